@@ -1,0 +1,1 @@
+//! A battle: its log on disk, its commands and its overlay.

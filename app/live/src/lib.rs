@@ -1,0 +1,1 @@
+//! Runs cameras, a battle and its recording together.

@@ -1,0 +1,1 @@
+//! Pictures, video, reports and print sheets made from a battle.

@@ -1,0 +1,1 @@
+//! A camera referee and battle reporter for BrikWars.

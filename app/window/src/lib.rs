@@ -1,0 +1,1 @@
+//! The window: shows a battle and sends it commands.

@@ -1,0 +1,1 @@
+//! Maps camera pixels to inches on a game table.

@@ -1,0 +1,1 @@
+//! BrikWars rules, dice and exact odds over an event log.

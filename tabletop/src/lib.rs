@@ -1,0 +1,1 @@
+//! Inches, points, headings and footprints on a game table.

@@ -1,0 +1,1 @@
+//! End-to-end tests, a scene renderer, a scorer and benchmarks.

@@ -1,0 +1,1 @@
+//! Reads files as people type and save them.

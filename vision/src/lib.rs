@@ -1,0 +1,1 @@
+//! Finds and follows tagged pieces in camera frames.
