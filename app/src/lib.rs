@@ -1,1 +1,40 @@
-//! A camera referee and battle reporter for BrikWars.
+//! The command line: parses arguments and hands them to the other crates.
+
+mod commands;
+mod failure;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::failure::Failure;
+
+/// A camera referee and battle reporter for BrikWars. With no command it opens the window.
+#[derive(Parser)]
+#[command(name = "brikscope", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<commands::Command>,
+    /// Print results as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// Use at most this many worker threads
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(cli: Cli) -> Result<(), Failure> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global().map_err(Failure::other)?;
+    }
+    commands::run(cli.command, commands::Output { json: cli.json })
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `brikscope` program.
+
+fn main() -> std::process::ExitCode {
+    brikscope::main()
+}

@@ -1,1 +1,14 @@
 //! Reads files as people type and save them.
+//!
+//! ```
+//! use brikscope_text::{Key, suggestion};
+//!
+//! assert_eq!(Key::new("Gyro Pistol"), "gyro-pistol");
+//! assert_eq!(suggestion("gyro-pistl", ["bow", "gyro-pistol"]), "did you mean \"gyro-pistol\"?");
+//! ```
+
+mod document;
+mod key;
+
+pub use document::{Document, Problem};
+pub use key::{Key, suggestion};

@@ -1,1 +1,3 @@
 //! Pictures, video, reports and print sheets made from a battle.
+
+pub mod fonts;

@@ -1,0 +1,113 @@
+//! The ground that things cover.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Inches, Offset, Point, Pose};
+
+/// The box that a large piece fills, centred on its pose and turning with it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Footprint {
+    /// From front to back.
+    pub length: Inches,
+    /// From side to side.
+    pub width: Inches,
+    /// From underside to roof.
+    pub height: Inches,
+}
+
+impl Footprint {
+    /// The ground covered at `pose`.
+    pub fn outline(self, pose: Pose) -> Outline {
+        let corner = |(ahead, left): (f64, f64)| {
+            pose.point(Offset { ahead: self.length * ahead, left: self.width * left, up: Inches::ZERO })
+        };
+        Outline([(0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)].map(corner).to_vec())
+    }
+}
+
+/// A closed polygon as seen from above, given by its corners in order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline(pub Vec<Point>);
+
+impl Outline {
+    /// The rectangle with these opposite corners and sides along the table's, at the height of `a`.
+    pub fn rectangle(a: Point, b: Point) -> Self {
+        Self(vec![a, Point { x: b.x, ..a }, b.at_height(a.z), Point { y: b.y, ..a }])
+    }
+
+    /// The strip `width` wide along the line from `start` to `end`.
+    pub fn strip(start: Point, end: Point, width: Inches) -> Self {
+        let pose = Pose { at: start.towards(end, 0.5), heading: start.heading_to(end) };
+        Footprint { length: start.plan_distance(end), width, height: Inches::ZERO }.outline(pose)
+    }
+
+    /// Each side, as its two ends.
+    pub fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
+    }
+
+    /// The mean of the corners.
+    pub fn centre(&self) -> Point {
+        self.0.iter().zip(1..).fold(Point::default(), |mean, (&corner, n)| mean.towards(corner, 1.0 / f64::from(n)))
+    }
+
+    /// Whether `point` is over or under the polygon.
+    pub fn contains(&self, point: Point) -> bool {
+        let crosses = |(a, b): &(Point, Point)| {
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * ((point.y - a.y).0 / (b.y - a.y).0)
+        };
+        self.edges().filter(crosses).count() % 2 == 1
+    }
+
+    /// The spot of the polygon nearest to `point`, at the height of `point`. A point inside is its own nearest.
+    pub fn nearest(&self, point: Point) -> Point {
+        if self.contains(point) {
+            return point;
+        }
+        self.edges()
+            .map(|(start, end)| point.nearest_on(start, end).at_height(point.z))
+            .min_by(|a, b| point.distance(*a).0.total_cmp(&point.distance(*b).0))
+            .unwrap_or(point)
+    }
+
+    /// The shares of the way from `start` to `end` at which that line crosses a side, in no order.
+    pub fn crossings(&self, start: Point, end: Point) -> impl Iterator<Item = f64> {
+        let (x, y) = ((end.x - start.x).0, (end.y - start.y).0);
+        self.edges().filter_map(move |(a, b)| {
+            let (side_x, side_y) = ((b.x - a.x).0, (b.y - a.y).0);
+            let (gap_x, gap_y) = ((a.x - start.x).0, (a.y - start.y).0);
+            let cross = x * side_y - y * side_x;
+            let (along, on_side) = ((gap_x * side_y - gap_y * side_x) / cross, (gap_x * y - gap_y * x) / cross);
+            ((0.0..=1.0).contains(&along) && (0.0..=1.0).contains(&on_side)).then_some(along)
+        })
+    }
+
+    /// Whether any part of the line from `start` to `end` is over the polygon.
+    pub fn meets(&self, start: Point, end: Point) -> bool {
+        self.contains(start) || self.crossings(start, end).next().is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn square() -> Outline {
+        Outline::rectangle(Point::new(2.0, 2.0, 0.0), Point::new(4.0, 4.0, 0.0))
+    }
+
+    #[test]
+    fn the_nearest_spot_is_on_a_side_or_a_corner_or_inside() {
+        assert_eq!(square().nearest(Point::new(0.0, 3.0, 1.0)), Point::new(2.0, 3.0, 1.0));
+        assert_eq!(square().nearest(Point::new(9.0, 9.0, 0.0)), Point::new(4.0, 4.0, 0.0));
+        assert_eq!(square().nearest(Point::new(3.0, 3.5, 0.0)), Point::new(3.0, 3.5, 0.0));
+    }
+
+    #[test]
+    fn a_line_crosses_on_the_way_in_and_out() {
+        let mut shares: Vec<f64> = square().crossings(Point::new(0.0, 3.0, 0.0), Point::new(8.0, 3.0, 0.0)).collect();
+        shares.sort_by(f64::total_cmp);
+        assert_eq!(shares, [0.25, 0.5]);
+        assert!(!square().meets(Point::new(0.0, 5.0, 0.0), Point::new(8.0, 5.0, 0.0)));
+    }
+}

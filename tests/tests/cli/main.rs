@@ -1,0 +1,5 @@
+//! End-to-end tests of the program. They share one binary, since each would take seconds to link.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+mod program;
+mod usage;

@@ -1,0 +1,91 @@
+//! Names that match however they are typed.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
+/// A name in lower case with hyphens between its words, such as `gyro-pistol`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String")]
+pub struct Key(String);
+
+impl Key {
+    /// The key for `name` in any letter case, with spaces, underscores or dashes between its words.
+    pub fn new(name: &str) -> Self {
+        let words = name.split(|c: char| c.is_whitespace() || matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}'));
+        Self(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase())
+    }
+
+    /// The key as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The key as a heading: `Gyro Pistol`.
+    pub fn title(&self) -> String {
+        let capitalised = |word: &str| {
+            let mut letters = word.chars();
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+        };
+        self.0.split('-').map(capitalised).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl From<&str> for Key {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl From<String> for Key {
+    fn from(name: String) -> Self {
+        Self::new(&name)
+    }
+}
+
+impl Deref for Key {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Key {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq<&str> for Key {
+    fn eq(&self, other: &&str) -> bool {
+        self.0 == *other
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The remedy for an unknown name: the nearest of the `known` ones, as a question.
+pub fn suggestion<T: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = T>) -> String {
+    let typed = Key::new(typed);
+    let likeness = |name: &T| {
+        let name = Key::new(name.as_ref());
+        strsim::normalized_damerau_levenshtein(&typed, &name) + strsim::jaro_winkler(&typed, &name)
+    };
+    match known.into_iter().map(|name| (likeness(&name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((_, nearest)) => format!("did you mean \"{}\"?", nearest.as_ref()),
+        None => "there are none to choose from".to_owned(),
+    }
+}
+
+impl AsRef<str> for Key {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
