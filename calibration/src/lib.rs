@@ -1,1 +1,31 @@
 //! Maps camera pixels to inches on a game table.
+//!
+//! A [`Camera`] is a [`Lens`] at a place over a [`Table`]. It is a whole model rather than a flat mapping, so it
+//! places things that stand above the table too.
+//!
+//! ```
+//! use brikscope_calibration::{Camera, PictureSize};
+//! use tabletop::{Inches, Point};
+//!
+//! let size = PictureSize { width: 1920, height: 1080 };
+//! let camera = Camera::looking_at(Point::new(24.0, 0.0, 50.0), Point::new(24.0, 18.0, 0.0), 1400.0, size);
+//! let roof = Point::new(40.0, 30.0, 6.0);
+//! let seen = camera.project(roof).unwrap();
+//! assert!(camera.locate(seen, Inches(6.0)).unwrap().distance(roof) < Inches(1e-6));
+//! ```
+
+mod camera;
+mod family;
+mod homography;
+mod lens;
+mod lens_file;
+mod pixel;
+mod table;
+mod table_file;
+
+pub use camera::Camera;
+pub use family::{Family, UnknownFamily};
+pub use homography::Homography;
+pub use lens::{Lens, LensError};
+pub use pixel::{PictureSize, Pixel, Tag};
+pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};

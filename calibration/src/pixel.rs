@@ -1,0 +1,105 @@
+//! Places in a picture.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use tabletop::TagId;
+
+/// A place in a picture: x right, y down, with pixel centres at whole numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pixel {
+    /// Right of the first column's centre.
+    pub x: f64,
+    /// Below the first row's centre.
+    pub y: f64,
+}
+
+impl Pixel {
+    /// A pixel from its coordinates.
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    /// The distance to `other`, in pixels.
+    pub fn distance(self, other: Self) -> f64 {
+        ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
+    }
+}
+
+impl From<[f64; 2]> for Pixel {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Pixel> for [f64; 2] {
+    fn from(pixel: Pixel) -> Self {
+        [pixel.x, pixel.y]
+    }
+}
+
+/// The size of a picture, in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PictureSize {
+    /// The number of columns.
+    pub width: u32,
+    /// The number of rows.
+    pub height: u32,
+}
+
+impl PictureSize {
+    /// A size from its width and height.
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    /// The number of pixels.
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// The length of the diagonal, in pixels.
+    pub fn diagonal(self) -> f64 {
+        f64::from(self.width).hypot(f64::from(self.height))
+    }
+
+    /// The middle of the picture.
+    pub fn centre(self) -> Pixel {
+        Pixel::new((f64::from(self.width) - 1.0) / 2.0, (f64::from(self.height) - 1.0) / 2.0)
+    }
+
+    /// Whether `pixel` lies in the picture.
+    pub fn contains(self, pixel: Pixel) -> bool {
+        let within = |at: f64, count: u32| (-0.5..f64::from(count) - 0.5).contains(&at);
+        within(pixel.x, self.width) && within(pixel.y, self.height)
+    }
+}
+
+/// `1920x1080`.
+impl fmt::Display for PictureSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// A tag as it appears in a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tag {
+    /// The number that it encodes.
+    pub id: TagId,
+    /// The top-left, top-right, bottom-right and bottom-left corners of the upright tag's black square.
+    pub corners: [Pixel; 4],
+}
+
+impl Tag {
+    /// The mean of the corners.
+    pub fn centre(&self) -> Pixel {
+        let mean = |of: fn(&Pixel) -> f64| self.corners.iter().map(of).sum::<f64>() / 4.0;
+        Pixel::new(mean(|corner| corner.x), mean(|corner| corner.y))
+    }
+
+    /// The length of the shortest side, in pixels.
+    pub fn shortest_side(&self) -> f64 {
+        (0..4).map(|i| self.corners[i].distance(self.corners[(i + 1) % 4])).fold(f64::INFINITY, f64::min)
+    }
+}
