@@ -1,1 +1,37 @@
 //! BrikWars rules, dice and exact odds over an event log.
+//!
+//! A [`Game`] is the fold of its [`Event`]s. A [`Referee`] turns an [`Action`] into events, pausing whenever it needs
+//! a roll or an answer. Nothing here knows a camera, a file, a clock or hidden randomness.
+
+mod army;
+mod by_hand;
+mod catalogue;
+mod dice;
+mod event;
+mod game;
+mod marks;
+mod need;
+mod odds;
+mod order;
+mod piece;
+mod referee;
+mod resolver;
+mod ruleset;
+mod terrain;
+mod view;
+
+pub use army::{Appraisal, Army, Line, Recruit};
+pub use catalogue::{Catalogue, Choice, Field, Input, Listing, Verb};
+pub use dice::{Cup, Dice, DiceError};
+pub use event::{Event, Phrase, Verdict};
+pub use game::{CloseCalls, Game, Settings, Side, SideId, Turn};
+pub use marks::Marks;
+pub use need::{Answer, Form, Modifier, Need, Question, Roll};
+pub use odds::Chance;
+pub use order::{Action, Objection, Order, Target, verbs};
+pub use piece::{Condition, Design, Figures, Item, Kind, Piece, PieceId, Placement};
+pub use referee::{Progress, Referee, Refusal};
+pub use ruleset::{Query, Quote, RULESETS, RulesetInfo};
+pub use terrain::{Ground, Terrain, TerrainId};
+pub use text::Key;
+pub use view::{Aim, Badge, Card, Guide, Odds, Offer, Prospect, Role, Shape, Sheet, Status, TargetView, Tone};

@@ -1,0 +1,75 @@
+//! A list of units, and what it costs.
+
+use text::Key;
+
+use crate::{Design, Figures, Objection};
+
+/// So many pieces that are alike.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Recruit {
+    /// Their name; several are numbered.
+    pub name: String,
+    /// How many.
+    pub count: u32,
+    /// Their squad's name.
+    pub squad: Option<String>,
+    /// The name of the vehicle or building that they start in. The first aboard a vehicle drives it.
+    pub aboard: Option<String>,
+    /// What each is built as.
+    pub design: Design,
+}
+
+impl Recruit {
+    /// One piece, on foot and in no squad.
+    pub fn new(name: impl Into<String>, design: Design) -> Self {
+        Self { name: name.into(), count: 1, squad: None, aboard: None, design }
+    }
+}
+
+/// One side's forces.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Army {
+    /// Its name.
+    pub name: String,
+    /// The ruleset that it is built for.
+    pub rules: Key,
+    /// The points that it was built to.
+    pub limit: Option<f64>,
+    /// The switches that it is built under.
+    pub switches: Figures,
+    /// Its units.
+    pub units: Vec<Recruit>,
+}
+
+impl Army {
+    /// An army with no units yet.
+    pub fn new(name: impl Into<String>, rules: &str) -> Self {
+        Self { name: name.into(), rules: rules.into(), ..Self::default() }
+    }
+}
+
+/// The price of one of an army's entries.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The cost of one piece.
+    pub each: f64,
+    /// What that is made of, as label and cost.
+    pub parts: Vec<(String, f64)>,
+    /// The piece's resulting figures: `Move 4, Armor 5`.
+    pub summary: String,
+}
+
+/// An army, priced and checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Appraisal {
+    /// The total.
+    pub cost: f64,
+    /// One line for each of the army's units, in the same order.
+    pub lines: Vec<Line>,
+    /// Every rule that it breaks.
+    pub objections: Vec<Objection>,
+}

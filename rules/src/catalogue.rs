@@ -1,0 +1,137 @@
+//! A ruleset's menus, as data: what can be bought, switched and ordered.
+
+use text::Key;
+
+use crate::{Design, Kind};
+
+/// One of several things to pick.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// What is typed and stored.
+    pub key: Key,
+    /// What is shown.
+    pub label: String,
+}
+
+impl Choice {
+    pub(crate) fn new(key: &str, label: impl Into<String>) -> Self {
+        Self { key: key.into(), label: label.into() }
+    }
+}
+
+/// How a field is filled in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// `on` or `off`. On a card it is a chip.
+    Toggle,
+    /// The key of one of these.
+    Choice(Vec<Choice>),
+    /// A number.
+    Number,
+    /// A dice expression.
+    Dice,
+    /// Free text.
+    Words,
+}
+
+/// A value that players can set: a switch, a unit's figure, or an option of an order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Field {
+    /// The key that the value is stored under.
+    pub key: Key,
+    /// What is shown: `Cover -1`.
+    pub label: String,
+    /// A sentence more, or nothing.
+    pub help: String,
+    /// How it is filled in.
+    pub input: Input,
+    /// The value in force: what was set, or else the default.
+    pub value: String,
+}
+
+impl Field {
+    pub(crate) fn new(key: &str, label: impl Into<String>, input: Input, value: impl ToString) -> Self {
+        Self { key: key.into(), label: label.into(), help: String::new(), input, value: value.to_string() }
+    }
+
+    pub(crate) fn toggle(key: &str, label: impl Into<String>, on: bool) -> Self {
+        Self::new(key, label, Input::Toggle, if on { "on" } else { "off" })
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    /// Whether a toggle is on.
+    pub fn is_on(&self) -> bool {
+        crate::order::means_yes(&self.value)
+    }
+}
+
+/// A unit or an item that can be bought.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Its key.
+    pub key: Key,
+    /// Its name.
+    pub name: String,
+    /// The heading that it is listed under: `Guns`, `Flyers`.
+    pub group: String,
+    /// Its list price.
+    pub cost: f64,
+    /// Its figures in a few words: `12 in, 2+, 1d6`.
+    pub summary: String,
+    /// For a unit, its one kind; for an item, the kinds that can carry it.
+    pub kinds: Vec<Kind>,
+    /// For an item, what can be attached to it.
+    pub attachments: Vec<Choice>,
+    /// The figures that can be typed for it, with their defaults.
+    pub fields: Vec<Field>,
+}
+
+/// A kind of order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verb {
+    /// The word that starts the order.
+    pub key: Key,
+    /// Other words for it.
+    pub aliases: Vec<Key>,
+    /// The options that it takes.
+    pub options: Vec<Key>,
+    /// What it does, in a sentence.
+    pub help: String,
+}
+
+impl Verb {
+    pub(crate) fn new(key: &str, options: &[&str], help: &str) -> Self {
+        let options = options.iter().copied().map(Key::new).collect();
+        Self { key: key.into(), aliases: Vec::new(), options, help: help.to_owned() }
+    }
+
+    pub(crate) fn also(self, aliases: &[&str]) -> Self {
+        Self { aliases: aliases.iter().copied().map(Key::new).collect(), ..self }
+    }
+}
+
+/// Everything that a ruleset and its house rules offer.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Catalogue {
+    /// Troop types, vehicles, buildings and objects.
+    pub units: Vec<Listing>,
+    /// Weapons, gear and fittings.
+    pub items: Vec<Listing>,
+    /// What terrain can be made of, the plainest first.
+    pub materials: Vec<Choice>,
+    /// House-rule switches, with their defaults.
+    pub switches: Vec<Field>,
+    /// The kinds of order.
+    pub verbs: Vec<Verb>,
+    /// A plain armed trooper, for a piece that is added in a hurry.
+    pub starter: Design,
+}

@@ -1,0 +1,176 @@
+//! What players tell their pieces to do.
+
+use serde::{Deserialize, Serialize};
+use tabletop::Point;
+use text::Key;
+
+use crate::{Figures, Phrase, PieceId, Placement, TerrainId};
+
+/// The verbs that every ruleset understands. Its catalogue lists the rest.
+pub mod verbs {
+    /// Ends deployment and begins the first turn.
+    pub const START: &str = "start";
+    /// Ends the present side's turn, or its go where sides alternate.
+    pub const END_TURN: &str = "end-turn";
+    /// Moves the actor by `via` to `to`, charging its allowance. During deployment it only places the actor.
+    pub const MOVE: &str = "move";
+    /// Attacks the target with the item, or with the actor's first fit weapon: a shot, a throw or a strike.
+    pub const ATTACK: &str = "attack";
+}
+
+/// What an order is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Target {
+    /// A piece.
+    Piece(PieceId),
+    /// A spot on the table.
+    Spot(Point),
+    /// A terrain feature.
+    Terrain(TerrainId),
+}
+
+/// One thing to do. Every ruleset's orders have this shape, so that the window and orders files need know none of them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Order {
+    /// What to do.
+    pub verb: Key,
+    /// Who does it.
+    pub actor: Option<PieceId>,
+    /// With which weapon or other item.
+    pub item: Option<Key>,
+    /// To whom or what.
+    pub target: Option<Target>,
+    /// The waypoints of a move.
+    pub via: Vec<Point>,
+    /// Where a move ends.
+    pub to: Option<Placement>,
+    /// Values for the fields of the order's card; those left out have their defaults.
+    pub options: Figures,
+    /// Figures of the actor that are changed for this order alone.
+    pub figures: Figures,
+}
+
+impl Order {
+    /// An order with only its verb.
+    pub fn new(verb: &str) -> Self {
+        Self { verb: verb.into(), ..Self::default() }
+    }
+
+    /// Names who does it.
+    pub fn by(self, actor: PieceId) -> Self {
+        Self { actor: Some(actor), ..self }
+    }
+
+    /// Names the item.
+    pub fn with(self, item: &str) -> Self {
+        Self { item: Some(item.into()), ..self }
+    }
+
+    /// Names the target.
+    pub fn at(self, target: impl Into<Target>) -> Self {
+        Self { target: Some(target.into()), ..self }
+    }
+
+    /// Names where a move ends.
+    pub fn to(self, placement: Placement) -> Self {
+        Self { to: Some(placement), ..self }
+    }
+
+    /// Sets an option.
+    pub fn option(mut self, key: &str, value: impl ToString) -> Self {
+        self.options.insert(key.into(), value.to_string());
+        self
+    }
+
+    /// The piece that it is aimed at.
+    pub fn target_piece(&self) -> Option<PieceId> {
+        match self.target? {
+            Target::Piece(piece) => Some(piece),
+            Target::Spot(_) | Target::Terrain(_) => None,
+        }
+    }
+
+    /// Whether a toggle is on, if the order says.
+    pub(crate) fn toggle(&self, key: &str) -> Option<bool> {
+        self.options.get(key).map(|value| means_yes(value))
+    }
+}
+
+pub(crate) fn means_yes(value: &str) -> bool {
+    matches!(Key::new(value).as_str(), "on" | "yes" | "true")
+}
+
+impl From<PieceId> for Target {
+    fn from(piece: PieceId) -> Self {
+        Self::Piece(piece)
+    }
+}
+
+impl From<Point> for Target {
+    fn from(spot: Point) -> Self {
+        Self::Spot(spot)
+    }
+}
+
+impl From<TerrainId> for Target {
+    fn from(terrain: TerrainId) -> Self {
+        Self::Terrain(terrain)
+    }
+}
+
+/// One order, or a volley of them, settled as one transaction.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Action {
+    /// The orders, settled in turn. The first dice of them all are asked for together.
+    pub orders: Vec<Order>,
+    /// Whether the players go ahead despite objections.
+    #[serde(default)]
+    pub waive: bool,
+    /// Who died, where the players settled it without entering dice.
+    #[serde(default)]
+    pub marked: Option<Vec<PieceId>>,
+}
+
+impl Action {
+    /// Waives the objections.
+    pub fn anyway(self) -> Self {
+        Self { waive: true, ..self }
+    }
+
+    /// Settles the action with no dice: these pieces die.
+    pub fn marking(self, dead: Vec<PieceId>) -> Self {
+        Self { marked: Some(dead), ..self }
+    }
+}
+
+impl From<Vec<Order>> for Action {
+    fn from(orders: Vec<Order>) -> Self {
+        Self { orders, ..Self::default() }
+    }
+}
+
+impl From<Order> for Action {
+    fn from(order: Order) -> Self {
+        vec![order].into()
+    }
+}
+
+/// A reason why an order or an army breaks the rules. Players may waive it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Objection {
+    /// The rule's id, such as `T-5.2`; empty where no book is behind it.
+    pub rule: String,
+    /// What is wrong, briefly: `2.1 in too far`.
+    pub reason: Phrase,
+}
+
+impl Objection {
+    pub(crate) fn new(rule: &str, reason: impl Into<Phrase>) -> Self {
+        Self { rule: rule.to_owned(), reason: reason.into() }
+    }
+}

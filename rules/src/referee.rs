@@ -1,0 +1,157 @@
+//! The referee: one battle's rules, and all that rulesets have in common.
+
+mod muster;
+mod resolve;
+mod targets;
+
+use std::borrow::Cow;
+
+use text::{Problem, suggestion};
+
+use crate::ruleset::Ruleset;
+use crate::{
+    Card, Catalogue, Event, Game, Input, Key, Need, Objection, Offer, Order, PieceId, Query, Quote, RULESETS,
+    RulesetInfo, Settings, Sheet, Status,
+};
+
+/// Why the referee did nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The action breaks rules, and the players have not waived them. The text lists them.
+    #[error("{1}")]
+    Objections(Vec<Objection>, String),
+    /// A die face or an answer was impossible.
+    #[error("{0}")]
+    BadAnswer(String),
+    /// Something is unknown, missing or beyond a limit.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self::Invalid(problem.to_string())
+    }
+}
+
+/// How far an action has come.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The events so far. They count only once nothing more is needed.
+    pub events: Vec<Event>,
+    /// What it is waiting for.
+    pub need: Option<Need>,
+}
+
+/// A ruleset with one battle's switches and house rules.
+pub struct Referee {
+    info: &'static RulesetInfo,
+    ruleset: Box<dyn Ruleset>,
+    catalogue: Catalogue,
+}
+
+impl Referee {
+    /// The referee for these settings. Make another whenever they change.
+    pub fn new(settings: &Settings) -> Result<Self, Refusal> {
+        let info = RULESETS.iter().find(|info| settings.rules == info.key);
+        let info = info.ok_or_else(|| unknown("ruleset", &settings.rules, RULESETS.iter().map(|info| info.key)))?;
+        let ruleset = (info.open)(settings)?;
+        let mut catalogue = ruleset.catalogue();
+        catalogue.verbs.extend(crate::by_hand::verbs());
+        let referee = Self { info, ruleset, catalogue };
+        settings.switches.iter().try_for_each(|(key, value)| referee.check_switch(key, value))?;
+        Ok(referee)
+    }
+
+    /// Which ruleset this is.
+    pub fn ruleset(&self) -> &'static RulesetInfo {
+        self.info
+    }
+
+    /// What can be bought, switched and ordered.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    /// Where the battle stands.
+    pub fn status(&self, game: &Game) -> Status {
+        self.ruleset.status(game)
+    }
+
+    /// What there is to know about a piece.
+    pub fn sheet(&self, game: &Game, piece: PieceId) -> Sheet {
+        game.piece(piece).map(|piece| self.ruleset.sheet(game, piece)).unwrap_or_default()
+    }
+
+    /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
+    pub fn offers(&self, game: &Game, piece: Option<PieceId>) -> Vec<Offer> {
+        match piece {
+            Some(id) => game.piece(id).map(|piece| self.ruleset.offers(game, Some(piece))).unwrap_or_default(),
+            None => self.ruleset.offers(game, None),
+        }
+    }
+
+    /// Every reason why an order breaks the rules. The overlay and [`resolve`](Self::resolve) both ask this.
+    pub fn objections(&self, game: &Game, order: &Order) -> Vec<Objection> {
+        if crate::by_hand::handles(order) { Vec::new() } else { self.ruleset.objections(&adjusted(game, order), order) }
+    }
+
+    /// Everything that players need to decide on an order.
+    pub fn card(&self, game: &Game, order: &Order) -> Card {
+        let adjusted = adjusted(game, order);
+        let card = if crate::by_hand::handles(order) {
+            crate::by_hand::card(game, order)
+        } else {
+            Card { prospect: self.ruleset.prospect(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
+        };
+        Card { objections: self.objections(game, order), roll: self.first_roll(game, order), ..card }
+    }
+
+    /// Exact odds away from any table.
+    pub fn quote(&self, query: &Query) -> Result<Quote, Refusal> {
+        if !(0.0..=f64::MAX).contains(&query.distance.0) {
+            return Err(Refusal::Invalid(format!("the distance is {}; give inches, 0 or more", query.distance.0)));
+        }
+        for design in query.attacker.iter().chain([&query.target]) {
+            self.ruleset.blueprint(design).map_err(Refusal::Invalid)?;
+        }
+        self.ruleset.quote(query).map_err(Refusal::Invalid)
+    }
+
+    fn check_switch(&self, key: &Key, value: &str) -> Result<(), Refusal> {
+        let switches = &self.catalogue.switches;
+        let switch = switches.iter().find(|switch| switch.key == *key);
+        let switch = switch.ok_or_else(|| unknown("switch", key, switches.iter().map(|switch| &switch.key)))?;
+        let known: Vec<&str> = match &switch.input {
+            Input::Toggle => vec!["on", "off", "yes", "no", "true", "false"],
+            Input::Choice(choices) => choices.iter().map(|choice| choice.key.as_str()).collect(),
+            Input::Number if !value.trim().parse().is_ok_and(f64::is_finite) => {
+                return Err(Refusal::Invalid(format!("{key} is \"{value}\"; give a number")));
+            }
+            _ => return Ok(()),
+        };
+        if known.contains(&Key::new(value).as_str()) {
+            Ok(())
+        } else {
+            Err(unknown(&format!("{key} setting"), value, known))
+        }
+    }
+}
+
+fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item = T>) -> Refusal {
+    Refusal::Invalid(format!("there is no {what} \"{typed}\"; {}", suggestion(typed, known)))
+}
+
+/// The game as one order sees it: with the figures that were changed for that order alone.
+fn adjusted<'a>(game: &'a Game, order: &Order) -> Cow<'a, Game> {
+    let Some(actor) = order.actor.and_then(|id| game.piece(id)).filter(|_| !order.figures.is_empty()) else {
+        return Cow::Borrowed(game);
+    };
+    let mut design = actor.design.clone();
+    design.figures.extend(order.figures.clone());
+    let mut game = game.clone();
+    game.apply(&Event::Redesigned { piece: actor.id, design });
+    Cow::Owned(game)
+}

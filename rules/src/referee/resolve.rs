@@ -1,0 +1,160 @@
+//! Settling an action: objections, volleys, close calls and results marked by hand.
+
+use super::{adjusted, unknown};
+use crate::resolver::{Flow, Halt, Resolver};
+use crate::{
+    Action, Answer, Cup, Event, Game, Need, Objection, Order, Piece, PieceId, Progress, Prospect, Referee, Refusal,
+    Roll, Verdict, by_hand,
+};
+
+impl Referee {
+    /// Runs an action as far as `answers` take it. It is pure: call it again with one more answer to go on.
+    pub fn resolve(&self, game: &Game, action: &Action, answers: &[Answer]) -> Result<Progress, Refusal> {
+        action.orders.iter().try_for_each(|order| self.check_words(game, order))?;
+        let objections: Vec<Objection> = action.orders.iter().flat_map(|order| self.objections(game, order)).collect();
+        if !objections.is_empty() && !action.waive {
+            let line = |objection: &Objection| match objection.rule.as_str() {
+                "" => game.say(&objection.reason),
+                rule => format!("{} ({rule})", game.say(&objection.reason)),
+            };
+            let text = objections.iter().map(line).collect::<Vec<_>>().join("; ");
+            return Err(Refusal::Objections(objections, text));
+        }
+        let mut resolver = Resolver::new(game, answers);
+        objections.into_iter().for_each(|objection| resolver.emit(Event::Waived { objection }));
+        let flow = match &action.marked {
+            Some(dead) => self.mark_result(&mut resolver, &action.orders, dead),
+            None => self.carry_out_all(&mut resolver, action),
+        };
+        match flow {
+            Ok(()) => Ok(Progress { events: resolver.events, need: None }),
+            Err(Halt::Need(need)) => Ok(Progress { events: resolver.events, need: Some(need) }),
+            Err(Halt::BadAnswer(why)) => Err(Refusal::BadAnswer(why)),
+            Err(Halt::Impossible(why)) => Err(Refusal::Invalid(resolver.game.say(&why))),
+        }
+    }
+
+    /// Runs an action to its end, with dice from `cup` and the default answer to every question.
+    pub fn play_out(&self, game: &Game, action: &Action, cup: &mut Cup) -> Result<Vec<Event>, Refusal> {
+        let mut answers = Vec::new();
+        loop {
+            match self.resolve(game, action, &answers)? {
+                Progress { events, need: None } => return Ok(events),
+                Progress { need: Some(need), .. } => answers.push(need.answer_with(cup)),
+            }
+        }
+    }
+
+    /// The dice that an order asks for before anything else.
+    pub(super) fn first_roll(&self, game: &Game, order: &Order) -> Option<Roll> {
+        match self.carry_out(&mut Resolver::new(game, &[]), order) {
+            Err(Halt::Need(Need::Rolls(rolls))) => <[Roll; 1]>::try_from(rolls).ok().map(|[roll]| roll),
+            _ => None,
+        }
+    }
+
+    fn check_words(&self, game: &Game, order: &Order) -> Result<(), Refusal> {
+        let verbs = &self.catalogue.verbs;
+        if !verbs.iter().any(|verb| verb.key == order.verb) {
+            return Err(unknown("order", &order.verb, verbs.iter().map(|verb| &verb.key)));
+        }
+        match order.actor.and_then(|id| adjusted(game, order).piece(id).cloned()).filter(|_| !order.figures.is_empty())
+        {
+            Some(actor) => self.ruleset.blueprint(&actor.design).map(drop).map_err(Refusal::Invalid),
+            None => Ok(()),
+        }
+    }
+
+    /// A volley's first dice are rolled in one handful. A shot whose target has fallen by its turn is wasted.
+    fn carry_out_all(&self, resolver: &mut Resolver<'_>, action: &Action) -> Flow {
+        if let [order] = action.orders.as_slice() {
+            self.carry_out(resolver, order)?;
+            return self.ruleset.settle(resolver);
+        }
+        let firsts: Vec<Option<Roll>> =
+            action.orders.iter().map(|order| self.first_roll(&resolver.game, order)).collect();
+        let handful: Vec<Roll> = firsts.iter().flatten().cloned().collect();
+        let mut faces = if handful.is_empty() { Vec::new() } else { resolver.faces(handful)? }.into_iter();
+        let before = resolver.game.clone();
+        for (order, first) in action.orders.iter().zip(firsts) {
+            let ahead = first.and_then(|roll| Some((roll.dice, faces.next()?)));
+            let alive = |game: &Game, id: &PieceId| game.piece(*id).is_some_and(Piece::is_alive);
+            let fallen = |id: &PieceId| alive(&before, id) && !alive(&resolver.game, id);
+            if order.actor.filter(fallen).is_some() {
+                continue;
+            }
+            if let (Some(actor), Some(target)) = (order.actor, order.target_piece().filter(fallen)) {
+                resolver.say(format!("{actor}'s attack is wasted: {target} has fallen already."));
+                self.ruleset.spend(resolver, order)?;
+                continue;
+            }
+            resolver.rolled_ahead = ahead;
+            self.carry_out(resolver, order)?;
+            resolver.rolled_ahead = None;
+            self.ruleset.settle(resolver)?;
+        }
+        Ok(())
+    }
+
+    fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        if by_hand::handles(order) {
+            return by_hand::resolve(self, resolver, order);
+        }
+        with_figures(resolver, order, |resolver| {
+            if let Some(Prospect { distance, limit: Some(limit), .. }) = self.declare_attack(resolver, order)
+                && !resolver.settle_close_call(distance, limit)?
+            {
+                resolver.outcome(order.target_piece(), Verdict::Miss, "Out of range");
+                return self.ruleset.spend(resolver, order);
+            }
+            self.ruleset.resolve(resolver, order)
+        })
+    }
+
+    fn mark_result(&self, resolver: &mut Resolver<'_>, orders: &[Order], dead: &[PieceId]) -> Flow {
+        for order in orders.iter().filter(|order| !by_hand::handles(order)) {
+            self.declare_attack(resolver, order);
+            self.ruleset.spend(resolver, order)?;
+        }
+        resolver.emit(Event::MarkedByHand);
+        for &piece in dead {
+            let killer = orders.iter().find(|order| order.target_piece() == Some(piece)).or(orders.first());
+            resolver.kill(piece, killer.and_then(|order| order.actor));
+        }
+        for spared in orders.iter().filter_map(Order::target_piece).filter(|piece| !dead.contains(piece)) {
+            resolver.outcome(Some(spared), Verdict::Unharmed, "Unharmed");
+        }
+        self.ruleset.settle(resolver)
+    }
+
+    fn declare_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Option<Prospect> {
+        let prospect = self.ruleset.prospect(&resolver.game, order)?;
+        resolver.emit(Event::Attack {
+            attacker: order.actor?,
+            target: order.target_piece(),
+            weapon: prospect.weapon.clone(),
+            from: prospect.line.0,
+            to: prospect.line.1,
+            distance: prospect.distance,
+            p_hit: prospect.odds.as_ref().map(|odds| odds.hit.to_f64()),
+            p_kill: prospect.odds.as_ref().map(|odds| odds.kill.to_f64()),
+        });
+        Some(prospect)
+    }
+}
+
+/// Runs `procedure` with the order's own figures on its actor, and then puts the actor's back.
+fn with_figures(resolver: &mut Resolver<'_>, order: &Order, procedure: impl FnOnce(&mut Resolver<'_>) -> Flow) -> Flow {
+    if order.figures.is_empty() {
+        return procedure(resolver);
+    }
+    let Piece { id: piece, mut design, .. } = resolver.piece(order.actor)?;
+    let figures = design.figures.clone();
+    design.figures.extend(order.figures.clone());
+    resolver.emit(Event::Redesigned { piece, design });
+    procedure(resolver)?;
+    if let Some(actor) = resolver.game.piece(piece) {
+        resolver.emit(Event::Redesigned { piece, design: crate::Design { figures, ..actor.design.clone() } });
+    }
+    Ok(())
+}

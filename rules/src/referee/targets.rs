@@ -1,0 +1,56 @@
+//! Who an order could be aimed at, and how a squad shares out its fire.
+
+use std::collections::HashMap;
+
+use crate::{Aim, Game, Offer, Order, Piece, PieceId, Referee, TargetView, verbs};
+
+impl Referee {
+    /// Each living enemy on the table as the target of `offer`; every other piece, where it is not aimed at enemies.
+    pub fn targets(&self, game: &Game, offer: &Offer) -> Vec<TargetView> {
+        let side = offer.order.actor.and_then(|id| game.piece(id)?.side);
+        let wanted = |piece: &&Piece| match offer.aim {
+            Aim::Enemy | Aim::Spot => piece.is_alive() && !game.are_allies(side, piece.side),
+            Aim::Piece => true,
+            Aim::Nothing | Aim::Terrain => false,
+        };
+        let mut order = offer.order.clone();
+        let others = game.pieces().filter(|piece| piece.placement.is_some() && Some(piece.id) != offer.order.actor);
+        let view = |piece: &Piece| {
+            order.target = Some(piece.id.into());
+            self.target_view(game, &order, piece.id)
+        };
+        others.filter(wanted).map(view).collect()
+    }
+
+    /// Pairs off `shooters` with `targets`: each takes the least crowded legal target, and of those the nearest.
+    /// Shooters with no legal target are left out, unless none has one, so that the card can say why.
+    pub fn volley(&self, game: &Game, shooters: &[PieceId], targets: &[PieceId]) -> Vec<Order> {
+        let mut crowd: HashMap<PieceId, usize> = HashMap::new();
+        let (mut legal, mut illegal) = (Vec::new(), Vec::new());
+        for &shooter in shooters {
+            let attacks =
+                self.offers(game, Some(shooter)).into_iter().filter(|offer| offer.order.verb == verbs::ATTACK);
+            // A grenade is thrown on purpose, never as part of a volley.
+            let attacks: Vec<Order> =
+                attacks.filter(|offer| offer.aim == Aim::Enemy).map(|offer| offer.order).collect();
+            let choices = attacks.iter().enumerate().flat_map(|(rank, attack)| {
+                targets.iter().map(move |&target| (rank, attack.clone().at(target), target))
+            });
+            let ranked = choices.map(|(rank, order, target)| {
+                let view = self.target_view(game, &order, target);
+                let distance = view.prospect.map_or(u64::MAX, |prospect| (prospect.distance.value.0 * 100.0) as u64);
+                ((!view.objections.is_empty(), rank, crowd.get(&target).copied(), distance), order, target)
+            });
+            if let Some(((objected, ..), order, target)) = ranked.min_by_key(|choice| choice.0) {
+                *crowd.entry(target).or_default() += usize::from(!objected);
+                if objected { &mut illegal } else { &mut legal }.push(order);
+            }
+        }
+        if legal.is_empty() { illegal } else { legal }
+    }
+
+    fn target_view(&self, game: &Game, order: &Order, piece: PieceId) -> TargetView {
+        let game = &super::adjusted(game, order);
+        TargetView { piece, objections: self.objections(game, order), prospect: self.ruleset.prospect(game, order) }
+    }
+}

@@ -1,0 +1,104 @@
+//! The one interface that every ruleset stands behind.
+
+use tabletop::{Footprint, Inches};
+use text::{Key, Problem};
+
+use crate::resolver::{Flow, Resolver};
+use crate::{
+    Army, Card, Catalogue, Design, Dice, Game, Kind, Line, Objection, Odds, Offer, Order, Piece, Prospect, Settings,
+    Sheet, Status,
+};
+
+/// A ruleset as menus show it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct RulesetInfo {
+    /// Its key.
+    pub key: &'static str,
+    /// Its name.
+    pub name: &'static str,
+    /// The edition that it follows, and who it is for.
+    pub about: &'static str,
+    /// Its ready-made armies, as the text of army files.
+    pub(crate) armies: &'static [&'static str],
+    /// Builds it, with the settings' switches and house rules.
+    pub(crate) open: fn(&Settings) -> Result<Box<dyn Ruleset>, Problem>,
+}
+
+/// Every ruleset.
+pub const RULESETS: &[RulesetInfo] = &[];
+
+/// What a design comes to under the rules.
+pub(crate) struct Blueprint {
+    pub(crate) kind: Kind,
+    pub(crate) footprint: Option<Footprint>,
+    pub(crate) line: Line,
+}
+
+/// A question about odds, asked away from any table.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Query {
+    /// The attacker, carrying the weapon as its first item; none for a bare blast.
+    pub attacker: Option<Design>,
+    /// The damage of a bare blast.
+    pub blast: Option<Dice>,
+    /// The target, with its gear.
+    pub target: Design,
+    /// From the attacker or the blast's centre to the target.
+    pub distance: Inches,
+    /// Whether the target has cover.
+    pub cover: bool,
+}
+
+/// The answer to a [`Query`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Quote {
+    /// Why the attack is illegal; empty if it is legal.
+    pub objections: Vec<Objection>,
+    /// Its odds, which are nil if it is illegal.
+    pub odds: Odds,
+    /// Further chances by name, such as each Ker-Pow! result.
+    pub details: Vec<(Key, crate::Chance)>,
+}
+
+/// One game's rules. Every method is pure. The [`Referee`](crate::Referee) does whatever all rulesets share.
+pub(crate) trait Ruleset: Send + Sync {
+    /// Its menus, house rules included.
+    fn catalogue(&self) -> Catalogue;
+
+    /// Prices a design, or names its unknown key or unreadable figure with the remedy.
+    fn blueprint(&self, design: &Design) -> Result<Blueprint, String>;
+
+    /// Every building rule that an army of readable designs breaks, the points limit among them.
+    fn inspect(&self, army: &Army, cost: f64) -> Vec<Objection>;
+
+    /// Odds away from any table, for designs that are readable.
+    fn quote(&self, query: &Query) -> Result<Quote, String>;
+
+    fn status(&self, game: &Game) -> Status;
+
+    fn sheet(&self, game: &Game, piece: &Piece) -> Sheet;
+
+    /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
+    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer>;
+
+    /// Every reason why an order breaks the rules.
+    fn objections(&self, game: &Game, order: &Order) -> Vec<Objection>;
+
+    /// The order as an attack, if it is one. This and `objections` are asked for every target, so they must be quick.
+    fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect>;
+
+    /// The order's card. The referee fills in its objections, prospect and roll.
+    fn card(&self, game: &Game, order: &Order) -> Card;
+
+    /// Carries out an order, objections or not. The referee has logged the `Attack` event and settled any close call.
+    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
+
+    /// Charges an attack to its actor without settling it, as when the players mark the result by hand.
+    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
+
+    /// Follows up any order, by hand or not: what deaths set off, and the end of the game.
+    fn settle(&self, resolver: &mut Resolver<'_>) -> Flow;
+}
