@@ -1,0 +1,135 @@
+//! Conversions between pixel layouts.
+
+use calibration::PictureSize;
+use nalgebra::{Matrix3, Vector3};
+use opencv::core::{Mat, Vec2b, Vec3b, Vec4b};
+use opencv::imgproc;
+use opencv::prelude::DataType;
+
+use super::jpeg;
+use super::pixels::{Coding, Colour, Matrix, Pixels, area, even};
+
+pub(super) fn luma_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
+    convert::<Vec4b, u8>(rgba, size.width, size.height, imgproc::COLOR_RGBA2GRAY)
+}
+
+pub(super) fn luma_of_rgb(size: PictureSize, rgb: &[u8]) -> Vec<u8> {
+    convert::<Vec3b, u8>(rgb, size.width, size.height, imgproc::COLOR_RGB2GRAY)
+}
+
+pub(super) fn rgba(pixels: &Pixels) -> Vec<u8> {
+    let PictureSize { width, height } = pixels.size;
+    let grey = || convert::<u8, Vec4b>(&pixels.luma, width, height, imgproc::COLOR_GRAY2RGBA);
+    let planar = |planes: &[u8], code| convert::<u8, Vec4b>(planes, width, height, code);
+    match &pixels.colour {
+        Colour::Grey => grey(),
+        Colour::Rgb(rgb) => convert::<Vec3b, Vec4b>(rgb, width, height, imgproc::COLOR_RGB2RGBA),
+        Colour::Rgba(rgba) => rgba.clone(),
+        Colour::I420(planes, coding) if *coding == Coding::default() => planar(planes, imgproc::COLOR_YUV2RGBA_I420),
+        Colour::I420(planes, coding) => planar(&recoded(pixels.size, planes, *coding), imgproc::COLOR_YUV2RGBA_I420),
+        Colour::Nv12(planes) => planar(planes, imgproc::COLOR_YUV2RGBA_NV12),
+        Colour::Yuyv(pairs) => convert::<Vec2b, Vec4b>(pairs, width, height, imgproc::COLOR_YUV2RGBA_YUY2),
+        Colour::Jpeg(bytes) => jpeg::rgba(bytes).unwrap_or_else(grey),
+    }
+}
+
+pub(super) fn i420(pixels: &Pixels) -> Vec<u8> {
+    match &pixels.colour {
+        Colour::I420(planes, coding) if *coding == Coding::default() => planes.clone(),
+        Colour::I420(planes, coding) => recoded(pixels.size, planes, *coding),
+        Colour::Rgba(rgba) => i420_of_rgba(pixels.size, rgba),
+        _ => i420_of_rgba(pixels.size, &rgba(pixels)),
+    }
+}
+
+pub(super) fn mirrored(pixels: &Pixels) -> Pixels {
+    let (size, width) = (pixels.size, pixels.size.width as usize);
+    let colour = match &pixels.colour {
+        Colour::Grey => Colour::Grey,
+        Colour::I420(planes, coding) => {
+            let mut planes = planes.clone();
+            let (y, chroma) = planes.split_at_mut(area(size));
+            reverse_rows(y, width);
+            reverse_rows(chroma, width / 2);
+            Colour::I420(planes, *coding)
+        }
+        _ => {
+            let mut rgba = rgba(pixels);
+            reverse_rows(rgba.as_chunks_mut::<4>().0, width);
+            Colour::Rgba(rgba)
+        }
+    };
+    let mut luma = pixels.luma.clone();
+    reverse_rows(&mut luma, width);
+    Pixels { size, luma, colour }
+}
+
+fn reverse_rows<T>(samples: &mut [T], width: usize) {
+    samples.chunks_exact_mut(width.max(1)).for_each(<[T]>::reverse);
+}
+
+fn i420_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
+    let kept = even(size);
+    let planes =
+        |rgba: &[u8]| convert::<Vec4b, u8>(rgba, kept.width, kept.height / 2 * 3, imgproc::COLOR_RGBA2YUV_I420);
+    if kept == size {
+        return planes(rgba);
+    }
+    let rows = rgba.chunks_exact(size.width.max(1) as usize * 4).take(kept.height as usize);
+    planes(&rows.map(|row| &row[..kept.width as usize * 4]).collect::<Vec<_>>().concat())
+}
+
+/// Runs one of OpenCV's conversions into `rows` rows. OpenCV refuses only an empty picture, which stays empty.
+fn convert<From: DataType, To: DataType>(input: &[u8], width: u32, rows: u32, code: i32) -> Vec<u8> {
+    let mut output = vec![0; width as usize * rows as usize * size_of::<To>()];
+    let mut run = || {
+        let input_rows = input.len() / (width.max(1) as usize * size_of::<From>());
+        let input = Mat::new_rows_cols_with_bytes::<From>(input_rows as i32, width as i32, input)?;
+        let mut output = Mat::new_rows_cols_with_bytes_mut::<To>(rows as i32, width as i32, &mut output)?;
+        imgproc::cvt_color_def(&input, &mut output, code)
+    };
+    if run().is_ok() { output } else { Vec::new() }
+}
+
+/// The same colours in BT.601 video range, the only coding that OpenCV knows.
+fn recoded(size: PictureSize, planes: &[u8], coding: Coding) -> Vec<u8> {
+    const ONE: i32 = 1 << 12;
+    let change = from_rgb(Coding::default()) * from_rgb(coding).try_inverse().unwrap_or_else(Matrix3::identity);
+    let change = change.map(|weight| (weight * f64::from(ONE)).round() as i32);
+    let level = |sum: i32, zero: i32| ((sum + zero * ONE + ONE / 2) >> 12).clamp(0, 255) as u8;
+    let tint = |row: usize, (&u, &v): (&u8, &u8)| {
+        change[(row, 1)] * (i32::from(u) - 128) + change[(row, 2)] * (i32::from(v) - 128)
+    };
+
+    let (width, black) = (size.width as usize, if coding.full_range { 0 } else { 16 });
+    let (y, chroma) = planes.split_at(area(size));
+    let (u, v) = chroma.split_at(chroma.len() / 2);
+    let mut output = Vec::with_capacity(planes.len());
+    let mut lifts = Vec::with_capacity(width);
+    for (rows, (u, v)) in y.chunks_exact(2 * width).zip(u.chunks_exact(width / 2).zip(v.chunks_exact(width / 2))) {
+        lifts.clear();
+        lifts.extend(u.iter().zip(v).flat_map(|pair| [tint(0, pair); 2]));
+        for row in rows.chunks_exact(width) {
+            output
+                .extend(row.iter().zip(&lifts).map(|(&y, lift)| level(change.m11 * (i32::from(y) - black) + lift, 16)));
+        }
+    }
+    for row in [1, 2] {
+        output.extend(u.iter().zip(v).map(|pair| level(tint(row, pair), 128)));
+    }
+    output
+}
+
+/// Takes red, green and blue from 0 to 1 to Y, U and V, measured from black and from grey.
+fn from_rgb(coding: Coding) -> Matrix3<f64> {
+    let (red, blue) = match coding.matrix {
+        Matrix::Bt601 => (0.299, 0.114),
+        Matrix::Bt709 => (0.2126, 0.0722),
+        Matrix::Bt2020 => (0.2627, 0.0593),
+    };
+    let (y_span, chroma_span) = if coding.full_range { (255.0, 255.0) } else { (219.0, 224.0) };
+    let y = Vector3::new(red, 1.0 - red - blue, blue);
+    let u = (Vector3::z() - y) / (2.0 - 2.0 * blue);
+    let v = (Vector3::x() - y) / (2.0 - 2.0 * red);
+    Matrix3::from_columns(&[y * y_span, u * chroma_span, v * chroma_span]).transpose()
+}

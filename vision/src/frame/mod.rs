@@ -1,0 +1,104 @@
+//! One picture from a camera or a file.
+
+mod convert;
+pub(crate) mod jpeg;
+mod picture;
+pub(crate) mod pixels;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use calibration::PictureSize;
+use image::RgbaImage;
+
+pub(crate) use self::picture::has_picture_extension;
+use self::pixels::{Colour, Pixels};
+use crate::SourceError;
+
+/// An upright picture and its time. Clones share their pixels.
+///
+/// Brightness is ready to read. Colour stays as the source delivered it, and is converted on each request.
+#[derive(Clone)]
+pub struct Frame {
+    pixels: Arc<Pixels>,
+    time: Duration,
+}
+
+impl Frame {
+    pub(crate) fn new(pixels: Pixels, time: Duration) -> Self {
+        Self { pixels: Arc::new(pixels), time }
+    }
+
+    /// A frame of a colour picture.
+    pub fn from_rgba(picture: RgbaImage, time: Duration) -> Self {
+        let size = PictureSize { width: picture.width(), height: picture.height() };
+        let mut rgba = picture.into_raw();
+        rgba.truncate(pixels::area(size) * 4);
+        Self::new(Pixels { size, luma: convert::luma_of_rgba(size, &rgba), colour: Colour::Rgba(rgba) }, time)
+    }
+
+    /// A grey frame of one byte a pixel, row by row. Surplus bytes are ignored and missing ones are black.
+    pub fn from_luma(size: PictureSize, mut luma: Vec<u8>, time: Duration) -> Self {
+        luma.resize(pixels::area(size), 0);
+        Self::new(Pixels { size, luma, colour: Colour::Grey }, time)
+    }
+
+    /// Reads a JPEG, PNG, WebP, TIFF, BMP or GIF file, turned upright as its EXIF data says. Its time is zero.
+    pub fn read(path: &Path) -> Result<Self, SourceError> {
+        Ok(Self::new(picture::read(path)?, Duration::ZERO))
+    }
+
+    /// Decodes a picture file that is already in memory; `name` stands for it in messages.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, SourceError> {
+        Ok(Self::new(picture::decode(name, bytes)?, Duration::ZERO))
+    }
+
+    /// The same picture at another time.
+    pub fn at(&self, time: Duration) -> Self {
+        Self { pixels: Arc::clone(&self.pixels), time }
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> PictureSize {
+        self.pixels.size
+    }
+
+    /// The size of [`Self::i420`], which leaves out an odd last row or column.
+    pub fn even_size(&self) -> PictureSize {
+        pixels::even(self.size())
+    }
+
+    /// The time since its source began.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// Brightness from 0 (black) to 255 (white), one byte a pixel, row by row with no padding.
+    pub fn luma(&self) -> &[u8] {
+        &self.pixels.luma
+    }
+
+    /// The picture in colour.
+    pub fn rgba(&self) -> RgbaImage {
+        let PictureSize { width, height } = self.size();
+        RgbaImage::from_raw(width, height, convert::rgba(&self.pixels)).unwrap_or_else(|| RgbaImage::new(width, height))
+    }
+
+    /// The Y, U and V planes that video encoders take: BT.601, video range, at [`Self::even_size`].
+    pub fn i420(&self) -> Vec<u8> {
+        convert::i420(&self.pixels)
+    }
+
+    /// The picture with left and right exchanged.
+    pub fn mirrored(&self) -> Self {
+        Self::new(convert::mirrored(&self.pixels), self.time)
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame").field("size", &self.size()).field("time", &self.time).finish_non_exhaustive()
+    }
+}

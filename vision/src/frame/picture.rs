@@ -1,0 +1,76 @@
+//! Picture files.
+
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use calibration::PictureSize;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+
+use super::pixels::{Colour, MAX_MEGAPIXELS, Pixels, within_limits};
+use super::{convert, jpeg};
+use crate::SourceError;
+
+const MAX_FILE_MEGABYTES: u64 = 500;
+const EXTENSIONS: &[&str] =
+    &["jpg", "jpeg", "jpe", "jfif", "png", "webp", "tif", "tiff", "bmp", "gif", "heic", "heif", "avif"];
+
+/// Whether a file is named like a picture, in any letter case.
+pub(crate) fn has_picture_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+pub(super) fn read(path: &Path) -> Result<Pixels, SourceError> {
+    let name = path.display().to_string();
+    let unreadable = |cause| SourceError::unreadable(path, &cause);
+    let file = File::open(path).map_err(unreadable)?;
+    let limit = MAX_FILE_MEGABYTES * 1_000_000;
+    if file.metadata().map_err(unreadable)?.len() > limit {
+        return Err(SourceError::FileTooLarge { name, megabytes: MAX_FILE_MEGABYTES });
+    }
+    let mut bytes = Vec::new();
+    file.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
+    decode(&name, &bytes)
+}
+
+/// Decodes by content, since files are often renamed without being converted.
+pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Pixels, SourceError> {
+    let damaged = |cause: ImageError| SourceError::Damaged { name: name.to_owned(), cause: cause.to_string() };
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format(name, bytes)?);
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_MEGAPIXELS as u64 * 8_000_000);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    if !within_limits(PictureSize { width, height }) {
+        return Err(SourceError::TooLarge { name: name.to_owned(), size: PictureSize { width, height } });
+    }
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    picture.apply_orientation(orientation);
+    Ok(pixels(picture))
+}
+
+fn format(name: &str, bytes: &[u8]) -> Result<ImageFormat, SourceError> {
+    let name = name.to_owned();
+    match (bytes.get(4..12), image::guess_format(bytes)) {
+        (Some(b"ftypheic" | b"ftypheix" | b"ftyphevc" | b"ftypmif1" | b"ftypmsf1" | b"ftypavif"), _) => {
+            Err(SourceError::Heic { name })
+        }
+        (_, Ok(ImageFormat::Jpeg)) if jpeg::complete(bytes).is_none() => {
+            Err(SourceError::Damaged { name, cause: "the file ends before the picture does".to_owned() })
+        }
+        (_, Ok(format)) if format.reading_enabled() => Ok(format),
+        _ => Err(SourceError::NotAPicture { name }),
+    }
+}
+
+fn pixels(picture: DynamicImage) -> Pixels {
+    let size = PictureSize { width: picture.width(), height: picture.height() };
+    if !picture.color().has_color() {
+        return Pixels { size, luma: picture.into_luma8().into_raw(), colour: Colour::Grey };
+    }
+    let rgb = picture.into_rgb8().into_raw();
+    Pixels { size, luma: convert::luma_of_rgb(size, &rgb), colour: Colour::Rgb(rgb) }
+}

@@ -1,0 +1,68 @@
+//! What can go wrong with a source.
+
+use std::io;
+use std::path::Path;
+
+use calibration::PictureSize;
+
+use crate::frame::pixels::{MAX_MEGAPIXELS, MAX_SIDE};
+
+/// Why a source gives no frame. Each message names the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "`name` is the source as the user knows it, and each message says the rest")]
+pub enum SourceError {
+    #[error(
+        "\"{typed}\" is not a source; give a picture, a folder, a video, an http:// or rtsp:// address, or camera:0"
+    )]
+    NotASource { typed: String },
+    #[error("cannot read {name}: {cause}; check the path and its permissions")]
+    Unreadable { name: String, cause: String },
+    #[error("{name} is not a picture that can be read; save it as JPEG, PNG, WebP, TIFF or BMP")]
+    NotAPicture { name: String },
+    #[error("{name} is not a picture or video that can be read ({cause}); copy it again, or save it as JPEG or MP4")]
+    NotAVideo { name: String, cause: String },
+    #[error(
+        "{name} is a HEIC or AVIF picture, which cannot be read; export it as JPEG (on an iPhone, Settings > Camera > \
+         Formats > Most Compatible takes JPEGs from now on)"
+    )]
+    Heic { name: String },
+    #[error("{name} is damaged ({cause}); copy it again from the original")]
+    Damaged { name: String, cause: String },
+    #[error(
+        "{name} is {} x {} pixels, and the limits are {MAX_SIDE} a side and {MAX_MEGAPIXELS} megapixels; scale it down",
+        size.width, size.height
+    )]
+    TooLarge { name: String, size: PictureSize },
+    #[error("{name} is over the limit of {megabytes} MB for a picture; save it as JPEG")]
+    FileTooLarge { name: String, megabytes: u64 },
+    #[error("there are no pictures in {name}; choose the folder that holds them")]
+    EmptyFolder { name: String },
+    #[error("video needs the ffmpeg program, but {cause}; install it with `{}`", super::ffmpeg::INSTALL)]
+    NoFfmpeg { cause: String },
+    #[error(
+        "no picture from {name} ({cause}); check the address, that the phone's app is streaming, and that both are on \
+         one network"
+    )]
+    Stream { name: String, cause: String },
+    #[error("{name} is not connected; plug it in, or choose one that `brikscope cameras` lists")]
+    NoCamera { name: String },
+    #[error("{name} {cause}; {remedy}")]
+    Camera { name: String, cause: String, remedy: &'static str },
+}
+
+impl SourceError {
+    pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        let cause = match cause.kind() {
+            io::ErrorKind::NotFound => "there is no such file".to_owned(),
+            io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
+            _ => cause.to_string(),
+        };
+        Self::Unreadable { name: path.display().to_string(), cause }
+    }
+
+    /// Whether the fault lies in what the user named, rather than in the computer or a device.
+    pub fn is_input(&self) -> bool {
+        !matches!(self, Self::NoFfmpeg { .. } | Self::Camera { .. })
+    }
+}

@@ -1,0 +1,177 @@
+//! A source that keeps up with the clock, on a thread of its own.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Reader;
+use crate::{CameraChoice, FeedState, FeedStatus, Frame, Source, SourceError, SourceSpec};
+
+const STALL: Duration = Duration::from_secs(2);
+const RETRY: Duration = Duration::from_secs(1);
+const RATE_SPAN: Duration = Duration::from_secs(3);
+
+/// The newest frame of a source. Files play at their own pace; live sources reconnect by themselves.
+///
+/// No method waits for the source, and neither does dropping the feed. A live frame's time counts from
+/// [`Feed::start`], and runs on through any gap.
+#[derive(Debug)]
+pub struct Feed {
+    shared: Arc<Shared>,
+    live: bool,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    slot: Mutex<Slot>,
+    changed: Condvar,
+}
+
+#[derive(Debug, Default)]
+struct Slot {
+    newest: Option<Frame>,
+    unread: bool,
+    arrivals: VecDeque<Instant>,
+    status: FeedStatus,
+    lock_controls: bool,
+    abandoned: bool,
+}
+
+impl Feed {
+    /// Starts reading. Failures show in [`Self::status`].
+    pub fn start(spec: SourceSpec) -> Self {
+        let feed = Self { shared: Arc::default(), live: spec.is_live() };
+        let pump = Pump { spec, shared: Arc::clone(&feed.shared), started: Instant::now() };
+        if let Err(cause) = thread::Builder::new().name("feed".to_owned()).spawn(|| pump.run()) {
+            feed.shared.slot().status.state = FeedState::Failed(format!("{cause}; close some other programs"));
+        }
+        feed
+    }
+
+    /// The newest frame that has not been taken yet, waiting up to `timeout` for one.
+    pub fn next(&self, timeout: Duration) -> Option<Frame> {
+        let mut slot = self.shared.wait(timeout, |slot| slot.unread);
+        std::mem::take(&mut slot.unread).then(|| slot.newest.clone()).flatten()
+    }
+
+    /// The newest frame, whether or not it has been taken.
+    pub fn latest(&self) -> Option<Frame> {
+        self.shared.slot().newest.clone()
+    }
+
+    /// How the source is doing.
+    pub fn status(&self) -> FeedStatus {
+        let slot = self.shared.slot();
+        let mut status = slot.status.clone();
+        if let (Some(&first), Some(&last)) = (slot.arrivals.front(), slot.arrivals.back()) {
+            status.rate = (last > first).then(|| (slot.arrivals.len() - 1) as f64 / (last - first).as_secs_f64());
+            if self.live && status.state == FeedState::Running && last.elapsed() > STALL {
+                status.state = FeedState::Stalled;
+            }
+        }
+        status
+    }
+
+    /// Holds a webcam's focus and exposure where they are, or lets them go. [`FeedStatus::locks`] says what it allowed.
+    pub fn lock_controls(&self, locked: bool) {
+        self.shared.slot().lock_controls = locked;
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        self.shared.slot().abandoned = true;
+        self.shared.changed.notify_all();
+    }
+}
+
+impl Shared {
+    fn slot(&self) -> MutexGuard<'_, Slot> {
+        self.slot.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait(&self, timeout: Duration, until: impl Fn(&Slot) -> bool) -> MutexGuard<'_, Slot> {
+        let waited = self.changed.wait_timeout_while(self.slot(), timeout, |slot| !until(slot));
+        waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    /// Sleeps, and says whether the feed is still wanted.
+    fn wanted_after(&self, pause: Duration) -> bool {
+        !self.wait(pause, |slot| slot.abandoned).abandoned
+    }
+}
+
+impl Slot {
+    fn receive(&mut self, frame: Frame) {
+        let now = Instant::now();
+        self.arrivals.push_back(now);
+        while self.arrivals.len() > 2 && self.arrivals.front().is_some_and(|&first| now - first > RATE_SPAN) {
+            self.arrivals.pop_front();
+        }
+        self.status.state = FeedState::Running;
+        self.status.size = Some(frame.size());
+        self.status.skipped += u64::from(self.unread);
+        (self.newest, self.unread) = (Some(frame), true);
+    }
+}
+
+/// The thread's side of a feed.
+struct Pump {
+    spec: SourceSpec,
+    shared: Arc<Shared>,
+    started: Instant,
+}
+
+impl Pump {
+    fn run(mut self) {
+        loop {
+            let state = match self.play() {
+                Err(error @ SourceError::NoFfmpeg { .. }) => FeedState::Failed(error.to_string()),
+                Err(error) if self.spec.is_live() => FeedState::Reconnecting(error.to_string()),
+                Ok(()) if self.spec.is_live() => FeedState::Reconnecting(format!("{} has stopped", self.spec.name())),
+                Err(error) => FeedState::Failed(error.to_string()),
+                Ok(()) => FeedState::Ended,
+            };
+            let again = matches!(state, FeedState::Reconnecting(_));
+            let mut slot = self.shared.slot();
+            slot.status.state = state;
+            slot.arrivals.clear();
+            drop(slot);
+            if !again || !self.shared.wanted_after(RETRY) {
+                return;
+            }
+        }
+    }
+
+    /// Opens the source and passes on its frames until it ends or the feed is dropped.
+    fn play(&mut self) -> Result<(), SourceError> {
+        let mut source = Source::open(&self.spec)?;
+        if let Reader::Webcam(webcam) = &source.0 {
+            // From now on wait for this very camera, whichever takes its number.
+            self.spec = SourceSpec::Camera(CameraChoice::Id(webcam.id().clone()));
+        }
+        let damaged_before = self.shared.slot().status.damaged;
+        let mut first_frame = None;
+        while let Some(frame) = source.next_frame()? {
+            let (frame, early) = if self.spec.is_live() {
+                (frame.at(self.started.elapsed()), Duration::ZERO)
+            } else {
+                let early = frame.time().saturating_sub(first_frame.get_or_insert_with(Instant::now).elapsed());
+                (frame, early)
+            };
+            if !self.shared.wanted_after(early) {
+                break;
+            }
+            let mut slot = self.shared.slot();
+            slot.receive(frame);
+            slot.status.damaged = damaged_before + source.damaged();
+            if let Reader::Webcam(webcam) = &source.0 {
+                webcam.lock_controls(slot.lock_controls);
+                webcam.describe(&mut slot.status);
+            }
+            self.shared.changed.notify_all();
+        }
+        Ok(())
+    }
+}

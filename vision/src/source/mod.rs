@@ -1,0 +1,104 @@
+//! Frames from pictures, folders, videos, streams and webcams.
+
+mod error;
+mod feed;
+mod ffmpeg;
+mod folder;
+mod spec;
+mod status;
+mod video;
+mod video_log;
+mod webcam;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fmt, vec};
+
+pub use self::error::SourceError;
+pub use self::feed::Feed;
+pub use self::ffmpeg::ffmpeg;
+pub use self::folder::pictures_in;
+pub use self::spec::{CameraChoice, CameraId, SourceSpec};
+pub use self::status::{FeedState, FeedStatus};
+use self::video::Video;
+use self::webcam::Webcam;
+pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, cameras};
+use crate::Frame;
+use crate::frame::has_picture_extension;
+
+/// The time from one picture of a folder to the next.
+const PICTURE_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Frames in order, each read when it is asked for. Files lose none; [`Feed`] is for keeping up with the clock.
+pub struct Source(Reader);
+
+enum Reader {
+    Picture(Option<Frame>),
+    Folder { paths: vec::IntoIter<PathBuf>, time: Duration },
+    Video(Box<Video>),
+    Webcam(Webcam),
+}
+
+impl Source {
+    /// Opens a source. A fault in a video or a stream may show only with its first frame.
+    pub fn open(spec: &SourceSpec) -> Result<Self, SourceError> {
+        Ok(Self(match spec {
+            SourceSpec::File(path) if path.is_dir() => {
+                Reader::Folder { paths: pictures_in(path)?.into_iter(), time: Duration::ZERO }
+            }
+            SourceSpec::File(path) if is_picture(path)? => Reader::Picture(Some(Frame::read(path)?)),
+            SourceSpec::File(path) => Reader::Video(Box::new(Video::file(path, Duration::ZERO)?)),
+            SourceSpec::Stream(address) => Reader::Video(Box::new(Video::stream(address)?)),
+            SourceSpec::Camera(choice) => Reader::Webcam(Webcam::open(choice)?),
+        }))
+    }
+
+    /// Opens a video file at its first frame from `start` on. Frames keep the file's clock.
+    pub fn open_at(video: &Path, start: Duration) -> Result<Self, SourceError> {
+        File::open(video).map_err(|cause| SourceError::unreadable(video, &cause))?;
+        Ok(Self(Reader::Video(Box::new(Video::file(video, start)?))))
+    }
+
+    /// The next frame, or `None` at the end. A live source that falls silent is an error, not an endless wait.
+    pub fn next_frame(&mut self) -> Result<Option<Frame>, SourceError> {
+        match &mut self.0 {
+            Reader::Picture(frame) => Ok(frame.take()),
+            Reader::Folder { paths, time } => {
+                let now = std::mem::replace(time, *time + PICTURE_INTERVAL);
+                paths.next().map(|path| Ok(Frame::read(&path)?.at(now))).transpose()
+            }
+            Reader::Video(video) => video.next_frame(),
+            Reader::Webcam(webcam) => webcam.next_frame().map(Some),
+        }
+    }
+
+    /// Whether this is a single picture.
+    pub fn is_still(&self) -> bool {
+        matches!(self.0, Reader::Picture(_))
+    }
+
+    /// How many frames have been left out because they could not be decoded.
+    pub fn damaged(&self) -> u64 {
+        match &self.0 {
+            Reader::Picture(_) | Reader::Folder { .. } => 0,
+            Reader::Video(video) => video.damaged(),
+            Reader::Webcam(webcam) => webcam.damaged(),
+        }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").finish_non_exhaustive()
+    }
+}
+
+/// Goes by name, and by content for a file with no extension. Raw MJPEG video also begins like a picture.
+fn is_picture(path: &Path) -> Result<bool, SourceError> {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
+    read.map_err(|cause| SourceError::unreadable(path, &cause))?;
+    Ok(has_picture_extension(path) || path.extension().is_none() && image::guess_format(&start).is_ok())
+}

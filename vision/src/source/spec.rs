@@ -1,0 +1,152 @@
+//! Naming a source.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::SourceError;
+
+const SCHEMES: [&str; 4] = ["http", "https", "rtsp", "rtsps"];
+
+/// Where frames come from, written as on the command line.
+///
+/// ```
+/// use brikscope_vision::{CameraChoice, SourceSpec};
+///
+/// assert_eq!("camera:1".parse(), Ok(SourceSpec::Camera(CameraChoice::Index(1))));
+/// assert_eq!("turn 3.MOV".parse(), Ok(SourceSpec::File("turn 3.MOV".into())));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum SourceSpec {
+    /// A picture, a folder of pictures or a video.
+    File(PathBuf),
+    /// The address of an HTTP or RTSP stream.
+    Stream(String),
+    /// A webcam.
+    Camera(CameraChoice),
+}
+
+/// Which webcam.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum CameraChoice {
+    /// Whichever has this number now. Numbers change as cameras are plugged in.
+    Index(u32),
+    /// One particular camera, whatever its number.
+    Id(CameraId),
+}
+
+/// What tells a webcam from all others: its model, with its serial number or else the socket it is plugged into.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CameraId(String);
+
+impl CameraId {
+    pub(super) fn new(model: &str, unique: &str) -> Self {
+        Self(format!("{model} ({unique})").trim().to_owned())
+    }
+}
+
+impl SourceSpec {
+    /// Whether frames arrive as they happen, rather than from a file.
+    pub fn is_live(&self) -> bool {
+        !matches!(self, Self::File(_))
+    }
+
+    /// The source as messages and reports should show it: without a stream's password or query.
+    pub fn name(&self) -> String {
+        let Self::Stream(address) = self else { return self.to_string() };
+        let (scheme, rest) = address.split_once("://").unwrap_or_default();
+        let rest = rest.rsplit_once('@').map_or(rest, |(_, rest)| rest);
+        format!("{scheme}://{}", rest.split('?').next().unwrap_or_default())
+    }
+}
+
+impl FromStr for SourceSpec {
+    type Err = SourceError;
+
+    fn from_str(typed: &str) -> Result<Self, SourceError> {
+        let refused = || SourceError::NotASource { typed: typed.to_owned() };
+        let (scheme, rest) = typed.trim().split_once(':').unwrap_or_default();
+        let scheme = scheme.to_ascii_lowercase();
+        match (scheme.as_str(), rest.trim()) {
+            ("camera", "") => Err(refused()),
+            ("camera", which) => Ok(Self::Camera(
+                which.parse().map_or_else(|_| CameraChoice::Id(CameraId(which.to_owned())), CameraChoice::Index),
+            )),
+            (known, rest) if SCHEMES.contains(&known) && rest.starts_with("//") && rest != "//" => {
+                Ok(Self::Stream(format!("{scheme}:{rest}")))
+            }
+            // One letter before the colon is a Windows drive.
+            (other, rest) if other.len() > 1 && rest.starts_with("//") => Err(refused()),
+            _ if typed.trim().is_empty() => Err(refused()),
+            _ => Ok(match typed.strip_prefix("/dev/video").map(str::parse) {
+                Some(Ok(index)) => Self::Camera(CameraChoice::Index(index)),
+                _ => Self::File(typed.into()),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for SourceSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Stream(address) => address.fmt(f),
+            Self::Camera(CameraChoice::Index(index)) => write!(f, "camera:{index}"),
+            Self::Camera(CameraChoice::Id(id)) => write!(f, "camera:{id}"),
+        }
+    }
+}
+
+impl fmt::Display for CameraId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl TryFrom<String> for SourceSpec {
+    type Error = SourceError;
+
+    fn try_from(typed: String) -> Result<Self, SourceError> {
+        typed.parse()
+    }
+}
+
+impl From<SourceSpec> for String {
+    fn from(spec: SourceSpec) -> Self {
+        spec.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(typed: &str) -> SourceSpec {
+        typed.parse().unwrap()
+    }
+
+    #[test]
+    fn every_kind_of_source_survives_being_written_down() {
+        for typed in ["camera:2", "camera:C920: HD (serial 7)", "rtsp://127.0.0.1:8554/live", r"C:\Game night\1.jpg"] {
+            assert_eq!(parsed(typed).to_string(), typed);
+        }
+        assert_eq!(parsed(" HTTP://127.0.0.1/Video "), SourceSpec::Stream("http://127.0.0.1/Video".into()));
+        assert_eq!(parsed("/dev/video2"), parsed("Camera: 2"));
+        assert!(!parsed("C://photos").is_live());
+    }
+
+    #[test]
+    fn what_names_no_source_is_refused() {
+        for typed in ["", " ", "camera:", "http://", "ftp://127.0.0.1/a.mp4"] {
+            assert!(typed.parse::<SourceSpec>().is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_streams_name_keeps_its_secrets() {
+        assert_eq!(parsed("rtsp://me:p@ss@127.0.0.1/live?token=1").name(), "rtsp://127.0.0.1/live");
+    }
+}

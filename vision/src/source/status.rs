@@ -1,0 +1,69 @@
+//! How a feed is doing.
+
+use std::fmt;
+
+use calibration::PictureSize;
+
+use crate::{CameraId, CameraMode, Locks};
+
+/// Whether frames are arriving.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum FeedState {
+    /// No frame has come yet.
+    #[default]
+    Connecting,
+    /// Frames are arriving.
+    Running,
+    /// A live source has been silent for two seconds.
+    Stalled,
+    /// A live source is away, for this reason, and is being tried again.
+    Reconnecting(String),
+    /// A file has been played to its end.
+    Ended,
+    /// The source cannot be read, for this reason.
+    Failed(String),
+}
+
+/// A feed's state and figures. It displays as one line for the user.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FeedStatus {
+    /// Whether frames are arriving.
+    pub state: FeedState,
+    /// The size of the last frame.
+    pub size: Option<PictureSize>,
+    /// Frames a second, as measured over the last few seconds.
+    pub rate: Option<f64>,
+    /// Frames left out because they could not be decoded.
+    pub damaged: u64,
+    /// Frames replaced by a newer one before anyone took them.
+    pub skipped: u64,
+    /// The webcam, once it has been opened. The feed never changes to another.
+    pub camera: Option<CameraId>,
+    /// The webcam's mode.
+    pub mode: Option<CameraMode>,
+    /// Which of the webcam's automatic controls are being held.
+    pub locks: Locks,
+}
+
+impl fmt::Display for FeedStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.state, self.size) {
+            (FeedState::Stalled, _) => {
+                return f.write_str("The camera has stopped sending pictures; check its connection");
+            }
+            (FeedState::Reconnecting(reason), _) => return write!(f, "Reconnecting: {reason}"),
+            (FeedState::Failed(reason), _) => return f.write_str(reason),
+            (FeedState::Connecting, _) | (_, None) => return f.write_str("Connecting"),
+            (_, Some(size)) => write!(f, "{} x {}", size.width, size.height)?,
+        }
+        if let (FeedState::Running, Some(rate)) = (&self.state, self.rate) {
+            write!(f, " at {rate:.0} fps")?;
+        }
+        match self.damaged {
+            0 => Ok(()),
+            1 => f.write_str(", 1 damaged frame dropped"),
+            many => write!(f, ", {many} damaged frames dropped"),
+        }
+    }
+}

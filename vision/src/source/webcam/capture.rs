@@ -1,0 +1,141 @@
+//! The thread that reads a webcam. nokhwa's camera cannot leave its thread, and a read may never return.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use nokhwa::Camera;
+
+use super::controls::{Held, Locks};
+use super::device::{Device, mode_of};
+use super::mode::CameraMode;
+use super::raw;
+use crate::{Frame, SourceError};
+
+/// A mode is given up after this many bad frames in a row.
+const BAD_RUN: u32 = 30;
+/// Automatic focus and exposure need this long after the start before they are worth holding.
+const SETTLING: Duration = Duration::from_millis(1500);
+
+/// What the thread and its watcher share.
+#[derive(Default)]
+pub(super) struct Link {
+    news: Mutex<News>,
+    arrived: Condvar,
+    pub(super) damaged: AtomicU64,
+    pub(super) lock_controls: AtomicBool,
+    pub(super) abandoned: AtomicBool,
+}
+
+#[derive(Default)]
+pub(super) struct News {
+    /// The newest frame that has not been taken, or why there will be no more.
+    pub(super) frame: Option<Result<Frame, SourceError>>,
+    pub(super) mode: Option<CameraMode>,
+    pub(super) locks: Locks,
+}
+
+impl Link {
+    pub(super) fn news(&self) -> MutexGuard<'_, News> {
+        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn take(&self, timeout: Duration) -> Option<Result<Frame, SourceError>> {
+        let waited = self.arrived.wait_timeout_while(self.news(), timeout, |news| news.frame.is_none());
+        waited.unwrap_or_else(PoisonError::into_inner).0.frame.take()
+    }
+
+    fn send(&self, news: News) {
+        *self.news() = news;
+        self.arrived.notify_all();
+    }
+}
+
+/// Why a mode was left.
+enum Stop {
+    /// Another mode may work.
+    Mode(SourceError),
+    /// The camera has gone.
+    Camera(SourceError),
+}
+
+pub(super) struct Capture {
+    pub(super) device: Device,
+    pub(super) link: Arc<Link>,
+    pub(super) started: Instant,
+}
+
+impl Capture {
+    /// Sends frames until they are no longer wanted, or an error.
+    pub(super) fn run(self) {
+        if let Err(error) = self.try_modes() {
+            self.link.send(News { frame: Some(Err(error)), ..News::default() });
+        }
+    }
+
+    fn try_modes(&self) -> Result<(), SourceError> {
+        let mut modes = self.device.modes()?;
+        let mut first_failure = None;
+        while let Some(&mode) = modes.first() {
+            match self.stream(mode) {
+                Ok(()) => return Ok(()),
+                Err(Stop::Camera(error)) => return Err(error),
+                Err(Stop::Mode(error)) => _ = first_failure.get_or_insert(error),
+            }
+            modes.retain(|other| (other.size, other.format) != (mode.size, mode.format));
+        }
+        let no_mode = || self.device.error("offers no video", "choose one that `brikscope cameras` lists");
+        Err(first_failure.unwrap_or_else(no_mode))
+    }
+
+    fn stream(&self, mode: CameraMode) -> Result<(), Stop> {
+        let mut camera = self.device.start(mode).map_err(Stop::Mode)?;
+        let mut held = None;
+        let mode = mode_of(camera.camera_format()).unwrap_or(mode);
+        let outcome = self.read(&mut camera, mode, &mut held);
+        if let Some(held) = held {
+            held.release(&mut camera);
+        }
+        outcome
+    }
+
+    fn read(&self, camera: &mut Camera, mode: CameraMode, held: &mut Option<Held>) -> Result<(), Stop> {
+        let (opened, mut bad_run, mut proven) = (Instant::now(), 0, false);
+        while !self.link.abandoned.load(Ordering::Relaxed) {
+            let buffer = camera.frame_raw().map_err(|cause| {
+                let error =
+                    self.device.error(format!("cannot be read ({cause})"), "check its cable, or try another socket");
+                // A mode that needs more than the USB bus has left fails at its first frame.
+                if proven { Stop::Camera(error) } else { Stop::Mode(error) }
+            })?;
+            let time = self.started.elapsed();
+            match raw::decode(mode.format, mode.size, &buffer) {
+                Ok(pixels) => {
+                    (bad_run, proven) = (0, true);
+                    let locks = held.as_ref().map(Held::locks).unwrap_or_default();
+                    self.link.send(News { frame: Some(Ok(Frame::new(pixels, time))), mode: Some(mode), locks });
+                }
+                Err(flaw) if bad_run >= BAD_RUN => {
+                    let cause = format!("sends frames that do not fit its mode, {mode}: {flaw}");
+                    let error = self.device.error(cause, "try another socket or another camera");
+                    // Once a mode has worked, a lens and a pose may depend on its size.
+                    return Err(if proven { Stop::Camera(error) } else { Stop::Mode(error) });
+                }
+                Err(_) => {
+                    bad_run += 1;
+                    self.link.damaged.fetch_add(1, Ordering::Relaxed);
+                }
+            }
+            self.adjust(camera, held, opened.elapsed() > SETTLING);
+        }
+        Ok(())
+    }
+
+    fn adjust(&self, camera: &mut Camera, held: &mut Option<Held>, settled: bool) {
+        match (self.link.lock_controls.load(Ordering::Relaxed), held.take()) {
+            (true, None) if settled => *held = Some(Held::new(camera)),
+            (false, Some(old)) => old.release(camera),
+            (_, unchanged) => *held = unchanged,
+        }
+    }
+}
