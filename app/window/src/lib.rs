@@ -1,1 +1,17 @@
 //! The window: shows a battle and sends it commands.
+//!
+//! [`App`] shows one screen at a time. Screens share a shell (notices, the open battle, navigation), a theme, a few
+//! widgets and the table view. None of them knows which ruleset is in play.
+
+// Until every screen has landed.
+#![allow(dead_code, unused_imports)]
+
+mod app;
+mod job;
+mod notices;
+mod shell;
+mod table;
+mod theme;
+mod widgets;
+
+pub use app::{App, Start, WindowError, run};

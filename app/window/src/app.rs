@@ -1,0 +1,85 @@
+//! Opening the window, and choosing what it shows.
+
+use std::path::PathBuf;
+
+use egui::{Context, Ui, ViewportBuilder};
+
+use crate::shell::Shell;
+use crate::theme;
+
+/// What the window opens on.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    /// The folder for battles, armies and remembered set-ups; none for the user's own.
+    pub home: Option<PathBuf>,
+    /// A battle's folder; none for the home screen.
+    pub battle: Option<PathBuf>,
+    /// Whether to record from the start.
+    pub record: bool,
+}
+
+/// The window could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[error("the window could not be opened ({0}); it needs a display with OpenGL 2 or later")]
+pub struct WindowError(String);
+
+/// Opens the window and returns when it is closed.
+pub fn run(start: Start) -> Result<(), WindowError> {
+    let viewport = ViewportBuilder::default()
+        .with_title("brikscope")
+        .with_app_id("brikscope")
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([960.0, 540.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native("brikscope", options, Box::new(|made| Ok(Box::new(App::new(&made.egui_ctx, start)))))
+        .map_err(|why| WindowError(why.to_string()))
+}
+
+/// What fills the window. Each screen holds its own state and leaves by [`Shell::go`].
+pub(crate) enum Screen {
+    Home,
+}
+
+impl Screen {
+    fn show(&mut self, ui: &mut Ui, _shell: &mut Shell) {
+        match self {
+            Self::Home => drop(egui::CentralPanel::default().show(ui, |ui| ui.label(theme::title("brikscope")))),
+        }
+    }
+}
+
+/// The whole window.
+pub struct App {
+    screen: Screen,
+    shell: Shell,
+    scale: theme::Scale,
+}
+
+impl App {
+    /// The window's contents, for any egui host.
+    pub fn new(context: &Context, start: Start) -> Self {
+        theme::install(context);
+        Self { screen: Screen::Home, shell: Shell::new(context, start), scale: theme::Scale::default() }
+    }
+
+    /// Shows one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.scale.follow_window(ui.ctx());
+        self.screen.show(ui, &mut self.shell);
+        self.shell.notices.show(ui.ctx());
+        if let Some(next) = self.shell.take_next() {
+            self.screen = next;
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::BACKDROP.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,83 @@
+//! Messages that float over the window and never stop play.
+
+use std::fmt::Display;
+
+use egui::{Align2, Area, Color32, Context, Id, Label, Order, Stroke, Ui};
+
+use crate::{theme, widgets};
+
+/// The most notices shown at once; the oldest give way.
+const MOST: usize = 3;
+
+struct Notice {
+    text: String,
+    colour: Color32,
+    seconds: f64,
+    shown_at: Option<f64>,
+}
+
+/// The notices on show.
+#[derive(Default)]
+pub(crate) struct Notices(Vec<Notice>);
+
+impl Notices {
+    /// Says that something was done.
+    pub(crate) fn info(&mut self, text: impl Display) {
+        self.push(text, theme::GOOD, 4.0);
+    }
+
+    /// Says that something needs a look.
+    pub(crate) fn warn(&mut self, text: impl Display) {
+        self.push(text, theme::WARN, 10.0);
+    }
+
+    /// Says that something failed.
+    pub(crate) fn error(&mut self, text: impl Display) {
+        self.push(text, theme::BAD, 20.0);
+    }
+
+    /// The value, or else nothing and a notice of the error.
+    pub(crate) fn check<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
+        result.map_err(|why| self.error(why)).ok()
+    }
+
+    fn push(&mut self, text: impl Display, colour: Color32, seconds: f64) {
+        let text = widgets::sentence(&text.to_string());
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { text, colour, seconds, shown_at: None });
+        self.0.drain(..self.0.len().saturating_sub(MOST));
+    }
+
+    pub(crate) fn show(&mut self, context: &Context) {
+        let now = context.input(|input| input.time);
+        self.0.retain_mut(|notice| {
+            let left = *notice.shown_at.get_or_insert(now) + notice.seconds - now;
+            if left > 0.0 {
+                context.request_repaint_after_secs(left.max(0.5) as f32);
+            }
+            left > 0.0
+        });
+        if !self.0.is_empty() {
+            let area =
+                Area::new(Id::unique("notices")).order(Order::Foreground).anchor(Align2::CENTER_TOP, [0.0, 64.0]);
+            area.show(context, |ui| self.0.retain(|notice| !notice.show(ui)));
+        }
+    }
+}
+
+impl Notice {
+    /// Returns whether it was dismissed.
+    fn show(&self, ui: &mut Ui) -> bool {
+        let frame =
+            theme::floating().stroke(Stroke::new(1.0, self.colour)).inner_margin(egui::Margin::symmetric(12, 6));
+        let row = |ui: &mut Ui| {
+            widgets::light(ui, self.colour);
+            ui.scope(|ui| {
+                ui.set_max_width(440.0);
+                ui.add(Label::new(&self.text).wrap());
+            });
+            widgets::icon_button(ui, "×", "Dismiss").clicked()
+        };
+        frame.show(ui, |ui| ui.horizontal(row).inner).inner
+    }
+}

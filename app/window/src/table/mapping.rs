@@ -1,0 +1,171 @@
+//! Between the table, a picture's pixels and the screen.
+
+use calibration::{Camera, PictureSize, Pixel};
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use tabletop::{Inches, Point, TableSize};
+
+use super::Backdrop;
+
+/// The room left round the table, as a share of its size.
+const MARGIN: f32 = 0.04;
+
+/// The flat thing that is shown. Its coordinates are a picture's pixels, or a map's inches from the far-left corner.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Canvas {
+    Picture { size: PictureSize, camera: Option<Camera>, table: Option<TableSize> },
+    Map(TableSize),
+}
+
+impl Canvas {
+    pub(super) fn of(backdrop: Backdrop<'_>) -> Self {
+        match backdrop {
+            Backdrop::Picture { frame, camera, table, .. } => {
+                Self::Picture { size: frame.size(), camera: camera.cloned(), table }
+            }
+            Backdrop::Map(table) => Self::Map(table),
+        }
+    }
+
+    fn place(&self, point: Point) -> Option<Pos2> {
+        match self {
+            Self::Picture { camera, .. } => camera.as_ref()?.project(point).map(|at| pos2(at.x as f32, at.y as f32)),
+            Self::Map(table) => Some(pos2(point.x.0 as f32, (table.depth - point.y).0 as f32)),
+        }
+    }
+
+    /// The part that is in view before any zooming.
+    fn subject(&self) -> Rect {
+        let around = |table: &TableSize| {
+            let corners: Vec<Pos2> =
+                table.corners().map(|corner| self.place(corner)).into_iter().collect::<Option<_>>()?;
+            Some(Rect::from_points(&corners).scale_from_center(1.0 + 2.0 * MARGIN))
+        };
+        match self {
+            Self::Map(table) => around(table).unwrap_or(Rect::ZERO),
+            Self::Picture { size, table, .. } => {
+                let whole = Rect::from_min_size(pos2(-0.5, -0.5), vec2(size.width as f32, size.height as f32));
+                // Coarse steps, so that the picture holds still while the camera's pose is refined.
+                let step = whole.width() / 48.0;
+                let coarse =
+                    |rect: Rect| Rect { min: (rect.min / step).floor() * step, max: (rect.max / step).ceil() * step };
+                let cropped = table.as_ref().and_then(around).map(|rect| coarse(rect).intersect(whole));
+                cropped.filter(Rect::is_positive).unwrap_or(whole)
+            }
+        }
+    }
+}
+
+/// How the player has zoomed, panned and turned the view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Framing {
+    pub(super) zoom: f32,
+    pub(super) pan: Vec2,
+    /// Clockwise.
+    pub(super) quarter_turns: u8,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { zoom: 1.0, pan: Vec2::ZERO, quarter_turns: 0 }
+    }
+}
+
+/// Where things appear in one frame. Whatever was laid out with an equal mapping can be used again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mapping {
+    canvas: Canvas,
+    /// The canvas's point that appears at `origin`.
+    middle: Pos2,
+    origin: Pos2,
+    scale: f32,
+    quarter_turns: u8,
+    rect: Rect,
+}
+
+impl Mapping {
+    pub(super) fn new(canvas: Canvas, framing: Framing, rect: Rect) -> Self {
+        let subject = canvas.subject();
+        let size = turned(subject.size(), framing.quarter_turns).abs().max(Vec2::splat(1e-3));
+        let scale = ((rect.size() / size).min_elem() * framing.zoom).max(1e-6);
+        let origin = rect.center() + framing.pan;
+        Self { canvas, middle: subject.center(), origin, scale, quarter_turns: framing.quarter_turns, rect }
+    }
+
+    /// The part of the window that the view fills.
+    pub(crate) fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// Where `point` appears; none without a camera, or if it is behind it.
+    pub(crate) fn to_screen(&self, point: Point) -> Option<Pos2> {
+        self.canvas.place(point).map(|at| self.canvas_to_screen(at))
+    }
+
+    /// The point at `height` that appears at `position`.
+    pub(crate) fn to_table(&self, position: Pos2, height: Inches) -> Option<Point> {
+        let at = self.screen_to_pixel(position);
+        match &self.canvas {
+            Canvas::Picture { camera, .. } => camera.as_ref()?.locate(at, height),
+            Canvas::Map(table) => Some(Point::new(at.x, table.depth.0 - at.y, height.0)),
+        }
+    }
+
+    /// Where a pixel of the picture appears.
+    pub(crate) fn pixel_to_screen(&self, pixel: Pixel) -> Pos2 {
+        self.canvas_to_screen(pos2(pixel.x as f32, pixel.y as f32))
+    }
+
+    /// The pixel of the picture that appears at `position`.
+    pub(crate) fn screen_to_pixel(&self, position: Pos2) -> Pixel {
+        let at = self.middle + turned(position - self.origin, 4 - self.quarter_turns) / self.scale;
+        Pixel::new(at.x.into(), at.y.into())
+    }
+
+    /// How long an inch is on the screen near `point`.
+    pub(crate) fn inch_at(&self, point: Point) -> Option<f32> {
+        Some(self.to_screen(point)?.distance(self.to_screen(Point { x: point.x + Inches(1.0), ..point })?))
+    }
+
+    fn canvas_to_screen(&self, at: Pos2) -> Pos2 {
+        self.origin + turned(at - self.middle, self.quarter_turns) * self.scale
+    }
+}
+
+fn turned(step: Vec2, quarter_turns: u8) -> Vec2 {
+    match quarter_turns % 4 {
+        0 => step,
+        1 => vec2(-step.y, step.x),
+        2 => -step,
+        _ => vec2(step.y, -step.x),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VIEW: Rect = Rect::from_min_max(pos2(0.0, 50.0), pos2(1000.0, 650.0));
+
+    #[test]
+    fn the_pointer_finds_the_point_drawn_under_it_however_the_view_is_turned() {
+        let (table, size) = (TableSize::default(), PictureSize::new(1920, 1080));
+        let camera = Camera::looking_at(Point::new(24.0, -10.0, 50.0), table.centre(), 1400.0, size);
+        let canvases = [Canvas::Map(table), Canvas::Picture { size, camera: Some(camera), table: Some(table) }];
+        for (canvas, quarter_turns) in canvases.iter().flat_map(|canvas| (0..4).map(move |turns| (canvas, turns))) {
+            let mapping =
+                Mapping::new(canvas.clone(), Framing { zoom: 2.5, pan: vec2(40.0, -9.0), quarter_turns }, VIEW);
+            let point = Point::new(31.0, 7.0, 6.0);
+            let found = mapping.to_table(mapping.to_screen(point).unwrap(), point.z).unwrap();
+            assert!(found.distance(point) < Inches(0.01), "{quarter_turns} turns: {found:?}");
+        }
+    }
+
+    #[test]
+    fn a_turned_map_still_fits_and_has_its_near_edge_on_the_left() {
+        let table = TableSize::default();
+        let mapping = Mapping::new(Canvas::Map(table), Framing { quarter_turns: 1, ..Framing::default() }, VIEW);
+        let corners = table.corners().map(|corner| mapping.to_screen(corner).unwrap());
+        assert!(corners.iter().all(|&corner| VIEW.contains(corner)));
+        assert!(corners[0].x < corners[3].x && corners[0].y < corners[1].y);
+    }
+}

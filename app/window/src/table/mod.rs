@@ -1,0 +1,142 @@
+//! The table on the screen: a camera's picture or a map, which zooms, pans and turns.
+
+mod mapping;
+mod texture;
+
+use calibration::{Camera, Pixel};
+use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, pos2};
+use tabletop::{Inches, Point, TableSize};
+use vision::Frame;
+
+pub(crate) use mapping::Mapping;
+pub(crate) use texture::FrameTexture;
+
+use crate::theme;
+use mapping::{Canvas, Framing};
+
+const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
+/// The side of a map's squares, in inches.
+const GRID: usize = 6;
+
+/// What lies under the overlay.
+#[derive(Clone, Copy)]
+pub(crate) enum Backdrop<'a> {
+    /// A picture. It is read again only when `serial` changes. With a `camera` the pointer maps to the table, and
+    /// with a `table` as well the view is cropped to it.
+    Picture { frame: &'a Frame, serial: u64, camera: Option<&'a Camera>, table: Option<TableSize> },
+    /// A top-down map.
+    Map(TableSize),
+}
+
+/// One frame of a [`TableView`].
+pub(crate) struct Shown {
+    /// Clicks and drags of the primary button are the caller's; the view takes the wheel and the other drags.
+    pub(crate) response: Response,
+    /// Paints over the backdrop, and no further.
+    pub(crate) painter: Painter,
+    pub(crate) mapping: Mapping,
+}
+
+impl Shown {
+    /// The spot of the bare table under the pointer.
+    pub(crate) fn pointer(&self) -> Option<Point> {
+        self.mapping.to_table(self.pointer_position()?, Inches::ZERO)
+    }
+
+    /// The pointer, while it is over the view or dragging in it.
+    pub(crate) fn pointer_position(&self) -> Option<Pos2> {
+        self.response.interact_pointer_pos().or(self.response.hover_pos())
+    }
+}
+
+/// A view of the table that keeps its zoom, pan and turn.
+#[derive(Default)]
+pub(crate) struct TableView {
+    framing: Framing,
+    texture: FrameTexture,
+}
+
+impl TableView {
+    /// Fills the rest of `ui`. Screen readers call it `Table`.
+    pub(crate) fn show(&mut self, ui: &mut Ui, backdrop: Backdrop<'_>) -> Shown {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(Role::Canvas, true, "Table"));
+        self.steer(ui, &response);
+        let mapping = Mapping::new(Canvas::of(backdrop), self.framing, response.rect);
+        painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
+        match backdrop {
+            Backdrop::Picture { frame, serial, .. } => {
+                self.texture.update(ui.ctx(), frame, serial);
+                self.paint_picture(&painter, &mapping, frame);
+            }
+            Backdrop::Map(table) => paint_map(&painter, &mapping, table),
+        }
+        Shown { response, painter, mapping }
+    }
+
+    /// Turns the view a quarter clockwise.
+    pub(crate) fn turn(&mut self) {
+        self.framing = Framing { quarter_turns: (self.framing.quarter_turns + 1) % 4, ..Framing::default() };
+    }
+
+    /// Shows the whole table again.
+    pub(crate) fn fit(&mut self) {
+        self.framing = Framing { quarter_turns: self.framing.quarter_turns, ..Framing::default() };
+    }
+
+    /// Zooms by `factor`, keeping still whatever is at `about` from the view's middle.
+    pub(crate) fn zoom(&mut self, factor: f32, about: Vec2) {
+        let zoom = (self.framing.zoom * factor).clamp(1.0, 16.0);
+        self.framing.pan = about + (self.framing.pan - about) * (zoom / self.framing.zoom);
+        self.framing.zoom = zoom;
+    }
+
+    /// Slides the view.
+    pub(crate) fn pan(&mut self, by: Vec2) {
+        self.framing.pan += by;
+    }
+
+    /// The picture's texture, once it is ready.
+    pub(crate) fn texture(&self) -> Option<egui::TextureId> {
+        self.texture.id()
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response) {
+        if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
+            self.pan(response.drag_delta());
+        }
+        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()) {
+            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
+            if factor != 1.0 {
+                self.zoom(factor, pointer - response.rect.center());
+            }
+        }
+        let slack = response.rect.size() * (self.framing.zoom - 1.0) * 0.6;
+        self.framing.pan = self.framing.pan.clamp(-slack, slack);
+    }
+
+    fn paint_picture(&self, painter: &Painter, mapping: &Mapping, frame: &Frame) {
+        let Some(texture) = self.texture.id() else { return };
+        let size = frame.size();
+        let mut mesh = Mesh::with_texture(texture);
+        mesh.add_rect_with_uv(Rect::ZERO, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        for vertex in &mut mesh.vertices {
+            let (x, y) = (vertex.uv.x * size.width as f32, vertex.uv.y * size.height as f32);
+            vertex.pos = mapping.pixel_to_screen(Pixel::new(f64::from(x) - 0.5, f64::from(y) - 0.5));
+        }
+        painter.add(mesh);
+    }
+}
+
+fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize) {
+    let corners = table.corners().into_iter().filter_map(|corner| mapping.to_screen(corner)).collect::<Vec<_>>();
+    painter.rect(Rect::from_points(&corners), 4.0, FELT, Stroke::new(1.5, theme::LINE), egui::StrokeKind::Outside);
+    let (width, depth) = (table.width.0, table.depth.0);
+    let steps = |length: f64| (GRID..length.ceil().min(2400.0) as usize).step_by(GRID).map(|inches| inches as f64);
+    let lines = steps(width).map(|x| [(x, 0.0), (x, depth)]).chain(steps(depth).map(|y| [(0.0, y), (width, y)]));
+    for ends in lines {
+        if let [Some(from), Some(to)] = ends.map(|(x, y)| mapping.to_screen(Point::new(x, y, 0.0))) {
+            painter.add(Shape::line_segment([from, to], Stroke::new(1.0, Color32::from_white_alpha(12))));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Controls that every screen uses. Each has a name for screen readers.
+
+mod field;
+
+use egui::{Button, Color32, Key, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
+
+pub(crate) use field::{field, fields};
+
+use crate::theme;
+
+/// The one thing to press next.
+pub(crate) fn primary(ui: &mut Ui, text: &str) -> Response {
+    ui.add(primary_button(text))
+}
+
+/// A [`primary`] button, to be sized or disabled.
+pub(crate) fn primary_button(text: &str) -> Button<'static> {
+    Button::new(theme::strong(text).color(theme::ON_ACCENT)).fill(theme::ACCENT).min_size(vec2(0.0, 34.0))
+}
+
+/// A button with no frame until it is pointed at.
+pub(crate) fn quiet(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(text).frame_when_inactive(false))
+}
+
+/// A symbol that stands for `name`.
+pub(crate) fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> Response {
+    let button = Button::new(symbol).frame_when_inactive(false).min_size(vec2(30.0, 30.0));
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding.x = 6.0;
+        ui.add(button).on_hover_text(name).accessible_name(name)
+    })
+    .inner
+}
+
+/// A pill that is lit when `on`.
+pub(crate) fn chip(ui: &mut Ui, text: &str, on: bool) -> Response {
+    let (colour, edge) = if on { (theme::ACCENT, theme::ACCENT) } else { (theme::TEXT, theme::LINE) };
+    let button = Button::new(RichText::new(text).size(14.0).color(colour)).selected(on);
+    ui.add(button.corner_radius(15).stroke(Stroke::new(1.0, edge)))
+}
+
+/// A row of chips of which one is lit. Returns whether another was picked.
+pub(crate) fn pick<T: PartialEq, S: AsRef<str>>(
+    ui: &mut Ui,
+    value: &mut T,
+    choices: impl IntoIterator<Item = (T, S)>,
+) -> bool {
+    let mut changed = false;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
+        for (choice, label) in choices {
+            if chip(ui, label.as_ref(), *value == choice).clicked() && *value != choice {
+                (*value, changed) = (choice, true);
+            }
+        }
+    });
+    changed
+}
+
+/// A line of text to type, called `name` and showing `hint` while it is empty.
+pub(crate) fn text_box(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width: f32) -> Response {
+    let edit = TextEdit::singleline(text).hint_text(hint.to_owned()).desired_width(width).margin(vec2(8.0, 6.0));
+    ui.add(edit.char_limit(500)).accessible_name(name)
+}
+
+/// Whether Enter was pressed in a text box.
+pub(crate) fn entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// A box that edits a copy of `value`, and gives it back changed once the player leaves it or presses Enter.
+pub(crate) fn edit_box(ui: &mut Ui, name: &str, value: &str, width: f32) -> Option<String> {
+    let id = ui.scope_id().with(("draft", name));
+    let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
+    let response = ui.push_id(id, |ui| text_box(ui, name, "", &mut draft, width)).inner;
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, draft));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let abandoned = ui.input(|input| input.key_pressed(Key::Escape));
+    (!abandoned && draft != value).then_some(draft)
+}
+
+/// A small coloured lamp.
+pub(crate) fn light(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 5.0, colour);
+}
+
+/// A small heading over a group of controls.
+pub(crate) fn section(ui: &mut Ui, name: &str) {
+    ui.add_space(4.0);
+    ui.label(RichText::new(name).font(theme::bold(13.0)).color(theme::MUTED));
+}
+
+/// `text` with a capital letter.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,8 @@
+//! The window, driven as a player would: by the labels of its controls.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
+// Until every screen has landed.
+#![allow(dead_code)]
+
+mod player;
+mod shell;
