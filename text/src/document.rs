@@ -1,9 +1,21 @@
 //! A text file, and problems that point into it.
 
 use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::lenient::Lenient;
+use crate::{encoding, typography};
+
+/// The largest file that is read.
+const MAX_MEGABYTES: usize = 8;
+const MAX_BYTES: usize = MAX_MEGABYTES * 1_000_000;
 
 /// What is wrong with a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,7 +37,7 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Decoded text with `\n` line ends, and the name to blame in messages.
+/// Decoded text with `\n` line ends and ordinary spaces, and the name to blame in messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
     name: String,
@@ -35,23 +47,30 @@ pub struct Document {
 impl Document {
     /// Wraps text that is already in memory.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        Self { name: name.into(), text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n") }
+        Self { name: name.into(), text: typography::plain(text) }
     }
 
-    /// Decodes a file's bytes.
+    /// Decodes a file's bytes: UTF-8, UTF-16 with or without its mark, or else Windows-1252.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Problem> {
-        Ok(Self::new(name, &encoding_rs::UTF_8.decode(bytes).0))
+        let file = name.into();
+        let message = match (bytes.len() <= MAX_BYTES).then(|| encoding::decode(bytes)) {
+            Some(Ok(text)) => return Ok(Self::new(file, &text)),
+            Some(Err(message)) => message.to_owned(),
+            None => format!("is over the limit of {MAX_MEGABYTES} MB; check that it is the right file"),
+        };
+        Err(Problem { file, line: None, message })
     }
 
-    /// Reads and decodes a file.
+    /// Reads and decodes a file of up to 8 MB.
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let file = path.display().to_string();
-        match std::fs::read(path) {
-            Ok(bytes) => Self::decode(file, &bytes),
-            Err(cause) => {
-                Err(Problem { file, line: None, message: format!("cannot be read ({cause}); check the path") })
-            }
-        }
+        let (file, mut bytes) = (path.display().to_string(), Vec::new());
+        let cause = match File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+            Ok(_) => return Self::decode(file, &bytes),
+            Err(_) if path.is_dir() => "it is a folder".to_owned(),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => "there is no such file".to_owned(),
+            Err(cause) => cause.to_string(),
+        };
+        Err(Problem { file, line: None, message: format!("cannot be read ({cause}); check the path") })
     }
 
     /// The decoded text.
@@ -70,10 +89,44 @@ impl Document {
     }
 
     /// Parses the text as TOML. Give `T` `#[serde(deny_unknown_fields)]`, so that no misspelt key is ignored.
+    ///
+    /// `T`'s keys, which must be in lower case, and the names of its variants match however they are typed. Curly
+    /// quotes, `True`, `"yes"`, `48.0` for `48`, a number in quotes and one item for a list of one are all understood.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        toml::from_str(&self.text).map_err(|error| match error.span() {
-            Some(span) => self.problem_at(span.start, error.message()),
-            None => self.problem(None, error.message()),
+        let mended = typography::mend_toml(&self.text);
+        let table =
+            DeTable::parse(&self.text).or_else(|_| DeTable::parse(&mended)).map_err(|error| self.syntax(&error))?;
+        let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+        T::deserialize(Lenient(root)).map_err(|fault| match fault.offset {
+            Some(offset) => self.problem_at(offset, fault.message),
+            None => self.problem(None, fault.message),
         })
+    }
+
+    /// Refuses TOML whose `version` is above `newest`. Call it first, since a newer file may have unknown keys.
+    pub fn check_version(&self, newest: u32) -> Result<(), Problem> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: Option<Spanned<u64>>,
+        }
+        let Some(version) = self.toml::<Header>()?.version else { return Ok(()) };
+        match version.get_ref() {
+            found if *found > newest.into() => Err(self.problem_at(
+                version.span().start,
+                format!("version {found} is newer than this program reads (up to version {newest}); update brikscope"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The parser's message, with the line that it means.
+    fn syntax(&self, error: &toml::de::Error) -> Problem {
+        let Some(span) = error.span() else { return self.problem(None, error.message()) };
+        let problem = self.problem_at(span.start, error.message());
+        let line = problem.line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default().trim();
+        if line.is_empty() || line.len() > 100 {
+            return problem;
+        }
+        Problem { message: format!("{}; check `{line}`", problem.message), ..problem }
     }
 }

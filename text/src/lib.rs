@@ -8,7 +8,12 @@
 //! ```
 
 mod document;
+mod encoding;
+mod fault;
 mod key;
+mod lenient;
+mod typography;
 
 pub use document::{Document, Problem};
 pub use key::{Key, suggestion};
+pub use typography::straight_quotes;

@@ -1,0 +1,132 @@
+//! One small file, as different people and editors would save it.
+#![allow(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+use brikscope_text::{Document, Problem, straight_quotes};
+use serde::Deserialize;
+use toml::Spanned;
+
+const CLEAN: &str = r#"version = 1
+name = "Zoë's Raiders"
+width_in = 48.0
+
+[[squads]]
+stance = "dug-in"
+count = 5
+skill = -1
+hidden = true
+gear = ["shield"]
+"#;
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Army {
+    version: u32,
+    name: Spanned<String>,
+    width_in: f64,
+    squads: Vec<Squad>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Squad {
+    stance: Stance,
+    count: u8,
+    skill: i32,
+    hidden: bool,
+    gear: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Stance {
+    DugIn,
+    Marching,
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Army, Problem> {
+    let document = Document::decode("red.toml", bytes.as_ref())?;
+    document.check_version(1)?;
+    document.toml()
+}
+
+#[test]
+fn every_encoding_gives_the_same_army() {
+    let (clean, marked) = (read(CLEAN).unwrap(), format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")));
+    assert_eq!(clean.name.get_ref(), "Zoë's Raiders");
+    let mut files = vec![marked.clone().into_bytes(), CLEAN.chars().map(|latin| latin as u8).collect()];
+    for text in [CLEAN, &marked] {
+        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    }
+    for file in files {
+        assert_eq!(read(file).unwrap(), clean);
+    }
+}
+
+#[test]
+fn every_way_of_typing_gives_the_same_army() {
+    for (from, to) in [
+        ("\n", "\r"),
+        (" ", "\u{a0}"),
+        ("48.0", "48"),
+        ("48.0", "\"48\""),
+        ("= 5", "= 5.0"),
+        ("width_in", "Width-In"),
+        ("width_in", "WidthIn"),
+        ("[[squads]]", "[SQUADS]"),
+        ("dug-in", "Dug In"),
+        ("-1", "\u{2212}1"),
+        ("true", "TRUE"),
+        ("true", "“Yes”"),
+        ("[\"shield\"]", "\"shield\""),
+        ("[\"shield\"]", "[‘shield’] # it’s “heavy"),
+        ("\"Zoë's Raiders\"", "“Zoë's Raiders”"),
+        ("Raiders\"", "Raiders”"),
+    ] {
+        assert_eq!(read(CLEAN.replace(from, to)), read(CLEAN), "{to}");
+    }
+}
+
+#[test]
+fn quotes_inside_a_name_are_kept_and_offsets_hold() {
+    for name in ["“The “True” Ones”", "\"The “True” Ones\""] {
+        let typed = CLEAN.replace("\"Zoë's Raiders\"", name).replace("version", "“version”");
+        let document = Document::new("red.toml", &typed);
+        let name = document.toml::<Army>().unwrap().name;
+        assert_eq!(name.get_ref(), "The “True” Ones");
+        assert_eq!(document.problem_at(name.span().start, "").line, Some(2));
+    }
+    assert_eq!(straight_quotes("“Zoë’s”"), "\"Zoë's\"");
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_a_remedy() {
+    for (from, to, message) in [
+        ("count", "cuont", "line 7: unknown key \"cuont\"; did you mean \"count\"?"),
+        ("dug-in", "marcing", "line 6: unknown value \"marcing\"; did you mean \"marching\"?"),
+        ("count = 5\n", "", "line 5: \"count\" is missing"),
+        ("= 5", "= 500", "line 7: 500 will not do here; give a whole number from 0 to 255"),
+        ("= 5", "= 2.5", "line 7: 2.5 will not do here"),
+        ("48.0", "\"48 in\"", "line 3: \"48 in\" will not do here; give a number"),
+        ("48.0", "48,5", "check `width_in = 48,5`"),
+        ("skill", "Count = 6\nskill", "line 8: \"Count\" is given twice"),
+        ("version = 1", "Version = 2\nmorale = 3", "line 1: version 2 is newer than this program reads"),
+    ] {
+        let problem = read(CLEAN.replace(from, to)).unwrap_err().to_string();
+        assert!(problem.starts_with("red.toml, line") && problem.contains(message), "{problem}");
+    }
+}
+
+#[test]
+fn what_is_not_a_typed_file_is_refused() {
+    let refusal = |bytes: &[u8]| read(bytes).unwrap_err().message;
+    assert!(refusal(b"{\\rtf1\\ansi version = 1}").contains("Make Plain Text"));
+    assert!(refusal(b"PK\x03\x04\x14\0\0\0\x08\0\0\0word/document.xml").contains("not a plain text file"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = |name: &str| Document::read(&folder.path().join(name)).unwrap_err().message;
+    std::fs::File::create(folder.path().join("film.toml")).unwrap().set_len(1 << 32).unwrap();
+    assert!(refusal("film.toml").contains("limit of 8 MB"));
+    assert!(refusal("gone.toml").contains("no such file"));
+    assert!(refusal("").contains("is a folder"));
+}
