@@ -15,6 +15,9 @@ use crate::{Frame, SourceError, SourceSpec, ffmpeg};
 /// Square pixels, an even size, I420 in the source's own range, and times in microseconds.
 const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=trunc(iw*sar/2)*2:ih,format=yuv420p|yuvj420p,\
                        settb=AVTB,showinfo=checksum=0";
+/// What a file may be. ffmpeg would also play a text file as a teletype, and follow a playlist to other files.
+const CONTAINERS: &str = "apng,asf,avi,dv,flv,gif,h264,hevc,image2,ivf,jpeg_pipe,m4v,matroska,mjpeg,mov,mpeg,mpegts,\
+                          mpegvideo,mpjpeg,mxf,nut,ogg,pgm_pipe,ppm_pipe,yuv4mpegpipe";
 /// How long a stream may be silent, in microseconds as ffmpeg wants it.
 const NETWORK_TIMEOUT: &str = "5000000";
 /// How long a stream may talk without sending a picture. Joining H.264 means waiting for a key frame.
@@ -36,11 +39,11 @@ pub(super) struct Video {
 impl Video {
     pub(super) fn file(path: &Path, start: Duration) -> Result<Self, SourceError> {
         let mut command = ffmpeg()?;
-        // A playlist named like a video must not reach the network, and a name must not be taken for a protocol.
-        command.args(["-protocol_whitelist", "file"]);
+        command.args(["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS]);
         if !start.is_zero() {
             command.args(["-ss", &format!("{}us", start.as_micros())]);
         }
+        // A name with a colon in it must not be taken for a protocol.
         let mut input = OsString::from("file:");
         input.push(path);
         command.arg("-i").arg(input);
@@ -118,7 +121,9 @@ impl Video {
             Some(message) if message.contains("fps_mode") => {
                 Err(SourceError::NoFfmpeg { cause: "this one is older than version 5.1".to_owned() })
             }
-            Some(message) if message.contains("matches no streams") => Err(self.failure("it holds no video")),
+            Some(message) if ["matches no streams", "not on whitelist"].iter().any(|words| message.contains(words)) => {
+                Err(self.failure("it holds no video"))
+            }
             // ffmpeg's messages begin with the address, password and all.
             Some(message) if had_none || !succeeded => {
                 Err(self.failure(message.rsplit(": ").next().unwrap_or(message)))

@@ -1,0 +1,66 @@
+use std::fs;
+use std::io::{Read, Write};
+
+use brikscope_vision::{Feed, FeedState, Source};
+use tempfile::TempDir;
+
+use crate::servers::{jpeg, mjpeg, request, rtsp, serve};
+use crate::support::{PATIENCE, assert_card, card, encode, eventually};
+
+#[test]
+fn bad_frames_in_an_mjpeg_stream_are_dropped_and_counted() {
+    let good = jpeg(&card(320, 240));
+    let bad = [b"not a picture".to_vec(), good[..good.len() / 2].to_vec(), Vec::new()];
+    let mut parts = vec![good.clone(); 3];
+    parts.extend(bad.into_iter().flat_map(|bad| [bad, good.clone()]));
+    let mut source = Source::open(&serve("http://", move |client| mjpeg(client, &parts))).unwrap();
+    let frames: Vec<_> = std::iter::from_fn(|| source.next_frame().unwrap()).collect();
+    frames.iter().for_each(assert_card);
+    // ffmpeg passes over an empty part without a word.
+    assert_eq!(frames.len(), 6);
+    assert!((2..=3).contains(&source.damaged()));
+}
+
+#[test]
+fn a_phone_that_is_turned_gives_frames_of_the_new_shape() {
+    let parts = [(160, 96), (160, 96), (96, 160), (96, 160)].map(|(width, height)| jpeg(&card(width, height)));
+    let mut source = Source::open(&serve("http://", move |client| mjpeg(client, &parts))).unwrap();
+    let frames: Vec<_> = std::iter::from_fn(|| source.next_frame().unwrap()).collect();
+    frames.iter().for_each(assert_card);
+    assert_eq!(frames.iter().map(|frame| frame.size().width).collect::<Vec<_>>(), [160, 160, 96, 96]);
+}
+
+#[test]
+fn a_stream_that_falls_silent_is_reported_and_rejoined() {
+    let parts = vec![jpeg(&card(160, 96)); 10];
+    let feed = Feed::start(serve("http://", move |mut client| {
+        mjpeg(client, &parts)?;
+        client.read(&mut [0]).map(drop)
+    }));
+    eventually(|| feed.status().state == FeedState::Stalled);
+    let before = feed.next(PATIENCE).unwrap();
+    eventually(|| matches!(feed.status().state, FeedState::Reconnecting(_)));
+    eventually(|| feed.status().state == FeedState::Running);
+    assert!(feed.next(PATIENCE).unwrap().time() > before.time());
+}
+
+#[test]
+fn an_rtsp_stream_is_decoded() {
+    let folder = TempDir::new().unwrap();
+    encode("-frames:v 60 -g 5 -bf 0 -pix_fmt yuv420p", &folder.path().join("phone.h264"));
+    let h264 = fs::read(folder.path().join("phone.h264")).unwrap();
+    let mut source = Source::open(&serve("rtsp://", move |client| rtsp(client, &h264))).unwrap();
+    for _ in 0..10 {
+        assert_card(&source.next_frame().unwrap().unwrap());
+    }
+}
+
+#[test]
+fn a_refusal_is_passed_on_without_the_password() {
+    let address = serve("http://host:secret@", |mut client| {
+        request(client);
+        client.write_all(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+    });
+    let message = Source::open(&address).unwrap().next_frame().unwrap_err().to_string();
+    assert!(message.contains("404") && message.contains("127.0.0.1") && !message.contains("secret"), "{message}");
+}
