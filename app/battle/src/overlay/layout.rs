@@ -1,0 +1,111 @@
+//! Finds each label a place where it covers no other, and if possible no piece.
+
+use std::collections::HashMap;
+
+use super::label::{Label, Rank};
+use super::{Rect, Spot};
+
+/// Where each label was last put. Keep one for each view, and labels stay put while others come and go.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    slots: HashMap<Identity, Slot>,
+}
+
+/// A label's rank, and its anchor to a hundredth of an inch.
+type Identity = (Rank, i64, i64);
+
+/// A label that wants a place of `size` beside `anchor`.
+pub(super) struct Request<'a> {
+    pub(super) label: &'a Label,
+    pub(super) anchor: Rect,
+    pub(super) size: Spot,
+}
+
+impl Request<'_> {
+    fn identity(&self) -> Identity {
+        let at = self.label.anchor.at;
+        (self.label.rank, (at.x.0 * 100.0) as i64, (at.y.0 * 100.0) as i64)
+    }
+
+    fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        let (laps, first) = match self.label.rank {
+            Rank::Outcome | Rank::Dice => (6, -1.0),
+            Rank::Measure | Rank::Target => (4, -1.0),
+            Rank::Name | Rank::Badge | Rank::Guide => (2, 1.0),
+        };
+        let ways = [[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
+        (0..laps).flat_map(move |lap| ways.map(|[x, y]| Slot { way: [x, y * first], lap }))
+    }
+
+    fn rect(&self, slot: Slot, bounds: Rect, scale: f32) -> Rect {
+        let gap = scale * (4.0 + 20.0 * f32::from(slot.lap));
+        let slant = if slot.way[0] * slot.way[1] == 0.0 { 1.0 } else { 0.75 };
+        let reach = |axis: usize| (self.anchor.size()[axis] / 2.0 + gap) * slant + self.size[axis] / 2.0;
+        let centre = [0, 1].map(|axis| self.anchor.centre()[axis] + slot.way[axis] * reach(axis));
+        Rect::about(centre, self.size).slid_into(bounds)
+    }
+}
+
+/// A direction from an anchor, and how many steps further out than next to it.
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    way: Spot,
+    lap: u8,
+}
+
+impl Layout {
+    /// A place for each request that can have one. Requests come in order of rank.
+    pub(super) fn place(&mut self, requests: &[Request<'_>], keep_clear: &[Rect], bounds: Rect, scale: f32) -> Vec<Option<Rect>> {
+        let (mut labels, mut pieces) = (Grid::new(bounds), Grid::new(bounds));
+        keep_clear.iter().for_each(|&rect| pieces.insert(rect));
+        let before = std::mem::take(&mut self.slots);
+        let mut places = vec![None; requests.len()];
+        // Within a rank, those that had a place choose before newcomers.
+        let mut order: Vec<usize> = (0..requests.len()).collect();
+        order.sort_by_cached_key(|&at| (requests[at].label.rank, !before.contains_key(&requests[at].identity())));
+        for at in order {
+            let request = &requests[at];
+            let with_rect = |slot: Slot| (slot, request.rect(slot, bounds, scale));
+            let free = || request.slots().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
+            let kept = before.get(&request.identity()).copied().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
+            let found = kept.or_else(|| free().find(|(_, rect)| pieces.is_free(*rect))).or_else(|| free().next());
+            if let Some((slot, rect)) = found {
+                labels.insert(rect.grown(2.0 * scale));
+                self.slots.insert(request.identity(), slot);
+                places[at] = Some(rect);
+            }
+        }
+        places
+    }
+}
+
+/// Rectangles, filed by the cells that they touch.
+struct Grid {
+    bounds: Rect,
+    cells: Vec<Vec<Rect>>,
+}
+
+impl Grid {
+    const SIDE: usize = 24;
+
+    fn new(bounds: Rect) -> Self {
+        Self { bounds, cells: vec![Vec::new(); Self::SIDE * Self::SIDE] }
+    }
+
+    fn cells_under(&self, rect: Rect) -> impl Iterator<Item = usize> + use<> {
+        let cell = |spot: Spot, axis: usize| {
+            let share = (spot[axis] - self.bounds.min[axis]) / self.bounds.size()[axis];
+            ((share * Self::SIDE as f32) as usize).min(Self::SIDE - 1)
+        };
+        let (left, right) = (cell(rect.min, 0), cell(rect.max, 0));
+        (cell(rect.min, 1)..=cell(rect.max, 1)).flat_map(move |row| row * Self::SIDE + left..=row * Self::SIDE + right)
+    }
+
+    fn insert(&mut self, rect: Rect) {
+        self.cells_under(rect).for_each(|cell| self.cells[cell].push(rect));
+    }
+
+    fn is_free(&self, rect: Rect) -> bool {
+        !self.cells_under(rect).any(|cell| self.cells[cell].iter().any(|other| other.overlaps(rect)))
+    }
+}

@@ -1,0 +1,198 @@
+//! One transaction, played out on the table: trails, shot lines, blast rings, dice and outcomes.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rules::{Condition, Event, Game, Kind, PieceId, Roll, Verdict};
+use tabletop::{Inches, Measured, Point};
+
+use super::guides::circle;
+use super::label::{Anchor, Label, Rank, Span};
+use super::pieces::anchor;
+use super::{Colour, Ends, Layer, Overlay, Pen};
+
+const MOST_DICE_SHOWN: usize = 8;
+const MOST_ROLLS_A_PIECE: usize = 3;
+/// With more lines or trails than this, their lengths are not written.
+const MOST_MEASURES: usize = 6;
+
+/// Each part of a moment's entrance, from 0 before it to 1 after.
+#[derive(Clone, Copy)]
+struct Cues {
+    line: f32,
+    blast: f32,
+    dice: f32,
+    outcome: f32,
+}
+
+impl Cues {
+    fn at(age: Duration) -> Self {
+        let eased = |start: f32, length: f32| 1.0 - (1.0 - ((age.as_secs_f32() - start) / length).clamp(0.0, 1.0)).powi(3);
+        Self { line: eased(0.0, 0.3), blast: eased(0.1, 0.45), dice: eased(0.25, 0.2), outcome: eased(0.55, 0.25) }
+    }
+}
+
+impl Overlay {
+    /// The age at which a moment is whole and still, as a picture should show it.
+    pub const SETTLED: Duration = Duration::from_millis(800);
+    /// The age at which a moment starts to fade.
+    pub const FADING: Duration = Duration::from_millis(3600);
+    /// The age at which a moment has gone.
+    pub const GONE: Duration = Duration::from_millis(4000);
+
+    /// What `events` look like `age` after they happened. `game` is the battle after them.
+    /// To hold a moment on the screen, cap `age` at [`SETTLED`](Self::SETTLED).
+    pub fn moment(&mut self, game: &Game, events: &[Event], age: Duration) -> &mut Self {
+        if age >= Self::GONE {
+            return self;
+        }
+        let (cues, mut moment) = (Cues::at(age), Self::new());
+        let lines = events.iter().filter(|event| matches!(event, Event::Attack { .. } | Event::Moved { .. })).count();
+        for event in events {
+            match event {
+                Event::Moved { .. } => moment.moved(game, event, lines <= MOST_MEASURES),
+                Event::Attack { target, from, to, distance, .. } => {
+                    let target = target.and_then(|target| anchor(game.piece(target)?)).filter(|target| target.at.distance(*to) < Inches(0.5));
+                    moment.shot(*from, *to, target, Some(*distance).filter(|_| lines <= MOST_MEASURES), cues);
+                }
+                Event::Blast { centre, rings } => moment.blast(*centre, rings, cues),
+                _ => {}
+            }
+        }
+        moment.rolls(game, events, cues);
+        moment.outcomes(game, events, cues);
+        moment.fade(1.0 - age.saturating_sub(Self::FADING).div_duration_f32(Self::GONE - Self::FADING));
+        self.add(moment)
+    }
+
+    /// The trail of a [`Event::Moved`], with its length if `measured`. Other events add nothing.
+    pub fn moved(&mut self, game: &Game, event: &Event, measured: bool) {
+        let Event::Moved { piece, path, to, used, allowance } = event else { return };
+        let mut path = path.clone();
+        path.push(to.pose.at);
+        path.dedup_by(|a, b| a.distance(*b) < Inches(0.01));
+        let piece = game.piece(*piece);
+        let too_far = allowance.is_some_and(|allowance| *used > allowance + to.error + Inches(0.05));
+        let colour = if too_far { Colour::AMBER } else { Colour::of(piece.and_then(|piece| piece.side)) };
+        if let [start, .., _] = path[..] {
+            self.stroke(Layer::Action, circle(start, Inches(0.14)), Ends::Closed, Pen::solid(colour, 1.0).filled(1.0));
+        }
+        if let [.., before, end] = &mut path[..] {
+            *end = short_of(*before, *end, piece.map_or(Inches::ZERO, super::ring_radius) + Inches(0.1));
+        }
+        let text = allowance.map_or_else(|| used.to_string(), |allowance| format!("{:.1} of {} in", used.0, allowance.rounded().0));
+        self.trail(&path, if measured { &text } else { "" }, colour);
+    }
+
+    fn shot(&mut self, from: Point, to: Point, target: Option<Anchor>, distance: Option<Measured>, cues: Cues) {
+        let end = short_of(from, to, target.map_or(Inches::ZERO, |target| target.radius));
+        let tip = from.towards(end, f64::from(cues.line));
+        self.keep_line_clear(from, to);
+        self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::SHOT, 3.2));
+        let radius = target.map_or(Inches(0.3), |target| target.radius) + Inches(0.25 + f64::from(1.0 - cues.line));
+        self.reticle(Anchor { at: to, radius }, Pen::solid(Colour::SHOT.faded(cues.line), 2.4));
+        if let Some(distance) = distance.filter(|distance| distance.value > Inches(2.0)) {
+            let text = vec![vec![Span::text(&distance.value.to_string(), Colour::SHOT)]];
+            self.labels.push(Label { opacity: cues.line, ..Label::new(from.towards(to, 0.5), Rank::Measure, text) });
+        }
+    }
+
+    fn blast(&mut self, centre: Point, rings: &[Inches], cues: Cues) {
+        let reached = rings.last().map_or(Inches::ZERO, |&outer| outer * f64::from(cues.blast));
+        for &radius in rings.iter().rev() {
+            let pen = Pen::solid(Colour::BLAST, 2.8).filled(0.17).faded(cues.blast.min(0.2) * 5.0);
+            self.stroke(Layer::Guides, circle(centre, radius.min(reached)), Ends::Closed, pen);
+        }
+        let spike = |index: u32| {
+            let reach = if index.is_multiple_of(2) { 0.6 } else { 0.28 } * f64::from(cues.blast);
+            centre.stepped(tabletop::Degrees(f64::from(index) * 20.0), Inches(reach))
+        };
+        let flash = Pen { fill: Colour::SHOT, ..Pen::solid(Colour::BLAST, 1.5) };
+        self.stroke(Layer::Action, (0..18).map(spike).collect(), Ends::Closed, flash);
+        self.keep_clear.push(Anchor { at: centre, radius: Inches(0.6) });
+    }
+
+    fn rolls(&mut self, game: &Game, events: &[Event], cues: Cues) {
+        let mut latest = Anchor::from(game.settings().table.centre());
+        let mut labels: Vec<Label> = Vec::new();
+        for event in events {
+            match event {
+                Event::Attack { from, .. } => latest = Anchor::from(*from),
+                Event::Blast { centre, rings } => latest = Anchor { at: *centre, radius: rings.first().copied().unwrap_or_default() },
+                Event::Rolled { roll, faces, total } if !faces.is_empty() => {
+                    let at = roll.piece.and_then(|piece| anchor(game.piece(piece)?)).unwrap_or(latest);
+                    let row = roll_row(roll, faces, *total);
+                    match labels.iter_mut().find(|label| label.anchor == at) {
+                        Some(label) => label.rows.extend((label.rows.len() < MOST_ROLLS_A_PIECE).then_some(row)),
+                        None => labels.push(Label { opacity: cues.dice, ..Label::new(at, Rank::Dice, vec![row]) }),
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.labels.extend(labels);
+    }
+
+    /// The last word on each piece, large. A death is the last word whatever follows it.
+    fn outcomes(&mut self, game: &Game, events: &[Event], cues: Cues) {
+        const DEATH: Colour = Colour::rgb(0xd8222a);
+        let mut latest = Anchor::from(game.settings().table.centre());
+        let mut words: BTreeMap<Option<PieceId>, (&str, Colour)> = BTreeMap::new();
+        for event in events {
+            let (piece, word) = match event {
+                Event::Attack { to: at, .. } | Event::Blast { centre: at, .. } => {
+                    latest = Anchor { at: *at, radius: Inches(0.7) };
+                    continue;
+                }
+                Event::Outcome { piece, verdict, word } => (*piece, (word.as_str(), verdict_colour(*verdict))),
+                Event::Became { piece, condition: Condition::Dead, .. } => {
+                    let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);
+                    (Some(*piece), (if is_figure { "killed" } else { "destroyed" }, DEATH))
+                }
+                Event::Became { piece, condition: Condition::Down, .. } => (Some(*piece), ("down", Colour::AMBER)),
+                _ => continue,
+            };
+            if words.get(&piece).is_none_or(|&(_, colour)| colour != DEATH) {
+                words.insert(piece, word);
+            }
+        }
+        for (piece, (word, plate)) in words.into_iter().filter(|(_, (word, _))| !word.is_empty()) {
+            let at = piece.and_then(|piece| anchor(game.piece(piece)?)).unwrap_or(latest);
+            let text = Span::text(&word.to_uppercase(), if plate == DEATH { Colour::WHITE } else { Colour::INK });
+            let label = Label::new(Anchor { radius: at.radius + Inches(0.25), ..at }, Rank::Outcome, vec![vec![text]]);
+            self.labels.push(Label { plate, opacity: cues.outcome, swell: 1.5 - 0.5 * cues.outcome, ..label });
+        }
+    }
+}
+
+fn verdict_colour(verdict: Verdict) -> Colour {
+    match verdict {
+        Verdict::Hit => Colour::SHOT,
+        Verdict::Harmed => Colour::AMBER,
+        Verdict::Unharmed => Colour::GOOD,
+        Verdict::Miss => Colour::GREY,
+        _ => Colour::WHITE,
+    }
+}
+
+/// `to hit ⚃ +1 = 5 need 3`, with as little arithmetic as tells the story.
+fn roll_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
+    let dice = roll.dice.each().chain(std::iter::repeat(0)).zip(faces).map(|(sides, &face)| Span::Die { sides, face });
+    let mut row: Vec<Span> = dice.take(MOST_DICE_SHOWN).collect();
+    let more = if faces.len() > MOST_DICE_SHOWN { "… " } else { "" };
+    let sum = match (roll.dice.constant(), faces) {
+        (0, &[face]) if i32::from(face) == total => String::new(),
+        (0, _) => format!("{more}= {total}"),
+        (constant, _) => format!("{more}{constant:+} = {total}"),
+    };
+    row.extend((!sum.is_empty()).then(|| Span::text(&sum, Colour::WHITE)));
+    row.extend((!roll.purpose.is_empty()).then(|| Span::text(&roll.purpose, Colour::GREY)));
+    let needed = |need: i32| Span::text(&format!("{need}+"), if total >= need { Colour::GOOD } else { Colour::BAD });
+    row.extend(roll.need.map(needed));
+    row
+}
+
+/// The point `gap` before `to` on the way from `from`, but at least half way.
+fn short_of(from: Point, to: Point, gap: Inches) -> Point {
+    from.towards(to, (1.0 - gap.0 / from.distance(to).0).max(0.5))
+}

@@ -1,0 +1,232 @@
+//! Rings under pieces, and what is said beside them.
+
+use rules::{Badge, Condition, Game, Kind, Piece, Referee};
+use tabletop::{Degrees, Footprint, Inches, Offset, Point, Pose};
+
+use super::guides::circle;
+use super::label::{Anchor, Label, Rank, Span};
+use super::{Colour, Emblem, Ends, Layer, Overlay, Pen};
+
+/// Just clear of a minifig's feet and of its neighbours' on 4 x 4 bases.
+const RING: Inches = Inches(0.62);
+/// A piece this far up has a line down to its shadow.
+const ALOFT: Inches = Inches(1.0);
+
+/// How the program knows where a piece is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Trace {
+    /// In view: a solid ring.
+    #[default]
+    Seen,
+    /// Hidden: a dashed ring.
+    Remembered,
+    /// Placed by hand: a ring with a pin.
+    Pinned,
+}
+
+/// How a piece's ring is drawn, beyond what the piece itself says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Look {
+    /// How its place is known.
+    pub trace: Trace,
+    /// Whether it is faint, as when it has acted.
+    pub dim: bool,
+    /// Whether it has a white halo.
+    pub selected: bool,
+}
+
+/// What a piece is to the order in hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    /// A legal target.
+    Legal,
+    /// A target that is too close to call.
+    Close,
+    /// A target with an objection.
+    Barred,
+    /// An enemy that a blast would catch.
+    Caught,
+    /// A friend that a blast would catch.
+    Friend,
+}
+
+/// The radius of the circle that a piece's ring or hull fills.
+pub fn ring_radius(piece: &Piece) -> Inches {
+    match piece.footprint {
+        Some(footprint) => footprint.length.max(footprint.width) / 2.0,
+        None if piece.kind == Kind::Object => RING * 0.6,
+        None => RING,
+    }
+}
+
+pub(super) fn anchor(piece: &Piece) -> Option<Anchor> {
+    Some(Anchor { at: piece.at()?, radius: ring_radius(piece) * 1.1 })
+}
+
+impl Overlay {
+    /// The battle at rest: terrain, the ruleset's standing guides, and each piece's ring and badges.
+    /// Pieces that have acted are dim, whatever `look` says.
+    pub fn of(game: &Game, referee: &Referee, look: impl Fn(&Piece) -> Look) -> Self {
+        let status = referee.status(game);
+        let mut overlay = Self::new();
+        overlay.terrain(game).guides(&status.guides);
+        for piece in game.pieces().filter(|piece| piece.aboard.is_none() && piece.placement.is_some()) {
+            let look = look(piece);
+            overlay.piece(piece, Look { dim: look.dim || status.acted.contains(&piece.id), ..look });
+            if piece.is_alive() {
+                overlay.badges(piece, &referee.sheet(game, piece.id).badges);
+            }
+            let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
+            if let (1.., Some(anchor)) = (riders, anchor(piece)) {
+                overlay.say(anchor, Rank::Guide, &format!("{riders} aboard"), Colour::WHITE);
+            }
+        }
+        overlay
+    }
+
+    /// A piece's ring or hull, in its side's colour and shape. The fallen are struck through, and the dead crossed out.
+    pub fn piece(&mut self, piece: &Piece, look: Look) -> &mut Self {
+        let Some(pose) = piece.placement.map(|placement| placement.pose) else { return self };
+        let colour = Colour::of(piece.side);
+        let pen = match piece.condition {
+            Condition::Dead => Pen::solid(colour.towards(Colour::GREY, 0.5), 1.4).faded(0.55),
+            _ => Pen::solid(colour, 2.6).filled(0.16).faded(if look.dim { 0.5 } else { 1.0 }),
+        };
+        if pose.at.z > ALOFT && piece.is_alive() {
+            self.shadow(piece, pose);
+        }
+        if look.selected {
+            let halo = Pen::solid(Colour::WHITE, 2.4).filled(0.14);
+            self.stroke(Layer::Pieces, ring(piece, pose, Inches(0.22)), Ends::Closed, halo);
+        }
+        let dashed = look.trace == Trace::Remembered;
+        self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen { dashed, ..pen });
+        if let Some(footprint) = piece.footprint.filter(|_| piece.is_alive()) {
+            self.hull_marks(piece, footprint, pose, pen);
+        }
+        self.strike(piece, pose.at);
+        if look.trace == Trace::Pinned && piece.is_alive() {
+            self.stroke(Layer::Action, vec![pose.at], Ends::Pin, pen);
+        }
+        self.keep_clear.extend(anchor(piece));
+        self
+    }
+
+    /// A piece's name.
+    pub fn name(&mut self, piece: &Piece) -> &mut Self {
+        self.note(piece, &piece.name, Colour::of(piece.side).towards(Colour::WHITE, 0.55))
+    }
+
+    /// A few small words beside a piece.
+    pub fn note(&mut self, piece: &Piece, text: &str, colour: Colour) -> &mut Self {
+        match anchor(piece) {
+            Some(anchor) => self.say(anchor, Rank::Name, text, colour),
+            None => self,
+        }
+    }
+
+    /// A piece's badges.
+    pub fn badges(&mut self, piece: &Piece, badges: &[Badge]) -> &mut Self {
+        let rows: Vec<_> = badges.iter().take(4).map(|badge| vec![Span::text(&badge.text, badge.tone.into())]).collect();
+        let label = anchor(piece).filter(|_| !rows.is_empty()).map(|anchor| Label::new(anchor, Rank::Badge, rows));
+        self.labels.extend(label);
+        self
+    }
+
+    /// A dashed outline of `piece` at another `pose`: where it was lifted from, or where it should go.
+    pub fn ghost(&mut self, piece: &Piece, pose: Pose, colour: Colour, text: &str) -> &mut Self {
+        self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen::dashed(colour, 2.0).filled(0.2));
+        self.say(Anchor { at: pose.at, radius: ring_radius(piece) }, Rank::Target, text, colour)
+    }
+
+    /// Marks a piece as a target or a victim, with `text` such as its odds or why it cannot be shot.
+    pub fn target(&mut self, piece: &Piece, sight: Sight, text: &str) -> &mut Self {
+        let (Some(placement), Some(anchor)) = (piece.placement, anchor(piece)) else { return self };
+        let anchor = Anchor { radius: anchor.radius + Inches(0.3), ..anchor };
+        let colour = match sight {
+            Sight::Legal => Colour::GOOD,
+            Sight::Close | Sight::Caught => Colour::AMBER,
+            Sight::Barred => Colour::GREY,
+            Sight::Friend => Colour::BAD,
+        };
+        match sight {
+            Sight::Legal | Sight::Close => self.reticle(anchor, Pen::solid(colour, 2.4)),
+            Sight::Barred => {
+                let veil = Pen { fill: Colour::INK.faded(0.35), ..Pen::solid(colour, 2.8) };
+                self.stroke(Layer::Action, ring(piece, placement.pose, Inches::ZERO), Ends::Closed, veil);
+            }
+            Sight::Caught | Sight::Friend => {
+                let glow = Pen::solid(colour, 2.4).filled(0.4);
+                self.stroke(Layer::Action, ring(piece, placement.pose, Inches(0.22)), Ends::Closed, glow);
+            }
+        }
+        self.say(anchor, if sight == Sight::Barred { Rank::Badge } else { Rank::Target }, text, colour)
+    }
+
+    /// Hides a tag whose square with its margin is `side` across under a tile with its owner's emblem.
+    pub fn cover(&mut self, tag: Pose, side: Inches, owner: Option<rules::SideId>) -> &mut Self {
+        let colour = Colour::of(owner);
+        let tile = Footprint { length: side, width: side, height: Inches::ZERO }.outline(tag).0;
+        let paint = |fill: Colour| Pen { fill, ..Pen::solid(fill, 0.0) };
+        self.stroke(Layer::Ground, tile, Ends::Closed, paint(colour.towards(Colour::INK, 0.45)));
+        self.stroke(Layer::Ground, emblem(Emblem::of(owner), tag.at, side * 0.22), Ends::Closed, paint(colour))
+    }
+
+    /// Four corner arcs about a target.
+    pub(super) fn reticle(&mut self, Anchor { at, radius }: Anchor, pen: Pen) {
+        for quarter in [45.0, 135.0, 225.0, 315.0] {
+            let arc = [-24.0, -12.0, 0.0, 12.0, 24.0].map(|turn| at.stepped(Degrees(quarter + turn), radius));
+            self.stroke(Layer::Action, arc.to_vec(), Ends::Open, pen);
+        }
+    }
+
+    fn shadow(&mut self, piece: &Piece, pose: Pose) {
+        let ground = pose.at.at_height(Inches::ZERO);
+        let pen = Pen::dashed(Colour::of(piece.side).faded(0.7), 1.2);
+        let shade = Pen { fill: Colour::INK.faded(0.35), ..Pen::solid(pen.colour, 1.0) };
+        if piece.kind == Kind::Flyer {
+            self.stroke(Layer::Guides, ring(piece, Pose { at: ground, ..pose }, Inches::ZERO), Ends::Closed, shade);
+        } else {
+            self.stroke(Layer::Guides, circle(ground, Inches(0.15)), Ends::Closed, shade);
+        }
+        self.stroke(Layer::Guides, vec![ground, pose.at], Ends::Open, pen);
+    }
+
+    /// A point at the front of a vehicle, and the side's emblem at a rear corner.
+    fn hull_marks(&mut self, piece: &Piece, footprint: Footprint, pose: Pose, pen: Pen) {
+        let at = |ahead: Inches, left: Inches| pose.point(Offset { ahead, left, up: Inches::ZERO });
+        let (nose, solid) = (footprint.length / 2.0, Pen { width: 1.0, ..pen.filled(1.0) });
+        if matches!(piece.kind, Kind::Vehicle | Kind::Flyer) {
+            let point = vec![at(nose, Inches(0.4)), at(nose + Inches(0.45), Inches::ZERO), at(nose, Inches(-0.4))];
+            self.stroke(Layer::Pieces, point, Ends::Closed, solid);
+        }
+        let badge = emblem(Emblem::of(piece.side), at(-nose, footprint.width / 2.0), Inches(0.28));
+        self.stroke(Layer::Pieces, badge, Ends::Closed, solid);
+    }
+
+    fn strike(&mut self, piece: &Piece, at: Point) {
+        let (headings, colour): (&[f64], _) = match piece.condition {
+            Condition::Standing => return,
+            Condition::Down => (&[0.0], Colour::AMBER),
+            Condition::Dead => (&[45.0, 135.0], Colour::of(piece.side).faded(0.9)),
+        };
+        let reach = ring_radius(piece) * 0.95;
+        for &heading in headings {
+            let bar = vec![at.stepped(Degrees(heading), reach), at.stepped(Degrees(heading), -reach)];
+            self.stroke(Layer::Pieces, bar, Ends::Open, Pen::solid(colour, 2.6));
+        }
+    }
+}
+
+/// A piece's emblem or hull, `margin` larger all round.
+fn ring(piece: &Piece, pose: Pose, margin: Inches) -> Vec<Point> {
+    match piece.footprint {
+        Some(hull) => Footprint { length: hull.length + margin * 2.0, width: hull.width + margin * 2.0, ..hull }.outline(pose).0,
+        None => emblem(Emblem::of(piece.side), pose.at, ring_radius(piece) + margin),
+    }
+}
+
+fn emblem(emblem: Emblem, at: Point, radius: Inches) -> Vec<Point> {
+    let place = |[x, y]: [f32; 2]| Point { x: at.x + radius * f64::from(x), y: at.y + radius * f64::from(y), z: at.z };
+    emblem.corners().into_iter().map(place).collect()
+}
