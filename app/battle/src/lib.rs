@@ -1,1 +1,19 @@
 //! A battle: its log on disk, its commands and its overlay.
+
+mod battle;
+mod error;
+mod ledger;
+mod reconcile;
+mod record;
+mod rig;
+mod store;
+mod story;
+mod tags;
+
+pub use battle::{Battle, Command, Pending};
+pub use error::Error;
+pub use reconcile::{Footing, Whereabouts};
+pub use record::{Origin, Take, Transaction, TransactionId};
+pub use rig::{Rig, RigCamera};
+pub use store::LOG_FILE;
+pub use tags::{Binding, Mount, Tagging, Tags};

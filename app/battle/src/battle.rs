@@ -1,0 +1,220 @@
+//! One battle: its log, and the game and tags that the log folds to.
+
+mod actions;
+mod command;
+mod sightings;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use calibration::Camera;
+use rules::{Event, Game, Phrase, Referee, Settings};
+
+pub use self::actions::Pending;
+pub use self::command::Command;
+use crate::ledger::Ledger;
+use crate::reconcile::Reconciler;
+use crate::record::{Line, Record};
+use crate::store::{self, Contents, Store};
+use crate::{Error, LOG_FILE, Origin, Rig, Tagging, Tags, Take, Transaction, TransactionId};
+
+/// A battle and its folder. Every change is on disk before the call that made it returns.
+pub struct Battle {
+    folder: PathBuf,
+    /// None where the battle was only read: changes then stay in memory.
+    store: Option<Store>,
+    ledger: Ledger,
+    game: Game,
+    tags: Tags,
+    referee: Referee,
+    pending: Option<Pending>,
+    reconciler: Reconciler,
+    revision: u64,
+}
+
+impl Battle {
+    /// Starts a battle in `folder`. `seed` decides the dice that are rolled for the players.
+    pub fn create(folder: &Path, settings: Settings, seed: u64) -> Result<Self, Error> {
+        command::check_settings(&settings)?;
+        let opening = Transaction {
+            id: TransactionId(0),
+            time: Duration::ZERO,
+            origin: Origin::Edit,
+            caption: "The table is set".into(),
+            captioned: false,
+            events: vec![Event::Agreed { settings }],
+            tagging: Vec::new(),
+        };
+        Store::create(folder, &[Record::Seed(seed), Record::Done(opening)].map(|record| Line { time_s: 0.0, record }))?;
+        Self::open(folder)
+    }
+
+    /// Opens a battle to go on with it, down to any half-finished roll.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let (store, lines) = Store::open(folder)?;
+        Self::fold(folder, Some(store), lines)
+    }
+
+    /// Reads a battle without touching its folder, even while it is open elsewhere.
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        Self::fold(folder, None, store::read(folder)?)
+    }
+
+    /// Reads a battle from the bytes of its log.
+    pub fn from_log(bytes: &[u8]) -> Result<Self, Error> {
+        let path = Path::new(LOG_FILE);
+        Self::fold(Path::new(""), None, Contents::parse(path, bytes)?.undamaged(path)?.lines)
+    }
+
+    /// Keeps what can be read of a damaged log, so that the battle opens. Returns where the original is kept.
+    pub fn salvage(folder: &Path) -> Result<PathBuf, Error> {
+        Store::salvage(folder)
+    }
+
+    fn fold(folder: &Path, store: Option<Store>, lines: Vec<Line>) -> Result<Self, Error> {
+        let mut ledger = Ledger::default();
+        lines.into_iter().for_each(|line| ledger.enter(line));
+        let (game, tags) = fold_standing(&ledger);
+        let referee = Referee::new(game.settings())?;
+        let (folder, reconciler) = (folder.to_owned(), Reconciler::default());
+        let mut battle = Self { folder, store, ledger, game, tags, referee, pending: None, reconciler, revision: 0 };
+        battle.resume_action();
+        Ok(battle)
+    }
+
+    /// The battle's folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The game as it stands.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The rules in force.
+    pub fn referee(&self) -> &Referee {
+        &self.referee
+    }
+
+    /// Which tag stands for which piece.
+    pub fn tags(&self) -> &Tags {
+        &self.tags
+    }
+
+    /// The table and cameras last set up.
+    pub fn rig(&self) -> Option<&Rig> {
+        self.ledger.rig.as_ref()
+    }
+
+    /// The transactions that stand, oldest first. Their events fold to [`game`](Self::game).
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = &Transaction> {
+        self.ledger.standing.values()
+    }
+
+    /// What [`Command::Undo`] would take back.
+    pub fn undoable(&self) -> Option<&Transaction> {
+        self.ledger.undoable()
+    }
+
+    /// What [`Command::Redo`] would bring back.
+    pub fn redoable(&self) -> Option<&Transaction> {
+        self.ledger.undone.last()
+    }
+
+    /// The starred moments, in order.
+    pub fn stars(&self) -> &[Duration] {
+        &self.ledger.stars
+    }
+
+    /// The first camera's poses, footage and stills, in order of time.
+    pub fn reel(&self) -> &[(Duration, Take)] {
+        &self.ledger.reel
+    }
+
+    /// Where the first camera last was.
+    pub fn camera(&self) -> Option<&Camera> {
+        self.reel().iter().rev().find_map(|(_, take)| match take {
+            Take::Camera(camera) => Some(camera.as_ref()),
+            Take::Footage(_) | Take::Still(_) => None,
+        })
+    }
+
+    /// Whether the pieces have been packed away. Until [`Command::Resume`] the camera moves nobody.
+    pub fn is_packed(&self) -> bool {
+        self.ledger.packed
+    }
+
+    /// The battle's clock, which runs only while the battle is open.
+    pub fn now(&self) -> Duration {
+        self.ledger.time
+    }
+
+    /// Sets the clock. It never runs backwards.
+    pub fn advance_to(&mut self, time: Duration) {
+        self.ledger.time = self.ledger.time.max(time);
+    }
+
+    /// A number that changes whenever anything worth drawing again does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Why the latest changes are not on disk. They are held in memory, and each later change tries again.
+    pub fn write_failure(&self) -> Option<&Error> {
+        self.store.as_ref()?.failure()
+    }
+
+    /// Tries again to write what [`write_failure`](Self::write_failure) is about.
+    pub fn save(&mut self) {
+        self.store.iter_mut().for_each(Store::save);
+    }
+
+    /// Logs something that the first camera did or kept, as of `time`.
+    pub fn log_take(&mut self, time: Duration, take: Take) {
+        self.log_at(time, Record::Take(take));
+        self.ledger.reel.sort_by_key(|(time, _)| *time);
+    }
+
+    fn log(&mut self, record: Record) {
+        self.log_at(self.now(), record);
+    }
+
+    fn log_at(&mut self, time: Duration, record: Record) {
+        let line = Line { time_s: time.as_millis() as f64 / 1000.0, record };
+        self.store.iter_mut().for_each(|store| store.append(&line));
+        self.ledger.enter(line);
+        self.revision += 1;
+    }
+
+    fn commit(&mut self, origin: Origin, caption: Phrase, events: Vec<Event>, tagging: Vec<Tagging>) {
+        self.game.extend(&events);
+        tagging.iter().for_each(|change| self.tags.apply(change));
+        let (id, time) = (self.ledger.next_id(), self.now());
+        self.log(Record::Done(Transaction { id, time, origin, caption, captioned: false, events, tagging }));
+    }
+
+    /// Folds the game anew, after a change to what stands.
+    fn refold(&mut self) -> Result<(), Error> {
+        let (game, tags) = fold_standing(&self.ledger);
+        let before = std::mem::replace(&mut self.game, game);
+        self.tags = tags;
+        self.follow_settings(before.settings())
+    }
+
+    fn follow_settings(&mut self, before: &Settings) -> Result<(), Error> {
+        if self.game.settings() != before {
+            self.referee = Referee::new(self.game.settings())?;
+        }
+        Ok(())
+    }
+}
+
+fn fold_standing(ledger: &Ledger) -> (Game, Tags) {
+    let (mut game, mut tags) = (Game::default(), Tags::default());
+    for transaction in ledger.standing.values() {
+        game.extend(&transaction.events);
+        transaction.tagging.iter().for_each(|change| tags.apply(change));
+    }
+    (game, tags)
+}

@@ -1,0 +1,223 @@
+//! Turns sightings into moves.
+//!
+//! A tag counts once it has been still for a second. For each piece this remembers where its tag lay when the table
+//! and the log last agreed. If the tag has left that spot, the table has changed and the log follows. If it has not,
+//! then it is the log that changed, by an undo, a pin or a knockback, and the table is left to catch up.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rules::{Game, Piece, PieceId, Placement};
+use tabletop::{Degrees, Inches, Point, Pose, Presence, Sighting, TagId};
+
+use crate::{Binding, Tags};
+
+const SETTLING_TIME: Duration = Duration::from_secs(1);
+/// A tag that strays less than this is lying still.
+const TREMOR: Inches = Inches(0.2);
+/// Anything shorter is a nudge, not a move.
+const SHORTEST_MOVE: Inches = Inches(0.5);
+/// Heights are measured less well than places, so a climb must be longer to count.
+const SHORTEST_CLIMB: Inches = Inches(1.0);
+const SMALLEST_TURN: Degrees = Degrees(10.0);
+/// A piece that is put back this near its logged place is back.
+const CLOSE_ENOUGH: Inches = Inches(0.75);
+
+/// How far one frame can be trusted to show pieces at rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// It is one of many, so a piece must be seen to stay.
+    Video,
+    /// It is a photograph, taken with every hand away.
+    Photograph,
+}
+
+/// How a piece's place is known.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Whereabouts {
+    /// It is not on the table yet.
+    Unplaced,
+    /// Its tag is in view, where the log has it.
+    Seen,
+    /// Its tag is hidden. It was last seen in this round, if at all since the battle was opened.
+    Remembered(Option<u32>),
+    /// It has been picked up. Its tag may be in view, and then puts it here.
+    Lifted(Option<Point>),
+    /// A player placed it, or it has no tag, or it is dead and stays where it fell.
+    Pinned,
+    /// The log has it elsewhere than here, where the model stands; the model should be put back.
+    PutBack(Point),
+    /// It rides with another piece.
+    Aboard,
+}
+
+/// What the log must do to follow the table.
+pub(crate) enum Change {
+    /// Take the piece's place at no charge.
+    Found(Placement),
+    /// Charge a move.
+    Moved(Placement),
+}
+
+/// The recent past of one tag.
+struct Watch {
+    latest: Sighting,
+    /// Where it has lain since `since`.
+    spot: Pose,
+    since: Duration,
+    is_settled: bool,
+    last_round: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Reconciler {
+    watches: BTreeMap<TagId, Watch>,
+    /// Where each piece's tag lay when the table and the log last agreed.
+    agreed: BTreeMap<PieceId, (TagId, Pose)>,
+}
+
+impl Reconciler {
+    /// Takes in a frame, and says whether anything about any tag changed visibly.
+    pub(crate) fn watch(&mut self, sightings: &[Sighting], footing: Footing, now: Duration, round: u32) -> bool {
+        let mut changed = false;
+        let reported: std::collections::BTreeSet<TagId> = sightings.iter().map(|sighting| sighting.id).collect();
+        for watch in self.watches.values_mut().filter(|watch| !reported.contains(&watch.latest.id)) {
+            changed |= std::mem::replace(&mut watch.latest.presence, Presence::Remembered) != Presence::Remembered;
+        }
+        for &sighting in sightings {
+            let watch = self.watches.entry(sighting.id).or_insert_with(|| {
+                changed = true;
+                Watch { latest: sighting, spot: sighting.pose, since: now, is_settled: false, last_round: round }
+            });
+            let before = (watch.latest.presence, watch.is_settled, watch.spot);
+            let strayed = sighting.pose.at.plan_distance(watch.spot.at) > TREMOR
+                || sighting.pose.heading.away_from(watch.spot.heading) > SMALLEST_TURN;
+            if strayed {
+                (watch.spot, watch.since, watch.is_settled) = (sighting.pose, now, false);
+            }
+            if sighting.presence == Presence::Seen {
+                watch.is_settled |= footing == Footing::Photograph || now.saturating_sub(watch.since) >= SETTLING_TIME;
+                watch.last_round = round;
+            }
+            watch.latest = sighting;
+            changed |= before != (watch.latest.presence, watch.is_settled, watch.spot);
+        }
+        changed
+    }
+
+    pub(crate) fn sightings(&self) -> impl Iterator<Item = &Sighting> {
+        self.watches.values().map(|watch| &watch.latest)
+    }
+
+    /// Where a tag is or was last seen, unless it has plainly gone from there.
+    pub(crate) fn sighting(&self, tag: TagId) -> Option<&Sighting> {
+        Some(&self.watches.get(&tag)?.latest).filter(|sighting| sighting.presence != Presence::Gone)
+    }
+
+    fn at_rest(&self, tag: TagId) -> Option<&Sighting> {
+        let watch = self.watches.get(&tag)?;
+        (watch.is_settled && watch.latest.presence == Presence::Seen).then_some(&watch.latest)
+    }
+
+    /// Where a piece's tag puts it, if that is in view and at rest.
+    pub(crate) fn settled(&self, game: &Game, binding: &Binding) -> Option<Placement> {
+        Some(binding.placement(game, self.at_rest(binding.tag)?))
+    }
+
+    /// A piece's present place, if that is too near its logged one to be a move.
+    pub(crate) fn nudge(&self, game: &Game, tags: &Tags, piece: PieceId) -> Option<Placement> {
+        let logged = game.piece(piece).filter(|piece| follows_tag(piece) && !tags.is_pinned(piece.id))?.placement?;
+        self.settled(game, tags.binding(piece)?).filter(|&now| now != logged && !is_apart(now, logged))
+    }
+
+    /// Notes that the log has taken these pieces' tags where they now lie.
+    pub(crate) fn accept(&mut self, tags: &Tags, pieces: impl Iterator<Item = PieceId>) {
+        for binding in pieces.filter_map(|piece| tags.binding(piece)) {
+            self.agreed
+                .extend(self.watches.get(&binding.tag).map(|watch| (binding.piece, (binding.tag, watch.latest.pose))));
+        }
+    }
+
+    /// How the log must change. While `packed`, pieces are being laid out again and nothing is a move.
+    pub(crate) fn changes(&mut self, game: &Game, tags: &Tags, packed: bool) -> Vec<(Binding, Change)> {
+        let mut changes = Vec::new();
+        for binding in tags.bindings() {
+            let (Some(piece), Some(&tag)) = (game.piece(binding.piece), self.at_rest(binding.tag)) else { continue };
+            let agreed = self.agreed.get(&piece.id).filter(|(id, _)| *id == tag.id).map(|(_, pose)| *pose);
+            let now = binding.placement(game, &tag);
+            let verdict = match piece.placement {
+                _ if !follows_tag(piece) => Verdict::Agreed,
+                None => Verdict::Change(Change::Found(now)),
+                Some(_) if packed => Verdict::Agreed,
+                Some(_) if agreed.is_none() && tags.is_pinned(piece.id) => Verdict::Agreed,
+                Some(logged) => judge(game, logged, now, &tag, agreed),
+            };
+            if matches!(verdict, Verdict::Agreed | Verdict::Change(Change::Found(_))) {
+                self.agreed.insert(piece.id, (tag.id, tag.pose));
+            }
+            if let Verdict::Change(change) = verdict {
+                changes.push((*binding, change));
+            }
+        }
+        changes
+    }
+
+    pub(crate) fn whereabouts(&self, game: &Game, tags: &Tags, piece: PieceId) -> Whereabouts {
+        let Some((piece, logged)) = game.piece(piece).and_then(|piece| Some((piece, piece.placement?))) else {
+            return Whereabouts::Unplaced;
+        };
+        if piece.aboard.is_some() {
+            return Whereabouts::Aboard;
+        }
+        let Some(binding) = tags.binding(piece.id).filter(|_| piece.is_alive() && !tags.is_pinned(piece.id)) else {
+            return Whereabouts::Pinned;
+        };
+        let Some(watch) = self.watches.get(&binding.tag) else { return Whereabouts::Remembered(None) };
+        let now = binding.placement(game, &watch.latest).pose.at;
+        match watch.latest.presence {
+            Presence::Gone => Whereabouts::Lifted(None),
+            Presence::Remembered => Whereabouts::Remembered(Some(watch.last_round)),
+            Presence::Seen if now.plan_distance(logged.pose.at) <= CLOSE_ENOUGH => Whereabouts::Seen,
+            Presence::Seen if watch.is_settled => Whereabouts::PutBack(now),
+            Presence::Seen => Whereabouts::Lifted(Some(now)),
+        }
+    }
+}
+
+enum Verdict {
+    /// The tag's present spot becomes the one to compare with.
+    Agreed,
+    /// Nothing to do. The spot to compare with stays, so that nudges cannot creep.
+    Unchanged,
+    Change(Change),
+}
+
+/// Compares a piece's logged place with the one that its tag gives `now`, knowing where the tag lay when they `agreed`.
+fn judge(game: &Game, logged: Placement, now: Placement, tag: &Sighting, agreed: Option<Pose>) -> Verdict {
+    let turned = |from: Pose| from.heading.away_from(tag.pose.heading) > SMALLEST_TURN;
+    let shifted = |from: Pose| {
+        is_apart(Placement { pose: from, error: Inches::ZERO }, Placement { pose: tag.pose, error: tag.error })
+    };
+    let put_back = now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH
+        && agreed.is_some_and(|from| from.at.plan_distance(tag.pose.at) > CLOSE_ENOUGH * 2.0);
+    match agreed {
+        Some(from) if !shifted(from) && !turned(from) => Verdict::Unchanged,
+        None if !is_apart(now, logged) && !turned(logged.pose) => Verdict::Agreed,
+        // Turning a base on the spot is not a move, whether it turns about the figure or about the tag.
+        Some(from) if !shifted(from) => Verdict::Change(Change::Found(now)),
+        _ if !is_apart(now, logged) || put_back || game.turn().round == 0 => Verdict::Change(Change::Found(now)),
+        _ => Verdict::Change(Change::Moved(now)),
+    }
+}
+
+/// Corpses stay where they fell, and passengers go with their carrier.
+fn follows_tag(piece: &Piece) -> bool {
+    piece.is_alive() && piece.aboard.is_none()
+}
+
+/// Whether two places differ by more than a nudge, and by more than their errors could explain.
+fn is_apart(a: Placement, b: Placement) -> bool {
+    let doubt = a.error.max(b.error);
+    a.pose.at.plan_distance(b.pose.at) >= SHORTEST_MOVE.max(doubt)
+        || (a.pose.at.z - b.pose.at.z).abs() >= SHORTEST_CLIMB + doubt
+}

@@ -1,0 +1,150 @@
+//! Which tag stands for which piece, and which pieces are held in place by hand.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rules::{Game, Ground, Kind, Piece, PieceId, Placement};
+use serde::{Deserialize, Serialize};
+use tabletop::{Inches, Offset, Pose, Sighting, TagId};
+
+/// From a figure's tag to its feet, on the printed bases.
+const TAG_TO_FEET: Inches = Inches(1.0);
+/// A tag on a base lies a plate and a tile above the ground.
+pub(crate) const BASE_THICKNESS: Inches = Inches(0.26);
+const MINIFIG_HEIGHT: Inches = Inches(1.7);
+/// A piece no higher than this over the ground stands on it; baseplates are this thin.
+const GROUNDED: Inches = Inches(0.3);
+
+/// Where a tag sits on its piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mount {
+    /// On the base, behind the figure.
+    Behind,
+    /// On the base, in front of the figure.
+    Before,
+    /// On the base, at the figure's left.
+    Left,
+    /// On the base, at the figure's right.
+    Right,
+    /// On its head or its roof.
+    OnTop,
+}
+
+impl Mount {
+    /// Every mount, with the word for it.
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Behind, "behind"),
+        (Self::Before, "before"),
+        (Self::Left, "left"),
+        (Self::Right, "right"),
+        (Self::OnTop, "on top"),
+    ];
+
+    /// Behind a figure, and on top of anything else.
+    pub fn usual(piece: &Piece) -> Self {
+        if piece.kind == Kind::Figure { Self::Behind } else { Self::OnTop }
+    }
+
+    /// The step from the tag's centre to the piece's feet or underside.
+    pub fn offset(self, piece: &Piece) -> Offset {
+        let beside = |ahead: f64, left: f64| Offset {
+            ahead: TAG_TO_FEET * ahead,
+            left: TAG_TO_FEET * left,
+            up: -BASE_THICKNESS,
+        };
+        match self {
+            Self::Behind => beside(1.0, 0.0),
+            Self::Before => beside(-1.0, 0.0),
+            Self::Left => beside(0.0, -1.0),
+            Self::Right => beside(0.0, 1.0),
+            Self::OnTop => {
+                Offset { up: -piece.footprint.map_or(MINIFIG_HEIGHT, |hull| hull.height), ..Offset::default() }
+            }
+        }
+    }
+}
+
+/// A piece's tie to a tag. Several pieces may share one tag, each at its own offset.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    /// The piece.
+    pub piece: PieceId,
+    /// The tag.
+    pub tag: TagId,
+    /// From the tag's centre to the piece's feet or underside. It turns with the tag.
+    pub offset: Offset,
+    /// The height that a player chose for the piece, overruling the measured one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Inches>,
+}
+
+impl Binding {
+    /// Ties `piece` to a tag that sits at `mount`.
+    pub fn new(piece: &Piece, tag: TagId, mount: Mount) -> Self {
+        Self { piece: piece.id, tag, offset: mount.offset(piece), level: None }
+    }
+
+    /// Where the piece is when its tag is sighted so.
+    pub(crate) fn placement(&self, game: &Game, sighting: &Sighting) -> Placement {
+        let at = sighting.pose.point(self.offset);
+        let solid = game.terrain().values().filter(|terrain| matches!(terrain.ground, Ground::Hill | Ground::Building));
+        let underfoot = solid.filter(|terrain| terrain.height <= sighting.pose.at.z && terrain.outline.contains(at));
+        let ground = underfoot.fold(Inches::ZERO, |top, terrain| top.max(terrain.height));
+        // Nobody measures a model's roof, so its tag says little about its wheels.
+        let on_wheels =
+            game.piece(self.piece).is_some_and(|piece| matches!(piece.kind, Kind::Vehicle | Kind::Building));
+        let z = self.level.unwrap_or(if on_wheels || at.z - ground <= GROUNDED { ground } else { at.z });
+        Placement { pose: Pose { at: at.at_height(z), heading: sighting.pose.heading }, error: sighting.error }
+    }
+
+    /// Whether the tag lies beside the figure, on a base that keeps others at arm's length.
+    pub(crate) fn is_base(&self) -> bool {
+        self.offset.ahead != Inches::ZERO || self.offset.left != Inches::ZERO
+    }
+}
+
+/// A change to tags or pins.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tagging {
+    /// A piece got a tag, or another one.
+    Bound(Binding),
+    /// A piece lost its tag.
+    Unbound(PieceId),
+    /// A player put a piece in place by hand.
+    Pinned(PieceId),
+    /// A piece follows its tag again.
+    Unpinned(PieceId),
+}
+
+/// The fold of every [`Tagging`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tags {
+    bindings: BTreeMap<PieceId, Binding>,
+    pins: BTreeSet<PieceId>,
+}
+
+impl Tags {
+    /// Folds in one change.
+    pub fn apply(&mut self, change: &Tagging) {
+        match *change {
+            Tagging::Bound(binding) => drop(self.bindings.insert(binding.piece, binding)),
+            Tagging::Unbound(piece) => drop(self.bindings.remove(&piece)),
+            Tagging::Pinned(piece) => drop(self.pins.insert(piece)),
+            Tagging::Unpinned(piece) => drop(self.pins.remove(&piece)),
+        }
+    }
+
+    /// Every tie, in order of piece.
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.values()
+    }
+
+    /// A piece's tie.
+    pub fn binding(&self, piece: PieceId) -> Option<&Binding> {
+        self.bindings.get(&piece)
+    }
+
+    pub(crate) fn is_pinned(&self, piece: PieceId) -> bool {
+        self.pins.contains(&piece)
+    }
+}
