@@ -17,15 +17,20 @@
 mod camera;
 mod family;
 mod homography;
+mod least_squares;
+mod legibility;
 mod lens;
 mod lens_file;
 mod pixel;
+mod survey;
 mod table;
 mod table_file;
 
 pub use camera::Camera;
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;
+pub use legibility::Legibility;
 pub use lens::{Lens, LensError};
 pub use pixel::{PictureSize, Pixel, Tag};
+pub use survey::{Scale, Survey, SurveyError, survey};
 pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};

@@ -1,10 +1,18 @@
 //! Finds and follows tagged pieces in camera frames.
 
+mod codes;
+mod cv;
+mod detect;
 mod frame;
 mod source;
+mod threads;
 
+pub use calibration::Tag;
+pub use codes::{TagCells, tag_cells};
+pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
     SourceError, SourceSpec, cameras, ffmpeg, pictures_in,
 };
+pub use threads::{ThreadsError, limit_threads};

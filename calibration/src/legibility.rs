@@ -1,0 +1,80 @@
+//! Where tags are large enough in the picture to be read, and how large they must be printed.
+
+use tabletop::{Degrees, Inches, Millimetres, Point, Pose, TableSize};
+
+use crate::{Camera, Family, Pixel, tag_corners};
+
+/// Pixels across a cell, the narrow way, from which tags read even when partly hidden.
+const GOOD_CELL: f64 = 2.5;
+/// Pixels across a cell, the narrow way, below which even a clear tag is seldom read.
+const LEAST_CELL: f64 = 1.6;
+
+/// How well a tag will read, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Legibility {
+    /// Part of it is outside the picture.
+    OutOfView,
+    /// Too small in the picture to read.
+    Hopeless,
+    /// It reads when it is clear and well lit.
+    Marginal,
+    /// It reads even when partly hidden.
+    Good,
+}
+
+impl Camera {
+    /// How many pixels an inch of level ground at `at` covers, in the direction where it covers fewest.
+    pub fn pixels_per_inch(&self, at: Point) -> Option<f64> {
+        const STEP: f64 = 0.01;
+        let here = self.project(at)?;
+        let step = |heading| {
+            let there = self.project(at.stepped(Degrees(heading), Inches(STEP)))?;
+            Some([(there.x - here.x) / STEP, (there.y - here.y) / STEP])
+        };
+        let ([a, b], [c, d]) = (step(0.0)?, step(90.0)?);
+        // The smaller singular value of the 2 by 2 Jacobian.
+        Some(((a + d).hypot(b - c) - (a - d).hypot(b + c)).abs() / 2.0)
+    }
+
+    /// How well a level tag with a black square of side `size` will read at `at`, going by its size in the picture.
+    pub fn legibility(&self, at: Point, size: Millimetres, family: Family) -> Legibility {
+        let corners = tag_corners(Pose { at, heading: Degrees(90.0) }, size);
+        let in_view = corners.into_iter().all(|corner| self.sees(corner));
+        let cell = Inches::from(size).0 / (family.cells() + 2) as f64;
+        match self.pixels_per_inch(at).filter(|_| in_view).map(|density| density * cell) {
+            None => Legibility::OutOfView,
+            Some(GOOD_CELL..) => Legibility::Good,
+            Some(LEAST_CELL..) => Legibility::Marginal,
+            Some(_) => Legibility::Hopeless,
+        }
+    }
+
+    /// The smallest black square that reads well on all of the table that is in view. `None` if none of it is.
+    pub fn tag_size_needed(&self, table: TableSize, family: Family) -> Option<Millimetres> {
+        let share = |step: i32| (f64::from(step) + 0.5) / 12.0;
+        let spots = (0..144).map(|i| Point::new(table.width.0 * share(i % 12), table.depth.0 * share(i / 12), 0.0));
+        let densities = spots.filter(|&spot| self.sees(spot)).filter_map(|spot| self.pixels_per_inch(spot));
+        let side = GOOD_CELL * (family.cells() + 2) as f64 / densities.reduce(f64::min)?;
+        Some(Inches(side).into())
+    }
+
+    /// A usual webcam `tilt` off vertical at the near side, just far enough away to see all of `table`.
+    /// It stands in for a camera that has not been hung yet.
+    pub fn framing(table: TableSize, size: crate::PictureSize, tilt: Degrees) -> Self {
+        let (middle, (sin, cos)) = (table.centre(), tilt.radians().sin_cos());
+        let away = |distance: Inches| {
+            let from = Point { y: middle.y - distance * sin, z: distance * cos, ..middle };
+            Self::looking_at(from, middle, 0.7 * size.diagonal(), size)
+        };
+        let distances = (0..300).map(|step| table.width.min(table.depth) * 0.5 * 1.02_f64.powi(step));
+        let nearest = distances
+            .into_iter()
+            .find(|&distance| table.corners().into_iter().all(|corner| away(distance).sees(corner)));
+        away(nearest.unwrap_or(table.width) * 1.05)
+    }
+
+    /// Whether `point` is in the picture.
+    pub fn sees(&self, point: Point) -> bool {
+        self.project(point).is_some_and(|pixel: Pixel| self.size().contains(pixel))
+    }
+}

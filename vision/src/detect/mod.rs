@@ -1,0 +1,104 @@
+//! Finds tags in a picture, knowing nothing of a table.
+//!
+//! Dark shapes are cut out at several thresholds, since no one threshold both keeps a thin border whole and parts it
+//! from what lies near. Each four-sided shape is moved onto its edges and read. A tag that reads is then fitted to
+//! every edge in its pattern.
+
+mod decode;
+mod edges;
+mod face;
+mod plane;
+mod quads;
+mod threshold;
+
+use calibration::{Family, PictureSize, Pixel, Table, Tag};
+use rayon::prelude::*;
+
+use self::decode::Decoder;
+use self::face::Face;
+pub(crate) use self::plane::Plane;
+use self::quads::{Quad, twice_area};
+use self::threshold::Extremes;
+use crate::codes::Codebook;
+use crate::{Frame, cv};
+
+/// Where between the darkest and lightest grey nearby each threshold lies.
+const LEVELS: [f32; 3] = [0.5, 0.7, 0.3];
+/// The fewest pixels along a picture's side that could hold a tag.
+const LEAST_SIDE: u32 = 10;
+/// The share of a quad's outline that must be darker inside than outside.
+const LEAST_OUTLINED: f64 = 0.7;
+
+/// The tags of `family` in a frame, in order of id. An id appears as often as it is seen.
+pub fn detect(frame: &Frame, family: Family) -> Vec<Tag> {
+    let (size, plane) = (frame.size(), Plane::new(frame.luma(), frame.size()));
+    let decoder = Decoder::new(Codebook::of(family));
+    let mut tags: Vec<Tag> = Vec::new();
+    for quads in candidates(frame.luma(), size) {
+        let fresh = quads.into_par_iter().filter(|quad| !tags.iter().any(|tag| covers(tag, quad)));
+        for tag in fresh.filter_map(|quad| read(plane, quad, &decoder)).collect::<Vec<_>>() {
+            if !tags.iter().any(|other| covers(other, &tag.corners.map(Into::into))) {
+                tags.push(tag);
+            }
+        }
+    }
+    tags.sort_by(|a, b| a.id.cmp(&b.id).then(a.centre().x.total_cmp(&b.centre().x)));
+    tags
+}
+
+/// Whether the anchors of `table` read in the frame's mirror image but not in the frame, as when a webcam app flips it.
+pub fn looks_mirrored(frame: &Frame, table: &Table) -> bool {
+    let anchors =
+        |frame: &Frame| detect(frame, table.family()).iter().filter(|tag| table.anchor(tag.id).is_some()).count();
+    let mirrored = anchors(&frame.mirrored());
+    mirrored >= 2 && mirrored > anchors(frame)
+}
+
+/// The quads from each threshold at full size, then from ever smaller copies, where large soft tags are crisp.
+fn candidates(luma: &[u8], size: PictureSize) -> Vec<Vec<Quad>> {
+    if size.width.min(size.height) < LEAST_SIDE {
+        return Vec::new();
+    }
+    let mut found = quads_at(Plane::new(luma, size), &LEVELS);
+    let (mut smaller, mut from) = (None::<Vec<u8>>, size);
+    while from.width.min(from.height) >= 400 {
+        let to = PictureSize::new(from.width / 2, from.height / 2);
+        let Ok(halved) = cv::resize(smaller.as_deref().unwrap_or(luma), from, to) else { break };
+        found
+            .extend(quads_at(Plane::new(&halved, to), &LEVELS[..1]).into_iter().map(|quads| rescaled(quads, to, size)));
+        (smaller, from) = (Some(halved), to);
+    }
+    found
+}
+
+fn quads_at(plane: Plane, levels: &[f32]) -> Vec<Vec<Quad>> {
+    let extremes = Extremes::of(plane);
+    levels.par_iter().map(|&level| quads::quads(&extremes.dark_runs(plane, level))).collect()
+}
+
+fn rescaled(quads: Vec<Quad>, from: PictureSize, to: PictureSize) -> Vec<Quad> {
+    let scale = |at: f64, from: u32, to: u32| (at + 0.5) * f64::from(to) / f64::from(from) - 0.5;
+    let corner = |[x, y]: [f64; 2]| [scale(x, from.width, to.width), scale(y, from.height, to.height)];
+    quads.into_iter().map(|quad| quad.map(corner)).collect()
+}
+
+/// Whether `quad` is the same tag again, or a shape inside it.
+fn covers(tag: &Tag, quad: &Quad) -> bool {
+    let middle = [0, 1].map(|axis| (quad[0][axis] + quad[2][axis]) / 2.0);
+    (0..4).all(|i| twice_area(tag.corners[i].into(), tag.corners[(i + 1) % 4].into(), middle) > 0.0)
+}
+
+fn read(plane: Plane, quad: Quad, decoder: &Decoder) -> Option<Tag> {
+    let rough = Face::new(plane, quad, decoder.book.family().cells() + 2)?;
+    if rough.outlined() < LEAST_OUTLINED {
+        return None;
+    }
+    let face = edges::fit_outline(&edges::fit_outline(&rough)?)?;
+    let reading = decoder.read(&face)?;
+    let cells = decoder.book.cells(reading.id)?;
+    let mut upright = face.quad;
+    upright.rotate_left(reading.first_corner);
+    let face =
+        (0..3).fold(Face::new(plane, upright, face.side)?, |face, _| edges::fit_pattern(&face, cells).unwrap_or(face));
+    Some(Tag { id: reading.id, corners: face.quad.map(Pixel::from) })
+}
