@@ -1,13 +1,13 @@
 //! The state of a battle: the fold of its events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tabletop::TableSize;
 use text::Key;
 
-use crate::{Event, Figures, Marks, Phrase, Piece, PieceId, Placement, Terrain, TerrainId};
+use crate::{Event, Figures, Kind, Marks, Phrase, Piece, PieceId, Placement, Terrain, TerrainId};
 
 /// A side's number, from 0. It also picks the side's colour and shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -86,6 +86,8 @@ pub struct Game {
     settings: Arc<Settings>,
     sides: BTreeMap<SideId, Side>,
     pieces: BTreeMap<PieceId, Arc<Piece>>,
+    /// The pieces that are buildings, so that a line of sight need not look at every piece.
+    buildings: Arc<BTreeSet<PieceId>>,
     terrain: Arc<BTreeMap<TerrainId, Terrain>>,
     turn: Turn,
     winners: Option<Vec<SideId>>,
@@ -123,6 +125,11 @@ impl Game {
     /// One piece.
     pub fn piece(&self, id: PieceId) -> Option<&Piece> {
         self.pieces.get(&id).map(Arc::as_ref)
+    }
+
+    /// The pieces that are buildings.
+    pub(crate) fn buildings(&self) -> impl Iterator<Item = &Piece> {
+        self.buildings.iter().filter_map(|&id| self.piece(id)).filter(|piece| piece.kind == Kind::Building)
     }
 
     /// The pieces directly aboard `carrier`.
@@ -198,7 +205,7 @@ impl Game {
         match event {
             Event::Agreed { settings } => self.settings = Arc::new(settings.clone()),
             Event::Side { id, side } => drop(self.sides.insert(*id, side.clone())),
-            Event::Added { piece } => drop(self.pieces.insert(piece.id, Arc::new(Piece::clone(piece)))),
+            Event::Added { piece } => self.add(piece),
             Event::Removed { piece } => self.remove(*piece),
             Event::Renamed { piece, name } => self.edit(*piece, |piece| piece.name.clone_from(name)),
             Event::Assigned { piece, side, squad } => {
@@ -230,6 +237,13 @@ impl Game {
             | Event::MarkedByHand
             | Event::Said { .. } => {}
         }
+    }
+
+    fn add(&mut self, piece: &Piece) {
+        if piece.kind == Kind::Building {
+            Arc::make_mut(&mut self.buildings).insert(piece.id);
+        }
+        self.pieces.insert(piece.id, Arc::new(piece.clone()));
     }
 
     fn edit(&mut self, id: PieceId, change: impl FnOnce(&mut Piece)) {

@@ -3,21 +3,32 @@
 //! A [`Game`] is the fold of its [`Event`]s. A [`Referee`] turns an [`Action`] into events, pausing whenever it needs
 //! a roll or an answer. Nothing here knows a camera, a file, a clock or hidden randomness.
 
+mod aiming;
 mod army;
+mod army_file;
+mod book;
+mod breach;
 mod by_hand;
 mod catalogue;
 mod dice;
+mod ending;
 mod event;
+mod freeplay;
 mod game;
 mod marks;
+mod measure;
 mod need;
 mod odds;
 mod order;
 mod piece;
 mod referee;
 mod resolver;
+mod route;
 mod ruleset;
+mod sight;
+mod spec;
 mod terrain;
+mod tree;
 mod view;
 
 pub use army::{Appraisal, Army, Line, Recruit};
