@@ -1,0 +1,110 @@
+//! Sheets of anchors, tags and tokens at true size, as a vector PDF.
+
+mod board;
+mod canvas;
+mod cutout;
+mod document;
+mod drawings;
+mod font;
+mod guide;
+mod ids;
+mod layout;
+mod page;
+mod role;
+#[cfg(test)]
+mod tests;
+
+use calibration::Table;
+use tabletop::{Millimetres, TagId};
+
+pub use self::board::LENS_BOARD;
+use self::cutout::Cutout;
+pub use self::ids::Ids;
+pub use self::page::Paper;
+use self::role::Role;
+pub use self::role::TagSizes;
+
+/// Why the sheets cannot be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PrintError {
+    /// Part of a list of ids is neither an id nor a range.
+    #[error("\"{0}\" is not an id or a range from low to high; write them as in 0-7,10-49")]
+    Ids(String),
+    /// The paper is not one of [`Paper`].
+    #[error("\"{0}\" is not a paper size; choose a4 or letter")]
+    Paper(String),
+    /// The table gives an id no size.
+    #[error("there is no tag {id}; choose from {known}")]
+    UnknownId {
+        /// The first such id.
+        id: TagId,
+        /// The ids that the table has.
+        known: Ids,
+    },
+    /// A tag is too large for the paper, or too small to cut out.
+    #[error("tag {id} cannot be printed at {} mm; choose a size from {} to {:.0} mm", size.0, smallest.0, largest.0)]
+    Size {
+        /// The first such tag.
+        id: TagId,
+        /// The side of its black square.
+        size: Millimetres,
+        /// The least that is printed.
+        smallest: Millimetres,
+        /// The most that fits.
+        largest: Millimetres,
+    },
+    /// No page was asked for.
+    #[error("there is nothing to print; choose some tags")]
+    Nothing,
+}
+
+/// What to print.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheets {
+    /// Gives the family, and each tag's size.
+    pub table: Table,
+    /// The tags.
+    pub ids: Ids,
+    /// The paper in the printer.
+    pub paper: Paper,
+    /// Gives figures' and vehicles' tags two tongues to pin under a plate.
+    pub cards: bool,
+    /// Adds a page of drawings that show where everything goes.
+    pub guide: bool,
+    /// Adds [`LENS_BOARD`].
+    pub lens_board: bool,
+}
+
+/// A finished document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pdf {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// How many sheets of paper it takes.
+    pub pages: usize,
+}
+
+impl Sheets {
+    /// All that a first game needs: the anchors, the tokens, 40 figures, 6 vehicles, the guide and the lens board.
+    pub fn kit(table: Table, paper: Paper) -> Self {
+        let known = Ids::of(&table);
+        let first = |role, count| known.iter().filter(|&id| Role::of(id, &table) == role).take(count).collect::<Vec<_>>();
+        let counts = [(Role::Anchor, usize::MAX), (Role::Token, 2), (Role::Figure, 40), (Role::Vehicle, 6)];
+        let ids = counts.into_iter().flat_map(|(role, count)| first(role, count)).collect();
+        Self { table, ids, paper, cards: false, guide: true, lens_board: true }
+    }
+
+    /// Draws the pages.
+    pub fn pdf(&self) -> Result<Pdf, PrintError> {
+        let cutouts = self.ids.iter().map(|id| Cutout::new(id, self)).collect::<Result<_, _>>()?;
+        let mut pages = layout::pages(cutouts, self.paper);
+        pages.extend(self.guide.then(|| guide::page(self)));
+        pages.extend(self.lens_board.then(|| board::page(self.paper)));
+        if pages.is_empty() {
+            return Err(PrintError::Nothing);
+        }
+        Ok(Pdf { pages: pages.len(), bytes: document::bind(pages, self.paper) })
+    }
+}

@@ -1,0 +1,87 @@
+use std::fs;
+use std::process::Command;
+
+use tabletop::{Inches, TableSize};
+use vision::{Frame, detect, pictures_in, tag_cells};
+
+use super::*;
+
+const DPI: f64 = 300.0;
+
+fn kit(paper: Paper) -> Sheets {
+    Sheets::kit(Table::standard(TableSize { width: Inches(48.0), depth: Inches(36.0) }), paper)
+}
+
+fn rasterised(sheets: &Sheets) -> Vec<Frame> {
+    let (folder, pdf) = (tempfile::tempdir().unwrap(), sheets.pdf().unwrap());
+    fs::write(folder.path().join("tags.pdf"), pdf.bytes).unwrap();
+    let arguments = ["-r", &DPI.to_string(), "-gray", "-tiff", "tags.pdf", "page"];
+    let output = Command::new("pdftoppm").args(arguments).current_dir(&folder).output().expect("poppler's pdftoppm");
+    assert!(output.status.success() && output.stderr.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+    let pages: Vec<_> = pictures_in(folder.path()).unwrap().iter().map(|page| Frame::read(page).unwrap()).collect();
+    assert_eq!(pages.len(), pdf.pages);
+    pages
+}
+
+/// Asserts that the pages hold each id once, upright, at its size, inside a whole white cell.
+fn assert_true_to_size(sheets: &Sheets, pages: &[Frame]) {
+    let (mut found, mut worst) = (Vec::new(), 0.0_f64);
+    for page in pages {
+        for tag in detect(page, sheets.table.family()) {
+            let side = Inches::from(sheets.table.tag_size(tag.id).unwrap()).0 * DPI;
+            for (corner, (right, down)) in [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)].into_iter().enumerate() {
+                let (from, to) = (tag.corners[corner], tag.corners[(corner + 1) % 4]);
+                worst = worst.max(((to.x - from.x) / side - right).hypot((to.y - from.y) / side - down));
+            }
+            let cell = side / (tag_cells(sheets.table.family(), tag.id).unwrap().side() - 2) as f64;
+            assert!(margin_is_white(page, (tag.corners[0].x, tag.corners[0].y), side, cell), "tag {}", tag.id);
+            found.push(tag.id);
+        }
+    }
+    found.sort();
+    assert_eq!(found, sheets.ids.iter().collect::<Vec<_>>());
+    println!("worst side: {:.2}%", worst * 100.0);
+    assert!(worst < 0.005);
+}
+
+fn margin_is_white(page: &Frame, (left, top): (f64, f64), side: f64, cell: f64) -> bool {
+    let span = |start: f64, beyond: f64| (start - beyond).ceil() as usize..=(start + side + beyond) as usize;
+    let in_square = |x, y| span(left, 1.5).contains(&x) && span(top, 1.5).contains(&y);
+    let white = |x, y| page.luma()[y * page.size().width as usize + x] == 255;
+    span(top, cell).all(|y| span(left, cell).all(|x| in_square(x, y) || white(x, y)))
+}
+
+#[test]
+fn the_kit_gives_back_every_id_upright_and_true_to_size() {
+    let sheets = kit(Paper::A4);
+    assert_eq!(sheets.ids.to_string(), "0-49,400-405");
+    let pages = rasterised(&sheets);
+    assert_eq!((pages[0].size().width, pages[0].size().height), (2481, 3508));
+    assert_true_to_size(&sheets, &pages);
+}
+
+#[test]
+fn so_do_cards_of_other_sizes_on_letter_paper() {
+    let size = |side| Some(Millimetres(side));
+    let sizes = TagSizes { anchor: size(160.0), token: size(20.0), figure: size(32.0), vehicle: None };
+    let table = sizes.applied_to(&kit(Paper::Letter).table).unwrap();
+    let ids = "7, 9, 396\u{2013}400, 586".parse().unwrap();
+    let sheets = Sheets { table, ids, paper: Paper::Letter, cards: true, guide: false, lens_board: false };
+    assert_eq!(sheets.table.tag_size(TagId(399)), size(32.0));
+    let pages = rasterised(&sheets);
+    assert_eq!((pages[0].size().width, pages[0].size().height), (2550, 3300));
+    assert_true_to_size(&sheets, &pages);
+}
+
+#[test]
+fn what_cannot_be_printed_is_refused_with_the_choices() {
+    for typed in ["", "7-3", "1-", "-4", "ten", "70000"] {
+        assert!(matches!(typed.parse::<Ids>(), Err(PrintError::Ids(_))), "{typed}");
+    }
+    let refusal = |sheets: Sheets| sheets.pdf().unwrap_err().to_string();
+    let beyond = Sheets { ids: "580-600".parse().unwrap(), ..kit(Paper::A4) };
+    assert_eq!(refusal(beyond), "there is no tag 587; choose from 0-586");
+    let huge = TagSizes { anchor: Some(Millimetres(161.0)), ..TagSizes::default() };
+    let table = huge.applied_to(&kit(Paper::A4).table).unwrap();
+    assert!(refusal(Sheets::kit(table, Paper::A4)).contains("from 8 to 160 mm"));
+}
