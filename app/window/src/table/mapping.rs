@@ -62,11 +62,23 @@ pub(super) struct Framing {
     pub(super) pan: Vec2,
     /// Clockwise.
     pub(super) quarter_turns: u8,
+    /// The width on the right that the table keeps clear of before any zooming.
+    pub(super) column: f32,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { zoom: 1.0, pan: Vec2::ZERO, quarter_turns: 0 }
+        Self { zoom: 1.0, pan: Vec2::ZERO, quarter_turns: 0, column: 0.0 }
+    }
+}
+
+impl Framing {
+    /// Where the middle of the canvas's subject lies, and its scale, before any zooming or panning.
+    pub(super) fn rest(self, canvas: &Canvas, rect: Rect) -> (Pos2, f32) {
+        let size = turned(canvas.subject().size(), self.quarter_turns).abs().max(Vec2::splat(1e-3));
+        let scale = ((rect.size() - vec2(self.column, 0.0)) / size).min_elem().max(1e-6);
+        let x = rect.center().x.min(rect.right() - self.column - size.x * scale / 2.0);
+        (pos2(x, rect.center().y), scale)
     }
 }
 
@@ -84,11 +96,25 @@ pub(crate) struct Mapping {
 
 impl Mapping {
     pub(super) fn new(canvas: Canvas, framing: Framing, rect: Rect) -> Self {
-        let subject = canvas.subject();
-        let size = turned(subject.size(), framing.quarter_turns).abs().max(Vec2::splat(1e-3));
-        let scale = ((rect.size() / size).min_elem() * framing.zoom).max(1e-6);
-        let origin = rect.center() + framing.pan;
-        Self { canvas, middle: subject.center(), origin, scale, quarter_turns: framing.quarter_turns, rect }
+        let ((rest, scale), middle) = (framing.rest(&canvas, rect), canvas.subject().center());
+        let (origin, scale) = (rest + framing.pan, scale * framing.zoom);
+        Self { canvas, middle, origin, scale, quarter_turns: framing.quarter_turns, rect }
+    }
+
+    /// Whether `other` shows everything within a fraction of a point of where this does, as when a camera trembles.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let agrees = |position: Pos2| {
+            let there = self.to_table(position, Inches::ZERO).and_then(|point| other.to_screen(point));
+            there.is_some_and(|there| there.distance(position) < 0.4)
+        };
+        let inner = self.rect.scale_from_center(0.5);
+        let probes = [inner.left_top(), inner.right_top(), inner.left_bottom(), inner.right_bottom()];
+        self == other || (self.rect == other.rect && probes.into_iter().all(agrees))
+    }
+
+    /// Where the middle of the table or the picture appears.
+    pub(super) fn origin(&self) -> Pos2 {
+        self.origin
     }
 
     /// The part of the window that the view fills.
@@ -152,8 +178,11 @@ mod tests {
         let camera = Camera::looking_at(Point::new(24.0, -10.0, 50.0), table.centre(), 1400.0, size);
         let canvases = [Canvas::Map(table), Canvas::Picture { size, camera: Some(camera), table: Some(table) }];
         for (canvas, quarter_turns) in canvases.iter().flat_map(|canvas| (0..4).map(move |turns| (canvas, turns))) {
-            let mapping =
-                Mapping::new(canvas.clone(), Framing { zoom: 2.5, pan: vec2(40.0, -9.0), quarter_turns }, VIEW);
+            let mapping = Mapping::new(
+                canvas.clone(),
+                Framing { zoom: 2.5, pan: vec2(40.0, -9.0), quarter_turns, column: 300.0 },
+                VIEW,
+            );
             let point = Point::new(31.0, 7.0, 6.0);
             let found = mapping.to_table(mapping.to_screen(point).unwrap(), point.z).unwrap();
             assert!(found.distance(point) < Inches(0.01), "{quarter_turns} turns: {found:?}");

@@ -1,6 +1,7 @@
 //! The table on the screen: a camera's picture or a map, which zooms, pans and turns.
 
 mod mapping;
+mod painting;
 mod texture;
 
 use calibration::{Camera, Pixel};
@@ -9,6 +10,7 @@ use tabletop::{Inches, Point, TableSize};
 use vision::Frame;
 
 pub(crate) use mapping::Mapping;
+pub(crate) use painting::{Painting, colour, paint_drawing};
 pub(crate) use texture::FrameTexture;
 
 use crate::theme;
@@ -61,8 +63,9 @@ impl TableView {
     pub(crate) fn show(&mut self, ui: &mut Ui, backdrop: Backdrop<'_>) -> Shown {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(Role::Canvas, true, "Table"));
-        self.steer(ui, &response);
-        let mapping = Mapping::new(Canvas::of(backdrop), self.framing, response.rect);
+        let canvas = Canvas::of(backdrop);
+        self.steer(ui, &response, self.framing.rest(&canvas, response.rect).0);
+        let mapping = Mapping::new(canvas, self.framing, response.rect);
         painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
         match backdrop {
             Backdrop::Picture { frame, serial, .. } => {
@@ -74,14 +77,20 @@ impl TableView {
         Shown { response, painter, mapping }
     }
 
+    /// Keeps the whole table clear of a column this wide on the right, where cards float.
+    pub(crate) fn leave_column(&mut self, width: f32) {
+        self.framing.column = width;
+    }
+
     /// Turns the view a quarter clockwise.
     pub(crate) fn turn(&mut self) {
-        self.framing = Framing { quarter_turns: (self.framing.quarter_turns + 1) % 4, ..Framing::default() };
+        self.framing.quarter_turns = (self.framing.quarter_turns + 1) % 4;
+        self.fit();
     }
 
     /// Shows the whole table again.
     pub(crate) fn fit(&mut self) {
-        self.framing = Framing { quarter_turns: self.framing.quarter_turns, ..Framing::default() };
+        (self.framing.zoom, self.framing.pan) = (1.0, Vec2::ZERO);
     }
 
     /// Zooms by `factor`, keeping still whatever is at `about` from the view's middle.
@@ -89,6 +98,14 @@ impl TableView {
         let zoom = (self.framing.zoom * factor).clamp(1.0, 16.0);
         self.framing.pan = about + (self.framing.pan - about) * (zoom / self.framing.zoom);
         self.framing.zoom = zoom;
+    }
+
+    /// Zooms in on `point`, and puts it in the middle.
+    pub(crate) fn close_in(&mut self, mapping: &Mapping, point: Point, factor: f32) {
+        if let Some(position) = mapping.to_screen(point) {
+            self.framing.pan = mapping.origin() - position;
+            self.zoom(factor, Vec2::ZERO);
+        }
     }
 
     /// Slides the view.
@@ -101,14 +118,14 @@ impl TableView {
         self.texture.id()
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response) {
+    fn steer(&mut self, ui: &Ui, response: &Response, middle: Pos2) {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
             self.pan(response.drag_delta());
         }
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()) {
             let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
             if factor != 1.0 {
-                self.zoom(factor, pointer - response.rect.center());
+                self.zoom(factor, pointer - middle);
             }
         }
         let slack = response.rect.size() * (self.framing.zoom - 1.0) * 0.6;
