@@ -3,6 +3,7 @@
 mod battle;
 mod error;
 mod ledger;
+pub mod overlay;
 mod reconcile;
 mod record;
 mod rig;

@@ -139,7 +139,8 @@ pub fn triangles(points: &[Spot]) -> Vec<[u32; 3]> {
     while left.len() > 2 {
         let is_ear = |&at: &usize| {
             let [a, b, c] = corner(&left, at);
-            let inside = |&p: &usize| ![a, b, c].contains(&p) && bends(a, b, p).min(bends(b, c, p)).min(bends(c, a, p)) >= 0.0;
+            let inside =
+                |&p: &usize| ![a, b, c].contains(&p) && bends(a, b, p).min(bends(b, c, p)).min(bends(c, a, p)) >= 0.0;
             !is_hollow([a, b, c]) && !hollows.iter().any(inside)
         };
         let at = (0..left.len()).rev().find(is_ear).unwrap_or(0);

@@ -60,7 +60,9 @@ impl Overlay {
     pub fn shape(&mut self, shape: &Shape, pen: Pen) -> &mut Self {
         let (points, ends) = match shape {
             Shape::Ring { centre, radius } => (circle(*centre, *radius), Ends::Closed),
-            Shape::Sector { centre, radius, half_angle, .. } if half_angle.0 >= 180.0 => (circle(*centre, *radius), Ends::Closed),
+            Shape::Sector { centre, radius, half_angle, .. } if half_angle.0 >= 180.0 => {
+                (circle(*centre, *radius), Ends::Closed)
+            }
             Shape::Sector { centre, radius, heading, half_angle } => {
                 let rim = arc(*centre, *radius, *heading - *half_angle, *half_angle * 2.0);
                 (std::iter::once(*centre).chain(rim).collect(), Ends::Closed)
@@ -130,7 +132,12 @@ impl Overlay {
     /// The terrain's names.
     pub fn terrain_names(&mut self, game: &Game) -> &mut Self {
         for terrain in game.terrain().values() {
-            self.say(terrain.outline.centre().at_height(terrain.height), Rank::Guide, &terrain.name, ground_pen(terrain.ground).colour);
+            self.say(
+                terrain.outline.centre().at_height(terrain.height),
+                Rank::Guide,
+                &terrain.name,
+                ground_pen(terrain.ground).colour,
+            );
         }
         self
     }
@@ -151,7 +158,8 @@ impl Overlay {
 
     pub(super) fn keep_line_clear(&mut self, from: Point, to: Point) {
         let count = (from.distance(to).0 * 2.0).clamp(1.0, 120.0) as u32;
-        let spot = |step: u32| Anchor { at: from.towards(to, f64::from(step) / f64::from(count)), radius: Inches(0.08) };
+        let spot =
+            |step: u32| Anchor { at: from.towards(to, f64::from(step) / f64::from(count)), radius: Inches(0.08) };
         self.keep_clear.extend((0..=count).map(spot));
     }
 }
@@ -185,7 +193,9 @@ fn middle(path: &[Point]) -> Option<Point> {
 fn label_point(shape: &Shape) -> Option<Point> {
     match shape {
         // Towards the middle of a usual table, where a large ring is most likely to be in sight.
-        Shape::Ring { centre, radius } => Some(centre.stepped(centre.heading_to(TableSize::default().centre()), *radius)),
+        Shape::Ring { centre, radius } => {
+            Some(centre.stepped(centre.heading_to(TableSize::default().centre()), *radius))
+        }
         Shape::Sector { centre, radius, heading, .. } => Some(centre.stepped(*heading, *radius)),
         Shape::Path(points) => middle(points),
         Shape::Arrow { from, to } => Some(from.towards(*to, 0.5)),

@@ -120,7 +120,8 @@ const GAP: f32 = 0.35;
 
 fn row_size(row: &[Span], em: f32, view: &Viewport<'_>) -> [f32; 2] {
     let spans = row.iter().map(|span| span.size(em, view));
-    let [width, height] = spans.fold([-em * GAP, 0.0_f32], |all, span| [all[0] + span[0] + em * GAP, all[1].max(span[1])]);
+    let [width, height] =
+        spans.fold([-em * GAP, 0.0_f32], |all, span| [all[0] + span[0] + em * GAP, all[1].max(span[1])]);
     [width, height * 1.22]
 }
 

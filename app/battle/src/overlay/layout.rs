@@ -33,7 +33,8 @@ impl Request<'_> {
             Rank::Measure | Rank::Target => (4, -1.0),
             Rank::Name | Rank::Badge | Rank::Guide => (2, 1.0),
         };
-        let ways = [[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
+        let ways =
+            [[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
         (0..laps).flat_map(move |lap| ways.map(|[x, y]| Slot { way: [x, y * first], lap }))
     }
 
@@ -55,7 +56,13 @@ struct Slot {
 
 impl Layout {
     /// A place for each request that can have one. Requests come in order of rank.
-    pub(super) fn place(&mut self, requests: &[Request<'_>], keep_clear: &[Rect], bounds: Rect, scale: f32) -> Vec<Option<Rect>> {
+    pub(super) fn place(
+        &mut self,
+        requests: &[Request<'_>],
+        keep_clear: &[Rect],
+        bounds: Rect,
+        scale: f32,
+    ) -> Vec<Option<Rect>> {
         let (mut labels, mut pieces) = (Grid::new(bounds), Grid::new(bounds));
         keep_clear.iter().for_each(|&rect| pieces.insert(rect));
         let before = std::mem::take(&mut self.slots);
@@ -67,7 +74,8 @@ impl Layout {
             let request = &requests[at];
             let with_rect = |slot: Slot| (slot, request.rect(slot, bounds, scale));
             let free = || request.slots().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
-            let kept = before.get(&request.identity()).copied().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
+            let kept =
+                before.get(&request.identity()).copied().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
             let found = kept.or_else(|| free().find(|(_, rect)| pieces.is_free(*rect))).or_else(|| free().next());
             if let Some((slot, rect)) = found {
                 labels.insert(rect.grown(2.0 * scale));

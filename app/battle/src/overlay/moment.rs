@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rules::{Condition, Event, Game, Kind, PieceId, Roll, Verdict};
-use tabletop::{Inches, Measured, Point};
+use tabletop::{Inches, Point};
 
 use super::guides::circle;
 use super::label::{Anchor, Label, Rank, Span};
@@ -27,7 +27,8 @@ struct Cues {
 
 impl Cues {
     fn at(age: Duration) -> Self {
-        let eased = |start: f32, length: f32| 1.0 - (1.0 - ((age.as_secs_f32() - start) / length).clamp(0.0, 1.0)).powi(3);
+        let eased =
+            |start: f32, length: f32| 1.0 - (1.0 - ((age.as_secs_f32() - start) / length).clamp(0.0, 1.0)).powi(3);
         Self { line: eased(0.0, 0.3), blast: eased(0.1, 0.45), dice: eased(0.25, 0.2), outcome: eased(0.55, 0.25) }
     }
 }
@@ -52,8 +53,11 @@ impl Overlay {
             match event {
                 Event::Moved { .. } => moment.moved(game, event, lines <= MOST_MEASURES),
                 Event::Attack { target, from, to, distance, .. } => {
-                    let target = target.and_then(|target| anchor(game.piece(target)?)).filter(|target| target.at.distance(*to) < Inches(0.5));
-                    moment.shot(*from, *to, target, Some(*distance).filter(|_| lines <= MOST_MEASURES), cues);
+                    let target = target
+                        .and_then(|target| anchor(game.piece(target)?))
+                        .filter(|target| target.at.distance(*to) < Inches(0.5));
+                    let measured = lines <= MOST_MEASURES && distance.value > Inches(2.0);
+                    moment.shot(*from, *to, target, measured.then(|| game.settings().length(distance.value)), cues);
                 }
                 Event::Blast { centre, rings } => moment.blast(*centre, rings, cues),
                 _ => {}
@@ -80,19 +84,26 @@ impl Overlay {
         if let [.., before, end] = &mut path[..] {
             *end = short_of(*before, *end, piece.map_or(Inches::ZERO, super::ring_radius) + Inches(0.1));
         }
-        let text = allowance.map_or_else(|| used.to_string(), |allowance| format!("{:.1} of {} in", used.0, allowance.rounded().0));
+        let length = |length: Inches| game.settings().length(length);
+        let text = allowance.map_or_else(
+            || length(*used),
+            |allowance| {
+                let used = length(*used);
+                format!("{} of {}", used.split(' ').next().unwrap_or_default(), length(allowance).replace(".0 ", " "))
+            },
+        );
         self.trail(&path, if measured { &text } else { "" }, colour);
     }
 
-    fn shot(&mut self, from: Point, to: Point, target: Option<Anchor>, distance: Option<Measured>, cues: Cues) {
+    fn shot(&mut self, from: Point, to: Point, target: Option<Anchor>, length: Option<String>, cues: Cues) {
         let end = short_of(from, to, target.map_or(Inches::ZERO, |target| target.radius));
         let tip = from.towards(end, f64::from(cues.line));
         self.keep_line_clear(from, to);
         self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::SHOT, 3.2));
         let radius = target.map_or(Inches(0.3), |target| target.radius) + Inches(0.25 + f64::from(1.0 - cues.line));
         self.reticle(Anchor { at: to, radius }, Pen::solid(Colour::SHOT.faded(cues.line), 2.4));
-        if let Some(distance) = distance.filter(|distance| distance.value > Inches(2.0)) {
-            let text = vec![vec![Span::text(&distance.value.to_string(), Colour::SHOT)]];
+        if let Some(length) = length {
+            let text = vec![vec![Span::text(&length, Colour::SHOT)]];
             self.labels.push(Label { opacity: cues.line, ..Label::new(from.towards(to, 0.5), Rank::Measure, text) });
         }
     }
@@ -118,7 +129,9 @@ impl Overlay {
         for event in events {
             match event {
                 Event::Attack { from, .. } => latest = Anchor::from(*from),
-                Event::Blast { centre, rings } => latest = Anchor { at: *centre, radius: rings.first().copied().unwrap_or_default() },
+                Event::Blast { centre, rings } => {
+                    latest = Anchor { at: *centre, radius: rings.first().copied().unwrap_or_default() }
+                }
                 Event::Rolled { roll, faces, total } if !faces.is_empty() => {
                     let at = roll.piece.and_then(|piece| anchor(game.piece(piece)?)).unwrap_or(latest);
                     let row = roll_row(roll, faces, *total);

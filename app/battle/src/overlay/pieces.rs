@@ -127,7 +127,8 @@ impl Overlay {
 
     /// A piece's badges.
     pub fn badges(&mut self, piece: &Piece, badges: &[Badge]) -> &mut Self {
-        let rows: Vec<_> = badges.iter().take(4).map(|badge| vec![Span::text(&badge.text, badge.tone.into())]).collect();
+        let rows: Vec<_> =
+            badges.iter().take(4).map(|badge| vec![Span::text(&badge.text, badge.tone.into())]).collect();
         let label = anchor(piece).filter(|_| !rows.is_empty()).map(|anchor| Label::new(anchor, Rank::Badge, rows));
         self.labels.extend(label);
         self
@@ -221,7 +222,9 @@ impl Overlay {
 /// A piece's emblem or hull, `margin` larger all round.
 fn ring(piece: &Piece, pose: Pose, margin: Inches) -> Vec<Point> {
     match piece.footprint {
-        Some(hull) => Footprint { length: hull.length + margin * 2.0, width: hull.width + margin * 2.0, ..hull }.outline(pose).0,
+        Some(hull) => {
+            Footprint { length: hull.length + margin * 2.0, width: hull.width + margin * 2.0, ..hull }.outline(pose).0
+        }
         None => emblem(Emblem::of(piece.side), pose.at, ring_radius(piece) + margin),
     }
 }

@@ -31,7 +31,8 @@ impl Viewport<'_> {
     /// The rectangle that an anchor fills, if any of it is in sight.
     fn patch(&self, anchor: Anchor) -> Option<Rect> {
         let rim = [0.0, 90.0, 180.0, 270.0].map(|heading| anchor.at.stepped(Degrees(heading), anchor.radius));
-        Rect::around(rim.into_iter().filter_map(|point| self.spot(point))).filter(|rect| rect.grown(1.0).overlaps(self.bounds))
+        Rect::around(rim.into_iter().filter_map(|point| self.spot(point)))
+            .filter(|rect| rect.grown(1.0).overlaps(self.bounds))
     }
 }
 
@@ -125,7 +126,12 @@ impl Stroke {
 
     fn paint_pin(&self, point: Spot, scale: f32, drawing: &mut Drawing) {
         let head = [point[0] + 5.0 * scale, point[1] - 13.0 * scale];
-        Pen::solid(Colour::WHITE.faded(self.pen.colour.opacity()), 1.5).paint(&[vec![point, head]], false, scale, drawing);
+        Pen::solid(Colour::WHITE.faded(self.pen.colour.opacity()), 1.5).paint(
+            &[vec![point, head]],
+            false,
+            scale,
+            drawing,
+        );
         drawing.dot(head, 5.2 * scale, self.pen.edging());
         drawing.dot(head, 4.0 * scale, self.pen.colour);
     }
@@ -178,7 +184,9 @@ fn dashes(run: &[Spot], dash: f32, bounds: Rect) -> Vec<Vec<Spot>> {
                 let end = along((start + dash).min(length));
                 match dashes.last_mut() {
                     _ if start + dash <= 0.0 => {}
-                    Some(last) if start < 0.0 && last.last().is_some_and(|&spot| distance(spot, step[0]) < 0.1) => last.push(end),
+                    Some(last) if start < 0.0 && last.last().is_some_and(|&spot| distance(spot, step[0]) < 0.1) => {
+                        last.push(end)
+                    }
                     _ => dashes.push(vec![along(start.max(0.0)), end]),
                 }
             }
