@@ -66,19 +66,19 @@ pub(super) fn base(canvas: &mut Canvas) {
 }
 
 pub(super) fn on_top(canvas: &mut Canvas) {
-    canvas.within((60.0, 45.0), 0.8, |canvas| {
+    canvas.within((60.0, 45.0), 0.62, |canvas| {
         plate_from_the_side(canvas, (-1.5 * STUD, 0.0), 3);
         figure_from_the_side(canvas, (0.0, -PLATE));
         canvas.block((-3.9, -45.0), (7.8, PLATE), LIGHT);
         canvas.block((-2.0 * STUD, -45.0 - PLATE), (4.0 * STUD, PLATE), WHITE);
         canvas.line(&[(-2.0 * STUD, -48.6), (3.0 * STUD, -48.6)], 0.8, BLACK);
     });
-    canvas.centred((62.0, 4.0), Type::NOTE, "tag");
+    canvas.centred((66.0, 13.0), Type::NOTE, "tag");
     for course in 1..=4_u8 {
-        canvas.block((32.0, 45.0 - f32::from(course) * 7.7), (6.4, 7.7), LIGHT);
+        canvas.block((37.0, 45.0 - f32::from(course) * 6.0), (5.0, 6.0), LIGHT);
     }
-    canvas.centred((35.2, 12.5), Type::NOTE, "wall");
-    canvas.dashes(&[(56.0, 5.6), (4.0, 2.5), (32.0, 24.0)]);
+    canvas.centred((39.5, 19.0), Type::NOTE, "wall");
+    canvas.dashes(&[(58.0, 14.5), (4.0, 2.5), (37.0, 29.0)]);
     canvas.line(&[(4.0, 3.0), (4.0, 35.0), (0.0, 45.0)], 0.6, DARK);
     canvas.line(&[(4.0, 35.0), (8.0, 45.0)], 0.6, DARK);
     canvas.disc((4.0, 2.5), 2.0, DARK);
@@ -156,12 +156,36 @@ fn figure_from_above(canvas: &mut Canvas) {
 /// Facing right, from between its feet.
 fn figure_from_the_side(canvas: &mut Canvas, feet: At) {
     canvas.within(feet, 1.0, |canvas| {
-        canvas.shape(&[(-3.9, 0.0), (3.9, 0.0), (3.9, -3.2), (1.6, -3.2), (1.6, -9.0), (3.9, -12.0), (3.9, -16.0), (-3.9, -16.0)], MIDDLE);
+        canvas.shape(
+            &[
+                (-3.9, 0.0),
+                (3.9, 0.0),
+                (3.9, -3.2),
+                (1.6, -3.2),
+                (1.6, -9.0),
+                (3.9, -12.0),
+                (3.9, -16.0),
+                (-3.9, -16.0),
+            ],
+            MIDDLE,
+        );
         canvas.block((-3.9, -28.8), (7.8, 12.8), LIGHT);
         canvas.shape(&[(-2.0, -26.5), (1.5, -27.0), (2.2, -22.5), (6.5, -21.5), (6.0, -18.5), (-1.0, -19.8)], MIDDLE);
         canvas.disc((7.6, -19.7), 1.7, WHITE);
         canvas.block((-2.8, -38.8), (5.6, 10.0), WHITE);
-        canvas.shape(&[(-3.6, -29.8), (3.6, -29.8), (4.9, -31.0), (4.9, -36.4), (3.6, -37.6), (-3.6, -37.6), (-4.9, -36.4), (-4.9, -31.0)], WHITE);
+        canvas.shape(
+            &[
+                (-3.6, -29.8),
+                (3.6, -29.8),
+                (4.9, -31.0),
+                (4.9, -36.4),
+                (3.6, -37.6),
+                (-3.6, -37.6),
+                (-4.9, -36.4),
+                (-4.9, -31.0),
+            ],
+            WHITE,
+        );
         canvas.disc((3.0, -34.6), 0.5, BLACK);
         canvas.line(&[(2.6, -32.4), (3.6, -31.9), (4.8, -31.9)], 0.3, BLACK);
     });

@@ -38,7 +38,7 @@ pub(super) fn page(sheets: &Sheets) -> Page {
             "5  No tiles and no glue: use cards",
             &drawings::card,
             "Print with the cards option, on thin card. Lay a card on the studs of a 4 x 6 plate, slip its two tongues \
-             between the front studs and pin them under a 1 x 4 plate. The figure stands on that.",
+             between the front studs and pin them under a 1 x 4 plate for the figure.",
         ),
         (
             "6  Vehicles and blast tokens",

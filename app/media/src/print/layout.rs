@@ -1,9 +1,9 @@
 //! Sets cut-outs in rows, and rows on pages.
 
+use super::Ids;
 use super::cutout::{Cutout, LEAST_MARGIN};
 use super::page::{MARGIN, Page, Paper, TOP};
 use super::role::Role;
-use super::Ids;
 
 /// The space between cut-outs. Anchors share their cut lines instead, so that four fit on a page.
 const GUTTER: f32 = 3.0;

@@ -90,7 +90,8 @@ impl Sheets {
     /// All that a first game needs: the anchors, the tokens, 40 figures, 6 vehicles, the guide and the lens board.
     pub fn kit(table: Table, paper: Paper) -> Self {
         let known = Ids::of(&table);
-        let first = |role, count| known.iter().filter(|&id| Role::of(id, &table) == role).take(count).collect::<Vec<_>>();
+        let first =
+            |role, count| known.iter().filter(|&id| Role::of(id, &table) == role).take(count).collect::<Vec<_>>();
         let counts = [(Role::Anchor, usize::MAX), (Role::Token, 2), (Role::Figure, 40), (Role::Vehicle, 6)];
         let ids = counts.into_iter().flat_map(|(role, count)| first(role, count)).collect();
         Self { table, ids, paper, cards: false, guide: true, lens_board: true }

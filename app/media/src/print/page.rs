@@ -13,7 +13,8 @@ pub(super) const MARGIN: f32 = 12.0;
 /// Where a page's own content may begin.
 pub(super) const TOP: f32 = 23.0;
 const FOOTER: f32 = 26.0;
-const ADVICE: &str = "Print at 100% (actual size) on matt paper or card. No shiny tape or lamination: glare hides a tag.";
+const ADVICE: &str =
+    "Print at 100% (actual size) on matt paper or card. No shiny tape or lamination: glare hides a tag.";
 
 /// A size of paper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +86,8 @@ fn ruler(canvas: &mut Canvas) {
     canvas.line(&[(0.0, 0.0), (32.0 * EIGHTH, 0.0)], HAIRLINE, BLACK);
     let mut scale = |steps: u8, step: f32, per_number: u8, side: f32| {
         for mark in 0..=steps {
-            let length = 1.0 + 0.8 * f32::from(u8::from(mark % per_number == 0) + u8::from(mark % (per_number / 2) == 0));
+            let length =
+                1.0 + 0.8 * f32::from(u8::from(mark % per_number == 0) + u8::from(mark % (per_number / 2) == 0));
             canvas.line(&[(f32::from(mark) * step, 0.0), (f32::from(mark) * step, side * length)], HAIRLINE, BLACK);
         }
     };

@@ -1,4 +1,5 @@
 use std::fs;
+use std::ops::Range;
 use std::process::Command;
 
 use tabletop::{Inches, TableSize};
@@ -25,16 +26,18 @@ fn rasterised(sheets: &Sheets) -> Vec<Frame> {
 
 /// Asserts that the pages hold each id once, upright, at its size, inside a whole white cell.
 fn assert_true_to_size(sheets: &Sheets, pages: &[Frame]) {
-    let (mut found, mut worst) = (Vec::new(), 0.0_f64);
+    let (family, mut found, mut worst) = (sheets.table.family(), Vec::new(), 0.0_f64);
     for page in pages {
-        for tag in detect(page, sheets.table.family()) {
+        for tag in detect(page, family) {
+            let [top_left, top_right, bottom_right, _] = tag.corners;
+            assert!(top_right.x - top_left.x > 50.0 * (top_right.y - top_left.y).abs(), "{tag:?} is not upright");
             let side = Inches::from(sheets.table.tag_size(tag.id).unwrap()).0 * DPI;
-            for (corner, (right, down)) in [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)].into_iter().enumerate() {
-                let (from, to) = (tag.corners[corner], tag.corners[(corner + 1) % 4]);
-                worst = worst.max(((to.x - from.x) / side - right).hypot((to.y - from.y) / side - down));
-            }
-            let cell = side / (tag_cells(sheets.table.family(), tag.id).unwrap().side() - 2) as f64;
-            assert!(margin_is_white(page, (tag.corners[0].x, tag.corners[0].y), side, cell), "tag {}", tag.id);
+            let cell = side / (tag_cells(family, tag.id).unwrap().side() - 2) as f64;
+            // The detector says roughly where to look, and the pixels are counted here.
+            let (x, y) = ((top_left.x + cell / 2.0) as usize, (bottom_right.y - cell / 2.0) as usize);
+            let (columns, rows) = (dark_run(x, |x| luma(page, x, y)), dark_run(y, |y| luma(page, x, y)));
+            worst = [&columns, &rows].iter().map(|run| (run.len() as f64 / side - 1.0).abs()).fold(worst, f64::max);
+            assert_eq!(mark_in_margin(page, columns, rows, cell as usize), None, "{tag:?}");
             found.push(tag.id);
         }
     }
@@ -44,11 +47,20 @@ fn assert_true_to_size(sheets: &Sheets, pages: &[Frame]) {
     assert!(worst < 0.005);
 }
 
-fn margin_is_white(page: &Frame, (left, top): (f64, f64), side: f64, cell: f64) -> bool {
-    let span = |start: f64, beyond: f64| (start - beyond).ceil() as usize..=(start + side + beyond) as usize;
-    let in_square = |x, y| span(left, 1.5).contains(&x) && span(top, 1.5).contains(&y);
-    let white = |x, y| page.luma()[y * page.size().width as usize + x] == 255;
-    span(top, cell).all(|y| span(left, cell).all(|x| in_square(x, y) || white(x, y)))
+fn luma(page: &Frame, x: usize, y: usize) -> u8 {
+    page.luma()[y * page.size().width as usize + x]
+}
+
+fn dark_run(inside: usize, luma: impl Fn(usize) -> u8) -> Range<usize> {
+    let light = |at: &usize| luma(*at) > 127;
+    (0..inside).rfind(light).unwrap() + 1..(inside..usize::MAX).find(light).unwrap()
+}
+
+fn mark_in_margin(page: &Frame, columns: Range<usize>, rows: Range<usize>, cell: usize) -> Option<(usize, usize)> {
+    let grown = |run: &Range<usize>, by: usize| run.start - by..run.end + by;
+    let in_square = |x, y| grown(&columns, 1).contains(&x) && grown(&rows, 1).contains(&y);
+    let mut pixels = grown(&rows, cell).flat_map(|y| grown(&columns, cell).map(move |x| (x, y)));
+    pixels.find(|&(x, y)| !in_square(x, y) && luma(page, x, y) != 255)
 }
 
 #[test]
