@@ -48,6 +48,14 @@ impl Homography {
         [(a[0] * x + a[1] * y + a[2]) * scale, (b[0] * x + b[1] * y + b[2]) * scale]
     }
 
+    /// The least and the most that a short step from `point` is lengthened by, whichever way it goes.
+    pub fn stretch(&self, point: [f64; 2]) -> [f64; 2] {
+        let ([u, v], [a, b, c]) = (self.map(point), &self.0);
+        let scale = 1.0 / (c[0] * point[0] + c[1] * point[1] + c[2]);
+        let slope = |i: usize| [(a[i] - u * c[i]) * scale, (b[i] - v * c[i]) * scale];
+        singular_values(slope(0), slope(1))
+    }
+
     /// The map back.
     pub fn inverse(&self) -> Option<Self> {
         Some(Self(self.matrix().try_inverse()?.transpose().into()))
@@ -64,6 +72,12 @@ impl Homography {
         let scale = count / points.map(|point| (point[0] - x).hypot(point[1] - y)).sum::<f64>();
         scale.is_finite().then_some(Self([[scale, 0.0, -scale * x], [0.0, scale, -scale * y], [0.0, 0.0, 1.0]]))
     }
+}
+
+/// The singular values of the matrix with these two columns, the smaller first.
+pub(crate) fn singular_values([a, b]: [f64; 2], [c, d]: [f64; 2]) -> [f64; 2] {
+    let (turning, mirroring) = ((a + d).hypot(b - c) / 2.0, (a - d).hypot(b + c) / 2.0);
+    [(turning - mirroring).abs(), turning + mirroring]
 }
 
 #[cfg(test)]

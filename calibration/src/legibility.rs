@@ -2,7 +2,8 @@
 
 use tabletop::{Degrees, Inches, Millimetres, Point, Pose, TableSize};
 
-use crate::{Camera, Family, Pixel, tag_corners};
+use crate::homography::singular_values;
+use crate::{Camera, Family, PictureSize, tag_corners};
 
 /// Pixels across a cell, the narrow way, from which tags read even when partly hidden.
 const GOOD_CELL: f64 = 2.5;
@@ -31,9 +32,7 @@ impl Camera {
             let there = self.project(at.stepped(Degrees(heading), Inches(STEP)))?;
             Some([(there.x - here.x) / STEP, (there.y - here.y) / STEP])
         };
-        let ([a, b], [c, d]) = (step(0.0)?, step(90.0)?);
-        // The smaller singular value of the 2 by 2 Jacobian.
-        Some(((a + d).hypot(b - c) - (a - d).hypot(b + c)).abs() / 2.0)
+        Some(singular_values(step(0.0)?, step(90.0)?)[0])
     }
 
     /// How well a level tag with a black square of side `size` will read at `at`, going by its size in the picture.
@@ -60,7 +59,7 @@ impl Camera {
 
     /// A usual webcam `tilt` off vertical at the near side, just far enough away to see all of `table`.
     /// It stands in for a camera that has not been hung yet.
-    pub fn framing(table: TableSize, size: crate::PictureSize, tilt: Degrees) -> Self {
+    pub fn framing(table: TableSize, size: PictureSize, tilt: Degrees) -> Self {
         let (middle, (sin, cos)) = (table.centre(), tilt.radians().sin_cos());
         let away = |distance: Inches| {
             let from = Point { y: middle.y - distance * sin, z: distance * cos, ..middle };
@@ -75,6 +74,6 @@ impl Camera {
 
     /// Whether `point` is in the picture.
     pub fn sees(&self, point: Point) -> bool {
-        self.project(point).is_some_and(|pixel: Pixel| self.size().contains(pixel))
+        self.project(point).is_some_and(|pixel| self.size().contains(pixel))
     }
 }

@@ -130,7 +130,7 @@ impl Lens {
         if lens == picture {
             return Ok(self.clone());
         }
-        let centre = Pixel::new((self.centre.x + 0.5) * x - 0.5, (self.centre.y + 0.5) * y - 0.5);
+        let centre = self.centre.rescaled(lens, picture);
         Ok(Self { size: Some(picture), focal: [self.focal[0] * x, self.focal[1] * y], centre, ..self.clone() })
     }
 

@@ -20,6 +20,12 @@ impl Pixel {
         Self { x, y }
     }
 
+    /// The same place in a copy of the picture that was resized from one size to another.
+    pub fn rescaled(self, from: PictureSize, to: PictureSize) -> Self {
+        let scale = |at: f64, from: u32, to: u32| (at + 0.5) * f64::from(to) / f64::from(from) - 0.5;
+        Self::new(scale(self.x, from.width, to.width), scale(self.y, from.height, to.height))
+    }
+
     /// The distance to `other`, in pixels.
     pub fn distance(self, other: Self) -> f64 {
         ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()

@@ -11,10 +11,11 @@ use opencv::prelude::*;
 
 opencv::opencv_branch_5! {
     use opencv::calib::calibrate_camera_extended_def;
-    use opencv::objdetect::find_chessboard_corners_def;
+    use opencv::objdetect::{CALIB_CB_ADAPTIVE_THRESH, CALIB_CB_FAST_CHECK, CALIB_CB_NORMALIZE_IMAGE, find_chessboard_corners};
 }
 opencv::not_opencv_branch_5! {
-    use opencv::calib3d::{calibrate_camera_extended_def, find_chessboard_corners_def};
+    use opencv::calib3d::calibrate_camera_extended_def;
+    use opencv::calib3d::{CALIB_CB_ADAPTIVE_THRESH, CALIB_CB_FAST_CHECK, CALIB_CB_NORMALIZE_IMAGE, find_chessboard_corners};
 }
 
 /// Caps OpenCV's own worker threads.
@@ -77,15 +78,11 @@ pub(crate) fn resize(luma: &[u8], from: PictureSize, to: PictureSize) -> Result<
     Ok(resized.data_bytes()?.to_vec())
 }
 
-/// The inner corners of a whole chessboard, row by row, to about a pixel.
-pub(crate) fn chessboard_corners(
-    luma: &[u8],
-    size: PictureSize,
-    [across, down]: [u16; 2],
-) -> Result<Option<Vec<Pixel>>> {
+/// The inner corners of a whole chessboard, row by row, to about a pixel. `hurried` gives up early on an empty frame.
+pub(crate) fn chessboard_corners(luma: &[u8], size: PictureSize, [across, down]: [u16; 2], hurried: bool) -> Result<Option<Vec<Pixel>>> {
+    let flags = CALIB_CB_ADAPTIVE_THRESH | CALIB_CB_NORMALIZE_IMAGE | if hurried { CALIB_CB_FAST_CHECK } else { 0 };
     let mut corners = Vector::new();
-    let found =
-        find_chessboard_corners_def(&picture(luma, size)?, Size::new(across.into(), down.into()), &mut corners)?;
+    let found = find_chessboard_corners(&picture(luma, size)?, Size::new(across.into(), down.into()), &mut corners, flags)?;
     Ok(found.then(|| pixels(&corners)))
 }
 

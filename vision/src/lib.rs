@@ -1,13 +1,17 @@
 //! Finds and follows tagged pieces in camera frames.
 
+mod board;
 mod codes;
 mod cv;
 mod detect;
 mod frame;
+mod lighting;
 mod source;
 mod threads;
 
+pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
 pub use calibration::Tag;
+pub use lighting::{Light, Lighting};
 pub use codes::{TagCells, tag_cells};
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;

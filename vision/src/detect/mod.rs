@@ -77,9 +77,7 @@ fn quads_at(plane: Plane, levels: &[f32]) -> Vec<Vec<Quad>> {
 }
 
 fn rescaled(quads: Vec<Quad>, from: PictureSize, to: PictureSize) -> Vec<Quad> {
-    let scale = |at: f64, from: u32, to: u32| (at + 0.5) * f64::from(to) / f64::from(from) - 0.5;
-    let corner = |[x, y]: [f64; 2]| [scale(x, from.width, to.width), scale(y, from.height, to.height)];
-    quads.into_iter().map(|quad| quad.map(corner)).collect()
+    quads.into_iter().map(|quad| quad.map(|corner| Pixel::from(corner).rescaled(from, to).into())).collect()
 }
 
 /// Whether `quad` is the same tag again, or a shape inside it.

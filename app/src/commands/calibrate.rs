@@ -1,0 +1,103 @@
+//! `brikscope calibrate`: a lens file from pictures of a board.
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use calibration::Lens;
+use serde::Serialize;
+use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
+
+use super::Output;
+use crate::failure::Failure;
+
+/// Doubt about the focal length beyond this share of it is worth a warning.
+const NOTABLE_DOUBT: f64 = 0.01;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Pictures of the board from one camera, or folders of them
+    #[arg(required = true, value_name = "PICTURE")]
+    pictures: Vec<PathBuf>,
+    /// chessboard:9x6:25 (inner corners, square in mm), or charuco:5x7:40:20:aruco-6x6-250 (squares, square and tag in
+    /// mm, family). The default is the board that `brikscope print` makes
+    #[arg(long, default_value_t = Board::PRINTED, value_name = "B")]
+    board: Board,
+    /// The lens file to write
+    #[arg(long, value_name = "FILE.yml")]
+    out: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Calibrated<'a> {
+    fx: f64,
+    fy: f64,
+    cx: f64,
+    cy: f64,
+    distortion: &'a [f64],
+    rms_px: f64,
+    fx_sigma: f64,
+    views: usize,
+}
+
+pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    check_replaceable(&args.out)?;
+    let mut calibration = LensCalibration::new(args.board);
+    for path in pictures(&args.pictures)? {
+        let frame = Frame::read(&path)?;
+        match calibration.add(&frame) {
+            Offer::Kept => {}
+            Offer::OtherSize(size) => output.warn(format!("{} is left out: it is {}, not {size}", path.display(), frame.size())),
+            refusal => output.warn(format!("{} is left out: {refusal}", path.display())),
+        }
+    }
+    let fit = calibration.solve().map_err(Failure::input)?;
+    if fit.focal_doubt > NOTABLE_DOUBT {
+        let advice = Some(calibration.advice()).filter(|&advice| advice != Advice::Done).unwrap_or(Advice::Tilt);
+        output.warn(format!("the focal length is only sure to {:.0}%; take more pictures. {advice}", 100.0 * fit.focal_doubt));
+    }
+    write(&args.out, &fit.lens.to_yaml())
+        .map_err(|cause| Failure::input(format!("cannot write {} ({cause}); choose another --out", args.out.display())))?;
+    let calibrated = Calibrated::from(&fit);
+    output.show(&calibrated, format_args!("{calibrated}\nwrote {}", args.out.display()))
+}
+
+/// A slip such as `--out *.jpg` must not cost a picture.
+fn check_replaceable(out: &Path) -> Result<(), Failure> {
+    let has_contents = out.metadata().is_ok_and(|file| file.len() > 0);
+    let named_as_lens = out.extension().is_some_and(|ending| ["yml", "yaml"].iter().any(|usual| ending.eq_ignore_ascii_case(usual)));
+    if has_contents && !named_as_lens && Lens::read(out).is_err() {
+        return Err(Failure::input(format!("{} exists and is not a lens file; choose another --out", out.display())));
+    }
+    Ok(())
+}
+
+fn pictures(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let within = |path: &PathBuf| if path.is_dir() { vision::pictures_in(path) } else { Ok(vec![path.clone()]) };
+    Ok(paths.iter().map(within).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// Replaces the file in one step, so that a full disk leaves an older lens as it was.
+fn write(path: &Path, text: &str) -> std::io::Result<()> {
+    let draft = path.with_added_extension("part");
+    let mut file = std::fs::File::create(&draft)?;
+    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| std::fs::rename(&draft, path)).inspect_err(|_| drop(std::fs::remove_file(&draft)))
+}
+
+impl<'a> From<&'a LensFit> for Calibrated<'a> {
+    fn from(fit: &'a LensFit) -> Self {
+        let ([fx, fy], centre, distortion) = (fit.lens.focal(), fit.lens.centre(), fit.lens.distortion());
+        Self { fx, fy, cx: centre.x, cy: centre.y, distortion, rms_px: fit.rms_px, fx_sigma: fx * fit.focal_doubt, views: fit.views }
+    }
+}
+
+impl fmt::Display for Calibrated<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "focal length  {:.1}, {:.1} px (give or take {:.1})", self.fx, self.fy, self.fx_sigma)?;
+        writeln!(f, "centre        {:.1}, {:.1}", self.cx, self.cy)?;
+        writeln!(f, "distortion    {:.4?}", self.distortion)?;
+        write!(f, "fit           {:.2} px over {} pictures", self.rms_px, self.views)
+    }
+}

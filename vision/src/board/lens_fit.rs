@@ -1,0 +1,76 @@
+//! A lens fitted to views of a board, and the checks that keep a wrong one from being believed.
+
+use calibration::{Lens, PictureSize};
+
+use super::Corners;
+use crate::cv;
+
+/// The fewest views that can fix a lens.
+const FEWEST_VIEWS: usize = 3;
+/// The worst mean miss of a sound fit, in picture diagonals.
+const WORST_RMS: f64 = 0.0015;
+/// The most doubt about the focal length that a fit may have, as a share of it.
+const MOST_DOUBT: f64 = 0.08;
+
+/// Why a lens was not calibrated.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// The text describes no board.
+    #[error("{0}")]
+    Description(String),
+    /// The board was found in too few pictures.
+    #[error(
+        "the board was found in {0} of the pictures, and {FEWEST_VIEWS} are needed; \
+         check the board's description, and take a dozen sharp pictures of it"
+    )]
+    TooFewViews(usize),
+    /// The views do not fix the focal length.
+    #[error("the pictures are too much alike to fix the lens; tilt the board by about 30 degrees, a different way in each")]
+    TooAlike,
+    /// No lens explains the corners.
+    #[error("no lens fits these pictures (the corners miss by {0:.1} px); check the board's description, keep it flat, and lock the focus")]
+    Misfit(f64),
+}
+
+/// A calibrated lens, and how well it fits.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LensFit {
+    /// The lens, with five distortion coefficients.
+    pub lens: Lens,
+    /// The root mean square distance of the corners from where the lens puts them, in pixels.
+    pub rms_px: f64,
+    /// The standard deviation of the focal length, as a share of it.
+    pub focal_doubt: f64,
+    /// How many views were used. One that fits far worse than the rest is left out.
+    pub views: usize,
+}
+
+pub(super) fn fit(views: &[Corners], size: PictureSize) -> Result<LensFit, BoardError> {
+    if views.len() < FEWEST_VIEWS {
+        return Err(BoardError::TooFewViews(views.len()));
+    }
+    let calibrate = |views: &[&[_]]| cv::calibrate(views, size).map_err(|_| BoardError::TooAlike);
+    let mut views: Vec<&[_]> = views.iter().map(Vec::as_slice).collect();
+    let mut found = calibrate(&views)?;
+    let mut misses = found.view_rms.clone();
+    misses.sort_by(f64::total_cmp);
+    let limit = misses.get(misses.len() / 2).map_or(f64::INFINITY, |median| 3.0 * median + 0.3);
+    let sound: Vec<_> = views.iter().zip(&found.view_rms).filter(|(_, rms)| **rms <= limit).map(|(view, _)| *view).collect();
+    if (FEWEST_VIEWS..views.len()).contains(&sound.len()) {
+        (found, views) = (calibrate(&sound)?, sound);
+    }
+    if found.rms > WORST_RMS * size.diagonal() {
+        return Err(BoardError::Misfit(found.rms));
+    }
+    let focal_doubt = found.focal_sigma / found.focal[0];
+    let lens = Lens::new(Some(size), found.focal, found.centre, &found.distortion).ok();
+    let lens = lens.filter(|lens| focal_doubt < MOST_DOUBT && size.contains(lens.centre()) && differ(&views, size));
+    Ok(LensFit { lens: lens.ok_or(BoardError::TooAlike)?, rms_px: found.rms, focal_doubt, views: views.len() })
+}
+
+/// Whether the board moved at all. Copies of one view fit perfectly and prove nothing.
+fn differ(views: &[&[([f64; 2], calibration::Pixel)]], size: PictureSize) -> bool {
+    views.iter().any(|view| super::guide::movement(views[0], view) > 0.01 * size.diagonal())
+}
