@@ -41,3 +41,9 @@ impl From<text::Problem> for Failure {
         Self::input(problem)
     }
 }
+
+impl From<vision::SourceError> for Failure {
+    fn from(error: vision::SourceError) -> Self {
+        if error.is_input() { Self::input(error) } else { Self::other(error) }
+    }
+}

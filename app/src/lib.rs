@@ -34,7 +34,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<(), Failure> {
     if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global().map_err(Failure::other)?;
+        vision::limit_threads(threads).map_err(Failure::other)?;
     }
     commands::run(cli.command, commands::Output { json: cli.json })
 }

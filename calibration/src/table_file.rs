@@ -18,11 +18,7 @@ impl Table {
 
     /// Parses the text of a table file.
     pub fn parse(document: &Document) -> Result<Self, Problem> {
-        // A newer file may have keys that this version refuses, so its version is read first.
-        if let Some(version @ 2..) = document.toml::<Versioned>()?.version {
-            let message = format!("table file version {version} is newer than {VERSION}; update brikscope");
-            return Err(document.problem(line_of(document, "version", 0), message));
-        }
+        document.check_version(VERSION)?;
         Self::try_from(document.toml::<TableFile>()?).map_err(|error| {
             let line = match error {
                 TableError::Size { side, .. } => line_of(document, side, 0),
@@ -45,11 +41,6 @@ impl Table {
 fn line_of(document: &Document, start: &str, nth: usize) -> Option<usize> {
     let lines = document.text().lines().zip(1..);
     lines.filter(|(line, _)| line.trim_start().to_lowercase().starts_with(start)).nth(nth).map(|(_, number)| number)
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -79,10 +79,16 @@ pub(crate) fn resize(luma: &[u8], from: PictureSize, to: PictureSize) -> Result<
 }
 
 /// The inner corners of a whole chessboard, row by row, to about a pixel. `hurried` gives up early on an empty frame.
-pub(crate) fn chessboard_corners(luma: &[u8], size: PictureSize, [across, down]: [u16; 2], hurried: bool) -> Result<Option<Vec<Pixel>>> {
+pub(crate) fn chessboard_corners(
+    luma: &[u8],
+    size: PictureSize,
+    [across, down]: [u16; 2],
+    hurried: bool,
+) -> Result<Option<Vec<Pixel>>> {
     let flags = CALIB_CB_ADAPTIVE_THRESH | CALIB_CB_NORMALIZE_IMAGE | if hurried { CALIB_CB_FAST_CHECK } else { 0 };
     let mut corners = Vector::new();
-    let found = find_chessboard_corners(&picture(luma, size)?, Size::new(across.into(), down.into()), &mut corners, flags)?;
+    let found =
+        find_chessboard_corners(&picture(luma, size)?, Size::new(across.into(), down.into()), &mut corners, flags)?;
     Ok(found.then(|| pixels(&corners)))
 }
 

@@ -11,10 +11,10 @@ mod threads;
 
 pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
 pub use calibration::Tag;
-pub use lighting::{Light, Lighting};
 pub use codes::{TagCells, tag_cells};
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
+pub use lighting::{Light, Lighting};
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
     SourceError, SourceSpec, cameras, ffmpeg, pictures_in,

@@ -47,17 +47,23 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         let frame = Frame::read(&path)?;
         match calibration.add(&frame) {
             Offer::Kept => {}
-            Offer::OtherSize(size) => output.warn(format!("{} is left out: it is {}, not {size}", path.display(), frame.size())),
+            Offer::OtherSize(size) => {
+                output.warn(format!("{} is left out: it is {}, not {size}", path.display(), frame.size()))
+            }
             refusal => output.warn(format!("{} is left out: {refusal}", path.display())),
         }
     }
     let fit = calibration.solve().map_err(Failure::input)?;
     if fit.focal_doubt > NOTABLE_DOUBT {
         let advice = Some(calibration.advice()).filter(|&advice| advice != Advice::Done).unwrap_or(Advice::Tilt);
-        output.warn(format!("the focal length is only sure to {:.0}%; take more pictures. {advice}", 100.0 * fit.focal_doubt));
+        output.warn(format!(
+            "the focal length is only sure to {:.0}%; take more pictures. {advice}",
+            100.0 * fit.focal_doubt
+        ));
     }
-    write(&args.out, &fit.lens.to_yaml())
-        .map_err(|cause| Failure::input(format!("cannot write {} ({cause}); choose another --out", args.out.display())))?;
+    write(&args.out, &fit.lens.to_yaml()).map_err(|cause| {
+        Failure::input(format!("cannot write {} ({cause}); choose another --out", args.out.display()))
+    })?;
     let calibrated = Calibrated::from(&fit);
     output.show(&calibrated, format_args!("{calibrated}\nwrote {}", args.out.display()))
 }
@@ -65,7 +71,8 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
 /// A slip such as `--out *.jpg` must not cost a picture.
 fn check_replaceable(out: &Path) -> Result<(), Failure> {
     let has_contents = out.metadata().is_ok_and(|file| file.len() > 0);
-    let named_as_lens = out.extension().is_some_and(|ending| ["yml", "yaml"].iter().any(|usual| ending.eq_ignore_ascii_case(usual)));
+    let named_as_lens =
+        out.extension().is_some_and(|ending| ["yml", "yaml"].iter().any(|usual| ending.eq_ignore_ascii_case(usual)));
     if has_contents && !named_as_lens && Lens::read(out).is_err() {
         return Err(Failure::input(format!("{} exists and is not a lens file; choose another --out", out.display())));
     }
@@ -89,7 +96,16 @@ fn write(path: &Path, text: &str) -> std::io::Result<()> {
 impl<'a> From<&'a LensFit> for Calibrated<'a> {
     fn from(fit: &'a LensFit) -> Self {
         let ([fx, fy], centre, distortion) = (fit.lens.focal(), fit.lens.centre(), fit.lens.distortion());
-        Self { fx, fy, cx: centre.x, cy: centre.y, distortion, rms_px: fit.rms_px, fx_sigma: fx * fit.focal_doubt, views: fit.views }
+        Self {
+            fx,
+            fy,
+            cx: centre.x,
+            cy: centre.y,
+            distortion,
+            rms_px: fit.rms_px,
+            fx_sigma: fx * fit.focal_doubt,
+            views: fit.views,
+        }
     }
 }
 

@@ -40,7 +40,12 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         output.warn("the picture is mirrored, so its tags do not read; turn off mirroring in the camera's app");
     }
     let size = frame.size();
-    let found = Found { width: size.width, height: size.height, family: args.family, tags: tags.iter().map(FoundTag::from).collect() };
+    let found = Found {
+        width: size.width,
+        height: size.height,
+        family: args.family,
+        tags: tags.iter().map(FoundTag::from).collect(),
+    };
     output.show(&found, &found)
 }
 

@@ -14,6 +14,11 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    /// Prints a warning on standard error. If that is closed, the work goes on.
+    pub(crate) fn warn(self, text: impl Display) {
+        let _ = writeln!(io::stderr(), "warning: {text}");
+    }
+
     /// Prints one result: `value` as a line of JSON, or else `text`.
     pub(crate) fn show(self, value: &impl Serialize, text: impl Display) -> Result<(), Failure> {
         let line = if self.json { serde_json::to_string(value).map_err(Failure::other)? } else { text.to_string() };

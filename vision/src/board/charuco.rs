@@ -44,15 +44,21 @@ impl Placed {
 /// The corners that have a tag on both sides. Either of OpenCV's layouts is read, and so is a board stated sideways.
 pub(super) fn corners(frame: &Frame, [across, down]: [u16; 2], fill: f64, family: Family) -> Result<Corners, Offer> {
     let tags = detect(frame, family);
-    let layouts = [[across, down], [down, across]].into_iter().flat_map(|squares| [false, true].map(|starts_white| Layout { squares, starts_white }));
+    let layouts = [[across, down], [down, across]]
+        .into_iter()
+        .flat_map(|squares| [false, true].map(|starts_white| Layout { squares, starts_white }));
     let place = |layout: Layout| -> Vec<Placed> {
-        tags.iter().filter_map(|&tag| Some(Placed { tag, square: layout.white_squares().nth(tag.id.0.into())? })).collect()
+        tags.iter()
+            .filter_map(|&tag| Some(Placed { tag, square: layout.white_squares().nth(tag.id.0.into())? }))
+            .collect()
     };
     let Some(placed) = layouts.map(place).find(|placed| bears_out(placed, fill)) else {
         return Err(if tags.len() < FEWEST_CORNERS { Offer::NoBoard } else { Offer::OtherBoard });
     };
     let pairs = placed.iter().flat_map(|upper| placed.iter().map(move |lower| (upper, lower)));
-    let diagonal = pairs.filter(|(upper, lower)| upper.square[1] + 1 == lower.square[1] && upper.square[0].abs_diff(lower.square[0]) == 1);
+    let diagonal = pairs.filter(|(upper, lower)| {
+        upper.square[1] + 1 == lower.square[1] && upper.square[0].abs_diff(lower.square[0]) == 1
+    });
     let corners: Corners = diagonal.filter_map(|(upper, lower)| corner_between(frame, upper, lower, fill)).collect();
     if corners.len() >= FEWEST_CORNERS && spans_a_plane(&corners) { Ok(corners) } else { Err(Offer::NoBoard) }
 }
@@ -88,6 +94,9 @@ fn corner_between(frame: &Frame, upper: &Placed, lower: &Placed, fill: f64) -> O
 
 /// Whether two rows or more each have two corners or more, which rules out a line.
 fn spans_a_plane(corners: &Corners) -> bool {
-    let shared = corners.iter().map(|(place, _)| place[1]).filter(|&row| corners.iter().filter(|(other, _)| other[1] == row).count() > 1);
+    let shared = corners
+        .iter()
+        .map(|(place, _)| place[1])
+        .filter(|&row| corners.iter().filter(|(other, _)| other[1] == row).count() > 1);
     shared.clone().reduce(f64::min) != shared.reduce(f64::max)
 }

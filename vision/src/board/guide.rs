@@ -15,7 +15,8 @@ const WANTED_TILTED: usize = 4;
 /// The most views that are kept. The fit's time grows with the cube of their number.
 const MOST_VIEWS: usize = 60;
 /// The thirds of the picture that the board should visit, in reading order.
-const PARTS: [&str; 9] = ["top left", "top", "top right", "left", "middle", "right", "bottom left", "bottom", "bottom right"];
+const PARTS: [&str; 9] =
+    ["top left", "top", "top right", "left", "middle", "right", "bottom left", "bottom", "bottom right"];
 
 /// What became of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +141,8 @@ impl LensCalibration {
 
     /// How near the views are to enough, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        let done = PARTS.len() - self.unvisited().count() + self.tilted().min(WANTED_TILTED) + self.views().min(WANTED_VIEWS);
+        let done =
+            PARTS.len() - self.unvisited().count() + self.tilted().min(WANTED_TILTED) + self.views().min(WANTED_VIEWS);
         done as f32 / (PARTS.len() + WANTED_TILTED + WANTED_VIEWS) as f32
     }
 

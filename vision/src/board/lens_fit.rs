@@ -10,7 +10,7 @@ const FEWEST_VIEWS: usize = 3;
 /// The worst mean miss of a sound fit, in picture diagonals.
 const WORST_RMS: f64 = 0.0015;
 /// The most doubt about the focal length that a fit may have, as a share of it.
-const MOST_DOUBT: f64 = 0.08;
+const MOST_DOUBT: f64 = 0.15;
 
 /// Why a lens was not calibrated.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -26,10 +26,14 @@ pub enum BoardError {
     )]
     TooFewViews(usize),
     /// The views do not fix the focal length.
-    #[error("the pictures are too much alike to fix the lens; tilt the board by about 30 degrees, a different way in each")]
+    #[error(
+        "the pictures are too much alike to fix the lens; tilt the board by about 30 degrees, a different way in each"
+    )]
     TooAlike,
     /// No lens explains the corners.
-    #[error("no lens fits these pictures (the corners miss by {0:.1} px); check the board's description, keep it flat, and lock the focus")]
+    #[error(
+        "no lens fits these pictures (the corners miss by {0:.1} px); check the board's description, keep it flat, and lock the focus"
+    )]
     Misfit(f64),
 }
 
@@ -57,7 +61,8 @@ pub(super) fn fit(views: &[Corners], size: PictureSize) -> Result<LensFit, Board
     let mut misses = found.view_rms.clone();
     misses.sort_by(f64::total_cmp);
     let limit = misses.get(misses.len() / 2).map_or(f64::INFINITY, |median| 3.0 * median + 0.3);
-    let sound: Vec<_> = views.iter().zip(&found.view_rms).filter(|(_, rms)| **rms <= limit).map(|(view, _)| *view).collect();
+    let sound: Vec<_> =
+        views.iter().zip(&found.view_rms).filter(|(_, rms)| **rms <= limit).map(|(view, _)| *view).collect();
     if (FEWEST_VIEWS..views.len()).contains(&sound.len()) {
         (found, views) = (calibrate(&sound)?, sound);
     }

@@ -35,9 +35,9 @@ type Corners = Vec<([f64; 2], Pixel)>;
 impl Board {
     /// The board on brikscope's printed sheets.
     pub const PRINTED: Self = Self {
-        squares: [5, 7],
-        square: Millimetres(35.0),
-        markers: Some((Millimetres(25.0), Family::Aruco { cells: 5, count: 100 })),
+        squares: [7, 9],
+        square: Millimetres(24.0),
+        markers: Some((Millimetres(18.0), Family::Aruco { cells: 5, count: 100 })),
     };
 
     /// The squares across and down. The top-left one is black.
@@ -87,14 +87,19 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Self, BoardError> {
         let text = text.to_lowercase();
         match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
-            ["chessboard", corners, square] => {
-                Ok(Self { squares: counts(corners)?.map(|corners| corners + 1), square: length(square)?, markers: None })
-            }
+            ["chessboard", corners, square] => Ok(Self {
+                squares: counts(corners)?.map(|corners| corners + 1),
+                square: length(square)?,
+                markers: None,
+            }),
             ["charuco", squares, square, marker, family] => {
                 let (squares, square, marker) = (counts(squares)?, length(square)?, length(marker)?);
-                let family = family.parse::<Family>().map_err(|unknown| BoardError::Description(unknown.to_string()))?;
+                let family =
+                    family.parse::<Family>().map_err(|unknown| BoardError::Description(unknown.to_string()))?;
                 if marker >= square {
-                    return Err(BoardError::Description("the tag must be smaller than the square, which comes first".into()));
+                    return Err(BoardError::Description(
+                        "the tag must be smaller than the square, which comes first".into(),
+                    ));
                 }
                 if squares[0] * squares[1] / 2 > family.count() {
                     return Err(BoardError::Description(format!("{family} has too few tags to fill that board")));
@@ -113,12 +118,17 @@ impl FromStr for Board {
 fn counts(text: &str) -> Result<[u16; 2], BoardError> {
     let count = |word: &str| word.trim().parse().ok().filter(|count| (3..=MOST_SQUARES).contains(count));
     let counts = text.split_once(['x', '×']).and_then(|(across, down)| Some([count(across)?, count(down)?]));
-    counts.ok_or_else(|| BoardError::Description(format!("\"{text}\" must be two counts from 3 to {MOST_SQUARES}, such as 9x6")))
+    counts.ok_or_else(|| {
+        BoardError::Description(format!("\"{text}\" must be two counts from 3 to {MOST_SQUARES}, such as 9x6"))
+    })
 }
 
 fn length(text: &str) -> Result<Millimetres, BoardError> {
-    let length = text.trim_end_matches("mm").trim().parse().ok().filter(|length: &f64| length.is_finite() && *length > 0.0);
-    length.map(Millimetres).ok_or_else(|| BoardError::Description(format!("\"{text}\" must be a length in mm, above zero")))
+    let length =
+        text.trim_end_matches("mm").trim().parse().ok().filter(|length: &f64| length.is_finite() && *length > 0.0);
+    length
+        .map(Millimetres)
+        .ok_or_else(|| BoardError::Description(format!("\"{text}\" must be a length in mm, above zero")))
 }
 
 #[cfg(test)]
@@ -148,7 +158,7 @@ mod tests {
 
     #[test]
     fn tags_fill_the_white_squares_in_reading_order() {
-        let ids = [(0, 0), (1, 0), (3, 0), (0, 1), (3, 6)].map(|(column, row)| Board::PRINTED.marker_at(column, row));
-        assert_eq!(ids, [None, Some(TagId(0)), Some(TagId(1)), Some(TagId(2)), Some(TagId(16))]);
+        let ids = [(0, 0), (1, 0), (3, 0), (0, 1), (5, 8)].map(|(column, row)| Board::PRINTED.marker_at(column, row));
+        assert_eq!(ids, [None, Some(TagId(0)), Some(TagId(1)), Some(TagId(3)), Some(TagId(30))]);
     }
 }

@@ -97,14 +97,17 @@ fn measure(face: &Face, edge: &Edge) -> Option<(Row, f64)> {
     // In cells, to the middle of the cell on each side, or short of it where cells are large.
     let reach = (0.25 + 1.2 / pixels_per_cell).min(0.7);
     let offset = |sample: f64| edge.towards_white * reach * (2.0 * sample / (SAMPLES - 1) as f64 - 1.0);
+    let grey = |sample: f64| face.plane.sample([0, 1].map(|i| here[i] + (across[i] - here[i]) * 10.0 * offset(sample)));
     let mut greys = [0.0; SAMPLES];
-    for (sample, grey) in greys.iter_mut().enumerate() {
-        let share = 10.0 * offset(sample as f64);
-        *grey = face.plane.sample([0, 1].map(|i| here[i] + (across[i] - here[i]) * share))?;
+    for (sample, slot) in greys.iter_mut().enumerate() {
+        *slot = grey(sample as f64)?;
     }
+    // In a large tag a sharp edge may lie anywhere between two samples.
+    let is_coarse = 2.0 * reach * pixels_per_cell > 1.5 * (SAMPLES - 1) as f64;
+    let found = if is_coarse { halfway(grey, rise(&greys)?)? } else { rise(&greys)? };
     let mut row = motion(edge.place, edge.axis, face.side as f64) * pixels_per_cell;
     row[8] = -edge.towards_white;
-    Some((row, offset(rise(&greys)?) * pixels_per_cell))
+    Some((row, offset(found) * pixels_per_cell))
 }
 
 /// Where a profile from black to white rises, in samples: the centre of its steepest climb.
@@ -114,4 +117,10 @@ fn rise(greys: &[f64]) -> Option<f64> {
         (total + climb, weight + climb * climb, moment + climb * climb * at)
     });
     (total > 5.0).then(|| moment / weight)
+}
+
+/// Where a profile is halfway from black to white, within a sample and a half of `near`.
+fn halfway(grey: impl Fn(f64) -> Option<f64>, near: f64) -> Option<f64> {
+    let middle = (grey(near - 1.5)? + grey(near + 1.5)?) / 2.0;
+    (0..10).try_fold(near, |at, halving| Some(at + 0.75 * 0.5_f64.powi(halving) * (middle - grey(at)?).signum()))
 }

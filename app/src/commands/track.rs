@@ -1,0 +1,194 @@
+//! `brikscope track`: every marker's place, frame by frame.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use calibration::{Lens, Table};
+use serde::Serialize;
+use tabletop::{Degrees, Presence, Sighting};
+use vision::{Frame, Report, Source, SourceSpec, Tracker};
+
+use super::Output;
+use crate::failure::Failure;
+
+/// The most cameras on one table.
+const MOST_SOURCES: usize = 8;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A picture, a folder of pictures, a video, a stream URL or camera:N. Several are cameras on one table
+    #[arg(required = true, value_name = "SOURCE", num_args = 1..=MOST_SOURCES)]
+    sources: Vec<SourceSpec>,
+    /// The table's size, its anchors and the sizes of its tags
+    #[arg(long, value_name = "FILE")]
+    table: PathBuf,
+    /// A lens file for each source, in the same order. Without one, the lens is estimated from the anchors
+    #[arg(long, value_name = "FILE")]
+    lens: Vec<PathBuf>,
+}
+
+pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    let table = Table::read(&args.table)?;
+    let lenses = read_lenses(&args, output)?;
+    let mut cameras = Cameras::open(&args.sources)?;
+    check_lenses(&args.lens, &lenses, &cameras.frames)?;
+    let mut tracker = Tracker::new(table, lenses);
+    let (mut said, mut found_table) = (BTreeSet::new(), false);
+    for frame in 0.. {
+        let started = Instant::now();
+        let report = tracker.track(&cameras.frames);
+        let line = Line::new(frame, cameras.time(), started.elapsed(), &report);
+        found_table |= report.cameras.iter().any(Option::is_some);
+        // A picture with no table in it has one thing to say, and the failure says it.
+        if found_table || !cameras.are_stills() {
+            line.warnings.iter().filter(|warning| !said.contains(*warning)).for_each(|warning| output.warn(warning));
+            output.show(&line, &line)?;
+        }
+        said = line.warnings.into_iter().collect();
+        if !cameras.advance()? {
+            break;
+        }
+    }
+    if found_table { Ok(()) } else { Err(Failure::input(said.into_iter().collect::<Vec<_>>().join("\n"))) }
+}
+
+fn read_lenses(args: &Args, output: Output) -> Result<Vec<Option<Lens>>, Failure> {
+    let (given, wanted) = (args.lens.len(), args.sources.len());
+    if given > wanted {
+        return Err(Failure::input(format!(
+            "there are more lens files ({given}) than sources ({wanted}); give one --lens for each"
+        )));
+    }
+    if (1..wanted).contains(&given) {
+        output.warn(format!("sources after the first {given} have no --lens, so their lenses are estimated"));
+    }
+    (0..wanted).map(|index| Ok(args.lens.get(index).map(|path| Lens::read(path)).transpose()?)).collect()
+}
+
+fn check_lenses(paths: &[PathBuf], lenses: &[Option<Lens>], frames: &[Frame]) -> Result<(), Failure> {
+    for ((path, lens), frame) in paths.iter().zip(lenses.iter().flatten()).zip(frames) {
+        lens.fitted_to(frame.size()).map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))?;
+    }
+    Ok(())
+}
+
+/// The sources, read in step with one frame from each.
+struct Cameras {
+    sources: Vec<Source>,
+    ended: Vec<bool>,
+    frames: Vec<Frame>,
+}
+
+impl Cameras {
+    fn open(specs: &[SourceSpec]) -> Result<Self, Failure> {
+        let mut sources = specs.iter().map(Source::open).collect::<Result<Vec<_>, _>>()?;
+        let first = |(source, spec): (&mut Source, &SourceSpec)| {
+            source.next_frame()?.ok_or_else(|| Failure::input(format!("{spec} has no frames; choose another source")))
+        };
+        let frames = sources.iter_mut().zip(specs).map(first).collect::<Result<_, _>>()?;
+        Ok(Self { ended: sources.iter().map(Source::is_still).collect(), sources, frames })
+    }
+
+    fn are_stills(&self) -> bool {
+        self.sources.iter().all(Source::is_still)
+    }
+
+    /// The clock of the first source that is still running.
+    fn time(&self) -> Duration {
+        self.frames
+            .iter()
+            .zip(&self.ended)
+            .find(|(_, ended)| !**ended)
+            .map_or(Duration::ZERO, |(frame, _)| frame.time())
+    }
+
+    /// Moves on a frame, unless every source has ended. A picture stays as it is, and a video that ends goes dark.
+    fn advance(&mut self) -> Result<bool, Failure> {
+        let cameras = self.sources.iter_mut().zip(&mut self.frames).zip(&mut self.ended);
+        for ((source, frame), ended) in cameras.filter(|(_, ended)| !**ended) {
+            let next = source.next_frame()?;
+            *ended = next.is_none();
+            *frame = next.unwrap_or_else(|| Frame::from_luma(frame.size(), vec![0; frame.size().area()], frame.time()));
+        }
+        Ok(self.ended.contains(&false))
+    }
+}
+
+#[derive(Serialize)]
+struct Line {
+    frame: u64,
+    time_s: f64,
+    ms: f64,
+    warnings: Vec<String>,
+    markers: Vec<Marker>,
+}
+
+#[derive(Serialize)]
+struct Marker {
+    id: u16,
+    x: f64,
+    y: f64,
+    z: f64,
+    heading: f64,
+    error: f64,
+    seen: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    gone: bool,
+}
+
+/// To four decimal places, and never negative zero.
+fn rounded(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4 + 0.0
+}
+
+impl Line {
+    fn new(frame: u64, time: Duration, spent: Duration, report: &Report) -> Self {
+        Self {
+            frame,
+            time_s: rounded(time.as_secs_f64()),
+            ms: rounded(spent.as_secs_f64() * 1e3),
+            warnings: report.warnings.iter().map(ToString::to_string).collect(),
+            markers: report.sightings.iter().map(Marker::from).collect(),
+        }
+    }
+}
+
+impl From<&Sighting> for Marker {
+    fn from(&Sighting { id, pose, error, presence }: &Sighting) -> Self {
+        Self {
+            id: id.0,
+            x: rounded(pose.at.x.0),
+            y: rounded(pose.at.y.0),
+            z: rounded(pose.at.z.0),
+            heading: rounded(Degrees(rounded(pose.heading.0)).normalised().0),
+            error: rounded(error.0),
+            seen: presence == Presence::Seen,
+            gone: presence == Presence::Gone,
+        }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seen = self.markers.iter().filter(|marker| marker.seen).count();
+        write!(f, "frame {} at {:.2} s: {seen} of {} markers in view", self.frame, self.time_s, self.markers.len())?;
+        if !self.markers.is_empty() {
+            write!(f, "\n   id    x in    y in    z in  heading  error in")?;
+        }
+        self.markers.iter().try_for_each(|marker| write!(f, "\n{marker}"))
+    }
+}
+
+impl fmt::Display for Marker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, x, y, z, heading, error, seen, gone } = self;
+        write!(f, "{id:>5} {x:7.2} {y:7.2} {z:7.2} {heading:7.0}° {error:9.2}")?;
+        match (seen, gone) {
+            (true, _) => Ok(()),
+            (false, false) => f.write_str("  hidden"),
+            (false, true) => f.write_str("  gone"),
+        }
+    }
+}

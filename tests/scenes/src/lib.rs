@@ -1,0 +1,24 @@
+//! Scenes whose truth is known, and how well a tracker does on them.
+//!
+//! A [`Scene`] is drawn here, quickly and plainly. A [`Truth`] may also be read from a ray-traced scene's folder.
+//!
+//! ```
+//! use brikscope_scenes::Scene;
+//!
+//! let scene = Scene::skirmish(1, 10);
+//! let tags = vision::detect(&scene.render(), scene.table.family());
+//! assert_eq!(tags.len(), scene.anchors.len() + scene.pieces.len());
+//! ```
+
+mod canvas;
+mod material;
+mod optics;
+mod scene;
+mod score;
+mod truth;
+
+pub use material::{photos, ray_traced};
+pub use optics::{Optics, Tone};
+pub use scene::{Cover, Piece, Scene};
+pub use score::{Holding, Marker, Score, Share, Spread};
+pub use truth::Truth;
