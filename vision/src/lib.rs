@@ -8,6 +8,7 @@ mod frame;
 mod lighting;
 mod source;
 mod threads;
+mod track;
 
 pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
 pub use calibration::Tag;
@@ -20,3 +21,4 @@ pub use source::{
     SourceError, SourceSpec, cameras, ffmpeg, pictures_in,
 };
 pub use threads::{ThreadsError, limit_threads};
+pub use track::{Expectations, Report, Tracker, Warning};

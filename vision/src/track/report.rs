@@ -1,0 +1,95 @@
+//! What the tracker is told, and what it answers.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use calibration::Camera;
+use tabletop::{Inches, Sighting, TagId};
+
+/// What the game knows that helps to read the table.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Expectations {
+    /// The ids in play, or `None` for every id of the table. They can be read from fewer cells than the others,
+    /// which are still reported when they are plain to see.
+    pub ids: Option<BTreeSet<TagId>>,
+    /// Heights of surfaces that pieces may stand on, such as roofs. The table itself is always one.
+    pub levels: Vec<Inches>,
+}
+
+/// The state of the table after one frame from each camera.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Every piece seen so far, in order of id. Anchors are not listed.
+    pub sightings: Vec<Sighting>,
+    /// What is amiss. A warning is repeated for as long as it holds.
+    pub warnings: Vec<Warning>,
+    /// Each camera, once it has found the table.
+    pub cameras: Vec<Option<Camera>>,
+    /// Whether nothing is moving over the table.
+    pub still: bool,
+}
+
+/// Something that the players should know. Cameras are counted from 0.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The camera cannot find the table.
+    NoTable {
+        /// Which camera.
+        camera: usize,
+        /// The cause and the remedy.
+        why: String,
+    },
+    /// The anchors can be read only in a mirror.
+    Mirrored {
+        /// Which camera.
+        camera: usize,
+    },
+    /// The camera was knocked or refocused, and has found the table again.
+    CameraMoved {
+        /// Which camera.
+        camera: usize,
+    },
+    /// An anchor is far from where the table file puts it.
+    AnchorMoved {
+        /// Which anchor.
+        id: TagId,
+        /// How far.
+        by: Inches,
+    },
+    /// One id is in view in two places.
+    Duplicate {
+        /// The id.
+        id: TagId,
+    },
+    /// The anchors' size and their spacing disagree.
+    Scale {
+        /// The size that the anchors seem to have, as a share of their stated size.
+        printed: f64,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoTable { camera, why } => write!(f, "camera {} cannot find the table: {why}", camera + 1),
+            Self::Mirrored { camera } => write!(
+                f,
+                "the picture from camera {} is mirrored; switch mirroring off in the camera's app, or flip it back",
+                camera + 1
+            ),
+            Self::CameraMoved { camera } => write!(f, "camera {} moved, and has found the table again", camera + 1),
+            Self::AnchorMoved { id, by } => {
+                write!(f, "anchor {id} is {by} from its stated place; it is used where it lies, but is best put back")
+            }
+            Self::Duplicate { id } => write!(f, "duplicate id {id}: that tag is in view twice; take the spare away"),
+            Self::Scale { printed } => write!(
+                f,
+                "the tags are out of scale, at {:.0}% of their stated size; heights allow for that, but check the \
+                 table's size and the ruler on the printed sheet",
+                printed * 100.0
+            ),
+        }
+    }
+}
