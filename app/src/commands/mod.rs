@@ -1,8 +1,11 @@
 //! One module a command.
 
 mod calibrate;
+mod cameras;
+mod completions;
 mod detect;
 mod output;
+mod print;
 
 use clap::Subcommand;
 pub(crate) use output::Output;
@@ -15,12 +18,21 @@ pub(crate) enum Command {
     Detect(detect::Args),
     /// Calibrate a lens from pictures of a board
     Calibrate(calibrate::Args),
+    /// List the webcams and their modes
+    Cameras,
+    /// Write a PDF of anchors, tags and tokens at true size
+    Print(print::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failure> {
     match command {
         Some(Command::Detect(args)) => detect::run(args, output),
         Some(Command::Calibrate(args)) => calibrate::run(args, output),
+        Some(Command::Cameras) => cameras::run(output),
+        Some(Command::Print(args)) => print::run(args, output),
+        Some(Command::Completions(args)) => completions::run(args, output),
         None => output.show(&env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_VERSION")),
     }
 }

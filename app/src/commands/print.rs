@@ -1,0 +1,75 @@
+//! `brikscope print`: anchors, tags and tokens at true size.
+
+use std::fs;
+use std::path::PathBuf;
+
+use calibration::Table;
+use media::print::{Ids, Paper, Sheets, TagSizes};
+use serde_json::json;
+use tabletop::{Inches, Millimetres, TableSize};
+
+use super::Output;
+use crate::failure::Failure;
+
+/// With no table file, only the guide's drawing depends on the table's size.
+const USUAL_TABLE: TableSize = TableSize { width: Inches(48.0), depth: Inches(36.0) };
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The PDF file to write
+    #[arg(long, value_name = "FILE.pdf")]
+    out: PathBuf,
+    /// a4 or letter
+    #[arg(long, default_value = "a4")]
+    paper: Paper,
+    /// Which tags: 0-7 are anchors, 8 and 9 blast tokens, 10-399 figures, 400-586 vehicles [default: 0-49,400-405]
+    #[arg(long)]
+    ids: Option<Ids>,
+    /// Give figures' and vehicles' tags two tongues to pin under a plate
+    #[arg(long)]
+    cards: bool,
+    /// Add the board for calibrating a lens, even with --ids
+    #[arg(long)]
+    lens_board: bool,
+    /// Leave out the page of drawings
+    #[arg(long)]
+    no_guide: bool,
+    /// Take the family, the anchors and the sizes from a table file
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    /// The side of an anchor's black square [default: 80]
+    #[arg(long, value_name = "MM")]
+    anchor_mm: Option<f64>,
+    /// The side of a blast token's black square [default: 38.4]
+    #[arg(long, value_name = "MM")]
+    token_mm: Option<f64>,
+    /// The side of a figure's black square [default: 25.6]
+    #[arg(long, value_name = "MM")]
+    figure_mm: Option<f64>,
+    /// The side of a vehicle's black square [default: 38.4]
+    #[arg(long, value_name = "MM")]
+    vehicle_mm: Option<f64>,
+}
+
+pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    let table = args.table.as_deref().map_or_else(|| Ok(Table::standard(USUAL_TABLE)), Table::read)?;
+    let [anchor, token, figure, vehicle] =
+        [args.anchor_mm, args.token_mm, args.figure_mm, args.vehicle_mm].map(|side| side.map(Millimetres));
+    let table = TagSizes { anchor, token, figure, vehicle }.applied_to(&table).map_err(Failure::input)?;
+    let mut sheets = Sheets { cards: args.cards, guide: !args.no_guide, ..Sheets::kit(table, args.paper) };
+    if let Some(ids) = args.ids {
+        (sheets.ids, sheets.lens_board) = (ids, args.lens_board);
+    }
+    let pdf = sheets.pdf().map_err(Failure::input)?;
+
+    let file = args.out.display();
+    let written = args.out.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&args.out, &pdf.bytes));
+    written
+        .map_err(|cause| Failure::input(format!("cannot write {file} ({cause}); choose another place with --out")))?;
+    let (ids, pages) = (sheets.ids.to_string(), pdf.pages);
+    let plural = if pages == 1 { "" } else { "s" };
+    output.show(
+        &json!({"file": file.to_string(), "paper": args.paper, "pages": pages, "ids": ids}),
+        format!("Wrote {file}: tags {ids} on {pages} page{plural} of {}. Print it at 100% on matt paper.", args.paper),
+    )
+}

@@ -1,0 +1,51 @@
+use std::process::Command;
+
+use crate::program::Program;
+
+fn words(program: &Program, file: &str) -> String {
+    String::from_utf8(Command::new("pdftotext").arg(program.path(file)).arg("-").output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn the_sheets_hold_what_was_asked_for() {
+    let program = Program::new();
+    let kit = program.json(&["print", "--out", "new folder/tags.pdf"]);
+    assert_eq!((kit[0]["ids"].as_str(), kit[0]["paper"].as_str()), (Some("0-49,400-405"), Some("a4")));
+    let text = words(&program, "new folder/tags.pdf");
+    for expected in ["Anchors 0-3 (80 mm)", "Blast tokens", "matt paper", "Check this ruler", "Lens board", "tripod"] {
+        assert!(text.contains(expected), "{expected}");
+    }
+
+    program.text(&[
+        "print",
+        "--out",
+        "few.pdf",
+        "--paper",
+        "Letter",
+        "--ids",
+        "10-13",
+        "--figure-mm",
+        "32",
+        "--no-guide",
+    ]);
+    let text = words(&program, "few.pdf");
+    assert!(text.contains("Figures 10-13 (32 mm)") && text.contains("Letter, page 1 of 1"), "{text}");
+    assert_eq!(text.matches("front").count(), 4);
+}
+
+#[test]
+fn what_cannot_be_printed_leaves_no_file() {
+    let program = Program::new();
+    for (option, value, remedy) in [
+        ("--ids", "49-10", "0-7,10-49"),
+        ("--ids", "587", "0-586"),
+        ("--paper", "a3", "a4 or letter"),
+        ("--figure-mm", "NaN", "black square"),
+        ("--anchor-mm", "170", "160 mm"),
+        ("--table", "gone.toml", "no such file"),
+    ] {
+        let message = program.refusal(&["print", "--out", "tags.pdf", option, value]);
+        assert!(message.contains(remedy) && !program.path("tags.pdf").exists(), "{message}");
+    }
+    assert!(program.refusal(&["print", "--out", "."]).contains("choose another place"));
+}
