@@ -1,76 +1,107 @@
 //! Follows tagged pieces on a table, frame by frame.
+//!
+//! Each camera has a [`view`], which [`lock`]s on to the table once and then keeps its [`readings`] up to date wherever
+//! the [`steady`] picture changes. [`pieces`] joins the views' readings and settles them on their [`levels`].
 
+mod bundle;
+mod layout;
+mod levels;
+mod lock;
+mod pieces;
+mod readings;
 mod report;
+mod steady;
+mod view;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use calibration::{Camera, Lens, Table, Tag, survey};
-use tabletop::{Inches, Point, Pose, Presence, Sighting, TagId};
+use calibration::{Camera, Lens, Table};
 
+use self::layout::Layout;
+use self::lock::Mounting;
+use self::pieces::Pieces;
+use self::readings::News;
 pub use self::report::{Expectations, Report, Warning};
-use crate::{Frame, detect, looks_mirrored};
+use self::view::{Shared, View};
+use crate::Frame;
+use crate::search::{Catalogue, ceiling};
 
 /// Turns frames from the cameras over one table into sightings of its pieces.
+///
+/// ```no_run
+/// use brikscope_vision::{Frame, Tracker};
+/// use calibration::Table;
+///
+/// let mut tracker = Tracker::new(Table::read("table.toml".as_ref())?, vec![None]);
+/// for sighting in tracker.track(&[Frame::read("table.jpg".as_ref())?]).sightings {
+///     println!("tag {} is {} from the left edge", sighting.id, sighting.pose.at.x);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Tracker {
-    table: Table,
-    lenses: Vec<Option<Lens>>,
-    cameras: Vec<Option<Camera>>,
+    catalogue: Catalogue,
     expectations: Expectations,
-    pieces: BTreeMap<TagId, Sighting>,
+    layout: Layout,
+    views: Vec<View>,
+    pieces: Pieces,
 }
 
 impl Tracker {
     /// A tracker with one camera for each of `lenses`. A lens that is `None` is worked out from the anchors.
     pub fn new(table: Table, lenses: Vec<Option<Lens>>) -> Self {
-        let cameras = vec![None; lenses.len()];
-        Self { table, lenses, cameras, expectations: Expectations::default(), pieces: BTreeMap::new() }
+        let views = lenses.into_iter().enumerate().map(|(index, lens)| View::new(index, Mounting::Surveyed(lens)));
+        Self {
+            catalogue: Catalogue::new(table, None),
+            expectations: Expectations::default(),
+            layout: Layout::default(),
+            views: views.collect(),
+            pieces: Pieces::default(),
+        }
     }
 
-    /// Says which ids are in play and which levels exist.
+    /// Says which ids are in play and which levels exist. Saying the same again costs nothing.
     pub fn expect(&mut self, expectations: Expectations) {
+        if expectations.ids != self.expectations.ids {
+            self.catalogue = Catalogue::new(self.catalogue.table.clone(), expectations.ids.as_ref());
+            self.views.iter_mut().for_each(View::look_again);
+        }
+        if let Some(lock) =
+            self.views.iter().find_map(View::lock).filter(|_| expectations.levels != self.expectations.levels)
+        {
+            self.pieces.resettle(&expectations.levels, ceiling(&lock.placement.camera));
+        }
         self.expectations = expectations;
     }
 
-    /// Places a camera by hand, for a table without anchors.
+    /// Places a camera by hand, for a table without anchors. Such a camera cannot recover from a knock by itself.
     pub fn fix_camera(&mut self, index: usize, camera: Camera) {
-        if let Some(slot) = self.cameras.get_mut(index) {
-            *slot = Some(camera);
+        if let Some(view) = self.views.get_mut(index) {
+            *view = View::new(index, Mounting::ByHand(camera));
         }
     }
 
-    /// Takes the next frame from each camera, in the order of the lenses.
+    /// Takes the next frame from each camera, in the order of the lenses. Cameras after the last frame see nothing.
     pub fn track(&mut self, frames: &[Frame]) -> Report {
-        let mut warnings = Vec::new();
-        self.pieces.values_mut().for_each(|piece| piece.presence = Presence::Remembered);
-        for (index, ((frame, lens), camera)) in frames.iter().zip(&self.lenses).zip(&mut self.cameras).enumerate() {
-            let tags = detect(frame, self.table.family());
-            if camera.is_none() {
-                match survey(&self.table, &tags, frame.size(), lens.as_ref()) {
-                    Ok(found) => *camera = Some(found.camera),
-                    Err(_) if looks_mirrored(frame, &self.table) => warnings.push(Warning::Mirrored { camera: index }),
-                    Err(error) => warnings.push(Warning::NoTable { camera: index, why: error.to_string() }),
-                }
-            }
-            let sightings = tags.iter().filter_map(|tag| locate(&self.table, camera.as_ref()?, tag));
-            self.pieces.extend(sightings.map(|sighting| (sighting.id, sighting)));
-        }
-        Report {
-            sightings: self.pieces.values().copied().collect(),
-            warnings,
-            cameras: self.cameras.clone(),
-            still: true,
-        }
+        let hints = self.pieces.hints();
+        let mut shared = Shared { catalogue: &self.catalogue, layout: &mut self.layout, hints: &hints };
+        self.views.iter_mut().zip(frames).for_each(|(view, frame)| view.observe(frame, &mut shared));
+        let sound: Vec<&View> = self.views.iter().take(frames.len()).filter(|view| view.is_sound()).collect();
+        self.pieces.update(&sound, &self.catalogue, &self.expectations.levels);
+        let report = Report {
+            sightings: self.pieces.sightings(self.layout.doubt()),
+            warnings: self.warnings(&sound),
+            cameras: self.views.iter().map(|view| view.lock().map(|lock| lock.placement.camera.clone())).collect(),
+            still: sound.iter().all(|view| view.is_still()),
+        };
+        self.views.iter_mut().flat_map(|view| &mut view.readings.0).for_each(|reading| reading.news = News::None);
+        report
     }
-}
 
-/// Places a level tag by its apparent size.
-fn locate(table: &Table, camera: &Camera, tag: &Tag) -> Option<Sighting> {
-    let size = Inches::from(table.tag_size(tag.id).filter(|_| table.anchor(tag.id).is_none())?);
-    let flat: Vec<Point> = tag.corners.iter().map(|&at| camera.locate(at, Inches::ZERO)).collect::<Option<_>>()?;
-    let side = (0..4).map(|i| flat[i].distance(flat[(i + 1) % 4]).0).sum::<f64>() / 4.0;
-    let at = camera.locate(tag.centre(), (camera.position().z * (1.0 - size.0 / side)).max(Inches::ZERO))?;
-    let heading = flat[3].towards(flat[2], 0.5).heading_to(flat[0].towards(flat[1], 0.5));
-    let error = at.distance(camera.position()) / tag.shortest_side();
-    Some(Sighting { id: tag.id, pose: Pose { at, heading }, error, presence: Presence::Seen })
+    fn warnings(&self, sound: &[&View]) -> Vec<Warning> {
+        let twice = sound.iter().flat_map(|view| view.readings.duplicates()).chain(self.pieces.disputed());
+        let duplicates = twice.collect::<BTreeSet<_>>().into_iter().map(|id| Warning::Duplicate { id });
+        let cameras = self.views.iter().flat_map(View::warnings);
+        cameras.chain(self.layout.warnings(&self.catalogue.table)).chain(duplicates).collect()
+    }
 }

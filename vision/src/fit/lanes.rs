@@ -1,0 +1,88 @@
+//! Loops over whole planes of pixels, compiled for each instruction set and chosen at run time.
+
+use multiversion::multiversion;
+
+/// Planes are padded to a multiple of this many values.
+pub(super) const LANES: usize = 16;
+/// The most taps on each side of a blur's centre.
+const MAX_REACH: usize = 7;
+
+/// The sum of products of two planes.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    let mut width = LANES;
+    while width > 1 {
+        width /= 2;
+        for lane in 0..width {
+            sums[lane] += sums[lane + width];
+        }
+    }
+    sums[0]
+}
+
+/// A Gaussian blur of planes that are `stride` values wide. Rows wrap into each other, so a plane's rim is spoilt.
+pub(super) struct Blur {
+    taps: Vec<f32>,
+    stride: usize,
+}
+
+impl Blur {
+    pub(super) fn new(sigma: f32, stride: usize) -> Self {
+        let reach = ((2.6 * sigma).ceil() as usize).clamp(1, MAX_REACH);
+        let taps: Vec<f32> = (0..=reach).map(|tap| (-0.5 * (tap as f32 / sigma).powi(2)).exp()).collect();
+        let total = 2.0 * taps.iter().sum::<f32>() - taps[0];
+        Self { taps: taps.into_iter().map(|tap| tap / total).collect(), stride }
+    }
+
+    /// Blurs `plane` into `out`. `spare` is working space.
+    pub(super) fn apply(&self, plane: &[f32], out: &mut [f32], spare: &mut Vec<f32>) {
+        out.copy_from_slice(plane);
+        for step in [1, self.stride] {
+            let pad = ((self.taps.len() - 1) * step).min(out.len());
+            if pad == out.len() {
+                return;
+            }
+            spare.clear();
+            for part in [&out[..pad], out, &out[out.len() - pad..]] {
+                spare.extend_from_slice(part);
+            }
+            convolve(spare, &self.taps, step, out);
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn convolve(padded: &[f32], taps: &[f32], step: usize, out: &mut [f32]) {
+    let pad = (taps.len() - 1) * step;
+    for (out, middle) in out.iter_mut().zip(&padded[pad..]) {
+        *out = taps[0] * middle;
+    }
+    for (offset, &tap) in taps.iter().enumerate().skip(1) {
+        let pairs = padded[pad - offset * step..].iter().zip(&padded[pad + offset * step..]);
+        for (out, (before, after)) in out.iter_mut().zip(pairs) {
+            *out += tap * (before + after);
+        }
+    }
+}
+
+/// Sets `out` to the product of two planes.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn multiply(a: &[f32], b: &[f32], out: &mut [f32]) {
+    for (out, (a, b)) in out.iter_mut().zip(a.iter().zip(b)) {
+        *out = a * b;
+    }
+}
+
+/// Pushes `plane` away from its `blurred` self by `amount`.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn unsharp(plane: &mut [f32], blurred: &[f32], amount: f32) {
+    for (value, blurred) in plane.iter_mut().zip(blurred) {
+        *value += amount * (*value - blurred);
+    }
+}

@@ -1,0 +1,336 @@
+//! The pixels around one tag, and the model's rendering of them.
+
+use multiversion::multiversion;
+use nalgebra::{SMatrix, SVector};
+
+use super::lanes::{Blur, LANES, dot, multiply, unsharp};
+use super::look::{Look, TERMS};
+use super::optics::blurred_step;
+use super::pattern::MAX_SIDE;
+use super::picture::quantile;
+use super::{FACE, Pattern, Picture, Warp};
+
+/// Eight ways to distort the face, then the terms of its look.
+pub(super) const UNKNOWNS: usize = 8 + TERMS;
+/// How far into the white margin pixels are compared, in cells. Beyond that lies whatever the tag stands on.
+const MARGIN_USED: f32 = 0.6;
+/// Cells along a side of the neighbour table: the largest tag and one all round.
+const SPAN: usize = 16;
+const _: () = assert!(MAX_SIDE + 2 <= SPAN);
+
+/// One step's weighted least-squares problem.
+pub(super) struct Equations {
+    pub(super) normal: SMatrix<f64, UNKNOWNS, UNKNOWNS>,
+    pub(super) gradient: SVector<f64, UNKNOWNS>,
+    /// The mean squared residual of the pixels that count, in greys.
+    pub(super) variance: f64,
+    /// The share of the tag's pixels that count.
+    pub(super) visible: f32,
+}
+
+/// The picture around a tag, perhaps binned, with planes of working values the same size.
+pub(super) struct Patch {
+    pattern: Pattern,
+    /// For each cell, a bit for it and each neighbour: 1 is white.
+    neighbours: [u32; SPAN * SPAN],
+    stride: usize,
+    /// The picture's pixel under this patch's first, and the pixels from one to the next.
+    origin: [f32; 2],
+    bin: f32,
+    observed: Vec<f32>,
+    /// 1 for each pixel that is compared.
+    compared: Vec<f32>,
+    /// How many would be if the picture had no edge.
+    wanted: f32,
+    /// The light beyond the margin, nearest to each pixel.
+    surround: Vec<f32>,
+    planes: Planes,
+}
+
+#[derive(Default)]
+struct Planes {
+    /// Where on the face each pixel lies.
+    x: Vec<f32>,
+    y: Vec<f32>,
+    near: Vec<u32>,
+    grey: Vec<f32>,
+    /// The grey's derivative by each unknown.
+    slopes: [Vec<f32>; UNKNOWNS],
+    residual: Vec<f32>,
+    weight: Vec<f32>,
+    blurred: Vec<f32>,
+    spare: Vec<f32>,
+}
+
+impl Patch {
+    /// Cuts out the tag at `warp`, or `None` if too little of it is in the picture.
+    pub(super) fn cut(picture: Picture, warp: &Warp, pattern: Pattern, look: &Look, bin: usize) -> Option<Self> {
+        let cell = pattern.grid.cell();
+        let reach = 1.0 + MARGIN_USED * cell;
+        let area = picture.around(FACE.map(|corner| warp.map(corner.map(|at| at * reach))), 2.5 * bin as f32);
+        let (stride, rows) = (area.columns.len() / bin, area.rows.len() / bin);
+        if stride < 8 || rows < 8 || stride * rows > 1 << 18 {
+            return None;
+        }
+        let mut observed = picture.binned(&area, bin);
+        observed.resize(observed.len().next_multiple_of(LANES), 0.0);
+        let origin = [area.columns.start, area.rows.start].map(|start| start as f32 + (bin - 1) as f32 / 2.0);
+        let mut patch = Self {
+            pattern,
+            neighbours: neighbours(pattern),
+            stride,
+            origin,
+            bin: bin as f32,
+            planes: Planes::new(observed.len()),
+            compared: vec![0.0; observed.len()],
+            wanted: quad_area(warp) * (reach / bin as f32).powi(2),
+            surround: vec![1.0; observed.len()],
+            observed,
+        };
+        patch.place(warp)?;
+        patch.mark_out(picture, warp, look, stride * rows);
+        Some(patch)
+    }
+
+    /// Finds the pixels to compare, and what lies beyond the margin.
+    fn mark_out(&mut self, picture: Picture, warp: &Warp, look: &Look, pixels: usize) {
+        let (grid, side) = (self.pattern.grid, self.pattern.grid.side());
+        let (cell, beyond) = (grid.cell(), 1.0 + 1.5 * grid.cell());
+        let light = |at| picture.sample(warp.map(at)).map_or(1.0, |grey| look.light(grey));
+        let around: Vec<[f32; 4]> = (0..side)
+            .map(|index| grid.middle(index as f32))
+            .map(|along| [[-beyond, along], [beyond, along], [along, -beyond], [along, beyond]].map(light))
+            .collect();
+        for (i, (&x, &y)) in self.planes.x.iter().zip(&self.planes.y).enumerate().take(pixels) {
+            let (out, along, way) = if x.abs() > y.abs() { (x, y, 0) } else { (y, x, 2) };
+            self.compared[i] = f32::from(out.abs() < 1.0 + MARGIN_USED * cell);
+            let index = (((along + 1.0) / cell + 1.0) as usize).min(side - 1);
+            self.surround[i] = around[index][way + usize::from(out > 0.0)];
+        }
+    }
+
+    /// Works out where on the face each pixel lies.
+    fn place(&mut self, warp: &Warp) -> Option<()> {
+        let [a, b, c] = warp.0;
+        let local = |row: [f32; 3], origin: f32| std::array::from_fn(|i| (row[i] - origin * c[i]) / self.bin);
+        let back = Warp([local(a, self.origin[0]), local(b, self.origin[1]), c]).inverse()?;
+        unwarp(&back, self.stride, &mut self.planes.x, &mut self.planes.y);
+        Some(())
+    }
+
+    /// Renders the tag and compares. A neighbourhood that is off by `tolerance` of the contrast counts as hidden.
+    pub(super) fn compare(&mut self, warp: &Warp, look: &Look, tolerance: f32) -> Option<Equations> {
+        self.place(warp)?;
+        let cell = self.pattern.grid.cell();
+        let cell_pixels = warp.spans().map(|span| span * cell / 2.0 / self.bin);
+        let sharpness = cell_pixels.map(|pixels| (pixels / look.blur).max(1.6));
+        render(&mut self.planes, &self.neighbours, &self.surround, cell, sharpness, look);
+        self.sharpen(look);
+        spread_slopes(&mut self.planes, look);
+        self.weigh(tolerance * look.contrast(), (0.35 * cell_pixels[0].min(cell_pixels[1])).clamp(0.9, 1.5));
+        self.equations()
+    }
+
+    fn sharpen(&mut self, look: &Look) {
+        const NUDGE: f32 = 0.1;
+        let Planes { grey, slopes, blurred, spare, .. } = &mut self.planes;
+        let [across, down, .., blur, bend, punch, by_halo, by_radius] = slopes;
+        let mask = Blur::new(look.halo_radius, self.stride);
+        for plane in [across, down, blur, bend, punch] {
+            mask.apply(plane, blurred, spare);
+            unsharp(plane, blurred, look.halo);
+        }
+        Blur::new(look.halo_radius * NUDGE.exp(), self.stride).apply(grey, by_radius, spare);
+        mask.apply(grey, blurred, spare);
+        for ((by_halo, by_radius), (grey, blurred)) in by_halo.iter_mut().zip(by_radius).zip(grey.iter().zip(&*blurred))
+        {
+            *by_halo = grey - blurred;
+            *by_radius = (blurred - *by_radius) * (look.halo / NUDGE);
+        }
+        unsharp(grey, blurred, look.halo);
+    }
+
+    /// Gives little weight to neighbourhoods that disagree with the model: something is in front of the tag there.
+    fn weigh(&mut self, tolerance: f32, neighbourhood: f32) {
+        let Planes { grey, residual, weight, blurred, spare, .. } = &mut self.planes;
+        for ((residual, grey), (observed, compared)) in
+            residual.iter_mut().zip(&*grey).zip(self.observed.iter().zip(&self.compared))
+        {
+            *residual = (observed - grey.clamp(0.0, 255.0)) * compared;
+        }
+        multiply(residual, residual, weight);
+        Blur::new(neighbourhood, self.stride).apply(weight, blurred, spare);
+        spare.clear();
+        let step = (blurred.len() / 300) | 1;
+        spare.extend(blurred.iter().zip(&self.compared).step_by(step).filter(|(_, c)| **c > 0.0).map(|(e, _)| e));
+        let limit = (5.0 * quantile(spare, 0.35)).clamp(tolerance * tolerance, (2.5 * tolerance).powi(2));
+        for (weight, (energy, compared)) in weight.iter_mut().zip(blurred.iter().zip(&self.compared)) {
+            let excess = (energy / limit) * (energy / limit);
+            *weight = compared / (1.0 + excess * excess);
+        }
+    }
+
+    fn equations(&mut self) -> Option<Equations> {
+        let Planes { slopes, residual, weight, blurred: weighted, .. } = &mut self.planes;
+        let count = dot(weight, &self.compared);
+        multiply(residual, weight, weighted);
+        let mut equations = Equations {
+            normal: SMatrix::zeros(),
+            gradient: SVector::zeros(),
+            variance: f64::from(dot(weighted, residual) / count),
+            visible: count / self.wanted,
+        };
+        for (i, slope) in slopes.iter().enumerate() {
+            multiply(slope, weight, weighted);
+            equations.gradient[i] = dot(weighted, residual).into();
+            for (j, other) in slopes.iter().enumerate().take(i + 1) {
+                equations.normal[(i, j)] = dot(weighted, other).into();
+            }
+        }
+        equations.normal.fill_upper_triangle_with_lower_triangle();
+        (count > 30.0 && equations.variance.is_finite()).then_some(equations)
+    }
+}
+
+impl Planes {
+    fn new(length: usize) -> Self {
+        let mut planes = Self { near: vec![0; length], ..Self::default() };
+        let Self { x, y, grey, slopes, residual, weight, blurred, .. } = &mut planes;
+        [x, y, grey, residual, weight, blurred].into_iter().chain(slopes).for_each(|plane| plane.resize(length, 0.0));
+        planes
+    }
+}
+
+fn quad_area(warp: &Warp) -> f32 {
+    let [a, b, c, d] = FACE.map(|corner| warp.map(corner));
+    0.5 * ((c[0] - a[0]) * (d[1] - b[1]) - (c[1] - a[1]) * (d[0] - b[0])).abs()
+}
+
+fn neighbours(pattern: Pattern) -> [u32; SPAN * SPAN] {
+    let side = pattern.grid.side();
+    let mut rows = [u32::MAX; SPAN + 2];
+    for (index, white) in pattern.whites().enumerate() {
+        rows[index / side + 2] &= !(u32::from(!white) << (index % side + 2));
+    }
+    std::array::from_fn(|index| (0..3).map(|row| (rows[index / SPAN + row] >> (index % SPAN) & 7) << (3 * row)).sum())
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn unwarp(back: &Warp, stride: usize, xs: &mut [f32], ys: &mut [f32]) {
+    for (row, (xs, ys)) in xs.chunks_mut(stride).zip(ys.chunks_mut(stride)).enumerate() {
+        for (column, (x, y)) in (0..).zip(xs.iter_mut().zip(ys)) {
+            let [face_x, face_y] = back.map([column as f32, row as f32]);
+            (*x, *y) = (face_x.clamp(-3.0, 3.0), face_y.clamp(-3.0, 3.0));
+        }
+    }
+}
+
+/// The shares of a pixel's light that come from the cells before and after its own along one axis.
+struct Spill {
+    shares: [f32; 2],
+    /// Their derivatives by position, in cells.
+    by_place: [f32; 2],
+    /// Their derivatives by the logarithm of the blur.
+    by_blur: [f32; 2],
+}
+
+impl Spill {
+    #[inline(always)]
+    fn new(cells: f32, sharpness: f32) -> Self {
+        let within = cells - cells.floor();
+        let (back, on) = (-within * sharpness, (within - 1.0) * sharpness);
+        let ((before, before_slope), (after, after_slope)) = (blurred_step(back), blurred_step(on));
+        Self {
+            shares: [before, after],
+            by_place: [-before_slope * sharpness, after_slope * sharpness],
+            by_blur: [-before_slope * back, -after_slope * on],
+        }
+    }
+}
+
+/// What spilling adds to the middle one of three cells.
+#[inline(always)]
+fn spilt([before, own, after]: [f32; 3], shares: [f32; 2]) -> f32 {
+    shares[0] * (before - own) + shares[1] * (after - own)
+}
+
+#[inline(always)]
+fn mixed(cells: [f32; 3], shares: [f32; 2]) -> f32 {
+    cells[1] + spilt(cells, shares)
+}
+
+/// Renders blur and tone curve, with the derivatives by place on the face, blur, bend and punch.
+#[multiversion(targets("x86_64+avx2"))]
+fn render(
+    planes: &mut Planes,
+    neighbours: &[u32; SPAN * SPAN],
+    surround: &[f32],
+    cell: f32,
+    sharpness: [f32; 2],
+    look: &Look,
+) {
+    let (per_cell, steepness, contrast, look) = (1.0 / cell, look.bend.exp(), look.contrast(), *look);
+    let in_cells = |at: f32| ((at + 1.0) * per_cell + 2.0).clamp(0.0, SPAN as f32 - 0.5);
+    for (near, (&x, &y)) in planes.near.iter_mut().zip(planes.x.iter().zip(&planes.y)) {
+        // Adding 2^23 leaves a small whole number in the low bits, without a saturating conversion.
+        let index = in_cells(y).floor() * SPAN as f32 + in_cells(x).floor() + 8_388_608.0;
+        *near = neighbours[index.to_bits() as usize % (SPAN * SPAN)];
+    }
+    let [across, down, .., blur, bend, punch, _, _] = &mut planes.slopes;
+    let outputs = [&mut planes.grey, across, down, blur, bend, punch];
+    let mut outputs = outputs.map(|plane| plane.as_chunks_mut::<LANES>().0);
+    let places = planes.x.as_chunks::<LANES>().0.iter().zip(planes.y.as_chunks::<LANES>().0);
+    let inputs = places.zip(planes.near.as_chunks::<LANES>().0.iter().zip(surround.as_chunks::<LANES>().0));
+    for (chunk, ((xs, ys), (nears, surrounds))) in inputs.enumerate() {
+        let mut results = [[0.0; LANES]; 6];
+        for lane in 0..LANES {
+            let (x, y) = (xs[lane], ys[lane]);
+            let bit = |bit: u32| if nears[lane] & (1 << bit) == 0 { 0.0 } else { 1.0 };
+            let (a, b, c) = ([bit(0), bit(1), bit(2)], [bit(3), bit(4), bit(5)], [bit(6), bit(7), bit(8)]);
+            let (h, v) = (Spill::new(in_cells(x), sharpness[0]), Spill::new(in_cells(y), sharpness[1]));
+            let rows = [mixed(a, h.shares), mixed(b, h.shares), mixed(c, h.shares)];
+            let along_rows = |by: [f32; 2]| mixed([spilt(a, by), spilt(b, by), spilt(c, by)], v.shares);
+            let past = |at: f32, sharpness: f32| ((at.abs() - 1.0) * per_cell - 1.0) * sharpness;
+            let outside = blurred_step(past(x, sharpness[0]).max(past(y, sharpness[1]))).0;
+            let light = (mixed(rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
+
+            let squeeze = 1.0 / (1.0 + (steepness - 1.0) * light);
+            let bent = light * steepness * squeeze;
+            let hump = bent * (1.0 - bent);
+            let lit = 1.0 + look.slope[0] * x + look.slope[1] * y;
+            let by_bent = contrast * lit * (1.0 + look.punch * (6.0 * hump - 1.0));
+            let by_light = by_bent * steepness * squeeze * squeeze;
+            results[0][lane] = (look.black + contrast * (bent + look.punch * hump * (2.0 * bent - 1.0))) * lit;
+            results[1][lane] = -by_light * per_cell * along_rows(h.by_place);
+            results[2][lane] = -by_light * per_cell * spilt(rows, v.by_place);
+            results[3][lane] = by_light * (along_rows(h.by_blur) + spilt(rows, v.by_blur));
+            results[4][lane] = by_bent * hump;
+            results[5][lane] = contrast * lit * hump * (2.0 * bent - 1.0);
+        }
+        outputs.iter_mut().zip(results).for_each(|(output, result)| output[chunk] = result);
+    }
+}
+
+/// How far each of the eight distortions moves a point of the face.
+pub(super) fn distortions([x, y]: [f32; 2]) -> [[f32; 2]; 8] {
+    [[1.0, 0.0], [0.0, 1.0], [x, 0.0], [0.0, x], [y, 0.0], [0.0, y], [x * x, x * y], [x * y, y * y]]
+}
+
+/// Fills in the derivatives that follow from those already rendered, in the order of [`distortions`].
+#[multiversion(targets("x86_64+avx2"))]
+fn spread_slopes(planes: &mut Planes, look: &Look) {
+    let Planes { x, y, grey, slopes, blurred: outwards, .. } = planes;
+    let [across, down, a, b, c, d, e, f, black, white, right, below, ..] = slopes;
+    for (slope, at, out) in [(&*across, &*x, &mut *a), (down, x, b), (across, y, c), (down, y, &mut *d)] {
+        multiply(slope, at, out);
+    }
+    outwards.iter_mut().zip(a.iter().zip(&*d)).for_each(|(sum, (a, d))| *sum = a + d);
+    for (slope, at, out) in [(&*outwards, &*x, e), (outwards, y, f), (grey, x, right), (grey, y, below)] {
+        multiply(slope, at, out);
+    }
+    let per_grey = 1.0 / look.contrast();
+    for ((black, white), grey) in black.iter_mut().zip(white).zip(&*grey) {
+        *white = (grey - look.black) * per_grey;
+        *black = 1.0 - *white;
+    }
+}

@@ -1,0 +1,84 @@
+//! Grey pictures, borrowed, and rectangles in them.
+
+use std::ops::Range;
+
+use calibration::PictureSize;
+
+/// A grey picture, row by row.
+#[derive(Clone, Copy)]
+pub(crate) struct Picture<'a> {
+    pub(crate) pixels: &'a [u8],
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+/// A rectangle of pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub(crate) columns: Range<usize>,
+    pub(crate) rows: Range<usize>,
+}
+
+impl<'a> Picture<'a> {
+    pub(crate) fn new(pixels: &'a [u8], size: PictureSize) -> Self {
+        Self { pixels, width: size.width as usize, height: size.height as usize }
+    }
+
+    pub(crate) fn row(&self, y: usize) -> &'a [u8] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
+    /// The grey between pixel centres, or `None` outside the picture.
+    #[inline]
+    pub(crate) fn sample(&self, [x, y]: [f32; 2]) -> Option<f32> {
+        let (column, row) = (x as u32 as usize, y as u32 as usize);
+        if !(x >= 0.0 && y >= 0.0 && column + 1 < self.width && row + 1 < self.height) {
+            return None;
+        }
+        let (right, down) = (x - column as f32, y - row as f32);
+        let near = &self.pixels[row * self.width + column..][..self.width + 2];
+        let mix = |at: usize| f32::from(near[at]) + right * (f32::from(near[at + 1]) - f32::from(near[at]));
+        let (upper, lower) = (mix(0), mix(self.width));
+        Some(upper + down * (lower - upper))
+    }
+
+    /// The smallest rectangle of this picture that holds what it can of `points`, with `margin` pixels to spare.
+    pub(crate) fn around(&self, points: [[f32; 2]; 4], margin: f32) -> Area {
+        let span = |axis: usize, limit: usize| {
+            let (low, high) = points.iter().fold((f32::MAX, f32::MIN), |(l, h), at| (l.min(at[axis]), h.max(at[axis])));
+            let end = ((high + margin + 1.0) as usize).min(limit);
+            ((low - margin + 1.0) as usize).min(end)..end
+        };
+        Area { columns: span(0, self.width), rows: span(1, self.height) }
+    }
+
+    /// The means of squares of `bin` pixels a side in `area`, row by row. A ragged edge is left out.
+    pub(crate) fn binned(&self, area: &Area, bin: usize) -> Vec<f32> {
+        let (width, height) = (area.columns.len() / bin, area.rows.len() / bin);
+        let mut means = Vec::with_capacity(width * height);
+        let mut sums = vec![0u32; width * bin];
+        let share = 1.0 / (bin * bin) as f32;
+        for top in area.rows.clone().step_by(bin).take(height) {
+            let rows = (top..top + bin).map(|y| &self.row(y)[area.columns.clone()]);
+            if bin == 1 {
+                rows.for_each(|row| means.extend(row.iter().map(|&grey| f32::from(grey))));
+                continue;
+            }
+            sums.fill(0);
+            rows.for_each(|row| sums.iter_mut().zip(row).for_each(|(sum, &grey)| *sum += u32::from(grey)));
+            means.extend(sums.chunks_exact(bin).map(|square| square.iter().sum::<u32>() as f32 * share));
+        }
+        means
+    }
+}
+
+/// The value that a `share` of `values` lie below, or 0 if there are none. It reorders them.
+pub(crate) fn quantile(values: &mut [f32], share: f32) -> f32 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((last as f32 * share).round() as usize, f32::total_cmp).1
+}
+
+/// The middle of `values`, or 0 if there are none.
+pub(crate) fn median(values: impl IntoIterator<Item = f32>) -> f32 {
+    quantile(&mut values.into_iter().collect::<Vec<_>>(), 0.5)
+}

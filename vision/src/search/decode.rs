@@ -1,0 +1,187 @@
+//! Reads an id from cells, some of which are hidden.
+//!
+//! The *odds* of a reading are how much likelier the data cells are under that id than under coin tosses, averaged
+//! over what may be hiding them, times the id's share of the prior. What is hidden is judged from the border, the
+//! margin and how grey the cells are, never from whether they suit an id. So over random cells the odds of all ids
+//! together have a mean of 1, and by Markov's inequality reach `N` at most once in `N` squares.
+
+use tabletop::TagId;
+
+use super::cells::Cells;
+use super::screens::{Screen, screens};
+use crate::fit::{Grid, Pattern, Role};
+
+/// The chance that a cell is spoilt by something that no screen accounts for.
+const SPOILT: f32 = 0.03;
+/// The density of a hidden cell's shade, which may be anything.
+const ANYTHING: f32 = 0.85;
+/// How many of the likeliest codes are weighed exactly.
+const SHORTLIST: usize = 4;
+
+/// The likeliest id for a square.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Decoded {
+    pub(super) id: TagId,
+    /// Which of the square's corners is the tag's top-left.
+    pub(super) turn: usize,
+    /// The odds against both chance and the next best id, in bits.
+    pub(super) bits: f32,
+}
+
+#[derive(Debug)]
+struct Entry {
+    code: u64,
+    id: TagId,
+    turn: usize,
+    /// The logarithm of its share of the prior.
+    prior: f32,
+}
+
+/// The codes that may be on the table, in each of their turns.
+#[derive(Debug)]
+pub(super) struct Decoder {
+    grid: Grid,
+    entries: Vec<Entry>,
+    screens: Vec<Screen>,
+}
+
+impl Decoder {
+    /// Each tag comes with its probability before looking; these must not add up to more than 1.
+    pub(super) fn new(grid: Grid, tags: impl Iterator<Item = (TagId, Pattern, f32)>) -> Self {
+        let entries = tags.flat_map(|(id, pattern, share)| {
+            let turns = std::iter::successors(Some(pattern), |pattern| Some(pattern.turned()));
+            (0..4).zip(turns).map(move |(turn, turned)| Entry {
+                code: turned.code,
+                id,
+                turn,
+                prior: (share / 4.0).ln(),
+            })
+        });
+        Self { grid, entries: entries.collect(), screens: screens(grid) }
+    }
+
+    /// The likeliest id, or `None` if the outline is too broken for a tag's.
+    pub(super) fn decode(&self, cells: &Cells) -> Option<Decoded> {
+        let face = self.judge(cells)?;
+        let weighed = |entry: &'_ Entry| face.odds(entry.code) * f64::from(entry.prior).exp();
+        let odds: Vec<_> = self.shortlist(&face).into_iter().flatten().map(|entry| (weighed(entry), entry)).collect();
+        let &(best, entry) = odds.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let rivals = odds.iter().map(|rival| rival.0).sum::<f64>() - best;
+        Some(Decoded { id: entry.id, turn: entry.turn, bits: (best / (1.0 + rivals.max(0.0))).log2() as f32 })
+    }
+
+    /// The odds of one upright pattern against chance, in bits.
+    pub(super) fn odds_of(&self, pattern: Pattern, cells: &Cells) -> Option<f32> {
+        Some(self.judge(cells)?.odds(pattern.code).log2() as f32)
+    }
+
+    fn judge(&self, cells: &Cells) -> Option<Face> {
+        let shades = cells.shades.iter().zip(self.grid.roles());
+        let verdicts: Vec<Verdict> = shades.map(|(&shade, role)| Verdict::new(shade, role, cells.spread)).collect();
+        let screens = self.likely_screens(&verdicts)?;
+        let data = verdicts.iter().enumerate().filter(|(_, verdict)| verdict.is_data);
+        Some(Face { bits: data.map(|(cell, verdict)| (cell, verdict.factors)).collect(), screens })
+    }
+
+    /// The screens that fit the cells, with their probabilities.
+    fn likely_screens(&self, verdicts: &[Verdict]) -> Option<Vec<(u128, f32)>> {
+        let hiding = Sums::new(verdicts.iter().map(|verdict| verdict.hidden));
+        let scores: Vec<f32> = self.screens.iter().map(|screen| screen.prior + hiding.over(screen.cells)).collect();
+        let best = scores.iter().copied().fold(f32::MIN, f32::max);
+        // The cells in view must look more like a tag's than like anything at all.
+        if best <= hiding.over(u128::MAX) {
+            return None;
+        }
+        let likely = self.screens.iter().zip(scores).filter(|(_, score)| *score > best - 6.0);
+        let mut likely: Vec<_> = likely.map(|(screen, score)| (screen.cells, (score - best).exp())).collect();
+        let total: f32 = likely.iter().map(|screen| screen.1).sum();
+        likely.iter_mut().for_each(|screen| screen.1 /= total);
+        Some(likely)
+    }
+
+    /// The codes that score best when each cell is taken to be hidden or not by itself.
+    fn shortlist(&self, Face { bits, screens }: &Face) -> [Option<&Entry>; SHORTLIST] {
+        let whiteness = Sums::new(bits.iter().map(|(cell, factors)| {
+            let hidden: f32 = screens.iter().filter(|screen| screen.0 >> cell & 1 == 1).map(|screen| screen.1).sum();
+            let [black, white] = factors.map(|factor| hidden + (1.0 - hidden).max(0.0) * factor);
+            (white / black).ln()
+        }));
+        let mut best = [(f32::MIN, None); SHORTLIST];
+        for entry in &self.entries {
+            let score = entry.prior + whiteness.over(entry.code.into());
+            if score > best[0].0 {
+                best[0] = (score, Some(entry));
+                best.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        best.map(|(_, entry)| entry)
+    }
+}
+
+/// What a square's cells say, before any id is tried.
+struct Face {
+    /// Each data bit's cell and its [`Verdict::factors`].
+    bits: Vec<(usize, [f32; 2])>,
+    /// The sets of cells that may be hidden, with their probabilities.
+    screens: Vec<(u128, f32)>,
+}
+
+impl Face {
+    fn odds(&self, code: u64) -> f64 {
+        let unscreened = |hidden: u128| -> f64 {
+            let seen = self.bits.iter().enumerate().filter(|(_, (cell, _))| hidden >> cell & 1 == 0);
+            seen.map(|(bit, (_, factors))| f64::from(factors[(code >> bit & 1) as usize])).product()
+        };
+        self.screens.iter().map(|&(hidden, chance)| f64::from(chance) * unscreened(hidden)).sum()
+    }
+}
+
+/// What one cell's shade says.
+struct Verdict {
+    is_data: bool,
+    /// The logarithm of how much likelier the shade is if the cell is hidden.
+    hidden: f32,
+    /// How much likelier it is under a black bit, and under a white, than under a coin toss. They add up to 2.
+    factors: [f32; 2],
+}
+
+impl Verdict {
+    fn new(shade: Option<f32>, role: Role, spread: f32) -> Self {
+        let is_data = matches!(role, Role::Bit(_));
+        let Some(shade) = shade else { return Self { is_data, hidden: 0.0, factors: [1.0; 2] } };
+        let density = |off: f32| {
+            let bell = (-0.5 * (off / spread).powi(2)).exp() / (spread * std::f32::consts::TAU.sqrt());
+            (1.0 - SPOILT) * bell + SPOILT * ANYTHING
+        };
+        let (black, white) = (density(shade), density(shade - 1.0));
+        let either = (black + white) / 2.0;
+        let in_view = match role {
+            Role::Margin => white,
+            Role::Border => black,
+            Role::Bit(_) => either,
+        };
+        Self { is_data, hidden: (ANYTHING / in_view).ln(), factors: [black / either, white / either] }
+    }
+}
+
+/// Sums of any subset of some values, a byte of the subset at a time.
+struct Sums(Vec<[f32; 256]>);
+
+impl Sums {
+    fn new(values: impl Iterator<Item = f32>) -> Self {
+        let table = |eight: &[f32]| {
+            let mut sums = [0.0; 256];
+            for bit in 0..8 {
+                let (without, with) = sums.split_at_mut(1 << bit);
+                let value = eight.get(bit).copied().unwrap_or(0.0);
+                with.iter_mut().zip(without).for_each(|(with, without)| *with = *without + value);
+            }
+            sums
+        };
+        Self(values.collect::<Vec<_>>().chunks(8).map(table).collect())
+    }
+
+    fn over(&self, subset: u128) -> f32 {
+        self.0.iter().zip(subset.to_le_bytes()).map(|(sums, byte)| sums[usize::from(byte)]).sum()
+    }
+}

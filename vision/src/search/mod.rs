@@ -1,0 +1,249 @@
+//! Finds and reads tags on a table whose camera is known, even those that are partly hidden.
+//!
+//! Straight edges propose squares of the sizes that a tag could have at that spot. Those with enough of an outline are
+//! aligned and decoded, then fitted pixel by pixel and decoded again.
+
+mod catalogue;
+mod cells;
+mod decode;
+mod ground;
+mod outline;
+mod screens;
+mod segments;
+
+use calibration::{Camera, Pixel, Tag};
+use rayon::prelude::*;
+use tabletop::{Inches, TagId};
+
+pub(crate) use self::catalogue::Catalogue;
+use self::catalogue::Print;
+use self::ground::Ground;
+use self::outline::{Outliner, Proposal};
+use self::segments::{Scale, segments};
+use crate::fit::{Area, Effort, Evidence, Fit, Optics, Picture, Quad, Stance, fit};
+
+/// The odds, in bits, that a new reading needs. Random cells reach them at most once in 2¹⁰ squares.
+const SURE: f32 = 10.0;
+/// The odds, in bits, that make a square worth fitting.
+const PROMISING: f32 = 2.0;
+/// The odds, in bits, that a tag needs in the very place where it is expected.
+const FAMILIAR: f32 = 8.0;
+/// The least share of a tag's pixels that must agree with its fit.
+const LEAST_VISIBLE: f32 = 0.42;
+/// The ratio between one size of square that is tried and the next.
+const SIZE_STEP: f32 = 1.065;
+/// Rows in each of the strips that threads share out.
+const STRIP: usize = 270;
+
+/// The highest that a tag is looked for: a foot, or less under a low camera.
+pub(crate) fn ceiling(camera: &Camera) -> Inches {
+    Inches(12.0).min(camera.position().z * 0.4)
+}
+
+/// A tag that was read and measured.
+#[derive(Clone, Debug)]
+pub(crate) struct Find {
+    pub(crate) id: TagId,
+    pub(crate) fit: Fit,
+}
+
+/// What one camera's tags look like, by spot.
+#[derive(Debug)]
+pub(crate) struct Prospect {
+    ground: Ground,
+    /// The sides, in inches, of the squares on the table that tags can look like.
+    sides: Vec<f32>,
+    scale: Scale,
+    /// The least contrast that is looked for, in greys.
+    contrast: f32,
+}
+
+impl Prospect {
+    /// `printed` is the tags' size over their stated size, and `contrast` the anchors'.
+    pub(crate) fn new(catalogue: &Catalogue, camera: &Camera, printed: f64, contrast: f32) -> Self {
+        let (ground, height) = (Ground::new(camera, catalogue.table.size(), ceiling(camera)), camera.position().z);
+        let loom = (height.0 / (height - ceiling(camera)).0) as f32;
+        let mut spans: Vec<_> =
+            catalogue.prints().map(|print| ((print.side.0 * printed) as f32, print.is_anchor)).collect();
+        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        spans.dedup();
+        let mut sides: Vec<f32> = Vec::new();
+        for (side, is_anchor) in spans {
+            let first = sides.last().map_or(side, |last| (last * SIZE_STEP).max(side)) * 1.005;
+            let ladder = std::iter::successors(Some(first), |side| Some(side * SIZE_STEP));
+            sides.extend(ladder.take_while(|&rung| rung < side * if is_anchor { 1.03 } else { loom * 1.03 }));
+        }
+        let smallest = sides.first().map_or(0.0, |side| side * ground.resolution());
+        let cell = smallest / (catalogue.grid.data + 2) as f32;
+        let (bin, contrast) = ((cell / 2.5).max(1.0).floor(), (0.2 * contrast).max(8.0));
+        let scale =
+            Scale { bin: bin as usize, slope: 0.25 * contrast, length: (0.2 * smallest / bin).max(5.0) as usize };
+        Self { ground, sides, scale, contrast }
+    }
+
+    /// Whether a piece could appear at `pixel`.
+    pub(crate) fn is_over_table(&self, pixel: Pixel) -> bool {
+        self.ground.slant([pixel.x as f32, pixel.y as f32]).is_some()
+    }
+
+    /// Twice the side of the smallest tag at a typical spot, in pixels.
+    pub(crate) fn reach(&self) -> usize {
+        (2.0 * self.sides.first().map_or(0.0, |side| side * self.ground.resolution())) as usize
+    }
+}
+
+/// Reads tags in one picture from a known camera.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub(crate) picture: Picture<'a>,
+    pub(crate) catalogue: &'a Catalogue,
+    pub(crate) camera: &'a Camera,
+    pub(crate) optics: Optics,
+    /// The tags' size over their stated size.
+    pub(crate) printed: f64,
+}
+
+impl Reader<'_> {
+    /// The tags with an edge in `areas`, other than those whose middle is `settled` already.
+    pub(crate) fn search(
+        &self,
+        prospect: &Prospect,
+        areas: &[Area],
+        settled: &(dyn Fn(Pixel) -> bool + Sync),
+    ) -> Vec<Find> {
+        let overlap = prospect.reach() / 3;
+        let strips = areas.iter().flat_map(|Area { columns, rows }| {
+            let tops = rows.clone().step_by(STRIP * prospect.scale.bin);
+            tops.map(|top| Area {
+                columns: columns.clone(),
+                rows: top..rows.end.min(top + STRIP * prospect.scale.bin + overlap),
+            })
+        });
+        let strips: Vec<Area> = strips.collect();
+        let mut leads: Vec<Lead> =
+            strips.par_iter().flat_map_iter(|strip| self.leads(prospect, strip, settled)).collect();
+        leads.sort_by(|a, b| b.bits.total_cmp(&a.bits));
+        let mut finds: Vec<Find> = Vec::new();
+        // The best lead at each spot is tried first, and the next best only if that fails.
+        for _ in 0..2 {
+            let mut round: Vec<Lead> = Vec::new();
+            leads.retain(|lead| {
+                let taken = finds.iter().any(|find| find.fit.quad.contains(lead.quad.centre()));
+                let waits = round.iter().any(|better| better.quad.contains(lead.quad.centre()));
+                round.extend((!taken && !waits).then_some(*lead));
+                !taken && waits
+            });
+            finds.par_extend(round.par_iter().filter_map(|lead| self.follow(lead)));
+        }
+        finds
+    }
+
+    fn leads(&self, prospect: &Prospect, area: &Area, settled: &(dyn Fn(Pixel) -> bool + Sync)) -> Vec<Lead> {
+        let outliner = Outliner { picture: self.picture, grid: self.catalogue.grid, contrast: prospect.contrast };
+        let mut proposals: Vec<Proposal> = Vec::new();
+        for segment in segments(self.picture, area, prospect.scale) {
+            if let Some(slant) = prospect.ground.slant(segment.start) {
+                proposals.extend(outliner.propose(segment, slant, &prospect.sides, prospect.scale.bin as f32));
+            }
+        }
+        proposals.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let mut leads: Vec<Lead> = Vec::new();
+        for proposal in proposals {
+            let centre = proposal.warp.quad().centre();
+            if !settled(centre) && !leads.iter().any(|lead| lead.bits > SURE && lead.quad.contains(centre)) {
+                leads.extend(outliner.align(&proposal.warp).and_then(|warp| self.lead(warp.quad())));
+            }
+        }
+        leads
+    }
+
+    fn lead(&self, quad: Quad) -> Option<Lead> {
+        let decoded = self.catalogue.decode(self.picture, &quad, self.optics).filter(|read| read.bits > PROMISING)?;
+        let lead = Lead { id: decoded.id, quad: quad.turned(decoded.turn), bits: decoded.bits };
+        self.stands_within(lead.id, &lead.quad, 0.12, 1.3 * ceiling(self.camera).0).then_some(lead)
+    }
+
+    fn follow(&self, lead: &Lead) -> Option<Find> {
+        let find = self.measure(lead.id, lead.quad)?;
+        let decoded = self.catalogue.decode(self.picture, &find.fit.quad, self.optics)?;
+        let sound = self.stands_within(find.id, &find.fit.quad, 0.06, 1.3 * ceiling(self.camera).0);
+        (sound && decoded.id == find.id && decoded.turn == 0 && decoded.bits > SURE).then_some(find)
+    }
+
+    /// Whether the tag's size puts it under `top` inches, and not below the table by more than a `share` of the
+    /// camera's height.
+    fn stands_within(&self, id: TagId, quad: &Quad, share: f64, top: f64) -> bool {
+        let stance = self.side(id).and_then(|side| Stance::guess(self.camera, quad, side));
+        stance.is_some_and(|stance| (-share * self.camera.position().z.0..top).contains(&stance.at().z.0))
+    }
+
+    /// The side of a tag as printed.
+    pub(crate) fn side(&self, id: TagId) -> Option<Inches> {
+        Some(self.catalogue.print(id)?.side * self.printed)
+    }
+
+    /// Fits the tag `id` as a square that stands somewhere over the table.
+    fn measure(&self, id: TagId, start: Quad) -> Option<Find> {
+        let side = self.side(id)?;
+        let mut stance = Stance::guess(self.camera, &start, side)?;
+        let fit =
+            fit(self.picture, self.catalogue.print(id)?.pattern, start, self.optics, Effort::Measure, |evidence| {
+                stance = stance.refined(&[(self.camera, evidence)], side)?.stance;
+                stance.seen_by(self.camera, side)
+            })?;
+        (fit.visible > LEAST_VISIBLE).then_some(Find { id, fit })
+    }
+
+    /// Measures a tag that the general detector vouches for. If it will not fit, its corners are taken as they are.
+    pub(crate) fn adopt(&self, tag: &Tag) -> Option<Find> {
+        let quad = Quad::new(tag.corners);
+        if !self.stands_within(tag.id, &quad, 0.3, 0.8 * self.camera.position().z.0) {
+            return None;
+        }
+        self.measure(tag.id, quad).or_else(|| self.shows(tag.id, &quad).then(|| Find::rough(tag, self.optics)))
+    }
+
+    /// Whether the tag `id` is at `quad`, where it is expected.
+    pub(crate) fn shows(&self, id: TagId, quad: &Quad) -> bool {
+        self.catalogue.odds_of(id, self.picture, quad, self.optics).is_some_and(|bits| bits > FAMILIAR)
+    }
+
+    /// Whether any corner of a tag that cannot be read still looks as it did when it was `fit`.
+    pub(crate) fn has_trace(&self, id: TagId, fit: &Fit) -> bool {
+        let Some(Print { pattern, .. }) = self.catalogue.print(id) else { return false };
+        let (warp, side) = (fit.quad.warp(), pattern.grid.side());
+        let mut quarters = [[(0.0, 0.0); 2]; 4];
+        for (index, white) in pattern.whites().enumerate() {
+            let at = [index % side, index / side].map(|index| pattern.grid.middle(index as f32));
+            let Some(grey) = self.picture.sample(warp.map(at)) else { return true };
+            let (sum, count) =
+                &mut quarters[usize::from(at[0] > 0.0) + 2 * usize::from(at[1] > 0.0)][usize::from(white)];
+            (*sum, *count) = (*sum + grey, *count + 1.0);
+        }
+        quarters.iter().any(|[black, white]| white.0 / white.1 - black.0 / black.1 > 0.35 * fit.contrast)
+    }
+
+    /// Measures the tag `id` if it is within a pixel or two of `quad`, where it is expected.
+    pub(crate) fn revisit(&self, id: TagId, quad: &Quad) -> Option<Find> {
+        self.catalogue.odds_of(id, self.picture, quad, self.optics).filter(|&bits| bits > PROMISING)?;
+        self.measure(id, *quad).filter(|find| self.shows(id, &find.fit.quad))
+    }
+}
+
+impl Find {
+    /// A tag known only by the general detector's corners.
+    pub(crate) fn rough(tag: &Tag, optics: Optics) -> Self {
+        let quad = Quad::new(tag.corners);
+        let evidence = Evidence::rough(quad, 0.7 + 0.005 * quad.side());
+        Self { id: tag.id, fit: Fit { quad, evidence, optics, contrast: 60.0, visible: LEAST_VISIBLE } }
+    }
+}
+
+/// A square that has been decoded but not yet fitted.
+#[derive(Clone, Copy, Debug)]
+struct Lead {
+    id: TagId,
+    /// Upright.
+    quad: Quad,
+    bits: f32,
+}

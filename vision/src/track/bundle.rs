@@ -1,0 +1,334 @@
+//! Fits the camera, the anchors' true places and the pieces together, from whole-pattern evidence.
+//!
+//! Each tag's own stance is integrated out, which leaves a small Gaussian problem in the camera's terms. Its marginal
+//! likelihood then chooses how far to trust the anchors' places, the print, the lens and the table's flatness.
+
+use calibration::{Camera, Lens, Pixel};
+use nalgebra::{Matrix6, SMatrix, SVector, Vector6};
+use tabletop::{Inches, Pose};
+
+use crate::fit::{Corners, Evidence, Information, Quad, Stance, USUAL_TILT, Z, project};
+
+/// Turn (3), shift (3), then those that are named below.
+const TERMS: usize = 16;
+/// The logarithm of the focal length, and of its change from x to y.
+const ZOOM: usize = 6;
+/// The principal point, in picture diagonals.
+const CENTRE: usize = 8;
+/// k1, k2, p1 and p2.
+const DISTORTION: usize = 10;
+/// The logarithm of the tags' printed size over their stated size.
+const PRINTED: usize = 14;
+/// The height of the level that most pieces share, in inches.
+const FLOOR: usize = 15;
+const NUDGE: f64 = 1e-6;
+/// A webcam's usual focal length, in picture diagonals.
+const USUAL_FOCAL: f64 = 0.72;
+/// The doubt in any tag's corners and size that no fit can reveal, in pixels.
+const LEAST_DOUBT: f64 = 0.015;
+
+type Terms = SVector<f64, TERMS>;
+type Covariance = SMatrix<f64, TERMS, TERMS>;
+
+/// What is known of a tag before looking.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Footing {
+    /// An anchor at about this pose. `slack` is a further standard deviation of its place, in inches.
+    Anchor { pose: Pose, slack: f64 },
+    /// A piece on the level that most share.
+    Floor,
+    /// A piece at any height.
+    Free,
+}
+
+/// A tag that takes part.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    pub(super) evidence: Evidence,
+    /// Its stated side.
+    pub(super) side: Inches,
+    pub(super) footing: Footing,
+    pub(super) stance: Stance,
+}
+
+/// How far things are trusted, each as a standard deviation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Trust {
+    /// Of an anchor's place, as a share of the camera's height.
+    slip: f64,
+    /// Of a corner, as a share of its tag's side: curled paper, a warped table, or a lens unlike the model.
+    roughness: f64,
+    /// Of the logarithm of the printed size.
+    print: f64,
+    /// A multiple of a lens file's usual errors.
+    staleness: f64,
+}
+
+impl Trust {
+    const FIRST: Self = Self { slip: 0.003, roughness: 0.001, print: 0.05, staleness: 8.0 };
+
+    /// Each choice that differs from this in one respect, with the logarithm of its prior probability.
+    fn variants(self, respect: usize) -> Vec<(Self, f64)> {
+        match respect {
+            0 => [5e-5, 3e-4, 8e-4, 2e-3, 5e-3, 0.012].map(|slip| (Self { slip, ..self }, 0.0)).into(),
+            1 => {
+                [1e-4, 3e-4, 7e-4, 1.5e-3, 3e-3, 6e-3, 0.012].map(|roughness| (Self { roughness, ..self }, 0.0)).into()
+            }
+            2 => {
+                [(0.002, 0.0), (0.01, -2.0), (0.05, -2.0)].map(|(print, prior)| (Self { print, ..self }, prior)).into()
+            }
+            _ => [(1.0, 0.0), (3.0, -1.0), (10.0, -2.0)]
+                .map(|(staleness, prior)| (Self { staleness, ..self }, prior))
+                .into(),
+        }
+    }
+
+    fn doubted(self, evidence: &Evidence) -> Evidence {
+        let side = evidence.quad.side();
+        let wobble = LEAST_DOUBT.hypot(self.roughness * side);
+        evidence.doubted(2.0 * wobble, wobble, 1.5 * wobble / side)
+    }
+}
+
+/// A camera as fitted, and how sure it is.
+#[derive(Clone, Debug)]
+pub(super) struct Placement {
+    pub(super) camera: Camera,
+    /// The tags' size over their stated size.
+    pub(super) printed: f64,
+    trust: Trust,
+    /// The camera nudged by each term in turn, and the terms' covariance.
+    doubt: Option<(Vec<Camera>, Covariance)>,
+}
+
+impl Placement {
+    /// A camera that was placed by hand, whose lens may be some way off.
+    pub(super) fn by_hand(camera: Camera) -> Self {
+        Self { camera, printed: 1.0, trust: Trust { slip: 0.002, roughness: 0.008, ..Trust::FIRST }, doubt: None }
+    }
+
+    /// The standard deviation of the anchors' stated places.
+    pub(super) fn slip(&self) -> Inches {
+        self.camera.position().z * self.trust.slip
+    }
+
+    /// `evidence` of a tag near `stance`, widened by all that is unsure about the camera.
+    pub(super) fn widen(&self, evidence: &Evidence, stance: &Stance, side: Inches) -> Evidence {
+        let evidence = self.trust.doubted(evidence);
+        let widened = || {
+            let (nudged, covariance) = self.doubt.as_ref()?;
+            let slopes = camera_slopes(&self.camera, nudged, stance, side)?;
+            let own = evidence.information.cholesky()?.inverse();
+            let information = (own + slopes * covariance * slopes.transpose()).cholesky()?.inverse();
+            Some(Evidence { quad: evidence.quad, information })
+        };
+        widened().unwrap_or(evidence)
+    }
+}
+
+/// The problem: a camera near `start`, behind the `calibrated` lens if there is one.
+pub(super) struct Bundle {
+    start: Camera,
+    /// The terms that the lens would have if it were just as expected.
+    expected: Terms,
+    calibrated: bool,
+    terms: Terms,
+    trust: Trust,
+    pub(super) members: Vec<Member>,
+}
+
+impl Bundle {
+    pub(super) fn new(start: Camera, calibrated: Option<&Lens>, printed: f64, members: Vec<Member>) -> Self {
+        let (own, size) = (start.lens(), start.size());
+        let usual = Lens::pinhole(USUAL_FOCAL * size.diagonal(), size);
+        let expected = lens_terms(calibrated.unwrap_or(&usual), size.diagonal()) - lens_terms(own, size.diagonal());
+        let terms = Terms::ith(PRINTED, printed.ln());
+        Self { start, expected, calibrated: calibrated.is_some(), terms, trust: Trust::FIRST, members }
+    }
+
+    /// Solves, and leaves each member at its likeliest stance.
+    pub(super) fn solve(&mut self) -> Option<Placement> {
+        let mut covariance = Covariance::zeros();
+        for round in 0..8 {
+            let (camera, nudged) = self.cameras()?;
+            let rows: Vec<_> = self.members.iter().map(|member| self.row(member, &camera, &nudged)).collect();
+            if matches!(round, 1 | 3) {
+                self.choose_trust(&rows);
+            }
+            let solution = self.solution(&rows, self.trust)?;
+            for (index, row) in rows.iter().enumerate() {
+                if let Some(step) =
+                    row.as_ref().and_then(|row| self.stance_step(&self.members[index], row, &solution.step))
+                {
+                    self.members[index].stance.0 += step;
+                }
+            }
+            self.terms += solution.step;
+            covariance = solution.covariance;
+            if round >= 4 && solution.step.amax() < 2e-3 {
+                break;
+            }
+        }
+        let (camera, nudged) = self.cameras()?;
+        let placement =
+            Placement { camera, printed: self.printed(), trust: self.trust, doubt: Some((nudged, covariance)) };
+        (placement.camera.position().z.0 > 0.0).then_some(placement)
+    }
+
+    fn printed(&self) -> f64 {
+        self.terms[PRINTED].exp()
+    }
+
+    fn cameras(&self) -> Option<(Camera, Vec<Camera>)> {
+        let nudged = (0..PRINTED).map(|term| self.camera(&(self.terms + Terms::ith(term, NUDGE))));
+        Some((self.camera(&self.terms)?, nudged.collect::<Option<_>>()?))
+    }
+
+    fn camera(&self, terms: &Terms) -> Option<Camera> {
+        let (lens, diagonal) = (self.start.lens(), self.start.size().diagonal());
+        let focal = [lens.focal()[0] * terms[ZOOM].exp(), lens.focal()[1] * (terms[ZOOM] + terms[ZOOM + 1]).exp()];
+        let centre =
+            Pixel::new(lens.centre().x + terms[CENTRE] * diagonal, lens.centre().y + terms[CENTRE + 1] * diagonal);
+        let mut distortion = lens.distortion().to_vec();
+        distortion.iter_mut().zip(terms.fixed_rows::<4>(DISTORTION)).for_each(|(own, change)| *own += change);
+        // The camera backs away as it zooms and turns about the spot it looks at, which keeps the problem straight.
+        let turned = self.start.nudged([terms[0], terms[1], terms[2]], [0.0; 3]);
+        let (was, now) = (self.start.rotation()[2], turned.rotation()[2]);
+        let depth = self.start.position().z.0 / was[2].abs().max(0.2);
+        let shift = std::array::from_fn(|axis| terms[3 + axis] + depth * (was[axis] - now[axis] * terms[ZOOM].exp()));
+        Some(turned.nudged([0.0; 3], shift).with_lens(Lens::new(lens.size(), focal, centre, &distortion).ok()?))
+    }
+
+    fn row(&self, member: &Member, camera: &Camera, nudged: &[Camera]) -> Option<Row> {
+        let side = member.side * self.printed();
+        let (quad, by_stance) = member.stance.linearised(camera, side)?;
+        let mut by_terms = camera_slopes(camera, nudged, &member.stance, side)?;
+        let mut stray = Vector6::zeros();
+        match member.footing {
+            Footing::Anchor { pose, .. } => stray = member.stance.0 - Stance::level(pose).0,
+            Footing::Floor => {
+                stray[Z] = member.stance.0[Z] - self.terms[FLOOR];
+                by_terms.set_column(FLOOR, &by_stance.column(Z));
+            }
+            Footing::Free => {}
+        }
+        stray[3] = 0.0;
+        stray.fixed_rows_mut::<2>(4).copy_from(&member.stance.0.fixed_rows::<2>(4));
+        Some(Row { miss: member.evidence.quad.0 - quad.0 + by_stance * stray, by_terms, by_stance, stray })
+    }
+
+    /// The variance of each term of a member's stance before looking.
+    fn freedom(&self, member: &Member, trust: Trust) -> Matrix6<f64> {
+        let height = self.start.position().z.0;
+        let (anywhere, curl) = (0.1 * height, 3.0 * trust.roughness);
+        let sigmas = match member.footing {
+            Footing::Anchor { slack, .. } => {
+                let slip = slack.hypot(trust.slip * height);
+                [slip, slip, 0.0, 0.3, curl, curl]
+            }
+            Footing::Floor => [anywhere, anywhere, 0.0012 * height, 0.3, USUAL_TILT, USUAL_TILT],
+            Footing::Free => [anywhere, anywhere, anywhere, 0.3, USUAL_TILT, USUAL_TILT],
+        };
+        Matrix6::from_diagonal(&Vector6::from(sigmas.map(|sigma| sigma * sigma)))
+    }
+
+    /// The covariance of a member's miss.
+    fn scatter(&self, member: &Member, row: &Row, trust: Trust) -> Option<Information> {
+        let own = trust.doubted(&member.evidence).information.cholesky()?.inverse();
+        Some(own + row.by_stance * self.freedom(member, trust) * row.by_stance.transpose())
+    }
+
+    fn stance_step(&self, member: &Member, row: &Row, step: &Terms) -> Option<Vector6<f64>> {
+        let unexplained = self.scatter(member, row, self.trust)?.cholesky()?.solve(&(row.miss - row.by_terms * step));
+        let floor = Vector6::ith(Z, if matches!(member.footing, Footing::Floor) { step[FLOOR] } else { 0.0 });
+        Some(self.freedom(member, self.trust) * row.by_stance.tr_mul(&unexplained) - row.stray + floor)
+    }
+
+    /// The terms' standard deviations before looking.
+    fn latitude(&self, trust: Trust) -> Terms {
+        let far = self.start.position().z.0;
+        let lens = if self.calibrated {
+            [0.003, 0.0003, 0.001, 0.001, 0.002, 0.002, 0.0003, 0.0003].map(|sigma| sigma * trust.staleness)
+        } else {
+            [0.35, 0.0005, 0.012, 0.012, 0.2, 0.06, 0.001, 0.001]
+        };
+        Terms::from_iterator([1.0, 1.0, 1.0, far, far, far].into_iter().chain(lens).chain([trust.print, 0.1 * far]))
+    }
+
+    fn solution(&self, rows: &[Option<Row>], trust: Trust) -> Option<Solution> {
+        let stiffness = self.latitude(trust).map(|sigma| 1.0 / (sigma * sigma));
+        let mut pull = self.expected - self.terms;
+        if !self.calibrated {
+            // Real barrel lenses have k2 near k1 squared.
+            pull[DISTORTION + 1] += (self.terms[DISTORTION] - self.expected[DISTORTION]).min(0.0).powi(2);
+        }
+        let (mut normal, mut push) = (Covariance::from_diagonal(&stiffness), stiffness.component_mul(&pull));
+        let mut cost = pull.dot(&push) - stiffness.map(f64::ln).sum();
+        for (member, row) in self.members.iter().zip(rows) {
+            let Some(row) = row else { continue };
+            let scatter = self.scatter(member, row, trust)?.cholesky()?;
+            let (mut weighted, misfit) = (scatter.solve(&row.by_terms), row.miss.dot(&scatter.solve(&row.miss)));
+            // A piece that is far from what was assumed of it is more likely wrong than the camera.
+            let weight =
+                if matches!(member.footing, Footing::Anchor { .. }) { 1.0 } else { (12.0 / (4.0 + misfit)).min(1.0) };
+            weighted *= weight;
+            normal += row.by_terms.tr_mul(&weighted);
+            push += weighted.tr_mul(&row.miss);
+            cost += weight * misfit + scatter.ln_determinant();
+        }
+        let normal = normal.cholesky()?;
+        let step = normal.solve(&push);
+        let likelihood = -0.5 * (cost - step.dot(&push) + normal.ln_determinant());
+        Some(Solution { step, covariance: normal.inverse(), likelihood })
+    }
+
+    /// Picks the trust that best explains the anchors, one respect at a time.
+    fn choose_trust(&mut self, rows: &[Option<Row>]) {
+        let is_anchor = |member: &Member| matches!(member.footing, Footing::Anchor { .. });
+        let rows: Vec<_> =
+            rows.iter().zip(&self.members).map(|(row, member)| row.filter(|_| is_anchor(member))).collect();
+        for respect in [1, 0, 2, 3, 1, 0] {
+            let variants = self.trust.variants(respect).into_iter();
+            let scored =
+                variants.filter_map(|(trust, prior)| Some((trust, prior + self.solution(&rows, trust)?.likelihood)));
+            self.trust = scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(self.trust, |best| best.0);
+        }
+    }
+}
+
+/// One member, linearised.
+#[derive(Clone, Copy)]
+struct Row {
+    /// The evidence less what the member would look like at its expected stance.
+    miss: Corners,
+    by_terms: SMatrix<f64, 8, TERMS>,
+    by_stance: SMatrix<f64, 8, 6>,
+    /// Its stance less the expected one.
+    stray: Vector6<f64>,
+}
+
+struct Solution {
+    step: Terms,
+    covariance: Covariance,
+    /// The logarithm of the marginal likelihood.
+    likelihood: f64,
+}
+
+fn lens_terms(lens: &Lens, diagonal: f64) -> Terms {
+    let ([x, y], centre) = (lens.focal(), lens.centre());
+    let intrinsics = [x.ln(), (y / x).ln(), centre.x / diagonal, centre.y / diagonal];
+    let terms = [0.0; ZOOM].into_iter().chain(intrinsics).chain(lens.distortion().iter().copied().take(4));
+    Terms::from_iterator(terms.chain(std::iter::repeat(0.0)))
+}
+
+/// How a tag's corners move with each of the camera's terms and with the printed size.
+fn camera_slopes(camera: &Camera, nudged: &[Camera], stance: &Stance, side: Inches) -> Option<SMatrix<f64, 8, TERMS>> {
+    let (corners, mut slopes) = (stance.corners(side), SMatrix::<f64, 8, TERMS>::zeros());
+    let quad = project(camera, corners)?;
+    let slope = |moved: Quad| (moved.0 - quad.0) / NUDGE;
+    for (term, camera) in nudged.iter().enumerate() {
+        slopes.set_column(term, &slope(project(camera, corners)?));
+    }
+    slopes.set_column(PRINTED, &slope(stance.seen_by(camera, side * NUDGE.exp())?));
+    Some(slopes)
+}

@@ -1,0 +1,171 @@
+//! Each piece's place, from every camera that sees it. A place is held until there is reason to change it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use calibration::Camera;
+use tabletop::{Degrees, Inches, Presence, Sighting, TagId};
+
+use super::levels::{Height, settle};
+use super::readings::{News, Reading};
+use super::view::View;
+use crate::fit::{Estimate, Evidence, Stance};
+use crate::search::{Catalogue, ceiling};
+
+/// The least error that is ever claimed.
+const LEAST_ERROR: Inches = Inches(0.03);
+/// For this many frames after it arrives, a piece takes every new measurement.
+const SETTLING: u32 = 13;
+/// Later it takes one only if the error shrinks to this share.
+const MUCH_BETTER: f64 = 0.5;
+/// The turn that counts as a move when it is measured through a camera that has moved.
+const TURNED: Degrees = Degrees(6.0);
+
+#[derive(Debug)]
+struct Piece {
+    /// From its own pixels alone, as last measured.
+    measured: Estimate,
+    /// As reported.
+    held: Estimate,
+    presence: Presence,
+    /// Frames since it arrived.
+    age: u32,
+    /// Whether two cameras see its id in different places.
+    disputed: bool,
+}
+
+/// One camera's measurement of a piece.
+struct Glimpse<'a> {
+    camera: &'a Camera,
+    side: Inches,
+    evidence: Evidence,
+    estimate: Estimate,
+    news: News,
+}
+
+impl<'a> Glimpse<'a> {
+    fn new(view: &'a View, reading: &Reading, catalogue: &Catalogue) -> Option<Self> {
+        let placement = &view.lock()?.placement;
+        let (camera, side) = (&placement.camera, catalogue.print(reading.id)?.side * placement.printed);
+        let start = Stance::guess(camera, &reading.fit.quad, side)?;
+        let evidence = placement.widen(&reading.fit.doubted(), &start, side);
+        let estimate = start.refined(&[(camera, &evidence)], side)?;
+        Some(Self { camera, side, evidence, estimate, news: reading.news })
+    }
+}
+
+/// Every piece that has been seen.
+#[derive(Debug, Default)]
+pub(super) struct Pieces(BTreeMap<TagId, Piece>);
+
+impl Pieces {
+    pub(super) fn hints(&self) -> Vec<(TagId, Stance)> {
+        self.0.iter().map(|(&id, piece)| (id, piece.held.stance)).collect()
+    }
+
+    /// Takes in what the cameras have read. `surfaces` are the known levels.
+    pub(super) fn update(&mut self, views: &[&View], catalogue: &Catalogue, surfaces: &[Inches]) {
+        let readings = || views.iter().flat_map(|view| &view.readings.0).filter(|reading| !reading.spare);
+        let changed = readings().filter(|reading| reading.news != News::None && !catalogue.is_anchor(reading.id));
+        let changed: BTreeSet<TagId> = changed.map(|reading| reading.id).collect();
+        let measured: BTreeMap<TagId, News> =
+            changed.into_iter().filter_map(|id| Some((id, self.measure(id, views, catalogue)?))).collect();
+        if let Some(lock) = views.iter().find_map(|view| view.lock()).filter(|_| !measured.is_empty()) {
+            let shaking = views.iter().any(|view| view.is_shaking());
+            self.hold(&measured, surfaces, ceiling(&lock.placement.camera), shaking);
+        }
+        for (&id, piece) in &mut self.0 {
+            let says = |presence| {
+                views.iter().filter(move |view| view.readings.of(id).is_some_and(|it| it.presence == presence))
+            };
+            piece.disputed &= says(Presence::Seen).count() > 1;
+            piece.presence = match piece.presence {
+                _ if says(Presence::Seen).next().is_some() => Presence::Seen,
+                Presence::Gone => Presence::Gone,
+                _ if says(Presence::Gone).any(|view| watches(view, id, &piece.held.stance)) => Presence::Gone,
+                _ => Presence::Remembered,
+            };
+            piece.age = piece.age.saturating_add(1);
+        }
+    }
+
+    /// Measures a piece by all the cameras that agree on where it is, and says whether it has moved.
+    fn measure(&mut self, id: TagId, views: &[&View], catalogue: &Catalogue) -> Option<News> {
+        let glimpse = |view: &&'_ View| view.readings.of(id).is_some_and(Reading::is_seen);
+        let seeing = views.iter().copied().filter(glimpse);
+        let mut glimpses: Vec<_> =
+            seeing.filter_map(|view| Glimpse::new(view, view.readings.of(id)?, catalogue)).collect();
+        let held = self.0.get(&id).map(|piece| piece.held);
+        let rank = |glimpse: &Glimpse| {
+            glimpse.estimate.error().0
+                + held.map_or(0.0, |held| held.stance.at().distance(glimpse.estimate.stance.at()).0)
+        };
+        let (count, lead) = (glimpses.len(), glimpses.iter().min_by(|a, b| rank(a).total_cmp(&rank(b)))?);
+        let (side, lead) = (lead.side, lead.estimate);
+        glimpses.retain(|glimpse| !apart(&lead, &glimpse.estimate, 3.0));
+        let evidence: Vec<_> = glimpses.iter().map(|glimpse| (glimpse.camera, &glimpse.evidence)).collect();
+        let measured = if evidence.len() > 1 { lead.stance.refined(&evidence, side)? } else { lead };
+        let piece = self.0.entry(id).or_insert(Piece {
+            measured,
+            held: measured,
+            presence: Presence::Seen,
+            age: 0,
+            disputed: false,
+        });
+        (piece.measured, piece.disputed) = (measured, glimpses.len() < count);
+        // A camera that has only now caught sight of a piece cannot say that it moved while another saw it stay.
+        Some(glimpses.iter().map(|glimpse| glimpse.news).min()?.max(News::Measured))
+    }
+
+    /// Settles the new measurements on their levels, and holds those that are moves or clear improvements.
+    fn hold(&mut self, measured: &BTreeMap<TagId, News>, surfaces: &[Inches], ceiling: Inches, shaking: bool) {
+        let present =
+            |(id, piece): &(&TagId, &mut Piece)| piece.presence != Presence::Gone || measured.contains_key(id);
+        let pieces: Vec<_> = self.0.iter_mut().filter(present).collect();
+        let heights =
+            pieces.iter().map(|(_, piece)| piece.measured.height()).map(|(mean, sigma)| Height { mean, sigma });
+        let settled = settle(&heights.collect::<Vec<_>>(), surfaces, ceiling);
+        for ((id, piece), Height { mean, sigma }) in pieces.into_iter().zip(settled) {
+            let Some(&news) = measured.get(id) else { continue };
+            let now = piece.measured.with_height(mean, sigma);
+            let turned = now.stance.pose().heading.away_from(piece.held.stance.pose().heading) > TURNED;
+            if news == News::Moved || turned || apart(&now, &piece.held, if shaking { 3.0 } else { 1.0 }) {
+                (piece.held, piece.age) = (now, 0);
+            } else if piece.age == 0
+                || now.error() < piece.held.error() * if piece.age < SETTLING { 1.1 } else { MUCH_BETTER }
+            {
+                piece.held = now;
+            }
+        }
+    }
+
+    /// Settles every piece again, as when the known levels have changed.
+    pub(super) fn resettle(&mut self, surfaces: &[Inches], ceiling: Inches) {
+        let all = self.0.keys().map(|&id| (id, News::Measured)).collect();
+        self.hold(&all, surfaces, ceiling, false);
+    }
+
+    /// Every piece, with errors that allow for a further `doubt` about the table itself.
+    pub(super) fn sightings(&self, doubt: Inches) -> Vec<Sighting> {
+        let sighting = |(&id, piece): (&TagId, &Piece)| {
+            let error = Inches(piece.held.error().0.hypot(doubt.0).hypot(LEAST_ERROR.0));
+            Sighting { id, pose: piece.held.stance.pose(), error, presence: piece.presence }
+        };
+        self.0.iter().map(sighting).collect()
+    }
+
+    /// The ids that two cameras see in different places.
+    pub(super) fn disputed(&self) -> impl Iterator<Item = TagId> {
+        self.0.iter().filter(|(_, piece)| piece.disputed).map(|(&id, _)| id)
+    }
+}
+
+/// Whether two estimates differ by more than `times` their errors together.
+fn apart(a: &Estimate, b: &Estimate, times: f64) -> bool {
+    a.stance.at().distance(b.stance.at()) > (a.error() + b.error() + LEAST_ERROR * 2.0) * times
+}
+
+/// Whether the camera's reading of `id` is of the spot where the piece is held to stand, and not of one that it left.
+fn watches(view: &View, id: TagId, stance: &Stance) -> bool {
+    let spot = view.lock().and_then(|lock| lock.placement.camera.project(stance.at()));
+    spot.zip(view.readings.of(id)).is_some_and(|(spot, reading)| reading.fit.quad.contains(spot))
+}
