@@ -100,7 +100,7 @@ fn outlines(shapes: Vec<Vec<Contour>>) -> Vec<Outline> {
     shapes.into_iter().map(joined).collect()
 }
 
-#[cfg(any())]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::Bench;

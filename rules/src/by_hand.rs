@@ -1,22 +1,150 @@
 //! Orders that no rule governs and every ruleset takes: the players simply say what happens.
 
-use crate::resolver::{Flow, Resolver};
-use crate::{Card, Game, Order, Referee, Verb};
+mod cards;
+mod pieces;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cards::card;
+pub(crate) use pieces::in_row;
+
+use crate::resolver::{Flow, Halt, Resolver};
+use crate::tree::unknown;
+use crate::{Aim, Condition, Game, Key, Offer, Order, Phrase, PieceId, Referee, SideId, Verb};
+
+/// Each verb, its options, other words for it, and what it does.
+const VERBS: &[(&str, &[&str], &[&str], &str)] = &[
+    ("kill", &[], &["die", "destroy"], "Marks a piece as dead."),
+    ("revive", &[], &[], "Brings a piece back to life, or back to its feet."),
+    ("down", &[], &["knock-down"], "Knocks a piece down."),
+    ("place", &[], &["deploy"], "Puts a piece somewhere, at no charge."),
+    ("board", &[], &[], "Puts a piece in or on another, at no charge."),
+    ("leave", &[], &[], "Takes a piece out of what carries it, at no charge."),
+    ("give", &["side"], &[], "Hands an item to another piece, or the piece itself to another side."),
+    ("edit", &["name", "squad", "items"], &[], "Changes a piece's name, squad, items or figures for good."),
+    ("spawn", &["name", "unit", "items", "side", "squad", "count"], &["add"], "Adds a piece."),
+    ("remove", &[], &[], "Takes a piece or a terrain feature out of the battle."),
+    ("explode", &["radius", "damage"], &[], "Sets off a blast."),
+    ("roll", &["dice", "text"], &[], "Rolls any dice."),
+    ("contest", &["dice", "against", "text"], &[], "Rolls a d6 against a d6, or any dice against any."),
+    ("say", &["text"], &[], "Adds a line to the story."),
+    ("breach", &["width"], &[], "Opens a gap in terrain."),
+    ("rubble", &["width"], &[], "Turns terrain to rubble."),
+    ("finish", &["side"], &[], "Ends the battle, with that side as the winner or as a draw."),
+];
 
 pub(crate) fn verbs() -> Vec<Verb> {
-    vec![Verb::new("kill", &[], "Marks a piece as dead.")]
+    VERBS.iter().map(|(key, options, aliases, help)| Verb::new(key, options, help).also(aliases)).collect()
 }
 
 pub(crate) fn handles(order: &Order) -> bool {
-    order.verb == "kill"
+    VERBS.iter().any(|verb| order.verb == verb.0)
 }
 
-pub(crate) fn card(game: &Game, order: &Order) -> Card {
-    let name = order.actor.map_or("someone", |id| game.name(id));
-    Card { title: crate::Phrase::literal(&format!("{name} dies")), ..Card::default() }
+/// Whether the order's options may also be figures of the piece.
+pub(crate) fn takes_figures(order: &Order) -> bool {
+    matches!(order.verb.as_str(), "spawn" | "edit")
 }
 
-pub(crate) fn resolve(_: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    resolver.kill(resolver.piece(order.actor)?.id, None);
-    Ok(())
+pub(crate) fn resolve(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    match order.verb.as_str() {
+        "kill" => pieces::set_condition(resolver, order, Condition::Dead),
+        "revive" => pieces::set_condition(resolver, order, Condition::Standing),
+        "down" => pieces::set_condition(resolver, order, Condition::Down),
+        "place" => pieces::place(resolver, order),
+        "board" => pieces::board(resolver, order),
+        "leave" => pieces::leave(resolver, order),
+        "give" => pieces::give(resolver, order),
+        "edit" => pieces::edit(referee, resolver, order),
+        "spawn" => pieces::spawn(referee, resolver, order),
+        "remove" => pieces::remove(resolver, order),
+        "explode" => table::explode(referee, resolver, order),
+        "roll" => table::roll(resolver, order),
+        "contest" => table::contest(resolver, order),
+        "say" => table::say(resolver, order),
+        "finish" => table::finish(resolver, order),
+        _ => table::break_terrain(resolver, order),
+    }
+}
+
+impl Referee {
+    /// What players can do to a piece by saying so; or with no piece, to the table. No rule objects to any of it.
+    ///
+    /// Each order's card has its fields. Breach and Rubble also take a swipe, as the order's `via`.
+    pub fn by_hand(&self, game: &Game, piece: Option<PieceId>) -> Vec<Offer> {
+        let offer = |label: &str, verb, aim| Offer::new(label, Order { actor: piece, ..Order::new(verb) }, aim);
+        let Some(id) = piece else {
+            let mut offers = vec![
+                offer("Say", "say", Aim::Nothing),
+                offer("Roll dice", "roll", Aim::Nothing),
+                offer("d6 against d6", "contest", Aim::Nothing),
+                offer("Add a piece", "spawn", Aim::Spot),
+                offer("Explode", "explode", Aim::Spot),
+            ];
+            if !game.terrain().is_empty() {
+                offers.extend([offer("Breach", "breach", Aim::Spot), offer("Rubble", "rubble", Aim::Spot)]);
+                offers.push(offer("Remove terrain", "remove", Aim::Terrain));
+            }
+            offers.extend(game.winners().is_none().then(|| offer("End the battle", "finish", Aim::Nothing)));
+            return offers;
+        };
+        let Some(piece) = game.piece(id) else { return Vec::new() };
+        let is_standing = piece.condition == Condition::Standing;
+        let offers = [
+            (piece.is_alive(), offer("Kill", "kill", Aim::Nothing)),
+            (!is_standing, offer(if piece.is_alive() { "Stand up" } else { "Revive" }, "revive", Aim::Nothing)),
+            (is_standing, offer("Knock down", "down", Aim::Nothing)),
+            (true, offer("Place", "place", Aim::Spot)),
+            (piece.aboard.is_none(), offer("Put aboard", "board", Aim::Piece)),
+            (piece.aboard.is_some(), offer("Take out", "leave", Aim::Spot)),
+            (true, offer("d6 against d6", "contest", Aim::Piece)),
+            (piece.placement.is_some(), offer("Explode", "explode", Aim::Nothing)),
+            (true, offer("Change sides", "give", Aim::Nothing)),
+            (true, offer("Edit", "edit", Aim::Nothing)),
+            (true, offer("Remove", "remove", Aim::Nothing)),
+        ];
+        let mut keys: Vec<&Key> = piece.design.items.iter().map(|item| &item.key).collect();
+        keys.sort();
+        keys.dedup();
+        let gifts = keys.into_iter().map(|key| {
+            let label = Phrase::literal(&format!("Hand over the {}", key.title()));
+            Offer::new(label, Order::new("give").by(id).with(key), Aim::Piece)
+        });
+        offers.into_iter().filter(|(fits, _)| *fits).map(|(_, offer)| offer).chain(gifts).collect()
+    }
+}
+
+/// The piece that an order is done to: its target, as in "Ann kills Bob", or else its actor.
+fn subject(order: &Order) -> Option<PieceId> {
+    order.target_piece().or(order.actor)
+}
+
+fn impossible(why: impl ToString) -> Halt {
+    Halt::Impossible(Phrase::literal(&why.to_string()))
+}
+
+/// The side with this name, or this number from 1; none for `nobody`.
+pub(crate) fn side_named(game: &Game, typed: &str) -> Result<Option<SideId>, String> {
+    let key = Key::new(typed);
+    let by_number = game.sides().find(|(id, _)| key.parse() == Ok(u16::from(id.0) + 1));
+    match by_number.or_else(|| game.sides().find(|(_, side)| Key::new(&side.name) == key)) {
+        Some((id, _)) => Ok(Some(id)),
+        None if matches!(key.as_str(), "nobody" | "none" | "neutral") => Ok(None),
+        None => Err(unknown("side", typed, game.sides().map(|(_, side)| side.name.as_str()).chain(["nobody"]))),
+    }
+}
+
+/// The side that an order names, or else its default: the next side for a gift, and the side to act for a new piece.
+fn side(game: &Game, order: &Order) -> Result<Option<SideId>, String> {
+    if let Some(typed) = crate::spec::Read::text(&order.options, "side") {
+        return side_named(game, typed);
+    }
+    let own = order.actor.and_then(|id| game.piece(id)?.side);
+    let sides = || game.sides().map(|(id, _)| id);
+    Ok(match order.verb.as_str() {
+        "give" => sides().find(|&side| Some(side) > own).or_else(|| sides().next()),
+        "spawn" => game.turn().side.or_else(|| sides().next()),
+        _ => None,
+    })
 }

@@ -25,9 +25,12 @@ mod referee;
 mod resolver;
 mod route;
 mod ruleset;
+mod script;
 mod sight;
 mod spec;
 mod terrain;
+#[cfg(test)]
+mod testing;
 mod tree;
 mod view;
 
@@ -43,6 +46,7 @@ pub use order::{Action, Objection, Order, Target, verbs};
 pub use piece::{Condition, Design, Figures, Item, Kind, Piece, PieceId, Placement};
 pub use referee::{Progress, Referee, Refusal};
 pub use ruleset::{Query, Quote, RULESETS, RulesetInfo};
+pub use script::{Replies, Script, Step};
 pub use terrain::{Ground, Terrain, TerrainId};
 pub use text::Key;
 pub use view::{Aim, Badge, Card, Guide, Odds, Offer, Prospect, Role, Shape, Sheet, Status, TargetView, Tone};

@@ -102,7 +102,7 @@ impl Referee {
     pub fn card(&self, game: &Game, order: &Order) -> Card {
         let adjusted = adjusted(game, order);
         let card = if crate::by_hand::handles(order) {
-            crate::by_hand::card(game, order)
+            crate::by_hand::card(self, game, order)
         } else {
             Card { prospect: self.ruleset.prospect(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
         };

@@ -203,7 +203,7 @@ fn prisms_near(game: &Game, from: Point, to: Point, margin: Inches, mut visit: i
     }
 }
 
-#[cfg(any())]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::Bench;

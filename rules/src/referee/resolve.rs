@@ -96,7 +96,7 @@ impl Referee {
         Ok(())
     }
 
-    fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(crate) fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         if by_hand::handles(order) {
             return by_hand::resolve(self, resolver, order);
         }

@@ -1,0 +1,122 @@
+//! Orders files: a whole battle as text, read a line at a time against the game as it then stands.
+
+mod names;
+mod orders;
+mod replies;
+mod setup;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+pub use replies::Replies;
+use tabletop::TagId;
+use text::{Document, Key, Problem};
+
+use self::words::Words;
+use crate::{Action, Army, Event, Game, Phrase, PieceId, Referee, SideId};
+
+/// What a line asks for. Whatever needs a file, a tag or time is left to the caller.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Step {
+    /// Settle an action, with the dice and answers that were typed for it.
+    Act { action: Action, replies: Replies },
+    /// Change the game outright. After an [`Event::Agreed`] it needs a new [`Referee`].
+    Edit { caption: Phrase, events: Vec<Event> },
+    /// Bring in a ready-made army.
+    Muster { side: SideId, army: Army },
+    /// Bring in the army in this file.
+    ArmyFile { side: SideId, path: String },
+    /// Adopt the house rules in this file.
+    HouseRules { path: String },
+    /// Measure by the table file here.
+    TableFile { path: String },
+    /// Measure by the lens file here.
+    LensFile { path: String },
+    /// Tie a piece to a tag, which sits at `mount`: `behind`, `before`, `left`, `right`, `on top`, or as usual.
+    Bind { piece: PieceId, tag: TagId, mount: Option<&'static str> },
+    /// Watch the source for so long, or with none to its end.
+    Wait(Option<Duration>),
+    /// Roll from this seed.
+    Seed(u64),
+    /// Star this moment.
+    Star,
+    /// Take back the last step.
+    Undo,
+    /// Bring back what was undone.
+    Redo,
+}
+
+/// An orders file, and how far it has been read.
+///
+/// ```
+/// use brikscope_rules::{Game, Referee, Script, Settings, Step};
+///
+/// let settings = Settings::new("freeplay");
+/// let (referee, game) = (Referee::new(&settings)?, Game::new(settings));
+/// let mut script = Script::new(text::Document::new("battle.orders", "# Who goes first?\nroll 2D6 + 2 dice 3 4"));
+/// assert!(matches!(script.next_step(&referee, &game)?, Some(Step::Act { .. })));
+/// assert_eq!(script.next_step(&referee, &game)?, None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Script {
+    document: Document,
+    /// The byte offset of the next line, and the number of the last.
+    read: (usize, usize),
+    queued: VecDeque<Step>,
+}
+
+impl Script {
+    /// A script with nothing read yet.
+    pub fn new(document: Document) -> Self {
+        Self { document, read: (0, 0), queued: VecDeque::new() }
+    }
+
+    /// The ruleset that its `rules` line names, for starting a new battle under.
+    pub fn ruleset(&self) -> Option<&'static str> {
+        let named = |line| {
+            let mut words = Words::new(line).ok()?;
+            let key = Key::new(&words.eat(&["rules"]).then(|| words.rest())?);
+            crate::RULESETS.iter().map(|info| info.key).find(|known| key == *known)
+        };
+        self.document.text().lines().find_map(named)
+    }
+
+    /// The next step, or none at the end. Carry each out before asking for the next, since names are looked up in `game`.
+    pub fn next_step(&mut self, referee: &Referee, game: &Game) -> Result<Option<Step>, Problem> {
+        while self.queued.is_empty() {
+            let Some(line) = self.document.text().get(self.read.0..).and_then(|rest| rest.lines().next()) else {
+                break;
+            };
+            self.read = (self.read.0 + line.len() + 1, self.read.1 + 1);
+            self.queued = steps(referee, game, line).map_err(|why| self.problem(why))?.into();
+        }
+        Ok(self.queued.pop_front())
+    }
+
+    /// A problem with the line that the last step came from.
+    pub fn problem(&self, message: impl ToString) -> Problem {
+        self.document.problem(Some(self.read.1), message.to_string())
+    }
+}
+
+fn steps(referee: &Referee, game: &Game, line: &str) -> Result<Vec<Step>, String> {
+    let mut words = Words::new(line)?;
+    if words.is_done() {
+        return Ok(Vec::new());
+    }
+    let reader = orders::Reader { referee, game };
+    let steps = match setup::directive(&words).filter(|_| !reader.starts_with_actor(&words)) {
+        Some(directive) => setup::read(directive, &mut words, referee, game)?,
+        None => vec![reader.line(&mut words)?],
+    };
+    if words.is_done() {
+        Ok(steps)
+    } else {
+        Err(format!("\"{}\" is left over; remove it, or start a new line", words.rest()))
+    }
+}

@@ -1,0 +1,74 @@
+//! The dice and answers that are typed after an order.
+
+use std::collections::VecDeque;
+
+use text::Key;
+
+use super::names;
+use super::words::Words;
+use crate::measure::Measure;
+use crate::tree::unknown;
+use crate::{Answer, Form, Game, Need, Question, Roll};
+
+/// Die faces in the order that they are rolled, and answers in the order that they are asked for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Replies {
+    pub(super) faces: VecDeque<u16>,
+    pub(super) answers: VecDeque<String>,
+}
+
+impl Replies {
+    /// What was typed for `need`. With none left, roll the dice or take the question's default.
+    pub fn answer(&mut self, game: &Game, need: &Need) -> Result<Option<Answer>, String> {
+        match need {
+            Need::Rolls(_) if self.faces.is_empty() => Ok(None),
+            Need::Rolls(rolls) => {
+                let (wanted, left) = (rolls.iter().map(|roll| roll.dice.count()).sum(), self.faces.len());
+                if left < wanted {
+                    return Err(format!(
+                        "{}: that takes {wanted} faces, not {left}; give one for each die",
+                        Roll::instruction(rolls)
+                    ));
+                }
+                Ok(Some(Answer::Faces(self.faces.drain(..wanted).collect())))
+            }
+            Need::Question(question) => {
+                let typed = self.answers.pop_front().filter(|typed| Key::new(typed) != "default");
+                let answer = typed.map(|typed| read(game, question, &typed)).transpose();
+                answer.map_err(|why| format!("{} {why}", game.say(&question.text)))
+            }
+        }
+    }
+
+    /// What was typed and never asked for, as a message; none if all of it was used.
+    pub fn unused(&self) -> Option<String> {
+        let faces = self.faces.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
+        let faces = (!faces.is_empty()).then(|| format!("the dice {faces} were not needed; remove them"));
+        faces.or_else(|| Some(format!("nothing asked for the answer \"{}\"; remove it", self.answers.front()?)))
+    }
+}
+
+fn read(game: &Game, question: &Question, typed: &str) -> Result<Answer, String> {
+    let words = || Words::new(typed);
+    match &question.form {
+        Form::Choice(choices) => {
+            let key = Key::new(typed);
+            let choice = choices.iter().find(|choice| choice.key == key || Key::new(&choice.label) == key);
+            let choice = choice.ok_or_else(|| unknown("answer", typed, choices.iter().map(|choice| &choice.key)))?;
+            Ok(Answer::Choice(choice.key.clone()))
+        }
+        Form::Spot => {
+            let spot = words()?.point(Measure::of(game.settings()));
+            spot.map(|(spot, _)| Answer::Spot(spot))
+                .ok_or_else(|| format!("\"{typed}\" is no spot; give one like 12,8"))
+        }
+        Form::Number(_) => typed.parse().map(Answer::Number).map_err(|_| format!("\"{typed}\" is no number; give one")),
+        Form::Pieces(_) => {
+            let mut words = words()?;
+            let pieces = names::pieces_or_nobody(&mut words, game)?;
+            words.mark(',');
+            if words.is_done() { Ok(Answer::Pieces(pieces)) } else { Err(names::no_such(&words, game, "piece", &[])) }
+        }
+        Form::Words => Ok(Answer::Words(typed.to_owned())),
+    }
+}
