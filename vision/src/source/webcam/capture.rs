@@ -102,14 +102,15 @@ impl Capture {
     fn read(&self, camera: &mut Camera, mode: CameraMode, held: &mut Option<Held>) -> Result<(), Stop> {
         let (opened, mut bad_run, mut proven) = (Instant::now(), 0, false);
         while !self.link.abandoned.load(Ordering::Relaxed) {
-            let buffer = camera.frame_raw().map_err(|cause| {
+            // Unlike `frame_raw`, this empties the queue on macOS, which would otherwise grow without end.
+            let buffer = camera.frame().map_err(|cause| {
                 let error =
                     self.device.error(format!("cannot be read ({cause})"), "check its cable, or try another socket");
                 // A mode that needs more than the USB bus has left fails at its first frame.
                 if proven { Stop::Camera(error) } else { Stop::Mode(error) }
             })?;
             let time = self.started.elapsed();
-            match raw::decode(mode.format, mode.size, &buffer) {
+            match raw::decode(mode.format, mode.size, buffer.buffer()) {
                 Ok(pixels) => {
                     (bad_run, proven) = (0, true);
                     let locks = held.as_ref().map(Held::locks).unwrap_or_default();

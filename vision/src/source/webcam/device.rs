@@ -83,7 +83,7 @@ impl Device {
         if let Some(modes) = known_modes().get(&self.id) {
             return Ok(modes.clone());
         }
-        let formats = match self.request(RequestedFormatType::None).and_then(|mut it| it.compatible_camera_formats()) {
+        let formats = match self.request(RequestedFormatType::None).and_then(|mut it| offered(&mut it)) {
             Ok(formats) => formats,
             // nokhwa's spelling of "no format suits".
             Err(cause) if cause.to_string().contains("Failed to Fufill") => Vec::new(),
@@ -131,6 +131,20 @@ impl Device {
             ),
         }
     }
+}
+
+fn offered(camera: &mut Camera) -> Result<Vec<CameraFormat>, nokhwa::NokhwaError> {
+    if !cfg!(target_os = "macos") {
+        return camera.compatible_camera_formats();
+    }
+    // Here nokhwa lists the modes of every format but the one asked for. The system converts them all to YUYV.
+    let mut formats = Vec::new();
+    for asked in [FrameFormat::GRAY, FrameFormat::YUYV] {
+        for (size, rates) in camera.compatible_list_by_resolution(asked)? {
+            formats.extend(rates.into_iter().map(|rate| CameraFormat::new(size, FrameFormat::YUYV, rate)));
+        }
+    }
+    Ok(formats)
 }
 
 /// The mode that a camera says it is in.

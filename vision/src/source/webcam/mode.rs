@@ -15,7 +15,7 @@ const AMPLE_RATE: u32 = 30;
 /// More pixels than 4K cost time, and are often interpolated.
 const AMPLE_AREA: usize = 4096 * 2160;
 
-/// How a webcam encodes a frame. Uncompressed colour comes first, since it is the best.
+/// How a webcam encodes a frame. Other things being equal, the first is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 #[non_exhaustive]
@@ -24,12 +24,12 @@ pub enum PixelFormat {
     Yuyv,
     /// A Y plane, then one of interleaved U and V.
     Nv12,
+    /// A JPEG a frame.
+    Mjpeg,
     /// Red, green, blue.
     Rgb,
     /// Blue, green, red.
     Bgr,
-    /// A JPEG a frame.
-    Mjpeg,
     /// Brightness alone.
     Grey,
 }

@@ -68,10 +68,10 @@ fn unpadded(buffer: &[u8], row: usize, rows: usize) -> Result<Vec<u8>, Flaw> {
     }
     let stride = found / rows;
     let aligned = (2..=MAX_PADDING.ilog2()).any(|power| stride == row.next_multiple_of(1 << power));
-    if found % rows != 0 || !aligned {
+    if !aligned {
         return Err(Flaw::Length { found, expected });
     }
-    Ok(buffer.chunks_exact(stride).map(|padded| &padded[..row]).collect::<Vec<_>>().concat())
+    Ok(buffer.chunks_exact(stride).take(rows).map(|padded| &padded[..row]).collect::<Vec<_>>().concat())
 }
 
 #[cfg(test)]
@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn padded_rows_are_trimmed() {
         let row = [[235, 128].repeat(50), [16, 128].repeat(50), vec![99; 56]].concat();
-        let pixels = decode(PixelFormat::Yuyv, SIZE, &row.repeat(60)).unwrap();
+        let pixels = decode(PixelFormat::Yuyv, SIZE, &[row.repeat(60), vec![0; 32]].concat()).unwrap();
         assert_eq!(pixels.luma, [[255; 50], [0; 50]].concat().repeat(60));
     }
 
