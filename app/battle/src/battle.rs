@@ -76,7 +76,7 @@ impl Battle {
         lines.into_iter().for_each(|line| ledger.enter(line));
         let (game, tags) = fold_standing(&ledger);
         let referee = Referee::new(game.settings())?;
-        let (folder, reconciler) = (folder.to_owned(), Reconciler::default());
+        let (folder, reconciler) = (folder.to_owned(), Reconciler::holding(&ledger.taken_back));
         let mut battle = Self { folder, store, ledger, game, tags, referee, pending: None, reconciler, revision: 0 };
         battle.resume_action();
         Ok(battle)

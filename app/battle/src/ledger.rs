@@ -1,9 +1,9 @@
 //! What a log's records add up to: which transactions stand, and everything kept beside them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use rules::{Answer, Phrase};
+use rules::{Answer, Event, Phrase, PieceId};
 
 use crate::record::{Declaration, Line, Record, duration};
 use crate::{Origin, Rig, Take, Transaction, TransactionId};
@@ -13,6 +13,8 @@ pub(crate) struct Ledger {
     pub(crate) standing: BTreeMap<TransactionId, Transaction>,
     /// What redo can bring back, the next one last.
     pub(crate) undone: Vec<Transaction>,
+    /// Pieces whose last move was undone, so that their models may still stand where it ended.
+    pub(crate) taken_back: BTreeSet<PieceId>,
     next_id: u32,
     /// The action that waits for dice or answers, and those that it has had.
     pub(crate) open: Option<(Declaration, Vec<Answer>)>,
@@ -46,7 +48,10 @@ impl Ledger {
             }
             Record::Cancelled => self.open = None,
             Record::Done(transaction) => self.settle(Transaction { time: duration(time_s), ..transaction }),
-            Record::Undo(id) => self.undone.extend(self.standing.remove(&id)),
+            Record::Undo(id) => {
+                self.taken_back.extend(self.standing.get(&id).into_iter().flat_map(displaced));
+                self.undone.extend(self.standing.remove(&id));
+            }
             Record::Redo(id) => self.standing.extend(self.undone.pop_if(|last| last.id == id).map(|last| (id, last))),
             Record::Amend { id, events } => self.revise(id, |transaction| transaction.events = events),
             Record::Caption { id, text } => self.revise(id, |transaction| {
@@ -71,6 +76,7 @@ impl Ledger {
         if matches!(transaction.origin, Origin::Order | Origin::Edit) {
             self.undone.clear();
         }
+        displaced(&transaction).for_each(|piece| _ = self.taken_back.remove(&piece));
         self.next_id = self.next_id.max(transaction.id.0.saturating_add(1));
         self.standing.insert(transaction.id, transaction);
     }
@@ -80,4 +86,11 @@ impl Ledger {
             change(transaction);
         }
     }
+}
+
+fn displaced(transaction: &Transaction) -> impl Iterator<Item = PieceId> {
+    transaction.events.iter().filter_map(|event| match event {
+        Event::Moved { piece, .. } | Event::Placed { piece, .. } => Some(*piece),
+        _ => None,
+    })
 }

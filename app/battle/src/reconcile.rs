@@ -4,7 +4,7 @@
 //! and the log last agreed. If the tag has left that spot, the table has changed and the log follows. If it has not,
 //! then it is the log that changed, by an undo, a pin or a knockback, and the table is left to catch up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use rules::{Game, Piece, PieceId, Placement};
@@ -74,13 +74,20 @@ pub(crate) struct Reconciler {
     watches: BTreeMap<TagId, Watch>,
     /// Where each piece's tag lay when the table and the log last agreed.
     agreed: BTreeMap<PieceId, (TagId, Pose)>,
+    /// Pieces that were waiting to be put back when the battle was last closed.
+    held: BTreeSet<PieceId>,
 }
 
 impl Reconciler {
+    /// A reconciler that takes no first sight of the `held` pieces for a move.
+    pub(crate) fn holding(held: &BTreeSet<PieceId>) -> Self {
+        Self { held: held.clone(), ..Self::default() }
+    }
+
     /// Takes in a frame, and says whether anything about any tag changed visibly.
     pub(crate) fn watch(&mut self, sightings: &[Sighting], footing: Footing, now: Duration, round: u32) -> bool {
         let mut changed = false;
-        let reported: std::collections::BTreeSet<TagId> = sightings.iter().map(|sighting| sighting.id).collect();
+        let reported: BTreeSet<TagId> = sightings.iter().map(|sighting| sighting.id).collect();
         for watch in self.watches.values_mut().filter(|watch| !reported.contains(&watch.latest.id)) {
             changed |= std::mem::replace(&mut watch.latest.presence, Presence::Remembered) != Presence::Remembered;
         }
@@ -149,7 +156,7 @@ impl Reconciler {
                 _ if !follows_tag(piece) => Verdict::Agreed,
                 None => Verdict::Change(Change::Found(now)),
                 Some(_) if packed => Verdict::Agreed,
-                Some(_) if agreed.is_none() && tags.is_pinned(piece.id) => Verdict::Agreed,
+                Some(_) if agreed.is_none() && (tags.is_pinned(piece.id) || self.held.contains(&piece.id)) => Verdict::Agreed,
                 Some(logged) => judge(game, logged, now, &tag, agreed),
             };
             if matches!(verdict, Verdict::Agreed | Verdict::Change(Change::Found(_))) {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use tabletop::{Inches, Offset, Pose, Sighting, TagId};
 
 /// From a figure's tag to its feet, on the printed bases.
-const TAG_TO_FEET: Inches = Inches(1.0);
+const TAG_TO_FEET: Inches = Inches(1.1);
 /// A tag on a base lies a plate and a tile above the ground.
-pub(crate) const BASE_THICKNESS: Inches = Inches(0.26);
+const BASE_THICKNESS: Inches = Inches(0.26);
 const MINIFIG_HEIGHT: Inches = Inches(1.7);
 /// A piece no higher than this over the ground stands on it; baseplates are this thin.
 const GROUNDED: Inches = Inches(0.3);

@@ -28,6 +28,11 @@ impl Battle {
         self.referee.card(&self.game_with(&self.nudges(order)), order)
     }
 
+    /// The battle's next seeded dice, or the question's default.
+    pub fn own_answer(&self, need: &Need) -> Answer {
+        need.answer_with(&mut Cup::new(self.ledger.seed, self.ledger.answers_given))
+    }
+
     pub(super) fn declare(&mut self, origin: Origin, action: Action) -> Result<(), Error> {
         if action.orders.is_empty() {
             return Err(Error::Invalid("nobody there can act; pick another piece".to_owned()));
@@ -64,7 +69,7 @@ impl Battle {
             if matches!(need, Need::Question(_)) && !defaults {
                 break;
             }
-            self.answer(need.answer_with(&mut Cup::new(self.ledger.seed, self.ledger.answers_given)))?;
+            self.answer(self.own_answer(need))?;
         }
         Ok(())
     }

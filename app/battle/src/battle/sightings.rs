@@ -80,12 +80,12 @@ impl Battle {
         bound.map(|binding| binding.tag).chain(TOKENS).collect()
     }
 
-    /// The heights at which tags are known to lie: on the table, on drawn terrain, or where a player said.
-    pub fn tag_levels(&self) -> Vec<Inches> {
+    /// The heights that pieces are known to stand at, besides the table's: on drawn terrain, or where a player said.
+    pub fn levels(&self) -> Vec<Inches> {
         let tops =
             self.game.terrain().values().filter(|terrain| matches!(terrain.ground, Ground::Hill | Ground::Building));
-        let on_terrain = tops.map(|terrain| terrain.height + crate::tags::BASE_THICKNESS);
-        let chosen = self.tags.bindings().filter_map(|binding| Some(binding.level? - binding.offset.up));
+        let on_terrain = tops.map(|terrain| terrain.height);
+        let chosen = self.tags.bindings().filter_map(|binding| binding.level);
         let mut levels: Vec<Inches> = on_terrain.chain(chosen).collect();
         levels.sort_by(|a, b| a.0.total_cmp(&b.0));
         levels.dedup();

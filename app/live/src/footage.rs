@@ -1,0 +1,68 @@
+//! Clean footage in the battle's folder, on the log's clock.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use battle::{Battle, Take};
+use calibration::PictureSize;
+use media::Recorder;
+use vision::Frame;
+
+use crate::Error;
+use crate::lookout::{fresh_name, prepared};
+
+/// A recording in progress. It starts a new file whenever the picture changes size.
+pub(crate) struct Footage {
+    battle: PathBuf,
+    /// Whether frames may be dropped to keep up.
+    is_live: bool,
+    rolling: Option<Rolling>,
+}
+
+struct Rolling {
+    recorder: Recorder,
+    size: PictureSize,
+    start: Duration,
+}
+
+impl Footage {
+    pub(crate) fn new(battle: &Path, is_live: bool) -> Self {
+        Self { battle: battle.to_owned(), is_live, rolling: None }
+    }
+
+    /// Adds a frame whose time is on the battle's clock. Returns what to log at that time if a file starts with it.
+    pub(crate) fn push(&mut self, frame: &Frame) -> Result<Option<Take>, Error> {
+        let mut take = None;
+        if self.rolling.as_ref().is_none_or(|rolling| rolling.size != frame.size()) {
+            self.finish()?;
+            let name = fresh_name(&self.battle, "footage", "mp4");
+            let start = if self.is_live { Recorder::start } else { Recorder::start_lossless };
+            let recorder = start(&prepared(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
+            self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time() });
+            take = Some(Take::Footage(name));
+        }
+        if let Some(Rolling { recorder, start, .. }) = &mut self.rolling {
+            recorder.push(frame, frame.time().saturating_sub(*start));
+            if let Some(error) = recorder.error() {
+                return Err(Error::writing(error));
+            }
+        }
+        Ok(take)
+    }
+
+    /// Closes the present file.
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        self.rolling.take().map_or(Ok(()), |rolling| rolling.recorder.finish().map_err(Error::writing))
+    }
+}
+
+/// Moves the clock past the last footage, which may have run on after the last thing logged, so that no two overlap.
+pub(crate) fn catch_up(battle: &mut Battle) {
+    let last = battle.reel().iter().rev().find_map(|(start, take)| match take {
+        Take::Footage(file) => Some((*start, battle.folder().join(file))),
+        Take::Camera(_) | Take::Still(_) => None,
+    });
+    if let Some((start, file)) = last {
+        battle.advance_to(start + media::footage_length(&file).unwrap_or_default());
+    }
+}

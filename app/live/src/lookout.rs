@@ -1,0 +1,115 @@
+//! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use battle::{Battle, Footing, Rig, RigCamera, Take};
+use calibration::Camera;
+use vision::{Expectations, Frame, Report, SourceSpec, Tracker};
+
+use crate::Error;
+use crate::album::Album;
+
+/// A camera is logged again once some corner of the table has shifted by this many pixels.
+const NOTICEABLE_SHIFT_PX: f64 = 1.0;
+
+pub(crate) struct Lookout {
+    tracker: Tracker,
+    album: Album,
+    /// The battle's revision when the tracker was last told what to expect.
+    briefed: Option<u64>,
+    expected: Expectations,
+}
+
+impl Lookout {
+    pub(crate) fn new(rig: &Rig) -> Self {
+        let mut tracker = Tracker::new(rig.table.clone(), rig.cameras.iter().map(|camera| camera.lens.clone()).collect());
+        for (index, camera) in rig.cameras.iter().enumerate() {
+            if let Some(fixed) = &camera.fixed {
+                tracker.fix_camera(index, fixed.clone());
+            }
+        }
+        Self { tracker, album: Album::default(), briefed: None, expected: Expectations::default() }
+    }
+
+    /// Passes on the ids in play and the known levels. Until pieces have tags, every id is in play.
+    pub(crate) fn brief(&mut self, battle: &Battle) {
+        if self.briefed.replace(battle.revision()) == Some(battle.revision()) {
+            return;
+        }
+        let is_under_way = battle.game().turn().round > 0 && battle.tags().bindings().next().is_some();
+        let expected = Expectations { ids: is_under_way.then(|| battle.tags_in_play()), levels: battle.levels() };
+        if expected != self.expected {
+            self.expected = expected.clone();
+            self.tracker.expect(expected);
+        }
+    }
+
+    /// The slow step. It needs no battle, so a session runs it with the battle unlocked.
+    pub(crate) fn look(&mut self, frames: &[Frame]) -> Report {
+        self.tracker.track(frames)
+    }
+
+    /// Tells the battle what was seen. Returns the file for a picture worth keeping, which is logged once it is saved.
+    pub(crate) fn tell(&mut self, battle: &mut Battle, report: &Report, footing: Footing) -> Option<String> {
+        if let Some(Some(camera)) = report.cameras.first()
+            && battle.camera().is_none_or(|logged| has_shifted(logged, camera, battle))
+        {
+            battle.log_take(battle.now(), Take::Camera(Box::new(camera.clone())));
+        }
+        battle.observe(&report.sightings, footing);
+        let has_table = matches!(report.cameras.first(), Some(Some(_)));
+        (has_table && self.album.wants(battle, report.still, footing)).then(|| fresh_name(battle.folder(), "stills", "jpg"))
+    }
+}
+
+fn has_shifted(logged: &Camera, camera: &Camera, battle: &Battle) -> bool {
+    let shifted = |corner| match (logged.project(corner), camera.project(corner)) {
+        (Some(was), Some(is)) => (was.x - is.x).hypot(was.y - is.y) > NOTICEABLE_SHIFT_PX,
+        (was, is) => was.is_some() != is.is_some(),
+    };
+    logged.size() != camera.size() || battle.game().settings().table.corners().into_iter().any(shifted)
+}
+
+/// The next unused numbered file in one of the battle's folders, relative to the battle.
+pub(crate) fn fresh_name(battle: &Path, folder: &str, extension: &str) -> String {
+    let taken = std::fs::read_dir(battle.join(folder)).map_or(0, Iterator::count);
+    let mut names = (taken + 1..).map(|number| format!("{folder}/{number:04}.{extension}"));
+    names.find(|name| !battle.join(name).exists()).unwrap_or_default()
+}
+
+/// The path for a file of the battle's, with its folder made.
+pub(crate) fn prepared(battle: &Path, name: &str) -> Result<PathBuf, Error> {
+    let path = battle.join(name);
+    let folder = path.parent().unwrap_or(battle);
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Error::Writing(format!("cannot make {} ({cause}); check the disk's free space", folder.display())))?;
+    Ok(path)
+}
+
+/// Saves a picture in the battle's folder, for [`Take::Still`].
+pub(crate) fn save_still(battle: &Path, name: String, frame: &Frame) -> Result<Take, Error> {
+    media::save_still(&prepared(battle, &name)?, frame).map_err(Error::writing)?;
+    Ok(Take::Still(name))
+}
+
+/// What a camera reads. A file in the battle's folder goes by its name there, so that the folder can be moved.
+pub(crate) fn source_of(camera: &RigCamera, battle: &Path) -> Result<SourceSpec, Error> {
+    match camera.source.parse()? {
+        SourceSpec::File(path) if battle.join(&path).is_file() => Ok(SourceSpec::File(battle.join(path))),
+        spec => Ok(spec),
+    }
+}
+
+/// Pictures show pieces at rest; anything that moves must be watched.
+pub(crate) fn footing_of(source: &SourceSpec) -> Footing {
+    match source {
+        SourceSpec::File(path) if path.is_dir() || image::ImageFormat::from_path(path).is_ok() => Footing::Photograph,
+        _ => Footing::Video,
+    }
+}
+
+/// The frame the right way round, at a time on the battle's clock.
+pub(crate) fn upright(frame: &Frame, camera: &RigCamera, time: Duration) -> Frame {
+    if camera.mirrored { frame.mirrored().at(time) } else { frame.at(time) }
+}

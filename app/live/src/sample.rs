@@ -1,0 +1,72 @@
+//! The built-in sample battle: a rendered table whose pixels go through the same pipeline as a camera's.
+
+use std::fs;
+use std::path::Path;
+
+use battle::{Battle, Binding, Command, Mount, Rig, RigCamera};
+use calibration::{Lens, Table};
+use rules::{Army, Kind, Settings, SideId};
+use tabletop::{Inches, Offset, TagId};
+use text::Document;
+
+use crate::{Director, Error, Listener};
+
+/// A file in the program, under the name that it gets in the battle's folder.
+type Asset = (&'static str, &'static [u8]);
+
+const PICTURE: Asset = ("table.jpg", include_bytes!("../sample/table.jpg"));
+const CLIP: Asset = ("table.mp4", include_bytes!("../sample/table.mp4"));
+const LENS: &str = include_str!("../sample/lens.yml");
+const ARMIES: [&str; 2] = [include_str!("../sample/red.toml"), include_str!("../sample/blue.toml")];
+const OPENING: &str = include_str!("../sample/opening.orders");
+const DEMO: &str = include_str!("../sample/demo.orders");
+
+/// The tag of each piece on the table, in the order of the armies.
+const TAGS: [u16; 39] = [
+    21, 244, 337, 259, 253, 69, 386, 52, 115, 48, 140, 95, 315, 537, 480, 564, // Red
+    169, 219, 246, 151, 77, 344, 352, 272, 284, 56, 42, 228, 99, 70, 250, 50, 303, 29, 399, 47, 368, 135, 419, // Blue
+];
+/// The sample's bases are longer than the printed ones.
+const TAG_TO_FEET: Inches = Inches(1.55);
+
+/// Makes the sample battle in `folder`, over a still picture and ready for Red's first move.
+pub fn sample(folder: &Path) -> Result<Battle, Error> {
+    let mut battle = lay_out(folder, PICTURE, rand::random())?;
+    let mut deaf = |_: &Battle, _: crate::News<'_>| Ok(());
+    let mut director = Director::new(&mut battle, &mut deaf).watching(Some(PICTURE.0.to_owned()), false);
+    director.run(Document::new("the sample's opening", OPENING), folder)?;
+    director.finish()?;
+    Ok(battle)
+}
+
+/// Plays the sample battle in `folder` from a clip in which a hand moves pieces, and records it.
+pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error> {
+    let mut battle = lay_out(folder, CLIP, 0)?;
+    let mut forward = |battle: &Battle, news: crate::News<'_>| listener(battle, news);
+    let mut director = Director::new(&mut battle, &mut forward).watching(Some(CLIP.0.to_owned()), true);
+    director.run(Document::new("the sample's opening", OPENING), folder)?;
+    director.run(Document::new("the demo", DEMO), folder)?;
+    director.finish()?;
+    Ok(battle)
+}
+
+fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Error> {
+    let settings = Settings { title: "The Sample Battle".to_owned(), ..Settings::new("tome") };
+    let table = Table::standard(settings.table);
+    let mut battle = Battle::create(folder, settings, seed)?;
+    fs::write(folder.join(name), bytes)
+        .map_err(|cause| Error::Writing(format!("cannot write in {} ({cause}); check the disk's free space", folder.display())))?;
+    let lens = Some(Lens::parse(&Document::new("the sample's lens", LENS))?);
+    battle.run(Command::SetRig(Rig { table, cameras: vec![RigCamera { source: name.to_owned(), lens, ..RigCamera::default() }] }))?;
+    for (side, army) in (0..).map(SideId).zip(ARMIES) {
+        battle.run(Command::Muster { side, army: Army::parse(&Document::new("a sample army", army))? })?;
+    }
+    let on_foot = battle.game().pieces().filter(|piece| piece.aboard.is_none());
+    let bindings = on_foot.zip(TAGS).map(|(piece, tag)| {
+        let binding = Binding::new(piece, TagId(tag), Mount::usual(piece));
+        let ahead = if piece.kind == Kind::Figure { TAG_TO_FEET } else { Inches::ZERO };
+        Binding { offset: Offset { ahead, ..binding.offset }, ..binding }
+    });
+    battle.run(Command::Bind(bindings.collect()))?;
+    Ok(battle)
+}

@@ -1,0 +1,169 @@
+//! A battle played by the wall clock, with its cameras and recording on threads of their own.
+//!
+//! The capture thread shows and records every frame. It hands the newest to the vision thread, which may fall behind
+//! without delaying either. Neither holds the battle's lock while it works on pixels.
+
+mod capture;
+mod watching;
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use battle::Battle;
+use calibration::Camera;
+use vision::{FeedStatus, Frame, Warning};
+
+use self::watching::Job;
+use crate::Error;
+use crate::lookout::{fresh_name, save_still};
+
+/// The newest picture from the first camera.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// The picture, the right way round.
+    pub frame: Frame,
+    /// Where it was taken from, once the table has been found.
+    pub camera: Option<Camera>,
+    /// A number that changes with each new frame.
+    pub serial: u64,
+}
+
+/// How the cameras and the disk are doing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Health {
+    /// Each camera's feed.
+    pub feeds: Vec<FeedStatus>,
+    /// What the tracker finds amiss.
+    pub warnings: Vec<Warning>,
+    /// Why the log is not being saved, while that lasts.
+    pub unsaved: Option<String>,
+    /// The last thing that went wrong with a source's name, the recording or a still.
+    pub trouble: Option<String>,
+}
+
+/// A running battle. It follows the battle's [`Rig`](battle::Rig) as that changes.
+pub struct Session {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+struct Shared {
+    battle: Mutex<Battle>,
+    /// The wall time at which the battle's clock showed the time beside it.
+    epoch: (Instant, Duration),
+    state: Mutex<State>,
+    work: Condvar,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+#[derive(Default)]
+struct State {
+    picture: Option<Picture>,
+    camera: Option<Camera>,
+    health: Health,
+    /// The newest frames that the vision thread has not taken.
+    job: Option<Job>,
+    recording: bool,
+    controls_locked: bool,
+    closing: bool,
+}
+
+impl Session {
+    /// Starts the battle's clock and cameras. `wake` is called, from another thread, when there is something new to show.
+    pub fn new(mut battle: Battle, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        crate::footage::catch_up(&mut battle);
+        let epoch = (Instant::now(), battle.now());
+        let state = Mutex::new(State { controls_locked: true, ..State::default() });
+        let shared = Arc::new(Shared { battle: Mutex::new(battle), epoch, state, work: Condvar::new(), wake: Box::new(wake) });
+        let spawn = |name: &str, work: fn(&Shared)| {
+            let own = Arc::clone(&shared);
+            let started = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own));
+            started.map_err(|cause| shared.report(format!("cannot start the {name} thread ({cause}); close other programs"))).ok()
+        };
+        let threads = [spawn("capture", capture::run), spawn("vision", watching::run)].into_iter().flatten().collect();
+        Self { shared, threads }
+    }
+
+    /// The battle, with its clock brought up to now. The cameras wait while this is held.
+    pub fn battle(&self) -> MutexGuard<'_, Battle> {
+        self.shared.battle()
+    }
+
+    /// The newest picture.
+    pub fn picture(&self) -> Option<Picture> {
+        let state = self.shared.state();
+        state.picture.clone().map(|picture| Picture { camera: state.camera.clone(), ..picture })
+    }
+
+    /// How the cameras and the disk are doing.
+    pub fn health(&self) -> Health {
+        self.shared.state().health.clone()
+    }
+
+    /// Whether footage is being kept. It stops by itself if writing fails, and [`Health::trouble`] says why.
+    pub fn is_recording(&self) -> bool {
+        self.shared.state().recording
+    }
+
+    /// Starts or stops keeping footage.
+    pub fn set_recording(&self, recording: bool) {
+        let mut state = self.shared.state();
+        (state.recording, state.health.trouble) = (recording, None);
+    }
+
+    /// Holds the webcams' focus and exposure once the table is found, as it does at first, or lets them go.
+    pub fn lock_controls(&self, locked: bool) {
+        self.shared.state().controls_locked = locked;
+    }
+
+    /// Keeps the newest picture with the battle, if there is one. Call it with the battle unlocked.
+    pub fn keep_still(&self) -> Result<(), Error> {
+        let Some(picture) = self.picture() else { return Ok(()) };
+        let name = fresh_name(self.battle().folder(), "stills", "jpg");
+        self.shared.keep_still(name, &picture.frame)
+    }
+}
+
+/// Closes the footage and lets go of the battle. A camera that is stuck in a read does not hold this up.
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.shared.state().closing = true;
+        self.shared.work.notify_all();
+        for thread in self.threads.drain(..) {
+            // A thread that panicked has said so on standard error, and the log is already on disk.
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Shared {
+    fn now(&self) -> Duration {
+        self.epoch.1 + self.epoch.0.elapsed()
+    }
+
+    fn battle(&self) -> MutexGuard<'_, Battle> {
+        let mut battle = self.battle.lock().unwrap_or_else(PoisonError::into_inner);
+        battle.advance_to(self.now());
+        battle
+    }
+
+    /// Never take the battle while holding this; the window takes them the other way round.
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn report(&self, trouble: impl ToString) {
+        self.state().health.trouble = Some(trouble.to_string());
+        (self.wake)();
+    }
+
+    fn keep_still(&self, name: String, frame: &Frame) -> Result<(), Error> {
+        let folder = self.battle().folder().to_owned();
+        let take = save_still(&folder, name, frame)?;
+        let mut battle = self.battle();
+        let now = battle.now();
+        battle.log_take(now, take);
+        Ok(())
+    }
+}
