@@ -9,6 +9,7 @@ use crate::{Lens, PictureSize, Pixel};
 
 /// The newest `brikscope_version` that can be read. Other programs' files have none.
 const VERSION: u32 = 1;
+const MOST_ELEMENTS: usize = 200;
 
 // Each value's names in the wild, in lower case without separators.
 const MATRIX: &[&str] = &["cameramatrix", "k", "mtx", "intrinsicmatrix", "intrinsics", "intrinsic", "m1"];
@@ -152,9 +153,9 @@ fn is_matrix_shape(key: &str) -> bool {
 }
 
 fn xml_entries(document: &Document) -> Result<Vec<Entry>, Problem> {
-    // The parser recurses into each element, and no lens file has more than a few hundred.
-    if document.text().matches('<').count() > 2 * document.text().matches("</").count() + 100 {
-        return Err(document.problem(None, "is not valid XML (its elements are not closed); save the lens file again"));
+    // The parser recurses into each element, so their number bounds its depth. A lens file has a few dozen.
+    if document.text().matches('<').count() - document.text().matches("</").count() > MOST_ELEMENTS {
+        return Err(document.problem(None, format!("has over {MOST_ELEMENTS} XML elements; give a lens file")));
     }
     let tree = roxmltree::Document::parse(document.text().trim_start()).map_err(|error| {
         document
@@ -170,7 +171,7 @@ fn xml_entries(document: &Document) -> Result<Vec<Entry>, Problem> {
             words: values.filter_map(|text| text.text()).flat_map(str::split_whitespace).map(String::from).collect(),
         }
     };
-    Ok(tree.root_element().children().filter(roxmltree::Node::is_element).take(1000).map(entry).collect())
+    Ok(tree.root_element().children().filter(roxmltree::Node::is_element).map(entry).collect())
 }
 
 /// Reads the parser's events rather than a tree, so aliases are never expanded and nesting never recurses.

@@ -1,4 +1,6 @@
 //! Tests of the public interface.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod lenses;
 mod surveys;
+mod tables;

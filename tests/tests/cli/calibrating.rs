@@ -1,0 +1,119 @@
+//! `brikscope calibrate`, the guided calibration, and lens files as people have them.
+
+use calibration::{Camera, Lens, PictureSize, Pixel, Table};
+use scenes::{Cover, Piece, Scene, photos};
+use tabletop::{Degrees, Inches, Outline, Point, Pose, TableSize};
+use vision::{Advice, Board, Frame, LensCalibration, Offer};
+
+use crate::program::Program;
+use crate::staging::{file, json_file, number};
+
+const SIZE: PictureSize = PictureSize::new(640, 480);
+const FOCAL: f64 = 560.0;
+const CHARUCO: &str = "charuco:7x6:25.4:18:aruco-4x4-50";
+
+/// A board of one-inch squares through a barrel lens, from the `view`th of a ring of places.
+fn photograph(board: Board, view: u32) -> Frame {
+    let (standard, [across, down]) = (Table::standard(TableSize::default()), board.squares());
+    let family = board.marker().map(|(_, family)| family).unwrap_or_default();
+    let table = Table::new(family, standard.size(), standard.anchors().to_vec(), Vec::new()).unwrap();
+    let (middle, way) = (Point::new(f64::from(across) / 2.0, -f64::from(down) / 2.0, 0.0), Degrees(67.0 * f64::from(view)));
+    let from = middle.stepped(way, Inches(6.0)).at_height(Inches(12.0));
+    let lens = Lens::new(Some(SIZE), [FOCAL; 2], Pixel::new(325.0, 236.0), &[-0.2, 0.05, 0.0, 0.0]).unwrap();
+    let camera = Camera::looking_at(from, middle.stepped(way * 3.0, Inches(0.8)), FOCAL, SIZE).with_lens(lens);
+    let mut scene = Scene { anchors: Vec::new(), ..Scene::new(table, camera) };
+    let sheet = Outline::rectangle(Point::new(-1.0, 1.0, -1e-6), Point::new(f64::from(across + 1), -f64::from(down + 1), 0.0));
+    scene.covers.push(Cover { outline: sheet, brightness: 0.8 });
+    for (column, row) in (0..across).flat_map(|column| (0..down).map(move |row| (column, row))) {
+        let at = |step: f64| Point::new(f64::from(column) + step, -f64::from(row) - step, 0.0);
+        if (column + row) % 2 == 0 {
+            scene.covers.push(Cover { outline: Outline::rectangle(at(0.0), at(1.0)), brightness: 0.04 });
+        } else if let Some((id, (size, _))) = board.marker_at(column, row).zip(board.marker()) {
+            scene.pieces.push(Piece { id, pose: Pose { at: at(0.5), heading: Degrees(90.0) }, size });
+        }
+    }
+    scene.render()
+}
+
+fn with_photographs(board: &str) -> Program {
+    let program = Program::new();
+    (0..6).for_each(|view| program.save(&format!("views/{view}.bmp"), &photograph(board.parse().unwrap(), view)));
+    program
+}
+
+fn calibrate<'a>(pictures: &[&'a str], board: &'a str) -> Vec<&'a str> {
+    [&["calibrate", "--board", board, "--out", "lens.yml"], pictures].concat()
+}
+
+#[test]
+fn either_kind_of_board_gives_the_lens_and_a_file_of_it() {
+    for board in [CHARUCO, "chessboard:6x5:25.4"] {
+        let program = with_photographs(board);
+        let fit = program.json(&calibrate(&["views"], board)).remove(0);
+        assert!((number(&fit["fx"]) / FOCAL - 1.0).abs() < 0.01 && number(&fit["rms_px"]) < 0.25, "{fit}");
+        assert!((number(&fit["distortion"][0]) + 0.2).abs() < 0.05 && (number(&fit["cx"]) - 325.0).abs() < 5.0, "{fit}");
+        let lens = Lens::read(&program.path("lens.yml")).unwrap();
+        assert_eq!((lens.size(), lens.focal()), (Some(SIZE), [number(&fit["fx"]), number(&fit["fy"])]));
+    }
+}
+
+#[test]
+fn a_misdescribed_board_is_read_rightly_or_refused() {
+    let program = with_photographs(CHARUCO);
+    for wrong in ["charuco:6x6:25.4:18:aruco-4x4-50", "charuco:8x6:25.4:18:aruco-4x4-50", "charuco:7x6:25.4:10:aruco-4x4-50"] {
+        assert!(program.refusal(&calibrate(&["views"], wrong)).contains("other counts or sizes than stated"), "{wrong}");
+    }
+    assert!(program.refusal(&calibrate(&["views/0.bmp"; 4], CHARUCO)).contains("too much alike"));
+    assert!(!program.path("lens.yml").exists());
+    let sideways = program.json(&calibrate(&["views"], "charuco:6x7:25.4:18:aruco-4x4-50")).remove(0);
+    assert!((number(&sideways["fx"]) / FOCAL - 1.0).abs() < 0.01);
+    assert!(program.refusal(&["calibrate", "views", "--out", "views/0.bmp"]).contains("is not a lens file"));
+}
+
+#[test]
+fn the_guide_keeps_only_steady_new_views() {
+    let board = CHARUCO.parse().unwrap();
+    let mut guide = LensCalibration::new(board);
+    assert_eq!(guide.advice(), Advice::Visit("middle"));
+    for view in 0..4 {
+        let (frame, before) = (photograph(board, view), guide.progress());
+        assert_eq!([(); 3].map(|()| guide.offer(&frame)), [Offer::Moving, Offer::Kept, Offer::Repeat]);
+        assert!(guide.progress() > before);
+    }
+    assert_eq!(guide.offer(&photograph(board, 5).mirrored()), Offer::NoBoard);
+    assert_eq!(guide.advice(), Advice::Visit("top left"));
+    assert!((guide.solve().unwrap().lens.focal()[0] / FOCAL - 1.0).abs() < 0.02);
+}
+
+/// The wide-angle set has OpenCV's older layout.
+#[test]
+fn photographed_boards_give_opencvs_focal_length() {
+    let Some(folder) = photos("lens") else { return };
+    for (set, board) in [
+        ("opencv-left", "chessboard:9x6:25"),
+        ("opencv-charuco", "charuco:5x7:40:20:aruco-6x6-250"),
+        ("wide-angle-charuco", "charuco:9x6:66:49:aruco-5x5-100"),
+    ] {
+        let expected = json_file(&folder.join(set), "expected.json")["opencv_5_coefficients"].take();
+        let fit = Program::new().json(&calibrate(&[&file(&folder, set)], board)).remove(0);
+        for axis in ["fx", "fy"] {
+            let allowed = number(&expected["fx_sigma"]).max(0.015 * number(&expected[axis]));
+            assert!((number(&fit[axis]) - number(&expected[axis])).abs() < allowed, "{set}: {fit}");
+        }
+        assert!(number(&fit["rms_px"]) < 1.2 * number(&expected["rms_px"]), "{set}: {fit}");
+    }
+}
+
+#[test]
+fn lens_files_from_other_programs_are_read() {
+    let Some(folder) = photos("lens/camera-files") else { return };
+    for (name, expected) in json_file(&folder, "expected.json").as_object().unwrap() {
+        let lens = Lens::read(&folder.join(name)).unwrap();
+        let size: Option<[u32; 2]> = serde_json::from_value(expected["size"].clone()).unwrap();
+        assert_eq!(lens.size().map(|size| [size.width, size.height]), size, "{name}");
+        let found = [&lens.focal(), &[lens.centre().x, lens.centre().y], lens.distortion()].concat();
+        let listed = ["fx", "fy", "cx", "cy"].iter().map(|key| &expected[key]).chain(expected["distortion"].as_array().unwrap());
+        let listed: Vec<f64> = listed.map(number).collect();
+        assert!(found.len() == listed.len() && found.iter().zip(&listed).all(|(a, b)| (a - b).abs() < 1e-3), "{name}: {found:?}");
+    }
+}
