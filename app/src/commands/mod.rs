@@ -6,6 +6,7 @@ mod completions;
 mod detect;
 mod output;
 mod print;
+mod track;
 
 use clap::Subcommand;
 pub(crate) use output::Output;
@@ -18,6 +19,8 @@ pub(crate) enum Command {
     Detect(detect::Args),
     /// Calibrate a lens from pictures of a board
     Calibrate(calibrate::Args),
+    /// Measure every marker on a table, frame by frame
+    Track(track::Args),
     /// List the webcams and their modes
     Cameras,
     /// Write a PDF of anchors, tags and tokens at true size
@@ -30,6 +33,7 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
     match command {
         Some(Command::Detect(args)) => detect::run(args, output),
         Some(Command::Calibrate(args)) => calibrate::run(args, output),
+        Some(Command::Track(args)) => track::run(args, output),
         Some(Command::Cameras) => cameras::run(output),
         Some(Command::Print(args)) => print::run(args, output),
         Some(Command::Completions(args)) => completions::run(args, output),

@@ -17,12 +17,14 @@ fn photograph(board: Board, view: u32) -> Frame {
     let (standard, [across, down]) = (Table::standard(TableSize::default()), board.squares());
     let family = board.marker().map(|(_, family)| family).unwrap_or_default();
     let table = Table::new(family, standard.size(), standard.anchors().to_vec(), Vec::new()).unwrap();
-    let (middle, way) = (Point::new(f64::from(across) / 2.0, -f64::from(down) / 2.0, 0.0), Degrees(67.0 * f64::from(view)));
+    let (middle, way) =
+        (Point::new(f64::from(across) / 2.0, -f64::from(down) / 2.0, 0.0), Degrees(67.0 * f64::from(view)));
     let from = middle.stepped(way, Inches(6.0)).at_height(Inches(12.0));
     let lens = Lens::new(Some(SIZE), [FOCAL; 2], Pixel::new(325.0, 236.0), &[-0.2, 0.05, 0.0, 0.0]).unwrap();
     let camera = Camera::looking_at(from, middle.stepped(way * 3.0, Inches(0.8)), FOCAL, SIZE).with_lens(lens);
     let mut scene = Scene { anchors: Vec::new(), ..Scene::new(table, camera) };
-    let sheet = Outline::rectangle(Point::new(-1.0, 1.0, -1e-6), Point::new(f64::from(across + 1), -f64::from(down + 1), 0.0));
+    let sheet =
+        Outline::rectangle(Point::new(-1.0, 1.0, -1e-6), Point::new(f64::from(across + 1), -f64::from(down + 1), 0.0));
     scene.covers.push(Cover { outline: sheet, brightness: 0.8 });
     for (column, row) in (0..across).flat_map(|column| (0..down).map(move |row| (column, row))) {
         let at = |step: f64| Point::new(f64::from(column) + step, -f64::from(row) - step, 0.0);
@@ -51,7 +53,10 @@ fn either_kind_of_board_gives_the_lens_and_a_file_of_it() {
         let program = with_photographs(board);
         let fit = program.json(&calibrate(&["views"], board)).remove(0);
         assert!((number(&fit["fx"]) / FOCAL - 1.0).abs() < 0.01 && number(&fit["rms_px"]) < 0.25, "{fit}");
-        assert!((number(&fit["distortion"][0]) + 0.2).abs() < 0.05 && (number(&fit["cx"]) - 325.0).abs() < 5.0, "{fit}");
+        assert!(
+            (number(&fit["distortion"][0]) + 0.2).abs() < 0.05 && (number(&fit["cx"]) - 325.0).abs() < 5.0,
+            "{fit}"
+        );
         let lens = Lens::read(&program.path("lens.yml")).unwrap();
         assert_eq!((lens.size(), lens.focal()), (Some(SIZE), [number(&fit["fx"]), number(&fit["fy"])]));
     }
@@ -60,8 +65,13 @@ fn either_kind_of_board_gives_the_lens_and_a_file_of_it() {
 #[test]
 fn a_misdescribed_board_is_read_rightly_or_refused() {
     let program = with_photographs(CHARUCO);
-    for wrong in ["charuco:6x6:25.4:18:aruco-4x4-50", "charuco:8x6:25.4:18:aruco-4x4-50", "charuco:7x6:25.4:10:aruco-4x4-50"] {
-        assert!(program.refusal(&calibrate(&["views"], wrong)).contains("other counts or sizes than stated"), "{wrong}");
+    for wrong in
+        ["charuco:6x6:25.4:18:aruco-4x4-50", "charuco:8x6:25.4:18:aruco-4x4-50", "charuco:7x6:25.4:10:aruco-4x4-50"]
+    {
+        assert!(
+            program.refusal(&calibrate(&["views"], wrong)).contains("other counts or sizes than stated"),
+            "{wrong}"
+        );
     }
     assert!(program.refusal(&calibrate(&["views/0.bmp"; 4], CHARUCO)).contains("too much alike"));
     assert!(!program.path("lens.yml").exists());
@@ -112,8 +122,12 @@ fn lens_files_from_other_programs_are_read() {
         let size: Option<[u32; 2]> = serde_json::from_value(expected["size"].clone()).unwrap();
         assert_eq!(lens.size().map(|size| [size.width, size.height]), size, "{name}");
         let found = [&lens.focal(), &[lens.centre().x, lens.centre().y], lens.distortion()].concat();
-        let listed = ["fx", "fy", "cx", "cy"].iter().map(|key| &expected[key]).chain(expected["distortion"].as_array().unwrap());
+        let listed =
+            ["fx", "fy", "cx", "cy"].iter().map(|key| &expected[key]).chain(expected["distortion"].as_array().unwrap());
         let listed: Vec<f64> = listed.map(number).collect();
-        assert!(found.len() == listed.len() && found.iter().zip(&listed).all(|(a, b)| (a - b).abs() < 1e-3), "{name}: {found:?}");
+        assert!(
+            found.len() == listed.len() && found.iter().zip(&listed).all(|(a, b)| (a - b).abs() < 1e-3),
+            "{name}: {found:?}"
+        );
     }
 }

@@ -21,13 +21,15 @@ fn four_tags(family: Family) -> Scene {
         pose: Pose { at: Point::new(x, y, 0.0), heading: Degrees(heading) },
         size: Millimetres(32.0),
     };
-    let places = [(0, -1.2, -1.2, 97.0), (1, 1.2, -1.2, 190.0), (17, 1.2, 1.2, 300.0), (family.count() - 1, -1.2, 1.2, 20.0)];
+    let places =
+        [(0, -1.2, -1.2, 97.0), (1, 1.2, -1.2, 190.0), (17, 1.2, 1.2, 300.0), (family.count() - 1, -1.2, 1.2, 20.0)];
     Scene { anchors: Vec::new(), pieces: places.map(piece).to_vec(), ..Scene::new(table, camera) }
 }
 
 /// The furthest that a found tag's corner is from `expected`, in pixels.
 fn miss(found: &Value, expected: &Value) -> f64 {
-    let [found, expected] = [found, expected].map(|tag| serde_json::from_value::<[[f64; 2]; 4]>(tag["corners"].clone()).unwrap());
+    let [found, expected] =
+        [found, expected].map(|tag| serde_json::from_value::<[[f64; 2]; 4]>(tag["corners"].clone()).unwrap());
     found.into_iter().zip(expected).map(|(a, b)| Pixel::from(a).distance(b.into())).fold(0.0, f64::max)
 }
 
@@ -39,8 +41,13 @@ fn worst_corner(scene: &Scene) -> f64 {
     assert_eq!([&found["width"], &found["height"]], [scene.camera.size().width, scene.camera.size().height]);
     let tags = found["tags"].as_array().unwrap();
     assert!(tags.iter().map(|tag| &tag["id"]).eq(scene.pieces.iter().map(|piece| piece.id.0)), "{family}: {found}");
-    let corners = |piece: &Piece| tag_corners(piece.pose, piece.size).map(|at| <[f64; 2]>::from(scene.camera.project(at).unwrap()));
-    tags.iter().zip(&scene.pieces).map(|(tag, piece)| miss(tag, &json!({"corners": corners(piece)}))).fold(0.0, f64::max)
+    let corners = |piece: &Piece| {
+        tag_corners(piece.pose, piece.size).map(|at| <[f64; 2]>::from(scene.camera.project(at).unwrap()))
+    };
+    tags.iter()
+        .zip(&scene.pieces)
+        .map(|(tag, piece)| miss(tag, &json!({"corners": corners(piece)})))
+        .fold(0.0, f64::max)
 }
 
 #[test]
@@ -64,7 +71,8 @@ fn a_huge_sharp_tag_is_measured_to_a_fraction_of_a_pixel() {
     scene.pieces.truncate(1);
     scene.optics.blur = 0.0;
     let at = scene.pieces[0].pose.at;
-    scene.camera = Camera::looking_at(Point { z: tabletop::Inches(2.0), ..at }, at, 1000.0, PictureSize::new(1000, 1000));
+    scene.camera =
+        Camera::looking_at(Point { z: tabletop::Inches(2.0), ..at }, at, 1000.0, PictureSize::new(1000, 1000));
     assert!(worst_corner(&scene) < 0.3);
 }
 
@@ -95,11 +103,16 @@ fn nearly_every_tag_in_the_photographs_is_found_and_no_other() {
     let (program, mut found_36h11) = (Program::new(), 0);
     for case in entries(&folder) {
         let expected = json_file(&case, "expected.json");
-        let (Some(picture), Some(family)) = (expected["picture"].as_str(), expected["family"].as_str()) else { continue };
+        let (Some(picture), Some(family)) = (expected["picture"].as_str(), expected["family"].as_str()) else {
+            continue;
+        };
         let found = program.json(&["detect", &file(&case, picture), "--family", family]).remove(0);
         let [found, listed] = [&found, &expected].map(|list| list["tags"].as_array().unwrap());
-        let same = |tag: &Value, listed: &Value| tag["id"] == listed["id"] && miss(tag, listed) < 3.0_f64.max(0.1 * number(&listed["side_px"]));
-        let (hits, misses): (Vec<_>, Vec<_>) = listed.iter().partition(|listed| found.iter().any(|tag| same(tag, listed)));
+        let same = |tag: &Value, listed: &Value| {
+            tag["id"] == listed["id"] && miss(tag, listed) < 3.0_f64.max(0.1 * number(&listed["side_px"]))
+        };
+        let (hits, misses): (Vec<_>, Vec<_>) =
+            listed.iter().partition(|listed| found.iter().any(|tag| same(tag, listed)));
         assert!(misses.iter().all(|tag| tag["required"] == false), "{case:?}: {misses:?}");
         assert!(expected["complete"] == false || found.len() == hits.len(), "{case:?}: {found:?}");
         found_36h11 += if family == "tag36h11" { hits.len() } else { 0 };

@@ -57,13 +57,19 @@ fn heights_hold_with_a_harder_tone_curve_more_blur_or_misstated_anchors() {
     let folder = ray_traced("heights-1080p").unwrap();
     let (frame, truth) = (Frame::read(&folder.join("frame.jpg")).unwrap(), Truth::read(&folder).unwrap());
     let unchanged = Optics { blur: 0.0, noise: 0.0, ..Optics::default() };
-    for (optics, slip) in [(Optics { tone: Tone::HARD, ..unchanged }, 0.0), (Optics { blur: 0.8, ..unchanged }, 0.0), (unchanged, 0.25)] {
+    for (optics, slip) in
+        [(Optics { tone: Tone::HARD, ..unchanged }, 0.0), (Optics { blur: 0.8, ..unchanged }, 0.0), (unchanged, 0.25)]
+    {
         let mut stated = Scene { table: Table::read(&folder.join("table.toml")).unwrap(), ..Scene::skirmish(0, 0) };
         stated.misplace_anchors(1, Inches(slip), Degrees(0.0));
         let program = Program::new();
         program.save("frame.bmp", &optics.refilm(&frame));
-        std::fs::write(program.path("table.toml"), stated.table.with_anchors(stated.anchors).unwrap().to_toml()).unwrap();
-        let score = Score::of(&truth, &program.track(&["frame.bmp", "--table", "table.toml", "--lens", &file(&folder, "lens.yml")]));
+        std::fs::write(program.path("table.toml"), stated.table.with_anchors(stated.anchors).unwrap().to_toml())
+            .unwrap();
+        let score = Score::of(
+            &truth,
+            &program.track(&["frame.bmp", "--table", "table.toml", "--lens", &file(&folder, "lens.yml")]),
+        );
         assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.9, "{optics:?} {slip}: {score:#?}");
         assert!(score.range.percentile(95) <= 0.3, "{optics:?} {slip}: {score:#?}");
     }
@@ -74,7 +80,16 @@ fn two_views_of_one_battle_are_fused() {
     let Some((near, far)) = ray_traced("oblique-1080p").zip(ray_traced("second-view")) else { return };
     let [pictures, lenses] = ["frame.jpg", "lens.yml"].map(|name| [file(&near, name), file(&far, name)]);
     let table = file(&near, "table.toml");
-    let track = Program::new().track(&[&pictures[0], &pictures[1], "--table", &table, "--lens", &lenses[0], "--lens", &lenses[1]]);
+    let track = Program::new().track(&[
+        &pictures[0],
+        &pictures[1],
+        "--table",
+        &table,
+        "--lens",
+        &lenses[0],
+        "--lens",
+        &lenses[1],
+    ]);
     let score = Score::of(&Truth::read(&near).unwrap(), &track);
     assert!(score.false_ids.is_empty() && score.all.ratio() >= 0.9 && score.range.percentile(95) <= 0.2, "{score:#?}");
 }
@@ -90,7 +105,10 @@ fn pieces_hold_still_under_an_arm_and_after_a_knock() {
     for folder in ["clip-moves", "clip-bump"].into_iter().filter_map(ray_traced) {
         let (truth, track) = (Truth::read(&folder).unwrap(), track(&folder, "clip.mp4", true));
         let holding = Holding::of(&truth, &track);
-        assert!(holding.held_once_shown.ratio() >= 0.95 && holding.jitter.percentile(95) <= 0.02, "{folder:?}: {holding:#?}");
+        assert!(
+            holding.held_once_shown.ratio() >= 0.95 && holding.jitter.percentile(95) <= 0.02,
+            "{folder:?}: {holding:#?}"
+        );
         assert!(holding.settling.percentile(95) <= 15.0, "{folder:?}: {holding:#?}");
         assert_eq!(Score::of(&truth, &track).false_ids, [].into());
     }
@@ -98,8 +116,14 @@ fn pieces_hold_still_under_an_arm_and_after_a_knock() {
 
 /// The most markers that a peer measures in one file of a case, and that peer's worst error in inches.
 fn best_peer(file: &Value) -> (f64, f64) {
-    let result = |peer: &Value| Some((peer["measured"].as_f64().or(peer["mean_measured"].as_f64())?, peer["max_in"].as_f64()?));
-    file.as_object().unwrap().values().filter_map(result).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1))).unwrap()
+    let result =
+        |peer: &Value| Some((peer["measured"].as_f64().or(peer["mean_measured"].as_f64())?, peer["max_in"].as_f64()?));
+    file.as_object()
+        .unwrap()
+        .values()
+        .filter_map(result)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))
+        .unwrap()
 }
 
 #[test]
@@ -110,7 +134,9 @@ fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
         let truth = json_file(&case, "truth.json");
         let error = |marker: &Marker| {
             let listed = truth["markers"].as_array().unwrap().iter().find(|listed| listed["id"] == marker.id);
-            listed.map_or(f64::INFINITY, |at| marker.at().plan_distance(Point::new(number(&at["x"]), number(&at["y"]), 0.0)).0)
+            listed.map_or(f64::INFINITY, |at| {
+                marker.at().plan_distance(Point::new(number(&at["x"]), number(&at["y"]), 0.0)).0
+            })
         };
         for (name, peers) in json_file(&case, "case.json")["files"].as_object().unwrap() {
             let track = track(&case, name, case.join("lens.yml").exists());
@@ -118,7 +144,9 @@ fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
             let (measured, worst) = (errors.len() as f64 / track.len() as f64, errors.into_iter().fold(0.0, f64::max));
             let (peer_measured, peer_worst) = best_peer(peers);
             if measured < 0.9 * peer_measured || worst > (1.5 * peer_worst).max(0.1) {
-                shortfalls.push(format!("{case:?} {name}: {measured} to {worst:.3} in; the peer {peer_measured} to {peer_worst}"));
+                shortfalls.push(format!(
+                    "{case:?} {name}: {measured} to {worst:.3} in; the peer {peer_measured} to {peer_worst}"
+                ));
             }
         }
     }

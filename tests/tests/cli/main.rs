@@ -1,9 +1,14 @@
 //! End-to-end tests of the program. They share one binary, since each would take seconds to link.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod calibrating;
 #[cfg(target_os = "linux")]
 mod cameras;
 mod completions;
+mod detecting;
+mod floors;
 mod print;
 mod program;
+mod staging;
+mod tracking;
 mod usage;

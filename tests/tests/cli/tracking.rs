@@ -41,7 +41,9 @@ fn a_picture_gives_one_line_with_every_piece_and_no_anchor() {
     let score = Score::of(&scene.truth(), &[serde_json::from_value(line["markers"].clone()).unwrap()]);
     assert!(score.all.hits == 20 && score.false_ids.is_empty(), "{score:#?}");
     assert!(score.range.percentile(95) < 0.2 && score.heading.percentile(95) < 2.0, "{score:#?}");
-    assert!(program.text(&[&["track"], &WITH_LENS[..]].concat()).starts_with("frame 0 at 0.00 s: 20 of 20 markers in view"));
+    assert!(
+        program.text(&[&["track"], &WITH_LENS[..]].concat()).starts_with("frame 0 at 0.00 s: 20 of 20 markers in view")
+    );
 }
 
 #[test]
@@ -61,7 +63,8 @@ fn ranges_hold_through_other_optics_and_anchors_laid_by_hand() {
 fn a_barrel_lens_is_worked_out_from_the_anchors() {
     let mut scene = Scene::skirmish(5, 30);
     let lens = scene.camera.lens();
-    scene.camera = scene.camera.with_lens(Lens::new(lens.size(), lens.focal(), lens.centre(), &[-0.25, 0.08, 0.0, 0.0]).unwrap());
+    scene.camera =
+        scene.camera.with_lens(Lens::new(lens.size(), lens.focal(), lens.centre(), &[-0.25, 0.08, 0.0, 0.0]).unwrap());
     let score = score(&scene, &WITH_LENS[..3]);
     assert!(score.all.ratio() >= 0.97 && score.range.percentile(95) <= 0.3, "{score:#?}");
 }
@@ -93,10 +96,12 @@ fn a_second_camera_fills_in_what_the_first_cannot_see() {
     scene.covers.push(over(scene.pieces[0].pose.at, 1.2));
     program.stage(&scene);
     scene.covers = vec![over(scene.pieces[1].pose.at, 1.2)];
-    scene.camera = Camera::looking_at(Point::new(24.0, 48.0, 50.0), scene.table.size().centre(), 1400.0, scene.camera.size());
+    scene.camera =
+        Camera::looking_at(Point::new(24.0, 48.0, 50.0), scene.table.size().centre(), 1400.0, scene.camera.size());
     program.save("far.bmp", &scene.render());
     std::fs::write(program.path("far.yml"), scene.camera.lens().to_yaml()).unwrap();
-    let track = program.track(&["frame.bmp", "far.bmp", "--table", "table.toml", "--lens", "lens.yml", "--lens", "far.yml"]);
+    let track =
+        program.track(&["frame.bmp", "far.bmp", "--table", "table.toml", "--lens", "lens.yml", "--lens", "far.yml"]);
     let score = Score::of(&truth, &track);
     assert!(track.len() == 1 && score.all.hits == 12 && score.range.percentile(95) < 0.2, "{score:#?}");
 }
@@ -110,7 +115,9 @@ fn a_table_that_is_never_found_is_refused_with_the_reason() {
     assert!(refusal("mirrored.bmp").contains("mirrored"));
     let blank = Frame::from_luma(PictureSize::new(640, 480), vec![120; 640 * 480], Duration::ZERO);
     ["blank/1.bmp", "blank/2.bmp"].iter().for_each(|name| program.save(name, &blank));
-    assert!(refusal("blank/1.bmp").contains("no anchor is in view") && refusal("blank").contains("no anchor is in view"));
+    assert!(
+        refusal("blank/1.bmp").contains("no anchor is in view") && refusal("blank").contains("no anchor is in view")
+    );
     assert!(refusal("missing.mp4").contains("missing.mp4"));
     let wrong_lens = program.refusal(&["track", "blank", "--table", "table.toml", "--lens", "lens.yml"]);
     assert!(wrong_lens.contains("1920x1080") && wrong_lens.contains("640x480"), "{wrong_lens}");
