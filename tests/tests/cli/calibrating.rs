@@ -22,6 +22,8 @@ fn photograph(board: Board, view: u32) -> Frame {
     let from = middle.stepped(way, Inches(6.0)).at_height(Inches(12.0));
     let lens = Lens::new(Some(SIZE), [FOCAL; 2], Pixel::new(325.0, 236.0), &[-0.2, 0.05, 0.0, 0.0]).unwrap();
     let camera = Camera::looking_at(from, middle.stepped(way * 3.0, Inches(0.8)), FOCAL, SIZE).with_lens(lens);
+    // Without a roll, the board would lean the same way in every picture.
+    let camera = camera.nudged([0.0, 0.0, way.radians()], [0.0; 3]);
     let mut scene = Scene { anchors: Vec::new(), ..Scene::new(table, camera) };
     let sheet =
         Outline::rectangle(Point::new(-1.0, 1.0, -1e-6), Point::new(f64::from(across + 1), -f64::from(down + 1), 0.0));

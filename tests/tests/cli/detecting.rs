@@ -22,7 +22,7 @@ fn four_tags(family: Family) -> Scene {
         size: Millimetres(32.0),
     };
     let places =
-        [(0, -1.2, -1.2, 97.0), (1, 1.2, -1.2, 190.0), (17, 1.2, 1.2, 300.0), (family.count() - 1, -1.2, 1.2, 20.0)];
+        [(0, -1.2, -1.2, 97.0), (1, 1.2, -1.2, 190.0), (17, 1.2, 1.2, 300.0), (family.count() - 2, -1.2, 1.2, 20.0)];
     Scene { anchors: Vec::new(), pieces: places.map(piece).to_vec(), ..Scene::new(table, camera) }
 }
 
