@@ -21,8 +21,8 @@ pub fn straight_quotes(text: &str) -> String {
     text.replace(DOUBLE_QUOTES, "\"").replace(SINGLE_QUOTES, "'")
 }
 
-/// Mends the quotes, minus signs and truth values of TOML, but nothing inside a string or a comment.
-/// Spaces make up the lengths, so that every byte offset still holds.
+/// Mends TOML's quotes, minus signs and truth values, and blanks Markdown's fences, but changes nothing inside a
+/// string or a comment. Spaces make up the lengths, so that every byte offset still holds.
 pub(crate) fn mend_toml(text: &str) -> String {
     let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
     while !rest.is_empty() {
@@ -41,6 +41,7 @@ fn token(text: &str) -> (usize, Option<String>) {
     let line = || text.lines().next().unwrap_or_default();
     match text.chars().next().unwrap_or_default() {
         '#' => (line().len(), None),
+        '`' if text.starts_with("```") => (line().len(), Some(" ".repeat(line().len()))),
         open if DOUBLE_QUOTES.contains(&open) => string(text, open, &DOUBLE_QUOTES),
         open if SINGLE_QUOTES.contains(&open) => string(text, open, &SINGLE_QUOTES),
         dash if DASHES.contains(&dash) => (3, Some("  -".to_owned())),

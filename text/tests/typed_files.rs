@@ -68,6 +68,7 @@ fn every_way_of_typing_gives_the_same_army() {
     for (from, to) in [
         ("\n", "\r"),
         (" ", "\u{a0}"),
+        ("version", "```toml\nversion"),
         ("48.0", "48"),
         ("48.0", "\"48\""),
         ("= 5", "= 5.0"),

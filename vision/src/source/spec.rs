@@ -1,6 +1,7 @@
 //! Naming a source.
 
 use std::fmt;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -80,6 +81,10 @@ impl FromStr for SourceSpec {
             }
             // One letter before the colon is a Windows drive.
             (other, rest) if other.len() > 1 && rest.starts_with("//") => Err(refused()),
+            // Phone apps often show their address with no scheme.
+            _ if typed.trim().split('/').next().is_some_and(|host| host.parse::<SocketAddr>().is_ok()) => {
+                Ok(Self::Stream(format!("http://{}", typed.trim())))
+            }
             _ if typed.trim().is_empty() => Err(refused()),
             _ => Ok(match typed.strip_prefix("/dev/video").map(str::parse) {
                 Some(Ok(index)) => Self::Camera(CameraChoice::Index(index)),
@@ -134,6 +139,7 @@ mod tests {
             assert_eq!(parsed(typed).to_string(), typed);
         }
         assert_eq!(parsed(" HTTP://127.0.0.1/Video "), SourceSpec::Stream("http://127.0.0.1/Video".into()));
+        assert_eq!(parsed("127.0.0.1:8080/video"), parsed("http://127.0.0.1:8080/video"));
         assert_eq!(parsed("/dev/video2"), parsed("Camera: 2"));
         assert!(!parsed("C://photos").is_live());
     }

@@ -53,6 +53,8 @@ impl Video {
     pub(super) fn stream(address: &str) -> Result<Self, SourceError> {
         let mut command = ffmpeg()?;
         command.args(["-protocol_whitelist", "http,https,rtp,rtsp,tcp,tls,udp", "-flags", "low_delay"]);
+        // The camera is in the room, where the internet's proxy cannot reach it.
+        command.env_remove("http_proxy");
         if address.starts_with("rtsp") {
             command.args(["-rtsp_transport", "tcp", "-timeout", NETWORK_TIMEOUT, "-analyzeduration", "500000"]);
         } else {

@@ -22,6 +22,25 @@ fn bad_frames_in_an_mjpeg_stream_are_dropped_and_counted() {
 }
 
 #[test]
+fn each_camera_apps_dialect_of_mjpeg_is_understood() {
+    for (content_type, part_header) in [
+        ("multipart/x-mixed-replace;boundary=--cut", "--cut\r\nContent-type: image/jpeg\r\nContent-length: LENGTH"),
+        ("multipart/x-mixed-replace; boundary=cut", "--cut\r\nContent-Type: image/jpeg"),
+        ("multipart/x-mixed-replace; boundary=\"cut\"", "\r\n--cut\r\nX-Timestamp: 1.5\r\nContent-Type: image/jpeg"),
+    ] {
+        let address = serve("http://", move |mut client| {
+            request(client);
+            write!(client, "HTTP/1.0 200 OK\r\nContent-Type: {content_type}\r\n\r\n")?;
+            let picture = jpeg(&card(160, 96));
+            let header = part_header.replace("LENGTH", &picture.len().to_string());
+            client.write_all(&[header.as_bytes(), b"\r\n\r\n", &picture, b"\r\n"].concat().repeat(4))
+        });
+        let mut source = Source::open(&address).unwrap();
+        (0..3).for_each(|_| assert_card(&source.next_frame().unwrap().expect(part_header)));
+    }
+}
+
+#[test]
 fn a_phone_that_is_turned_gives_frames_of_the_new_shape() {
     let parts = [(160, 96), (160, 96), (96, 160), (96, 160)].map(|(width, height)| jpeg(&card(width, height)));
     let mut source = Source::open(&serve("http://", move |client| mjpeg(client, &parts))).unwrap();

@@ -7,9 +7,12 @@ use super::page::{MARGIN, Page, TOP};
 
 const COLUMN_GAP: f32 = 10.0;
 
+/// A title, a drawing and a caption.
+type Panel<'a> = (&'a str, &'a dyn Fn(&mut Canvas), &'a str);
+
 pub(super) fn page(sheets: &Sheets) -> Page {
     let anchors = |canvas: &mut Canvas| drawings::anchors(canvas, &sheets.table);
-    let panels: [(&str, &dyn Fn(&mut Canvas), &str); 6] = [
+    let panels: [Panel<'_>; 6] = [
         (
             "1  Lay the anchors round the table",
             &anchors,
