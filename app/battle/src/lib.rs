@@ -2,6 +2,7 @@
 
 mod battle;
 mod error;
+mod home;
 mod ledger;
 pub mod overlay;
 mod reconcile;
@@ -13,6 +14,7 @@ mod tags;
 
 pub use battle::{Battle, Command, Pending};
 pub use error::Error;
+pub use home::{Home, HomeError, Preferences, SavedBattle, write_whole};
 pub use reconcile::{Footing, Whereabouts};
 pub use record::{Origin, Take, Transaction, TransactionId};
 pub use rig::{Rig, RigCamera};
