@@ -66,6 +66,8 @@ struct State {
     job: Option<Job>,
     recording: bool,
     controls_locked: bool,
+    /// Whether the cameras have been let go of.
+    resting: bool,
     closing: bool,
 }
 
@@ -110,6 +112,11 @@ impl Session {
     pub fn set_recording(&self, recording: bool) {
         let mut state = self.shared.state();
         (state.recording, state.health.trouble) = (recording, None);
+    }
+
+    /// Lets go of the cameras, so that set-up can open them, or takes them up again. The battle's rig is unchanged.
+    pub fn set_watching(&self, watching: bool) {
+        self.shared.state().resting = !watching;
     }
 
     /// Holds the webcams' focus and exposure once the table is found, as it does at first, or lets them go.

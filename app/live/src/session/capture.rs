@@ -68,7 +68,9 @@ impl Capture<'_> {
         if std::mem::replace(&mut self.shared.state().health.unsaved, unsaved.clone()) != unsaved {
             (self.shared.wake)();
         }
-        if let Some(rig) = changed {
+        if self.shared.state().resting {
+            self.cameras = None;
+        } else if let Some(rig) = changed {
             self.start(rig);
         }
     }
