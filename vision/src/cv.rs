@@ -2,6 +2,8 @@
 //!
 //! Call the `_def` forms, since later versions add arguments, and keep OpenCV's types inside this module.
 
+pub mod planes;
+
 use calibration::{Family, PictureSize, Pixel};
 use opencv::Result;
 use opencv::boxed_ref::BoxedRef;

@@ -15,6 +15,7 @@ mod track;
 pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
 pub use calibration::Tag;
 pub use codes::{TagCells, tag_cells};
+pub use cv::planes;
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
 pub use lighting::{Light, Lighting};

@@ -156,7 +156,9 @@ impl Reconciler {
                 _ if !follows_tag(piece) => Verdict::Agreed,
                 None => Verdict::Change(Change::Found(now)),
                 Some(_) if packed => Verdict::Agreed,
-                Some(_) if agreed.is_none() && (tags.is_pinned(piece.id) || self.held.contains(&piece.id)) => Verdict::Agreed,
+                Some(_) if agreed.is_none() && (tags.is_pinned(piece.id) || self.held.contains(&piece.id)) => {
+                    Verdict::Agreed
+                }
                 Some(logged) => judge(game, logged, now, &tag, agreed),
             };
             if matches!(verdict, Verdict::Agreed | Verdict::Change(Change::Found(_))) {

@@ -2,3 +2,24 @@
 
 pub mod fonts;
 pub mod print;
+
+mod draft;
+mod encoder;
+mod error;
+mod export;
+mod eye;
+mod film;
+mod map;
+mod paint;
+mod recorder;
+mod replay;
+mod report;
+mod story;
+
+pub use error::Error;
+pub use export::{Exported, Progress, Request, Style, export};
+pub use film::Chapter;
+pub use paint::Painter;
+pub use recorder::{Recorder, save_still, space_warning};
+pub use replay::{Entry, Replay, View, ViewPicture};
+pub use story::{Happening, footage_length};

@@ -4,6 +4,7 @@ mod calibrate;
 mod cameras;
 mod completions;
 mod detect;
+mod export;
 mod output;
 mod print;
 mod track;
@@ -21,6 +22,8 @@ pub(crate) enum Command {
     Calibrate(calibrate::Args),
     /// Measure every marker on a table, frame by frame
     Track(track::Args),
+    /// Make videos, the report and maps of a battle
+    Export(export::Args),
     /// List the webcams and their modes
     Cameras,
     /// Write a PDF of anchors, tags and tokens at true size
@@ -34,6 +37,7 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
         Some(Command::Detect(args)) => detect::run(args, output),
         Some(Command::Calibrate(args)) => calibrate::run(args, output),
         Some(Command::Track(args)) => track::run(args, output),
+        Some(Command::Export(args)) => export::run(args, output),
         Some(Command::Cameras) => cameras::run(output),
         Some(Command::Print(args)) => print::run(args, output),
         Some(Command::Completions(args)) => completions::run(args, output),

@@ -95,6 +95,21 @@ impl Overlay {
         self.trail(&path, if measured { &text } else { "" }, colour);
     }
 
+    /// A faint line for an [`Event::Attack`] or a ring for an [`Event::Blast`], for a map of a whole turn.
+    pub fn fired(&mut self, event: &Event) {
+        match event {
+            Event::Attack { from, to, .. } => {
+                let line = vec![*from, short_of(*from, *to, Inches(0.7))];
+                self.stroke(Layer::Guides, line, Ends::Arrow, Pen::dashed(Colour::SHOT.faded(0.8), 1.3));
+            }
+            Event::Blast { centre, rings } => {
+                let rim = circle(*centre, rings.last().copied().unwrap_or_default());
+                self.stroke(Layer::Guides, rim, Ends::Closed, Pen::solid(Colour::BLAST, 1.6).filled(0.16));
+            }
+            _ => {}
+        }
+    }
+
     fn shot(&mut self, from: Point, to: Point, target: Option<Anchor>, length: Option<String>, cues: Cues) {
         let end = short_of(from, to, target.map_or(Inches::ZERO, |target| target.radius));
         let tip = from.towards(end, f64::from(cues.line));

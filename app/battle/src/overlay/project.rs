@@ -39,19 +39,24 @@ impl Viewport<'_> {
 impl Overlay {
     /// The overlay as `view` shows it. `layout` remembers the labels' places from one call to the next.
     pub fn project(&self, view: &Viewport<'_>, layout: &mut Layout) -> Drawing {
+        self.project_within(view, view.bounds, layout)
+    }
+
+    /// As [`project`](Self::project), with the labels kept inside `room`, clear of whatever covers the view's edges.
+    pub fn project_within(&self, view: &Viewport<'_>, room: Rect, layout: &mut Layout) -> Drawing {
         let mut drawing = Drawing::default();
         let mut strokes: Vec<&Stroke> = self.strokes.iter().collect();
         strokes.sort_by_key(|stroke| stroke.layer);
         strokes.into_iter().for_each(|stroke| stroke.paint(view, &mut drawing));
-        self.paint_labels(view, layout, &mut drawing);
+        self.paint_labels(view, room, layout, &mut drawing);
         drawing
     }
 
-    fn paint_labels(&self, view: &Viewport<'_>, layout: &mut Layout, drawing: &mut Drawing) {
+    fn paint_labels(&self, view: &Viewport<'_>, room: Rect, layout: &mut Layout, drawing: &mut Drawing) {
         let request = |label| Some(Request { label, anchor: view.patch(label.anchor)?, size: label.size(view) });
         let requests: Vec<Request<'_>> = self.labels.iter().filter_map(request).collect();
         let keep_clear: Vec<Rect> = self.keep_clear.iter().filter_map(|&anchor| view.patch(anchor)).collect();
-        let places = layout.place(&requests, &keep_clear, view.bounds.grown(-3.0 * view.scale), view.scale);
+        let places = layout.place(&requests, &keep_clear, room.grown(-3.0 * view.scale), view.scale);
         let placed = requests.iter().zip(places).filter_map(|(request, place)| Some((request, place?)));
         let placed: Vec<_> = placed.filter(|(request, _)| request.label.opacity > 0.0).collect();
         for (request, place) in &placed {

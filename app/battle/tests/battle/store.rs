@@ -48,7 +48,8 @@ fn a_log_cut_anywhere_in_its_last_lines_opens_and_goes_on() {
 #[test]
 fn damage_in_the_middle_is_reported_and_can_be_salvaged() {
     let table = Table::new();
-    let mut lines: Vec<String> = String::from_utf8(log_of(&table)).unwrap().lines().map(|line| format!("{line}\n")).collect();
+    let mut lines: Vec<String> =
+        String::from_utf8(log_of(&table)).unwrap().lines().map(|line| format!("{line}\n")).collect();
     lines[6].replace_range(3..12, "\0\0\0");
     let folder = folder_with(lines.concat().as_bytes());
     assert!(matches!(Battle::open(folder.path()), Err(Error::Damaged { line: 7, .. })));

@@ -34,7 +34,18 @@ impl Table {
         let red = army("Red", &[("Red", 5, trooper.clone()), ("Tank", 1, Design::new("ground-medium", &[]))]);
         table.run(Command::Muster { side: SideId(0), army: red });
         table.run(Command::Muster { side: SideId(1), army: army("Blue", &[("Blue", 4, trooper)]) });
-        let spots = [(10.0, 5.0), (12.0, 5.0), (14.0, 5.0), (16.0, 5.0), (18.0, 5.0), (30.0, 5.0), (10.0, 10.0), (10.8, 10.0), (9.2, 10.0), (40.0, 30.0)];
+        let spots = [
+            (10.0, 5.0),
+            (12.0, 5.0),
+            (14.0, 5.0),
+            (16.0, 5.0),
+            (18.0, 5.0),
+            (30.0, 5.0),
+            (10.0, 10.0),
+            (10.8, 10.0),
+            (9.2, 10.0),
+            (40.0, 30.0),
+        ];
         for (number, (x, y)) in (1..).zip(spots) {
             let piece = table.battle.game().piece(PieceId(number)).unwrap();
             let binding = Binding::new(piece, TagId(10 + number as u16), Mount::usual(piece));

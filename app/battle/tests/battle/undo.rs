@@ -8,7 +8,9 @@ use crate::table::{ANN, FOES, Table, grenade, shot};
 fn roll_high(table: &mut Table) {
     while let Some(pending) = table.battle.pending() {
         let answer = match pending.progress.need.as_ref().unwrap() {
-            Need::Rolls(rolls) => Answer::Faces(rolls.iter().flat_map(|roll| roll.dice.each()).map(|sides| sides as u16).collect()),
+            Need::Rolls(rolls) => {
+                Answer::Faces(rolls.iter().flat_map(|roll| roll.dice.each()).map(|sides| sides as u16).collect())
+            }
             Need::Question(question) => question.default.clone(),
         };
         table.run(Command::Answer(answer));
@@ -58,7 +60,10 @@ fn a_rename_carries_into_old_captions_and_a_typed_caption_stays_text() {
     let mut table = Table::new();
     table.play(shot());
     let id = table.battle.undoable().unwrap().id;
-    table.run(Command::Edit { caption: "Renamed".into(), events: vec![Event::Renamed { piece: ANN, name: "Zoë {#7}".into() }] });
+    table.run(Command::Edit {
+        caption: "Renamed".into(),
+        events: vec![Event::Renamed { piece: ANN, name: "Zoë {#7}".into() }],
+    });
     let story = |table: &Table| table.battle.history().find(|one| one.id == id).unwrap().story(table.battle.game());
     assert!(story(&table).starts_with("Zoë {#7} "), "{}", story(&table));
     table.run(Command::Caption { id, text: "{#1} and {##2}".into() });

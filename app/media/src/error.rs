@@ -1,0 +1,63 @@
+//! What can go wrong in recording and exporting.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use vision::SourceError;
+
+/// Why a recording or an export stopped. Each message names the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message says what the fields are")]
+pub enum Error {
+    #[error("cancelled; no file was changed")]
+    Cancelled,
+    #[error("cannot write {}: {cause}; check the folder, its permissions and the free space", path.display())]
+    Write { path: PathBuf, cause: String },
+    #[error("the disk is full, so {} stops here; free some space and start again", path.display())]
+    DiskFull { path: PathBuf },
+    #[error("ffmpeg could not write {} ({cause}); check the free space, and that ffmpeg is 5.1 or later with libx264", path.display())]
+    Encode { path: PathBuf, cause: String },
+    #[error("cannot write {}: {cause}", path.display())]
+    Destination { path: PathBuf, cause: &'static str },
+    #[error("{0}")]
+    Request(String),
+    #[error("a picture could not be converted ({0}); try one of another size")]
+    Picture(String),
+    #[error(transparent)]
+    Source(#[from] SourceError),
+}
+
+impl Error {
+    /// Whether the fault lies in what the user asked for, rather than in the computer.
+    pub fn is_input(&self) -> bool {
+        match self {
+            Self::Destination { .. } | Self::Request(_) => true,
+            Self::Source(error) => error.is_input(),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| match cause.kind() {
+            io::ErrorKind::StorageFull => Self::DiskFull { path: path.to_owned() },
+            // The message of a temporary file's error would name that file too.
+            io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
+                Self::Write { path: path.to_owned(), cause: cause.kind().to_string() }
+            }
+            _ => Self::Write { path: path.to_owned(), cause: cause.to_string() },
+        }
+    }
+}
+
+impl From<vision::planes::PlaneError> for Error {
+    fn from(error: vision::planes::PlaneError) -> Self {
+        Self::Picture(error.to_string())
+    }
+}
+
+impl From<image::ImageError> for Error {
+    fn from(error: image::ImageError) -> Self {
+        Self::Picture(error.to_string())
+    }
+}

@@ -1,0 +1,159 @@
+//! The one way in to every export.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use battle::{Battle, TransactionId};
+use rules::SideId;
+
+use crate::film::{Format, Script, shoot};
+use crate::story::{Reel, Story};
+use crate::{Error, map, report};
+
+/// What to make. Each file appears whole or not at all, and replaces any of its name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Request {
+    /// The whole battle as an annotated MP4.
+    pub video: Option<PathBuf>,
+    /// About three minutes of it, as an MP4.
+    pub highlights: Option<PathBuf>,
+    /// Fifteen seconds about one transaction, as an MP4 or a GIF.
+    pub clip: Option<(TransactionId, PathBuf)>,
+    /// A folder for the report: a web page, Markdown, BBCode, CSV and their pictures.
+    pub report: Option<PathBuf>,
+    /// A labelled map of the table as it stands, as a PNG.
+    pub map: Option<PathBuf>,
+    /// The side whose moves and ranges that map shows.
+    pub map_for: Option<SideId>,
+    /// How the camera's pictures are treated.
+    pub style: Style,
+}
+
+/// How the camera's pictures are treated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    /// Shows only the part that the table is in.
+    pub crop: bool,
+    /// Hides the tags under tiles in their sides' colours.
+    pub cover_tags: bool,
+}
+
+/// What an export made.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The videos, the map and the report's documents.
+    pub files: Vec<PathBuf>,
+    /// What was missing, and what stands in for it.
+    pub notes: Vec<String>,
+}
+
+/// Is told what is being made and what share of that is done, and breaks to cancel.
+pub type Progress<'a> = dyn FnMut(&str, f32) -> ControlFlow<()> + 'a;
+
+/// Reports one file's progress.
+pub(crate) struct Meter<'a> {
+    stage: &'static str,
+    progress: &'a mut Progress<'a>,
+}
+
+impl Meter<'_> {
+    pub(crate) fn reach(&mut self, share: f32) -> Result<(), Error> {
+        (self.progress)(self.stage, share).continue_value().ok_or(Error::Cancelled)
+    }
+
+    fn begin(&mut self, stage: &'static str) -> &mut Self {
+        self.stage = stage;
+        self
+    }
+}
+
+/// Makes everything that `request` names. Those that were finished before a failure or a cancel are kept.
+pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress<'a>) -> Result<Exported, Error> {
+    request.check(battle)?;
+    let mut meter = Meter { stage: "Reading the footage", progress };
+    meter.reach(0.0)?;
+    let story = Story::new(battle, Reel::of(battle))?;
+    let (mut files, style) = (Vec::new(), request.style);
+    if let Some(path) = &request.map {
+        files.extend(map::export(&story, request.map_for, path)?);
+    }
+    if let Some(folder) = &request.report {
+        files.extend(report::export(&story, style, folder, meter.begin("Writing the report"))?);
+    }
+    if let Some((id, path)) = &request.clip {
+        let script = Script::clip(&story, story.steps.partition_point(|step| step.transaction.id < *id));
+        let format = if has_extension(path, "gif") { Format::Gif(800) } else { Format::Mp4(1280) };
+        files.extend(shoot(&story, &script, style, format, path, meter.begin("Making the clip"))?);
+    }
+    if let Some(path) = &request.highlights {
+        let script = Script::highlights(&story);
+        files.extend(shoot(&story, &script, style, Format::Mp4(1920), path, meter.begin("Making the highlights"))?);
+    }
+    if let Some(path) = &request.video {
+        files.extend(shoot(
+            &story,
+            &Script::whole(&story),
+            style,
+            Format::Mp4(3840),
+            path,
+            meter.begin("Making the video"),
+        )?);
+    }
+    let mut notes = story.reel.notes.clone();
+    if request.video.is_some() && story.reel.footage.is_empty() && notes.is_empty() {
+        notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
+    }
+    Ok(Exported { files, notes })
+}
+
+impl Request {
+    /// Refuses at once what would otherwise fail after minutes of work, or do harm.
+    /// [`export`] does this itself; call it before a battle that will be exported when it ends.
+    pub fn check(&self, battle: &Battle) -> Result<(), Error> {
+        let clip = self.clip.as_ref().map(|(_, path)| path);
+        let files = [
+            (self.video.as_ref(), &["mp4"][..], "a video is an MP4; end its name with .mp4"),
+            (self.highlights.as_ref(), &["mp4"], "a video is an MP4; end its name with .mp4"),
+            (clip, &["mp4", "gif"], "a clip is an MP4 or a GIF; end its name with .mp4 or .gif"),
+            (self.map.as_ref(), &["png"], "a map is a PNG; end its name with .png"),
+        ];
+        let mut taken = Vec::new();
+        for (path, extensions, wrong_kind) in
+            files.into_iter().filter_map(|(path, kinds, cause)| Some((path?, kinds, cause)))
+        {
+            let refuse = |cause| Err(Error::Destination { path: path.clone(), cause });
+            if path.is_dir() {
+                return refuse("it is a folder; name a file");
+            } else if !extensions.iter().any(|extension| has_extension(path, extension)) {
+                return refuse(wrong_kind);
+            } else if is_kept_by(battle, path) {
+                return refuse("it is the battle's own footage; choose another name");
+            } else if taken.contains(&std::path::absolute(path).ok()) {
+                return refuse("two exports have that name; give each its own");
+            }
+            taken.push(std::path::absolute(path).ok());
+        }
+        if let Some((id, _)) = self.clip.as_ref().filter(|(id, _)| !battle.history().any(|done| done.id == *id)) {
+            return Err(Error::Request(format!("the battle has no event {}; choose one from its list", id.0)));
+        }
+        if self.video.is_some() || self.highlights.is_some() || clip.is_some() {
+            vision::ffmpeg()?;
+        }
+        Ok(())
+    }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn is_kept_by(battle: &Battle, path: &Path) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    battle.reel().iter().any(|(_, take)| match take {
+        battle::Take::Footage(name) | battle::Take::Still(name) => {
+            battle.folder().join(name).canonicalize().is_ok_and(|kept| kept == path)
+        }
+        battle::Take::Camera(_) => false,
+    })
+}

@@ -1,0 +1,101 @@
+//! How the table appears in a frame: through the camera that took the picture, or from straight above on a map.
+
+use battle::overlay::{Drawing, Layout, Overlay, Rect, Spot, Viewport};
+use calibration::{Camera, PictureSize, Pixel};
+use tabletop::{Inches, Point, TableSize};
+
+use crate::paint::{Framing, Painter};
+
+/// A map is treated as a picture with so many pixels to the inch.
+const MAP_SCALE: f64 = 40.0;
+/// A crop keeps what stands this tall at the table's edge.
+const HEADROOM: Inches = Inches(2.0);
+/// A close-up shows at least this share of the wide view.
+const CLOSEST: f32 = 0.42;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Eye {
+    table: TableSize,
+    /// The picture's size, and its camera if that was ever found. None for a map.
+    picture: Option<(PictureSize, Option<Camera>)>,
+}
+
+impl Eye {
+    pub(crate) fn new(table: TableSize, picture: Option<PictureSize>, camera: Option<&Camera>) -> Self {
+        Self { table, picture: picture.map(|size| (size, camera.cloned())) }
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        self.picture.is_none()
+    }
+
+    pub(crate) fn pixel(&self, point: Point) -> Option<Pixel> {
+        let Some((size, camera)) = &self.picture else {
+            return Some(Pixel::new(point.x.0 * MAP_SCALE, (self.table.depth - point.y).0 * MAP_SCALE));
+        };
+        let camera = camera.as_ref()?;
+        // An odd last column is not a change of scale.
+        let scale = f64::from(size.width & !1) / f64::from((camera.size().width & !1).max(1));
+        camera.project(point).map(|pixel| Pixel::new((pixel.x + 0.5) * scale - 0.5, (pixel.y + 0.5) * scale - 0.5))
+    }
+
+    fn rect_around(&self, points: impl IntoIterator<Item = Point>) -> Option<Rect> {
+        Rect::around(
+            points.into_iter().filter_map(|point| self.pixel(point)).map(|pixel| [pixel.x as f32, pixel.y as f32]),
+        )
+    }
+
+    /// The part of the picture that is shown at rest: all of it, or with `crop` the part that the table is in.
+    pub(crate) fn extent(&self, crop: bool) -> Rect {
+        let corners = self.table.corners();
+        let edge = (0..4).flat_map(|side| [corners[side], corners[side].towards(corners[(side + 1) % 4], 0.5)]);
+        let table = self.rect_around(edge.flat_map(|point| [point, point.at_height(HEADROOM)]));
+        let Some((size, _)) = self.picture else {
+            return table.map(|table| table.grown(table.size()[0].max(table.size()[1]) * 0.035)).unwrap_or_default();
+        };
+        let whole = Rect::sized([0.0; 2], [(size.width & !1) as f32, (size.height & !1) as f32]);
+        let even = |spot: Spot| whole.nearest(spot).map(|at| (at / 2.0).round() * 2.0);
+        let cropped = table.filter(|_| crop).map(|table| Rect { min: even(table.min), max: even(table.max) });
+        cropped.filter(|rect| rect.size().iter().all(|&side| side >= 64.0)).unwrap_or(whole)
+    }
+
+    /// A framing within `wide` that shows `points` with room for their labels.
+    pub(crate) fn close_up(&self, wide: Framing, crop: bool, points: &[Point]) -> Framing {
+        let Some(rect) = self.rect_around(points.iter().copied()) else { return wide };
+        let [width, height] = wide.part.size();
+        let share = (rect.size()[0] / width + 0.2).max(rect.size()[1] / height + 0.3).clamp(CLOSEST, 1.0);
+        let (part, extent) = (Rect::about(rect.centre(), [width * share, height * share]), self.extent(crop));
+        // It stays on the picture if it fits there, and a map has no edge to keep to.
+        let limits = if self.is_map() { wide.part } else { extent.union(Rect::about(extent.centre(), part.size())) };
+        Framing { part: part.slid_into(limits), ..wide }
+    }
+
+    /// `overlay` as `framing` shows it, with its labels inside `bounds`.
+    pub(crate) fn draw(
+        &self,
+        overlay: &Overlay,
+        framing: Framing,
+        bounds: Rect,
+        painter: &Painter,
+        layout: &mut Layout,
+    ) -> Drawing {
+        let project = |point: Point| self.pixel(point).map(|pixel| framing.spot(pixel));
+        let measure = |text: &str, size: f32| painter.measure(text, size);
+        let view =
+            Viewport { project: &project, measure: &measure, bounds: framing.bounds(), scale: scale(framing.size) };
+        overlay.project_within(&view, bounds, layout)
+    }
+}
+
+/// The size of text and lines in a frame of `size`.
+pub(crate) fn scale(size: PictureSize) -> f32 {
+    ((size.area() as f32).sqrt() / 960.0).max(0.72).min(size.width as f32 / 640.0)
+}
+
+/// The largest even size of the shape of `rect` that has no side over `longest`, and is no larger than `rect`.
+pub(crate) fn fitted(rect: Rect, longest: u32) -> PictureSize {
+    let [width, height] = rect.size();
+    let shrink = (longest as f32 / width.max(height)).min(1.0);
+    let even = |side: f32| ((side * shrink / 2.0).round() as u32 * 2).max(2);
+    PictureSize::new(even(width), even(height))
+}

@@ -1,0 +1,176 @@
+//! The three ways of cutting a battle: all of it, its highlights, and a clip of one event.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use rules::{Event, Verdict};
+
+use super::script::{Card, Cue, Script, Shot, TURN_CARD};
+use crate::story::{Backdrop, Happening, Step, Story};
+
+const HIGHLIGHTS: Duration = Duration::from_secs(180);
+const CLIP: Duration = Duration::from_secs(15);
+/// How much of a clip comes before its event.
+const CLIP_LEAD: Duration = Duration::from_secs(8);
+const TITLE: Duration = Duration::from_millis(2500);
+const SCORE: Duration = Duration::from_secs(4);
+/// A star keeps the moments that led up to it, and a little of the cheering.
+const STAR: Duration = Duration::from_secs(20);
+const STAR_TAIL: f32 = 0.15;
+/// Over footage, actions that were logged closer together than this are spread out so that each is seen.
+const ACTION_GAP: Duration = Duration::from_millis(1200);
+
+impl Script {
+    /// All the footage at its own pace. Whatever happened while none was recorded is shown over stills or the map.
+    pub(crate) fn whole(story: &Story) -> Self {
+        let (mut shots, mut next) = (Vec::new(), 0);
+        for (take, footage) in story.reel.footage.iter().enumerate() {
+            let first = story.count_before(footage.start).max(next);
+            shots.extend(beats(story, next..first).map(|beat| slide(story, beat, false)));
+            let is_filmed = |step: &&Step| story.reel.footage_at(step.time()) == Some(take);
+            next = first + story.steps[first..].iter().take_while(is_filmed).count();
+            shots.push(live(story, take, footage.start..footage.end, first..next));
+        }
+        shots.extend(beats(story, next..story.steps.len()).map(|beat| slide(story, beat, false)));
+        if story.reel.footage.is_empty() { Self::between_cards(story, shots) } else { Self::new(shots) }
+    }
+
+    /// The starred moments live, and as many of the best beats as fit into about three minutes.
+    pub(crate) fn highlights(story: &Story) -> Self {
+        let mut shots = starred(story);
+        let mut candidates: Vec<(u32, Shot)> = Vec::new();
+        for beat in beats(story, 0..story.steps.len()) {
+            if !shots.iter().any(|shot| shot.cues.iter().any(|cue| cue.step == beat.end - 1)) {
+                candidates.push((interest(story, &beat), slide(story, beat, true)));
+            }
+        }
+        // Beats of equal interest are taken from all through the battle, not from its start.
+        candidates.sort_by_key(|(interest, shot)| (std::cmp::Reverse(*interest), shot.count.reverse_bits()));
+        let mut length = TITLE + SCORE + shots.iter().map(|shot| shot.length).sum::<Duration>();
+        for (_, shot) in candidates {
+            length += shot.length;
+            if length > HIGHLIGHTS {
+                break;
+            }
+            shots.push(shot);
+        }
+        shots.sort_by_key(|shot| (shot.count, !shot.rolling));
+        Self::between_cards(story, shots)
+    }
+
+    /// Fifteen seconds of the whole, about one step.
+    pub(crate) fn clip(story: &Story, step: usize) -> Self {
+        let mut script = Self::whole(story);
+        let at = script.cues().find(|cue| cue.step >= step).map_or(script.length(), |cue| cue.at);
+        let start = at.saturating_sub(CLIP_LEAD).min(script.length().saturating_sub(CLIP));
+        script.span = start..(start + CLIP).min(script.length());
+        script
+    }
+
+    fn between_cards(story: &Story, mut shots: Vec<Shot>) -> Self {
+        let begun = story.steps.iter().position(|step| step.kind.is_some()).unwrap_or(story.steps.len());
+        let title = Shot::still(story.picture_at(begun.saturating_sub(1)), begun, TITLE);
+        shots.insert(0, Shot { card: Some(Card::Title), ..title });
+        let end = story.steps.len().checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
+        shots.push(Shot { card: Some(Card::Score), ..Shot::still(end, story.steps.len(), SCORE) });
+        Self::new(shots)
+    }
+}
+
+/// A stretch of footage, with `steps` shown when they happened, or as near then as lets each be seen.
+fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) -> Shot {
+    let length = time.end - time.start;
+    let actions = story.steps[steps.clone()].iter().filter(|step| step.is_action()).count();
+    let gap = ACTION_GAP.min(length / actions.max(1) as u32);
+    let mut cues: Vec<Cue> =
+        steps.clone().map(|step| Cue { at: story.steps[step].time().saturating_sub(time.start), step }).collect();
+    let (mut earliest, mut stage_free) = (Duration::ZERO, Duration::ZERO);
+    for cue in &mut cues {
+        cue.at = cue.at.max(earliest);
+        if story.steps[cue.step].is_action() {
+            cue.at = cue.at.max(stage_free);
+            stage_free = cue.at + gap;
+        }
+        earliest = cue.at;
+    }
+    let (mut latest, mut stage_taken) = (length, length);
+    for cue in cues.iter_mut().rev() {
+        cue.at = cue.at.min(latest);
+        if story.steps[cue.step].is_action() {
+            cue.at = cue.at.min(stage_taken.saturating_sub(gap));
+            stage_taken = cue.at;
+        }
+        latest = cue.at;
+    }
+    Shot { rolling: true, cues, ..Shot::still(Backdrop::Footage(take, time.start), steps.start, length) }
+}
+
+/// The footage that leads up to each star. Stars that are close together share a shot.
+fn starred(story: &Story) -> Vec<Shot> {
+    let filmed: Vec<(usize, Duration)> =
+        story.stars.iter().filter_map(|&star| Some((story.reel.footage_at(star)?, star))).collect();
+    let length = (HIGHLIGHTS / 2 / filmed.len().max(1) as u32).clamp(STAR / 5, STAR);
+    let mut stretches: Vec<(usize, Range<Duration>)> = Vec::new();
+    for (take, star) in filmed {
+        let footage = &story.reel.footage[take];
+        let end = (star + length.mul_f32(STAR_TAIL)).min(footage.end);
+        let start = end.saturating_sub(length).max(footage.start);
+        match stretches.last_mut() {
+            Some((same, stretch)) if *same == take && stretch.end >= start => stretch.end = end,
+            _ => stretches.push((take, start..end)),
+        }
+    }
+    let steps = |time: &Range<Duration>| story.count_before(time.start)..story.count_before(time.end);
+    stretches.into_iter().map(|(take, time)| live(story, take, time.clone(), steps(&time))).collect()
+}
+
+/// The steps that are shown together: an action, the start of a round, or one side's run of moves.
+fn beats(story: &Story, steps: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut beats: Vec<Range<usize>> = Vec::new();
+    let mut is_moving = false;
+    for (index, step) in steps.clone().zip(&story.steps[steps]) {
+        match (step.kind, beats.last_mut()) {
+            (None, _) => continue,
+            (Some(Happening::Turn), _) if !step.opens => {}
+            (Some(Happening::Move), Some(beat)) if is_moving => beat.end = index + 1,
+            _ => beats.push(index..index + 1),
+        }
+        is_moving = step.kind == Some(Happening::Move);
+    }
+    beats.into_iter()
+}
+
+/// A beat over a picture with no hands in it. Runs of moves, shown one picture after another, make stop-motion.
+fn slide(story: &Story, beat: Range<usize>, zooms: bool) -> Shot {
+    let step = &story.steps[beat.end - 1];
+    let length = match step.kind {
+        Some(Happening::Turn) => TURN_CARD,
+        Some(Happening::Move) => Duration::from_millis(1700),
+        _ => Duration::from_millis((2200 + 12 * step.text.chars().count() as u64).min(3600)),
+    };
+    let is_drama =
+        step.kind == Some(Happening::Kill) || step.events().iter().any(|event| matches!(event, Event::Blast { .. }));
+    let focus = if zooms && is_drama { story.focus(beat.end - 1) } else { Vec::new() };
+    let cues = beat.clone().map(|step| Cue { at: Duration::ZERO, step }).collect();
+    Shot { cues, focus, ..Shot::still(story.picture_at(beat.end - 1), beat.start, length) }
+}
+
+/// How much a beat deserves its place in the highlights.
+fn interest(story: &Story, beat: &Range<usize>) -> u32 {
+    let step = &story.steps[beat.end - 1];
+    let until = story.steps[beat.end..].iter().find(|next| next.kind.is_some()).map_or(Duration::MAX, Step::time);
+    let is_starred = story.stars.iter().any(|star| (story.steps[beat.start].time()..until).contains(star));
+    let worth = |event: &Event| match event {
+        Event::Blast { .. } => 6,
+        Event::Outcome { verdict: Verdict::Hit | Verdict::Harmed, .. } => 3,
+        _ => 1,
+    };
+    match step.kind {
+        _ if is_starred || step.ends() => 100,
+        Some(Happening::Kill) => 10 + step.deaths().count() as u32,
+        _ if step.transaction.captioned => 9,
+        Some(Happening::Turn) => 8,
+        Some(Happening::Move) => 5,
+        _ => step.events().iter().map(worth).max().unwrap_or(0),
+    }
+}

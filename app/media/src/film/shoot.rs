@@ -1,0 +1,208 @@
+//! Paints a script's frames and encodes them.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use battle::overlay::{Colour, Layout, Rect};
+use calibration::PictureSize;
+
+use super::graphics::{Graphics, room};
+use super::scene::Stage;
+use super::script::{Card, Instant, Scene, Script};
+use crate::draft::Draft;
+use crate::encoder::{Encoder, H264, file_argument};
+use crate::export::Meter;
+use crate::eye::{Eye, fitted};
+use crate::paint::{Cel, Framing, Painter, Planes};
+use crate::story::{Backdrop, Player, Story};
+use crate::{Error, Style};
+
+const RATE: u32 = 30;
+/// A frame that has not changed is sent again only after so many ticks.
+const LONGEST_HOLD: u64 = 6;
+/// Players judge a video's rate and end by its first and last frames, so none of those is held.
+const STEADY_ENDS: u64 = 4;
+const MP4: &str = "-preset veryfast -crf 23 -x264-params fps=30/1 -enc_time_base 1:30 -force_key_frames expr:gte(t,n_forced*4) \
+                   -c:s mov_text -metadata:s:s language=eng -movflags +faststart -f mp4";
+/// The camera's noise is smoothed away first, since a GIF pays for every pixel that changes.
+const GIF: &str =
+    "-vf fps=12,hqdn3d=2:2:24:24,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle -f gif";
+const MAP_VIDEO: PictureSize = PictureSize::new(1920, 1080);
+/// A camera has found the table by this long into its footage.
+const SETTLING: Duration = Duration::from_secs(5);
+
+/// A kind of video file, and the longest that a side of its frames may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Mp4(u32),
+    Gif(u32),
+}
+
+/// Writes `script` to `path`.
+pub(crate) fn shoot(
+    story: &Story,
+    script: &Script,
+    style: Style,
+    format: Format,
+    path: &Path,
+    meter: &mut Meter<'_>,
+) -> Result<Vec<PathBuf>, Error> {
+    let mut draft = Draft::beside(path)?;
+    let (Format::Mp4(longest) | Format::Gif(longest)) = format;
+    let size = frame_size(story, script, style, longest);
+    let mut encoder = start(story, script, format, size, path, &mut draft)?;
+    let mut set = Set::new(story, script, style, size);
+    let ticks = ((script.length().as_secs_f64() * f64::from(RATE)).round() as u64).max(1);
+    let mut sent = 0;
+    for tick in 0..ticks {
+        meter.reach(tick as f32 / ticks as f32)?;
+        let changed = set.advance(&script.instant(story, Duration::from_secs(tick) / RATE))?;
+        if changed || tick - sent >= LONGEST_HOLD || tick < STEADY_ENDS || tick + STEADY_ENDS >= ticks {
+            encoder.write(set.frame.bytes(), tick)?;
+            sent = tick;
+        }
+    }
+    encoder.finish()?;
+    meter.reach(1.0)?;
+    draft.publish()
+}
+
+fn start(
+    story: &Story,
+    script: &Script,
+    format: Format,
+    size: PictureSize,
+    path: &Path,
+    draft: &mut Draft,
+) -> Result<Encoder, Error> {
+    let output = file_argument(&draft.file(path));
+    if matches!(format, Format::Gif(_)) {
+        return Encoder::start(path, size, RATE, |command| _ = command.args(GIF.split(' ')).arg(output));
+    }
+    let metadata = draft.aside("chapters", &script.metadata(story))?;
+    let subtitles = script.subtitles(story).map(|text| draft.aside("subtitles", &text)).transpose()?;
+    Encoder::start(path, size, RATE, |command| {
+        command.args(["-f", "ffmetadata", "-i"]).arg(file_argument(&metadata));
+        if let Some(subtitles) = &subtitles {
+            command.args(["-f", "webvtt", "-i"]).arg(file_argument(subtitles)).args(["-map", "0:v", "-map", "2:s"]);
+        }
+        command
+            .args(["-map_metadata", "1", "-map_chapters", "1"])
+            .args(H264.split(' '))
+            .args(MP4.split(' '))
+            .arg(output);
+    })
+}
+
+/// The size of the first footage, or else of the first still.
+fn frame_size(story: &Story, script: &Script, style: Style, longest: u32) -> PictureSize {
+    let backdrops = || script.shots.iter().map(|shot| shot.backdrop);
+    let filmed = backdrops().find_map(|backdrop| match backdrop {
+        Backdrop::Footage(take, _) => Some((backdrop, story.reel.footage[take].size, longest)),
+        _ => None,
+    });
+    let photographed = || {
+        let still = backdrops().find(|backdrop| matches!(backdrop, Backdrop::Still(_)))?;
+        Some((still, Player::default().show(&story.reel, still).0?.size(), longest.min(MAP_VIDEO.width)))
+    };
+    match filmed.or_else(photographed) {
+        Some((backdrop, size, longest)) => fitted(steady_eye(story, backdrop, Some(size)).extent(style.crop), longest),
+        None => fitted(Rect::sized([0.0; 2], [MAP_VIDEO.width as f32, MAP_VIDEO.height as f32]), longest),
+    }
+}
+
+/// The eye that frames a whole shot, so that a crop does not twitch with each correction to the camera.
+fn steady_eye(story: &Story, backdrop: Backdrop, picture: Option<PictureSize>) -> Eye {
+    let settled = match backdrop {
+        Backdrop::Footage(take, time) => Backdrop::Footage(take, time.max(story.reel.footage[take].start + SETTLING)),
+        other => other,
+    };
+    Eye::new(story.game.settings().table, picture, story.reel.camera(settled))
+}
+
+/// Makes one frame after another, redoing only what changes.
+struct Set<'a> {
+    story: &'a Story,
+    script: &'a Script,
+    style: Style,
+    player: Player,
+    stage: Stage,
+    painter: Painter,
+    layout: Layout,
+    cel: Cel,
+    /// What the cel shows.
+    drawn: Option<(Scene, Eye, Framing)>,
+    /// Which picture is under it.
+    under: Option<(u64, Framing)>,
+    /// That picture as framed, once it has been needed twice.
+    clean: Option<Planes>,
+    frame: Planes,
+}
+
+impl<'a> Set<'a> {
+    fn new(story: &'a Story, script: &'a Script, style: Style, size: PictureSize) -> Self {
+        let (player, stage, painter, layout) = Default::default();
+        let (cel, frame) = (Cel::new(size), Planes::plain(size, Colour::INK));
+        Self { story, script, style, player, stage, painter, layout, cel, drawn: None, under: None, clean: None, frame }
+    }
+
+    /// Makes `frame` show `instant`, and says whether that changed it.
+    fn advance(&mut self, instant: &Instant) -> Result<bool, Error> {
+        let (picture, serial) = self.player.show(&self.story.reel, instant.backdrop);
+        let picture = picture.cloned();
+        let picture_size = picture.as_ref().map(vision::Frame::size);
+        let eye = Eye::new(self.story.game.settings().table, picture_size, self.story.reel.camera(instant.backdrop));
+        let framing = self.framing(instant, picture_size);
+        let is_redrawn = self.draw((instant.scene.clone(), eye, framing));
+        let framed = || match &picture {
+            Some(picture) => Planes::of(picture).framed(framing),
+            None => Ok(Planes::plain(framing.size, Colour::INK)),
+        };
+        if self.under.replace((serial, framing)) != Some((serial, framing)) {
+            (self.frame, self.clean) = (framed()?, None);
+        } else if is_redrawn {
+            let clean = self.clean.take().map_or_else(framed, Ok)?;
+            self.frame.copy(self.clean.insert(clean));
+        } else {
+            return Ok(false);
+        }
+        self.cel.lay_over(&mut self.frame);
+        Ok(true)
+    }
+
+    fn framing(&self, instant: &Instant, picture: Option<PictureSize>) -> Framing {
+        let (shot, size) = (&self.script.shots[instant.shot], self.frame.size());
+        let eye = steady_eye(self.story, shot.backdrop, picture);
+        let extent = eye.extent(self.style.crop);
+        // A map keeps clear of the score bar and the caption.
+        let tall = if eye.is_map() { size.height as f32 / room(size).size()[1] } else { 1.0 };
+        let wide = Framing::around(Rect::about(extent.centre(), [extent.size()[0], extent.size()[1] * tall]), size);
+        if instant.zoom > 0.0 {
+            wide.towards(eye.close_up(wide, self.style.crop, &shot.focus), instant.zoom)
+        } else {
+            wide
+        }
+    }
+
+    fn draw(&mut self, wanted: (Scene, Eye, Framing)) -> bool {
+        if self.drawn.as_ref() == Some(&wanted) {
+            return false;
+        }
+        let (scene, eye, framing) = self.drawn.insert(wanted);
+        let mut overlay = self.stage.overlay(self.story, scene, !eye.is_map(), self.style.cover_tags);
+        let is_veiled = matches!(scene.card, Some((Card::Title | Card::Score, _)));
+        if is_veiled {
+            overlay.without_labels();
+        }
+        let mut drawing = eye.draw(&overlay, *framing, room(framing.size), &self.painter, &mut self.layout);
+        let mut graphics = Graphics::new(&mut drawing, &self.painter.type_, framing.size);
+        if !is_veiled {
+            graphics.score_bar(&self.stage.game);
+            graphics.caption(&scene.caption(self.story));
+        }
+        if let Some((card, opacity)) = scene.card {
+            graphics.card(self.story, &self.stage.game, card, opacity);
+        }
+        self.cel.draw(drawing, &mut self.painter)
+    }
+}

@@ -1,0 +1,81 @@
+//! Labelled maps: the table from above, with inches along its edges.
+
+use std::path::{Path, PathBuf};
+
+use battle::overlay::{Colour, Drawing, Layout, Overlay, Pen, Rect};
+use image::RgbImage;
+use rules::{Game, Kind, Role, SideId};
+use tabletop::Point;
+
+use crate::Error;
+use crate::draft::Draft;
+use crate::eye::{Eye, scale};
+use crate::paint::{Framing, Painter, png};
+use crate::story::{Story, side_name};
+
+/// The inches between the numbers along the edges, as between the map's lines.
+const GRID: f64 = 6.0;
+
+/// Writes the table as it stands, with how far each of `side`'s pieces can move and shoot.
+pub(crate) fn export(story: &Story, side: Option<SideId>, path: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (game, mut draft) = (&story.game, Draft::beside(path)?);
+    let mut overlay = story.table_overlay(&story.state(story.steps.len()), false, false);
+    for piece in
+        game.pieces().filter(|piece| side.is_some() && piece.side == side && piece.is_alive() && piece.aboard.is_none())
+    {
+        for guide in story.referee.sheet(game, piece.id).guides {
+            match guide.role {
+                Role::Move => overlay.shape(&guide.shape, Pen::solid(Colour::MOVE.faded(0.8), 1.1).filled(0.05)),
+                Role::Range => overlay.shape(&guide.shape, Pen::dashed(Colour::SHOT.faded(0.6), 1.0)),
+                _ => continue,
+            };
+        }
+    }
+    let key = side.map(|side| format!(" · {}: moves are solid, ranges dashed", side_name(game, Some(side))));
+    let heading = format!("{} · {}{}", story.title(), story.result(), key.unwrap_or_default());
+    draft.write(path, &png(&picture(game, overlay, &heading, 2000, &mut Painter::default()))?)?;
+    draft.publish()
+}
+
+/// A map of `overlay` whose longer side is about `longest`, with every living piece named.
+pub(crate) fn picture(
+    game: &Game,
+    mut overlay: Overlay,
+    heading: &str,
+    longest: u32,
+    painter: &mut Painter,
+) -> RgbImage {
+    for piece in game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none() && piece.kind != Kind::Object)
+    {
+        overlay.name(piece);
+    }
+    let eye = Eye::new(game.settings().table, None, None);
+    let table = eye.extent(false);
+    let across = table.size()[0].max(table.size()[1]);
+    let extent = Rect { min: [table.min[0], table.min[1] - across * 0.025], max: table.max }.grown(across * 0.008);
+    let [width, height] = extent.size().map(|side| (side / across * longest as f32).max(200.0) as u32);
+    let framing = Framing::around(extent, calibration::PictureSize::new(width, height));
+    let (unit, bounds) = (scale(framing.size), framing.bounds());
+    let room = Rect { min: [0.0, 36.0 * unit], ..bounds };
+    let mut drawing = eye.draw(&overlay, framing, room, painter, &mut Layout::default());
+    number_edges(game, &eye, framing, &mut drawing);
+    drawing.plate(Rect { max: [bounds.max[0], room.min[1]], ..bounds }, 0.0, Colour::INK);
+    let heading = painter.type_.fitted(heading, 16.0 * unit, bounds.max[0] * 0.94);
+    drawing.text([bounds.centre()[0], 20.0 * unit], heading, 16.0 * unit, Colour::WHITE);
+    painter.picture(&drawing, framing.size, Colour::INK)
+}
+
+/// Inches from the near-left corner, which is how orders name a spot.
+fn number_edges(game: &Game, eye: &Eye, framing: Framing, drawing: &mut Drawing) {
+    let (table, unit) = (game.settings().table, scale(framing.size));
+    let step = GRID * (table.width.max(table.depth).0 / (GRID * 24.0)).ceil();
+    let marks = |length: f64| (0..=24).map(move |count| f64::from(count) * step).filter(move |&at| at <= length);
+    let along = marks(table.width.0).map(|x| (x, Point::new(x, 0.0, 0.0), [0.0, 14.0]));
+    for (inches, point, shift) in
+        along.chain(marks(table.depth.0).skip(1).map(|y| (y, Point::new(0.0, y, 0.0), [-16.0, 0.0])))
+    {
+        if let Some([x, y]) = eye.pixel(point).map(|pixel| framing.spot(pixel)) {
+            drawing.text([x + shift[0] * unit, y + shift[1] * unit], inches.to_string(), 12.0 * unit, Colour::GREY);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The battle played back, for the window: the whole video's timeline, with pictures fetched in the background.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use battle::overlay::Overlay;
+use battle::{Battle, TransactionId};
+use calibration::Camera;
+use rules::{Game, SideId};
+use vision::Frame;
+
+use crate::film::{Script, Stage};
+use crate::story::{Backdrop, Player, Reel, Story};
+use crate::{Chapter, Error, Happening};
+
+/// One line of the story.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its transaction, for captions and clips.
+    pub id: TransactionId,
+    /// When the replay shows it.
+    pub at: Duration,
+    /// Its sentences.
+    pub text: String,
+    /// What sort of thing it tells.
+    pub kind: Happening,
+    /// The round that it is in.
+    pub round: u32,
+    /// Whose go it is.
+    pub side: Option<SideId>,
+}
+
+/// A camera's picture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ViewPicture {
+    /// The pixels.
+    pub frame: Frame,
+    /// The camera that took it, if the table was ever found.
+    pub camera: Option<Camera>,
+    /// Changes whenever the pixels do.
+    pub serial: u64,
+}
+
+/// What the replay shows at one time.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View {
+    /// The picture; with none, the overlay belongs on a map.
+    pub picture: Option<ViewPicture>,
+    /// What is drawn on the table.
+    pub overlay: Overlay,
+    /// What is happening, or nothing.
+    pub caption: String,
+    /// The game at that time.
+    pub game: Game,
+    /// Whether `picture` is an earlier one, standing in while the right one is decoded.
+    pub loading: bool,
+}
+
+/// A battle's playback. Its times are those of the exported video, so a battle with no footage plays as slides.
+pub struct Replay {
+    story: Story,
+    script: Script,
+    entries: Vec<Entry>,
+    chapters: Vec<Chapter>,
+    stage: Stage,
+    requests: Sender<Backdrop>,
+    pictures: Receiver<(Backdrop, Option<ViewPicture>)>,
+    asked: Backdrop,
+    shown: (Backdrop, Option<ViewPicture>),
+}
+
+impl Replay {
+    /// Looks through the battle's footage, which may take a second or two. `wake` is called when a picture is ready.
+    pub fn new(battle: &Battle, wake: impl Fn() + Send + 'static) -> Result<Self, Error> {
+        let story = Story::new(battle, Reel::of(battle))?;
+        let ((requests, wanted), (fetched, pictures)) = (mpsc::channel(), mpsc::channel());
+        let reel = story.reel.clone();
+        thread::spawn(move || fetch(&reel, &wanted, &fetched, wake));
+        let script = Script::whole(&story);
+        let (entries, chapters, stage) = (entries(&story, &script), script.chapters(&story), Stage::default());
+        Ok(Self {
+            story,
+            script,
+            entries,
+            chapters,
+            stage,
+            requests,
+            pictures,
+            asked: Backdrop::Map,
+            shown: (Backdrop::Map, None),
+        })
+    }
+
+    /// Takes in new captions, stars and events. The footage is not looked through again.
+    pub fn refresh(&mut self, battle: &Battle) -> Result<(), Error> {
+        self.story = Story::new(battle, self.story.reel.clone())?;
+        self.script = Script::whole(&self.story);
+        (self.entries, self.chapters) = (entries(&self.story, &self.script), self.script.chapters(&self.story));
+        self.stage = Stage::default();
+        Ok(())
+    }
+
+    /// How long it lasts.
+    pub fn length(&self) -> Duration {
+        self.script.length()
+    }
+
+    /// The story, in order.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Where each turn starts.
+    pub fn chapters(&self) -> &[Chapter] {
+        &self.chapters
+    }
+
+    /// When each of the battle's stars is shown, in the same order.
+    pub fn stars(&self) -> Vec<Duration> {
+        self.story.stars.iter().map(|&star| self.script.time_of(&self.story, star)).collect()
+    }
+
+    /// The time on the battle's clock that is shown `at` a time of the replay.
+    pub fn battle_time(&self, at: Duration) -> Duration {
+        let instant = self.script.instant(&self.story, at);
+        let shot = &self.script.shots[instant.shot];
+        let step = shot.cues.last().map(|cue| cue.step).or(shot.count.checked_sub(1));
+        match instant.backdrop {
+            Backdrop::Footage(_, time) if shot.rolling => time,
+            _ => step.map(|step| self.story.steps[step].time()).unwrap_or_default(),
+        }
+    }
+
+    /// What is missing, and what stands in for it.
+    pub fn notes(&self) -> &[String] {
+        &self.story.reel.notes
+    }
+
+    /// What to show `at` a time. This never waits for a picture.
+    pub fn view(&mut self, at: Duration) -> View {
+        let instant = self.script.instant(&self.story, at);
+        if std::mem::replace(&mut self.asked, instant.backdrop) != instant.backdrop {
+            // The thread outlives this sender.
+            let _ = self.requests.send(instant.backdrop);
+        }
+        if let Some(newest) = self.pictures.try_iter().last() {
+            self.shown = newest;
+        }
+        View {
+            picture: self.shown.1.clone(),
+            // The window draws its own map.
+            overlay: self.stage.overlay(&self.story, &instant.scene, true, false),
+            caption: instant.scene.caption(&self.story),
+            game: self.stage.game.clone(),
+            loading: self.shown.0 != instant.backdrop,
+        }
+    }
+}
+
+fn entries(story: &Story, script: &Script) -> Vec<Entry> {
+    let cues: Vec<_> = script.cues().collect();
+    let entry = |(index, step): (usize, &crate::story::Step)| {
+        let at = cues.get(cues.partition_point(|cue| cue.step < index)).map_or(script.length(), |cue| cue.at);
+        Some(Entry {
+            id: step.transaction.id,
+            at,
+            kind: step.kind?,
+            text: step.text.clone(),
+            round: step.round,
+            side: step.side,
+        })
+    };
+    story.steps.iter().enumerate().filter_map(entry).collect()
+}
+
+/// Serves the newest request, until the replay is dropped.
+fn fetch(reel: &Reel, wanted: &Receiver<Backdrop>, fetched: &Sender<(Backdrop, Option<ViewPicture>)>, wake: impl Fn()) {
+    let mut player = Player::default();
+    while let Ok(first) = wanted.recv() {
+        let backdrop = wanted.try_iter().last().unwrap_or(first);
+        let (frame, serial) = player.show(reel, backdrop);
+        let picture =
+            frame.map(|frame| ViewPicture { frame: frame.clone(), camera: reel.camera(backdrop).cloned(), serial });
+        if fetched.send((backdrop, picture)).is_ok() {
+            wake();
+        }
+    }
+}

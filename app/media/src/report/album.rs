@@ -1,0 +1,137 @@
+//! The report's numbered pictures.
+
+use std::ops::Range;
+
+use battle::overlay::{Colour, Layout, Overlay};
+use calibration::PictureSize;
+use image::RgbImage;
+use image::buffer::ConvertBuffer;
+use rules::{Event, Game};
+use tabletop::Point;
+
+use super::{Figure, chart};
+use crate::eye::{Eye, fitted};
+use crate::paint::{Framing, Painter, Planes, jpeg, png};
+use crate::story::{Backdrop, Player, Step, Story, one_line};
+use crate::{Error, Style, map};
+
+const TABLE_WIDTH: u32 = 1400;
+const MAP_WIDTH: u32 = 1100;
+const CLOSE_UP: PictureSize = PictureSize::new(720, 480);
+const QUALITY: u8 = 85;
+const ENDINGS: [&str; 5] = ["table.jpg", "map.png", "before.jpg", "after.jpg", "chart.png"];
+
+/// Whether a file is named as a report's pictures are.
+pub(super) fn is_ours(name: &str) -> bool {
+    let is_number = |text: &str| text.len() == 3 && text.bytes().all(|digit| digit.is_ascii_digit());
+    name.split_once('-').is_some_and(|(number, ending)| is_number(number) && ENDINGS.contains(&ending))
+}
+
+pub(super) struct Album<'a> {
+    story: &'a Story,
+    style: Style,
+    player: Player,
+    painter: Painter,
+    count: usize,
+}
+
+impl<'a> Album<'a> {
+    pub(super) fn new(story: &'a Story, style: Style) -> Self {
+        Self { story, style, player: Player::default(), painter: Painter::default(), count: 0 }
+    }
+
+    /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
+    pub(super) fn turn(&mut self, steps: Range<usize>, title: &str) -> Result<Vec<Figure>, Error> {
+        let (story, mut figures) = (self.story, Vec::new());
+        let state = story.state(steps.end);
+        let events = || story.steps[steps.clone()].iter().flat_map(Step::events);
+        let dressed = |pictured: bool| {
+            let mut overlay = story.table_overlay(&state, pictured, self.style.cover_tags);
+            events().for_each(|event| overlay.moved(&state.game, event, false));
+            overlay
+        };
+        let (over_picture, mut over_map) = (dressed(true), dressed(false));
+        let backdrop = steps.end.checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
+        if let (eye, Some(picture)) = self.look(backdrop) {
+            let extent = eye.extent(self.style.crop);
+            let picture =
+                self.compose(&eye, Some(picture), Framing::around(extent, fitted(extent, TABLE_WIDTH)), &over_picture)?;
+            figures.push(self.figure("table.jpg", &format!("{title}: the table"), jpeg(&picture, QUALITY)?));
+        }
+        events().for_each(|event| over_map.fired(event));
+        let map = map::picture(&state.game, over_map, title, MAP_WIDTH, &mut self.painter);
+        figures.push(self.figure("map.png", &format!("{title}: the map"), png(&map)?));
+        Ok(figures)
+    }
+
+    /// Close-ups of step `index`: the attack as it is made, and what it left.
+    pub(super) fn kill(&mut self, index: usize) -> Result<Vec<Figure>, Error> {
+        let (story, step) = (self.story, &self.story.steps[index]);
+        let focus = story.focus(index);
+        if focus.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_result = |event: &&Event| matches!(event, Event::Became { .. } | Event::Outcome { .. });
+        let (results, attack): (Vec<&Event>, Vec<&Event>) = step.events().iter().partition(is_result);
+        let before = self.close_up(story.picture_at(index), index, step, &attack, &focus)?;
+        let after = self.close_up(story.picture_after(index), index + 1, step, &results, &focus)?;
+        Ok(vec![self.figure("before.jpg", "Before", before), self.figure("after.jpg", "After", after)])
+    }
+
+    pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Figure, Error> {
+        let bytes = png(&chart::picture(games, &mut self.painter))?;
+        Ok(self.figure("chart.png", caption, bytes))
+    }
+
+    fn close_up(
+        &mut self,
+        backdrop: Backdrop,
+        count: usize,
+        step: &Step,
+        events: &[&Event],
+        focus: &[Point],
+    ) -> Result<Vec<u8>, Error> {
+        let ((eye, picture), state) = (self.look(backdrop), self.story.state(count));
+        let mut overlay = self.story.table_overlay(&state, picture.is_some(), self.style.cover_tags);
+        overlay.moment(&state.game, &events.iter().copied().cloned().collect::<Vec<_>>(), Overlay::SETTLED);
+        let cast: Vec<_> = step.cast().collect();
+        for piece in state.game.pieces().filter(|piece| cast.contains(&piece.id)) {
+            overlay.name(piece);
+        }
+        let framing = eye.close_up(Framing::around(eye.extent(self.style.crop), CLOSE_UP), self.style.crop, focus);
+        jpeg(&self.compose(&eye, picture, framing, &overlay)?, QUALITY)
+    }
+
+    fn look(&mut self, backdrop: Backdrop) -> (Eye, Option<Planes>) {
+        let picture = self.player.show(&self.story.reel, backdrop).0.map(Planes::of);
+        let eye = Eye::new(
+            self.story.game.settings().table,
+            picture.as_ref().map(Planes::size),
+            self.story.reel.camera(backdrop),
+        );
+        (eye, picture)
+    }
+
+    fn compose(
+        &mut self,
+        eye: &Eye,
+        picture: Option<Planes>,
+        framing: Framing,
+        overlay: &Overlay,
+    ) -> Result<RgbImage, Error> {
+        let drawing = eye.draw(overlay, framing, framing.bounds(), &self.painter, &mut Layout::default());
+        let Some(picture) = picture else { return Ok(self.painter.picture(&drawing, framing.size, Colour::INK)) };
+        let mut picture = picture.framed(framing)?.rgba()?;
+        self.painter.paint(&drawing, &mut picture);
+        Ok(picture.convert())
+    }
+
+    fn figure(&mut self, ending: &str, caption: &str, bytes: Vec<u8>) -> Figure {
+        self.count += 1;
+        Figure {
+            name: format!("{:03}-{ending}", self.count),
+            caption: format!("{}. {}", self.count, one_line(caption)),
+            bytes,
+        }
+    }
+}

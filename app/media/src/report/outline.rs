@@ -1,0 +1,178 @@
+//! What the report says, in order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rules::{Game, Kind, Listing, Piece, PieceId, SideId};
+
+use super::album::Album;
+use super::{Block, Line, Report, luck};
+use crate::export::Meter;
+use crate::story::{Happening, Story, Strength, listed, one_line, points, side_name};
+use crate::{Error, Style};
+
+/// Later kills are told without pictures, so that the page stays small enough to send.
+const MOST_KILLS_PICTURED: usize = 60;
+
+pub(super) fn report(story: &Story, style: Style, meter: &mut Meter<'_>) -> Result<Report, Error> {
+    let (game, mut album) = (&story.game, Album::new(story, style));
+    let mut blocks: Vec<Block> = story
+        .reel
+        .notes
+        .iter()
+        .take(1)
+        .map(|_| {
+            Block::Paragraph(
+                "Some of the camera's pictures are missing; maps and other pictures stand in for them.".to_owned(),
+            )
+        })
+        .collect();
+    blocks.push(Block::Section("The armies".to_owned()));
+    blocks.extend(game.sides().flat_map(|(side, _)| army(story, side)));
+    let mut games = Vec::new();
+    for steps in turns(story) {
+        let round = steps.end.checked_sub(1).filter(|_| !games.is_empty()).map(|last| story.steps[last].round.max(1));
+        let title = round.map_or("Deployment".to_owned(), |round| format!("Turn {round}"));
+        blocks.push(Block::Section(title.clone()));
+        narrate(story, steps.clone(), &mut album, &mut blocks, meter)?;
+        blocks.push(Block::Figures(album.turn(steps.clone(), &title)?));
+        games.push(story.state(steps.end).game);
+    }
+    blocks.extend(casualties(story));
+    if games.len() > 1 && game.sides().next().is_some() {
+        let title = format!("The {} left", Strength::unit(game));
+        blocks.extend([
+            Block::Section(title.clone()),
+            Block::Figures(vec![album.chart(&games, &format!("{title} after each turn"))?]),
+        ]);
+    }
+    blocks.extend(luck::blocks(story));
+    blocks.retain(|block| !matches!(block, Block::List(lines) if lines.is_empty()));
+    let settings = game.settings();
+    let table = format!("{} by {}", settings.length(settings.table.width), settings.length(settings.table.depth))
+        .replace(".0 ", " ");
+    let summary = format!("{}. Rules: {}. Table: {table}.", story.result(), story.referee.ruleset().name);
+    Ok(Report { title: story.title(), summary, blocks })
+}
+
+/// The steps before anything happens, and then those of each round.
+fn turns(story: &Story) -> Vec<Range<usize>> {
+    let steps = &story.steps;
+    let begun = steps.iter().position(|step| step.opens || step.kind.is_some_and(|kind| kind != Happening::Other));
+    let mut edges = vec![0];
+    edges.extend((0..steps.len()).filter(|&index| steps[index].opens || Some(index) == begun));
+    edges.push(steps.len());
+    edges.windows(2).map(|edge| edge[0]..edge[1]).collect()
+}
+
+/// Tells `steps` in sentences, with runs of moves as one, and breaks off for the pictures of each kill.
+fn narrate(
+    story: &Story,
+    steps: Range<usize>,
+    album: &mut Album<'_>,
+    blocks: &mut Vec<Block>,
+    meter: &mut Meter<'_>,
+) -> Result<(), Error> {
+    let is_plain_move =
+        |index: usize| story.steps[index].kind == Some(Happening::Move) && !story.steps[index].transaction.captioned;
+    let is_told = |&index: &usize| {
+        story.steps[index].kind.is_some_and(|kind| kind != Happening::Turn) || story.steps[index].transaction.captioned
+    };
+    let told: Vec<usize> = steps.filter(is_told).collect();
+    let mut lines = Vec::new();
+    for group in
+        told.chunk_by(|&a, &b| is_plain_move(a) && is_plain_move(b) && story.steps[a].side == story.steps[b].side)
+    {
+        let (index, step) = (group[0], &story.steps[group[0]]);
+        meter.reach(index as f32 / story.steps.len() as f32)?;
+        let side = step.cast().next().and_then(|piece| story.game.piece(piece)?.side).or(step.side);
+        let is_kill = step.kind == Some(Happening::Kill);
+        lines.push(Line { strong: is_kill, ..Line::about(side, story.caption(group)) });
+        let earlier_kills = || story.steps[..index].iter().filter(|step| step.kind == Some(Happening::Kill)).count();
+        if is_kill && earlier_kills() < MOST_KILLS_PICTURED {
+            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Figures(album.kill(index)?)]);
+        }
+    }
+    blocks.push(Block::List(lines));
+    Ok(())
+}
+
+/// A side's heading and its roster, with pieces that are built alike on one line.
+fn army(story: &Story, side: SideId) -> [Block; 2] {
+    let game = &story.game;
+    let pieces: Vec<&Piece> =
+        game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object).collect();
+    let row = |alike: &[&Piece]| {
+        let names: Vec<String> = alike.iter().map(|piece| piece.name.clone()).collect();
+        let lost = alike.iter().filter(|piece| !piece.is_alive()).count();
+        let cost = points(alike.iter().map(|piece| piece.cost).sum());
+        [names.join(", "), built_as(story, alike[0]), cost, format!("{lost} of {}", alike.len())]
+            .map(Line::plain)
+            .to_vec()
+    };
+    let heading =
+        format!("{}: {} {}", side_name(game, Some(side)), points(Strength::of(game, side).whole), Strength::unit(game));
+    let rows = pieces.chunk_by(|a, b| a.design == b.design).map(row).collect();
+    [
+        Block::Subsection(Line::about(Some(side), heading)),
+        Block::Table { head: vec!["Who", "What", "Points", "Lost"], rows },
+    ]
+}
+
+/// `Trooper with Gyro Rifle and Radio`.
+fn built_as(story: &Story, piece: &Piece) -> String {
+    let catalogue = story.referee.catalogue();
+    let name = |listings: &[&[Listing]], key: &str| {
+        let listing = listings.iter().copied().flatten().find(|listing| listing.key.as_str() == key);
+        listing.map_or(key, |listing| &listing.name).to_owned()
+    };
+    let unit = name(&[&catalogue.units], piece.design.unit.as_str());
+    let items: Vec<String> =
+        piece.design.items.iter().map(|item| name(&[&catalogue.items], item.key.as_str())).collect();
+    if items.is_empty() { unit } else { format!("{unit} with {}", listed(&items)) }
+}
+
+fn casualties(story: &Story) -> Vec<Block> {
+    let game = &story.game;
+    // Only the last death of each piece counts, and none of one that has been brought back.
+    let mut deaths: Vec<(PieceId, Option<PieceId>, u32)> = Vec::new();
+    for step in &story.steps {
+        for (piece, by) in step
+            .deaths()
+            .filter(|(piece, _)| game.piece(*piece).is_none_or(|piece| !piece.is_alive() && piece.kind != Kind::Object))
+        {
+            deaths.retain(|earlier| earlier.0 != piece);
+            deaths.push((piece, by, step.round));
+        }
+    }
+    let named = |piece: PieceId| Line::about(side_of(game, piece), game.name(piece));
+    let row = |&(piece, by, round): &(PieceId, Option<PieceId>, u32)| {
+        vec![named(piece), Line::plain(round.to_string()), by.map_or(Line::plain("–"), named)]
+    };
+    let mut blocks = vec![Block::Section("Casualties".to_owned())];
+    if deaths.is_empty() {
+        blocks.push(Block::Paragraph("Nobody died.".to_owned()));
+    } else {
+        blocks.push(Block::Table { head: vec!["Who", "Turn", "Killed by"], rows: deaths.iter().map(row).collect() });
+    }
+    let is_enemy = |by: &PieceId, piece: PieceId| !game.are_allies(side_of(game, *by), side_of(game, piece));
+    blocks.extend(
+        top_killers(game, deaths.iter().filter_map(|&(piece, by, _)| by.filter(|by| is_enemy(by, piece))))
+            .map(Block::Paragraph),
+    );
+    blocks
+}
+
+fn side_of(game: &Game, piece: PieceId) -> Option<SideId> {
+    game.piece(piece)?.side
+}
+
+fn top_killers(game: &Game, killers: impl Iterator<Item = PieceId>) -> Option<String> {
+    let mut kills: BTreeMap<PieceId, usize> = BTreeMap::new();
+    killers.for_each(|killer| *kills.entry(killer).or_default() += 1);
+    let most = *kills.values().max()?;
+    let names: Vec<String> =
+        kills.iter().filter(|(_, count)| **count == most).map(|(&piece, _)| one_line(game.name(piece))).collect();
+    let (plural, each) = if names.len() > 1 { ("s", " each") } else { ("", "") };
+    Some(format!("Top killer{plural}: {}, with {most}{each}.", listed(&names)))
+}

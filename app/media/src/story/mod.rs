@@ -1,0 +1,296 @@
+//! A battle as it is retold: what stands, under today's names, with the pictures that there are of it.
+
+mod player;
+mod reel;
+
+use std::time::Duration;
+
+use battle::overlay::{Look, Overlay};
+use battle::{Battle, Origin, Tags, Transaction};
+use calibration::Table;
+pub(crate) use player::Player;
+pub use reel::footage_length;
+pub(crate) use reel::{Backdrop, Reel};
+use rules::{Condition, Event, Game, PieceId, Referee, SideId};
+use tabletop::{Inches, Offset, Pose};
+
+use crate::Error;
+
+/// The state is kept after every so many steps, so that any moment is quick to reach.
+const CHECKPOINT: usize = 64;
+/// A cover is this much wider than its tag's black square, to take in the white margin.
+const COVER: f64 = 1.32;
+
+/// What sort of thing a line of the story tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Happening {
+    /// A turn, a side's go or a phase begins.
+    Turn,
+    /// A piece moves.
+    Move,
+    /// An attack, a blast or a roll that kills nobody.
+    Attack,
+    /// Something dies.
+    Kill,
+    /// Any other order, or a line that a player wrote.
+    Other,
+}
+
+impl Happening {
+    /// Set-up, corrections and sightings are no part of the story.
+    fn of(transaction: &Transaction) -> Option<Self> {
+        let has = |test: fn(&Event) -> bool| transaction.events.iter().any(test);
+        if has(|event| matches!(event, Event::Became { condition: Condition::Dead, .. })) {
+            Some(Self::Kill)
+        } else if has(|event| matches!(event, Event::Attack { .. } | Event::Blast { .. })) {
+            Some(Self::Attack)
+        } else if has(|event| matches!(event, Event::Turn { .. })) {
+            Some(Self::Turn)
+        } else if has(|event| matches!(event, Event::Rolled { .. } | Event::Outcome { .. })) {
+            Some(Self::Attack)
+        } else if has(|event| matches!(event, Event::Moved { .. })) {
+            Some(Self::Move)
+        } else {
+            let is_deed = transaction.origin == Origin::Order && has(|event| !matches!(event, Event::Placed { .. }));
+            let is_told = has(|event| matches!(event, Event::Said { .. } | Event::Ended { .. }));
+            (is_deed || is_told || transaction.captioned).then_some(Self::Other)
+        }
+    }
+
+    /// Whether it takes the stage alone, with its own caption.
+    pub(crate) fn is_action(self) -> bool {
+        matches!(self, Self::Attack | Self::Kill | Self::Other)
+    }
+}
+
+/// One standing transaction.
+pub(crate) struct Step {
+    pub(crate) transaction: Transaction,
+    pub(crate) kind: Option<Happening>,
+    /// Its sentences.
+    pub(crate) text: String,
+    /// The round and the side to act, once it has happened.
+    pub(crate) round: u32,
+    pub(crate) side: Option<SideId>,
+    /// Whether it begins a round.
+    pub(crate) opens: bool,
+}
+
+impl Step {
+    pub(crate) fn time(&self) -> Duration {
+        self.transaction.time
+    }
+
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.transaction.events
+    }
+
+    pub(crate) fn is_action(&self) -> bool {
+        self.kind.is_some_and(Happening::is_action)
+    }
+
+    /// Whether it ends the battle.
+    pub(crate) fn ends(&self) -> bool {
+        self.events().iter().any(|event| matches!(event, Event::Ended { .. }))
+    }
+
+    /// Each death, and whose doing it was.
+    pub(crate) fn deaths(&self) -> impl Iterator<Item = (PieceId, Option<PieceId>)> {
+        self.events().iter().filter_map(|event| match event {
+            Event::Became { piece, condition: Condition::Dead, by } => Some((*piece, *by)),
+            _ => None,
+        })
+    }
+
+    /// Those who move, attack or are struck in it.
+    pub(crate) fn cast(&self) -> impl Iterator<Item = PieceId> {
+        let named = |event: &Event| match event {
+            Event::Attack { attacker, target, .. } => [Some(*attacker), *target],
+            Event::Moved { piece, .. } | Event::Became { piece, .. } => [Some(*piece), None],
+            Event::Outcome { piece, .. } => [*piece, None],
+            _ => [None; 2],
+        };
+        self.events().iter().flat_map(named).flatten()
+    }
+}
+
+/// The battle after some number of steps.
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub(crate) game: Game,
+    tags: Tags,
+}
+
+impl State {
+    fn apply(&mut self, transaction: &Transaction) {
+        self.game.extend(&transaction.events);
+        transaction.tagging.iter().for_each(|change| self.tags.apply(change));
+    }
+}
+
+pub(crate) struct Story {
+    pub(crate) steps: Vec<Step>,
+    /// The battle as it stands now.
+    pub(crate) game: Game,
+    pub(crate) referee: Referee,
+    pub(crate) stars: Vec<Duration>,
+    pub(crate) reel: Reel,
+    table: Option<Table>,
+    checkpoints: Vec<State>,
+}
+
+impl Story {
+    pub(crate) fn new(battle: &Battle, reel: Reel) -> Result<Self, Error> {
+        let game = battle.game().clone();
+        let (mut state, mut steps, mut checkpoints) = (State::default(), Vec::new(), vec![State::default()]);
+        for transaction in battle.history() {
+            let (transaction, before) = (renamed(transaction, &game), state.game.turn().round);
+            state.apply(&transaction);
+            let (kind, turn) = (Happening::of(&transaction), state.game.turn());
+            let text = if kind.is_some() { one_line(&transaction.story(&game)) } else { String::new() };
+            steps.push(Step {
+                transaction,
+                kind,
+                text,
+                round: turn.round,
+                side: turn.side,
+                opens: turn.round != before,
+            });
+            if steps.len().is_multiple_of(CHECKPOINT) {
+                checkpoints.push(state.clone());
+            }
+        }
+        let referee = Referee::new(game.settings()).map_err(|refusal| Error::Request(refusal.to_string()))?;
+        let table = battle.rig().map(|rig| rig.table.clone());
+        Ok(Self { steps, game, referee, stars: battle.stars().to_vec(), reel, table, checkpoints })
+    }
+
+    /// The battle after its first `count` steps.
+    pub(crate) fn state(&self, count: usize) -> State {
+        let mut state = self.checkpoints[count / CHECKPOINT].clone();
+        self.steps[count / CHECKPOINT * CHECKPOINT..count].iter().for_each(|step| state.apply(&step.transaction));
+        state
+    }
+
+    /// How many steps happened before `time`.
+    pub(crate) fn count_before(&self, time: Duration) -> usize {
+        self.steps.partition_point(|step| step.time() < time)
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let title = one_line(&self.game.settings().title);
+        let sides: Vec<String> = self.game.sides().map(|(id, _)| side_name(&self.game, Some(id))).collect();
+        match (title.is_empty(), sides.len()) {
+            (false, _) => title,
+            (true, 2..) => sides.join(" against "),
+            (true, _) => "A BrikWars battle".to_owned(),
+        }
+    }
+
+    /// Who won, or how far the battle has got.
+    pub(crate) fn result(&self) -> String {
+        let names =
+            |sides: &[SideId]| listed(&sides.iter().map(|&side| side_name(&self.game, Some(side))).collect::<Vec<_>>());
+        match (self.game.winners(), self.game.turn().round) {
+            (Some([]), _) => "A draw".to_owned(),
+            (Some(winners), _) => format!("Victory for {}", names(winners)),
+            (None, 0) => "The battle has not begun".to_owned(),
+            (None, round) => format!("Undecided in turn {round}"),
+        }
+    }
+
+    /// The table at rest in `state`: on a map if it is not `pictured`, and if asked with its tags covered.
+    pub(crate) fn table_overlay(&self, state: &State, pictured: bool, cover_tags: bool) -> Overlay {
+        let mut overlay = Overlay::new();
+        if !pictured {
+            overlay.map(state.game.settings().table).terrain_names(&state.game);
+        } else if let (true, Some(table)) = (cover_tags, &self.table) {
+            cover(&mut overlay, state, table);
+        }
+        overlay.add(Overlay::of(&state.game, &self.referee, |_| Look::default()));
+        overlay
+    }
+}
+
+fn cover(overlay: &mut Overlay, state: &State, table: &Table) {
+    for anchor in table.anchors() {
+        overlay.cover(anchor.pose, Inches::from(anchor.size) * COVER, None);
+    }
+    for binding in state.tags.bindings() {
+        let piece = state.game.piece(binding.piece).filter(|piece| piece.is_alive() && piece.aboard.is_none());
+        if let Some(((piece, placement), size)) =
+            piece.and_then(|piece| Some((piece, piece.placement?))).zip(table.tag_size(binding.tag))
+        {
+            let Offset { ahead, left, up } = binding.offset;
+            let at = placement.pose.point(Offset { ahead: -ahead, left: -left, up: -up });
+            overlay.cover(Pose { at, ..placement.pose }, Inches::from(size) * COVER, piece.side);
+        }
+    }
+}
+
+/// A transaction in which everyone already has the name that they have in `last`.
+fn renamed(transaction: &Transaction, last: &Game) -> Transaction {
+    let mut transaction = transaction.clone();
+    for event in &mut transaction.events {
+        match event {
+            Event::Added { piece } => piece.name = last.name(piece.id).to_owned(),
+            Event::Renamed { piece, name } => *name = last.name(*piece).to_owned(),
+            Event::Side { id, side } => side.name = side_name(last, Some(*id)),
+            _ => {}
+        }
+    }
+    transaction
+}
+
+/// `text` without line breaks, control characters or the marks that would turn what follows it round.
+pub(crate) fn one_line(text: &str) -> String {
+    let is_unwanted = |one: char| one.is_control() || matches!(one, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unwanted, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn side_name(game: &Game, side: Option<SideId>) -> String {
+    let Some(id) = side else { return "Neutrals".to_owned() };
+    let name = game.side(id).map(|side| one_line(&side.name)).filter(|name| !name.is_empty());
+    name.unwrap_or_else(|| format!("Side {}", u16::from(id.0) + 1))
+}
+
+/// `Ann, Bob and Cy`.
+pub(crate) fn listed(names: &[String]) -> String {
+    match names {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// How much of a side is left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Strength {
+    pub(crate) left: f64,
+    pub(crate) whole: f64,
+}
+
+impl Strength {
+    /// In points, or in pieces where the battle is played without points.
+    pub(crate) fn of(game: &Game, side: SideId) -> Self {
+        let priced = is_priced(game);
+        let pieces =
+            game.pieces().filter(|piece| piece.side == Some(side) && (priced || piece.kind != rules::Kind::Object));
+        pieces.fold(Self::default(), |sum, piece| {
+            let worth = if priced { piece.cost } else { 1.0 };
+            Self { left: sum.left + if piece.is_alive() { worth } else { 0.0 }, whole: sum.whole + worth }
+        })
+    }
+
+    pub(crate) fn unit(game: &Game) -> &'static str {
+        if is_priced(game) { "points" } else { "pieces" }
+    }
+}
+
+fn is_priced(game: &Game) -> bool {
+    game.pieces().any(|piece| piece.cost > 0.0)
+}
+
+/// A number of points, to a tenth at most.
+pub(crate) fn points(value: f64) -> String {
+    ((value * 10.0).round() / 10.0 + 0.0).to_string()
+}

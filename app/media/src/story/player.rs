@@ -1,0 +1,70 @@
+//! Fetches the picture for a backdrop, reading footage onward where it can and seeking where it must.
+
+use std::time::Duration;
+
+use vision::{Frame, Source};
+
+use super::{Backdrop, Reel};
+
+/// Reading this far ahead is quicker than starting ffmpeg again.
+const NEAR: Duration = Duration::from_secs(2);
+/// A frame is due this long before its time: half a frame of the exported video.
+const EARLY: Duration = Duration::from_micros(16_666);
+
+#[derive(Default)]
+pub(crate) struct Player {
+    asked: Option<Backdrop>,
+    frame: Option<Frame>,
+    /// Changes whenever `frame` does.
+    serial: u64,
+    reader: Option<Reader>,
+}
+
+struct Reader {
+    source: Source,
+    next: Option<Frame>,
+}
+
+impl Player {
+    /// The picture, if there is one that can be read, and a number that changes whenever it does.
+    /// Where footage breaks off early, its last frame stays.
+    pub(crate) fn show(&mut self, reel: &Reel, backdrop: Backdrop) -> (Option<&Frame>, u64) {
+        match (self.asked.replace(backdrop), backdrop) {
+            (Some(before), _) if before == backdrop => {}
+            (Some(Backdrop::Footage(same, before)), Backdrop::Footage(take, time))
+                if same == take && (before..before + NEAR).contains(&time) =>
+            {
+                self.read_to(time.saturating_sub(reel.footage[take].start));
+            }
+            (_, Backdrop::Footage(take, time)) => self.seek(reel, take, time.saturating_sub(reel.footage[take].start)),
+            (_, Backdrop::Still(index)) => self.hold(Frame::read(&reel.stills[index].path).ok()),
+            (_, Backdrop::Map) => self.hold(None),
+        }
+        (self.frame.as_ref(), self.serial)
+    }
+
+    fn hold(&mut self, frame: Option<Frame>) {
+        (self.frame, self.reader, self.serial) = (frame, None, self.serial + 1);
+    }
+
+    fn seek(&mut self, reel: &Reel, take: usize, offset: Duration) {
+        self.hold(None);
+        // The frame that stands at `offset` began earlier: a little as a rule, but long ago if the camera stalled.
+        for lead in [Duration::from_millis(200), Duration::from_secs(3), offset] {
+            let Ok(mut source) = Source::open_at(&reel.footage[take].path, offset.saturating_sub(lead)) else { return };
+            if let Ok(Some(first)) = source.next_frame() {
+                let next = source.next_frame().ok().flatten();
+                (self.frame, self.reader) = (Some(first), Some(Reader { source, next }));
+                return self.read_to(offset);
+            }
+        }
+    }
+
+    fn read_to(&mut self, offset: Duration) {
+        let Some(reader) = &mut self.reader else { return };
+        while let Some(frame) = reader.next.take_if(|next| next.time() <= offset + EARLY) {
+            (self.frame, self.serial) = (Some(frame), self.serial + 1);
+            reader.next = reader.source.next_frame().ok().flatten();
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The footage and stills that are really there, and which of them shows a given moment.
+
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use battle::{Battle, Origin, Take};
+use calibration::{Camera, PictureSize};
+use vision::{Source, SourceError};
+
+use super::{Step, Story};
+use crate::Error;
+use crate::encoder::file_argument;
+
+/// A still that is logged this long before or after a move may be the very picture that the move was seen in.
+const SLACK: Duration = Duration::from_millis(400);
+/// How long the players are given to knock a casualty over.
+const WRECKING: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Footage {
+    pub(crate) path: PathBuf,
+    /// On the battle's clock.
+    pub(crate) start: Duration,
+    pub(crate) end: Duration,
+    pub(crate) size: PictureSize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Still {
+    pub(crate) path: PathBuf,
+    time: Duration,
+}
+
+/// What lies under the overlay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Backdrop {
+    /// One piece of footage at this time on the battle's clock.
+    Footage(usize, Duration),
+    Still(usize),
+    Map,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reel {
+    pub(crate) footage: Vec<Footage>,
+    pub(crate) stills: Vec<Still>,
+    cameras: Vec<(Duration, Camera)>,
+    /// What is missing, for the user.
+    pub(crate) notes: Vec<String>,
+}
+
+impl Reel {
+    /// Looks at each file that the battle's log names.
+    pub(crate) fn of(battle: &Battle) -> Self {
+        let (mut reel, mut lost_stills) = (Self::default(), 0);
+        for (time, take) in battle.reel() {
+            match take {
+                Take::Camera(camera) => reel.cameras.push((*time, Camera::clone(camera))),
+                Take::Footage(name) => match inside(battle.folder(), name).map(|path| Footage::probe(path, *time)) {
+                    Some(Ok(footage)) => reel.splice(footage),
+                    Some(Err(error)) => {
+                        reel.notes.push(format!("Stills and maps stand in for the footage {name}: {error}."))
+                    }
+                    None => {
+                        reel.notes.push(format!("The footage {name} is missing, so stills and maps stand in for it."))
+                    }
+                },
+                Take::Still(name) => {
+                    match inside(battle.folder(), name).filter(|path| image::image_dimensions(path).is_ok()) {
+                        Some(path) => reel.stills.push(Still { path, time: *time }),
+                        None => lost_stills += 1,
+                    }
+                }
+            }
+        }
+        if lost_stills > 0 {
+            reel.notes.push(format!(
+                "{lost_stills} of the stills are missing or damaged, so footage and maps stand in for them."
+            ));
+        }
+        reel
+    }
+
+    /// Adds footage. After a crash the clock may have restarted before the end of the last piece.
+    fn splice(&mut self, footage: Footage) {
+        self.footage.iter_mut().for_each(|earlier| earlier.end = earlier.end.min(footage.start));
+        self.footage.push(footage);
+        self.footage.retain(|footage| footage.end > footage.start);
+    }
+
+    pub(crate) fn footage_at(&self, time: Duration) -> Option<usize> {
+        self.footage.iter().rposition(|footage| footage.start <= time && time <= footage.end + SLACK)
+    }
+
+    /// The camera that took a picture: as last found by then, or else as first found.
+    pub(crate) fn camera(&self, backdrop: Backdrop) -> Option<&Camera> {
+        let time = match backdrop {
+            Backdrop::Footage(_, time) => time,
+            Backdrop::Still(index) => self.stills[index].time + SLACK,
+            Backdrop::Map => return None,
+        };
+        let found = self.cameras.partition_point(|(since, _)| *since <= time);
+        self.cameras.get(found.saturating_sub(1)).map(|(_, camera)| camera)
+    }
+}
+
+/// The file that the log names, if it is there. A battle from someone else may not reach outside its folder.
+fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
+    let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    Some(folder.join(name)).filter(|path| is_plain && path.is_file())
+}
+
+impl Footage {
+    fn probe(path: PathBuf, start: Duration) -> Result<Self, Error> {
+        let size = Source::open_at(&path, Duration::ZERO)?.next_frame()?.ok_or_else(|| unreadable(&path))?.size();
+        Ok(Self { start, end: start + footage_length(&path)?, size, path })
+    }
+}
+
+/// How long a piece of footage lasts, even one whose recording was cut short.
+pub fn footage_length(path: &Path) -> Result<Duration, Error> {
+    let mut command = vision::ffmpeg()?;
+    let output = command.args(["-protocol_whitelist", "file", "-f", "mov", "-i"]).arg(file_argument(path)).output();
+    let report = String::from_utf8_lossy(&output.map_err(|_| unreadable(path))?.stderr).into_owned();
+    let clock = report.lines().rev().find_map(|line| line.strip_prefix("  Duration: ")?.split(',').next());
+    let seconds = clock
+        .and_then(|clock| clock.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?)));
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or_else(|| unreadable(path))
+}
+
+fn unreadable(path: &Path) -> Error {
+    SourceError::Damaged { name: path.display().to_string(), cause: "it holds no frames".to_owned() }.into()
+}
+
+impl Story {
+    /// A picture with no hands in it of the table as step `index` found it, or for a move as that left it.
+    pub(crate) fn picture_at(&self, index: usize) -> Backdrop {
+        let Some(time) = self.steps.get(index).map(Step::time) else { return self.any_picture() };
+        let stills = self.stills_around(index);
+        let earlier = stills.iter().rev().find(|&&still| self.reel.stills[still].time <= time + SLACK);
+        let still = |still: &usize| Backdrop::Still(*still);
+        earlier.map(still).or_else(|| self.frame_at(time)).or(stills.first().map(still)).unwrap_or(Backdrop::Map)
+    }
+
+    /// A picture of what step `index` left behind, taken before anyone moves on.
+    pub(crate) fn picture_after(&self, index: usize) -> Backdrop {
+        let time = self.steps[index].time();
+        let later = self.stills_around(index).into_iter().find(|&still| self.reel.stills[still].time > time + SLACK);
+        let next = self.steps[index + 1..].iter().find(|step| step.kind.is_some()).map(Step::time);
+        let wrecked = next.map_or(time + WRECKING, |next| next.min(time + WRECKING));
+        let frame = self.reel.footage_at(time).and_then(|take| self.frame_at(wrecked.min(self.reel.footage[take].end)));
+        later.map(Backdrop::Still).or(frame).unwrap_or_else(|| self.picture_at(index))
+    }
+
+    fn any_picture(&self) -> Backdrop {
+        self.steps.len().checked_sub(1).map_or(Backdrop::Map, |last| self.picture_at(last))
+    }
+
+    fn frame_at(&self, time: Duration) -> Option<Backdrop> {
+        let backdrop = Backdrop::Footage(self.reel.footage_at(time)?, time);
+        self.reel.camera(backdrop).map(|_| backdrop)
+    }
+
+    /// The stills in which every piece stands where it does after step `index`.
+    fn stills_around(&self, index: usize) -> Vec<usize> {
+        let is_seen_move = |step: &&Step| step.transaction.origin == Origin::Camera;
+        let since = self.steps[..=index].iter().rfind(is_seen_move).map(Step::time).unwrap_or_default();
+        let until =
+            self.steps[index + 1..].iter().filter(is_seen_move).map(Step::time).find(|&time| time > since + SLACK);
+        let fits = |&still: &usize| {
+            let time = self.reel.stills[still].time + SLACK;
+            since <= time && until.is_none_or(|until| time < until) && !self.reel.cameras.is_empty()
+        };
+        (0..self.reel.stills.len()).filter(fits).collect()
+    }
+}

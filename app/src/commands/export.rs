@@ -1,0 +1,146 @@
+//! `brikscope export`: videos, the report and maps of a battle.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use battle::{Battle, TransactionId};
+use clap::ArgGroup;
+use media::{Replay, Request, Style};
+use rules::SideId;
+use serde_json::json;
+
+use super::Output;
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("what").required(true).multiple(true)))]
+pub(crate) struct Args {
+    /// The battle's folder
+    battle: PathBuf,
+    /// Write the whole battle as an annotated video
+    #[arg(long, value_name = "FILE.mp4", group = "what")]
+    video: Option<PathBuf>,
+    /// Write a cut of about three minutes
+    #[arg(long, value_name = "FILE.mp4", group = "what")]
+    highlights: Option<PathBuf>,
+    /// Write the report here: a web page, Markdown, BBCode, CSV and their pictures
+    #[arg(long, value_name = "DIR", group = "what")]
+    report: Option<PathBuf>,
+    /// Write 15 seconds about one event, as an MP4 or a GIF
+    #[arg(long, value_name = "FILE", group = "what", requires = "event")]
+    clip: Option<PathBuf>,
+    /// The clip's event, by its number in --list
+    #[arg(long, value_name = "N", requires = "clip")]
+    event: Option<u32>,
+    /// Write a labelled map of the table as it stands
+    #[arg(long, value_name = "FILE.png", group = "what")]
+    map: Option<PathBuf>,
+    /// Show this side's moves and ranges on the map
+    #[arg(long, value_name = "NAME", requires = "map", allow_hyphen_values = true)]
+    side: Option<String>,
+    /// List the battle's events with their numbers
+    #[arg(long, group = "what")]
+    list: bool,
+    /// Show only the part of the picture that the table is in
+    #[arg(long)]
+    crop: bool,
+    /// Hide the tags under tiles in their sides' colours
+    #[arg(long)]
+    cover_tags: bool,
+}
+
+pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    let battle = Battle::read(&args.battle).map_err(Failure::input)?;
+    if args.list {
+        list(&battle, output)?;
+    }
+    let request = Request {
+        video: args.video,
+        highlights: args.highlights,
+        clip: args.event.map(TransactionId).zip(args.clip),
+        report: args.report,
+        map: args.map,
+        map_for: args.side.map(|name| side(&battle, &name)).transpose()?,
+        style: Style { crop: args.crop, cover_tags: args.cover_tags },
+    };
+    if request == (Request { style: request.style, ..Request::default() }) {
+        return Ok(());
+    }
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&interrupted);
+    // Without the handler Ctrl-C still stops the export, and only leaves its hidden draft behind.
+    let _ = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed));
+    for file in export(&battle, &request, &interrupted, output)? {
+        output.show(&json!({ "file": file.to_string_lossy() }), file.display())?;
+    }
+    Ok(())
+}
+
+/// Exports with progress and notes on standard error, and lists the files.
+pub(crate) fn export(
+    battle: &Battle,
+    request: &Request,
+    interrupted: &AtomicBool,
+    output: Output,
+) -> Result<Vec<PathBuf>, Failure> {
+    let mut line = ProgressLine { shown: String::new(), is_terminal: io::stderr().is_terminal() };
+    let exported = media::export(battle, request, &mut |stage, share| {
+        line.show(stage, share);
+        if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    line.clear();
+    let exported = exported.map_err(failure)?;
+    exported.notes.iter().for_each(|note| output.warn(note));
+    Ok(exported.files)
+}
+
+fn failure(error: media::Error) -> Failure {
+    if error.is_input() { Failure::input(error) } else { Failure::other(error) }
+}
+
+fn list(battle: &Battle, output: Output) -> Result<(), Failure> {
+    for entry in Replay::new(battle, || {}).map_err(failure)?.entries() {
+        let (id, seconds) = (entry.id.0, entry.at.as_secs());
+        let value = json!({ "id": id, "time_s": entry.at.as_secs_f64(), "turn": entry.round, "text": entry.text });
+        output.show(&value, format_args!("{id:>5} {:>4}:{:02}  {}", seconds / 60, seconds % 60, entry.text))?;
+    }
+    Ok(())
+}
+
+fn side(battle: &Battle, name: &str) -> Result<SideId, Failure> {
+    let sides = || battle.game().sides();
+    sides().find(|(_, side)| side.name.to_lowercase() == name.trim().to_lowercase()).map(|(id, _)| id).ok_or_else(
+        || {
+            let names: Vec<String> = sides().map(|(_, side)| format!("{:?}", side.name)).collect();
+            Failure::input(format!("the battle has no side {name:?}; its sides are {}", names.join(", ")))
+        },
+    )
+}
+
+/// One line that a terminal rewrites; a file gets a new one for each quarter. With standard error closed, the work
+/// goes on.
+struct ProgressLine {
+    shown: String,
+    is_terminal: bool,
+}
+
+impl ProgressLine {
+    fn show(&mut self, stage: &str, share: f32) {
+        let step = if self.is_terminal { 1 } else { 25 };
+        let text = format!("{stage}: {}%", (share * 100.0) as u32 / step * step);
+        if text != self.shown {
+            let _ =
+                if self.is_terminal { write!(io::stderr(), "\r{text:<40}") } else { writeln!(io::stderr(), "{text}") };
+            self.shown = text;
+        }
+    }
+
+    fn clear(&self) {
+        if self.is_terminal {
+            let _ = write!(io::stderr(), "\r{:40}\r", "");
+        }
+    }
+}
