@@ -4,6 +4,7 @@ mod calibrate;
 mod cameras;
 mod completions;
 mod detect;
+mod doctor;
 mod export;
 mod output;
 mod print;
@@ -28,6 +29,8 @@ pub(crate) enum Command {
     Cameras,
     /// Write a PDF of anchors, tags and tokens at true size
     Print(print::Args),
+    /// Check the cameras, ffmpeg, the display and the disk
+    Doctor(doctor::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -40,6 +43,7 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
         Some(Command::Export(args)) => export::run(args, output),
         Some(Command::Cameras) => cameras::run(output),
         Some(Command::Print(args)) => print::run(args, output),
+        Some(Command::Doctor(args)) => doctor::run(args, output),
         Some(Command::Completions(args)) => completions::run(args, output),
         None => output.show(&env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_VERSION")),
     }

@@ -7,6 +7,8 @@ mod cameras;
 mod completions;
 mod detecting;
 mod floors;
+#[cfg(target_os = "linux")]
+mod doctor;
 mod print;
 mod program;
 mod staging;

@@ -1,0 +1,148 @@
+//! The doctor's checks, one a function.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{env, fmt, thread};
+
+use battle::Home;
+use serde::Serialize;
+use vision::{CameraInfo, Feed, FeedState, FeedStatus};
+
+/// How long a camera is watched, once it has started.
+const TRIAL: Duration = Duration::from_secs(2);
+const START_UP: Duration = Duration::from_secs(10);
+/// Below this many frames a second, a camera is usually short of light.
+const SLOW_RATE: f64 = 8.0;
+/// An evening's footage, with room to spare.
+const AMPLE_GIGABYTES: f64 = 10.0;
+const LEAST_GIGABYTES: f64 = 0.1;
+const OLDEST_FFMPEG: (u32, u32) = (5, 1);
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Verdict {
+    Ok,
+    /// A game can be played, with less.
+    Warning,
+    /// Something will fail.
+    Problem,
+}
+
+/// One line of the report. Unless all is well, the finding ends with a remedy.
+#[derive(Serialize)]
+pub(super) struct Check {
+    pub(super) subject: &'static str,
+    pub(super) verdict: Verdict,
+    pub(super) finding: String,
+}
+
+impl Verdict {
+    pub(super) fn on(self, subject: &'static str, finding: impl ToString) -> Check {
+        Check { subject, verdict: self, finding: finding.to_string() }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = match self.verdict {
+            Verdict::Ok => "ok",
+            Verdict::Warning => "warning",
+            Verdict::Problem => "PROBLEM",
+        };
+        write!(f, "{verdict:8} {:9} {}", self.subject, self.finding)
+    }
+}
+
+pub(super) fn cameras(cameras: &[CameraInfo]) -> Vec<Check> {
+    if cameras.is_empty() {
+        return vec![
+            Verdict::Warning.on("camera", "no webcam is connected; plug one in, or use a phone's stream or a photo"),
+        ];
+    }
+    cameras.iter().map(camera).collect()
+}
+
+fn camera(camera: &CameraInfo) -> Check {
+    let (name, status) = (format!("camera:{} ({})", camera.index, camera.name), trial(camera));
+    match (&status.state, status.rate) {
+        (FeedState::Reconnecting(reason) | FeedState::Failed(reason), _) => Verdict::Problem.on("camera", reason),
+        (FeedState::Running, Some(rate)) if rate >= SLOW_RATE => {
+            Verdict::Ok.on("camera", format!("{name} gives {status}"))
+        }
+        (FeedState::Running, _) => {
+            Verdict::Warning.on("camera", format!("{name} gives only {status}; add light, or try a USB 3 socket"))
+        }
+        _ => Verdict::Problem.on("camera", format!("{name} sends no pictures; unplug it and plug it in again")),
+    }
+}
+
+fn trial(camera: &CameraInfo) -> FeedStatus {
+    let (feed, started) = (Feed::start(camera.spec()), Instant::now());
+    while feed.status().state == FeedState::Connecting && started.elapsed() < START_UP {
+        feed.next(Duration::from_millis(100));
+    }
+    if feed.status().state == FeedState::Running {
+        thread::sleep(TRIAL);
+    }
+    feed.status()
+}
+
+pub(super) fn ffmpeg() -> Check {
+    let ask = |question: &str| {
+        let output = vision::ffmpeg().map_err(|missing| missing.to_string())?.arg(question).output();
+        let output = output.map_err(|cause| format!("ffmpeg does not start ({cause}); install it again"))?;
+        Ok::<_, String>(String::from_utf8_lossy(&output.stdout).into_owned())
+    };
+    let (about, encoders) = match ask("-version").and_then(|about| Ok((about, ask("-encoders")?))) {
+        Ok(answers) => answers,
+        Err(finding) => return Verdict::Problem.on("ffmpeg", finding),
+    };
+    let version = about.split_whitespace().nth(2).unwrap_or("unknown");
+    // A build from git has no release number, and is taken to be recent.
+    let mut numbers = version.trim_start_matches('n').split(['.', '-']).map_while(|number| number.parse().ok());
+    if numbers.next().zip(numbers.next()).is_some_and(|release| release < OLDEST_FFMPEG) {
+        let (major, minor) = OLDEST_FFMPEG;
+        Verdict::Problem.on("ffmpeg", format!("version {version} is too old; install {major}.{minor} or later"))
+    } else if encoders.contains("libx264") {
+        Verdict::Ok.on("ffmpeg", format!("version {version}, with H.264"))
+    } else {
+        Verdict::Problem.on("ffmpeg", format!("version {version} cannot write H.264; install a build with libx264"))
+    }
+}
+
+pub(super) fn display() -> Check {
+    if cfg!(any(windows, target_os = "macos")) {
+        return Verdict::Ok.on("display", "the desktop");
+    }
+    let named = |variable| Some(format!("{variable} is {}", env::var(variable).ok().filter(|name| !name.is_empty())?));
+    match ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().find_map(named) {
+        Some(finding) => Verdict::Ok.on("display", finding),
+        None => Verdict::Warning.on("display", "there is none, so no window can open; start brikscope from a desktop"),
+    }
+}
+
+pub(super) fn disk(home: &Home) -> Check {
+    let name = home.folder().display();
+    let existing = home.folder().ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    match tempfile::tempfile_in(existing).and_then(|_| fs4::available_space(existing)).map(|bytes| bytes as f64 / 1e9) {
+        Ok(free) if free >= AMPLE_GIGABYTES => Verdict::Ok.on("disk", format!("{free:.0} GB free for {name}")),
+        Ok(free) => {
+            let verdict = if free < LEAST_GIGABYTES { Verdict::Problem } else { Verdict::Warning };
+            verdict
+                .on("disk", format!("only {free:.1} GB free for {name}; clear {AMPLE_GIGABYTES} GB before you record"))
+        }
+        Err(cause) => Verdict::Problem
+            .on("disk", format!("cannot write in {name} ({cause}); set BRIKSCOPE_HOME to another folder")),
+    }
+}
+
+pub(super) fn settings(home: &Home) -> Check {
+    match home.preferences().map(|preferences| preferences.rig) {
+        Ok(Some(rig)) => {
+            let size = rig.table.size();
+            Verdict::Ok.on("settings", format!("a table of {:.0} x {:.0} is remembered", size.width.0, size.depth))
+        }
+        Ok(None) => Verdict::Ok.on("settings", "no table has been set up yet"),
+        Err(error) => Verdict::Warning.on("settings", error),
+    }
+}

@@ -1,0 +1,75 @@
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use brikscope_tests::webcam::Webcams;
+use scenes::Scene;
+use serde_json::Value;
+use vision::Frame;
+
+use crate::program::Program;
+
+/// The exit status, and each line of the report with single spaces.
+fn report(doctor: &mut Command) -> (Option<i32>, Vec<String>) {
+    let output = doctor.output().unwrap();
+    let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    (output.status.code(), String::from_utf8(output.stdout).unwrap().lines().map(tidy).collect())
+}
+
+#[track_caller]
+fn assert_line(lines: &[String], start: &str, words: &str) {
+    assert!(lines.iter().any(|line| line.starts_with(start) && line.contains(words)), "{lines:#?}");
+}
+
+#[test]
+fn a_bare_computer_gets_a_remedy_for_each_lack() {
+    let (program, webcams) = (Program::new(), Webcams::build());
+    fs::write(program.path("home"), "a file where the folder should be").unwrap();
+    let mut doctor = program.command(&["doctor"]);
+    webcams
+        .attach(&mut doctor)
+        .env("PATH", "")
+        .env("BRIKSCOPE_FFMPEG", "")
+        .env("DISPLAY", "")
+        .env("WAYLAND_DISPLAY", "");
+    let (status, lines) = report(&mut doctor);
+    assert_eq!(status, Some(1));
+    assert_line(&lines, "warning camera", "plug one in");
+    assert_line(&lines, "PROBLEM ffmpeg", "apt install ffmpeg");
+    assert_line(&lines, "warning display", "from a desktop");
+    assert_line(&lines, "PROBLEM disk", "BRIKSCOPE_HOME");
+}
+
+#[test]
+fn an_ffmpeg_that_will_not_do_is_named() {
+    let (program, webcams) = (Program::new(), Webcams::build());
+    for (version, remedy) in [("4.4.2-0ubuntu0", "5.1 or later"), ("n7.1", "libx264")] {
+        fs::write(program.path(version), format!("#!/bin/sh\necho ffmpeg version {version}")).unwrap();
+        fs::set_permissions(program.path(version), PermissionsExt::from_mode(0o755)).unwrap();
+        let mut doctor = program.command(&["doctor"]);
+        let (_, lines) = report(webcams.attach(&mut doctor).env("BRIKSCOPE_FFMPEG", program.path(version)));
+        assert_line(&lines, "PROBLEM ffmpeg", remedy);
+    }
+}
+
+#[test]
+fn a_saved_set_up_replays_without_its_camera() {
+    let (program, webcams) = (Program::new(), Webcams::build());
+    program.stage(&Scene::skirmish(1, 6));
+    webcams.serve(0, &Frame::read(&program.path("frame.bmp")).unwrap().rgba());
+    let arguments =
+        ["doctor", "--save", "saved", "--source", "camera:0", "--table", "table.toml", "--lens", "lens.yml"];
+    let (status, lines) = report(webcams.attach(&mut program.command(&arguments)));
+    assert_eq!(status, Some(0), "{lines:#?}");
+    assert_line(&lines, "ok ffmpeg", "with H.264");
+    assert_line(&lines, "", "camera:0 (Emulated Webcam) gives");
+    let saved: Value = serde_json::from_slice(&fs::read(program.path("saved/doctor.json")).unwrap()).unwrap();
+    assert_eq!(saved["cameras"][0]["modes"][0]["format"], "MJPEG");
+
+    let command = lines.last().unwrap().split('`').nth(1).unwrap();
+    let mut replay = program.command(&command.split(' ').skip(1).chain(["--json"]).collect::<Vec<_>>());
+    let (_, frames) = report(replay.current_dir(program.path("saved")));
+    assert_eq!(frames.len(), 5);
+    assert_eq!(serde_json::from_str::<Value>(&frames[4]).unwrap()["markers"].as_array().unwrap().len(), 6);
+    assert!(program.refusal(&arguments).contains("name a new folder"));
+}
