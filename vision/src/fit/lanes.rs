@@ -3,27 +3,49 @@
 use multiversion::multiversion;
 
 /// Planes are padded to a multiple of this many values.
-pub(super) const LANES: usize = 16;
+pub(super) const LANES: usize = 8;
 /// The most taps on each side of a blur's centre.
 const MAX_REACH: usize = 7;
 
-/// The sum of products of two planes.
+/// The weighted sum of products of each of `planes` with itself and every earlier one.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
+pub(super) fn products(planes: &[&[f32]], weight: &[f32], mut each: impl FnMut(usize, usize, f32)) {
+    // Pixels with no weight are left out, and the rest are taken a cache-full at a time.
+    const BATCH: usize = 32;
+    let count = planes.len().next_multiple_of(4);
+    let mut sums = vec![[0.0f32; LANES]; count * count];
+    let mut batch = vec![[[0.0f32; LANES]; BATCH]; count];
+    let weights = weight.as_chunks::<LANES>().0;
+    let counted: Vec<usize> = (0..weights.len()).filter(|&at| weights[at].iter().sum::<f32>() > 0.01).collect();
+    for chunks in counted.chunks(BATCH) {
+        for (plane, batch) in planes.iter().zip(&mut batch) {
+            let plane = plane.as_chunks::<LANES>().0;
+            batch.iter_mut().zip(chunks).for_each(|(values, &at)| *values = plane[at]);
+        }
+        for (i, own) in batch.iter().enumerate().take(planes.len()) {
+            let mut weighted = [[0.0f32; LANES]; BATCH];
+            for ((weighted, own), &at) in weighted.iter_mut().zip(own).zip(chunks) {
+                for lane in 0..LANES {
+                    weighted[lane] = own[lane] * weights[at][lane];
+                }
+            }
+            let fours = batch.as_chunks::<4>().0.iter().zip(sums[i * count..].as_chunks_mut::<4>().0);
+            for (others, sums) in fours.take(i / 4 + 1) {
+                let mut running = *sums;
+                for (at, weighted) in weighted.iter().enumerate().take(chunks.len()) {
+                    for other in 0..4 {
+                        for lane in 0..LANES {
+                            running[other][lane] += weighted[lane] * others[other][at][lane];
+                        }
+                    }
+                }
+                *sums = running;
+            }
         }
     }
-    let mut width = LANES;
-    while width > 1 {
-        width /= 2;
-        for lane in 0..width {
-            sums[lane] += sums[lane + width];
-        }
+    for i in 0..planes.len() {
+        (0..=i).for_each(|j| each(i, j, sums[i * count + j].iter().sum()));
     }
-    sums[0]
 }
 
 /// A Gaussian blur of planes that are `stride` values wide. Rows wrap into each other, so a plane's rim is spoilt.

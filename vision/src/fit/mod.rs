@@ -15,7 +15,7 @@ mod stance;
 use nalgebra::SMatrix;
 
 use self::look::{Look, TERMS, Terms};
-pub(crate) use self::optics::Optics;
+pub(crate) use self::optics::{Optics, blurred_step};
 use self::patch::{Equations, Patch, distortions};
 pub(crate) use self::pattern::{Grid, Pattern, Role};
 pub(crate) use self::picture::{Area, Picture, median, quantile};
@@ -55,7 +55,7 @@ pub(crate) struct Fit {
 impl Fit {
     /// The evidence, allowing for what an unnoticed sliver of whatever hides the tag can do to it.
     pub(crate) fn doubted(&self) -> Evidence {
-        let hidden = f64::from(0.97 - self.visible).max(0.0);
+        let hidden = f64::from(0.97 - self.visible).max(0.0) * (self.quad.side() / 25.0).max(1.0);
         self.evidence.doubted(0.2 * hidden, 0.1 * hidden, 0.2 * hidden / self.quad.side())
     }
 }
@@ -69,12 +69,12 @@ pub(crate) fn fit(
     effort: Effort,
     mut allowed: impl FnMut(&Evidence) -> Option<Quad>,
 ) -> Option<Fit> {
-    let (longest_side, steps) = if effort == Effort::Learn { (160.0, 12) } else { (72.0, 9) };
+    let (longest_side, steps) = if effort == Effort::Learn { (160.0, 12) } else { (64.0, 8) };
     let bin = (start.side() / longest_side).ceil().max(1.0);
     let (black, white) = levels(picture, &start.warp(), pattern)?;
     let optics = optics.binned(bin as f32);
     let mut look = Look::expected(optics, black, white);
-    let mut patch = Patch::cut(picture, &start.warp(), pattern, &look, bin as usize)?;
+    let mut patch = Patch::cut(picture, &start.warp(), pattern, &look, bin as usize, effort == Effort::Learn)?;
     let latitude = Look::latitude(effort == Effort::Learn);
     let mut quad = start;
     for round in 0.. {

@@ -37,6 +37,11 @@ impl Optics {
         })
     }
 
+    /// The nearest optics that a camera could have. Glare and spreading ink can teach nonsense.
+    pub(crate) fn plausible(self) -> Self {
+        Self { lift: self.lift.clamp(-0.1, 1.2), punch: self.punch.clamp(-0.5, 0.9), ..self }
+    }
+
     /// The same camera after averaging squares of `bin` pixels a side. A fraction undoes that.
     pub(crate) fn binned(self, bin: f32) -> Self {
         const PIXEL: f32 = 1.0 / 12.0;

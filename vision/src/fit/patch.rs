@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 use nalgebra::{SMatrix, SVector};
 
-use super::lanes::{Blur, LANES, dot, multiply, unsharp};
+use super::lanes::{Blur, LANES, multiply, products, unsharp};
 use super::look::{Look, TERMS};
 use super::optics::blurred_step;
 use super::pattern::MAX_SIDE;
@@ -12,6 +12,8 @@ use super::{FACE, Pattern, Picture, Warp};
 
 /// Eight ways to distort the face, then the terms of its look.
 pub(super) const UNKNOWNS: usize = 8 + TERMS;
+/// The last terms, which are the same for every tag and are fitted only while learning.
+const HALO_TERMS: usize = 2;
 /// How far into the white margin pixels are compared, in cells. Beyond that lies whatever the tag stands on.
 const MARGIN_USED: f32 = 0.6;
 /// Cells along a side of the neighbour table: the largest tag and one all round.
@@ -31,6 +33,7 @@ pub(super) struct Equations {
 /// The picture around a tag, perhaps binned, with planes of working values the same size.
 pub(super) struct Patch {
     pattern: Pattern,
+    learning: bool,
     /// For each cell, a bit for it and each neighbour: 1 is white.
     neighbours: [u32; SPAN * SPAN],
     stride: usize,
@@ -64,7 +67,14 @@ struct Planes {
 
 impl Patch {
     /// Cuts out the tag at `warp`, or `None` if too little of it is in the picture.
-    pub(super) fn cut(picture: Picture, warp: &Warp, pattern: Pattern, look: &Look, bin: usize) -> Option<Self> {
+    pub(super) fn cut(
+        picture: Picture,
+        warp: &Warp,
+        pattern: Pattern,
+        look: &Look,
+        bin: usize,
+        learning: bool,
+    ) -> Option<Self> {
         let cell = pattern.grid.cell();
         let reach = 1.0 + MARGIN_USED * cell;
         let area = picture.around(FACE.map(|corner| warp.map(corner.map(|at| at * reach))), 2.5 * bin as f32);
@@ -77,6 +87,7 @@ impl Patch {
         let origin = [area.columns.start, area.rows.start].map(|start| start as f32 + (bin - 1) as f32 / 2.0);
         let mut patch = Self {
             pattern,
+            learning,
             neighbours: neighbours(pattern),
             stride,
             origin,
@@ -140,12 +151,13 @@ impl Patch {
             mask.apply(plane, blurred, spare);
             unsharp(plane, blurred, look.halo);
         }
-        Blur::new(look.halo_radius * NUDGE.exp(), self.stride).apply(grey, by_radius, spare);
         mask.apply(grey, blurred, spare);
-        for ((by_halo, by_radius), (grey, blurred)) in by_halo.iter_mut().zip(by_radius).zip(grey.iter().zip(&*blurred))
-        {
-            *by_halo = grey - blurred;
-            *by_radius = (blurred - *by_radius) * (look.halo / NUDGE);
+        if self.learning {
+            Blur::new(look.halo_radius * NUDGE.exp(), self.stride).apply(grey, by_radius, spare);
+            for (i, (grey, blurred)) in grey.iter().zip(&*blurred).enumerate() {
+                by_halo[i] = grey - blurred;
+                by_radius[i] = (blurred - by_radius[i]) * (look.halo / NUDGE);
+            }
         }
         unsharp(grey, blurred, look.halo);
     }
@@ -170,25 +182,21 @@ impl Patch {
         }
     }
 
-    fn equations(&mut self) -> Option<Equations> {
-        let Planes { slopes, residual, weight, blurred: weighted, .. } = &mut self.planes;
-        let count = dot(weight, &self.compared);
-        multiply(residual, weight, weighted);
-        let mut equations = Equations {
-            normal: SMatrix::zeros(),
-            gradient: SVector::zeros(),
-            variance: f64::from(dot(weighted, residual) / count),
-            visible: count / self.wanted,
-        };
-        for (i, slope) in slopes.iter().enumerate() {
-            multiply(slope, weight, weighted);
-            equations.gradient[i] = dot(weighted, residual).into();
-            for (j, other) in slopes.iter().enumerate().take(i + 1) {
-                equations.normal[(i, j)] = dot(weighted, other).into();
-            }
-        }
-        equations.normal.fill_upper_triangle_with_lower_triangle();
-        (count > 30.0 && equations.variance.is_finite()).then_some(equations)
+    fn equations(&self) -> Option<Equations> {
+        let Planes { slopes, residual, weight, .. } = &self.planes;
+        let unknowns = if self.learning { UNKNOWNS } else { UNKNOWNS - HALO_TERMS };
+        let planes: Vec<&[f32]> = slopes[..unknowns].iter().chain([residual]).map(Vec::as_slice).collect();
+        let count: f32 = weight.iter().sum();
+        let (mut normal, mut gradient, mut squares) =
+            (SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros(), SVector::zeros(), 0.0);
+        products(&planes, weight, |i, j, sum| match (i < unknowns, j < unknowns) {
+            (true, _) => normal[(i, j)] = sum.into(),
+            (false, true) => gradient[j] = f64::from(sum),
+            (false, false) => squares = sum,
+        });
+        normal.fill_upper_triangle_with_lower_triangle();
+        let (variance, visible) = (f64::from(squares / count), count / self.wanted);
+        (count > 30.0 && variance.is_finite()).then_some(Equations { normal, gradient, variance, visible })
     }
 }
 

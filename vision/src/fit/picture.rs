@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use calibration::PictureSize;
 
+use crate::Frame;
+
 /// A grey picture, row by row.
 #[derive(Clone, Copy)]
 pub(crate) struct Picture<'a> {
@@ -24,12 +26,16 @@ impl<'a> Picture<'a> {
         Self { pixels, width: size.width as usize, height: size.height as usize }
     }
 
+    pub(crate) fn of(frame: &'a Frame) -> Self {
+        Self::new(frame.luma(), frame.size())
+    }
+
     pub(crate) fn row(&self, y: usize) -> &'a [u8] {
         &self.pixels[y * self.width..][..self.width]
     }
 
     /// The grey between pixel centres, or `None` outside the picture.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sample(&self, [x, y]: [f32; 2]) -> Option<f32> {
         let (column, row) = (x as u32 as usize, y as u32 as usize);
         if !(x >= 0.0 && y >= 0.0 && column + 1 < self.width && row + 1 < self.height) {

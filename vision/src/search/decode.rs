@@ -9,12 +9,19 @@ use tabletop::TagId;
 
 use super::cells::Cells;
 use super::screens::{Screen, screens};
-use crate::fit::{Grid, Pattern, Role};
+use crate::fit::{Grid, Pattern, Role, blurred_step};
 
 /// The chance that a cell is spoilt by something that no screen accounts for.
 const SPOILT: f32 = 0.03;
 /// The density of a hidden cell's shade, which may be anything.
 const ANYTHING: f32 = 0.85;
+/// The darkest that white is in a shadow that can be read through, and the chance that a cell by itself is dimmed.
+const DEEPEST_SHADOW: f32 = 0.25;
+const DIMMED: f32 = 0.1;
+/// What may be over a cell.
+const OPAQUE: usize = 0;
+const SHADOW: usize = 1;
+const NOTHING: usize = 2;
 /// How many of the likeliest codes are weighed exactly.
 const SHORTLIST: usize = 4;
 
@@ -83,27 +90,32 @@ impl Decoder {
         Some(Face { bits: data.map(|(cell, verdict)| (cell, verdict.factors)).collect(), screens })
     }
 
-    /// The screens that fit the cells, with their probabilities.
-    fn likely_screens(&self, verdicts: &[Verdict]) -> Option<Vec<(u128, f32)>> {
-        let hiding = Sums::new(verdicts.iter().map(|verdict| verdict.hidden));
-        let scores: Vec<f32> = self.screens.iter().map(|screen| screen.prior + hiding.over(screen.cells)).collect();
-        let best = scores.iter().copied().fold(f32::MIN, f32::max);
+    /// The screens that fit the cells.
+    fn likely_screens(&self, verdicts: &[Verdict]) -> Option<Vec<Guess>> {
+        let sums = [OPAQUE, SHADOW].map(|kind| Sums::new(verdicts.iter().map(|verdict| verdict.covered[kind])));
+        let guesses = self.screens.iter().flat_map(|screen| {
+            [OPAQUE, SHADOW].map(|kind| (screen.cells, kind, screen.prior + sums[kind].over(screen.cells)))
+        });
+        let guesses: Vec<_> = guesses.collect();
+        let best = guesses.iter().map(|guess| guess.2).fold(f32::MIN, f32::max);
         // The cells in view must look more like a tag's than like anything at all.
-        if best <= hiding.over(u128::MAX) {
+        if best <= sums[OPAQUE].over(u128::MAX) {
             return None;
         }
-        let likely = self.screens.iter().zip(scores).filter(|(_, score)| *score > best - 6.0);
-        let mut likely: Vec<_> = likely.map(|(screen, score)| (screen.cells, (score - best).exp())).collect();
-        let total: f32 = likely.iter().map(|screen| screen.1).sum();
-        likely.iter_mut().for_each(|screen| screen.1 /= total);
+        let likely = guesses.into_iter().filter(|guess| guess.2 > best - 6.0);
+        let mut likely: Vec<_> =
+            likely.map(|(cells, kind, score)| Guess { cells, kind, chance: (score - best).exp() }).collect();
+        let total: f32 = likely.iter().map(|guess| guess.chance).sum();
+        likely.iter_mut().for_each(|guess| guess.chance /= total);
         Some(likely)
     }
 
     /// The codes that score best when each cell is taken to be hidden or not by itself.
     fn shortlist(&self, Face { bits, screens }: &Face) -> [Option<&Entry>; SHORTLIST] {
         let whiteness = Sums::new(bits.iter().map(|(cell, factors)| {
-            let hidden: f32 = screens.iter().filter(|screen| screen.0 >> cell & 1 == 1).map(|screen| screen.1).sum();
-            let [black, white] = factors.map(|factor| hidden + (1.0 - hidden).max(0.0) * factor);
+            let mean =
+                |bit: usize| screens.iter().map(|guess| guess.chance * factors[guess.over(*cell)][bit]).sum::<f32>();
+            let (black, white) = (mean(0), mean(1));
             (white / black).ln()
         }));
         let mut best = [(f32::MIN, None); SHORTLIST];
@@ -121,46 +133,65 @@ impl Decoder {
 /// What a square's cells say, before any id is tried.
 struct Face {
     /// Each data bit's cell and its [`Verdict::factors`].
-    bits: Vec<(usize, [f32; 2])>,
-    /// The sets of cells that may be hidden, with their probabilities.
-    screens: Vec<(u128, f32)>,
+    bits: Vec<(usize, [[f32; 2]; 3])>,
+    screens: Vec<Guess>,
 }
 
 impl Face {
     fn odds(&self, code: u64) -> f64 {
-        let unscreened = |hidden: u128| -> f64 {
-            let seen = self.bits.iter().enumerate().filter(|(_, (cell, _))| hidden >> cell & 1 == 0);
-            seen.map(|(bit, (_, factors))| f64::from(factors[(code >> bit & 1) as usize])).product()
+        let given = |guess: &Guess| -> f64 {
+            let bits = self.bits.iter().enumerate();
+            bits.map(|(bit, (cell, factors))| f64::from(factors[guess.over(*cell)][(code >> bit & 1) as usize]))
+                .product()
         };
-        self.screens.iter().map(|&(hidden, chance)| f64::from(chance) * unscreened(hidden)).sum()
+        self.screens.iter().map(|guess| f64::from(guess.chance) * given(guess)).sum()
+    }
+}
+
+/// Some cells that may be covered, by what, and how likely that is.
+struct Guess {
+    cells: u128,
+    kind: usize,
+    chance: f32,
+}
+
+impl Guess {
+    fn over(&self, cell: usize) -> usize {
+        if self.cells >> cell & 1 == 1 { self.kind } else { NOTHING }
     }
 }
 
 /// What one cell's shade says.
 struct Verdict {
     is_data: bool,
-    /// The logarithm of how much likelier the shade is if the cell is hidden.
-    hidden: f32,
-    /// How much likelier it is under a black bit, and under a white, than under a coin toss. They add up to 2.
-    factors: [f32; 2],
+    /// The logarithm of how much likelier the shade is under each kind of cover than in the open.
+    covered: [f32; 2],
+    /// Under each kind of cover, how much likelier it is with a black bit, and with a white, than with a coin toss.
+    /// Each pair adds up to 2.
+    factors: [[f32; 2]; 3],
 }
 
 impl Verdict {
     fn new(shade: Option<f32>, role: Role, spread: f32) -> Self {
         let is_data = matches!(role, Role::Bit(_));
-        let Some(shade) = shade else { return Self { is_data, hidden: 0.0, factors: [1.0; 2] } };
-        let density = |off: f32| {
-            let bell = (-0.5 * (off / spread).powi(2)).exp() / (spread * std::f32::consts::TAU.sqrt());
-            (1.0 - SPOILT) * bell + SPOILT * ANYTHING
+        let Some(shade) = shade else { return Self { is_data, covered: [0.0; 2], factors: [[1.0; 2]; 3] } };
+        let bell = |off: f32| (-0.5 * (off / spread).powi(2)).exp() / (spread * std::f32::consts::TAU.sqrt());
+        let dimmed = blurred_step((shade - DEEPEST_SHADOW) / spread).0 / (1.05 - DEEPEST_SHADOW);
+        let (black, white) = (bell(shade), bell(shade - 1.0));
+        let mut densities = [[ANYTHING; 2]; 3];
+        densities[SHADOW] = [black, dimmed];
+        densities[NOTHING] = [black, (1.0 - DIMMED) * white + DIMMED * dimmed];
+        let densities = densities.map(|pair| pair.map(|density| (1.0 - SPOILT) * density + SPOILT * ANYTHING));
+        let likelihood = |kind: usize| match (role, densities[kind]) {
+            (Role::Margin, [_, white]) => white,
+            (Role::Border, [black, _]) => black,
+            (Role::Bit(_), [black, white]) => (black + white) / 2.0,
         };
-        let (black, white) = (density(shade), density(shade - 1.0));
-        let either = (black + white) / 2.0;
-        let in_view = match role {
-            Role::Margin => white,
-            Role::Border => black,
-            Role::Bit(_) => either,
-        };
-        Self { is_data, hidden: (ANYTHING / in_view).ln(), factors: [black / either, white / either] }
+        Self {
+            is_data,
+            covered: [OPAQUE, SHADOW].map(|kind| (likelihood(kind) / likelihood(NOTHING)).ln()),
+            factors: densities.map(|[black, white]| [black, white].map(|density| 2.0 * density / (black + white))),
+        }
     }
 }
 

@@ -56,6 +56,7 @@ pub(crate) struct Prospect {
     scale: Scale,
     /// The least contrast that is looked for, in greys.
     contrast: f32,
+    tag_side: usize,
 }
 
 impl Prospect {
@@ -78,7 +79,7 @@ impl Prospect {
         let (bin, contrast) = ((cell / 2.5).max(1.0).floor(), (0.2 * contrast).max(8.0));
         let scale =
             Scale { bin: bin as usize, slope: 0.25 * contrast, length: (0.2 * smallest / bin).max(5.0) as usize };
-        Self { ground, sides, scale, contrast }
+        Self { ground, sides, scale, contrast, tag_side: smallest as usize }
     }
 
     /// Whether a piece could appear at `pixel`.
@@ -86,9 +87,9 @@ impl Prospect {
         self.ground.slant([pixel.x as f32, pixel.y as f32]).is_some()
     }
 
-    /// Twice the side of the smallest tag at a typical spot, in pixels.
-    pub(crate) fn reach(&self) -> usize {
-        (2.0 * self.sides.first().map_or(0.0, |side| side * self.ground.resolution())) as usize
+    /// The side of the smallest tag at a typical spot, in pixels.
+    pub(crate) fn tag_side(&self) -> usize {
+        self.tag_side
     }
 }
 
@@ -111,7 +112,7 @@ impl Reader<'_> {
         areas: &[Area],
         settled: &(dyn Fn(Pixel) -> bool + Sync),
     ) -> Vec<Find> {
-        let overlap = prospect.reach() / 3;
+        let overlap = prospect.tag_side / 2;
         let strips = areas.iter().flat_map(|Area { columns, rows }| {
             let tops = rows.clone().step_by(STRIP * prospect.scale.bin);
             tops.map(|top| Area {

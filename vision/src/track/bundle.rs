@@ -7,7 +7,7 @@ use calibration::{Camera, Lens, Pixel};
 use nalgebra::{Matrix6, SMatrix, SVector, Vector6};
 use tabletop::{Inches, Pose};
 
-use crate::fit::{Corners, Evidence, Information, Quad, Stance, USUAL_TILT, Z, project};
+use crate::fit::{Corners, Evidence, Information, Quad, Stance, USUAL_TILT, Z, median, project};
 
 /// Turn (3), shift (3), then those that are named below.
 const TERMS: usize = 16;
@@ -142,7 +142,9 @@ impl Bundle {
         let (own, size) = (start.lens(), start.size());
         let usual = Lens::pinhole(USUAL_FOCAL * size.diagonal(), size);
         let expected = lens_terms(calibrated.unwrap_or(&usual), size.diagonal()) - lens_terms(own, size.diagonal());
-        let terms = Terms::ith(PRINTED, printed.ln());
+        let on_floor = members.iter().filter(|member| matches!(member.footing, Footing::Floor));
+        let floor = median(on_floor.map(|member| member.stance.0[Z] as f32));
+        let terms = Terms::ith(PRINTED, printed.ln()) + Terms::ith(FLOOR, floor.into());
         Self { start, expected, calibrated: calibrated.is_some(), terms, trust: Trust::FIRST, members }
     }
 
@@ -202,7 +204,13 @@ impl Bundle {
     fn row(&self, member: &Member, camera: &Camera, nudged: &[Camera]) -> Option<Row> {
         let side = member.side * self.printed();
         let (quad, by_stance) = member.stance.linearised(camera, side)?;
-        let mut by_terms = camera_slopes(camera, nudged, &member.stance, side)?;
+        // Slopes at the fitted stance would bend the camera so as to make the pieces' tilts and heights seem smaller.
+        let mut expected = Stance::level(member.stance.pose());
+        if matches!(member.footing, Footing::Floor) {
+            let at = camera.locate(quad.middle(), Inches(self.terms[FLOOR]))?;
+            expected = Stance::level(Pose { at, ..expected.pose() });
+        }
+        let mut by_terms = camera_slopes(camera, nudged, &expected, side)?;
         let mut stray = Vector6::zeros();
         match member.footing {
             Footing::Anchor { pose, .. } => stray = member.stance.0 - Stance::level(pose).0,

@@ -4,6 +4,8 @@ use std::f64::consts::TAU;
 
 use tabletop::Inches;
 
+use crate::fit::median;
+
 /// How high a tag on an ordinary base is above what the base stands on, in inches.
 const BASE: Height = Height { mean: 0.3, sigma: 0.09 };
 /// The standard deviation of the heights of tags that share a level, in inches.
@@ -11,6 +13,11 @@ const SHARED: f64 = 0.03;
 /// How many pieces' worth of belief goes to a base on a known surface, and to a tag that lies flat on one.
 const ON_BASE: f64 = 2.0;
 const LYING_FLAT: f64 = 1.0;
+
+/// The thickness of a plate, in inches. A level that seems lower than this is the table itself.
+const THINNEST_BASE: f64 = 0.126;
+/// The share of measurements that are wilder than they claim, and by how many times.
+const WILD: (f64, f64) = (0.05, 2.5);
 
 /// A height in inches, with its standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,13 +30,18 @@ pub(super) struct Height {
 /// the `surfaces`. A piece may also be at a height of its own, up to the `ceiling`, and then keeps its measurement.
 pub(super) fn settle(measured: &[Height], surfaces: &[Inches], ceiling: Inches) -> Vec<Height> {
     let surfaces = std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
-    let known: Vec<(Height, f64)> = surfaces
+    let mut known: Vec<(Height, f64)> = surfaces
         .flat_map(|z| {
             [(Height { mean: z + BASE.mean, ..BASE }, ON_BASE), (Height { mean: z, sigma: 0.01 }, LYING_FLAT)]
         })
         .collect();
     let anywhere = (3.0 + 0.15 * measured.len() as f64) / ceiling.0;
-    let mut settled = measured.to_vec();
+    let mut measured = measured.to_vec();
+    if let Some(bias) = lying_flat(&measured) {
+        known.push((Height { mean: 0.0, sigma: 0.005 }, 10.0 * measured.len() as f64));
+        measured.iter_mut().for_each(|height| height.mean -= bias);
+    }
+    let mut settled = measured.clone();
     for _ in 0..3 {
         let next = measured.iter().enumerate().map(|(own, &height)| {
             let others = settled.iter().enumerate().filter(|(other, _)| *other != own);
@@ -41,6 +53,12 @@ pub(super) fn settle(measured: &[Height], surfaces: &[Inches], ceiling: Inches) 
         settled = next.collect();
     }
     settled
+}
+
+/// If most tags lie flat on the table, the height that they all seem to have.
+fn lying_flat(measured: &[Height]) -> Option<f64> {
+    let middle = f64::from(median(measured.iter().map(|height| height.mean as f32)));
+    (measured.len() >= 5 && middle < THINNEST_BASE).then_some(middle)
 }
 
 /// The height under a prior of weighted `levels`, and a density of `anywhere` an inch above the table.
@@ -57,10 +75,12 @@ fn posterior(measured: Height, levels: impl Iterator<Item = (Height, f64)>, anyw
     add((anywhere * above).max(1e-9), measured.mean.max(0.0), variance + (measured.mean.min(0.0) / 2.0).powi(2));
     for (level, weight) in levels {
         let (own, gap) = (level.sigma * level.sigma, level.mean - measured.mean);
-        let both = own + variance;
-        if gap * gap < 20.0 * both {
-            let likelihood = (-0.5 * gap * gap / both).exp() / (TAU * both).sqrt();
-            add(weight * likelihood, measured.mean + gap * variance / both, own * variance / both);
+        for (share, variance) in [(1.0 - WILD.0, variance), (WILD.0, variance * WILD.1 * WILD.1)] {
+            let both = own + variance;
+            if gap * gap < 20.0 * both {
+                let likelihood = (-0.5 * gap * gap / both).exp() / (TAU * both).sqrt();
+                add(share * weight * likelihood, measured.mean + gap * variance / both, own * variance / both);
+            }
         }
     }
     let mean = sum / total;

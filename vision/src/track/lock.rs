@@ -14,8 +14,8 @@ use crate::{Frame, detect};
 const TEACHERS: usize = 4;
 /// The most pieces that help to fit the camera.
 const HELPERS: usize = 64;
-/// The least share of a tag that must be in view for it to teach or to help.
-const CLEAR: f32 = 0.8;
+/// The least share of a tag that must be in view for it to help.
+const CLEAR: f32 = 0.7;
 
 /// How a camera is to be found.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ pub(super) struct Attempt<'a> {
 
 impl Attempt<'_> {
     fn picture(&self) -> Picture<'_> {
-        Picture::new(self.frame.luma(), self.frame.size())
+        Picture::of(self.frame)
     }
 
     /// The camera and every tag in view, anchors included.
@@ -126,7 +126,7 @@ impl Attempt<'_> {
         let mut lessons = Vec::new();
         for tag in tags.iter().take(3 * TEACHERS) {
             let find = self.fitted(tag, Optics::pooled(&lessons).unwrap_or_default(), Effort::Learn);
-            lessons.extend(find.filter(|find| find.fit.visible > CLEAR).map(|find| find.fit.optics));
+            lessons.extend(find.map(|find| find.fit.optics.plausible()));
             if lessons.len() == TEACHERS {
                 break;
             }
@@ -158,10 +158,7 @@ impl Attempt<'_> {
             let same = finds.iter().filter(|find| find.id == anchor.id).filter_map(|find| Some((find, flat(find)?)));
             let (find, seen) = same.min_by(|a, b| a.1.at.distance(place).0.total_cmp(&b.1.at.distance(place).0))?;
             let footing = layout.footing(table, anchor, seen);
-            Some((
-                anchor.id,
-                Member { evidence: find.fit.evidence.clone(), side, footing, stance: Stance::level(seen) },
-            ))
+            Some((anchor.id, Member { evidence: find.fit.doubted(), side, footing, stance: Stance::level(seen) }))
         };
         table.anchors().iter().filter_map(member).collect()
     }
@@ -187,8 +184,7 @@ impl Attempt<'_> {
             let start = Stance::guess(camera, &find.fit.quad, side * placement.printed)?;
             let widened = placement.widen(&find.fit.evidence, &start, side * placement.printed);
             let estimate = start.refined(&[(camera, &widened)], side * placement.printed)?;
-            let member =
-                Member { evidence: find.fit.evidence.clone(), side, footing: Footing::Free, stance: estimate.stance };
+            let member = Member { evidence: find.fit.doubted(), side, footing: Footing::Free, stance: estimate.stance };
             Some((member, estimate.height()))
         };
         let pieces: Vec<_> = clear.iter().step_by(clear.len().div_ceil(HELPERS).max(1)).filter_map(member).collect();

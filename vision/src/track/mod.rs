@@ -1,17 +1,19 @@
 //! Follows tagged pieces on a table, frame by frame.
 //!
-//! Each camera has a [`view`], which [`lock`]s on to the table once and then keeps its [`readings`] up to date wherever
-//! the [`steady`] picture changes. [`pieces`] joins the views' readings and settles them on their [`levels`].
+//! Each camera's [`view`] [`lock`]s on to the table once. A [`watch`] then keeps its [`readings`] up to date wherever
+//! the [`steady`] picture has [`news`]. [`pieces`] joins the cameras' readings and settles them on their [`levels`].
 
 mod bundle;
 mod layout;
 mod levels;
 mod lock;
+mod news;
 mod pieces;
 mod readings;
 mod report;
 mod steady;
 mod view;
+mod watch;
 
 use std::collections::BTreeSet;
 
@@ -20,9 +22,10 @@ use calibration::{Camera, Lens, Table};
 use self::layout::Layout;
 use self::lock::Mounting;
 use self::pieces::Pieces;
-use self::readings::News;
+
 pub use self::report::{Expectations, Report, Warning};
 use self::view::{Shared, View};
+use self::watch::Watch;
 use crate::Frame;
 use crate::search::{Catalogue, ceiling};
 
@@ -86,19 +89,18 @@ impl Tracker {
         let hints = self.pieces.hints();
         let mut shared = Shared { catalogue: &self.catalogue, layout: &mut self.layout, hints: &hints };
         self.views.iter_mut().zip(frames).for_each(|(view, frame)| view.observe(frame, &mut shared));
-        let sound: Vec<&View> = self.views.iter().take(frames.len()).filter(|view| view.is_sound()).collect();
-        self.pieces.update(&sound, &self.catalogue, &self.expectations.levels);
-        let report = Report {
+        let sound: Vec<&Watch> = self.views.iter().take(frames.len()).filter_map(View::watch).collect();
+        let shaking = self.views.iter().any(View::is_shaking);
+        self.pieces.update(&sound, &self.catalogue, &self.expectations.levels, shaking);
+        Report {
             sightings: self.pieces.sightings(self.layout.doubt()),
             warnings: self.warnings(&sound),
             cameras: self.views.iter().map(|view| view.lock().map(|lock| lock.placement.camera.clone())).collect(),
-            still: sound.iter().all(|view| view.is_still()),
-        };
-        self.views.iter_mut().flat_map(|view| &mut view.readings.0).for_each(|reading| reading.news = News::None);
-        report
+            still: !shaking && sound.iter().all(|watch| watch.is_still()),
+        }
     }
 
-    fn warnings(&self, sound: &[&View]) -> Vec<Warning> {
+    fn warnings(&self, sound: &[&Watch]) -> Vec<Warning> {
         let twice = sound.iter().flat_map(|view| view.readings.duplicates()).chain(self.pieces.disputed());
         let duplicates = twice.collect::<BTreeSet<_>>().into_iter().map(|id| Warning::Duplicate { id });
         let cameras = self.views.iter().flat_map(View::warnings);

@@ -7,7 +7,8 @@ use tabletop::{Degrees, Inches, Presence, Sighting, TagId};
 
 use super::levels::{Height, settle};
 use super::readings::{News, Reading};
-use super::view::View;
+use super::steady::Rest;
+use super::watch::Watch;
 use crate::fit::{Estimate, Evidence, Stance};
 use crate::search::{Catalogue, ceiling};
 
@@ -29,8 +30,22 @@ struct Piece {
     presence: Presence,
     /// Frames since it arrived.
     age: u32,
+    /// Whether `measured` comes from the mean of several still frames.
+    ripe: bool,
     /// Whether two cameras see its id in different places.
     disputed: bool,
+}
+
+impl Piece {
+    /// Whether a new measurement cannot be of the held place. A blurred frame can be far out along the line of sight,
+    /// so only a ripe one is believed in that direction.
+    fn has_left(&self, now: &Estimate, shaking: bool) -> bool {
+        let (held, caution) = (self.held.stance.pose(), if shaking { 3.0 } else { 1.0 });
+        let level = self.measured.with_height(held.at.z.0, 0.0);
+        level.stance.pose().heading.away_from(held.heading) > TURNED * caution
+            || apart(&level, &self.held, caution)
+            || (self.ripe && apart(now, &self.held, 1.0))
+    }
 }
 
 /// One camera's measurement of a piece.
@@ -40,16 +55,17 @@ struct Glimpse<'a> {
     evidence: Evidence,
     estimate: Estimate,
     news: News,
+    ripe: bool,
 }
 
 impl<'a> Glimpse<'a> {
-    fn new(view: &'a View, reading: &Reading, catalogue: &Catalogue) -> Option<Self> {
-        let placement = &view.lock()?.placement;
+    fn new(watch: &'a Watch, reading: &Reading, catalogue: &Catalogue) -> Option<Self> {
+        let placement = &watch.lock.placement;
         let (camera, side) = (&placement.camera, catalogue.print(reading.id)?.side * placement.printed);
         let start = Stance::guess(camera, &reading.fit.quad, side)?;
         let evidence = placement.widen(&reading.fit.doubted(), &start, side);
         let estimate = start.refined(&[(camera, &evidence)], side)?;
-        Some(Self { camera, side, evidence, estimate, news: reading.news })
+        Some(Self { camera, side, evidence, estimate, news: reading.news, ripe: reading.fitted == Rest::Ripe })
     }
 }
 
@@ -63,25 +79,24 @@ impl Pieces {
     }
 
     /// Takes in what the cameras have read. `surfaces` are the known levels.
-    pub(super) fn update(&mut self, views: &[&View], catalogue: &Catalogue, surfaces: &[Inches]) {
-        let readings = || views.iter().flat_map(|view| &view.readings.0).filter(|reading| !reading.spare);
+    pub(super) fn update(&mut self, watches: &[&Watch], catalogue: &Catalogue, surfaces: &[Inches], shaking: bool) {
+        let readings = || watches.iter().flat_map(|watch| &watch.readings.0).filter(|reading| !reading.spare);
         let changed = readings().filter(|reading| reading.news != News::None && !catalogue.is_anchor(reading.id));
         let changed: BTreeSet<TagId> = changed.map(|reading| reading.id).collect();
         let measured: BTreeMap<TagId, News> =
-            changed.into_iter().filter_map(|id| Some((id, self.measure(id, views, catalogue)?))).collect();
-        if let Some(lock) = views.iter().find_map(|view| view.lock()).filter(|_| !measured.is_empty()) {
-            let shaking = views.iter().any(|view| view.is_shaking());
+            changed.into_iter().filter_map(|id| Some((id, self.measure(id, watches, catalogue)?))).collect();
+        if let Some(lock) = watches.first().map(|watch| &watch.lock).filter(|_| !measured.is_empty()) {
             self.hold(&measured, surfaces, ceiling(&lock.placement.camera), shaking);
         }
         for (&id, piece) in &mut self.0 {
             let says = |presence| {
-                views.iter().filter(move |view| view.readings.of(id).is_some_and(|it| it.presence == presence))
+                watches.iter().filter(move |watch| watch.readings.of(id).is_some_and(|it| it.presence == presence))
             };
             piece.disputed &= says(Presence::Seen).count() > 1;
             piece.presence = match piece.presence {
                 _ if says(Presence::Seen).next().is_some() => Presence::Seen,
                 Presence::Gone => Presence::Gone,
-                _ if says(Presence::Gone).any(|view| watches(view, id, &piece.held.stance)) => Presence::Gone,
+                _ if says(Presence::Gone).any(|watch| is_of_spot(watch, id, &piece.held.stance)) => Presence::Gone,
                 _ => Presence::Remembered,
             };
             piece.age = piece.age.saturating_add(1);
@@ -89,11 +104,11 @@ impl Pieces {
     }
 
     /// Measures a piece by all the cameras that agree on where it is, and says whether it has moved.
-    fn measure(&mut self, id: TagId, views: &[&View], catalogue: &Catalogue) -> Option<News> {
-        let glimpse = |view: &&'_ View| view.readings.of(id).is_some_and(Reading::is_seen);
-        let seeing = views.iter().copied().filter(glimpse);
+    fn measure(&mut self, id: TagId, watches: &[&Watch], catalogue: &Catalogue) -> Option<News> {
+        let glimpse = |watch: &&'_ Watch| watch.readings.of(id).is_some_and(Reading::is_seen);
+        let seeing = watches.iter().copied().filter(glimpse);
         let mut glimpses: Vec<_> =
-            seeing.filter_map(|view| Glimpse::new(view, view.readings.of(id)?, catalogue)).collect();
+            seeing.filter_map(|watch| Glimpse::new(watch, watch.readings.of(id)?, catalogue)).collect();
         let held = self.0.get(&id).map(|piece| piece.held);
         let rank = |glimpse: &Glimpse| {
             glimpse.estimate.error().0
@@ -109,9 +124,11 @@ impl Pieces {
             held: measured,
             presence: Presence::Seen,
             age: 0,
+            ripe: false,
             disputed: false,
         });
         (piece.measured, piece.disputed) = (measured, glimpses.len() < count);
+        piece.ripe = glimpses.iter().all(|glimpse| glimpse.ripe);
         // A camera that has only now caught sight of a piece cannot say that it moved while another saw it stay.
         Some(glimpses.iter().map(|glimpse| glimpse.news).min()?.max(News::Measured))
     }
@@ -127,11 +144,10 @@ impl Pieces {
         for ((id, piece), Height { mean, sigma }) in pieces.into_iter().zip(settled) {
             let Some(&news) = measured.get(id) else { continue };
             let now = piece.measured.with_height(mean, sigma);
-            let turned = now.stance.pose().heading.away_from(piece.held.stance.pose().heading) > TURNED;
-            if news == News::Moved || turned || apart(&now, &piece.held, if shaking { 3.0 } else { 1.0 }) {
+            if news == News::Moved || piece.has_left(&now, shaking) {
                 (piece.held, piece.age) = (now, 0);
             } else if piece.age == 0
-                || now.error() < piece.held.error() * if piece.age < SETTLING { 1.1 } else { MUCH_BETTER }
+                || !shaking && now.error() < piece.held.error() * if piece.age < SETTLING { 1.1 } else { MUCH_BETTER }
             {
                 piece.held = now;
             }
@@ -165,7 +181,7 @@ fn apart(a: &Estimate, b: &Estimate, times: f64) -> bool {
 }
 
 /// Whether the camera's reading of `id` is of the spot where the piece is held to stand, and not of one that it left.
-fn watches(view: &View, id: TagId, stance: &Stance) -> bool {
-    let spot = view.lock().and_then(|lock| lock.placement.camera.project(stance.at()));
-    spot.zip(view.readings.of(id)).is_some_and(|(spot, reading)| reading.fit.quad.contains(spot))
+fn is_of_spot(watch: &Watch, id: TagId, stance: &Stance) -> bool {
+    let spot = watch.lock.placement.camera.project(stance.at());
+    spot.zip(watch.readings.of(id)).is_some_and(|(spot, reading)| reading.fit.quad.contains(spot))
 }

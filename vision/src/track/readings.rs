@@ -4,14 +4,14 @@ use calibration::Pixel;
 use rayon::prelude::*;
 use tabletop::{Presence, TagId};
 
-use super::steady::{Rest, Steady, Surroundings};
-use crate::fit::Fit;
+use super::steady::{Memory, Rest, Steady};
+use crate::fit::{Fit, Quad};
 use crate::search::{Find, Reader};
 
 /// The least shift of a tag's corners that is a move, in pixels. It grows as less of the tag is in view.
 const NUDGED: f64 = 0.9;
-/// The share of a missing tag's surroundings that must look as they did for its spot to count as empty.
-const UNCOVERED: f32 = 0.6;
+/// How many frames a missing tag's spot must lie at rest before it is looked at for being empty, and between looks.
+const VIGIL: u32 = 12;
 /// How many frames an id's spot must stay empty before a spare with that id takes its place.
 const SUCCESSION: u32 = 60;
 
@@ -37,21 +37,39 @@ pub(super) struct Reading {
     /// How far its part of the picture had come to rest when it was last checked.
     pub(super) checked: Rest,
     /// How far it had when `fit` was made.
-    fitted: Rest,
-    surroundings: Surroundings,
-    frames_gone: u32,
+    pub(super) fitted: Rest,
+    /// The tag's own blocks when it was fitted, and those around it when the table was last at rest.
+    imprint: Memory,
+    perimeter: Memory,
+    frames_missing: u32,
 }
 
 impl Reading {
     fn new(Find { id, fit }: Find, news: News, steady: &Steady) -> Self {
         let rest = steady.rest(&fit.quad).max(Rest::Calm);
-        let surroundings = steady.surroundings(&fit.quad);
+        let (imprint, perimeter) = (steady.imprint(&fit.quad), steady.perimeter(&fit.quad));
         let presence = Presence::Seen;
-        Self { id, fit, presence, news, spare: false, checked: rest, fitted: rest, surroundings, frames_gone: 0 }
+        Self {
+            id,
+            fit,
+            presence,
+            news,
+            spare: false,
+            checked: rest,
+            fitted: rest,
+            imprint,
+            perimeter,
+            frames_missing: 0,
+        }
     }
 
     pub(super) fn is_seen(&self) -> bool {
         self.presence == Presence::Seen
+    }
+
+    /// Whether the tag looks just as it did when it was fitted.
+    pub(super) fn is_unchanged(&self, steady: &Steady) -> bool {
+        steady.is_unchanged(&self.imprint)
     }
 
     /// Takes a new fit of the same tag, if it has moved or the fit is the better one.
@@ -62,12 +80,10 @@ impl Reading {
         let margin = if rest > self.fitted { -0.05 } else { 0.05 };
         if moved || fit.visible > self.fit.visible + margin {
             self.news = self.news.max(if moved { News::Moved } else { News::Measured });
-            (self.fit, self.fitted) = (fit, rest);
+            (self.imprint, self.fitted) = (steady.imprint(&fit.quad), rest);
+            self.fit = fit;
         }
         self.presence = Presence::Seen;
-        if rest == Rest::Ripe {
-            self.surroundings = steady.surroundings(&self.fit.quad);
-        }
     }
 
     /// Checks the tag as far as the state of its part of the picture allows.
@@ -77,17 +93,20 @@ impl Reading {
         self.checked = if due { rest } else { self.checked.min(rest) };
         if due && rest == Rest::Moving {
             self.set_shown(reader.shows(self.id, &quad));
+        } else if due && rest <= self.fitted && self.is_unchanged(steady) {
+            self.presence = Presence::Seen;
         } else if due {
             match reader.revisit(self.id, &quad) {
                 Some(find) => self.update(find.fit, steady),
                 None => self.set_shown(reader.shows(self.id, &quad)),
             }
         }
-        let missing = self.presence == Presence::Remembered && rest == Rest::Ripe;
-        if missing && steady.likeness(&self.surroundings) > UNCOVERED && !reader.has_trace(self.id, &self.fit) {
+        let missing = !self.is_seen() && rest == Rest::Ripe;
+        self.frames_missing = if missing { self.frames_missing.saturating_add(1) } else { 0 };
+        let looks = missing && self.presence == Presence::Remembered && self.frames_missing.is_multiple_of(VIGIL);
+        if looks && steady.is_bare(&quad, &self.perimeter) && !reader.has_trace(self.id, &self.fit) {
             self.presence = Presence::Gone;
         }
-        self.frames_gone = if self.presence == Presence::Gone { self.frames_gone.saturating_add(1) } else { 0 };
     }
 
     fn set_shown(&mut self, shown: bool) {
@@ -107,7 +126,9 @@ impl Readings {
     /// Starts afresh. Of finds with one id, the first is the piece.
     pub(super) fn new(finds: Vec<Find>, steady: &Steady) -> Self {
         let mut readings = Self::default();
-        finds.into_iter().for_each(|find| readings.add(find, News::Measured, steady));
+        for find in finds {
+            readings.add(find, News::Measured, steady);
+        }
         readings
     }
 
@@ -119,15 +140,20 @@ impl Readings {
         self.0.iter().any(|reading| reading.is_seen() && reading.fit.quad.contains(pixel))
     }
 
-    /// Takes in a tag from a search. It is a spare if its id is in view elsewhere, and otherwise has moved here.
-    pub(super) fn add(&mut self, find: Find, news: News, steady: &Steady) {
+    /// Takes in a tag from a search. It is a spare if its id is in view elsewhere. Otherwise it has moved here, and
+    /// the place that it left is returned.
+    pub(super) fn add(&mut self, find: Find, news: News, steady: &Steady) -> Option<Quad> {
         let here = |reading: &&mut Reading| reading.id == find.id && reading.fit.quad.contains(find.fit.quad.centre());
         if let Some(reading) = self.0.iter_mut().find(here) {
-            return reading.update(find.fit, steady);
+            let was = reading.fit.quad;
+            reading.update(find.fit, steady);
+            return (reading.news == News::Moved).then_some(was);
         }
-        self.0.retain(|reading| reading.id != find.id || reading.spare || reading.is_seen());
+        let left = self.0.iter().position(|reading| reading.id == find.id && !reading.spare && !reading.is_seen());
+        let left = left.map(|index| self.0.remove(index).fit.quad);
         let spare = self.of(find.id).is_some();
         self.0.push(Reading { spare, ..Reading::new(find, news, steady) });
+        left
     }
 
     /// Checks every tag whose part of the picture has changed.
@@ -139,11 +165,19 @@ impl Readings {
             busy.par_iter_mut().for_each(|reading| reading.check(reader, steady));
         }
         self.0.retain(|reading| !(reading.spare && reading.presence == Presence::Gone));
-        let vacant = |id| self.of(id).is_some_and(|piece| piece.frames_gone > SUCCESSION);
+        let vacant =
+            |id| self.of(id).is_some_and(|piece| piece.presence == Presence::Gone && piece.frames_missing > SUCCESSION);
         if let Some(heir) = self.0.iter().position(|reading| reading.spare && reading.is_seen() && vacant(reading.id)) {
             let heir = Reading { spare: false, news: News::Moved, ..self.0.remove(heir) };
             self.0.retain(|reading| reading.id != heir.id || reading.spare);
             self.0.push(heir);
+        }
+    }
+
+    /// Notes what lies around each tag in view, while no hand is over the table.
+    pub(super) fn note_perimeters(&mut self, steady: &Steady) {
+        for reading in self.0.iter_mut().filter(|reading| reading.is_seen()) {
+            reading.perimeter = steady.perimeter(&reading.fit.quad);
         }
     }
 

@@ -5,18 +5,19 @@
 use calibration::{PictureSize, Pixel};
 use multiversion::multiversion;
 
-use crate::fit::{Area, Picture, Quad, median};
+use crate::fit::{Area, Picture, Quad, median, quantile};
 
 /// Pixels along a block's side.
-const BLOCK: usize = 8;
-/// Blocks along a side of the tiles by which the picture is searched.
-const TILE: usize = 4;
+pub(super) const BLOCK: usize = 8;
 /// The frames that a block must hold still for before it is read.
 const CALM: u8 = 3;
 /// The frames that are averaged in all, before it is read once more.
 const RIPE: u8 = 9;
 /// The least and the most that a block's mean grey must change by to count. Between them, noise decides.
 const CHANGE: [f32; 2] = [5.0, 11.0];
+
+/// The share of a perimeter that must look as it did for nothing to be crossing it.
+const UNCROSSED: f32 = 0.8;
 
 /// How far a block has come since it last changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,9 +37,9 @@ impl Rest {
     }
 }
 
-/// The mean greys of the blocks around a tag, for telling later whether the neighbourhood is as it was.
+/// The mean greys of some blocks, for telling later whether they are as they were.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Surroundings(Vec<(usize, f32)>);
+pub(super) struct Memory(Vec<(usize, f32)>);
 
 /// One camera's recent frames.
 #[derive(Debug)]
@@ -46,21 +47,20 @@ pub(super) struct Steady {
     size: PictureSize,
     columns: usize,
     mean: Vec<u8>,
-    /// Each block's mean grey in this frame, in `mean`, and when it was last searched. Exposure is divided out.
+    /// Each block's mean grey in this frame and in `mean`. Exposure is divided out.
     now: Vec<f32>,
     levels: Vec<f32>,
-    searched: Vec<f32>,
+
     /// The frames in each block's mean.
     ages: Vec<u8>,
-    /// How far each block had come when it was last searched.
-    seen_at: Vec<Rest>,
+
     /// Whether each block changed in this frame.
     changed: Vec<bool>,
     threshold: f32,
 }
 
 impl Steady {
-    /// Starts from a picture that has just been searched.
+    /// Starts from one picture.
     pub(super) fn new(picture: Picture, size: PictureSize) -> Self {
         let (columns, rows) = (picture.width.div_ceil(BLOCK), picture.height.div_ceil(BLOCK));
         let mut now = vec![0.0; columns * rows];
@@ -70,9 +70,9 @@ impl Steady {
             columns,
             mean: picture.pixels.to_vec(),
             levels: now.clone(),
-            searched: vec![f32::MIN; now.len()],
+
             ages: vec![1; now.len()],
-            seen_at: vec![Rest::Calm; now.len()],
+
             changed: vec![false; now.len()],
             threshold: CHANGE[0],
             now,
@@ -81,6 +81,20 @@ impl Steady {
 
     pub(super) fn size(&self) -> PictureSize {
         self.size
+    }
+
+    pub(super) fn blocks_across_and_down(&self) -> [usize; 2] {
+        [self.columns, self.ages.len() / self.columns.max(1)]
+    }
+
+    /// Each block's grey in the mean of the recent frames, row by row.
+    pub(super) fn levels(&self) -> &[f32] {
+        &self.levels
+    }
+
+    /// The change in a block's grey that noise cannot explain.
+    pub(super) fn threshold(&self) -> f32 {
+        self.threshold
     }
 
     /// The mean of the recent frames.
@@ -99,20 +113,17 @@ impl Steady {
             *now *= exposure;
             *changed = (*now - level).abs() > self.threshold;
         }
-        for (row, changed) in self.changed.chunks(self.columns).enumerate().filter(|(_, row)| row.contains(&true)) {
-            for column in (0..self.columns).filter(|&column| changed[column]) {
-                for start in (row.saturating_sub(1)..row + 2).map(|row| row * self.columns) {
-                    let near = start + column.saturating_sub(1)..start + self.columns.min(column + 2);
-                    self.ages.get_mut(near.clone()).unwrap_or_default().fill(0);
-                    self.seen_at.get_mut(near).unwrap_or_default().fill(Rest::Moving);
-                }
+        for [column, row] in self.changes().collect::<Vec<_>>() {
+            for start in (row.saturating_sub(1)..row + 2).map(|row| row * self.columns) {
+                let near = start + column.saturating_sub(1)..start + self.columns.min(column + 2);
+                self.ages.get_mut(near).unwrap_or_default().fill(0);
             }
         }
         self.average(picture);
     }
 
     fn average(&mut self, picture: Picture) {
-        for (row, ages) in self.ages.chunks_mut(self.columns).enumerate() {
+        for (row, ages) in self.ages.chunks_mut(self.columns.max(1)).enumerate() {
             if ages.iter().fold(RIPE, |least, &age| least.min(age)) == RIPE {
                 continue;
             }
@@ -135,7 +146,8 @@ impl Steady {
         }
     }
 
-    fn blocks(&self, quad: &Quad, margin: f64) -> impl Iterator<Item = usize> + use<> {
+    /// The blocks within `margin` sides of `quad`.
+    pub(super) fn blocks(&self, quad: &Quad, margin: f64) -> impl Iterator<Item = usize> + use<> {
         let corners = quad.corners().map(|corner| [corner.x as f32, corner.y as f32]);
         let Area { columns, rows } = self.picture().around(corners, (margin * quad.side()) as f32);
         let stride = self.columns;
@@ -148,10 +160,15 @@ impl Steady {
         self.blocks(quad, 0.0).any(|block| self.changed[block])
     }
 
-    /// How far nearly all of `quad` has come. A block or two may flicker at an edge for ever.
+    /// How far `quad` has come to rest.
     pub(super) fn rest(&self, quad: &Quad) -> Rest {
+        self.rest_of(self.blocks(quad, 0.0))
+    }
+
+    /// How far nearly all of `blocks` have come to rest. One or two may flicker at an edge for ever.
+    pub(super) fn rest_of(&self, blocks: impl Iterator<Item = usize>) -> Rest {
         let mut counts = [0; 3];
-        self.blocks(quad, 0.0).for_each(|block| counts[Rest::after(self.ages[block]) as usize] += 1);
+        blocks.for_each(|block| counts[Rest::after(self.ages[block]) as usize] += 1);
         let few = counts.iter().sum::<usize>() / 5;
         match counts {
             [moving, ..] if moving > few => Rest::Moving,
@@ -160,87 +177,50 @@ impl Steady {
         }
     }
 
+    /// The column and row of each block that changed in this frame.
+    pub(super) fn changes(&self) -> impl Iterator<Item = [usize; 2]> {
+        let rows = self.changed.chunks(self.columns.max(1)).enumerate().filter(|(_, row)| any(row));
+        rows.flat_map(|(y, row)| (0..row.len()).filter(|&x| row[x]).map(move |x| [x, y]))
+    }
+
     /// How many pixels changed in this frame, of those that `count`.
     pub(super) fn changed_area(&self, count: impl Fn(Pixel) -> bool) -> usize {
-        let rows = self.changed.chunks(self.columns).enumerate().filter(|(_, row)| row.contains(&true));
-        let blocks = rows.flat_map(|(y, row)| (0..row.len()).filter(|&x| row[x]).map(move |x| [x, y]));
-        let middles = blocks.map(|block| block.map(|index| (index * BLOCK + BLOCK / 2) as f64));
+        let middles = self.changes().map(|block| block.map(|index| (index * BLOCK + BLOCK / 2) as f64));
         middles.filter(|&[x, y]| count(Pixel::new(x, y))).count() * BLOCK * BLOCK
     }
 
-    /// Makes every block news again.
-    pub(super) fn forget_searches(&mut self) {
-        self.searched.fill(f32::MIN);
-        self.seen_at.fill(Rest::Moving);
+    /// The blocks of the tag itself.
+    pub(super) fn imprint(&self, quad: &Quad) -> Memory {
+        Memory(self.blocks(quad, 0.0).map(|block| (block, self.levels[block])).collect())
     }
 
-    pub(super) fn surroundings(&self, quad: &Quad) -> Surroundings {
-        let own: Vec<usize> = self.blocks(quad, 0.2).collect();
-        let around = self.blocks(quad, 1.3).filter(|block| own.binary_search(block).is_err());
-        Surroundings(around.map(|block| (block, self.levels[block])).collect())
+    /// Whether every block looks as it did.
+    pub(super) fn is_unchanged(&self, Memory(then): &Memory) -> bool {
+        then.iter().all(|&(block, level)| (self.levels[block] - level).abs() < self.threshold)
     }
 
-    /// The share of the surroundings that look as they did.
-    pub(super) fn likeness(&self, Surroundings(then): &Surroundings) -> f32 {
-        let alike = then.iter().filter(|&&(block, level)| (self.levels[block] - level).abs() < 1.5 * self.threshold);
-        alike.count() as f32 / then.len().max(1) as f32
+    /// A ring of blocks around the tag, wide enough to clear its piece. An arm that reaches the tag must cross it.
+    pub(super) fn perimeter(&self, quad: &Quad) -> Memory {
+        let inside: Vec<usize> = self.blocks(quad, 1.7).collect();
+        let ring = self.blocks(quad, 2.2).filter(|block| inside.binary_search(block).is_err());
+        Memory(ring.map(|block| (block, self.levels[block])).collect())
     }
 
-    /// The areas that have come to rest looking new since they were last searched, with `margin` pixels to spare,
-    /// and whether any is ripe. They now count as searched.
-    pub(super) fn take_news(&mut self, margin: usize) -> Vec<(Area, Rest)> {
-        let wide = self.columns.div_ceil(TILE);
-        let mut tiles = vec![Rest::Moving; wide * (self.ages.len() / self.columns).div_ceil(TILE)];
-        for (block, (&age, seen_at)) in self.ages.iter().zip(&mut self.seen_at).enumerate() {
-            let rest = Rest::after(age);
-            if rest <= *seen_at {
-                continue;
-            }
-            *seen_at = rest;
-            if (self.levels[block] - self.searched[block]).abs() > 2.0 * self.threshold {
-                let tile = &mut tiles[block / self.columns / TILE * wide + block % self.columns / TILE];
-                *tile = rest.max(*tile);
-            }
-            if rest == Rest::Ripe {
-                self.searched[block] = self.levels[block];
-            }
-        }
-        let pixels = |tiles: std::ops::Range<usize>, limit: u32| {
-            (tiles.start * TILE * BLOCK).saturating_sub(margin)..(tiles.end * TILE * BLOCK + margin).min(limit as usize)
-        };
-        let areas = clusters(&mut tiles, wide).into_iter();
-        areas
-            .map(|(Area { columns, rows }, rest)| {
-                (Area { columns: pixels(columns, self.size.width), rows: pixels(rows, self.size.height) }, rest)
-            })
-            .collect()
+    /// Whether nothing is crossing the `perimeter`, and `quad` looks like the ground out there.
+    pub(super) fn is_bare(&self, quad: &Quad, Memory(perimeter): &Memory) -> bool {
+        let (slack, count) = (1.5 * self.threshold, perimeter.len());
+        let alike = perimeter.iter().filter(|&&(block, level)| (self.levels[block] - level).abs() < slack).count();
+        let mut ground: Vec<f32> = perimeter.iter().map(|&(block, _)| self.levels[block]).collect();
+        let usual = quantile(&mut ground, 0.08) - slack..quantile(&mut ground, 0.92) + slack;
+        let (plain, odd): (Vec<_>, Vec<_>) =
+            self.blocks(quad, 0.0).partition(|&block| usual.contains(&self.levels[block]));
+        alike as f32 > UNCROSSED * count as f32 && plain.len() > 4 * odd.len()
     }
 }
 
-/// The bounds of each group of tiles that are at most one apart, with the furthest that any of them has come.
-fn clusters(tiles: &mut [Rest], wide: usize) -> Vec<(Area, Rest)> {
-    let mut found = Vec::new();
-    for seed in 0..tiles.len() {
-        let mut rest = std::mem::replace(&mut tiles[seed], Rest::Moving);
-        if rest == Rest::Moving {
-            continue;
-        }
-        let mut bounds = Area { columns: seed % wide..seed % wide, rows: seed / wide..seed / wide };
-        let mut open = vec![(seed % wide, seed / wide)];
-        while let Some((x, y)) = open.pop() {
-            bounds.columns = bounds.columns.start.min(x)..bounds.columns.end.max(x + 1);
-            bounds.rows = bounds.rows.start.min(y)..bounds.rows.end.max(y + 1);
-            for y in y.saturating_sub(2)..(y + 3).min(tiles.len() / wide) {
-                for x in x.saturating_sub(2)..(x + 3).min(wide) {
-                    let near = std::mem::replace(&mut tiles[y * wide + x], Rest::Moving);
-                    open.extend((near != Rest::Moving).then_some((x, y)));
-                    rest = rest.max(near);
-                }
-            }
-        }
-        found.push((bounds, rest));
-    }
-    found
+/// Whether any is set. With no early exit, this takes many at a time.
+fn any(flags: &[bool]) -> bool {
+    flags.iter().fold(false, |any, &flag| any | flag)
 }
 
 /// The mean grey of each block. A ragged last column is left at zero.

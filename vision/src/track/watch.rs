@@ -1,0 +1,137 @@
+//! Keeps one camera's readings up to date for as long as the camera stays put.
+
+use std::time::Duration;
+
+use calibration::{PictureSize, Pixel, Tag};
+use tabletop::{Inches, Pose, TagId};
+
+use super::lock::Lock;
+use super::news::Newsdesk;
+use super::readings::{News, Reading, Readings};
+use super::steady::{Rest, Steady};
+use crate::fit::{Area, Picture, Stance, median};
+use crate::search::{Catalogue, Find, Reader};
+use crate::{Frame, detect};
+
+/// The shift of the anchors, in pixels, at which the camera is fitted again.
+const DRIFT: f32 = 0.3;
+/// Changed areas are gathered for this many frames, and searched together.
+const SEARCH_EVERY: u32 = 3;
+/// After this many still frames, the general detector looks wherever the table has changed.
+const LULL: u32 = 30;
+
+#[derive(Debug)]
+pub(super) struct Watch {
+    pub(super) lock: Lock,
+    pub(super) steady: Steady,
+    pub(super) readings: Readings,
+    desk: Newsdesk,
+    frames: u32,
+    still_frames: u32,
+}
+
+impl Watch {
+    /// Starts from the frame that the camera was found in. Of `finds` with one id, the first is the piece.
+    pub(super) fn new(lock: Lock, frame: &Frame, finds: Vec<Find>) -> Self {
+        let steady = Steady::new(Picture::of(frame), frame.size());
+        let (readings, desk) = (Readings::new(finds, &steady), Newsdesk::new(&steady));
+        Self { lock, steady, readings, desk, frames: 0, still_frames: 1 }
+    }
+
+    /// Has everything searched again, as when other ids are expected.
+    pub(super) fn look_again(&mut self) {
+        self.desk.forget();
+    }
+
+    /// Whether nothing much moved over the table in the last frame.
+    pub(super) fn is_still(&self) -> bool {
+        self.still_frames > 0
+    }
+
+    /// Notes what has changed in the next frame.
+    pub(super) fn take_in(&mut self, picture: Picture) {
+        self.steady.update(picture);
+        self.desk.stir(&self.steady);
+        let moving = self.steady.changed_area(|pixel| self.lock.prospect.is_over_table(pixel));
+        let still = moving < 2 * self.lock.prospect.tag_side().pow(2);
+        self.still_frames = if still { self.still_frames.saturating_add(1) } else { 0 };
+        self.frames = self.frames.wrapping_add(1);
+    }
+
+    /// Whether the camera has been knocked, has refocused or has crept. The anchors are asked first, then the pieces.
+    /// Unless it is `suspect`, it is given the benefit of the doubt while most of them look the same.
+    pub(super) fn has_moved(&self, picture: Picture, catalogue: &Catalogue, suspect: bool) -> bool {
+        let (steady, reader) = (&self.steady, self.lock.reader(picture, catalogue));
+        let seen = self.readings.0.iter().filter(|reading| reading.is_seen() && !reading.spare);
+        let (anchors, pieces): (Vec<&Reading>, Vec<_>) = seen.partition(|reading| catalogue.is_anchor(reading.id));
+        let shift = |reading: &&Reading| {
+            let now = reader.revisit(reading.id, &reading.fit.quad)?;
+            Some(now.fit.quad.middle().distance(reading.fit.quad.middle()) as f32)
+        };
+        let witnesses = if anchors.len() >= 2 { &anchors } else { &pieces };
+        let stirred = witnesses.iter().filter(|reading| steady.stirred(&reading.fit.quad)).count();
+        let ripens = |anchor: &&&Reading| anchor.checked < Rest::Ripe && steady.rest(&anchor.fit.quad) == Rest::Ripe;
+        let altered = anchors.iter().filter(ripens).filter(|anchor| !anchor.is_unchanged(steady));
+        if !(suspect || 2 * stirred > witnesses.len() || altered.filter_map(shift).any(|shift| shift > DRIFT)) {
+            return false;
+        }
+        let shifts: Vec<f32> = anchors.iter().filter_map(shift).collect();
+        match shifts.len() {
+            0 => 3 * pieces.iter().filter(|piece| reader.shows(piece.id, &piece.fit.quad)).count() <= pieces.len(),
+            1 | 2 => shifts.iter().all(|&shift| shift > DRIFT),
+            _ => median(shifts) > DRIFT,
+        }
+    }
+
+    /// Checks the known tags and looks for new ones, wherever the picture has changed.
+    pub(super) fn follow(&mut self, catalogue: &Catalogue) {
+        let Self { lock, steady, readings, desk, .. } = self;
+        let (reader, side) = (lock.reader(steady.picture(), catalogue), lock.prospect.tag_side());
+        readings.check(&reader, steady);
+        if self.still_frames == LULL {
+            readings.note_perimeters(steady);
+        }
+        // Only the general detector reads tags on steep slopes, and those of families too small for erasures.
+        let mut plain = if self.still_frames == LULL { desk.take_lasting(steady, 2 * side) } else { Vec::new() };
+        let mut finds = Vec::new();
+        if self.frames.is_multiple_of(SEARCH_EVERY) && catalogue.survives_erasures() {
+            finds = reader.search(&lock.prospect, &desk.take_fresh(steady, side / 2), &|at| readings.covers(at));
+        } else if self.frames.is_multiple_of(SEARCH_EVERY) {
+            plain.extend(desk.take_fresh(steady, 2 * side));
+        }
+        for tag in plain.iter().flat_map(|area| detect_in(reader.picture, area, catalogue)) {
+            if !readings.covers(tag.centre()) && !finds.iter().any(|find| find.fit.quad.contains(tag.centre())) {
+                finds.extend(reader.adopt(&tag));
+            }
+        }
+        // A tag that is still in a hand is left until it is put down.
+        for find in finds.into_iter().filter(|find| steady.rest(&find.fit.quad) > Rest::Moving) {
+            if let Some(left) = readings.add(find, News::Moved, steady) {
+                desk.vacate(steady, &left);
+            }
+        }
+    }
+
+    /// The anchors that have just turned up somewhere new.
+    pub(super) fn moved_anchors(&self, catalogue: &Catalogue) -> Vec<(TagId, Pose)> {
+        let reader = self.lock.reader(self.steady.picture(), catalogue);
+        let moved = self.readings.0.iter().filter(|reading| reading.news == News::Moved && !reading.spare);
+        let anchors = moved.filter(|reading| catalogue.is_anchor(reading.id));
+        anchors.filter_map(|anchor| Some((anchor.id, lying(&reader, anchor)?))).collect()
+    }
+}
+
+/// Where a tag is if it lies on the table.
+fn lying(reader: &Reader, reading: &Reading) -> Option<Pose> {
+    let pose = Stance::guess(reader.camera, &reading.fit.quad, reader.side(reading.id)?)?.pose();
+    Some(Pose { at: reader.camera.locate(reading.fit.quad.middle(), Inches::ZERO)?, ..pose })
+}
+
+/// What the general detector finds in `area`.
+fn detect_in(picture: Picture, area: &Area, catalogue: &Catalogue) -> Vec<Tag> {
+    let size = PictureSize::new(area.columns.len() as u32, area.rows.len() as u32);
+    let rows: Vec<&[u8]> = area.rows.clone().map(|y| &picture.row(y)[area.columns.clone()]).collect();
+    let tags = detect(&Frame::from_luma(size, rows.concat(), Duration::ZERO), catalogue.table.family());
+    let shifted = |corner: Pixel| Pixel::new(corner.x + area.columns.start as f64, corner.y + area.rows.start as f64);
+    tags.into_iter().map(|tag| Tag { corners: tag.corners.map(shifted), ..tag }).collect()
+}
