@@ -4,6 +4,11 @@ use std::path::PathBuf;
 
 use egui::{Context, Ui, ViewportBuilder};
 
+use crate::armies::Armies;
+use crate::home::{self, HomeScreen, NewBattle};
+use crate::packing::{LayOut, PackUp};
+use crate::replay::ReplayScreen;
+use crate::setup::Setup;
 use crate::shell::Shell;
 use crate::theme;
 
@@ -35,16 +40,41 @@ pub fn run(start: Start) -> Result<(), WindowError> {
         .map_err(|why| WindowError(why.to_string()))
 }
 
-/// What fills the window. Each screen holds its own state and leaves by [`Shell::go`].
+/// What fills the window. Each screen holds its own state and leaves by [`Shell::go_to`].
 pub(crate) enum Screen {
-    Home,
+    Home(Box<HomeScreen>),
+    NewBattle(Box<NewBattle>),
+    Setup(Box<Setup>),
+    Armies(Box<Armies>),
+    PackUp(Box<PackUp>),
+    LayOut(Box<LayOut>),
+    Replay(Box<ReplayScreen>),
 }
 
 impl Screen {
-    fn show(&mut self, ui: &mut Ui, _shell: &mut Shell) {
+    fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         match self {
-            Self::Home => drop(egui::CentralPanel::default().show(ui, |ui| ui.label(theme::title("brikscope")))),
+            Self::Home(screen) => screen.show(ui, shell),
+            Self::NewBattle(screen) => screen.show(ui, shell),
+            Self::Setup(screen) => screen.show(ui, shell),
+            Self::Armies(screen) => screen.show(ui, shell),
+            Self::PackUp(screen) => screen.show(ui, shell),
+            Self::LayOut(screen) => screen.show(ui, shell),
+            Self::Replay(screen) => screen.show(ui, shell),
         }
+    }
+
+    pub(crate) fn play(shell: &mut Shell) -> Self {
+        Self::tags(shell, None)
+    }
+
+    /// The battle that the window was started on, or else the home screen.
+    fn first(shell: &mut Shell, start: &Start) -> Self {
+        if let Some(folder) = &start.battle {
+            home::open(shell, folder);
+        }
+        shell.session().inspect(|session| session.set_recording(start.record));
+        Self::where_left(shell)
     }
 }
 
@@ -59,7 +89,8 @@ impl App {
     /// The window's contents, for any egui host.
     pub fn new(context: &Context, start: Start) -> Self {
         theme::install(context);
-        Self { screen: Screen::Home, shell: Shell::new(context, start), scale: theme::Scale::default() }
+        let mut shell = Shell::new(context, &start);
+        Self { screen: Screen::first(&mut shell, &start), shell, scale: theme::Scale::default() }
     }
 
     /// Shows one frame.

@@ -7,8 +7,16 @@
 #![allow(dead_code, unused_imports)]
 
 mod app;
+mod armies;
+mod forms;
+mod home;
 mod job;
 mod notices;
+mod packing;
+mod portraits;
+mod replay;
+mod scene;
+mod setup;
 mod shell;
 mod table;
 mod theme;

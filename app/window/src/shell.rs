@@ -1,32 +1,68 @@
 //! What every screen shares.
 
+use std::rc::Rc;
+
+use battle::{Battle, Command, Home};
 use egui::Context;
+use live::Session;
 
 use crate::Start;
 use crate::app::Screen;
 use crate::notices::Notices;
+use crate::portraits::Portraits;
 
 /// The state that outlives a screen.
 pub(crate) struct Shell {
-    /// What the window was opened with.
-    pub(crate) start: Start,
+    /// Where settings, armies and battles are kept.
+    pub(crate) home: Home,
     pub(crate) notices: Notices,
+    pub(crate) portraits: Portraits,
     context: Context,
-    next: Option<Screen>,
+    session: Option<Rc<Session>>,
+    next: Option<Box<dyn FnOnce(&mut Shell) -> Screen>>,
 }
 
 impl Shell {
-    pub(crate) fn new(context: &Context, start: Start) -> Self {
-        Self { start, notices: Notices::default(), context: context.clone(), next: None }
+    pub(crate) fn new(context: &Context, start: &Start) -> Self {
+        let mut notices = Notices::default();
+        let home = start.home.as_ref().map(Home::at).or_else(|| notices.check(Home::find()));
+        let home = home.unwrap_or_else(|| Home::at("brikscope"));
+        Self { home, notices, portraits: Portraits::default(), context: context.clone(), session: None, next: None }
     }
 
-    /// Shows `screen` from the next frame on.
-    pub(crate) fn go(&mut self, screen: Screen) {
-        self.next = Some(screen);
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Runs `battle` in place of any open one.
+    pub(crate) fn open(&mut self, battle: Battle) {
+        self.close();
+        self.session = Some(Rc::new(Session::new(battle, self.waker())));
+    }
+
+    /// Lets go of the open battle, its cameras and its recording.
+    pub(crate) fn close(&mut self) {
+        (self.session, self.portraits) = (None, Portraits::default());
+    }
+
+    /// The open battle and its cameras.
+    pub(crate) fn session(&self) -> Option<Rc<Session>> {
+        self.session.clone()
+    }
+
+    /// Sends the open battle a command, and returns whether it was carried out. Call it with the battle unlocked.
+    pub(crate) fn run(&mut self, command: Command) -> bool {
+        self.context.request_repaint();
+        self.session.as_ref().and_then(|session| self.notices.check(session.battle().run(command))).is_some()
+    }
+
+    /// Shows what `screen` makes from the next frame on. It is called once this frame is over, with nothing locked.
+    pub(crate) fn go_to(&mut self, screen: impl FnOnce(&mut Self) -> Screen + 'static) {
+        self.next = Some(Box::new(screen));
     }
 
     pub(crate) fn take_next(&mut self) -> Option<Screen> {
-        self.next.take()
+        Some(self.next.take()?(self))
     }
 
     /// A function that any thread can call to have the window drawn again.

@@ -4,5 +4,9 @@
 // Until every screen has landed.
 #![allow(dead_code)]
 
+mod armies;
+mod home;
+mod host;
 mod player;
+mod setup;
 mod shell;

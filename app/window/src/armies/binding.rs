@@ -1,0 +1,103 @@
+//! Which pieces are dealt with together, and how they are tied to tags.
+
+use battle::{Battle, Binding, Mount, Whereabouts};
+use rules::{Game, Kind, Piece, PieceId};
+use tabletop::{Inches, Offset, Outline, Presence, Sighting, TagId};
+
+use super::deployment;
+
+/// A squad's living members on foot, or one piece that is in no squad.
+pub(super) struct Group<'a> {
+    pub(super) name: &'a str,
+    pub(super) members: Vec<&'a Piece>,
+}
+
+/// Every group, side by side.
+pub(super) fn groups(game: &Game) -> Vec<Group<'_>> {
+    let mut groups: Vec<Group<'_>> = Vec::new();
+    for piece in game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
+        let is_mate =
+            |other: &&Piece| piece.squad.is_some() && (other.side, &other.squad) == (piece.side, &piece.squad);
+        match groups.iter_mut().find(|group| group.members.first().is_some_and(is_mate)) {
+            Some(group) => group.members.push(piece),
+            None => groups.push(Group { name: piece.squad.as_deref().unwrap_or(&piece.name), members: vec![piece] }),
+        }
+    }
+    groups.sort_by_key(|group| group.members.first().map(|piece| piece.side));
+    groups
+}
+
+/// The free tags in `area`, from left to right.
+pub(super) fn free_tags(battle: &Battle, area: &Outline) -> Vec<Sighting> {
+    let mut tags = battle.strangers();
+    tags.retain(|tag| area.contains(tag.pose.at));
+    tags.sort_by(|a, b| a.pose.at.x.0.total_cmp(&b.pose.at.x.0));
+    tags
+}
+
+/// Those of `pieces` that a new tag is meant for: the ones without any, or else the ones whose tag is not in view.
+pub(super) fn in_need<'a>(battle: &Battle, pieces: &[&'a Piece]) -> Vec<&'a Piece> {
+    let those = |test: &dyn Fn(PieceId) -> bool| pieces.iter().copied().filter(|piece| test(piece.id)).collect();
+    let choices: [Vec<&Piece>; 3] = [
+        those(&|piece| battle.tags().binding(piece).is_none()),
+        those(&|piece| battle.whereabouts(piece) != Whereabouts::Seen),
+        those(&|_| pieces.len() == 1),
+    ];
+    choices.into_iter().find(|choice| !choice.is_empty()).unwrap_or_default()
+}
+
+/// Ties a figure to a tag at `mount`. Anything else carries its tag on top.
+pub(super) fn tied(piece: &Piece, tag: TagId, mount: Mount) -> Binding {
+    Binding::new(piece, tag, if piece.kind == Kind::Figure { mount } else { Mount::usual(piece) })
+}
+
+/// Ties a whole squad to one tag, as a block of three abreast where a single figure would stand.
+pub(super) fn shared(pieces: &[&Piece], tag: TagId, mount: Mount) -> Vec<Binding> {
+    let tie = |(piece, place): (&&Piece, Offset)| {
+        let Binding { offset, .. } = tied(piece, tag, mount);
+        let ahead = if mount == Mount::Before { offset.ahead - place.ahead } else { offset.ahead + place.ahead };
+        Binding { offset: Offset { ahead, left: offset.left + place.left, ..offset }, ..tied(piece, tag, mount) }
+    };
+    pieces.iter().zip(deployment::ranks(pieces, Inches(4.5))).map(tie).collect()
+}
+
+/// How a piece stands with the camera.
+pub(super) struct Standing {
+    pub(super) words: String,
+    /// What most likely keeps its tag from being read.
+    pub(super) cause: Option<&'static str>,
+    /// Whether the program knows where it is.
+    pub(super) is_known: bool,
+}
+
+pub(super) fn standing(battle: &Battle, piece: &Piece) -> Standing {
+    let is_known = piece.placement.is_some();
+    let Some(binding) = battle.tags().binding(piece.id) else {
+        let words = if is_known { "placed by hand" } else { "not on the table" };
+        return Standing { words: words.to_owned(), cause: None, is_known };
+    };
+    let sighting = battle.sightings().find(|sighting| sighting.id == binding.tag);
+    let cause =
+        (sighting.map(|it| it.presence) != Some(Presence::Seen)).then(|| likely_cause(battle, binding, sighting));
+    let words = format!("tag {}{}", binding.tag, if cause.is_some() { ", not seen" } else { "" });
+    Standing { words, cause, is_known }
+}
+
+fn likely_cause(battle: &Battle, binding: &Binding, last: Option<&Sighting>) -> &'static str {
+    use calibration::Legibility::{Hopeless, Marginal, OutOfView};
+    let legibility = || {
+        let (table, at) =
+            (&battle.rig()?.table, last.map(|it| it.pose.at).or(battle.game().piece(binding.piece)?.at())?);
+        Some(battle.camera()?.legibility(at, table.tag_size(binding.tag)?, table.family()))
+    };
+    match (legibility(), last.map(|sighting| sighting.presence)) {
+        _ if battle.rig().is_none_or(|rig| rig.cameras.is_empty()) => "No camera is set up.",
+        (Some(OutOfView), _) => "It is at or beyond the edge of the picture.",
+        (_, Some(Presence::Gone)) => "Its spot is empty: it was picked up, or its tag fell off.",
+        (Some(Hopeless | Marginal), _) => {
+            "Its tag is small in the picture there, so a little cover is enough to hide it."
+        }
+        (_, Some(_)) => "Something hides its tag: the figure itself, a wall or a hand.",
+        (_, None) => "Its tag may be hidden, shiny, or cut or written on inside its white margin.",
+    }
+}

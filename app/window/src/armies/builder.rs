@@ -1,0 +1,157 @@
+//! The army builder. It knows a ruleset only through its catalogue and its prices.
+
+use egui::{Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
+use rules::{Appraisal, Army, Design, Game, Key, Listing, Recruit, Referee, Refusal};
+
+use super::outfitter::{self, grouped};
+use crate::forms::{self, points};
+use crate::{theme, widgets};
+
+/// The most pieces in one line of an army.
+const MOST_IN_LINE: u32 = 500;
+
+/// An army that is being built.
+pub(super) struct Builder {
+    pub(super) army: Army,
+    selected: usize,
+    search: String,
+}
+
+impl Builder {
+    pub(super) fn new(army: Army) -> Self {
+        Self { army, selected: 0, search: String::new() }
+    }
+
+    /// The army, with a name even if none was typed.
+    pub(super) fn finished(&self) -> Army {
+        let mut army = self.army.clone();
+        army.name = Some(army.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Unnamed army").to_owned();
+        army
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, referee: &Referee, game: &Game) {
+        Panel::left("units")
+            .resizable(false)
+            .exact_size(290.0)
+            .frame(theme::bar())
+            .show(ui, |ui| self.units(ui, referee));
+        Panel::right("outfit").resizable(false).exact_size(380.0).frame(theme::bar()).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                ui.push_id(self.selected, |ui| outfitter::show(ui, referee, &mut self.army, self.selected));
+            });
+        });
+        CentralPanel::default().frame(theme::page().inner_margin(16)).show(ui, |ui| {
+            let appraisal = referee.appraise(&self.army);
+            forms::text_row(ui, "Army name", "", &mut self.army.name);
+            self.total(ui, &appraisal, game);
+            ui.separator();
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.lines(ui, referee));
+        });
+    }
+
+    /// The catalogue's units; a click recruits one.
+    fn units(&mut self, ui: &mut Ui, referee: &Referee) {
+        forms::section(ui, "Add a unit");
+        widgets::text_box(ui, "Search units", "Search", &mut self.search, f32::INFINITY);
+        let catalogue = referee.catalogue();
+        if ui.button("Custom unit").on_hover_text("Anything at all, with a name and dice that you type").clicked() {
+            self.recruit(Recruit::new("Custom unit", catalogue.starter.clone()));
+        }
+        let search = self.search.trim().to_lowercase();
+        let is_found = |unit: &&Listing| format!("{} {}", unit.name, unit.group).to_lowercase().contains(&search);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (group, units) in grouped(catalogue.units.iter().filter(is_found)) {
+                forms::note(ui, group);
+                for unit in units {
+                    if outfitter::listing(ui, unit).clicked() {
+                        let armed = (unit.key == catalogue.starter.unit).then(|| catalogue.starter.clone());
+                        self.recruit(Recruit::new(&unit.name, armed.unwrap_or_else(|| Design::new(&unit.key, &[]))));
+                    }
+                }
+            }
+        });
+    }
+
+    fn recruit(&mut self, mut recruit: Recruit) {
+        let is_free = |name: &String| self.army.units.iter().all(|unit| Key::new(&unit.name) != Key::new(name));
+        let lettered = ('B'..='Z').map(|letter| format!("{} {letter}", recruit.name));
+        if let Some(name) = std::iter::once(recruit.name.clone()).chain(lettered).find(is_free) {
+            recruit.name = name;
+        }
+        self.selected = self.army.units.len();
+        self.army.units.push(recruit);
+    }
+
+    fn total(&self, ui: &mut Ui, appraisal: &Result<Appraisal, Refusal>, game: &Game) {
+        let appraisal = match appraisal {
+            Ok(appraisal) => appraisal,
+            Err(refusal) => return forms::problem(ui, refusal),
+        };
+        let total = match self.army.limit {
+            Some(limit) => format!("{} of {}", forms::number(appraisal.cost), points(limit)),
+            None => points(appraisal.cost),
+        };
+        ui.heading(total);
+        ScrollArea::vertical().id_salt("objections").max_height(110.0).show(ui, |ui| {
+            for objection in &appraisal.objections {
+                let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
+                forms::warning(ui, format!("{}{rule}", game.say(&objection.reason)));
+            }
+        });
+        if !appraisal.objections.is_empty() {
+            forms::note(ui, "Warnings never stop you from fielding an army.");
+        }
+    }
+
+    fn lines(&mut self, ui: &mut Ui, referee: &Referee) {
+        if self.army.units.is_empty() {
+            forms::note(ui, "Nobody has joined yet. Click a unit on the left.");
+        }
+        let mut removed = None;
+        for (index, unit) in self.army.units.iter_mut().enumerate() {
+            let is_selected = self.selected == index;
+            match ui.push_id(index, |ui| forms::card(ui, is_selected, |ui| line(ui, referee, unit, is_selected))).inner
+            {
+                Some(Edit::Select) => self.selected = index,
+                Some(Edit::Remove) => removed = Some(index),
+                None => {}
+            }
+        }
+        if let Some(index) = removed {
+            let gone = self.army.units.remove(index);
+            outfitter::rename_carrier(&mut self.army, &gone.name, None);
+            self.selected = self.selected.min(self.army.units.len().saturating_sub(1));
+        }
+    }
+}
+
+enum Edit {
+    Select,
+    Remove,
+}
+
+fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -> Option<Edit> {
+    let price = referee.price(&unit.design);
+    let cost = price.as_ref().map(|line| points(line.each * f64::from(unit.count))).unwrap_or_default();
+    Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&unit.name)), |ui| ui.label(cost));
+    forms::note(ui, outfitter::described(referee.catalogue(), &unit.design));
+    let mut edit = None;
+    ui.horizontal_wrapped(|ui| {
+        let before = unit.count;
+        let count = DragValue::new(&mut unit.count).range(1..=MOST_IN_LINE).speed(0.1).prefix("× ");
+        ui.add(count).accessible_name(format!("Number of {}", unit.name));
+        if ui.button("Five more like this").clicked() {
+            unit.count = (unit.count + 5).min(MOST_IN_LINE);
+        }
+        if before == 1 && unit.count > 1 && unit.squad.is_none() {
+            unit.squad = Some(format!("{} squad", unit.name));
+        }
+        if ui.add_enabled(!is_selected, Button::new("Edit")).accessible_name(format!("Edit {}", unit.name)).clicked() {
+            edit = Some(Edit::Select);
+        }
+        if ui.button("Remove").accessible_name(format!("Remove {}", unit.name)).clicked() {
+            edit = Some(Edit::Remove);
+        }
+    });
+    edit
+}

@@ -1,0 +1,176 @@
+//! The sides, and the armies that they can field.
+
+use battle::{Battle, Command, Home};
+use egui::{Label, Panel, ScrollArea, Sides, Ui};
+use live::Session;
+use rules::{Army, Event, Game, Key, Phrase, Piece, Referee, SideId};
+use text::{Document, Problem};
+
+use crate::app::Screen;
+use crate::forms::{self, FileField, Wanted, counted, points};
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+/// What the host wants done with an army.
+pub(super) enum Choice {
+    Field(Army),
+    Edit(Army),
+}
+
+/// An army on offer, priced once.
+struct Entry {
+    army: Army,
+    /// Its cost and size, or why it cannot be fielded.
+    price: Result<String, String>,
+    /// Who is in it.
+    roll: String,
+}
+
+pub(super) struct Library {
+    /// The side that is choosing.
+    pub(super) side: SideId,
+    saved: Vec<Entry>,
+    ready_made: Vec<Entry>,
+    unreadable: Vec<Problem>,
+    file: FileField,
+}
+
+impl Library {
+    pub(super) fn new(home: &Home, battle: &Battle) -> Self {
+        let side = unarmed_side(battle.game()).or(battle.game().turn().side).unwrap_or(SideId(0));
+        let ready_made = Army::ready_made(battle.referee().ruleset().key).into_iter();
+        let ready_made = ready_made.map(|army| Entry::new(army, battle.referee())).collect();
+        let mut library =
+            Self { side, saved: Vec::new(), ready_made, unreadable: Vec::new(), file: FileField::default() };
+        library.reload(home, battle);
+        library
+    }
+
+    pub(super) fn reload(&mut self, home: &Home, battle: &Battle) {
+        (self.saved, self.unreadable) = Default::default();
+        for army in home.armies(battle.referee()) {
+            match army {
+                Ok(army) => self.saved.push(Entry::new(army, battle.referee())),
+                Err(problem) => self.unreadable.push(problem),
+            }
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) -> Option<Choice> {
+        let game = session.battle().game().clone();
+        Panel::left("sides").resizable(false).exact_size(360.0).frame(theme::bar().inner_margin(16)).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                game.sides().for_each(|(id, _)| self.side_card(ui, shell, &game, id));
+                if ui.button("Change sides or rules").clicked() {
+                    shell.go_to(Screen::terms);
+                }
+            });
+        });
+        let choice = forms::page(ui, 820.0, |ui| self.offers(ui, shell, session, &game));
+        // An army plays by this battle's points and switches, whatever it was built under.
+        choice.map(|mut choice| {
+            let (Choice::Field(army) | Choice::Edit(army)) = &mut choice;
+            (army.limit, army.switches) = (game.settings().limit, game.settings().switches.clone());
+            choice
+        })
+    }
+
+    fn side_card(&mut self, ui: &mut Ui, shell: &mut Shell, game: &Game, side: SideId) {
+        let name = side_name(game, side);
+        let pieces: Vec<&Piece> = game.pieces().filter(|piece| piece.side == Some(side)).collect();
+        forms::card(ui, self.side == side, |ui| {
+            ui.horizontal(|ui| {
+                ui.radio_value(&mut self.side, side, theme::strong(&name));
+                forms::emblem(ui, Some(side));
+            });
+            if pieces.is_empty() {
+                return forms::note(ui, "No army yet.");
+            }
+            let cost: f64 = pieces.iter().map(|piece| piece.cost).sum();
+            let size = format!("{}, {}", counted(pieces.len(), "piece"), points(cost));
+            match game.settings().limit.filter(|&limit| cost > limit) {
+                Some(limit) => forms::warning(ui, format!("{size}: {} over", forms::number(cost - limit))),
+                None => forms::note(ui, size),
+            }
+            if game.turn().round == 0 && ui.button("Withdraw").accessible_name(format!("Withdraw {name}")).clicked() {
+                let events = pieces.iter().map(|piece| Event::Removed { piece: piece.id }).collect();
+                shell.run(Command::Edit { caption: Phrase::literal(&format!("{name} withdraws")), events });
+                self.side = side;
+            }
+        });
+    }
+
+    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, game: &Game) -> Option<Choice> {
+        let name = side_name(game, self.side);
+        let is_armed = game.pieces().any(|piece| piece.side == Some(self.side));
+        let title = if is_armed { format!("Reinforcements for {name}") } else { format!("An army for {name}") };
+        let heading = |ui: &mut Ui| ui.label(theme::heading(title));
+        let (_, build) = Sides::new().shrink_left().truncate().show(ui, heading, |ui| ui.button("Build a new army"));
+        let mut choice =
+            build.clicked().then(|| Choice::Edit(Army::new(self.free_name(&name), &game.settings().rules)));
+        for (heading, entries) in [("Saved", &self.saved), ("Ready-made", &self.ready_made)] {
+            if !entries.is_empty() {
+                forms::section(ui, heading);
+            }
+            choice = entries.iter().filter_map(|entry| entry.show(ui)).last().or(choice);
+        }
+        self.unreadable.iter().for_each(|problem| forms::warning(ui, problem));
+        ui.collapsing("Use an army file", |ui| {
+            let Some(path) = self.file.show(ui, "Army file", Wanted::File, Some("Open this army")) else { return };
+            let army = Document::read(&path).and_then(|document| session.battle().referee().read_army(&document));
+            choice = shell.notices.check(army).map(Choice::Edit);
+        });
+        forms::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
+        choice
+    }
+
+    /// A name for a side's new army that no saved one has, since saving replaces a namesake.
+    fn free_name(&self, side: &str) -> String {
+        let is_free = |name: &String| self.saved.iter().all(|entry| Key::new(&entry.army.name) != Key::new(name));
+        let numbered = (2..).map(|number| format!("{side} army {number}"));
+        std::iter::once(format!("{side} army")).chain(numbered).find(is_free).unwrap_or_default()
+    }
+}
+
+impl Entry {
+    fn new(army: Army, referee: &Referee) -> Self {
+        let size = counted(army.units.iter().map(|unit| unit.count as usize).sum(), "piece");
+        let price = referee.appraise(&army).map(|appraisal| format!("{size}, {}", points(appraisal.cost)));
+        let line = |unit: &rules::Recruit| match unit.count {
+            1 => unit.name.clone(),
+            count => format!("{count} × {}", unit.name),
+        };
+        let roll = army.units.iter().map(line).collect::<Vec<_>>().join(", ");
+        Self { price: price.map_err(|why| why.to_string()), roll, army }
+    }
+
+    fn show(&self, ui: &mut Ui) -> Option<Choice> {
+        let name = &self.army.name;
+        let about = |ui: &mut Ui| {
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 4.0;
+                ui.add(Label::new(theme::strong(name)).truncate());
+                match &self.price {
+                    Ok(price) => forms::note(ui, format!("{price}: {}", self.roll)),
+                    Err(why) => forms::problem(ui, why),
+                }
+            });
+        };
+        let buttons = |ui: &mut Ui| {
+            let field = ui.add_enabled(self.price.is_ok(), egui::Button::new("Field"));
+            let field = field.accessible_name(format!("Field {name}")).clicked();
+            let edit = ui.button("Edit").accessible_name(format!("Edit {name}")).clicked();
+            (field || edit).then(|| if field { Choice::Field } else { Choice::Edit }(self.army.clone()))
+        };
+        forms::card(ui, false, |ui| Sides::new().height(42.0).shrink_left().show(ui, about, buttons).1)
+    }
+}
+
+/// The first side that has no pieces.
+pub(crate) fn unarmed_side(game: &Game) -> Option<SideId> {
+    game.sides().map(|(id, _)| id).find(|&id| game.pieces().all(|piece| piece.side != Some(id)))
+}
+
+pub(super) fn side_name(game: &Game, side: SideId) -> String {
+    game.side(side).map_or_else(|| format!("side {}", side.0 + 1), |side| side.name.clone())
+}

@@ -1,0 +1,159 @@
+//! Naming and arming one line of an army.
+
+use egui::{Button, CollapsingHeader, ComboBox, Response, RichText, ScrollArea, Sides, Ui};
+use rules::{Army, Catalogue, Design, Item, Key, Kind, Listing, Referee};
+
+use crate::forms::{self, number, points};
+use crate::{theme, widgets};
+
+/// Edits the line at `index`, if there is one.
+pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
+    let catalogue = referee.catalogue();
+    let carries = |design: &Design| kind_of(catalogue, design).is_some_and(|kind| kind != Kind::Figure);
+    let others = army.units.iter().enumerate().filter(|(other, unit)| *other != index && carries(&unit.design));
+    let carriers: Vec<String> = others.map(|(_, unit)| unit.name.clone()).collect();
+    let Some(unit) = army.units.get_mut(index) else { return };
+    let old_name = unit.name.clone();
+    forms::section(ui, find(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name));
+    forms::text_row(ui, "Unit name", "", &mut unit.name);
+    let mut squad = unit.squad.clone().unwrap_or_default();
+    forms::text_row(ui, "Squad", "None", &mut squad);
+    unit.squad = Some(squad).filter(|squad| !squad.is_empty());
+    if !carriers.is_empty() {
+        forms::row(ui, "Starts in", |ui| {
+            ComboBox::from_id_salt("aboard").selected_text(unit.aboard.as_deref().unwrap_or("The open")).show_ui(
+                ui,
+                |ui| {
+                    ui.selectable_value(&mut unit.aboard, None, "The open");
+                    for carrier in &carriers {
+                        ui.selectable_value(&mut unit.aboard, Some(carrier.clone()), carrier);
+                    }
+                },
+            )
+        });
+    }
+    design(ui, referee, &mut unit.design);
+    if unit.name != old_name {
+        let name = unit.name.clone();
+        rename_carrier(army, &old_name, Some(name));
+    }
+}
+
+/// Keeps passengers aboard a carrier that is renamed, or sets them down if it is gone.
+pub(super) fn rename_carrier(army: &mut Army, old: &str, new: Option<String>) {
+    let passengers = army.units.iter_mut().filter(|unit| unit.aboard.as_deref() == Some(old));
+    passengers.for_each(|unit| unit.aboard.clone_from(&new));
+}
+
+/// Edits what a piece carries and its figures, beside what they come to.
+pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
+    let catalogue = referee.catalogue();
+    match referee.price(design) {
+        Ok(line) => {
+            let parts: Vec<String> =
+                line.parts.iter().map(|(part, cost)| format!("{part}: {}", number(*cost))).collect();
+            ui.label(theme::strong(format!("{} each", points(line.each)))).on_hover_text(parts.join("\n"));
+            forms::note(ui, &line.summary);
+        }
+        Err(refusal) => forms::problem(ui, refusal),
+    }
+    forms::section(ui, "Carries");
+    let mut index = 0;
+    design.items.retain_mut(|item| {
+        index += 1;
+        ui.push_id(index, |ui| forms::card(ui, false, |ui| carried(ui, catalogue, item))).inner
+    });
+    if let Some(item) = item_menu(ui, "Add a weapon or gear", catalogue, design) {
+        design.items.push(item);
+    }
+    if let Some(unit) = find(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
+        forms::section(ui, "Figures");
+        forms::note(ui, "Type over any of them. Empty a box to go by the book again.");
+        widgets::fields(ui, &unit.fields, &mut design.figures);
+    }
+}
+
+/// Shows one item, and returns whether it is still carried.
+fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
+    let name = name_of(&catalogue.items, &item.key);
+    let drop = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
+    let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop);
+    let Some(listing) = find(&catalogue.items, &item.key) else { return !dropped };
+    if !listing.summary.is_empty() {
+        forms::note(ui, &listing.summary);
+    }
+    if !listing.attachments.is_empty() || !listing.fields.is_empty() {
+        CollapsingHeader::new(format!("Change the {name}")).show(ui, |ui| {
+            for attachment in &listing.attachments {
+                let mut on = item.with.contains(&attachment.key);
+                if ui.checkbox(&mut on, &attachment.label).changed() {
+                    item.with.retain(|key| *key != attachment.key);
+                    item.with.extend(on.then(|| attachment.key.clone()));
+                }
+            }
+            widgets::fields(ui, &listing.fields, &mut item.figures);
+        });
+    }
+    !dropped
+}
+
+/// A menu of everything that `design` can carry. Returns what is picked.
+pub(super) fn item_menu(ui: &mut Ui, label: &str, catalogue: &Catalogue, design: &Design) -> Option<Item> {
+    let kind = kind_of(catalogue, design)?;
+    let fitting = catalogue.items.iter().filter(|item| item.kinds.contains(&kind));
+    menu(ui, label, fitting).map(|listing| Item::new(&listing.key))
+}
+
+/// A button that opens `listings` under their headings. Returns the one that is picked.
+pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = &'a Listing>) -> Option<&'a Listing> {
+    let mut picked = None;
+    ui.menu_button(label, |ui| {
+        ui.set_width(300.0);
+        ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+            for (group, listings) in grouped(listings) {
+                forms::note(ui, group);
+                picked = listings.into_iter().filter(|it| listing(ui, it).clicked()).last().or(picked);
+            }
+        });
+    });
+    picked
+}
+
+/// A button as wide as its column, with a listing's name and price.
+pub(super) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
+    let price = if listing.cost == 0.0 { String::new() } else { number(listing.cost) };
+    let button = Button::new(&listing.name).right_text(RichText::new(price).weak()).truncate();
+    let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&listing.name);
+    if listing.summary.is_empty() { response } else { response.on_hover_text(&listing.summary) }
+}
+
+/// Listings under their headings, each in the catalogue's order.
+pub(super) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&'a str, Vec<&'a Listing>)> {
+    let mut groups: Vec<(&str, Vec<&Listing>)> = Vec::new();
+    for listing in listings {
+        match groups.iter_mut().find(|(group, _)| *group == listing.group) {
+            Some((_, members)) => members.push(listing),
+            None => groups.push((&listing.group, vec![listing])),
+        }
+    }
+    groups
+}
+
+/// A design in a few words: `SpaceMan with Gyro Pistol, Shield`.
+pub(super) fn described(catalogue: &Catalogue, design: &Design) -> String {
+    let items: Vec<String> = design.items.iter().map(|item| name_of(&catalogue.items, &item.key)).collect();
+    let unit = name_of(&catalogue.units, &design.unit);
+    if items.is_empty() { unit } else { format!("{unit} with {}", items.join(", ")) }
+}
+
+pub(super) fn name_of(listings: &[Listing], key: &Key) -> String {
+    find(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
+}
+
+fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
+    find(&catalogue.units, &design.unit)?.kinds.first().copied()
+}
+
+fn find<'a>(listings: &'a [Listing], key: &Key) -> Option<&'a Listing> {
+    listings.iter().find(|listing| listing.key == *key)
+}

@@ -1,0 +1,243 @@
+//! Agreeing on a battle: the rules, the sides and the house rules.
+
+use battle::{Battle, Command};
+use egui::{DragValue, Ui};
+use rules::{CloseCalls, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use text::Document;
+
+use crate::app::Screen;
+use crate::forms::{self, FileField, Header, Wanted, Way};
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+/// The names of the sides' colours, in order.
+const COLOURS: [&str; 6] = ["Red", "Blue", "Yellow", "Green", "Purple", "Pink"];
+const USUAL_LIMIT: f64 = 200.0;
+const CLOSE_CALLS: [(CloseCalls, &str); 3] = [
+    (CloseCalls::ShootersFavour, "Shooter's favour"),
+    (CloseCalls::RollOff, "Roll off"),
+    (CloseCalls::UseTheTape, "Use the tape"),
+];
+
+/// The screen on which a battle's terms are agreed, or later changed.
+pub(crate) struct NewBattle {
+    settings: Settings,
+    sides: Vec<(SideId, Side)>,
+    /// How many of the sides are in the open battle already; none for a battle that is yet to be made.
+    joined: Option<usize>,
+    house_rules: FileField,
+    /// The referee for `judged`, or why there can be none.
+    referee: Result<Referee, Refusal>,
+    judged: Settings,
+}
+
+impl Screen {
+    /// Starts from what was played last time.
+    pub(crate) fn new_battle(shell: &mut Shell) -> Self {
+        let last = shell.home.preferences().unwrap_or_default();
+        let usual = || Settings { limit: Some(USUAL_LIMIT), ..Settings::new(RULESETS.first().map_or("", |it| it.key)) };
+        let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or_else(usual);
+        let mut screen = NewBattle::new(Settings { title: String::new(), ..settings }, Vec::new(), None);
+        for name in last.sides.into_iter().take(COLOURS.len()) {
+            screen.add_side(Some(name));
+        }
+        while screen.sides.len() < 2 {
+            screen.add_side(None);
+        }
+        Self::NewBattle(Box::new(screen))
+    }
+
+    /// The open battle's terms, for a late arrival or a house rule that is agreed in mid-game.
+    pub(crate) fn terms(shell: &mut Shell) -> Self {
+        let Some(session) = shell.session() else { return Self::new_battle(shell) };
+        let battle = session.battle();
+        let sides: Vec<(SideId, Side)> = battle.game().sides().map(|(id, side)| (id, side.clone())).collect();
+        let joined = Some(sides.len());
+        Self::NewBattle(Box::new(NewBattle::new(battle.game().settings().clone(), sides, joined)))
+    }
+}
+
+impl NewBattle {
+    fn new(settings: Settings, sides: Vec<(SideId, Side)>, joined: Option<usize>) -> Self {
+        let (referee, judged) = (Referee::new(&settings), settings.clone());
+        Self { settings, sides, joined, house_rules: FileField::default(), referee, judged }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        if self.judged != self.settings {
+            (self.referee, self.judged) = (Referee::new(&self.settings), self.settings.clone());
+        }
+        let barred = self.referee.is_err().then_some("Mend the house rules first");
+        let header = match self.joined {
+            None => Header { back: "Home", title: "New battle", on: "Next: camera", barred },
+            Some(_) => Header { back: "Cancel", title: "Rules and sides", on: "Agree", barred },
+        };
+        let way = header.show(ui, |_| {});
+        forms::page(ui, 1100.0, |ui| {
+            ui.spacing_mut().item_spacing.x = 32.0;
+            ui.columns_const(|[left, right]| {
+                [&mut *left, &mut *right].into_iter().for_each(|ui| ui.spacing_mut().item_spacing.x = 8.0);
+                left.vertical(|ui| self.rules(ui, shell));
+                right.vertical(|ui| self.terms(ui));
+            });
+        });
+        match (way, self.joined) {
+            (Some(Way::Back), None) => shell.go_to(Screen::home),
+            (Some(Way::Back), Some(_)) => shell.go_to(back),
+            (Some(Way::On), None) => self.begin(shell),
+            (Some(Way::On), Some(_)) => self.amend(shell),
+            (None, _) => {}
+        }
+    }
+
+    fn rules(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        ui.label(theme::heading("Which rules?"));
+        for ruleset in RULESETS {
+            let chosen = self.settings.rules == ruleset.key;
+            if (chosen || self.joined.is_none()) && forms::option(ui, chosen, ruleset.name, ruleset.about) && !chosen {
+                self.settings.rules = ruleset.key.into();
+                self.settings.switches.clear();
+                self.settings.house_rules.clear();
+            }
+        }
+        if let Err(refusal) = &self.referee {
+            forms::problem(ui, refusal);
+        }
+        ui.collapsing("House rules", |ui| {
+            // The switches stay on show while a typed value is wrong, so that it can be mended.
+            let plain = self.referee.is_err().then(|| Referee::new(&Settings::new(&self.settings.rules)));
+            if let Ok(referee) = plain.as_ref().unwrap_or(&self.referee) {
+                widgets::fields(ui, &referee.catalogue().switches, &mut self.settings.switches);
+            }
+            self.house_rule_file(ui, shell);
+        });
+    }
+
+    fn house_rule_file(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        forms::section(ui, "Your own units and weapons");
+        if !self.settings.house_rules.is_empty() {
+            let lines = forms::counted(self.settings.house_rules.lines().count(), "line");
+            forms::note(ui, format!("A house-rule file of {lines} is in force. The battle keeps its own copy."));
+            if ui.button("Play without it").clicked() {
+                self.settings.house_rules.clear();
+            }
+        } else if let Some(path) = self.house_rules.show(ui, "House-rule file", Wanted::File, Some("Use this file"))
+            && let Some(document) = shell.notices.check(Document::read(&path))
+        {
+            document.text().clone_into(&mut self.settings.house_rules);
+        }
+    }
+
+    fn terms(&mut self, ui: &mut Ui) {
+        ui.label(theme::heading("Who is playing?"));
+        self.sides(ui);
+        ui.add_space(12.0);
+        ui.label(theme::heading("The battle"));
+        let hint = self.usual_title();
+        forms::text_row(ui, "Battle name", &hint, &mut self.settings.title);
+        forms::row(ui, "Points a side", |ui| {
+            if let Some(limit) = &mut self.settings.limit {
+                ui.add(DragValue::new(limit).range(1.0..=1_000_000.0).max_decimals(0));
+            }
+            let mut unlimited = self.settings.limit.is_none();
+            if ui.checkbox(&mut unlimited, "No points, just play").changed() {
+                self.settings.limit = (!unlimited).then_some(USUAL_LIMIT);
+            }
+        });
+        forms::section(ui, "When a range is too close to call");
+        widgets::pick(ui, &mut self.settings.close_calls, CLOSE_CALLS);
+    }
+
+    fn sides(&mut self, ui: &mut Ui) {
+        let has_teams = self.sides.len() > 2;
+        for (id, side) in &mut self.sides {
+            let number = id.0 + 1;
+            ui.horizontal(|ui| {
+                forms::emblem(ui, Some(*id));
+                widgets::text_box(ui, &format!("Name of side {number}"), colour(*id), &mut side.name, 180.0);
+                for (team, letter) in (0..).zip(["A", "B", "C"]).filter(|_| has_teams) {
+                    let chip = widgets::chip(ui, &format!("Team {letter}"), side.team == Some(team));
+                    if chip.accessible_name(format!("Side {number} in team {letter}")).clicked() {
+                        side.team = (side.team != Some(team)).then_some(team);
+                    }
+                }
+            });
+        }
+        ui.horizontal(|ui| {
+            if self.sides.len() < COLOURS.len() && ui.button("Add a side").clicked() {
+                self.add_side(None);
+            }
+            if self.sides.len() > self.joined.unwrap_or(0).max(2) && ui.button("Remove the last side").clicked() {
+                self.sides.pop();
+            }
+        });
+    }
+
+    fn add_side(&mut self, name: Option<String>) {
+        let id = SideId(self.sides.last().map_or(0, |(id, _)| id.0.saturating_add(1)));
+        self.sides.push((id, Side { name: name.unwrap_or_else(|| colour(id).to_owned()), ..Side::default() }));
+    }
+
+    /// The sides as they will be logged: each with a name, and in a team only if there are more than two.
+    fn agreed_sides(&self) -> impl Iterator<Item = (SideId, Side)> {
+        self.sides.iter().map(|(id, side)| {
+            let name = if side.name.trim().is_empty() { colour(*id) } else { side.name.trim() };
+            (*id, Side { name: name.to_owned(), team: side.team.filter(|_| self.sides.len() > 2), ..side.clone() })
+        })
+    }
+
+    fn usual_title(&self) -> String {
+        self.agreed_sides().map(|(_, side)| side.name).collect::<Vec<_>>().join(" against ")
+    }
+
+    fn agreed_settings(&self) -> Settings {
+        let typed = self.settings.title.trim();
+        Settings {
+            title: if typed.is_empty() { self.usual_title() } else { typed.to_owned() },
+            ..self.settings.clone()
+        }
+    }
+
+    /// What must be logged for `game` to be on these terms.
+    fn changes(&self, game: &Game) -> Vec<Event> {
+        let settings = Some(self.agreed_settings()).filter(|settings| settings != game.settings());
+        let sides = self.agreed_sides().filter(|(id, side)| game.side(*id) != Some(side));
+        let agreed = settings.map(|settings| Event::Agreed { settings });
+        agreed.into_iter().chain(sides.map(|(id, side)| Event::Side { id, side })).collect()
+    }
+
+    fn begin(&self, shell: &mut Shell) {
+        let settings = self.agreed_settings();
+        let folder = shell.home.new_battle_folder(&settings.title);
+        let made = Battle::create(&folder, settings.clone(), rand::random()).and_then(|mut battle| {
+            battle
+                .run(Command::Edit { caption: "The sides are chosen".into(), events: self.changes(battle.game()) })?;
+            Ok(battle)
+        });
+        let Some(battle) = shell.notices.check(made) else { return };
+        shell.notices.check(shell.home.remember(|last| {
+            last.settings = Some(settings);
+            last.sides = self.agreed_sides().map(|(_, side)| side.name).collect();
+        }));
+        shell.open(battle);
+        shell.go_to(Screen::camera);
+    }
+
+    fn amend(&self, shell: &mut Shell) {
+        let events = shell.session().map(|session| self.changes(session.battle().game())).unwrap_or_default();
+        if events.is_empty() || shell.run(Command::Edit { caption: "New terms are agreed".into(), events }) {
+            shell.go_to(back);
+        }
+    }
+}
+
+/// To the armies while a side has none, and otherwise to the battle.
+fn back(shell: &mut Shell) -> Screen {
+    let is_short =
+        shell.session().is_some_and(|session| crate::armies::unarmed_side(session.battle().game()).is_some());
+    if is_short { Screen::armies(shell) } else { Screen::where_left(shell) }
+}
+
+fn colour(side: SideId) -> &'static str {
+    COLOURS[usize::from(side.0) % COLOURS.len()]
+}

@@ -1,0 +1,128 @@
+//! Packing up: a clean photo, a map and the roster, with every position held.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use battle::overlay::{Look, Overlay};
+use battle::{Battle, Command};
+use egui::Ui;
+use live::Session;
+use rules::{Condition, Piece};
+use vision::Frame;
+
+use super::{MAP, PHOTO, ROSTER, keepsakes};
+use crate::app::Screen;
+use crate::forms::{self, Header, Way};
+use crate::job::{Ended, Job};
+use crate::scene::Scene;
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+/// The pack-up screen.
+#[derive(Default)]
+pub(crate) struct PackUp {
+    scene: Scene,
+    saving: Option<Job<Result<(), String>>>,
+    is_packed: bool,
+}
+
+impl Screen {
+    pub(crate) fn pack_up(_: &mut Shell) -> Self {
+        Self::PackUp(Box::default())
+    }
+}
+
+impl PackUp {
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let Some(session) = shell.session() else { return shell.go_to(Screen::home) };
+        let barred = self.saving.is_some().then_some("Wait for the map to be saved");
+        let on = if self.is_packed { "Close the battle" } else { "" };
+        match (Header { back: "Battle", title: "Pack up", on, barred }).show(ui, |_| {}) {
+            Some(Way::Back) => shell.go_to(Screen::where_left),
+            Some(Way::On) => shell.go_to(Screen::home),
+            None => {}
+        }
+        forms::side_panel(ui, "pack", |ui| self.panel(ui, shell, &session));
+        let (picture, battle) = (session.picture(), session.battle());
+        let shown = forms::stage(ui, |ui| self.scene.show(ui, &battle, picture.as_ref()));
+        self.scene.paint(&shown, &Overlay::of(battle.game(), battle.referee(), |_| Look::default()));
+    }
+
+    fn panel(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) {
+        if let Some(job) = &self.saving {
+            let Some(ended) = job.show(ui) else { return };
+            if let Ended::Done(Err(why)) | Ended::Failed(why) = ended {
+                shell.notices.error(why);
+            }
+            self.saving = None;
+        }
+        let folder = keepsakes(session.battle().folder());
+        if self.is_packed {
+            ui.label(theme::heading("You can clear the table now"));
+            ui.label("Next time, choose Continue. Ghosts will show where everything goes, wherever the camera is.");
+            let kept: Vec<&str> = [PHOTO, MAP, ROSTER].into_iter().filter(|name| folder.join(name).exists()).collect();
+            forms::note(ui, format!("Kept with the battle: {}", kept.join(", ")));
+            if ui.button("Open their folder").clicked() {
+                shell.notices.check(forms::reveal(&folder));
+            }
+            return;
+        }
+        ui.label(theme::heading("Hands off the table"));
+        ui.label("Packing up saves a clean photo, a map and the roster. From then on the camera moves nobody.");
+        if widgets::primary(ui, "Pack up now").clicked() && shell.run(Command::PackUp) {
+            session.set_recording(false);
+            shell.notices.check(session.keep_still());
+            let (battle, photo) = (session.battle().folder().to_owned(), session.picture().map(|it| it.frame));
+            let work =
+                move |_: &_| keep(&battle, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}"));
+            (self.saving, self.is_packed) = (Some(Job::start(ui.ctx(), "Saving the map", work)), true);
+        }
+    }
+}
+
+fn keep(folder: &Path, photo: Option<&Frame>) -> Result<(), Box<dyn Error>> {
+    let (battle, folder) = (Battle::read(folder)?, keepsakes(folder));
+    battle::write_whole(&folder.join(ROSTER), roster(&battle)?.as_bytes())?;
+    match photo {
+        Some(photo) => media::save_still(&folder.join(PHOTO), photo)?,
+        // An earlier evening's photo would mislead.
+        None => drop(std::fs::remove_file(folder.join(PHOTO))),
+    }
+    let request = media::Request { map: Some(folder.join(MAP)), ..media::Request::default() };
+    media::export(&battle, &request, &mut |_, _| ControlFlow::Continue(()))?;
+    Ok(())
+}
+
+/// Every piece and where it stands, in words that are enough to lay the table out with a tape.
+fn roster(battle: &Battle) -> Result<String, std::fmt::Error> {
+    let game = battle.game();
+    let mut text = format!("{}, turn {}\n", game.settings().title, game.turn().round);
+    writeln!(text, "Places are from the left edge, then from the near edge.")?;
+    for (side, name) in game.sides().map(|(id, side)| (Some(id), side.name.as_str())).chain([(None, "Neutral")]) {
+        let mut pieces = game.pieces().filter(|piece| piece.side == side).peekable();
+        if pieces.peek().is_some() {
+            writeln!(text, "\n{name}")?;
+        }
+        pieces.try_for_each(|piece| writeln!(text, "  {}: {}", piece.name, particulars(battle, piece)))?;
+    }
+    Ok(text)
+}
+
+fn particulars(battle: &Battle, piece: &Piece) -> String {
+    let (game, length) = (battle.game(), |length| battle.game().settings().length(length));
+    let place = match (piece.aboard, piece.at()) {
+        (Some(carrier), _) => format!("aboard {}", game.name(carrier)),
+        (None, Some(at)) => format!("{} by {}", length(at.x), length(at.y)),
+        (None, None) => "off the table".to_owned(),
+    };
+    let condition = match piece.condition {
+        Condition::Standing => None,
+        Condition::Down => Some("down".to_owned()),
+        Condition::Dead => Some("dead".to_owned()),
+    };
+    let tag = battle.tags().binding(piece.id).map(|binding| format!("tag {}", binding.tag));
+    let items = piece.design.items.iter().map(|item| item.key.title());
+    [place].into_iter().chain(condition).chain(tag).chain(items).collect::<Vec<_>>().join(", ")
+}

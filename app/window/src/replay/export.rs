@@ -1,0 +1,159 @@
+//! Choosing what to export, and waiting for it.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use battle::Battle;
+use egui::{Button, Ui};
+use live::Session;
+use media::{Entry, Exported, Request, Style};
+use rules::SideId;
+
+use crate::forms::{self, FileField, Wanted};
+use crate::job::{Ended, Job, Progress};
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+/// Something that can be made of a battle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Product {
+    Report,
+    Highlights,
+    Video,
+    Clip,
+    Map,
+}
+
+const PRODUCTS: [(Product, &str, &str); 5] = [
+    (Product::Report, "Battle report", "A web page, Markdown, BBCode and a table of events."),
+    (Product::Highlights, "Highlights", "About three minutes: kills, blasts and starred moments."),
+    (Product::Video, "Whole battle", "All of it, annotated, with chapters and subtitles."),
+    (Product::Clip, "Clip of this event", "15 seconds round the event at the playhead."),
+    (Product::Map, "Map", "The table as it stands, labelled, for orders by post."),
+];
+
+pub(super) struct Export {
+    wanted: Vec<Product>,
+    style: Style,
+    /// The side whose ranges the map shows.
+    map_for: Option<SideId>,
+    folder: FileField,
+    job: Option<Job<Result<Exported, String>>>,
+    /// What the last export made, and where.
+    made: Option<(PathBuf, Exported)>,
+}
+
+impl Export {
+    pub(super) fn new(battle: &Path) -> Self {
+        let (wanted, folder) = (vec![Product::Report, Product::Highlights], FileField::with(&battle.join("exports")));
+        Self { wanted, style: Style::default(), map_for: None, folder, job: None, made: None }
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Takes in the outcome of a running export, whether or not its panel is on show.
+    pub(super) fn follow(&mut self, shell: &mut Shell) {
+        self.end(shell, self.job.as_ref().and_then(Job::poll));
+    }
+
+    fn end(&mut self, shell: &mut Shell, ended: Option<Ended<Result<Exported, String>>>) {
+        match ended {
+            None => return,
+            Some(Ended::Done(Ok(exported))) => {
+                shell.notices.info("The export is finished");
+                self.made = Some((self.folder.path(), exported));
+            }
+            Some(Ended::Done(Err(why)) | Ended::Failed(why)) => shell.notices.error(why),
+            Some(Ended::Cancelled) => shell.notices.info("The export is cancelled"),
+        }
+        self.job = None;
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, entry: Option<&Entry>) {
+        if let Some(job) = &self.job {
+            ui.label(theme::heading("Exporting"));
+            forms::note(ui, "You can go on watching meanwhile.");
+            let ended = job.show(ui);
+            return self.end(shell, ended);
+        }
+        if let Some((folder, exported)) = &self.made {
+            ui.label(theme::heading("Exported"));
+            outcome(ui, shell, folder, exported);
+            self.made.take_if(|_| ui.button("Export something else").clicked());
+            return;
+        }
+        self.choices(ui, session, entry.is_some());
+        let request = self.request(entry);
+        let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty();
+        if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
+            let battle = session.battle().folder().to_owned();
+            self.job = Some(Job::start(ui.ctx(), "Exporting", move |progress| run(&battle, &request, progress)));
+        }
+        ui.collapsing("Into another folder", |ui| self.folder.show(ui, "Export folder", Wanted::Folder, None));
+    }
+
+    fn choices(&mut self, ui: &mut Ui, session: &Session, has_event: bool) {
+        self.wanted.retain(|&product| has_event || product != Product::Clip);
+        for (product, name, about) in PRODUCTS {
+            let mut is_wanted = self.wanted.contains(&product);
+            ui.scope(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().interact_size.y = 22.0;
+                let choice = egui::Checkbox::new(&mut is_wanted, theme::strong(name));
+                ui.add_enabled(has_event || product != Product::Clip, choice);
+                forms::note(ui, about);
+            });
+            self.wanted.retain(|&other| other != product);
+            self.wanted.extend(is_wanted.then_some(product));
+        }
+        if self.wanted.contains(&Product::Map) {
+            let battle = session.battle();
+            let sides = battle.game().sides().map(|(id, side)| (Some(id), format!("{}'s ranges", side.name)));
+            widgets::pick(ui, &mut self.map_for, [(None, "No ranges".to_owned())].into_iter().chain(sides));
+        }
+        ui.separator();
+        ui.checkbox(&mut self.style.crop, "Crop to the table");
+        ui.checkbox(&mut self.style.cover_tags, "Cover tags with the sides' colours");
+    }
+
+    fn request(&self, entry: Option<&Entry>) -> Request {
+        let path = |product, name: &str| self.wanted.contains(&product).then(|| self.folder.path().join(name));
+        let clip = |entry: &Entry| Some((entry.id, path(Product::Clip, &format!("clip-{}.mp4", entry.id.0))?));
+        Request {
+            video: path(Product::Video, "battle.mp4"),
+            highlights: path(Product::Highlights, "highlights.mp4"),
+            report: path(Product::Report, "report"),
+            map: path(Product::Map, "map.png"),
+            map_for: self.map_for,
+            clip: entry.and_then(clip),
+            style: self.style,
+        }
+    }
+}
+
+fn run(folder: &Path, request: &Request, progress: &Progress) -> Result<Exported, String> {
+    let battle = Battle::read(folder).map_err(|why| why.to_string())?;
+    let mut report = |stage: &str, share: f32| {
+        progress.report(share, stage);
+        if progress.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    media::export(&battle, request, &mut report).map_err(|why| why.to_string())
+}
+
+fn outcome(ui: &mut Ui, shell: &mut Shell, folder: &Path, exported: &Exported) {
+    exported.notes.iter().for_each(|note| forms::warning(ui, note));
+    forms::note(ui, folder.display());
+    let is_for_viewing =
+        |file: &&PathBuf| file.extension().is_some_and(|kind| kind == "html" || kind == "mp4" || kind == "png");
+    for file in exported.files.iter().filter(is_for_viewing) {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if ui.add(Button::new(format!("Open {name}")).truncate()).clicked() {
+            shell.notices.check(forms::reveal(file));
+        }
+    }
+    if widgets::primary(ui, "Open the folder").clicked() {
+        shell.notices.check(forms::reveal(folder));
+    }
+}

@@ -1,0 +1,232 @@
+//! Guided set-up: from a bare table to a camera that measures it.
+//!
+//! Each step is a module with a panel of its own. They share a [`Plan`], whose scouts do all the pixel work.
+
+mod check;
+mod coverage;
+mod lens;
+mod mounts;
+mod plan;
+mod print;
+mod scout;
+mod sources;
+mod table;
+mod tape;
+
+use battle::{Battle, Command, Rig};
+use egui::{DragValue, Ui};
+use tabletop::TableSize;
+use vision::SourceSpec;
+
+use self::plan::{Layout, Plan};
+use crate::app::Screen;
+use crate::forms::{self, Header, Way};
+use crate::shell::Shell;
+use crate::table::{Backdrop, Shown, TableView};
+use crate::widgets;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    Camera,
+    Print,
+    Table,
+    Check,
+    /// A side trip from [`Step::Check`].
+    Lens,
+    Tape,
+}
+
+const STEPS: [(Step, &str); 5] = [
+    (Step::Camera, "Camera"),
+    (Step::Print, "Print"),
+    (Step::Table, "Table"),
+    (Step::Check, "Check"),
+    (Step::Tape, "Tape"),
+];
+
+/// The set-up screen.
+pub(crate) struct Setup {
+    step: Step,
+    plan: Plan,
+    stage: Stage,
+    sources: sources::Sources,
+    print: print::Print,
+    table: table::Finder,
+    lens: lens::Guide,
+    tape: tape::Tape,
+    /// Whether webcams hold their focus and exposure once the table is found.
+    locked: bool,
+    /// Whether the battle has no pieces yet, so that the armies come next.
+    is_first: bool,
+}
+
+/// The large picture, from one of the cameras.
+#[derive(Default)]
+struct Stage {
+    /// Which of the plan's views it shows.
+    shown: usize,
+    view: TableView,
+}
+
+impl Screen {
+    /// Set-up for the open battle, starting from its own rig or else from the last one.
+    pub(crate) fn camera(shell: &mut Shell) -> Self {
+        let Some(session) = shell.session() else { return Self::home(shell) };
+        // A webcam can be open in one place only.
+        session.set_watching(false);
+        let battle = session.battle();
+        let last = shell.home.preferences().unwrap_or_default();
+        let rig = battle.rig().or(last.rig.as_ref());
+        let printed = last.printed.as_ref().filter(|_| battle.rig().is_none());
+        let mut plan = Plan::new(battle.game().settings().table, printed.or(rig.map(|rig| &rig.table)));
+        if let Some(rig) = rig {
+            recall(&mut plan, rig, &battle, shell);
+        }
+        let is_live = plan.views.first().is_some_and(|view| view.spec.is_live());
+        Self::Setup(Box::new(Setup {
+            step: if is_live && battle.rig().is_none() { Step::Table } else { Step::Camera },
+            plan,
+            stage: Stage::default(),
+            sources: sources::Sources::default(),
+            print: print::Print::new(shell, last.letter_paper),
+            table: table::Finder::new(battle.rig().map(|rig| rig.table.clone())),
+            lens: lens::Guide::default(),
+            tape: tape::Tape::default(),
+            locked: true,
+            is_first: battle.game().pieces().next().is_none(),
+        }))
+    }
+}
+
+/// Starts `rig`'s cameras as they were.
+fn recall(plan: &mut Plan, rig: &Rig, battle: &Battle, shell: &Shell) {
+    for camera in &rig.cameras {
+        let spec = match camera.source.parse() {
+            Ok(SourceSpec::File(path)) => SourceSpec::File(battle.folder().join(path)),
+            Ok(spec) => spec,
+            Err(_) => continue,
+        };
+        let mut view = sources::view(spec, shell);
+        (view.mirrored, view.lens) = (camera.mirrored, camera.lens.clone().or(view.lens));
+        if let Some(fixed) = &camera.fixed {
+            view.corners = rig.table.size().corners().into_iter().filter_map(|corner| fixed.project(corner)).collect();
+        }
+        plan.views.push(view);
+    }
+    plan.layout = match rig.cameras.first() {
+        Some(first) if first.fixed.is_some() => Layout::Corners,
+        Some(_) if plan.sheets(plan.print_scale).is_ok_and(|table| table == rig.table) => Layout::Measured,
+        // Anchors that have been packed away never come down on quite the same spots.
+        Some(_) if battle.rig().is_some() && !battle.is_packed() => Layout::Stated(rig.table.clone()),
+        _ => Layout::Anywhere,
+    };
+}
+
+impl Setup {
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        self.plan.follow(self.step > Step::Table);
+        let way = self.header(ui);
+        let (plan, stage) = (&mut self.plan, &mut self.stage);
+        match self.step {
+            Step::Camera => self.sources.show(ui, shell, plan, stage),
+            Step::Print => self.print.show(ui, shell, plan, stage),
+            Step::Table => self.table.show(ui, shell, plan, stage),
+            Step::Check if check::show(ui, plan, stage, &mut self.locked) => self.step = Step::Lens,
+            Step::Check => {}
+            Step::Lens => self.lens.show(ui, shell, plan, stage),
+            Step::Tape => self.tape.show(ui, shell, plan, stage),
+        }
+        match (way, self.next()) {
+            (Some(Way::On), Some((step, _))) => self.step = step,
+            (Some(Way::On), None) => self.finish(shell),
+            (Some(Way::Back), _) if self.is_first => shell.go_to(Screen::home),
+            (Some(Way::Back), _) => leave(shell),
+            (None, _) => {}
+        }
+        if self.step != Step::Camera {
+            self.sources.rest();
+        }
+        if self.step != Step::Lens {
+            self.lens = lens::Guide::default();
+        }
+    }
+
+    /// The step after this one. With no camera there is only the table's size to say.
+    fn next(&self) -> Option<(Step, &'static str)> {
+        match self.step {
+            Step::Camera | Step::Print if self.plan.views.is_empty() => Some((Step::Table, "Next: table")),
+            _ if self.plan.views.is_empty() => None,
+            Step::Camera => Some((Step::Print, "Next: print")),
+            Step::Print => Some((Step::Table, "Next: table")),
+            Step::Table | Step::Lens => Some((Step::Check, "Next: check")),
+            Step::Check => Some((Step::Tape, "Next: tape")),
+            Step::Tape => None,
+        }
+    }
+
+    fn header(&mut self, ui: &mut Ui) -> Option<Way> {
+        let is_lost = self.plan.views.first().is_some_and(|first| first.found.is_none());
+        let barred = (is_lost && self.step >= Step::Table).then_some("The camera must find the table first");
+        let (back, done) = if self.is_first { ("Home", "Next: armies") } else { ("Cancel", "Done") };
+        let on = match self.next() {
+            Some(_) if self.plan.views.is_empty() && self.step == Step::Camera => "Go on with no camera",
+            Some((_, on)) => on,
+            None => done,
+        };
+        let steps = STEPS.iter().filter(|(step, _)| *step <= Step::Table || !self.plan.views.is_empty());
+        let steps = steps.zip(1..).map(|(&(step, name), number)| (step, format!("{number}  {name}")));
+        Header { back, title: "Set up", on, barred }.show(ui, |ui| {
+            widgets::pick(ui, &mut self.step, steps);
+        })
+    }
+
+    fn finish(&mut self, shell: &mut Shell) {
+        let Some(rig) = self.plan.rig() else { return };
+        shell.notices.check(shell.home.remember(|last| last.set_rig(rig.clone())));
+        if shell.run(Command::SetRig(rig)) {
+            self.plan.views.clear();
+            shell.session().inspect(|session| session.lock_controls(self.locked));
+            leave(shell);
+        }
+    }
+}
+
+fn leave(shell: &mut Shell) {
+    shell.session().inspect(|session| session.set_watching(true));
+    shell.go_to(Screen::where_left);
+}
+
+impl Stage {
+    /// Shows the chosen camera's picture, or the map if there is no camera. None while a picture is awaited.
+    fn show(&mut self, ui: &mut Ui, plan: &Plan) -> Option<Shown> {
+        forms::stage(ui, |ui| {
+            if plan.views.len() > 1 {
+                let cameras = (0..plan.views.len()).map(|index| (index, format!("Camera {}", index + 1)));
+                crate::theme::bar().show(ui, |ui| widgets::pick(ui, &mut self.shown, cameras));
+            }
+            self.shown = self.shown.min(plan.views.len().saturating_sub(1));
+            let Some(view) = plan.views.get(self.shown) else {
+                return Some(self.view.show(ui, Backdrop::Map(plan.size)));
+            };
+            let Some((frame, serial)) = view.scout.picture() else {
+                ui.centered_and_justified(|ui| ui.label(widgets::sentence(&view.scout.feed().status().to_string())));
+                return None;
+            };
+            let camera = view.found.as_ref().map(|found| &found.camera);
+            Some(self.view.show(ui, Backdrop::Picture { frame: &frame, serial, camera, table: None }))
+        })
+    }
+}
+
+/// Edits the table's size. Returns whether it changed.
+fn size_rows(ui: &mut Ui, size: &mut TableSize) -> bool {
+    let mut changed = false;
+    for (label, side) in [("Table width", &mut size.width), ("Table depth", &mut size.depth)] {
+        forms::row(ui, label, |ui| {
+            let inches = DragValue::new(&mut side.0).range(8.0..=1200.0).clamp_existing_to_range(false).speed(0.25);
+            changed |= ui.add(inches.max_decimals(1).suffix(" in").update_while_editing(false)).changed();
+            forms::note(ui, format!("{:.0} cm", tabletop::Millimetres::from(*side).0 / 10.0));
+        });
+    }
+    changed
+}

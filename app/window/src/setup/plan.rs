@@ -1,0 +1,205 @@
+//! What the host has said and the cameras have found so far, and the rig that it comes to.
+
+use std::sync::Arc;
+
+use battle::{Rig, RigCamera};
+use calibration::{Anchor, Lens, MarkerRange, Pixel, Scale, Table, TableError};
+use tabletop::{Millimetres, Point, Pose, TableSize, TagId};
+use vision::{CameraChoice, SourceSpec};
+
+use super::coverage::Coverage;
+use super::scout::{Brief, Findings, Found, Method, Scout};
+use crate::table::FrameTexture;
+
+/// The first of the ids that figures carry.
+const FIRST_FIGURE: TagId = TagId(10);
+
+/// How the table is marked out.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Layout {
+    /// Anchors lie anywhere round it.
+    Anywhere,
+    /// Anchors lie at the corners and edges of a table of the typed size.
+    Measured,
+    /// There are no anchors, and its corners are clicked.
+    Corners,
+    /// Anchors lie where this table says: as earlier in the battle, or as a file has it.
+    Stated(Table),
+}
+
+/// One chosen source.
+pub(super) struct View {
+    pub(super) spec: SourceSpec,
+    pub(super) name: String,
+    pub(super) preview: FrameTexture,
+    pub(super) scout: Scout,
+    pub(super) mirrored: bool,
+    pub(super) lens: Option<Lens>,
+    /// The table's corners that have been clicked so far.
+    pub(super) corners: Vec<Pixel>,
+    pub(super) findings: Option<Arc<Findings>>,
+    /// The last time that the table was found, which stands while an arm hides the anchors.
+    pub(super) found: Option<Found>,
+}
+
+impl View {
+    pub(super) fn new(spec: SourceSpec, name: String, scout: Scout, lens: Option<Lens>) -> Self {
+        let (corners, findings, found) = (Vec::new(), None, None);
+        Self { spec, name, preview: FrameTexture::default(), scout, mirrored: false, lens, corners, findings, found }
+    }
+
+    /// The source as it is stored. A webcam is named by what it is, since its number may be another's tomorrow.
+    pub(super) fn source(&self) -> String {
+        let webcam = self.scout.feed().status().camera.map(|id| SourceSpec::Camera(CameraChoice::Id(id)));
+        webcam.as_ref().unwrap_or(&self.spec).to_string()
+    }
+}
+
+/// The set-up so far.
+pub(super) struct Plan {
+    pub(super) views: Vec<View>,
+    pub(super) layout: Layout,
+    pub(super) size: TableSize,
+    /// The side of a figure's tag, as asked of the printer.
+    pub(super) figure_tag: Millimetres,
+    /// The size of what the printer made, over what was asked of it.
+    pub(super) print_scale: f64,
+    pub(super) scale: Scale,
+    /// The table that was found from anchors lying anywhere.
+    discovered: Option<Table>,
+}
+
+impl Plan {
+    /// A plan with no cameras, and the sizes of `last` time's table.
+    pub(super) fn new(size: TableSize, last: Option<&Table>) -> Self {
+        let standard = Table::standard(size);
+        let anchor = |table: &Table| table.anchors().first().map_or(1.0, |anchor| anchor.size.0);
+        let last = last.filter(|last| last.family() == standard.family()).unwrap_or(&standard);
+        let print_scale = Some(anchor(last) / anchor(&standard)).filter(|scale| (0.8..1.25).contains(scale));
+        let figure = last.tag_size(FIRST_FIGURE).or(standard.tag_size(FIRST_FIGURE)).unwrap_or_default();
+        let print_scale = print_scale.unwrap_or(1.0);
+        let figure_tag = Millimetres((figure.0 / print_scale * 10.0).round() / 10.0);
+        let (layout, scale) = (Layout::Anywhere, Scale::AsPrinted);
+        Self { views: Vec::new(), layout, size: last.size(), figure_tag, print_scale, scale, discovered: None }
+    }
+
+    /// The standard layout at the typed size, with tags of the chosen size printed at `scale`.
+    pub(super) fn sheets(&self, scale: f64) -> Result<Table, TableError> {
+        let standard = Table::standard(self.size);
+        let anchors = standard.anchors().iter().map(|&anchor| Anchor { size: anchor.size * scale, ..anchor });
+        let markers = standard.markers().iter().map(|&range| {
+            let is_larger = range.first != FIRST_FIGURE && range.size > self.figure_tag;
+            MarkerRange { size: (if is_larger { range.size } else { self.figure_tag }) * scale, ..range }
+        });
+        Table::new(standard.family(), self.size, anchors.collect(), markers.collect())
+    }
+
+    /// The table as it is now understood.
+    pub(super) fn table(&self) -> Option<Table> {
+        match &self.layout {
+            Layout::Anywhere if !self.views.is_empty() => self.discovered.clone(),
+            Layout::Stated(table) if !self.views.is_empty() => Some(table.clone()),
+            _ => self.sheets(self.print_scale).ok(),
+        }
+    }
+
+    /// Discards what was found, after a change that it does not hold for.
+    pub(super) fn forget(&mut self) {
+        self.discovered = None;
+        self.views.iter_mut().for_each(|view| (view.findings, view.found) = (None, None));
+    }
+
+    /// Briefs each scout and takes in what they have found. Once `settled`, a discovered table keeps its shape.
+    pub(super) fn follow(&mut self, settled: bool) {
+        let discovers = self.layout == Layout::Anywhere && !(settled && self.discovered.is_some());
+        for index in 0..self.views.len() {
+            let leads = discovers && index == 0;
+            let method = self.method(&self.views[index], leads);
+            let tag = self.table().and_then(|table| table.tag_size(FIRST_FIGURE)).unwrap_or(self.figure_tag);
+            let view = &mut self.views[index];
+            let tag = if leads { self.figure_tag } else { tag };
+            view.scout.brief(Brief { mirrored: view.mirrored, lens: view.lens.clone(), method, tag });
+            let Some(findings) = view.scout.findings() else { continue };
+            if let Ok(found) = &findings.table {
+                view.found = Some(found.clone());
+                if leads {
+                    self.discovered = Some(found.table.clone());
+                }
+            }
+            view.findings = Some(findings);
+        }
+    }
+
+    fn method(&self, view: &View, leads: bool) -> Option<Method> {
+        Some(match self.layout {
+            _ if leads => Method::Discover(self.sheets(self.print_scale).ok()?, self.scale),
+            Layout::Corners => Method::Corners(self.table()?, view.corners.as_slice().try_into().ok()?),
+            _ => Method::Survey(self.table()?),
+        })
+    }
+
+    /// What all the cameras cover between them.
+    pub(super) fn coverage(&self) -> Option<Coverage> {
+        let mut each = self.views.iter().filter_map(|view| Some(&view.found.as_ref()?.coverage));
+        let first = each.next()?.clone();
+        Some(each.fold(first, Coverage::with))
+    }
+
+    /// Makes every length `factor` times as long, as when a tape shows that the printer shrank the sheets.
+    pub(super) fn rescale(&mut self, factor: f64) -> Result<(), TableError> {
+        let Some(table) = self.table() else { return Ok(()) };
+        let table = scaled(&table, factor)?;
+        self.forget();
+        match &mut self.layout {
+            Layout::Anywhere => {
+                let asked = self.sheets(1.0)?.anchors().first().map(|anchor| anchor.size.0);
+                let printed = table.anchors().first().map(|anchor| anchor.size.0);
+                self.print_scale = printed.zip(asked).map_or(1.0, |(printed, asked)| printed / asked);
+                (self.scale, self.discovered) = (Scale::AsPrinted, Some(table));
+            }
+            Layout::Stated(stated) => *stated = table,
+            Layout::Measured | Layout::Corners => self.size = table.size(),
+        }
+        Ok(())
+    }
+
+    /// The rig, once the first camera has found the table or there is no camera.
+    pub(super) fn rig(&self) -> Option<Rig> {
+        if self.views.first().is_some_and(|first| first.found.is_none()) {
+            return None;
+        }
+        let clicked = self.layout == Layout::Corners;
+        let camera = |view: &View| RigCamera {
+            source: view.source(),
+            lens: view.lens.clone(),
+            mirrored: view.mirrored,
+            fixed: view.found.as_ref().filter(|_| clicked).map(|found| found.camera.clone()),
+        };
+        Some(Rig { table: self.table()?, cameras: self.views.iter().map(camera).collect() })
+    }
+}
+
+fn scaled(table: &Table, factor: f64) -> Result<Table, TableError> {
+    let anchor = |anchor: &Anchor| {
+        let at = Point::default().towards(anchor.pose.at, factor);
+        Anchor { pose: Pose { at, ..anchor.pose }, size: anchor.size * factor, ..*anchor }
+    };
+    let markers = table.markers().iter().map(|&range| MarkerRange { size: range.size * factor, ..range });
+    let size = TableSize { width: table.size().width * factor, depth: table.size().depth * factor };
+    Table::new(table.family(), size, table.anchors().iter().map(anchor).collect(), markers.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tag_sizes_and_a_printers_shrinkage_come_back_from_last_times_table() {
+        let plan = Plan { figure_tag: Millimetres(51.2), ..Plan::new(TableSize::default(), None) };
+        let table = plan.sheets(0.94).unwrap();
+        assert_eq!(table.tag_size(TagId(400)), table.tag_size(FIRST_FIGURE), "no tag is smaller than a figure's");
+        let next = Plan::new(TableSize::default(), Some(&table));
+        assert_eq!(next.figure_tag, Millimetres(51.2));
+        assert!((next.print_scale - 0.94).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,113 @@
+//! Step 2: which size of tag this camera and table need, and the sheets to print.
+
+use std::path::PathBuf;
+
+use calibration::{Camera, Family, PictureSize};
+use egui::{DragValue, Ui};
+use media::print::{Paper, Sheets};
+use tabletop::{Degrees, Millimetres, TableSize, TagId};
+
+use super::plan::Plan;
+use super::{Stage, size_rows};
+use crate::forms::{self, FileField, Wanted};
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+/// The black squares that fill a tile of so many studs each way, margin and all.
+const SIZES: [(Millimetres, u8); 4] =
+    [(Millimetres(25.6), 4), (Millimetres(32.0), 5), (Millimetres(38.4), 6), (Millimetres(51.2), 8)];
+/// How far off vertical a camera usually ends up.
+const USUAL_TILT: Degrees = Degrees(15.0);
+const USUAL_PICTURE: PictureSize = PictureSize::new(1920, 1080);
+
+/// The print step's own state.
+pub(super) struct Print {
+    letter: bool,
+    cards: bool,
+    figures: u16,
+    vehicles: u16,
+    folder: FileField,
+    /// The file that was last made, and its number of pages.
+    made: Option<(PathBuf, usize)>,
+}
+
+impl Print {
+    pub(super) fn new(shell: &Shell, letter: bool) -> Self {
+        Self {
+            letter,
+            cards: false,
+            figures: 40,
+            vehicles: 6,
+            folder: FileField::with(shell.home.folder()),
+            made: None,
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, plan: &mut Plan, stage: &mut Stage) {
+        forms::side_panel(ui, "print", |ui| {
+            ui.label(theme::heading("Print the tags"));
+            forms::note(ui, "Already printed, or playing without tags? Just go on.");
+            size_rows(ui, &mut plan.size);
+            advise(ui, plan);
+            let sizes = SIZES.map(|(size, studs)| (size, format!("{studs} × {studs} tile")));
+            widgets::pick(ui, &mut plan.figure_tag, sizes);
+            forms::section(ui, "The sheets");
+            widgets::pick(ui, &mut self.letter, [(false, "A4"), (true, "Letter")]);
+            if widgets::primary(ui, "Make the PDF").clicked() {
+                self.made = self.make(shell, plan).map_err(|why| shell.notices.error(why)).ok();
+            }
+            self.result(ui, shell);
+            ui.collapsing("More tags, cards, another folder", |ui| {
+                forms::row(ui, "Figure tags", |ui| ui.add(DragValue::new(&mut self.figures).range(0..=390)));
+                forms::row(ui, "Vehicle tags", |ui| ui.add(DragValue::new(&mut self.vehicles).range(0..=187)));
+                ui.checkbox(&mut self.cards, "Cards to pin under a plate, with no glue");
+                self.folder.show(ui, "Folder for the PDF", Wanted::Folder, None);
+            });
+        });
+        stage.show(ui, plan);
+    }
+
+    fn make(&self, shell: &Shell, plan: &Plan) -> Result<(PathBuf, usize), Box<dyn std::error::Error>> {
+        let paper = if self.letter { Paper::Letter } else { Paper::A4 };
+        let ids = (0..10 + self.figures).chain(400..400 + self.vehicles).map(TagId).collect();
+        let pdf = Sheets { ids, cards: self.cards, ..Sheets::kit(plan.sheets(1.0)?, paper) }.pdf()?;
+        let path = self.folder.path().join("brikscope-tags.pdf");
+        let unwritten = |cause| format!("{} cannot be written ({cause}); choose another folder", path.display());
+        battle::write_whole(&path, &pdf.bytes).map_err(unwritten)?;
+        // The sheets are often printed days before the table is set up.
+        shell.home.remember(|last| (last.letter_paper, last.printed) = (self.letter, plan.sheets(1.0).ok()))?;
+        Ok((path, pdf.pages))
+    }
+
+    fn result(&self, ui: &mut Ui, shell: &mut Shell) {
+        let Some((path, pages)) = &self.made else { return };
+        forms::good(ui, format!("{} saved as {}", forms::counted(*pages, "page"), path.display()));
+        forms::note(ui, "Print at 100%, not \"fit to page\", on matt paper. Use no shiny tape.");
+        if ui.button("Open it to print").clicked() {
+            shell.notices.check(forms::reveal(path));
+        }
+    }
+}
+
+/// Says how large a table the first camera covers with the chosen tags, and what to do if that is too small.
+fn advise(ui: &mut Ui, plan: &Plan) {
+    let first = plan.views.first();
+    let picture = first.and_then(|view| view.scout.picture()).map(|(frame, _)| frame.size());
+    let Some(needed) = tag_needed(plan.size, picture.unwrap_or(USUAL_PICTURE)) else { return };
+    let (tag, reach) = (plan.figure_tag.0, plan.figure_tag.0 / needed.0);
+    let (width, depth) = ((plan.size.width * reach).0, plan.size.depth * reach);
+    let camera = if picture.is_some() { "This camera" } else { "A 1080p camera" };
+    let covers = format!("{camera} covers up to {width:.0} × {depth:.0} with {tag} mm tags.");
+    match SIZES.iter().find(|(size, _)| *size >= needed) {
+        _ if reach >= 1.0 => forms::good(ui, covers),
+        Some((_, studs)) => forms::warning(ui, format!("{covers} For this table, choose the {studs} × {studs} tile.")),
+        None => {
+            forms::warning(ui, format!("{covers} This table needs a sharper camera, two cameras or a smaller area."))
+        }
+    }
+}
+
+/// The smallest tag that reads all over `table`, once the camera is hung so that it just sees it.
+fn tag_needed(table: TableSize, picture: PictureSize) -> Option<Millimetres> {
+    Camera::framing(table, picture, USUAL_TILT).tag_size_needed(table, Family::default())
+}

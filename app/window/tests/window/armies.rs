@@ -1,0 +1,93 @@
+//! Building armies, and giving their pieces tags and places.
+
+use battle::Battle;
+use rules::SideId;
+use tabletop::{Inches, Point};
+
+use crate::host::{House, bare_table, lay_row};
+use crate::player::Player;
+
+/// Builds and fields six of the ruleset's plainest trooper as `name`.
+fn field_six(host: &mut Player, name: &str) {
+    host.click("Build a new army");
+    host.click("Custom unit");
+    host.fill("Unit name", name);
+    host.click("Five more like this");
+    host.click("Save and field");
+}
+
+/// A battle at its roll call, with six Scouts for Red and these tags in a row on the table.
+fn roll_call(house: &House, tags: &[u16]) -> Player {
+    let mut scene = bare_table(15.0);
+    lay_row(&mut scene, tags, (8.0, 6.0), 90.0);
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.set_up_from(&house.photo("table.png", &scene.render()), "Next: armies");
+    field_six(&mut host, "Scout");
+    host.click("Next: deploy");
+    host
+}
+
+fn tags(battle: &Battle) -> Vec<u16> {
+    battle.tags().bindings().map(|binding| binding.tag.0).collect()
+}
+
+#[test]
+fn an_army_built_for_one_side_is_there_for_the_other_and_lines_up_with_no_camera() {
+    let house = House::new();
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.set_up_no_camera();
+    field_six(&mut host, "Dinosaur");
+    host.expect("An army for Blue");
+    host.click("Field Red army");
+    host.click("Next: deploy");
+    host.click("Dinosaur squad");
+    host.click_at(host.canvas().center());
+    host.expect("6 of 12 on the table");
+    host.click("Line up the rest");
+    host.expect("12 of 12 on the table");
+
+    let battle = house.battle();
+    let depths =
+        |side| battle.game().pieces().filter(move |it| it.side == Some(SideId(side))).map(|it| it.at().unwrap().y.0);
+    assert!(depths(0).all(|y| (y - 18.0).abs() < 0.1) && depths(1).all(|y| y > 30.0));
+}
+
+#[test]
+fn one_drag_binds_a_squad_from_left_to_right_and_a_lost_tag_is_replaced_in_two_clicks() {
+    let house = House::new();
+    let mut host = roll_call(&house, &[31, 12, 50, 14, 15, 13, 77]);
+    host.click("Scout squad");
+    host.box_tags(31, 13);
+    host.expect("6 of 6 on the table");
+    let battle = house.battle();
+    assert_eq!(tags(&battle), [31, 12, 50, 14, 15, 13]);
+    let first = battle.game().pieces().next().unwrap();
+    assert!(first.at().unwrap().distance(Point::new(8.0, 7.1, 0.0)) < Inches(0.25), "{:?}", first.at());
+
+    host.click("Scout squad");
+    host.expect("Portrait");
+    assert_eq!(std::fs::read_dir(battle.folder().join("portraits")).unwrap().count(), 6);
+    host.click("Scout 2");
+    host.click("Free tag 77");
+    assert_eq!(tags(&house.battle()), [31, 77, 50, 14, 15, 13]);
+}
+
+#[test]
+fn a_squad_shares_one_tag_and_a_stranger_is_given_a_side() {
+    let house = House::new();
+    let mut host = roll_call(&house, &[20, 21]);
+    host.expect("Free tag 21");
+    for step in ["Scout squad", "One tag for the whole squad", "Free tag 20", "Free tag 21", "Blue"] {
+        host.click(step);
+    }
+    host.fill("Name", "Rex");
+    host.click("Add to the battle");
+    host.expect("7 of 7 on the table");
+
+    let battle = house.battle();
+    assert_eq!(tags(&battle), [20, 20, 20, 20, 20, 20, 21]);
+    let rex = battle.game().pieces().last().unwrap();
+    assert_eq!((rex.name.as_str(), rex.side), ("Rex", Some(SideId(1))));
+}

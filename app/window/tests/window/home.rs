@@ -1,0 +1,61 @@
+//! The home screen, and agreeing on a battle.
+
+use battle::LOG_FILE;
+use rules::CloseCalls;
+
+use crate::host::House;
+
+#[test]
+fn a_new_battle_has_the_terms_that_were_picked_and_the_next_one_starts_from_them() {
+    let house = House::new();
+    let mut host = house.start();
+    assert!(host.sees("Play the sample battle") && !host.sees("Your battles"));
+    host.click("New battle");
+    host.click("Add a side");
+    host.fill("Name of side 1", "Ann <b>{#1}");
+    for choice in ["Side 1 in team A", "Side 3 in team A", "No points, just play", "Roll off", "Next: camera"] {
+        host.click(choice);
+    }
+
+    let battle = house.battle();
+    let sides: Vec<_> = battle.game().sides().map(|(_, side)| (side.name.as_str(), side.team)).collect();
+    assert_eq!(sides, [("Ann <b>{#1}", Some(0)), ("Blue", None), ("Yellow", Some(0))]);
+    assert_eq!((battle.game().settings().limit, battle.game().settings().close_calls), (None, CloseCalls::RollOff));
+
+    host.click("Home");
+    host.expect("Not started · Ann <b>{#1} v Blue v Yellow");
+    host.click("New battle");
+    assert!(host.sees("Ann <b>{#1}") && host.sees("Name of side 3"));
+}
+
+#[test]
+fn a_faulty_house_rule_file_is_named_and_bars_the_way_until_it_is_dropped() {
+    let house = House::new();
+    std::fs::write(house.path("ours.toml"), "version = 99\n").unwrap();
+    let mut host = house.start();
+    host.click("New battle");
+    host.click("House rules");
+    host.type_in("House-rule file", house.path("ours.toml").to_str().unwrap());
+    host.expect("99");
+    host.click("Next: camera");
+    assert!(house.home().battles().is_empty());
+    host.click("Play without it");
+    host.click("Next: camera");
+    assert_eq!(house.home().battles().len(), 1);
+}
+
+#[test]
+fn a_damaged_battle_is_salvaged_from_the_list() {
+    let house = House::new();
+    house.start().begin_battle("freeplay");
+    let log = house.battle().folder().join(LOG_FILE);
+    let text = std::fs::read_to_string(&log).unwrap();
+    let (first, rest) = text.trim_end().rsplit_once('\n').unwrap();
+    std::fs::write(&log, format!("{first}\nnot a record\n{rest}\n")).unwrap();
+
+    let mut host = house.start();
+    host.expect("the log is damaged");
+    host.click("Salvage");
+    host.expect("What looks at the table?");
+    assert_eq!(house.battle().game().settings().title, "Red against Blue");
+}
