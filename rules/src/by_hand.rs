@@ -7,7 +7,7 @@ mod table;
 mod tests;
 
 pub(crate) use cards::card;
-pub(crate) use pieces::in_row;
+pub(crate) use pieces::{board, in_row};
 
 use crate::resolver::{Flow, Halt, Resolver};
 use crate::tree::unknown;

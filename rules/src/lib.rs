@@ -15,6 +15,7 @@ mod ending;
 mod event;
 mod freeplay;
 mod game;
+mod legowars;
 mod marks;
 mod measure;
 mod need;

@@ -57,9 +57,13 @@ impl Sight {
 
     /// What the players said of an order's target, or else the proposal. With nothing to go by it is clear.
     pub(crate) fn of(game: &Game, order: &Order) -> Self {
-        let said = order.options.get(OPTION).map(|word| Key::new(word));
-        let said = said.and_then(|word| Self::ALL.into_iter().find(|sight| word == sight.key()));
-        said.or_else(|| Self::proposed(game, order)).unwrap_or(Self::Clear)
+        Self::said(order).or_else(|| Self::proposed(game, order)).unwrap_or(Self::Clear)
+    }
+
+    /// What the players said of an order's target, if anything.
+    pub(crate) fn said(order: &Order) -> Option<Self> {
+        let word = Key::new(order.options.get(OPTION)?);
+        Self::ALL.into_iter().find(|sight| word == sight.key())
     }
 
     /// What `looker` sees of `target`. Pieces that are off the table hide nothing.

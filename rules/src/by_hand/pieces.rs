@@ -45,7 +45,7 @@ pub(super) fn leave(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     Ok(())
 }
 
-pub(super) fn board(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(crate) fn board(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     let (piece, carrier) = (resolver.piece(order.actor)?.id, resolver.piece(order.target_piece())?.id);
     let game = &resolver.game;
     let under = std::iter::successors(Some(carrier), |&id| game.piece(id)?.aboard);
