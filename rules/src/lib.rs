@@ -32,6 +32,7 @@ mod spec;
 mod terrain;
 #[cfg(test)]
 mod testing;
+mod tome;
 mod tree;
 mod view;
 
