@@ -184,7 +184,8 @@ fn yaml_entries(document: &Document) -> Result<Vec<Entry>, Problem> {
     let mut open: Vec<(bool, Option<String>)> = Vec::new();
     loop {
         let (event, at) = parser.next_token().map_err(|error| {
-            let message = format!("is not valid YAML ({}); save the lens file again", error.info());
+            let remedy = if document.text().contains('\t') { "indent with spaces, not tabs" } else { "save it again" };
+            let message = format!("is not valid YAML ({}); {remedy}", error.info());
             document.problem(Some(error.marker().line()), message)
         })?;
         let depth = open.len();

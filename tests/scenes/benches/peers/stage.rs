@@ -1,0 +1,62 @@
+//! A ray-traced scene, and the two ways of measuring it.
+
+use std::path::PathBuf;
+
+use brikscope_scenes::{Marker, Truth};
+use calibration::{Camera, Lens, Table, Tag, survey};
+use tabletop::Inches;
+use vision::{Frame, Report, Tracker};
+
+pub(crate) struct Stage {
+    pub(crate) folder: PathBuf,
+    pub(crate) truth: Truth,
+    table: Table,
+    lens: Lens,
+}
+
+impl Stage {
+    pub(crate) fn open(name: &str) -> Option<Self> {
+        let folder = brikscope_scenes::ray_traced(name)?;
+        let (table, lens) =
+            (Table::read(&folder.join("table.toml")).unwrap(), Lens::read(&folder.join("lens.yml")).unwrap());
+        Some(Self { truth: Truth::read(&folder).unwrap(), table, lens, folder })
+    }
+
+    pub(crate) fn frame(&self) -> Frame {
+        Frame::read(&self.folder.join("frame.jpg")).unwrap()
+    }
+
+    pub(crate) fn tracker(&self, with_lens: bool) -> Tracker {
+        Tracker::new(self.table.clone(), vec![with_lens.then(|| self.lens.clone())])
+    }
+
+    /// One tracker for this scene and another view of it.
+    pub(crate) fn tracker_with(&self, other: &Self) -> Tracker {
+        Tracker::new(self.table.clone(), vec![Some(self.lens.clone()), Some(other.lens.clone())])
+    }
+
+    /// The camera that the general detectors share, so that they differ only in the pieces' corners.
+    pub(crate) fn camera(&self, frame: &Frame) -> Camera {
+        let tags = vision::detect(frame, self.table.family());
+        survey(&self.table, &tags, frame.size(), Some(&self.lens)).unwrap().camera
+    }
+
+    /// A general detector's tags as markers, each with its height from its apparent size.
+    pub(crate) fn measure(&self, tags: &[Tag], camera: &Camera) -> Vec<Marker> {
+        let pieces = tags.iter().filter(|tag| self.table.anchor(tag.id).is_none());
+        pieces.filter_map(|tag| self.by_size(camera, tag)).collect()
+    }
+
+    fn by_size(&self, camera: &Camera, tag: &Tag) -> Option<Marker> {
+        let [a, b, c, d] = tag.corners.map(|corner| camera.locate(corner, Inches::ZERO));
+        let (a, b, c, d) = (a?, b?, c?, d?);
+        let apparent = (a.distance(c).0 * b.distance(d).0 / 2.0).sqrt();
+        let at = camera.position().towards(a.towards(c, 0.5), Inches::from(self.table.tag_size(tag.id)?).0 / apparent);
+        let heading = c.towards(d, 0.5).heading_to(a.towards(b, 0.5)).0;
+        Some(Marker { id: tag.id.0, x: at.x.0, y: at.y.0, z: at.z.0, heading, error: f64::NAN, seen: true })
+    }
+}
+
+pub(crate) fn markers(report: &Report) -> Vec<Marker> {
+    report.sightings.iter().map(Marker::from).collect()
+}
