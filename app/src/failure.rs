@@ -47,3 +47,15 @@ impl From<vision::SourceError> for Failure {
         if error.is_input() { Self::input(error) } else { Self::other(error) }
     }
 }
+
+impl From<battle::Error> for Failure {
+    fn from(error: battle::Error) -> Self {
+        if error.is_input() { Self::input(error) } else { Self::other(error) }
+    }
+}
+
+impl From<live::Error> for Failure {
+    fn from(error: live::Error) -> Self {
+        if error.is_input() { Self::input(error) } else { Self::other(error) }
+    }
+}

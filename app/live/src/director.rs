@@ -59,7 +59,8 @@ impl<'a> Director<'a> {
         self.finish_pending()?;
         let mut script = Script::new(orders);
         while let Some(step) = script.next_step(self.battle.referee(), self.battle.game())? {
-            self.take(step, folder).map_err(|error| if error.is_input() { script.problem(error).into() } else { error })?;
+            self.take(step, folder)
+                .map_err(|error| if error.is_input() { script.problem(error).into() } else { error })?;
             self.tell()?;
         }
         Ok(())
@@ -85,7 +86,9 @@ impl<'a> Director<'a> {
             Step::Act { action, replies } => return self.act(action, replies),
             Step::Wait(span) => return self.start_watching().and_then(|()| self.wait(span)),
             Step::TableFile { .. } | Step::LensFile { .. } if self.playback.is_some() => {
-                return Err(Error::Input("the source is being watched already; put this before the first order".into()));
+                return Err(Error::Input(
+                    "the source is being watched already; put this before the first order".into(),
+                ));
             }
             Step::TableFile { path } => Command::SetRig(self.rig(Some(Table::read(&file(&path))?), None)),
             Step::LensFile { path } => Command::SetRig(self.rig(None, Some(Lens::read(&file(&path))?))),
@@ -102,18 +105,30 @@ impl<'a> Director<'a> {
             Step::Edit { caption, events } => Command::Edit { caption, events },
             Step::Muster { side, army } => Command::Muster { side, army },
             Step::ArmyFile { side, path } => {
-                let army = self.battle.referee().read_army(&Document::read(&file(&path))?).map_err(|why| Error::Input(why.to_string()))?;
+                let army = self
+                    .battle
+                    .referee()
+                    .read_army(&Document::read(&file(&path))?)
+                    .map_err(|why| Error::Input(why.to_string()))?;
                 Command::Muster { side, army }
             }
             Step::HouseRules { path } => {
                 let house_rules = Document::read(&file(&path))?.text().to_owned();
                 let settings = Settings { house_rules, ..self.battle.game().settings().clone() };
-                Command::Edit { caption: "The players adopt house rules".into(), events: vec![Event::Agreed { settings }] }
+                Command::Edit {
+                    caption: "The players adopt house rules".into(),
+                    events: vec![Event::Agreed { settings }],
+                }
             }
             Step::Bind { piece, tag, mount } => {
                 let mount = Mount::ALL.into_iter().find(|&(_, word)| Some(word) == mount).map(|(mount, _)| mount);
                 let piece = self.battle.game().piece(piece);
-                Command::Bind(piece.map(|piece| Binding::new(piece, tag, mount.unwrap_or(Mount::usual(piece)))).into_iter().collect())
+                Command::Bind(
+                    piece
+                        .map(|piece| Binding::new(piece, tag, mount.unwrap_or(Mount::usual(piece))))
+                        .into_iter()
+                        .collect(),
+                )
             }
             Step::Seed(seed) => Command::Seed(seed),
             Step::Star => Command::Star,
@@ -135,7 +150,9 @@ impl<'a> Director<'a> {
                 return Err(error);
             }
         }
-        replies.unused().map_or(Ok(()), |why| self.battle.run(Command::Undo).map_err(Error::from).and(Err(Error::Input(why))))
+        replies
+            .unused()
+            .map_or(Ok(()), |why| self.battle.run(Command::Undo).map_err(Error::from).and(Err(Error::Input(why))))
     }
 
     fn reply(&mut self, need: &Need, replies: &mut Replies) -> Result<(), Error> {
@@ -160,7 +177,9 @@ impl<'a> Director<'a> {
     /// Watches for `span`, or with none to the source's end. The clock runs on even where there is nothing to watch.
     fn wait(&mut self, span: Option<Duration>) -> Result<(), Error> {
         let until = span.map(|span| self.battle.now() + span);
-        while let Some(playback) = self.playback.as_mut().filter(|playback| playback.is_due(until.unwrap_or(Duration::MAX))) {
+        while let Some(playback) =
+            self.playback.as_mut().filter(|playback| playback.is_due(until.unwrap_or(Duration::MAX)))
+        {
             for warning in playback.step(self.battle)?.iter().map(ToString::to_string) {
                 if !self.warned.contains(&warning) {
                     (self.listener)(self.battle, News::Warning(&warning))?;
@@ -182,7 +201,8 @@ impl<'a> Director<'a> {
         if let Some(failure) = self.battle.write_failure() {
             return Err(Error::writing(failure));
         }
-        let news: Vec<&Transaction> = self.battle.history().rev().take_while(|one| Some(one.id) > self.told_to).collect();
+        let news: Vec<&Transaction> =
+            self.battle.history().rev().take_while(|one| Some(one.id) > self.told_to).collect();
         for transaction in news.into_iter().rev() {
             self.told_to = Some(transaction.id);
             (self.listener)(self.battle, News::Done(transaction))?;

@@ -1,1 +1,18 @@
 //! Runs cameras, a battle and its recording together.
+//!
+//! A [`Session`] does so by the wall clock on threads of its own, so that nothing depends on the window being drawn.
+//! A [`Director`] does so frame by frame on the caller's thread, so that a file gives the same battle on every run.
+
+mod album;
+mod director;
+mod error;
+mod footage;
+mod lookout;
+mod playback;
+mod sample;
+mod session;
+
+pub use director::{Director, Listener, News, rig_for};
+pub use error::Error;
+pub use sample::{demo, is_untouched_demo, sample};
+pub use session::{Health, Picture, Session};

@@ -23,7 +23,8 @@ pub(crate) struct Lookout {
 
 impl Lookout {
     pub(crate) fn new(rig: &Rig) -> Self {
-        let mut tracker = Tracker::new(rig.table.clone(), rig.cameras.iter().map(|camera| camera.lens.clone()).collect());
+        let mut tracker =
+            Tracker::new(rig.table.clone(), rig.cameras.iter().map(|camera| camera.lens.clone()).collect());
         for (index, camera) in rig.cameras.iter().enumerate() {
             if let Some(fixed) = &camera.fixed {
                 tracker.fix_camera(index, fixed.clone());
@@ -59,7 +60,8 @@ impl Lookout {
         }
         battle.observe(&report.sightings, footing);
         let has_table = matches!(report.cameras.first(), Some(Some(_)));
-        (has_table && self.album.wants(battle, report.still, footing)).then(|| fresh_name(battle.folder(), "stills", "jpg"))
+        (has_table && self.album.wants(battle, report.still, footing))
+            .then(|| fresh_name(battle.folder(), "stills", "jpg"))
     }
 }
 
@@ -82,8 +84,9 @@ pub(crate) fn fresh_name(battle: &Path, folder: &str, extension: &str) -> String
 pub(crate) fn prepared(battle: &Path, name: &str) -> Result<PathBuf, Error> {
     let path = battle.join(name);
     let folder = path.parent().unwrap_or(battle);
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| Error::Writing(format!("cannot make {} ({cause}); check the disk's free space", folder.display())))?;
+    std::fs::create_dir_all(folder).map_err(|cause| {
+        Error::Writing(format!("cannot make {} ({cause}); check the disk's free space", folder.display()))
+    })?;
     Ok(path)
 }
 

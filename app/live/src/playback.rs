@@ -29,14 +29,26 @@ pub(crate) struct Playback {
 impl Playback {
     /// Opens the sources of `rig`, and with `record` keeps footage of the first.
     pub(crate) fn open(battle: &mut Battle, rig: Rig, record: bool) -> Result<Self, Error> {
-        let specs = rig.cameras.iter().map(|camera| source_of(camera, battle.folder())).collect::<Result<Vec<_>, _>>()?;
+        let specs =
+            rig.cameras.iter().map(|camera| source_of(camera, battle.folder())).collect::<Result<Vec<_>, _>>()?;
         let sources = specs.iter().map(Source::open).collect::<Result<_, _>>()?;
         let footing = specs.first().map_or(Footing::Video, footing_of);
         let is_live = specs.first().is_some_and(vision::SourceSpec::is_live);
         let footage = (record && footing == Footing::Video).then(|| Footage::new(battle.folder(), is_live));
         catch_up(battle);
         let (lookout, start) = (Lookout::new(&rig), battle.now());
-        let mut playback = Self { rig, sources, footing, lookout, footage, start, next: Vec::new(), lost: None, is_found: false, is_live };
+        let mut playback = Self {
+            rig,
+            sources,
+            footing,
+            lookout,
+            footage,
+            start,
+            next: Vec::new(),
+            lost: None,
+            is_found: false,
+            is_live,
+        };
         playback.read_next()?;
         Ok(playback)
     }

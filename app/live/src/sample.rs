@@ -1,9 +1,9 @@
 //! The built-in sample battle: a rendered table whose pixels go through the same pipeline as a camera's.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use battle::{Battle, Binding, Command, Mount, Rig, RigCamera};
+use battle::{Battle, Binding, Command, LOG_FILE, Mount, Rig, RigCamera};
 use calibration::{Lens, Table};
 use rules::{Army, Kind, Settings, SideId};
 use tabletop::{Inches, Offset, TagId};
@@ -20,11 +20,14 @@ const LENS: &str = include_str!("../sample/lens.yml");
 const ARMIES: [&str; 2] = [include_str!("../sample/red.toml"), include_str!("../sample/blue.toml")];
 const OPENING: &str = include_str!("../sample/opening.orders");
 const DEMO: &str = include_str!("../sample/demo.orders");
+/// A copy of the log as the demo left it.
+const AS_PLAYED: &str = "demo.jsonl";
 
 /// The tag of each piece on the table, in the order of the armies.
 const TAGS: [u16; 39] = [
     21, 244, 337, 259, 253, 69, 386, 52, 115, 48, 140, 95, 315, 537, 480, 564, // Red
-    169, 219, 246, 151, 77, 344, 352, 272, 284, 56, 42, 228, 99, 70, 250, 50, 303, 29, 399, 47, 368, 135, 419, // Blue
+    169, 219, 246, 151, 77, 344, 352, 272, 284, 56, 42, 228, 99, 70, 250, 50, 303, 29, 399, 47, 368, 135,
+    419, // Blue
 ];
 /// The sample's bases are longer than the printed ones.
 const TAG_TO_FEET: Inches = Inches(1.55);
@@ -47,17 +50,30 @@ pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error>
     director.run(Document::new("the sample's opening", OPENING), folder)?;
     director.run(Document::new("the demo", DEMO), folder)?;
     director.finish()?;
+    fs::copy(folder.join(LOG_FILE), folder.join(AS_PLAYED)).map_err(cannot_write(folder))?;
     Ok(battle)
+}
+
+/// Whether `folder` holds a demo that nobody has played on from, and so can be made again with nothing lost.
+pub fn is_untouched_demo(folder: &Path) -> bool {
+    let read = |name: &str| fs::read(folder.join(name)).ok();
+    read(AS_PLAYED).is_some_and(|log| Some(log) == read(LOG_FILE))
+}
+
+fn cannot_write(folder: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Writing(format!("cannot write in {} ({cause}); check the disk's free space", folder.display()))
 }
 
 fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Error> {
     let settings = Settings { title: "The Sample Battle".to_owned(), ..Settings::new("tome") };
     let table = Table::standard(settings.table);
     let mut battle = Battle::create(folder, settings, seed)?;
-    fs::write(folder.join(name), bytes)
-        .map_err(|cause| Error::Writing(format!("cannot write in {} ({cause}); check the disk's free space", folder.display())))?;
+    fs::write(folder.join(name), bytes).map_err(cannot_write(folder))?;
     let lens = Some(Lens::parse(&Document::new("the sample's lens", LENS))?);
-    battle.run(Command::SetRig(Rig { table, cameras: vec![RigCamera { source: name.to_owned(), lens, ..RigCamera::default() }] }))?;
+    battle.run(Command::SetRig(Rig {
+        table,
+        cameras: vec![RigCamera { source: name.to_owned(), lens, ..RigCamera::default() }],
+    }))?;
     for (side, army) in (0..).map(SideId).zip(ARMIES) {
         battle.run(Command::Muster { side, army: Army::parse(&Document::new("a sample army", army))? })?;
     }

@@ -77,11 +77,16 @@ impl Session {
         crate::footage::catch_up(&mut battle);
         let epoch = (Instant::now(), battle.now());
         let state = Mutex::new(State { controls_locked: true, ..State::default() });
-        let shared = Arc::new(Shared { battle: Mutex::new(battle), epoch, state, work: Condvar::new(), wake: Box::new(wake) });
+        let shared =
+            Arc::new(Shared { battle: Mutex::new(battle), epoch, state, work: Condvar::new(), wake: Box::new(wake) });
         let spawn = |name: &str, work: fn(&Shared)| {
             let own = Arc::clone(&shared);
             let started = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own));
-            started.map_err(|cause| shared.report(format!("cannot start the {name} thread ({cause}); close other programs"))).ok()
+            started
+                .map_err(|cause| {
+                    shared.report(format!("cannot start the {name} thread ({cause}); close other programs"))
+                })
+                .ok()
         };
         let threads = [spawn("capture", capture::run), spawn("vision", watching::run)].into_iter().flatten().collect();
         Self { shared, threads }

@@ -3,12 +3,16 @@
 mod calibrate;
 mod cameras;
 mod completions;
+mod demo;
 mod detect;
 mod doctor;
 mod export;
+mod news;
 mod output;
+mod play;
 mod print;
 mod track;
+mod window;
 
 use clap::Subcommand;
 pub(crate) use output::Output;
@@ -17,6 +21,10 @@ use crate::failure::Failure;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Play the built-in sample battle
+    Demo(demo::Args),
+    /// Open or continue a battle
+    Play(play::Args),
     /// Find the tags in a picture
     Detect(detect::Args),
     /// Calibrate a lens from pictures of a board
@@ -37,6 +45,8 @@ pub(crate) enum Command {
 
 pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failure> {
     match command {
+        Some(Command::Demo(args)) => demo::run(args, output),
+        Some(Command::Play(args)) => play::run(args, output),
         Some(Command::Detect(args)) => detect::run(args, output),
         Some(Command::Calibrate(args)) => calibrate::run(args, output),
         Some(Command::Track(args)) => track::run(args, output),
@@ -45,6 +55,6 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
         Some(Command::Print(args)) => print::run(args, output),
         Some(Command::Doctor(args)) => doctor::run(args, output),
         Some(Command::Completions(args)) => completions::run(args, output),
-        None => output.show(&env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_VERSION")),
+        None => window::open(None, false),
     }
 }

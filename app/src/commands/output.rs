@@ -14,6 +14,11 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    /// Prints progress on standard error.
+    pub(crate) fn note(self, text: impl Display) {
+        let _ = writeln!(io::stderr(), "{text}");
+    }
+
     /// Prints a warning on standard error. If that is closed, the work goes on.
     pub(crate) fn warn(self, text: impl Display) {
         let _ = writeln!(io::stderr(), "warning: {text}");

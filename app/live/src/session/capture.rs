@@ -119,12 +119,14 @@ impl Capture<'_> {
         let Some(cameras) = &mut self.cameras else { return };
         let feeds: Vec<FeedStatus> = cameras.feeds.iter().map(Feed::status).collect();
         let mut state = self.shared.state();
-        let is_new = frame.is_some() || !feeds.iter().map(|feed| &feed.state).eq(state.health.feeds.iter().map(|feed| &feed.state));
+        let is_new = frame.is_some()
+            || !feeds.iter().map(|feed| &feed.state).eq(state.health.feeds.iter().map(|feed| &feed.state));
         if let Some(frame) = frame.clone() {
             self.serial += 1;
             state.picture = Some(Picture { frame, camera: None, serial: self.serial });
         }
-        let is_starting = feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.footing == Footing::Photograph;
+        let is_starting =
+            feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.footing == Footing::Photograph;
         if let Some(shown) = state.picture.as_ref().filter(|_| !is_starting && (frame.is_some() || !cameras.has_sent)) {
             state.job = Some(cameras.job(&shown.frame));
             self.shared.work.notify_all();
@@ -145,7 +147,12 @@ impl Cameras {
         self.has_sent = true;
         let dark = || Frame::from_luma(shown.size(), Vec::new(), shown.time());
         let others = self.feeds.iter().zip(&self.rig.cameras).skip(1);
-        let others = others.map(|(feed, camera)| feed.latest().map_or_else(dark, |frame| upright(&frame, camera, shown.time())));
-        Job { rig: Arc::clone(&self.rig), frames: std::iter::once(shown.clone()).chain(others).collect(), footing: self.footing }
+        let others =
+            others.map(|(feed, camera)| feed.latest().map_or_else(dark, |frame| upright(&frame, camera, shown.time())));
+        Job {
+            rig: Arc::clone(&self.rig),
+            frames: std::iter::once(shown.clone()).chain(others).collect(),
+            footing: self.footing,
+        }
     }
 }

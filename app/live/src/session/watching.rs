@@ -24,13 +24,18 @@ pub(super) fn run(shared: &Shared) {
     let mut watching: Option<(Arc<Rig>, Lookout)> = None;
     let mut last: Option<(Vec<Sighting>, Footing)> = None;
     loop {
-        let waited = shared.work.wait_timeout_while(shared.state(), SILENCE, |state| state.job.is_none() && !state.closing);
+        let waited =
+            shared.work.wait_timeout_while(shared.state(), SILENCE, |state| state.job.is_none() && !state.closing);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
         if state.closing {
             return;
         }
         let job = state.job.take();
-        let is_cut_off = state.health.feeds.first().is_none_or(|feed| !matches!(feed.state, vision::FeedState::Running | vision::FeedState::Ended));
+        let is_cut_off = state
+            .health
+            .feeds
+            .first()
+            .is_none_or(|feed| !matches!(feed.state, vision::FeedState::Running | vision::FeedState::Ended));
         drop(state);
         match (job, &last) {
             (Some(job), _) => {

@@ -1,0 +1,57 @@
+//! A battle's events on standard output, as they happen.
+
+use battle::Battle;
+use live::{Listener, News};
+use rules::Event;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Output;
+use crate::failure::Failure;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    time_s: f64,
+    transaction: u32,
+    #[serde(flatten)]
+    event: &'a Event,
+}
+
+/// Runs `play` with a listener that prints the news. The battle is played out even if nobody reads it to the end.
+pub(super) fn printing<T>(
+    output: Output,
+    play: impl FnOnce(&mut Listener<'_>) -> Result<T, live::Error>,
+) -> Result<T, Failure> {
+    let mut printed = Ok(());
+    let played = play(&mut |battle, news| {
+        if printed.is_ok() {
+            printed = print(output, battle, news);
+        }
+        Ok(())
+    })?;
+    match printed {
+        Ok(()) | Err(Failure::ReaderLeft) => Ok(played),
+        Err(failure) => Err(failure),
+    }
+}
+
+fn print(output: Output, battle: &Battle, news: News<'_>) -> Result<(), Failure> {
+    let (game, time_s) = (battle.game(), battle.now().as_millis() as f64 / 1000.0);
+    match news {
+        News::Warning(warning) => output.warn(warning),
+        News::Undone(undone) => {
+            let line = json!({"time_s": time_s, "transaction": undone.id, "event": "undone"});
+            output.show(&line, format!("Undone: {}", game.say(&undone.caption)))?;
+        }
+        News::Done(done) if output.json => {
+            for event in &done.events {
+                let said = if let Event::Said { text } = event { Some(game.say(text).into()) } else { None };
+                let said = said.map(|text| Event::Said { text });
+                output.show(&Line { time_s, transaction: done.id.0, event: said.as_ref().unwrap_or(event) }, "")?;
+            }
+        }
+        News::Done(done) if done.is_told() => output.show(&(), done.story(game))?,
+        News::Done(_) => {}
+    }
+    Ok(())
+}
