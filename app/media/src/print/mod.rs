@@ -17,7 +17,6 @@ mod tests;
 use calibration::Table;
 use tabletop::{Millimetres, TagId};
 
-pub use self::board::LENS_BOARD;
 use self::cutout::Cutout;
 pub use self::ids::Ids;
 pub use self::page::Paper;
@@ -72,7 +71,7 @@ pub struct Sheets {
     pub cards: bool,
     /// Adds a page of drawings that show where everything goes.
     pub guide: bool,
-    /// Adds [`LENS_BOARD`].
+    /// Adds [`vision::Board::PRINTED`], for calibrating a lens.
     pub lens_board: bool,
 }
 

@@ -3,7 +3,7 @@ use std::ops::Range;
 use std::process::Command;
 
 use tabletop::{Inches, TableSize};
-use vision::{Frame, detect, pictures_in, tag_cells};
+use vision::{Board, Frame, LensCalibration, detect, pictures_in, tag_cells};
 
 use super::*;
 
@@ -83,6 +83,14 @@ fn so_do_cards_of_other_sizes_on_letter_paper() {
     let pages = rasterised(&sheets);
     assert_eq!((pages[0].size().width, pages[0].size().height), (2550, 3300));
     assert_true_to_size(&sheets, &pages);
+}
+
+#[test]
+fn the_lens_board_is_the_one_that_calibration_looks_for() {
+    let pages = rasterised(&Sheets { ids: Ids::default(), guide: false, ..kit(Paper::Letter) });
+    let mut calibration = LensCalibration::new(Board::PRINTED);
+    calibration.add(&pages[0]);
+    assert_eq!((pages.len(), calibration.covered().count()), (1, 6 * 8));
 }
 
 #[test]
