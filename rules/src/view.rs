@@ -143,7 +143,8 @@ pub struct Offer {
 }
 
 impl Offer {
-    pub(crate) fn new(label: impl Into<Phrase>, order: Order, aim: Aim) -> Self {
+    /// An offer of `order`, which is then pointed at whatever `aim` says.
+    pub fn new(label: impl Into<Phrase>, order: Order, aim: Aim) -> Self {
         Self { label: label.into(), order, aim }
     }
 }

@@ -35,6 +35,8 @@ pub enum Command {
     Unbind(PieceId),
     /// Puts a piece in place by hand, at no charge. It stays there until its tag is seen to move.
     Pin { piece: PieceId, at: Placement },
+    /// Pins several pieces, as one transaction.
+    PinAll(Vec<(PieceId, Placement)>),
     /// Lets a piece go to where its tag is, at no charge.
     Unpin(PieceId),
     /// Drops the pending action, or with none takes back the last transaction.
@@ -75,10 +77,8 @@ impl Battle {
                 let events = vec![Event::Based { piece, based: false }];
                 self.edit(format!("{piece} has no tag").into(), events, vec![Tagging::Unbound(piece)])?;
             }
-            Command::Pin { piece, at } => {
-                let events = vec![Event::Placed { piece, to: Some(at) }];
-                self.edit(format!("{piece} is placed by hand").into(), events, vec![Tagging::Pinned(piece)])?;
-            }
+            Command::Pin { piece, at } => self.pin(&[(piece, at)])?,
+            Command::PinAll(places) => self.pin(&places)?,
             Command::Unpin(piece) => {
                 let events = self.as_seen([piece]);
                 self.edit(format!("{piece} follows its tag").into(), events, vec![Tagging::Unpinned(piece)])?;
@@ -162,6 +162,16 @@ impl Battle {
             many => format!("{} pieces have their tags", many.len()),
         };
         self.edit(caption.into(), events, tagging)
+    }
+
+    fn pin(&mut self, places: &[(PieceId, Placement)]) -> Result<(), Error> {
+        let caption = match places {
+            [] => return Ok(()),
+            [(piece, _)] => format!("{piece} is placed by hand"),
+            [(first, _), rest @ ..] => format!("{first} and {} more are placed by hand", rest.len()),
+        };
+        let events = places.iter().map(|&(piece, at)| Event::Placed { piece, to: Some(at) }).collect();
+        self.edit(caption.into(), events, places.iter().map(|&(piece, _)| Tagging::Pinned(piece)).collect())
     }
 
     fn amend(&mut self, id: TransactionId, events: Vec<Event>) -> Result<(), Error> {
