@@ -7,6 +7,7 @@ use egui::{Context, Ui, ViewportBuilder};
 use crate::armies::Armies;
 use crate::home::{self, HomeScreen, NewBattle};
 use crate::packing::{LayOut, PackUp};
+use crate::play::Play;
 use crate::replay::ReplayScreen;
 use crate::setup::Setup;
 use crate::shell::Shell;
@@ -46,26 +47,29 @@ pub(crate) enum Screen {
     NewBattle(Box<NewBattle>),
     Setup(Box<Setup>),
     Armies(Box<Armies>),
+    /// Its state outlasts visits to the other screens, so [`App`] holds it.
+    Play,
     PackUp(Box<PackUp>),
     LayOut(Box<LayOut>),
     Replay(Box<ReplayScreen>),
 }
 
 impl Screen {
-    fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+    fn show(&mut self, ui: &mut Ui, shell: &mut Shell, play: &mut Play) {
         match self {
             Self::Home(screen) => screen.show(ui, shell),
             Self::NewBattle(screen) => screen.show(ui, shell),
             Self::Setup(screen) => screen.show(ui, shell),
             Self::Armies(screen) => screen.show(ui, shell),
+            Self::Play => play.show(ui, shell),
             Self::PackUp(screen) => screen.show(ui, shell),
             Self::LayOut(screen) => screen.show(ui, shell),
             Self::Replay(screen) => screen.show(ui, shell),
         }
     }
 
-    pub(crate) fn play(shell: &mut Shell) -> Self {
-        Self::tags(shell, None)
+    pub(crate) fn play(_: &mut Shell) -> Self {
+        Self::Play
     }
 
     /// The battle that the window was started on, or else the home screen.
@@ -81,6 +85,7 @@ impl Screen {
 /// The whole window.
 pub struct App {
     screen: Screen,
+    play: Play,
     shell: Shell,
     scale: theme::Scale,
 }
@@ -90,13 +95,13 @@ impl App {
     pub fn new(context: &Context, start: Start) -> Self {
         theme::install(context);
         let mut shell = Shell::new(context, &start);
-        Self { screen: Screen::first(&mut shell, &start), shell, scale: theme::Scale::default() }
+        Self { screen: Screen::first(&mut shell, &start), play: Play::default(), shell, scale: theme::Scale::default() }
     }
 
     /// Shows one frame.
     pub fn show(&mut self, ui: &mut Ui) {
-        self.scale.follow_window(ui.ctx());
-        self.screen.show(ui, &mut self.shell);
+        self.scale.follow_window(ui.ctx(), self.play.is_on_television());
+        self.screen.show(ui, &mut self.shell, &mut self.play);
         self.shell.notices.show(ui.ctx());
         if let Some(next) = self.shell.take_next() {
             self.screen = next;

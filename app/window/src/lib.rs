@@ -13,6 +13,7 @@ mod home;
 mod job;
 mod notices;
 mod packing;
+mod play;
 mod portraits;
 mod replay;
 mod scene;

@@ -166,11 +166,14 @@ pub(crate) struct Scale {
 impl Scale {
     /// The most that the window shows at its natural size, in points.
     const ROOMY: egui::Vec2 = vec2(1536.0, 864.0);
+    /// The same in TV mode.
+    const DISTANT: egui::Vec2 = vec2(1024.0, 600.0);
 
     /// Sets the zoom when the window's size calls for another, and otherwise leaves it to Ctrl + and Ctrl -.
-    pub(crate) fn follow_window(&mut self, context: &Context) {
+    pub(crate) fn follow_window(&mut self, context: &Context, on_television: bool) {
+        let most = if on_television { Self::DISTANT } else { Self::ROOMY };
         let natural = context.content_rect().size() * context.zoom_factor();
-        let wanted = (((natural / Self::ROOMY).min_elem() * 4.0 + 0.1).floor() / 4.0).max(1.0);
+        let wanted = (((natural / most).min_elem() * 4.0 + 0.1).floor() / 4.0).max(1.0);
         if self.chosen.replace(wanted).unwrap_or(1.0) != wanted {
             context.set_zoom_factor(wanted);
         }

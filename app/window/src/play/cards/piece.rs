@@ -1,0 +1,259 @@
+//! The card of the selected piece or squad: what it can do, and what can be done to it.
+
+use battle::overlay::Colour;
+use battle::{Command, Whereabouts};
+use egui::{Button, Key, Label, RichText, Ui};
+use rules::{Aim, Event, Kind, Offer, Piece, PieceId, verbs};
+use tabletop::{Degrees, Inches};
+
+use super::{Drafts, figures};
+use crate::play::controls::struck;
+use crate::play::desk::Desk;
+use crate::play::doors::Door;
+use crate::play::mode::{Aiming, Mode, Proposal, Selection};
+use crate::play::{moving, parts, words};
+use crate::table::colour;
+use crate::{theme, widgets};
+
+/// More offers than this are folded away.
+const MOST_OFFERS: usize = 7;
+/// The heights that are one click away. A storey is six bricks and a plate.
+const LEVELS: [(f64, &str); 4] = [(0.0, "Ground"), (2.4, "Floor 1"), (4.8, "Floor 2"), (6.0, "Flying")];
+const TURN_STEP: Degrees = Degrees(45.0);
+
+pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: &mut Drafts) {
+    let Some(piece) = selection.lead().and_then(|lead| desk.game.piece(lead)) else { return };
+    if parts::header(ui, &words::group(desk.game, &selection.pieces), "Deselect") {
+        desk.enter(Mode::Rest);
+    }
+    identity(ui, desk, piece, selection);
+    if let Some(armed) = &desk.advice.armed {
+        let hint = match armed.aim {
+            Aim::Spot => "Click where to aim.",
+            _ if selection.pieces.len() > 1 => "Click an enemy to fire a volley.",
+            _ => "Click an enemy to attack.",
+        };
+        ui.label(theme::strong(hint).color(theme::ACCENT));
+    }
+    orders(ui, desk, piece, selection);
+    company(ui, desk, piece, selection);
+    ui.spacing_mut().item_spacing.y = 4.0;
+    ui.spacing_mut().interact_size.y = 22.0;
+    for (label, value) in &desk.advice.sheet.stats {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().interact_size.y = 16.0;
+            ui.label(theme::muted(label));
+            ui.label(RichText::new(value).size(13.0));
+        });
+    }
+    parts::fold(ui, "Place and height", |ui| place(ui, desk, piece));
+    parts::fold(ui, "Change figures", |ui| figures::show(ui, desk, piece, None, &mut drafts.scope));
+    parts::fold(ui, "By hand", |ui| parts::row(ui, |ui| offer_buttons(ui, desk, &desk.advice.by_hand)));
+    for (key, by) in [(Key::OpenBracket, TURN_STEP), (Key::CloseBracket, -TURN_STEP)] {
+        if struck(ui, key) {
+            moving::turn(desk, piece, by);
+        }
+    }
+}
+
+fn identity(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
+    ui.horizontal(|ui| {
+        parts::portrait(ui, desk, piece.id, 48.0);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let side = words::side(desk.game, piece.side);
+            let who = if selection.pieces.len() > 1 { format!("{}, {side}", piece.name) } else { side.to_owned() };
+            ui.add(Label::new(RichText::new(who).size(14.0)).truncate());
+            let state = match piece.aboard {
+                _ if !piece.is_alive() => "dead".to_owned(),
+                Some(carrier) => format!("aboard {}", desk.game.name(carrier)),
+                None => words::whereabouts(desk.standing.of(piece.id)),
+            };
+            parts::remark(ui, format!("{}, {state}", piece.design.unit.title()), theme::MUTED);
+            for badge in &desk.advice.sheet.badges {
+                parts::remark(ui, &badge.text, colour(Colour::from(badge.tone)));
+            }
+        });
+    });
+}
+
+pub(in crate::play) fn offer_buttons(ui: &mut Ui, desk: &Desk<'_>, offers: &[Offer]) {
+    for offer in offers {
+        if ui.add(Button::new(RichText::new(desk.say(&offer.label)).size(14.0)).truncate()).clicked() {
+            desk.take(offer);
+        }
+    }
+}
+
+fn orders(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
+    let offers = &desk.advice.offers;
+    let (first, rest) = offers.split_at(if offers.len() > MOST_OFFERS + 1 { MOST_OFFERS } else { offers.len() });
+    let can_move =
+        piece.is_alive() && piece.aboard.is_none() && piece.placement.is_some() && piece.kind != Kind::Building;
+    parts::row(ui, |ui| {
+        offer_buttons(ui, desk, first);
+        let button = |ui: &mut Ui, text: &str, help: &str| {
+            ui.button(RichText::new(text).size(14.0)).on_hover_text(help).clicked()
+        };
+        let is_offered = offers.iter().any(|offer| offer.order.verb == verbs::MOVE);
+        if can_move && !is_offered && button(ui, "Move", "Move by way of waypoints") {
+            desk.enter(Mode::Selected(Selection { intent: Some(Aiming::Move), ..selection.clone() }));
+        }
+        if let Some(route) =
+            last_route(desk, piece).filter(|_| button(ui, "Add waypoints", "Say which way it just went"))
+        {
+            desk.run(Command::Undo);
+            desk.enter(Mode::Proposing(route));
+        }
+        let unarmed = desk.advice.armed.is_none() && offers.iter().all(|offer| offer.order.verb != verbs::ATTACK);
+        if unarmed
+            && piece.is_alive()
+            && desk.game.turn().round > 0
+            && button(ui, "Attack anyway", "Whatever the rules say")
+        {
+            desk.take(&Offer::new("Attack", rules::Order::new(verbs::ATTACK).by(piece.id), Aim::Enemy));
+        }
+    });
+    if !rest.is_empty() {
+        parts::fold(ui, "More orders", |ui| parts::row(ui, |ui| offer_buttons(ui, desk, rest)));
+    }
+}
+
+/// The piece's last move, ready for waypoints, if that is the last thing that happened.
+fn last_route(desk: &Desk<'_>, piece: &Piece) -> Option<Proposal> {
+    let mut moves = desk.battle.undoable()?.events.iter().filter(|event| matches!(event, Event::Moved { .. }));
+    let (Some(&Event::Moved { piece: mover, to, .. }), None) = (moves.next(), moves.next()) else { return None };
+    let selection = Selection { pieces: vec![mover], intent: Some(Aiming::Move) };
+    let order = rules::Order::new(verbs::MOVE).by(mover).to(to);
+    (mover == piece.id).then(|| Proposal { end_is_fixed: true, ..Proposal::new(selection, vec![order]) })
+}
+
+/// The squad, the passengers, or the carrier: each a click from being selected.
+fn company(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
+    let squad = Selection::squad(desk.game, piece.id);
+    let riders: Vec<PieceId> =
+        desk.game.aboard(piece.id).filter(|rider| rider.is_alive()).map(|rider| rider.id).collect();
+    let chips = |ui: &mut Ui, pieces: &[PieceId]| {
+        for &other in pieces {
+            let name = desk.game.name(other);
+            if widgets::chip(ui, name, false).accessible_name(format!("Select {name}")).clicked() {
+                desk.select(vec![other]);
+            }
+        }
+    };
+    if squad.len() > 1 {
+        let mut whole = selection.pieces.len() > 1;
+        if widgets::pick(
+            ui,
+            &mut whole,
+            [(true, format!("Squad of {}", squad.len())), (false, format!("Just {}", piece.name))],
+        ) {
+            desk.select(if whole { squad } else { vec![piece.id] });
+        }
+    }
+    let figures =
+        || selection.pieces.iter().filter_map(|&one| desk.game.piece(one)).filter(|one| one.kind == Kind::Figure);
+    if figures().any(|other| !desk.game.are_allies(piece.side, other.side) && other.id != piece.id)
+        && ui.button("Gather into a melee").on_hover_text("Off their bases, all touching, and pinned there").clicked()
+    {
+        moving::gather(desk, &figures().map(|figure| figure.id).collect::<Vec<_>>());
+    }
+    if !riders.is_empty() {
+        widgets::section(ui, if piece.kind == Kind::Building { "Inside" } else { "Aboard" });
+        parts::row(ui, |ui| chips(ui, &riders));
+    }
+    piece.aboard.into_iter().for_each(|carrier| parts::row(ui, |ui| chips(ui, &[carrier])));
+}
+
+fn place(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
+    let binding = desk.battle.tags().binding(piece.id);
+    let height = piece.at().map_or(Inches::ZERO, |at| at.z);
+    let is_measured =
+        binding.is_some_and(|binding| binding.level.is_none()) && desk.standing.of(piece.id) != Whereabouts::Pinned;
+    parts::row(ui, |ui| {
+        if binding.is_some() && widgets::chip(ui, "Measured", is_measured).clicked() {
+            moving::set_level(desk, piece, None);
+        }
+        for (level, name) in LEVELS {
+            if widgets::chip(ui, name, !is_measured && (height.0 - level).abs() < 0.05).clicked() {
+                moving::set_level(desk, piece, Some(Inches(level)));
+            }
+        }
+    });
+    parts::row(ui, |ui| {
+        ui.label(theme::muted("Inches up"));
+        match widgets::edit_box(ui, "Inches up", &format!("{:.1}", height.0), 48.0).map(|typed| typed.trim().parse()) {
+            Some(Ok(level @ 0.0..=240.0)) => moving::set_level(desk, piece, Some(Inches(level))),
+            Some(_) => {
+                desk.ask(crate::play::desk::Request::Warn("a height is a number of inches from 0 to 240".to_owned()))
+            }
+            None => {}
+        }
+        for (sign, name, by) in [("↺", "Turn left", TURN_STEP), ("↻", "Turn right", -TURN_STEP)] {
+            if widgets::icon_button(ui, sign, name).clicked() {
+                moving::turn(desk, piece, by);
+            }
+        }
+    });
+    parts::row(ui, |ui| tag_buttons(ui, desk, piece));
+}
+
+fn tag_buttons(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
+    let binding = desk.battle.tags().binding(piece.id);
+    match (binding, piece.placement.filter(|_| piece.is_alive() && piece.aboard.is_none())) {
+        (Some(binding), Some(_)) if desk.standing.of(piece.id) == Whereabouts::Pinned => {
+            if ui.button(format!("Follow tag {}", binding.tag)).clicked() {
+                desk.run(Command::Unpin(piece.id));
+            }
+        }
+        (Some(_), Some(at)) if ui.button("Pin here").on_hover_text("Until its tag is seen to move").clicked() => {
+            desk.run(Command::Pin { piece: piece.id, at });
+        }
+        _ => {}
+    }
+    if binding.is_some() && ui.button("Drop its tag").clicked() {
+        desk.run(Command::Unbind(piece.id));
+    }
+    if desk.watch.has_picture() && ui.button("Tags").on_hover_text("Give it a tag, or another one").clicked() {
+        desk.ask(crate::play::desk::Request::Leave(Door::Tags));
+    }
+}
+
+/// The card of an order that waits for a click on the table.
+pub(super) fn aiming(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection) {
+    let armed = desk.advice.armed.as_ref();
+    let label = armed.map_or_else(|| "Move".to_owned(), |offer| desk.say(&offer.label));
+    let title = if selection.pieces.is_empty() {
+        label
+    } else {
+        format!("{}: {label}", words::group(desk.game, &selection.pieces))
+    };
+    if parts::header(ui, &title, "Cancel") {
+        desk.select(selection.pieces.clone());
+    }
+    let hint = match armed.map(|offer| offer.aim) {
+        None => "Click where it goes.",
+        Some(Aim::Spot) => "Click a spot on the table.",
+        Some(Aim::Piece) => "Click a piece.",
+        Some(Aim::Terrain) => "Click some terrain.",
+        Some(_) => "Click a target: an enemy, a friend, a wall or bare ground.",
+    };
+    ui.add(Label::new(theme::strong(hint).color(theme::ACCENT)).wrap());
+    let Some(offer) = armed else { return };
+    if let Some(token) =
+        desk.standing.token.filter(|_| offer.aim == Aim::Spot && parts::finish(ui, "At the blast token"))
+    {
+        let proposal = Proposal::new(selection.clone(), vec![offer.order.clone().at(token)]);
+        desk.enter(Mode::Proposing(Proposal { at_token: true, ..proposal }));
+    }
+    // Passengers have no ring of their own to click.
+    let is_hidden = |piece: &PieceId| desk.game.piece(*piece).is_some_and(|piece| piece.aboard.is_some());
+    let hidden = desk.advice.targets.iter().filter(|view| view.objections.is_empty() && offer.aim != Aim::Spot);
+    parts::row(ui, |ui| {
+        for piece in hidden.map(|view| view.piece).filter(is_hidden).take(12) {
+            if widgets::chip(ui, desk.game.name(piece), false).clicked() {
+                desk.aim(selection, offer, piece.into());
+            }
+        }
+    });
+}

@@ -1,0 +1,283 @@
+//! The card of an order or a volley, before anything is rolled.
+
+use battle::Command;
+use egui::{Key, Label, RichText, Ui};
+use rules::{Card, Field, Input, Need, Order, PieceId, Prospect};
+use tabletop::Reach;
+
+use super::dice::{self, Finish};
+use super::{Drafts, figures};
+use crate::play::controls::struck;
+use crate::play::desk::{Desk, Request};
+use crate::play::mode::{Mode, Proposal, toggle};
+use crate::play::{parts, words};
+use crate::{theme, widgets};
+
+/// The option by which players overrule the line of sight, in every ruleset that has one.
+const SIGHT: &str = "sight";
+
+pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, shown: &Proposal, drafts: &mut Drafts) {
+    let (mut proposal, cards) = (shown.clone(), desk.advice.cards.as_slice());
+    if parts::header(ui, &title(desk, shown), "Cancel") {
+        return desk.select(shown.selection.pieces.clone());
+    }
+    opponents(ui, desk, shown, cards);
+    let commands = if proposal.marked.is_some() {
+        marking(ui, desk, &mut proposal)
+    } else {
+        options(ui, &mut proposal.orders, cards);
+        warnings(ui, desk, shown, cards);
+        let commands = finishing(ui, desk, &mut proposal, drafts);
+        small_print(ui, desk, &mut proposal, drafts);
+        commands
+    };
+    if let Some(then) = commands {
+        desk.ask(Request::Settle([Command::Declare(proposal.action())].into_iter().chain(then).collect()));
+    } else if proposal != *shown {
+        desk.enter(Mode::Proposing(proposal));
+    }
+}
+
+fn actors(proposal: &Proposal) -> Vec<PieceId> {
+    proposal.orders.iter().filter_map(|order| order.actor).collect()
+}
+
+fn targets(proposal: &Proposal) -> Vec<PieceId> {
+    distinct(proposal.orders.iter().filter_map(Order::target_piece))
+}
+
+fn distinct<T: PartialEq>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    all.into_iter().fold(Vec::new(), |mut kept, one| {
+        kept.extend((!kept.contains(&one)).then_some(one));
+        kept
+    })
+}
+
+fn title(desk: &Desk<'_>, proposal: &Proposal) -> String {
+    let who = || words::group(desk.game, &actors(proposal));
+    match desk.advice.cards.as_slice() {
+        [only] => desk.say(&only.title),
+        _ if proposal.is_move() => format!("{}: move", who()),
+        all => format!("{}: a volley of {} at {}", who(), all.len(), words::group(desk.game, &targets(proposal))),
+    }
+}
+
+/// Two portraits and the distance between them.
+fn opponents(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) {
+    let prospects: Vec<&Prospect> = cards.iter().filter_map(|card| card.prospect.as_ref()).collect();
+    let by_distance = |a: &&&Prospect, b: &&&Prospect| a.distance.value.0.total_cmp(&b.distance.value.0);
+    let (Some(nearest), Some(farthest)) = (prospects.iter().min_by(by_distance), prospects.iter().max_by(by_distance))
+    else {
+        return;
+    };
+    let doubtful = prospects.iter().find(|prospect| prospect.reach() == Reach::TooCloseToCall);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        actors(proposal).first().into_iter().for_each(|&piece| parts::portrait(ui, desk, piece, 48.0));
+        if let Some(&piece) = targets(proposal).first() {
+            ui.label(theme::muted("→"));
+            parts::portrait(ui, desk, piece, 48.0);
+        }
+        let (near, far) = (desk.length(nearest.distance.value), desk.length(farthest.distance.value));
+        let range = match (prospects.len(), nearest.limit) {
+            (1, Some(limit)) => format!("range {}", desk.length(limit)),
+            (1, None) => String::new(),
+            _ => format!("to {far}"),
+        };
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.add_space(3.0);
+            ui.label(theme::heading(near).color(if doubtful.is_some() { theme::WARN } else { theme::TEXT }));
+            ui.label(theme::muted(range));
+        });
+    });
+    doubtful.into_iter().for_each(|prospect| close_call(ui, desk, prospect));
+}
+
+fn close_call(ui: &mut Ui, desk: &Desk<'_>, prospect: &Prospect) {
+    let policy = crate::play::panels::policy_name(desk.game.settings().close_calls).to_lowercase();
+    parts::remark(
+        ui,
+        format!("{}: too close to call, so {policy}.", words::measured(desk.game, prospect.distance)),
+        theme::WARN,
+    );
+    parts::row(ui, |ui| {
+        for (name, end) in [("Look at this end", prospect.line.0), ("That end", prospect.line.1)] {
+            if ui.small_button(name).clicked() {
+                desk.ask(Request::CloseIn(end));
+            }
+        }
+    });
+}
+
+/// Chips and other options. In a volley a change goes to every order that has the option.
+fn options(ui: &mut Ui, orders: &mut [Order], cards: &[Card]) {
+    let mut fields: Vec<Field> = Vec::new();
+    for field in cards.iter().flat_map(|card| &card.fields) {
+        match fields.iter_mut().find(|held| held.key == field.key) {
+            Some(held) if field.input == Input::Toggle && field.is_on() => held.clone_from(field),
+            Some(_) => {}
+            None => fields.push(field.clone()),
+        }
+    }
+    let before: rules::Figures = fields.iter().map(|field| (field.key.clone(), field.value.clone())).collect();
+    let mut values = before.clone();
+    widgets::fields(ui, &fields, &mut values);
+    if let Some(next) =
+        fields.iter().find(|field| field.key == SIGHT).and_then(next_choice).filter(|_| struck(ui, Key::V))
+    {
+        values.insert(SIGHT.into(), next);
+    }
+    for (order, card) in orders.iter_mut().zip(cards) {
+        for key in card.fields.iter().map(|field| &field.key).filter(|&key| values.get(key) != before.get(key)) {
+            order.options.insert(key.clone(), values.get(key).cloned().unwrap_or_default());
+        }
+    }
+}
+
+fn next_choice(field: &Field) -> Option<String> {
+    let Input::Choice(choices) = &field.input else { return None };
+    let present = choices.iter().position(|choice| choice.key == field.value.as_str())?;
+    Some(choices[(present + 1) % choices.len()].key.to_string())
+}
+
+/// Objections, and friends in harm's way.
+fn warnings(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) {
+    for objection in distinct(cards.iter().flat_map(|card| &card.objections)).into_iter().take(4) {
+        let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
+        parts::remark(ui, format!("⚠ {}{rule}", widgets::sentence(&desk.say(&objection.reason))), theme::WARN);
+    }
+    if cards.iter().any(|card| !card.objections.is_empty()) && desk.advice.refusal.is_none() {
+        parts::remark(ui, "You can go ahead anyway; the log will say so.", theme::MUTED);
+    }
+    let side = actors(proposal)
+        .first()
+        .map_or(desk.game.turn().side, |&actor| desk.game.piece(actor).and_then(|piece| piece.side));
+    let is_friend =
+        |&piece: &PieceId| desk.game.piece(piece).is_some_and(|piece| desk.game.are_allies(side, piece.side));
+    let (friends, others): (Vec<PieceId>, Vec<PieceId>) =
+        distinct(cards.iter().flat_map(|card| card.caught.iter().copied())).into_iter().partition(is_friend);
+    if !others.is_empty() && others != targets(proposal) && cards.len() == 1 {
+        parts::remark(ui, format!("Caught: {}", words::names(desk.game, &others)), theme::TEXT);
+    }
+    if !friends.is_empty() {
+        parts::remark(ui, format!("Friends caught: {}", words::names(desk.game, &friends)), theme::BAD);
+    }
+}
+
+/// Returns what follows the declaration, once the players say go.
+fn finishing(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &mut Drafts) -> Option<Vec<Command>> {
+    if let Some(refusal) = &desk.advice.refusal {
+        parts::remark(ui, widgets::sentence(refusal), theme::BAD);
+        return None;
+    }
+    if proposal.is_move() {
+        parts::remark(ui, "Click the table to add a waypoint.", theme::MUTED);
+    }
+    let can_harm = desk.advice.cards.iter().any(|card| card.prospect.is_some() || !card.caught.is_empty());
+    let finish = match &desk.advice.need {
+        Some(Need::Rolls(rolls)) => dice::ask(ui, rolls, drafts),
+        need => {
+            let text = if proposal.is_move() {
+                "Move"
+            } else if need.is_some() {
+                "Go on"
+            } else {
+                "Do it"
+            };
+            if parts::finish(ui, text) {
+                return Some(Vec::new());
+            }
+            (can_harm && ui.button("Just mark the result").clicked()).then_some(Finish::Mark)
+        }
+    };
+    match finish? {
+        Finish::Dice(command) => return Some(vec![command]),
+        Finish::Mark => proposal.marked = Some(Vec::new()),
+    }
+    None
+}
+
+fn marking(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal) -> Option<Vec<Command>> {
+    let caught = desk.advice.cards.iter().flat_map(|card| card.caught.iter().copied());
+    let mut dead = proposal.marked.clone()?;
+    ui.label(theme::heading("Click whoever died").size(23.0).color(theme::ACCENT));
+    parts::row(ui, |ui| {
+        for piece in distinct(targets(proposal).into_iter().chain(caught).chain(dead.clone())) {
+            let name = desk.game.name(piece);
+            if widgets::chip(ui, name, dead.contains(&piece)).accessible_name(format!("Mark {name}")).clicked() {
+                toggle(&mut dead, piece);
+            }
+        }
+    });
+    let done = parts::finish(
+        ui,
+        &if dead.is_empty() { "Nobody died".to_owned() } else { format!("Done: {} dead", dead.len()) },
+    );
+    proposal.marked = Some(dead).filter(|_| !widgets::quiet(ui, "Back to the dice").clicked());
+    done.then(Vec::new)
+}
+
+fn small_print(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &mut Drafts) {
+    let cards = desk.advice.cards.as_slice();
+    ui.spacing_mut().item_spacing.y = 4.0;
+    ui.spacing_mut().interact_size.y = 22.0;
+    if let [card] = cards {
+        let modifiers = card.roll.iter().flat_map(|roll| &roll.modifiers);
+        let modifiers: Vec<String> = modifiers.map(|one| format!("{} {}", one.reason, signed(&one.value))).collect();
+        let odds = card.prospect.as_ref().and_then(|prospect| prospect.odds.as_ref()).filter(|_| !desk.looks.hide_odds);
+        let lines = odds.map(words::odds).into_iter().chain((!modifiers.is_empty()).then(|| modifiers.join(", ")));
+        let notes =
+            card.notes.iter().map(|note| desk.say(note)).filter(|note| !(desk.looks.hide_odds && note.contains('%')));
+        lines.chain(notes).for_each(|line| parts::remark(ui, widgets::sentence(&line), theme::MUTED));
+    } else if !proposal.is_move() {
+        shots(ui, desk, proposal);
+    }
+    if let Some(token) =
+        desk.standing.token.filter(|_| desk.advice.armed.as_ref().is_some_and(|offer| offer.aim == rules::Aim::Spot))
+        && widgets::chip(ui, "At the blast token", proposal.at_token).clicked()
+    {
+        proposal.at_token ^= true;
+        proposal.orders.iter_mut().for_each(|order| order.target = Some(token.into()));
+    }
+    let actor = actors(proposal).first().and_then(|&actor| desk.game.piece(actor));
+    if let Some(actor) = actor.filter(|_| cards.iter().any(|card| card.roll.is_some())) {
+        parts::fold(ui, "Change figures", |ui| {
+            figures::show(ui, desk, actor, Some(&mut proposal.orders), &mut drafts.scope)
+        });
+    }
+}
+
+fn signed(dice: &rules::Dice) -> String {
+    let text = dice.to_string();
+    if text.starts_with('-') { text } else { format!("+{text}") }
+}
+
+/// A volley's shots, in the order of their dice.
+fn shots(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal) {
+    let mut dropped = None;
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, (order, card)) in proposal.orders.iter().zip(&desk.advice.cards).enumerate() {
+        let name = |piece: Option<PieceId>| piece.map_or("a spot", |piece| desk.game.name(piece));
+        let odds = card.prospect.as_ref().and_then(|prospect| prospect.odds.as_ref()).filter(|_| !desk.looks.hide_odds);
+        let colour = if card.objections.is_empty() { theme::MUTED } else { theme::WARN };
+        let left = |ui: &mut Ui| {
+            let line = format!("{} → {}", name(order.actor), name(order.target_piece()));
+            ui.add(Label::new(RichText::new(line).size(13.0).color(colour)).truncate());
+        };
+        let right = |ui: &mut Ui| {
+            let cross = ui.add(egui::Button::new("×").small().frame_when_inactive(false)).on_hover_text("Hold fire");
+            dropped = dropped
+                .or(cross.accessible_name(format!("Hold {}'s fire", name(order.actor))).clicked().then_some(index));
+            odds.into_iter().for_each(|odds| drop(ui.label(theme::muted(words::percent(&odds.kill)))));
+        };
+        egui::Sides::new().shrink_left().truncate().show(ui, left, right);
+    }
+    let idle: Vec<PieceId> =
+        proposal.selection.pieces.iter().copied().filter(|piece| !actors(proposal).contains(piece)).collect();
+    ui.add_space(4.0);
+    let idle =
+        if idle.is_empty() { String::new() } else { format!(" Not firing: {}.", words::names(desk.game, &idle)) };
+    parts::remark(ui, format!("Drag a shooter to another target.{idle}"), theme::MUTED);
+    dropped.into_iter().for_each(|index| drop(proposal.orders.remove(index)));
+}

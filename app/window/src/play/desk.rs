@@ -1,0 +1,147 @@
+//! What every part of the play screen reads in a frame, and how it asks for changes.
+
+use std::cell::RefCell;
+
+use battle::{Battle, Command};
+use live::{Health, Picture};
+use rules::{Action, Aim, Game, Offer, Order, Phrase, PieceId, Target, verbs};
+use tabletop::{Inches, Point};
+
+use super::advice::Advice;
+use super::controls::Control;
+use super::doors::Door;
+use super::mode::{Aiming, Mode, Proposal, Selection};
+use super::panels::Panel;
+use super::standing::Standing;
+use super::tools::Tool;
+use crate::shell::Shell;
+
+/// A change that waits for the end of the frame.
+pub(super) enum Request {
+    /// Runs a command.
+    Run(Command),
+    /// Runs commands that finish what is in hand, stopping at the first that is refused.
+    Settle(Vec<Command>),
+    Become(Mode),
+    Use(Control),
+    Show(Option<Panel>),
+    Leave(Door),
+    /// Zooms in on a point.
+    CloseIn(Point),
+    /// Puts away the last result.
+    Dismiss,
+    Warn(String),
+}
+
+/// How the players like the table shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Looks {
+    pub(super) map: bool,
+    pub(super) television: bool,
+    pub(super) names: bool,
+    pub(super) hide_odds: bool,
+}
+
+/// The cameras and the recording.
+#[derive(Default)]
+pub(super) struct Watch {
+    pub(super) health: Health,
+    pub(super) is_recording: bool,
+    pub(super) picture: Option<Picture>,
+}
+
+impl Watch {
+    pub(super) fn has_picture(&self) -> bool {
+        self.picture.is_some()
+    }
+
+    /// The picture, once it has been matched to the table.
+    pub(super) fn table(&self) -> Option<&Picture> {
+        self.picture.as_ref().filter(|picture| picture.camera.is_some())
+    }
+}
+
+pub(super) struct Desk<'a> {
+    pub(super) battle: &'a Battle,
+    pub(super) game: &'a Game,
+    pub(super) standing: &'a Standing,
+    pub(super) advice: &'a Advice,
+    pub(super) mode: &'a Mode,
+    pub(super) tool: Option<Tool>,
+    pub(super) panel: Option<Panel>,
+    pub(super) looks: Looks,
+    pub(super) watch: &'a Watch,
+    pub(super) shell: RefCell<&'a mut Shell>,
+    pub(super) requests: RefCell<Vec<Request>>,
+}
+
+impl Desk<'_> {
+    pub(super) fn ask(&self, request: Request) {
+        self.requests.borrow_mut().push(request);
+    }
+
+    pub(super) fn run(&self, command: Command) {
+        self.ask(Request::Run(command));
+    }
+
+    pub(super) fn enter(&self, mode: Mode) {
+        self.ask(Request::Become(mode));
+    }
+
+    pub(super) fn select(&self, pieces: Vec<PieceId>) {
+        self.enter(Mode::select(pieces));
+    }
+
+    pub(super) fn edit(&self, caption: impl Into<Phrase>, events: Vec<rules::Event>) {
+        self.run(Command::Edit { caption: caption.into(), events });
+    }
+
+    /// Declares orders with no card first. Any objection is waived, and logged.
+    pub(super) fn declare(&self, orders: impl Into<Action>) {
+        self.ask(Request::Settle(vec![Command::Declare(orders.into().anyway())]));
+    }
+
+    pub(super) fn say(&self, phrase: &Phrase) -> String {
+        self.game.say(phrase)
+    }
+
+    pub(super) fn length(&self, length: Inches) -> String {
+        self.game.settings().length(length)
+    }
+
+    /// Acts on a pressed offer: aims it, shows its card, or where there is nothing to decide carries it out.
+    pub(super) fn take(&self, offer: &Offer) {
+        let pieces = match offer.order.actor {
+            Some(actor) => vec![actor],
+            None => Vec::new(),
+        };
+        let selection = Selection { pieces, intent: Some(Aiming::Offer(offer.clone().into())) };
+        if offer.order.verb == verbs::MOVE && offer.aim != Aim::Nothing {
+            self.enter(Mode::Selected(Selection { pieces: self.mode.pieces().to_vec(), intent: Some(Aiming::Move) }));
+        } else if offer.aim != Aim::Nothing {
+            self.enter(Mode::Selected(selection));
+        } else if self.is_plain(&offer.order) {
+            self.declare(offer.order.clone());
+        } else {
+            self.enter(Mode::Proposing(Proposal::new(selection, vec![offer.order.clone()])));
+        }
+    }
+
+    /// Whether an order's card would have nothing on it but its title.
+    pub(super) fn is_plain(&self, order: &Order) -> bool {
+        let card = self.battle.card(order);
+        card.fields.is_empty() && card.objections.is_empty() && card.roll.is_none() && card.caught.is_empty()
+    }
+
+    /// Puts a card up for `offer` at `target`. Several pieces fire a volley at the target's squad.
+    pub(super) fn aim(&self, selection: &Selection, offer: &Offer, target: Target) {
+        let orders = match target {
+            Target::Piece(piece) if selection.pieces.len() > 1 && offer.aim == Aim::Enemy => {
+                self.battle.referee().volley(self.game, &selection.pieces, &Selection::squad(self.game, piece))
+            }
+            _ => Vec::new(),
+        };
+        let orders = if orders.is_empty() { vec![offer.order.clone().at(target)] } else { orders };
+        self.enter(Mode::Proposing(Proposal::new(selection.clone(), orders)));
+    }
+}

@@ -1,0 +1,21 @@
+//! A value that is worked out again only when its key changes.
+
+/// The last key, and the value that goes with it.
+pub(super) struct Memo<K, V>(Option<(K, V)>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<K: PartialEq, V> Memo<K, V> {
+    pub(super) fn holds(&self, key: &K) -> bool {
+        self.0.as_ref().is_some_and(|(last, _)| last == key)
+    }
+
+    pub(super) fn get(&mut self, key: K, make: impl FnOnce() -> V) -> &V {
+        self.0.take_if(|(last, _)| *last != key);
+        &self.0.get_or_insert_with(|| (key, make())).1
+    }
+}
