@@ -137,7 +137,7 @@ fn item(node: Node, items: &[Listing]) -> Result<Item, Flaw> {
     let listing = listed(&mut table, "item", ITEM_KEYS, items)?;
     let attachment = |node: Node| {
         let key = Key::new(&node.text("with")?);
-        let known = || listing.attachments.iter().map(|choice| &choice.key).chain(items.iter().map(|item| &item.key));
+        let known = || items.iter().flat_map(|item| &item.attachments).map(|choice| &choice.key);
         // One that exists but does not fit is the ruleset's to object to.
         if known().any(|known| *known == key) { Ok(key) } else { Err(node.flaw(unknown("attachment", &key, known()))) }
     };

@@ -88,6 +88,8 @@ pub struct Game {
     pieces: BTreeMap<PieceId, Arc<Piece>>,
     /// The pieces that are buildings, so that a line of sight need not look at every piece.
     buildings: Arc<BTreeSet<PieceId>>,
+    /// Each carrier with each piece aboard it, so that finding a crew need not either.
+    loads: Arc<BTreeSet<(PieceId, PieceId)>>,
     terrain: Arc<BTreeMap<TerrainId, Terrain>>,
     turn: Turn,
     winners: Option<Vec<SideId>>,
@@ -134,7 +136,7 @@ impl Game {
 
     /// The pieces directly aboard `carrier`.
     pub fn aboard(&self, carrier: PieceId) -> impl Iterator<Item = &Piece> {
-        self.pieces().filter(move |piece| piece.aboard == Some(carrier))
+        self.loads.range((carrier, PieceId(0))..=(carrier, PieceId(u32::MAX))).filter_map(|&(_, id)| self.piece(id))
     }
 
     /// The members of a piece's squad, the dead included; a piece with no squad is alone in its own.
@@ -243,7 +245,20 @@ impl Game {
         if piece.kind == Kind::Building {
             Arc::make_mut(&mut self.buildings).insert(piece.id);
         }
+        self.load(piece.id, piece.aboard);
         self.pieces.insert(piece.id, Arc::new(piece.clone()));
+    }
+
+    /// Keeps `loads` true for a piece that is about to be aboard `carrier`.
+    fn load(&mut self, id: PieceId, carrier: Option<PieceId>) {
+        let old = self.piece(id).and_then(|piece| piece.aboard);
+        if old != carrier {
+            let loads = Arc::make_mut(&mut self.loads);
+            if let Some(old) = old {
+                loads.remove(&(old, id));
+            }
+            loads.extend(carrier.map(|carrier| (carrier, id)));
+        }
     }
 
     fn edit(&mut self, id: PieceId, change: impl FnOnce(&mut Piece)) {
@@ -269,6 +284,7 @@ impl Game {
     }
 
     fn board(&mut self, id: PieceId, carrier: Option<PieceId>) {
+        self.load(id, carrier.filter(|_| self.pieces.contains_key(&id)));
         self.edit(id, |piece| piece.aboard = carrier);
         if let Some(carrier) = carrier.and_then(|carrier| self.piece(carrier)) {
             self.place(id, carrier.placement);
@@ -279,6 +295,7 @@ impl Game {
         for rider in self.riders(id) {
             self.board(rider, None);
         }
+        self.load(id, None);
         if let Some(piece) = self.pieces.remove(&id) {
             Arc::make_mut(&mut self.departed).insert(id, piece.name.clone());
         }

@@ -1,5 +1,6 @@
 //! One module a command.
 
+mod army;
 mod calibrate;
 mod cameras;
 mod completions;
@@ -8,6 +9,7 @@ mod detect;
 mod doctor;
 mod export;
 mod news;
+mod odds;
 mod output;
 mod play;
 mod print;
@@ -33,6 +35,10 @@ pub(crate) enum Command {
     Track(track::Args),
     /// Make videos, the report and maps of a battle
     Export(export::Args),
+    /// Give the exact odds of an attack or a blast
+    Odds(odds::Args),
+    /// Price and check an army
+    Army(army::Args),
     /// List the webcams and their modes
     Cameras,
     /// Write a PDF of anchors, tags and tokens at true size
@@ -51,6 +57,8 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
         Some(Command::Calibrate(args)) => calibrate::run(args, output),
         Some(Command::Track(args)) => track::run(args, output),
         Some(Command::Export(args)) => export::run(args, output),
+        Some(Command::Odds(args)) => odds::run(args, output),
+        Some(Command::Army(args)) => army::run(args, output),
         Some(Command::Cameras) => cameras::run(output),
         Some(Command::Print(args)) => print::run(args, output),
         Some(Command::Doctor(args)) => doctor::run(args, output),

@@ -22,7 +22,9 @@ impl Legowars {
     /// The unit that a piece takes its go with. Crew go with their machine.
     pub(super) fn unit(&self, game: &Game, piece: &Piece) -> Unit {
         let is_trooper = self.class(piece).is_trooper();
-        let machine = piece.aboard.and_then(|id| game.piece(id)).filter(|carrier| self.class(carrier) != Class::Base);
+        let machine = piece.aboard.and_then(|id| game.piece(id)).filter(|machine| {
+            self.class(machine).is_gun() || self.driver(game, machine).is_some_and(|driver| driver.id == piece.id)
+        });
         match (&piece.squad, machine) {
             (Some(squad), _) if is_trooper => Unit::Squad(piece.side, squad.clone()),
             (None, Some(machine)) if is_trooper => Unit::Lone(machine.id),
@@ -38,7 +40,8 @@ impl Legowars {
 
     pub(super) fn driver<'a>(&self, game: &'a Game, vehicle: &Piece) -> Option<&'a Piece> {
         let profile = self.profile(&vehicle.design);
-        game.aboard(vehicle.id).find(|rider| rider.is_alive() && profile.can_be_driven_by(self.class(rider)))
+        let mut riders = game.aboard(vehicle.id).filter(|_| profile.class().is_vehicle());
+        riders.find(|rider| rider.is_alive() && profile.can_be_driven_by(self.class(rider)))
     }
 
     pub(super) fn passengers<'a>(&'a self, game: &'a Game, vehicle: &Piece) -> impl Iterator<Item = &'a Piece> {

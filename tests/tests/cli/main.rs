@@ -1,6 +1,7 @@
 //! End-to-end tests of the program. They share one binary, since each would take seconds to link.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod army;
 mod calibrating;
 #[cfg(target_os = "linux")]
 mod cameras;
@@ -9,6 +10,7 @@ mod detecting;
 mod floors;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod odds;
 mod print;
 mod program;
 mod staging;

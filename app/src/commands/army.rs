@@ -1,0 +1,107 @@
+//! `brikscope army`: prices an army line by line and lists every objection to it.
+
+use std::path::PathBuf;
+
+use rules::{Army, Game, Line, Objection, RULESETS, Recruit, Referee, Settings};
+use serde::Serialize;
+use text::{Document, Key, suggestion};
+
+use super::Output;
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// An army file
+    #[arg(required_unless_present = "ready_made")]
+    file: Option<PathBuf>,
+    /// A house-rule file that adds or changes units, weapons and gear
+    #[arg(long, value_name = "FILE", requires = "file")]
+    house_rules: Option<PathBuf>,
+    /// List the ready-made armies, or print one's file to start from
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    ready_made: Option<Option<String>>,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    cost: serde_json::Number,
+    legal: bool,
+    objections: Vec<String>,
+    name: &'a str,
+    rules: &'a str,
+    lines: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: &'a str,
+    count: u32,
+    each: serde_json::Number,
+}
+
+pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    let Some(file) = args.file else { return ready_made(args.ready_made.flatten(), output) };
+    let house_rules = args.house_rules.as_deref().map(Document::read).transpose()?;
+    let house_rules = house_rules.as_ref().map_or("", Document::text).to_owned();
+    let army = Army::parse_with(&Document::read(&file)?, &house_rules)?;
+    let settings = Settings { house_rules, ..army.settings() };
+    let appraisal = Referee::new(&settings).and_then(|referee| referee.appraise(&army)).map_err(Failure::input)?;
+    let game = Game::new(settings);
+    let objections: Vec<String> = appraisal.objections.iter().map(|one| objection_text(&game, one)).collect();
+
+    let entries = || army.units.iter().zip(&appraisal.lines);
+    let limit = army.limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
+    let mut lines = vec![format!("{} ({})\n", army.name, army.rules)];
+    lines.extend(entries().map(|(unit, line)| entry_text(unit, line)));
+    lines.push(format!("{:>7}  points{limit}\n", points(appraisal.cost).to_string()));
+    lines.push(if objections.is_empty() { "The army is legal." } else { "The army is not legal:" }.to_owned());
+    lines.extend(objections.iter().map(|objection| format!("- {objection}")));
+
+    let verdict = Verdict {
+        cost: points(appraisal.cost),
+        legal: objections.is_empty(),
+        objections,
+        name: &army.name,
+        rules: &army.rules,
+        lines: entries().map(|(unit, line)| Entry { name: &unit.name, count: unit.count, each: points(line.each) }).collect(),
+    };
+    output.show(&verdict, lines.join("\n"))
+}
+
+/// An objection, followed by its rule's id.
+pub(super) fn objection_text(game: &Game, objection: &Objection) -> String {
+    match objection.rule.as_str() {
+        "" => game.say(&objection.reason),
+        rule => format!("{} ({rule})", game.say(&objection.reason)),
+    }
+}
+
+/// Points to two decimal places; whole points have none.
+fn points(cost: f64) -> serde_json::Number {
+    let cost = (cost * 100.0).round() / 100.0;
+    serde_json::Number::from_f64(cost).filter(|_| cost.fract() != 0.0).unwrap_or_else(|| (cost as i64).into())
+}
+
+fn entry_text(unit: &Recruit, line: &Line) -> String {
+    let count = if unit.count == 1 { String::new() } else { format!("{} x ", unit.count) };
+    let parts: Vec<String> = line.parts.iter().map(|(label, cost)| format!("{label} {}", points(*cost))).collect();
+    let total = points(line.each * f64::from(unit.count)).to_string();
+    format!("{total:>7}  {count}{}: {}\n{:9}{}", unit.name, parts.join(" + "), "", line.summary)
+}
+
+fn ready_made(name: Option<String>, output: Output) -> Result<(), Failure> {
+    let armies: Vec<Army> = RULESETS.iter().flat_map(|info| Army::ready_made(info.key)).collect();
+    let Some(name) = name else {
+        return armies.iter().try_for_each(|army| {
+            let limit = army.limit.map(|limit| format!(", {limit} points")).unwrap_or_default();
+            let entry = serde_json::json!({ "name": army.name, "rules": army.rules, "limit": army.limit });
+            output.show(&entry, format!("{} ({}{limit})", army.name, army.rules))
+        });
+    };
+    let army = armies.iter().find(|army| Key::new(&army.name) == Key::new(&name)).ok_or_else(|| {
+        let advice = suggestion(&name, armies.iter().map(|army| &army.name));
+        Failure::input(format!("there is no ready-made army \"{name}\"; {advice}"))
+    })?;
+    let text = army.to_toml();
+    output.show(&serde_json::json!({ "name": army.name, "file": text }), text.trim_end())
+}

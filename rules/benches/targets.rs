@@ -1,0 +1,99 @@
+//! Times all targets, sight and odds for one piece, under each ruleset, as the pieces and the walls double.
+//!
+//! Run it with `cargo bench -p brikscope-rules`. Times are CPU time, the median of 21 runs for the slowest kind of
+//! piece. The first run, which works out odds that later runs look up, is shown apart.
+
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::hint::black_box;
+
+use brikscope_rules::{
+    Action, Aim, Army, Cup, Event, Game, Ground, Offer, Order, PieceId, Placement, RULESETS, Referee, Settings, Side,
+    SideId, Terrain, verbs,
+};
+use cpu_time::ThreadTime;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use tabletop::{Degrees, Inches, Outline, Point};
+
+const SIZES: [(usize, usize); 4] = [(500, 100), (1000, 100), (500, 200), (5000, 100)];
+const RUNS: usize = 21;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("{:14}{:>7}{:>7}{:>10}{:>10}{:>18}", "ruleset", "pieces", "walls", "first ms", "ms", "ns a piece-wall");
+    for info in RULESETS {
+        for (pieces, walls) in SIZES {
+            let referee = Referee::new(&Settings::new(info.key))?;
+            let game = battle(&referee, pieces, walls)?;
+            let times: Vec<(f64, f64)> =
+                attacks(&referee, &game).iter().map(|offer| time(&referee, &game, offer)).collect();
+            let (first, usual) =
+                times.iter().fold((0.0, 0.0), |worst: (f64, f64), one| (worst.0.max(one.0), worst.1.max(one.1)));
+            let each = usual * 1e6 / (pieces * walls) as f64;
+            println!("{:14}{pieces:7}{walls:7}{first:10.2}{usual:10.2}{each:18.1}", info.key);
+        }
+    }
+    Ok(())
+}
+
+/// One ready-made army against copies of them all, scattered among walls on a table of six feet by four.
+fn battle(referee: &Referee, pieces: usize, walls: usize) -> Result<Game, Box<dyn Error>> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut anywhere = || {
+        let at = Point::new(random.random_range(0.0..72.0), random.random_range(0.0..48.0), 0.0);
+        Placement::exact(at, Degrees(random.random_range(0.0..360.0)))
+    };
+    let mut game = Game::new(Settings::new(referee.ruleset().key));
+    for id in [SideId(0), SideId(1)] {
+        game.apply(&Event::Side { id, side: Side::default() });
+    }
+    let armies = Army::ready_made(referee.ruleset().key);
+    for (index, army) in armies.iter().cycle().enumerate() {
+        let Ok(events) = referee.muster(&game, SideId((index > 0).into()), army) else { break };
+        game.extend(&events);
+        if game.pieces().count() >= pieces {
+            break;
+        }
+    }
+    for piece in game.clone().pieces().filter(|piece| piece.aboard.is_none()) {
+        game.apply(&Event::Placed { piece: piece.id, to: Some(anywhere()) });
+    }
+    for _ in 0..walls {
+        let pose = anywhere().pose;
+        let outline = Outline::strip(pose.at, pose.at.stepped(pose.heading, Inches(4.0)), Inches(0.33));
+        let wall = Terrain { name: "Wall".into(), ground: Ground::Wall, outline, height: Inches(1.2), material: None };
+        game.apply(&Event::Terrain { id: game.next_terrain(), terrain: Some(wall) });
+    }
+    let start = Action::from(Order::new(verbs::START)).anyway();
+    game.extend(&referee.play_out(&game, &start, &mut Cup::new(1, 0))?);
+    if game.turn().side != Some(SideId(0)) {
+        game.extend(&referee.play_out(
+            &game,
+            &Action::from(Order::new(verbs::END_TURN)).anyway(),
+            &mut Cup::new(1, 0),
+        )?);
+    }
+    Ok(game)
+}
+
+/// The main attack of each differently armed piece of the first side.
+fn attacks(referee: &Referee, game: &Game) -> Vec<Offer> {
+    let own: Vec<PieceId> = game.pieces().filter(|piece| piece.side == Some(SideId(0))).map(|piece| piece.id).collect();
+    let is_attack = |offer: &Offer| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing;
+    let mut weapons = BTreeSet::new();
+    let mains = own.into_iter().filter_map(|piece| referee.offers(game, Some(piece)).into_iter().find(is_attack));
+    mains.filter(|offer| weapons.insert(offer.order.item.clone())).collect()
+}
+
+/// The milliseconds of the first run, and of the median.
+fn time(referee: &Referee, game: &Game, offer: &Offer) -> (f64, f64) {
+    let run = |_| {
+        let start = ThreadTime::now();
+        black_box(referee.targets(black_box(game), offer));
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    let mut times: Vec<f64> = (0..RUNS).map(run).collect();
+    let first = times[0];
+    times.sort_by(f64::total_cmp);
+    (first, times[RUNS / 2])
+}

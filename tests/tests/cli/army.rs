@@ -1,0 +1,51 @@
+use serde_json::json;
+
+use crate::program::Program;
+
+const PATROL: &str = "version = 1\nname = \"Patrol\"\nrules = \"legowars\"\nlimit = 30\n\n\
+                      [[units]]\nunit = \"spaceman\"\ncount = 5\nsquad = \"Alpha\"\nitems = [\"gyro-pistol\"]\n";
+
+fn with_army(bytes: impl AsRef<[u8]>) -> Program {
+    let program = Program::new();
+    std::fs::write(program.path("red.toml"), bytes).unwrap();
+    program
+}
+
+#[test]
+fn an_army_is_priced_line_by_line() {
+    let program = with_army(PATROL);
+    let verdict = program.json(&["army", "red.toml"]).remove(0);
+    assert_eq!([&verdict["cost"], &verdict["legal"], &verdict["objections"]], [&json!(30), &json!(true), &json!([])]);
+    assert!(program.text(&["army", "red.toml"]).contains("30  5 x SpaceMan: SpaceMan 5 + Gyro Pistol 1"));
+}
+
+#[test]
+fn an_illegal_army_is_an_answer_with_every_objection() {
+    let verdict = with_army(PATROL.replace("count = 5", "count = 6")).json(&["army", "red.toml"]).remove(0);
+    let objections = json!(["36 points is over the limit of 30 (L-2.1)", "Alpha: a squad is 5 troopers, not 6 (L-2.3)"]);
+    assert_eq!((&verdict["legal"], &verdict["objections"]), (&json!(false), &objections));
+}
+
+#[test]
+fn a_file_as_a_word_processor_saves_it_reads_the_same() {
+    let typed = PATROL.replace("\"gyro-pistol\"", "\u{201c}Gyro Pistol\u{201d}").replace("30", "30.0").replace('\n', "\r\n");
+    let utf_16: Vec<u8> = format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(with_army(utf_16).json(&["army", "red.toml"]), with_army(PATROL).json(&["army", "red.toml"]));
+}
+
+#[test]
+fn a_misspelt_item_is_refused_unless_house_rules_add_it() {
+    let program = with_army(PATROL.replace("gyro-pistol", "gyro-pistle"));
+    let message = program.refusal(&["army", "red.toml"]);
+    assert!(message.contains("red.toml, line 10") && message.contains("\"gyro-pistol\""), "{message}");
+    std::fs::write(program.path("ours.toml"), "[weapons.gyro-pistle]\nlike = \"gyro-pistol\"\ncost = 0.5").unwrap();
+    assert_eq!(program.json(&["army", "red.toml", "--house-rules", "ours.toml"])[0]["cost"], 27.5);
+    assert!(program.refusal(&["army", "blue.toml"]).contains("blue.toml"));
+}
+
+#[test]
+fn a_ready_made_army_prints_as_a_file_that_is_legal() {
+    assert!(Program::new().text(&["army", "--ready-made"]).contains("Garrison (legowars, 500 points)"));
+    let program = with_army(Program::new().text(&["army", "--ready-made", "strike force"]));
+    assert_eq!(program.json(&["army", "red.toml"])[0]["legal"], true);
+}
