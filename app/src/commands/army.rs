@@ -63,7 +63,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         objections,
         name: &army.name,
         rules: &army.rules,
-        lines: entries().map(|(unit, line)| Entry { name: &unit.name, count: unit.count, each: points(line.each) }).collect(),
+        lines: entries()
+            .map(|(unit, line)| Entry { name: &unit.name, count: unit.count, each: points(line.each) })
+            .collect(),
     };
     output.show(&verdict, lines.join("\n"))
 }

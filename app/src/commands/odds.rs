@@ -75,9 +75,12 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let mut lines: Vec<String> = objections.iter().map(|objection| format!("Not allowed: {objection}")).collect();
     let hit = query.attacker.is_some().then_some(("Hit".to_owned(), &odds.hit));
     let further = details.iter().map(|(key, chance)| (key.title(), chance));
-    let chances: Vec<(String, &Chance)> = hit.into_iter().chain([("Kill".to_owned(), &odds.kill)]).chain(further).collect();
+    let chances: Vec<(String, &Chance)> =
+        hit.into_iter().chain([("Kill".to_owned(), &odds.kill)]).chain(further).collect();
     let width = chances.iter().map(|(label, _)| label.len()).max().unwrap_or_default();
-    lines.extend(chances.iter().map(|(label, chance)| format!("{label:width$}  {:5.1}%  {chance}", chance.to_f64() * 100.0)));
+    lines.extend(
+        chances.iter().map(|(label, chance)| format!("{label:width$}  {:5.1}%  {chance}", chance.to_f64() * 100.0)),
+    );
 
     let attack = query.attacker.map(|_| Attack { legal: objections.is_empty(), objections, p_hit: odds.hit });
     output.show(&Answer { attack, p_kill: odds.kill, details: details.into_iter().collect() }, lines.join("\n"))
@@ -109,7 +112,8 @@ impl Args {
             Ok(Design { unit, items: items.collect::<Result<_, String>>()?, ..Design::default() })
         };
         let mut query = Query::default();
-        query.attacker = self.attacker.as_ref().map(|unit| design(unit, "weapon", self.weapon.as_slice())).transpose()?;
+        query.attacker =
+            self.attacker.as_ref().map(|unit| design(unit, "weapon", self.weapon.as_slice())).transpose()?;
         query.target = design(&self.target, "gear", &self.target_gear)?;
         (query.blast, query.distance, query.cover) = (self.blast, Inches(self.distance), self.cover);
         Ok(query)

@@ -285,7 +285,10 @@ impl<'a> Reader<'a> {
             return Ok(vec![Order { to: self.placement(draft, None, None), ..order }]);
         }
         let own = |(piece, index): (&&Piece, u32)| {
-            let leader = pieces.first().and_then(|first| first.at()).filter(|_| piece.placement.is_some());
+            let leader = pieces
+                .first()
+                .and_then(|first| first.at())
+                .filter(|_| piece.placement.is_some() && piece.aboard.is_none());
             let to = self.placement(draft, Some(piece), leader);
             let to = if leader.is_some() { to } else { to.map(|first| by_hand::in_row(first, index)) };
             Order { actor: Some(piece.id), to, ..order.clone() }

@@ -22,13 +22,15 @@ fn an_army_is_priced_line_by_line() {
 #[test]
 fn an_illegal_army_is_an_answer_with_every_objection() {
     let verdict = with_army(PATROL.replace("count = 5", "count = 6")).json(&["army", "red.toml"]).remove(0);
-    let objections = json!(["36 points is over the limit of 30 (L-2.1)", "Alpha: a squad is 5 troopers, not 6 (L-2.3)"]);
+    let objections =
+        json!(["36 points is over the limit of 30 (L-2.1)", "Alpha: a squad is 5 troopers, not 6 (L-2.3)"]);
     assert_eq!((&verdict["legal"], &verdict["objections"]), (&json!(false), &objections));
 }
 
 #[test]
 fn a_file_as_a_word_processor_saves_it_reads_the_same() {
-    let typed = PATROL.replace("\"gyro-pistol\"", "\u{201c}Gyro Pistol\u{201d}").replace("30", "30.0").replace('\n', "\r\n");
+    let typed =
+        PATROL.replace("\"gyro-pistol\"", "\u{201c}Gyro Pistol\u{201d}").replace("30", "30.0").replace('\n', "\r\n");
     let utf_16: Vec<u8> = format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(with_army(utf_16).json(&["army", "red.toml"]), with_army(PATROL).json(&["army", "red.toml"]));
 }

@@ -13,10 +13,19 @@ fn odds(line: &str) -> Value {
 #[test]
 fn an_attack_has_exact_odds_under_each_ruleset() {
     let shot = "--attacker spaceman --target spaceman --distance 8";
-    assert_eq!(odds(&format!("--rules tome --weapon gyro-pistol {shot}")), json!({"legal": true, "p_hit": "5/6", "p_kill": "5/36"}));
+    assert_eq!(
+        odds(&format!("--rules tome --weapon gyro-pistol {shot}")),
+        json!({"legal": true, "p_hit": "5/6", "p_kill": "5/36"})
+    );
     assert_eq!(odds(&format!("--rules tome --weapon Gyro_Pistol --cover {shot}"))["p_hit"], "2/3");
-    assert_eq!(odds(&format!("--rules legowars --weapon force-pistol {shot}")), json!({"legal": true, "p_hit": "1/3", "p_kill": "1/3"}));
-    assert_eq!(odds(&format!("--rules legowars --weapon force-pistol --target-gear shield,cb {shot}"))["p_kill"], "0/1");
+    assert_eq!(
+        odds(&format!("--rules legowars --weapon force-pistol {shot}")),
+        json!({"legal": true, "p_hit": "1/3", "p_kill": "1/3"})
+    );
+    assert_eq!(
+        odds(&format!("--rules legowars --weapon force-pistol --target-gear shield,cb {shot}"))["p_kill"],
+        "0/1"
+    );
 }
 
 #[test]
