@@ -1,5 +1,7 @@
 //! A list of units, and what it costs.
 
+use std::collections::HashMap;
+
 use text::Key;
 
 use crate::{Design, Figures, Objection};
@@ -47,6 +49,22 @@ impl Army {
     /// An army with no units yet.
     pub fn new(name: impl Into<String>, rules: &str) -> Self {
         Self { name: name.into(), rules: rules.into(), ..Self::default() }
+    }
+
+    /// For each entry, the entry that it starts aboard and which of that one's pieces, from 1.
+    pub(crate) fn carriers(&self) -> Vec<Option<(usize, u32)>> {
+        let names = self.units.iter().enumerate().map(|(index, unit)| (Key::new(&unit.name), index));
+        let entries: HashMap<Key, usize> = names.rev().collect();
+        let carrier = |rider: &Recruit| {
+            let wanted = Key::new(rider.aboard.as_ref()?);
+            entries.get(&wanted).map(|&index| (index, 1)).or_else(|| {
+                let (name, number) = wanted.rsplit_once('-')?;
+                let (index, number) = (*entries.get(name)?, number.parse().ok()?);
+                let count = self.units[index].count;
+                (count > 1 && (1..=count).contains(&number)).then_some((index, number))
+            })
+        };
+        self.units.iter().map(carrier).collect()
     }
 }
 

@@ -94,19 +94,14 @@ fn heading(document: &Document) -> Result<(Army, Vec<Node>), Problem> {
 }
 
 fn enlist(mut army: Army, units: Vec<Node>, referee: &Referee) -> Result<Army, Flaw> {
-    let mut passengers = Vec::new();
+    let mut places = Vec::new();
     for node in units {
         let table = node.table("each of the units")?;
-        passengers.extend(table.entries.iter().find(|(key, _)| *key == "aboard").map(|(_, node)| node.at));
+        places.push(table.entries.iter().find(|(key, _)| *key == "aboard").map_or(table.at, |(_, node)| node.at));
         army.units.push(recruit(table, referee)?);
     }
-    let is_named = |unit: &Recruit, wanted: &Key| {
-        let number = wanted.strip_prefix(&format!("{}-", Key::new(&unit.name))).and_then(|rest| rest.parse().ok());
-        Key::new(&unit.name) == *wanted
-            || number.is_some_and(|number| unit.count > 1 && (1..=unit.count).contains(&number))
-    };
-    for (wanted, at) in army.units.iter().filter_map(|unit| unit.aboard.as_ref()).zip(passengers) {
-        if !army.units.iter().any(|unit| is_named(unit, &Key::new(wanted))) {
+    for ((unit, carrier), at) in army.units.iter().zip(army.carriers()).zip(places) {
+        if let (Some(wanted), None) = (&unit.aboard, carrier) {
             return Err(Flaw::new(at, unknown("carrier", wanted, army.units.iter().map(|unit| &unit.name))));
         }
     }

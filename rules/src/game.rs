@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::TableSize;
 use text::Key;
 
+use crate::sight::Skyline;
 use crate::{Event, Figures, Kind, Marks, Phrase, Piece, PieceId, Placement, Terrain, TerrainId};
 
 /// A side's number, from 0. It also picks the side's colour and shape.
@@ -91,6 +92,7 @@ pub struct Game {
     /// Each carrier with each piece aboard it, so that finding a crew need not either.
     loads: Arc<BTreeSet<(PieceId, PieceId)>>,
     terrain: Arc<BTreeMap<TerrainId, Terrain>>,
+    pub(crate) skyline: Arc<Skyline>,
     turn: Turn,
     winners: Option<Vec<SideId>>,
     /// The last names of removed pieces, for the story.
@@ -224,10 +226,7 @@ impl Game {
                 self.edit(*piece, |piece| piece.marks.set(mark, value))
             }
             Event::Marked { piece: None, mark, value } => self.marks.set(mark, value),
-            Event::Terrain { id, terrain: Some(new) } => {
-                drop(Arc::make_mut(&mut self.terrain).insert(*id, new.clone()))
-            }
-            Event::Terrain { id, terrain: None } => drop(Arc::make_mut(&mut self.terrain).remove(id)),
+            Event::Terrain { id, terrain } => self.draw(*id, terrain.as_ref()),
             Event::Turn { turn } => (self.turn, self.winners) = (turn.clone(), None),
             Event::Ended { winners } => self.winners = Some(winners.clone()),
             Event::Attack { .. }
@@ -259,6 +258,15 @@ impl Game {
             }
             loads.extend(carrier.map(|carrier| (carrier, id)));
         }
+    }
+
+    fn draw(&mut self, id: TerrainId, feature: Option<&Terrain>) {
+        let terrain = Arc::make_mut(&mut self.terrain);
+        match feature {
+            Some(feature) => terrain.insert(id, feature.clone()),
+            None => terrain.remove(&id),
+        };
+        self.skyline = Arc::new(Skyline::of(terrain));
     }
 
     fn edit(&mut self, id: PieceId, change: impl FnOnce(&mut Piece)) {

@@ -41,7 +41,7 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
     key: "legowars",
     name: "LEGOWARS",
     about: "The 1991 game that BrikWars grew from: one d6, hit points, and players alternating a unit at a time.",
-    armies: &[include_str!("legowars/armies/strike-force.toml"), include_str!("legowars/armies/garrison.toml")],
+    armies: &[include_str!("legowars/armies/strike-force.toml"), include_str!("legowars/armies/border-post.toml")],
     open: Legowars::open,
 };
 

@@ -3,9 +3,11 @@
 //! Terrain and standing buildings are prisms. A line of sight runs from the looker's eye to each of a few upright
 //! columns of the target, and every prism that it crosses raises the height below which that column is hidden.
 
+use std::collections::BTreeMap;
+
 use tabletop::{Inches, Outline, Point};
 
-use crate::{Choice, Field, Game, Ground, Input, Key, Order, Piece, Target};
+use crate::{Choice, Field, Game, Ground, Input, Key, Order, Piece, Target, Terrain, TerrainId};
 
 /// The option by which players overrule the proposal.
 pub(crate) const OPTION: &str = "sight";
@@ -35,6 +37,13 @@ pub(crate) struct Wall {
     pub(crate) target: Target,
     /// Where the line first meets it.
     pub(crate) at: Point,
+}
+
+/// A circle around each terrain feature that can hide something, so that a line rules most of them out at a glance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Skyline {
+    circles: Vec<(TerrainId, Point, Inches)>,
+    hills: Vec<TerrainId>,
 }
 
 struct Prism<'a> {
@@ -107,6 +116,20 @@ impl Sight {
     }
 }
 
+impl Skyline {
+    pub(crate) fn of(terrain: &BTreeMap<TerrainId, Terrain>) -> Self {
+        let circle = |(&id, feature): (&TerrainId, &Terrain)| {
+            let centre = feature.outline.centre();
+            let corners = feature.outline.0.iter();
+            (id, centre, corners.map(|&corner| centre.plan_distance(corner)).fold(Inches::ZERO, Inches::max))
+        };
+        Self {
+            circles: terrain.iter().filter(|(_, feature)| feature.ground != Ground::Water).map(circle).collect(),
+            hills: terrain.iter().filter(|(_, feature)| feature.ground == Ground::Hill).map(|(&id, _)| id).collect(),
+        }
+    }
+}
+
 impl Silhouette {
     fn figure(seen_from: Point, feet: Point) -> Self {
         let across = FIGURE_HALF_WIDTH.0 / seen_from.plan_distance(feet).0.max(f64::EPSILON);
@@ -160,8 +183,8 @@ fn look(game: &Game, looker: &Piece, target: &Silhouette, own: Option<Target>) -
 
 /// The height of feet at `spot`: a piece put on a hill by hand stands on it, whatever height it was given.
 fn level(game: &Game, spot: Point) -> Inches {
-    let hills = game.terrain().values().filter(|hill| hill.ground == Ground::Hill && hill.outline.contains(spot));
-    hills.map(|hill| hill.height).fold(spot.z, Inches::max)
+    let hills = game.skyline.hills.iter().filter_map(|id| game.terrain().get(id));
+    hills.filter(|hill| hill.outline.contains(spot)).map(|hill| hill.height).fold(spot.z, Inches::max)
 }
 
 /// The walls and buildings that the straight line from `from` to `to` passes through, nearest first.
@@ -192,10 +215,17 @@ fn prisms_near(game: &Game, from: Point, to: Point, margin: Inches, mut visit: i
             | u8::from(along < -margin) << 2
             | u8::from(along > length + margin) << 3
     };
-    for (&id, terrain) in game.terrain() {
-        let shared = terrain.outline.0.iter().fold(u8::MAX, |shared, corner| shared & beyond(corner, margin.0));
-        if shared == 0 && terrain.ground != Ground::Water {
-            visit(Prism { target: id.into(), ground: terrain.ground, outline: &terrain.outline, top: terrain.height });
+    for (id, centre, radius) in &game.skyline.circles {
+        let Some(terrain) = (beyond(centre, margin.0 + radius.0) == 0).then(|| game.terrain().get(id)).flatten() else {
+            continue;
+        };
+        if terrain.outline.0.iter().fold(u8::MAX, |shared, corner| shared & beyond(corner, margin.0)) == 0 {
+            visit(Prism {
+                target: (*id).into(),
+                ground: terrain.ground,
+                outline: &terrain.outline,
+                top: terrain.height,
+            });
         }
     }
     for building in game.buildings().filter(|building| building.is_alive()) {

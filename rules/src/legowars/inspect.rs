@@ -111,10 +111,11 @@ impl Legowars {
     }
 
     pub(super) fn inspect_army(&self, army: &Army, cost: f64) -> Vec<Objection> {
-        let roster = Roster { rules: self, army };
+        let roster = Roster::new(self, army);
         let over = army.limit.filter(|&limit| cost > limit);
         let over = over.map(|limit| Objection::new("L-2.1", format!("{cost} points is over the limit of {limit}")));
-        let units = army.units.iter().flat_map(|unit| roster.unit_faults(unit).objections(&unit.name));
+        let units =
+            army.units.iter().zip(0..).flat_map(|(unit, index)| roster.unit_faults(index, unit).objections(&unit.name));
         over.into_iter()
             .chain(units)
             .chain(roster.squad_faults())
@@ -176,9 +177,22 @@ fn wall_faults(faults: &mut Faults, base: Profile<'_>) {
 struct Roster<'a> {
     rules: &'a Legowars,
     army: &'a Army,
+    carriers: Vec<Option<(usize, u32)>>,
+    /// The entries that start in each of those carriers.
+    loads: BTreeMap<(usize, u32), Vec<&'a Recruit>>,
 }
 
 impl<'a> Roster<'a> {
+    fn new(rules: &'a Legowars, army: &'a Army) -> Self {
+        let (carriers, mut loads) = (army.carriers(), BTreeMap::<_, Vec<_>>::new());
+        for (rider, carrier) in
+            army.units.iter().zip(&carriers).filter_map(|(rider, carrier)| Some((rider, (*carrier)?)))
+        {
+            loads.entry(carrier).or_default().push(rider);
+        }
+        Self { rules, army, carriers, loads }
+    }
+
     fn profile(&self, unit: &'a Recruit) -> Profile<'a> {
         self.rules.profile(&unit.design)
     }
@@ -187,35 +201,24 @@ impl<'a> Roster<'a> {
         self.army.units.iter().filter(|unit| wanted(unit, self.profile(unit))).map(|unit| unit.count).sum()
     }
 
-    /// The entry that `rider` starts in, and which of its pieces, from 1.
-    fn carrier(&self, rider: &Recruit) -> Option<(&'a Recruit, u32)> {
-        let wanted = Key::new(rider.aboard.as_ref()?);
-        self.army.units.iter().find_map(|unit| match wanted.strip_prefix(Key::new(&unit.name).as_str())? {
-            "" => Some((unit, 1)),
-            number => Some((
-                unit,
-                number.strip_prefix('-')?.parse().ok().filter(|&number| number <= unit.count && unit.count > 1)?,
-            )),
-        })
+    /// How many of a `wanted` class start in one piece of an entry.
+    fn riders(&self, carrier: (usize, u32), wanted: impl Fn(Class) -> bool) -> u32 {
+        let riders = self.loads.get(&carrier).into_iter().flatten();
+        riders.filter(|rider| wanted(self.profile(rider).class())).map(|rider| rider.count).sum()
     }
 
-    fn riders(&self, carrier: &Recruit, number: u32, wanted: impl Fn(Class) -> bool) -> u32 {
-        let is_it = |(unit, own): (&Recruit, u32)| std::ptr::eq(unit, carrier) && own == number;
-        self.count(|rider, profile| wanted(profile.class()) && self.carrier(rider).is_some_and(is_it))
-    }
-
-    fn unit_faults(&self, unit: &'a Recruit) -> Faults {
+    fn unit_faults(&self, index: usize, unit: &'a Recruit) -> Faults {
         let profile = self.profile(unit);
         let class = profile.class();
         let numbers = || (1..=unit.count).filter(|_| class.is_vehicle());
-        let has_driver = |number| self.riders(unit, number, |rider| profile.can_be_driven_by(rider)) > 0;
-        let passengers = |number| self.riders(unit, number, Class::is_trooper) - u32::from(has_driver(number));
+        let has_driver = |number| self.riders((index, number), |rider| profile.can_be_driven_by(rider)) > 0;
+        let passengers = |number| self.riders((index, number), Class::is_trooper) - u32::from(has_driver(number));
         let mut faults = self.rules.faults(profile, numbers().map(passengers).max().unwrap_or_default() as usize);
         faults.add_if(!numbers().all(has_driver), "L-8.4", "it needs a space-driver aboard");
-        let carrier = self.carrier(unit);
-        let is_in_base = carrier.is_some_and(|(carrier, _)| self.profile(carrier).class() == Class::Base);
-        let is_carried =
-            carrier.is_some_and(|(carrier, _)| self.profile(carrier).class().is_trooper() || !class.is_trooper());
+        let berth = self.carriers[index];
+        let carrier = berth.map(|(entry, _)| self.profile(&self.army.units[entry]).class());
+        let is_in_base = carrier == Some(Class::Base);
+        let is_carried = carrier.is_some_and(|carrier| carrier.is_trooper() || !class.is_trooper());
         faults.add_if(is_carried && !is_in_base, "L-11.1", "it cannot start aboard that");
         if class.is_gun() && profile.weapons().any(|gun| gun.stats.number("mark") > 3.0) {
             let level = unit.design.figures.whole("level").unwrap_or(is_in_base.into());
@@ -226,7 +229,7 @@ impl<'a> Roster<'a> {
                 "a Mk4 or Mk5 goes only on a base's ground level; give it level = 1",
             );
         }
-        let is_led = carrier.is_some_and(|(carrier, number)| self.riders(carrier, number, Class::is_human) > 0);
+        let is_led = berth.is_some_and(|berth| self.riders(berth, Class::is_human) > 0);
         let is_stray = class == Class::Android && unit.squad.is_none() && !is_led;
         faults.add_if(is_stray, "L-14.4", "an android belongs to a squad, vehicle or base with a human in it");
         let is_staff = matches!(class, Class::Driver | Class::Gunner | Class::Mechanic);

@@ -47,7 +47,7 @@ fn a_misspelt_item_is_refused_unless_house_rules_add_it() {
 
 #[test]
 fn a_ready_made_army_prints_as_a_file_that_is_legal() {
-    assert!(Program::new().text(&["army", "--ready-made"]).contains("Garrison (legowars, 500 points)"));
+    assert!(Program::new().text(&["army", "--ready-made"]).contains("Border Post (legowars, 500 points)"));
     let program = with_army(Program::new().text(&["army", "--ready-made", "strike force"]));
     assert_eq!(program.json(&["army", "red.toml"])[0]["legal"], true);
 }
