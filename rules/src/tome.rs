@@ -28,6 +28,7 @@ mod mind;
 mod movement;
 mod odds;
 mod price;
+mod professionals;
 mod profile;
 mod quote;
 mod radio;
@@ -46,6 +47,7 @@ use self::book::Book;
 use self::context::{Act, Play, View};
 use self::deed::{Deed, Objections};
 use self::edition::Edition;
+pub(crate) use self::professionals::INFO as PROFESSIONALS;
 use self::profile::Profile;
 use crate::resolver::{Flow, Halt, Resolver};
 use crate::ruleset::{Blueprint, Ruleset};
@@ -187,7 +189,11 @@ impl Ruleset for Tome {
 
     fn card(&self, game: &Game, order: &Order) -> Card {
         match self.act(game, order) {
-            Some((deed, act)) => (deed.card)(act),
+            Some((deed, act)) => {
+let mut card = (deed.card)(act);
+card.fields.extend(self.edition.questions(act));
+card
+}
             None => sequence::card(self.view(game), order),
         }
     }

@@ -293,6 +293,11 @@ impl<'a> Attack<'a> {
         self.chips.retain(|chip| chip.key != key);
     }
 
+    /// Whether it is the attack that was ordered, rather than a later blow, a counter or a free strike.
+    pub(super) fn is_opening(&self) -> bool {
+        self.act.order.actor.is_some()
+    }
+
     pub(super) fn arm(&self) -> Option<Arm<'a>> {
         if let Means::Arm(arm) = self.means { Some(arm) } else { None }
     }

@@ -77,6 +77,8 @@ pub(super) struct Unit {
     pub(super) rank: Option<i32>,
     pub(super) helmet: Option<bool>,
     pub(super) civilian: bool,
+    /// Whether it is priced by the design formula (P-4.1) rather than by `cost`.
+    pub(super) designed: bool,
     /// From 1 for a one-piece vehicle to 4 for a Large one.
     pub(super) class: u32,
     /// The largest chassis, in square dots.
@@ -202,6 +204,8 @@ pub(super) struct Gear {
     pub(super) range: f64,
     pub(super) usage: i32,
     pub(super) radio: bool,
+    /// Whether it signals: as far as its `range`, or with none to whoever sees it.
+    pub(super) signals: bool,
     /// Whether a hit of twice its armor destroys it.
     pub(super) breaks: bool,
     /// Whether a model has one at most, as with everything worn.

@@ -21,7 +21,7 @@ const RUN_UP: Inches = Inches(4.0);
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "ram",
     aliases: &["collide"],
-    options: &["collision", "slope", "water", "rough", "walls", "knockback", "chain"],
+    options: &["collision", "slope", "water", "rough", "walls", "knockback", "chain", "cornered"],
     help: "Drives a vehicle into something, or confirms that its move did.",
     timing: Timing::Turn,
     offer: |view, piece, order| offer_if(view.is_vehicle(piece) && view.can_move(piece), "Ram", order, Aim::Enemy),

@@ -50,8 +50,8 @@ pub(super) trait Edition: Sync {
 
     fn check_attack(&self, _: &Attack<'_>, _: &mut Objections) {}
 
-    /// Its own questions on an attack's card.
-    fn attack_fields(&self, _: &Attack<'_>) -> Vec<Field> {
+    /// Its own fields on an order's card.
+    fn questions(&self, _: Act<'_>) -> Vec<Field> {
         Vec::new()
     }
 

@@ -71,7 +71,7 @@ impl<'a> Roster<'a> {
             let size: u64 = members.iter().map(|(unit, _)| u64::from(unit.count)).sum();
             let mut object = |broken: bool, why: String| found.when(broken, rule, || Phrase::literal(&why));
             object(!(3..=5).contains(&size), format!("squad {name} has {size} troopers; a squad has 3 to 5"));
-            object(members.iter().all(|(_, member)| !member.has_radio()), format!("squad {name} has no CB"));
+            object(!members.iter().any(|(_, member)| member.can_signal()), format!("squad {name} has no CB"));
         }
         for (unit, profile) in self.entries().filter(|(unit, _)| unit.squad.is_none() && unit.aboard.is_none()) {
             let is_stray = profile.build() == Build::Troop && !profile.unit.civilian && !stand_alone(profile);

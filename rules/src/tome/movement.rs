@@ -217,7 +217,8 @@ fn check_mover(act: Act<'_>, found: &mut Objections) {
         found.when(is_crippled && actor.marks.get(&STRIP).is_none(), "T-14.2", || "it cannot move");
         match actor.marks.get(&HALTED) {
             Some(Halted::Unloaded) => found.add("T-13.9", "it has unloaded troops this turn"),
-            Some(Halted::Crashed) => found.add("T-15.1", "a collision has stopped it"),
+            Some(Halted::UnderRepair) => found.add("P-7.3", "a mechanik is working on it"),
+Some(Halted::Crashed) => found.add("T-15.1", "a collision has stopped it"),
             None => {}
         }
     }

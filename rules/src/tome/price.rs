@@ -9,7 +9,7 @@ use crate::ruleset::Blueprint;
 use crate::{Design, Dice, Field, Figures, Input, Item, Kind, Line};
 
 /// The figures that are whole numbers.
-const WHOLE: [&str; 6] = ["cc-bonus", "usage", "floors", "power", "feats", "pieces"];
+const WHOLE: [&str; 7] = ["spares", "cc-bonus", "usage", "floors", "power", "feats", "pieces"];
 /// The figures that may be below 0.
 const SIGNED: [&str; 6] = ["cc-bonus", "usage", "cost", "facing", "ahead", "left"];
 /// The most items on one piece.

@@ -172,7 +172,8 @@ impl<'a> Profile<'a> {
     /// Its Armor Value without gear.
     pub(super) fn base_armor(self) -> Dice {
         let own = if self.build() == Build::Wall { self.rating().armor } else { self.unit.armor };
-        self.figure("armor").unwrap_or(own)
+        // Until it is mortared, a prefabricated structure is only piled bricks (P-9.3).
+        if self.toggle("prefab") == Some(true) { Dice::new(1, 10) } else { self.figure("armor").unwrap_or(own) }
     }
 
     /// What its worn gear adds to its armor.
@@ -223,6 +224,11 @@ impl<'a> Profile<'a> {
 
     pub(super) fn has_radio(self) -> bool {
         self.gear().any(|(_, gear)| gear.radio) || self.has("robot-brain")
+    }
+
+    /// Whether it has a radio or any other means of signalling (P-12.5).
+    pub(super) fn can_signal(self) -> bool {
+        self.has_radio() || self.gear().any(|(_, gear)| gear.signals)
     }
 
     pub(super) fn has_helmet(self) -> bool {

@@ -66,6 +66,7 @@ pub(super) struct Going {
 pub(super) enum Halted {
     Unloaded,
     Crashed,
+    UnderRepair,
 }
 
 /// Wipes the slate as `side`'s turn begins.
