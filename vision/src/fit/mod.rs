@@ -23,7 +23,7 @@ pub(crate) use self::quad::{Corners, Evidence, FACE, Information, Quad, Warp};
 pub(crate) use self::stance::{Estimate, Stance, USUAL_TILT, Z, project};
 
 /// The share of the contrast by which a neighbourhood may differ from the model, step by step.
-const TOLERANCES: [f32; 4] = [0.3, 0.2, 0.14, 0.1];
+const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
 /// Neighbouring pixels share their noise, so this many count as one.
 const PIXELS_A_SAMPLE: f64 = 3.0;
 /// Corners that move less than this in a step, in pixels, have settled.
@@ -55,7 +55,8 @@ pub(crate) struct Fit {
 impl Fit {
     /// The evidence, allowing for what an unnoticed sliver of whatever hides the tag can do to it.
     pub(crate) fn doubted(&self) -> Evidence {
-        let hidden = f64::from(0.97 - self.visible).max(0.0) * (self.quad.side() / 25.0).max(1.0);
+        let hidden = f64::from(0.99 - self.visible).max(0.0)
+            * (self.quad.side() / 25.0).max(f64::from(self.optics.blur) / 0.7).max(1.0);
         self.evidence.doubted(0.2 * hidden, 0.1 * hidden, 0.2 * hidden / self.quad.side())
     }
 }
@@ -84,7 +85,7 @@ pub(crate) fn fit(
         let next = allowed(&step.evidence).filter(|next| next.distance(&start) < 0.2 * start.side())?;
         let change = step.look_change(&(next.0 - quad.0));
         look = Look::from_vector(look.to_vector() + change);
-        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<5>(4).amax() < 0.04;
+        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<6>(4).amax() < 0.04;
         quad = next;
         if round + 1 >= steps || (settled && round + 1 >= TOLERANCES.len()) {
             let optics = look.optics().binned(1.0 / bin as f32);

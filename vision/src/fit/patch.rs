@@ -14,8 +14,14 @@ use super::{FACE, Pattern, Picture, Warp};
 pub(super) const UNKNOWNS: usize = 8 + TERMS;
 /// The last terms, which are the same for every tag and are fitted only while learning.
 const HALO_TERMS: usize = 2;
+/// The unknown whose derivative runs from 0 in black to 1 in white.
+const WHITENESS: usize = 9;
 /// How far into the white margin pixels are compared, in cells. Beyond that lies whatever the tag stands on.
-const MARGIN_USED: f32 = 0.6;
+const MARGIN_USED: f32 = 0.7;
+/// The fewest standard deviations of blur that a cell may span, since only a pixel's nearest cells are rendered.
+const LEAST_SHARPNESS: f32 = 1.6;
+/// The changes of brightness, as shares, below which a shadow is taken for noise and above which for an obstacle.
+const SHADOWS: [f32; 2] = [0.025, 0.45];
 /// Cells along a side of the neighbour table: the largest tag and one all round.
 const SPAN: usize = 16;
 const _: () = assert!(MAX_SIDE + 2 <= SPAN);
@@ -59,6 +65,8 @@ struct Planes {
     grey: Vec<f32>,
     /// The grey's derivative by each unknown.
     slopes: [Vec<f32>; UNKNOWNS],
+    /// How much a shadow darkens each pixel, as a factor.
+    shade: Vec<f32>,
     residual: Vec<f32>,
     weight: Vec<f32>,
     blurred: Vec<f32>,
@@ -134,20 +142,22 @@ impl Patch {
         self.place(warp)?;
         let cell = self.pattern.grid.cell();
         let cell_pixels = warp.spans().map(|span| span * cell / 2.0 / self.bin);
-        let sharpness = cell_pixels.map(|pixels| (pixels / look.blur).max(1.6));
+        let sharpness = [0, 1].map(|axis| (cell_pixels[axis] / look.blurs()[axis]).max(LEAST_SHARPNESS));
         render(&mut self.planes, &self.neighbours, &self.surround, cell, sharpness, look);
         self.sharpen(look);
         spread_slopes(&mut self.planes, look);
-        self.weigh(tolerance * look.contrast(), (0.35 * cell_pixels[0].min(cell_pixels[1])).clamp(0.9, 1.5));
+        let narrowest = cell_pixels[0].min(cell_pixels[1]);
+        self.find_shadows(narrowest.max(look.blur).min(3.0));
+        self.weigh(tolerance * look.contrast(), (0.35 * narrowest).clamp(0.9, 1.5));
         self.equations()
     }
 
     fn sharpen(&mut self, look: &Look) {
         const NUDGE: f32 = 0.1;
         let Planes { grey, slopes, blurred, spare, .. } = &mut self.planes;
-        let [across, down, .., blur, bend, punch, by_halo, by_radius] = slopes;
+        let [across, down, .., blur, streak, bend, punch, by_halo, by_radius] = slopes;
         let mask = Blur::new(look.halo_radius, self.stride);
-        for plane in [across, down, blur, bend, punch] {
+        for plane in [across, down, blur, streak, bend, punch] {
             mask.apply(plane, blurred, spare);
             unsharp(plane, blurred, look.halo);
         }
@@ -162,13 +172,32 @@ impl Patch {
         unsharp(grey, blurred, look.halo);
     }
 
+    /// Compares the white cells with the model's, a neighbourhood at a time. Most figures shade their own tag, and a
+    /// white that is darker than expected would otherwise pass for a narrower one.
+    fn find_shadows(&mut self, neighbourhood: f32) {
+        let Planes { grey, slopes, shade, residual, weight, blurred, spare, .. } = &mut self.planes;
+        for ((say, whiteness), compared) in weight.iter_mut().zip(&slopes[WHITENESS]).zip(&self.compared) {
+            let square = whiteness.clamp(0.0, 1.0).powi(2);
+            *say = square * square * compared;
+        }
+        let mask = Blur::new(neighbourhood, self.stride);
+        multiply(weight, &self.observed, residual);
+        mask.apply(residual, shade, spare);
+        residual.iter_mut().zip(weight.iter().zip(&*grey)).for_each(|(out, (say, grey))| *out = say * grey.min(255.0));
+        mask.apply(residual, blurred, spare);
+        let [faint, deep] = SHADOWS;
+        for (shade, expected) in shade.iter_mut().zip(&*blurred) {
+            let change = (*shade - expected) / (expected + 1.0);
+            *shade = 1.0 + (change * change * change / (change * change + faint * faint)).clamp(-deep, deep);
+        }
+    }
+
     /// Gives little weight to neighbourhoods that disagree with the model: something is in front of the tag there.
     fn weigh(&mut self, tolerance: f32, neighbourhood: f32) {
-        let Planes { grey, residual, weight, blurred, spare, .. } = &mut self.planes;
-        for ((residual, grey), (observed, compared)) in
-            residual.iter_mut().zip(&*grey).zip(self.observed.iter().zip(&self.compared))
-        {
-            *residual = (observed - grey.clamp(0.0, 255.0)) * compared;
+        let Planes { grey, shade, residual, weight, blurred, spare, .. } = &mut self.planes;
+        let seen = self.observed.iter().zip(&self.compared).zip(&*shade);
+        for ((residual, grey), ((observed, compared), shade)) in residual.iter_mut().zip(&*grey).zip(seen) {
+            *residual = (observed - (grey * shade).clamp(0.0, 255.0)) * compared / shade;
         }
         multiply(residual, residual, weight);
         Blur::new(neighbourhood, self.stride).apply(weight, blurred, spare);
@@ -176,9 +205,11 @@ impl Patch {
         let step = (blurred.len() / 300) | 1;
         spare.extend(blurred.iter().zip(&self.compared).step_by(step).filter(|(_, c)| **c > 0.0).map(|(e, _)| e));
         let limit = (5.0 * quantile(spare, 0.35)).clamp(tolerance * tolerance, (2.5 * tolerance).powi(2));
-        for (weight, (energy, compared)) in weight.iter_mut().zip(blurred.iter().zip(&self.compared)) {
+        for ((weight, shade), (energy, compared)) in
+            weight.iter_mut().zip(&*shade).zip(blurred.iter().zip(&self.compared))
+        {
             let excess = (energy / limit) * (energy / limit);
-            *weight = compared / (1.0 + excess * excess);
+            *weight = compared * shade.min(1.0) / (1.0 + excess * excess);
         }
     }
 
@@ -203,8 +234,11 @@ impl Patch {
 impl Planes {
     fn new(length: usize) -> Self {
         let mut planes = Self { near: vec![0; length], ..Self::default() };
-        let Self { x, y, grey, slopes, residual, weight, blurred, .. } = &mut planes;
-        [x, y, grey, residual, weight, blurred].into_iter().chain(slopes).for_each(|plane| plane.resize(length, 0.0));
+        let Self { x, y, grey, slopes, shade, residual, weight, blurred, .. } = &mut planes;
+        [x, y, grey, shade, residual, weight, blurred]
+            .into_iter()
+            .chain(slopes)
+            .for_each(|plane| plane.resize(length, 0.0));
         planes
     }
 }
@@ -267,7 +301,7 @@ fn mixed(cells: [f32; 3], shares: [f32; 2]) -> f32 {
     cells[1] + spilt(cells, shares)
 }
 
-/// Renders blur and tone curve, with the derivatives by place on the face, blur, bend and punch.
+/// Renders blur and tone curve, with the derivatives by place on the face, blur, streak, bend and punch.
 #[multiversion(targets("x86_64+avx2"))]
 fn render(
     planes: &mut Planes,
@@ -284,13 +318,13 @@ fn render(
         let index = in_cells(y).floor() * SPAN as f32 + in_cells(x).floor() + 8_388_608.0;
         *near = neighbours[index.to_bits() as usize % (SPAN * SPAN)];
     }
-    let [across, down, .., blur, bend, punch, _, _] = &mut planes.slopes;
-    let outputs = [&mut planes.grey, across, down, blur, bend, punch];
+    let [across, down, .., blur, streak, bend, punch, _, _] = &mut planes.slopes;
+    let outputs = [&mut planes.grey, across, down, blur, streak, bend, punch];
     let mut outputs = outputs.map(|plane| plane.as_chunks_mut::<LANES>().0);
     let places = planes.x.as_chunks::<LANES>().0.iter().zip(planes.y.as_chunks::<LANES>().0);
     let inputs = places.zip(planes.near.as_chunks::<LANES>().0.iter().zip(surround.as_chunks::<LANES>().0));
     for (chunk, ((xs, ys), (nears, surrounds))) in inputs.enumerate() {
-        let mut results = [[0.0; LANES]; 6];
+        let mut results = [[0.0; LANES]; 7];
         for lane in 0..LANES {
             let (x, y) = (xs[lane], ys[lane]);
             let bit = |bit: u32| if nears[lane] & (1 << bit) == 0 { 0.0 } else { 1.0 };
@@ -312,8 +346,9 @@ fn render(
             results[1][lane] = -by_light * per_cell * along_rows(h.by_place);
             results[2][lane] = -by_light * per_cell * spilt(rows, v.by_place);
             results[3][lane] = by_light * (along_rows(h.by_blur) + spilt(rows, v.by_blur));
-            results[4][lane] = by_bent * hump;
-            results[5][lane] = contrast * lit * hump * (2.0 * bent - 1.0);
+            results[4][lane] = by_light * (along_rows(h.by_blur) - spilt(rows, v.by_blur));
+            results[5][lane] = by_bent * hump;
+            results[6][lane] = contrast * lit * hump * (2.0 * bent - 1.0);
         }
         outputs.iter_mut().zip(results).for_each(|(output, result)| output[chunk] = result);
     }

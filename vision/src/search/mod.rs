@@ -112,6 +112,9 @@ impl Reader<'_> {
         areas: &[Area],
         settled: &(dyn Fn(Pixel) -> bool + Sync),
     ) -> Vec<Find> {
+        if areas.is_empty() {
+            return Vec::new();
+        }
         let overlap = prospect.tag_side / 2;
         let strips = areas.iter().flat_map(|Area { columns, rows }| {
             let tops = rows.clone().step_by(STRIP * prospect.scale.bin);

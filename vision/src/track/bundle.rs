@@ -70,7 +70,9 @@ impl Trust {
     /// Each choice that differs from this in one respect, with the logarithm of its prior probability.
     fn variants(self, respect: usize) -> Vec<(Self, f64)> {
         match respect {
-            0 => [5e-5, 3e-4, 8e-4, 2e-3, 5e-3, 0.012].map(|slip| (Self { slip, ..self }, 0.0)).into(),
+            0 => {
+                [5e-5, 3e-4, 7e-4, 1.4e-3, 2.4e-3, 3.6e-3, 5.5e-3, 0.01].map(|slip| (Self { slip, ..self }, 0.0)).into()
+            }
             1 => {
                 [1e-4, 3e-4, 7e-4, 1.5e-3, 3e-3, 6e-3, 0.012].map(|roughness| (Self { roughness, ..self }, 0.0)).into()
             }

@@ -56,7 +56,7 @@ impl Layout {
 
     /// How far the whole survey may be from the true table, 95 times in 100.
     pub(super) fn doubt(&self) -> Inches {
-        self.slip.unwrap_or_default()
+        self.slip.unwrap_or_default() * 0.7
     }
 
     pub(super) fn warnings(&self, table: &Table) -> impl Iterator<Item = Warning> {

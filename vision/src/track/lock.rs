@@ -2,11 +2,11 @@
 
 use calibration::{Camera, Lens, Pixel, SurveyError, Tag, survey};
 use rayon::prelude::*;
-use tabletop::{Pose, TagId};
+use tabletop::{Inches, Pose, TagId};
 
 use super::bundle::{Bundle, Footing, Member, Placement};
 use super::layout::Layout;
-use crate::fit::{Area, Effort, Optics, Picture, Quad, Stance, fit, median};
+use crate::fit::{Area, Effort, Evidence, Optics, Picture, Quad, Stance, fit, median, project};
 use crate::search::{Catalogue, Find, Prospect, Reader};
 use crate::{Frame, detect};
 
@@ -17,12 +17,17 @@ const HELPERS: usize = 64;
 /// The least share of a tag that must be in view for it to help.
 const CLEAR: f32 = 0.7;
 
+/// The fewest standing pieces that a camera with no anchors can be found again from.
+pub(super) const LANDMARKS: usize = 4;
+/// How far from where it is held a piece may seem and still count as standing there.
+const STANDING: Inches = Inches(0.15);
+
 /// How a camera is to be found.
 #[derive(Clone, Debug)]
 pub(super) enum Mounting {
     /// From the anchors, behind this lens if it is known.
     Surveyed(Option<Lens>),
-    /// It is known already.
+    /// It was here when it was last known, and only the pieces can tell if it has moved.
     ByHand(Camera),
 }
 
@@ -35,6 +40,12 @@ pub(super) struct Lock {
 }
 
 impl Lock {
+    /// Whether the two cameras show the table's corners in visibly different places.
+    pub(super) fn differs_from(&self, other: &Self, catalogue: &Catalogue) -> bool {
+        let seen = |lock: &Self| project(&lock.placement.camera, catalogue.table.size().corners());
+        seen(self).zip(seen(other)).is_none_or(|(own, other)| own.distance(&other) > 0.25)
+    }
+
     pub(super) fn reader<'a>(&'a self, picture: Picture<'a>, catalogue: &'a Catalogue) -> Reader<'a> {
         reader(&self.placement, self.optics, picture, catalogue)
     }
@@ -68,7 +79,7 @@ impl Attempt<'_> {
             Mounting::Surveyed(lens) => self.survey_anchors(&tags, lens.as_ref(), layout)?,
             Mounting::ByHand(camera) => {
                 let camera = camera.with_lens(camera.lens().fitted_to(self.frame.size())?);
-                (Placement::by_hand(camera), self.learn(&tags), Vec::new())
+                (Placement::by_hand(self.realigned(&camera, &tags).unwrap_or(camera)), self.learn(&tags), Vec::new())
             }
         };
         let reader = reader(&placement, optics, self.picture(), self.catalogue);
@@ -109,6 +120,29 @@ impl Attempt<'_> {
         let lens = lens.map(|lens| lens.fitted_to(self.frame.size())).transpose()?;
         let placement = Bundle::new(first.camera.clone(), lens.as_ref(), first.scale, members.collect()).solve();
         Ok((placement.unwrap_or_else(|| Placement::by_hand(first.camera)), optics, finds))
+    }
+
+    /// The camera near `old` that sees most pieces standing where they are held to, if there is one.
+    fn realigned(&self, old: &Camera, tags: &[Tag]) -> Option<Camera> {
+        let landmark = |tag: &Tag| {
+            let (_, stance) = *self.hints.iter().find(|hint| hint.0 == tag.id)?;
+            let (evidence, side) = (Evidence::rough(Quad::new(tag.corners), 0.2), self.catalogue.print(tag.id)?.side);
+            Some(Member { evidence, side, footing: Footing::Anchor { pose: stance.pose(), slack: 0.0 }, stance })
+        };
+        let mut landmarks: Vec<Member> = tags.iter().filter_map(landmark).take(HELPERS / 4).collect();
+        let fewest = LANDMARKS.max(landmarks.len() * 2 / 3);
+        while landmarks.len() >= fewest {
+            let mut bundle = Bundle::new(old.clone(), Some(old.lens()), 1.0, landmarks.clone());
+            let camera = bundle.solve()?.camera;
+            let strays =
+                landmarks.iter().zip(&bundle.members).map(|(held, now)| held.stance.at().distance(now.stance.at()));
+            let (worst, by) = strays.enumerate().max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+            if by < STANDING {
+                return Some(camera);
+            }
+            landmarks.remove(worst);
+        }
+        None
     }
 
     /// Fits a tag as any four corners.

@@ -77,7 +77,8 @@ impl Tracker {
         self.expectations = expectations;
     }
 
-    /// Places a camera by hand, for a table without anchors. Such a camera cannot recover from a knock by itself.
+    /// Places a camera by hand, for a table without anchors. After a knock it is found again from the pieces,
+    /// if four or more are standing.
     pub fn fix_camera(&mut self, index: usize, camera: Camera) {
         if let Some(view) = self.views.get_mut(index) {
             *view = View::new(index, Mounting::ByHand(camera));

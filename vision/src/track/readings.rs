@@ -4,15 +4,15 @@ use calibration::Pixel;
 use rayon::prelude::*;
 use tabletop::{Presence, TagId};
 
-use super::steady::{Memory, Rest, Steady};
+use super::steady::{Memory, Rest, Steady, Ticks};
 use crate::fit::{Fit, Quad};
 use crate::search::{Find, Reader};
 
 /// The least shift of a tag's corners that is a move, in pixels. It grows as less of the tag is in view.
 const NUDGED: f64 = 0.9;
-/// How many frames a missing tag's spot must lie at rest before it is looked at for being empty, and between looks.
+/// How many ticks a missing tag's spot must lie at rest before it is looked at for being empty, and between looks.
 const VIGIL: u32 = 12;
-/// How many frames an id's spot must stay empty before a spare with that id takes its place.
+/// How many ticks an id's spot must stay empty before a spare with that id takes its place.
 const SUCCESSION: u32 = 60;
 
 /// What has happened to a tag since the pieces were last placed.
@@ -35,13 +35,13 @@ pub(super) struct Reading {
     /// Whether another tag with this id is the piece.
     pub(super) spare: bool,
     /// How far its part of the picture had come to rest when it was last checked.
-    pub(super) checked: Rest,
+    checked: Rest,
     /// How far it had when `fit` was made.
     pub(super) fitted: Rest,
     /// The tag's own blocks when it was fitted, and those around it when the table was last at rest.
     imprint: Memory,
     perimeter: Memory,
-    frames_missing: u32,
+    ticks_missing: u32,
 }
 
 impl Reading {
@@ -59,7 +59,7 @@ impl Reading {
             fitted: rest,
             imprint,
             perimeter,
-            frames_missing: 0,
+            ticks_missing: 0,
         }
     }
 
@@ -70,6 +70,11 @@ impl Reading {
     /// Whether the tag looks just as it did when it was fitted.
     pub(super) fn is_unchanged(&self, steady: &Steady) -> bool {
         steady.is_unchanged(&self.imprint)
+    }
+
+    /// Whether its part of the picture has changed, or has come further to rest, since it was last checked.
+    pub(super) fn is_due(&self, steady: &Steady) -> bool {
+        steady.rest(&self.fit.quad) > self.checked || steady.stirred(&self.fit.quad)
     }
 
     /// Takes a new fit of the same tag, if it has moved or the fit is the better one.
@@ -87,9 +92,9 @@ impl Reading {
     }
 
     /// Checks the tag as far as the state of its part of the picture allows.
-    fn check(&mut self, reader: &Reader, steady: &Steady) {
+    fn check(&mut self, reader: &Reader, steady: &Steady, ticks: Ticks) {
         let (quad, rest) = (self.fit.quad, steady.rest(&self.fit.quad));
-        let due = rest > self.checked || (rest == Rest::Moving && steady.stirred(&quad));
+        let due = self.is_due(steady);
         self.checked = if due { rest } else { self.checked.min(rest) };
         if due && rest == Rest::Moving {
             self.set_shown(reader.shows(self.id, &quad));
@@ -102,8 +107,9 @@ impl Reading {
             }
         }
         let missing = !self.is_seen() && rest == Rest::Ripe;
-        self.frames_missing = if missing { self.frames_missing.saturating_add(1) } else { 0 };
-        let looks = missing && self.presence == Presence::Remembered && self.frames_missing.is_multiple_of(VIGIL);
+        let before = self.ticks_missing;
+        self.ticks_missing = if missing { before.saturating_add(ticks.0) } else { 0 };
+        let looks = self.presence == Presence::Remembered && self.ticks_missing / VIGIL > before / VIGIL;
         if looks && steady.is_bare(&quad, &self.perimeter) && !reader.has_trace(self.id, &self.fit) {
             self.presence = Presence::Gone;
         }
@@ -157,16 +163,17 @@ impl Readings {
     }
 
     /// Checks every tag whose part of the picture has changed.
-    pub(super) fn check(&mut self, reader: &Reader, steady: &Steady) {
+    pub(super) fn check(&mut self, reader: &Reader, steady: &Steady, ticks: Ticks) {
+        // Waking other threads costs more than a quiet frame does.
         let (mut busy, mut idle): (Vec<_>, Vec<_>) =
             self.0.iter_mut().partition(|reading| steady.rest(&reading.fit.quad) > reading.checked);
-        idle.iter_mut().for_each(|reading| reading.check(reader, steady));
+        idle.iter_mut().for_each(|reading| reading.check(reader, steady, ticks));
         if !busy.is_empty() {
-            busy.par_iter_mut().for_each(|reading| reading.check(reader, steady));
+            busy.par_iter_mut().for_each(|reading| reading.check(reader, steady, ticks));
         }
         self.0.retain(|reading| !(reading.spare && reading.presence == Presence::Gone));
         let vacant =
-            |id| self.of(id).is_some_and(|piece| piece.presence == Presence::Gone && piece.frames_missing > SUCCESSION);
+            |id| self.of(id).is_some_and(|piece| piece.presence == Presence::Gone && piece.ticks_missing > SUCCESSION);
         if let Some(heir) = self.0.iter().position(|reading| reading.spare && reading.is_seen() && vacant(reading.id)) {
             let heir = Reading { spare: false, news: News::Moved, ..self.0.remove(heir) };
             self.0.retain(|reading| reading.id != heir.id || reading.spare);

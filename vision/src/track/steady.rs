@@ -2,6 +2,8 @@
 //!
 //! A quiet frame costs one pass that sums its blocks.
 
+use std::time::Duration;
+
 use calibration::{PictureSize, Pixel};
 use multiversion::multiversion;
 
@@ -9,15 +11,30 @@ use crate::fit::{Area, Picture, Quad, median, quantile};
 
 /// Pixels along a block's side.
 pub(super) const BLOCK: usize = 8;
-/// The frames that a block must hold still for before it is read.
+/// The ticks that a block must hold still for before it is read.
 const CALM: u8 = 3;
-/// The frames that are averaged in all, before it is read once more.
+/// The ticks that are averaged in all, before it is read once more.
 const RIPE: u8 = 9;
 /// The least and the most that a block's mean grey must change by to count. Between them, noise decides.
 const CHANGE: [f32; 2] = [5.0, 11.0];
 
 /// The share of a perimeter that must look as it did for nothing to be crossing it.
-const UNCROSSED: f32 = 0.8;
+const UNCROSSED: f32 = 0.88;
+
+/// The time between two frames, in thirtieths of a second. Every frame is at least one tick after the last.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ticks(pub(super) u32);
+
+impl Ticks {
+    pub(super) fn between(before: Duration, after: Duration) -> Self {
+        Self(((after.abs_diff(before).as_secs_f64() * 30.0).round() as u32).clamp(1, 300))
+    }
+
+    /// Whether these are separate pictures and not a film, so that nothing can be waited for.
+    pub(super) fn is_leap(self) -> bool {
+        self.0 >= 20
+    }
+}
 
 /// How far a block has come since it last changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +45,8 @@ pub(super) enum Rest {
 }
 
 impl Rest {
-    fn after(frames: u8) -> Self {
-        match frames {
+    fn after(ticks: u8) -> Self {
+        match ticks {
             ..CALM => Self::Moving,
             CALM..RIPE => Self::Calm,
             RIPE.. => Self::Ripe,
@@ -51,7 +68,7 @@ pub(super) struct Steady {
     now: Vec<f32>,
     levels: Vec<f32>,
 
-    /// The frames in each block's mean.
+    /// The ticks in each block's mean.
     ages: Vec<u8>,
 
     /// Whether each block changed in this frame.
@@ -103,7 +120,7 @@ impl Steady {
     }
 
     /// Takes in the next frame, which must be of the same size.
-    pub(super) fn update(&mut self, picture: Picture) {
+    pub(super) fn update(&mut self, picture: Picture, ticks: Ticks) {
         block_means(picture, &mut self.now);
         let some = || self.now.iter().zip(&self.levels).step_by((self.now.len() / 200) | 1);
         let exposure = median(some().map(|(now, level)| (level + 1.0) / (now + 1.0))).clamp(0.88, 1.14);
@@ -119,10 +136,10 @@ impl Steady {
                 self.ages.get_mut(near).unwrap_or_default().fill(0);
             }
         }
-        self.average(picture);
+        self.average(picture, ticks);
     }
 
-    fn average(&mut self, picture: Picture) {
+    fn average(&mut self, picture: Picture, ticks: Ticks) {
         for (row, ages) in self.ages.chunks_mut(self.columns.max(1)).enumerate() {
             if ages.iter().fold(RIPE, |least, &age| least.min(age)) == RIPE {
                 continue;
@@ -134,13 +151,15 @@ impl Steady {
                 if age == RIPE {
                     continue;
                 }
-                run.fill(age + 1);
+                let step = if age == 0 && !ticks.is_leap() { 1 } else { ticks.0.min((RIPE - age).into()) as u8 };
+                let share = f32::from(step) / f32::from(age + step);
+                run.fill(age + step);
                 for block in row * self.columns + first..row * self.columns + next {
-                    self.levels[block] += (self.now[block] - self.levels[block]) / f32::from(age + 1);
+                    self.levels[block] += (self.now[block] - self.levels[block]) * share;
                 }
                 for start in (row * BLOCK..picture.height.min((row + 1) * BLOCK)).map(|y| y * picture.width) {
                     let pixels = start + first * BLOCK..start + picture.width.min(next * BLOCK);
-                    blend(&mut self.mean[pixels.clone()], &picture.pixels[pixels], age + 1);
+                    blend(&mut self.mean[pixels.clone()], &picture.pixels[pixels], share);
                 }
             }
         }
@@ -210,7 +229,7 @@ impl Steady {
     pub(super) fn is_bare(&self, quad: &Quad, Memory(perimeter): &Memory) -> bool {
         let (slack, count) = (1.5 * self.threshold, perimeter.len());
         let alike = perimeter.iter().filter(|&&(block, level)| (self.levels[block] - level).abs() < slack).count();
-        let mut ground: Vec<f32> = perimeter.iter().map(|&(block, _)| self.levels[block]).collect();
+        let mut ground: Vec<f32> = perimeter.iter().map(|&(_, level)| level).collect();
         let usual = quantile(&mut ground, 0.08) - slack..quantile(&mut ground, 0.92) + slack;
         let (plain, odd): (Vec<_>, Vec<_>) =
             self.blocks(quad, 0.0).partition(|&block| usual.contains(&self.levels[block]));
@@ -242,10 +261,10 @@ fn block_means(picture: Picture, means: &mut [f32]) {
     }
 }
 
-/// Makes `mean` the mean of `count` frames, of which `latest` is the last.
+/// Moves `mean` a `share` of the way to `latest`.
 #[multiversion(targets("x86_64+avx2"))]
-fn blend(mean: &mut [u8], latest: &[u8], count: u8) {
-    let share = 256 / u16::from(count);
+fn blend(mean: &mut [u8], latest: &[u8], share: f32) {
+    let share = (256.0 * share) as u16;
     for (mean, &grey) in mean.iter_mut().zip(latest) {
         *mean = ((u16::from(*mean) * (256 - share) + u16::from(grey) * share + 128) >> 8) as u8;
     }

@@ -7,8 +7,9 @@ use tabletop::TagId;
 
 use super::Warning;
 use super::layout::Layout;
-use super::lock::{Attempt, Lock, Mounting};
+use super::lock::{Attempt, LANDMARKS, Lock, Mounting};
 use super::readings::News;
+use super::steady::Ticks;
 use super::watch::Watch;
 use crate::fit::{Picture, Stance};
 use crate::search::{Catalogue, Find, Reader};
@@ -81,7 +82,7 @@ impl View {
     }
 
     pub(super) fn observe(&mut self, frame: &Frame, shared: &mut Shared) {
-        self.time = frame.time();
+        let ticks = Ticks::between(std::mem::replace(&mut self.time, frame.time()), frame.time());
         let since = self.time.abs_diff(self.tried);
         self.watch.take_if(|watch| watch.steady.size() != frame.size());
         let lost = self.trouble.as_ref().is_some_and(|trouble| trouble.failures >= PATIENCE.0);
@@ -90,11 +91,11 @@ impl View {
         }
         let Some(watch) = &mut self.watch else { return self.find_table(frame, shared) };
         watch.readings.0.iter_mut().for_each(|reading| reading.news = News::None);
-        watch.take_in(Picture::of(frame));
+        watch.take_in(Picture::of(frame), ticks);
         // The first steady moment after a shake is the time for a careful look.
         let recovered = self.shaking && since > SHAKING;
-        let surveyed = matches!(self.mounting, Mounting::Surveyed(_));
-        if recovered || (surveyed && watch.has_moved(Picture::of(frame), shared.catalogue, self.trouble.is_some())) {
+        let checkable = matches!(self.mounting, Mounting::Surveyed(_)) || shared.hints.len() >= LANDMARKS;
+        if recovered || (checkable && watch.has_moved(Picture::of(frame), shared.catalogue, self.trouble.is_some())) {
             return self.find_table(frame, shared);
         }
         self.trouble = None;
@@ -115,7 +116,12 @@ impl View {
             Ok((lock, mut finds)) => {
                 let reader = lock.reader(Picture::of(frame), shared.catalogue);
                 finds.sort_by_cached_key(|find| strangeness(find, &reader, shared).map(f64::to_bits));
-                self.knocked = self.watch.is_some().then_some(self.time);
+                if self.lock().is_some_and(|old| old.differs_from(&lock, shared.catalogue)) {
+                    self.knocked = Some(self.time);
+                }
+                if let Mounting::ByHand(camera) = &mut self.mounting {
+                    camera.clone_from(&lock.placement.camera);
+                }
                 (self.watch, self.trouble) = (Some(Watch::new(lock, frame, finds)), None);
             }
             Err(error) => self.trouble = Some(self.diagnose(&error, frame, shared.catalogue)),

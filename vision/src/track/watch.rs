@@ -8,16 +8,18 @@ use tabletop::{Inches, Pose, TagId};
 use super::lock::Lock;
 use super::news::Newsdesk;
 use super::readings::{News, Reading, Readings};
-use super::steady::{Rest, Steady};
+use super::steady::{Rest, Steady, Ticks};
 use crate::fit::{Area, Picture, Stance, median};
 use crate::search::{Catalogue, Find, Reader};
 use crate::{Frame, detect};
 
 /// The shift of the anchors, in pixels, at which the camera is fitted again.
 const DRIFT: f32 = 0.3;
-/// Changed areas are gathered for this many frames, and searched together.
+/// How many pieces stand in for the anchors when those are not in view.
+const WITNESSES: usize = 8;
+/// Changed areas are gathered for this many ticks, and searched together.
 const SEARCH_EVERY: u32 = 3;
-/// After this many still frames, the general detector looks wherever the table has changed.
+/// After this many still ticks, the general detector looks wherever the table has changed.
 const LULL: u32 = 30;
 
 #[derive(Debug)]
@@ -26,8 +28,10 @@ pub(super) struct Watch {
     pub(super) steady: Steady,
     pub(super) readings: Readings,
     desk: Newsdesk,
-    frames: u32,
-    still_frames: u32,
+    /// The time before the last frame, since the last search, and since anything moved.
+    ticks: Ticks,
+    unsearched: u32,
+    still_for: u32,
 }
 
 impl Watch {
@@ -35,7 +39,7 @@ impl Watch {
     pub(super) fn new(lock: Lock, frame: &Frame, finds: Vec<Find>) -> Self {
         let steady = Steady::new(Picture::of(frame), frame.size());
         let (readings, desk) = (Readings::new(finds, &steady), Newsdesk::new(&steady));
-        Self { lock, steady, readings, desk, frames: 0, still_frames: 1 }
+        Self { lock, steady, readings, desk, ticks: Ticks(1), unsearched: 0, still_for: 1 }
     }
 
     /// Has everything searched again, as when other ids are expected.
@@ -45,17 +49,18 @@ impl Watch {
 
     /// Whether nothing much moved over the table in the last frame.
     pub(super) fn is_still(&self) -> bool {
-        self.still_frames > 0
+        self.still_for > 0
     }
 
     /// Notes what has changed in the next frame.
-    pub(super) fn take_in(&mut self, picture: Picture) {
-        self.steady.update(picture);
+    pub(super) fn take_in(&mut self, picture: Picture, ticks: Ticks) {
+        self.steady.update(picture, ticks);
         self.desk.stir(&self.steady);
         let moving = self.steady.changed_area(|pixel| self.lock.prospect.is_over_table(pixel));
         let still = moving < 2 * self.lock.prospect.tag_side().pow(2);
-        self.still_frames = if still { self.still_frames.saturating_add(1) } else { 0 };
-        self.frames = self.frames.wrapping_add(1);
+        let before = if still { self.still_for } else { 0 };
+        self.still_for = if still || ticks.is_leap() { before.saturating_add(ticks.0) } else { 0 };
+        (self.ticks, self.unsearched) = (ticks, self.unsearched.saturating_add(ticks.0));
     }
 
     /// Whether the camera has been knocked, has refocused or has crept. The anchors are asked first, then the pieces.
@@ -68,14 +73,14 @@ impl Watch {
             let now = reader.revisit(reading.id, &reading.fit.quad)?;
             Some(now.fit.quad.middle().distance(reading.fit.quad.middle()) as f32)
         };
-        let witnesses = if anchors.len() >= 2 { &anchors } else { &pieces };
+        let witnesses = if anchors.len() >= 2 { &anchors[..] } else { &pieces[..pieces.len().min(WITNESSES)] };
         let stirred = witnesses.iter().filter(|reading| steady.stirred(&reading.fit.quad)).count();
-        let ripens = |anchor: &&&Reading| anchor.checked < Rest::Ripe && steady.rest(&anchor.fit.quad) == Rest::Ripe;
-        let altered = anchors.iter().filter(ripens).filter(|anchor| !anchor.is_unchanged(steady));
+        let ripens = |reading: &&&Reading| steady.rest(&reading.fit.quad) == Rest::Ripe && reading.is_due(steady);
+        let altered = witnesses.iter().filter(ripens).filter(|reading| !reading.is_unchanged(steady));
         if !(suspect || 2 * stirred > witnesses.len() || altered.filter_map(shift).any(|shift| shift > DRIFT)) {
             return false;
         }
-        let shifts: Vec<f32> = anchors.iter().filter_map(shift).collect();
+        let shifts: Vec<f32> = witnesses.iter().filter_map(shift).collect();
         match shifts.len() {
             0 => 3 * pieces.iter().filter(|piece| reader.shows(piece.id, &piece.fit.quad)).count() <= pieces.len(),
             1 | 2 => shifts.iter().all(|&shift| shift > DRIFT),
@@ -87,17 +92,26 @@ impl Watch {
     pub(super) fn follow(&mut self, catalogue: &Catalogue) {
         let Self { lock, steady, readings, desk, .. } = self;
         let (reader, side) = (lock.reader(steady.picture(), catalogue), lock.prospect.tag_side());
-        readings.check(&reader, steady);
-        if self.still_frames == LULL {
-            readings.note_perimeters(steady);
+        readings.check(&reader, steady, self.ticks);
+        let lull = (LULL..LULL + self.ticks.0).contains(&self.still_for) || self.ticks.is_leap();
+        let due = self.unsearched >= SEARCH_EVERY;
+        if due {
+            self.unsearched = 0;
         }
+        let fresh = if due {
+            desk.take_fresh(steady, if catalogue.survives_erasures() { side / 2 } else { 2 * side })
+        } else {
+            Vec::new()
+        };
         // Only the general detector reads tags on steep slopes, and those of families too small for erasures.
-        let mut plain = if self.still_frames == LULL { desk.take_lasting(steady, 2 * side) } else { Vec::new() };
-        let mut finds = Vec::new();
-        if self.frames.is_multiple_of(SEARCH_EVERY) && catalogue.survives_erasures() {
-            finds = reader.search(&lock.prospect, &desk.take_fresh(steady, side / 2), &|at| readings.covers(at));
-        } else if self.frames.is_multiple_of(SEARCH_EVERY) {
-            plain.extend(desk.take_fresh(steady, 2 * side));
+        let (mut finds, mut plain) = if catalogue.survives_erasures() {
+            (reader.search(&lock.prospect, &fresh, &|at| readings.covers(at)), Vec::new())
+        } else {
+            (Vec::new(), fresh)
+        };
+        if lull {
+            readings.note_perimeters(steady);
+            plain.extend(desk.take_lasting(steady, 2 * side));
         }
         for tag in plain.iter().flat_map(|area| detect_in(reader.picture, area, catalogue)) {
             if !readings.covers(tag.centre()) && !finds.iter().any(|find| find.fit.quad.contains(tag.centre())) {
