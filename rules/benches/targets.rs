@@ -1,6 +1,6 @@
 //! Times all targets, sight and odds for one piece, under each ruleset, as the pieces and the walls double.
 //!
-//! Run it with `cargo bench -p brikscope-rules`. Times are CPU time, the median of 21 runs for the slowest kind of
+//! Run it with `cargo bench -p brikscope-rules`. Times are CPU time, the median of 9 runs for the slowest kind of
 //! piece. The first run, which works out odds that later runs look up, is shown apart.
 
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ use rand::{RngExt, SeedableRng};
 use tabletop::{Degrees, Inches, Outline, Point};
 
 const SIZES: [(usize, usize); 4] = [(500, 100), (1000, 100), (500, 200), (5000, 100)];
-const RUNS: usize = 21;
+const RUNS: usize = 9;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("{:14}{:>7}{:>7}{:>10}{:>10}{:>18}", "ruleset", "pieces", "walls", "first ms", "ms", "ns a piece-wall");

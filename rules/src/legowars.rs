@@ -91,12 +91,14 @@ impl Legowars {
             (verbs::START, _) | (verbs::END_TURN | words::END_PHASE, Phase::Deployment) => {
                 "The battle begins".to_owned()
             }
-            (verbs::END_TURN, _) if game.marks.get(&GO).unit.is_some() => format!("{side}'s go ends"),
+            (verbs::END_TURN, _) if game.marks.get(&GO).unit.is_some() => {
+                format!("{} go ends", sequence::possessive(&side))
+            }
             (verbs::END_TURN, _) => format!("{side} passes"),
             (words::END_PHASE, Phase::Movement) => "The movement phase ends".to_owned(),
             (words::END_PHASE, _) => "The fire phase ends".to_owned(),
             (words::LINE, _) => {
-                format!("{}'s deployment line is drawn", side_name(game, zone.as_ref().map(|zone| zone.0)))
+                format!("The deployment line is drawn for {}", side_name(game, zone.as_ref().map(|zone| zone.0)))
             }
             (words::HOLD, _) => format!("{actor} holds"),
             (words::EMBARK, _) => format!("{actor} boards {target}"),

@@ -67,7 +67,7 @@ struct Attack {
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let settings = args.settings()?;
     let referee = Referee::new(&settings).map_err(Failure::input)?;
-    let query = args.query(&referee).map_err(Failure::input)?;
+    let query = args.query(&referee);
     let Quote { objections, odds, details, .. } = referee.quote(&query).map_err(Failure::input)?;
     let game = Game::new(settings);
     let objections: Vec<String> = objections.iter().map(|objection| objection_text(&game, objection)).collect();
@@ -99,23 +99,25 @@ impl Args {
         Ok(settings)
     }
 
-    fn query(&self, referee: &Referee) -> Result<Query, String> {
+    fn query(&self, referee: &Referee) -> Query {
         let catalogue = referee.catalogue();
-        let item = |what: &str, typed: &str| {
-            let mut parts = typed.split('+').map(str::trim);
-            let key = &Listing::find(&catalogue.items, what, parts.next().unwrap_or_default())?.key;
-            Ok(Item { with: parts.map(Key::new).collect(), ..Item::new(key) })
+        // What the menus leave out, such as bare fists, is the ruleset's to know or to refuse.
+        let key =
+            |among, typed: &str| Listing::find(among, "", typed).map_or(Key::new(typed), |found| found.key.clone());
+        let item = |typed: &String| {
+            let mut parts = typed.split('+');
+            let key = key(&catalogue.items, parts.next().unwrap_or_default());
+            Item { with: parts.map(Key::new).collect(), ..Item::new(&key) }
         };
-        let design = |unit: &str, what: &str, items: &[String]| -> Result<Design, String> {
-            let unit = Listing::find(&catalogue.units, "unit", unit)?.key.clone();
-            let items = items.iter().filter(|typed| !typed.trim().is_empty()).map(|typed| item(what, typed));
-            Ok(Design { unit, items: items.collect::<Result<_, String>>()?, ..Design::default() })
+        let design = |unit: &str, items: &[String]| Design {
+            unit: key(&catalogue.units, unit),
+            items: items.iter().filter(|typed| !typed.trim().is_empty()).map(item).collect(),
+            ..Design::default()
         };
         let mut query = Query::default();
-        query.attacker =
-            self.attacker.as_ref().map(|unit| design(unit, "weapon", self.weapon.as_slice())).transpose()?;
-        query.target = design(&self.target, "gear", &self.target_gear)?;
+        query.attacker = self.attacker.as_ref().map(|unit| design(unit, self.weapon.as_slice()));
+        query.target = design(&self.target, &self.target_gear);
         (query.blast, query.distance, query.cover) = (self.blast, Inches(self.distance), self.cover);
-        Ok(query)
+        query
     }
 }

@@ -42,6 +42,11 @@ pub(super) fn side_name(game: &Game, side: Option<SideId>) -> String {
     Phrase::literal(side.and_then(|id| game.side(id)).map_or("nobody", |side| &side.name)).0
 }
 
+/// `Red's`, or `Raiders'`.
+pub(super) fn possessive(name: &str) -> String {
+    if name.ends_with('s') { format!("{name}'") } else { format!("{name}'s") }
+}
+
 /// Every side in the battle, starting with the one after `side`.
 fn sides_after(game: &Game, side: Option<SideId>) -> Vec<SideId> {
     let mut sides: Vec<SideId> = game.sides().filter(|(_, side)| !side.out).map(|(id, _)| id).collect();
@@ -70,7 +75,7 @@ impl Legowars {
             Some(Objection::new("L-4.7", "its side has passed for this phase"))
         } else {
             due.filter(|&due| piece.side != Some(due))
-                .map(|due| Objection::new(rule, format!("it is {}'s go", side_name(game, Some(due)))))
+                .map(|due| Objection::new(rule, format!("it is {} go", possessive(&side_name(game, Some(due))))))
         }
     }
 
@@ -222,7 +227,7 @@ fn roll_initiative(resolver: &mut Resolver<'_>) -> Flow<Option<SideId>> {
         for side in tied {
             let name = resolver.game.side(side).map(|side| side.name.clone()).unwrap_or_default();
             rolls.push((
-                resolver.roll(Dice::new(1, 6), &|| Roll::new(format!("{name}'s initiative"), None))?.total,
+                resolver.roll(Dice::new(1, 6), &|| Roll::new(format!("{} initiative", possessive(&name)), None))?.total,
                 side,
             ));
         }

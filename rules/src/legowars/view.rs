@@ -171,7 +171,7 @@ impl Legowars {
             Phase::Deployment => {
                 let lines = game.sides().map(|(id, _)| {
                     let order = Order::new(words::LINE).option("side", u16::from(id.0) + 1);
-                    Offer::new(format!("{}'s deployment line", side_name(game, Some(id))), order, Aim::Spot)
+                    Offer::new(format!("Deployment line for {}", side_name(game, Some(id))), order, Aim::Spot)
                 });
                 [whole("Start", verbs::START)].into_iter().chain(lines).collect()
             }

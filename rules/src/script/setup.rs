@@ -159,7 +159,7 @@ fn side(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, String> {
             return Err(unknown("word", words.peek(), SIDE_WORDS));
         }
     }
-    let caption = Phrase::literal(&format!("{} takes the field", side.name));
+    let caption = Phrase::literal(&format!("A side joins: {}", side.name));
     let joining =
         (game.side(id) != Some(&side)).then(|| Step::Edit { caption, events: vec![Event::Side { id, side }] });
     Ok(joining.into_iter().chain(armies).collect())

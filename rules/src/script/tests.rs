@@ -121,3 +121,33 @@ fn every_example_battle_runs() {
         assert!(bench.game.pieces().any(|piece| !piece.is_alive()), "{}", path.display());
     }
 }
+
+#[test]
+fn garbled_lines_are_refused_or_carried_out_and_never_panic() {
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    let oddities =
+        ["", ",", ";", "=", "\"", "-1", "1e99", "nan", "0", "0,0", "99999999999", "\u{e9}", "width=0", "anyway"];
+    let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
+    for name in ["freeplay.orders", "legowars.orders"] {
+        let document = Document::read(&examples().join(name)).unwrap();
+        let lines: Vec<&str> =
+            document.text().lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+        let words: Vec<&str> = lines.iter().flat_map(|line| line.split(' ')).collect();
+        let (mut bench, mut refused) = (Bench::new("freeplay", ""), 0);
+        for line in &lines {
+            for _ in 0..8 {
+                let mut garbled: Vec<&str> = line.split(' ').collect();
+                let (at, stock) =
+                    (random.random_range(0..garbled.len()), if random.random() { &oddities[..] } else { &words });
+                garbled.splice(at..at + random.random_range(0..=1), stock.choose(&mut random).copied());
+                let (game, referee) = (bench.game.clone(), crate::Referee::new(bench.game.settings()).unwrap());
+                refused += usize::from(bench.attempt(&garbled.join(" ")).is_err());
+                (bench.game, bench.referee) = (game, referee);
+            }
+            bench.run(line);
+        }
+        assert!(refused > lines.len() * 4, "{name}: only {refused} were refused");
+    }
+}

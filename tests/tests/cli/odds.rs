@@ -29,6 +29,11 @@ fn an_attack_has_exact_odds_under_each_ruleset() {
 }
 
 #[test]
+fn a_weapon_that_is_never_bought_has_odds_too() {
+    assert_eq!(odds("--rules tome --attacker spaceman --weapon fist --target spaceman --distance 1")["p_hit"], "5/6");
+}
+
+#[test]
 fn a_blast_has_only_a_chance_to_kill() {
     assert_eq!(odds("--rules tome --blast 1d10 --target spaceman --distance 0.5"), json!({"p_kill": "1/2"}));
 }
