@@ -38,7 +38,7 @@ fn events(step: Step, referee: &Referee, game: &Game) -> Result<Vec<Event>, Box<
 fn settle(action: &Action, mut replies: Replies, referee: &Referee, game: &Game) -> Result<Vec<Event>, Box<dyn Error>> {
     let (mut answers, mut cup) = (Vec::new(), Cup::new(1, 0));
     while answers.len() < ENDLESS {
-        let Progress { events, need } = referee.resolve(game, action, &answers)?;
+        let Progress { events, need, .. } = referee.resolve(game, action, &answers)?;
         let Some(need) = need else { return Ok(events) };
         answers.push(replies.answer(game, &need)?.unwrap_or_else(|| need.answer_with(&mut cup)));
     }
