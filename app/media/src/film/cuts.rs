@@ -174,3 +174,34 @@ fn interest(story: &Story, beat: &Range<usize>) -> u32 {
         _ => step.events().iter().map(worth).max().unwrap_or(0),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use battle::{Battle, Command};
+    use rules::{Condition, PieceId, Settings};
+
+    use super::*;
+    use crate::story::Reel;
+
+    #[test]
+    fn a_long_battles_highlights_last_three_minutes_and_keep_every_kill_and_star_in_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut battle = Battle::create(&folder.path().join("battle"), Settings::new("freeplay"), 0).unwrap();
+        for count in 0..400 {
+            let event = match count % 20 {
+                0 => Event::Became { piece: PieceId(1), condition: Condition::Dead, by: None },
+                _ => Event::Outcome { piece: None, verdict: Verdict::Miss, word: "Miss".to_owned() },
+            };
+            battle.advance_to(Duration::from_secs(count * 30));
+            battle.run(Command::Edit { caption: format!("Shot {count}").into(), events: vec![event] }).unwrap();
+        }
+        battle.run(Command::StarAt { time: Duration::from_secs(399 * 30 + 5), on: true }).unwrap();
+        let story = Story::new(&battle, Reel::default()).unwrap();
+        let script = Script::highlights(&story);
+        assert!((175..=180).contains(&script.length().as_secs()) && Script::whole(&story).length() > HIGHLIGHTS * 4);
+        let shown: Vec<&Step> = script.cues().map(|cue| &story.steps[cue.step]).collect();
+        assert_eq!(shown.iter().filter(|step| step.kind == Some(Happening::Kill)).count(), 20);
+        assert!(shown.is_sorted_by_key(|step| step.time()) && shown.last().unwrap().text.starts_with("Shot 399"));
+        assert_eq!(script.shots.last().unwrap().card, Some(Card::Score));
+    }
+}

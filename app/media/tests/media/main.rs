@@ -1,0 +1,11 @@
+//! Recording and export, checked by decoding what they write.
+
+#![expect(clippy::unwrap_used, reason = "test helpers fail by panicking")]
+
+mod browser;
+mod recording;
+mod replay;
+mod report;
+mod skirmish;
+mod video;
+mod watch;

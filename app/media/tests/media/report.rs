@@ -1,0 +1,90 @@
+//! The report's documents and pictures.
+
+use std::fs;
+
+use brikscope_media::Request;
+use rules::{Event, SideId};
+
+use crate::skirmish::{HOSTILE, Skirmish};
+
+#[test]
+fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luck() {
+    let mut skirmish = Skirmish::new();
+    skirmish.photograph(0.0, 80);
+    skirmish.shoot(1.0, false);
+    skirmish.turn(2.0, 2);
+    skirmish.photograph(3.0, 130);
+    skirmish.shoot(4.0, true);
+    skirmish.photograph(6.0, 180);
+    skirmish.happen(7.0, "Blue gives up", vec![Event::Ended { winners: vec![SideId(0)] }]);
+    let folder = skirmish.report();
+    let story = fs::read_to_string(folder.join("report.md")).unwrap();
+    for words in [
+        "# Red against Blue",
+        "Victory for Red.",
+        "### Blue: 20 points",
+        "- Ann shoots Bob. Miss.",
+        "- **Ann shoots Bob. Bob dies.**",
+        "| Bob | 2 | Ann |",
+        "Top killer: Ann, with 1.",
+        "| Red | 2 | 0.5 | 1 | 3.5 in 2 | About par |",
+        "Luckiest: Ann killed Bob in turn 2, with a chance of 25%.",
+    ] {
+        assert!(story.contains(words), "{words} is not in:\n{story}");
+    }
+    let pictures: Vec<&str> =
+        story.lines().filter_map(|line| line.strip_prefix("![")?.split_once("](")?.1.strip_suffix(')')).collect();
+    let photographs = pictures.iter().filter(|name| name.ends_with(".jpg"));
+    let levels: Vec<u8> =
+        photographs.map(|name| (image::open(folder.join(name)).unwrap().to_luma8()[(30, 150)][0] + 5) / 10).collect();
+    assert_eq!(levels, [8, 8, 13, 18, 18], "deployment, turn 1, before, after and turn 2");
+    assert_eq!(pictures.iter().filter(|name| name.ends_with("map.png")).count(), 3);
+    assert_eq!(fs::read_to_string(folder.join("report.html")).unwrap().matches("data:image/").count(), pictures.len());
+
+    let events = fs::read_to_string(folder.join("events.csv")).unwrap();
+    assert!(
+        events.contains(",4.0,2,Red,attack,Ann,Bob,Rifle,34.0,14.0,24.33,,,,0.5,0.25,Ann shoots Bob. Bob dies."),
+        "{events}"
+    );
+
+    fs::write(folder.join("pictures/mine.jpg"), "").unwrap();
+    (0..2).for_each(|_| skirmish.battle.run(battle::Command::Undo).unwrap());
+    skirmish.report();
+    assert!(!folder.join("pictures/006-after.jpg").exists() && folder.join("pictures/mine.jpg").exists());
+}
+
+#[test]
+fn typed_words_stay_text_in_every_document() {
+    let mut skirmish = Skirmish::new();
+    skirmish.rename_with_malice();
+    skirmish.shoot(1.0, true);
+    let folder = skirmish.report();
+    let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
+    for document in ["report.html", "report.md", "report.bbcode.txt"].map(read) {
+        assert!(!document.contains("<script") && document.contains("Зоя") && document.contains("Ωμέγα"));
+    }
+    assert!(!read("report.md").replace("\\[", "").contains("[url"));
+    let forum = read("report.bbcode.txt");
+    assert!(!forum.contains("[url") && forum.replace('\u{200b}', "").contains(HOSTILE[1]));
+    let mut events = csv::Reader::from_path(folder.join("events.csv")).unwrap();
+    let cells: Vec<String> =
+        events.records().flat_map(|row| row.unwrap().iter().map(str::to_owned).collect::<Vec<_>>()).collect();
+    assert!(
+        cells.contains(&format!("'{}", HOSTILE[1])) && !cells.iter().any(|cell| cell.starts_with(['=', '+', '-', '@']))
+    );
+}
+
+#[test]
+fn a_map_for_forum_play_shows_each_piece_in_its_place() {
+    let skirmish = Skirmish::new();
+    let request = Request { map: Some(skirmish.path("map.png")), map_for: Some(SideId(0)), ..Request::default() };
+    let map = image::open(&skirmish.export(&request).files[0]).unwrap().to_rgb8();
+    let reds: Vec<(u32, u32)> =
+        map.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [0xff, 0x4d, 0x4d]).map(|(x, y, _)| (x, y)).collect();
+    // Ann stands 10 in from the left of 48 and 10 in from the near edge of 36.
+    let is_at_ann = |&(x, y): &(u32, u32)| {
+        (0.21..0.26).contains(&(f64::from(x) / 2000.0))
+            && (0.67..0.75).contains(&(f64::from(y) / f64::from(map.height())))
+    };
+    assert!(reds.len() > 200 && reds.iter().all(is_at_ann));
+}

@@ -1,0 +1,206 @@
+//! What the exported videos show, and when.
+
+use std::fs;
+use std::ops::ControlFlow;
+
+use battle::{Binding, Command, Mount, Rig};
+use brikscope_media::{Error, Request, Style};
+use calibration::Table;
+use rules::Event;
+use tabletop::{Degrees, Inches, Point, TableSize, TagId};
+
+use crate::skirmish::{ANN, BOB, SPOTS, Skirmish, level_at, seconds};
+use crate::watch::{backdrop, extract, frames, is_blast_ring, is_shot_line, length, shows};
+
+fn along_the_shot() -> [Point; 3] {
+    [0.25, 0.62, 0.8].map(|share| SPOTS[0].towards(SPOTS[1], share))
+}
+
+#[test]
+fn the_shot_line_and_the_blast_rings_are_where_and_when_they_happened() {
+    let (mut skirmish, centre) = (Skirmish::new(), Point::new(16.0, 22.0, 0.0));
+    skirmish.film_for(0.0, 13);
+    skirmish.shoot(2.5, true);
+    skirmish.explode(8.0, centre);
+    let seen = frames(&skirmish.video(), [2.45, 2.9, 6.0, 6.7, 7.95, 8.7, 11.5, 12.2]);
+    for point in along_the_shot() {
+        assert_eq!(
+            seen.each_ref().map(|frame| shows(frame, point, is_shot_line)),
+            [false, true, true, false, false, false, false, false]
+        );
+        assert!(!shows(&seen[1], point.stepped(Degrees(100.0), Inches(0.7)), is_shot_line));
+    }
+    for heading in [0.0, 60.0, 120.0, 180.0, 240.0, 300.0] {
+        let out = |inches: f64| centre.stepped(Degrees(heading), Inches(inches));
+        for radius in [3.0, 6.0] {
+            assert_eq!(
+                seen.each_ref().map(|frame| shows(frame, out(radius), is_blast_ring)),
+                [false, false, false, false, false, true, true, false]
+            );
+        }
+        assert!(!shows(&seen[5], out(5.2), is_blast_ring) && !shows(&seen[5], out(6.8), is_blast_ring));
+    }
+}
+
+#[test]
+fn undo_renames_and_captions_carry_into_the_picture_the_subtitles_and_the_chapters() {
+    let mut skirmish = Skirmish::new();
+    skirmish.film_for(0.0, 4);
+    skirmish.shoot(2.0, true);
+    skirmish.battle.run(Command::Undo).unwrap();
+    // The second evening.
+    skirmish.film_for(100.0, 6);
+    skirmish.turn(100.5, 2);
+    skirmish.shoot(102.5, false);
+    let id = skirmish.explode(104.0, SPOTS[2]);
+    skirmish.battle.run(Command::Caption { id, text: "Boom".into() }).unwrap();
+    skirmish.happen(105.0, "", vec![Event::Renamed { piece: BOB, name: "Robert".into() }]);
+    let video = skirmish.video();
+    assert!((length(&video) - 10.0).abs() <= 0.2);
+    assert_eq!(frames(&video, [3.0, 7.2]).map(|frame| shows(&frame, along_the_shot()[0], is_shot_line)), [false, true]);
+    let subtitles = extract(&video, "srt");
+    assert!(
+        subtitles.contains("00:00:06,5")
+            && subtitles.contains("Ann shoots Robert. Miss.")
+            && subtitles.contains("Boom"),
+        "{subtitles}"
+    );
+    assert!(!subtitles.contains("dies"));
+    let chapters = extract(&video, "ffmetadata");
+    assert_eq!(
+        chapters.lines().filter_map(|line| line.strip_prefix("title=")).collect::<Vec<_>>(),
+        ["Red against Blue", "Turn 1", "Turn 2"]
+    );
+    assert!(chapters.contains("START=45"), "{chapters}");
+}
+
+#[test]
+fn typed_words_stay_text_in_subtitles_metadata_and_file_names() {
+    let mut skirmish = Skirmish::new();
+    skirmish.rename_with_malice();
+    skirmish.film_for(0.0, 4);
+    skirmish.shoot(2.0, true);
+    let video = skirmish.path("-y 100%d \"é\".MP4".replace('"', if cfg!(windows) { "'" } else { "\"" }).as_str());
+    skirmish.export(&Request { video: Some(video.clone()), ..Request::default() });
+    let stored = String::from_utf8_lossy(&fs::read(&video).unwrap()).into_owned();
+    for words in [
+        "<script>document.title='owned'</script> shoots =1+1 [url=x]\"Зоя\"[/url]",
+        "-y 100% ｛＼an8｝ ;#",
+        "{\\an8} ;#../Ωμέγα & שלום \\",
+    ] {
+        assert!(stored.contains(words), "{words}");
+    }
+    assert!(extract(&video, "ffmetadata").contains("title=Turn 1"));
+}
+
+#[test]
+fn with_footage_missing_stills_and_then_the_map_stand_in_and_a_note_says_so() {
+    let mut skirmish = Skirmish::new();
+    let footage = skirmish.film_for(0.0, 1);
+    skirmish.photograph(0.0, 150);
+    skirmish.shoot(0.5, true);
+    fs::remove_file(footage).unwrap();
+    let request = Request { clip: Some((skirmish.shoot(0.6, false), skirmish.path("clip.mp4"))), ..Request::default() };
+    let exported = skirmish.export(&request);
+    assert!(exported.notes[0].contains("footage/0.mp4 is missing"), "{:?}", exported.notes);
+    let [shot] = frames(&exported.files[0], [5.5]);
+    assert!((backdrop(&shot) - 150).abs() <= 3 && shows(&shot, along_the_shot()[0], is_shot_line));
+
+    fs::write(skirmish.battle.folder().join("stills/0.jpg"), "not a picture").unwrap();
+    skirmish.battle.log_take(seconds(0.0), battle::Take::Still("../outside.jpg".into()));
+    brikscope_media::save_still(&skirmish.path("outside.jpg"), &crate::skirmish::grey(9, seconds(0.0))).unwrap();
+    let exported = skirmish.export(&Request { report: Some(skirmish.path("report")), ..Request::default() });
+    assert!(exported.notes[1].starts_with("2 of the stills"), "{:?}", exported.notes);
+    let story = fs::read_to_string(skirmish.path("report/report.md")).unwrap();
+    assert!(
+        story.contains("map.png")
+            && story.contains("after.jpg")
+            && !story.contains("table.jpg")
+            && story.contains("are missing")
+    );
+}
+
+#[test]
+fn a_clip_is_fifteen_seconds_about_its_event_and_highlights_keep_a_star_live() {
+    let mut skirmish = Skirmish::new();
+    skirmish.film(0.0, (0..70).map(f64::from));
+    let kill = skirmish.shoot(25.0, true);
+    skirmish.battle.run(Command::StarAt { time: seconds(60.0), on: true }).unwrap();
+    let request = Request {
+        clip: Some((kill, skirmish.path("clip.mp4"))),
+        highlights: Some(skirmish.path("best.mp4")),
+        ..Request::default()
+    };
+    let [clip, best] = &skirmish.export(&request).files[..] else { unreachable!() };
+    assert!((length(clip) - 15.0).abs() <= 0.1);
+    assert_eq!(frames(clip, [7.9, 8.5]).map(|frame| shows(&frame, along_the_shot()[0], is_shot_line)), [false, true]);
+    // A title, the turn, the kill, the twenty seconds up to just after the star, and the score.
+    let star_ends = length(best) - 4.0;
+    assert!((30.0..32.0).contains(&length(best)), "{} s", length(best));
+    let [kill, early, late] = frames(best, [6.0, star_ends - 14.5, star_ends - 7.5]);
+    assert!(!shows(&kill, along_the_shot()[0], is_shot_line), "the kill is not zoomed");
+    assert!(
+        (backdrop(&early) - i32::from(level_at(48.0))).abs() <= 3
+            && (backdrop(&late) - i32::from(level_at(55.0))).abs() <= 3
+    );
+}
+
+#[test]
+fn a_crop_keeps_the_table_and_covers_lie_on_the_tags() {
+    let mut skirmish = Skirmish::new();
+    let table = Table::standard(TableSize::default());
+    let anchor = table.anchors().iter().map(|anchor| anchor.pose.at).find(|at| at.y.0 > 10.0 && at.y.0 < 26.0).unwrap();
+    skirmish.battle.run(Command::SetRig(Rig { table, cameras: Vec::new() })).unwrap();
+    let binding = Binding::new(skirmish.battle.game().piece(ANN).unwrap(), TagId(10), Mount::Behind);
+    skirmish.battle.run(Command::Bind(vec![binding])).unwrap();
+    skirmish.film_for(0.0, 3);
+    let styled = |style| {
+        let files =
+            skirmish.export(&Request { video: Some(skirmish.path("styled.mp4")), style, ..Request::default() }).files;
+        frames(&files[0], [2.5])
+    };
+    let ([plain], [covered]) = (styled(Style::default()), styled(Style { cover_tags: true, crop: false }));
+    let tag = SPOTS[0].stepped(Degrees(270.0), binding.offset.ahead).at_height(-binding.offset.up);
+    let is_red = |[red, green, ..]: [i32; 4]| red > green + 90;
+    assert!(shows(&covered, tag, is_red) && !shows(&plain, tag, is_red));
+    assert!(
+        shows(&covered, anchor, |[_, green, ..]| green > 150) && !shows(&plain, anchor, |[_, green, ..]| green > 150)
+    );
+    let [cropped] = styled(Style { crop: true, cover_tags: false });
+    let near = |x: f64| crate::skirmish::camera().project(Point::new(x, 0.0, 2.0)).unwrap().x;
+    assert!((f64::from(cropped.width()) - (near(48.0) - near(0.0))).abs() <= 3.0 && cropped.height() < plain.height());
+}
+
+#[test]
+fn a_cancelled_or_refused_export_leaves_what_was_there() {
+    let mut skirmish = Skirmish::new();
+    let footage = skirmish.film_for(0.0, 3);
+    skirmish.shoot(1.0, true);
+    fs::create_dir(skirmish.path("out")).unwrap();
+    let (video, page) = (skirmish.path("out/battle.mp4"), skirmish.path("out/report.html"));
+    [&video, &page].map(|path| fs::write(path, "good").unwrap());
+    let mut half_way =
+        |_: &str, share: f32| if share > 0.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    for request in [
+        Request { video: Some(video.clone()), ..Request::default() },
+        Request { report: Some(skirmish.path("out")), ..Request::default() },
+    ] {
+        assert_eq!(brikscope_media::export(&skirmish.battle, &request, &mut half_way), Err(Error::Cancelled));
+    }
+    assert_eq!([&video, &page].map(|path| fs::read_to_string(path).unwrap()), ["good"; 2]);
+    assert_eq!(fs::read_dir(skirmish.path("out")).unwrap().count(), 2);
+    for (path, cause) in [
+        (footage, "own footage"),
+        (skirmish.path("a.avi"), ".mp4"),
+        (skirmish.path("out"), "a folder"),
+        (page.join("a.mp4"), "in the way"),
+    ] {
+        let error = brikscope_media::export(
+            &skirmish.battle,
+            &Request { video: Some(path), ..Request::default() },
+            &mut half_way,
+        )
+        .unwrap_err();
+        assert!(error.is_input() && error.to_string().contains(cause), "{error}");
+    }
+}
