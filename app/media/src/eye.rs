@@ -11,7 +11,7 @@ const MAP_SCALE: f64 = 40.0;
 /// A crop keeps what stands this tall at the table's edge.
 const HEADROOM: Inches = Inches(2.0);
 /// A close-up shows at least this share of the wide view.
-const CLOSEST: f32 = 0.42;
+const CLOSEST: f32 = 0.36;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Eye {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use battle::overlay::{Colour, Drawing, Layout, Overlay, Pen, Rect};
 use image::RgbImage;
-use rules::{Game, Kind, Role, SideId};
+use rules::{Game, Guide, Kind, Role, SideId};
 use tabletop::Point;
 
 use crate::Error;
@@ -19,32 +19,36 @@ const GRID: f64 = 6.0;
 /// Writes the table as it stands, with how far each of `side`'s pieces can move and shoot.
 pub(crate) fn export(story: &Story, side: Option<SideId>, path: &Path) -> Result<Vec<PathBuf>, Error> {
     let (game, mut draft) = (&story.game, Draft::beside(path)?);
-    let mut overlay = story.table_overlay(&story.state(story.steps.len()), false, false);
-    for piece in
-        game.pieces().filter(|piece| side.is_some() && piece.side == side && piece.is_alive() && piece.aboard.is_none())
-    {
-        for guide in story.referee.sheet(game, piece.id).guides {
-            match guide.role {
-                Role::Move => overlay.shape(&guide.shape, Pen::solid(Colour::MOVE.faded(0.8), 1.1).filled(0.05)),
-                Role::Range => overlay.shape(&guide.shape, Pen::dashed(Colour::SHOT.faded(0.6), 1.0)),
-                _ => continue,
-            };
-        }
+    let own = game
+        .pieces()
+        .filter(|piece| side.is_some() && piece.side == side && piece.is_alive() && piece.aboard.is_none());
+    let guides: Vec<Guide> = own.flat_map(|piece| story.referee.sheet(game, piece.id).guides).collect();
+    let (mut reaches, mut heading) = (Overlay::new(), vec![story.title(), story.result()]);
+    for (role, pen, key) in [
+        (Role::Range, Pen::dashed(Colour::SHOT.faded(0.45), 1.0), "ranges are dashed"),
+        (Role::Move, Pen::solid(Colour::MOVE.faded(0.8), 1.1).filled(0.05), "moves are solid"),
+    ] {
+        let mut shapes = guides.iter().filter(|guide| guide.role == role).peekable();
+        heading.extend(shapes.peek().map(|_| format!("{}'s {key}", side_name(game, side))));
+        shapes.for_each(|guide| _ = reaches.shape(&guide.shape, pen));
     }
-    let key = side.map(|side| format!(" · {}: moves are solid, ranges dashed", side_name(game, Some(side))));
-    let heading = format!("{} · {}{}", story.title(), story.result(), key.unwrap_or_default());
-    draft.write(path, &png(&picture(game, overlay, &heading, 2000, &mut Painter::default()))?)?;
+    let overlay = story.table_overlay(&story.state(story.steps.len()), true, false);
+    draft.write(path, &png(&picture(game, reaches, overlay, &heading.join(" · "), 2000, &mut Painter::default()))?)?;
     draft.publish()
 }
 
-/// A map of `overlay` whose longer side is about `longest`, with every living piece named.
+/// A map of `overlay` whose longer side is about `longest`, with the terrain and every living piece named.
+/// What is `under` it is cut off at the table's edge.
 pub(crate) fn picture(
     game: &Game,
+    mut under: Overlay,
     mut overlay: Overlay,
     heading: &str,
     longest: u32,
     painter: &mut Painter,
 ) -> RgbImage {
+    under.map(game.settings().table);
+    overlay.terrain_names(game);
     for piece in game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none() && piece.kind != Kind::Object)
     {
         overlay.name(piece);
@@ -56,10 +60,19 @@ pub(crate) fn picture(
     let [width, height] = extent.size().map(|side| (side / across * longest as f32).max(200.0) as u32);
     let framing = Framing::around(extent, calibration::PictureSize::new(width, height));
     let (unit, bounds) = (scale(framing.size), framing.bounds());
-    let room = Rect { min: [0.0, 36.0 * unit], ..bounds };
-    let mut drawing = eye.draw(&overlay, framing, room, painter, &mut Layout::default());
+    let corners = game.settings().table.corners().into_iter().filter_map(|corner| eye.pixel(corner));
+    let cloth = Rect::around(corners.map(|pixel| framing.spot(pixel))).unwrap_or(bounds).grown(2.0 * unit);
+    let mut drawing = eye.draw(&under, framing, cloth, painter, &mut Layout::default());
+    for (min, max) in [
+        (bounds.min, [bounds.max[0], cloth.min[1]]),
+        (bounds.min, [cloth.min[0], bounds.max[1]]),
+        ([cloth.max[0], 0.0], bounds.max),
+        ([0.0, cloth.max[1]], bounds.max),
+    ] {
+        drawing.plate(Rect { min, max }, 0.0, Colour::INK);
+    }
     number_edges(game, &eye, framing, &mut drawing);
-    drawing.plate(Rect { max: [bounds.max[0], room.min[1]], ..bounds }, 0.0, Colour::INK);
+    drawing.marks.extend(eye.draw(&overlay, framing, cloth, painter, &mut Layout::default()).marks);
     let heading = painter.type_.fitted(heading, 16.0 * unit, bounds.max[0] * 0.94);
     drawing.text([bounds.centre()[0], 20.0 * unit], heading, 16.0 * unit, Colour::WHITE);
     painter.picture(&drawing, framing.size, Colour::INK)

@@ -68,7 +68,7 @@ pub(super) struct Label {
 
 impl Label {
     pub(super) fn new(anchor: impl Into<Anchor>, rank: Rank, rows: Vec<Vec<Span>>) -> Self {
-        Self { anchor: anchor.into(), rank, rows, plate: Colour::INK.faded(0.84), opacity: 1.0, swell: 1.0 }
+        Self { anchor: anchor.into(), rank, rows, plate: Colour::INK.faded(0.9), opacity: 1.0, swell: 1.0 }
     }
 
     /// The size of its text at scale 1.

@@ -14,7 +14,7 @@ use super::{Colour, Ends, Layer, Overlay, Pen};
 const MOST_DICE_SHOWN: usize = 8;
 const MOST_ROLLS_A_PIECE: usize = 3;
 /// With more lines or trails than this, their lengths are not written.
-const MOST_MEASURES: usize = 6;
+const MOST_MEASURES: usize = 3;
 
 /// Each part of a moment's entrance, from 0 before it to 1 after.
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl Overlay {
         let end = short_of(from, to, target.map_or(Inches::ZERO, |target| target.radius));
         let tip = from.towards(end, f64::from(cues.line));
         self.keep_line_clear(from, to);
-        self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::SHOT, 3.2));
+        self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::SHOT, 3.6));
         let radius = target.map_or(Inches(0.3), |target| target.radius) + Inches(0.25 + f64::from(1.0 - cues.line));
         self.reticle(Anchor { at: to, radius }, Pen::solid(Colour::SHOT.faded(cues.line), 2.4));
         if let Some(length) = length {
@@ -126,7 +126,7 @@ impl Overlay {
     fn blast(&mut self, centre: Point, rings: &[Inches], cues: Cues) {
         let reached = rings.last().map_or(Inches::ZERO, |&outer| outer * f64::from(cues.blast));
         for &radius in rings.iter().rev() {
-            let pen = Pen::solid(Colour::BLAST, 2.8).filled(0.17).faded(cues.blast.min(0.2) * 5.0);
+            let pen = Pen::solid(Colour::BLAST, 3.2).filled(0.24).faded(cues.blast.min(0.2) * 5.0);
             self.stroke(Layer::Guides, circle(centre, radius.min(reached)), Ends::Closed, pen);
         }
         let spike = |index: u32| {
@@ -203,7 +203,7 @@ fn verdict_colour(verdict: Verdict) -> Colour {
     }
 }
 
-/// `to hit ⚃ +1 = 5 need 3`, with as little arithmetic as tells the story.
+/// `⚃ +1 = 5 to hit need 3`, with as little arithmetic as tells the story.
 fn roll_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
     let dice = roll.dice.each().chain(std::iter::repeat(0)).zip(faces).map(|(sides, &face)| Span::Die { sides, face });
     let mut row: Vec<Span> = dice.take(MOST_DICE_SHOWN).collect();
@@ -215,7 +215,8 @@ fn roll_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
     };
     row.extend((!sum.is_empty()).then(|| Span::text(&sum, Colour::WHITE)));
     row.extend((!roll.purpose.is_empty()).then(|| Span::text(&roll.purpose, Colour::GREY)));
-    let needed = |need: i32| Span::text(&format!("{need}+"), if total >= need { Colour::GOOD } else { Colour::BAD });
+    let needed =
+        |need: i32| Span::text(&format!("need {need}"), if total >= need { Colour::GOOD } else { Colour::BAD });
     row.extend(roll.need.map(needed));
     row
 }

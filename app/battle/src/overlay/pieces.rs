@@ -77,7 +77,9 @@ impl Overlay {
                 overlay.badges(piece, &referee.sheet(game, piece.id).badges);
             }
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
-            if let (1.., Some(anchor)) = (riders, anchor(piece)) {
+            // A driver goes without saying.
+            let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));
+            if let Some(anchor) = anchor(piece).filter(|_| riders > drivers) {
                 overlay.say(anchor, Rank::Guide, &format!("{riders} aboard"), Colour::WHITE);
             }
         }

@@ -49,7 +49,7 @@ impl<'a> Graphics<'a> {
         let cell = (widest + 96.0).min(260.0).min((self.width - head - 24.0) / sides.len().max(1) as f32);
         let whole = head + cell * sides.len() as f32;
         let left = (self.width - whole) / 2.0;
-        self.plate(Rect::sized([left, 10.0], [whole, 40.0]), 9.0, Colour::INK.faded(0.88));
+        self.plate(Rect::sized([left, 10.0], [whole, 40.0]), 9.0, Colour::INK.faded(0.93));
         self.text([left + head / 2.0, 30.0], &turn, 16.0, Colour::WHITE);
         for (index, &side) in sides.iter().enumerate() {
             let rect = Rect::sized([left + head + cell * index as f32, 13.0], [cell - 3.0, 34.0]);
@@ -91,7 +91,7 @@ impl<'a> Graphics<'a> {
         self.plate(
             Rect::sized([(self.width - width) / 2.0 - 16.0, top], [width + 32.0, height]),
             9.0,
-            Colour::INK.faded(0.88),
+            Colour::INK.faded(0.93),
         );
         for (index, line) in lines.iter().enumerate() {
             self.text([self.width / 2.0, top + 20.0 + 26.0 * index as f32], line, EM, Colour::WHITE);

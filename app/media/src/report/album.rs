@@ -45,12 +45,12 @@ impl<'a> Album<'a> {
         let (story, mut figures) = (self.story, Vec::new());
         let state = story.state(steps.end);
         let events = || story.steps[steps.clone()].iter().flat_map(Step::events);
-        let dressed = |pictured: bool| {
-            let mut overlay = story.table_overlay(&state, pictured, self.style.cover_tags);
+        let dressed = |cover_tags: bool| {
+            let mut overlay = story.table_overlay(&state, true, cover_tags);
             events().for_each(|event| overlay.moved(&state.game, event, false));
             overlay
         };
-        let (over_picture, mut over_map) = (dressed(true), dressed(false));
+        let (over_picture, mut over_map) = (dressed(self.style.cover_tags), dressed(false));
         let backdrop = steps.end.checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
         if let (eye, Some(picture)) = self.look(backdrop) {
             let extent = eye.extent(self.style.crop);
@@ -59,7 +59,7 @@ impl<'a> Album<'a> {
             figures.push(self.figure("table.jpg", &format!("{title}: the table"), jpeg(&picture, QUALITY)?));
         }
         events().for_each(|event| over_map.fired(event));
-        let map = map::picture(&state.game, over_map, title, MAP_WIDTH, &mut self.painter);
+        let map = map::picture(&state.game, Overlay::new(), over_map, title, MAP_WIDTH, &mut self.painter);
         figures.push(self.figure("map.png", &format!("{title}: the map"), png(&map)?));
         Ok(figures)
     }
@@ -67,7 +67,8 @@ impl<'a> Album<'a> {
     /// Close-ups of step `index`: the attack as it is made, and what it left.
     pub(super) fn kill(&mut self, index: usize) -> Result<Vec<Figure>, Error> {
         let (story, step) = (self.story, &self.story.steps[index]);
-        let focus = story.focus(index);
+        let game = story.state(index).game;
+        let focus: Vec<Point> = step.deaths().filter_map(|(piece, _)| game.piece(piece)?.at()).collect();
         if focus.is_empty() {
             return Ok(Vec::new());
         }

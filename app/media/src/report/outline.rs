@@ -100,8 +100,11 @@ fn narrate(
 /// A side's heading and its roster, with pieces that are built alike on one line.
 fn army(story: &Story, side: SideId) -> [Block; 2] {
     let game = &story.game;
-    let pieces: Vec<&Piece> =
+    let mut pieces: Vec<&Piece> =
         game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object).collect();
+    pieces.sort_by_cached_key(|piece| {
+        game.pieces().position(|first| first.side == piece.side && first.design == piece.design)
+    });
     let row = |alike: &[&Piece]| {
         let names: Vec<String> = alike.iter().map(|piece| piece.name.clone()).collect();
         let lost = alike.iter().filter(|piece| !piece.is_alive()).count();

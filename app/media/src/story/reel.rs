@@ -138,18 +138,27 @@ impl Story {
         let Some(time) = self.steps.get(index).map(Step::time) else { return self.any_picture() };
         let stills = self.stills_around(index);
         let earlier = stills.iter().rev().find(|&&still| self.reel.stills[still].time <= time + SLACK);
+        // A later still would show a casualty already fallen.
+        let later = stills.first().filter(|_| self.steps[index].deaths().next().is_none());
         let still = |still: &usize| Backdrop::Still(*still);
-        earlier.map(still).or_else(|| self.frame_at(time)).or(stills.first().map(still)).unwrap_or(Backdrop::Map)
+        earlier
+            .or(later)
+            .map(still)
+            .or_else(|| self.frame_at(time))
+            .or(stills.first().map(still))
+            .unwrap_or(Backdrop::Map)
     }
 
     /// A picture of what step `index` left behind, taken before anyone moves on.
+    /// Stills come before footage, since only they are sure to have no hands in them.
     pub(crate) fn picture_after(&self, index: usize) -> Backdrop {
-        let time = self.steps[index].time();
-        let later = self.stills_around(index).into_iter().find(|&still| self.reel.stills[still].time > time + SLACK);
-        let next = self.steps[index + 1..].iter().find(|step| step.kind.is_some()).map(Step::time);
-        let wrecked = next.map_or(time + WRECKING, |next| next.min(time + WRECKING));
-        let frame = self.reel.footage_at(time).and_then(|take| self.frame_at(wrecked.min(self.reel.footage[take].end)));
-        later.map(Backdrop::Still).or(frame).unwrap_or_else(|| self.picture_at(index))
+        let (time, stills) = (self.steps[index].time(), self.stills_around(index));
+        let next = self.steps[index + 1..].iter().find(|step| step.kind.is_some()).map_or(Duration::MAX, Step::time);
+        let until = if self.steps[index].deaths().next().is_some() { Duration::MAX } else { next };
+        let later = stills.iter().find(|&&still| (time + SLACK..until).contains(&self.reel.stills[still].time));
+        let wrecked = |take: usize| self.frame_at(next.min(time + WRECKING).min(self.reel.footage[take].end));
+        let frame = self.reel.footage_at(time).filter(|_| stills.is_empty()).and_then(wrecked);
+        later.copied().map(Backdrop::Still).or(frame).unwrap_or_else(|| self.picture_at(index))
     }
 
     fn any_picture(&self) -> Backdrop {

@@ -1,0 +1,159 @@
+//! What recording and export cost at 1080p, in CPU time with ffmpeg's included. Linux only, for `/proc`.
+//!
+//! The pictures are the sample battle's clip at 30 frames a second: once as it is, and once with a webcam's noise.
+
+use std::error::Error;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs};
+
+use battle::{Battle, Take};
+use brikscope_media::{Recorder, Request};
+use calibration::Table;
+use rules::{Design, Dice, Event, PieceId, Placement, Roll, Settings, Side, SideId, Verdict};
+use tabletop::{Inches, Measured, TableSize};
+use vision::{Frame, Report, Tracker};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const SECONDS: u32 = 6;
+const RATE: u32 = 30;
+const CLIP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../live/sample/table.mp4");
+const EXPORT_SETTINGS: &str =
+    "-c:v libx264 -preset veryfast -crf 23 -force_key_frames expr:gte(t,n_forced*4) -movflags +faststart";
+/// Names the battle that this run, as a child of the real one, only exports.
+const CHILD: &str = "BRIKSCOPE_BENCH_BATTLE";
+
+fn main() -> Result<()> {
+    if let Some(battle) = env::var_os(CHILD) {
+        return export_and_print_memory(Path::new(&battle));
+    }
+    let folder = tempfile::tempdir()?;
+    for (name, filters) in [("noisy", "fps=30,noise=alls=4:allf=t"), ("clean", "fps=30")] {
+        let folder = folder.path().join(name);
+        let (footage, short) = (folder.join("footage.mp4"), folder.join("short"));
+        let jpegs = webcam_frames(&folder, filters)?;
+        let (report, live) = timed(|| track_and_record(&jpegs, &footage))?;
+        let a_frame = 1000.0 * live / jpegs.len() as f64;
+        println!(
+            "{name}: decoding, tracking and recording take {a_frame:.1} ms a frame, of the 66.7 ms that two cores have"
+        );
+        make_battle(&short, &footage, &report, 1)?;
+        let ((), plain) = timed(|| ffmpeg(&[], &footage, EXPORT_SETTINGS, &folder.join("plain.mp4")))?;
+        let (memory, annotated) = timed(|| export(&short))?;
+        println!("{name}: export takes {annotated:.2} s and plain ffmpeg {plain:.2} s: {:.2} times", annotated / plain);
+        if name == "clean" {
+            make_battle(&folder.join("long"), &footage, &report, 10)?;
+            let (more, annotated) = timed(|| export(&folder.join("long")))?;
+            let ratio = more / memory;
+            println!(
+                "{name}: ten times the length takes {annotated:.1} s and {more:.0} MB against {memory:.0} MB: {ratio:.2} times"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// What `work` gives, and the seconds of CPU that it and the children that it waited for took.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+    let spent = || -> Result<f64> {
+        let stat = fs::read_to_string("/proc/self/stat")?;
+        let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+        Ok(fields.skip(11).take(4).filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() / 100.0)
+    };
+    let before = spent()?;
+    Ok((work()?, spent()? - before))
+}
+
+fn ffmpeg(before: &[&str], input: &Path, options: &str, output: &Path) -> Result<()> {
+    let status = vision::ffmpeg()?
+        .args(["-v", "error"])
+        .args(before)
+        .arg("-i")
+        .arg(input)
+        .args(options.split(' '))
+        .arg(output)
+        .status()?;
+    if status.success() { Ok(()) } else { Err("ffmpeg failed".into()) }
+}
+
+/// A stretch of the clip in which a hand moves a piece, as a webcam would send it.
+fn webcam_frames(folder: &Path, filters: &str) -> Result<Vec<Vec<u8>>> {
+    fs::create_dir_all(folder)?;
+    ffmpeg(&["-ss", "7"], Path::new(CLIP), &format!("-t {SECONDS} -vf {filters} -q:v 3"), &folder.join("%d.jpg"))?;
+    (1..=SECONDS * RATE).map(|number| Ok(fs::read(folder.join(format!("{number}.jpg")))?)).collect()
+}
+
+fn track_and_record(jpegs: &[Vec<u8>], footage: &Path) -> Result<Report> {
+    let mut tracker = Tracker::new(Table::standard(TableSize::default()), vec![None]);
+    let recorder = Recorder::start_lossless(footage, Frame::decode("a frame", &jpegs[0])?.size())?;
+    let mut report = None;
+    for (count, jpeg) in (0..).zip(jpegs) {
+        let frame = Frame::decode("a frame", jpeg)?.at(Duration::from_secs(count) / RATE);
+        recorder.push(&frame, frame.time());
+        report = Some(tracker.track(&[frame]));
+    }
+    recorder.finish()?;
+    Ok(report.ok_or("no frames")?)
+}
+
+/// A battle with a piece at each sighting, and `footage` so many `times` over with a shot and a blast in each.
+fn make_battle(folder: &Path, footage: &Path, report: &Report, times: u32) -> Result<()> {
+    let mut battle = Battle::create(folder, Settings::new("freeplay"), 0)?;
+    ffmpeg(&["-stream_loop", &(times - 1).to_string()], footage, "-c copy", &folder.join("footage.mp4"))?;
+    battle
+        .log_take(Duration::ZERO, Take::Camera(Box::new(report.cameras[0].clone().ok_or("the table was not found")?)));
+    battle.log_take(Duration::ZERO, Take::Footage("footage.mp4".to_owned()));
+    let edit =
+        |battle: &mut Battle, events| battle.run(battle::Command::Edit { caption: "Someone shoots".into(), events });
+    edit(&mut battle, [0, 1].map(|id| Event::Side { id: SideId(id), side: Side::default() }).to_vec())?;
+    for (count, sighting) in (0..).zip(&report.sightings) {
+        let design = Design::new(battle.referee().catalogue().units[0].key.as_str(), &[]);
+        let mut piece =
+            battle.referee().recruit(battle.game(), &format!("Trooper {count}"), Some(SideId(count % 2)), design)?;
+        piece.placement = Some(Placement { pose: sighting.pose, error: sighting.error });
+        edit(&mut battle, vec![Event::Added { piece: Box::new(piece) }])?;
+    }
+    for count in 0..times {
+        let (attacker, target) = (PieceId(count + 1), PieceId(count + 2));
+        let at = |piece| battle.game().piece(piece).and_then(rules::Piece::at).ok_or("too few pieces were found");
+        let (from, to, mut roll) = (at(attacker)?, at(target)?, Roll::default());
+        (roll.purpose, roll.piece, roll.dice) = ("damage".to_owned(), Some(attacker), Dice::new(2, 6));
+        let distance = Measured { value: from.distance(to), error: Inches::ZERO };
+        let events = vec![
+            Event::Attack {
+                attacker,
+                target: Some(target),
+                weapon: String::new(),
+                from,
+                to,
+                distance,
+                p_hit: None,
+                p_kill: None,
+            },
+            Event::Blast { centre: to, rings: vec![Inches(2.0), Inches(4.0)] },
+            Event::Rolled { roll, faces: vec![3, 5], total: 8 },
+            Event::Outcome { piece: Some(target), verdict: Verdict::Hit, word: "Hit".to_owned() },
+        ];
+        battle.advance_to(Duration::from_secs((count * SECONDS + 1).into()));
+        edit(&mut battle, events)?;
+    }
+    Ok(())
+}
+
+/// Exports in a process of its own, and gives that one's peak memory in megabytes.
+fn export(battle: &Path) -> Result<f64> {
+    let output =
+        Command::new(env::current_exe()?).env(CHILD, battle).stderr(std::process::Stdio::inherit()).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1000.0)
+}
+
+fn export_and_print_memory(folder: &Path) -> Result<()> {
+    let request = Request { video: Some(folder.join("battle.mp4")), ..Request::default() };
+    brikscope_media::export(&Battle::read(folder)?, &request, &mut |_, _| ControlFlow::Continue(()))?;
+    let status = fs::read_to_string("/proc/self/status")?;
+    println!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).ok_or("no VmHWM")?);
+    Ok(())
+}
