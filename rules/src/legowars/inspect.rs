@@ -7,7 +7,7 @@ use super::menu::MODELLED;
 use super::profile::{Part, Profile};
 use super::stats::Class;
 use crate::spec::Read;
-use crate::{Army, Figures, Key, Objection, Phrase, Recruit};
+use crate::{Army, Figures, Objection, Phrase, Recruit};
 
 const SQUAD_SIZE: u32 = 5;
 const MEN_A_MECHANIC: u32 = 5;
