@@ -86,6 +86,10 @@ const DEEDS: &[&[Deed]] = &[
     deployment::DEEDS,
 ];
 
+fn printed() -> Document {
+    Document::new("the Tome's catalogue", include_str!("tome/catalogue.toml"))
+}
+
 /// The rules of one battle.
 struct Tome {
     book: Book,
@@ -98,11 +102,11 @@ struct Tome {
 impl Tome {
     fn open(settings: &Settings, edition: &'static dyn Edition) -> Result<Box<dyn Ruleset>, Problem> {
         let documents = [
-            Document::new("the Tome's catalogue", include_str!("tome/catalogue.toml")),
+            printed(),
             Document::new("the edition's catalogue", edition.catalogue()),
-            Document::new("the house rules", &settings.house_rules),
+            
         ];
-        let book = Book::read(&settings.rules, &documents)?;
+        let book = Book::read(&settings.rules, &documents, &Document::new("the house rules", &settings.house_rules))?;
         let (switches, limit) = (settings.switches.clone(), settings.limit);
         Ok(Box::new(Self { book, edition, switches, limit, tables: odds::Tables::default() }))
     }

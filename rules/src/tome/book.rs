@@ -276,10 +276,10 @@ struct File<U, W, G> {
 struct Drafts(Vec<(Key, Table)>);
 
 impl Book {
-    /// Reads `documents` in order, each adding to and changing those before it.
-    pub(super) fn read(ours: &Key, documents: &[Document]) -> Result<Self, Problem> {
+    /// Reads the `printed` catalogues and then the house rules, each adding to and changing those before it.
+    pub(super) fn read(ours: &Key, printed: &[Document], house_rules: &Document) -> Result<Self, Problem> {
         let [mut units, mut weapons, mut gear] = <[Drafts; 3]>::default();
-        for document in documents {
+        for (document, is_house_rule) in printed.iter().map(|it| (it, false)).chain([(house_rules, true)]) {
             document.check_version(VERSION)?;
             let file: File<Spanned<Table>, Spanned<Table>, Spanned<Table>> = document.toml()?;
             if let Some(theirs) = file.rules.filter(|theirs| theirs != ours && *theirs != "tome") {
@@ -288,9 +288,9 @@ impl Book {
             }
             // Read once more with types, so that a misspelt key is blamed on its own line.
             document.toml::<File<Unit, Weapon, Gear>>()?;
-            units.overlay(document, file.units)?;
-            weapons.overlay(document, file.weapons)?;
-            gear.overlay(document, file.gear)?;
+            units.overlay(document, file.units, is_house_rule)?;
+            weapons.overlay(document, file.weapons, is_house_rule)?;
+            gear.overlay(document, file.gear, is_house_rule)?;
         }
         let blame = |message: String| Problem { file: "house rules".to_owned(), line: None, message };
         let mut book = Self {
@@ -331,14 +331,14 @@ fn with_aliases(mut units: Vec<(Key, Unit)>) -> Shelf<Unit> {
 }
 
 impl Drafts {
-    fn overlay(&mut self, document: &Document, entries: BTreeMap<Key, Spanned<Table>>) -> Result<(), Problem> {
+    fn overlay(&mut self, document: &Document, entries: BTreeMap<Key, Spanned<Table>>, is_house_rule: bool) -> Result<(), Problem> {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_key(|(_, typed)| typed.span().start);
         for (key, typed) in entries {
             let start = typed.span().start;
             let changes = typed.into_inner().into_iter().map(|(name, value)| (Key::new(&name).to_string(), value));
             let changes: Table = changes.collect();
-            let mut draft = self.model(&key, &changes).map_err(|why| document.problem_at(start, why))?;
+            let mut draft = self.model(&key, &changes, is_house_rule).map_err(|why| document.problem_at(start, why))?;
             draft.extend(changes);
             if let Some(why) = out_of_bounds(&draft) {
                 return Err(document.problem_at(start, format!("{key}: {why}")));
@@ -353,10 +353,14 @@ impl Drafts {
     }
 
     /// What an entry starts from: the one that it is `like`, or else its own older self.
-    fn model(&self, key: &Key, changes: &Table) -> Result<Table, String> {
+    fn model(&self, key: &Key, changes: &Table, is_house_rule: bool) -> Result<Table, String> {
         let find = |wanted: &Key| self.0.iter().find(|(known, _)| known == wanted).map(|(_, draft)| draft.clone());
         let Some(like) = changes.get("like").and_then(toml::Value::as_str) else {
-            return Ok(find(key).unwrap_or_default());
+            // A new entry says what it is, so that a misspelt key is noticed.
+            let hint = || suggestion(key, self.0.iter().map(|(known, _)| known));
+            let fresh = (!is_house_rule || changes.contains_key("type")).then(Table::new);
+            let unknown = || format!("there is no \"{key}\"; {} To add it, give its type or what it is like", hint());
+            return find(key).or(fresh).ok_or_else(unknown);
         };
         let hint = || suggestion(like, self.0.iter().map(|(known, _)| known));
         let mut model =
@@ -392,6 +396,8 @@ fn out_of_bounds(draft: &Table) -> Option<String> {
             return too_many_dice(dice);
         }
         let number = value.as_float().or_else(|| Some(value.as_integer()? as f64))?;
-        (!(-LARGEST..=LARGEST).contains(&number)).then(|| format!("{name} is {number}; give a number within {LARGEST}"))
+        let is_signed = ["cost", "penalty", "usage", "cc-bonus", "rank", "armor", "skill", "damage"].contains(&name.as_str());
+let least = if is_signed { -LARGEST } else { 0.0 };
+(!(least..=LARGEST).contains(&number)).then(|| format!("{name} is out of bounds; give a number from {least} to {LARGEST}"))
     })
 }

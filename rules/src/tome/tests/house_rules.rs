@@ -1,0 +1,64 @@
+use super::*;
+
+#[test]
+fn a_house_rule_file_adds_and_changes_entries() {
+    let mut fight = RULES.deployed("");
+    let rules = "[weapons.Gyro-Pistol]\nRange = 30\n[weapons.blaster]\nlike = 'gyro-rifle'\ndamage = '3d6'\n[gear.boots]\ntype = 'worn'\npenalty = 2";
+    fight.adopt(rules).unwrap();
+    fight.ok("spawn Ann for Red at 5,5 with gyro-pistol, blaster, boots");
+    assert_eq!([fight.stat("Ann", "Gyro Pistol"), fight.stat("Ann", "Blaster"), fight.stat("Ann", "Move")], ["30 in, 2+, 1d6", "20 in, 3+, 3d6", "3 in"]);
+}
+
+#[test]
+fn t_4_8_a_second_troop_type_makes_ornaments_of_helmets() {
+    let mut fight = RULES.duel("with gyro-rifle, visored-helmet", "with cape", 5.0);
+    assert_eq!(fight.skill("Ann shoots Bob"), "2d6+1");
+    fight.adopt("[units.dinosaur]\nlike = 'spaceman'\narmor = '3d10'").unwrap();
+    assert_eq!(fight.skill("Ann shoots Bob"), "1d6");
+    assert_eq!(fight.referee.price(&design("spaceman visored-helmet powered-epaulets cape")).unwrap().each, 5.0);
+}
+
+#[test]
+fn a_flawed_house_rule_file_is_refused_with_its_line_and_a_remedy() {
+    for (rules, complaint) in [
+        ("[weapons.bow]\n\nrnage = 3", "line 3"),
+        ("[weapons.bow]\nrnage = 3", "\"range\""),
+        ("[weapons.gyro-pistl]\nrange = 3", "\"gyro-pistol\""),
+        ("[weapons.x]\nlike = 'crosbow'", "\"crossbow\""),
+        ("[weapons.bow]\ndamage = '90d100'", "too many dice"),
+        ("[weapons.bow]\nrange = 1e99", "give a number"),
+        ("[weapons.bow]\nrange = -3", "give a number"),
+        ("[units.spaceman]\nmove = nan", "give a number"),
+        ("version = 2", "version"),
+        ("rules = 'legowars'", "for legowars"),
+    ] {
+        let why = RULES.deployed("").adopt(rules).unwrap_err();
+        assert!(why.contains(complaint), "{rules}: {why}");
+    }
+}
+
+#[test]
+fn unknown_keys_and_unreadable_figures_get_a_remedy() {
+    for (words, complaint) in [
+        ("spacman", "\"spaceman\""),
+        ("spaceman gyro-rifel", "\"gyro-rifle\""),
+        ("spaceman bow+scope", "\"stabilizer-scope\""),
+        ("spaceman armour=5", "\"armor\""),
+        ("spaceman armor=lots", "not a dice expression"),
+        ("spaceman move=-1", "give a number"),
+        ("building-1 span=wide", "give inches"),
+        ("ground-small cabin=opn", "\"open\""),
+    ] {
+        let why = RULES.referee().price(&design(words)).unwrap_err().to_string();
+        assert!(why.contains(complaint), "{words}: {why}");
+    }
+}
+
+#[test]
+fn pieces_outlive_the_house_rule_that_made_them() {
+    let mut fight = RULES.battle("spawn Ann for Red at 10,10");
+    fight.adopt("[units.ogre]\nlike = 'spaceman'\n[weapons.log]\nlike = 'club'").unwrap();
+    fight.ok("spawn Og as ogre for Blue at 14,10 with log").adopt("").unwrap();
+    assert_eq!(fight.stat("Og", "Armor"), "0");
+    assert_eq!(fight.ok("Ann shoots Og dice 3 2").dead(), "Og");
+}
