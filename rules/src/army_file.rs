@@ -168,7 +168,11 @@ impl Listing {
         let key = Key::new(typed);
         let by_name = || among.iter().find(|listing| Key::new(&listing.name) == key);
         let by_letters = || among.iter().find(|listing| listing.key.replace('-', "") == key.replace('-', ""));
-        let found = among.iter().find(|listing| listing.key == key).or_else(by_name).or_else(by_letters);
+        let found = among
+            .iter()
+            .find(|listing| listing.key == key || listing.aliases.contains(&key))
+            .or_else(by_name)
+            .or_else(by_letters);
         found.ok_or_else(|| unknown(what, typed, among.iter().map(|listing| &listing.key)))
     }
 }

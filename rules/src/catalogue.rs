@@ -79,13 +79,15 @@ pub struct Listing {
     pub key: Key,
     /// Its name.
     pub name: String,
+    /// Other keys that files and commands accept for it.
+    pub aliases: Vec<Key>,
     /// The heading that it is listed under: `Guns`, `Flyers`.
     pub group: String,
     /// Its list price.
     pub cost: f64,
     /// Its figures in a few words: `12 in, 2+, 1d6`.
     pub summary: String,
-    /// For a unit, its one kind; for an item, the kinds that can carry it.
+    /// For a unit, its one kind; for an item, the kinds that can carry it, or none if it is not bought alone.
     pub kinds: Vec<Kind>,
     /// For an item, what can be attached to it.
     pub attachments: Vec<Choice>,

@@ -26,7 +26,8 @@ pub struct RulesetInfo {
 }
 
 /// Every ruleset.
-pub const RULESETS: &[RulesetInfo] = &[crate::tome::INFO, crate::tome::PROFESSIONALS, crate::legowars::INFO, crate::freeplay::INFO];
+pub const RULESETS: &[RulesetInfo] =
+    &[crate::tome::INFO, crate::tome::PROFESSIONALS, crate::legowars::INFO, crate::freeplay::INFO];
 
 /// What a design comes to under the rules.
 pub(crate) struct Blueprint {

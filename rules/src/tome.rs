@@ -40,7 +40,9 @@ mod tests;
 mod time_bomb;
 mod turn_marks;
 
-use text::{Document, Problem};
+use std::sync::{Arc, LazyLock};
+
+use text::{Document, Key, Problem};
 
 use self::attack::Attack;
 use self::book::Book;
@@ -49,6 +51,7 @@ use self::deed::{Deed, Objections};
 use self::edition::Edition;
 pub(crate) use self::professionals::INFO as PROFESSIONALS;
 use self::profile::Profile;
+use crate::odds::Cache;
 use crate::resolver::{Flow, Halt, Resolver};
 use crate::ruleset::{Blueprint, Ruleset};
 use crate::{
@@ -92,7 +95,7 @@ fn printed() -> Document {
 
 /// The rules of one battle.
 struct Tome {
-    book: Book,
+    book: Arc<Book>,
     edition: &'static dyn Edition,
     switches: Figures,
     limit: Option<f64>,
@@ -101,12 +104,13 @@ struct Tome {
 
 impl Tome {
     fn open(settings: &Settings, edition: &'static dyn Edition) -> Result<Box<dyn Ruleset>, Problem> {
-        let documents = [
-            printed(),
-            Document::new("the edition's catalogue", edition.catalogue()),
-            
-        ];
-        let book = Book::read(&settings.rules, &documents, &Document::new("the house rules", &settings.house_rules))?;
+        static PRINTED: LazyLock<Cache<Key, Result<Arc<Book>, Problem>>> = LazyLock::new(Cache::default);
+        let read = || {
+            let catalogues = [printed(), Document::new("the edition's catalogue", edition.catalogue())];
+            let house_rules = Document::new("the house rules", &settings.house_rules);
+            Book::read(&settings.rules, &catalogues, &house_rules).map(Arc::new)
+        };
+        let book = if settings.house_rules.is_empty() { PRINTED.get_or(&settings.rules, read) } else { read() }?;
         let (switches, limit) = (settings.switches.clone(), settings.limit);
         Ok(Box::new(Self { book, edition, switches, limit, tables: odds::Tables::default() }))
     }
@@ -194,10 +198,10 @@ impl Ruleset for Tome {
     fn card(&self, game: &Game, order: &Order) -> Card {
         match self.act(game, order) {
             Some((deed, act)) => {
-let mut card = (deed.card)(act);
-card.fields.extend(self.edition.questions(act));
-card
-}
+                let mut card = (deed.card)(act);
+                card.fields.extend(self.edition.questions(act));
+                card
+            }
             None => sequence::card(self.view(game), order),
         }
     }

@@ -53,7 +53,7 @@ const OPTIONS: &[&str] = &[
 
 const ATTACK: Deed = Deed {
     key: verbs::ATTACK,
-    aliases: &["shoot", "fire", "strike", "hit", "bomb", "launch", "stick"],
+    aliases: &["shoot", "fire", "hit", "launch"],
     options: OPTIONS,
     help: "Attacks with a weapon, in the way that it and the distance call for.",
     timing: Timing::Special,
@@ -63,8 +63,14 @@ const ATTACK: Deed = Deed {
     perform: perform::perform,
 };
 
+/// A word for an attack that also picks its weapon. Offers name the weapon, so only orders files need these.
+const TYPED: Deed = Deed { aliases: &[], offer: |_, _, _| Vec::new(), ..ATTACK };
+
 pub(super) const DEEDS: &[Deed] = &[
     ATTACK,
+    Deed { key: "strike", help: "Attacks hand to hand.", ..TYPED },
+    Deed { key: "stick", help: "Sticks a time bomb on something.", ..TYPED },
+    Deed { key: "bomb", help: "Drops a bomb from a flyer's path.", ..TYPED },
     Deed { key: "throw", aliases: &[], help: "Throws any carried thing.", offer: card::offer_throws, ..ATTACK },
     Deed { key: "drop-on", aliases: &[], help: "Drops a load from a height.", offer: card::offer_drops, ..ATTACK },
     Deed { key: "charge", aliases: &[], help: "Couches a spear or lance.", offer: card::offer_charges, ..ATTACK },
@@ -483,20 +489,24 @@ fn unfitness(act: Act<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
     let is_unsuited = match order.verb.as_str() {
         "throw" => !arm.weapon.thrown,
         "charge" => arm.weapon.breaks_over.is_none(),
-        _ if arm.is(Class::Close) && is_touching => false,
+        "strike" => !arm.is(Class::Close),
+        "stick" => !arm.is(Class::TimeBomb),
+        "bomb" => !arm.is(Class::Bomb),
+        _ if is_touching && (arm.is(Class::Close) || arm.is(Class::TimeBomb)) => false,
         _ => is_locked || !(arm.weapon.thrown || span.is_within(arm.range)),
     };
     let is_spent = arm.slot.is_some_and(|slot| actor.marks.get(&FIRED).contains(&slot));
     let is_off_arc = order.target.is_some_and(|target| !check::bears(view, actor, arm, target));
-    [is_spent, is_off_arc, is_unsuited, arm.slot.is_none(), arm.weapon.family.explodes()]
+    [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes()]
 }
 
 fn mode(act: Act<'_>, means: Means<'_>, target: Target, span: Span) -> Mode {
     let arm = match (act.order.verb.as_str(), means) {
         ("drop-on", _) => return Mode::Drop,
         ("charge", Means::Arm(_)) => return Mode::Charge,
-        (verbs::ATTACK, Means::Arm(arm)) => arm,
-        _ => return Mode::Throw,
+        ("strike", Means::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
+        ("throw", _) | (_, Means::Gear(_) | Means::Load(_)) => return Mode::Throw,
+        (_, Means::Arm(arm)) => arm,
     };
     match arm.weapon.family {
         Class::Gun | Class::Missile | Class::Laser | Class::Ballistic => Mode::Shot,

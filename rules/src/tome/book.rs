@@ -331,7 +331,12 @@ fn with_aliases(mut units: Vec<(Key, Unit)>) -> Shelf<Unit> {
 }
 
 impl Drafts {
-    fn overlay(&mut self, document: &Document, entries: BTreeMap<Key, Spanned<Table>>, is_house_rule: bool) -> Result<(), Problem> {
+    fn overlay(
+        &mut self,
+        document: &Document,
+        entries: BTreeMap<Key, Spanned<Table>>,
+        is_house_rule: bool,
+    ) -> Result<(), Problem> {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_key(|(_, typed)| typed.span().start);
         for (key, typed) in entries {
@@ -396,8 +401,10 @@ fn out_of_bounds(draft: &Table) -> Option<String> {
             return too_many_dice(dice);
         }
         let number = value.as_float().or_else(|| Some(value.as_integer()? as f64))?;
-        let is_signed = ["cost", "penalty", "usage", "cc-bonus", "rank", "armor", "skill", "damage"].contains(&name.as_str());
-let least = if is_signed { -LARGEST } else { 0.0 };
-(!(least..=LARGEST).contains(&number)).then(|| format!("{name} is out of bounds; give a number from {least} to {LARGEST}"))
+        let is_signed =
+            ["cost", "penalty", "usage", "cc-bonus", "rank", "armor", "skill", "damage"].contains(&name.as_str());
+        let least = if is_signed { -LARGEST } else { 0.0 };
+        (!(least..=LARGEST).contains(&number))
+            .then(|| format!("{name} is out of bounds; give a number from {least} to {LARGEST}"))
     })
 }

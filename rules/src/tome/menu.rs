@@ -18,8 +18,8 @@ const SWITCHES: [(&str, &str, &str); 6] = [
 
 pub(super) fn catalogue(tome: &Tome) -> Catalogue {
     let book = &tome.book;
-    let weapons = book.weapons.iter().filter(|(key, _)| **key != "fist").map(|(key, row)| weapon(tome, key, row));
-    let gear = book.gear.iter().filter(|(_, gear)| !gear.fit.is_attachment()).map(|(key, row)| gear(key, row));
+    let weapons = book.weapons.iter().map(|(key, row)| weapon(tome, key, row));
+    let gear = book.gear.iter().map(|(key, row)| gear(key, row));
     let switches = SWITCHES.iter().map(|(key, label, help)| Field::toggle(key, *label, false).help(*help));
     let trooper = book.units.entry("spaceman").map_or("spaceman", |(key, _)| key);
     let mut units: Vec<Listing> = book.units.keys().filter(|key| **key != "loose").map(|key| unit(tome, key)).collect();
@@ -54,6 +54,7 @@ fn unit(tome: &Tome, key: &Key) -> Listing {
     Listing {
         key: key.clone(),
         name: profile.unit.name.clone(),
+        aliases: profile.unit.aliases.clone(),
         group: group.to_owned(),
         cost: line.each,
         summary: line.summary,
@@ -132,6 +133,7 @@ fn vehicle_fields(profile: Profile<'_>) -> Vec<Field> {
 fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
     let (group, kinds): (_, &[Kind]) = match weapon.family {
         Class::Gun => ("Guns", &[Kind::Figure, Kind::Vehicle, Kind::Flyer, Kind::Building]),
+        Class::Close if *key == "fist" => ("Close combat", &[]),
         Class::Close | Class::Lance => ("Close combat", &[Kind::Figure, Kind::Vehicle]),
         Class::Grenade | Class::TimeBomb => ("Explosives", &[Kind::Figure]),
         Class::Missile | Class::Laser | Class::Ballistic => {
@@ -144,6 +146,7 @@ fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
     Listing {
         key: key.clone(),
         name: weapon.name.clone(),
+        aliases: Vec::new(),
         group: group.to_owned(),
         cost: weapon.cost,
         summary: tome.book.plain_arm(key).map(|arm| arm.summary()).unwrap_or_default(),
@@ -189,6 +192,7 @@ fn gear(key: &Key, gear: &Gear) -> Listing {
     let (group, kinds): (_, &[Kind]) = match gear.fit {
         Fit::Vehicle => ("Fittings", &[Kind::Vehicle, Kind::Flyer]),
         Fit::Base => ("Fittings", &[Kind::Building]),
+        fit if fit.is_attachment() => ("Attachments", &[]),
         _ => ("Equipment", &[Kind::Figure]),
     };
     let none = Dice::default();
@@ -203,6 +207,7 @@ fn gear(key: &Key, gear: &Gear) -> Listing {
     Listing {
         key: key.clone(),
         name: gear.name.clone(),
+        aliases: Vec::new(),
         group: group.to_owned(),
         cost: gear.cost,
         summary: effects.into_iter().flatten().collect::<Vec<_>>().join(", "),

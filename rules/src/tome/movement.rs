@@ -218,7 +218,7 @@ fn check_mover(act: Act<'_>, found: &mut Objections) {
         match actor.marks.get(&HALTED) {
             Some(Halted::Unloaded) => found.add("T-13.9", "it has unloaded troops this turn"),
             Some(Halted::UnderRepair) => found.add("P-7.3", "a mechanik is working on it"),
-Some(Halted::Crashed) => found.add("T-15.1", "a collision has stopped it"),
+            Some(Halted::Crashed) => found.add("T-15.1", "a collision has stopped it"),
             None => {}
         }
     }

@@ -142,7 +142,8 @@ impl Edition for Professionals {
         design::describe(view, piece, sheet);
         medik::describe(view, piece, sheet);
         if piece.is_alive() {
-            let others = [scout::describe, synthetik::describe, mechanik::describe, kamikaze::describe, ninja::describe];
+            let others =
+                [scout::describe, synthetik::describe, mechanik::describe, kamikaze::describe, ninja::describe];
             others.into_iter().for_each(|describe| describe(view, piece, sheet));
             contact::describe(view, piece, sheet);
         }

@@ -124,7 +124,7 @@ impl Attack<'_> {
             card.fields.push(crate::tome::menu::number("stories", "Stories", self.hit.damage.times));
         }
         card.notes.extend(self.fate_note());
-        
+
         card
     }
 

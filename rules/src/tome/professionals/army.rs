@@ -14,7 +14,9 @@ pub(super) fn inspect(roster: Roster<'_>, found: &mut Objections) {
         check_kit(unit, profile, found);
         check_fittings(unit, profile, found);
         scout::check_loadout(unit, profile, found);
-        found.when(*profile.key == "timmy" && !roster.is_on("timmies"), "P-2.6", || about(unit, "needs the timmies switch"));
+        found.when(*profile.key == "timmy" && !roster.is_on("timmies"), "P-2.6", || {
+            about(unit, "needs the timmies switch")
+        });
         let is_armed = profile.build().is_vehicle() && profile.arms().next().is_some();
         let lacks_pilot = is_armed && roster.crew(unit).next().is_some_and(|(_, driver)| !driver.has("piloting"));
         found.when(lacks_pilot, "P-6.5", || about(unit, "is armed, so a pilot must drive it"));
@@ -76,21 +78,27 @@ fn check_ratios(roster: Roster<'_>, found: &mut Objections) {
 fn check_company(roster: Roster<'_>, found: &mut Objections) {
     for (unit, profile) in roster.entries() {
         let is_with = |other: &Recruit| {
-            (unit.squad.is_some() && other.squad == unit.squad) || (unit.aboard.is_some() && other.aboard == unit.aboard)
+            (unit.squad.is_some() && other.squad == unit.squad)
+                || (unit.aboard.is_some() && other.aboard == unit.aboard)
         };
         let has_human = roster.entries().any(|(other, mate)| is_with(other) && synthetik::is_human(mate));
         found.when(profile.has(synthetik::SPECIALTY) && !has_human, "P-6.2", || about(unit, "needs a human beside it"));
-        found.when(profile.has(kamikaze::SPECIALTY) && unit.squad.is_some(), "P-10.3", || about(unit, "is deployed alone"));
+        found.when(profile.has(kamikaze::SPECIALTY) && unit.squad.is_some(), "P-10.3", || {
+            about(unit, "is deployed alone")
+        });
     }
 }
 
 /// P-12.6: every squad and officer but one answers to somebody of higher rank.
 fn check_chain(roster: Roster<'_>, found: &mut Objections) {
     let commander = |profile: Profile<'_>| profile.design.figures.get("commander").map(|name| Key::new(name));
-    let on_foot = || roster.entries().filter(|(unit, it)| it.build() == Build::Troop && !it.unit.civilian && unit.aboard.is_none());
+    let on_foot = || {
+        roster.entries().filter(|(unit, it)| it.build() == Build::Troop && !it.unit.civilian && unit.aboard.is_none())
+    };
     let mut leaderless: Vec<&str> = Vec::new();
     for (unit, profile) in on_foot().filter(|(_, profile)| !profile.has(kamikaze::SPECIALTY)) {
-        let mates = on_foot().filter(|(other, _)| unit.squad.is_some() && other.squad == unit.squad).map(|(_, mate)| mate);
+        let mates =
+            on_foot().filter(|(other, _)| unit.squad.is_some() && other.squad == unit.squad).map(|(_, mate)| mate);
         let Some(name) = std::iter::once(profile).chain(mates).find_map(commander) else {
             leaderless.push(unit.squad.as_deref().unwrap_or(&unit.name));
             continue;
@@ -109,6 +117,7 @@ fn check_chain(roster: Roster<'_>, found: &mut Objections) {
     }
     leaderless.sort_unstable();
     leaderless.dedup();
-    let text = || format!("only the commander-in-chief has no commander, but these have none: {}", leaderless.join(", "));
+    let text =
+        || format!("only the commander-in-chief has no commander, but these have none: {}", leaderless.join(", "));
     found.when(leaderless.len() > 1, "P-12.6", || Phrase::literal(&text()));
 }

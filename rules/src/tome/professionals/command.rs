@@ -43,7 +43,9 @@ pub(super) const DEEDS: &[Deed] = &[
         options: &["what"],
         help: "Notes the order that a squad keeps to if it is cut off.",
         timing: Timing::Turn,
-        offer: |view, piece, order| offer_if(has_chain(view) && commander(view, piece).is_some(), "Note its orders", order, Aim::Nothing),
+        offer: |view, piece, order| {
+            offer_if(has_chain(view) && commander(view, piece).is_some(), "Note its orders", order, Aim::Nothing)
+        },
         object: |act, found| found.when(is_cut_off(act.view, act.actor), "P-12.7", || "no order can reach it"),
         card: |act| Card {
             fields: vec![Field::new("what", "Its orders", Input::Words, act.words("what").unwrap_or_default())],
@@ -133,7 +135,8 @@ fn is_by_message(act: Act<'_>) -> bool {
 
 fn offer_succession(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let is_officer = |it: &Piece| has_chain(view) && rank(view.profile(it)) > 0;
-    let fallen = view.game.pieces().filter(|it| !it.is_alive() && it.side == piece.side && is_officer(piece) && is_officer(it));
+    let fallen =
+        view.game.pieces().filter(|it| !it.is_alive() && it.side == piece.side && is_officer(piece) && is_officer(it));
     let offer = |officer: &Piece| {
         let order = order.clone().at(officer.id);
         let order = if view.touches(piece, officer.id) { order } else { order.option("by-message", "on") };
@@ -157,7 +160,12 @@ fn succeed(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     if !is_by_message(act) || is_known(act.actor, play)? {
         for trooper in subordinates(act.view, fallen) {
             let is_himself = act.squad(trooper).any(|mate| mate.id == act.actor.id);
-            pledge(act.view, trooper, if is_himself { Allegiance::Independent } else { Allegiance::To(act.actor.id) }, play);
+            pledge(
+                act.view,
+                trooper,
+                if is_himself { Allegiance::Independent } else { Allegiance::To(act.actor.id) },
+                play,
+            );
         }
     }
     Ok(())

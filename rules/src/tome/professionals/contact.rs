@@ -62,12 +62,17 @@ struct Group<'a> {
 impl<'a> Group<'a> {
     fn of(view: View<'a>, member: &'a Piece) -> Self {
         let members: Vec<&Piece> = view.squad(member).collect();
-        let signals = || members.iter().flat_map(|it| view.profile(it).gear()).map(|(_, gear)| gear).filter(|it| it.signals);
+        let signals =
+            || members.iter().flat_map(|it| view.profile(it).gear()).map(|(_, gear)| gear).filter(|it| it.signals);
         // P-12.3: vehicles, computer banks and emplacements have radios built in.
         let is_wired = |it: &&Piece| {
             let is_in_vehicle = view.carrier(it).is_some_and(|carrier| view.is_vehicle(carrier));
             let is_post = |post: &Piece| view.banks(post) > 0 || view.profile(post).arms().next().is_some();
-            is_in_vehicle || view.game.buildings().any(|post| view.are_allies(it, post) && is_post(post) && view.touches(it, post.id))
+            is_in_vehicle
+                || view
+                    .game
+                    .buildings()
+                    .any(|post| view.are_allies(it, post) && is_post(post) && view.touches(it, post.id))
         };
         Self {
             has_radio: members.iter().any(|it| view.profile(it).has_radio() || is_wired(it)),
@@ -104,7 +109,8 @@ fn groups(view: View<'_>, side: SideId) -> Vec<Group<'_>> {
 fn in_contact<'a>(view: View<'a>, groups: &[Group<'a>]) -> Vec<bool> {
     let has_chain = Organisation::of(view.tome) == Organisation::Battalions;
     let superiors: Vec<_> = groups.iter().map(|group| command::commander(view, group.members[0])).collect();
-    let is_source = |(group, superior): (&Group<'_>, &Option<&Piece>)| if has_chain { superior.is_none() } else { group.has_radio };
+    let is_source =
+        |(group, superior): (&Group<'_>, &Option<&Piece>)| if has_chain { superior.is_none() } else { group.has_radio };
     let mut reached: Vec<bool> = groups.iter().zip(&superiors).map(is_source).collect();
     let mut fresh: Vec<usize> = (0..groups.len()).filter(|&place| reached[place]).collect();
     while let Some(source) = fresh.pop().map(|place| &groups[place]) {

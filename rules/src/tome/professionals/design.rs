@@ -30,7 +30,8 @@ pub(super) fn fields(profile: Profile<'_>) -> Vec<Field> {
     let prefab = Field::toggle("prefab", "Prefabricated", false).help("Half price, and weak until it is mortared.");
     match profile.build() {
         Build::Troop => {
-            let specialties = SPECIALTIES.iter().map(|(key, _)| Field::toggle(key, Key::new(key).title(), profile.has(key)));
+            let specialties =
+                SPECIALTIES.iter().map(|(key, _)| Field::toggle(key, Key::new(key).title(), profile.has(key)));
             let own = [number("power", "Power", profile.power()), number("feats", "Feats a turn", profile.feats())];
             own.into_iter().chain(specialties).chain([commander]).collect()
         }
@@ -44,7 +45,8 @@ pub(super) fn fields(profile: Profile<'_>) -> Vec<Field> {
 /// Move, Armor, Skill and close-combat bonus without gear, dice counting at their means.
 fn figures(profile: Profile<'_>) -> [f64; 4] {
     let (unit, armor) = (profile.unit, profile.base_armor());
-    let (skill, bonus) = (profile.figure("skill").unwrap_or(unit.skill), profile.figure("cc-bonus").unwrap_or(unit.cc_bonus));
+    let (skill, bonus) =
+        (profile.figure("skill").unwrap_or(unit.skill), profile.figure("cc-bonus").unwrap_or(unit.cc_bonus));
     [profile.base_move(), armor.mean(), skill.mean(), bonus.into()]
 }
 

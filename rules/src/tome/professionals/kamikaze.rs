@@ -47,7 +47,8 @@ fn next_to_explode(play: &Play<'_, '_>) -> Option<Piece> {
         Event::Became { piece, condition: Condition::Dead, .. } => play.game.piece(*piece),
         _ => None,
     };
-    let is_primed = |body: &&Piece| !body.is_alive() && play.tome.profile(body).has(SPECIALTY) && !body.marks.get(&EXPLODED);
+    let is_primed =
+        |body: &&Piece| !body.is_alive() && play.tome.profile(body).has(SPECIALTY) && !body.marks.get(&EXPLODED);
     play.events.iter().filter_map(died).find(is_primed).cloned()
 }
 

@@ -21,7 +21,8 @@ fn is_creature_or_machine(piece: &Piece) -> bool {
 
 /// Whoever would do the harm of a shove or a ram.
 fn aggressor(act: Act<'_>) -> Option<&Piece> {
-    let is_violent = matches!(act.order.verb.as_str(), "shove" | "ram") && act.subject().is_some_and(is_creature_or_machine);
+    let is_violent =
+        matches!(act.order.verb.as_str(), "shove" | "ram") && act.subject().is_some_and(is_creature_or_machine);
     is_violent.then(|| act.driver(act.actor).unwrap_or(act.actor))
 }
 
@@ -37,7 +38,8 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
     let is_timmy = |piece: &Piece| piece.design.unit == "timmy";
     if view.tome.is_on("timmies") && !is_timmy(gunner) && !attack.victim.is_some_and(is_timmy) {
         // The technik who leads them joins in only once others attack.
-        let is_led = |timmy: &Piece| view.profile(gunner).has(super::technik::SPECIALTY) && view.are_allies(gunner, timmy);
+        let is_led =
+            |timmy: &Piece| view.profile(gunner).has(super::technik::SPECIALTY) && view.are_allies(gunner, timmy);
         let mut seen = view.troopers().filter(|it| is_timmy(it) && it.placement.is_some() && !is_led(it));
         if let Some(timmy) = seen.find(|timmy| Sight::between(view.game, actor, timmy) != Sight::Blocked) {
             found.add("P-2.6", format!("must attack {} first", timmy.id));

@@ -63,7 +63,8 @@ impl Workshop {
     }
 
     pub(super) fn field(self, act: Act<'_>) -> Option<Field> {
-        (self.bonus.count() > 0).then(|| Field::toggle("d4", "Bay +1d4, not 1d6-1", act.order.toggle("d4") != Some(false)))
+        (self.bonus.count() > 0)
+            .then(|| Field::toggle("d4", "Bay +1d4, not 1d6-1", act.order.toggle("d4") != Some(false)))
     }
 
     /// P-7.2. Each die is rolled alone, since its sixes count.
@@ -90,9 +91,17 @@ struct Fault {
 fn faults(view: View<'_>, vehicle: &Piece) -> Vec<Fault> {
     let troubles = vehicle.marks.get(&TROUBLES);
     let systems = REPAIRABLE.into_iter().filter(|(row, _)| troubles.iter().any(|trouble| trouble.row == *row));
-    let systems = systems.map(|(row, needs_part)| Fault { row, needs_part, weapon: None, choice: Choice::new(row.key(), row.label()) });
-    let weapons = vehicle.marks.get(&LOST_WEAPONS).into_iter().enumerate().map(|(place, (row, item))| {
-        Fault { row, needs_part: true, weapon: Some(place), choice: Choice::new(&item.key, view.tome.book.item_name(&item.key)) }
+    let systems = systems.map(|(row, needs_part)| Fault {
+        row,
+        needs_part,
+        weapon: None,
+        choice: Choice::new(row.key(), row.label()),
+    });
+    let weapons = vehicle.marks.get(&LOST_WEAPONS).into_iter().enumerate().map(|(place, (row, item))| Fault {
+        row,
+        needs_part: true,
+        weapon: Some(place),
+        choice: Choice::new(&item.key, view.tome.book.item_name(&item.key)),
     });
     systems.chain(weapons).collect()
 }
@@ -132,7 +141,11 @@ const NO_FAULT: &str = "it has no such damage that can be repaired";
 fn check(act: Act<'_>, found: &mut Objections) {
     Workshop::check(act, found);
     let Some(vehicle) = act.touched("P-7.3", found) else { return };
-    found.when(vehicle.marks.get(&MOVED) > Inches::ZERO || act.is_airborne(vehicle), "P-7.3", || "it has moved this turn");
+    found.when(
+        vehicle.marks.get(&MOVED) > Inches::ZERO || act.is_airborne(vehicle),
+        "P-7.3",
+        || "it has moved this turn",
+    );
     found.when(!vehicle.is_alive(), "P-7.4", || "it is past repair");
     found.when(vehicle.condition == Condition::Down, "P-7.4", || "it must be righted first");
     let Some(fault) = fault(act) else { return found.add("P-7.4", NO_FAULT) };
@@ -177,9 +190,12 @@ fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     sheet.stats.extend(spares(view, piece).map(|left| ("Spare parts".to_owned(), left.to_string())));
     if view.profile(piece).has(SPECIALTY) {
-        let own = view.living().filter(|it| view.is_vehicle(it) && view.are_allies(piece, it) && !faults(view, it).is_empty());
+        let own = view
+            .living()
+            .filter(|it| view.is_vehicle(it) && view.are_allies(piece, it) && !faults(view, it).is_empty());
         for vehicle in own {
-            let is_near = view.is_within(piece, vehicle, sheet.move_left.unwrap_or_default() + crate::tome::context::REACH);
+            let is_near =
+                view.is_within(piece, vehicle, sheet.move_left.unwrap_or_default() + crate::tome::context::REACH);
             let (role, label) = if is_near { (Role::Link, "in reach") } else { (Role::Warning, "needs repair") };
             sheet.guides.extend(link(role, piece, vehicle, label));
         }

@@ -11,7 +11,10 @@ use crate::tome::deed::{Deed, Objections, Timing, titled, whole};
 use crate::tome::odds::percent;
 use crate::tome::sheet::badge;
 use crate::tome::turn_marks::{ATTACKED, BUSY};
-use crate::{Card, Condition, Dice, Event, Field, Kind, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status, Tone, Verdict};
+use crate::{
+    Card, Condition, Dice, Event, Field, Kind, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status, Tone,
+    Verdict,
+};
 
 pub(super) const SPECIALTY: &str = "medikal-training";
 
@@ -66,12 +69,18 @@ pub(super) const DEEDS: &[Deed] = &[
         help: "Takes the console of an enemy patient's sickbed, which kills him.",
         timing: Timing::Long,
         offer: |view, piece, order| {
-            let bedded = view.game.pieces().filter(|body| body.marks.get(&BED).is_some() && view.are_enemies(piece, body));
+            let bedded =
+                view.game.pieces().filter(|body| body.marks.get(&BED).is_some() && view.are_enemies(piece, body));
             bedded.map(|body| whole(format!("Take the console of {}", body.id), order.clone().at(body.id))).collect()
         },
         object: |act, found| {
-            let base = act.subject().filter(|body| act.are_enemies(act.actor, body)).and_then(|body| body.marks.get(&BED));
-            found.when(!base.is_some_and(|base| act.touches(act.actor, base)), "P-8.6", || "touch an enemy patient's base");
+            let base =
+                act.subject().filter(|body| act.are_enemies(act.actor, body)).and_then(|body| body.marks.get(&BED));
+            found.when(
+                !base.is_some_and(|base| act.touches(act.actor, base)),
+                "P-8.6",
+                || "touch an enemy patient's base",
+            );
         },
         card: |act| titled(format!("{} takes the console of {}", act.actor.id, act.target_name())),
         perform: |act, play| {
@@ -88,7 +97,10 @@ fn patient(piece: &Piece) -> Option<Patient> {
 /// P-8.1, P-8.3, P-2.6: whether a medik could do anything for it.
 fn is_mendable(view: View<'_>, piece: &Piece) -> bool {
     let profile = view.profile(piece);
-    piece.kind == Kind::Figure && synthetik::is_human(profile) && !profile.has(kamikaze::SPECIALTY) && *profile.key != "timmy"
+    piece.kind == Kind::Figure
+        && synthetik::is_human(profile)
+        && !profile.has(kamikaze::SPECIALTY)
+        && *profile.key != "timmy"
 }
 
 /// How many of his side's turns are left for treating a body in the field, this one included.
@@ -106,7 +118,8 @@ fn offer_for(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Of
 /// P-8.4, P-8.5: a base of his own side that the body is in or at, with a free bed.
 fn free_bed<'a>(view: View<'a>, body: &'a Piece) -> Option<&'a Piece> {
     let taken = |base: &Piece| view.game.pieces().filter(|other| other.marks.get(&BED) == Some(base.id)).count();
-    let has_room = |base: &&'a Piece| view.profile(base).carries("sickbay") && view.profile(base).count("sickbed") > taken(base);
+    let has_room =
+        |base: &&'a Piece| view.profile(base).carries("sickbay") && view.profile(base).count("sickbed") > taken(base);
     view.game.buildings().filter(|base| base.side == body.side && view.touches(body, base.id)).find(has_room)
 }
 
@@ -122,7 +135,11 @@ fn check_treatment(act: Act<'_>, found: &mut Objections) {
     found.when(body.is_alive() || !is_mendable(act.view, body), "P-8.1", || "that is no patient");
     let is_tried = !matches!(patient(body), None | Some(Patient::Fallen(_)));
     found.when(is_tried, "P-8.3", || "he has had his one try");
-    found.when(turns_left(act.view, body) == Some(0) && bed(act).is_none(), "P-8.2", || "it is too late, but for a sickbed");
+    found.when(
+        turns_left(act.view, body) == Some(0) && bed(act).is_none(),
+        "P-8.2",
+        || "it is too late, but for a sickbed",
+    );
 }
 
 /// P-8.3, P-8.5.
@@ -203,7 +220,9 @@ pub(super) fn settle(play: &mut Play<'_, '_>) {
                 lose(play, piece.id);
                 continue;
             }
-            (None | Some(Patient::Unconscious), Condition::Dead) => Some(Patient::Fallen(view.next_round_of(piece.side) + 2)),
+            (None | Some(Patient::Unconscious), Condition::Dead) => {
+                Some(Patient::Fallen(view.next_round_of(piece.side) + 2))
+            }
             (Some(Patient::Unconscious), Condition::Down) | (Some(_), Condition::Dead) | (None, _) => continue,
             // He was stood up by hand.
             (Some(_), _) => None,
@@ -230,7 +249,9 @@ fn casualties(view: View<'_>, side: Option<SideId>) -> Vec<(&Piece, u32)> {
 
 pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     sheet.badges.extend(match patient(piece) {
-        Some(Patient::Fallen(_)) => turns_left(view, piece).filter(|&left| left > 0).map(|left| badge(turns(left), Tone::Plain)),
+        Some(Patient::Fallen(_)) => {
+            turns_left(view, piece).filter(|&left| left > 0).map(|left| badge(turns(left), Tone::Plain))
+        }
         Some(Patient::Saved) => Some(badge("saved", Tone::Good)),
         Some(Patient::Unconscious) => Some(badge("unconscious", Tone::Bad)),
         Some(Patient::Stable) => Some(badge("stable", Tone::Plain)),
@@ -238,8 +259,10 @@ pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     });
     if piece.is_alive() && view.profile(piece).has(SPECIALTY) {
         for (body, left) in casualties(view, piece.side) {
-            let is_near = view.is_within(piece, body, sheet.move_left.unwrap_or_default() + view.reach(piece, body.id.into()));
-            let (role, label) = if is_near { (Role::Link, "in reach".to_owned()) } else { (Role::Warning, turns(left)) };
+            let is_near =
+                view.is_within(piece, body, sheet.move_left.unwrap_or_default() + view.reach(piece, body.id.into()));
+            let (role, label) =
+                if is_near { (Role::Link, "in reach".to_owned()) } else { (Role::Warning, turns(left)) };
             sheet.guides.extend(link(role, piece, body, label));
         }
     }

@@ -64,7 +64,9 @@ pub(super) const DEEDS: &[Deed] = &[
         options: &[],
         help: "A recovery vehicle lets go of what it tows, and empties its bin.",
         timing: Timing::Turn,
-        offer: |view, piece, order| offer_if(view.profile(piece).carries("recovery-vehicle"), "Unhitch", order, Aim::Nothing),
+        offer: |view, piece, order| {
+            offer_if(view.profile(piece).carries("recovery-vehicle"), "Unhitch", order, Aim::Nothing)
+        },
         object: |act, found| found.when(recovered(act).next().is_none(), "P-7.7", || "it has recovered nothing"),
         card: |act| titled(format!("{} unhitches its load", act.actor.id)),
         perform: |act, play| {
@@ -79,7 +81,11 @@ pub(super) const DEEDS: &[Deed] = &[
 
 fn offer_wrecks(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
     let wrecks = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|it| !it.is_alive()));
-    wrecks.into_iter().flatten().map(|wreck| whole(format!("{verb} {}", wreck.id), order.clone().at(wreck.id))).collect()
+    wrecks
+        .into_iter()
+        .flatten()
+        .map(|wreck| whole(format!("{verb} {}", wreck.id), order.clone().at(wreck.id)))
+        .collect()
 }
 
 fn check_salvage(act: Act<'_>, found: &mut Objections) {
@@ -131,7 +137,9 @@ fn check_rebuilding(act: Act<'_>, found: &mut Objections) {
     found.when(rebuilt(act).is_none(), "P-7.6", || TOO_LARGE);
     found.when(act.number("speed").is_some_and(|speed| speed > REBUILT_SPEED), "P-7.6", || "it makes 7 in at most");
     let left = mechanik::store(act).map_or(0, |(_, left)| left);
-    found.when(act.number("spares").is_some_and(|used| used > left.into()), "P-7.7", || format!("{left} spares are to hand"));
+    found.when(act.number("spares").is_some_and(|used| used > left.into()), "P-7.7", || {
+        format!("{left} spares are to hand")
+    });
 }
 
 fn rebuilding_card(act: Act<'_>) -> Card {
@@ -163,7 +171,8 @@ fn check_towing(act: Act<'_>, found: &mut Objections) {
     act.check_movement_phase(found);
     found.when(!act.own().carries("recovery-vehicle"), "P-7.7", || "it is no recovery vehicle");
     let Some(wreck) = act.touched("P-7.7", found) else { return };
-    let is_free = act.is_vehicle(wreck) && wreck.aboard.is_none() && act.actor.aboard.is_none() && !act.is_airborne(wreck);
+    let is_free =
+        act.is_vehicle(wreck) && wreck.aboard.is_none() && act.actor.aboard.is_none() && !act.is_airborne(wreck);
     found.when(!is_free, "P-7.7", || "that cannot be towed");
     found.when(wreck.is_alive() && act.load(act.actor).is_some(), "P-7.7", || "it is towing already");
 }

@@ -30,7 +30,9 @@ pub(super) const DEEDS: &[Deed] = &[Deed {
     options: &["sight", "hidden"],
     help: "A scout tags an enemy for his allies' fire.",
     timing: Timing::Turn,
-    offer: |view, piece, order| offer_if(view.profile(piece).has(SPECIALTY) && !has_tagged(view, piece), "Tag", order, Aim::Enemy),
+    offer: |view, piece, order| {
+        offer_if(view.profile(piece).has(SPECIALTY) && !has_tagged(view, piece), "Tag", order, Aim::Enemy)
+    },
     object: check,
     card: |act| Card {
         fields: vec![Sight::of(act.game, act.order).field()],
@@ -58,7 +60,8 @@ fn check(act: Act<'_>, found: &mut Objections) {
     require(act, SPECIALTY, "P-5.2", found);
     found.when(has_tagged(view, actor), "P-5.2", || "has tagged this turn");
     found.when(!act.own().can_signal(), "P-5.2", || "has no CB");
-    let Some(target) = act.subject().filter(|target| view.are_enemies(actor, target) && target.kind != Kind::Building) else {
+    let Some(target) = act.subject().filter(|target| view.are_enemies(actor, target) && target.kind != Kind::Building)
+    else {
         return found.add("P-5.2", "pick an enemy unit or vehicle");
     };
     found.when(!view.is_within(actor, target, TAGGING_RANGE), "P-5.2", || format!("over {TAGGING_RANGE} away"));
@@ -106,7 +109,11 @@ fn is_light(arm: Arm<'_>) -> bool {
 
 pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
     let is_scout = attack.gunner.is_some_and(|gunner| attack.act.profile(gunner).has(LIGHT_ARMS));
-    found.when(is_scout && attack.arm().is_some_and(|arm| !is_light(arm)), "P-5.1", || "too heavy a weapon for a scout");
+    found.when(
+        is_scout && attack.arm().is_some_and(|arm| !is_light(arm)),
+        "P-5.1",
+        || "too heavy a weapon for a scout",
+    );
     if attack.sight == Sight::Blocked && attack.act.order.toggle("tagged") != Some(false) && is_guided(attack) {
         found.withdraw("T-5.3");
     }

@@ -30,7 +30,8 @@ fn nearest_human<'a>(view: View<'a>, droid: &'a Piece) -> Option<(&'a Piece, Poi
 }
 
 fn is_alone(view: View<'_>, droid: &Piece) -> bool {
-    droid.placement.is_some() && nearest_human(view, droid).is_none_or(|(human, _)| !view.is_within(droid, human, COMFORT))
+    droid.placement.is_some()
+        && nearest_human(view, droid).is_none_or(|(human, _)| !view.is_within(droid, human, COMFORT))
 }
 
 fn is_panicking(view: View<'_>, droid: &Piece) -> bool {

@@ -39,7 +39,9 @@ pub(super) const DEEDS: &[Deed] = &[
         offer: |view, piece, order| offer_near(view, piece, &order, "Weld"),
         object: |act, found| {
             check_technik(act, found);
-            let is_loose = |pile: &Piece| pile.design.unit == "pile" && pile.is_alive() && !pile.design.figures.contains_key("armor");
+            let is_loose = |pile: &Piece| {
+                pile.design.unit == "pile" && pile.is_alive() && !pile.design.figures.contains_key("armor")
+            };
             let is_other = act.touched("P-9.2", found).is_some_and(|pile| !is_loose(pile));
             found.when(is_other, "P-9.2", || "that is no loose pile of Blox");
         },
@@ -103,7 +105,8 @@ const NOTHING_TO_MORTAR: &str = "pick rubble, a breached building or a prefab";
 fn check_mortar(act: Act<'_>, found: &mut Objections) {
     check_technik(act, found);
     let is_unfinished = |it: &Piece| it.marks.get(&BREACHES) > 0 || is_prefab(act.view, it);
-    let Some(target) = act.order.target.filter(|_| rubble(act).is_some() || act.subject().is_some_and(is_unfinished)) else {
+    let Some(target) = act.order.target.filter(|_| rubble(act).is_some() || act.subject().is_some_and(is_unfinished))
+    else {
         return found.add("P-9.3", NOTHING_TO_MORTAR);
     };
     found.when(!act.touches(act.actor, target), "P-9.3", || "not touching it");
@@ -116,10 +119,12 @@ fn mortar(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     play.mark(act.actor.id, &BUSY, true);
     if let Some((id, rubble)) = rubble(act) {
         // It is made like the wall that it fell from, where that still stands beside it.
-        let is_beside = |wall: &&Terrain| rubble.outline.0.iter().any(|&it| wall.outline.nearest(it).distance(it).0 < 0.1);
+        let is_beside =
+            |wall: &&Terrain| rubble.outline.0.iter().any(|&it| wall.outline.nearest(it).distance(it).0 < 0.1);
         let old = act.game.terrain().values().filter(|wall| wall.ground == Ground::Wall).find(is_beside);
         let (material, height) = (old.and_then(|wall| wall.material.clone()), height(act));
-        let wall = Terrain { name: "Rebuilt wall".to_owned(), ground: Ground::Wall, height, material, ..rubble.clone() };
+        let wall =
+            Terrain { name: "Rebuilt wall".to_owned(), ground: Ground::Wall, height, material, ..rubble.clone() };
         play.emit(Event::Terrain { id, terrain: Some(wall) });
         return Ok(());
     }

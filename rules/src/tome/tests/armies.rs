@@ -19,7 +19,8 @@ fn t_2_1_a_spaceman() {
 
 #[test]
 fn t_2_3_w_t2_t_4_9_the_limit_is_inclusive_and_counts_priced_objects() {
-    let keycard = |cost: u32| RULES.army_faults(&format!("{{name='Keycard', unit='object', cost={cost}}}"), "limit = 500");
+    let keycard =
+        |cost: u32| RULES.army_faults(&format!("{{name='Keycard', unit='object', cost={cost}}}"), "limit = 500");
     assert_eq!((keycard(500), keycard(501)), (String::new(), "T-2.3".to_owned()));
 }
 
@@ -28,15 +29,22 @@ fn t_2_5_a_squad_is_three_to_five_with_a_cb_and_crews_need_neither() {
     let squad = |count: u32, items: &str| {
         RULES.army_faults(&format!("{{name='A', unit='spaceman', count={count}, squad='S', items=[{items}]}}"), "")
     };
-    assert_eq!([squad(2, "'cb'"), squad(3, "'cb'"), squad(5, "'cb'"), squad(6, "'cb'"), squad(3, "")], ["T-2.5", "", "", "T-2.5", "T-2.5"]);
+    assert_eq!(
+        [squad(2, "'cb'"), squad(3, "'cb'"), squad(5, "'cb'"), squad(6, "'cb'"), squad(3, "")],
+        ["T-2.5", "", "", "T-2.5", "T-2.5"]
+    );
     assert_eq!(RULES.army_faults("{name='A', unit='spaceman'}", ""), "T-2.5");
-    assert_eq!(RULES.army_faults("{name='Car', unit='ground-small'}, {name='A', unit='spaceman', aboard='Car'}", ""), "");
+    assert_eq!(
+        RULES.army_faults("{name='Car', unit='ground-small'}, {name='A', unit='spaceman', aboard='Car'}", ""),
+        ""
+    );
 }
 
 #[test]
 fn t_3_1_t_12_1_the_weapon_tables() {
     // Key, points, hands, Move penalty and figures.
-    let table = "gyro-pistol 2 1 0 12 in, 2+, 1d6 | impact-pistol 3 1 0 10 in, 3+, 1d6+2 | assault-pistol 4 1 0 15 in, 4+, 1d10
+    let table =
+        "gyro-pistol 2 1 0 12 in, 2+, 1d6 | impact-pistol 3 1 0 10 in, 3+, 1d6+2 | assault-pistol 4 1 0 15 in, 4+, 1d10
         gyro-rifle 5 1 0 20 in, 3+, 1d6+3 | impact-rifle 6 1 0 18 in, 4+, 1d6+5 | assault-rifle 8 2 1 25 in, 5+, 2d6+2
         death-gun 10 2 2 30 in, 4+, 3d6+2 | bow 1 2 0 5 in, 2+, 1d6-1 | crossbow 2 1 0 8 in, 2+, 1d6
         grenade 3 1 0 thrown, 3+, 1d10+3 blast | hefty-grenade 5 1 0 thrown, 3+, 2d10+3 blast
@@ -56,12 +64,17 @@ fn t_3_1_t_12_1_the_weapon_tables() {
         mass-driver-mk1 40 2 0 20 in, 7+, 1d10 times the payload's armor
         mass-driver-mk2 50 2 0 30 in, 8+, 1d10+4 times the payload's armor
         mass-driver-mk3 60 2 0 40 in, 9+, 2d10 times the payload's armor";
-    let book = crate::tome::book::Book::read(&"tome".into(), &[crate::tome::printed()], &text::Document::new("none", "")).unwrap();
+    let book =
+        crate::tome::book::Book::read(&"tome".into(), &[crate::tome::printed()], &text::Document::new("none", ""))
+            .unwrap();
     let row = |key: &crate::Key| {
         let arm = book.plain_arm(key).unwrap();
         format!("{key} {} {} {} {}", arm.weapon.cost, arm.hands(), arm.penalty(), arm.summary())
     };
-    assert_eq!(book.weapons.keys().map(row).collect::<Vec<_>>(), table.split(['|', '\n']).map(str::trim).collect::<Vec<_>>());
+    assert_eq!(
+        book.weapons.keys().map(row).collect::<Vec<_>>(),
+        table.split(['|', '\n']).map(str::trim).collect::<Vec<_>>()
+    );
 }
 
 #[test]
@@ -92,7 +105,11 @@ fn t_4_1_equipment_prices_and_one_of_each_worn_item() {
     let prices: Vec<f64> = keys.split(' ').map(|key| RULES.cost(&format!("spaceman {key}")) - 5.0).collect();
     assert_eq!(prices, [0, 2, 2, 2, 1, 2, 3, 5, 10, 4, 2, 12, 5, 7, -1, 0].map(f64::from));
     assert_eq!(RULES.summary("spaceman body-armor visored-helmet"), "Move 4, Armor 1d6+5, Skill 2d6");
-    assert_eq!(["cape cape", "energy-shield energy-shield", "large-shield large-shield"].map(|it| RULES.faults(&format!("spaceman {it}"))), ["T-4.1", "T-4.1", ""]);
+    assert_eq!(
+        ["cape cape", "energy-shield energy-shield", "large-shield large-shield"]
+            .map(|it| RULES.faults(&format!("spaceman {it}"))),
+        ["T-4.1", "T-4.1", ""]
+    );
 }
 
 #[test]
@@ -117,18 +134,30 @@ fn t_4_6_a_waist_mount() {
     assert!(RULES.summary("spaceman death-gun+waist-mount").starts_with("Move 5,"));
     assert!(RULES.summary("spaceman missile-mk3+waist-mount").starts_with("Move 3,"));
     assert_eq!(RULES.cost("spaceman laser-mk1+waist-mount"), 23.0);
-    assert_eq!(["laser-mk1+waist-mount", "laser-mk1", "laser-mk1+waist-mount club"].map(|it| RULES.faults(&format!("spaceman {it}"))), ["", "T-4.6", "T-3.2"]);
+    assert_eq!(
+        ["laser-mk1+waist-mount", "laser-mk1", "laser-mk1+waist-mount club"]
+            .map(|it| RULES.faults(&format!("spaceman {it}"))),
+        ["", "T-4.6", "T-3.2"]
+    );
     assert!(RULES.faults("spaceman bomb-mk1+waist-mount").contains("T-4.6"));
 }
 
 #[test]
 fn t_11_1_t_11_2_the_smallest_class_that_fits_and_its_price() {
-    let faults = ["small length=6 width=5", "small length=8 width=4", "large length=11 width=10", "large length=16 width=15"];
+    let faults =
+        ["small length=6 width=5", "small length=8 width=4", "large length=11 width=10", "large length=16 width=15"];
     assert_eq!(faults.map(|it| RULES.faults(&format!("ground-{it}"))), ["", "T-11.1", "T-11.1", "T-11.1"]);
-    let chassis = ["ground-one-piece", "ground-medium length=17 width=3", "flyer-medium length=17 width=3", "hover-medium length=17 width=3"];
+    let chassis = [
+        "ground-one-piece",
+        "ground-medium length=17 width=3",
+        "flyer-medium length=17 width=3",
+        "hover-medium length=17 width=3",
+    ];
     assert_eq!(chassis.map(|it| RULES.cost(it)), [1.0, 6.0, 21.0, 36.0]);
     let classes = ["one-piece", "small", "medium", "large"];
-    let figures = |kind: &str| classes.map(|class| RULES.summary(&format!("{kind}-{class}")).replace("Speed ", "").replace(", Armor", ""));
+    let figures = |kind: &str| {
+        classes.map(|class| RULES.summary(&format!("{kind}-{class}")).replace("Speed ", "").replace(", Armor", ""))
+    };
     assert_eq!(figures("ground"), ["16 1d10+4", "14 2d10+4", "12 3d10+4", "10 4d10+4"]);
     assert_eq!(figures("flyer"), ["22 1d6+2", "20 1d10+2", "18 2d10+2", "16 3d10+2"]);
     assert_eq!(figures("hover"), figures("flyer"));
@@ -143,7 +172,10 @@ fn t_11_3_w_t11_mounts_are_a_pool_of_inches() {
 #[test]
 fn t_11_4_the_least_speed() {
     let laden = |unit: &str, speed: u32| RULES.faults(&format!("{unit}-small laser-mk1 move={speed}"));
-    assert_eq!([laden("ground", 5), laden("ground", 4), laden("flyer", 11), laden("flyer", 10), laden("hover", 5)], ["", "T-11.4", "", "T-11.4", ""]);
+    assert_eq!(
+        [laden("ground", 5), laden("ground", 4), laden("flyer", 11), laden("flyer", 10), laden("hover", 5)],
+        ["", "T-11.4", "", "T-11.4", ""]
+    );
 }
 
 #[test]
@@ -154,7 +186,8 @@ fn t_11_5_w_t10_the_chassis_is_three_quarters_of_the_barrel() {
 
 #[test]
 fn t_11_6_a_one_piece_vehicle_has_two_light_weapons() {
-    let fits = ["laser-mk2 missile-mk2", "bow bow bow", "laser-mk3 length=8"].map(|it| RULES.faults(&format!("ground-one-piece {it}")));
+    let fits = ["laser-mk2 missile-mk2", "bow bow bow", "laser-mk3 length=8"]
+        .map(|it| RULES.faults(&format!("ground-one-piece {it}")));
     assert_eq!(fits, ["", "T-11.6", "T-11.6"]);
 }
 
@@ -176,23 +209,34 @@ fn t_11_8_bombs_are_for_flyers_and_mass_drivers_for_bases() {
 fn t_11_9_a_vehicle_needs_a_drive_and_a_driver_and_without_controls_goes_straight() {
     assert_eq!(RULES.army_faults("{name='Car', unit='ground-small'}", ""), "T-11.9");
     assert_eq!(RULES.faults("ground-small drive=off"), "T-11.9");
-    let mut fight = RULES.battle(&format!("spawn Car as ground-small for Red at 10,10 controls=off / {}", crew("Dan", "Red", "Car")));
+    let mut fight = RULES
+        .battle(&format!("spawn Car as ground-small for Red at 10,10 controls=off / {}", crew("Dan", "Red", "Car")));
     fight.no("Car moves to 14,14", "T-11.9").ok("Car moves to 16,10");
 }
 
 #[test]
 fn t_11_10_t_16_4_outstanding_features_have_an_agreed_price_with_a_floor() {
     let fitted = |unit: &str, item: &str, cost: u32| {
-        let units = format!("{{name='It', unit='{unit}', cost=0, items=[{{item='{item}', cost={cost}}}]}}, {{name='P', unit='spaceman', cost=0, aboard='It'}}");
+        let units = format!(
+            "{{name='It', unit='{unit}', cost=0, items=[{{item='{item}', cost={cost}}}]}}, {{name='P', unit='spaceman', cost=0, aboard='It'}}"
+        );
         (RULES.appraise(&units, "").cost, RULES.army_faults(&units, ""))
     };
-    assert_eq!([fitted("ground-small", "ovm", 8), fitted("ground-small", "ovm", 4)], [(8.0, String::new()), (4.0, "T-11.10".into())]);
-    assert_eq!([fitted("building-1", "oaf", 10), fitted("building-1", "oaf", 9)], [(10.0, String::new()), (9.0, "T-16.4".into())]);
+    assert_eq!(
+        [fitted("ground-small", "ovm", 8), fitted("ground-small", "ovm", 4)],
+        [(8.0, String::new()), (4.0, "T-11.10".into())]
+    );
+    assert_eq!(
+        [fitted("building-1", "oaf", 10), fitted("building-1", "oaf", 9)],
+        [(10.0, String::new()), (9.0, "T-16.4".into())]
+    );
 }
 
 #[test]
 fn t_12_3_w_t12_models_match_their_size() {
-    let laser = |figure: &str| RULES.army_faults(&format!("{{name='It', unit='emplacement', items=[{{item='laser-mk3', {figure}}}]}}"), "");
+    let laser = |figure: &str| {
+        RULES.army_faults(&format!("{{name='It', unit='emplacement', items=[{{item='laser-mk3', {figure}}}]}}"), "")
+    };
     assert_eq!(["pieces=3", "pieces=2", "size=10", "size=9"].map(laser), ["", "T-12.3", "", "T-12.3"]);
 }
 
@@ -200,7 +244,12 @@ fn t_12_3_w_t12_models_match_their_size() {
 fn t_12_5_turrets_may_be_shared_and_a_hinge_adds_range() {
     let pair = |name: &str| {
         let gun = |name| format!("{{item='laser-mk1', with=['turret'], turret='{name}'}}");
-        RULES.appraise(&format!("{{name='It', unit='ground-small', cost=0, items=[{}, {}]}}", gun("main"), gun(name)), "").cost
+        RULES
+            .appraise(
+                &format!("{{name='It', unit='ground-small', cost=0, items=[{}, {}]}}", gun("main"), gun(name)),
+                "",
+            )
+            .cost
     };
     assert_eq!((pair("main"), pair("rear")), (38.0, 48.0));
     assert_eq!(RULES.cost("emplacement missile-mk1+hinge") - RULES.cost("emplacement missile-mk1"), 10.0);
@@ -210,7 +259,10 @@ fn t_12_5_turrets_may_be_shared_and_a_hinge_adds_range() {
 
 #[test]
 fn t_16_1_w_t15_a_building_costs_by_its_longest_diagonal() {
-    assert_eq!(["1", "2", "3", "4", "5"].map(|rating| RULES.cost(&format!("building-{rating} span=12 floors=2"))), [240.0, 480.0, 960.0, 1920.0, 2880.0]);
+    assert_eq!(
+        ["1", "2", "3", "4", "5"].map(|rating| RULES.cost(&format!("building-{rating} span=12 floors=2"))),
+        [240.0, 480.0, 960.0, 1920.0, 2880.0]
+    );
     assert_eq!((RULES.cost("building-1 length=3 width=4"), RULES.cost("building-1 span=12,8")), (50.0, 200.0));
     assert_eq!(RULES.cost("building-3 span=1.01 turret laser-mk1"), 41.0 + 10.0 + 26.0);
 }

@@ -182,7 +182,8 @@ impl Fight {
 
     /// The expressions that the last order rolled.
     pub(crate) fn rolls(&self) -> String {
-        let dice = |event: &Event| if let Event::Rolled { roll, .. } = event { Some(roll.dice.to_string()) } else { None };
+        let dice =
+            |event: &Event| if let Event::Rolled { roll, .. } = event { Some(roll.dice.to_string()) } else { None };
         self.events.iter().filter_map(dice).collect::<Vec<_>>().join(" ")
     }
 
@@ -236,7 +237,9 @@ impl Fight {
     /// The radii of a piece's rings of one role.
     pub(crate) fn rings(&self, name: &str, role: Role) -> Vec<f64> {
         let guides = self.sheet(name).guides.into_iter().filter(|guide| guide.role == role);
-        guides.filter_map(|guide| if let Shape::Ring { radius, .. } = guide.shape { Some(radius.0) } else { None }).collect()
+        guides
+            .filter_map(|guide| if let Shape::Ring { radius, .. } = guide.shape { Some(radius.0) } else { None })
+            .collect()
     }
 
     /// The labels of a piece's guides.

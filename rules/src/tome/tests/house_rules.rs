@@ -6,7 +6,10 @@ fn a_house_rule_file_adds_and_changes_entries() {
     let rules = "[weapons.Gyro-Pistol]\nRange = 30\n[weapons.blaster]\nlike = 'gyro-rifle'\ndamage = '3d6'\n[gear.boots]\ntype = 'worn'\npenalty = 2";
     fight.adopt(rules).unwrap();
     fight.ok("spawn Ann for Red at 5,5 with gyro-pistol, blaster, boots");
-    assert_eq!([fight.stat("Ann", "Gyro Pistol"), fight.stat("Ann", "Blaster"), fight.stat("Ann", "Move")], ["30 in, 2+, 1d6", "20 in, 3+, 3d6", "3 in"]);
+    assert_eq!(
+        [fight.stat("Ann", "Gyro Pistol"), fight.stat("Ann", "Blaster"), fight.stat("Ann", "Move")],
+        ["30 in, 2+, 1d6", "20 in, 3+, 3d6", "3 in"]
+    );
 }
 
 #[test]

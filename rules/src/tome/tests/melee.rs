@@ -19,7 +19,7 @@ fn figures_on_tagged_bases_touch_from_further_off() {
 
 #[test]
 fn t_3_4_t_7_2_only_the_otherwise_unarmed_have_a_fist_and_only_one() {
-    assert_eq!(RULES.duel("", "", 1.0).ok("Ann strikes Bob with fist dice 2 6  2 6").rolls(), "1d6 1d6-1 1d6 1d6-1");
+    assert_eq!(RULES.duel("", "", 1.0).ok("Ann strikes Bob dice 2 6  2 6").rolls(), "1d6 1d6-1 1d6 1d6-1");
     RULES.duel("with club", "", 1.0).no("Ann strikes Bob with fist", "T-3.4");
     assert_eq!(RULES.faults("spaceman club fist"), "T-3.4");
 }
@@ -36,7 +36,10 @@ fn t_7_3_a_survivor_counters_in_each_combat_phase() {
 fn t_7_4_w_t6_two_weapons_alternate() {
     let two = "with energy-club, shortsword";
     let mut fight = RULES.duel(two, two, 1.0);
-    assert_eq!(fight.ok("Ann strikes Bob with energy-club dice 6 2  6 2  6 2  6 2").rolls(), "1d6 1d10+2 1d6 1d10+2 1d6 1d6 1d6 1d6");
+    assert_eq!(
+        fight.ok("Ann strikes Bob with energy-club dice 6 2  6 2  6 2  6 2").rolls(),
+        "1d6 1d10+2 1d6 1d10+2 1d6 1d6 1d6 1d6"
+    );
     assert_eq!(fight.ok("undo / Ann strikes Bob with shortsword counter-with=shortsword dice 6 2  6 6").dead(), "Ann");
     assert_eq!(RULES.duel("with club", two, 1.0).ok("Ann strikes Bob dice 1 1").rolls(), "1d6 1d6");
     assert_eq!(RULES.duel(two, "with club", 1.0).ok("Ann strikes Bob dice 1 1 1").rolls(), "1d6 1d6 1d6");
@@ -55,11 +58,15 @@ fn the_odds_of_an_exchange_count_counters_and_shields_that_break() {
 #[test]
 fn t_7_5_w_t7_each_further_attacker_costs_the_defender_two() {
     let gang = "spawn Thug for Red at 11,9.4 count=5 with cutlass".to_owned();
-    let ring = (1..=5).map(|n| format!("place Thug {n} at 11,{}", 9.4 + 0.2 * f64::from(n))).collect::<Vec<_>>().join(" / ");
+    let ring =
+        (1..=5).map(|n| format!("place Thug {n} at 11,{}", 9.4 + 0.2 * f64::from(n))).collect::<Vec<_>>().join(" / ");
     let mut fight = RULES.battle(&format!("spawn Bob for Blue at 10.5,10 armor=2d10+1 with cutlass / {gang} / {ring}"));
     assert_eq!(fight.ok("Thug 1 strikes Bob dice 1  2 6").dead(), "Thug 1");
     for (thug, armor, skill) in [(2, "2d10-1", "1d6-2"), (3, "2d10-3", "1d6-4"), (4, "2d10-5", "1d6-6")] {
-        assert_eq!(fight.ok(&format!("Thug {thug} strikes Bob dice 6 2 9 9  1")).rolls(), format!("1d6 1d6 {armor} {skill}"));
+        assert_eq!(
+            fight.ok(&format!("Thug {thug} strikes Bob dice 6 2 9 9  1")).rolls(),
+            format!("1d6 1d6 {armor} {skill}")
+        );
     }
     fight.no("Thug 5 strikes Bob", "T-7.5").round();
     assert!(fight.may("Thug 5 strikes Bob").notes("Thug 5 strikes Bob").contains("armor 2d10+1"));
@@ -72,7 +79,10 @@ fn t_7_6_breaking_off_gives_each_enemy_one_free_strike() {
     assert_eq!(fight.ok("Bob moves to 10.8,10.2").rolls(), "");
     assert_eq!(fight.ok("Bob moves to 14,10 dice 2 5  1").rolls(), "1d6 1d6 1d6");
     fight.may("Bob shoots Ann");
-    assert_eq!((fight.ok("undo / Bob moves to 14,10 dice 2 6").dead(), fight.at("Bob")), ("Bob".to_owned(), [14.0, 10.0, 0.0]));
+    assert_eq!(
+        (fight.ok("undo / Bob moves to 14,10 dice 2 6").dead(), fight.at("Bob")),
+        ("Bob".to_owned(), [14.0, 10.0, 0.0])
+    );
 }
 
 #[test]
@@ -81,12 +91,17 @@ fn t_7_7_w_t8_the_bonus_adds_to_both_totals_of_strikes_and_counters() {
     let mut fight = RULES.duel(pirate, "with powered-epaulets", 1.0);
     assert!(fight.odds("Ann strikes Bob").starts_with("5/6"));
     assert_eq!(fight.ok("Ann strikes Bob dice 3 2  3 2").rolls(), "1d6+4 1d6+2 1d6+2 1d6+1");
-    assert_eq!(RULES.duel("with gyro-rifle, powered-epaulets", "", 1.0).ok("Ann shoots Bob dice 3 2").rolls(), "1d6 1d6+3");
+    assert_eq!(
+        RULES.duel("with gyro-rifle, powered-epaulets", "", 1.0).ok("Ann shoots Bob dice 3 2").rolls(),
+        "1d6 1d6+3"
+    );
 }
 
 #[test]
 fn t_7_8_vehicles_and_their_drivers_in_close_combat() {
-    let beside = |unit: &str| RULES.duel("with cutlass", &format!("as {unit} length=6 width=3 / {}", crew("Dan", "Blue", "Bob")), 2.0);
+    let beside = |unit: &str| {
+        RULES.duel("with cutlass", &format!("as {unit} length=6 width=3 / {}", crew("Dan", "Blue", "Bob")), 2.0)
+    };
     assert_eq!(beside("ground-small").ok("Ann strikes Dan dice 2  2").rolls(), "1d6-1 1d6-1");
     assert_eq!(beside("ground-small cabin=sealed").ok("Ann strikes Dan dice 2 6 1 1").rolls(), "1d6 1d6 2d10+4");
     assert_eq!(beside("ground-small").ok("Ann strikes Bob dice 1 / end turn / Bob moves by 5,0").rolls(), "");

@@ -9,7 +9,9 @@ fn alone(ann: &str) -> Fight {
 
 #[test]
 fn t_1_3_w_t1_three_dots_make_an_inch_and_weight_is_mean_armor() {
-    let fight = alone("/ spawn Car as ground-medium at 20,20 length=15 width=3 / spawn Brick as blok at 13,10 / spawn Crate as object at 30,30 armor=1d10+4");
+    let fight = alone(
+        "/ spawn Car as ground-medium at 20,20 length=15 width=3 / spawn Brick as blok at 13,10 / spawn Crate as object at 30,30 armor=1d10+4",
+    );
     assert_eq!(fight.piece("Car").footprint.unwrap().length, Inches(fight.left("Ann")));
     assert_eq!([fight.stat("Brick", "Weight"), fight.stat("Crate", "Weight")], ["5", "9.5"]);
     assert_eq!(fight.odds("Ann shoots Brick"), "2/3 0/1");
@@ -33,7 +35,13 @@ fn t_10_1_flat_figures_come_before_fractions() {
 fn t_10_2_small_actions_cost_an_inch_and_long_ones_the_turn() {
     assert_eq!(alone("").ok("Ann acts / Ann puts down with gyro-rifle / Ann picks up Gyro Rifle").left("Ann"), 2.0);
     alone("").ok("Ann moves by 4.5,0").no("Ann acts", "T-10.2").no("Ann works", "T-10.2");
-    RULES.duel("", "", 5.0).ok("Ann works").no("Ann moves by 1,0", "T-10.2").no("Ann shoots Bob", "T-10.2").round().may("Ann shoots Bob");
+    RULES
+        .duel("", "", 5.0)
+        .ok("Ann works")
+        .no("Ann moves by 1,0", "T-10.2")
+        .no("Ann shoots Bob", "T-10.2")
+        .round()
+        .may("Ann shoots Bob");
     let mut fight = RULES.duel("", "", 5.0);
     fight.ok("down Ann").no("Ann moves by 1,0", "T-10.2").no("Ann shoots Bob", "T-10.2");
     assert_eq!(fight.ok("Ann stands").left("Ann"), 4.0);
@@ -42,14 +50,24 @@ fn t_10_2_small_actions_cost_an_inch_and_long_ones_the_turn() {
 #[test]
 fn t_10_3_a_slope_takes_or_gives_an_inch_once() {
     let hill = |height: f64| alone(&format!("/ terrain hill from 11,5 to 20,15 height {height}"));
-    assert_eq!([hill(0.5).ok("Ann moves to 12,10 / Ann moves to 13,10").left("Ann"), hill(0.4).ok("Ann moves to 12,10").left("Ann")], [1.0, 3.0]);
+    assert_eq!(
+        [
+            hill(0.5).ok("Ann moves to 12,10 / Ann moves to 13,10").left("Ann"),
+            hill(0.4).ok("Ann moves to 12,10").left("Ann")
+        ],
+        [1.0, 3.0]
+    );
     assert_eq!(hill(1.0).ok("Ann moves to 12,10").round().ok("Ann moves to 10,10").left("Ann"), 4.0);
 }
 
 #[test]
 fn t_10_4_water_halves_the_whole_move() {
     let mut fight = alone("/ terrain water from 12,5 to 12.2,15");
-    fight.no("Ann moves to 12.6,10", "T-10.1").may("Ann moves to 12.5,10").may("Ann moves to 15,10 no water").may("Ann moves to 5,10");
+    fight
+        .no("Ann moves to 12.6,10", "T-10.1")
+        .may("Ann moves to 12.5,10")
+        .may("Ann moves to 15,10 no water")
+        .may("Ann moves to 5,10");
 }
 
 #[test]
@@ -81,16 +99,25 @@ fn with_crate(figures: &str) -> Fight {
 
 #[test]
 fn t_10_8_lifting_and_carrying_cost_by_weight() {
-    assert_eq!([4, 5, 10].map(|weight| with_crate(&format!("weight={weight}")).ok("Ann lifts Crate").left("Ann")), [4.0, 3.0, 2.0]);
+    assert_eq!(
+        [4, 5, 10].map(|weight| with_crate(&format!("weight={weight}")).ok("Ann lifts Crate").left("Ann")),
+        [4.0, 3.0, 2.0]
+    );
     with_crate("weight=10.5").no("Ann lifts Crate", "T-10.8");
     let mut fight = with_crate("weight=10");
     assert_eq!(fight.ok("Ann lifts Crate").round().left("Ann"), 4.0);
-    assert_eq!((fight.ok("Ann moves to 10,11").at("Crate"), fight.ok("Ann puts down").left("Ann")), ([10.0, 11.0, 0.0], 2.0));
+    assert_eq!(
+        (fight.ok("Ann moves to 10,11").at("Crate"), fight.ok("Ann puts down").left("Ann")),
+        ([10.0, 11.0, 0.0], 2.0)
+    );
 }
 
 #[test]
 fn t_10_9_dragging_is_slow_and_helpers_add_their_strength() {
-    assert_eq!(["weight=20", "weight=20 wheels=on"].map(|it| with_crate(it).ok("Ann drags Crate").round().left("Ann")), [1.25, 2.5]);
+    assert_eq!(
+        ["weight=20", "weight=20 wheels=on"].map(|it| with_crate(it).ok("Ann drags Crate").round().left("Ann")),
+        [1.25, 2.5]
+    );
     with_crate("weight=21").no("Ann drags Crate", "T-10.9").ok("spawn Al for Red at 11,11").may("Ann drags Crate");
 }
 
@@ -111,7 +138,10 @@ fn a_move_that_the_camera_saw_always_ends_where_it_was_seen() {
     );
     let mut fight = RULES.duel("with cutlass", &setup, 1.0);
     fight.ok("kill Corpse / Ann strikes Bob dice 1 1");
-    let seen = Placement { error: Inches(0.1), ..Placement::exact(tabletop::Point::new(30.0, 25.0, 1.0), tabletop::Degrees(33.0)) };
+    let seen = Placement {
+        error: Inches(0.1),
+        ..Placement::exact(tabletop::Point::new(30.0, 25.0, 1.0), tabletop::Degrees(33.0))
+    };
     for piece in fight.game.pieces() {
         let action = Action::from(Order::new(verbs::MOVE).by(piece.id).to(seen)).anyway();
         let mut after = fight.game.clone();

@@ -3,7 +3,8 @@ use crate::SideId;
 
 #[test]
 fn t_2_6_a_squad_deploys_within_three_inches_and_may_scatter_later() {
-    let squad = "spawn A for Red at 10,3 squad=S with cb / spawn B for Red at 13,3 squad=S / spawn C for Red at 16.1,3 squad=S";
+    let squad =
+        "spawn A for Red at 10,3 squad=S with cb / spawn B for Red at 13,3 squad=S / spawn C for Red at 16.1,3 squad=S";
     let mut fight = RULES.deployed(&format!("{squad} / initiative dice 6 1 answer edge answer near"));
     fight.no("start", "T-2.6").ok("C moves to 16,3 / start / end turn / C moves to 21,3").round().may("C moves by 1,0");
 }
@@ -11,7 +12,8 @@ fn t_2_6_a_squad_deploys_within_three_inches_and_may_scatter_later() {
 /// Red's squad has lost its CB in Blue's first turn, and it is Red's second.
 fn radioless() -> Fight {
     let squads = "spawn A for Red at 10,10 squad=S with cb / spawn B for Red at 11,10 squad=S / spawn C for Red at 11,12 squad=S";
-    let mut fight = RULES.battle(&format!("{squads} / spawn D for Red at 18,10 squad=T with cb / spawn Bob for Blue at 11,20"));
+    let mut fight =
+        RULES.battle(&format!("{squads} / spawn D for Red at 18,10 squad=T with cb / spawn Bob for Blue at 11,20"));
     fight.ok("end turn / kill A / end turn");
     fight
 }
@@ -20,7 +22,13 @@ fn radioless() -> Fight {
 fn t_2_7_a_squad_with_no_cb_moves_every_other_turn_and_fights_as_usual() {
     let mut fight = radioless();
     assert!(fight.reminders().contains("Squad S has no CB and cannot move this turn"));
-    fight.no("B moves by 1,0", "T-2.7").may("B shoots Bob").round().may("B moves by 1,0").round().no("C moves by 1,0", "T-2.7");
+    fight
+        .no("B moves by 1,0", "T-2.7")
+        .may("B shoots Bob")
+        .round()
+        .may("B moves by 1,0")
+        .round()
+        .no("C moves by 1,0", "T-2.7");
 }
 
 #[test]
@@ -52,15 +60,24 @@ fn t_9_1_any_surface_and_terrain_will_do() {
 
 #[test]
 fn t_9_2_the_winner_takes_the_first_turn_or_the_edge_and_ties_are_rolled_again() {
-    assert_eq!(RULES.deployed("initiative dice 3 3  2 5 answer first-turn answer near / start").turn(), "1 Blue Movement");
+    assert_eq!(
+        RULES.deployed("initiative dice 3 3  2 5 answer first-turn answer near / start").turn(),
+        "1 Blue Movement"
+    );
     assert_eq!(RULES.deployed("initiative dice 2 5 answer edge answer far / start").turn(), "1 Red Movement");
-    let mut fight = RULES.deployed("side Green / spawn Gus for Green at 3,18 / initiative dice 4 6 2 answer first-turn answer near / start");
-    assert_eq!([(); 3].map(|()| fight.ok("end turn").turn()), ["1 Red Movement", "1 Green Movement", "2 Blue Movement"]);
+    let mut fight = RULES.deployed(
+        "side Green / spawn Gus for Green at 3,18 / initiative dice 4 6 2 answer first-turn answer near / start",
+    );
+    assert_eq!(
+        [(); 3].map(|()| fight.ok("end turn").turn()),
+        ["1 Red Movement", "1 Green Movement", "2 Blue Movement"]
+    );
 }
 
 #[test]
 fn t_9_3_the_loser_deploys_first_and_may_swap_two_of_his_units_once() {
-    let mut fight = RULES.deployed("spawn Ann for Red at 9,2 / spawn Bob for Blue at 9,33 / initiative dice 1 6 answer edge answer far");
+    let mut fight = RULES
+        .deployed("spawn Ann for Red at 9,2 / spawn Bob for Blue at 9,33 / initiative dice 1 6 answer edge answer far");
     assert!(fight.reminders().starts_with("Deploy Red, then Blue"));
     fight.no("Bob swaps Bea", "T-9.3").no("Ann swaps Bob", "T-9.3");
     assert_eq!(fight.ok("Ann swaps Rex").at("Rex"), [9.0, 2.0, 0.0]);
@@ -71,7 +88,12 @@ fn t_9_3_the_loser_deploys_first_and_may_swap_two_of_his_units_once() {
 fn t_9_4_units_start_within_six_inches_of_their_edge_and_buildings_anywhere() {
     let fort = format!("spawn Fort as building-1 for Red at 20,18 / {}", crew("Dan", "Red", "Fort"));
     let mut fight = RULES.deployed(&format!("{fort} / initiative dice 6 1 answer edge answer near"));
-    fight.may("Rex moves to 5,6").no("Rex moves to 5,6.1", "T-9.4").may("start").ok("place Bea at 20,29").no("start", "T-9.4");
+    fight
+        .may("Rex moves to 5,6")
+        .no("Rex moves to 5,6.1", "T-9.4")
+        .may("start")
+        .ok("place Bea at 20,29")
+        .no("start", "T-9.4");
     let start = fight.referee.offers(&fight.game, None).remove(0).order;
     assert_eq!((start.verb.as_str(), fight.referee.objections(&fight.game, &start)), ("start", vec![]));
 }
@@ -81,7 +103,10 @@ fn t_9_5_movement_comes_before_combat_and_sides_alternate() {
     let mut fight = RULES.duel("", "", 8.0);
     fight.no("Bob moves by 1,0", "T-9.5").no("Bob shoots Ann", "T-9.5");
     assert_eq!(fight.ok("Ann shoots Bob dice 1").no("Rex moves by 1,0", "T-9.5").turn(), "1 Red Combat");
-    assert_eq!(fight.ok("end turn / Bob shoots Ann dice 6 6 / end turn").no("Ann shoots Bob", "T-9.5").turn(), "2 Red Movement");
+    assert_eq!(
+        fight.ok("end turn / Bob shoots Ann dice 6 6 / end turn").no("Ann shoots Bob", "T-9.5").turn(),
+        "2 Red Movement"
+    );
 }
 
 #[test]
@@ -89,7 +114,8 @@ fn t_9_7_the_last_side_or_team_with_troopers_wins() {
     let mut fight = RULES.battle("spawn Car as ground-small for Blue at 20,20");
     assert_eq!(fight.ok("kill Bea").no("end turn", "T-9.7").game.winners(), Some(&[SideId(0)][..]));
     assert_eq!(RULES.battle("").ok("concede").game.winners(), Some(&[SideId(1)][..]));
-    let mut fight = RULES.battle("side Green team 1 / side Gold team 1 / spawn Gus for Green at 3,18 / spawn Gil for Gold at 9,18");
+    let mut fight =
+        RULES.battle("side Green team 1 / side Gold team 1 / spawn Gus for Green at 3,18 / spawn Gil for Gold at 9,18");
     assert_eq!(fight.ok("kill Bea / end turn").turn(), "1 Green Movement");
     assert_eq!(fight.ok("concede side=Red").game.winners(), Some(&[SideId(2), SideId(3)][..]));
 }

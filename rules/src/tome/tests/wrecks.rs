@@ -41,7 +41,9 @@ fn t_14_1_each_result_has_exact_odds() {
 #[test]
 fn t_14_2_t_14_7_an_inspired_driver_has_a_feat_a_turn() {
     let mut fight = after(ARMED, 1);
-    fight.ok("Car shoots Ann dice 1 / Dan feat effect=second-shot dice 4 4 / Car shoots Ann dice 1").no("Dan feat", "P-3.3");
+    fight
+        .ok("Car shoots Ann dice 1 / Dan feat effect=second-shot dice 4 4 / Car shoots Ann dice 1")
+        .no("Dan feat", "P-3.3");
     fight.no("Car shoots Ann", "T-12.1").round().may("Dan feat").no("Bea feat", "P-3.3");
 }
 
@@ -56,7 +58,11 @@ fn t_14_2_rows_3_5_and_14_change_skill() {
 #[test]
 fn t_14_2_rows_4_and_6_last_the_owners_next_turn() {
     let mut fight = after("ground-small", 4);
-    fight.ok("place Ann at 3,3").no("Car moves to 10,10", "T-14.2").no("Car moves to 20,24", "T-14.2").may("Car moves to 6,10");
+    fight
+        .ok("place Ann at 3,3")
+        .no("Car moves to 10,10", "T-14.2")
+        .no("Car moves to 20,24", "T-14.2")
+        .may("Car moves to 6,10");
     assert!(fight.offers("Car").contains("Run straight on"));
     fight.round().may("Car moves to 20,12");
     let mut fight = after(ARMED, 6);
@@ -67,8 +73,14 @@ fn t_14_2_rows_4_and_6_last_the_owners_next_turn() {
 #[test]
 fn t_14_2_t_14_5_rows_7_and_8_take_a_weapon_and_an_explosive_one_goes_off_on_a_one() {
     let car = "ground-small with laser-mk1, missile-mk2";
-    assert_eq!([ker_pow(RULES, car, 7, "").items("Car"), ker_pow(RULES, car, 8, "2").items("Car")], ["missile-mk2", "laser-mk1"]);
-    assert_eq!([1, 2].map(|die| ker_pow(RULES, car, 7, &format!("{die} answer missile-mk2")).blasts().len().min(1)), [1, 0]);
+    assert_eq!(
+        [ker_pow(RULES, car, 7, "").items("Car"), ker_pow(RULES, car, 8, "2").items("Car")],
+        ["missile-mk2", "laser-mk1"]
+    );
+    assert_eq!(
+        [1, 2].map(|die| ker_pow(RULES, car, 7, &format!("{die} answer missile-mk2")).blasts().len().min(1)),
+        [1, 0]
+    );
 }
 
 #[test]
@@ -82,10 +94,20 @@ fn t_14_2_row_9_is_a_drive_to_a_tree_and_a_turn_outside() {
 fn t_14_2_rows_10_to_13_last() {
     assert!(after(ARMED, 10).round().reminders().contains("Car must go after Ann"));
     let mut fight = after("ground-small", 11);
-    assert!(fight.no("Car moves to 20,20", "T-14.2").no("Car moves via 20,17 to 27,17", "T-14.2").may("Car moves to 20,24").reminders().contains("the opponent picks"));
+    assert!(
+        fight
+            .no("Car moves to 20,20", "T-14.2")
+            .no("Car moves via 20,17 to 27,17", "T-14.2")
+            .may("Car moves to 20,24")
+            .reminders()
+            .contains("the opponent picks")
+    );
     assert!(fight.round().reminders().contains("its owner picks"));
     assert_eq!(after("ground-small", 12).round().left("Car"), 7.0);
-    assert_eq!(after("ground-small", 13).no("Car moves to 15,10", "T-14.2").may("Car moves to 25,10 facing 180").left("Car"), 7.0);
+    assert_eq!(
+        after("ground-small", 13).no("Car moves to 15,10", "T-14.2").may("Car moves to 25,10 facing 180").left("Car"),
+        7.0
+    );
 }
 
 #[test]
@@ -98,7 +120,10 @@ fn t_14_2_rows_15_to_18() {
 }
 
 fn bus(cabin: &str, row: i32, tail: &str) -> Fight {
-    let bus = format!("spawn Car for Blue at 20,10 armor=5 cabin={cabin} as ground-medium / {}", crew("Dan, Pat", "Blue", "Car"));
+    let bus = format!(
+        "spawn Car for Blue at 20,10 armor=5 cabin={cabin} as ground-medium / {}",
+        crew("Dan, Pat", "Blue", "Car")
+    );
     let mut fight = RULES.battle(&format!("spawn Ann for Red at 10,10 / {bus}"));
     fight.ok(&format!("Ann shoots Car dice 6 3 {} {tail}", row - 1));
     fight
@@ -116,7 +141,8 @@ fn t_14_2_row_19_overturns_it_or_dives_a_flyer_into_the_ground() {
 
 #[test]
 fn t_14_3_t_9_6_an_explosion_is_a_blast_of_its_armor_that_the_crew_may_survive() {
-    let setup = format!("as ground-medium armor=2d10 / {} / spawn Cy for Blue at 20,12", crew("Dan, Pat", "Blue", "Bob"));
+    let setup =
+        format!("as ground-medium armor=2d10 / {} / spawn Cy for Blue at 20,12", crew("Dan, Pat", "Blue", "Bob"));
     let mut fight = RULES.duel("", &setup, 10.0);
     assert_eq!(fight.ok("Ann shoots Bob dice 6 6 1 2 20  2 3  3 3  9").rolls(), "1d6 1d6+3 2d10 1d20+6 2d10 2d10 1d10");
     assert_eq!((fight.dead(), fight.is_down("Dan"), fight.piece("Dan").aboard), ("Bob Pat Cy".to_owned(), true, None));
@@ -149,6 +175,9 @@ fn t_14_6_a_crippled_flyer_lands_in_its_next_turn_or_crashes() {
 #[test]
 fn t_14_6_righting_takes_a_turn_of_enough_troopers() {
     let mut fight = RULES.battle("spawn Car as ground-small for Red at 10,10 / spawn Ann for Red at 10,11 / down Car");
-    fight.no("Ann rights Car", "T-14.6").ok("spawn Al for Red at 10,9 / Ann rights Car").no("Al moves by 1,0", "T-10.2");
+    fight
+        .no("Ann rights Car", "T-14.6")
+        .ok("spawn Al for Red at 10,9 / Ann rights Car")
+        .no("Al moves by 1,0", "T-10.2");
     assert!(!fight.is_down("Car"));
 }
