@@ -11,7 +11,6 @@ use crate::canvas::Canvas;
 use crate::{Optics, Truth};
 
 // Brightness in linear light.
-const TABLE: f64 = 0.18;
 const PAPER: f64 = 0.8;
 const INK: f64 = 0.035;
 
@@ -46,6 +45,8 @@ pub struct Scene {
     pub pieces: Vec<Piece>,
     /// What hides them.
     pub covers: Vec<Cover>,
+    /// The table's brightness, from 0 for black to 1 for white, in linear light.
+    pub ground: f64,
     /// The camera's geometry.
     pub camera: Camera,
     /// The camera's blur, tone curve and noise.
@@ -56,7 +57,7 @@ impl Scene {
     /// The anchors of `table` and nothing else.
     pub fn new(table: Table, camera: Camera) -> Self {
         let anchors = table.anchors().to_vec();
-        Self { table, anchors, pieces: Vec::new(), covers: Vec::new(), camera, optics: Optics::default() }
+        Self { table, anchors, pieces: Vec::new(), covers: Vec::new(), ground: 0.18, camera, optics: Optics::default() }
     }
 
     /// Up to 70 figures on a standard table, seen in 1080p from 20 degrees off vertical. Every fifth is on a roof.
@@ -93,7 +94,7 @@ impl Scene {
 
     /// The picture that the camera takes.
     pub fn render(&self) -> Frame {
-        let mut canvas = Canvas::new(&self.camera, TABLE);
+        let mut canvas = Canvas::new(&self.camera, self.ground);
         let anchors = self.anchors.iter().map(|&Anchor { id, pose, size }| Piece { id, pose, size });
         let mut layers: Vec<Layer> = anchors.chain(self.pieces.iter().copied()).map(Layer::Tag).collect();
         layers.extend(self.covers.iter().map(Layer::Cover));

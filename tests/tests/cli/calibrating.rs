@@ -24,10 +24,7 @@ fn photograph(board: Board, view: u32) -> Frame {
     let camera = Camera::looking_at(from, middle.stepped(way * 3.0, Inches(0.8)), FOCAL, SIZE).with_lens(lens);
     // Without a roll, the board would lean the same way in every picture.
     let camera = camera.nudged([0.0, 0.0, way.radians()], [0.0; 3]);
-    let mut scene = Scene { anchors: Vec::new(), ..Scene::new(table, camera) };
-    let sheet =
-        Outline::rectangle(Point::new(-1.0, 1.0, -1e-6), Point::new(f64::from(across + 1), -f64::from(down + 1), 0.0));
-    scene.covers.push(Cover { outline: sheet, brightness: 0.8 });
+    let mut scene = Scene { anchors: Vec::new(), ground: 0.8, ..Scene::new(table, camera) };
     for (column, row) in (0..across).flat_map(|column| (0..down).map(move |row| (column, row))) {
         let at = |step: f64| Point::new(f64::from(column) + step, -f64::from(row) - step, 0.0);
         if (column + row) % 2 == 0 {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use calibration::Table;
+use calibration::{Scale, Table};
 use scenes::{Holding, Marker, Optics, Scene, Score, Tone, Truth, photos, ray_traced};
 use serde_json::Value;
-use tabletop::{Degrees, Inches, Point};
+use tabletop::{Degrees, Inches, Point, TableSize};
 use vision::Frame;
 
 use crate::program::Program;
@@ -151,4 +151,19 @@ fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
         }
     }
     assert!(shortfalls.is_empty(), "{shortfalls:#?}");
+}
+
+/// The anchors' printed size is all that is known, so this tests that detected corners are true to scale.
+#[test]
+fn a_table_is_measured_from_its_anchors_alone() {
+    for (name, _) in STILLS.into_iter().filter(|(name, _)| *name != "big-4k") {
+        let Some(folder) = ray_traced(name) else { continue };
+        let (stated, frame) =
+            (Table::read(&folder.join("table.toml")).unwrap(), Frame::read(&folder.join("frame.jpg")).unwrap());
+        let tags = vision::detect(&frame, stated.family());
+        let found =
+            Table::standard(TableSize::default()).discover(&tags, frame.size(), None, Scale::AsPrinted).unwrap();
+        let misses = [found.size().width - stated.size().width, found.size().depth - stated.size().depth];
+        assert!(misses.iter().all(|miss| miss.abs() < Inches(0.4)), "{name}: {misses:?}");
+    }
 }

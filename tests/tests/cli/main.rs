@@ -7,9 +7,9 @@ mod calibrating;
 mod cameras;
 mod completions;
 mod detecting;
-mod floors;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod floors;
 mod odds;
 mod print;
 mod program;
