@@ -1,9 +1,8 @@
 //! Reads an id from cells, some of which are hidden.
 //!
-//! The *odds* of a reading are how much likelier the data cells are under that id than under coin tosses, averaged
-//! over what may be hiding them, times the id's share of the prior. What is hidden is judged from the border, the
-//! margin and how grey the cells are, never from whether they suit an id. So over random cells the odds of all ids
-//! together have a mean of 1, and by Markov's inequality reach `N` at most once in `N` squares.
+//! The *odds* of a reading are how much likelier the cells are under that id than under coin tosses, each averaged
+//! over what may be hiding them, times the id's share of the prior. So over random cells the odds of all ids together
+//! have a mean of 1, and by Markov's inequality reach `N` at most once in `N` squares.
 
 use tabletop::TagId;
 
@@ -18,10 +17,14 @@ const ANYTHING: f32 = 0.85;
 /// The darkest that white is in a shadow that can be read through, and the chance that a cell by itself is dimmed.
 const DEEPEST_SHADOW: f32 = 0.25;
 const DIMMED: f32 = 0.1;
-/// What may be over a cell.
+/// What may be over a cell: a thing of any shade, a shadow, a thing as dark as ink, or nothing.
 const OPAQUE: usize = 0;
 const SHADOW: usize = 1;
-const NOTHING: usize = 2;
+const DARK: usize = 2;
+const NOTHING: usize = 3;
+const COVERS: [usize; NOTHING] = [OPAQUE, SHADOW, DARK];
+/// The share of a dark thing that is not as dark as ink.
+const GLINTS: f32 = 0.15;
 /// How many of the likeliest codes are weighed exactly.
 const SHORTLIST: usize = 4;
 
@@ -92,14 +95,15 @@ impl Decoder {
 
     /// The screens that fit the cells.
     fn likely_screens(&self, verdicts: &[Verdict]) -> Option<Vec<Guess>> {
-        let sums = [OPAQUE, SHADOW].map(|kind| Sums::new(verdicts.iter().map(|verdict| verdict.covered[kind])));
-        let guesses = self.screens.iter().flat_map(|screen| {
-            [OPAQUE, SHADOW].map(|kind| (screen.cells, kind, screen.prior + sums[kind].over(screen.cells)))
-        });
-        let guesses: Vec<_> = guesses.collect();
+        let sums = Sums::new(verdicts.iter().map(|verdict| verdict.covered));
+        let mut guesses = Vec::with_capacity(self.screens.len() * COVERS.len());
+        for screen in &self.screens {
+            let scores = sums.over(screen.cells);
+            guesses.extend(COVERS.map(|kind| (screen.cells, kind, screen.prior + scores[kind])));
+        }
         let best = guesses.iter().map(|guess| guess.2).fold(f32::MIN, f32::max);
         // The cells in view must look more like a tag's than like anything at all.
-        if best <= sums[OPAQUE].over(u128::MAX) {
+        if best <= sums.over(u128::MAX)[OPAQUE] {
             return None;
         }
         let likely = guesses.into_iter().filter(|guess| guess.2 > best - 6.0);
@@ -116,11 +120,11 @@ impl Decoder {
             let mean =
                 |bit: usize| screens.iter().map(|guess| guess.chance * factors[guess.over(*cell)][bit]).sum::<f32>();
             let (black, white) = (mean(0), mean(1));
-            (white / black).ln()
+            [(white / black).ln()]
         }));
         let mut best = [(f32::MIN, None); SHORTLIST];
         for entry in &self.entries {
-            let score = entry.prior + whiteness.over(entry.code.into());
+            let score = entry.prior + whiteness.over(entry.code.into())[0];
             if score > best[0].0 {
                 best[0] = (score, Some(entry));
                 best.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -133,7 +137,7 @@ impl Decoder {
 /// What a square's cells say, before any id is tried.
 struct Face {
     /// Each data bit's cell and its [`Verdict::factors`].
-    bits: Vec<(usize, [[f32; 2]; 3])>,
+    bits: Vec<(usize, [[f32; 2]; NOTHING + 1])>,
     screens: Vec<Guess>,
 }
 
@@ -165,22 +169,23 @@ impl Guess {
 struct Verdict {
     is_data: bool,
     /// The logarithm of how much likelier the shade is under each kind of cover than in the open.
-    covered: [f32; 2],
+    covered: [f32; NOTHING],
     /// Under each kind of cover, how much likelier it is with a black bit, and with a white, than with a coin toss.
     /// Each pair adds up to 2.
-    factors: [[f32; 2]; 3],
+    factors: [[f32; 2]; NOTHING + 1],
 }
 
 impl Verdict {
     fn new(shade: Option<f32>, role: Role, spread: f32) -> Self {
         let is_data = matches!(role, Role::Bit(_));
-        let Some(shade) = shade else { return Self { is_data, covered: [0.0; 2], factors: [[1.0; 2]; 3] } };
+        let Some(shade) = shade else { return Self { is_data, covered: [0.0; NOTHING], factors: [[1.0; 2]; NOTHING + 1] } };
         let bell = |off: f32| (-0.5 * (off / spread).powi(2)).exp() / (spread * std::f32::consts::TAU.sqrt());
         let dimmed = blurred_step((shade - DEEPEST_SHADOW) / spread).0 / (1.05 - DEEPEST_SHADOW);
         let (black, white) = (bell(shade), bell(shade - 1.0));
-        let mut densities = [[ANYTHING; 2]; 3];
+        let mut densities = [[ANYTHING; 2]; NOTHING + 1];
         densities[SHADOW] = [black, dimmed];
-        densities[NOTHING] = [black, (1.0 - DIMMED) * white + DIMMED * dimmed];
+        densities[DARK] = [(1.0 - GLINTS) * black + GLINTS * ANYTHING; 2];
+densities[NOTHING] = [black, (1.0 - DIMMED) * white + DIMMED * dimmed];
         let densities = densities.map(|pair| pair.map(|density| (1.0 - SPOILT) * density + SPOILT * ANYTHING));
         let likelihood = |kind: usize| match (role, densities[kind]) {
             (Role::Margin, [_, white]) => white,
@@ -189,30 +194,37 @@ impl Verdict {
         };
         Self {
             is_data,
-            covered: [OPAQUE, SHADOW].map(|kind| (likelihood(kind) / likelihood(NOTHING)).ln()),
+            covered: COVERS.map(|kind| (likelihood(kind) / likelihood(NOTHING)).ln()),
             factors: densities.map(|[black, white]| [black, white].map(|density| 2.0 * density / (black + white))),
         }
     }
 }
 
-/// Sums of any subset of some values, a byte of the subset at a time.
-struct Sums(Vec<[f32; 256]>);
+/// Sums of any subset of some rows of `N` values, a byte of the subset at a time.
+struct Sums<const N: usize>(Vec<[[f32; N]; 256]>);
 
-impl Sums {
-    fn new(values: impl Iterator<Item = f32>) -> Self {
-        let table = |eight: &[f32]| {
-            let mut sums = [0.0; 256];
+impl<const N: usize> Sums<N> {
+    fn new(rows: impl Iterator<Item = [f32; N]>) -> Self {
+        let rows: Vec<_> = rows.collect();
+        let mut tables = vec![[[0.0; N]; 256]; rows.len().div_ceil(8)];
+        for (sums, eight) in tables.iter_mut().zip(rows.chunks(8)) {
             for bit in 0..8 {
                 let (without, with) = sums.split_at_mut(1 << bit);
-                let value = eight.get(bit).copied().unwrap_or(0.0);
-                with.iter_mut().zip(without).for_each(|(with, without)| *with = *without + value);
+                let row = eight.get(bit).copied().unwrap_or([0.0; N]);
+                with.iter_mut().zip(without).for_each(|(with, without)| *with = added(*without, row));
             }
-            sums
-        };
-        Self(values.collect::<Vec<_>>().chunks(8).map(table).collect())
+        }
+        Self(tables)
     }
 
-    fn over(&self, subset: u128) -> f32 {
-        self.0.iter().zip(subset.to_le_bytes()).map(|(sums, byte)| sums[usize::from(byte)]).sum()
+    #[inline]
+    fn over(&self, subset: u128) -> [f32; N] {
+        let parts = self.0.iter().zip(subset.to_le_bytes()).map(|(sums, byte)| sums[usize::from(byte)]);
+        parts.fold([0.0; N], added)
     }
+}
+
+#[inline(always)]
+fn added<const N: usize>(a: [f32; N], b: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|i| a[i] + b[i])
 }

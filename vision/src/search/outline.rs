@@ -9,7 +9,7 @@ use crate::fit::{Grid, Picture, Warp, quantile};
 /// Where along each side the outline is probed, on the face.
 const PROBES: [f32; 6] = [-0.83, -0.5, -0.17, 0.17, 0.5, 0.83];
 /// The most probes on the three other sides that may fail.
-const MISSES: usize = 10;
+const MISSES: usize = 12;
 /// How many pixels a rounded corner takes off the end of a segment.
 const ROUNDING: f32 = 1.2;
 /// The least share of a side that a segment may be.
@@ -65,11 +65,14 @@ impl Outliner<'_> {
         found
     }
 
-    /// The greys half a cell inside and outside a side.
-    #[inline]
-    fn straddle(&self, warp: &Warp, side: usize, along: f32) -> Option<[f32; 2]> {
-        let grey = |out: f32| self.picture.sample(warp.map(on_side(side, along, 1.0 + out * self.grid.cell())));
-        Some([grey(-0.5)?, grey(0.5)?])
+    /// The greys half a cell inside and outside a side of a square that has no perspective.
+    #[inline(always)]
+    fn straddle(&self, Warp([x, y, _]): &Warp, side: usize, along: f32) -> Option<[f32; 2]> {
+        let (on, out) = (on_side(side, along, 1.0), on_side(side, 0.0, 0.5 * self.grid.cell()));
+        let at = [x[0] * on[0] + x[1] * on[1] + x[2], y[0] * on[0] + y[1] * on[1] + y[2]];
+        let step = [x[0] * out[0] + x[1] * out[1], y[0] * out[0] + y[1] * out[1]];
+        let inside = self.picture.sample([at[0] - step[0], at[1] - step[1]])?;
+        Some([inside, self.picture.sample([at[0] + step[0], at[1] + step[1]])?])
     }
 
     /// The black and white beside the middle `share` of the top side, if they are even enough for a tag's.

@@ -14,6 +14,8 @@ use crate::search::{Catalogue, ceiling};
 
 /// The least error that is ever claimed.
 const LEAST_ERROR: Inches = Inches(0.03);
+/// The share of a height's error that every piece has alike, and that no agreement between them can remove.
+const SHARED_ERROR: f64 = 0.25;
 /// For this many frames after it arrives, a piece takes every new measurement.
 const SETTLING: u32 = 13;
 /// Later it takes one only if the error shrinks to this share.
@@ -143,7 +145,7 @@ impl Pieces {
         let settled = settle(&heights.collect::<Vec<_>>(), surfaces, ceiling);
         for ((id, piece), Height { mean, sigma }) in pieces.into_iter().zip(settled) {
             let Some(&news) = measured.get(id) else { continue };
-            let now = piece.measured.with_height(mean, sigma);
+            let now = piece.measured.with_height(mean, sigma.hypot(SHARED_ERROR * piece.measured.height().1));
             if news == News::Moved || piece.has_left(&now, shaking) {
                 (piece.held, piece.age) = (now, 0);
             } else if piece.age == 0
