@@ -1,0 +1,8 @@
+//! The tracker, driven frame by frame over rendered scenes.
+
+#![allow(clippy::unwrap_used, reason = "helpers of tests")]
+
+mod cameras;
+mod following;
+mod reading;
+mod stage;
