@@ -1,6 +1,6 @@
 //! A transaction in plain speech.
 
-use rules::{Condition, Event, Game, Kind};
+use rules::{Condition, Event, Game, Kind, Verdict};
 
 use crate::{Origin, Transaction};
 
@@ -16,31 +16,49 @@ impl Transaction {
         if self.captioned {
             return caption;
         }
-        let said = |event: &Event| if let Event::Said { text } = event { Some(game.say(text)) } else { None };
-        let mut sentences: Vec<String> = self.events.iter().filter_map(said).collect();
-        if sentences.is_empty() {
-            sentences.extend(self.events.iter().filter_map(|event| effect(game, event)));
+        let is_shot = |event: &&Event| matches!(event, Event::Outcome { verdict: Verdict::Hit | Verdict::Miss, .. });
+        let tally = self.tally();
+        let details = self.events.iter().filter(|event| tally.is_none() || !is_shot(event));
+        let mut sentences: Vec<String> = Vec::new();
+        for line in [caption].into_iter().chain(tally.clone()).chain(details.filter_map(|event| sentence(game, event)))
+        {
+            let line = if line.ends_with(['.', '!', '?']) { line } else { line + "." };
+            if line != "." && !sentences.contains(&line) {
+                sentences.push(line);
+            }
         }
-        sentences.insert(0, caption);
-        let mut sentences: Vec<&str> =
-            sentences.iter().map(|line| line.trim_end_matches('.')).filter(|line| !line.is_empty()).collect();
-        sentences.dedup();
-        sentences
-            .iter()
-            .map(|line| if line.ends_with(['!', '?']) { (*line).to_owned() } else { format!("{line}.") })
-            .collect::<Vec<_>>()
-            .join(" ")
+        sentences.join(" ")
+    }
+
+    /// A volley's hits and misses in a few words.
+    fn tally(&self) -> Option<String> {
+        let count = |wanted: Verdict| {
+            self.events
+                .iter()
+                .filter(|event| matches!(event, Event::Outcome { verdict, .. } if *verdict == wanted))
+                .count()
+        };
+        match (count(Verdict::Hit), count(Verdict::Miss)) {
+            (0, 0 | 1) | (1, 0) => None,
+            (0, _) => Some("All miss".to_owned()),
+            (1, _) => Some("One hit".to_owned()),
+            (hits, _) => Some(format!("{hits} hits")),
+        }
     }
 }
 
-/// What an event did, for a transaction whose rules told no story of their own.
-fn effect(game: &Game, event: &Event) -> Option<String> {
+/// What an event adds to the story.
+fn sentence(game: &Game, event: &Event) -> Option<String> {
     match event {
         Event::Became { piece, condition: Condition::Dead, .. } => {
             let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);
             Some(format!("{} {}", game.name(*piece), if is_figure { "dies" } else { "is destroyed" }))
         }
+        Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed | Verdict::Harmed, word } => {
+            Some(format!("{}: {word}", game.name(*piece)))
+        }
         Event::Outcome { word, .. } => Some(word.clone()),
+        Event::Said { text } => Some(game.say(text)),
         _ => None,
     }
 }

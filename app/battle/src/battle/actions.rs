@@ -122,8 +122,9 @@ impl Battle {
 
     fn caption(&self, action: &Action) -> Phrase {
         let Some((first, rest)) = action.orders.split_first() else { return Phrase::default() };
+        let title = || self.referee.card(&self.game, first).title;
         if rest.is_empty() {
-            return self.referee.card(&self.game, first).title;
+            return title();
         }
         let squad = |order: &Order| self.game.piece(order.actor?)?.squad.as_deref();
         let count = action.orders.len();
@@ -133,7 +134,7 @@ impl Battle {
             (Some(name), verbs::ATTACK) => format!("{name} fires a volley of {count}"),
             (None, verbs::MOVE) => format!("{count} pieces move"),
             (None, verbs::ATTACK) => format!("A volley of {count}"),
-            (_, verb) => format!("{verb}, {count} times"),
+            _ => format!("{}, and {} more likewise", self.game.say(&title()), rest.len()),
         })
     }
 

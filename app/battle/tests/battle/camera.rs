@@ -85,6 +85,7 @@ fn a_target_at_the_very_limit_stays_too_close_to_call() {
 #[test]
 fn an_arm_hides_five_and_only_the_one_that_reappears_elsewhere_has_moved() {
     let mut table = Table::new();
+    table.watch(0.1);
     let squad = (1..=5).map(PieceId);
     squad.clone().for_each(|piece| table.tag(piece).presence = Presence::Remembered);
     table.watch(3.0);
