@@ -6,13 +6,17 @@ mod calibrating;
 #[cfg(target_os = "linux")]
 mod cameras;
 mod completions;
+mod demo;
 mod detecting;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod durability;
 mod floors;
 mod odds;
+mod playing;
 mod print;
 mod program;
+mod released;
 mod staging;
 mod tracking;
 mod usage;

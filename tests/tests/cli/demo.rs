@@ -1,0 +1,30 @@
+use std::fs;
+
+use battle::Battle;
+use vision::{Source, SourceSpec};
+
+use crate::program::Program;
+
+#[test]
+fn the_demo_goes_from_pixels_to_moves_shots_a_grenade_and_a_video() {
+    let program = Program::new();
+    let events = program.json(&["demo", "--out", "out"]);
+    let count = |name: &str| events.iter().filter(|line| line["event"] == name).count();
+    assert_eq!((count("moved"), count("blast")), (4, 1));
+    assert!(count("attack") >= 4 && count("became") >= 1);
+
+    let battle = Battle::open(&program.path("out/battle")).unwrap();
+    assert!(battle.game().pieces().filter(|piece| piece.placement.is_some()).count() >= 36);
+    let mut video = Source::open_at(&program.path("out/battle.mp4"), std::time::Duration::from_secs(38)).unwrap();
+    assert_eq!(video.next_frame().unwrap().unwrap().size().width, 1920);
+    assert!(Source::open(&SourceSpec::File(program.path("out/battle/footage/0001.mp4"))).is_ok());
+    assert!(live::is_untouched_demo(battle.folder()));
+}
+
+#[test]
+fn the_demo_never_replaces_a_battle_that_was_played() {
+    let program = Program::new();
+    fs::write(program.path("a.orders"), "say Ours\n").unwrap();
+    program.text(&["play", "out/battle", "--orders", "a.orders"]);
+    assert!(program.refusal(&["demo", "--out", "out"]).contains("holds a battle already"));
+}

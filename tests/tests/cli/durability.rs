@@ -1,0 +1,80 @@
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::process::Stdio;
+use std::time::Duration;
+
+use battle::Battle;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use serde_json::Value;
+
+use crate::program::Program;
+
+const PLAY: [&str; 5] = ["play", "fight", "--orders", "a.orders", "--json"];
+
+fn with_long_orders() -> Program {
+    let program = Program::new();
+    fs::write(program.path("a.orders"), format!("rules freeplay\n{}", "roll 3d6\n".repeat(2000))).unwrap();
+    program
+}
+
+/// Checks that the battle opens, and holds every roll in `reported` with the same faces.
+fn assert_nothing_lost(program: &Program, reported: &str) {
+    let battle = Battle::open(&program.path("fight")).unwrap();
+    let lines = reported.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let rolls: Vec<Value> = lines.filter(|line| line["event"] == "rolled").collect();
+    assert!(!rolls.is_empty());
+    for roll in rolls {
+        let kept = battle.history().find(|kept| roll["transaction"] == kept.id.0).unwrap();
+        assert!(
+            kept.events.iter().any(|event| serde_json::to_value(event).unwrap()["faces"] == roll["faces"]),
+            "{roll}"
+        );
+    }
+}
+
+#[test]
+fn two_hundred_kills_at_random_moments_lose_nothing_that_was_reported() {
+    let mut random = ChaCha8Rng::seed_from_u64(8);
+    for _ in 0..50 {
+        let program = with_long_orders();
+        for _ in 0..4 {
+            let mut child = program.command(&PLAY).stdout(Stdio::piped()).spawn().unwrap();
+            let (mut output, mut reported) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+            while !reported.contains("rolled") {
+                assert_ne!(output.read_line(&mut reported).unwrap(), 0);
+            }
+            std::thread::sleep(Duration::from_micros(random.random_range(0..5000)));
+            child.kill().unwrap();
+            child.wait().unwrap();
+            output.read_to_string(&mut reported).unwrap();
+            assert_nothing_lost(&program, &reported);
+        }
+    }
+}
+
+/// A limit on the size of files stands in for a full disk: the write stops partway through a line.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_is_reported_and_the_battle_reopens() {
+    let program = with_long_orders();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$@\"", "sh"]).arg(program.command(&[]).get_program());
+    let output = shell.args(PLAY).current_dir(program.path("")).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("free some disk space"), "{message}");
+    assert_nothing_lost(&program, &String::from_utf8_lossy(&output.stdout));
+}
+
+#[test]
+fn a_damaged_log_is_salvaged_only_when_asked() {
+    let program = Program::new();
+    fs::write(program.path("a.orders"), "say One\nsay Two\n").unwrap();
+    program.text(&PLAY);
+    let log = program.path("fight/battle.jsonl");
+    let damaged = fs::read_to_string(&log).unwrap().replacen("One\"", "One", 1);
+    fs::write(&log, &damaged).unwrap();
+    assert!(program.refusal(&PLAY).contains("--salvage"));
+    program.text(&[&PLAY[..], &["--salvage"]].concat());
+    assert_eq!(fs::read_to_string(program.path("fight/battle.damaged-1.jsonl")).unwrap(), damaged);
+}
