@@ -19,7 +19,9 @@ use std::time::{Duration, Instant};
 
 use brikscope_window::{App, Start};
 use egui::accesskit::{Action, ActionRequest, Node, NodeId, Role, TreeId};
-use egui::{Context, Event, FullOutput, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, ViewportCommand, pos2, vec2};
+use egui::{
+    Context, Event, FullOutput, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, ViewportCommand, pos2, vec2,
+};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -75,7 +77,8 @@ impl Guide {
             ("point", shares) => {
                 let shares: Vec<f32> = shares.split(' ').map(str::parse).collect::<Result<_, _>>()?;
                 let (_, table) = self.find(|node| node.role() == Role::Canvas).ok_or("no table is on show")?;
-                let spot = |share: Option<&[f32; 2]>| share.map(|&share| table.lerp_inside(share)).ok_or("give X and Y");
+                let spot =
+                    |share: Option<&[f32; 2]>| share.map(|&share| table.lerp_inside(share)).ok_or("give X and Y");
                 self.drag(spot(shares.first_chunk())?, spot(shares.last_chunk())?);
             }
             ("key", name) => self.send(key(Key::from_name(name).ok_or("no such key")?, Modifiers::NONE)),
@@ -103,7 +106,12 @@ impl Guide {
     }
 
     fn drag(&self, from: Pos2, to: Pos2) {
-        let button = |pos, pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
         let moves = [from.lerp(to, 0.5), to].map(Event::PointerMoved).into_iter().filter(|_| from != to);
         self.send([Event::PointerMoved(from), button(from, true)].into_iter().chain(moves).chain([button(to, false)]));
     }
@@ -112,7 +120,8 @@ impl Guide {
         let corner = |x: f64, y: f64| pos2(x as f32, y as f32);
         let exchange = self.exchange();
         let found = exchange.nodes.iter().filter(|(_, node)| is_wanted(node)).filter_map(|(id, node)| {
-            node.bounds().map(|bounds| (*id, Rect::from_min_max(corner(bounds.x0, bounds.y0), corner(bounds.x1, bounds.y1))))
+            node.bounds()
+                .map(|bounds| (*id, Rect::from_min_max(corner(bounds.x0, bounds.y0), corner(bounds.x1, bounds.y1))))
         });
         found.min_by_key(|(_, rect)| (rect.top() as i32, rect.left() as i32))
     }
@@ -136,7 +145,8 @@ impl Guide {
         if self.context.content_rect().contains_rect(rect) {
             return Ok(rect);
         }
-        let request = ActionRequest { action: Action::ScrollIntoView, target_tree: TreeId::ROOT, target_node, data: None };
+        let request =
+            ActionRequest { action: Action::ScrollIntoView, target_tree: TreeId::ROOT, target_node, data: None };
         self.send([Event::AccessKitActionRequest(request)]);
         std::thread::sleep(Duration::from_millis(600));
         Ok(self.wait_for(find)?.1)
@@ -149,7 +159,8 @@ impl Guide {
         self.context.request_screenshot(move |picture| drop(sender.send(picture)));
         self.send([]);
         let picture = receiver.recv_timeout(PATIENCE)?;
-        let picture = image::RgbaImage::from_raw(picture.width() as u32, picture.height() as u32, picture.as_raw().to_vec());
+        let picture =
+            image::RgbaImage::from_raw(picture.width() as u32, picture.height() as u32, picture.as_raw().to_vec());
         Ok(image::DynamicImage::from(picture.ok_or("the screenshot is cut short")?).into_rgb8().save(file)?)
     }
 }

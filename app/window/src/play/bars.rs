@@ -49,6 +49,7 @@ fn menu(ui: &mut Ui, desk: &Desk<'_>) {
         Control::Fit,
     ];
     ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().button_padding.x = 8.0;
     ui.set_width(400.0);
     ui.columns(2, |columns| {
         let [battle, view] = columns else { return };

@@ -55,6 +55,11 @@ impl Watch {
         self.picture.is_some()
     }
 
+    /// Whether the picture is moving, and not a photograph or the end of a film.
+    pub(super) fn is_live(&self) -> bool {
+        self.health.feeds.iter().any(|feed| feed.state == vision::FeedState::Running)
+    }
+
     /// The picture, once it has been matched to the table.
     pub(super) fn table(&self) -> Option<&Picture> {
         self.picture.as_ref().filter(|picture| picture.camera.is_some())

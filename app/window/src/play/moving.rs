@@ -60,8 +60,8 @@ impl Landing {
         if let Some(hull) = pointer.hull.filter(can_carry).filter(|_| !swapped) {
             return Self::Board(hull);
         }
-        let is_live = desk.watch.health.feeds.iter().any(|feed| feed.state == vision::FeedState::Running);
-        let is_watched = is_live && matches!(desk.standing.of(lead.id), Whereabouts::Seen | Whereabouts::PutBack(_));
+        let is_watched =
+            desk.watch.is_live() && matches!(desk.standing.of(lead.id), Whereabouts::Seen | Whereabouts::PutBack(_));
         let is_free = desk.game.turn().round == 0 || !lead.is_alive();
         if is_free || is_watched != swapped { Self::Correct } else { Self::Move }
     }

@@ -1,9 +1,9 @@
 //! What is drawn over the table: the part that changes with the battle, and the part that follows the pointer.
 
 use battle::Whereabouts;
-use battle::overlay::{Colour, Look, Overlay, Sight, Trace};
-use rules::{Aim, Card, Form, Guide, Need, Order, Piece, PieceId, Role, TargetView};
-use tabletop::{Point, Pose, Reach};
+use battle::overlay::{Colour, Look, Overlay, Pen, Sight, Trace};
+use rules::{Aim, Answer, Card, Form, Guide, Need, Order, Piece, PieceId, Question, Role, Shape, TargetView};
+use tabletop::{Inches, Point, Pose, Reach};
 
 use super::desk::Desk;
 use super::drags::draw_step;
@@ -42,13 +42,24 @@ pub(super) fn settled(desk: &Desk<'_>) -> Overlay {
         (_, Some(pending)) => {
             overlay.moment(desk.game, &pending.progress.events, Overlay::SETTLED);
             if let Some(Need::Question(question)) = &pending.progress.need {
-                overlay.guides(&question.guides);
+                draw_question(&mut overlay, question);
             }
         }
         (Mode::Selected(selection), None) => draw_selection(&mut overlay, desk, selection),
         _ => {}
     }
     overlay
+}
+
+/// A question's guides, bold enough to find on any table, and the spot that it suggests.
+fn draw_question(overlay: &mut Overlay, question: &Question) {
+    overlay.guides(&question.guides);
+    for guide in question.guides.iter().filter(|guide| guide.role == Role::Zone) {
+        overlay.shape(&guide.shape, Pen::solid(Colour::WHITE, 3.0));
+    }
+    if let Answer::Spot(centre) = question.default {
+        overlay.shape(&Shape::Ring { centre, radius: Inches(0.18) }, Pen::solid(Colour::AMBER, 1.0).filled(1.0));
+    }
 }
 
 /// Ghosts and move rings for lifted pieces, arrows for those to put back, and tags that stand for nobody.
@@ -169,7 +180,7 @@ pub(super) fn live(overlay: &mut Overlay, desk: &Desk<'_>, pointer: &Pointer, pr
     match (desk.battle.pending().and_then(|pending| pending.progress.need.as_ref()), desk.mode) {
         (Some(Need::Question(question)), _) if question.form == Form::Spot => {
             if let Some(spot) = spot {
-                overlay.guides(&[Guide::ring(Role::Blast, spot, tabletop::Inches(0.4), "here?")]);
+                overlay.guides(&[Guide::ring(Role::Blast, spot, Inches(0.4), "here?")]);
             }
         }
         (Some(_), _) => {}

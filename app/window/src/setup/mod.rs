@@ -224,7 +224,10 @@ fn size_rows(ui: &mut Ui, size: &mut TableSize) -> bool {
     for (label, side) in [("Table width", &mut size.width), ("Table depth", &mut size.depth)] {
         forms::row(ui, label, |ui| {
             let inches = DragValue::new(&mut side.0).range(8.0..=1200.0).clamp_existing_to_range(false).speed(0.25);
-            changed |= ui.add(inches.max_decimals(1).suffix(" in").update_while_editing(false)).accessible_name(label).changed();
+            changed |= ui
+                .add(inches.max_decimals(1).suffix(" in").update_while_editing(false))
+                .accessible_name(label)
+                .changed();
             forms::note(ui, format!("{:.0} cm", tabletop::Millimetres::from(*side).0 / 10.0));
         });
     }

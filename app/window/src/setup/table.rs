@@ -179,7 +179,9 @@ fn known_length(ui: &mut Ui, plan: &mut Plan) {
         length = apart(from, to).unwrap_or(Inches::ZERO);
     }
     let typed = DragValue::new(&mut length.0).range(0.0..=1200.0).speed(0.02).max_decimals(2).suffix(" in");
-    if forms::row(ui, "Known length", |ui| ui.add(typed.update_while_editing(false)).accessible_name("Known length")).changed() || (from, to) != before
+    if forms::row(ui, "Known length", |ui| ui.add(typed.update_while_editing(false)).accessible_name("Known length"))
+        .changed()
+        || (from, to) != before
     {
         plan.scale = Scale::Between(from, to, length);
     }

@@ -7,7 +7,7 @@ use tabletop::{Inches, Point, TableSize};
 use super::Backdrop;
 
 /// The room left round the table, as a share of its size.
-const MARGIN: f32 = 0.04;
+const MARGIN: f32 = 0.012;
 
 /// The flat thing that is shown. Its coordinates are a picture's pixels, or a map's inches from the far-left corner.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +41,11 @@ impl Canvas {
             Some(Rect::from_points(&corners).scale_from_center(1.0 + 2.0 * MARGIN))
         };
         match self {
-            Self::Map(table) => around(table).unwrap_or(Rect::ZERO),
+            Self::Map(table) => around(table).map_or(Rect::ZERO, |rect| rect.scale_from_center(1.0 + 3.0 * MARGIN)),
             Self::Picture { size, table, .. } => {
                 let whole = Rect::from_min_size(pos2(-0.5, -0.5), vec2(size.width as f32, size.height as f32));
                 // Coarse steps, so that the picture holds still while the camera's pose is refined.
-                let step = whole.width() / 48.0;
+                let step = whole.width() / 96.0;
                 let coarse =
                     |rect: Rect| Rect { min: (rect.min / step).floor() * step, max: (rect.max / step).ceil() * step };
                 let cropped = table.as_ref().and_then(around).map(|rect| coarse(rect).intersect(whole));

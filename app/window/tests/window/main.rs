@@ -7,6 +7,7 @@
 mod armies;
 mod home;
 mod host;
+mod play;
 mod player;
 mod setup;
 mod shell;

@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     if desk.game.turn().round == 1 && !has_played() {
         card(ui, |ui| {
             ui.label(theme::strong("Click a piece, then click an enemy."));
-            let moving = if desk.watch.has_picture() { "Move the bricks themselves, or drag" } else { "Drag" };
+            let moving = if desk.watch.is_live() { "Move the bricks themselves, or drag" } else { "Drag" };
             parts::remark(ui, format!("{moving} a piece to move it. F1 lists every key."), theme::MUTED);
         });
     }

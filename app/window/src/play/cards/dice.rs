@@ -29,6 +29,11 @@ pub(super) fn ask(ui: &mut Ui, rolls: &[Roll], drafts: &mut Drafts) -> Option<Fi
         drafts.faces = ui.input_mut(take_digits);
     }
     let mut finish = None;
+    // Space in an empty box still means "roll for me".
+    let is_blank = drafts.faces.as_ref().is_some_and(|typed| typed.trim().is_empty());
+    if is_blank && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Space)) {
+        return Some(Finish::Dice(Command::RollForMe));
+    }
     if let Some(typed) = &mut drafts.faces {
         finish = type_faces(ui, &sides, typed).map(|faces| Finish::Dice(Command::Answer(Answer::Faces(faces))));
     }
@@ -134,15 +139,8 @@ pub(super) fn rolled(ui: &mut Ui, game: &Game, events: &[rules::Event]) {
                 parts::die(ui, sides, face, 22.0, Sense::hover());
             }
             let colour = roll.need.map_or(theme::TEXT, |need| if *total >= need { theme::GOOD } else { theme::MUTED });
-            let sum = if let [face] = faces[..]
-                && i32::from(face) == *total
-            {
-                String::new()
-            } else {
-                format!("= {total} ")
-            };
             let need = roll.need.map(|need| format!(", need {need}")).unwrap_or_default();
-            ui.label(RichText::new(format!(" {sum}{}{need}", purpose(game, roll))).size(13.0).color(colour));
+            ui.label(RichText::new(format!(" {} = {total}{need}", purpose(game, roll))).size(13.0).color(colour));
         });
     }
 }

@@ -95,6 +95,8 @@ pub(super) fn column(
     let size = vec2(COLUMN - 2.0 * MARGIN, room.height() - 2.0 * MARGIN);
     Area::new(Id::unique("cards")).fixed_pos(corner).constrain(false).fade_in(false).show(context, |ui| {
         ui.scope_builder(UiBuilder::new().max_rect(Rect::from_min_size(corner, size)), |ui| {
+            // The bar stays in sight, since it is the only sign that a card goes on below.
+            ui.spacing_mut().scroll.dormant_handle_opacity = 0.5;
             let scroll = ScrollArea::vertical().max_height(size.y).min_scrolled_height(0.0);
             scroll
                 .id_salt((std::mem::discriminant(desk.mode), desk.panel, desk.tool))

@@ -141,7 +141,7 @@ fn spot(ui: &mut Ui, desk: &Desk<'_>, question: &Question) -> Option<Answer> {
     parts::remark(ui, "Click the spot on the table, or lay the blast token there.", theme::MUTED);
     match desk.standing.token {
         Some(token) if parts::finish(ui, "Where the token lies") => Some(Answer::Spot(token)),
-        Some(_) => ui.button("Leave it to the rules").clicked().then(|| question.default.clone()),
-        None => parts::finish(ui, "Leave it to the rules").then(|| question.default.clone()),
+        Some(_) => ui.button("At the amber dot").clicked().then(|| question.default.clone()),
+        None => parts::finish(ui, "At the amber dot").then(|| question.default.clone()),
     }
 }

@@ -34,18 +34,28 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: 
             _ => "Click an enemy to attack.",
         };
         ui.label(theme::strong(hint).color(theme::ACCENT));
+        let has_odds =
+            desk.advice.targets.iter().any(|view| {
+                view.objections.is_empty() && view.prospect.as_ref().is_some_and(|shot| shot.odds.is_some())
+            });
+        if has_odds && !desk.looks.hide_odds && armed.aim == Aim::Enemy {
+            ui.add_space(-6.0);
+            parts::remark(ui, "Each percentage is one shot's chance to kill.", theme::MUTED);
+        }
     }
-    orders(ui, desk, piece, selection);
+    ui.spacing_mut().button_padding.y = 4.0;
+    ui.spacing_mut().interact_size.y = 26.0;
     company(ui, desk, piece, selection);
-    ui.spacing_mut().item_spacing.y = 4.0;
-    ui.spacing_mut().interact_size.y = 22.0;
+    orders(ui, desk, piece, selection);
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().interact_size.y = 17.0;
     for (label, value) in &desk.advice.sheet.stats {
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().interact_size.y = 16.0;
             ui.label(theme::muted(label));
             ui.label(RichText::new(value).size(13.0));
         });
     }
+    ui.spacing_mut().interact_size.y = 22.0;
     parts::fold(ui, "Place and height", |ui| place(ui, desk, piece));
     parts::fold(ui, "Change figures", |ui| figures::show(ui, desk, piece, None, &mut drafts.scope));
     parts::fold(ui, "By hand", |ui| parts::row(ui, |ui| offer_buttons(ui, desk, &desk.advice.by_hand)));

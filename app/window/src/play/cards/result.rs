@@ -9,10 +9,10 @@ use crate::play::desk::{Desk, Request};
 use crate::play::mode::toggle;
 use crate::play::parts;
 use crate::theme;
+use crate::widgets::sentence;
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, result: &Transaction, drafts: &mut Drafts) {
-    let (caption, story) = (desk.say(&result.caption), result.story(desk.game));
-    if parts::header(ui, &caption, "Put the result away") {
+    if parts::header(ui, &desk.say(&result.caption), "Put the result away") {
         desk.ask(Request::Dismiss);
     }
     ui.spacing_mut().item_spacing.y = 4.0;
@@ -25,13 +25,49 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, result: &Transaction, drafts: &
             toggle(done, piece);
         }
     }
-    let outcome = story.strip_prefix(caption.trim_end_matches('.')).unwrap_or(&story).trim_start_matches(['.', ' ']);
-    if !outcome.is_empty() {
-        ui.add(Label::new(RichText::new(outcome).size(14.0)).wrap());
+    for line in account(desk.game, &result.events) {
+        ui.add(Label::new(RichText::new(line).size(14.0)).wrap());
     }
     if result.events.iter().any(|event| matches!(event, Event::Rolled { .. })) {
         parts::fold(ui, "The dice", |ui| dice::rolled(ui, desk.game, &result.events));
     }
+}
+
+/// What happened, with a line for each attack and for each other piece that it touched: `Ann → Bob: hit, unharmed`.
+fn account(game: &Game, events: &[Event]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    // Whom the last line is about, while more can be added to it.
+    let mut subject = None;
+    for event in events {
+        let (piece, word) = match event {
+            Event::Attack { attacker, target, .. } => {
+                lines.push(format!(
+                    "{} → {}:",
+                    game.name(*attacker),
+                    target.map_or("the spot", |piece| game.name(piece))
+                ));
+                subject = Some(*target);
+                continue;
+            }
+            Event::Said { text } => {
+                lines.push(game.say(text));
+                subject = None;
+                continue;
+            }
+            Event::Outcome { piece, word, .. } => (*piece, word.to_lowercase()),
+            Event::Became { piece, condition: Condition::Dead, .. } => (Some(*piece), "dead".to_owned()),
+            _ => continue,
+        };
+        match lines.last_mut().filter(|_| subject == Some(piece) || (subject.is_some() && piece.is_none())) {
+            Some(line) => *line += &format!("{} {word}", if line.ends_with(':') { "" } else { "," }),
+            None => {
+                lines.push(piece.map_or_else(|| sentence(&word), |piece| format!("{}: {word}", game.name(piece))));
+                subject = Some(piece);
+            }
+        }
+    }
+    lines.retain(|line| !line.ends_with(':'));
+    lines
 }
 
 /// What must now be done to each model.

@@ -1,0 +1,193 @@
+//! Shots, volleys, grenades and melees, and the clicks that they take.
+
+use egui::Key;
+use rules::{Event, Verdict};
+
+use super::{Evening, FIRING_LINE, is_attack};
+
+fn firing_line() -> Evening {
+    Evening::after("tome", FIRING_LINE)
+}
+
+/// Puts up the card of one shot by one figure.
+fn aim(evening: &mut Evening, shooter: &str, target: &str) {
+    evening.click_piece(shooter);
+    evening.click_piece(shooter);
+    evening.click_piece(target);
+}
+
+#[test]
+fn a_piece_is_selected_shoots_with_real_dice_and_is_undone() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 1");
+    evening.click_piece("Red 1");
+    evening.shows("Blue 5, Blue, placed by hand, target: ");
+    evening.shows("% to kill");
+    evening.click_piece("Blue 5");
+    evening.shows("Roll 1d6, need");
+    evening.roll("6");
+    evening.shows("damage");
+    evening.roll("6");
+    assert_eq!(evening.dead(), ["Blue 5"]);
+    evening.shows("Blue 5 is dead");
+
+    evening.player.click("Undo");
+    assert!(evening.dead().is_empty());
+    evening.shows("Stand Blue 5 back up.");
+    evening.player.click("Redo");
+    assert_eq!(evening.dead(), ["Blue 5"]);
+}
+
+#[test]
+fn a_volley_of_five_takes_three_clicks() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 3");
+    evening.click_piece("Blue 2");
+    evening.shows("Roll 5 dice, need");
+    evening.player.click("Roll for me");
+
+    assert_eq!(evening.player.clicks, 3);
+    assert!(evening.battle().pending().is_none());
+    let rolled = |event: &Event| matches!(event, Event::Rolled { roll, .. } if roll.need.is_some() && roll.purpose.contains("hit"));
+    assert_eq!((evening.count(is_attack), evening.count(rolled)), (5, 5));
+    assert!(!evening.player.sees("not acted"));
+}
+
+#[test]
+fn a_volley_is_shared_out_anew_by_dragging_and_marked_with_no_dice() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 1");
+    evening.click_piece("Blue 1");
+    evening.player.drag(evening.at("Red 1"), evening.at("Blue 3"));
+    evening.shows("Red 1 → Blue 3");
+    evening.player.click("Hold Red 5's fire");
+    evening.player.click("Just mark the result");
+    evening.click_piece("Blue 3");
+    evening.player.click("Done: 1 dead");
+
+    assert_eq!(evening.dead(), ["Blue 3"]);
+    assert_eq!((evening.count(is_attack), evening.count(|event| matches!(event, Event::Rolled { .. }))), (4, 0));
+    evening.shows("1 has not acted");
+}
+
+#[test]
+fn a_grenade_takes_four_clicks_and_one_undo() {
+    let mut evening = Evening::after("tome", &FIRING_LINE.replace("29,16", "22.5,16"));
+    evening.click_piece("Red 3");
+    evening.player.click("Throw Grenade");
+    evening.click_spot(22.5, 12.5);
+    evening.shows("Caught: Blue");
+    evening.player.click("Roll for me");
+    assert_eq!(evening.player.clicks, 4);
+
+    // After a miss the defender says where it lands, which is not the thrower's click.
+    if evening.battle().pending().is_some() {
+        evening.finish();
+    }
+    assert_eq!(evening.count(|event| matches!(event, Event::Blast { .. })), 1);
+    evening.player.press(Key::U);
+    assert!(evening.dead().is_empty());
+    assert_eq!(evening.piece("Red 3").design.items.len(), 2);
+}
+
+#[test]
+fn the_defender_clicks_where_a_missed_grenade_lands() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 3");
+    evening.player.click("Throw Grenade");
+    evening.click_spot(24.0, 13.0);
+    evening.roll("2");
+    evening.shows("to choose");
+    evening.click_spot(23.5, 13.5);
+    evening.player.click("Roll for me");
+    let landed = evening
+        .last()
+        .iter()
+        .find_map(|event| if let Event::Blast { centre, .. } = event { Some(*centre) } else { None });
+    assert!(landed.unwrap().distance(tabletop::Point::new(23.5, 13.5, 0.0)).0 < 0.1, "{landed:?}");
+}
+
+#[test]
+fn figures_are_gathered_into_a_melee_and_fight_it() {
+    let mut evening = Evening::after(
+        "tome",
+        "side Red \n side Blue \n spawn Ann as spaceman for Red at 20,10 items=gyro-pistol
+         spawn Bob as spaceman for Blue at 22,10 items=gyro-pistol \n spawn Cy as spaceman for Blue at 40,30 \n start anyway",
+    );
+    evening.swipe((18.0, 8.0), (24.0, 12.0));
+    evening.player.click("Gather into a melee");
+    assert!(evening.piece("Ann").distance_to(&evening.piece("Bob")).unwrap().value.0 < 1.0);
+
+    evening.click_piece("Ann");
+    evening.player.click("Strike");
+    evening.click_piece("Bob");
+    evening.roll("2");
+    evening.finish();
+    let bob = evening.piece("Bob").id;
+    assert!(
+        evening.last().iter().any(|event| matches!(event, Event::Rolled { roll, .. } if roll.piece == Some(bob))),
+        "no counter"
+    );
+}
+
+#[test]
+fn a_greyed_target_says_why_and_can_still_be_shot() {
+    let mut evening = Evening::after("tome", &FIRING_LINE.replace("29,16", "44,16"));
+    aim(&mut evening, "Red 1", "Blue 5");
+    evening.shows("too far");
+    evening.finish();
+    assert_eq!(evening.count(|event| matches!(event, Event::Waived { .. })), 1);
+}
+
+#[test]
+fn one_key_overrules_sight_and_the_roll_follows() {
+    let mut evening = firing_line();
+    aim(&mut evening, "Red 1", "Blue 5");
+    let instruction =
+        |evening: &Evening| evening.player.text().lines().find(|line| line.starts_with("Roll 1d6")).unwrap().to_owned();
+    let clear = instruction(&evening);
+    evening.player.press(Key::V);
+    assert_ne!(instruction(&evening), clear);
+}
+
+#[test]
+fn an_impossible_face_is_named_and_nothing_is_rolled() {
+    let mut evening = firing_line();
+    aim(&mut evening, "Red 1", "Blue 5");
+    evening.roll("7");
+    evening.shows("A d6 cannot show 7; give 1 to 6");
+    assert!(evening.battle().pending().is_none());
+    evening.player.fill("Dice faces", "1");
+    evening.player.press(Key::Enter);
+    assert_eq!(evening.count(|event| matches!(event, Event::Outcome { verdict: Verdict::Miss, .. })), 1);
+}
+
+#[test]
+fn dice_can_be_clicked_in_and_a_half_finished_roll_survives_quitting() {
+    let mut evening = firing_line();
+    aim(&mut evening, "Red 1", "Blue 5");
+    evening.player.click("Type dice");
+    evening.player.click("Die 6");
+    let mut evening = evening.reopened();
+    evening.shows("damage");
+    evening.roll("6");
+    assert_eq!(evening.dead(), ["Blue 5"]);
+}
+
+#[test]
+fn a_figure_changes_for_one_roll_for_one_piece_or_for_all() {
+    let mut evening = firing_line();
+    let skill = |evening: &Evening, name| evening.piece(name).design.figures.get("skill").cloned();
+    aim(&mut evening, "Red 1", "Blue 5");
+    evening.player.click("Change figures");
+    evening.player.type_in("Skill", "1d10");
+    evening.shows("Roll 1d10");
+    assert_eq!(skill(&evening, "Red 1"), None);
+
+    evening.player.click("This piece");
+    evening.player.type_in("Skill", "2d6");
+    assert_eq!((skill(&evening, "Red 1").as_deref(), skill(&evening, "Red 2")), (Some("2d6"), None));
+    evening.player.click("Always");
+    evening.player.type_in("Skill", "3d6");
+    assert_eq!(skill(&evening, "Blue 4").as_deref(), Some("3d6"));
+}

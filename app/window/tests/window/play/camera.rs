@@ -1,0 +1,91 @@
+//! Play over a picture, and play when the picture fails.
+
+use std::path::Path;
+
+use battle::{Battle, Binding, Command, Mount, Rig, RigCamera};
+use egui::Key;
+use rules::Event;
+use tabletop::TagId;
+
+use super::{Evening, is_attack, set_up};
+use crate::host::{bare_table, lay_row};
+
+const PHOTO: &str = "table.png";
+
+/// Ann and Bob on tags 10 and 11, with tag 12 and a blast token lying by.
+fn watched(folder: &Path) -> Battle {
+    let mut scene = bare_table(15.0);
+    lay_row(&mut scene, &[10], (10.0, 6.0), 90.0);
+    lay_row(&mut scene, &[11], (10.0, 14.0), 270.0);
+    lay_row(&mut scene, &[12], (22.0, 6.0), 90.0);
+    lay_row(&mut scene, &[8], (12.0, 11.0), 90.0);
+    let orders = "side Red \n side Blue \n spawn Ann as spaceman for Red at 10,7.1 facing 90 items=\"gyro-rifle,grenade\"
+        spawn Bob as spaceman for Blue at 10,12.9 facing 270 items=gyro-rifle \n spawn Cy as spaceman for Blue at 25,15 \n start anyway";
+    let mut battle = set_up(folder, "tome", orders);
+    scene.render().rgba().save(folder.join(PHOTO)).unwrap();
+    let cameras = vec![RigCamera { source: PHOTO.to_owned(), ..RigCamera::default() }];
+    battle.run(Command::SetRig(Rig { table: scene.table.clone(), cameras })).unwrap();
+    let bindings =
+        battle.game().pieces().zip([10, 11]).map(|(piece, tag)| Binding::new(piece, TagId(tag), Mount::usual(piece)));
+    battle.run(Command::Bind(bindings.collect())).unwrap();
+    battle
+}
+
+#[test]
+fn a_grenade_is_thrown_at_the_printed_token() {
+    let mut evening = Evening::of(watched);
+    evening.player.expect("Camera: 2 seen");
+    evening.shows("Tag 12 is new: add it?");
+    evening.click_piece("Ann");
+    evening.player.click("Throw Grenade");
+    evening.player.click("At the blast token");
+    evening.roll("6");
+    evening.player.click("Roll for me");
+    let centre = evening
+        .last()
+        .iter()
+        .find_map(|event| if let Event::Blast { centre, .. } = event { Some(*centre) } else { None });
+    assert!(centre.unwrap().plan_distance(tabletop::Point::new(12.0, 11.0, 0.0)).0 < 0.25, "{centre:?}");
+}
+
+#[test]
+fn a_whole_turn_is_played_with_the_lens_covered() {
+    let mut evening = Evening::of(watched);
+    evening.player.expect("Camera: 2 seen");
+    image::RgbImage::new(1280, 720).save(evening.home.path().join("battle").join(PHOTO)).unwrap();
+    let mut evening = evening.reopened();
+    evening.player.expect("Record");
+    evening.player.click("Camera:");
+    evening.player.expect("0 of 3 seen");
+    evening.player.press(Key::Escape);
+
+    let (ann, bob) = (evening.at("Ann"), evening.at("Bob"));
+    evening.player.drag(ann, ann.lerp(bob, 0.4));
+    assert_eq!(evening.count(|event| matches!(event, Event::Moved { .. })), 1);
+    evening.click_piece("Ann");
+    evening.click_piece("Bob");
+    evening.roll("6");
+    evening.roll("6");
+    assert_eq!((evening.count(is_attack), evening.dead()), (1, vec!["Bob".to_owned()]));
+    evening.player.click("End turn");
+    evening.shows("Turn 1 · Blue");
+}
+
+#[test]
+fn a_moment_is_starred_with_a_still_and_the_map_plays_like_the_picture() {
+    let mut evening = Evening::of(watched);
+    evening.player.expect("Camera: 2 seen");
+    evening.player.click("Star");
+    let battle = evening.battle();
+    assert_eq!(battle.stars().len(), 1);
+    assert!(
+        battle.reel().iter().any(|(time, take)| matches!(take, battle::Take::Still(_)) && *time >= battle.stars()[0])
+    );
+
+    let in_picture = evening.at("Ann");
+    evening.player.press(Key::M);
+    assert_ne!(evening.at("Ann"), in_picture);
+    evening.click_piece("Ann");
+    evening.click_piece("Bob");
+    evening.shows("Roll 1d6");
+}

@@ -1,0 +1,57 @@
+//! Transports, flyers and bases.
+
+use rules::Event;
+use tabletop::{Inches, Point};
+
+use super::{Evening, is_attack};
+
+const FOE: &str = "spawn Foe as spaceman for Blue at 24,18 facing 270 count=3 squad=Foes items=gyro-rifle";
+
+fn army(name: &str, places: &str) -> Evening {
+    Evening::after("tome", &format!("side Red ready-made {name} \n side Blue \n {FOE} \n {places} \n start anyway"))
+}
+
+#[test]
+fn a_figure_is_dragged_aboard_rides_along_and_gets_out() {
+    let mut evening =
+        army("Armored Column", "place Truck at 10,5 facing 90 \n place Tank at 40,5 \n place Escort at 12,4");
+    evening.player.drag(evening.at("Sergeant"), evening.at("Truck"));
+    assert_eq!(evening.piece("Sergeant").aboard, Some(evening.piece("Truck").id));
+
+    evening.drag_piece("Truck", 10.0, 12.0);
+    assert!(evening.piece("Sergeant").at().unwrap().distance(Point::new(10.0, 12.0, 0.0)) < Inches(0.1));
+
+    evening.player.click("End turn");
+    evening.player.click("End turn");
+    evening.click_piece("Truck");
+    evening.player.click("Select Lieutenant");
+    evening.player.click("Get out");
+    evening.click_spot(12.0, 12.0);
+    evening.finish();
+    assert_eq!(evening.piece("Lieutenant").aboard, None);
+}
+
+#[test]
+fn a_flyer_keeps_its_height_and_bombs_a_spot_on_its_path() {
+    let mut evening = army("Air Wing", "place Bomber at 24,10,6 facing 90");
+    evening.drag_piece("Bomber", 24.0, 24.0);
+    assert_eq!(evening.piece("Bomber").at().unwrap().z, Inches(6.0));
+
+    evening.click_piece("Bomber");
+    evening.player.click("Drop");
+    evening.click_spot(24.0, 16.8);
+    evening.roll("6");
+    evening.finish();
+    assert_eq!(evening.count(|event| matches!(event, Event::Waived { .. })), 0);
+    assert!(evening.count(|event| matches!(event, Event::Blast { .. })) > 0);
+}
+
+#[test]
+fn a_base_lists_who_is_inside_and_fires_its_turret() {
+    let mut evening = army("Garrison", "place Outpost at 24,8 facing 90");
+    evening.click_piece("Outpost");
+    evening.shows("Select Turret Gunner");
+    evening.click_piece("Foe 1");
+    evening.finish();
+    assert_eq!((evening.count(is_attack), evening.count(|event| matches!(event, Event::Waived { .. }))), (1, 0));
+}
