@@ -91,6 +91,12 @@ impl Overlay {
         self
     }
 
+    /// Drops the shapes so far, and keeps the labels.
+    pub fn without_shapes(&mut self) -> &mut Self {
+        self.strokes.clear();
+        self
+    }
+
     fn stroke(&mut self, layer: Layer, points: Vec<Point>, ends: Ends, pen: Pen) -> &mut Self {
         self.strokes.push(Stroke { layer, points, ends, pen });
         self

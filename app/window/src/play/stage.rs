@@ -24,11 +24,15 @@ type SceneKey = (u64, Mode, Option<Tool>, Option<Panel>, Looks, bool);
 #[derive(Default)]
 pub(super) struct Stage {
     pub(super) view: TableView,
-    painting: Painting,
+    /// The settled part's shapes, which are most of the work and stay as they are while the pointer moves.
+    under: Painting,
+    /// What follows the pointer, and every label, since labels must make room for each other.
+    over: Painting,
     /// How the last frame was mapped.
     mapping: Option<Mapping>,
     handles: Memo<(u64, Mapping), Handles>,
-    settled: Memo<SceneKey, Overlay>,
+    /// The settled part's labels.
+    labels: Memo<SceneKey, Overlay>,
     /// What was last drawn over the settled part.
     passing: Overlay,
     preview: Preview,
@@ -106,13 +110,23 @@ impl Stage {
     fn paint(&mut self, shown: &Shown, desk: &Desk<'_>, passing: Overlay) {
         let key =
             (desk.battle.revision(), desk.mode.clone(), desk.tool, desk.panel, desk.looks, desk.watch.has_picture());
-        if self.settled.holds(&key) && passing == self.passing {
-            return self.painting.repeat(shown);
+        let is_new = !self.labels.holds(&key);
+        let labels = self.labels.get(key, || {
+            let mut settled = scene::settled(desk);
+            self.under.paint(shown, settled.clone().without_labels());
+            std::mem::take(settled.without_shapes())
+        });
+        if !is_new {
+            self.under.repeat(shown);
         }
-        let mut whole = self.settled.get(key, || scene::settled(desk)).clone();
-        whole.add(passing.clone());
-        self.passing = passing;
-        self.painting.replace(shown, whole);
+        if is_new || passing != self.passing {
+            let mut over = labels.clone();
+            over.add(passing.clone());
+            self.over.replace(shown, over);
+            self.passing = passing;
+        } else {
+            self.over.repeat(shown);
+        }
     }
 
     fn dress_pointer(&self, shown: &Shown, desk: &Desk<'_>, reached: Option<&Reached>) {

@@ -26,7 +26,6 @@ fn a_figure_is_dragged_aboard_rides_along_and_gets_out() {
     evening.click_piece("Truck");
     evening.player.click("Select Lieutenant");
     evening.player.click("Get out");
-    evening.click_spot(12.0, 12.0);
     evening.finish();
     assert_eq!(evening.piece("Lieutenant").aboard, None);
 }
