@@ -14,5 +14,5 @@ mod session;
 
 pub use director::{Director, Listener, News, rig_for};
 pub use error::Error;
-pub use sample::{demo, is_untouched_demo, sample};
+pub use sample::{demo, is_untouched_demo, sample, sample_picture};
 pub use session::{Health, Picture, Session};

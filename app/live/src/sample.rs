@@ -32,6 +32,11 @@ const TAGS: [u16; 39] = [
 /// The sample's bases are longer than the printed ones.
 const TAG_TO_FEET: Inches = Inches(1.55);
 
+/// The sample battle's table.
+pub fn sample_picture() -> Option<vision::Frame> {
+    vision::Frame::decode(PICTURE.0, PICTURE.1).ok()
+}
+
 /// Makes the sample battle in `folder`, over a still picture and ready for Red's first move.
 pub fn sample(folder: &Path) -> Result<Battle, Error> {
     let mut battle = lay_out(folder, PICTURE, rand::random())?;

@@ -1,7 +1,7 @@
 //! The army builder. It knows a ruleset only through its catalogue and its prices.
 
 use egui::{Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
-use rules::{Appraisal, Army, Design, Game, Key, Listing, Recruit, Referee, Refusal};
+use rules::{Appraisal, Army, Design, Game, Key, Kind, Listing, Recruit, Referee, Refusal};
 
 use super::outfitter::{self, grouped};
 use crate::forms::{self, points};
@@ -9,6 +9,7 @@ use crate::{theme, widgets};
 
 /// The most pieces in one line of an army.
 const MOST_IN_LINE: u32 = 500;
+const SQUADS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
 
 /// An army that is being built.
 pub(super) struct Builder {
@@ -107,12 +108,14 @@ impl Builder {
         if self.army.units.is_empty() {
             forms::note(ui, "Nobody has joined yet. Click a unit on the left.");
         }
-        let mut removed = None;
+        let is_free = |name: &&str| self.army.units.iter().all(|unit| unit.squad.as_deref() != Some(name));
+        let (free_squad, mut removed) = (SQUADS.into_iter().find(is_free), None);
         for (index, unit) in self.army.units.iter_mut().enumerate() {
             let is_selected = self.selected == index;
             match ui.push_id(index, |ui| forms::card(ui, is_selected, |ui| line(ui, referee, unit, is_selected))).inner
             {
                 Some(Edit::Select) => self.selected = index,
+                Some(Edit::FormSquad) => unit.squad = Some(free_squad.unwrap_or(&unit.name).to_owned()),
                 Some(Edit::Remove) => removed = Some(index),
                 None => {}
             }
@@ -127,6 +130,8 @@ impl Builder {
 
 enum Edit {
     Select,
+    /// One figure has become several.
+    FormSquad,
     Remove,
 }
 
@@ -135,6 +140,7 @@ fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -
     let cost = price.as_ref().map(|line| points(line.each * f64::from(unit.count))).unwrap_or_default();
     Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&unit.name)), |ui| ui.label(cost));
     forms::note(ui, outfitter::described(referee.catalogue(), &unit.design));
+    let is_figure = outfitter::kind_of(referee.catalogue(), &unit.design) == Some(Kind::Figure);
     let mut edit = None;
     ui.horizontal_wrapped(|ui| {
         let before = unit.count;
@@ -143,8 +149,8 @@ fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -
         if ui.button("Five more like this").clicked() {
             unit.count = (unit.count + 5).min(MOST_IN_LINE);
         }
-        if before == 1 && unit.count > 1 && unit.squad.is_none() {
-            unit.squad = Some(format!("{} squad", unit.name));
+        if before == 1 && unit.count > 1 && unit.squad.is_none() && is_figure {
+            edit = Some(Edit::FormSquad);
         }
         if ui.add_enabled(!is_selected, Button::new("Edit")).accessible_name(format!("Edit {}", unit.name)).clicked() {
             edit = Some(Edit::Select);

@@ -67,7 +67,7 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         design.items.push(item);
     }
     if let Some(unit) = find(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
-        forms::section(ui, "Figures");
+        forms::section(ui, "Stats");
         forms::note(ui, "Type over any of them. Empty a box to go by the book again.");
         widgets::fields(ui, &unit.fields, &mut design.figures);
     }
@@ -150,7 +150,7 @@ pub(super) fn name_of(listings: &[Listing], key: &Key) -> String {
     find(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }
 
-fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
+pub(super) fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
     find(&catalogue.units, &design.unit)?.kinds.first().copied()
 }
 

@@ -55,7 +55,7 @@ impl RollCall {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) {
         let (picture, health) = (session.picture(), session.health());
         let battle = session.battle();
-        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) && !egui::Popup::is_any_open(ui.ctx()) {
             (self.selected, self.newcomer) = (Vec::new(), None);
         }
         forms::side_panel(ui, if self.newcomer.is_some() { "newcomer" } else { "roll" }, |ui| {

@@ -1,6 +1,7 @@
 //! The first screen: the sample battle, a new one, or one to go on with.
 
 mod new_battle;
+mod poster;
 mod saved;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use battle::{Battle, LOG_FILE};
 use egui::{Sides, Ui};
 
 pub(crate) use new_battle::NewBattle;
+use poster::Poster;
 use saved::Saved;
 
 use crate::app::Screen;
@@ -27,6 +29,7 @@ pub(crate) struct HomeScreen {
     saved: Vec<Saved>,
     reading: Option<Job<Vec<Saved>>>,
     elsewhere: FileField,
+    poster: Poster,
 }
 
 impl Screen {
@@ -35,7 +38,13 @@ impl Screen {
         shell.close();
         shell.notices.check(shell.home.preferences());
         let known = shell.home.battles().len();
-        Self::Home(Box::new(HomeScreen { known, saved: Vec::new(), reading: None, elsewhere: FileField::default() }))
+        Self::Home(Box::new(HomeScreen {
+            known,
+            saved: Vec::new(),
+            reading: None,
+            elsewhere: FileField::default(),
+            poster: Poster::default(),
+        }))
     }
 
     /// Where an opened battle goes on: laying out again, set-up, the armies or play.
@@ -58,10 +67,12 @@ impl HomeScreen {
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         self.read(ui, shell, PAGE);
         forms::page(ui, 860.0, |ui| {
-            ui.add_space(16.0);
             ui.label(theme::title("brikscope").size(40.0));
             ui.label("Point a camera at the table and fight. It measures, knows the odds and writes the report.");
-            ui.add_space(16.0);
+            ui.add_space(8.0);
+            if self.known == 0 {
+                self.poster.show(ui);
+            }
             self.beginnings(ui, shell);
             ui.add_space(12.0);
             self.list(ui, shell);

@@ -12,7 +12,7 @@ use crate::{theme, widgets};
 
 /// The names of the sides' colours, in order.
 const COLOURS: [&str; 6] = ["Red", "Blue", "Yellow", "Green", "Purple", "Pink"];
-const USUAL_LIMIT: f64 = 200.0;
+const USUAL_LIMIT: f64 = 250.0;
 const CLOSE_CALLS: [(CloseCalls, &str); 3] = [
     (CloseCalls::ShootersFavour, "Shooter's favour"),
     (CloseCalls::RollOff, "Roll off"),

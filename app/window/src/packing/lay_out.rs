@@ -7,7 +7,7 @@ use battle::{Battle, Command, Whereabouts};
 use egui::{ProgressBar, Sides, Ui};
 use live::Picture;
 use rules::{Piece, PieceId, Shape};
-use tabletop::Inches;
+use tabletop::{Inches, Presence};
 use vision::Frame;
 
 use super::{PHOTO, keepsakes};
@@ -21,6 +21,8 @@ use crate::{theme, widgets};
 
 /// With more ghosts than this, their names would bury the table.
 const MOST_NAMED: usize = 30;
+/// A piece that was placed by hand is back once its tag puts it this near.
+const NEAR_ENOUGH: Inches = Inches(0.75);
 
 /// The screen for resuming a packed battle.
 #[derive(Default)]
@@ -82,7 +84,11 @@ impl LayOut {
     }
 
     fn is_back(&self, battle: &Battle, piece: &Piece) -> bool {
-        battle.whereabouts(piece.id) == Whereabouts::Seen || self.ticked.contains(&piece.id)
+        let by_its_tag = || match battle.whereabouts(piece.id) {
+            Whereabouts::Pinned => gap_to_tag(battle, piece).is_some_and(|gap| gap <= NEAR_ENOUGH),
+            whereabouts => whereabouts == Whereabouts::Seen,
+        };
+        self.ticked.contains(&piece.id) || by_its_tag()
     }
 
     /// Returns whether the host asked for the camera's set-up.
@@ -128,6 +134,13 @@ impl LayOut {
         }
         self.scene.paint(&shown, &ghosts(battle, back, away));
     }
+}
+
+/// How far from its logged place a piece's tag puts it, if that is in view.
+fn gap_to_tag(battle: &Battle, piece: &Piece) -> Option<Inches> {
+    let binding = battle.tags().binding(piece.id)?;
+    let tag = battle.sightings().find(|tag| tag.id == binding.tag && tag.presence == Presence::Seen)?;
+    Some(tag.pose.point(binding.offset).plan_distance(piece.at()?))
 }
 
 /// The living pieces that stand on the table by themselves.

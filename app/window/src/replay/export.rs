@@ -46,7 +46,7 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn new(battle: &Path) -> Self {
         let (wanted, folder) = (vec![Product::Report, Product::Highlights], FileField::with(&battle.join("exports")));
-        Self { wanted, style: Style::default(), map_for: None, folder, job: None, made: None }
+        Self { wanted, style: Style { crop: true, ..Style::default() }, map_for: None, folder, job: None, made: None }
     }
 
     pub(super) fn is_running(&self) -> bool {

@@ -103,7 +103,7 @@ impl ReplayScreen {
         self.playhead.advance(ui.ctx(), replay.length());
         let starred =
             Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| self.transport(ui, session, replay)).inner;
-        let current = playhead::current(replay.entries(), self.playhead.at);
+        let current = self.playhead.entry(replay.entries());
         let mut captioned = None;
         if self.shows_export {
             let entry = current.and_then(|index| replay.entries().get(index));
@@ -140,6 +140,7 @@ impl ReplayScreen {
         if let Some(time) = timeline::show(ui, replay, &stars, self.playhead.at) {
             self.playhead.seek(time);
         }
+        ui.spacing_mut().interact_size.y = 34.0;
         let is_typing = ui.ctx().text_edit_focused();
         let pressed = |ui: &Ui, key| !is_typing && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         let row = |ui: &mut Ui| {

@@ -12,11 +12,13 @@ pub(super) struct Playhead {
     pub(super) at: Duration,
     pub(super) is_playing: bool,
     pub(super) speed: f64,
+    /// The entry that it was stopped on, which may share its time with others.
+    stopped_on: Option<usize>,
 }
 
 impl Default for Playhead {
     fn default() -> Self {
-        Self { at: Duration::ZERO, is_playing: false, speed: 1.0 }
+        Self { at: Duration::ZERO, is_playing: false, speed: 1.0, stopped_on: None }
     }
 }
 
@@ -24,7 +26,7 @@ impl Playhead {
     pub(super) fn advance(&mut self, context: &egui::Context, length: Duration) {
         if self.is_playing {
             let step = context.input(|input| input.unstable_dt).clamp(0.0, LONGEST_STEP);
-            self.at = (self.at + Duration::from_secs_f64(f64::from(step) * self.speed)).min(length);
+            self.seek((self.at + Duration::from_secs_f64(f64::from(step) * self.speed)).min(length));
             self.is_playing = self.at < length;
             context.request_repaint_after_secs(1.0 / 30.0);
         }
@@ -39,7 +41,12 @@ impl Playhead {
     }
 
     pub(super) fn seek(&mut self, time: Duration) {
-        self.at = time;
+        (self.at, self.stopped_on) = (time, None);
+    }
+
+    /// The entry that is on show.
+    pub(super) fn entry(&self, entries: &[Entry]) -> Option<usize> {
+        self.stopped_on.filter(|&index| index < entries.len()).or_else(|| current(entries, self.at))
     }
 
     /// Pauses on an entry, late enough for its dice and outcome to be on show.
@@ -48,19 +55,19 @@ impl Playhead {
         let next = entries.iter().skip(index).map(|later| later.at).find(|&at| at > entry.at);
         let last_chance = next.map_or(Duration::MAX, |next| next.saturating_sub(Duration::from_millis(1)));
         (self.at, self.is_playing) = ((entry.at + Overlay::SETTLED).min(last_chance).max(entry.at), false);
+        self.stopped_on = Some(index);
     }
 
     pub(super) fn step_on(&mut self, entries: &[Entry], length: Duration) {
-        let next = current(entries, self.at).map_or(0, |index| index + 1);
-        self.at = length;
+        let next = self.entry(entries).map_or(0, |index| index + 1);
+        self.seek(length);
         self.stop_at(entries, next);
     }
 
     pub(super) fn step_back(&mut self, entries: &[Entry]) {
-        let began = current(entries, self.at).and_then(|index| entries.get(index)).map(|entry| entry.at);
-        self.at = Duration::ZERO;
-        if let Some(index) = entries.iter().rposition(|entry| Some(entry.at) < began) {
-            self.stop_at(entries, index);
+        match self.entry(entries).and_then(|index| index.checked_sub(1)) {
+            Some(previous) => self.stop_at(entries, previous),
+            None => self.seek(Duration::ZERO),
         }
     }
 }

@@ -183,6 +183,16 @@ impl Setup {
     fn finish(&mut self, shell: &mut Shell) {
         let Some(rig) = self.plan.rig() else { return };
         shell.notices.check(shell.home.remember(|last| last.set_rig(rig.clone())));
+        // On another layout every tag is somewhere new, and nobody must be charged a move for that.
+        let is_shifted = |battle: &Battle| {
+            battle.game().turn().round > 0
+                && battle.tags().bindings().next().is_some()
+                && !rig.cameras.is_empty()
+                && battle.rig().is_none_or(|old| old.table != rig.table || old.cameras.is_empty())
+        };
+        if shell.session().is_some_and(|session| is_shifted(&session.battle())) {
+            shell.run(Command::PackUp);
+        }
         if shell.run(Command::SetRig(rig)) {
             self.plan.views.clear();
             shell.session().inspect(|session| session.lock_controls(self.locked));

@@ -42,7 +42,7 @@ fn an_army_built_for_one_side_is_there_for_the_other_and_lines_up_with_no_camera
     host.expect("An army for Blue");
     host.click("Field Red army");
     host.click("Next: deploy");
-    host.click("Dinosaur squad");
+    host.click("Alpha");
     host.click_at(host.canvas().center());
     host.expect("6 of 12 on the table");
     host.click("Line up the rest");
@@ -58,7 +58,7 @@ fn an_army_built_for_one_side_is_there_for_the_other_and_lines_up_with_no_camera
 fn one_drag_binds_a_squad_from_left_to_right_and_a_lost_tag_is_replaced_in_two_clicks() {
     let house = House::new();
     let mut host = roll_call(&house, &[31, 12, 50, 14, 15, 13, 77]);
-    host.click("Scout squad");
+    host.click("Alpha");
     host.box_tags(31, 13);
     host.expect("6 of 6 on the table");
     let battle = house.battle();
@@ -66,7 +66,7 @@ fn one_drag_binds_a_squad_from_left_to_right_and_a_lost_tag_is_replaced_in_two_c
     let first = battle.game().pieces().next().unwrap();
     assert!(first.at().unwrap().distance(Point::new(8.0, 7.1, 0.0)) < Inches(0.25), "{:?}", first.at());
 
-    host.click("Scout squad");
+    host.click("Alpha");
     host.expect("Portrait");
     assert_eq!(std::fs::read_dir(battle.folder().join("portraits")).unwrap().count(), 6);
     host.click("Scout 2");
@@ -79,7 +79,7 @@ fn a_squad_shares_one_tag_and_a_stranger_is_given_a_side() {
     let house = House::new();
     let mut host = roll_call(&house, &[20, 21]);
     host.expect("Free tag 21");
-    for step in ["Scout squad", "One tag for the whole squad", "Free tag 20", "Free tag 21", "Blue"] {
+    for step in ["Alpha", "One tag for the whole squad", "Free tag 20", "Free tag 21", "Blue"] {
         host.click(step);
     }
     host.fill("Name", "Rex");

@@ -108,6 +108,11 @@ impl Player {
         self.window.get_by_role_and_label(egui::Role::Canvas, "Table").rect()
     }
 
+    pub(crate) fn menu(&mut self, item: &str) {
+        self.click("Menu");
+        self.click(item);
+    }
+
     /// Drags a box round the free tags from `first` to `last`.
     pub(crate) fn box_tags(&mut self, first: u16, last: u16) {
         let [first, last] = [first, last].map(|id| format!("Free tag {id}"));

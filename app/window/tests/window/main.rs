@@ -5,9 +5,11 @@
 #![allow(dead_code)]
 
 mod armies;
+mod game_night;
 mod home;
 mod host;
 mod play;
 mod player;
+mod replay;
 mod setup;
 mod shell;

@@ -30,11 +30,19 @@ impl RollCall {
                 self.group_line(ui, battle, group);
                 if is_open {
                     self.instructions(ui, battle);
+                } else if group.members.iter().any(|piece| battle.tags().binding(piece.id).is_some()) {
+                    ui.horizontal_wrapped(|ui| {
+                        for piece in &group.members {
+                            portraits.show(ui, battle, picture, piece.id, 44.0);
+                        }
+                    });
                 }
                 let is_shown = |piece: &&&Piece| is_open || binding::standing(battle, piece).cause.is_some();
                 for piece in group.members.iter().filter(is_shown) {
                     ui.horizontal(|ui| {
-                        portraits.show(ui, battle, picture, piece.id, 40.0);
+                        if is_open {
+                            portraits.show(ui, battle, picture, piece.id, 40.0);
+                        }
                         self.member(ui, battle, piece);
                     });
                     binding::standing(battle, piece).cause.into_iter().for_each(|cause| forms::note(ui, cause));
@@ -48,7 +56,7 @@ impl RollCall {
         let pieces: Vec<&Piece> = groups.iter().flat_map(|group| group.members.iter().copied()).collect();
         let placed = pieces.iter().filter(|piece| piece.placement.is_some()).count();
         let heading = |ui: &mut Ui| ui.label(theme::heading(format!("{placed} of {} on the table", pieces.len())));
-        // Before the first turn, undoing here can take back nothing but armies, tags and places.
+        // Orders are undone on the play screen, which says what to stand back up.
         let can_undo = battle.undoable().is_some_and(|last| last.origin == battle::Origin::Edit) && !pieces.is_empty();
         if Sides::new().show(ui, heading, |ui| ui.add_enabled(can_undo, Button::new("Undo"))).1.clicked() {
             self.commands.push(Command::Undo);

@@ -104,7 +104,10 @@ impl RollCall {
                 Some(newcomer) => newcomer.tag == tag.id,
                 None => is_marking && self.area.contains(tag.pose.at),
             };
-            overlay.shape(&ring(&tag, TAG_RING), Pen::solid(if is_meant { Colour::SHOT } else { Colour::WHITE }, 2.0));
+            overlay.shape(
+                &ring(&tag, TAG_RING),
+                Pen::solid(if is_meant { Colour::SHOT } else { Colour::MOVE }, 2.0).filled(0.25),
+            );
             if is_meant {
                 overlay.label(tag.pose.at, &tag.id.to_string(), Colour::SHOT);
             }

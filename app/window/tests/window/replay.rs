@@ -1,0 +1,78 @@
+//! Replay and export.
+
+use battle::Battle;
+use egui::Key;
+use rules::Settings;
+
+use crate::host::House;
+use crate::player::Player;
+
+const ORDERS: &str = "
+    side Red
+    side Blue
+    spawn Ann as spaceman for Red at 20,10 items=gyro-rifle
+    spawn Bob as spaceman for Blue at 29,16 count=2 items=gyro-rifle
+    start anyway
+    Ann shoots \"Bob 1\" dice 6 6
+    end-turn
+    \"Bob 2\" shoots Ann dice 2
+";
+
+/// The replay of a short battle that was played with no camera.
+fn watching(house: &House) -> Player {
+    let folder = house.home().new_battle_folder("duel");
+    let mut battle = Battle::create(&folder, Settings::new("tome"), 7).unwrap();
+    let mut deaf = |_: &Battle, _: live::News<'_>| Ok(());
+    let mut director = live::Director::new(&mut battle, &mut deaf);
+    director.run(text::Document::new("the test's orders", ORDERS), &folder).unwrap();
+    director.finish().unwrap();
+    drop(battle);
+    let mut viewer = house.start();
+    viewer.expect("Turn 1");
+    viewer.click("Replay");
+    viewer.expect("Timeline");
+    viewer
+}
+
+fn caption(viewer: &Player) -> String {
+    viewer.find("Caption").value().unwrap_or_default()
+}
+
+#[test]
+fn a_replay_is_scrubbed_stepped_reworded_and_starred() {
+    let house = House::new();
+    let mut viewer = watching(&house);
+    viewer.click_at(viewer.find("Timeline").rect().right_center() - egui::vec2(2.0, 0.0));
+    assert!(caption(&viewer).starts_with("Bob 2"), "{}", caption(&viewer));
+    viewer.click("Previous event");
+    viewer.press(Key::ArrowLeft);
+    assert!(caption(&viewer).contains("Bob 1 is dead"), "{}", caption(&viewer));
+
+    viewer.type_in("Caption", "Ann's <b>finest</b> hour");
+    viewer.click("Star this moment");
+    let battle = house.battle();
+    assert!(battle.history().any(|it| it.story(battle.game()) == "Ann's <b>finest</b> hour"));
+    assert_eq!(battle.stars().len(), 1);
+
+    viewer.click("16×");
+    viewer.click("Play");
+    viewer.window.run_steps(80);
+    assert!(caption(&viewer).starts_with("Bob 2") && !viewer.sees("Pause"), "it plays to the end and stops");
+}
+
+#[test]
+fn a_cancelled_export_leaves_no_video_and_the_next_one_makes_its_report() {
+    let house = House::new();
+    let mut viewer = watching(&house);
+    for step in ["Export", "Battle report", "Highlights", "Whole battle", "Export now", "Cancel"] {
+        viewer.click(step);
+    }
+    viewer.expect("The export is cancelled");
+    for step in ["Whole battle", "Battle report", "Export now"] {
+        viewer.click(step);
+    }
+    viewer.expect("Open the folder");
+
+    let exports = house.battle().folder().join("exports");
+    assert!(viewer.sees(".html") && exports.join("report").is_dir() && !exports.join("battle.mp4").exists());
+}
