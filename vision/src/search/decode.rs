@@ -178,14 +178,16 @@ struct Verdict {
 impl Verdict {
     fn new(shade: Option<f32>, role: Role, spread: f32) -> Self {
         let is_data = matches!(role, Role::Bit(_));
-        let Some(shade) = shade else { return Self { is_data, covered: [0.0; NOTHING], factors: [[1.0; 2]; NOTHING + 1] } };
+        let Some(shade) = shade else {
+            return Self { is_data, covered: [0.0; NOTHING], factors: [[1.0; 2]; NOTHING + 1] };
+        };
         let bell = |off: f32| (-0.5 * (off / spread).powi(2)).exp() / (spread * std::f32::consts::TAU.sqrt());
         let dimmed = blurred_step((shade - DEEPEST_SHADOW) / spread).0 / (1.05 - DEEPEST_SHADOW);
         let (black, white) = (bell(shade), bell(shade - 1.0));
         let mut densities = [[ANYTHING; 2]; NOTHING + 1];
         densities[SHADOW] = [black, dimmed];
         densities[DARK] = [(1.0 - GLINTS) * black + GLINTS * ANYTHING; 2];
-densities[NOTHING] = [black, (1.0 - DIMMED) * white + DIMMED * dimmed];
+        densities[NOTHING] = [black, (1.0 - DIMMED) * white + DIMMED * dimmed];
         let densities = densities.map(|pair| pair.map(|density| (1.0 - SPOILT) * density + SPOILT * ANYTHING));
         let likelihood = |kind: usize| match (role, densities[kind]) {
             (Role::Margin, [_, white]) => white,

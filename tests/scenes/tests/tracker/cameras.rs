@@ -133,7 +133,8 @@ fn a_shrunken_print_is_called_out_of_scale_and_heights_stay_right() {
 #[test]
 fn a_second_camera_narrows_the_errors_and_follows_what_the_first_cannot_see() {
     let mut near = squad();
-    let opposite = Camera::looking_at(Point::new(15.0, 36.0, 30.0), near.table.size().centre(), 950.0, near.camera.size());
+    let opposite =
+        Camera::looking_at(Point::new(15.0, 36.0, 30.0), near.table.size().centre(), 950.0, near.camera.size());
     let mut far = Scene { camera: opposite, ..squad() };
     let lenses = [&near, &far].map(|scene| Some(scene.camera.lens().clone()));
     let mut film = Film::with(Tracker::new(near.table.clone(), lenses.into()));

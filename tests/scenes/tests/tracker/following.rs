@@ -68,7 +68,10 @@ fn a_piece_under_a_resting_arm_is_remembered_and_a_lifted_one_is_gone_until_it_r
     scene.covers.push(arm(hidden.pose.at));
     let report = film.run(&scene, 90).pop().unwrap();
     assert_eq!(poses(&report), poses(&before));
-    assert_eq!([hidden, lifted].map(|piece| sighting(&report, piece.id).presence), [Presence::Remembered, Presence::Gone]);
+    assert_eq!(
+        [hidden, lifted].map(|piece| sighting(&report, piece.id).presence),
+        [Presence::Remembered, Presence::Gone]
+    );
     assert!(film.settle(&squad()).sightings.iter().all(|seen| seen.presence == Presence::Seen));
 }
 

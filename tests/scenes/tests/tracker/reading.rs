@@ -19,7 +19,8 @@ fn cover_front(pose: Pose, depth: f64, brightness: f64) -> Cover {
 fn mosaic(scene: &mut Scene, pose: Pose, count: u32, mut is_white: impl FnMut(u32, u32) -> bool) {
     let square = |[left, top]: [u32; 2], cells: u32, up: f64| {
         let corner = |(x, y): (u32, u32)| {
-            let [left, ahead] = [left + x, top + y].map(|cell| Inches((f64::from(cell) - f64::from(count) / 2.0) / 8.0));
+            let [left, ahead] =
+                [left + x, top + y].map(|cell| Inches((f64::from(cell) - f64::from(count) / 2.0) / 8.0));
             pose.point(Offset { ahead, left, up: Inches(up) })
         };
         Outline([(0, 0), (cells, 0), (cells, cells), (0, cells)].map(corner).to_vec())
@@ -33,7 +34,8 @@ fn mosaic(scene: &mut Scene, pose: Pose, count: u32, mut is_white: impl FnMut(u3
 fn clutter(seed: u64) -> Scene {
     let (mut scene, mut random) = (bare(), ChaCha8Rng::seed_from_u64(seed));
     for plot in 0..60 {
-        let at = pose(6.0 + 2.0 * f64::from(plot % 10), 6.0 + 2.0 * f64::from(plot / 10), random.random_range(0.0..90.0));
+        let at =
+            pose(6.0 + 2.0 * f64::from(plot % 10), 6.0 + 2.0 * f64::from(plot / 10), random.random_range(0.0..90.0));
         mosaic(&mut scene, at, 10, |x, y| match (plot % 6, x.min(y).min(9 - x).min(9 - y)) {
             (0, _) => (x / 2 + y / 2) % 2 == 0,
             (1, _) => x % 2 == 0,
@@ -41,7 +43,7 @@ fn clutter(seed: u64) -> Scene {
             (_, ring) => ring == 0 || (ring > 1 && random.random()),
         });
     }
-    
+
     scene
 }
 
@@ -103,7 +105,8 @@ fn a_tag_that_is_hidden_bit_by_bit_is_right_or_unseen() {
     let mut read = 0;
     for (step, shade) in (0..8).zip([0.03, 0.3, 0.75].into_iter().cycle()) {
         let mut scene = squad();
-        scene.covers = scene.pieces.iter().map(|piece| cover_front(piece.pose, 0.09 * f64::from(step), shade)).collect();
+        scene.covers =
+            scene.pieces.iter().map(|piece| cover_front(piece.pose, 0.09 * f64::from(step), shade)).collect();
         for seen in glance(&scene).sightings {
             let piece = scene.pieces.iter().find(|piece| piece.id == seen.id).unwrap();
             assert!(seen.pose.at.distance(piece.pose.at) < seen.error * 1.5, "step {step}: {seen:?}");
@@ -151,7 +154,10 @@ fn heights_hold_through_any_tone_curve_and_blur() {
         (0..).zip(&mut scene.pieces).for_each(|(step, piece)| piece.pose.at.z += Inches(0.8) * f64::from(step));
         (scene.optics.tone, scene.optics.blur) = (tone, blur);
         let score = Score::of(&scene.truth(), &[glance(&scene).sightings.iter().map(Marker::from).collect()]);
-        assert!(score.all.hits == 8 && score.range.percentile(95) < 0.1 && score.covered.hits >= 7, "{tone:?}: {score:?}");
+        assert!(
+            score.all.hits == 8 && score.range.percentile(95) < 0.1 && score.covered.hits >= 7,
+            "{tone:?}: {score:?}"
+        );
     }
 }
 
@@ -163,7 +169,8 @@ fn still_frames_bring_out_tags_that_one_noisy_frame_cannot() {
     for seed in 0..14 {
         scene.optics.seed = seed;
         let (frame, mut random) = (scene.render(), ChaCha8Rng::seed_from_u64(seed));
-        let murky = frame.luma().iter().map(|&grey| 60 + grey / 6 + random.random_range(0..24) + random.random_range(0..12));
+        let murky =
+            frame.luma().iter().map(|&grey| 60 + grey / 6 + random.random_range(0..24) + random.random_range(0..12));
         reports.push(film.show(&[Frame::from_luma(frame.size(), murky.collect(), frame.time())]));
     }
     let doubt = |report: &vision::Report| {
@@ -173,4 +180,18 @@ fn still_frames_bring_out_tags_that_one_noisy_frame_cannot() {
     assert_eq!(reports[13].sightings.len(), 8);
     assert!(doubt(&reports[13]) < 0.8 * doubt(&reports[0]), "{} from {}", doubt(&reports[13]), doubt(&reports[0]));
 }
-#[test] fn dbg() { for shade in [0.03, 0.1, 0.3, 0.5, 0.7] { for depth in [0.06, 0.125, 0.19, 0.25, 0.31, 0.375, 0.44] { let mut scene = squad(); scene.covers = scene.pieces.iter().map(|piece| cover_front(piece.pose, depth, shade)).collect(); let f = scene.render(); f.rgba().save(format!("/tmp/tk/cv/{shade}-{depth}.bmp")).unwrap(); std::fs::write("/tmp/tk/cv/table.toml", scene.table.to_toml()).unwrap(); std::fs::write("/tmp/tk/cv/lens.yml", scene.camera.lens().to_yaml()).unwrap(); print!("{} ", Film::of(&scene).show(&[f]).sightings.len()); } println!("{shade}"); } } //DBG
+#[test]
+fn dbg() {
+    for shade in [0.03, 0.1, 0.3, 0.5, 0.7] {
+        for depth in [0.06, 0.125, 0.19, 0.25, 0.31, 0.375, 0.44] {
+            let mut scene = squad();
+            scene.covers = scene.pieces.iter().map(|piece| cover_front(piece.pose, depth, shade)).collect();
+            let f = scene.render();
+            f.rgba().save(format!("/tmp/tk/cv/{shade}-{depth}.bmp")).unwrap();
+            std::fs::write("/tmp/tk/cv/table.toml", scene.table.to_toml()).unwrap();
+            std::fs::write("/tmp/tk/cv/lens.yml", scene.camera.lens().to_yaml()).unwrap();
+            print!("{} ", Film::of(&scene).show(&[f]).sightings.len());
+        }
+        println!("{shade}");
+    }
+} //DBG
