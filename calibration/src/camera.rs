@@ -66,7 +66,7 @@ impl Camera {
 
     /// `point` in the camera's own frame, in inches: right, down and ahead.
     #[inline]
-    pub fn view(&self, point: Point) -> [f64; 3] {
+    pub(crate) fn view(&self, point: Point) -> [f64; 3] {
         let (x, y, z) = (point.x.0 - self.position.x.0, point.y.0 - self.position.y.0, point.z.0 - self.position.z.0);
         let along = |axis: &[f64; 3]| axis[0] * x + axis[1] * y + axis[2] * z;
         [along(&self.rotation[0]), along(&self.rotation[1]), along(&self.rotation[2])]
@@ -80,7 +80,7 @@ impl Camera {
     }
 
     /// The direction in the table's frame that `pixel` looks along, one inch deep along the camera's axis.
-    pub fn direction(&self, pixel: Pixel) -> Option<[f64; 3]> {
+    fn direction(&self, pixel: Pixel) -> Option<[f64; 3]> {
         let ([x, y], [right, down, ahead]) = (self.lens.ray(pixel)?, &self.rotation);
         Some(std::array::from_fn(|axis| right[axis] * x + down[axis] * y + ahead[axis]))
     }

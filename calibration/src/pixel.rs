@@ -103,9 +103,4 @@ impl Tag {
         let mean = |of: fn(&Pixel) -> f64| self.corners.iter().map(of).sum::<f64>() / 4.0;
         Pixel::new(mean(|corner| corner.x), mean(|corner| corner.y))
     }
-
-    /// The length of the shortest side, in pixels.
-    pub fn shortest_side(&self) -> f64 {
-        (0..4).map(|i| self.corners[i].distance(self.corners[(i + 1) % 4])).fold(f64::INFINITY, f64::min)
-    }
 }

@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use calibration::Family;
 use tabletop::TagId;
 
+use crate::cells::{Grid, TagCells};
 use crate::cv;
 
 /// Every code of one family. In a code, bit `row * n + column` is set where the upright tag's data cell is white.
@@ -45,31 +46,7 @@ impl Codebook {
 
     /// The cells of one tag.
     pub(crate) fn cells(&self, id: TagId) -> Option<TagCells> {
-        Some(TagCells { data: self.family.cells(), code: *self.codes.get(usize::from(id.0))? })
-    }
-}
-
-/// The cells of an upright tag: its data, a black border round that, and a white margin round that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TagCells {
-    data: usize,
-    code: u64,
-}
-
-impl TagCells {
-    /// Cells along a side, margin included. The black square, which a tag's size measures, is two fewer.
-    pub fn side(self) -> usize {
-        self.data + 4
-    }
-
-    /// Whether the cell is white, counting from the margin's top left.
-    pub fn is_white(self, column: usize, row: usize) -> bool {
-        let (inside, square) = (2..self.data + 2, 1..self.data + 3);
-        if inside.contains(&column) && inside.contains(&row) {
-            self.code >> ((row - 2) * self.data + column - 2) & 1 == 1
-        } else {
-            !(square.contains(&column) && square.contains(&row))
-        }
+        Some(TagCells { grid: Grid { data: self.family.cells() }, code: *self.codes.get(usize::from(id.0))? })
     }
 }
 

@@ -1,20 +1,24 @@
 //! Finds and follows tagged pieces in camera frames.
 
 mod board;
+mod cells;
 mod codes;
 mod cv;
 mod detect;
 mod fit;
 mod frame;
+mod grey;
 mod lighting;
 mod search;
 mod source;
+mod statistics;
 mod threads;
 mod track;
 
 pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
 pub use calibration::Tag;
-pub use codes::{TagCells, tag_cells};
+pub use cells::TagCells;
+pub use codes::tag_cells;
 pub use cv::planes;
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;

@@ -5,7 +5,7 @@ mod corners;
 mod discovery;
 mod rig;
 
-use tabletop::{Degrees, Inches, Point, TagId};
+use tabletop::{Degrees, Point, TagId};
 
 use self::adjustment::{Adjustment, Sight};
 pub use self::discovery::Scale;
@@ -15,8 +15,6 @@ use crate::{Anchor, Camera, Homography, Lens, LensError, PictureSize, Table, Tab
 
 /// The most anchors that a survey sets aside.
 const MOST_DROPPED: usize = 4;
-/// The share of a standard deviation by which [`Survey::neighbours`] step, small enough to stay linear.
-const NEIGHBOUR_STEP: f64 = 0.05;
 
 /// Why the table was not found.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -65,17 +63,11 @@ fn count(seen: &[TagId]) -> String {
 pub struct Survey {
     /// The camera, with its lens refined or estimated.
     pub camera: Camera,
-    /// The anchors that were used, where they really lie.
+    /// The anchors that were used, where they really lie. Any that are far from their stated places are left out.
     pub anchors: Vec<Anchor>,
-    /// Anchors in view that are far from their stated places, and were not used.
-    pub dropped: Vec<TagId>,
-    /// The root mean square distance of the anchors' corners from the fit, in pixels.
-    pub rms_px: f64,
     /// The anchors' size as measured against the table, over their stated size.
     pub scale: f64,
     scale_sigma: f64,
-    /// Cameras a step away along each independent direction of doubt.
-    neighbours: Vec<Camera>,
 }
 
 /// Finds the camera from the `tags` in a picture. Tags that are not anchors of `table` are ignored.
@@ -91,33 +83,16 @@ pub fn survey(table: &Table, tags: &[Tag], size: PictureSize, lens: Option<&Lens
     check_spread(&sights)?;
     let adjustment = without_strays(&sights, &|sights| first_fit(sights, &start, lens.is_some()))?;
     let adjustment = adjustment.with_learned_trust().ok_or(SurveyError::Misplaced)?;
-    let anchors: Vec<Anchor> = adjustment.anchors().collect();
     let (fit, rig) = (&adjustment.fit, &adjustment.rig);
     Ok(Survey {
         camera: rig.finished(&fit.values),
-        dropped: ids(&sights).into_iter().filter(|&id| anchors.iter().all(|anchor| anchor.id != id)).collect(),
-        anchors,
-        rms_px: adjustment.rms(),
+        anchors: adjustment.anchors().collect(),
         scale: fit.values[adjustment::SCALE].exp(),
         scale_sigma: fit.covariance[(adjustment::SCALE, adjustment::SCALE)].sqrt(),
-        neighbours: neighbours(&adjustment).ok_or(SurveyError::Misplaced)?,
     })
 }
 
 impl Survey {
-    /// How far doubt about the camera may put a point of known height from its true place, 95 times in 100.
-    pub fn error_at(&self, point: Point) -> Inches {
-        let Some(pixel) = self.camera.project(point) else { return Inches::ZERO };
-        let shifts = self.neighbours.iter().filter_map(|camera| camera.locate(pixel, point.z));
-        Inches(2.2 * shifts.map(|there| there.distance(point).0.powi(2)).sum::<f64>().sqrt() / NEIGHBOUR_STEP)
-    }
-
-    /// The share by which the camera's height may be wrong, 95 times in 100. Heights above the table share it.
-    pub fn height_doubt(&self) -> f64 {
-        let shares = self.neighbours.iter().map(|camera| camera.position().z.0 / self.camera.position().z.0 - 1.0);
-        2.0 * shares.map(|share| share * share).sum::<f64>().sqrt() / NEIGHBOUR_STEP
-    }
-
     /// [`Self::scale`], if the anchors' size and the table's plainly disagree, as when a printer has shrunk the sheet.
     pub fn misprint(&self) -> Option<f64> {
         (self.scale.ln().abs() > (3.0 * self.scale_sigma).max(0.02)).then_some(self.scale)
@@ -205,15 +180,4 @@ fn without_strays(
     }
     // No few anchors are to blame: the table is warped or the lens is wrong. A mild case is usable, with wide errors.
     if strain < 4.0 { whole } else { Err(SurveyError::Misplaced) }
-}
-
-fn neighbours(adjustment: &Adjustment) -> Option<Vec<Camera>> {
-    let shape = (rig::PARAMETERS, rig::PARAMETERS);
-    let root = adjustment.fit.covariance.view((0, 0), shape).into_owned().cholesky()?.l();
-    let steps = root.column_iter().map(|step| {
-        let values: Vec<f64> =
-            step.iter().zip(&adjustment.fit.values).map(|(step, at)| at + NEIGHBOUR_STEP * step).collect();
-        adjustment.rig.camera(&values)
-    });
-    Some(steps.collect())
 }

@@ -65,7 +65,7 @@ fn exact_anchors_give_the_camera_with_a_lens_or_without() {
             let tags = seen(truth, table().anchors(), random);
             let found = survey(&table(), &tags, SIZE, calibrated.then(|| truth.lens())).unwrap();
             assert!(found.camera.position().distance(truth.position()).0 < 2.5);
-            assert_eq!((found.misprint(), &found.dropped[..]), (None, &[][..]));
+            assert_eq!((found.misprint(), found.anchors.len()), (None, 8));
             worst_range(truth, &found.camera)
         });
         assert!(worst < limit, "{worst}");
@@ -73,19 +73,15 @@ fn exact_anchors_give_the_camera_with_a_lens_or_without() {
 }
 
 #[test]
-fn anchors_laid_by_hand_are_surveyed_and_the_error_is_honest() {
+fn anchors_laid_by_hand_are_surveyed() {
     for (calibrated, limit) in [(true, 0.2), (false, 0.3)] {
-        let covered = std::cell::Cell::new(0);
         let worst = mean_of(|truth, random| {
             let tags = seen(truth, &laid_by_hand(random), random);
             let found = survey(&table(), &tags, SIZE, calibrated.then(|| truth.lens())).unwrap();
-            assert_eq!(found.dropped, []);
-            let miss = |spot: Point| found.camera.locate(truth.project(spot).unwrap(), spot.z).unwrap().distance(spot);
-            covered.set(covered.get() + spots().filter(|&spot| miss(spot) <= found.error_at(spot)).count());
-            assert!(found.error_at(Point::new(24.0, 18.0, 0.0)) < Inches(0.4));
+            assert_eq!(found.anchors.len(), 8);
             worst_range(truth, &found.camera)
         });
-        assert!(worst < limit && covered.get() >= 144, "{worst} {covered:?}");
+        assert!(worst < limit, "{worst}");
     }
 }
 
@@ -98,7 +94,7 @@ fn moved_anchors_and_spares_are_dropped_and_a_turned_one_is_kept() {
         anchors[2].pose.at.x -= Inches(1.5);
         anchors[4].pose.heading = Degrees(200.0);
         let found = survey(&table(), &seen(truth, &anchors, random), SIZE, Some(truth.lens())).unwrap();
-        assert_eq!(found.dropped, [TagId(2)]);
+        assert!(found.anchors.iter().map(|anchor| anchor.id.0).eq([0, 1, 3, 4, 5, 6, 7]));
         worst_range(truth, &found.camera)
     });
     assert!(worst < 0.04, "{worst}");

@@ -3,14 +3,13 @@
 use tabletop::TagId;
 
 use super::face::Face;
+use crate::cells::MAX_SIDE;
 use crate::codes::Codebook;
 
 /// The chance that may be taken of random cells passing for some tag, when deciding how many may be wrong.
 const CHANCE: f64 = 3e-3;
 /// The cells that are overruled may together be this sure of themselves, where one crisp cell is 1.
 const MOST_OVERRULED: f64 = 1.3;
-/// Cells along the widest family's face, margin included.
-const WIDEST: usize = 11;
 
 /// An id, and how far the face is turned from upright.
 pub(super) struct Reading {
@@ -79,7 +78,7 @@ impl Decoder {
 
 /// The lightness of each cell of a face, margin included, from -1 to 1.
 struct Cells {
-    lightness: [[f64; WIDEST]; WIDEST],
+    lightness: [[f64; MAX_SIDE]; MAX_SIDE],
     /// Cells along the black square.
     side: usize,
 }
@@ -93,7 +92,7 @@ impl Cells {
         } else {
             &[[0.0; 2]]
         };
-        let mut lightness = [[1.0; WIDEST]; WIDEST];
+        let mut lightness = [[1.0; MAX_SIDE]; MAX_SIDE];
         for (row, line) in lightness.iter_mut().enumerate().take(face.side + 2) {
             for (column, cell) in line.iter_mut().enumerate().take(face.side + 2) {
                 let [x, y] = [column as f64 - 0.5, row as f64 - 0.5];

@@ -72,7 +72,7 @@ fn fit<'a>(face: &Face<'a>, edges: &[Edge], swell_stiffness: f64) -> Option<Face
     let side = face.side as f64;
     let moved = |place: [f64; 2]| face.pixel([0, 1].map(|axis| place[axis] + motion(place, axis, side).dot(&step)));
     let quad = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side]].map(moved);
-    Face::new(face.plane, quad, face.side).filter(|_| quads::is_plausible(&quad))
+    Face::new(face.picture, quad, face.side).filter(|_| quads::is_plausible(&quad))
 }
 
 /// How far each parameter moves `place` along `axis`, in cells.
@@ -97,7 +97,7 @@ fn measure(face: &Face, edge: &Edge) -> Option<(Row, f64)> {
     // In cells, to the middle of the cell on each side, or short of it where cells are large.
     let reach = (0.25 + 1.2 / pixels_per_cell).min(0.7);
     let offset = |sample: f64| edge.towards_white * reach * (2.0 * sample / (SAMPLES - 1) as f64 - 1.0);
-    let grey = |sample: f64| face.plane.sample([0, 1].map(|i| here[i] + (across[i] - here[i]) * 10.0 * offset(sample)));
+    let grey = |sample: f64| face.sample([0, 1].map(|i| here[i] + (across[i] - here[i]) * 10.0 * offset(sample)));
     let mut greys = [0.0; SAMPLES];
     for (sample, slot) in greys.iter_mut().enumerate() {
         *slot = grey(sample as f64)?;

@@ -3,8 +3,8 @@
 use calibration::Homography;
 use nalgebra::{Matrix3, Vector3};
 
-use super::plane::Plane;
 use super::quads::{Quad, distance};
+use crate::grey::Picture;
 
 /// The least that a tag's white must exceed its black by.
 const LEAST_CONTRAST: f64 = 10.0;
@@ -12,7 +12,7 @@ const LEAST_CONTRAST: f64 = 10.0;
 /// A quad divided into cells. Places are in cells from the black square's first corner.
 #[derive(Clone, Copy)]
 pub(super) struct Face<'a> {
-    pub(super) plane: Plane<'a>,
+    pub(super) picture: Picture<'a>,
     pub(super) quad: Quad,
     /// Cells along the black square.
     pub(super) side: usize,
@@ -20,8 +20,8 @@ pub(super) struct Face<'a> {
 }
 
 impl<'a> Face<'a> {
-    pub(super) fn new(plane: Plane<'a>, quad: Quad, side: usize) -> Option<Self> {
-        Some(Self { plane, quad, side, map: Homography::from_unit_square(quad)? })
+    pub(super) fn new(picture: Picture<'a>, quad: Quad, side: usize) -> Option<Self> {
+        Some(Self { picture, quad, side, map: Homography::from_unit_square(quad)? })
     }
 
     #[inline]
@@ -32,7 +32,13 @@ impl<'a> Face<'a> {
 
     #[inline]
     pub(super) fn grey(&self, place: [f64; 2]) -> Option<f64> {
-        self.plane.sample(self.pixel(place))
+        self.sample(self.pixel(place))
+    }
+
+    /// The grey at a pixel, or `None` outside the picture.
+    #[inline]
+    pub(super) fn sample(&self, pixel: [f64; 2]) -> Option<f64> {
+        self.picture.sample(pixel.map(|at| at as f32)).map(f64::from)
     }
 
     /// The mean length of a cell's side, in pixels.

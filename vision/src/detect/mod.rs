@@ -7,7 +7,6 @@
 mod decode;
 mod edges;
 mod face;
-mod plane;
 mod quads;
 mod threshold;
 
@@ -16,10 +15,10 @@ use rayon::prelude::*;
 
 use self::decode::Decoder;
 use self::face::Face;
-pub(crate) use self::plane::Plane;
 use self::quads::{Quad, twice_area};
 use self::threshold::Extremes;
 use crate::codes::Codebook;
+use crate::grey::Picture;
 use crate::{Frame, cv};
 
 /// Where between the darkest and lightest grey nearby each threshold lies.
@@ -31,12 +30,12 @@ const LEAST_OUTLINED: f64 = 0.7;
 
 /// The tags of `family` in a frame, in order of id. An id appears as often as it is seen.
 pub fn detect(frame: &Frame, family: Family) -> Vec<Tag> {
-    let (size, plane) = (frame.size(), Plane::new(frame.luma(), frame.size()));
+    let (size, picture) = (frame.size(), Picture::of(frame));
     let decoder = Decoder::new(Codebook::of(family));
     let mut tags: Vec<Tag> = Vec::new();
     for quads in candidates(frame.luma(), size) {
         let fresh = quads.into_par_iter().filter(|quad| !tags.iter().any(|tag| covers(tag, quad)));
-        for tag in fresh.filter_map(|quad| read(plane, quad, &decoder)).collect::<Vec<_>>() {
+        for tag in fresh.filter_map(|quad| read(picture, quad, &decoder)).collect::<Vec<_>>() {
             if !tags.iter().any(|other| covers(other, &tag.corners.map(Into::into))) {
                 tags.push(tag);
             }
@@ -59,21 +58,22 @@ fn candidates(luma: &[u8], size: PictureSize) -> Vec<Vec<Quad>> {
     if size.width.min(size.height) < LEAST_SIDE {
         return Vec::new();
     }
-    let mut found = quads_at(Plane::new(luma, size), &LEVELS);
+    let mut found = quads_at(Picture::new(luma, size), &LEVELS);
     let (mut smaller, mut from) = (None::<Vec<u8>>, size);
     while from.width.min(from.height) >= 400 {
         let to = PictureSize::new(from.width / 2, from.height / 2);
         let Ok(halved) = cv::resize(smaller.as_deref().unwrap_or(luma), from, to) else { break };
-        found
-            .extend(quads_at(Plane::new(&halved, to), &LEVELS[..1]).into_iter().map(|quads| rescaled(quads, to, size)));
+        found.extend(
+            quads_at(Picture::new(&halved, to), &LEVELS[..1]).into_iter().map(|quads| rescaled(quads, to, size)),
+        );
         (smaller, from) = (Some(halved), to);
     }
     found
 }
 
-fn quads_at(plane: Plane, levels: &[f32]) -> Vec<Vec<Quad>> {
-    let extremes = Extremes::of(plane);
-    levels.par_iter().map(|&level| quads::quads(&extremes.dark_runs(plane, level))).collect()
+fn quads_at(picture: Picture, levels: &[f32]) -> Vec<Vec<Quad>> {
+    let extremes = Extremes::of(picture);
+    levels.par_iter().map(|&level| quads::quads(&extremes.dark_runs(picture, level))).collect()
 }
 
 fn rescaled(quads: Vec<Quad>, from: PictureSize, to: PictureSize) -> Vec<Quad> {
@@ -86,8 +86,8 @@ fn covers(tag: &Tag, quad: &Quad) -> bool {
     (0..4).all(|i| twice_area(tag.corners[i].into(), tag.corners[(i + 1) % 4].into(), middle) > 0.0)
 }
 
-fn read(plane: Plane, quad: Quad, decoder: &Decoder) -> Option<Tag> {
-    let rough = Face::new(plane, quad, decoder.book.family().cells() + 2)?;
+fn read(picture: Picture, quad: Quad, decoder: &Decoder) -> Option<Tag> {
+    let rough = Face::new(picture, quad, decoder.book.family().cells() + 2)?;
     if rough.outlined() < LEAST_OUTLINED {
         return None;
     }
@@ -96,7 +96,7 @@ fn read(plane: Plane, quad: Quad, decoder: &Decoder) -> Option<Tag> {
     let cells = decoder.book.cells(reading.id)?;
     let mut upright = face.quad;
     upright.rotate_left(reading.first_corner);
-    let face =
-        (0..3).fold(Face::new(plane, upright, face.side)?, |face, _| edges::fit_pattern(&face, cells).unwrap_or(face));
+    let face = (0..3)
+        .fold(Face::new(picture, upright, face.side)?, |face, _| edges::fit_pattern(&face, cells).unwrap_or(face));
     Some(Tag { id: reading.id, corners: face.quad.map(Pixel::from) })
 }

@@ -1,6 +1,6 @@
 //! Splits a picture into dark and light by the greys nearby.
 
-use super::plane::Plane;
+use crate::grey::Picture;
 
 /// The side of the square of pixels that share a threshold.
 const TILE: usize = 4;
@@ -23,18 +23,18 @@ pub(super) struct Extremes {
 }
 
 impl Extremes {
-    pub(super) fn of(plane: Plane) -> Self {
-        let columns = plane.width.div_ceil(TILE);
-        let darkest = spread(&tiles(plane, u8::min), columns, u8::min);
-        Self { columns, darkest, lightest: spread(&tiles(plane, u8::max), columns, u8::max) }
+    pub(super) fn of(picture: Picture) -> Self {
+        let columns = picture.width.div_ceil(TILE);
+        let darkest = spread(&tiles(picture, u8::min), columns, u8::min);
+        Self { columns, darkest, lightest: spread(&tiles(picture, u8::max), columns, u8::max) }
     }
 
     /// The runs of pixels that are less than `level` of the way from the darkest grey nearby to the lightest.
-    pub(super) fn dark_runs(&self, plane: Plane, level: f32) -> Vec<Run> {
+    pub(super) fn dark_runs(&self, picture: Picture, level: f32) -> Vec<Run> {
         let level = (level * 256.0) as u16;
         let mut limits = vec![[0; TILE]; self.columns];
         // Whole words, with at least one light pixel after the row to end its last run.
-        let mut dark = vec![0; (plane.width + 1).next_multiple_of(64)];
+        let mut dark = vec![0; (picture.width + 1).next_multiple_of(64)];
         let mut runs = Vec::new();
         let bands = self.darkest.chunks(self.columns).zip(self.lightest.chunks(self.columns));
         for (band, (darkest, lightest)) in bands.enumerate() {
@@ -42,8 +42,8 @@ impl Extremes {
                 let between = low + ((u16::from(high - low) * level) >> 8) as u8;
                 *limit = [if high - low < LEAST_CONTRAST { 0 } else { between }; TILE];
             }
-            for row in band * TILE..plane.height.min((band + 1) * TILE) {
-                for (dark, (grey, limit)) in dark.iter_mut().zip(plane.row(row).iter().zip(limits.as_flattened())) {
+            for row in band * TILE..picture.height.min((band + 1) * TILE) {
+                for (dark, (grey, limit)) in dark.iter_mut().zip(picture.row(row).iter().zip(limits.as_flattened())) {
                     *dark = u8::from(grey < limit);
                 }
                 push_runs(&dark, row as u32, &mut runs);
@@ -73,13 +73,13 @@ fn push_runs(dark: &[u8], row: u32, runs: &mut Vec<Run>) {
     }
 }
 
-fn tiles(plane: Plane, pick: impl Fn(u8, u8) -> u8) -> Vec<u8> {
-    let mut picked = Vec::with_capacity(plane.luma.len() / (TILE * TILE));
-    let mut line = vec![0; plane.width.next_multiple_of(TILE)];
-    for band in plane.luma.chunks(TILE * plane.width) {
-        line[..plane.width].copy_from_slice(&band[..plane.width]);
-        line[plane.width..].fill(band[plane.width - 1]);
-        for row in band.chunks(plane.width).skip(1) {
+fn tiles(picture: Picture, pick: impl Fn(u8, u8) -> u8) -> Vec<u8> {
+    let mut picked = Vec::with_capacity(picture.pixels.len() / (TILE * TILE));
+    let mut line = vec![0; picture.width.next_multiple_of(TILE)];
+    for band in picture.pixels.chunks(TILE * picture.width) {
+        line[..picture.width].copy_from_slice(&band[..picture.width]);
+        line[picture.width..].fill(band[picture.width - 1]);
+        for row in band.chunks(picture.width).skip(1) {
             line.iter_mut().zip(row).for_each(|(kept, &grey)| *kept = pick(*kept, grey));
         }
         picked.extend(line.as_chunks::<TILE>().0.iter().map(|&[a, b, c, d]| pick(pick(a, b), pick(c, d))));

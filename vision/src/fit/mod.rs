@@ -7,20 +7,21 @@ mod lanes;
 mod look;
 mod optics;
 mod patch;
-mod pattern;
-mod picture;
 mod quad;
+mod render;
 mod stance;
 
 use nalgebra::SMatrix;
 
 use self::look::{Look, TERMS, Terms};
 pub(crate) use self::optics::{Optics, blurred_step};
-use self::patch::{Equations, Patch, distortions};
-pub(crate) use self::pattern::{Grid, Pattern, Role};
-pub(crate) use self::picture::{Area, Picture, median, quantile};
+use self::patch::{Equations, Patch};
 pub(crate) use self::quad::{Corners, Evidence, FACE, Information, Quad, Warp};
+use self::render::distortions;
 pub(crate) use self::stance::{Estimate, Stance, USUAL_TILT, Z, project};
+use crate::cells::TagCells;
+use crate::grey::Picture;
+use crate::statistics::quantile;
 
 /// The share of the contrast by which a neighbourhood may differ from the model, step by step.
 const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
@@ -64,7 +65,7 @@ impl Fit {
 /// Fits `pattern` from a `start` within about a pixel. After each step `allowed` picks the likeliest possible shape.
 pub(crate) fn fit(
     picture: Picture,
-    pattern: Pattern,
+    pattern: TagCells,
     start: Quad,
     optics: Optics,
     effort: Effort,
@@ -102,7 +103,7 @@ pub(crate) fn fit(
 }
 
 /// The greys of the tag's ink and paper, or `None` if it shows no such pattern.
-fn levels(picture: Picture, warp: &Warp, pattern: Pattern) -> Option<(f32, f32)> {
+fn levels(picture: Picture, warp: &Warp, pattern: TagCells) -> Option<(f32, f32)> {
     let (grid, mut greys) = (pattern.grid, [Vec::new(), Vec::new()]);
     for (index, white) in pattern.whites().enumerate() {
         let at = [index % grid.side(), index / grid.side()].map(|index| grid.middle(index as f32));

@@ -1,6 +1,6 @@
 //! How a camera spoils a sharp black-and-white pattern.
 
-use super::picture::median;
+use crate::statistics::median;
 
 /// Light is blurred, then bent by the tone curve, then sharpened. Blur before the bend is what makes white swell.
 #[derive(Clone, Copy, Debug, PartialEq)]

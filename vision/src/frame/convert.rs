@@ -7,7 +7,7 @@ use opencv::imgproc;
 use opencv::prelude::DataType;
 
 use super::jpeg;
-use super::pixels::{Coding, Colour, Matrix, Pixels, area, even};
+use super::pixels::{Coding, Colour, Matrix, Pixels, even};
 
 pub(super) fn luma_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
     convert::<Vec4b, u8>(rgba, size.width, size.height, imgproc::COLOR_RGBA2GRAY)
@@ -48,7 +48,7 @@ pub(super) fn mirrored(pixels: &Pixels) -> Pixels {
         Colour::Grey => Colour::Grey,
         Colour::I420(planes, coding) => {
             let mut planes = planes.clone();
-            let (y, chroma) = planes.split_at_mut(area(size));
+            let (y, chroma) = planes.split_at_mut(size.area());
             reverse_rows(y, width);
             reverse_rows(chroma, width / 2);
             Colour::I420(planes, *coding)
@@ -102,7 +102,7 @@ fn recoded(size: PictureSize, planes: &[u8], coding: Coding) -> Vec<u8> {
     };
 
     let (width, black) = (size.width as usize, if coding.full_range { 0 } else { 16 });
-    let (y, chroma) = planes.split_at(area(size));
+    let (y, chroma) = planes.split_at(size.area());
     let (u, v) = chroma.split_at(chroma.len() / 2);
     let mut output = Vec::with_capacity(planes.len());
     let mut lifts = Vec::with_capacity(width);

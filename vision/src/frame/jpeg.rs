@@ -7,7 +7,7 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::pixels::{area, within_limits};
+use super::pixels::within_limits;
 
 const START: u8 = 0xd8;
 const END: u8 = 0xd9;
@@ -46,9 +46,9 @@ fn decode(bytes: &[u8], space: ColorSpace) -> Option<(PictureSize, Vec<u8>)> {
     let info = decoder.info()?;
     let size = PictureSize { width: info.width.into(), height: info.height.into() };
     // Even a blank picture takes a bit for each block of 8 x 8 pixels, so a header cannot claim more than that.
-    if !within_limits(size) || area(size) > bytes.len().saturating_mul(8 * 64) {
+    if !within_limits(size) || size.area() > bytes.len().saturating_mul(8 * 64) {
         return None;
     }
     let samples = decoder.decode().ok()?;
-    (samples.len() == area(size) * space.num_components()).then_some((size, samples))
+    (samples.len() == size.area() * space.num_components()).then_some((size, samples))
 }

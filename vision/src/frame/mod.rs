@@ -35,13 +35,13 @@ impl Frame {
     pub fn from_rgba(picture: RgbaImage, time: Duration) -> Self {
         let size = PictureSize { width: picture.width(), height: picture.height() };
         let mut rgba = picture.into_raw();
-        rgba.truncate(pixels::area(size) * 4);
+        rgba.truncate(size.area() * 4);
         Self::new(Pixels { size, luma: convert::luma_of_rgba(size, &rgba), colour: Colour::Rgba(rgba) }, time)
     }
 
     /// A grey frame of one byte a pixel, row by row. Surplus bytes are ignored and missing ones are black.
     pub fn from_luma(size: PictureSize, mut luma: Vec<u8>, time: Duration) -> Self {
-        luma.resize(pixels::area(size), 0);
+        luma.resize(size.area(), 0);
         Self::new(Pixels { size, luma, colour: Colour::Grey }, time)
     }
 

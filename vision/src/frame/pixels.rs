@@ -49,7 +49,7 @@ pub(crate) enum Matrix {
 impl Pixels {
     /// Wraps the three planes of a picture of even size.
     pub(crate) fn from_i420(size: PictureSize, planes: Vec<u8>, coding: Coding) -> Self {
-        let y = &planes[..area(size)];
+        let y = &planes[..size.area()];
         let luma = if coding.full_range { y.to_vec() } else { y.iter().copied().map(full_range).collect() };
         Self { size, luma, colour: Colour::I420(planes, coding) }
     }
@@ -61,11 +61,6 @@ pub(crate) fn full_range(y: u8) -> u8 {
     (y + ((y * 42 + 134) >> 8)) as u8
 }
 
-/// The number of pixels.
-pub(crate) fn area(size: PictureSize) -> usize {
-    size.width as usize * size.height as usize
-}
-
 /// The size without an odd last row or column.
 pub(crate) fn even(size: PictureSize) -> PictureSize {
     PictureSize { width: size.width & !1, height: size.height & !1 }
@@ -74,7 +69,7 @@ pub(crate) fn even(size: PictureSize) -> PictureSize {
 /// Whether a picture of this size is one that we read.
 pub(crate) fn within_limits(size: PictureSize) -> bool {
     [size.width, size.height].iter().all(|side| (1..=MAX_SIDE).contains(side))
-        && area(size) <= MAX_MEGAPIXELS * 1_000_000
+        && size.area() <= MAX_MEGAPIXELS * 1_000_000
 }
 
 #[cfg(test)]

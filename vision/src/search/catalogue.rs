@@ -7,7 +7,9 @@ use tabletop::{Inches, TagId};
 
 use super::cells::Cells;
 use super::decode::{Decoded, Decoder};
-use crate::fit::{Grid, Optics, Pattern, Picture, Quad};
+use crate::cells::{Grid, TagCells};
+use crate::fit::{Optics, Quad};
+use crate::grey::Picture;
 use crate::tag_cells;
 
 /// The share of the prior that is left for ids that are not in play.
@@ -16,7 +18,7 @@ const UNEXPECTED: f32 = 0.1;
 /// One printed tag.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Print {
-    pub(crate) pattern: Pattern,
+    pub(crate) pattern: TagCells,
     /// The stated side of its black square.
     pub(crate) side: Inches,
     pub(crate) is_anchor: bool,
@@ -36,9 +38,7 @@ impl Catalogue {
     pub(crate) fn new(table: Table, in_play: Option<&BTreeSet<TagId>>) -> Self {
         let grid = Grid { data: table.family().cells() };
         let print = |id: TagId| {
-            let (side, cells) = (table.tag_size(id)?.into(), tag_cells(table.family(), id)?);
-            let bit = |bit: usize| u64::from(cells.is_white(bit % grid.data + 2, bit / grid.data + 2)) << bit;
-            let pattern = Pattern { grid, code: (0..grid.data * grid.data).map(bit).sum() };
+            let (side, pattern) = (table.tag_size(id)?.into(), tag_cells(table.family(), id)?);
             Some((id, Print { pattern, side, is_anchor: table.anchor(id).is_some() }))
         };
         let prints: BTreeMap<_, _> = (0..table.family().count()).map(TagId).filter_map(print).collect();

@@ -1,6 +1,9 @@
 //! The shade of each cell of a square, without any guess at its id.
 
-use crate::fit::{Grid, Optics, Picture, Role, Warp, quantile};
+use crate::cells::{Grid, Role};
+use crate::fit::{Optics, Warp};
+use crate::grey::Picture;
+use crate::statistics::quantile;
 
 /// A square's cells, row by row.
 pub(super) struct Cells {

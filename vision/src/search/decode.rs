@@ -8,7 +8,8 @@ use tabletop::TagId;
 
 use super::cells::Cells;
 use super::screens::{Screen, screens};
-use crate::fit::{Grid, Pattern, Role, blurred_step};
+use crate::cells::{Grid, Role, TagCells};
+use crate::fit::blurred_step;
 
 /// The chance that a cell is spoilt by something that no screen accounts for.
 const SPOILT: f32 = 0.03;
@@ -57,7 +58,7 @@ pub(super) struct Decoder {
 
 impl Decoder {
     /// Each tag comes with its probability before looking; these must not add up to more than 1.
-    pub(super) fn new(grid: Grid, tags: impl Iterator<Item = (TagId, Pattern, f32)>) -> Self {
+    pub(super) fn new(grid: Grid, tags: impl Iterator<Item = (TagId, TagCells, f32)>) -> Self {
         let entries = tags.flat_map(|(id, pattern, share)| {
             let turns = std::iter::successors(Some(pattern), |pattern| Some(pattern.turned()));
             (0..4).zip(turns).map(move |(turn, turned)| Entry {
@@ -81,7 +82,7 @@ impl Decoder {
     }
 
     /// The odds of one upright pattern against chance, in bits.
-    pub(super) fn odds_of(&self, pattern: Pattern, cells: &Cells) -> Option<f32> {
+    pub(super) fn odds_of(&self, pattern: TagCells, cells: &Cells) -> Option<f32> {
         Some(self.judge(cells)?.odds(pattern.code).log2() as f32)
     }
 

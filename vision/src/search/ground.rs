@@ -5,7 +5,7 @@
 use calibration::{Camera, Pixel};
 use tabletop::{Inches, Point, TableSize};
 
-use crate::fit::median;
+use crate::statistics::median;
 
 /// Pixels from one stored spot to the next.
 const PITCH: usize = 32;

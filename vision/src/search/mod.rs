@@ -20,7 +20,8 @@ use self::catalogue::Print;
 use self::ground::Ground;
 use self::outline::{Outliner, Proposal};
 use self::segments::{Scale, segments};
-use crate::fit::{Area, Effort, Evidence, Fit, Optics, Picture, Quad, Stance, fit};
+use crate::fit::{Effort, Evidence, Fit, Optics, Quad, Stance, fit};
+use crate::grey::{Area, Picture};
 
 /// The odds, in bits, that a new reading needs. Random cells reach them at most once in 2¹⁰ squares.
 const SURE: f32 = 10.0;

@@ -4,7 +4,10 @@ use nalgebra::{Matrix6, Vector6};
 
 use super::ground::Slant;
 use super::segments::Segment;
-use crate::fit::{Grid, Picture, Warp, quantile};
+use crate::cells::Grid;
+use crate::fit::Warp;
+use crate::grey::Picture;
+use crate::statistics::quantile;
 
 /// Where along each side the outline is probed, on the face.
 const PROBES: [f32; 6] = [-0.83, -0.5, -0.17, 0.17, 0.5, 0.83];

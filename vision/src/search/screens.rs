@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::fit::Grid;
+use crate::cells::Grid;
 
 /// A set of hidden cells.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::fit::{Area, Picture};
+use crate::grey::{Area, Picture};
 
 /// The cosine of the widest angle between an edge pixel's gradient and its segment's.
 const ALIGNED: f32 = 0.9;

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::video_log::{self, Note, Stamp};
-use crate::frame::pixels::{Pixels, area, within_limits};
+use crate::frame::pixels::{Pixels, within_limits};
 use crate::{Frame, SourceError, SourceSpec, ffmpeg};
 
 /// Square pixels, an even size, I420 in the source's own range, and times in microseconds.
@@ -90,7 +90,7 @@ impl Video {
         if !within_limits(size) {
             return Err(SourceError::TooLarge { name: self.spec.name(), size });
         }
-        let length = area(size) * 3 / 2;
+        let length = size.area() * 3 / 2;
         let mut planes = Vec::with_capacity(length);
         if !(&mut self.planes).take(length as u64).read_to_end(&mut planes).is_ok_and(|read| read == length) {
             return self.end();

@@ -7,7 +7,8 @@ use calibration::{Camera, Lens, Pixel};
 use nalgebra::{Matrix6, SMatrix, SVector, Vector6};
 use tabletop::{Inches, Pose};
 
-use crate::fit::{Corners, Evidence, Information, Quad, Stance, USUAL_TILT, Z, median, project};
+use crate::fit::{Corners, Evidence, Information, Quad, Stance, USUAL_TILT, Z, project};
+use crate::statistics::median;
 
 /// Turn (3), shift (3), then those that are named below.
 const TERMS: usize = 16;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use tabletop::Inches;
 
-use crate::fit::median;
+use crate::statistics::median;
 
 /// How high a tag on an ordinary base is above what the base stands on, in inches.
 const BASE: Height = Height { mean: 0.3, sigma: 0.09 };

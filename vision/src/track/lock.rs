@@ -6,8 +6,10 @@ use tabletop::{Inches, Pose, TagId};
 
 use super::bundle::{Bundle, Footing, Member, Placement};
 use super::layout::Layout;
-use crate::fit::{Area, Effort, Evidence, Optics, Picture, Quad, Stance, fit, median, project};
+use crate::fit::{Effort, Evidence, Optics, Quad, Stance, fit, project};
+use crate::grey::{Area, Picture};
 use crate::search::{Catalogue, Find, Prospect, Reader};
+use crate::statistics::median;
 use crate::{Frame, detect};
 
 /// How many tags the optics are learned from.

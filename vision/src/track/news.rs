@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use super::steady::{BLOCK, Rest, Steady};
-use crate::fit::{Area, Quad};
+use crate::fit::Quad;
+use crate::grey::Area;
 
 /// Blocks along a side of the tiles by which the picture is judged.
 const TILE: usize = 4;

@@ -7,7 +7,9 @@ use std::time::Duration;
 use calibration::{PictureSize, Pixel};
 use multiversion::multiversion;
 
-use crate::fit::{Area, Picture, Quad, median, quantile};
+use crate::fit::Quad;
+use crate::grey::{Area, Picture};
+use crate::statistics::{median, quantile};
 
 /// Pixels along a block's side.
 pub(super) const BLOCK: usize = 8;

@@ -11,7 +11,8 @@ use super::lock::{Attempt, LANDMARKS, Lock, Mounting};
 use super::readings::News;
 use super::steady::Ticks;
 use super::watch::Watch;
-use crate::fit::{Picture, Stance};
+use crate::fit::Stance;
+use crate::grey::Picture;
 use crate::search::{Catalogue, Find, Reader};
 use crate::{Frame, looks_mirrored};
 

@@ -9,8 +9,10 @@ use super::lock::Lock;
 use super::news::Newsdesk;
 use super::readings::{News, Reading, Readings};
 use super::steady::{Rest, Steady, Ticks};
-use crate::fit::{Area, Picture, Stance, median};
+use crate::fit::Stance;
+use crate::grey::{Area, Picture};
 use crate::search::{Catalogue, Find, Reader};
+use crate::statistics::median;
 use crate::{Frame, detect};
 
 /// The shift of the anchors, in pixels, at which the camera is fitted again.

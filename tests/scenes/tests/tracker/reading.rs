@@ -180,18 +180,3 @@ fn still_frames_bring_out_tags_that_one_noisy_frame_cannot() {
     assert_eq!(reports[13].sightings.len(), 8);
     assert!(doubt(&reports[13]) < 0.8 * doubt(&reports[0]), "{} from {}", doubt(&reports[13]), doubt(&reports[0]));
 }
-#[test]
-fn dbg() {
-    for shade in [0.03, 0.1, 0.3, 0.5, 0.7] {
-        for depth in [0.06, 0.125, 0.19, 0.25, 0.31, 0.375, 0.44] {
-            let mut scene = squad();
-            scene.covers = scene.pieces.iter().map(|piece| cover_front(piece.pose, depth, shade)).collect();
-            let f = scene.render();
-            f.rgba().save(format!("/tmp/tk/cv/{shade}-{depth}.bmp")).unwrap();
-            std::fs::write("/tmp/tk/cv/table.toml", scene.table.to_toml()).unwrap();
-            std::fs::write("/tmp/tk/cv/lens.yml", scene.camera.lens().to_yaml()).unwrap();
-            print!("{} ", Film::of(&scene).show(&[f]).sightings.len());
-        }
-        println!("{shade}");
-    }
-} //DBG

@@ -6,7 +6,7 @@ use std::fmt;
 use calibration::PictureSize;
 use serde::Serialize;
 
-use crate::frame::pixels::{area, within_limits};
+use crate::frame::pixels::within_limits;
 
 /// Below this many frames a second, a hand's movement is hard to follow.
 const SMOOTH_RATE: u32 = 10;
@@ -52,7 +52,7 @@ pub(super) fn ranked(mut modes: Vec<CameraMode>) -> Vec<CameraMode> {
     // nokhwa reports a fractional rate by its numerator: 30000 for 29.97.
     modes.retain(|mode| within_limits(mode.size) && (1..1000).contains(&mode.fps));
     modes.sort_by_key(|&CameraMode { size, format, fps }| {
-        let (pixels, rate) = (area(size), Reverse(fps.min(AMPLE_RATE)));
+        let (pixels, rate) = (size.area(), Reverse(fps.min(AMPLE_RATE)));
         (
             Reverse(fps.min(SMOOTH_RATE)),
             pixels.saturating_sub(AMPLE_AREA),

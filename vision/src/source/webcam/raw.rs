@@ -4,7 +4,7 @@ use calibration::PictureSize;
 
 use super::mode::PixelFormat;
 use crate::frame::jpeg;
-use crate::frame::pixels::{Colour, Pixels, area, full_range, within_limits};
+use crate::frame::pixels::{Colour, Pixels, full_range, within_limits};
 
 /// Drivers round a buffer up to a whole page of memory.
 const PAGE: usize = 4096;
@@ -36,7 +36,7 @@ pub(crate) fn decode(format: PixelFormat, size: PictureSize, buffer: &[u8]) -> R
         }
         PixelFormat::Nv12 if width % 2 == 0 && height % 2 == 0 => {
             let planes = unpadded(buffer, width, height / 2 * 3)?;
-            (planes[..area(size)].iter().copied().map(full_range).collect(), Colour::Nv12(planes))
+            (planes[..size.area()].iter().copied().map(full_range).collect(), Colour::Nv12(planes))
         }
         PixelFormat::Yuyv | PixelFormat::Nv12 => return Err(Flaw::Size),
         PixelFormat::Rgb | PixelFormat::Bgr => {

@@ -37,34 +37,49 @@ impl Grid {
 
     /// The role of each cell, row by row.
     pub(crate) fn roles(self) -> impl Iterator<Item = Role> {
-        let (side, last) = (self.side(), self.side() - 1);
-        (0..side * side).map(move |index| {
-            let (column, row) = (index % side, index / side);
-            match column.min(row).min(last - column).min(last - row) {
-                0 => Role::Margin,
-                1 => Role::Border,
-                _ => Role::Bit((row - 2) * self.data + column - 2),
-            }
-        })
+        (0..self.side()).flat_map(move |row| (0..self.side()).map(move |column| self.role(column, row)))
+    }
+
+    fn role(self, column: usize, row: usize) -> Role {
+        let last = self.side() - 1;
+        match column.min(row).min(last.saturating_sub(column.max(row))) {
+            0 => Role::Margin,
+            1 => Role::Border,
+            _ => Role::Bit((row - 2) * self.data + column - 2),
+        }
     }
 }
 
-/// One tag as printed.
+/// The cells of an upright tag: its data, a black border round that, and a white margin round that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Pattern {
+pub struct TagCells {
     pub(crate) grid: Grid,
     /// A bit for each data cell, row by row; 1 is white.
     pub(crate) code: u64,
 }
 
-impl Pattern {
+impl TagCells {
+    /// Cells along a side, margin included. The black square, which a tag's size measures, is two fewer.
+    pub fn side(self) -> usize {
+        self.grid.side()
+    }
+
+    /// Whether the cell is white, counting from the margin's top left.
+    pub fn is_white(self, column: usize, row: usize) -> bool {
+        self.shows_white(self.grid.role(column, row))
+    }
+
     /// Whether each cell is white, row by row.
     pub(crate) fn whites(self) -> impl Iterator<Item = bool> {
-        self.grid.roles().map(move |role| match role {
+        self.grid.roles().map(move |role| self.shows_white(role))
+    }
+
+    fn shows_white(self, role: Role) -> bool {
+        match role {
             Role::Margin => true,
             Role::Border => false,
             Role::Bit(bit) => self.code >> bit & 1 == 1,
-        })
+        }
     }
 
     /// The code as it looks when the tag's top-left corner is at the top right.
