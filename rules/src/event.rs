@@ -19,6 +19,11 @@ impl Phrase {
     pub fn literal(text: &str) -> Self {
         Self(text.replace("{#", "{##"))
     }
+
+    /// Whether it names a piece.
+    pub fn mentions(&self, piece: PieceId) -> bool {
+        self.0.contains(&piece.to_string())
+    }
 }
 
 impl From<String> for Phrase {

@@ -18,7 +18,11 @@ impl Transaction {
         }
         let is_shot = |event: &&Event| matches!(event, Event::Outcome { verdict: Verdict::Hit | Verdict::Miss, .. });
         let tally = self.tally();
-        let details = self.events.iter().filter(|event| tally.is_none() || !is_shot(event));
+        let followers = self.events.iter().skip(1).map(Some).chain([None]);
+        let details = self.events.iter().zip(followers).filter_map(|(event, next)| {
+            let is_told_otherwise = if is_shot(&event) { tally.is_some() } else { is_headline(event, next) };
+            (!is_told_otherwise).then_some(event)
+        });
         let mut sentences: Vec<String> = Vec::new();
         for line in [caption].into_iter().chain(tally.clone()).chain(details.filter_map(|event| sentence(game, event)))
         {
@@ -47,6 +51,11 @@ impl Transaction {
     }
 }
 
+/// Whether an event is only the big word on the table for a sentence that comes `next`.
+fn is_headline(event: &Event, next: Option<&Event>) -> bool {
+    matches!((event, next), (Event::Outcome { piece: Some(piece), .. }, Some(Event::Said { text })) if text.mentions(*piece))
+}
+
 /// What an event adds to the story.
 fn sentence(game: &Game, event: &Event) -> Option<String> {
     match event {
@@ -54,7 +63,11 @@ fn sentence(game: &Game, event: &Event) -> Option<String> {
             let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);
             Some(format!("{} {}", game.name(*piece), if is_figure { "dies" } else { "is destroyed" }))
         }
-        Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed | Verdict::Harmed, word } => {
+        Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed, word } => {
+            let why = Some(word.to_lowercase()).filter(|word| word != "unharmed").map(|why| format!(" ({why})"));
+            Some(format!("{} is unharmed{}", game.name(*piece), why.unwrap_or_default()))
+        }
+        Event::Outcome { piece: Some(piece), verdict: Verdict::Harmed, word } => {
             Some(format!("{}: {word}", game.name(*piece)))
         }
         Event::Outcome { word, .. } => Some(word.clone()),

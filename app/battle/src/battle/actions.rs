@@ -1,6 +1,6 @@
 //! An action from its declaration, through its dice and questions, to its transaction.
 
-use rules::{Action, Answer, Card, Cup, Event, Game, Need, Order, Phrase, Progress, verbs};
+use rules::{Action, Answer, Card, Cup, Event, Game, Need, Order, Phrase, Progress, Target, verbs};
 
 use super::command::storable;
 use crate::record::{Declaration, Record};
@@ -129,11 +129,17 @@ impl Battle {
         let squad = |order: &Order| self.game.piece(order.actor?)?.squad.as_deref();
         let count = action.orders.len();
         let who = squad(first).filter(|&name| rest.iter().all(|order| squad(order) == Some(name)));
+        let mark = |order: &Order| {
+            let Some(Target::Piece(target)) = order.target else { return None };
+            self.game.piece(target).map(|target| target.squad.as_deref().unwrap_or(&target.name))
+        };
+        let at = mark(first).filter(|&name| rest.iter().all(|order| mark(order) == Some(name)));
+        let at = at.map(|name| format!(" at {name}")).unwrap_or_default();
         Phrase::literal(&match (who, first.verb.as_str()) {
             (Some(name), verbs::MOVE) => format!("{name} moves"),
-            (Some(name), verbs::ATTACK) => format!("{name} fires a volley of {count}"),
+            (Some(name), verbs::ATTACK) => format!("{name} fires a volley of {count}{at}"),
             (None, verbs::MOVE) => format!("{count} pieces move"),
-            (None, verbs::ATTACK) => format!("A volley of {count}"),
+            (None, verbs::ATTACK) => format!("A volley of {count}{at}"),
             _ => format!("{}, and {} more likewise", self.game.say(&title()), rest.len()),
         })
     }

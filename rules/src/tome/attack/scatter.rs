@@ -61,9 +61,8 @@ impl Attack<'_> {
         let text = format!("The {thing} lands {} from its mark. Where? The defender picks.", arc.radius);
         let question = Question::new("T-6.4", text, Form::Spot, Answer::Spot(arc.at(Degrees(0.0))));
         let side = self.victim.and_then(|victim| victim.side);
-        match play.ask(Question { side, guides: vec![arc.guide()], ..question })? {
-            Answer::Spot(spot) => Ok(arc.nearest(spot)),
-            _ => Ok(to),
-        }
+        let picked = play.ask(Question { side, guides: vec![arc.guide()], ..question })?;
+        play.say(format!("It lands {} off.", arc.radius));
+        Ok(if let Answer::Spot(spot) = picked { arc.nearest(spot) } else { to })
     }
 }
