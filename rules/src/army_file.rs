@@ -14,13 +14,13 @@ const MOST_ALIKE: u32 = 5000;
 impl Army {
     /// Reads an army file, under its ruleset as printed. Whatever is unknown gets its line and the nearest known name.
     pub fn parse(document: &Document) -> Result<Self, Problem> {
-        Self::parse_with(document, "")
+        Self::parse_with(document, &Document::new("", ""))
     }
 
-    /// Reads an army file that may use what the text of a house-rule file adds.
-    pub fn parse_with(document: &Document, house_rules: &str) -> Result<Self, Problem> {
+    /// Reads an army file that may use what a house-rule file adds.
+    pub fn parse_with(document: &Document, house_rules: &Document) -> Result<Self, Problem> {
         let (army, units) = heading(document)?;
-        let settings = Settings { house_rules: house_rules.to_owned(), ..army.settings() };
+        let settings = army.settings().with_house_rules(house_rules)?;
         let referee = Referee::new(&settings).map_err(|why| document.problem(None, why.to_string()))?;
         enlist(army, units, &referee).map_err(|flaw| flaw.within(document))
     }

@@ -19,9 +19,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, &'static str> {
 /// Our formats are mostly ASCII, which in UTF-16 makes every other byte zero.
 fn guess(bytes: &[u8]) -> &'static Encoding {
     let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    let is_wide = |high: usize, low: usize| high > 4 * low && 8 * high > bytes.len();
     match (zeros(0), zeros(1)) {
-        (even, odd) if odd > 4 * even => UTF_16LE,
-        (even, odd) if even > 4 * odd => UTF_16BE,
+        (even, odd) if is_wide(odd, even) => UTF_16LE,
+        (even, odd) if is_wide(even, odd) => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     }

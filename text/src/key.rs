@@ -71,14 +71,26 @@ impl fmt::Display for Key {
     }
 }
 
-/// The remedy for an unknown name: the nearest of the `known` ones, as a question.
+/// Names this alike, out of 2, are taken for a slip of the fingers.
+const SLIP: f64 = 1.0;
+/// Up to this many names are listed in full.
+const FEW: usize = 10;
+
+/// The remedy for an unknown name: the nearest of the `known` ones as a question, or if none is near, a few to pick from.
 pub fn suggestion<T: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = T>) -> String {
     let typed = Key::new(typed);
     let likeness = |name: &T| {
         let name = Key::new(name.as_ref());
         strsim::normalized_damerau_levenshtein(&typed, &name) + strsim::jaro_winkler(&typed, &name)
     };
-    match known.into_iter().map(|name| (likeness(&name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+    let known: Vec<T> = known.into_iter().collect();
+    match known.iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, _)) if likeness < SLIP && (2..=FEW).contains(&known.len()) => {
+            format!(
+                "choose from {}.",
+                known.iter().map(|name| format!("\"{}\"", name.as_ref())).collect::<Vec<_>>().join(", ")
+            )
+        }
         Some((_, nearest)) => format!("did you mean \"{}\"?", nearest.as_ref()),
         None => "there are none to choose from".to_owned(),
     }

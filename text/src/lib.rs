@@ -16,4 +16,3 @@ mod typography;
 
 pub use document::{Document, Problem};
 pub use key::{Key, suggestion};
-pub use typography::straight_quotes;

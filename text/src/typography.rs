@@ -16,11 +16,6 @@ pub(crate) fn plain(text: &str) -> String {
     text.chars().filter_map(ordinary).collect()
 }
 
-/// The text with its curly quotes and apostrophes made straight.
-pub fn straight_quotes(text: &str) -> String {
-    text.replace(DOUBLE_QUOTES, "\"").replace(SINGLE_QUOTES, "'")
-}
-
 /// Mends TOML's quotes, minus signs and truth values, and blanks Markdown's fences, but changes nothing inside a
 /// string or a comment. Spaces make up the lengths, so that every byte offset still holds.
 pub(crate) fn mend_toml(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! One small file, as different people and editors would save it.
 #![allow(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
-use brikscope_text::{Document, Problem, straight_quotes};
+use brikscope_text::{Document, Problem};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -47,6 +47,17 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Army, Problem> {
     let document = Document::decode("red.toml", bytes.as_ref())?;
     document.check_version(1)?;
     document.toml()
+}
+
+#[test]
+fn a_stray_zero_byte_does_not_make_a_file_utf_16() {
+    assert!(read(CLEAN.replacen('\n', "\0\n", 1)).unwrap_err().message.contains("not a plain text file"));
+}
+
+#[test]
+fn a_slip_gets_the_nearest_name_and_a_stranger_the_whole_choice() {
+    let hint = |typed| brikscope_text::suggestion(typed, ["tome", "legowars"]);
+    assert_eq!([hint("Tomb"), hint("chess")], [r#"did you mean "tome"?"#, r#"choose from "tome", "legowars"."#]);
 }
 
 #[test]
@@ -97,7 +108,6 @@ fn quotes_inside_a_name_are_kept_and_offsets_hold() {
         assert_eq!(name.get_ref(), "The “True” Ones");
         assert_eq!(document.problem_at(name.span().start, "").line, Some(2));
     }
-    assert_eq!(straight_quotes("“Zoë’s”"), "\"Zoë's\"");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use battle::{Battle, Binding, Command, Mount, Rig, RigCamera, Transaction, TransactionId};
 use calibration::{Lens, Table};
-use rules::{Action, Event, Need, Replies, Script, Settings, Step};
+use rules::{Action, Event, Need, Replies, Script, Step};
 use text::Document;
 
 use crate::Error;
@@ -113,8 +113,8 @@ impl<'a> Director<'a> {
                 Command::Muster { side, army }
             }
             Step::HouseRules { path } => {
-                let house_rules = Document::read(&file(&path))?.text().to_owned();
-                let settings = Settings { house_rules, ..self.battle.game().settings().clone() };
+                let settings =
+                    self.battle.game().settings().clone().with_house_rules(&Document::read(&file(&path))?)?;
                 Command::Edit {
                     caption: "The players adopt house rules".into(),
                     events: vec![Event::Agreed { settings }],

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rules::{Army, Game, Line, Objection, RULESETS, Recruit, Referee, Settings};
+use rules::{Army, Game, Line, Objection, RULESETS, Recruit, Referee};
 use serde::Serialize;
 use text::{Document, Key, suggestion};
 
@@ -41,10 +41,9 @@ struct Entry<'a> {
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let Some(file) = args.file else { return ready_made(args.ready_made.flatten(), output) };
-    let house_rules = args.house_rules.as_deref().map(Document::read).transpose()?;
-    let house_rules = house_rules.as_ref().map_or("", Document::text).to_owned();
+    let house_rules = args.house_rules.as_deref().map_or(Ok(Document::new("", "")), Document::read)?;
     let army = Army::parse_with(&Document::read(&file)?, &house_rules)?;
-    let settings = Settings { house_rules, ..army.settings() };
+    let settings = army.settings().with_house_rules(&house_rules)?;
     let appraisal = Referee::new(&settings).and_then(|referee| referee.appraise(&army)).map_err(Failure::input)?;
     let game = Game::new(settings);
     let objections: Vec<String> = appraisal.objections.iter().map(|one| objection_text(&game, one)).collect();

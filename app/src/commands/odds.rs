@@ -94,7 +94,7 @@ impl Args {
             settings.switches.insert(key.into(), value.to_owned());
         }
         if let Some(path) = &self.house_rules {
-            settings.house_rules = Document::read(path)?.text().to_owned();
+            settings = settings.with_house_rules(&Document::read(path)?)?;
         }
         Ok(settings)
     }

@@ -70,3 +70,14 @@ fn bad_input_is_refused_with_a_remedy() {
         assert!(message.contains(advice), "{line}: {message}");
     }
 }
+
+#[test]
+fn a_fault_in_house_rules_is_blamed_on_their_file_and_line() {
+    let program = Program::new();
+    std::fs::write(program.path("ours.toml"), "[weapons.gyro-pistol]\ndamge = 3\n").unwrap();
+    for rules in ["tome", "legowars"] {
+        let query = ["--target", "spaceman", "--blast", "2d10", "--distance", "1", "--house-rules", "ours.toml"];
+        let message = program.refusal(&[&["odds", "--rules", rules], &query[..]].concat());
+        assert!(message.contains("ours.toml, line 2") && message.contains("\"damage\""), "{message}");
+    }
+}
