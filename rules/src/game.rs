@@ -101,6 +101,9 @@ pub struct Game {
 }
 
 impl Game {
+    /// The most sides that a battle has.
+    pub const MOST_SIDES: usize = 6;
+
     /// An empty table under these settings.
     pub fn new(settings: Settings) -> Self {
         Self { settings: Arc::new(settings), ..Self::default() }
@@ -171,7 +174,7 @@ impl Game {
     }
 
     /// The number for the next new piece.
-    pub fn next_piece(&self) -> PieceId {
+    pub(crate) fn next_piece(&self) -> PieceId {
         let last = self.pieces.keys().next_back().max(self.departed.keys().next_back());
         PieceId(last.map_or(1, |id| id.0.saturating_add(1)))
     }
@@ -182,7 +185,7 @@ impl Game {
     }
 
     /// The number for the next new side.
-    pub fn next_side(&self) -> SideId {
+    pub(crate) fn next_side(&self) -> SideId {
         SideId(self.sides.keys().next_back().map_or(0, |id| id.0.saturating_add(1)))
     }
 

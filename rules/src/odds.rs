@@ -32,7 +32,7 @@ impl Chance {
     }
 
     /// The chance that this does not happen.
-    pub fn complement(&self) -> Self {
+    pub(crate) fn complement(&self) -> Self {
         Self(Ratio::one().checked_sub(&self.0).unwrap_or_default())
     }
 

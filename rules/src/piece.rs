@@ -194,7 +194,7 @@ impl Piece {
     }
 
     /// The distance at which this piece and `other` touch, given a ruleset's own `reach`.
-    pub fn touching_distance(&self, other: &Self, reach: Inches) -> Inches {
+    pub(crate) fn touching_distance(&self, other: &Self, reach: Inches) -> Inches {
         if self.based && other.based { reach.max(BASED_REACH) } else { reach }
     }
 }

@@ -13,7 +13,6 @@ use crate::tree::unknown;
 use crate::{Army, CloseCalls, Event, Game, Ground, Phrase, Referee, Settings, Side, SideId, Terrain};
 
 const VERSION: u32 = 1;
-const MOST_SIDES: usize = 6;
 const LONGEST_WAIT: f64 = 86_400.0;
 const MOUNTS: [&str; 5] = ["behind", "before", "left", "right", "on top"];
 const TERRAIN_WORDS: &[&str] = &["from", "to", "corners", "height", "width", "material"];
@@ -142,8 +141,8 @@ fn close_calls(typed: &str) -> Result<CloseCalls, String> {
 fn side(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, String> {
     let name = words.phrase(SIDE_WORDS).ok_or("the side has no name; give it one")?;
     let known = side_named(game, &name).ok().flatten().and_then(|id| Some((id, game.side(id)?.clone())));
-    if known.is_none() && game.sides().count() >= MOST_SIDES {
-        return Err(format!("a battle has at most {MOST_SIDES} sides; join one of those"));
+    if known.is_none() && game.sides().count() >= Game::MOST_SIDES {
+        return Err(format!("a battle has at most {} sides; join one of those", Game::MOST_SIDES));
     }
     let (id, mut side) = known.unwrap_or_else(|| (game.next_side(), Side { name, ..Side::default() }));
     let mut armies = Vec::new();

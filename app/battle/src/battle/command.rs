@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use rules::{Action, Answer, Army, Event, Kind, Phrase, PieceId, Placement, Referee, Settings, SideId};
+use rules::{Action, Answer, Army, Event, Game, Kind, Phrase, PieceId, Placement, Referee, Settings, SideId};
 use tabletop::Inches;
 
 use crate::record::Record;
 use crate::{Battle, Binding, Error, Origin, Rig, Tagging, TransactionId};
 
 const LONGEST_TABLE: Inches = Inches(1200.0);
-const MOST_SIDES: u8 = 12;
 
 /// One change to a battle.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,8 +118,8 @@ impl Battle {
                 )))
             }
             Event::Agreed { settings } => check_settings(settings),
-            Event::Side { id, .. } if id.0 >= MOST_SIDES => {
-                Err(Error::Invalid(format!("a battle has {MOST_SIDES} sides at most; let players share one")))
+            Event::Side { id, .. } if usize::from(id.0) >= Game::MOST_SIDES => {
+                Err(Error::Invalid(format!("a battle has {} sides at most; let players share one", Game::MOST_SIDES)))
             }
             Event::Redesigned { design, .. } => Ok(self.referee.price(design).map(drop)?),
             _ => Ok(()),

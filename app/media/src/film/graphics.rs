@@ -9,7 +9,6 @@ use crate::eye::scale;
 use crate::paint::Typesetter;
 use crate::story::{Story, Strength, points, side_name};
 
-const MOST_SIDES_SHOWN: usize = 8;
 /// The heights that the score bar and a line of caption take, at scale 1.
 const TOP: f32 = 54.0;
 const BOTTOM: f32 = 56.0;
@@ -37,7 +36,7 @@ impl<'a> Graphics<'a> {
 
     /// The turn, and each side's name and what is left of it. The side to act is lit.
     pub(super) fn score_bar(&mut self, game: &Game) {
-        let sides: Vec<SideId> = game.sides().map(|(id, _)| id).take(MOST_SIDES_SHOWN).collect();
+        let sides: Vec<SideId> = game.sides().map(|(id, _)| id).collect();
         let turn = match (game.winners(), game.turn().round) {
             (Some(_), _) => "FINAL".to_owned(),
             (None, 0) => "SET-UP".to_owned(),
@@ -123,7 +122,7 @@ impl<'a> Graphics<'a> {
     /// A veil over the picture, with a heading and each side's strength.
     fn full_card(&mut self, game: &Game, small: &str, large: &str) {
         self.plate(Rect::sized([0.0; 2], [self.width, self.height]), 0.0, Colour::INK.faded(0.8));
-        let sides: Vec<SideId> = game.sides().map(|(id, _)| id).take(MOST_SIDES_SHOWN).collect();
+        let sides: Vec<SideId> = game.sides().map(|(id, _)| id).collect();
         let em = (self.width / 22.0).min(56.0);
         let lines = self.type_.wrapped(large, em, self.width * 0.86, 2);
         let row = (self.height * 0.5 / sides.len().max(1) as f32).min(66.0);
