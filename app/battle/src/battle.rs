@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use calibration::Camera;
+use jiff::civil::DateTime;
 use rules::{Event, Game, Phrase, Referee, Settings};
 
 pub use self::actions::Pending;
@@ -30,6 +31,8 @@ pub struct Battle {
     pending: Option<Pending>,
     reconciler: Reconciler,
     revision: u64,
+    /// Tells the local time, if the battle is being played by the wall clock.
+    wall_clock: Option<fn() -> DateTime>,
 }
 
 impl Battle {
@@ -77,7 +80,18 @@ impl Battle {
         let (game, tags) = fold_standing(&ledger);
         let referee = Referee::new(game.settings())?;
         let (folder, reconciler) = (folder.to_owned(), Reconciler::holding(&ledger.taken_back));
-        let mut battle = Self { folder, store, ledger, game, tags, referee, pending: None, reconciler, revision: 0 };
+        let mut battle = Self {
+            folder,
+            store,
+            ledger,
+            game,
+            tags,
+            referee,
+            pending: None,
+            reconciler,
+            revision: 0,
+            wall_clock: None,
+        };
         battle.resume_action();
         Ok(battle)
     }
@@ -155,6 +169,16 @@ impl Battle {
         self.ledger.time = self.ledger.time.max(time);
     }
 
+    /// Notes the local time from now on, so that [`time_at`](Self::time_at) can place a photograph.
+    pub fn date_by(&mut self, wall_clock: fn() -> DateTime) {
+        self.wall_clock = Some(wall_clock);
+    }
+
+    /// What the battle's clock showed at a local time; none if it has never been played by the wall clock.
+    pub fn time_at(&self, local: DateTime) -> Option<Duration> {
+        self.ledger.calendar.time_at(local)
+    }
+
     /// A number that changes whenever anything worth drawing again does.
     pub fn revision(&self) -> u64 {
         self.revision
@@ -188,6 +212,10 @@ impl Battle {
     }
 
     fn commit(&mut self, origin: Origin, caption: Phrase, events: Vec<Event>, tagging: Vec<Tagging>) {
+        let local = self.wall_clock.map(|read| read());
+        if let Some(local) = local.filter(|&local| !self.ledger.calendar.agrees(self.now(), local)) {
+            self.log(Record::Dated(local));
+        }
         self.game.extend(&events);
         tagging.iter().for_each(|change| self.tags.apply(change));
         let (id, time) = (self.ledger.next_id(), self.now());

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rules::{Answer, Event, Phrase, PieceId};
 
+use crate::calendar::Calendar;
 use crate::record::{Declaration, Line, Record, duration};
 use crate::{Origin, Rig, Take, Transaction, TransactionId};
 
@@ -26,6 +27,7 @@ pub(crate) struct Ledger {
     pub(crate) reel: Vec<(Duration, Take)>,
     pub(crate) packed: bool,
     pub(crate) time: Duration,
+    pub(crate) calendar: Calendar,
 }
 
 impl Ledger {
@@ -66,6 +68,7 @@ impl Ledger {
             Record::Rig(rig) => self.rig = Some(*rig),
             Record::Take(take) => self.reel.push((duration(time_s), take)),
             Record::Packed(packed) => self.packed = packed,
+            Record::Dated(local) => self.calendar.tie(duration(time_s), local),
         }
     }
 

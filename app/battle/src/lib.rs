@@ -1,6 +1,7 @@
 //! A battle: its log on disk, its commands and its overlay.
 
 mod battle;
+mod calendar;
 mod error;
 mod home;
 mod ledger;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use calibration::Camera;
+use jiff::civil::DateTime;
 use rules::{Action, Answer, Event, Phrase};
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +98,8 @@ pub(crate) enum Record {
     Take(Take),
     /// The pieces are off the table, or back on it.
     Packed(bool),
+    /// The local time, as the clocks in the room show it.
+    Dated(DateTime),
 }
 
 /// A record and its time.

@@ -75,6 +75,7 @@ impl Session {
     /// Starts the battle's clock and cameras. `wake` is called, from another thread, when there is something new to show.
     pub fn new(mut battle: Battle, wake: impl Fn() + Send + Sync + 'static) -> Self {
         crate::footage::catch_up(&mut battle);
+        battle.date_by(|| jiff::ZonedDateTime::now().datetime());
         let epoch = (Instant::now(), battle.now());
         let state = Mutex::new(State { controls_locked: true, ..State::default() });
         let shared =

@@ -74,12 +74,14 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     let mut meter = Meter { stage: "Reading the footage", progress };
     meter.reach(0.0)?;
     let story = Story::new(battle, Reel::of(battle))?;
-    let (mut files, style) = (Vec::new(), request.style);
+    let (mut files, mut notes, style) = (Vec::new(), story.reel.notes.clone(), request.style);
     if let Some(path) = &request.map {
         files.extend(map::export(&story, request.map_for, path)?);
     }
     if let Some(folder) = &request.report {
-        files.extend(report::export(&story, style, folder, meter.begin("Writing the report"))?);
+        let report = report::export(battle, &story, style, folder, meter.begin("Writing the report"))?;
+        files.extend(report.files);
+        notes.extend(report.notes);
     }
     if let Some((id, path)) = &request.clip {
         let script = Script::clip(&story, story.steps.partition_point(|step| step.transaction.id < *id));
@@ -100,8 +102,7 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
             meter.begin("Making the video"),
         )?);
     }
-    let mut notes = story.reel.notes.clone();
-    if request.video.is_some() && story.reel.footage.is_empty() && notes.is_empty() {
+    if request.video.is_some() && story.reel.footage.is_empty() && story.reel.notes.is_empty() {
         notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
     }
     Ok(Exported { files, notes })

@@ -22,4 +22,5 @@ pub use film::Chapter;
 pub use paint::Painter;
 pub use recorder::{Recorder, save_still, space_warning};
 pub use replay::{Entry, Replay, View, ViewPicture};
+pub use report::CLOSE_UPS;
 pub use story::{Happening, footage_length};

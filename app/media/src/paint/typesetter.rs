@@ -152,7 +152,7 @@ impl Face {
             let origin = (left + f64::from(position.x_offset) * unit, -f64::from(position.y_offset) * unit);
             let mut pen = Tracer { outline, place: Affine::translate(origin) * Affine::scale_non_uniform(unit, -unit) };
             // A glyph that cannot be drawn leaves a gap.
-            drop(glyphs.get(GlyphId::new(info.glyph_id)).map(|glyph| glyph.draw(Size::unscaled(), &mut pen)));
+            let _ = glyphs.get(GlyphId::new(info.glyph_id)).map(|glyph| glyph.draw(Size::unscaled(), &mut pen));
             left += f64::from(position.x_advance) * unit;
         }
         left

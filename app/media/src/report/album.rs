@@ -1,6 +1,7 @@
 //! The report's numbered pictures.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use battle::overlay::{Colour, Layout, Overlay};
 use calibration::PictureSize;
@@ -8,6 +9,7 @@ use image::RgbImage;
 use image::buffer::ConvertBuffer;
 use rules::{Event, Game};
 use tabletop::Point;
+use vision::Frame;
 
 use super::{Figure, chart};
 use crate::eye::{Eye, fitted};
@@ -19,7 +21,7 @@ const TABLE_WIDTH: u32 = 1400;
 const MAP_WIDTH: u32 = 1100;
 const CLOSE_UP: PictureSize = PictureSize::new(720, 480);
 const QUALITY: u8 = 85;
-const ENDINGS: [&str; 5] = ["table.jpg", "map.png", "before.jpg", "after.jpg", "chart.png"];
+const ENDINGS: [&str; 6] = ["table.jpg", "close-up.jpg", "map.png", "before.jpg", "after.jpg", "chart.png"];
 
 /// Whether a file is named as a report's pictures are.
 pub(super) fn is_ours(name: &str) -> bool {
@@ -33,11 +35,13 @@ pub(super) struct Album<'a> {
     player: Player,
     painter: Painter,
     count: usize,
+    /// What had to be left out, for the user.
+    pub(super) notes: Vec<String>,
 }
 
 impl<'a> Album<'a> {
     pub(super) fn new(story: &'a Story, style: Style) -> Self {
-        Self { story, style, player: Player::default(), painter: Painter::default(), count: 0 }
+        Self { story, style, player: Player::default(), painter: Painter::default(), count: 0, notes: Vec::new() }
     }
 
     /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
@@ -77,6 +81,23 @@ impl<'a> Album<'a> {
         let before = self.close_up(story.picture_at(index), index, step, &attack, &focus)?;
         let after = self.close_up(story.picture_after(index), index + 1, step, &results, &focus)?;
         Ok(vec![self.figure("before.jpg", "Before", before), self.figure("after.jpg", "After", after)])
+    }
+
+    /// The players' own pictures. They are encoded afresh, so that where they were taken is not published with them.
+    pub(super) fn own(&mut self, paths: &[PathBuf]) -> Vec<Figure> {
+        let shrunk = |path: &PathBuf| {
+            let picture = Planes::of(&Frame::read(path)?);
+            let whole = Framing::whole(picture.size(), picture.size()).bounds();
+            jpeg(&picture.framed(Framing::around(whole, fitted(whole, TABLE_WIDTH)))?.rgba()?.convert(), QUALITY)
+        };
+        let mut figures = Vec::new();
+        for path in paths {
+            match shrunk(path) {
+                Ok(bytes) => figures.push(self.figure("close-up.jpg", "A close-up", bytes)),
+                Err(error) => self.notes.push(format!("A close-up is left out: {error}.")),
+            }
+        }
+        figures
     }
 
     pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Figure, Error> {

@@ -3,6 +3,7 @@
 mod album;
 mod bbcode;
 mod chart;
+mod close_ups;
 mod events;
 mod html;
 mod luck;
@@ -10,14 +11,17 @@ mod markdown;
 mod outline;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use battle::Battle;
 use rules::SideId;
 
+pub use self::close_ups::CLOSE_UPS;
+use self::close_ups::CloseUps;
 use crate::draft::Draft;
 use crate::export::Meter;
 use crate::story::Story;
-use crate::{Error, Style};
+use crate::{Error, Exported, Style};
 
 /// The folder for the pictures, inside the report's.
 const PICTURES: &str = "pictures";
@@ -27,6 +31,8 @@ struct Report {
     title: String,
     summary: String,
     blocks: Vec<Block>,
+    /// What had to be left out, for the user.
+    notes: Vec<String>,
 }
 
 enum Block {
@@ -74,9 +80,15 @@ impl Report {
 }
 
 /// Writes the report into `folder`, and lists its documents.
-pub(crate) fn export(story: &Story, style: Style, folder: &Path, meter: &mut Meter<'_>) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn export(
+    battle: &Battle,
+    story: &Story,
+    style: Style,
+    folder: &Path,
+    meter: &mut Meter<'_>,
+) -> Result<Exported, Error> {
     let mut draft = Draft::inside(folder)?;
-    let report = outline::report(story, style, meter)?;
+    let report = outline::report(story, CloseUps::of(battle), style, meter)?;
     for figure in report.figures() {
         draft.write(&folder.join(PICTURES).join(&figure.name), &figure.bytes)?;
     }
@@ -92,7 +104,7 @@ pub(crate) fn export(story: &Story, style: Style, folder: &Path, meter: &mut Met
     meter.reach(1.0)?;
     draft.publish()?;
     remove_stale_pictures(&folder.join(PICTURES), &report);
-    Ok(documents.iter().map(|(name, _)| folder.join(name)).collect())
+    Ok(Exported { files: documents.iter().map(|(name, _)| folder.join(name)).collect(), notes: report.notes })
 }
 
 /// Pictures of an earlier report would be uploaded by mistake. Any that cannot be removed do no other harm.

@@ -2,19 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::Duration;
 
 use rules::{Game, Kind, Listing, Piece, PieceId, SideId};
 
 use super::album::Album;
+use super::close_ups::CloseUps;
 use super::{Block, Line, Report, luck};
 use crate::export::Meter;
-use crate::story::{Happening, Story, Strength, listed, one_line, points, side_name};
+use crate::story::{Happening, Step, Story, Strength, listed, one_line, points, side_name};
 use crate::{Error, Style};
 
 /// Later kills are told without pictures, so that the page stays small enough to send.
 const MOST_KILLS_PICTURED: usize = 60;
 
-pub(super) fn report(story: &Story, style: Style, meter: &mut Meter<'_>) -> Result<Report, Error> {
+pub(super) fn report(
+    story: &Story,
+    mut close_ups: CloseUps,
+    style: Style,
+    meter: &mut Meter<'_>,
+) -> Result<Report, Error> {
     let (game, mut album) = (&story.game, Album::new(story, style));
     let mut blocks: Vec<Block> = story
         .reel
@@ -34,9 +41,15 @@ pub(super) fn report(story: &Story, style: Style, meter: &mut Meter<'_>) -> Resu
         let round = steps.end.checked_sub(1).filter(|_| !games.is_empty()).map(|last| story.steps[last].round.max(1));
         let title = round.map_or("Deployment".to_owned(), |round| format!("Turn {round}"));
         blocks.push(Block::Section(title.clone()));
-        narrate(story, steps.clone(), &mut album, &mut blocks, meter)?;
+        narrate(story, steps.clone(), &mut album, &mut close_ups, &mut blocks, meter)?;
+        let end = story.steps.get(steps.end).map_or(Duration::MAX, Step::time);
+        blocks.push(Block::Figures(album.own(&close_ups.before(end))));
         blocks.push(Block::Figures(album.turn(steps.clone(), &title)?));
         games.push(story.state(steps.end).game);
+    }
+    let undated = album.own(&close_ups.rest());
+    if !undated.is_empty() {
+        blocks.extend([Block::Section("More pictures".to_owned()), Block::Figures(undated)]);
     }
     blocks.extend(casualties(story));
     if games.len() > 1 && game.sides().next().is_some() {
@@ -47,12 +60,16 @@ pub(super) fn report(story: &Story, style: Style, meter: &mut Meter<'_>) -> Resu
         ]);
     }
     blocks.extend(luck::blocks(story));
-    blocks.retain(|block| !matches!(block, Block::List(lines) if lines.is_empty()));
+    blocks.retain(|block| match block {
+        Block::List(lines) => !lines.is_empty(),
+        Block::Figures(figures) => !figures.is_empty(),
+        _ => true,
+    });
     let settings = game.settings();
     let table = format!("{} by {}", settings.length(settings.table.width), settings.length(settings.table.depth))
         .replace(".0 ", " ");
     let summary = format!("{}. Rules: {}. Table: {table}.", story.result(), story.referee.ruleset().name);
-    Ok(Report { title: story.title(), summary, blocks })
+    Ok(Report { title: story.title(), summary, blocks, notes: album.notes })
 }
 
 /// The steps before anything happens, and then those of each round.
@@ -65,11 +82,12 @@ fn turns(story: &Story) -> Vec<Range<usize>> {
     edges.windows(2).map(|edge| edge[0]..edge[1]).collect()
 }
 
-/// Tells `steps` in sentences, with runs of moves as one, and breaks off for the pictures of each kill.
+/// Tells `steps` in sentences, with runs of moves as one, and breaks off for close-ups and for each kill.
 fn narrate(
     story: &Story,
     steps: Range<usize>,
     album: &mut Album<'_>,
+    close_ups: &mut CloseUps,
     blocks: &mut Vec<Block>,
     meter: &mut Meter<'_>,
 ) -> Result<(), Error> {
@@ -85,6 +103,10 @@ fn narrate(
     {
         let (index, step) = (group[0], &story.steps[group[0]]);
         meter.reach(index as f32 / story.steps.len() as f32)?;
+        let taken = close_ups.before(step.time());
+        if !taken.is_empty() {
+            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Figures(album.own(&taken))]);
+        }
         let side = step.cast().next().and_then(|piece| story.game.piece(piece)?.side).or(step.side);
         let is_kill = step.kind == Some(Happening::Kill);
         lines.push(Line { strong: is_kill, ..Line::about(side, story.caption(group)) });

@@ -53,6 +53,52 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
     assert!(!folder.join("pictures/006-after.jpg").exists() && folder.join("pictures/mine.jpg").exists());
 }
 
+/// A plain JPEG, stamped as a phone would stamp it.
+fn close_up(level: u8, taken: Option<&str>) -> Vec<u8> {
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    if let Some(taken) = taken {
+        let value = exif::Value::Ascii(vec![taken.into()]);
+        let field = exif::Field { tag: exif::Tag::DateTimeOriginal, ifd_num: exif::In::PRIMARY, value };
+        let (mut writer, mut stamp) = (exif::experimental::Writer::new(), std::io::Cursor::new(Vec::new()));
+        writer.push_field(&field);
+        writer.write(&mut stamp, false).unwrap();
+        image::ImageEncoder::set_exif_metadata(&mut encoder, stamp.into_inner()).unwrap();
+    }
+    encoder.encode_image(&image::RgbImage::from_pixel(61, 81, [level; 3].into())).unwrap();
+    jpeg
+}
+
+#[test]
+fn close_ups_sort_themselves_into_the_story_by_when_they_were_taken() {
+    let mut skirmish = Skirmish::new();
+    skirmish.battle.date_by(|| "2026-03-07T18:00".parse().unwrap());
+    skirmish.shoot(10.0, false);
+    skirmish.battle.date_by(|| "2026-03-14T18:00".parse().unwrap());
+    skirmish.turn(600.0, 2);
+    let folder = skirmish.battle.folder().join(brikscope_media::CLOSE_UPS);
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("1.jpg"), close_up(200, None)).unwrap();
+    fs::write(folder.join("2.jpg"), close_up(150, Some("2026:03:14 18:01:00"))).unwrap();
+    fs::write(folder.join("3.JPG"), close_up(100, Some("2026:03:07 18:01:00"))).unwrap();
+    fs::write(folder.join("4.jpg"), "no picture").unwrap();
+
+    let report = skirmish.path("report");
+    let notes = skirmish.export(&Request { report: Some(report.clone()), ..Request::default() }).notes;
+    assert!(notes.len() == 1 && notes[0].contains("4.jpg"), "{notes:?}");
+    let story = fs::read_to_string(report.join("report.md")).unwrap();
+    let told = story.lines().filter_map(|line| match line.split_once("](") {
+        Some((_, name)) if name.contains("close-up") => {
+            let bytes = fs::read(report.join(name.trim_end_matches(')'))).unwrap();
+            assert!(!bytes.windows(5).any(|part| part == b"2026:"), "the EXIF data was published");
+            Some(((image::load_from_memory(&bytes).unwrap().to_luma8()[(9, 9)][0] + 5) / 10).to_string())
+        }
+        _ => line.strip_prefix("## ").or(line.strip_prefix("- ")).map(str::to_owned),
+    });
+    let told = told.collect::<Vec<_>>().join("|");
+    assert!(told.contains("Turn 1|Ann shoots Bob. Miss.|10|Turn 2|15|More pictures|20|"), "{told}");
+}
+
 #[test]
 fn typed_words_stay_text_in_every_document() {
     let mut skirmish = Skirmish::new();

@@ -178,7 +178,7 @@ fn a_cancelled_or_refused_export_leaves_what_was_there() {
     skirmish.shoot(1.0, true);
     fs::create_dir(skirmish.path("out")).unwrap();
     let (video, page) = (skirmish.path("out/battle.mp4"), skirmish.path("out/report.html"));
-    [&video, &page].map(|path| fs::write(path, "good").unwrap());
+    [&video, &page].into_iter().for_each(|path| fs::write(path, "good").unwrap());
     let mut half_way =
         |_: &str, share: f32| if share > 0.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     for request in [

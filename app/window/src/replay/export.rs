@@ -85,6 +85,13 @@ impl Export {
             return;
         }
         self.choices(ui, session, entry.is_some());
+        let hint = "Pictures that you copy into this folder go into the report, at the time when each was taken";
+        if self.wanted.contains(&Product::Report) && ui.button("Add close-ups…").on_hover_text(hint).clicked() {
+            let folder = session.battle().folder().join(media::CLOSE_UPS);
+            let made =
+                std::fs::create_dir_all(&folder).map_err(|cause| format!("cannot make {}: {cause}", folder.display()));
+            shell.notices.check(made.and_then(|()| forms::reveal(&folder)));
+        }
         let request = self.request(entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {

@@ -1,0 +1,43 @@
+//! Pictures that players took themselves and put in the battle's folder, sorted into the story by their EXIF time.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use battle::Battle;
+use exif::{In, Tag, Value};
+use jiff::civil::DateTime;
+
+/// The folder for them, inside the battle's.
+pub const CLOSE_UPS: &str = "close-ups";
+
+/// Those that the report has not shown yet, the next one last. One with no time comes after all the rest.
+pub(super) struct CloseUps(Vec<(Duration, PathBuf)>);
+
+impl CloseUps {
+    pub(super) fn of(battle: &Battle) -> Self {
+        let paths = vision::pictures_in(&battle.folder().join(CLOSE_UPS)).unwrap_or_default();
+        let mut dated: Vec<_> = paths.into_iter().map(|path| (taken(&path), path)).collect();
+        dated.sort_by_key(|(taken, _)| taken.unwrap_or(DateTime::MAX));
+        let timed = |taken: Option<DateTime>| taken.and_then(|local| battle.time_at(local)).unwrap_or(Duration::MAX);
+        Self(dated.into_iter().rev().map(|(taken, path)| (timed(taken), path)).collect())
+    }
+
+    /// Takes those from before `time` on the battle's clock.
+    pub(super) fn before(&mut self, time: Duration) -> Vec<PathBuf> {
+        std::iter::from_fn(|| self.0.pop_if(|(taken, _)| *taken < time)).map(|(_, path)| path).collect()
+    }
+
+    /// Takes all that are left.
+    pub(super) fn rest(&mut self) -> Vec<PathBuf> {
+        self.0.drain(..).rev().map(|(_, path)| path).collect()
+    }
+}
+
+/// The local time at which a picture was taken.
+fn taken(path: &Path) -> Option<DateTime> {
+    let exif = exif::Reader::new().read_from_container(&mut BufReader::new(File::open(path).ok()?)).ok()?;
+    let Value::Ascii(texts) = &exif.get_field(Tag::DateTimeOriginal, In::PRIMARY)?.value else { return None };
+    DateTime::strptime("%Y:%m:%d %H:%M:%S", texts.first()?).ok()
+}
