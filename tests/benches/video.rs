@@ -10,8 +10,10 @@ use std::time::Duration;
 use std::{env, fs};
 
 use battle::{Battle, Take};
-use brikscope_media::{Recorder, Request};
+use brikscope_tests::footage::{CLIP, convert};
+use brikscope_tests::usage::{self, timed};
 use calibration::Table;
+use media::{Recorder, Request};
 use rules::{Design, Dice, Event, PieceId, Placement, Roll, Settings, Side, SideId, Verdict};
 use tabletop::{Inches, Measured, TableSize};
 use vision::{Frame, Report, Tracker};
@@ -20,7 +22,6 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SECONDS: u32 = 6;
 const RATE: u32 = 30;
-const CLIP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../live/sample/table.mp4");
 const EXPORT_SETTINGS: &str =
     "-c:v libx264 -preset veryfast -crf 23 -force_key_frames expr:gte(t,n_forced*4) -movflags +faststart";
 /// Names the battle that this run, as a child of the real one, only exports.
@@ -36,53 +37,33 @@ fn main() -> Result<()> {
         let (footage, short) = (folder.join("footage.mp4"), folder.join("short"));
         let jpegs = webcam_frames(&folder, filters)?;
         let (report, live) = timed(|| track_and_record(&jpegs, &footage))?;
-        let a_frame = 1000.0 * live / jpegs.len() as f64;
+        let a_frame = live / jpegs.len() as u32;
         println!(
-            "{name}: decoding, tracking and recording take {a_frame:.1} ms a frame, of the 66.7 ms that two cores have"
+            "{name}: decoding, tracking and recording take {a_frame:.1?} a frame, of the 66.7 ms that two cores have"
         );
         make_battle(&short, &footage, &report, 1)?;
-        let ((), plain) = timed(|| ffmpeg(&[], &footage, EXPORT_SETTINGS, &folder.join("plain.mp4")))?;
+        let ((), plain) = timed(|| convert("", &footage, EXPORT_SETTINGS, &folder.join("plain.mp4")))?;
         let (memory, annotated) = timed(|| export(&short))?;
-        println!("{name}: export takes {annotated:.2} s and plain ffmpeg {plain:.2} s: {:.2} times", annotated / plain);
+        println!(
+            "{name}: export takes {annotated:.2?} and plain ffmpeg {plain:.2?}: {:.2} times",
+            annotated.div_duration_f64(plain)
+        );
         if name == "clean" {
             make_battle(&folder.join("long"), &footage, &report, 10)?;
             let (more, annotated) = timed(|| export(&folder.join("long")))?;
             let ratio = more / memory;
             println!(
-                "{name}: ten times the length takes {annotated:.1} s and {more:.0} MB against {memory:.0} MB: {ratio:.2} times"
+                "{name}: ten times the length takes {annotated:.1?} and {more:.0} MB against {memory:.0} MB: {ratio:.2} times"
             );
         }
     }
     Ok(())
 }
 
-/// What `work` gives, and the seconds of CPU that it and the children that it waited for took.
-fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
-    let spent = || -> Result<f64> {
-        let stat = fs::read_to_string("/proc/self/stat")?;
-        let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
-        Ok(fields.skip(11).take(4).filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() / 100.0)
-    };
-    let before = spent()?;
-    Ok((work()?, spent()? - before))
-}
-
-fn ffmpeg(before: &[&str], input: &Path, options: &str, output: &Path) -> Result<()> {
-    let status = vision::ffmpeg()?
-        .args(["-v", "error"])
-        .args(before)
-        .arg("-i")
-        .arg(input)
-        .args(options.split(' '))
-        .arg(output)
-        .status()?;
-    if status.success() { Ok(()) } else { Err("ffmpeg failed".into()) }
-}
-
 /// A stretch of the clip in which a hand moves a piece, as a webcam would send it.
 fn webcam_frames(folder: &Path, filters: &str) -> Result<Vec<Vec<u8>>> {
     fs::create_dir_all(folder)?;
-    ffmpeg(&["-ss", "7"], Path::new(CLIP), &format!("-t {SECONDS} -vf {filters} -q:v 3"), &folder.join("%d.jpg"))?;
+    convert("-ss 7", CLIP, &format!("-t {SECONDS} -vf {filters} -q:v 3"), &folder.join("%d.jpg"))?;
     (1..=SECONDS * RATE).map(|number| Ok(fs::read(folder.join(format!("{number}.jpg")))?)).collect()
 }
 
@@ -102,7 +83,7 @@ fn track_and_record(jpegs: &[Vec<u8>], footage: &Path) -> Result<Report> {
 /// A battle with a piece at each sighting, and `footage` so many `times` over with a shot and a blast in each.
 fn make_battle(folder: &Path, footage: &Path, report: &Report, times: u32) -> Result<()> {
     let mut battle = Battle::create(folder, Settings::new("freeplay"), 0)?;
-    ffmpeg(&["-stream_loop", &(times - 1).to_string()], footage, "-c copy", &folder.join("footage.mp4"))?;
+    convert(&format!("-stream_loop {}", times - 1), footage, "-c copy", &folder.join("footage.mp4"))?;
     battle
         .log_take(Duration::ZERO, Take::Camera(Box::new(report.cameras[0].clone().ok_or("the table was not found")?)));
     battle.log_take(Duration::ZERO, Take::Footage("footage.mp4".to_owned()));
@@ -147,13 +128,12 @@ fn make_battle(folder: &Path, footage: &Path, report: &Report, times: u32) -> Re
 fn export(battle: &Path) -> Result<f64> {
     let output =
         Command::new(env::current_exe()?).env(CHILD, battle).stderr(std::process::Stdio::inherit()).output()?;
-    Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1000.0)
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
 }
 
 fn export_and_print_memory(folder: &Path) -> Result<()> {
     let request = Request { video: Some(folder.join("battle.mp4")), ..Request::default() };
-    brikscope_media::export(&Battle::read(folder)?, &request, &mut |_, _| ControlFlow::Continue(()))?;
-    let status = fs::read_to_string("/proc/self/status")?;
-    println!("{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).ok_or("no VmHWM")?);
+    media::export(&Battle::read(folder)?, &request, &mut |_, _| ControlFlow::Continue(()))?;
+    println!("{}", usage::peak()?.0);
     Ok(())
 }

@@ -1,4 +1,6 @@
-//! End-to-end tests, a scene renderer, a scorer and benchmarks.
+//! What the end-to-end tests and the benchmarks share.
 
+pub mod footage;
+pub mod usage;
 #[cfg(target_os = "linux")]
 pub mod webcam;

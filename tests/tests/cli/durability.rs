@@ -58,9 +58,7 @@ fn two_hundred_kills_at_random_moments_lose_nothing_that_was_reported() {
 #[test]
 fn a_full_disk_is_reported_and_the_battle_reopens() {
     let program = with_long_orders();
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$@\"", "sh"]).arg(program.command(&[]).get_program());
-    let output = shell.args(PLAY).current_dir(program.path("")).output().unwrap();
+    let output = program.shell("trap '' XFSZ; ulimit -f 16", &PLAY).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && message.contains("free some disk space"), "{message}");
     assert_nothing_lost(&program, &String::from_utf8_lossy(&output.stdout));
@@ -77,4 +75,27 @@ fn a_damaged_log_is_salvaged_only_when_asked() {
     assert!(program.refusal(&PLAY).contains("--salvage"));
     program.text(&[&PLAY[..], &["--salvage"]].concat());
     assert_eq!(fs::read_to_string(program.path("fight/battle.damaged-1.jsonl")).unwrap(), damaged);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_read_only_battle_is_left_as_it_is_and_can_still_be_exported() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    let program = Program::new();
+    fs::write(program.path("a.orders"), "say One\n").unwrap();
+    program.text(&PLAY);
+    let log = fs::read(program.path("fight/battle.jsonl")).unwrap();
+    let allow =
+        |name: &str, mode: u32| fs::set_permissions(program.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    ["fight/battle.jsonl", "fight/battle.lock", "fight"].into_iter().for_each(|name| allow(name, 0o555));
+    // Root writes anywhere, unless it gives up that right.
+    let is_root = fs::metadata(program.path("fight")).unwrap().uid() == 0;
+    let launcher: &[&str] = if is_root { &["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] } else { &[] };
+
+    assert!(crate::program::refusal(&mut program.through(launcher, &PLAY)).contains("somewhere that you can write to"));
+    assert!(program.through(launcher, &["export", "fight", "--report", "report"]).output().unwrap().status.success());
+    assert!(fs::read_to_string(program.path("report/report.md")).unwrap().contains("One"));
+    assert_eq!(fs::read(program.path("fight/battle.jsonl")).unwrap(), log);
+    allow("fight", 0o755);
 }

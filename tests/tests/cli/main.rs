@@ -12,11 +12,14 @@ mod detecting;
 mod doctor;
 mod durability;
 mod floors;
+#[cfg(target_os = "linux")]
+mod limits;
 mod odds;
 mod playing;
 mod print;
 mod program;
 mod released;
+mod session;
 mod staging;
 mod tracking;
 mod usage;

@@ -2,6 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use battle::Battle;
+use brikscope_tests::footage::PICTURE;
 use serde_json::Value;
 
 use crate::program::Program;
@@ -73,8 +74,7 @@ fn a_bad_line_is_named_and_the_battle_goes_on_from_the_line_before() {
 #[test]
 fn a_photograph_gives_the_range() {
     let program = with_orders(&format!("{DUEL}{BINDINGS}start anyway\nAnn shoots Bob dice 6 6\n"));
-    let photograph = in_repository("app/live/sample/table.jpg");
-    let events = program.json(&[&PLAY[..], &["--source", photograph.to_str().unwrap()]].concat());
+    let events = program.json(&[&PLAY[..], &["--source", PICTURE]].concat());
     let range = first(&events, "attack")["distance"]["value"].as_f64().unwrap();
     assert!((range - 18.1).abs() < 0.5, "{range}");
 }
@@ -92,7 +92,7 @@ fn a_missing_source_starts_no_battle_and_a_picture_with_no_table_is_refused() {
 #[test]
 fn an_emulated_webcam_leads_to_a_kill_in_the_log_and_a_playable_video() {
     let webcams = brikscope_tests::webcam::Webcams::build();
-    let _webcam = webcams.serve(0, &vision::Frame::read(&in_repository("app/live/sample/table.jpg")).unwrap().rgba());
+    let _webcam = webcams.serve(0, &vision::Frame::read(Path::new(PICTURE)).unwrap().rgba());
     let program = with_orders(&format!("{DUEL}{BINDINGS}start anyway\nwait 1\nAnn shoots Bob dice 6 6\n"));
     let mut play = program.command(&[&PLAY[..], &["--source", "camera:0", "--record", "fight.mp4"]].concat());
     let output = webcams.attach(&mut play).output().unwrap();
@@ -102,4 +102,20 @@ fn an_emulated_webcam_leads_to_a_kill_in_the_log_and_a_playable_video() {
     let mut video = vision::Source::open(&vision::SourceSpec::File(program.path("fight.mp4"))).unwrap();
     let last = std::iter::from_fn(|| video.next_frame().unwrap()).last().unwrap();
     assert!(last.size().width == 1920 && last.time().as_secs() >= 2, "{:?}", last.time());
+}
+
+#[test]
+fn the_story_tells_each_thing_once() {
+    let told = |example: &str| {
+        let orders = in_repository(&format!("examples/tome-{example}.orders"));
+        Program::new().text(&["play", "fight", "--orders", orders.to_str().unwrap(), "--seed", "1"])
+    };
+    let story = told("skirmish") + &told("combined-arms");
+    for line in [
+        "Alpha fires a volley of 4 at Pack. 2 hits. Sapper dies. Raider 2 is unharmed.",
+        "Raider 1 throws a Hefty Grenade at Rifleman 3. Miss. It lands 1.0 in off. Rifleman 3 dies.",
+        "Outpost shoots Tank with a Laser Mk2. Hit. Ker-Pow! Tank is down to half speed.",
+    ] {
+        assert!(story.lines().any(|told| told == line), "{line} is not in:\n{story}");
+    }
 }

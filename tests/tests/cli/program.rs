@@ -19,9 +19,21 @@ impl Program {
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_brikscope-under-test"));
-        command.args(arguments).current_dir(self.0.path()).env("BRIKSCOPE_HOME", self.path("home"));
+        self.through(&[], arguments)
+    }
+
+    /// The program as the last argument of a `launcher` that runs it.
+    pub(crate) fn through(&self, launcher: &[&str], arguments: &[&str]) -> Command {
+        let words = [launcher, &[env!("CARGO_BIN_EXE_brikscope-under-test")], arguments].concat();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.0.path()).env("BRIKSCOPE_HOME", self.path("home"));
         command
+    }
+
+    /// The program, run by a shell after a `prelude` that sets its limits.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, prelude: &str, arguments: &[&str]) -> Command {
+        self.through(&["sh", "-c", &format!("{prelude}; exec \"$@\""), "sh"], arguments)
     }
 
     /// What a run that must succeed prints.
@@ -38,9 +50,14 @@ impl Program {
 
     /// The message of a run that must be refused as bad input.
     pub(crate) fn refusal(&self, arguments: &[&str]) -> String {
-        let output = self.command(arguments).output().unwrap();
-        let message = String::from_utf8_lossy(&output.stderr).into_owned();
-        assert_eq!(output.status.code(), Some(2), "{arguments:?}: {message}");
-        message
+        refusal(&mut self.command(arguments))
     }
+}
+
+/// The message of a command that must be refused as bad input.
+pub(crate) fn refusal(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(output.status.code(), Some(2), "{command:?}: {message}");
+    message
 }

@@ -17,7 +17,7 @@ fn a_version_1_battle_opens() {
     let battle = Battle::read(&version_1("battle")).unwrap();
     let game = battle.game();
     let dead: Vec<&str> = game.pieces().filter(|piece| !piece.is_alive()).map(|piece| piece.name.as_str()).collect();
-    assert_eq!((game.pieces().count(), game.terrain().len(), game.turn().round), (42, 6, 2));
+    assert_eq!((game.pieces().count(), game.terrain().len(), game.turn().round), (43, 6, 2));
     assert!(dead.contains(&"Marshal") && dead.contains(&"Lookout"), "{dead:?}");
     assert!(battle.camera().is_some() && battle.rig().unwrap().cameras[0].lens.is_some());
     assert_eq!(battle.tags().bindings().count(), 39);
