@@ -72,7 +72,7 @@ impl Video {
     fn run(mut command: Command, spec: SourceSpec, start: Duration) -> Result<Self, SourceError> {
         let not_started = |cause: String| SourceError::NoFfmpeg { cause: format!("it did not start ({cause})") };
         command.args(["-nostdin", "-nostats", "-loglevel", "repeat+level+info", "-map", "0:V:0", "-vf", FILTERS]);
-        command.args(["-fps_mode", "passthrough", "-autoscale", "0", "-threads", "1", "-f", "rawvideo", "pipe:1"]);
+        command.args(["-fps_mode", "passthrough", "-noautoscale", "-threads", "1", "-f", "rawvideo", "pipe:1"]);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().map_err(|cause| not_started(cause.to_string()))?;
         let (Some(planes), Some(log)) = (child.stdout.take(), child.stderr.take()) else {

@@ -71,7 +71,8 @@ fn undo_renames_and_captions_carry_into_the_picture_the_subtitles_and_the_chapte
         chapters.lines().filter_map(|line| line.strip_prefix("title=")).collect::<Vec<_>>(),
         ["Red against Blue", "Turn 1", "Turn 2"]
     );
-    assert!(chapters.contains("START=45"), "{chapters}");
+    let last = |key: &str| chapters.lines().rev().find_map(|line| line.strip_prefix(key)?.parse::<f64>().ok()).unwrap();
+    assert_eq!(last("START=") / last("TIMEBASE=1/"), 4.5, "{chapters}");
 }
 
 #[test]
