@@ -97,7 +97,7 @@ pub(crate) fn export(
     Ok(exported.files)
 }
 
-fn failure(error: media::Error) -> Failure {
+pub(super) fn failure(error: media::Error) -> Failure {
     if error.is_input() { Failure::input(error) } else { Failure::other(error) }
 }
 

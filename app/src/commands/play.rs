@@ -54,6 +54,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     }
 
     let mut battle = open(&args, orders.as_ref(), output)?;
+    if let Some(file) = args.record.clone() {
+        video(file).check(&battle).map_err(export::failure)?;
+    }
     if let Some(seed) = args.seed {
         battle.run(Command::Seed(seed))?;
     }
@@ -72,7 +75,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         drop(battle);
         window::open(Some(folder.clone()), args.record.is_some())?;
     }
-    args.record.map_or(Ok(()), |video| film(&folder, video, output))
+    args.record.map_or(Ok(()), |file| film(&folder, file, output))
 }
 
 /// A source as the battle keeps it, so that it is found again from any working folder.
@@ -106,10 +109,13 @@ fn open(args: &Args, orders: Option<&Document>, output: Output) -> Result<Battle
 }
 
 /// Writes the annotated video of the battle in `folder`.
-pub(super) fn film(folder: &Path, video: PathBuf, output: Output) -> Result<(), Failure> {
-    let request = media::Request { video: Some(video), ..media::Request::default() };
-    for file in export::export(&Battle::read(folder)?, &request, &AtomicBool::new(false), output)? {
+pub(super) fn film(folder: &Path, file: PathBuf, output: Output) -> Result<(), Failure> {
+    for file in export::export(&Battle::read(folder)?, &video(file), &AtomicBool::new(false), output)? {
         output.note(format_args!("The video is {}", file.display()));
     }
     Ok(())
+}
+
+fn video(file: PathBuf) -> media::Request {
+    media::Request { video: Some(file), ..media::Request::default() }
 }

@@ -72,6 +72,13 @@ fn a_bad_line_is_named_and_the_battle_goes_on_from_the_line_before() {
 }
 
 #[test]
+fn a_video_that_could_not_be_written_is_refused_before_the_battle_is_played() {
+    let program = with_orders(DUEL);
+    assert!(program.refusal(&[&PLAY[..], &["--record", "fight.avi"]].concat()).contains(".mp4"));
+    assert_eq!(Battle::read(&program.path("fight")).unwrap().game().pieces().count(), 0);
+}
+
+#[test]
 fn a_photograph_gives_the_range() {
     let program = with_orders(&format!("{DUEL}{BINDINGS}start anyway\nAnn shoots Bob dice 6 6\n"));
     let events = program.json(&[&PLAY[..], &["--source", PICTURE]].concat());
