@@ -77,7 +77,7 @@ impl Screen {
         if let Some(folder) = &start.battle {
             home::open(shell, folder);
         }
-        shell.session().inspect(|session| session.set_recording(start.record));
+        shell.set_recording(start.record);
         Self::where_left(shell)
     }
 }

@@ -3,11 +3,9 @@
 //! [`App`] shows one screen at a time. Screens share a shell (notices, the open battle, navigation), a theme, a few
 //! widgets and the table view. None of them knows which ruleset is in play.
 
-// Until every screen has landed.
-#![allow(dead_code, unused_imports)]
-
 mod app;
 mod armies;
+mod formation;
 mod forms;
 mod home;
 mod job;
@@ -16,11 +14,12 @@ mod packing;
 mod play;
 mod portraits;
 mod replay;
-mod scene;
+
 mod setup;
 mod shell;
 mod table;
 mod theme;
 mod widgets;
+mod words;
 
 pub use app::{App, Start, WindowError, run};

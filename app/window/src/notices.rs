@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use egui::{Align2, Area, Color32, Context, Id, Label, Order, Stroke, Ui};
 
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// The most notices shown at once; the oldest give way.
 const MOST: usize = 3;
@@ -42,7 +42,7 @@ impl Notices {
     }
 
     fn push(&mut self, text: impl Display, colour: Color32, seconds: f64) {
-        let text = widgets::sentence(&text.to_string());
+        let text = words::sentence(&text.to_string());
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, colour, seconds, shown_at: None });
         self.0.drain(..self.0.len().saturating_sub(MOST));

@@ -56,6 +56,15 @@ impl Shell {
         self.session.as_ref().and_then(|session| self.notices.check(session.battle().run(command))).is_some()
     }
 
+    /// Starts or stops keeping footage, with a warning if the disk is short. Call it with the battle unlocked.
+    pub(crate) fn set_recording(&mut self, on: bool) {
+        let Some(session) = &self.session else { return };
+        session.set_recording(on);
+        if let Some(warning) = on.then(|| media::space_warning(session.battle().folder())).flatten() {
+            self.notices.warn(warning);
+        }
+    }
+
     /// Shows what `screen` makes from the next frame on. It is called once this frame is over, with nothing locked.
     pub(crate) fn go_to(&mut self, screen: impl FnOnce(&mut Self) -> Screen + 'static) {
         self.next = Some(Box::new(screen));

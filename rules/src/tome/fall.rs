@@ -10,7 +10,7 @@ use super::profile::STORY;
 use super::stages::{self, Damage};
 use super::turn_marks::ATTACKED;
 use crate::resolver::{Flow, Halt, Roller};
-use crate::{Aim, Card, Condition, Dice, Kind, Piece, PieceId, Placement, Roll, Verdict};
+use crate::{Aim, Card, Condition, Dice, Event, Kind, Piece, PieceId, Placement, Roll, Verdict};
 
 pub(super) const DEEDS: &[Deed] = &[
     Deed {
@@ -78,7 +78,9 @@ impl Play<'_, '_> {
         let (before, after) = (self.view().ground_under(at), self.view().ground_under(end));
         let end = if before.z > after.z && !is_aloft { after } else { end };
         self.outcome(Some(id), Verdict::Other, format!("Back {far}"));
-        self.set_down(id, Some(Placement::exact(end, heading(&piece))));
+        self.set_down(id, None);
+        let to = Placement::exact(end, heading(&piece));
+        self.emit(Event::Moved { piece: id, path: vec![at], to, used: far, allowance: None });
         self.fall(id, stories(at.z - end.z), None, hit.by)?;
         if piece.kind == Kind::Figure {
             self.pose(id, Condition::Down);

@@ -6,6 +6,7 @@ use tabletop::{Degrees, Footprint, Inches, Offset, Point, Pose};
 use super::guides::circle;
 use super::label::{Anchor, Label, Rank, Span};
 use super::{Colour, Emblem, Ends, Layer, Overlay, Pen};
+use crate::Whereabouts;
 
 /// Just clear of a minifig's feet and of its neighbours' on 4 x 4 bases.
 const RING: Inches = Inches(0.62);
@@ -22,6 +23,17 @@ pub enum Trace {
     Remembered,
     /// Placed by hand: a ring with a pin.
     Pinned,
+}
+
+impl Trace {
+    /// The ring for `whereabouts`. With no camera every piece is placed by hand, and pins would say nothing.
+    pub fn of(whereabouts: Whereabouts, has_camera: bool) -> Self {
+        match whereabouts {
+            Whereabouts::Remembered(_) | Whereabouts::Lifted(_) | Whereabouts::PutBack(_) => Self::Remembered,
+            Whereabouts::Pinned if has_camera => Self::Pinned,
+            _ => Self::Seen,
+        }
+    }
 }
 
 /// How a piece's ring is drawn, beyond what the piece itself says.
@@ -73,9 +85,8 @@ impl Overlay {
         for piece in game.pieces().filter(|piece| piece.aboard.is_none() && piece.placement.is_some()) {
             let look = look(piece);
             overlay.piece(piece, Look { dim: look.dim || status.acted.contains(&piece.id), ..look });
-            if piece.is_alive() {
-                overlay.badges(piece, &referee.sheet(game, piece.id).badges);
-            }
+            // The dead have badges too, such as the turns in which a medic can still reach them.
+overlay.badges(piece, &referee.sheet(game, piece.id).badges);
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
             // A driver goes without saying.
             let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));

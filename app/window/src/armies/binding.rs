@@ -1,31 +1,10 @@
-//! Which pieces are dealt with together, and how they are tied to tags.
+//! How pieces are tied to tags, and why a tag may not be read.
 
 use battle::{Battle, Binding, Mount, Whereabouts};
-use rules::{Game, Kind, Piece, PieceId};
+use rules::{Kind, Piece, PieceId};
 use tabletop::{Inches, Offset, Outline, Presence, Sighting, TagId};
 
-use super::deployment;
-
-/// A squad's living members on foot, or one piece that is in no squad.
-pub(super) struct Group<'a> {
-    pub(super) name: &'a str,
-    pub(super) members: Vec<&'a Piece>,
-}
-
-/// Every group, side by side.
-pub(super) fn groups(game: &Game) -> Vec<Group<'_>> {
-    let mut groups: Vec<Group<'_>> = Vec::new();
-    for piece in game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
-        let is_mate =
-            |other: &&Piece| piece.squad.is_some() && (other.side, &other.squad) == (piece.side, &piece.squad);
-        match groups.iter_mut().find(|group| group.members.first().is_some_and(is_mate)) {
-            Some(group) => group.members.push(piece),
-            None => groups.push(Group { name: piece.squad.as_deref().unwrap_or(&piece.name), members: vec![piece] }),
-        }
-    }
-    groups.sort_by_key(|group| group.members.first().map(|piece| piece.side));
-    groups
-}
+use crate::formation;
 
 /// The free tags in `area`, from left to right.
 pub(super) fn free_tags(battle: &Battle, area: &Outline) -> Vec<Sighting> {
@@ -58,7 +37,7 @@ pub(super) fn shared(pieces: &[&Piece], tag: TagId, mount: Mount) -> Vec<Binding
         let ahead = if mount == Mount::Before { offset.ahead - place.ahead } else { offset.ahead + place.ahead };
         Binding { offset: Offset { ahead, left: offset.left + place.left, ..offset }, ..tied(piece, tag, mount) }
     };
-    pieces.iter().zip(deployment::ranks(pieces, Inches(4.5))).map(tie).collect()
+    pieces.iter().zip(formation::ranks(pieces, Inches(4.5))).map(tie).collect()
 }
 
 /// How a piece stands with the camera.

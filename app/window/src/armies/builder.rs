@@ -4,8 +4,7 @@ use egui::{Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
 use rules::{Appraisal, Army, Design, Game, Key, Kind, Listing, Recruit, Referee, Refusal};
 
 use super::outfitter::{self, grouped};
-use crate::forms::{self, points};
-use crate::{theme, widgets};
+use crate::{forms, theme, widgets, words};
 
 /// The most pieces in one line of an army.
 const MOST_IN_LINE: u32 = 500;
@@ -52,7 +51,7 @@ impl Builder {
 
     /// The catalogue's units; a click recruits one.
     fn units(&mut self, ui: &mut Ui, referee: &Referee) {
-        forms::section(ui, "Add a unit");
+        widgets::section(ui, "Add a unit");
         widgets::text_box(ui, "Search units", "Search", &mut self.search, f32::INFINITY);
         let catalogue = referee.catalogue();
         if ui.button("Custom unit").on_hover_text("Anything at all, with a name and dice that you type").clicked() {
@@ -62,7 +61,7 @@ impl Builder {
         let is_found = |unit: &&Listing| format!("{} {}", unit.name, unit.group).to_lowercase().contains(&search);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (group, units) in grouped(catalogue.units.iter().filter(is_found)) {
-                forms::note(ui, group);
+                widgets::note(ui, group);
                 for unit in units {
                     if outfitter::listing(ui, unit).clicked() {
                         let armed = (unit.key == catalogue.starter.unit).then(|| catalogue.starter.clone());
@@ -89,24 +88,23 @@ impl Builder {
             Err(refusal) => return forms::problem(ui, refusal),
         };
         let total = match self.army.limit {
-            Some(limit) => format!("{} of {}", forms::number(appraisal.cost), points(limit)),
-            None => points(appraisal.cost),
+            Some(limit) => format!("{} of {}", words::number(appraisal.cost), words::points(limit)),
+            None => words::points(appraisal.cost),
         };
         ui.heading(total);
         ScrollArea::vertical().id_salt("objections").max_height(110.0).show(ui, |ui| {
             for objection in &appraisal.objections {
-                let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
-                forms::warning(ui, format!("{}{rule}", game.say(&objection.reason)));
+                forms::warning(ui, words::objection(game, objection));
             }
         });
         if !appraisal.objections.is_empty() {
-            forms::note(ui, "Warnings never stop you from fielding an army.");
+            widgets::note(ui, "Warnings never stop you from fielding an army.");
         }
     }
 
     fn lines(&mut self, ui: &mut Ui, referee: &Referee) {
         if self.army.units.is_empty() {
-            forms::note(ui, "Nobody has joined yet. Click a unit on the left.");
+            widgets::note(ui, "Nobody has joined yet. Click a unit on the left.");
         }
         let is_free = |name: &&str| self.army.units.iter().all(|unit| unit.squad.as_deref() != Some(name));
         let (free_squad, mut removed) = (SQUADS.into_iter().find(is_free), None);
@@ -137,9 +135,9 @@ enum Edit {
 
 fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -> Option<Edit> {
     let price = referee.price(&unit.design);
-    let cost = price.as_ref().map(|line| points(line.each * f64::from(unit.count))).unwrap_or_default();
+    let cost = price.as_ref().map(|line| words::points(line.each * f64::from(unit.count))).unwrap_or_default();
     Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&unit.name)), |ui| ui.label(cost));
-    forms::note(ui, outfitter::described(referee.catalogue(), &unit.design));
+    widgets::note(ui, outfitter::described(referee.catalogue(), &unit.design));
     let is_figure = outfitter::kind_of(referee.catalogue(), &unit.design) == Some(Kind::Figure);
     let mut edit = None;
     ui.horizontal_wrapped(|ui| {

@@ -7,9 +7,9 @@ use rules::{Army, Event, Game, Key, Phrase, Piece, Referee, SideId};
 use text::{Document, Problem};
 
 use crate::app::Screen;
-use crate::forms::{self, FileField, Wanted, counted, points};
+use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// What the host wants done with an army.
 pub(super) enum Choice {
@@ -76,21 +76,21 @@ impl Library {
     }
 
     fn side_card(&mut self, ui: &mut Ui, shell: &mut Shell, game: &Game, side: SideId) {
-        let name = side_name(game, side);
+        let name = words::side(game, Some(side)).to_owned();
         let pieces: Vec<&Piece> = game.pieces().filter(|piece| piece.side == Some(side)).collect();
         forms::card(ui, self.side == side, |ui| {
             ui.horizontal(|ui| {
                 ui.radio_value(&mut self.side, side, theme::strong(&name));
-                forms::emblem(ui, Some(side));
+                widgets::emblem(ui, Some(side));
             });
             if pieces.is_empty() {
-                return forms::note(ui, "No army yet.");
+                return widgets::note(ui, "No army yet.");
             }
             let cost: f64 = pieces.iter().map(|piece| piece.cost).sum();
-            let size = format!("{}, {}", counted(pieces.len(), "piece"), points(cost));
+            let size = format!("{}, {}", words::counted(pieces.len(), "piece"), words::points(cost));
             match game.settings().limit.filter(|&limit| cost > limit) {
-                Some(limit) => forms::warning(ui, format!("{size}: {} over", forms::number(cost - limit))),
-                None => forms::note(ui, size),
+                Some(limit) => forms::warning(ui, format!("{size}: {} over", words::number(cost - limit))),
+                None => widgets::note(ui, size),
             }
             if game.turn().round == 0 && ui.button("Withdraw").accessible_name(format!("Withdraw {name}")).clicked() {
                 let events = pieces.iter().map(|piece| Event::Removed { piece: piece.id }).collect();
@@ -101,7 +101,7 @@ impl Library {
     }
 
     fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, game: &Game) -> Option<Choice> {
-        let name = side_name(game, self.side);
+        let name = words::side(game, Some(self.side)).to_owned();
         let is_armed = game.pieces().any(|piece| piece.side == Some(self.side));
         let title = if is_armed { format!("Reinforcements for {name}") } else { format!("An army for {name}") };
         let heading = |ui: &mut Ui| ui.label(theme::heading(title));
@@ -110,7 +110,7 @@ impl Library {
             build.clicked().then(|| Choice::Edit(Army::new(self.free_name(&name), &game.settings().rules)));
         for (heading, entries) in [("Saved", &self.saved), ("Ready-made", &self.ready_made)] {
             if !entries.is_empty() {
-                forms::section(ui, heading);
+                widgets::section(ui, heading);
             }
             choice = entries.iter().filter_map(|entry| entry.show(ui)).last().or(choice);
         }
@@ -120,7 +120,7 @@ impl Library {
             let army = Document::read(&path).and_then(|document| session.battle().referee().read_army(&document));
             choice = shell.notices.check(army).map(Choice::Edit);
         });
-        forms::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
+        widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
         choice
     }
 
@@ -134,8 +134,8 @@ impl Library {
 
 impl Entry {
     fn new(army: Army, referee: &Referee) -> Self {
-        let size = counted(army.units.iter().map(|unit| unit.count as usize).sum(), "piece");
-        let price = referee.appraise(&army).map(|appraisal| format!("{size}, {}", points(appraisal.cost)));
+        let size = words::counted(army.units.iter().map(|unit| unit.count as usize).sum(), "piece");
+        let price = referee.appraise(&army).map(|appraisal| format!("{size}, {}", words::points(appraisal.cost)));
         let line = |unit: &rules::Recruit| match unit.count {
             1 => unit.name.clone(),
             count => format!("{count} × {}", unit.name),
@@ -151,7 +151,7 @@ impl Entry {
                 ui.spacing_mut().item_spacing.y = 4.0;
                 ui.add(Label::new(theme::strong(name)).truncate());
                 match &self.price {
-                    Ok(price) => forms::note(ui, format!("{price}: {}", self.roll)),
+                    Ok(price) => widgets::note(ui, format!("{price}: {}", self.roll)),
                     Err(why) => forms::problem(ui, why),
                 }
             });
@@ -169,8 +169,4 @@ impl Entry {
 /// The first side that has no pieces.
 pub(crate) fn unarmed_side(game: &Game) -> Option<SideId> {
     game.sides().map(|(id, _)| id).find(|&id| game.pieces().all(|piece| piece.side != Some(id)))
-}
-
-pub(super) fn side_name(game: &Game, side: SideId) -> String {
-    game.side(side).map_or_else(|| format!("side {}", side.0 + 1), |side| side.name.clone())
 }

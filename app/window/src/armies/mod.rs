@@ -2,7 +2,7 @@
 
 mod binding;
 mod builder;
-mod deployment;
+
 mod library;
 mod newcomer;
 mod outfitter;
@@ -20,7 +20,7 @@ use self::roll_call::RollCall;
 use crate::app::Screen;
 use crate::forms::{Header, Way};
 use crate::shell::Shell;
-use crate::widgets;
+use crate::{widgets, words};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -96,7 +96,7 @@ impl Armies {
         let Some(builder) = &mut self.builder else { return };
         let battle = session.battle();
         let is_sound = !builder.army.units.is_empty() && battle.referee().appraise(&builder.army).is_ok();
-        let on = format!("Save and field for {}", library::side_name(battle.game(), self.library.side));
+        let on = format!("Save and field for {}", words::side(battle.game(), Some(self.library.side)));
         let barred = (!is_sound).then_some("The army needs a unit, and nothing in red");
         let mut saves = false;
         let way = Header { back: "Discard", title: "Army builder", on: &on, barred }.show(ui, |ui| {

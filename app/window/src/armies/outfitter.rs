@@ -3,8 +3,10 @@
 use egui::{Button, CollapsingHeader, ComboBox, Response, RichText, ScrollArea, Sides, Ui};
 use rules::{Army, Catalogue, Design, Item, Key, Kind, Listing, Referee};
 
-use crate::forms::{self, number, points};
-use crate::{theme, widgets};
+use crate::{forms, theme, widgets, words};
+
+/// The figure that replaces a price, in every ruleset that allows that.
+const COST: &str = "cost";
 
 /// Edits the line at `index`, if there is one.
 pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
@@ -14,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
     let carriers: Vec<String> = others.map(|(_, unit)| unit.name.clone()).collect();
     let Some(unit) = army.units.get_mut(index) else { return };
     let old_name = unit.name.clone();
-    forms::section(ui, find(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name));
+    widgets::section(ui, find(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name));
     forms::text_row(ui, "Unit name", "", &mut unit.name);
     let mut squad = unit.squad.clone().unwrap_or_default();
     forms::text_row(ui, "Squad", "None", &mut squad);
@@ -51,13 +53,13 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
     match referee.price(design) {
         Ok(line) => {
             let parts: Vec<String> =
-                line.parts.iter().map(|(part, cost)| format!("{part}: {}", number(*cost))).collect();
-            ui.label(theme::strong(format!("{} each", points(line.each)))).on_hover_text(parts.join("\n"));
-            forms::note(ui, &line.summary);
+                line.parts.iter().map(|(part, cost)| format!("{part}: {}", words::number(*cost))).collect();
+            ui.label(theme::strong(format!("{} each", words::points(line.each)))).on_hover_text(parts.join("\n"));
+            widgets::note(ui, &line.summary);
         }
         Err(refusal) => forms::problem(ui, refusal),
     }
-    forms::section(ui, "Carries");
+    widgets::section(ui, "Carries");
     let mut index = 0;
     design.items.retain_mut(|item| {
         index += 1;
@@ -67,8 +69,14 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         design.items.push(item);
     }
     if let Some(unit) = find(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
-        forms::section(ui, "Stats");
-        forms::note(ui, "Type over any of them. Empty a box to go by the book again.");
+        let mut is_free = design.figures.get(COST).is_some_and(|cost| cost == "0");
+        let can_be_free = unit.kinds.contains(&Kind::Building) && unit.fields.iter().any(|field| field.key == COST);
+        if can_be_free && ui.checkbox(&mut is_free, "It is free scenery").changed() {
+            design.figures.remove(COST);
+            design.figures.extend(is_free.then(|| (COST.into(), "0".to_owned())));
+        }
+        widgets::section(ui, "Stats");
+        widgets::note(ui, "Type over any of them. Empty a box to go by the book again.");
         widgets::fields(ui, &unit.fields, &mut design.figures);
     }
 }
@@ -80,7 +88,7 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop);
     let Some(listing) = find(&catalogue.items, &item.key) else { return !dropped };
     if !listing.summary.is_empty() {
-        forms::note(ui, &listing.summary);
+        widgets::note(ui, &listing.summary);
     }
     if !listing.attachments.is_empty() || !listing.fields.is_empty() {
         CollapsingHeader::new(format!("Change the {name}")).show(ui, |ui| {
@@ -111,7 +119,7 @@ pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = 
         ui.set_width(300.0);
         ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
             for (group, listings) in grouped(listings) {
-                forms::note(ui, group);
+                widgets::note(ui, group);
                 picked = listings.into_iter().filter(|it| listing(ui, it).clicked()).last().or(picked);
             }
         });
@@ -121,7 +129,7 @@ pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = 
 
 /// A button as wide as its column, with a listing's name and price.
 pub(super) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
-    let price = if listing.cost == 0.0 { String::new() } else { number(listing.cost) };
+    let price = if listing.cost == 0.0 { String::new() } else { words::number(listing.cost) };
     let button = Button::new(&listing.name).right_text(RichText::new(price).weak()).truncate();
     let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&listing.name);
     if listing.summary.is_empty() { response } else { response.on_hover_text(&listing.summary) }

@@ -11,9 +11,9 @@ use tabletop::{Inches, Outline, Point, Sighting, TagId};
 
 use super::binding;
 use super::newcomer::{Newcomer, Outcome};
-use crate::forms;
-use crate::scene::Scene;
 use crate::shell::Shell;
+use crate::table::Scene;
+use crate::{formation, forms};
 
 /// Half the width and depth of the area that is marked at first.
 const AREA: (Inches, Inches) = (Inches(8.0), Inches(2.5));
@@ -116,8 +116,8 @@ impl RollCall {
     /// Selects the first other group with a member that is not on the table.
     fn select_next(&mut self, battle: &Battle) {
         let waits = |piece: &&Piece| piece.placement.is_none() && !self.selected.contains(&piece.id);
-        let next = binding::groups(battle.game()).into_iter().find(|group| group.members.iter().any(waits));
-        self.selected = next.iter().flat_map(|group| &group.members).map(|piece| piece.id).collect();
+        let next = formation::groups(battle.game().pieces()).into_iter().find(|group| group.members.iter().any(waits));
+        self.selected = next.map(|group| group.ids()).unwrap_or_default();
     }
 }
 

@@ -10,8 +10,7 @@ use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, ScrollAre
 
 pub(crate) use file::{FileField, Wanted};
 
-pub(crate) use crate::widgets::section;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 const LABEL_WIDTH: f32 = 104.0;
 
@@ -57,10 +56,14 @@ impl Header<'_> {
     }
 }
 
-/// The scrolling panel beside the table.
+/// The panel beside the table.
+pub(crate) fn side() -> Panel {
+    Panel::right("side").resizable(false).exact_size(400.0).frame(theme::bar().inner_margin(16))
+}
+
+/// The panel beside the table, scrolling.
 pub(crate) fn side_panel<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let panel = Panel::right("side").resizable(false).exact_size(400.0).frame(theme::bar().inner_margin(16));
-    panel.show(ui, |ui| ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, contents).inner).inner
+    side().show(ui, |ui| ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, contents).inner).inner
 }
 
 /// The rest of the window, with no margin: the place for the table.
@@ -115,19 +118,6 @@ pub(crate) fn text_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) 
     row(ui, label, |ui| widgets::text_box(ui, label, hint, text, ui.available_width().min(320.0)))
 }
 
-/// A side's colour and shape.
-pub(crate) fn emblem(ui: &mut Ui, side: Option<rules::SideId>) {
-    let (rect, _) = ui.allocate_exact_size(vec2(22.0, 22.0), egui::Sense::hover());
-    let mut drawing = battle::overlay::Drawing::default();
-    drawing.emblem(side, rect.center().into(), 8.0, 1.0);
-    crate::table::paint_drawing(ui.painter(), drawing);
-}
-
-/// Small print.
-pub(crate) fn note(ui: &mut Ui, text: impl Display) {
-    ui.add(Label::new(theme::muted(text.to_string())).wrap());
-}
-
 /// Says that all is well.
 pub(crate) fn good(ui: &mut Ui, text: impl Display) {
     say(ui, text, theme::GOOD);
@@ -144,21 +134,7 @@ pub(crate) fn problem(ui: &mut Ui, text: impl Display) {
 }
 
 fn say(ui: &mut Ui, text: impl Display, colour: egui::Color32) {
-    ui.add(Label::new(RichText::new(widgets::sentence(&text.to_string())).color(colour)).wrap());
-}
-
-/// A figure with no more decimals than it needs, and two at most.
-pub(crate) fn number(value: f64) -> String {
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
-}
-
-pub(crate) fn points(value: f64) -> String {
-    format!("{} {}", number(value), if value == 1.0 { "point" } else { "points" })
-}
-
-/// `1 piece`, `3 pieces`.
-pub(crate) fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+    ui.add(Label::new(RichText::new(words::sentence(&text.to_string())).color(colour)).wrap());
 }
 
 /// Opens a file or a folder in the program that the system keeps for it.

@@ -136,7 +136,7 @@ impl HomeScreen {
 
     fn list(&mut self, ui: &mut Ui, shell: &mut Shell) {
         if self.known > 0 {
-            forms::section(ui, "Your battles");
+            widgets::section(ui, "Your battles");
         }
         let mut chosen: Option<(Saved, fn(&mut Shell) -> Screen)> = None;
         for saved in &self.saved {

@@ -2,22 +2,17 @@
 
 use battle::{Battle, Command};
 use egui::{DragValue, Ui};
-use rules::{CloseCalls, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use rules::{Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
 use text::Document;
 
 use crate::app::Screen;
 use crate::forms::{self, FileField, Header, Wanted, Way};
 use crate::shell::Shell;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// The names of the sides' colours, in order.
 const COLOURS: [&str; 6] = ["Red", "Blue", "Yellow", "Green", "Purple", "Pink"];
 const USUAL_LIMIT: f64 = 250.0;
-const CLOSE_CALLS: [(CloseCalls, &str); 3] = [
-    (CloseCalls::ShootersFavour, "Shooter's favour"),
-    (CloseCalls::RollOff, "Roll off"),
-    (CloseCalls::UseTheTape, "Use the tape"),
-];
 
 /// The screen on which a battle's terms are agreed, or later changed.
 pub(crate) struct NewBattle {
@@ -114,10 +109,10 @@ impl NewBattle {
     }
 
     fn house_rule_file(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        forms::section(ui, "Your own units and weapons");
+        widgets::section(ui, "Your own units and weapons");
         if !self.settings.house_rules.is_empty() {
-            let lines = forms::counted(self.settings.house_rules.lines().count(), "line");
-            forms::note(ui, format!("A house-rule file of {lines} is in force. The battle keeps its own copy."));
+            let lines = words::counted(self.settings.house_rules.lines().count(), "line");
+            widgets::note(ui, format!("A house-rule file of {lines} is in force. The battle keeps its own copy."));
             if ui.button("Play without it").clicked() {
                 self.settings.house_rules.clear();
             }
@@ -144,8 +139,7 @@ impl NewBattle {
                 self.settings.limit = (!unlimited).then_some(USUAL_LIMIT);
             }
         });
-        forms::section(ui, "When a range is too close to call");
-        widgets::pick(ui, &mut self.settings.close_calls, CLOSE_CALLS);
+        widgets::close_calls(ui, &mut self.settings.close_calls);
     }
 
     fn sides(&mut self, ui: &mut Ui) {
@@ -153,13 +147,10 @@ impl NewBattle {
         for (id, side) in &mut self.sides {
             let number = id.0 + 1;
             ui.horizontal(|ui| {
-                forms::emblem(ui, Some(*id));
+                widgets::emblem(ui, Some(*id));
                 widgets::text_box(ui, &format!("Name of side {number}"), colour(*id), &mut side.name, 180.0);
-                for (team, letter) in (0..).zip(["A", "B", "C"]).filter(|_| has_teams) {
-                    let chip = widgets::chip(ui, &format!("Team {letter}"), side.team == Some(team));
-                    if chip.accessible_name(format!("Side {number} in team {letter}")).clicked() {
-                        side.team = (side.team != Some(team)).then_some(team);
-                    }
+                if has_teams {
+                    ui.push_id(number, |ui| widgets::team(ui, side));
                 }
             });
         }

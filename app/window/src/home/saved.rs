@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use battle::{Battle, Error, SavedBattle};
 use egui::{Label, Ui};
 
-use crate::{forms, theme};
+use crate::{forms, theme, widgets};
 
 #[derive(Clone)]
 pub(super) struct Saved {
@@ -35,7 +35,7 @@ impl Saved {
             ui.spacing_mut().item_spacing.y = 4.0;
             ui.add(Label::new(theme::strong(&self.title)).truncate()).on_hover_text(self.folder.display().to_string());
             match &self.about {
-                Ok(about) => forms::note(ui, about),
+                Ok(about) => widgets::note(ui, about),
                 Err(why) => forms::problem(ui, why),
             }
         });

@@ -14,9 +14,9 @@ use super::{PHOTO, keepsakes};
 use crate::app::Screen;
 use crate::forms::{self, Header, Way};
 use crate::job::{Ended, Job};
-use crate::scene::Scene;
+
 use crate::shell::Shell;
-use crate::table::{Backdrop, TableView};
+use crate::table::{Backdrop, Scene, TableView};
 use crate::{theme, widgets};
 
 /// With more ghosts than this, their names would bury the table.
@@ -62,7 +62,7 @@ impl LayOut {
             ui.label(theme::heading(format!("{} of {all} in place", back.len())));
             let bar = ProgressBar::new(back.len() as f32 / all.max(1) as f32).desired_height(8.0).fill(theme::GOOD);
             ui.add(bar).accessible_name("Pieces in place");
-            forms::note(ui, "Terrain first, then each model on its ghost. Tick off those that have no tag.");
+            widgets::note(ui, "Terrain first, then each model on its ghost. Tick off those that have no tag.");
             health.warnings.iter().for_each(|warning| forms::warning(ui, warning));
             let wants_camera = self.choices(ui);
             for piece in &away {
@@ -112,7 +112,7 @@ impl LayOut {
             (.., None) => "no tag".to_owned(),
         };
         let tick = |ui: &mut Ui| {
-            forms::emblem(ui, piece.side);
+            widgets::emblem(ui, piece.side);
             ui.checkbox(&mut false, &piece.name).clicked()
         };
         if Sides::new().height(30.0).shrink_left().truncate().show(ui, tick, |ui| ui.label(theme::muted(state))).0 {

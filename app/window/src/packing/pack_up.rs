@@ -16,8 +16,8 @@ use super::{MAP, PHOTO, ROSTER, keepsakes};
 use crate::app::Screen;
 use crate::forms::{self, Header, Way};
 use crate::job::{Ended, Job};
-use crate::scene::Scene;
 use crate::shell::Shell;
+use crate::table::Scene;
 use crate::{theme, widgets};
 
 /// The pack-up screen.
@@ -63,7 +63,7 @@ impl PackUp {
             ui.label(theme::heading("You can clear the table now"));
             ui.label("Next time, choose Continue. Ghosts will show where everything goes, wherever the camera is.");
             let kept: Vec<&str> = [PHOTO, MAP, ROSTER].into_iter().filter(|name| folder.join(name).exists()).collect();
-            forms::note(ui, format!("Kept with the battle: {}", kept.join(", ")));
+            widgets::note(ui, format!("Kept with the battle: {}", kept.join(", ")));
             if ui.button("Open their folder").clicked() {
                 shell.notices.check(forms::reveal(&folder));
             }

@@ -3,15 +3,13 @@
 use battle::Whereabouts;
 use egui::{Align, Button, Color32, Label, Layout, RichText, Sense, Ui, vec2};
 use rules::{Offer, verbs};
-use vision::FeedState;
 
 use super::controls::Control;
 use super::desk::{Desk, Request};
 use super::doors::Door;
 use super::panels::Panel;
 use super::tools::Tool;
-use super::{parts, words};
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// Whose go it is, who is waiting, the camera's light, recording and End turn.
 pub(super) fn top(ui: &mut Ui, desk: &Desk<'_>) {
@@ -29,7 +27,7 @@ pub(super) fn top(ui: &mut Ui, desk: &Desk<'_>) {
             Control::Panel(Panel::RollCall).answer(light, desk);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if desk.game.turn().side.is_some() && desk.game.winners().is_none() {
-                    parts::emblem(ui, desk.game.turn().side, 22.0);
+                    widgets::emblem(ui, desk.game.turn().side);
                 }
                 ui.add(Label::new(theme::heading(words::turn(desk.game)).size(21.0)).truncate());
             });
@@ -112,9 +110,7 @@ fn record_button(ui: &mut Ui, desk: &Desk<'_>) {
 
 fn camera_light(desk: &Desk<'_>) -> (Color32, String) {
     let health = &desk.watch.health;
-    let is_down =
-        |state: &FeedState| matches!(state, FeedState::Stalled | FeedState::Reconnecting(_) | FeedState::Failed(_));
-    if health.feeds.iter().any(|feed| is_down(&feed.state)) {
+    if desk.watch.is_lost() {
         return (theme::BAD, "Camera lost".to_owned());
     }
     if !desk.watch.has_picture() {

@@ -6,6 +6,7 @@ use battle::{Battle, Command};
 use live::{Health, Picture};
 use rules::{Action, Aim, Game, Offer, Order, Phrase, PieceId, Target, verbs};
 use tabletop::{Inches, Point};
+use vision::{FeedState, Warning};
 
 use super::advice::Advice;
 use super::controls::Control;
@@ -15,6 +16,7 @@ use super::panels::Panel;
 use super::standing::Standing;
 use super::tools::Tool;
 use crate::shell::Shell;
+use crate::words;
 
 /// A change that waits for the end of the frame.
 pub(super) enum Request {
@@ -57,7 +59,25 @@ impl Watch {
 
     /// Whether the picture is moving, and not a photograph or the end of a film.
     pub(super) fn is_live(&self) -> bool {
-        self.health.feeds.iter().any(|feed| feed.state == vision::FeedState::Running)
+        self.health.feeds.iter().any(|feed| feed.state == FeedState::Running)
+    }
+
+    /// Whether a camera has stopped sending pictures.
+    pub(super) fn is_lost(&self) -> bool {
+        let is_down =
+            |state: &FeedState| matches!(state, FeedState::Stalled | FeedState::Reconnecting(_) | FeedState::Failed(_));
+        self.health.feeds.iter().any(|feed| is_down(&feed.state))
+    }
+
+    /// What is amiss with the cameras, in one quiet line.
+    pub(super) fn note(&self) -> Option<String> {
+        match self.health.warnings.first() {
+            _ if self.is_lost() => Some("The camera is lost: using the last positions.".to_owned()),
+            Some(Warning::NoTable { .. }) => {
+                Some("The camera cannot find the table: using the last positions.".to_owned())
+            }
+            warning => warning.map(|warning| words::sentence(&format!("{warning}."))),
+        }
     }
 
     /// The picture, once it has been matched to the table.

@@ -24,7 +24,6 @@ mod scene;
 mod stage;
 mod standing;
 mod tools;
-mod words;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};

@@ -7,11 +7,8 @@ use tabletop::{Degrees, Inches, Point};
 use super::desk::{Desk, Request};
 use super::mode::{Mode, abreast};
 use super::pointer::Pointer;
-use super::words;
+use crate::{formation, words};
 
-/// From one figure to the next in a squad that is put down together.
-const FILE_GAP: Inches = Inches(1.5);
-const FILE_WIDTH: usize = 6;
 /// From the middle of a melee to each figure in it, so that all are within an inch of each other.
 const MELEE_RADIUS: Inches = Inches(0.45);
 
@@ -93,40 +90,16 @@ fn board(desk: &Desk<'_>, pieces: &[PieceId], carrier: PieceId) {
     desk.declare(pieces.iter().filter_map(order).collect::<Vec<_>>());
 }
 
-/// `pieces` in the groups that one click each puts down: a squad together, and anything else alone.
-pub(super) fn groups(game: &Game, pieces: &[PieceId]) -> Vec<Vec<PieceId>> {
-    let mut groups: Vec<Vec<&Piece>> = Vec::new();
-    for piece in pieces.iter().filter_map(|&piece| game.piece(piece)).filter(|piece| piece.aboard.is_none()) {
-        let is_mate = |mate: &Piece| {
-            let on_foot = mate.footprint.is_none() && piece.footprint.is_none();
-            on_foot && piece.squad.is_some() && (&mate.squad, mate.side) == (&piece.squad, piece.side)
-        };
-        match groups.iter_mut().find(|group| is_mate(group[0])) {
-            Some(group) => group.push(piece),
-            None => groups.push(vec![piece]),
-        }
-    }
-    groups.into_iter().map(|group| group.into_iter().map(|piece| piece.id).collect()).collect()
-}
-
-/// A group in ranks about `spot`, facing away from the nearest edge of the table.
-pub(super) fn ranks(game: &Game, group: &[PieceId], spot: Point) -> Vec<(PieceId, Placement)> {
-    let table = game.settings().table;
-    let edges = [(spot.x, 0.0), (spot.y, 90.0), (table.width - spot.x, 180.0), (table.depth - spot.y, 270.0)];
-    let facing = Degrees(edges.into_iter().min_by(|a, b| a.0.0.total_cmp(&b.0.0)).map_or(0.0, |edge| edge.1));
-    let middle = (group.len().clamp(1, FILE_WIDTH) - 1) as f64 / 2.0;
-    let place = |(index, &piece): (usize, &PieceId)| {
-        let (file, rank) = ((index % FILE_WIDTH) as f64 - middle, (index / FILE_WIDTH) as f64);
-        let at = spot.stepped(facing - Degrees(90.0), FILE_GAP * file).stepped(facing, -FILE_GAP * rank);
-        (piece, Placement::exact(at, facing))
-    };
-    group.iter().enumerate().map(place).collect()
+/// The mode in which a click puts down each group of `pieces`.
+pub(super) fn placing(game: &Game, pieces: &[PieceId]) -> Mode {
+    let groups = formation::groups(pieces.iter().filter_map(|&piece| game.piece(piece)));
+    Mode::Placing(groups.iter().map(formation::Group::ids).collect())
 }
 
 /// Puts the first of `groups` down at the pointer, and goes on to the next.
 pub(super) fn put_down(desk: &Desk<'_>, groups: &[Vec<PieceId>], pointer: &Pointer) {
     let (Some((group, rest)), Some(spot)) = (groups.split_first(), pointer.spot) else { return };
-    desk.run(Command::PinAll(ranks(desk.game, group, spot)));
+    desk.run(Command::PinAll(formation::around(desk.game, group, spot)));
     desk.enter(if rest.is_empty() { Mode::Rest } else { Mode::Placing(rest.to_vec()) });
 }
 

@@ -1,21 +1,13 @@
 //! Small things that cards are made of.
 
 use battle::overlay::{Colour, Drawing};
-use egui::{Align, Align2, Color32, Label, Layout, Response, RichText, Sense, Ui, Vec2, vec2};
-use rules::{PieceId, SideId};
+use egui::{Align, Align2, Label, Layout, Response, RichText, Sense, Ui, Vec2, vec2};
+use rules::PieceId;
 
 use super::controls::key_hint;
 use super::desk::Desk;
 use crate::table::{colour, paint_drawing};
 use crate::{theme, widgets};
-
-/// A side's shape in its colour.
-pub(super) fn emblem(ui: &mut Ui, side: Option<SideId>, size: f32) {
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
-    let mut drawing = Drawing::default();
-    drawing.emblem(side, rect.center().into(), size * 0.36, 1.0);
-    paint_drawing(ui.painter(), drawing);
-}
 
 /// A piece's picture, or else its initial on its side's shape.
 pub(super) fn portrait(ui: &mut Ui, desk: &Desk<'_>, piece: PieceId, size: f32) {
@@ -55,11 +47,6 @@ pub(super) fn header(ui: &mut Ui, title: &str, close: &str) -> bool {
         closed
     };
     ui.allocate_ui_with_layout(vec2(ui.available_width(), 30.0), Layout::right_to_left(Align::Min), row).inner
-}
-
-/// A line of small print in `colour`.
-pub(super) fn remark(ui: &mut Ui, text: impl Into<String>, colour: Color32) {
-    ui.add(Label::new(theme::muted(text).color(colour)).wrap());
 }
 
 /// The button that finishes a card, across its whole width. Space presses it too.

@@ -6,8 +6,8 @@ use rules::{Game, Ground, Kind, Piece, PieceId, Target, TerrainId};
 use tabletop::{Inches, Point};
 
 use super::desk::Desk;
-use super::words;
 use crate::table::Mapping;
+use crate::words;
 
 /// A click on a figure's body counts as one on its ring.
 const FIGURE_HEIGHT: Inches = Inches(1.5);

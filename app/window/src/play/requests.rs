@@ -5,12 +5,13 @@ use egui::{Context, Vec2, ViewportCommand};
 use live::Session;
 use rules::{Condition, Event, Order, PieceId, verbs};
 
+use super::Play;
 use super::controls::Control;
 use super::desk::Request;
 use super::mode::{Mode, Selection};
 use super::tools::Tool;
-use super::{Play, words};
 use crate::shell::Shell;
+use crate::words;
 
 const ZOOM_STEP: f32 = 1.4;
 
@@ -97,13 +98,7 @@ impl Play {
                 self.settle(vec![Command::Declare(rules::Action::from(Order::new(verb)).anyway())], shell, &mut battle);
             }
             Control::NextPiece => self.select_next(&session.battle()),
-            Control::Record => {
-                session.set_recording(!session.is_recording());
-                if session.is_recording() {
-                    let folder = session.battle().folder().to_owned();
-                    media::space_warning(&folder).into_iter().for_each(|warning| shell.notices.warn(warning));
-                }
-            }
+            Control::Record => shell.set_recording(!session.is_recording()),
             Control::Map => {
                 self.looks.map ^= true;
                 self.stage.view.fit();

@@ -10,7 +10,8 @@ use super::drags::draw_step;
 use super::memo::Memo;
 use super::mode::{Aiming, Mode, Proposal, Selection};
 use super::pointer::Pointer;
-use super::{clicks, moving, words};
+use super::{clicks, moving};
+use crate::{formation, words};
 
 /// Only this many ruled-out targets, the nearest, say why; the rest say it when pointed at.
 const MOST_REASONS: usize = 6;
@@ -21,12 +22,7 @@ pub(super) type Preview = Memo<(u64, Order), Card>;
 /// Everything that depends only on the battle and the mode.
 pub(super) fn settled(desk: &Desk<'_>) -> Overlay {
     let look = |piece: &Piece| Look {
-        trace: match desk.standing.of(piece.id) {
-            Whereabouts::Remembered(_) | Whereabouts::Lifted(_) | Whereabouts::PutBack(_) => Trace::Remembered,
-            // With no camera every piece is placed by hand, and pins would say nothing.
-            Whereabouts::Pinned if desk.watch.has_picture() => Trace::Pinned,
-            _ => Trace::Seen,
-        },
+        trace: Trace::of(desk.standing.of(piece.id), desk.watch.has_picture()),
         dim: false,
         selected: desk.mode.pieces().contains(&piece.id),
     };
@@ -185,7 +181,8 @@ pub(super) fn live(overlay: &mut Overlay, desk: &Desk<'_>, pointer: &Pointer, pr
         }
         (Some(_), _) => {}
         (None, Mode::Placing(groups)) => {
-            let places = groups.first().zip(pointer.spot).map(|(group, spot)| moving::ranks(desk.game, group, spot));
+            let places =
+                groups.first().zip(pointer.spot).map(|(group, spot)| formation::around(desk.game, group, spot));
             draw_ghosts(overlay, desk, places.unwrap_or_default().into_iter().map(|(piece, to)| (piece, to.pose)));
         }
         (None, Mode::Selected(selection)) => draw_aim(overlay, desk, selection, pointer, preview),

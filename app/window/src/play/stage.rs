@@ -2,7 +2,7 @@
 
 use battle::overlay::Overlay;
 use egui::{CursorIcon, PointerButton, Rect, Stroke, StrokeKind, Ui};
-use live::Picture;
+
 use tabletop::Point;
 
 use super::cards::Drafts;
@@ -54,7 +54,8 @@ impl Stage {
         let announced = self.mapping.as_ref().map_or_else(Announced::default, |mapping| {
             self.handles.get((revision, mapping.clone()), || Handles::new(desk.game, mapping)).announce(ui, desk)
         });
-        let shown = self.view.show(ui, backdrop(desk));
+        let picture = desk.watch.picture.as_ref().filter(|_| !desk.looks.map);
+        let shown = self.view.show(ui, Backdrop::of(picture, desk.game.settings().table));
         let mapping = match self.mapping.take().filter(|last| last.is_like(&shown.mapping)) {
             Some(last) => last,
             None => {
@@ -142,17 +143,6 @@ impl Stage {
             let (rect, edge) = (Rect::from_two_pos(corner, reached.position), Stroke::new(1.0, theme::ACCENT));
             shown.painter.rect(rect, 2.0, theme::ACCENT.gamma_multiply(0.1), edge, StrokeKind::Inside);
         }
-    }
-}
-
-/// The picture once it has been matched to the table, and otherwise the map, on which play can always go on.
-fn backdrop<'a>(desk: &Desk<'a>) -> Backdrop<'a> {
-    let table = desk.game.settings().table;
-    match desk.watch.table().filter(|_| !desk.looks.map) {
-        Some(Picture { frame, camera, serial }) => {
-            Backdrop::Picture { frame, serial: *serial, camera: camera.as_ref(), table: Some(table) }
-        }
-        None => Backdrop::Map(table),
     }
 }
 

@@ -74,7 +74,7 @@ impl Export {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, entry: Option<&Entry>) {
         if let Some(job) = &self.job {
             ui.label(theme::heading("Exporting"));
-            forms::note(ui, "You can go on watching meanwhile.");
+            widgets::note(ui, "You can go on watching meanwhile.");
             let ended = job.show(ui);
             return self.end(shell, ended);
         }
@@ -110,7 +110,7 @@ impl Export {
                 ui.spacing_mut().interact_size.y = 22.0;
                 let choice = egui::Checkbox::new(&mut is_wanted, theme::strong(name));
                 ui.add_enabled(has_event || product != Product::Clip, choice);
-                forms::note(ui, about);
+                widgets::note(ui, about);
             });
             self.wanted.retain(|&other| other != product);
             self.wanted.extend(is_wanted.then_some(product));
@@ -151,7 +151,7 @@ fn run(folder: &Path, request: &Request, progress: &Progress) -> Result<Exported
 
 fn outcome(ui: &mut Ui, shell: &mut Shell, folder: &Path, exported: &Exported) {
     exported.notes.iter().for_each(|note| forms::warning(ui, note));
-    forms::note(ui, folder.display());
+    widgets::note(ui, folder.display());
     let is_for_viewing =
         |file: &&PathBuf| file.extension().is_some_and(|kind| kind == "html" || kind == "mp4" || kind == "png");
     for file in exported.files.iter().filter(is_for_viewing) {

@@ -109,8 +109,7 @@ impl ReplayScreen {
             let entry = current.and_then(|index| replay.entries().get(index));
             forms::side_panel(ui, "export", |ui| self.export.show(ui, shell, session, entry));
         } else {
-            let panel = Panel::right("side").resizable(false).exact_size(400.0).frame(theme::bar().inner_margin(16));
-            captioned = panel.show(ui, |ui| self.story(ui, replay, current)).inner;
+            captioned = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner;
         }
         forms::stage(ui, |ui| self.picture(ui, replay));
         captioned.or(starred)
@@ -199,7 +198,7 @@ impl ReplayScreen {
 }
 
 fn caption_box(ui: &mut Ui, entry: Option<&Entry>) -> Option<Command> {
-    forms::section(ui, "Caption: type over it, and every export follows");
+    widgets::section(ui, "Caption: type over it, and every export follows");
     let (id, text) = (entry.map(|entry| entry.id), entry.map_or("", |entry| &entry.text));
     let text = ui.push_id(id.map(|id| id.0), |ui| widgets::edit_box(ui, "Caption", text, f32::INFINITY)).inner?;
     Some(Command::Caption { id: id?, text })

@@ -32,14 +32,14 @@ pub(super) fn show(ui: &mut Ui, plan: &Plan, stage: &mut Stage, locked: &mut boo
                 ui.label(format!("{meaning}: {}%", (100 * count + all / 2) / all.max(1)));
             });
         }
-        forms::note(ui, "A piece that cannot be read can always be moved by hand.");
+        widgets::note(ui, "A piece that cannot be read can always be moved by hand.");
         let Some(view) = plan.views.get(stage.shown) else { return false };
         focus(ui, plan, view, locked);
-        forms::section(ui, "Lens");
+        widgets::section(ui, "Lens");
         match view.lens {
-            Some(_) => forms::note(ui, "This camera's lens is calibrated."),
+            Some(_) => widgets::note(ui, "This camera's lens is calibrated."),
             None => {
-                forms::note(ui, "The lens is estimated from the table. Calibrating helps most with a wide-angle one.")
+                widgets::note(ui, "The lens is estimated from the table. Calibrating helps most with a wide-angle one.")
             }
         }
         ui.button("Calibrate the lens").clicked()
@@ -56,7 +56,7 @@ fn focus(ui: &mut Ui, plan: &Plan, view: &View, locked: &mut bool) {
     if status.camera.is_none() {
         return;
     }
-    forms::section(ui, "Focus");
+    widgets::section(ui, "Focus");
     ui.checkbox(locked, "Lock focus and exposure");
     let said = match (*locked, status.locks.focus, status.locks.exposure) {
         (false, ..) => "The picture may zoom and flicker as hands pass.",
@@ -65,7 +65,7 @@ fn focus(ui: &mut Ui, plan: &Plan, view: &View, locked: &mut bool) {
         (_, false, true) => "Exposure is locked. This camera's focus is fixed, or cannot be locked.",
         (_, false, false) => "This camera allows neither. Changes are corrected for as they happen.",
     };
-    forms::note(ui, said);
+    widgets::note(ui, said);
 }
 
 fn colour_of(grade: Grade) -> Color32 {

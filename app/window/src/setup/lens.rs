@@ -13,7 +13,7 @@ use super::plan::{Plan, View};
 use crate::forms::{self, FileField, Wanted};
 use crate::job::{Ended, Job, Progress};
 use crate::shell::Shell;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// The rest between two looks for the board.
 const REST: Duration = Duration::from_millis(120);
@@ -79,8 +79,8 @@ impl Guide {
                 self.job = Some((Job::start(ui.ctx(), "Calibrating", work), camera));
             }
         }
-        forms::section(ui, "From files");
-        forms::note(ui, "A folder of a dozen photos of the board from this camera, or an OpenCV or ROS lens file.");
+        widgets::section(ui, "From files");
+        widgets::note(ui, "A folder of a dozen photos of the board from this camera, or an OpenCV or ROS lens file.");
         match self.file.show(ui, "Board photos or lens file", Wanted::Folder, Some("Use these")) {
             Some(path) if path.is_dir() => {
                 let mirrored = view.mirrored;
@@ -125,7 +125,7 @@ fn from_camera(
             covered: calibration.covered().collect(),
             latest: calibration.latest().collect(),
         };
-        progress.report(calibration.progress(), &widgets::sentence(&offer.to_string()));
+        progress.report(calibration.progress(), &words::sentence(&offer.to_string()));
     }
     solved(&calibration, progress)
 }

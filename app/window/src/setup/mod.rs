@@ -23,7 +23,7 @@ use crate::app::Screen;
 use crate::forms::{self, Header, Way};
 use crate::shell::Shell;
 use crate::table::{Backdrop, Shown, TableView};
-use crate::widgets;
+use crate::{widgets, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
@@ -219,7 +219,7 @@ impl Stage {
                 return Some(self.view.show(ui, Backdrop::Map(plan.size)));
             };
             let Some((frame, serial)) = view.scout.picture() else {
-                ui.centered_and_justified(|ui| ui.label(widgets::sentence(&view.scout.feed().status().to_string())));
+                ui.centered_and_justified(|ui| ui.label(words::sentence(&view.scout.feed().status().to_string())));
                 return None;
             };
             let camera = view.found.as_ref().map(|found| &found.camera);
@@ -238,7 +238,7 @@ fn size_rows(ui: &mut Ui, size: &mut TableSize) -> bool {
                 .add(inches.max_decimals(1).suffix(" in").update_while_editing(false))
                 .accessible_name(label)
                 .changed();
-            forms::note(ui, format!("{:.0} cm", tabletop::Millimetres::from(*side).0 / 10.0));
+            widgets::note(ui, format!("{:.0} cm", tabletop::Millimetres::from(*side).0 / 10.0));
         });
     }
     changed

@@ -2,7 +2,7 @@
 
 use egui::{Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
 
-use crate::{forms, theme};
+use crate::{theme, widgets};
 
 /// One way to hold a camera. Places are in hundredths of the drawing's width, from its top left.
 struct Mount {
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui) {
                 let (response, painter) = ui.allocate_painter(vec2(width, width * HEIGHT / 100.0), Sense::hover());
                 mount.paint(&painter, response.rect);
                 ui.label(theme::strong(mount.name));
-                forms::note(ui, mount.advice);
+                widgets::note(ui, mount.advice);
             });
         }
     });

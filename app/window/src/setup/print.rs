@@ -11,7 +11,7 @@ use super::plan::Plan;
 use super::{Stage, size_rows};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// The black squares that fill a tile of so many studs each way, margin and all.
 const SIZES: [(Millimetres, u8); 4] =
@@ -46,12 +46,12 @@ impl Print {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, plan: &mut Plan, stage: &mut Stage) {
         forms::side_panel(ui, "print", |ui| {
             ui.label(theme::heading("Print the tags"));
-            forms::note(ui, "Already printed, or playing without tags? Just go on.");
+            widgets::note(ui, "Already printed, or playing without tags? Just go on.");
             size_rows(ui, &mut plan.size);
             advise(ui, plan);
             let sizes = SIZES.map(|(size, studs)| (size, format!("{studs} × {studs} tile")));
             widgets::pick(ui, &mut plan.figure_tag, sizes);
-            forms::section(ui, "The sheets");
+            widgets::section(ui, "The sheets");
             widgets::pick(ui, &mut self.letter, [(false, "A4"), (true, "Letter")]);
             if widgets::primary(ui, "Make the PDF").clicked() {
                 self.made = self.make(shell, plan).map_err(|why| shell.notices.error(why)).ok();
@@ -81,8 +81,8 @@ impl Print {
 
     fn result(&self, ui: &mut Ui, shell: &mut Shell) {
         let Some((path, pages)) = &self.made else { return };
-        forms::good(ui, format!("{} saved as {}", forms::counted(*pages, "page"), path.display()));
-        forms::note(ui, "Print at 100%, not \"fit to page\", on matt paper. Use no shiny tape.");
+        forms::good(ui, format!("{} saved as {}", words::counted(*pages, "page"), path.display()));
+        widgets::note(ui, "Print at 100%, not \"fit to page\", on matt paper. Use no shiny tape.");
         if ui.button("Open it to print").clicked() {
             shell.notices.check(forms::reveal(path));
         }

@@ -9,7 +9,7 @@ use super::{Stage, mounts};
 use crate::forms::{self, FileField, Wanted};
 use crate::job::{Ended, Job};
 use crate::shell::Shell;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// The most sources on one table.
 const MOST_VIEWS: usize = 4;
@@ -48,7 +48,10 @@ impl Sources {
                 self.offers(ui, shell, plan);
             } else if plan.views.len() < MOST_VIEWS {
                 ui.collapsing("Add another camera", |ui| {
-                    forms::note(ui, "A second camera sees behind buildings. The first is the one shown and recorded.");
+                    widgets::note(
+                        ui,
+                        "A second camera sees behind buildings. The first is the one shown and recorded.",
+                    );
                     self.offers(ui, shell, plan);
                 });
             }
@@ -60,7 +63,7 @@ impl Sources {
                 ui.add_space(16.0);
                 mounts::show(ui);
                 ui.add_space(16.0);
-                forms::note(ui, "With no camera at all, you move the pieces on a map and everything else works.");
+                widgets::note(ui, "With no camera at all, you move the pieces on a map and everything else works.");
             });
         } else {
             stage.show(ui, plan);
@@ -92,14 +95,14 @@ impl Sources {
     }
 
     fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, plan: &mut Plan) {
-        forms::section(ui, "A webcam");
+        widgets::section(ui, "A webcam");
         let mut picked = self.webcams(ui);
-        forms::section(ui, "A photo, a folder of photos or a video");
+        widgets::section(ui, "A photo, a folder of photos or a video");
         if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
             picked = Some(view(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
         }
-        forms::section(ui, "A phone");
-        forms::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");
+        widgets::section(ui, "A phone");
+        widgets::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");
         let address = widgets::text_box(ui, "Stream address", "http://… or rtsp://…", &mut self.address, f32::INFINITY);
         let connect = ui.add_enabled(!self.address.trim().is_empty(), Button::new("Connect"));
         if connect.clicked() || widgets::entered(&address) {
@@ -116,7 +119,7 @@ impl Sources {
     /// A live preview of each webcam. Returns the one that is picked.
     fn webcams(&mut self, ui: &mut Ui) -> Option<View> {
         let Some(webcams) = &self.webcams else {
-            forms::note(ui, "Looking for webcams…");
+            widgets::note(ui, "Looking for webcams…");
             return None;
         };
         let mut picked = None;
@@ -181,8 +184,8 @@ fn summary(ui: &mut Ui, view: &mut View, chosen: bool, buttons: impl FnOnce(&mut
                 let status = view.scout.feed().status();
                 match (&status.state, status.size) {
                     (FeedState::Failed(_) | FeedState::Reconnecting(_), _) => forms::problem(ui, &status),
-                    (FeedState::Ended, Some(size)) => forms::note(ui, size),
-                    _ => forms::note(ui, widgets::sentence(&status.to_string())),
+                    (FeedState::Ended, Some(size)) => widgets::note(ui, size),
+                    _ => widgets::note(ui, words::sentence(&status.to_string())),
                 }
                 ui.horizontal(|ui| buttons(ui, view));
             });

@@ -9,7 +9,7 @@ use super::{Stage, size_rows, sources};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
 use crate::table::Shown;
-use crate::theme;
+use crate::{theme, widgets};
 
 const CORNERS: [&str; 4] = ["near left", "near right", "far right", "far left"];
 /// A press this near a clicked corner, in points, takes hold of it.
@@ -34,7 +34,7 @@ impl Finder {
             if plan.views.is_empty() {
                 ui.label(theme::heading("How large is the table?"));
                 size_rows(ui, &mut plan.size);
-                forms::note(ui, "With no camera, you move the pieces on this map. You can add a camera at any time.");
+                widgets::note(ui, "With no camera, you move the pieces on this map. You can add a camera at any time.");
                 return;
             }
             ui.label(theme::heading("Find the table"));
@@ -134,7 +134,7 @@ fn verdict(ui: &mut Ui, plan: &mut Plan, shown: usize) {
                 Ok(found) => {
                     let size = found.table.size();
                     forms::good(ui, format!("Found a table of {:.1} × {:.1}.", size.width.0, size.depth));
-                    forms::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
+                    widgets::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
                     if let Some(scale) = found.misprint {
                         let scale = format!("The anchors measure {:.0}% of their size.", scale * 100.0);
                         forms::warning(ui, format!("{scale} Check the table's size and the printer's scale."));
@@ -157,7 +157,7 @@ fn verdict(ui: &mut Ui, plan: &mut Plan, shown: usize) {
 
 /// Lets a taped distance between two anchors fix the scale, in place of the size at which they were printed.
 fn known_length(ui: &mut Ui, plan: &mut Plan) {
-    forms::note(ui, "Printers often shrink a page. Tape from the centre of one anchor to the centre of another.");
+    widgets::note(ui, "Printers often shrink a page. Tape from the centre of one anchor to the centre of another.");
     let table = plan.table();
     let anchors = table.as_ref().map(Table::anchors).unwrap_or_default();
     let apart =

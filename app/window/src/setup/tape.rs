@@ -35,7 +35,7 @@ impl Tape {
         forms::side_panel(ui, "tape", |ui| {
             ui.label(theme::heading("Check it against a tape"));
             ui.label("Lay a real tape flat on the table, as long as you like, and click both its ends in the picture.");
-            forms::note(ui, "Scroll to zoom in. A third click starts again.");
+            widgets::note(ui, "Scroll to zoom in. A third click starts again.");
             if let Some(measured) = measured {
                 ui.label(theme::title(measured.to_string()).size(44.0));
                 forms::text_row(ui, "The tape says", "inches", &mut self.typed);

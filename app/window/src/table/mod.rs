@@ -2,6 +2,7 @@
 
 mod mapping;
 mod painting;
+mod scene;
 mod texture;
 
 use calibration::{Camera, Pixel};
@@ -11,6 +12,7 @@ use vision::Frame;
 
 pub(crate) use mapping::Mapping;
 pub(crate) use painting::{Painting, colour, paint_drawing};
+pub(crate) use scene::Scene;
 pub(crate) use texture::FrameTexture;
 
 use crate::theme;
@@ -28,6 +30,18 @@ pub(crate) enum Backdrop<'a> {
     Picture { frame: &'a Frame, serial: u64, camera: Option<&'a Camera>, table: Option<TableSize> },
     /// A top-down map.
     Map(TableSize),
+}
+
+impl<'a> Backdrop<'a> {
+    /// The picture once the table has been found in it, and otherwise the map, on which play can always go on.
+    pub(crate) fn of(picture: Option<&'a live::Picture>, table: TableSize) -> Self {
+        match picture {
+            Some(live::Picture { frame, camera: Some(camera), serial }) => {
+                Self::Picture { frame, serial: *serial, camera: Some(camera), table: Some(table) }
+            }
+            _ => Self::Map(table),
+        }
+    }
 }
 
 /// One frame of a [`TableView`].
@@ -108,19 +122,9 @@ impl TableView {
         }
     }
 
-    /// Slides the view.
-    pub(crate) fn pan(&mut self, by: Vec2) {
-        self.framing.pan += by;
-    }
-
-    /// The picture's texture, once it is ready.
-    pub(crate) fn texture(&self) -> Option<egui::TextureId> {
-        self.texture.id()
-    }
-
     fn steer(&mut self, ui: &Ui, response: &Response, middle: Pos2) {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            self.pan(response.drag_delta());
+            self.framing.pan += response.drag_delta();
         }
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()) {
             let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());

@@ -1,11 +1,18 @@
 //! Controls that every screen uses. Each has a name for screen readers.
 
 mod field;
+mod terms;
 
-use egui::{Button, Color32, Key, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
+use std::fmt::Display;
+
+use battle::overlay::Drawing;
+use egui::{Button, Color32, Key, Label, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
+use rules::SideId;
 
 pub(crate) use field::{field, fields};
+pub(crate) use terms::{close_calls, team};
 
+use crate::table::paint_drawing;
 use crate::theme;
 
 /// The one thing to press next.
@@ -89,14 +96,26 @@ pub(crate) fn light(ui: &mut Ui, colour: Color32) {
     ui.painter().circle_filled(rect.center(), 5.0, colour);
 }
 
+/// A side's shape in its colour.
+pub(crate) fn emblem(ui: &mut Ui, side: Option<SideId>) {
+    let (rect, _) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::hover());
+    let mut drawing = Drawing::default();
+    drawing.emblem(side, rect.center().into(), 7.5, 1.0);
+    paint_drawing(ui.painter(), drawing);
+}
+
+/// Small print.
+pub(crate) fn note(ui: &mut Ui, text: impl Display) {
+    remark(ui, text, theme::MUTED);
+}
+
+/// Small print in `colour`.
+pub(crate) fn remark(ui: &mut Ui, text: impl Display, colour: Color32) {
+    ui.add(Label::new(theme::muted(text.to_string()).color(colour)).wrap());
+}
+
 /// A small heading over a group of controls.
 pub(crate) fn section(ui: &mut Ui, name: &str) {
     ui.add_space(4.0);
     ui.label(RichText::new(name).font(theme::bold(13.0)).color(theme::MUTED));
-}
-
-/// `text` with a capital letter.
-pub(crate) fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

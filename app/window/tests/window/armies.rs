@@ -91,3 +91,20 @@ fn a_squad_shares_one_tag_and_a_stranger_is_given_a_side() {
     let rex = battle.game().pieces().last().unwrap();
     assert_eq!((rex.name.as_str(), rex.side), ("Rex", Some(SideId(1))));
 }
+
+#[test]
+fn a_base_is_made_free_scenery_with_one_tick() {
+    let house = House::new();
+    let mut host = house.start();
+    host.begin_battle("tome");
+    host.set_up_no_camera();
+    for step in ["Edit Garrison", "It is free scenery", "Save and field"] {
+        host.click(step);
+    }
+    let battle = house.battle();
+    let outpost = battle.game().pieces().find(|piece| piece.name == "Outpost").unwrap();
+    let by_the_book = battle
+        .referee()
+        .price(&rules::Army::ready_made("tome").iter().find(|army| army.name == "Garrison").unwrap().units[0].design);
+    assert!(outpost.cost < by_the_book.unwrap().each - 50.0, "{}", outpost.cost);
+}

@@ -1,13 +1,13 @@
 //! One battle from the first start to the second evening, with no file edited by hand.
 
 use battle::Battle;
-use egui::{Key, Pos2, vec2};
-use rules::{Event, Piece, SideId};
+use egui::{Key, vec2};
+use rules::{Event, Piece};
 use scenes::Scene;
 use tabletop::{Inches, Point};
 
+use crate::evening::Evening;
 use crate::host::{House, bare_table, lay_row};
-use crate::player::Player;
 
 const RED_TAGS: [u16; 5] = [10, 11, 12, 13, 14];
 const BLUE_TAGS: [u16; 5] = [20, 21, 22, 23, 24];
@@ -20,131 +20,92 @@ fn battlefield(tilt: f64) -> Scene {
     scene
 }
 
-struct Night {
-    house: House,
-    host: Player,
-}
-
-impl Night {
-    fn at(&self, name: &str) -> Pos2 {
-        self.host.find(&format!("{name},")).rect().center()
-    }
-
-    fn click_piece(&mut self, name: &str) {
-        self.host.click_at(self.at(name));
-    }
-
-    fn type_dice(&mut self, faces: &str) {
-        self.host.write(faces);
-        self.host.press(Key::Enter);
-    }
-
-    /// Presses Space until the action is over.
-    fn roll_the_rest(&mut self) {
-        for _ in 0..20 {
-            if self.house.battle().pending().is_none() {
-                return;
-            }
-            self.host.press(Key::Space);
-        }
-        panic!("Space does not finish it:\n{}", self.host.text());
-    }
-
-    fn living(&self, side: u8) -> Vec<String> {
-        let is_wanted = |piece: &&Piece| piece.side == Some(SideId(side)) && piece.is_alive();
-        self.house.battle().game().pieces().filter(is_wanted).map(|piece| piece.name.clone()).collect()
-    }
-
-    /// How many events of the last thing that happened are so.
-    fn count(&self, is_wanted: fn(&Event) -> bool) -> usize {
-        self.house.battle().undoable().unwrap().events.iter().filter(|event| is_wanted(event)).count()
-    }
-
+impl Evening {
     fn clicks_for(&mut self, doing: impl FnOnce(&mut Self)) -> usize {
-        let before = self.host.clicks;
+        let before = self.player.clicks;
         doing(self);
-        self.host.clicks - before
+        self.player.clicks - before
     }
 
     fn muster_and_deploy(&mut self) {
         for step in ["Build a new army", "SpaceMan", "Add a weapon or gear", "Grenade", "Add a weapon or gear", "CB"] {
-            self.host.click(step);
+            self.player.click(step);
         }
-        self.host.fill("Unit name", "Trooper");
-        self.host.type_in("Number of Trooper", "5");
+        self.player.fill("Unit name", "Trooper");
+        self.player.type_in("Number of Trooper", "5");
         for step in ["Save and field for Red", "Field Red army", "Next: deploy", "Alpha"] {
-            self.host.click(step);
+            self.player.click(step);
         }
-        self.host.box_tags(RED_TAGS[0], RED_TAGS[4]);
-        self.host.box_tags(BLUE_TAGS[0], BLUE_TAGS[4]);
-        self.host.expect("10 of 10 on the table");
-        self.host.click("To battle");
-        self.host.expect("10 seen");
-        self.host.press(Key::E);
+        self.player.box_tags(RED_TAGS[0], RED_TAGS[4]);
+        self.player.box_tags(BLUE_TAGS[0], BLUE_TAGS[4]);
+        self.player.expect("10 of 10 on the table");
+        self.player.click("To battle");
+        self.player.expect("10 seen");
+        self.player.press(Key::E);
         // Both ranks stand ahead of their deployment strips, which the players wave through.
         if self.house.battle().game().turn().round == 0 {
-            self.host.press(Key::Space);
+            self.player.press(Key::Space);
         }
-        assert_eq!(self.house.battle().game().turn().round, 1, "{}", self.host.text());
+        assert_eq!(self.house.battle().game().turn().round, 1, "{}", self.player.text());
     }
 
     fn volley(&mut self) {
         let clicks = self.clicks_for(|night| {
             night.click_piece("Trooper 3");
             night.click_piece("Trooper 8");
-            night.host.expect("Roll 5 dice");
-            night.type_dice("62222");
-            night.type_dice("6");
+            night.player.expect("Roll 5 dice");
+            night.roll("62222");
+            night.roll("6");
         });
         assert!(clicks <= 3, "a volley of five took {clicks} clicks");
         assert_eq!(
-            (self.count(|event| matches!(event, Event::Attack { .. })), self.living(1).len()),
-            (5, 4),
+            (self.count(|event| matches!(event, Event::Attack { .. })), self.dead().len()),
+            (5, 1),
             "{}",
-            self.host.text()
+            self.player.text()
         );
     }
 
     fn grenade(&mut self) {
         let clicks = self.clicks_for(|night| {
             night.click_piece("Trooper 7");
-            night.host.click("Throw Grenade");
-            night.host.click_at(night.at("Trooper 1").lerp(night.at("Trooper 7"), 0.2));
-            night.type_dice("6");
-            night.roll_the_rest();
+            night.player.click("Throw Grenade");
+            night.player.click_at(night.at("Trooper 1").lerp(night.at("Trooper 7"), 0.2));
+            night.roll("6");
+            night.finish_with(2);
         });
         assert!(clicks <= 4, "a grenade took {clicks} clicks");
-        assert!(self.count(|event| matches!(event, Event::Blast { .. })) > 0, "{}", self.host.text());
+        assert!(self.count(|event| matches!(event, Event::Blast { .. })) > 0, "{}", self.player.text());
     }
 
     fn melee(&mut self) {
-        self.host.press(Key::Escape);
+        self.player.press(Key::Escape);
         let (blue, red) = (self.at("Trooper 10"), self.at("Trooper 5"));
-        self.host.drag(blue, blue.lerp(red, 0.8));
-        self.host.press(Key::Escape);
+        self.player.drag(blue, blue.lerp(red, 0.8));
+        self.player.press(Key::Escape);
         self.click_piece("Trooper 10");
-        self.host.click("Strike");
+        self.player.click("Strike");
         self.click_piece("Trooper 5");
-        self.type_dice("2");
-        self.roll_the_rest();
+        self.roll("2");
+        self.finish_with(2);
         assert!(
             self.count(|event| matches!(event, Event::Rolled { .. })) >= 2,
             "a strike and a counter:\n{}",
-            self.host.text()
+            self.player.text()
         );
     }
 
     fn breach_and_undo(&mut self) {
         let walls = |night: &Self| night.house.battle().game().terrain().len();
-        let middle = self.host.canvas().lerp_inside([0.62, 0.5]);
-        self.host.press(Key::Escape);
-        self.host.click("Terrain");
-        self.host.drag(middle - vec2(0.0, 120.0), middle + vec2(0.0, 120.0));
-        self.host.click("Breach");
-        self.host.drag(middle - vec2(40.0, 0.0), middle + vec2(40.0, 0.0));
+        let middle = self.player.canvas().lerp_inside([0.62, 0.5]);
+        self.player.press(Key::Escape);
+        self.player.click("Terrain");
+        self.player.drag(middle - vec2(0.0, 120.0), middle + vec2(0.0, 120.0));
+        self.player.click("Breach");
+        self.player.drag(middle - vec2(40.0, 0.0), middle + vec2(40.0, 0.0));
         assert_eq!(walls(self), 2);
-        self.host.press(Key::Escape);
-        self.host.click("Undo");
+        self.player.press(Key::Escape);
+        self.player.click("Undo");
         assert_eq!(walls(self), 1);
     }
 }
@@ -156,20 +117,20 @@ fn places(battle: &Battle) -> Vec<Option<Point>> {
 #[test]
 fn from_the_first_start_to_the_second_evening() {
     let house = House::new();
-    let mut night = Night { host: house.start(), house };
-    night.host.begin_battle("tome");
-    night.host.set_up_from(&night.house.photo("table.png", &battlefield(15.0).render()), "Next: armies");
+    let mut night = Evening { player: house.start(), house };
+    night.player.begin_battle("tome");
+    night.player.set_up_from(&night.house.photo("table.png", &battlefield(15.0).render()), "Next: armies");
     night.muster_and_deploy();
     night.volley();
-    night.host.click("End turn");
+    night.player.click("End turn");
     night.grenade();
     night.melee();
     night.breach_and_undo();
 
-    night.host.menu("Pack up");
-    night.host.click("Pack up now");
-    night.host.expect("table.jpg, map.png, roster.txt");
-    let Night { house, host } = night;
+    night.player.menu("Pack up");
+    night.player.click("Pack up now");
+    night.player.expect("table.jpg, map.png, roster.txt");
+    let Evening { house, player: host } = night;
     drop(host);
     let packed = house.battle();
     let roster = std::fs::read_to_string(packed.folder().join("packed/roster.txt")).unwrap();

@@ -13,13 +13,15 @@ fn a_new_battle_has_the_terms_that_were_picked_and_the_next_one_starts_from_them
     host.click("New battle");
     host.click("Add a side");
     host.fill("Name of side 1", "Ann <b>{#1}");
-    for choice in ["Side 1 in team A", "Side 3 in team A", "No points, just play", "Roll off", "Next: camera"] {
+    for choice in
+        ["Ann <b>{#1}'s team", "Team 1", "Yellow's team", "Team 1", "No points, just play", "Roll off", "Next: camera"]
+    {
         host.click(choice);
     }
 
     let battle = house.battle();
     let sides: Vec<_> = battle.game().sides().map(|(_, side)| (side.name.as_str(), side.team)).collect();
-    assert_eq!(sides, [("Ann <b>{#1}", Some(0)), ("Blue", None), ("Yellow", Some(0))]);
+    assert_eq!(sides, [("Ann <b>{#1}", Some(1)), ("Blue", None), ("Yellow", Some(1))]);
     assert_eq!((battle.game().settings().limit, battle.game().settings().close_calls), (None, CloseCalls::RollOff));
 
     host.click("Home");

@@ -1,10 +1,9 @@
 //! The window, driven as a player would: by the labels of its controls.
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
-// Until every screen has landed.
-#![allow(dead_code)]
 
 mod armies;
+mod evening;
 mod game_night;
 mod home;
 mod host;

@@ -9,7 +9,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
 /// How long to wait for another thread, on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(crate) struct Player {
     pub(crate) window: Harness<'static, App>,
@@ -47,39 +47,48 @@ impl Player {
         self.text().contains(words)
     }
 
-    /// Waits until `words` are on show.
+    /// Waits for other threads until `is_so`.
     #[track_caller]
-    pub(crate) fn expect(&mut self, words: &str) {
+    pub(crate) fn wait_until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
         let began = Instant::now();
-        while !self.sees(words) {
-            assert!(began.elapsed() < PATIENCE, "\"{words}\" is not on show:\n{}", self.text());
+        while !is_so(self) {
+            assert!(began.elapsed() < PATIENCE, "\"{what}\" never came:\n{}", self.text());
             std::thread::sleep(Duration::from_millis(50));
             self.window.step();
         }
+    }
+
+    /// Waits until `words` are on show.
+    #[track_caller]
+    pub(crate) fn expect(&mut self, words: &str) {
+        self.wait_until(words, |player| player.sees(words));
         self.settle();
     }
 
     /// The control with exactly this label, or else the first whose label starts so.
-    #[track_caller]
-    pub(crate) fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
+    fn query<'a>(&'a self, label: &'a str) -> Option<Node<'a>> {
         let controls = || {
             let named = self.window.query_all_by_label_contains(label);
             named.filter(|node| !matches!(node.accesskit_node().role(), egui::Role::Label | egui::Role::TextRun))
         };
         let name = |node: &Node<'_>| node.accesskit_node().label().unwrap_or_default();
-        let found = controls().find(|node| name(node) == label);
-        match found.or_else(|| controls().find(|node| name(node).starts_with(label))) {
-            Some(node) => node,
-            None => panic!("no control is called \"{label}\":\n{}", self.text()),
-        }
+        controls().find(|node| name(node) == label).or_else(|| controls().find(|node| name(node).starts_with(label)))
     }
 
-    /// Scrolls to a control and clicks it.
+    #[track_caller]
+    pub(crate) fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
+        self.query(label).unwrap_or_else(|| panic!("no control is called \"{label}\":\n{}", self.text()))
+    }
+
+    /// Waits for a control, scrolls to it and clicks it.
     #[track_caller]
     pub(crate) fn click(&mut self, label: &str) {
+        self.wait_until(label, |player| player.query(label).is_some());
         self.find(label).scroll_to_me();
         self.settle();
-        self.click_at(self.find(label).rect().center());
+        self.find(label).click();
+        self.clicks += 1;
+        self.settle();
     }
 
     pub(crate) fn click_at(&mut self, position: Pos2) {

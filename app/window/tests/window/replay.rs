@@ -1,10 +1,8 @@
 //! Replay and export.
 
-use battle::Battle;
 use egui::Key;
-use rules::Settings;
 
-use crate::host::House;
+use crate::host::{House, scripted};
 use crate::player::Player;
 
 const ORDERS: &str = "
@@ -20,13 +18,7 @@ const ORDERS: &str = "
 
 /// The replay of a short battle that was played with no camera.
 fn watching(house: &House) -> Player {
-    let folder = house.home().new_battle_folder("duel");
-    let mut battle = Battle::create(&folder, Settings::new("tome"), 7).unwrap();
-    let mut deaf = |_: &Battle, _: live::News<'_>| Ok(());
-    let mut director = live::Director::new(&mut battle, &mut deaf);
-    director.run(text::Document::new("the test's orders", ORDERS), &folder).unwrap();
-    director.finish().unwrap();
-    drop(battle);
+    scripted(&house.home().new_battle_folder("duel"), "tome", ORDERS);
     let mut viewer = house.start();
     viewer.expect("Turn 1");
     viewer.click("Replay");

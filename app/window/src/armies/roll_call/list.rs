@@ -3,14 +3,13 @@
 use battle::{Battle, Command, Mount};
 use egui::{Button, Label, Sides, Ui};
 use live::{Health, Picture};
-use rules::{Kind, Piece, PieceId};
+use rules::{Kind, Piece};
 
 use super::{RollCall, has_camera};
-use crate::armies::binding::{self, Group, Standing};
-use crate::armies::deployment;
-use crate::forms::{self, counted};
+use crate::armies::binding::{self, Standing};
+use crate::formation::{self, Group};
 use crate::portraits::Portraits;
-use crate::{theme, widgets};
+use crate::{forms, theme, widgets, words};
 
 impl RollCall {
     pub(super) fn list(
@@ -21,7 +20,7 @@ impl RollCall {
         picture: Option<&Picture>,
         health: &Health,
     ) {
-        let groups = binding::groups(battle.game());
+        let groups = formation::groups(battle.game().pieces());
         self.summary(ui, battle, &groups);
         health.warnings.iter().for_each(|warning| forms::warning(ui, warning));
         for group in &groups {
@@ -45,7 +44,7 @@ impl RollCall {
                         }
                         self.member(ui, battle, piece);
                     });
-                    binding::standing(battle, piece).cause.into_iter().for_each(|cause| forms::note(ui, cause));
+                    binding::standing(battle, piece).cause.into_iter().for_each(|cause| widgets::note(ui, cause));
                 }
             };
             ui.push_id(group.members.first().map(|piece| piece.id), |ui| forms::card(ui, is_open, card));
@@ -65,23 +64,24 @@ impl RollCall {
             let is_seen = |piece: &&&Piece| {
                 battle.tags().binding(piece.id).is_some() && binding::standing(battle, piece).cause.is_none()
             };
-            let (seen, free) = (pieces.iter().filter(is_seen).count(), counted(battle.strangers().len(), "free tag"));
-            forms::note(
+            let (seen, free) =
+                (pieces.iter().filter(is_seen).count(), words::counted(battle.strangers().len(), "free tag"));
+            widgets::note(
                 ui,
                 format!("{seen} seen, {free}. Pick a squad to give it tags, or click a free tag to say what it is."),
             );
         } else {
-            forms::note(ui, "Pick a squad, and click where it stands.");
+            widgets::note(ui, "Pick a squad, and click where it stands.");
         }
         if placed < pieces.len() && ui.button("Line up the rest along their edges").clicked() {
-            let events = deployment::line_up(battle.game());
+            let events = formation::line_up(battle.game());
             self.commands.push(Command::Edit { caption: "The armies line up".into(), events });
             self.selected.clear();
         }
     }
 
     fn group_line(&mut self, ui: &mut Ui, battle: &Battle, group: &Group<'_>) {
-        let ids: Vec<PieceId> = group.members.iter().map(|piece| piece.id).collect();
+        let ids = group.ids();
         let standings: Vec<Standing> = group.members.iter().map(|piece| binding::standing(battle, piece)).collect();
         let known = standings.iter().filter(|standing| standing.is_known).count();
         let colour = match known {
@@ -91,7 +91,7 @@ impl RollCall {
         };
         let is_selected = self.selected == ids;
         let name = |ui: &mut Ui| {
-            forms::emblem(ui, group.members.first().and_then(|piece| piece.side));
+            widgets::emblem(ui, group.members.first().and_then(|piece| piece.side));
             ui.add(Button::selectable(is_selected, theme::strong(group.name)).frame_when_inactive(true).truncate())
         };
         let count = |ui: &mut Ui| {
@@ -106,14 +106,14 @@ impl RollCall {
     /// Says how to give the selection tags or a place, with the choices that bear on that.
     fn instructions(&mut self, ui: &mut Ui, battle: &Battle) {
         if !has_camera(battle) {
-            return forms::note(ui, "Click where on the map.");
+            return widgets::note(ui, "Click where on the map.");
         }
         let (chosen, wanted) = (self.chosen(battle), self.wanted(battle));
         let free = binding::free_tags(battle, &self.area);
         match wanted {
-            0 => forms::note(ui, "All have tags. To replace one, pick the piece and click its new tag."),
-            1 => forms::note(ui, "Click its tag in the picture. With no tag, click where it stands."),
-            _ => forms::note(
+            0 => widgets::note(ui, "All have tags. To replace one, pick the piece and click its new tag."),
+            1 => widgets::note(ui, "Click its tag in the picture. With no tag, click where it stands."),
+            _ => widgets::note(
                 ui,
                 "Stand them in a row in the marked area, or drag a box round them. With no tags, click where they stand.",
             ),
@@ -134,7 +134,7 @@ impl RollCall {
             ui.checkbox(&mut self.shares, "One tag for the whole squad");
         }
         if chosen.iter().any(|piece| piece.kind == Kind::Figure) {
-            forms::note(ui, "Each figure's tag is");
+            widgets::note(ui, "Each figure's tag is");
             if widgets::pick(ui, &mut self.mount, Mount::ALL) {
                 self.remount(battle, &chosen);
             }

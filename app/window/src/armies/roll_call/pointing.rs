@@ -9,8 +9,9 @@ use tabletop::{Inches, Outline, Point, Sighting};
 use vision::Warning;
 
 use super::{RollCall, has_camera};
+use crate::armies::binding;
 use crate::armies::newcomer::Newcomer;
-use crate::armies::{binding, deployment};
+use crate::formation;
 use crate::table::Shown;
 
 /// The ring round a free tag, inside which a click means that tag.
@@ -76,18 +77,15 @@ impl RollCall {
         } else if let Some(first) = unseen.first() {
             let company = if unseen.len() > 1 { " and company are" } else { " is" };
             let caption = format!("{}{company} placed by hand", first.id).into();
-            self.commands.push(Command::Edit { caption, events: deployment::around(battle.game(), &unseen, at) });
+            let places = formation::around(battle.game(), &unseen.iter().map(|piece| piece.id).collect::<Vec<_>>(), at);
+            self.commands.push(Command::Edit { caption, events: formation::placed(places) });
         }
         self.select_next(battle);
     }
 
     fn overlay(&self, battle: &Battle, health: &Health) -> Overlay {
         let look = |piece: &Piece| Look {
-            trace: match battle.whereabouts(piece.id) {
-                Whereabouts::Seen => Trace::Seen,
-                Whereabouts::Pinned => Trace::Pinned,
-                _ => Trace::Remembered,
-            },
+            trace: Trace::of(battle.whereabouts(piece.id), has_camera(battle)),
             dim: false,
             selected: self.selected.contains(&piece.id),
         };

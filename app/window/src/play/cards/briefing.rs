@@ -6,10 +6,10 @@ use egui::{Label, Ui};
 use super::card;
 use crate::play::desk::{Desk, Request};
 use crate::play::doors::Door;
-use crate::play::mode::Mode;
+
 use crate::play::panels::Panel;
-use crate::play::{moving, parts, words};
-use crate::{theme, widgets};
+use crate::play::{moving, parts};
+use crate::{theme, widgets, words};
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     if desk.battle.is_packed() {
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     if desk.game.pieces().next().is_none() {
         return card(ui, |ui| {
             door(ui, desk, "Nobody is here yet", "Choose armies", Door::Armies);
-            parts::remark(ui, "The ruler, blasts and Do anything work without them.", theme::MUTED);
+            widgets::note(ui, "The ruler, blasts and Do anything work without them.");
         });
     }
     if desk.game.turn().round == 0 {
@@ -26,7 +26,10 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     }
     let standing = desk.standing;
     let put_back = standing.those(|known| matches!(known, Whereabouts::PutBack(_)));
-    let is_quiet = standing.status.reminders.is_empty() && standing.hints.is_empty() && standing.strangers.is_empty();
+    let is_quiet = desk.watch.note().is_none()
+        && standing.status.reminders.is_empty()
+        && standing.hints.is_empty()
+        && standing.strangers.is_empty();
     if !is_quiet || !put_back.is_empty() {
         card(ui, |ui| reminders(ui, desk, &put_back));
     }
@@ -38,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
         card(ui, |ui| {
             ui.label(theme::strong("Click a piece, then click an enemy."));
             let moving = if desk.watch.is_live() { "Move the bricks themselves, or drag" } else { "Drag" };
-            parts::remark(ui, format!("{moving} a piece to move it. F1 lists every key."), theme::MUTED);
+            widgets::note(ui, format!("{moving} a piece to move it. F1 lists every key."));
         });
     }
 }
@@ -55,17 +58,13 @@ fn deployment(ui: &mut Ui, desk: &Desk<'_>) {
     let all = desk.standing.whereabouts.len();
     ui.label(theme::heading(format!("{} of {all} on the table", all - unplaced.len())));
     if unplaced.is_empty() {
-        return parts::remark(
-            ui,
-            "Draw any terrain, drag whoever is out of place, and start the battle.",
-            theme::MUTED,
-        );
+        return widgets::note(ui, "Draw any terrain, drag whoever is out of place, and start the battle.");
     }
     let how = if desk.watch.has_picture() { "Stand them where the camera sees their tags, or click" } else { "Click" };
-    parts::remark(ui, format!("{how} where they go: {}.", words::names(desk.game, &unplaced)), theme::MUTED);
+    widgets::note(ui, format!("{how} where they go: {}.", words::names(desk.game, &unplaced)));
     parts::row(ui, |ui| {
         if widgets::primary(ui, "Place by hand").clicked() {
-            desk.enter(Mode::Placing(moving::groups(desk.game, &unplaced)));
+            desk.enter(moving::placing(desk.game, &unplaced));
         }
         if ui.button("Roll call").clicked() {
             desk.ask(Request::Show(Some(Panel::RollCall)));
@@ -82,8 +81,9 @@ fn reminders(ui: &mut Ui, desk: &Desk<'_>, put_back: &[rules::PieceId]) {
     };
     ui.spacing_mut().item_spacing.y = 6.0;
     for reminder in &desk.standing.status.reminders {
-        line(ui, widgets::sentence(&desk.say(reminder)));
+        line(ui, words::sentence(&desk.say(reminder)));
     }
+    desk.watch.note().into_iter().for_each(|note| line(ui, note));
     if !put_back.is_empty() {
         line(ui, format!("Put {} back on the amber marks.", words::names(desk.game, put_back)));
     }

@@ -76,7 +76,7 @@ fn type_faces(ui: &mut Ui, sides: &[i32], typed: &mut String) -> Option<Vec<u16>
     let mut faces = match read_faces(typed, sides) {
         Ok(faces) => faces,
         Err(why) => {
-            parts::remark(ui, why, theme::WARN);
+            widgets::remark(ui, why, theme::WARN);
             return None;
         }
     };

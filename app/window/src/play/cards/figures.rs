@@ -4,8 +4,7 @@ use egui::Ui;
 use rules::{Design, Event, Field, Figures, Key, Listing, Order, Piece};
 
 use crate::play::desk::Desk;
-use crate::play::parts;
-use crate::{theme, widgets};
+use crate::widgets;
 
 /// How far a changed figure reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, orders: Option<&
             });
         }
     }
-    parts::remark(ui, "A blank is the book's figure. Past results stay as they were.", theme::MUTED);
+    widgets::note(ui, "A blank is the book's figure. Past results stay as they were.");
 }
 
 fn listed<'a>(listings: &'a [Listing], key: &Key) -> &'a [Field] {

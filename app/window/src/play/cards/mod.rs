@@ -19,8 +19,8 @@ use super::panels::Panel;
 use super::tools::Kit;
 pub(super) use piece::offer_buttons;
 
-use super::{parts, words};
-use crate::theme;
+use super::parts;
+use crate::{theme, widgets, words};
 
 /// The width of the column, margins included.
 pub(super) const COLUMN: f32 = 330.0;
@@ -138,12 +138,8 @@ fn placing(ui: &mut Ui, desk: &Desk<'_>, groups: &[Vec<PieceId>]) {
     }
     ui.horizontal(|ui| {
         let side = group.first().and_then(|&piece| desk.game.piece(piece)?.side);
-        parts::emblem(ui, side, 20.0);
-        parts::remark(
-            ui,
-            format!("{}: {}", words::side(desk.game, side), words::names(desk.game, group)),
-            theme::MUTED,
-        );
+        widgets::emblem(ui, side);
+        widgets::note(ui, format!("{}: {}", words::side(desk.game, side), words::names(desk.game, group)));
     });
     parts::row(ui, |ui| {
         if group.len() > 1 && ui.button("One by one").clicked() {

@@ -9,8 +9,8 @@ use super::dice::{self, Finish};
 use crate::play::controls::{key_hint, struck};
 use crate::play::desk::Desk;
 use crate::play::mode::{Mode, Proposal, Selection, toggle};
-use crate::play::{parts, words};
-use crate::{theme, widgets};
+use crate::play::parts;
+use crate::{theme, widgets, words};
 
 /// So much of what has happened so far is told, from the end.
 const RECENT_EVENTS: usize = 6;
@@ -41,7 +41,7 @@ fn so_far(ui: &mut Ui, desk: &Desk<'_>, events: &[Event]) {
         ui.spacing_mut().interact_size.y = 22.0;
         for &event in &told[told.len().saturating_sub(RECENT_EVENTS)..] {
             match event {
-                Event::Said { text } => parts::remark(ui, desk.say(text), theme::TEXT),
+                Event::Said { text } => widgets::remark(ui, desk.say(text), theme::TEXT),
                 rolled => dice::rolled(ui, desk.game, std::slice::from_ref(rolled)),
             }
         }
@@ -51,7 +51,7 @@ fn so_far(ui: &mut Ui, desk: &Desk<'_>, events: &[Event]) {
 fn rolling(ui: &mut Ui, desk: &Desk<'_>, pending: &Pending, rolls: &[Roll], drafts: &mut Drafts) {
     let mut purposes: Vec<String> = rolls.iter().map(|roll| dice::purpose(desk.game, roll)).collect();
     purposes.dedup();
-    parts::remark(ui, format!("Next: {}", purposes.join("; ")), theme::MUTED);
+    widgets::note(ui, format!("Next: {}", purposes.join("; ")));
     match dice::ask(ui, rolls, drafts) {
         Some(Finish::Dice(command)) => desk.run(command),
         Some(Finish::Mark) => {
@@ -70,7 +70,7 @@ fn rolling(ui: &mut Ui, desk: &Desk<'_>, pending: &Pending, rolls: &[Roll], draf
 fn asking(ui: &mut Ui, desk: &Desk<'_>, question: &Question, drafts: &mut Drafts) -> Option<Answer> {
     if question.side.is_some() {
         ui.horizontal(|ui| {
-            parts::emblem(ui, question.side, 20.0);
+            widgets::emblem(ui, question.side);
             ui.add(
                 Label::new(theme::strong(format!("{} to choose", words::side(desk.game, question.side)))).truncate(),
             );
@@ -121,7 +121,7 @@ fn choose(ui: &mut Ui, choices: &[Choice], default: &Answer) -> Option<Answer> {
     let mut picked = None;
     for (index, choice) in choices.iter().enumerate() {
         let answer = Answer::Choice(choice.key.clone());
-        let label = widgets::sentence(&choice.label);
+        let label = words::sentence(&choice.label);
         let clicked = if answer == *default {
             parts::finish(ui, &label)
         } else {
@@ -138,7 +138,7 @@ fn choose(ui: &mut Ui, choices: &[Choice], default: &Answer) -> Option<Answer> {
 }
 
 fn spot(ui: &mut Ui, desk: &Desk<'_>, question: &Question) -> Option<Answer> {
-    parts::remark(ui, "Click the spot on the table, or lay the blast token there.", theme::MUTED);
+    widgets::note(ui, "Click the spot on the table, or lay the blast token there.");
     match desk.standing.token {
         Some(token) if parts::finish(ui, "Where the token lies") => Some(Answer::Spot(token)),
         Some(_) => ui.button("At the amber dot").clicked().then(|| question.default.clone()),

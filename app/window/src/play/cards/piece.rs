@@ -1,5 +1,7 @@
 //! The card of the selected piece or squad: what it can do, and what can be done to it.
 
+use std::collections::BTreeMap;
+
 use battle::overlay::Colour;
 use battle::{Command, Whereabouts};
 use egui::{Button, Key, Label, RichText, Ui};
@@ -8,17 +10,19 @@ use tabletop::{Degrees, Inches};
 
 use super::{Drafts, figures};
 use crate::play::controls::struck;
-use crate::play::desk::Desk;
+use crate::play::desk::{Desk, Request};
 use crate::play::doors::Door;
 use crate::play::mode::{Aiming, Mode, Proposal, Selection};
-use crate::play::{moving, parts, words};
+use crate::play::{moving, parts};
 use crate::table::colour;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// More offers than this are folded away.
 const MOST_OFFERS: usize = 7;
-/// The heights that are one click away. A storey is six bricks and a plate.
-const LEVELS: [(f64, &str); 4] = [(0.0, "Ground"), (2.4, "Floor 1"), (4.8, "Floor 2"), (6.0, "Flying")];
+/// Six bricks and a plate, in inches.
+const STOREY: f64 = 2.4;
+/// The heights that are one click away.
+const LEVELS: [(f64, &str); 4] = [(0.0, "Ground"), (STOREY, "Floor 1"), (2.0 * STOREY, "Floor 2"), (6.0, "Flying")];
 const TURN_STEP: Degrees = Degrees(45.0);
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: &mut Drafts) {
@@ -40,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: 
             });
         if has_odds && !desk.looks.hide_odds && armed.aim == Aim::Enemy {
             ui.add_space(-6.0);
-            parts::remark(ui, "Each percentage is one shot's chance to kill.", theme::MUTED);
+            widgets::note(ui, "Each percentage is one shot's chance to kill.");
         }
     }
     ui.spacing_mut().button_padding.y = 4.0;
@@ -79,9 +83,9 @@ fn identity(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) 
                 Some(carrier) => format!("aboard {}", desk.game.name(carrier)),
                 None => words::whereabouts(desk.standing.of(piece.id)),
             };
-            parts::remark(ui, format!("{}, {state}", piece.design.unit.title()), theme::MUTED);
+            widgets::note(ui, format!("{}, {state}", piece.design.unit.title()));
             for badge in &desk.advice.sheet.badges {
-                parts::remark(ui, &badge.text, colour(Colour::from(badge.tone)));
+                widgets::remark(ui, &badge.text, colour(Colour::from(badge.tone)));
             }
         });
     });
@@ -141,8 +145,7 @@ fn last_route(desk: &Desk<'_>, piece: &Piece) -> Option<Proposal> {
 /// The squad, the passengers, or the carrier: each a click from being selected.
 fn company(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
     let squad = Selection::squad(desk.game, piece.id);
-    let riders: Vec<PieceId> =
-        desk.game.aboard(piece.id).filter(|rider| rider.is_alive()).map(|rider| rider.id).collect();
+
     let chips = |ui: &mut Ui, pieces: &[PieceId]| {
         for &other in pieces {
             let name = desk.game.name(other);
@@ -168,8 +171,18 @@ fn company(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
     {
         moving::gather(desk, &figures().map(|figure| figure.id).collect::<Vec<_>>());
     }
-    if !riders.is_empty() {
-        widgets::section(ui, if piece.kind == Kind::Building { "Inside" } else { "Aboard" });
+    let mut floors: BTreeMap<u32, Vec<PieceId>> = BTreeMap::new();
+    for rider in desk.game.aboard(piece.id).filter(|rider| rider.is_alive()) {
+        let rise = rider.at().zip(piece.at()).map_or(0.0, |(rider, ground)| (rider.z - ground.z).0);
+        floors.entry((rise / STOREY).round() as u32).or_default().push(rider.id);
+    }
+    for (floor, riders) in floors {
+        let heading = match (piece.kind, floor) {
+            (Kind::Building, 0) => "Inside, on the ground floor".to_owned(),
+            (Kind::Building, _) => format!("Inside, on floor {floor}"),
+            _ => "Aboard".to_owned(),
+        };
+        widgets::section(ui, &heading);
         parts::row(ui, |ui| chips(ui, &riders));
     }
     piece.aboard.into_iter().for_each(|carrier| parts::row(ui, |ui| chips(ui, &[carrier])));
@@ -194,9 +207,7 @@ fn place(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
         ui.label(theme::muted("Inches up"));
         match widgets::edit_box(ui, "Inches up", &format!("{:.1}", height.0), 48.0).map(|typed| typed.trim().parse()) {
             Some(Ok(level @ 0.0..=240.0)) => moving::set_level(desk, piece, Some(Inches(level))),
-            Some(_) => {
-                desk.ask(crate::play::desk::Request::Warn("a height is a number of inches from 0 to 240".to_owned()))
-            }
+            Some(_) => desk.ask(Request::Warn("a height is a number of inches from 0 to 240".to_owned())),
             None => {}
         }
         for (sign, name, by) in [("↺", "Turn left", TURN_STEP), ("↻", "Turn right", -TURN_STEP)] {
@@ -225,7 +236,7 @@ fn tag_buttons(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
         desk.run(Command::Unbind(piece.id));
     }
     if desk.watch.has_picture() && ui.button("Tags").on_hover_text("Give it a tag, or another one").clicked() {
-        desk.ask(crate::play::desk::Request::Leave(Door::Tags));
+        desk.ask(Request::Leave(Door::Tags));
     }
 }
 

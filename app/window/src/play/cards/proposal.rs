@@ -1,6 +1,6 @@
 //! The card of an order or a volley, before anything is rolled.
 
-use battle::Command;
+use battle::{Command, Whereabouts};
 use egui::{Key, Label, RichText, Ui};
 use rules::{Card, Field, Input, Need, Order, PieceId, Prospect};
 use tabletop::Reach;
@@ -10,8 +10,8 @@ use super::{Drafts, figures};
 use crate::play::controls::struck;
 use crate::play::desk::{Desk, Request};
 use crate::play::mode::{Mode, Proposal, toggle};
-use crate::play::{parts, words};
-use crate::{theme, widgets};
+use crate::play::parts;
+use crate::{theme, widgets, words};
 
 /// The option by which players overrule the line of sight, in every ruleset that has one.
 const SIGHT: &str = "sight";
@@ -27,6 +27,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, shown: &Proposal, drafts: &mut 
     } else {
         options(ui, &mut proposal.orders, cards);
         warnings(ui, desk, shown, cards);
+        doubts(ui, desk, shown, cards);
         let commands = finishing(ui, desk, &mut proposal, drafts);
         small_print(ui, desk, &mut proposal, drafts);
         commands
@@ -95,8 +96,8 @@ fn opponents(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) 
 }
 
 fn close_call(ui: &mut Ui, desk: &Desk<'_>, prospect: &Prospect) {
-    let policy = crate::play::panels::policy_name(desk.game.settings().close_calls).to_lowercase();
-    parts::remark(
+    let policy = words::policy(desk.game.settings().close_calls).to_lowercase();
+    widgets::remark(
         ui,
         format!("{}: too close to call, so {policy}.", words::measured(desk.game, prospect.distance)),
         theme::WARN,
@@ -144,11 +145,10 @@ fn next_choice(field: &Field) -> Option<String> {
 /// Objections, and friends in harm's way.
 fn warnings(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) {
     for objection in distinct(cards.iter().flat_map(|card| &card.objections)).into_iter().take(4) {
-        let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
-        parts::remark(ui, format!("⚠ {}{rule}", widgets::sentence(&desk.say(&objection.reason))), theme::WARN);
+        widgets::remark(ui, format!("⚠ {}", words::objection(desk.game, objection)), theme::WARN);
     }
     if cards.iter().any(|card| !card.objections.is_empty()) && desk.advice.refusal.is_none() {
-        parts::remark(ui, "You can go ahead anyway; the log will say so.", theme::MUTED);
+        widgets::note(ui, "You can go ahead anyway; the log will say so.");
     }
     let side = actors(proposal)
         .first()
@@ -158,21 +158,36 @@ fn warnings(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) {
     let (friends, others): (Vec<PieceId>, Vec<PieceId>) =
         distinct(cards.iter().flat_map(|card| card.caught.iter().copied())).into_iter().partition(is_friend);
     if !others.is_empty() && others != targets(proposal) && cards.len() == 1 {
-        parts::remark(ui, format!("Caught: {}", words::names(desk.game, &others)), theme::TEXT);
+        widgets::remark(ui, format!("Caught: {}", words::names(desk.game, &others)), theme::TEXT);
     }
     if !friends.is_empty() {
-        parts::remark(ui, format!("Friends caught: {}", words::names(desk.game, &friends)), theme::BAD);
+        widgets::remark(ui, format!("Friends caught: {}", words::names(desk.game, &friends)), theme::BAD);
+    }
+}
+
+/// Asks after hidden pieces, now that a result depends on where they stand.
+fn doubts(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) {
+    let caught = cards.iter().flat_map(|card| card.caught.iter().copied());
+    let mut hidden = distinct(actors(proposal).into_iter().chain(targets(proposal)).chain(caught));
+    hidden.retain(|&piece| matches!(desk.standing.of(piece), Whereabouts::Remembered(_) | Whereabouts::Lifted(None)));
+    if hidden.is_empty() || cards.iter().all(|card| card.prospect.is_none() && card.caught.is_empty()) {
+        return;
+    }
+    let verb = if hidden.len() == 1 { "is" } else { "are" };
+    widgets::note(ui, format!("{} {verb} out of sight. Still on the dashed ring?", words::names(desk.game, &hidden)));
+    if ui.small_button("No: click where").clicked() {
+        desk.enter(Mode::Placing(hidden.into_iter().map(|piece| vec![piece]).collect()));
     }
 }
 
 /// Returns what follows the declaration, once the players say go.
 fn finishing(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &mut Drafts) -> Option<Vec<Command>> {
     if let Some(refusal) = &desk.advice.refusal {
-        parts::remark(ui, widgets::sentence(refusal), theme::BAD);
+        widgets::remark(ui, words::sentence(refusal), theme::BAD);
         return None;
     }
     if proposal.is_move() {
-        parts::remark(ui, "Click the table to add a waypoint.", theme::MUTED);
+        widgets::note(ui, "Click the table to add a waypoint.");
     }
     let can_harm = desk.advice.cards.iter().any(|card| card.prospect.is_some() || !card.caught.is_empty());
     let finish = match &desk.advice.need {
@@ -229,7 +244,7 @@ fn small_print(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &m
         let lines = odds.map(words::odds).into_iter().chain((!modifiers.is_empty()).then(|| modifiers.join(", ")));
         let notes =
             card.notes.iter().map(|note| desk.say(note)).filter(|note| !(desk.looks.hide_odds && note.contains('%')));
-        lines.chain(notes).for_each(|line| parts::remark(ui, widgets::sentence(&line), theme::MUTED));
+        lines.chain(notes).for_each(|line| widgets::note(ui, words::sentence(&line)));
     } else if !proposal.is_move() {
         shots(ui, desk, proposal);
     }
@@ -278,6 +293,6 @@ fn shots(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal) {
     ui.add_space(4.0);
     let idle =
         if idle.is_empty() { String::new() } else { format!(" Not firing: {}.", words::names(desk.game, &idle)) };
-    parts::remark(ui, format!("Drag a shooter to another target.{idle}"), theme::MUTED);
+    widgets::note(ui, format!("Drag a shooter to another target.{idle}"));
     dropped.into_iter().for_each(|index| drop(proposal.orders.remove(index)));
 }

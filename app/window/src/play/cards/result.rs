@@ -9,7 +9,7 @@ use crate::play::desk::{Desk, Request};
 use crate::play::mode::toggle;
 use crate::play::parts;
 use crate::theme;
-use crate::widgets::sentence;
+use crate::words::sentence;
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, result: &Transaction, drafts: &mut Drafts) {
     if parts::header(ui, &desk.say(&result.caption), "Put the result away") {
@@ -74,6 +74,12 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
 fn chores(game: &Game, events: &[Event]) -> Vec<(PieceId, String)> {
     let mut chores: Vec<(PieceId, String)> = Vec::new();
     for event in events {
+        if let Event::Moved { piece, used, allowance: None, .. } = event {
+            chores.push((
+                *piece,
+                format!("{} goes {} along the arrow", game.name(*piece), game.settings().length(*used)),
+            ));
+        }
         let Event::Became { piece, condition, .. } = event else { continue };
         let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);
         let fate = match condition {
@@ -82,8 +88,10 @@ fn chores(game: &Game, events: &[Event]) -> Vec<(PieceId, String)> {
             Condition::Down => "is knocked down",
             Condition::Standing => "is up again",
         };
-        chores.retain(|(other, _)| other != piece);
-        chores.push((*piece, format!("{} {fate}", game.name(*piece))));
+        match chores.iter_mut().find(|(other, _)| other == piece) {
+            Some((_, chore)) => *chore += &format!(", and {fate}"),
+            None => chores.push((*piece, format!("{} {fate}", game.name(*piece)))),
+        }
     }
     chores
 }

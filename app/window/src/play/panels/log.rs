@@ -20,7 +20,7 @@ struct Reading {
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     let id = ui.scope_id().with("reading");
     let mut reading: Reading = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    parts::remark(ui, "Click a line to correct it. Later lines stand as they were settled.", theme::MUTED);
+    widgets::note(ui, "Click a line to correct it. Later lines stand as they were settled.");
     ui.spacing_mut().item_spacing.y = 3.0;
     let mut told = desk.battle.history().rev().filter(|transaction| transaction.is_told());
     for transaction in told.by_ref().take(PAGE * (1 + reading.extra_pages)) {

@@ -8,7 +8,6 @@ mod settings;
 use egui::Ui;
 
 pub(super) use help::show as help;
-pub(super) use settings::policy_name;
 
 use super::controls::Control;
 use super::desk::{Desk, Request};

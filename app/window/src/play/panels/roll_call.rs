@@ -7,8 +7,8 @@ use rules::PieceId;
 use crate::play::desk::{Desk, Request};
 use crate::play::doors::Door;
 use crate::play::mode::Mode;
-use crate::play::{moving, parts, words};
-use crate::{theme, widgets};
+use crate::play::{moving, parts};
+use crate::{theme, widgets, words};
 
 /// The most pieces listed under one heading.
 const MOST_LISTED: usize = 40;
@@ -24,10 +24,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     list(ui, desk, "Not on the table", &unplaced);
     list(ui, desk, "Out of sight", &hidden);
     if !hidden.is_empty() {
-        parts::remark(
+        widgets::note(
             ui,
             "Unseen never means dead: they play from where they were last. A tag may be behind its figure, in glare, or out of the picture.",
-            theme::MUTED,
         );
     }
     if !standing.strangers.is_empty() {
@@ -45,15 +44,15 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
 fn camera(ui: &mut Ui, desk: &Desk<'_>) {
     let health = &desk.watch.health;
     if health.feeds.is_empty() {
-        parts::remark(ui, "There is no camera, so the battle is played on the map.", theme::MUTED);
+        widgets::note(ui, "There is no camera, so the battle is played on the map.");
     }
-    health.feeds.iter().for_each(|feed| parts::remark(ui, widgets::sentence(&feed.to_string()), theme::MUTED));
-    health.warnings.iter().for_each(|warning| parts::remark(ui, widgets::sentence(&warning.to_string()), theme::WARN));
+    health.feeds.iter().for_each(|feed| widgets::note(ui, words::sentence(&feed.to_string())));
+    health.warnings.iter().for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
     health
         .unsaved
         .iter()
         .chain(&health.trouble)
-        .for_each(|trouble| parts::remark(ui, widgets::sentence(trouble), theme::BAD));
+        .for_each(|trouble| widgets::remark(ui, words::sentence(trouble), theme::BAD));
     parts::row(ui, |ui| {
         if let Some(rig) = unmirrored(desk).filter(|_| widgets::primary(ui, "Flip the picture").clicked()) {
             desk.run(battle::Command::SetRig(rig));
@@ -83,7 +82,7 @@ fn list(ui: &mut Ui, desk: &Desk<'_>, heading: &str, pieces: &[PieceId]) {
     widgets::section(ui, heading);
     for piece in pieces.iter().take(MOST_LISTED).filter_map(|&piece| desk.game.piece(piece)) {
         let left = |ui: &mut Ui| {
-            parts::emblem(ui, piece.side, 16.0);
+            widgets::emblem(ui, piece.side);
             let name = ui.add(Label::new(RichText::new(&piece.name).size(14.0)).truncate());
             name.on_hover_text(words::whereabouts(desk.standing.of(piece.id)));
         };
@@ -95,6 +94,6 @@ fn list(ui: &mut Ui, desk: &Desk<'_>, heading: &str, pieces: &[PieceId]) {
         egui::Sides::new().height(20.0).shrink_left().truncate().show(ui, left, right);
     }
     if pieces.len() > 1 && ui.button(format!("Click where these {} are", pieces.len())).clicked() {
-        desk.enter(Mode::Placing(moving::groups(desk.game, pieces)));
+        desk.enter(moving::placing(desk.game, pieces));
     }
 }

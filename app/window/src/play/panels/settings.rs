@@ -1,23 +1,12 @@
 //! The battle's terms, which can change in mid-game: close calls, sides and house-rule switches.
 
-use egui::{ComboBox, Ui};
-use rules::{CloseCalls, Event, Phrase, Side, SideId, Turn};
+use egui::Ui;
+use rules::{Event, Phrase, Side, SideId, Turn};
 
 use crate::play::desk::{Desk, Request};
 use crate::play::doors::Door;
 use crate::play::parts;
-use crate::{theme, widgets};
-
-const POLICIES: [CloseCalls; 3] = [CloseCalls::ShootersFavour, CloseCalls::RollOff, CloseCalls::UseTheTape];
-const MOST_TEAMS: u8 = 6;
-
-pub(in crate::play) fn policy_name(policy: CloseCalls) -> &'static str {
-    match policy {
-        CloseCalls::ShootersFavour => "Shooter's favour",
-        CloseCalls::RollOff => "Roll off",
-        CloseCalls::UseTheTape => "Use the tape",
-    }
-}
+use crate::{widgets, words};
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     let (referee, mut settings) = (desk.battle.referee(), desk.game.settings().clone());
@@ -26,10 +15,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
         caption = Some(format!("The battle is called {title}"));
         settings.title = title;
     }
-    parts::remark(ui, referee.ruleset().name, theme::MUTED);
-    widgets::section(ui, "Too close to call");
-    if widgets::pick(ui, &mut settings.close_calls, POLICIES.map(|policy| (policy, policy_name(policy)))) {
-        caption = Some(format!("Close calls: {}", policy_name(settings.close_calls).to_lowercase()));
+    widgets::note(ui, referee.ruleset().name);
+    if widgets::close_calls(ui, &mut settings.close_calls) {
+        caption = Some(format!("Close calls: {}", words::policy(settings.close_calls).to_lowercase()));
     }
     widgets::section(ui, "Sides");
     desk.game.sides().for_each(|(id, side)| drop(ui.push_id(id.0, |ui| edit_side(ui, desk, id, side))));
@@ -55,18 +43,12 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
 fn edit_side(ui: &mut Ui, desk: &Desk<'_>, id: SideId, shown: &Side) {
     let mut side = shown.clone();
     ui.horizontal(|ui| {
-        parts::emblem(ui, Some(id), 20.0);
+        widgets::emblem(ui, Some(id));
         let typed = widgets::edit_box(ui, &format!("Side {}'s name", id.0 + 1), &shown.name, f32::INFINITY);
         side.name = typed.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| shown.name.clone());
     });
     parts::row(ui, |ui| {
-        let team = |team: Option<u8>| team.map_or("No team".to_owned(), |team| format!("Team {team}"));
-        let teams = ComboBox::from_id_salt("team").width(80.0).selected_text(team(side.team)).show_ui(ui, |ui| {
-            for choice in std::iter::once(None).chain((1..=MOST_TEAMS).map(Some)) {
-                ui.selectable_value(&mut side.team, choice, team(choice));
-            }
-        });
-        teams.response.accessible_name(format!("{}'s team", shown.name));
+        widgets::team(ui, &mut side);
         side.out ^= widgets::chip(ui, "Out", side.out)
             .on_hover_text("Its turns are skipped")
             .accessible_name(format!("{} is out", shown.name))

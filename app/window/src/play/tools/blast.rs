@@ -10,7 +10,7 @@ use crate::play::mode::{Aiming, Mode, Proposal, Selection};
 use crate::play::parts;
 use crate::play::pointer::Pointer;
 use crate::play::scene::{self, Preview};
-use crate::{theme, widgets};
+use crate::widgets;
 
 pub(super) struct Blast {
     options: Figures,
@@ -49,11 +49,7 @@ impl Blast {
 
     pub(super) fn card(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
         widgets::fields(ui, &desk.battle.referee().card(desk.game, &self.order()).fields, &mut self.options);
-        parts::remark(
-            ui,
-            "The rings follow the pointer, or the printed blast token. Click to set it off there.",
-            theme::MUTED,
-        );
+        widgets::note(ui, "The rings follow the pointer, or the printed blast token. Click to set it off there.");
         if let Some(token) = desk.standing.token.filter(|_| parts::finish(ui, "At the blast token")) {
             self.propose(desk, token, true);
         }

@@ -94,7 +94,7 @@ impl Kit {
 
     fn anything(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
         widgets::text_box(ui, "Caption", "My hero throws the truck…", &mut self.caption, f32::INFINITY);
-        parts::remark(ui, "Your line becomes the caption of the next thing you do here.", theme::MUTED);
+        widgets::note(ui, "Your line becomes the caption of the next thing you do here.");
         match desk.mode.pieces().first() {
             Some(&piece) => {
                 ui.horizontal(|ui| {

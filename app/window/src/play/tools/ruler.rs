@@ -7,8 +7,7 @@ use tabletop::{Inches, Measured, Point};
 
 use crate::play::desk::Desk;
 use crate::play::pointer::Pointer;
-use crate::play::{parts, words};
-use crate::theme;
+use crate::{theme, widgets, words};
 
 /// Its ends stay on the pieces that they were put on.
 #[derive(Default)]
@@ -44,13 +43,12 @@ impl Ruler {
                     .wrap(),
             );
             if (from.z - to.z).abs() > Inches(0.5) {
-                parts::remark(ui, format!("{} along the ground", desk.length(from.plan_distance(to))), theme::TEXT);
+                widgets::remark(ui, format!("{} along the ground", desk.length(from.plan_distance(to))), theme::TEXT);
             }
         }
-        parts::remark(
+        widgets::note(
             ui,
             "Click or drag from one end to the other. An end on a piece measures from its feet or its hull.",
-            theme::MUTED,
         );
     }
 }

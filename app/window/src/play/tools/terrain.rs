@@ -7,9 +7,8 @@ use tabletop::{Inches, Outline, Point};
 
 use crate::play::controls::struck;
 use crate::play::desk::{Desk, Request};
-use crate::play::parts;
 use crate::play::pointer::Pointer;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 /// The height of one brick: 9.6 mm.
 const BRICK: Inches = Inches(9.6 / 25.4);
@@ -66,7 +65,7 @@ impl Brush {
         } else {
             Outline::rectangle(from, to)
         };
-        let name = format!("{} {}", widgets::sentence(ground.key()), desk.game.next_terrain().0);
+        let name = format!("{} {}", words::sentence(ground.key()), desk.game.next_terrain().0);
         let height = (BRICK * self.bricks).rounded();
         (from.distance(to) >= SHORTEST).then_some(Terrain { name, ground, outline, height, material: None })
     }
@@ -120,7 +119,7 @@ impl Brush {
             self.picked.take_if(|_| widgets::quiet(ui, "Draw more").clicked());
             return;
         }
-        let kinds = Ground::ALL.iter().map(|&ground| (Stroke::Draw(ground), widgets::sentence(ground.key())));
+        let kinds = Ground::ALL.iter().map(|&ground| (Stroke::Draw(ground), words::sentence(ground.key())));
         if widgets::pick(ui, &mut self.stroke, kinds)
             && let Stroke::Draw(ground) = self.stroke
         {
@@ -144,7 +143,7 @@ impl Brush {
             });
         }
         ui.label(theme::strong(hint).color(theme::ACCENT));
-        parts::remark(ui, "Click a feature to change or remove it.", theme::MUTED);
+        widgets::note(ui, "Click a feature to change or remove it.");
     }
 }
 
@@ -155,7 +154,7 @@ fn change(desk: &Desk<'_>, id: TerrainId, caption: &str, terrain: Option<Terrain
 fn edit(ui: &mut Ui, desk: &Desk<'_>, id: TerrainId, shown: &Terrain) {
     let mut terrain = shown.clone();
     terrain.name = widgets::edit_box(ui, "Name", &shown.name, f32::INFINITY).unwrap_or(terrain.name);
-    widgets::pick(ui, &mut terrain.ground, Ground::ALL.iter().map(|&ground| (ground, widgets::sentence(ground.key()))));
+    widgets::pick(ui, &mut terrain.ground, Ground::ALL.iter().map(|&ground| (ground, words::sentence(ground.key()))));
     ui.horizontal(|ui| {
         let bricks = format!("{:.0}", shown.height.0 / BRICK.0);
         match widgets::edit_box(ui, "Bricks high", &bricks, 40.0).map(|typed| typed.trim().parse()) {

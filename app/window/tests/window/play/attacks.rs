@@ -3,11 +3,7 @@
 use egui::Key;
 use rules::{Event, Verdict};
 
-use super::{Evening, FIRING_LINE, is_attack};
-
-fn firing_line() -> Evening {
-    Evening::after("tome", FIRING_LINE)
-}
+use super::{Evening, FIRING_LINE, firing_line, is_attack};
 
 /// Puts up the card of one shot by one figure.
 fn aim(evening: &mut Evening, shooter: &str, target: &str) {
@@ -100,10 +96,7 @@ fn the_defender_clicks_where_a_missed_grenade_lands() {
     evening.shows("to choose");
     evening.click_spot(23.5, 13.5);
     evening.player.click("Roll for me");
-    let landed = evening
-        .last()
-        .iter()
-        .find_map(|event| if let Event::Blast { centre, .. } = event { Some(*centre) } else { None });
+    let landed = evening.blast();
     assert!(landed.unwrap().distance(tabletop::Point::new(23.5, 13.5, 0.0)).0 < 0.1, "{landed:?}");
 }
 
@@ -190,4 +183,17 @@ fn a_figure_changes_for_one_roll_for_one_piece_or_for_all() {
     evening.player.click("Always");
     evening.player.type_in("Skill", "3d6");
     assert_eq!(skill(&evening, "Blue 4").as_deref(), Some("3d6"));
+}
+
+#[test]
+fn a_knockback_is_an_arrow_and_a_line_on_the_checklist() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 3");
+    evening.player.click("Throw Grenade");
+    evening.click_spot(24.0, 10.0);
+    evening.player.click("Knockback");
+    evening.roll("6");
+    evening.finish_with(4);
+    assert!(evening.count(|event| matches!(event, Event::Moved { .. })) > 0, "{}", evening.player.text());
+    evening.shows("along the arrow, and is knocked down");
 }

@@ -4,11 +4,7 @@ use egui::Key;
 use rules::{CloseCalls, Event, Ground};
 use tabletop::{Inches, Point};
 
-use super::{Evening, FIRING_LINE};
-
-fn firing_line() -> Evening {
-    Evening::after("tome", FIRING_LINE)
-}
+use super::{Evening, FIRING_LINE, firing_line};
 
 fn used(evening: &Evening) -> f64 {
     evening

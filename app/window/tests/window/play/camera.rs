@@ -7,8 +7,8 @@ use egui::Key;
 use rules::Event;
 use tabletop::TagId;
 
-use super::{Evening, is_attack, set_up};
-use crate::host::{bare_table, lay_row};
+use super::{Evening, is_attack};
+use crate::host::{bare_table, lay_row, scripted};
 
 const PHOTO: &str = "table.png";
 
@@ -21,7 +21,7 @@ fn watched(folder: &Path) -> Battle {
     lay_row(&mut scene, &[8], (12.0, 11.0), 90.0);
     let orders = "side Red \n side Blue \n spawn Ann as spaceman for Red at 10,7.1 facing 90 items=\"gyro-rifle,grenade\"
         spawn Bob as spaceman for Blue at 10,12.9 facing 270 items=gyro-rifle \n spawn Cy as spaceman for Blue at 25,15 \n start anyway";
-    let mut battle = set_up(folder, "tome", orders);
+    let mut battle = scripted(folder, "tome", orders);
     scene.render().rgba().save(folder.join(PHOTO)).unwrap();
     let cameras = vec![RigCamera { source: PHOTO.to_owned(), ..RigCamera::default() }];
     battle.run(Command::SetRig(Rig { table: scene.table.clone(), cameras })).unwrap();
@@ -41,10 +41,7 @@ fn a_grenade_is_thrown_at_the_printed_token() {
     evening.player.click("At the blast token");
     evening.roll("6");
     evening.player.click("Roll for me");
-    let centre = evening
-        .last()
-        .iter()
-        .find_map(|event| if let Event::Blast { centre, .. } = event { Some(*centre) } else { None });
+    let centre = evening.blast();
     assert!(centre.unwrap().plan_distance(tabletop::Point::new(12.0, 11.0, 0.0)).0 < 0.25, "{centre:?}");
 }
 
@@ -52,7 +49,7 @@ fn a_grenade_is_thrown_at_the_printed_token() {
 fn a_whole_turn_is_played_with_the_lens_covered() {
     let mut evening = Evening::of(watched);
     evening.player.expect("Camera: 2 seen");
-    image::RgbImage::new(1280, 720).save(evening.home.path().join("battle").join(PHOTO)).unwrap();
+    image::RgbImage::new(1280, 720).save(evening.battle().folder().join(PHOTO)).unwrap();
     let mut evening = evening.reopened();
     evening.player.expect("Record");
     evening.player.click("Camera:");
@@ -88,4 +85,38 @@ fn a_moment_is_starred_with_a_still_and_the_map_plays_like_the_picture() {
     evening.click_piece("Ann");
     evening.click_piece("Bob");
     evening.shows("Roll 1d6");
+}
+
+#[test]
+fn a_hidden_piece_is_asked_after_only_when_it_is_shot_at() {
+    let mut evening = Evening::of(|folder| {
+        let mut battle = watched(folder);
+        let cy = battle.game().pieces().last().unwrap();
+        battle.run(Command::Bind(vec![Binding::new(cy, TagId(30), Mount::usual(cy))])).unwrap();
+        battle
+    });
+    evening.player.expect("Camera: 2 seen, 1 remembered");
+    evening.click_piece("Ann");
+    evening.click_piece("Bob");
+    assert!(!evening.player.sees("out of sight"));
+    evening.click_piece("Cy");
+    evening.shows("Cy is out of sight");
+
+    evening.player.click("No: click where");
+    evening.player.click_at(evening.at("Bob").lerp(evening.at("Cy"), 0.5));
+    assert!((evening.piece("Cy").at().unwrap().x.0 - 17.5).abs() < 0.3);
+}
+
+#[test]
+fn a_lost_camera_is_a_quiet_note_and_play_goes_on_on_the_map() {
+    let mut evening = Evening::of(|folder| {
+        let battle = watched(folder);
+        std::fs::remove_file(folder.join(PHOTO)).unwrap();
+        battle
+    });
+    evening.player.expect("The camera is lost: using the last positions.");
+    evening.click_piece("Ann");
+    evening.click_piece("Bob");
+    evening.finish();
+    assert_eq!(evening.count(is_attack), 1);
 }

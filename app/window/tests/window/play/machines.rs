@@ -54,3 +54,14 @@ fn a_base_lists_who_is_inside_and_fires_its_turret() {
     evening.finish();
     assert_eq!((evening.count(is_attack), evening.count(|event| matches!(event, Event::Waived { .. }))), (1, 0));
 }
+
+#[test]
+fn a_building_lists_who_is_inside_by_floor() {
+    let mut evening = army("Garrison", "place Outpost at 24,8 facing 90 \n place Commander at 30,8");
+    evening.player.drag(evening.at("Commander"), evening.at("Outpost"));
+    evening.click_piece("Outpost");
+    for step in ["Select Commander", "Place and height", "Floor 1", "Select Outpost"] {
+        evening.player.click(step);
+    }
+    evening.shows("Inside, on the ground floor\nSelect Turret Gunner\nInside, on floor 1\nSelect Commander");
+}

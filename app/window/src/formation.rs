@@ -1,6 +1,6 @@
-//! Putting pieces on the table by hand.
+//! Which pieces go on the table together, and how they stand there.
 
-use rules::{Event, Game, Piece, Placement, SideId};
+use rules::{Event, Game, Piece, PieceId, Placement};
 use tabletop::{Degrees, Inches, Offset, Point, Pose, TableSize};
 
 /// The ground that a figure takes in a rank.
@@ -8,10 +8,37 @@ const ELBOW_ROOM: Inches = Inches(1.5);
 /// From a side's table edge to the middle of its first rank.
 const FIRST_RANK: Inches = Inches(3.0);
 
-/// The middle of a side's own edge, facing in. Sides take the near, far, left and right edges in turn.
-fn edge(table: TableSize, side: Option<SideId>) -> (Pose, Inches) {
+/// A squad's figures on foot, or any other piece alone.
+pub(crate) struct Group<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) members: Vec<&'a Piece>,
+}
+
+impl Group<'_> {
+    pub(crate) fn ids(&self) -> Vec<PieceId> {
+        self.members.iter().map(|piece| piece.id).collect()
+    }
+}
+
+/// Those of `pieces` that stand on the table by themselves, in the groups that one click each puts down.
+pub(crate) fn groups<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Vec<Group<'a>> {
+    let squad = |piece: &'a Piece| Some((piece.side, piece.squad.as_deref().filter(|_| piece.footprint.is_none())?));
+    let mut groups: Vec<Group<'_>> = Vec::new();
+    for piece in pieces.filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
+        let own = squad(piece);
+        match groups.iter_mut().find(|group| own.is_some() && squad(group.members[0]) == own) {
+            Some(group) => group.members.push(piece),
+            None => groups.push(Group { name: own.map_or(&piece.name, |(_, name)| name), members: vec![piece] }),
+        }
+    }
+    groups.sort_by_key(|group| group.members[0].side);
+    groups
+}
+
+/// The middle of the near, far, left or right edge, facing in, and its length.
+fn edge(table: TableSize, number: u8) -> (Pose, Inches) {
     let (middle, zero) = (table.centre(), Inches::ZERO);
-    let (at, heading, length) = match side.map_or(0, |side| side.0 % 4) {
+    let (at, heading, length) = match number {
         0 => (Point { y: zero, ..middle }, 90.0, table.width),
         1 => (Point { y: table.depth, ..middle }, 270.0, table.width),
         2 => (Point { x: zero, ..middle }, 0.0, table.depth),
@@ -25,7 +52,7 @@ fn frontage(piece: &Piece) -> Inches {
 }
 
 /// Steps from the middle of a formation to each of `pieces`, in ranks no wider than `widest`, the first at the back.
-pub(super) fn ranks(pieces: &[&Piece], widest: Inches) -> Vec<Offset> {
+pub(crate) fn ranks(pieces: &[&Piece], widest: Inches) -> Vec<Offset> {
     let (mut offsets, mut rest, mut ahead) = (Vec::new(), pieces, Inches::ZERO);
     while !rest.is_empty() {
         let width = |count: usize| rest[..count].iter().map(|piece| frontage(piece)).sum::<Inches>();
@@ -37,39 +64,44 @@ pub(super) fn ranks(pieces: &[&Piece], widest: Inches) -> Vec<Offset> {
     offsets
 }
 
-fn formed(pieces: &[&Piece], middle: Pose, widest: Inches) -> Vec<Event> {
-    let placed = |(piece, offset): (&&Piece, Offset)| Event::Placed {
-        piece: piece.id,
-        to: Some(Placement::exact(middle.point(offset), middle.heading)),
-    };
-    pieces.iter().zip(ranks(pieces, widest)).map(placed).collect()
+fn formed(pieces: &[&Piece], middle: Pose, widest: Inches) -> Vec<(PieceId, Placement)> {
+    let place = |(piece, offset): (&&Piece, Offset)| (piece.id, Placement::exact(middle.point(offset), middle.heading));
+    pieces.iter().zip(ranks(pieces, widest)).map(place).collect()
 }
 
-/// Stands pieces of one side in a rank round `at`, facing away from their own edge.
-pub(super) fn around(game: &Game, pieces: &[&Piece], at: Point) -> Vec<Event> {
-    let (edge, _) = edge(game.settings().table, pieces.first().and_then(|piece| piece.side));
-    formed(pieces, Pose { at, ..edge }, ELBOW_ROOM * 6.0)
+/// Places for `pieces` in ranks round `at`, facing away from the nearest edge.
+pub(crate) fn around(game: &Game, pieces: &[PieceId], at: Point) -> Vec<(PieceId, Placement)> {
+    let table = game.settings().table;
+    let gaps = [at.y, table.depth - at.y, at.x, table.width - at.x].into_iter().zip(0..);
+    let nearest = gaps.min_by(|a, b| a.0.0.total_cmp(&b.0.0)).map_or(0, |(_, number)| number);
+    let pieces: Vec<&Piece> = pieces.iter().filter_map(|&piece| game.piece(piece)).collect();
+    formed(&pieces, Pose { at, ..edge(table, nearest).0 }, ELBOW_ROOM * 6.0)
+}
+
+/// The events that put pieces in `places`.
+pub(crate) fn placed(places: Vec<(PieceId, Placement)>) -> Vec<Event> {
+    places.into_iter().map(|(piece, to)| Event::Placed { piece, to: Some(to) }).collect()
 }
 
 /// The living pieces that are neither on the table nor aboard anything.
-pub(super) fn absentees(game: &Game) -> impl Iterator<Item = &Piece> {
+fn absentees(game: &Game) -> impl Iterator<Item = &Piece> {
     game.pieces().filter(|piece| piece.is_alive() && piece.placement.is_none() && piece.aboard.is_none())
 }
 
-/// Stands every absentee along its side's edge.
-pub(super) fn line_up(game: &Game) -> Vec<Event> {
+/// Stands every absentee along its side's edge. Sides take the four edges in turn.
+pub(crate) fn line_up(game: &Game) -> Vec<Event> {
     let along = |edge_number: u8| {
-        let (edge, length) = edge(game.settings().table, Some(SideId(edge_number)));
+        let (edge, length) = edge(game.settings().table, edge_number);
         let is_here = |piece: &&Piece| piece.side.map_or(0, |side| side.0 % 4) == edge_number;
         let middle = Pose { at: edge.at.stepped(edge.heading, FIRST_RANK), ..edge };
         formed(&absentees(game).filter(is_here).collect::<Vec<_>>(), middle, length * 0.85)
     };
-    (0..4).flat_map(along).collect()
+    placed((0..4).flat_map(along).collect())
 }
 
 #[cfg(test)]
 mod tests {
-    use rules::{Army, Recruit, Referee, Settings};
+    use rules::{Army, Recruit, Referee, Settings, SideId};
 
     use super::*;
 

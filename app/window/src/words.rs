@@ -1,14 +1,14 @@
 //! Figures and lists in the words that players read.
 
 use battle::Whereabouts;
-use rules::{Chance, Game, Odds, PieceId, SideId};
+use rules::{Chance, CloseCalls, Game, Objection, Odds, PieceId, SideId};
 use tabletop::{Inches, Measured};
 
 /// The most names that are spelled out in a list.
 const MOST_NAMES: usize = 6;
 
 /// `Turn 3 · Red · Combat`.
-pub(super) fn turn(game: &Game) -> String {
+pub(crate) fn turn(game: &Game) -> String {
     let turn = game.turn();
     match game.winners() {
         Some([]) => "The battle is drawn".to_owned(),
@@ -25,12 +25,12 @@ pub(super) fn turn(game: &Game) -> String {
     }
 }
 
-pub(super) fn side(game: &Game, side: Option<SideId>) -> &str {
+pub(crate) fn side(game: &Game, side: Option<SideId>) -> &str {
     side.and_then(|side| game.side(side)).map_or("Neutral", |side| &side.name)
 }
 
 /// `Ann, Bob and Cy`, or `Ann, Bob and 9 more`.
-pub(super) fn names(game: &Game, pieces: &[PieceId]) -> String {
+pub(crate) fn names(game: &Game, pieces: &[PieceId]) -> String {
     let mut names: Vec<String> = pieces.iter().take(MOST_NAMES).map(|&piece| game.name(piece).to_owned()).collect();
     names.extend((pieces.len() > MOST_NAMES).then(|| format!("{} more", pieces.len() - MOST_NAMES)));
     match names.split_last() {
@@ -40,7 +40,7 @@ pub(super) fn names(game: &Game, pieces: &[PieceId]) -> String {
 }
 
 /// A squad's name if these are all of one squad, and otherwise a name or a count.
-pub(super) fn group(game: &Game, pieces: &[PieceId]) -> String {
+pub(crate) fn group(game: &Game, pieces: &[PieceId]) -> String {
     let squad = |piece: &PieceId| game.piece(*piece).and_then(|piece| Some((piece.side, piece.squad.as_deref()?)));
     match pieces {
         [only] => game.name(*only).to_owned(),
@@ -55,7 +55,7 @@ pub(super) fn group(game: &Game, pieces: &[PieceId]) -> String {
 }
 
 /// A chance in whole percent, never rounded to none or to certain.
-pub(super) fn percent(chance: &Chance) -> String {
+pub(crate) fn percent(chance: &Chance) -> String {
     match chance.to_f64() * 100.0 {
         share if share > 0.0 && share < 0.5 => "<1%".to_owned(),
         share if share < 100.0 && share >= 99.5 => ">99%".to_owned(),
@@ -63,12 +63,12 @@ pub(super) fn percent(chance: &Chance) -> String {
     }
 }
 
-pub(super) fn odds(odds: &Odds) -> String {
+pub(crate) fn odds(odds: &Odds) -> String {
     format!("{} to hit, {} to kill", percent(&odds.hit), percent(&odds.kill))
 }
 
 /// `12.1 in, give or take 0.3 in`; the bound is left out where it would not show.
-pub(super) fn measured(game: &Game, distance: Measured) -> String {
+pub(crate) fn measured(game: &Game, distance: Measured) -> String {
     let length = |length| game.settings().length(length);
     if distance.error < Inches(0.05) {
         length(distance.value)
@@ -77,7 +77,7 @@ pub(super) fn measured(game: &Game, distance: Measured) -> String {
     }
 }
 
-pub(super) fn whereabouts(known: Whereabouts) -> String {
+pub(crate) fn whereabouts(known: Whereabouts) -> String {
     match known {
         Whereabouts::Unplaced => "not on the table".to_owned(),
         Whereabouts::Seen => "seen".to_owned(),
@@ -88,5 +88,39 @@ pub(super) fn whereabouts(known: Whereabouts) -> String {
         Whereabouts::Pinned => "placed by hand".to_owned(),
         Whereabouts::PutBack(_) => "to be put back".to_owned(),
         Whereabouts::Aboard => "aboard".to_owned(),
+    }
+}
+
+/// A figure with no more decimals than it needs, and two at most.
+pub(crate) fn number(value: f64) -> String {
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+pub(crate) fn points(value: f64) -> String {
+    format!("{} {}", number(value), if value == 1.0 { "point" } else { "points" })
+}
+
+/// `1 piece`, `3 pieces`.
+pub(crate) fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text` with a capital letter.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// An objection with its rule: `2.1 in too far (T-5.2)`.
+pub(crate) fn objection(game: &Game, objection: &Objection) -> String {
+    let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
+    sentence(&game.say(&objection.reason)) + &rule
+}
+
+pub(crate) fn policy(policy: CloseCalls) -> &'static str {
+    match policy {
+        CloseCalls::ShootersFavour => "Shooter's favour",
+        CloseCalls::RollOff => "Roll off",
+        CloseCalls::UseTheTape => "Use the tape",
     }
 }
