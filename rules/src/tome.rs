@@ -143,6 +143,7 @@ impl Tome {
     }
 }
 
+const MINOR: [&str; 7] = ["act", "work", "face", "put-down", "undress", "fall", "swap"];
 const NO_ACTOR: &str = "the order needs a piece that is in the battle; name one";
 
 impl Ruleset for Tome {
@@ -178,6 +179,7 @@ impl Ruleset for Tome {
             None => sequence::offers(view),
         };
         offers.retain(|offer| offer.aim != crate::Aim::Nothing || self.objections(game, &offer.order).is_empty());
+        offers.iter_mut().for_each(|offer| offer.is_minor |= MINOR.contains(&offer.order.verb.as_str()));
         offers
     }
 

@@ -140,12 +140,14 @@ pub struct Offer {
     pub order: Order,
     /// What it still needs pointing at.
     pub aim: Aim,
+    /// Whether it is nearly always possible and seldom wanted, so that a menu can fold it away.
+    pub is_minor: bool,
 }
 
 impl Offer {
     /// An offer of `order`, which is then pointed at whatever `aim` says.
     pub fn new(label: impl Into<Phrase>, order: Order, aim: Aim) -> Self {
-        Self { label: label.into(), order, aim }
+        Self { label: label.into(), order, aim, is_minor: false }
     }
 }
 

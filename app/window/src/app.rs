@@ -34,6 +34,7 @@ pub fn run(start: Start) -> Result<(), WindowError> {
     let viewport = ViewportBuilder::default()
         .with_title("brikscope")
         .with_app_id("brikscope")
+        .with_icon(theme::icon())
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([960.0, 540.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };

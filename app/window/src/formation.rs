@@ -47,8 +47,13 @@ fn edge(table: TableSize, number: u8) -> (Pose, Inches) {
     (Pose { at, heading: Degrees(heading) }, length)
 }
 
+/// Whether a piece, such as a wall, is too long to face in from an edge and stay on the table.
+fn lies_along(piece: &Piece) -> bool {
+    piece.footprint.is_some_and(|hull| hull.length > FIRST_RANK * 2.0 && hull.length > hull.width)
+}
+
 fn frontage(piece: &Piece) -> Inches {
-    piece.footprint.map_or(ELBOW_ROOM, |hull| hull.width + ELBOW_ROOM / 2.0)
+    piece.footprint.map_or(ELBOW_ROOM, |hull| ELBOW_ROOM + if lies_along(piece) { hull.length } else { hull.width })
 }
 
 /// Steps from the middle of a formation to each of `pieces`, in ranks no wider than `widest`, the first at the back.
@@ -65,7 +70,10 @@ pub(crate) fn ranks(pieces: &[&Piece], widest: Inches) -> Vec<Offset> {
 }
 
 fn formed(pieces: &[&Piece], middle: Pose, widest: Inches) -> Vec<(PieceId, Placement)> {
-    let place = |(piece, offset): (&&Piece, Offset)| (piece.id, Placement::exact(middle.point(offset), middle.heading));
+    let place = |(piece, offset): (&&Piece, Offset)| {
+        let turn = Degrees(if lies_along(piece) { 90.0 } else { 0.0 });
+        (piece.id, Placement::exact(middle.point(offset), (middle.heading + turn).normalised()))
+    };
     pieces.iter().zip(ranks(pieces, widest)).map(place).collect()
 }
 

@@ -83,6 +83,11 @@ pub(crate) fn floating() -> Frame {
 
 const SHADOW: Shadow = Shadow { offset: [0, 4], blur: 18, spread: 0, color: Color32::from_black_alpha(130) };
 
+/// A brick in a sight.
+pub(crate) fn icon() -> egui::IconData {
+    eframe::icon_data::from_png_bytes(include_bytes!("../assets/icon.png")).unwrap_or_default()
+}
+
 pub(crate) fn install(context: &Context) {
     context.set_fonts(fonts());
     context.set_theme(Theme::Dark);
@@ -122,7 +127,7 @@ fn set_type_and_spacing(style: &mut Style) {
     style.spacing.interact_size = vec2(40.0, 30.0);
     style.spacing.window_margin = Margin::same(16);
     style.spacing.menu_margin = Margin::same(10);
-    style.spacing.icon_width = 18.0;
+    (style.spacing.icon_width, style.spacing.icon_width_inner, style.spacing.icon_spacing) = (18.0, 11.0, 8.0);
     style.spacing.combo_height = 360.0;
     style.interaction.selectable_labels = false;
 }
@@ -153,8 +158,11 @@ fn set_colours(style: &mut Style) {
     ] {
         (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
         (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.5, TEXT));
-        (widget.corner_radius, widget.expansion) = (CornerRadius::same(7), 0.0);
+        (widget.corner_radius, widget.expansion) = (CornerRadius::same(6), 0.0);
     }
+    // Empty tick boxes and radio buttons must show against a card.
+    widgets.inactive.bg_fill = Color32::from_rgb(0x4a, 0x53, 0x67);
+    widgets.hovered.bg_fill = Color32::from_rgb(0x5a, 0x65, 0x7d);
 }
 
 /// Enlarges everything in a large window, so that a 4K television reads like a laptop.

@@ -1,7 +1,7 @@
 //! Figures and lists in the words that players read.
 
 use battle::Whereabouts;
-use rules::{Chance, CloseCalls, Game, Objection, Odds, PieceId, SideId};
+use rules::{Chance, CloseCalls, Game, Key, Listing, Objection, Odds, PieceId, SideId};
 use tabletop::{Inches, Measured};
 
 /// The most names that are spelled out in a list.
@@ -123,4 +123,9 @@ pub(crate) fn policy(policy: CloseCalls) -> &'static str {
         CloseCalls::RollOff => "Roll off",
         CloseCalls::UseTheTape => "Use the tape",
     }
+}
+
+/// What a catalogue calls a unit or an item.
+pub(crate) fn listed(listings: &[Listing], key: &Key) -> String {
+    listings.iter().find(|listing| listing.key == *key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }

@@ -21,6 +21,7 @@ pub(crate) fn card(referee: &Referee, game: &Game, order: &Order) -> Card {
             card.guides = vec![Guide::ring(Role::Blast, centre, radius, game.settings().length(radius))];
             card.caught = table::caught(game, centre, radius);
             if let Some(ruled) = table::ruled_blast(referee, game, order).map(|blast| referee.card(game, &blast)) {
+                card.fields.retain(|field| field.key != RADIUS.0);
                 card = Card { title: card.title, fields: card.fields, ..ruled };
             }
         }

@@ -199,7 +199,8 @@ fn label_point(shape: &Shape) -> Option<Point> {
         Shape::Sector { centre, radius, heading, .. } => Some(centre.stepped(*heading, *radius)),
         Shape::Path(points) => middle(points),
         Shape::Arrow { from, to } => Some(from.towards(*to, 0.5)),
-        Shape::Area(outline) => Some(outline.centre()),
+        // Towards a corner, since the middle of a strip is where its pieces stand.
+        Shape::Area(outline) => Some(outline.centre().towards(*outline.0.first()?, 0.7)),
         _ => None,
     }
 }

@@ -72,7 +72,9 @@ pub fn ring_radius(piece: &Piece) -> Inches {
 }
 
 pub(super) fn anchor(piece: &Piece) -> Option<Anchor> {
-    Some(Anchor { at: piece.at()?, radius: ring_radius(piece) * 1.1 })
+    // Words about a long wall stay beside it.
+    let most = piece.footprint.map_or(RING, |hull| hull.length.min(hull.width) + RING / 2.0);
+    Some(Anchor { at: piece.at()?, radius: ring_radius(piece).min(most) * 1.1 })
 }
 
 impl Overlay {
@@ -86,12 +88,13 @@ impl Overlay {
             let look = look(piece);
             overlay.piece(piece, Look { dim: look.dim || status.acted.contains(&piece.id), ..look });
             // The dead have badges too, such as the turns in which a medic can still reach them.
-overlay.badges(piece, &referee.sheet(game, piece.id).badges);
+            overlay.badges(piece, &referee.sheet(game, piece.id).badges);
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
             // A driver goes without saying.
             let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));
             if let Some(anchor) = anchor(piece).filter(|_| riders > drivers) {
-                overlay.say(anchor, Rank::Guide, &format!("{riders} aboard"), Colour::WHITE);
+                let place = if piece.kind == Kind::Building { "inside" } else { "aboard" };
+                overlay.say(anchor, Rank::Guide, &format!("{riders} {place}"), Colour::WHITE);
             }
         }
         overlay
@@ -103,7 +106,8 @@ overlay.badges(piece, &referee.sheet(game, piece.id).badges);
         let colour = Colour::of(piece.side);
         let pen = match piece.condition {
             Condition::Dead => Pen::solid(colour.towards(Colour::GREY, 0.5), 1.4).faded(0.55),
-            _ => Pen::solid(colour, 2.6).filled(0.16).faded(if look.dim { 0.5 } else { 1.0 }),
+            _ if look.dim => Pen::solid(colour.towards(Colour::GREY, 0.3), 1.5).faded(0.65),
+            _ => Pen::solid(colour, 2.8).filled(0.16),
         };
         if pose.at.z > ALOFT && piece.is_alive() {
             self.shadow(piece, pose);

@@ -1,6 +1,6 @@
 //! The army builder. It knows a ruleset only through its catalogue and its prices.
 
-use egui::{Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
+use egui::{AtomExt, Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
 use rules::{Appraisal, Army, Design, Game, Key, Kind, Listing, Recruit, Referee, Refusal};
 
 use super::outfitter::{self, grouped};
@@ -136,26 +136,38 @@ enum Edit {
 fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -> Option<Edit> {
     let price = referee.price(&unit.design);
     let cost = price.as_ref().map(|line| words::points(line.each * f64::from(unit.count))).unwrap_or_default();
-    Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&unit.name)), |ui| ui.label(cost));
-    widgets::note(ui, outfitter::described(referee.catalogue(), &unit.design));
-    let is_figure = outfitter::kind_of(referee.catalogue(), &unit.design) == Some(Kind::Figure);
-    let mut edit = None;
-    ui.horizontal_wrapped(|ui| {
+    let (mut edit, mut removed) = (None, false);
+    let name = |ui: &mut Ui| {
+        let title = if unit.count > 1 { format!("{} × {}", unit.count, unit.name) } else { unit.name.clone() };
+        let about = theme::muted(outfitter::described(referee.catalogue(), &unit.design));
+        let button = Button::new((theme::strong(title), about.atom_shrink(true), egui::Atom::grow()))
+            .frame(false)
+            .gap(10.0)
+            .truncate();
+        ui.add(button.min_size(egui::vec2(ui.available_width(), 30.0))).accessible_name(format!("Edit {}", unit.name))
+    };
+    let end = |ui: &mut Ui| {
+        removed = widgets::icon_button(ui, "×", &format!("Remove {}", unit.name)).clicked();
+        ui.label(cost);
+    };
+    if Sides::new().shrink_left().truncate().show(ui, name, end).0.clicked() {
+        edit = Some(Edit::Select);
+    }
+    if is_selected {
         let before = unit.count;
-        let count = DragValue::new(&mut unit.count).range(1..=MOST_IN_LINE).speed(0.1).prefix("× ");
-        ui.add(count).accessible_name(format!("Number of {}", unit.name));
-        if ui.button("Five more like this").clicked() {
-            unit.count = (unit.count + 5).min(MOST_IN_LINE);
-        }
+        ui.horizontal(|ui| {
+            let count = DragValue::new(&mut unit.count).range(1..=MOST_IN_LINE).speed(0.1).prefix("× ");
+            ui.add(count).accessible_name(format!("Number of {}", unit.name));
+            for (label, more) in [("One more", 1), ("Five more like this", 5)] {
+                if ui.button(label).clicked() {
+                    unit.count = (unit.count + more).min(MOST_IN_LINE);
+                }
+            }
+        });
+        let is_figure = outfitter::kind_of(referee.catalogue(), &unit.design) == Some(Kind::Figure);
         if before == 1 && unit.count > 1 && unit.squad.is_none() && is_figure {
             edit = Some(Edit::FormSquad);
         }
-        if ui.add_enabled(!is_selected, Button::new("Edit")).accessible_name(format!("Edit {}", unit.name)).clicked() {
-            edit = Some(Edit::Select);
-        }
-        if ui.button("Remove").accessible_name(format!("Remove {}", unit.name)).clicked() {
-            edit = Some(Edit::Remove);
-        }
-    });
-    edit
+    }
+    removed.then_some(Edit::Remove).or(edit)
 }

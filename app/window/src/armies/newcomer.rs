@@ -6,7 +6,7 @@ use rules::{Design, Event, Piece, SideId};
 use tabletop::TagId;
 
 use super::{binding, outfitter};
-use crate::{forms, theme, widgets};
+use crate::{forms, theme, widgets, words};
 
 /// A piece that is being made up for a tag.
 pub(super) struct Newcomer {
@@ -38,7 +38,7 @@ impl Newcomer {
         ui.label(theme::heading(format!("Who has tag {}?", self.tag)));
         let sides = game.sides().map(|(id, side)| (Some(id), side.name.as_str()));
         widgets::pick(ui, &mut self.side, sides.chain([(None, "Neutral")]));
-        let unit = outfitter::name_of(units, &self.design.unit);
+        let unit = words::listed(units, &self.design.unit);
         let usual_name = format!("{unit} {}", self.tag);
         forms::text_row(ui, "Name", &usual_name, &mut self.name);
         forms::row(ui, "Unit", |ui| {

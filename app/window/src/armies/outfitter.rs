@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
     let mut squad = unit.squad.clone().unwrap_or_default();
     forms::text_row(ui, "Squad", "None", &mut squad);
     unit.squad = Some(squad).filter(|squad| !squad.is_empty());
-    if !carriers.is_empty() {
+    if !carriers.is_empty() && kind_of(catalogue, &unit.design) != Some(Kind::Building) {
         forms::row(ui, "Starts in", |ui| {
             ComboBox::from_id_salt("aboard").selected_text(unit.aboard.as_deref().unwrap_or("The open")).show_ui(
                 ui,
@@ -83,7 +83,9 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
 
 /// Shows one item, and returns whether it is still carried.
 fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
-    let name = name_of(&catalogue.items, &item.key);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().interact_size.y = 22.0;
+    let name = words::listed(&catalogue.items, &item.key);
     let drop = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
     let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop);
     let Some(listing) = find(&catalogue.items, &item.key) else { return !dropped };
@@ -149,13 +151,9 @@ pub(super) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&
 
 /// A design in a few words: `SpaceMan with Gyro Pistol, Shield`.
 pub(super) fn described(catalogue: &Catalogue, design: &Design) -> String {
-    let items: Vec<String> = design.items.iter().map(|item| name_of(&catalogue.items, &item.key)).collect();
-    let unit = name_of(&catalogue.units, &design.unit);
+    let items: Vec<String> = design.items.iter().map(|item| words::listed(&catalogue.items, &item.key)).collect();
+    let unit = words::listed(&catalogue.units, &design.unit);
     if items.is_empty() { unit } else { format!("{unit} with {}", items.join(", ")) }
-}
-
-pub(super) fn name_of(listings: &[Listing], key: &Key) -> String {
-    find(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }
 
 pub(super) fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {

@@ -67,12 +67,8 @@ impl HomeScreen {
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         self.read(ui, shell, PAGE);
         forms::page(ui, 860.0, |ui| {
-            ui.label(theme::title("brikscope").size(40.0));
-            ui.label("Point a camera at the table and fight. It measures, knows the odds and writes the report.");
-            ui.add_space(8.0);
-            if self.known == 0 {
-                self.poster.show(ui);
-            }
+            self.poster.show(ui, if self.known == 0 { 340.0 } else { 150.0 });
+            ui.add_space(4.0);
             self.beginnings(ui, shell);
             ui.add_space(12.0);
             self.list(ui, shell);

@@ -72,8 +72,11 @@ impl NewBattle {
             ui.spacing_mut().item_spacing.x = 32.0;
             ui.columns_const(|[left, right]| {
                 [&mut *left, &mut *right].into_iter().for_each(|ui| ui.spacing_mut().item_spacing.x = 8.0);
-                left.vertical(|ui| self.rules(ui, shell));
-                right.vertical(|ui| self.terms(ui));
+                left.vertical(|ui| self.rules(ui));
+                right.vertical(|ui| {
+                    self.terms(ui);
+                    self.house_rules(ui, shell);
+                });
             });
         });
         match (way, self.joined) {
@@ -85,7 +88,7 @@ impl NewBattle {
         }
     }
 
-    fn rules(&mut self, ui: &mut Ui, shell: &mut Shell) {
+    fn rules(&mut self, ui: &mut Ui) {
         ui.label(theme::heading("Which rules?"));
         for ruleset in RULESETS {
             let chosen = self.settings.rules == ruleset.key;
@@ -95,6 +98,10 @@ impl NewBattle {
                 self.settings.house_rules.clear();
             }
         }
+    }
+
+    fn house_rules(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        ui.add_space(8.0);
         if let Err(refusal) = &self.referee {
             forms::problem(ui, refusal);
         }
@@ -102,7 +109,7 @@ impl NewBattle {
             // The switches stay on show while a typed value is wrong, so that it can be mended.
             let plain = self.referee.is_err().then(|| Referee::new(&Settings::new(&self.settings.rules)));
             if let Ok(referee) = plain.as_ref().unwrap_or(&self.referee) {
-                widgets::fields(ui, &referee.catalogue().switches, &mut self.settings.switches);
+                widgets::switches(ui, &referee.catalogue().switches, &mut self.settings.switches);
             }
             self.house_rule_file(ui, shell);
         });

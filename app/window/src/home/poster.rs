@@ -1,32 +1,53 @@
-//! The sample battle's table, as the first thing that a new player sees.
+//! The program's name over the sample battle's table: the first thing that a new player sees.
 
-use egui::{Image, Rect, Ui, pos2, vec2};
+use egui::{ColorImage, Image, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
 use vision::Frame;
 
 use crate::job::{Ended, Job};
 use crate::table::FrameTexture;
+use crate::theme;
 
-/// The band of the picture that is shown, in shares of its width and height.
-const BAND: Rect = Rect::from_min_max(pos2(0.14, 0.42), pos2(0.88, 0.9));
+/// The part of the picture's width that is shown, and the middle of what is shown of its height.
+const BAND: (f32, f32, f32) = (0.14, 0.88, 0.62);
 const PICTURE_SHAPE: f32 = 16.0 / 9.0;
 
 #[derive(Default)]
 pub(super) struct Poster {
     decoding: Option<Job<Option<Frame>>>,
     texture: FrameTexture,
+    icon: Option<TextureHandle>,
 }
 
 impl Poster {
-    pub(super) fn show(&mut self, ui: &mut Ui) {
+    /// Shows the name, and under it a band of the picture `height` high.
+    pub(super) fn show(&mut self, ui: &mut Ui, height: f32) {
+        self.masthead(ui);
         let decoding =
             self.decoding.get_or_insert_with(|| Job::start(ui.ctx(), "Decoding", |_| live::sample_picture()));
         if let Some(Ended::Done(Some(frame))) = decoding.poll() {
             self.texture.update(ui.ctx(), &frame, 0);
         }
-        let size = vec2(1.0, 1.0 / (BAND.aspect_ratio() * PICTURE_SHAPE)) * ui.available_width();
-        let (_, rect) = ui.allocate_space(size);
+        let ((left, right, middle), (_, rect)) = (BAND, ui.allocate_space(vec2(ui.available_width(), height)));
+        let half = (right - left) * PICTURE_SHAPE / rect.aspect_ratio() / 2.0;
         if let Some(texture) = self.texture.id() {
-            Image::new((texture, size)).uv(BAND).corner_radius(12).paint_at(ui, rect);
+            let band = Rect::from_min_max(pos2(left, middle - half), pos2(right, middle + half));
+            Image::new((texture, rect.size())).uv(band).corner_radius(12).paint_at(ui, rect);
         }
+    }
+
+    fn masthead(&mut self, ui: &mut Ui) {
+        let icon = self.icon.get_or_insert_with(|| {
+            ui.ctx().load_texture("icon", ColorImage::from(&theme::icon()), TextureOptions::LINEAR)
+        });
+        ui.horizontal(|ui| {
+            let (_, rect) = ui.allocate_space(Vec2::splat(72.0));
+            Image::new((icon.id(), rect.size())).paint_at(ui, rect);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.label(theme::title("brikscope").size(38.0));
+                ui.label("Point a camera at the table and fight. It measures, knows the odds and writes the report.");
+            });
+        });
+        ui.add_space(6.0);
     }
 }

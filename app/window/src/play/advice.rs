@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle::Battle;
-use rules::{Aim, Card, Need, Offer, PieceId, Sheet, Status, TargetView, verbs};
+use rules::{Aim, Card, Need, Objection, Offer, PieceId, Sheet, Status, TargetView, verbs};
 
 use super::mode::{Aiming, Mode, Proposal, Selection};
 
@@ -50,11 +50,18 @@ impl Advice {
         Self {
             sheet: lead.map(|lead| referee.sheet(game, lead)).unwrap_or_default(),
             by_hand: referee.by_hand(game, lead),
-            targets: armed.as_ref().map(|armed| best_targets(battle, selection, armed)).unwrap_or_default(),
+            targets: armed.as_ref().map(|armed| best_targets(battle, status, selection, armed)).unwrap_or_default(),
             offers,
             armed,
             ..Self::default()
         }
+    }
+
+    /// The objection that rules out every target alike, such as that the piece has fired. It is said once, on the card.
+    pub(super) fn hindrance(&self) -> Option<&Objection> {
+        let [first, rest @ ..] = self.targets.as_slice() else { return None };
+        let is_shared = |objection: &&Objection| rest.iter().all(|view| view.objections.contains(objection));
+        first.objections.iter().find(is_shared).filter(|_| !rest.is_empty())
     }
 
     fn on_proposal(battle: &Battle, proposal: &Proposal) -> Self {
@@ -71,12 +78,18 @@ fn armed(battle: &Battle, status: &Status, selection: &Selection) -> Option<Offe
         Some(Aiming::Offer(offer)) => Some(Offer::clone(offer)),
         Some(Aiming::Move) => None,
         None => {
-            let able = selection.pieces.iter().filter(|&&piece| is_in_play(battle, status, piece));
-            let mut attacks = able.filter_map(|&piece| main_attack(battle, piece));
+            let able = fresh(status, selection).into_iter().filter(|&piece| is_in_play(battle, status, piece));
+            let mut attacks = able.filter_map(|piece| main_attack(battle, piece));
             // A squad's grenadier does not stop its volley.
             attacks.clone().find(is_at_enemies).or_else(|| attacks.next())
         }
     }
+}
+
+/// Those of the selection that have not acted, or all of it if every one has.
+fn fresh(status: &Status, selection: &Selection) -> Vec<PieceId> {
+    let fresh: Vec<PieceId> = selection.pieces.iter().copied().filter(|piece| !status.acted.contains(piece)).collect();
+    if fresh.is_empty() { selection.pieces.clone() } else { fresh }
 }
 
 /// Whether it is a piece's go, so that a click on an enemy means to attack and not to look.
@@ -95,11 +108,11 @@ fn is_at_enemies(offer: &Offer) -> bool {
     offer.aim == Aim::Enemy
 }
 
-fn best_targets(battle: &Battle, selection: &Selection, armed: &Offer) -> Vec<TargetView> {
+fn best_targets(battle: &Battle, status: &Status, selection: &Selection, armed: &Offer) -> Vec<TargetView> {
     let (game, referee) = (battle.game(), battle.referee());
     let in_volley = selection.intent.is_none() && is_at_enemies(armed);
-    let mates = selection.pieces.iter().filter(|&&piece| in_volley && Some(piece) != armed.order.actor);
-    let others = mates.take(MOST_SHOOTERS).filter_map(|&piece| main_attack(battle, piece).filter(is_at_enemies));
+    let mates = fresh(status, selection).into_iter().filter(|&piece| in_volley && Some(piece) != armed.order.actor);
+    let others = mates.take(MOST_SHOOTERS).filter_map(|piece| main_attack(battle, piece).filter(is_at_enemies));
     let rank = |view: &TargetView| (view.objections.len(), view.prospect.as_ref().map(|shot| shot.distance.value.0));
     let mut best: BTreeMap<PieceId, TargetView> = BTreeMap::new();
     for view in std::iter::once(armed.clone()).chain(others).flat_map(|offer| referee.targets(game, &offer)) {

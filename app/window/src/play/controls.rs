@@ -64,7 +64,7 @@ impl Control {
     /// The controls whose keys were pressed.
     pub(super) fn pressed(context: &Context) -> Vec<Self> {
         // Esc closes an open menu first.
-        if context.text_edit_focused() || context.any_popup_open() {
+        if context.text_edit_focused() || egui::Popup::is_any_open(context) {
             return Vec::new();
         }
         let chords = [

@@ -101,6 +101,10 @@ pub(super) struct Desk<'a> {
 }
 
 impl Desk<'_> {
+    pub(super) fn is_on_map(&self) -> bool {
+        self.looks.map || self.watch.table().is_none()
+    }
+
     pub(super) fn ask(&self, request: Request) {
         self.requests.borrow_mut().push(request);
     }
@@ -158,11 +162,22 @@ impl Desk<'_> {
         card.fields.is_empty() && card.objections.is_empty() && card.roll.is_none() && card.caught.is_empty()
     }
 
+    /// Shots shared out over `clicked`'s squad, with one for `clicked` itself if anybody has it.
+    fn volley(&self, shooters: &[PieceId], clicked: PieceId) -> Vec<Order> {
+        let referee = self.battle.referee();
+        let mut orders = referee.volley(self.game, shooters, &Selection::squad(self.game, clicked));
+        if orders.iter().all(|order| order.target_piece() != Some(clicked)) {
+            let can = |order: &&mut Order| referee.objections(self.game, &Order::clone(order).at(clicked)).is_empty();
+            orders.iter_mut().find(can).into_iter().for_each(|order| order.target = Some(clicked.into()));
+        }
+        orders
+    }
+
     /// Puts a card up for `offer` at `target`. Several pieces fire a volley at the target's squad.
     pub(super) fn aim(&self, selection: &Selection, offer: &Offer, target: Target) {
         let orders = match target {
             Target::Piece(piece) if selection.pieces.len() > 1 && offer.aim == Aim::Enemy => {
-                self.battle.referee().volley(self.game, &selection.pieces, &Selection::squad(self.game, piece))
+                self.volley(&selection.pieces, piece)
             }
             _ => Vec::new(),
         };

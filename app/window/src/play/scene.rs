@@ -32,6 +32,9 @@ pub(super) fn settled(desk: &Desk<'_>) -> Overlay {
             overlay.name(piece);
         }
     }
+    if desk.is_on_map() && *desk.mode == Mode::Rest && desk.tool.is_none() && desk.battle.pending().is_none() {
+        draw_captions(&mut overlay, desk);
+    }
     draw_unsettled_pieces(&mut overlay, desk);
     match (desk.mode, desk.battle.pending()) {
         (Mode::Proposing(proposal), _) => draw_proposal(&mut overlay, desk, proposal),
@@ -45,6 +48,15 @@ pub(super) fn settled(desk: &Desk<'_>) -> Overlay {
         _ => {}
     }
     overlay
+}
+
+/// A map has no models to know things by, so it names the terrain and each squad or machine.
+fn draw_captions(overlay: &mut Overlay, desk: &Desk<'_>) {
+    overlay.terrain_names(desk.game);
+    for group in formation::groups(desk.game.pieces()).into_iter().filter(|_| !desk.looks.names) {
+        let middle = group.members[group.members.len() / 2];
+        overlay.note(middle, group.name, Colour::of(middle.side).towards(Colour::WHITE, 0.55));
+    }
 }
 
 /// A question's guides, bold enough to find on any table, and the spot that it suggests.
@@ -92,6 +104,7 @@ fn draw_selection(overlay: &mut Overlay, desk: &Desk<'_>, selection: &Selection)
         overlay.guides(&desk.advice.sheet.guides);
     }
     if desk.advice.armed.as_ref().is_none_or(|offer| offer.aim == Aim::Spot)
+        || desk.advice.hindrance().is_some()
         || desk.tool.is_some() && selection.intent.is_none()
     {
         return;

@@ -66,6 +66,10 @@ impl Stage {
         let handles = self.handles.get((revision, mapping.clone()), || Handles::new(desk.game, &mapping));
         self.mapping = Some(mapping);
 
+        // The picture steps back a little while something is in hand, so that the marks on it stand out.
+        if *desk.mode != Mode::Rest || desk.battle.pending().is_some() {
+            shown.painter.rect_filled(shown.response.rect, 0.0, theme::BACKDROP.gamma_multiply(0.22));
+        }
         let shift = ui.input(|input| input.modifiers.shift);
         let reached = shown.pointer_position().map(|position| Reached {
             position,
@@ -109,8 +113,7 @@ impl Stage {
     }
 
     fn paint(&mut self, shown: &Shown, desk: &Desk<'_>, passing: Overlay) {
-        let key =
-            (desk.battle.revision(), desk.mode.clone(), desk.tool, desk.panel, desk.looks, desk.watch.has_picture());
+        let key = (desk.battle.revision(), desk.mode.clone(), desk.tool, desk.panel, desk.looks, desk.is_on_map());
         let is_new = !self.labels.holds(&key);
         let labels = self.labels.get(key, || {
             let mut settled = scene::settled(desk);

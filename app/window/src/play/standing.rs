@@ -50,6 +50,11 @@ impl Standing {
         self.whereabouts.iter().filter(|(_, known)| test(**known)).map(|(&piece, _)| piece).collect()
     }
 
+    /// How many living pieces stand by themselves, or should.
+    pub(super) fn on_foot(&self) -> usize {
+        self.whereabouts.values().filter(|&&known| known != Whereabouts::Aboard).count()
+    }
+
     pub(super) fn of(&self, piece: PieceId) -> Whereabouts {
         self.whereabouts.get(&piece).copied().unwrap_or(Whereabouts::Pinned)
     }

@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui) {
     ui.columns(MOUNTS.len(), |columns| {
         for (ui, mount) in columns.iter_mut().zip(&MOUNTS) {
             ui.vertical(|ui| {
-                let width = ui.available_width().min(200.0);
+                let width = ui.available_width().min(260.0);
                 let (response, painter) = ui.allocate_painter(vec2(width, width * HEIGHT / 100.0), Sense::hover());
                 mount.paint(&painter, response.rect);
                 ui.label(theme::strong(mount.name));

@@ -57,7 +57,8 @@ impl Sources {
             }
         });
         if plan.views.is_empty() {
-            forms::page(ui, 720.0, |ui| {
+            forms::page(ui, 820.0, |ui| {
+                ui.add_space((ui.available_height() - 460.0).max(0.0) / 2.0);
                 ui.label(theme::heading("Three cheap places for a camera"));
                 ui.label("Get the whole table into the picture, from as nearly overhead as you can.");
                 ui.add_space(16.0);

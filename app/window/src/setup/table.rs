@@ -48,11 +48,7 @@ impl Finder {
         let Some(shown) = stage.show(ui, plan) else { return };
         let (layout, table) = (&plan.layout, plan.table());
         let Some(view) = plan.views.get_mut(stage.shown) else { return };
-        if let Some(found) = &view.found {
-            let edge =
-                found.table.size().corners().into_iter().zip(found.table.size().corners().into_iter().cycle().skip(1));
-            let steps = edge.flat_map(|(from, to)| (0..16).map(move |step| from.towards(to, f64::from(step) / 16.0)));
-            let outline = steps.filter_map(|point| shown.mapping.to_screen(point)).collect();
+        if let Some(outline) = view.found.as_ref().and_then(|found| shown.mapping.edge(found.table.size())) {
             shown.painter.add(Shape::closed_line(outline, Stroke::new(3.0, theme::GOOD)));
         }
         if *layout == Layout::Corners {

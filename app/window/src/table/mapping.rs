@@ -127,6 +127,15 @@ impl Mapping {
         self.canvas.place(point).map(|at| self.canvas_to_screen(at))
     }
 
+    /// The table's edge, in steps short enough to bend with the lens; none if any of it is behind the camera.
+    pub(crate) fn edge(&self, table: TableSize) -> Option<Vec<Pos2>> {
+        let corners = table.corners();
+        let side = |side: usize| {
+            (0..12).map(move |step| corners[side].towards(corners[(side + 1) % 4], f64::from(step) / 12.0))
+        };
+        (0..4).flat_map(side).map(|point| self.to_screen(point)).collect()
+    }
+
     /// The point at `height` that appears at `position`.
     pub(crate) fn to_table(&self, position: Pos2, height: Inches) -> Option<Point> {
         let at = self.screen_to_pixel(position);

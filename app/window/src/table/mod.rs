@@ -82,9 +82,10 @@ impl TableView {
         let mapping = Mapping::new(canvas, self.framing, response.rect);
         painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
         match backdrop {
-            Backdrop::Picture { frame, serial, .. } => {
+            Backdrop::Picture { frame, serial, table, .. } => {
                 self.texture.update(ui.ctx(), frame, serial);
                 self.paint_picture(&painter, &mapping, frame);
+                painter.extend(table.and_then(|table| surround(&mapping, table)).map(Shape::mesh));
             }
             Backdrop::Map(table) => paint_map(&painter, &mapping, table),
         }
@@ -147,6 +148,23 @@ impl TableView {
         }
         painter.add(mesh);
     }
+}
+
+/// A veil that fades the room round the table into the window.
+fn surround(mapping: &Mapping, table: TableSize) -> Option<Mesh> {
+    /// Multiples of the table's size, and how dark it is there.
+    const VEIL: [(f32, f32); 4] = [(1.0, 0.0), (1.04, 0.5), (1.16, 0.92), (40.0, 0.92)];
+    let (middle, edge) = (mapping.to_screen(table.centre())?, mapping.edge(table)?);
+    let (mut mesh, count) = (Mesh::default(), edge.len() as u32);
+    for (lap, (scale, opacity)) in (0..).zip(VEIL) {
+        edge.iter()
+            .for_each(|&at| mesh.colored_vertex(middle.lerp(at, scale), theme::BACKDROP.gamma_multiply(opacity)));
+        for step in (0..count).filter(|_| lap > 0) {
+            let [here, next] = [step, (step + 1) % count].map(|step| lap * count + step);
+            mesh.indices.extend([here, next, here - count, next, next - count, here - count]);
+        }
+    }
+    Some(mesh)
 }
 
 fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize) {

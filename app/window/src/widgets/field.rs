@@ -8,6 +8,8 @@ use crate::theme;
 
 /// Up to this many choices are shown side by side; more go in a menu.
 const MOST_CHIPS: usize = 4;
+/// Boxes line up after labels up to this wide.
+const LABEL_WIDTH: f32 = 104.0;
 
 /// Shows `field` with `value`, and returns the new value when the player sets one.
 pub(crate) fn field(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
@@ -22,18 +24,13 @@ pub(crate) fn field(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
 }
 
 /// Shows toggles as a row of chips and the other fields under them. A field has its value from `values`, or else its
-/// own. Returns whether `values` changed.
-pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Figures) -> bool {
+/// own.
+pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Figures) {
     let (toggles, others): (Vec<&Field>, Vec<&Field>) = fields.iter().partition(|one| one.input == Input::Toggle);
-    let mut changed = false;
+
     let mut show = |ui: &mut Ui, one: &Field| {
         if let Some(value) = field(ui, one, values.get(&one.key).unwrap_or(&one.value)) {
-            if value.trim().is_empty() {
-                values.remove(&one.key);
-            } else {
-                values.insert(one.key.clone(), value);
-            }
-            changed = true;
+            set_figure(values, &one.key, &value);
         }
     };
     if !toggles.is_empty() {
@@ -43,13 +40,24 @@ pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Figures) -> boo
         });
     }
     others.iter().for_each(|one| show(ui, one));
-    changed
+}
+
+/// Sets a figure, or with a blank goes back to the book's.
+pub(crate) fn set_figure(figures: &mut Figures, key: &Key, value: &str) {
+    match value.trim() {
+        "" => figures.remove(key),
+        value => figures.insert(key.clone(), value.to_owned()),
+    };
+}
+
+pub(super) fn is_on(field: &Field, value: &str) -> bool {
+    let mut present = field.clone();
+    value.clone_into(&mut present.value);
+    present.is_on()
 }
 
 fn toggle(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
-    let mut present = field.clone();
-    value.clone_into(&mut present.value);
-    let on = present.is_on();
+    let on = is_on(field, value);
     helped(chip(ui, &field.label, on), field).clicked().then(|| if on { "off" } else { "on" }.to_owned())
 }
 
@@ -71,7 +79,8 @@ fn choose(ui: &mut Ui, field: &Field, choices: &[Choice], value: &str) -> Option
 }
 
 fn typed(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
-    helped(ui.label(theme::muted(&field.label)), field);
+    let label = helped(ui.label(theme::muted(&field.label)), field);
+    ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
     let width = if field.input == Input::Words { 160.0 } else { 72.0 };
     let changed = edit_box(ui, &field.label, value, width);
     let complaint = match field.input {

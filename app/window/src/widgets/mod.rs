@@ -9,8 +9,8 @@ use battle::overlay::Drawing;
 use egui::{Button, Color32, Key, Label, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
 use rules::SideId;
 
-pub(crate) use field::{field, fields};
-pub(crate) use terms::{close_calls, team};
+pub(crate) use field::{field, fields, set_figure};
+pub(crate) use terms::{close_calls, switches, team};
 
 use crate::table::paint_drawing;
 use crate::theme;

@@ -1,7 +1,7 @@
 //! The terms that are agreed before a battle and can change during it.
 
 use egui::{ComboBox, Ui};
-use rules::{CloseCalls, Side};
+use rules::{CloseCalls, Field, Figures, Input, Side};
 
 use crate::words;
 
@@ -12,6 +12,26 @@ pub(crate) fn close_calls(ui: &mut Ui, policy: &mut CloseCalls) -> bool {
     super::section(ui, "When a range is too close to call");
     let policies = [CloseCalls::ShootersFavour, CloseCalls::RollOff, CloseCalls::UseTheTape];
     super::pick(ui, policy, policies.map(|policy| (policy, words::policy(policy))))
+}
+
+/// A ruleset's house-rule switches, each with the reading that it stands for. Returns the one that was changed.
+pub(crate) fn switches<'a>(ui: &mut Ui, switches: &'a [Field], values: &mut Figures) -> Option<(&'a Field, String)> {
+    let mut changed = None;
+    for switch in switches {
+        let value = values.get(&switch.key).unwrap_or(&switch.value);
+        let set = if switch.input == Input::Toggle {
+            let mut on = super::field::is_on(switch, value);
+            ui.checkbox(&mut on, &switch.label).changed().then(|| if on { "on" } else { "off" }.to_owned())
+        } else {
+            super::field(ui, switch, value)
+        };
+        if !switch.help.is_empty() {
+            ui.add_space(-8.0);
+            super::note(ui, &switch.help);
+        }
+        changed = set.map(|value| (switch, value)).or(changed);
+    }
+    changed.inspect(|(switch, value)| super::set_figure(values, &switch.key, value))
 }
 
 /// A side's team.

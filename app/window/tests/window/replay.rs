@@ -38,7 +38,7 @@ fn a_replay_is_scrubbed_stepped_reworded_and_starred() {
     assert!(caption(&viewer).starts_with("Bob 2"), "{}", caption(&viewer));
     viewer.click("Previous event");
     viewer.press(Key::ArrowLeft);
-    assert!(caption(&viewer).contains("Bob 1 is dead"), "{}", caption(&viewer));
+    assert!(caption(&viewer).contains("Bob 1 dies"), "{}", caption(&viewer));
 
     viewer.type_in("Caption", "Ann's <b>finest</b> hour");
     viewer.click("Star this moment");

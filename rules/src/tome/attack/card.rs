@@ -69,7 +69,10 @@ pub(super) fn offer_throws(view: View<'_>, piece: &Piece, order: Order) -> Vec<O
         profile.gear().filter(|(_, gear)| matches!(gear.fit, Fit::Shield | Fit::Held)).map(|(item, _)| &item.key);
     let mut keys: Vec<&Key> = profile.arms().filter(|arm| !arm.weapon.thrown).map(|arm| arm.key).chain(held).collect();
     keys.dedup();
-    let hurl = |key: &Key| Offer::new(format!("Hurl {}", book.item_name(key)), order.clone().with(key), Aim::Enemy);
+    let hurl = |key: &Key| Offer {
+        is_minor: true,
+        ..Offer::new(format!("Hurl {}", book.item_name(key)), order.clone().with(key), Aim::Enemy)
+    };
     load.into_iter().chain(keys.into_iter().filter(|key| is_near && **key != "fist").map(hurl)).collect()
 }
 

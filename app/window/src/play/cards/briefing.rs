@@ -55,7 +55,7 @@ fn door(ui: &mut Ui, desk: &Desk<'_>, title: &str, button: &str, door: Door) {
 
 fn deployment(ui: &mut Ui, desk: &Desk<'_>) {
     let unplaced = desk.standing.those(|known| known == Whereabouts::Unplaced);
-    let all = desk.standing.whereabouts.len();
+    let all = desk.standing.on_foot();
     ui.label(theme::heading(format!("{} of {all} on the table", all - unplaced.len())));
     if unplaced.is_empty() {
         return widgets::note(ui, "Draw any terrain, drag whoever is out of place, and start the battle.");

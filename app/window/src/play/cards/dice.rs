@@ -12,6 +12,8 @@ use crate::{theme, widgets};
 /// A die with more sides than this is typed, and has no row of faces to click.
 const MOST_FACES_SHOWN: u16 = 12;
 const MOST_DICE_SHOWN: usize = 24;
+/// The letters of an instruction that fit across a card.
+const ONE_LINE: usize = 22;
 
 /// How the players chose to finish.
 pub(super) enum Finish {
@@ -23,7 +25,11 @@ pub(super) enum Finish {
 
 /// Shows what to roll, large, and the ways to finish.
 pub(super) fn ask(ui: &mut Ui, rolls: &[Roll], drafts: &mut Drafts) -> Option<Finish> {
-    ui.add(Label::new(theme::heading(Roll::instruction(rolls)).size(23.0).color(theme::ACCENT)).wrap());
+    let mut instruction = Roll::instruction(rolls);
+    if instruction.len() > ONE_LINE {
+        instruction = instruction.replacen(", need", ",\nneed", 1);
+    }
+    ui.add(Label::new(theme::heading(instruction).size(23.0).color(theme::ACCENT)).wrap());
     let sides: Vec<i32> = rolls.iter().flat_map(|roll| roll.dice.each()).collect();
     if drafts.faces.is_none() && !ui.ctx().text_edit_focused() {
         drafts.faces = ui.input_mut(take_digits);

@@ -29,7 +29,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, orders: Option<&
     let mut figures = piece.design.figures.clone();
     figures.extend(for_orders.iter().flat_map(|orders| orders.first()).flat_map(|order| order.figures.clone()));
     match (changed(ui, fields, &figures), for_orders) {
-        (Some((key, value)), Some(orders)) => orders.iter_mut().for_each(|order| set(&mut order.figures, &key, &value)),
+        (Some((key, value)), Some(orders)) => {
+            orders.iter_mut().for_each(|order| widgets::set_figure(&mut order.figures, &key, &value))
+        }
         (Some((key, value)), None) => redesign(desk, piece, *scope, &key, &value, |design| {
             (design.unit == piece.design.unit).then_some(&mut design.figures)
         }),
@@ -62,13 +64,6 @@ fn changed(ui: &mut Ui, fields: &[Field], figures: &Figures) -> Option<(Key, Str
     fields.iter().filter_map(show).last()
 }
 
-fn set(figures: &mut Figures, key: &Key, value: &str) {
-    match value.trim() {
-        "" => figures.remove(key),
-        value => figures.insert(key.clone(), value.to_owned()),
-    };
-}
-
 /// Sets a figure wherever `place` finds a home for it, in `piece` or in every piece.
 fn redesign(
     desk: &Desk<'_>,
@@ -84,7 +79,7 @@ fn redesign(
     for one in desk.game.pieces().filter(|one| scope == Scope::Always || one.id == piece.id) {
         let mut design = one.design.clone();
         let Some(figures) = place(&mut design) else { continue };
-        set(figures, key, value);
+        widgets::set_figure(figures, key, value);
         if footprint(&design) != footprint(&one.design) {
             events.push(Event::Resized { piece: one.id, footprint: footprint(&design) });
         }

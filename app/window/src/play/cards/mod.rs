@@ -7,6 +7,7 @@ mod pending;
 mod piece;
 mod proposal;
 mod result;
+mod score;
 
 use battle::overlay::{Overlay, Sight};
 use battle::{Battle, Command, Transaction};
@@ -93,7 +94,7 @@ pub(super) fn column(
     }
     let corner = pos2(room.right() - COLUMN + MARGIN, room.top() + MARGIN);
     let size = vec2(COLUMN - 2.0 * MARGIN, room.height() - 2.0 * MARGIN);
-    Area::new(Id::unique("cards")).fixed_pos(corner).constrain(false).fade_in(false).show(context, |ui| {
+    let cards = Area::new(Id::unique("cards")).fixed_pos(corner).constrain(false).fade_in(false).show(context, |ui| {
         ui.scope_builder(UiBuilder::new().max_rect(Rect::from_min_size(corner, size)), |ui| {
             // The bar stays in sight, since it is the only sign that a card goes on below.
             ui.spacing_mut().scroll.dormant_handle_opacity = 0.5;
@@ -103,6 +104,11 @@ pub(super) fn column(
                 .show(ui, |ui| stack(ui, desk, result, kit, drafts));
         });
     });
+    let is_at_rest = *desk.mode == Mode::Rest && desk.tool.is_none() && desk.panel.is_none();
+    let has_room = cards.response.rect.bottom() + score::height(desk.game) < room.bottom();
+    if is_at_rest && has_room && desk.battle.pending().is_none() && desk.game.turn().round > 0 {
+        score::show(context, room, desk.game);
+    }
 }
 
 fn stack(ui: &mut Ui, desk: &Desk<'_>, result: Option<&Transaction>, kit: &mut Kit, drafts: &mut Drafts) {

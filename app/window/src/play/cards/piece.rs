@@ -31,7 +31,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: 
         desk.enter(Mode::Rest);
     }
     identity(ui, desk, piece, selection);
-    if let Some(armed) = &desk.advice.armed {
+    if let Some(objection) = desk.advice.hindrance() {
+        widgets::remark(ui, format!("{}. You can still attack.", words::objection(desk.game, objection)), theme::WARN);
+    } else if let Some(armed) = &desk.advice.armed {
         let hint = match armed.aim {
             Aim::Spot => "Click where to aim.",
             _ if selection.pieces.len() > 1 => "Click an enemy to fire a volley.",
@@ -50,16 +52,15 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: 
     ui.spacing_mut().button_padding.y = 4.0;
     ui.spacing_mut().interact_size.y = 26.0;
     company(ui, desk, piece, selection);
-    orders(ui, desk, piece, selection);
+    let others = orders(ui, desk, piece, selection);
+    passengers(ui, desk, piece);
+    ui.separator();
+    stats(ui, desk, piece);
     ui.spacing_mut().item_spacing.y = 3.0;
-    ui.spacing_mut().interact_size.y = 17.0;
-    for (label, value) in &desk.advice.sheet.stats {
-        ui.horizontal_wrapped(|ui| {
-            ui.label(theme::muted(label));
-            ui.label(RichText::new(value).size(13.0));
-        });
-    }
     ui.spacing_mut().interact_size.y = 22.0;
+    if !others.is_empty() {
+        parts::fold(ui, "More orders", |ui| parts::row(ui, |ui| offer_buttons(ui, desk, &others)));
+    }
     parts::fold(ui, "Place and height", |ui| place(ui, desk, piece));
     parts::fold(ui, "Change figures", |ui| figures::show(ui, desk, piece, None, &mut drafts.scope));
     parts::fold(ui, "By hand", |ui| parts::row(ui, |ui| offer_buttons(ui, desk, &desk.advice.by_hand)));
@@ -68,6 +69,18 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, selection: &Selection, drafts: 
             moving::turn(desk, piece, by);
         }
     }
+}
+
+fn stats(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
+    let unit = words::listed(&desk.battle.referee().catalogue().units, &piece.design.unit);
+    ui.spacing_mut().interact_size.y = 17.0;
+    egui::Grid::new("stats").num_columns(2).spacing([12.0, 2.0]).show(ui, |ui| {
+        for (label, value) in desk.advice.sheet.stats.iter().filter(|(_, value)| *value != unit) {
+            ui.label(theme::muted(label));
+            ui.add(Label::new(RichText::new(value).size(13.0)).wrap());
+            ui.end_row();
+        }
+    });
 }
 
 fn identity(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
@@ -83,7 +96,8 @@ fn identity(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) 
                 Some(carrier) => format!("aboard {}", desk.game.name(carrier)),
                 None => words::whereabouts(desk.standing.of(piece.id)),
             };
-            widgets::note(ui, format!("{}, {state}", piece.design.unit.title()));
+            let unit = words::listed(&desk.battle.referee().catalogue().units, &piece.design.unit);
+            widgets::note(ui, format!("{unit}, {state}"));
             for badge in &desk.advice.sheet.badges {
                 widgets::remark(ui, &badge.text, colour(Colour::from(badge.tone)));
             }
@@ -99,13 +113,15 @@ pub(in crate::play) fn offer_buttons(ui: &mut Ui, desk: &Desk<'_>, offers: &[Off
     }
 }
 
-fn orders(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
+/// Shows the orders that are most likely wanted, and returns the rest.
+fn orders(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) -> Vec<Offer> {
     let offers = &desk.advice.offers;
-    let (first, rest) = offers.split_at(if offers.len() > MOST_OFFERS + 1 { MOST_OFFERS } else { offers.len() });
+    let (minor, mut first): (Vec<Offer>, Vec<Offer>) = offers.iter().cloned().partition(|offer| offer.is_minor);
+    let rest = first.split_off(first.len().min(MOST_OFFERS));
     let can_move =
         piece.is_alive() && piece.aboard.is_none() && piece.placement.is_some() && piece.kind != Kind::Building;
     parts::row(ui, |ui| {
-        offer_buttons(ui, desk, first);
+        offer_buttons(ui, desk, &first);
         let button = |ui: &mut Ui, text: &str, help: &str| {
             ui.button(RichText::new(text).size(14.0)).on_hover_text(help).clicked()
         };
@@ -128,9 +144,7 @@ fn orders(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
             desk.take(&Offer::new("Attack", rules::Order::new(verbs::ATTACK).by(piece.id), Aim::Enemy));
         }
     });
-    if !rest.is_empty() {
-        parts::fold(ui, "More orders", |ui| parts::row(ui, |ui| offer_buttons(ui, desk, rest)));
-    }
+    [rest, minor].concat()
 }
 
 /// The piece's last move, ready for waypoints, if that is the last thing that happened.
@@ -142,18 +156,10 @@ fn last_route(desk: &Desk<'_>, piece: &Piece) -> Option<Proposal> {
     (mover == piece.id).then(|| Proposal { end_is_fixed: true, ..Proposal::new(selection, vec![order]) })
 }
 
-/// The squad, the passengers, or the carrier: each a click from being selected.
+/// The choice between a squad and one of it, and what a mixed selection can do.
 fn company(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
     let squad = Selection::squad(desk.game, piece.id);
 
-    let chips = |ui: &mut Ui, pieces: &[PieceId]| {
-        for &other in pieces {
-            let name = desk.game.name(other);
-            if widgets::chip(ui, name, false).accessible_name(format!("Select {name}")).clicked() {
-                desk.select(vec![other]);
-            }
-        }
-    };
     if squad.len() > 1 {
         let mut whole = selection.pieces.len() > 1;
         if widgets::pick(
@@ -171,6 +177,18 @@ fn company(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) {
     {
         moving::gather(desk, &figures().map(|figure| figure.id).collect::<Vec<_>>());
     }
+}
+
+/// Who is aboard or inside, or else the carrier: each a click from being selected.
+fn passengers(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
+    let chips = |ui: &mut Ui, pieces: &[PieceId]| {
+        for &other in pieces {
+            let name = desk.game.name(other);
+            if widgets::chip(ui, name, false).accessible_name(format!("Select {name}")).clicked() {
+                desk.select(vec![other]);
+            }
+        }
+    };
     let mut floors: BTreeMap<u32, Vec<PieceId>> = BTreeMap::new();
     for rider in desk.game.aboard(piece.id).filter(|rider| rider.is_alive()) {
         let rise = rider.at().zip(piece.at()).map_or(0.0, |(rider, ground)| (rider.z - ground.z).0);

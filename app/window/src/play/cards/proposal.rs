@@ -59,7 +59,7 @@ fn title(desk: &Desk<'_>, proposal: &Proposal) -> String {
     match desk.advice.cards.as_slice() {
         [only] => desk.say(&only.title),
         _ if proposal.is_move() => format!("{}: move", who()),
-        all => format!("{}: a volley of {} at {}", who(), all.len(), words::group(desk.game, &targets(proposal))),
+        _ => format!("{} fires at {}", who(), words::group(desk.game, &targets(proposal))),
     }
 }
 
@@ -238,10 +238,13 @@ fn small_print(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &m
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.spacing_mut().interact_size.y = 22.0;
     if let [card] = cards {
-        let modifiers = card.roll.iter().flat_map(|roll| &roll.modifiers);
+        let has_chip = |reason: &str| card.fields.iter().any(|field| field.label.starts_with(&words::sentence(reason)));
+        let modifiers = card.roll.iter().flat_map(|roll| &roll.modifiers).filter(|one| !has_chip(&one.reason));
         let modifiers: Vec<String> = modifiers.map(|one| format!("{} {}", one.reason, signed(&one.value))).collect();
         let odds = card.prospect.as_ref().and_then(|prospect| prospect.odds.as_ref()).filter(|_| !desk.looks.hide_odds);
-        let lines = odds.map(words::odds).into_iter().chain((!modifiers.is_empty()).then(|| modifiers.join(", ")));
+        let at_ground = |odds: &rules::Odds| format!("{} on target", words::percent(&odds.hit));
+        let odds = if targets(proposal).is_empty() { odds.map(at_ground) } else { odds.map(words::odds) };
+        let lines = odds.into_iter().chain((!modifiers.is_empty()).then(|| modifiers.join(", ")));
         let notes =
             card.notes.iter().map(|note| desk.say(note)).filter(|note| !(desk.looks.hide_odds && note.contains('%')));
         lines.chain(notes).for_each(|line| widgets::note(ui, words::sentence(&line)));

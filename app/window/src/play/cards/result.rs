@@ -1,26 +1,28 @@
 //! How an action came out. It stays up as a checklist while hands do the wrecking.
 
 use battle::Transaction;
-use egui::{Label, RichText, Ui};
-use rules::{Condition, Event, Game, Kind, PieceId};
+use egui::{Color32, Label, RichText, Ui};
+use rules::{Condition, Event, Game, Kind, PieceId, Verdict};
 
 use super::{Drafts, dice};
 use crate::play::desk::{Desk, Request};
 use crate::play::mode::toggle;
 use crate::play::parts;
-use crate::theme;
-use crate::words::sentence;
+use crate::{theme, words};
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, result: &Transaction, drafts: &mut Drafts) {
     if parts::header(ui, &desk.say(&result.caption), "Put the result away") {
         desk.ask(Request::Dismiss);
+    }
+    if let Some((headline, colour)) = headline(&result.events) {
+        ui.label(theme::heading(headline).size(23.0).color(colour));
     }
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.spacing_mut().interact_size.y = 22.0;
     let done = drafts.chosen.get_or_insert_default();
     for (piece, chore) in chores(desk.game, &result.events) {
         let mut ticked = done.contains(&piece);
-        let text = theme::strong(chore).color(if ticked { theme::MUTED } else { theme::BAD });
+        let text = theme::strong(chore).color(if ticked { theme::MUTED } else { theme::TEXT });
         if ui.checkbox(&mut ticked, text).changed() {
             toggle(done, piece);
         }
@@ -30,6 +32,20 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, result: &Transaction, drafts: &
     }
     if result.events.iter().any(|event| matches!(event, Event::Rolled { .. })) {
         parts::fold(ui, "The dice", |ui| dice::rolled(ui, desk.game, &result.events));
+    }
+}
+
+/// How an attack or a blast came out, in a few words.
+fn headline(events: &[Event]) -> Option<(String, Color32)> {
+    let count = |is_wanted: fn(&Event) -> bool| events.iter().filter(|event| is_wanted(event)).count();
+    let dead = count(|event| matches!(event, Event::Became { condition: Condition::Dead, .. }));
+    let harmed = count(|event| matches!(event, Event::Became { .. } | Event::Outcome { verdict: Verdict::Harmed, .. }));
+    let blows = count(|event| matches!(event, Event::Attack { .. } | Event::Blast { .. }));
+    match (blows, dead, harmed) {
+        (0, ..) => None,
+        (_, 0, 0) => Some(("No kills".to_owned(), theme::MUTED)),
+        (_, 0, _) => Some(("Damage done".to_owned(), theme::WARN)),
+        _ => Some((words::counted(dead, "kill"), theme::BAD)),
     }
 }
 
@@ -61,7 +77,9 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
         match lines.last_mut().filter(|_| subject == Some(piece) || (subject.is_some() && piece.is_none())) {
             Some(line) => *line += &format!("{} {word}", if line.ends_with(':') { "" } else { "," }),
             None => {
-                lines.push(piece.map_or_else(|| sentence(&word), |piece| format!("{}: {word}", game.name(piece))));
+                lines.push(
+                    piece.map_or_else(|| words::sentence(&word), |piece| format!("{}: {word}", game.name(piece))),
+                );
                 subject = Some(piece);
             }
         }

@@ -1,6 +1,6 @@
 //! The story so far, newest first. Any line can be put right where it stands.
 
-use battle::{Command, Transaction, TransactionId};
+use battle::{Command, Origin, Transaction, TransactionId};
 use egui::{Button, RichText, Ui};
 use rules::{Condition, Event, Phrase, PieceId};
 
@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     let mut told = desk.battle.history().rev().filter(|transaction| transaction.is_told());
     for transaction in told.by_ref().take(PAGE * (1 + reading.extra_pages)) {
         let is_open = reading.open == Some(transaction.id);
-        let is_turn = transaction.events.iter().any(|event| matches!(event, Event::Turn { .. }));
+        let is_turn = is_footing(transaction) && transaction.origin == Origin::Order;
         let text = RichText::new(transaction.story(desk.game)).size(13.0).color(if is_turn {
             theme::ACCENT
         } else {
@@ -62,15 +62,21 @@ fn amend(ui: &mut Ui, desk: &Desk<'_>, transaction: &Transaction) {
         if widgets::chip(ui, "★ Star", starred).clicked() {
             desk.run(Command::StarAt { time: transaction.time, on: !starred });
         }
-        // Armies and turns hold up everything after them, so only Undo takes those back.
-        let is_footing =
-            |event: &Event| matches!(event, Event::Agreed { .. } | Event::Side { .. } | Event::Turn { .. });
-        let can_strike = !transaction.events.is_empty() && !transaction.events.iter().any(is_footing);
+        let can_strike = !transaction.events.is_empty() && !is_footing(transaction);
         if can_strike && ui.button("Strike out").on_hover_text("As if it had never happened").clicked() {
-            desk.run(Command::Amend { id, events: Vec::new() });
+            // The first shot of a turn also opens its next phase, which stands.
+            let phases = transaction.events.iter().filter(|event| matches!(event, Event::Turn { .. }));
+            desk.run(Command::Amend { id, events: phases.cloned().collect() });
         }
     });
     ui.add_space(6.0);
+}
+
+/// Whether it brings in terms, an army or a turn. Those hold up everything after them, so only Undo takes them back.
+fn is_footing(transaction: &Transaction) -> bool {
+    let has = |is_wanted: fn(&Event) -> bool| transaction.events.iter().any(is_wanted);
+    has(|event| matches!(event, Event::Agreed { .. } | Event::Side { .. } | Event::Turn { .. }))
+        && !has(|event| matches!(event, Event::Attack { .. }))
 }
 
 /// The pieces whose fate a transaction decided.

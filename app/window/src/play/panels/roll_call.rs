@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     let standing = desk.standing;
     let seen = standing.those(|known| matches!(known, Whereabouts::Seen | Whereabouts::PutBack(_))).len();
     let by_hand = standing.those(|known| known == Whereabouts::Pinned).len();
-    ui.label(theme::strong(format!("{seen} of {} seen, {by_hand} placed by hand", standing.whereabouts.len())));
+    ui.label(theme::strong(format!("{seen} of {} seen, {by_hand} placed by hand", standing.on_foot())));
     let unplaced = standing.those(|known| known == Whereabouts::Unplaced);
     let hidden = standing.those(|known| matches!(known, Whereabouts::Remembered(_) | Whereabouts::Lifted(None)));
     list(ui, desk, "Not on the table", &unplaced);
@@ -46,7 +46,9 @@ fn camera(ui: &mut Ui, desk: &Desk<'_>) {
     if health.feeds.is_empty() {
         widgets::note(ui, "There is no camera, so the battle is played on the map.");
     }
-    health.feeds.iter().for_each(|feed| widgets::note(ui, words::sentence(&feed.to_string())));
+    for (feed, number) in health.feeds.iter().zip(1..) {
+        widgets::note(ui, format!("Camera {number}: {feed}"));
+    }
     health.warnings.iter().for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
     health
         .unsaved

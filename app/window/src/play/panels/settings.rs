@@ -28,12 +28,8 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     if !switches.is_empty() {
         widgets::section(ui, "House rules");
     }
-    for switch in switches {
-        if let Some(value) = widgets::field(ui, switch, settings.switches.get(&switch.key).unwrap_or(&switch.value)) {
-            caption = Some(format!("House rule: {} is {value}", switch.label));
-            settings.switches.insert(switch.key.clone(), value);
-            settings.switches.retain(|_, value| !value.trim().is_empty());
-        }
+    if let Some((switch, value)) = widgets::switches(ui, switches, &mut settings.switches) {
+        caption = Some(format!("House rule: {} is {value}", switch.label));
     }
     if let Some(caption) = caption {
         desk.edit(Phrase::literal(&caption), vec![Event::Agreed { settings }]);

@@ -19,7 +19,7 @@ pub(super) struct Blast {
 
 impl Default for Blast {
     fn default() -> Self {
-        Self { options: [("damage".into(), "3d6".to_owned())].into(), preview: Preview::default() }
+        Self { options: [("damage".into(), "3d10".to_owned())].into(), preview: Preview::default() }
     }
 }
 
@@ -48,7 +48,8 @@ impl Blast {
     }
 
     pub(super) fn card(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
-        widgets::fields(ui, &desk.battle.referee().card(desk.game, &self.order()).fields, &mut self.options);
+        let anywhere = self.order().at(desk.game.settings().table.centre());
+        widgets::fields(ui, &desk.battle.referee().card(desk.game, &anywhere).fields, &mut self.options);
         widgets::note(ui, "The rings follow the pointer, or the printed blast token. Click to set it off there.");
         if let Some(token) = desk.standing.token.filter(|_| parts::finish(ui, "At the blast token")) {
             self.propose(desk, token, true);

@@ -71,8 +71,8 @@ fn a_grenade_takes_four_clicks_and_one_undo() {
     let mut evening = Evening::after("tome", &FIRING_LINE.replace("29,16", "22.5,16"));
     evening.click_piece("Red 3");
     evening.player.click("Throw Grenade");
-    evening.click_spot(22.5, 12.5);
-    evening.shows("Caught: Blue");
+    evening.click_piece("Blue 3");
+    evening.shows("Blue 3: 1d10+3 against 5");
     evening.player.click("Roll for me");
     assert_eq!(evening.player.clicks, 4);
 
@@ -93,11 +93,10 @@ fn the_defender_clicks_where_a_missed_grenade_lands() {
     evening.player.click("Throw Grenade");
     evening.click_spot(24.0, 13.0);
     evening.roll("2");
-    evening.shows("to choose");
-    evening.click_spot(23.5, 13.5);
-    evening.player.click("Roll for me");
+    evening.shows("The defender picks");
+    evening.click_spot(23.4, 13.8);
     let landed = evening.blast();
-    assert!(landed.unwrap().distance(tabletop::Point::new(23.5, 13.5, 0.0)).0 < 0.1, "{landed:?}");
+    assert!(landed.unwrap().distance(tabletop::Point::new(23.4, 13.8, 0.0)).0 < 0.1, "{landed:?}");
 }
 
 #[test]
@@ -187,13 +186,30 @@ fn a_figure_changes_for_one_roll_for_one_piece_or_for_all() {
 
 #[test]
 fn a_knockback_is_an_arrow_and_a_line_on_the_checklist() {
-    let mut evening = firing_line();
+    let mut evening = Evening::after("tome", &FIRING_LINE.replace("29,16", "22.5,16"));
     evening.click_piece("Red 3");
     evening.player.click("Throw Grenade");
-    evening.click_spot(24.0, 10.0);
+    evening.click_piece("Blue 3");
     evening.player.click("Knockback");
     evening.roll("6");
+    // Too little damage to kill, and enough to throw him back.
+    evening.roll("1");
     evening.finish_with(4);
     assert!(evening.count(|event| matches!(event, Event::Moved { .. })) > 0, "{}", evening.player.text());
     evening.shows("along the arrow, and is knocked down");
+}
+
+#[test]
+fn a_volley_has_a_shot_for_whoever_was_clicked_and_a_squad_that_has_fired_says_so_once() {
+    let mut evening = Evening::after("tome", &FIRING_LINE.replace("count=5 squad=Alpha", "count=2 squad=Alpha"));
+    evening.click_piece("Red 1");
+    evening.click_piece("Blue 1");
+    evening.shows("→ Blue 1");
+    evening.roll("66");
+    evening.finish_with(6);
+    evening.shows("2 kills");
+    evening.shows("3 of 5 left");
+
+    evening.click_piece("Red 1");
+    evening.shows("Has attacked already (T-5.1). You can still attack.");
 }

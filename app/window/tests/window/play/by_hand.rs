@@ -200,3 +200,24 @@ fn a_battle_at_rest_asks_for_no_frames() {
     let delay = evening.player.window.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
     assert!(delay.as_secs() > 3600, "{delay:?}: {:?}", evening.player.window.ctx.repaint_causes());
 }
+
+#[test]
+fn the_first_shot_of_a_turn_is_struck_out_and_the_turn_stands() {
+    let mut evening = Evening::after("tome", &format!("{FIRING_LINE} \n Red 1 shoots Blue 5 dice 6 6"));
+    let turn = evening.battle().game().turn().clone();
+    for step in ["Log", "Red 1 ", "Strike out"] {
+        evening.player.click(step);
+    }
+    assert_eq!((evening.dead().len(), evening.battle().game().turn()), (0, &turn));
+}
+
+#[test]
+fn escape_closes_the_menu_first_and_then_drops_the_selection() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 1");
+    evening.player.click("Menu");
+    evening.player.press(Key::Escape);
+    assert!(!evening.player.sees("Pack up") && evening.player.sees("Click an enemy to fire"));
+    evening.player.press(Key::Escape);
+    assert!(!evening.player.sees("Click an enemy to fire"));
+}

@@ -40,7 +40,6 @@ fn a_grenade_is_thrown_at_the_printed_token() {
     evening.player.click("Throw Grenade");
     evening.player.click("At the blast token");
     evening.roll("6");
-    evening.player.click("Roll for me");
     let centre = evening.blast();
     assert!(centre.unwrap().plan_distance(tabletop::Point::new(12.0, 11.0, 0.0)).0 < 0.25, "{centre:?}");
 }

@@ -33,16 +33,16 @@ fn a_figure_is_dragged_aboard_rides_along_and_gets_out() {
 #[test]
 fn a_flyer_keeps_its_height_and_bombs_a_spot_on_its_path() {
     let mut evening = army("Air Wing", "place Bomber at 24,10,6 facing 90");
-    evening.drag_piece("Bomber", 24.0, 24.0);
+    evening.drag_piece("Bomber", 24.0, 21.5);
     assert_eq!(evening.piece("Bomber").at().unwrap().z, Inches(6.0));
 
     evening.click_piece("Bomber");
     evening.player.click("Drop");
     evening.click_spot(24.0, 16.8);
-    evening.roll("6");
+    evening.roll("66");
     evening.finish();
-    assert_eq!(evening.count(|event| matches!(event, Event::Waived { .. })), 0);
-    assert!(evening.count(|event| matches!(event, Event::Blast { .. })) > 0);
+    assert_eq!(evening.count(|event| matches!(event, Event::Waived { .. })), 0, "{}", evening.player.text());
+    assert!(evening.count(|event| matches!(event, Event::Blast { .. })) > 0, "{}", evening.player.text());
 }
 
 #[test]
