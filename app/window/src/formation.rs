@@ -20,15 +20,23 @@ impl Group<'_> {
     }
 }
 
+/// The squad that a piece stands with on foot.
+pub(crate) fn squad(piece: &Piece) -> Option<&str> {
+    piece.squad.as_deref().filter(|_| piece.footprint.is_none())
+}
+
+/// Whether two figures are of one squad.
+pub(crate) fn are_mates(one: &Piece, other: &Piece) -> bool {
+    squad(one).is_some() && (one.side, squad(one)) == (other.side, squad(other))
+}
+
 /// Those of `pieces` that stand on the table by themselves, in the groups that one click each puts down.
 pub(crate) fn groups<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Vec<Group<'a>> {
-    let squad = |piece: &'a Piece| Some((piece.side, piece.squad.as_deref().filter(|_| piece.footprint.is_none())?));
     let mut groups: Vec<Group<'_>> = Vec::new();
     for piece in pieces.filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
-        let own = squad(piece);
-        match groups.iter_mut().find(|group| own.is_some() && squad(group.members[0]) == own) {
+        match groups.iter_mut().find(|group| are_mates(group.members[0], piece)) {
             Some(group) => group.members.push(piece),
-            None => groups.push(Group { name: own.map_or(&piece.name, |(_, name)| name), members: vec![piece] }),
+            None => groups.push(Group { name: squad(piece).unwrap_or(&piece.name), members: vec![piece] }),
         }
     }
     groups.sort_by_key(|group| group.members[0].side);
@@ -53,16 +61,21 @@ fn lies_along(piece: &Piece) -> bool {
 }
 
 fn frontage(piece: &Piece) -> Inches {
-    piece.footprint.map_or(ELBOW_ROOM, |hull| ELBOW_ROOM + if lies_along(piece) { hull.length } else { hull.width })
+    piece
+        .footprint
+        .map_or(ELBOW_ROOM, |hull| ELBOW_ROOM / 2.0 + if lies_along(piece) { hull.length } else { hull.width })
 }
 
 /// Steps from the middle of a formation to each of `pieces`, in ranks no wider than `widest`, the first at the back.
 pub(crate) fn ranks(pieces: &[&Piece], widest: Inches) -> Vec<Offset> {
     let (mut offsets, mut rest, mut ahead) = (Vec::new(), pieces, Inches::ZERO);
     while !rest.is_empty() {
-        let width = |count: usize| rest[..count].iter().map(|piece| frontage(piece)).sum::<Inches>();
+        // A gap before each new squad, and round whoever is in none.
+        let gap =
+            |place: usize| ELBOW_ROOM * f64::from(u8::from(place > 0 && !are_mates(rest[place - 1], rest[place])));
+        let width = |count: usize| (0..count).map(|place| gap(place) + frontage(rest[place])).sum::<Inches>();
         let count = (1..=rest.len()).take_while(|&count| width(count) <= widest).last().unwrap_or(1);
-        let middles = (0..count).map(|place| (width(count) - frontage(rest[place])) / 2.0 - width(place));
+        let middles = (0..count).map(|place| (width(count) + frontage(rest[place])) / 2.0 - width(place + 1));
         offsets.extend(middles.map(|left| Offset { ahead, left, up: Inches::ZERO }));
         (rest, ahead) = (&rest[count..], ahead + ELBOW_ROOM);
     }

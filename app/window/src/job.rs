@@ -75,12 +75,11 @@ impl<T: Send + 'static> Job<T> {
     /// Shows its progress and a Cancel button, and then polls it.
     pub(crate) fn show(&self, ui: &mut Ui) -> Option<Ended<T>> {
         let (share, doing) = self.progress.state.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        ui.horizontal_wrapped(|ui| {
-            if let Some(share) = share {
-                let bar = ProgressBar::new(share).desired_width(220.0).desired_height(10.0).fill(theme::ACCENT);
-                ui.add(bar).accessible_name(&self.name);
-            }
+        ui.vertical(|ui| {
             ui.label(format!("{doing}…"));
+            if let Some(share) = share {
+                ui.add(ProgressBar::new(share).desired_height(10.0).fill(theme::ACCENT)).accessible_name(&self.name);
+            }
             if ui.button("Cancel").clicked() {
                 self.progress.cancelled.store(true, Ordering::Relaxed);
             }

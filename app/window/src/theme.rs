@@ -175,7 +175,7 @@ impl Scale {
     /// The most that the window shows at its natural size, in points.
     const ROOMY: egui::Vec2 = vec2(1536.0, 864.0);
     /// The same in TV mode.
-    const DISTANT: egui::Vec2 = vec2(1024.0, 600.0);
+    const DISTANT: egui::Vec2 = vec2(1024.0, 576.0);
 
     /// Sets the zoom when the window's size calls for another, and otherwise leaves it to Ctrl + and Ctrl -.
     pub(crate) fn follow_window(&mut self, context: &Context, on_television: bool) {

@@ -129,3 +129,9 @@ pub(crate) fn policy(policy: CloseCalls) -> &'static str {
 pub(crate) fn listed(listings: &[Listing], key: &Key) -> String {
     listings.iter().find(|listing| listing.key == *key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }
+
+/// `text` without its capital letter, to follow other words.
+pub(crate) fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}

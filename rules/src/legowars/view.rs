@@ -171,7 +171,8 @@ impl Legowars {
             Phase::Deployment => {
                 let lines = game.sides().map(|(id, _)| {
                     let order = Order::new(words::LINE).option("side", u16::from(id.0) + 1);
-                    Offer::new(format!("Deployment line for {}", side_name(game, Some(id))), order, Aim::Spot)
+                    let label = format!("Deployment line for {}", side_name(game, Some(id)));
+                    Offer { is_minor: true, ..Offer::new(label, order, Aim::Spot) }
                 });
                 [whole("Start", verbs::START)].into_iter().chain(lines).collect()
             }
@@ -234,7 +235,11 @@ impl Legowars {
         ];
         let whole = whole.into_iter().filter(|offer| offer.0).map(|(_, label, verb)| (label.to_owned(), order(verb)));
         let legal = boardings.chain(whole).filter(|(_, order)| self.objections(game, order).is_empty());
-        offers.extend(legal.map(|(label, order)| Offer::new(label, order, Aim::Nothing)));
+        let is_minor =
+            |order: &Order| [words::CHALLENGE, words::POINTS, words::WITHDRAW].contains(&order.verb.as_str());
+        offers.extend(
+            legal.map(|(label, order)| Offer { is_minor: is_minor(&order), ..Offer::new(label, order, Aim::Nothing) }),
+        );
         offers
     }
 }

@@ -75,7 +75,7 @@ impl Referee {
             action.orders.iter().map(|order| self.first_roll(&resolver.game, order)).collect();
         let handful: Vec<Roll> = firsts.iter().flatten().cloned().collect();
         let mut faces = if handful.is_empty() { Vec::new() } else { resolver.faces(handful)? }.into_iter();
-        let before = resolver.game.clone();
+        let (before, mut wasted) = (resolver.game.clone(), 0);
         for (order, first) in action.orders.iter().zip(firsts) {
             let ahead = first.and_then(|roll| Some((roll.dice, faces.next()?)));
             let alive = |game: &Game, id: &PieceId| game.piece(*id).is_some_and(Piece::is_alive);
@@ -83,8 +83,8 @@ impl Referee {
             if order.actor.filter(fallen).is_some() {
                 continue;
             }
-            if let (Some(actor), Some(target)) = (order.actor, order.target_piece().filter(fallen)) {
-                resolver.say(format!("{actor}'s attack is wasted: {target} has fallen already."));
+            if order.target_piece().filter(fallen).is_some() {
+                wasted += 1;
                 self.ruleset.spend(resolver, order)?;
                 continue;
             }
@@ -92,6 +92,11 @@ impl Referee {
             self.carry_out(resolver, order)?;
             resolver.rolled_ahead = None;
             self.ruleset.settle(resolver)?;
+        }
+        match wasted {
+            0 => {}
+            1 => resolver.say("One shot is wasted on the fallen."),
+            _ => resolver.say(format!("{wasted} shots are wasted on the fallen.")),
         }
         Ok(())
     }

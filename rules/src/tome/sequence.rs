@@ -100,7 +100,9 @@ impl View<'_> {
 pub(super) fn offers(view: View<'_>) -> Vec<Offer> {
     if view.game.turn().round > 0 {
         let labels = [("End turn", verbs::END_TURN), ("Begin combat", COMBAT), ("Concede", CONCEDE)];
-        return labels.map(|(label, verb)| whole(label, Order::new(verb))).into();
+        return labels
+            .map(|(label, verb)| Offer { is_minor: verb != verbs::END_TURN, ..whole(label, Order::new(verb)) })
+            .into();
     }
     let (mut start, mut found) = (Order::new(verbs::START), Objections::default());
     check(view, &start, &mut found);

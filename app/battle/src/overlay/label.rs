@@ -27,8 +27,8 @@ pub(super) enum Rank {
     Measure,
     Dice,
     Target,
-    Name,
     Badge,
+    Name,
     Guide,
 }
 

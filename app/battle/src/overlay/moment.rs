@@ -13,6 +13,8 @@ use super::{Colour, Ends, Layer, Overlay, Pen};
 
 const MOST_DICE_SHOWN: usize = 8;
 const MOST_ROLLS_A_PIECE: usize = 3;
+/// With more attacks than this, their rolls are not spelled out.
+const MOST_TOLD: usize = 2;
 /// With more lines or trails than this, their lengths are not written.
 const MOST_MEASURES: usize = 3;
 
@@ -141,6 +143,8 @@ impl Overlay {
     fn rolls(&mut self, game: &Game, events: &[Event], cues: Cues) {
         let mut latest = Anchor::from(game.settings().table.centre());
         let mut labels: Vec<Label> = Vec::new();
+        // In a volley the words would bury the table, so each piece gets one row of dice with ticks and crosses.
+        let is_terse = events.iter().filter(|event| matches!(event, Event::Attack { .. })).nth(MOST_TOLD).is_some();
         for event in events {
             match event {
                 Event::Attack { from, .. } => latest = Anchor::from(*from),
@@ -149,8 +153,10 @@ impl Overlay {
                 }
                 Event::Rolled { roll, faces, total } if !faces.is_empty() => {
                     let at = roll.piece.and_then(|piece| anchor(game.piece(piece)?)).unwrap_or(latest);
-                    let row = roll_row(roll, faces, *total);
+                    let row = if is_terse { terse_row(roll, faces, *total) } else { roll_row(roll, faces, *total) };
                     match labels.iter_mut().find(|label| label.anchor == at) {
+                        Some(label) if is_terse && label.rows[0].len() < MOST_DICE_SHOWN => label.rows[0].extend(row),
+                        Some(_) if is_terse => {}
                         Some(label) => label.rows.extend((label.rows.len() < MOST_ROLLS_A_PIECE).then_some(row)),
                         None => labels.push(Label { opacity: cues.dice, ..Label::new(at, Rank::Dice, vec![row]) }),
                     }
@@ -201,6 +207,16 @@ fn verdict_colour(verdict: Verdict) -> Colour {
         Verdict::Miss => Colour::GREY,
         _ => Colour::WHITE,
     }
+}
+
+/// `⚃ ✓`, with a total in place of several dice.
+fn terse_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
+    let shown = match (roll.dice.each().next(), faces) {
+        (Some(sides), &[face]) => Span::Die { sides, face },
+        _ => Span::text(&total.to_string(), Colour::WHITE),
+    };
+    let mark = |need: i32| if total >= need { Span::text("✓", Colour::GOOD) } else { Span::text("✗", Colour::BAD) };
+    std::iter::once(shown).chain(roll.need.map(mark)).collect()
 }
 
 /// `⚃ +1 = 5 to hit need 3`, with as little arithmetic as tells the story.

@@ -154,7 +154,7 @@ impl Overlay {
     /// A dashed outline of `piece` at another `pose`: where it was lifted from, or where it should go.
     pub fn ghost(&mut self, piece: &Piece, pose: Pose, colour: Colour, text: &str) -> &mut Self {
         self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen::dashed(colour, 2.0).filled(0.2));
-        self.say(Anchor { at: pose.at, radius: ring_radius(piece) }, Rank::Target, text, colour)
+        self.say(Anchor { at: pose.at, radius: ring_radius(piece) }, Rank::Name, text, colour)
     }
 
     /// Marks a piece as a target or a victim, with `text` such as its odds or why it cannot be shot.

@@ -4,7 +4,7 @@ mod list;
 mod pointing;
 
 use battle::{Battle, Command, Mount};
-use egui::Ui;
+use egui::{Pos2, Ui};
 use live::Session;
 use rules::{Piece, PieceId};
 use tabletop::{Inches, Outline, Point, Sighting, TagId};
@@ -25,7 +25,7 @@ pub(super) struct RollCall {
     /// Where a squad is set out to be bound.
     area: Outline,
     /// Where the drag that marks a new area began.
-    corner: Option<Point>,
+    corner: Option<Pos2>,
     mount: Mount,
     /// Whether a squad shares one tag.
     shares: bool,

@@ -2,7 +2,7 @@
 
 use battle::{Battle, Command};
 use egui::{DragValue, Ui};
-use rules::{Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use rules::{Army, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
 use text::Document;
 
 use crate::app::Screen;
@@ -12,7 +12,8 @@ use crate::{theme, widgets, words};
 
 /// The names of the sides' colours, in order.
 const COLOURS: [&str; 6] = ["Red", "Blue", "Yellow", "Green", "Purple", "Pink"];
-const USUAL_LIMIT: f64 = 250.0;
+/// The points to start from, in a ruleset that suggests none.
+const ANY_LIMIT: f64 = 100.0;
 
 /// The screen on which a battle's terms are agreed, or later changed.
 pub(crate) struct NewBattle {
@@ -30,7 +31,8 @@ impl Screen {
     /// Starts from what was played last time.
     pub(crate) fn new_battle(shell: &mut Shell) -> Self {
         let last = shell.home.preferences().unwrap_or_default();
-        let usual = || Settings { limit: Some(USUAL_LIMIT), ..Settings::new(RULESETS.first().map_or("", |it| it.key)) };
+        let first = RULESETS.first().map_or("", |it| it.key);
+        let usual = || Settings { limit: usual_limit(first), ..Settings::new(first) };
         let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or_else(usual);
         let mut screen = NewBattle::new(Settings { title: String::new(), ..settings }, Vec::new(), None);
         for name in last.sides.into_iter().take(COLOURS.len()) {
@@ -94,6 +96,7 @@ impl NewBattle {
             let chosen = self.settings.rules == ruleset.key;
             if (chosen || self.joined.is_none()) && forms::option(ui, chosen, ruleset.name, ruleset.about) && !chosen {
                 self.settings.rules = ruleset.key.into();
+                self.settings.limit = usual_limit(ruleset.key);
                 self.settings.switches.clear();
                 self.settings.house_rules.clear();
             }
@@ -143,7 +146,7 @@ impl NewBattle {
             }
             let mut unlimited = self.settings.limit.is_none();
             if ui.checkbox(&mut unlimited, "No points, just play").changed() {
-                self.settings.limit = (!unlimited).then_some(USUAL_LIMIT);
+                self.settings.limit = (!unlimited).then(|| usual_limit(&self.settings.rules).unwrap_or(ANY_LIMIT));
             }
         });
         widgets::close_calls(ui, &mut self.settings.close_calls);
@@ -234,6 +237,11 @@ fn back(shell: &mut Shell) -> Screen {
     let is_short =
         shell.session().is_some_and(|session| crate::armies::unarmed_side(session.battle().game()).is_some());
     if is_short { Screen::armies(shell) } else { Screen::where_left(shell) }
+}
+
+/// Enough points for any of a ruleset's ready-made armies.
+fn usual_limit(rules: &str) -> Option<f64> {
+    Army::ready_made(rules).iter().filter_map(|army| army.limit).reduce(f64::max)
 }
 
 fn colour(side: SideId) -> &'static str {

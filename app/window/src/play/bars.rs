@@ -77,11 +77,16 @@ fn turn_buttons(ui: &mut Ui, desk: &Desk<'_>) {
         }
         return;
     }
-    let usual = if desk.game.turn().round == 0 { "Start the battle" } else { "End turn" };
+    let usual = if desk.game.turn().round == 0 { "Start" } else { "End turn" };
     let label = desk.standing.offers.iter().find(|offer| is_main(offer)).map(|offer| desk.say(&offer.label));
     let button = widgets::primary_button(label.as_deref().unwrap_or(usual)).min_size(vec2(132.0, 38.0));
     Control::EndTurn.answer(ui.add(button).on_hover_text("Key: E"), desk);
-    let others: Vec<&Offer> = desk.standing.offers.iter().filter(|offer| !is_main(offer)).collect();
+    let mut others: Vec<&Offer> = desk.standing.offers.iter().filter(|offer| !is_main(offer)).collect();
+    if let Some(second) = others.iter().position(|offer| !offer.is_minor).map(|index| others.remove(index))
+        && ui.add(Button::new(desk.say(&second.label)).min_size(vec2(0.0, 38.0))).clicked()
+    {
+        desk.take(second);
+    }
     if !others.is_empty() {
         let list = |ui: &mut Ui| {
             others

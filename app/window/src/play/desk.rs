@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use battle::{Battle, Command};
 use live::{Health, Picture};
 use rules::{Action, Aim, Game, Offer, Order, Phrase, PieceId, Target, verbs};
-use tabletop::{Inches, Point};
+use tabletop::{Inches, Point, TagId};
 use vision::{FeedState, Warning};
 
 use super::advice::Advice;
@@ -32,6 +32,8 @@ pub(super) enum Request {
     CloseIn(Point),
     /// Puts away the last result.
     Dismiss,
+    /// Stops asking about tags that stand for nobody.
+    Ignore(Vec<TagId>),
     Warn(String),
 }
 
@@ -95,6 +97,7 @@ pub(super) struct Desk<'a> {
     pub(super) tool: Option<Tool>,
     pub(super) panel: Option<Panel>,
     pub(super) looks: Looks,
+    pub(super) ignored: &'a [TagId],
     pub(super) watch: &'a Watch,
     pub(super) shell: RefCell<&'a mut Shell>,
     pub(super) requests: RefCell<Vec<Request>>,
@@ -150,10 +153,28 @@ impl Desk<'_> {
         } else if offer.aim != Aim::Nothing {
             self.enter(Mode::Selected(selection));
         } else if self.is_plain(&offer.order) {
-            self.declare(offer.order.clone());
+            self.declare(self.for_all(offer));
         } else {
             self.enter(Mode::Proposing(Proposal::new(selection, vec![offer.order.clone()])));
         }
+    }
+
+    /// An offer's order, and if that gets a piece in or out of something, the same for the rest of the selection.
+    fn for_all(&self, offer: &Offer) -> Vec<Order> {
+        let mates = self.mode.pieces().iter().filter(|&&mate| Some(mate) != offer.order.actor);
+        let theirs = mates.flat_map(|&mate| self.battle.referee().offers(self.game, Some(mate)));
+        let is_boarding = self.boarding(&offer.order).is_some();
+        let alike = theirs.filter(|other| is_boarding && other.label == offer.label).map(|other| other.order);
+        std::iter::once(offer.order.clone()).chain(alike).collect()
+    }
+
+    /// What an order would leave its actor aboard, if it changes that with no dice and no question.
+    pub(super) fn boarding(&self, order: &Order) -> Option<Option<PieceId>> {
+        let tried = self.battle.referee().resolve(self.game, &Action::from(order.clone()).anyway(), &[]).ok()?;
+        tried.events.iter().filter(|_| tried.need.is_none()).find_map(|event| match event {
+            rules::Event::Boarded { piece, carrier } if Some(*piece) == order.actor => Some(*carrier),
+            _ => None,
+        })
     }
 
     /// Whether an order's card would have nothing on it but its title.

@@ -31,6 +31,7 @@ use std::rc::{Rc, Weak};
 use battle::Battle;
 use egui::{CentralPanel, Ui};
 use live::{Health, Session};
+use tabletop::TagId;
 
 use crate::shell::Shell;
 use crate::theme;
@@ -56,6 +57,8 @@ pub(crate) struct Play {
     tool: Option<Tool>,
     panel: Option<Panel>,
     looks: Looks,
+    /// The stray tags that are not asked about.
+    ignored: Vec<TagId>,
     stage: Stage,
     kit: Kit,
     drafts: Drafts,
@@ -103,6 +106,7 @@ impl Play {
             tool: self.tool,
             panel: self.panel,
             looks: self.looks,
+            ignored: &self.ignored,
             watch,
             shell: RefCell::new(shell),
             requests: RefCell::default(),

@@ -17,6 +17,9 @@ pub(super) fn carried(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<(Piec
     let Some((lead, from)) = pieces.first().and_then(|&lead| Some((game.piece(lead)?, game.piece(lead)?.at()?))) else {
         return Vec::new();
     };
+    if lead.aboard.is_some() {
+        return formation::around(game, pieces, spot);
+    }
     let spot = if lead.kind == Kind::Flyer { spot.at_height(spot.z.max(from.z)) } else { spot };
     let place = |&id: &PieceId| {
         let pose = game.piece(id)?.placement?.pose;
@@ -74,12 +77,7 @@ impl Landing {
 
 /// Boards by the ruleset's own order where it offers one, and otherwise by hand.
 fn board(desk: &Desk<'_>, pieces: &[PieceId], carrier: PieceId) {
-    let boards = |order: &Order| {
-        let tried = desk.battle.referee().resolve(desk.game, &rules::Action::from(order.clone()).anyway(), &[]);
-        let is_boarding =
-            |event: &Event| matches!(event, Event::Boarded { carrier: Some(into), .. } if *into == carrier);
-        tried.is_ok_and(|progress| progress.need.is_none() && progress.events.iter().any(is_boarding))
-    };
+    let boards = |order: &Order| desk.boarding(order) == Some(Some(carrier));
     let order = |&piece: &PieceId| {
         let (game, referee) = (desk.game, desk.battle.referee());
         let offers = referee.offers(game, Some(piece)).into_iter().chain(referee.by_hand(game, Some(piece)));

@@ -29,6 +29,7 @@ impl Play {
             }
             Request::CloseIn(point) => self.stage.close_in(point),
             Request::Dismiss => self.latest.dismiss(),
+            Request::Ignore(tags) => self.ignored.extend(tags),
             Request::Warn(text) => shell.notices.warn(text),
         }
     }

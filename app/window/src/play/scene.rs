@@ -13,7 +13,7 @@ use super::pointer::Pointer;
 use super::{clicks, moving};
 use crate::{formation, words};
 
-/// Only this many ruled-out targets, the nearest, say why; the rest say it when pointed at.
+/// Only this many ruled-out targets, the nearest and one to a squad, say why; the rest say it when pointed at.
 const MOST_REASONS: usize = 6;
 
 /// The card of the order that follows the pointer or the token, by the battle's revision.
@@ -32,7 +32,7 @@ pub(super) fn settled(desk: &Desk<'_>) -> Overlay {
             overlay.name(piece);
         }
     }
-    if desk.is_on_map() && *desk.mode == Mode::Rest && desk.tool.is_none() && desk.battle.pending().is_none() {
+    if has_captions(desk) {
         draw_captions(&mut overlay, desk);
     }
     draw_unsettled_pieces(&mut overlay, desk);
@@ -48,6 +48,10 @@ pub(super) fn settled(desk: &Desk<'_>) -> Overlay {
         _ => {}
     }
     overlay
+}
+
+fn has_captions(desk: &Desk<'_>) -> bool {
+    desk.is_on_map() && *desk.mode == Mode::Rest && desk.tool.is_none() && desk.battle.pending().is_none()
 }
 
 /// A map has no models to know things by, so it names the terrain and each squad or machine.
@@ -112,12 +116,14 @@ fn draw_selection(overlay: &mut Overlay, desk: &Desk<'_>, selection: &Selection)
     let distance = |view: &&TargetView| view.prospect.as_ref().map_or(f64::MAX, |shot| shot.distance.value.0);
     let mut targets: Vec<&TargetView> = desk.advice.targets.iter().collect();
     targets.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-    let mut reasons = 0;
+    let mut explained: Vec<&Piece> = Vec::new();
     for view in targets {
         let Some(piece) = desk.game.piece(view.piece).filter(|piece| piece.aboard.is_none()) else { continue };
         let (sight, text) = verdict(desk, view, false);
-        reasons += usize::from(sight == Sight::Barred);
-        overlay.target(piece, sight, if sight == Sight::Barred && reasons > MOST_REASONS { "" } else { &text });
+        let is_repeat =
+            explained.len() == MOST_REASONS || explained.iter().any(|other| formation::are_mates(other, piece));
+        explained.extend((sight == Sight::Barred && !is_repeat).then_some(piece));
+        overlay.target(piece, sight, if sight == Sight::Barred && is_repeat { "" } else { &text });
     }
 }
 
@@ -218,6 +224,7 @@ fn draw_pointed_at(overlay: &mut Overlay, desk: &Desk<'_>, piece: &Piece) {
         (None, known @ Whereabouts::Remembered(_)) => {
             overlay.note(piece, &format!("{}, {}", piece.name, words::whereabouts(known)), Colour::WHITE)
         }
+        _ if has_captions(desk) && piece.is_alive() && formation::squad(piece).is_none() => return,
         _ if desk.looks.names || matches!(desk.mode, Mode::Selected(held) if held.lead() == Some(piece.id)) => return,
         _ => overlay.name(piece),
     };

@@ -7,6 +7,7 @@ mod timeline;
 use std::time::Duration;
 
 use battle::{Battle, Command};
+use egui::text::LayoutJob;
 use egui::{Align, Button, Key, Label, Panel, ScrollArea, Ui};
 use live::Session;
 use media::{Entry, Replay};
@@ -117,12 +118,8 @@ impl ReplayScreen {
 
     fn picture(&mut self, ui: &mut Ui, replay: &mut Replay) {
         let view = replay.view(self.playhead.at);
-        Panel::bottom("caption").exact_size(56.0).show_separator_line(false).frame(theme::page().inner_margin(6)).show(
-            ui,
-            |ui| {
-                ui.centered_and_justified(|ui| ui.add(Label::new(theme::strong(&view.caption).size(17.0)).wrap()));
-            },
-        );
+        let strip = Panel::bottom("caption").exact_size(56.0).show_separator_line(false);
+        strip.frame(theme::page().inner_margin(6)).show(ui, |ui| subtitle(ui, &view.caption));
         let table = view.game.settings().table;
         let backdrop = view.picture.as_ref().map_or(Backdrop::Map(table), |picture| Backdrop::Picture {
             frame: &picture.frame,
@@ -195,6 +192,14 @@ impl ReplayScreen {
         });
         reworded.inner
     }
+}
+
+/// `text` in the middle of `ui`, cut short after two lines.
+fn subtitle(ui: &mut Ui, text: &str) {
+    let mut job = LayoutJob::simple(text.to_owned(), theme::bold(17.0), theme::TEXT, ui.available_width() - 24.0);
+    (job.wrap.max_rows, job.halign) = (2, Align::Center);
+    let (galley, middle) = (ui.painter().layout_job(job), ui.available_rect_before_wrap().center());
+    ui.painter().galley(middle - egui::vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
 }
 
 fn caption_box(ui: &mut Ui, entry: Option<&Entry>) -> Option<Command> {

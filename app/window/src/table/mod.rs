@@ -153,7 +153,7 @@ impl TableView {
 /// A veil that fades the room round the table into the window.
 fn surround(mapping: &Mapping, table: TableSize) -> Option<Mesh> {
     /// Multiples of the table's size, and how dark it is there.
-    const VEIL: [(f32, f32); 4] = [(1.0, 0.0), (1.04, 0.5), (1.16, 0.92), (40.0, 0.92)];
+    const VEIL: [(f32, f32); 5] = [(1.0, 0.0), (1.04, 0.5), (1.14, 0.9), (1.24, 1.0), (40.0, 1.0)];
     let (middle, edge) = (mapping.to_screen(table.centre())?, mapping.edge(table)?);
     let (mut mesh, count) = (Mesh::default(), edge.len() as u32);
     for (lap, (scale, opacity)) in (0..).zip(VEIL) {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use battle::Battle;
 use brikscope_window::Start;
-use egui::{Key, Pos2, vec2};
+use egui::epaint::ClippedShape;
+use egui::{Key, Pos2, Shape, vec2};
 use rules::{Event, Need, Piece};
 
 use crate::host::{House, scripted};
@@ -130,6 +131,14 @@ impl Evening {
 
     fn last_need(&self) -> Option<Need> {
         self.battle().pending()?.progress.need.clone()
+    }
+
+    /// Every line of text that is painted, on the table too, where screen readers are not told of it.
+    pub(crate) fn painted(&self) -> Vec<String> {
+        let words = |shape: &ClippedShape| {
+            if let Shape::Text(text) = &shape.shape { Some(text.galley.text().to_owned()) } else { None }
+        };
+        self.player.window.output().shapes.iter().filter_map(words).collect()
     }
 
     /// Where the last blast went off.

@@ -12,3 +12,5 @@ mod player;
 mod replay;
 mod setup;
 mod shell;
+#[cfg(target_os = "linux")]
+mod webcam;

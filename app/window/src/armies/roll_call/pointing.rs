@@ -32,11 +32,13 @@ impl RollCall {
     /// A drag marks a new area, and binds at once if that holds just the tags that are wanted.
     fn mark_area(&mut self, ui: &Ui, battle: &Battle, shown: &Shown) {
         if shown.response.drag_started_by(PointerButton::Primary) {
-            let pressed = ui.input(|input| input.pointer.press_origin());
-            self.corner = pressed.and_then(|pressed| shown.mapping.to_table(pressed, Inches::ZERO));
+            self.corner = ui.input(|input| input.pointer.press_origin());
         }
-        if let Some((from, to)) = self.corner.zip(shown.pointer()) {
-            self.area = Outline::rectangle(from, to);
+        if let Some((from, to)) = self.corner.zip(shown.pointer_position()) {
+            let rect = Rect::from_two_pos(from, to);
+            let corners = [rect.left_bottom(), rect.right_bottom(), rect.right_top(), rect.left_top()];
+            let on_table = corners.into_iter().map(|corner| shown.mapping.to_table(corner, Inches::ZERO));
+            self.area = on_table.collect::<Option<_>>().map_or_else(|| self.area.clone(), Outline);
         }
         if shown.response.drag_stopped() && self.corner.take().is_some() {
             let free = binding::free_tags(battle, &self.area);

@@ -1,7 +1,11 @@
 //! What is worth saying while nothing is in hand: deployment, reminders, and the camera's suspicions.
 
+use std::collections::BTreeMap;
+
 use battle::Whereabouts;
 use egui::{Label, Ui};
+use rules::{Condition, Event, PieceId, SideId};
+use tabletop::TagId;
 
 use super::card;
 use crate::play::desk::{Desk, Request};
@@ -21,6 +25,9 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
             widgets::note(ui, "The ruler, blasts and Do anything work without them.");
         });
     }
+    if let Some(winners) = desk.game.winners() {
+        return card(ui, |ui| victory(ui, desk, winners));
+    }
     if desk.game.turn().round == 0 {
         card(ui, |ui| deployment(ui, desk));
     }
@@ -29,14 +36,13 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
     let is_quiet = desk.watch.note().is_none()
         && standing.status.reminders.is_empty()
         && standing.hints.is_empty()
-        && standing.strangers.is_empty();
+        && newcomers(desk).is_empty();
     if !is_quiet || !put_back.is_empty() {
         card(ui, |ui| reminders(ui, desk, &put_back));
     }
     // The first turn says how to play, until somebody has.
-    let has_played = || {
-        desk.battle.history().flat_map(|done| &done.events).any(|event| matches!(event, rules::Event::Attack { .. }))
-    };
+    let has_played =
+        || desk.battle.history().flat_map(|done| &done.events).any(|event| matches!(event, Event::Attack { .. }));
     if desk.game.turn().round == 1 && !has_played() {
         card(ui, |ui| {
             ui.label(theme::strong("Click a piece, then click an enemy."));
@@ -51,6 +57,34 @@ fn door(ui: &mut Ui, desk: &Desk<'_>, title: &str, button: &str, door: Door) {
     if widgets::primary(ui, button).clicked() {
         desk.ask(Request::Leave(door));
     }
+}
+
+fn victory(ui: &mut Ui, desk: &Desk<'_>, winners: &[SideId]) {
+    ui.horizontal_wrapped(|ui| {
+        winners.iter().for_each(|&side| widgets::emblem(ui, Some(side)));
+        ui.label(theme::title(words::turn(desk.game)).color(theme::ACCENT));
+    });
+    let mut kills: BTreeMap<PieceId, usize> = BTreeMap::new();
+    for event in desk.battle.history().flat_map(|done| &done.events) {
+        if let Event::Became { condition: Condition::Dead, by: Some(killer), .. } = event {
+            *kills.entry(*killer).or_default() += 1;
+        }
+    }
+    if let Some((&killer, &count)) = kills.iter().max_by_key(|(_, count)| **count) {
+        ui.horizontal(|ui| {
+            parts::portrait(ui, desk, killer, 48.0);
+            ui.add(
+                Label::new(format!("Deadliest: {}, with {}", desk.game.name(killer), words::counted(count, "kill")))
+                    .wrap(),
+            );
+        });
+    }
+    widgets::note(ui, "The report and the highlights are under Replay and export. Undo reopens the battle.");
+}
+
+/// The tags that stand for nobody, less those that the players have waved away.
+fn newcomers(desk: &Desk<'_>) -> Vec<TagId> {
+    desk.standing.strangers.iter().map(|tag| tag.id).filter(|tag| !desk.ignored.contains(tag)).collect()
 }
 
 fn deployment(ui: &mut Ui, desk: &Desk<'_>) {
@@ -72,7 +106,7 @@ fn deployment(ui: &mut Ui, desk: &Desk<'_>) {
     });
 }
 
-fn reminders(ui: &mut Ui, desk: &Desk<'_>, put_back: &[rules::PieceId]) {
+fn reminders(ui: &mut Ui, desk: &Desk<'_>, put_back: &[PieceId]) {
     let line = |ui: &mut Ui, text: String| {
         ui.horizontal_top(|ui| {
             ui.label(egui::RichText::new("•").color(theme::ACCENT));
@@ -92,13 +126,18 @@ fn reminders(ui: &mut Ui, desk: &Desk<'_>, put_back: &[rules::PieceId]) {
             desk.run(yes.clone());
         }
     }
-    if let Some(tag) = desk.standing.strangers.first() {
-        let text = match desk.standing.strangers.len() {
-            1 => format!("Tag {} is new: add it?", tag.id),
-            count => format!("{count} tags are new: add them?"),
-        };
+    let tags = newcomers(desk);
+    let Some(&first) = tags.first() else { return };
+    let text = match tags.len() {
+        1 => format!("Tag {first} is new: add it?"),
+        count => format!("{count} tags are new: add them?"),
+    };
+    ui.horizontal(|ui| {
         if ui.button(text).clicked() {
-            desk.ask(Request::Leave(Door::Tag(tag.id)));
+            desk.ask(Request::Leave(Door::Tag(first)));
         }
-    }
+        if widgets::icon_button(ui, "×", "Ignore these tags").clicked() {
+            desk.ask(Request::Ignore(tags));
+        }
+    });
 }

@@ -23,8 +23,8 @@ pub(super) enum Finish {
     Mark,
 }
 
-/// Shows what to roll, large, and the ways to finish.
-pub(super) fn ask(ui: &mut Ui, rolls: &[Roll], drafts: &mut Drafts) -> Option<Finish> {
+/// Shows what to roll, large, and the ways to finish. Marking the result is one of them if the dice `can_harm`.
+pub(super) fn ask(ui: &mut Ui, rolls: &[Roll], can_harm: bool, drafts: &mut Drafts) -> Option<Finish> {
     let mut instruction = Roll::instruction(rolls);
     if instruction.len() > ONE_LINE {
         instruction = instruction.replacen(", need", ",\nneed", 1);
@@ -54,11 +54,15 @@ pub(super) fn ask(ui: &mut Ui, rolls: &[Roll], drafts: &mut Drafts) -> Option<Fi
         if !is_typing && ui.button("Type dice").on_hover_text("Or just start typing the faces").clicked() {
             drafts.faces = Some(String::new());
         }
-        if ui.button("Just mark the result").on_hover_text("Key: K").clicked() || struck(ui, egui::Key::K) {
+        if can_harm && wants_to_mark(ui) {
             finish = Some(Finish::Mark);
         }
     });
     finish
+}
+
+pub(super) fn wants_to_mark(ui: &mut Ui) -> bool {
+    ui.button("Just mark the result").on_hover_text("Key: K").clicked() || struck(ui, egui::Key::K)
 }
 
 /// Takes any digits that were just typed.

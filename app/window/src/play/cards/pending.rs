@@ -52,7 +52,8 @@ fn rolling(ui: &mut Ui, desk: &Desk<'_>, pending: &Pending, rolls: &[Roll], draf
     let mut purposes: Vec<String> = rolls.iter().map(|roll| dice::purpose(desk.game, roll)).collect();
     purposes.dedup();
     widgets::note(ui, format!("Next: {}", purposes.join("; ")));
-    match dice::ask(ui, rolls, drafts) {
+    let can_harm = pending.action.orders.iter().any(|order| order.actor.is_some() || order.target.is_some());
+    match dice::ask(ui, rolls, can_harm, drafts) {
         Some(Finish::Dice(command)) => desk.run(command),
         Some(Finish::Mark) => {
             let fallen = |event: &Event| match event {

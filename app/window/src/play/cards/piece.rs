@@ -203,7 +203,10 @@ fn passengers(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
         widgets::section(ui, &heading);
         parts::row(ui, |ui| chips(ui, &riders));
     }
-    piece.aboard.into_iter().for_each(|carrier| parts::row(ui, |ui| chips(ui, &[carrier])));
+    if let Some(carrier) = piece.aboard {
+        widgets::section(ui, "Is in");
+        parts::row(ui, |ui| chips(ui, &[carrier]));
+    }
 }
 
 fn place(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {

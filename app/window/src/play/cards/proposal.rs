@@ -189,9 +189,10 @@ fn finishing(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &mut
     if proposal.is_move() {
         widgets::note(ui, "Click the table to add a waypoint.");
     }
-    let can_harm = desk.advice.cards.iter().any(|card| card.prospect.is_some() || !card.caught.is_empty());
+    let can_harm = desk.advice.cards.iter().any(|card| card.prospect.is_some() || !card.caught.is_empty())
+        || proposal.orders.iter().any(|order| order.target.is_some());
     let finish = match &desk.advice.need {
-        Some(Need::Rolls(rolls)) => dice::ask(ui, rolls, drafts),
+        Some(Need::Rolls(rolls)) => dice::ask(ui, rolls, can_harm, drafts),
         need => {
             let text = if proposal.is_move() {
                 "Move"
@@ -203,7 +204,7 @@ fn finishing(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &mut
             if parts::finish(ui, text) {
                 return Some(Vec::new());
             }
-            (can_harm && ui.button("Just mark the result").clicked()).then_some(Finish::Mark)
+            (can_harm && dice::wants_to_mark(ui)).then_some(Finish::Mark)
         }
     };
     match finish? {

@@ -70,7 +70,7 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
                 subject = None;
                 continue;
             }
-            Event::Outcome { piece, word, .. } => (*piece, word.to_lowercase()),
+            Event::Outcome { piece, word, .. } => (*piece, words::uncapitalised(word)),
             Event::Became { piece, condition: Condition::Dead, .. } => (Some(*piece), "dead".to_owned()),
             _ => continue,
         };

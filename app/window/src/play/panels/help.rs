@@ -5,7 +5,7 @@ use egui::{Align2, Area, Context, Id, Label, Rect, RichText, ScrollArea, Ui, vec
 use crate::play::controls::{CONTROLS, legend};
 use crate::play::desk::{Desk, Request};
 use crate::play::parts;
-use crate::{theme, widgets};
+use crate::{theme, widgets, words};
 
 const MOUSE: &[(&str, &str)] = &[
     ("Click", "Selects a squad; again, one piece"),
@@ -56,7 +56,7 @@ fn sheet(columns: &mut [Ui]) {
     }
     widgets::section(right, "At any time");
     for &(_, name, key, help) in CONTROLS {
-        line(right, legend(key), &format!("{name}: {}{}", help[..1].to_lowercase(), &help[1..]));
+        line(right, legend(key), &format!("{name}: {}", words::uncapitalised(help)));
     }
 }
 

@@ -2,8 +2,10 @@
 
 use egui::Key;
 use rules::{Event, Verdict};
+use tabletop::Inches;
 
 use super::{Evening, FIRING_LINE, firing_line, is_attack};
+use crate::host::scripted;
 
 /// Puts up the card of one shot by one figure.
 fn aim(evening: &mut Evening, shooter: &str, target: &str) {
@@ -212,4 +214,37 @@ fn a_volley_has_a_shot_for_whoever_was_clicked_and_a_squad_that_has_fired_says_s
 
     evening.click_piece("Red 1");
     evening.shows("Has attacked already (T-5.1). You can still attack.");
+}
+
+#[test]
+fn a_range_within_the_error_is_too_close_to_call_and_goes_by_the_policy() {
+    let mut evening = Evening::of(|folder| {
+        let mut battle = scripted(folder, "tome", &format!("close-calls roll-off \n {FIRING_LINE}"));
+        let at = |name: &str| battle.game().pieces().find(|piece| piece.name == name).unwrap().clone();
+        let mut to = at("Red 1").placement.unwrap();
+        (to.pose.at.x, to.error) = (to.pose.at.x + Inches(20.1), Inches(0.3));
+        let events = vec![Event::Placed { piece: at("Blue 5").id, to: Some(to) }];
+        battle.run(battle::Command::Edit { caption: "Blue 5 is seen far off".into(), events }).unwrap();
+        battle
+    });
+    aim(&mut evening, "Red 1", "Blue 5");
+    evening.shows("20.1 in, give or take 0.3 in: too close to call, so roll off.");
+
+    let apart = |evening: &Evening| evening.at("Red 1").distance(evening.at("Red 2"));
+    let before = apart(&evening);
+    evening.player.click("Look at this end");
+    assert!(apart(&evening) > 4.0 * before);
+}
+
+#[test]
+fn a_victory_has_its_card_and_tv_mode_is_larger() {
+    let mut evening =
+        Evening::after("tome", &format!("{FIRING_LINE} \n Red 1 shoots Blue 5 dice 6 6 \n finish for Red"));
+    evening.shows("Victory for Red");
+    evening.shows("Deadliest: Red 1, with 1 kill");
+
+    evening.player.press(Key::F);
+    assert!(evening.player.window.ctx.zoom_factor() > 1.0 && !evening.player.sees("Ruler"));
+    evening.player.press(Key::Escape);
+    evening.shows("Ruler");
 }

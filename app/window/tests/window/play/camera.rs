@@ -36,6 +36,8 @@ fn a_grenade_is_thrown_at_the_printed_token() {
     let mut evening = Evening::of(watched);
     evening.player.expect("Camera: 2 seen");
     evening.shows("Tag 12 is new: add it?");
+    evening.player.click("Ignore these tags");
+    assert!(!evening.player.sees("Tag 12"));
     evening.click_piece("Ann");
     evening.player.click("Throw Grenade");
     evening.player.click("At the blast token");

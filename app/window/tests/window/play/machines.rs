@@ -12,7 +12,7 @@ fn army(name: &str, places: &str) -> Evening {
 }
 
 #[test]
-fn a_figure_is_dragged_aboard_rides_along_and_gets_out() {
+fn a_figure_is_dragged_aboard_rides_along_and_a_squad_gets_out_together() {
     let mut evening =
         army("Armored Column", "place Truck at 10,5 facing 90 \n place Tank at 40,5 \n place Escort at 12,4");
     evening.player.drag(evening.at("Sergeant"), evening.at("Truck"));
@@ -24,10 +24,13 @@ fn a_figure_is_dragged_aboard_rides_along_and_gets_out() {
     evening.player.click("End turn");
     evening.player.click("End turn");
     evening.click_piece("Truck");
-    evening.player.click("Select Lieutenant");
-    evening.player.click("Get out");
-    evening.finish();
-    assert_eq!(evening.piece("Lieutenant").aboard, None);
+    for step in ["Select Lieutenant", "Squad of 5", "Get out"] {
+        evening.player.click(step);
+    }
+    let riders: Vec<String> =
+        evening.battle().game().aboard(evening.piece("Truck").id).map(|it| it.name.clone()).collect();
+    assert_eq!(riders, ["Truck Driver", "Sergeant"]);
+    assert!(evening.piece("Rider 1").distance_to(&evening.piece("Rider 2")).unwrap().value > Inches(0.5));
 }
 
 #[test]
@@ -64,4 +67,16 @@ fn a_building_lists_who_is_inside_by_floor() {
         evening.player.click(step);
     }
     evening.shows("Inside, on the ground floor\nSelect Turret Gunner\nInside, on floor 1\nSelect Commander");
+}
+
+#[test]
+fn a_truck_rams_a_trooper() {
+    let mut evening = army("Armored Column", "place Truck at 24,8 facing 90 \n place Tank at 40,5");
+    evening.click_piece("Truck");
+    evening.player.click("Ram");
+    evening.click_piece("Foe 2");
+    evening.player.press(egui::Key::Space);
+    evening.finish_with(4);
+    assert!(evening.piece("Truck").at().unwrap().y > Inches(14.0));
+    assert!(evening.count(|event| matches!(event, Event::Rolled { .. })) > 0, "{}", evening.player.text());
 }

@@ -46,3 +46,61 @@ fn deploy(evening: &mut Evening) {
         placed[side] += 1.0;
     }
 }
+
+#[test]
+fn a_medik_is_reminded_of_a_casualty_whose_clock_shows_and_treats_him() {
+    let mut evening = Evening::after(
+        "professionals",
+        "side Red \n side Blue \n spawn Doc as medik for Red at 8,10 with medikit \n spawn Ann for Red at 11,10
+        spawn Bob for Blue at 20,14 with gyro-rifle \n start anyway \n end turn \n Bob shoots Ann dice 5 6 \n end turn",
+    );
+    evening.shows("Ann needs a medik");
+    assert!(
+        evening.painted().iter().any(|words| words.contains("turn") && words.len() < 14),
+        "{:?}",
+        evening.painted()
+    );
+
+    evening.drag_piece("Doc", 10.3, 10.0);
+    evening.click_piece("Doc");
+    evening.player.click("Treat Ann");
+    evening.roll("7");
+    evening.shows("Ann will come round.");
+}
+
+#[test]
+fn a_legowars_turn_goes_through_its_phases_and_takes_hit_points() {
+    let mut evening = Evening::after(
+        "legowars",
+        "side Red \n side Blue \n spawn Ann for Red at 10,10 with forcepistol
+        spawn Buggy as small-vehicle for Blue at 16,11 \n spawn Bob for Blue at 40,30 \n start dice 6 1 anyway",
+    );
+    evening.drag_piece("Ann", 12.0, 10.0);
+    evening.player.click("Fire phase");
+    evening.shows("Turn 1 · Red · Fire");
+    let before = evening.painted();
+    assert!(before.contains(&"25 SP".to_owned()), "{before:?}");
+    evening.click_piece("Ann");
+    evening.click_piece("Buggy");
+    evening.roll("5");
+    evening.finish_with(3);
+    assert!(evening.painted().contains(&"20 SP".to_owned()), "{:?}", evening.painted());
+}
+
+#[test]
+fn free_play_measures_in_centimetres_and_takes_the_players_word_for_the_result() {
+    let mut evening = Evening::after(
+        "freeplay",
+        "side Red \n side Blue \n spawn Ann for Red at 10,10 \n spawn Bob for Blue at 20,10
+        spawn Cy for Blue at 40,30 \n start",
+    );
+    evening.player.press(egui::Key::G);
+    evening.player.click("Centimetres");
+    evening.click_piece("Ann");
+    evening.click_piece("Bob");
+    evening.shows("25.4 cm");
+    for step in ["Just mark the result", "Mark Bob", "Done: 1 dead"] {
+        evening.player.click(step);
+    }
+    assert_eq!(evening.dead(), ["Bob"]);
+}
