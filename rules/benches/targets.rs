@@ -8,8 +8,8 @@ use std::error::Error;
 use std::hint::black_box;
 
 use brikscope_rules::{
-    Action, Aim, Army, Cup, Event, Game, Ground, Offer, Order, PieceId, Placement, RULESETS, Referee, Settings, Side,
-    SideId, Terrain, verbs,
+    Action, Aim, Army, Cup, Event, Game, Ground, Kind, Offer, Order, PieceId, Placement, RULESETS, Referee, Settings,
+    Side, SideId, Terrain, verbs,
 };
 use cpu_time::ThreadTime;
 use rand::rngs::ChaCha8Rng;
@@ -29,6 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
                 attacks(&referee, &game).iter().map(|offer| time(&referee, &game, offer)).collect();
             let (first, usual) =
                 times.iter().fold((0.0, 0.0), |worst: (f64, f64), one| (worst.0.max(one.0), worst.1.max(one.1)));
+            // A building is as much in the way as a wall.
+            let walls = walls + game.pieces().filter(|piece| piece.kind == Kind::Building).count();
             let each = usual * 1e6 / (pieces * walls) as f64;
             println!("{:14}{pieces:7}{walls:7}{first:10.2}{usual:10.2}{each:18.1}", info.key);
         }

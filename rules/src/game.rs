@@ -92,7 +92,7 @@ pub struct Game {
     /// Each carrier with each piece aboard it, so that finding a crew need not either.
     loads: Arc<BTreeSet<(PieceId, PieceId)>>,
     terrain: Arc<BTreeMap<TerrainId, Terrain>>,
-    pub(crate) skyline: Arc<Skyline>,
+    pub(crate) skyline: Skyline,
     turn: Turn,
     winners: Option<Vec<SideId>>,
     /// The last names of removed pieces, for the story.
@@ -246,6 +246,7 @@ impl Game {
     fn add(&mut self, piece: &Piece) {
         if piece.kind == Kind::Building {
             Arc::make_mut(&mut self.buildings).insert(piece.id);
+            self.skyline = Skyline::default();
         }
         self.load(piece.id, piece.aboard);
         self.pieces.insert(piece.id, Arc::new(piece.clone()));
@@ -269,12 +270,15 @@ impl Game {
             Some(feature) => terrain.insert(id, feature.clone()),
             None => terrain.remove(&id),
         };
-        self.skyline = Arc::new(Skyline::of(terrain));
+        self.skyline = Skyline::default();
     }
 
     fn edit(&mut self, id: PieceId, change: impl FnOnce(&mut Piece)) {
         if let Some(piece) = self.pieces.get_mut(&id) {
             change(Arc::make_mut(piece));
+            if piece.kind == Kind::Building {
+                self.skyline = Skyline::default();
+            }
         }
     }
 
@@ -309,6 +313,7 @@ impl Game {
         self.load(id, None);
         if let Some(piece) = self.pieces.remove(&id) {
             Arc::make_mut(&mut self.departed).insert(id, piece.name.clone());
+            self.skyline = Skyline::default();
         }
     }
 }

@@ -5,8 +5,8 @@ use text::{Key, Problem};
 
 use crate::resolver::{Flow, Resolver};
 use crate::{
-    Army, Card, Catalogue, Design, Dice, Game, Kind, Line, Objection, Odds, Offer, Order, Piece, Prospect, Settings,
-    Sheet, Status,
+    Army, Card, Catalogue, Design, Dice, Game, Kind, Line, Objection, Odds, Offer, Order, Piece, PieceId, Prospect,
+    Settings, Sheet, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
@@ -91,6 +91,11 @@ pub(crate) trait Ruleset: Send + Sync {
     /// The order as an attack, if it is one. This and `objections` are asked for every target, so they must be quick.
     fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect>;
 
+    /// `objections` and `prospect` for one order at each of `targets`. Override it to share work between them.
+    fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
+        targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect()
+    }
+
     /// The order's card. The referee fills in its objections, prospect and roll.
     fn card(&self, game: &Game, order: &Order) -> Card;
 
@@ -102,4 +107,15 @@ pub(crate) trait Ruleset: Send + Sync {
 
     /// Follows up any order, by hand or not: what deaths set off, and the end of the game.
     fn settle(&self, resolver: &mut Resolver<'_>) -> Flow;
+}
+
+/// Aims `order` at `piece`, and asks a ruleset about it.
+pub(crate) fn target_view(
+    rules: &(impl Ruleset + ?Sized),
+    game: &Game,
+    order: &mut Order,
+    piece: PieceId,
+) -> TargetView {
+    order.target = Some(piece.into());
+    TargetView { piece, objections: rules.objections(game, order), prospect: rules.prospect(game, order) }
 }

@@ -3,11 +3,11 @@
 //! Terrain and standing buildings are prisms. A line of sight runs from the looker's eye to each of a few upright
 //! columns of the target, and every prism that it crosses raises the height below which that column is hidden.
 
-use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use tabletop::{Inches, Outline, Point};
 
-use crate::{Choice, Field, Game, Ground, Input, Key, Order, Piece, Target, Terrain, TerrainId};
+use crate::{Choice, Field, Game, Ground, Input, Key, Order, Piece, Target};
 
 /// The option by which players overrule the proposal.
 pub(crate) const OPTION: &str = "sight";
@@ -39,17 +39,23 @@ pub(crate) struct Wall {
     pub(crate) at: Point,
 }
 
-/// A circle around each terrain feature that can hide something, so that a line rules most of them out at a glance.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Skyline {
-    circles: Vec<(TerrainId, Point, Inches)>,
-    hills: Vec<TerrainId>,
+/// Every prism of a game, worked out when it is first needed. Being derived, it is no part of a game's equality.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Skyline(Arc<OnceLock<Prisms>>);
+
+#[derive(Debug)]
+struct Prisms {
+    /// The hills come first.
+    all: Vec<Prism>,
+    /// A circle around each, so that a line rules most of them out at a glance.
+    circles: Vec<(Point, Inches)>,
 }
 
-struct Prism<'a> {
+#[derive(Debug)]
+struct Prism {
     target: Target,
     ground: Ground,
-    outline: &'a Outline,
+    outline: Outline,
     top: Inches,
 }
 
@@ -116,17 +122,30 @@ impl Sight {
     }
 }
 
-impl Skyline {
-    pub(crate) fn of(terrain: &BTreeMap<TerrainId, Terrain>) -> Self {
-        let circle = |(&id, feature): (&TerrainId, &Terrain)| {
-            let centre = feature.outline.centre();
-            let corners = feature.outline.0.iter();
-            (id, centre, corners.map(|&corner| centre.plan_distance(corner)).fold(Inches::ZERO, Inches::max))
-        };
-        Self {
-            circles: terrain.iter().filter(|(_, feature)| feature.ground != Ground::Water).map(circle).collect(),
-            hills: terrain.iter().filter(|(_, feature)| feature.ground == Ground::Hill).map(|(&id, _)| id).collect(),
-        }
+impl PartialEq for Skyline {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Prisms {
+    fn of(game: &Game) -> &Self {
+        game.skyline.0.get_or_init(|| {
+            let drawn = game.terrain().iter().filter(|(_, feature)| feature.ground != Ground::Water);
+            let drawn = drawn.map(|(&id, feature)| Prism {
+                target: id.into(),
+                ground: feature.ground,
+                outline: feature.outline.clone(),
+                top: feature.height,
+            });
+            let built = game.buildings().filter(|building| building.is_alive()).filter_map(|building| {
+                let (outline, top) = (building.outline()?, building.at()?.z + building.footprint?.height);
+                Some(Prism { target: building.id.into(), ground: Ground::Building, outline, top })
+            });
+            let mut all: Vec<Prism> = drawn.chain(built).collect();
+            all.sort_by_key(|prism| prism.ground != Ground::Hill);
+            Self { circles: all.iter().map(Prism::circle).collect(), all }
+        })
     }
 }
 
@@ -139,7 +158,12 @@ impl Silhouette {
     }
 }
 
-impl Prism<'_> {
+impl Prism {
+    fn circle(&self) -> (Point, Inches) {
+        let centre = self.outline.centre();
+        (centre, self.outline.0.iter().map(|&corner| centre.plan_distance(corner)).fold(Inches::ZERO, Inches::max))
+    }
+
     fn is_solid(&self) -> bool {
         matches!(self.ground, Ground::Wall | Ground::Building | Ground::Hill)
     }
@@ -183,8 +207,8 @@ fn look(game: &Game, looker: &Piece, target: &Silhouette, own: Option<Target>) -
 
 /// The height of feet at `spot`: a piece put on a hill by hand stands on it, whatever height it was given.
 fn level(game: &Game, spot: Point) -> Inches {
-    let hills = game.skyline.hills.iter().filter_map(|id| game.terrain().get(id));
-    hills.filter(|hill| hill.outline.contains(spot)).map(|hill| hill.height).fold(spot.z, Inches::max)
+    let hills = Prisms::of(game).all.iter().take_while(|prism| prism.ground == Ground::Hill);
+    hills.filter(|hill| hill.outline.contains(spot)).map(|hill| hill.top).fold(spot.z, Inches::max)
 }
 
 /// The walls and buildings that the straight line from `from` to `to` passes through, nearest first.
@@ -203,7 +227,7 @@ pub(crate) fn walls_between(game: &Game, from: Point, to: Point) -> Vec<Wall> {
 }
 
 /// Visits every prism that may come within `margin` of the line, and few others.
-fn prisms_near(game: &Game, from: Point, to: Point, margin: Inches, mut visit: impl FnMut(Prism<'_>)) {
+fn prisms_near(game: &Game, from: Point, to: Point, margin: Inches, mut visit: impl FnMut(&Prism)) {
     let length = from.plan_distance(to).0;
     let (x, y) = if length > 0.0 { ((to.x - from.x).0 / length, (to.y - from.y).0 / length) } else { (1.0, 0.0) };
     // One bit for each side of the line's box that a point lies beyond; corners that share a bit rule a prism out.
@@ -215,24 +239,12 @@ fn prisms_near(game: &Game, from: Point, to: Point, margin: Inches, mut visit: i
             | u8::from(along < -margin) << 2
             | u8::from(along > length + margin) << 3
     };
-    for (id, centre, radius) in &game.skyline.circles {
-        let Some(terrain) = (beyond(centre, margin.0 + radius.0) == 0).then(|| game.terrain().get(id)).flatten() else {
-            continue;
-        };
-        if terrain.outline.0.iter().fold(u8::MAX, |shared, corner| shared & beyond(corner, margin.0)) == 0 {
-            visit(Prism {
-                target: (*id).into(),
-                ground: terrain.ground,
-                outline: &terrain.outline,
-                top: terrain.height,
-            });
-        }
-    }
-    for building in game.buildings().filter(|building| building.is_alive()) {
-        let (Some(footprint), Some(placement)) = (building.footprint, building.placement) else { continue };
-        if beyond(&placement.pose.at, margin.0 + (footprint.length + footprint.width).0 / 2.0) == 0 {
-            let (outline, top) = (&footprint.outline(placement.pose), placement.pose.at.z + footprint.height);
-            visit(Prism { target: building.id.into(), ground: Ground::Building, outline, top });
+    let Prisms { all, circles } = Prisms::of(game);
+    for ((centre, radius), prism) in circles.iter().zip(all) {
+        let is_beside =
+            || prism.outline.0.iter().fold(u8::MAX, |shared, corner| shared & beyond(corner, margin.0)) != 0;
+        if beyond(centre, margin.0 + radius.0) == 0 && !is_beside() {
+            visit(prism);
         }
     }
 }
@@ -275,7 +287,11 @@ mod tests {
     fn a_building_covers_those_inside_and_hides_those_behind_while_it_stands() {
         assert_eq!(seen("terrain building from 18,8 to 22,12 height 3"), Sight::Cover);
         assert_eq!(seen("spawn Fort as building at 10,10"), Sight::Blocked);
-        assert_eq!(seen("spawn Fort as building at 10,10\nkill Fort"), Sight::Clear);
+        // Each shot looks along the skyline as it is before the change.
+        for change in ["kill Fort", "remove Fort", "place Fort at 10,30"] {
+            let orders = format!("spawn Fort as building at 10,10\nAnn shoots Bob anyway killing nobody\n{change}");
+            assert_eq!(seen(&orders), Sight::Clear, "{change}");
+        }
     }
 
     #[test]

@@ -53,10 +53,10 @@ pub(crate) use self::professionals::INFO as PROFESSIONALS;
 use self::profile::Profile;
 use crate::odds::Cache;
 use crate::resolver::{Flow, Halt, Resolver};
-use crate::ruleset::{Blueprint, Ruleset};
+use crate::ruleset::{Blueprint, Ruleset, target_view};
 use crate::{
-    Army, Card, Catalogue, Design, Figures, Game, Objection, Offer, Order, Piece, Prospect, Query, Quote, RulesetInfo,
-    Settings, Sheet, Status,
+    Army, Card, Catalogue, Design, Figures, Game, Objection, Offer, Order, Piece, PieceId, Prospect, Query, Quote,
+    RulesetInfo, Settings, Sheet, Status, TargetView,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -138,8 +138,7 @@ impl Tome {
     }
 
     fn attack<'a>(&'a self, game: &'a Game, order: &'a Order) -> Option<Attack<'a>> {
-        attack::DEEDS.iter().find(|deed| order.verb == deed.key)?;
-        Attack::plan(self.act(game, order)?.1).ok()
+        Attack::plan(self.act(game, order).filter(|_| attack::handles(order))?.1).ok()
     }
 }
 
@@ -195,6 +194,13 @@ impl Ruleset for Tome {
 
     fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect> {
         self.attack(game, order).map(|attack| attack.prospect())
+    }
+
+    fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
+        match self.act(game, &order).filter(|_| attack::handles(&order)) {
+            Some((_, act)) => attack::survey(act, targets),
+            None => targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect(),
+        }
     }
 
     fn card(&self, game: &Game, order: &Order) -> Card {

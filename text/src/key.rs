@@ -14,6 +14,11 @@ pub struct Key(String);
 impl Key {
     /// The key for `name` in any letter case, with spaces, underscores or dashes between its words.
     pub fn new(name: &str) -> Self {
+        let is_plain =
+            |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+        if name.split('-').all(is_plain) {
+            return Self(name.to_owned());
+        }
         let words = name.split(|c: char| c.is_whitespace() || matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}'));
         Self(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase())
     }

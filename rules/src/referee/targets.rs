@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Aim, Game, Offer, Order, Piece, PieceId, Referee, TargetView, verbs};
+use crate::{Aim, Game, Offer, Order, Piece, PieceId, Referee, TargetView, by_hand, verbs};
 
 impl Referee {
     /// Each living enemy on the table as the target of `offer`; every other piece, where it is not aimed at enemies.
@@ -13,13 +13,8 @@ impl Referee {
             Aim::Piece => true,
             Aim::Nothing | Aim::Terrain => false,
         };
-        let mut order = offer.order.clone();
         let others = game.pieces().filter(|piece| piece.placement.is_some() && Some(piece.id) != offer.order.actor);
-        let view = |piece: &Piece| {
-            order.target = Some(piece.id.into());
-            self.target_view(game, &order, piece.id)
-        };
-        others.filter(wanted).map(view).collect()
+        self.survey(game, &offer.order, &others.filter(wanted).map(|piece| piece.id).collect::<Vec<_>>())
     }
 
     /// Pairs off `shooters` with `targets`: each takes the least crowded legal target, and of those the nearest.
@@ -34,23 +29,25 @@ impl Referee {
             let attacks: Vec<Order> =
                 attacks.filter(|offer| offer.aim == Aim::Enemy).map(|offer| offer.order).collect();
             let choices = attacks.iter().enumerate().flat_map(|(rank, attack)| {
-                targets.iter().map(move |&target| (rank, attack.clone().at(target), target))
+                self.survey(game, attack, targets).into_iter().map(move |view| (rank, attack, view))
             });
-            let ranked = choices.map(|(rank, order, target)| {
-                let view = self.target_view(game, &order, target);
+            let ranked = choices.map(|(rank, attack, view)| {
+                let target = view.piece;
                 let distance = view.prospect.map_or(u64::MAX, |prospect| (prospect.distance.value.0 * 100.0) as u64);
-                ((!view.objections.is_empty(), rank, crowd.get(&target).copied(), distance), order, target)
+                ((!view.objections.is_empty(), rank, crowd.get(&target).copied(), distance), attack, target)
             });
-            if let Some(((objected, ..), order, target)) = ranked.min_by_key(|choice| choice.0) {
+            if let Some(((objected, ..), attack, target)) = ranked.min_by_key(|choice| choice.0) {
                 *crowd.entry(target).or_default() += usize::from(!objected);
-                if objected { &mut illegal } else { &mut legal }.push(order);
+                if objected { &mut illegal } else { &mut legal }.push(attack.clone().at(target));
             }
         }
         if legal.is_empty() { illegal } else { legal }
     }
 
-    fn target_view(&self, game: &Game, order: &Order, piece: PieceId) -> TargetView {
-        let game = &super::adjusted(game, order);
-        TargetView { piece, objections: self.objections(game, order), prospect: self.ruleset.prospect(game, order) }
+    fn survey(&self, game: &Game, order: &Order, targets: &[PieceId]) -> Vec<TargetView> {
+        if by_hand::handles(order) {
+            return targets.iter().map(|&piece| TargetView { piece, objections: Vec::new(), prospect: None }).collect();
+        }
+        self.ruleset.survey(&super::adjusted(game, order), order.clone(), targets)
     }
 }

@@ -8,6 +8,7 @@ mod scatter;
 use tabletop::{Inches, Offset, Point};
 
 pub(super) use self::card::range_guides;
+pub(super) use self::check::survey;
 use super::base::{self, Feature};
 use super::book::Class;
 use super::context::{Act, Span, stories};
@@ -20,7 +21,7 @@ use super::stages::{Aiming, Damage, Defence, Frame};
 use super::turn_marks::{ATTACKED, FIRED, MOVED};
 use super::{collision, melee};
 use crate::sight::{self, Sight};
-use crate::{Chance, Dice, Kind, Modifier, Objection, Odds, Piece, Prospect, Target, verbs};
+use crate::{Chance, Dice, Kind, Modifier, Objection, Odds, Order, Piece, Prospect, Target, verbs};
 
 const OPTIONS: &[&str] = &[
     "sight",
@@ -75,6 +76,10 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed { key: "drop-on", aliases: &[], help: "Drops a load from a height.", offer: card::offer_drops, ..ATTACK },
     Deed { key: "charge", aliases: &[], help: "Couches a spear or lance.", offer: card::offer_charges, ..ATTACK },
 ];
+
+pub(super) fn handles(order: &Order) -> bool {
+    DEEDS.iter().any(|deed| order.verb == deed.key)
+}
 
 /// T-6.2.
 const THROWING_USAGE: i32 = 3;
@@ -140,14 +145,28 @@ pub(super) struct Attack<'a> {
 impl<'a> Attack<'a> {
     /// The attack that an order means, or why it makes no sense at all.
     pub(super) fn plan(act: Act<'a>) -> Result<Self, Objection> {
+        Self::plan_with(act, |arm| act.view.gunner(act.actor, arm))
+    }
+
+    /// The same, with the search for a weapon's gunner left to the caller.
+    fn plan_with(act: Act<'a>, gunner: impl FnOnce(Option<Arm<'a>>) -> Option<&'a Piece>) -> Result<Self, Objection> {
         let target = act.order.target.ok_or_else(|| Objection::new("", "pick a target"))?;
         let span = act.view.span(act.actor, target);
         let span = span.ok_or_else(|| Objection::new("", "both must be on the table; place them first"))?;
         let means = means(act, span)?;
-        Ok(Self::new(act, means, mode(act, means, target, span), target, span))
+        let arm = if let Means::Arm(arm) = means { Some(arm) } else { None };
+        let gunner = if act.actor.kind == Kind::Figure { Some(act.actor) } else { gunner(arm) };
+        Ok(Self::new(act, means, gunner, mode(act, means, target, span), target, span))
     }
 
-    pub(super) fn new(act: Act<'a>, means: Means<'a>, mode: Mode, target: Target, span: Span) -> Self {
+    pub(super) fn new(
+        act: Act<'a>,
+        means: Means<'a>,
+        gunner: Option<&'a Piece>,
+        mode: Mode,
+        target: Target,
+        span: Span,
+    ) -> Self {
         let Act { view, actor, order } = act;
         let victim = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
         // T-7.8: a blow at an enclosed driver lands on his vehicle.
@@ -159,7 +178,7 @@ impl<'a> Attack<'a> {
             act,
             mode,
             means,
-            gunner: if actor.kind == Kind::Figure { Some(actor) } else { view.gunner(actor, arm) },
+            gunner,
             target: victim.map_or(target, |victim| victim.id.into()),
             victim,
             feature: base::feature(act, victim),

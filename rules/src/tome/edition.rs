@@ -42,7 +42,7 @@ pub(super) trait Edition: Sync {
         true
     }
 
-    /// Its own objections to any order that a piece is given.
+    /// Its own objections to any order that a piece is given. Those that depend on an attack's target go in `check_attack`.
     fn check(&self, _: Act<'_>, _: &mut Objections) {}
 
     /// Changes an attack as planned: its modifiers, its damage, its reach.

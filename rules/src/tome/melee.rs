@@ -50,8 +50,14 @@ pub(super) fn check(attack: &Attack<'_>, found: &mut Objections) {
 /// One trooper's blow at another, outside the order that names it.
 fn blow<'a>(view: View<'a>, order: &'a Order, striker: &'a Piece, arm: Arm<'a>, victim: &Piece) -> Option<Attack<'a>> {
     let span = view.span(striker, victim.id.into())?;
-    let mut blow =
-        Attack::new(Act { view, actor: striker, order }, Means::Arm(arm), Mode::Strike, victim.id.into(), span);
+    let mut blow = Attack::new(
+        Act { view, actor: striker, order },
+        Means::Arm(arm),
+        Some(striker),
+        Mode::Strike,
+        victim.id.into(),
+        span,
+    );
     blow.hit.shift = 0;
     Some(blow)
 }

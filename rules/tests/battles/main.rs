@@ -72,6 +72,10 @@ fn sample_a_new_attack(player: &mut Player<'_>, seen: &mut Vec<(String, f64)>) {
         referee.offers(game, Some(actor)).into_iter().filter(|offer| matches!(offer.aim, Aim::Enemy | Aim::Spot));
     let attacks =
         offers.flat_map(|offer| referee.targets(game, &offer).into_iter().map(move |view| (offer.order.clone(), view)));
+    let attacks = attacks.inspect(|(order, view)| {
+        let card = referee.card(game, &order.clone().at(view.piece));
+        assert_eq!((&view.objections, &view.prospect), (&card.objections, &card.prospect), "the overlay and the card");
+    });
     let mut fresh = attacks.filter(|(_, view)| view.objections.is_empty()).filter_map(|(order, view)| {
         let prospect = view.prospect?;
         let odds = prospect.odds.filter(|odds| (0.05..0.95).contains(&odds.kill.to_f64()))?;

@@ -1,5 +1,7 @@
 //! Why an attack may not be made.
 
+use std::collections::BTreeMap;
+
 use tabletop::{Degrees, Inches, Outline, Point};
 
 use super::{Attack, Means, Mode, muzzle};
@@ -12,7 +14,7 @@ use crate::tome::profile::{Arm, Cabin};
 use crate::tome::stages::Frame;
 use crate::tome::turn_marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::tome::{base, collision, melee, time_bomb};
-use crate::{Condition, Kind, Piece, Target};
+use crate::{Condition, Kind, Piece, PieceId, Target, TargetView};
 
 /// T-12.4.
 pub(in crate::tome) const HALF_ARC: Degrees = Degrees(22.5);
@@ -23,6 +25,29 @@ pub(super) fn check(act: Act<'_>, found: &mut Objections) {
         Err(objection) => found.push(objection),
     }
     act.check_turn(found);
+}
+
+/// One attack at each of `targets`. Whatever must look over the whole table for the attacker's sake is asked once.
+pub(in crate::tome) fn survey(act: Act<'_>, targets: &[PieceId]) -> Vec<TargetView> {
+    let mut standing = Objections::default();
+    act.check_turn(&mut standing);
+    act.tome.edition.check(act, &mut standing);
+    let (standing, mut order, mut gunners) = (standing.into_vec(), act.order.clone(), BTreeMap::new());
+    let view = |&piece: &PieceId| {
+        order.target = Some(piece.into());
+        let plan = Attack::plan_with(Act { order: &order, ..act }, |arm| {
+            let search = || act.view.gunner(act.actor, arm).map(|gunner| gunner.id);
+            act.game.piece((*gunners.entry(arm.map(|arm| arm.slot)).or_insert_with(search))?)
+        });
+        let mut found = Objections::default();
+        match &plan {
+            Ok(attack) => attack.check(&mut found),
+            Err(objection) => found.push(objection.clone()),
+        }
+        standing.iter().for_each(|objection| found.push(objection.clone()));
+        TargetView { piece, objections: found.into_vec(), prospect: plan.ok().map(|attack| attack.prospect()) }
+    };
+    targets.iter().map(view).collect()
 }
 
 impl Attack<'_> {
