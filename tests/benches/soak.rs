@@ -64,6 +64,7 @@ fn start(folder: &Path, length: Duration) -> Result<Session> {
 fn give_order(battle: &mut Battle, count: u32) -> Result<()> {
     let troopers = |battle: &Battle| -> Vec<PieceId> {
         let on_foot = battle.game().pieces().filter(|piece| piece.kind == Kind::Figure && piece.aboard.is_none());
+        let on_foot = on_foot.filter(|piece| piece.placement.is_some());
         on_foot.filter(|piece| piece.is_alive()).map(|piece| piece.id).collect()
     };
     let before = troopers(battle);
