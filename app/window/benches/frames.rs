@@ -43,6 +43,10 @@ fn main() -> Outcome {
         slowest = slowest.max(report(name, &window.play(events), &empty));
     }
     drop(window);
+    let played = Battle::read(&folder.path().join("video/battle"))?;
+    if played.camera().is_none() || played.game().pieces().all(rules::Piece::is_alive) {
+        return Err("the table was not found or no blast went off, so the frames were too easy".into());
+    }
 
     let (share, frames) = Window::open(&folder.path().join("still"), &scene, &picture, PIECES / 2)?.idle();
     println!("a still picture for 5 s: {:.2}% of a core, {frames} frames drawn", share * 100.0);
@@ -55,9 +59,10 @@ fn main() -> Outcome {
 /// The input for each frame of a case.
 type Script = fn(usize) -> Vec<Event>;
 
-const CASES: [(&str, Script); 4] = [
+const CASES: [(&str, Script); 5] = [
     ("200 pieces at rest", |_| Vec::new()),
     ("a squad aiming, pointer moving", |frame| [keys(frame, &[Key::W]), vec![sweep(frame)]].concat()),
+    ("another squad picked every frame", |_| vec![press(Key::W)]),
     ("blast rings following the pointer", |frame| [keys(frame, &[Key::Escape, Key::B]), vec![sweep(frame)]].concat()),
     ("blasts set off and playing out", |frame| match frame % 30 {
         0 => [true, false].map(|pressed| click(pos2(500.0 + 4.0 * frame as f32, 420.0), pressed)).to_vec(),
@@ -113,7 +118,7 @@ fn crowded_table() -> Scene {
 fn film(picture: &Path, video: &Path) -> Outcome {
     let mut ffmpeg = vision::ffmpeg()?;
     ffmpeg.args(["-loglevel", "error", "-i"]).arg(picture);
-    ffmpeg.args(["-vf", "format=yuv420p,loop=900:1,setpts=N/30/TB", "-r", "30", "-preset", "ultrafast"]).arg(video);
+    ffmpeg.args(["-vf", "format=yuv420p,loop=1800:1,setpts=N/30/TB", "-r", "30", "-preset", "ultrafast"]).arg(video);
     ffmpeg.status()?.success().then_some(()).ok_or_else(|| "ffmpeg could not make the video".into())
 }
 
@@ -152,7 +157,7 @@ impl Window {
         let (context, woken) = (Context::default(), Arc::new(AtomicBool::new(false)));
         let bell = Arc::clone(&woken);
         context.set_request_repaint_callback(move |asked| {
-            drop(bell.fetch_or(asked.delay < FRAME_TIME, Ordering::Relaxed))
+            bell.fetch_or(asked.delay < FRAME_TIME, Ordering::Relaxed);
         });
         let start = Start { home: Some(folder.to_owned()), battle: Some(folder.join("battle")), ..Start::default() };
         let mut window = Self { app: App::new(&context, start), context, opened: Instant::now(), woken };

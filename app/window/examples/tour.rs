@@ -10,7 +10,7 @@
 //! | `key NAME` | presses a key |
 //! | `expect WORDS` | waits until they are on show |
 //! | `wait SECONDS` | lets an animation run |
-//! | `shot FILE` | saves the window as a picture |
+//! | `shot FILE` | saves the window as a JPEG |
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -25,6 +25,8 @@ use egui::{
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
+/// High enough for small print.
+const JPEG_QUALITY: u8 = 85;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// What passes between the window and the guide.
@@ -161,7 +163,10 @@ impl Guide {
         let picture = receiver.recv_timeout(PATIENCE)?;
         let picture =
             image::RgbaImage::from_raw(picture.width() as u32, picture.height() as u32, picture.as_raw().to_vec());
-        Ok(image::DynamicImage::from(picture.ok_or("the screenshot is cut short")?).into_rgb8().save(file)?)
+        let picture = image::DynamicImage::from(picture.ok_or("the screenshot is cut short")?).into_rgb8();
+        let mut bytes = Vec::new();
+        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&picture)?;
+        Ok(std::fs::write(file, bytes)?)
     }
 }
 

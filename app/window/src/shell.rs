@@ -11,6 +11,8 @@ use crate::app::Screen;
 use crate::notices::Notices;
 use crate::portraits::Portraits;
 
+type MakeScreen = dyn FnOnce(&mut Shell) -> Screen;
+
 /// The state that outlives a screen.
 pub(crate) struct Shell {
     /// Where settings, armies and battles are kept.
@@ -19,7 +21,7 @@ pub(crate) struct Shell {
     pub(crate) portraits: Portraits,
     context: Context,
     session: Option<Rc<Session>>,
-    next: Option<Box<dyn FnOnce(&mut Shell) -> Screen>>,
+    next: Option<Box<MakeScreen>>,
 }
 
 impl Shell {

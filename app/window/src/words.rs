@@ -58,7 +58,7 @@ pub(crate) fn group(game: &Game, pieces: &[PieceId]) -> String {
 pub(crate) fn percent(chance: &Chance) -> String {
     match chance.to_f64() * 100.0 {
         share if share > 0.0 && share < 0.5 => "<1%".to_owned(),
-        share if share < 100.0 && share >= 99.5 => ">99%".to_owned(),
+        share if (99.5..100.0).contains(&share) => ">99%".to_owned(),
         share => format!("{share:.0}%"),
     }
 }

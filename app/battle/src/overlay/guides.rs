@@ -80,6 +80,9 @@ impl Overlay {
         for guide in guides {
             let pen = Pen::from(guide.role);
             self.shape(&guide.shape, pen);
+            if let (Role::Blast, &Shape::Ring { centre, radius }) = (guide.role, &guide.shape) {
+                self.keep_clear.push(Anchor { at: centre, radius: radius.min(Inches(1.0)) });
+            }
             if let Some(at) = label_point(&guide.shape) {
                 self.say(at, Rank::Guide, &guide.label, pen.colour.towards(Colour::WHITE, 0.3));
             }

@@ -22,6 +22,9 @@ use crate::{theme, widgets};
 /// How many more battles are read each time the list grows.
 const PAGE: usize = 12;
 
+/// Makes the screen that an opened battle is shown on.
+type Opening = fn(&mut Shell) -> Screen;
+
 /// The home screen.
 pub(crate) struct HomeScreen {
     /// How many battles there are, read or not.
@@ -134,10 +137,10 @@ impl HomeScreen {
         if self.known > 0 {
             widgets::section(ui, "Your battles");
         }
-        let mut chosen: Option<(Saved, fn(&mut Shell) -> Screen)> = None;
+        let mut chosen: Option<(Saved, Opening)> = None;
         for saved in &self.saved {
             let buttons = |ui: &mut Ui| {
-                let mut button = |action: &str, screen: fn(&mut Shell) -> Screen| {
+                let mut button = |action: &str, screen: Opening| {
                     if ui.button(action).accessible_name(format!("{action} {}", saved.title)).clicked() {
                         chosen = Some((saved.clone(), screen));
                     }
@@ -164,7 +167,7 @@ impl HomeScreen {
         }
     }
 
-    fn open(&mut self, shell: &mut Shell, folder: &Path, screen: fn(&mut Shell) -> Screen) {
+    fn open(&mut self, shell: &mut Shell, folder: &Path, screen: Opening) {
         if open(shell, folder) {
             shell.go_to(screen);
         } else {

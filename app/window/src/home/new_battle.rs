@@ -94,7 +94,8 @@ impl NewBattle {
         ui.label(theme::heading("Which rules?"));
         for ruleset in RULESETS {
             let chosen = self.settings.rules == ruleset.key;
-            if (chosen || self.joined.is_none()) && forms::option(ui, chosen, ruleset.name, ruleset.about) && !chosen {
+            let is_offered = chosen || self.joined.is_none();
+            if is_offered && forms::option(ui, chosen, ruleset.name, ruleset.about) && !chosen {
                 self.settings.rules = ruleset.key.into();
                 self.settings.limit = usual_limit(ruleset.key);
                 self.settings.switches.clear();

@@ -1,5 +1,7 @@
 //! Between the table, a picture's pixels and the screen.
 
+use std::sync::Arc;
+
 use calibration::{Camera, PictureSize, Pixel};
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use tabletop::{Inches, Point, TableSize};
@@ -12,7 +14,7 @@ const MARGIN: f32 = 0.012;
 /// The flat thing that is shown. Its coordinates are a picture's pixels, or a map's inches from the far-left corner.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Canvas {
-    Picture { size: PictureSize, camera: Option<Camera>, table: Option<TableSize> },
+    Picture { size: PictureSize, camera: Option<Arc<Camera>>, table: Option<TableSize> },
     Map(TableSize),
 }
 
@@ -20,7 +22,7 @@ impl Canvas {
     pub(super) fn of(backdrop: Backdrop<'_>) -> Self {
         match backdrop {
             Backdrop::Picture { frame, camera, table, .. } => {
-                Self::Picture { size: frame.size(), camera: camera.cloned(), table }
+                Self::Picture { size: frame.size(), camera: camera.cloned().map(Arc::new), table }
             }
             Backdrop::Map(table) => Self::Map(table),
         }
@@ -185,7 +187,7 @@ mod tests {
     fn the_pointer_finds_the_point_drawn_under_it_however_the_view_is_turned() {
         let (table, size) = (TableSize::default(), PictureSize::new(1920, 1080));
         let camera = Camera::looking_at(Point::new(24.0, -10.0, 50.0), table.centre(), 1400.0, size);
-        let canvases = [Canvas::Map(table), Canvas::Picture { size, camera: Some(camera), table: Some(table) }];
+        let canvases = [Canvas::Map(table), Canvas::Picture { size, camera: Some(camera.into()), table: Some(table) }];
         for (canvas, quarter_turns) in canvases.iter().flat_map(|canvas| (0..4).map(move |turns| (canvas, turns))) {
             let mapping = Mapping::new(
                 canvas.clone(),

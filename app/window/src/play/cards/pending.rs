@@ -108,7 +108,8 @@ fn asking(ui: &mut Ui, desk: &Desk<'_>, question: &Question, drafts: &mut Drafts
             });
         }
         (Form::Words, Answer::Words(text)) => {
-            if widgets::entered(&widgets::text_box(ui, "Answer", "Say what happens", text, f32::INFINITY)) {
+            let typing = widgets::text_box(ui, "Answer", "Say what happens", text, f32::INFINITY);
+            if widgets::entered(&typing) {
                 return Some(Answer::Words(text.clone()));
             }
         }

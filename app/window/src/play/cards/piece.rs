@@ -244,7 +244,8 @@ fn tag_buttons(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece) {
     let binding = desk.battle.tags().binding(piece.id);
     match (binding, piece.placement.filter(|_| piece.is_alive() && piece.aboard.is_none())) {
         (Some(binding), Some(_)) if desk.standing.of(piece.id) == Whereabouts::Pinned => {
-            if ui.button(format!("Follow tag {}", binding.tag)).clicked() {
+            let follow = ui.button(format!("Follow tag {}", binding.tag));
+            if follow.clicked() {
                 desk.run(Command::Unpin(piece.id));
             }
         }
