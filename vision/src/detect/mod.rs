@@ -19,7 +19,7 @@ use self::quads::{Quad, twice_area};
 use self::threshold::Extremes;
 use crate::codes::Codebook;
 use crate::grey::Picture;
-use crate::{Frame, cv};
+use crate::{Frame, TagCells, cv};
 
 /// Where between the darkest and lightest grey nearby each threshold lies.
 const LEVELS: [f32; 3] = [0.5, 0.7, 0.3];
@@ -51,6 +51,12 @@ pub fn looks_mirrored(frame: &Frame, table: &Table) -> bool {
         |frame: &Frame| detect(frame, table.family()).iter().filter(|tag| table.anchor(tag.id).is_some()).count();
     let mirrored = anchors(&frame.mirrored());
     mirrored >= 2 && mirrored > anchors(frame)
+}
+
+/// The corners of a known tag, from `corners` that are within a third of a cell of them.
+pub(crate) fn aligned(picture: Picture, corners: [Pixel; 4], cells: TagCells) -> Option<[Pixel; 4]> {
+    let face = Face::new(picture, corners.map(Into::into), cells.side() - 2)?;
+    Some(edges::fit_pattern(&face, cells)?.quad.map(Pixel::from))
 }
 
 /// The quads from each threshold at full size, then from ever smaller copies, where large soft tags are crisp.

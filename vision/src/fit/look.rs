@@ -5,7 +5,7 @@ use nalgebra::SVector;
 use super::Optics;
 
 /// How many terms there are.
-pub(super) const TERMS: usize = 10;
+pub(super) const TERMS: usize = 12;
 /// The terms, in the order of [`Look::to_vector`].
 pub(super) type Terms = SVector<f64, TERMS>;
 
@@ -21,6 +21,8 @@ pub(super) struct Look {
     pub(super) white: f32,
     /// The change in brightness from the middle of the face to its right and bottom sides, as a share.
     pub(super) slope: [f32; 2],
+    /// The same for the tone curve's steepness. A camera that burns white out hides a shadow, all but for this.
+    pub(super) bend_slope: [f32; 2],
     pub(super) blur: f32,
     /// The logarithm of how much more it is blurred across, and less down, as by motion or a poor lens.
     streak: f32,
@@ -40,6 +42,7 @@ impl Look {
             black,
             white,
             slope: [0.0; 2],
+            bend_slope: [0.0; 2],
             blur,
             streak: 0.0,
             bend: lift * stops,
@@ -80,28 +83,42 @@ impl Look {
 
     /// How far each term may stray from what is expected of it, as standard deviations.
     pub(super) fn latitude(learning: bool) -> Terms {
-        let [blur, bend, punch, halo, radius] =
-            if learning { [0.5, 0.7, 0.4, 0.4, 0.2] } else { [0.1, 0.08, 0.05, 0.02, 0.01] };
-        Terms::from([60.0, 60.0, 0.05, 0.05, blur, 0.06, bend, punch, halo, radius])
+        let [bend_slope, blur, bend, punch, halo, radius] =
+            if learning { [0.02, 0.5, 0.7, 0.4, 0.4, 0.2] } else { [0.12, 0.15, 0.08, 0.05, 0.02, 0.01] };
+        Terms::from([60.0, 60.0, 0.05, 0.05, bend_slope, bend_slope, blur, 0.06, bend, punch, halo, radius])
     }
 
     pub(super) fn to_vector(self) -> Terms {
-        let Self { black, white, slope: [right, down], blur, streak, bend, punch, halo, halo_radius } = self;
-        Terms::from([black, white, right, down, blur.ln(), streak, bend, punch, halo, halo_radius.ln()].map(f64::from))
+        let Self {
+            black,
+            white,
+            slope: [right, down],
+            bend_slope: [x, y],
+            blur,
+            streak,
+            bend,
+            punch,
+            halo,
+            halo_radius,
+        } = self;
+        Terms::from(
+            [black, white, right, down, x, y, blur.ln(), streak, bend, punch, halo, halo_radius.ln()].map(f64::from),
+        )
     }
 
     /// The nearest look to `terms` that a camera could have.
     pub(super) fn from_vector(terms: Terms) -> Self {
-        let [black, white, right, down, blur, streak, bend, punch, halo, radius] = terms.cast::<f32>().into();
+        let [black, white, right, down, x, y, blur, streak, bend, punch, halo, radius] = terms.cast::<f32>().into();
         Self {
             black: black.clamp(-40.0, 250.0),
             white: white.min(320.0).max(black.clamp(-40.0, 250.0) + 4.0),
             slope: [right, down].map(|slope| slope.clamp(-0.3, 0.3)),
+            bend_slope: [x, y].map(|slope| slope.clamp(-0.38, 0.38)),
             blur: blur.exp().clamp(0.3, 5.0),
             streak: streak.clamp(-0.7, 0.7),
             bend: bend.clamp(-1.0, 3.0),
             punch: punch.clamp(-0.9, 0.95),
-            halo: halo.clamp(-0.2, 3.0),
+            halo: halo.clamp(0.0, 3.0),
             halo_radius: radius.exp().clamp(0.3, 3.0),
         }
     }

@@ -29,6 +29,8 @@ const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
 const PIXELS_A_SAMPLE: f64 = 3.0;
 /// Corners that move less than this in a step, in pixels, have settled.
 const SETTLED: f64 = 0.015;
+/// The blur, as a share of a tag's narrow side, at which its size is unsure by a pixel. Less blur is far less harm.
+const SMEARED: f32 = 0.095;
 
 /// How hard to work on a fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,11 +56,13 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    /// The evidence, allowing for what an unnoticed sliver of whatever hides the tag can do to it.
+    /// The evidence, allowing for an unnoticed sliver of whatever hides the tag, and for blur that runs cells together.
     pub(crate) fn doubted(&self) -> Evidence {
         let hidden = f64::from(0.99 - self.visible).max(0.0)
             * (self.quad.side() / 25.0).max(f64::from(self.optics.blur) / 0.7).max(1.0);
-        self.evidence.doubted(0.2 * hidden, 0.1 * hidden, 0.2 * hidden / self.quad.side())
+        let [across, down] = self.quad.warp().spans();
+        let smear = f64::from(self.optics.blur / across.min(down) / SMEARED).powi(4);
+        self.evidence.doubted(0.2 * hidden, 0.1 * hidden, (0.2 * hidden).hypot(smear) / self.quad.side())
     }
 }
 
@@ -86,7 +90,7 @@ pub(crate) fn fit(
         let next = allowed(&step.evidence).filter(|next| next.distance(&start) < 0.2 * start.side())?;
         let change = step.look_change(&(next.0 - quad.0));
         look = Look::from_vector(look.to_vector() + change);
-        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<6>(4).amax() < 0.04;
+        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<6>(TERMS - 6).amax() < 0.04;
         quad = next;
         if round + 1 >= steps || (settled && round + 1 >= TOLERANCES.len()) {
             let optics = look.optics().binned(1.0 / bin as f32);

@@ -136,6 +136,7 @@ pub(super) fn render(
             let outside = blurred_step(past(x, sharpness[0]).max(past(y, sharpness[1]))).0;
             let light = (mixed(rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
 
+            let steepness = steepness * (1.0 + look.bend_slope[0] * x + look.bend_slope[1] * y).max(0.1);
             let squeeze = 1.0 / (1.0 + (steepness - 1.0) * light);
             let bent = light * steepness * squeeze;
             let hump = bent * (1.0 - bent);
@@ -163,7 +164,7 @@ pub(super) fn distortions([x, y]: [f32; 2]) -> [[f32; 2]; 8] {
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn spread_slopes(planes: &mut Planes, look: &Look) {
     let Planes { x, y, grey, slopes, blurred: outwards, .. } = planes;
-    let [across, down, a, b, c, d, e, f, black, white, right, below, ..] = slopes;
+    let [across, down, a, b, c, d, e, f, black, white, right, below, bend_right, bend_below, _, _, bend, ..] = slopes;
     for (slope, at, out) in [(&*across, &*x, &mut *a), (down, x, b), (across, y, c), (down, y, &mut *d)] {
         multiply(slope, at, out);
     }
@@ -171,6 +172,8 @@ pub(super) fn spread_slopes(planes: &mut Planes, look: &Look) {
     for (slope, at, out) in [(&*outwards, &*x, e), (outwards, y, f), (grey, x, right), (grey, y, below)] {
         multiply(slope, at, out);
     }
+    multiply(bend, x, bend_right);
+    multiply(bend, y, bend_below);
     let per_grey = 1.0 / look.contrast();
     for ((black, white), grey) in black.iter_mut().zip(white).zip(&*grey) {
         *white = (grey - look.black) * per_grey;

@@ -44,9 +44,11 @@ impl Catalogue {
         let prints: BTreeMap<_, _> = (0..table.family().count()).map(TagId).filter_map(print).collect();
         let likely = |id: &TagId, print: &Print| print.is_anchor || in_play.is_none_or(|ids| ids.contains(id));
         let favoured = prints.iter().filter(|(id, print)| likely(id, print)).count() as f32;
-        let tags = prints.iter().map(|(id, print)| {
-            let favour = if likely(id, print) { (1.0 - UNEXPECTED) / favoured } else { 0.0 };
-            (*id, print.pattern, favour + UNEXPECTED / prints.len() as f32)
+        // Ids that the table does not use take part too, so that such a tag is not mistaken for one that it does.
+        let tags = (0..table.family().count()).map(TagId).filter_map(|id| {
+            let is_likely = prints.get(&id).is_some_and(|print| likely(&id, print));
+            let favour = if is_likely { (1.0 - UNEXPECTED) / favoured } else { 0.0 };
+            Some((id, tag_cells(table.family(), id)?, favour + UNEXPECTED / f32::from(table.family().count())))
         });
         Self { decoder: Decoder::new(grid, tags), table, grid, prints }
     }

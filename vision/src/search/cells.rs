@@ -37,7 +37,7 @@ impl Cells {
             values.iter().zip(grid.roles()).filter_map(|(value, own)| value.filter(|_| own == role)).collect()
         };
         let black = quantile(&mut of_role(lights, Role::Border), 0.45);
-        let white = quantile(&mut of_role(lights, Role::Margin), 0.62);
+        let white = quantile(&mut of_role(lights, Role::Margin), 0.52);
         if white < 1.08 * black + 1e-3 {
             return None;
         }

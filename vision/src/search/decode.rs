@@ -17,7 +17,7 @@ const SPOILT: f32 = 0.03;
 const ANYTHING: f32 = 0.85;
 /// The darkest that white is in a shadow that can be read through, and the chance that a cell by itself is dimmed.
 const DEEPEST_SHADOW: f32 = 0.25;
-const DIMMED: f32 = 0.1;
+const DIMMED: f32 = 0.15;
 /// What may be over a cell: a thing of any shade, a shadow, a thing as dark as ink, or nothing.
 const OPAQUE: usize = 0;
 const SHADOW: usize = 1;

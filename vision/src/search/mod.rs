@@ -8,6 +8,7 @@ mod cells;
 mod decode;
 mod ground;
 mod outline;
+mod prospect;
 mod screens;
 mod segments;
 
@@ -17,9 +18,10 @@ use tabletop::{Inches, TagId};
 
 pub(crate) use self::catalogue::Catalogue;
 use self::catalogue::Print;
-use self::ground::Ground;
 use self::outline::{Outliner, Proposal};
-use self::segments::{Scale, segments};
+pub(crate) use self::prospect::{Prospect, ceiling};
+use self::segments::segments;
+use crate::detect;
 use crate::fit::{Effort, Evidence, Fit, Optics, Quad, Stance, fit};
 use crate::grey::{Area, Picture};
 
@@ -31,67 +33,14 @@ const PROMISING: f32 = 2.0;
 const FAMILIAR: f32 = 8.0;
 /// The least share of a tag's pixels that must agree with its fit.
 const LEAST_VISIBLE: f32 = 0.42;
-/// The ratio between one size of square that is tried and the next.
-const SIZE_STEP: f32 = 1.065;
 /// Rows in each of the strips that threads share out.
 const STRIP: usize = 270;
-
-/// The highest that a tag is looked for: a foot, or less under a low camera.
-pub(crate) fn ceiling(camera: &Camera) -> Inches {
-    Inches(12.0).min(camera.position().z * 0.4)
-}
 
 /// A tag that was read and measured.
 #[derive(Clone, Debug)]
 pub(crate) struct Find {
     pub(crate) id: TagId,
     pub(crate) fit: Fit,
-}
-
-/// What one camera's tags look like, by spot.
-#[derive(Debug)]
-pub(crate) struct Prospect {
-    ground: Ground,
-    /// The sides, in inches, of the squares on the table that tags can look like.
-    sides: Vec<f32>,
-    scale: Scale,
-    /// The least contrast that is looked for, in greys.
-    contrast: f32,
-    tag_side: usize,
-}
-
-impl Prospect {
-    /// `printed` is the tags' size over their stated size, and `contrast` the anchors'.
-    pub(crate) fn new(catalogue: &Catalogue, camera: &Camera, printed: f64, contrast: f32) -> Self {
-        let (ground, height) = (Ground::new(camera, catalogue.table.size(), ceiling(camera)), camera.position().z);
-        let loom = (height.0 / (height - ceiling(camera)).0) as f32;
-        let mut spans: Vec<_> =
-            catalogue.prints().map(|print| ((print.side.0 * printed) as f32, print.is_anchor)).collect();
-        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        spans.dedup();
-        let mut sides: Vec<f32> = Vec::new();
-        for (side, is_anchor) in spans {
-            let first = sides.last().map_or(side, |last| (last * SIZE_STEP).max(side)) * 1.005;
-            let ladder = std::iter::successors(Some(first), |side| Some(side * SIZE_STEP));
-            sides.extend(ladder.take_while(|&rung| rung < side * if is_anchor { 1.03 } else { loom * 1.03 }));
-        }
-        let smallest = sides.first().map_or(0.0, |side| side * ground.resolution());
-        let cell = smallest / (catalogue.grid.data + 2) as f32;
-        let (bin, contrast) = ((cell / 2.5).max(1.0).floor(), (0.2 * contrast).max(8.0));
-        let scale =
-            Scale { bin: bin as usize, slope: 0.25 * contrast, length: (0.2 * smallest / bin).max(5.0) as usize };
-        Self { ground, sides, scale, contrast, tag_side: smallest as usize }
-    }
-
-    /// Whether a piece could appear at `pixel`.
-    pub(crate) fn is_over_table(&self, pixel: Pixel) -> bool {
-        self.ground.slant([pixel.x as f32, pixel.y as f32]).is_some()
-    }
-
-    /// The side of the smallest tag at a typical spot, in pixels.
-    pub(crate) fn tag_side(&self) -> usize {
-        self.tag_side
-    }
 }
 
 /// Reads tags in one picture from a known camera.
@@ -106,7 +55,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The tags with an edge in `areas`, other than those whose middle is `settled` already.
+    /// The tags with an edge in `areas`, other than those that lie on `settled` pixels.
     pub(crate) fn search(
         &self,
         prospect: &Prospect,
@@ -116,7 +65,7 @@ impl Reader<'_> {
         if areas.is_empty() {
             return Vec::new();
         }
-        let overlap = prospect.tag_side / 2;
+        let overlap = prospect.tag_side() / 2;
         let strips = areas.iter().flat_map(|Area { columns, rows }| {
             let tops = rows.clone().step_by(STRIP * prospect.scale.bin);
             tops.map(|top| Area {
@@ -147,7 +96,7 @@ impl Reader<'_> {
         let outliner = Outliner { picture: self.picture, grid: self.catalogue.grid, contrast: prospect.contrast };
         let mut proposals: Vec<Proposal> = Vec::new();
         for segment in segments(self.picture, area, prospect.scale) {
-            if let Some(slant) = prospect.ground.slant(segment.start) {
+            if let Some(slant) = prospect.ground.slant(segment.start).filter(|_| !settled(segment.behind())) {
                 proposals.extend(outliner.propose(segment, slant, &prospect.sides, prospect.scale.bin as f32));
             }
         }
@@ -211,6 +160,13 @@ impl Reader<'_> {
     /// Whether the tag `id` is at `quad`, where it is expected.
     pub(crate) fn shows(&self, id: TagId, quad: &Quad) -> bool {
         self.catalogue.odds_of(id, self.picture, quad, self.optics).is_some_and(|bits| bits > FAMILIAR)
+    }
+
+    /// How far the edges of the tag `id` say that its corners are from `quad`, in pixels. It is good to a tenth or two,
+    /// at a small share of the cost of a fit.
+    pub(crate) fn slip(&self, id: TagId, quad: &Quad) -> Option<f64> {
+        let corners = detect::aligned(self.picture, quad.corners(), self.catalogue.print(id)?.pattern)?;
+        Some(Quad::new(corners).distance(quad))
     }
 
     /// Whether any corner of a tag that cannot be read still looks as it did when it was `fit`.

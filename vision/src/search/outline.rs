@@ -108,11 +108,11 @@ impl Outliner<'_> {
         self.is_patterned(&warp, black, contrast).then_some(Proposal { warp, score: total / (4 * PROBES.len()) as f32 })
     }
 
-    /// Whether there is white inside, which a plain dark brick lacks.
+    /// Whether there is white inside, if only in shadow, which a plain dark brick lacks.
     fn is_patterned(&self, warp: &Warp, black: f32, contrast: f32) -> bool {
         let middles = || (2..2 + self.grid.data).map(|index| self.grid.middle(index as f32));
         let greys = middles().flat_map(|y| middles().filter_map(move |x| self.picture.sample(warp.map([x, y]))));
-        greys.filter(|&grey| grey > black + 0.6 * contrast).nth(self.grid.data * self.grid.data / 8).is_some()
+        greys.filter(|&grey| grey > black + 0.35 * contrast).nth(self.grid.data * self.grid.data / 8).is_some()
     }
 
     /// Slides, turns and scales a square by up to a cell, onto the edges near its outline.

@@ -1,5 +1,6 @@
 //! Straight pieces of edge. Any one side of a tag, or half of one, is enough to propose the rest.
 
+use calibration::Pixel;
 use multiversion::multiversion;
 
 use crate::grey::{Area, Picture};
@@ -12,6 +13,15 @@ const ALIGNED: f32 = 0.9;
 pub(super) struct Segment {
     pub(super) start: [f32; 2],
     pub(super) end: [f32; 2],
+}
+
+impl Segment {
+    /// The spot two pixels to the dark side of its middle.
+    pub(super) fn behind(self) -> Pixel {
+        let ([x0, y0], [x1, y1]) = (self.start, self.end);
+        let step = 2.0 / ((x1 - x0).powi(2) + (y1 - y0).powi(2)).sqrt();
+        Pixel::new(((x0 + x1) / 2.0 - (y1 - y0) * step).into(), ((y0 + y1) / 2.0 + (x1 - x0) * step).into())
+    }
 }
 
 /// What counts as a segment.

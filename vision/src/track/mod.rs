@@ -1,12 +1,14 @@
 //! Follows tagged pieces on a table, frame by frame.
 //!
-//! Each camera's [`view`] [`lock`]s on to the table once. A [`watch`] then keeps its [`readings`] up to date wherever
+//! Each camera's [`view`] makes an [`attempt`] to [`lock`] on to the table. A [`watch`] then keeps its [`readings`] up to date wherever
 //! the [`steady`] picture has [`news`]. [`pieces`] joins the cameras' readings and settles them on their [`levels`].
 
+mod attempt;
 mod bundle;
 mod layout;
 mod levels;
 mod lock;
+mod memory;
 mod news;
 mod pieces;
 mod readings;
@@ -19,10 +21,9 @@ use std::collections::BTreeSet;
 
 use calibration::{Camera, Lens, Table};
 
+use self::attempt::Mounting;
 use self::layout::Layout;
-use self::lock::Mounting;
 use self::pieces::Pieces;
-
 pub use self::report::{Expectations, Report, Warning};
 use self::view::{Shared, View};
 use self::watch::Watch;

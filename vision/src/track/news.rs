@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::steady::{BLOCK, Rest, Steady};
+use super::steady::{BLOCK, Change, Rest, Steady};
 use crate::fit::Quad;
 use crate::grey::Area;
 
@@ -49,8 +49,9 @@ impl Newsdesk {
 
     /// Notes the tiles that changed in this frame.
     pub(super) fn stir(&mut self, steady: &Steady) {
-        for [x, y] in steady.changes() {
-            self.judged[y / TILE * self.wide + x / TILE] = Rest::Moving;
+        for &Change { at: [x, y], to } in steady.changes() {
+            let judged = &mut self.judged[y / TILE * self.wide + x / TILE];
+            *judged = to.min(*judged);
         }
     }
 

@@ -4,12 +4,17 @@ use calibration::Pixel;
 use rayon::prelude::*;
 use tabletop::{Presence, TagId};
 
-use super::steady::{Memory, Rest, Steady, Ticks};
+use super::memory::Memory;
+use super::steady::{Rest, Steady, Ticks};
 use crate::fit::{Fit, Quad};
 use crate::search::{Find, Reader};
 
 /// The least shift of a tag's corners that is a move, in pixels. It grows as less of the tag is in view.
 const NUDGED: f64 = 0.9;
+/// The shift of a tag's edges, in pixels, below which it needs no new fit.
+const STAYED: f64 = 0.28;
+/// The share of a tag in view from which no later view is much better.
+const WHOLE: f32 = 0.9;
 /// How many ticks a missing tag's spot must lie at rest before it is looked at for being empty, and between looks.
 const VIGIL: u32 = 12;
 /// How many ticks an id's spot must stay empty before a spare with that id takes its place.
@@ -47,7 +52,7 @@ pub(super) struct Reading {
 impl Reading {
     fn new(Find { id, fit }: Find, news: News, steady: &Steady) -> Self {
         let rest = steady.rest(&fit.quad).max(Rest::Calm);
-        let (imprint, perimeter) = (steady.imprint(&fit.quad), steady.perimeter(&fit.quad));
+        let (imprint, perimeter) = (Memory::imprint(steady, &fit.quad), Memory::perimeter(steady, &fit.quad));
         let presence = Presence::Seen;
         Self {
             id,
@@ -69,12 +74,17 @@ impl Reading {
 
     /// Whether the tag looks just as it did when it was fitted.
     pub(super) fn is_unchanged(&self, steady: &Steady) -> bool {
-        steady.is_unchanged(&self.imprint)
+        self.imprint.is_unchanged(steady)
     }
 
-    /// Whether its part of the picture has changed, or has come further to rest, since it was last checked.
-    pub(super) fn is_due(&self, steady: &Steady) -> bool {
-        steady.rest(&self.fit.quad) > self.checked || steady.stirred(&self.fit.quad)
+    /// Whether its part of the picture has come wholly to rest since it was last checked.
+    pub(super) fn ripens(&self, steady: &Steady) -> bool {
+        self.checked < Rest::Ripe && steady.rest(&self.fit.quad) == Rest::Ripe
+    }
+
+    /// Whether its edges are plainly where they were. Most changes are only of a tag's light.
+    pub(super) fn has_stayed(&self, reader: &Reader) -> bool {
+        reader.slip(self.id, &self.fit.quad).is_some_and(|slip| slip < STAYED)
     }
 
     /// Takes a new fit of the same tag, if it has moved or the fit is the better one.
@@ -85,7 +95,7 @@ impl Reading {
         let margin = if rest > self.fitted { -0.05 } else { 0.05 };
         if moved || fit.visible > self.fit.visible + margin {
             self.news = self.news.max(if moved { News::Moved } else { News::Measured });
-            (self.imprint, self.fitted) = (steady.imprint(&fit.quad), rest);
+            (self.imprint, self.fitted) = (Memory::imprint(steady, &fit.quad), rest);
             self.fit = fit;
         }
         self.presence = Presence::Seen;
@@ -94,24 +104,33 @@ impl Reading {
     /// Checks the tag as far as the state of its part of the picture allows.
     fn check(&mut self, reader: &Reader, steady: &Steady, ticks: Ticks) {
         let (quad, rest) = (self.fit.quad, steady.rest(&self.fit.quad));
-        let due = self.is_due(steady);
-        self.checked = if due { rest } else { self.checked.min(rest) };
-        if due && rest == Rest::Moving {
+        if rest > std::mem::replace(&mut self.checked, rest) {
+            self.examine(reader, steady, rest);
+        } else if steady.stirred(&quad) {
             self.set_shown(reader.shows(self.id, &quad));
-        } else if due && rest <= self.fitted && self.is_unchanged(steady) {
-            self.presence = Presence::Seen;
-        } else if due {
-            match reader.revisit(self.id, &quad) {
-                Some(find) => self.update(find.fit, steady),
-                None => self.set_shown(reader.shows(self.id, &quad)),
-            }
         }
         let missing = !self.is_seen() && rest == Rest::Ripe;
         let before = self.ticks_missing;
         self.ticks_missing = if missing { before.saturating_add(ticks.0) } else { 0 };
         let looks = self.presence == Presence::Remembered && self.ticks_missing / VIGIL > before / VIGIL;
-        if looks && steady.is_bare(&quad, &self.perimeter) && !reader.has_trace(self.id, &self.fit) {
+        if looks && self.perimeter.surrounds_bare(steady, &quad) && !reader.has_trace(self.id, &self.fit) {
             self.presence = Presence::Gone;
+        }
+    }
+
+    /// Looks at a tag that has come further to `rest`, and fits it again unless that could tell nothing new.
+    fn examine(&mut self, reader: &Reader, steady: &Steady, rest: Rest) {
+        let quad = self.fit.quad;
+        // A ripe fit can be bettered only by another, of a tag that is less hidden.
+        let is_best = rest <= self.fitted && (rest < Rest::Ripe || self.fit.visible > WHOLE);
+        if (rest <= self.fitted && self.is_unchanged(steady))
+            || (is_best && self.has_stayed(reader) && reader.shows(self.id, &quad))
+        {
+            self.presence = Presence::Seen;
+        } else if let Some(find) = reader.revisit(self.id, &quad) {
+            self.update(find.fit, steady);
+        } else {
+            self.set_shown(reader.shows(self.id, &quad));
         }
     }
 
@@ -184,7 +203,7 @@ impl Readings {
     /// Notes what lies around each tag in view, while no hand is over the table.
     pub(super) fn note_perimeters(&mut self, steady: &Steady) {
         for reading in self.0.iter_mut().filter(|reading| reading.is_seen()) {
-            reading.perimeter = steady.perimeter(&reading.fit.quad);
+            reading.perimeter = Memory::perimeter(steady, &reading.fit.quad);
         }
     }
 

@@ -9,7 +9,7 @@ use multiversion::multiversion;
 
 use crate::fit::Quad;
 use crate::grey::{Area, Picture};
-use crate::statistics::{median, quantile};
+use crate::statistics::median;
 
 /// Pixels along a block's side.
 pub(super) const BLOCK: usize = 8;
@@ -19,9 +19,8 @@ const CALM: u8 = 3;
 const RIPE: u8 = 9;
 /// The least and the most that a block's mean grey must change by to count. Between them, noise decides.
 const CHANGE: [f32; 2] = [5.0, 11.0];
-
-/// The share of a perimeter that must look as it did for nothing to be crossing it.
-const UNCROSSED: f32 = 0.88;
+/// The share by which a passing shadow may change a block from one frame to the next. A moving tag changes it by more.
+const RELIT: f32 = 0.2;
 
 /// The time between two frames, in thirtieths of a second. Every frame is at least one tick after the last.
 #[derive(Clone, Copy, Debug)]
@@ -42,23 +41,20 @@ impl Ticks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rest {
     Moving,
+    /// Nothing there moves, though its light may be changing.
     Calm,
+    /// Its mean is complete.
     Ripe,
 }
 
-impl Rest {
-    fn after(ticks: u8) -> Self {
-        match ticks {
-            ..CALM => Self::Moving,
-            CALM..RIPE => Self::Calm,
-            RIPE.. => Self::Ripe,
-        }
-    }
+/// A block that changed in this frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Change {
+    /// Its column and row.
+    pub(super) at: [usize; 2],
+    /// How far back it has gone: a soft shadow leaves it calm.
+    pub(super) to: Rest,
 }
-
-/// The mean greys of some blocks, for telling later whether they are as they were.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Memory(Vec<(usize, f32)>);
 
 /// One camera's recent frames.
 #[derive(Debug)]
@@ -66,15 +62,17 @@ pub(super) struct Steady {
     size: PictureSize,
     columns: usize,
     mean: Vec<u8>,
-    /// Each block's mean grey in this frame and in `mean`. Exposure is divided out.
+    /// Each block's mean grey in this frame, in the last, and in `mean`. Exposure is divided out.
     now: Vec<f32>,
+    before: Vec<f32>,
     levels: Vec<f32>,
-
     /// The ticks in each block's mean.
     ages: Vec<u8>,
-
-    /// Whether each block changed in this frame.
+    /// The ticks that each block must yet hold still for to be calm.
+    unrest: Vec<u8>,
+    /// Whether each block changed in this frame, and those that did.
     changed: Vec<bool>,
+    changes: Vec<Change>,
     threshold: f32,
 }
 
@@ -88,10 +86,11 @@ impl Steady {
             size,
             columns,
             mean: picture.pixels.to_vec(),
+            before: now.clone(),
             levels: now.clone(),
-
             ages: vec![1; now.len()],
-
+            unrest: vec![0; now.len()],
+            changes: Vec::new(),
             changed: vec![false; now.len()],
             threshold: CHANGE[0],
             now,
@@ -123,6 +122,7 @@ impl Steady {
 
     /// Takes in the next frame, which must be of the same size.
     pub(super) fn update(&mut self, picture: Picture, ticks: Ticks) {
+        std::mem::swap(&mut self.now, &mut self.before);
         block_means(picture, &mut self.now);
         let some = || self.now.iter().zip(&self.levels).step_by((self.now.len() / 200) | 1);
         let exposure = median(some().map(|(now, level)| (level + 1.0) / (now + 1.0))).clamp(0.88, 1.14);
@@ -132,13 +132,31 @@ impl Steady {
             *now *= exposure;
             *changed = (*now - level).abs() > self.threshold;
         }
-        for [column, row] in self.changes().collect::<Vec<_>>() {
+        self.changes = self.find_changes();
+        let passed = ticks.0.min(CALM.into()) as u8;
+        self.unrest.iter_mut().for_each(|unrest| *unrest = unrest.saturating_sub(passed));
+        for &Change { at: [column, row], to } in &self.changes {
             for start in (row.saturating_sub(1)..row + 2).map(|row| row * self.columns) {
                 let near = start + column.saturating_sub(1)..start + self.columns.min(column + 2);
-                self.ages.get_mut(near).unwrap_or_default().fill(0);
+                self.ages.get_mut(near.clone()).unwrap_or_default().fill(0);
+                if to == Rest::Moving && !ticks.is_leap() {
+                    self.unrest.get_mut(near).unwrap_or_default().fill(CALM - 1);
+                }
             }
         }
         self.average(picture, ticks);
+    }
+
+    fn find_changes(&self) -> Vec<Change> {
+        let mut changes = Vec::with_capacity(self.changes.len());
+        for (y, row) in self.changed.chunks(self.columns.max(1)).enumerate().filter(|(_, row)| any(row)) {
+            changes.extend((0..row.len()).filter(|&x| row[x]).map(|x| {
+                let (now, before) = (self.now[y * self.columns + x], self.before[y * self.columns + x]);
+                let relit = (now - before).abs() < RELIT * now.max(before);
+                Change { at: [x, y], to: if relit { Rest::Calm } else { Rest::Moving } }
+            }));
+        }
+        changes
     }
 
     fn average(&mut self, picture: Picture, ticks: Ticks) {
@@ -189,7 +207,7 @@ impl Steady {
     /// How far nearly all of `blocks` have come to rest. One or two may flicker at an edge for ever.
     pub(super) fn rest_of(&self, blocks: impl Iterator<Item = usize>) -> Rest {
         let mut counts = [0; 3];
-        blocks.for_each(|block| counts[Rest::after(self.ages[block]) as usize] += 1);
+        blocks.for_each(|block| counts[self.rest_at(block) as usize] += 1);
         let few = counts.iter().sum::<usize>() / 5;
         match counts {
             [moving, ..] if moving > few => Rest::Moving,
@@ -198,44 +216,23 @@ impl Steady {
         }
     }
 
-    /// The column and row of each block that changed in this frame.
-    pub(super) fn changes(&self) -> impl Iterator<Item = [usize; 2]> {
-        let rows = self.changed.chunks(self.columns.max(1)).enumerate().filter(|(_, row)| any(row));
-        rows.flat_map(|(y, row)| (0..row.len()).filter(|&x| row[x]).map(move |x| [x, y]))
+    fn rest_at(&self, block: usize) -> Rest {
+        match (self.unrest[block], self.ages[block]) {
+            (1.., _) => Rest::Moving,
+            (_, ..RIPE) => Rest::Calm,
+            _ => Rest::Ripe,
+        }
+    }
+
+    /// The blocks that changed in this frame.
+    pub(super) fn changes(&self) -> &[Change] {
+        &self.changes
     }
 
     /// How many pixels changed in this frame, of those that `count`.
     pub(super) fn changed_area(&self, count: impl Fn(Pixel) -> bool) -> usize {
-        let middles = self.changes().map(|block| block.map(|index| (index * BLOCK + BLOCK / 2) as f64));
+        let middles = self.changes.iter().map(|change| change.at.map(|index| (index * BLOCK + BLOCK / 2) as f64));
         middles.filter(|&[x, y]| count(Pixel::new(x, y))).count() * BLOCK * BLOCK
-    }
-
-    /// The blocks of the tag itself.
-    pub(super) fn imprint(&self, quad: &Quad) -> Memory {
-        Memory(self.blocks(quad, 0.0).map(|block| (block, self.levels[block])).collect())
-    }
-
-    /// Whether every block looks as it did.
-    pub(super) fn is_unchanged(&self, Memory(then): &Memory) -> bool {
-        then.iter().all(|&(block, level)| (self.levels[block] - level).abs() < self.threshold)
-    }
-
-    /// A ring of blocks around the tag, wide enough to clear its piece. An arm that reaches the tag must cross it.
-    pub(super) fn perimeter(&self, quad: &Quad) -> Memory {
-        let inside: Vec<usize> = self.blocks(quad, 1.7).collect();
-        let ring = self.blocks(quad, 2.2).filter(|block| inside.binary_search(block).is_err());
-        Memory(ring.map(|block| (block, self.levels[block])).collect())
-    }
-
-    /// Whether nothing is crossing the `perimeter`, and `quad` looks like the ground out there.
-    pub(super) fn is_bare(&self, quad: &Quad, Memory(perimeter): &Memory) -> bool {
-        let (slack, count) = (1.5 * self.threshold, perimeter.len());
-        let alike = perimeter.iter().filter(|&&(block, level)| (self.levels[block] - level).abs() < slack).count();
-        let mut ground: Vec<f32> = perimeter.iter().map(|&(_, level)| level).collect();
-        let usual = quantile(&mut ground, 0.08) - slack..quantile(&mut ground, 0.92) + slack;
-        let (plain, odd): (Vec<_>, Vec<_>) =
-            self.blocks(quad, 0.0).partition(|&block| usual.contains(&self.levels[block]));
-        alike as f32 > UNCROSSED * count as f32 && plain.len() > 4 * odd.len()
     }
 }
 

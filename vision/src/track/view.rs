@@ -6,8 +6,9 @@ use calibration::SurveyError;
 use tabletop::TagId;
 
 use super::Warning;
+use super::attempt::{Attempt, LANDMARKS, Mounting};
 use super::layout::Layout;
-use super::lock::{Attempt, LANDMARKS, Lock, Mounting};
+use super::lock::Lock;
 use super::readings::News;
 use super::steady::Ticks;
 use super::watch::Watch;

@@ -77,8 +77,8 @@ impl Watch {
         };
         let witnesses = if anchors.len() >= 2 { &anchors[..] } else { &pieces[..pieces.len().min(WITNESSES)] };
         let stirred = witnesses.iter().filter(|reading| steady.stirred(&reading.fit.quad)).count();
-        let ripens = |reading: &&&Reading| steady.rest(&reading.fit.quad) == Rest::Ripe && reading.is_due(steady);
-        let altered = witnesses.iter().filter(ripens).filter(|reading| !reading.is_unchanged(steady));
+        let ripe = witnesses.iter().filter(|reading| reading.ripens(steady));
+        let altered = ripe.filter(|reading| !reading.is_unchanged(steady) && !reading.has_stayed(&reader));
         if !(suspect || 2 * stirred > witnesses.len() || altered.filter_map(shift).any(|shift| shift > DRIFT)) {
             return false;
         }

@@ -5,7 +5,7 @@ use calibration::{Camera, Table};
 use tabletop::{Inches, Point, Presence, TagId};
 use vision::{Report, Warning};
 
-use crate::stage::{Film, arm, assert_placed, bare, pose, poses, sighting, squad};
+use crate::stage::{Film, arm, assert_placed, bare, lit, pose, poses, sighting, squad};
 
 /// How many times a piece's place changes by more than a tenth of an inch.
 fn moves(reports: &[Report], id: TagId) -> usize {
@@ -47,6 +47,32 @@ fn an_arm_moves_nobody_and_a_carried_piece_moves_once() {
         assert_eq!(moves(&reports, piece.id), usize::from(piece.id == carried), "{}", piece.id);
     }
     assert!(reports[27].still && reports[27].sightings.iter().all(|seen| seen.presence == Presence::Seen));
+}
+
+#[test]
+fn a_piece_that_is_put_down_among_moving_shadows_is_found_at_once() {
+    let mut scene = squad();
+    let mut film = Film::of(&scene);
+    let before = film.settle(&scene);
+    scene.pieces[0].pose = pose(10.0, 11.0, 0.0);
+    let frame = scene.render();
+    let shadowed = |step: u8| lit(&frame, |pixel| 0.8 + 0.2 * ((pixel.x - 15.0 * f64::from(step)) / 40.0).sin());
+    let report = (0..8).map(|step| film.show(&[shadowed(step)])).last().unwrap();
+    assert_placed(&report, &scene.pieces[0]);
+    assert_eq!(poses(&report)[1..], poses(&before)[1..]);
+    assert!(report.sightings.iter().all(|seen| seen.presence == Presence::Seen) && report.warnings.is_empty());
+}
+
+#[test]
+fn a_piece_that_slides_slowly_ends_in_the_right_place() {
+    let mut scene = squad();
+    let mut film = Film::of(&scene);
+    film.settle(&scene);
+    for _ in 0..30 {
+        scene.pieces[0].pose.at.x += Inches(0.02);
+        assert_eq!(film.run(&scene, 1)[0].warnings, []);
+    }
+    assert_placed(&film.settle(&scene), &scene.pieces[0]);
 }
 
 #[test]

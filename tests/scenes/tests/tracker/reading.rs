@@ -1,13 +1,13 @@
 //! What is read from one picture, and what is not.
 
 use brikscope_scenes::{Cover, Marker, Optics, Scene, Score, Tone, photos};
-use calibration::{Camera, PictureSize, Table};
+use calibration::{Camera, MarkerRange, PictureSize, Table};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tabletop::{Degrees, Inches, Offset, Outline, Point, Pose, Presence, TableSize, TagId};
 use vision::{Expectations, Frame, Tracker, detect};
 
-use crate::stage::{Film, assert_placed, bar, bare, glance, pose, sighting, squad};
+use crate::stage::{Film, assert_placed, bar, bare, glance, lit, pose, sighting, squad};
 
 /// Covers the front of a figure's tag, down to `depth` inches inside its black square.
 fn cover_front(pose: Pose, depth: f64, brightness: f64) -> Cover {
@@ -43,7 +43,6 @@ fn clutter(seed: u64) -> Scene {
             (_, ring) => ring == 0 || (ring > 1 && random.random()),
         });
     }
-
     scene
 }
 
@@ -81,6 +80,29 @@ fn tags_with_a_side_hidden_are_read_where_the_general_detector_fails() {
     assert!(detect(&scene.render(), scene.table.family()).len() <= scene.anchors.len() + 2);
     let report = glance(&scene);
     scene.pieces.iter().for_each(|piece| assert_placed(&report, piece));
+}
+
+#[test]
+fn tags_in_their_own_figures_shadows_are_read() {
+    let mut scene = squad();
+    scene.covers = scene.pieces.iter().map(|piece| cover_front(piece.pose, 0.06, 0.1)).collect();
+    let middles: Vec<_> = scene.pieces.iter().map(|piece| scene.camera.project(piece.pose.at).unwrap()).collect();
+    let light = |pixel| middles.iter().map(|middle| middle.distance(pixel) - 12.0).fold(4.0, f64::min).max(0.0);
+    let report = Film::of(&scene).show(&[lit(&scene.render(), |pixel| 0.6 + 0.1 * light(pixel))]);
+    assert_eq!(report.sightings.len(), 8);
+    for (seen, piece) in report.sightings.iter().zip(&scene.pieces) {
+        assert!(seen.id == piece.id && seen.pose.at.distance(piece.pose.at) <= seen.error, "{seen:?}");
+    }
+}
+
+#[test]
+fn tags_outside_the_tables_ranges_are_ignored_whole_or_broken() {
+    let mut scene = squad();
+    let (table, ids) = (&scene.table, [TagId(10), TagId(21)]);
+    let range = MarkerRange { first: ids[0], last: ids[1], ..table.markers()[1] };
+    scene.table = Table::new(table.family(), table.size(), table.anchors().to_vec(), vec![range]).unwrap();
+    scene.covers = scene.pieces[4..].iter().map(|piece| cover_front(piece.pose, 0.3, 0.3)).collect();
+    assert!(glance(&scene).sightings.iter().map(|seen| seen.id).eq(ids));
 }
 
 #[test]

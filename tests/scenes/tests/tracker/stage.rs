@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use brikscope_scenes::{Cover, Piece, Scene};
-use calibration::{Camera, PictureSize, Table};
+use calibration::{Camera, PictureSize, Pixel, Table};
 use tabletop::{Degrees, Inches, Outline, Point, Pose, Sighting, TableSize, TagId};
 use vision::{Frame, Report, Tracker};
 
@@ -99,4 +99,12 @@ impl Film {
 /// The report on one picture.
 pub(crate) fn glance(scene: &Scene) -> Report {
     Film::of(scene).show(&[scene.render()])
+}
+
+/// The frame with each grey multiplied by the `light` at its pixel.
+pub(crate) fn lit(frame: &Frame, light: impl Fn(Pixel) -> f64) -> Frame {
+    let (size, width) = (frame.size(), frame.size().width as usize);
+    let pixel = |index: usize| Pixel::new((index % width) as f64, (index / width) as f64);
+    let greys = frame.luma().iter().enumerate().map(|(index, &grey)| (f64::from(grey) * light(pixel(index))) as u8);
+    Frame::from_luma(size, greys.collect(), frame.time())
 }

@@ -3,33 +3,22 @@
 //! Each tag's own stance is integrated out, which leaves a small Gaussian problem in the camera's terms. Its marginal
 //! likelihood then chooses how far to trust the anchors' places, the print, the lens and the table's flatness.
 
-use calibration::{Camera, Lens, Pixel};
-use nalgebra::{Matrix6, SMatrix, SVector, Vector6};
+mod placement;
+mod terms;
+mod trust;
+
+use calibration::{Camera, Lens};
+use nalgebra::{Matrix6, SMatrix, Vector6};
 use tabletop::{Inches, Pose};
 
-use crate::fit::{Corners, Evidence, Information, Quad, Stance, USUAL_TILT, Z, project};
+pub(super) use self::placement::Placement;
+use self::terms::{Covariance, DISTORTION, FLOOR, PRINTED, TERMS, Terms, camera_slopes, cameras, lens_terms};
+use self::trust::Trust;
+use crate::fit::{Corners, Evidence, Information, Stance, USUAL_TILT, Z};
 use crate::statistics::median;
 
-/// Turn (3), shift (3), then those that are named below.
-const TERMS: usize = 16;
-/// The logarithm of the focal length, and of its change from x to y.
-const ZOOM: usize = 6;
-/// The principal point, in picture diagonals.
-const CENTRE: usize = 8;
-/// k1, k2, p1 and p2.
-const DISTORTION: usize = 10;
-/// The logarithm of the tags' printed size over their stated size.
-const PRINTED: usize = 14;
-/// The height of the level that most pieces share, in inches.
-const FLOOR: usize = 15;
-const NUDGE: f64 = 1e-6;
 /// A webcam's usual focal length, in picture diagonals.
 const USUAL_FOCAL: f64 = 0.72;
-/// The doubt in any tag's corners and size that no fit can reveal, in pixels.
-const LEAST_DOUBT: f64 = 0.015;
-
-type Terms = SVector<f64, TERMS>;
-type Covariance = SMatrix<f64, TERMS, TERMS>;
 
 /// What is known of a tag before looking.
 #[derive(Clone, Copy, Debug)]
@@ -50,83 +39,6 @@ pub(super) struct Member {
     pub(super) side: Inches,
     pub(super) footing: Footing,
     pub(super) stance: Stance,
-}
-
-/// How far things are trusted, each as a standard deviation.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Trust {
-    /// Of an anchor's place, as a share of the camera's height.
-    slip: f64,
-    /// Of a corner, as a share of its tag's side: curled paper, a warped table, or a lens unlike the model.
-    roughness: f64,
-    /// Of the logarithm of the printed size.
-    print: f64,
-    /// A multiple of a lens file's usual errors.
-    staleness: f64,
-}
-
-impl Trust {
-    const FIRST: Self = Self { slip: 0.003, roughness: 0.001, print: 0.05, staleness: 8.0 };
-
-    /// Each choice that differs from this in one respect, with the logarithm of its prior probability.
-    fn variants(self, respect: usize) -> Vec<(Self, f64)> {
-        match respect {
-            0 => {
-                [5e-5, 3e-4, 7e-4, 1.4e-3, 2.4e-3, 3.6e-3, 5.5e-3, 0.01].map(|slip| (Self { slip, ..self }, 0.0)).into()
-            }
-            1 => {
-                [1e-4, 3e-4, 7e-4, 1.5e-3, 3e-3, 6e-3, 0.012].map(|roughness| (Self { roughness, ..self }, 0.0)).into()
-            }
-            2 => {
-                [(0.002, 0.0), (0.01, -2.0), (0.05, -2.0)].map(|(print, prior)| (Self { print, ..self }, prior)).into()
-            }
-            _ => [(1.0, 0.0), (3.0, -1.0), (10.0, -2.0)]
-                .map(|(staleness, prior)| (Self { staleness, ..self }, prior))
-                .into(),
-        }
-    }
-
-    fn doubted(self, evidence: &Evidence) -> Evidence {
-        let side = evidence.quad.side();
-        let wobble = LEAST_DOUBT.hypot(self.roughness * side);
-        evidence.doubted(2.0 * wobble, wobble, 1.5 * wobble / side)
-    }
-}
-
-/// A camera as fitted, and how sure it is.
-#[derive(Clone, Debug)]
-pub(super) struct Placement {
-    pub(super) camera: Camera,
-    /// The tags' size over their stated size.
-    pub(super) printed: f64,
-    trust: Trust,
-    /// The camera nudged by each term in turn, and the terms' covariance.
-    doubt: Option<(Vec<Camera>, Covariance)>,
-}
-
-impl Placement {
-    /// A camera that was placed by hand, whose lens may be some way off.
-    pub(super) fn by_hand(camera: Camera) -> Self {
-        Self { camera, printed: 1.0, trust: Trust { slip: 0.002, roughness: 0.008, ..Trust::FIRST }, doubt: None }
-    }
-
-    /// The standard deviation of the anchors' stated places.
-    pub(super) fn slip(&self) -> Inches {
-        self.camera.position().z * self.trust.slip
-    }
-
-    /// `evidence` of a tag near `stance`, widened by all that is unsure about the camera.
-    pub(super) fn widen(&self, evidence: &Evidence, stance: &Stance, side: Inches) -> Evidence {
-        let evidence = self.trust.doubted(evidence);
-        let widened = || {
-            let (nudged, covariance) = self.doubt.as_ref()?;
-            let slopes = camera_slopes(&self.camera, nudged, stance, side)?;
-            let own = evidence.information.cholesky()?.inverse();
-            let information = (own + slopes * covariance * slopes.transpose()).cholesky()?.inverse();
-            Some(Evidence { quad: evidence.quad, information })
-        };
-        widened().unwrap_or(evidence)
-    }
 }
 
 /// The problem: a camera near `start`, behind the `calibrated` lens if there is one.
@@ -155,7 +67,7 @@ impl Bundle {
     pub(super) fn solve(&mut self) -> Option<Placement> {
         let mut covariance = Covariance::zeros();
         for round in 0..8 {
-            let (camera, nudged) = self.cameras()?;
+            let (camera, nudged) = cameras(&self.start, &self.terms)?;
             let rows: Vec<_> = self.members.iter().map(|member| self.row(member, &camera, &nudged)).collect();
             if matches!(round, 1 | 3) {
                 self.choose_trust(&rows);
@@ -174,7 +86,7 @@ impl Bundle {
                 break;
             }
         }
-        let (camera, nudged) = self.cameras()?;
+        let (camera, nudged) = cameras(&self.start, &self.terms)?;
         let placement =
             Placement { camera, printed: self.printed(), trust: self.trust, doubt: Some((nudged, covariance)) };
         (placement.camera.position().z.0 > 0.0).then_some(placement)
@@ -182,26 +94,6 @@ impl Bundle {
 
     fn printed(&self) -> f64 {
         self.terms[PRINTED].exp()
-    }
-
-    fn cameras(&self) -> Option<(Camera, Vec<Camera>)> {
-        let nudged = (0..PRINTED).map(|term| self.camera(&(self.terms + Terms::ith(term, NUDGE))));
-        Some((self.camera(&self.terms)?, nudged.collect::<Option<_>>()?))
-    }
-
-    fn camera(&self, terms: &Terms) -> Option<Camera> {
-        let (lens, diagonal) = (self.start.lens(), self.start.size().diagonal());
-        let focal = [lens.focal()[0] * terms[ZOOM].exp(), lens.focal()[1] * (terms[ZOOM] + terms[ZOOM + 1]).exp()];
-        let centre =
-            Pixel::new(lens.centre().x + terms[CENTRE] * diagonal, lens.centre().y + terms[CENTRE + 1] * diagonal);
-        let mut distortion = lens.distortion().to_vec();
-        distortion.iter_mut().zip(terms.fixed_rows::<4>(DISTORTION)).for_each(|(own, change)| *own += change);
-        // The camera backs away as it zooms and turns about the spot it looks at, which keeps the problem straight.
-        let turned = self.start.nudged([terms[0], terms[1], terms[2]], [0.0; 3]);
-        let (was, now) = (self.start.rotation()[2], turned.rotation()[2]);
-        let depth = self.start.position().z.0 / was[2].abs().max(0.2);
-        let shift = std::array::from_fn(|axis| terms[3 + axis] + depth * (was[axis] - now[axis] * terms[ZOOM].exp()));
-        Some(turned.nudged([0.0; 3], shift).with_lens(Lens::new(lens.size(), focal, centre, &distortion).ok()?))
     }
 
     fn row(&self, member: &Member, camera: &Camera, nudged: &[Camera]) -> Option<Row> {
@@ -323,23 +215,4 @@ struct Solution {
     covariance: Covariance,
     /// The logarithm of the marginal likelihood.
     likelihood: f64,
-}
-
-fn lens_terms(lens: &Lens, diagonal: f64) -> Terms {
-    let ([x, y], centre) = (lens.focal(), lens.centre());
-    let intrinsics = [x.ln(), (y / x).ln(), centre.x / diagonal, centre.y / diagonal];
-    let terms = [0.0; ZOOM].into_iter().chain(intrinsics).chain(lens.distortion().iter().copied().take(4));
-    Terms::from_iterator(terms.chain(std::iter::repeat(0.0)))
-}
-
-/// How a tag's corners move with each of the camera's terms and with the printed size.
-fn camera_slopes(camera: &Camera, nudged: &[Camera], stance: &Stance, side: Inches) -> Option<SMatrix<f64, 8, TERMS>> {
-    let (corners, mut slopes) = (stance.corners(side), SMatrix::<f64, 8, TERMS>::zeros());
-    let quad = project(camera, corners)?;
-    let slope = |moved: Quad| (moved.0 - quad.0) / NUDGE;
-    for (term, camera) in nudged.iter().enumerate() {
-        slopes.set_column(term, &slope(project(camera, corners)?));
-    }
-    slopes.set_column(PRINTED, &slope(stance.seen_by(camera, side * NUDGE.exp())?));
-    Some(slopes)
 }
