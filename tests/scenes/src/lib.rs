@@ -11,14 +11,18 @@
 //! ```
 
 mod canvas;
+mod hardship;
 mod material;
 mod optics;
+mod photograph;
 mod scene;
 mod score;
 mod truth;
 
+pub use hardship::Hardship;
 pub use material::{photos, ray_traced};
 pub use optics::{Optics, Tone};
+pub use photograph::{Photograph, Tally};
 pub use scene::{Cover, Piece, Scene};
 pub use score::{Holding, Marker, Score, Share, Spread};
 pub use truth::Truth;

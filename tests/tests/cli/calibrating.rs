@@ -14,6 +14,10 @@ const CHARUCO: &str = "charuco:7x6:25.4:18:aruco-4x4-50";
 
 /// A board of one-inch squares through a barrel lens, from the `view`th of a ring of places.
 fn photograph(board: Board, view: u32) -> Frame {
+    board_scene(board, view).render()
+}
+
+fn board_scene(board: Board, view: u32) -> Scene {
     let (standard, [across, down]) = (Table::standard(TableSize::default()), board.squares());
     let family = board.marker().map(|(_, family)| family).unwrap_or_default();
     let table = Table::new(family, standard.size(), standard.anchors().to_vec(), Vec::new()).unwrap();
@@ -33,7 +37,7 @@ fn photograph(board: Board, view: u32) -> Frame {
             scene.pieces.push(Piece { id, pose: Pose { at: at(0.5), heading: Degrees(90.0) }, size });
         }
     }
-    scene.render()
+    scene
 }
 
 fn with_photographs(board: &str) -> Program {
@@ -77,6 +81,21 @@ fn a_misdescribed_board_is_read_rightly_or_refused() {
     let sideways = program.json(&calibrate(&["views"], "charuco:6x7:25.4:18:aruco-4x4-50")).remove(0);
     assert!((number(&sideways["fx"]) / FOCAL - 1.0).abs() < 0.01);
     assert!(program.refusal(&["calibrate", "views", "--out", "views/0.bmp"]).contains("is not a lens file"));
+}
+
+/// Before 4.6, OpenCV began a board of an even height with a white square: today's taller board without its top row.
+#[test]
+fn a_board_of_opencvs_older_layout_is_read_rightly() {
+    let program = Program::new();
+    for view in 0..6 {
+        let mut scene = board_scene("charuco:7x7:25.4:18:aruco-4x4-50".parse().unwrap(), view);
+        scene.covers.retain(|square| square.outline.centre().y < Inches(-1.0));
+        scene.pieces.retain(|tag| tag.pose.at.y < Inches(-1.0));
+        scene.pieces.iter_mut().for_each(|tag| tag.id.0 -= 3);
+        program.save(&format!("views/{view}.bmp"), &scene.render());
+    }
+    let fit = program.json(&calibrate(&["views"], CHARUCO)).remove(0);
+    assert!((number(&fit["fx"]) / FOCAL - 1.0).abs() < 0.01 && number(&fit["rms_px"]) < 0.25, "{fit}");
 }
 
 #[test]

@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use calibration::{Scale, Table};
-use scenes::{Holding, Marker, Optics, Scene, Score, Tone, Truth, photos, ray_traced};
-use serde_json::Value;
-use tabletop::{Degrees, Inches, Point, TableSize};
+use scenes::{Hardship, Holding, Marker, Photograph, Score, Truth, photos, ray_traced};
+use tabletop::{Inches, TableSize};
 use vision::Frame;
 
 use crate::program::Program;
-use crate::staging::{entries, file, json_file, number};
+use crate::staging::file;
 
 /// Each still, and its limits on the 95th percentile of range errors with a lens file and without, in inches.
 const STILLS: [(&str, [f64; 2]); 8] = [
@@ -56,22 +55,15 @@ fn the_stills_give_nearly_every_piece_to_a_fraction_of_an_inch() {
 fn heights_hold_with_a_harder_tone_curve_more_blur_or_misstated_anchors() {
     let folder = ray_traced("heights-1080p").unwrap();
     let (frame, truth) = (Frame::read(&folder.join("frame.jpg")).unwrap(), Truth::read(&folder).unwrap());
-    let unchanged = Optics { blur: 0.0, noise: 0.0, ..Optics::default() };
-    for (optics, slip) in
-        [(Optics { tone: Tone::HARD, ..unchanged }, 0.0), (Optics { blur: 0.8, ..unchanged }, 0.0), (unchanged, 0.25)]
-    {
-        let mut stated = Scene { table: Table::read(&folder.join("table.toml")).unwrap(), ..Scene::skirmish(0, 0) };
-        stated.misplace_anchors(1, Inches(slip), Degrees(0.0));
+    let table = Table::read(&folder.join("table.toml")).unwrap();
+    for hardship in Hardship::all() {
         let program = Program::new();
-        program.save("frame.bmp", &optics.refilm(&frame));
-        std::fs::write(program.path("table.toml"), stated.table.with_anchors(stated.anchors).unwrap().to_toml())
-            .unwrap();
-        let score = Score::of(
-            &truth,
-            &program.track(&["frame.bmp", "--table", "table.toml", "--lens", &file(&folder, "lens.yml")]),
-        );
-        assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.9, "{optics:?} {slip}: {score:#?}");
-        assert!(score.range.percentile(95) <= 0.3, "{optics:?} {slip}: {score:#?}");
+        program.save("frame.bmp", &hardship.optics.refilm(&frame));
+        std::fs::write(program.path("table.toml"), hardship.misstate(&table).to_toml()).unwrap();
+        let track = program.track(&["frame.bmp", "--table", "table.toml", "--lens", &file(&folder, "lens.yml")]);
+        let score = Score::of(&truth, &track);
+        assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.97, "{hardship:?}: {score:#?}");
+        assert!(score.range.percentile(95) <= 0.3 && score.covered.ratio() >= 0.9, "{hardship:?}: {score:#?}");
     }
 }
 
@@ -109,48 +101,23 @@ fn pieces_hold_still_under_an_arm_and_after_a_knock() {
             holding.held_once_shown.ratio() >= 0.95 && holding.jitter.percentile(95) <= 0.02,
             "{folder:?}: {holding:#?}"
         );
-        assert!(holding.settling.percentile(95) <= 15.0, "{folder:?}: {holding:#?}");
+        assert!(holding.settling.percentile(100) <= 15.0, "{folder:?}: {holding:#?}");
         assert_eq!(Score::of(&truth, &track).false_ids, [].into());
     }
 }
 
-/// The most markers that a peer measures in one file of a case, and that peer's worst error in inches.
-fn best_peer(file: &Value) -> (f64, f64) {
-    let result =
-        |peer: &Value| Some((peer["measured"].as_f64().or(peer["mean_measured"].as_f64())?, peer["max_in"].as_f64()?));
-    file.as_object()
-        .unwrap()
-        .values()
-        .filter_map(result)
-        .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)))
-        .unwrap()
-}
-
 #[test]
 fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
-    let Some(folder) = photos("measure") else { return };
-    let mut shortfalls = Vec::new();
-    for case in entries(&folder) {
-        let truth = json_file(&case, "truth.json");
-        let error = |marker: &Marker| {
-            let listed = truth["markers"].as_array().unwrap().iter().find(|listed| listed["id"] == marker.id);
-            listed.map_or(f64::INFINITY, |at| {
-                marker.at().plan_distance(Point::new(number(&at["x"]), number(&at["y"]), 0.0)).0
-            })
-        };
-        for (name, peers) in json_file(&case, "case.json")["files"].as_object().unwrap() {
-            let track = track(&case, name, case.join("lens.yml").exists());
-            let errors: Vec<f64> = track.iter().flatten().filter(|marker| marker.seen).map(error).collect();
-            let (measured, worst) = (errors.len() as f64 / track.len() as f64, errors.into_iter().fold(0.0, f64::max));
-            let (peer_measured, peer_worst) = best_peer(peers);
-            if measured < 0.9 * peer_measured || worst > (1.5 * peer_worst).max(0.1) {
-                shortfalls.push(format!(
-                    "{case:?} {name}: {measured} to {worst:.3} in; the peer {peer_measured} to {peer_worst}"
-                ));
-            }
-        }
+    let Some(layouts) = photos("measure") else { return };
+    let photographs = Photograph::all_in(&layouts).unwrap();
+    assert!(!photographs.is_empty());
+    for photograph @ Photograph { folder, name, peer, .. } in &photographs {
+        let own = photograph.tally(&track(folder, name, folder.join("lens.yml").exists()));
+        assert!(
+            own.measured >= 0.9 * peer.measured && own.worst <= (peer.worst * 1.5).max(Inches(0.1)),
+            "{folder:?} {name}: {own:?} against {peer:?}"
+        );
     }
-    assert!(shortfalls.is_empty(), "{shortfalls:#?}");
 }
 
 /// The anchors' printed size is all that is known, so this tests that detected corners are true to scale.

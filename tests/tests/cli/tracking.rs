@@ -47,6 +47,19 @@ fn a_picture_gives_one_line_with_every_piece_and_no_anchor() {
 }
 
 #[test]
+fn a_changing_table_reads_the_same_on_any_number_of_threads() {
+    let (program, mut scene) = (Program::new(), Scene::skirmish(9, 12));
+    program.stage(&scene);
+    for frame in 0..3 {
+        program.save(&format!("clip/{frame}.bmp"), &scene.render());
+        scene.pieces[frame].pose.at.x += Inches(1.0);
+        scene.camera = scene.camera.nudged([0.01 * frame as f64, 0.0, 0.0], [0.0; 3]);
+    }
+    let [one, four] = ["1", "4"].map(|threads| program.track(&["clip", "--table", "table.toml", "--threads", threads]));
+    assert!(one == four && one[0] != one[2]);
+}
+
+#[test]
 fn ranges_hold_through_other_optics_and_anchors_laid_by_hand() {
     let soft = Optics { blur: 1.1, ..Optics::default() };
     let punchy = Optics { tone: Tone::HARD, noise: 4.0, ..Optics::default() };

@@ -1,12 +1,15 @@
-//! Tags found in real photographs.
+//! Tags found and measured in real photographs.
 
 use std::path::Path;
 
-use calibration::{Family, Pixel, Tag};
+use brikscope_scenes::{Photograph, Tally};
+use calibration::{Family, Lens, Pixel, Table, Tag};
 use serde::Deserialize;
-use vision::Frame;
+use tabletop::Inches;
+use vision::{Frame, Source, SourceSpec, Tracker};
 
 use crate::detectors::Detector;
+use crate::stage::markers;
 
 #[derive(Deserialize)]
 struct Expected {
@@ -54,4 +57,28 @@ fn case(folder: &Path) -> Option<(Frame, Vec<Listed>)> {
 fn is_same(tag: &Tag, listed: &Listed) -> bool {
     let near = |(found, at): (&Pixel, [f64; 2])| found.distance(at.into()) < (0.25 * listed.side_px).max(3.0);
     tag.id.0 == listed.id && tag.corners.iter().zip(listed.corners).all(near)
+}
+
+/// Prints how well each flat layout is measured, over all its photographs.
+pub(crate) fn layouts() {
+    let Some(folder) = brikscope_scenes::photos("measure") else { return };
+    println!("\n| Layout | Files | Markers measured; worst error, in | The best peer |\n|---|---|---|---|");
+    for files in Photograph::all_in(&folder).unwrap().chunk_by(|a, b| a.folder == b.folder) {
+        let summed = |tally: fn(&Photograph) -> Tally| {
+            let add = |(sum, worst): (f64, Inches), one: Tally| (sum + one.measured, worst.max(one.worst));
+            let (measured, worst) = files.iter().map(tally).fold((0.0, Inches::ZERO), add);
+            format!("{measured:.0}; {:.2}", worst.0)
+        };
+        let name = files[0].folder.file_name().unwrap().display();
+        println!("| {name} | {} | {} | {} |", files.len(), summed(measure), summed(|file| file.peer));
+    }
+}
+
+fn measure(photograph: &Photograph) -> Tally {
+    let Photograph { folder, name, .. } = photograph;
+    let (table, lens) = (Table::read(&folder.join("table.toml")).unwrap(), Lens::read(&folder.join("lens.yml")).ok());
+    let mut tracker = Tracker::new(table, vec![lens]);
+    let mut source = Source::open(&SourceSpec::File(folder.join(name))).unwrap();
+    let frames = std::iter::from_fn(|| source.next_frame().unwrap());
+    photograph.tally(&frames.map(|frame| markers(&tracker.track(&[frame]))).collect::<Vec<_>>())
 }

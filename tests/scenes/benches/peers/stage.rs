@@ -10,8 +10,8 @@ use vision::{Frame, Report, Tracker};
 pub(crate) struct Stage {
     pub(crate) folder: PathBuf,
     pub(crate) truth: Truth,
-    table: Table,
-    lens: Lens,
+    pub(crate) table: Table,
+    pub(crate) lens: Lens,
 }
 
 impl Stage {
