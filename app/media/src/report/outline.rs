@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use rules::{Game, Kind, Listing, Piece, PieceId, SideId};
+use rules::{Design, Game, Kind, Listing, Piece, PieceId, SideId};
 
 use super::album::Album;
 use super::close_ups::CloseUps;
@@ -35,9 +35,11 @@ pub(super) fn report(
         })
         .collect();
     blocks.push(Block::Section("The armies".to_owned()));
-    blocks.extend(game.sides().flat_map(|(side, _)| army(story, side)));
+    let turns = turns(story);
+    let deployed = story.state(turns.first().map_or(0, |deployment| deployment.end)).game;
+    blocks.extend(game.sides().flat_map(|(side, _)| army(story, &deployed, side)));
     let mut games = Vec::new();
-    for steps in turns(story) {
+    for steps in turns {
         let round = steps.end.checked_sub(1).filter(|_| !games.is_empty()).map(|last| story.steps[last].round.max(1));
         let title = round.map_or("Deployment".to_owned(), |round| format!("Turn {round}"));
         blocks.push(Block::Section(title.clone()));
@@ -120,24 +122,28 @@ fn narrate(
 }
 
 /// A side's heading and its roster, with pieces that are built alike on one line.
-fn army(story: &Story, side: SideId) -> [Block; 2] {
+fn army(story: &Story, deployed: &Game, side: SideId) -> [Block; 2] {
     let game = &story.game;
-    let mut pieces: Vec<&Piece> =
-        game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object).collect();
-    pieces.sort_by_cached_key(|piece| {
-        game.pieces().position(|first| first.side == piece.side && first.design == piece.design)
-    });
-    let row = |alike: &[&Piece]| {
+    let mut builds: Vec<(&Design, Vec<&Piece>)> = Vec::new();
+    for piece in game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object) {
+        // A piece is listed with what it set out with, before any grenade was thrown.
+        let design = &deployed.piece(piece.id).unwrap_or(piece).design;
+        match builds.iter_mut().find(|(known, _)| *known == design) {
+            Some((_, alike)) => alike.push(piece),
+            None => builds.push((design, vec![piece])),
+        }
+    }
+    let row = |(design, alike): &(&Design, Vec<&Piece>)| {
         let names: Vec<String> = alike.iter().map(|piece| piece.name.clone()).collect();
         let lost = alike.iter().filter(|piece| !piece.is_alive()).count();
         let cost = points(alike.iter().map(|piece| piece.cost).sum());
-        [names.join(", "), built_as(story, alike[0]), cost, format!("{lost} of {}", alike.len())]
+        [names.join(", "), built_as(story, design), cost, format!("{lost} of {}", alike.len())]
             .map(Line::plain)
             .to_vec()
     };
     let heading =
         format!("{}: {} {}", side_name(game, Some(side)), points(Strength::of(game, side).whole), Strength::unit(game));
-    let rows = pieces.chunk_by(|a, b| a.design == b.design).map(row).collect();
+    let rows = builds.iter().map(row).collect();
     [
         Block::Subsection(Line::about(Some(side), heading)),
         Block::Table { head: vec!["Who", "What", "Points", "Lost"], rows },
@@ -145,15 +151,14 @@ fn army(story: &Story, side: SideId) -> [Block; 2] {
 }
 
 /// `Trooper with Gyro Rifle and Radio`.
-fn built_as(story: &Story, piece: &Piece) -> String {
+fn built_as(story: &Story, design: &Design) -> String {
     let catalogue = story.referee.catalogue();
     let name = |listings: &[&[Listing]], key: &str| {
         let listing = listings.iter().copied().flatten().find(|listing| listing.key.as_str() == key);
         listing.map_or(key, |listing| &listing.name).to_owned()
     };
-    let unit = name(&[&catalogue.units], piece.design.unit.as_str());
-    let items: Vec<String> =
-        piece.design.items.iter().map(|item| name(&[&catalogue.items], item.key.as_str())).collect();
+    let unit = name(&[&catalogue.units], design.unit.as_str());
+    let items: Vec<String> = design.items.iter().map(|item| name(&[&catalogue.items], item.key.as_str())).collect();
     if items.is_empty() { unit } else { format!("{unit} with {}", listed(&items)) }
 }
 
