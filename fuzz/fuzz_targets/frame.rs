@@ -17,7 +17,7 @@ mod webcam {
 }
 
 use calibration::PictureSize;
-use frame::pixels::{Colour, area};
+use frame::pixels::Colour;
 use webcam::mode::PixelFormat::{Bgr, Grey, Mjpeg, Nv12, Rgb, Yuyv};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -25,14 +25,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let format = [Mjpeg, Yuyv, Nv12, Rgb, Bgr, Grey][usize::from(format % 6)];
     let size = PictureSize { width: (*width).into(), height: (*height).into() };
     let Ok(pixels) = webcam::raw::decode(format, size, buffer) else { return };
-    assert_eq!(pixels.luma.len(), area(pixels.size));
+    assert_eq!(pixels.luma.len(), pixels.size.area());
     match pixels.colour {
         Colour::Jpeg(bytes) => {
             assert!(frame::jpeg::rgba(&bytes).is_none_or(|rgba| rgba.len() == 4 * pixels.luma.len()))
         }
-        Colour::Yuyv(bytes) => assert_eq!(bytes.len(), area(size) * 2),
-        Colour::Nv12(bytes) => assert_eq!(bytes.len(), area(size) * 3 / 2),
-        Colour::Rgb(bytes) => assert_eq!(bytes.len(), area(size) * 3),
+        Colour::Yuyv(bytes) => assert_eq!(bytes.len(), size.area() * 2),
+        Colour::Nv12(bytes) => assert_eq!(bytes.len(), size.area() * 3 / 2),
+        Colour::Rgb(bytes) => assert_eq!(bytes.len(), size.area() * 3),
         _ => assert_eq!(format, Grey),
     }
 });
