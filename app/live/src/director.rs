@@ -132,6 +132,7 @@ impl<'a> Director<'a> {
             }
             Step::Seed(seed) => Command::Seed(seed),
             Step::Star => Command::Star,
+            _ => return Err(Error::Input("this line needs a newer brikscope; update it".into())),
         };
         Ok(self.battle.run(command)?)
     }

@@ -1,9 +1,12 @@
 //! Files as each release wrote them. Every later release must open them whole, so they are never edited.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use battle::Battle;
+use battle::{Battle, LOG_FILE};
 use calibration::{Lens, Table};
+use serde_json::Value;
 use tabletop::{Inches, Millimetres, TagId};
 
 use crate::program::Program;
@@ -21,6 +24,57 @@ fn a_version_1_battle_opens() {
     assert!(dead.contains(&"Marshal") && dead.contains(&"Lookout"), "{dead:?}");
     assert!(battle.camera().is_some() && battle.rig().unwrap().cameras[0].lens.is_some());
     assert_eq!(battle.tags().bindings().count(), 39);
+}
+
+/// Whether `now` has everything that `then` had.
+fn keeps(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(_), Value::Object(then)) => then.iter().all(|(key, value)| keeps(&now[key], value)),
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+#[test]
+fn a_version_1_battle_of_each_ruleset_loses_no_event_and_no_field() {
+    for name in ["battle", "tome", "professionals", "legowars"] {
+        let battle = Battle::read(&version_1(name)).unwrap();
+        let log = fs::read_to_string(version_1(name).join(LOG_FILE)).unwrap();
+        let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let stored = lines.map(|line| line["record"]["done"].clone());
+        let stored: Vec<Value> = stored.filter(|done| done.is_object() && done["caption"] != "Taken back").collect();
+        assert!(keeps(&serde_json::to_value(battle.history().collect::<Vec<_>>()).unwrap(), &stored.into()), "{name}");
+    }
+}
+
+#[test]
+fn version_1_marks_still_mean_what_they_did() {
+    let battle = Battle::read(&version_1("tome")).unwrap();
+    let tank = battle.game().pieces().find(|piece| piece.name == "Tank").unwrap();
+    let badges = battle.referee().sheet(battle.game(), tank.id).badges;
+    assert!(badges.iter().any(|badge| badge.text.contains("half speed")), "{badges:?}");
+}
+
+#[test]
+fn version_1_corrections_stars_and_dates_hold() {
+    let battle = Battle::read(&version_1("freeplay")).unwrap();
+    let story: Vec<String> = battle.history().rev().take(2).map(|done| done.story(battle.game())).collect();
+    assert_eq!(story, ["Brought back. Amended.", "The gold is theirs"]);
+    assert!(battle.is_packed() && battle.stars().len() == 1);
+    assert_eq!(battle.time_at("2026-12-25T18:30:02".parse().unwrap()), Some(Duration::from_secs(3)));
+}
+
+#[test]
+fn version_1_orders_and_house_rules_run() {
+    let (program, orders, house_rules) = (Program::new(), version_1("skirmish.orders"), version_1("house-rules.toml"));
+    assert!(
+        program.text(&["play", "fight", "--orders", orders.to_str().unwrap(), "--seed", "1"]).contains("Biker dies")
+    );
+    let odds = "odds --rules legowars --attacker spaceman --weapon ray-gun --target ogre --distance 8 --house-rules";
+    let odds: Vec<&str> = odds.split(' ').chain(house_rules.to_str()).collect();
+    assert_eq!(program.json(&odds)[0]["p_kill"], "1/2");
 }
 
 #[test]
