@@ -48,6 +48,15 @@ impl<'a> Picture<'a> {
         Some(upper + down * (lower - upper))
     }
 
+    /// The grey of the nearest pixel, or `None` outside the picture.
+    #[inline(always)]
+    pub(crate) fn nearest(&self, [x, y]: [f32; 2]) -> Option<f32> {
+        // Adding this leaves a small signed whole number in the low bits, without a saturating conversion.
+        const ROUND: f32 = 12_582_912.0;
+        let [column, row] = [x + ROUND, y + ROUND].map(|at| at.to_bits().wrapping_sub(ROUND.to_bits()) as usize);
+        (column < self.width && row < self.height).then(|| self.pixels[row * self.width + column].into())
+    }
+
     /// The smallest rectangle of this picture that holds what it can of `points`, with `margin` pixels to spare.
     pub(crate) fn around(&self, points: [[f32; 2]; 4], margin: f32) -> Area {
         let span = |axis: usize, limit: usize| {

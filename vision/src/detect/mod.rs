@@ -24,22 +24,27 @@ use crate::{Frame, TagCells, cv};
 /// Where between the darkest and lightest grey nearby each threshold lies.
 const LEVELS: [f32; 3] = [0.5, 0.7, 0.3];
 /// The fewest pixels along a picture's side that could hold a tag.
-const LEAST_SIDE: u32 = 10;
+const LEAST_SIDE: usize = 10;
 /// The share of a quad's outline that must be darker inside than outside.
 const LEAST_OUTLINED: f64 = 0.7;
 
 /// The tags of `family` in a frame, in order of id. An id appears as often as it is seen.
 pub fn detect(frame: &Frame, family: Family) -> Vec<Tag> {
-    let (size, picture) = (frame.size(), Picture::of(frame));
-    let decoder = Decoder::new(Codebook::of(family));
+    detect_until(Picture::of(frame), family, |_| false)
+}
+
+/// The same, but the further thresholds at full size are spared if the first tags found are `enough`.
+pub(crate) fn detect_until(picture: Picture, family: Family, enough: impl Fn(&[Tag]) -> bool) -> Vec<Tag> {
     let mut tags: Vec<Tag> = Vec::new();
-    for quads in candidates(frame.luma(), size) {
-        let fresh = quads.into_par_iter().filter(|quad| !tags.iter().any(|tag| covers(tag, quad)));
-        for tag in fresh.filter_map(|quad| read(picture, quad, &decoder)).collect::<Vec<_>>() {
-            if !tags.iter().any(|other| covers(other, &tag.corners.map(Into::into))) {
-                tags.push(tag);
-            }
-        }
+    if picture.width.min(picture.height) < LEAST_SIDE {
+        return tags;
+    }
+    let (decoder, extremes) = (Decoder::new(Codebook::of(family)), Extremes::of(picture));
+    let (sharp, soft) = rayon::join(|| quads_at(picture, &extremes, &LEVELS[..1]), || soft_quads(picture));
+    sharp.into_iter().chain(soft).for_each(|quads| read_new(picture, quads, &decoder, &mut tags));
+    if !enough(&tags) {
+        let further = quads_at(picture, &extremes, &LEVELS[1..]);
+        further.into_iter().for_each(|quads| read_new(picture, quads, &decoder, &mut tags));
     }
     tags.sort_by(|a, b| a.id.cmp(&b.id).then(a.centre().x.total_cmp(&b.centre().x)));
     tags
@@ -59,27 +64,33 @@ pub(crate) fn aligned(picture: Picture, corners: [Pixel; 4], cells: TagCells) ->
     Some(edges::fit_pattern(&face, cells)?.quad.map(Pixel::from))
 }
 
-/// The quads from each threshold at full size, then from ever smaller copies, where large soft tags are crisp.
-fn candidates(luma: &[u8], size: PictureSize) -> Vec<Vec<Quad>> {
-    if size.width.min(size.height) < LEAST_SIDE {
-        return Vec::new();
-    }
-    let mut found = quads_at(Picture::new(luma, size), &LEVELS);
-    let (mut smaller, mut from) = (None::<Vec<u8>>, size);
-    while from.width.min(from.height) >= 400 {
+/// The quads from ever smaller copies, where large soft tags are crisp.
+fn soft_quads(picture: Picture) -> Vec<Vec<Quad>> {
+    let size = PictureSize::new(picture.width as u32, picture.height as u32);
+    let (mut found, mut smaller, mut from) = (Vec::new(), None::<Vec<u8>>, size);
+    while from.width.min(from.height) >= 200 {
         let to = PictureSize::new(from.width / 2, from.height / 2);
-        let Ok(halved) = cv::resize(smaller.as_deref().unwrap_or(luma), from, to) else { break };
-        found.extend(
-            quads_at(Picture::new(&halved, to), &LEVELS[..1]).into_iter().map(|quads| rescaled(quads, to, size)),
-        );
+        let Ok(halved) = cv::resize(smaller.as_deref().unwrap_or(picture.pixels), from, to) else { break };
+        // The first copy is too large to try every threshold on, and too like the picture to need it.
+        let (copy, levels) = (Picture::new(&halved, to), if smaller.is_none() { &LEVELS[..1] } else { &LEVELS });
+        found.extend(quads_at(copy, &Extremes::of(copy), levels).into_iter().map(|quads| rescaled(quads, to, size)));
         (smaller, from) = (Some(halved), to);
     }
     found
 }
 
-fn quads_at(picture: Picture, levels: &[f32]) -> Vec<Vec<Quad>> {
-    let extremes = Extremes::of(picture);
+fn quads_at(picture: Picture, extremes: &Extremes, levels: &[f32]) -> Vec<Vec<Quad>> {
     levels.par_iter().map(|&level| quads::quads(&extremes.dark_runs(picture, level))).collect()
+}
+
+/// Adds the tags among `quads` that are not in `tags` already.
+fn read_new(picture: Picture, quads: Vec<Quad>, decoder: &Decoder, tags: &mut Vec<Tag>) {
+    let fresh = quads.into_par_iter().filter(|quad| !tags.iter().any(|tag| covers(tag, quad)));
+    for tag in fresh.filter_map(|quad| read(picture, quad, decoder)).collect::<Vec<_>>() {
+        if !tags.iter().any(|other| covers(other, &tag.corners.map(Into::into))) {
+            tags.push(tag);
+        }
+    }
 }
 
 fn rescaled(quads: Vec<Quad>, from: PictureSize, to: PictureSize) -> Vec<Quad> {

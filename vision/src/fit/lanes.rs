@@ -62,34 +62,56 @@ impl Blur {
         Self { taps: taps.into_iter().map(|tap| tap / total).collect(), stride }
     }
 
-    /// Blurs `plane` into `out`. `spare` is working space.
+    /// Blurs `plane` into `out`. `spare` is working space. A plane must have more rows than the most taps.
     pub(super) fn apply(&self, plane: &[f32], out: &mut [f32], spare: &mut Vec<f32>) {
-        out.copy_from_slice(plane);
-        for step in [1, self.stride] {
-            let pad = ((self.taps.len() - 1) * step).min(out.len());
-            if pad == out.len() {
-                return;
-            }
-            spare.clear();
-            for part in [&out[..pad], out, &out[out.len() - pad..]] {
-                spare.extend_from_slice(part);
-            }
-            convolve(spare, &self.taps, step, out);
+        self.pad(plane, 1, spare);
+        convolve(spare, &self.taps, 1, out);
+        self.pad(out, self.stride, spare);
+        convolve(spare, &self.taps, self.stride, out);
+    }
+
+    /// Copies `plane` with its ends repeated, as far as taps that are `step` apart reach.
+    fn pad(&self, plane: &[f32], step: usize, padded: &mut Vec<f32>) {
+        let pad = (self.taps.len() - 1) * step;
+        padded.clear();
+        for part in [&plane[..pad], plane, &plane[plane.len() - pad..]] {
+            padded.extend_from_slice(part);
         }
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn convolve(padded: &[f32], taps: &[f32], step: usize, out: &mut [f32]) {
-    let pad = (taps.len() - 1) * step;
-    for (out, middle) in out.iter_mut().zip(&padded[pad..]) {
-        *out = taps[0] * middle;
+    match taps.len() - 1 {
+        1 => convolve_by::<1>(padded, taps, step, out),
+        2 => convolve_by::<2>(padded, taps, step, out),
+        3 => convolve_by::<3>(padded, taps, step, out),
+        4 => convolve_by::<4>(padded, taps, step, out),
+        5 => convolve_by::<5>(padded, taps, step, out),
+        6 => convolve_by::<6>(padded, taps, step, out),
+        _ => convolve_by::<MAX_REACH>(padded, taps, step, out),
     }
-    for (offset, &tap) in taps.iter().enumerate().skip(1) {
-        let pairs = padded[pad - offset * step..].iter().zip(&padded[pad + offset * step..]);
-        for (out, (before, after)) in out.iter_mut().zip(pairs) {
-            *out += tap * (before + after);
+}
+
+/// A known reach lets each sum stay in a register.
+#[inline(always)]
+fn convolve_by<const REACH: usize>(padded: &[f32], taps: &[f32], step: usize, out: &mut [f32]) {
+    let (out, taps) = (out.as_chunks_mut::<LANES>().0, &taps[..=REACH]);
+    let length = out.len();
+    let shifted = |steps: usize| &padded[steps * step..].as_chunks::<LANES>().0[..length];
+    let middle = shifted(REACH);
+    let pairs: [_; REACH] = std::array::from_fn(|tap| [shifted(REACH - 1 - tap), shifted(REACH + 1 + tap)]);
+    for (at, out) in out.iter_mut().enumerate() {
+        let mut sums = [0.0; LANES];
+        for lane in 0..LANES {
+            sums[lane] = taps[0] * middle[at][lane];
         }
+        for (tap, [before, after]) in taps[1..].iter().zip(&pairs) {
+            for lane in 0..LANES {
+                sums[lane] += tap * (before[at][lane] + after[at][lane]);
+            }
+        }
+        *out = sums;
     }
 }
 

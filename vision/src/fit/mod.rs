@@ -28,7 +28,7 @@ const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
 /// Neighbouring pixels share their noise, so this many count as one.
 const PIXELS_A_SAMPLE: f64 = 3.0;
 /// Corners that move less than this in a step, in pixels, have settled.
-const SETTLED: f64 = 0.015;
+const SETTLED: f64 = 0.03;
 /// The blur, as a share of a tag's narrow side, at which its size is unsure by a pixel. Less blur is far less harm.
 const SMEARED: f32 = 0.095;
 
@@ -90,9 +90,11 @@ pub(crate) fn fit(
         let next = allowed(&step.evidence).filter(|next| next.distance(&start) < 0.2 * start.side())?;
         let change = step.look_change(&(next.0 - quad.0));
         look = Look::from_vector(look.to_vector() + change);
-        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<6>(TERMS - 6).amax() < 0.04;
+        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<6>(TERMS - 6).amax() < 0.06;
         quad = next;
-        if round + 1 >= steps || (settled && round + 1 >= TOLERANCES.len()) {
+        // A tag that agrees everywhere would lose nothing to a stricter tolerance.
+        let is_weighed = round + 1 >= TOLERANCES.len() || (round > 0 && equations.visible > 0.97);
+        if round + 1 >= steps || (settled && is_weighed) {
             let optics = look.optics().binned(1.0 / bin as f32);
             return Some(Fit {
                 quad,

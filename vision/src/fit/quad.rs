@@ -46,6 +46,11 @@ impl Quad {
         self.corners().into_iter().zip(other.corners()).map(|(a, b)| a.distance(b)).sum::<f64>() / 4.0
     }
 
+    /// Whether its corners are within `reach` pixels of `other`'s on average, in any of its turns.
+    pub(crate) fn is_within(&self, reach: f64, other: &Self) -> bool {
+        self.centre().distance(other.centre()) < reach && (0..4).any(|turn| self.turned(turn).distance(other) < reach)
+    }
+
     /// The same square with corner number `first` as its top-left.
     pub(crate) fn turned(&self, first: usize) -> Self {
         Self(Corners::from_fn(|i, _| self.0[(i + 2 * first) % 8]))

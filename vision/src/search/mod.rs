@@ -33,6 +33,8 @@ const PROMISING: f32 = 2.0;
 const FAMILIAR: f32 = 8.0;
 /// The least share of a tag's pixels that must agree with its fit.
 const LEAST_VISIBLE: f32 = 0.42;
+/// Squares whose corners are within this share of a side are decoded only once.
+const ALIKE: f64 = 0.012;
 /// Rows in each of the strips that threads share out.
 const STRIP: usize = 270;
 
@@ -55,13 +57,8 @@ pub(crate) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// The tags with an edge in `areas`, other than those that lie on `settled` pixels.
-    pub(crate) fn search(
-        &self,
-        prospect: &Prospect,
-        areas: &[Area],
-        settled: &(dyn Fn(Pixel) -> bool + Sync),
-    ) -> Vec<Find> {
+    /// The tags with an edge in `areas`, other than those that lie inside `known` ones.
+    pub(crate) fn search(&self, prospect: &Prospect, areas: &[Area], known: &[Quad]) -> Vec<Find> {
         if areas.is_empty() {
             return Vec::new();
         }
@@ -75,7 +72,7 @@ impl Reader<'_> {
         });
         let strips: Vec<Area> = strips.collect();
         let mut leads: Vec<Lead> =
-            strips.par_iter().flat_map_iter(|strip| self.leads(prospect, strip, settled)).collect();
+            strips.par_iter().flat_map_iter(|strip| self.leads(prospect, strip, known)).collect();
         leads.sort_by(|a, b| b.bits.total_cmp(&a.bits));
         let mut finds: Vec<Find> = Vec::new();
         // The best lead at each spot is tried first, and the next best only if that fails.
@@ -92,8 +89,14 @@ impl Reader<'_> {
         finds
     }
 
-    fn leads(&self, prospect: &Prospect, area: &Area, settled: &(dyn Fn(Pixel) -> bool + Sync)) -> Vec<Lead> {
+    fn leads(&self, prospect: &Prospect, area: &Area, known: &[Quad]) -> Vec<Lead> {
         let outliner = Outliner { picture: self.picture, grid: self.catalogue.grid, contrast: prospect.contrast };
+        let is_near = |quad: &&Quad| {
+            let (row, reach) = (quad.centre().y, quad.side());
+            row + reach > area.rows.start as f64 && row - reach < area.rows.end as f64
+        };
+        let known: Vec<&Quad> = known.iter().filter(is_near).collect();
+        let settled = |pixel: Pixel| known.iter().any(|quad| quad.contains(pixel));
         let mut proposals: Vec<Proposal> = Vec::new();
         for segment in segments(self.picture, area, prospect.scale) {
             if let Some(slant) = prospect.ground.slant(segment.start).filter(|_| !settled(segment.behind())) {
@@ -101,11 +104,18 @@ impl Reader<'_> {
             }
         }
         proposals.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut leads: Vec<Lead> = Vec::new();
+        let (mut leads, mut tried) = (Vec::<Lead>::new(), Vec::<Quad>::new());
         for proposal in proposals {
-            let centre = proposal.warp.quad().centre();
-            if !settled(centre) && !leads.iter().any(|lead| lead.bits > SURE && lead.quad.contains(centre)) {
-                leads.extend(outliner.align(&proposal.warp).and_then(|warp| self.lead(warp.quad())));
+            let quad = proposal.warp.quad();
+            let is_read = leads.iter().any(|lead| lead.bits > SURE && lead.quad.contains(quad.centre()));
+            if is_read || settled(quad.centre()) {
+                continue;
+            }
+            // Each side of a square proposes it again.
+            let is_new = |quad: &Quad| !tried.iter().any(|old| old.is_within(ALIKE * quad.side(), quad));
+            if let Some(aligned) = outliner.align(&proposal.warp).map(|warp| warp.quad()).filter(is_new) {
+                leads.extend(self.lead(aligned));
+                tried.push(aligned);
             }
         }
         leads

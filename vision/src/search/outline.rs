@@ -68,20 +68,21 @@ impl Outliner<'_> {
         found
     }
 
-    /// The greys half a cell inside and outside a side of a square that has no perspective.
+    /// The grey half a cell inside a side of a square that has no perspective, if it is below `limit`, and the grey as
+    /// far outside.
     #[inline(always)]
-    fn straddle(&self, Warp([x, y, _]): &Warp, side: usize, along: f32) -> Option<[f32; 2]> {
+    fn straddle(&self, Warp([x, y, _]): &Warp, side: usize, along: f32, limit: f32) -> Option<[f32; 2]> {
         let (on, out) = (on_side(side, along, 1.0), on_side(side, 0.0, 0.5 * self.grid.cell()));
         let at = [x[0] * on[0] + x[1] * on[1] + x[2], y[0] * on[0] + y[1] * on[1] + y[2]];
         let step = [x[0] * out[0] + x[1] * out[1], y[0] * out[0] + y[1] * out[1]];
-        let inside = self.picture.sample([at[0] - step[0], at[1] - step[1]])?;
-        Some([inside, self.picture.sample([at[0] + step[0], at[1] + step[1]])?])
+        let inside = self.picture.nearest([at[0] - step[0], at[1] - step[1]]).filter(|&grey| grey < limit)?;
+        Some([inside, self.picture.nearest([at[0] + step[0], at[1] + step[1]])?])
     }
 
     /// The black and white beside the middle `share` of the top side, if they are even enough for a tag's.
     fn levels(&self, warp: &Warp, share: f32) -> Option<[f32; 2]> {
         let probe = |along: f32| {
-            self.straddle(warp, 0, along * share).filter(|[black, white]| white - black > 0.7 * self.contrast)
+            self.straddle(warp, 0, along * share, 255.0).filter(|[black, white]| white - black > 0.7 * self.contrast)
         };
         let [a, b, c] = [probe(0.0)?, probe(-0.7)?, probe(0.7)?];
         let [black, white] = [0, 1].map(|shade| (a[shade] + b[shade] + c[shade]) / 3.0);
@@ -92,12 +93,12 @@ impl Outliner<'_> {
         let contrast = white - black;
         let strength = |[inside, outside]: [f32; 2]| {
             let step = (outside - inside) / contrast;
-            if step > 0.4 && inside < black + 0.4 * contrast { step.min(1.0) } else { 0.0 }
+            if step > 0.4 { step.min(1.0) } else { 0.0 }
         };
         let (mut misses, mut total) = (0, 0.0);
         for side in [1, 3, 2, 0] {
             for along in PROBES {
-                let strength = self.straddle(&warp, side, along).map_or(0.0, strength);
+                let strength = self.straddle(&warp, side, along, black + 0.4 * contrast).map_or(0.0, strength);
                 total += strength;
                 misses += usize::from(strength == 0.0);
                 if misses > MISSES + usize::from(side == 0) {
@@ -111,7 +112,7 @@ impl Outliner<'_> {
     /// Whether there is white inside, if only in shadow, which a plain dark brick lacks.
     fn is_patterned(&self, warp: &Warp, black: f32, contrast: f32) -> bool {
         let middles = || (2..2 + self.grid.data).map(|index| self.grid.middle(index as f32));
-        let greys = middles().flat_map(|y| middles().filter_map(move |x| self.picture.sample(warp.map([x, y]))));
+        let greys = middles().flat_map(|y| middles().filter_map(move |x| self.picture.nearest(warp.map([x, y]))));
         greys.filter(|&grey| grey > black + 0.35 * contrast).nth(self.grid.data * self.grid.data / 8).is_some()
     }
 

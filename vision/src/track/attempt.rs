@@ -7,14 +7,17 @@ use tabletop::{Inches, Pose, TagId};
 use super::bundle::{Bundle, Footing, Member, Placement};
 use super::layout::Layout;
 use super::lock::Lock;
+use crate::Frame;
+use crate::detect::detect_until;
 use crate::fit::{Effort, Evidence, Optics, Quad, Stance, fit};
 use crate::grey::{Area, Picture};
 use crate::search::{Catalogue, Find, Prospect, Reader};
 use crate::statistics::median;
-use crate::{Frame, detect};
 
 /// How many tags the optics are learned from.
 const TEACHERS: usize = 4;
+/// With this many anchors in view, no more are hunted for before the camera is fitted.
+const PLENTY: usize = 6;
 /// The most pieces that help to fit the camera.
 const HELPERS: usize = 64;
 /// The least share of a tag that must be in view for it to help.
@@ -52,7 +55,7 @@ impl Attempt<'_> {
 
     /// The camera and every tag in view, anchors included.
     pub(super) fn run(&self, layout: &mut Layout) -> Result<(Lock, Vec<Find>), SurveyError> {
-        let mut tags = detect(self.frame, self.catalogue.table.family());
+        let mut tags = detect_until(self.picture(), self.catalogue.table.family(), |tags| self.is_seeded(tags));
         tags.retain(|tag| self.catalogue.print(tag.id).is_some());
         let (mut placement, optics, mut finds) = match self.mounting {
             Mounting::Surveyed(lens) => self.survey_anchors(&tags, lens.as_ref(), layout)?,
@@ -69,12 +72,21 @@ impl Attempt<'_> {
         let prospect = Prospect::new(self.catalogue, &placement.camera, placement.printed, contrast);
         if self.hurry.is_none() {
             let whole = Area { columns: 0..reader.picture.width, rows: 0..reader.picture.height };
-            finds.extend(reader.search(&prospect, &[whole], &|pixel| covers(&finds, pixel)));
+            let known: Vec<Quad> = finds.iter().map(|find| find.fit.quad).collect();
+            finds.extend(reader.search(&prospect, &[whole], &known));
         }
         if let Mounting::Surveyed(lens) = self.mounting {
             placement = self.adjust(&placement, lens.as_ref(), &finds, layout).unwrap_or(placement);
         }
         Ok((Lock { placement, optics, prospect }, finds))
+    }
+
+    /// Whether `tags` are enough to find the camera by, and the rest can be left to the search.
+    fn is_seeded(&self, tags: &[Tag]) -> bool {
+        let anchors = self.catalogue.table.anchors();
+        let seen = anchors.iter().filter(|anchor| tags.iter().any(|tag| tag.id == anchor.id)).count();
+        let searches = self.hurry.is_none() && self.catalogue.survives_erasures();
+        searches && seen >= anchors.len().min(PLENTY)
     }
 
     fn survey_anchors(

@@ -1,6 +1,5 @@
 //! What one camera has read, and whether each tag is still there.
 
-use calibration::Pixel;
 use rayon::prelude::*;
 use tabletop::{Presence, TagId};
 
@@ -161,8 +160,9 @@ impl Readings {
         self.0.iter().find(|reading| reading.id == id && !reading.spare)
     }
 
-    pub(super) fn covers(&self, pixel: Pixel) -> bool {
-        self.0.iter().any(|reading| reading.is_seen() && reading.fit.quad.contains(pixel))
+    /// Where each tag in view is.
+    pub(super) fn seen(&self) -> impl Iterator<Item = Quad> {
+        self.0.iter().filter(|reading| reading.is_seen()).map(|reading| reading.fit.quad)
     }
 
     /// Takes in a tag from a search. It is a spare if its id is in view elsewhere. Otherwise it has moved here, and

@@ -107,7 +107,7 @@ impl Watch {
         };
         // Only the general detector reads tags on steep slopes, and those of families too small for erasures.
         let (mut finds, mut plain) = if catalogue.survives_erasures() {
-            (reader.search(&lock.prospect, &fresh, &|at| readings.covers(at)), Vec::new())
+            (reader.search(&lock.prospect, &fresh, &readings.seen().collect::<Vec<_>>()), Vec::new())
         } else {
             (Vec::new(), fresh)
         };
@@ -116,7 +116,7 @@ impl Watch {
             plain.extend(desk.take_lasting(steady, 2 * side));
         }
         for tag in plain.iter().flat_map(|area| detect_in(reader.picture, area, catalogue)) {
-            if !readings.covers(tag.centre()) && !finds.iter().any(|find| find.fit.quad.contains(tag.centre())) {
+            if !readings.seen().chain(finds.iter().map(|find| find.fit.quad)).any(|quad| quad.contains(tag.centre())) {
                 finds.extend(reader.adopt(&tag));
             }
         }

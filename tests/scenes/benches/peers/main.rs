@@ -37,7 +37,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (work(), start.elapsed().as_secs_f64() * 1e3)
 }
 
-/// The result of `work`, and the least of three timings.
+/// The result of `work`, and the least of five timings.
 fn quickest<T>(mut work: impl FnMut() -> T) -> (T, f64) {
-    (0..3).map(|_| timed(&mut work)).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
+    (0..5).map(|_| timed(&mut work)).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
 }
