@@ -10,8 +10,8 @@ use crate::measure::Measure;
 use crate::spec::{Sort, Spec};
 use crate::tree::unknown;
 use crate::{
-    Action, Dice, Field, Game, Ground, Input, Kind, Listing, Order, Piece, PieceId, Placement, Referee, Target, Verb,
-    sight, verbs,
+    Action, Dice, DiceError, Field, Game, Ground, Input, Kind, Listing, Order, Piece, PieceId, Placement, Referee,
+    Target, Verb, sight, verbs,
 };
 
 /// The words that begin a clause, and so end a name that is typed without quotes.
@@ -163,8 +163,7 @@ impl<'a> Reader<'a> {
         } else if words.eat(&["for"]) {
             draft.set("side", words.phrase(CLAUSES).ok_or("the side is missing; name one")?);
         } else if words.eat(&["against"]) {
-            let dice = words.attempt(|words| words.value()?.parse::<Dice>().ok());
-            dice.into_iter().for_each(|dice| draft.set("against", dice));
+            dice(words).into_iter().for_each(|dice| draft.set("against", dice));
         } else if !self.object(words, draft) && !self.bare_option(words, draft) && !words.eat(FILLERS) {
             let items = self.carried(draft);
             let known = draft.verb.options.iter().chain(items.iter().map(|(_, key)| key)).map(Key::as_str);
@@ -204,8 +203,6 @@ impl<'a> Reader<'a> {
     /// Reads an option that has no equals sign: `cover`, `no cover`, `level 2`, bare dice or a quotation.
     fn bare_option(&self, words: &mut Words<'_>, draft: &mut Draft<'_>) -> bool {
         let option = |words: &mut Words<'_>| words.longest(|key| draft.verb.options.contains(key).then(|| key.clone()));
-        let dice =
-            |words: &mut Words<'_>| words.attempt(|words| words.value().filter(|typed| typed.parse::<Dice>().is_ok()));
         let dice_option = ["dice", "damage"].into_iter().find(|key| draft.takes(key));
         if let Some(key) = words.attempt(|words| words.eat(&["no"]).then(|| option(words))?) {
             draft.set(&key, "off");
@@ -371,4 +368,10 @@ fn fitted(field: &Field, value: &str) -> Result<String, String> {
     };
     Spec("the value", "", sort).check(value).map_err(|why| format!("{}: {why}", field.key))?;
     Ok(value.to_owned())
+}
+
+/// A dice expression as typed. One that is too large is taken too, so that it is refused as such.
+fn dice(words: &mut Words<'_>) -> Option<String> {
+    let is_dice = |typed: &String| !matches!(typed.parse::<Dice>(), Err(DiceError::Unreadable(_)));
+    words.attempt(|words| words.value().filter(is_dice))
 }
