@@ -32,7 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// What passes between the window and the guide.
 #[derive(Default)]
 struct Exchange {
-    /// Input, of which each frame takes one event.
+    /// Input, of which each frame takes one event, or one click.
     events: VecDeque<Event>,
     /// What the last frame showed.
     nodes: Vec<(NodeId, Node)>,
@@ -51,7 +51,11 @@ impl egui::Plugin for Guide {
     }
 
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
-        input.events = self.exchange().events.pop_front().into_iter().collect();
+        let events = &mut self.exchange().events;
+        // On a slow machine, a press and a release in different frames would be a hold and not a click.
+        let is_button = |event: &&Event| matches!(event, Event::PointerButton { .. });
+        let count = events.iter().take(2).take_while(is_button).count().max(1).min(events.len());
+        input.events = events.drain(..count).collect();
         input.focused = true;
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Context, Ui, ViewportBuilder};
 
 use crate::armies::Armies;
+use crate::awake::Awake;
 use crate::home::{self, HomeScreen, NewBattle};
 use crate::packing::{LayOut, PackUp};
 use crate::play::Play;
@@ -38,8 +39,12 @@ pub fn run(start: Start) -> Result<(), WindowError> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([960.0, 540.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("brikscope", options, Box::new(|made| Ok(Box::new(App::new(&made.egui_ctx, start)))))
-        .map_err(|why| WindowError(why.to_string()))
+    eframe::run_native(
+        "brikscope",
+        options,
+        Box::new(|made| Ok(Box::new(Native { app: App::new(&made.egui_ctx, start), awake: None }))),
+    )
+    .map_err(|why| WindowError(why.to_string()))
 }
 
 /// What fills the window. Each screen holds its own state and leaves by [`Shell::go_to`].
@@ -114,6 +119,19 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+}
+
+/// The window on a real desktop, which it keeps awake while a battle is open.
+struct Native {
+    app: App,
+    awake: Option<Awake>,
+}
+
+impl eframe::App for Native {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.app.show(ui);
+        self.awake = self.app.shell.session().map(|_| self.awake.take().unwrap_or_else(Awake::new));
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

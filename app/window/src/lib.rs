@@ -5,6 +5,7 @@
 
 mod app;
 mod armies;
+mod awake;
 mod formation;
 mod forms;
 mod home;

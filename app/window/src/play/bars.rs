@@ -1,7 +1,7 @@
 //! The bars above and below the table.
 
 use battle::Whereabouts;
-use egui::{Align, Button, Color32, Label, Layout, RichText, Sense, Ui, vec2};
+use egui::{Align, Align2, Area, Button, Color32, Context, Id, Label, Layout, Rect, RichText, Sense, Ui, vec2};
 use rules::{Offer, verbs};
 
 use super::controls::Control;
@@ -136,20 +136,24 @@ pub(super) fn bottom(ui: &mut Ui, desk: &Desk<'_>) {
         ui.set_height(48.0);
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.spacing_mut().button_padding = vec2(10.0, 10.0);
-        if desk.looks.television {
-            Control::Undo.button(ui, desk);
-            Control::Television.button(ui, desk);
-            let line = desk.standing.recent.last().map_or("", |(_, line)| line);
-            ui.add_space(8.0);
-            ui.add(Label::new(theme::heading(line).size(22.0)).truncate());
-            return;
-        }
+
         let tools = [Tool::Ruler, Tool::Blast, Tool::Terrain, Tool::Anything].map(Control::Tool);
         for control in tools.into_iter().chain([Control::Star, Control::Undo, Control::Redo]) {
             control.button(ui, desk);
         }
         ui.add_space(8.0);
         recent_lines(ui, desk);
+    });
+}
+
+/// In TV mode, the last line of the log, large, over the foot of the table.
+pub(super) fn subtitle(context: &Context, room: Rect, desk: &Desk<'_>) {
+    let Some((_, line)) = desk.standing.recent.last() else { return };
+    let area = Area::new(Id::unique("subtitle")).pivot(Align2::LEFT_BOTTOM).interactable(false).fade_in(false);
+    area.fixed_pos(room.left_bottom() + vec2(10.0, -6.0)).show(context, |ui| {
+        ui.set_max_width(room.width() - 44.0);
+        let plate = theme::bar().fill(theme::BACKDROP.gamma_multiply(0.85)).corner_radius(10);
+        plate.show(ui, |ui| ui.add(Label::new(theme::heading(line).size(22.0)).truncate()));
     });
 }
 

@@ -113,11 +113,16 @@ impl Play {
         };
         let pressed = Control::pressed(ui.ctx());
         egui::Panel::top("turn").frame(theme::bar()).show(ui, |ui| bars::top(ui, &desk));
-        egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &desk));
-        let room = ui.available_rect_before_wrap();
-        cards::column(ui.ctx(), room, &desk, self.latest.result(battle), &mut self.kit, &mut self.drafts);
+        if !self.looks.television {
+            egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &desk));
+        }
+        let (room, result) = (ui.available_rect_before_wrap(), self.latest.result(battle));
+        cards::column(ui.ctx(), room, &desk, result, &mut self.kit, &mut self.drafts);
+        if self.looks.television && result.is_some() {
+            bars::subtitle(ui.ctx(), room, &desk);
+        }
         let moment = self.latest.moment(ui.ctx(), battle);
-        self.stage.view.leave_column(cards::COLUMN);
+        self.stage.view.leave_column(if self.looks.television { cards::COLUMN / 2.0 } else { cards::COLUMN });
         let props = Props { moment, kit: &mut self.kit, drafts: &mut self.drafts };
         CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, &desk, props));
         pressed

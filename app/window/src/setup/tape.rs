@@ -62,7 +62,8 @@ impl Tape {
             };
         };
         let (gap, factor) = ((real - measured).abs(), real.0 / measured.0);
-        if gap <= SLACK {
+        // Compared as it is shown, to a tenth.
+        if gap < SLACK + Inches(0.05) {
             forms::good(ui, format!("They agree, to within {SLACK}."));
         } else if (factor - 1.0).abs() > MOST_CORRECTION {
             forms::problem(

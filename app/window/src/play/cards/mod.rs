@@ -104,7 +104,7 @@ pub(super) fn column(
                 .show(ui, |ui| stack(ui, desk, result, kit, drafts));
         });
     });
-    let is_at_rest = *desk.mode == Mode::Rest && desk.tool.is_none() && desk.panel.is_none();
+    let is_at_rest = *desk.mode == Mode::Rest && desk.tool.is_none() && desk.panel.is_none() && !desk.looks.television;
     let has_room = cards.response.rect.bottom() + score::height(desk.game) < room.bottom();
     if is_at_rest && has_room && desk.battle.pending().is_none() && desk.game.turn().round > 0 {
         score::show(context, room, desk.game);
@@ -119,9 +119,14 @@ fn stack(ui: &mut Ui, desk: &Desk<'_>, result: Option<&Transaction>, kit: &mut K
         (_, _, Some(pending), _) => card(ui, |ui| pending::show(ui, desk, pending, drafts)),
         (_, Mode::Placing(groups), ..) => card(ui, |ui| placing(ui, desk, groups)),
         (_, Mode::Selected(selection), ..) if is_aiming => card(ui, |ui| piece::aiming(ui, desk, selection)),
+        // Across the room, the odds and the outcome on the table say enough, and a card would only cover it.
+        (_, Mode::Selected(_), _, None) if desk.looks.television => {}
         (_, Mode::Selected(selection), _, None) => card(ui, |ui| piece::show(ui, desk, selection, drafts)),
         (.., tool) => {
-            result.into_iter().for_each(|result| card(ui, |ui| result::show(ui, desk, result, drafts)));
+            result
+                .into_iter()
+                .filter(|_| !desk.looks.television)
+                .for_each(|result| card(ui, |ui| result::show(ui, desk, result, drafts)));
             match tool {
                 Some(tool) => card(ui, |ui| kit.card(tool, ui, desk)),
                 None => briefing::show(ui, desk),
