@@ -18,6 +18,8 @@ const LYING_FLAT: f64 = 1.0;
 const THINNEST_BASE: f64 = 0.126;
 /// The share of measurements that are wilder than they claim, and by how many times.
 const WILD: (f64, f64) = (0.1, 3.0);
+/// The chance that a height is simply wrong, which is the only way for it to be far below the table.
+const BLUNDER: f64 = 1e-3;
 
 /// A height in inches, with its standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +74,7 @@ fn posterior(measured: Height, levels: impl Iterator<Item = (Height, f64)>, anyw
     };
     // The share of the measurement that is above the table, by a logistic stand-in for the normal distribution.
     let above = 1.0 / (1.0 + (-1.7 * measured.mean / measured.sigma).exp());
-    add((anywhere * above).max(1e-9), measured.mean.max(0.0), variance + (measured.mean.min(0.0) / 2.0).powi(2));
+    add(anywhere * above.max(BLUNDER), measured.mean.max(0.0), variance + (measured.mean.min(0.0) / 2.0).powi(2));
     for (level, weight) in levels {
         let (own, gap) = (level.sigma * level.sigma, level.mean - measured.mean);
         for (share, variance) in [(1.0 - WILD.0, variance), (WILD.0, variance * WILD.1 * WILD.1)] {
