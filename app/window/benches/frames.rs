@@ -44,8 +44,8 @@ fn main() -> Outcome {
     }
     drop(window);
     let played = Battle::read(&folder.path().join("video/battle"))?;
-    if played.camera().is_none() || played.game().pieces().all(rules::Piece::is_alive) {
-        return Err("the table was not found or no blast went off, so the frames were too easy".into());
+    if played.game().pieces().all(rules::Piece::is_alive) {
+        return Err("no blast went off, so the frames were too easy".into());
     }
 
     let (share, frames) = Window::open(&folder.path().join("still"), &scene, &picture, PIECES / 2)?.idle();
@@ -62,10 +62,10 @@ type Script = fn(usize) -> Vec<Event>;
 const CASES: [(&str, Script); 5] = [
     ("200 pieces at rest", |_| Vec::new()),
     ("a squad aiming, pointer moving", |frame| [keys(frame, &[Key::W]), vec![sweep(frame)]].concat()),
-    ("another squad picked every frame", |_| vec![press(Key::W)]),
+    ("three squads picked a second", |frame| keys(frame % 10, &[Key::W])),
     ("blast rings following the pointer", |frame| [keys(frame, &[Key::Escape, Key::B]), vec![sweep(frame)]].concat()),
     ("blasts set off and playing out", |frame| match frame % 30 {
-        0 => [true, false].map(|pressed| click(pos2(500.0 + 4.0 * frame as f32, 420.0), pressed)).to_vec(),
+        0 => [true, false].map(|pressed| click(pos2(500.0 + 4.0 * frame as f32, 380.0), pressed)).to_vec(),
         2..=4 => vec![press(Key::Space)],
         _ => Vec::new(),
     }),
@@ -97,12 +97,12 @@ fn report(name: &str, times: &[Duration], peer: &[Duration]) -> Duration {
     mean(times)
 }
 
-/// Where a piece's tag lies: in ten ranks of twenty, half of them facing the rest.
+/// Where a piece's tag lies: in ten ranks of twenty clear of the anchors, half of them facing the rest.
 fn place(index: u16) -> (TagId, Pose) {
     let (file, rank) = (f64::from(index % 20), f64::from(index / 20));
     let heading = Degrees(if index < PIECES / 2 { 90.0 } else { 270.0 });
-    let y = 4.0 + 2.8 * rank + if index < PIECES / 2 { 0.0 } else { 3.0 };
-    (TagId(10 + index), Pose { at: Point::new(4.0 + 2.1 * file, y, 0.26), heading })
+    let y = 6.0 + 2.4 * rank + if index < PIECES / 2 { 0.0 } else { 2.4 };
+    (TagId(10 + index), Pose { at: Point::new(6.0 + 1.9 * file, y, 0.26), heading })
 }
 
 fn crowded_table() -> Scene {
@@ -149,6 +149,8 @@ struct Window {
     opened: Instant,
     /// Whether a frame has been asked for at once.
     woken: Arc<AtomicBool>,
+    /// The text of the last frame.
+    words: Vec<String>,
 }
 
 impl Window {
@@ -160,11 +162,16 @@ impl Window {
             bell.fetch_or(asked.delay < FRAME_TIME, Ordering::Relaxed);
         });
         let start = Start { home: Some(folder.to_owned()), battle: Some(folder.join("battle")), ..Start::default() };
-        let mut window = Self { app: App::new(&context, start), context, opened: Instant::now(), woken };
-        // Until the tracker has found the table and every tag.
-        window.play(|_| Vec::new());
-        window.play(|_| Vec::new());
-        Ok(window)
+        let mut window =
+            Self { app: App::new(&context, start), context, opened: Instant::now(), woken, words: Vec::new() };
+        let lamp = format!("{} seen", 2 * each);
+        for _ in 0..10 {
+            window.play(|_| Vec::new());
+            if window.words.contains(&lamp) {
+                return Ok(window);
+            }
+        }
+        Err(format!("the window never said \"{lamp}\", but {:?}", window.words).into())
     }
 
     fn frame(&mut self, events: Vec<Event>) -> Duration {
@@ -174,6 +181,10 @@ impl Window {
         let began = ThreadTime::now();
         let input = RawInput { screen_rect, time, events, max_texture_side: Some(8192), ..RawInput::default() };
         let mut output = self.context.run_ui(input, |ui| self.app.show(ui));
+        let words = |shape: &egui::Shape| {
+            if let egui::Shape::Text(text) = shape { Some(text.galley.text().to_owned()) } else { None }
+        };
+        self.words = output.shapes.iter().filter_map(|clipped| words(&clipped.shape)).collect();
         std::hint::black_box(self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
         output.textures_delta.clear();
         began.elapsed()
