@@ -70,9 +70,9 @@ fn frontage(piece: &Piece) -> Inches {
 pub(crate) fn ranks(pieces: &[&Piece], widest: Inches) -> Vec<Offset> {
     let (mut offsets, mut rest, mut ahead) = (Vec::new(), pieces, Inches::ZERO);
     while !rest.is_empty() {
-        // A gap before each new squad, and round whoever is in none.
+        // A gap either side of each squad.
         let gap =
-            |place: usize| ELBOW_ROOM * f64::from(u8::from(place > 0 && !are_mates(rest[place - 1], rest[place])));
+            |place: usize| ELBOW_ROOM * f64::from(u8::from(place > 0 && squad(rest[place - 1]) != squad(rest[place])));
         let width = |count: usize| (0..count).map(|place| gap(place) + frontage(rest[place])).sum::<Inches>();
         let count = (1..=rest.len()).take_while(|&count| width(count) <= widest).last().unwrap_or(1);
         let middles = (0..count).map(|place| (width(count) + frontage(rest[place])) / 2.0 - width(place + 1));
