@@ -41,6 +41,7 @@ pub enum CloseCalls {
 /// What the players agreed to play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Settings {
     /// The battle's name.
     pub title: String,
@@ -62,6 +63,11 @@ impl Settings {
     /// The defaults for a ruleset.
     pub fn new(rules: &str) -> Self {
         Self { rules: rules.into(), ..Self::default() }
+    }
+
+    /// The same settings for a battle of another name.
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
     }
 
     /// Whether a plain switch is on.

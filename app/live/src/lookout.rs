@@ -39,7 +39,7 @@ impl Lookout {
             return;
         }
         let is_under_way = battle.game().turn().round > 0 && battle.tags().bindings().next().is_some();
-        let expected = Expectations { ids: is_under_way.then(|| battle.tags_in_play()), levels: battle.levels() };
+        let expected = Expectations::new(is_under_way.then(|| battle.tags_in_play()), battle.levels());
         if expected != self.expected {
             self.expected = expected.clone();
             self.tracker.expect(expected);

@@ -70,7 +70,7 @@ fn cannot_write(folder: &Path) -> impl FnOnce(io::Error) -> Error {
 }
 
 fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Error> {
-    let settings = Settings { title: "The Sample Battle".to_owned(), ..Settings::new("tome") };
+    let settings = Settings::new("tome").titled("The Sample Battle");
     let table = Table::standard(settings.table);
     let mut battle = Battle::create(folder, settings, seed)?;
     fs::write(folder.join(name), bytes).map_err(cannot_write(folder))?;

@@ -54,6 +54,7 @@ impl fmt::Display for Offer {
 
 /// What would help the calibration most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Advice {
     /// Show the board in this part of the picture.
     Visit(&'static str),

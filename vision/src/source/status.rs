@@ -8,6 +8,7 @@ use crate::{CameraId, CameraMode, Locks};
 
 /// Whether frames are arriving.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum FeedState {
     /// No frame has come yet.
     #[default]

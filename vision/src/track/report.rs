@@ -8,12 +8,20 @@ use tabletop::{Inches, Sighting, TagId};
 
 /// What the game knows that helps to read the table.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Expectations {
     /// The ids in play, or `None` for every id of the table. They can be read from fewer cells than the others,
     /// which are still reported when they are plain to see.
     pub ids: Option<BTreeSet<TagId>>,
     /// Heights of surfaces that pieces may stand on, such as roofs. The table itself is always one.
     pub levels: Vec<Inches>,
+}
+
+impl Expectations {
+    /// These `ids` in play, and these `levels` to stand on.
+    pub fn new(ids: Option<BTreeSet<TagId>>, levels: Vec<Inches>) -> Self {
+        Self { ids, levels }
+    }
 }
 
 /// The state of the table after one frame from each camera.

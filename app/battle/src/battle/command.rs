@@ -185,7 +185,8 @@ impl Battle {
     }
 
     fn set_rig(&mut self, rig: Rig) -> Result<(), Error> {
-        let settings = Settings { table: rig.table.size(), ..self.game.settings().clone() };
+        let mut settings = self.game.settings().clone();
+        settings.table = rig.table.size();
         if settings != *self.game.settings() {
             self.edit("The table is measured".into(), vec![Event::Agreed { settings }], Vec::new())?;
         }

@@ -122,7 +122,7 @@ impl Skirmish {
 
     /// Gives the pieces, the first side and the battle names that are markup somewhere.
     pub(crate) fn rename_with_malice(&mut self) {
-        let settings = Settings { title: HOSTILE.concat(), ..self.battle.game().settings().clone() };
+        let settings = self.battle.game().settings().clone().titled(HOSTILE.concat());
         let mut events = vec![
             Event::Agreed { settings },
             Event::Side { id: SideId(0), side: Side { name: HOSTILE[3].into(), ..Side::default() } },

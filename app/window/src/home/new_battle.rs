@@ -32,9 +32,10 @@ impl Screen {
     pub(crate) fn new_battle(shell: &mut Shell) -> Self {
         let last = shell.home.preferences().unwrap_or_default();
         let first = RULESETS.first().map_or("", |it| it.key);
-        let usual = || Settings { limit: usual_limit(first), ..Settings::new(first) };
-        let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or_else(usual);
-        let mut screen = NewBattle::new(Settings { title: String::new(), ..settings }, Vec::new(), None);
+        let mut usual = Settings::new(first);
+        usual.limit = usual_limit(first);
+        let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or(usual);
+        let mut screen = NewBattle::new(settings.titled(""), Vec::new(), None);
         for name in last.sides.into_iter().take(COLOURS.len()) {
             screen.add_side(Some(name));
         }
@@ -194,10 +195,7 @@ impl NewBattle {
 
     fn agreed_settings(&self) -> Settings {
         let typed = self.settings.title.trim();
-        Settings {
-            title: if typed.is_empty() { self.usual_title() } else { typed.to_owned() },
-            ..self.settings.clone()
-        }
+        self.settings.clone().titled(if typed.is_empty() { self.usual_title() } else { typed.to_owned() })
     }
 
     /// What must be logged for `game` to be on these terms.

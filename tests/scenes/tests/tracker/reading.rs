@@ -114,7 +114,7 @@ fn ids_in_play_are_read_from_fewer_cells_and_strangers_are_still_seen() {
         scene.covers = scene.pieces[1..].iter().map(|piece| cover_front(piece.pose, depth, shade)).collect();
         let mut film = Film::of(&scene);
         unaided += film.settle(&scene).sightings.len();
-        film.tracker.expect(Expectations { ids: ids.clone(), levels: Vec::new() });
+        film.tracker.expect(Expectations::new(ids.clone(), Vec::new()));
         let report = film.settle(&scene);
         assert_eq!(sighting(&report, scene.pieces[0].id).presence, Presence::Seen);
         aided += report.sightings.len();
