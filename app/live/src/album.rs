@@ -1,7 +1,12 @@
 //! Choosing the hands-free pictures that a report needs: each turn, and before and after each kill.
 
+use std::time::Duration;
+
 use battle::{Battle, Footing, TransactionId};
 use rules::{Condition, Event};
+
+/// A hand that pauses over the table is still too, but seldom for this long.
+const REST: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(crate) struct Album {
@@ -13,6 +18,8 @@ pub(crate) struct Album {
     stale: bool,
     /// Someone has died, and no hand has come for the model yet.
     casualty: bool,
+    /// When the table last came to rest, on the battle's clock.
+    still_since: Option<Duration>,
 }
 
 impl Album {
@@ -32,10 +39,31 @@ impl Album {
         if !still && std::mem::take(&mut self.casualty) {
             self.due = true;
         }
-        let keep = footing == Footing::Photograph || (self.due && still);
+        self.still_since = still.then(|| self.still_since.unwrap_or(battle.now()));
+        let is_at_rest = self.still_since.is_some_and(|since| battle.now() >= since + REST);
+        let keep = footing == Footing::Photograph || (self.due && is_at_rest);
         if keep {
             (self.due, self.stale) = (false, false);
         }
         keep
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rules::Settings;
+
+    use super::*;
+
+    #[test]
+    fn a_hand_that_pauses_is_waited_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut battle = Battle::create(&folder.path().join("battle"), Settings::new("freeplay"), 0).unwrap();
+        let mut album = Album::default();
+        let is_kept = |tenths: &u64| {
+            battle.advance_to(Duration::from_millis(tenths * 100));
+            album.wants(&battle, matches!(tenths, 5..15 | 30..), Footing::Video)
+        };
+        assert_eq!((0..100).filter(is_kept).collect::<Vec<_>>(), [50]);
     }
 }

@@ -229,9 +229,10 @@ impl Steady {
         &self.changes
     }
 
-    /// How many pixels changed in this frame, of those that `count`.
-    pub(super) fn changed_area(&self, count: impl Fn(Pixel) -> bool) -> usize {
-        let middles = self.changes.iter().map(|change| change.at.map(|index| (index * BLOCK + BLOCK / 2) as f64));
+    /// How many pixels went back to `rest` or further in this frame, of those that `count`.
+    pub(super) fn changed_area(&self, rest: Rest, count: impl Fn(Pixel) -> bool) -> usize {
+        let changes = self.changes.iter().filter(|change| change.to <= rest);
+        let middles = changes.map(|change| change.at.map(|index| (index * BLOCK + BLOCK / 2) as f64));
         middles.filter(|&[x, y]| count(Pixel::new(x, y))).count() * BLOCK * BLOCK
     }
 }

@@ -30,7 +30,7 @@ pub(super) struct Watch {
     pub(super) steady: Steady,
     pub(super) readings: Readings,
     desk: Newsdesk,
-    /// The time before the last frame, since the last search, and since anything moved.
+    /// The time before the last frame, since the last search, and since anything changed.
     ticks: Ticks,
     unsearched: u32,
     still_for: u32,
@@ -49,17 +49,22 @@ impl Watch {
         self.desk.forget();
     }
 
-    /// Whether nothing much moved over the table in the last frame.
+    /// Whether nothing much moved over the table in the last frame. Its light may be drifting.
     pub(super) fn is_still(&self) -> bool {
-        self.still_for > 0
+        self.still_for > 0 || self.little_went_to(Rest::Moving)
+    }
+
+    /// Whether less than two tags' area of the table went back as far as `rest` in the last frame.
+    fn little_went_to(&self, rest: Rest) -> bool {
+        let prospect = &self.lock.prospect;
+        self.steady.changed_area(rest, |pixel| prospect.is_over_table(pixel)) < 2 * prospect.tag_side().pow(2)
     }
 
     /// Notes what has changed in the next frame.
     pub(super) fn take_in(&mut self, picture: Picture, ticks: Ticks) {
         self.steady.update(picture, ticks);
         self.desk.stir(&self.steady);
-        let moving = self.steady.changed_area(|pixel| self.lock.prospect.is_over_table(pixel));
-        let still = moving < 2 * self.lock.prospect.tag_side().pow(2);
+        let still = self.little_went_to(Rest::Calm);
         let before = if still { self.still_for } else { 0 };
         self.still_for = if still || ticks.is_leap() { before.saturating_add(ticks.0) } else { 0 };
         (self.ticks, self.unsearched) = (ticks, self.unsearched.saturating_add(ticks.0));

@@ -1,6 +1,6 @@
 //! Pieces over time: standing, moving, hidden, lifted and doubled.
 
-use brikscope_scenes::{Piece, Scene};
+use brikscope_scenes::{Cover, Piece, Scene};
 use calibration::{Camera, Table};
 use tabletop::{Inches, Point, Presence, TagId};
 use vision::{Report, Warning};
@@ -23,6 +23,17 @@ fn a_small_tag_that_squarely_faces_the_camera_holds_still() {
     let reports = Film::of(&scene).run(&scene, 315);
     assert_placed(&reports[15], &scene.pieces[0]);
     assert!(reports[15..].iter().all(|report| report.sightings == reports[15].sightings && report.still));
+}
+
+#[test]
+fn flickering_light_is_not_motion() {
+    let mut scene = squad();
+    let mut film = Film::of(&scene);
+    let mut is_still_at = |brightness: f64| {
+        scene.covers = vec![Cover { brightness, ..arm(Point::new(17.0, 11.0, 0.3)) }];
+        film.run(&scene, 1)[0].still
+    };
+    assert_eq!([0.4, 0.5, 0.4, 0.5, 0.1].map(&mut is_still_at)[1..], [true, true, true, false]);
 }
 
 #[test]
