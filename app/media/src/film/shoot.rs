@@ -98,7 +98,9 @@ fn start(
 fn frame_size(story: &Story, script: &Script, style: Style, longest: u32) -> PictureSize {
     let backdrops = || script.shots.iter().map(|shot| shot.backdrop);
     let filmed = backdrops().find_map(|backdrop| match backdrop {
-        Backdrop::Footage(take, _) => Some((backdrop, story.reel.footage[take].size, longest)),
+        Backdrop::Footage(take, _) | Backdrop::Cleared(take, ..) => {
+            Some((backdrop, story.reel.footage[take].size, longest))
+        }
         _ => None,
     });
     let photographed = || {

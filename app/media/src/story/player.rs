@@ -37,6 +37,15 @@ impl Player {
                 self.read_to(time.saturating_sub(reel.footage[take].start));
             }
             (_, Backdrop::Footage(take, time)) => self.seek(reel, take, time.saturating_sub(reel.footage[take].start)),
+            (_, Backdrop::Cleared(take, time, around)) => {
+                self.seek(reel, take, time.saturating_sub(reel.footage[take].start));
+                let stills = around.map(|index| Frame::read(&reel.stills[index].path));
+                if let (Some(frame), [Ok(before), Ok(after)]) = (&self.frame, stills)
+                    && [before.size(), after.size()] == [frame.size(); 2]
+                {
+                    self.hold(Some(cleared(frame, &before, &after)));
+                }
+            }
             (_, Backdrop::Still(index)) => self.hold(Frame::read(&reel.stills[index].path).ok()),
             (_, Backdrop::Map) => self.hold(None),
         }
@@ -67,4 +76,14 @@ impl Player {
             reader.next = reader.source.next_frame().ok().flatten();
         }
     }
+}
+
+/// The median of three pictures. Whatever had moved by the time of `frame` is in `after` too, and whatever had not is
+/// in `before`. A hand is in neither, and is outvoted.
+fn cleared(frame: &Frame, before: &Frame, after: &Frame) -> Frame {
+    let mut picture = frame.rgba();
+    for ((value, &before), &after) in picture.iter_mut().zip(before.rgba().iter()).zip(after.rgba().iter()) {
+        *value = (*value).clamp(before.min(after), before.max(after));
+    }
+    Frame::from_rgba(picture, frame.time())
 }

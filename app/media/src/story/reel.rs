@@ -36,6 +36,8 @@ pub(crate) struct Still {
 pub(crate) enum Backdrop {
     /// One piece of footage at this time on the battle's clock.
     Footage(usize, Duration),
+    /// The same, with hands taken out by comparing it with the stills before and after it.
+    Cleared(usize, Duration, [usize; 2]),
     Still(usize),
     Map,
 }
@@ -95,12 +97,22 @@ impl Reel {
     /// The camera that took a picture: as last found by then, or else as first found.
     pub(crate) fn camera(&self, backdrop: Backdrop) -> Option<&Camera> {
         let time = match backdrop {
-            Backdrop::Footage(_, time) => time,
+            Backdrop::Footage(_, time) | Backdrop::Cleared(_, time, _) => time,
             Backdrop::Still(index) => self.stills[index].time + SLACK,
             Backdrop::Map => return None,
         };
         let found = self.cameras.partition_point(|(since, _)| *since <= time);
         self.cameras.get(found.saturating_sub(1)).map(|(_, camera)| camera)
+    }
+
+    /// A frame in which the table was found, cleared of hands if the camera stayed put from one still to the next.
+    fn frame_at(&self, time: Duration) -> Option<Backdrop> {
+        let take = self.footage_at(time)?;
+        let camera = self.camera(Backdrop::Footage(take, time))?;
+        let next = self.stills.partition_point(|still| still.time <= time);
+        let matches = |&still: &usize| still < self.stills.len() && self.camera(Backdrop::Still(still)) == Some(camera);
+        let around = next.checked_sub(1).map(|last| [last, next]).filter(|around| around.iter().all(matches));
+        Some(around.map_or(Backdrop::Footage(take, time), |around| Backdrop::Cleared(take, time, around)))
     }
 }
 
@@ -144,7 +156,7 @@ impl Story {
         earlier
             .or(later)
             .map(still)
-            .or_else(|| self.frame_at(time))
+            .or_else(|| self.reel.frame_at(time))
             .or(stills.first().map(still))
             .unwrap_or(Backdrop::Map)
     }
@@ -156,18 +168,13 @@ impl Story {
         let next = self.steps[index + 1..].iter().find(|step| step.kind.is_some()).map_or(Duration::MAX, Step::time);
         let until = if self.steps[index].deaths().next().is_some() { Duration::MAX } else { next };
         let later = stills.iter().find(|&&still| (time + SLACK..until).contains(&self.reel.stills[still].time));
-        let wrecked = |take: usize| self.frame_at(next.min(time + WRECKING).min(self.reel.footage[take].end));
+        let wrecked = |take: usize| self.reel.frame_at(next.min(time + WRECKING).min(self.reel.footage[take].end));
         let frame = self.reel.footage_at(time).filter(|_| stills.is_empty()).and_then(wrecked);
         later.copied().map(Backdrop::Still).or(frame).unwrap_or_else(|| self.picture_at(index))
     }
 
     fn any_picture(&self) -> Backdrop {
         self.steps.len().checked_sub(1).map_or(Backdrop::Map, |last| self.picture_at(last))
-    }
-
-    fn frame_at(&self, time: Duration) -> Option<Backdrop> {
-        let backdrop = Backdrop::Footage(self.reel.footage_at(time)?, time);
-        self.reel.camera(backdrop).map(|_| backdrop)
     }
 
     /// The stills in which every piece stands where it does after step `index`.

@@ -5,7 +5,7 @@ use std::fs;
 use brikscope_media::Request;
 use rules::{Event, SideId};
 
-use crate::skirmish::{HOSTILE, Skirmish};
+use crate::skirmish::{HOSTILE, Skirmish, level_at};
 
 #[test]
 fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luck() {
@@ -51,6 +51,24 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
     (0..2).for_each(|_| skirmish.battle.run(battle::Command::Undo).unwrap());
     skirmish.report();
     assert!(!folder.join("pictures/006-after.jpg").exists() && folder.join("pictures/mine.jpg").exists());
+}
+
+#[test]
+fn where_no_still_fits_the_stills_on_either_side_outvote_what_is_only_in_the_footage() {
+    let before_the_kill = |later_still: u8| {
+        let mut skirmish = Skirmish::new();
+        skirmish.film_for(0.0, 8);
+        skirmish.photograph(0.0, 20);
+        skirmish.carry(2.0, 3.0);
+        skirmish.shoot(4.0, true);
+        skirmish.carry(6.0, 6.0);
+        skirmish.photograph(7.0, later_still);
+        let pictures = fs::read_dir(skirmish.report().join("pictures")).unwrap().map(|entry| entry.unwrap().path());
+        let before = pictures.filter(|path| path.to_string_lossy().ends_with("before.jpg")).min().unwrap();
+        image::open(before).unwrap().to_luma8()[(30, 150)][0]
+    };
+    assert!(before_the_kill(24).abs_diff(22) <= 4, "a hand is left in");
+    assert!(before_the_kill(90).abs_diff(level_at(4.0)) <= 3, "a lasting change is taken out");
 }
 
 /// A plain JPEG, stamped as a phone would stamp it.

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Command, Take, TransactionId};
+use battle::{Battle, Binding, Command, Footing, Mount, Take, TransactionId};
 use brikscope_media::{Exported, Recorder, Request};
 use calibration::{Camera, PictureSize};
 use rules::{Condition, Design, Dice, Event, Phrase, PieceId, Placement, Roll, Settings, Side, SideId, Turn, Verdict};
-use tabletop::{Degrees, Inches, Measured, Point};
+use tabletop::{Degrees, Inches, Measured, Point, Pose, Presence, Sighting, TagId};
 use tempfile::TempDir;
 use vision::Frame;
 
@@ -87,6 +87,18 @@ impl Skirmish {
     pub(crate) fn turn(&mut self, time: f64, round: u32) {
         let turn = Turn { round, side: Some(SideId(0)), phase: String::new() };
         self.happen(time, &format!("Turn {round}"), vec![Event::Turn { turn }]);
+    }
+
+    /// The camera sees Ann carried so many `inches` to the right of her spot.
+    pub(crate) fn carry(&mut self, time: f64, inches: f64) {
+        self.battle.advance_to(seconds(time));
+        let binding = Binding::new(self.battle.game().piece(ANN).unwrap(), TagId(10), Mount::Behind);
+        if self.battle.tags().bindings().next().is_none() {
+            self.battle.run(Command::Bind(vec![binding])).unwrap();
+        }
+        let pose = Pose { at: SPOTS[0].stepped(Degrees(0.0), Inches(inches)), heading: Degrees(90.0) };
+        let sighting = Sighting { id: binding.tag, pose, error: Inches(0.1), presence: Presence::Seen };
+        self.battle.observe(&[sighting], Footing::Photograph);
     }
 
     /// Ann shoots Bob, with one chance in four of a kill.
