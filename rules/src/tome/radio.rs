@@ -88,7 +88,7 @@ impl Edition for Radios {
     }
 
     fn describe(&self, view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
-        if is_stalled(view, piece).is_some() {
+        if piece.is_alive() && is_stalled(view, piece).is_some() {
             sheet.badges.push(badge("no CB", Tone::Bad));
             sheet
                 .guides
