@@ -7,9 +7,11 @@ use opencv::prelude::*;
 use tabletop::TagId;
 use vision::Frame;
 
+type Detect = dyn FnMut(&Frame) -> Vec<Tag>;
+
 pub(crate) struct Detector {
     pub(crate) name: &'static str,
-    pub(crate) detect: Box<dyn FnMut(&Frame) -> Vec<Tag>>,
+    pub(crate) detect: Box<Detect>,
 }
 
 /// The three peers, AprilTag first.
