@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmarks share.
 
+pub mod boards;
 pub mod footage;
 pub mod usage;
 #[cfg(target_os = "linux")]

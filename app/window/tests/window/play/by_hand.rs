@@ -78,6 +78,23 @@ fn a_wall_is_drawn_blocks_sight_and_is_breached_in_one_stroke() {
 }
 
 #[test]
+fn a_stretch_of_wall_is_turned_to_rubble_in_one_stroke() {
+    let mut evening = firing_line();
+    let count = |evening: &Evening, ground| {
+        evening.battle().game().terrain().values().filter(|prism| prism.ground == ground).count()
+    };
+    evening.player.click("Terrain");
+    evening.swipe((25.0, 4.0), (25.0, 22.0));
+    evening.player.press(Key::Escape);
+    evening.player.click("Terrain");
+    evening.player.click("Turn to rubble");
+    evening.swipe((23.5, 13.0), (26.5, 13.0));
+    assert_eq!((count(&evening, Ground::Wall), count(&evening, Ground::Rubble)), (2, 1));
+    evening.player.click("Undo");
+    assert_eq!((count(&evening, Ground::Wall), count(&evening, Ground::Rubble)), (1, 0));
+}
+
+#[test]
 fn a_building_is_changed_and_removed() {
     let mut evening = firing_line();
     evening.player.press(Key::T);

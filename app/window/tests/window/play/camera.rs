@@ -47,6 +47,18 @@ fn a_grenade_is_thrown_at_the_printed_token() {
 }
 
 #[test]
+fn a_piece_is_pinned_and_follows_its_tag_again() {
+    let mut evening = Evening::of(watched);
+    evening.player.expect("Camera: 2 seen");
+    evening.click_piece("Ann");
+    evening.player.click("Place and height");
+    evening.player.click("Pin here");
+    evening.player.expect("Ann, Red, placed by hand");
+    evening.player.click("Follow tag 10");
+    evening.player.expect("Ann, Red, seen");
+}
+
+#[test]
 fn a_whole_turn_is_played_with_the_lens_covered() {
     let mut evening = Evening::of(watched);
     evening.player.expect("Camera: 2 seen");
