@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Binding, Command, Mount, Rig, RigCamera, Transaction, TransactionId};
+use battle::{Battle, Binding, Command, Mount, Rig, Transaction, TransactionId};
 use calibration::{Lens, Table};
 use rules::{Action, Event, Need, Replies, Script, Step};
 use text::Document;
 
 use crate::Error;
 use crate::playback::Playback;
+use crate::rig::rig_for;
 
 /// How long video is watched before the first order, so that the pieces have come to rest.
 const FIRST_LOOK: Duration = Duration::from_millis(1500);
@@ -210,20 +211,4 @@ impl<'a> Director<'a> {
         }
         Ok(())
     }
-}
-
-/// The battle's rig with another source, table or lens. What is not given stays, or else is the standard table.
-pub fn rig_for(battle: &Battle, source: Option<&str>, table: Option<Table>, lens: Option<Lens>) -> Rig {
-    let size = battle.game().settings().table;
-    let old = battle.rig();
-    let table = table.or_else(|| old.map(|rig| rig.table.clone()).filter(|table| table.size() == size));
-    let mut cameras = old.map(|rig| rig.cameras.clone()).unwrap_or_default();
-    // Another source is another camera, and must not inherit this one's lens.
-    if let Some(source) = source.filter(|&source| cameras.first().is_none_or(|camera| camera.source != source)) {
-        cameras = vec![RigCamera { source: source.to_owned(), ..RigCamera::default() }];
-    }
-    if let Some(camera) = cameras.first_mut().filter(|_| lens.is_some()) {
-        camera.lens = lens;
-    }
-    Rig { table: table.unwrap_or_else(|| Table::standard(size)), cameras }
 }

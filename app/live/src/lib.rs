@@ -9,10 +9,12 @@ mod error;
 mod footage;
 mod lookout;
 mod playback;
+mod rig;
 mod sample;
 mod session;
 
-pub use director::{Director, Listener, News, rig_for};
+pub use director::{Director, Listener, News};
 pub use error::Error;
+pub use rig::rig_for;
 pub use sample::{demo, is_untouched_demo, sample, sample_picture};
 pub use session::{Health, Picture, Session};
