@@ -66,15 +66,17 @@ pub enum Step {
 #[derive(Clone, Debug)]
 pub struct Script {
     document: Document,
-    /// The byte offset of the next line, and the number of the last.
-    read: (usize, usize),
+    /// The byte offset of the next line.
+    offset: usize,
+    /// The number of the line before that.
+    line_number: usize,
     queued: VecDeque<Step>,
 }
 
 impl Script {
     /// A script with nothing read yet.
     pub fn new(document: Document) -> Self {
-        Self { document, read: (0, 0), queued: VecDeque::new() }
+        Self { document, offset: 0, line_number: 0, queued: VecDeque::new() }
     }
 
     /// The ruleset that its `rules` line names, for starting a new battle under.
@@ -90,18 +92,45 @@ impl Script {
     /// The next step, or none at the end. Carry each out before asking for the next, since names are looked up in `game`.
     pub fn next_step(&mut self, referee: &Referee, game: &Game) -> Result<Option<Step>, Problem> {
         while self.queued.is_empty() {
-            let Some(line) = self.document.text().get(self.read.0..).and_then(|rest| rest.lines().next()) else {
+            let Some(line) = self.document.text().get(self.offset..).and_then(|rest| rest.lines().next()) else {
                 break;
             };
-            self.read = (self.read.0 + line.len() + 1, self.read.1 + 1);
+            self.offset += line.len() + 1;
+            self.line_number += 1;
             self.queued = steps(referee, game, line).map_err(|why| self.problem(why))?.into();
         }
         Ok(self.queued.pop_front())
     }
 
+    /// Each line that holds an order: its number from 1, and its text with no comment and with single spaces.
+    pub fn lines(&self) -> Vec<(usize, String)> {
+        let texts = self.document.text().lines().map(|line| {
+            let order = Words::new(line).map_or(line, |words| words.typed());
+            order.split_whitespace().collect::<Vec<_>>().join(" ")
+        });
+        (1..).zip(texts).filter(|(_, text)| !text.is_empty()).collect()
+    }
+
+    /// Takes the next step from the line of this number on.
+    pub fn skip_to(&mut self, line_number: usize) {
+        self.line_number = line_number.saturating_sub(1);
+        self.offset = self.document.text().split_inclusive('\n').take(self.line_number).map(str::len).sum();
+        self.queued.clear();
+    }
+
+    /// The number of the line that the last step came from.
+    pub fn line_number(&self) -> usize {
+        self.line_number
+    }
+
+    /// Whether the last step was the last of its line. `side Red army red.toml`, for one, is two steps.
+    pub fn is_line_done(&self) -> bool {
+        self.queued.is_empty()
+    }
+
     /// A problem with the line that the last step came from.
     pub fn problem(&self, message: impl ToString) -> Problem {
-        self.document.problem(Some(self.read.1), message.to_string())
+        self.document.problem(Some(self.line_number), message.to_string())
     }
 }
 

@@ -48,6 +48,22 @@ fn files_tags_and_time_come_back_as_data() {
 }
 
 #[test]
+fn a_file_can_be_taken_up_at_any_line() {
+    let bench = Bench::new("freeplay", "");
+    let text = "# Sides\nside  Red ready-made # pirates\n\nundo\nsay \"oops";
+    let mut script = Script::new(Document::new("orders", text));
+    let lines = [(2, "side Red ready-made"), (4, "undo"), (5, "say \"oops")];
+    assert_eq!(script.lines(), lines.map(|(number, text)| (number, text.to_owned())));
+    script.next_step(&bench.referee, &bench.game).unwrap();
+    assert_eq!((script.line_number(), script.is_line_done()), (2, false));
+    script.skip_to(3);
+    assert_eq!(script.next_step(&bench.referee, &bench.game), Ok(Some(Step::Undo)));
+    assert_eq!((script.line_number(), script.is_line_done()), (4, true));
+    script.skip_to(9);
+    assert_eq!(script.next_step(&bench.referee, &bench.game), Ok(None));
+}
+
+#[test]
 fn an_order_reads_the_same_however_it_is_typed() {
     let bench = Bench::new("freeplay", FIELD);
     let clean = steps(&bench, "Ann attack big-bob with hand-weapon damage=2d6+2 sight=cover dice 4 3");

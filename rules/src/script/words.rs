@@ -70,6 +70,11 @@ impl<'a> Words<'a> {
         Ok(Self { line, tokens, next: 0 })
     }
 
+    /// The line without its comment.
+    pub(super) fn typed(&self) -> &'a str {
+        &self.line[..self.tokens.last().map_or(0, |&(_, _, end)| end)]
+    }
+
     fn token(&self, ahead: usize) -> Option<&Token> {
         self.tokens.get(self.next + ahead).map(|(token, ..)| token)
     }
