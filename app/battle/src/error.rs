@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use rules::Refusal;
 
+use crate::files::{self, is_full};
+
 /// A failure that leaves the battle as it was. Each message names the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages say what each is")]
@@ -28,6 +30,8 @@ pub enum Error {
     #[error("cannot use {} ({cause}); {}", path.display(), remedy(cause))]
     Disk { path: PathBuf, cause: io::Error },
     #[error(transparent)]
+    File(#[from] files::Error),
+    #[error(transparent)]
     Refused(#[from] Refusal),
     #[error("{0}")]
     Invalid(String),
@@ -41,19 +45,16 @@ impl Error {
     /// Whether what the user gave is at fault, rather than the machine.
     pub fn is_input(&self) -> bool {
         match self {
-            Self::Disk { cause, .. } => !is_full(cause),
+            Self::Disk { cause, .. } => !is_full(cause.kind()),
+            Self::File(error) => error.is_input(),
             _ => true,
         }
     }
 }
 
-fn is_full(cause: &io::Error) -> bool {
-    matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge)
-}
-
 fn remedy(cause: &io::Error) -> &'static str {
     match cause.kind() {
-        _ if is_full(cause) => "free some disk space",
+        kind if is_full(kind) => "free some disk space",
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
             "copy the battle's folder somewhere that you can write to"
         }

@@ -3,6 +3,7 @@
 mod battle;
 mod calendar;
 mod error;
+pub mod files;
 mod home;
 mod ledger;
 pub mod overlay;
