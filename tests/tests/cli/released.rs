@@ -37,16 +37,80 @@ fn keeps(now: &Value, then: &Value) -> bool {
     }
 }
 
+fn entries(folder: &str) -> Vec<PathBuf> {
+    fs::read_dir(version_1(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn json_lines(file: &Path) -> Vec<Value> {
+    fs::read_to_string(file).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_prints(now: &[Value], then: &Path) {
+    let then_lines = json_lines(then);
+    for (now, then_line) in now.iter().zip(&then_lines) {
+        assert!(keeps(now, then_line), "{}:\n{now}\n{then_line}", then.display());
+    }
+    assert_eq!(now.len(), then_lines.len(), "{}", then.display());
+}
+
 #[test]
 fn a_version_1_battle_of_each_ruleset_loses_no_event_and_no_field() {
-    for name in ["battle", "tome", "professionals", "legowars"] {
-        let battle = Battle::read(&version_1(name)).unwrap();
-        let log = fs::read_to_string(version_1(name).join(LOG_FILE)).unwrap();
-        let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        let stored = lines.map(|line| line["record"]["done"].clone());
+    let whole = ["battle", "tome", "professionals", "legowars"].map(version_1);
+    for folder in whole.into_iter().chain(entries("marks")).chain(entries("half-rolled")) {
+        let battle = Battle::read(&folder).unwrap();
+        let stored = json_lines(&folder.join(LOG_FILE)).into_iter().map(|line| line["record"]["done"].clone());
         let stored: Vec<Value> = stored.filter(|done| done.is_object() && done["caption"] != "Taken back").collect();
-        assert!(keeps(&serde_json::to_value(battle.history().collect::<Vec<_>>()).unwrap(), &stored.into()), "{name}");
+        let history = serde_json::to_value(battle.history().collect::<Vec<_>>()).unwrap();
+        assert!(keeps(&history, &stored.into()), "{}", folder.display());
     }
+}
+
+#[test]
+fn a_version_1_roll_goes_on_under_its_house_rules_with_the_same_dice() {
+    for folder in entries("half-rolled") {
+        let program = Program::new();
+        fs::create_dir(program.path("fight")).unwrap();
+        fs::copy(folder.join(LOG_FILE), program.path("fight").join(LOG_FILE)).unwrap();
+        fs::write(program.path("none.orders"), "").unwrap();
+        assert_prints(&program.json(&["play", "fight", "--orders", "none.orders"]), &folder.join("finished.jsonl"));
+    }
+}
+
+#[test]
+fn version_1_orders_print_the_json_that_they_did() {
+    for name in ["freeplay", "legowars", "professionals", "tome-combined-arms", "tome-skirmish"] {
+        let orders = version_1(&format!("printed/{name}.orders"));
+        let now = Program::new().json(&["play", "fight", "--orders", orders.to_str().unwrap(), "--seed", "1"]);
+        assert_prints(&now, &orders.with_extension("jsonl"));
+    }
+}
+
+/// Sums differ in their last places between processors, so places are compared to a fiftieth of an inch.
+fn assert_tracks_as_version_1_did(scene: &str) {
+    let folder = scenes::ray_traced(scene).expect("BRIKSCOPE_SCENES");
+    let (frame, table) = (folder.join("frame.jpg"), folder.join("table.toml"));
+    let now = Program::new().json(&["track", frame.to_str().unwrap(), "--table", table.to_str().unwrap()]);
+    let then = json_lines(&version_1(&format!("printed/track-{scene}.jsonl")));
+    let (now, then) = (now[0]["markers"].as_array().unwrap(), then[0]["markers"].as_array().unwrap());
+    assert_eq!(now.len(), then.len(), "{scene}");
+    for (now, then) in now.iter().zip(then) {
+        let is_near = |key: &&str| (now[key].as_f64().unwrap() - then[key].as_f64().unwrap()).abs() < 0.02;
+        assert!(["id", "x", "y", "error"].iter().all(is_near) && now["seen"] == then["seen"], "{scene}: {now} {then}");
+    }
+}
+
+#[test]
+fn track_prints_the_json_that_version_1_did() {
+    assert_tracks_as_version_1_did("heights-1080p");
+}
+
+#[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
+fn track_prints_the_json_that_version_1_did_on_every_kind_scene() {
+    ["overhead-1080p", "oblique-1080p", "second-view", "dim-1080p", "wide-720p", "big-1080p", "big-4k"]
+        .into_iter()
+        .for_each(assert_tracks_as_version_1_did);
 }
 
 #[test]
