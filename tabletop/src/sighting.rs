@@ -25,6 +25,16 @@ pub enum Presence {
     Remembered,
     /// Its spot is plainly empty.
     Gone,
+    /// Its id is in two places, so that nothing may be measured by it until the spare is taken away. The pose is that
+    /// of the tag that was there first. If neither was, it is that of either, and the error covers both.
+    Doubled,
+}
+
+impl Presence {
+    /// Whether a tag with this id is in view, once or more.
+    pub fn is_in_view(self) -> bool {
+        matches!(self, Self::Seen | Self::Doubled)
+    }
 }
 
 /// Where a tag is, or last was.

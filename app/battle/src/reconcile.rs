@@ -116,9 +116,10 @@ impl Reconciler {
         self.watches.values().map(|watch| &watch.latest)
     }
 
-    /// Where a tag is or was last seen, unless it has plainly gone from there.
+    /// Where a tag is or was last seen, unless it has plainly gone from there or is in two places.
     pub(crate) fn sighting(&self, tag: TagId) -> Option<&Sighting> {
-        Some(&self.watches.get(&tag)?.latest).filter(|sighting| sighting.presence != Presence::Gone)
+        Some(&self.watches.get(&tag)?.latest)
+            .filter(|sighting| !matches!(sighting.presence, Presence::Gone | Presence::Doubled))
     }
 
     fn at_rest(&self, tag: TagId) -> Option<&Sighting> {
@@ -185,7 +186,7 @@ impl Reconciler {
         let now = binding.placement(game, &watch.latest).pose.at;
         match watch.latest.presence {
             Presence::Gone => Whereabouts::Lifted(None),
-            Presence::Remembered => Whereabouts::Remembered(Some(watch.last_round)),
+            Presence::Remembered | Presence::Doubled => Whereabouts::Remembered(Some(watch.last_round)),
             Presence::Seen if now.plan_distance(logged.pose.at) <= CLOSE_ENOUGH => Whereabouts::Seen,
             Presence::Seen if watch.is_settled => Whereabouts::PutBack(now),
             Presence::Seen => Whereabouts::Lifted(Some(now)),

@@ -136,6 +136,8 @@ struct Marker {
     seen: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     gone: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    doubled: bool,
 }
 
 /// To four decimal places, and never negative zero.
@@ -164,8 +166,9 @@ impl From<&Sighting> for Marker {
             z: rounded(pose.at.z.0),
             heading: rounded(Degrees(rounded(pose.heading.0)).normalised().0),
             error: rounded(error.0),
-            seen: presence == Presence::Seen,
+            seen: presence.is_in_view(),
             gone: presence == Presence::Gone,
+            doubled: presence == Presence::Doubled,
         }
     }
 }
@@ -183,9 +186,10 @@ impl fmt::Display for Line {
 
 impl fmt::Display for Marker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { id, x, y, z, heading, error, seen, gone } = self;
+        let Self { id, x, y, z, heading, error, seen, gone, doubled } = self;
         write!(f, "{id:>5} {x:7.2} {y:7.2} {z:7.2} {heading:7.0}° {error:9.2}")?;
         match (seen, gone) {
+            (true, _) if *doubled => f.write_str("  doubled"),
             (true, _) => Ok(()),
             (false, false) => f.write_str("  hidden"),
             (false, true) => f.write_str("  gone"),

@@ -103,7 +103,7 @@ impl Tracker {
     }
 
     fn warnings(&self, sound: &[&Watch]) -> Vec<Warning> {
-        let twice = sound.iter().flat_map(|view| view.readings.duplicates()).chain(self.pieces.disputed());
+        let twice = sound.iter().flat_map(|view| view.readings.duplicates()).chain(self.pieces.doubled());
         let duplicates = twice.collect::<BTreeSet<_>>().into_iter().map(|id| Warning::Duplicate { id });
         let cameras = self.views.iter().flat_map(View::warnings);
         cameras.chain(self.layout.warnings(&self.catalogue.table)).chain(duplicates).collect()

@@ -36,9 +36,37 @@ struct Piece {
     ripe: bool,
     /// Whether two cameras see its id in different places.
     disputed: bool,
+    /// How far off the other tag with its id is, if the two arrived together and so either may be the piece.
+    rival: Option<Inches>,
 }
 
 impl Piece {
+    /// Brings its presence up to date with what the cameras say of `id`. It `arrived` if it is new or has just moved.
+    fn update_presence(&mut self, id: TagId, watches: &[&Watch], catalogue: &Catalogue, arrived: bool) {
+        let says = |presence| {
+            watches.iter().filter(move |watch| watch.readings.of(id).is_some_and(|it| it.presence == presence))
+        };
+        let spares = || watches.iter().flat_map(|watch| watch.readings.spares(id));
+        self.disputed &= says(Presence::Seen).count() > 1;
+        let is_doubled = self.disputed || spares().any(Reading::is_seen);
+        if arrived {
+            self.rival = is_doubled.then(|| farthest_copy(id, &self.held.stance, watches, catalogue));
+        } else if !self.disputed && spares().next().is_none() {
+            self.rival = None;
+        }
+        let is_seen = says(Presence::Seen).next().is_some();
+        let is_gone = self.presence == Presence::Gone
+            || says(Presence::Gone).any(|watch| is_of_spot(watch, id, &self.held.stance));
+        self.presence = match (is_seen, is_gone) {
+            (false, true) => Presence::Gone,
+            // Covering one of two rivals does not say which is the piece.
+            _ if self.rival.is_some() => Presence::Doubled,
+            (true, _) if is_doubled => Presence::Doubled,
+            (true, _) => Presence::Seen,
+            (false, false) => Presence::Remembered,
+        };
+    }
+
     /// Whether a new measurement cannot be of the held place. A blurred frame can be far out along the line of sight,
     /// so only a ripe one is believed in that direction.
     fn has_left(&self, now: &Estimate, shaking: bool) -> bool {
@@ -91,16 +119,7 @@ impl Pieces {
             self.hold(&measured, surfaces, ceiling(&lock.placement.camera), shaking);
         }
         for (&id, piece) in &mut self.0 {
-            let says = |presence| {
-                watches.iter().filter(move |watch| watch.readings.of(id).is_some_and(|it| it.presence == presence))
-            };
-            piece.disputed &= says(Presence::Seen).count() > 1;
-            piece.presence = match piece.presence {
-                _ if says(Presence::Seen).next().is_some() => Presence::Seen,
-                Presence::Gone => Presence::Gone,
-                _ if says(Presence::Gone).any(|watch| is_of_spot(watch, id, &piece.held.stance)) => Presence::Gone,
-                _ => Presence::Remembered,
-            };
+            piece.update_presence(id, watches, catalogue, piece.age == 0);
             piece.age = piece.age.saturating_add(1);
         }
     }
@@ -128,6 +147,7 @@ impl Pieces {
             age: 0,
             ripe: false,
             disputed: false,
+            rival: None,
         });
         (piece.measured, piece.disputed) = (measured, glimpses.len() < count);
         piece.ripe = glimpses.iter().all(|glimpse| glimpse.ripe);
@@ -165,21 +185,31 @@ impl Pieces {
     /// Every piece, with errors that allow for a further `doubt` about the table itself.
     pub(super) fn sightings(&self, doubt: Inches) -> Vec<Sighting> {
         let sighting = |(&id, piece): (&TagId, &Piece)| {
-            let error = Inches(piece.held.error().0.hypot(doubt.0).hypot(LEAST_ERROR.0));
+            let error =
+                Inches(piece.held.error().0.hypot(doubt.0).hypot(LEAST_ERROR.0)) + piece.rival.unwrap_or_default();
             Sighting { id, pose: piece.held.stance.pose(), error, presence: piece.presence }
         };
         self.0.iter().map(sighting).collect()
     }
 
-    /// The ids that two cameras see in different places.
-    pub(super) fn disputed(&self) -> impl Iterator<Item = TagId> {
-        self.0.iter().filter(|(_, piece)| piece.disputed).map(|(&id, _)| id)
+    /// The ids that are in two places.
+    pub(super) fn doubled(&self) -> impl Iterator<Item = TagId> {
+        self.0.iter().filter(|(_, piece)| piece.presence == Presence::Doubled).map(|(&id, _)| id)
     }
 }
 
 /// Whether two estimates differ by more than `times` their errors together.
 fn apart(a: &Estimate, b: &Estimate, times: f64) -> bool {
     a.stance.at().distance(b.stance.at()) > (a.error() + b.error() + LEAST_ERROR * 2.0) * times
+}
+
+/// How far from `stance` the farthest tag in view with this `id` is.
+fn farthest_copy(id: TagId, stance: &Stance, watches: &[&Watch], catalogue: &Catalogue) -> Inches {
+    let copies = watches.iter().flat_map(|watch| {
+        let seen = watch.readings.0.iter().filter(|reading| reading.id == id && reading.is_seen());
+        seen.filter_map(|reading| Glimpse::new(watch, reading, catalogue))
+    });
+    copies.map(|copy| copy.estimate.stance.at().distance(stance.at())).fold(Inches::ZERO, Inches::max)
 }
 
 /// Whether the camera's reading of `id` is of the spot where the piece is held to stand, and not of one that it left.

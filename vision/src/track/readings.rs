@@ -207,6 +207,11 @@ impl Readings {
         }
     }
 
+    /// The readings of `id` besides the one that is taken for the piece. A hidden one counts until its spot is empty.
+    pub(super) fn spares(&self, id: TagId) -> impl Iterator<Item = &Reading> {
+        self.0.iter().filter(move |reading| reading.id == id && reading.spare)
+    }
+
     /// The ids that are in view twice.
     pub(super) fn duplicates(&self) -> impl Iterator<Item = TagId> {
         let spares = self.0.iter().filter(|reading| reading.spare && reading.is_seen());

@@ -71,6 +71,7 @@ fn likely_cause(battle: &Battle, binding: &Binding, last: Option<&Sighting>) -> 
     };
     match (legibility(), last.map(|sighting| sighting.presence)) {
         _ if battle.rig().is_none_or(|rig| rig.cameras.is_empty()) => "No camera is set up.",
+        (_, Some(Presence::Doubled)) => "Its tag is in view twice: take the spare away.",
         (Some(OutOfView), _) => "It is at or beyond the edge of the picture.",
         (_, Some(Presence::Gone)) => "Its spot is empty: it was picked up, or its tag fell off.",
         (Some(Hopeless | Marginal), _) => {

@@ -2,7 +2,7 @@
 
 use brikscope_scenes::{Cover, Piece, Scene};
 use calibration::{Camera, Table};
-use tabletop::{Inches, Point, Presence, TagId};
+use tabletop::{Inches, Point, Presence, Sighting, TagId};
 use vision::{Report, Warning};
 
 use crate::stage::{Film, arm, assert_placed, bare, lit, pose, poses, sighting, squad};
@@ -131,9 +131,34 @@ fn a_spare_with_the_same_id_is_named_and_the_piece_stays_put() {
     let report = film.settle(&scene);
     assert_eq!(report.warnings, [Warning::Duplicate { id: piece.id }]);
     assert!(report.warnings[0].to_string().contains("duplicate id 10"));
+    let doubled = Sighting { presence: Presence::Doubled, ..sighting(&before, piece.id) };
+    assert_eq!(sighting(&report, piece.id), doubled);
     scene.covers.push(arm(piece.pose.at));
     assert!(film.run(&scene, 90).iter().all(|report| poses(report) == poses(&before)));
-    assert_eq!(film.settle(&squad()).warnings, []);
+    let report = film.settle(&squad());
+    assert_eq!((sighting(&report, piece.id).presence, report.warnings), (Presence::Seen, vec![]));
+}
+
+#[test]
+fn neither_of_two_tags_that_arrive_together_is_the_piece_until_the_other_is_taken_away() {
+    let mut both = squad();
+    let twins = [both.pieces[0], Piece { pose: pose(26.5, 15.5, 0.0), ..both.pieces[0] }];
+    both.pieces.push(twins[1]);
+    for (kept, taken) in [(twins[0], 8), (twins[1], 0)] {
+        let mut film = Film::of(&both);
+        let seen = sighting(&film.settle(&both), kept.id);
+        assert_eq!(seen.presence, Presence::Doubled);
+        assert!(seen.pose.at.distance(kept.pose.at) <= seen.error, "{seen:?}");
+        let mut scene = both.clone();
+        scene.covers.push(arm(kept.pose.at));
+        assert!(film.run(&scene, 45).iter().all(|report| sighting(report, kept.id).presence == Presence::Doubled));
+        film.settle(&both);
+        scene.covers.clear();
+        scene.pieces.remove(taken);
+        let report = film.run(&scene, 120).pop().unwrap();
+        assert_placed(&report, &kept);
+        assert_eq!((sighting(&report, kept.id).presence, report.warnings), (Presence::Seen, vec![]));
+    }
 }
 
 #[test]
