@@ -24,8 +24,8 @@ pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
 pub use lighting::{Light, Lighting};
 pub use source::{
-    CameraChoice, CameraId, CameraInfo, CameraMode, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
-    SourceError, SourceSpec, cameras, ffmpeg, pictures_in,
+    CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
+    SourceError, SourceSpec, cameras, ffmpeg, pictures_in, redacted_address,
 };
 pub use threads::{ThreadsError, limit_threads};
 pub use track::{Expectations, Report, Tracker, Warning};

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use calibration::PictureSize;
 
@@ -30,6 +31,13 @@ pub enum SourceError {
     #[error("{name} is damaged ({cause}); copy it again from the original")]
     Damaged { name: String, cause: String },
     #[error(
+        "{name} is cut short: it ends at {:.1} s of the {:.1} s that it states; copy it again from the original",
+        end.as_secs_f64(), stated.as_secs_f64()
+    )]
+    CutShort { name: String, end: Duration, stated: Duration },
+    #[error("ffmpeg was killed or crashed while it read {name}; check that there is memory to spare, and try again")]
+    Interrupted { name: String },
+    #[error(
         "{name} is {} x {} pixels, and the limits are {MAX_SIDE} a side and {MAX_MEGAPIXELS} megapixels; scale it down",
         size.width, size.height
     )]
@@ -45,6 +53,11 @@ pub enum SourceError {
          one network"
     )]
     Stream { name: String, cause: String },
+    #[error(
+        "{name} stopped sending pictures, and had not come back {} s later; check its power and its connection",
+        waited.as_secs()
+    )]
+    Lost { name: String, waited: Duration },
     #[error("{name} is not connected; plug it in, or choose one that `brikscope cameras` lists")]
     NoCamera { name: String },
     #[error("{name} {cause}; {remedy}")]
@@ -53,6 +66,9 @@ pub enum SourceError {
 
 impl SourceError {
     pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        if let (false, Some(typed)) = (path.exists(), path.to_str().and_then(crate::redacted_address)) {
+            return Self::NotASource { typed };
+        }
         let cause = match cause.kind() {
             io::ErrorKind::NotFound => "there is no such file".to_owned(),
             io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
@@ -63,6 +79,6 @@ impl SourceError {
 
     /// Whether the fault lies in what the user named, rather than in the computer or a device.
     pub fn is_input(&self) -> bool {
-        !matches!(self, Self::NoFfmpeg { .. } | Self::Camera { .. })
+        !matches!(self, Self::NoFfmpeg { .. } | Self::Interrupted { .. } | Self::Lost { .. } | Self::Camera { .. })
     }
 }

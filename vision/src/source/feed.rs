@@ -34,6 +34,7 @@ struct Slot {
     unread: bool,
     arrivals: VecDeque<Instant>,
     status: FeedStatus,
+    failure: Option<SourceError>,
     lock_controls: bool,
     abandoned: bool,
 }
@@ -46,6 +47,13 @@ impl Feed {
         if let Err(cause) = thread::Builder::new().name("feed".to_owned()).spawn(|| pump.run()) {
             feed.shared.slot().status.state = FeedState::Failed(format!("{cause}; close some other programs"));
         }
+        feed
+    }
+
+    /// A feed of a source that is not to be opened, for this reason.
+    pub fn failed(reason: String) -> Self {
+        let feed = Self { shared: Arc::default(), live: false };
+        feed.shared.slot().status.state = FeedState::Failed(reason);
         feed
     }
 
@@ -71,6 +79,11 @@ impl Feed {
             }
         }
         status
+    }
+
+    /// The error that the last attempt to read the source ended in, if it did.
+    pub fn last_failure(&self) -> Option<SourceError> {
+        self.shared.slot().failure.clone()
     }
 
     /// Holds a webcam's focus and exposure where they are, or lets them go. [`FeedStatus::locks`] says what it allowed.
@@ -126,7 +139,8 @@ struct Pump {
 impl Pump {
     fn run(mut self) {
         loop {
-            let state = match self.play() {
+            let outcome = self.play();
+            let state = match &outcome {
                 Err(error @ SourceError::NoFfmpeg { .. }) => FeedState::Failed(error.to_string()),
                 Err(error) if self.spec.is_live() => FeedState::Reconnecting(error.to_string()),
                 Ok(()) if self.spec.is_live() => FeedState::Reconnecting(format!("{} has stopped", self.spec.name())),
@@ -135,7 +149,9 @@ impl Pump {
             };
             let again = matches!(state, FeedState::Reconnecting(_));
             let mut slot = self.shared.slot();
+            slot.status.breaks += u64::from(again && slot.status.state == FeedState::Running);
             slot.status.state = state;
+            slot.failure = outcome.err();
             slot.arrivals.clear();
             drop(slot);
             if !again || !self.shared.wanted_after(RETRY) {

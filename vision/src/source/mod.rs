@@ -1,10 +1,13 @@
 //! Frames from pictures, folders, videos, streams and webcams.
 
+mod address;
 mod error;
+mod exif_time;
 mod feed;
 mod ffmpeg;
 mod folder;
 mod spec;
+mod stated_length;
 mod status;
 mod video;
 mod video_log;
@@ -16,7 +19,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, vec};
 
+pub use self::address::redacted_address;
 pub use self::error::SourceError;
+pub use self::exif_time::ExifTime;
 pub use self::feed::Feed;
 pub use self::ffmpeg::ffmpeg;
 pub use self::folder::pictures_in;
@@ -43,13 +48,15 @@ enum Reader {
 
 impl Source {
     /// Opens a source. A fault in a video or a stream may show only with its first frame.
+    ///
+    /// A time-lapse or slow-motion video that states the rate it was captured at gives its frames their true times.
     pub fn open(spec: &SourceSpec) -> Result<Self, SourceError> {
         Ok(Self(match spec {
             SourceSpec::File(path) if path.is_dir() => {
                 Reader::Folder { paths: pictures_in(path)?.into_iter(), time: Duration::ZERO }
             }
             SourceSpec::File(path) if is_picture(path)? => Reader::Picture(Some(Frame::read(path)?)),
-            SourceSpec::File(path) => Reader::Video(Box::new(Video::file(path, Duration::ZERO)?)),
+            SourceSpec::File(path) => Reader::Video(Box::new(Video::file(path, Duration::ZERO)?.in_capture_time())),
             SourceSpec::Stream(address) => Reader::Video(Box::new(Video::stream(address)?)),
             SourceSpec::Camera(choice) => Reader::Webcam(Webcam::open(choice)?),
         }))
@@ -61,7 +68,8 @@ impl Source {
         Ok(Self(Reader::Video(Box::new(Video::file(video, start)?))))
     }
 
-    /// The next frame, or `None` at the end. A live source that falls silent is an error, not an endless wait.
+    /// The next frame, or `None` at the end. A live source that falls silent is an error, not an endless wait, and so
+    /// is the end of a file that is shorter than it states.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, SourceError> {
         match &mut self.0 {
             Reader::Picture(frame) => Ok(frame.take()),

@@ -7,9 +7,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::SourceError;
+use super::address;
+use crate::{SourceError, redacted_address};
 
-const SCHEMES: [&str; 4] = ["http", "https", "rtsp", "rtsps"];
+pub(super) const SCHEMES: [&str; 4] = ["http", "https", "rtsp", "rtsps"];
 
 /// Where frames come from, written as on the command line.
 ///
@@ -56,12 +57,17 @@ impl SourceSpec {
         !matches!(self, Self::File(_))
     }
 
-    /// The source as messages and reports should show it: without a stream's password or query.
+    /// The source as messages and logs should show it: a stream by its scheme and host alone.
     pub fn name(&self) -> String {
-        let Self::Stream(address) = self else { return self.to_string() };
-        let (scheme, rest) = address.split_once("://").unwrap_or_default();
-        let rest = rest.rsplit_once('@').map_or(rest, |(_, rest)| rest);
-        format!("{scheme}://{}", rest.split('?').next().unwrap_or_default())
+        match self {
+            Self::Stream(address) => redacted_address(address).unwrap_or_default(),
+            Self::File(_) | Self::Camera(_) => self.to_string(),
+        }
+    }
+
+    /// Whether this is only the [name](Self::name) of a stream, with part of its address left out.
+    pub fn is_redacted(&self) -> bool {
+        matches!(self, Self::Stream(name) if address::is_redacted(name))
     }
 }
 
@@ -69,7 +75,7 @@ impl FromStr for SourceSpec {
     type Err = SourceError;
 
     fn from_str(typed: &str) -> Result<Self, SourceError> {
-        let refused = || SourceError::NotASource { typed: typed.to_owned() };
+        let refused = || SourceError::NotASource { typed: redacted_address(typed).unwrap_or_else(|| typed.to_owned()) };
         let (scheme, rest) = typed.trim().split_once(':').unwrap_or_default();
         let scheme = scheme.to_ascii_lowercase();
         match (scheme.as_str(), rest.trim()) {
@@ -154,6 +160,6 @@ mod tests {
 
     #[test]
     fn a_streams_name_keeps_its_secrets() {
-        assert_eq!(parsed("rtsp://me:p@ss@127.0.0.1/live?token=1").name(), "rtsp://127.0.0.1/live");
+        assert_eq!(parsed("rtsp://me:p@ss@127.0.0.1/live?token=1").name(), "rtsp://127.0.0.1/…");
     }
 }

@@ -39,6 +39,8 @@ pub struct FeedStatus {
     pub damaged: u64,
     /// Frames replaced by a newer one before anyone took them.
     pub skipped: u64,
+    /// How many times a live source has broken off.
+    pub breaks: u64,
     /// The webcam, once it has been opened. The feed never changes to another.
     pub camera: Option<CameraId>,
     /// The webcam's mode.

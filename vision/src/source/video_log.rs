@@ -10,6 +10,10 @@ use crate::frame::pixels::{Coding, Matrix};
 
 /// What ffmpeg 5 and later versions say when they give up on a frame.
 const UNDECODABLE: [&str; 3] = ["Error while decoding stream", "Error submitting packet to decoder", "Decoding error"];
+/// How the lines begin that come from the readers of containers which state their length.
+const DEMUXERS: [&str; 6] = ["mov,", "matroska,", "flv ", "asf ", "avi ", "mxf "];
+/// The tag in which an Android phone states how many frames a second it really took.
+const CAPTURE_RATE: &str = "com.android.capture.fps";
 
 /// A line of the log that matters.
 #[derive(Debug, PartialEq)]
@@ -17,7 +21,15 @@ pub(super) enum Note {
     Frame(Stamp),
     /// A frame was left out.
     Damaged,
+    /// The container breaks off or cannot be followed, in these words.
+    Broken(String),
     Error(String),
+    /// How long the file says that its longest track is.
+    Duration(Duration),
+    /// Frames a second as they were taken.
+    CaptureRate(f64),
+    /// Frames a second as a video track is played.
+    PlayingRate(f64),
 }
 
 /// What the `showinfo` filter says of a frame.
@@ -41,9 +53,7 @@ pub(super) fn follow(log: impl Read, notes: &Sender<Note>) {
 /// A frame takes two lines: the first begins its stamp, and the one about colour completes it.
 fn note(line: &str, begun: &mut Option<Stamp>) -> Option<Note> {
     if !line.starts_with("[Parsed_showinfo") {
-        let (_, message) = line.split_once("[error] ").or_else(|| line.split_once("[fatal] "))?;
-        let undecodable = UNDECODABLE.iter().any(|words| message.starts_with(words));
-        return Some(if undecodable { Note::Damaged } else { Note::Error(message.trim().to_owned()) });
+        return trouble(line).or_else(|| header(line.split_once("[info] ")?.1.trim()));
     }
     if let Some(pts) = field(line, " pts:") {
         let (width, height) = field(line, " s:")?.split_once('x')?;
@@ -62,6 +72,36 @@ fn note(line: &str, begun: &mut Option<Stamp>) -> Option<Note> {
         _ => Matrix::Bt601,
     };
     Some(Note::Frame(stamp))
+}
+
+fn trouble(line: &str) -> Option<Note> {
+    let (context, message) = match line.split_once("[warning] ") {
+        Some((context, message)) if message.starts_with("Packet corrupt") => (context, message),
+        _ => line.split_once("[error] ").or_else(|| line.split_once("[fatal] "))?,
+    };
+    Some(if UNDECODABLE.iter().any(|words| message.starts_with(words)) {
+        Note::Damaged
+    } else if DEMUXERS.iter().any(|name| context.contains(name)) {
+        Note::Broken(message.trim().to_owned())
+    } else {
+        Note::Error(message.trim().to_owned())
+    })
+}
+
+/// A line of the description that ffmpeg gives of its input.
+fn header(line: &str) -> Option<Note> {
+    let (label, value) = line.split_once(": ")?;
+    if label == "Duration" {
+        let mut clock = value.split(',').next()?.split(':');
+        let seconds = clock.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
+        Duration::try_from_secs_f64(seconds).ok().map(Note::Duration)
+    } else if label.trim().eq_ignore_ascii_case(CAPTURE_RATE) {
+        value.parse().ok().map(Note::CaptureRate)
+    } else if label.starts_with("Stream #") && value.starts_with("Video") {
+        value.split(", ").find_map(|part| part.strip_suffix(" fps"))?.parse().ok().map(Note::PlayingRate)
+    } else {
+        None
+    }
 }
 
 fn field<'a>(line: &'a str, label: &str) -> Option<&'a str> {

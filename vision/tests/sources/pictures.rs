@@ -112,3 +112,40 @@ fn a_feed_of_one_picture_delivers_it_once_and_rests() {
     let feed = Feed::start(SourceSpec::File(folder.path().join("gone.png")));
     eventually(|| matches!(feed.status().state, FeedState::Failed(reason) if reason.contains("gone.png")));
 }
+
+/// A JPEG `width` pixels wide whose EXIF data has a time, a fraction of a second and a zone, as far as `stated` goes.
+fn photograph(width: u32, stated: &[&str]) -> Vec<u8> {
+    let tags = [exif::Tag::DateTimeOriginal, exif::Tag::SubSecTimeOriginal, exif::Tag::OffsetTimeOriginal];
+    let field = |(tag, text): (exif::Tag, &&str)| exif::Field {
+        tag,
+        ifd_num: exif::In::PRIMARY,
+        value: exif::Value::Ascii(vec![text.as_bytes().to_vec()]),
+    };
+    let (fields, plain) = (tags.into_iter().zip(stated).map(field).collect::<Vec<_>>(), jpeg(&card(width, 8)));
+    if fields.is_empty() {
+        return plain;
+    }
+    let (mut writer, mut tiff) = (exif::experimental::Writer::new(), std::io::Cursor::new(Vec::new()));
+    fields.iter().for_each(|field| writer.push_field(field));
+    writer.write(&mut tiff, false).unwrap();
+    let length = (tiff.get_ref().len() as u16 + 8).to_be_bytes();
+    [&plain[..2], b"\xff\xe1", &length, b"Exif\0\0", tiff.get_ref(), &plain[2..]].concat()
+}
+
+#[test]
+fn photographs_go_by_when_they_were_taken() {
+    let in_order_taken: [&[(&str, &[&str])]; 4] = [
+        &[("IMG_9998", &["2026:10:25 19:00:00"]), ("IMG_9999", &[]), ("IMG_0001", &["2026:10:25 19:10:00"])],
+        &[("b", &["2026:10:25 19:00:00", "09"]), ("a", &["2026:10:25 19:00:00", "5"])],
+        &[("b", &["2026:10:25 02:50:00", "0", "+02:00"]), ("a", &["2026:10:25 02:10:00", "0", "+01:00"])],
+        &[("2", &["2026:10:25 19:00:00"]), ("10", &["2026:10:25 19:00:00"]), ("11", &["0000:00:00 00:00:00"])],
+    ];
+    for photographs in in_order_taken {
+        let folder = TempDir::new().unwrap();
+        for ((name, stated), width) in photographs.iter().zip(8..) {
+            fs::write(folder.path().join(format!("{name}.jpg")), photograph(width, stated)).unwrap();
+        }
+        let widths: Vec<u32> = frames(folder.path()).unwrap().iter().map(|frame| frame.size().width).collect();
+        assert_eq!(widths, (8..).take(photographs.len()).collect::<Vec<_>>(), "{photographs:?}");
+    }
+}

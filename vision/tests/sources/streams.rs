@@ -83,3 +83,35 @@ fn a_refusal_is_passed_on_without_the_password() {
     let message = Source::open(&address).unwrap().next_frame().unwrap_err().to_string();
     assert!(message.contains("404") && message.contains("127.0.0.1") && !message.contains("secret"), "{message}");
 }
+
+#[test]
+fn a_server_that_repeats_the_address_cannot_put_it_in_a_message() {
+    for scheme in ["http", "rtsp"] {
+        let address = serve(&format!("{scheme}://me:secret@"), move |mut client| {
+            let asked = request(client).join(" ");
+            write!(client, "{}/1.0 403 {asked}\r\nCSeq: 1\r\nContent-Length: 0\r\n\r\n", scheme.to_uppercase())
+        });
+        let address = format!("{address}/secret?user=me@home&pwd=it's: secret").parse().unwrap();
+        let message = Source::open(&address).unwrap().next_frame().unwrap_err().to_string();
+        assert!(message.contains("127.0.0.1") && !message.contains("secret"), "{message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_address_reaches_the_camera_whole_and_is_in_no_programs_arguments() {
+    let (sender, requests) = std::sync::mpsc::channel();
+    let address = serve("http://", move |mut client| {
+        sender.send(request(client)).unwrap();
+        client.read(&mut [0]).map(drop)
+    });
+    let query = format!("?pwd=it's-{}", rand::random::<u64>());
+    let _source = Source::open(&format!("{address}{query}").parse().unwrap()).unwrap();
+    assert_eq!(requests.recv_timeout(PATIENCE).unwrap()[0], format!("GET /video{query} HTTP/1.1"));
+    let threads = fs::read_dir("/proc/self/task").unwrap();
+    let children: String =
+        threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("children")).ok()).collect();
+    let arguments = children.split_whitespace().filter_map(|id| fs::read_to_string(format!("/proc/{id}/cmdline")).ok());
+    let arguments: String = arguments.collect();
+    assert!(arguments.contains("ffmpeg") && !arguments.contains(&query), "{arguments}");
+}

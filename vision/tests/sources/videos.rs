@@ -1,7 +1,7 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use brikscope_vision::{Feed, FeedState, Frame, Source, SourceSpec};
+use brikscope_vision::{Feed, FeedState, Frame, Source, SourceError, SourceSpec};
 use tempfile::TempDir;
 
 use crate::support::{assert_card, encode, eventually, frames};
@@ -72,5 +72,78 @@ fn what_is_not_a_video_is_refused_by_name() {
             error.is_input() && error.to_string().contains(&format!("{name} is not a picture or video")),
             "{error}"
         );
+    }
+}
+
+/// Four seconds of picture over six of sound.
+const LONGER_SOUND: &str = "-f lavfi -i sine=d=6 -vf trim=end=4,noise=alls=30:allf=t -pix_fmt yuv420p";
+
+#[test]
+fn a_file_that_is_cut_short_is_read_and_then_named_and_a_whole_one_is_not() {
+    let folder = TempDir::new().unwrap();
+    for (name, options) in [
+        ("a.mp4", "-preset ultrafast -movflags +faststart"),
+        ("a.mov", "-c:v mjpeg -movflags +faststart"),
+        ("a.mkv", "-preset ultrafast"),
+        ("a.avi", "-c:v mjpeg"),
+        ("a.flv", ""),
+        ("a.wmv", ""),
+    ] {
+        let video = folder.path().join(name);
+        encode(&format!("{LONGER_SOUND} {options}"), &video);
+        assert_eq!(frames(&video).unwrap().len(), 40, "{name}");
+
+        let whole = fs::read(&video).unwrap();
+        fs::write(&video, &whole[..whole.len() / 2]).unwrap();
+        let mut source = Source::open(&SourceSpec::File(video.clone())).unwrap();
+        (0..3).for_each(|_| _ = source.next_frame().unwrap().expect(name));
+        let error = frames(&video).expect_err(name);
+        let SourceError::CutShort { end, stated, .. } = error else { panic!("{error}") };
+        assert!(end.as_secs() < 4 && (4..=6).contains(&stated.as_secs()), "{error}");
+        assert!(error.is_input() && error.to_string().contains(name));
+    }
+}
+
+#[test]
+fn a_copy_that_left_its_second_half_blank_is_cut_short() {
+    let folder = TempDir::new().unwrap();
+    for (name, options) in [("a.mp4", "-movflags +faststart"), ("a.mkv", "")] {
+        let video = folder.path().join(name);
+        encode(&format!("{LONGER_SOUND} -preset ultrafast {options}"), &video);
+        let mut bytes = fs::read(&video).unwrap();
+        let half = bytes.len() / 2;
+        bytes[half..].fill(0);
+        fs::write(&video, bytes).unwrap();
+        assert!(matches!(frames(&video), Err(SourceError::CutShort { .. })), "{name}");
+    }
+}
+
+#[test]
+fn a_time_lapse_and_slow_motion_run_on_the_tables_clock() {
+    let folder = TempDir::new().unwrap();
+    let video = folder.path().join("phone.mp4");
+    for (captured, times) in
+        [("0.500000", [0, 2000, 4000]), ("125", [0, 8, 16]), ("30", [0, 100, 200]), ("0", [0, 100, 200])]
+    {
+        encode(
+            &format!("-frames:v 3 -movflags use_metadata_tags -metadata com.android.capture.fps={captured}"),
+            &video,
+        );
+        assert_eq!(milliseconds(&frames(&video).unwrap()), times, "{captured}");
+    }
+}
+
+#[test]
+fn a_file_cannot_lead_to_other_files() {
+    let folder = TempDir::new().unwrap();
+    encode("-frames:v 2", &folder.path().join("other.ts"));
+    encode("-frames:v 1 -update 1", &folder.path().join("other1.ppm"));
+    for (name, text) in [
+        ("list.mp4", "ffconcat version 1.0\nfile other.ts\n"),
+        ("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n#EXT-X-ENDLIST\n"),
+        ("other%d.ppm", "a pattern"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+        assert!(matches!(frames(&folder.path().join(name)), Err(SourceError::NotAVideo { .. })), "{name}");
     }
 }
