@@ -118,7 +118,12 @@ impl Battle {
 
     /// The table and cameras last set up.
     pub fn rig(&self) -> Option<&Rig> {
-        self.ledger.rig.as_ref()
+        self.rigs().last().map(|(_, rig)| rig)
+    }
+
+    /// Each set-up of the table and cameras, in order of time.
+    pub fn rigs(&self) -> &[(Duration, Rig)] {
+        &self.ledger.rigs
     }
 
     /// The transactions that stand, oldest first. Their events fold to [`game`](Self::game).

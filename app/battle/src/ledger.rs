@@ -23,7 +23,7 @@ pub(crate) struct Ledger {
     /// Answers given under this seed. Each has its own stream of dice, so a reopened battle rolls as it would have.
     pub(crate) answers_given: u64,
     pub(crate) stars: Vec<Duration>,
-    pub(crate) rig: Option<Rig>,
+    pub(crate) rigs: Vec<(Duration, Rig)>,
     pub(crate) reel: Vec<(Duration, Take)>,
     pub(crate) packed: bool,
     pub(crate) time: Duration,
@@ -65,7 +65,7 @@ impl Ledger {
                 self.stars.sort();
             }
             Record::Seed(seed) => (self.seed, self.answers_given) = (seed, 0),
-            Record::Rig(rig) => self.rig = Some(*rig),
+            Record::Rig(rig) => self.rigs.push((duration(time_s), *rig)),
             Record::Take(take) => self.reel.push((duration(time_s), take)),
             Record::Packed(packed) => self.packed = packed,
             Record::Dated(local) => self.calendar.tie(duration(time_s), local),

@@ -32,8 +32,8 @@ pub struct Request {
 /// How the camera's pictures are treated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
-    /// Shows only the part that the table is in.
-    pub crop: bool,
+    /// Shows all that was kept of each picture, with the room. Otherwise they are masked and cropped to the table.
+    pub whole_picture: bool,
     /// Hides the tags under tiles in their sides' colours.
     pub cover_tags: bool,
 }
@@ -73,7 +73,7 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     request.check(battle)?;
     let mut meter = Meter { stage: "Reading the footage", progress };
     meter.reach(0.0)?;
-    let story = Story::new(battle, Reel::of(battle))?;
+    let story = Story::new(battle, Reel::of(battle, request.style.whole_picture))?;
     let (mut files, mut notes, style) = (Vec::new(), story.reel.notes.clone(), request.style);
     if let Some(path) = &request.map {
         files.extend(map::export(&story, request.map_for, path)?);
@@ -105,6 +105,7 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     if request.video.is_some() && story.reel.footage.is_empty() && story.reel.notes.is_empty() {
         notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
     }
+    notes.extend(story.reel.withheld());
     Ok(Exported { files, notes })
 }
 

@@ -1,15 +1,15 @@
 //! How the table appears in a frame: through the camera that took the picture, or from straight above on a map.
 
-use battle::overlay::{Drawing, Layout, Overlay, Rect, Spot, Viewport};
+use battle::overlay::{Drawing, Layout, Overlay, Rect, Viewport};
 use calibration::{Camera, PictureSize, Pixel};
-use tabletop::{Inches, Point, TableSize};
+use tabletop::{Point, TableSize};
 
 use crate::paint::{Framing, Painter};
 
 /// A map is treated as a picture with so many pixels to the inch.
 const MAP_SCALE: f64 = 40.0;
-/// A crop keeps what stands this tall at the table's edge.
-const HEADROOM: Inches = Inches(2.0);
+/// A picture is not cropped to fewer pixels a side than this.
+const SMALLEST_CROP: f32 = 64.0;
 /// A close-up shows at least this share of the wide view.
 const CLOSEST: f32 = 0.36;
 
@@ -18,11 +18,17 @@ pub(crate) struct Eye {
     table: TableSize,
     /// The picture's size, and its camera if that was ever found. None for a map.
     picture: Option<(PictureSize, Option<Camera>)>,
+    /// The part of the picture that is shown; none for all of it.
+    crop: Option<Rect>,
 }
 
 impl Eye {
     pub(crate) fn new(table: TableSize, picture: Option<PictureSize>, camera: Option<&Camera>) -> Self {
-        Self { table, picture: picture.map(|size| (size, camera.cloned())) }
+        Self { table, picture: picture.map(|size| (size, camera.cloned())), crop: None }
+    }
+
+    pub(crate) fn cropped(self, crop: Option<Rect>) -> Self {
+        Self { crop, ..self }
     }
 
     pub(crate) fn is_map(&self) -> bool {
@@ -45,26 +51,23 @@ impl Eye {
         )
     }
 
-    /// The part of the picture that is shown at rest: all of it, or with `crop` the part that the table is in.
-    pub(crate) fn extent(&self, crop: bool) -> Rect {
-        let corners = self.table.corners();
-        let edge = (0..4).flat_map(|side| [corners[side], corners[side].towards(corners[(side + 1) % 4], 0.5)]);
-        let table = self.rect_around(edge.flat_map(|point| [point, point.at_height(HEADROOM)]));
+    /// The part of the picture or the map that is shown at rest.
+    pub(crate) fn extent(&self) -> Rect {
         let Some((size, _)) = self.picture else {
-            return table.map(|table| table.grown(table.size()[0].max(table.size()[1]) * 0.035)).unwrap_or_default();
+            let table = self.rect_around(self.table.corners()).unwrap_or_default();
+            return table.grown(table.size()[0].max(table.size()[1]) * 0.035);
         };
         let whole = Rect::sized([0.0; 2], [(size.width & !1) as f32, (size.height & !1) as f32]);
-        let even = |spot: Spot| whole.nearest(spot).map(|at| (at / 2.0).round() * 2.0);
-        let cropped = table.filter(|_| crop).map(|table| Rect { min: even(table.min), max: even(table.max) });
-        cropped.filter(|rect| rect.size().iter().all(|&side| side >= 64.0)).unwrap_or(whole)
+        let cropped = self.crop.map(|crop| Rect { min: whole.nearest(crop.min), max: whole.nearest(crop.max) });
+        cropped.filter(|rect| rect.size().iter().all(|&side| side >= SMALLEST_CROP)).unwrap_or(whole)
     }
 
     /// A framing within `wide` that shows `points` with room for their labels.
-    pub(crate) fn close_up(&self, wide: Framing, crop: bool, points: &[Point]) -> Framing {
+    pub(crate) fn close_up(&self, wide: Framing, points: &[Point]) -> Framing {
         let Some(rect) = self.rect_around(points.iter().copied()) else { return wide };
         let [width, height] = wide.part.size();
         let share = (rect.size()[0] / width + 0.2).max(rect.size()[1] / height + 0.3).clamp(CLOSEST, 1.0);
-        let (part, extent) = (Rect::about(rect.centre(), [width * share, height * share]), self.extent(crop));
+        let (part, extent) = (Rect::about(rect.centre(), [width * share, height * share]), self.extent());
         // It stays on the picture if it fits there, and a map has no edge to keep to.
         let limits = if self.is_map() { wide.part } else { extent.union(Rect::about(extent.centre(), part.size())) };
         Framing { part: part.slid_into(limits), ..wide }

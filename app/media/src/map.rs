@@ -54,7 +54,7 @@ pub(crate) fn picture(
         overlay.name(piece);
     }
     let eye = Eye::new(game.settings().table, None, None);
-    let table = eye.extent(false);
+    let table = eye.extent();
     let across = table.size()[0].max(table.size()[1]);
     let extent = Rect { min: [table.min[0], table.min[1] - across * 0.025], max: table.max }.grown(across * 0.008);
     let [width, height] = extent.size().map(|side| (side / across * longest as f32).max(200.0) as u32);

@@ -1,5 +1,6 @@
 //! The battle played back, for the window: the whole video's timeline, with pictures fetched in the background.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -62,7 +63,7 @@ pub struct View {
 
 /// A battle's playback. Its times are those of the exported video, so a battle with no footage plays as slides.
 pub struct Replay {
-    story: Story,
+    story: Arc<Story>,
     script: Script,
     entries: Vec<Entry>,
     chapters: Vec<Chapter>,
@@ -75,11 +76,12 @@ pub struct Replay {
 
 impl Replay {
     /// Looks through the battle's footage, which may take a second or two. `wake` is called when a picture is ready.
-    pub fn new(battle: &Battle, wake: impl Fn() + Send + 'static) -> Result<Self, Error> {
-        let story = Story::new(battle, Reel::of(battle))?;
+    /// Pictures show only the table, as exports do, unless the `whole_picture` is asked for.
+    pub fn new(battle: &Battle, whole_picture: bool, wake: impl Fn() + Send + 'static) -> Result<Self, Error> {
+        let story = Arc::new(Story::new(battle, Reel::of(battle, whole_picture))?);
         let ((requests, wanted), (fetched, pictures)) = (mpsc::channel(), mpsc::channel());
-        let reel = story.reel.clone();
-        thread::spawn(move || fetch(&reel, &wanted, &fetched, wake));
+        let pictured = Arc::clone(&story);
+        thread::spawn(move || fetch(&pictured, &wanted, &fetched, wake));
         let script = Script::whole(&story);
         let (entries, chapters, stage) = (entries(&story, &script), script.chapters(&story), Stage::default());
         Ok(Self {
@@ -97,7 +99,7 @@ impl Replay {
 
     /// Takes in new captions, stars and events. The footage is not looked through again.
     pub fn refresh(&mut self, battle: &Battle) -> Result<(), Error> {
-        self.story = Story::new(battle, self.story.reel.clone())?;
+        self.story = Arc::new(Story::new(battle, self.story.reel.clone())?);
         self.script = Script::whole(&self.story);
         (self.entries, self.chapters) = (entries(&self.story, &self.script), self.script.chapters(&self.story));
         self.stage = Stage::default();
@@ -136,8 +138,8 @@ impl Replay {
     }
 
     /// What is missing, and what stands in for it.
-    pub fn notes(&self) -> &[String] {
-        &self.story.reel.notes
+    pub fn notes(&self) -> Vec<String> {
+        self.story.reel.notes.iter().cloned().chain(self.story.reel.withheld()).collect()
     }
 
     /// What to show `at` a time. This never waits for a picture.
@@ -178,13 +180,21 @@ fn entries(story: &Story, script: &Script) -> Vec<Entry> {
 }
 
 /// Serves the newest request, until the replay is dropped.
-fn fetch(reel: &Reel, wanted: &Receiver<Backdrop>, fetched: &Sender<(Backdrop, Option<ViewPicture>)>, wake: impl Fn()) {
+fn fetch(
+    story: &Story,
+    wanted: &Receiver<Backdrop>,
+    fetched: &Sender<(Backdrop, Option<ViewPicture>)>,
+    wake: impl Fn(),
+) {
     let mut player = Player::default();
     while let Ok(first) = wanted.recv() {
         let backdrop = wanted.try_iter().last().unwrap_or(first);
-        let (frame, serial) = player.show(reel, backdrop);
-        let picture =
-            frame.map(|frame| ViewPicture { frame: frame.clone(), camera: reel.camera(backdrop).cloned(), serial });
+        let (frame, serial) = player.show(story, backdrop);
+        let picture = frame.map(|frame| ViewPicture {
+            frame: frame.to_frame(),
+            camera: story.reel.camera(backdrop).cloned(),
+            serial,
+        });
         if fetched.send((backdrop, picture)).is_ok() {
             wake();
         }

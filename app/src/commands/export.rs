@@ -44,8 +44,11 @@ pub(crate) struct Args {
     /// List the battle's events with their numbers
     #[arg(long, group = "what")]
     list: bool,
-    /// Show only the part of the picture that the table is in
+    /// Show all that was kept of the camera's picture, with the room and whoever is in it
     #[arg(long)]
+    whole_picture: bool,
+    /// Show only the table, as is the default
+    #[arg(long, conflicts_with = "whole_picture")]
     crop: bool,
     /// Hide the tags under tiles in their sides' colours
     #[arg(long)]
@@ -55,7 +58,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let battle = Battle::read(&args.battle).map_err(Failure::input)?;
     if args.list {
-        list(&battle, output)?;
+        list(&battle, args.whole_picture, output)?;
     }
     let request = Request {
         video: args.video,
@@ -64,7 +67,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         report: args.report,
         map: args.map,
         map_for: args.side.map(|name| side(&battle, &name)).transpose()?,
-        style: Style { crop: args.crop, cover_tags: args.cover_tags },
+        style: Style { whole_picture: args.whole_picture, cover_tags: args.cover_tags },
     };
     if request == (Request { style: request.style, ..Request::default() }) {
         return Ok(());
@@ -101,8 +104,8 @@ pub(super) fn failure(error: media::Error) -> Failure {
     if error.is_input() { Failure::input(error) } else { Failure::other(error) }
 }
 
-fn list(battle: &Battle, output: Output) -> Result<(), Failure> {
-    for entry in Replay::new(battle, || {}).map_err(failure)?.entries() {
+fn list(battle: &Battle, whole_picture: bool, output: Output) -> Result<(), Failure> {
+    for entry in Replay::new(battle, whole_picture, || {}).map_err(failure)?.entries() {
         let (id, seconds) = (entry.id.0, entry.at.as_secs());
         let value = json!({ "id": id, "time_s": entry.at.as_secs_f64(), "turn": entry.round, "text": entry.text });
         output.show(&value, format_args!("{id:>5} {:>4}:{:02}  {}", seconds / 60, seconds % 60, entry.text))?;

@@ -16,7 +16,8 @@ fn the_demo_goes_from_pixels_to_moves_shots_a_grenade_and_a_video() {
     let battle = Battle::open(&program.path("out/battle")).unwrap();
     assert!(battle.game().pieces().filter(|piece| piece.placement.is_some()).count() >= 36);
     let mut video = Source::open_at(&program.path("out/battle.mp4"), std::time::Duration::from_secs(38)).unwrap();
-    assert_eq!(video.next_frame().unwrap().unwrap().size().width, 1920);
+    let cropped = video.next_frame().unwrap().unwrap().size();
+    assert!((1200..1920).contains(&cropped.width), "{cropped}");
     assert!(Source::open(&SourceSpec::File(program.path("out/battle/footage/0001.mp4"))).is_ok());
     assert!(live::is_untouched_demo(battle.folder()));
 }

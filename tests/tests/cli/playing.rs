@@ -108,7 +108,7 @@ fn an_emulated_webcam_leads_to_a_kill_in_the_log_and_a_playable_video() {
 
     let mut video = vision::Source::open(&vision::SourceSpec::File(program.path("fight.mp4"))).unwrap();
     let last = std::iter::from_fn(|| video.next_frame().unwrap()).last().unwrap();
-    assert!(last.size().width == 1920 && last.time().as_secs() >= 2, "{:?}", last.time());
+    assert!(last.size().width > 1200 && last.time().as_secs() >= 2, "{:?}", last.time());
 }
 
 #[test]

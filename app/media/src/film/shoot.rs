@@ -13,6 +13,7 @@ use crate::draft::Draft;
 use crate::encoder::{Encoder, H264, file_argument};
 use crate::export::Meter;
 use crate::eye::{Eye, fitted};
+use crate::mask::MaskedFrame;
 use crate::paint::{Cel, Framing, Painter, Planes};
 use crate::story::{Backdrop, Player, Story};
 use crate::{Error, Style};
@@ -28,8 +29,6 @@ const MP4: &str = "-preset veryfast -crf 23 -x264-params fps=30/1 -enc_time_base
 const GIF: &str =
     "-vf fps=12,hqdn3d=2:2:24:24,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle -f gif";
 const MAP_VIDEO: PictureSize = PictureSize::new(1920, 1080);
-/// A camera has found the table by this long into its footage.
-const SETTLING: Duration = Duration::from_secs(5);
 
 /// A kind of video file, and the longest that a side of its frames may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +48,7 @@ pub(crate) fn shoot(
 ) -> Result<Vec<PathBuf>, Error> {
     let mut draft = Draft::beside(path)?;
     let (Format::Mp4(longest) | Format::Gif(longest)) = format;
-    let size = frame_size(story, script, style, longest);
+    let size = frame_size(story, script, longest);
     let mut encoder = start(story, script, format, size, path, &mut draft)?;
     let mut set = Set::new(story, script, style, size);
     let ticks = ((script.length().as_secs_f64() * f64::from(RATE)).round() as u64).max(1);
@@ -95,7 +94,7 @@ fn start(
 }
 
 /// The size of the first footage, or else of the first still.
-fn frame_size(story: &Story, script: &Script, style: Style, longest: u32) -> PictureSize {
+fn frame_size(story: &Story, script: &Script, longest: u32) -> PictureSize {
     let backdrops = || script.shots.iter().map(|shot| shot.backdrop);
     let filmed = backdrops().find_map(|backdrop| match backdrop {
         Backdrop::Footage(take, _) | Backdrop::Cleared(take, ..) => {
@@ -105,21 +104,18 @@ fn frame_size(story: &Story, script: &Script, style: Style, longest: u32) -> Pic
     });
     let photographed = || {
         let still = backdrops().find(|backdrop| matches!(backdrop, Backdrop::Still(_)))?;
-        Some((still, Player::default().show(&story.reel, still).0?.size(), longest.min(MAP_VIDEO.width)))
+        Some((still, Player::default().show(story, still).0?.size(), longest.min(MAP_VIDEO.width)))
     };
     match filmed.or_else(photographed) {
-        Some((backdrop, size, longest)) => fitted(steady_eye(story, backdrop, Some(size)).extent(style.crop), longest),
+        Some((backdrop, size, longest)) => fitted(steady_eye(story, backdrop, Some(size)).extent(), longest),
         None => fitted(Rect::sized([0.0; 2], [MAP_VIDEO.width as f32, MAP_VIDEO.height as f32]), longest),
     }
 }
 
-/// The eye that frames a whole shot, so that a crop does not twitch with each correction to the camera.
+/// The eye that frames a whole shot.
 fn steady_eye(story: &Story, backdrop: Backdrop, picture: Option<PictureSize>) -> Eye {
-    let settled = match backdrop {
-        Backdrop::Footage(take, time) => Backdrop::Footage(take, time.max(story.reel.footage[take].start + SETTLING)),
-        other => other,
-    };
-    Eye::new(story.game.settings().table, picture, story.reel.camera(settled))
+    let crop = picture.and_then(|size| story.crop(backdrop, size));
+    Eye::new(story.game.settings().table, picture, story.reel.camera(backdrop)).cropped(crop)
 }
 
 /// Makes one frame after another, redoing only what changes.
@@ -132,6 +128,8 @@ struct Set<'a> {
     painter: Painter,
     layout: Layout,
     cel: Cel,
+    /// The eye that frames a shot, for that shot and a size of picture.
+    steady: Option<((usize, Option<PictureSize>), Eye)>,
     /// What the cel shows.
     drawn: Option<(Scene, Eye, Framing)>,
     /// Which picture is under it.
@@ -145,19 +143,33 @@ impl<'a> Set<'a> {
     fn new(story: &'a Story, script: &'a Script, style: Style, size: PictureSize) -> Self {
         let (player, stage, painter, layout) = Default::default();
         let (cel, frame) = (Cel::new(size), Planes::plain(size, Colour::INK));
-        Self { story, script, style, player, stage, painter, layout, cel, drawn: None, under: None, clean: None, frame }
+        Self {
+            story,
+            script,
+            style,
+            player,
+            stage,
+            painter,
+            layout,
+            cel,
+            steady: None,
+            drawn: None,
+            under: None,
+            clean: None,
+            frame,
+        }
     }
 
     /// Makes `frame` show `instant`, and says whether that changed it.
     fn advance(&mut self, instant: &Instant) -> Result<bool, Error> {
-        let (picture, serial) = self.player.show(&self.story.reel, instant.backdrop);
+        let (picture, serial) = self.player.show(self.story, instant.backdrop);
         let picture = picture.cloned();
-        let picture_size = picture.as_ref().map(vision::Frame::size);
+        let picture_size = picture.as_ref().map(MaskedFrame::size);
         let eye = Eye::new(self.story.game.settings().table, picture_size, self.story.reel.camera(instant.backdrop));
         let framing = self.framing(instant, picture_size);
         let is_redrawn = self.draw((instant.scene.clone(), eye, framing));
         let framed = || match &picture {
-            Some(picture) => Planes::of(picture).framed(framing),
+            Some(picture) => picture.planes().framed(framing),
             None => Ok(Planes::plain(framing.size, Colour::INK)),
         };
         if self.under.replace((serial, framing)) != Some((serial, framing)) {
@@ -172,18 +184,16 @@ impl<'a> Set<'a> {
         Ok(true)
     }
 
-    fn framing(&self, instant: &Instant, picture: Option<PictureSize>) -> Framing {
+    fn framing(&mut self, instant: &Instant, picture: Option<PictureSize>) -> Framing {
         let (shot, size) = (&self.script.shots[instant.shot], self.frame.size());
-        let eye = steady_eye(self.story, shot.backdrop, picture);
-        let extent = eye.extent(self.style.crop);
+        let key = (instant.shot, picture);
+        self.steady.take_if(|(made_for, _)| *made_for != key);
+        let (_, eye) = self.steady.get_or_insert_with(|| (key, steady_eye(self.story, shot.backdrop, picture)));
+        let extent = eye.extent();
         // A map keeps clear of the score bar and the caption.
         let tall = if eye.is_map() { size.height as f32 / room(size).size()[1] } else { 1.0 };
         let wide = Framing::around(Rect::about(extent.centre(), [extent.size()[0], extent.size()[1] * tall]), size);
-        if instant.zoom > 0.0 {
-            wide.towards(eye.close_up(wide, self.style.crop, &shot.focus), instant.zoom)
-        } else {
-            wide
-        }
+        if instant.zoom > 0.0 { wide.towards(eye.close_up(wide, &shot.focus), instant.zoom) } else { wide }
     }
 
     fn draw(&mut self, wanted: (Scene, Eye, Framing)) -> bool {

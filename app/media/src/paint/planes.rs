@@ -78,7 +78,12 @@ impl Planes {
     }
 
     pub(crate) fn plain(size: PictureSize, colour: Colour) -> Self {
-        Self::filled(size, premultiplied_yuv(colour.0.map(i32::from)))
+        Self::filled(size, Self::samples_of(colour))
+    }
+
+    /// What each plane holds where the picture has this colour.
+    pub(crate) fn samples_of(colour: Colour) -> [u8; 3] {
+        premultiplied_yuv(colour.0.map(i32::from))
     }
 
     pub(super) fn filled(size: PictureSize, values: [u8; 3]) -> Self {
@@ -112,7 +117,7 @@ impl Planes {
         &self.bytes[self.range(plane)]
     }
 
-    pub(super) fn plane_mut(&mut self, plane: usize) -> &mut [u8] {
+    pub(crate) fn plane_mut(&mut self, plane: usize) -> &mut [u8] {
         let range = self.range(plane);
         &mut self.bytes[range]
     }

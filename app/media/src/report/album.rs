@@ -13,6 +13,7 @@ use vision::Frame;
 
 use super::{Figure, chart};
 use crate::eye::{Eye, fitted};
+use crate::mask::MaskedFrame;
 use crate::paint::{Framing, Painter, Planes, jpeg, png};
 use crate::story::{Backdrop, Player, Step, Story, one_line};
 use crate::{Error, Style, map};
@@ -57,7 +58,7 @@ impl<'a> Album<'a> {
         let (over_picture, mut over_map) = (dressed(self.style.cover_tags), dressed(false));
         let backdrop = steps.end.checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
         if let (eye, Some(picture)) = self.look(backdrop) {
-            let extent = eye.extent(self.style.crop);
+            let extent = eye.extent();
             let picture =
                 self.compose(&eye, Some(picture), Framing::around(extent, fitted(extent, TABLE_WIDTH)), &over_picture)?;
             figures.push(self.figure("table.jpg", &format!("{title}: the table"), jpeg(&picture, QUALITY)?));
@@ -120,18 +121,14 @@ impl<'a> Album<'a> {
         for piece in state.game.pieces().filter(|piece| cast.contains(&piece.id)) {
             overlay.name(piece);
         }
-        let framing = eye.close_up(Framing::around(eye.extent(self.style.crop), CLOSE_UP), self.style.crop, focus);
+        let framing = eye.close_up(Framing::around(eye.extent(), CLOSE_UP), focus);
         jpeg(&self.compose(&eye, picture, framing, &overlay)?, QUALITY)
     }
 
     fn look(&mut self, backdrop: Backdrop) -> (Eye, Option<Planes>) {
-        let picture = self.player.show(&self.story.reel, backdrop).0.map(Planes::of);
-        let eye = Eye::new(
-            self.story.game.settings().table,
-            picture.as_ref().map(Planes::size),
-            self.story.reel.camera(backdrop),
-        );
-        (eye, picture)
+        let (story, (picture, _)) = (self.story, self.player.show(self.story, backdrop));
+        let eye = Eye::new(story.game.settings().table, picture.map(MaskedFrame::size), story.reel.camera(backdrop));
+        (eye.cropped(picture.and_then(MaskedFrame::bounds)), picture.map(MaskedFrame::planes))
     }
 
     fn compose(

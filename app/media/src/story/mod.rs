@@ -1,5 +1,6 @@
 //! A battle as it is retold: what stands, under today's names, with the pictures that there are of it.
 
+mod masker;
 mod player;
 mod reel;
 
@@ -12,9 +13,10 @@ pub(crate) use player::Player;
 pub use reel::footage_length;
 pub(crate) use reel::{Backdrop, Reel};
 use rules::{Condition, Event, Game, PieceId, Referee, SideId};
-use tabletop::{Inches, Offset, Pose};
+use tabletop::Inches;
 
 use crate::Error;
+use crate::mask::tag_poses;
 
 /// The state is kept after every so many steps, so that any moment is quick to reach.
 const CHECKPOINT: usize = 64;
@@ -216,14 +218,9 @@ fn cover(overlay: &mut Overlay, state: &State, table: &Table) {
     for anchor in table.anchors() {
         overlay.cover(anchor.pose, Inches::from(anchor.size) * COVER, None);
     }
-    for binding in state.tags.bindings() {
-        let piece = state.game.piece(binding.piece).filter(|piece| piece.is_alive() && piece.aboard.is_none());
-        if let Some(((piece, placement), size)) =
-            piece.and_then(|piece| Some((piece, piece.placement?))).zip(table.tag_size(binding.tag))
-        {
-            let Offset { ahead, left, up } = binding.offset;
-            let at = placement.pose.point(Offset { ahead: -ahead, left: -left, up: -up });
-            overlay.cover(Pose { at, ..placement.pose }, Inches::from(size) * COVER, piece.side);
+    for (piece, tag, pose) in tag_poses(&state.game, &state.tags) {
+        if let Some(size) = table.tag_size(tag) {
+            overlay.cover(pose, Inches::from(size) * COVER, piece.side);
         }
     }
 }

@@ -4,19 +4,25 @@ use std::time::Duration;
 
 use vision::{Frame, Source};
 
-use super::{Backdrop, Reel};
+use super::masker::Masker;
+use super::{Backdrop, Reel, Story};
+use crate::mask::MaskedFrame;
 
 /// Reading this far ahead is quicker than starting ffmpeg again.
 const NEAR: Duration = Duration::from_secs(2);
 /// A frame is due this long before its time: half a frame of the exported video.
 const EARLY: Duration = Duration::from_micros(16_666);
 
+/// The one way to the stored pictures, which therefore all pass its mask.
 #[derive(Default)]
 pub(crate) struct Player {
     asked: Option<Backdrop>,
+    /// The picture as it is stored, and as it may be shown.
     frame: Option<Frame>,
+    shown: Option<MaskedFrame>,
     /// Changes whenever `frame` does.
     serial: u64,
+    masker: Masker,
     reader: Option<Reader>,
 }
 
@@ -26,9 +32,25 @@ struct Reader {
 }
 
 impl Player {
-    /// The picture, if there is one that can be read, and a number that changes whenever it does.
+    /// The picture, if there is one that can be read and may be shown, and a number that changes whenever it does.
+    pub(crate) fn show(&mut self, story: &Story, backdrop: Backdrop) -> (Option<&MaskedFrame>, u64) {
+        let before = self.serial;
+        self.fetch(&story.reel, backdrop);
+        if self.serial != before {
+            self.shown = match &self.frame {
+                Some(frame) if story.reel.is_whole => Some(MaskedFrame::whole(frame.clone())),
+                Some(frame) => self.masker.mask(story, backdrop, frame),
+                None => None,
+            };
+            if self.frame.is_some() && self.shown.is_none() {
+                story.reel.note_withheld();
+            }
+        }
+        (self.shown.as_ref(), self.serial)
+    }
+
     /// Where footage breaks off early, its last frame stays.
-    pub(crate) fn show(&mut self, reel: &Reel, backdrop: Backdrop) -> (Option<&Frame>, u64) {
+    fn fetch(&mut self, reel: &Reel, backdrop: Backdrop) {
         match (self.asked.replace(backdrop), backdrop) {
             (Some(before), _) if before == backdrop => {}
             (Some(Backdrop::Footage(same, before)), Backdrop::Footage(take, time))
@@ -49,7 +71,6 @@ impl Player {
             (_, Backdrop::Still(index)) => self.hold(Frame::read(&reel.stills[index].path).ok()),
             (_, Backdrop::Map) => self.hold(None),
         }
-        (self.frame.as_ref(), self.serial)
     }
 
     fn hold(&mut self, frame: Option<Frame>) {

@@ -1,20 +1,30 @@
 //! The footage and stills that are really there, and which of them shows a given moment.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use battle::{Battle, Origin, Take};
+use battle::overlay::Rect;
+use battle::{Battle, Origin, Rig, Take};
 use calibration::{Camera, PictureSize};
 use vision::{Source, SourceError};
 
 use super::{Step, Story};
 use crate::Error;
 use crate::encoder::file_argument;
+use crate::mask::{Mask, TableSpace};
 
 /// A still that is logged this long before or after a move may be the very picture that the move was seen in.
 const SLACK: Duration = Duration::from_millis(400);
 /// How long the players are given to knock a casualty over.
 const WRECKING: Duration = Duration::from_secs(10);
+/// A camera that is placed by clicked corners has been logged by this long into its footage.
+const SETTLING: Duration = Duration::from_secs(2);
+/// A crop allows for this many of the poses that a camera had, spread over its footage.
+const POSES_IN_A_CROP: usize = 32;
+const NO_TABLE: &str = "The map stands in wherever the table was not found in the camera's picture. To show those \
+                        pictures, with the room and whoever is in it, ask for the whole picture (--whole-picture).";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Footage {
@@ -29,6 +39,8 @@ pub(crate) struct Footage {
 pub(crate) struct Still {
     pub(crate) path: PathBuf,
     time: Duration,
+    /// How many poses had been logged before it. Photographs from different spots may share one time.
+    poses: usize,
 }
 
 /// What lies under the overlay.
@@ -47,14 +59,24 @@ pub(crate) struct Reel {
     pub(crate) footage: Vec<Footage>,
     pub(crate) stills: Vec<Still>,
     cameras: Vec<(Duration, Camera)>,
+    rigs: Vec<(Duration, Rig)>,
+    /// Whether pictures are shown with the room in them.
+    pub(super) is_whole: bool,
+    /// Whether a picture has been left out because the table was not in it.
+    has_withheld: Arc<AtomicBool>,
     /// What is missing, for the user.
     pub(crate) notes: Vec<String>,
 }
 
 impl Reel {
     /// Looks at each file that the battle's log names.
-    pub(crate) fn of(battle: &Battle) -> Self {
-        let (mut reel, mut lost_stills) = (Self::default(), 0);
+    pub(crate) fn of(battle: &Battle, whole_picture: bool) -> Self {
+        let mut reel = Self { rigs: battle.rigs().to_vec(), is_whole: whole_picture, ..Self::default() };
+        if !whole_picture && battle.camera().is_none() {
+            reel.notes.extend(battle.reel().first().map(|_| NO_TABLE.to_owned()));
+            return reel;
+        }
+        let mut lost_stills = 0;
         for (time, take) in battle.reel() {
             match take {
                 Take::Camera(camera) => reel.cameras.push((*time, Camera::clone(camera))),
@@ -69,7 +91,7 @@ impl Reel {
                 },
                 Take::Still(name) => {
                     match inside(battle.folder(), name).filter(|path| image::image_dimensions(path).is_ok()) {
-                        Some(path) => reel.stills.push(Still { path, time: *time }),
+                        Some(path) => reel.stills.push(Still { path, time: *time, poses: reel.cameras.len() }),
                         None => lost_stills += 1,
                     }
                 }
@@ -96,13 +118,44 @@ impl Reel {
 
     /// The camera that took a picture: as last found by then, or else as first found.
     pub(crate) fn camera(&self, backdrop: Backdrop) -> Option<&Camera> {
-        let time = match backdrop {
-            Backdrop::Footage(_, time) | Backdrop::Cleared(_, time, _) => time,
-            Backdrop::Still(index) => self.stills[index].time + SLACK,
+        let poses = match backdrop {
+            Backdrop::Footage(_, time) | Backdrop::Cleared(_, time, _) => self.poses_by(time),
+            Backdrop::Still(index) => self.stills[index].poses,
             Backdrop::Map => return None,
         };
-        let found = self.cameras.partition_point(|(since, _)| *since <= time);
-        self.cameras.get(found.saturating_sub(1)).map(|(_, camera)| camera)
+        self.cameras.get(poses.saturating_sub(1)).map(|(_, camera)| camera)
+    }
+
+    fn poses_by(&self, time: Duration) -> usize {
+        self.cameras.partition_point(|(since, _)| *since <= time)
+    }
+
+    pub(super) fn has_camera_by(&self, time: Duration) -> bool {
+        self.poses_by(time + SETTLING) > 0
+    }
+
+    /// The time by which all that a picture shows has been logged.
+    pub(super) fn time(&self, backdrop: Backdrop) -> Option<Duration> {
+        match backdrop {
+            Backdrop::Footage(_, time) | Backdrop::Cleared(_, time, _) => Some(time + SLACK),
+            Backdrop::Still(index) => Some(self.stills[index].time + SLACK),
+            Backdrop::Map => None,
+        }
+    }
+
+    /// The table and cameras as last set up by then, or else as first set up.
+    pub(super) fn rig(&self, time: Duration) -> Option<&Rig> {
+        let count = self.rigs.partition_point(|(since, _)| *since <= time);
+        self.rigs.get(count.saturating_sub(1)).map(|(_, rig)| rig)
+    }
+
+    pub(super) fn note_withheld(&self) {
+        self.has_withheld.store(true, Ordering::Relaxed);
+    }
+
+    /// What to tell the user, once a picture has been left out because the table was not in it.
+    pub(crate) fn withheld(&self) -> Option<String> {
+        self.has_withheld.load(Ordering::Relaxed).then(|| NO_TABLE.to_owned())
     }
 
     /// A frame in which the table was found, cleared of hands if the camera stayed put from one still to the next.
@@ -145,6 +198,24 @@ fn unreadable(path: &Path) -> Error {
 }
 
 impl Story {
+    /// The part of a picture of `size` that the table is in; none for all of it. It is the same all through a piece of
+    /// footage, so that a video does not twitch with each correction to the camera.
+    pub(crate) fn crop(&self, backdrop: Backdrop, size: PictureSize) -> Option<Rect> {
+        let reel = &self.reel;
+        if reel.is_whole {
+            return None;
+        }
+        let mut cameras = vec![reel.camera(backdrop)?];
+        if let Backdrop::Footage(take, _) = backdrop {
+            let poses = &reel.cameras[reel.poses_by(reel.footage[take].start)..reel.poses_by(reel.footage[take].end)];
+            let spread = poses.iter().rev().step_by(poses.len().div_ceil(POSES_IN_A_CROP).max(1));
+            cameras.extend(spread.map(|(_, camera)| camera));
+        }
+        let space = TableSpace::of(&self.game, reel.rig(reel.time(backdrop)?).map(|rig| &rig.table));
+        let masks = cameras.into_iter().filter_map(|camera| Mask::new(&space, camera, size));
+        masks.map(|mask| mask.bounds()).reduce(Rect::union)
+    }
+
     /// A picture with no hands in it of the table as step `index` found it, or for a move as that left it.
     pub(crate) fn picture_at(&self, index: usize) -> Backdrop {
         let Some(time) = self.steps.get(index).map(Step::time) else { return self.any_picture() };
@@ -185,7 +256,7 @@ impl Story {
             self.steps[index + 1..].iter().filter(is_seen_move).map(Step::time).find(|&time| time > since + SLACK);
         let fits = |&still: &usize| {
             let time = self.reel.stills[still].time + SLACK;
-            since <= time && until.is_none_or(|until| time < until) && !self.reel.cameras.is_empty()
+            since <= time && until.is_none_or(|until| time < until)
         };
         (0..self.reel.stills.len()).filter(fits).collect()
     }

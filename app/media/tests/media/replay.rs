@@ -14,7 +14,7 @@ fn scrubbing_either_way_shows_that_times_picture_and_game() {
     skirmish.film_for(10.0, 8);
     let kill = skirmish.shoot(14.0, true);
     let (wake, woken) = mpsc::channel();
-    let mut replay = Replay::new(&skirmish.battle, move || _ = wake.send(())).unwrap();
+    let mut replay = Replay::new(&skirmish.battle, true, move || _ = wake.send(())).unwrap();
     let entry = replay.entries().last().unwrap().clone();
     assert_eq!((entry.id, entry.kind, entry.at.as_secs_f64().round()), (kill, Happening::Kill, 6.0));
     for (at, clock, is_alive) in [(9.1, 17.1, false), (1.1, 1.1, true), (4.1, 12.1, true), (4.7, 12.7, true)] {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use battle::{Battle, Binding, Command, Footing, Mount, Take, TransactionId};
-use brikscope_media::{Exported, Recorder, Request};
+use brikscope_media::{Exported, Recorder, Request, Style};
 use calibration::{Camera, PictureSize};
 use rules::{Condition, Design, Dice, Event, Phrase, PieceId, Placement, Roll, Settings, Side, SideId, Turn, Verdict};
 use tabletop::{Degrees, Inches, Measured, Point, Pose, Presence, Sighting, TagId};
@@ -168,7 +168,12 @@ impl Skirmish {
         self.battle.log_take(seconds(time), Take::Still(name));
     }
 
+    /// Exports whole pictures, in which each pixel is where [`camera`] puts it.
     pub(crate) fn export(&self, request: &Request) -> Exported {
+        self.export_as_asked(&Request { style: Style { whole_picture: true, ..request.style }, ..request.clone() })
+    }
+
+    pub(crate) fn export_as_asked(&self, request: &Request) -> Exported {
         brikscope_media::export(&self.battle, request, &mut |_, _| ControlFlow::Continue(())).unwrap()
     }
 

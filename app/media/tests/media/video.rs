@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use battle::{Binding, Command, Mount, Rig};
 use brikscope_media::{Error, Request, Style};
 use calibration::Table;
+use image::{RgbaImage, imageops};
 use rules::Event;
 use tabletop::{Degrees, Inches, Point, TableSize, TagId};
 
-use crate::skirmish::{ANN, BOB, SPOTS, Skirmish, level_at, seconds};
+use crate::skirmish::{ANN, BOB, SIZE, SPOTS, Skirmish, camera, level_at, seconds};
 use crate::watch::{backdrop, extract, frames, is_blast_ring, is_shot_line, length, shows};
 
 fn along_the_shot() -> [Point; 3] {
@@ -147,7 +148,7 @@ fn a_clip_is_fifteen_seconds_about_its_event_and_highlights_keep_a_star_live() {
 }
 
 #[test]
-fn a_crop_keeps_the_table_and_covers_lie_on_the_tags() {
+fn covers_lie_on_the_tags() {
     let mut skirmish = Skirmish::new();
     let table = Table::standard(TableSize::default());
     let anchor = table.anchors().iter().map(|anchor| anchor.pose.at).find(|at| at.y.0 > 10.0 && at.y.0 < 26.0).unwrap();
@@ -160,16 +161,30 @@ fn a_crop_keeps_the_table_and_covers_lie_on_the_tags() {
             skirmish.export(&Request { video: Some(skirmish.path("styled.mp4")), style, ..Request::default() }).files;
         frames(&files[0], [2.5])
     };
-    let ([plain], [covered]) = (styled(Style::default()), styled(Style { cover_tags: true, crop: false }));
+    let ([plain], [covered]) = (styled(Style::default()), styled(Style { cover_tags: true, ..Style::default() }));
     let tag = SPOTS[0].stepped(Degrees(270.0), binding.offset.ahead).at_height(-binding.offset.up);
     let is_red = |[red, green, ..]: [i32; 4]| red > green + 90;
     assert!(shows(&covered, tag, is_red) && !shows(&plain, tag, is_red));
     assert!(
         shows(&covered, anchor, |[_, green, ..]| green > 150) && !shows(&plain, anchor, |[_, green, ..]| green > 150)
     );
-    let [cropped] = styled(Style { crop: true, cover_tags: false });
-    let near = |x: f64| crate::skirmish::camera().project(Point::new(x, 0.0, 2.0)).unwrap().x;
-    assert!((f64::from(cropped.width()) - (near(48.0) - near(0.0))).abs() <= 3.0 && cropped.height() < plain.height());
+}
+
+#[test]
+fn a_video_is_masked_and_cropped_to_the_table_with_the_overlay_in_its_place() {
+    let mut skirmish = Skirmish::new();
+    skirmish.film_for(0.0, 4);
+    skirmish.shoot(2.5, true);
+    let request = Request { video: Some(skirmish.path("masked.mp4")), ..Request::default() };
+    let [cropped] = frames(&skirmish.export_as_asked(&request).files[0], [2.9]);
+    let pixel = |x: f64, y: f64, z: f64| camera().project(Point::new(x, y, z)).unwrap();
+    let (left, right, top) = (pixel(-0.25, -0.25, 2.0).x, pixel(48.25, -0.25, 2.0).x, pixel(0.0, 36.25, 2.0).y);
+    assert!((f64::from(cropped.width()) - (right - left)).abs() <= 4.0 && cropped.height() < SIZE.height);
+    let mut whole = RgbaImage::new(SIZE.width, SIZE.height);
+    imageops::replace(&mut whole, &cropped, (left / 2.0).round() as i64 * 2, (top / 2.0).round() as i64 * 2);
+    assert!(along_the_shot().into_iter().all(|point| shows(&whole, point, is_shot_line)));
+    assert!(shows(&whole, Point::new(2.0, 24.0, 0.0), |[_, green, ..]| (green - i32::from(level_at(2.9))).abs() <= 3));
+    assert!(!shows(&whole, Point::new(-3.0, 24.0, 0.0), |[_, green, ..]| green > 30));
 }
 
 #[test]

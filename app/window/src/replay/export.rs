@@ -46,7 +46,11 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn new(battle: &Path) -> Self {
         let (wanted, folder) = (vec![Product::Report, Product::Highlights], FileField::with(&battle.join("exports")));
-        Self { wanted, style: Style { crop: true, ..Style::default() }, map_for: None, folder, job: None, made: None }
+        Self { wanted, style: Style::default(), map_for: None, folder, job: None, made: None }
+    }
+
+    pub(super) fn shows_whole_picture(&self) -> bool {
+        self.style.whole_picture
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -121,7 +125,8 @@ impl Export {
             widgets::pick(ui, &mut self.map_for, [(None, "No ranges".to_owned())].into_iter().chain(sides));
         }
         ui.separator();
-        ui.checkbox(&mut self.style.crop, "Crop to the table");
+        ui.checkbox(&mut self.style.whole_picture, "Show the whole picture, with the room")
+            .on_hover_text("The replay shows what will be exported. Pictures that were kept masked stay so");
         ui.checkbox(&mut self.style.cover_tags, "Cover tags with the sides' colours");
     }
 

@@ -43,14 +43,9 @@ impl Screen {
         let Some(session) = shell.session() else { return Self::home(shell) };
         // A battle that is only being watched must not be moved on by whatever is on the table today.
         session.set_watching(session.is_recording());
-        let (folder, wake) = (session.battle().folder().to_owned(), shell.waker());
-        let export = Export::new(&folder);
-        let load = move |_: &_| {
-            let battle = Battle::read(&folder).map_err(|why| why.to_string())?;
-            Replay::new(&battle, wake).map_err(|why| why.to_string())
-        };
+        let export = Export::new(session.battle().folder());
         Self::Replay(Box::new(ReplayScreen {
-            loading: Job::start(shell.context(), "Reading the footage", load),
+            loading: start_loading(shell, &session, export.shows_whole_picture()),
             replay: None,
             playhead: Playhead::default(),
             view: TableView::default(),
@@ -62,6 +57,14 @@ impl Screen {
     }
 }
 
+fn start_loading(shell: &Shell, session: &Session, whole_picture: bool) -> Job<Result<Replay, String>> {
+    let (folder, wake) = (session.battle().folder().to_owned(), shell.waker());
+    Job::start(shell.context(), "Reading the footage", move |_| {
+        let battle = Battle::read(&folder).map_err(|why| why.to_string())?;
+        Replay::new(&battle, whole_picture, wake).map_err(|why| why.to_string())
+    })
+}
+
 impl ReplayScreen {
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let Some(session) = shell.session() else { return shell.go_to(Screen::home) };
@@ -70,6 +73,7 @@ impl ReplayScreen {
         });
         self.export.follow(shell);
         let is_open = self.replay.is_some() || self.load(ui, shell);
+        let was_whole = self.export.shows_whole_picture();
         if let Some(mut replay) = self.replay.take() {
             if let Some(command) = self.watch(ui, shell, &session, &mut replay)
                 && shell.run(command)
@@ -77,6 +81,12 @@ impl ReplayScreen {
                 shell.notices.check(replay.refresh(&session.battle()));
             }
             self.replay = Some(replay);
+        }
+        // The host sees what an export would show before making it.
+        if self.export.shows_whole_picture() != was_whole {
+            self.loading = start_loading(shell, &session, !was_whole);
+            self.replay = None;
+            self.view = TableView::default();
         }
         if way == Some(Way::Back) && self.export.is_running() {
             self.shows_export = true;
@@ -125,7 +135,7 @@ impl ReplayScreen {
             frame: &picture.frame,
             serial: picture.serial,
             camera: picture.camera.as_ref(),
-            table: Some(table),
+            table: (!self.export.shows_whole_picture()).then_some(table),
         });
         let shown = self.view.show(ui, backdrop);
         self.painting.paint(&shown, &view.overlay);
