@@ -22,11 +22,13 @@ pub enum Error {
     #[error("{} is in battle format {version}, from a newer brikscope; update brikscope to open it", path.display())]
     Newer { path: PathBuf, version: u64 },
     #[error(
-        "{}, line {line}: the log is damaged ({cause}). {readable} of its {lines} records can be read; salvage it \
-         (in the window, or with `brikscope play --salvage`) to go on from those. The original will be kept",
+        "{}, line {line}: the log is damaged ({cause}). {readable} of its records can be read; salvage it (in the \
+         window, or with `brikscope play --salvage`) to go on from those. The original will be kept",
         path.display()
     )]
-    Damaged { path: PathBuf, line: usize, cause: String, readable: usize, lines: usize },
+    Damaged { path: PathBuf, line: usize, cause: String, readable: usize },
+    #[error("{} would go over the limit of {megabytes} MB for a log; start a new battle", path.display())]
+    TooLong { path: PathBuf, megabytes: u64 },
     #[error("cannot use {} ({cause}); {}", path.display(), remedy(cause))]
     Disk { path: PathBuf, cause: io::Error },
     #[error(transparent)]

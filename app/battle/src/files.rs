@@ -60,6 +60,11 @@ pub fn unused(path: &Path) -> PathBuf {
     first_name(path, |name| !exists(name))
 }
 
+/// Whether two paths lead to one file that is there.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
+
 fn first_name(path: &Path, suits: impl Fn(&Path) -> bool) -> PathBuf {
     let mut name = path.to_owned();
     let mut number = 1;

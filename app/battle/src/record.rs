@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use calibration::Camera;
 use jiff::civil::DateTime;
-use rules::{Action, Answer, Event, Phrase};
+use rules::{Action, Answer, Event, Phrase, Settings};
 use serde::{Deserialize, Serialize};
 
 use crate::{Rig, Tagging};
@@ -47,6 +47,21 @@ pub struct Transaction {
     /// Its effects on tags and pins, which the rules know nothing of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tagging: Vec<Tagging>,
+}
+
+impl Transaction {
+    /// The first of every battle.
+    pub(crate) fn opening(settings: Settings) -> Self {
+        Self {
+            id: TransactionId(0),
+            time: Duration::ZERO,
+            origin: Origin::Edit,
+            caption: "The table is set".into(),
+            captioned: false,
+            events: vec![Event::Agreed { settings }],
+            tagging: Vec::new(),
+        }
+    }
 }
 
 /// Something that the first camera did or kept. File names are relative to the battle's folder.

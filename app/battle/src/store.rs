@@ -1,70 +1,29 @@
 //! The log on disk: JSON Lines under a version header, only ever appended to.
 
+mod contents;
+mod salvage;
+
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::Error;
+pub(crate) use self::contents::Contents;
+use self::contents::Header;
 use crate::record::Line;
+use crate::{Error, files};
 
 /// The name of the log in a battle's folder.
 pub const LOG_FILE: &str = "battle.jsonl";
 /// Locked while a battle is open. The log itself stays unlocked, so that an export can read it on Windows too.
 const LOCK_FILE: &str = "battle.lock";
-const FORMAT: &str = "brikscope battle";
-const VERSION: u64 = 1;
 const LARGEST_LOG_BYTES: u64 = 512 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    version: u64,
-}
-
-/// What a log holds.
-pub(crate) struct Contents {
-    pub(crate) lines: Vec<Line>,
-    /// The number and the fault of each line that cannot be read, a torn last line aside.
-    damage: Vec<(usize, String)>,
-    /// The bytes before any torn last line.
-    sound_length: usize,
-}
-
-impl Contents {
-    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        let mut rows = bytes.split_inclusive(|&byte| byte == b'\n');
-        let first = rows.next().unwrap_or_default();
-        let header = serde_json::from_slice::<Header>(first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(first));
-        match header.ok().filter(|header| header.format == FORMAT) {
-            None => return Err(Error::Foreign(path.to_owned())),
-            Some(Header { version, .. }) if version > VERSION => {
-                return Err(Error::Newer { path: path.to_owned(), version });
-            }
-            Some(_) => {}
-        }
-        let mut contents = Self { lines: Vec::new(), damage: Vec::new(), sound_length: bytes.len() };
-        for (row, number) in rows.zip(2..).filter(|(row, _)| !row.trim_ascii().is_empty()) {
-            match serde_json::from_slice(row) {
-                Ok(line) => contents.lines.push(line),
-                // A write that was cut short was never reported as done.
-                Err(_) if !row.ends_with(b"\n") => contents.sound_length -= row.len(),
-                Err(cause) => contents.damage.push((number, cause.to_string().replace(" at line 1", " at"))),
-            }
-        }
-        Ok(contents)
-    }
-
-    pub(crate) fn undamaged(self, path: &Path) -> Result<Self, Error> {
-        let Some((line, cause)) = self.damage.first().cloned() else { return Ok(self) };
-        let readable = self.lines.len();
-        Err(Error::Damaged { path: path.to_owned(), line, cause, readable, lines: readable + self.damage.len() })
-    }
-}
+/// Commands are refused this far short of the limit, so that one under way, and the camera's records, still fit.
+const RESERVE_BYTES: u64 = 8 << 20;
 
 fn read_bytes(folder: &Path) -> Result<(PathBuf, Vec<u8>), Error> {
-    let path = folder.join(LOG_FILE);
+    let path = files::inside(folder, LOG_FILE)?;
     match fs::metadata(&path) {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             Err(Error::NotFound(folder.to_owned()))
@@ -78,10 +37,18 @@ fn read_bytes(folder: &Path) -> Result<(PathBuf, Vec<u8>), Error> {
     }
 }
 
+fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Contents<'a>, Error> {
+    let mut contents = Contents::parse(path, bytes)?;
+    if path.with_file_name("battle.damaged-1.jsonl").symlink_metadata().is_ok() {
+        contents.excuse_unlisted_gaps();
+    }
+    Ok(contents)
+}
+
 /// Reads a log without opening it for writing.
 pub(crate) fn read(folder: &Path) -> Result<Vec<Line>, Error> {
     let (path, bytes) = read_bytes(folder)?;
-    Ok(Contents::parse(&path, &bytes)?.undamaged(&path)?.lines)
+    Ok(parse(&path, &bytes)?.undamaged(&path)?.lines)
 }
 
 /// An open log. Lines that cannot be written wait in memory, so a full disk does not stop the game.
@@ -99,10 +66,14 @@ impl Store {
     pub(crate) fn create(folder: &Path, lines: &[Line]) -> Result<(), Error> {
         fs::create_dir_all(folder).map_err(Error::disk(folder))?;
         let _lock = lock(folder)?;
-        if folder.join(LOG_FILE).exists() {
+        let path = files::inside(folder, LOG_FILE)?;
+        if path.exists() {
             return Err(Error::Exists(folder.to_owned()));
         }
-        replace_log(folder, lines)
+        let mut bytes = Vec::new();
+        write_row(&mut bytes, &Header::new(None));
+        lines.iter().for_each(|line| write_row(&mut bytes, line));
+        Ok(files::create(&path, &bytes)?)
     }
 
     pub(crate) fn open(folder: &Path) -> Result<(Self, Vec<Line>), Error> {
@@ -110,25 +81,25 @@ impl Store {
         read(folder)?;
         let lock = lock(folder)?;
         let (path, bytes) = read_bytes(folder)?;
-        let Contents { lines, sound_length, .. } = Contents::parse(&path, &bytes)?.undamaged(&path)?;
+        let Contents { lines, sound_length, .. } = parse(&path, &bytes)?.undamaged(&path)?;
         let file = File::options().write(true).open(&path).map_err(Error::disk(&path))?;
         file.set_len(sound_length as u64).map_err(Error::disk(&path))?;
         let unsaved = if bytes[..sound_length].ends_with(b"\n") { Vec::new() } else { b"\n".to_vec() };
         Ok((Self { path, file, saved_length: sound_length as u64, unsaved, failure: None, _lock: lock }, lines))
     }
 
-    /// Rewrites a damaged log with the lines that can be read, and returns where the original now is.
-    pub(crate) fn salvage(folder: &Path) -> Result<PathBuf, Error> {
-        let (path, bytes) = read_bytes(folder)?;
-        let contents = Contents::parse(&path, &bytes)?;
-        let _lock = lock(folder)?;
-        let mut names = (1..).map(|number| folder.join(format!("battle.damaged-{number}.jsonl")));
-        let kept = names.find(|name| !name.exists()).unwrap_or_default();
-        File::create(&kept)
-            .and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()))
-            .map_err(Error::disk(&kept))?;
-        replace_log(folder, &contents.lines)?;
-        Ok(kept)
+    /// Refuses a change of which `data` would be logged, if the log might then be too long to open.
+    pub(crate) fn check_room(&self, data: &impl Serialize) -> Result<(), Error> {
+        let room = (LARGEST_LOG_BYTES - RESERVE_BYTES).saturating_sub(self.length());
+        serde_json::to_writer(Room(room), data).map_err(|_| self.too_long())
+    }
+
+    fn length(&self) -> u64 {
+        self.saved_length + self.unsaved.len() as u64
+    }
+
+    fn too_long(&self) -> Error {
+        Error::TooLong { path: self.path.clone(), megabytes: LARGEST_LOG_BYTES >> 20 }
     }
 
     pub(crate) fn append(&mut self, line: &Line) {
@@ -139,6 +110,10 @@ impl Store {
     /// Writes whatever is waiting. After a failure the next try starts at the same byte, over any part that got out.
     pub(crate) fn save(&mut self) {
         if self.unsaved.is_empty() {
+            return;
+        }
+        if self.length() > LARGEST_LOG_BYTES {
+            self.failure = Some(self.too_long());
             return;
         }
         let written =
@@ -160,6 +135,20 @@ impl Drop for Store {
     }
 }
 
+/// Takes so many bytes, and fails at the next.
+struct Room(u64);
+
+impl Write for Room {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.checked_sub(bytes.len() as u64).ok_or(io::ErrorKind::FileTooLarge)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 struct Lock(File);
 
 impl Drop for Lock {
@@ -175,17 +164,8 @@ fn write_row(bytes: &mut Vec<u8>, row: &impl Serialize) {
     bytes.push(b'\n');
 }
 
-fn replace_log(folder: &Path, lines: &[Line]) -> Result<(), Error> {
-    let mut bytes = Vec::new();
-    write_row(&mut bytes, &Header { format: FORMAT.to_owned(), version: VERSION });
-    lines.iter().for_each(|line| write_row(&mut bytes, line));
-    let (draft, path) = (folder.join("battle.draft"), folder.join(LOG_FILE));
-    let written = File::create(&draft).and_then(|mut file| file.write_all(&bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, &path)).map_err(Error::disk(path))
-}
-
 fn lock(folder: &Path) -> Result<Lock, Error> {
-    let path = folder.join(LOCK_FILE);
+    let path = files::inside(folder, LOCK_FILE)?;
     let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(Error::disk(&path))?;
     match file.try_lock() {
         Ok(()) => Ok(Lock(file)),
@@ -193,5 +173,26 @@ fn lock(folder: &Path) -> Result<Lock, Error> {
         // Some network drives have no locks. A battle there still opens.
         Err(TryLockError::Error(cause)) if cause.kind() == io::ErrorKind::Unsupported => Ok(Lock(file)),
         Err(TryLockError::Error(cause)) => Err(Error::Disk { path, cause }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::Record;
+
+    #[test]
+    fn a_log_is_never_written_past_the_length_that_can_be_opened() {
+        let folder = tempfile::tempdir().unwrap();
+        Store::create(folder.path(), &[]).unwrap();
+        let (mut store, _) = Store::open(folder.path()).unwrap();
+        store.saved_length = LARGEST_LOG_BYTES - RESERVE_BYTES - 100;
+        assert!(store.check_room(&"x".repeat(90)).is_ok());
+        assert!(matches!(store.check_room(&"x".repeat(110)), Err(Error::TooLong { .. })));
+
+        store.saved_length = LARGEST_LOG_BYTES - 10;
+        store.append(&Line { time_s: 0.0, record: Record::Seed(1) });
+        assert!(matches!(store.failure(), Some(Error::TooLong { .. })));
+        assert!(fs::metadata(&store.path).unwrap().len() < 100);
     }
 }

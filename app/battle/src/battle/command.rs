@@ -63,6 +63,7 @@ pub enum Command {
 impl Battle {
     /// Carries out a command. On an error nothing has changed.
     pub fn run(&mut self, command: Command) -> Result<(), Error> {
+        self.check_room(&())?;
         match command {
             Command::Declare(action) => return self.declare(Origin::Order, storable(action)?),
             Command::Answer(answer) => return self.answer(answer),
@@ -105,7 +106,12 @@ impl Battle {
         self.follow_settings(&before)
     }
 
+    fn check_room(&self, data: &impl serde::Serialize) -> Result<(), Error> {
+        self.store.as_ref().map_or(Ok(()), |store| store.check_room(data))
+    }
+
     fn check_events(&self, events: &[Event]) -> Result<(), Error> {
+        self.check_room(&events)?;
         storable(events.to_vec())?;
         events.iter().try_for_each(|event| match event {
             Event::Agreed { settings }

@@ -87,3 +87,100 @@ fn a_log_saved_again_on_windows_opens() {
     let resaved = format!("\u{feff}{}", String::from_utf8(log_of(&table)).unwrap().replace('\n', "\r\n"));
     assert_eq!(Battle::from_log(resaved.as_bytes()).unwrap().game(), table.battle.game());
 }
+
+/// A folder with the log of a battle in which a shot was fired, after `harm` has been done to its lines.
+fn harmed(harm: impl FnOnce(&mut Vec<String>)) -> TempDir {
+    let mut table = Table::new();
+    table.play(shot());
+    let mut lines = String::from_utf8(log_of(&table)).unwrap().lines().map(|line| format!("{line}\n")).collect();
+    harm(&mut lines);
+    folder_with(lines.concat().as_bytes())
+}
+
+fn position(lines: &[String], words: &str) -> usize {
+    lines.iter().position(|line| line.contains(words)).unwrap()
+}
+
+/// Checks that the battle opens only once it is salvaged, and returns it with what was said to be lost.
+fn salvaged(folder: &TempDir) -> (Battle, String) {
+    assert!(matches!(Battle::read(folder.path()), Err(Error::Damaged { .. })));
+    let losses = Battle::losses(folder.path()).unwrap().join(". ");
+    fs::remove_file(Battle::salvage(folder.path()).unwrap()).unwrap();
+    (Battle::open(folder.path()).unwrap(), losses)
+}
+
+#[test]
+fn salvage_names_a_damaged_line_and_counts_the_pieces_that_went_with_it() {
+    let folder = harmed(|lines| {
+        let army = position(lines, "\"added\"");
+        lines[army] = lines[army].replacen("\"added\"", "\"add", 1);
+    });
+    let caption =
+        Table::new().battle.history().find(|it| format!("{:?}", it.events).contains("Added")).unwrap().clone();
+    let (battle, losses) = salvaged(&folder);
+    assert!(losses.contains(&battle.game().say(&caption.caption)) && losses.contains("\"someone\""), "{losses}");
+}
+
+#[test]
+fn a_deleted_line_is_noticed_and_so_is_another_after_salvage() {
+    let folder = harmed(|lines| drop(lines.remove(position(lines, "{\"id\":1,"))));
+    assert!(salvaged(&folder).1.starts_with("One order or edit is missing before line 4"));
+    let log = fs::read_to_string(folder.path().join(LOG_FILE)).unwrap();
+    let shorter: Vec<&str> = log.split_inclusive('\n').filter(|line| !line.contains("\"done\":{\"id\":2,")).collect();
+    salvaged(&folder_with(shorter.concat().as_bytes()));
+}
+
+#[test]
+fn a_log_that_version_1_salvaged_opens_with_its_gap() {
+    let folder = harmed(|lines| drop(lines.remove(position(lines, "{\"id\":1,"))));
+    fs::write(folder.path().join("battle.damaged-1.jsonl"), "the original").unwrap();
+    assert!(Battle::open(folder.path()).is_ok());
+}
+
+#[test]
+fn a_damaged_or_deleted_header_or_opening_is_salvaged() {
+    let whole = Battle::read(harmed(|_| {}).path()).unwrap();
+    for (line, loss) in [(0, "No record is lost"), (2, "first settings are lost")] {
+        for folder in [harmed(|lines| lines[line].replace_range(..5, "\0\0")), harmed(|lines| drop(lines.remove(line)))]
+        {
+            let (battle, losses) = salvaged(&folder);
+            assert!(losses.contains(loss), "{losses}");
+            assert_eq!(battle.game().settings().rules, whole.game().settings().rules);
+            assert!(battle.game().pieces().eq(whole.game().pieces()));
+        }
+    }
+    assert!(matches!(Battle::salvage(folder_with(b"Dear diary\n").path()), Err(Error::Foreign(_))));
+}
+
+#[test]
+fn an_impossible_time_does_not_move_the_clock() {
+    let sound = Battle::read(harmed(|_| {}).path()).unwrap().now();
+    for time in ["1.8446744073709550e19", "1e300", "9.3e15", "-1"] {
+        let folder = harmed(|lines| lines.push(format!("{{\"time_s\":{time},\"record\":{{\"seed\":1}}}}\n")));
+        assert_eq!(Battle::read(folder.path()).unwrap().now(), sound);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_log_the_lock_and_salvage_follow_no_link() {
+    let outside = TempDir::new().unwrap();
+    let (notes, absent) = (outside.path().join("notes.txt"), outside.path().join("absent"));
+    let log = log_of(&Table::new());
+    fs::write(&notes, &log).unwrap();
+    let link = |target, folder: &TempDir, name| std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+
+    let folder = harmed(|lines| lines.insert(3, "damage\n".to_owned()));
+    link(&notes, &folder, "battle.draft");
+    link(&absent, &folder, "battle.damaged-1.jsonl");
+    salvaged(&folder);
+
+    let folder = folder_with(&log);
+    link(&absent, &folder, "battle.lock");
+    assert!(Battle::open(folder.path()).err().unwrap().to_string().contains("is a link"));
+
+    let folder = TempDir::new().unwrap();
+    link(&notes, &folder, LOG_FILE);
+    assert!(Battle::read(folder.path()).is_err() && Battle::open(folder.path()).is_err());
+    assert!(fs::read(notes).unwrap() == log && !absent.exists());
+}

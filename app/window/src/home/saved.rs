@@ -13,6 +13,8 @@ pub(super) struct Saved {
     pub(super) title: String,
     pub(super) is_damaged: bool,
     about: Result<String, String>,
+    /// What salvaging it would lose.
+    losses: Vec<String>,
 }
 
 impl Saved {
@@ -22,9 +24,11 @@ impl Saved {
         let folder_name = saved.folder.file_name().unwrap_or_default().to_string_lossy();
         let played =
             jiff::ZonedDateTime::try_from(saved.played).map(|time| time.strftime(" · %-d %B %Y, %H:%M").to_string());
+        let is_damaged = matches!(battle, Err(Error::Damaged { .. }));
         Self {
             title: if title.is_empty() { folder_name.into_owned() } else { title },
-            is_damaged: matches!(battle, Err(Error::Damaged { .. })),
+            is_damaged,
+            losses: if is_damaged { Battle::losses(&saved.folder).unwrap_or_default() } else { Vec::new() },
             about: battle.map(|battle| standing(&battle) + &played.unwrap_or_default()).map_err(|why| why.to_string()),
             folder: saved.folder,
         }
@@ -38,6 +42,7 @@ impl Saved {
                 Ok(about) => widgets::note(ui, about),
                 Err(why) => forms::problem(ui, why),
             }
+            self.losses.iter().for_each(|loss| forms::warning(ui, loss));
         });
     }
 }
