@@ -59,3 +59,9 @@ impl From<live::Error> for Failure {
         if error.is_input() { Self::input(error) } else { Self::other(error) }
     }
 }
+
+impl From<battle::files::Error> for Failure {
+    fn from(error: battle::files::Error) -> Self {
+        if error.is_input() { Self::input(error) } else { Self::other(error) }
+    }
+}

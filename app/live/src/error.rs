@@ -38,3 +38,9 @@ impl From<text::Problem> for Error {
         Self::Input(problem.to_string())
     }
 }
+
+impl From<battle::files::Error> for Error {
+    fn from(error: battle::files::Error) -> Self {
+        Self::Battle(error.into())
+    }
+}

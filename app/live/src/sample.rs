@@ -1,9 +1,9 @@
 //! The built-in sample battle: a rendered table whose pixels go through the same pipeline as a camera's.
 
 use std::path::Path;
-use std::{fs, io};
 
-use battle::{Battle, Binding, Command, LOG_FILE, Mount, Rig, RigCamera};
+use battle::files::{self, OutputSet};
+use battle::{Battle, Binding, Command, LOG_FILE, Mount, Rig, RigCamera, Take};
 use calibration::{Lens, Table};
 use rules::{Army, Kind, Settings, SideId};
 use tabletop::{Inches, Offset, TagId};
@@ -20,8 +20,6 @@ const LENS: &str = include_str!("../sample/lens.yml");
 const ARMIES: [&str; 2] = [include_str!("../sample/red.toml"), include_str!("../sample/blue.toml")];
 const OPENING: &str = include_str!("../sample/opening.orders");
 const DEMO: &str = include_str!("../sample/demo.orders");
-/// A copy of the log as the demo left it.
-const AS_PLAYED: &str = "demo.jsonl";
 
 /// The tag of each piece on the table, in the order of the armies.
 const TAGS: [u16; 39] = [
@@ -48,32 +46,42 @@ pub fn sample(folder: &Path) -> Result<Battle, Error> {
 }
 
 /// Plays the sample battle in `folder` from a clip in which a hand moves pieces, and records it.
+/// It takes the place of an earlier demo there, but never of a battle that somebody has played in.
 pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error> {
+    if is_untouched_demo(folder) {
+        // Refuses one that is open elsewhere.
+        drop(Battle::open(folder)?);
+        // An empty set removes the earlier one's files, and leaves whatever the user has added or changed.
+        OutputSet::begin(folder)?.publish()?;
+    }
     let mut battle = lay_out(folder, CLIP, 0)?;
     let mut forward = |battle: &Battle, news: crate::News<'_>| listener(battle, news);
     let mut director = Director::new(&mut battle, &mut forward).watching(Some(CLIP.0.to_owned()), true);
     director.run(Document::new("the sample's opening", OPENING), folder)?;
     director.run(Document::new("the demo", DEMO), folder)?;
     director.finish()?;
-    fs::copy(folder.join(LOG_FILE), folder.join(AS_PLAYED)).map_err(cannot_write(folder))?;
+    let pictures = battle.reel().iter().filter_map(|(_, take)| match take {
+        Take::Footage(name) | Take::Still(name) => Some(name.as_str()),
+        _ => None,
+    });
+    OutputSet::adopt(folder, pictures.chain([CLIP.0, LOG_FILE]))?;
     Ok(battle)
 }
 
 /// Whether `folder` holds a demo that nobody has played on from, and so can be made again with nothing lost.
 pub fn is_untouched_demo(folder: &Path) -> bool {
-    let read = |name: &str| fs::read(folder.join(name)).ok();
-    read(AS_PLAYED).is_some_and(|log| Some(log) == read(LOG_FILE))
-}
-
-fn cannot_write(folder: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Writing(format!("cannot write in {} ({cause}); check the disk's free space", folder.display()))
+    OutputSet::is_unchanged(folder, LOG_FILE)
 }
 
 fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Error> {
     let settings = Settings::new("tome").titled("The Sample Battle");
     let table = Table::standard(settings.table);
+    let source = files::inside(folder, name)?;
+    if source.exists() && !folder.join(LOG_FILE).exists() {
+        return Err(files::Error::Exists(source).into());
+    }
     let mut battle = Battle::create(folder, settings, seed)?;
-    fs::write(folder.join(name), bytes).map_err(cannot_write(folder))?;
+    files::create(&source, bytes)?;
     let lens = Some(Lens::parse(&Document::new("the sample's lens", LENS))?);
     battle.run(Command::SetRig(Rig {
         table,

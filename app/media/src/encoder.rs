@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 
 use calibration::PictureSize;
@@ -13,6 +13,14 @@ use crate::Error;
 /// H.264 that says its colours are BT.601 in the video range; browsers assume otherwise.
 pub(crate) const H264: &str = "-c:v libx264 -pix_fmt yuv420p -colorspace smpte170m -color_primaries bt709 \
                                -color_trc iec61966-2-1 -color_range tv -fps_mode passthrough";
+
+/// What ffmpeg, x264 and the system say when the disk or the memory runs out.
+const NO_SPACE: [&str; 3] = ["No space left", "quota exceeded", "File too large"];
+const NO_MEMORY: [&str; 3] = ["malloc", "Cannot allocate memory", "Out of memory"];
+/// ffmpeg exits with this after a signal that it could catch.
+const INTERRUPTED: i32 = 255;
+/// The cause of a failure is in the first few lines of ffmpeg's log, and the rest follow from it.
+const COMPLAINTS_KEPT: usize = 20;
 
 /// `path` as an argument that ffmpeg takes for neither an option nor a protocol.
 pub(crate) fn file_argument(path: &Path) -> OsString {
@@ -27,7 +35,7 @@ pub(crate) fn file_argument(path: &Path) -> OsString {
 pub(crate) struct Encoder {
     child: Child,
     input: Option<ChildStdin>,
-    complaint: Option<JoinHandle<Option<String>>>,
+    complaints: Option<JoinHandle<Vec<String>>>,
     /// The file as the user knows it.
     name: PathBuf,
 }
@@ -45,16 +53,16 @@ impl Encoder {
         output(&mut command);
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|cause| Error::Encode { path: name.to_owned(), cause: cause.to_string() })?;
-        let complaint = child.stderr.take().map(|log| {
+        let complaints = child.stderr.take().map(|log| {
             thread::spawn(|| {
-                BufReader::new(log)
-                    .split(b'\n')
-                    .map_while(Result::ok)
-                    .reduce(|first, _| first)
-                    .map(|line| String::from_utf8_lossy(&line).trim().to_owned())
+                let mut lines = BufReader::new(log).split(b'\n').map_while(Result::ok);
+                let text = |line: Vec<u8>| String::from_utf8_lossy(&line).trim().to_owned();
+                let first = lines.by_ref().take(COMPLAINTS_KEPT).map(text).collect();
+                lines.for_each(drop);
+                first
             })
         });
-        let mut encoder = Self { input: child.stdin.take(), child, complaint, name: name.to_owned() };
+        let mut encoder = Self { input: child.stdin.take(), child, complaints, name: name.to_owned() };
         let sides = [size.width as u16, size.height as u16].map(u16::to_le_bytes).concat();
         let clock = [ticks_a_second, 1, 0, 0].map(u32::to_le_bytes).concat();
         encoder.send(&[b"DKIF\0\0\x20\0I420", &sides, &clock])?;
@@ -82,18 +90,30 @@ impl Encoder {
 
     fn wait(&mut self) -> Result<(), Error> {
         self.input = None;
-        let succeeded = self.child.wait().is_ok_and(|status| status.success());
-        // ffmpeg 5 exits with 0 when only the end of the file cannot be written, but it does complain.
-        match self.complaint.take().and_then(|reader| reader.join().ok()).flatten() {
-            Some(complaint) if complaint.contains("No space left") => Err(Error::DiskFull { path: self.name.clone() }),
-            Some(complaint) if !succeeded || complaint.contains("Error") => Err(self.failure(complaint)),
-            None if !succeeded => Err(self.failure("it stopped early".to_owned())),
-            _ => Ok(()),
-        }
+        let status = self.child.wait().map_err(|cause| self.failure(cause.to_string()))?;
+        let complaints = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        outcome(status, &complaints, self.name.clone())
     }
 
     fn failure(&self, cause: String) -> Error {
         Error::Encode { path: self.name.clone(), cause }
+    }
+}
+
+/// Whether ffmpeg wrote `path` whole, and if not, what is to blame.
+fn outcome(status: ExitStatus, complaints: &[String], path: PathBuf) -> Result<(), Error> {
+    let says = |phrases: &[&str]| complaints.iter().any(|line| phrases.iter().any(|phrase| line.contains(phrase)));
+    if says(&NO_SPACE) {
+        Err(Error::DiskFull { path })
+    } else if says(&NO_MEMORY) {
+        Err(Error::OutOfMemory { path })
+    } else if status.code().is_none_or(|code| code == INTERRUPTED) {
+        Err(Error::Killed { path })
+    } else if status.success() && !says(&["Error"]) {
+        // ffmpeg 5 exits with 0 when only the end of the file cannot be written, but it does complain.
+        Ok(())
+    } else {
+        Err(Error::Encode { path, cause: complaints.first().map_or("it stopped early", String::as_str).to_owned() })
     }
 }
 
@@ -102,5 +122,28 @@ impl Drop for Encoder {
         // Either fails only if ffmpeg has already gone.
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::process::ExitStatusExt;
+
+    use super::*;
+
+    #[test]
+    fn a_failure_is_blamed_on_its_cause() {
+        let (exited, killed) = (|code: i32| ExitStatus::from_raw(code << 8), ExitStatus::from_raw(9));
+        for (status, log, blame) in [
+            (killed, "", "was stopped"),
+            (exited(255), "", "was stopped"),
+            (exited(1), "x264 [error]: malloc of size 44040192 failed\nError submitting video frame", "out of memory"),
+            (exited(0), "Error writing trailer\nError closing file: No space left on device", "the disk is full"),
+            (exited(1), "Unknown encoder 'libx264'", "(Unknown encoder 'libx264'); check that ffmpeg"),
+        ] {
+            let complaints: Vec<String> = log.lines().map(str::to_owned).collect();
+            let message = outcome(status, &complaints, "a.mp4".into()).unwrap_err().to_string();
+            assert!(message.contains(blame), "{message}");
+        }
     }
 }

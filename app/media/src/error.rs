@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use battle::files;
 use vision::SourceError;
 
 /// Why a recording or an export stopped. Each message names the cause and the remedy.
@@ -16,14 +17,20 @@ pub enum Error {
     Write { path: PathBuf, cause: String },
     #[error("the disk is full, so {} stops here; free some space and start again", path.display())]
     DiskFull { path: PathBuf },
-    #[error("ffmpeg could not write {} ({cause}); check the free space, and that ffmpeg is 5.1 or later with libx264", path.display())]
+    #[error("ffmpeg could not write {} ({cause}); check that ffmpeg is 5.1 or later with libx264", path.display())]
     Encode { path: PathBuf, cause: String },
+    #[error("ffmpeg was stopped while it wrote {}, by another program or by the system for lack of memory; start again", path.display())]
+    Killed { path: PathBuf },
+    #[error("ffmpeg ran out of memory while it wrote {}; close other programs, or use a smaller picture", path.display())]
+    OutOfMemory { path: PathBuf },
     #[error("cannot write {}: {cause}", path.display())]
     Destination { path: PathBuf, cause: &'static str },
     #[error("{0}")]
     Request(String),
     #[error("a picture could not be converted ({0}); try one of another size")]
     Picture(String),
+    #[error(transparent)]
+    File(#[from] files::Error),
     #[error(transparent)]
     Source(#[from] SourceError),
 }
@@ -33,6 +40,7 @@ impl Error {
     pub fn is_input(&self) -> bool {
         match self {
             Self::Destination { .. } | Self::Request(_) => true,
+            Self::File(error) => error.is_input(),
             Self::Source(error) => error.is_input(),
             _ => false,
         }

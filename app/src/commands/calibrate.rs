@@ -1,9 +1,9 @@
 //! `brikscope calibrate`: a lens file from pictures of a board.
 
 use std::fmt;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use battle::files;
 use calibration::Lens;
 use serde::Serialize;
 use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
@@ -41,7 +41,7 @@ struct Calibrated<'a> {
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
-    check_replaceable(&args.out)?;
+    let earlier = earlier_lens(&args.out)?;
     let mut calibration = LensCalibration::new(args.board);
     for path in pictures(&args.pictures)? {
         let frame = Frame::read(&path)?;
@@ -61,36 +61,31 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
             100.0 * fit.focal_doubt
         ));
     }
-    write(&args.out, &fit.lens.to_yaml()).map_err(|cause| {
-        Failure::input(format!("cannot write {} ({cause}); choose another --out", args.out.display()))
-    })?;
+    // A lens takes an evening's pictures to make again, and the new one may be the worse.
+    if earlier.is_some_and(|lens| lens.to_yaml() != fit.lens.to_yaml()) {
+        output.note(format_args!("The earlier lens is kept as {}", files::keep_copy(&args.out)?.display()));
+    }
+    let written = files::write(&args.out, fit.lens.to_yaml().as_bytes())?;
+    written.note().into_iter().for_each(|note| output.warn(note));
     let calibrated = Calibrated::from(&fit);
-    output.show(&calibrated, format_args!("{calibrated}\nwrote {}", args.out.display()))
+    output.show(&calibrated, format_args!("{calibrated}\nwrote {}", written.path.display()))
 }
 
-/// A slip such as `--out *.jpg` must not cost a picture.
-fn check_replaceable(out: &Path) -> Result<(), Failure> {
-    let has_contents = out.metadata().is_ok_and(|file| file.len() > 0);
-    let named_as_lens =
-        out.extension().is_some_and(|ending| ["yml", "yaml"].iter().any(|usual| ending.eq_ignore_ascii_case(usual)));
-    if has_contents && !named_as_lens && Lens::read(out).is_err() {
-        return Err(Failure::input(format!("{} exists and is not a lens file; choose another --out", out.display())));
+/// The lens that an earlier run left at `out`. Any other file there is refused.
+fn earlier_lens(out: &Path) -> Result<Option<Lens>, Failure> {
+    if !out.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        files::check(out)?;
+        return Ok(None);
     }
-    Ok(())
+    let other = |_| Failure::input(format!("{} exists and is not a lens file; choose another --out", out.display()));
+    let lens = Lens::read(out).map_err(other)?;
+    files::check(out)?;
+    Ok(Some(lens))
 }
 
 fn pictures(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let within = |path: &PathBuf| if path.is_dir() { vision::pictures_in(path) } else { Ok(vec![path.clone()]) };
     Ok(paths.iter().map(within).collect::<Result<Vec<_>, _>>()?.concat())
-}
-
-/// Replaces the file in one step, so that a full disk leaves an older lens as it was.
-fn write(path: &Path, text: &str) -> std::io::Result<()> {
-    let draft = path.with_added_extension("part");
-    let mut file = std::fs::File::create(&draft)?;
-    let written = file.write_all(text.as_bytes()).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| std::fs::rename(&draft, path)).inspect_err(|_| drop(std::fs::remove_file(&draft)))
 }
 
 impl<'a> From<&'a LensFit> for Calibrated<'a> {

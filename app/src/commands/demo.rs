@@ -1,9 +1,8 @@
 //! `brikscope demo`: the built-in sample battle.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use battle::Home;
+use battle::{Home, files};
 
 use super::{Output, news, play, window};
 use crate::failure::Failure;
@@ -22,17 +21,8 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         return window::open(Some(folder), false);
     };
     vision::ffmpeg()?;
-    let folder = out.join("battle");
-    clear_earlier_demo(&folder)?;
+    let (folder, video) = (out.join("battle"), out.join("battle.mp4"));
+    files::check(&video)?;
     news::printing(output, |listener| live::demo(&folder, listener))?;
-    play::film(&folder, out.join("battle.mp4"), output)
-}
-
-/// The demo can be run again into the same folder, but never over a battle that somebody has played in.
-fn clear_earlier_demo(folder: &Path) -> Result<(), Failure> {
-    if !live::is_untouched_demo(folder) {
-        return Ok(());
-    }
-    fs::remove_dir_all(folder)
-        .map_err(|cause| Failure::input(format!("cannot replace {} ({cause}); choose another --out", folder.display())))
+    play::film(&folder, video, output)
 }

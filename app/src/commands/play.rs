@@ -3,7 +3,7 @@
 use std::path::{self, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use battle::{Battle, Command, LOG_FILE};
+use battle::{Battle, Command, LOG_FILE, files};
 use calibration::{Lens, Table};
 use live::Director;
 use rules::{Script, Settings};
@@ -49,8 +49,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let table = args.table.as_deref().map(Table::read).transpose()?;
     let lens = args.lens.as_deref().map(Lens::read).transpose()?;
     let source = args.source.as_ref().map(stored).transpose()?;
-    if args.record.is_some() {
+    if let Some(file) = &args.record {
         vision::ffmpeg()?;
+        check_recording(file, args.source.as_ref())?;
     }
 
     let mut battle = open(&args, orders.as_ref(), output)?;
@@ -78,6 +79,14 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     args.record.map_or(Ok(()), |file| film(&folder, file, output))
 }
 
+/// Even a video that brikscope made is not replaced while it is the source.
+fn check_recording(file: &Path, source: Option<&SourceSpec>) -> Result<(), Failure> {
+    if matches!(source, Some(SourceSpec::File(source)) if files::is_same(source, file)) {
+        return Err(Failure::input(format!("{} is the source; give --record another name", file.display())));
+    }
+    Ok(files::check(file)?)
+}
+
 /// A source as the battle keeps it, so that it is found again from any working folder.
 fn stored(source: &SourceSpec) -> Result<String, Failure> {
     let SourceSpec::File(file) = source else { return Ok(source.to_string()) };
@@ -94,7 +103,9 @@ fn open(args: &Args, orders: Option<&Document>, output: Output) -> Result<Battle
             Battle::create(folder, Settings::new(wanted.unwrap_or("tome")), rand::random())?
         }
         Err(battle::Error::Damaged { .. }) if args.salvage => {
+            let losses = Battle::losses(folder)?;
             output.warn(format!("the damaged log is kept as {}", Battle::salvage(folder)?.display()));
+            losses.iter().for_each(|loss| output.warn(loss));
             Battle::open(folder)?
         }
         opened => opened?,

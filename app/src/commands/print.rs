@@ -1,8 +1,8 @@
 //! `brikscope print`: anchors, tags and tokens at true size.
 
-use std::fs;
 use std::path::PathBuf;
 
+use battle::files;
 use calibration::Table;
 use media::print::{Ids, Paper, Sheets, TagSizes};
 use serde_json::json;
@@ -52,6 +52,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    if !args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf")) {
+        let name = args.out.display();
+        return Err(Failure::input(format!("{name} does not end with .pdf; choose another place with --out")));
+    }
+    files::check(&args.out)?;
     let table = args.table.as_deref().map_or_else(|| Ok(Table::standard(USUAL_TABLE)), Table::read)?;
     let [anchor, token, figure, vehicle] =
         [args.anchor_mm, args.token_mm, args.figure_mm, args.vehicle_mm].map(|side| side.map(Millimetres));
@@ -62,10 +67,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     }
     let pdf = sheets.pdf().map_err(Failure::input)?;
 
-    let file = args.out.display();
-    let written = args.out.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&args.out, &pdf.bytes));
-    written
-        .map_err(|cause| Failure::input(format!("cannot write {file} ({cause}); choose another place with --out")))?;
+    let written = files::write(&args.out, &pdf.bytes)?;
+    written.note().into_iter().for_each(|note| output.warn(note));
+    let file = written.path.display();
     let (ids, pages) = (sheets.ids.to_string(), pdf.pages);
     let plural = if pages == 1 { "" } else { "s" };
     output.show(

@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::Battle;
+use battle::{Battle, files};
 use exif::{In, Tag, Value};
 use jiff::civil::DateTime;
 
@@ -16,12 +16,24 @@ pub const CLOSE_UPS: &str = "close-ups";
 pub(super) struct CloseUps(Vec<(Duration, PathBuf)>);
 
 impl CloseUps {
-    pub(super) fn of(battle: &Battle) -> Self {
-        let paths = vision::pictures_in(&battle.folder().join(CLOSE_UPS)).unwrap_or_default();
+    /// The battle's close-ups, and a note on each that leads out of its folder.
+    pub(super) fn of(battle: &Battle) -> (Self, Vec<String>) {
+        let (mut paths, mut notes) = (Vec::new(), Vec::new());
+        match files::inside(battle.folder(), CLOSE_UPS) {
+            Ok(folder) => {
+                for path in vision::pictures_in(&folder).unwrap_or_default() {
+                    match files::inside(&folder, path.file_name().unwrap_or_default()) {
+                        Ok(path) => paths.push(path),
+                        Err(error) => notes.push(format!("A close-up is left out: {error}.")),
+                    }
+                }
+            }
+            Err(error) => notes.push(format!("The close-ups are left out: {error}.")),
+        }
         let mut dated: Vec<_> = paths.into_iter().map(|path| (taken(&path), path)).collect();
         dated.sort_by_key(|(taken, _)| taken.unwrap_or(DateTime::MAX));
         let timed = |taken: Option<DateTime>| taken.and_then(|local| battle.time_at(local)).unwrap_or(Duration::MAX);
-        Self(dated.into_iter().rev().map(|(taken, path)| (timed(taken), path)).collect())
+        (Self(dated.into_iter().rev().map(|(taken, path)| (timed(taken), path)).collect()), notes)
     }
 
     /// Takes those from before `time` on the battle's clock.

@@ -10,15 +10,14 @@ mod luck;
 mod markdown;
 mod outline;
 
-use std::fs;
 use std::path::Path;
 
 use battle::Battle;
+use battle::files::{OutputSet, Written};
 use rules::SideId;
 
 pub use self::close_ups::CLOSE_UPS;
 use self::close_ups::CloseUps;
-use crate::draft::Draft;
 use crate::export::Meter;
 use crate::story::Story;
 use crate::{Error, Exported, Style};
@@ -74,8 +73,10 @@ struct Figure {
 }
 
 impl Report {
-    fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.blocks.iter().flat_map(|block| if let Block::Figures(figures) = block { &figures[..] } else { &[] })
+    fn figures(&mut self) -> impl Iterator<Item = &mut Figure> {
+        self.blocks
+            .iter_mut()
+            .flat_map(|block| if let Block::Figures(figures) = block { &mut figures[..] } else { &mut [] })
     }
 }
 
@@ -87,10 +88,12 @@ pub(crate) fn export(
     folder: &Path,
     meter: &mut Meter<'_>,
 ) -> Result<Exported, Error> {
-    let mut draft = Draft::inside(folder)?;
-    let report = outline::report(story, CloseUps::of(battle), style, meter)?;
+    let mut set = OutputSet::begin(folder)?;
+    let (close_ups, mut notes) = CloseUps::of(battle);
+    let mut report = outline::report(story, close_ups, style, meter)?;
     for figure in report.figures() {
-        draft.write(&folder.join(PICTURES).join(&figure.name), &figure.bytes)?;
+        let name = set.write(&format!("{PICTURES}/{}", figure.name), &figure.bytes)?;
+        figure.name = name[PICTURES.len() + 1..].to_owned();
     }
     let documents = [
         ("report.html", html::page(&report)),
@@ -99,19 +102,11 @@ pub(crate) fn export(
         ("events.csv", events::csv(story).map_err(Error::writing(folder))?),
     ];
     for (name, text) in &documents {
-        draft.write(&folder.join(name), text.as_bytes())?;
+        set.write(name, text.as_bytes())?;
     }
     meter.reach(1.0)?;
-    draft.publish()?;
-    remove_stale_pictures(&folder.join(PICTURES), &report);
-    Ok(Exported { files: documents.iter().map(|(name, _)| folder.join(name)).collect(), notes: report.notes })
-}
-
-/// Pictures of an earlier report would be uploaded by mistake. Any that cannot be removed do no other harm.
-fn remove_stale_pictures(folder: &Path, report: &Report) {
-    let names =
-        fs::read_dir(folder).into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    for name in names.filter(|name| album::is_ours(name) && !report.figures().any(|figure| figure.name == *name)) {
-        let _ = fs::remove_file(folder.join(name));
-    }
+    let mut written = set.publish()?;
+    notes.extend(report.notes.into_iter().chain(written.iter().filter_map(Written::note)));
+    let documents = written.split_off(written.len() - documents.len());
+    Ok(Exported { files: documents.into_iter().map(|document| document.path).collect(), notes })
 }
