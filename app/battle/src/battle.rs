@@ -17,7 +17,7 @@ use crate::ledger::Ledger;
 use crate::reconcile::Reconciler;
 use crate::record::{Line, Record};
 use crate::store::{self, Contents, Store};
-use crate::{Error, LOG_FILE, Origin, Rig, Tagging, Tags, Take, Transaction, TransactionId};
+use crate::{Error, LOG_FILE, Origin, Rig, Tagging, Tags, Take, Transaction};
 
 /// A battle and its folder. Every change is on disk before the call that made it returns.
 pub struct Battle {
@@ -39,15 +39,7 @@ impl Battle {
     /// Starts a battle in `folder`. `seed` decides the dice that are rolled for the players.
     pub fn create(folder: &Path, settings: Settings, seed: u64) -> Result<Self, Error> {
         command::check_settings(&settings)?;
-        let opening = Transaction {
-            id: TransactionId(0),
-            time: Duration::ZERO,
-            origin: Origin::Edit,
-            caption: "The table is set".into(),
-            captioned: false,
-            events: vec![Event::Agreed { settings }],
-            tagging: Vec::new(),
-        };
+        let opening = Transaction::opening(settings);
         Store::create(folder, &[Record::Seed(seed), Record::Done(opening)].map(|record| Line { time_s: 0.0, record }))?;
         Self::open(folder)
     }
