@@ -197,6 +197,18 @@ impl Battle {
         self.ledger.reel.sort_by_key(|(time, _)| *time);
     }
 
+    /// Whether footage was started and the players have not stopped it since.
+    pub fn was_recording(&self) -> bool {
+        self.ledger.recording
+    }
+
+    /// Logs that the players have stopped recording, if they were.
+    pub fn log_end_of_recording(&mut self) {
+        if self.was_recording() {
+            self.log(Record::StoppedRecording);
+        }
+    }
+
     fn log(&mut self, record: Record) {
         self.log_at(self.now(), record);
     }

@@ -43,6 +43,21 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     draft::place(&file, path)
 }
 
+/// Like [`create`], for a file that only this user may read.
+pub fn create_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    create(path, b"")?;
+    make_private(path);
+    update(path, b"", bytes)
+}
+
+/// Lets only this user read a file. On Windows, that holds already for all in the user's own folders.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "there is nothing to do"))]
+pub fn make_private(path: &Path) {
+    #[cfg(unix)]
+    // A memory card's file system has no permissions to set.
+    let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+}
+
 /// Replaces a file that still holds `read`, the bytes from which `bytes` were made.
 pub fn update(path: &Path, read: &[u8], bytes: &[u8]) -> Result<(), Error> {
     // A link that the user made to their own settings stays a link.

@@ -1,5 +1,6 @@
 //! The player's own folder: settings, lenses, saved armies and battles.
 
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +15,8 @@ use rules::{Army, Referee, Settings};
 use serde::{Deserialize, Serialize};
 use text::{Document, Key, Problem};
 
-use crate::Rig;
+pub use self::sources::SourceKey;
+use crate::{Rig, files};
 
 const VERSION: u32 = 1;
 const SETTINGS: &str = "settings.json";
@@ -38,6 +40,9 @@ pub enum HomeError {
         /// What the system said.
         cause: io::Error,
     },
+    /// A file could not be written.
+    #[error(transparent)]
+    File(#[from] files::Error),
     /// The settings come from a later release.
     #[error("{} is of version {version}, and this brikscope reads version {VERSION}; update brikscope", path.display())]
     Newer {
@@ -172,7 +177,16 @@ impl Home {
         };
         change(&mut preferences);
         let stored = serde_json::to_vec_pretty(&Stored { version: VERSION, preferences: &preferences });
-        stored.map_err(io::Error::from).and_then(|bytes| write_whole(&path, &bytes)).map_err(failed(&path))
+        let bytes = stored.map_err(io::Error::from).map_err(failed(&path))?;
+        // They can hold a stream's password.
+        match fs::read(&path) {
+            Ok(old) => {
+                files::make_private(&path);
+                files::update(&path, &old, &bytes)?;
+            }
+            Err(_) => files::create_private(&path, &bytes)?,
+        }
+        Ok(())
     }
 
     /// The armies saved for `referee`'s ruleset, and what is wrong with any that it cannot field.
@@ -232,6 +246,25 @@ impl Home {
         let is_same = |other: Heading| other.rules == army.rules && other.name == Key::new(&army.name);
         self.army_files().into_iter().find(|path| Heading::of(path).is_some_and(is_same))
     }
+}
+
+/// `text` with the user's own folder, which is named after them, written as `~`.
+pub fn without_home_folder(text: &str) -> String {
+    let home = env::home_dir().filter(|home| home.parent().is_some());
+    let Some(home) = home.as_deref().and_then(|home| home.components().as_path().to_str()) else {
+        return text.to_owned();
+    };
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '-' || letter == '_';
+    let (mut shown, mut copied) = (String::new(), 0);
+    for (start, _) in text.match_indices(home) {
+        let end = start + home.len();
+        // Neither /mnt/home/sam nor /home/samuel is /home/sam.
+        if !text[..start].ends_with(is_in_name) && !text[end..].starts_with(is_in_name) {
+            shown.extend([&text[copied..start], "~"]);
+            copied = end;
+        }
+    }
+    shown + &text[copied..]
 }
 
 /// As much of an army file as tells it from the others.

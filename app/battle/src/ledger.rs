@@ -25,6 +25,8 @@ pub(crate) struct Ledger {
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
     pub(crate) reel: Vec<(Duration, Take)>,
+    /// Whether footage has been started and not stopped.
+    pub(crate) recording: bool,
     pub(crate) packed: bool,
     pub(crate) time: Duration,
     pub(crate) calendar: Calendar,
@@ -66,7 +68,11 @@ impl Ledger {
             }
             Record::Seed(seed) => (self.seed, self.answers_given) = (seed, 0),
             Record::Rig(rig) => self.rigs.push((duration(time_s), *rig)),
-            Record::Take(take) => self.reel.push((duration(time_s), take)),
+            Record::Take(take) => {
+                self.recording |= matches!(take, Take::Footage(_));
+                self.reel.push((duration(time_s), take));
+            }
+            Record::StoppedRecording => self.recording = false,
             Record::Packed(packed) => self.packed = packed,
             Record::Dated(local) => self.calendar.tie(duration(time_s), local),
         }

@@ -111,6 +111,8 @@ pub(crate) enum Record {
     Seed(u64),
     Rig(Box<Rig>),
     Take(Take),
+    /// The players have stopped recording. Footage that ends without this was cut off by closing or by a crash.
+    StoppedRecording,
     /// The pieces are off the table, or back on it.
     Packed(bool),
     /// The local time, as the clocks in the room show it.

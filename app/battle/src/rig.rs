@@ -3,6 +3,8 @@
 use calibration::{Camera, Lens, Table};
 use serde::{Deserialize, Serialize};
 
+use crate::SourceKey;
+
 /// Everything needed to start measuring.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rig {
@@ -16,8 +18,12 @@ pub struct Rig {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RigCamera {
-    /// A picture, a folder, a video, a stream's address or a webcam, as the command line takes it.
+    /// A picture, a folder, a video, a stream or a webcam. The player's settings have it as the command line takes it.
+    /// A log has the name of a file in the battle's folder, or else a name that gives nothing private away.
     pub source: String,
+    /// Where the computer that set the source up keeps the rest of its address or path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<SourceKey>,
     /// Its lens, if it has been calibrated.
     pub lens: Option<Lens>,
     /// Whether its pictures arrive mirrored and must be flipped back.

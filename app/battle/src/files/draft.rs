@@ -48,7 +48,11 @@ impl Draft {
     }
 
     fn begin(parent: &Path) -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).tempdir_in(parent)?;
+        let mut builder = tempfile::Builder::new();
+        // A file gets its permissions only as it takes its place.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).tempdir_in(parent)?;
         let lock = open_lock(folder.path())?;
         // On a drive with no locks nobody else can take this one either, so the draft is safe.
         let _ = lock.lock();

@@ -171,6 +171,7 @@ impl Plan {
         let clicked = self.layout == Layout::Corners;
         let camera = |view: &View| RigCamera {
             source: view.source(),
+            key: None,
             lens: view.lens.clone(),
             mirrored: view.mirrored,
             fixed: view.found.as_ref().filter(|_| clicked).map(|found| found.camera.clone()),
