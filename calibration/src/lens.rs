@@ -134,6 +134,26 @@ impl Lens {
         Ok(Self { size: Some(picture), focal: [self.focal[0] * x, self.focal[1] * y], centre, ..self.clone() })
     }
 
+    /// The same lens for pictures that were turned a quarter to reach the size of `picture`: clockwise, and
+    /// counter-clockwise.
+    pub fn turned_to(&self, picture: PictureSize) -> Result<[Self; 2], LensError> {
+        let clockwise = self.fitted_to(picture.turned())?.turned_clockwise(picture);
+        let counter_clockwise = clockwise.turned_clockwise(picture.turned()).turned_clockwise(picture);
+        Ok([clockwise, counter_clockwise])
+    }
+
+    /// Each pair of coefficients that has a direction turns as a ray does, from `[x, y]` to `[-y, x]`.
+    fn turned_clockwise(&self, turned: PictureSize) -> Self {
+        let [k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tau_x, tau_y] = self.coefficients;
+        Self {
+            size: Some(turned),
+            focal: [self.focal[1], self.focal[0]],
+            centre: Pixel::new(f64::from(turned.width) - 1.0 - self.centre.y, self.centre.x),
+            coefficients: [k1, k2, p2, -p1, k3, k4, k5, k6, -s3, -s4, s1, s2, -tau_y, tau_x],
+            ..*self
+        }
+    }
+
     fn assumed_for(&self, picture: PictureSize) -> Result<Self, LensError> {
         if self.centre.distance(picture.centre()) > 0.12 * picture.diagonal() {
             let suggested = PictureSize::new((2.0 * self.centre.x) as u32, (2.0 * self.centre.y) as u32);

@@ -32,5 +32,5 @@ pub use homography::Homography;
 pub use legibility::Legibility;
 pub use lens::{Lens, LensError};
 pub use pixel::{PictureSize, Pixel, Tag};
-pub use survey::{Scale, Survey, SurveyError, survey};
+pub use survey::{Scale, Survey, SurveyError, lens_as_held, survey};
 pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};

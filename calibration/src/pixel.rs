@@ -64,6 +64,11 @@ impl PictureSize {
         self.width as usize * self.height as usize
     }
 
+    /// The size after a quarter turn.
+    pub const fn turned(self) -> Self {
+        Self::new(self.height, self.width)
+    }
+
     /// The length of the diagonal, in pixels.
     pub fn diagonal(self) -> f64 {
         f64::from(self.width).hypot(f64::from(self.height))

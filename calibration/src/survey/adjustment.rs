@@ -114,6 +114,13 @@ impl Adjustment {
         (2.0 * sum_of_squares(&self.fit.residuals) / self.fit.residuals.len() as f64).sqrt()
     }
 
+    /// The negative log evidence, less a constant. Of two fits with learned trust, the lower is the more probable.
+    pub(super) fn misfit(&self) -> f64 {
+        let Some(root) = self.fit.covariance.clone().cholesky() else { return f64::INFINITY };
+        let allowed: f64 = self.priors.iter().map(|prior| prior.sigma.ln()).sum();
+        self.fit.residuals.len() as f64 * self.rms().hypot(LEAST_NOISE).ln() + allowed - root.ln_determinant() / 2.0
+    }
+
     /// How badly the worst anchor disagrees with its stated place or with a flat square. Up to 1 is ordinary.
     pub(super) fn strain(&self) -> f64 {
         let tolerance = 4.0 * usual_slip(&self.sights).max(0.12);

@@ -73,16 +73,10 @@ pub struct Survey {
 /// Finds the camera from the `tags` in a picture. Tags that are not anchors of `table` are ignored.
 ///
 /// Anchors may be a little off their stated places and turned any way. One that is far off is dropped. With no `lens`,
-/// the focal length and distortion are estimated too.
+/// the focal length and distortion are estimated too. A lens is turned with the picture, by [`lens_as_held`].
 pub fn survey(table: &Table, tags: &[Tag], size: PictureSize, lens: Option<&Lens>) -> Result<Survey, SurveyError> {
-    let start = rig::starting_lens(lens, size)?;
-    let sight = |tag: &Tag| Some(Sight { anchor: *table.anchor(tag.id)?, corners: tag.corners });
-    let mut sights: Vec<Sight> = tags.iter().filter_map(sight).collect();
-    // A sheet of spares may repeat every id, and more than that is no table.
-    sights.truncate(2 * table.anchors().len());
-    check_spread(&sights)?;
-    let adjustment = without_strays(&sights, &|sights| first_fit(sights, &start, lens.is_some()))?;
-    let adjustment = adjustment.with_learned_trust().ok_or(SurveyError::Misplaced)?;
+    let lens = lens.map(|lens| lens_as_held(table, tags, size, lens)).transpose()?;
+    let adjustment = adjusted(table, tags, &rig::starting_lens(lens.as_ref(), size)?, lens.is_some())?;
     let (fit, rig) = (&adjustment.fit, &adjustment.rig);
     Ok(Survey {
         camera: rig.finished(&fit.values),
@@ -90,6 +84,25 @@ pub fn survey(table: &Table, tags: &[Tag], size: PictureSize, lens: Option<&Lens
         scale: fit.values[adjustment::SCALE].exp(),
         scale_sigma: fit.covariance[(adjustment::SCALE, adjustment::SCALE)].sqrt(),
     })
+}
+
+/// `lens` fitted to a picture of this `size`. If the camera has been turned on its side since it was calibrated, the
+/// lens is turned too, whichever way fits the anchors among `tags` better.
+pub fn lens_as_held(table: &Table, tags: &[Tag], size: PictureSize, lens: &Lens) -> Result<Lens, SurveyError> {
+    let unturned = lens.fitted_to(size);
+    let (Err(_), Ok([one, other])) = (&unturned, lens.turned_to(size)) else { return Ok(unturned?) };
+    let misfit = |lens: &Lens| adjusted(table, tags, lens, true).map_or(f64::INFINITY, |fit| fit.misfit());
+    Ok(if misfit(&one) <= misfit(&other) { one } else { other })
+}
+
+fn adjusted(table: &Table, tags: &[Tag], start: &Lens, calibrated: bool) -> Result<Adjustment, SurveyError> {
+    let sight = |tag: &Tag| Some(Sight { anchor: *table.anchor(tag.id)?, corners: tag.corners });
+    let mut sights: Vec<Sight> = tags.iter().filter_map(sight).collect();
+    // A sheet of spares may repeat every id, and more than that is no table.
+    sights.truncate(2 * table.anchors().len());
+    check_spread(&sights)?;
+    let adjustment = without_strays(&sights, &|sights| first_fit(sights, start, calibrated))?;
+    adjustment.with_learned_trust().ok_or(SurveyError::Misplaced)
 }
 
 impl Survey {

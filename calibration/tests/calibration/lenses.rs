@@ -108,3 +108,14 @@ fn broken_lens_files_are_refused_with_the_cause() {
         assert!(refusal.contains(message), "{refusal}");
     }
 }
+
+#[test]
+fn a_turned_lens_puts_each_ray_where_the_turned_picture_has_it() {
+    let (upright, [x, y]) = (lens(14), [0.4, -0.25]);
+    let (at, [clockwise, counter_clockwise]) =
+        (upright.project([x, y]).unwrap(), upright.turned_to(SIZE.turned()).unwrap());
+    // A tilted sensor's two angles do not quite commute.
+    assert!(clockwise.project([-y, x]).unwrap().distance(Pixel::new(719.0 - at.y, at.x)) < 0.3);
+    assert!(counter_clockwise.project([y, -x]).unwrap().distance(Pixel::new(at.y, 1279.0 - at.x)) < 0.3);
+    assert!(upright.turned_to(PictureSize::new(480, 640)).is_err());
+}

@@ -179,3 +179,19 @@ fn a_larger_table_or_a_smaller_picture_needs_larger_tags() {
         Legibility::OutOfView
     );
 }
+
+#[test]
+fn a_lens_is_turned_the_way_that_its_camera_was() {
+    for (way, by_hand) in [(0, false), (1, false), (0, true), (1, true)] {
+        let worst = mean_of(|upright, random| {
+            let lens = upright.lens().turned_to(SIZE.turned()).unwrap()[way].clone();
+            let truth = upright.nudged([0.0, 0.0, Degrees([90.0, -90.0][way]).radians()], [0.0; 3]).with_lens(lens);
+            let anchors = if by_hand { laid_by_hand(random) } else { table().anchors().to_vec() };
+            let tags = seen(&truth, &anchors, random);
+            let survey = |lens| survey(&table(), &tags, SIZE.turned(), Some(lens)).unwrap();
+            assert_eq!(survey(upright.lens()), survey(truth.lens()));
+            worst_range(&truth, &survey(upright.lens()).camera)
+        });
+        assert!(worst < if by_hand { 0.25 } else { 0.02 }, "{worst}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Finds the table in one frame, and everything on it.
 
-use calibration::{Camera, Lens, Pixel, SurveyError, Tag, survey};
+use calibration::{Camera, Lens, Pixel, SurveyError, Tag, lens_as_held, survey};
 use rayon::prelude::*;
 use tabletop::{Inches, Pose, TagId};
 
@@ -57,8 +57,14 @@ impl Attempt<'_> {
     pub(super) fn run(&self, layout: &mut Layout) -> Result<(Lock, Vec<Find>), SurveyError> {
         let mut tags = detect_until(self.picture(), self.catalogue.table.family(), |tags| self.is_seeded(tags));
         tags.retain(|tag| self.catalogue.print(tag.id).is_some());
+        let lens = match self.mounting {
+            Mounting::Surveyed(Some(lens)) => {
+                Some(lens_as_held(&layout.applied_to(&self.catalogue.table), &tags, self.frame.size(), lens)?)
+            }
+            Mounting::Surveyed(None) | Mounting::ByHand(_) => None,
+        };
         let (mut placement, optics, mut finds) = match self.mounting {
-            Mounting::Surveyed(lens) => self.survey_anchors(&tags, lens.as_ref(), layout)?,
+            Mounting::Surveyed(_) => self.survey_anchors(&tags, lens.as_ref(), layout)?,
             Mounting::ByHand(camera) => {
                 let camera = camera.with_lens(camera.lens().fitted_to(self.frame.size())?);
                 (Placement::by_hand(self.realigned(&camera, &tags).unwrap_or(camera)), self.learn(&tags), Vec::new())
@@ -75,7 +81,7 @@ impl Attempt<'_> {
             let known: Vec<Quad> = finds.iter().map(|find| find.fit.quad).collect();
             finds.extend(reader.search(&prospect, &[whole], &known));
         }
-        if let Mounting::Surveyed(lens) = self.mounting {
+        if let Mounting::Surveyed(_) = self.mounting {
             placement = self.adjust(&placement, lens.as_ref(), &finds, layout).unwrap_or(placement);
         }
         Ok((Lock { placement, optics, prospect }, finds))
@@ -108,8 +114,7 @@ impl Attempt<'_> {
         let finds: Vec<Find> = anchors.par_iter().map(measured).collect();
         let members =
             self.anchor_members(&first.camera, first.scale, &finds, layout).into_iter().map(|(_, member)| member);
-        let lens = lens.map(|lens| lens.fitted_to(self.frame.size())).transpose()?;
-        let placement = Bundle::new(first.camera.clone(), lens.as_ref(), first.scale, members.collect()).solve();
+        let placement = Bundle::new(first.camera.clone(), lens, first.scale, members.collect()).solve();
         Ok((placement.unwrap_or_else(|| Placement::by_hand(first.camera)), optics, finds))
     }
 
@@ -193,8 +198,7 @@ impl Attempt<'_> {
         let (ids, mut members): (Vec<_>, Vec<_>) =
             self.anchor_members(&first.camera, first.printed, finds, layout).into_iter().unzip();
         members.extend(self.piece_members(first, finds));
-        let lens = lens.and_then(|lens| lens.fitted_to(self.frame.size()).ok());
-        let mut bundle = Bundle::new(first.camera.clone(), lens.as_ref(), first.printed, members);
+        let mut bundle = Bundle::new(first.camera.clone(), lens, first.printed, members);
         let placement = bundle.solve()?;
         let anchors: Vec<_> = ids.into_iter().zip(bundle.members.iter().map(|member| member.stance.pose())).collect();
         layout.record(&self.catalogue.table, &anchors, placement.slip());

@@ -88,24 +88,33 @@ impl Tracker {
 
     /// Takes the next frame from each camera, in the order of the lenses. Cameras after the last frame see nothing.
     pub fn track(&mut self, frames: &[Frame]) -> Report {
+        self.track_available(&frames.iter().cloned().map(Some).collect::<Vec<_>>())
+    }
+
+    /// The same, where some cameras have no frame. They see nothing, and are not warned of.
+    pub fn track_available(&mut self, frames: &[Option<Frame>]) -> Report {
         let hints = self.pieces.hints();
         let mut shared = Shared { catalogue: &self.catalogue, layout: &mut self.layout, hints: &hints };
-        self.views.iter_mut().zip(frames).for_each(|(view, frame)| view.observe(frame, &mut shared));
-        let sound: Vec<&Watch> = self.views.iter().take(frames.len()).filter_map(View::watch).collect();
-        let shaking = self.views.iter().any(View::is_shaking);
+        for (view, frame) in self.views.iter_mut().zip(frames) {
+            frame.iter().for_each(|frame| view.observe(frame, &mut shared));
+        }
+        let seeing: Vec<&View> =
+            self.views.iter().zip(frames).filter_map(|(view, frame)| frame.as_ref().and(Some(view))).collect();
+        let sound: Vec<&Watch> = seeing.iter().filter_map(|view| view.watch()).collect();
+        let shaking = seeing.iter().any(|view| view.is_shaking());
         self.pieces.update(&sound, &self.catalogue, &self.expectations.levels, shaking);
         Report {
             sightings: self.pieces.sightings(self.layout.doubt()),
-            warnings: self.warnings(&sound),
+            warnings: self.warnings(&seeing, &sound),
             cameras: self.views.iter().map(|view| view.lock().map(|lock| lock.placement.camera.clone())).collect(),
             still: !shaking && sound.iter().all(|watch| watch.is_still()),
         }
     }
 
-    fn warnings(&self, sound: &[&Watch]) -> Vec<Warning> {
+    fn warnings(&self, seeing: &[&View], sound: &[&Watch]) -> Vec<Warning> {
         let twice = sound.iter().flat_map(|view| view.readings.duplicates()).chain(self.pieces.doubled());
         let duplicates = twice.collect::<BTreeSet<_>>().into_iter().map(|id| Warning::Duplicate { id });
-        let cameras = self.views.iter().flat_map(View::warnings);
+        let cameras = seeing.iter().flat_map(|view| view.warnings());
         cameras.chain(self.layout.warnings(&self.catalogue.table)).chain(duplicates).collect()
     }
 }
