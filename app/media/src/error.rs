@@ -19,7 +19,7 @@ pub enum Error {
     DiskFull { path: PathBuf },
     #[error("ffmpeg could not write {} ({cause}); check that ffmpeg is 5.1 or later with libx264", path.display())]
     Encode { path: PathBuf, cause: String },
-    #[error("ffmpeg was stopped while it wrote {}, by another program or by the system for lack of memory; start again", path.display())]
+    #[error("ffmpeg was stopped while it wrote {}, by another program or by the system for lack of memory", path.display())]
     Killed { path: PathBuf },
     #[error("ffmpeg ran out of memory while it wrote {}; close other programs, or use a smaller picture", path.display())]
     OutOfMemory { path: PathBuf },

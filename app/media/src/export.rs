@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use battle::files::{self, Written};
 use battle::{Battle, TransactionId};
 use rules::SideId;
 
@@ -10,7 +11,8 @@ use crate::film::{Format, Script, shoot};
 use crate::story::{Reel, Story};
 use crate::{Error, map, report};
 
-/// What to make. Each file appears whole or not at all, and replaces any of its name.
+/// What to make. Each file appears whole or not at all. It replaces an earlier export that nobody has changed, and
+/// goes beside anything else of its name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Request {
     /// The whole battle as an annotated MP4.
@@ -44,8 +46,15 @@ pub struct Style {
 pub struct Exported {
     /// The videos, the map and the report's documents.
     pub files: Vec<PathBuf>,
-    /// What was missing, and what stands in for it.
+    /// What was missing and what stands in for it, and which files had to take another name.
     pub notes: Vec<String>,
+}
+
+impl Exported {
+    fn add(&mut self, file: Written) {
+        self.notes.extend(file.note());
+        self.files.push(file.path);
+    }
 }
 
 /// Is told what is being made and what share of that is done, and breaks to cancel.
@@ -74,46 +83,50 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     let mut meter = Meter { stage: "Reading the footage", progress };
     meter.reach(0.0)?;
     let story = Story::new(battle, Reel::of(battle, request.style.whole_picture))?;
-    let (mut files, mut notes, style) = (Vec::new(), story.reel.notes.clone(), request.style);
+    let mut exported = Exported { files: Vec::new(), notes: story.reel.notes.clone() };
+    let style = request.style;
     if let Some(path) = &request.map {
-        files.extend(map::export(&story, request.map_for, path)?);
+        exported.add(files::write(path, &map::with_reaches(&story, request.map_for)?)?);
     }
     if let Some(folder) = &request.report {
         let report = report::export(battle, &story, style, folder, meter.begin("Writing the report"))?;
-        files.extend(report.files);
-        notes.extend(report.notes);
+        exported.files.extend(report.files);
+        exported.notes.extend(report.notes);
     }
     if let Some((id, path)) = &request.clip {
         let script = Script::clip(&story, story.steps.partition_point(|step| step.transaction.id < *id));
         let format = if has_extension(path, "gif") { Format::Gif(800) } else { Format::Mp4(1280) };
-        files.extend(shoot(&story, &script, style, format, path, meter.begin("Making the clip"))?);
+        exported.add(shoot(&story, &script, style, format, path, meter.begin("Making the clip"))?);
     }
     if let Some(path) = &request.highlights {
         let script = Script::highlights(&story);
-        files.extend(shoot(&story, &script, style, Format::Mp4(1920), path, meter.begin("Making the highlights"))?);
+        exported.add(shoot(&story, &script, style, Format::Mp4(1920), path, meter.begin("Making the highlights"))?);
     }
     if let Some(path) = &request.video {
-        files.extend(shoot(
-            &story,
-            &Script::whole(&story),
-            style,
-            Format::Mp4(3840),
-            path,
-            meter.begin("Making the video"),
-        )?);
+        let script = Script::whole(&story);
+        exported.add(shoot(&story, &script, style, Format::Mp4(3840), path, meter.begin("Making the video"))?);
     }
     if request.video.is_some() && story.reel.footage.is_empty() && story.reel.notes.is_empty() {
-        notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
+        exported.notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
     }
-    notes.extend(story.reel.withheld());
-    Ok(Exported { files, notes })
+    exported.notes.extend(story.reel.withheld());
+    exported.notes.extend(story.reel.undecodable());
+    Ok(exported)
 }
 
 impl Request {
+    /// The single files that it names: all but the report.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.video, &self.highlights, &self.map].into_iter().flatten().chain(self.clip.iter().map(|(_, path)| path))
+    }
+
     /// Refuses at once what would otherwise fail after minutes of work, or do harm.
     /// [`export`] does this itself; call it before a battle that will be exported when it ends.
     pub fn check(&self, battle: &Battle) -> Result<(), Error> {
         let clip = self.clip.as_ref().map(|(_, path)| path);
+        for path in self.files().chain(&self.report) {
+            files::inside_if_within(battle.folder(), path)?;
+        }
         let files = [
             (self.video.as_ref(), &["mp4"][..], "a video is an MP4; end its name with .mp4"),
             (self.highlights.as_ref(), &["mp4"], "a video is an MP4; end its name with .mp4"),
@@ -130,7 +143,7 @@ impl Request {
             } else if !extensions.iter().any(|extension| has_extension(path, extension)) {
                 return refuse(wrong_kind);
             } else if is_kept_by(battle, path) {
-                return refuse("it is the battle's own footage; choose another name");
+                return refuse("it is the battle's own footage or source; choose another name");
             } else if taken.contains(&std::path::absolute(path).ok()) {
                 return refuse("two exports have that name; give each its own");
             }
@@ -151,11 +164,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 fn is_kept_by(battle: &Battle, path: &Path) -> bool {
-    let Ok(path) = path.canonicalize() else { return false };
-    battle.reel().iter().any(|(_, take)| match take {
-        battle::Take::Footage(name) | battle::Take::Still(name) => {
-            battle.folder().join(name).canonicalize().is_ok_and(|kept| kept == path)
-        }
-        battle::Take::Camera(_) => false,
-    })
+    let takes = battle.reel().iter().filter_map(|(_, take)| take.file());
+    let sources = battle.rigs().iter().flat_map(|(_, rig)| &rig.cameras).map(|camera| camera.source.as_str());
+    takes.chain(sources).any(|name| files::inside(battle.folder(), name).is_ok_and(|kept| files::is_same(&kept, path)))
 }

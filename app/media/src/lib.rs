@@ -3,7 +3,6 @@
 pub mod fonts;
 pub mod print;
 
-mod draft;
 mod encoder;
 mod error;
 mod export;
@@ -20,9 +19,10 @@ mod story;
 pub use error::Error;
 pub use export::{Exported, Progress, Request, Style, export};
 pub use film::Chapter;
+pub use map::map_png;
 pub use mask::{Landmarks, Mask, MaskCache, MaskedFrame, TableSpace, Thumbnail};
 pub use paint::Painter;
-pub use recorder::{Recorder, save_still, space_warning};
+pub use recorder::{Recorder, save_still, space_warning, still_jpeg};
 pub use replay::{Entry, Replay, View, ViewPicture};
 pub use report::CLOSE_UPS;
 pub use story::{Happening, footage_length};

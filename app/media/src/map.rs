@@ -1,24 +1,27 @@
 //! Labelled maps: the table from above, with inches along its edges.
 
-use std::path::{Path, PathBuf};
-
+use battle::Battle;
 use battle::overlay::{Colour, Drawing, Layout, Overlay, Pen, Rect};
 use image::RgbImage;
 use rules::{Game, Guide, Kind, Role, SideId};
 use tabletop::Point;
 
 use crate::Error;
-use crate::draft::Draft;
 use crate::eye::{Eye, scale};
 use crate::paint::{Framing, Painter, png};
-use crate::story::{Story, side_name};
+use crate::story::{Reel, Story, side_name};
 
 /// The inches between the numbers along the edges, as between the map's lines.
 const GRID: f64 = 6.0;
 
-/// Writes the table as it stands, with how far each of `side`'s pieces can move and shoot.
-pub(crate) fn export(story: &Story, side: Option<SideId>, path: &Path) -> Result<Vec<PathBuf>, Error> {
-    let (game, mut draft) = (&story.game, Draft::beside(path)?);
+/// A labelled map of the table as it stands, as a PNG.
+pub fn map_png(battle: &Battle) -> Result<Vec<u8>, Error> {
+    with_reaches(&Story::new(battle, Reel::default())?, None)
+}
+
+/// The same, with how far each of `side`'s pieces can move and shoot.
+pub(crate) fn with_reaches(story: &Story, side: Option<SideId>) -> Result<Vec<u8>, Error> {
+    let game = &story.game;
     let own = game
         .pieces()
         .filter(|piece| side.is_some() && piece.side == side && piece.is_alive() && piece.aboard.is_none());
@@ -33,8 +36,7 @@ pub(crate) fn export(story: &Story, side: Option<SideId>, path: &Path) -> Result
         shapes.for_each(|guide| _ = reaches.shape(&guide.shape, pen));
     }
     let overlay = story.table_overlay(&story.state(story.steps.len()), true, false);
-    draft.write(path, &png(&picture(game, reaches, overlay, &heading.join(" · "), 2000, &mut Painter::default()))?)?;
-    draft.publish()
+    png(&picture(game, reaches, overlay, &heading.join(" · "), 2000, &mut Painter::default()))
 }
 
 /// A map of `overlay` whose longer side is about `longest`, with the terrain and every living piece named.

@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use battle::files;
 use calibration::PictureSize;
 use image::buffer::ConvertBuffer;
 use vision::Frame;
 
 use crate::Error;
-use crate::draft::Draft;
 use crate::encoder::{Encoder, H264, file_argument};
 use crate::paint::{Framing, Planes, jpeg};
 
@@ -171,11 +171,14 @@ fn warning_for(free: u64) -> Option<String> {
     })
 }
 
-/// Keeps a frame as a JPEG, whole or not at all. Its folder is made if need be.
+/// Keeps a frame as a JPEG, under a name that nothing has yet.
 pub fn save_still(path: &Path, frame: &Frame) -> Result<(), Error> {
-    let mut draft = Draft::beside(path)?;
-    draft.write(path, &jpeg(&frame.rgba().convert(), 92)?)?;
-    draft.publish().map(drop)
+    Ok(files::create(path, &still_jpeg(frame)?)?)
+}
+
+/// A frame as it is kept in a still.
+pub fn still_jpeg(frame: &Frame) -> Result<Vec<u8>, Error> {
+    jpeg(&frame.rgba().convert(), 92)
 }
 
 #[cfg(test)]

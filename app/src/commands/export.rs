@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use battle::{Battle, TransactionId};
+use battle::{Battle, TransactionId, files};
 use clap::ArgGroup;
 use media::{Replay, Request, Style};
 use rules::SideId;
@@ -72,9 +72,11 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     if request == (Request { style: request.style, ..Request::default() }) {
         return Ok(());
     }
+    request.check(&battle).map_err(failure)?;
+    request.files().try_for_each(|file| files::check(file))?;
     let interrupted = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&interrupted);
-    // Without the handler Ctrl-C still stops the export, and only leaves its hidden draft behind.
+    // Without the handler Ctrl-C still stops the export, and the next one clears its hidden draft away.
     let _ = ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed));
     for file in export(&battle, &request, &interrupted, output)? {
         output.show(&json!({ "file": file.to_string_lossy() }), file.display())?;

@@ -1,11 +1,13 @@
 //! Small pictures of pieces, cut from the camera's and kept with the battle.
 
 use std::collections::HashMap;
+use std::error::Error;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use battle::{Battle, Whereabouts};
+use battle::{Battle, Whereabouts, files};
 use egui::{ColorImage, Context, Image, TextureHandle, TextureOptions, Ui, Vec2};
-use image::{DynamicImage, RgbaImage, imageops};
+use image::{DynamicImage, ImageFormat, RgbaImage, imageops};
 use live::Picture;
 use rules::{Piece, PieceId};
 use tabletop::Inches;
@@ -36,13 +38,13 @@ impl Portraits {
         piece: PieceId,
         side: f32,
     ) -> bool {
-        let path = file(battle.folder(), piece);
-        let stored = || Some(texture(ui.ctx(), &image::open(&path).ok()?.to_rgba8()));
+        let path = battle.folder().join(name(piece));
+        let stored = || Some(texture(ui.ctx(), &image::open(file(battle.folder(), piece).ok()?).ok()?.to_rgba8()));
         let mut found = self.textures.entry(path.clone()).or_insert_with(stored).clone();
         if let (None, Some(picture), Whereabouts::Seen) = (&found, picture, battle.whereabouts(piece)) {
             found = battle.game().piece(piece).and_then(|piece| self.cut(picture, piece)).map(|portrait| {
                 // A portrait that cannot be saved is only cut again next time.
-                drop(save(&path, &portrait));
+                drop(save(battle.folder(), piece, &portrait));
                 texture(ui.ctx(), &portrait)
             });
             self.textures.insert(path, found.clone());
@@ -53,9 +55,9 @@ impl Portraits {
 
     /// Discards a piece's portrait, so that another is cut when it is next seen.
     pub(crate) fn retake(&mut self, folder: &Path, piece: PieceId) {
-        let path = file(folder, piece);
-        drop(std::fs::remove_file(&path));
-        self.textures.insert(path, None);
+        // One that cannot be discarded now is tried again when the next is saved.
+        drop(file(folder, piece).and_then(|path| files::discard(&path)));
+        self.textures.insert(folder.join(name(piece)), None);
     }
 
     fn cut(&mut self, picture: &Picture, piece: &Piece) -> Option<RgbaImage> {
@@ -74,13 +76,20 @@ impl Portraits {
     }
 }
 
-fn file(folder: &Path, piece: PieceId) -> PathBuf {
-    folder.join("portraits").join(format!("{}.png", piece.0))
+fn name(piece: PieceId) -> String {
+    format!("portraits/{}.png", piece.0)
 }
 
-fn save(path: &Path, portrait: &RgbaImage) -> image::ImageResult<()> {
-    path.parent().map(std::fs::create_dir_all).transpose()?;
-    portrait.save(path)
+fn file(folder: &Path, piece: PieceId) -> Result<PathBuf, files::Error> {
+    files::inside(folder, name(piece))
+}
+
+fn save(folder: &Path, piece: PieceId, portrait: &RgbaImage) -> Result<(), Box<dyn Error>> {
+    let (path, mut png) = (file(folder, piece)?, Cursor::new(Vec::new()));
+    portrait.write_to(&mut png, ImageFormat::Png)?;
+    files::discard(&path)?;
+    files::write(&path, png.get_ref())?;
+    Ok(())
 }
 
 fn texture(context: &Context, portrait: &RgbaImage) -> TextureHandle {

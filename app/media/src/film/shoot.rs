@@ -1,15 +1,15 @@
 //! Paints a script's frames and encodes them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
+use battle::files::{Output, Written};
 use battle::overlay::{Colour, Layout, Rect};
 use calibration::PictureSize;
 
 use super::graphics::{Graphics, room};
 use super::scene::Stage;
 use super::script::{Card, Instant, Scene, Script};
-use crate::draft::Draft;
 use crate::encoder::{Encoder, H264, file_argument};
 use crate::export::Meter;
 use crate::eye::{Eye, fitted};
@@ -45,8 +45,8 @@ pub(crate) fn shoot(
     format: Format,
     path: &Path,
     meter: &mut Meter<'_>,
-) -> Result<Vec<PathBuf>, Error> {
-    let mut draft = Draft::beside(path)?;
+) -> Result<Written, Error> {
+    let mut draft = Output::begin(path)?;
     let (Format::Mp4(longest) | Format::Gif(longest)) = format;
     let size = frame_size(story, script, longest);
     let mut encoder = start(story, script, format, size, path, &mut draft)?;
@@ -63,7 +63,7 @@ pub(crate) fn shoot(
     }
     encoder.finish()?;
     meter.reach(1.0)?;
-    draft.publish()
+    Ok(draft.publish()?)
 }
 
 fn start(
@@ -72,14 +72,14 @@ fn start(
     format: Format,
     size: PictureSize,
     path: &Path,
-    draft: &mut Draft,
+    draft: &mut Output,
 ) -> Result<Encoder, Error> {
-    let output = file_argument(&draft.file(path));
+    let output = file_argument(&draft.path());
     if matches!(format, Format::Gif(_)) {
         return Encoder::start(path, size, RATE, |command| _ = command.args(GIF.split(' ')).arg(output));
     }
-    let metadata = draft.aside("chapters", &script.metadata(story))?;
-    let subtitles = script.subtitles(story).map(|text| draft.aside("subtitles", &text)).transpose()?;
+    let metadata = draft.input(script.metadata(story).as_bytes())?;
+    let subtitles = script.subtitles(story).map(|text| draft.input(text.as_bytes())).transpose()?;
     Encoder::start(path, size, RATE, |command| {
         command.args(["-f", "ffmetadata", "-i"]).arg(file_argument(&metadata));
         if let Some(subtitles) = &subtitles {

@@ -22,13 +22,6 @@ const TABLE_WIDTH: u32 = 1400;
 const MAP_WIDTH: u32 = 1100;
 const CLOSE_UP: PictureSize = PictureSize::new(720, 480);
 const QUALITY: u8 = 85;
-const ENDINGS: [&str; 6] = ["table.jpg", "close-up.jpg", "map.png", "before.jpg", "after.jpg", "chart.png"];
-
-/// Whether a file is named as a report's pictures are.
-pub(super) fn is_ours(name: &str) -> bool {
-    let is_number = |text: &str| text.len() == 3 && text.bytes().all(|digit| digit.is_ascii_digit());
-    name.split_once('-').is_some_and(|(number, ending)| is_number(number) && ENDINGS.contains(&ending))
-}
 
 pub(super) struct Album<'a> {
     story: &'a Story,

@@ -1,5 +1,6 @@
 //! A battle as it is retold: what stands, under today's names, with the pictures that there are of it.
 
+mod damage;
 mod masker;
 mod player;
 mod reel;
@@ -54,8 +55,7 @@ impl Happening {
             Some(Self::Move)
         } else {
             let is_deed = transaction.origin == Origin::Order && has(|event| !matches!(event, Event::Placed { .. }));
-            let is_told = has(|event| matches!(event, Event::Said { .. } | Event::Ended { .. }));
-            (is_deed || is_told || transaction.captioned).then_some(Self::Other)
+            (is_deed || is_narrated(transaction)).then_some(Self::Other)
         }
     }
 
@@ -162,6 +162,7 @@ impl Story {
                 checkpoints.push(state.clone());
             }
         }
+        leave_out_set_up(&mut steps);
         let referee = Referee::new(game.settings()).map_err(|refusal| Error::Request(refusal.to_string()))?;
         let table = battle.rig().map(|rig| rig.table.clone());
         Ok(Self { steps, game, referee, stars: battle.stars().to_vec(), reel, table, checkpoints })
@@ -212,6 +213,25 @@ impl Story {
         overlay.add(Overlay::of(&state.game, &self.referee, |_| Look::default()));
         overlay
     }
+}
+
+/// Takes out of the story the orders that only lay the table out, such as `spawn`. Those are the ones before the first
+/// turn or, in a battle without turns, before the first move or attack.
+fn leave_out_set_up(steps: &mut [Step]) {
+    let first_deed = || steps.iter().position(|step| step.kind.is_some_and(|kind| kind != Happening::Other));
+    let begins = steps.iter().position(|step| step.round > 0).or_else(first_deed).unwrap_or(steps.len());
+    for step in &mut steps[..begins] {
+        if step.kind == Some(Happening::Other) && !is_narrated(&step.transaction) {
+            step.kind = None;
+            step.text.clear();
+        }
+    }
+}
+
+/// Whether a transaction has words of its own for the story.
+fn is_narrated(transaction: &Transaction) -> bool {
+    let has_words = |event: &Event| matches!(event, Event::Said { .. } | Event::Ended { .. });
+    transaction.captioned || transaction.events.iter().any(has_words)
 }
 
 fn cover(overlay: &mut Overlay, state: &State, table: &Table) {

@@ -56,7 +56,7 @@ impl Player {
             (Some(Backdrop::Footage(same, before)), Backdrop::Footage(take, time))
                 if same == take && (before..before + NEAR).contains(&time) =>
             {
-                self.read_to(time.saturating_sub(reel.footage[take].start));
+                self.read_to(reel, take, time.saturating_sub(reel.footage[take].start));
             }
             (_, Backdrop::Footage(take, time)) => self.seek(reel, take, time.saturating_sub(reel.footage[take].start)),
             (_, Backdrop::Cleared(take, time, around)) => {
@@ -85,16 +85,20 @@ impl Player {
             if let Ok(Some(first)) = source.next_frame() {
                 let next = source.next_frame().ok().flatten();
                 (self.frame, self.reader) = (Some(first), Some(Reader { source, next }));
-                return self.read_to(offset);
+                return self.read_to(reel, take, offset);
             }
         }
     }
 
-    fn read_to(&mut self, offset: Duration) {
+    fn read_to(&mut self, reel: &Reel, take: usize, offset: Duration) {
         let Some(reader) = &mut self.reader else { return };
         while let Some(frame) = reader.next.take_if(|next| next.time() <= offset + EARLY) {
             (self.frame, self.serial) = (Some(frame), self.serial + 1);
-            reader.next = reader.source.next_frame().ok().flatten();
+            let next = reader.source.next_frame();
+            if next.is_err() || reader.source.damaged() > 0 {
+                reel.note_undecodable(take);
+            }
+            reader.next = next.ok().flatten();
         }
     }
 }

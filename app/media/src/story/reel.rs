@@ -1,16 +1,18 @@
 //! The footage and stills that are really there, and which of them shows a given moment.
 
-use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use battle::overlay::Rect;
-use battle::{Battle, Origin, Rig, Take};
+use battle::{Battle, Origin, Rig, Take, files};
 use calibration::{Camera, PictureSize};
 use vision::{Source, SourceError};
 
-use super::{Step, Story};
+use super::damage::{is_sound_footage, is_sound_still};
+use super::{Step, Story, listed};
 use crate::Error;
 use crate::encoder::file_argument;
 use crate::mask::{Mask, TableSpace};
@@ -23,16 +25,21 @@ const WRECKING: Duration = Duration::from_secs(10);
 const SETTLING: Duration = Duration::from_secs(2);
 /// A crop allows for this many of the poses that a camera had, spread over its footage.
 const POSES_IN_A_CROP: usize = 32;
+/// A note names this many lost stills, and counts the rest.
+const MOST_NAMED: usize = 12;
 const NO_TABLE: &str = "The map stands in wherever the table was not found in the camera's picture. To show those \
                         pictures, with the room and whoever is in it, ask for the whole picture (--whole-picture).";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Footage {
+    /// As the log has it.
+    name: String,
     pub(crate) path: PathBuf,
     /// On the battle's clock.
     pub(crate) start: Duration,
     pub(crate) end: Duration,
     pub(crate) size: PictureSize,
+    is_sound: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +71,8 @@ pub(crate) struct Reel {
     pub(super) is_whole: bool,
     /// Whether a picture has been left out because the table was not in it.
     has_withheld: Arc<AtomicBool>,
+    /// The footage that looked sound, but in which frames could not be decoded.
+    undecodable: Arc<Mutex<BTreeSet<usize>>>,
     /// What is missing, for the user.
     pub(crate) notes: Vec<String>,
 }
@@ -76,33 +85,52 @@ impl Reel {
             reel.notes.extend(battle.reel().first().map(|_| NO_TABLE.to_owned()));
             return reel;
         }
-        let mut lost_stills = 0;
-        for (time, take) in battle.reel() {
+        // Version 0.1.0 could use a name again once its file had gone. The file is then the later one's.
+        let last_uses: BTreeMap<&str, usize> =
+            battle.reel().iter().enumerate().filter_map(|(index, (_, take))| Some((take.file()?, index))).collect();
+        let mut lost_stills = Vec::new();
+        for (index, (time, take)) in battle.reel().iter().enumerate() {
+            let found = |name: &str| {
+                let path = files::inside(battle.folder(), name)?;
+                Ok::<_, files::Error>((path.is_file() && last_uses.get(name) == Some(&index)).then_some(path))
+            };
             match take {
                 Take::Camera(camera) => reel.cameras.push((*time, Camera::clone(camera))),
-                Take::Footage(name) => match inside(battle.folder(), name).map(|path| Footage::probe(path, *time)) {
-                    Some(Ok(footage)) => reel.splice(footage),
-                    Some(Err(error)) => {
-                        reel.notes.push(format!("Stills and maps stand in for the footage {name}: {error}."))
-                    }
-                    None => {
+                Take::Footage(name) => match found(name) {
+                    Ok(Some(path)) => reel.add_footage(name, path, *time),
+                    Ok(None) => {
                         reel.notes.push(format!("The footage {name} is missing, so stills and maps stand in for it."))
                     }
+                    Err(error) => reel.notes.push(format!("Stills and maps stand in for the footage {name}: {error}.")),
                 },
-                Take::Still(name) => {
-                    match inside(battle.folder(), name).filter(|path| image::image_dimensions(path).is_ok()) {
-                        Some(path) => reel.stills.push(Still { path, time: *time, poses: reel.cameras.len() }),
-                        None => lost_stills += 1,
+                Take::Still(name) => match found(name) {
+                    Ok(Some(path)) if is_sound_still(&path) => {
+                        reel.stills.push(Still { path, time: *time, poses: reel.cameras.len() });
                     }
-                }
+                    Ok(Some(_)) => lost_stills.push(format!("{name} (damaged)")),
+                    Ok(None) => lost_stills.push(format!("{name} (missing)")),
+                    Err(_) => lost_stills.push(format!("{name} (a link, or not in the battle's folder)")),
+                },
             }
         }
-        if lost_stills > 0 {
-            reel.notes.push(format!(
-                "{lost_stills} of the stills are missing or damaged, so footage and maps stand in for them."
-            ));
-        }
+        reel.notes.extend(lost_stills_note(lost_stills));
         reel
+    }
+
+    fn add_footage(&mut self, name: &str, path: PathBuf, start: Duration) {
+        match Footage::probe(name, path, start) {
+            Ok(footage) => {
+                if !footage.is_sound {
+                    let seconds = (footage.end - footage.start).as_secs_f64();
+                    self.notes.push(format!(
+                        "The footage {name} is cut short or damaged. {seconds:.0} s of it can be read, and stills and \
+                         maps stand in for the rest."
+                    ));
+                }
+                self.splice(footage);
+            }
+            Err(error) => self.notes.push(format!("Stills and maps stand in for the footage {name}: {error}.")),
+        }
     }
 
     /// Adds footage. After a crash the clock may have restarted before the end of the last piece.
@@ -149,6 +177,19 @@ impl Reel {
         self.rigs.get(count.saturating_sub(1)).map(|(_, rig)| rig)
     }
 
+    pub(super) fn note_undecodable(&self, take: usize) {
+        self.undecodable.lock().unwrap_or_else(PoisonError::into_inner).insert(take);
+    }
+
+    /// What to tell the user of damage that showed only while footage was being read.
+    pub(crate) fn undecodable(&self) -> Vec<String> {
+        let takes = self.undecodable.lock().unwrap_or_else(PoisonError::into_inner);
+        let untold = takes.iter().map(|&take| &self.footage[take]).filter(|footage| footage.is_sound);
+        untold
+            .map(|footage| format!("The footage {} is damaged, so some of its frames are left out.", footage.name))
+            .collect()
+    }
+
     pub(super) fn note_withheld(&self) {
         self.has_withheld.store(true, Ordering::Relaxed);
     }
@@ -169,16 +210,22 @@ impl Reel {
     }
 }
 
-/// The file that the log names, if it is there. A battle from someone else may not reach outside its folder.
-fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
-    let is_plain = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    Some(folder.join(name)).filter(|path| is_plain && path.is_file())
+fn lost_stills_note(mut names: Vec<String>) -> Option<String> {
+    let count = names.len();
+    if count > MOST_NAMED {
+        names.truncate(MOST_NAMED);
+        names.push(format!("{} more", count - MOST_NAMED));
+    }
+    (count > 0)
+        .then(|| format!("{count} of the stills cannot be used, so footage and maps stand in: {}.", listed(&names)))
 }
 
 impl Footage {
-    fn probe(path: PathBuf, start: Duration) -> Result<Self, Error> {
+    fn probe(name: &str, path: PathBuf, start: Duration) -> Result<Self, Error> {
+        // First, since it takes nothing but an MP4: a playlist or a pattern would lead to other files.
+        let end = start + footage_length(&path)?;
         let size = Source::open_at(&path, Duration::ZERO)?.next_frame()?.ok_or_else(|| unreadable(&path))?.size();
-        Ok(Self { start, end: start + footage_length(&path)?, size, path })
+        Ok(Self { name: name.to_owned(), start, end, size, is_sound: is_sound_footage(&path), path })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use battle::files::OutputSet;
 use battle::overlay::{Colour, Look, Overlay, Pen, ring_radius};
 use battle::{Battle, Command, Whereabouts};
 use egui::{ProgressBar, Sides, Ui};
@@ -40,8 +41,8 @@ pub(crate) struct LayOut {
 impl Screen {
     pub(crate) fn lay_out(shell: &mut Shell) -> Self {
         let Some(session) = shell.session() else { return Self::home(shell) };
-        let path = keepsakes(session.battle().folder()).join(PHOTO);
-        let reading = Some(Job::start(shell.context(), "Reading the photo", move |_| Frame::read(&path).ok()));
+        let path = keepsakes(session.battle().folder()).ok().and_then(|folder| OutputSet::find(&folder, PHOTO));
+        let reading = Some(Job::start(shell.context(), "Reading the photo", move |_| Frame::read(&path?).ok()));
         Self::LayOut(Box::new(LayOut { reading, ..LayOut::default() }))
     }
 }

@@ -5,6 +5,8 @@ mod pack_up;
 
 use std::path::{Path, PathBuf};
 
+use battle::files;
+
 pub(crate) use lay_out::LayOut;
 pub(crate) use pack_up::PackUp;
 
@@ -13,6 +15,6 @@ const MAP: &str = "map.png";
 const ROSTER: &str = "roster.txt";
 
 /// Where a battle keeps what was saved when it was last packed up.
-fn keepsakes(battle: &Path) -> PathBuf {
-    battle.join("packed")
+fn keepsakes(battle: &Path) -> Result<PathBuf, files::Error> {
+    files::inside(battle, "packed")
 }

@@ -2,9 +2,9 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::ops::ControlFlow;
 use std::path::Path;
 
+use battle::files::{OutputSet, Written};
 use battle::overlay::{Look, Overlay};
 use battle::{Battle, Command};
 use egui::Ui;
@@ -24,7 +24,8 @@ use crate::{theme, widgets};
 #[derive(Default)]
 pub(crate) struct PackUp {
     scene: Scene,
-    saving: Option<Job<Result<(), String>>>,
+    saving: Option<Job<Result<Vec<Written>, String>>>,
+    kept: Vec<Written>,
     is_packed: bool,
 }
 
@@ -53,19 +54,22 @@ impl PackUp {
     fn panel(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) {
         if let Some(job) = &self.saving {
             let Some(ended) = job.show(ui) else { return };
-            if let Ended::Done(Err(why)) | Ended::Failed(why) = ended {
-                shell.notices.error(why);
+            match ended {
+                Ended::Done(Ok(kept)) => self.kept = kept,
+                Ended::Done(Err(why)) | Ended::Failed(why) => shell.notices.error(why),
+                Ended::Cancelled => {}
             }
             self.saving = None;
         }
-        let folder = keepsakes(session.battle().folder());
         if self.is_packed {
             ui.label(theme::heading("You can clear the table now"));
             ui.label("Next time, choose Continue. Ghosts will show where everything goes, wherever the camera is.");
-            let kept: Vec<&str> = [PHOTO, MAP, ROSTER].into_iter().filter(|name| folder.join(name).exists()).collect();
-            widgets::note(ui, format!("Kept with the battle: {}", kept.join(", ")));
+            let Some(folder) = self.kept.first().and_then(|file| file.path.parent()) else { return };
+            let names: Vec<_> = self.kept.iter().filter_map(|file| file.path.file_name()?.to_str()).collect();
+            widgets::note(ui, format!("Kept with the battle: {}", names.join(", ")));
+            self.kept.iter().filter_map(Written::note).for_each(|note| forms::warning(ui, note));
             if ui.button("Open their folder").clicked() {
-                shell.notices.check(forms::reveal(&folder));
+                shell.notices.check(forms::reveal(folder));
             }
             return;
         }
@@ -82,17 +86,16 @@ impl PackUp {
     }
 }
 
-fn keep(folder: &Path, photo: Option<&Frame>) -> Result<(), Box<dyn Error>> {
-    let (battle, folder) = (Battle::read(folder)?, keepsakes(folder));
-    battle::write_whole(&folder.join(ROSTER), roster(&battle)?.as_bytes())?;
-    match photo {
-        Some(photo) => media::save_still(&folder.join(PHOTO), photo)?,
-        // An earlier evening's photo would mislead.
-        None => drop(std::fs::remove_file(folder.join(PHOTO))),
+/// These take the place of an earlier evening's, whose photo would mislead.
+fn keep(folder: &Path, photo: Option<&Frame>) -> Result<Vec<Written>, Box<dyn Error>> {
+    let battle = Battle::read(folder)?;
+    let mut set = OutputSet::begin(&keepsakes(folder)?)?;
+    if let Some(photo) = photo {
+        set.write(PHOTO, &media::still_jpeg(photo)?)?;
     }
-    let request = media::Request { map: Some(folder.join(MAP)), ..media::Request::default() };
-    media::export(&battle, &request, &mut |_, _| ControlFlow::Continue(()))?;
-    Ok(())
+    set.write(MAP, &media::map_png(&battle)?)?;
+    set.write(ROSTER, roster(&battle)?.as_bytes())?;
+    Ok(set.publish()?)
 }
 
 /// Every piece and where it stands, in words that are enough to lay the table out with a tape.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use battle::Battle;
+use battle::{Battle, files};
 use egui::{Button, Ui};
 use live::Session;
 use media::{Entry, Exported, Request, Style};
@@ -91,10 +91,8 @@ impl Export {
         self.choices(ui, session, entry.is_some());
         let hint = "Pictures that you copy into this folder go into the report, at the time when each was taken";
         if self.wanted.contains(&Product::Report) && ui.button("Add close-ups…").on_hover_text(hint).clicked() {
-            let folder = session.battle().folder().join(media::CLOSE_UPS);
-            let made =
-                std::fs::create_dir_all(&folder).map_err(|cause| format!("cannot make {}: {cause}", folder.display()));
-            shell.notices.check(made.and_then(|()| forms::reveal(&folder)));
+            let folder = close_ups(session.battle().folder()).map_err(|why| why.to_string());
+            shell.notices.check(folder.and_then(|folder| forms::reveal(&folder)));
         }
         let request = self.request(entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty();
@@ -143,6 +141,13 @@ impl Export {
             style: self.style,
         }
     }
+}
+
+/// The battle's folder for close-ups, made if need be.
+fn close_ups(battle: &Path) -> Result<PathBuf, files::Error> {
+    let folder = files::inside(battle, media::CLOSE_UPS)?;
+    std::fs::create_dir_all(&folder).map_err(files::Error::io(&folder))?;
+    Ok(folder)
 }
 
 fn run(folder: &Path, request: &Request, progress: &Progress) -> Result<Exported, String> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use battle::files;
 use calibration::{Camera, Family, PictureSize};
 use egui::{DragValue, Ui};
 use media::print::{Paper, Sheets};
@@ -67,16 +68,15 @@ impl Print {
         stage.show(ui, plan);
     }
 
-    fn make(&self, shell: &Shell, plan: &Plan) -> Result<(PathBuf, usize), Box<dyn std::error::Error>> {
+    fn make(&self, shell: &mut Shell, plan: &Plan) -> Result<(PathBuf, usize), Box<dyn std::error::Error>> {
         let paper = if self.letter { Paper::Letter } else { Paper::A4 };
         let ids = (0..10 + self.figures).chain(400..400 + self.vehicles).map(TagId).collect();
         let pdf = Sheets { ids, cards: self.cards, ..Sheets::kit(plan.sheets(1.0)?, paper) }.pdf()?;
-        let path = self.folder.path().join("brikscope-tags.pdf");
-        let unwritten = |cause| format!("{} cannot be written ({cause}); choose another folder", path.display());
-        battle::write_whole(&path, &pdf.bytes).map_err(unwritten)?;
+        let written = files::write(&self.folder.path().join("brikscope-tags.pdf"), &pdf.bytes)?;
+        written.note().into_iter().for_each(|note| shell.notices.info(note));
         // The sheets are often printed days before the table is set up.
         shell.home.remember(|last| (last.letter_paper, last.printed) = (self.letter, plan.sheets(1.0).ok()))?;
-        Ok((path, pdf.pages))
+        Ok((written.path, pdf.pages))
     }
 
     fn result(&self, ui: &mut Ui, shell: &mut Shell) {
