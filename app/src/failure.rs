@@ -31,7 +31,7 @@ impl Failure {
             Self::ReaderLeft => return ExitCode::SUCCESS,
         };
         // With standard error closed too, the status is all that is left to say.
-        let _ = writeln!(io::stderr(), "brikscope: {message}");
+        let _ = writeln!(io::stderr(), "brikscope: {}", crate::private::redacted(&message));
         ExitCode::from(status)
     }
 }

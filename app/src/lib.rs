@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod private;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -26,7 +27,7 @@ struct Cli {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(Cli::try_parse().unwrap_or_else(|error| private::exit_with_usage(&error))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

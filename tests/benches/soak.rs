@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use battle::{Battle, Command, LOG_FILE};
+use battle::{Battle, Command, Home, LOG_FILE, Rig, RigCamera};
 use brikscope_tests::footage::{CLIP, convert};
 use brikscope_tests::usage;
 use live::Session;
@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     drop(session);
 
     let began = Instant::now();
-    let reopened = Session::new(Battle::open(&folder)?, || ());
+    let reopened = Session::new(Battle::open(&folder)?, Home::at(folder.join("home")), || ());
     let (took, log_bytes) = (began.elapsed(), fs::metadata(folder.join(LOG_FILE))?.len());
     let footage = media::footage_length(&folder.join("footage/0001.mp4"))?;
     println!("{:.1} minutes of footage and a log of {:.1} MB", footage.as_secs_f64() / 60.0, log_bytes as f64 / 1e6);
@@ -54,8 +54,10 @@ fn start(folder: &Path, length: Duration) -> Result<Session> {
     let once = folder.join("once.mp4");
     convert("", CLIP, &format!("-r {FRAMES_A_SECOND} -preset veryfast -crf 18"), &once)?;
     convert("-stream_loop -1", once, &format!("-t {} -c copy", length.as_secs() + 10), &folder.join("loop.mp4"))?;
-    battle.run(Command::SetRig(live::rig_for(&battle, Some("loop.mp4"), None, None)))?;
-    let session = Session::new(battle, || ());
+    let cameras = vec![RigCamera { source: "loop.mp4".to_owned(), ..RigCamera::default() }];
+    battle.run(Command::SetRig(Rig { cameras, ..live::rig_for(&battle, None, None)? }))?;
+    let home = Home::at(battle.folder().join("home"));
+    let session = Session::new(battle, home, || ());
     session.set_recording(true);
     Ok(session)
 }

@@ -3,17 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Binding, Command, Mount, Rig, Transaction, TransactionId};
+use battle::{Battle, Binding, Command, Mount, Transaction, TransactionId};
 use calibration::{Lens, Table};
 use rules::{Action, Event, Need, Replies, Script, Step};
 use text::Document;
+use vision::SourceSpec;
 
 use crate::Error;
-use crate::playback::Playback;
+use crate::playback::{FIRST_LOOK, Playback};
 use crate::rig::rig_for;
 
-/// How long video is watched before the first order, so that the pieces have come to rest.
-const FIRST_LOOK: Duration = Duration::from_millis(1500);
 /// How long a live source is recorded after the last order, so that its outcome is in the video.
 const LAST_LOOK: Duration = Duration::from_secs(3);
 
@@ -35,8 +34,8 @@ pub type Listener<'a> = dyn FnMut(&Battle, News<'_>) -> Result<(), Error> + 'a;
 pub struct Director<'a> {
     battle: &'a mut Battle,
     listener: &'a mut Listener<'a>,
-    /// The source to watch, as the command line gives it.
-    source: Option<String>,
+    /// What each of the rig's cameras reads; none if the battle is played on the map.
+    sources: Vec<SourceSpec>,
     record: bool,
     playback: Option<Playback>,
     told_to: Option<TransactionId>,
@@ -47,12 +46,12 @@ impl<'a> Director<'a> {
     /// A director with no source.
     pub fn new(battle: &'a mut Battle, listener: &'a mut Listener<'a>) -> Self {
         let told_to = battle.history().next_back().map(|last| last.id);
-        Self { battle, listener, source: None, record: false, playback: None, told_to, warned: Vec::new() }
+        Self { battle, listener, sources: Vec::new(), record: false, playback: None, told_to, warned: Vec::new() }
     }
 
-    /// Watches a source from the first order on, and with `record` keeps its footage.
-    pub fn watching(self, source: Option<String>, record: bool) -> Self {
-        Self { source, record, ..self }
+    /// Watches a source for each of the rig's cameras from the first order on, and with `record` keeps footage.
+    pub fn watching(self, sources: Vec<SourceSpec>, record: bool) -> Self {
+        Self { sources, record, ..self }
     }
 
     /// Runs every line of `orders`, whose files are in `folder`. The lines before a bad one stand.
@@ -91,8 +90,8 @@ impl<'a> Director<'a> {
                     "the source is being watched already; put this before the first order".into(),
                 ));
             }
-            Step::TableFile { path } => Command::SetRig(self.rig(Some(Table::read(&file(&path))?), None)),
-            Step::LensFile { path } => Command::SetRig(self.rig(None, Some(Lens::read(&file(&path))?))),
+            Step::TableFile { path } => Command::SetRig(rig_for(self.battle, Some(Table::read(&file(&path))?), None)?),
+            Step::LensFile { path } => Command::SetRig(rig_for(self.battle, None, Some(Lens::read(&file(&path))?))?),
             Step::Undo => {
                 let undone = self.battle.undoable().cloned();
                 self.command(Command::Undo)?;
@@ -140,7 +139,7 @@ impl<'a> Director<'a> {
 
     /// Settles an action with the dice and answers typed for it, rolling the rest. On an error it has changed nothing.
     fn act(&mut self, action: Action, mut replies: Replies) -> Result<(), Error> {
-        if self.playback.is_none() && self.source.is_some() {
+        if self.playback.is_none() && !self.sources.is_empty() {
             self.start_watching()?;
             let is_video = self.playback.as_ref().is_some_and(Playback::is_video);
             self.wait(Some(if is_video { FIRST_LOOK } else { Duration::ZERO }))?;
@@ -163,14 +162,10 @@ impl<'a> Director<'a> {
         Ok(self.battle.run(Command::Answer(answer))?)
     }
 
-    fn rig(&self, table: Option<Table>, lens: Option<Lens>) -> Rig {
-        rig_for(self.battle, self.source.as_deref(), table, lens)
-    }
-
     fn start_watching(&mut self) -> Result<(), Error> {
-        if self.playback.is_none() && self.source.is_some() {
-            let rig = self.rig(None, None);
-            self.playback = Some(Playback::open(self.battle, rig.clone(), self.record)?);
+        if self.playback.is_none() && !self.sources.is_empty() {
+            let rig = rig_for(self.battle, None, None)?;
+            self.playback = Some(Playback::open(self.battle, rig.clone(), &self.sources, self.record)?);
             self.battle.run(Command::SetRig(rig))?;
         }
         Ok(())
@@ -179,10 +174,10 @@ impl<'a> Director<'a> {
     /// Watches for `span`, or with none to the source's end. The clock runs on even where there is nothing to watch.
     fn wait(&mut self, span: Option<Duration>) -> Result<(), Error> {
         let until = span.map(|span| self.battle.now() + span);
-        while let Some(playback) =
-            self.playback.as_mut().filter(|playback| playback.is_due(until.unwrap_or(Duration::MAX)))
+        while let Some(playback) = &mut self.playback
+            && let Some(warnings) = playback.step(self.battle, until.unwrap_or(Duration::MAX))?
         {
-            for warning in playback.step(self.battle)?.iter().map(ToString::to_string) {
+            for warning in warnings {
                 if !self.warned.contains(&warning) {
                     (self.listener)(self.battle, News::Warning(&warning))?;
                     self.warned.push(warning);

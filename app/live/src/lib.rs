@@ -4,6 +4,7 @@
 //! A [`Director`] does so frame by frame on the caller's thread, so that a file gives the same battle on every run.
 
 mod album;
+mod cameras;
 mod director;
 mod error;
 mod footage;
@@ -12,9 +13,14 @@ mod playback;
 mod rig;
 mod sample;
 mod session;
+mod sources;
+mod stepper;
 
+pub use cameras::CameraChange;
 pub use director::{Director, Listener, News};
 pub use error::Error;
 pub use rig::rig_for;
 pub use sample::{demo, is_untouched_demo, sample, sample_picture};
 pub use session::{Health, Picture, Session};
+pub use sources::{ForeignSource, set_source, source_of};
+pub use stepper::{Moment, Outage, Stepper, Tick};

@@ -47,8 +47,8 @@ impl Lookout {
     }
 
     /// The slow step. It needs no battle, so a session runs it with the battle unlocked.
-    pub(crate) fn look(&mut self, frames: &[Frame]) -> Report {
-        self.tracker.track(frames)
+    pub(crate) fn look(&mut self, frames: &[Option<Frame>]) -> Report {
+        self.tracker.track_available(frames)
     }
 
     /// Tells the battle what was seen. Returns the file for a picture worth keeping, which is logged once it is saved.
@@ -96,20 +96,14 @@ pub(crate) fn save_still(battle: &Path, name: String, frame: &Frame) -> Result<T
     Ok(Take::Still(name))
 }
 
-/// What a camera reads. A file in the battle's folder goes by its name there, so that the folder can be moved.
-pub(crate) fn source_of(camera: &RigCamera, battle: &Path) -> Result<SourceSpec, Error> {
-    match camera.source.parse()? {
-        SourceSpec::File(path) if battle.join(&path).is_file() => Ok(SourceSpec::File(battle.join(path))),
-        spec => Ok(spec),
-    }
+/// Pictures show pieces at rest; anything that moves must be watched.
+pub(crate) fn footing_of(sources: &[SourceSpec]) -> Footing {
+    if sources.iter().all(is_photographs) { Footing::Photograph } else { Footing::Video }
 }
 
-/// Pictures show pieces at rest; anything that moves must be watched.
-pub(crate) fn footing_of(source: &SourceSpec) -> Footing {
-    match source {
-        SourceSpec::File(path) if path.is_dir() || image::ImageFormat::from_path(path).is_ok() => Footing::Photograph,
-        _ => Footing::Video,
-    }
+/// Whether a source is a picture or a folder of them.
+fn is_photographs(source: &SourceSpec) -> bool {
+    matches!(source, SourceSpec::File(path) if path.is_dir() || image::ImageFormat::from_path(path).is_ok())
 }
 
 /// The frame the right way round, at a time on the battle's clock.

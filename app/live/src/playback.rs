@@ -1,25 +1,33 @@
-//! A battle's sources, stepped through frame by frame with none dropped.
+//! Plays a rig's sources into a battle, with no frame of a file dropped.
 
 use std::time::Duration;
 
 use battle::{Battle, Footing, Rig};
-use vision::{Frame, Report, Source, Warning};
+use vision::{Frame, Report, SourceError, SourceSpec};
 
 use crate::Error;
 use crate::footage::{Footage, catch_up};
-use crate::lookout::{Lookout, footing_of, save_still, source_of, upright};
+use crate::lookout::{Lookout, footing_of, save_still, upright};
+use crate::stepper::{Moment, Outage, Stepper, Tick};
 
-/// Plays the rig's sources into a battle. The battle's clock follows theirs.
+/// How long video is watched before an order is measured by it, so that the pieces have come to rest.
+pub(crate) const FIRST_LOOK: Duration = Duration::from_millis(1500);
+/// The fewest frames in which a piece can be found and then seen to rest. They take longer in a time-lapse.
+const FIRST_FRAMES: u64 = 3;
+
+/// The battle's clock follows the sources'.
 pub(crate) struct Playback {
     rig: Rig,
-    sources: Vec<Source>,
+    stepper: Stepper,
     footing: Footing,
     lookout: Lookout,
     footage: Option<Footage>,
     /// The battle's time at the sources' time 0.
     start: Duration,
-    /// The next frame of each camera, on the battle's clock; empty once a source has ended.
-    next: Vec<Frame>,
+    /// What the stepper has given and the battle has not had yet.
+    next: Option<Result<Option<Tick>, SourceError>>,
+    frames_seen: u64,
+    last_outage: Option<Outage>,
     /// Why the table has never been found, until it is.
     lost: Option<String>,
     is_found: bool,
@@ -27,30 +35,26 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    /// Opens the sources of `rig`, and with `record` keeps footage of the first.
-    pub(crate) fn open(battle: &mut Battle, rig: Rig, record: bool) -> Result<Self, Error> {
-        let specs =
-            rig.cameras.iter().map(|camera| source_of(camera, battle.folder())).collect::<Result<Vec<_>, _>>()?;
-        let sources = specs.iter().map(Source::open).collect::<Result<_, _>>()?;
-        let footing = specs.first().map_or(Footing::Video, footing_of);
-        let is_live = specs.first().is_some_and(vision::SourceSpec::is_live);
-        let footage = (record && footing == Footing::Video).then(|| Footage::new(battle.folder(), is_live));
+    /// Opens a source for each camera of `rig`, and with `record` keeps footage of the first.
+    pub(crate) fn open(battle: &mut Battle, rig: Rig, sources: &[SourceSpec], record: bool) -> Result<Self, Error> {
+        let (footing, is_live) = (footing_of(sources), sources.iter().any(SourceSpec::is_live));
+        let is_filmed = record && footing_of(&sources[..sources.len().min(1)]) == Footing::Video;
+        let stepper = Stepper::open(sources)?;
         catch_up(battle);
-        let (lookout, start) = (Lookout::new(&rig), battle.now());
-        let mut playback = Self {
+        Ok(Self {
+            lookout: Lookout::new(&rig),
             rig,
-            sources,
+            stepper,
             footing,
-            lookout,
-            footage,
-            start,
-            next: Vec::new(),
+            footage: is_filmed.then(|| Footage::new(battle.folder(), is_live)),
+            start: battle.now(),
+            next: None,
+            frames_seen: 0,
+            last_outage: None,
             lost: None,
             is_found: false,
             is_live,
-        };
-        playback.read_next()?;
-        Ok(playback)
+        })
     }
 
     pub(crate) fn is_live(&self) -> bool {
@@ -61,47 +65,68 @@ impl Playback {
         self.footing == Footing::Video
     }
 
-    /// Takes in the next frame of each camera. Returns what the players should be warned of.
-    pub(crate) fn step(&mut self, battle: &mut Battle) -> Result<Vec<Warning>, Error> {
-        let frames = std::mem::take(&mut self.next);
-        let Some(shown) = frames.first() else { return Ok(Vec::new()) };
-        battle.advance_to(shown.time());
-        if let Some(take) = self.footage.as_mut().map(|footage| footage.push(shown)).transpose()?.flatten() {
-            battle.log_take(shown.time(), take);
+    /// Takes in whatever is next, if it is due by `time` on the battle's clock. Returns what to warn the players of.
+    pub(crate) fn step(&mut self, battle: &mut Battle, time: Duration) -> Result<Option<Vec<String>>, Error> {
+        match self.next.take().unwrap_or_else(|| self.stepper.next_tick()) {
+            Ok(Some(Tick::Frames(moment))) if moment.time <= self.watch_until(time) => {
+                self.watch(battle, &moment).map(Some)
+            }
+            Ok(Some(Tick::Outage(outage))) => {
+                let warning = outage.to_string();
+                self.last_outage = Some(outage);
+                Ok(Some(vec![warning]))
+            }
+            Err(error) => Err(error.into()),
+            later => {
+                self.next = Some(later);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Closes the footage. It is an error if a file was faulty, or if the table was in no frame.
+    pub(crate) fn finish(mut self) -> Result<(), Error> {
+        self.footage.as_mut().map_or(Ok(()), Footage::finish)?;
+        self.stepper.finish()?;
+        self.lost.map_or(Ok(()), |why| Err(Error::Input(why)))
+    }
+
+    /// `time` on the sources' clock, or later if the pieces have not had a proper look by then.
+    fn watch_until(&self, time: Duration) -> Duration {
+        let until = time.saturating_sub(self.start);
+        match &self.last_outage {
+            _ if self.is_video() && until >= FIRST_LOOK && self.frames_seen < FIRST_FRAMES => Duration::MAX,
+            Some(Outage { began, ended, .. }) if *began <= until => {
+                ended.map_or(Duration::MAX, |ended| until.max(ended + FIRST_LOOK))
+            }
+            _ => until,
+        }
+    }
+
+    fn watch(&mut self, battle: &mut Battle, moment: &Moment) -> Result<Vec<String>, Error> {
+        let time = self.start.saturating_add(moment.time);
+        let frames = moment.frames.iter().zip(&self.rig.cameras);
+        let frames: Vec<Option<Frame>> =
+            frames.map(|(frame, camera)| Some(upright(frame.as_ref()?, camera, time))).collect();
+        let shown = frames.first().and_then(Option::as_ref);
+        self.frames_seen += 1;
+        battle.advance_to(time);
+        if let (Some(footage), Some(shown)) = (&mut self.footage, shown)
+            && let Some(take) = footage.push(shown)?
+        {
+            battle.log_take(time, take);
         }
         self.lookout.brief(battle);
         let report = self.lookout.look(&frames);
         self.note_table(&report);
-        if let Some(name) = self.lookout.tell(battle, &report, self.footing) {
+        if let (Some(name), Some(shown)) = (self.lookout.tell(battle, &report, self.footing), shown) {
             battle.log_take(battle.now(), save_still(battle.folder(), name, shown)?);
         }
-        self.read_next()?;
-        Ok(report.warnings)
-    }
-
-    /// Whether the next frame is due by `time` on the battle's clock.
-    pub(crate) fn is_due(&self, time: Duration) -> bool {
-        self.next.first().is_some_and(|frame| frame.time() <= time)
-    }
-
-    /// Closes the footage. It is an error if frames were seen and the table was in none of them.
-    pub(crate) fn finish(mut self) -> Result<(), Error> {
-        self.footage.as_mut().map_or(Ok(()), Footage::finish)?;
-        self.lost.map_or(Ok(()), |why| Err(Error::Input(why)))
+        Ok(report.warnings.iter().map(ToString::to_string).collect())
     }
 
     fn note_table(&mut self, report: &Report) {
         self.is_found |= report.cameras.iter().any(Option::is_some);
         self.lost = report.warnings.first().filter(|_| !self.is_found).map(ToString::to_string);
-    }
-
-    fn read_next(&mut self) -> Result<(), Error> {
-        let mut frames = Vec::new();
-        for (source, camera) in self.sources.iter_mut().zip(&self.rig.cameras) {
-            let Some(frame) = source.next_frame()? else { return Ok(()) };
-            frames.push(upright(&frame, camera, self.start + frame.time()));
-        }
-        self.next = frames;
-        Ok(())
     }
 }

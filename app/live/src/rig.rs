@@ -1,20 +1,42 @@
 //! Changes a battle's rig without losing what the change does not name.
 
-use battle::{Battle, Rig, RigCamera};
+use battle::{Battle, Rig};
 use calibration::{Lens, Table};
+use tabletop::{Inches, TableSize};
 
-/// The battle's rig with another source, table or lens. What is not given stays, or else is the standard table.
-pub fn rig_for(battle: &Battle, source: Option<&str>, table: Option<Table>, lens: Option<Lens>) -> Rig {
+use crate::Error;
+
+/// Sizes this close are one size, typed in two units.
+const ROUNDING: Inches = Inches(0.05);
+
+/// The battle's rig with another table, or another lens on its first camera. What is not given stays.
+pub fn rig_for(battle: &Battle, table: Option<Table>, lens: Option<Lens>) -> Result<Rig, Error> {
+    let table = table.map_or_else(|| own_table(battle), Ok)?;
+    let mut cameras = battle.rig().map(|rig| rig.cameras.clone()).unwrap_or_default();
+    if let (Some(camera), Some(lens)) = (cameras.first_mut(), lens) {
+        camera.lens = Some(lens);
+    }
+    Ok(Rig { table, cameras })
+}
+
+/// The standard table follows the battle's size. Any other has anchors and tag sizes that would be lost if it did.
+fn own_table(battle: &Battle) -> Result<Table, Error> {
     let size = battle.game().settings().table;
-    let old = battle.rig();
-    let table = table.or_else(|| old.map(|rig| rig.table.clone()).filter(|table| table.size() == size));
-    let mut cameras = old.map(|rig| rig.cameras.clone()).unwrap_or_default();
-    // Another source is another camera, and must not inherit this one's lens.
-    if let Some(source) = source.filter(|&source| cameras.first().is_none_or(|camera| camera.source != source)) {
-        cameras = vec![RigCamera { source: source.to_owned(), ..RigCamera::default() }];
+    let table = battle.rig().map(|rig| &rig.table);
+    match table {
+        Some(table) if is_same_size(table.size(), size) => Ok(table.clone()),
+        Some(table) if *table != Table::standard(table.size()) => Err(Error::Input(format!(
+            "the battle's table is {} by {}, but its anchors and tag sizes were given for one of {} by {}; make the \
+             `table` line and the table file agree",
+            size.width,
+            size.depth,
+            table.size().width,
+            table.size().depth
+        ))),
+        _ => Ok(Table::standard(size)),
     }
-    if let Some(camera) = cameras.first_mut().filter(|_| lens.is_some()) {
-        camera.lens = lens;
-    }
-    Rig { table: table.unwrap_or_else(|| Table::standard(size)), cameras }
+}
+
+fn is_same_size(a: TableSize, b: TableSize) -> bool {
+    (a.width - b.width).abs() <= ROUNDING && (a.depth - b.depth).abs() <= ROUNDING
 }

@@ -8,6 +8,7 @@ use calibration::{Lens, Table};
 use rules::{Army, Kind, Settings, SideId};
 use tabletop::{Inches, Offset, TagId};
 use text::Document;
+use vision::SourceSpec;
 
 use crate::{Director, Error, Listener};
 
@@ -39,7 +40,8 @@ pub fn sample_picture() -> Option<vision::Frame> {
 pub fn sample(folder: &Path) -> Result<Battle, Error> {
     let mut battle = lay_out(folder, PICTURE, rand::random())?;
     let mut deaf = |_: &Battle, _: crate::News<'_>| Ok(());
-    let mut director = Director::new(&mut battle, &mut deaf).watching(Some(PICTURE.0.to_owned()), false);
+    let mut director =
+        Director::new(&mut battle, &mut deaf).watching(vec![SourceSpec::File(folder.join(PICTURE.0))], false);
     director.run(Document::new("the sample's opening", OPENING), folder)?;
     director.finish()?;
     Ok(battle)
@@ -56,7 +58,8 @@ pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error>
     }
     let mut battle = lay_out(folder, CLIP, 0)?;
     let mut forward = |battle: &Battle, news: crate::News<'_>| listener(battle, news);
-    let mut director = Director::new(&mut battle, &mut forward).watching(Some(CLIP.0.to_owned()), true);
+    let mut director =
+        Director::new(&mut battle, &mut forward).watching(vec![SourceSpec::File(folder.join(CLIP.0))], true);
     director.run(Document::new("the sample's opening", OPENING), folder)?;
     director.run(Document::new("the demo", DEMO), folder)?;
     director.finish()?;

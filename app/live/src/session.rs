@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use battle::Battle;
+use battle::{Battle, Home};
 use calibration::Camera;
 use vision::{FeedStatus, Frame, Warning};
 
@@ -23,7 +23,7 @@ use crate::lookout::{fresh_name, save_still};
 pub struct Picture {
     /// The picture, the right way round.
     pub frame: Frame,
-    /// Where it was taken from, once the table has been found.
+    /// Where it was taken from, once the table has been found in a picture of this size.
     pub camera: Option<Camera>,
     /// A number that changes with each new frame.
     pub serial: u64,
@@ -38,7 +38,7 @@ pub struct Health {
     pub warnings: Vec<Warning>,
     /// Why the log is not being saved, while that lasts.
     pub unsaved: Option<String>,
-    /// The last thing that went wrong with a source's name, the recording or a still.
+    /// The last thing that went wrong with the recording or a still.
     pub trouble: Option<String>,
 }
 
@@ -50,6 +50,8 @@ pub struct Session {
 
 struct Shared {
     battle: Mutex<Battle>,
+    /// Knows the sources that this computer's player has set up. No other outside the battle's folder is opened.
+    home: Home,
     /// The wall time at which the battle's clock showed the time beside it.
     epoch: (Instant, Duration),
     state: Mutex<State>,
@@ -73,13 +75,19 @@ struct State {
 
 impl Session {
     /// Starts the battle's clock and cameras. `wake` is called, from another thread, when there is something new to show.
-    pub fn new(mut battle: Battle, wake: impl Fn() + Send + Sync + 'static) -> Self {
+    pub fn new(mut battle: Battle, home: Home, wake: impl Fn() + Send + Sync + 'static) -> Self {
         crate::footage::catch_up(&mut battle);
         battle.date_by(|| jiff::ZonedDateTime::now().datetime());
         let epoch = (Instant::now(), battle.now());
         let state = Mutex::new(State { controls_locked: true, ..State::default() });
-        let shared =
-            Arc::new(Shared { battle: Mutex::new(battle), epoch, state, work: Condvar::new(), wake: Box::new(wake) });
+        let shared = Arc::new(Shared {
+            battle: Mutex::new(battle),
+            home,
+            epoch,
+            state,
+            work: Condvar::new(),
+            wake: Box::new(wake),
+        });
         let spawn = |name: &str, work: fn(&Shared)| {
             let own = Arc::clone(&shared);
             let started = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own));
@@ -101,7 +109,9 @@ impl Session {
     /// The newest picture.
     pub fn picture(&self) -> Option<Picture> {
         let state = self.shared.state();
-        state.picture.clone().map(|picture| Picture { camera: state.camera.clone(), ..picture })
+        let picture = state.picture.clone()?;
+        let camera = state.camera.clone().filter(|camera| camera.size() == picture.frame.size());
+        Some(Picture { camera, ..picture })
     }
 
     /// How the cameras and the disk are doing.
@@ -114,8 +124,11 @@ impl Session {
         self.shared.state().recording
     }
 
-    /// Starts or stops keeping footage.
+    /// Starts or stops keeping footage. Call it with the battle unlocked.
     pub fn set_recording(&self, recording: bool) {
+        if !recording {
+            self.battle().log_end_of_recording();
+        }
         let mut state = self.shared.state();
         (state.recording, state.health.trouble) = (recording, None);
     }

@@ -21,7 +21,7 @@ impl Output {
 
     /// Prints a warning on standard error. If that is closed, the work goes on.
     pub(crate) fn warn(self, text: impl Display) {
-        let _ = writeln!(io::stderr(), "warning: {text}");
+        let _ = writeln!(io::stderr(), "warning: {}", crate::private::redacted(&text.to_string()));
     }
 
     /// Prints one result: `value` as a line of JSON, or else `text`.

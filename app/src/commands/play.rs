@@ -1,15 +1,16 @@
 //! `brikscope play`: opens or continues a battle, in the window or from an orders file.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use battle::{Battle, Command, LOG_FILE, files};
+use battle::{Battle, Command, Home, LOG_FILE, Rig, files};
 use calibration::{Lens, Table};
-use live::Director;
+use live::{CameraChange, Director};
 use rules::{Script, Settings};
 use text::Document;
 use vision::SourceSpec;
 
+use super::track::MOST_SOURCES;
 use super::{Output, export, news, window};
 use crate::failure::Failure;
 
@@ -17,9 +18,12 @@ use crate::failure::Failure;
 pub(crate) struct Args {
     /// The battle's folder; a new battle is started if there is none
     battle: PathBuf,
-    /// A picture, a folder of pictures, a video, a stream's URL or camera:N
+    /// A picture, a folder of pictures, a video, a stream's URL or camera:N. Give it again for each further camera
     #[arg(long)]
-    source: Option<SourceSpec>,
+    source: Vec<SourceSpec>,
+    /// The sources are other cameras than last time: keep no lens, mirroring, clicked corners or further camera
+    #[arg(long, requires = "source")]
+    new_cameras: bool,
     /// Run this file of orders and dice, with no window
     #[arg(long, value_name = "FILE")]
     orders: Option<PathBuf>,
@@ -35,9 +39,9 @@ pub(crate) struct Args {
     /// The table file [default: the battle's own, or the standard anchors]
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
-    /// The source's lens file
+    /// A lens file for each source, in the same order
     #[arg(long, value_name = "FILE")]
-    lens: Option<PathBuf>,
+    lens: Vec<PathBuf>,
     /// Go on from what can be read of a damaged log, keeping the original beside it
     #[arg(long)]
     salvage: bool,
@@ -47,11 +51,10 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     // Everything that the user named is read before the battle is touched.
     let orders = args.orders.as_deref().map(Document::read).transpose()?;
     let table = args.table.as_deref().map(Table::read).transpose()?;
-    let lens = args.lens.as_deref().map(Lens::read).transpose()?;
-    let source = args.source.as_ref().map(stored).transpose()?;
+    let change = camera_change(&args)?;
     if let Some(file) = &args.record {
         vision::ffmpeg()?;
-        check_recording(file, args.source.as_ref())?;
+        check_recording(file, &args.source)?;
     }
 
     let mut battle = open(&args, orders.as_ref(), output)?;
@@ -61,17 +64,30 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     if let Some(seed) = args.seed {
         battle.run(Command::Seed(seed))?;
     }
-    if source.is_some() || table.is_some() || lens.is_some() {
-        battle.run(Command::SetRig(live::rig_for(&battle, source.as_deref(), table, lens)))?;
+    // With no home folder a source can still be watched, but not remembered.
+    let home = Home::find().unwrap_or_else(|_| Home::at("brikscope"));
+    if !args.source.is_empty() || !args.lens.is_empty() || table.is_some() {
+        let table = live::rig_for(&battle, table, None)?.table;
+        let cameras = change.apply(&battle, &home, |warning| output.warn(warning))?;
+        battle.run(Command::SetRig(Rig { table, cameras }))?;
     }
     let folder = battle.folder().to_owned();
     if let Some(orders) = orders {
         let beside = args.orders.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        news::printing(output, |listener| {
-            let mut director = Director::new(&mut battle, listener).watching(source, args.record.is_some());
+        let sources = change.sources_to_watch(&battle, &home)?;
+        let played = news::printing(output, |listener| {
+            let mut director = Director::new(&mut battle, listener).watching(sources, args.record.is_some());
             director.run(orders, beside)?;
             director.finish()
-        })?;
+        });
+        // What was recorded before a source or a line failed is still wanted.
+        if let (Err(_), Some(file)) = (&played, &args.record)
+            && battle.was_recording()
+            && let Err(Failure::Input(why) | Failure::Other(why)) = film(&folder, file.clone(), output)
+        {
+            output.warn(why);
+        }
+        played?;
     } else {
         drop(battle);
         window::open(Some(folder.clone()), args.record.is_some())?;
@@ -80,18 +96,22 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
 }
 
 /// Even a video that brikscope made is not replaced while it is the source.
-fn check_recording(file: &Path, source: Option<&SourceSpec>) -> Result<(), Failure> {
-    if matches!(source, Some(SourceSpec::File(source)) if files::is_same(source, file)) {
+fn check_recording(file: &Path, sources: &[SourceSpec]) -> Result<(), Failure> {
+    if sources.iter().any(|source| matches!(source, SourceSpec::File(source) if files::is_same(source, file))) {
         return Err(Failure::input(format!("{} is the source; give --record another name", file.display())));
     }
     Ok(files::check(file)?)
 }
 
-/// A source as the battle keeps it, so that it is found again from any working folder.
-fn stored(source: &SourceSpec) -> Result<String, Failure> {
-    let SourceSpec::File(file) = source else { return Ok(source.to_string()) };
-    vision::Source::open(source)?;
-    Ok(SourceSpec::File(path::absolute(file).map_err(Failure::input)?).to_string())
+fn camera_change(args: &Args) -> Result<CameraChange, Failure> {
+    if args.source.len() > MOST_SOURCES {
+        return Err(Failure::input(format!("a table has at most {MOST_SOURCES} cameras; give fewer sources")));
+    }
+    let lenses = args.lens.iter().map(|path| Lens::read(path)).collect::<Result<_, _>>()?;
+    for file in args.source.iter().filter(|source| !source.is_live()) {
+        vision::Source::open(file)?;
+    }
+    Ok(CameraChange { sources: args.source.clone(), lenses, are_new: args.new_cameras })
 }
 
 fn open(args: &Args, orders: Option<&Document>, output: Output) -> Result<Battle, Failure> {

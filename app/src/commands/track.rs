@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use calibration::{Lens, Table};
+use live::{Stepper, Tick};
 use serde::Serialize;
 use tabletop::{Degrees, Presence, Sighting};
-use vision::{Frame, Report, Source, SourceSpec, Tracker};
+use vision::{Report, SourceSpec, Tracker};
 
 use super::Output;
 use crate::failure::Failure;
 
 /// The most cameras on one table.
-const MOST_SOURCES: usize = 8;
+pub(super) const MOST_SOURCES: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,24 +33,29 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let table = Table::read(&args.table)?;
     let lenses = read_lenses(&args, output)?;
-    let mut cameras = Cameras::open(&args.sources)?;
-    check_lenses(&args.lens, &lenses, &cameras.frames)?;
+    let mut stepper = Stepper::open(&args.sources)?;
+    check_lenses(&args.lens, &lenses, &stepper)?;
     let mut tracker = Tracker::new(table, lenses);
-    let (mut said, mut found_table) = (BTreeSet::new(), false);
-    for frame in 0.. {
+    let (mut said, mut found_table, mut frame) = (BTreeSet::new(), false, 0);
+    while let Some(tick) = stepper.next_tick()? {
+        let moment = match tick {
+            Tick::Frames(moment) => moment,
+            Tick::Outage(outage) => {
+                output.warn(outage);
+                continue;
+            }
+        };
         let started = Instant::now();
-        let report = tracker.track(&cameras.frames);
-        let line = Line::new(frame, cameras.time(), started.elapsed(), &report);
+        let report = tracker.track_available(&moment.frames);
+        let line = Line::new(frame, moment.time, started.elapsed(), &report);
+        frame += 1;
         found_table |= report.cameras.iter().any(Option::is_some);
         // A picture with no table in it has one thing to say, and the failure says it.
-        if found_table || !cameras.are_stills() {
+        if found_table || !stepper.is_still() {
             line.warnings.iter().filter(|warning| !said.contains(*warning)).for_each(|warning| output.warn(warning));
             output.show(&line, &line)?;
         }
         said = line.warnings.into_iter().collect();
-        if !cameras.advance()? {
-            break;
-        }
     }
     if found_table { Ok(()) } else { Err(Failure::input(said.into_iter().collect::<Vec<_>>().join("\n"))) }
 }
@@ -67,53 +73,13 @@ fn read_lenses(args: &Args, output: Output) -> Result<Vec<Option<Lens>>, Failure
     (0..wanted).map(|index| Ok(args.lens.get(index).map(|path| Lens::read(path)).transpose()?)).collect()
 }
 
-fn check_lenses(paths: &[PathBuf], lenses: &[Option<Lens>], frames: &[Frame]) -> Result<(), Failure> {
-    for ((path, lens), frame) in paths.iter().zip(lenses.iter().flatten()).zip(frames) {
-        lens.fitted_to(frame.size()).map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))?;
+fn check_lenses(paths: &[PathBuf], lenses: &[Option<Lens>], stepper: &Stepper) -> Result<(), Failure> {
+    for ((path, lens), size) in paths.iter().zip(lenses.iter().flatten()).zip(stepper.first_sizes()) {
+        if let (Err(cause), Err(_)) = (lens.fitted_to(size), lens.turned_to(size)) {
+            return Err(Failure::input(format!("{}: {cause}", path.display())));
+        }
     }
     Ok(())
-}
-
-/// The sources, read in step with one frame from each.
-struct Cameras {
-    sources: Vec<Source>,
-    ended: Vec<bool>,
-    frames: Vec<Frame>,
-}
-
-impl Cameras {
-    fn open(specs: &[SourceSpec]) -> Result<Self, Failure> {
-        let mut sources = specs.iter().map(Source::open).collect::<Result<Vec<_>, _>>()?;
-        let first = |(source, spec): (&mut Source, &SourceSpec)| {
-            source.next_frame()?.ok_or_else(|| Failure::input(format!("{spec} has no frames; choose another source")))
-        };
-        let frames = sources.iter_mut().zip(specs).map(first).collect::<Result<_, _>>()?;
-        Ok(Self { ended: sources.iter().map(Source::is_still).collect(), sources, frames })
-    }
-
-    fn are_stills(&self) -> bool {
-        self.sources.iter().all(Source::is_still)
-    }
-
-    /// The clock of the first source that is still running.
-    fn time(&self) -> Duration {
-        self.frames
-            .iter()
-            .zip(&self.ended)
-            .find(|(_, ended)| !**ended)
-            .map_or(Duration::ZERO, |(frame, _)| frame.time())
-    }
-
-    /// Moves on a frame, unless every source has ended. A picture stays as it is, and a video that ends goes dark.
-    fn advance(&mut self) -> Result<bool, Failure> {
-        let cameras = self.sources.iter_mut().zip(&mut self.frames).zip(&mut self.ended);
-        for ((source, frame), ended) in cameras.filter(|(_, ended)| !**ended) {
-            let next = source.next_frame()?;
-            *ended = next.is_none();
-            *frame = next.unwrap_or_else(|| Frame::from_luma(frame.size(), vec![0; frame.size().area()], frame.time()));
-        }
-        Ok(self.ended.contains(&false))
-    }
 }
 
 #[derive(Serialize)]

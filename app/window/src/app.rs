@@ -9,6 +9,7 @@ use crate::awake::Awake;
 use crate::home::{self, HomeScreen, NewBattle};
 use crate::packing::{LayOut, PackUp};
 use crate::play::Play;
+use crate::questions::Question;
 use crate::replay::ReplayScreen;
 use crate::setup::Setup;
 use crate::shell::Shell;
@@ -83,7 +84,9 @@ impl Screen {
         if let Some(folder) = &start.battle {
             home::open(shell, folder);
         }
-        shell.set_recording(start.record);
+        if start.record {
+            shell.set_recording(true);
+        }
         Self::where_left(shell)
     }
 }
@@ -108,6 +111,10 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         self.scale.follow_window(ui.ctx(), self.play.is_on_television());
         self.screen.show(ui, &mut self.shell, &mut self.play);
+        // A replay uses no camera.
+        if !matches!(self.screen, Screen::Replay(_)) {
+            Question::show_next(ui, &mut self.shell);
+        }
         self.shell.notices.show(ui.ctx());
         if let Some(next) = self.shell.take_next() {
             self.screen = next;

@@ -14,6 +14,7 @@ mod notices;
 mod packing;
 mod play;
 mod portraits;
+mod questions;
 mod replay;
 
 mod setup;

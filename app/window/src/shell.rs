@@ -1,5 +1,6 @@
 //! What every screen shares.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use battle::{Battle, Command, Home};
@@ -10,6 +11,7 @@ use crate::Start;
 use crate::app::Screen;
 use crate::notices::Notices;
 use crate::portraits::Portraits;
+use crate::questions::Question;
 
 type MakeScreen = dyn FnOnce(&mut Shell) -> Screen;
 
@@ -19,6 +21,8 @@ pub(crate) struct Shell {
     pub(crate) home: Home,
     pub(crate) notices: Notices,
     pub(crate) portraits: Portraits,
+    /// What is still to be asked about the open battle.
+    pub(crate) questions: VecDeque<Question>,
     context: Context,
     session: Option<Rc<Session>>,
     next: Option<Box<MakeScreen>>,
@@ -29,7 +33,15 @@ impl Shell {
         let mut notices = Notices::default();
         let home = start.home.as_ref().map(Home::at).or_else(|| notices.check(Home::find()));
         let home = home.unwrap_or_else(|| Home::at("brikscope"));
-        Self { home, notices, portraits: Portraits::default(), context: context.clone(), session: None, next: None }
+        Self {
+            home,
+            notices,
+            portraits: Portraits::default(),
+            questions: VecDeque::new(),
+            context: context.clone(),
+            session: None,
+            next: None,
+        }
     }
 
     pub(crate) fn context(&self) -> &Context {
@@ -39,12 +51,14 @@ impl Shell {
     /// Runs `battle` in place of any open one.
     pub(crate) fn open(&mut self, battle: Battle) {
         self.close();
-        self.session = Some(Rc::new(Session::new(battle, self.waker())));
+        self.questions = Question::all(&battle, &self.home);
+        self.session = Some(Rc::new(Session::new(battle, self.home.clone(), self.waker())));
     }
 
     /// Lets go of the open battle, its cameras and its recording.
     pub(crate) fn close(&mut self) {
         (self.session, self.portraits) = (None, Portraits::default());
+        self.questions.clear();
     }
 
     /// The open battle and its cameras.
@@ -62,6 +76,7 @@ impl Shell {
     pub(crate) fn set_recording(&mut self, on: bool) {
         let Some(session) = &self.session else { return };
         session.set_recording(on);
+        self.questions.retain(|question| !matches!(question, Question::Recording));
         if let Some(warning) = on.then(|| media::space_warning(session.battle().folder())).flatten() {
             self.notices.warn(warning);
         }

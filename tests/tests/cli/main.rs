@@ -12,6 +12,7 @@ mod detecting;
 mod doctor;
 mod durability;
 mod floors;
+mod going_on;
 #[cfg(target_os = "linux")]
 mod limits;
 mod odds;
@@ -20,6 +21,7 @@ mod print;
 mod program;
 mod released;
 mod session;
+mod sources;
 mod staging;
 mod tracking;
 mod usage;

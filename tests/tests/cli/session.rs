@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use battle::{Battle, Command, Take};
+use battle::{Battle, Command, Home, Rig, RigCamera, Take};
 use brikscope_tests::footage::{PICTURE, convert};
 use live::Session;
 use rules::Settings;
@@ -19,8 +19,14 @@ fn session(filmed: bool) -> (TempDir, Session) {
         convert("-loop 1 -r 2", PICTURE, "-t 1 -vf scale=960:-2 -preset ultrafast -pix_fmt yuv420p", &second).unwrap();
         convert("-stream_loop 900", second, "-c copy", &folder.path().join("table.mp4")).unwrap();
     }
-    battle.run(Command::SetRig(live::rig_for(&battle, Some("table.mp4"), None, None))).unwrap();
-    (folder, Session::new(battle, || ()))
+    let cameras = vec![RigCamera { source: "table.mp4".to_owned(), ..RigCamera::default() }];
+    battle.run(Command::SetRig(Rig { cameras, ..live::rig_for(&battle, None, None).unwrap() })).unwrap();
+    (folder, start(battle))
+}
+
+fn start(battle: Battle) -> Session {
+    let home = Home::at(battle.folder().join("home"));
+    Session::new(battle, home, || ())
 }
 
 fn wait_until(what: &str, holds: impl Fn() -> bool) {
@@ -53,7 +59,7 @@ fn footage_of_two_evenings_lies_end_to_end_on_the_logs_clock() {
     wait_until("the table is found", || first.battle().camera().is_some());
     record_a_little(&first);
     drop(first);
-    record_a_little(&Session::new(Battle::open(folder.path()).unwrap(), || ()));
+    record_a_little(&start(Battle::open(folder.path()).unwrap()));
 
     let files = footage(&Battle::open(folder.path()).unwrap());
     let lengths: Vec<_> =

@@ -11,7 +11,9 @@ use super::watching::Job;
 use super::{Picture, Shared};
 use crate::Error;
 use crate::footage::Footage;
-use crate::lookout::{footing_of, source_of, upright};
+use crate::lookout::{footing_of, upright};
+use crate::sources::source_of;
+use crate::stepper::photograph_lasts;
 
 /// The longest that the thread goes without looking at the rig, the disk and the Record button.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -24,6 +26,8 @@ struct Cameras {
     footing: Footing,
     /// Whether the vision thread has had frames from them.
     has_sent: bool,
+    /// When each file was first found to have ended.
+    ended: Vec<Option<Duration>>,
 }
 
 struct Capture<'a> {
@@ -77,14 +81,18 @@ impl Capture<'_> {
 
     fn start(&mut self, rig: Rig) {
         self.cameras = None;
-        let specs: Result<Vec<_>, _> = rig.cameras.iter().map(|camera| source_of(camera, &self.folder)).collect();
-        let specs = specs.map_err(|error| self.shared.report(error)).unwrap_or_default();
-        let footing = specs.first().map_or(Footing::Video, footing_of);
+        let sources: Vec<_> =
+            rig.cameras.iter().map(|camera| source_of(camera, &self.folder, &self.shared.home)).collect();
+        let footing = footing_of(&sources.iter().flatten().cloned().collect::<Vec<_>>());
         let mut state = self.shared.state();
         (state.picture, state.job, state.health.warnings) = (None, None, Vec::new());
         state.camera = rig.cameras.first().and_then(|camera| camera.fixed.clone());
-        let feeds = specs.into_iter().map(Feed::start).collect();
-        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, footing, has_sent: false });
+        let feeds = sources
+            .into_iter()
+            .map(|source| source.map_or_else(|foreign| Feed::failed(foreign.to_string()), Feed::start))
+            .collect();
+        let ended = vec![None; rig.cameras.len()];
+        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, footing, has_sent: false, ended });
     }
 
     fn next_frame(&self) -> Option<Frame> {
@@ -127,8 +135,14 @@ impl Capture<'_> {
         }
         let is_starting =
             feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.footing == Footing::Photograph;
-        if let Some(shown) = state.picture.as_ref().filter(|_| !is_starting && (frame.is_some() || !cameras.has_sent)) {
-            state.job = Some(cameras.job(&shown.frame));
+        let others_lead = feeds.first().is_some_and(|first| first.state == FeedState::Ended)
+            && feeds.iter().any(|feed| feed.state == FeedState::Running);
+        if let Some(shown) = &state.picture
+            && !is_starting
+            && (frame.is_some() || !cameras.has_sent || others_lead)
+        {
+            let time = if others_lead { self.shared.now() } else { shown.frame.time() };
+            state.job = Some(cameras.job(&shown.frame.at(time)));
             self.shared.work.notify_all();
         }
         let hold = state.controls_locked && state.camera.is_some();
@@ -142,17 +156,22 @@ impl Capture<'_> {
 }
 
 impl Cameras {
-    /// The first camera's frame with the others' newest. One that has sent nothing yet is taken as dark.
+    /// The first camera's frame with the others' newest, less any that no longer shows the table as it is.
     fn job(&mut self, shown: &Frame) -> Job {
         self.has_sent = true;
-        let dark = || Frame::from_luma(shown.size(), Vec::new(), shown.time());
-        let others = self.feeds.iter().zip(&self.rig.cameras).skip(1);
-        let others =
-            others.map(|(feed, camera)| feed.latest().map_or_else(dark, |frame| upright(&frame, camera, shown.time())));
-        Job {
-            rig: Arc::clone(&self.rig),
-            frames: std::iter::once(shown.clone()).chain(others).collect(),
-            footing: self.footing,
+        let (time, mut frames) = (shown.time(), Vec::new());
+        for (index, (feed, camera)) in self.feeds.iter().zip(&self.rig.cameras).enumerate() {
+            let is_current = match feed.status().state {
+                FeedState::Running => true,
+                FeedState::Ended => time < *self.ended[index].get_or_insert(time) + photograph_lasts(self.footing),
+                _ => index == 0,
+            };
+            frames.push(match (is_current, index) {
+                (false, _) => None,
+                (true, 0) => Some(shown.clone()),
+                (true, _) => feed.latest().map(|frame| upright(&frame, camera, time)),
+            });
         }
+        Job { rig: Arc::clone(&self.rig), frames, footing: self.footing }
     }
 }

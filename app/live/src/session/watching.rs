@@ -13,10 +13,10 @@ use crate::lookout::Lookout;
 /// After this long with no frame, the last sightings are weighed again: tags may have been bound to pieces since.
 const SILENCE: Duration = Duration::from_millis(250);
 
-/// One frame from each of a rig's cameras.
+/// One frame from each of a rig's cameras that has one.
 pub(super) struct Job {
     pub(super) rig: Arc<Rig>,
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<Option<Frame>>,
     pub(super) footing: Footing,
 }
 
@@ -67,7 +67,7 @@ fn watch(shared: &Shared, lookout: &mut Lookout, job: &Job) -> Vec<Sighting> {
     if changed {
         (shared.wake)();
     }
-    if let Some((name, frame)) = still.zip(job.frames.first())
+    if let Some((name, frame)) = still.zip(job.frames.first().and_then(Option::as_ref))
         && let Err(error) = shared.keep_still(name, frame)
     {
         shared.report(error);

@@ -16,7 +16,6 @@ mod tape;
 use battle::{Battle, Command, Rig};
 use egui::{DragValue, Ui};
 use tabletop::TableSize;
-use vision::SourceSpec;
 
 use self::plan::{Layout, Plan};
 use crate::app::Screen;
@@ -101,11 +100,12 @@ impl Screen {
 /// Starts `rig`'s cameras as they were.
 fn recall(plan: &mut Plan, rig: &Rig, battle: &Battle, shell: &Shell) {
     for camera in &rig.cameras {
-        let spec = match camera.source.parse() {
-            Ok(SourceSpec::File(path)) => SourceSpec::File(battle.folder().join(path)),
-            Ok(spec) => spec,
-            Err(_) => continue,
+        let spec = if battle.rig().is_some() {
+            live::source_of(camera, battle.folder(), &shell.home).ok()
+        } else {
+            camera.source.parse().ok()
         };
+        let Some(spec) = spec else { continue };
         let mut view = sources::view(spec, shell);
         (view.mirrored, view.lens) = (camera.mirrored, camera.lens.clone().or(view.lens));
         if let Some(fixed) = &camera.fixed {
@@ -183,6 +183,7 @@ impl Setup {
     fn finish(&mut self, shell: &mut Shell) {
         let Some(rig) = self.plan.rig() else { return };
         shell.notices.check(shell.home.remember(|last| last.set_rig(rig.clone())));
+        let Some(rig) = as_logged(rig, shell) else { return };
         // On another layout every tag is somewhere new, and nobody must be charged a move for that.
         let is_shifted = |battle: &Battle| {
             battle.game().turn().round > 0
@@ -199,6 +200,22 @@ impl Setup {
             leave(shell);
         }
     }
+}
+
+/// `rig` with the addresses and paths of its sources kept out of the open battle.
+fn as_logged(mut rig: Rig, shell: &mut Shell) -> Option<Rig> {
+    let folder = shell.session()?.battle().folder().to_owned();
+    let old = shell.session()?.battle().rig().map(|old| old.cameras.clone()).unwrap_or_default();
+    for (index, camera) in rig.cameras.iter_mut().enumerate() {
+        let spec = shell.notices.check(camera.source.parse())?;
+        // A source that has not changed keeps its key.
+        if let Some(old) = old.get(index) {
+            camera.source.clone_from(&old.source);
+            camera.key = old.key;
+        }
+        shell.notices.check(live::set_source(camera, &spec, &folder, &shell.home))?;
+    }
+    Some(rig)
 }
 
 fn leave(shell: &mut Shell) {

@@ -10,6 +10,7 @@ mod host;
 mod lens;
 mod play;
 mod player;
+mod questions;
 mod replay;
 mod setup;
 mod shell;

@@ -1,0 +1,30 @@
+//! Keeps passwords and the user's name out of messages, which get pasted into bug reports.
+
+use std::env;
+
+/// Ends the program as clap would, though with no colour in a message that had something to leave out.
+pub(crate) fn exit_with_usage(error: &clap::Error) -> ! {
+    let message = error.to_string();
+    match redacted(&message) {
+        shown if shown == message || !error.use_stderr() => error.exit(),
+        shown => clap::Error::raw(error.kind(), shown.strip_prefix("error: ").unwrap_or(&shown)).exit(),
+    }
+}
+
+/// `message` with the home folder as `~`, and each address on the command line by its host alone.
+///
+/// An address can be typed where anything else was wanted, and is then quoted by whatever refuses it.
+pub(crate) fn redacted(message: &str) -> String {
+    let mut message = message.to_owned();
+    for argument in env::args_os().skip(1) {
+        let argument = argument.to_string_lossy();
+        let flag_and_value = argument.strip_prefix("--").and_then(|flag| flag.split_once('='));
+        let value = flag_and_value.map_or(&*argument, |(_, value)| value);
+        if let Some(shown) = vision::redacted_address(value)
+            && !std::path::Path::new(value).exists()
+        {
+            message = message.replace(value, &shown);
+        }
+    }
+    battle::without_home_folder(&message)
+}
