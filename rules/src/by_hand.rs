@@ -2,6 +2,7 @@
 
 mod cards;
 mod pieces;
+mod sides;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ const VERBS: &[(&str, &[&str], &[&str], &str)] = &[
     ("place", &[], &["deploy"], "Puts a piece somewhere, at no charge."),
     ("board", &[], &[], "Puts a piece in or on another, at no charge."),
     ("leave", &[], &[], "Takes a piece out of what carries it, at no charge."),
-    ("give", &["side"], &[], "Hands an item to another piece, or the piece itself to another side."),
+    ("give", &["side"], &[], "Hands an item to another piece, or the piece and its riders to another side."),
     ("edit", &["name", "squad", "items"], &[], "Changes a piece's name, squad, items or figures for good."),
     ("spawn", &["name", "unit", "items", "side", "squad", "count"], &["add"], "Adds a piece."),
     ("remove", &[], &[], "Takes a piece or a terrain feature out of the battle."),

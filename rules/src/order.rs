@@ -16,6 +16,8 @@ pub mod verbs {
     pub const MOVE: &str = "move";
     /// Attacks the target with the item, or with the actor's first fit weapon: a shot, a throw or a strike.
     pub const ATTACK: &str = "attack";
+    /// Hands the item to the target; or with no item, the actor to another side.
+    pub const GIVE: &str = "give";
 }
 
 /// What an order is aimed at.

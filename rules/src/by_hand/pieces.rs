@@ -60,7 +60,7 @@ pub(super) fn give(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     let mut giver = resolver.piece(order.actor)?;
     let Some(key) = &order.item else {
         let side = side(&resolver.game, order).map_err(impossible)?;
-        resolver.emit(Event::Assigned { piece: giver.id, side, squad: None });
+        super::sides::change_sides(resolver, &giver, side);
         return Ok(());
     };
     let items = &mut giver.design.items;

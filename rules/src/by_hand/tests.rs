@@ -39,6 +39,24 @@ fn items_and_pieces_change_hands() {
 }
 
 #[test]
+fn a_squad_goes_over_as_a_squad_and_a_vehicle_with_its_own_riders() {
+    let mut bench = bench();
+    bench.run("spawn Red count=2 squad=Alpha at 5,5\nspawn Blue for Blue count=2 squad=Alpha at 5,9");
+    let squad = |bench: &Bench, name| {
+        let piece = bench.piece(name);
+        (piece.side, piece.squad.clone().unwrap(), bench.game.squad_of(piece).count())
+    };
+    bench.run("give Red 1 to Blue\ngive Red 2 to Blue");
+    assert_eq!(squad(&bench, "Red 1"), (Some(SideId(1)), "Red Alpha".to_owned(), 2));
+    assert_eq!(squad(&bench, "Blue 1"), (Some(SideId(1)), "Alpha".to_owned(), 2));
+    bench.run("give Red 1 to Red\ngive Red 2 to Red");
+    assert_eq!(squad(&bench, "Red 1"), (Some(SideId(0)), "Alpha".to_owned(), 2));
+
+    bench.run("side Green\nAnn boards Truck\nBob boards Truck\ngive Truck to Green");
+    assert_eq!(["Truck", "Ann", "Bob"].map(|name| bench.piece(name).side), [2, 2, 1].map(|id| Some(SideId(id))));
+}
+
+#[test]
 fn a_piece_is_made_edited_and_removed() {
     let mut bench = bench();
     bench.run("spawn Rex as figure with explosive for nobody at 5,5 move=8 count=2\nedit Rex 2 name=Dino length=3");

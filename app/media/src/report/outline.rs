@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use rules::{Design, Game, Kind, Listing, Piece, PieceId, SideId};
+use rules::{Design, Event, Game, Kind, Listing, Piece, PieceId, SideId};
 
 use super::album::Album;
 use super::close_ups::CloseUps;
@@ -36,8 +36,8 @@ pub(super) fn report(
         .collect();
     blocks.push(Block::Section("The armies".to_owned()));
     let turns = turns(story);
-    let deployed = story.state(turns.first().map_or(0, |deployment| deployment.end)).game;
-    blocks.extend(game.sides().flat_map(|(side, _)| army(story, &deployed, side)));
+    let fielded = fielded(story, turns.first().map_or(0, |deployment| deployment.end));
+    blocks.extend(game.sides().flat_map(|(side, _)| army(story, &fielded, side)));
     let mut games = Vec::new();
     for steps in turns {
         let round = steps.end.checked_sub(1).filter(|_| !games.is_empty()).map(|last| story.steps[last].round.max(1));
@@ -121,13 +121,21 @@ fn narrate(
     Ok(())
 }
 
+/// Every piece as it took the field, in the first `deployment` steps or later: on its first side, and with all that
+/// it set out with.
+fn fielded(story: &Story, deployment: usize) -> Game {
+    let mut fielded = story.state(deployment).game;
+    let later = story.steps[deployment..].iter().flat_map(Step::events);
+    later.filter(|event| matches!(event, Event::Added { .. })).for_each(|event| fielded.apply(event));
+    fielded
+}
+
 /// A side's heading and its roster, with pieces that are built alike on one line.
-fn army(story: &Story, deployed: &Game, side: SideId) -> [Block; 2] {
+fn army(story: &Story, fielded: &Game, side: SideId) -> [Block; 2] {
     let game = &story.game;
     let mut builds: Vec<(&Design, Vec<&Piece>)> = Vec::new();
-    for piece in game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object) {
-        // A piece is listed with what it set out with, before any grenade was thrown.
-        let design = &deployed.piece(piece.id).unwrap_or(piece).design;
+    for piece in fielded.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object) {
+        let design = &piece.design;
         match builds.iter_mut().find(|(known, _)| *known == design) {
             Some((_, alike)) => alike.push(piece),
             None => builds.push((design, vec![piece])),
@@ -135,14 +143,14 @@ fn army(story: &Story, deployed: &Game, side: SideId) -> [Block; 2] {
     }
     let row = |(design, alike): &(&Design, Vec<&Piece>)| {
         let names: Vec<String> = alike.iter().map(|piece| piece.name.clone()).collect();
-        let lost = alike.iter().filter(|piece| !piece.is_alive()).count();
+        let lost = alike.iter().filter(|piece| !game.piece(piece.id).is_some_and(Piece::is_alive)).count();
         let cost = points(alike.iter().map(|piece| piece.cost).sum());
         [names.join(", "), built_as(story, design), cost, format!("{lost} of {}", alike.len())]
             .map(Line::plain)
             .to_vec()
     };
-    let heading =
-        format!("{}: {} {}", side_name(game, Some(side)), points(Strength::of(game, side).whole), Strength::unit(game));
+    let whole = points(Strength::of(fielded, side).whole);
+    let heading = format!("{}: {whole} {}", side_name(game, Some(side)), Strength::unit(fielded));
     let rows = builds.iter().map(row).collect();
     [
         Block::Subsection(Line::about(Some(side), heading)),

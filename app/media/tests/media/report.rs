@@ -152,3 +152,15 @@ fn a_map_for_forum_play_shows_each_piece_in_its_place() {
     };
     assert!(reds.len() > 200 && reds.iter().all(is_at_ann));
 }
+
+#[test]
+fn the_armies_are_given_as_they_were_fielded() {
+    let mut skirmish = Skirmish::new();
+    let [bob, cy] = [crate::skirmish::BOB, crate::skirmish::CY];
+    skirmish.happen(1.0, "Bob defects", vec![Event::Assigned { piece: bob, side: Some(SideId(0)), squad: None }]);
+    skirmish.happen(2.0, "Cy is eaten", vec![Event::Removed { piece: cy }]);
+    let story = fs::read_to_string(skirmish.report().join("report.md")).unwrap();
+    for words in ["### Red: 10 points", "### Blue: 20 points", "| Bob, Cy |", "| 20 | 1 of 2 |"] {
+        assert!(story.contains(words), "{words} is not in:\n{story}");
+    }
+}

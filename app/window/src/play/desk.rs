@@ -152,11 +152,22 @@ impl Desk<'_> {
             self.enter(Mode::Selected(Selection { pieces: self.mode.pieces().to_vec(), intent: Some(Aiming::Move) }));
         } else if offer.aim != Aim::Nothing {
             self.enter(Mode::Selected(selection));
+        } else if offer.order.verb == verbs::GIVE {
+            self.enter(Mode::Proposing(self.changing_sides(&offer.order)));
         } else if self.is_plain(&offer.order) {
             self.declare(self.for_all(offer));
         } else {
             self.enter(Mode::Proposing(Proposal::new(selection, vec![offer.order.clone()])));
         }
+    }
+
+    /// The whole selection going over to the side that `order`'s card proposes.
+    fn changing_sides(&self, order: &Order) -> Proposal {
+        let mut order = order.clone();
+        order.options = self.battle.card(&order).fields.into_iter().map(|field| (field.key, field.value)).collect();
+        let pieces = self.mode.pieces().to_vec();
+        let orders = pieces.iter().map(|&piece| order.clone().by(piece)).collect();
+        Proposal::new(Selection { pieces, intent: None }, orders)
     }
 
     /// An offer's order, and if that gets a piece in or out of something, the same for the rest of the selection.

@@ -102,6 +102,10 @@ impl Proposal {
         self.orders.iter().all(|order| order.verb == verbs::MOVE && order.to.is_some())
     }
 
+    pub(super) fn changes_sides(&self) -> bool {
+        self.orders.iter().all(|order| order.verb == verbs::GIVE && order.item.is_none())
+    }
+
     /// Takes a move by way of `spot`, or on to it, with everyone keeping their place beside the first.
     pub(super) fn extend_route(&mut self, spot: Point) {
         let Some(end) = self.orders.first().and_then(|order| order.to).map(|to| to.pose.at) else { return };

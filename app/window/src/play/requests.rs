@@ -79,8 +79,8 @@ impl Play {
         match control {
             Control::Tool(tool) => {
                 self.tool = Some(tool).filter(|_| self.tool != Some(tool));
-                let held = self.mode.pieces().first().copied().filter(|_| self.tool == Some(Tool::Anything));
-                self.enter(Mode::select(held.into_iter().collect()));
+                let held = if self.tool == Some(Tool::Anything) { self.mode.pieces().to_vec() } else { Vec::new() };
+                self.enter(Mode::select(held));
                 self.panel = None;
                 self.kit.put_down();
             }

@@ -101,6 +101,9 @@ impl Kit {
                     parts::portrait(ui, desk, piece, 32.0);
                     ui.add(egui::Label::new(theme::strong(desk.game.name(piece))).truncate());
                 });
+                if let count @ 2.. = desk.mode.pieces().len() {
+                    widgets::note(ui, format!("Change sides takes all {count} that are selected."));
+                }
             }
             None => drop(ui.label(theme::strong("Click a piece, or:").color(theme::ACCENT))),
         }

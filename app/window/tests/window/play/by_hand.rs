@@ -238,3 +238,17 @@ fn escape_closes_the_menu_first_and_then_drops_the_selection() {
     evening.player.press(Key::Escape);
     assert!(!evening.player.sees("Click an enemy to fire"));
 }
+
+#[test]
+fn a_selected_squad_changes_sides_together() {
+    let mut evening = firing_line();
+    let (blue, squad) = (evening.piece("Blue 1").side, evening.piece("Red 1").squad);
+    evening.click_piece("Red 1");
+    evening.player.press(Key::D);
+    evening.player.click("Change sides");
+    evening.shows("change sides");
+    evening.finish();
+    for name in ["Red 1", "Red 5"] {
+        assert_eq!((evening.piece(name).side, evening.piece(name).squad), (blue, squad.clone()));
+    }
+}
