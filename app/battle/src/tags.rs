@@ -13,6 +13,11 @@ const BASE_THICKNESS: Inches = Inches(0.26);
 const MINIFIG_HEIGHT: Inches = Inches(1.7);
 /// A piece no higher than this over the ground stands on it; baseplates are this thin.
 const GROUNDED: Inches = Inches(0.3);
+/// Any vehicle's roof may be five bricks above its box. More would hide a low hill under it, and less would lift a
+/// tall truck off the table.
+const TALL_CAB: Inches = Inches(1.9);
+/// A tag may be two bricks above a roof whose height the players gave.
+const TAG_ON_ROOF: Inches = Inches(0.8);
 
 /// Where a tag sits on its piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,10 +94,9 @@ impl Binding {
         let solid = game.terrain().values().filter(|terrain| matches!(terrain.ground, Ground::Hill | Ground::Building));
         let underfoot = solid.filter(|terrain| terrain.height <= sighting.pose.at.z && terrain.outline.contains(at));
         let ground = underfoot.fold(Inches::ZERO, |top, terrain| top.max(terrain.height));
-        // Nobody measures a model's roof, so its tag says little about its wheels.
-        let on_wheels =
-            game.piece(self.piece).is_some_and(|piece| matches!(piece.kind, Kind::Vehicle | Kind::Building));
-        let z = self.level.unwrap_or(if on_wheels || at.z - ground <= GROUNDED { ground } else { at.z });
+        let roof = game.piece(self.piece).and_then(unstated_roof);
+        let is_grounded = at.z - ground <= roof.map_or(GROUNDED, |roof| roof + sighting.error);
+        let z = self.level.unwrap_or(if is_grounded { ground } else { at.z });
         Placement { pose: Pose { at: at.at_height(z), heading: sighting.pose.heading }, error: sighting.error }
     }
 
@@ -100,6 +104,19 @@ impl Binding {
     pub(crate) fn is_base(&self) -> bool {
         self.offset.ahead != Inches::ZERO || self.offset.left != Inches::ZERO
     }
+}
+
+/// How far above its hull's box a vehicle's or a building's real roof may be, since few players measure it. A vehicle
+/// is seldom taller than it is wide, or a building than it is long.
+fn unstated_roof(piece: &Piece) -> Option<Inches> {
+    let hull = piece.footprint?;
+    let tallest = match piece.kind {
+        Kind::Vehicle => hull.width.min(hull.length),
+        Kind::Building => hull.width.max(hull.length),
+        _ => return None,
+    };
+    let is_measured = piece.design.figures.contains_key("height");
+    Some(if is_measured { TAG_ON_ROOF } else { TALL_CAB.max(tallest - hull.height) })
 }
 
 /// A change to tags or pins.

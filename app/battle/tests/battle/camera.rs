@@ -191,3 +191,15 @@ fn laying_the_table_out_again_charges_nobody() {
     table.watch(2.0);
     assert_eq!((table.moves(), table.at(ANN), table.battle.whereabouts(ANN)), (0, (11.5, 5.0), Whereabouts::Seen));
 }
+
+#[test]
+fn a_tall_vehicle_stays_on_the_ground_and_one_on_undrawn_terrain_keeps_its_height() {
+    let mut table = Table::new();
+    for (roof, underside) in [(0.8, 0.0), (1.6, 0.0), (3.4, 0.0), (7.5, 5.9), (1.6, 0.0)] {
+        table.tag(TANK).pose.at.z = Inches(roof);
+        table.slide(TANK, 1.0, 0.0);
+        table.watch(2.0);
+        let height = table.battle.game().piece(TANK).unwrap().at().unwrap().z;
+        assert_eq!(height.rounded(), Inches(underside), "with its tag {roof} in up");
+    }
+}
