@@ -1,4 +1,4 @@
-//! A catalogue of figures in TOML, with a house-rule file laid over it.
+//! A catalogue of figures in TOML, with house-rule files laid over it.
 
 use text::{Document, Key, Problem};
 
@@ -30,7 +30,7 @@ pub(crate) fn read<const N: usize>(
     sections: [Section; N],
 ) -> Result<[Vec<Entry>; N], Problem> {
     let mut entries = sections.map(|_| Vec::new());
-    for document in [Document::new("the catalogue", printed), Document::new("the house rules", &settings.house_rules)] {
+    for document in std::iter::once(Document::new("the catalogue", printed)).chain(settings.house_rules.documents()) {
         let mut table = Table::read(&document, VERSION)?;
         let mut lay_over = || {
             check_ruleset(&mut table, &settings.rules)?;

@@ -74,7 +74,7 @@ impl Freeplay {
             return Ok(());
         }
         let used = piece.marks.get(&MOVED) + route.length();
-        resolver.emit(route.event(&piece, used, self.allowance(&piece)));
+        route.record(resolver, &piece, used, self.allowance(&piece));
         resolver.mark(piece.id, &MOVED, used);
         Ok(())
     }

@@ -8,7 +8,9 @@ use tabletop::TableSize;
 use text::Key;
 
 use crate::sight::Skyline;
-use crate::{Event, Figures, Kind, Marks, Phrase, Piece, PieceId, Placement, Terrain, TerrainId};
+use crate::{
+    CloseCalls, Event, Figures, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Terrain, TerrainId,
+};
 
 /// A side's number, from 0. It also picks the side's colour and shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,19 +25,6 @@ pub struct Side {
     pub team: Option<u8>,
     /// Whether it has been wiped out or has left.
     pub out: bool,
-}
-
-/// What happens when a distance is too close to call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CloseCalls {
-    /// It is in range.
-    #[default]
-    ShootersFavour,
-    /// It is in range on 4 or more on a d6.
-    RollOff,
-    /// The players measure it.
-    UseTheTape,
 }
 
 /// What the players agreed to play.
@@ -53,8 +42,8 @@ pub struct Settings {
     pub limit: Option<f64>,
     /// The switches that differ from their defaults; a plain switch is `on` or `off`.
     pub switches: Figures,
-    /// The text of a house-rule file, or nothing.
-    pub house_rules: String,
+    /// The house-rule files in force.
+    pub house_rules: HouseRules,
     /// The group's policy on close calls.
     pub close_calls: CloseCalls,
 }

@@ -6,7 +6,7 @@ mod targets;
 
 use std::borrow::Cow;
 
-use text::{Document, Problem, suggestion};
+use text::{Problem, suggestion};
 
 use crate::ruleset::Ruleset;
 use crate::{
@@ -137,16 +137,6 @@ impl Referee {
         } else {
             Err(unknown(&format!("{key} setting"), value, known))
         }
-    }
-}
-
-impl Settings {
-    /// These settings with a house-rule file in place of any that they had. Its faults are blamed on it by name.
-    pub fn with_house_rules(self, file: &Document) -> Result<Self, Problem> {
-        let settings = Self { house_rules: file.text().to_owned(), ..self };
-        let opened = RULESETS.iter().find(|info| settings.rules == info.key).map(|info| (info.open)(&settings));
-        opened.transpose().map_err(|problem| file.problem(problem.line, problem.message))?;
-        Ok(settings)
     }
 }
 

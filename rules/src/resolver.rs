@@ -1,14 +1,12 @@
 //! The pausing procedure's workbench: the game so far, the answers so far, and the events that they led to.
 
 use serde::Serialize;
-use tabletop::{Inches, Measured, Reach};
 use text::Key;
 
 use crate::dice::Rolled;
 use crate::marks::Mark;
 use crate::{
-    Answer, Choice, CloseCalls, Condition, Dice, Event, Form, Game, Need, Phrase, Piece, PieceId, Question, Roll,
-    Verdict,
+    Answer, Choice, Condition, Dice, Event, Form, Game, Need, Phrase, Piece, PieceId, Question, Roll, Verdict,
 };
 
 /// Why a procedure stopped short.
@@ -116,26 +114,6 @@ impl<'a> Resolver<'a> {
         let word = |yes: bool| Answer::Choice(Key::new(if yes { "yes" } else { "no" }));
         let form = Form::Choice(vec![Choice::new("yes", "Yes"), Choice::new("no", "No")]);
         Ok(self.ask(Question::new(rule, text, form, word(default)))? == word(true))
-    }
-
-    /// Settles a distance that is too close to call by the group's policy, and says whether the order may go on.
-    /// One that is plainly beyond `limit` was an objection, which the players have waived.
-    pub(crate) fn settle_close_call(&mut self, distance: Measured, limit: Inches) -> Flow<bool> {
-        if distance.reach(limit) != Reach::TooCloseToCall {
-            return Ok(true);
-        }
-        let doubt =
-            format!("{}, give or take {:.1}, against {limit}: too close to call", distance.value, distance.error.0);
-        match self.game.settings().close_calls {
-            CloseCalls::ShootersFavour => {
-                self.say(format!("{doubt}, so it goes in the shooter's favour."));
-                Ok(true)
-            }
-            CloseCalls::RollOff => {
-                Ok(self.roll(Dice::new(1, 6), &|| Roll::new("a close call", None).needing(4))?.total >= 4)
-            }
-            CloseCalls::UseTheTape => self.confirm("", format!("{doubt}. Is it in range by the tape?"), true),
-        }
     }
 }
 

@@ -1,8 +1,14 @@
 //! The way that a move order takes.
 
-use tabletop::{Inches, Point};
+use tabletop::{Inches, Measured, Point};
 
+use crate::resolver::Resolver;
 use crate::{Event, Order, Piece, Placement, Target};
+
+/// Limits are inclusive, so rounding in the last place must not tip one.
+const ROUNDING: Inches = Inches(1e-6);
+/// Lengths are shown in tenths, so an excess below this cannot be told.
+const UNSHOWN: Inches = Inches(0.05);
 
 /// A move from where a piece stands, by any waypoints, to where it ends.
 pub(crate) struct Route {
@@ -31,14 +37,26 @@ impl Route {
         self.legs().map(|(start, end)| start.distance(end)).sum()
     }
 
-    /// By how much it goes beyond `left`, if by more than the camera could be wrong.
-    pub(crate) fn excess(&self, piece: &Piece, left: Inches) -> Option<Inches> {
-        let doubt = piece.placement.map_or(0.0, |from| from.error.0).hypot(self.to.error.0);
-        Some(self.length() - left).filter(|excess| excess.0 > doubt + 1e-6)
+    /// How wrong the camera may be about its length.
+    pub(crate) fn error(&self, piece: &Piece) -> Inches {
+        Inches(piece.placement.map_or(0.0, |from| from.error.0).hypot(self.to.error.0))
     }
 
-    /// The event for `piece` having moved so, and having then `used` so much of its `allowance`.
-    pub(crate) fn event(&self, piece: &Piece, used: Inches, allowance: Option<Inches>) -> Event {
-        Event::Moved { piece: piece.id, path: self.path.clone(), to: self.to, used, allowance }
+    /// By how much it goes beyond `left`, if by more than its leeway.
+    pub(crate) fn excess(&self, piece: &Piece, left: Inches) -> Option<Inches> {
+        let length = Measured { value: self.length(), error: self.error(piece) };
+        (!length.is_within(left + ROUNDING)).then(|| length.value - left)
+    }
+
+    /// Logs that `piece` has moved so, and has then `used` so much of its `allowance`. Leeway is never silent.
+    pub(crate) fn record(&self, resolver: &mut Resolver<'_>, piece: &Piece, used: Inches, allowance: Option<Inches>) {
+        resolver.emit(Event::Moved { piece: piece.id, path: self.path.clone(), to: self.to, used, allowance });
+        let used = Measured { value: used, error: self.error(piece) };
+        if let Some(allowance) = allowance
+            && used.value > allowance + UNSHOWN
+            && used.is_within(allowance + ROUNDING)
+        {
+            resolver.say(format!("{}, so the move stands.", resolver.too_close_to_call(used, allowance)));
+        }
     }
 }

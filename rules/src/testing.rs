@@ -88,7 +88,8 @@ impl Bench {
     }
 
     pub(crate) fn adopt(&mut self, house_rules: &str) -> Result<(), String> {
-        let settings = Settings { house_rules: house_rules.to_owned(), ..self.game.settings().clone() };
+        let mut settings = self.game.settings().clone();
+        settings.house_rules.push(house_rules);
         Referee::new(&settings).map_err(|why| why.to_string())?;
         self.commit(vec![Event::Agreed { settings }]);
         Ok(())

@@ -107,10 +107,11 @@ impl Tome {
         static PRINTED: LazyLock<Cache<Key, Result<Arc<Book>, Problem>>> = LazyLock::new(Cache::default);
         let read = || {
             let catalogues = [printed(), Document::new("the edition's catalogue", edition.catalogue())];
-            let house_rules = Document::new("the house rules", &settings.house_rules);
+            let house_rules: Vec<Document> = settings.house_rules.documents().collect();
             Book::read(&settings.rules, &catalogues, &house_rules).map(Arc::new)
         };
-        let book = if settings.house_rules.is_empty() { PRINTED.get_or(&settings.rules, read) } else { read() }?;
+        let book =
+            if settings.house_rules.texts().is_empty() { PRINTED.get_or(&settings.rules, read) } else { read() }?;
         let (switches, limit) = (settings.switches.clone(), settings.limit);
         Ok(Box::new(Self { book, edition, switches, limit, tables: odds::Tables::default() }))
     }

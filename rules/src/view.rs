@@ -2,7 +2,7 @@
 
 use tabletop::{Degrees, Inches, Measured, Outline, Point, Reach};
 
-use crate::{Chance, Field, Objection, Order, Phrase, PieceId, Roll};
+use crate::{Chance, CloseCall, CloseCalls, Field, Objection, Order, Phrase, PieceId, Roll};
 
 /// Something drawn flat on the table, or in the air between two points.
 #[derive(Clone, Debug, PartialEq)]
@@ -181,6 +181,16 @@ impl Prospect {
     /// Whether the target is in range.
     pub fn reach(&self) -> Reach {
         self.limit.map_or(Reach::Within, |limit| self.distance.reach(limit))
+    }
+
+    /// How its range will be settled under `policy`, if that is too close to call.
+    pub fn close_call(&self, policy: CloseCalls) -> Option<CloseCall> {
+        policy.call(self.distance, self.limit?)
+    }
+
+    /// Whether it will be ruled out of range under `policy`, unless a tape says otherwise.
+    pub fn is_probably_too_far(&self, policy: CloseCalls) -> bool {
+        self.close_call(policy) == Some(CloseCall::Taped { is_likely_within: false })
     }
 }
 

@@ -25,6 +25,21 @@ pub enum Reach {
 }
 
 impl Measured {
+    /// The most that a doubt may add to a limit. More would let a poor view decide a game, and less would quibble
+    /// over what a tape cannot settle either.
+    pub const MOST_LEEWAY: Inches = Inches(0.5);
+
+    /// How far an `error` may stretch a limit.
+    pub fn leeway(error: Inches) -> Inches {
+        error.min(Self::MOST_LEEWAY)
+    }
+
+    /// Whether the estimate is at most `limit`, with its [leeway](Self::leeway). This is for what nobody is asked to
+    /// measure, such as an arm's reach.
+    pub fn is_within(self, limit: Inches) -> bool {
+        self.value - Self::leeway(self.error) <= limit
+    }
+
     /// Compares with an inclusive `limit`. An exact distance is never too close to call.
     pub fn reach(self, limit: Inches) -> Reach {
         if self.value + self.error <= limit {

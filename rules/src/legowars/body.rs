@@ -21,8 +21,13 @@ pub(super) struct Body {
     shape: Option<(Outline, Inches)>,
 }
 
-/// Whether a distance is at most `limit`, giving the benefit of the doubt.
+/// Whether a distance is at most `limit`, with its leeway.
 pub(super) fn within(distance: Measured, limit: Inches) -> bool {
+    distance.is_within(limit + Inches(SLACK))
+}
+
+/// Whether a range is at most `limit`, or too close to call, which is settled when the shot is made.
+pub(super) fn may_be_within(distance: Measured, limit: Inches) -> bool {
     distance.reach(limit + Inches(SLACK)) != Reach::Beyond
 }
 

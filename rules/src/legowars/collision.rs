@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tabletop::{Inches, Pose};
+use tabletop::{Inches, Measured, Pose};
 
 use super::Legowars;
 use super::body::{Body, SLACK};
@@ -47,7 +47,7 @@ impl Legowars {
             game.terrain().iter().filter(|(_, terrain)| matches!(terrain.ground, Ground::Wall | Ground::Building));
         let contact = |target| {
             let body = Body::of_target(game, target).filter(|body| are_level(&own, body))?;
-            Some((target, up_to_contact(vehicle, route, &body, route.to.error + body.error)?))
+            Some((target, up_to_contact(vehicle, route, &body, Measured::leeway(route.to.error + body.error))?))
         };
         let mut contacts: Vec<(Target, Route)> =
             pieces.chain(scenery.map(|(&id, _)| id.into())).filter_map(contact).collect();

@@ -195,9 +195,9 @@ impl Legowars {
         let shot = self.shot(&game, order).ok_or_else(unfit)?;
         let (strike, by) = (&shot.strike, Some(shot.attacker.id));
         self.charge(resolver, &game, &shot);
-        let has_bands = strike.short() < strike.reach() && !self.is_point_blank(strike);
+        let has_bands = strike.has_bands() && !self.is_point_blank(strike);
         let is_short =
-            strike.is_short() && (!has_bands || resolver.settle_close_call(strike.distance, strike.short())?);
+            strike.may_be_short() && (!has_bands || resolver.settle_close_call(strike.distance, strike.short())?);
         if !self.hits(resolver, self.needed(strike, is_short), by)? {
             resolver.outcome(order.target_piece(), Verdict::Miss, if strike.is_bomb() { "Dud" } else { "Miss" });
             return Ok(());

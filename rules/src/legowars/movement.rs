@@ -185,7 +185,8 @@ impl Legowars {
     /// Moves a piece along a route and charges it.
     pub(super) fn advance(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: &Route) {
         let used = piece.marks.get(&DEEDS).moved + route.length();
-        resolver.emit(route.event(piece, used, Some(self.allowance(&resolver.game, piece))));
+        let allowance = self.allowance(&resolver.game, piece);
+        route.record(resolver, piece, used, Some(allowance));
         resolver.record(piece.id, |deeds| {
             deeds.moved = used;
             if !self.can_steer(piece) {

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use tabletop::{Inches, Outline, Point};
+use tabletop::{Inches, Measured, Outline, Point};
 
 use super::Legowars;
 use super::notes::{DEEDS, DONE, Deeds, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, ZONES};
@@ -272,5 +272,6 @@ pub(super) fn is_over_the_line(game: &Game, piece: &Piece, placement: crate::Pla
     let [_, _, far, _] = game.settings().table.corners();
     let on_table =
         |at: Point| Point { x: at.x.max(Inches::ZERO).min(far.x), y: at.y.max(Inches::ZERO).min(far.y), ..at };
-    corners.into_iter().map(on_table).any(|at| zone.nearest(at).distance(at).0 > placement.error.0 + super::body::SLACK)
+    let over = |at: Point| Measured { value: zone.nearest(at).distance(at), error: placement.error };
+    corners.into_iter().map(on_table).any(|at| !super::body::within(over(at), Inches::ZERO))
 }

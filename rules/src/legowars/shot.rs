@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tabletop::{Degrees, Inches, Measured, Point, Pose};
 
 use super::Legowars;
-use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, lifted, within};
+use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, lifted, may_be_within, within};
 use super::menu::WALL_SIDES;
 use super::notes::{DEEDS, Deed, GO};
 use super::profile::{Part, Profile};
@@ -61,8 +61,17 @@ impl Strike<'_> {
         self.stretched(self.weapon.reach())
     }
 
+    /// Whether it is likely to be at short range. A weapon with one band has no other, if it reaches at all.
     pub(super) fn is_short(&self) -> bool {
-        within(self.distance, self.short())
+        if self.has_bands() { within(self.distance, self.short()) } else { self.may_be_short() }
+    }
+
+    pub(super) fn may_be_short(&self) -> bool {
+        may_be_within(self.distance, self.short())
+    }
+
+    pub(super) fn has_bands(&self) -> bool {
+        self.short() < self.reach()
     }
 
     /// What the target adds to the number needed, and why.
@@ -75,7 +84,7 @@ impl Strike<'_> {
 
     pub(super) fn range_objection(&self) -> Option<Objection> {
         let over = self.distance.value - self.reach();
-        match within(self.distance, self.reach()) {
+        match may_be_within(self.distance, self.reach()) {
             true => None,
             false if self.is_bomb() => Some(Objection::new("L-9.8", format!("{over} too far from the flyer's path"))),
             false if within(self.distance, self.weapon.long()) => {

@@ -109,6 +109,7 @@ impl Referee {
             if let Some(Prospect { distance, limit: Some(limit), .. }) = self.declare_attack(resolver, order)
                 && !resolver.settle_close_call(distance, limit)?
             {
+                withdraw_odds(&mut resolver.events);
                 resolver.outcome(order.target_piece(), Verdict::Miss, "Out of range");
                 return self.ruleset.spend(resolver, order);
             }
@@ -145,6 +146,15 @@ impl Referee {
             p_kill: prospect.odds.as_ref().map(|odds| odds.kill.to_f64()),
         });
         Some(prospect)
+    }
+}
+
+/// Takes the odds off the last attack, which proved to be out of range and so says nothing of anybody's luck.
+fn withdraw_odds(events: &mut [Event]) {
+    if let Some(Event::Attack { p_hit, p_kill, .. }) = events.iter_mut().rfind(|it| matches!(it, Event::Attack { .. }))
+    {
+        *p_hit = None;
+        *p_kill = None;
     }
 }
 

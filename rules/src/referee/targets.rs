@@ -18,7 +18,8 @@ impl Referee {
     }
 
     /// Pairs off `shooters` with `targets`: each takes the least crowded legal target, and of those the nearest.
-    /// Shooters with no legal target are left out, unless none has one, so that the card can say why.
+    /// Shooters with no legal target are left out, unless none has one, so that the card can say why. A target
+    /// that is probably too far counts as no legal one.
     pub fn volley(&self, game: &Game, shooters: &[PieceId], targets: &[PieceId]) -> Vec<Order> {
         let mut crowd: HashMap<PieceId, usize> = HashMap::new();
         let (mut legal, mut illegal) = (Vec::new(), Vec::new());
@@ -33,8 +34,11 @@ impl Referee {
             });
             let ranked = choices.map(|(rank, attack, view)| {
                 let target = view.piece;
+                let policy = game.settings().close_calls;
+                let is_barred = !view.objections.is_empty()
+                    || view.prospect.as_ref().is_some_and(|prospect| prospect.is_probably_too_far(policy));
                 let distance = view.prospect.map_or(u64::MAX, |prospect| (prospect.distance.value.0 * 100.0) as u64);
-                ((!view.objections.is_empty(), rank, crowd.get(&target).copied(), distance), attack, target)
+                ((is_barred, rank, crowd.get(&target).copied(), distance), attack, target)
             });
             if let Some(((objected, ..), attack, target)) = ranked.min_by_key(|choice| choice.0) {
                 *crowd.entry(target).or_default() += usize::from(!objected);

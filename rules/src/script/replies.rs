@@ -15,6 +15,8 @@ use crate::{Answer, Form, Game, Need, Question, Roll};
 pub struct Replies {
     pub(super) faces: VecDeque<u16>,
     pub(super) answers: VecDeque<String>,
+    /// The last question that was answered `no` by default, which may be why dice are left over.
+    pub(super) declined: Option<String>,
 }
 
 impl Replies {
@@ -34,6 +36,9 @@ impl Replies {
             }
             Need::Question(question) => {
                 let typed = self.answers.pop_front().filter(|typed| Key::new(typed) != "default");
+                if typed.is_none() && question.default == Answer::Choice(Key::new("no")) {
+                    self.declined = Some(game.say(&question.text));
+                }
                 let answer = typed.map(|typed| read(game, question, &typed)).transpose();
                 answer.map_err(|why| format!("{} {why}", game.say(&question.text)))
             }
@@ -43,7 +48,12 @@ impl Replies {
     /// What was typed and never asked for, as a message; none if all of it was used.
     pub fn unused(&self) -> Option<String> {
         let faces = self.faces.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
-        let faces = (!faces.is_empty()).then(|| format!("the dice {faces} were not needed; remove them"));
+        let faces = (!faces.is_empty()).then(|| match &self.declined {
+            Some(question) => format!(
+                "{question} That was taken as no, so the dice {faces} were not needed; add \"answer yes\" or remove them"
+            ),
+            None => format!("the dice {faces} were not needed; remove them"),
+        });
         faces.or_else(|| Some(format!("nothing asked for the answer \"{}\"; remove it", self.answers.front()?)))
     }
 }

@@ -58,7 +58,10 @@ pub(super) fn read(
     Ok(vec![match directive {
         "version" => return version(words),
         "side" => return side(words, game),
-        "house-rules" => Step::HouseRules { path: path()? },
+        "house-rules" => match path()? {
+            none if Key::new(&none) == "none" => return agree(directive, words, game),
+            path => Step::HouseRules { path },
+        },
         "table-file" => Step::TableFile { path: path()? },
         "lens-file" => Step::LensFile { path: path()? },
         "seed" => Step::Seed(words.number().ok_or("the seed cannot be read; give a whole number")?),
@@ -86,6 +89,7 @@ fn agree(directive: &str, words: &mut Words<'_>, game: &Game) -> Result<Vec<Step
     let mut settings = game.settings().clone();
     match directive {
         "rules" => settings = with_rules(game, &words.rest())?,
+        "house-rules" => settings.house_rules = crate::HouseRules::default(),
         "title" => settings.title = words.rest(),
         "table" => settings.table = table_size(&words.rest(), Measure::of(&settings))?,
         "limit" if words.eat(&["none"]) => settings.limit = None,
@@ -116,7 +120,7 @@ fn with_rules(game: &Game, typed: &str) -> Result<Settings, String> {
     if game.pieces().next().is_some() {
         return Err(format!("this battle is being fought under {}, not {rules}; start a new battle", old.rules));
     }
-    Ok(Settings { rules, switches: crate::Figures::new(), house_rules: String::new(), ..old })
+    Ok(Settings { rules, switches: crate::Figures::new(), house_rules: crate::HouseRules::default(), ..old })
 }
 
 fn table_size(typed: &str, measure: Measure) -> Result<TableSize, String> {

@@ -277,9 +277,11 @@ struct Drafts(Vec<(Key, Table)>);
 
 impl Book {
     /// Reads the `printed` catalogues and then the house rules, each adding to and changing those before it.
-    pub(super) fn read(ours: &Key, printed: &[Document], house_rules: &Document) -> Result<Self, Problem> {
+    pub(super) fn read(ours: &Key, printed: &[Document], house_rules: &[Document]) -> Result<Self, Problem> {
         let [mut units, mut weapons, mut gear] = <[Drafts; 3]>::default();
-        for (document, is_house_rule) in printed.iter().map(|it| (it, false)).chain([(house_rules, true)]) {
+        for (document, is_house_rule) in
+            printed.iter().map(|it| (it, false)).chain(house_rules.iter().map(|it| (it, true)))
+        {
             document.check_version(VERSION)?;
             let file: File<Spanned<Table>, Spanned<Table>, Spanned<Table>> = document.toml()?;
             if let Some(theirs) = file.rules.filter(|theirs| theirs != ours && *theirs != "tome") {

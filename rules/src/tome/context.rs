@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tabletop::{Degrees, Inches, Measured, Point, Reach};
+use tabletop::{Degrees, Inches, Measured, Point};
 
 use super::Tome;
 use super::blast::{Aftermath, Blast};
@@ -51,9 +51,9 @@ impl Span {
         Self { from, to, length: Measured { value: from.distance(to).rounded(), error } }
     }
 
-    /// Whether it is `limit` long at most, or too close to call.
+    /// Whether it is `limit` long at most, with its leeway.
     pub(super) fn is_within(self, limit: Inches) -> bool {
-        self.length.reach(limit) != Reach::Beyond
+        self.length.is_within(limit)
     }
 }
 

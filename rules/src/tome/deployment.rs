@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Inches, Outline, Point, TableSize};
+use tabletop::{Inches, Measured, Outline, Point, TableSize};
 
 use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, offer_if, titled};
@@ -96,9 +96,9 @@ fn edge(view: View<'_>, side: SideId) -> Edge {
 fn check_strip(view: View<'_>, piece: &Piece, edge: Edge, at: Point, found: &mut Objections) {
     let is_garrison =
         view.game.buildings().any(|base| base.outline().is_some_and(|it| it.nearest(at).distance(at).0 <= 1.0));
-    let doubt = piece.placement.map(|placement| placement.error).unwrap_or_default();
+    let leeway = piece.placement.map(|placement| Measured::leeway(placement.error)).unwrap_or_default();
     let excess = edge.distance(view.game.settings().table, at).rounded() - STRIP_DEPTH;
-    let is_out = is_deployed(piece) && !is_garrison && excess > doubt;
+    let is_out = is_deployed(piece) && !is_garrison && excess > leeway;
     found.when(is_out, "T-9.4", || format!("{} is {excess} outside its strip", piece.id));
 }
 

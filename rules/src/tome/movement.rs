@@ -1,6 +1,6 @@
 //! Moves, and the allowance that they are charged against.
 
-use tabletop::{Degrees, Inches};
+use tabletop::{Degrees, Inches, Measured};
 
 use super::context::{Act, Play, View, heading};
 use super::deed::{Deed, Objections, Timing, offer_if, titled, whole};
@@ -150,9 +150,8 @@ impl Step {
         Ok(Self { allowance: view.allowance_for(actor, crossing.going, effort), route, crossing, effort, used })
     }
 
-    /// How wrong the camera may be about its length.
-    fn doubt(&self, piece: &Piece) -> Inches {
-        Inches(piece.placement.map_or(0.0, |from| from.error.0).hypot(self.route.to.error.0))
+    fn leeway(&self, piece: &Piece) -> Inches {
+        Measured::leeway(self.route.error(piece))
     }
 
     fn is_still(&self) -> bool {
@@ -242,7 +241,7 @@ pub(super) fn check(act: Act<'_>, found: &mut Objections) {
     }
     let excess = step.used.rounded() - step.allowance;
     let rule = if act.actor.kind == Kind::Figure { "T-10.1" } else { "T-13.1" };
-    found.when(excess.0 > step.doubt(act.actor).0 + 1e-9, rule, || format!("{} too far", excess.max(Inches(0.1))));
+    found.when(excess.0 > step.leeway(act.actor).0 + 1e-9, rule, || format!("{} too far", excess.max(Inches(0.1))));
     step.crossing.check(act, &step.route, found);
     if act.is_vehicle(act.actor) {
         check_steering(act, &step, found);
@@ -257,7 +256,7 @@ fn check_steering(act: Act<'_>, step: &Step, found: &mut Objections) {
     if let Some((rule, is_ahead)) = act.runaway(act.actor) {
         let own = step.route.path.first().map_or(ahead, |start| start.heading_to(step.route.to.pose.at));
         let is_short =
-            step.used + step.doubt(act.actor) + Inches(0.5) < step.allowance && act.order.verb == verbs::MOVE;
+            step.used + step.leeway(act.actor) + Inches(0.5) < step.allowance && act.order.verb == verbs::MOVE;
         let is_crooked = !step.runs_along(if is_ahead { ahead } else { own });
         found.when(is_short || is_crooked, rule, || format!("it must run straight on for {}", step.allowance));
     }
@@ -300,7 +299,7 @@ pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     if let Some(carrier) = view.carrier(actor) {
         crew::unload(play, actor.id, carrier);
     }
-    play.emit(step.route.event(actor, step.used, Some(step.allowance)));
+    step.route.record(play, actor, step.used, Some(step.allowance));
     play.mark(actor.id, &MOVED, step.used);
     play.mark(actor.id, &GOING, step.crossing.going);
     play.exert(actor.id, step.effort.0);

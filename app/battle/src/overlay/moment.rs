@@ -78,7 +78,7 @@ impl Overlay {
         path.push(to.pose.at);
         path.dedup_by(|a, b| a.distance(*b) < Inches(0.01));
         let piece = game.piece(*piece);
-        let too_far = allowance.is_some_and(|allowance| *used > allowance + to.error + Inches(0.05));
+        let too_far = allowance.is_some_and(|allowance| *used > allowance + Inches(0.05));
         let colour = if too_far { Colour::AMBER } else { Colour::of(piece.and_then(|piece| piece.side)) };
         if let [start, .., _] = path[..] {
             self.stroke(Layer::Action, circle(start, Inches(0.14)), Ends::Closed, Pen::solid(colour, 1.0).filled(1.0));

@@ -100,7 +100,7 @@ impl NewBattle {
                 self.settings.rules = ruleset.key.into();
                 self.settings.limit = usual_limit(ruleset.key);
                 self.settings.switches.clear();
-                self.settings.house_rules.clear();
+                self.settings.house_rules = rules::HouseRules::default();
             }
         }
     }
@@ -122,16 +122,23 @@ impl NewBattle {
 
     fn house_rule_file(&mut self, ui: &mut Ui, shell: &mut Shell) {
         widgets::section(ui, "Your own units and weapons");
-        if !self.settings.house_rules.is_empty() {
-            let lines = words::counted(self.settings.house_rules.lines().count(), "line");
-            widgets::note(ui, format!("A house-rule file of {lines} is in force. The battle keeps its own copy."));
-            if ui.button("Play without it").clicked() {
-                self.settings.house_rules.clear();
+        let files = &mut self.settings.house_rules;
+        let (count, lines) = (files.texts().len(), files.texts().iter().map(|text| text.lines().count()).sum());
+        let lines = words::counted(lines, "line");
+        if count > 0 {
+            let (in_force, drop_last) = match count {
+                1 => (format!("A house-rule file of {lines} is"), "Play without it"),
+                _ => (format!("{count} house-rule files of {lines} in all are"), "Play without the last"),
+            };
+            widgets::note(ui, format!("{in_force} in force. The battle keeps its own copy, and lays another on top."));
+            if ui.button(drop_last).clicked() {
+                files.pop();
             }
-        } else if let Some(path) = self.house_rules.show(ui, "House-rule file", Wanted::File, Some("Use this file"))
+        }
+        if let Some(path) = self.house_rules.show(ui, "House-rule file", Wanted::File, Some("Use this file"))
             && let Some(document) = shell.notices.check(Document::read(&path))
         {
-            document.text().clone_into(&mut self.settings.house_rules);
+            files.push(document.text());
         }
     }
 

@@ -138,7 +138,9 @@ pub(super) fn verdict(desk: &Desk<'_>, view: &TargetView, in_full: bool) -> (Sig
         Some(odds) => words::percent(&odds.kill),
         None => desk.length(prospect.distance.value),
     };
-    if prospect.reach() == Reach::TooCloseToCall {
+    if prospect.is_probably_too_far(desk.game.settings().close_calls) {
+        (Sight::Close, format!("{}, probably too far", desk.length(prospect.distance.value)))
+    } else if prospect.reach() == Reach::TooCloseToCall {
         (Sight::Close, format!("{text}, too close to call"))
     } else {
         (Sight::Legal, text)

@@ -47,6 +47,22 @@ fn a_faulty_house_rule_file_is_named_and_bars_the_way_until_it_is_dropped() {
 }
 
 #[test]
+fn a_second_house_rule_file_is_laid_over_the_first() {
+    let house = House::new();
+    let files = ["[units.ogre]\nlike = 'spaceman'\n", "[units.troll]\nlike = 'ogre'\n"];
+    let mut host = house.start();
+    host.click("New battle");
+    host.click("House rules");
+    for (name, text) in ["ogre.toml", "troll.toml"].into_iter().zip(files) {
+        std::fs::write(house.path(name), text).unwrap();
+        host.type_in("House-rule file", house.path(name).to_str().unwrap());
+    }
+    host.expect("2 house-rule files");
+    host.click("Next: camera");
+    assert_eq!(house.battle().game().settings().house_rules.texts(), files);
+}
+
+#[test]
 fn a_damaged_battle_is_salvaged_from_the_list() {
     let house = House::new();
     house.start().begin_battle("freeplay");

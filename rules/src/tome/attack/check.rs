@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tabletop::{Degrees, Inches, Outline, Point};
+use tabletop::{Degrees, Inches, Outline, Point, Reach};
 
 use super::{Attack, Means, Mode, muzzle};
 use crate::sight::Sight;
@@ -76,7 +76,7 @@ impl Attack<'_> {
     }
 
     fn check_reach(&self, found: &mut Objections) {
-        if let Some(limit) = self.limit.filter(|&limit| !self.span.is_within(limit)) {
+        if let Some(limit) = self.limit.filter(|&limit| self.span.length.reach(limit) == Reach::Beyond) {
             let rule = match self.mode {
                 Mode::Throw => "T-6.1",
                 Mode::Drop => "T-6.5",

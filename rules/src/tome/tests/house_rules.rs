@@ -61,7 +61,7 @@ fn unknown_keys_and_unreadable_figures_get_a_remedy() {
 fn pieces_outlive_the_house_rule_that_made_them() {
     let mut fight = RULES.battle("spawn Ann for Red at 10,10");
     fight.adopt("[units.ogre]\nlike = 'spaceman'\n[weapons.log]\nlike = 'club'").unwrap();
-    fight.ok("spawn Og as ogre for Blue at 14,10 with log").adopt("").unwrap();
+    fight.ok("spawn Og as ogre for Blue at 14,10 with log").ok("house-rules none");
     assert_eq!(fight.stat("Og", "Armor"), "0");
     assert_eq!(fight.ok("Ann shoots Og dice 3 2").dead(), "Og");
 }

@@ -2,7 +2,7 @@
 
 use battle::{Command, Whereabouts};
 use egui::{Key, Label, RichText, Ui};
-use rules::{Card, Field, Input, Need, Order, PieceId, Prospect};
+use rules::{Card, CloseCall, Field, Input, Need, Order, PieceId, Prospect};
 use tabletop::Reach;
 
 use super::dice::{self, Finish};
@@ -59,6 +59,7 @@ fn title(desk: &Desk<'_>, proposal: &Proposal) -> String {
     match desk.advice.cards.as_slice() {
         [only] => desk.say(&only.title),
         _ if proposal.is_move() => format!("{}: move", who()),
+        _ if proposal.changes_sides() => format!("{}: change sides", who()),
         _ => format!("{} fires at {}", who(), words::group(desk.game, &targets(proposal))),
     }
 }
@@ -96,12 +97,14 @@ fn opponents(ui: &mut Ui, desk: &Desk<'_>, proposal: &Proposal, cards: &[Card]) 
 }
 
 fn close_call(ui: &mut Ui, desk: &Desk<'_>, prospect: &Prospect) {
-    let policy = words::policy(desk.game.settings().close_calls).to_lowercase();
-    widgets::remark(
-        ui,
-        format!("{}: too close to call, so {policy}.", words::measured(desk.game, prospect.distance)),
-        theme::WARN,
-    );
+    let ruling = match prospect.close_call(desk.game.settings().close_calls) {
+        Some(CloseCall::Favoured) => "too close to call, so shooter's favour",
+        Some(CloseCall::RolledOff) => "too close to call, so roll off",
+        Some(CloseCall::Taped { is_likely_within: true }) => "too close to call, so use the tape",
+        Some(CloseCall::Taped { is_likely_within: false }) => "probably too far, so use the tape",
+        None => return,
+    };
+    widgets::remark(ui, format!("{}: {ruling}.", words::measured(desk.game, prospect.distance)), theme::WARN);
     parts::row(ui, |ui| {
         for (name, end) in [("Look at this end", prospect.line.0), ("That end", prospect.line.1)] {
             if ui.small_button(name).clicked() {
@@ -249,7 +252,7 @@ fn small_print(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &m
         let notes =
             card.notes.iter().map(|note| desk.say(note)).filter(|note| !(desk.looks.hide_odds && note.contains('%')));
         lines.chain(notes).for_each(|line| widgets::note(ui, words::sentence(&line)));
-    } else if !proposal.is_move() {
+    } else if !proposal.is_move() && !proposal.changes_sides() {
         shots(ui, desk, proposal);
     }
     if let Some(token) =

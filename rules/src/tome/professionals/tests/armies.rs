@@ -125,7 +125,9 @@ fn p_2_5_bare_heads_take_time_bombs() {
 #[test]
 fn p_4_1_p_4_4_w_p9_the_formula() {
     let house_rules: String = TYPES.iter().map(|unit| format!("[units.{unit}]\ndesigned = true\n")).collect();
-    let referee = Referee::new(&Settings { house_rules, ..Settings::new("professionals") }).unwrap();
+    let mut settings = Settings::new("professionals");
+    settings.house_rules.push(&house_rules);
+    let referee = Referee::new(&settings).unwrap();
     assert_eq!(
         TYPES.map(|unit| referee.price(&design(unit)).unwrap().each),
         [7, 8, 9, 3, 5, 7, 7, 6, 5, 19, 13, 36].map(f64::from)

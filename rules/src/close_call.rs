@@ -1,0 +1,82 @@
+//! Ranges that are too close to call, and how the group settles them.
+
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+use tabletop::{Inches, Measured, Reach};
+
+use crate::resolver::{Flow, Resolver, Roller};
+use crate::{Dice, Roll};
+
+/// What happens when a distance is too close to call, by half an inch at most. A wider doubt goes to the tape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CloseCalls {
+    /// It is in range.
+    #[default]
+    ShootersFavour,
+    /// It is in range on 4 or more on a d6.
+    RollOff,
+    /// The players measure it.
+    UseTheTape,
+}
+
+/// How one distance that is too close to call is settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CloseCall {
+    /// It is in range.
+    Favoured,
+    /// It is in range on 4 or more on a d6.
+    RolledOff,
+    /// The players are asked to measure it.
+    Taped {
+        /// The answer if nobody does.
+        is_likely_within: bool,
+    },
+}
+
+impl CloseCalls {
+    /// How this policy settles `distance` against `limit`; none if it is plainly on one side.
+    pub fn call(self, distance: Measured, limit: Inches) -> Option<CloseCall> {
+        if distance.reach(limit) != Reach::TooCloseToCall {
+            return None;
+        }
+        let is_precise = distance.error <= Measured::MOST_LEEWAY;
+        let is_barely_over_at_worst = distance.reach(limit + Measured::MOST_LEEWAY) == Reach::Within;
+        Some(match self {
+            Self::ShootersFavour if is_precise || is_barely_over_at_worst => CloseCall::Favoured,
+            Self::ShootersFavour => CloseCall::Taped { is_likely_within: distance.is_within(limit) },
+            Self::RollOff if is_precise => CloseCall::RolledOff,
+            Self::RollOff | Self::UseTheTape => CloseCall::Taped { is_likely_within: distance.value <= limit },
+        })
+    }
+}
+
+impl Resolver<'_> {
+    /// Settles a distance that is too close to call by the group's policy, and says whether the order may go on.
+    /// One that is plainly beyond `limit` was an objection, which the players have waived.
+    pub(crate) fn settle_close_call(&mut self, distance: Measured, limit: Inches) -> Flow<bool> {
+        let Some(call) = self.game.settings().close_calls.call(distance, limit) else { return Ok(true) };
+        let doubt = self.too_close_to_call(distance, limit);
+        match call {
+            CloseCall::Favoured => {
+                self.say(format!("{doubt}, so it goes in the shooter's favour."));
+                Ok(true)
+            }
+            CloseCall::RolledOff => {
+                Ok(self.roll(Dice::new(1, 6), &|| Roll::new("a close call", None).needing(4))?.total >= 4)
+            }
+            CloseCall::Taped { is_likely_within } => {
+                let limit = self.game.settings().length(limit);
+                self.confirm("", format!("{doubt}. Is it within {limit} by the tape?"), is_likely_within)
+            }
+        }
+    }
+
+    /// The words for a doubt: `10.2 in, give or take 0.3 in, against 10.0 in: too close to call`.
+    pub(crate) fn too_close_to_call(&self, distance: Measured, limit: Inches) -> String {
+        let [value, error, limit] = [distance.value, distance.error, limit].map(|it| self.game.settings().length(it));
+        format!("{value}, give or take {error}, against {limit}: too close to call")
+    }
+}
