@@ -93,6 +93,17 @@ pub struct Game {
     /// The last names of removed pieces, for the story.
     departed: Arc<BTreeMap<PieceId, String>>,
     pub(crate) marks: Marks,
+    numbering: Option<Arc<Numbering>>,
+}
+
+/// The numbers for what an order adds when it is settled again in the middle of a story.
+#[derive(Debug, PartialEq)]
+struct Numbering {
+    /// Those that it used before, by which the later lines know what it added.
+    pieces: Vec<PieceId>,
+    terrain: Vec<TerrainId>,
+    /// The first that no later line uses.
+    first_free: (PieceId, TerrainId),
 }
 
 impl Game {
@@ -168,15 +179,36 @@ impl Game {
         a.is_some() && (a == b || (team(a).is_some() && team(a) == team(b)))
     }
 
+    /// This game, for settling again the order that gave `events`, in a story that has since come to `last`. What the
+    /// order adds is numbered as it was then, and anything more takes no number that a later line uses.
+    pub fn numbering_as(&self, events: &[Event], last: &Self) -> Self {
+        let (mut pieces, mut terrain) = (Vec::new(), Vec::new());
+        for event in events {
+            match event {
+                Event::Added { piece } => pieces.push(piece.id),
+                Event::Terrain { id, terrain: Some(_) } if !self.terrain.contains_key(id) => terrain.push(*id),
+                _ => {}
+            }
+        }
+        let numbering = Numbering { pieces, terrain, first_free: (last.next_piece(), last.next_terrain()) };
+        Self { numbering: Some(Arc::new(numbering)), ..self.clone() }
+    }
+
     /// The number for the next new piece.
     pub(crate) fn next_piece(&self) -> PieceId {
         let last = self.pieces.keys().next_back().max(self.departed.keys().next_back());
-        PieceId(last.map_or(1, |id| id.0.saturating_add(1)))
+        let next = PieceId(last.map_or(1, |id| id.0.saturating_add(1)));
+        let Some(numbering) = &self.numbering else { return next };
+        let is_free = |id: &PieceId| !self.pieces.contains_key(id) && !self.departed.contains_key(id);
+        numbering.pieces.iter().copied().find(is_free).unwrap_or(next.max(numbering.first_free.0))
     }
 
     /// The number for the next new terrain feature.
     pub fn next_terrain(&self) -> TerrainId {
-        TerrainId(self.terrain.keys().next_back().map_or(1, |id| id.0.saturating_add(1)))
+        let next = TerrainId(self.terrain.keys().next_back().map_or(1, |id| id.0.saturating_add(1)));
+        let Some(numbering) = &self.numbering else { return next };
+        let is_free = |id: &TerrainId| !self.terrain.contains_key(id);
+        numbering.terrain.iter().copied().find(is_free).unwrap_or(next.max(numbering.first_free.1))
     }
 
     /// The number for the next new side.

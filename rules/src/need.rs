@@ -108,6 +108,11 @@ impl Question {
         Self { rule: rule.to_owned(), text: text.into(), side: None, form, default, guides: Vec::new() }
     }
 
+    /// Whether `answer` answers this.
+    pub fn accepts(&self, answer: &Answer) -> bool {
+        self.check(answer).is_ok()
+    }
+
     /// Says why `answer` does not answer this.
     pub(crate) fn check(&self, answer: &Answer) -> Result<(), String> {
         let wanted = match (&self.form, answer) {

@@ -172,7 +172,8 @@ pub struct Objection {
 }
 
 impl Objection {
-    pub(crate) fn new(rule: &str, reason: impl Into<Phrase>) -> Self {
+    /// An objection under `rule`.
+    pub fn new(rule: &str, reason: impl Into<Phrase>) -> Self {
         Self { rule: rule.to_owned(), reason: reason.into() }
     }
 }

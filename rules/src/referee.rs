@@ -29,6 +29,18 @@ pub enum Refusal {
     Invalid(String),
 }
 
+impl Refusal {
+    /// The refusal of an action for these objections.
+    pub fn objecting(game: &Game, objections: Vec<Objection>) -> Self {
+        let line = |objection: &Objection| match objection.rule.as_str() {
+            "" => game.say(&objection.reason),
+            rule => format!("{} ({rule})", game.say(&objection.reason)),
+        };
+        let text = objections.iter().map(line).collect::<Vec<_>>().join("; ");
+        Self::Objections(objections, text)
+    }
+}
+
 impl From<Problem> for Refusal {
     fn from(problem: Problem) -> Self {
         Self::Invalid(problem.to_string())
@@ -91,6 +103,11 @@ impl Referee {
             Some(id) => game.piece(id).map(|piece| self.ruleset.offers(game, Some(piece))).unwrap_or_default(),
             None => self.ruleset.offers(game, None),
         }
+    }
+
+    /// Whether the players simply say what happens in an order, so that no rule governs it.
+    pub fn is_by_hand(&self, order: &Order) -> bool {
+        crate::by_hand::handles(order)
     }
 
     /// Every reason why an order breaks the rules. The overlay and [`resolve`](Self::resolve) both ask this.

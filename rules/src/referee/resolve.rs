@@ -13,12 +13,7 @@ impl Referee {
         action.orders.iter().try_for_each(|order| self.check_words(game, order))?;
         let objections: Vec<Objection> = action.orders.iter().flat_map(|order| self.objections(game, order)).collect();
         if !objections.is_empty() && !action.waive {
-            let line = |objection: &Objection| match objection.rule.as_str() {
-                "" => game.say(&objection.reason),
-                rule => format!("{} ({rule})", game.say(&objection.reason)),
-            };
-            let text = objections.iter().map(line).collect::<Vec<_>>().join("; ");
-            return Err(Refusal::Objections(objections, text));
+            return Err(Refusal::objecting(game, objections));
         }
         let mut resolver = Resolver::new(game, answers);
         objections.into_iter().for_each(|objection| resolver.emit(Event::Waived { objection }));
