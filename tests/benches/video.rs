@@ -13,7 +13,7 @@ use battle::{Battle, Take};
 use brikscope_tests::footage::{CLIP, convert};
 use brikscope_tests::usage::{self, timed};
 use calibration::Table;
-use media::{Recorder, Request};
+use media::{MaskCache, MaskedFrame, Recorder, Request, TableSpace};
 use rules::{Design, Dice, Event, PieceId, Placement, Roll, Settings, Side, SideId, Verdict};
 use tabletop::{Inches, Measured, TableSize};
 use vision::{Frame, Report, Tracker};
@@ -68,13 +68,16 @@ fn webcam_frames(folder: &Path, filters: &str) -> Result<Vec<Vec<u8>>> {
 }
 
 fn track_and_record(jpegs: &[Vec<u8>], footage: &Path) -> Result<Report> {
-    let mut tracker = Tracker::new(Table::standard(TableSize::default()), vec![None]);
+    let table = Table::standard(TableSize::default());
+    let (space, mut masks) = (TableSpace::bare(&table), MaskCache::default());
+    let mut tracker = Tracker::new(table, vec![None]);
     let recorder = Recorder::start_lossless(footage, Frame::decode("a frame", &jpegs[0])?.size())?;
     let mut report = None;
     for (count, jpeg) in (0..).zip(jpegs) {
         let frame = Frame::decode("a frame", jpeg)?.at(Duration::from_secs(count) / RATE);
-        recorder.push(&frame, frame.time());
-        report = Some(tracker.track(&[frame]));
+        let camera = report.insert(tracker.track(std::slice::from_ref(&frame))).located(0).ok_or("no table")?;
+        let masked = masks.get(&space, camera, frame.size()).and_then(|mask| MaskedFrame::new(frame.clone(), mask));
+        recorder.push(&masked.ok_or("no mask")?, frame.time());
     }
     recorder.finish()?;
     Ok(report.ok_or("no frames")?)

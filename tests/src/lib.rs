@@ -2,6 +2,7 @@
 
 pub mod boards;
 pub mod footage;
+pub mod room;
 pub mod usage;
 #[cfg(target_os = "linux")]
 pub mod webcam;

@@ -10,6 +10,7 @@ use text::Document;
 use vision::SourceSpec;
 
 use crate::Error;
+use crate::masking::Keep;
 use crate::playback::{FIRST_LOOK, Playback};
 use crate::rig::rig_for;
 
@@ -37,6 +38,7 @@ pub struct Director<'a> {
     /// What each of the rig's cameras reads; none if the battle is played on the map.
     sources: Vec<SourceSpec>,
     record: bool,
+    keep: Keep,
     playback: Option<Playback>,
     told_to: Option<TransactionId>,
     warned: Vec<String>,
@@ -46,12 +48,26 @@ impl<'a> Director<'a> {
     /// A director with no source.
     pub fn new(battle: &'a mut Battle, listener: &'a mut Listener<'a>) -> Self {
         let told_to = battle.history().next_back().map(|last| last.id);
-        Self { battle, listener, sources: Vec::new(), record: false, playback: None, told_to, warned: Vec::new() }
+        Self {
+            battle,
+            listener,
+            sources: Vec::new(),
+            record: false,
+            keep: Keep::default(),
+            playback: None,
+            told_to,
+            warned: Vec::new(),
+        }
     }
 
     /// Watches a source for each of the rig's cameras from the first order on, and with `record` keeps footage.
     pub fn watching(self, sources: Vec<SourceSpec>, record: bool) -> Self {
         Self { sources, record, ..self }
+    }
+
+    /// Keeps so much of the first camera's picture, instead of the table alone.
+    pub fn keeping(self, keep: Keep) -> Self {
+        Self { keep, ..self }
     }
 
     /// Runs every line of `orders`, whose files are in `folder`. The lines before a bad one stand.
@@ -165,7 +181,7 @@ impl<'a> Director<'a> {
     fn start_watching(&mut self) -> Result<(), Error> {
         if self.playback.is_none() && !self.sources.is_empty() {
             let rig = rig_for(self.battle, None, None)?;
-            self.playback = Some(Playback::open(self.battle, rig.clone(), &self.sources, self.record)?);
+            self.playback = Some(Playback::open(self.battle, rig.clone(), &self.sources, self.record, self.keep)?);
             self.battle.run(Command::SetRig(rig))?;
         }
         Ok(())

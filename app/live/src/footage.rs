@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use battle::{Battle, Take};
 use calibration::PictureSize;
-use media::Recorder;
-use vision::Frame;
+use media::{MaskedFrame, Recorder};
 
 use crate::Error;
 use crate::lookout::{fresh_name, prepared};
 
-/// A recording in progress. It starts a new file whenever the picture changes size.
+/// While the table is missing, the last frame of it stays for this long. Then the file ends.
+const LONGEST_FREEZE: Duration = Duration::from_secs(2);
+
+/// A recording in progress. It starts a new file whenever the picture changes size, or the table comes back.
 pub(crate) struct Footage {
     battle: PathBuf,
     /// Whether frames may be dropped to keep up.
@@ -23,6 +25,8 @@ struct Rolling {
     recorder: Recorder,
     size: PictureSize,
     start: Duration,
+    /// The time of the last frame.
+    last: Duration,
 }
 
 impl Footage {
@@ -31,23 +35,32 @@ impl Footage {
     }
 
     /// Adds a frame whose time is on the battle's clock. Returns what to log at that time if a file starts with it.
-    pub(crate) fn push(&mut self, frame: &Frame) -> Result<Option<Take>, Error> {
+    pub(crate) fn push(&mut self, frame: &MaskedFrame) -> Result<Option<Take>, Error> {
         let mut take = None;
         if self.rolling.as_ref().is_none_or(|rolling| rolling.size != frame.size()) {
             self.finish()?;
             let name = fresh_name(&self.battle, "footage", "mp4");
             let start = if self.is_live { Recorder::start } else { Recorder::start_lossless };
             let recorder = start(&prepared(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
-            self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time() });
+            self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time(), last: frame.time() });
             take = Some(Take::Footage(name));
         }
-        if let Some(Rolling { recorder, start, .. }) = &mut self.rolling {
+        if let Some(Rolling { recorder, start, last, .. }) = &mut self.rolling {
+            *last = frame.time();
             recorder.push(frame, frame.time().saturating_sub(*start));
             if let Some(error) = recorder.error() {
                 return Err(Error::writing(error));
             }
         }
         Ok(take)
+    }
+
+    /// Passes over a frame of which nothing may be kept.
+    pub(crate) fn skip(&mut self, time: Duration) -> Result<(), Error> {
+        if self.rolling.as_ref().is_some_and(|rolling| time > rolling.last + LONGEST_FREEZE) {
+            self.finish()?;
+        }
+        Ok(())
     }
 
     /// Closes the present file.

@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use battle::{Battle, Footing, Rig, RigCamera, Take};
 use calibration::Camera;
+use media::MaskedFrame;
 use vision::{Expectations, Frame, Report, SourceSpec, Tracker};
 
 use crate::Error;
 use crate::album::Album;
+use crate::masking::{Keep, Masking, TableMask};
 
 /// A camera is logged again once some corner of the table has shifted by this many pixels.
 const NOTICEABLE_SHIFT_PX: f64 = 1.0;
@@ -16,13 +18,15 @@ const NOTICEABLE_SHIFT_PX: f64 = 1.0;
 pub(crate) struct Lookout {
     tracker: Tracker,
     album: Album,
+    masking: Masking,
     /// The battle's revision when the tracker was last told what to expect.
     briefed: Option<u64>,
     expected: Expectations,
 }
 
 impl Lookout {
-    pub(crate) fn new(rig: &Rig) -> Self {
+    /// `is_just_set_up` says that the host has seen `rig` fit the picture that is about to be watched.
+    pub(crate) fn new(rig: &Rig, is_just_set_up: bool) -> Self {
         let mut tracker =
             Tracker::new(rig.table.clone(), rig.cameras.iter().map(|camera| camera.lens.clone()).collect());
         for (index, camera) in rig.cameras.iter().enumerate() {
@@ -30,11 +34,13 @@ impl Lookout {
                 tracker.fix_camera(index, fixed.clone());
             }
         }
-        Self { tracker, album: Album::default(), briefed: None, expected: Expectations::default() }
+        let masking = Masking::new(rig, is_just_set_up);
+        Self { tracker, album: Album::default(), masking, briefed: None, expected: Expectations::default() }
     }
 
     /// Passes on the ids in play and the known levels. Until pieces have tags, every id is in play.
     pub(crate) fn brief(&mut self, battle: &Battle) {
+        self.masking.follow_game(battle);
         if self.briefed.replace(battle.revision()) == Some(battle.revision()) {
             return;
         }
@@ -48,19 +54,33 @@ impl Lookout {
 
     /// The slow step. It needs no battle, so a session runs it with the battle unlocked.
     pub(crate) fn look(&mut self, frames: &[Option<Frame>]) -> Report {
-        self.tracker.track_available(frames)
+        let report = self.tracker.track_available(frames);
+        self.masking.follow_camera(&report, frames.first().and_then(Option::as_ref));
+        report
+    }
+
+    /// The mask for the first camera's last frame, if the table is in it. Like [`look`](Self::look) it needs no battle.
+    pub(crate) fn mask(&mut self) -> Option<TableMask> {
+        self.masking.mask()
     }
 
     /// Tells the battle what was seen. Returns the file for a picture worth keeping, which is logged once it is saved.
-    pub(crate) fn tell(&mut self, battle: &mut Battle, report: &Report, footing: Footing) -> Option<String> {
+    pub(crate) fn tell(
+        &mut self,
+        battle: &mut Battle,
+        report: &Report,
+        footing: Footing,
+        keep: Keep,
+    ) -> Option<String> {
         if let Some(Some(camera)) = report.cameras.first()
             && battle.camera().is_none_or(|logged| has_shifted(logged, camera, battle))
         {
             battle.log_take(battle.now(), Take::Camera(Box::new(camera.clone())));
         }
         battle.observe(&report.sightings, footing);
-        let has_table = matches!(report.cameras.first(), Some(Some(_)));
-        (has_table && self.album.wants(battle, report.still, footing))
+        self.masking.follow_game(battle);
+        let may_keep = self.masking.has_table() || keep != Keep::Table;
+        (may_keep && self.album.wants(battle, report.still, footing))
             .then(|| fresh_name(battle.folder(), "stills", "jpg"))
     }
 }
@@ -91,7 +111,7 @@ pub(crate) fn prepared(battle: &Path, name: &str) -> Result<PathBuf, Error> {
 }
 
 /// Saves a picture in the battle's folder, for [`Take::Still`].
-pub(crate) fn save_still(battle: &Path, name: String, frame: &Frame) -> Result<Take, Error> {
+pub(crate) fn save_still(battle: &Path, name: String, frame: &MaskedFrame) -> Result<Take, Error> {
     media::save_still(&prepared(battle, &name)?, frame).map_err(Error::writing)?;
     Ok(Take::Still(name))
 }

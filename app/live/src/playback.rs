@@ -8,12 +8,15 @@ use vision::{Frame, Report, SourceError, SourceSpec};
 use crate::Error;
 use crate::footage::{Footage, catch_up};
 use crate::lookout::{Lookout, footing_of, save_still, upright};
+use crate::masking::Keep;
 use crate::stepper::{Moment, Outage, Stepper, Tick};
 
 /// How long video is watched before an order is measured by it, so that the pieces have come to rest.
 pub(crate) const FIRST_LOOK: Duration = Duration::from_millis(1500);
 /// The fewest frames in which a piece can be found and then seen to rest. They take longer in a time-lapse.
 const FIRST_FRAMES: u64 = 3;
+const NOTHING_KEPT: &str = "no stills or footage are kept while the table is not found in the first camera's picture; \
+                            --whole-picture keeps all of it, with the room and whoever is in it";
 
 /// The battle's clock follows the sources'.
 pub(crate) struct Playback {
@@ -22,6 +25,7 @@ pub(crate) struct Playback {
     footing: Footing,
     lookout: Lookout,
     footage: Option<Footage>,
+    keep: Keep,
     /// The battle's time at the sources' time 0.
     start: Duration,
     /// What the stepper has given and the battle has not had yet.
@@ -36,17 +40,24 @@ pub(crate) struct Playback {
 
 impl Playback {
     /// Opens a source for each camera of `rig`, and with `record` keeps footage of the first.
-    pub(crate) fn open(battle: &mut Battle, rig: Rig, sources: &[SourceSpec], record: bool) -> Result<Self, Error> {
+    pub(crate) fn open(
+        battle: &mut Battle,
+        rig: Rig,
+        sources: &[SourceSpec],
+        record: bool,
+        keep: Keep,
+    ) -> Result<Self, Error> {
         let (footing, is_live) = (footing_of(sources), sources.iter().any(SourceSpec::is_live));
         let is_filmed = record && footing_of(&sources[..sources.len().min(1)]) == Footing::Video;
         let stepper = Stepper::open(sources)?;
         catch_up(battle);
         Ok(Self {
-            lookout: Lookout::new(&rig),
+            lookout: Lookout::new(&rig, false),
             rig,
             stepper,
             footing,
             footage: is_filmed.then(|| Footage::new(battle.folder(), is_live)),
+            keep,
             start: battle.now(),
             next: None,
             frames_seen: 0,
@@ -111,18 +122,26 @@ impl Playback {
         let shown = frames.first().and_then(Option::as_ref);
         self.frames_seen += 1;
         battle.advance_to(time);
-        if let (Some(footage), Some(shown)) = (&mut self.footage, shown)
-            && let Some(take) = footage.push(shown)?
-        {
-            battle.log_take(time, take);
-        }
         self.lookout.brief(battle);
         let report = self.lookout.look(&frames);
         self.note_table(&report);
-        if let (Some(name), Some(shown)) = (self.lookout.tell(battle, &report, self.footing), shown) {
-            battle.log_take(battle.now(), save_still(battle.folder(), name, shown)?);
+        let still = self.lookout.tell(battle, &report, self.footing, self.keep);
+        let mut warnings: Vec<String> = report.warnings.iter().map(ToString::to_string).collect();
+        let Some(shown) = shown else { return Ok(warnings) };
+        let Some(kept) = self.keep.of(shown, self.lookout.mask().as_ref()) else {
+            self.footage.as_mut().map_or(Ok(()), |footage| footage.skip(time))?;
+            warnings.push(NOTHING_KEPT.to_owned());
+            return Ok(warnings);
+        };
+        if let Some(footage) = &mut self.footage
+            && let Some(take) = footage.push(&kept)?
+        {
+            battle.log_take(time, take);
         }
-        Ok(report.warnings.iter().map(ToString::to_string).collect())
+        if let Some(name) = still {
+            battle.log_take(battle.now(), save_still(battle.folder(), name, &kept)?);
+        }
+        Ok(warnings)
     }
 
     fn note_table(&mut self, report: &Report) {

@@ -12,11 +12,13 @@ use std::time::{Duration, Instant};
 
 use battle::{Battle, Home};
 use calibration::Camera;
+use media::MaskedFrame;
 use vision::{FeedStatus, Frame, Warning};
 
 use self::watching::Job;
 use crate::Error;
 use crate::lookout::{fresh_name, save_still};
+use crate::masking::{Keep, TableMask};
 
 /// The newest picture from the first camera.
 #[derive(Clone, Debug)]
@@ -27,6 +29,15 @@ pub struct Picture {
     pub camera: Option<Camera>,
     /// A number that changes with each new frame.
     pub serial: u64,
+    keep: Keep,
+    mask: Option<TableMask>,
+}
+
+impl Picture {
+    /// What may be saved of it, if anything.
+    pub fn kept(&self) -> Option<MaskedFrame> {
+        self.keep.of(&self.frame, self.mask.as_ref())
+    }
 }
 
 /// How the cameras and the disk are doing.
@@ -40,6 +51,17 @@ pub struct Health {
     pub unsaved: Option<String>,
     /// The last thing that went wrong with the recording or a still.
     pub trouble: Option<String>,
+    /// How much of the first camera's picture is saved.
+    pub keep: Keep,
+    /// Whether that picture has been searched, and the table is not in it.
+    pub is_table_missing: bool,
+}
+
+impl Health {
+    /// Whether no stills or footage are being saved, for want of the table.
+    pub fn keeps_nothing(&self) -> bool {
+        self.is_table_missing && self.keep == Keep::Table
+    }
 }
 
 /// A running battle. It follows the battle's [`Rig`](battle::Rig) as that changes.
@@ -63,6 +85,9 @@ struct Shared {
 struct State {
     picture: Option<Picture>,
     camera: Option<Camera>,
+    mask: Option<TableMask>,
+    /// Whether the host has been through set-up since the battle was opened.
+    is_set_up: bool,
     health: Health,
     /// The newest frames that the vision thread has not taken.
     job: Option<Job>,
@@ -71,6 +96,15 @@ struct State {
     /// Whether the cameras have been let go of.
     resting: bool,
     closing: bool,
+}
+
+impl State {
+    /// What the host agreed to for one picture with no table in it does not hold for the next.
+    fn end_agreement(&mut self) {
+        if self.health.keep == Keep::WholeUntilFound {
+            self.health.keep = Keep::Table;
+        }
+    }
 }
 
 impl Session {
@@ -111,7 +145,7 @@ impl Session {
         let state = self.shared.state();
         let picture = state.picture.clone()?;
         let camera = state.camera.clone().filter(|camera| camera.size() == picture.frame.size());
-        Some(Picture { camera, ..picture })
+        Some(Picture { camera, keep: state.health.keep, mask: state.mask.clone(), ..picture })
     }
 
     /// How the cameras and the disk are doing.
@@ -133,6 +167,16 @@ impl Session {
         (state.recording, state.health.trouble) = (recording, None);
     }
 
+    /// Says how much of the picture is saved from now on. More than the table is for the host to allow, on seeing it.
+    pub fn set_keep(&self, keep: Keep) {
+        self.shared.state().health.keep = keep;
+    }
+
+    /// Notes that the host has just seen the rig fit the cameras' pictures, so that its clicked corners are believed.
+    pub fn note_set_up(&self) {
+        self.shared.state().is_set_up = true;
+    }
+
     /// Lets go of the cameras, so that set-up can open them, or takes them up again. The battle's rig is unchanged.
     pub fn set_watching(&self, watching: bool) {
         self.shared.state().resting = !watching;
@@ -143,11 +187,11 @@ impl Session {
         self.shared.state().controls_locked = locked;
     }
 
-    /// Keeps the newest picture with the battle, if there is one. Call it with the battle unlocked.
+    /// Keeps the newest picture with the battle, if any of it may be saved. Call it with the battle unlocked.
     pub fn keep_still(&self) -> Result<(), Error> {
-        let Some(picture) = self.picture() else { return Ok(()) };
+        let Some(kept) = self.picture().and_then(|picture| picture.kept()) else { return Ok(()) };
         let name = fresh_name(self.battle().folder(), "stills", "jpg");
-        self.shared.keep_still(name, &picture.frame)
+        self.shared.keep_still(name, &kept)
     }
 }
 
@@ -184,7 +228,7 @@ impl Shared {
         (self.wake)();
     }
 
-    fn keep_still(&self, name: String, frame: &Frame) -> Result<(), Error> {
+    fn keep_still(&self, name: String, frame: &MaskedFrame) -> Result<(), Error> {
         let folder = self.battle().folder().to_owned();
         let take = save_still(&folder, name, frame)?;
         let mut battle = self.battle();

@@ -11,10 +11,10 @@ use std::time::Duration;
 use battle::files;
 use calibration::PictureSize;
 use image::buffer::ConvertBuffer;
-use vision::Frame;
 
 use crate::Error;
 use crate::encoder::{Encoder, H264, file_argument};
+use crate::mask::MaskedFrame;
 use crate::paint::{Framing, Planes, jpeg};
 
 /// Half-second fragments, each written at once, so that whatever stops the recording leaves a file that plays.
@@ -35,7 +35,7 @@ const LONG_BATTLE_MINUTES: u64 = 180;
 ///
 /// Dropping it finishes the file.
 pub struct Recorder {
-    frames: Option<SyncSender<Frame>>,
+    frames: Option<SyncSender<(MaskedFrame, Duration)>>,
     writer: Option<JoinHandle<()>>,
     error: Arc<OnceLock<Error>>,
     /// The time of the latest frame pushed, dropped or not, in milliseconds.
@@ -74,14 +74,14 @@ impl Recorder {
     }
 
     /// Adds a frame that was taken `since_start` after the footage began.
-    pub fn push(&self, frame: &Frame, since_start: Duration) {
+    pub fn push(&self, frame: &MaskedFrame, since_start: Duration) {
         self.latest.fetch_max(since_start.as_millis() as u64, Ordering::Relaxed);
         let Some(frames) = &self.frames else { return };
         // A full queue drops the frame, and a closed one has left its reason in `error`.
         if self.waits {
-            let _ = frames.send(frame.at(since_start));
+            let _ = frames.send((frame.clone(), since_start));
         } else {
-            let _ = frames.try_send(frame.at(since_start));
+            let _ = frames.try_send((frame.clone(), since_start));
         }
     }
 
@@ -116,21 +116,21 @@ struct Writer {
 }
 
 impl Writer {
-    fn run(mut self, queue: &Receiver<Frame>) -> Result<(), Error> {
+    fn run(mut self, queue: &Receiver<(MaskedFrame, Duration)>) -> Result<(), Error> {
         let slot = |millis: u64| u128::from(millis) * TICKS_A_SECOND / 1000;
         let mut last: Option<(Planes, u64)> = None;
         let mut gap = 0;
-        for frame in queue {
+        for (frame, time) in queue {
             // The first frame stands from the very start, so that the file's clock is the caller's.
             let before = last.as_ref().map(|(_, millis)| *millis);
-            let millis = before.map_or(0, |_| frame.time().as_millis() as u64);
+            let millis = before.map_or(0, |_| time.as_millis() as u64);
             if before.is_some_and(|before| slot(millis) <= slot(before)) {
                 continue;
             }
             if before.is_none_or(|before| before / 1000 != millis / 1000) && self.is_short_of_space() {
                 return self.encoder.finish().and(Err(Error::DiskFull { path: self.path }));
             }
-            let planes = Planes::of(&frame).framed(Framing::whole(frame.even_size(), self.size))?;
+            let planes = frame.planes().framed(Framing::whole(Planes::even(frame.size()), self.size))?;
             self.encoder.write(planes.bytes(), millis)?;
             gap = millis - before.unwrap_or(0);
             last = Some((planes, millis));
@@ -172,12 +172,12 @@ fn warning_for(free: u64) -> Option<String> {
 }
 
 /// Keeps a frame as a JPEG, under a name that nothing has yet.
-pub fn save_still(path: &Path, frame: &Frame) -> Result<(), Error> {
+pub fn save_still(path: &Path, frame: &MaskedFrame) -> Result<(), Error> {
     Ok(files::create(path, &still_jpeg(frame)?)?)
 }
 
 /// A frame as it is kept in a still.
-pub fn still_jpeg(frame: &Frame) -> Result<Vec<u8>, Error> {
+pub fn still_jpeg(frame: &MaskedFrame) -> Result<Vec<u8>, Error> {
     jpeg(&frame.rgba().convert(), 92)
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use battle::{Home, files};
+use live::Keep;
 
 use super::{Output, news, play, window};
 use crate::failure::Failure;
@@ -18,11 +19,11 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let Some(out) = args.out else {
         let folder = Home::find().map_err(Failure::other)?.new_battle_folder("sample battle");
         live::sample(&folder)?;
-        return window::open(Some(folder), false);
+        return window::open(Some(folder), false, Keep::Table);
     };
     vision::ffmpeg()?;
     let (folder, video) = (out.join("battle"), out.join("battle.mp4"));
     files::check(&video)?;
     news::printing(output, |listener| live::demo(&folder, listener))?;
-    play::film(&folder, video, output)
+    play::film(&folder, video, Keep::Table, output)
 }

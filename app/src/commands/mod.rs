@@ -63,6 +63,6 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
         Some(Command::Print(args)) => print::run(args, output),
         Some(Command::Doctor(args)) => doctor::run(args, output),
         Some(Command::Completions(args)) => completions::run(args, output),
-        None => window::open(None, false),
+        None => window::open(None, false, live::Keep::Table),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use battle::{Battle, Command, Home, LOG_FILE, Rig, files};
 use calibration::{Lens, Table};
-use live::{CameraChange, Director};
+use live::{CameraChange, Director, Keep};
 use rules::{Script, Settings};
 use text::Document;
 use vision::SourceSpec;
@@ -33,6 +33,9 @@ pub(crate) struct Args {
     /// Keep footage, and write the annotated video here when the battle is closed
     #[arg(long, value_name = "FILE.mp4")]
     record: Option<PathBuf>,
+    /// Keep and export the camera's whole picture, with the room and whoever is in it [default: only the table]
+    #[arg(long)]
+    whole_picture: bool,
     /// The ruleset of a new battle [default: the orders file's, or tome]
     #[arg(long, value_name = "R")]
     rules: Option<String>,
@@ -58,8 +61,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     }
 
     let mut battle = open(&args, orders.as_ref(), output)?;
+    let keep = if args.whole_picture { Keep::Whole } else { Keep::Table };
     if let Some(file) = args.record.clone() {
-        video(file).check(&battle).map_err(export::failure)?;
+        video(file, keep).check(&battle).map_err(export::failure)?;
     }
     if let Some(seed) = args.seed {
         battle.run(Command::Seed(seed))?;
@@ -76,23 +80,24 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         let beside = args.orders.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let sources = change.sources_to_watch(&battle, &home)?;
         let played = news::printing(output, |listener| {
-            let mut director = Director::new(&mut battle, listener).watching(sources, args.record.is_some());
+            let mut director =
+                Director::new(&mut battle, listener).watching(sources, args.record.is_some()).keeping(keep);
             director.run(orders, beside)?;
             director.finish()
         });
         // What was recorded before a source or a line failed is still wanted.
         if let (Err(_), Some(file)) = (&played, &args.record)
             && battle.was_recording()
-            && let Err(Failure::Input(why) | Failure::Other(why)) = film(&folder, file.clone(), output)
+            && let Err(Failure::Input(why) | Failure::Other(why)) = film(&folder, file.clone(), keep, output)
         {
             output.warn(why);
         }
         played?;
     } else {
         drop(battle);
-        window::open(Some(folder.clone()), args.record.is_some())?;
+        window::open(Some(folder.clone()), args.record.is_some(), keep)?;
     }
-    args.record.map_or(Ok(()), |file| film(&folder, file, output))
+    args.record.map_or(Ok(()), |file| film(&folder, file, keep, output))
 }
 
 /// Even a video that brikscope made is not replaced while it is the source.
@@ -140,13 +145,14 @@ fn open(args: &Args, orders: Option<&Document>, output: Output) -> Result<Battle
 }
 
 /// Writes the annotated video of the battle in `folder`.
-pub(super) fn film(folder: &Path, file: PathBuf, output: Output) -> Result<(), Failure> {
-    for file in export::export(&Battle::read(folder)?, &video(file), &AtomicBool::new(false), output)? {
+pub(super) fn film(folder: &Path, file: PathBuf, keep: Keep, output: Output) -> Result<(), Failure> {
+    for file in export::export(&Battle::read(folder)?, &video(file, keep), &AtomicBool::new(false), output)? {
         output.note(format_args!("The video is {}", file.display()));
     }
     Ok(())
 }
 
-fn video(file: PathBuf) -> media::Request {
-    media::Request { video: Some(file), ..media::Request::default() }
+fn video(file: PathBuf, keep: Keep) -> media::Request {
+    let style = media::Style { whole_picture: keep == Keep::Whole, ..media::Style::default() };
+    media::Request { video: Some(file), style, ..media::Request::default() }
 }

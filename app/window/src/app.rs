@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Context, Ui, ViewportBuilder};
+use live::Keep;
 
 use crate::armies::Armies;
 use crate::awake::Awake;
@@ -24,6 +25,8 @@ pub struct Start {
     pub battle: Option<PathBuf>,
     /// Whether to record from the start.
     pub record: bool,
+    /// How much of the camera's picture to keep in that battle.
+    pub keep: Keep,
 }
 
 /// The window could not be opened.
@@ -84,6 +87,7 @@ impl Screen {
         if let Some(folder) = &start.battle {
             home::open(shell, folder);
         }
+        shell.session().inspect(|session| session.set_keep(start.keep));
         if start.record {
             shell.set_recording(true);
         }

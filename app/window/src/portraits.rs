@@ -24,7 +24,7 @@ const FIGURE_REACH: Inches = Inches(1.0);
 pub(crate) struct Portraits {
     /// By file; none where there is no such file.
     textures: HashMap<PathBuf, Option<TextureHandle>>,
-    /// The picture that portraits were last cut from, by its serial number.
+    /// The picture that portraits were last cut from, as it may be kept, by its serial number.
     colours: Option<(u64, RgbaImage)>,
 }
 
@@ -67,7 +67,10 @@ impl Portraits {
         let centre = camera.project(middle).filter(|&centre| picture.frame.size().contains(centre))?;
         let radius = (camera.pixels_per_inch(middle)? * reach.0).max(8.0);
         self.colours.take_if(|(serial, _)| *serial != picture.serial);
-        let (_, colours) = self.colours.get_or_insert_with(|| (picture.serial, picture.frame.rgba()));
+        if self.colours.is_none() {
+            self.colours = Some((picture.serial, picture.kept()?.rgba()));
+        }
+        let (_, colours) = self.colours.as_ref()?;
         let side = ((2.0 * radius) as u32).min(colours.width()).min(colours.height());
         let start = |middle: f64, length: u32| ((middle - radius) as u32).min(length - side);
         let (left, top) = (start(centre.x, colours.width()), start(centre.y, colours.height()));

@@ -2,12 +2,14 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
+use brikscope_tests::room;
 use brikscope_tests::webcam::Webcams;
 use scenes::Scene;
 use serde_json::Value;
 use vision::Frame;
 
 use crate::program::Program;
+use crate::staging::{entries, file};
 
 /// The exit status, and each line of the report with single spaces.
 fn report(doctor: &mut Command) -> (Option<i32>, Vec<String>) {
@@ -72,4 +74,43 @@ fn a_saved_set_up_replays_without_its_camera() {
     assert_eq!(frames.len(), 5);
     assert_eq!(serde_json::from_str::<Value>(&frames[4]).unwrap()["markers"].as_array().unwrap().len(), 6);
     assert!(program.refusal(&arguments).contains("name a new folder"));
+}
+
+#[test]
+fn no_picture_is_saved_from_a_camera_that_nobody_chose_or_that_does_not_see_the_table() {
+    let (program, webcams) = (Program::new(), Webcams::build());
+    let _webcam = webcams.serve(0, &image::RgbaImage::from_pixel(640, 480, room::COLOUR));
+    let save = |folder: &str, more: &[&str]| {
+        let (status, lines) =
+            report(webcams.attach(&mut program.command(&[&["doctor", "--save", folder], more].concat())));
+        assert_eq!(status, Some(0), "{lines:#?}");
+        (entries(&program.path(folder)).len(), lines)
+    };
+    let (files, lines) = save("unchosen", &[]);
+    assert_line(&lines, "warning source", "no camera has been chosen");
+    assert_eq!(files, 1);
+    let (files, lines) = save("lost", &["--source", "camera:0"]);
+    assert_line(&lines, "warning source", "--whole-picture");
+    assert_eq!(files, 1);
+    let (_, lines) = save("whole", &["--source", "camera:0", "--whole-picture"]);
+    assert_line(&lines, "warning saved", "shows the room");
+    assert!(room::share_in(&program.path("whole/camera-1/frame-1.png")) > 0.99);
+}
+
+#[test]
+fn a_bundle_shows_only_the_table_and_names_nobody() {
+    let (program, webcams) = (Program::new(), Webcams::build());
+    room::picture(&room::scene(room::NEAR_SIDE)).save(program.path("room.png")).unwrap();
+    let path = |name: &str| file(&program.path(""), name);
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let stream = format!("http://quentin:hunter2@{}/video", server.local_addr().unwrap());
+    std::thread::spawn(move || server.incoming().for_each(drop));
+    let sources = [path("room.png"), path("media/quentin/gone.png"), stream];
+    let sources = sources.each_ref().map(|source| ["--source", source]);
+    let mut doctor = program.command(&[&["doctor", "--save", &path("saved")], sources.as_flattened()].concat());
+    let (_, lines) = report(webcams.attach(&mut doctor).env("HOME", program.path("")).env("USER", "quentin"));
+    assert_line(&lines, "", "for ~/home");
+    let said = lines.concat() + &fs::read_to_string(program.path("saved/doctor.json")).unwrap();
+    assert!(["quentin", "hunter2", &path("")].iter().all(|secret| !said.contains(secret)), "{said}");
+    assert!(room::share_in(&program.path("saved/camera-1/frame-1.png")) < room::HEADROOM_SHARE);
 }

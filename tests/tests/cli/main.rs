@@ -18,6 +18,7 @@ mod limits;
 mod odds;
 mod playing;
 mod print;
+mod privacy;
 mod program;
 mod released;
 mod session;

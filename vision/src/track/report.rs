@@ -38,6 +38,17 @@ pub struct Report {
     pub still: bool,
 }
 
+impl Report {
+    /// Where a camera is, if it sees the table now. One that has lost it keeps its last pose in [`Self::cameras`].
+    pub fn located(&self, index: usize) -> Option<&Camera> {
+        let is_lost = |warning: &Warning| match warning {
+            Warning::NoTable { camera, .. } | Warning::Mirrored { camera } => *camera == index,
+            _ => false,
+        };
+        if self.warnings.iter().any(is_lost) { None } else { self.cameras.get(index)?.as_ref() }
+    }
+}
+
 /// Something that the players should know. Cameras are counted from 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

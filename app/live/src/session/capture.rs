@@ -12,6 +12,7 @@ use super::{Picture, Shared};
 use crate::Error;
 use crate::footage::Footage;
 use crate::lookout::{footing_of, upright};
+use crate::masking::Keep;
 use crate::sources::source_of;
 use crate::stepper::photograph_lasts;
 
@@ -86,6 +87,9 @@ impl Capture<'_> {
         let footing = footing_of(&sources.iter().flatten().cloned().collect::<Vec<_>>());
         let mut state = self.shared.state();
         (state.picture, state.job, state.health.warnings) = (None, None, Vec::new());
+        state.mask = None;
+        state.health.is_table_missing = false;
+        state.end_agreement();
         state.camera = rig.cameras.first().and_then(|camera| camera.fixed.clone());
         let feeds = sources
             .into_iter()
@@ -115,9 +119,12 @@ impl Capture<'_> {
         }
         // Photographs are kept as stills, which an export shows in the same way.
         let is_video = self.cameras.as_ref().is_some_and(|cameras| cameras.footing == Footing::Video);
-        if let Some(frame) = frame.filter(|_| is_video)
-            && let Some(take) = self.footage.push(frame)?
-        {
+        let (Some(frame), true) = (frame, is_video) else { return Ok(()) };
+        let state = self.shared.state();
+        let (keep, mask) = (state.health.keep, state.mask.clone());
+        drop(state);
+        let Some(kept) = keep.of(frame, mask.as_ref()) else { return self.footage.skip(frame.time()) };
+        if let Some(take) = self.footage.push(&kept)? {
             self.shared.battle().log_take(frame.time(), take);
         }
         Ok(())
@@ -131,7 +138,8 @@ impl Capture<'_> {
             || !feeds.iter().map(|feed| &feed.state).eq(state.health.feeds.iter().map(|feed| &feed.state));
         if let Some(frame) = frame.clone() {
             self.serial += 1;
-            state.picture = Some(Picture { frame, camera: None, serial: self.serial });
+            state.picture =
+                Some(Picture { frame, camera: None, serial: self.serial, keep: Keep::default(), mask: None });
         }
         let is_starting =
             feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.footing == Footing::Photograph;

@@ -30,7 +30,7 @@ pub(super) fn run(shared: &Shared) {
         if state.closing {
             return;
         }
-        let job = state.job.take();
+        let (job, is_set_up) = (state.job.take(), state.is_set_up);
         let is_cut_off = state
             .health
             .feeds
@@ -40,7 +40,8 @@ pub(super) fn run(shared: &Shared) {
         match (job, &last) {
             (Some(job), _) => {
                 watching.take_if(|(rig, _)| !Arc::ptr_eq(rig, &job.rig));
-                let (_, lookout) = watching.get_or_insert_with(|| (Arc::clone(&job.rig), Lookout::new(&job.rig)));
+                let (_, lookout) =
+                    watching.get_or_insert_with(|| (Arc::clone(&job.rig), Lookout::new(&job.rig, is_set_up)));
                 last = Some((watch(shared, lookout, &job), job.footing));
             }
             (None, Some((sightings, footing))) => remind(shared, if is_cut_off { &[] } else { sightings }, *footing),
@@ -52,13 +53,23 @@ pub(super) fn run(shared: &Shared) {
 fn watch(shared: &Shared, lookout: &mut Lookout, job: &Job) -> Vec<Sighting> {
     lookout.brief(&shared.battle());
     let report = lookout.look(&job.frames);
+    let keep = shared.state().health.keep;
     let mut battle = shared.battle();
     let before = battle.revision();
-    let still = lookout.tell(&mut battle, &report, job.footing);
+    let still = lookout.tell(&mut battle, &report, job.footing, keep);
     let mut changed = battle.revision() != before;
     drop(battle);
 
+    let (shown, mask) = (job.frames.first().and_then(Option::as_ref), lookout.mask());
     let mut state = shared.state();
+    if shown.is_some() {
+        changed |= state.health.is_table_missing != mask.is_none();
+        state.health.is_table_missing = mask.is_none();
+        state.mask.clone_from(&mask);
+    }
+    if mask.is_some() {
+        state.end_agreement();
+    }
     // A camera that has lost the table keeps its last pose, so that rings stay where they were.
     let camera = report.cameras.into_iter().next().flatten().or_else(|| state.camera.clone());
     changed |= state.health.warnings != report.warnings || state.camera != camera;
@@ -67,8 +78,9 @@ fn watch(shared: &Shared, lookout: &mut Lookout, job: &Job) -> Vec<Sighting> {
     if changed {
         (shared.wake)();
     }
-    if let Some((name, frame)) = still.zip(job.frames.first().and_then(Option::as_ref))
-        && let Err(error) = shared.keep_still(name, frame)
+    if let Some((name, frame)) = still.zip(shown)
+        && let Some(kept) = keep.of(frame, mask.as_ref())
+        && let Err(error) = shared.keep_still(name, &kept)
     {
         shared.report(error);
     }

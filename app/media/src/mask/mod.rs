@@ -13,17 +13,20 @@ mod thumbnail;
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use battle::overlay::{Colour, Rect};
 use calibration::{Camera, PictureSize};
 use image::RgbaImage;
+use image::buffer::ConvertBuffer;
 use vision::Frame;
 
 pub use self::landmarks::Landmarks;
 pub(crate) use self::landmarks::tag_poses;
 pub use self::space::TableSpace;
 pub use self::thumbnail::Thumbnail;
-use crate::paint::Planes;
+use crate::Error;
+use crate::paint::{Planes, png};
 
 /// A mask is made of squares of this many pixels a side, so that no colour sample of a video straddles its edge.
 const BLOCK: usize = 2;
@@ -126,6 +129,16 @@ impl MaskedFrame {
     /// Width and height in pixels.
     pub fn size(&self) -> PictureSize {
         self.frame.size()
+    }
+
+    /// The time since its source began.
+    pub fn time(&self) -> Duration {
+        self.frame.time()
+    }
+
+    /// The picture as a PNG file.
+    pub fn png(&self) -> Result<Vec<u8>, Error> {
+        png(&self.rgba().convert())
     }
 
     /// The picture in colour.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use brikscope_media::{Error, Recorder};
+use brikscope_media::{Error, MaskedFrame, Recorder};
 use calibration::PictureSize;
 use vision::Frame;
 
@@ -48,7 +48,7 @@ fn odd_and_changing_sizes_are_fitted_and_old_footage_is_never_replaced() {
     let path = skirmish.path("-odd: 100%.mp4");
     let recorder = Recorder::start_lossless(&path, PictureSize::new(321, 181)).unwrap();
     for (time, size) in [(0.0, PictureSize::new(321, 181)), (1.0, PictureSize::new(100, 100))] {
-        recorder.push(&Frame::from_luma(size, vec![200; size.area()], seconds(0.0)), seconds(time));
+        recorder.push(&MaskedFrame::whole(Frame::from_luma(size, vec![200; size.area()], seconds(0.0))), seconds(time));
     }
     recorder.finish().unwrap();
     let [first, second] = frames(&path, [0.5, 1.5]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use battle::{Battle, Binding, Command, Footing, Mount, Take, TransactionId};
-use brikscope_media::{Exported, Recorder, Request, Style};
+use brikscope_media::{Exported, MaskedFrame, Recorder, Request, Style};
 use calibration::{Camera, PictureSize};
 use rules::{Condition, Design, Dice, Event, Phrase, PieceId, Placement, Roll, Settings, Side, SideId, Turn, Verdict};
 use tabletop::{Degrees, Inches, Measured, Point, Pose, Presence, Sighting, TagId};
@@ -34,8 +34,8 @@ pub(crate) fn camera() -> Camera {
 }
 
 /// A plain frame whose brightness tells which one it is.
-pub(crate) fn grey(level: u8, time: Duration) -> Frame {
-    Frame::from_luma(SIZE, vec![level; SIZE.area()], time)
+pub(crate) fn grey(level: u8, time: Duration) -> MaskedFrame {
+    MaskedFrame::whole(Frame::from_luma(SIZE, vec![level; SIZE.area()], time))
 }
 
 /// The brightness of the footage at a time.

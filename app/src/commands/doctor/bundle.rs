@@ -1,15 +1,17 @@
 //! A folder from which a player's set-up can be replayed with `brikscope track`.
 
-use std::fmt::Display;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use battle::{Home, RigCamera};
+use battle::{Home, RigCamera, files};
 use calibration::{Lens, Table};
-use vision::{Feed, FeedState, Frame, SourceSpec};
+use media::{Mask, MaskedFrame, TableSpace};
+use tabletop::TableSize;
+use vision::{Feed, FeedState, Frame, SourceSpec, Tracker, Warning};
 
-use super::checks::Verdict;
+use super::checks::{Check, Verdict};
 use super::{Args, Report};
 use crate::failure::Failure;
 
@@ -22,10 +24,12 @@ pub(super) struct Bundle<'a> {
     folder: &'a Path,
     table: Option<Table>,
     cameras: Vec<RigCamera>,
+    whole_picture: bool,
 }
 
 impl<'a> Bundle<'a> {
-    /// Settles what will be saved: what the arguments name, or else what was last set up, or else the first webcam.
+    /// Settles what will be saved: what the arguments name, or else what was last set up.
+    /// No webcam is picked for the player, since a laptop's faces them.
     pub(super) fn plan(folder: &'a Path, args: &Args, home: &Home) -> Result<Self, Failure> {
         if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(Failure::input(format!("{} is not empty; name a new folder", folder.display())));
@@ -40,56 +44,113 @@ impl<'a> Bundle<'a> {
             Ok(RigCamera { source: source.to_string(), lens, ..RigCamera::default() })
         };
         let named = args.source.iter().enumerate().map(named).collect::<Result<Vec<_>, Failure>>()?;
-        let first = || vec![RigCamera { source: "camera:0".to_owned(), ..RigCamera::default() }];
-        let cameras = [named, remembered].into_iter().find(|cameras| !cameras.is_empty()).unwrap_or_else(first);
-        Ok(Self { folder, table: args.table.as_deref().map(Table::read).transpose()?.or(table), cameras })
+        let cameras = if named.is_empty() { remembered } else { named };
+        let table = args.table.as_deref().map(Table::read).transpose()?.or(table);
+        Ok(Self { folder, table, cameras, whole_picture: args.whole_picture })
     }
 
     /// Writes the folder, with the report in it. A source that gives no frames is a finding like any other.
     pub(super) fn save(&self, report: &mut Report) -> Result<(), Failure> {
-        let mut replay = vec!["brikscope track".to_owned()];
-        let mut options = vec!["--table table.toml".to_owned()];
-        fs::create_dir_all(self.folder).map_err(|cause| self.failed(cause))?;
+        let (mut sources, mut lenses) = (Vec::new(), Vec::new());
+        let table = self.table.clone().unwrap_or_else(|| Table::standard(TableSize::default()));
         for (number, camera) in (1..).zip(&self.cameras) {
-            match frames(camera) {
-                Ok(frames) => replay.push(self.save_frames(format!("camera-{number}"), &frames)?),
-                Err(reason) => report.checks.push(Verdict::Problem.on("source", reason)),
+            let lens = format!("lens-{number}.yml");
+            match self.pictures(number, camera, &table) {
+                Ok(frames) => {
+                    sources.push(self.save_frames(format!("camera-{number}"), &frames)?);
+                    lenses.push(camera.lens.is_some().then(|| format!(" --lens {lens}")));
+                }
+                Err(check) => report.checks.push(check),
             }
             if let Some(clicked) = &camera.fixed {
-                self.write(&format!("pose-{number}.json"), &serde_json::to_string(clicked).map_err(Failure::other)?)?;
+                self.write(&format!("pose-{number}.json"), serde_json::to_string(clicked).map_err(Failure::other)?)?;
             }
-            if let Some(lens) = &camera.lens {
-                self.write(&format!("lens-{number}.yml"), &lens.to_yaml())?;
-                options.push(format!("--lens lens-{number}.yml"));
+            if let Some(own) = &camera.lens {
+                self.write(&lens, own.to_yaml())?;
             }
         }
-        let mut finding = format!("{} may show people and the room; look before you share it", self.folder.display());
+        if self.cameras.is_empty() {
+            let finding =
+                "no camera has been chosen, so no pictures are saved; set one up in the window, or give --source";
+            report.checks.push(Verdict::Warning.on("source", finding));
+        }
         if let Some(table) = &self.table {
-            self.write("table.toml", &table.to_toml())?;
-            // `track` takes a lens for every camera or for none.
-            options.truncate(if options.len() == replay.len() { options.len() } else { 1 });
-            finding += &format!(". Replay it there with `{}`", [replay, options].concat().join(" "));
+            self.write("table.toml", table.to_toml())?;
         }
-        report.checks.push(Verdict::Ok.on("saved", finding));
-        self.write("doctor.json", &serde_json::to_string_pretty(report).map_err(Failure::other)?)
+        // `track` takes a lens for every camera or for none.
+        report.checks.push(self.summary(&sources, &lenses.into_iter().collect::<Option<String>>().unwrap_or_default()));
+        self.write("doctor.json", serde_json::to_string_pretty(report).map_err(Failure::other)?)
     }
 
-    fn save_frames(&self, name: String, frames: &[Frame]) -> Result<String, Failure> {
-        let folder = self.folder.join(&name);
-        fs::create_dir_all(&folder).map_err(|cause| self.failed(cause))?;
+    fn pictures(&self, number: usize, camera: &RigCamera, table: &Table) -> Result<Vec<MaskedFrame>, Check> {
+        let frames = frames(camera).map_err(|reason| Verdict::Problem.on("source", reason))?;
+        if self.whole_picture {
+            return Ok(frames.into_iter().map(MaskedFrame::whole).collect());
+        }
+        masked(camera, table, frames).map_err(|why| {
+            let remedy = "Look at its picture in the window's set-up; --whole-picture saves all of it, with the room";
+            Verdict::Warning.on("source", format!("no picture from camera {number} is saved: {why}. {remedy}"))
+        })
+    }
+
+    fn summary(&self, sources: &[String], lenses: &str) -> Check {
+        let folder = self.folder.display();
+        let replay = match self.table {
+            Some(_) => {
+                format!(". Replay it there with `brikscope track {} --table table.toml{lenses}`", sources.join(" "))
+            }
+            None => String::new(),
+        };
+        if sources.is_empty() {
+            Verdict::Ok.on("saved", format!("{folder} has this report, and no pictures"))
+        } else if self.whole_picture {
+            Verdict::Warning
+                .on("saved", format!("{folder} shows the room and whoever is in it; look before you share it{replay}"))
+        } else {
+            Verdict::Ok.on("saved", format!("{folder} shows the table, and none of the room{replay}"))
+        }
+    }
+
+    fn save_frames(&self, name: String, frames: &[MaskedFrame]) -> Result<String, Failure> {
         for (number, frame) in (1..).zip(frames) {
-            frame.rgba().save(folder.join(format!("frame-{number}.png"))).map_err(|cause| self.failed(cause))?;
+            self.write(&format!("{name}/frame-{number}.png"), frame.png().map_err(Failure::other)?)?;
         }
         Ok(name)
     }
 
-    fn write(&self, name: &str, text: &str) -> Result<(), Failure> {
-        fs::write(self.folder.join(name), text).map_err(|cause| self.failed(cause))
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+        Ok(files::create(&self.folder.join(name), contents.as_ref())?)
     }
+}
 
-    fn failed(&self, cause: impl Display) -> Failure {
-        Failure::other(format!("cannot write in {} ({cause}); name another folder", self.folder.display()))
+/// The frames in which the table is found, masked to it, or why there are none.
+fn masked(camera: &RigCamera, table: &Table, frames: Vec<Frame>) -> Result<Vec<MaskedFrame>, String> {
+    let (mut kept, mut why) = (Vec::new(), "no tag is in view on the table whose corners were clicked".to_owned());
+    for frame in frames {
+        // Each is located by itself, since they are too far apart to follow a camera that moves.
+        let mut tracker = Tracker::new(table.clone(), vec![camera.lens.clone()]);
+        if let Some(clicked) = &camera.fixed {
+            tracker.fix_camera(0, clicked.clone());
+        }
+        let report = tracker.track(std::slice::from_ref(&frame));
+        match report.located(0) {
+            // Clicked corners hold only while the camera still faces the table.
+            Some(_) if camera.fixed.is_some() && report.sightings.is_empty() => {}
+            Some(pose) => {
+                let mut space = TableSpace::bare(table);
+                report.sightings.iter().for_each(|sighting| space.add_figure(sighting.pose));
+                let mask = Mask::new(&space, pose, frame.size());
+                kept.extend(mask.and_then(|mask| MaskedFrame::new(frame, Arc::new(mask))));
+            }
+            None => {
+                why = match report.warnings.first() {
+                    Some(Warning::NoTable { why, .. }) => format!("the table is not found ({why})"),
+                    _ => "the picture is mirrored".to_owned(),
+                };
+            }
+        }
     }
+    if kept.is_empty() { Err(why) } else { Ok(kept) }
 }
 
 /// A few frames as the tracker would get them, or why there are none.

@@ -1,12 +1,14 @@
 //! The doctor's checks, one a function.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::time::{Duration, Instant};
 use std::{env, fmt, thread};
 
 use battle::Home;
 use serde::Serialize;
 use vision::{CameraInfo, Feed, FeedState, FeedStatus};
+
+use crate::private;
 
 /// How long a camera is watched, once it has started.
 const TRIAL: Duration = Duration::from_secs(2);
@@ -37,9 +39,18 @@ pub(super) struct Check {
 }
 
 impl Verdict {
+    /// The finding loses any password and the user's name, since reports get passed on.
     pub(super) fn on(self, subject: &'static str, finding: impl ToString) -> Check {
-        Check { subject, verdict: self, finding: finding.to_string() }
+        Check { subject, verdict: self, finding: without_user_name(&private::redacted(&finding.to_string())) }
     }
+}
+
+/// Drives are mounted under the user's name too, as in `/media/sam/`.
+fn without_user_name(finding: &str) -> String {
+    let names = ["USER", "USERNAME"].into_iter().filter_map(|variable| env::var(variable).ok());
+    let in_path = |name: &str| format!("{MAIN_SEPARATOR}{name}{MAIN_SEPARATOR}");
+    let names = names.filter(|name| !name.is_empty());
+    names.fold(finding.to_owned(), |finding, name| finding.replace(&in_path(&name), &in_path("USER")))
 }
 
 impl fmt::Display for Check {

@@ -15,7 +15,7 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Save a few frames with the table, lenses and camera modes into a new folder, to replay on another computer
+    /// Save a few frames of the table, with its file, the lenses and camera modes, into a new folder, to replay on another computer
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// Save frames from this source, instead of those last set up in the window; repeat it for more cameras
@@ -27,6 +27,9 @@ pub(crate) struct Args {
     /// Save this lens file; give one for each --source, in the same order
     #[arg(long, value_name = "FILE", requires = "source")]
     lens: Vec<PathBuf>,
+    /// Save whole frames, with the room and whoever is in it, even if the table is not found in them
+    #[arg(long, requires = "save")]
+    whole_picture: bool,
 }
 
 #[derive(Serialize)]

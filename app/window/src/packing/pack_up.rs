@@ -9,8 +9,8 @@ use battle::overlay::{Look, Overlay};
 use battle::{Battle, Command};
 use egui::Ui;
 use live::Session;
+use media::MaskedFrame;
 use rules::{Condition, Piece};
-use vision::Frame;
 
 use super::{MAP, PHOTO, ROSTER, keepsakes};
 use crate::app::Screen;
@@ -78,7 +78,7 @@ impl PackUp {
         if widgets::primary(ui, "Pack up now").clicked() && shell.run(Command::PackUp) {
             session.set_recording(false);
             shell.notices.check(session.keep_still());
-            let (battle, photo) = (session.battle().folder().to_owned(), session.picture().map(|it| it.frame));
+            let (battle, photo) = (session.battle().folder().to_owned(), session.picture().and_then(|it| it.kept()));
             let work =
                 move |_: &_| keep(&battle, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}"));
             (self.saving, self.is_packed) = (Some(Job::start(ui.ctx(), "Saving the map", work)), true);
@@ -87,7 +87,7 @@ impl PackUp {
 }
 
 /// These take the place of an earlier evening's, whose photo would mislead.
-fn keep(folder: &Path, photo: Option<&Frame>) -> Result<Vec<Written>, Box<dyn Error>> {
+fn keep(folder: &Path, photo: Option<&MaskedFrame>) -> Result<Vec<Written>, Box<dyn Error>> {
     let battle = Battle::read(folder)?;
     let mut set = OutputSet::begin(&keepsakes(folder)?)?;
     if let Some(photo) = photo {

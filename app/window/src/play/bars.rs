@@ -2,6 +2,7 @@
 
 use battle::Whereabouts;
 use egui::{Align, Align2, Area, Button, Color32, Context, Id, Label, Layout, Rect, RichText, Sense, Ui, vec2};
+use live::Keep;
 use rules::{Offer, verbs};
 
 use super::controls::Control;
@@ -20,6 +21,12 @@ pub(super) fn top(ui: &mut Ui, desk: &Desk<'_>) {
             turn_buttons(ui, desk);
             if desk.watch.has_picture() {
                 record_button(ui, desk);
+            }
+            if desk.watch.health.keep != Keep::Table {
+                let button = Button::new(RichText::new("Keeping the room too").color(theme::WARN));
+                if ui.add(button).on_hover_text("Keep only the table").clicked() {
+                    desk.ask(Request::KeepTableOnly);
+                }
             }
             let (colour, text) = camera_light(desk);
             let light = Button::new((RichText::new("●").color(colour), text.as_str())).frame_when_inactive(false);
@@ -106,6 +113,7 @@ fn turn_buttons(ui: &mut Ui, desk: &Desk<'_>) {
 
 fn record_button(ui: &mut Ui, desk: &Desk<'_>) {
     let (dot, colour, text, name) = match desk.watch.is_recording {
+        true if desk.watch.health.keeps_nothing() => ("●", theme::WARN, "Recording paused", "Stop recording"),
         true => ("●", theme::BAD, "Recording", "Stop recording"),
         false => ("○", theme::MUTED, "Record", "Record"),
     };

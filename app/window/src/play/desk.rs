@@ -35,6 +35,9 @@ pub(super) enum Request {
     /// Stops asking about tags that stand for nobody.
     Ignore(Vec<TagId>),
     Warn(String),
+    /// Shows the camera's whole picture, and asks whether to keep it.
+    OfferWholePicture,
+    KeepTableOnly,
 }
 
 /// How the players like the table shown.

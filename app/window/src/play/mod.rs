@@ -24,6 +24,7 @@ mod scene;
 mod stage;
 mod standing;
 mod tools;
+mod whole_picture;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -47,6 +48,7 @@ use panels::Panel;
 use stage::{Props, Stage};
 use standing::Standing;
 use tools::{Kit, Tool};
+use whole_picture::WholePictureQuestion;
 
 /// The play screen's state. It lasts as long as the battle is open.
 #[derive(Default)]
@@ -67,6 +69,7 @@ pub(crate) struct Play {
     advice: Memo<(u64, Mode), Advice>,
     /// The health that the players have been told of.
     told: Health,
+    whole_picture: WholePictureQuestion,
 }
 
 impl Play {
@@ -84,6 +87,7 @@ impl Play {
             Watch { health: session.health(), is_recording: session.is_recording(), picture: session.picture() };
         self.tell_of(&watch.health, shell);
         let requests = self.draw(ui, shell, &session.battle(), &watch);
+        self.whole_picture.show(ui.ctx(), shell, session, &watch);
         for request in requests {
             self.carry_out(request, ui.ctx(), shell, session);
             ui.ctx().request_repaint();

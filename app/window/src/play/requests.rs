@@ -30,6 +30,8 @@ impl Play {
             Request::CloseIn(point) => self.stage.close_in(point),
             Request::Dismiss => self.latest.dismiss(),
             Request::Ignore(tags) => self.ignored.extend(tags),
+            Request::OfferWholePicture => self.whole_picture.open(),
+            Request::KeepTableOnly => session.set_keep(live::Keep::Table),
             Request::Warn(text) => shell.notices.warn(text),
         }
     }

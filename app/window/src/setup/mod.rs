@@ -196,7 +196,10 @@ impl Setup {
         }
         if shell.run(Command::SetRig(rig)) {
             self.plan.views.clear();
-            shell.session().inspect(|session| session.lock_controls(self.locked));
+            if let Some(session) = shell.session() {
+                session.lock_controls(self.locked);
+                session.note_set_up();
+            }
             leave(shell);
         }
     }

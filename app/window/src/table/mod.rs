@@ -36,7 +36,7 @@ impl<'a> Backdrop<'a> {
     /// The picture once the table has been found in it, and otherwise the map, on which play can always go on.
     pub(crate) fn of(picture: Option<&'a live::Picture>, table: TableSize) -> Self {
         match picture {
-            Some(live::Picture { frame, camera: Some(camera), serial }) => {
+            Some(live::Picture { frame, camera: Some(camera), serial, .. }) => {
                 Self::Picture { frame, serial: *serial, camera: Some(camera), table: Some(table) }
             }
             _ => Self::Map(table),

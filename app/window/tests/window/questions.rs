@@ -48,7 +48,7 @@ fn naming(house: &House, source: &str) -> PathBuf {
 }
 
 fn open(home: &Path, battle: &Path) -> Player {
-    let start = Start { home: Some(home.to_owned()), battle: Some(battle.to_owned()), record: false };
+    let start = Start { home: Some(home.to_owned()), battle: Some(battle.to_owned()), ..Start::default() };
     Player::open(start, egui::vec2(1280.0, 720.0))
 }
 

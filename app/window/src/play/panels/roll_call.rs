@@ -2,6 +2,7 @@
 
 use battle::Whereabouts;
 use egui::{Label, RichText, Ui};
+use live::Keep;
 use rules::PieceId;
 
 use crate::play::desk::{Desk, Request};
@@ -65,6 +66,17 @@ fn camera(ui: &mut Ui, desk: &Desk<'_>) {
             }
         }
     });
+    if desk.watch.health.keep != Keep::Table {
+        widgets::remark(ui, "Stills and footage show the whole picture, with the room.", theme::WARN);
+        if ui.button("Keep only the table").clicked() {
+            desk.ask(Request::KeepTableOnly);
+        }
+    } else if desk.watch.has_picture() {
+        widgets::note(ui, "Stills and footage show only the table.");
+        if ui.button("Keep the whole picture…").clicked() {
+            desk.ask(Request::OfferWholePicture);
+        }
+    }
 }
 
 /// The rig with a camera flipped whose picture looks mirrored.
