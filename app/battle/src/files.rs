@@ -35,7 +35,13 @@ pub use self::set::OutputSet;
 
 /// Writes a file under a name that nothing has yet. Its folder is made if need be.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    create_with(path, bytes, |_| {})
+}
+
+/// `prepare` is given the draft's file while that is still empty.
+fn create_with(path: &Path, bytes: &[u8], prepare: fn(&Path)) -> Result<(), Error> {
     let draft = Draft::beside(path)?;
+    prepare(&draft.write(0, b"").map_err(Error::io(path))?);
     let file = draft.write(0, bytes).map_err(Error::io(path))?;
     if exists(path) {
         return Err(Error::Exists(path.to_owned()));
@@ -45,9 +51,7 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 /// Like [`create`], for a file that only this user may read.
 pub fn create_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    create(path, b"")?;
-    make_private(path);
-    update(path, b"", bytes)
+    create_with(path, bytes, make_private)
 }
 
 /// Lets only this user read a file. On Windows, that holds already for all in the user's own folders.

@@ -1,20 +1,23 @@
 //! The player's own folder: settings, lenses, saved armies and battles.
 
+mod armies;
+mod comments;
 mod sources;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
 use calibration::{Lens, Table};
-use rules::{Army, Referee, Settings};
+use rules::Settings;
 use serde::{Deserialize, Serialize};
-use text::{Document, Key, Problem};
+use text::{Key, Problem};
 
+pub use self::armies::ArmyFile;
 pub use self::sources::SourceKey;
 use crate::{Rig, files};
 
@@ -27,12 +30,14 @@ const MOST_ELSEWHERE: usize = 20;
 
 /// Why the home folder could not be read or written.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum HomeError {
     /// The system has no folder for a user's data.
     #[error("this account has no folder for its data; set BRIKSCOPE_HOME to a folder for settings and battles")]
     Homeless,
-    /// A file could not be read or written.
+    /// What was to be saved could not be read back.
+    #[error("nothing is saved, since it could not be opened again: {0}")]
+    Unreadable(Problem),
+    /// A file could not be read or moved.
     #[error("{}: {cause}; check that the disk has room and that the folder is yours", path.display())]
     Io {
         /// The file.
@@ -152,56 +157,49 @@ impl Home {
 
     /// What is remembered; the defaults on a first start.
     pub fn preferences(&self) -> Result<Preferences, HomeError> {
+        Ok(self.read_settings()?.map(|(_, preferences)| preferences).unwrap_or_default())
+    }
+
+    /// The settings file's bytes and what they say, if there is one.
+    fn read_settings(&self) -> Result<Option<(Vec<u8>, Preferences)>, HomeError> {
         let path = self.folder.join(SETTINGS);
         let bytes = match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Preferences::default()),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(failed(&path))?,
         };
         let damaged = |cause| HomeError::Damaged { path: path.clone(), cause };
         let stored: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         match stored["version"].as_u64() {
             Some(version) if version > u64::from(VERSION) => Err(HomeError::Newer { path, version }),
-            _ => serde_json::from_value(stored).map_err(damaged),
+            _ => Ok(Some((bytes, serde_json::from_value(stored).map_err(damaged)?))),
         }
     }
 
     /// Changes what is remembered. Damaged settings are set aside, and a later release's are never overwritten.
     pub fn remember(&self, change: impl FnOnce(&mut Preferences)) -> Result<(), HomeError> {
         let path = self.folder.join(SETTINGS);
-        let mut preferences = match self.preferences() {
+        let (read, preferences) = match self.read_settings() {
             Err(HomeError::Damaged { .. }) => {
-                fs::rename(&path, unused(&self.folder, "settings-damaged", ".json")).map_err(failed(&path))?;
-                Preferences::default()
+                fs::rename(&path, files::unused(&self.folder.join("settings-damaged.json"))).map_err(failed(&path))?;
+                (None, None)
             }
-            read => read?,
+            read => read?.unzip(),
         };
+        let mut preferences = preferences.unwrap_or_default();
         change(&mut preferences);
-        let stored = serde_json::to_vec_pretty(&Stored { version: VERSION, preferences: &preferences });
-        let bytes = stored.map_err(io::Error::from).map_err(failed(&path))?;
+        // JSON has no NaN or infinity, and one would spoil the whole file.
+        let unreadable = |cause: serde_json::Error| {
+            HomeError::Unreadable(Problem { file: path.display().to_string(), line: None, message: cause.to_string() })
+        };
+        let bytes =
+            serde_json::to_vec_pretty(&Stored { version: VERSION, preferences: &preferences }).map_err(unreadable)?;
+        serde_json::from_slice::<Preferences>(&bytes).map_err(unreadable)?;
         // They can hold a stream's password.
-        match fs::read(&path) {
-            Ok(old) => {
-                files::make_private(&path);
-                files::update(&path, &old, &bytes)?;
-            }
-            Err(_) => files::create_private(&path, &bytes)?,
+        files::make_private(&path);
+        match read {
+            Some(read) => Ok(files::update(&path, &read, &bytes)?),
+            None => Ok(files::create_private(&path, &bytes)?),
         }
-        Ok(())
-    }
-
-    /// The armies saved for `referee`'s ruleset, and what is wrong with any that it cannot field.
-    pub fn armies(&self, referee: &Referee) -> Vec<Result<Army, Problem>> {
-        let is_ours = |path: &PathBuf| Heading::of(path).is_none_or(|army| army.rules == referee.ruleset().key);
-        self.army_files().into_iter().filter(is_ours).map(|path| referee.read_army(&Document::read(&path)?)).collect()
-    }
-
-    /// Saves an army, in place of the one with the same name and rules. Returns its file.
-    pub fn save_army(&self, army: &Army) -> Result<PathBuf, HomeError> {
-        let fresh =
-            || unused(&self.folder.join("armies"), &file_name(&format!("{} {}", army.rules, army.name)), ".toml");
-        let path = self.file_of(army).unwrap_or_else(fresh);
-        write_whole(&path, army.to_toml().as_bytes()).map_err(failed(&path))?;
-        Ok(path)
     }
 
     /// Every battle in the home and each one lately opened elsewhere, the last played first.
@@ -220,7 +218,7 @@ impl Home {
     /// A folder that does not exist yet, named for today and `title`.
     pub fn new_battle_folder(&self, title: &str) -> PathBuf {
         let name = file_name(&format!("{} {title}", jiff::ZonedDateTime::now().date()));
-        unused(&self.folder.join("battles"), &name, "")
+        files::unused(&self.folder.join("battles").join(name))
     }
 
     /// Lists a battle among [`battles`](Self::battles), wherever it is kept.
@@ -234,17 +232,6 @@ impl Home {
             preferences.elsewhere.insert(0, folder);
             preferences.elsewhere.truncate(MOST_ELSEWHERE);
         })
-    }
-
-    fn army_files(&self) -> Vec<PathBuf> {
-        let mut files = entries(&self.folder.join("armies"));
-        files.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
-        files
-    }
-
-    fn file_of(&self, army: &Army) -> Option<PathBuf> {
-        let is_same = |other: Heading| other.rules == army.rules && other.name == Key::new(&army.name);
-        self.army_files().into_iter().find(|path| Heading::of(path).is_some_and(is_same))
     }
 }
 
@@ -267,20 +254,6 @@ pub fn without_home_folder(text: &str) -> String {
     shown + &text[copied..]
 }
 
-/// As much of an army file as tells it from the others.
-#[derive(Deserialize)]
-struct Heading {
-    #[serde(default)]
-    name: Key,
-    rules: Key,
-}
-
-impl Heading {
-    fn of(path: &Path) -> Option<Self> {
-        Document::read(path).ok()?.toml().ok()
-    }
-}
-
 fn failed(path: &Path) -> impl Fn(io::Error) -> HomeError {
     move |cause| HomeError::Io { path: path.to_owned(), cause }
 }
@@ -297,22 +270,4 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn file_name(typed: &str) -> String {
     let letters = typed.chars().take(LONGEST_NAME).map(|letter| if letter.is_alphanumeric() { letter } else { ' ' });
     Key::new(&letters.collect::<String>()).to_string()
-}
-
-/// `stem` and `ending` in `folder`, with a number between them if that is taken.
-fn unused(folder: &Path, stem: &str, ending: &str) -> PathBuf {
-    let plain = folder.join(format!("{stem}{ending}"));
-    let numbered = (2_u32..).map(|number| folder.join(format!("{stem}-{number}{ending}")));
-    std::iter::once(plain.clone()).chain(numbered).find(|path| !path.exists()).unwrap_or(plain)
-}
-
-/// Writes a file so that a crash or a full disk leaves either all of the old one or all of the new.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
 }

@@ -16,7 +16,7 @@ mod tags;
 
 pub use battle::{Battle, Command, Pending};
 pub use error::Error;
-pub use home::{Home, HomeError, Preferences, SavedBattle, SourceKey, without_home_folder, write_whole};
+pub use home::{ArmyFile, Home, HomeError, Preferences, SavedBattle, SourceKey, without_home_folder};
 pub use reconcile::{Footing, Whereabouts};
 pub use record::{Origin, Take, Transaction, TransactionId};
 pub use rig::{Rig, RigCamera};

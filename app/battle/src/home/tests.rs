@@ -1,5 +1,4 @@
 use calibration::{PictureSize, Table};
-use rules::Recruit;
 use tabletop::TableSize;
 
 use super::*;
@@ -34,7 +33,7 @@ fn a_lens_is_remembered_for_its_own_camera_and_no_other() {
 fn newer_settings_are_refused_by_name_and_left_alone() {
     let (_folder, home) = home();
     let (path, newer) = (home.folder().join(SETTINGS), br#"{"version": 2, "sides": 7}"#);
-    write_whole(&path, newer).unwrap();
+    files::create(&path, newer).unwrap();
     let refusal = home.remember(|last| last.letter_paper = true).unwrap_err().to_string();
     assert!(refusal.contains("version 2") && refusal.contains("update brikscope"), "{refusal}");
     assert_eq!(fs::read(path).unwrap(), newer);
@@ -43,7 +42,7 @@ fn newer_settings_are_refused_by_name_and_left_alone() {
 #[test]
 fn damaged_settings_are_set_aside_not_lost() {
     let (_folder, home) = home();
-    write_whole(&home.folder().join(SETTINGS), b"{\"version\": 1, \"sid").unwrap();
+    files::create(&home.folder().join(SETTINGS), b"{\"version\": 1, \"sid").unwrap();
     assert!(matches!(home.preferences(), Err(HomeError::Damaged { .. })));
     home.remember(|last| last.letter_paper = true).unwrap();
     assert!(home.preferences().unwrap().letter_paper);
@@ -51,21 +50,13 @@ fn damaged_settings_are_set_aside_not_lost() {
 }
 
 #[test]
-fn an_army_replaces_only_its_namesake_and_stays_in_the_home() {
+fn settings_that_could_not_be_read_back_are_not_saved() {
     let (_folder, home) = home();
-    let referee = Referee::new(&Settings::new("freeplay")).unwrap();
-    let mut army = Army::new("../Ann's \"A\" team", "freeplay");
-    army.units.push(Recruit::new("Ann", referee.catalogue().starter.clone()));
-    let first = home.save_army(&army).unwrap();
-    assert_eq!(first, home.folder().join("armies/freeplay-ann-s-a-team.toml"));
-
-    army.units[0].count = 6;
-    assert_eq!(home.save_army(&army).unwrap(), first);
-    let mut lookalike = army.clone();
-    lookalike.name = "Ann's A team?".to_owned();
-    assert_ne!(home.save_army(&lookalike).unwrap(), first);
-    home.save_army(&Army::new("Of another game", "tome")).unwrap();
-    assert_eq!(home.armies(&referee), [Ok(lookalike), Ok(army)]);
+    home.remember(|last| last.letter_paper = true).unwrap();
+    let mut settings = Settings::new("tome");
+    settings.table.width.0 = f64::NAN;
+    assert!(matches!(home.remember(|last| last.settings = Some(settings)), Err(HomeError::Unreadable(_))));
+    assert!(home.preferences().unwrap().letter_paper);
 }
 
 #[test]

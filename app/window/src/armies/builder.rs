@@ -1,5 +1,6 @@
 //! The army builder. It knows a ruleset only through its catalogue and its prices.
 
+use battle::ArmyFile;
 use egui::{AtomExt, Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
 use rules::{Appraisal, Army, Design, Game, Key, Kind, Listing, Recruit, Referee, Refusal};
 
@@ -13,13 +14,15 @@ const SQUADS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtro
 /// An army that is being built.
 pub(super) struct Builder {
     pub(super) army: Army,
+    /// The file that it came from.
+    pub(super) opened: Option<ArmyFile>,
     selected: usize,
     search: String,
 }
 
 impl Builder {
-    pub(super) fn new(army: Army) -> Self {
-        Self { army, selected: 0, search: String::new() }
+    pub(super) fn new(army: Army, opened: Option<ArmyFile>) -> Self {
+        Self { army, opened, selected: 0, search: String::new() }
     }
 
     /// The army, with a name even if none was typed.

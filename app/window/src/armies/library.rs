@@ -1,10 +1,10 @@
 //! The sides, and the armies that they can field.
 
-use battle::{Battle, Command, Home};
+use battle::{ArmyFile, Battle, Command, Home};
 use egui::{Label, Panel, ScrollArea, Sides, Ui};
 use live::Session;
-use rules::{Army, Event, Game, Key, Phrase, Piece, Referee, SideId};
-use text::{Document, Problem};
+use rules::{Army, Event, Game, Phrase, Piece, Referee, SideId};
+use text::Problem;
 
 use crate::app::Screen;
 use crate::forms::{self, FileField, Wanted};
@@ -14,12 +14,15 @@ use crate::{theme, widgets, words};
 /// What the host wants done with an army.
 pub(super) enum Choice {
     Field(Army),
-    Edit(Army),
+    /// With the file that it came from.
+    Edit(Army, Option<Box<ArmyFile>>),
 }
 
 /// An army on offer, priced once.
 struct Entry {
     army: Army,
+    /// None for a ready-made army.
+    file: Option<ArmyFile>,
     /// Its cost and size, or why it cannot be fielded.
     price: Result<String, String>,
     /// Who is in it.
@@ -39,7 +42,7 @@ impl Library {
     pub(super) fn new(home: &Home, battle: &Battle) -> Self {
         let side = unarmed_side(battle.game()).or(battle.game().turn().side).unwrap_or(SideId(0));
         let ready_made = Army::ready_made(battle.referee().ruleset().key).into_iter();
-        let ready_made = ready_made.map(|army| Entry::new(army, battle.referee())).collect();
+        let ready_made = ready_made.map(|army| Entry::new(army, None, battle.referee())).collect();
         let mut library =
             Self { side, saved: Vec::new(), ready_made, unreadable: Vec::new(), file: FileField::default() };
         library.reload(home, battle);
@@ -50,7 +53,7 @@ impl Library {
         (self.saved, self.unreadable) = Default::default();
         for army in home.armies(battle.referee()) {
             match army {
-                Ok(army) => self.saved.push(Entry::new(army, battle.referee())),
+                Ok(file) => self.saved.push(Entry::new(file.army.clone(), Some(file), battle.referee())),
                 Err(problem) => self.unreadable.push(problem),
             }
         }
@@ -69,7 +72,7 @@ impl Library {
         let choice = forms::page(ui, 820.0, |ui| self.offers(ui, shell, session, &game));
         // An army plays by this battle's points and switches, whatever it was built under.
         choice.map(|mut choice| {
-            let (Choice::Field(army) | Choice::Edit(army)) = &mut choice;
+            let (Choice::Field(army) | Choice::Edit(army, _)) = &mut choice;
             (army.limit, army.switches) = (game.settings().limit, game.settings().switches.clone());
             choice
         })
@@ -106,8 +109,9 @@ impl Library {
         let title = if is_armed { format!("Reinforcements for {name}") } else { format!("An army for {name}") };
         let heading = |ui: &mut Ui| ui.label(theme::heading(title));
         let (_, build) = Sides::new().shrink_left().truncate().show(ui, heading, |ui| ui.button("Build a new army"));
-        let mut choice =
-            build.clicked().then(|| Choice::Edit(Army::new(self.free_name(&name), &game.settings().rules)));
+        let rules = &game.settings().rules;
+        let new_army = || Army::new(shell.home.free_army_name(&format!("{name} army"), rules), rules);
+        let mut choice = build.clicked().then(|| Choice::Edit(new_army(), None));
         for (heading, entries) in [("Saved", &self.saved), ("Ready-made", &self.ready_made)] {
             if !entries.is_empty() {
                 widgets::section(ui, heading);
@@ -117,23 +121,16 @@ impl Library {
         self.unreadable.iter().for_each(|problem| forms::warning(ui, problem));
         ui.collapsing("Use an army file", |ui| {
             let Some(path) = self.file.show(ui, "Army file", Wanted::File, Some("Open this army")) else { return };
-            let army = Document::read(&path).and_then(|document| session.battle().referee().read_army(&document));
-            choice = shell.notices.check(army).map(Choice::Edit);
+            let file = ArmyFile::read(&path, session.battle().referee());
+            choice = shell.notices.check(file).map(|file| Choice::Edit(file.army.clone(), Some(Box::new(file))));
         });
         widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
         choice
     }
-
-    /// A name for a side's new army that no saved one has, since saving replaces a namesake.
-    fn free_name(&self, side: &str) -> String {
-        let is_free = |name: &String| self.saved.iter().all(|entry| Key::new(&entry.army.name) != Key::new(name));
-        let numbered = (2..).map(|number| format!("{side} army {number}"));
-        std::iter::once(format!("{side} army")).chain(numbered).find(is_free).unwrap_or_default()
-    }
 }
 
 impl Entry {
-    fn new(army: Army, referee: &Referee) -> Self {
+    fn new(army: Army, file: Option<ArmyFile>, referee: &Referee) -> Self {
         let size = words::counted(army.units.iter().map(|unit| unit.count as usize).sum(), "piece");
         let price = referee.appraise(&army).map(|appraisal| format!("{size}, {}", words::points(appraisal.cost)));
         let line = |unit: &rules::Recruit| match unit.count {
@@ -141,7 +138,7 @@ impl Entry {
             count => format!("{count} × {}", unit.name),
         };
         let roll = army.units.iter().map(line).collect::<Vec<_>>().join(", ");
-        Self { price: price.map_err(|why| why.to_string()), roll, army }
+        Self { price: price.map_err(|why| why.to_string()), roll, army, file }
     }
 
     fn show(&self, ui: &mut Ui) -> Option<Choice> {
@@ -160,7 +157,11 @@ impl Entry {
             let field = ui.add_enabled(self.price.is_ok(), egui::Button::new("Field"));
             let field = field.accessible_name(format!("Field {name}")).clicked();
             let edit = ui.button("Edit").accessible_name(format!("Edit {name}")).clicked();
-            (field || edit).then(|| if field { Choice::Field } else { Choice::Edit }(self.army.clone()))
+            if field {
+                Some(Choice::Field(self.army.clone()))
+            } else {
+                edit.then(|| Choice::Edit(self.army.clone(), self.file.clone().map(Box::new)))
+            }
         };
         forms::card(ui, false, |ui| Sides::new().height(42.0).shrink_left().show(ui, about, buttons).1)
     }

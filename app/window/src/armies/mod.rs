@@ -8,9 +8,9 @@ mod newcomer;
 mod outfitter;
 mod roll_call;
 
-use battle::Command;
+use battle::{ArmyFile, Command};
 use egui::Ui;
-use rules::{Army, SideId};
+use rules::{Army, Referee, SideId};
 use tabletop::TagId;
 
 use self::builder::Builder;
@@ -80,7 +80,7 @@ impl Armies {
             Tab::Table => self.roll_call.show(ui, shell, &session),
             Tab::Armies => match self.library.show(ui, shell, &session) {
                 Some(Choice::Field(army)) => drop(self.field(shell, &session, army)),
-                Some(Choice::Edit(army)) => self.builder = Some(Builder::new(army)),
+                Some(Choice::Edit(army, opened)) => self.builder = Some(Builder::new(army, opened.map(|file| *file))),
                 None => {}
             },
         }
@@ -104,7 +104,7 @@ impl Armies {
         });
         builder.show(ui, battle.referee(), battle.game());
         let army = (saves || way == Some(Way::On)).then(|| builder.finished());
-        let is_saved = army.as_ref().is_some_and(|army| shell.notices.check(shell.home.save_army(army)).is_some());
+        let is_saved = army.as_ref().is_some_and(|army| save(shell, army, builder.opened.as_ref(), battle.referee()));
         if is_saved {
             self.library.reload(&shell.home, &battle);
         }
@@ -123,4 +123,15 @@ impl Armies {
         self.library.side = library::unarmed_side(session.battle().game()).unwrap_or(side);
         is_fielded
     }
+}
+
+/// Saves an army, and returns whether that worked.
+fn save(shell: &mut Shell, army: &Army, opened: Option<&ArmyFile>, referee: &Referee) -> bool {
+    let Some(saved) = shell.notices.check(shell.home.save_army(army, opened, referee)) else { return false };
+    if saved.army.name != army.name {
+        shell
+            .notices
+            .info(format!("Your own {} is left as it is. This one is saved as {}", army.name, saved.army.name));
+    }
+    true
 }

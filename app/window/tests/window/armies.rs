@@ -108,3 +108,20 @@ fn a_base_is_made_free_scenery_with_one_tick() {
         .price(&rules::Army::ready_made("tome").iter().find(|army| army.name == "Garrison").unwrap().units[0].design);
     assert!(outpost.cost < by_the_book.unwrap().each - 50.0, "{}", outpost.cost);
 }
+
+#[test]
+fn editing_a_ready_made_army_leaves_the_players_own_of_that_name() {
+    let house = House::new();
+    let name = &rules::Army::ready_made("tome")[0].name;
+    let mine = format!("# Mine.\nname = {name:?}\nrules = \"tome\"\n[[units]]\nunit = \"spaceman\"\n");
+    let mut host = house.start();
+    host.begin_battle("tome");
+    host.set_up_no_camera();
+    host.click(&format!("Edit {name}"));
+    let path = house.home().folder().join("armies/mine.toml");
+    battle::files::create(&path, mine.as_bytes()).unwrap();
+    host.click("Save and field");
+    host.expect(&format!("This one is saved as {name} 2"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), mine);
+    assert_eq!(house.home().armies(house.battle().referee()).len(), 2);
+}
