@@ -165,15 +165,16 @@ fn rest(table: Table, keys: &[&str], fields: &[Field]) -> Result<Figures, Flaw> 
 impl Listing {
     /// The listing with this key or name, however it is typed; or a message that suggests the nearest `what`.
     pub fn find<'a>(among: &'a [Self], what: &str, typed: &str) -> Result<&'a Self, String> {
-        let key = Key::new(typed);
-        let by_name = || among.iter().find(|listing| Key::new(&listing.name) == key);
-        let by_letters = || among.iter().find(|listing| listing.key.replace('-', "") == key.replace('-', ""));
-        let found = among
-            .iter()
-            .find(|listing| listing.key == key || listing.aliases.contains(&key))
-            .or_else(by_name)
-            .or_else(by_letters);
+        let found = Self::lookup(among, &Key::new(typed));
         found.ok_or_else(|| unknown(what, typed, among.iter().map(|listing| &listing.key)))
+    }
+
+    pub(crate) fn lookup<'a>(among: &'a [Self], key: &Key) -> Option<&'a Self> {
+        let letters = key.replace('-', "");
+        let by_name = || among.iter().find(|listing| Key::new(&listing.name) == *key);
+        let by_letters = || among.iter().find(|listing| listing.key.replace('-', "") == letters);
+        let by_key = among.iter().find(|listing| listing.key == *key || listing.aliases.contains(key));
+        by_key.or_else(by_name).or_else(by_letters)
     }
 }
 

@@ -1,8 +1,10 @@
-//! Breaking terrain open along a stroke.
+//! Terrain along a stroke: building it, and breaking it open.
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::mesh::float::stroke::offset::StrokeOffset;
+use i_overlay::mesh::float::style::{LineJoin, StrokeStyle};
 use tabletop::{Inches, Outline, Point};
 
 use crate::resolver::Resolver;
@@ -10,6 +12,9 @@ use crate::{Event, Ground, PieceId, Terrain, TerrainId};
 
 /// Two bricks.
 const RUBBLE_HEIGHT: Inches = Inches(0.8);
+
+/// In radians. A sharper bend is cut off square, since its point would reach far beyond the spot.
+const SHARPEST_MITRE: f64 = 0.5;
 
 type Contour = Vec<[f64; 2]>;
 
@@ -70,6 +75,18 @@ fn rebuild(resolver: &mut Resolver<'_>, id: TerrainId, old: &Terrain, kept: Vec<
     for part in parts {
         resolver.emit(Event::Terrain { id: resolver.game.next_terrain(), terrain: Some(part) });
     }
+}
+
+/// The strip `width` wide that runs through `points`, with mitred bends; none if it covers no ground.
+pub(crate) fn bent_strip(points: &[Point], width: Inches) -> Option<Outline> {
+    let mut path = contour(&Outline(points.to_vec()));
+    let is_loop = path.len() > 3 && path.first() == path.last();
+    if is_loop {
+        path.pop();
+    }
+    let style = StrokeStyle::new(width.0).line_join(LineJoin::Miter(SHARPEST_MITRE));
+    let [strip] = outlines(path.stroke(style, is_loop)).try_into().ok()?;
+    Some(strip)
 }
 
 /// The ground under a stroke, as overlapping boxes that all wind one way.

@@ -10,33 +10,75 @@ mod tests;
 pub(crate) use cards::card;
 pub(crate) use pieces::{board, in_row};
 
+use crate::catalogue::parts::{self, Part};
 use crate::resolver::{Flow, Halt, Resolver};
 use crate::tree::unknown;
 use crate::{Aim, Condition, Game, Key, Offer, Order, Phrase, PieceId, Referee, SideId, Verb};
 
-/// Each verb, its options, other words for it, and what it does.
-const VERBS: &[(&str, &[&str], &[&str], &str)] = &[
-    ("kill", &[], &["die", "destroy"], "Marks a piece as dead."),
-    ("revive", &[], &[], "Brings a piece back to life, or back to its feet."),
-    ("down", &[], &["knock-down"], "Knocks a piece down."),
-    ("place", &[], &["deploy"], "Puts a piece somewhere, at no charge."),
-    ("board", &[], &[], "Puts a piece in or on another, at no charge."),
-    ("leave", &[], &[], "Takes a piece out of what carries it, at no charge."),
-    ("give", &["side"], &[], "Hands an item to another piece, or the piece and its riders to another side."),
-    ("edit", &["name", "squad", "items"], &[], "Changes a piece's name, squad, items or figures for good."),
-    ("spawn", &["name", "unit", "items", "side", "squad", "count"], &["add"], "Adds a piece."),
-    ("remove", &[], &[], "Takes a piece or a terrain feature out of the battle."),
-    ("explode", &["radius", "damage"], &[], "Sets off a blast."),
-    ("roll", &["dice", "text"], &[], "Rolls any dice."),
-    ("contest", &["dice", "against", "text"], &[], "Rolls a d6 against a d6, or any dice against any."),
-    ("say", &["text"], &[], "Adds a line to the story."),
-    ("breach", &["width"], &[], "Opens a gap in terrain."),
-    ("rubble", &["width"], &[], "Turns terrain to rubble."),
-    ("finish", &["side"], &[], "Ends the battle, with that side as the winner or as a draw."),
+type Words = &'static [&'static str];
+
+/// Each verb, its parts, its options, other words for it, and what it does.
+const VERBS: &[(&str, &[Part], Words, Words, &str)] = &[
+    ("kill", parts::TO_PIECE, &[], &["die", "destroy"], "Marks a piece as dead."),
+    ("revive", parts::TO_PIECE, &[], &[], "Brings a piece back to life, or back to its feet."),
+    ("down", parts::TO_PIECE, &[], &["knock-down"], "Knocks a piece down."),
+    ("place", parts::PLACING, &[], &["deploy"], "Puts a piece somewhere, at no charge."),
+    ("board", parts::AT_PIECE, &[], &[], "Puts a piece in or on another, at no charge."),
+    ("leave", parts::PLACING, &[], &[], "Takes a piece out of what carries it, at no charge."),
+    (
+        "give",
+        &[Part::Actor, Part::Piece, Part::Item],
+        &["side"],
+        &[],
+        "Hands an item to another piece, or the piece and its riders to another side.",
+    ),
+    (
+        "edit",
+        parts::ALONE,
+        &["name", "squad", "items"],
+        &[],
+        "Changes a piece's name, squad, items or figures for good.",
+    ),
+    (
+        "spawn",
+        &[Part::Piece, Part::Destination, Part::Facing],
+        &["name", "unit", "items", "side", "squad", "count"],
+        &["add"],
+        "Adds a piece.",
+    ),
+    (
+        "remove",
+        &[Part::Subject, Part::Piece, Part::Terrain],
+        &[],
+        &[],
+        "Takes a piece or a terrain feature out of the battle.",
+    ),
+    (
+        "explode",
+        &[Part::Subject, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
+        &["radius", "damage"],
+        &[],
+        "Sets off a blast.",
+    ),
+    ("roll", parts::ALONE, &["dice", "text"], &[], "Rolls any dice."),
+    (
+        "contest",
+        parts::AT_PIECE,
+        &["dice", "against", "text"],
+        &[],
+        "Rolls a d6 against a d6, or any dice against any.",
+    ),
+    ("say", parts::NONE, &["text"], &[], "Adds a line to the story."),
+    ("breach", parts::STROKE, &["width"], &[], "Opens a gap in terrain."),
+    ("rubble", parts::STROKE, &["width"], &[], "Turns terrain to rubble."),
+    ("finish", parts::NONE, &["side"], &[], "Ends the battle, with that side as the winner or as a draw."),
 ];
 
 pub(crate) fn verbs() -> Vec<Verb> {
-    VERBS.iter().map(|(key, options, aliases, help)| Verb::new(key, options, help).also(aliases)).collect()
+    VERBS
+        .iter()
+        .map(|(key, parts, options, aliases, help)| Verb::new(key, parts, options, help).also(aliases))
+        .collect()
 }
 
 pub(crate) fn handles(order: &Order) -> bool {

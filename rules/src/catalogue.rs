@@ -1,7 +1,10 @@
 //! A ruleset's menus, as data: what can be bought, switched and ordered.
 
+pub(crate) mod parts;
+
 use text::Key;
 
+use self::parts::Part;
 use crate::{Design, Kind};
 
 /// One of several things to pick.
@@ -30,6 +33,8 @@ pub enum Input {
     Choice(Vec<Choice>),
     /// A number.
     Number,
+    /// A number in the battle's unit of length, or with a unit of its own.
+    Length,
     /// A dice expression.
     Dice,
     /// Free text.
@@ -103,6 +108,8 @@ pub struct Verb {
     pub key: Key,
     /// Other words for it.
     pub aliases: Vec<Key>,
+    /// What it takes beside options.
+    pub(crate) parts: &'static [Part],
     /// The options that it takes.
     pub options: Vec<Key>,
     /// What it does, in a sentence.
@@ -110,9 +117,9 @@ pub struct Verb {
 }
 
 impl Verb {
-    pub(crate) fn new(key: &str, options: &[&str], help: &str) -> Self {
+    pub(crate) fn new(key: &str, parts: &'static [Part], options: &[&str], help: &str) -> Self {
         let options = options.iter().copied().map(Key::new).collect();
-        Self { key: key.into(), aliases: Vec::new(), options, help: help.to_owned() }
+        Self { key: key.into(), aliases: Vec::new(), parts, options, help: help.to_owned() }
     }
 
     pub(crate) fn also(self, aliases: &[&str]) -> Self {
@@ -134,6 +141,8 @@ pub struct Catalogue {
     pub switches: Vec<Field>,
     /// The kinds of order.
     pub verbs: Vec<Verb>,
+    /// Options that bear on whatever an order sets off, so a verb that lists one takes it even where its card has none.
+    pub(crate) aftermath: Vec<Field>,
     /// A plain armed trooper, for a piece that is added in a hurry.
     pub starter: Design,
 }

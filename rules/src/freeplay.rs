@@ -10,6 +10,7 @@ use text::Problem;
 
 use self::attack::Profile;
 use crate::book::{self, Entry};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::measure::{self, Measure};
 use crate::odds::Cache;
@@ -103,13 +104,19 @@ impl Ruleset for Freeplay {
             materials: Vec::new(),
             switches: vec![units.help("The unit of every length that is shown, and of figures typed without one.")],
             verbs: vec![
-                Verb::new(verbs::START, &[], "Ends deployment and begins the first turn."),
-                Verb::new(verbs::END_TURN, &[], "Passes the turn to the next side."),
-                Verb::new(verbs::MOVE, &[], "Moves a piece, and measures the move."),
-                Verb::new(verbs::ATTACK, &attack, "Measures an attack, rolls its dice and marks the result.")
-                    .also(&["shoot", "fire", "throw", "strike"]),
-                Verb::new(HEAL, &[], "Takes a wound off a piece."),
+                Verb::new(verbs::START, parts::NONE, &[], "Ends deployment and begins the first turn."),
+                Verb::new(verbs::END_TURN, parts::NONE, &[], "Passes the turn to the next side."),
+                Verb::new(verbs::MOVE, parts::MOVE, &[], "Moves a piece, and measures the move."),
+                Verb::new(
+                    verbs::ATTACK,
+                    parts::ATTACK,
+                    &attack,
+                    "Measures an attack, rolls its dice and marks the result.",
+                )
+                .also(&["shoot", "fire", "throw", "strike"]),
+                Verb::new(HEAL, parts::ALONE, &[], "Takes a wound off a piece."),
             ],
+            aftermath: Vec::new(),
             starter: Design::new("figure", &["weapon"]),
         }
     }

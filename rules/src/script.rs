@@ -1,11 +1,23 @@
 //! Orders files: a whole battle as text, read a line at a time against the game as it then stands.
+//!
+//! A line is read whole or refused. Each verb lists its parts and options, a `Draft` admits only those, `Given` admits
+//! each once, and `Words::finish` refuses whatever is left.
 
+mod clauses;
+mod deal;
+mod draft;
+mod given;
 mod names;
+mod options;
 mod orders;
+mod quantities;
 mod replies;
 mod setup;
+mod side;
+mod terrain;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod words;
 
 use std::collections::VecDeque;
@@ -83,7 +95,7 @@ impl Script {
     pub fn ruleset(&self) -> Option<&'static str> {
         let named = |line| {
             let mut words = Words::new(line).ok()?;
-            let key = Key::new(&words.eat(&["rules"]).then(|| words.rest())?);
+            let key = Key::new(&words.eat(&["rules"]).then(|| words.phrase(&[]))??);
             crate::RULESETS.iter().map(|info| info.key).find(|known| key == *known)
         };
         self.document.text().lines().find_map(named)
@@ -140,13 +152,10 @@ fn steps(referee: &Referee, game: &Game, line: &str) -> Result<Vec<Step>, String
         return Ok(Vec::new());
     }
     let reader = orders::Reader { referee, game };
-    let steps = match setup::directive(&words).filter(|_| !reader.starts_with_actor(&words)) {
-        Some(directive) => setup::read(directive, &mut words, referee, game)?,
-        None => vec![reader.line(&mut words)?],
+    let steps = match setup::directive(&words) {
+        Some(directive) if !reader.starts_with_actor(&words) => setup::read(directive, &mut words, referee, game)?,
+        _ => vec![reader.line(&mut words)?],
     };
-    if words.is_done() {
-        Ok(steps)
-    } else {
-        Err(format!("\"{}\" is left over; remove it, or start a new line", words.rest()))
-    }
+    words.finish()?;
+    Ok(steps)
 }

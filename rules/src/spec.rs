@@ -32,7 +32,8 @@ pub(crate) struct Spec(pub(crate) &'static str, pub(crate) &'static str, pub(cra
 impl Spec {
     pub(crate) fn field(&self, value: impl ToString) -> Field {
         let input = match self.2 {
-            Sort::Count(_) | Sort::Amount | Sort::Signed | Sort::Length => Input::Number,
+            Sort::Count(_) | Sort::Amount | Sort::Signed => Input::Number,
+            Sort::Length => Input::Length,
             Sort::Dice => Input::Dice,
             Sort::Toggle => Input::Toggle,
             Sort::Words => Input::Words,

@@ -6,7 +6,8 @@ use super::{side, subject};
 use crate::measure::Measure;
 use crate::spec::{Read, Sort, Spec};
 use crate::{
-    Card, Choice, Design, Field, Game, Guide, Input, Listing, Order, Phrase, PieceId, Referee, Role, Shape, aiming,
+    Card, Choice, Design, Field, Game, Guide, Input, Listing, Order, Phrase, PieceId, Referee, Role, Shape, Target,
+    aiming,
 };
 
 const NAME: Spec = Spec("name", "Name", Sort::Words);
@@ -21,7 +22,7 @@ pub(crate) fn card(referee: &Referee, game: &Game, order: &Order) -> Card {
             card.guides = vec![Guide::ring(Role::Blast, centre, radius, game.settings().length(radius))];
             card.caught = table::caught(game, centre, radius);
             if let Some(ruled) = table::ruled_blast(referee, game, order).map(|blast| referee.card(game, &blast)) {
-                card.fields.retain(|field| field.key != RADIUS.0);
+                card.fields[0] = RADIUS.field_in(&order.options).help("Leave it blank to go by the blast rules.");
                 card = Card { title: card.title, fields: card.fields, ..ruled };
             }
         }
@@ -76,11 +77,13 @@ fn fields(referee: &Referee, game: &Game, order: &Order) -> Vec<Field> {
     let dice = |spec: Spec| spec.field(order.options.get(spec.0).map_or("1d6", String::as_str));
     let size = |spec: Spec| spec.field(Measure::of(game.settings()).count(table::size(game, order, spec)));
     let or = |spec: Spec, value: &str| spec.field(order.options.get(spec.0).map_or(value, String::as_str));
+    let is_whole = matches!(order.target, Some(Target::Terrain(_))) && table::stroke(game, order).is_empty();
     match (order.verb.as_str(), order.actor.and_then(|id| game.piece(id))) {
         ("say", _) => vec![typed(TEXT)],
         ("roll", _) => vec![dice(DICE), typed(TEXT)],
         ("contest", _) => vec![typed(TEXT), dice(DICE), dice(AGAINST)],
         ("explode", _) => vec![size(RADIUS), typed(DAMAGE).help("Leave it blank to say yourselves who dies.")],
+        ("breach" | "rubble", _) if is_whole => Vec::new(),
         ("breach" | "rubble", _) => vec![size(WIDTH)],
         ("finish", _) => vec![side_field(game, order, "Winner")],
         ("give", _) if order.item.is_none() => vec![side_field(game, order, "New side")],

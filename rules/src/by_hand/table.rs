@@ -77,7 +77,11 @@ pub(super) fn caught(game: &Game, centre: Point, radius: Inches) -> Vec<PieceId>
 /// The ruleset's own order for a blast with damage dice, where it has rules for one.
 pub(super) fn ruled_blast(referee: &Referee, game: &Game, order: &Order) -> Option<Order> {
     referee.catalogue().verbs.iter().find(|verb| verb.key == "blast")?;
-    Some(Order::new("blast").at(centre(game, order)?).option(DAMAGE.0, order.options.dice(DAMAGE.0)?))
+    let blast = Order::new("blast").at(centre(game, order)?).option(DAMAGE.0, order.options.dice(DAMAGE.0)?);
+    Some(match order.options.text(RADIUS.0) {
+        Some(radius) => blast.option(RADIUS.0, radius),
+        None => blast,
+    })
 }
 
 pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {

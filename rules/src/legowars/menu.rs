@@ -3,6 +3,7 @@
 use super::stats::{COST, Class, DAMAGE, HIT_LONG, HIT_SHORT, HP, LENGTH, LONG, MOVE, SHORT, Stats, WIDTH};
 use super::switches::Switches;
 use super::{Legowars, words};
+use crate::catalogue::parts::{self, Part};
 use crate::spec::{Read, Sort, Spec};
 use crate::{Catalogue, Choice, Design, Item, Kind, Listing, Verb, sight, verbs};
 
@@ -114,6 +115,7 @@ impl Legowars {
             materials: Vec::new(),
             switches: Switches::fields(),
             verbs: verbs(),
+            aftermath: Vec::new(),
             starter: Design::new("spaceman", &["force-pistol"]),
         }
     }
@@ -167,24 +169,54 @@ impl Legowars {
 
 fn verbs() -> Vec<Verb> {
     vec![
-        Verb::new(verbs::START, &[], "Rolls for initiative and begins the first turn."),
-        Verb::new(verbs::END_TURN, &[], "Ends the go; before any unit has acted, passes for the phase.")
+        Verb::new(verbs::START, parts::NONE, &[], "Rolls for initiative and begins the first turn."),
+        Verb::new(verbs::END_TURN, parts::NONE, &[], "Ends the go; before any unit has acted, passes for the phase.")
             .also(&["end-go", "pass"]),
-        Verb::new(words::END_PHASE, &[], "Ends the phase for both players."),
-        Verb::new(words::HOLD, &[], "Spends a unit's go doing nothing."),
-        Verb::new(words::LINE, &["side"], "Draws a side's deployment line through a spot, along the nearest edge."),
-        Verb::new(verbs::MOVE, &["passable"], "Moves a piece, or takes a trooper out of what carries him.")
-            .also(&["disembark"]),
-        Verb::new(words::EMBARK, &[], "Puts a trooper in a vehicle, base or emplacement within 1 in."),
-        Verb::new(words::RAM, &[], "Drives straight into a piece or terrain."),
-        Verb::new(verbs::ATTACK, &[sight::OPTION, "level", "wall"], "Uses one weapon, or drops a bomb.")
+        Verb::new(words::END_PHASE, parts::NONE, &[], "Ends the phase for both players."),
+        Verb::new(words::HOLD, parts::ALONE, &[], "Spends a unit's go doing nothing."),
+        Verb::new(
+            words::LINE,
+            &[Part::Spot],
+            &["side"],
+            "Draws a side's deployment line through a spot, along the nearest edge.",
+        ),
+        Verb::new(
+            verbs::MOVE,
+            parts::MOVE,
+            &["passable"],
+            "Moves a piece, or takes a trooper out of what carries him.",
+        )
+        .also(&["disembark"]),
+        Verb::new(words::EMBARK, parts::AT_PIECE, &[], "Puts a trooper in a vehicle, base or emplacement within 1 in."),
+        Verb::new(
+            words::RAM,
+            &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
+            &[],
+            "Drives straight into a piece or terrain.",
+        ),
+        Verb::new(verbs::ATTACK, parts::ATTACK, &[sight::OPTION, "level", "wall"], "Uses one weapon, or drops a bomb.")
             .also(&["shoot", "fire", "strike", "throw", "bomb"]),
-        Verb::new(words::REPAIR, &[], "A Mechanic mends a vehicle, a base or an android."),
-        Verb::new(words::SALVAGE, &[], "A Mechanic builds something from a wreck."),
-        Verb::new(words::COMM_OP, &[], "An android starts or stops serving as its squad's CommOp."),
-        Verb::new(words::JOIN, &[], "An android with no humans joins the squad beside it."),
-        Verb::new(words::CHALLENGE, &[], "Demands proof that passengers fit, or objects to where a piece starts."),
-        Verb::new(words::WITHDRAW, &[], "Takes a piece out of the battle by its owner's choice."),
-        Verb::new(words::POINTS, &["left"], "Sets the hit or structure points that a piece has left."),
+        Verb::new(
+            words::REPAIR,
+            &[Part::Actor, Part::Piece, Part::Killing],
+            &[],
+            "A Mechanic mends a vehicle, a base or an android.",
+        ),
+        Verb::new(
+            words::SALVAGE,
+            &[Part::Actor, Part::Piece, Part::Killing],
+            &[],
+            "A Mechanic builds something from a wreck.",
+        ),
+        Verb::new(words::COMM_OP, parts::ALONE, &[], "An android starts or stops serving as its squad's CommOp."),
+        Verb::new(words::JOIN, parts::AT_PIECE, &[], "An android with no humans joins the squad beside it."),
+        Verb::new(
+            words::CHALLENGE,
+            &[Part::Subject, Part::Piece],
+            &[],
+            "Demands proof that passengers fit, or objects to where a piece starts.",
+        ),
+        Verb::new(words::WITHDRAW, parts::ALONE, &[], "Takes a piece out of the battle by its owner's choice."),
+        Verb::new(words::POINTS, parts::ALONE, &["left"], "Sets the hit or structure points that a piece has left."),
     ]
 }

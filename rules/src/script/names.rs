@@ -6,11 +6,31 @@ use super::words::{Words, name_key};
 use crate::tree::unknown;
 use crate::{Game, Piece, PieceId, TerrainId, Verb};
 
+/// Pieces that are named together: `Ann, Bob and Alpha`.
+#[derive(Default)]
+pub(super) struct List {
+    pub(super) pieces: Vec<PieceId>,
+    /// Those that go by their own name, and not by their squad's.
+    pub(super) named: Vec<PieceId>,
+    /// A name that adds nobody.
+    repeated: Option<String>,
+}
+
+impl List {
+    /// Refuses a list that names someone twice.
+    pub(super) fn checked(self) -> Result<Self, String> {
+        match &self.repeated {
+            Some(name) => Err(format!("\"{name}\" is in the list already; remove it")),
+            None => Ok(self),
+        }
+    }
+}
+
 /// The piece of this name, or else the living members of the squad.
 /// Where two sides have such a squad, the side's name goes first: `Red Alpha`.
-fn group(game: &Game, key: &Key) -> Option<Vec<PieceId>> {
+fn group(game: &Game, key: &Key) -> Option<List> {
     if let Some(piece) = game.pieces().find(|piece| name_key(&piece.name) == *key) {
-        return Some(vec![piece.id]);
+        return Some(List { pieces: vec![piece.id], named: vec![piece.id], repeated: None });
     }
     let is_member = |piece: &&Piece| {
         let side = piece.side.and_then(|side| game.side(side)).map_or("", |side| &side.name);
@@ -19,28 +39,47 @@ fn group(game: &Game, key: &Key) -> Option<Vec<PieceId>> {
     };
     let members: Vec<&Piece> = game.pieces().filter(is_member).collect();
     let side = members.first()?.side;
-    members.iter().all(|member| member.side == side).then(|| members.iter().map(|member| member.id).collect())
+    let list = List { pieces: members.iter().map(|member| member.id).collect(), ..List::default() };
+    members.iter().all(|member| member.side == side).then_some(list)
 }
 
-/// Takes a list of pieces and squads: `Ann, Bob and Alpha`.
-pub(super) fn pieces(words: &mut Words<'_>, game: &Game) -> Option<Vec<PieceId>> {
-    let one = |words: &mut Words<'_>| words.longest(|key| group(game, key));
-    let mut pieces = one(words)?;
-    while let Some(more) = words.attempt(|words| (words.mark(',') | words.eat(&["and"])).then(|| one(words))?) {
-        let more: Vec<PieceId> = more.into_iter().filter(|piece| !pieces.contains(piece)).collect();
-        pieces.extend(more);
+/// Takes a list of pieces and squads.
+pub(super) fn list(words: &mut Words<'_>, game: &Game) -> Option<List> {
+    let one = |words: &mut Words<'_>| {
+        let start = words.position();
+        Some((words.name(|key| group(game, key))?, words.since(start).to_owned()))
+    };
+    let (mut list, _) = one(words)?;
+    while let Some((mut more, typed)) =
+        words.attempt(|words| (words.mark(',') | words.eat(&["and"])).then(|| one(words))?)
+    {
+        more.pieces.retain(|piece| !list.pieces.contains(piece));
+        if more.pieces.is_empty() {
+            list.repeated = Some(typed);
+        }
+        list.pieces.extend(more.pieces);
+        list.named.extend(more.named);
     }
-    Some(pieces)
+    Some(list)
 }
 
 /// Takes such a list, or `nobody`.
 pub(super) fn pieces_or_nobody(words: &mut Words<'_>, game: &Game) -> Result<Vec<PieceId>, String> {
-    let nobody = |words: &mut Words<'_>| words.eat(&["nobody", "none"]).then(Vec::new);
-    pieces(words, game).or_else(|| nobody(words)).ok_or_else(|| no_such(words, game, "piece", &[]))
+    match list(words, game) {
+        Some(list) => Ok(list.checked()?.pieces),
+        None if words.eat(&["nobody", "none"]) => Ok(Vec::new()),
+        None => Err(no_such(words, game, "piece", &[])),
+    }
 }
 
 pub(super) fn terrain(words: &mut Words<'_>, game: &Game) -> Option<TerrainId> {
-    words.longest(|key| game.terrain().iter().find(|(_, terrain)| name_key(&terrain.name) == *key).map(|(&id, _)| id))
+    words.name(|key| game.terrain().iter().find(|(_, terrain)| name_key(&terrain.name) == *key).map(|(&id, _)| id))
+}
+
+/// Takes a side's name, or `nobody`.
+pub(super) fn side(words: &mut Words<'_>, game: &Game) -> Option<Key> {
+    let names = || game.sides().map(|(_, side)| side.name.as_str()).chain(["nobody", "none", "neutral"]);
+    words.name(|key| names().find(|name| name_key(name) == *key).map(Key::new))
 }
 
 /// Takes a verb or another word for it, perhaps with an `s` on its first word: `ends turn`.
@@ -61,8 +100,11 @@ pub(super) fn verb<'a>(words: &mut Words<'_>, verbs: &'a [Verb]) -> Option<&'a V
 /// The message for next words that name no piece, squad or terrain, nor one of the `others`.
 pub(super) fn no_such(words: &Words<'_>, game: &Game, what: &str, others: &[&str]) -> String {
     let mut ahead = words.clone();
-    let Some(mut typed) = ahead.word() else {
-        return format!("a {what} is missing {}; add one", if words.is_done() { "at the end" } else { "here" });
+    let Some(mut typed) = ahead.word().map(str::to_owned) else {
+        return match words.peek() {
+            "" => format!("a {what} is missing at the end; add one"),
+            mark => format!("a {what} is missing before \"{mark}\"; add one, or remove that"),
+        };
     };
     typed.extend(ahead.number::<u32>().map(|number| format!(" {number}")));
     let squads = || game.pieces().filter_map(|piece| piece.squad.as_deref());

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use text::Key;
 
 use super::names;
+use super::quantities::Spots;
 use super::words::Words;
 use crate::measure::Measure;
 use crate::tree::unknown;
@@ -59,26 +60,26 @@ impl Replies {
 }
 
 fn read(game: &Game, question: &Question, typed: &str) -> Result<Answer, String> {
-    let words = || Words::new(typed);
-    match &question.form {
+    let mut words = match &question.form {
         Form::Choice(choices) => {
             let key = Key::new(typed);
             let choice = choices.iter().find(|choice| choice.key == key || Key::new(&choice.label) == key);
             let choice = choice.ok_or_else(|| unknown("answer", typed, choices.iter().map(|choice| &choice.key)))?;
-            Ok(Answer::Choice(choice.key.clone()))
+            return Ok(Answer::Choice(choice.key.clone()));
         }
+        Form::Words => return Ok(Answer::Words(typed.to_owned())),
+        _ => Words::new(typed)?,
+    };
+    let answer = match &question.form {
         Form::Spot => {
-            let spot = words()?.point(Measure::of(game.settings()));
-            spot.map(|(spot, _)| Answer::Spot(spot))
-                .ok_or_else(|| format!("\"{typed}\" is no spot; give one like 12,8"))
+            let spot = Spots::new(Measure::of(game.settings())).next(&mut words)?;
+            Answer::Spot(spot.ok_or_else(|| format!("\"{typed}\" is no spot; give one like 12,8"))?.at)
         }
-        Form::Number(_) => typed.parse().map(Answer::Number).map_err(|_| format!("\"{typed}\" is no number; give one")),
-        Form::Pieces(_) => {
-            let mut words = words()?;
-            let pieces = names::pieces_or_nobody(&mut words, game)?;
-            words.mark(',');
-            if words.is_done() { Ok(Answer::Pieces(pieces)) } else { Err(names::no_such(&words, game, "piece", &[])) }
-        }
-        Form::Words => Ok(Answer::Words(typed.to_owned())),
+        Form::Pieces(_) => Answer::Pieces(names::pieces_or_nobody(&mut words, game)?),
+        _ => Answer::Number(words.number().ok_or_else(|| format!("\"{typed}\" is no number; give one"))?),
+    };
+    if matches!(answer, Answer::Pieces(_)) && words.mark(',') {
+        return Err(names::no_such(&words, game, "piece", &[]));
     }
+    words.finish().map(|()| answer)
 }

@@ -1,3 +1,6 @@
+mod every_word;
+mod whole_lines;
+
 use std::time::Duration;
 
 use tabletop::{Degrees, Inches, Point, TagId};

@@ -1,139 +1,198 @@
-//! A line as words, quoted text and punctuation.
+//! Reading a line's words in turn.
 
-use tabletop::{Inches, Point};
 use text::Key;
 
-use crate::measure::Measure;
+use super::tokens::{self, Kind, Token};
 
-const LONGEST_LINE: usize = 10_000;
-/// The most words in a name that is typed without quotes.
-const LONGEST_NAME: usize = 8;
-/// No coordinate or length is larger.
-const FARTHEST: Inches = Inches(10_000.0);
-
-#[derive(Clone, Debug, PartialEq)]
-enum Token {
-    Word(String),
-    Quoted(String),
-    /// A comma, a semicolon or an equals sign.
-    Mark(char),
-}
+/// The most words in a name that is looked up without quotes.
+const MOST_WORDS: usize = 8;
 
 /// A line, and how far it has been read.
 #[derive(Clone)]
 pub(super) struct Words<'a> {
     line: &'a str,
-    /// Each token with its byte range.
-    tokens: Vec<(Token, usize, usize)>,
+    tokens: Vec<Token<'a>>,
     next: usize,
-}
-
-/// The marks that close a quotation which `opening` begins.
-fn closers(opening: char) -> Option<&'static [char]> {
-    match opening {
-        '"' | '\u{201c}' | '\u{201d}' | '\u{201e}' => Some(&['"', '\u{201c}', '\u{201d}']),
-        '\'' | '\u{2018}' => Some(&['\'', '\u{2019}']),
-        _ => None,
-    }
-}
-
-fn is_gap(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '(' | ')')
-}
-
-fn is_mark(letter: char) -> bool {
-    matches!(letter, ',' | ';' | '=')
+    /// Where the last known name ended. A `#2` there may have been meant as more of it.
+    name_end: Option<usize>,
+    /// Where the last new name or free text ended. Any `#word` there may have been meant as more of it.
+    text_end: Option<usize>,
 }
 
 impl<'a> Words<'a> {
     pub(super) fn new(line: &'a str) -> Result<Self, String> {
-        if line.len() > LONGEST_LINE {
-            return Err(format!("the line is longer than {LONGEST_LINE} bytes; split it"));
-        }
-        let mut tokens = Vec::new();
-        let mut rest = line.trim_start_matches(is_gap);
-        while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
-            let after = &rest[first.len_utf8()..];
-            let (token, after) = if let Some(closers) = closers(first) {
-                let (text, after) =
-                    after.split_once(closers).ok_or("a quotation is not closed; add the closing mark")?;
-                (Token::Quoted(text.to_owned()), after)
-            } else if is_mark(first) {
-                (Token::Mark(first), after)
-            } else {
-                let (word, after) = rest.split_at(rest.find(|end| is_gap(end) || is_mark(end)).unwrap_or(rest.len()));
-                (Token::Word(word.replace('\u{2212}', "-")), after)
-            };
-            tokens.push((token, line.len() - rest.len(), line.len() - after.len()));
-            rest = after.trim_start_matches(is_gap);
-        }
-        Ok(Self { line, tokens, next: 0 })
+        let (line, tokens) = tokens::split(line)?;
+        Ok(Self { line, tokens, next: 0, name_end: None, text_end: None })
     }
 
-    /// The line without its comment.
+    /// The line without what is surely a comment.
     pub(super) fn typed(&self) -> &'a str {
-        &self.line[..self.tokens.last().map_or(0, |&(_, _, end)| end)]
+        self.line
     }
 
-    fn token(&self, ahead: usize) -> Option<&Token> {
-        self.tokens.get(self.next + ahead).map(|(token, ..)| token)
+    pub(super) fn token(&self, ahead: usize) -> Option<&Token<'a>> {
+        self.tokens.get(self.next + ahead)
+    }
+
+    fn kind(&self, ahead: usize) -> Option<Kind> {
+        self.token(ahead).map(|token| token.kind)
+    }
+
+    /// The word so far ahead, unless it is the key of an assignment.
+    pub(super) fn plain_word(&self, ahead: usize) -> Option<&'a str> {
+        let token = self.token(ahead)?;
+        (token.kind == Kind::Word && self.kind(ahead + 1) != Some(Kind::Mark('='))).then_some(token.text)
+    }
+
+    /// How many tokens have been taken.
+    pub(super) fn position(&self) -> usize {
+        self.next
+    }
+
+    pub(super) fn seek(&mut self, position: usize) {
+        self.next = position;
+    }
+
+    /// What has been taken since `position`, as it was typed.
+    pub(super) fn since(&self, position: usize) -> &'a str {
+        match &self.tokens[position..self.next] {
+            [] => "",
+            [first, ..] => &self.line[first.outer.start..self.tokens[self.next - 1].outer.end],
+        }
+    }
+
+    /// The same, or the inside of a lone quotation.
+    pub(super) fn unquoted_since(&self, position: usize) -> &'a str {
+        match &self.tokens[position..self.next] {
+            [lone] if lone.kind == Kind::Quoted && lone.bytes == lone.outer => lone.text,
+            _ => self.since(position),
+        }
+    }
+
+    /// The next `count` tokens as they were typed, without any parentheses before or after them.
+    pub(super) fn ahead(&self, count: usize) -> &'a str {
+        match (self.token(0), self.token(count.saturating_sub(1))) {
+            (Some(first), Some(last)) => &self.line[first.bytes.start..last.bytes.end],
+            _ => "",
+        }
+    }
+
+    /// What comes next, for messages.
+    pub(super) fn peek(&self) -> &'a str {
+        self.ahead(1)
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.token(0).is_none()
+        matches!(self.kind(0), None | Some(Kind::Hash))
     }
 
     /// Whether the line, or one order of it, is over.
     pub(super) fn is_at_stop(&self) -> bool {
-        matches!(self.token(0), None | Some(Token::Mark(';')))
+        self.is_done() || self.kind(0) == Some(Kind::Mark(';'))
     }
 
-    /// What comes next, as it was typed, for messages.
-    pub(super) fn peek(&self) -> &'a str {
-        self.tokens.get(self.next).map_or("", |&(_, start, end)| &self.line[start..end])
+    /// Refuses whatever has not been taken, unless it can only be a comment.
+    pub(super) fn finish(&self) -> Result<(), String> {
+        let Some(token) = self.token(0) else { return Ok(()) };
+        let here = Some(self.next);
+        if token.kind != Kind::Hash {
+            self.refuse_decimal_comma()?;
+            let rest = self.line[token.outer.start..].trim_end();
+            Err(format!("\"{rest}\" is left over; remove it, or start a new line"))
+        } else if self.text_end == here || (self.name_end == here && token.is_numbering()) {
+            Err(format!(
+                "\"{}\" could belong to the words before it, or start a comment; put those words in quotes, or a space \
+                 after the #",
+                token.text
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Explains a comma between two digits, where one has stopped the reading.
+    pub(super) fn refuse_decimal_comma(&self) -> Result<(), String> {
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let before = self.tokens[..self.next].last().map_or("", |token| token.text);
+        let after = self.plain_word(1).unwrap_or_default();
+        if self.kind(0) == Some(Kind::Mark(',')) && before.ends_with(is_digit) && after.starts_with(is_digit) {
+            return Err(format!(
+                "\"{before},{after}\" is two numbers where one goes; for a decimal write {before}.{after}"
+            ));
+        }
+        Ok(())
     }
 
     /// Takes the next word or quotation.
-    pub(super) fn word(&mut self) -> Option<String> {
-        let (Token::Word(word) | Token::Quoted(word)) = self.token(0)?.clone() else { return None };
+    pub(super) fn word(&mut self) -> Option<&'a str> {
+        let token = self.token(0).filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted))?;
+        let text = token.text;
         self.next += 1;
-        Some(word)
+        Some(text)
     }
 
-    pub(super) fn quoted(&mut self) -> Option<String> {
-        matches!(self.token(0)?, Token::Quoted(_)).then(|| self.word())?
+    pub(super) fn quoted(&mut self) -> Option<&'a str> {
+        if self.kind(0) == Some(Kind::Quoted) { self.word() } else { None }
     }
 
-    /// Takes everything that is left: a lone quotation, or else the text as it was typed.
-    pub(super) fn rest(&mut self) -> String {
-        let rest = match &self.tokens[self.next..] {
-            [] => "",
-            [(Token::Quoted(text), ..)] => text,
-            [(_, start, _), ..] => self.line[*start..self.tokens.last().map_or(*start, |last| last.2)].trim(),
-        };
-        let rest = rest.to_owned();
-        self.next = self.tokens.len();
-        rest
+    /// Takes everything up to a `#word`: a lone quotation, or else the text as it was typed.
+    pub(super) fn rest(&mut self) -> &'a str {
+        let start = self.next;
+        while self.token(0).is_some_and(|token| token.kind != Kind::Hash || token.is_numbering()) {
+            self.next += 1;
+        }
+        let from = self.tokens[..start].last().map_or(0, |before| before.bytes.end);
+        let typed = self.line[from..self.token(0).map_or(self.line.len(), |hash| hash.bytes.start)].trim();
+        if typed == self.since(start) { self.unquoted_since(start) } else { typed }
+    }
+
+    /// Takes the rest as free text.
+    pub(super) fn text(&mut self) -> &'a str {
+        let start = self.next;
+        let text = self.rest();
+        self.end_text(start);
+        text
+    }
+
+    /// Notes that what was taken since `start` is free text, which only quotation marks bring to a sure end.
+    pub(super) fn end_text(&mut self, start: usize) {
+        if !matches!(&self.tokens[start..self.next], [lone] if lone.kind == Kind::Quoted) {
+            self.text_end = Some(self.next);
+        }
     }
 
     pub(super) fn mark(&mut self, mark: char) -> bool {
-        let found = self.token(0) == Some(&Token::Mark(mark));
+        let found = self.kind(0) == Some(Kind::Mark(mark));
         self.next += usize::from(found);
         found
     }
 
     /// Takes `key =`.
     pub(super) fn assignment(&mut self) -> Option<Key> {
-        let key = (self.token(1) == Some(&Token::Mark('='))).then(|| self.word())??;
+        if self.kind(1) != Some(Kind::Mark('=')) {
+            return None;
+        }
+        let key = self.word()?;
         self.mark('=');
-        Some(Key::new(&key))
+        Some(Key::new(key))
     }
 
-    /// Whether the next word is one of `keywords`, and not the key of an assignment.
+    /// Takes one word of text, with any `#2` after it and any parentheses of its own.
+    pub(super) fn label(&mut self) -> Option<&'a str> {
+        let (start, before) = (self.next, &self.line[..self.token(0)?.outer.start]);
+        let word = self.word()?;
+        self.next += usize::from(self.token(0).is_some_and(Token::is_numbering));
+        let is_in_parentheses = before.matches('(').count() > before.matches(')').count();
+        Some(if is_in_parentheses && self.next == start + 1 { word } else { self.since(start) })
+    }
+
+    /// Whether the word so far ahead is one of `keywords`.
+    pub(super) fn sees_ahead(&self, ahead: usize, keywords: &[&str]) -> bool {
+        self.plain_word(ahead).is_some_and(|word| keywords.contains(&Key::new(word).as_str()))
+    }
+
     pub(super) fn sees(&self, keywords: &[&str]) -> bool {
-        let is_keyword =
-            matches!(self.token(0), Some(Token::Word(word)) if keywords.contains(&Key::new(word).as_str()));
-        is_keyword && self.token(1) != Some(&Token::Mark('='))
+        self.sees_ahead(0, keywords)
     }
 
     pub(super) fn eat(&mut self, keywords: &[&str]) -> bool {
@@ -144,79 +203,75 @@ impl<'a> Words<'a> {
 
     /// Takes the longest run of words, or the one quotation, in which `find` finds something.
     pub(super) fn longest<T>(&mut self, find: impl Fn(&Key) -> Option<T>) -> Option<T> {
-        let word = |ahead| match self.token(ahead)? {
-            Token::Word(word) if self.token(ahead + 1) != Some(&Token::Mark('=')) => Some(word.as_str()),
-            _ => None,
-        };
-        let run: Vec<&str> = match self.token(0)? {
-            Token::Quoted(text) => vec![text],
-            _ => (0..LONGEST_NAME).map_while(word).collect(),
-        };
-        let mut lengths = (1..=run.len()).rev();
-        let (found, length) = lengths.find_map(|length| Some((find(&name_key(&run[..length].join(" ")))?, length)))?;
-        self.next += length;
+        if self.kind(0)? == Kind::Quoted {
+            return self.attempt(|words| find(&name_key(words.word()?)));
+        }
+        let is_word = |&ahead: &usize| self.plain_word(ahead).is_some() || self.kind(ahead) == Some(Kind::Hash);
+        let (start, most) = (self.next, (0..MOST_WORDS).take_while(is_word).count());
+        for end in (start + 1..=start + most).rev() {
+            self.next = end;
+            let typed = self.since(start);
+            let mut found = find(&name_key(typed));
+            if found.is_none() && typed.contains(['(', ')']) {
+                found = find(&name_key(&typed.replace(['(', ')'], " ")));
+            }
+            if found.is_some() {
+                return found;
+            }
+        }
+        self.next = start;
+        None
+    }
+
+    /// Takes the longest name of something in the battle.
+    pub(super) fn name<T>(&mut self, find: impl Fn(&Key) -> Option<T>) -> Option<T> {
+        let found = self.longest(find)?;
+        self.name_end = Some(self.next);
         Some(found)
     }
 
-    /// Takes a quotation, or the words before the first of `keywords`, a mark or an assignment.
-    pub(super) fn phrase(&mut self, keywords: &[&str]) -> Option<String> {
-        self.quoted().or_else(|| {
-            let mut words = Vec::new();
-            while matches!(self.token(0), Some(Token::Word(_)))
-                && !self.sees(keywords)
-                && self.token(1) != Some(&Token::Mark('='))
-            {
-                words.extend(self.word());
-            }
-            (!words.is_empty()).then(|| words.join(" "))
-        })
+    /// Takes a quotation, or the words up to a mark, an assignment, a `#word` or wherever `stops` says.
+    pub(super) fn phrase_until(&mut self, stops: impl Fn(&Self) -> bool) -> Option<&'a str> {
+        if let Some(quoted) = self.quoted() {
+            return Some(quoted);
+        }
+        let start = self.next;
+        while (self.plain_word(0).is_some() || self.token(0).is_some_and(Token::is_numbering)) && !stops(self) {
+            self.next += 1;
+        }
+        (self.next > start).then(|| self.since(start))
     }
 
-    /// Takes one value, with the terms of a sum that has spaces in it: `2D6 + 2`.
-    pub(super) fn value(&mut self) -> Option<String> {
-        let signs = ['+', '-', '\u{2013}'];
-        let mut value = self.word()?;
-        while matches!(self.token(0), Some(Token::Word(word)) if word.starts_with(signs) || value.ends_with(signs)) {
-            value.extend(self.word());
+    /// Takes such a phrase up to the first of `keywords`, as the name of something known: parentheses are left out.
+    pub(super) fn phrase(&mut self, keywords: &[&str]) -> Option<String> {
+        if let Some(quoted) = self.quoted() {
+            return Some(quoted.to_owned());
         }
-        Some(value)
+        let typed = self.phrase_until(|words| words.sees(keywords))?;
+        let plain = typed.replace(['(', ')'], " ");
+        Some(plain.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    /// Takes such a phrase as the name of something new.
+    pub(super) fn new_name(&mut self, stops: impl Fn(&Self) -> bool) -> Option<String> {
+        let start = self.next;
+        let name = self.phrase_until(stops)?;
+        self.end_text(start);
+        Some(name.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// Runs `read`, and takes nothing if it finds nothing.
     pub(super) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.next;
-        read(self).or_else(|| {
+        let found = read(self);
+        if found.is_none() {
             self.next = start;
-            None
-        })
-    }
-
-    pub(super) fn number<T: std::str::FromStr>(&mut self) -> Option<T> {
-        self.attempt(|words| words.word()?.parse().ok())
-    }
-
-    pub(super) fn length(&mut self, measure: Measure) -> Option<Inches> {
-        self.attempt(|words| {
-            let mut typed = words.word()?;
-            if words.sees(&["inches", "cm", "studs", "dots"]) {
-                typed.extend(words.word());
-            }
-            measure.read(&typed).filter(|length| length.abs() <= FARTHEST)
-        })
-    }
-
-    /// Takes `x, y` or `x, y, z`, and says whether the height was given.
-    pub(super) fn point(&mut self, measure: Measure) -> Option<(Point, bool)> {
-        self.attempt(|words| {
-            let x = words.length(measure)?;
-            let mut next = || words.attempt(|words| words.mark(',').then(|| words.length(measure))?);
-            let (y, z) = (next()?, next());
-            Some((Point { x, y, z: z.unwrap_or_default() }, z.is_some()))
-        })
+        }
+        found
     }
 }
 
 /// The key of a name, whichever apostrophe it has.
 pub(super) fn name_key(name: &str) -> Key {
-    Key::new(&name.replace('\u{2019}', "'"))
+    if name.is_ascii() { Key::new(name) } else { Key::new(&name.replace(['‘', '’'], "'")) }
 }

@@ -4,12 +4,14 @@ use super::context::{Act, Play};
 use super::deed::{Deed, Objections, Timing, offer_if, quoted, titled, whole};
 use super::time_bomb;
 use super::turn_marks::BUSY;
+use crate::catalogue::parts;
 use crate::resolver::Flow;
 use crate::{Aim, Card, Condition, Field, Input, Kind, Piece};
 
 const SMALL_ACTION: Deed = Deed {
     key: "act",
     aliases: &[],
+    parts: parts::ALONE,
     options: &["what"],
     help: "A small action, such as a lever or a door, for 1 in of move.",
     timing: Timing::Small,
@@ -26,6 +28,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "stand",
         aliases: &["stand-up"],
+        parts: parts::ALONE,
         options: &[],
         help: "Stands a prone trooper up, for 1 in of move.",
         timing: Timing::Turn,
@@ -45,6 +48,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "right",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "Rights an overturned vehicle, with every free ally who touches it.",
         timing: Timing::Long,
@@ -59,6 +63,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "undress",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "Takes off a trooper's armor, and any time bomb that is stuck to it.",
         timing: Timing::Long,

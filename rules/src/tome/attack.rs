@@ -20,6 +20,7 @@ use super::profile::{Arm, BLOK_WEIGHT, Cabin};
 use super::stages::{Aiming, Damage, Defence, Frame};
 use super::turn_marks::{ATTACKED, FIRED, MOVED};
 use super::{collision, melee};
+use crate::catalogue::parts::{self, Part};
 use crate::sight::{self, Sight};
 use crate::{Chance, Dice, Kind, Modifier, Objection, Odds, Order, Piece, Prospect, Target, verbs};
 
@@ -55,6 +56,7 @@ const OPTIONS: &[&str] = &[
 const ATTACK: Deed = Deed {
     key: verbs::ATTACK,
     aliases: &["shoot", "fire", "hit", "launch"],
+    parts: parts::ATTACK,
     options: OPTIONS,
     help: "Attacks with a weapon, in the way that it and the distance call for.",
     timing: Timing::Special,
@@ -73,7 +75,14 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed { key: "stick", help: "Sticks a time bomb on something.", ..TYPED },
     Deed { key: "bomb", help: "Drops a bomb from a flyer's path.", ..TYPED },
     Deed { key: "throw", aliases: &[], help: "Throws any carried thing.", offer: card::offer_throws, ..ATTACK },
-    Deed { key: "drop-on", aliases: &[], help: "Drops a load from a height.", offer: card::offer_drops, ..ATTACK },
+    Deed {
+        key: "drop-on",
+        aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
+        help: "Drops a load from a height.",
+        offer: card::offer_drops,
+        ..ATTACK
+    },
     Deed { key: "charge", aliases: &[], help: "Couches a spear or lance.", offer: card::offer_charges, ..ATTACK },
 ];
 

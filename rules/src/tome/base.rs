@@ -11,6 +11,7 @@ use super::profile::{Arm, BLOK_WEIGHT};
 use super::stages::{self, Defence, Force, Frame};
 use super::turn_marks::BUSY;
 use crate::breach::{self, Remains};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::Flow;
 use crate::{
@@ -36,6 +37,7 @@ const CHUNK: Inches = Inches(2.0);
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "take-over",
     aliases: &["hack"],
+    parts: parts::AT_PIECE,
     options: &[],
     help: "Takes over a computer bank of a touching base.",
     timing: Timing::Long,

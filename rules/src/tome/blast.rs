@@ -8,8 +8,10 @@ use super::harm::{Cause, Hit};
 use super::odds::percent;
 use super::profile::Cabin;
 use super::stages::{self, Frame};
+use crate::measure::Measure;
 use crate::resolver::Flow;
 use crate::sight::{self, Wall};
+use crate::spec::Read;
 use crate::{Card, Dice, Event, Field, Guide, Kind, Order, Piece, PieceId, Role, Target, Verdict, aiming};
 
 /// The options of any order that can make a blast.
@@ -47,6 +49,8 @@ pub(super) struct Blast {
     pub(super) direct: Option<(Target, Point)>,
     /// Those who are clear of it, or tested already.
     pub(super) spared: Vec<PieceId>,
+    /// How many times wider its bands are than the book's, where the players have given it a radius.
+    pub(super) spread: f64,
 }
 
 /// A piece that a blast reaches.
@@ -58,7 +62,11 @@ struct Victim<'a> {
 
 impl Blast {
     pub(super) fn new(centre: Point, damage: Dice, by: Option<PieceId>) -> Self {
-        Self { centre, damage, by, direct: None, spared: Vec::new() }
+        Self { centre, damage, by, direct: None, spared: Vec::new(), spread: 1.0 }
+    }
+
+    fn damage_at(&self, tome: &Tome, distance: Inches) -> Option<Dice> {
+        tome.blast_at(self.damage, distance / self.spread)
     }
 
     fn hit(&self, target: Target, damage: Dice) -> Hit {
@@ -69,7 +77,7 @@ impl Blast {
     /// The outer radius of each band, with its damage.
     fn bands(&self, tome: &Tome) -> impl Iterator<Item = (Inches, Dice)> {
         let radii = (0..).map(|band| Inches(f64::from(2 * band).max(1.0)));
-        radii.map_while(|radius| Some((radius, tome.blast_at(self.damage, radius)?)))
+        radii.map_while(|radius| Some((radius * self.spread, tome.blast_at(self.damage, radius)?)))
     }
 
     pub(super) fn guides(&self, tome: &Tome) -> Vec<Guide> {
@@ -82,7 +90,7 @@ impl Blast {
         let reached = |piece: &'a Piece| {
             let is_direct = self.direct.is_some_and(|(direct, _)| direct == piece.id.into());
             let at = if is_direct { self.centre } else { view.span(piece, self.centre.into())?.from };
-            let damage = view.tome.blast_at(self.damage, at.distance(self.centre))?;
+            let damage = self.damage_at(view.tome, at.distance(self.centre))?;
             let is_inert = match view.loose_explosive(piece) {
                 Some(_) => !aftermath.chain,
                 None => view.profile(piece).unit.indestructible,
@@ -179,7 +187,7 @@ impl Play<'_, '_> {
             let id = victim.piece.id;
             for wall in if self.aftermath.walls { blast.walls(view, &victim) } else { Vec::new() } {
                 let nearest = aiming::point(&game, wall.target, blast.centre).unwrap_or(wall.at);
-                let damage = self.tome.blast_at(blast.damage, nearest.distance(blast.centre)).unwrap_or(victim.damage);
+                let damage = blast.damage_at(self.tome, nearest.distance(blast.centre)).unwrap_or(victim.damage);
                 if !self.test_once(blast, wall, damage, &mut tested)? {
                     self.outcome(Some(id), Verdict::Unharmed, "Shielded");
                     continue 'victims;
@@ -226,5 +234,11 @@ pub(super) fn by_hand(view: View<'_>, order: &Order) -> Result<Blast, String> {
     let typed = order.options.get("damage").map_or("2d10+3", String::as_str);
     let damage: Dice = typed.parse().map_err(|why: crate::DiceError| why.to_string())?;
     super::book::too_many_dice(damage).map_or(Ok(()), Err)?;
-    Ok(Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor))
+    let mut blast = Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor);
+    if let Some(typed) = order.options.text("radius") {
+        let radius = Measure::Inches.read(typed).filter(|radius| *radius > Inches::ZERO);
+        let radius = radius.ok_or_else(|| format!("radius is \"{typed}\"; give a length above 0"))?;
+        blast.spread = blast.bands(view.tome).last().map_or(1.0, |(usual, _)| radius.0 / usual.0);
+    }
+    Ok(blast)
 }

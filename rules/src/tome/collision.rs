@@ -11,6 +11,7 @@ use super::harm::{Cause, Hit};
 use super::movement::{self, STRAIGHT};
 use super::stages;
 use super::turn_marks::{HALTED, Halted, MOVED, TRAIL};
+use crate::catalogue::parts::Part;
 use crate::resolver::{Flow, Halt};
 use crate::route::Route;
 use crate::{Aim, Card, Condition, Dice, Guide, Kind, Order, Piece, Placement, Role, Shape, Target};
@@ -21,6 +22,7 @@ const RUN_UP: Inches = Inches(4.0);
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "ram",
     aliases: &["collide"],
+    parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Waypoints, Part::Killing],
     options: &["collision", "slope", "water", "rough", "walls", "knockback", "chain", "cornered"],
     help: "Drives a vehicle into something, or confirms that its move did.",
     timing: Timing::Turn,

@@ -9,6 +9,7 @@ use super::inspect::seats;
 use super::melee;
 use super::profile::Arm;
 use super::turn_marks::{ATTACKED, BUSY, EXTRA_SHOTS, HALTED, Halted, MOVED};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::Flow;
 use crate::{Aim, Condition, Event, Kind, Offer, Order, Piece, PieceId};
@@ -20,6 +21,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "embark",
         aliases: &["enter"],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "Gets into a touching vehicle or building, taking the seat if it is empty.",
         timing: Timing::Small,
@@ -31,6 +33,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "disembark",
         aliases: &["unload", "get-out"],
+        parts: parts::ALONE,
         options: &[],
         help: "Gets out, to stand touching the vehicle or building.",
         timing: Timing::Small,
@@ -45,6 +48,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "take-seat",
         aliases: &["drive"],
+        parts: parts::ALONE,
         options: &[],
         help: "Takes the driver's seat of the vehicle that the trooper is in.",
         timing: Timing::Small,
@@ -60,6 +64,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "challenge",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "An opponent doubts that a vehicle's passengers fit the model.",
         timing: Timing::Special,

@@ -3,6 +3,7 @@
 use super::context::{Act, Play, View};
 use super::sequence::Phase;
 use super::turn_marks::{ATTACKED, BUSY, EFFORT, MOVED};
+use crate::catalogue::parts::Part;
 use crate::resolver::Flow;
 use crate::{Aim, Card, Condition, Kind, Objection, Offer, Order, Phrase, Piece, Verb};
 
@@ -25,6 +26,7 @@ pub(super) enum Timing {
 pub(super) struct Deed {
     pub(super) key: &'static str,
     pub(super) aliases: &'static [&'static str],
+    pub(super) parts: &'static [Part],
     pub(super) options: &'static [&'static str],
     pub(super) help: &'static str,
     pub(super) timing: Timing,
@@ -39,7 +41,7 @@ pub(super) struct Deed {
 
 impl Deed {
     pub(super) fn verb(&self) -> Verb {
-        Verb::new(self.key, self.options, self.help).also(self.aliases)
+        Verb::new(self.key, self.parts, self.options, self.help).also(self.aliases)
     }
 
     pub(super) fn offers(&self, view: View<'_>, piece: &Piece) -> Vec<Offer> {

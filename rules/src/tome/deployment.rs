@@ -9,6 +9,7 @@ use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, offer_if, titled};
 use super::radio::SQUAD_SPACING;
 use super::sequence::TURN_ORDER;
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::{Flow, Roller};
 use crate::{Aim, Choice, Dice, Event, Game, Guide, Kind, Piece, Role, Roll, Shape, SideId, Status};
@@ -21,6 +22,7 @@ const STRIP_DEPTH: Inches = Inches(6.0);
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "swap",
     aliases: &[],
+    parts: parts::AT_PIECE,
     options: &[],
     help: "The loser of the initiative exchanges the places of two of his units.",
     timing: Timing::Special,

@@ -9,6 +9,7 @@ use super::menu::number;
 use super::profile::STORY;
 use super::stages::{self, Damage};
 use super::turn_marks::ATTACKED;
+use crate::catalogue::parts::Part;
 use crate::resolver::{Flow, Halt, Roller};
 use crate::{Aim, Card, Condition, Dice, Event, Kind, Piece, PieceId, Placement, Roll, Verdict};
 
@@ -16,6 +17,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "shove",
         aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Killing],
         options: &["cornered"],
         help: "Shoves a touching piece, in place of an attack.",
         timing: Timing::Attack,
@@ -33,6 +35,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "fall",
         aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Destination, Part::Killing],
         options: &["stories"],
         help: "Has a piece fall from where it is, on to a spot or another piece.",
         timing: Timing::Special,

@@ -6,6 +6,7 @@ use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, offer_if, quoted, titled};
 use super::kerpow::{Row, suffers};
 use super::turn_marks::{EFFORT, EXTRA_SHOTS, FEATS_TRIED, MOVED, SECOND_MOVE};
+use crate::catalogue::parts;
 use crate::resolver::{Flow, Roller};
 use crate::{Aim, Card, Choice, Dice, Field, Input, Piece, Roll, Verdict};
 
@@ -17,6 +18,7 @@ const EFFECTS: [(&str, &str); 3] =
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "feat",
     aliases: &[],
+    parts: parts::ALONE,
     options: &["what", "effect", "opposed"],
     help: "Tries a Stupendous Feat: a d6 against an objector's, ties succeeding.",
     timing: Timing::Turn,

@@ -7,6 +7,7 @@ use super::deed::{Deed, Objections, Timing, offer_if, titled};
 use super::kerpow::{Row, suffers};
 use super::menu::number;
 use super::turn_marks::{MOVED, STRIP, TRAIL};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::Flow;
 use crate::{Aim, Card, Event, Field, Ground, Guide, Kind, Piece, Placement, Role, Shape, SideId};
@@ -24,6 +25,7 @@ const STALLING_SPEED: Inches = Inches(10.0);
 const TAKE_OFF: Deed = Deed {
     key: "take-off",
     aliases: &[],
+    parts: parts::ALONE,
     options: &["strip"],
     help: "Takes a flyer off along a straight, clear strip.",
     timing: Timing::Turn,

@@ -5,6 +5,7 @@ use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, titled, whole};
 use super::profile::BLOK_WEIGHT;
 use super::time_bomb;
+use crate::catalogue::parts::{self, Part};
 use crate::marks::Mark;
 use crate::resolver::{Flow, Halt};
 use crate::{Condition, Design, Event, Item, Kind, Offer, Order, Piece};
@@ -16,6 +17,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "pick-up",
         aliases: &["lift", "take"],
+        parts: &[Part::Actor, Part::Piece, Part::Item],
         options: &[],
         help: "Picks up a touching object, or an item that lies loose or on a body.",
         timing: Timing::Small,
@@ -27,6 +29,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "drag",
         aliases: &["push"],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "Takes hold of a touching object, which then moves with the trooper, slowly.",
         timing: Timing::Small,
@@ -41,6 +44,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "put-down",
         aliases: &["drop"],
+        parts: &[Part::Actor, Part::Item],
         options: &[],
         help: "Puts down a load or an item.",
         timing: Timing::Small,
@@ -52,6 +56,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "pile",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "Piles the loose Blox that a trooper touches into a step or a wall.",
         timing: Timing::Small,

@@ -8,6 +8,7 @@ use super::going::Crossing;
 use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
 use super::turn_marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
 use super::{collision, crew, deployment, melee};
+use crate::catalogue::parts::{self, Part};
 use crate::resolver::{Flow, Halt};
 use crate::route::Route;
 use crate::{
@@ -18,6 +19,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: verbs::MOVE,
         aliases: &["go", "walk", "run", "fly"],
+        parts: parts::MOVE,
         options: &["slope", "water", "obstacles", "climb", "jump", "rough", "door", "free-strikes", "cornered"],
         help: "Moves a piece by any waypoints, and charges its allowance.",
         timing: Timing::Special,
@@ -29,6 +31,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "face",
         aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain],
         options: &[],
         help: "Turns a piece towards something, which is free.",
         timing: Timing::Turn,

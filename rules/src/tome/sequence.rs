@@ -3,6 +3,7 @@
 use super::context::{Play, View};
 use super::deed::{Objections, titled, whole};
 use super::{blast, crew, deployment, flight, mind, time_bomb, turn_marks};
+use crate::catalogue::parts::{self, Part};
 use crate::marks::Mark;
 use crate::resolver::{Flow, Halt};
 use crate::{Card, Choice, Event, Field, Input, Key, Kind, Offer, Order, Piece, Side, SideId, Turn, Verb, verbs};
@@ -33,12 +34,17 @@ impl Phase {
 
 pub(super) fn verbs() -> Vec<Verb> {
     vec![
-        Verb::new(INITIATIVE, &[], "Rolls for the first turn and the choice of table edge."),
-        Verb::new(verbs::START, &["first", "as-deployed"], "Ends deployment and begins the first turn."),
-        Verb::new(COMBAT, &[], "Ends the Movement phase, as the turn's first attack does."),
-        Verb::new(verbs::END_TURN, &["walls", "knockback", "chain"], "Ends this side's turn."),
-        Verb::new(CONCEDE, &["side"], "Takes a side out of the battle.").also(&["withdraw"]),
-        Verb::new(BLAST, &["damage", "walls", "knockback", "chain"], "Sets off a blast at a spot."),
+        Verb::new(INITIATIVE, parts::NONE, &[], "Rolls for the first turn and the choice of table edge."),
+        Verb::new(verbs::START, parts::NONE, &["first", "as-deployed"], "Ends deployment and begins the first turn."),
+        Verb::new(COMBAT, parts::NONE, &[], "Ends the Movement phase, as the turn's first attack does."),
+        Verb::new(verbs::END_TURN, parts::NONE, &["walls", "knockback", "chain"], "Ends this side's turn."),
+        Verb::new(CONCEDE, parts::NONE, &["side"], "Takes a side out of the battle.").also(&["withdraw"]),
+        Verb::new(
+            BLAST,
+            &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
+            &["damage", "walls", "knockback", "chain"],
+            "Sets off a blast at a spot.",
+        ),
     ]
 }
 

@@ -85,9 +85,9 @@ fn typed(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
     let changed = edit_box(ui, &field.label, value, width);
     let complaint = match field.input {
         _ if value.trim().is_empty() => None,
-        // A length may name its unit.
-        Input::Number if value.trim_end_matches(char::is_alphabetic).trim().parse::<f64>().is_err() => {
-            Some("needs a number")
+        Input::Number if value.trim().parse::<f64>().is_err() => Some("needs a number"),
+        Input::Length if value.trim_end_matches(char::is_alphabetic).trim().parse::<f64>().is_err() => {
+            Some("needs a length, such as 12 or 30 cm")
         }
         Input::Dice if value.parse::<Dice>().is_err() => Some("needs dice, such as 2d6+1"),
         _ => None,

@@ -207,7 +207,8 @@ fn l_9_8_a_bomb_hits_within_an_inch_of_the_path_and_a_base_on_its_roof() {
         [bench.breaks("Car bombs Cy with bomb-mk1"), bench.breaks("Car bombs Jet with bomb-mk1")],
         [["L-9.8"]; 2]
     );
-    bench.run("Car bombs Bob dice 4\nCar bombs Fort level=2 dice 4");
+    assert!(bench.refusal("Car bombs Fort level=2 dice 4").contains("no bearing"));
+    bench.run("Car bombs Bob dice 4\nCar bombs Fort dice 4");
     assert_eq!([bench.left("Bob"), bench.left("Fort")], [0, 292]);
     assert!(bench.run("end phase").allows("Car shoots Jet"));
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contact::{CUT_OFF, Organisation, is_cut_off};
 use super::design::rank;
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::Flow;
 use crate::tome::context::{Act, Play, View};
@@ -26,6 +27,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "signal",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "A runner, a pigeon or a wire puts a squad back in contact for the turn.",
         timing: Timing::Turn,
@@ -40,6 +42,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "brief",
         aliases: &[],
+        parts: parts::ALONE,
         options: &["what"],
         help: "Notes the order that a squad keeps to if it is cut off.",
         timing: Timing::Turn,
@@ -60,6 +63,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "succeed",
         aliases: &["relieve"],
+        parts: parts::AT_PIECE,
         options: &["by-message"],
         help: "An officer takes over the units of a fallen one.",
         timing: Timing::Turn,
@@ -74,6 +78,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "go-it-alone",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "A squad that hears of its commander's death turns independent.",
         timing: Timing::Turn,

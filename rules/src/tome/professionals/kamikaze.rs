@@ -1,6 +1,7 @@
 //! Kamikazes, who explode when they die (P-10.1, P-10.2).
 
 use super::require;
+use crate::catalogue::parts::Part;
 use crate::marks::Mark;
 use crate::resolver::Flow;
 use crate::tome::blast::Blast;
@@ -16,6 +17,7 @@ const EXPLODED: Mark<bool> = Mark::new("exploded");
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "detonate",
     aliases: &[],
+    parts: &[Part::Actor, Part::Killing],
     options: &["walls", "knockback", "chain"],
     help: "A kamikaze holds his breath and explodes.",
     timing: Timing::Attack,

@@ -3,6 +3,7 @@
 use tabletop::Inches;
 
 use super::{link, require};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::odds::Outcomes;
 use crate::resolver::{Flow, Halt, Roller};
@@ -32,6 +33,7 @@ const REPAIRABLE: [(Row, bool); 6] = [
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "repair",
     aliases: &["mend"],
+    parts: parts::AT_PIECE,
     options: &["result", "part", "d4"],
     help: "A mechanik spends his turn mending one Ker-Pow! result.",
     timing: Timing::Long,

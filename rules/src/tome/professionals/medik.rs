@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{kamikaze, link, require, synthetik};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::odds::Outcomes;
 use crate::resolver::{Flow, Roller};
@@ -40,6 +41,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "treat",
         aliases: &["heal"],
+        parts: parts::AT_PIECE,
         options: &["sickbed"],
         help: "A medik treats a fallen comrade, in place of his attack.",
         timing: Timing::Attack,
@@ -51,6 +53,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "give-up",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "A medik gives up a stable patient, to free the bed.",
         timing: Timing::Turn,
@@ -65,6 +68,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "take-console",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "Takes the console of an enemy patient's sickbed, which kills him.",
         timing: Timing::Long,

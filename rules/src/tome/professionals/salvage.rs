@@ -1,6 +1,7 @@
 //! Wrecks: salvaging them, building from them and towing them away (P-7.5 to P-7.9).
 
 use super::mechanik::{self, SPECIALTY, Workshop};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::{Flow, Halt, Roller};
 use crate::tome::book::Build;
@@ -21,6 +22,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "salvage",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &["d4"],
         help: "A mechanik rolls for real seconds in which to build from a wreck.",
         timing: Timing::Long,
@@ -35,6 +37,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "rebuild",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &["length", "width", "speed", "controls", "spares"],
         help: "Records the vehicle that was built in the salvage time.",
         timing: Timing::Turn,
@@ -46,6 +49,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "tow",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "A recovery vehicle hitches a touching vehicle, or loads its debris.",
         timing: Timing::Turn,
@@ -61,6 +65,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "unhitch",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "A recovery vehicle lets go of what it tows, and empties its bin.",
         timing: Timing::Turn,

@@ -3,6 +3,7 @@
 use tabletop::Inches;
 
 use super::{link, ninja, require};
+use crate::catalogue::parts;
 use crate::marks::Mark;
 use crate::resolver::Flow;
 use crate::sight::Sight;
@@ -27,6 +28,7 @@ const TAGGED_BY: Mark<Vec<PieceId>> = Mark::new("tagged-by");
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "tag",
     aliases: &[],
+    parts: parts::AT_PIECE,
     options: &["sight", "hidden"],
     help: "A scout tags an enemy for his allies' fire.",
     timing: Timing::Turn,

@@ -3,6 +3,7 @@
 use tabletop::Inches;
 
 use super::require;
+use crate::catalogue::parts::{self, Part};
 use crate::resolver::{Flow, Halt};
 use crate::tome::attack::Attack;
 use crate::tome::base::BREACHES;
@@ -18,6 +19,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "spray",
         aliases: &[],
+        parts: parts::ALONE,
         options: &[],
         help: "A technik spends his turn making one Blok.",
         timing: Timing::Long,
@@ -33,6 +35,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "weld",
         aliases: &[],
+        parts: parts::AT_PIECE,
         options: &[],
         help: "A technik spends his turn welding a pile of Blox to armor 2d10.",
         timing: Timing::Long,
@@ -54,6 +57,7 @@ pub(super) const DEEDS: &[Deed] = &[
     Deed {
         key: "mortar",
         aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Terrain],
         options: &["height"],
         help: "A technik spends his turn mortaring what laborers have rebuilt or put up.",
         timing: Timing::Long,

@@ -55,8 +55,8 @@ impl Rules {
     /// Red's Ann at 10,10 faces Blue's Bob, so many inches to her right.
     #[track_caller]
     pub(crate) fn duel(self, ann: &str, bob: &str, apart: f64) -> Fight {
-        let x = 10.0 + apart;
-        self.battle(&format!("spawn Ann for Red at 10,10 {ann} / spawn Bob for Blue at {x},10 facing 180 {bob}"))
+        let (x, facing) = (10.0 + apart, if bob.contains("facing") { "" } else { "facing 180" });
+        self.battle(&format!("spawn Ann for Red at 10,10 {ann} / spawn Bob for Blue at {x},10 {facing} {bob}"))
     }
 
     pub(crate) fn referee(self) -> Referee {

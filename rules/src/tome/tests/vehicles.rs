@@ -93,7 +93,8 @@ fn t_12_4_a_fixed_weapon_has_an_arc_of_45_degrees_and_a_turret_none() {
 fn t_12_6_a_bomb_falls_from_the_path_in_the_movement_phase() {
     let mut fight = driving("flyer-small with bomb-mk1", "");
     fight.no("Car bombs 20,10", "T-12.6").ok("Car moves to 26,10");
-    assert_eq!(fight.skill("Car bombs Bob cover"), "1d6");
+    assert_eq!(fight.skill("Car bombs Bob"), "1d6");
+    assert!(fight.refusal("Car bombs Bob cover").contains("no bearing"));
     assert_eq!(fight.ok("Car bombs 20,11 dice 3").story(), "Dud");
     assert_eq!(fight.ok("undo / Car bombs 20,11 dice 4  5 5").blasts(), [[20.0, 10.0, 0.0]]);
     assert_eq!((fight.dead(), fight.turn()), ("Bob".to_owned(), "1 Red Movement".to_owned()));

@@ -52,13 +52,13 @@ fn p_7_3_an_attempt_takes_the_turn_of_a_mechanik_at_a_still_vehicle() {
 
 #[test]
 fn p_7_4_what_can_be_repaired_and_what_needs_a_part() {
-    let is_legal =
-        |row: &i32, tail: &str| garage(*row, "tool", "").card(&format!("Mac repairs Car {tail}")).objections.is_empty();
-    assert_eq!((3..=20).filter(|row| is_legal(row, "")).collect::<Vec<_>>(), [3, 7, 8, 11, 12, 13, 15, 16, 17]);
-    assert_eq!(
-        [3, 7, 8, 11, 12, 13, 15, 16, 17].into_iter().filter(|row| is_legal(row, "no part")).collect::<Vec<_>>(),
-        [3, 11, 13]
-    );
+    let is_legal = |row: &i32| garage(*row, "tool", "").card("Mac repairs Car").objections.is_empty();
+    let repairable: Vec<i32> = (3..=20).filter(is_legal).collect();
+    assert_eq!(repairable, [3, 7, 8, 11, 12, 13, 15, 16, 17]);
+    for row in repairable {
+        let why = garage(row, "tool", "").refusal("Mac repairs Car no part");
+        assert!(why.contains(if [3, 11, 13].contains(&row) { "no bearing" } else { "P-7.4" }), "{row}: {why}");
+    }
     garage(12, "tool", "down Car").no("Mac repairs Car", "P-7.4");
 }
 
