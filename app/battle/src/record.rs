@@ -76,6 +76,16 @@ pub enum Take {
     Still(String),
 }
 
+impl Take {
+    /// The file that it names.
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Self::Footage(name) | Self::Still(name) => Some(name),
+            Self::Camera(_) => None,
+        }
+    }
+}
+
 /// An action as it was declared, with what was measured then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Declaration {

@@ -3,17 +3,6 @@
 use std::path::{self, Component, Path, PathBuf};
 
 use super::Error;
-use crate::Take;
-
-impl Take {
-    /// The file that it names.
-    pub fn file(&self) -> Option<&str> {
-        match self {
-            Self::Footage(name) | Self::Still(name) => Some(name),
-            Self::Camera(_) => None,
-        }
-    }
-}
 
 /// The path of `name`, such as `stills/0001.jpg`, in a battle's `folder`, whether or not it is there yet.
 ///
