@@ -34,6 +34,11 @@ impl Camera {
         Self { lens, ..*self }
     }
 
+    /// The same camera for pictures of `size`. There is none for another shape, which was taken in another pose.
+    pub fn fitted_to(&self, size: PictureSize) -> Option<Self> {
+        Some(self.with_lens(self.lens.fitted_to(size).ok()?))
+    }
+
     /// The camera turned about its own axes by a rotation vector in radians, and shifted along the table's by inches.
     pub fn nudged(&self, turn: [f64; 3], shift: [f64; 3]) -> Self {
         let turned = Rotation3::new(Vector3::from(turn)).matrix() * nalgebra::Matrix3::from(self.rotation).transpose();

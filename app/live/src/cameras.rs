@@ -2,7 +2,7 @@
 
 use battle::{Battle, Home, RigCamera};
 use calibration::{Lens, PictureSize};
-use vision::{Source, SourceSpec};
+use vision::{CameraChoice, CameraInfo, Source, SourceSpec};
 
 use crate::Error;
 use crate::sources::{absolute, set_source, source_of};
@@ -80,7 +80,25 @@ impl CameraChange {
 }
 
 fn is_same_source(a: &SourceSpec, b: &SourceSpec) -> bool {
-    absolute(a) == absolute(b)
+    absolute(a) == absolute(b) || webcam(a).is_some_and(|a| webcam(b).is_some_and(|b| a.id == b.id))
+}
+
+/// The connected webcam that a source means, by its number or by its name.
+fn webcam(spec: &SourceSpec) -> Option<CameraInfo> {
+    let SourceSpec::Camera(choice) = spec else { return None };
+    vision::cameras().into_iter().find(|webcam| match choice {
+        CameraChoice::Index(index) => webcam.index == *index,
+        CameraChoice::Id(id) => webcam.id == *id,
+    })
+}
+
+/// None for a source that gives no picture, which is reported when it is watched.
+fn picture_size(spec: &SourceSpec) -> Option<PictureSize> {
+    match spec {
+        // A webcam that has just been closed is busy for a while.
+        SourceSpec::Camera(_) => Some(webcam(spec)?.modes.first()?.size),
+        _ => Some(Source::open(spec).ok()?.next_frame().ok()??.size()),
+    }
 }
 
 /// Keeps a camera's settings for `spec` if its pictures are of the same size. Returns what to tell the player.
@@ -98,9 +116,7 @@ fn carry_over(camera: &mut RigCamera, last_size: Option<PictureSize>, spec: &Sou
     let sizes =
         [last_size, camera.fixed.as_ref().map(calibration::Camera::size), camera.lens.as_ref().and_then(Lens::size)];
     let sizes: Vec<PictureSize> = sizes.into_iter().flatten().collect();
-    // A source that gives no picture is reported when it is watched.
-    let first_frame = Source::open(spec).and_then(|mut source| source.next_frame()).ok().flatten();
-    if let (Some(new), Some(old)) = (first_frame.map(|frame| frame.size()), sizes.first())
+    if let (Some(new), Some(old)) = (picture_size(spec), sizes.first())
         && !sizes.iter().any(|&size| size == new || size == new.turned())
     {
         *camera = RigCamera::default();

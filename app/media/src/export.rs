@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use battle::files::{self, Written};
-use battle::{Battle, TransactionId};
+use battle::{Battle, Home, TransactionId};
 use rules::SideId;
 
 use crate::film::{Format, Script, shoot};
@@ -165,6 +165,9 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 
 fn is_kept_by(battle: &Battle, path: &Path) -> bool {
     let takes = battle.reel().iter().filter_map(|(_, take)| take.file());
-    let sources = battle.rigs().iter().flat_map(|(_, rig)| &rig.cameras).map(|camera| camera.source.as_str());
-    takes.chain(sources).any(|name| files::inside(battle.folder(), name).is_ok_and(|kept| files::is_same(&kept, path)))
+    let sources = Home::find().map(|home| home.source_files(battle)).unwrap_or_default();
+    takes
+        .filter_map(|name| files::inside(battle.folder(), name).ok())
+        .chain(sources)
+        .any(|kept| files::is_same(&kept, path))
 }

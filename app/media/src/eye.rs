@@ -16,7 +16,7 @@ const CLOSEST: f32 = 0.36;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Eye {
     table: TableSize,
-    /// The picture's size, and its camera if that was ever found. None for a map.
+    /// The picture's size, and its camera if that was found in a picture of its shape. None for a map.
     picture: Option<(PictureSize, Option<Camera>)>,
     /// The part of the picture that is shown; none for all of it.
     crop: Option<Rect>,
@@ -24,7 +24,8 @@ pub(crate) struct Eye {
 
 impl Eye {
     pub(crate) fn new(table: TableSize, picture: Option<PictureSize>, camera: Option<&Camera>) -> Self {
-        Self { table, picture: picture.map(|size| (size, camera.cloned())), crop: None }
+        let fitting = |size| camera.filter(|camera| camera.fitted_to(size).is_some()).cloned();
+        Self { table, picture: picture.map(|size| (size, fitting(size))), crop: None }
     }
 
     pub(crate) fn cropped(self, crop: Option<Rect>) -> Self {

@@ -192,7 +192,7 @@ fn fetch(
         let (frame, serial) = player.show(story, backdrop);
         let picture = frame.map(|frame| ViewPicture {
             frame: frame.to_frame(),
-            camera: story.reel.camera(backdrop).cloned(),
+            camera: story.reel.camera(backdrop).and_then(|camera| camera.fitted_to(frame.size())),
             serial,
         });
         if fetched.send((backdrop, picture)).is_ok() {

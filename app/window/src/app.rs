@@ -114,11 +114,11 @@ impl App {
     /// Shows one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         self.scale.follow_window(ui.ctx(), self.play.is_on_television());
-        self.screen.show(ui, &mut self.shell, &mut self.play);
         // A replay uses no camera.
         if !matches!(self.screen, Screen::Replay(_)) {
             Question::show_next(ui, &mut self.shell);
         }
+        self.screen.show(ui, &mut self.shell, &mut self.play);
         self.shell.notices.show(ui.ctx());
         if let Some(next) = self.shell.take_next() {
             self.screen = next;

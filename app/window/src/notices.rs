@@ -42,7 +42,7 @@ impl Notices {
     }
 
     fn push(&mut self, text: impl Display, colour: Color32, seconds: f64) {
-        let text = words::sentence(&battle::without_home_folder(&text.to_string()));
+        let text = words::sentence(&text.to_string());
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, colour, seconds, shown_at: None });
         self.0.drain(..self.0.len().saturating_sub(MOST));

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use battle::{Battle, Command, Home};
-use egui::{Id, Modal, Ui};
+use egui::{Event, Id, Modal, Ui};
 use live::ForeignSource;
 use vision::SourceSpec;
 
@@ -31,13 +31,13 @@ impl Question {
         cameras.iter().enumerate().filter_map(foreign).chain(recording).collect()
     }
 
-    /// Shows the first that is unanswered over the window.
+    /// Shows the first that is unanswered, and keeps the keyboard from whatever is drawn after it.
     pub(crate) fn show_next(ui: &Ui, shell: &mut Shell) {
-        if let Some(question) = shell.questions.pop_front()
-            && !question.show(ui, shell)
-        {
+        let Some(question) = shell.questions.pop_front() else { return };
+        if !question.show(ui, shell) {
             shell.questions.push_front(question);
         }
+        ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Key { .. })));
     }
 
     /// Returns whether it was answered.

@@ -107,6 +107,7 @@ pub(crate) fn counted(count: usize, thing: &str) -> String {
 
 /// `text` with a capital letter.
 pub(crate) fn sentence(text: &str) -> String {
+    let text = battle::without_home_folder(text);
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -68,6 +68,24 @@ fn another_camera_does_not_inherit_the_lens() {
     assert!(rig(&program).cameras[0].lens.is_none());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_webcam_keeps_its_lens_whether_it_is_given_by_number_or_by_name() {
+    let (program, webcams) = (staged(""), brikscope_tests::webcam::Webcams::build());
+    let _webcam = webcams.serve(0, &ann_at(5.0).render().rgba());
+    fs::write(program.path("next.orders"), "wait 1\n").unwrap();
+    let run = |arguments: &[&str]| {
+        let output = webcams.attach(&mut program.command(arguments)).output().unwrap();
+        assert_eq!((output.status.success(), &*String::from_utf8_lossy(&output.stderr)), (true, ""));
+        output.stdout
+    };
+    let listed: serde_json::Value = serde_json::from_slice(&run(&["cameras", "--json"])).unwrap();
+    let name = format!("camera:{}", listed[0]["id"].as_str().unwrap());
+    run(&[&PLAY[..], &["--source", &name, "--lens", "lens.yml"]].concat());
+    run(&[&GO_ON[..], &["camera:0"]].concat());
+    assert!(rig(&program).cameras[0].lens.is_some());
+}
+
 #[test]
 fn a_further_camera_is_neither_dropped_nor_believed_when_its_picture_is_old() {
     let program = begun(|rig| rig.cameras.push(rig.cameras[0].clone()));

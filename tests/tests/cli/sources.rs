@@ -122,6 +122,29 @@ fn a_photograph_beside_a_video_neither_stops_it_nor_pins_its_pieces() {
 }
 
 #[test]
+fn photographs_taken_with_the_phone_on_its_side_are_measured_through_its_lens() {
+    let program = staged("");
+    let picture = |x| ann_at(x).render().rgba();
+    let pictures = [picture(5.0), image::imageops::rotate90(&picture(9.0)), image::imageops::rotate270(&picture(13.0))];
+    for (index, picture) in pictures.into_iter().enumerate() {
+        program.save(&format!("photos/{index}.bmp"), &Frame::from_rgba(picture, Duration::ZERO));
+    }
+    let events = program.json(&[&PLAY[..], &["--source", "photos", "--lens", "lens.yml"]].concat());
+    assert!(events.iter().filter(|line| line["event"] == "moved").count() == 2 && ann_is_at(&program, 13.0));
+    let turned = program.track(&["photos/1.bmp", "--table", "table.toml", "--lens", "lens.yml"]);
+    assert_eq!(turned[0].len(), 2);
+}
+
+#[test]
+fn an_export_does_not_replace_a_source_even_if_brikscope_made_it() {
+    let program = staged("");
+    film(&program, "game.mp4", "-vf fps=1");
+    battle::files::write(&program.path("made.mp4"), &fs::read(program.path("game.mp4")).unwrap()).unwrap();
+    assert_eq!(run(&program, &["--source", "made.mp4"]).0, Some(0));
+    assert!(program.refusal(&["export", "fight", "--video", "made.mp4"]).contains("source"));
+}
+
+#[test]
 fn a_time_lapse_loses_no_move() {
     let program = staged("");
     let lapse = "-vf fps=1,settb=1/30,setpts=N -r 30 -movflags use_metadata_tags -metadata com.android.capture.fps=1";

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Home;
-use crate::files;
+use crate::{Battle, RigCamera, files};
 
 /// Stands in a log for a source that the home folder knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,16 @@ impl Home {
     /// The source that was kept under `key`, if that was on this computer.
     pub fn source(&self, key: SourceKey) -> Option<String> {
         fs::read_to_string(self.source_file(key)).ok()
+    }
+
+    /// Every file that a battle has had as a source, so that nothing is written over one. They are not for reading:
+    /// the log may be somebody else's.
+    pub fn source_files(&self, battle: &Battle) -> Vec<PathBuf> {
+        let source = |camera: &RigCamera| camera.key.and_then(|key| self.source(key)).unwrap_or(camera.source.clone());
+        let sources = battle.rigs().iter().flat_map(|(_, rig)| &rig.cameras).map(source);
+        // Even a look at such a path makes Windows connect to another computer.
+        let is_local = |source: &String| !source.replace('\\', "/").starts_with("//");
+        sources.filter(is_local).map(|source| battle.folder().join(source)).collect()
     }
 
     fn source_file(&self, key: SourceKey) -> PathBuf {

@@ -44,7 +44,7 @@ pub struct Mask {
 impl Mask {
     /// The pixels in which `camera` sees `space`. None if there are none, or if its pictures have another shape.
     pub fn new(space: &TableSpace, camera: &Camera, size: PictureSize) -> Option<Self> {
-        let camera = camera.with_lens(camera.lens().fitted_to(size).ok()?);
+        let camera = camera.fitted_to(size)?;
         let [width, height] = [size.width, size.height].map(|side| (side as usize).div_ceil(BLOCK));
         let mut rows = vec![Vec::new(); height];
         for face in space.faces() {

@@ -1,5 +1,6 @@
 //! Step 1: which cameras, photographs or videos look at the table.
 
+use calibration::{Lens, Pixel};
 use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
 use vision::{CameraChoice, CameraInfo, FeedState, SourceSpec};
 
@@ -25,6 +26,18 @@ pub(super) struct Sources {
     previews: Vec<View>,
     file: FileField,
     address: String,
+    /// The source that was last removed, until the player has said whether the next one is the same camera.
+    removed: Option<Removed>,
+}
+
+/// What was known of a camera whose source has been removed.
+struct Removed {
+    name: String,
+    lens: Option<Lens>,
+    mirrored: bool,
+    corners: Vec<Pixel>,
+    /// Where the next source will be among the plan's views.
+    successor: usize,
 }
 
 /// Starts a source, behind the lens that was calibrated for it.
@@ -43,7 +56,10 @@ impl Sources {
         self.find_webcams(ui, shell, plan);
         forms::side_panel(ui, "sources", |ui| {
             ui.label(theme::heading("What looks at the table?"));
-            chosen(ui, plan);
+            if let Some(view) = chosen(ui, plan) {
+                self.note_removed(view, plan);
+            }
+            self.offer_removed(ui, plan);
             if plan.views.is_empty() {
                 self.offers(ui, shell, plan);
             } else if plan.views.len() < MOST_VIEWS {
@@ -74,6 +90,33 @@ impl Sources {
     /// Stops the previews, which would take bandwidth from the chosen cameras.
     pub(super) fn rest(&mut self) {
         self.previews.clear();
+    }
+
+    fn note_removed(&mut self, View { name, lens, mirrored, corners, .. }: View, plan: &Plan) {
+        if lens.is_some() || mirrored || !corners.is_empty() {
+            self.removed = Some(Removed { name, lens, mirrored, corners, successor: plan.views.len() });
+        } else if let Some(removed) = &mut self.removed {
+            removed.successor = plan.views.len();
+        }
+    }
+
+    /// Asks whether the source that took a removed one's place is from the same camera, as the next photo is.
+    fn offer_removed(&mut self, ui: &mut Ui, plan: &mut Plan) {
+        let Some(removed) = &self.removed else { return };
+        let Some(view) = plan.views.get_mut(removed.successor) else { return };
+        let name = &removed.name;
+        forms::warning(ui, format!("Is this the same camera as {name}? If so, its lens, flip and corners still hold."));
+        let buttons = |ui: &mut Ui| [widgets::primary(ui, "Same camera").clicked(), ui.button("Another").clicked()];
+        let [same, another] = ui.horizontal(buttons).inner;
+        if same {
+            view.lens = removed.lens.clone().or(view.lens.take());
+            view.mirrored = removed.mirrored;
+            view.corners.clone_from(&removed.corners);
+            plan.forget();
+        }
+        if same || another {
+            self.removed = None;
+        }
     }
 
     /// Lists the webcams, and keeps a preview running of each that is not chosen.
@@ -143,7 +186,8 @@ impl Sources {
     }
 }
 
-fn chosen(ui: &mut Ui, plan: &mut Plan) {
+/// Shows the chosen sources. Returns the one that is removed.
+fn chosen(ui: &mut Ui, plan: &mut Plan) -> Option<View> {
     let mut dropped = None;
     for (index, view) in plan.views.iter_mut().enumerate() {
         ui.push_id(index, |ui| {
@@ -158,10 +202,9 @@ fn chosen(ui: &mut Ui, plan: &mut Plan) {
             mirror_offer(ui, view);
         });
     }
-    if let Some(index) = dropped {
-        plan.views.remove(index);
-        plan.forget();
-    }
+    let removed = plan.views.remove(dropped?);
+    plan.forget();
+    Some(removed)
 }
 
 /// Offers to correct a picture whose tags read only in a mirror.

@@ -62,6 +62,8 @@ fn a_received_battle_connects_only_once_the_player_agrees() {
     let (home, battle) = (house.path("home"), naming(&house, &address));
     let mut player = open(&home, &battle);
     assert!(player.sees(ASKED) && player.sees("http://127.0.0.1:") && !player.sees("SECRET"));
+    player.press(egui::Key::U);
+    assert_eq!(Battle::read(&battle).unwrap().game().pieces().count(), 1, "keys do not play on behind the question");
     player.click("Set up a camera");
     player.expect("What looks at the table?");
     player.expect("No webcam is plugged in");

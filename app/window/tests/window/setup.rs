@@ -37,7 +37,28 @@ fn anchors_laid_anyhow_from_a_shrunken_sheet_are_put_right_by_the_tape() {
 
     let rig = house.battle().rig().cloned().unwrap();
     assert!((rig.table.tag_size(TagId(10)).unwrap() - Millimetres(25.6 * 0.94)).0.abs() < 0.15);
-    assert_eq!(house.home().preferences().unwrap().rig, Some(rig));
+    let remembered = house.home().preferences().unwrap().rig.unwrap();
+    assert_eq!(remembered.table, rig.table);
+    assert_eq!(house.home().source(rig.cameras[0].key.unwrap()).as_ref(), Some(&remembered.cameras[0].source));
+}
+
+#[test]
+fn the_next_photo_from_the_same_camera_keeps_what_was_set_for_the_last() {
+    let (house, mirrored) = (House::new(), bare_table(10.0).render().mirrored());
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.use_photo(&house.photo("first.png", &mirrored));
+    host.click("Flip");
+    host.click("Remove first.png");
+    host.use_photo(&house.photo("next.png", &mirrored));
+    host.click("Same camera");
+    host.click("Next: print");
+    host.click("Next: table");
+    host.expect("Found a table");
+    for button in ["Next: check", "Next: tape", "Next: armies"] {
+        host.click(button);
+    }
+    assert!(house.battle().rig().unwrap().cameras[0].mirrored);
 }
 
 #[test]

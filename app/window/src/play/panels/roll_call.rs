@@ -48,7 +48,7 @@ fn camera(ui: &mut Ui, desk: &Desk<'_>) {
         widgets::note(ui, "There is no camera, so the battle is played on the map.");
     }
     for (feed, number) in health.feeds.iter().zip(1..) {
-        widgets::note(ui, format!("Camera {number}: {feed}"));
+        widgets::note(ui, words::sentence(&format!("Camera {number}: {feed}")));
     }
     health.warnings.iter().for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
     health
