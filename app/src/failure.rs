@@ -1,13 +1,14 @@
 //! Why a command stopped, and the exit status that says so.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// A command's failure. Messages name the cause and the remedy.
 #[derive(Debug)]
 pub(crate) enum Failure {
-    /// Bad usage or input: status 2.
+    /// Arguments that cannot be parsed, with a message that is whole: status 2.
+    Usage(String),
+    /// Bad input: status 2.
     Input(String),
     /// Anything else: status 1.
     Other(String),
@@ -26,12 +27,12 @@ impl Failure {
 
     pub(crate) fn report(self) -> ExitCode {
         let (message, status) = match self {
-            Self::Input(message) => (message, 2),
-            Self::Other(message) => (message, 1),
+            Self::Usage(message) => (message.trim_end().to_owned(), 2),
+            Self::Input(message) => (format!("brikscope: {message}"), 2),
+            Self::Other(message) => (format!("brikscope: {message}"), 1),
             Self::ReaderLeft => return ExitCode::SUCCESS,
         };
-        // With standard error closed too, the status is all that is left to say.
-        let _ = writeln!(io::stderr(), "brikscope: {}", crate::private::redacted(&message));
+        crate::terminal::complaint(&message);
         ExitCode::from(status)
     }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod private;
+mod terminal;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -27,10 +28,13 @@ struct Cli {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    match run(Cli::try_parse().unwrap_or_else(|error| private::exit_with_usage(&error))) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
-    }
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        // It quotes what was typed, so clap is not left to print it.
+        Err(error) if error.use_stderr() => Err(Failure::Usage(error.to_string())),
+        Err(help) => help.exit(),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(cli: Cli) -> Result<(), Failure> {

@@ -2,15 +2,6 @@
 
 use std::env;
 
-/// Ends the program as clap would, though with no colour in a message that had something to leave out.
-pub(crate) fn exit_with_usage(error: &clap::Error) -> ! {
-    let message = error.to_string();
-    match redacted(&message) {
-        shown if shown == message || !error.use_stderr() => error.exit(),
-        shown => clap::Error::raw(error.kind(), shown.strip_prefix("error: ").unwrap_or(&shown)).exit(),
-    }
-}
-
 /// `message` with the home folder as `~`, and each address on the command line by its host alone.
 ///
 /// An address can be typed where anything else was wanted, and is then quoted by whatever refuses it.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::de::{self, Expected, Unexpected};
 
-use crate::suggestion;
+use crate::{excerpt, suggestion};
 
 /// Beyond this many choices, only the nearest is offered.
 const MOST_LISTED: usize = 12;
@@ -27,7 +27,7 @@ impl Fault {
             2..=MOST_LISTED => format!(" The choices are: {}", known.join(", ")),
             _ => String::new(),
         };
-        de::Error::custom(format!("unknown {what} \"{typed}\"; {}{choices}", suggestion(typed, known)))
+        de::Error::custom(format!("unknown {what} \"{}\"; {}{choices}", excerpt(typed), suggestion(typed, known)))
     }
 }
 
@@ -42,7 +42,7 @@ impl de::Error for Fault {
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
         let found = match found {
-            Unexpected::Str(text) => format!("\"{text}\""),
+            Unexpected::Str(text) => format!("\"{}\"", excerpt(text)),
             Unexpected::Signed(number) => number.to_string(),
             Unexpected::Float(number) => number.to_string(),
             Unexpected::Seq => "a list".to_owned(),

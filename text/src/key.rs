@@ -6,6 +6,8 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+use crate::excerpt;
+
 /// A name in lower case with hyphens between its words, such as `gyro-pistol`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String")]
@@ -83,9 +85,10 @@ const FEW: usize = 10;
 
 /// The remedy for an unknown name: the nearest of the `known` ones as a question, or if none is near, a few to pick from.
 pub fn suggestion<T: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = T>) -> String {
-    let typed = Key::new(typed);
+    // Comparing two names takes time in the product of their lengths.
+    let typed = Key::new(&excerpt(typed));
     let likeness = |name: &T| {
-        let name = Key::new(name.as_ref());
+        let name = Key::new(&excerpt(name.as_ref()));
         strsim::normalized_damerau_levenshtein(&typed, &name) + strsim::jaro_winkler(&typed, &name)
     };
     let known: Vec<T> = known.into_iter().collect();
@@ -93,10 +96,10 @@ pub fn suggestion<T: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = T>
         Some((likeness, _)) if likeness < SLIP && (2..=FEW).contains(&known.len()) => {
             format!(
                 "choose from {}.",
-                known.iter().map(|name| format!("\"{}\"", name.as_ref())).collect::<Vec<_>>().join(", ")
+                known.iter().map(|name| format!("\"{}\"", excerpt(name.as_ref()))).collect::<Vec<_>>().join(", ")
             )
         }
-        Some((_, nearest)) => format!("did you mean \"{}\"?", nearest.as_ref()),
+        Some((_, nearest)) => format!("did you mean \"{}\"?", excerpt(nearest.as_ref())),
         None => "there are none to choose from".to_owned(),
     }
 }

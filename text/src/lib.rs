@@ -12,7 +12,9 @@ mod encoding;
 mod fault;
 mod key;
 mod lenient;
+mod showing;
 mod typography;
 
 pub use document::{Document, Problem};
 pub use key::{Key, suggestion};
+pub use showing::{excerpt, is_control, printable};

@@ -51,3 +51,29 @@ fn a_ready_made_army_prints_as_a_file_that_is_legal() {
     let program = with_army(Program::new().text(&["army", "--ready-made", "strike force"]));
     assert_eq!(program.json(&["army", "red.toml"])[0]["legal"], true);
 }
+
+#[test]
+fn other_peoples_text_cannot_steer_the_terminal() {
+    let program = Program::new();
+    let name = "A\u{1b}]0;x\u{7}\u{9b}2J\u{7f}\u{202e}B";
+    let (army, orders) = ("rules = 'freeplay'\nname = NAME\n[[units]]\nunit = 'figure'\nname = NAME", "a.orders");
+    let quoted = serde_json::to_string(name).unwrap().replace('\u{7f}', "\\u007f");
+    std::fs::write(program.path("army.toml"), army.replace("NAME", &quoted)).unwrap();
+    std::fs::write(program.path(orders), format!("rules freeplay\nside Red army army.toml\nsay {name}\n{name}"))
+        .unwrap();
+    for arguments in [
+        &["army", "army.toml"][..],
+        &["army", "army.toml", "--json"],
+        &["army", name],
+        &["play", "fight", "--orders", orders],
+        &["play", "other", "--orders", orders, "--json"],
+        &["export", "fight", "--list", "--json"],
+        &["odds", "--distance", name],
+    ] {
+        let output = program.command(arguments).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let is_raw = |letter: char| (letter.is_control() && letter != '\n') || letter == '\u{202e}';
+        assert!(printed.contains('A') && !printed.contains(is_raw), "{arguments:?}: {printed:?}");
+    }
+    assert_eq!(program.json(&["army", "army.toml"])[0]["name"], name);
+}

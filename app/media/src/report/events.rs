@@ -32,20 +32,24 @@ struct Row {
     story: Text,
 }
 
-/// A cell that a spreadsheet will not take for a formula.
+/// A cell that a spreadsheet will not take for a formula, even where it parts cells at semicolons.
 #[derive(Default, Serialize)]
 struct Text(String);
 
 impl Text {
     fn new(text: impl AsRef<str>) -> Self {
-        let text = one_line(text.as_ref());
-        Self(if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text })
+        let harmless = |part: &str| {
+            let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+            if is_formula { format!("'{part}") } else { part.to_owned() }
+        };
+        Self(one_line(text.as_ref()).split(';').map(harmless).collect::<Vec<_>>().join(";"))
     }
 }
 
 pub(super) fn csv(story: &Story) -> io::Result<String> {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    writer.write_record(COLUMNS.split(','))?;
+    // The byte-order mark is how Excel knows UTF-8.
+    let heading = format!("\u{feff}{COLUMNS}\n").into_bytes();
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(heading);
     for step in story.steps.iter().filter(|step| step.kind.is_some()) {
         rows(&story.game, step).into_iter().try_for_each(|row| writer.serialize(row))?;
     }
@@ -113,4 +117,14 @@ fn row(game: &Game, event: &Event) -> Option<Row> {
         },
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_formula_starts_after_a_semicolon() {
+        assert_eq!(Text::new(";=2+2; \"@A1; and 1+1").0, ";'=2+2;' \"@A1; and 1+1");
+    }
 }

@@ -43,7 +43,8 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
 
     let events = fs::read_to_string(folder.join("events.csv")).unwrap();
     assert!(
-        events.contains(",4.0,2,Red,attack,Ann,Bob,Rifle,34.0,14.0,24.33,,,,0.5,0.25,Ann shoots Bob. Bob dies."),
+        events.starts_with("\u{feff}id,")
+            && events.contains(",4.0,2,Red,attack,Ann,Bob,Rifle,34.0,14.0,24.33,,,,0.5,0.25,Ann shoots Bob. Bob dies."),
         "{events}"
     );
 
