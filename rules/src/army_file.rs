@@ -3,7 +3,7 @@
 use text::{Document, Key, Problem};
 
 use crate::tree::{Flaw, Node, Table, unknown};
-use crate::{Army, Design, Field, Figures, Item, Listing, RULESETS, Recruit, Referee, Settings};
+use crate::{Army, Design, Field, Figures, Item, Listing, RULESETS, Recruit, Referee, Settings, limits, measure};
 
 const VERSION: u32 = 1;
 const ARMY_KEYS: &[&str] = &["version", "name", "rules", "limit", "switches", "units"];
@@ -79,7 +79,8 @@ fn heading(document: &Document) -> Result<(Army, Vec<Node>), Problem> {
         if !keys().any(|key| rules == key) {
             return Err(node.flaw(unknown("ruleset", &rules, keys())));
         }
-        let mut army = Army::new(table.text("name")?.unwrap_or_else(|| "Army".to_owned()), &rules);
+        let name = name(&mut table, "name")?.filter(|name| !name.is_empty());
+        let mut army = Army::new(name.unwrap_or_else(|| "Army".to_owned()), &rules);
         if let Some(node) = table.take("limit") {
             let limit = node.text("limit")?.parse().ok().filter(|limit| (0.0..=1e9).contains(limit));
             army.limit = Some(limit.ok_or_else(|| node.flaw("the limit cannot be read; give points, 0 or more"))?);
@@ -105,23 +106,34 @@ fn enlist(mut army: Army, units: Vec<Node>, referee: &Referee) -> Result<Army, F
             return Err(Flaw::new(at, unknown("carrier", wanted, army.units.iter().map(|unit| &unit.name))));
         }
     }
+    // An army that states no unit is read in the battle's.
+    if army.switches.contains_key(measure::SWITCH) {
+        referee.name_army_unit(&mut army);
+    }
     Ok(army)
 }
 
 fn recruit(mut table: Table, referee: &Referee) -> Result<Recruit, Flaw> {
     let at = table.at;
     let listing = listed(&mut table, "unit", UNIT_KEYS, &referee.catalogue().units)?;
-    let name = table.text("name")?.unwrap_or_else(|| listing.name.clone());
+    let (squad, aboard) = (name(&mut table, "squad")?, table.text("aboard")?);
+    let name = name(&mut table, "name")?.unwrap_or_else(|| listing.name.clone());
     let count = table.take("count").map_or(Ok(1), |node| {
         let count = node.text("count")?.parse().ok().filter(|count| (1..=MOST_ALIKE).contains(count));
         count.ok_or_else(|| node.flaw(format!("the count cannot be read; give a whole number from 1 to {MOST_ALIKE}")))
     })?;
-    let (squad, aboard) = (table.text("squad")?, table.text("aboard")?);
     let items = table.take("items").map(Node::list).unwrap_or_default();
     let items = items.into_iter().map(|node| item(node, &referee.catalogue().items)).collect::<Result<_, _>>()?;
     let design = Design { unit: listing.key.clone(), items, figures: rest(table, UNIT_KEYS, &listing.fields)? };
     referee.price(&design).map_err(|why| Flaw::new(at, format!("{name}: {why}")))?;
     Ok(Recruit { name, count, squad, aboard, design })
+}
+
+fn name(table: &mut Table, key: &str) -> Result<Option<String>, Flaw> {
+    let Some(node) = table.take(key) else { return Ok(None) };
+    let name = node.text(key)?;
+    limits::check_name(key, &name).map_err(|why| node.flaw(why))?;
+    Ok(Some(name))
 }
 
 fn item(node: Node, items: &[Listing]) -> Result<Item, Flaw> {

@@ -121,6 +121,11 @@ impl Ruleset for Freeplay {
         }
     }
 
+    fn house_rule_lengths(&self) -> String {
+        let units = self.lengths_with_unit("units", &self.units, figures::UNIT);
+        units + &self.lengths_with_unit("weapons", &self.weapons, figures::WEAPON)
+    }
+
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String> {
         self.build(design)
     }

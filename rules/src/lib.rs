@@ -18,6 +18,7 @@ mod freeplay;
 mod game;
 mod house_rules;
 mod legowars;
+mod limits;
 mod marks;
 mod measure;
 mod need;

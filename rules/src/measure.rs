@@ -114,6 +114,11 @@ impl Measure {
         Some(Amount::read(typed)?.length(self))
     }
 
+    /// A length that names no unit, with this one named: `15` becomes `15 cm`.
+    pub(crate) fn name_in(self, typed: &str) -> Option<String> {
+        Amount::read(typed)?.unit.is_none().then(|| format!("{} {}", typed.trim(), self.symbol()))
+    }
+
     /// So many of this unit, to two decimal places.
     pub(crate) fn count(self, length: Inches) -> f64 {
         (length * self.per_inch()).rounded().0

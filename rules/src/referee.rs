@@ -1,5 +1,6 @@
 //! The referee: one battle's rules, and all that rulesets have in common.
 
+mod lengths;
 mod muster;
 mod resolve;
 mod targets;

@@ -69,6 +69,11 @@ pub(crate) trait Ruleset: Send + Sync {
     /// Its menus, house rules included.
     fn catalogue(&self) -> Catalogue;
 
+    /// A house-rule file that names the battle's unit in each length that its house rules leave without one.
+    fn house_rule_lengths(&self) -> String {
+        String::new()
+    }
+
     /// Prices a design, or names its unknown key or unreadable figure with the remedy.
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String>;
 

@@ -3,8 +3,10 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use text::{Document, Key, Problem, suggestion};
+use text::{Document, Key, Problem, excerpt, suggestion};
 use toml::Spanned;
+
+use crate::limits;
 
 /// What is wrong at a byte offset.
 #[derive(Debug)]
@@ -43,7 +45,7 @@ impl Flaw {
 
 /// The message for a name that is not among the `known`.
 pub(crate) fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item = T>) -> String {
-    format!("there is no {what} \"{typed}\"; {}", suggestion(typed, known))
+    format!("there is no {what} \"{}\"; {}", excerpt(typed), suggestion(typed, known))
 }
 
 impl Table {
@@ -89,13 +91,13 @@ impl Node {
 
     /// The value as text; a list's values are joined by commas.
     pub(crate) fn text(&self, what: &str) -> Result<String, Flaw> {
-        match &self.value {
-            Value::Text(text) => Ok(text.trim().to_owned()),
-            Value::List(nodes) => {
-                Ok(nodes.iter().map(|node| node.text(what)).collect::<Result<Vec<_>, _>>()?.join(", "))
-            }
-            Value::Table(_) => Err(self.flaw(format!("{what} is a table; give it a plain value"))),
-        }
+        let text = match &self.value {
+            Value::Text(text) => text.trim().to_owned(),
+            Value::List(nodes) => nodes.iter().map(|node| node.text(what)).collect::<Result<Vec<_>, _>>()?.join(", "),
+            Value::Table(_) => return Err(self.flaw(format!("{what} is a table; give it a plain value"))),
+        };
+        limits::check_value(what, &text).map_err(|why| self.flaw(why))?;
+        Ok(text)
     }
 
     /// The list's values; any other value is a list of one.

@@ -74,6 +74,16 @@ impl Freeplay {
         self.measure.read(figures.text(key)?)
     }
 
+    /// Lines of TOML that give a unit to each length of a section's entries that has none.
+    pub(super) fn lengths_with_unit(&self, section: &str, entries: &[Entry], specs: &[Spec]) -> String {
+        let line = |entry: &Entry, spec: &Spec| {
+            let length = self.measure.name_in(entry.figures.text(spec.0)?)?;
+            Some(format!("{section}.{}.{} = \"{length}\"\n", toml::Value::from(entry.key.as_str()), spec.0))
+        };
+        let lengths = specs.iter().filter(|spec| matches!(spec.2, Sort::Length));
+        lengths.flat_map(|spec| entries.iter().filter_map(move |entry| line(entry, spec))).collect()
+    }
+
     /// The attack typed on the piece itself, if there is one, and then its weapons.
     pub(super) fn arms(&self, design: &Design) -> Vec<Arm> {
         let own = self.figures(design);

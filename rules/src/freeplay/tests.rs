@@ -18,13 +18,38 @@ fn moves_add_up_over_a_turn_and_start_afresh_in_the_next() {
 
 #[test]
 fn figures_and_labels_are_in_the_chosen_unit_unless_they_name_another() {
-    let mut bench = bench("move=\"6 in\" range=12.7", "");
-    bench.run("switch units centimetres");
+    let mut bench = bench("", "");
+    bench.run("switch units centimetres\nedit Ann move=6 in range=12.7");
     let sheet = bench.sheet("Ann");
     assert_eq!(sheet.move_left, Some(Inches(6.0)));
     assert_eq!(sheet.guides.iter().map(|guide| guide.role).collect::<Vec<_>>(), [Role::Move, Role::Range]);
     assert_eq!(sheet.guides[0].label, "15.2 cm");
     assert!(bench.refusal("Ann shoots Bob").contains("7.6 cm too far"));
+}
+
+#[test]
+fn a_length_keeps_its_size_when_the_unit_changes() {
+    let mut bench = Bench::new("freeplay", "");
+    bench.adopt("[units.'old troll']\nlike = 'figure'\nmove = 25.4\n[weapons.weapon]\nrange = 50.8").unwrap();
+    bench.run("switch units centimetres\nspawn Ann at 1,1 move=15 length=3.2\nspawn Tom as old troll at 9,9");
+    let before = bench.piece("Ann").footprint;
+    bench.run("switch units inches\nspawn Tim as old troll at 20,9\nedit Ann note=Quick");
+    let stats = |name| bench.sheet(name).stats.into_iter().map(|(_, value)| value).collect::<Vec<_>>();
+    assert_eq!([stats("Ann"), stats("Tom"), stats("Tim")].concat(), ["5.9 in", "20.0 in", "10.0 in", "10.0 in"]);
+    assert_eq!(bench.piece("Ann").footprint, before);
+    assert_eq!(bench.run("switch units studs").sheet("Tim").stats[0].1, "30.0 studs");
+}
+
+#[test]
+fn an_army_is_read_in_the_unit_that_it_states_or_else_in_the_battles() {
+    let bench = Bench::new("freeplay", "switch units studs");
+    let stats = |heading: &str| {
+        let unit = "[[units]]\nunit = 'figure'\nmove = 25.4\nitems = [{ item = 'weapon', range = 5.08 }]";
+        let file = text::Document::new("army", &format!("rules = 'freeplay'\n{heading}\n{unit}"));
+        bench.referee.price(&bench.referee.read_army(&file).unwrap().units[0].design).unwrap().summary
+    };
+    assert_eq!(stats("switches = { units = 'centimetres' }"), "Move 30.0 studs; Weapon 6.0 studs");
+    assert_eq!(stats(""), "Move 25.4 studs; Weapon 5.1 studs");
 }
 
 #[test]

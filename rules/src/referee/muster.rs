@@ -3,7 +3,10 @@
 use text::Key;
 
 use super::unknown;
-use crate::{Appraisal, Army, Condition, Design, Event, Game, Line, Marks, Piece, PieceId, Referee, Refusal, SideId};
+use crate::ruleset::Blueprint;
+use crate::{
+    Appraisal, Army, Condition, Design, Event, Game, Line, Marks, Piece, PieceId, Referee, Refusal, SideId, limits,
+};
 
 /// The most pieces in one battle.
 const MOST_PIECES: usize = 5000;
@@ -11,7 +14,11 @@ const MOST_PIECES: usize = 5000;
 impl Referee {
     /// Prices one design.
     pub fn price(&self, design: &Design) -> Result<Line, Refusal> {
-        Ok(self.ruleset.blueprint(design).map_err(Refusal::Invalid)?.line)
+        Ok(self.blueprint(design)?.line)
+    }
+
+    fn blueprint(&self, design: &Design) -> Result<Blueprint, Refusal> {
+        limits::check_design(design).and_then(|()| self.ruleset.blueprint(design)).map_err(Refusal::Invalid)
     }
 
     /// Prices an army line by line and lists every objection to it.
@@ -26,7 +33,7 @@ impl Referee {
 
     /// A new piece for `game`, not yet on the table. An [`Event::Added`] brings it in.
     pub fn recruit(&self, game: &Game, name: &str, side: Option<SideId>, design: Design) -> Result<Piece, Refusal> {
-        let blueprint = self.ruleset.blueprint(&design).map_err(Refusal::Invalid)?;
+        let blueprint = self.blueprint(&design)?;
         let name = if name.trim().is_empty() { design.unit.title() } else { name.trim().to_owned() };
         Ok(Piece {
             id: game.next_piece(),
@@ -87,6 +94,6 @@ impl Referee {
         if count > MOST_PIECES {
             return Err(Refusal::Invalid(format!("\"{name}\" would make {count} pieces; field {MOST_PIECES} at most")));
         }
-        Ok(())
+        limits::check_army(army).map_err(Refusal::Invalid)
     }
 }

@@ -10,7 +10,7 @@ use super::names::List;
 use super::quantities::{self, Spot, Spots};
 use crate::catalogue::parts::Part;
 use crate::measure::Measure;
-use crate::{PieceId, Target, Verb};
+use crate::{PieceId, Target, Verb, limits};
 
 /// Where a line sends its actors.
 #[derive(Clone, Copy)]
@@ -104,8 +104,10 @@ impl<'a> Draft<'a> {
 
     /// Sets an option, which the words `typed` give.
     pub(super) fn set(&mut self, key: &str, value: Value, typed: &'a str) -> Result<(), String> {
-        if let (Value::Text(number), "cost" | "count") = (&value, key) {
-            quantities::refuse_thousands(number)?;
+        match (key, &value) {
+            ("cost" | "count", Value::Text(number)) => quantities::refuse_thousands(number)?,
+            ("name" | "squad", Value::Text(name)) => limits::check_name(key, name)?,
+            _ => {}
         }
         self.given.once(key, typed)?;
         self.options.insert(key.into(), value);

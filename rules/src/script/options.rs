@@ -18,7 +18,11 @@ impl Reader<'_> {
         let mut unused: Vec<&Key> = draft.options.keys().collect();
         for order in orders {
             order.options = draft.options.iter().map(|(key, value)| (key.clone(), value.text().to_owned())).collect();
-            let card = self.referee.card(self.game, order);
+            // Only the fields are wanted, and the referee would also try out an order by hand to find its dice.
+            let card = match by_hand::handles(order) {
+                true => by_hand::card(self.referee, self.game, order),
+                false => self.referee.card(self.game, order),
+            };
             let mut shown = Vec::new();
             for (key, value) in &draft.options {
                 if self.fit(draft, order, &card, key, value)? {

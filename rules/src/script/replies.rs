@@ -62,8 +62,8 @@ impl Replies {
 fn read(game: &Game, question: &Question, typed: &str) -> Result<Answer, String> {
     let mut words = match &question.form {
         Form::Choice(choices) => {
-            let key = Key::new(typed);
-            let choice = choices.iter().find(|choice| choice.key == key || Key::new(&choice.label) == key);
+            let (key, label) = (Key::new(typed.trim_matches(['(', ')'])), Key::new(typed));
+            let choice = choices.iter().find(|choice| choice.key == key || Key::new(&choice.label) == label);
             let choice = choice.ok_or_else(|| unknown("answer", typed, choices.iter().map(|choice| &choice.key)))?;
             return Ok(Answer::Choice(choice.key.clone()));
         }

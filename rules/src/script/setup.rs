@@ -10,7 +10,7 @@ use super::words::{Words, name_key};
 use super::{Step, names, side, terrain};
 use crate::measure::{Amount, Measure};
 use crate::tree::unknown;
-use crate::{CloseCalls, Event, Game, HouseRules, Referee, Settings};
+use crate::{CloseCalls, Game, HouseRules, Referee, Settings, limits};
 
 const VERSION: u32 = 1;
 const LONGEST_WAIT: f64 = 86_400.0;
@@ -92,7 +92,10 @@ fn agree(directive: &str, words: &mut Words<'_>, referee: &Referee, game: &Game)
         "rules" => settings = with_rules(game, &words.phrase(&[]).unwrap_or_default())?,
         "house-rules" => settings.house_rules = HouseRules::default(),
         "title" if words.peek().is_empty() => return Err("the title is missing; give one".into()),
-        "title" => words.text().clone_into(&mut settings.title),
+        "title" => {
+            words.text().clone_into(&mut settings.title);
+            limits::check_name("title", &settings.title)?;
+        }
         "table" => settings.table = table_size(words.rest(), Measure::of(&settings))?,
         "limit" => settings.limit = limit(words)?,
         "switch" => {
@@ -106,11 +109,11 @@ fn agree(directive: &str, words: &mut Words<'_>, referee: &Referee, game: &Game)
     }
     words.finish()?;
     Referee::new(&settings).map_err(|why| why.to_string())?;
+    if settings == *game.settings() {
+        return Ok(Vec::new());
+    }
     let caption = format!("The players agree on the {}", directive.replace('-', " ")).into();
-    Ok((settings != *game.settings())
-        .then(|| Step::Edit { caption, events: vec![Event::Agreed { settings }] })
-        .into_iter()
-        .collect())
+    Ok(vec![Step::Edit { caption, events: referee.agree(game, settings) }])
 }
 
 fn with_rules(game: &Game, typed: &str) -> Result<Settings, String> {

@@ -6,7 +6,7 @@ use super::tokens::Kind;
 use super::words::{Words, name_key};
 use crate::by_hand::side_named;
 use crate::tree::unknown;
-use crate::{Army, Event, Game, Phrase, Side, SideId};
+use crate::{Army, Event, Game, Phrase, Side, SideId, limits};
 
 const KEYWORDS: &[&str] = &["team", "army", "ready-made"];
 
@@ -15,6 +15,7 @@ pub(super) fn read(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, Stri
     let start = words.position();
     let name = words.new_name(|words| ends_name(words, words.position() == start));
     let name = name.ok_or("the side has no name; give it one")?;
+    limits::check_name("name", &name)?;
     if is_army_file(&name) {
         return Err(format!("\"{name}\" looks like a file; write side NAME army FILE"));
     }

@@ -9,7 +9,7 @@ use super::quantities::Spots;
 use super::words::Words;
 use crate::measure::Measure;
 use crate::tree::unknown;
-use crate::{Event, Game, Ground, Phrase, Referee, Terrain, breach};
+use crate::{Event, Game, Ground, Phrase, Referee, Terrain, breach, limits};
 
 const KEYWORDS: &[&str] = &["from", "to", "corners", "height", "width", "material"];
 const ONE_STUD: Inches = Inches(1.0 / 3.0);
@@ -20,6 +20,7 @@ pub(super) fn read(words: &mut Words<'_>, referee: &Referee, game: &Game) -> Res
     let ground = Ground::ALL.iter().copied().find(|ground| Key::new(typed) == ground.key());
     let ground = ground.ok_or_else(|| unknown("terrain", typed, Ground::ALL.iter().map(|ground| ground.key())))?;
     let name = words.new_name(|words| words.sees(KEYWORDS) || words.sees_spot());
+    limits::check_name("name", name.as_deref().unwrap_or_default())?;
     let (mut spots, mut given) = (Spots::new(measure), Given::default());
     let (mut points, mut height, mut width, mut material) = (Vec::new(), None, None, None);
     while !words.is_done() {

@@ -67,6 +67,28 @@ fn pieces_dice_and_sides() {
 }
 
 #[test]
+fn names_and_other_typed_text() {
+    let (program, long) = (Program::new(), |length| "x".repeat(length));
+    for (entry, cause) in [
+        (format!("unit = 'figure'\nname = '{}'", long(110_000)), "shorten it"),
+        (format!("unit = 'figure'\nsquad = '{}'", long(501)), "500 at most"),
+        (format!("unit = '{}'", long(2_000_000)), "10000 at most"),
+        (format!("unit = 'figure'\n{} = 1", long(2_000_000)), "there is no key"),
+        (format!("unit = 'figure'\nnote = '{}'", long(9000)), "16 MB"),
+        (format!("unit = 'figure'\nitems = [{}]", "'weapon',".repeat(2000)), "20 kB"),
+    ] {
+        fs::write(program.path("a.toml"), format!("rules = 'freeplay'\n[[units]]\ncount = 5000\n{entry}")).unwrap();
+        fs::write(program.path("a.orders"), "rules freeplay\nside Red army a.toml").unwrap();
+        assert_refused(&program, &["army", "a.toml"], cause);
+        assert_refused(&program, &["play", "fight", "--orders", "a.orders"], cause);
+    }
+    for line in ["spawn NAME", "side NAME", "title NAME", "terrain wall NAME from 1,1 to 2,2"] {
+        fs::write(program.path("a.orders"), line.replace("NAME", &long(501))).unwrap();
+        assert_refused(&program, &["play", "fight", "--orders", "a.orders"], "500 at most");
+    }
+}
+
+#[test]
 fn tables_and_distances() {
     let (program, table) = (Program::new(), Table::standard(TableSize::default()).to_toml());
     for (width, cause) in [("1e9", "1200"), ("nan", "NaN"), ("-48", "-48")] {

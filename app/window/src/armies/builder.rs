@@ -25,10 +25,11 @@ impl Builder {
         Self { army, opened, selected: 0, search: String::new() }
     }
 
-    /// The army, with a name even if none was typed.
-    pub(super) fn finished(&self) -> Army {
+    /// The army, with a name even if none was typed, and with its unit of length.
+    pub(super) fn finished(&self, referee: &Referee) -> Army {
         let mut army = self.army.clone();
         army.name = Some(army.name.trim()).filter(|name| !name.is_empty()).unwrap_or("Unnamed army").to_owned();
+        referee.name_army_unit(&mut army);
         army
     }
 

@@ -103,7 +103,7 @@ impl Armies {
             saves = ui.add_enabled(is_sound, egui::Button::new("Save for later")).clicked();
         });
         builder.show(ui, battle.referee(), battle.game());
-        let army = (saves || way == Some(Way::On)).then(|| builder.finished());
+        let army = (saves || way == Some(Way::On)).then(|| builder.finished(battle.referee()));
         let is_saved = army.as_ref().is_some_and(|army| save(shell, army, builder.opened.as_ref(), battle.referee()));
         if is_saved {
             self.library.reload(&shell.home, &battle);

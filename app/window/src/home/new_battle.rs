@@ -2,7 +2,7 @@
 
 use battle::{Battle, Command};
 use egui::{DragValue, Ui};
-use rules::{Army, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use rules::{Army, Event, RULESETS, Referee, Refusal, Settings, Side, SideId};
 use text::Document;
 
 use crate::app::Screen;
@@ -205,11 +205,12 @@ impl NewBattle {
         self.settings.clone().titled(if typed.is_empty() { self.usual_title() } else { typed.to_owned() })
     }
 
-    /// What must be logged for `game` to be on these terms.
-    fn changes(&self, game: &Game) -> Vec<Event> {
+    /// What must be logged for `battle` to be on these terms.
+    fn changes(&self, battle: &Battle) -> Vec<Event> {
+        let game = battle.game();
         let settings = Some(self.agreed_settings()).filter(|settings| settings != game.settings());
         let sides = self.agreed_sides().filter(|(id, side)| game.side(*id) != Some(side));
-        let agreed = settings.map(|settings| Event::Agreed { settings });
+        let agreed = settings.map(|settings| battle.referee().agree(game, settings)).unwrap_or_default();
         agreed.into_iter().chain(sides.map(|(id, side)| Event::Side { id, side })).collect()
     }
 
@@ -217,8 +218,7 @@ impl NewBattle {
         let settings = self.agreed_settings();
         let folder = shell.home.new_battle_folder(&settings.title);
         let made = Battle::create(&folder, settings.clone(), rand::random()).and_then(|mut battle| {
-            battle
-                .run(Command::Edit { caption: "The sides are chosen".into(), events: self.changes(battle.game()) })?;
+            battle.run(Command::Edit { caption: "The sides are chosen".into(), events: self.changes(&battle) })?;
             Ok(battle)
         });
         let Some(battle) = shell.notices.check(made) else { return };
@@ -231,7 +231,7 @@ impl NewBattle {
     }
 
     fn amend(&self, shell: &mut Shell) {
-        let events = shell.session().map(|session| self.changes(session.battle().game())).unwrap_or_default();
+        let events = shell.session().map(|session| self.changes(&session.battle())).unwrap_or_default();
         if events.is_empty() || shell.run(Command::Edit { caption: "New terms are agreed".into(), events }) {
             shell.go_to(back);
         }

@@ -37,6 +37,7 @@ const EXTRAS: &[&str] = &[
     "count=2",
     "width=7",
     "level=3",
+    "stories=1",
     "water",
 ];
 

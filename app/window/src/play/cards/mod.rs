@@ -18,7 +18,7 @@ use super::desk::Desk;
 use super::mode::{Mode, Selection};
 use super::panels::Panel;
 use super::tools::Kit;
-pub(super) use piece::offer_buttons;
+pub(super) use piece::offer_button;
 
 use super::parts;
 use crate::{theme, widgets, words};

@@ -105,9 +105,14 @@ fn identity(ui: &mut Ui, desk: &Desk<'_>, piece: &Piece, selection: &Selection) 
     });
 }
 
-pub(in crate::play) fn offer_buttons(ui: &mut Ui, desk: &Desk<'_>, offers: &[Offer]) {
+/// Returns whether it was clicked.
+pub(in crate::play) fn offer_button(ui: &mut Ui, desk: &Desk<'_>, offer: &Offer) -> bool {
+    ui.add(Button::new(RichText::new(desk.say(&offer.label)).size(14.0)).truncate()).clicked()
+}
+
+fn offer_buttons(ui: &mut Ui, desk: &Desk<'_>, offers: &[Offer]) {
     for offer in offers {
-        if ui.add(Button::new(RichText::new(desk.say(&offer.label)).size(14.0)).truncate()).clicked() {
+        if offer_button(ui, desk, offer) {
             desk.take(offer);
         }
     }

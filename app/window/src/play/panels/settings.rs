@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
         caption = Some(format!("House rule: {} is {value}", switch.label));
     }
     if let Some(caption) = caption {
-        desk.edit(Phrase::literal(&caption), vec![Event::Agreed { settings }]);
+        desk.edit(Phrase::literal(&caption), referee.agree(desk.game, settings));
     }
 }
 

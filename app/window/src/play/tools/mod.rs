@@ -94,7 +94,7 @@ impl Kit {
 
     fn anything(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
         widgets::text_box(ui, "Caption", "My hero throws the truck…", &mut self.caption, f32::INFINITY);
-        widgets::note(ui, "Your line becomes the caption of the next thing you do here.");
+        widgets::note(ui, "Say your line, or let it be the caption of the next thing you do here.");
         match desk.mode.pieces().first() {
             Some(&piece) => {
                 ui.horizontal(|ui| {
@@ -107,6 +107,18 @@ impl Kit {
             }
             None => drop(ui.label(theme::strong("Click a piece, or:").color(theme::ACCENT))),
         }
-        parts::row(ui, |ui| cards::offer_buttons(ui, desk, &desk.advice.by_hand));
+        let line = self.caption.trim();
+        parts::row(ui, |ui| {
+            for offer in &desk.advice.by_hand {
+                if !cards::offer_button(ui, desk, offer) {
+                    continue;
+                }
+                if offer.order.verb == "say" && !line.is_empty() {
+                    desk.declare(vec![offer.order.clone().option("text", line)]);
+                } else {
+                    desk.take(offer);
+                }
+            }
+        });
     }
 }

@@ -130,6 +130,28 @@ fn a_blast_is_set_off_anywhere() {
 }
 
 #[test]
+fn a_typed_line_is_said_with_one_click_and_is_no_caption_for_the_next() {
+    let mut evening = firing_line();
+    evening.player.click("Do anything");
+    for line in ["The gate falls.", "The horde pours in."] {
+        evening.player.fill("Caption", line);
+        evening.player.click("Say");
+        assert_eq!(evening.last(), [Event::Said { text: line.into() }]);
+        assert_eq!(evening.battle().undoable().unwrap().story(evening.battle().game()), line);
+    }
+}
+
+#[test]
+fn the_unit_is_changed_in_mid_battle_and_a_move_keeps_its_length() {
+    let orders = "switch units centimetres \n side Red \n side Blue \n spawn Ann at 50,50 move=15 \n start";
+    let mut evening = Evening::after("freeplay", orders);
+    evening.player.menu("Battle settings");
+    evening.player.click("Inches");
+    let battle = evening.battle();
+    assert_eq!(battle.referee().sheet(battle.game(), evening.piece("Ann").id).stats[0].1, "5.9 in");
+}
+
+#[test]
 fn do_anything_rolls_kills_and_keeps_the_line_as_a_caption() {
     let mut evening = firing_line();
     evening.player.click("Do anything");
