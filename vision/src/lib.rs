@@ -22,6 +22,7 @@ pub use codes::tag_cells;
 pub use cv::planes;
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
+pub use frame::jpeg::complete as complete_jpeg;
 pub use lighting::{Light, Lighting};
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,

@@ -9,7 +9,7 @@ use rules::SideId;
 
 use crate::film::{Format, Script, shoot};
 use crate::story::{Reel, Story};
-use crate::{Error, map, report};
+use crate::{Error, map, remove_positions, report};
 
 /// What to make. Each file appears whole or not at all. It replaces an earlier export that nobody has changed, and
 /// goes beside anything else of its name.
@@ -84,6 +84,7 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     meter.reach(0.0)?;
     let story = Story::new(battle, Reel::of(battle, request.style.whole_picture))?;
     let mut exported = Exported { files: Vec::new(), notes: story.reel.notes.clone() };
+    exported.notes.extend(remove_positions(battle.folder()));
     let style = request.style;
     if let Some(path) = &request.map {
         exported.add(files::write(path, &map::with_reaches(&story, request.map_for)?)?);

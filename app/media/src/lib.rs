@@ -3,6 +3,7 @@
 pub mod fonts;
 pub mod print;
 
+mod close_ups;
 mod encoder;
 mod error;
 mod export;
@@ -16,6 +17,7 @@ mod replay;
 mod report;
 mod story;
 
+pub use close_ups::{CLOSE_UPS, add_close_up, remove_positions};
 pub use error::Error;
 pub use export::{Exported, Progress, Request, Style, export};
 pub use film::Chapter;
@@ -24,5 +26,4 @@ pub use mask::{Landmarks, Mask, MaskCache, MaskedFrame, TableSpace, Thumbnail};
 pub use paint::Painter;
 pub use recorder::{Recorder, save_still, space_warning, still_jpeg};
 pub use replay::{Entry, Replay, View, ViewPicture};
-pub use report::CLOSE_UPS;
 pub use story::{Happening, footage_length};

@@ -51,6 +51,7 @@ impl Shell {
     /// Runs `battle` in place of any open one.
     pub(crate) fn open(&mut self, battle: Battle) {
         self.close();
+        media::remove_positions(battle.folder()).iter().for_each(|note| self.notices.warn(note));
         self.questions = Question::all(&battle, &self.home);
         self.session = Some(Rc::new(Session::new(battle, self.home.clone(), self.waker())));
     }

@@ -13,7 +13,7 @@ const START: u8 = 0xd8;
 const END: u8 = 0xd9;
 
 /// The picture that `bytes` begins with, up to its end marker. Decoders accept half a picture; this does not.
-pub(crate) fn complete(bytes: &[u8]) -> Option<&[u8]> {
+pub fn complete(bytes: &[u8]) -> Option<&[u8]> {
     let mut rest = bytes.strip_prefix(&[0xff, START])?;
     loop {
         rest = &rest[rest.iter().position(|&byte| byte == 0xff)? + 1..];

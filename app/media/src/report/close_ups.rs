@@ -1,16 +1,13 @@
 //! Pictures that players took themselves and put in the battle's folder, sorted into the story by their EXIF time.
 
-use std::fs::File;
-use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use battle::{Battle, files};
-use exif::{In, Tag, Value};
 use jiff::civil::DateTime;
+use vision::ExifTime;
 
-/// The folder for them, inside the battle's.
-pub const CLOSE_UPS: &str = "close-ups";
+use crate::CLOSE_UPS;
 
 /// Those that the report has not shown yet, the next one last. One with no time comes after all the rest.
 pub(super) struct CloseUps(Vec<(Duration, PathBuf)>);
@@ -30,7 +27,8 @@ impl CloseUps {
             }
             Err(error) => notes.push(format!("The close-ups are left out: {error}.")),
         }
-        let mut dated: Vec<_> = paths.into_iter().map(|path| (taken(&path), path)).collect();
+        let mut dated: Vec<_> =
+            paths.into_iter().map(|path| (ExifTime::read(&path).map(|taken| taken.local), path)).collect();
         dated.sort_by_key(|(taken, _)| taken.unwrap_or(DateTime::MAX));
         let timed = |taken: Option<DateTime>| taken.and_then(|local| battle.time_at(local)).unwrap_or(Duration::MAX);
         (Self(dated.into_iter().rev().map(|(taken, path)| (timed(taken), path)).collect()), notes)
@@ -45,11 +43,4 @@ impl CloseUps {
     pub(super) fn rest(&mut self) -> Vec<PathBuf> {
         self.0.drain(..).rev().map(|(_, path)| path).collect()
     }
-}
-
-/// The local time at which a picture was taken.
-fn taken(path: &Path) -> Option<DateTime> {
-    let exif = exif::Reader::new().read_from_container(&mut BufReader::new(File::open(path).ok()?)).ok()?;
-    let Value::Ascii(texts) = &exif.get_field(Tag::DateTimeOriginal, In::PRIMARY)?.value else { return None };
-    DateTime::strptime("%Y:%m:%d %H:%M:%S", texts.first()?).ok()
 }

@@ -16,7 +16,6 @@ use battle::Battle;
 use battle::files::{OutputSet, Written};
 use rules::SideId;
 
-pub use self::close_ups::CLOSE_UPS;
 use self::close_ups::CloseUps;
 use crate::export::Meter;
 use crate::story::Story;

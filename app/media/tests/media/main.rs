@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "test helpers fail by panicking")]
 
 mod browser;
+mod close_ups;
 mod damage;
 mod recording;
 mod replay;

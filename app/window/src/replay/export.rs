@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use battle::{Battle, files};
+use battle::Battle;
 use egui::{Button, Ui};
 use live::Session;
 use media::{Entry, Exported, Request, Style};
 use rules::SideId;
 
+use super::close_ups::CloseUps;
 use crate::forms::{self, FileField, Wanted};
 use crate::job::{Ended, Job, Progress};
 use crate::shell::Shell;
@@ -38,6 +39,7 @@ pub(super) struct Export {
     /// The side whose ranges the map shows.
     map_for: Option<SideId>,
     folder: FileField,
+    close_ups: CloseUps,
     job: Option<Job<Result<Exported, String>>>,
     /// What the last export made, and where.
     made: Option<(PathBuf, Exported)>,
@@ -46,7 +48,15 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn new(battle: &Path) -> Self {
         let (wanted, folder) = (vec![Product::Report, Product::Highlights], FileField::with(&battle.join("exports")));
-        Self { wanted, style: Style::default(), map_for: None, folder, job: None, made: None }
+        Self {
+            wanted,
+            style: Style::default(),
+            map_for: None,
+            folder,
+            close_ups: CloseUps::default(),
+            job: None,
+            made: None,
+        }
     }
 
     pub(super) fn shows_whole_picture(&self) -> bool {
@@ -89,13 +99,12 @@ impl Export {
             return;
         }
         self.choices(ui, session, entry.is_some());
-        let hint = "Pictures that you copy into this folder go into the report, at the time when each was taken";
-        if self.wanted.contains(&Product::Report) && ui.button("Add close-ups…").on_hover_text(hint).clicked() {
-            let folder = close_ups(session.battle().folder()).map_err(|why| why.to_string());
-            shell.notices.check(folder.and_then(|folder| forms::reveal(&folder)));
+        if self.wanted.contains(&Product::Report) {
+            let battle = session.battle().folder().to_owned();
+            ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, shell, &battle));
         }
         let request = self.request(entry);
-        let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty();
+        let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty() && !self.close_ups.is_adding();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
             let battle = session.battle().folder().to_owned();
             self.job = Some(Job::start(ui.ctx(), "Exporting", move |progress| run(&battle, &request, progress)));
@@ -141,13 +150,6 @@ impl Export {
             style: self.style,
         }
     }
-}
-
-/// The battle's folder for close-ups, made if need be.
-fn close_ups(battle: &Path) -> Result<PathBuf, files::Error> {
-    let folder = files::inside(battle, media::CLOSE_UPS)?;
-    std::fs::create_dir_all(&folder).map_err(files::Error::io(&folder))?;
-    Ok(folder)
 }
 
 fn run(folder: &Path, request: &Request, progress: &Progress) -> Result<Exported, String> {

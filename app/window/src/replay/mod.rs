@@ -1,5 +1,6 @@
 //! Watching a battle again, rewording its captions, starring its moments and exporting it.
 
+mod close_ups;
 mod export;
 mod playhead;
 mod timeline;

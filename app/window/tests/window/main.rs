@@ -10,6 +10,8 @@ mod host;
 mod lens;
 mod play;
 mod player;
+#[cfg(target_os = "linux")]
+mod privacy;
 mod questions;
 mod replay;
 mod setup;

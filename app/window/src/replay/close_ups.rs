@@ -1,0 +1,82 @@
+//! Adding the players' own pictures to the report.
+
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+
+use crate::forms::{FileField, Wanted};
+use crate::job::{Ended, Job, Progress};
+use crate::shell::Shell;
+use crate::{widgets, words};
+
+#[derive(Default)]
+pub(super) struct CloseUps {
+    file: FileField,
+    adding: Option<Job<Added>>,
+}
+
+#[derive(Default)]
+struct Added {
+    count: usize,
+    failures: Vec<String>,
+}
+
+impl CloseUps {
+    /// Whether pictures are being copied.
+    pub(super) fn is_adding(&self) -> bool {
+        self.adding.is_some()
+    }
+
+    /// Asks for pictures, and copies them into the `battle` in that folder.
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Path) {
+        if let Some(job) = &self.adding {
+            let Some(ended) = job.show(ui) else { return };
+            tell(shell, ended);
+            self.adding = None;
+        }
+        widgets::note(
+            ui,
+            "Give a picture, or a folder of them. Each goes into the report at the time when it was taken. The \
+             battle's copy does not say where that was.",
+        );
+        // The field takes one dropped file, and a player drops a handful.
+        let dropped = ui.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
+        let mut chosen: Vec<PathBuf> = dropped.iter().map(|file| file.path().to_owned()).collect();
+        chosen.extend(self.file.show(ui, "Close-up", Wanted::File, Some("Add")));
+        if !chosen.is_empty() {
+            let battle = battle.to_owned();
+            self.file.typed.clear();
+            self.adding =
+                Some(Job::start(ui.ctx(), "Adding close-ups", move |progress| add(&battle, chosen, progress)));
+        }
+    }
+}
+
+fn add(battle: &Path, chosen: Vec<PathBuf>, progress: &Progress) -> Added {
+    let (mut added, mut pictures) = (Added::default(), Vec::new());
+    for path in chosen {
+        match if path.is_dir() { vision::pictures_in(&path) } else { Ok(vec![path]) } {
+            Ok(found) => pictures.extend(found),
+            Err(why) => added.failures.push(why.to_string()),
+        }
+    }
+    for (index, picture) in pictures.iter().enumerate().take_while(|_| !progress.is_cancelled()) {
+        progress.report(index as f32 / pictures.len() as f32, "Adding close-ups");
+        match media::add_close_up(battle, picture) {
+            Ok(_) => added.count += 1,
+            Err(why) => added.failures.push(why.to_string()),
+        }
+    }
+    added
+}
+
+fn tell(shell: &mut Shell, ended: Ended<Added>) {
+    match ended {
+        Ended::Done(Added { count, failures }) => {
+            failures.iter().for_each(|why| shell.notices.error(why));
+            shell.notices.info(format!("{} added", words::counted(count, "close-up")));
+        }
+        Ended::Failed(why) => shell.notices.error(why),
+        Ended::Cancelled => {}
+    }
+}
