@@ -84,7 +84,6 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     meter.reach(0.0)?;
     let story = Story::new(battle, Reel::of(battle, request.style.whole_picture))?;
     let mut exported = Exported { files: Vec::new(), notes: story.reel.notes.clone() };
-    exported.notes.extend(remove_positions(battle.folder()));
     let style = request.style;
     if let Some(path) = &request.map {
         exported.add(files::write(path, &map::with_reaches(&story, request.map_for)?)?);
@@ -110,6 +109,8 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
     if request.video.is_some() && story.reel.footage.is_empty() && story.reel.notes.is_empty() {
         exported.notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
     }
+    // Last, since an export that fails has no notes in which to tell of it.
+    exported.notes.extend(remove_positions(battle.folder()));
     exported.notes.extend(story.reel.withheld());
     exported.notes.extend(story.reel.undecodable());
     Ok(exported)

@@ -3,12 +3,14 @@
 use std::io::Cursor;
 
 use exif::experimental::Writer;
-use exif::{In, Tag};
+use exif::{Field, In, Tag, Value};
 use img_parts::jpeg::{Jpeg, JpegSegment, markers};
 use img_parts::png::{Png, PngChunk};
 use img_parts::riff::{RiffChunk, RiffContent};
 use img_parts::webp::WebP;
 use img_parts::{Bytes, DynImage, ImageEXIF};
+use jiff::civil::DateTime;
+use memchr::memmem;
 
 use super::position;
 
@@ -46,7 +48,7 @@ impl Stripped {
         // A phone appends further pictures or a video to a JPEG, each with a position of its own.
         let (own, appended) = file.split_at(vision::complete_jpeg(file).map_or(file.len(), <[u8]>::len));
         let mut image = DynImage::from_bytes(Bytes::copy_from_slice(own)).ok()??;
-        let kept = image.exif().and_then(|exif| exif_with(&exif, &[Tag::Orientation]));
+        let kept = exif_with(&image.exif().unwrap_or_default(), &[Tag::Orientation], own);
         let (extension, had_position) = match &mut image {
             DynImage::Jpeg(jpeg) => ("jpg", strip_jpeg(jpeg)),
             DynImage::Png(png) => ("png", strip_png(png)),
@@ -63,23 +65,35 @@ pub(super) fn dated_like(png: Vec<u8>, original: &[u8]) -> Vec<u8> {
     let dated = || {
         let exif = exif::Reader::new().read_from_container(&mut Cursor::new(original)).ok()?;
         let mut png = Png::from_bytes(Bytes::copy_from_slice(&png)).ok()?;
-        png.set_exif(exif_with(exif.buf(), &[]));
+        png.set_exif(exif_with(exif.buf(), &[], original));
         Some(png.encoder().bytes().to_vec())
     };
     dated().unwrap_or(png)
 }
 
-/// EXIF data with only the times of `exif`, and its `other` tags. None if it has none of them.
-fn exif_with(exif: &[u8], other: &[Tag]) -> Option<Bytes> {
+/// EXIF data with only the times and the `other` tags of the `exif` in a `file`. None if it has none of them.
+fn exif_with(exif: &[u8], other: &[Tag], file: &[u8]) -> Option<Bytes> {
     // Cameras write faulty fields that have nothing to do with these.
     let read = exif::Reader::new().continue_on_error(true).read_raw(exif.to_vec());
-    let exif = read.or_else(|error| error.distill_partial_result(drop)).ok()?;
-    let (mut writer, mut bytes) = (Writer::new(), Cursor::new(Vec::new()));
-    for field in TIME_TAGS.iter().chain(other).filter_map(|&tag| exif.get_field(tag, In::PRIMARY)) {
-        writer.push_field(field);
+    let exif = read.or_else(|error| error.distill_partial_result(drop)).ok();
+    let field = |&tag: &Tag| exif.as_ref()?.get_field(tag, In::PRIMARY).cloned();
+    let mut fields: Vec<Field> = TIME_TAGS.iter().chain(other).filter_map(field).collect();
+    if field(&Tag::DateTimeOriginal).is_none() {
+        fields.extend(xmp_time(file));
     }
-    writer.write(&mut bytes, exif.little_endian()).ok()?;
+    let (mut writer, mut bytes) = (Writer::new(), Cursor::new(Vec::new()));
+    fields.iter().for_each(|field| writer.push_field(field));
+    writer.write(&mut bytes, false).ok()?;
     Some(bytes.into_inner().into())
+}
+
+/// When a picture was taken, for one from an editor that keeps that in XMP alone.
+fn xmp_time(file: &[u8]) -> Option<Field> {
+    let names: [&[u8]; 3] = [b"exif:DateTimeOriginal", b"photoshop:DateCreated", b"xmp:CreateDate"];
+    let value = names.into_iter().find_map(|name| position::value_after(file, memmem::find(file, name)?))?;
+    let time: DateTime = str::from_utf8(&file[value]).ok()?.trim_end_matches('Z').parse().ok()?;
+    let value = Value::Ascii(vec![time.strftime("%Y:%m:%d %H:%M:%S").to_string().into()]);
+    Some(Field { tag: Tag::DateTimeOriginal, ifd_num: In::PRIMARY, value })
 }
 
 /// Like the other two, this returns whether a position may have gone.

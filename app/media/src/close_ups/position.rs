@@ -91,7 +91,7 @@ fn xmp_places(file: &[u8]) -> Vec<Range<usize>> {
 }
 
 /// The value of the property whose name goes on at `name`.
-fn value_after(xml: &[u8], name: usize) -> Option<Range<usize>> {
+pub(super) fn value_after(xml: &[u8], name: usize) -> Option<Range<usize>> {
     let name_end = name + xml[name..].iter().position(|&byte| !byte.is_ascii_alphanumeric() && byte != b':')?;
     let (start, closer) = match xml[name_end..] {
         [b'=', quote @ (b'"' | b'\''), ..] => (name_end + 2, quote),

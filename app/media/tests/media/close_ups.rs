@@ -20,6 +20,7 @@ const TAKEN: &str = "2026:03:14 18:01:00";
 /// Seconds of latitude, whose bytes read as a word.
 const SECONDS: &[u8; 4] = b"HOME";
 const XMP: &[u8] = b"<rdf:RDF><rdf:Description exif:GPSLatitude='51,HOME'><photoshop:City>HOME</photoshop:City>\
+                     <exif:DateTimeOriginal>2026-03-14T18:01:00+01:00</exif:DateTimeOriginal>\
                      </rdf:Description></rdf:RDF>";
 
 fn field(tag: Tag, value: Value) -> Field {
@@ -137,6 +138,16 @@ fn an_export_removes_positions_from_pictures_that_were_copied_in_and_says_so() {
     telltales().into_iter().for_each(|(name, bytes)| assert_same_but_for_the_position(&folder.join(name), &bytes));
     assert_eq!(fs::read(folder.join("harmless.jpg")).unwrap(), harmless);
     assert_eq!(remove_positions(skirmish.battle.folder()), [""; 0]);
+}
+
+#[test]
+fn a_time_that_is_only_in_xmp_is_kept() {
+    let skirmish = Skirmish::new();
+    let mut edited = DynImage::from_bytes(photograph(ImageFormat::Jpeg, false, true).into()).unwrap().unwrap();
+    edited.set_exif(None);
+    fs::write(skirmish.path("edited.jpg"), edited.encoder().bytes()).unwrap();
+    let copy = add_close_up(skirmish.battle.folder(), &skirmish.path("edited.jpg")).unwrap();
+    assert_eq!(vision::ExifTime::read(&copy).unwrap().local.to_string(), "2026-03-14T18:01:00");
 }
 
 #[cfg(unix)]

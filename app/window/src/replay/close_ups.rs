@@ -27,6 +27,14 @@ impl CloseUps {
         self.adding.is_some()
     }
 
+    /// Takes in the outcome of the copying, whether or not its panel is on show.
+    pub(super) fn follow(&mut self, shell: &mut Shell) {
+        if let Some(ended) = self.adding.as_ref().and_then(Job::poll) {
+            tell(shell, ended);
+            self.adding = None;
+        }
+    }
+
     /// Asks for pictures, and copies them into the `battle` in that folder.
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Path) {
         if let Some(job) = &self.adding {

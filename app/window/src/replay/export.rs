@@ -69,6 +69,7 @@ impl Export {
 
     /// Takes in the outcome of a running export, whether or not its panel is on show.
     pub(super) fn follow(&mut self, shell: &mut Shell) {
+        self.close_ups.follow(shell);
         self.end(shell, self.job.as_ref().and_then(Job::poll));
     }
 
