@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::excerpt;
 
@@ -22,7 +23,9 @@ impl Key {
             return Self(name.to_owned());
         }
         let words = name.split(|c: char| c.is_whitespace() || matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}'));
-        Self(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase())
+        let key = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase();
+        // A Mac may type `ë` as an `e` and an accent.
+        Self(if key.is_ascii() { key } else { key.nfc().collect() })
     }
 
     /// The key as text.

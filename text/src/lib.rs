@@ -4,6 +4,7 @@
 //! use brikscope_text::{Key, suggestion};
 //!
 //! assert_eq!(Key::new("Gyro Pistol"), "gyro-pistol");
+//! assert_eq!(Key::new("Zoe\u{308}"), Key::new("Zoë"));
 //! assert_eq!(suggestion("gyro-pistl", ["bow", "gyro-pistol"]), "did you mean \"gyro-pistol\"?");
 //! ```
 

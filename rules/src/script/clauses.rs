@@ -27,6 +27,9 @@ enum Object {
     Option(Key, Value),
 }
 
+/// One way to take the next words.
+type Reading<'a> = dyn Fn(&mut Words<'_>) -> Option<Object> + 'a;
+
 impl Object {
     fn text(key: &str, text: impl ToString) -> Self {
         Self::Option(key.into(), Value::Text(text.to_string()))
@@ -138,7 +141,7 @@ impl<'a> Reader<'a> {
             Object::Terrain(_) => draft.wants(Part::Terrain) && !is_cover,
             Object::Option(key, _) => draft.wants_option(key) && (*key != "side" || draft.item.is_none()),
         };
-        let readers: [&dyn Fn(&mut Words<'a>) -> Option<Object>; 5] = [
+        let readers: [&Reading<'_>; 5] = [
             &|words| {
                 draft.has_option("side").then(|| names::side(words, self.game))?.map(|it| Object::text("side", it))
             },

@@ -4,7 +4,7 @@ use text::Key;
 
 use super::words::{Words, name_key};
 use crate::tree::unknown;
-use crate::{Game, Piece, PieceId, TerrainId, Verb};
+use crate::{Dice, Game, Piece, PieceId, TerrainId, Verb};
 
 /// Pieces that are named together: `Ann, Bob and Alpha`.
 #[derive(Default)]
@@ -12,15 +12,15 @@ pub(super) struct List {
     pub(super) pieces: Vec<PieceId>,
     /// Those that go by their own name, and not by their squad's.
     pub(super) named: Vec<PieceId>,
-    /// A name that adds nobody.
-    repeated: Option<String>,
+    /// Why it cannot be taken as it stands.
+    doubt: Option<String>,
 }
 
 impl List {
-    /// Refuses a list that names someone twice.
+    /// Refuses a list that names someone twice, or that could end in two places.
     pub(super) fn checked(self) -> Result<Self, String> {
-        match &self.repeated {
-            Some(name) => Err(format!("\"{name}\" is in the list already; remove it")),
+        match self.doubt {
+            Some(doubt) => Err(doubt),
             None => Ok(self),
         }
     }
@@ -30,7 +30,7 @@ impl List {
 /// Where two sides have such a squad, the side's name goes first: `Red Alpha`.
 fn group(game: &Game, key: &Key) -> Option<List> {
     if let Some(piece) = game.pieces().find(|piece| name_key(&piece.name) == *key) {
-        return Some(List { pieces: vec![piece.id], named: vec![piece.id], repeated: None });
+        return Some(List { pieces: vec![piece.id], named: vec![piece.id], doubt: None });
     }
     let is_member = |piece: &&Piece| {
         let side = piece.side.and_then(|side| game.side(side)).map_or("", |side| &side.name);
@@ -47,7 +47,16 @@ fn group(game: &Game, key: &Key) -> Option<List> {
 pub(super) fn list(words: &mut Words<'_>, game: &Game) -> Option<List> {
     let one = |words: &mut Words<'_>| {
         let start = words.position();
-        Some((words.name(|key| group(game, key))?, words.since(start).to_owned()))
+        let mut list = words.name(|key| group(game, key))?;
+        let typed = words.since(start);
+        if let Some((shorter, count)) = typed.rsplit_once(' ')
+            && words.peek().starts_with(['d', 'D'])
+            && let Ok(dice) = format!("{count}{}", words.peek()).parse::<Dice>()
+            && group(game, &name_key(shorter)).is_some()
+        {
+            list.doubt = Some(format!("this could be {typed}, or {shorter} and {dice}; put the name in quotes"));
+        }
+        Some((list, typed.to_owned()))
     };
     let (mut list, _) = one(words)?;
     while let Some((mut more, typed)) =
@@ -55,10 +64,11 @@ pub(super) fn list(words: &mut Words<'_>, game: &Game) -> Option<List> {
     {
         more.pieces.retain(|piece| !list.pieces.contains(piece));
         if more.pieces.is_empty() {
-            list.repeated = Some(typed);
+            list.doubt = Some(format!("\"{typed}\" is in the list already; remove it"));
         }
         list.pieces.extend(more.pieces);
         list.named.extend(more.named);
+        list.doubt = list.doubt.or(more.doubt);
     }
     Some(list)
 }

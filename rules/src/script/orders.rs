@@ -10,7 +10,7 @@ use super::{Replies, Step, names, setup};
 use crate::catalogue::parts::Part;
 use crate::measure::Measure;
 use crate::tree::unknown;
-use crate::{Action, Game, Order, Referee, Verb, verbs};
+use crate::{Action, Dice, Game, Order, Referee, Verb, verbs};
 
 pub(super) struct Reader<'a> {
     pub(super) referee: &'a Referee,
@@ -81,6 +81,7 @@ impl<'a> Reader<'a> {
             draft.set("text", Value::Text(text.to_owned()), text)?;
         } else if draft.verb.key == "spawn" {
             if let Some(name) = words.new_name(|words| words.sees(CLAUSES) || words.sees_spot()) {
+                self.refuse_figure_in_name(words.since(start))?;
                 draft.set("name", Value::Text(name), words.since(start))?;
             }
         } else if (draft.has_part(Part::Actor) || draft.has_part(Part::Subject))
@@ -89,6 +90,19 @@ impl<'a> Reader<'a> {
             return self.cast(draft, actors, words.since(start));
         }
         Ok(draft)
+    }
+
+    /// Refuses `Rex count 3` as a name, but not `Heavy Armor 2`.
+    fn refuse_figure_in_name(&self, typed: &str) -> Result<(), String> {
+        let fields = || self.referee.catalogue().units.iter().flat_map(|unit| &unit.fields);
+        let is_key = |word: &str| word == "count" || fields().any(|field| field.key == word);
+        let words: Vec<&str> = typed.split_whitespace().skip(1).collect();
+        match words.windows(2).find(|pair| is_key(pair[0]) && pair[1].parse::<Dice>().is_ok()) {
+            Some([key, value]) if !typed.ends_with(['"', '”', '\'', '’']) => {
+                Err(format!("\"{key} {value}\" could be part of the name, or {key}={value}; write that, or use quotes"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Gives an order its actors.

@@ -64,6 +64,9 @@ pub(super) fn read(words: &mut Words<'_>, referee: &Referee, game: &Game) -> Res
 /// A wall, or anything with a width, runs from spot to spot. Otherwise two spots are a box, and more are its corners.
 fn outline(ground: Ground, points: Vec<Point>, is_closed: bool, width: Option<Inches>) -> Result<Outline, String> {
     const NO_EXTENT: &str = "the terrain has no extent; write from 10,0 to 10,20, or corners and three spots or more";
+    if points.iter().any(|point| point.z != Inches::ZERO) {
+        return Err("terrain stands on the table, so its spots have no third number; give it a height instead".into());
+    }
     match (points.as_slice(), width.or((ground == Ground::Wall).then_some(ONE_STUD)), is_closed) {
         ([] | [_], ..) => Err(NO_EXTENT.into()),
         (&[start, end], Some(width), _) => Ok(Outline::strip(start, end, width)),

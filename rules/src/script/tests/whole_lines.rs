@@ -57,13 +57,17 @@ fn names_keep_their_marks_and_are_found_by_them() {
     bench.run("kill Trooper #2, Rex (old) and Bob\u{2019}s dog # all three");
     let alive = ["Trooper", "Trooper #2", "Rex (old)", "Bob's dog"].map(|name| bench.piece(name).is_alive());
     assert_eq!(alive, [true, false, false, false]);
+    assert!(!bench.run("spawn Zo\u{eb}\nkill Zoe\u{308}").piece("Zo\u{eb}").is_alive());
     assert!(bench.refusal("kill Trooper #3").contains("could belong to the words before it, or start a comment"));
 }
 
 #[test]
 fn doubtful_lines_are_refused_with_both_readings() {
     let mut bench = field();
+    bench.run("spawn Bob at 20,20\nspawn Heavy Armor 2\nspawn \"Rex count 3\"");
     for (typed, readings) in [
+        ("Ann contests Bob 2 d6", ["be Bob 2", "Bob and 2d6"]),
+        ("spawn Rex count 3", ["part of the name", "count=3"]),
         ("roll 2d6 1d10", ["keep one", "+"]),
         ("Ann shoots Bob Cy", ["keep one", "comma"]),
         ("kill Bob Cy", ["keep one", "comma"]),
@@ -115,6 +119,7 @@ fn a_clause_that_would_be_lost_is_refused() {
         ("spawn Rex at 5,5 2", "stands alone"),
         ("spawn Rex with", "item is missing"),
         ("give Ann to", "leads to nothing"),
+        ("terrain hill from 1,1 to 5,5,3", "give it a height"),
         ("side Gold team 1 team 2", "both give the team"),
         ("side Gold gold.toml", "looks like a file"),
         ("terrain wall from 1,1 to 5,5 height 1 height 2", "both give the height"),
