@@ -2,29 +2,61 @@
 #![no_main]
 
 use std::error::Error;
+use std::sync::LazyLock;
 
-use rules::{Action, Cup, Event, Game, Progress, Referee, Replies, Script, Settings, Step};
+use rules::{Action, Cup, Event, Game, Progress, RULESETS, Referee, Replies, Script, Settings, Step};
 use text::Document;
 
 /// More needs than any one action has.
 const ENDLESS: usize = 100_000;
+/// An input is cut off after so many steps, since the parser gains more from many short runs than from a few long ones.
+const MOST_STEPS: usize = 8;
+/// What the seeds' names stand for, once a ruleset's weapon and vehicle are filled in.
+const OPENING: &str = "side Red\nside Blue\nterrain wall Hedge from 15,12 to 25,12
+    spawn Ann at 10,10 with WEAPON\nspawn Scout count=2 squad=Alpha at 12,8\nspawn Truck as VEHICLE at 5,5
+    spawn Bob for Blue at 10,13\nspawn Trooper #2 for Blue at 13,14\nstart";
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+/// A small battle under each ruleset. Building a referee takes far longer than reading a line, so it is done once.
+static BATTLES: LazyLock<Vec<(Referee, Game)>> =
+    LazyLock::new(|| RULESETS.iter().map(|info| battle(info.key)).collect());
+
+libfuzzer_sys::fuzz_target!(init: LazyLock::force(&BATTLES), |bytes: &[u8]| {
     let Ok(mut script) = Document::decode("orders", bytes).map(Script::new) else { return };
-    let mut game = Game::new(Settings::new(script.ruleset().unwrap_or("freeplay")));
-    let mut referee = Referee::new(game.settings()).unwrap();
-    // A refused line does not end the run, so that one input tries many.
-    while let Some(step) = script.next_step(&referee, &game).transpose() {
-        let Some(events) = step.ok().and_then(|step| events(step, &referee, &game).ok()) else { continue };
+    let rules = script.ruleset().unwrap_or("freeplay");
+    let (first, game) = BATTLES.iter().find(|(referee, _)| referee.ruleset().key == rules).unwrap();
+    let (mut game, mut later) = (game.clone(), None);
+    script.lines();
+    // A refused line does not end the run, so that one input tries several.
+    for _ in 0..MOST_STEPS {
+        let referee = later.as_ref().unwrap_or(first);
+        let Some(step) = script.next_step(referee, &game).transpose() else { break };
+        let Some(events) = step.ok().and_then(|step| events(step, referee, &game).ok()) else { continue };
+        let switches = game.settings().switches.clone();
         game.extend(&events);
-        if events.iter().any(|event| matches!(event, Event::Agreed { .. })) {
-            let Ok(agreed) = Referee::new(game.settings()) else { return };
-            referee = agreed;
+        if game.settings().switches != switches {
+            later = Some(Referee::new(game.settings()).unwrap());
         }
     }
+    let referee = later.as_ref().unwrap_or(first);
     referee.status(&game);
-    game.pieces().take(20).for_each(|piece| drop(referee.sheet(&game, piece.id)));
+    game.pieces().take(8).for_each(|piece| drop(referee.sheet(&game, piece.id)));
 });
+
+fn battle(rules: &str) -> (Referee, Game) {
+    let (weapon, vehicle) = match rules {
+        "freeplay" => ("weapon, explosive", "vehicle"),
+        "legowars" => ("gyro-pistol", "medium-vehicle"),
+        _ => ("gyro-pistol, grenade", "ground-medium"),
+    };
+    let mut game = Game::new(Settings::new(rules));
+    let referee = Referee::new(game.settings()).unwrap();
+    let mut script =
+        Script::new(Document::new("opening", &OPENING.replace("WEAPON", weapon).replace("VEHICLE", vehicle)));
+    while let Some(step) = script.next_step(&referee, &game).unwrap() {
+        game.extend(&events(step, &referee, &game).unwrap());
+    }
+    (referee, game)
+}
 
 fn events(step: Step, referee: &Referee, game: &Game) -> Result<Vec<Event>, Box<dyn Error>> {
     Ok(match step {
