@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use text::Key;
 
-use crate::{Design, Figures, Objection};
+use crate::{Design, Figures, Objection, Points};
 
 /// So many pieces that are alike.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,11 +73,19 @@ impl Army {
 #[non_exhaustive]
 pub struct Line {
     /// The cost of one piece.
-    pub each: f64,
+    pub each: Points,
     /// What that is made of, as label and cost.
-    pub parts: Vec<(String, f64)>,
+    pub parts: Vec<(String, Points)>,
     /// The piece's resulting figures: `Move 4, Armor 5`.
     pub summary: String,
+}
+
+impl Line {
+    /// The price of a piece that is made of `parts`, each given as a label and a cost.
+    pub(crate) fn new(parts: Vec<(String, f64)>, summary: String) -> Self {
+        let parts: Vec<(String, Points)> = parts.into_iter().map(|(label, cost)| (label, cost.into())).collect();
+        Self { each: parts.iter().map(|&(_, cost)| cost).sum(), parts, summary }
+    }
 }
 
 /// An army, priced and checked.
@@ -85,7 +93,7 @@ pub struct Line {
 #[non_exhaustive]
 pub struct Appraisal {
     /// The total.
-    pub cost: f64,
+    pub cost: Points,
     /// One line for each of the army's units, in the same order.
     pub lines: Vec<Line>,
     /// Every rule that it breaks.

@@ -5,7 +5,7 @@ pub(crate) mod parts;
 use text::Key;
 
 use self::parts::Part;
-use crate::{Design, Kind};
+use crate::{Design, Kind, Points};
 
 /// One of several things to pick.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ pub struct Listing {
     /// The heading that it is listed under: `Guns`, `Flyers`.
     pub group: String,
     /// Its list price.
-    pub cost: f64,
+    pub cost: Points,
     /// Its figures in a few words: `12 in, 2+, 1d6`.
     pub summary: String,
     /// For a unit, its one kind; for an item, the kinds that can carry it, or none if it is not bought alone.

@@ -20,7 +20,8 @@ use crate::ruleset::{Blueprint, Ruleset};
 use crate::spec::{Read, Sort, Spec};
 use crate::{
     Aim, Army, Badge, Card, Catalogue, Condition, Design, Event, Game, Guide, Objection, Odds, Offer, Order, Piece,
-    Prospect, Query, Quote, Role, RulesetInfo, Settings, Shape, Sheet, Status, Tone, Turn, Verb, ending, sight, verbs,
+    Points, Prospect, Query, Quote, Role, RulesetInfo, Settings, Shape, Sheet, Status, Tone, Turn, Verb, ending, sight,
+    verbs,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -130,8 +131,8 @@ impl Ruleset for Freeplay {
         self.build(design)
     }
 
-    fn inspect(&self, army: &Army, cost: f64) -> Vec<Objection> {
-        let over = army.limit.filter(|&limit| cost > limit);
+    fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection> {
+        let over = army.limit.map(Points::from).filter(|&limit| cost > limit);
         over.map(|limit| Objection::new("", format!("{cost} points is over the limit of {limit}")))
             .into_iter()
             .collect()

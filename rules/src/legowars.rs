@@ -34,7 +34,7 @@ use crate::resolver::{Flow, Resolver};
 use crate::ruleset::{Blueprint, Ruleset};
 use crate::{
     Army, Card, Catalogue, Chance, Design, Event, Field, Game, Guide, Input, Objection, Offer, Order, Piece, PieceId,
-    Prospect, Query, Quote, Role, RulesetInfo, Settings, Shape, Sheet, Status, ending, verbs,
+    Points, Prospect, Query, Quote, Role, RulesetInfo, Settings, Shape, Sheet, Status, ending, verbs,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -129,7 +129,7 @@ impl Ruleset for Legowars {
         self.price(design)
     }
 
-    fn inspect(&self, army: &Army, cost: f64) -> Vec<Objection> {
+    fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection> {
         self.inspect_army(army, cost)
     }
 

@@ -5,8 +5,8 @@ use text::{Key, Problem};
 
 use crate::resolver::{Flow, Resolver};
 use crate::{
-    Army, Card, Catalogue, Design, Dice, Game, Kind, Line, Objection, Odds, Offer, Order, Piece, PieceId, Prospect,
-    Settings, Sheet, Status, TargetView,
+    Army, Card, Catalogue, Design, Dice, Game, Kind, Line, Objection, Odds, Offer, Order, Piece, PieceId, Points,
+    Prospect, Settings, Sheet, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
@@ -78,7 +78,7 @@ pub(crate) trait Ruleset: Send + Sync {
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String>;
 
     /// Every building rule that an army of readable designs breaks, the points limit among them.
-    fn inspect(&self, army: &Army, cost: f64) -> Vec<Objection>;
+    fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection>;
 
     /// Odds away from any table, for designs that are readable.
     fn quote(&self, query: &Query) -> Result<Quote, String>;

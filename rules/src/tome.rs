@@ -55,8 +55,8 @@ use crate::odds::Cache;
 use crate::resolver::{Flow, Halt, Resolver};
 use crate::ruleset::{Blueprint, Ruleset, target_view};
 use crate::{
-    Army, Card, Catalogue, Design, Figures, Game, Objection, Offer, Order, Piece, PieceId, Prospect, Query, Quote,
-    RulesetInfo, Settings, Sheet, Status, TargetView,
+    Army, Card, Catalogue, Design, Figures, Game, Objection, Offer, Order, Piece, PieceId, Points, Prospect, Query,
+    Quote, RulesetInfo, Settings, Sheet, Status, TargetView,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -155,7 +155,7 @@ impl Ruleset for Tome {
         price::blueprint(self, design)
     }
 
-    fn inspect(&self, army: &Army, cost: f64) -> Vec<Objection> {
+    fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection> {
         inspect::inspect(self, army, cost)
     }
 

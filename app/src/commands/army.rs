@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rules::{Army, Game, Line, Objection, RULESETS, Recruit, Referee};
+use rules::{Army, Game, Line, Objection, Points, RULESETS, Recruit, Referee};
 use serde::Serialize;
 use text::{Document, Key, suggestion};
 
@@ -52,18 +52,18 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let limit = army.limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
     let mut lines = vec![format!("{} ({})\n", army.name, army.rules)];
     lines.extend(entries().map(|(unit, line)| entry_text(unit, line)));
-    lines.push(format!("{:>7}  points{limit}\n", points(appraisal.cost).to_string()));
+    lines.push(format!("{:>7}  points{limit}\n", appraisal.cost));
     lines.push(if objections.is_empty() { "The army is legal." } else { "The army is not legal:" }.to_owned());
     lines.extend(objections.iter().map(|objection| format!("- {objection}")));
 
     let verdict = Verdict {
-        cost: points(appraisal.cost),
+        cost: json_number(appraisal.cost),
         legal: objections.is_empty(),
         objections,
         name: &army.name,
         rules: &army.rules,
         lines: entries()
-            .map(|(unit, line)| Entry { name: &unit.name, count: unit.count, each: points(line.each) })
+            .map(|(unit, line)| Entry { name: &unit.name, count: unit.count, each: json_number(line.each) })
             .collect(),
     };
     output.show(&verdict, lines.join("\n"))
@@ -77,16 +77,19 @@ pub(super) fn objection_text(game: &Game, objection: &Objection) -> String {
     }
 }
 
-/// Points to two decimal places; whole points have none.
-fn points(cost: f64) -> serde_json::Number {
-    let cost = (cost * 100.0).round() / 100.0;
-    serde_json::Number::from_f64(cost).filter(|_| cost.fract() != 0.0).unwrap_or_else(|| (cost as i64).into())
+/// Whole points have no decimal point.
+fn json_number(points: Points) -> serde_json::Number {
+    let number = points.number();
+    match serde_json::Number::from_f64(number) {
+        Some(fraction) if number.fract() != 0.0 => fraction,
+        _ => (number as i64).into(),
+    }
 }
 
 fn entry_text(unit: &Recruit, line: &Line) -> String {
     let count = if unit.count == 1 { String::new() } else { format!("{} x ", unit.count) };
-    let parts: Vec<String> = line.parts.iter().map(|(label, cost)| format!("{label} {}", points(*cost))).collect();
-    let total = points(line.each * f64::from(unit.count)).to_string();
+    let parts: Vec<String> = line.parts.iter().map(|(label, cost)| format!("{label} {cost}")).collect();
+    let total = line.each * unit.count;
     format!("{total:>7}  {count}{}: {}\n{:9}{}", unit.name, parts.join(" + "), "", line.summary)
 }
 

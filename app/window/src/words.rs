@@ -1,7 +1,7 @@
 //! Figures and lists in the words that players read.
 
 use battle::Whereabouts;
-use rules::{Chance, CloseCalls, Game, Key, Listing, Objection, Odds, PieceId, SideId};
+use rules::{Chance, CloseCalls, Game, Key, Listing, Objection, Odds, PieceId, Points, SideId};
 use tabletop::{Inches, Measured};
 
 /// The most names that are spelled out in a list.
@@ -91,13 +91,8 @@ pub(crate) fn whereabouts(known: Whereabouts) -> String {
     }
 }
 
-/// A figure with no more decimals than it needs, and two at most.
-pub(crate) fn number(value: f64) -> String {
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
-}
-
-pub(crate) fn points(value: f64) -> String {
-    format!("{} {}", number(value), if value == 1.0 { "point" } else { "points" })
+pub(crate) fn points(points: Points) -> String {
+    format!("{points} {}", if points == Points::ONE { "point" } else { "points" })
 }
 
 /// `1 piece`, `3 pieces`.

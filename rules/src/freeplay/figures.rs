@@ -142,7 +142,7 @@ impl Freeplay {
             height: size("height").unwrap_or(side),
         });
         let stats: Vec<String> = self.stats(design).iter().map(|(label, value)| format!("{label} {value}")).collect();
-        let line = Line { each: parts.iter().map(|part| part.1).sum(), parts, summary: stats.join("; ") };
+        let line = Line::new(parts, stats.join("; "));
         Ok(Blueprint { kind: kind(unit), footprint, line })
     }
 
@@ -169,7 +169,7 @@ impl Freeplay {
             key: entry.key.clone(),
             name: entry.name(),
             group: group.to_owned(),
-            cost: entry.figures.number("cost").unwrap_or_default(),
+            cost: entry.figures.number("cost").unwrap_or_default().into(),
             fields: specs.iter().map(field).collect(),
             ..Listing::default()
         }

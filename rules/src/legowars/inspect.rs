@@ -7,7 +7,7 @@ use super::menu::MODELLED;
 use super::profile::{Part, Profile};
 use super::stats::Class;
 use crate::spec::Read;
-use crate::{Army, Figures, Objection, Phrase, Recruit};
+use crate::{Army, Figures, Objection, Phrase, Points, Recruit};
 
 const SQUAD_SIZE: u32 = 5;
 const MEN_A_MECHANIC: u32 = 5;
@@ -110,9 +110,9 @@ impl Legowars {
         faults.add_if(is_overarmed, "L-8.8", format!("a flyer has at most {FLYER_WEAPONS} weapons"));
     }
 
-    pub(super) fn inspect_army(&self, army: &Army, cost: f64) -> Vec<Objection> {
+    pub(super) fn inspect_army(&self, army: &Army, cost: Points) -> Vec<Objection> {
         let roster = Roster::new(self, army);
-        let over = army.limit.filter(|&limit| cost > limit);
+        let over = army.limit.map(Points::from).filter(|&limit| cost > limit);
         let over = over.map(|limit| Objection::new("L-2.1", format!("{cost} points is over the limit of {limit}")));
         let units =
             army.units.iter().zip(0..).flat_map(|(unit, index)| roster.unit_faults(index, unit).objections(&unit.name));

@@ -114,7 +114,7 @@ impl Legowars {
             side: mechanic.side,
             kind: blueprint.kind,
             design,
-            cost: blueprint.line.each,
+            cost: blueprint.line.each.number(),
             squad: None,
             footprint: blueprint.footprint,
             placement: wreck.placement.map(place),

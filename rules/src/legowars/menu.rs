@@ -100,7 +100,7 @@ fn listing(stats: &Stats, figures: &[Spec], usual: impl Fn(&str) -> Option<Strin
         key: stats.key.clone(),
         name: stats.name.clone(),
         group: group(stats.class).to_owned(),
-        cost: stats.number("cost"),
+        cost: stats.number("cost").into(),
         fields: figures.iter().map(|spec| spec.field(value(spec.0))).collect(),
         ..Listing::default()
     }

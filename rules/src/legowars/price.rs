@@ -37,7 +37,7 @@ impl Legowars {
         if profile.is_rebuilt() {
             parts = vec![("Rebuilt from a wreck".to_owned(), 0.0)];
         }
-        let line = Line { each: parts.iter().map(|part| part.1).sum(), parts, summary: summary(profile) };
+        let line = Line::new(parts, summary(profile));
         Ok(Blueprint { kind: profile.class().kind(), footprint: profile.footprint(), line })
     }
 

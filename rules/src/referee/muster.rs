@@ -27,7 +27,7 @@ impl Referee {
         let named = |name: &str, why: Refusal| Refusal::Invalid(format!("{name}: {why}"));
         let lines = army.units.iter().map(|unit| self.price(&unit.design).map_err(|why| named(&unit.name, why)));
         let lines: Vec<Line> = lines.collect::<Result<_, _>>()?;
-        let cost = lines.iter().zip(&army.units).fold(0.0, |sum, (line, unit)| sum + line.each * f64::from(unit.count));
+        let cost = lines.iter().zip(&army.units).map(|(line, unit)| line.each * unit.count).sum();
         Ok(Appraisal { cost, lines, objections: self.ruleset.inspect(army, cost) })
     }
 
@@ -41,7 +41,7 @@ impl Referee {
             side,
             kind: blueprint.kind,
             design,
-            cost: blueprint.line.each,
+            cost: blueprint.line.each.number(),
             squad: None,
             footprint: blueprint.footprint,
             placement: None,

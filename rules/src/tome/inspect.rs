@@ -9,7 +9,7 @@ use super::book::{Build, Class, Fit};
 use super::deed::Objections;
 use super::profile::{Arm, Profile, figure};
 use crate::order::means_yes;
-use crate::{Army, Kind, Objection, Phrase, Recruit};
+use crate::{Army, Kind, Objection, Phrase, Points, Recruit};
 
 /// T-13.7.
 pub(super) const MOST_PASSENGERS: usize = 10;
@@ -85,9 +85,9 @@ pub(super) fn about(unit: &Recruit, why: &str) -> Phrase {
     Phrase::literal(&format!("{} {why}", unit.name))
 }
 
-pub(super) fn inspect(tome: &Tome, army: &Army, cost: f64) -> Vec<Objection> {
+pub(super) fn inspect(tome: &Tome, army: &Army, cost: Points) -> Vec<Objection> {
     let (roster, mut found) = (Roster { tome, army }, Objections::default());
-    if let Some(limit) = army.limit.or(tome.limit).filter(|&limit| cost > limit) {
+    if let Some(limit) = army.limit.or(tome.limit).map(Points::from).filter(|&limit| cost > limit) {
         found.add("T-2.3", format!("it costs {cost}, which is {} over the limit of {limit}", cost - limit));
     }
     tome.edition.inspect(roster, &mut found);

@@ -149,7 +149,7 @@ fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
         name: weapon.name.clone(),
         aliases: Vec::new(),
         group: group.to_owned(),
-        cost: weapon.cost,
+        cost: weapon.cost.into(),
         summary: tome.book.plain_arm(key).map(|arm| arm.summary()).unwrap_or_default(),
         kinds: kinds.into(),
         attachments: attachments
@@ -210,7 +210,7 @@ fn gear(key: &Key, gear: &Gear) -> Listing {
         name: gear.name.clone(),
         aliases: Vec::new(),
         group: group.to_owned(),
-        cost: gear.cost,
+        cost: gear.cost.into(),
         summary: effects.into_iter().flatten().collect::<Vec<_>>().join(", "),
         kinds: kinds.into(),
         attachments: Vec::new(),

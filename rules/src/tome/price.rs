@@ -113,7 +113,7 @@ pub(super) fn line(tome: &Tome, profile: Profile<'_>) -> Line {
             parts.push((gear.name.clone(), gear.cost));
         }
     }
-    Line { each: parts.iter().map(|(_, cost)| cost).sum(), parts, summary: summary(profile) }
+    Line::new(parts, summary(profile))
 }
 
 fn bare_cost(profile: Profile<'_>) -> f64 {

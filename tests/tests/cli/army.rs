@@ -77,3 +77,24 @@ fn other_peoples_text_cannot_steer_the_terminal() {
     }
     assert_eq!(program.json(&["army", "army.toml"])[0]["name"], name);
 }
+
+#[test]
+fn fractions_of_a_point_add_up_exactly() {
+    let program = Program::new();
+    let army = "rules = 'freeplay'\nlimit = LIMIT\n[[units]]\nunit = 'figure'\ncount = 50\ncost = 1.1";
+    for (limit, verdict) in [("55", "The army is legal."), ("54.95", "55 points is over the limit of 54.95")] {
+        std::fs::write(program.path("swarm.toml"), army.replace("LIMIT", limit)).unwrap();
+        let text = program.text(&["army", "swarm.toml"]);
+        assert!(text.contains(&format!(" 55  points of {limit}\n")) && text.contains(verdict), "{text}");
+    }
+}
+
+#[test]
+fn an_army_of_one_is_one_piece_in_the_report() {
+    let program = Program::new();
+    std::fs::write(program.path("a.orders"), "rules freeplay\nside Rot\nspawn Jürgen at 5,5\nstart").unwrap();
+    program.text(&["play", "fight", "--orders", "a.orders"]);
+    program.text(&["export", "fight", "--report", "report"]);
+    let forum = std::fs::read_to_string(program.path("report/report.bbcode.txt")).unwrap();
+    assert!(forum.contains("Rot: 1 piece") && !forum.contains("1 pieces"), "{forum}");
+}

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use rules::{Design, Event, Game, Kind, Listing, Piece, PieceId, SideId};
+use rules::{Design, Event, Game, Kind, Listing, Piece, PieceId, Points, SideId};
 
 use super::album::Album;
 use super::close_ups::CloseUps;
 use super::{Block, Line, Report, luck};
 use crate::export::Meter;
-use crate::story::{Happening, Step, Story, Strength, listed, one_line, points, side_name};
+use crate::story::{Happening, Step, Story, Strength, listed, one_line, side_name};
 use crate::{Error, Style};
 
 /// Later kills are told without pictures, so that the page stays small enough to send.
@@ -144,13 +144,14 @@ fn army(story: &Story, fielded: &Game, side: SideId) -> [Block; 2] {
     let row = |(design, alike): &(&Design, Vec<&Piece>)| {
         let names: Vec<String> = alike.iter().map(|piece| piece.name.clone()).collect();
         let lost = alike.iter().filter(|piece| !game.piece(piece.id).is_some_and(Piece::is_alive)).count();
-        let cost = points(alike.iter().map(|piece| piece.cost).sum());
+        let cost = alike.iter().map(|piece| Points::from(piece.cost)).sum::<Points>().to_string();
         [names.join(", "), built_as(story, design), cost, format!("{lost} of {}", alike.len())]
             .map(Line::plain)
             .to_vec()
     };
-    let whole = points(Strength::of(fielded, side).whole);
-    let heading = format!("{}: {whole} {}", side_name(game, Some(side)), Strength::unit(fielded));
+    let (whole, units) = (Points::from(Strength::of(fielded, side).whole), Strength::unit(fielded));
+    let unit = if whole == Points::ONE { units.trim_end_matches('s') } else { units };
+    let heading = format!("{}: {whole} {unit}", side_name(game, Some(side)));
     let rows = builds.iter().map(row).collect();
     [
         Block::Subsection(Line::about(Some(side), heading)),

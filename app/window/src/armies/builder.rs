@@ -92,7 +92,7 @@ impl Builder {
             Err(refusal) => return forms::problem(ui, refusal),
         };
         let total = match self.army.limit {
-            Some(limit) => format!("{} of {}", words::number(appraisal.cost), words::points(limit)),
+            Some(limit) => format!("{} of {}", appraisal.cost, words::points(limit.into())),
             None => words::points(appraisal.cost),
         };
         ui.heading(total);
@@ -139,7 +139,7 @@ enum Edit {
 
 fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -> Option<Edit> {
     let price = referee.price(&unit.design);
-    let cost = price.as_ref().map(|line| words::points(line.each * f64::from(unit.count))).unwrap_or_default();
+    let cost = price.as_ref().map(|line| words::points(line.each * unit.count)).unwrap_or_default();
     let (mut edit, mut removed) = (None, false);
     let name = |ui: &mut Ui| {
         let title = if unit.count > 1 { format!("{} × {}", unit.count, unit.name) } else { unit.name.clone() };

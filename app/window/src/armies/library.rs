@@ -3,7 +3,7 @@
 use battle::{ArmyFile, Battle, Command, Home};
 use egui::{Label, Panel, ScrollArea, Sides, Ui};
 use live::Session;
-use rules::{Army, Event, Game, Phrase, Piece, Referee, SideId};
+use rules::{Army, Event, Game, Phrase, Piece, Points, Referee, SideId};
 use text::Problem;
 
 use crate::app::Screen;
@@ -89,10 +89,10 @@ impl Library {
             if pieces.is_empty() {
                 return widgets::note(ui, "No army yet.");
             }
-            let cost: f64 = pieces.iter().map(|piece| piece.cost).sum();
+            let cost: Points = pieces.iter().map(|piece| Points::from(piece.cost)).sum();
             let size = format!("{}, {}", words::counted(pieces.len(), "piece"), words::points(cost));
-            match game.settings().limit.filter(|&limit| cost > limit) {
-                Some(limit) => forms::warning(ui, format!("{size}: {} over", words::number(cost - limit))),
+            match game.settings().limit.map(Points::from).filter(|&limit| cost > limit) {
+                Some(limit) => forms::warning(ui, format!("{size}: {} over", cost - limit)),
                 None => widgets::note(ui, size),
             }
             if game.turn().round == 0 && ui.button("Withdraw").accessible_name(format!("Withdraw {name}")).clicked() {

@@ -1,7 +1,7 @@
 //! Naming and arming one line of an army.
 
 use egui::{Button, CollapsingHeader, ComboBox, Response, RichText, ScrollArea, Sides, Ui};
-use rules::{Army, Catalogue, Design, Item, Key, Kind, Listing, Referee};
+use rules::{Army, Catalogue, Design, Item, Key, Kind, Listing, Points, Referee};
 
 use crate::{forms, theme, widgets, words};
 
@@ -52,8 +52,7 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
     let catalogue = referee.catalogue();
     match referee.price(design) {
         Ok(line) => {
-            let parts: Vec<String> =
-                line.parts.iter().map(|(part, cost)| format!("{part}: {}", words::number(*cost))).collect();
+            let parts: Vec<String> = line.parts.iter().map(|(part, cost)| format!("{part}: {cost}")).collect();
             ui.label(theme::strong(format!("{} each", words::points(line.each)))).on_hover_text(parts.join("\n"));
             widgets::note(ui, &line.summary);
         }
@@ -131,7 +130,7 @@ pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = 
 
 /// A button as wide as its column, with a listing's name and price.
 pub(super) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
-    let price = if listing.cost == 0.0 { String::new() } else { words::number(listing.cost) };
+    let price = if listing.cost == Points::ZERO { String::new() } else { listing.cost.to_string() };
     let button = Button::new(&listing.name).right_text(RichText::new(price).weak()).truncate();
     let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&listing.name);
     if listing.summary.is_empty() { response } else { response.on_hover_text(&listing.summary) }

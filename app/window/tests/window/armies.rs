@@ -55,6 +55,31 @@ fn an_army_built_for_one_side_is_there_for_the_other_and_lines_up_with_no_camera
 }
 
 #[test]
+fn lengths_keep_their_size_when_the_unit_changes_and_in_a_saved_army() {
+    let house = House::new();
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.set_up_no_camera();
+    for step in ["Change sides or rules", "House rules", "Centimetres", "Agree"] {
+        host.click(step);
+    }
+    host.click("Build a new army");
+    host.click("Custom unit");
+    host.type_in("Move", "15");
+    host.type_in("Length", "32 mm");
+    host.expect("Move 15.0 cm");
+    for step in ["Save and field", "Change sides or rules", "Inches", "Agree", "Field Red army"] {
+        host.click(step);
+    }
+
+    let battle = house.battle();
+    let size = |piece: &rules::Piece| {
+        (battle.referee().sheet(battle.game(), piece.id).stats[0].1.clone(), piece.footprint.unwrap().length.rounded())
+    };
+    assert_eq!(battle.game().pieces().map(size).collect::<Vec<_>>(), vec![("5.9 in".to_owned(), Inches(1.26)); 2]);
+}
+
+#[test]
 fn one_drag_binds_a_squad_from_left_to_right_and_a_lost_tag_is_replaced_in_two_clicks() {
     let house = House::new();
     let mut host = roll_call(&house, &[31, 12, 50, 14, 15, 13, 77]);
@@ -106,7 +131,7 @@ fn a_base_is_made_free_scenery_with_one_tick() {
     let by_the_book = battle
         .referee()
         .price(&rules::Army::ready_made("tome").iter().find(|army| army.name == "Garrison").unwrap().units[0].design);
-    assert!(outpost.cost < by_the_book.unwrap().each - 50.0, "{}", outpost.cost);
+    assert!(outpost.cost < by_the_book.unwrap().each.number() - 50.0, "{}", outpost.cost);
 }
 
 #[test]

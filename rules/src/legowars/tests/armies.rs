@@ -26,7 +26,7 @@ fn l_2_2_troopers_have_their_figures_and_pay_for_weapons() {
         ("space-driver", 5.0, "Move 5, 5 HP"),
     ] {
         let line = appraise("", &format!(r#"{{ unit = "{unit}", items = ["force-pistol"] }}"#)).lines.remove(0);
-        assert_eq!((line.each, line.summary.as_str()), (points + 2.0, summary));
+        assert_eq!((line.each.number(), line.summary.as_str()), (points + 2.0, summary));
     }
     assert_eq!(
         quote("android", "force-pistol", "spaceman", &[], 3.0),

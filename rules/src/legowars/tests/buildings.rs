@@ -19,7 +19,7 @@ fn siege(items: &str) -> Bench {
 fn l_12_1_w_11_a_base_is_priced_by_its_rounded_diagonal() {
     let line = |rest| {
         let line = appraise("", &format!(r#"{{ unit = "base", {rest} }}"#)).lines.remove(0);
-        format!("{} {}", line.each, line.summary)
+        format!("{} {}", line.each.number(), line.summary)
     };
     assert_eq!(
         ["length = 8, width = 6", "diagonal = 4.5", "diagonal = 4.49", "diagonal = 0.2"].map(line),
@@ -33,7 +33,7 @@ fn l_12_2_l_12_5_l_12_8_l_12_9_doors_levels_and_features_add_cost_and_no_points(
         [("extra-door", 25.0), ("extra-level", 75.0), ("oaf", 100.0), ("repair-bay", 30.0), ("single-wall", 0.0)]
     {
         let line = appraise("", &base(&format!(r#"items = ["{item}"]"#))).lines.remove(0);
-        assert!(line.each == 250.0 + points && line.summary.starts_with("300 SP"), "{item}: {line:?}");
+        assert!(line.each.number() == 250.0 + points && line.summary.starts_with("300 SP"), "{item}: {line:?}");
     }
     assert_eq!(broken(&base(r#"items = ["laser-mk1"]"#)), ["L-12.9"]);
 }
@@ -100,7 +100,7 @@ fn l_13_1_an_emplacement_holds_one_gun_up_to_mk3_and_never_moves() {
 fn l_13_2_l_13_3_a_mount_goes_by_its_weapons_penalty_and_a_bunker_doubles_only_that() {
     let price = |unit, weapon| {
         let appraisal = appraise("", &gun(unit, &format!(r#"items = [{{ item = "{weapon}", with = ["hinge"] }}]"#)));
-        format!("{} {}", appraisal.cost - 45.0 - 5.0, appraisal.lines[0].summary)
+        format!("{} {}", appraisal.cost.number() - 45.0 - 5.0, appraisal.lines[0].summary)
     };
     let weapons = ["ballistic-mk1", "ballistic-mk4", "ballistic-mk3"];
     assert_eq!(weapons.map(|weapon| price("emplacement", weapon)), ["60 10 SP", "140 20 SP", "110 30 SP"]);

@@ -26,7 +26,7 @@ fn appraise(heading: &str, units: &str) -> Appraisal {
 }
 
 fn cost(units: &str) -> f64 {
-    appraise("", units).cost
+    appraise("", units).cost.number()
 }
 
 /// The ids of the building rules that these units break.

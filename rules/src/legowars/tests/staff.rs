@@ -77,7 +77,7 @@ fn l_15_2_a_recovery_vehicle_holds_ten_parts_and_its_mechanic_may_drive() {
     };
     let line = |parts| appraise("", &truck("small-vehicle", parts)).lines.remove(0);
     assert_eq!(
-        (line(10).each, [0, 1, 10].map(|parts| line(parts).summary[5..7].to_owned())),
+        (line(10).each.number(), [0, 1, 10].map(|parts| line(parts).summary[5..7].to_owned())),
         (70.0, ["14", "13", "13"].map(String::from))
     );
     assert!(broken(&truck("small-vehicle", 10)).is_empty());

@@ -27,14 +27,14 @@ fn l_8_1_the_plate_decides_the_class() {
     }
     let line = |unit| appraise("", &driven(unit, "controls = true")).lines.remove(0);
     let printed = ["small-vehicle", "medium-vehicle", "large-vehicle", "flyer"]
-        .map(|unit| format!("{} {}", line(unit).each, line(unit).summary));
+        .map(|unit| format!("{} {}", line(unit).each.number(), line(unit).summary));
     assert_eq!(printed, ["50 Move 14, 25 SP", "75 Move 12, 35 SP", "100 Move 10, 45 SP", "85 Move 20, 30 SP"]);
 }
 
 #[test]
 fn l_8_4_a_vehicle_needs_a_driver_who_may_come_free() {
     assert_eq!(broken(r#"{ unit = "flyer" }"#), ["L-8.4"]);
-    assert_eq!(appraise("switches = { crew-cost = 0 }", &driven("flyer", "length = 9")).cost, 85.0);
+    assert_eq!(appraise("switches = { crew-cost = 0 }", &driven("flyer", "length = 9")).cost.number(), 85.0);
     let mut bench = moving(&format!("{}spawn Bob for Blue at 9,0\nkill Carman", car("small-vehicle", "laser-mk1")));
     assert!(bench.breaks("Car moves by 1,0").contains(&"L-8.4".to_owned()));
     assert_eq!(bench.run("end phase").breaks("Car shoots Bob")[0], "L-8.4");
@@ -46,7 +46,7 @@ fn l_8_5_armour_adds_points_and_weight_and_stops_nothing() {
         |count| driven("small-vehicle", &format!(r#"items = [{{ item = "vehicle-armor", count = {count} }}]"#));
     let line = appraise("", &armoured(3)).lines.remove(0);
     assert_eq!(
-        (line.each, line.summary.as_str(), broken(&armoured(4))),
+        (line.each.number(), line.summary.as_str(), broken(&armoured(4))),
         (200.0, "Move 11, 55 SP", vec!["L-8.5".to_owned()])
     );
     assert_eq!(battered("small-vehicle", "vehicle-armor", 5).left("Car"), 495);

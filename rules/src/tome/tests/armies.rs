@@ -8,7 +8,7 @@ fn the_ready_made_armies_are_legal_and_use_their_budgets() {
     for army in armies {
         let appraisal = Referee::new(&army.settings()).unwrap().appraise(&army).unwrap();
         assert_eq!(appraisal.objections, [], "{}", army.name);
-        assert!(appraisal.cost >= 0.85 * army.limit.unwrap(), "{}", army.name);
+        assert!(appraisal.cost.number() >= 0.85 * army.limit.unwrap(), "{}", army.name);
     }
 }
 
@@ -218,7 +218,7 @@ fn t_11_10_t_16_4_outstanding_features_have_an_agreed_price_with_a_floor() {
         let units = format!(
             "{{name='It', unit='{unit}', cost=0, items=[{{item='{item}', cost={cost}}}]}}, {{name='P', unit='spaceman', cost=0, aboard='It'}}"
         );
-        (RULES.appraise(&units, "").cost, RULES.army_faults(&units, ""))
+        (RULES.appraise(&units, "").cost.number(), RULES.army_faults(&units, ""))
     };
     assert_eq!(
         [fitted("ground-small", "ovm", 8), fitted("ground-small", "ovm", 4)],
@@ -248,6 +248,7 @@ fn t_12_5_turrets_may_be_shared_and_a_hinge_adds_range() {
                 "",
             )
             .cost
+            .number()
     };
     assert_eq!((pair("main"), pair("rear")), (38.0, 48.0));
     assert_eq!(RULES.cost("emplacement missile-mk1+hinge") - RULES.cost("emplacement missile-mk1"), 10.0);

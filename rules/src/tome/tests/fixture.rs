@@ -74,7 +74,7 @@ impl Rules {
     }
 
     pub(crate) fn cost(self, words: &str) -> f64 {
-        self.referee().price(&design(words)).unwrap().each
+        self.referee().price(&design(words)).unwrap().each.number()
     }
 
     /// A design's resulting figures.

@@ -18,7 +18,10 @@ fn t_4_8_a_second_troop_type_makes_ornaments_of_helmets() {
     assert_eq!(fight.skill("Ann shoots Bob"), "2d6+1");
     fight.adopt("[units.dinosaur]\nlike = 'spaceman'\narmor = '3d10'").unwrap();
     assert_eq!(fight.skill("Ann shoots Bob"), "1d6");
-    assert_eq!(fight.referee.price(&design("spaceman visored-helmet powered-epaulets cape")).unwrap().each, 5.0);
+    assert_eq!(
+        fight.referee.price(&design("spaceman visored-helmet powered-epaulets cape")).unwrap().each.number(),
+        5.0
+    );
 }
 
 #[test]

@@ -39,7 +39,12 @@ fn the_ready_made_armies_are_legal_as_marauders_and_as_squads() {
         army.switches.insert("organisation".into(), mode.into());
         let appraisal = Referee::new(&army.settings()).unwrap().appraise(&army).unwrap();
         assert_eq!(appraisal.objections, [], "{}", army.name);
-        assert!(appraisal.cost >= 0.85 * army.limit.unwrap(), "{} costs {}", army.name, appraisal.cost);
+        assert!(
+            appraisal.cost.number() >= 0.85 * army.limit.unwrap(),
+            "{} costs {}",
+            army.name,
+            appraisal.cost.number()
+        );
     }
 }
 
@@ -129,7 +134,7 @@ fn p_4_1_p_4_4_w_p9_the_formula() {
     settings.house_rules.push(&house_rules);
     let referee = Referee::new(&settings).unwrap();
     assert_eq!(
-        TYPES.map(|unit| referee.price(&design(unit)).unwrap().each),
+        TYPES.map(|unit| referee.price(&design(unit)).unwrap().each.number()),
         [7, 8, 9, 3, 5, 7, 7, 6, 5, 19, 13, 36].map(f64::from)
     );
     assert_eq!(
