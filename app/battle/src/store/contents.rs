@@ -34,7 +34,7 @@ impl Header {
 pub(super) struct Unreadable<'a> {
     pub(super) number: usize,
     pub(super) row: &'a [u8],
-    cause: String,
+    column: usize,
 }
 
 /// Transactions that are not in the log, although a later one is.
@@ -94,10 +94,7 @@ impl<'a> Contents<'a> {
                 }
                 // A write that was cut short was never reported as done.
                 Err(_) if !row.ends_with(b"\n") => contents.sound_length -= row.len(),
-                Err(cause) => {
-                    let cause = cause.to_string().replace(" at line 1", " at");
-                    contents.unreadable.push(Unreadable { number, row, cause });
-                }
+                Err(cause) => contents.unreadable.push(Unreadable { number, row, column: cause.column() }),
             }
         }
         if !has_header && contents.lines.is_empty() {
@@ -127,7 +124,7 @@ impl<'a> Contents<'a> {
         let (line, cause) = if !self.has_header {
             (1, "its header cannot be read".to_owned())
         } else if let Some(first) = self.unreadable.first() {
-            (first.number, first.cause.clone())
+            (first.number, format!("it cannot be read beyond column {}", first.column))
         } else if let Some(gap) = self.gaps.iter().find(|gap| !gap.is_known) {
             (gap.between.end, format!("transaction {} is missing before this line", gap.ids.start))
         } else {
