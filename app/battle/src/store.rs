@@ -1,6 +1,7 @@
 //! The log on disk: JSON Lines under a version header, only ever appended to.
 
 mod contents;
+mod numbering;
 mod salvage;
 
 use std::fs::{self, File, TryLockError};

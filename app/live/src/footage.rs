@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Take};
+use battle::{Battle, Take, files};
 use calibration::PictureSize;
 use media::{MaskedFrame, Recorder};
 
 use crate::Error;
-use crate::lookout::{fresh_name, prepared};
 
+const FOLDER: &str = "footage";
 /// While the table is missing, the last frame of it stays for this long. Then the file ends.
 const LONGEST_FREEZE: Duration = Duration::from_secs(2);
 
@@ -18,6 +18,8 @@ pub(crate) struct Footage {
     battle: PathBuf,
     /// Whether frames may be dropped to keep up.
     is_live: bool,
+    /// The number of the latest file, once there has been one.
+    number: Option<u64>,
     rolling: Option<Rolling>,
 }
 
@@ -31,7 +33,7 @@ struct Rolling {
 
 impl Footage {
     pub(crate) fn new(battle: &Path, is_live: bool) -> Self {
-        Self { battle: battle.to_owned(), is_live, rolling: None }
+        Self { battle: battle.to_owned(), is_live, number: None, rolling: None }
     }
 
     /// Adds a frame whose time is on the battle's clock. Returns what to log at that time if a file starts with it.
@@ -39,9 +41,9 @@ impl Footage {
         let mut take = None;
         if self.rolling.as_ref().is_none_or(|rolling| rolling.size != frame.size()) {
             self.finish()?;
-            let name = fresh_name(&self.battle, "footage", "mp4");
+            let name = self.next_name()?;
             let start = if self.is_live { Recorder::start } else { Recorder::start_lossless };
-            let recorder = start(&prepared(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
+            let recorder = start(&files::inside(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
             self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time(), last: frame.time() });
             take = Some(Take::Footage(name));
         }
@@ -53,6 +55,14 @@ impl Footage {
             }
         }
         Ok(take)
+    }
+
+    fn next_name(&mut self) -> Result<String, Error> {
+        let last = match self.number {
+            Some(number) => number,
+            None => Battle::read(&self.battle)?.last_file_number(FOLDER),
+        };
+        Ok(format!("{FOLDER}/{:04}.mp4", self.number.insert(last + 1)))
     }
 
     /// Passes over a frame of which nothing may be kept.
@@ -72,10 +82,10 @@ impl Footage {
 /// Moves the clock past the last footage, which may have run on after the last thing logged, so that no two overlap.
 pub(crate) fn catch_up(battle: &mut Battle) {
     let last = battle.reel().iter().rev().find_map(|(start, take)| match take {
-        Take::Footage(file) => Some((*start, battle.folder().join(file))),
+        Take::Footage(file) => Some((*start, files::inside(battle.folder(), file))),
         Take::Camera(_) | Take::Still(_) => None,
     });
-    if let Some((start, file)) = last {
+    if let Some((start, Ok(file))) = last {
         battle.advance_to(start + media::footage_length(&file).unwrap_or_default());
     }
 }
