@@ -14,6 +14,7 @@
 //! assert!(camera.locate(seen, Inches(6.0)).unwrap().distance(roof) < Inches(1e-6));
 //! ```
 
+mod assumed;
 mod camera;
 mod family;
 mod homography;
@@ -26,6 +27,7 @@ mod survey;
 mod table;
 mod table_file;
 
+pub use assumed::Assumed;
 pub use camera::Camera;
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;

@@ -1,6 +1,7 @@
 //! A table, its anchors, and the tags that may stand on it.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use tabletop::{Degrees, Inches, Millimetres, Offset, Point, Pose, TableSize, TagId};
@@ -14,6 +15,8 @@ const LONGEST_SIDE: f64 = 1200.0;
 const LARGEST_TAG: f64 = 2000.0;
 /// The most anchors on one table.
 const MOST_ANCHORS: usize = 64;
+/// The side of an anchor on the printed sheets.
+const STANDARD_ANCHOR: Millimetres = Millimetres(80.0);
 
 /// A tag that lies flat at a known place.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +52,13 @@ pub struct MarkerRange {
     pub last: TagId,
     /// The side of each black square.
     pub size: Millimetres,
+}
+
+impl MarkerRange {
+    /// Whether `id` is in it.
+    pub fn contains(&self, id: TagId) -> bool {
+        (self.first..=self.last).contains(&id)
+    }
 }
 
 /// Why a table cannot be.
@@ -102,6 +112,20 @@ pub struct Table {
 }
 
 impl Table {
+    /// The first of the ids that figures carry on the printed sheets.
+    pub const FIRST_FIGURE: TagId = TagId(10);
+    /// The black squares that fill a tile of 2, 3, 4, 5, 6 and 8 studs each way, margin and all.
+    pub const USUAL_TAG_SIZES: [Millimetres; 6] = [
+        Millimetres(12.8),
+        Millimetres(19.2),
+        Millimetres(25.6),
+        Millimetres(32.0),
+        Millimetres(38.4),
+        Millimetres(51.2),
+    ];
+    /// How much a printer may be believed to shrink or enlarge a page.
+    pub const PRINT_SCALES: Range<f64> = 0.8..1.25;
+
     /// Checks the parts and makes a table of them.
     pub fn new(
         family: Family,
@@ -126,7 +150,7 @@ impl Table {
         let anchor = |(id, (x, y)): (u16, (usize, usize))| Anchor {
             id: TagId(id),
             pose: Pose { at: Point::new(xs[x], ys[y], 0.0), heading: Degrees(90.0) },
-            size: Millimetres(80.0),
+            size: STANDARD_ANCHOR,
         };
         let range =
             |(first, last, size)| MarkerRange { first: TagId(first), last: TagId(last), size: Millimetres(size) };
@@ -175,8 +199,14 @@ impl Table {
 
     /// The side of an anchor's or a marker's black square, or `None` if the id is not in use.
     pub fn tag_size(&self, id: TagId) -> Option<Millimetres> {
-        let marker = || self.markers.iter().find(|range| (range.first..=range.last).contains(&id));
+        let marker = || self.markers.iter().find(|range| range.contains(id));
         self.anchor(id).map(|anchor| anchor.size).or_else(|| marker().map(|range| range.size))
+    }
+
+    /// How much the printer scaled the standard sheets, going by the anchors' size; 1 if they are from other sheets.
+    pub fn print_scale(&self) -> f64 {
+        let scale = self.anchors.first().map_or(1.0, |anchor| anchor.size.0 / STANDARD_ANCHOR.0);
+        if Self::PRINT_SCALES.contains(&scale) { scale } else { 1.0 }
     }
 
     fn check_size(&self) -> Result<(), TableError> {

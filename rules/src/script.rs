@@ -101,6 +101,12 @@ impl Script {
         self.document.text().lines().find_map(named)
     }
 
+    /// Whether it has a `table` line. One that gives the size that the battle already has is no step.
+    pub fn states_table(&self) -> bool {
+        let is_table = |line| Words::new(line).is_ok_and(|words| setup::directive(&words) == Some("table"));
+        self.document.text().lines().any(is_table)
+    }
+
     /// The next step, or none at the end. Carry each out before asking for the next, since names are looked up in `game`.
     pub fn next_step(&mut self, referee: &Referee, game: &Game) -> Result<Option<Step>, Problem> {
         while self.queued.is_empty() {

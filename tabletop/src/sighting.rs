@@ -46,6 +46,21 @@ pub struct Sighting {
     pub pose: Pose,
     /// The true centre lies within this of `pose` 95 times in 100.
     pub error: Inches,
+    /// The part of `error` that comes from a doubt about sizes. It is alike for places nearby, so it hides no move.
+    pub bias: Inches,
     /// Whether it is in view.
     pub presence: Presence,
+}
+
+impl Sighting {
+    /// A tag in view, with no doubt about any size.
+    pub fn seen(id: TagId, pose: Pose, error: Inches) -> Self {
+        Self { id, pose, error, bias: Inches::ZERO, presence: Presence::Seen }
+    }
+
+    /// Allows for other sizes, which would put it `by` so far from here.
+    pub fn widen(&mut self, by: Inches) {
+        self.error += by;
+        self.bias += by;
+    }
 }

@@ -79,8 +79,12 @@ pub struct Preferences {
     pub rig: Option<Rig>,
     /// The table that sheets were printed for since then, which gives the tags' sizes.
     pub printed: Option<Table>,
-    /// Whether to print on Letter paper rather than A4.
+    /// The size of the printed sheets over their true size, once their ruler has been measured.
+    pub print_scale: Option<f64>,
+    /// Whether the last sheets were made for Letter paper.
     pub letter_paper: bool,
+    /// Whether they were made for A4. Until either is so, the locale decides.
+    pub a4_paper: bool,
     /// Calibrated lenses, by the source that names their camera.
     lenses: BTreeMap<String, Lens>,
     /// Battles kept outside the home, the last opened first.

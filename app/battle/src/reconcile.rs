@@ -135,7 +135,9 @@ impl Reconciler {
     /// A piece's present place, if that is too near its logged one to be a move.
     pub(crate) fn nudge(&self, game: &Game, tags: &Tags, piece: PieceId) -> Option<Placement> {
         let logged = game.piece(piece).filter(|piece| follows_tag(piece) && !tags.is_pinned(piece.id))?.placement?;
-        self.settled(game, tags.binding(piece)?).filter(|&now| now != logged && !is_apart(now, logged))
+        let binding = tags.binding(piece)?;
+        let tag = self.at_rest(binding.tag)?;
+        Some(binding.placement(game, tag)).filter(|&now| now != logged && !is_apart(now, logged, tag.bias))
     }
 
     /// Notes that the log has taken these pieces' tags where they now lie.
@@ -206,16 +208,22 @@ enum Verdict {
 fn judge(game: &Game, logged: Placement, now: Placement, tag: &Sighting, agreed: Option<Pose>) -> Verdict {
     let turned = |from: Pose| from.heading.away_from(tag.pose.heading) > SMALLEST_TURN;
     let shifted = |from: Pose| {
-        is_apart(Placement { pose: from, error: Inches::ZERO }, Placement { pose: tag.pose, error: tag.error })
+        is_apart(
+            Placement { pose: from, error: Inches::ZERO },
+            Placement { pose: tag.pose, error: tag.error },
+            tag.bias,
+        )
     };
     let put_back = now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH
         && agreed.is_some_and(|from| from.at.plan_distance(tag.pose.at) > CLOSE_ENOUGH * 2.0);
     match agreed {
         Some(from) if !shifted(from) && !turned(from) => Verdict::Unchanged,
-        None if !is_apart(now, logged) && !turned(logged.pose) => Verdict::Agreed,
+        None if !is_apart(now, logged, tag.bias) && !turned(logged.pose) => Verdict::Agreed,
         // Turning a base on the spot is not a move, whether it turns about the figure or about the tag.
         Some(from) if !shifted(from) => Verdict::Change(Change::Found(now)),
-        _ if !is_apart(now, logged) || put_back || game.turn().round == 0 => Verdict::Change(Change::Found(now)),
+        _ if !is_apart(now, logged, tag.bias) || put_back || game.turn().round == 0 => {
+            Verdict::Change(Change::Found(now))
+        }
         _ => Verdict::Change(Change::Moved(now)),
     }
 }
@@ -225,9 +233,10 @@ fn follows_tag(piece: &Piece) -> bool {
     piece.is_alive() && piece.aboard.is_none()
 }
 
-/// Whether two places differ by more than a nudge, and by more than their errors could explain.
-fn is_apart(a: Placement, b: Placement) -> bool {
-    let doubt = a.error.max(b.error);
+/// Whether two places differ by more than a nudge, and by more than their errors could explain without the `bias` that
+/// they share.
+fn is_apart(a: Placement, b: Placement, bias: Inches) -> bool {
+    let doubt = a.error.max(b.error) - bias;
     a.pose.at.plan_distance(b.pose.at) >= SHORTEST_MOVE.max(doubt)
         || (a.pose.at.z - b.pose.at.z).abs() >= SHORTEST_CLIMB + doubt
 }

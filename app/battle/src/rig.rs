@@ -1,6 +1,6 @@
 //! The table and the cameras that watch it.
 
-use calibration::{Camera, Lens, Table};
+use calibration::{Assumed, Camera, Lens, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::SourceKey;
@@ -12,6 +12,16 @@ pub struct Rig {
     pub table: Table,
     /// The cameras. The first is the one shown and recorded; with none, the battle is played on the map.
     pub cameras: Vec<RigCamera>,
+    /// The table's sizes that nobody has stated, and that no picture has settled yet.
+    #[serde(default, skip_serializing_if = "Assumed::is_nothing")]
+    pub assumed: Assumed,
+}
+
+impl Rig {
+    /// A rig whose every size is stated.
+    pub fn new(table: Table, cameras: Vec<RigCamera>) -> Self {
+        Self { table, cameras, assumed: Assumed::default() }
+    }
 }
 
 /// One source of pictures.

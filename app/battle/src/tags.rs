@@ -95,7 +95,7 @@ impl Binding {
         let underfoot = solid.filter(|terrain| terrain.height <= sighting.pose.at.z && terrain.outline.contains(at));
         let ground = underfoot.fold(Inches::ZERO, |top, terrain| top.max(terrain.height));
         let roof = game.piece(self.piece).and_then(unstated_roof);
-        let is_grounded = at.z - ground <= roof.map_or(GROUNDED, |roof| roof + sighting.error);
+        let is_grounded = at.z - ground <= roof.map_or(GROUNDED, |roof| roof + sighting.error - sighting.bias);
         let z = self.level.unwrap_or(if is_grounded { ground } else { at.z });
         Placement { pose: Pose { at: at.at_height(z), heading: sighting.pose.heading }, error: sighting.error }
     }

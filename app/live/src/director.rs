@@ -39,6 +39,8 @@ pub struct Director<'a> {
     sources: Vec<SourceSpec>,
     record: bool,
     keep: Keep,
+    /// Whether the orders give the table's size, so that it is not to be measured.
+    is_table_stated: bool,
     playback: Option<Playback>,
     told_to: Option<TransactionId>,
     warned: Vec<String>,
@@ -54,6 +56,7 @@ impl<'a> Director<'a> {
             sources: Vec::new(),
             record: false,
             keep: Keep::default(),
+            is_table_stated: false,
             playback: None,
             told_to,
             warned: Vec::new(),
@@ -74,6 +77,7 @@ impl<'a> Director<'a> {
     pub fn run(&mut self, orders: Document, folder: &Path) -> Result<(), Error> {
         self.finish_pending()?;
         let mut script = Script::new(orders);
+        self.is_table_stated = script.states_table();
         while let Some(step) = script.next_step(self.battle.referee(), self.battle.game())? {
             self.take(step, folder)
                 .map_err(|error| if error.is_input() { script.problem(error).into() } else { error })?;
@@ -180,7 +184,8 @@ impl<'a> Director<'a> {
 
     fn start_watching(&mut self) -> Result<(), Error> {
         if self.playback.is_none() && !self.sources.is_empty() {
-            let rig = rig_for(self.battle, None, None)?;
+            let mut rig = rig_for(self.battle, None, None)?;
+            rig.assumed.table_size &= !self.is_table_stated;
             self.playback = Some(Playback::open(self.battle, rig.clone(), &self.sources, self.record, self.keep)?);
             self.battle.run(Command::SetRig(rig))?;
         }

@@ -14,6 +14,7 @@ mod playback;
 mod rig;
 mod sample;
 mod session;
+mod sizes;
 mod sources;
 mod stepper;
 

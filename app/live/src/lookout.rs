@@ -3,20 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Footing, Rig, RigCamera, Take};
-use calibration::Camera;
+use battle::{Battle, Command, Footing, Rig, RigCamera, Take};
+use calibration::{Camera, Table};
 use media::MaskedFrame;
 use vision::{Expectations, Frame, Report, SourceSpec, Tracker};
 
 use crate::Error;
 use crate::album::Album;
 use crate::masking::{Keep, Masking, TableMask};
+use crate::sizes::with_supports;
 
 /// A camera is logged again once some corner of the table has shifted by this many pixels.
 const NOTICEABLE_SHIFT_PX: f64 = 1.0;
 
 pub(crate) struct Lookout {
     tracker: Tracker,
+    /// The rig that is watched, with the sizes that the battle was last told of.
+    rig: Rig,
     album: Album,
     masking: Masking,
     /// The battle's revision when the tracker was last told what to expect.
@@ -29,13 +32,31 @@ impl Lookout {
     pub(crate) fn new(rig: &Rig, is_just_set_up: bool) -> Self {
         let mut tracker =
             Tracker::new(rig.table.clone(), rig.cameras.iter().map(|camera| camera.lens.clone()).collect());
+        tracker.assume(rig.assumed.clone());
         for (index, camera) in rig.cameras.iter().enumerate() {
             if let Some(fixed) = &camera.fixed {
                 tracker.fix_camera(index, fixed.clone());
             }
         }
         let masking = Masking::new(rig, is_just_set_up);
-        Self { tracker, album: Album::default(), masking, briefed: None, expected: Expectations::default() }
+        Self {
+            tracker,
+            rig: rig.clone(),
+            album: Album::default(),
+            masking,
+            briefed: None,
+            expected: Expectations::default(),
+        }
+    }
+
+    /// Whether `rig` is the one that it watches, with every size that it has measured.
+    pub(crate) fn watches(&self, rig: &Rig) -> bool {
+        self.rig == *rig
+    }
+
+    /// The table, with every size that the battle has been told of.
+    pub(crate) fn table(&self) -> &Table {
+        &self.rig.table
     }
 
     /// Passes on the ids in play and the known levels. Until pieces have tags, every id is in play.
@@ -46,6 +67,7 @@ impl Lookout {
         }
         let is_under_way = battle.game().turn().round > 0 && battle.tags().bindings().next().is_some();
         let expected = Expectations::new(is_under_way.then(|| battle.tags_in_play()), battle.levels());
+        let expected = with_supports(expected, battle);
         if expected != self.expected {
             self.expected = expected.clone();
             self.tracker.expect(expected);
@@ -72,6 +94,7 @@ impl Lookout {
         footing: Footing,
         keep: Keep,
     ) -> Option<String> {
+        self.log_sizes(battle);
         if let Some(Some(camera)) = report.cameras.first()
             && battle.camera().is_none_or(|logged| has_shifted(logged, camera, battle))
         {
@@ -82,6 +105,20 @@ impl Lookout {
         let may_keep = self.masking.has_table() || keep != Keep::Table;
         (may_keep && self.album.wants(battle, report.still, footing))
             .then(|| fresh_name(battle.folder(), "stills", "jpg"))
+    }
+
+    /// Keeps the sizes that the tracker has measured or confirmed, unless the players have set up another table since.
+    fn log_sizes(&mut self, battle: &mut Battle) {
+        let (table, assumed) = (self.tracker.table(), self.tracker.assumed());
+        if *table == self.rig.table && *assumed == self.rig.assumed {
+            return;
+        }
+        let Some(logged) = battle.rig().filter(|logged| logged.table == self.rig.table) else { return };
+        let rig = Rig { table: table.clone(), assumed: assumed.clone(), cameras: logged.cameras.clone() };
+        if battle.run(Command::SetRig(rig.clone())).is_ok() {
+            self.masking.set_table(&rig.table);
+            self.rig = rig;
+        }
     }
 }
 

@@ -96,6 +96,12 @@ impl Masking {
         Self { table: rig.table.clone(), proof, space: None, masks: MaskCache::default(), known: None, in_view: None }
     }
 
+    /// Takes the table as it has been measured.
+    pub(crate) fn set_table(&mut self, table: &Table) {
+        self.table.clone_from(table);
+        self.space = None;
+    }
+
     /// Takes in what stands on the table.
     pub(crate) fn follow_game(&mut self, battle: &Battle) {
         if self.space.as_ref().is_none_or(|(revision, _)| *revision != battle.revision()) {

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use battle::{Battle, Footing, Rig};
-use vision::{Frame, Report, SourceError, SourceSpec};
+use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
 use crate::footage::{Footage, catch_up};
 use crate::lookout::{Lookout, footing_of, save_still, upright};
 use crate::masking::Keep;
+use crate::sizes::corrections;
 use crate::stepper::{Moment, Outage, Stepper, Tick};
 
 /// How long video is watched before an order is measured by it, so that the pieces have come to rest.
@@ -125,8 +126,13 @@ impl Playback {
         self.lookout.brief(battle);
         let report = self.lookout.look(&frames);
         self.note_table(&report);
+        // With nobody there to ask, no piece is placed by a tag whose size is in doubt.
+        if let Some(doubt) = report.warnings.iter().find(|warning| matches!(warning, Warning::TagSize { .. })) {
+            return Err(Error::Input(doubt.to_string()));
+        }
         let still = self.lookout.tell(battle, &report, self.footing, self.keep);
-        let mut warnings: Vec<String> = report.warnings.iter().map(ToString::to_string).collect();
+        let mut warnings = corrections(&self.rig.table, self.lookout.table());
+        warnings.extend(report.warnings.iter().map(ToString::to_string));
         let Some(shown) = shown else { return Ok(warnings) };
         let Some(kept) = self.keep.of(shown, self.lookout.mask().as_ref()) else {
             self.footage.as_mut().map_or(Ok(()), |footage| footage.skip(time))?;

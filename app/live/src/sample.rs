@@ -86,10 +86,10 @@ fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Err
     let mut battle = Battle::create(folder, settings, seed)?;
     files::create(&source, bytes)?;
     let lens = Some(Lens::parse(&Document::new("the sample's lens", LENS))?);
-    battle.run(Command::SetRig(Rig {
+    battle.run(Command::SetRig(Rig::new(
         table,
-        cameras: vec![RigCamera { source: name.to_owned(), lens, ..RigCamera::default() }],
-    }))?;
+        vec![RigCamera { source: name.to_owned(), lens, ..RigCamera::default() }],
+    )))?;
     for (side, army) in (0..).map(SideId).zip(ARMIES) {
         battle.run(Command::Muster { side, army: Army::parse(&Document::new("a sample army", army))? })?;
     }

@@ -71,9 +71,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     // With no home folder a source can still be watched, but not remembered.
     let home = Home::find().unwrap_or_else(|_| Home::at("brikscope"));
     if !args.source.is_empty() || !args.lens.is_empty() || table.is_some() {
-        let table = live::rig_for(&battle, table, None)?.table;
+        let rig = live::rig_for(&battle, table, None)?;
         let cameras = change.apply(&battle, &home, |warning| output.warn(warning))?;
-        battle.run(Command::SetRig(Rig { table, cameras }))?;
+        battle.run(Command::SetRig(Rig { cameras, ..rig }))?;
     }
     let folder = battle.folder().to_owned();
     if let Some(orders) = orders {

@@ -19,9 +19,9 @@ pub(crate) struct Args {
     /// The PDF file to write
     #[arg(long, value_name = "FILE.pdf")]
     out: PathBuf,
-    /// a4 or letter
-    #[arg(long, default_value = "a4")]
-    paper: Paper,
+    /// a4 or letter [default: the locale's]
+    #[arg(long)]
+    paper: Option<Paper>,
     /// Which tags: 0-7 are anchors, 8 and 9 blast tokens, 10-399 figures, 400-586 vehicles [default: 0-49,400-405]
     #[arg(long)]
     ids: Option<Ids>,
@@ -61,7 +61,8 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let [anchor, token, figure, vehicle] =
         [args.anchor_mm, args.token_mm, args.figure_mm, args.vehicle_mm].map(|side| side.map(Millimetres));
     let table = TagSizes { anchor, token, figure, vehicle }.applied_to(&table).map_err(Failure::input)?;
-    let mut sheets = Sheets { cards: args.cards, guide: !args.no_guide, ..Sheets::kit(table, args.paper) };
+    let paper = args.paper.unwrap_or_else(Paper::local);
+    let mut sheets = Sheets { cards: args.cards, guide: !args.no_guide, ..Sheets::kit(table, paper) };
     if let Some(ids) = args.ids {
         (sheets.ids, sheets.lens_board) = (ids, args.lens_board);
     }
@@ -73,7 +74,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let (ids, pages) = (sheets.ids.to_string(), pdf.pages);
     let plural = if pages == 1 { "" } else { "s" };
     output.show(
-        &json!({"file": file.to_string(), "paper": args.paper, "pages": pages, "ids": ids}),
-        format!("Wrote {file}: tags {ids} on {pages} page{plural} of {}. Print it at 100% on matt paper.", args.paper),
+        &json!({"file": file.to_string(), "paper": paper, "pages": pages, "ids": ids}),
+        format!("Wrote {file}: tags {ids} on {pages} page{plural} of {paper}. Print it at 100% on matt paper."),
     )
 }

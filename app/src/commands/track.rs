@@ -124,7 +124,7 @@ impl Line {
 }
 
 impl From<&Sighting> for Marker {
-    fn from(&Sighting { id, pose, error, presence }: &Sighting) -> Self {
+    fn from(&Sighting { id, pose, error, presence, .. }: &Sighting) -> Self {
         Self {
             id: id.0,
             x: rounded(pose.at.x.0),

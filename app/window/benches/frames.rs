@@ -17,7 +17,7 @@ use cpu_time::{ProcessTime, ThreadTime};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use rules::{Action, Army, Design, Order, Recruit, Settings, SideId, verbs};
 use scenes::Scene;
-use tabletop::{Degrees, Point, Pose, Presence, Sighting, TableSize, TagId};
+use tabletop::{Degrees, Point, Pose, Sighting, TableSize, TagId};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -126,7 +126,7 @@ fn film(picture: &Path, video: &Path) -> Outcome {
 fn set_up(folder: &Path, scene: &Scene, source: &Path, each: u16) -> Outcome {
     let mut battle = Battle::create(folder, Settings::new("tome"), 1)?;
     let cameras = vec![RigCamera { source: source.display().to_string(), ..RigCamera::default() }];
-    battle.run(Command::SetRig(Rig { table: scene.table.clone(), cameras }))?;
+    battle.run(Command::SetRig(Rig::new(scene.table.clone(), cameras)))?;
     for (side, name) in [(SideId(0), "Red"), (SideId(1), "Blue")] {
         let mut army = Army::new(name, "tome");
         army.units.extend((0..each).map(|index| {
@@ -136,7 +136,7 @@ fn set_up(folder: &Path, scene: &Scene, source: &Path, each: u16) -> Outcome {
         }));
         battle.run(Command::Muster { side, army })?;
     }
-    let seen = |(id, pose)| Sighting { id, pose, error: tabletop::Inches(0.05), presence: Presence::Seen };
+    let seen = |(id, pose)| Sighting::seen(id, pose, tabletop::Inches(0.05));
     battle.observe(&(0..PIECES).map(place).map(seen).collect::<Vec<_>>(), battle::Footing::Photograph);
     let bind = |(piece, index)| Binding::new(piece, place(index).0, Mount::usual(piece));
     battle.run(Command::Bind(battle.game().pieces().zip(0..).map(bind).collect()))?;

@@ -4,6 +4,7 @@ mod adjustment;
 mod corners;
 mod discovery;
 mod rig;
+mod standard;
 
 use tabletop::{Degrees, Point, TagId};
 

@@ -38,7 +38,7 @@ impl Marker {
 }
 
 impl From<&Sighting> for Marker {
-    fn from(&Sighting { id, pose, error, presence }: &Sighting) -> Self {
+    fn from(&Sighting { id, pose, error, presence, .. }: &Sighting) -> Self {
         let (Point { x, y, z }, seen) = (pose.at, presence.is_in_view());
         Self { id: id.0, x: x.0, y: y.0, z: z.0, heading: pose.heading.0, error: error.0, seen }
     }

@@ -22,6 +22,7 @@ mod privacy;
 mod program;
 mod released;
 mod session;
+mod sizes;
 mod sources;
 mod staging;
 mod tracking;

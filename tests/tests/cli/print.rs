@@ -9,7 +9,7 @@ fn words(program: &Program, file: &str) -> String {
 #[test]
 fn the_sheets_hold_what_was_asked_for() {
     let program = Program::new();
-    let kit = program.json(&["print", "--out", "new folder/tags.pdf"]);
+    let kit = program.json(&["print", "--out", "new folder/tags.pdf", "--paper", "a4"]);
     assert_eq!((kit[0]["ids"].as_str(), kit[0]["paper"].as_str()), (Some("0-49,400-405"), Some("a4")));
     let text = words(&program, "new folder/tags.pdf");
     for expected in ["Anchors 0-3 (80 mm)", "Blast tokens", "matt paper", "Check this ruler", "Lens board", "tripod"] {
@@ -48,4 +48,17 @@ fn what_cannot_be_printed_leaves_no_file() {
         assert!(message.contains(remedy) && !program.path("tags.pdf").exists(), "{message}");
     }
     assert!(program.refusal(&["print", "--out", "."]).contains("choose another place"));
+}
+
+#[test]
+fn the_paper_is_the_locales_unless_one_is_named() {
+    let program = Program::new();
+    let paper = |lang: &str, lc_paper: &str, named: &[&str]| {
+        let mut print = program.command(&[&["print", "--out", "one.pdf", "--ids", "10", "--json"], named].concat());
+        let output = print.env_remove("LC_ALL").env("LANG", lang).env("LC_PAPER", lc_paper).output().unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["paper"].clone()
+    };
+    assert_eq!(paper("en_US.UTF-8", "", &[]), "letter");
+    assert_eq!(paper("en_US.UTF-8", "de_DE.UTF-8", &[]), "a4");
+    assert_eq!(paper("en_US.UTF-8", "", &["--paper", "a4"]), "a4");
 }

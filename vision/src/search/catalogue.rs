@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use calibration::Table;
+use calibration::{Assumed, Table};
 use tabletop::{Inches, TagId};
 
 use super::cells::Cells;
@@ -22,6 +22,8 @@ pub(crate) struct Print {
     /// The stated side of its black square.
     pub(crate) side: Inches,
     pub(crate) is_anchor: bool,
+    /// Whether nobody has stated `side`, nor has it been seen to be right.
+    pub(crate) is_size_assumed: bool,
 }
 
 /// Every id of a table, ready for reading.
@@ -35,11 +37,13 @@ pub(crate) struct Catalogue {
 
 impl Catalogue {
     /// The table's tags, of which `in_play` are the likeliest if it is given.
-    pub(crate) fn new(table: Table, in_play: Option<&BTreeSet<TagId>>) -> Self {
+    pub(crate) fn new(table: Table, assumed: &Assumed, in_play: Option<&BTreeSet<TagId>>) -> Self {
         let grid = Grid { data: table.family().cells() };
         let print = |id: TagId| {
             let (side, pattern) = (table.tag_size(id)?.into(), tag_cells(table.family(), id)?);
-            Some((id, Print { pattern, side, is_anchor: table.anchor(id).is_some() }))
+            let range = table.markers().iter().find(|range| range.contains(id));
+            let is_size_assumed = range.is_some_and(|range| assumed.tag_sizes.contains(&range.first));
+            Some((id, Print { pattern, side, is_anchor: table.anchor(id).is_some(), is_size_assumed }))
         };
         let prints: BTreeMap<_, _> = (0..table.family().count()).map(TagId).filter_map(print).collect();
         let likely = |id: &TagId, print: &Print| print.is_anchor || in_play.is_none_or(|ids| ids.contains(id));

@@ -35,6 +35,10 @@ const FAMILIAR: f32 = 8.0;
 const LEAST_VISIBLE: f32 = 0.42;
 /// Squares whose corners are within this share of a side are decoded only once.
 const ALIKE: f64 = 0.012;
+/// How far under the table a plainly read tag may seem, as a share of the camera's height. Any deeper is on the floor.
+const DEEPEST: f64 = 0.3;
+/// The same for a tag whose size is only assumed, and which may be a third as large.
+const DEEPEST_IF_ASSUMED: f64 = 2.0;
 /// Rows in each of the strips that threads share out.
 const STRIP: usize = 270;
 
@@ -161,7 +165,8 @@ impl Reader<'_> {
     /// Measures a tag that the general detector vouches for. If it will not fit, its corners are taken as they are.
     pub(crate) fn adopt(&self, tag: &Tag) -> Option<Find> {
         let quad = Quad::new(tag.corners);
-        if !self.stands_within(tag.id, &quad, 0.3, 0.8 * self.camera.position().z.0) {
+        let depth = if self.catalogue.print(tag.id)?.is_size_assumed { DEEPEST_IF_ASSUMED } else { DEEPEST };
+        if !self.stands_within(tag.id, &quad, depth, 0.8 * self.camera.position().z.0) {
             return None;
         }
         self.measure(tag.id, quad).or_else(|| self.shows(tag.id, &quad).then(|| Find::rough(tag, self.optics)))

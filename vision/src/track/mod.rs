@@ -2,6 +2,7 @@
 //!
 //! Each camera's [`view`] makes an [`attempt`] to [`lock`] on to the table. A [`watch`] then keeps its [`readings`] up to date wherever
 //! the [`steady`] picture has [`news`]. [`pieces`] joins the cameras' readings and settles them on their [`levels`].
+//! [`sizing`] holds the table's sizes against the picture.
 
 mod attempt;
 mod bundle;
@@ -13,13 +14,16 @@ mod news;
 mod pieces;
 mod readings;
 mod report;
+mod sizing;
 mod steady;
+mod tag_sizes;
 mod view;
 mod watch;
 
 use std::collections::BTreeSet;
 
-use calibration::{Camera, Lens, Table};
+use calibration::{Assumed, Camera, Lens, Table};
+use tabletop::TagId;
 
 use self::attempt::Mounting;
 use self::layout::Layout;
@@ -45,6 +49,9 @@ use crate::search::{Catalogue, ceiling};
 #[derive(Debug)]
 pub struct Tracker {
     catalogue: Catalogue,
+    assumed: Assumed,
+    /// The first id of each range of markers whose size has been seen to be right.
+    confirmed: BTreeSet<TagId>,
     expectations: Expectations,
     layout: Layout,
     views: Vec<View>,
@@ -56,7 +63,9 @@ impl Tracker {
     pub fn new(table: Table, lenses: Vec<Option<Lens>>) -> Self {
         let views = lenses.into_iter().enumerate().map(|(index, lens)| View::new(index, Mounting::Surveyed(lens)));
         Self {
-            catalogue: Catalogue::new(table, None),
+            catalogue: Catalogue::new(table, &Assumed::default(), None),
+            assumed: Assumed::default(),
+            confirmed: BTreeSet::new(),
             expectations: Expectations::default(),
             layout: Layout::default(),
             views: views.collect(),
@@ -67,7 +76,7 @@ impl Tracker {
     /// Says which ids are in play and which levels exist. Saying the same again costs nothing.
     pub fn expect(&mut self, expectations: Expectations) {
         if expectations.ids != self.expectations.ids {
-            self.catalogue = Catalogue::new(self.catalogue.table.clone(), expectations.ids.as_ref());
+            self.catalogue = Catalogue::new(self.catalogue.table.clone(), &self.assumed, expectations.ids.as_ref());
             self.views.iter_mut().for_each(View::look_again);
         }
         if let Some(lock) =
@@ -93,6 +102,18 @@ impl Tracker {
 
     /// The same, where some cameras have no frame. They see nothing, and are not warned of.
     pub fn track_available(&mut self, frames: &[Option<Frame>]) -> Report {
+        if let Err(warning) = self.measure_table(frames) {
+            return Report { warnings: vec![warning], cameras: vec![None; self.views.len()], ..Report::default() };
+        }
+        let mut report = self.follow(frames);
+        if report.still && self.correct_tag_sizes() {
+            report = self.follow(frames);
+        }
+        self.weigh_sizes(&mut report);
+        report
+    }
+
+    fn follow(&mut self, frames: &[Option<Frame>]) -> Report {
         let hints = self.pieces.hints();
         let mut shared = Shared { catalogue: &self.catalogue, layout: &mut self.layout, hints: &hints };
         for (view, frame) in self.views.iter_mut().zip(frames) {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use calibration::Camera;
-use tabletop::{Degrees, Inches, Presence, Sighting, TagId};
+use tabletop::{Degrees, Inches, Point, Presence, Sighting, TagId};
 
 use super::levels::{Height, settle};
 use super::readings::{News, Reading};
 use super::steady::Rest;
+use super::tag_sizes::Sample;
 use super::watch::Watch;
 use crate::fit::{Estimate, Evidence, Stance};
 use crate::search::{Catalogue, ceiling};
@@ -27,6 +28,8 @@ const TURNED: Degrees = Degrees(6.0);
 struct Piece {
     /// From its own pixels alone, as last measured.
     measured: Estimate,
+    /// Where the camera that it was measured by is.
+    seen_from: Point,
     /// As reported.
     held: Estimate,
     presence: Presence,
@@ -136,12 +139,13 @@ impl Pieces {
                 + held.map_or(0.0, |held| held.stance.at().distance(glimpse.estimate.stance.at()).0)
         };
         let (count, lead) = (glimpses.len(), glimpses.iter().min_by(|a, b| rank(a).total_cmp(&rank(b)))?);
-        let (side, lead) = (lead.side, lead.estimate);
+        let (side, seen_from, lead) = (lead.side, lead.camera.position(), lead.estimate);
         glimpses.retain(|glimpse| !apart(&lead, &glimpse.estimate, 3.0));
         let evidence: Vec<_> = glimpses.iter().map(|glimpse| (glimpse.camera, &glimpse.evidence)).collect();
         let measured = if evidence.len() > 1 { lead.stance.refined(&evidence, side)? } else { lead };
         let piece = self.0.entry(id).or_insert(Piece {
             measured,
+            seen_from,
             held: measured,
             presence: Presence::Seen,
             age: 0,
@@ -150,6 +154,7 @@ impl Pieces {
             rival: None,
         });
         (piece.measured, piece.disputed) = (measured, glimpses.len() < count);
+        piece.seen_from = seen_from;
         piece.ripe = glimpses.iter().all(|glimpse| glimpse.ripe);
         // A camera that has only now caught sight of a piece cannot say that it moved while another saw it stay.
         Some(glimpses.iter().map(|glimpse| glimpse.news).min()?.max(News::Measured))
@@ -187,9 +192,19 @@ impl Pieces {
         let sighting = |(&id, piece): (&TagId, &Piece)| {
             let error =
                 Inches(piece.held.error().0.hypot(doubt.0).hypot(LEAST_ERROR.0)) + piece.rival.unwrap_or_default();
-            Sighting { id, pose: piece.held.stance.pose(), error, presence: piece.presence }
+            Sighting { id, pose: piece.held.stance.pose(), error, bias: Inches::ZERO, presence: piece.presence }
         };
         self.0.iter().map(sighting).collect()
+    }
+
+    /// Each tag in view, as measured before it was settled on any level.
+    pub(super) fn samples(&self) -> impl Iterator<Item = Sample> {
+        // Two cameras put a tag of the wrong size in two places.
+        let single = self.0.iter().filter(|(_, piece)| piece.presence == Presence::Seen || piece.disputed);
+        single.map(|(&id, piece)| {
+            let sigma = Inches(piece.measured.height().1);
+            Sample { id, at: piece.measured.stance.at(), sigma, camera: piece.seen_from }
+        })
     }
 
     /// The ids that are in two places.

@@ -1,26 +1,31 @@
 //! What the tracker is told, and what it answers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use calibration::Camera;
-use tabletop::{Inches, Sighting, TagId};
+use calibration::{Camera, MarkerRange};
+use tabletop::{Inches, Millimetres, Outline, Sighting, TagId};
 
 /// What the game knows that helps to read the table.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Expectations {
     /// The ids in play, or `None` for every id of the table. They can be read from fewer cells than the others,
     /// which are still reported when they are plain to see.
     pub ids: Option<BTreeSet<TagId>>,
     /// Heights of surfaces that pieces may stand on, such as roofs. The table itself is always one.
     pub levels: Vec<Inches>,
+    /// The outline and height of each thing that is known to be there to stand on.
+    pub tops: Vec<(Outline, Inches)>,
+    /// How high each tag is above what its piece stands on, for the pieces that stand on something.
+    pub mounts: BTreeMap<TagId, Inches>,
+    /// The tags of pieces that may be at any height, such as flyers.
+    pub airborne: BTreeSet<TagId>,
 }
 
 impl Expectations {
     /// These `ids` in play, and these `levels` to stand on.
     pub fn new(ids: Option<BTreeSet<TagId>>, levels: Vec<Inches>) -> Self {
-        Self { ids, levels }
+        Self { ids, levels, ..Self::default() }
     }
 }
 
@@ -87,6 +92,13 @@ pub enum Warning {
         /// The size that the anchors seem to have, as a share of their stated size.
         printed: f64,
     },
+    /// No tag of a range stands on anything, at the size that the table gives it.
+    TagSize {
+        /// The ids and that size.
+        range: MarkerRange,
+        /// Their size if their pieces stand on the table.
+        measured: Millimetres,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -105,9 +117,15 @@ impl fmt::Display for Warning {
             Self::Duplicate { id } => write!(f, "duplicate id {id}: that tag is in view twice; take the spare away"),
             Self::Scale { printed } => write!(
                 f,
-                "the tags are out of scale, at {:.0}% of their stated size; heights allow for that, but check the \
-                 table's size and the ruler on the printed sheet",
+                "the tags are out of scale, at {:.0}% of their stated size; ranges are in doubt until you \
+                 correct the table's size, or the tags' by the ruler on the printed sheet",
                 printed * 100.0
+            ),
+            Self::TagSize { range, measured } => write!(
+                f,
+                "tags {} to {} are taken to be {:.1} mm, but are about {:.0} mm if their pieces stand on the table; \
+                 give their size in set-up or in a table file, or draw the terrain that the pieces stand on",
+                range.first, range.last, range.size.0, measured.0
             ),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use calibration::SurveyError;
+use calibration::{Lens, SurveyError};
 use tabletop::TagId;
 
 use super::Warning;
@@ -62,6 +62,24 @@ impl View {
     pub(super) fn new(index: usize, mounting: Mounting) -> Self {
         let (time, tried) = (Duration::ZERO, Duration::ZERO);
         Self { index, mounting, watch: None, trouble: None, time, tried, knocked: None, shaking: false }
+    }
+
+    /// Forgets all but how the camera is mounted.
+    pub(super) fn restart(&mut self) {
+        *self = Self::new(self.index, self.mounting.clone());
+    }
+
+    /// Its lens, if that is known and the camera is to be found from the anchors.
+    pub(super) fn lens(&self) -> Option<&Lens> {
+        match &self.mounting {
+            Mounting::Surveyed(lens) => lens.as_ref(),
+            Mounting::ByHand(_) => None,
+        }
+    }
+
+    /// The anchors' size over their stated size, if the two plainly differ.
+    pub(super) fn misprint(&self) -> Option<f64> {
+        self.lock().map(|lock| lock.placement.printed).filter(|printed| printed.ln().abs() > MISPRINT)
     }
 
     /// The camera as last found.
@@ -144,10 +162,9 @@ impl View {
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
         let knocked = self.knocked.filter(|&then| self.time.abs_diff(then) < NOTICE && self.trouble.is_none());
-        let misprint = self.lock().map(|lock| lock.placement.printed).filter(|printed| printed.ln().abs() > MISPRINT);
         (self.trouble.iter().map(|trouble| trouble.warning.clone()))
             .chain(knocked.map(|_| Warning::CameraMoved { camera: self.index }))
-            .chain(misprint.map(|printed| Warning::Scale { printed }))
+            .chain(self.misprint().map(|printed| Warning::Scale { printed }))
     }
 }
 

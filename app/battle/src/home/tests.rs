@@ -13,7 +13,7 @@ fn home() -> (tempfile::TempDir, Home) {
 fn rig(source: &str) -> Rig {
     let lens = Some(Lens::pinhole(1400.0, PictureSize::new(1920, 1080)));
     let camera = RigCamera { source: source.to_owned(), lens, ..RigCamera::default() };
-    Rig { table: Table::standard(TableSize::default()), cameras: vec![camera] }
+    Rig::new(Table::standard(TableSize::default()), vec![camera])
 }
 
 #[test]

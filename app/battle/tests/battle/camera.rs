@@ -203,3 +203,14 @@ fn a_tall_vehicle_stays_on_the_ground_and_one_on_undrawn_terrain_keeps_its_heigh
         assert_eq!(height.rounded(), Inches(underside), "with its tag {roof} in up");
     }
 }
+
+#[test]
+fn a_doubt_about_sizes_hides_no_move() {
+    let mut table = Table::new();
+    table.tag(ANN).widen(Inches(3.0));
+    table.slide(ANN, 0.0, 1.5);
+    table.watch(2.0);
+    table.slide(ANN, 0.0, 1.5);
+    table.watch(2.0);
+    assert_eq!(table.moves(), 2);
+}

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use brikscope_battle::{Battle, Binding, Command, Footing, Mount, Origin};
 use rules::{Army, Design, Order, PieceId, Placement, Recruit, Settings, SideId, verbs};
-use tabletop::{Degrees, Inches, Point, Pose, Presence, Sighting, TagId};
+use tabletop::{Degrees, Inches, Point, Pose, Sighting, TagId};
 use tempfile::TempDir;
 
 pub(crate) const ANN: PieceId = PieceId(1);
@@ -50,7 +50,7 @@ impl Table {
             let piece = table.battle.game().piece(PieceId(number)).unwrap();
             let binding = Binding::new(piece, TagId(10 + number as u16), Mount::usual(piece));
             let pose = Pose { at: Point::new(x, y - binding.offset.ahead.0, 0.26), heading: Degrees(90.0) };
-            table.tags.push(Sighting { id: binding.tag, pose, error: Inches(0.1), presence: Presence::Seen });
+            table.tags.push(Sighting::seen(binding.tag, pose, Inches(0.1)));
             table.run(Command::Bind(vec![binding]));
         }
         table.watch(1.5);

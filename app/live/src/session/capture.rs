@@ -76,7 +76,14 @@ impl Capture<'_> {
         if self.shared.state().resting {
             self.cameras = None;
         } else if let Some(rig) = changed {
-            self.start(rig);
+            match &mut self.cameras {
+                // Only sizes have changed, and a file must not start again for that.
+                Some(running) if running.rig.cameras == rig.cameras => {
+                    running.rig = Arc::new(rig);
+                    running.has_sent = false;
+                }
+                _ => self.start(rig),
+            }
         }
     }
 

@@ -39,7 +39,7 @@ pub(super) fn run(shared: &Shared) {
         drop(state);
         match (job, &last) {
             (Some(job), _) => {
-                watching.take_if(|(rig, _)| !Arc::ptr_eq(rig, &job.rig));
+                watching.take_if(|(rig, lookout)| !Arc::ptr_eq(rig, &job.rig) && !lookout.watches(&job.rig));
                 let (_, lookout) =
                     watching.get_or_insert_with(|| (Arc::clone(&job.rig), Lookout::new(&job.rig, is_set_up)));
                 last = Some((watch(shared, lookout, &job), job.footing));

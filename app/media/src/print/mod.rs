@@ -9,6 +9,7 @@ mod font;
 mod guide;
 mod ids;
 mod layout;
+mod locale;
 mod page;
 mod role;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use battle::{Battle, Binding, Command, Footing, Mount, Take, TransactionId};
 use brikscope_media::{Exported, MaskedFrame, Recorder, Request, Style};
 use calibration::{Camera, PictureSize};
 use rules::{Condition, Design, Dice, Event, Phrase, PieceId, Placement, Roll, Settings, Side, SideId, Turn, Verdict};
-use tabletop::{Degrees, Inches, Measured, Point, Pose, Presence, Sighting, TagId};
+use tabletop::{Degrees, Inches, Measured, Point, Pose, Sighting, TagId};
 use tempfile::TempDir;
 use vision::Frame;
 
@@ -97,7 +97,7 @@ impl Skirmish {
             self.battle.run(Command::Bind(vec![binding])).unwrap();
         }
         let pose = Pose { at: SPOTS[0].stepped(Degrees(0.0), Inches(inches)), heading: Degrees(90.0) };
-        let sighting = Sighting { id: binding.tag, pose, error: Inches(0.1), presence: Presence::Seen };
+        let sighting = Sighting::seen(binding.tag, pose, Inches(0.1));
         self.battle.observe(&[sighting], Footing::Photograph);
     }
 

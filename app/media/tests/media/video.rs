@@ -152,7 +152,7 @@ fn covers_lie_on_the_tags() {
     let mut skirmish = Skirmish::new();
     let table = Table::standard(TableSize::default());
     let anchor = table.anchors().iter().map(|anchor| anchor.pose.at).find(|at| at.y.0 > 10.0 && at.y.0 < 26.0).unwrap();
-    skirmish.battle.run(Command::SetRig(Rig { table, cameras: Vec::new() })).unwrap();
+    skirmish.battle.run(Command::SetRig(Rig::new(table, Vec::new()))).unwrap();
     let binding = Binding::new(skirmish.battle.game().piece(ANN).unwrap(), TagId(10), Mount::Behind);
     skirmish.battle.run(Command::Bind(vec![binding])).unwrap();
     skirmish.film_for(0.0, 3);

@@ -8,6 +8,7 @@ mod lens;
 mod mounts;
 mod plan;
 mod print;
+mod ruler;
 mod scout;
 mod sources;
 mod table;
@@ -78,6 +79,10 @@ impl Screen {
         let rig = battle.rig().or(last.rig.as_ref());
         let printed = last.printed.as_ref().filter(|_| battle.rig().is_none());
         let mut plan = Plan::new(battle.game().settings().table, printed.or(rig.map(|rig| &rig.table)));
+        if let Some(scale) = last.print_scale.filter(|_| battle.rig().is_none()) {
+            plan.print_scale = scale;
+        }
+        plan.is_print_scale_known = last.print_scale.is_some();
         if let Some(rig) = rig {
             recall(&mut plan, rig, &battle, shell);
         }
@@ -87,7 +92,7 @@ impl Screen {
             plan,
             stage: Stage::default(),
             sources: sources::Sources::default(),
-            print: print::Print::new(shell, last.letter_paper),
+            print: print::Print::new(shell, &last),
             table: table::Finder::new(battle.rig().map(|rig| rig.table.clone())),
             lens: lens::Guide::default(),
             tape: tape::Tape::default(),
@@ -115,6 +120,7 @@ fn recall(plan: &mut Plan, rig: &Rig, battle: &Battle, shell: &Shell) {
     }
     plan.layout = match rig.cameras.first() {
         Some(first) if first.fixed.is_some() => Layout::Corners,
+        Some(_) if rig.assumed.table_size => Layout::Anywhere,
         Some(_) if plan.sheets(plan.print_scale).is_ok_and(|table| table == rig.table) => Layout::Measured,
         // Anchors that have been packed away never come down on quite the same spots.
         Some(_) if battle.rig().is_some() && !battle.is_packed() => Layout::Stated(rig.table.clone()),
@@ -166,7 +172,12 @@ impl Setup {
 
     fn header(&mut self, ui: &mut Ui) -> Option<Way> {
         let is_lost = self.plan.views.first().is_some_and(|first| first.found.is_none());
-        let barred = (is_lost && self.step >= Step::Table).then_some("The camera must find the table first");
+        let barred = match self.step {
+            Step::Camera | Step::Print => None,
+            _ if is_lost => Some("The camera must find the table first"),
+            _ if self.plan.needs_ruler() => Some("Measure the printed ruler first, under Table"),
+            _ => None,
+        };
         let (back, done) = if self.is_first { ("Home", "Next: armies") } else { ("Cancel", "Done") };
         let on = match self.next() {
             Some(_) if self.plan.views.is_empty() && self.step == Step::Camera => "Go on with no camera",
@@ -181,8 +192,15 @@ impl Setup {
     }
 
     fn finish(&mut self, shell: &mut Shell) {
-        let Some(rig) = self.plan.rig() else { return };
-        shell.notices.check(shell.home.remember(|last| last.set_rig(rig.clone())));
+        let Some(mut rig) = self.plan.rig() else { return };
+        let before = shell.session().and_then(|session| session.battle().rig().cloned());
+        if let Some(before) = before.filter(|before| before.table == rig.table) {
+            rig.assumed.tag_sizes = before.assumed.tag_sizes;
+        }
+        shell.notices.check(shell.home.remember(|last| {
+            last.set_rig(rig.clone());
+            last.print_scale = self.plan.measured_print_scale();
+        }));
         let Some(rig) = as_logged(rig, shell) else { return };
         // On another layout every tag is somewhere new, and nobody must be charged a move for that.
         let is_shifted = |battle: &Battle| {

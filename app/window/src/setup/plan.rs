@@ -3,16 +3,13 @@
 use std::sync::Arc;
 
 use battle::{Rig, RigCamera};
-use calibration::{Anchor, Lens, MarkerRange, Pixel, Scale, Table, TableError};
-use tabletop::{Millimetres, Point, Pose, TableSize, TagId};
+use calibration::{Anchor, Assumed, Lens, MarkerRange, Pixel, Scale, Table, TableError};
+use tabletop::{Millimetres, Point, Pose, TableSize};
 use vision::{CameraChoice, SourceSpec};
 
 use super::coverage::Coverage;
 use super::scout::{Brief, Findings, Found, Method, Scout};
 use crate::table::FrameTexture;
-
-/// The first of the ids that figures carry.
-const FIRST_FIGURE: TagId = TagId(10);
 
 /// How the table is marked out.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +61,8 @@ pub(super) struct Plan {
     pub(super) figure_tag: Millimetres,
     /// The size of what the printer made, over what was asked of it.
     pub(super) print_scale: f64,
+    /// Whether anybody has measured that.
+    pub(super) is_print_scale_known: bool,
     pub(super) scale: Scale,
     /// The table that was found from anchors lying anywhere.
     discovered: Option<Table>,
@@ -73,14 +72,49 @@ impl Plan {
     /// A plan with no cameras, and the sizes of `last` time's table.
     pub(super) fn new(size: TableSize, last: Option<&Table>) -> Self {
         let standard = Table::standard(size);
-        let anchor = |table: &Table| table.anchors().first().map_or(1.0, |anchor| anchor.size.0);
         let last = last.filter(|last| last.family() == standard.family()).unwrap_or(&standard);
-        let print_scale = Some(anchor(last) / anchor(&standard)).filter(|scale| (0.8..1.25).contains(scale));
-        let figure = last.tag_size(FIRST_FIGURE).or(standard.tag_size(FIRST_FIGURE)).unwrap_or_default();
-        let print_scale = print_scale.unwrap_or(1.0);
+        let figure = last.tag_size(Table::FIRST_FIGURE).or(standard.tag_size(Table::FIRST_FIGURE)).unwrap_or_default();
+        let print_scale = last.print_scale();
         let figure_tag = Millimetres((figure.0 / print_scale * 10.0).round() / 10.0);
-        let (layout, scale) = (Layout::Anywhere, Scale::AsPrinted);
-        Self { views: Vec::new(), layout, size: last.size(), figure_tag, print_scale, scale, discovered: None }
+        Self {
+            views: Vec::new(),
+            layout: Layout::Anywhere,
+            size: last.size(),
+            figure_tag,
+            print_scale,
+            is_print_scale_known: false,
+            scale: Scale::AsPrinted,
+            discovered: None,
+        }
+    }
+
+    /// Whether lengths depend on how the printer scaled the anchors.
+    pub(super) fn goes_by_print(&self) -> bool {
+        let is_printed =
+            matches!((&self.layout, self.scale), (Layout::Anywhere, Scale::AsPrinted) | (Layout::Measured, _));
+        is_printed && !self.views.is_empty()
+    }
+
+    /// Whether the printed ruler must be measured before any length can be believed.
+    pub(super) fn needs_ruler(&self) -> bool {
+        self.goes_by_print() && !self.is_print_scale_known
+    }
+
+    /// Takes the scale that the printed ruler shows.
+    pub(super) fn set_print_scale(&mut self, scale: f64) {
+        self.is_print_scale_known = true;
+        if scale != self.print_scale {
+            self.print_scale = scale;
+            self.forget();
+        }
+    }
+
+    /// The printer's scale, if this set-up has measured it by the ruler or by a tape.
+    pub(super) fn measured_print_scale(&self) -> Option<f64> {
+        match (&self.layout, self.scale) {
+            (Layout::Anywhere, Scale::Between(..)) => Some(self.table()?.print_scale()),
+            _ => self.is_print_scale_known.then_some(self.print_scale),
+        }
     }
 
     /// The standard layout at the typed size, with tags of the chosen size printed at `scale`.
@@ -88,7 +122,7 @@ impl Plan {
         let standard = Table::standard(self.size);
         let anchors = standard.anchors().iter().map(|&anchor| Anchor { size: anchor.size * scale, ..anchor });
         let markers = standard.markers().iter().map(|&range| {
-            let is_larger = range.first != FIRST_FIGURE && range.size > self.figure_tag;
+            let is_larger = range.first != Table::FIRST_FIGURE && range.size > self.figure_tag;
             MarkerRange { size: (if is_larger { range.size } else { self.figure_tag }) * scale, ..range }
         });
         Table::new(standard.family(), self.size, anchors.collect(), markers.collect())
@@ -115,7 +149,7 @@ impl Plan {
         for index in 0..self.views.len() {
             let leads = discovers && index == 0;
             let method = self.method(&self.views[index], leads);
-            let tag = self.table().and_then(|table| table.tag_size(FIRST_FIGURE)).unwrap_or(self.figure_tag);
+            let tag = self.table().and_then(|table| table.tag_size(Table::FIRST_FIGURE)).unwrap_or(self.figure_tag);
             let view = &mut self.views[index];
             let tag = if leads { self.figure_tag } else { tag };
             view.scout.brief(Brief { mirrored: view.mirrored, lens: view.lens.clone(), method, tag });
@@ -155,6 +189,7 @@ impl Plan {
                 let asked = self.sheets(1.0)?.anchors().first().map(|anchor| anchor.size.0);
                 let printed = table.anchors().first().map(|anchor| anchor.size.0);
                 self.print_scale = printed.zip(asked).map_or(1.0, |(printed, asked)| printed / asked);
+                self.is_print_scale_known = true;
                 (self.scale, self.discovered) = (Scale::AsPrinted, Some(table));
             }
             Layout::Stated(stated) => *stated = table,
@@ -176,7 +211,13 @@ impl Plan {
             mirrored: view.mirrored,
             fixed: view.found.as_ref().filter(|_| clicked).map(|found| found.camera.clone()),
         };
-        Some(Rig { table: self.table()?, cameras: self.views.iter().map(camera).collect() })
+        let table = self.table()?;
+        // The size of tag that is picked for printing need not be that of the tags on the table.
+        let assumed = match self.layout {
+            Layout::Stated(_) => Assumed::default(),
+            _ => Assumed::tag_sizes_of(&table),
+        };
+        Some(Rig { table, cameras: self.views.iter().map(camera).collect(), assumed })
     }
 }
 
@@ -192,13 +233,19 @@ fn scaled(table: &Table, factor: f64) -> Result<Table, TableError> {
 
 #[cfg(test)]
 mod tests {
+    use tabletop::TagId;
+
     use super::*;
 
     #[test]
     fn tag_sizes_and_a_printers_shrinkage_come_back_from_last_times_table() {
         let plan = Plan { figure_tag: Millimetres(51.2), ..Plan::new(TableSize::default(), None) };
         let table = plan.sheets(0.94).unwrap();
-        assert_eq!(table.tag_size(TagId(400)), table.tag_size(FIRST_FIGURE), "no tag is smaller than a figure's");
+        assert_eq!(
+            table.tag_size(TagId(400)),
+            table.tag_size(Table::FIRST_FIGURE),
+            "no tag is smaller than a figure's"
+        );
         let next = Plan::new(TableSize::default(), Some(&table));
         assert_eq!(next.figure_tag, Millimetres(51.2));
         assert!((next.print_scale - 0.94).abs() < 1e-9);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use battle::files;
+use battle::{Preferences, files};
 use calibration::{Camera, Family, PictureSize};
 use egui::{DragValue, Ui};
 use media::print::{Paper, Sheets};
@@ -23,7 +23,7 @@ const USUAL_PICTURE: PictureSize = PictureSize::new(1920, 1080);
 
 /// The print step's own state.
 pub(super) struct Print {
-    letter: bool,
+    paper: Paper,
     cards: bool,
     figures: u16,
     vehicles: u16,
@@ -33,15 +33,13 @@ pub(super) struct Print {
 }
 
 impl Print {
-    pub(super) fn new(shell: &Shell, letter: bool) -> Self {
-        Self {
-            letter,
-            cards: false,
-            figures: 40,
-            vehicles: 6,
-            folder: FileField::with(shell.home.folder()),
-            made: None,
-        }
+    pub(super) fn new(shell: &Shell, last: &Preferences) -> Self {
+        let paper = match (last.letter_paper, last.a4_paper) {
+            (true, _) => Paper::Letter,
+            (_, true) => Paper::A4,
+            _ => Paper::local(),
+        };
+        Self { paper, cards: false, figures: 40, vehicles: 6, folder: FileField::with(shell.home.folder()), made: None }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, plan: &mut Plan, stage: &mut Stage) {
@@ -53,7 +51,7 @@ impl Print {
             let sizes = SIZES.map(|(size, studs)| (size, format!("{studs} × {studs} tile")));
             widgets::pick(ui, &mut plan.figure_tag, sizes);
             widgets::section(ui, "The sheets");
-            widgets::pick(ui, &mut self.letter, [(false, "A4"), (true, "Letter")]);
+            widgets::pick(ui, &mut self.paper, [(Paper::A4, "A4"), (Paper::Letter, "Letter")]);
             if widgets::primary(ui, "Make the PDF").clicked() {
                 self.made = self.make(shell, plan).map_err(|why| shell.notices.error(why)).ok();
             }
@@ -68,14 +66,19 @@ impl Print {
         stage.show(ui, plan);
     }
 
-    fn make(&self, shell: &mut Shell, plan: &Plan) -> Result<(PathBuf, usize), Box<dyn std::error::Error>> {
-        let paper = if self.letter { Paper::Letter } else { Paper::A4 };
+    fn make(&self, shell: &mut Shell, plan: &mut Plan) -> Result<(PathBuf, usize), Box<dyn std::error::Error>> {
         let ids = (0..10 + self.figures).chain(400..400 + self.vehicles).map(TagId).collect();
-        let pdf = Sheets { ids, cards: self.cards, ..Sheets::kit(plan.sheets(1.0)?, paper) }.pdf()?;
+        let pdf = Sheets { ids, cards: self.cards, ..Sheets::kit(plan.sheets(1.0)?, self.paper) }.pdf()?;
         let written = files::write(&self.folder.path().join("brikscope-tags.pdf"), &pdf.bytes)?;
         written.note().into_iter().for_each(|note| shell.notices.info(note));
         // The sheets are often printed days before the table is set up.
-        shell.home.remember(|last| (last.letter_paper, last.printed) = (self.letter, plan.sheets(1.0).ok()))?;
+        shell.home.remember(|last| {
+            last.letter_paper = self.paper == Paper::Letter;
+            last.a4_paper = self.paper == Paper::A4;
+            last.printed = plan.sheets(1.0).ok();
+            last.print_scale = None;
+        })?;
+        plan.is_print_scale_known = false;
         Ok((written.path, pdf.pages))
     }
 

@@ -5,6 +5,7 @@ use egui::{Align2, Color32, ComboBox, DragValue, Pos2, Shape, Stroke, Ui, vec2};
 use tabletop::{Inches, TagId};
 
 use super::plan::{Layout, Plan, View};
+use super::ruler::Ruler;
 use super::{Stage, size_rows, sources};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
@@ -19,6 +20,7 @@ const GRIP: f32 = 24.0;
 pub(super) struct Finder {
     /// The table that the battle already has.
     before: Option<Table>,
+    ruler: Ruler,
     file: FileField,
     /// The corner that is being dragged.
     held: Option<usize>,
@@ -26,7 +28,7 @@ pub(super) struct Finder {
 
 impl Finder {
     pub(super) fn new(before: Option<Table>) -> Self {
-        Self { before, file: FileField::default(), held: None }
+        Self { before, ruler: Ruler::default(), file: FileField::default(), held: None }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, plan: &mut Plan, stage: &mut Stage) {
@@ -39,6 +41,7 @@ impl Finder {
             }
             ui.label(theme::heading("Find the table"));
             verdict(ui, plan, stage.shown);
+            self.ruler.show(ui, plan);
             let before = plan.layout.clone();
             self.layouts(ui, shell, plan);
             if plan.layout != before {

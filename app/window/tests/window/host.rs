@@ -94,8 +94,16 @@ impl Player {
         self.click("Next: print");
         self.click("Next: table");
         self.expect("Found a table");
+        self.vouch_for_the_printer();
         for button in ["Next: check", "Next: tape", last_button] {
             self.click(button);
+        }
+    }
+
+    /// Says that the printed ruler is exact, if set-up asks.
+    pub(crate) fn vouch_for_the_printer(&mut self) {
+        if self.sees("How long is the ruler") {
+            self.click("It is exact");
         }
     }
 

@@ -20,6 +20,7 @@ fn to_lens_step(host: &mut Player) {
     host.click("Next: print");
     host.click("Next: table");
     host.expect("Found a table");
+    host.click("It is exact");
     host.click("Next: check");
     host.click("Calibrate the lens");
 }

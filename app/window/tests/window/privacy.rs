@@ -27,7 +27,7 @@ fn set_up(host: &mut Player) {
         host.click(step);
     }
     host.expect("Found a table");
-    for step in ["Next: check", "Next: tape", "Next: armies", "Next: deploy", "Free tag 10", "Red"] {
+    for step in ["It is exact", "Next: check", "Next: tape", "Next: armies", "Next: deploy", "Free tag 10", "Red"] {
         host.click(step);
     }
     host.fill("Name", "Ann");

@@ -43,7 +43,7 @@ fn naming(house: &House, source: &str) -> PathBuf {
     let folder = house.path("battle");
     let mut battle = scripted(&folder, "freeplay", "side Red\nspawn Ann for Red at 5,5\n");
     let cameras = vec![RigCamera { source: source.to_owned(), ..RigCamera::default() }];
-    battle.run(Command::SetRig(Rig { table: Table::standard(TABLE), cameras })).unwrap();
+    battle.run(Command::SetRig(Rig::new(Table::standard(TABLE), cameras))).unwrap();
     folder
 }
 
@@ -87,6 +87,7 @@ fn a_players_own_stream_goes_on_unasked_and_its_password_stays_at_home() {
     player.click("Next: print");
     player.click("Next: table");
     player.expect("Found a table");
+    player.vouch_for_the_printer();
     for button in ["Next: check", "Next: tape", "Next: armies"] {
         player.click(button);
     }

@@ -11,6 +11,39 @@ use crate::player::Player;
 fn to_table_step(host: &mut Player) {
     host.click("Next: print");
     host.click("Next: table");
+    host.vouch_for_the_printer();
+}
+
+#[test]
+fn a_shrunken_sheet_is_put_right_by_its_ruler_which_is_asked_for_once() {
+    let (house, mut scene) = (House::new(), bare_table(20.0));
+    scene.anchors.iter_mut().for_each(|anchor| anchor.size = anchor.size * 0.94);
+    let photo = house.photo("table.png", &scene.render());
+    for is_first_evening in [true, false] {
+        let mut host = house.start();
+        host.begin_battle("freeplay");
+        if is_first_evening {
+            host.use_photo(&photo);
+        }
+        host.click("Next: print");
+        host.click("Next: table");
+        host.expect("Found a table");
+        assert_eq!(host.sees("How long is the ruler"), is_first_evening);
+        if is_first_evening {
+            host.click("Next: check");
+            assert!(host.sees("How long is the ruler"), "the question cannot be passed over");
+            host.type_in("It measures", "94 mm");
+        }
+        host.expect("Sheets printed at 94%");
+        host.expect("Found a table");
+        host.click("Next: check");
+        host.click("Next: tape");
+        for x in [3.0, 27.0] {
+            host.click_at(host.in_picture(&scene, Point::new(x, 10.0, 0.0)));
+        }
+        host.expect("24.0 in");
+        host.click("Next: armies");
+    }
 }
 
 #[test]
@@ -52,8 +85,7 @@ fn the_next_photo_from_the_same_camera_keeps_what_was_set_for_the_last() {
     host.click("Remove first.png");
     host.use_photo(&house.photo("next.png", &mirrored));
     host.click("Same camera");
-    host.click("Next: print");
-    host.click("Next: table");
+    to_table_step(&mut host);
     host.expect("Found a table");
     for button in ["Next: check", "Next: tape", "Next: armies"] {
         host.click(button);

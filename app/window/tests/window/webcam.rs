@@ -55,6 +55,7 @@ fn set_up(Evening { player: host, .. }: &mut Evening, is_focus_locked: impl Fn()
         host.click(step);
     }
     host.expect("Found a table");
+    host.click("It is exact");
     host.click("Next: check");
     host.wait_until("the focus lock", |_| is_focus_locked());
     for step in ["Next: tape", "Next: armies", "Next: deploy"] {

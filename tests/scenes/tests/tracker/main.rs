@@ -5,4 +5,5 @@
 mod cameras;
 mod following;
 mod reading;
+mod sizes;
 mod stage;

@@ -49,9 +49,9 @@ pub(crate) fn poses(report: &Report) -> Vec<Pose> {
 
 #[track_caller]
 pub(crate) fn assert_placed(report: &Report, piece: &Piece) {
-    let Sighting { pose, error, .. } = sighting(report, piece.id);
+    let Sighting { pose, error, bias, .. } = sighting(report, piece.id);
     assert!(
-        pose.at.distance(piece.pose.at) <= error && error < Inches(0.5),
+        pose.at.distance(piece.pose.at) <= error - bias && error - bias < Inches(0.5),
         "{pose:?} within {error:.2} for {piece:?}"
     );
     assert!(pose.heading.away_from(piece.pose.heading) < Degrees(2.0), "{pose:?} for {piece:?}");

@@ -24,7 +24,7 @@ fn watched(folder: &Path) -> Battle {
     let mut battle = scripted(folder, "tome", orders);
     scene.render().rgba().save(folder.join(PHOTO)).unwrap();
     let cameras = vec![RigCamera { source: PHOTO.to_owned(), ..RigCamera::default() }];
-    battle.run(Command::SetRig(Rig { table: scene.table.clone(), cameras })).unwrap();
+    battle.run(Command::SetRig(Rig::new(scene.table.clone(), cameras))).unwrap();
     let bindings =
         battle.game().pieces().zip([10, 11]).map(|(piece, tag)| Binding::new(piece, TagId(tag), Mount::usual(piece)));
     battle.run(Command::Bind(bindings.collect())).unwrap();
