@@ -61,6 +61,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     }
 
     let mut battle = open(&args, orders.as_ref(), output)?;
+    media::remove_positions(battle.folder()).iter().for_each(|note| output.warn(note));
     let keep = if args.whole_picture { Keep::Whole } else { Keep::Table };
     if let Some(file) = args.record.clone() {
         video(file, keep).check(&battle).map_err(export::failure)?;

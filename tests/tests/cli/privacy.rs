@@ -160,3 +160,16 @@ fn stored_corners_mask_only_pictures_that_the_pieces_show_to_be_from_the_same_sp
     }
     assert_table_only(&in_pictures(&program, "fight/stills"));
 }
+
+#[test]
+fn playing_removes_the_position_from_a_close_up_and_says_so() {
+    let program = Program::new();
+    assert!(play(&program, "fight", "side Red", &[]).status.success());
+    let close_up = program.path("fight/close-ups/1.jpg");
+    program.save("fight/close-ups/1.jpg", &room::scene(NEAR_SIDE).render());
+    let plain = fs::read(&close_up).unwrap();
+    fs::write(&close_up, [&plain[..], b"\xa9xyz+51.5007-000.1246/"].concat()).unwrap();
+    let said = String::from_utf8(play(&program, "fight", "side Blue", &[]).stderr).unwrap();
+    assert!(said.contains("The position was removed from close-ups/1.jpg"), "{said}");
+    assert_eq!(fs::read(close_up).unwrap(), plain);
+}
