@@ -20,7 +20,7 @@ mod tests;
 mod tokens;
 mod words;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 pub use replies::Replies;
@@ -82,13 +82,14 @@ pub struct Script {
     offset: usize,
     /// The number of the line before that.
     line_number: usize,
+    skipped: BTreeSet<usize>,
     queued: VecDeque<Step>,
 }
 
 impl Script {
     /// A script with nothing read yet.
     pub fn new(document: Document) -> Self {
-        Self { document, offset: 0, line_number: 0, queued: VecDeque::new() }
+        Self { document, offset: 0, line_number: 0, skipped: BTreeSet::new(), queued: VecDeque::new() }
     }
 
     /// The ruleset that its `rules` line names, for starting a new battle under.
@@ -115,6 +116,9 @@ impl Script {
             };
             self.offset += line.len() + 1;
             self.line_number += 1;
+            if self.skipped.contains(&self.line_number) {
+                continue;
+            }
             self.queued = steps(referee, game, line).map_err(|why| self.problem(why))?.into();
         }
         Ok(self.queued.pop_front())
@@ -129,11 +133,9 @@ impl Script {
         (1..).zip(texts).filter(|(_, text)| !text.is_empty()).collect()
     }
 
-    /// Takes the next step from the line of this number on.
-    pub fn skip_to(&mut self, line_number: usize) {
-        self.line_number = line_number.saturating_sub(1);
-        self.offset = self.document.text().split_inclusive('\n').take(self.line_number).map(str::len).sum();
-        self.queued.clear();
+    /// Passes over the lines with these numbers.
+    pub fn skip(&mut self, line_numbers: BTreeSet<usize>) {
+        self.skipped = line_numbers;
     }
 
     /// The number of the line that the last step came from.
@@ -148,7 +150,12 @@ impl Script {
 
     /// A problem with the line that the last step came from.
     pub fn problem(&self, message: impl ToString) -> Problem {
-        self.document.problem(Some(self.line_number), message.to_string())
+        self.problem_at(self.line_number, message)
+    }
+
+    /// A problem with the line of this number.
+    pub fn problem_at(&self, line_number: usize, message: impl ToString) -> Problem {
+        self.document.problem(Some(line_number), message.to_string())
     }
 }
 

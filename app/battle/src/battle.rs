@@ -2,6 +2,9 @@
 
 mod actions;
 mod command;
+mod measuring;
+mod orders_files;
+mod revising;
 mod sightings;
 
 use std::path::{Path, PathBuf};
@@ -9,15 +12,17 @@ use std::time::Duration;
 
 use calibration::Camera;
 use jiff::civil::DateTime;
-use rules::{Event, Game, Phrase, Referee, Settings};
+use rules::{Game, Referee, Settings};
 
 pub use self::actions::Pending;
 pub use self::command::Command;
+pub use self::orders_files::{AlreadyRun, WouldDouble};
 use crate::ledger::Ledger;
+use crate::orders_runs::Bookmark;
 use crate::reconcile::Reconciler;
 use crate::record::{Line, Record};
 use crate::store::{self, Contents, Store};
-use crate::{Error, LOG_FILE, Origin, Rig, Tagging, Tags, Take, Transaction};
+use crate::{Changes, Error, LOG_FILE, Rig, State, Tags, Take, Transaction};
 
 /// A battle and its folder. Every change is on disk before the call that made it returns.
 pub struct Battle {
@@ -25,10 +30,14 @@ pub struct Battle {
     /// None where the battle was only read: changes then stay in memory.
     store: Option<Store>,
     ledger: Ledger,
-    game: Game,
-    tags: Tags,
+    state: State,
     referee: Referee,
     pending: Option<Pending>,
+    /// The action that opening the battle finished, until it has been told.
+    recovered: Option<Transaction>,
+    changes: Changes,
+    /// How far the orders file has got, while one is being run.
+    bookmark: Option<Bookmark>,
     reconciler: Reconciler,
     revision: u64,
     /// Tells the local time, if the battle is being played by the wall clock.
@@ -40,7 +49,10 @@ impl Battle {
     pub fn create(folder: &Path, settings: Settings, seed: u64) -> Result<Self, Error> {
         command::check_settings(&settings)?;
         let opening = Transaction::opening(settings);
-        Store::create(folder, &[Record::Seed(seed), Record::Done(opening)].map(|record| Line { time_s: 0.0, record }))?;
+        Store::create(
+            folder,
+            &[Record::Seed(seed), Record::Done(opening)].map(|record| Line::new(Duration::ZERO, record)),
+        )?;
         Self::open(folder)
     }
 
@@ -69,22 +81,26 @@ impl Battle {
     fn fold(folder: &Path, store: Option<Store>, lines: Vec<Line>) -> Result<Self, Error> {
         let mut ledger = Ledger::default();
         lines.into_iter().for_each(|line| ledger.enter(line));
-        let (game, tags) = fold_standing(&ledger);
-        let referee = Referee::new(game.settings())?;
-        let (folder, reconciler) = (folder.to_owned(), Reconciler::holding(&ledger.taken_back));
+        let state = State::after(ledger.standing.values());
+        let referee = Referee::new(state.game.settings())?;
+        let (folder, reconciler) = (folder.to_owned(), Reconciler::after(ledger.last_seen.clone()));
         let mut battle = Self {
             folder,
             store,
             ledger,
-            game,
-            tags,
+            state,
             referee,
             pending: None,
+            recovered: None,
+            changes: Changes::default(),
+            bookmark: None,
             reconciler,
             revision: 0,
             wall_clock: None,
         };
+        let next_id = battle.ledger.next_id();
         battle.resume_action();
+        battle.recovered = battle.ledger.standing.get(&next_id).cloned();
         Ok(battle)
     }
 
@@ -95,7 +111,7 @@ impl Battle {
 
     /// The game as it stands.
     pub fn game(&self) -> &Game {
-        &self.game
+        &self.state.game
     }
 
     /// The rules in force.
@@ -105,7 +121,7 @@ impl Battle {
 
     /// Which tag stands for which piece.
     pub fn tags(&self) -> &Tags {
-        &self.tags
+        &self.state.tags
     }
 
     /// The table and cameras last set up.
@@ -121,16 +137,6 @@ impl Battle {
     /// The transactions that stand, oldest first. Their events fold to [`game`](Self::game).
     pub fn history(&self) -> impl DoubleEndedIterator<Item = &Transaction> {
         self.ledger.standing.values()
-    }
-
-    /// What [`Command::Undo`] would take back.
-    pub fn undoable(&self) -> Option<&Transaction> {
-        self.ledger.undoable()
-    }
-
-    /// What [`Command::Redo`] would bring back.
-    pub fn redoable(&self) -> Option<&Transaction> {
-        self.ledger.undone.last()
     }
 
     /// The starred moments, in order.
@@ -214,44 +220,19 @@ impl Battle {
     }
 
     fn log_at(&mut self, time: Duration, record: Record) {
-        let line = Line { time_s: time.as_millis() as f64 / 1000.0, record };
+        let line = Line { orders: self.bookmark.as_mut().map(Bookmark::next), ..Line::new(time, record) };
         self.store.iter_mut().for_each(|store| store.append(&line));
         self.ledger.enter(line);
         self.revision += 1;
     }
 
-    fn commit(&mut self, origin: Origin, caption: Phrase, events: Vec<Event>, tagging: Vec<Tagging>) {
+    /// Gives a transaction its number and time, and makes it the story's last.
+    fn commit(&mut self, transaction: Transaction) {
         let local = self.wall_clock.map(|read| read());
         if let Some(local) = local.filter(|&local| !self.ledger.calendar.agrees(self.now(), local)) {
             self.log(Record::Dated(local));
         }
-        self.game.extend(&events);
-        tagging.iter().for_each(|change| self.tags.apply(change));
-        let (id, time) = (self.ledger.next_id(), self.now());
-        self.log(Record::Done(Transaction { id, time, origin, caption, captioned: false, events, tagging }));
+        self.state.apply(&transaction);
+        self.log(Record::Done(Transaction { id: self.ledger.next_id(), time: self.now(), ..transaction }));
     }
-
-    /// Folds the game anew, after a change to what stands.
-    fn refold(&mut self) -> Result<(), Error> {
-        let (game, tags) = fold_standing(&self.ledger);
-        let before = std::mem::replace(&mut self.game, game);
-        self.tags = tags;
-        self.follow_settings(before.settings())
-    }
-
-    fn follow_settings(&mut self, before: &Settings) -> Result<(), Error> {
-        if self.game.settings() != before {
-            self.referee = Referee::new(self.game.settings())?;
-        }
-        Ok(())
-    }
-}
-
-fn fold_standing(ledger: &Ledger) -> (Game, Tags) {
-    let (mut game, mut tags) = (Game::default(), Tags::default());
-    for transaction in ledger.standing.values() {
-        game.extend(&transaction.events);
-        transaction.tagging.iter().for_each(|change| tags.apply(change));
-    }
-    (game, tags)
 }

@@ -1,27 +1,41 @@
 //! What a log's records add up to: which transactions stand, and everything kept beside them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rules::{Answer, Event, Phrase, PieceId};
+use rules::Phrase;
 
 use crate::calendar::Calendar;
-use crate::record::{Declaration, Line, Record, duration};
+use crate::last_seen::LastSeen;
+use crate::orders_runs::OrdersRuns;
+use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
+use crate::seeded_dice::SeededDice;
 use crate::{Origin, Rig, Take, Transaction, TransactionId};
+
+/// Changes to the story: what each of these lines becomes, if it stands at all.
+pub(crate) type Patch = BTreeMap<TransactionId, Option<Transaction>>;
+
+/// Something that redo can bring back.
+pub(crate) enum Undone {
+    /// A transaction, with the patch that puts back all that its undo changed.
+    Line { id: TransactionId, restoring: Patch },
+    /// An action that was waiting, with its dice so far.
+    Action(Declaration),
+}
 
 #[derive(Default)]
 pub(crate) struct Ledger {
     pub(crate) standing: BTreeMap<TransactionId, Transaction>,
     /// What redo can bring back, the next one last.
-    pub(crate) undone: Vec<Transaction>,
-    /// Pieces whose last move was undone, so that their models may still stand where it ended.
-    pub(crate) taken_back: BTreeSet<PieceId>,
+    pub(crate) undone: Vec<Undone>,
+    /// For each amendment that stands, the patch that takes it back.
+    reverting: BTreeMap<TransactionId, Patch>,
     next_id: u32,
-    /// The action that waits for dice or answers, and those that it has had.
-    pub(crate) open: Option<(Declaration, Vec<Answer>)>,
-    pub(crate) seed: u64,
-    /// Answers given under this seed. Each has its own stream of dice, so a reopened battle rolls as it would have.
-    pub(crate) answers_given: u64,
+    /// The action that waits for dice or answers.
+    pub(crate) open: Option<Declaration>,
+    pub(crate) dice: SeededDice,
+    pub(crate) last_seen: LastSeen,
+    pub(crate) orders: OrdersRuns,
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
     pub(crate) reel: Vec<(Duration, Take)>,
@@ -42,31 +56,55 @@ impl Ledger {
         self.standing.values().skip(1).rfind(|transaction| transaction.origin != Origin::Sighting)
     }
 
-    pub(crate) fn enter(&mut self, Line { time_s, record }: Line) {
+    /// The patch that takes back a transaction, before the lines after it are settled again.
+    pub(crate) fn undoing(&self, id: TransactionId) -> Patch {
+        self.reverting.get(&id).cloned().unwrap_or_else(|| Patch::from([(id, None)]))
+    }
+
+    pub(crate) fn enter(&mut self, Line { time_s, record, orders }: Line) {
         self.time = self.time.max(duration(time_s));
+        self.orders.enter(orders, &record);
         match record {
-            Record::Declared(declaration) => self.open = Some((declaration, Vec::new())),
+            Record::Declared(declaration) => {
+                self.dice.count_answers(declaration.answers.len());
+                self.open = Some(declaration);
+            }
             Record::Answered(answer) => {
-                self.answers_given += 1;
-                self.open.iter_mut().for_each(|(_, answers)| answers.push(answer.clone()));
+                self.dice.count_answers(1);
+                self.open.iter_mut().for_each(|open| open.answers.push(answer.clone()));
             }
             Record::Cancelled => self.open = None,
-            Record::Done(transaction) => self.settle(Transaction { time: duration(time_s), ..transaction }),
-            Record::Undo(id) => {
-                self.taken_back.extend(self.standing.get(&id).into_iter().flat_map(displaced));
-                self.undone.extend(self.standing.remove(&id));
+            Record::SetAside => self.undone.extend(self.open.take().map(Undone::Action)),
+            Record::TakenUp => {
+                if let Some(Undone::Action(declaration)) = self.undone.pop() {
+                    self.open = Some(declaration);
+                }
             }
-            Record::Redo(id) => self.standing.extend(self.undone.pop_if(|last| last.id == id).map(|last| (id, last))),
-            Record::Amend { id, events } => self.revise(id, |transaction| transaction.events = events),
-            Record::Caption { id, text } => self.revise(id, |transaction| {
-                (transaction.caption, transaction.captioned) = (Phrase::literal(&text), true);
+            Record::Done(transaction) => self.settle(Transaction { time: duration(time_s), ..transaction }),
+            Record::Undo(id) if self.standing.contains_key(&id) => self.revise(Cause::Undo(id), self.undoing(id)),
+            Record::Undo(_) => {}
+            Record::Redo(id) => {
+                if let Some(Undone::Line { id: last, restoring }) = self.undone.last()
+                    && *last == id
+                {
+                    self.revise(Cause::Redo, restoring.clone());
+                }
+            }
+            Record::Revised(revision) => self.revise(revision.cause, revision.into_patch(duration(time_s))),
+            Record::Amend { id, events } => self.change(id, |transaction| {
+                transaction.events = events;
+                transaction.basis = None;
+            }),
+            Record::Caption { id, text } => self.change(id, |transaction| {
+                transaction.caption = Phrase::literal(&text);
+                transaction.captioned = true;
             }),
             Record::Star { at_s, on } => {
                 self.stars.retain(|&star| star.abs_diff(duration(at_s)) > Duration::from_millis(1));
                 self.stars.extend(on.then(|| duration(at_s)));
                 self.stars.sort();
             }
-            Record::Seed(seed) => (self.seed, self.answers_given) = (seed, 0),
+            Record::Seed(seed) => self.dice.set_seed(seed),
             Record::Rig(rig) => self.rigs.push((duration(time_s), *rig)),
             Record::Take(take) => {
                 self.recording |= matches!(take, Take::Footage(_));
@@ -78,28 +116,51 @@ impl Ledger {
         }
     }
 
-    fn settle(&mut self, transaction: Transaction) {
-        if matches!(transaction.origin, Origin::Order | Origin::Camera) {
-            self.open = None;
+    fn settle(&mut self, mut transaction: Transaction) {
+        if matches!(transaction.origin, Origin::Order | Origin::Camera)
+            && let Some(Declaration { action, prelude, .. }) = self.open.take()
+            && transaction.basis.is_none()
+        {
+            // Version 1 logged an action only in its declaration.
+            transaction.basis = Some(Basis { action, prelude: prelude.len(), spare_dice: Vec::new() });
         }
         if matches!(transaction.origin, Origin::Order | Origin::Edit) {
             self.undone.clear();
         }
-        displaced(&transaction).for_each(|piece| _ = self.taken_back.remove(&piece));
-        self.next_id = self.next_id.max(transaction.id.0.saturating_add(1));
-        self.standing.insert(transaction.id, transaction);
+        self.last_seen.note(&transaction);
+        self.put(transaction);
     }
 
-    fn revise(&mut self, id: TransactionId, change: impl FnOnce(&mut Transaction)) {
+    fn revise(&mut self, cause: Cause, patch: Patch) {
+        let is_new_amendment =
+            |line: &&Transaction| line.origin == Origin::Amendment && !self.standing.contains_key(&line.id);
+        let amendment = patch.values().flatten().find(is_new_amendment).map(|line| line.id);
+        let replace = |(id, line)| match line {
+            Some(line) => (id, self.put(line)),
+            None => (id, self.standing.remove(&id)),
+        };
+        let inverse: Patch = patch.into_iter().map(replace).collect();
+        match cause {
+            Cause::Undo(id) => return self.undone.push(Undone::Line { id, restoring: inverse }),
+            Cause::Redo => drop(self.undone.pop()),
+            Cause::Amendment => self.undone.clear(),
+        }
+        self.reverting.extend(amendment.map(|id| (id, inverse)));
+    }
+
+    /// Makes a transaction stand, and returns any that it replaces. A caption that a player wrote stays.
+    fn put(&mut self, mut transaction: Transaction) -> Option<Transaction> {
+        if let Some(old) = self.standing.get(&transaction.id).filter(|old| old.captioned) {
+            transaction.caption = old.caption.clone();
+            transaction.captioned = true;
+        }
+        self.next_id = self.next_id.max(transaction.id.0.saturating_add(1));
+        self.standing.insert(transaction.id, transaction)
+    }
+
+    fn change(&mut self, id: TransactionId, change: impl FnOnce(&mut Transaction)) {
         if let Some(transaction) = self.standing.get_mut(&id) {
             change(transaction);
         }
     }
-}
-
-fn displaced(transaction: &Transaction) -> impl Iterator<Item = PieceId> {
-    transaction.events.iter().filter_map(|event| match event {
-        Event::Moved { piece, .. } | Event::Placed { piece, .. } => Some(*piece),
-        _ => None,
-    })
 }

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use rules::{Game, Piece, PieceId, Placement};
-use tabletop::{Degrees, Inches, Point, Pose, Presence, Sighting, TagId};
+use tabletop::{Degrees, Inches, Offset, Point, Pose, Presence, Sighting, TagId};
 
+use crate::last_seen::{LastSeen, Place};
 use crate::{Binding, Tags};
 
 const SETTLING_TIME: Duration = Duration::from_secs(1);
@@ -74,14 +75,13 @@ pub(crate) struct Reconciler {
     watches: BTreeMap<TagId, Watch>,
     /// Where each piece's tag lay when the table and the log last agreed.
     agreed: BTreeMap<PieceId, (TagId, Pose)>,
-    /// Pieces that were waiting to be put back when the battle was last closed.
-    held: BTreeSet<PieceId>,
+    /// Where the models were when the battle was last closed.
+    last_seen: LastSeen,
 }
 
 impl Reconciler {
-    /// A reconciler that takes no first sight of the `held` pieces for a move.
-    pub(crate) fn holding(held: &BTreeSet<PieceId>) -> Self {
-        Self { held: held.clone(), ..Self::default() }
+    pub(crate) fn after(last_seen: LastSeen) -> Self {
+        Self { last_seen, ..Self::default() }
     }
 
     /// Takes in a frame, and says whether anything about any tag changed visibly.
@@ -114,6 +114,10 @@ impl Reconciler {
 
     pub(crate) fn sightings(&self) -> impl Iterator<Item = &Sighting> {
         self.watches.values().map(|watch| &watch.latest)
+    }
+
+    pub(crate) fn presence(&self, tag: TagId) -> Option<Presence> {
+        Some(self.watches.get(&tag)?.latest.presence)
     }
 
     /// Where a tag is or was last seen, unless it has plainly gone from there or is in two places.
@@ -154,15 +158,15 @@ impl Reconciler {
         for binding in tags.bindings() {
             let (Some(piece), Some(&tag)) = (game.piece(binding.piece), self.at_rest(binding.tag)) else { continue };
             let agreed = self.agreed.get(&piece.id).filter(|(id, _)| *id == tag.id).map(|(_, pose)| *pose);
+            let last_seen = self.last_seen.take(piece.id);
             let now = binding.placement(game, &tag);
-            let verdict = match piece.placement {
+            let verdict = match (piece.placement, agreed) {
                 _ if !follows_tag(piece) => Verdict::Agreed,
-                None => Verdict::Change(Change::Found(now)),
-                Some(_) if packed => Verdict::Agreed,
-                Some(_) if agreed.is_none() && (tags.is_pinned(piece.id) || self.held.contains(&piece.id)) => {
-                    Verdict::Agreed
-                }
-                Some(logged) => judge(game, logged, now, &tag, agreed),
+                (None, _) => Verdict::Change(Change::Found(now)),
+                _ if packed => Verdict::Agreed,
+                (Some(_), None) if tags.is_pinned(piece.id) => Verdict::Agreed,
+                (Some(logged), None) => judge_first_sight(game, binding, logged, &tag, last_seen),
+                (Some(logged), Some(agreed)) => judge(game, binding, logged, &tag, agreed),
             };
             if matches!(verdict, Verdict::Agreed | Verdict::Change(Change::Found(_))) {
                 self.agreed.insert(piece.id, (tag.id, tag.pose));
@@ -204,39 +208,85 @@ enum Verdict {
     Change(Change),
 }
 
-/// Compares a piece's logged place with the one that its tag gives `now`, knowing where the tag lay when they `agreed`.
-fn judge(game: &Game, logged: Placement, now: Placement, tag: &Sighting, agreed: Option<Pose>) -> Verdict {
-    let turned = |from: Pose| from.heading.away_from(tag.pose.heading) > SMALLEST_TURN;
-    let shifted = |from: Pose| {
-        is_apart(
-            Placement { pose: from, error: Inches::ZERO },
-            Placement { pose: tag.pose, error: tag.error },
-            tag.bias,
-        )
-    };
-    let put_back = now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH
-        && agreed.is_some_and(|from| from.at.plan_distance(tag.pose.at) > CLOSE_ENOUGH * 2.0);
-    match agreed {
-        Some(from) if !shifted(from) && !turned(from) => Verdict::Unchanged,
-        None if !is_apart(now, logged, tag.bias) && !turned(logged.pose) => Verdict::Agreed,
-        // Turning a base on the spot is not a move, whether it turns about the figure or about the tag.
-        Some(from) if !shifted(from) => Verdict::Change(Change::Found(now)),
-        _ if !is_apart(now, logged, tag.bias) || put_back || game.turn().round == 0 => {
-            Verdict::Change(Change::Found(now))
-        }
-        _ => Verdict::Change(Change::Moved(now)),
+/// Compares a piece's logged place with the one that its tag gives, knowing where the tag lay when they last `agreed`.
+fn judge(game: &Game, binding: &Binding, logged: Placement, tag: &Sighting, agreed: Pose) -> Verdict {
+    let now = binding.placement(game, tag);
+    let then = binding.placement(game, &Sighting { pose: agreed, ..*tag });
+    let has_turned = agreed.heading.away_from(tag.pose.heading) > SMALLEST_TURN;
+    let has_tag_shifted = is_apart(
+        Placement { pose: agreed, error: Inches::ZERO },
+        Placement { pose: tag.pose, error: tag.error },
+        tag.bias,
+    );
+    if !has_tag_shifted && !has_turned {
+        return Verdict::Unchanged;
+    }
+    // Turning a base on the spot is not a move, whether it turns about the tag or about the figure.
+    let has_stayed = !has_tag_shifted || !is_apart(now, then, tag.bias);
+    let was_out_of_place = is_apart_in_plan(then, logged, tag.bias);
+    if was_out_of_place && has_stayed {
+        return if has_turned { Verdict::Agreed } else { Verdict::Unchanged };
+    }
+    let is_put_back = was_out_of_place && now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH;
+    if !has_tag_shifted || is_put_back {
+        Verdict::Change(Change::Found(now))
+    } else {
+        shift(game, logged, now, tag.bias)
     }
 }
 
+/// The same for the first sight of a tag since the battle was opened.
+fn judge_first_sight(
+    game: &Game,
+    binding: &Binding,
+    logged: Placement,
+    tag: &Sighting,
+    last: Option<Place>,
+) -> Verdict {
+    let now = binding.placement(game, tag);
+    match last {
+        Some(Place::Unknown) if now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH => {
+            Verdict::Change(Change::Found(now))
+        }
+        Some(Place::Unknown) => Verdict::Agreed,
+        Some(Place::At(left)) if is_apart_in_plan(left, logged, tag.bias) => {
+            let Offset { ahead, left: aside, .. } = binding.offset;
+            let height = tag.pose.at.z + left.pose.at.z - now.pose.at.z;
+            let at = left.pose.point(Offset { ahead: -ahead, left: -aside, up: Inches::ZERO }).at_height(height);
+            match judge(game, binding, logged, tag, Pose { at, ..left.pose }) {
+                Verdict::Unchanged => Verdict::Agreed,
+                verdict => verdict,
+            }
+        }
+        _ if !is_apart(now, logged, tag.bias) && logged.pose.heading.away_from(tag.pose.heading) <= SMALLEST_TURN => {
+            Verdict::Agreed
+        }
+        _ => shift(game, logged, now, tag.bias),
+    }
+}
+
+/// A shift is a move, unless it is only a nudge or the armies are still deploying.
+fn shift(game: &Game, logged: Placement, now: Placement, bias: Inches) -> Verdict {
+    let is_free = !is_apart(now, logged, bias) || game.turn().round == 0;
+    Verdict::Change(if is_free { Change::Found(now) } else { Change::Moved(now) })
+}
+
 /// Corpses stay where they fell, and passengers go with their carrier.
-fn follows_tag(piece: &Piece) -> bool {
+pub(crate) fn follows_tag(piece: &Piece) -> bool {
     piece.is_alive() && piece.aboard.is_none()
 }
 
 /// Whether two places differ by more than a nudge, and by more than their errors could explain without the `bias` that
 /// they share.
 fn is_apart(a: Placement, b: Placement, bias: Inches) -> bool {
-    let doubt = a.error.max(b.error) - bias;
-    a.pose.at.plan_distance(b.pose.at) >= SHORTEST_MOVE.max(doubt)
-        || (a.pose.at.z - b.pose.at.z).abs() >= SHORTEST_CLIMB + doubt
+    is_apart_in_plan(a, b, bias) || (a.pose.at.z - b.pose.at.z).abs() >= SHORTEST_CLIMB + a.error.max(b.error) - bias
+}
+
+fn is_apart_in_plan(a: Placement, b: Placement, bias: Inches) -> bool {
+    a.pose.at.plan_distance(b.pose.at) >= SHORTEST_MOVE.max(a.error.max(b.error) - bias)
+}
+
+/// Whether two places in the log differ by more than a nudge.
+pub(crate) fn is_elsewhere(a: Placement, b: Placement) -> bool {
+    is_apart(a, b, a.error.max(b.error))
 }

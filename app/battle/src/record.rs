@@ -1,4 +1,4 @@
-//! The lines of a battle's log. Their shapes are a stored format: add to them, and never change them.
+//! The lines of a battle's log. Their shapes are a stored format, which changes only with a tested migration.
 
 use std::time::Duration;
 
@@ -7,7 +7,10 @@ use jiff::civil::DateTime;
 use rules::{Action, Answer, Event, Phrase, Settings};
 use serde::{Deserialize, Serialize};
 
-use crate::{Rig, Tagging};
+use crate::kept_dice::Die;
+use crate::ledger::Patch;
+use crate::orders_runs::Bookmark;
+use crate::{Fate, Rig, Tagging};
 
 /// A transaction's number in its battle, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,6 +28,8 @@ pub enum Origin {
     Camera,
     /// The camera found a piece, or saw it turn on the spot. This is no part of the story, and undo passes over it.
     Sighting,
+    /// The players changed an earlier line. It has no events of its own, and is there for Undo to take back.
+    Amendment,
 }
 
 /// The events of one order or edit, which are undone and redone together.
@@ -47,20 +52,44 @@ pub struct Transaction {
     /// Its effects on tags and pins, which the rules know nothing of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tagging: Vec<Tagging>,
+    /// For an order or a move, what it was settled from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) basis: Option<Basis>,
+    /// The fates that the players have overruled in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fates: Vec<Fate>,
+}
+
+/// What it takes to settle a transaction again, besides the dice and answers in its events.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Basis {
+    pub(crate) action: Action,
+    /// How many of the events went before the action's own.
+    pub(crate) prelude: usize,
+    /// Dice that were rolled for it, and that it did not use.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) spare_dice: Vec<Die>,
 }
 
 impl Transaction {
-    /// The first of every battle.
-    pub(crate) fn opening(settings: Settings) -> Self {
+    /// A transaction with no number or time yet.
+    pub(crate) fn new(origin: Origin, caption: Phrase, events: Vec<Event>) -> Self {
         Self {
             id: TransactionId(0),
             time: Duration::ZERO,
-            origin: Origin::Edit,
-            caption: "The table is set".into(),
+            origin,
+            caption,
             captioned: false,
-            events: vec![Event::Agreed { settings }],
+            events,
             tagging: Vec::new(),
+            basis: None,
+            fates: Vec::new(),
         }
+    }
+
+    /// The first of every battle.
+    pub(crate) fn opening(settings: Settings) -> Self {
+        Self::new(Origin::Edit, "The table is set".into(), vec![Event::Agreed { settings }])
     }
 }
 
@@ -91,8 +120,62 @@ impl Take {
 pub(crate) struct Declaration {
     pub(crate) origin: Origin,
     pub(crate) action: Action,
-    /// Where the pieces involved stood at that moment, nudges included.
-    pub(crate) measured: Vec<Event>,
+    /// What goes before its own events: above all, where the camera had the pieces at that moment.
+    #[serde(rename = "measured")]
+    pub(crate) prelude: Vec<Event>,
+    /// The dice and answers that it has had. In the log, those that were known when it was declared.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) answers: Vec<Answer>,
+}
+
+impl Declaration {
+    pub(crate) fn has_dice(&self) -> bool {
+        self.answers.iter().any(|answer| matches!(answer, Answer::Faces(_)))
+    }
+}
+
+/// Several lines of the story, changed at once. It holds their new events, so that it too folds without the rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Revision {
+    pub(crate) cause: Cause,
+    put: Vec<Restated>,
+    dropped: Vec<TransactionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Cause {
+    Amendment,
+    Undo(TransactionId),
+    Redo,
+}
+
+/// A transaction with what its own line in the log would otherwise say.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Restated {
+    time_s: f64,
+    captioned: bool,
+    transaction: Transaction,
+}
+
+impl Revision {
+    pub(crate) fn new(cause: Cause, patch: &Patch) -> Self {
+        let restated = |line: &Transaction| Restated {
+            time_s: seconds(line.time),
+            captioned: line.captioned,
+            transaction: line.clone(),
+        };
+        let dropped = patch.iter().filter(|(_, line)| line.is_none()).map(|(&id, _)| id).collect();
+        Self { cause, put: patch.values().flatten().map(restated).collect(), dropped }
+    }
+
+    /// The changes, none of them later than the revision's own `time`.
+    pub(crate) fn into_patch(self, time: Duration) -> Patch {
+        let put = |Restated { time_s, captioned, transaction }| {
+            (transaction.id, Some(Transaction { time: duration(time_s).min(time), captioned, ..transaction }))
+        };
+        self.put.into_iter().map(put).chain(self.dropped.into_iter().map(|id| (id, None))).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,11 +184,20 @@ pub(crate) enum Record {
     /// An action is waiting for dice or answers.
     Declared(Declaration),
     Answered(Answer),
+    /// No action is waiting any longer.
     Cancelled,
+    /// The waiting action is undone, with the dice that it has had.
+    SetAside,
+    /// The action that was set aside is waiting again.
+    TakenUp,
     /// A transaction. One from an order or the camera ends the wait.
     Done(Transaction),
+    /// An undo that changes no other line.
     Undo(TransactionId),
+    /// A redo that changes no other line.
     Redo(TransactionId),
+    Revised(Revision),
+    /// Version 1's amendment, which left the later lines as they were.
     Amend {
         id: TransactionId,
         events: Vec<Event>,
@@ -129,11 +221,41 @@ pub(crate) enum Record {
     Dated(DateTime),
 }
 
+impl Record {
+    /// The oldest format that has such a record.
+    pub(crate) fn version(&self) -> u8 {
+        if matches!(self, Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording) { 2 } else { 1 }
+    }
+
+    /// The numbers of the transactions that it holds.
+    pub(crate) fn transaction_ids(&self) -> Vec<TransactionId> {
+        match self {
+            Self::Done(transaction) => vec![transaction.id],
+            Self::Revised(revision) => revision.put.iter().map(|line| line.transaction.id).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// A record and its time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub(crate) time_s: f64,
     pub(crate) record: Record,
+    /// How far the orders file had got that brought it about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) orders: Option<Bookmark>,
+}
+
+impl Line {
+    pub(crate) fn new(time: Duration, record: Record) -> Self {
+        Self { time_s: seconds(time), record, orders: None }
+    }
+}
+
+/// A time as it is stored, to the millisecond.
+fn seconds(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
 }
 
 /// A stored time. A damaged one counts as the start.

@@ -56,6 +56,10 @@ pub(crate) fn read(folder: &Path) -> Result<Vec<Line>, Error> {
 pub(crate) struct Store {
     path: PathBuf,
     file: File,
+    /// The format that the header names, and where.
+    version: Option<(u8, u64)>,
+    /// The format that the lines appended so far need.
+    needed_version: u8,
     saved_length: u64,
     unsaved: Vec<u8>,
     failure: Option<Error>,
@@ -72,7 +76,7 @@ impl Store {
             return Err(Error::Exists(folder.to_owned()));
         }
         let mut bytes = Vec::new();
-        write_row(&mut bytes, &Header::new(None));
+        write_row(&mut bytes, &Header::new(lines, None));
         lines.iter().for_each(|line| write_row(&mut bytes, line));
         Ok(files::create(&path, &bytes)?)
     }
@@ -86,7 +90,8 @@ impl Store {
         let file = File::options().write(true).open(&path).map_err(Error::disk(&path))?;
         file.set_len(sound_length as u64).map_err(Error::disk(&path))?;
         let unsaved = if bytes[..sound_length].ends_with(b"\n") { Vec::new() } else { b"\n".to_vec() };
-        Ok((Self { path, file, saved_length: sound_length as u64, unsaved, failure: None, _lock: lock }, lines))
+        let (version, saved_length) = (Header::version_in(&bytes), sound_length as u64);
+        Ok((Self { path, file, version, needed_version: 1, saved_length, unsaved, failure: None, _lock: lock }, lines))
     }
 
     /// Refuses a change of which `data` would be logged, if the log might then be too long to open.
@@ -104,6 +109,7 @@ impl Store {
     }
 
     pub(crate) fn append(&mut self, line: &Line) {
+        self.needed_version = self.needed_version.max(line.record.version());
         write_row(&mut self.unsaved, line);
         self.save();
     }
@@ -117,12 +123,23 @@ impl Store {
             self.failure = Some(self.too_long());
             return;
         }
-        let written =
-            self.file.seek(SeekFrom::Start(self.saved_length)).and_then(|_| self.file.write_all(&self.unsaved));
-        self.failure = written.and_then(|()| self.file.sync_data()).map_err(Error::disk(&self.path)).err();
+        self.failure = self.write_unsaved().map_err(Error::disk(&self.path)).err();
         if self.failure.is_none() {
             self.saved_length += std::mem::take(&mut self.unsaved).len() as u64;
         }
+    }
+
+    fn write_unsaved(&mut self) -> io::Result<()> {
+        if let Some((version, offset)) = &mut self.version
+            && *version < self.needed_version
+        {
+            self.file.seek(SeekFrom::Start(*offset))?;
+            self.file.write_all(&[b'0' + self.needed_version])?;
+            *version = self.needed_version;
+        }
+        self.file.seek(SeekFrom::Start(self.saved_length))?;
+        self.file.write_all(&self.unsaved)?;
+        self.file.sync_data()
     }
 
     pub(crate) fn failure(&self) -> Option<&Error> {
@@ -192,7 +209,7 @@ mod tests {
         assert!(matches!(store.check_room(&"x".repeat(110)), Err(Error::TooLong { .. })));
 
         store.saved_length = LARGEST_LOG_BYTES - 10;
-        store.append(&Line { time_s: 0.0, record: Record::Seed(1) });
+        store.append(&Line::new(std::time::Duration::ZERO, Record::Seed(1)));
         assert!(matches!(store.failure(), Some(Error::TooLong { .. })));
         assert!(fs::metadata(&store.path).unwrap().len() < 100);
     }

@@ -1,14 +1,18 @@
 //! Runs an orders file against a battle, with no window.
 
+mod news;
+mod resuming;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Binding, Command, Mount, Transaction, TransactionId};
+use battle::{Battle, Binding, Command, Mount, TransactionId};
 use calibration::{Lens, Table};
-use rules::{Action, Event, Need, Replies, Script, Step};
+use rules::{Event, Script, Step};
 use text::Document;
 use vision::SourceSpec;
 
+pub use self::news::{Listener, News};
 use crate::Error;
 use crate::masking::Keep;
 use crate::playback::{FIRST_LOOK, Playback};
@@ -16,20 +20,6 @@ use crate::rig::rig_for;
 
 /// How long a live source is recorded after the last order, so that its outcome is in the video.
 const LAST_LOOK: Duration = Duration::from_secs(3);
-
-/// Something for the players to hear. A transaction is on disk before it is told.
-#[derive(Clone, Copy, Debug)]
-pub enum News<'a> {
-    /// A transaction was settled, or brought back by redo.
-    Done(&'a Transaction),
-    /// A transaction was taken back.
-    Undone(&'a Transaction),
-    /// The camera finds something amiss. Each warning is given once.
-    Warning(&'a str),
-}
-
-/// Hears the news. An error stops the run.
-pub type Listener<'a> = dyn FnMut(&Battle, News<'_>) -> Result<(), Error> + 'a;
 
 /// Carries out orders, watching the battle's sources wherever they say to wait.
 pub struct Director<'a> {
@@ -42,6 +32,10 @@ pub struct Director<'a> {
     /// Whether the orders give the table's size, so that it is not to be measured.
     is_table_stated: bool,
     playback: Option<Playback>,
+    /// How many lines of the present orders file are done, while there is one.
+    lines_done: Option<usize>,
+    /// How much of the source an earlier run of that file watched.
+    watched: Option<Duration>,
     told_to: Option<TransactionId>,
     warned: Vec<String>,
 }
@@ -58,6 +52,8 @@ impl<'a> Director<'a> {
             keep: Keep::default(),
             is_table_stated: false,
             playback: None,
+            lines_done: None,
+            watched: None,
             told_to,
             warned: Vec::new(),
         }
@@ -73,17 +69,34 @@ impl<'a> Director<'a> {
         Self { keep, ..self }
     }
 
-    /// Runs every line of `orders`, whose files are in `folder`. The lines before a bad one stand.
+    /// Runs the lines of `orders`, whose files are in `folder`. The lines before a bad one stand, and are passed over
+    /// when the mended file is run again.
     pub fn run(&mut self, orders: Document, folder: &Path) -> Result<(), Error> {
+        self.end_orders();
         self.finish_pending()?;
         let mut script = Script::new(orders);
         self.is_table_stated = script.states_table();
-        while let Some(step) = script.next_step(self.battle.referee(), self.battle.game())? {
-            self.take(step, folder)
-                .map_err(|error| if error.is_input() { script.problem(error).into() } else { error })?;
-            self.tell()?;
-        }
-        Ok(())
+        let (skipped, numbers) = self.begin_orders(&mut script)?;
+        let lines_before = |script: &Script| skipped + numbers.partition_point(|&number| number < script.line_number());
+        let failure = loop {
+            let step = match script.next_step(self.battle.referee(), self.battle.game()) {
+                Ok(Some(step)) => step,
+                Ok(None) => {
+                    self.lines_done = Some(skipped + numbers.len());
+                    self.battle.reach_line(skipped + numbers.len());
+                    return Ok(());
+                }
+                Err(problem) => break problem.into(),
+            };
+            self.battle.reach_line(lines_before(&script));
+            match self.take(step, folder, lines_before(&script) + usize::from(script.is_line_done())) {
+                Ok(()) => self.tell()?,
+                Err(error) if error.is_input() => break script.problem(error).into(),
+                Err(error) => return Err(error),
+            }
+        };
+        self.battle.end_orders(lines_before(&script));
+        Err(failure)
     }
 
     /// Carries out one command.
@@ -97,13 +110,18 @@ impl<'a> Director<'a> {
         self.start_watching()?;
         let is_live = self.playback.as_ref().is_some_and(Playback::is_live);
         self.wait(is_live.then_some(if self.record { LAST_LOOK } else { Duration::ZERO }))?;
+        self.end_orders();
         self.playback.map_or(Ok(()), Playback::finish)
     }
 
-    fn take(&mut self, step: Step, folder: &Path) -> Result<(), Error> {
+    /// Carries out one step, after which so many lines are `done`.
+    fn take(&mut self, step: Step, folder: &Path, done: usize) -> Result<(), Error> {
         let file = |path: &str| -> PathBuf { folder.join(path) };
         let command = match step {
-            Step::Act { action, replies } => return self.act(action, replies),
+            Step::Act { action, replies } => {
+                self.look_first()?;
+                Command::Settle { action, replies }
+            }
             Step::Wait(span) => return self.start_watching().and_then(|()| self.wait(span)),
             Step::TableFile { .. } | Step::LensFile { .. } if self.playback.is_some() => {
                 return Err(Error::Input(
@@ -112,16 +130,8 @@ impl<'a> Director<'a> {
             }
             Step::TableFile { path } => Command::SetRig(rig_for(self.battle, Some(Table::read(&file(&path))?), None)?),
             Step::LensFile { path } => Command::SetRig(rig_for(self.battle, None, Some(Lens::read(&file(&path))?))?),
-            Step::Undo => {
-                let undone = self.battle.undoable().cloned();
-                self.command(Command::Undo)?;
-                return undone.map_or(Ok(()), |undone| (self.listener)(self.battle, News::Undone(&undone)));
-            }
-            Step::Redo => {
-                let redone = self.battle.redoable().cloned();
-                self.command(Command::Redo)?;
-                return redone.map_or(Ok(()), |redone| (self.listener)(self.battle, News::Done(&redone)));
-            }
+            Step::Undo => Command::Undo,
+            Step::Redo => Command::Redo,
             Step::Edit { caption, events } => Command::Edit { caption, events },
             Step::Muster { side, army } => Command::Muster { side, army },
             Step::ArmyFile { side, path } => {
@@ -154,39 +164,32 @@ impl<'a> Director<'a> {
             Step::Star => Command::Star,
             _ => return Err(Error::Input("this line needs a newer brikscope; update it".into())),
         };
-        Ok(self.battle.run(command)?)
+        let is_revision = matches!(command, Command::Undo | Command::Redo);
+        // A rig may take two records, and is harmless to set twice.
+        if !matches!(command, Command::SetRig(_)) {
+            self.battle.reach_line(done);
+        }
+        self.battle.run(command)?;
+        if is_revision { self.tell_rewrites() } else { Ok(()) }
     }
 
-    /// Settles an action with the dice and answers typed for it, rolling the rest. On an error it has changed nothing.
-    fn act(&mut self, action: Action, mut replies: Replies) -> Result<(), Error> {
-        if self.playback.is_none() && !self.sources.is_empty() {
-            self.start_watching()?;
-            let is_video = self.playback.as_ref().is_some_and(Playback::is_video);
-            self.wait(Some(if is_video { FIRST_LOOK } else { Duration::ZERO }))?;
+    /// Begins to watch, if there is a source, so that the first order finds the pieces in their places.
+    fn look_first(&mut self) -> Result<(), Error> {
+        if self.playback.is_some() || self.sources.is_empty() {
+            return Ok(());
         }
-        self.battle.run(Command::Declare(action))?;
-        while let Some(need) = self.battle.pending().and_then(|pending| pending.progress.need.clone()) {
-            if let Err(error) = self.reply(&need, &mut replies) {
-                self.battle.run(Command::Cancel)?;
-                return Err(error);
-            }
-        }
-        replies
-            .unused()
-            .map_or(Ok(()), |why| self.battle.run(Command::Undo).map_err(Error::from).and(Err(Error::Input(why))))
-    }
-
-    fn reply(&mut self, need: &Need, replies: &mut Replies) -> Result<(), Error> {
-        let typed = replies.answer(self.battle.game(), need).map_err(Error::Input)?;
-        let answer = typed.unwrap_or_else(|| self.battle.own_answer(need));
-        Ok(self.battle.run(Command::Answer(answer))?)
+        self.start_watching()?;
+        let needs_time = self.playback.as_ref().is_some_and(Playback::needs_first_look);
+        self.wait(Some(if needs_time { FIRST_LOOK } else { Duration::ZERO }))
     }
 
     fn start_watching(&mut self) -> Result<(), Error> {
         if self.playback.is_none() && !self.sources.is_empty() {
             let mut rig = rig_for(self.battle, None, None)?;
             rig.assumed.table_size &= !self.is_table_stated;
-            self.playback = Some(Playback::open(self.battle, rig.clone(), &self.sources, self.record, self.keep)?);
+            self.playback = Some(
+                Playback::open(self.battle, rig.clone(), &self.sources, self.record, self.keep)?.after(self.watched),
+            );
             self.battle.run(Command::SetRig(rig))?;
         }
         Ok(())
@@ -213,18 +216,5 @@ impl<'a> Director<'a> {
     /// Rolls for what nobody typed dice for: a move that the camera saw, or a roll left half finished by a crash.
     fn finish_pending(&mut self) -> Result<(), Error> {
         self.command(Command::Finish)
-    }
-
-    fn tell(&mut self) -> Result<(), Error> {
-        if let Some(failure) = self.battle.write_failure() {
-            return Err(Error::writing(failure));
-        }
-        let news: Vec<&Transaction> =
-            self.battle.history().rev().take_while(|one| Some(one.id) > self.told_to).collect();
-        for transaction in news.into_iter().rev() {
-            self.told_to = Some(transaction.id);
-            (self.listener)(self.battle, News::Done(transaction))?;
-        }
-        Ok(())
     }
 }

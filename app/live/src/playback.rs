@@ -29,6 +29,8 @@ pub(crate) struct Playback {
     keep: Keep,
     /// The battle's time at the sources' time 0.
     start: Duration,
+    /// The sources' time up to which an earlier run has told the battle what they show.
+    watched: Option<Duration>,
     /// What the stepper has given and the battle has not had yet.
     next: Option<Result<Option<Tick>, SourceError>>,
     frames_seen: u64,
@@ -60,6 +62,7 @@ impl Playback {
             footage: is_filmed.then(|| Footage::new(battle.folder(), is_live)),
             keep,
             start: battle.now(),
+            watched: None,
             next: None,
             frames_seen: 0,
             last_outage: None,
@@ -69,11 +72,25 @@ impl Playback {
         })
     }
 
+    /// Goes on from where an earlier run stopped watching the same files.
+    pub(crate) fn after(mut self, watched: Option<Duration>) -> Self {
+        if !self.is_live {
+            self.watched = watched;
+            self.start = self.start.saturating_sub(watched.unwrap_or_default());
+        }
+        self
+    }
+
+    /// Whether the pieces must be watched for a while before the battle knows where they are.
+    pub(crate) fn needs_first_look(&self) -> bool {
+        self.is_video() && self.watched.is_none()
+    }
+
     pub(crate) fn is_live(&self) -> bool {
         self.is_live
     }
 
-    pub(crate) fn is_video(&self) -> bool {
+    fn is_video(&self) -> bool {
         self.footing == Footing::Video
     }
 
@@ -122,6 +139,13 @@ impl Playback {
             frames.map(|(frame, camera)| Some(upright(frame.as_ref()?, camera, time))).collect();
         let shown = frames.first().and_then(Option::as_ref);
         self.frames_seen += 1;
+        if self.watched.is_some_and(|watched| moment.time < watched) {
+            // The battle has had this frame, but the tracker needs it to tell a piece that is gone from a hidden one.
+            self.lookout.brief(battle);
+            self.lookout.look(&frames);
+            return Ok(Vec::new());
+        }
+        battle.reach_frame(moment.time);
         battle.advance_to(time);
         self.lookout.brief(battle);
         let report = self.lookout.look(&frames);

@@ -1,6 +1,6 @@
 //! A battle's events on standard output, as they happen.
 
-use battle::Battle;
+use battle::{Battle, Origin};
 use live::{Listener, News};
 use rules::Event;
 use serde::Serialize;
@@ -41,7 +41,9 @@ fn print(output: Output, battle: &Battle, news: News<'_>) -> Result<(), Failure>
         News::Warning(warning) => output.warn(warning),
         News::Undone(undone) => {
             let line = json!({"time_s": time_s, "transaction": undone.id, "event": "undone"});
-            output.show(&line, format!("Undone: {}", game.say(&undone.caption)))?;
+            if output.json || undone.origin != Origin::Sighting {
+                output.show(&line, format!("Undone: {}", game.say(&undone.caption)))?;
+            }
         }
         News::Done(done) if output.json => {
             for event in &done.events {

@@ -59,10 +59,10 @@ fn a_file_can_be_taken_up_at_any_line() {
     assert_eq!(script.lines(), lines.map(|(number, text)| (number, text.to_owned())));
     script.next_step(&bench.referee, &bench.game).unwrap();
     assert_eq!((script.line_number(), script.is_line_done()), (2, false));
-    script.skip_to(3);
+    let mut script = Script::new(Document::new("orders", text));
+    script.skip([2, 5].into());
     assert_eq!(script.next_step(&bench.referee, &bench.game), Ok(Some(Step::Undo)));
     assert_eq!((script.line_number(), script.is_line_done()), (4, true));
-    script.skip_to(9);
     assert_eq!(script.next_step(&bench.referee, &bench.game), Ok(None));
 }
 

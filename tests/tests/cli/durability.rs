@@ -6,7 +6,7 @@ use std::time::Duration;
 use battle::Battle;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::program::Program;
 
@@ -33,24 +33,82 @@ fn assert_nothing_lost(program: &Program, reported: &str) {
     }
 }
 
+/// Kills a run soon after its first roll, and returns all that it had reported.
+fn kill_while_rolling(program: &Program, random: &mut ChaCha8Rng) -> String {
+    let mut child = program.command(&PLAY).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let (mut output, mut reported) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    while !reported.contains("rolled") {
+        assert_ne!(output.read_line(&mut reported).unwrap(), 0);
+    }
+    std::thread::sleep(Duration::from_micros(random.random_range(0..5000)));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    output.read_to_string(&mut reported).unwrap();
+    reported
+}
+
 #[test]
 fn two_hundred_kills_at_random_moments_lose_nothing_that_was_reported() {
     let mut random = ChaCha8Rng::seed_from_u64(8);
     for _ in 0..50 {
         let program = with_long_orders();
         for _ in 0..4 {
-            let mut child = program.command(&PLAY).stdout(Stdio::piped()).spawn().unwrap();
-            let (mut output, mut reported) = (BufReader::new(child.stdout.take().unwrap()), String::new());
-            while !reported.contains("rolled") {
-                assert_ne!(output.read_line(&mut reported).unwrap(), 0);
-            }
-            std::thread::sleep(Duration::from_micros(random.random_range(0..5000)));
-            child.kill().unwrap();
-            child.wait().unwrap();
-            output.read_to_string(&mut reported).unwrap();
+            let reported = kill_while_rolling(&program, &mut random);
             assert_nothing_lost(&program, &reported);
         }
     }
+}
+
+/// Shots whose typed dice all differ from their neighbours'. Nobody dies, so every line can be played.
+fn typed_shots() -> (String, Vec<Value>) {
+    let mut orders = "rules freeplay\nside Red\nside Blue\nspawn Bob as figure for Blue at 5,9 armor=99\n\
+        spawn Ann as figure for Red at 5,5 range=30 dice=1d20 need=1 damage=2d20\nstart anyway\n"
+        .to_owned();
+    let mut faces = Vec::new();
+    for shot in 0..600 {
+        let [to_hit, first, second] = [shot % 17 + 2, shot % 19 + 1, shot % 13 + 1];
+        orders += &format!("Ann shoots Bob anyway dice {to_hit} {first} {second}\n");
+        faces.extend([json!([to_hit]), json!([first, second])]);
+    }
+    (orders, faces)
+}
+
+fn logged_faces(program: &Program) -> Vec<Value> {
+    let battle = Battle::read(&program.path("fight")).unwrap();
+    let events = battle.history().flat_map(|line| &line.events).map(|event| serde_json::to_value(event).unwrap());
+    events.filter(|event| event["event"] == "rolled").map(|event| event["faces"].clone()).collect()
+}
+
+#[test]
+fn a_hundred_kills_at_random_moments_change_no_typed_die_and_the_file_goes_on_where_it_stopped() {
+    let mut random = ChaCha8Rng::seed_from_u64(12);
+    let (orders, faces) = typed_shots();
+    let mut kills = 0;
+    while kills < 100 {
+        let program = Program::new();
+        fs::write(program.path("a.orders"), &orders).unwrap();
+        while kills < 100 && (!program.path("fight").exists() || logged_faces(&program).len() < faces.len() / 2) {
+            let reported = kill_while_rolling(&program, &mut random);
+            assert_nothing_lost(&program, &reported);
+            assert!(faces.starts_with(&logged_faces(&program)));
+            kills += 1;
+        }
+        program.text(&PLAY);
+        assert_eq!(logged_faces(&program), faces);
+    }
+}
+
+#[test]
+fn a_crash_between_declaring_and_settling_keeps_the_typed_miss() {
+    let program = Program::new();
+    let duel = "side Red\nside Blue\nspawn Ann for Red at 5,5\nspawn Bob for Blue at 5,15\nstart anyway\n";
+    fs::write(program.path("a.orders"), format!("{duel}Ann shoots Bob dice 1\n")).unwrap();
+    program.text(&PLAY);
+    let log = fs::read_to_string(program.path("fight/battle.jsonl")).unwrap();
+    let declared = log.rfind("\"declared\"").unwrap();
+    fs::write(program.path("fight/battle.jsonl"), &log[..=declared + log[declared..].find('\n').unwrap()]).unwrap();
+    assert_eq!(program.text(&PLAY[..4]), "Ann shoots Bob with a Gyro Rifle. Miss.\n");
+    assert_eq!(logged_faces(&program), [json!([1])]);
 }
 
 /// A limit on the size of files stands in for a full disk: the write stops partway through a line.

@@ -21,6 +21,7 @@ mod print;
 mod privacy;
 mod program;
 mod released;
+mod rerunning;
 mod session;
 mod sizes;
 mod sources;

@@ -59,8 +59,11 @@ fn a_version_1_battle_of_each_ruleset_loses_no_event_and_no_field() {
     let whole = ["battle", "tome", "professionals", "legowars"].map(version_1);
     for folder in whole.into_iter().chain(entries("marks")).chain(entries("half-rolled")) {
         let battle = Battle::read(&folder).unwrap();
-        let stored = json_lines(&folder.join(LOG_FILE)).into_iter().map(|line| line["record"]["done"].clone());
-        let stored: Vec<Value> = stored.filter(|done| done.is_object() && done["caption"] != "Taken back").collect();
+        let records: Vec<Value> =
+            json_lines(&folder.join(LOG_FILE)).into_iter().map(|mut line| line["record"].take()).collect();
+        let times = |kind: &str, done: &Value| records.iter().filter(|record| record[kind] == done["id"]).count();
+        let stands = |done: &Value| done.is_object() && times("undo", done) == times("redo", done);
+        let stored: Vec<Value> = records.iter().map(|record| record["done"].clone()).filter(stands).collect();
         let history = serde_json::to_value(battle.history().collect::<Vec<_>>()).unwrap();
         assert!(keeps(&history, &stored.into()), "{}", folder.display());
     }

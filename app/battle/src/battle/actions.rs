@@ -1,10 +1,12 @@
 //! An action from its declaration, through its dice and questions, to its transaction.
 
-use rules::{Action, Answer, Card, Cup, Event, Game, Need, Order, Phrase, Progress, Target, verbs};
+use rules::{Action, Answer, Event, Need, Order, Phrase, Progress, Replies};
 
 use super::command::storable;
-use crate::record::{Declaration, Record};
-use crate::{Battle, Error, Origin, Tagging};
+use crate::caption::caption;
+use crate::kept_dice::Die;
+use crate::record::{Basis, Declaration, Record};
+use crate::{Battle, Error, Origin, Transaction};
 
 /// An action that waits for dice or answers. Meanwhile the camera moves nobody, so its distances stay as declared.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +17,8 @@ pub struct Pending {
     pub caption: Phrase,
     /// What has happened so far, and what it needs.
     pub progress: Progress,
+    /// Whether any of its dice have been rolled or typed. If so, it can be finished or undone, but not dropped.
+    pub has_dice: bool,
 }
 
 impl Battle {
@@ -23,42 +27,40 @@ impl Battle {
         self.pending.as_ref()
     }
 
-    /// An order's card, measured as it would be if it were declared now.
-    pub fn card(&self, order: &Order) -> Card {
-        self.referee.card(&self.game_with(&self.nudges(order)), order)
-    }
-
-    /// The battle's next seeded dice, or the question's default.
-    pub fn own_answer(&self, need: &Need) -> Answer {
-        need.answer_with(&mut Cup::new(self.ledger.seed, self.ledger.answers_given))
+    /// The action that opening the battle finished, since a crash had left it with all its dice. It is given once.
+    pub fn take_recovered(&mut self) -> Option<Transaction> {
+        self.recovered.take()
     }
 
     pub(super) fn declare(&mut self, origin: Origin, action: Action) -> Result<(), Error> {
-        if action.orders.is_empty() {
-            return Err(Error::Invalid("nobody there can act; pick another piece".to_owned()));
+        let declaration = self.declaration(origin, action)?;
+        let progress = self.progress(&declaration)?;
+        self.begin(declaration, progress)
+    }
+
+    /// Settles an action with the dice and answers that were typed for it, and rolls the rest. They are all logged in
+    /// one line, so a crash leaves either none of them or all.
+    pub(super) fn settle(&mut self, action: Action, mut replies: Replies) -> Result<(), Error> {
+        let mut declaration = self.declaration(Origin::Order, action)?;
+        let mut progress = self.progress(&declaration)?;
+        while let Some(need) = &progress.need {
+            let typed = replies.answer(&self.state.game, need).map_err(Error::Invalid)?;
+            let own = || need.answer_with(&mut self.ledger.dice.cup(declaration.answers.len()));
+            let answer = storable(typed.unwrap_or_else(own))?;
+            declaration.answers.push(answer);
+            progress = self.progress(&declaration)?;
         }
-        let mut measured: Vec<Event> = Vec::new();
-        for nudge in action.orders.iter().flat_map(|order| self.nudges(order)) {
-            if !measured.contains(&nudge) {
-                measured.push(nudge);
-            }
+        match replies.unused() {
+            Some(why) => Err(Error::Invalid(why)),
+            None => self.begin(declaration, progress),
         }
-        let declaration = Declaration { origin, action, measured };
-        let progress = self.progress(&declaration, &[])?;
-        if self.pending.is_some() {
-            self.cancel();
-        }
-        if progress.need.is_some() {
-            self.log(Record::Declared(declaration.clone()));
-        }
-        self.advance(declaration, progress)
     }
 
     pub(super) fn answer(&mut self, answer: Answer) -> Result<(), Error> {
         let idle = || Error::Invalid("nothing is waiting for dice or an answer; give an order first".to_owned());
-        let (declaration, mut answers) = self.ledger.open.clone().ok_or_else(idle)?;
-        answers.push(answer.clone());
-        let progress = self.progress(&declaration, &answers)?;
+        let mut declaration = self.ledger.open.clone().ok_or_else(idle)?;
+        declaration.answers.push(answer.clone());
+        let progress = self.progress(&declaration)?;
         self.log(Record::Answered(answer));
         self.advance(declaration, progress)
     }
@@ -69,14 +71,18 @@ impl Battle {
             if matches!(need, Need::Question(_)) && !defaults {
                 break;
             }
-            self.answer(self.own_answer(need))?;
+            self.answer(need.answer_with(&mut self.ledger.dice.cup(0)))?;
         }
         Ok(())
     }
 
+    /// Drops the open action. One that has dice is set aside with them, for Redo to bring back.
     pub(super) fn cancel(&mut self) {
         self.pending = None;
-        let Some((declaration, _)) = self.ledger.open.clone() else { return };
+        let Some(declaration) = self.ledger.open.clone() else { return };
+        if declaration.has_dice() {
+            return self.log(Record::SetAside);
+        }
         self.log(Record::Cancelled);
         // The piece has moved whatever the players make of it, and the camera would only ask again.
         if declaration.origin == Origin::Camera {
@@ -84,81 +90,93 @@ impl Battle {
         }
     }
 
+    /// Opens again the action that was set aside.
+    pub(super) fn take_up(&mut self, declaration: Declaration) -> Result<(), Error> {
+        let progress = self.progress(&declaration)?;
+        self.log(Record::TakenUp);
+        self.advance(declaration, progress)
+    }
+
     /// Puts pieces where their move orders end, without the rules.
     pub(super) fn place_freely(&mut self, moves: &[Order]) {
         let placed = |order: &Order| Some(Event::Placed { piece: order.actor?, to: Some(order.to?) });
-        self.commit(Origin::Sighting, Phrase::default(), moves.iter().filter_map(placed).collect(), Vec::new());
+        self.commit(Transaction::new(Origin::Sighting, Phrase::default(), moves.iter().filter_map(placed).collect()));
     }
 
-    /// Works the open action out again, after reopening or an edit. One that no longer makes sense is dropped.
+    /// Works the open action out again, after reopening or an edit. One that no longer makes sense is cancelled.
     pub(super) fn resume_action(&mut self) {
-        let Some((declaration, answers)) = self.ledger.open.clone() else { return };
-        if self.progress(&declaration, &answers).and_then(|progress| self.advance(declaration, progress)).is_err() {
+        let Some(declaration) = self.ledger.open.clone() else { return };
+        if self.progress(&declaration).and_then(|progress| self.advance(declaration, progress)).is_err() {
             self.cancel();
         }
     }
 
-    fn progress(&self, declaration: &Declaration, answers: &[Answer]) -> Result<Progress, Error> {
-        Ok(self.referee.resolve(&self.game_with(&declaration.measured), &declaration.action, answers)?)
+    fn declaration(&self, origin: Origin, action: Action) -> Result<Declaration, Error> {
+        if action.orders.is_empty() {
+            return Err(Error::Invalid("nobody there can act; pick another piece".to_owned()));
+        }
+        let mut prelude = self.measure(&action)?;
+        if let Some(pending) = self.pending.as_ref().filter(|pending| pending.has_dice) {
+            if action.marked.is_none() || action.orders != pending.action.orders {
+                return Err(dice_stand());
+            }
+            // The players finish it by marking the result, and the dice so far stay in the log.
+            let rolled = pending.progress.events.iter().filter(|event| matches!(event, Event::Rolled { .. }));
+            prelude.extend(rolled.cloned());
+        }
+        Ok(Declaration { origin, action, prelude, answers: Vec::new() })
+    }
+
+    /// Logs a new action, in place of any that is open.
+    fn begin(&mut self, declaration: Declaration, progress: Progress) -> Result<(), Error> {
+        if self.pending.as_ref().is_some_and(|pending| !pending.has_dice) {
+            self.cancel();
+        }
+        if progress.need.is_some() || !declaration.answers.is_empty() {
+            self.log(Record::Declared(declaration.clone()));
+        }
+        self.advance(declaration, progress)
+    }
+
+    fn progress(&self, declaration: &Declaration) -> Result<Progress, Error> {
+        let game = self.game_with(&declaration.prelude);
+        Ok(self.referee.resolve(&game, &declaration.action, &declaration.answers)?)
     }
 
     fn advance(&mut self, declaration: Declaration, progress: Progress) -> Result<(), Error> {
-        let Declaration { origin, action, measured } = declaration;
-        let caption = self.caption(&action);
+        let caption = caption(&self.referee, &self.state.game, &declaration.action);
         if progress.need.is_some() {
-            self.pending = Some(Pending { action, caption, progress });
+            let has_dice = declaration.has_dice();
+            self.pending = Some(Pending { action: declaration.action, caption, progress, has_dice });
             return Ok(());
         }
-        let events = storable([measured, progress.events].concat())?;
-        let movers = action.orders.iter().filter(|order| order.to.is_some()).filter_map(|order| order.actor);
-        let tagging = match origin {
-            Origin::Camera => movers.filter(|&piece| self.tags.is_pinned(piece)).map(Tagging::Unpinned).collect(),
-            _ => movers.map(Tagging::Pinned).collect(),
+        let spare_dice = Die::unused(self.handful(&declaration), &progress.events);
+        let Declaration { origin, action, prelude, .. } = declaration;
+        let basis = Basis { prelude: prelude.len(), spare_dice, action };
+        let transaction = Transaction {
+            tagging: self.state.pins_after(origin, &basis.action),
+            basis: Some(basis),
+            ..Transaction::new(origin, caption, storable([prelude, progress.events].concat())?)
         };
         self.pending = None;
-        self.commit(origin, caption, events, tagging);
+        self.commit(transaction);
         Ok(())
     }
 
-    fn caption(&self, action: &Action) -> Phrase {
-        let Some((first, rest)) = action.orders.split_first() else { return Phrase::default() };
-        let title = || self.referee.card(&self.game, first).title;
-        if rest.is_empty() {
-            return title();
-        }
-        let squad = |order: &Order| self.game.piece(order.actor?)?.squad.as_deref();
-        let count = action.orders.len();
-        let who = squad(first).filter(|&name| rest.iter().all(|order| squad(order) == Some(name)));
-        let mark = |order: &Order| {
-            let Some(Target::Piece(target)) = order.target else { return None };
-            self.game.piece(target).map(|target| target.squad.as_deref().unwrap_or(&target.name))
-        };
-        let at = mark(first).filter(|&name| rest.iter().all(|order| mark(order) == Some(name)));
-        let at = at.map(|name| format!(" at {name}")).unwrap_or_default();
-        Phrase::literal(&match (who, first.verb.as_str()) {
-            (Some(name), verbs::MOVE) => format!("{name} moves"),
-            (Some(name), verbs::ATTACK) => format!("{name} fires a volley of {count}{at}"),
-            (None, verbs::MOVE) => format!("{count} pieces move"),
-            (None, verbs::ATTACK) => format!("A volley of {count}{at}"),
-            _ => format!("{}, and {} more likewise", self.game.say(&title()), rest.len()),
-        })
-    }
-
-    /// The present places of the pieces that an order measures, where they differ from the log by less than a move.
-    fn nudges(&self, order: &Order) -> Vec<Event> {
-        if order.target.is_none() {
+    /// The dice that a volley rolled ahead, for all its shots at once.
+    fn handful(&self, declaration: &Declaration) -> Vec<Die> {
+        let (Some(Answer::Faces(faces)), [_, _, ..]) =
+            (declaration.answers.first(), declaration.action.orders.as_slice())
+        else {
             return Vec::new();
+        };
+        match self.progress(&Declaration { answers: Vec::new(), ..declaration.clone() }) {
+            Ok(Progress { need: Some(Need::Rolls(rolls)), .. }) => Die::all(&rolls, faces),
+            _ => Vec::new(),
         }
-        let involved =
-            order.actor.into_iter().chain(order.target_piece()).chain(self.referee.card(&self.game, order).caught);
-        let nudge =
-            |piece| Some(Event::Placed { piece, to: Some(self.reconciler.nudge(&self.game, &self.tags, piece)?) });
-        involved.filter_map(nudge).collect()
     }
+}
 
-    fn game_with(&self, events: &[Event]) -> Game {
-        let mut game = self.game.clone();
-        game.extend(events);
-        game
-    }
+pub(super) fn dice_stand() -> Error {
+    Error::Invalid("dice have been rolled for the order in hand; finish it first, or take it back with Undo".to_owned())
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use rules::{Action, Answer, Army, Event, Game, Kind, Phrase, PieceId, Placement, Referee, Settings, SideId};
+use rules::{Action, Answer, Army, Event, Game, Kind, Phrase, PieceId, Placement, Referee, Replies, Settings, SideId};
 use tabletop::Inches;
 
 use crate::record::Record;
-use crate::{Battle, Binding, Error, Origin, Rig, Tagging, TransactionId};
+use crate::{Amendment, Battle, Binding, Error, Origin, Rig, Tagging, Transaction, TransactionId};
 
 const LONGEST_TABLE: Inches = Inches(1200.0);
 
@@ -14,15 +14,17 @@ const LONGEST_TABLE: Inches = Inches(1200.0);
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum Command {
-    /// Starts an action in place of any pending one. If it needs dice or answers it becomes [`Battle::pending`].
+    /// Starts an action, in place of a pending one that has no dice. If it needs any, it becomes [`Battle::pending`].
     Declare(Action),
+    /// Carries out an action at once, with the dice and answers typed for it. The rest are rolled, or are the defaults.
+    Settle { action: Action, replies: Replies },
     /// Gives the pending action real dice, or an answer.
     Answer(Answer),
     /// Rolls for the pending action until it ends or has a question.
     RollForMe,
     /// Ends the pending action, with rolled dice and every question's default.
     Finish,
-    /// Drops the pending action.
+    /// Drops the pending action. If it has dice, Redo brings it back with them.
     Cancel,
     /// Changes the game outright, as one transaction.
     Edit { caption: Phrase, events: Vec<Event> },
@@ -38,19 +40,19 @@ pub enum Command {
     PinAll(Vec<(PieceId, Placement)>),
     /// Lets a piece go to where its tag is, at no charge.
     Unpin(PieceId),
-    /// Drops the pending action, or with none takes back the last transaction.
+    /// Cancels the pending action, or with none takes back the last transaction or amendment.
     Undo,
     /// Brings back what was last undone, with the same dice.
     Redo,
-    /// Replaces an earlier transaction's events, perhaps with none. Later ones stand as they were settled.
-    Amend { id: TransactionId, events: Vec<Event> },
+    /// Changes an earlier line, and settles the later ones again with their own dice.
+    Amend(Amendment),
     /// Rewrites a transaction's caption.
     Caption { id: TransactionId, text: String },
     /// Stars the present moment.
     Star,
     /// Stars a moment, or takes its star away.
     StarAt { time: Duration, on: bool },
-    /// Rolls from this seed from now on.
+    /// Rolls from this seed from now on. One that the battle has had goes on where it was.
     Seed(u64),
     /// Sets the table and cameras, and the game's table size with them.
     SetRig(Rig),
@@ -66,6 +68,7 @@ impl Battle {
         self.check_room(&())?;
         match command {
             Command::Declare(action) => return self.declare(Origin::Order, storable(action)?),
+            Command::Settle { action, replies } => return self.settle(storable(action)?, replies),
             Command::Answer(answer) => return self.answer(answer),
             Command::RollForMe => return self.roll_on(false),
             Command::Finish => return self.roll_on(true),
@@ -83,10 +86,9 @@ impl Battle {
                 let events = self.as_seen([piece]);
                 self.edit(format!("{piece} follows its tag").into(), events, vec![Tagging::Unpinned(piece)])?;
             }
-            Command::Undo if self.pending.is_some() => self.cancel(),
-            Command::Undo => self.revise(self.undoable().map(|last| Record::Undo(last.id)), "undo")?,
-            Command::Redo => self.revise(self.redoable().map(|next| Record::Redo(next.id)), "redo")?,
-            Command::Amend { id, events } => self.amend(id, events)?,
+            Command::Undo => self.undo()?,
+            Command::Redo => self.redo()?,
+            Command::Amend(amendment) => self.amend(amendment)?,
             Command::Caption { id, text } => self.log(Record::Caption { id, text }),
             Command::Star => return self.run(Command::StarAt { time: self.now(), on: true }),
             Command::StarAt { time, on } => self.log(Record::Star { at_s: time.as_secs_f64(), on }),
@@ -101,9 +103,12 @@ impl Battle {
 
     fn edit(&mut self, caption: Phrase, events: Vec<Event>, tagging: Vec<Tagging>) -> Result<(), Error> {
         self.check_events(&events)?;
-        let before = self.game.settings().clone();
-        self.commit(Origin::Edit, caption, events, tagging);
-        self.follow_settings(&before)
+        let before = self.state.game.settings().clone();
+        self.commit(Transaction { tagging, ..Transaction::new(Origin::Edit, caption, events) });
+        if *self.state.game.settings() != before {
+            self.referee = Referee::new(self.state.game.settings())?;
+        }
+        Ok(())
     }
 
     fn check_room(&self, data: &impl serde::Serialize) -> Result<(), Error> {
@@ -115,11 +120,11 @@ impl Battle {
         storable(events.to_vec())?;
         events.iter().try_for_each(|event| match event {
             Event::Agreed { settings }
-                if settings.rules != self.game.settings().rules && self.game.pieces().next().is_some() =>
+                if settings.rules != self.state.game.settings().rules && self.state.game.pieces().next().is_some() =>
             {
                 Err(Error::Invalid(format!(
                     "this battle's pieces follow the {} rules; start a new battle to play {}",
-                    self.game.settings().rules,
+                    self.state.game.settings().rules,
                     settings.rules
                 )))
             }
@@ -134,19 +139,18 @@ impl Battle {
 
     fn muster(&mut self, side: SideId, army: &Army) -> Result<(), Error> {
         let joining = Event::Side { id: side, side: rules::Side { name: army.name.clone(), ..rules::Side::default() } };
-        let joining = self.game.side(side).is_none().then_some(joining);
-        let events = joining.into_iter().chain(self.referee.muster(&self.game, side, army)?).collect();
+        let joining = self.state.game.side(side).is_none().then_some(joining);
+        let events = joining.into_iter().chain(self.referee.muster(&self.state.game, side, army)?).collect();
         self.edit(Phrase::literal(&format!("{} takes the field", army.name)), events, Vec::new())
     }
 
     fn bind(&mut self, bindings: Vec<Binding>) -> Result<(), Error> {
         let (mut events, mut tagging) = (Vec::new(), Vec::new());
-        for old in self.tags.bindings().filter(|old| bindings.iter().any(|new| new.tag == old.tag)) {
+        for old in self.state.tags.bindings().filter(|old| bindings.iter().any(|new| new.tag == old.tag)) {
             // Adjusting one member of a squad that shares a tag leaves the others on it.
-            if !bindings
-                .iter()
-                .any(|new| self.tags.binding(new.piece).is_some_and(|had| had.tag == old.tag && new.tag == old.tag))
-            {
+            if !bindings.iter().any(|new| {
+                self.state.tags.binding(new.piece).is_some_and(|had| had.tag == old.tag && new.tag == old.tag)
+            }) {
                 events.push(Event::Based { piece: old.piece, based: false });
                 tagging.push(Tagging::Unbound(old.piece));
             }
@@ -154,10 +158,10 @@ impl Battle {
         for binding in &bindings {
             let missing =
                 || Error::Invalid("that piece is not in the battle; add it before giving it a tag".to_owned());
-            let piece = self.game.piece(binding.piece).ok_or_else(missing)?;
+            let piece = self.state.game.piece(binding.piece).ok_or_else(missing)?;
             events.push(Event::Based { piece: piece.id, based: piece.kind == Kind::Figure && binding.is_base() });
             if let Some(sighting) = self.reconciler.sighting(binding.tag).filter(|_| piece.aboard.is_none()) {
-                events.push(Event::Placed { piece: piece.id, to: Some(binding.placement(&self.game, sighting)) });
+                events.push(Event::Placed { piece: piece.id, to: Some(binding.placement(&self.state.game, sighting)) });
             }
             tagging.extend([Tagging::Bound(*binding), Tagging::Unpinned(piece.id)]);
         }
@@ -179,21 +183,10 @@ impl Battle {
         self.edit(caption.into(), events, places.iter().map(|&(piece, _)| Tagging::Pinned(piece)).collect())
     }
 
-    fn amend(&mut self, id: TransactionId, events: Vec<Event>) -> Result<(), Error> {
-        self.check_events(&events)?;
-        let stands = id != TransactionId(0) && self.ledger.standing.contains_key(&id);
-        self.revise(stands.then_some(Record::Amend { id, events }), "amend there")
-    }
-
-    fn revise(&mut self, record: Option<Record>, verb: &str) -> Result<(), Error> {
-        self.log(record.ok_or_else(|| Error::Invalid(format!("there is nothing to {verb}")))?);
-        self.refold()
-    }
-
     fn set_rig(&mut self, rig: Rig) -> Result<(), Error> {
-        let mut settings = self.game.settings().clone();
+        let mut settings = self.state.game.settings().clone();
         settings.table = rig.table.size();
-        if settings != *self.game.settings() {
+        if settings != *self.state.game.settings() {
             self.edit("The table is measured".into(), vec![Event::Agreed { settings }], Vec::new())?;
         }
         if self.rig() != Some(&rig) {
@@ -203,9 +196,9 @@ impl Battle {
     }
 
     fn resume(&mut self) {
-        let events = self.as_seen(self.game.pieces().map(|piece| piece.id));
+        let events = self.as_seen(self.state.game.pieces().map(|piece| piece.id));
         if !events.is_empty() {
-            self.commit(Origin::Sighting, "The pieces are close enough".into(), events, Vec::new());
+            self.commit(Transaction::new(Origin::Sighting, "The pieces are close enough".into(), events));
         }
         self.log(Record::Packed(false));
     }

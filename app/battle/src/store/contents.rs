@@ -7,10 +7,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::record::{Line, Record};
+use crate::record::Line;
 
 const FORMAT: &str = "brikscope battle";
-const VERSION: u64 = 1;
+/// The newest format. A log's header names the oldest that has all its records, so that older programs open what they can.
+const VERSION: u64 = 2;
 /// A thousand years. No battle's clock gets there, and sums of such times are far from overflowing.
 const LATEST_TIME_S: f64 = 3.2e10;
 
@@ -25,8 +26,18 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn new(lost: Option<Vec<Range<u32>>>) -> Self {
-        Self { format: FORMAT.to_owned(), version: VERSION, lost }
+    /// The header of a log of these `lines`.
+    pub(super) fn new(lines: &[Line], lost: Option<Vec<Range<u32>>>) -> Self {
+        let version = lines.iter().map(|line| line.record.version()).max().unwrap_or(1);
+        Self { format: FORMAT.to_owned(), version: version.into(), lost }
+    }
+
+    /// The version's one digit in a log whose header has been read, and its offset.
+    pub(super) fn version_in(log: &[u8]) -> Option<(u8, u64)> {
+        let key = b"\"version\"";
+        let after_key = log.windows(key.len()).position(|bytes| bytes == key)?;
+        let offset = after_key + log[after_key..].iter().position(u8::is_ascii_digit)?;
+        Some((log[offset] - b'0', offset as u64))
     }
 }
 
@@ -87,8 +98,8 @@ impl<'a> Contents<'a> {
         for (row, number) in rows.filter(|(row, _)| !row.trim_ascii().is_empty()) {
             match serde_json::from_slice::<Line>(row) {
                 Ok(line) => {
-                    if let Record::Done(transaction) = &line.record {
-                        transactions.insert(transaction.id.0, number);
+                    for id in line.record.transaction_ids() {
+                        transactions.entry(id.0).or_insert(number);
                     }
                     contents.push(line, row);
                 }

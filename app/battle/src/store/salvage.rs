@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rules::{Design, Event, Game, Phrase, PieceId, RULESETS, Referee, Settings};
 use serde::Deserialize;
@@ -37,9 +38,12 @@ impl Store {
         let contents = parse(&path, &bytes)?;
         let _lock = lock(folder)?;
         let mut log = Vec::new();
-        write_row(&mut log, &Header::new(Some(contents.gaps.iter().map(|gap| gap.ids.clone()).collect())));
+        write_row(
+            &mut log,
+            &Header::new(&contents.lines, Some(contents.gaps.iter().map(|gap| gap.ids.clone()).collect())),
+        );
         if let Some(settings) = stand_in_settings(&contents) {
-            write_row(&mut log, &Line { time_s: 0.0, record: Record::Done(Transaction::opening(settings)) });
+            write_row(&mut log, &Line::new(Duration::ZERO, Record::Done(Transaction::opening(settings))));
         }
         for row in &contents.rows {
             log.extend(row.trim_ascii_end());

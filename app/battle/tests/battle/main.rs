@@ -1,7 +1,11 @@
 //! A battle as the window and the command line drive it, with made-up sightings for a camera.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod amending;
 mod camera;
+mod dice;
+mod doubts;
+mod put_back;
 mod store;
 mod table;
 mod undo;

@@ -60,9 +60,9 @@ fn damage_in_the_middle_is_reported_and_can_be_salvaged() {
 
 #[test]
 fn a_newer_format_is_refused_by_name_and_left_untouched() {
-    let log = b"{\"format\":\"brikscope battle\",\"version\":2}\n{\"torn";
+    let log = b"{\"format\":\"brikscope battle\",\"version\":3}\n{\"torn";
     let folder = folder_with(log);
-    assert!(Battle::open(folder.path()).err().unwrap().to_string().contains("battle format 2"));
+    assert!(Battle::open(folder.path()).err().unwrap().to_string().contains("battle format 3"));
     assert!(Battle::salvage(folder.path()).is_err());
     assert_eq!(fs::read(folder.path().join(LOG_FILE)).unwrap(), log);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -40,19 +40,9 @@ fn a_camera_move_keeps_redo_and_an_order_clears_it() {
     table.run(Command::Undo);
     table.slide(PieceId(2), 0.0, 2.0);
     table.watch(2.0);
-    assert!(table.moves() == 1 && table.battle.redoable().is_some());
+    assert!(table.moves() == 1 && table.battle.can_redo());
     table.play(shot());
     assert_eq!(table.battle.run(Command::Redo).unwrap_err().to_string(), "there is nothing to redo");
-}
-
-#[test]
-fn amending_an_old_shot_leaves_later_ones_as_they_were() {
-    let mut table = Table::new();
-    table.run(Command::Declare(rules::Action::from(shot()).marking(vec![FOES[0]])));
-    let id = table.battle.undoable().unwrap().id;
-    table.run(Command::Declare(rules::Action::from(shot().by(PieceId(2)).at(FOES[1])).marking(vec![FOES[1]])));
-    table.run(Command::Amend { id, events: Vec::new() });
-    assert_eq!(table.reopened().dead(), [FOES[1]]);
 }
 
 #[test]

@@ -7,8 +7,9 @@ mod reel;
 
 use std::time::Duration;
 
+pub(crate) use battle::State;
 use battle::overlay::{Look, Overlay};
-use battle::{Battle, Origin, Tags, Transaction};
+use battle::{Battle, Origin, Transaction};
 use calibration::Table;
 pub(crate) use player::Player;
 pub use reel::footage_length;
@@ -113,20 +114,6 @@ impl Step {
             _ => [None; 2],
         };
         self.events().iter().flat_map(named).flatten()
-    }
-}
-
-/// The battle after some number of steps.
-#[derive(Clone, Default)]
-pub(crate) struct State {
-    pub(crate) game: Game,
-    tags: Tags,
-}
-
-impl State {
-    fn apply(&mut self, transaction: &Transaction) {
-        self.game.extend(&transaction.events);
-        transaction.tagging.iter().for_each(|change| self.tags.apply(change));
     }
 }
 

@@ -109,13 +109,12 @@ fn is_at_enemies(offer: &Offer) -> bool {
 }
 
 fn best_targets(battle: &Battle, status: &Status, selection: &Selection, armed: &Offer) -> Vec<TargetView> {
-    let (game, referee) = (battle.game(), battle.referee());
     let in_volley = selection.intent.is_none() && is_at_enemies(armed);
     let mates = fresh(status, selection).into_iter().filter(|&piece| in_volley && Some(piece) != armed.order.actor);
     let others = mates.take(MOST_SHOOTERS).filter_map(|piece| main_attack(battle, piece).filter(is_at_enemies));
     let rank = |view: &TargetView| (view.objections.len(), view.prospect.as_ref().map(|shot| shot.distance.value.0));
     let mut best: BTreeMap<PieceId, TargetView> = BTreeMap::new();
-    for view in std::iter::once(armed.clone()).chain(others).flat_map(|offer| referee.targets(game, &offer)) {
+    for view in std::iter::once(armed.clone()).chain(others).flat_map(|offer| battle.targets(&offer)) {
         if best.get(&view.piece).is_none_or(|held| rank(&view) < rank(held)) {
             best.insert(view.piece, view);
         }

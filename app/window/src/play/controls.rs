@@ -30,7 +30,7 @@ pub(super) enum Control {
 
 /// Each control with its name, its key and what it does.
 pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
-    (Control::Rest, "Back to rest", Key::Escape, "Drops whatever is in hand"),
+    (Control::Rest, "Back to rest", Key::Escape, "Drops whatever is in hand, until dice have been rolled for it"),
     (Control::Tool(Tool::Ruler), "Ruler", Key::R, "Measures between pieces or spots"),
     (Control::Tool(Tool::Blast), "Blast", Key::B, "Shows any blast's rings, and sets it off"),
     (Control::Tool(Tool::Terrain), "Terrain", Key::T, "Draws, breaches and changes terrain"),
@@ -102,7 +102,7 @@ impl Control {
     pub(super) fn is_possible(self, desk: &Desk<'_>) -> bool {
         match self {
             Self::Undo => desk.battle.undoable().is_some() || desk.battle.pending().is_some(),
-            Self::Redo => desk.battle.redoable().is_some(),
+            Self::Redo => desk.battle.can_redo(),
             Self::Record => desk.watch.has_picture() || desk.watch.is_recording,
             Self::Map => desk.watch.has_picture(),
             _ => true,

@@ -2,7 +2,7 @@
 
 use battle::overlay::{Colour, Overlay};
 use egui::{Pos2, Rect};
-use rules::{Guide, PieceId, Role, Target};
+use rules::{Guide, Piece, PieceId, Role, Target};
 use tabletop::{Inches, Point};
 
 use super::desk::Desk;
@@ -10,6 +10,9 @@ use super::mode::{Mode, abreast};
 use super::moving::{self, Landing};
 use super::pointer::{Handles, Pointer};
 use super::tools::{Kit, Tool};
+
+/// A step that is shorter has no arrow.
+const SHORTEST_ARROW: Inches = Inches(0.3);
 
 /// A drag in progress.
 pub(super) enum Drag {
@@ -113,28 +116,34 @@ fn draw_carried(
     move_left: Option<Inches>,
 ) {
     for (index, (id, to)) in moving::carried(desk.game, pieces, spot).into_iter().enumerate() {
-        let Some((piece, from)) = desk.game.piece(id).and_then(|piece| Some((piece, piece.at()?))) else { continue };
+        let Some(piece) = desk.game.piece(id) else { continue };
         let is_captioned = index == 0 && landing != Landing::Move;
         let caption = if is_captioned { moving::caption(desk, landing, pieces) } else { String::new() };
         overlay.ghost(piece, to.pose, Colour::of(piece.side), &caption);
         if index == 0 && landing == Landing::Move {
-            draw_step(overlay, desk, from, to.pose.at, move_left);
+            draw_step(overlay, desk, id, to.pose.at, move_left);
         }
     }
 }
 
-/// A move ring about `from`, and an arrow to `to` that reads `4.6 in of 5.0 in`. Too far is amber and nothing more.
-pub(super) fn draw_step(overlay: &mut Overlay, desk: &Desk<'_>, from: Point, to: Point, move_left: Option<Inches>) {
-    let length = from.plan_distance(to);
-    let (text, colour) = match move_left {
-        Some(left) => {
-            overlay.guides(&[Guide::ring(Role::Move, from, left, "")]);
-            let colour = if length > left + Inches(0.05) { Colour::AMBER } else { Colour::MOVE };
-            (format!("{} of {}", desk.length(length), desk.length(left)), colour)
-        }
-        None => (desk.length(length), Colour::MOVE),
-    };
-    if length > Inches(0.3) {
-        overlay.trail(&[from, to], &text, colour);
+/// A piece's move ring, and an arrow to `to` that reads `4.6 in of 5.0 in`. Too far is amber and nothing more; any
+/// other objection is spelt out.
+pub(super) fn draw_step(overlay: &mut Overlay, desk: &Desk<'_>, piece: PieceId, to: Point, move_left: Option<Inches>) {
+    let Some(from) = desk.game.piece(piece).and_then(Piece::at) else { return };
+    if let Some(left) = move_left {
+        overlay.guides(&[Guide::ring(Role::Move, from, left, "")]);
     }
+    let length = from.plan_distance(to);
+    if length <= SHORTEST_ARROW {
+        return;
+    }
+    let orders = moving::orders(desk.game, &[piece], to);
+    let objection = orders.iter().flat_map(|order| desk.battle.referee().objections(desk.game, order)).next();
+    let is_only_too_far = move_left.is_some_and(|left| left > Inches::ZERO && length > left);
+    let text = match (&objection, move_left) {
+        (Some(objection), _) if !is_only_too_far => format!("{}: {}", desk.length(length), desk.say(&objection.reason)),
+        (_, Some(left)) => format!("{} of {}", desk.length(length), desk.length(left)),
+        (_, None) => desk.length(length),
+    };
+    overlay.trail(&[from, to], &text, if objection.is_some() { Colour::AMBER } else { Colour::MOVE });
 }

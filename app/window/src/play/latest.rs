@@ -20,17 +20,19 @@ pub(super) struct Latest {
 }
 
 impl Latest {
-    /// Notices a new last line. One that an undo has uncovered is old news.
-    pub(super) fn follow(&mut self, battle: &Battle, standing: &Standing, now: f64) {
-        let Some(&(last, _)) = standing.recent.last() else { return };
+    /// Notices a new last line, and returns it. One that an undo has uncovered is old news.
+    pub(super) fn follow<'a>(&mut self, battle: &'a Battle, standing: &Standing, now: f64) -> Option<&'a Transaction> {
+        let &(last, _) = standing.recent.last()?;
         if self.noticed.replace(last).is_none_or(|before| before >= last) {
-            return;
+            return None;
         }
-        if find(battle, last).is_some_and(is_result) {
+        let line = find(battle, last)?;
+        if is_result(line) {
             (self.playing, self.held) = (None, Some((last, now)));
         } else {
             self.playing = Some((last, now));
         }
+        Some(line)
     }
 
     pub(super) fn dismiss(&mut self) {

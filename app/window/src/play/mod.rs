@@ -98,7 +98,9 @@ impl Play {
         let revision = battle.revision();
         let standing = self.standing.get(revision, || Standing::new(battle));
         self.mode.keep_up(battle.game(), standing.token);
-        self.latest.follow(battle, standing, ui.input(|input| input.time));
+        if let Some(line) = self.latest.follow(battle, standing, ui.input(|input| input.time)) {
+            moving::objections_passed(battle.game(), line).into_iter().for_each(|text| shell.notices.warn(text));
+        }
         let desk = Desk {
             battle,
             game: battle.game(),

@@ -1,6 +1,6 @@
 //! Moving, correcting, deploying and boarding pieces by hand.
 
-use battle::{Command, Whereabouts};
+use battle::{Command, Transaction, Whereabouts};
 use rules::{Event, Game, Kind, Order, Piece, PieceId, Placement, verbs};
 use tabletop::{Degrees, Inches, Point};
 
@@ -73,6 +73,17 @@ impl Landing {
             Self::Board(carrier) => board(desk, pieces, carrier),
         }
     }
+}
+
+/// What the rules had against a move. A drag or a hand moves a piece with no card to say so.
+pub(super) fn objections_passed(game: &Game, line: &Transaction) -> Option<String> {
+    let is_move = line.events.iter().any(|event| matches!(event, Event::Moved { .. }))
+        && !line.events.iter().any(|event| matches!(event, Event::Attack { .. }));
+    let objection = line.events.iter().find_map(|event| match event {
+        Event::Waived { objection } if is_move => Some(words::objection(game, objection)),
+        _ => None,
+    })?;
+    Some(format!("{}. {objection}. The move stands; Undo takes it back.", game.say(&line.caption)))
 }
 
 /// Boards by the ruleset's own order where it offers one, and otherwise by hand.

@@ -126,7 +126,11 @@ impl Handles {
             let rect = Rect::from_center_size(handle.feet, Vec2::splat(handle.reach));
             let response = ui.interact(rect, ui.scope_id().with(("piece", handle.piece.0)), Sense::click());
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, describe(desk, handle.piece)));
-            announced.pressed = announced.pressed.or(response.clicked().then_some(handle.piece));
+            if response.clicked() {
+                announced.pressed = Some(handle.piece);
+                // The keys now go to the card that this puts up.
+                response.surrender_focus();
+            }
             announced.focused = announced.focused.or(response.has_focus().then_some(handle.piece));
         }
         announced

@@ -1,6 +1,6 @@
 //! Carrying out what a frame asked for.
 
-use battle::{Battle, Command, Transaction};
+use battle::{Battle, Command, Origin, Transaction};
 use egui::{Context, Vec2, ViewportCommand};
 use live::Session;
 use rules::{Condition, Event, Order, PieceId, verbs};
@@ -9,6 +9,7 @@ use super::Play;
 use super::controls::Control;
 use super::desk::Request;
 use super::mode::{Mode, Selection};
+use super::panels::Panel;
 use super::tools::Tool;
 use crate::shell::Shell;
 use crate::words;
@@ -90,7 +91,7 @@ impl Play {
             Control::Rest => self.rest(context, shell, &mut session.battle()),
             Control::Star => self.star(shell, session),
             Control::Undo => self.undo(shell, &mut session.battle()),
-            Control::Redo => self.settle(vec![Command::Redo], shell, &mut session.battle()),
+            Control::Redo => self.redo(shell, &mut session.battle()),
             Control::EndTurn => {
                 let mut battle = session.battle();
                 let verb = if battle.game().turn().round == 0 { verbs::START } else { verbs::END_TURN };
@@ -116,14 +117,16 @@ impl Play {
         }
     }
 
-    /// Drops everything in hand. With nothing in hand it leaves TV mode.
+    /// Drops everything in hand, but for dice. With nothing in hand it leaves TV mode.
     fn rest(&mut self, context: &Context, shell: &mut Shell, battle: &mut Battle) {
         let has_card = battle.pending().is_some() || self.latest.result(battle).is_some();
         if self.mode == Mode::Rest && self.tool.is_none() && self.panel.is_none() && !has_card {
             self.set_television(false, context);
         }
-        if self.panel.is_none() && battle.pending().is_some() {
-            self.run(vec![Command::Cancel], shell, battle);
+        match battle.pending().filter(|_| self.panel.is_none()).map(|pending| pending.has_dice) {
+            Some(true) => shell.notices.info("the dice stand: finish the card, or take it back with Undo"),
+            Some(false) => drop(self.run(vec![Command::Cancel], shell, battle)),
+            None => {}
         }
         (self.tool, self.panel) = (None, None);
         self.enter(Mode::Rest);
@@ -146,12 +149,32 @@ impl Play {
     }
 
     fn undo(&mut self, shell: &mut Shell, battle: &mut Battle) {
-        let undone = battle.undoable().filter(|_| battle.pending().is_none()).map(|last| undo_report(battle, last));
+        let (report, needs_hands) = match (battle.pending(), battle.undoable()) {
+            (Some(pending), _) if pending.has_dice => {
+                ("Taken back. Redo brings it back with its dice.".to_owned(), false)
+            }
+            (None, Some(last)) => undo_report(battle, last),
+            _ => return self.settle(vec![Command::Undo], shell, battle),
+        };
+        let was_amendment = battle.undoable().is_some_and(|last| last.origin == Origin::Amendment);
+        // The log stays open to show the line that has come back.
+        let panel = self.panel.filter(|_| was_amendment);
         self.settle(vec![Command::Undo], shell, battle);
-        match undone {
-            Some((report, true)) => shell.notices.warn(report),
-            Some((report, false)) => shell.notices.info(report),
-            None => {}
+        self.panel = panel;
+        if needs_hands { shell.notices.warn(report) } else { shell.notices.info(report) }
+    }
+
+    fn redo(&mut self, shell: &mut Shell, battle: &mut Battle) {
+        if !self.run(vec![Command::Redo], shell, battle) {
+            return;
+        }
+        self.enter(Mode::Rest);
+        let is_amendment = battle.undoable().is_some_and(|last| last.origin == Origin::Amendment);
+        if is_amendment && battle.pending().is_none() {
+            self.panel = Some(Panel::Log);
+        } else {
+            self.panel = None;
+            battle.changes().later_lines.iter().for_each(|line| shell.notices.warn(line));
         }
     }
 

@@ -84,7 +84,7 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, desk: &Desk<'_>) {
             Whereabouts::Lifted(now) if desk.game.turn().round > 0 => {
                 let move_left = desk.battle.referee().sheet(desk.game, id).move_left;
                 overlay.ghost(piece, pose, Colour::of(piece.side), "");
-                draw_step(overlay, desk, pose.at, now.unwrap_or(pose.at), move_left);
+                draw_step(overlay, desk, id, now.unwrap_or(pose.at), move_left);
             }
             Whereabouts::PutBack(now) => {
                 overlay.ghost(piece, pose, Colour::AMBER, &format!("Put {} here", piece.name));
@@ -235,8 +235,8 @@ fn draw_pointed_at(overlay: &mut Overlay, desk: &Desk<'_>, piece: &Piece) {
 fn draw_aim(overlay: &mut Overlay, desk: &Desk<'_>, selection: &Selection, pointer: &Pointer, preview: &mut Preview) {
     if let (Some(Aiming::Move), Some(spot)) = (&selection.intent, pointer.spot) {
         let places = moving::carried(desk.game, &selection.pieces, spot);
-        if let Some(from) = selection.lead().and_then(|lead| desk.game.piece(lead)?.at()) {
-            draw_step(overlay, desk, from, spot, desk.advice.sheet.move_left);
+        if let Some(lead) = selection.lead() {
+            draw_step(overlay, desk, lead, spot, desk.advice.sheet.move_left);
         }
         return draw_ghosts(overlay, desk, places.into_iter().map(|(piece, to)| (piece, to.pose)));
     }

@@ -33,6 +33,10 @@ pub(super) fn ask(ui: &mut Ui, rolls: &[Roll], can_harm: bool, drafts: &mut Draf
     let sides: Vec<i32> = rolls.iter().flat_map(|roll| roll.dice.each()).collect();
     if drafts.faces.is_none() && !ui.ctx().text_edit_focused() {
         drafts.faces = ui.input_mut(take_digits);
+        if drafts.faces.is_some() {
+            // Whatever Tab had reached lets go, so that the box takes the rest of the faces and Enter.
+            ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        }
     }
     let mut finish = None;
     // Space in an empty box still means "roll for me".

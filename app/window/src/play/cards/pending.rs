@@ -6,8 +6,8 @@ use rules::{Answer, Choice, Event, Form, Need, Question, Roll};
 
 use super::Drafts;
 use super::dice::{self, Finish};
-use crate::play::controls::{key_hint, struck};
-use crate::play::desk::Desk;
+use crate::play::controls::{Control, key_hint, struck};
+use crate::play::desk::{Desk, Request};
 use crate::play::mode::{Mode, Proposal, Selection, toggle};
 use crate::play::parts;
 use crate::{theme, widgets, words};
@@ -18,8 +18,8 @@ const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, pending: &Pending, drafts: &mut Drafts) {
-    if parts::header(ui, &desk.say(&pending.caption), "Cancel") {
-        desk.run(Command::Cancel);
+    if parts::header(ui, &desk.say(&pending.caption), if pending.has_dice { "Take it back" } else { "Cancel" }) {
+        desk.ask(Request::Use(Control::Undo));
     }
     so_far(ui, desk, &pending.progress.events);
     match &pending.progress.need {

@@ -241,9 +241,9 @@ fn a_battle_at_rest_asks_for_no_frames() {
 }
 
 #[test]
-fn the_first_shot_of_a_turn_is_struck_out_and_the_turn_stands() {
+fn the_first_shot_of_a_turn_is_struck_out_and_movement_goes_on() {
     let mut evening = Evening::after("tome", &format!("{FIRING_LINE} \n Red 1 shoots Blue 5 dice 6 6"));
-    let turn = evening.battle().game().turn().clone();
+    let turn = firing_line().battle().game().turn().clone();
     for step in ["Log", "Red 1 ", "Strike out"] {
         evening.player.click(step);
     }

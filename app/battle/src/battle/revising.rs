@@ -1,0 +1,144 @@
+//! Undo, redo and amendments. Each changes some lines of the story, and the lines after them are settled again.
+
+use rules::{Event, Phrase, Referee};
+
+use super::actions::dice_stand;
+use crate::amendment::with_fate;
+use crate::ledger::{Patch, Undone};
+use crate::record::{Cause, Record, Revision};
+use crate::resettle::{Resettled, Resettler};
+use crate::{Amendment, Battle, Changes, Error, Origin, Rewrite, State, Transaction, TransactionId};
+
+impl Battle {
+    /// What [`Command::Undo`](crate::Command::Undo) would take back, with no action pending.
+    pub fn undoable(&self) -> Option<&Transaction> {
+        self.ledger.undoable()
+    }
+
+    /// Whether [`Command::Redo`](crate::Command::Redo) has anything to bring back.
+    pub fn can_redo(&self) -> bool {
+        !self.ledger.undone.is_empty() && !self.pending.as_ref().is_some_and(|pending| pending.has_dice)
+    }
+
+    /// What the last undo, redo or amendment changed.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    pub(super) fn undo(&mut self) -> Result<(), Error> {
+        if self.pending.is_some() {
+            self.changes = Changes::default();
+            self.cancel();
+            return Ok(());
+        }
+        let id = self.undoable().ok_or_else(|| nothing_to("undo"))?.id;
+        let resettled = self.resettler().complete(self.ledger.undoing(id))?;
+        let record = match resettled.patch.len() {
+            1 => Record::Undo(id),
+            _ => Record::Revised(Revision::new(Cause::Undo(id), &resettled.patch)),
+        };
+        self.revise(record, resettled)
+    }
+
+    pub(super) fn redo(&mut self) -> Result<(), Error> {
+        if self.pending.as_ref().is_some_and(|pending| pending.has_dice) {
+            return Err(dice_stand());
+        }
+        let (id, restoring) = match self.ledger.undone.last().ok_or_else(|| nothing_to("redo"))? {
+            Undone::Line { id, restoring } => (*id, restoring.clone()),
+            Undone::Action(declaration) => {
+                self.changes = Changes::default();
+                return self.take_up(declaration.clone());
+            }
+        };
+        let mut resettler = self.resettler();
+        let patch = match restoring.get(&id) {
+            Some(Some(line)) if self.belongs_last(line) => self.appended(line, &mut resettler)?,
+            _ => restoring.clone(),
+        };
+        let resettled = resettler.complete(patch)?;
+        let record = if restoring.len() == 1 && resettled.patch == restoring {
+            Record::Redo(id)
+        } else {
+            Record::Revised(Revision::new(Cause::Redo, &resettled.patch))
+        };
+        self.revise(record, resettled)
+    }
+
+    pub(super) fn amend(&mut self, amendment: Amendment) -> Result<(), Error> {
+        if self.pending.as_ref().is_some_and(|pending| pending.has_dice) {
+            return Err(dice_stand());
+        }
+        let resettled = self.amended(amendment)?;
+        self.revise(Record::Revised(Revision::new(Cause::Amendment, &resettled.patch)), resettled)
+    }
+
+    /// A line is redone where it stood, but for the end of a turn: moves made while it was undone are in that turn.
+    /// The lines that were undone with it then follow it to the end.
+    fn belongs_last(&self, line: &Transaction) -> bool {
+        let ends_a_turn = line.is_groundwork() && line.events.iter().any(|event| matches!(event, Event::Turn { .. }));
+        self.ledger.standing.range(line.id..).any(|(_, later)| match later.origin {
+            Origin::Sighting => false,
+            Origin::Camera => ends_a_turn,
+            Origin::Order | Origin::Edit | Origin::Amendment => true,
+        })
+    }
+
+    fn appended(&self, line: &Transaction, resettler: &mut Resettler<'_>) -> Result<Patch, Error> {
+        let again = if line.origin == Origin::Amendment { None } else { resettler.afresh(line, &self.state)? };
+        let again = again.ok_or_else(|| {
+            let caption = self.state.game.say(&line.caption);
+            Error::Invalid(format!("\"{caption}\" no longer fits the moves that have been made since; do it anew"))
+        })?;
+        let id = self.ledger.next_id();
+        Ok(Patch::from([(id, Some(Transaction { id, time: self.now(), ..again }))]))
+    }
+
+    /// The story after an amendment. The amendment is itself its last line, which is what lets Undo take it back.
+    fn amended(&self, amendment: Amendment) -> Result<Resettled, Error> {
+        let line = self.ledger.standing.get(&amendment.line()).filter(|line| line.id != TransactionId(0));
+        let line = line.ok_or_else(|| nothing_to("amend there"))?;
+        let (changed, caption) = match amendment {
+            Amendment::StrikeOut(_) if !line.can_be_struck() => {
+                return Err(Error::Invalid("all that follows rests on that line; take it back with Undo".to_owned()));
+            }
+            Amendment::StrikeOut(_) => {
+                (None, Phrase::literal(&format!("Struck out: {}", self.game().say(&line.caption))))
+            }
+            Amendment::Fate(_, fate) => {
+                let game = State::after(self.history().take_while(|earlier| earlier.id < line.id)).game;
+                let referee = Referee::new(game.settings())?;
+                let mut cup = self.ledger.dice.cup_for(line.id);
+                (Some(with_fate(&referee, &game, line, fate, &mut cup)?), fate.correction())
+            }
+        };
+        let id = self.ledger.next_id();
+        let own = Transaction { id, time: self.now(), ..Transaction::new(Origin::Amendment, caption, Vec::new()) };
+        self.resettler().complete(Patch::from([(line.id, changed), (id, Some(own))]))
+    }
+
+    fn resettler(&self) -> Resettler<'_> {
+        Resettler::new(&self.ledger, &self.state.game)
+    }
+
+    fn revise(&mut self, record: Record, resettled: Resettled) -> Result<(), Error> {
+        let Resettled { patch, state, newly_rolled } = resettled;
+        if state.game.settings() != self.state.game.settings() {
+            self.referee = Referee::new(state.game.settings())?;
+        }
+        let rewrite = |(id, after)| Rewrite {
+            before: self.ledger.standing.get(&id).cloned(),
+            after,
+            newly_rolled: newly_rolled.get(&id).copied().unwrap_or(0),
+        };
+        self.changes =
+            Changes::new(patch.into_iter().map(rewrite).collect(), &self.referee, &self.state.game, &state.game);
+        self.state = state;
+        self.log(record);
+        Ok(())
+    }
+}
+
+fn nothing_to(verb: &str) -> Error {
+    Error::Invalid(format!("there is nothing to {verb}"))
+}
