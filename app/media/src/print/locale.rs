@@ -11,7 +11,7 @@ impl Paper {
     /// The paper of the user's locale.
     pub fn local() -> Self {
         let set = PAPER_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).find(|locale| !locale.is_empty());
-        set.map_or(Self::A4, |locale| Self::of_locale(&locale))
+        set.or_else(sys_locale::get_locale).map_or(Self::A4, |locale| Self::of_locale(&locale))
     }
 
     /// The paper of a locale such as `en_US.UTF-8` or `es-MX`.

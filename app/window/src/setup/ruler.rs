@@ -34,7 +34,7 @@ impl Ruler {
             self.typed.clear();
             plan.set_print_scale(1.0);
         }
-        let field = forms::text_row(ui, "It measures", "94 mm", &mut self.typed);
+        let field = forms::text_row(ui, "It measures", "mm or inches", &mut self.typed);
         match print_scale(&self.typed) {
             Some(scale) if ui.button("Go by the ruler").clicked() || widgets::entered(&field) => {
                 plan.set_print_scale(scale);
