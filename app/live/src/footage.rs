@@ -1,6 +1,6 @@
 //! Clean footage in the battle's folder, on the log's clock.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use battle::{Battle, Take, files};
@@ -18,8 +18,8 @@ pub(crate) struct Footage {
     battle: PathBuf,
     /// Whether frames may be dropped to keep up.
     is_live: bool,
-    /// The number of the latest file, once there has been one.
-    number: Option<u64>,
+    /// The number of the latest file.
+    number: u64,
     rolling: Option<Rolling>,
 }
 
@@ -32,8 +32,8 @@ struct Rolling {
 }
 
 impl Footage {
-    pub(crate) fn new(battle: &Path, is_live: bool) -> Self {
-        Self { battle: battle.to_owned(), is_live, number: None, rolling: None }
+    pub(crate) fn new(battle: &Battle, is_live: bool) -> Self {
+        Self { battle: battle.folder().to_owned(), is_live, number: battle.last_file_number(FOLDER), rolling: None }
     }
 
     /// Adds a frame whose time is on the battle's clock. Returns what to log at that time if a file starts with it.
@@ -41,7 +41,8 @@ impl Footage {
         let mut take = None;
         if self.rolling.as_ref().is_none_or(|rolling| rolling.size != frame.size()) {
             self.finish()?;
-            let name = self.next_name()?;
+            self.number += 1;
+            let name = format!("{FOLDER}/{:04}.mp4", self.number);
             let start = if self.is_live { Recorder::start } else { Recorder::start_lossless };
             let recorder = start(&files::inside(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
             self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time(), last: frame.time() });
@@ -55,14 +56,6 @@ impl Footage {
             }
         }
         Ok(take)
-    }
-
-    fn next_name(&mut self) -> Result<String, Error> {
-        let last = match self.number {
-            Some(number) => number,
-            None => Battle::read(&self.battle)?.last_file_number(FOLDER),
-        };
-        Ok(format!("{FOLDER}/{:04}.mp4", self.number.insert(last + 1)))
     }
 
     /// Passes over a frame of which nothing may be kept.

@@ -1,9 +1,9 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use battle::{Battle, Command, Footing, Rig, RigCamera, Take};
+use battle::{Battle, Command, Footing, Rig, RigCamera, Take, files};
 use calibration::{Camera, Table};
 use media::MaskedFrame;
 use vision::{Expectations, Frame, Report, SourceSpec, Tracker};
@@ -103,8 +103,7 @@ impl Lookout {
         battle.observe(&report.sightings, footing);
         self.masking.follow_game(battle);
         let may_keep = self.masking.has_table() || keep != Keep::Table;
-        (may_keep && self.album.wants(battle, report.still, footing))
-            .then(|| fresh_name(battle.folder(), "stills", "jpg"))
+        (may_keep && self.album.wants(battle, report.still, footing)).then(|| next_still(battle))
     }
 
     /// Keeps the sizes that the tracker has measured or confirmed, unless the players have set up another table since.
@@ -130,26 +129,14 @@ fn has_shifted(logged: &Camera, camera: &Camera, battle: &Battle) -> bool {
     logged.size() != camera.size() || battle.game().settings().table.corners().into_iter().any(shifted)
 }
 
-/// The next unused numbered file in one of the battle's folders, relative to the battle.
-pub(crate) fn fresh_name(battle: &Path, folder: &str, extension: &str) -> String {
-    let taken = std::fs::read_dir(battle.join(folder)).map_or(0, Iterator::count);
-    let mut names = (taken + 1..).map(|number| format!("{folder}/{number:04}.{extension}"));
-    names.find(|name| !battle.join(name).exists()).unwrap_or_default()
-}
-
-/// The path for a file of the battle's, with its folder made.
-pub(crate) fn prepared(battle: &Path, name: &str) -> Result<PathBuf, Error> {
-    let path = battle.join(name);
-    let folder = path.parent().unwrap_or(battle);
-    std::fs::create_dir_all(folder).map_err(|cause| {
-        Error::Writing(format!("cannot make {} ({cause}); check the disk's free space", folder.display()))
-    })?;
-    Ok(path)
+/// The name for a new still, relative to the battle's folder.
+pub(crate) fn next_still(battle: &Battle) -> String {
+    format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1)
 }
 
 /// Saves a picture in the battle's folder, for [`Take::Still`].
 pub(crate) fn save_still(battle: &Path, name: String, frame: &MaskedFrame) -> Result<Take, Error> {
-    media::save_still(&prepared(battle, &name)?, frame).map_err(Error::writing)?;
+    media::save_still(&files::inside(battle, &name)?, frame).map_err(Error::writing)?;
     Ok(Take::Still(name))
 }
 

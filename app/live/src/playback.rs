@@ -59,7 +59,7 @@ impl Playback {
             rig,
             stepper,
             footing,
-            footage: is_filmed.then(|| Footage::new(battle.folder(), is_live)),
+            footage: is_filmed.then(|| Footage::new(battle, is_live)),
             keep,
             start: battle.now(),
             watched: None,

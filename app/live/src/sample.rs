@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use battle::files::{self, OutputSet};
-use battle::{Battle, Binding, Command, LOG_FILE, Mount, Rig, RigCamera, Take};
+use battle::{Battle, Binding, Command, LOG_FILE, Mount, Rig, RigCamera};
 use calibration::{Lens, Table};
 use rules::{Army, Kind, Settings, SideId};
 use tabletop::{Inches, Offset, TagId};
@@ -63,10 +63,7 @@ pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error>
     director.run(Document::new("the sample's opening", OPENING), folder)?;
     director.run(Document::new("the demo", DEMO), folder)?;
     director.finish()?;
-    let pictures = battle.reel().iter().filter_map(|(_, take)| match take {
-        Take::Footage(name) | Take::Still(name) => Some(name.as_str()),
-        _ => None,
-    });
+    let pictures = battle.reel().iter().filter_map(|(_, take)| take.file());
     OutputSet::adopt(folder, pictures.chain([CLIP.0, LOG_FILE]))?;
     Ok(battle)
 }

@@ -17,7 +17,7 @@ use vision::{FeedStatus, Frame, Warning};
 
 use self::watching::Job;
 use crate::Error;
-use crate::lookout::{fresh_name, save_still};
+use crate::lookout::{next_still, save_still};
 use crate::masking::{Keep, TableMask};
 
 /// The newest picture from the first camera.
@@ -190,7 +190,7 @@ impl Session {
     /// Keeps the newest picture with the battle, if any of it may be saved. Call it with the battle unlocked.
     pub fn keep_still(&self) -> Result<(), Error> {
         let Some(kept) = self.picture().and_then(|picture| picture.kept()) else { return Ok(()) };
-        let name = fresh_name(self.battle().folder(), "stills", "jpg");
+        let name = next_still(&self.battle());
         self.shared.keep_still(name, &kept)
     }
 }

@@ -11,6 +11,7 @@ mod detecting;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod durability;
+mod files;
 mod floors;
 mod going_on;
 #[cfg(target_os = "linux")]

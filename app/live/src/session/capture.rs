@@ -42,7 +42,7 @@ struct Capture<'a> {
 
 pub(super) fn run(shared: &Shared) {
     let folder = shared.battle().folder().to_owned();
-    let footage = Footage::new(&folder, true);
+    let footage = Footage::new(&shared.battle(), true);
     let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0, last_save: Instant::now() };
     while !shared.state().closing {
         capture.follow_battle();
