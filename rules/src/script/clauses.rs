@@ -23,7 +23,7 @@ const ARTICLES: &[&str] = &["the", "a", "an"];
 enum Object {
     Pieces(List),
     Item(Key),
-    Terrain(TerrainId),
+    Terrain(Result<TerrainId, String>),
     Option(Key, Value),
 }
 
@@ -232,7 +232,7 @@ fn enter_object<'a>(draft: &mut Draft<'a>, object: Object, is_introduced: bool, 
             Part::Item
         }
         Object::Terrain(terrain) => {
-            draft.targets = vec![terrain.into()];
+            draft.targets = vec![terrain?.into()];
             Part::Terrain
         }
     };

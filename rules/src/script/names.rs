@@ -4,7 +4,7 @@ use text::Key;
 
 use super::words::{Words, name_key};
 use crate::tree::unknown;
-use crate::{Dice, Game, Piece, PieceId, TerrainId, Verb};
+use crate::{Dice, Game, Kind, Piece, PieceId, TerrainId, Verb};
 
 /// Pieces that are named together: `Ann, Bob and Alpha`.
 #[derive(Default)]
@@ -26,11 +26,28 @@ impl List {
     }
 }
 
+/// Which of these named things `key` means, and any doubt about it. Namesakes go by number: `Wall 1`, `Wall 2`.
+fn namesake<'a, T>(things: impl Iterator<Item = (&'a str, T)> + Clone, key: &Key) -> Option<(T, Option<String>)> {
+    let called = |key: Key| things.clone().filter(move |(name, _)| name_key(name) == key);
+    let mut namesakes = called(key.clone());
+    if let Some((name, first)) = namesakes.next() {
+        let doubt = |_| format!("\"{name}\" could be {name} 1 or {name} 2, counting as they were added; say which");
+        return Some((first, namesakes.next().map(doubt)));
+    }
+    let (name, number) = key.rsplit_once('-')?;
+    let index = number.parse::<usize>().ok()?.checked_sub(1)?;
+    called(Key::new(name)).nth(1)?;
+    called(Key::new(name)).nth(index).map(|(_, thing)| (thing, None))
+}
+
 /// The piece of this name, or else the living members of the squad.
 /// Where two sides have such a squad, the side's name goes first: `Red Alpha`.
 fn group(game: &Game, key: &Key) -> Option<List> {
-    if let Some(piece) = game.pieces().find(|piece| name_key(&piece.name) == *key) {
-        return Some(List { pieces: vec![piece.id], named: vec![piece.id], doubt: None });
+    let pieces: Vec<&Piece> = game.pieces().collect();
+    if let Some((piece, doubt)) = namesake(pieces.iter().map(|piece| (piece.name.as_str(), piece)), key) {
+        // Dropped weapons share their names, and an order about one that is out of reach is refused anyway.
+        let doubt = if piece.kind == Kind::Object { None } else { doubt };
+        return Some(List { pieces: vec![piece.id], named: vec![piece.id], doubt });
     }
     let is_member = |piece: &&Piece| {
         let side = piece.side.and_then(|side| game.side(side)).map_or("", |side| &side.name);
@@ -82,8 +99,10 @@ pub(super) fn pieces_or_nobody(words: &mut Words<'_>, game: &Game) -> Result<Vec
     }
 }
 
-pub(super) fn terrain(words: &mut Words<'_>, game: &Game) -> Option<TerrainId> {
-    words.name(|key| game.terrain().iter().find(|(_, terrain)| name_key(&terrain.name) == *key).map(|(&id, _)| id))
+/// Takes the name of a terrain feature, which is an error if several have it.
+pub(super) fn terrain(words: &mut Words<'_>, game: &Game) -> Option<Result<TerrainId, String>> {
+    let features = game.terrain().iter().map(|(&id, terrain)| (terrain.name.as_str(), id));
+    words.name(|key| namesake(features.clone(), key)).map(|(id, doubt)| doubt.map_or(Ok(id), Err))
 }
 
 /// Takes a side's name, or `nobody`.

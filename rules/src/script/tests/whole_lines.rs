@@ -169,3 +169,15 @@ fn each_order_of_a_line_adds_to_its_marked_result() {
     };
     assert_eq!(action.marked, Some(vec![bench.piece("Bob").id, bench.piece("Cy").id]));
 }
+
+#[test]
+fn namesakes_are_told_apart_by_number_and_never_guessed_between() {
+    let mut bench = field();
+    bench.run("terrain wall from 1,1 to 5,1\nterrain wall from 1,9 to 5,9\nedit Cy name=Bob");
+    assert!(bench.refusal("remove Wall").contains("could be Wall 1 or Wall 2"));
+    assert!(bench.refusal("kill Bob").contains("could be Bob 1 or Bob 2"));
+    bench.run("remove Wall 2\nkill Bob 2");
+    assert_eq!(bench.game.terrain().keys().map(|id| id.0).collect::<Vec<_>>(), [1]);
+    assert_eq!(bench.game.pieces().map(|piece| piece.is_alive()).collect::<Vec<_>>(), [true, true, false, true]);
+    assert!(bench.attempt("remove Wall 1").is_err() && bench.attempt("remove Wall").is_ok());
+}
