@@ -42,8 +42,12 @@ impl Transaction {
     /// Whether it brings in terms, a side or a turn. Those hold up all that follows, so only Undo takes them back.
     pub fn is_groundwork(&self) -> bool {
         let has = |is_wanted: fn(&Event) -> bool| self.events.iter().any(is_wanted);
+        // A piece's move or shot may open the next phase or go, but so would the one after it.
+        let is_by_a_piece = self.origin == Origin::Camera
+            || self.basis.iter().flat_map(|basis| &basis.action.orders).any(|order| order.actor.is_some());
         has(|event| matches!(event, Event::Agreed { .. } | Event::Side { .. } | Event::Turn { .. }))
             && !has(|event| matches!(event, Event::Attack { .. }))
+            && !is_by_a_piece
     }
 
     /// Whether it can be struck out.

@@ -189,6 +189,14 @@ fn pieces_that_joined_later_keep_their_numbers_and_their_orders() {
 }
 
 #[test]
+fn a_move_that_took_the_go_from_the_other_side_can_be_struck_out() {
+    let moving = GUNMEN.replace(" / end phase", " / Ann moves by 0,1");
+    let mut fight = Fight::new("legowars", &format!("{moving} / Cy moves by 0,1 / Bob moves by 0,1 anyway"));
+    fight.strike("Cy moves");
+    fight.assert_is_as(&Fight::new("legowars", &format!("{moving} / Bob moves by 0,1")));
+}
+
+#[test]
 fn a_turn_cannot_be_struck_out() {
     let mut fight = Fight::new("tome", &format!("{DUEL} / start anyway"));
     let start = fight.battle.undoable().unwrap().id;
