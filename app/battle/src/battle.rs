@@ -16,9 +16,9 @@ use rules::{Game, Referee, Settings};
 
 pub use self::actions::Pending;
 pub use self::command::Command;
+use self::orders_files::OrdersFile;
 pub use self::orders_files::{AlreadyRun, WouldDouble};
 use crate::ledger::Ledger;
-use crate::orders_runs::Bookmark;
 use crate::reconcile::Reconciler;
 use crate::record::{Line, Record};
 use crate::store::{self, Contents, Store};
@@ -36,8 +36,7 @@ pub struct Battle {
     /// The action that opening the battle finished, until it has been told.
     recovered: Option<Transaction>,
     changes: Changes,
-    /// How far the orders file has got, while one is being run.
-    bookmark: Option<Bookmark>,
+    orders_file: Option<OrdersFile>,
     reconciler: Reconciler,
     revision: u64,
     /// Tells the local time, if the battle is being played by the wall clock.
@@ -93,7 +92,7 @@ impl Battle {
             pending: None,
             recovered: None,
             changes: Changes::default(),
-            bookmark: None,
+            orders_file: None,
             reconciler,
             revision: 0,
             wall_clock: None,
@@ -220,7 +219,7 @@ impl Battle {
     }
 
     fn log_at(&mut self, time: Duration, record: Record) {
-        let line = Line { orders: self.bookmark.as_mut().map(Bookmark::next), ..Line::new(time, record) };
+        let line = Line { orders: self.orders_file.as_mut().map(OrdersFile::bookmark), ..Line::new(time, record) };
         self.store.iter_mut().for_each(|store| store.append(&line));
         self.ledger.enter(line);
         self.revision += 1;

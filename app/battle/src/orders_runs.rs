@@ -2,7 +2,7 @@
 //!
 //! Each record that an orders file brings about carries a [`Bookmark`], so the two cannot disagree after a crash.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rules::{Event, Kind, SideId};
 use serde::{Deserialize, Serialize};
@@ -19,39 +19,32 @@ impl Checksum {
     }
 }
 
-/// Where a run of an orders file has got to.
+/// How a run of an orders file has got on since its last record.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Bookmark {
     /// On a run's first record: how it began.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) opening: Option<Opening>,
-    /// How many of its lines are done, with this record.
-    pub(crate) done: usize,
-    /// The time in the source of the last frame that has been watched, if that has changed.
+    /// The lines that are newly done, with this record.
+    pub(crate) done: Vec<Checksum>,
+    /// The time in the source of the last frame that has been watched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) watched_s: Option<f64>,
 }
 
-impl Bookmark {
-    /// The bookmark for the next record. What a run says only once is not said again.
-    pub(crate) fn next(&mut self) -> Self {
-        Self { opening: self.opening.take(), done: self.done, watched_s: self.watched_s.take() }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Opening {
-    /// The lines in the order that they are run.
-    pub(crate) lines: Vec<Checksum>,
-    /// How many of them an earlier run did.
-    pub(crate) taken_over: usize,
+    /// How many lines the file has.
+    pub(crate) lines: usize,
+    /// The earlier run that it goes on with, by its place among those that could be gone on with.
+    pub(crate) continues: Option<usize>,
 }
 
 #[derive(Default)]
 struct Run {
-    lines: Vec<Checksum>,
-    done: usize,
+    length: usize,
+    done: Vec<Checksum>,
     watched_s: Option<f64>,
     /// The lines that brought pieces in.
     musters: BTreeSet<Checksum>,
@@ -59,39 +52,51 @@ struct Run {
 }
 
 impl Run {
-    fn done_lines(&self) -> &[Checksum] {
-        &self.lines[..self.done.min(self.lines.len())]
-    }
-
     /// Whether it set up a side with its army. Such a file is never meant twice, though one that only spawns may be.
     fn is_set_up(&self) -> bool {
         self.has_added_a_side && !self.musters.is_empty()
     }
 
-    /// Where in `lines` each done line is, if all are there in order. Lines may have been put in between, but only a
-    /// file that has an army in common is then surely the same one.
+    fn can_go_on(&self) -> bool {
+        !self.done.is_empty() && (self.done.len() < self.length || self.is_set_up())
+    }
+
+    /// Whether `lines` are as many as were left, as they are when the done lines have been cut off the file.
+    fn is_the_rest(&self, lines: &[Checksum]) -> bool {
+        // Cutting off one done line looks like removing the faulty one, which is likelier.
+        self.done.len() > 1 && self.done.len() + lines.len() == self.length
+    }
+
+    /// Where in `lines` the done lines are, if all are there. Only a file with an army in common is surely the same one
+    /// when lines have been put in among them.
     fn find_in(&self, lines: &[Checksum]) -> Option<Vec<usize>> {
-        // A file that has had its done lines cut off may begin with their like.
-        let is_the_rest = lines.len() < self.lines.len() && self.lines.ends_with(lines);
-        if self.done == 0 || is_the_rest || (self.musters.is_empty() && !lines.starts_with(self.done_lines())) {
+        if self.musters.is_empty() && (!lines.starts_with(&self.done) || self.is_the_rest(lines)) {
             return None;
         }
-        let mut rest = lines.iter().enumerate();
-        self.done_lines().iter().map(|done| Some(rest.find(|(_, line)| *line == done)?.0)).collect()
+        let mut unfound: BTreeMap<Checksum, usize> = BTreeMap::new();
+        self.done.iter().for_each(|&line| *unfound.entry(line).or_default() += 1);
+        let mut found = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            if let Some(count @ 1..) = unfound.get_mut(line) {
+                *count -= 1;
+                found.push(index);
+            }
+        }
+        (found.len() == self.done.len()).then_some(found)
     }
 
     /// A line of `lines` that would bring the same pieces in a second time.
     fn repeated_muster(&self, lines: &[Checksum]) -> Option<usize> {
-        let left = &self.lines[self.done_lines().len()..];
-        let count = |among: &[Checksum], line: &Checksum| among.iter().filter(|other| *other == line).count();
-        lines.iter().position(|line| self.musters.contains(line) && count(lines, line) > count(left, line))
+        if self.is_the_rest(lines) { None } else { lines.iter().position(|line| self.musters.contains(line)) }
     }
 }
 
 /// What to do with an orders file.
 pub(crate) enum Resumption {
-    /// The lines at these indices have been run, if any, and the source watched up to this time.
-    Skip(Vec<usize>, Option<f64>),
+    /// Run it all.
+    Afresh,
+    /// Go on with an earlier run, which did the `lines` at these indices and watched the source up to this time.
+    GoOn { run: usize, lines: Vec<usize>, watched_s: Option<f64> },
     /// The line at this index would double an army, and the file has changed too much to go on from where it stopped.
     WouldDouble(usize),
 }
@@ -119,33 +124,26 @@ impl OrdersRuns {
             self.open(opening);
         }
         let Some(run) = self.runs.last_mut() else { return };
-        run.done = done;
+        run.done.extend(done);
         run.watched_s = watched_s.or(run.watched_s);
         run.has_added_a_side |= adds_a_side;
         if events.iter().any(|event| matches!(event, Event::Added { piece } if piece.kind != Kind::Object)) {
-            run.musters.extend(run.done_lines().last().copied());
+            run.musters.extend(run.done.last());
         }
     }
 
-    fn open(&mut self, Opening { lines, taken_over }: Opening) {
-        let is_continued = |run: &Run| taken_over > 0 && lines.get(..taken_over) == Some(run.done_lines());
-        let continued = self.runs.iter().rposition(is_continued).map(|index| self.runs.remove(index));
+    fn open(&mut self, Opening { lines, continues }: Opening) {
+        let continued = continues.filter(|&run| run < self.runs.len()).map(|run| self.runs.remove(run));
         self.runs.retain(Run::is_set_up);
-        self.runs.push(Run { lines, ..continued.unwrap_or_default() });
-    }
-
-    /// How many lines of the latest run are done.
-    pub(crate) fn lines_done(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.done)
+        self.runs.push(Run { length: lines, ..continued.unwrap_or_default() });
     }
 
     pub(crate) fn resumption(&self, lines: &[Checksum]) -> Resumption {
-        let open = || self.runs.iter().rev().filter(|run| run.done < run.lines.len() || run.is_set_up());
-        if let Some(skip) = open().find_map(|run| Some(Resumption::Skip(run.find_in(lines)?, run.watched_s))) {
-            return skip;
-        }
-        open()
-            .find_map(|run| run.repeated_muster(lines))
-            .map_or(Resumption::Skip(Vec::new(), None), Resumption::WouldDouble)
+        let earlier = || self.runs.iter().enumerate().rev().filter(|(_, run)| run.can_go_on());
+        let go_on = |(index, run): (usize, &Run)| {
+            Some(Resumption::GoOn { run: index, lines: run.find_in(lines)?, watched_s: run.watched_s })
+        };
+        let would_double = || earlier().find_map(|(_, run)| run.repeated_muster(lines)).map(Resumption::WouldDouble);
+        earlier().find_map(go_on).or_else(would_double).unwrap_or(Resumption::Afresh)
     }
 }

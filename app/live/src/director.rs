@@ -32,9 +32,7 @@ pub struct Director<'a> {
     /// Whether the orders give the table's size, so that it is not to be measured.
     is_table_stated: bool,
     playback: Option<Playback>,
-    /// How many lines of the present orders file are done, while there is one.
-    lines_done: Option<usize>,
-    /// How much of the source an earlier run of that file watched.
+    /// How much of the source an earlier run of the orders file watched.
     watched: Option<Duration>,
     told_to: Option<TransactionId>,
     warned: Vec<String>,
@@ -52,7 +50,6 @@ impl<'a> Director<'a> {
             keep: Keep::default(),
             is_table_stated: false,
             playback: None,
-            lines_done: None,
             watched: None,
             told_to,
             warned: Vec::new(),
@@ -72,18 +69,17 @@ impl<'a> Director<'a> {
     /// Runs the lines of `orders`, whose files are in `folder`. The lines before a bad one stand, and are passed over
     /// when the mended file is run again.
     pub fn run(&mut self, orders: Document, folder: &Path) -> Result<(), Error> {
-        self.end_orders();
+        self.battle.end_orders();
         self.finish_pending()?;
         let mut script = Script::new(orders);
         self.is_table_stated = script.states_table();
-        let (skipped, numbers) = self.begin_orders(&mut script)?;
-        let lines_before = |script: &Script| skipped + numbers.partition_point(|&number| number < script.line_number());
+        let numbers = self.begin_orders(&mut script)?;
+        let lines_before = |script: &Script| numbers.partition_point(|&number| number < script.line_number());
         let failure = loop {
             let step = match script.next_step(self.battle.referee(), self.battle.game()) {
                 Ok(Some(step)) => step,
                 Ok(None) => {
-                    self.lines_done = Some(skipped + numbers.len());
-                    self.battle.reach_line(skipped + numbers.len());
+                    self.battle.reach_line(numbers.len());
                     return Ok(());
                 }
                 Err(problem) => break problem.into(),
@@ -95,7 +91,8 @@ impl<'a> Director<'a> {
                 Err(error) => return Err(error),
             }
         };
-        self.battle.end_orders(lines_before(&script));
+        self.battle.reach_line(lines_before(&script));
+        self.battle.end_orders();
         Err(failure)
     }
 
@@ -110,7 +107,7 @@ impl<'a> Director<'a> {
         self.start_watching()?;
         let is_live = self.playback.as_ref().is_some_and(Playback::is_live);
         self.wait(is_live.then_some(if self.record { LAST_LOOK } else { Duration::ZERO }))?;
-        self.end_orders();
+        self.battle.end_orders();
         self.playback.map_or(Ok(()), Playback::finish)
     }
 

@@ -42,6 +42,11 @@ fn a_mended_file_goes_on_from_its_mended_line() {
         let story = program.orders(orders).text(&PLAY);
         assert!(story.contains("The battle begins") && !story.contains("takes the field"), "{story}");
         assert_eq!(program.pieces(), 15);
+        assert_eq!(
+            program.orders(&format!("{with_a_line_put_in}say Again\n")).text(&PLAY).lines().last(),
+            Some("Again.")
+        );
+        assert_eq!(program.pieces(), 15);
     }
 }
 

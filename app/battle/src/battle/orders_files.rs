@@ -19,6 +19,26 @@ pub struct AlreadyRun {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WouldDouble(pub usize);
 
+/// An orders file while it is being run.
+pub(super) struct OrdersFile {
+    /// The lines that no earlier run did.
+    lines: Vec<Checksum>,
+    /// How many of those are done with the next record, and how many the log has as done.
+    reached: usize,
+    logged: usize,
+    /// What the next record is to say besides.
+    next: Bookmark,
+}
+
+impl OrdersFile {
+    /// The bookmark for a record that is about to be logged.
+    pub(super) fn bookmark(&mut self) -> Bookmark {
+        let done = self.lines.get(self.logged..self.reached).unwrap_or_default().to_vec();
+        self.logged += done.len();
+        Bookmark { done, ..std::mem::take(&mut self.next) }
+    }
+}
+
 impl Battle {
     /// Begins to run an orders file of these `lines`. Until [`end_orders`](Self::end_orders), the log says how far.
     ///
@@ -26,35 +46,37 @@ impl Battle {
     /// even if it ran to its end. Any other file that ran to its end is run again.
     pub fn begin_orders(&mut self, lines: &[String]) -> Result<AlreadyRun, WouldDouble> {
         let lines: Vec<Checksum> = lines.iter().map(|line| Checksum::of(line)).collect();
-        let (done, watched_s) = match self.ledger.orders.resumption(&lines) {
-            Resumption::Skip(done, watched_s) => (done, watched_s),
+        let (continues, already) = match self.ledger.orders.resumption(&lines) {
+            Resumption::Afresh => (None, AlreadyRun::default()),
+            Resumption::GoOn { run, lines, watched_s } => {
+                (Some(run), AlreadyRun { lines, watched: watched_s.map(duration) })
+            }
             Resumption::WouldDouble(line) => return Err(WouldDouble(line)),
         };
-        let left = (0..lines.len()).filter(|index| done.binary_search(index).is_err());
-        let lines = done.iter().copied().chain(left).map(|index| lines[index]).collect();
-        let opening = Opening { lines, taken_over: done.len() };
-        self.bookmark = Some(Bookmark { opening: Some(opening), done: done.len(), watched_s: None });
-        Ok(AlreadyRun { lines: done, watched: watched_s.map(duration) })
+        let next = Bookmark { opening: Some(Opening { lines: lines.len(), continues }), ..Bookmark::default() };
+        let left = (0..lines.len()).filter(|index| already.lines.binary_search(index).is_err());
+        self.orders_file =
+            Some(OrdersFile { lines: left.map(|index| lines[index]).collect(), reached: 0, logged: 0, next });
+        Ok(already)
     }
 
-    /// Says that whatever is logged next finishes so many of the file's lines.
+    /// Says that with whatever is logged next, this run has done so many lines.
     pub fn reach_line(&mut self, done: usize) {
-        self.bookmark.iter_mut().for_each(|bookmark| bookmark.done = done);
+        self.orders_file.iter_mut().for_each(|file| file.reached = done);
     }
 
     /// Says that the source has been watched up to this time of its own.
     pub fn reach_frame(&mut self, time: Duration) {
-        self.bookmark.iter_mut().for_each(|bookmark| bookmark.watched_s = Some(time.as_secs_f64()));
+        self.orders_file.iter_mut().for_each(|file| file.next.watched_s = Some(time.as_secs_f64()));
     }
 
-    /// Ends the run, with so many of the file's lines done.
-    pub fn end_orders(&mut self, done: usize) {
-        self.reach_line(done);
-        let has_logged = self.bookmark.as_ref().is_some_and(|bookmark| bookmark.opening.is_none());
+    /// Ends the run, at the line that it has reached.
+    pub fn end_orders(&mut self) {
+        let is_behind = |file: &OrdersFile| file.next.opening.is_none() && file.logged < file.reached;
         // Lines such as `wait` log nothing themselves. No action is open, so this record changes nothing else.
-        if has_logged && self.ledger.orders.lines_done() < done && self.pending.is_none() {
+        if self.orders_file.as_ref().is_some_and(is_behind) && self.pending.is_none() {
             self.log(Record::Cancelled);
         }
-        self.bookmark = None;
+        self.orders_file = None;
     }
 }

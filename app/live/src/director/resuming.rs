@@ -9,8 +9,8 @@ use super::{Director, News};
 use crate::Error;
 
 impl Director<'_> {
-    /// Has `script` pass over the lines that the battle has had. Returns their count, and the numbers of the others.
-    pub(super) fn begin_orders(&mut self, script: &mut Script) -> Result<(usize, Vec<usize>), Error> {
+    /// Has `script` pass over the lines that the battle has had. Returns the numbers of the others.
+    pub(super) fn begin_orders(&mut self, script: &mut Script) -> Result<Vec<usize>, Error> {
         let (numbers, lines): (Vec<usize>, Vec<String>) = script.lines().into_iter().unzip();
         let already = self.battle.begin_orders(&lines).map_err(|WouldDouble(index)| {
             script.problem_at(
@@ -31,14 +31,7 @@ impl Director<'_> {
             (self.listener)(self.battle, News::Warning(&warning))?;
         }
         self.watched = already.watched;
-        let count = skipped.len();
         script.skip(skipped);
-        Ok((count, left))
-    }
-
-    pub(super) fn end_orders(&mut self) {
-        if let Some(done) = self.lines_done.take() {
-            self.battle.end_orders(done);
-        }
+        Ok(left)
     }
 }
