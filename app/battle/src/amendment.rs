@@ -104,7 +104,7 @@ pub(crate) fn with_fate(
     line.events.retain(|event| *event != reversed && *event != correction);
     if !fate.dies {
         // The story tells of no death, and so of no revival; nor of an end, and so of no turn that follows one.
-        line.events.retain(|event| !kills(event, fate.piece) && !(is_taken_up_again && ends(event)));
+        line.events.retain(|event| !(kills(event, fate.piece) || is_taken_up_again && ends(event)));
         consequences.retain(|event| match event {
             Event::Became { piece, .. } => *piece != fate.piece,
             Event::Turn { .. } => !is_taken_up_again,

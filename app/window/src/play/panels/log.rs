@@ -55,7 +55,12 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
 /// The amendment that has just been made or redone, if nothing has happened since.
 fn last_amendment<'a>(desk: &Desk<'a>) -> Option<&'a Transaction> {
     let last = desk.battle.undoable().filter(|last| last.origin == Origin::Amendment)?;
-    let is_fresh = desk.battle.changes().rewrites.iter().any(|rewrite| rewrite.after.as_ref() == Some(last));
+    let is_fresh = desk
+        .battle
+        .changes()
+        .rewrites
+        .iter()
+        .any(|rewrite| rewrite.after.as_ref().is_some_and(|after| after.id == last.id));
     is_fresh.then_some(last)
 }
 

@@ -86,5 +86,5 @@ fn an_attack_is_played_by_the_keyboard_alone() {
 fn a_drag_after_the_shooting_says_that_movement_is_over() {
     let mut evening = Evening::after("tome", &format!("{FIRING_LINE}\nRed 1 shoots Blue 5 dice 1"));
     evening.drag_piece("Red 3", 22.0, 13.0);
-    evening.shows("Movement is over");
+    evening.shows("The Movement phase is over");
 }
