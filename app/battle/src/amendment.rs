@@ -1,6 +1,6 @@
 //! What the players can change about an earlier line of the story.
 
-use rules::{Action, Condition, Cup, Event, Game, Order, Phrase, PieceId, Referee};
+use rules::{Action, Condition, Cup, Event, Game, Order, Phrase, PieceId, Referee, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Origin, Transaction, TransactionId};
@@ -83,38 +83,50 @@ pub(crate) fn with_fate(
     fate: Fate,
     cup: &mut Cup,
 ) -> Result<Transaction, Error> {
+    let mut line = line.clone();
+    line.events = without_last_blow(&line.events, fate);
     let mut after = game.clone();
     after.extend(&line.events);
-    let mut order = Order::new(if fate.dies { "kill" } else { "revive" }).at(fate.piece);
-    if fate.dies {
-        order.actor = killer(&line.events, fate.piece);
+    if after.piece(fate.piece).is_some() {
+        let mut order = Order::new(if fate.dies { "kill" } else { "revive" }).at(fate.piece);
+        if fate.dies {
+            order.actor = killer(&line.events, fate.piece);
+        }
+        let mut consequences = referee.play_out(&after, &Action::from(order), cup)?;
+        after.extend(&consequences);
+        if after.winners().is_none() && line.events.iter().any(ends) {
+            // The story tells of no end, and so of no turn that follows one.
+            line.events.retain(|event| !ends(event));
+            consequences.retain(|event| !matches!(event, Event::Turn { .. }));
+        }
+        line.events.extend(consequences);
     }
-    let has_fate_already = after.piece(fate.piece).is_none_or(|piece| piece.is_alive() != fate.dies);
-    let mut consequences = Vec::new();
-    if !has_fate_already {
-        consequences = referee.play_out(&after, &Action::from(order), cup)?;
-    }
-    let was_ended = game.winners().is_some();
-    after.extend(&consequences);
-    let is_taken_up_again = !was_ended && after.winners().is_none() && line.events.iter().any(ends);
-
-    let reversed = Event::Said { text: Fate { dies: !fate.dies, ..fate }.correction() };
-    let correction = Event::Said { text: fate.correction() };
-    let mut line = line.clone();
-    line.events.retain(|event| *event != reversed && *event != correction);
-    if !fate.dies {
-        // The story tells of no death, and so of no revival; nor of an end, and so of no turn that follows one.
-        line.events.retain(|event| !(kills(event, fate.piece) || is_taken_up_again && ends(event)));
-        consequences.retain(|event| match event {
-            Event::Became { piece, .. } => *piece != fate.piece,
-            Event::Turn { .. } => !is_taken_up_again,
-            _ => true,
-        });
-    }
-    line.events.extend(consequences.into_iter().chain([correction]));
+    line.events.push(Event::Said { text: fate.correction() });
     line.fates.retain(|earlier| earlier.piece != fate.piece);
     line.fates.push(fate);
     Ok(line)
+}
+
+/// `events` less what they tell of the last blow at a piece. One that is spared is also left as that blow found it.
+fn without_last_blow(events: &[Event], Fate { piece: victim, dies }: Fate) -> Vec<Event> {
+    let death = events.iter().position(|event| kills(event, victim));
+    if death.is_some() == dies {
+        return events.to_vec();
+    }
+    let is_blow = |event: &Event| match event {
+        Event::Attack { target, .. } => *target == Some(victim),
+        other => matches!(other, Event::Blast { .. }),
+    };
+    let blow = events[..death.unwrap_or(events.len())].iter().rposition(is_blow).unwrap_or(0);
+    let is_attacker = events.iter().any(|event| matches!(event, Event::Attack { attacker, .. } if *attacker == victim));
+    let is_overruled = |event: &Event| match event {
+        Event::Said { text } => text.mentions(victim),
+        Event::Outcome { piece, verdict: Verdict::Harmed | Verdict::Unharmed, .. } => *piece == Some(victim),
+        Event::Marked { piece, .. } => !dies && !is_attacker && *piece == Some(victim),
+        other => kills(other, victim),
+    };
+    let (before, after) = events.split_at(blow);
+    before.iter().chain(after.iter().filter(|event| !is_overruled(event))).cloned().collect()
 }
 
 fn ends(event: &Event) -> bool {

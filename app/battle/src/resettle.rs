@@ -12,7 +12,7 @@ use crate::kept_dice::KeptDice;
 use crate::ledger::{Ledger, Patch};
 use crate::reconcile::{follows_tag, is_elsewhere};
 use crate::record::Basis;
-use crate::{Error, Origin, State, Tagging, Transaction, TransactionId, amendment};
+use crate::{Error, Fate, Origin, State, Tagging, Transaction, TransactionId, amendment};
 
 /// A change to the story with all that follows from it.
 pub(crate) struct Resettled {
@@ -78,6 +78,26 @@ impl<'a> Resettler<'a> {
         }
     }
 
+    /// `line`, which follows `state`, with the players' word on a fate. Their second thoughts give the dice's word back.
+    pub(crate) fn overruled(&mut self, line: &Transaction, fate: Fate, state: &State) -> Result<Transaction, Error> {
+        let mut line = line.clone();
+        if let Some(basis) = line.basis.clone()
+            && let Some(earlier) = line.fates.iter().position(|earlier| earlier.piece == fate.piece)
+        {
+            line.fates.remove(earlier);
+            let prelude = line.events.get(..basis.prelude).unwrap_or_default().to_vec();
+            if let Some(settled) = self.settle(&line, &basis, prelude, &state.game)? {
+                line = self.rewritten(&line, settled, state)?;
+            }
+            if line.fates().iter().all(|now| now.piece != fate.piece || *now == fate) {
+                return Ok(line);
+            }
+        }
+        let mut cup = self.ledger.dice.cup_for(line.id);
+        let game = state.game.numbering_as(&[], self.present);
+        amendment::with_fate(self.referee_for(&game)?, &game, &line, fate, &mut cup)
+    }
+
     /// `line`, which followed `old`, as it comes out after `new`; none if nothing is left of it.
     fn again(&mut self, line: &Transaction, old: &State, new: &State) -> Result<Option<Transaction>, Error> {
         let basis = match (line.origin, &line.basis) {
@@ -111,8 +131,9 @@ impl<'a> Resettler<'a> {
             ..line.clone()
         };
         let mut cup = self.ledger.dice.cup_for(line.id);
+        let game = state.game.numbering_as(&line.events, self.present);
         for &fate in &line.fates {
-            rewritten = amendment::with_fate(self.referee_for(&state.game)?, &state.game, &rewritten, fate, &mut cup)?;
+            rewritten = amendment::with_fate(self.referee_for(&game)?, &game, &rewritten, fate, &mut cup)?;
         }
         Ok(rewritten)
     }

@@ -3,7 +3,6 @@
 use rules::{Event, Phrase, Referee};
 
 use super::actions::dice_stand;
-use crate::amendment::with_fate;
 use crate::ledger::{Patch, Undone};
 use crate::record::{Cause, Record, Revision};
 use crate::resettle::{Resettled, Resettler};
@@ -106,10 +105,8 @@ impl Battle {
                 (None, Phrase::literal(&format!("Struck out: {}", self.game().say(&line.caption))))
             }
             Amendment::Fate(_, fate) => {
-                let game = State::after(self.history().take_while(|earlier| earlier.id < line.id)).game;
-                let referee = Referee::new(game.settings())?;
-                let mut cup = self.ledger.dice.cup_for(line.id);
-                (Some(with_fate(&referee, &game, line, fate, &mut cup)?), fate.correction())
+                let state = State::after(self.history().take_while(|earlier| earlier.id < line.id));
+                (Some(self.resettler().overruled(line, fate, &state)?), fate.correction())
             }
         };
         let id = self.ledger.next_id();

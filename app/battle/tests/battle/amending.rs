@@ -154,6 +154,24 @@ fn a_man_who_died_after_all_fires_no_later_shot() {
 }
 
 #[test]
+fn a_spared_man_has_the_hit_points_that_he_had_before_the_blow() {
+    let mut fight = shots(&["Ann", "Amy", "Abe"]);
+    fight.overrule("Abe shoots", "Bob", false);
+    let bob = |fight: &Fight| fight.battle.referee().sheet(fight.battle.game(), fight.id("Bob")).stats;
+    assert_eq!(bob(&fight), bob(&shots(&["Ann", "Amy"])));
+    assert_eq!(fight.story().last().unwrap(), "Abe shoots Bob with the Gyro Pistol. Hit. Corrected: Bob lives.");
+}
+
+#[test]
+fn second_thoughts_about_a_fate_give_back_what_the_dice_said() {
+    let mut fight = shots(&["Ann", "Amy"]);
+    fight.overrule("Amy shoots", "Bob", true);
+    assert!(!fight.story().last().unwrap().contains("left"));
+    fight.overrule("Amy shoots", "Bob", false);
+    fight.assert_is_as(&shots(&["Ann", "Amy"]));
+}
+
+#[test]
 fn an_overruled_fate_outlasts_the_striking_of_an_earlier_line() {
     let mut fight = shots(&["Ann", "Amy"]);
     fight.overrule("Amy shoots", "Bob", true);
