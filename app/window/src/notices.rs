@@ -36,6 +36,11 @@ impl Notices {
         self.push(text, theme::BAD, 20.0);
     }
 
+    /// Takes down the notices that begin so, which are no longer true.
+    pub(crate) fn retract(&mut self, start: &str) {
+        self.0.retain(|notice| !notice.text.starts_with(start));
+    }
+
     /// The value, or else nothing and a notice of the error.
     pub(crate) fn check<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
         result.map_err(|why| self.error(why)).ok()

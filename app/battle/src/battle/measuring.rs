@@ -76,8 +76,8 @@ impl Battle {
         let piece = carriers.take(MOST_CARRIERS).last().filter(|piece| piece.is_alive())?.id;
         let tag = self.state.tags.binding(piece).filter(|_| !self.state.tags.is_pinned(piece))?.tag;
         let reason = match self.reconciler.presence(tag)? {
-            Presence::Gone => format!("{piece} is gone from its spot; put it back in view, or place it by hand"),
-            Presence::Doubled => format!("{piece}'s tag {tag} is in two places; remove the spare, or place it by hand"),
+            Presence::Gone => format!("{piece} is gone from its spot; place it"),
+            Presence::Doubled => format!("{piece}'s tag is in two places; remove the spare"),
             Presence::Seen | Presence::Remembered => return None,
         };
         Some(Objection::new("", reason))

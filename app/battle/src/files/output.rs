@@ -24,8 +24,8 @@ impl Written {
     pub fn note(&self) -> Option<String> {
         let (spared, name) = (self.spared.as_ref()?.display(), self.path.file_name()?.display());
         Some(format!(
-            "{spared} is left as it is, since brikscope did not make it or it has been changed since. The new one is \
-             beside it, as {name}."
+            "The file {spared} is left as it is, since brikscope did not make it or it has been changed since. The new one \
+             is beside it, as {name}."
         ))
     }
 }

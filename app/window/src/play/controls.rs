@@ -55,6 +55,11 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Panel(Panel::Help), "Help", Key::F1, "Shows this sheet"),
 ];
 
+/// The box for dice faces. It takes only digits, so the keys work while it has the focus.
+pub(super) fn faces_box() -> egui::Id {
+    egui::Id::unique("faces")
+}
+
 /// A key as it is printed on a keyboard.
 pub(super) fn legend(key: Key) -> &'static str {
     if key == Key::Escape { "Esc" } else { key.symbol_or_name() }
@@ -64,7 +69,8 @@ impl Control {
     /// The controls whose keys were pressed.
     pub(super) fn pressed(context: &Context) -> Vec<Self> {
         // Esc closes an open menu first.
-        if context.text_edit_focused() || egui::Popup::is_any_open(context) {
+        let is_writing = context.text_edit_focused() && !context.memory(|memory| memory.has_focus(faces_box()));
+        if is_writing || egui::Popup::is_any_open(context) {
             return Vec::new();
         }
         let chords = [

@@ -15,6 +15,8 @@ use crate::shell::Shell;
 use crate::words;
 
 const ZOOM_STEP: f32 = 1.4;
+/// So many changed pieces fit in a notice.
+const MOST_TOLD: usize = 6;
 
 impl Play {
     pub(super) fn carry_out(&mut self, request: Request, context: &Context, shell: &mut Shell, session: &Session) {
@@ -96,7 +98,7 @@ impl Play {
                 let mut battle = session.battle();
                 let verb = if battle.game().turn().round == 0 { verbs::START } else { verbs::END_TURN };
                 if battle.pending().is_some() {
-                    return shell.notices.warn("finish or cancel the card on the right before ending the turn");
+                    return shell.notices.warn("finish the card on the right, or Undo it, before ending the turn");
                 }
                 self.tool = None;
                 self.settle(vec![Command::Declare(rules::Action::from(Order::new(verb)).anyway())], shell, &mut battle);
@@ -119,6 +121,9 @@ impl Play {
 
     /// Drops everything in hand, but for dice. With nothing in hand it leaves TV mode.
     fn rest(&mut self, context: &Context, shell: &mut Shell, battle: &mut Battle) {
+        if self.drafts.has_faces() && self.panel.is_none() {
+            return shell.notices.info("the faces that you typed stand: finish the card, or close it with its cross");
+        }
         let has_card = battle.pending().is_some() || self.latest.result(battle).is_some();
         if self.mode == Mode::Rest && self.tool.is_none() && self.panel.is_none() && !has_card {
             self.set_television(false, context);
@@ -150,9 +155,7 @@ impl Play {
 
     fn undo(&mut self, shell: &mut Shell, battle: &mut Battle) {
         let (report, needs_hands) = match (battle.pending(), battle.undoable()) {
-            (Some(pending), _) if pending.has_dice => {
-                ("Taken back. Redo brings it back with its dice.".to_owned(), false)
-            }
+            (Some(pending), _) if pending.has_dice => ("Undone. Redo brings it back with its dice.".to_owned(), false),
             (None, Some(last)) => undo_report(battle, last),
             _ => return self.settle(vec![Command::Undo], shell, battle),
         };
@@ -161,6 +164,10 @@ impl Play {
         let panel = self.panel.filter(|_| was_amendment);
         self.settle(vec![Command::Undo], shell, battle);
         self.panel = panel;
+        if was_amendment && !battle.changes().pieces.is_empty() {
+            let pieces: Vec<&str> = battle.changes().pieces.iter().take(MOST_TOLD).map(String::as_str).collect();
+            return shell.notices.warn(format!("{report} {}", pieces.join(" ")));
+        }
         if needs_hands { shell.notices.warn(report) } else { shell.notices.info(report) }
     }
 
@@ -168,6 +175,7 @@ impl Play {
         if !self.run(vec![Command::Redo], shell, battle) {
             return;
         }
+        shell.notices.retract("Undone");
         self.enter(Mode::Rest);
         let is_amendment = battle.undoable().is_some_and(|last| last.origin == Origin::Amendment);
         if is_amendment && battle.pending().is_none() {

@@ -5,7 +5,7 @@ use egui::{Event, Label, RichText, Sense, Ui};
 use rules::{Answer, Game, Roll};
 
 use super::Drafts;
-use crate::play::controls::struck;
+use crate::play::controls::{faces_box, struck};
 use crate::play::parts;
 use crate::{theme, widgets};
 
@@ -80,7 +80,13 @@ fn take_digits(input: &mut egui::InputState) -> Option<String> {
 /// The box for faces, with dice to click. Returns the faces once all are given.
 fn type_faces(ui: &mut Ui, sides: &[i32], typed: &mut String) -> Option<Vec<u16>> {
     let hint = if sides.len() == 1 { "The face, then Enter" } else { "The faces in one run, then Enter" };
-    let id = ui.scope_id().with("faces");
+    let id = faces_box();
+    if ui.memory(|memory| memory.has_focus(id)) {
+        // Letters are the play screen's keys, here as anywhere.
+        ui.input_mut(|input| {
+            input.events.retain(|event| !matches!(event, Event::Text(text) if text.contains(char::is_alphabetic)))
+        });
+    }
     let edit = egui::TextEdit::singleline(typed).id(id).hint_text(hint).margin(egui::vec2(8.0, 8.0)).char_limit(2000);
     let response = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Dice faces");
     let (is_entered, is_left) = (widgets::entered(&response), response.lost_focus());

@@ -46,6 +46,11 @@ impl Drafts {
         *self = Self::default();
     }
 
+    /// Whether faces have been typed that are not yet sent.
+    pub(super) fn has_faces(&self) -> bool {
+        self.faces.as_ref().is_some_and(|typed| !typed.trim().is_empty())
+    }
+
     /// Takes note of a command that is about to run.
     pub(super) fn note(&mut self, command: &Command) {
         match command {

@@ -43,6 +43,21 @@ fn a_rolled_attack_that_is_taken_back_is_redone_with_its_dice() {
 }
 
 #[test]
+fn escape_keeps_faces_that_are_typed_and_not_yet_entered_and_u_undoes_from_the_box() {
+    let mut evening = firing_line();
+    for name in ["Red 1", "Red 1", "Blue 1"] {
+        evening.click_piece(name);
+    }
+    evening.player.write("5");
+    evening.player.press(Key::Escape);
+    evening.player.settle();
+    evening.player.press(Key::Enter);
+    assert!(evening.battle().pending().is_some_and(|pending| pending.has_dice), "{}", evening.player.text());
+    evening.player.press(Key::U);
+    assert!(evening.battle().pending().is_none() && evening.battle().can_redo());
+}
+
+#[test]
 fn strike_out_says_what_has_changed_and_can_be_taken_back() {
     let orders = "side Red\nside Blue\nspawn Ann for Red with gyro-pistol at 10,10\nspawn Amy for Red with gyro-pistol at 12,10
         spawn Abe for Red with gyro-pistol at 14,10\nspawn Bob for Blue at 12,14\nspawn Cy for Blue at 30,24\nstart dice 6 1
