@@ -2,7 +2,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
 
 #[cfg(target_os = "linux")]
-#[path = "../../../tests/src/webcam/mod.rs"]
+#[path = "../../../tests/src/webcam.rs"]
 #[allow(unreachable_pub, reason = "the end-to-end tests share this file")]
 mod emulator;
 mod pictures;

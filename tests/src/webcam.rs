@@ -26,7 +26,7 @@ impl Webcams {
     /// Compiles the emulator with `cc`.
     pub fn build() -> Self {
         let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("v4l2.c"), include_str!("v4l2.c")).unwrap();
+        fs::write(folder.path().join("v4l2.c"), include_str!("webcam/v4l2.c")).unwrap();
         let arguments = ["-shared", "-fPIC", "-U_FORTIFY_SOURCE", "-o", "v4l2.so", "v4l2.c", "-ldl"];
         let status = Command::new("cc").args(arguments).current_dir(&folder).status().expect("a C compiler");
         assert!(status.success(), "the emulated webcam does not compile");
