@@ -11,7 +11,6 @@ const WIDEST_RAY: f64 = 4.0;
 
 /// Why a lens cannot be made or used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum LensError {
     /// A value is NaN or infinite, or a size or focal length is not positive.
     #[error("the {0} is not a usable number; calibrate the lens again")]

@@ -19,7 +19,6 @@ const MOST_DROPPED: usize = 4;
 
 /// Why the table was not found.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SurveyError {
     /// Fewer than three anchors are in view.
     #[error("{}, and three are needed; uncover the anchors, light them and bring them into the picture", count(.seen))]
@@ -60,7 +59,6 @@ fn count(seen: &[TagId]) -> String {
 
 /// A camera and the anchors, fitted together.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Survey {
     /// The camera, with its lens refined or estimated.
     pub camera: Camera,

@@ -63,7 +63,6 @@ impl MarkerRange {
 
 /// Why a table cannot be.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TableError {
     /// A side is NaN, not positive or beyond the limit.
     #[error("{side} is {value}; give a length from 1 to {LONGEST_SIDE} inches")]

@@ -8,7 +8,6 @@ use crate::{Design, Figures, Objection, Points};
 
 /// So many pieces that are alike.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Recruit {
     /// Their name; several are numbered.
     pub name: String,
@@ -31,7 +30,6 @@ impl Recruit {
 
 /// One side's forces.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Army {
     /// Its name.
     pub name: String,
@@ -70,7 +68,6 @@ impl Army {
 
 /// The price of one of an army's entries.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Line {
     /// The cost of one piece.
     pub each: Points,
@@ -90,7 +87,6 @@ impl Line {
 
 /// An army, priced and checked.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Appraisal {
     /// The total.
     pub cost: Points,

@@ -9,7 +9,6 @@ use crate::{Design, Kind, Points};
 
 /// One of several things to pick.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Choice {
     /// What is typed and stored.
     pub key: Key,
@@ -25,7 +24,6 @@ impl Choice {
 
 /// How a field is filled in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Input {
     /// `on` or `off`. On a card it is a chip.
     Toggle,
@@ -43,7 +41,6 @@ pub enum Input {
 
 /// A value that players can set: a switch, a unit's figure, or an option of an order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Field {
     /// The key that the value is stored under.
     pub key: Key,
@@ -78,7 +75,6 @@ impl Field {
 
 /// A unit or an item that can be bought.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Listing {
     /// Its key.
     pub key: Key,
@@ -102,7 +98,6 @@ pub struct Listing {
 
 /// A kind of order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Verb {
     /// The word that starts the order.
     pub key: Key,
@@ -129,7 +124,6 @@ impl Verb {
 
 /// Everything that a ruleset and its house rules offer.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Catalogue {
     /// Troop types, vehicles, buildings and objects.
     pub units: Vec<Listing>,

@@ -15,7 +15,6 @@ const LARGEST_CONSTANT: u32 = 100_000;
 
 /// Why some text is not a dice expression.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DiceError {
     /// It cannot be read.
     #[error("\"{0}\" is not a dice expression; write it like 2d6+1")]

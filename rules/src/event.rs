@@ -41,7 +41,6 @@ impl From<&str> for Phrase {
 /// How a step of an attack came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Verdict {
     /// The attack hit.
     Hit,
@@ -58,7 +57,6 @@ pub enum Verdict {
 /// One effect. Events carry their die faces and fold without the rules, so a corrected rule never changes a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum Event {
     /// The battle's settings were made or changed.

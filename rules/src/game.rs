@@ -30,7 +30,6 @@ pub struct Side {
 /// What the players agreed to play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Settings {
     /// The battle's name.
     pub title: String,

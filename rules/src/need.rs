@@ -8,7 +8,6 @@ use crate::{Choice, Cup, Dice, Guide, Phrase, PieceId, SideId};
 
 /// A named part of a roll.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Modifier {
     /// Why it applies: `cover`.
     pub reason: String,
@@ -19,7 +18,6 @@ pub struct Modifier {
 /// Dice that a rule asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Roll {
     /// What they decide: `to hit`, `damage`, `armor`.
     pub purpose: String,
@@ -71,7 +69,6 @@ impl Roll {
 
 /// The kind of answer that a question takes.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Form {
     /// One of these, as [`Answer::Choice`].
     Choice(Vec<Choice>),
@@ -87,7 +84,6 @@ pub enum Form {
 
 /// Something that only the players can say.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Question {
     /// The rule that asks.
     pub rule: String,
@@ -153,7 +149,6 @@ impl Need {
 /// Dice faces, or the players' word.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Answer {
     /// One face for each die.
     Faces(Vec<u16>),

@@ -35,7 +35,6 @@ pub enum Target {
 /// One thing to do. Every ruleset's orders have this shape, so that the window and orders files need know none of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Order {
     /// What to do.
     pub verb: Key,
@@ -125,7 +124,6 @@ impl From<TerrainId> for Target {
 
 /// One order, or a volley of them, settled as one transaction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Action {
     /// The orders, settled in turn. The first dice of them all are asked for together.
     pub orders: Vec<Order>,
@@ -163,7 +161,6 @@ impl From<Order> for Action {
 
 /// A reason why an order or an army breaks the rules. Players may waive it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Objection {
     /// The rule's id, such as `T-5.2`; empty where no book is behind it.
     pub rule: String,

@@ -22,7 +22,6 @@ impl fmt::Display for PieceId {
 /// What sort of thing a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Kind {
     /// A minifig or a creature.
     Figure,
@@ -110,7 +109,6 @@ impl Design {
 
 /// One thing in the battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Piece {
     /// Its number.
     pub id: PieceId,

@@ -17,7 +17,6 @@ use crate::{
 
 /// Why the referee did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Refusal {
     /// The action breaks rules, and the players have not waived them. The text lists them.
     #[error("{1}")]
@@ -50,7 +49,6 @@ impl From<Problem> for Refusal {
 
 /// How far an action has come.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Progress {
     /// The events so far. They count only once nothing more is needed.
     pub events: Vec<Event>,

@@ -11,7 +11,6 @@ use crate::{
 
 /// A ruleset as menus show it.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct RulesetInfo {
     /// Its key.
     pub key: &'static str,
@@ -38,7 +37,6 @@ pub(crate) struct Blueprint {
 
 /// A question about odds, asked away from any table.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Query {
     /// The attacker, carrying the weapon as its first item; none for a bare blast.
     pub attacker: Option<Design>,
@@ -54,7 +52,6 @@ pub struct Query {
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Quote {
     /// Why the attack is illegal; empty if it is legal.
     pub objections: Vec<Objection>,

@@ -33,7 +33,6 @@ use crate::{Action, Army, Event, Game, Phrase, PieceId, Referee, SideId};
 /// What a line asks for. Whatever needs a file, a tag or time is left to the caller.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
-#[non_exhaustive]
 pub enum Step {
     /// Settle an action, with the dice and answers that were typed for it.
     Act { action: Action, replies: Replies },

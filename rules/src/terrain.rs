@@ -11,7 +11,6 @@ pub struct TerrainId(pub u32);
 /// What a terrain feature is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Ground {
     /// Blocks sight and may stop a blast.
     Wall,

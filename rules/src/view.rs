@@ -6,7 +6,6 @@ use crate::{Chance, CloseCall, CloseCalls, Field, Objection, Order, Phrase, Piec
 
 /// Something drawn flat on the table, or in the air between two points.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are plain geometry")]
 pub enum Shape {
     /// A level circle.
@@ -23,7 +22,6 @@ pub enum Shape {
 
 /// What a guide means, which decides how it looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Role {
     /// How far a piece can move.
     Move,
@@ -43,7 +41,6 @@ pub enum Role {
 
 /// A shape with its meaning.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Guide {
     /// What to draw.
     pub shape: Shape,
@@ -78,7 +75,6 @@ pub enum Tone {
 
 /// A word or two that stays by a piece: `smoking`, `3 HP`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Badge {
     /// The words.
     pub text: String,
@@ -88,7 +84,6 @@ pub struct Badge {
 
 /// What there is to know about one piece now.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Sheet {
     /// Its figures and weapons, as label and value.
     pub stats: Vec<(String, String)>,
@@ -102,7 +97,6 @@ pub struct Sheet {
 
 /// Where the battle stands.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Status {
     /// The pieces that could still act in this go.
     pub waiting: Vec<PieceId>,
@@ -116,7 +110,6 @@ pub struct Status {
 
 /// What an offered order still needs pointing at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Aim {
     /// Nothing: it is whole, and has no objection.
     Nothing,
@@ -132,7 +125,6 @@ pub enum Aim {
 
 /// An order that a piece or a side could give now.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Offer {
     /// The button's text.
     pub label: Phrase,
@@ -153,7 +145,6 @@ impl Offer {
 
 /// The exact odds of an attack.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Odds {
     /// That it hits.
     pub hit: Chance,
@@ -163,7 +154,6 @@ pub struct Odds {
 
 /// An attack as it would be made.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Prospect {
     /// The weapon's name.
     pub weapon: String,
@@ -196,7 +186,6 @@ impl Prospect {
 
 /// One piece as the target of an offered order.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct TargetView {
     /// The piece.
     pub piece: PieceId,
@@ -208,7 +197,6 @@ pub struct TargetView {
 
 /// Everything that players need to decide on one order.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Card {
     /// The order in plain speech: `Ann shoots Bob with a Gyro Rifle`.
     pub title: Phrase,

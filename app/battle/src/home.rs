@@ -69,7 +69,6 @@ pub enum HomeError {
 /// What is remembered from one evening to the next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Preferences {
     /// What the last new battle was played under.
     pub settings: Option<Settings>,
@@ -128,7 +127,6 @@ struct Stored<'a> {
 
 /// A battle that can be continued.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SavedBattle {
     /// Its folder.
     pub folder: PathBuf,

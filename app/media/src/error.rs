@@ -8,7 +8,6 @@ use vision::SourceError;
 
 /// Why a recording or an export stopped. Each message names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message says what the fields are")]
 pub enum Error {
     #[error("cancelled; no file was changed")]

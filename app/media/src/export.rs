@@ -42,7 +42,6 @@ pub struct Style {
 
 /// What an export made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Exported {
     /// The videos, the map and the report's documents.
     pub files: Vec<PathBuf>,

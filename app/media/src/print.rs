@@ -26,7 +26,6 @@ pub use self::role::TagSizes;
 
 /// Why the sheets cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PrintError {
     /// Part of a list of ids is neither an id nor a range.
     #[error("\"{0}\" is not an id or a range from low to high; write them as in 0-7,10-49")]
@@ -78,7 +77,6 @@ pub struct Sheets {
 
 /// A finished document.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Pdf {
     /// The file.
     pub bytes: Vec<u8>,

@@ -17,7 +17,6 @@ use crate::{Chapter, Error, Happening};
 
 /// One line of the story.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entry {
     /// Its transaction, for captions and clips.
     pub id: TransactionId,
@@ -35,7 +34,6 @@ pub struct Entry {
 
 /// A camera's picture.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ViewPicture {
     /// The pixels.
     pub frame: Frame,
@@ -47,7 +45,6 @@ pub struct ViewPicture {
 
 /// What the replay shows at one time.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct View {
     /// The picture; with none, the overlay belongs on a map.
     pub picture: Option<ViewPicture>,

@@ -20,7 +20,6 @@ const PARTS: [&str; 9] =
 
 /// What became of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Offer {
     /// It is one of the views.
     Kept,
@@ -54,7 +53,6 @@ impl fmt::Display for Offer {
 
 /// What would help the calibration most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Advice {
     /// Show the board in this part of the picture.
     Visit(&'static str),

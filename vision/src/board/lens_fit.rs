@@ -14,7 +14,6 @@ const MOST_DOUBT: f64 = 0.15;
 
 /// Why a lens was not calibrated.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum BoardError {
     /// The text describes no board.
     #[error("{0}")]
@@ -39,7 +38,6 @@ pub enum BoardError {
 
 /// A calibrated lens, and how well it fits.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct LensFit {
     /// The lens, with five distortion coefficients.
     pub lens: Lens,

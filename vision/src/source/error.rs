@@ -10,7 +10,6 @@ use crate::frame::pixels::{MAX_MEGAPIXELS, MAX_SIDE};
 
 /// Why a source gives no frame. Each message names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "`name` is the source as the user knows it, and each message says the rest")]
 pub enum SourceError {
     #[error(

@@ -22,7 +22,6 @@ pub(super) const SCHEMES: [&str; 4] = ["http", "https", "rtsp", "rtsps"];
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[non_exhaustive]
 pub enum SourceSpec {
     /// A picture, a folder of pictures or a video.
     File(PathBuf),

@@ -8,7 +8,6 @@ use crate::{CameraId, CameraMode, Locks};
 
 /// Whether frames are arriving.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FeedState {
     /// No frame has come yet.
     #[default]
@@ -27,7 +26,6 @@ pub enum FeedState {
 
 /// A feed's state and figures. It displays as one line for the user.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct FeedStatus {
     /// Whether frames are arriving.
     pub state: FeedState,

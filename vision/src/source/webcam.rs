@@ -24,7 +24,6 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A connected webcam.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct CameraInfo {
     /// The N of `camera:N`, for now.
     pub index: u32,

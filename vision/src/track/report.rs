@@ -31,7 +31,6 @@ impl Expectations {
 
 /// The state of the table after one frame from each camera.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Report {
     /// Every piece seen so far, in order of id. Anchors are not listed.
     pub sightings: Vec<Sighting>,
@@ -56,7 +55,6 @@ impl Report {
 
 /// Something that the players should know. Cameras are counted from 0.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Warning {
     /// The camera cannot find the table.
     NoTable {

@@ -12,7 +12,6 @@ const MOST_CHARACTERS: usize = 400;
 
 /// Where a turn starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Chapter {
     /// Its time in the video.
     pub at: Duration,

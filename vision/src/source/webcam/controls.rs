@@ -5,7 +5,6 @@ use nokhwa::utils::{ControlValueSetter, KnownCameraControl};
 
 /// Which automatic controls are being held. Only Linux lets them be switched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Locks {
     /// Autofocus is off, so the picture does not zoom as it hunts.
     pub focus: bool,

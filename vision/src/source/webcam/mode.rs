@@ -18,7 +18,6 @@ const AMPLE_AREA: usize = 4096 * 2160;
 /// How a webcam encodes a frame. Other things being equal, the first is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
-#[non_exhaustive]
 pub enum PixelFormat {
     /// Y, U, Y, V for each pair of pixels.
     Yuyv,
@@ -36,7 +35,6 @@ pub enum PixelFormat {
 
 /// One of a webcam's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct CameraMode {
     /// The size of a frame.
     #[serde(flatten)]
