@@ -46,19 +46,8 @@ pub(crate) fn name(game: &Game, target: Target) -> String {
     }
 }
 
-/// Pieces as a part of a [`Phrase`]: `Ann, Bob and Cy`.
-pub(crate) fn listed(pieces: &[PieceId]) -> String {
-    match pieces {
-        [] => "nobody".to_owned(),
-        [one] => one.to_string(),
-        [most @ .., last] => {
-            format!("{} and {last}", most.iter().map(PieceId::to_string).collect::<Vec<_>>().join(", "))
-        }
-    }
-}
-
 pub(crate) fn ask_who_dies(resolver: &mut Resolver<'_>, caught: Vec<PieceId>, by: Option<PieceId>) -> Flow {
-    let text = format!("It catches {}. Who dies?", listed(&caught));
+    let text = format!("It catches {}. Who dies?", text::listed(&caught));
     if let Answer::Pieces(dead) =
         resolver.ask(Question::new("", text, Form::Pieces(caught), Answer::Pieces(Vec::new())))?
     {

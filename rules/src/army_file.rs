@@ -1,8 +1,9 @@
 //! Army files: TOML that a person can write, the same for every ruleset.
 
+use text::unknown;
 use text::{Document, Key, Problem};
 
-use crate::tree::{Flaw, Node, Table, unknown};
+use crate::tree::{Flaw, Node, Table};
 use crate::{Army, Design, Field, Figures, Item, Listing, RULESETS, Recruit, Referee, Settings, limits, measure};
 
 const VERSION: u32 = 1;

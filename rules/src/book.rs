@@ -1,9 +1,10 @@
 //! A catalogue of figures in TOML, with house-rule files laid over it.
 
+use text::unknown;
 use text::{Document, Key, Problem};
 
 use crate::spec::{self, Read, Spec};
-use crate::tree::{Flaw, Node, Table, unknown};
+use crate::tree::{Flaw, Node, Table};
 use crate::{Figures, Settings};
 
 const VERSION: u32 = 1;

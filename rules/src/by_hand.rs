@@ -10,9 +10,10 @@ mod tests;
 pub(crate) use cards::card;
 pub(crate) use pieces::{board, in_row};
 
+use text::unknown;
+
 use crate::catalogue::parts::{self, Part};
 use crate::resolver::{Flow, Halt, Resolver};
-use crate::tree::unknown;
 use crate::{Aim, Condition, Game, Key, Offer, Order, Phrase, PieceId, Referee, SideId, Verb};
 
 type Words = &'static [&'static str];

@@ -5,73 +5,7 @@ pub(crate) mod parts;
 use text::Key;
 
 use self::parts::Part;
-use crate::{Design, Kind, Points};
-
-/// One of several things to pick.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Choice {
-    /// What is typed and stored.
-    pub key: Key,
-    /// What is shown.
-    pub label: String,
-}
-
-impl Choice {
-    pub(crate) fn new(key: &str, label: impl Into<String>) -> Self {
-        Self { key: key.into(), label: label.into() }
-    }
-}
-
-/// How a field is filled in.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Input {
-    /// `on` or `off`. On a card it is a chip.
-    Toggle,
-    /// The key of one of these.
-    Choice(Vec<Choice>),
-    /// A number.
-    Number,
-    /// A number in the battle's unit of length, or with a unit of its own.
-    Length,
-    /// A dice expression.
-    Dice,
-    /// Free text.
-    Words,
-}
-
-/// A value that players can set: a switch, a unit's figure, or an option of an order.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
-    /// The key that the value is stored under.
-    pub key: Key,
-    /// What is shown: `Cover -1`.
-    pub label: String,
-    /// A sentence more, or nothing.
-    pub help: String,
-    /// How it is filled in.
-    pub input: Input,
-    /// The value in force: what was set, or else the default.
-    pub value: String,
-}
-
-impl Field {
-    pub(crate) fn new(key: &str, label: impl Into<String>, input: Input, value: impl ToString) -> Self {
-        Self { key: key.into(), label: label.into(), help: String::new(), input, value: value.to_string() }
-    }
-
-    pub(crate) fn toggle(key: &str, label: impl Into<String>, on: bool) -> Self {
-        Self::new(key, label, Input::Toggle, if on { "on" } else { "off" })
-    }
-
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
-        Self { help: help.into(), ..self }
-    }
-
-    /// Whether a toggle is on.
-    pub fn is_on(&self) -> bool {
-        crate::order::means_yes(&self.value)
-    }
-}
+use crate::{Choice, Design, Field, Kind, Points};
 
 /// A unit or an item that can be bought.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -23,7 +23,8 @@ pub enum CloseCalls {
 }
 
 /// How one distance that is too close to call is settled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum CloseCall {
     /// It is in range.
     Favoured,

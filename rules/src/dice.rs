@@ -89,6 +89,11 @@ impl Dice {
         f64::from(self.constant) + self.each().map(|sides| f64::from(sides + sides.signum()) / 2.0).sum::<f64>()
     }
 
+    /// What the sides of all its dice add up to, on which the work of exact odds depends.
+    pub(crate) fn pips(&self) -> i32 {
+        self.each().map(i32::abs).sum()
+    }
+
     /// How many dice have so many sides, penalty dice aside.
     pub(crate) fn count_of(&self, sides: u16) -> i16 {
         self.groups().filter(|group| group.sides == sides).map(|group| group.count.max(0)).sum()

@@ -14,7 +14,7 @@ const WIPED_OUT: Mark<bool> = Mark::new("wiped-out");
 /// Ends a battle in which only allies have living pieces that `count`, and takes it up again if the fallen are revived.
 pub(crate) fn settle(resolver: &mut Resolver<'_>, counts: impl Fn(&Piece) -> bool) {
     let game = resolver.game.clone();
-    if game.turn().round == 0 {
+    if !game.turn().has_begun() {
         return;
     }
     let living = game.pieces().filter(|piece| piece.is_alive() && counts(piece)).filter_map(|piece| piece.side);

@@ -20,8 +20,7 @@ use crate::ruleset::{Blueprint, Ruleset};
 use crate::spec::{Read, Sort, Spec};
 use crate::{
     Aim, Army, Badge, Card, Catalogue, Condition, Design, Event, Game, Guide, Objection, Odds, Offer, Order, Piece,
-    Points, Prospect, Query, Quote, Role, RulesetInfo, Settings, Shape, Sheet, Status, Tone, Turn, Verb, ending, sight,
-    verbs,
+    Points, Prospect, Query, Quote, Role, RulesetInfo, Settings, Shape, Sheet, Status, Tone, Turn, Verb, ending, verbs,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -60,7 +59,7 @@ impl Freeplay {
     }
 
     fn too_far(&self, game: &Game, order: &Order) -> Option<Objection> {
-        let piece = game.piece(order.actor?).filter(|piece| piece.is_alive() && game.turn().round > 0)?;
+        let piece = game.piece(order.actor?).filter(|piece| piece.is_alive() && game.turn().has_begun())?;
         let excess = Route::of(piece, order)?.excess(piece, self.move_left(piece)?)?;
         Some(Objection::new("", format!("{} too far", self.measure.show(excess))))
     }
@@ -71,7 +70,7 @@ impl Freeplay {
         if piece.aboard.is_some() {
             resolver.emit(Event::Boarded { piece: piece.id, carrier: None });
         }
-        if resolver.game.turn().round == 0 || piece.placement.is_none() || !piece.is_alive() {
+        if !resolver.game.turn().has_begun() || piece.placement.is_none() || !piece.is_alive() {
             resolver.emit(Event::Placed { piece: piece.id, to: Some(route.to) });
             return Ok(());
         }
@@ -97,7 +96,7 @@ fn next_turn(resolver: &mut Resolver<'_>) {
 
 impl Ruleset for Freeplay {
     fn catalogue(&self) -> Catalogue {
-        let attack = [sight::OPTION, "dice", "need", "damage", "blast"];
+        let attack = [crate::options::SIGHT, "dice", "need", "damage", "blast"];
         let units = Spec(measure::SWITCH, "Lengths are in", Sort::OneOf(Measure::KEYS)).field("inches");
         Catalogue {
             units: self.units.iter().map(|entry| self.unit_listing(entry)).collect(),
@@ -176,7 +175,7 @@ impl Ruleset for Freeplay {
     fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer> {
         let Some(piece) = piece else {
             let (label, verb) =
-                if game.turn().round == 0 { ("Start", verbs::START) } else { ("End turn", verbs::END_TURN) };
+                if !game.turn().has_begun() { ("Start", verbs::START) } else { ("End turn", verbs::END_TURN) };
             let offer = Offer::new(label, Order::new(verb), Aim::Nothing);
             return game.winners().is_none().then_some(offer).into_iter().collect();
         };
@@ -202,7 +201,7 @@ impl Ruleset for Freeplay {
         match order.verb.as_str() {
             verbs::ATTACK => self.attack_objections(game, order),
             verbs::MOVE => self.too_far(game, order).into_iter().collect(),
-            verbs::START if game.turn().round > 0 => vec![Objection::new("", "the battle has begun already")],
+            verbs::START if game.turn().has_begun() => vec![Objection::new("", "the battle has begun already")],
             _ => Vec::new(),
         }
     }

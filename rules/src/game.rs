@@ -75,6 +75,13 @@ pub struct Turn {
     pub phase: String,
 }
 
+impl Turn {
+    /// Whether deployment is over.
+    pub fn has_begun(&self) -> bool {
+        self.round > 0
+    }
+}
+
 /// A battle at one moment. Cloning it is cheap, since pieces are shared until they change.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Game {
@@ -89,8 +96,8 @@ pub struct Game {
     pub(crate) skyline: Skyline,
     turn: Turn,
     winners: Option<Vec<SideId>>,
-    /// The last names of removed pieces, for the story.
-    departed: Arc<BTreeMap<PieceId, String>>,
+    /// Removed pieces as they last were, for the story.
+    departed: Arc<BTreeMap<PieceId, Arc<Piece>>>,
     pub(crate) marks: Marks,
     numbering: Option<Arc<Numbering>>,
 }
@@ -217,7 +224,12 @@ impl Game {
 
     /// A piece's name, even after it has left.
     pub fn name(&self, id: PieceId) -> &str {
-        self.piece(id).map(|piece| &piece.name).or_else(|| self.departed.get(&id)).map_or("someone", String::as_str)
+        self.last_known(id).map_or("someone", |piece| &piece.name)
+    }
+
+    /// A piece as it is, or as it was when it left.
+    pub(crate) fn last_known(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.get(&id).or_else(|| self.departed.get(&id)).map(Arc::as_ref)
     }
 
     /// A phrase with today's names in it.
@@ -338,7 +350,7 @@ impl Game {
         }
         self.load(id, None);
         if let Some(piece) = self.pieces.remove(&id) {
-            Arc::make_mut(&mut self.departed).insert(id, piece.name.clone());
+            Arc::make_mut(&mut self.departed).insert(id, piece);
             self.skyline = Skyline::default();
         }
     }

@@ -13,6 +13,9 @@ pub struct Modifier {
     pub reason: String,
     /// What it adds.
     pub value: Dice,
+    /// The key of the card's field that switches it, if one does. A roll that has been made and logged keeps none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub option: Option<Key>,
 }
 
 /// Dice that a rule asks for.
@@ -68,7 +71,8 @@ impl Roll {
 }
 
 /// The kind of answer that a question takes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Form {
     /// One of these, as [`Answer::Choice`].
     Choice(Vec<Choice>),
@@ -83,7 +87,7 @@ pub enum Form {
 }
 
 /// Something that only the players can say.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Question {
     /// The rule that asks.
     pub rule: String,
@@ -128,7 +132,8 @@ impl Question {
 }
 
 /// What a procedure needs before it can go on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Need {
     /// These rolls, answered by one run of faces in the same order.
     Rolls(Vec<Roll>),

@@ -36,6 +36,11 @@ impl Chance {
         Self(Ratio::one().checked_sub(&self.0).unwrap_or_default())
     }
 
+    /// As players read it, in whole [percent](text::percent).
+    pub fn percent(&self) -> String {
+        text::percent(self.to_f64())
+    }
+
     /// The nearest float, from 0 to 1.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().unwrap_or_default()

@@ -6,7 +6,7 @@ use text::Key;
 
 use crate::{Figures, Phrase, PieceId, Placement, TerrainId};
 
-/// The verbs that every ruleset understands. Its catalogue lists the rest.
+/// Verbs that every ruleset understands. Its catalogue lists the rest.
 pub mod verbs {
     /// Ends deployment and begins the first turn.
     pub const START: &str = "start";
@@ -18,6 +18,40 @@ pub mod verbs {
     pub const ATTACK: &str = "attack";
     /// Hands the item to the target; or with no item, the actor to another side.
     pub const GIVE: &str = "give";
+    /// By hand: marks the target as dead, or with none the actor.
+    pub const KILL: &str = "kill";
+    /// By hand: brings the actor back to life, or back to its feet.
+    pub const REVIVE: &str = "revive";
+    /// By hand: puts the actor at `to`, at no charge.
+    pub const PLACE: &str = "place";
+    /// By hand: puts the actor in or on the target, at no charge.
+    pub const BOARD: &str = "board";
+    /// By hand: takes the target out of the battle, or with none the actor.
+    pub const REMOVE: &str = "remove";
+    /// By hand: sets off a blast at the target.
+    pub const EXPLODE: &str = "explode";
+    /// By hand: opens a gap in the terrain under `via`.
+    pub const BREACH: &str = "breach";
+    /// By hand: turns the terrain under `via` to rubble.
+    pub const RUBBLE: &str = "rubble";
+    /// By hand: adds its [`TEXT`](super::options::TEXT) to the story.
+    pub const SAY: &str = "say";
+}
+
+/// Options that mean the same in every ruleset that has them.
+pub mod options {
+    /// What the players say of the line of sight, which overrules the terrain: `clear`, `cover` or `blocked`.
+    pub const SIGHT: &str = "sight";
+    /// The dice that a hit or a blast rolls against armor.
+    pub const DAMAGE: &str = "damage";
+    /// The players' own words for what happens.
+    pub const TEXT: &str = "text";
+}
+
+/// Stats that mean the same in every ruleset.
+pub mod stats {
+    /// The agreed price of a unit or an item, which replaces the printed one.
+    pub const COST: &str = "cost";
 }
 
 /// What an order is aimed at.
@@ -101,7 +135,7 @@ impl Order {
 }
 
 pub(crate) fn means_yes(value: &str) -> bool {
-    matches!(Key::new(value).as_str(), "on" | "yes" | "true")
+    text::yes_or_no(value) == Some(true)
 }
 
 impl From<PieceId> for Target {

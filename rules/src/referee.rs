@@ -7,11 +7,11 @@ mod targets;
 
 use std::borrow::Cow;
 
-use text::{Problem, suggestion};
+use text::Problem;
 
 use crate::ruleset::Ruleset;
 use crate::{
-    Card, Catalogue, Event, Game, Input, Key, Need, Objection, Offer, Order, PieceId, Query, Quote, RULESETS,
+    Bounds, Card, Catalogue, Event, Game, Key, Need, Objection, Offer, Order, PieceId, Query, Quote, RULESETS,
     RulesetInfo, Settings, Sheet, Status,
 };
 
@@ -140,24 +140,13 @@ impl Referee {
         let switches = &self.catalogue.switches;
         let switch = switches.iter().find(|switch| switch.key == *key);
         let switch = switch.ok_or_else(|| unknown("switch", key, switches.iter().map(|switch| &switch.key)))?;
-        let known: Vec<&str> = match &switch.input {
-            Input::Toggle => vec!["on", "off", "yes", "no", "true", "false"],
-            Input::Choice(choices) => choices.iter().map(|choice| choice.key.as_str()).collect(),
-            Input::Number if !value.trim().parse().is_ok_and(f64::is_finite) => {
-                return Err(Refusal::Invalid(format!("{key} is \"{value}\"; give a number")));
-            }
-            _ => return Ok(()),
-        };
-        if known.contains(&Key::new(value).as_str()) {
-            Ok(())
-        } else {
-            Err(unknown(&format!("{key} setting"), value, known))
-        }
+        // Stored battles hold numbers of any size here, which the rules bring within bounds as they read them.
+        switch.clone().within(Bounds::ANY).check(value).map_err(Refusal::Invalid)
     }
 }
 
 fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item = T>) -> Refusal {
-    Refusal::Invalid(format!("there is no {what} \"{typed}\"; {}", suggestion(typed, known)))
+    Refusal::Invalid(text::unknown(what, typed, known))
 }
 
 /// The game as one order sees it: with the figures that were changed for that order alone.

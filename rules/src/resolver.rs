@@ -122,12 +122,13 @@ impl Roller for Resolver<'_> {
         if dice.count() == 0 {
             return dice.read(&[]).map_err(Halt::BadAnswer);
         }
-        let roll = Roll { dice, ..describe() };
+        let mut roll = Roll { dice, ..describe() };
         let faces = match self.rolled_ahead.take_if(|(ahead, _)| ahead.each().eq(dice.each())) {
             Some((_, faces)) => faces,
             None => self.faces(vec![roll.clone()])?.concat(),
         };
         let rolled = dice.read(&faces).map_err(Halt::BadAnswer)?;
+        roll.modifiers.iter_mut().for_each(|modifier| modifier.option = None);
         self.emit(Event::Rolled { roll, faces, total: rolled.total });
         Ok(rolled)
     }

@@ -5,14 +5,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tabletop::{Inches, Outline, Point};
+use tabletop::{Inches, MINIFIG_HEIGHT, Outline, Point};
 
-use crate::{Choice, Field, Game, Ground, Input, Key, Order, Piece, Target};
+use crate::{Choice, Field, Game, Ground, Input, Key, Order, Piece, Target, options};
 
-/// The option by which players overrule the proposal.
-pub(crate) const OPTION: &str = "sight";
-
-const FIGURE_HEIGHT: Inches = Inches(1.6);
 const FIGURE_HALF_WIDTH: Inches = Inches(0.3);
 const EYE_HEIGHT: Inches = Inches(1.3);
 /// Hiding no more than this share of a target's height gives it no cover.
@@ -77,7 +73,7 @@ impl Sight {
 
     /// What the players said of an order's target, if anything.
     pub(crate) fn said(order: &Order) -> Option<Self> {
-        let word = Key::new(order.options.get(OPTION)?);
+        let word = Key::new(order.options.get(options::SIGHT)?);
         Self::ALL.into_iter().find(|sight| word == sight.key())
     }
 
@@ -98,7 +94,7 @@ impl Sight {
     /// The card's field for overruling this.
     pub(crate) fn field(self) -> Field {
         let choices = Self::ALL.map(|sight| Choice::new(sight.key(), Key::new(sight.key()).title()));
-        Field::new(OPTION, "Sight", Input::Choice(choices.into()), self.key())
+        Field::new(options::SIGHT, "Sight", Input::Choice(choices.into()), self.key())
             .help("Proposed from the terrain that is drawn. Crouch and look if in doubt.")
     }
 
@@ -154,7 +150,7 @@ impl Silhouette {
         let across = FIGURE_HALF_WIDTH.0 / seen_from.plan_distance(feet).0.max(f64::EPSILON);
         let (x, y) = ((seen_from.y - feet.y) * across, (feet.x - seen_from.x) * across);
         let columns = [0.0, 1.0, -1.0].map(|side| Point { x: feet.x + x * side, y: feet.y + y * side, ..feet });
-        Self { feet, height: FIGURE_HEIGHT, radius: FIGURE_HALF_WIDTH, columns: columns.into() }
+        Self { feet, height: MINIFIG_HEIGHT, radius: FIGURE_HALF_WIDTH, columns: columns.into() }
     }
 }
 

@@ -1,12 +1,10 @@
 //! The figures that players may type, and how each is checked and read.
 
-use crate::measure::Measure;
-use crate::order::means_yes;
-use crate::tree::unknown;
-use crate::{Choice, Dice, Field, Figures, Input, Key};
+use text::unknown;
 
-/// No figure is further from zero, so that sums of them stay exact.
-const LARGEST: f64 = 100_000.0;
+use crate::field::LARGEST;
+use crate::order::means_yes;
+use crate::{Bounds, Choice, Dice, Field, Figures, Input, Key};
 
 /// What a figure may be.
 #[derive(Clone, Copy)]
@@ -31,17 +29,19 @@ pub(crate) struct Spec(pub(crate) &'static str, pub(crate) &'static str, pub(cra
 
 impl Spec {
     pub(crate) fn field(&self, value: impl ToString) -> Field {
-        let input = match self.2 {
-            Sort::Count(_) | Sort::Amount | Sort::Signed => Input::Number,
-            Sort::Length => Input::Length,
-            Sort::Dice => Input::Dice,
-            Sort::Toggle => Input::Toggle,
-            Sort::Words => Input::Words,
+        let field = |input| Field::new(self.0, self.1, input, value);
+        match self.2 {
+            Sort::Count(most) => field(Input::Number).within(Bounds { most: most.into(), ..Bounds::AMOUNT.whole() }),
+            Sort::Amount => field(Input::Number),
+            Sort::Signed => field(Input::Number).within(Bounds::SIGNED),
+            Sort::Length => field(Input::Length),
+            Sort::Dice => field(Input::Dice),
+            Sort::Toggle => field(Input::Toggle),
+            Sort::Words => field(Input::Words),
             Sort::OneOf(keys) => {
-                Input::Choice(keys.iter().map(|key| Choice::new(key, Key::new(key).title())).collect())
+                field(Input::Choice(keys.iter().map(|key| Choice::new(key, Key::new(key).title())).collect()))
             }
-        };
-        Field::new(self.0, self.1, input, value)
+        }
     }
 
     /// The field, showing its value among `figures`.
@@ -51,27 +51,7 @@ impl Spec {
 
     /// Says what is wrong with a value. A blank is no value.
     pub(crate) fn check(&self, value: &str) -> Result<(), String> {
-        let number = value.trim().parse::<f64>().unwrap_or(f64::NAN);
-        let (is_sound, wanted) = match self.2 {
-            _ if value.trim().is_empty() => return Ok(()),
-            Sort::Words => return Ok(()),
-            Sort::Dice => return value.parse::<Dice>().map(drop).map_err(|why| format!("{}: {why}", self.0)),
-            Sort::Count(most) => (
-                number.fract() == 0.0 && (0.0..=most.into()).contains(&number),
-                format!("a whole number from 0 to {most}"),
-            ),
-            Sort::Amount => ((0.0..=LARGEST).contains(&number), format!("a number from 0 to {LARGEST}")),
-            Sort::Signed => (number.abs() <= LARGEST, format!("a number from -{LARGEST} to {LARGEST}")),
-            Sort::Length => (
-                Measure::Inches.read(value).is_some_and(|length| (0.0..=LARGEST).contains(&length.0)),
-                format!("a length from 0 to {LARGEST}, such as 12 or \"30 cm\""),
-            ),
-            Sort::Toggle => {
-                (means_yes(value) || matches!(Key::new(value).as_str(), "off" | "no" | "false"), "on or off".to_owned())
-            }
-            Sort::OneOf(keys) => (keys.contains(&Key::new(value).as_str()), keys.join(" or ")),
-        };
-        if is_sound { Ok(()) } else { Err(format!("{} is \"{value}\"; give {wanted}", self.0)) }
+        self.field("").check(value)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use text::{Document, Key, Problem, excerpt, suggestion};
+use text::{Document, Key, Problem, unknown};
 use toml::Spanned;
 
 use crate::limits;
@@ -41,11 +41,6 @@ impl Flaw {
     pub(crate) fn within(self, document: &Document) -> Problem {
         document.problem_at(self.at, self.message)
     }
-}
-
-/// The message for a name that is not among the `known`.
-pub(crate) fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item = T>) -> String {
-    format!("there is no {what} \"{}\"; {}", excerpt(typed), suggestion(typed, known))
 }
 
 impl Table {

@@ -1,11 +1,13 @@
 //! What a ruleset tells the players, as data that the window and the video draw without knowing the ruleset.
 
+use serde::{Deserialize, Serialize};
 use tabletop::{Degrees, Inches, Measured, Outline, Point, Reach};
 
-use crate::{Chance, CloseCall, CloseCalls, Field, Objection, Order, Phrase, PieceId, Roll};
+use crate::{Chance, CloseCall, CloseCalls, Field, Game, Objection, Order, Phrase, PieceId, Roll};
 
 /// Something drawn flat on the table, or in the air between two points.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "the fields are plain geometry")]
 pub enum Shape {
     /// A level circle.
@@ -21,7 +23,8 @@ pub enum Shape {
 }
 
 /// What a guide means, which decides how it looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Role {
     /// How far a piece can move.
     Move,
@@ -40,7 +43,7 @@ pub enum Role {
 }
 
 /// A shape with its meaning.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Guide {
     /// What to draw.
     pub shape: Shape,
@@ -63,18 +66,19 @@ impl Guide {
 }
 
 /// Whether a badge is good news for its piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Tone {
-    /// Neither.
+    /// Neither good nor bad: `landed`.
     Plain,
-    /// Good.
+    /// To its advantage: `unseen`.
     Good,
-    /// Bad.
+    /// To its cost: `smoking`.
     Bad,
 }
 
 /// A word or two that stays by a piece: `smoking`, `3 HP`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Badge {
     /// The words.
     pub text: String,
@@ -83,7 +87,7 @@ pub struct Badge {
 }
 
 /// What there is to know about one piece now.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Sheet {
     /// Its figures and weapons, as label and value.
     pub stats: Vec<(String, String)>,
@@ -96,7 +100,7 @@ pub struct Sheet {
 }
 
 /// Where the battle stands.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Status {
     /// The pieces that could still act in this go.
     pub waiting: Vec<PieceId>,
@@ -109,7 +113,8 @@ pub struct Status {
 }
 
 /// What an offered order still needs pointing at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Aim {
     /// Nothing: it is whole, and has no objection.
     Nothing,
@@ -124,7 +129,7 @@ pub enum Aim {
 }
 
 /// An order that a piece or a side could give now.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     /// The button's text.
     pub label: Phrase,
@@ -144,7 +149,7 @@ impl Offer {
 }
 
 /// The exact odds of an attack.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Odds {
     /// That it hits.
     pub hit: Chance,
@@ -153,7 +158,7 @@ pub struct Odds {
 }
 
 /// An attack as it would be made.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Prospect {
     /// The weapon's name.
     pub weapon: String,
@@ -185,7 +190,7 @@ impl Prospect {
 }
 
 /// One piece as the target of an offered order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TargetView {
     /// The piece.
     pub piece: PieceId,
@@ -195,15 +200,47 @@ pub struct TargetView {
     pub prospect: Option<Prospect>,
 }
 
+/// A line of a card's small print. Its chances are kept apart from its facts, since some groups hide the odds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Note {
+    /// The facts: `Bob counters with Cutlass`. It is empty in a note that gives only odds.
+    pub text: Phrase,
+    /// Each chance, with what it is the chance of: `to kill Ann`.
+    pub odds: Vec<(Chance, Phrase)>,
+}
+
+impl Note {
+    pub(crate) fn with_chance(mut self, chance: Chance, of: impl Into<Phrase>) -> Self {
+        self.odds.push((chance, of.into()));
+        self
+    }
+
+    /// The line with today's names in it, and its odds if they are shown; none if that leaves nothing to say.
+    pub fn say(&self, game: &Game, shows_odds: bool) -> Option<String> {
+        let mut parts = vec![game.say(&self.text)];
+        if shows_odds {
+            parts.extend(self.odds.iter().map(|(chance, of)| format!("{} {}", chance.percent(), game.say(of))));
+        }
+        parts.retain(|part| !part.is_empty());
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+}
+
+impl<T: Into<Phrase>> From<T> for Note {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), odds: Vec::new() }
+    }
+}
+
 /// Everything that players need to decide on one order.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Card {
     /// The order in plain speech: `Ann shoots Bob with a Gyro Rifle`.
     pub title: Phrase,
     /// Chips and other options. Setting a field's key in the order's options changes it.
     pub fields: Vec<Field>,
     /// Small print: further odds, and walls that shield.
-    pub notes: Vec<Phrase>,
+    pub notes: Vec<Note>,
     /// What to draw while the card is up, such as blast rings.
     pub guides: Vec<Guide>,
     /// Everyone it may harm.

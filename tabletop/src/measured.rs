@@ -14,7 +14,8 @@ pub struct Measured {
 }
 
 /// How a measured distance stands to a limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Reach {
     /// At or under the limit, error and all.
     Within,

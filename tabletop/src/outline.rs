@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Inches, Offset, Point, Pose};
 
+/// From the feet of a minifig to the top of its head: four bricks and a stud.
+pub const MINIFIG_HEIGHT: Inches = Inches(1.6);
+
 /// The box that a large piece fills, centred on its pose and turning with it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Footprint {

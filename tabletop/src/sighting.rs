@@ -17,7 +17,8 @@ impl fmt::Display for TagId {
 }
 
 /// Whether a tag is in view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Presence {
     /// In view now.
     Seen,
@@ -38,7 +39,7 @@ impl Presence {
 }
 
 /// Where a tag is, or last was.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Sighting {
     /// Which tag.
     pub id: TagId,

@@ -107,6 +107,20 @@ pub fn suggestion<T: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = T>
     }
 }
 
+/// The message for a name that is not among the `known`, with its [`suggestion`].
+pub fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item = T>) -> String {
+    format!("there is no {what} \"{}\"; {}", excerpt(typed), suggestion(typed, known))
+}
+
+/// Reads `on`, `yes` or `true`, or their opposites, in any letter case.
+pub fn yes_or_no(typed: &str) -> Option<bool> {
+    match Key::new(typed).as_str() {
+        "on" | "yes" | "true" => Some(true),
+        "off" | "no" | "false" => Some(false),
+        _ => None,
+    }
+}
+
 impl AsRef<str> for Key {
     fn as_ref(&self) -> &str {
         &self.0

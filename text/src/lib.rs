@@ -15,7 +15,9 @@ mod key;
 mod lenient;
 mod showing;
 mod typography;
+mod wording;
 
 pub use document::{Document, Problem};
-pub use key::{Key, suggestion};
+pub use key::{Key, suggestion, unknown, yes_or_no};
 pub use showing::{excerpt, is_control, printable};
+pub use wording::{listed, percent};

@@ -1,12 +1,12 @@
 //! What players do to pieces by saying so.
 
 use tabletop::{Degrees, Inches, Pose};
+use text::unknown;
 
 use super::{impossible, side, subject};
 use crate::resolver::{Flow, Resolver};
 use crate::route::Route;
 use crate::spec::{Read, Sort, Spec};
-use crate::tree::unknown;
 use crate::{Army, Condition, Design, Event, Game, Item, Key, Listing, Order, Piece, Placement, Referee, Target};
 
 pub(super) const COUNT: Spec = Spec("count", "How many", Sort::Count(100));

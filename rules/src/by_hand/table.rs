@@ -121,7 +121,7 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order) -> Flow 
         return Err(impossible("no wall, building or cover is there; point at one, or swipe across it"));
     }
     if !there.is_empty() {
-        resolver.say(format!("In or on that part: {}.", aiming::listed(&there)));
+        resolver.say(format!("In or on that part: {}.", text::listed(&there)));
     }
     Ok(())
 }

@@ -140,7 +140,7 @@ impl Freeplay {
     }
 
     pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-        let typed = order.options.iter().filter(|(key, _)| **key != crate::sight::OPTION);
+        let typed = order.options.iter().filter(|(key, _)| **key != crate::options::SIGHT);
         for (key, value) in typed {
             spec::check_one(&[DICE, NEED, DAMAGE, BLAST], key, value).map_err(Halt::BadAnswer)?;
         }

@@ -1,12 +1,12 @@
 //! The figures that players type for a piece and its weapons.
 
 use tabletop::{Footprint, Inches};
+use text::unknown;
 
 use super::Freeplay;
 use crate::book::Entry;
 use crate::ruleset::Blueprint;
 use crate::spec::{self, Read, Sort, Spec};
-use crate::tree::unknown;
 use crate::{Design, Dice, Figures, Key, Kind, Line, Listing};
 
 const KINDS: [Kind; 5] = [Kind::Figure, Kind::Vehicle, Kind::Flyer, Kind::Building, Kind::Object];

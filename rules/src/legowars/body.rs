@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tabletop::{Degrees, Inches, Measured, Outline, Point, Pose, Reach};
+use tabletop::{Degrees, Inches, MINIFIG_HEIGHT, Measured, Outline, Point, Pose, Reach};
 
 use crate::{Game, Kind, Piece, Target};
 
@@ -10,7 +10,6 @@ use crate::{Game, Kind, Piece, Target};
 pub(super) const FLYING_HEIGHT: Inches = Inches(6.0);
 /// How near a trooper must be to board, mend, work a gun or pick something up.
 pub(super) const ARMS_REACH: Inches = Inches(1.0);
-const TROOPER_HEIGHT: Inches = Inches(1.6);
 /// Bounds are inclusive, so rounding in the last place must not tip one.
 pub(super) const SLACK: f64 = 1e-9;
 
@@ -71,7 +70,7 @@ impl Body {
     }
 
     pub(super) fn top(&self) -> Inches {
-        self.at().z + self.shape.as_ref().map_or(TROOPER_HEIGHT, |shape| shape.1)
+        self.at().z + self.shape.as_ref().map_or(MINIFIG_HEIGHT, |shape| shape.1)
     }
 
     pub(super) fn outline(&self) -> Option<&Outline> {

@@ -5,7 +5,7 @@ use super::notes::{BROKEN_UP, LOST, SALVAGED};
 use super::stats::Class;
 use crate::resolver::{Flow, Halt, Resolver};
 use crate::spec::Read;
-use crate::{Answer, Choice, Event, Form, Game, Kind, Order, Piece, PieceId, Question, Verdict, aiming};
+use crate::{Answer, Choice, Event, Form, Game, Kind, Order, Piece, PieceId, Question, Verdict};
 
 pub(super) fn points_name(class: Class) -> &'static str {
     if class.is_trooper() { "HP" } else { "SP" }
@@ -146,7 +146,7 @@ impl Legowars {
         if !lost.is_empty() {
             resolver.say(format!(
                 "{} {} lost with {}.",
-                aiming::listed(&lost),
+                text::listed(&lost),
                 if lost.len() == 1 { "is" } else { "are" },
                 wreck.id
             ));

@@ -15,8 +15,8 @@ use crate::odds::Outcomes;
 use crate::resolver::{Flow, Halt, Resolver, Roller};
 use crate::spec::Read;
 use crate::{
-    Answer, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Objection, Odds, Order, Phrase, Piece,
-    PieceId, Prospect, Query, Question, Quote, Role, Roll, Verdict, aiming,
+    Answer, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds, Order, Phrase,
+    Piece, PieceId, Prospect, Query, Question, Quote, Role, Roll, Verdict, aiming,
 };
 
 const SIX: i32 = 6;
@@ -117,7 +117,7 @@ impl Legowars {
         card
     }
 
-    fn attack_notes(&self, shot: &Shot<'_>, order: &Order) -> Vec<Phrase> {
+    fn attack_notes(&self, shot: &Shot<'_>, order: &Order) -> Vec<Note> {
         let strike = &shot.strike;
         let needed = self.needed(strike, strike.is_short());
         let band = if strike.is_bomb() {
@@ -146,7 +146,7 @@ impl Legowars {
                 points_name(target.class())
             ));
         }
-        notes.into_iter().map(Phrase::from).collect()
+        notes.into_iter().map(Note::from).collect()
     }
 
     /// The walls that a shot may be striking, or `any` that the level has, each keyed by what it takes off.

@@ -60,8 +60,11 @@ impl Legowars {
     fn work_roll(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, need: Option<i32>) -> Flow<i32> {
         let bay =
             self.workshop(&resolver.game, mechanic).filter(|shop| self.profile(&shop.design).has(Class::RepairBay));
-        let modifiers =
-            Vec::from_iter(bay.map(|_| Modifier { reason: "repair bay".to_owned(), value: Dice::fixed(1) }));
+        let modifiers = Vec::from_iter(bay.map(|_| Modifier {
+            reason: "repair bay".to_owned(),
+            value: Dice::fixed(1),
+            option: None,
+        }));
         let dice = Dice::new(1, 6) + modifiers.len() as i32;
         Ok(resolver
             .roll(dice, &|| Roll { need, ..Roll::new(purpose, Some(mechanic.id)).modified(modifiers.clone()) })?

@@ -5,7 +5,7 @@ use super::switches::Switches;
 use super::{Legowars, words};
 use crate::catalogue::parts::{self, Part};
 use crate::spec::{Read, Sort, Spec};
-use crate::{Catalogue, Choice, Design, Item, Kind, Listing, Verb, sight, verbs};
+use crate::{Catalogue, Choice, Design, Item, Kind, Listing, Verb, verbs};
 
 pub(super) const STATE: Spec = Spec(super::profile::STATE, "State", Sort::OneOf(&["spent", "thrown", "wrecked"]));
 pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
@@ -194,8 +194,13 @@ fn verbs() -> Vec<Verb> {
             &[],
             "Drives straight into a piece or terrain.",
         ),
-        Verb::new(verbs::ATTACK, parts::ATTACK, &[sight::OPTION, "level", "wall"], "Uses one weapon, or drops a bomb.")
-            .also(&["shoot", "fire", "strike", "throw", "bomb"]),
+        Verb::new(
+            verbs::ATTACK,
+            parts::ATTACK,
+            &[crate::options::SIGHT, "level", "wall"],
+            "Uses one weapon, or drops a bomb.",
+        )
+        .also(&["shoot", "fire", "strike", "throw", "bomb"]),
         Verb::new(
             words::REPAIR,
             &[Part::Actor, Part::Piece, Part::Killing],

@@ -254,7 +254,7 @@ impl Legowars {
             format!("Do all {} passengers fit in {}?", passengers.len(), piece.id),
             true,
         )? {
-            resolver.say(format!("They do not fit, so {} leave the battle.", aiming::listed(&passengers)));
+            resolver.say(format!("They do not fit, so {} leave the battle.", text::listed(&passengers)));
             passengers.into_iter().for_each(|piece| resolver.emit(Event::Removed { piece }));
         }
         Ok(())

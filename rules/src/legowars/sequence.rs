@@ -165,7 +165,7 @@ impl Legowars {
     pub(super) fn hold(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         let piece = resolver.piece(order.actor)?;
         self.begin_go(resolver, &piece, Phase::of(&resolver.game));
-        if resolver.game.marks.get(&GO).unit.is_some() && resolver.game.turn().round > 0 {
+        if resolver.game.marks.get(&GO).unit.is_some() && resolver.game.turn().has_begun() {
             self.end_go(resolver)
         } else {
             Ok(())

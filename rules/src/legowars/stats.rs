@@ -222,7 +222,7 @@ impl Shelf {
     }
 
     pub(super) fn find(&self, what: &str, key: &str) -> Result<&Stats, String> {
-        self.get(key).ok_or_else(|| crate::tree::unknown(what, key, self.all.iter().map(|stats| &stats.key)))
+        self.get(key).ok_or_else(|| text::unknown(what, key, self.all.iter().map(|stats| &stats.key)))
     }
 }
 

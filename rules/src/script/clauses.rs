@@ -1,6 +1,7 @@
 //! The clauses that follow an order's verb.
 
 use text::Key;
+use text::unknown;
 
 use super::draft::{Destination, Draft, Value};
 use super::names::{self, List};
@@ -9,8 +10,7 @@ use super::quantities::Spot;
 use super::words::Words;
 use crate::by_hand::side_named;
 use crate::catalogue::parts::Part;
-use crate::tree::unknown;
-use crate::{Listing, Target, TerrainId, sight};
+use crate::{Listing, Target, TerrainId};
 
 /// The words that begin a clause, and so end a name that is typed without quotes.
 pub(super) const CLAUSES: &[&str] =
@@ -267,8 +267,8 @@ fn bare_option(words: &mut Words<'_>, draft: &Draft<'_>) -> Option<Object> {
         let value = words.quantity();
         return Some(Object::Option(key, value.map_or_else(|| Value::Toggle(!words.eat(&["off"])), Value::Text)));
     }
-    if draft.has_option(sight::OPTION) && words.sees(&["clear", "cover", "blocked"]) {
-        return Some(Object::text(sight::OPTION, words.word()?));
+    if draft.has_option(crate::options::SIGHT) && words.sees(&["clear", "cover", "blocked"]) {
+        return Some(Object::text(crate::options::SIGHT, words.word()?));
     }
     None
 }

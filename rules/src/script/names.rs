@@ -1,9 +1,9 @@
 //! Looking up what a line names.
 
 use text::Key;
+use text::unknown;
 
 use super::words::{Words, name_key};
-use crate::tree::unknown;
 use crate::{Dice, Game, Kind, Piece, PieceId, TerrainId, Verb};
 
 /// Pieces that are named together: `Ann, Bob and Alpha`.

@@ -1,12 +1,11 @@
 //! Fitting a line's options to the cards of its orders.
 
 use text::Key;
+use text::unknown;
 
 use super::draft::{Draft, Value};
 use super::orders::Reader;
 use super::words::name_key;
-use crate::spec::{Sort, Spec};
-use crate::tree::unknown;
 use crate::{Action, Card, Cup, Field, Input, Order, by_hand};
 
 impl Reader<'_> {
@@ -120,19 +119,9 @@ fn check_taken(field: &Field, typed: &str) -> Result<(), String> {
 
 /// The value as `field` takes it, or why it does not.
 fn fitted(field: &Field, value: &str) -> Result<String, String> {
-    let sort = match &field.input {
-        Input::Choice(choices) => {
-            let key = name_key(value);
-            let choice = choices.iter().find(|choice| choice.key == key || name_key(&choice.label) == key);
-            let missing = || unknown(&field.key, value, choices.iter().map(|choice| &choice.key));
-            return choice.map(|choice| choice.key.to_string()).ok_or_else(missing);
-        }
-        Input::Toggle => Sort::Toggle,
-        Input::Number => Sort::Signed,
-        Input::Length => Sort::Length,
-        Input::Dice => Sort::Dice,
-        Input::Words => Sort::Words,
-    };
-    Spec("the value", "", sort).check(value).map_err(|why| format!("{}: {why}", field.key))?;
-    Ok(value.to_owned())
+    let Input::Choice(choices) = &field.input else { return field.check(value).map(|()| value.to_owned()) };
+    let key = name_key(value);
+    let choice = choices.iter().find(|choice| choice.key == key || name_key(&choice.label) == key);
+    let missing = || unknown(&field.key, value, choices.iter().map(|choice| &choice.key));
+    choice.map(|choice| choice.key.to_string()).ok_or_else(missing)
 }

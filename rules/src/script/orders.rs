@@ -1,6 +1,7 @@
 //! The lines that give orders: `Ann shoots Bob with gyro-rifle cover dice 4 3`.
 
 use text::Key;
+use text::unknown;
 
 use super::clauses::CLAUSES;
 use super::draft::{Draft, Value};
@@ -9,7 +10,6 @@ use super::words::{Words, name_key};
 use super::{Replies, Step, names, setup};
 use crate::catalogue::parts::Part;
 use crate::measure::Measure;
-use crate::tree::unknown;
 use crate::{Action, Dice, Game, Order, Referee, Verb, verbs};
 
 pub(super) struct Reader<'a> {

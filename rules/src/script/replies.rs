@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use text::Key;
+use text::unknown;
 
 use super::names;
 use super::quantities::Spots;
 use super::words::Words;
 use crate::measure::Measure;
-use crate::tree::unknown;
 use crate::{Answer, Form, Game, Need, Question, Roll};
 
 /// Die faces in the order that they are rolled, and answers in the order that they are asked for.

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use tabletop::{Inches, TableSize, TagId};
 use text::Key;
+use text::unknown;
 
 use super::quantities::{self, plain};
 use super::words::{Words, name_key};
 use super::{Step, names, side, terrain};
 use crate::measure::{Amount, Measure};
-use crate::tree::unknown;
 use crate::{CloseCalls, Game, HouseRules, Referee, Settings, limits};
 
 const VERSION: u32 = 1;

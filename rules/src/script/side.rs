@@ -1,11 +1,12 @@
 //! The line that adds a side: `side Red team 1 army red.toml`.
 
+use text::unknown;
+
 use super::Step;
 use super::given::Given;
 use super::tokens::Kind;
 use super::words::{Words, name_key};
 use crate::by_hand::side_named;
-use crate::tree::unknown;
 use crate::{Army, Event, Game, Phrase, Side, SideId, limits};
 
 const KEYWORDS: &[&str] = &["team", "army", "ready-made"];

@@ -2,13 +2,13 @@
 
 use tabletop::{Inches, Outline, Point};
 use text::Key;
+use text::unknown;
 
 use super::Step;
 use super::given::Given;
 use super::quantities::Spots;
 use super::words::Words;
 use crate::measure::Measure;
-use crate::tree::unknown;
 use crate::{Event, Game, Ground, Phrase, Referee, Terrain, breach, limits};
 
 const KEYWORDS: &[&str] = &["from", "to", "corners", "height", "width", "material"];

@@ -21,7 +21,7 @@ use super::stages::{Aiming, Damage, Defence, Frame};
 use super::turn_marks::{ATTACKED, FIRED, MOVED};
 use super::{collision, melee};
 use crate::catalogue::parts::{self, Part};
-use crate::sight::{self, Sight};
+use crate::sight::Sight;
 use crate::{Chance, Dice, Kind, Modifier, Objection, Odds, Order, Piece, Prospect, Target, verbs};
 
 const OPTIONS: &[&str] = &[
@@ -266,7 +266,7 @@ impl<'a> Attack<'a> {
         let is_ranged = matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob);
         let is_exposed = self.victim.is_some_and(|it| it.kind == Kind::Figure && view.body(it).id != it.id);
         if is_ranged {
-            if is_exposed && !order.options.contains_key(sight::OPTION) {
+            if is_exposed && !order.options.contains_key(crate::options::SIGHT) {
                 self.sight = self.sight.max(Sight::Cover);
             }
             self.offer_chip("cover", "cover", Dice::fixed(-1), self.sight != Sight::Clear);
@@ -403,7 +403,9 @@ impl<'a> Attack<'a> {
 
     pub(super) fn modifiers(&self) -> Vec<Modifier> {
         let chips = self.chips.iter().filter(|chip| chip.is_on);
-        chips.map(|chip| Modifier { reason: chip.reason.to_owned(), value: chip.value }).collect()
+        chips
+            .map(|chip| Modifier { reason: chip.reason.to_owned(), value: chip.value, option: Some(chip.key.into()) })
+            .collect()
     }
 
     pub(super) fn aiming(&self) -> Aiming {

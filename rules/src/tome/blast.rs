@@ -5,14 +5,13 @@ use tabletop::{Inches, Point};
 use super::Tome;
 use super::context::{Play, View};
 use super::harm::{Cause, Hit};
-use super::odds::percent;
 use super::profile::Cabin;
 use super::stages::{self, Frame};
 use crate::measure::Measure;
 use crate::resolver::Flow;
 use crate::sight::{self, Wall};
 use crate::spec::Read;
-use crate::{Card, Dice, Event, Field, Guide, Kind, Order, Piece, PieceId, Role, Target, Verdict, aiming};
+use crate::{Card, Dice, Event, Field, Guide, Kind, Note, Order, Piece, PieceId, Role, Target, Verdict, aiming};
 
 /// The options of any order that can make a blast.
 pub(super) const OPTIONS: [&str; 3] = ["walls", "knockback", "chain"];
@@ -136,17 +135,18 @@ impl Blast {
                 continue;
             }
             let defence = view.defence(piece, &self.hit(piece.id.into(), damage));
-            let mut note = format!("{}: {damage} against {}", piece.id, defence.dice());
-            if defence.frame != Frame::Structure {
-                note += &format!(", {} to die", percent(&view.tome.lethality(damage.into(), defence)));
-            }
+            let mut text = format!("{}: {damage} against {}", piece.id, defence.dice());
             if let Some(wall) = self.walls(view, &victim).first() {
                 is_walled = true;
-                note.extend(
-                    aftermath.walls.then(|| format!(", unless {} holds", aiming::name(view.game, wall.target))),
-                );
+                if aftermath.walls {
+                    text += &format!(", unless {} holds", aiming::name(view.game, wall.target));
+                }
             }
-            card.notes.push(note.into());
+            let mut note = Note::from(text);
+            if defence.frame != Frame::Structure {
+                note = note.with_chance(view.tome.lethality(damage.into(), defence), "to die");
+            }
+            card.notes.push(note);
             card.caught.push(piece.id);
         }
         card.fields.extend(is_walled.then(|| Field::toggle("walls", "Walls shield", aftermath.walls)));

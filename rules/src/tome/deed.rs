@@ -90,8 +90,8 @@ impl Act<'_> {
     pub(super) fn check_turn(self, found: &mut Objections) {
         let (turn, side) = (self.game.turn(), self.actor.side);
         found.when(self.game.winners().is_some(), "T-9.7", || "the battle is over");
-        found.when(turn.round == 0, "T-9.5", || "the battle has not started");
-        found.when(turn.round > 0 && side.is_some() && side != turn.side, "T-9.5", || "not this side's turn");
+        found.when(!turn.has_begun(), "T-9.5", || "the battle has not started");
+        found.when(turn.has_begun() && side.is_some() && side != turn.side, "T-9.5", || "not this side's turn");
         found.when(!self.actor.is_alive(), "T-9.5", || format!("{} is dead", self.actor.id));
     }
 

@@ -167,7 +167,7 @@ pub(super) fn roll_initiative(play: &mut Play<'_, '_>) -> Flow {
 }
 
 fn may_swap(view: View<'_>, piece: &Piece) -> bool {
-    let open = view.game.marks.get(&INITIATIVE).filter(|it| !it.has_swapped && view.game.turn().round == 0);
+    let open = view.game.marks.get(&INITIATIVE).filter(|it| !it.has_swapped && !view.game.turn().has_begun());
     open.is_some_and(|it| it.ranking.last().copied() == piece.side) && piece.placement.is_some() && is_deployed(piece)
 }
 

@@ -7,8 +7,9 @@ use super::deed::{Deed, Objections, Timing, offer_if, quoted, titled};
 use super::kerpow::{Row, suffers};
 use super::turn_marks::{EFFORT, EXTRA_SHOTS, FEATS_TRIED, MOVED, SECOND_MOVE};
 use crate::catalogue::parts;
+use crate::odds::Outcomes;
 use crate::resolver::{Flow, Roller};
-use crate::{Aim, Card, Choice, Dice, Field, Input, Piece, Roll, Verdict};
+use crate::{Aim, Card, Choice, Dice, Field, Input, Note, Piece, PieceId, Roll, Verdict};
 
 const SECOND_SHOT_KEY: &str = "second-shot";
 const SECOND_MOVE_KEY: &str = "second-move";
@@ -56,21 +57,25 @@ fn card(act: Act<'_>) -> Card {
         Field::new("effect", "Effect", effects, act.choice("effect").unwrap_or(EFFECTS[0].0.into())),
         Field::toggle("opposed", "An opponent objects", is_opposed(act)),
     ];
-    card.notes
-        .extend(is_opposed(act).then(|| "A d6 each; the feat succeeds on a tie or better, 7 times in 12.".into()));
+    if is_opposed(act) {
+        let chance = Outcomes::of(|roller| wins_contest(roller, None)).chance(|&wins| wins);
+        card.notes.push(Note::from("A d6 each, and a tie goes to the feat").with_chance(chance, "to succeed"));
+    }
     card
 }
 
+fn wins_contest(roller: &mut dyn Roller, hero: Option<PieceId>) -> Flow<bool> {
+    let own = roller.roll(Dice::new(1, 6), &|| Roll::new("the feat", hero))?.total;
+    Ok(roller.roll(Dice::new(1, 6), &|| Roll::new("the objection", None).needing(own + 1))?.total <= own)
+}
+
 fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let (actor, d6) = (act.actor.id, Dice::new(1, 6));
+    let actor = act.actor.id;
     play.amend(actor, &FEATS_TRIED, |tried| *tried += 1);
-    if is_opposed(act) {
-        let own = play.roll(d6, &|| Roll::new("the feat", Some(actor)))?.total;
-        if play.roll(d6, &|| Roll::new("the objection", None).needing(own + 1))?.total > own {
-            play.outcome(Some(actor), Verdict::Other, "Fails");
-            play.say(format!("{actor} fails, with the natural consequence."));
-            return Ok(());
-        }
+    if is_opposed(act) && !wins_contest(play.roller(), Some(actor))? {
+        play.outcome(Some(actor), Verdict::Other, "Fails");
+        play.say(format!("{actor} fails, with the natural consequence."));
+        return Ok(());
     }
     play.outcome(Some(actor), Verdict::Other, "Stupendous!");
     play.say(format!("{actor} pulls it off."));

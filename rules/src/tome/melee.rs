@@ -4,12 +4,12 @@ use super::attack::{Attack, Means, Mode};
 use super::book::Class;
 use super::context::{Act, Play, View};
 use super::deed::Objections;
-use super::odds::{Stroke, Tolls, percent};
+use super::odds::{Stroke, Tolls};
 use super::profile::Arm;
 use super::turn_marks::ASSAILANTS;
 use crate::marks::Mark;
 use crate::resolver::Flow;
-use crate::{Card, Choice, Condition, Dice, Field, Input, Item, Kind, Order, Piece, PieceId, verbs};
+use crate::{Card, Choice, Condition, Dice, Field, Input, Item, Kind, Note, Order, Piece, PieceId, verbs};
 
 /// The troopers that it is locked with.
 const LOCKED: Mark<Vec<PieceId>> = Mark::new("locked");
@@ -135,11 +135,12 @@ pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
         card.notes.push(format!("{} is ganged up on: armor and Skill {}", defender.id, opening.hit.shift).into());
     }
     if let Some(arm) = arms.first() {
-        let mut note = format!("{} counters with {}", defender.id, arm.weapon.name);
+        let mut note = Note::from(format!("{} counters with {}", defender.id, arm.weapon.name));
         if !opening.is(Class::TimeBomb) {
-            note += &format!(": {} to kill {}", percent(&tolls(opening)[0]), actor.id);
+            let [attacker_dies, _] = tolls(opening);
+            note = note.with_chance(attacker_dies, format!("to kill {}", actor.id));
         }
-        card.notes.push(note.into());
+        card.notes.push(note);
         card.caught.push(actor.id);
     }
 }

@@ -3,9 +3,9 @@
 use text::Key;
 
 use super::Tome;
-use super::book::{Build, Class, Fit, Gear, Weapon};
+use super::book::{Build, Class, Fit, Gear, MOST_PIPS, Weapon};
 use super::profile::{Cabin, Profile};
-use crate::{Catalogue, Choice, Design, Dice, Field, Input, Kind, Listing};
+use crate::{Bounds, Catalogue, Choice, Design, Dice, Field, Input, Kind, Listing};
 
 const SWITCHES: [(&str, &str, &str); 6] = [
     ("cumulative-damage", "Damage adds up", "A turn's hits on a model are summed against one armor roll (T-2.2)."),
@@ -69,12 +69,20 @@ pub(super) fn number(key: &str, label: &str, value: impl ToString) -> Field {
     Field::new(key, label, Input::Number, value)
 }
 
+pub(super) fn count(key: &str, label: &str, value: impl ToString) -> Field {
+    number(key, label, value).within(Bounds::AMOUNT.whole())
+}
+
+fn signed(key: &str, label: &str, value: impl ToString) -> Field {
+    number(key, label, value).within(Bounds::SIGNED)
+}
+
 fn dice(key: &str, label: &str, value: Dice) -> Field {
-    Field::new(key, label, Input::Dice, value)
+    Field::new(key, label, Input::Dice, value).within(Bounds { most: MOST_PIPS.into(), ..Bounds::ANY })
 }
 
 fn agreed_cost() -> Field {
-    number("cost", "Agreed cost", "").help("Replaces the book's price. 0 makes it free scenery.")
+    signed("cost", "Agreed cost", "").help("Replaces the book's price. 0 makes it free scenery.")
 }
 
 /// The figures that can be typed for a unit.
@@ -86,14 +94,14 @@ pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
         Build::Troop => vec![
             number("move", "Move", profile.base_move()),
             dice("skill", "Skill", profile.unit.skill),
-            number("cc-bonus", "Close-combat bonus", profile.unit.cc_bonus),
+            number("cc-bonus", "Close-combat bonus", profile.unit.cc_bonus).within(Bounds::SIGNED.whole()),
             Field::toggle("helmet", "Helmet", profile.has_helmet()),
         ],
         Build::Ground | Build::Flyer | Build::Hover => vehicle_fields(profile),
         Build::Building => {
             let span = Field::new("span", "Longest diagonal, in", Input::Words, "");
             let span = span.help("For an irregular building. Give one figure a floor, as in 12, 8, where they differ.");
-            size().into_iter().chain([number("floors", "Floors", 1), span]).collect()
+            size().into_iter().chain([count("floors", "Floors", 1), span]).collect()
         }
         Build::Wall => {
             let material = Field::new("material", "Made like", Input::Choice(materials(tome)), "building-1");
@@ -163,7 +171,7 @@ fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
 pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
     let mut fields = vec![
         number("range", "Range", weapon.range),
-        number("usage", "Usage Rating", weapon.usage),
+        number("usage", "Usage Rating", weapon.usage).within(Bounds::SIGNED.whole()),
         dice("damage", "Damage", weapon.damage),
         agreed_cost(),
     ];
@@ -172,11 +180,11 @@ pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
     }
     if weapon.family.is_gun() || weapon.family.is_heavy() {
         fields.extend([
-            number("facing", "Facing, degrees", 0).help("When mounted: counter-clockwise from the front."),
+            signed("facing", "Facing, degrees", 0).help("When mounted: counter-clockwise from the front."),
             Field::toggle("gunner", "Has its own gunner", false).help("A passenger fires it, with his own Skill."),
             Field::new("turret", "Turret's name", Input::Words, "").help("Weapons on a turret of one name share it."),
-            number("ahead", "Ahead of centre, in", 0).help("Its place on a building."),
-            number("left", "Left of centre, in", 0),
+            signed("ahead", "Ahead of centre, in", 0).help("Its place on a building."),
+            signed("left", "Left of centre, in", 0),
             number("up", "Above the ground, in", 0),
         ]);
     }
@@ -184,7 +192,7 @@ pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
         fields.push(number("size", "Model's size, dots", weapon.size));
     }
     if weapon.family == Class::Laser {
-        fields.push(number("pieces", "Laser pieces", weapon.mark).help("Where it is built of laser pieces instead."));
+        fields.push(count("pieces", "Laser pieces", weapon.mark).help("Where it is built of laser pieces instead."));
     }
     fields
 }

@@ -182,7 +182,7 @@ impl Step {
 fn is_placing(act: Act<'_>) -> bool {
     let actor = act.actor;
     let is_mobile = matches!(actor.kind, Kind::Figure | Kind::Vehicle | Kind::Flyer) && actor.is_alive();
-    act.game.turn().round == 0 || actor.placement.is_none() || !is_mobile
+    !act.game.turn().has_begun() || actor.placement.is_none() || !is_mobile
 }
 
 fn offer(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
@@ -231,7 +231,7 @@ pub(super) fn check(act: Act<'_>, found: &mut Objections) {
         Ok(step) => step,
         Err(objection) => return found.push(objection),
     };
-    if act.game.turn().round == 0 {
+    if !act.game.turn().has_begun() {
         return deployment::check_place(act, step.route.to.pose.at, found);
     }
     // Turning on the spot is free, and whatever is not on the table yet is simply put there.
@@ -282,7 +282,7 @@ fn card(act: Act<'_>) -> Card {
     card.guides.push(Guide::new(Role::Move, Shape::Path(step.route.path.clone()), ""));
     let enemies: Vec<_> = step.enemies_left(act).iter().map(|enemy| enemy.id).collect();
     if !enemies.is_empty() {
-        card.notes.push(format!("Breaks off from {}.", crate::aiming::listed(&enemies)).into());
+        card.notes.push(format!("Breaks off from {}.", text::listed(&enemies)).into());
         let is_due = act.order.toggle("free-strikes").unwrap_or(act.actor.side == act.game.turn().side);
         card.fields.push(Field::toggle("free-strikes", "Free strikes", is_due));
         card.caught.push(actor);

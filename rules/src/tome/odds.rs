@@ -173,12 +173,3 @@ impl Tome {
         })
     }
 }
-
-/// A chance as players read it.
-pub(super) fn percent(chance: &Chance) -> String {
-    match chance.to_f64() * 100.0 {
-        share if share > 0.0 && share < 0.5 => "under 1%".to_owned(),
-        share if share > 99.5 && share < 100.0 => "over 99%".to_owned(),
-        share => format!("{share:.0}%"),
-    }
-}

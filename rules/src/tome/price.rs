@@ -2,16 +2,13 @@
 
 use text::{Key, suggestion};
 
-use super::book::{Build, Class, Fit, LARGEST, too_many_dice};
+use super::book::{Build, Class, Fit};
 use super::profile::{Arm, Profile, figure};
 use super::{Tome, menu};
+use crate::field::{LARGEST, check_all};
 use crate::ruleset::Blueprint;
-use crate::{Design, Dice, Field, Figures, Input, Item, Kind, Line};
+use crate::{Design, Item, Kind, Line};
 
-/// The figures that are whole numbers.
-const WHOLE: [&str; 7] = ["spares", "cc-bonus", "usage", "floors", "power", "feats", "pieces"];
-/// The figures that may be below 0.
-const SIGNED: [&str; 6] = ["cc-bonus", "usage", "cost", "facing", "ahead", "left"];
 /// The most items on one piece.
 const MOST_ITEMS: usize = 60;
 
@@ -25,7 +22,7 @@ pub(super) fn blueprint(tome: &Tome, design: &Design) -> Result<Blueprint, Strin
     }
     let profile = book.profile(design);
     if !design.figures.is_empty() {
-        read_figures(&design.unit, &design.figures, &menu::unit_fields(tome, profile))?;
+        check_all(&menu::unit_fields(tome, profile), &design.figures)?;
         spans(profile)?;
     }
     design.items.iter().try_for_each(|item| read_item(tome, item))?;
@@ -46,43 +43,7 @@ fn read_item(tome: &Tome, item: &Item) -> Result<(), String> {
     if let Some(unknown) = item.with.iter().find(|typed| attachments().all(|known| known != *typed)) {
         return Err(format!("there is no attachment \"{unknown}\"; {}", suggestion(unknown, attachments())));
     }
-    read_figures(key, &item.figures, &fields)
-}
-
-fn read_figures(owner: &Key, figures: &Figures, fields: &[Field]) -> Result<(), String> {
-    figures.iter().try_for_each(|(key, value)| {
-        let hint = || suggestion(key, fields.iter().map(|field| &field.key));
-        let field = fields.iter().find(|field| field.key == *key);
-        let field = field.ok_or_else(|| format!("{owner} has no figure \"{key}\"; {}", hint()))?;
-        read_value(field, value)
-    })
-}
-
-/// Says why `value` is not of the kind that `field` takes. A blank number means the default.
-pub(super) fn read_value(field: &Field, value: &str) -> Result<(), String> {
-    let (key, word) = (&field.key, Key::new(value));
-    let least = if SIGNED.contains(&key.as_str()) { -LARGEST } else { 0.0 };
-    let remedy = match &field.input {
-        Input::Number if value.trim().is_empty() => return Ok(()),
-        Input::Number if !value.trim().parse().is_ok_and(|number: f64| (least..=LARGEST).contains(&number)) => {
-            format!("give a number from {least} to {LARGEST}")
-        }
-        Input::Number if WHOLE.contains(&key.as_str()) && value.trim().parse::<i32>().is_err() => {
-            "give a whole number".to_owned()
-        }
-        Input::Dice => {
-            let dice = value.parse::<Dice>().map_err(|why| format!("{key}: {why}"))?;
-            return too_many_dice(dice).map_or(Ok(()), |why| Err(format!("{key}: {why}")));
-        }
-        Input::Toggle if !["on", "off", "yes", "no", "true", "false"].contains(&word.as_str()) => {
-            "give on or off".to_owned()
-        }
-        Input::Choice(choices) if choices.iter().all(|choice| choice.key != word) => {
-            suggestion(value, choices.iter().map(|choice| &choice.key))
-        }
-        _ => return Ok(()),
-    };
-    Err(format!("{key} is \"{value}\"; {remedy}"))
+    check_all(&fields, &item.figures).map_err(|why| format!("{key}: {why}"))
 }
 
 /// T-16.1: the longest corner-to-corner line of each floor.

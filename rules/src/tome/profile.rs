@@ -18,7 +18,9 @@ pub(super) const STORY: Inches = Inches(2.4);
 
 /// A typed figure, if it is there and readable.
 pub(super) fn figure<T: FromStr>(figures: &Figures, key: &str) -> Option<T> {
-    figures.get(key)?.trim().parse().ok()
+    let typed = figures.get(key)?.trim();
+    // A whole number may be typed as `2.0`.
+    typed.parse().ok().or_else(|| typed.parse::<f64>().ok()?.to_string().parse().ok())
 }
 
 /// How much of a vehicle's crew shows.
@@ -86,7 +88,7 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn toggle(self, key: &str) -> Option<bool> {
-        self.design.figures.get(key).map(|value| means_yes(value))
+        text::yes_or_no(self.design.figures.get(key)?)
     }
 
     /// How many of an item it has.

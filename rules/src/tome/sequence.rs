@@ -104,7 +104,7 @@ impl View<'_> {
 }
 
 pub(super) fn offers(view: View<'_>) -> Vec<Offer> {
-    if view.game.turn().round > 0 {
+    if view.game.turn().has_begun() {
         let labels = [("End turn", verbs::END_TURN), ("Begin combat", COMBAT), ("Concede", CONCEDE)];
         return labels
             .map(|(label, verb)| Offer { is_minor: verb != verbs::END_TURN, ..whole(label, Order::new(verb)) })
@@ -119,7 +119,7 @@ pub(super) fn offers(view: View<'_>) -> Vec<Offer> {
 }
 
 pub(super) fn check(view: View<'_>, order: &Order, found: &mut Objections) {
-    let has_started = view.game.turn().round > 0;
+    let has_started = view.game.turn().has_begun();
     for why in ["first", "side"].into_iter().filter_map(|option| view.named_side(order, option).err()) {
         found.add("", crate::Phrase::literal(&why));
     }
@@ -255,7 +255,7 @@ impl Play<'_, '_> {
     /// Ends the Movement phase if it is `side`'s, as its first attack does.
     pub(super) fn begin_combat(&mut self, side: Option<SideId>) -> Flow {
         let turn = self.game.turn().clone();
-        if turn.round > 0
+        if turn.has_begun()
             && turn.side == side
             && self.view().phase() == Phase::Movement
             && self.game.winners().is_none()

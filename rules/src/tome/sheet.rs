@@ -33,7 +33,7 @@ pub(super) fn sheet(view: View<'_>, piece: &Piece) -> Sheet {
 /// In its own turn a piece shows what it has left, and otherwise what it will have.
 fn add_move(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     let Some(centre) = piece.at().filter(|_| piece.kind == Kind::Figure || view.is_vehicle(piece)) else { return };
-    let left = match view.game.turn().side == piece.side && view.game.turn().round > 0 {
+    let left = match view.game.turn().side == piece.side && view.game.turn().has_begun() {
         true if view.can_move(piece) => view.move_left(piece),
         true => Inches::ZERO,
         false => view.full_move(piece),
@@ -115,7 +115,7 @@ fn has_acted(view: View<'_>, piece: &Piece) -> Option<bool> {
 
 pub(super) fn status(view: View<'_>) -> Status {
     let turn = view.game.turn();
-    if turn.round == 0 {
+    if !turn.has_begun() {
         return deployment::status(view);
     }
     let mut status = Status::default();

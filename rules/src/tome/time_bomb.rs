@@ -6,10 +6,9 @@ use super::attack::Attack;
 use super::blast::Blast;
 use super::context::{Play, View};
 use super::deed::Objections;
-use super::odds::percent;
 use crate::marks::Mark;
 use crate::resolver::Flow;
-use crate::{Card, Choice, Event, Field, Input, Item, Key, Kind, Piece, PieceId, SideId, Status};
+use crate::{Card, Choice, Event, Field, Input, Item, Key, Kind, Note, Piece, PieceId, SideId, Status};
 
 const FUSE: Mark<Option<Fuse>> = Mark::new("fuse");
 
@@ -58,11 +57,12 @@ pub(super) fn preview(attack: &Attack<'_>, card: &mut Card) {
     card.guides.extend(Blast::new(attack.span.to, attack.hit.damage.dice, None).guides(tome));
     card.fields
         .extend((!spots.is_empty()).then(|| Field::new("stick-to", "Stick it to", Input::Choice(spots), spot(attack))));
-    let mut note = format!("It goes off as this side's turn of round {} ends", attack.act.game.turn().round + 2);
+    let mut note =
+        Note::from(format!("It goes off as this side's turn of round {} ends", attack.act.game.turn().round + 2));
     if attack.victim.is_some_and(|victim| victim.kind != Kind::Building) {
-        note += &format!(", {} to kill its bearer", percent(&tome.lethality(attack.hit.damage, attack.defence())));
+        note = note.with_chance(tome.lethality(attack.hit.damage, attack.defence()), "to kill its bearer");
     }
-    card.notes.push(format!("{note}.").into());
+    card.notes.push(note);
 }
 
 /// T-3.8.

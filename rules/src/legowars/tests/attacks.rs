@@ -130,7 +130,7 @@ fn l_6_5_needing_one_always_hits() {
 fn l_6_6_needing_seven_is_legal_and_cannot_hit_unless_a_switch_says_so() {
     let mut bench = duel("vibro-pike", 4.0, "nothing");
     let card = bench.card("Ann throws at Bob");
-    assert!(card.objections.is_empty() && bench.game.say(&card.notes[0]).contains("cannot hit"));
+    assert!(card.objections.is_empty() && bench.game.say(&card.notes[0].text).contains("cannot hit"));
     let chances = ["impossible", "six-hits", "six-then-roll"]
         .map(|way| bench.run(&format!("switch over-six {way}")).to_hit("Ann throws at Bob"));
     assert_eq!(chances, ["0/1", "1/6", "1/12"]);

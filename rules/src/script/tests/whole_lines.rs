@@ -106,7 +106,7 @@ fn a_clause_that_would_be_lost_is_refused() {
         ("Ann shoots Bob stories=2", "no bearing"),
         ("Ann shoots Bob cover no cover", "both give the cover"),
         ("Ann moves to 10,6 with gyro-rifle", "move takes no item"),
-        ("Ann moves to 10,6 obstacles=-1", "cannot be -1"),
+        ("Ann moves to 10,6 obstacles=-1", "give a number from 0"),
         ("Ann moves to 10,6 killing Bob", "takes no marked result"),
         ("Ann ends turn", "\"Ann\" would be lost"),
         ("Ann, Eve shoot Bob", "Eve has no legal shot"),

@@ -8,12 +8,15 @@ use crate::tome::blast::Aftermath;
 use crate::tome::book::{Class, Fit};
 use crate::tome::context::{Act, View, heading};
 use crate::tome::deed::{quoted, titled};
-use crate::tome::odds::{Fate, percent, sum};
+use crate::tome::odds::{Fate, sum};
 use crate::tome::profile::{Arm, STORY};
 use crate::tome::stages::Frame;
 use crate::tome::turn_marks::{ATTACKED, FIRED};
 use crate::tome::{base, melee, time_bomb};
-use crate::{Aim, Card, Field, Guide, Key, Kind, Offer, Order, Phrase, Piece, Role, Shape};
+use crate::{Aim, Card, Field, Guide, Key, Kind, Note, Offer, Order, Phrase, Piece, Role, Shape};
+
+/// A less likely Ker-Pow! result would round to 0%, so a card leaves it out.
+const LEAST_SHOWN: f64 = 0.005;
 
 /// A piece's weapons are always on offer, so that its ranges can be looked at in anybody's turn.
 pub(super) fn offer_attacks(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
@@ -53,7 +56,7 @@ pub(super) fn offer_attacks(view: View<'_>, piece: &Piece, order: Order) -> Vec<
 }
 
 fn can_attack(view: View<'_>, piece: &Piece) -> bool {
-    view.game.turn().round > 0 && view.game.turn().side == piece.side && !piece.marks.get(&ATTACKED)
+    view.game.turn().has_begun() && view.game.turn().side == piece.side && !piece.marks.get(&ATTACKED)
 }
 
 /// Throwing what is not made for it is offered while an enemy is near enough to be worth it.
@@ -151,7 +154,7 @@ impl Attack<'_> {
         }
     }
 
-    fn damage_note(&self) -> Option<Phrase> {
+    fn damage_note(&self) -> Option<Note> {
         let (damage, defence) = (self.hit.damage, self.defence());
         let times =
             if damage.times == crate::Dice::fixed(1) { String::new() } else { format!(" times {}", damage.times) };
@@ -160,24 +163,24 @@ impl Attack<'_> {
     }
 
     /// The chance of a breach, or of each Ker-Pow! result.
-    fn fate_note(&self) -> Option<Phrase> {
+    fn fate_note(&self) -> Option<Note> {
         let stakes = self.stakes();
-        if matches!(stakes.defence.frame, Frame::Frail | Frame::Proof) {
-            return None;
-        }
+        let beaten = match stakes.defence.frame {
+            Frame::Frail | Frame::Proof => return None,
+            Frame::Structure => "to break it",
+            Frame::Vehicle { .. } => "for a Ker-Pow!",
+        };
         let fates = self.act.tome.fates(&stakes);
-        let beaten = percent(&sum(&fates, |fate| fate != Fate::Unharmed));
-        let mut rows: Vec<(String, Vec<&str>)> = Vec::new();
-        for (fate, chance) in fates.iter().rev().filter(|(_, chance)| chance.to_f64() >= 0.005) {
-            match (fate, rows.last_mut()) {
-                (Fate::KerPow(row), Some((alike, keys))) if *alike == percent(chance) => keys.push(row.key()),
-                (Fate::KerPow(row), _) => rows.push((percent(chance), vec![row.key()])),
-                _ => {}
-            }
+        let mut note = Note::default().with_chance(sum(&fates, |fate| fate != Fate::Unharmed), beaten);
+        let rows = fates.into_iter().rev().filter_map(|(fate, chance)| match fate {
+            Fate::KerPow(row) if chance.to_f64() >= LEAST_SHOWN => Some((chance, row.key().replace('-', " "))),
+            _ => None,
+        });
+        for alike in rows.collect::<Vec<_>>().chunk_by(|a, b| a.0.percent() == b.0.percent()) {
+            let names: Vec<&str> = alike.iter().map(|(_, name)| name.as_str()).collect();
+            note = note.with_chance(alike[0].0.clone(), names.join(", "));
         }
-        let rows: String = rows.iter().map(|(chance, keys)| format!("; {chance} {}", keys.join(", "))).collect();
-        let what = if stakes.defence.frame == Frame::Structure { "to break it" } else { "for a Ker-Pow!" };
-        Some(format!("{beaten} {what}{}", rows.replace('-', " ")).into())
+        Some(note)
     }
 }
 

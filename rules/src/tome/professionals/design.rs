@@ -4,7 +4,7 @@ use crate::tome::attack::Attack;
 use crate::tome::book::Build;
 use crate::tome::context::View;
 use crate::tome::deed::Objections;
-use crate::tome::menu::number;
+use crate::tome::menu::count;
 use crate::tome::profile::Profile;
 use crate::{Design, Field, Input, Key, Piece, Sheet};
 
@@ -26,13 +26,13 @@ const SPECIALTIES: [(&str, f64); 11] = [
 pub(super) fn fields(profile: Profile<'_>) -> Vec<Field> {
     let commander = Field::new("commander", "Commander", Input::Words, "");
     let commander = commander.help("Under Battalions, the name of the officer whom its squad answers to.");
-    let spares = number("spares", "Spare parts", super::mechanik::STOCK).help("In a recovery vehicle or bay.");
+    let spares = count("spares", "Spare parts", super::mechanik::STOCK).help("In a recovery vehicle or bay.");
     let prefab = Field::toggle("prefab", "Prefabricated", false).help("Half price, and weak until it is mortared.");
     match profile.build() {
         Build::Troop => {
             let specialties =
                 SPECIALTIES.iter().map(|(key, _)| Field::toggle(key, Key::new(key).title(), profile.has(key)));
-            let own = [number("power", "Power", profile.power()), number("feats", "Feats a turn", profile.feats())];
+            let own = [count("power", "Power", profile.power()), count("feats", "Feats a turn", profile.feats())];
             own.into_iter().chain(specialties).chain([commander]).collect()
         }
         Build::Building => vec![prefab, spares],

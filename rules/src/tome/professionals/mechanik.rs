@@ -10,9 +10,10 @@ use crate::resolver::{Flow, Halt, Roller};
 use crate::tome::context::{Act, Play, View};
 use crate::tome::deed::{Deed, Objections, Timing, titled, whole};
 use crate::tome::kerpow::{LOST_WEAPONS, Row, TROUBLES};
-use crate::tome::odds::percent;
 use crate::tome::turn_marks::{BUSY, HALTED, Halted, MOVED};
-use crate::{Card, Choice, Condition, Dice, Field, Input, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict};
+use crate::{
+    Card, Choice, Condition, Dice, Field, Input, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict,
+};
 
 pub(super) const SPECIALTY: &str = "mechanikal-ability";
 /// P-7.7, P-7.8: the most spares that a recovery vehicle or bay starts with.
@@ -165,7 +166,7 @@ fn card(act: Act<'_>) -> Card {
     card.fields.extend(workshop.field(act));
     let row = fault.row.number();
     let chance = Outcomes::of(|roller| workshop.repair(roller, row, None)).chance(|&is_mended| is_mended);
-    card.notes.push(format!("A d6 a tool, plus 5, must beat {row}: {}.", percent(&chance)).into());
+    card.notes.push(Note::from(format!("A d6 a tool, plus 5, must beat {row}")).with_chance(chance, "to mend it"));
     card
 }
 

@@ -9,12 +9,11 @@ use crate::odds::Outcomes;
 use crate::resolver::{Flow, Roller};
 use crate::tome::context::{Act, Play, View};
 use crate::tome::deed::{Deed, Objections, Timing, titled, whole};
-use crate::tome::odds::percent;
 use crate::tome::sheet::badge;
 use crate::tome::turn_marks::{ATTACKED, BUSY};
 use crate::{
-    Card, Condition, Dice, Event, Field, Kind, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status, Tone,
-    Verdict,
+    Card, Condition, Dice, Event, Field, Kind, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status,
+    Tone, Verdict,
 };
 
 pub(super) const SPECIALTY: &str = "medikal-training";
@@ -161,7 +160,7 @@ pub(super) fn operate(roller: &mut dyn Roller, on_bed: bool, medik: Option<Piece
 fn treatment_card(act: Act<'_>) -> Card {
     let mut card = titled(format!("{} treats {}", act.actor.id, act.target_name()));
     let saved = Outcomes::of(|roller| operate(roller, bed(act).is_some(), None)).chance(|&end| end == Patient::Saved);
-    card.notes.push(format!("{} to save him.", percent(&saved)).into());
+    card.notes.push(Note::default().with_chance(saved, "to save him"));
     let is_near = act.subject().is_some_and(|body| free_bed(act.view, body).is_some());
     card.fields.extend(is_near.then(|| Field::toggle("sickbed", "On a sickbed", bed(act).is_some())));
     card

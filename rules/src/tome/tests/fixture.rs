@@ -177,7 +177,7 @@ impl Fight {
 
     #[track_caller]
     pub(crate) fn notes(&self, order: &str) -> String {
-        self.card(order).notes.iter().map(|note| self.game.say(note)).collect::<Vec<_>>().join("\n")
+        self.card(order).notes.iter().filter_map(|note| note.say(&self.game, true)).collect::<Vec<_>>().join("\n")
     }
 
     /// The expressions that the last order rolled.

@@ -50,7 +50,7 @@ fn unknown_keys_and_unreadable_figures_get_a_remedy() {
         ("spaceman gyro-rifel", "\"gyro-rifle\""),
         ("spaceman bow+scope", "\"stabilizer-scope\""),
         ("spaceman armour=5", "\"armor\""),
-        ("spaceman armor=lots", "not a dice expression"),
+        ("spaceman armor=lots", "give a dice expression"),
         ("spaceman move=-1", "give a number"),
         ("building-1 span=wide", "give inches"),
         ("ground-small cabin=opn", "\"open\""),

@@ -107,3 +107,11 @@ fn t_7_8_vehicles_and_their_drivers_in_close_combat() {
     assert_eq!(beside("ground-small").ok("Ann strikes Bob dice 1 / end turn / Bob moves by 5,0").rolls(), "");
     beside("flyer-small landed=on").no("Ann strikes Bob", "T-7.8");
 }
+
+#[test]
+fn a_note_keeps_its_facts_when_the_odds_are_hidden() {
+    let fight = RULES.duel("with cutlass", "with cutlass", 1.0);
+    let counter = fight.card("Ann strikes Bob").notes.pop().unwrap();
+    assert_eq!(counter.say(&fight.game, false).unwrap(), "Bob counters with Cutlass");
+    assert_eq!(counter.say(&fight.game, true).unwrap(), "Bob counters with Cutlass; 12% to kill Ann");
+}

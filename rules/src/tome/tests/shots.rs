@@ -314,3 +314,12 @@ fn a_result_marked_by_hand_spends_the_attack_and_the_grenade() {
     assert_eq!(fight.ok("Ann throws grenade at Bob killing Bob").items("Ann"), "gyro-rifle");
     assert_eq!(fight.referee.status(&fight.game).acted, [fight.piece("Ann").id]);
 }
+
+#[test]
+fn a_modifier_names_its_option_on_the_card_and_not_in_the_log() {
+    let mut fight = RULES.duel("", "", 5.0);
+    let card = serde_json::to_value(fight.card("Ann shoots Bob cover")).unwrap();
+    assert_eq!(card["roll"]["modifiers"][0]["option"], card["fields"][0]["key"]);
+    let log = serde_json::to_string(&fight.ok("Ann shoots Bob cover dice 1").events).unwrap();
+    assert!(log.contains(r#""modifiers":[{"reason":"cover","value":"-1"}]"#), "{log}");
+}

@@ -249,8 +249,7 @@ fn small_print(ui: &mut Ui, desk: &Desk<'_>, proposal: &mut Proposal, drafts: &m
         let at_ground = |odds: &rules::Odds| format!("{} on target", words::percent(&odds.hit));
         let odds = if targets(proposal).is_empty() { odds.map(at_ground) } else { odds.map(words::odds) };
         let lines = odds.into_iter().chain((!modifiers.is_empty()).then(|| modifiers.join(", ")));
-        let notes =
-            card.notes.iter().map(|note| desk.say(note)).filter(|note| !(desk.looks.hide_odds && note.contains('%')));
+        let notes = card.notes.iter().filter_map(|note| note.say(desk.game, !desk.looks.hide_odds));
         lines.chain(notes).for_each(|line| widgets::note(ui, words::sentence(&line)));
     } else if !proposal.is_move() && !proposal.changes_sides() {
         shots(ui, desk, proposal);

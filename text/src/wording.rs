@@ -1,0 +1,30 @@
+//! How lists and chances are put into words, wherever they are shown.
+
+use std::fmt::Display;
+
+/// The names as a list in a sentence; none make an empty text.
+///
+/// ```
+/// assert_eq!(brikscope_text::listed(["Ann", "Bob", "Cy"]), "Ann, Bob and Cy");
+/// assert_eq!(brikscope_text::listed(["Ann"]), "Ann");
+/// ```
+pub fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    match names.as_slice() {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A chance from 0 to 1 in whole percent, never rounded to impossible or to certain.
+///
+/// ```
+/// assert_eq!([0.0, 0.005, 0.42, 0.995].map(brikscope_text::percent), ["0%", "under 1%", "42%", "over 99%"]);
+/// ```
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        share if share > 0.0 && share <= 0.5 => "under 1%".to_owned(),
+        share if (99.5..100.0).contains(&share) => "over 99%".to_owned(),
+        share => format!("{share:.0}%"),
+    }
+}
