@@ -24,10 +24,11 @@ use label::Label;
 pub use layout::Layout;
 pub use pieces::{Look, Sight, Trace, ring_radius};
 pub use project::Viewport;
+use serde::Serialize;
 use tabletop::Point;
 
 /// Shapes and labels in table space. Each builder method adds to it; the order of the calls does not matter.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Overlay {
     strokes: Vec<Stroke>,
     labels: Vec<Label>,
@@ -36,7 +37,7 @@ pub struct Overlay {
 }
 
 /// What lies over what, from the bottom.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 enum Layer {
     Ground,
     Guides,
@@ -45,7 +46,7 @@ enum Layer {
 }
 
 /// How a line ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 enum Ends {
     Open,
     Closed,
@@ -56,7 +57,7 @@ enum Ends {
     Pin,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 struct Stroke {
     layer: Layer,
     points: Vec<Point>,

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use rules::{SideId, Tone};
+use serde::Serialize;
 
 /// Red, green, blue and opacity in sRGB, not premultiplied.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Colour(pub [u8; 4]);
 
 const SIDES: [Colour; 6] = [

@@ -1,12 +1,14 @@
 //! An overlay on a screen: all that a painter has to know.
 
+use serde::Serialize;
+
 use super::Colour;
 
 /// A place on the screen: x right, y down.
 pub type Spot = [f32; 2];
 
 /// An upright rectangle on the screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Rect {
     /// The top-left corner.
     pub min: Spot,
@@ -74,7 +76,7 @@ impl Rect {
 }
 
 /// One thing to paint.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum Mark {
     /// A filled polygon, which need not be convex; see [`triangles`].
@@ -88,7 +90,7 @@ pub enum Mark {
 }
 
 /// Marks in the order that they are painted.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Drawing {
     /// The marks, from the bottom up.
     pub marks: Vec<Mark>,
@@ -127,25 +129,7 @@ impl Drawing {
 
 /// Cuts a polygon into triangles, as indices into `points`, for painters that fill only convex shapes.
 pub fn triangles(points: &[Spot]) -> Vec<[u32; 3]> {
-    let turn = |a: Spot, b: Spot, c: Spot| (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-    let winding = points.windows(2).map(|side| turn(points[0], side[0], side[1])).sum::<f32>().signum();
-    let bends = |a: usize, b: usize, c: usize| winding * turn(points[a], points[b], points[c]);
-    let mut left: Vec<usize> = (0..points.len()).collect();
-    let corner = |left: &[usize], at: usize| [at + left.len() - 1, at, at + 1].map(|index| left[index % left.len()]);
-    let is_hollow = |[a, b, c]: [usize; 3]| bends(a, b, c) < 0.0;
-    // Only a hollow corner can lie inside an ear, and convex shapes have none.
-    let hollows: Vec<usize> = (0..left.len()).filter(|&at| is_hollow(corner(&left, at))).collect();
-    let mut cut = Vec::new();
-    while left.len() > 2 {
-        let is_ear = |&at: &usize| {
-            let [a, b, c] = corner(&left, at);
-            let inside =
-                |&p: &usize| ![a, b, c].contains(&p) && bends(a, b, p).min(bends(b, c, p)).min(bends(c, a, p)) >= 0.0;
-            !is_hollow([a, b, c]) && !hollows.iter().any(inside)
-        };
-        let at = (0..left.len()).rev().find(is_ear).unwrap_or(0);
-        cut.push(corner(&left, at).map(|index| index as u32));
-        left.remove(at);
-    }
-    cut
+    let mut corners = Vec::new();
+    earcut::Earcut::new().earcut(points.iter().copied(), &[], &mut corners);
+    corners.as_chunks().0.to_vec()
 }

@@ -3,11 +3,12 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use rules::SideId;
+use serde::Serialize;
 
 use super::{Colour, Drawing, Spot};
 
 /// The outline of a side's rings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[expect(missing_docs, reason = "the names are the shapes")]
 pub enum Emblem {
     Circle,

@@ -1,13 +1,14 @@
 //! Shapes that lie on the table: terrain, the rules' guides and the ruler.
 
 use rules::{Game, Ground, Guide, Role, Shape, Terrain};
+use serde::Serialize;
 use tabletop::{Degrees, Inches, Point, TableSize};
 
 use super::label::{Anchor, Rank};
 use super::{Colour, Ends, Layer, Overlay};
 
 /// How a shape is drawn. Lines get a dark edging of their own accord.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Pen {
     /// The line's colour.
     pub colour: Colour,
@@ -50,7 +51,7 @@ impl From<Role> for Pen {
             Role::Blast => Self::solid(Colour::BLAST, 2.4).filled(0.14),
             Role::Zone => Self::dashed(Colour::GOOD, 1.6).filled(0.1),
             Role::Warning => Self::dashed(Colour::AMBER, 2.2).filled(0.12),
-            _ => Self::dashed(Colour::WHITE.faded(0.85), 1.4),
+            Role::Link => Self::dashed(Colour::WHITE.faded(0.85), 1.4),
         }
     }
 }
@@ -70,7 +71,6 @@ impl Overlay {
             Shape::Path(points) => (points.clone(), Ends::Open),
             Shape::Arrow { from, to } => (vec![*from, *to], Ends::Arrow),
             Shape::Area(outline) => (outline.0.clone(), Ends::Closed),
-            _ => return self,
         };
         self.stroke(Layer::Guides, points, ends, pen)
     }
@@ -174,7 +174,7 @@ fn ground_pen(ground: Ground) -> Pen {
         Ground::Cover => Pen::dashed(Colour::rgb(0x9be08a), 1.4).filled(0.16),
         Ground::Rubble => Pen::dashed(Colour::rgb(0xc9b8a8), 1.4).filled(0.14),
         Ground::Wall => Pen::solid(Colour::rgb(0xe3e8f0), 1.4).filled(0.3),
-        _ => Pen::solid(Colour::rgb(0xe3e8f0), 1.4).filled(0.1),
+        Ground::Building => Pen::solid(Colour::rgb(0xe3e8f0), 1.4).filled(0.1),
     }
 }
 
@@ -204,6 +204,5 @@ fn label_point(shape: &Shape) -> Option<Point> {
         Shape::Arrow { from, to } => Some(from.towards(*to, 0.5)),
         // Towards a corner, since the middle of a strip is where its pieces stand.
         Shape::Area(outline) => Some(outline.centre().towards(*outline.0.first()?, 0.7)),
-        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Words and dice on a plate, tied to a spot on the table.
 
+use serde::Serialize;
 use tabletop::{Inches, Point};
 
 use super::{Colour, Drawing, Overlay, Rect, Viewport};
@@ -8,7 +9,7 @@ use super::{Colour, Drawing, Overlay, Rect, Viewport};
 const MOST_CHARACTERS: usize = 44;
 
 /// A round patch of the table.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(super) struct Anchor {
     pub(super) at: Point,
     pub(super) radius: Inches,
@@ -21,7 +22,7 @@ impl From<Point> for Anchor {
 }
 
 /// Who gets the better place, from the first to choose. A label with no place left is not drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(super) enum Rank {
     Outcome,
     Measure,
@@ -32,7 +33,7 @@ pub(super) enum Rank {
     Guide,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) enum Span {
     Text(String, Colour),
     Die { sides: i32, face: u16 },
@@ -55,7 +56,7 @@ impl Span {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Label {
     pub(super) anchor: Anchor,
     pub(super) rank: Rank,

@@ -205,7 +205,7 @@ fn verdict_colour(verdict: Verdict) -> Colour {
         Verdict::Harmed => Colour::AMBER,
         Verdict::Unharmed => Colour::GOOD,
         Verdict::Miss => Colour::GREY,
-        _ => Colour::WHITE,
+        Verdict::Other => Colour::WHITE,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rings under pieces, and what is said beside them.
 
 use rules::{Badge, Condition, Game, Kind, Piece, Referee};
+use serde::Serialize;
 use tabletop::{Degrees, Footprint, Inches, Offset, Point, Pose};
 
 use super::guides::circle;
@@ -48,7 +49,7 @@ pub struct Look {
 }
 
 /// What a piece is to the order in hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Sight {
     /// A legal target.
     Legal,
