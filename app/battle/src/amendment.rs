@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Origin, Transaction, TransactionId};
 
 /// A change to one earlier line. The lines after it are settled again with their own dice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Amendment {
     /// The line never happened.
     StrikeOut(TransactionId),

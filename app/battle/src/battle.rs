@@ -2,41 +2,56 @@
 
 mod actions;
 mod command;
+mod editing;
+mod hints;
 mod measuring;
+mod observing;
 mod orders_files;
+mod placing;
 mod revising;
-mod sightings;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use calibration::Camera;
 use jiff::civil::DateTime;
-use rules::{Game, Referee, Settings};
+use rules::{Game, PieceId, Referee, Settings};
 
 pub use self::actions::Pending;
 pub use self::command::Command;
+pub use self::editing::StatChange;
 use self::orders_files::OrdersFile;
 pub use self::orders_files::{AlreadyRun, WouldDouble};
 use crate::ledger::Ledger;
 use crate::reconcile::Reconciler;
 use crate::record::{Line, Record};
 use crate::store::{self, Contents, Store};
-use crate::{Changes, Error, LOG_FILE, Rig, State, Tags, Take, Transaction};
+use crate::tag_history::TagHistory;
+use crate::{Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Take, Transaction};
 
 /// A battle and its folder. Every change is on disk before the call that made it returns.
+///
+/// Its larger parts are shared with its [snapshots](Self::snapshot), and copied only when they change.
 pub struct Battle {
     folder: PathBuf,
     /// None where the battle was only read: changes then stay in memory.
     store: Option<Store>,
-    ledger: Ledger,
-    state: State,
-    referee: Referee,
+    ledger: Arc<Ledger>,
+    state: Arc<State>,
+    referee: Arc<Referee>,
+    clock: Duration,
     pending: Option<Pending>,
     /// The action that opening the battle finished, until it has been told.
     recovered: Option<Transaction>,
-    changes: Changes,
+    changes: Arc<Changes>,
+    /// What the battle has had to do of its own accord, until it has been told.
+    warnings: Vec<String>,
     orders_file: Option<OrdersFile>,
+    tag_history: TagHistory,
+    /// The latest observation of each piece that came from no tag.
+    untagged: BTreeMap<PieceId, Observation>,
     reconciler: Reconciler,
     revision: u64,
     /// Tells the local time, if the battle is being played by the wall clock.
@@ -46,7 +61,7 @@ pub struct Battle {
 impl Battle {
     /// Starts a battle in `folder`. `seed` decides the dice that are rolled for the players.
     pub fn create(folder: &Path, settings: Settings, seed: u64) -> Result<Self, Error> {
-        command::check_settings(&settings)?;
+        editing::check_settings(&settings)?;
         let opening = Transaction::opening(settings);
         Store::create(
             folder,
@@ -80,27 +95,49 @@ impl Battle {
     fn fold(folder: &Path, store: Option<Store>, lines: Vec<Line>) -> Result<Self, Error> {
         let mut ledger = Ledger::default();
         lines.into_iter().for_each(|line| ledger.enter(line));
-        let state = State::after(ledger.standing.values());
-        let referee = Referee::new(state.game.settings())?;
-        let (folder, reconciler) = (folder.to_owned(), Reconciler::after(ledger.last_seen.clone()));
+        let state = State::after(ledger.range(..));
         let mut battle = Self {
-            folder,
+            folder: folder.to_owned(),
             store,
-            ledger,
-            state,
-            referee,
+            referee: Arc::new(Referee::new(state.game.settings())?),
+            state: Arc::new(state),
+            clock: ledger.time,
+            reconciler: Reconciler::after(ledger.last_seen.clone()),
+            ledger: Arc::new(ledger),
             pending: None,
             recovered: None,
-            changes: Changes::default(),
+            changes: Arc::default(),
+            warnings: Vec::new(),
             orders_file: None,
-            reconciler,
+            tag_history: TagHistory::default(),
+            untagged: BTreeMap::new(),
             revision: 0,
             wall_clock: None,
         };
         let next_id = battle.ledger.next_id();
         battle.resume_action();
-        battle.recovered = battle.ledger.standing.get(&next_id).cloned();
+        battle.recovered = battle.ledger.get(next_id).cloned();
         Ok(battle)
+    }
+
+    /// The battle as it stands, for another thread to read. Like one that was [read](Self::read), it writes nothing.
+    pub fn snapshot(&self) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            store: None,
+            ledger: Arc::clone(&self.ledger),
+            state: Arc::clone(&self.state),
+            referee: Arc::clone(&self.referee),
+            pending: self.pending.clone(),
+            recovered: None,
+            changes: Arc::clone(&self.changes),
+            warnings: Vec::new(),
+            orders_file: None,
+            tag_history: self.tag_history.clone(),
+            untagged: self.untagged.clone(),
+            reconciler: self.reconciler.clone(),
+            ..*self
+        }
     }
 
     /// The battle's folder.
@@ -135,7 +172,7 @@ impl Battle {
 
     /// The transactions that stand, oldest first. Their events fold to [`game`](Self::game).
     pub fn history(&self) -> impl DoubleEndedIterator<Item = &Transaction> {
-        self.ledger.standing.values()
+        self.ledger.range(..)
     }
 
     /// The starred moments, in order.
@@ -145,7 +182,7 @@ impl Battle {
 
     /// The first camera's poses, footage and stills, in order of time.
     pub fn reel(&self) -> &[(Duration, Take)] {
-        &self.ledger.reel
+        &self.ledger.camera_records
     }
 
     /// Where the first camera last was.
@@ -163,12 +200,12 @@ impl Battle {
 
     /// The battle's clock, which runs only while the battle is open.
     pub fn now(&self) -> Duration {
-        self.ledger.time
+        self.clock
     }
 
     /// Sets the clock. It never runs backwards.
     pub fn advance_to(&mut self, time: Duration) {
-        self.ledger.time = self.ledger.time.max(time);
+        self.clock = self.clock.max(time);
     }
 
     /// Notes the local time from now on, so that [`time_at`](Self::time_at) can place a photograph.
@@ -178,7 +215,7 @@ impl Battle {
 
     /// What the battle's clock showed at a local time; none if it has never been played by the wall clock.
     pub fn time_at(&self, local: DateTime) -> Option<Duration> {
-        self.ledger.calendar.time_at(local)
+        self.ledger.clock_sync.time_at(local)
     }
 
     /// A number that changes whenever anything worth drawing again does.
@@ -191,15 +228,21 @@ impl Battle {
         self.store.as_ref()?.failure()
     }
 
+    /// What the battle has had to do of its own accord since this was last asked, and why.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
     /// Tries again to write what [`write_failure`](Self::write_failure) is about.
     pub fn save(&mut self) {
-        self.store.iter_mut().for_each(Store::save);
+        if let Some(store) = &mut self.store {
+            store.save();
+        }
     }
 
     /// Logs something that the first camera did or kept, as of `time`.
     pub fn log_take(&mut self, time: Duration, take: Take) {
         self.log_at(time, Record::Take(take));
-        self.ledger.reel.sort_by_key(|(time, _)| *time);
     }
 
     /// Whether footage was started and the players have not stopped it since.
@@ -220,18 +263,21 @@ impl Battle {
 
     fn log_at(&mut self, time: Duration, record: Record) {
         let line = Line { orders: self.orders_file.as_mut().map(OrdersFile::bookmark), ..Line::new(time, record) };
-        self.store.iter_mut().for_each(|store| store.append(&line));
-        self.ledger.enter(line);
+        if let Some(store) = &mut self.store {
+            store.append(&line);
+        }
+        Arc::make_mut(&mut self.ledger).enter(line);
+        self.advance_to(self.ledger.time);
         self.revision += 1;
     }
 
     /// Gives a transaction its number and time, and makes it the story's last.
     fn commit(&mut self, transaction: Transaction) {
         let local = self.wall_clock.map(|read| read());
-        if let Some(local) = local.filter(|&local| !self.ledger.calendar.agrees(self.now(), local)) {
+        if let Some(local) = local.filter(|&local| !self.ledger.clock_sync.agrees(self.now(), local)) {
             self.log(Record::Dated(local));
         }
-        self.state.apply(&transaction);
+        Arc::make_mut(&mut self.state).apply(&transaction);
         self.log(Record::Done(Transaction { id: self.ledger.next_id(), time: self.now(), ..transaction }));
     }
 }

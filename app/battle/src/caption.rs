@@ -1,6 +1,6 @@
-//! What an action is, in plain speech.
+//! What an action or a change of terms is, in plain speech.
 
-use rules::{Action, Game, Order, Phrase, Referee, Target, verbs};
+use rules::{Action, CloseCalls, Game, Order, Phrase, Referee, Settings, Side, SideId, Target, verbs};
 
 /// The caption of an action that is about to be settled in `game`.
 pub(crate) fn caption(referee: &Referee, game: &Game, action: &Action) -> Phrase {
@@ -25,4 +25,36 @@ pub(crate) fn caption(referee: &Referee, game: &Game, action: &Action) -> Phrase
         (None, verbs::ATTACK) => format!("A volley of {count}{at}"),
         _ => format!("{}, and {} more likewise", game.say(&title()), rest.len()),
     })
+}
+
+/// The caption for new `settings` and changed `sides`. A single change is named.
+pub(crate) fn terms_caption(referee: &Referee, game: &Game, settings: &Settings, sides: &[(SideId, Side)]) -> Phrase {
+    let old = game.settings();
+    let is_all = |changed: Settings| sides.is_empty() && changed == *settings;
+    let switches = &referee.catalogue().switches;
+    let switch = switches.iter().find(|switch| old.switches.get(&switch.key) != settings.switches.get(&switch.key));
+    Phrase::literal(&match (sides, switch) {
+        _ if game.sides().next().is_none() && !sides.is_empty() => "The sides are chosen".to_owned(),
+        ([(_, side)], _) if old == settings => format!("{} is changed", side.name),
+        (_, Some(switch)) if is_all(Settings { switches: settings.switches.clone(), ..old.clone() }) => {
+            let value = settings.switches.get(&switch.key).map_or("as in the book", String::as_str);
+            format!("House rule: {} is {value}", switch.label)
+        }
+        _ if is_all(Settings { title: settings.title.clone(), ..old.clone() }) => {
+            format!("The battle is called {}", settings.title)
+        }
+        _ if is_all(Settings { close_calls: settings.close_calls, ..old.clone() }) => {
+            format!("Close calls: {}", close_calls_name(settings.close_calls).to_lowercase())
+        }
+        _ => "New terms are agreed".to_owned(),
+    })
+}
+
+/// What players call a way to settle close calls.
+pub fn close_calls_name(policy: CloseCalls) -> &'static str {
+    match policy {
+        CloseCalls::ShootersFavour => "Shooter's favour",
+        CloseCalls::RollOff => "Roll off",
+        CloseCalls::UseTheTape => "Use the tape",
+    }
 }

@@ -8,10 +8,10 @@ use jiff::civil::DateTime;
 const DRIFT: Duration = Duration::from_secs(5);
 
 /// Times on the battle's clock, each with the local time that it was then.
-#[derive(Default)]
-pub(crate) struct Calendar(Vec<(Duration, DateTime)>);
+#[derive(Clone, Default)]
+pub(crate) struct ClockSync(Vec<(Duration, DateTime)>);
 
-impl Calendar {
+impl ClockSync {
     pub(crate) fn tie(&mut self, time: Duration, local: DateTime) {
         self.0.push((time, local));
     }
@@ -42,14 +42,14 @@ mod tests {
     #[test]
     fn a_time_of_day_falls_in_its_own_evening() {
         let on = |text: &str| format!("2026-03-{text}").parse().unwrap();
-        let mut calendar = Calendar::default();
-        assert_eq!(calendar.time_at(on("07T18:00")), None);
-        calendar.tie(Duration::from_mins(1), on("07T18:00"));
-        calendar.tie(Duration::from_mins(120), on("14T17:00"));
-        let minutes = ["01T12:00", "07T18:30", "10T09:00", "14T17:05"].map(|day| calendar.time_at(on(day)).unwrap());
+        let mut clock_sync = ClockSync::default();
+        assert_eq!(clock_sync.time_at(on("07T18:00")), None);
+        clock_sync.tie(Duration::from_mins(1), on("07T18:00"));
+        clock_sync.tie(Duration::from_mins(120), on("14T17:00"));
+        let minutes = ["01T12:00", "07T18:30", "10T09:00", "14T17:05"].map(|day| clock_sync.time_at(on(day)).unwrap());
         assert_eq!(minutes, [1, 31, 120, 125].map(Duration::from_mins));
 
-        assert!(calendar.agrees(Duration::from_mins(130), on("14T17:10:03")));
-        assert!(!calendar.agrees(Duration::from_mins(130), on("14T17:40")), "the computer has slept");
+        assert!(clock_sync.agrees(Duration::from_mins(130), on("14T17:10:03")));
+        assert!(!clock_sync.agrees(Duration::from_mins(130), on("14T17:40")), "the computer has slept");
     }
 }

@@ -8,13 +8,13 @@ use crate::TransactionId;
 
 /// Each answer in the log uses up one stream of its seed. So a reopened battle rolls as it would have, and a seed that
 /// is given again goes on where it was.
-#[derive(Default)]
-pub(crate) struct SeededDice {
+#[derive(Clone, Default)]
+pub(crate) struct DiceStreams {
     seed: u64,
     streams_used: BTreeMap<u64, u64>,
 }
 
-impl SeededDice {
+impl DiceStreams {
     pub(crate) fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
     }

@@ -1,21 +1,24 @@
 //! What a log's records add up to: which transactions stand, and everything kept beside them.
 
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rules::Phrase;
 
-use crate::calendar::Calendar;
+use crate::clock_sync::ClockSync;
+use crate::dice_streams::DiceStreams;
 use crate::last_seen::LastSeen;
 use crate::orders_runs::OrdersRuns;
 use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
-use crate::seeded_dice::SeededDice;
 use crate::{Origin, Rig, Take, Transaction, TransactionId};
 
 /// Changes to the story: what each of these lines becomes, if it stands at all.
 pub(crate) type Patch = BTreeMap<TransactionId, Option<Transaction>>;
 
 /// Something that redo can bring back.
+#[derive(Clone)]
 pub(crate) enum Undone {
     /// A transaction, with the patch that puts back all that its undo changed.
     Line { id: TransactionId, restoring: Patch },
@@ -23,9 +26,10 @@ pub(crate) enum Undone {
     Action(Declaration),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ledger {
-    pub(crate) standing: BTreeMap<TransactionId, Transaction>,
+    /// The transactions that have not been undone or struck out. They are shared, so that a copy costs little.
+    active: BTreeMap<TransactionId, Arc<Transaction>>,
     /// What redo can bring back, the next one last.
     pub(crate) undone: Vec<Undone>,
     /// For each amendment that stands, the patch that takes it back.
@@ -33,17 +37,18 @@ pub(crate) struct Ledger {
     next_id: u32,
     /// The action that waits for dice or answers.
     pub(crate) open: Option<Declaration>,
-    pub(crate) dice: SeededDice,
+    pub(crate) dice: DiceStreams,
     pub(crate) last_seen: LastSeen,
     pub(crate) orders: OrdersRuns,
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
-    pub(crate) reel: Vec<(Duration, Take)>,
+    pub(crate) camera_records: Vec<(Duration, Take)>,
     /// Whether footage has been started and not stopped.
     pub(crate) recording: bool,
     pub(crate) packed: bool,
+    /// The time of the latest record.
     pub(crate) time: Duration,
-    pub(crate) calendar: Calendar,
+    pub(crate) clock_sync: ClockSync,
 }
 
 impl Ledger {
@@ -51,9 +56,18 @@ impl Ledger {
         TransactionId(self.next_id)
     }
 
+    pub(crate) fn get(&self, id: TransactionId) -> Option<&Transaction> {
+        self.active.get(&id).map(Arc::as_ref)
+    }
+
+    /// The transactions that stand with numbers in `ids`, oldest first.
+    pub(crate) fn range(&self, ids: impl RangeBounds<TransactionId>) -> impl DoubleEndedIterator<Item = &Transaction> {
+        self.active.range(ids).map(|(_, transaction)| transaction.as_ref())
+    }
+
     /// What undo would take back. The first transaction makes the battle, and stays.
     pub(crate) fn undoable(&self) -> Option<&Transaction> {
-        self.standing.values().skip(1).rfind(|transaction| transaction.origin != Origin::Sighting)
+        self.range(TransactionId(1)..).rfind(|transaction| transaction.origin != Origin::Sighting)
     }
 
     /// The patch that takes back a transaction, before the lines after it are settled again.
@@ -81,7 +95,7 @@ impl Ledger {
                 }
             }
             Record::Done(transaction) => self.settle(Transaction { time: duration(time_s), ..transaction }),
-            Record::Undo(id) if self.standing.contains_key(&id) => self.revise(Cause::Undo(id), self.undoing(id)),
+            Record::Undo(id) if self.active.contains_key(&id) => self.revise(Cause::Undo(id), self.undoing(id)),
             Record::Undo(_) => {}
             Record::Redo(id) => {
                 if let Some(Undone::Line { id: last, restoring }) = self.undone.last()
@@ -101,18 +115,22 @@ impl Ledger {
             }),
             Record::Star { at_s, on } => {
                 self.stars.retain(|&star| star.abs_diff(duration(at_s)) > Duration::from_millis(1));
-                self.stars.extend(on.then(|| duration(at_s)));
-                self.stars.sort();
+                if on {
+                    self.stars.push(duration(at_s));
+                    self.stars.sort();
+                }
             }
             Record::Seed(seed) => self.dice.set_seed(seed),
             Record::Rig(rig) => self.rigs.push((duration(time_s), *rig)),
             Record::Take(take) => {
                 self.recording |= matches!(take, Take::Footage(_));
-                self.reel.push((duration(time_s), take));
+                let time = duration(time_s);
+                let place = self.camera_records.partition_point(|(earlier, _)| *earlier <= time);
+                self.camera_records.insert(place, (time, take));
             }
             Record::StoppedRecording => self.recording = false,
             Record::Packed(packed) => self.packed = packed,
-            Record::Dated(local) => self.calendar.tie(duration(time_s), local),
+            Record::Dated(local) => self.clock_sync.tie(duration(time_s), local),
         }
     }
 
@@ -133,16 +151,18 @@ impl Ledger {
 
     fn revise(&mut self, cause: Cause, patch: Patch) {
         let is_new_amendment =
-            |line: &&Transaction| line.origin == Origin::Amendment && !self.standing.contains_key(&line.id);
+            |line: &&Transaction| line.origin == Origin::Amendment && !self.active.contains_key(&line.id);
         let amendment = patch.values().flatten().find(is_new_amendment).map(|line| line.id);
         let replace = |(id, line)| match line {
             Some(line) => (id, self.put(line)),
-            None => (id, self.standing.remove(&id)),
+            None => (id, self.active.remove(&id).map(Arc::unwrap_or_clone)),
         };
         let inverse: Patch = patch.into_iter().map(replace).collect();
         match cause {
             Cause::Undo(id) => return self.undone.push(Undone::Line { id, restoring: inverse }),
-            Cause::Redo => drop(self.undone.pop()),
+            Cause::Redo => {
+                self.undone.pop();
+            }
             Cause::Amendment => self.undone.clear(),
         }
         self.reverting.extend(amendment.map(|id| (id, inverse)));
@@ -150,17 +170,17 @@ impl Ledger {
 
     /// Makes a transaction stand, and returns any that it replaces. A caption that a player wrote stays.
     fn put(&mut self, mut transaction: Transaction) -> Option<Transaction> {
-        if let Some(old) = self.standing.get(&transaction.id).filter(|old| old.captioned) {
+        if let Some(old) = self.active.get(&transaction.id).filter(|old| old.captioned) {
             transaction.caption = old.caption.clone();
             transaction.captioned = true;
         }
         self.next_id = self.next_id.max(transaction.id.0.saturating_add(1));
-        self.standing.insert(transaction.id, transaction)
+        self.active.insert(transaction.id, Arc::new(transaction)).map(Arc::unwrap_or_clone)
     }
 
     fn change(&mut self, id: TransactionId, change: impl FnOnce(&mut Transaction)) {
-        if let Some(transaction) = self.standing.get_mut(&id) {
-            change(transaction);
+        if let Some(transaction) = self.active.get_mut(&id) {
+            change(Arc::make_mut(transaction));
         }
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Opening {
     pub(crate) continues: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Run {
     length: usize,
     done: Vec<Checksum>,
@@ -101,7 +101,7 @@ pub(crate) enum Resumption {
     WouldDouble(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct OrdersRuns {
     /// The runs that set up sides, and last the latest run.
     runs: Vec<Run>,

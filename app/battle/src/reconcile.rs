@@ -1,50 +1,38 @@
-//! Turns sightings into moves.
+//! Turns observations of pieces into moves.
 //!
-//! A tag counts once it has been still for a second. For each piece this remembers where its tag lay when the table
-//! and the log last agreed. If the tag has left that spot, the table has changed and the log follows. If it has not,
-//! then it is the log that changed, by an undo, a pin or a knockback, and the table is left to catch up.
+//! For each piece this remembers where it was seen when the table and the log last agreed. If it has left that spot, the
+//! table has changed and the log follows. If it has not, then it is the log that changed, by an undo, a pin or a
+//! knockback, and the table is left to catch up.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::collections::BTreeMap;
 
 use rules::{Game, Piece, PieceId, Placement};
-use tabletop::{Degrees, Inches, Offset, Point, Pose, Presence, Sighting, TagId};
+use tabletop::{Degrees, Inches, Point, Pose, Presence, TagId};
 
+use crate::Observation;
 use crate::last_seen::{LastSeen, Place};
-use crate::{Binding, Tags};
 
-const SETTLING_TIME: Duration = Duration::from_secs(1);
-/// A tag that strays less than this is lying still.
-const TREMOR: Inches = Inches(0.2);
-/// Anything shorter is a nudge, not a move.
+/// Anything shorter is a nudge, not a move. Less charges a piece that was brushed; more gives inches away.
 const SHORTEST_MOVE: Inches = Inches(0.5);
 /// Heights are measured less well than places, so a climb must be longer to count.
 const SHORTEST_CLIMB: Inches = Inches(1.0);
-const SMALLEST_TURN: Degrees = Degrees(10.0);
-/// A piece that is put back this near its logged place is back.
+/// A smaller turn is taken for the noise in a heading.
+pub(crate) const SMALLEST_TURN: Degrees = Degrees(10.0);
+/// A piece that is put back this near its logged place is back. Hands do no better without a ruler.
 const CLOSE_ENOUGH: Inches = Inches(0.75);
-
-/// How far one frame can be trusted to show pieces at rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Footing {
-    /// It is one of many, so a piece must be seen to stay.
-    Video,
-    /// It is a photograph, taken with every hand away.
-    Photograph,
-}
 
 /// How a piece's place is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Whereabouts {
     /// It is not on the table yet.
     Unplaced,
-    /// Its tag is in view, where the log has it.
+    /// It is in view, where the log has it.
     Seen,
-    /// Its tag is hidden. It was last seen in this round, if at all since the battle was opened.
+    /// It is hidden. It was last seen in this round, if at all since the battle was opened.
     Remembered(Option<u32>),
-    /// It has been picked up. Its tag may be in view, and then puts it here.
+    /// It has been picked up. It may be in view, and is then here.
     Lifted(Option<Point>),
-    /// A player placed it, or it has no tag, or it is dead and stays where it fell.
+    /// A player placed it, or nothing follows it, or it is dead and stays where it fell.
     Pinned,
     /// The log has it elsewhere than here, where the model stands; the model should be put back.
     PutBack(Point),
@@ -55,26 +43,15 @@ pub enum Whereabouts {
 /// What the log must do to follow the table.
 pub(crate) enum Change {
     /// Take the piece's place at no charge.
-    Found(Placement),
+    Found,
     /// Charge a move.
-    Moved(Placement),
+    Moved,
 }
 
-/// The recent past of one tag.
-struct Watch {
-    latest: Sighting,
-    /// Where it has lain since `since`.
-    spot: Pose,
-    since: Duration,
-    is_settled: bool,
-    last_round: u32,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reconciler {
-    watches: BTreeMap<TagId, Watch>,
-    /// Where each piece's tag lay when the table and the log last agreed.
-    agreed: BTreeMap<PieceId, (TagId, Pose)>,
+    /// Where each piece, or its tag, was seen when the table and the log last agreed.
+    agreed: BTreeMap<PieceId, (Option<TagId>, Pose)>,
     /// Where the models were when the battle was last closed.
     last_seen: LastSeen,
 }
@@ -84,195 +61,113 @@ impl Reconciler {
         Self { last_seen, ..Self::default() }
     }
 
-    /// Takes in a frame, and says whether anything about any tag changed visibly.
-    pub(crate) fn watch(&mut self, sightings: &[Sighting], footing: Footing, now: Duration, round: u32) -> bool {
-        let mut changed = false;
-        let reported: BTreeSet<TagId> = sightings.iter().map(|sighting| sighting.id).collect();
-        for watch in self.watches.values_mut().filter(|watch| !reported.contains(&watch.latest.id)) {
-            changed |= std::mem::replace(&mut watch.latest.presence, Presence::Remembered) != Presence::Remembered;
-        }
-        for &sighting in sightings {
-            let watch = self.watches.entry(sighting.id).or_insert_with(|| {
-                changed = true;
-                Watch { latest: sighting, spot: sighting.pose, since: now, is_settled: false, last_round: round }
-            });
-            let before = (watch.latest.presence, watch.is_settled, watch.spot);
-            let strayed = sighting.pose.at.plan_distance(watch.spot.at) > TREMOR
-                || sighting.pose.heading.away_from(watch.spot.heading) > SMALLEST_TURN;
-            if strayed {
-                (watch.spot, watch.since, watch.is_settled) = (sighting.pose, now, false);
-            }
-            if sighting.presence == Presence::Seen {
-                watch.is_settled |= footing == Footing::Photograph || now.saturating_sub(watch.since) >= SETTLING_TIME;
-                watch.last_round = round;
-            }
-            watch.latest = sighting;
-            changed |= before != (watch.latest.presence, watch.is_settled, watch.spot);
-        }
-        changed
+    /// Notes that the log has taken a piece where it is now seen.
+    pub(crate) fn accept(&mut self, seen: &Observation) {
+        self.agreed.insert(seen.piece, (seen.tag(), seen.seen_pose()));
     }
 
-    pub(crate) fn sightings(&self) -> impl Iterator<Item = &Sighting> {
-        self.watches.values().map(|watch| &watch.latest)
-    }
-
-    pub(crate) fn presence(&self, tag: TagId) -> Option<Presence> {
-        Some(self.watches.get(&tag)?.latest.presence)
-    }
-
-    /// Where a tag is or was last seen, unless it has plainly gone from there or is in two places.
-    pub(crate) fn sighting(&self, tag: TagId) -> Option<&Sighting> {
-        Some(&self.watches.get(&tag)?.latest)
-            .filter(|sighting| !matches!(sighting.presence, Presence::Gone | Presence::Doubled))
-    }
-
-    fn at_rest(&self, tag: TagId) -> Option<&Sighting> {
-        let watch = self.watches.get(&tag)?;
-        (watch.is_settled && watch.latest.presence == Presence::Seen).then_some(&watch.latest)
-    }
-
-    /// Where a piece's tag puts it, if that is in view and at rest.
-    pub(crate) fn settled(&self, game: &Game, binding: &Binding) -> Option<Placement> {
-        Some(binding.placement(game, self.at_rest(binding.tag)?))
-    }
-
-    /// A piece's present place, if that is too near its logged one to be a move.
-    pub(crate) fn nudge(&self, game: &Game, tags: &Tags, piece: PieceId) -> Option<Placement> {
-        let logged = game.piece(piece).filter(|piece| follows_tag(piece) && !tags.is_pinned(piece.id))?.placement?;
-        let binding = tags.binding(piece)?;
-        let tag = self.at_rest(binding.tag)?;
-        Some(binding.placement(game, tag)).filter(|&now| now != logged && !is_apart(now, logged, tag.bias))
-    }
-
-    /// Notes that the log has taken these pieces' tags where they now lie.
-    pub(crate) fn accept(&mut self, tags: &Tags, pieces: impl Iterator<Item = PieceId>) {
-        for binding in pieces.filter_map(|piece| tags.binding(piece)) {
-            self.agreed
-                .extend(self.watches.get(&binding.tag).map(|watch| (binding.piece, (binding.tag, watch.latest.pose))));
-        }
-    }
-
-    /// How the log must change. While `packed`, pieces are being laid out again and nothing is a move.
-    pub(crate) fn changes(&mut self, game: &Game, tags: &Tags, packed: bool) -> Vec<(Binding, Change)> {
-        let mut changes = Vec::new();
-        for binding in tags.bindings() {
-            let (Some(piece), Some(&tag)) = (game.piece(binding.piece), self.at_rest(binding.tag)) else { continue };
-            let agreed = self.agreed.get(&piece.id).filter(|(id, _)| *id == tag.id).map(|(_, pose)| *pose);
-            let last_seen = self.last_seen.take(piece.id);
-            let now = binding.placement(game, &tag);
-            let verdict = match (piece.placement, agreed) {
-                _ if !follows_tag(piece) => Verdict::Agreed,
-                (None, _) => Verdict::Change(Change::Found(now)),
-                _ if packed => Verdict::Agreed,
-                (Some(_), None) if tags.is_pinned(piece.id) => Verdict::Agreed,
-                (Some(logged), None) => judge_first_sight(game, binding, logged, &tag, last_seen),
-                (Some(logged), Some(agreed)) => judge(game, binding, logged, &tag, agreed),
-            };
-            if matches!(verdict, Verdict::Agreed | Verdict::Change(Change::Found(_))) {
-                self.agreed.insert(piece.id, (tag.id, tag.pose));
-            }
-            if let Verdict::Change(change) = verdict {
-                changes.push((*binding, change));
-            }
-        }
-        changes
-    }
-
-    pub(crate) fn whereabouts(&self, game: &Game, tags: &Tags, piece: PieceId) -> Whereabouts {
-        let Some((piece, logged)) = game.piece(piece).and_then(|piece| Some((piece, piece.placement?))) else {
-            return Whereabouts::Unplaced;
+    /// How the log must change for a piece at rest. While `is_packed`, pieces are being laid out and nothing is a move.
+    pub(crate) fn change(
+        &mut self,
+        game: &Game,
+        seen: &Observation,
+        is_pinned: bool,
+        is_packed: bool,
+    ) -> Option<Change> {
+        let piece = game.piece(seen.piece)?;
+        let agreed = self.agreed.get(&piece.id).filter(|(tag, _)| *tag == seen.tag()).map(|(_, pose)| *pose);
+        let last_seen = self.last_seen.take(piece.id);
+        let comparison = match (piece.placement, agreed) {
+            _ if !is_followed(piece) => Comparison::Agreed,
+            (None, _) => Comparison::Change(Change::Found),
+            _ if is_packed => Comparison::Agreed,
+            (Some(_), None) if is_pinned => Comparison::Agreed,
+            (Some(logged), None) => compare_at_first_sight(game, logged, seen, last_seen),
+            (Some(logged), Some(agreed)) => compare(game, logged, seen, agreed),
         };
-        if piece.aboard.is_some() {
-            return Whereabouts::Aboard;
+        if matches!(comparison, Comparison::Agreed | Comparison::Change(Change::Found)) {
+            self.accept(seen);
         }
-        let Some(binding) = tags.binding(piece.id).filter(|_| piece.is_alive() && !tags.is_pinned(piece.id)) else {
-            return Whereabouts::Pinned;
-        };
-        let Some(watch) = self.watches.get(&binding.tag) else { return Whereabouts::Remembered(None) };
-        let now = binding.placement(game, &watch.latest).pose.at;
-        match watch.latest.presence {
-            Presence::Gone => Whereabouts::Lifted(None),
-            Presence::Remembered | Presence::Doubled => Whereabouts::Remembered(Some(watch.last_round)),
-            Presence::Seen if now.plan_distance(logged.pose.at) <= CLOSE_ENOUGH => Whereabouts::Seen,
-            Presence::Seen if watch.is_settled => Whereabouts::PutBack(now),
-            Presence::Seen => Whereabouts::Lifted(Some(now)),
+        match comparison {
+            Comparison::Change(change) => Some(change),
+            Comparison::Agreed | Comparison::Unchanged => None,
         }
     }
 }
 
-enum Verdict {
-    /// The tag's present spot becomes the one to compare with.
+/// How a place is known that the log has as `logged`, for a piece that is followed.
+pub(crate) fn whereabouts(logged: Placement, seen: &Observation) -> Whereabouts {
+    let now = seen.placement.pose.at;
+    match seen.presence {
+        Presence::Gone => Whereabouts::Lifted(None),
+        Presence::Remembered | Presence::Doubled => Whereabouts::Remembered(Some(seen.last_round)),
+        Presence::Seen if now.plan_distance(logged.pose.at) <= CLOSE_ENOUGH => Whereabouts::Seen,
+        Presence::Seen if seen.is_settled => Whereabouts::PutBack(now),
+        Presence::Seen => Whereabouts::Lifted(Some(now)),
+    }
+}
+
+/// Whether a piece is at rest off its logged place, but too near it to have moved.
+pub(crate) fn is_nudged(logged: Placement, seen: &Observation) -> bool {
+    seen.is_at_rest() && seen.placement != logged && !is_apart(seen.placement, logged, seen.bias)
+}
+
+enum Comparison {
+    /// The present spot becomes the one to compare with.
     Agreed,
     /// Nothing to do. The spot to compare with stays, so that nudges cannot creep.
     Unchanged,
     Change(Change),
 }
 
-/// Compares a piece's logged place with the one that its tag gives, knowing where the tag lay when they last `agreed`.
-fn judge(game: &Game, binding: &Binding, logged: Placement, tag: &Sighting, agreed: Pose) -> Verdict {
-    let now = binding.placement(game, tag);
-    let then = binding.placement(game, &Sighting { pose: agreed, ..*tag });
-    let has_turned = agreed.heading.away_from(tag.pose.heading) > SMALLEST_TURN;
-    let has_tag_shifted = is_apart(
-        Placement { pose: agreed, error: Inches::ZERO },
-        Placement { pose: tag.pose, error: tag.error },
-        tag.bias,
-    );
-    if !has_tag_shifted && !has_turned {
-        return Verdict::Unchanged;
+/// Compares a piece's logged place with the one where it is seen, knowing where it was seen when they last `agreed`.
+fn compare(game: &Game, logged: Placement, seen: &Observation, agreed: Pose) -> Comparison {
+    let now = seen.placement;
+    let then = seen.placement_if(agreed);
+    let has_turned = agreed.heading.away_from(now.pose.heading) > SMALLEST_TURN;
+    let has_shifted =
+        is_apart(Placement::exact(agreed.at, agreed.heading), Placement { pose: seen.seen_pose(), ..now }, seen.bias);
+    if !has_shifted && !has_turned {
+        return Comparison::Unchanged;
     }
     // Turning a base on the spot is not a move, whether it turns about the tag or about the figure.
-    let has_stayed = !has_tag_shifted || !is_apart(now, then, tag.bias);
-    let was_out_of_place = is_apart_in_plan(then, logged, tag.bias);
+    let has_stayed = !has_shifted || !is_apart(now, then, seen.bias);
+    let was_out_of_place = is_apart_in_plan(then, logged, seen.bias);
     if was_out_of_place && has_stayed {
-        return if has_turned { Verdict::Agreed } else { Verdict::Unchanged };
+        return if has_turned { Comparison::Agreed } else { Comparison::Unchanged };
     }
     let is_put_back = was_out_of_place && now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH;
-    if !has_tag_shifted || is_put_back {
-        Verdict::Change(Change::Found(now))
-    } else {
-        shift(game, logged, now, tag.bias)
-    }
+    if !has_shifted || is_put_back { Comparison::Change(Change::Found) } else { shift(game, logged, seen) }
 }
 
-/// The same for the first sight of a tag since the battle was opened.
-fn judge_first_sight(
-    game: &Game,
-    binding: &Binding,
-    logged: Placement,
-    tag: &Sighting,
-    last: Option<Place>,
-) -> Verdict {
-    let now = binding.placement(game, tag);
+/// The same for the first sight of a piece since the battle was opened.
+fn compare_at_first_sight(game: &Game, logged: Placement, seen: &Observation, last: Option<Place>) -> Comparison {
+    let now = seen.placement;
+    let has_turned = logged.pose.heading.away_from(now.pose.heading) > SMALLEST_TURN;
     match last {
         Some(Place::Unknown) if now.pose.at.distance(logged.pose.at) <= CLOSE_ENOUGH => {
-            Verdict::Change(Change::Found(now))
+            Comparison::Change(Change::Found)
         }
-        Some(Place::Unknown) => Verdict::Agreed,
-        Some(Place::At(left)) if is_apart_in_plan(left, logged, tag.bias) => {
-            let Offset { ahead, left: aside, .. } = binding.offset;
-            let height = tag.pose.at.z + left.pose.at.z - now.pose.at.z;
-            let at = left.pose.point(Offset { ahead: -ahead, left: -aside, up: Inches::ZERO }).at_height(height);
-            match judge(game, binding, logged, tag, Pose { at, ..left.pose }) {
-                Verdict::Unchanged => Verdict::Agreed,
-                verdict => verdict,
+        Some(Place::Unknown) => Comparison::Agreed,
+        Some(Place::At(left)) if is_apart_in_plan(left, logged, seen.bias) => {
+            match compare(game, logged, seen, seen.seen_pose_if(left.pose)) {
+                Comparison::Unchanged => Comparison::Agreed,
+                comparison => comparison,
             }
         }
-        _ if !is_apart(now, logged, tag.bias) && logged.pose.heading.away_from(tag.pose.heading) <= SMALLEST_TURN => {
-            Verdict::Agreed
-        }
-        _ => shift(game, logged, now, tag.bias),
+        _ if !is_apart(now, logged, seen.bias) && !has_turned => Comparison::Agreed,
+        _ => shift(game, logged, seen),
     }
 }
 
 /// A shift is a move, unless it is only a nudge or the armies are still deploying.
-fn shift(game: &Game, logged: Placement, now: Placement, bias: Inches) -> Verdict {
-    let is_free = !is_apart(now, logged, bias) || game.turn().round == 0;
-    Verdict::Change(if is_free { Change::Found(now) } else { Change::Moved(now) })
+fn shift(game: &Game, logged: Placement, seen: &Observation) -> Comparison {
+    let is_free = !is_apart(seen.placement, logged, seen.bias) || game.turn().round == 0;
+    Comparison::Change(if is_free { Change::Found } else { Change::Moved })
 }
 
 /// Corpses stay where they fell, and passengers go with their carrier.
-pub(crate) fn follows_tag(piece: &Piece) -> bool {
+pub(crate) fn is_followed(piece: &Piece) -> bool {
     piece.is_alive() && piece.aboard.is_none()
 }
 

@@ -224,7 +224,13 @@ pub(crate) enum Record {
 impl Record {
     /// The oldest format that has such a record.
     pub(crate) fn version(&self) -> u8 {
-        if matches!(self, Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording) { 2 } else { 1 }
+        let layers_house_rules =
+            |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
+        match self {
+            Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording => 2,
+            Self::Done(transaction) if transaction.events.iter().any(layers_house_rules) => 2,
+            _ => 1,
+        }
     }
 
     /// The numbers of the transactions that it holds.

@@ -10,7 +10,7 @@ use rules::{Action, Event, Game, Order, Phrase, Piece, PieceId, Referee, Setting
 use crate::caption::caption;
 use crate::kept_dice::KeptDice;
 use crate::ledger::{Ledger, Patch};
-use crate::reconcile::{follows_tag, is_elsewhere};
+use crate::reconcile::{is_elsewhere, is_followed};
 use crate::record::Basis;
 use crate::{Error, Fate, Origin, State, Tagging, Transaction, TransactionId, amendment};
 
@@ -47,14 +47,13 @@ impl<'a> Resettler<'a> {
 
     /// Adds to `patch` every later line that it alters.
     pub(crate) fn complete(mut self, mut patch: Patch) -> Result<Resettled, Error> {
-        let standing = &self.ledger.standing;
         let first = patch.keys().next().copied().unwrap_or(self.ledger.next_id());
-        let mut old = State::after(standing.range(..first).map(|(_, line)| line));
+        let mut old = State::after(self.ledger.range(..first));
         let mut new = old.clone();
         let ids: BTreeSet<TransactionId> =
-            standing.range(first..).map(|(&id, _)| id).chain(patch.keys().copied()).collect();
+            self.ledger.range(first..).map(|line| line.id).chain(patch.keys().copied()).collect();
         for id in ids {
-            let before = standing.get(&id);
+            let before = self.ledger.get(id);
             let after = match (patch.remove(&id), before) {
                 (Some(given), _) => given,
                 (None, Some(line)) if old != new => self.again(line, &old, &new)?,
@@ -209,7 +208,7 @@ fn can_still_be_given(order: &Order, origin: Origin, old: &State, new: &State) -
     }
     match (origin, order.actor.and_then(|actor| new.game.piece(actor)), order.to) {
         (Origin::Camera, Some(mover), Some(to)) => {
-            follows_tag(mover) && mover.placement.is_some_and(|from| is_elsewhere(from, to))
+            is_followed(mover) && mover.placement.is_some_and(|from| is_elsewhere(from, to))
         }
         _ => true,
     }
@@ -224,7 +223,7 @@ fn still_holds(event: &Event, old: &State, new: &State) -> bool {
         (Some(was), Some(is)) => is_deploying || !is_elsewhere(was, is),
         (_, is) => is.is_none(),
     };
-    has_stayed && follows_tag(is) && old.tags.binding(piece) == new.tags.binding(piece)
+    has_stayed && is_followed(is) && old.tags.binding(piece) == new.tags.binding(piece)
 }
 
 fn sighting_again(line: &Transaction, old: &State, new: &State) -> Option<Transaction> {

@@ -1,6 +1,7 @@
 //! The game and its tags at one point of the story.
 
-use rules::{Action, Game};
+use rules::{Action, Game, Order};
+use tabletop::Inches;
 
 use crate::{Origin, Tagging, Tags, Transaction};
 
@@ -26,12 +27,16 @@ impl State {
         transaction.tagging.iter().for_each(|change| self.tags.apply(change));
     }
 
-    /// A move that the players order pins its piece, and one that the camera sees lets it follow its tag again.
+    /// A place that the players choose pins its piece, and one that the camera has measured lets it be followed again.
     pub(crate) fn pins_after(&self, origin: Origin, action: &Action) -> Vec<Tagging> {
-        let movers = action.orders.iter().filter(|order| order.to.is_some()).filter_map(|order| order.actor);
-        match origin {
-            Origin::Camera => movers.filter(|&piece| self.tags.is_pinned(piece)).map(Tagging::Unpinned).collect(),
-            _ => movers.map(Tagging::Pinned).collect(),
-        }
+        let pin = |order: &Order| {
+            let (piece, to) = order.actor.zip(order.to)?;
+            if origin == Origin::Camera || to.error > Inches::ZERO {
+                self.tags.is_pinned(piece).then_some(Tagging::Unpinned(piece))
+            } else {
+                Some(Tagging::Pinned(piece))
+            }
+        };
+        action.orders.iter().filter_map(pin).collect()
     }
 }

@@ -20,7 +20,8 @@ const TALL_CAB: Inches = Inches(1.9);
 const TAG_ON_ROOF: Inches = Inches(0.8);
 
 /// Where a tag sits on its piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Mount {
     /// On the base, behind the figure.
     Behind,
@@ -144,10 +145,18 @@ impl Tags {
     /// Folds in one change.
     pub fn apply(&mut self, change: &Tagging) {
         match *change {
-            Tagging::Bound(binding) => drop(self.bindings.insert(binding.piece, binding)),
-            Tagging::Unbound(piece) => drop(self.bindings.remove(&piece)),
-            Tagging::Pinned(piece) => drop(self.pins.insert(piece)),
-            Tagging::Unpinned(piece) => drop(self.pins.remove(&piece)),
+            Tagging::Bound(binding) => {
+                self.bindings.insert(binding.piece, binding);
+            }
+            Tagging::Unbound(piece) => {
+                self.bindings.remove(&piece);
+            }
+            Tagging::Pinned(piece) => {
+                self.pins.insert(piece);
+            }
+            Tagging::Unpinned(piece) => {
+                self.pins.remove(&piece);
+            }
         }
     }
 

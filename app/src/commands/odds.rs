@@ -114,10 +114,12 @@ impl Args {
             items: items.iter().filter(|typed| !typed.trim().is_empty()).map(item).collect(),
             ..Design::default()
         };
-        let mut query = Query::default();
-        query.attacker = self.attacker.as_ref().map(|unit| design(unit, self.weapon.as_slice()));
-        query.target = design(&self.target, &self.target_gear);
-        (query.blast, query.distance, query.cover) = (self.blast, Inches(self.distance), self.cover);
-        query
+        Query {
+            attacker: self.attacker.as_ref().map(|unit| design(unit, self.weapon.as_slice())),
+            target: design(&self.target, &self.target_gear),
+            blast: self.blast,
+            distance: Inches(self.distance),
+            cover: self.cover,
+        }
     }
 }

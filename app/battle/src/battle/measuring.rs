@@ -3,6 +3,7 @@
 use rules::{Action, Card, Event, Game, Objection, Offer, Order, PieceId, Refusal, TargetView};
 use tabletop::Presence;
 
+use crate::reconcile::{is_followed, is_nudged};
 use crate::{Battle, Error};
 
 impl Battle {
@@ -45,14 +46,16 @@ impl Battle {
     }
 
     fn measurement(&self, order: &Order) -> Measurement {
-        let is_watched = self.reconciler.sightings().next().is_some();
+        let is_watched = self.sightings().next().is_some() || !self.untagged.is_empty();
         if !is_watched {
             return Measurement::default();
         }
         let card = self.referee.card(&self.state.game, order);
         let is_aimed = order.target.is_some() || !card.caught.is_empty();
-        let involved = order.actor.into_iter().chain(order.target_piece()).chain(card.caught.iter().copied());
-        let involved: Vec<PieceId> = involved.filter(|_| is_aimed).collect();
+        let mut involved = Vec::new();
+        if is_aimed {
+            involved.extend(order.actor.iter().chain(&order.target_piece()).chain(&card.caught));
+        }
         // A figure that boards has left its spot already, and one that is killed or placed by hand needs no measuring.
         let relied_on = match &card.prospect {
             Some(_) => involved.clone(),
@@ -60,8 +63,10 @@ impl Battle {
             None => order.target_piece().into_iter().chain(card.caught).collect(),
         };
         let nudge = |piece| {
-            let to = self.reconciler.nudge(&self.state.game, &self.state.tags, piece)?;
-            Some(Event::Placed { piece, to: Some(to) })
+            let logged = self.game().piece(piece).filter(|piece| is_followed(piece))?.placement?;
+            let seen = self.observation(piece)?;
+            let is_free = !self.tags().is_pinned(piece);
+            (is_free && is_nudged(logged, &seen)).then_some(Event::Placed { piece, to: Some(seen.placement) })
         };
         let mut measurement = Measurement::default();
         add_new(&mut measurement.nudges, involved.into_iter().filter_map(nudge));
@@ -74,8 +79,10 @@ impl Battle {
         let game = &self.state.game;
         let carriers = std::iter::successors(game.piece(piece), |piece| game.piece(piece.aboard?));
         let piece = carriers.take(MOST_CARRIERS).last().filter(|piece| piece.is_alive())?.id;
-        let tag = self.state.tags.binding(piece).filter(|_| !self.state.tags.is_pinned(piece))?.tag;
-        let reason = match self.reconciler.presence(tag)? {
+        if self.tags().is_pinned(piece) {
+            return None;
+        }
+        let reason = match self.observation(piece)?.presence {
             Presence::Gone => format!("{piece} is gone from its spot; place it"),
             Presence::Doubled => format!("{piece}'s tag is in two places; remove the spare"),
             Presence::Seen | Presence::Remembered => return None,

@@ -2,69 +2,110 @@
 
 use std::collections::BTreeSet;
 
-use rules::{Action, Event, Ground, Kind, Order, Phrase, Piece, PieceId, verbs};
+use rules::{Action, Event, Ground, Order, Phrase, PieceId, Placement, verbs};
 use tabletop::{Inches, Presence, Sighting, TagId};
 
-use crate::reconcile::Change;
-use crate::{Battle, Command, Footing, Origin, Tagging, Transaction, Whereabouts};
+use crate::reconcile::{self, Change, is_followed};
+use crate::{Battle, Footing, Observation, Origin, Tagging, Transaction, Whereabouts};
 
 /// The printed blast tokens.
 const TOKENS: [TagId; 2] = [TagId(8), TagId(9)];
-/// A figure that vanishes this near a vehicle or building may have got in.
-const DOORSTEP: Inches = Inches(3.0);
 
 impl Battle {
-    /// Takes in one frame's sightings, and logs each move that has now been still for long enough.
-    pub fn observe(&mut self, sightings: &[Sighting], footing: Footing) {
-        let round = self.state.game.turn().round;
-        self.revision += u64::from(self.reconciler.watch(sightings, footing, self.now(), round));
+    /// Takes in one frame's sightings of tags, and logs each move that has now been still for long enough.
+    pub fn observe(&mut self, sightings: &[Sighting], kind: Footing) {
+        if self.tag_history.update(sightings, kind, self.now(), self.game().turn().round) {
+            self.revision += 1;
+        }
+        self.reconcile();
+    }
+
+    /// Takes in observations that come from no tag, and logs the moves that they show. A piece's tag outranks them.
+    pub fn observe_pieces(&mut self, observations: &[Observation]) {
+        for &seen in observations {
+            if self.untagged.insert(seen.piece, seen) != Some(seen) {
+                self.revision += 1;
+            }
+        }
+        self.reconcile();
+    }
+
+    /// The latest word on a piece, whatever its source.
+    pub(super) fn observation(&self, piece: PieceId) -> Option<Observation> {
+        let by_tag = self.tags().binding(piece).and_then(|binding| self.tag_history.observation(self.game(), binding));
+        by_tag.or_else(|| self.untagged.get(&piece).copied())
+    }
+
+    /// Where a piece is seen, if it is in view and at rest.
+    pub(super) fn resting_place(&self, piece: PieceId) -> Option<Placement> {
+        Some(self.observation(piece).filter(Observation::is_at_rest)?.placement)
+    }
+
+    /// Makes the log follow the table. It waits while an action does, so that its distances stay as declared.
+    fn reconcile(&mut self) {
         if self.pending.is_some() {
             return;
         }
-        let (mut found, mut unpinned) = (Vec::new(), Vec::new());
-        let mut moves: Vec<(TagId, Vec<Order>)> = Vec::new();
-        for (binding, change) in self.reconciler.changes(&self.state.game, &self.state.tags, self.ledger.packed) {
-            match change {
-                Change::Found(to) => {
-                    found.push(Event::Placed { piece: binding.piece, to: Some(to) });
-                    unpinned
-                        .extend(self.state.tags.is_pinned(binding.piece).then_some(Tagging::Unpinned(binding.piece)));
-                }
-                Change::Moved(to) => {
-                    let order = Order::new(verbs::MOVE).by(binding.piece).to(to);
-                    match moves.iter_mut().find(|(tag, _)| *tag == binding.tag) {
-                        Some((_, squad)) => squad.push(order),
-                        None => moves.push((binding.tag, vec![order])),
+        let observations = self.game().pieces().filter_map(|piece| self.observation(piece.id));
+        let at_rest: Vec<Observation> = observations.filter(Observation::is_at_rest).collect();
+        let mut found = Transaction::new(Origin::Sighting, Phrase::default(), Vec::new());
+        let mut moves: Vec<Vec<Observation>> = Vec::new();
+        for seen in at_rest {
+            let is_pinned = self.tags().is_pinned(seen.piece);
+            match self.reconciler.change(&self.state.game, &seen, is_pinned, self.ledger.packed) {
+                Some(Change::Found) => {
+                    found.events.push(Event::Placed { piece: seen.piece, to: Some(seen.placement) });
+                    if is_pinned {
+                        found.tagging.push(Tagging::Unpinned(seen.piece));
                     }
                 }
+                Some(Change::Moved) => {
+                    match moves.iter_mut().find(|squad| seen.tag().is_some() && squad[0].tag() == seen.tag()) {
+                        Some(squad) => squad.push(seen),
+                        None => moves.push(vec![seen]),
+                    }
+                }
+                None => {}
             }
         }
-        if !found.is_empty() {
-            self.commit(Transaction {
-                tagging: unpinned,
-                ..Transaction::new(Origin::Sighting, Phrase::default(), found)
-            });
+        if !found.events.is_empty() {
+            self.commit(found);
         }
         // A move that needs dice holds up the rest, which are found again on a later frame.
-        for (_, orders) in moves {
-            if self.pending.is_some() {
-                break;
+        for squad in moves {
+            if self.pending.is_none() {
+                self.charge_move(&squad);
             }
-            self.reconciler.accept(&self.state.tags, orders.iter().filter_map(|order| order.actor));
-            if self.declare(Origin::Camera, Action::from(orders.clone()).anyway()).is_err() {
-                self.place_freely(&orders);
-            }
+        }
+    }
+
+    fn charge_move(&mut self, squad: &[Observation]) {
+        squad.iter().for_each(|seen| self.reconciler.accept(seen));
+        let orders: Vec<Order> =
+            squad.iter().map(|seen| Order::new(verbs::MOVE).by(seen.piece).to(seen.placement)).collect();
+        if let Err(why) = self.declare(Origin::Camera, Action::from(orders.clone()).anyway()) {
+            let name = self.game().name(squad[0].piece);
+            self.warnings.push(format!("{name} has moved at no charge, since the rules cannot settle the move: {why}"));
+            self.place_freely(&orders);
         }
     }
 
     /// How a piece's place is known.
     pub fn whereabouts(&self, piece: PieceId) -> Whereabouts {
-        self.reconciler.whereabouts(&self.state.game, &self.state.tags, piece)
+        let Some(piece) = self.game().piece(piece) else { return Whereabouts::Unplaced };
+        let Some(logged) = piece.placement else { return Whereabouts::Unplaced };
+        match self.observation(piece.id) {
+            _ if piece.aboard.is_some() => Whereabouts::Aboard,
+            _ if !piece.is_alive() || self.tags().is_pinned(piece.id) => Whereabouts::Pinned,
+            Some(seen) => reconcile::whereabouts(logged, &seen),
+            None if self.tags().binding(piece.id).is_some() => Whereabouts::Remembered(None),
+            None => Whereabouts::Pinned,
+        }
     }
 
     /// The latest word on each tag that has been seen.
     pub fn sightings(&self) -> impl Iterator<Item = &Sighting> {
-        self.reconciler.sightings()
+        self.tag_history.sightings()
     }
 
     /// The tags in view that stand for no piece.
@@ -100,53 +141,9 @@ impl Battle {
         levels
     }
 
-    /// What the camera suspects but only the players can say, each with the command that says yes.
-    pub fn hints(&self) -> Vec<(Phrase, Command)> {
-        let carriers = self
-            .state
-            .game
-            .pieces()
-            .filter(|piece| piece.is_alive() && matches!(piece.kind, Kind::Vehicle | Kind::Flyer | Kind::Building));
-        carriers.flat_map(|carrier| [self.boarding_hint(carrier), self.leaving_hint(carrier)]).flatten().collect()
-    }
-
-    fn boarding_hint(&self, carrier: &Piece) -> Option<(Phrase, Command)> {
-        let vanished = self.state.game.pieces().filter(|piece| {
-            piece.kind == Kind::Figure
-                && self.whereabouts(piece.id) == Whereabouts::Lifted(None)
-                && piece.distance_to(carrier).is_some_and(|gap| gap.value <= DOORSTEP)
-        });
-        let events: Vec<Event> =
-            vanished.map(|piece| Event::Boarded { piece: piece.id, carrier: Some(carrier.id) }).collect();
-        let question = format!("{} vanished beside {}: aboard?", events.len(), carrier.id);
-        let caption = format!("{} aboard {}", events.len(), carrier.id).into();
-        (!events.is_empty()).then(|| (question.into(), Command::Edit { caption, events }))
-    }
-
-    fn leaving_hint(&self, carrier: &Piece) -> Option<(Phrase, Command)> {
-        let outside = |piece: &Piece| {
-            let to = self.reconciler.settled(&self.state.game, self.state.tags.binding(piece.id)?)?;
-            let gap = carrier.nearest(to.pose.at)?.plan_distance(to.pose.at);
-            (piece.is_alive() && gap > Inches::ZERO && gap <= DOORSTEP).then_some([
-                Event::Boarded { piece: piece.id, carrier: None },
-                Event::Placed { piece: piece.id, to: Some(to) },
-            ])
-        };
-        let leaving: Vec<[Event; 2]> = self.state.game.aboard(carrier.id).filter_map(outside).collect();
-        let question = format!("{} seen beside {}: out?", leaving.len(), carrier.id);
-        let caption = format!("{} out of {}", leaving.len(), carrier.id).into();
-        (!leaving.is_empty()).then(|| (question.into(), Command::Edit { caption, events: leaving.concat() }))
-    }
-
-    /// The events that put living pieces on foot where their tags are now seen.
+    /// The events that put living pieces on foot where they are now seen.
     pub(super) fn as_seen(&self, pieces: impl IntoIterator<Item = PieceId>) -> Vec<Event> {
-        let seen = |piece: PieceId| {
-            self.state.game.piece(piece).filter(|piece| piece.is_alive() && piece.aboard.is_none())?;
-            Some(Event::Placed {
-                piece,
-                to: Some(self.reconciler.settled(&self.state.game, self.state.tags.binding(piece)?)?),
-            })
-        };
-        pieces.into_iter().filter_map(seen).collect()
+        let followed = pieces.into_iter().filter(|&piece| self.game().piece(piece).is_some_and(is_followed));
+        followed.filter_map(|piece| Some(Event::Placed { piece, to: Some(self.resting_place(piece)?) })).collect()
     }
 }

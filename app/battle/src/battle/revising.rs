@@ -1,5 +1,7 @@
 //! Undo, redo and amendments. Each changes some lines of the story, and the lines after them are settled again.
 
+use std::sync::Arc;
+
 use rules::{Event, Phrase, Referee};
 
 use super::actions::dice_stand;
@@ -26,7 +28,7 @@ impl Battle {
 
     pub(super) fn undo(&mut self) -> Result<(), Error> {
         if self.pending.is_some() {
-            self.changes = Changes::default();
+            self.changes = Arc::default();
             self.cancel();
             return Ok(());
         }
@@ -46,7 +48,7 @@ impl Battle {
         let (id, restoring) = match self.ledger.undone.last().ok_or_else(|| nothing_to("redo"))? {
             Undone::Line { id, restoring } => (*id, restoring.clone()),
             Undone::Action(declaration) => {
-                self.changes = Changes::default();
+                self.changes = Arc::default();
                 return self.take_up(declaration.clone());
             }
         };
@@ -76,7 +78,7 @@ impl Battle {
     /// The lines that were undone with it then follow it to the end.
     fn belongs_last(&self, line: &Transaction) -> bool {
         let ends_a_turn = line.is_groundwork() && line.events.iter().any(|event| matches!(event, Event::Turn { .. }));
-        self.ledger.standing.range(line.id..).any(|(_, later)| match later.origin {
+        self.ledger.range(line.id..).any(|later| match later.origin {
             Origin::Sighting => false,
             Origin::Camera => ends_a_turn,
             Origin::Order | Origin::Edit | Origin::Amendment => true,
@@ -95,7 +97,7 @@ impl Battle {
 
     /// The story after an amendment. The amendment is itself its last line, which is what lets Undo take it back.
     fn amended(&self, amendment: Amendment) -> Result<Resettled, Error> {
-        let line = self.ledger.standing.get(&amendment.line()).filter(|line| line.id != TransactionId(0));
+        let line = self.ledger.get(amendment.line()).filter(|line| line.id != TransactionId(0));
         let line = line.ok_or_else(|| nothing_to("amend there"))?;
         let (changed, caption) = match amendment {
             Amendment::StrikeOut(_) if !line.can_be_struck() => {
@@ -121,16 +123,16 @@ impl Battle {
     fn revise(&mut self, record: Record, resettled: Resettled) -> Result<(), Error> {
         let Resettled { patch, state, newly_rolled } = resettled;
         if state.game.settings() != self.state.game.settings() {
-            self.referee = Referee::new(state.game.settings())?;
+            self.referee = Arc::new(Referee::new(state.game.settings())?);
         }
         let rewrite = |(id, after)| Rewrite {
-            before: self.ledger.standing.get(&id).cloned(),
+            before: self.ledger.get(id).cloned(),
             after,
             newly_rolled: newly_rolled.get(&id).copied().unwrap_or(0),
         };
-        self.changes =
-            Changes::new(patch.into_iter().map(rewrite).collect(), &self.referee, &self.state.game, &state.game);
-        self.state = state;
+        let rewrites = patch.into_iter().map(rewrite).collect();
+        self.changes = Arc::new(Changes::new(rewrites, &self.referee, &self.state.game, &state.game));
+        self.state = Arc::new(state);
         self.log(record);
         Ok(())
     }
