@@ -1,33 +1,33 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
-use std::path::Path;
 use std::time::Duration;
 
 use battle::{Battle, Command, Footing, Rig, RigCamera, Take, files};
-use calibration::{Camera, Table};
+use calibration::{Assumed, Camera, Table};
 use media::MaskedFrame;
+use tabletop::Sighting;
 use vision::{Expectations, Frame, Report, SourceSpec, Tracker};
 
 use crate::Error;
-use crate::album::Album;
 use crate::masking::{Keep, Masking, TableMask};
 use crate::sizes::with_supports;
+use crate::still_picker::StillPicker;
 
 /// A camera is logged again once some corner of the table has shifted by this many pixels.
 const NOTICEABLE_SHIFT_PX: f64 = 1.0;
 
-pub(crate) struct Lookout {
+pub(crate) struct BattleTracker {
     tracker: Tracker,
     /// The rig that is watched, with the sizes that the battle was last told of.
     rig: Rig,
-    album: Album,
+    stills: StillPicker,
     masking: Masking,
     /// The battle's revision when the tracker was last told what to expect.
-    briefed: Option<u64>,
+    expected_at: Option<u64>,
     expected: Expectations,
 }
 
-impl Lookout {
+impl BattleTracker {
     /// `is_just_set_up` says that the host has seen `rig` fit the picture that is about to be watched.
     pub(crate) fn new(rig: &Rig, is_just_set_up: bool) -> Self {
         let mut tracker =
@@ -42,9 +42,9 @@ impl Lookout {
         Self {
             tracker,
             rig: rig.clone(),
-            album: Album::default(),
+            stills: StillPicker::default(),
             masking,
-            briefed: None,
+            expected_at: None,
             expected: Expectations::default(),
         }
     }
@@ -60,9 +60,9 @@ impl Lookout {
     }
 
     /// Passes on the ids in play and the known levels. Until pieces have tags, every id is in play.
-    pub(crate) fn brief(&mut self, battle: &Battle) {
+    pub(crate) fn set_expectations(&mut self, battle: &Battle) {
         self.masking.follow_game(battle);
-        if self.briefed.replace(battle.revision()) == Some(battle.revision()) {
+        if self.expected_at.replace(battle.revision()) == Some(battle.revision()) {
             return;
         }
         let is_under_way = battle.game().turn().round > 0 && battle.tags().bindings().next().is_some();
@@ -74,50 +74,79 @@ impl Lookout {
         }
     }
 
-    /// The slow step. It needs no battle, so a session runs it with the battle unlocked.
-    pub(crate) fn look(&mut self, frames: &[Option<Frame>]) -> Report {
+    /// The slow step, which needs no battle.
+    pub(crate) fn track(&mut self, frames: &[Option<Frame>]) -> Report {
         let report = self.tracker.track_available(frames);
         self.masking.follow_camera(&report, frames.first().and_then(Option::as_ref));
         report
     }
 
-    /// The mask for the first camera's last frame, if the table is in it. Like [`look`](Self::look) it needs no battle.
+    /// The mask for the first camera's last frame, if the table is in it.
     pub(crate) fn mask(&mut self) -> Option<TableMask> {
         self.masking.mask()
     }
 
-    /// Tells the battle what was seen. Returns the file for a picture worth keeping, which is logged once it is saved.
-    pub(crate) fn tell(
-        &mut self,
-        battle: &mut Battle,
-        report: &Report,
-        footing: Footing,
-        keep: Keep,
-    ) -> Option<String> {
-        self.log_sizes(battle);
-        if let Some(Some(camera)) = report.cameras.first()
-            && battle.camera().is_none_or(|logged| has_shifted(logged, camera, battle))
-        {
-            battle.log_take(battle.now(), Take::Camera(Box::new(camera.clone())));
+    /// What the battle is to be told of `report`.
+    pub(crate) fn update(&self, report: &Report, kind: Footing) -> CameraUpdate {
+        let (table, assumed) = (self.tracker.table(), self.tracker.assumed());
+        let is_resized = *table != self.rig.table || *assumed != self.rig.assumed;
+        CameraUpdate {
+            sizes: is_resized.then(|| Sizes {
+                was: self.rig.table.clone(),
+                table: table.clone(),
+                assumed: assumed.clone(),
+            }),
+            camera: report.cameras.first().cloned().flatten(),
+            sightings: report.sightings.clone(),
+            kind,
         }
-        battle.observe(&report.sightings, footing);
-        self.masking.follow_game(battle);
-        let may_keep = self.masking.has_table() || keep != Keep::Table;
-        (may_keep && self.album.wants(battle, report.still, footing)).then(|| next_still(battle))
     }
 
-    /// Keeps the sizes that the tracker has measured or confirmed, unless the players have set up another table since.
-    fn log_sizes(&mut self, battle: &mut Battle) {
-        let (table, assumed) = (self.tracker.table(), self.tracker.assumed());
-        if *table == self.rig.table && *assumed == self.rig.assumed {
-            return;
-        }
-        let Some(logged) = battle.rig().filter(|logged| logged.table == self.rig.table) else { return };
-        let rig = Rig { table: table.clone(), assumed: assumed.clone(), cameras: logged.cameras.clone() };
-        if battle.run(Command::SetRig(rig.clone())).is_ok() {
+    /// Takes in a battle that has had the last update. Returns whether that frame is worth keeping as a still.
+    pub(crate) fn follow(&mut self, battle: &Battle, report: &Report, kind: Footing, keep: Keep) -> bool {
+        if let Some(rig) = battle.rig().filter(|rig| **rig != self.rig && rig.cameras == self.rig.cameras)
+            && (&rig.table, &rig.assumed) == (self.tracker.table(), self.tracker.assumed())
+        {
             self.masking.set_table(&rig.table);
-            self.rig = rig;
+            self.rig = rig.clone();
         }
+        self.masking.follow_game(battle);
+        let may_keep = self.masking.has_table() || keep != Keep::Table;
+        may_keep && self.stills.wants(battle, report.still, kind)
+    }
+}
+
+/// What one frame has to tell the battle.
+pub(crate) struct CameraUpdate {
+    sizes: Option<Sizes>,
+    camera: Option<Camera>,
+    sightings: Vec<Sighting>,
+    kind: Footing,
+}
+
+/// The sizes that the tracker has measured or confirmed for the table that `was` set up.
+struct Sizes {
+    was: Table,
+    table: Table,
+    assumed: Assumed,
+}
+
+impl CameraUpdate {
+    pub(crate) fn apply(self, battle: &mut Battle) -> Result<(), battle::Error> {
+        let mut resized = Ok(());
+        // The players may have set up another table since.
+        if let Some(Sizes { was, table, assumed }) = self.sizes
+            && let Some(logged) = battle.rig().filter(|logged| logged.table == was)
+        {
+            resized = battle.run(Command::SetRig(Rig { table, assumed, cameras: logged.cameras.clone() }));
+        }
+        if let Some(camera) = self.camera
+            && battle.camera().is_none_or(|logged| has_shifted(logged, &camera, battle))
+        {
+            battle.log_take(battle.now(), Take::Camera(Box::new(camera)));
+        }
+        battle.observe(&self.sightings, self.kind);
+        resized
     }
 }
 
@@ -129,19 +158,15 @@ fn has_shifted(logged: &Camera, camera: &Camera, battle: &Battle) -> bool {
     logged.size() != camera.size() || battle.game().settings().table.corners().into_iter().any(shifted)
 }
 
-/// The name for a new still, relative to the battle's folder.
-pub(crate) fn next_still(battle: &Battle) -> String {
-    format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1)
-}
-
-/// Saves a picture in the battle's folder, for [`Take::Still`].
-pub(crate) fn save_still(battle: &Path, name: String, frame: &MaskedFrame) -> Result<Take, Error> {
-    media::save_still(&files::inside(battle, &name)?, frame).map_err(Error::writing)?;
+/// Saves a picture as the battle's next still. The record is to be logged before another is saved.
+pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<Take, Error> {
+    let name = format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1);
+    media::save_still(&files::inside(battle.folder(), &name)?, frame).map_err(Error::writing)?;
     Ok(Take::Still(name))
 }
 
 /// Pictures show pieces at rest; anything that moves must be watched.
-pub(crate) fn footing_of(sources: &[SourceSpec]) -> Footing {
+pub(crate) fn source_kind(sources: &[SourceSpec]) -> Footing {
     if sources.iter().all(is_photographs) { Footing::Photograph } else { Footing::Video }
 }
 

@@ -159,7 +159,6 @@ impl<'a> Director<'a> {
             }
             Step::Seed(seed) => Command::Seed(seed),
             Step::Star => Command::Star,
-            _ => return Err(Error::Input("this line needs a newer brikscope; update it".into())),
         };
         let is_revision = matches!(command, Command::Undo | Command::Redo);
         // A rig may take two records, and is harmless to set twice.

@@ -3,27 +3,31 @@
 //! A [`Session`] does so by the wall clock on threads of its own, so that nothing depends on the window being drawn.
 //! A [`Director`] does so frame by frame on the caller's thread, so that a file gives the same battle on every run.
 
-mod album;
+mod battle_tracker;
 mod cameras;
+mod coverage;
 mod director;
 mod error;
 mod footage;
-mod lookout;
 mod masking;
 mod playback;
 mod rig;
 mod sample;
 mod session;
+mod setup_camera;
 mod sizes;
 mod sources;
 mod stepper;
+mod still_picker;
 
 pub use cameras::CameraChange;
+pub use coverage::{Coverage, Grade};
 pub use director::{Director, Listener, News};
 pub use error::Error;
 pub use masking::Keep;
 pub use rig::rig_for;
 pub use sample::{demo, is_untouched_demo, sample, sample_picture};
-pub use session::{Health, Picture, Session};
+pub use session::{Health, Picture, Reply, Session};
+pub use setup_camera::{Findings, FoundTable, SearchMethod, SearchRequest, SetupCamera};
 pub use sources::{ForeignSource, set_source, source_of};
 pub use stepper::{Moment, Outage, Stepper, Tick};

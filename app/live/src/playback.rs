@@ -6,8 +6,8 @@ use battle::{Battle, Footing, Rig};
 use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
+use crate::battle_tracker::{BattleTracker, save_still, source_kind, upright};
 use crate::footage::{Footage, catch_up};
-use crate::lookout::{Lookout, footing_of, save_still, upright};
 use crate::masking::Keep;
 use crate::sizes::corrections;
 use crate::stepper::{Moment, Outage, Stepper, Tick};
@@ -23,8 +23,8 @@ const NOTHING_KEPT: &str = "no stills or footage are kept while the table is not
 pub(crate) struct Playback {
     rig: Rig,
     stepper: Stepper,
-    footing: Footing,
-    lookout: Lookout,
+    kind: Footing,
+    tracker: BattleTracker,
     footage: Option<Footage>,
     keep: Keep,
     /// The battle's time at the sources' time 0.
@@ -50,15 +50,15 @@ impl Playback {
         record: bool,
         keep: Keep,
     ) -> Result<Self, Error> {
-        let (footing, is_live) = (footing_of(sources), sources.iter().any(SourceSpec::is_live));
-        let is_filmed = record && footing_of(&sources[..sources.len().min(1)]) == Footing::Video;
+        let (kind, is_live) = (source_kind(sources), sources.iter().any(SourceSpec::is_live));
+        let is_filmed = record && source_kind(&sources[..sources.len().min(1)]) == Footing::Video;
         let stepper = Stepper::open(sources)?;
         catch_up(battle);
         Ok(Self {
-            lookout: Lookout::new(&rig, false),
+            tracker: BattleTracker::new(&rig, false),
             rig,
             stepper,
-            footing,
+            kind,
             footage: is_filmed.then(|| Footage::new(battle, is_live)),
             keep,
             start: battle.now(),
@@ -91,7 +91,7 @@ impl Playback {
     }
 
     fn is_video(&self) -> bool {
-        self.footing == Footing::Video
+        self.kind == Footing::Video
     }
 
     /// Takes in whatever is next, if it is due by `time` on the battle's clock. Returns what to warn the players of.
@@ -141,24 +141,25 @@ impl Playback {
         self.frames_seen += 1;
         if self.watched.is_some_and(|watched| moment.time < watched) {
             // The battle has had this frame, but the tracker needs it to tell a piece that is gone from a hidden one.
-            self.lookout.brief(battle);
-            self.lookout.look(&frames);
+            self.tracker.set_expectations(battle);
+            self.tracker.track(&frames);
             return Ok(Vec::new());
         }
         battle.reach_frame(moment.time);
         battle.advance_to(time);
-        self.lookout.brief(battle);
-        let report = self.lookout.look(&frames);
+        self.tracker.set_expectations(battle);
+        let report = self.tracker.track(&frames);
         self.note_table(&report);
         // With nobody there to ask, no piece is placed by a tag whose size is in doubt.
         if let Some(doubt) = report.warnings.iter().find(|warning| matches!(warning, Warning::TagSize { .. })) {
             return Err(Error::Input(doubt.to_string()));
         }
-        let still = self.lookout.tell(battle, &report, self.footing, self.keep);
-        let mut warnings = corrections(&self.rig.table, self.lookout.table());
+        self.tracker.update(&report, self.kind).apply(battle)?;
+        let wants_still = self.tracker.follow(battle, &report, self.kind, self.keep);
+        let mut warnings = corrections(&self.rig.table, self.tracker.table());
         warnings.extend(report.warnings.iter().map(ToString::to_string));
         let Some(shown) = shown else { return Ok(warnings) };
-        let Some(kept) = self.keep.of(shown, self.lookout.mask().as_ref()) else {
+        let Some(kept) = self.keep.of(shown, self.tracker.mask().as_ref()) else {
             self.footage.as_mut().map_or(Ok(()), |footage| footage.skip(time))?;
             warnings.push(NOTHING_KEPT.to_owned());
             return Ok(warnings);
@@ -168,8 +169,8 @@ impl Playback {
         {
             battle.log_take(time, take);
         }
-        if let Some(name) = still {
-            battle.log_take(battle.now(), save_still(battle.folder(), name, &kept)?);
+        if wants_still {
+            battle.log_take(battle.now(), save_still(battle, &kept)?);
         }
         Ok(warnings)
     }

@@ -1,23 +1,30 @@
 //! A battle played by the wall clock, with its cameras and recording on threads of their own.
 //!
-//! The capture thread shows and records every frame. It hands the newest to the vision thread, which may fall behind
-//! without delaying either. Neither holds the battle's lock while it works on pixels.
+//! ```text
+//! window ── commands ──────────────────▶ owner ─▶ log on disk
+//! capture ─▶ tracking ── observations ─▶   └────▶ snapshot ─▶ window, capture, tracking
+//! ```
+//!
+//! One thread owns the battle, and the others read its latest snapshot. The capture thread shows and records every frame.
+//! It hands the newest to the tracking thread, which may fall behind without delaying either. What they share is behind
+//! one lock, which is held only to copy a value in or out.
 
 mod capture;
-mod watching;
+mod owner;
+mod tracking;
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use battle::{Battle, Home};
+use battle::{Battle, Command, Home, Take};
 use calibration::Camera;
 use media::MaskedFrame;
 use vision::{FeedStatus, Frame, Warning};
 
-use self::watching::Job;
-use crate::Error;
-use crate::lookout::{next_still, save_still};
+use self::owner::Message;
+pub use self::owner::Reply;
+use self::tracking::Job;
 use crate::masking::{Keep, TableMask};
 
 /// The newest picture from the first camera.
@@ -49,7 +56,7 @@ pub struct Health {
     pub warnings: Vec<Warning>,
     /// Why the log is not being saved, while that lasts.
     pub unsaved: Option<String>,
-    /// The last thing that went wrong with the recording or a still.
+    /// The last thing that went wrong with the recording, a still, or a move that the camera saw.
     pub trouble: Option<String>,
     /// How much of the first camera's picture is saved.
     pub keep: Keep,
@@ -67,11 +74,13 @@ impl Health {
 /// A running battle. It follows the battle's [`Rig`](battle::Rig) as that changes.
 pub struct Session {
     shared: Arc<Shared>,
-    threads: Vec<JoinHandle<()>>,
+    camera_threads: Vec<JoinHandle<()>>,
+    owner: Option<JoinHandle<()>>,
 }
 
 struct Shared {
     battle: Mutex<Battle>,
+    owner: mpsc::Sender<Message>,
     /// Knows the sources that this computer's player has set up. No other outside the battle's folder is opened.
     home: Home,
     /// The wall time at which the battle's clock showed the time beside it.
@@ -81,16 +90,19 @@ struct Shared {
     wake: Box<dyn Fn() + Send + Sync>,
 }
 
-#[derive(Default)]
 struct State {
+    /// The latest snapshot.
+    battle: Arc<Battle>,
     picture: Option<Picture>,
     camera: Option<Camera>,
     mask: Option<TableMask>,
     /// Whether the host has been through set-up since the battle was opened.
     is_set_up: bool,
     health: Health,
-    /// The newest frames that the vision thread has not taken.
+    /// The newest frames that the tracking thread has not taken.
     job: Option<Job>,
+    /// A picture that the players want kept, for the tracking thread to save.
+    wanted_still: Option<Picture>,
     recording: bool,
     controls_locked: bool,
     /// Whether the cameras have been let go of.
@@ -113,31 +125,43 @@ impl Session {
         crate::footage::catch_up(&mut battle);
         battle.date_by(|| jiff::ZonedDateTime::now().datetime());
         let epoch = (Instant::now(), battle.now());
-        let state = Mutex::new(State { controls_locked: true, ..State::default() });
-        let shared = Arc::new(Shared {
-            battle: Mutex::new(battle),
-            home,
-            epoch,
-            state,
-            work: Condvar::new(),
-            wake: Box::new(wake),
+        let state = Mutex::new(State {
+            battle: Arc::new(battle.snapshot()),
+            picture: None,
+            camera: None,
+            mask: None,
+            is_set_up: false,
+            health: Health::default(),
+            job: None,
+            wanted_still: None,
+            recording: false,
+            controls_locked: true,
+            resting: false,
+            closing: false,
         });
-        let spawn = |name: &str, work: fn(&Shared)| {
-            let own = Arc::clone(&shared);
-            let started = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own));
-            started
-                .map_err(|cause| {
-                    shared.report(format!("cannot start the {name} thread ({cause}); close other programs"))
-                })
-                .ok()
-        };
-        let threads = [spawn("capture", capture::run), spawn("vision", watching::run)].into_iter().flatten().collect();
-        Self { shared, threads }
+        let (owner, messages) = mpsc::channel();
+        let battle = Mutex::new(battle);
+        let shared = Arc::new(Shared { battle, owner, home, epoch, state, work: Condvar::new(), wake: Box::new(wake) });
+        let owner = shared.spawn("battle", move |shared| owner::run(shared, &messages));
+        let camera_threads = [shared.spawn("capture", capture::run), shared.spawn("tracking", tracking::run)];
+        Self { shared, camera_threads: camera_threads.into_iter().flatten().collect(), owner }
     }
 
     /// The battle, with its clock brought up to now. The cameras wait while this is held.
     pub fn battle(&self) -> MutexGuard<'_, Battle> {
-        self.shared.battle()
+        let mut battle = self.shared.battle.lock().unwrap_or_else(PoisonError::into_inner);
+        battle.advance_to(self.shared.now());
+        battle
+    }
+
+    /// The battle as it last stood. All that it shows is on disk, unless [`Health::unsaved`] says why not.
+    pub fn snapshot(&self) -> Arc<Battle> {
+        self.shared.snapshot()
+    }
+
+    /// Has a command carried out, after those that were sent before it. It does not wait.
+    pub fn send(&self, command: Command) -> Reply {
+        self.shared.ask(Box::new(|battle| battle.run(command)), true)
     }
 
     /// The newest picture.
@@ -158,13 +182,17 @@ impl Session {
         self.shared.state().recording
     }
 
-    /// Starts or stops keeping footage. Call it with the battle unlocked.
+    /// Starts or stops keeping footage.
     pub fn set_recording(&self, recording: bool) {
         if !recording {
-            self.battle().log_end_of_recording();
+            self.shared.change(|battle| {
+                battle.log_end_of_recording();
+                Ok(())
+            });
         }
         let mut state = self.shared.state();
-        (state.recording, state.health.trouble) = (recording, None);
+        state.recording = recording;
+        state.health.trouble = None;
     }
 
     /// Says how much of the picture is saved from now on. More than the table is for the host to allow, on seeing it.
@@ -187,11 +215,12 @@ impl Session {
         self.shared.state().controls_locked = locked;
     }
 
-    /// Keeps the newest picture with the battle, if any of it may be saved. Call it with the battle unlocked.
-    pub fn keep_still(&self) -> Result<(), Error> {
-        let Some(kept) = self.picture().and_then(|picture| picture.kept()) else { return Ok(()) };
-        let name = next_still(&self.battle());
-        self.shared.keep_still(name, &kept)
+    /// Keeps the newest picture with the battle, if any of it may be saved. A failure becomes [`Health::trouble`].
+    pub fn keep_still(&self) -> Result<(), crate::Error> {
+        let picture = self.picture();
+        self.shared.state().wanted_still = picture;
+        self.shared.work.notify_all();
+        Ok(())
     }
 }
 
@@ -200,25 +229,32 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.shared.state().closing = true;
         self.shared.work.notify_all();
-        for thread in self.threads.drain(..) {
-            // A thread that panicked has said so on standard error, and the log is already on disk.
-            let _ = thread.join();
+        // A thread that panicked has said so on standard error, and the log is already on disk.
+        for thread in self.camera_threads.drain(..) {
+            thread.join().ok();
         }
+        self.shared.owner.send(Message::Close).ok();
+        self.owner.take().map(JoinHandle::join);
     }
 }
 
 impl Shared {
+    fn spawn(self: &Arc<Self>, name: &str, work: impl FnOnce(&Self) + Send + 'static) -> Option<JoinHandle<()>> {
+        let own = Arc::clone(self);
+        let started = thread::Builder::new().name(name.to_owned()).spawn(move || work(&own));
+        started
+            .map_err(|cause| self.report(format!("cannot start the {name} thread ({cause}); close other programs")))
+            .ok()
+    }
+
     fn now(&self) -> Duration {
         self.epoch.1 + self.epoch.0.elapsed()
     }
 
-    fn battle(&self) -> MutexGuard<'_, Battle> {
-        let mut battle = self.battle.lock().unwrap_or_else(PoisonError::into_inner);
-        battle.advance_to(self.now());
-        battle
+    fn snapshot(&self) -> Arc<Battle> {
+        Arc::clone(&self.state().battle)
     }
 
-    /// Never take the battle while holding this; the window takes them the other way round.
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -228,12 +264,16 @@ impl Shared {
         (self.wake)();
     }
 
-    fn keep_still(&self, name: String, frame: &MaskedFrame) -> Result<(), Error> {
-        let folder = self.battle().folder().to_owned();
-        let take = save_still(&folder, name, frame)?;
-        let mut battle = self.battle();
-        let now = battle.now();
-        battle.log_take(now, take);
-        Ok(())
+    fn check(&self, outcome: Result<(), battle::Error>) {
+        if let Err(error) = outcome {
+            self.report(error);
+        }
+    }
+
+    fn log_take(&self, time: Duration, take: Take) -> Reply {
+        self.change(move |battle| {
+            battle.log_take(time, take);
+            Ok(())
+        })
     }
 }

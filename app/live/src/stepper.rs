@@ -7,7 +7,7 @@ use battle::Footing;
 use calibration::PictureSize;
 use vision::{Feed, FeedState, Frame, Source, SourceError, SourceSpec};
 
-use crate::lookout::footing_of;
+use crate::battle_tracker::source_kind;
 
 /// How long a live source may be away. Longer outlasts a worse network, and keeps an unattended run waiting.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(30);
@@ -19,8 +19,8 @@ const SAME_MOMENT: Duration = Duration::from_millis(8);
 const PHOTOGRAPH_BESIDE_VIDEO: Duration = Duration::from_secs(2);
 
 /// How long a photograph counts while other sources move on. Until then it holds its pieces where it shows them.
-pub(crate) fn photograph_lasts(footing: Footing) -> Duration {
-    match footing {
+pub(crate) fn photograph_lasts(kind: Footing) -> Duration {
+    match kind {
         Footing::Video => PHOTOGRAPH_BESIDE_VIDEO,
         Footing::Photograph => SAME_MOMENT,
     }
@@ -110,7 +110,7 @@ struct Live {
 impl Stepper {
     /// Opens the sources, each of which must give a first frame.
     pub fn open(specs: &[SourceSpec]) -> Result<Self, SourceError> {
-        let lasts = photograph_lasts(footing_of(specs));
+        let lasts = photograph_lasts(source_kind(specs));
         let cameras = specs.iter().map(|spec| Camera::open(spec, lasts)).collect::<Result<_, _>>()?;
         Ok(Self { cameras, time: Duration::ZERO, failure: None })
     }

@@ -9,7 +9,7 @@ use rules::{Condition, Event};
 const REST: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub(crate) struct Album {
+pub(crate) struct StillPicker {
     /// The last transaction looked at; none before the first picture.
     read_to: Option<TransactionId>,
     /// The story has moved on since the last picture.
@@ -22,9 +22,9 @@ pub(crate) struct Album {
     still_since: Option<Duration>,
 }
 
-impl Album {
+impl StillPicker {
     /// Whether to keep the present frame.
-    pub(crate) fn wants(&mut self, battle: &Battle, still: bool, footing: Footing) -> bool {
+    pub(crate) fn wants(&mut self, battle: &Battle, still: bool, kind: Footing) -> bool {
         let read_to = std::mem::replace(&mut self.read_to, battle.history().next_back().map(|last| last.id));
         self.due |= read_to.is_none();
         let news = battle.history().rev().take_while(|transaction| read_to.is_some_and(|last| transaction.id > last));
@@ -41,7 +41,7 @@ impl Album {
         }
         self.still_since = still.then(|| self.still_since.unwrap_or(battle.now()));
         let is_at_rest = self.still_since.is_some_and(|since| battle.now() >= since + REST);
-        let keep = footing == Footing::Photograph || (self.due && is_at_rest);
+        let keep = kind == Footing::Photograph || (self.due && is_at_rest);
         if keep {
             (self.due, self.stale) = (false, false);
         }
@@ -59,10 +59,10 @@ mod tests {
     fn a_hand_that_pauses_is_waited_out() {
         let folder = tempfile::tempdir().unwrap();
         let mut battle = Battle::create(&folder.path().join("battle"), Settings::new("freeplay"), 0).unwrap();
-        let mut album = Album::default();
+        let mut stills = StillPicker::default();
         let is_kept = |tenths: &u64| {
             battle.advance_to(Duration::from_millis(tenths * 100));
-            album.wants(&battle, matches!(tenths, 5..15 | 30..), Footing::Video)
+            stills.wants(&battle, matches!(tenths, 5..15 | 30..), Footing::Video)
         };
         assert_eq!((0..100).filter(is_kept).collect::<Vec<_>>(), [50]);
     }

@@ -47,6 +47,9 @@ impl Director<'_> {
             self.told_to = Some(transaction.id);
             (self.listener)(self.battle, News::Done(transaction))?;
         }
+        for warning in self.battle.take_warnings() {
+            (self.listener)(self.battle, News::Warning(&warning))?;
+        }
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The capture thread: shows and records each frame, and passes the newest on to the vision thread.
+//! The capture thread: shows and records each frame, and passes the newest on to the tracking thread.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,25 +7,24 @@ use std::time::{Duration, Instant};
 use battle::{Footing, Rig};
 use vision::{Feed, FeedState, FeedStatus, Frame};
 
-use super::watching::Job;
+use super::tracking::Job;
 use super::{Picture, Shared};
 use crate::Error;
+use crate::battle_tracker::{source_kind, upright};
 use crate::footage::Footage;
-use crate::lookout::{footing_of, upright};
 use crate::masking::Keep;
 use crate::sources::source_of;
 use crate::stepper::photograph_lasts;
 
-/// The longest that the thread goes without looking at the rig, the disk and the Record button.
+/// The longest that the thread goes without looking at the rig and the Record button.
 const PATIENCE: Duration = Duration::from_millis(100);
-const SAVE_RETRY: Duration = Duration::from_secs(2);
 
 /// The feeds of one rig.
 struct Cameras {
     rig: Arc<Rig>,
     feeds: Vec<Feed>,
-    footing: Footing,
-    /// Whether the vision thread has had frames from them.
+    kind: Footing,
+    /// Whether the tracking thread has had frames from them.
     has_sent: bool,
     /// When each file was first found to have ended.
     ended: Vec<Option<Duration>>,
@@ -37,13 +36,12 @@ struct Capture<'a> {
     cameras: Option<Cameras>,
     footage: Footage,
     serial: u64,
-    last_save: Instant,
 }
 
 pub(super) fn run(shared: &Shared) {
-    let folder = shared.battle().folder().to_owned();
-    let footage = Footage::new(&shared.battle(), true);
-    let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0, last_save: Instant::now() };
+    let folder = shared.snapshot().folder().to_owned();
+    let footage = Footage::new(&shared.snapshot(), true);
+    let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0 };
     while !shared.state().closing {
         capture.follow_battle();
         let frame = capture.next_frame();
@@ -59,20 +57,10 @@ pub(super) fn run(shared: &Shared) {
 }
 
 impl Capture<'_> {
-    /// Restarts the feeds if the rig has changed, and retries a log that could not be written.
+    /// Restarts the feeds if the rig has changed.
     fn follow_battle(&mut self) {
-        let mut battle = self.shared.battle();
-        if self.last_save.elapsed() > SAVE_RETRY {
-            self.last_save = Instant::now();
-            battle.save();
-        }
-        let unsaved = battle.write_failure().map(ToString::to_string);
         let running = self.cameras.as_ref().map(|cameras| cameras.rig.as_ref());
-        let changed = battle.rig().filter(|&rig| Some(rig) != running).cloned();
-        drop(battle);
-        if std::mem::replace(&mut self.shared.state().health.unsaved, unsaved.clone()) != unsaved {
-            (self.shared.wake)();
-        }
+        let changed = self.shared.snapshot().rig().filter(|&rig| Some(rig) != running).cloned();
         if self.shared.state().resting {
             self.cameras = None;
         } else if let Some(rig) = changed {
@@ -91,9 +79,11 @@ impl Capture<'_> {
         self.cameras = None;
         let sources: Vec<_> =
             rig.cameras.iter().map(|camera| source_of(camera, &self.folder, &self.shared.home)).collect();
-        let footing = footing_of(&sources.iter().flatten().cloned().collect::<Vec<_>>());
+        let kind = source_kind(&sources.iter().flatten().cloned().collect::<Vec<_>>());
         let mut state = self.shared.state();
-        (state.picture, state.job, state.health.warnings) = (None, None, Vec::new());
+        state.picture = None;
+        state.job = None;
+        state.health.warnings.clear();
         state.mask = None;
         state.health.is_table_missing = false;
         state.end_agreement();
@@ -103,7 +93,7 @@ impl Capture<'_> {
             .map(|source| source.map_or_else(|foreign| Feed::failed(foreign.to_string()), Feed::start))
             .collect();
         let ended = vec![None; rig.cameras.len()];
-        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, footing, has_sent: false, ended });
+        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, kind, has_sent: false, ended });
     }
 
     fn next_frame(&self) -> Option<Frame> {
@@ -125,14 +115,14 @@ impl Capture<'_> {
             return self.footage.finish();
         }
         // Photographs are kept as stills, which an export shows in the same way.
-        let is_video = self.cameras.as_ref().is_some_and(|cameras| cameras.footing == Footing::Video);
+        let is_video = self.cameras.as_ref().is_some_and(|cameras| cameras.kind == Footing::Video);
         let (Some(frame), true) = (frame, is_video) else { return Ok(()) };
         let state = self.shared.state();
         let (keep, mask) = (state.health.keep, state.mask.clone());
         drop(state);
         let Some(kept) = keep.of(frame, mask.as_ref()) else { return self.footage.skip(frame.time()) };
         if let Some(take) = self.footage.push(&kept)? {
-            self.shared.battle().log_take(frame.time(), take);
+            self.shared.log_take(frame.time(), take);
         }
         Ok(())
     }
@@ -149,7 +139,7 @@ impl Capture<'_> {
                 Some(Picture { frame, camera: None, serial: self.serial, keep: Keep::default(), mask: None });
         }
         let is_starting =
-            feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.footing == Footing::Photograph;
+            feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.kind == Footing::Photograph;
         let others_lead = feeds.first().is_some_and(|first| first.state == FeedState::Ended)
             && feeds.iter().any(|feed| feed.state == FeedState::Running);
         if let Some(shown) = &state.picture
@@ -178,7 +168,7 @@ impl Cameras {
         for (index, (feed, camera)) in self.feeds.iter().zip(&self.rig.cameras).enumerate() {
             let is_current = match feed.status().state {
                 FeedState::Running => true,
-                FeedState::Ended => time < *self.ended[index].get_or_insert(time) + photograph_lasts(self.footing),
+                FeedState::Ended => time < *self.ended[index].get_or_insert(time) + photograph_lasts(self.kind),
                 _ => index == 0,
             };
             frames.push(match (is_current, index) {
@@ -187,6 +177,6 @@ impl Cameras {
                 (true, _) => feed.latest().map(|frame| upright(&frame, camera, time)),
             });
         }
-        Job { rig: Arc::clone(&self.rig), frames, footing: self.footing }
+        Job { rig: Arc::clone(&self.rig), frames, kind: self.kind }
     }
 }

@@ -1,14 +1,15 @@
-//! The vision thread: tracks the newest frames and tells the battle.
+//! The tracking thread: tracks the newest frames, tells the battle's owner, and saves stills.
 
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use battle::{Footing, Rig};
+use media::MaskedFrame;
 use tabletop::Sighting;
-use vision::Frame;
+use vision::{FeedState, Frame};
 
-use super::Shared;
-use crate::lookout::Lookout;
+use super::{Shared, State};
+use crate::battle_tracker::{BattleTracker, save_still};
 
 /// After this long with no frame, the last sightings are weighed again: tags may have been bound to pieces since.
 const SILENCE: Duration = Duration::from_millis(250);
@@ -17,53 +18,58 @@ const SILENCE: Duration = Duration::from_millis(250);
 pub(super) struct Job {
     pub(super) rig: Arc<Rig>,
     pub(super) frames: Vec<Option<Frame>>,
-    pub(super) footing: Footing,
+    pub(super) kind: Footing,
 }
 
 pub(super) fn run(shared: &Shared) {
-    let mut watching: Option<(Arc<Rig>, Lookout)> = None;
+    let mut tracking: Option<(Arc<Rig>, BattleTracker)> = None;
     let mut last: Option<(Vec<Sighting>, Footing)> = None;
     loop {
-        let waited =
-            shared.work.wait_timeout_while(shared.state(), SILENCE, |state| state.job.is_none() && !state.closing);
+        let is_idle = |state: &mut State| state.job.is_none() && state.wanted_still.is_none() && !state.closing;
+        let waited = shared.work.wait_timeout_while(shared.state(), SILENCE, is_idle);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
-        if state.closing {
-            return;
-        }
-        let (job, is_set_up) = (state.job.take(), state.is_set_up);
-        let is_cut_off = state
-            .health
-            .feeds
-            .first()
-            .is_none_or(|feed| !matches!(feed.state, vision::FeedState::Running | vision::FeedState::Ended));
+        let (job, wanted_still) = (state.job.take(), state.wanted_still.take());
+        let (is_set_up, is_closing) = (state.is_set_up, state.closing);
+        let first_feed = state.health.feeds.first();
+        let is_fed = first_feed.is_some_and(|feed| matches!(feed.state, FeedState::Running | FeedState::Ended));
         drop(state);
+        if let Some(kept) = wanted_still.and_then(|picture| picture.kept()) {
+            keep_still(shared, &kept);
+        }
         match (job, &last) {
+            _ if is_closing => return,
             (Some(job), _) => {
-                watching.take_if(|(rig, lookout)| !Arc::ptr_eq(rig, &job.rig) && !lookout.watches(&job.rig));
-                let (_, lookout) =
-                    watching.get_or_insert_with(|| (Arc::clone(&job.rig), Lookout::new(&job.rig, is_set_up)));
-                last = Some((watch(shared, lookout, &job), job.footing));
+                tracking.take_if(|(rig, tracker)| !Arc::ptr_eq(rig, &job.rig) && !tracker.watches(&job.rig));
+                let (_, tracker) =
+                    tracking.get_or_insert_with(|| (Arc::clone(&job.rig), BattleTracker::new(&job.rig, is_set_up)));
+                last = Some((track(shared, tracker, &job), job.kind));
             }
-            (None, Some((sightings, footing))) => remind(shared, if is_cut_off { &[] } else { sightings }, *footing),
+            (None, Some((sightings, kind))) => {
+                let (sightings, kind) = (if is_fed { sightings.clone() } else { Vec::new() }, *kind);
+                let observed = shared.change(move |battle| {
+                    battle.observe(&sightings, kind);
+                    Ok(())
+                });
+                shared.check(observed.wait());
+            }
             (None, None) => {}
         }
     }
 }
 
-fn watch(shared: &Shared, lookout: &mut Lookout, job: &Job) -> Vec<Sighting> {
-    lookout.brief(&shared.battle());
-    let report = lookout.look(&job.frames);
+fn track(shared: &Shared, tracker: &mut BattleTracker, job: &Job) -> Vec<Sighting> {
+    tracker.set_expectations(&shared.snapshot());
+    let report = tracker.track(&job.frames);
+    let update = tracker.update(&report, job.kind);
+    // Waiting keeps old observations from piling up behind a slow disk.
+    shared.check(shared.change(|battle| update.apply(battle)).wait());
     let keep = shared.state().health.keep;
-    let mut battle = shared.battle();
-    let before = battle.revision();
-    let still = lookout.tell(&mut battle, &report, job.footing, keep);
-    let mut changed = battle.revision() != before;
-    drop(battle);
+    let wants_still = tracker.follow(&shared.snapshot(), &report, job.kind, keep);
 
-    let (shown, mask) = (job.frames.first().and_then(Option::as_ref), lookout.mask());
+    let (shown, mask) = (job.frames.first().and_then(Option::as_ref), tracker.mask());
     let mut state = shared.state();
+    let before = (state.health.is_table_missing, state.camera.clone());
     if shown.is_some() {
-        changed |= state.health.is_table_missing != mask.is_none();
         state.health.is_table_missing = mask.is_none();
         state.mask.clone_from(&mask);
     }
@@ -71,28 +77,25 @@ fn watch(shared: &Shared, lookout: &mut Lookout, job: &Job) -> Vec<Sighting> {
         state.end_agreement();
     }
     // A camera that has lost the table keeps its last pose, so that rings stay where they were.
-    let camera = report.cameras.into_iter().next().flatten().or_else(|| state.camera.clone());
-    changed |= state.health.warnings != report.warnings || state.camera != camera;
-    (state.camera, state.health.warnings) = (camera, report.warnings);
+    if let Some(camera) = report.cameras.into_iter().next().flatten() {
+        state.camera = Some(camera);
+    }
+    let is_new =
+        before != (state.health.is_table_missing, state.camera.clone()) || state.health.warnings != report.warnings;
+    state.health.warnings = report.warnings;
     drop(state);
-    if changed {
+    if is_new {
         (shared.wake)();
     }
-    if let Some((name, frame)) = still.zip(shown)
-        && let Some(kept) = keep.of(frame, mask.as_ref())
-        && let Err(error) = shared.keep_still(name, &kept)
-    {
-        shared.report(error);
+    if wants_still && let Some(kept) = shown.and_then(|frame| keep.of(frame, mask.as_ref())) {
+        keep_still(shared, &kept);
     }
     report.sightings
 }
 
-fn remind(shared: &Shared, sightings: &[Sighting], footing: Footing) {
-    let mut battle = shared.battle();
-    let before = battle.revision();
-    battle.observe(sightings, footing);
-    if battle.revision() != before {
-        drop(battle);
-        (shared.wake)();
+fn keep_still(shared: &Shared, frame: &MaskedFrame) {
+    match save_still(&shared.snapshot(), frame) {
+        Ok(take) => shared.check(shared.log_take(shared.now(), take).wait()),
+        Err(error) => shared.report(error),
     }
 }
