@@ -71,7 +71,7 @@ fn track_and_record(jpegs: &[Vec<u8>], footage: &Path) -> Result<Report> {
     let table = Table::standard(TableSize::default());
     let (space, mut masks) = (TableSpace::bare(&table), MaskCache::default());
     let mut tracker = Tracker::new(table, vec![None]);
-    let recorder = Recorder::start_lossless(footage, Frame::decode("a frame", &jpegs[0])?.size())?;
+    let mut recorder = Recorder::start_lossless(footage, Frame::decode("a frame", &jpegs[0])?.size())?;
     let mut report = None;
     for (count, jpeg) in (0..).zip(jpegs) {
         let frame = Frame::decode("a frame", jpeg)?.at(Duration::from_secs(count) / RATE);

@@ -58,6 +58,10 @@ impl Footage {
         Ok(take)
     }
 
+    pub(crate) fn is_falling_behind(&self) -> bool {
+        self.rolling.as_ref().is_some_and(|rolling| rolling.recorder.is_falling_behind())
+    }
+
     /// Passes over a frame of which nothing may be kept.
     pub(crate) fn skip(&mut self, time: Duration) -> Result<(), Error> {
         if self.rolling.as_ref().is_some_and(|rolling| time > rolling.last + LONGEST_FREEZE) {

@@ -1,15 +1,21 @@
 //! The one way in to every export.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use battle::files::{self, Written};
+use battle::files;
 use battle::{Battle, Home, TransactionId};
 use rules::SideId;
 
-use crate::film::{Format, Script, shoot};
-use crate::story::{Reel, Story};
-use crate::{Error, map, remove_positions, report};
+use crate::progress::ProgressReporter;
+use crate::story::{Recordings, Story};
+use crate::video::{Format, Timeline, render};
+use crate::{Error, Exported, Progress, map, remove_positions, report};
+
+/// The longest side of each kind of video. The shorter ones are for posting, where size counts for more than detail.
+const GIF_SIDE_PX: u32 = 800;
+const CLIP_SIDE_PX: u32 = 1280;
+const HIGHLIGHTS_SIDE_PX: u32 = 1920;
+const VIDEO_SIDE_PX: u32 = 3840;
 
 /// What to make. Each file appears whole or not at all. It replaces an earlier export that nobody has changed, and
 /// goes beside anything else of its name.
@@ -40,78 +46,56 @@ pub struct Style {
     pub cover_tags: bool,
 }
 
-/// What an export made.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Exported {
-    /// The videos, the map and the report's documents.
-    pub files: Vec<PathBuf>,
-    /// What was missing and what stands in for it, and which files had to take another name.
-    pub notes: Vec<String>,
-}
-
-impl Exported {
-    fn add(&mut self, file: Written) {
-        self.notes.extend(file.note());
-        self.files.push(file.path);
-    }
-}
-
-/// Is told what is being made and what share of that is done, and breaks to cancel.
-pub type Progress<'a> = dyn FnMut(&str, f32) -> ControlFlow<()> + 'a;
-
-/// Reports one file's progress.
-pub(crate) struct Meter<'a> {
-    stage: &'static str,
-    progress: &'a mut Progress<'a>,
-}
-
-impl Meter<'_> {
-    pub(crate) fn reach(&mut self, share: f32) -> Result<(), Error> {
-        (self.progress)(self.stage, share).continue_value().ok_or(Error::Cancelled)
-    }
-
-    fn begin(&mut self, stage: &'static str) -> &mut Self {
-        self.stage = stage;
-        self
-    }
-}
-
 /// Makes everything that `request` names. Those that were finished before a failure or a cancel are kept.
 pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress<'a>) -> Result<Exported, Error> {
     request.check(battle)?;
-    let mut meter = Meter { stage: "Reading the footage", progress };
-    meter.reach(0.0)?;
-    let story = Story::new(battle, Reel::of(battle, request.style.whole_picture))?;
-    let mut exported = Exported { files: Vec::new(), notes: story.reel.notes.clone() };
+    let mut progress = ProgressReporter { stage: "Reading the footage", progress };
+    progress.reach(0.0)?;
+    let story = Story::new(battle, Recordings::of(battle, request.style.whole_picture))?;
+    let mut exported = Exported { files: Vec::new(), notes: story.recordings.notes.clone() };
     let style = request.style;
     if let Some(path) = &request.map {
         exported.add(files::write(path, &map::with_reaches(&story, request.map_for)?)?);
     }
     if let Some(folder) = &request.report {
-        let report = report::export(battle, &story, style, folder, meter.begin("Writing the report"))?;
+        let report = report::export(battle, &story, style, folder, progress.begin("Writing the report"))?;
         exported.files.extend(report.files);
         exported.notes.extend(report.notes);
     }
     if let Some((id, path)) = &request.clip {
-        let script = Script::clip(&story, story.steps.partition_point(|step| step.transaction.id < *id));
-        let format = if has_extension(path, "gif") { Format::Gif(800) } else { Format::Mp4(1280) };
-        exported.add(shoot(&story, &script, style, format, path, meter.begin("Making the clip"))?);
+        let timeline = Timeline::clip(&story, story.steps.partition_point(|step| step.transaction.id < *id));
+        let format = if has_extension(path, "gif") { Format::Gif(GIF_SIDE_PX) } else { Format::Mp4(CLIP_SIDE_PX) };
+        exported.add(render(&story, &timeline, style, format, path, progress.begin("Making the clip"))?);
     }
     if let Some(path) = &request.highlights {
-        let script = Script::highlights(&story);
-        exported.add(shoot(&story, &script, style, Format::Mp4(1920), path, meter.begin("Making the highlights"))?);
+        let timeline = Timeline::highlights(&story);
+        exported.add(render(
+            &story,
+            &timeline,
+            style,
+            Format::Mp4(HIGHLIGHTS_SIDE_PX),
+            path,
+            progress.begin("Making the highlights"),
+        )?);
     }
     if let Some(path) = &request.video {
-        let script = Script::whole(&story);
-        exported.add(shoot(&story, &script, style, Format::Mp4(3840), path, meter.begin("Making the video"))?);
+        let timeline = Timeline::whole(&story);
+        exported.add(render(
+            &story,
+            &timeline,
+            style,
+            Format::Mp4(VIDEO_SIDE_PX),
+            path,
+            progress.begin("Making the video"),
+        )?);
     }
-    if request.video.is_some() && story.reel.footage.is_empty() && story.reel.notes.is_empty() {
+    if request.video.is_some() && story.recordings.footage.is_empty() && story.recordings.notes.is_empty() {
         exported.notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());
     }
     // Last, since an export that fails has no notes in which to tell of it.
     exported.notes.extend(remove_positions(battle.folder()));
-    exported.notes.extend(story.reel.withheld());
-    exported.notes.extend(story.reel.undecodable());
+    exported.notes.extend(story.recordings.withheld());
+    exported.notes.extend(story.recordings.undecodable());
     Ok(exported)
 }
 

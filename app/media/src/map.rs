@@ -7,16 +7,16 @@ use rules::{Game, Guide, Kind, Role, SideId};
 use tabletop::Point;
 
 use crate::Error;
-use crate::eye::{Eye, scale};
 use crate::paint::{Framing, Painter, png};
-use crate::story::{Reel, Story, side_name};
+use crate::projection::{Projection, scale};
+use crate::story::{Recordings, Story, side_name};
 
 /// The inches between the numbers along the edges, as between the map's lines.
 const GRID: f64 = 6.0;
 
 /// A labelled map of the table as it stands, as a PNG.
 pub fn map_png(battle: &Battle) -> Result<Vec<u8>, Error> {
-    with_reaches(&Story::new(battle, Reel::default())?, None)
+    with_reaches(&Story::new(battle, Recordings::default())?, None)
 }
 
 /// The same, with how far each of `side`'s pieces can move and shoot.
@@ -55,16 +55,16 @@ pub(crate) fn picture(
     {
         overlay.name(piece);
     }
-    let eye = Eye::new(game.settings().table, None, None);
-    let table = eye.extent();
+    let projection = Projection::new(game.settings().table, None, None);
+    let table = projection.extent();
     let across = table.size()[0].max(table.size()[1]);
     let extent = Rect { min: [table.min[0], table.min[1] - across * 0.025], max: table.max }.grown(across * 0.008);
     let [width, height] = extent.size().map(|side| (side / across * longest as f32).max(200.0) as u32);
     let framing = Framing::around(extent, calibration::PictureSize::new(width, height));
     let (unit, bounds) = (scale(framing.size), framing.bounds());
-    let corners = game.settings().table.corners().into_iter().filter_map(|corner| eye.pixel(corner));
+    let corners = game.settings().table.corners().into_iter().filter_map(|corner| projection.pixel(corner));
     let cloth = Rect::around(corners.map(|pixel| framing.spot(pixel))).unwrap_or(bounds).grown(2.0 * unit);
-    let mut drawing = eye.draw(&under, framing, cloth, painter, &mut Layout::default());
+    let mut drawing = projection.draw(&under, framing, cloth, painter, &mut Layout::default());
     for (min, max) in [
         (bounds.min, [bounds.max[0], cloth.min[1]]),
         (bounds.min, [cloth.min[0], bounds.max[1]]),
@@ -73,15 +73,15 @@ pub(crate) fn picture(
     ] {
         drawing.plate(Rect { min, max }, 0.0, Colour::INK);
     }
-    number_edges(game, &eye, framing, &mut drawing);
-    drawing.marks.extend(eye.draw(&overlay, framing, cloth, painter, &mut Layout::default()).marks);
+    number_edges(game, &projection, framing, &mut drawing);
+    drawing.marks.extend(projection.draw(&overlay, framing, cloth, painter, &mut Layout::default()).marks);
     let heading = painter.type_.fitted(heading, 16.0 * unit, bounds.max[0] * 0.94);
     drawing.text([bounds.centre()[0], 20.0 * unit], heading, 16.0 * unit, Colour::WHITE);
     painter.picture(&drawing, framing.size, Colour::INK)
 }
 
 /// Inches from the near-left corner, which is how orders name a spot.
-fn number_edges(game: &Game, eye: &Eye, framing: Framing, drawing: &mut Drawing) {
+fn number_edges(game: &Game, projection: &Projection, framing: Framing, drawing: &mut Drawing) {
     let (table, unit) = (game.settings().table, scale(framing.size));
     let step = GRID * (table.width.max(table.depth).0 / (GRID * 24.0)).ceil();
     let marks = |length: f64| (0..=24).map(move |count| f64::from(count) * step).filter(move |&at| at <= length);
@@ -89,7 +89,7 @@ fn number_edges(game: &Game, eye: &Eye, framing: Framing, drawing: &mut Drawing)
     for (inches, point, shift) in
         along.chain(marks(table.depth.0).skip(1).map(|y| (y, Point::new(0.0, y, 0.0), [-16.0, 0.0])))
     {
-        if let Some([x, y]) = eye.pixel(point).map(|pixel| framing.spot(pixel)) {
+        if let Some([x, y]) = projection.pixel(point).map(|pixel| framing.spot(pixel)) {
             drawing.text([x + shift[0] * unit, y + shift[1] * unit], inches.to_string(), 12.0 * unit, Colour::GREY);
         }
     }

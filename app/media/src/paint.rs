@@ -1,15 +1,15 @@
 //! The CPU painter: a [`Drawing`] onto pictures and video frames.
 
-mod cel;
+mod overlay_layer;
 mod planes;
 mod typesetter;
 
 use battle::overlay::{Colour, Drawing, Mark, Rect, Spot};
 use calibration::PictureSize;
-pub(crate) use cel::Cel;
 use image::buffer::ConvertBuffer;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage, RgbaImage};
+pub(crate) use overlay_layer::OverlayLayer;
 pub(crate) use planes::{Framing, Planes};
 pub(crate) use typesetter::Typesetter;
 use vello_cpu::color::AlphaColor;

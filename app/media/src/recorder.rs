@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -23,6 +23,8 @@ const FOOTAGE: &str = "-preset ultrafast -tune zerolatency -crf 24 -threads 1 -x
                        -frag_duration 500000 -flush_packets 1 -an -f mp4";
 /// How many frames may wait for the encoder.
 const BACKLOG: usize = 6;
+/// Fewer dropped frames than this may be only the encoder starting up.
+const FEWEST_NOTICEABLE_DROPS: u64 = 150;
 /// Export shows 30 frames a second, so a faster camera's are thinned.
 const TICKS_A_SECOND: u128 = 40;
 /// Recording stops with this much left, so that the battle's log can still be written.
@@ -38,6 +40,10 @@ pub struct Recorder {
     frames: Option<SyncSender<(MaskedFrame, Duration)>>,
     writer: Option<JoinHandle<()>>,
     error: Arc<OnceLock<Error>>,
+    path: PathBuf,
+    /// How many frames have been pushed, and how many of those the encoder had no time for.
+    pushed: u64,
+    dropped: u64,
     /// The time of the latest frame pushed, dropped or not, in milliseconds.
     latest: Arc<AtomicU64>,
     waits: bool,
@@ -68,21 +74,40 @@ impl Recorder {
         let (error, latest) = (Arc::new(OnceLock::new()), Arc::new(AtomicU64::new(0)));
         let writer = Writer { encoder, size, path: path.to_owned(), latest: Arc::clone(&latest) };
         let failure = Arc::clone(&error);
-        let work = move || drop(writer.run(&queue).map_err(|error| failure.set(error)));
+        let work = move || {
+            if let Err(error) = writer.run(&queue) {
+                failure.get_or_init(|| error);
+            }
+        };
         let writer = thread::Builder::new().name("recorder".to_owned()).spawn(work).map_err(Error::writing(path))?;
-        Ok(Self { frames: Some(frames), writer: Some(writer), error, latest, waits })
+        Ok(Self {
+            frames: Some(frames),
+            writer: Some(writer),
+            error,
+            path: path.to_owned(),
+            pushed: 0,
+            dropped: 0,
+            latest,
+            waits,
+        })
     }
 
     /// Adds a frame that was taken `since_start` after the footage began.
-    pub fn push(&self, frame: &MaskedFrame, since_start: Duration) {
+    pub fn push(&mut self, frame: &MaskedFrame, since_start: Duration) {
         self.latest.fetch_max(since_start.as_millis() as u64, Ordering::Relaxed);
         let Some(frames) = &self.frames else { return };
-        // A full queue drops the frame, and a closed one has left its reason in `error`.
+        self.pushed += 1;
+        // A closed queue has left its reason in `error`.
         if self.waits {
-            let _ = frames.send((frame.clone(), since_start));
-        } else {
-            let _ = frames.try_send((frame.clone(), since_start));
+            frames.send((frame.clone(), since_start)).ok();
+        } else if let Err(TrySendError::Full(_)) = frames.try_send((frame.clone(), since_start)) {
+            self.dropped += 1;
         }
+    }
+
+    /// Whether so many frames have been dropped that the footage will look jerky.
+    pub fn is_falling_behind(&self) -> bool {
+        self.dropped >= FEWEST_NOTICEABLE_DROPS && self.dropped * 2 > self.pushed
     }
 
     /// Why the recording has stopped, if it has. What was written until then still plays.
@@ -98,7 +123,10 @@ impl Recorder {
 
     fn close(&mut self) {
         self.frames = None;
-        drop(self.writer.take().map(JoinHandle::join));
+        if let Some(Err(_)) = self.writer.take().map(JoinHandle::join) {
+            let cause = "the thread that feeds it crashed".to_owned();
+            self.error.get_or_init(|| Error::Encode { path: self.path.clone(), cause });
+        }
     }
 }
 

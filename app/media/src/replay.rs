@@ -11,8 +11,8 @@ use calibration::Camera;
 use rules::{Game, SideId};
 use vision::Frame;
 
-use crate::film::{Script, Stage};
-use crate::story::{Backdrop, Player, Reel, Story};
+use crate::story::{Backdrop, BackdropReader, Recordings, Story};
+use crate::video::{SceneBuilder, Timeline};
 use crate::{Chapter, Error, Happening};
 
 /// One line of the story.
@@ -61,10 +61,10 @@ pub struct View {
 /// A battle's playback. Its times are those of the exported video, so a battle with no footage plays as slides.
 pub struct Replay {
     story: Arc<Story>,
-    script: Script,
+    timeline: Timeline,
     entries: Vec<Entry>,
     chapters: Vec<Chapter>,
-    stage: Stage,
+    stage: SceneBuilder,
     requests: Sender<Backdrop>,
     pictures: Receiver<(Backdrop, Option<ViewPicture>)>,
     asked: Backdrop,
@@ -75,15 +75,16 @@ impl Replay {
     /// Looks through the battle's footage, which may take a second or two. `wake` is called when a picture is ready.
     /// Pictures show only the table, as exports do, unless the `whole_picture` is asked for.
     pub fn new(battle: &Battle, whole_picture: bool, wake: impl Fn() + Send + 'static) -> Result<Self, Error> {
-        let story = Arc::new(Story::new(battle, Reel::of(battle, whole_picture))?);
+        let story = Arc::new(Story::new(battle, Recordings::of(battle, whole_picture))?);
         let ((requests, wanted), (fetched, pictures)) = (mpsc::channel(), mpsc::channel());
         let pictured = Arc::clone(&story);
         thread::spawn(move || fetch(&pictured, &wanted, &fetched, wake));
-        let script = Script::whole(&story);
-        let (entries, chapters, stage) = (entries(&story, &script), script.chapters(&story), Stage::default());
+        let timeline = Timeline::whole(&story);
+        let (entries, chapters, stage) =
+            (entries(&story, &timeline), timeline.chapters(&story), SceneBuilder::default());
         Ok(Self {
             story,
-            script,
+            timeline,
             entries,
             chapters,
             stage,
@@ -96,16 +97,17 @@ impl Replay {
 
     /// Takes in new captions, stars and events. The footage is not looked through again.
     pub fn refresh(&mut self, battle: &Battle) -> Result<(), Error> {
-        self.story = Arc::new(Story::new(battle, self.story.reel.clone())?);
-        self.script = Script::whole(&self.story);
-        (self.entries, self.chapters) = (entries(&self.story, &self.script), self.script.chapters(&self.story));
-        self.stage = Stage::default();
+        self.story = Arc::new(Story::new(battle, self.story.recordings.clone())?);
+        self.timeline = Timeline::whole(&self.story);
+        self.entries = entries(&self.story, &self.timeline);
+        self.chapters = self.timeline.chapters(&self.story);
+        self.stage = SceneBuilder::default();
         Ok(())
     }
 
     /// How long it lasts.
     pub fn length(&self) -> Duration {
-        self.script.length()
+        self.timeline.length()
     }
 
     /// The story, in order.
@@ -120,13 +122,13 @@ impl Replay {
 
     /// When each of the battle's stars is shown, in the same order.
     pub fn stars(&self) -> Vec<Duration> {
-        self.story.stars.iter().map(|&star| self.script.time_of(&self.story, star)).collect()
+        self.story.stars.iter().map(|&star| self.timeline.time_of(&self.story, star)).collect()
     }
 
     /// The time on the battle's clock that is shown `at` a time of the replay.
     pub fn battle_time(&self, at: Duration) -> Duration {
-        let instant = self.script.instant(&self.story, at);
-        let shot = &self.script.shots[instant.shot];
+        let instant = self.timeline.instant(&self.story, at);
+        let shot = &self.timeline.shots[instant.shot];
         let step = shot.cues.last().map(|cue| cue.step).or(shot.count.checked_sub(1));
         match instant.backdrop {
             Backdrop::Footage(_, time) if shot.rolling => time,
@@ -136,12 +138,12 @@ impl Replay {
 
     /// What is missing, and what stands in for it.
     pub fn notes(&self) -> Vec<String> {
-        self.story.reel.notes.iter().cloned().chain(self.story.reel.withheld()).collect()
+        self.story.recordings.notes.iter().cloned().chain(self.story.recordings.withheld()).collect()
     }
 
     /// What to show `at` a time. This never waits for a picture.
     pub fn view(&mut self, at: Duration) -> View {
-        let instant = self.script.instant(&self.story, at);
+        let instant = self.timeline.instant(&self.story, at);
         if std::mem::replace(&mut self.asked, instant.backdrop) != instant.backdrop {
             // The thread outlives this sender.
             let _ = self.requests.send(instant.backdrop);
@@ -160,10 +162,10 @@ impl Replay {
     }
 }
 
-fn entries(story: &Story, script: &Script) -> Vec<Entry> {
-    let cues: Vec<_> = script.cues().collect();
+fn entries(story: &Story, timeline: &Timeline) -> Vec<Entry> {
+    let cues: Vec<_> = timeline.cues().collect();
     let entry = |(index, step): (usize, &crate::story::Step)| {
-        let at = cues.get(cues.partition_point(|cue| cue.step < index)).map_or(script.length(), |cue| cue.at);
+        let at = cues.get(cues.partition_point(|cue| cue.step < index)).map_or(timeline.length(), |cue| cue.at);
         Some(Entry {
             id: step.transaction.id,
             at,
@@ -183,13 +185,13 @@ fn fetch(
     fetched: &Sender<(Backdrop, Option<ViewPicture>)>,
     wake: impl Fn(),
 ) {
-    let mut player = Player::default();
+    let mut player = BackdropReader::default();
     while let Ok(first) = wanted.recv() {
         let backdrop = wanted.try_iter().last().unwrap_or(first);
         let (frame, serial) = player.show(story, backdrop);
         let picture = frame.map(|frame| ViewPicture {
             frame: frame.to_frame(),
-            camera: story.reel.camera(backdrop).and_then(|camera| camera.fitted_to(frame.size())),
+            camera: story.recordings.camera(backdrop).and_then(|camera| camera.fitted_to(frame.size())),
             serial,
         });
         if fetched.send((backdrop, picture)).is_ok() {

@@ -1,11 +1,11 @@
 //! The battle report: one outline, written as a web page, Markdown and BBCode, with the events as CSV.
 
-mod album;
 mod bbcode;
 mod chart;
 mod close_ups;
 mod events;
 mod html;
+mod illustrations;
 mod luck;
 mod markdown;
 mod outline;
@@ -17,7 +17,7 @@ use battle::files::{OutputSet, Written};
 use rules::SideId;
 
 use self::close_ups::CloseUps;
-use crate::export::Meter;
+use crate::progress::ProgressReporter;
 use crate::story::Story;
 use crate::{Error, Exported, Style};
 
@@ -43,7 +43,7 @@ enum Block {
         rows: Vec<Vec<Line>>,
     },
     /// Pictures that belong side by side.
-    Figures(Vec<Figure>),
+    Illustrations(Vec<Illustration>),
 }
 
 /// A few words, perhaps about one side.
@@ -64,7 +64,7 @@ impl Line {
     }
 }
 
-struct Figure {
+struct Illustration {
     /// Made of a number and fixed words, never of anything typed.
     name: String,
     caption: String,
@@ -72,10 +72,10 @@ struct Figure {
 }
 
 impl Report {
-    fn figures(&mut self) -> impl Iterator<Item = &mut Figure> {
-        self.blocks
-            .iter_mut()
-            .flat_map(|block| if let Block::Figures(figures) = block { &mut figures[..] } else { &mut [] })
+    fn illustrations(&mut self) -> impl Iterator<Item = &mut Illustration> {
+        self.blocks.iter_mut().flat_map(|block| {
+            if let Block::Illustrations(illustrations) = block { &mut illustrations[..] } else { &mut [] }
+        })
     }
 }
 
@@ -85,14 +85,14 @@ pub(crate) fn export(
     story: &Story,
     style: Style,
     folder: &Path,
-    meter: &mut Meter<'_>,
+    progress: &mut ProgressReporter<'_>,
 ) -> Result<Exported, Error> {
     let mut set = OutputSet::begin(folder)?;
     let (close_ups, mut notes) = CloseUps::of(battle);
-    let mut report = outline::report(story, close_ups, style, meter)?;
-    for figure in report.figures() {
-        let name = set.write(&format!("{PICTURES}/{}", figure.name), &figure.bytes)?;
-        figure.name = name[PICTURES.len() + 1..].to_owned();
+    let mut report = outline::report(story, close_ups, style, progress)?;
+    for illustration in report.illustrations() {
+        let name = set.write(&format!("{PICTURES}/{}", illustration.name), &illustration.bytes)?;
+        illustration.name = name[PICTURES.len() + 1..].to_owned();
     }
     let documents = [
         ("report.html", html::page(&report)),
@@ -103,7 +103,7 @@ pub(crate) fn export(
     for (name, text) in &documents {
         set.write(name, text.as_bytes())?;
     }
-    meter.reach(1.0)?;
+    progress.reach(1.0)?;
     let mut written = set.publish()?;
     notes.extend(report.notes.into_iter().chain(written.iter().filter_map(Written::note)));
     let documents = written.split_off(written.len() - documents.len());

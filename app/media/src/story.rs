@@ -1,19 +1,19 @@
 //! A battle as it is retold: what stands, under today's names, with the pictures that there are of it.
 
+mod backdrops;
 mod damage;
 mod masker;
-mod player;
-mod reel;
+mod recordings;
 
 use std::time::Duration;
 
+pub(crate) use backdrops::BackdropReader;
 pub(crate) use battle::State;
 use battle::overlay::{Look, Overlay};
 use battle::{Battle, Origin, Transaction};
 use calibration::Table;
-pub(crate) use player::Player;
-pub use reel::footage_length;
-pub(crate) use reel::{Backdrop, Reel};
+pub use recordings::footage_length;
+pub(crate) use recordings::{Backdrop, Recordings};
 use rules::{Condition, Event, Game, PieceId, Referee, SideId};
 use tabletop::Inches;
 
@@ -123,13 +123,13 @@ pub(crate) struct Story {
     pub(crate) game: Game,
     pub(crate) referee: Referee,
     pub(crate) stars: Vec<Duration>,
-    pub(crate) reel: Reel,
+    pub(crate) recordings: Recordings,
     table: Option<Table>,
     checkpoints: Vec<State>,
 }
 
 impl Story {
-    pub(crate) fn new(battle: &Battle, reel: Reel) -> Result<Self, Error> {
+    pub(crate) fn new(battle: &Battle, recordings: Recordings) -> Result<Self, Error> {
         let game = battle.game().clone();
         let (mut state, mut steps, mut checkpoints) = (State::default(), Vec::new(), vec![State::default()]);
         for transaction in battle.history() {
@@ -152,7 +152,7 @@ impl Story {
         leave_out_set_up(&mut steps);
         let referee = Referee::new(game.settings()).map_err(|refusal| Error::Request(refusal.to_string()))?;
         let table = battle.rig().map(|rig| rig.table.clone());
-        Ok(Self { steps, game, referee, stars: battle.stars().to_vec(), reel, table, checkpoints })
+        Ok(Self { steps, game, referee, stars: battle.stars().to_vec(), recordings, table, checkpoints })
     }
 
     /// The battle after its first `count` steps.

@@ -19,6 +19,9 @@ use crate::stepper::photograph_lasts;
 /// The longest that the thread goes without looking at the rig and the Record button.
 const PATIENCE: Duration = Duration::from_millis(100);
 
+const FALLING_BEHIND: &str =
+    "the recording drops more than half of the frames; close other programs, or use a smaller picture";
+
 /// The feeds of one rig.
 struct Cameras {
     rig: Arc<Rig>,
@@ -123,6 +126,9 @@ impl Capture<'_> {
         let Some(kept) = keep.of(frame, mask.as_ref()) else { return self.footage.skip(frame.time()) };
         if let Some(take) = self.footage.push(&kept)? {
             self.shared.log_take(frame.time(), take);
+        }
+        if self.footage.is_falling_behind() {
+            self.shared.state().health.trouble.get_or_insert_with(|| FALLING_BEHIND.to_owned());
         }
         Ok(())
     }

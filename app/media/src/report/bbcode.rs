@@ -20,10 +20,10 @@ fn block(block: &Block) -> String {
             let first = row.first().map(|cell| format!("[b]{}[/b]", line(cell)));
             first.into_iter().chain(rest).collect::<Vec<_>>().join(" · ")
         })),
-        Block::Figures(figures) => {
-            let shown = figures
-                .iter()
-                .map(|figure| format!("[img]{PICTURES}/{}[/img]\n[i]{}[/i]", figure.name, escaped(&figure.caption)));
+        Block::Illustrations(illustrations) => {
+            let shown = illustrations.iter().map(|illustration| {
+                format!("[img]{PICTURES}/{}[/img]\n[i]{}[/i]", illustration.name, escaped(&illustration.caption))
+            });
             shown.collect::<Vec<_>>().join("\n")
         }
     }

@@ -63,7 +63,9 @@ fn rows(game: &Game, step: &Step) -> Vec<Row> {
         rows.push(Row { event: "other", ..Row::default() });
     }
     for row in &mut rows {
-        (row.id, row.time_s, row.turn) = (step.transaction.id.0, step.time().as_millis() as f64 / 1000.0, step.round);
+        row.id = step.transaction.id.0;
+        row.time_s = step.time().as_millis() as f64 / 1000.0;
+        row.turn = step.round;
         row.side = step.side.map(|side| Text::new(side_name(game, Some(side)))).unwrap_or_default();
     }
     rows[0].story = Text::new(&step.text);

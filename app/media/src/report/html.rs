@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use battle::overlay::{Colour, Emblem};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, Figure, Line, Report};
+use super::{Block, Illustration, Line, Report};
 
 pub(super) fn page(report: &Report) -> String {
     let sections = report.blocks.iter().enumerate().filter_map(|(index, block)| match block {
@@ -51,9 +51,9 @@ fn block(index: usize, block: &Block) -> Markup {
                 }
             }
         },
-        Block::Figures(figures) => {
-            let is_pair = figures.iter().any(|one| one.name.ends_with("before.jpg"));
-            html! { div.figures.pair[is_pair] { @for one in figures { (figure(one)) } } }
+        Block::Illustrations(pictures) => {
+            let is_pair = pictures.iter().any(|one| one.name.ends_with("before.jpg"));
+            html! { div.figures.pair[is_pair] { @for one in pictures { (figure(one)) } } }
         }
     }
 }
@@ -69,12 +69,12 @@ fn line(line: &Line) -> Markup {
     }
 }
 
-fn figure(figure: &Figure) -> Markup {
-    let kind = if figure.name.ends_with("png") { "png" } else { "jpeg" };
+fn figure(picture: &Illustration) -> Markup {
+    let kind = if picture.name.ends_with("png") { "png" } else { "jpeg" };
     html! {
         figure {
-            img src={ "data:image/" (kind) ";base64," (STANDARD.encode(&figure.bytes)) } alt=(figure.caption);
-            figcaption { (figure.caption) }
+            img src={ "data:image/" (kind) ";base64," (STANDARD.encode(&picture.bytes)) } alt=(picture.caption);
+            figcaption { (picture.caption) }
         }
     }
 }

@@ -23,9 +23,9 @@ fn block(block: &Block) -> String {
                 .collect::<Vec<_>>()
                 .join("\n")
         }
-        Block::Figures(figures) => figures
+        Block::Illustrations(illustrations) => illustrations
             .iter()
-            .map(|figure| format!("![{}]({PICTURES}/{})", figure.caption, figure.name))
+            .map(|illustration| format!("![{}]({PICTURES}/{})", illustration.caption, illustration.name))
             .collect::<Vec<_>>()
             .join("\n"),
     }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use rules::{Design, Event, Game, Kind, Listing, Piece, PieceId, Points, SideId};
 
-use super::album::Album;
 use super::close_ups::CloseUps;
+use super::illustrations::Illustrator;
 use super::{Block, Line, Report, luck};
-use crate::export::Meter;
+use crate::progress::ProgressReporter;
 use crate::story::{Happening, Step, Story, Strength, listed, one_line, side_name};
 use crate::{Error, Style};
 
@@ -20,58 +20,54 @@ pub(super) fn report(
     story: &Story,
     mut close_ups: CloseUps,
     style: Style,
-    meter: &mut Meter<'_>,
+    progress: &mut ProgressReporter<'_>,
 ) -> Result<Report, Error> {
-    let (game, mut album) = (&story.game, Album::new(story, style));
-    let mut blocks: Vec<Block> = story
-        .reel
-        .notes
-        .iter()
-        .take(1)
-        .map(|_| {
-            Block::Paragraph(
-                "Some of the camera's pictures are missing; maps and other pictures stand in for them.".to_owned(),
-            )
-        })
-        .collect();
+    let (game, mut illustrator) = (&story.game, Illustrator::new(story, style));
+    let mut blocks = Vec::new();
+    if !story.recordings.notes.is_empty() {
+        let missing = "Some of the camera's pictures are missing; maps and other pictures stand in for them.";
+        blocks.push(Block::Paragraph(missing.to_owned()));
+    }
     blocks.push(Block::Section("The armies".to_owned()));
     let turns = turns(story);
     let fielded = fielded(story, turns.first().map_or(0, |deployment| deployment.end));
     blocks.extend(game.sides().flat_map(|(side, _)| army(story, &fielded, side)));
     let mut games = Vec::new();
     for steps in turns {
-        let round = steps.end.checked_sub(1).filter(|_| !games.is_empty()).map(|last| story.steps[last].round.max(1));
-        let title = round.map_or("Deployment".to_owned(), |round| format!("Turn {round}"));
+        let title = match story.steps[..steps.end].last() {
+            Some(last) if !games.is_empty() => format!("Turn {}", last.round.max(1)),
+            _ => "Deployment".to_owned(),
+        };
         blocks.push(Block::Section(title.clone()));
-        narrate(story, steps.clone(), &mut album, &mut close_ups, &mut blocks, meter)?;
+        narrate(story, steps.clone(), &mut illustrator, &mut close_ups, &mut blocks, progress)?;
         let end = story.steps.get(steps.end).map_or(Duration::MAX, Step::time);
-        blocks.push(Block::Figures(album.own(&close_ups.before(end))));
-        blocks.push(Block::Figures(album.turn(steps.clone(), &title)?));
+        blocks.push(Block::Illustrations(illustrator.own(&close_ups.before(end))));
+        blocks.push(Block::Illustrations(illustrator.turn(steps.clone(), &title)?));
         games.push(story.state(steps.end).game);
     }
-    let undated = album.own(&close_ups.rest());
+    let undated = illustrator.own(&close_ups.rest());
     if !undated.is_empty() {
-        blocks.extend([Block::Section("More pictures".to_owned()), Block::Figures(undated)]);
+        blocks.extend([Block::Section("More pictures".to_owned()), Block::Illustrations(undated)]);
     }
     blocks.extend(casualties(story));
     if games.len() > 1 && game.sides().next().is_some() {
         let title = format!("The {} left", Strength::unit(game));
         blocks.extend([
             Block::Section(title.clone()),
-            Block::Figures(vec![album.chart(&games, &format!("{title} after each turn"))?]),
+            Block::Illustrations(vec![illustrator.chart(&games, &format!("{title} after each turn"))?]),
         ]);
     }
     blocks.extend(luck::blocks(story));
     blocks.retain(|block| match block {
         Block::List(lines) => !lines.is_empty(),
-        Block::Figures(figures) => !figures.is_empty(),
+        Block::Illustrations(illustrations) => !illustrations.is_empty(),
         _ => true,
     });
     let settings = game.settings();
     let table = format!("{} by {}", settings.length(settings.table.width), settings.length(settings.table.depth))
         .replace(".0 ", " ");
     let summary = format!("{}. Rules: {}. Table: {table}.", story.result(), story.referee.ruleset().name);
-    Ok(Report { title: story.title(), summary, blocks, notes: album.notes })
+    Ok(Report { title: story.title(), summary, blocks, notes: illustrator.notes })
 }
 
 /// The steps before anything happens, and then those of each round.
@@ -88,10 +84,10 @@ fn turns(story: &Story) -> Vec<Range<usize>> {
 fn narrate(
     story: &Story,
     steps: Range<usize>,
-    album: &mut Album<'_>,
+    illustrator: &mut Illustrator<'_>,
     close_ups: &mut CloseUps,
     blocks: &mut Vec<Block>,
-    meter: &mut Meter<'_>,
+    progress: &mut ProgressReporter<'_>,
 ) -> Result<(), Error> {
     let is_plain_move =
         |index: usize| story.steps[index].kind == Some(Happening::Move) && !story.steps[index].transaction.captioned;
@@ -104,17 +100,17 @@ fn narrate(
         told.chunk_by(|&a, &b| is_plain_move(a) && is_plain_move(b) && story.steps[a].side == story.steps[b].side)
     {
         let (index, step) = (group[0], &story.steps[group[0]]);
-        meter.reach(index as f32 / story.steps.len() as f32)?;
+        progress.reach(index as f32 / story.steps.len() as f32)?;
         let taken = close_ups.before(step.time());
         if !taken.is_empty() {
-            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Figures(album.own(&taken))]);
+            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Illustrations(illustrator.own(&taken))]);
         }
         let side = step.cast().next().and_then(|piece| story.game.piece(piece)?.side).or(step.side);
         let is_kill = step.kind == Some(Happening::Kill);
         lines.push(Line { strong: is_kill, ..Line::about(side, story.caption(group)) });
         let earlier_kills = || story.steps[..index].iter().filter(|step| step.kind == Some(Happening::Kill)).count();
         if is_kill && earlier_kills() < MOST_KILLS_PICTURED {
-            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Figures(album.kill(index)?)]);
+            blocks.extend([Block::List(std::mem::take(&mut lines)), Block::Illustrations(illustrator.kill(index)?)]);
         }
     }
     blocks.push(Block::List(lines));

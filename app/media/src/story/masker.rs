@@ -44,13 +44,13 @@ struct Search {
 impl Masker {
     /// What may be shown of `frame`, which is the picture for `backdrop`.
     pub(super) fn mask(&mut self, story: &Story, backdrop: Backdrop, frame: &Frame) -> Option<MaskedFrame> {
-        let (camera, time) = (story.reel.camera(backdrop)?, story.reel.time(backdrop)?);
-        let (count, rig) = (story.count_before(time), story.reel.rig(time));
+        let (camera, time) = (story.recordings.camera(backdrop)?, story.recordings.time(backdrop)?);
+        let (count, rig) = (story.count_before(time), story.recordings.rig(time));
         self.table.take_if(|table| table.count != count || table.rig.as_ref() != rig);
         let table = self.table.get_or_insert_with(|| TableThen::new(story, count, rig));
         let masked = MaskedFrame::new(frame.clone(), self.masks.get(&table.space, camera, frame.size())?)?;
         let (Some(landmarks), Some(rig)) = (&table.landmarks, rig) else {
-            return story.reel.has_camera_by(time).then_some(masked);
+            return story.recordings.has_camera_by(time).then_some(masked);
         };
         let view = Thumbnail::of(frame);
         self.last_search.take_if(|search| !search.holds_for(camera, &view, backdrop));

@@ -34,7 +34,7 @@ fn a_source_that_varies_between_7_and_30_fps_gives_a_video_of_its_length_with_ca
 fn a_live_recording_that_cannot_keep_up_drops_frames_and_keeps_time() {
     let skirmish = Skirmish::new();
     let (path, frame) = (skirmish.path("live.mp4"), grey(90, seconds(0.0)));
-    let recorder = Recorder::start(&path, SIZE).unwrap();
+    let mut recorder = Recorder::start(&path, SIZE).unwrap();
     (0..3000).for_each(|count| recorder.push(&frame, seconds(f64::from(count) / 30.0)));
     recorder.finish().unwrap();
     assert!((length(&path) - 100.0).abs() <= 1.1, "{} s", length(&path));
@@ -46,7 +46,7 @@ fn a_live_recording_that_cannot_keep_up_drops_frames_and_keeps_time() {
 fn odd_and_changing_sizes_are_fitted_and_old_footage_is_never_replaced() {
     let skirmish = Skirmish::new();
     let path = skirmish.path("-odd: 100%.mp4");
-    let recorder = Recorder::start_lossless(&path, PictureSize::new(321, 181)).unwrap();
+    let mut recorder = Recorder::start_lossless(&path, PictureSize::new(321, 181)).unwrap();
     for (time, size) in [(0.0, PictureSize::new(321, 181)), (1.0, PictureSize::new(100, 100))] {
         recorder.push(&MaskedFrame::whole(Frame::from_luma(size, vec![200; size.area()], seconds(0.0))), seconds(time));
     }
@@ -65,7 +65,7 @@ fn a_full_disk_is_reported() {
     let skirmish = Skirmish::new();
     let path = skirmish.path("full.mp4");
     std::os::unix::fs::symlink("/dev/full", &path).unwrap();
-    let recorder = Recorder::start_lossless(&path, SIZE).unwrap();
+    let mut recorder = Recorder::start_lossless(&path, SIZE).unwrap();
     (0..200).for_each(|count| recorder.push(&grey(90, seconds(0.0)), seconds(f64::from(count) / 30.0)));
     assert_eq!(recorder.error(), Some(Error::DiskFull { path }));
 }
@@ -88,7 +88,7 @@ mod killed {
     /// Plays and records until it is killed, saying the time of each frame.
     fn record_for_ever(folder: &Path) {
         let mut skirmish = Skirmish::within(&folder.join("battle"), TempDir::new_in(folder).unwrap());
-        let recorder = Recorder::start_lossless(&folder.join("battle/footage.mp4"), SIZE).unwrap();
+        let mut recorder = Recorder::start_lossless(&folder.join("battle/footage.mp4"), SIZE).unwrap();
         skirmish.battle.log_take(seconds(0.0), Take::Footage("footage.mp4".into()));
         skirmish.shoot(2.0, true);
         for time in (0..900).map(|count| f64::from(count) / 30.0) {

@@ -150,7 +150,7 @@ impl Skirmish {
     pub(crate) fn film(&mut self, start: f64, times: impl IntoIterator<Item = f64>) -> PathBuf {
         let name = format!("footage/{start}.mp4");
         let path = self.battle.folder().join(&name);
-        let recorder = Recorder::start_lossless(&path, SIZE).unwrap();
+        let mut recorder = Recorder::start_lossless(&path, SIZE).unwrap();
         times.into_iter().for_each(|time| recorder.push(&grey(level_at(start + time), Duration::ZERO), seconds(time)));
         recorder.finish().unwrap();
         self.battle.log_take(seconds(start), Take::Footage(name));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use vision::{Frame, Source};
 
 use super::masker::Masker;
-use super::{Backdrop, Reel, Story};
+use super::{Backdrop, Recordings, Story};
 use crate::mask::MaskedFrame;
 
 /// Reading this far ahead is quicker than starting ffmpeg again.
@@ -15,7 +15,7 @@ const EARLY: Duration = Duration::from_micros(16_666);
 
 /// The one way to the stored pictures, which therefore all pass its mask.
 #[derive(Default)]
-pub(crate) struct Player {
+pub(crate) struct BackdropReader {
     asked: Option<Backdrop>,
     /// The picture as it is stored, and as it may be shown.
     frame: Option<Frame>,
@@ -31,72 +31,80 @@ struct Reader {
     next: Option<Frame>,
 }
 
-impl Player {
+impl BackdropReader {
     /// The picture, if there is one that can be read and may be shown, and a number that changes whenever it does.
     pub(crate) fn show(&mut self, story: &Story, backdrop: Backdrop) -> (Option<&MaskedFrame>, u64) {
         let before = self.serial;
-        self.fetch(&story.reel, backdrop);
+        self.fetch(&story.recordings, backdrop);
         if self.serial != before {
             self.shown = match &self.frame {
-                Some(frame) if story.reel.is_whole => Some(MaskedFrame::whole(frame.clone())),
+                Some(frame) if story.recordings.is_whole => Some(MaskedFrame::whole(frame.clone())),
                 Some(frame) => self.masker.mask(story, backdrop, frame),
                 None => None,
             };
             if self.frame.is_some() && self.shown.is_none() {
-                story.reel.note_withheld();
+                story.recordings.note_withheld();
             }
         }
         (self.shown.as_ref(), self.serial)
     }
 
     /// Where footage breaks off early, its last frame stays.
-    fn fetch(&mut self, reel: &Reel, backdrop: Backdrop) {
+    fn fetch(&mut self, recordings: &Recordings, backdrop: Backdrop) {
         match (self.asked.replace(backdrop), backdrop) {
             (Some(before), _) if before == backdrop => {}
             (Some(Backdrop::Footage(same, before)), Backdrop::Footage(take, time))
                 if same == take && (before..before + NEAR).contains(&time) =>
             {
-                self.read_to(reel, take, time.saturating_sub(reel.footage[take].start));
+                self.read_to(recordings, take, time.saturating_sub(recordings.footage[take].start));
             }
-            (_, Backdrop::Footage(take, time)) => self.seek(reel, take, time.saturating_sub(reel.footage[take].start)),
+            (_, Backdrop::Footage(take, time)) => {
+                self.seek(recordings, take, time.saturating_sub(recordings.footage[take].start))
+            }
             (_, Backdrop::Cleared(take, time, around)) => {
-                self.seek(reel, take, time.saturating_sub(reel.footage[take].start));
-                let stills = around.map(|index| Frame::read(&reel.stills[index].path));
+                self.seek(recordings, take, time.saturating_sub(recordings.footage[take].start));
+                let stills = around.map(|index| Frame::read(&recordings.stills[index].path));
                 if let (Some(frame), [Ok(before), Ok(after)]) = (&self.frame, stills)
                     && [before.size(), after.size()] == [frame.size(); 2]
                 {
                     self.hold(Some(cleared(frame, &before, &after)));
                 }
             }
-            (_, Backdrop::Still(index)) => self.hold(Frame::read(&reel.stills[index].path).ok()),
+            (_, Backdrop::Still(index)) => self.hold(Frame::read(&recordings.stills[index].path).ok()),
             (_, Backdrop::Map) => self.hold(None),
         }
     }
 
     fn hold(&mut self, frame: Option<Frame>) {
-        (self.frame, self.reader, self.serial) = (frame, None, self.serial + 1);
+        self.frame = frame;
+        self.reader = None;
+        self.serial += 1;
     }
 
-    fn seek(&mut self, reel: &Reel, take: usize, offset: Duration) {
+    fn seek(&mut self, recordings: &Recordings, take: usize, offset: Duration) {
         self.hold(None);
         // The frame that stands at `offset` began earlier: a little as a rule, but long ago if the camera stalled.
         for lead in [Duration::from_millis(200), Duration::from_secs(3), offset] {
-            let Ok(mut source) = Source::open_at(&reel.footage[take].path, offset.saturating_sub(lead)) else { return };
+            let Ok(mut source) = Source::open_at(&recordings.footage[take].path, offset.saturating_sub(lead)) else {
+                return;
+            };
             if let Ok(Some(first)) = source.next_frame() {
                 let next = source.next_frame().ok().flatten();
-                (self.frame, self.reader) = (Some(first), Some(Reader { source, next }));
-                return self.read_to(reel, take, offset);
+                self.frame = Some(first);
+                self.reader = Some(Reader { source, next });
+                return self.read_to(recordings, take, offset);
             }
         }
     }
 
-    fn read_to(&mut self, reel: &Reel, take: usize, offset: Duration) {
+    fn read_to(&mut self, recordings: &Recordings, take: usize, offset: Duration) {
         let Some(reader) = &mut self.reader else { return };
         while let Some(frame) = reader.next.take_if(|next| next.time() <= offset + EARLY) {
-            (self.frame, self.serial) = (Some(frame), self.serial + 1);
+            self.frame = Some(frame);
+            self.serial += 1;
             let next = reader.source.next_frame();
             if next.is_err() || reader.source.damaged() > 0 {
-                reel.note_undecodable(take);
+                recordings.note_undecodable(take);
             }
             reader.next = next.ok().flatten();
         }

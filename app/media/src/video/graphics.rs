@@ -4,9 +4,9 @@ use battle::overlay::{Colour, Drawing, Rect};
 use calibration::PictureSize;
 use rules::{Game, SideId};
 
-use super::script::Card;
-use crate::eye::scale;
+use super::timeline::Card;
 use crate::paint::Typesetter;
+use crate::projection::scale;
 use crate::story::{Story, Strength, points, side_name};
 
 /// The heights that the score bar and a line of caption take, at scale 1.

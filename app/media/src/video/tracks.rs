@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use battle::overlay::Overlay;
 
-use super::script::{Cue, Script};
+use super::timeline::{Cue, Timeline};
 use crate::story::{Happening, Story};
 
 /// MP4 players choke on longer subtitles.
@@ -19,7 +19,7 @@ pub struct Chapter {
     pub title: String,
 }
 
-impl Script {
+impl Timeline {
     pub(crate) fn chapters(&self, story: &Story) -> Vec<Chapter> {
         let title = |round: u32| if round == 0 { "Set-up".to_owned() } else { format!("Turn {round}") };
         let first = story.state(self.instant(story, Duration::ZERO).scene.count).game.turn().round;

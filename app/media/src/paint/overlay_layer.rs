@@ -15,7 +15,7 @@ use super::{Painter, Planes};
 /// The film is kept track of in blocks this wide and two rows high.
 const BLOCK: usize = 16;
 
-pub(crate) struct Cel {
+pub(crate) struct OverlayLayer {
     drawing: Drawing,
     /// Premultiplied.
     paint: Planes,
@@ -27,7 +27,7 @@ pub(crate) struct Cel {
     scratch: Vec<u8>,
 }
 
-impl Cel {
+impl OverlayLayer {
     /// Clear film of an even `size`.
     pub(crate) fn new(size: PictureSize) -> Self {
         let (blocks, pairs) = ((size.width as usize).div_ceil(BLOCK), size.height as usize / 2);
@@ -187,10 +187,11 @@ mod tests {
     }
 
     fn laid(steps: &[f32]) -> Planes {
-        let (mut cel, mut painter, mut frame) = (Cel::new(SIZE), Painter::default(), Planes::plain(SIZE, GROUND));
-        steps.iter().for_each(|&step| assert!(cel.draw(drawing(step), &mut painter)));
-        assert!(!cel.draw(drawing(steps[steps.len() - 1]), &mut painter));
-        cel.lay_over(&mut frame);
+        let (mut layer, mut painter, mut frame) =
+            (OverlayLayer::new(SIZE), Painter::default(), Planes::plain(SIZE, GROUND));
+        steps.iter().for_each(|&step| assert!(layer.draw(drawing(step), &mut painter)));
+        assert!(!layer.draw(drawing(steps[steps.len() - 1]), &mut painter));
+        layer.lay_over(&mut frame);
         frame
     }
 

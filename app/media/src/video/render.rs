@@ -1,4 +1,4 @@
-//! Paints a script's frames and encodes them.
+//! Paints a timeline's frames and encodes them.
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,14 +8,14 @@ use battle::overlay::{Colour, Layout, Rect};
 use calibration::PictureSize;
 
 use super::graphics::{Graphics, room};
-use super::scene::Stage;
-use super::script::{Card, Instant, Scene, Script};
+use super::scene::SceneBuilder;
+use super::timeline::{Card, FrameState, Scene, Timeline};
 use crate::encoder::{Encoder, H264, file_argument};
-use crate::export::Meter;
-use crate::eye::{Eye, fitted};
 use crate::mask::MaskedFrame;
-use crate::paint::{Cel, Framing, Painter, Planes};
-use crate::story::{Backdrop, Player, Story};
+use crate::paint::{Framing, OverlayLayer, Painter, Planes};
+use crate::progress::ProgressReporter;
+use crate::projection::{Projection, fitted};
+use crate::story::{Backdrop, BackdropReader, Story};
 use crate::{Error, Style};
 
 const RATE: u32 = 30;
@@ -37,38 +37,38 @@ pub(crate) enum Format {
     Gif(u32),
 }
 
-/// Writes `script` to `path`.
-pub(crate) fn shoot(
+/// Writes `timeline` to `path`.
+pub(crate) fn render(
     story: &Story,
-    script: &Script,
+    timeline: &Timeline,
     style: Style,
     format: Format,
     path: &Path,
-    meter: &mut Meter<'_>,
+    progress: &mut ProgressReporter<'_>,
 ) -> Result<Written, Error> {
     let mut draft = Output::begin(path)?;
     let (Format::Mp4(longest) | Format::Gif(longest)) = format;
-    let size = frame_size(story, script, longest);
-    let mut encoder = start(story, script, format, size, path, &mut draft)?;
-    let mut set = Set::new(story, script, style, size);
-    let ticks = ((script.length().as_secs_f64() * f64::from(RATE)).round() as u64).max(1);
+    let size = frame_size(story, timeline, longest);
+    let mut encoder = start(story, timeline, format, size, path, &mut draft)?;
+    let mut set = FrameRenderer::new(story, timeline, style, size);
+    let ticks = ((timeline.length().as_secs_f64() * f64::from(RATE)).round() as u64).max(1);
     let mut sent = 0;
     for tick in 0..ticks {
-        meter.reach(tick as f32 / ticks as f32)?;
-        let changed = set.advance(&script.instant(story, Duration::from_secs(tick) / RATE))?;
+        progress.reach(tick as f32 / ticks as f32)?;
+        let changed = set.advance(&timeline.instant(story, Duration::from_secs(tick) / RATE))?;
         if changed || tick - sent >= LONGEST_HOLD || tick < STEADY_ENDS || tick + STEADY_ENDS >= ticks {
             encoder.write(set.frame.bytes(), tick)?;
             sent = tick;
         }
     }
     encoder.finish()?;
-    meter.reach(1.0)?;
+    progress.reach(1.0)?;
     Ok(draft.publish()?)
 }
 
 fn start(
     story: &Story,
-    script: &Script,
+    timeline: &Timeline,
     format: Format,
     size: PictureSize,
     path: &Path,
@@ -78,8 +78,8 @@ fn start(
     if matches!(format, Format::Gif(_)) {
         return Encoder::start(path, size, RATE, |command| _ = command.args(GIF.split(' ')).arg(output));
     }
-    let metadata = draft.input(script.metadata(story).as_bytes())?;
-    let subtitles = script.subtitles(story).map(|text| draft.input(text.as_bytes())).transpose()?;
+    let metadata = draft.input(timeline.metadata(story).as_bytes())?;
+    let subtitles = timeline.subtitles(story).map(|text| draft.input(text.as_bytes())).transpose()?;
     Encoder::start(path, size, RATE, |command| {
         command.args(["-f", "ffmetadata", "-i"]).arg(file_argument(&metadata));
         if let Some(subtitles) = &subtitles {
@@ -94,44 +94,44 @@ fn start(
 }
 
 /// The size of the first footage, or else of the first still.
-fn frame_size(story: &Story, script: &Script, longest: u32) -> PictureSize {
-    let backdrops = || script.shots.iter().map(|shot| shot.backdrop);
+fn frame_size(story: &Story, timeline: &Timeline, longest: u32) -> PictureSize {
+    let backdrops = || timeline.shots.iter().map(|shot| shot.backdrop);
     let filmed = backdrops().find_map(|backdrop| match backdrop {
         Backdrop::Footage(take, _) | Backdrop::Cleared(take, ..) => {
-            Some((backdrop, story.reel.footage[take].size, longest))
+            Some((backdrop, story.recordings.footage[take].size, longest))
         }
         _ => None,
     });
     let photographed = || {
         let still = backdrops().find(|backdrop| matches!(backdrop, Backdrop::Still(_)))?;
-        Some((still, Player::default().show(story, still).0?.size(), longest.min(MAP_VIDEO.width)))
+        Some((still, BackdropReader::default().show(story, still).0?.size(), longest.min(MAP_VIDEO.width)))
     };
     match filmed.or_else(photographed) {
-        Some((backdrop, size, longest)) => fitted(steady_eye(story, backdrop, Some(size)).extent(), longest),
+        Some((backdrop, size, longest)) => fitted(steady_projection(story, backdrop, Some(size)).extent(), longest),
         None => fitted(Rect::sized([0.0; 2], [MAP_VIDEO.width as f32, MAP_VIDEO.height as f32]), longest),
     }
 }
 
-/// The eye that frames a whole shot.
-fn steady_eye(story: &Story, backdrop: Backdrop, picture: Option<PictureSize>) -> Eye {
+/// The projection that frames a whole shot.
+fn steady_projection(story: &Story, backdrop: Backdrop, picture: Option<PictureSize>) -> Projection {
     let crop = picture.and_then(|size| story.crop(backdrop, size));
-    Eye::new(story.game.settings().table, picture, story.reel.camera(backdrop)).cropped(crop)
+    Projection::new(story.game.settings().table, picture, story.recordings.camera(backdrop)).cropped(crop)
 }
 
 /// Makes one frame after another, redoing only what changes.
-struct Set<'a> {
+struct FrameRenderer<'a> {
     story: &'a Story,
-    script: &'a Script,
+    timeline: &'a Timeline,
     style: Style,
-    player: Player,
-    stage: Stage,
+    player: BackdropReader,
+    stage: SceneBuilder,
     painter: Painter,
     layout: Layout,
-    cel: Cel,
-    /// The eye that frames a shot, for that shot and a size of picture.
-    steady: Option<((usize, Option<PictureSize>), Eye)>,
-    /// What the cel shows.
-    drawn: Option<(Scene, Eye, Framing)>,
+    layer: OverlayLayer,
+    /// The projection that frames a shot, for that shot and a size of picture.
+    steady: Option<((usize, Option<PictureSize>), Projection)>,
+    /// What the layer shows.
+    drawn: Option<(Scene, Projection, Framing)>,
     /// Which picture is under it.
     under: Option<(u64, Framing)>,
     /// That picture as framed, once it has been needed twice.
@@ -139,19 +139,19 @@ struct Set<'a> {
     frame: Planes,
 }
 
-impl<'a> Set<'a> {
-    fn new(story: &'a Story, script: &'a Script, style: Style, size: PictureSize) -> Self {
+impl<'a> FrameRenderer<'a> {
+    fn new(story: &'a Story, timeline: &'a Timeline, style: Style, size: PictureSize) -> Self {
         let (player, stage, painter, layout) = Default::default();
-        let (cel, frame) = (Cel::new(size), Planes::plain(size, Colour::INK));
+        let (layer, frame) = (OverlayLayer::new(size), Planes::plain(size, Colour::INK));
         Self {
             story,
-            script,
+            timeline,
             style,
             player,
             stage,
             painter,
             layout,
-            cel,
+            layer,
             steady: None,
             drawn: None,
             under: None,
@@ -161,52 +161,58 @@ impl<'a> Set<'a> {
     }
 
     /// Makes `frame` show `instant`, and says whether that changed it.
-    fn advance(&mut self, instant: &Instant) -> Result<bool, Error> {
+    fn advance(&mut self, instant: &FrameState) -> Result<bool, Error> {
         let (picture, serial) = self.player.show(self.story, instant.backdrop);
         let picture = picture.cloned();
         let picture_size = picture.as_ref().map(MaskedFrame::size);
-        let eye = Eye::new(self.story.game.settings().table, picture_size, self.story.reel.camera(instant.backdrop));
+        let projection = Projection::new(
+            self.story.game.settings().table,
+            picture_size,
+            self.story.recordings.camera(instant.backdrop),
+        );
         let framing = self.framing(instant, picture_size);
-        let is_redrawn = self.draw((instant.scene.clone(), eye, framing));
+        let is_redrawn = self.draw((instant.scene.clone(), projection, framing));
         let framed = || match &picture {
             Some(picture) => picture.planes().framed(framing),
             None => Ok(Planes::plain(framing.size, Colour::INK)),
         };
         if self.under.replace((serial, framing)) != Some((serial, framing)) {
-            (self.frame, self.clean) = (framed()?, None);
+            self.frame = framed()?;
+            self.clean = None;
         } else if is_redrawn {
             let clean = self.clean.take().map_or_else(framed, Ok)?;
             self.frame.copy(self.clean.insert(clean));
         } else {
             return Ok(false);
         }
-        self.cel.lay_over(&mut self.frame);
+        self.layer.lay_over(&mut self.frame);
         Ok(true)
     }
 
-    fn framing(&mut self, instant: &Instant, picture: Option<PictureSize>) -> Framing {
-        let (shot, size) = (&self.script.shots[instant.shot], self.frame.size());
+    fn framing(&mut self, instant: &FrameState, picture: Option<PictureSize>) -> Framing {
+        let (shot, size) = (&self.timeline.shots[instant.shot], self.frame.size());
         let key = (instant.shot, picture);
         self.steady.take_if(|(made_for, _)| *made_for != key);
-        let (_, eye) = self.steady.get_or_insert_with(|| (key, steady_eye(self.story, shot.backdrop, picture)));
-        let extent = eye.extent();
+        let (_, projection) =
+            self.steady.get_or_insert_with(|| (key, steady_projection(self.story, shot.backdrop, picture)));
+        let extent = projection.extent();
         // A map keeps clear of the score bar and the caption.
-        let tall = if eye.is_map() { size.height as f32 / room(size).size()[1] } else { 1.0 };
+        let tall = if projection.is_map() { size.height as f32 / room(size).size()[1] } else { 1.0 };
         let wide = Framing::around(Rect::about(extent.centre(), [extent.size()[0], extent.size()[1] * tall]), size);
-        if instant.zoom > 0.0 { wide.towards(eye.close_up(wide, &shot.focus), instant.zoom) } else { wide }
+        if instant.zoom > 0.0 { wide.towards(projection.close_up(wide, &shot.focus), instant.zoom) } else { wide }
     }
 
-    fn draw(&mut self, wanted: (Scene, Eye, Framing)) -> bool {
+    fn draw(&mut self, wanted: (Scene, Projection, Framing)) -> bool {
         if self.drawn.as_ref() == Some(&wanted) {
             return false;
         }
-        let (scene, eye, framing) = self.drawn.insert(wanted);
-        let mut overlay = self.stage.overlay(self.story, scene, !eye.is_map(), self.style.cover_tags);
+        let (scene, projection, framing) = self.drawn.insert(wanted);
+        let mut overlay = self.stage.overlay(self.story, scene, !projection.is_map(), self.style.cover_tags);
         let is_veiled = matches!(scene.card, Some((Card::Title | Card::Score, _)));
         if is_veiled {
             overlay.without_labels();
         }
-        let mut drawing = eye.draw(&overlay, *framing, room(framing.size), &self.painter, &mut self.layout);
+        let mut drawing = projection.draw(&overlay, *framing, room(framing.size), &self.painter, &mut self.layout);
         let mut graphics = Graphics::new(&mut drawing, &self.painter.type_, framing.size);
         if !is_veiled {
             graphics.score_bar(&self.stage.game);
@@ -215,6 +221,6 @@ impl<'a> Set<'a> {
         if let Some((card, opacity)) = scene.card {
             graphics.card(self.story, &self.stage.game, card, opacity);
         }
-        self.cel.draw(drawing, &mut self.painter)
+        self.layer.draw(drawing, &mut self.painter)
     }
 }

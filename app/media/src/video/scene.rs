@@ -7,7 +7,7 @@ use battle::overlay::{Overlay, ring_radius};
 use rules::{Event, Game, Kind, PieceId};
 use tabletop::{Degrees, Inches, Point};
 
-use super::script::Scene;
+use super::timeline::Scene;
 use crate::story::{Story, listed, one_line};
 
 /// With no more living pieces than this, all are named; otherwise only those in the action.
@@ -16,14 +16,14 @@ const MOST_MOVERS_NAMED: usize = 3;
 
 /// Builds scenes, keeping the table at rest from one to the next.
 #[derive(Default)]
-pub(crate) struct Stage {
+pub(crate) struct SceneBuilder {
     /// How many steps have happened, and whether there is a picture.
     set_for: Option<(usize, bool)>,
     pub(crate) game: Game,
     rest: Overlay,
 }
 
-impl Stage {
+impl SceneBuilder {
     pub(crate) fn overlay(&mut self, story: &Story, scene: &Scene, pictured: bool, cover_tags: bool) -> Overlay {
         if self.set_for.replace((scene.count, pictured)) != Some((scene.count, pictured)) {
             let state = story.state(scene.count);

@@ -62,7 +62,7 @@ pub(crate) enum Backdrop {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reel {
+pub(crate) struct Recordings {
     pub(crate) footage: Vec<Footage>,
     pub(crate) stills: Vec<Still>,
     cameras: Vec<(Duration, Camera)>,
@@ -77,13 +77,13 @@ pub(crate) struct Reel {
     pub(crate) notes: Vec<String>,
 }
 
-impl Reel {
+impl Recordings {
     /// Looks at each file that the battle's log names.
     pub(crate) fn of(battle: &Battle, whole_picture: bool) -> Self {
-        let mut reel = Self { rigs: battle.rigs().to_vec(), is_whole: whole_picture, ..Self::default() };
+        let mut recordings = Self { rigs: battle.rigs().to_vec(), is_whole: whole_picture, ..Self::default() };
         if !whole_picture && battle.camera().is_none() {
-            reel.notes.extend(battle.reel().first().map(|_| NO_TABLE.to_owned()));
-            return reel;
+            recordings.notes.extend(battle.reel().first().map(|_| NO_TABLE.to_owned()));
+            return recordings;
         }
         // Version 0.1.0 could use a name again once its file had gone. The file is then the later one's.
         let last_uses: BTreeMap<&str, usize> =
@@ -95,17 +95,19 @@ impl Reel {
                 Ok::<_, files::Error>((path.is_file() && last_uses.get(name) == Some(&index)).then_some(path))
             };
             match take {
-                Take::Camera(camera) => reel.cameras.push((*time, Camera::clone(camera))),
+                Take::Camera(camera) => recordings.cameras.push((*time, Camera::clone(camera))),
                 Take::Footage(name) => match found(name) {
-                    Ok(Some(path)) => reel.add_footage(name, path, *time),
-                    Ok(None) => {
-                        reel.notes.push(format!("The footage {name} is missing, so stills and maps stand in for it."))
+                    Ok(Some(path)) => recordings.add_footage(name, path, *time),
+                    Ok(None) => recordings
+                        .notes
+                        .push(format!("The footage {name} is missing, so stills and maps stand in for it.")),
+                    Err(error) => {
+                        recordings.notes.push(format!("Stills and maps stand in for the footage {name}: {error}."))
                     }
-                    Err(error) => reel.notes.push(format!("Stills and maps stand in for the footage {name}: {error}.")),
                 },
                 Take::Still(name) => match found(name) {
                     Ok(Some(path)) if is_sound_still(&path) => {
-                        reel.stills.push(Still { path, time: *time, poses: reel.cameras.len() });
+                        recordings.stills.push(Still { path, time: *time, poses: recordings.cameras.len() });
                     }
                     Ok(Some(_)) => lost_stills.push(format!("{name} (damaged)")),
                     Ok(None) => lost_stills.push(format!("{name} (missing)")),
@@ -113,8 +115,8 @@ impl Reel {
                 },
             }
         }
-        reel.notes.extend(lost_stills_note(lost_stills));
-        reel
+        recordings.notes.extend(lost_stills_note(lost_stills));
+        recordings
     }
 
     fn add_footage(&mut self, name: &str, path: PathBuf, start: Duration) {
@@ -248,17 +250,18 @@ impl Story {
     /// The part of a picture of `size` that the table is in; none for all of it. It is the same all through a piece of
     /// footage, so that a video does not twitch with each correction to the camera.
     pub(crate) fn crop(&self, backdrop: Backdrop, size: PictureSize) -> Option<Rect> {
-        let reel = &self.reel;
-        if reel.is_whole {
+        let recordings = &self.recordings;
+        if recordings.is_whole {
             return None;
         }
-        let mut cameras = vec![reel.camera(backdrop)?];
+        let mut cameras = vec![recordings.camera(backdrop)?];
         if let Backdrop::Footage(take, _) = backdrop {
-            let poses = &reel.cameras[reel.poses_by(reel.footage[take].start)..reel.poses_by(reel.footage[take].end)];
+            let poses = &recordings.cameras[recordings.poses_by(recordings.footage[take].start)
+                ..recordings.poses_by(recordings.footage[take].end)];
             let spread = poses.iter().rev().step_by(poses.len().div_ceil(POSES_IN_A_CROP).max(1));
             cameras.extend(spread.map(|(_, camera)| camera));
         }
-        let space = TableSpace::of(&self.game, reel.rig(reel.time(backdrop)?).map(|rig| &rig.table));
+        let space = TableSpace::of(&self.game, recordings.rig(recordings.time(backdrop)?).map(|rig| &rig.table));
         let masks = cameras.into_iter().filter_map(|camera| Mask::new(&space, camera, size));
         masks.map(|mask| mask.bounds()).reduce(Rect::union)
     }
@@ -267,14 +270,14 @@ impl Story {
     pub(crate) fn picture_at(&self, index: usize) -> Backdrop {
         let Some(time) = self.steps.get(index).map(Step::time) else { return self.any_picture() };
         let stills = self.stills_around(index);
-        let earlier = stills.iter().rev().find(|&&still| self.reel.stills[still].time <= time + SLACK);
+        let earlier = stills.iter().rev().find(|&&still| self.recordings.stills[still].time <= time + SLACK);
         // A later still would show a casualty already fallen.
-        let later = stills.first().filter(|_| self.steps[index].deaths().next().is_none());
+        let later = if self.steps[index].deaths().next().is_none() { stills.first() } else { None };
         let still = |still: &usize| Backdrop::Still(*still);
         earlier
             .or(later)
             .map(still)
-            .or_else(|| self.reel.frame_at(time))
+            .or_else(|| self.recordings.frame_at(time))
             .or(stills.first().map(still))
             .unwrap_or(Backdrop::Map)
     }
@@ -285,9 +288,10 @@ impl Story {
         let (time, stills) = (self.steps[index].time(), self.stills_around(index));
         let next = self.steps[index + 1..].iter().find(|step| step.kind.is_some()).map_or(Duration::MAX, Step::time);
         let until = if self.steps[index].deaths().next().is_some() { Duration::MAX } else { next };
-        let later = stills.iter().find(|&&still| (time + SLACK..until).contains(&self.reel.stills[still].time));
-        let wrecked = |take: usize| self.reel.frame_at(next.min(time + WRECKING).min(self.reel.footage[take].end));
-        let frame = self.reel.footage_at(time).filter(|_| stills.is_empty()).and_then(wrecked);
+        let later = stills.iter().find(|&&still| (time + SLACK..until).contains(&self.recordings.stills[still].time));
+        let wrecked =
+            |take: usize| self.recordings.frame_at(next.min(time + WRECKING).min(self.recordings.footage[take].end));
+        let frame = if stills.is_empty() { self.recordings.footage_at(time).and_then(wrecked) } else { None };
         later.copied().map(Backdrop::Still).or(frame).unwrap_or_else(|| self.picture_at(index))
     }
 
@@ -302,9 +306,9 @@ impl Story {
         let until =
             self.steps[index + 1..].iter().filter(is_seen_move).map(Step::time).find(|&time| time > since + SLACK);
         let fits = |&still: &usize| {
-            let time = self.reel.stills[still].time + SLACK;
+            let time = self.recordings.stills[still].time + SLACK;
             since <= time && until.is_none_or(|until| time < until)
         };
-        (0..self.reel.stills.len()).filter(fits).collect()
+        (0..self.recordings.stills.len()).filter(fits).collect()
     }
 }

@@ -14,7 +14,7 @@ const SMALLEST_CROP: f32 = 64.0;
 const CLOSEST: f32 = 0.36;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Eye {
+pub(crate) struct Projection {
     table: TableSize,
     /// The picture's size, and its camera if that was found in a picture of its shape. None for a map.
     picture: Option<(PictureSize, Option<Camera>)>,
@@ -22,7 +22,7 @@ pub(crate) struct Eye {
     crop: Option<Rect>,
 }
 
-impl Eye {
+impl Projection {
     pub(crate) fn new(table: TableSize, picture: Option<PictureSize>, camera: Option<&Camera>) -> Self {
         let fitting = |size| camera.filter(|camera| camera.fitted_to(size).is_some()).cloned();
         Self { table, picture: picture.map(|size| (size, fitting(size))), crop: None }

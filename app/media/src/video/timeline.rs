@@ -11,8 +11,11 @@ use crate::story::{Backdrop, Happening, Story};
 /// An action changes the score and the rings when its outcome appears, not when its shot is fired.
 const SUSPENSE: Duration = Duration::from_millis(550);
 pub(super) const TURN_CARD: Duration = Duration::from_millis(1800);
+/// How long the final score lies over footage that runs on.
+const SCORE_CARD: Duration = Duration::from_secs(6);
 const ZOOM: Duration = Duration::from_millis(700);
-const CARD_FADE: f32 = 0.25;
+/// How long a card takes to appear and to go.
+const CARD_FADE: Duration = Duration::from_millis(250);
 
 /// A step of the story, and when in its shot it is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +50,7 @@ pub(crate) struct Shot {
 
 /// All that decides one frame.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Instant {
+pub(crate) struct FrameState {
     pub(crate) backdrop: Backdrop,
     pub(crate) scene: Scene,
     pub(crate) shot: usize,
@@ -66,7 +69,7 @@ pub(crate) struct Scene {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Script {
+pub(crate) struct Timeline {
     pub(crate) shots: Vec<Shot>,
     /// When each shot starts.
     starts: Vec<Duration>,
@@ -74,7 +77,7 @@ pub(crate) struct Script {
     pub(super) span: Range<Duration>,
 }
 
-impl Script {
+impl Timeline {
     /// `shots` must not be empty.
     pub(super) fn new(shots: Vec<Shot>) -> Self {
         let mut end = Duration::ZERO;
@@ -114,7 +117,7 @@ impl Script {
         live.or_else(last).unwrap_or_default()
     }
 
-    pub(crate) fn instant(&self, story: &Story, at: Duration) -> Instant {
+    pub(crate) fn instant(&self, story: &Story, at: Duration) -> FrameState {
         let at = (self.span.start + at).min(self.span.end);
         let index = self.starts.partition_point(|&start| start <= at).saturating_sub(1);
         let (shot, at) = (&self.shots[index], at - self.starts[index]);
@@ -123,7 +126,7 @@ impl Script {
             still => still,
         };
         let share = if shot.focus.is_empty() { 0.0 } else { at.div_duration_f32(ZOOM).min(1.0) };
-        Instant { backdrop, scene: shot.scene(story, at), shot: index, zoom: share * share * (3.0 - 2.0 * share) }
+        FrameState { backdrop, scene: shot.scene(story, at), shot: index, zoom: share * share * (3.0 - 2.0 * share) }
     }
 }
 
@@ -155,7 +158,7 @@ impl Shot {
     }
 
     fn card(&self, story: &Story, due: &[Cue], at: Duration) -> Option<(Card, f32)> {
-        let fade = |time: Duration| (time.as_secs_f32() / CARD_FADE).min(1.0);
+        let fade = |time: Duration| time.div_duration_f32(CARD_FADE).min(1.0);
         match self.card {
             // The first frame is the video's poster, so the title is there at once.
             Some(Card::Title) => return Some((Card::Title, fade(self.length.saturating_sub(at)))),
@@ -164,9 +167,12 @@ impl Shot {
         }
         let cue = due.iter().rfind(|cue| story.steps[cue.step].opens || story.steps[cue.step].is_action())?;
         let (step, age) = (&story.steps[cue.step], at - cue.at);
+        if step.ends() && !self.rolling {
+            return None;
+        }
         if step.ends() {
-            let shown = age.checked_sub(Overlay::FADING).filter(|_| self.rolling)?;
-            return Some((Card::Score, fade(shown).min(fade(Duration::from_secs(6).checked_sub(shown)?))));
+            let shown = age.checked_sub(Overlay::FADING)?;
+            return Some((Card::Score, fade(shown).min(fade(SCORE_CARD.checked_sub(shown)?))));
         }
         step.opens.then_some((Card::Turn(step.round), fade(age).min(fade(TURN_CARD.checked_sub(age)?))))
     }

@@ -11,11 +11,11 @@ use rules::{Event, Game};
 use tabletop::Point;
 use vision::Frame;
 
-use super::{Figure, chart};
-use crate::eye::{Eye, fitted};
+use super::{Illustration, chart};
 use crate::mask::MaskedFrame;
 use crate::paint::{Framing, Painter, Planes, jpeg, png};
-use crate::story::{Backdrop, Player, Step, Story, one_line};
+use crate::projection::{Projection, fitted};
+use crate::story::{Backdrop, BackdropReader, Step, Story, one_line};
 use crate::{Error, Style, map};
 
 const TABLE_WIDTH: u32 = 1400;
@@ -23,24 +23,31 @@ const MAP_WIDTH: u32 = 1100;
 const CLOSE_UP: PictureSize = PictureSize::new(720, 480);
 const QUALITY: u8 = 85;
 
-pub(super) struct Album<'a> {
+pub(super) struct Illustrator<'a> {
     story: &'a Story,
     style: Style,
-    player: Player,
+    player: BackdropReader,
     painter: Painter,
     count: usize,
     /// What had to be left out, for the user.
     pub(super) notes: Vec<String>,
 }
 
-impl<'a> Album<'a> {
+impl<'a> Illustrator<'a> {
     pub(super) fn new(story: &'a Story, style: Style) -> Self {
-        Self { story, style, player: Player::default(), painter: Painter::default(), count: 0, notes: Vec::new() }
+        Self {
+            story,
+            style,
+            player: BackdropReader::default(),
+            painter: Painter::default(),
+            count: 0,
+            notes: Vec::new(),
+        }
     }
 
     /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
-    pub(super) fn turn(&mut self, steps: Range<usize>, title: &str) -> Result<Vec<Figure>, Error> {
-        let (story, mut figures) = (self.story, Vec::new());
+    pub(super) fn turn(&mut self, steps: Range<usize>, title: &str) -> Result<Vec<Illustration>, Error> {
+        let (story, mut illustrations) = (self.story, Vec::new());
         let state = story.state(steps.end);
         let events = || story.steps[steps.clone()].iter().flat_map(Step::events);
         let dressed = |cover_tags: bool| {
@@ -50,20 +57,28 @@ impl<'a> Album<'a> {
         };
         let (over_picture, mut over_map) = (dressed(self.style.cover_tags), dressed(false));
         let backdrop = steps.end.checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
-        if let (eye, Some(picture)) = self.look(backdrop) {
-            let extent = eye.extent();
-            let picture =
-                self.compose(&eye, Some(picture), Framing::around(extent, fitted(extent, TABLE_WIDTH)), &over_picture)?;
-            figures.push(self.figure("table.jpg", &format!("{title}: the table"), jpeg(&picture, QUALITY)?));
+        if let (projection, Some(picture)) = self.look(backdrop) {
+            let extent = projection.extent();
+            let picture = self.compose(
+                &projection,
+                Some(picture),
+                Framing::around(extent, fitted(extent, TABLE_WIDTH)),
+                &over_picture,
+            )?;
+            illustrations.push(self.illustration(
+                "table.jpg",
+                &format!("{title}: the table"),
+                jpeg(&picture, QUALITY)?,
+            ));
         }
         events().for_each(|event| over_map.fired(event));
         let map = map::picture(&state.game, Overlay::new(), over_map, title, MAP_WIDTH, &mut self.painter);
-        figures.push(self.figure("map.png", &format!("{title}: the map"), png(&map)?));
-        Ok(figures)
+        illustrations.push(self.illustration("map.png", &format!("{title}: the map"), png(&map)?));
+        Ok(illustrations)
     }
 
     /// Close-ups of step `index`: the attack as it is made, and what it left.
-    pub(super) fn kill(&mut self, index: usize) -> Result<Vec<Figure>, Error> {
+    pub(super) fn kill(&mut self, index: usize) -> Result<Vec<Illustration>, Error> {
         let (story, step) = (self.story, &self.story.steps[index]);
         let game = story.state(index).game;
         let focus: Vec<Point> = step.deaths().filter_map(|(piece, _)| game.piece(piece)?.at()).collect();
@@ -74,29 +89,29 @@ impl<'a> Album<'a> {
         let (results, attack): (Vec<&Event>, Vec<&Event>) = step.events().iter().partition(is_result);
         let before = self.close_up(story.picture_at(index), index, step, &attack, &focus)?;
         let after = self.close_up(story.picture_after(index), index + 1, step, &results, &focus)?;
-        Ok(vec![self.figure("before.jpg", "Before", before), self.figure("after.jpg", "After", after)])
+        Ok(vec![self.illustration("before.jpg", "Before", before), self.illustration("after.jpg", "After", after)])
     }
 
     /// The players' own pictures. They are encoded afresh, so that where they were taken is not published with them.
-    pub(super) fn own(&mut self, paths: &[PathBuf]) -> Vec<Figure> {
+    pub(super) fn own(&mut self, paths: &[PathBuf]) -> Vec<Illustration> {
         let shrunk = |path: &PathBuf| {
             let picture = Planes::of(&Frame::read(path)?);
             let whole = Framing::whole(picture.size(), picture.size()).bounds();
             jpeg(&picture.framed(Framing::around(whole, fitted(whole, TABLE_WIDTH)))?.rgba()?.convert(), QUALITY)
         };
-        let mut figures = Vec::new();
+        let mut illustrations = Vec::new();
         for path in paths {
             match shrunk(path) {
-                Ok(bytes) => figures.push(self.figure("close-up.jpg", "A close-up", bytes)),
+                Ok(bytes) => illustrations.push(self.illustration("close-up.jpg", "A close-up", bytes)),
                 Err(error) => self.notes.push(format!("A close-up is left out: {error}.")),
             }
         }
-        figures
+        illustrations
     }
 
-    pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Figure, Error> {
+    pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Illustration, Error> {
         let bytes = png(&chart::picture(games, &mut self.painter))?;
-        Ok(self.figure("chart.png", caption, bytes))
+        Ok(self.illustration("chart.png", caption, bytes))
     }
 
     fn close_up(
@@ -107,40 +122,44 @@ impl<'a> Album<'a> {
         events: &[&Event],
         focus: &[Point],
     ) -> Result<Vec<u8>, Error> {
-        let ((eye, picture), state) = (self.look(backdrop), self.story.state(count));
+        let ((projection, picture), state) = (self.look(backdrop), self.story.state(count));
         let mut overlay = self.story.table_overlay(&state, picture.is_some(), self.style.cover_tags);
         overlay.moment(&state.game, &events.iter().copied().cloned().collect::<Vec<_>>(), Overlay::SETTLED);
         let cast: Vec<_> = step.cast().collect();
         for piece in state.game.pieces().filter(|piece| cast.contains(&piece.id)) {
             overlay.name(piece);
         }
-        let framing = eye.close_up(Framing::around(eye.extent(), CLOSE_UP), focus);
-        jpeg(&self.compose(&eye, picture, framing, &overlay)?, QUALITY)
+        let framing = projection.close_up(Framing::around(projection.extent(), CLOSE_UP), focus);
+        jpeg(&self.compose(&projection, picture, framing, &overlay)?, QUALITY)
     }
 
-    fn look(&mut self, backdrop: Backdrop) -> (Eye, Option<Planes>) {
+    fn look(&mut self, backdrop: Backdrop) -> (Projection, Option<Planes>) {
         let (story, (picture, _)) = (self.story, self.player.show(self.story, backdrop));
-        let eye = Eye::new(story.game.settings().table, picture.map(MaskedFrame::size), story.reel.camera(backdrop));
-        (eye.cropped(picture.and_then(MaskedFrame::bounds)), picture.map(MaskedFrame::planes))
+        let projection = Projection::new(
+            story.game.settings().table,
+            picture.map(MaskedFrame::size),
+            story.recordings.camera(backdrop),
+        );
+        (projection.cropped(picture.and_then(MaskedFrame::bounds)), picture.map(MaskedFrame::planes))
     }
 
     fn compose(
         &mut self,
-        eye: &Eye,
+        projection: &Projection,
         picture: Option<Planes>,
         framing: Framing,
         overlay: &Overlay,
     ) -> Result<RgbImage, Error> {
-        let drawing = eye.draw(overlay, framing, framing.bounds(), &self.painter, &mut Layout::default());
+        let drawing = projection.draw(overlay, framing, framing.bounds(), &self.painter, &mut Layout::default());
         let Some(picture) = picture else { return Ok(self.painter.picture(&drawing, framing.size, Colour::INK)) };
         let mut picture = picture.framed(framing)?.rgba()?;
         self.painter.paint(&drawing, &mut picture);
         Ok(picture.convert())
     }
 
-    fn figure(&mut self, ending: &str, caption: &str, bytes: Vec<u8>) -> Figure {
+    fn illustration(&mut self, ending: &str, caption: &str, bytes: Vec<u8>) -> Illustration {
         self.count += 1;
-        Figure {
+        Illustration {
             name: format!("{:03}-{ending}", self.count),
             caption: format!("{}. {}", self.count, one_line(caption)),
             bytes,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rules::{Event, Verdict};
 
-use super::script::{Card, Cue, Script, Shot, TURN_CARD};
+use super::timeline::{Card, Cue, Shot, TURN_CARD, Timeline};
 use crate::story::{Backdrop, Happening, Step, Story};
 
 const HIGHLIGHTS: Duration = Duration::from_secs(180);
@@ -20,19 +20,19 @@ const STAR_TAIL: f32 = 0.15;
 /// Over footage, actions that were logged closer together than this are spread out so that each is seen.
 const ACTION_GAP: Duration = Duration::from_millis(1200);
 
-impl Script {
+impl Timeline {
     /// All the footage at its own pace. Whatever happened while none was recorded is shown over stills or the map.
     pub(crate) fn whole(story: &Story) -> Self {
         let (mut shots, mut next) = (Vec::new(), 0);
-        for (take, footage) in story.reel.footage.iter().enumerate() {
+        for (take, footage) in story.recordings.footage.iter().enumerate() {
             let first = story.count_before(footage.start).max(next);
             shots.extend(beats(story, next..first).map(|beat| slide(story, beat, false)));
-            let is_filmed = |step: &&Step| story.reel.footage_at(step.time()) == Some(take);
+            let is_filmed = |step: &&Step| story.recordings.footage_at(step.time()) == Some(take);
             next = first + story.steps[first..].iter().take_while(is_filmed).count();
             shots.push(live(story, take, footage.start..footage.end, first..next));
         }
         shots.extend(beats(story, next..story.steps.len()).map(|beat| slide(story, beat, false)));
-        if story.reel.footage.is_empty() { Self::between_cards(story, shots) } else { Self::new(shots) }
+        if story.recordings.footage.is_empty() { Self::between_cards(story, shots) } else { Self::new(shots) }
     }
 
     /// The starred moments live, and as many of the best beats as fit into about three minutes.
@@ -60,11 +60,11 @@ impl Script {
 
     /// Fifteen seconds of the whole, about one step.
     pub(crate) fn clip(story: &Story, step: usize) -> Self {
-        let mut script = Self::whole(story);
-        let at = script.cues().find(|cue| cue.step >= step).map_or(script.length(), |cue| cue.at);
-        let start = at.saturating_sub(CLIP_LEAD).min(script.length().saturating_sub(CLIP));
-        script.span = start..(start + CLIP).min(script.length());
-        script
+        let mut timeline = Self::whole(story);
+        let at = timeline.cues().find(|cue| cue.step >= step).map_or(timeline.length(), |cue| cue.at);
+        let start = at.saturating_sub(CLIP_LEAD).min(timeline.length().saturating_sub(CLIP));
+        timeline.span = start..(start + CLIP).min(timeline.length());
+        timeline
     }
 
     fn between_cards(story: &Story, mut shots: Vec<Shot>) -> Self {
@@ -108,11 +108,11 @@ fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) 
 /// The footage that leads up to each star. Stars that are close together share a shot.
 fn starred(story: &Story) -> Vec<Shot> {
     let filmed: Vec<(usize, Duration)> =
-        story.stars.iter().filter_map(|&star| Some((story.reel.footage_at(star)?, star))).collect();
+        story.stars.iter().filter_map(|&star| Some((story.recordings.footage_at(star)?, star))).collect();
     let length = (HIGHLIGHTS / 2 / filmed.len().max(1) as u32).clamp(STAR / 5, STAR);
     let mut stretches: Vec<(usize, Range<Duration>)> = Vec::new();
     for (take, star) in filmed {
-        let footage = &story.reel.footage[take];
+        let footage = &story.recordings.footage[take];
         let end = (star + length.mul_f32(STAR_TAIL)).min(footage.end);
         let start = end.saturating_sub(length).max(footage.start);
         match stretches.last_mut() {
@@ -181,7 +181,7 @@ mod tests {
     use rules::{Condition, PieceId, Settings};
 
     use super::*;
-    use crate::story::Reel;
+    use crate::story::Recordings;
 
     #[test]
     fn a_long_battles_highlights_last_three_minutes_and_keep_every_kill_and_star_in_order() {
@@ -196,12 +196,14 @@ mod tests {
             battle.run(Command::Edit { caption: format!("Shot {count}").into(), events: vec![event] }).unwrap();
         }
         battle.run(Command::StarAt { time: Duration::from_secs(399 * 30 + 5), on: true }).unwrap();
-        let story = Story::new(&battle, Reel::default()).unwrap();
-        let script = Script::highlights(&story);
-        assert!((175..=180).contains(&script.length().as_secs()) && Script::whole(&story).length() > HIGHLIGHTS * 4);
-        let shown: Vec<&Step> = script.cues().map(|cue| &story.steps[cue.step]).collect();
+        let story = Story::new(&battle, Recordings::default()).unwrap();
+        let timeline = Timeline::highlights(&story);
+        assert!(
+            (175..=180).contains(&timeline.length().as_secs()) && Timeline::whole(&story).length() > HIGHLIGHTS * 4
+        );
+        let shown: Vec<&Step> = timeline.cues().map(|cue| &story.steps[cue.step]).collect();
         assert_eq!(shown.iter().filter(|step| step.kind == Some(Happening::Kill)).count(), 20);
         assert!(shown.is_sorted_by_key(|step| step.time()) && shown.last().unwrap().text.starts_with("Shot 399"));
-        assert_eq!(script.shots.last().unwrap().card, Some(Card::Score));
+        assert_eq!(timeline.shots.last().unwrap().card, Some(Card::Score));
     }
 }

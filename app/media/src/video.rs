@@ -1,0 +1,13 @@
+//! Annotated video. A [`Timeline`] says what is on the screen when; [`render`] paints and encodes it.
+
+mod cuts;
+mod graphics;
+mod render;
+mod scene;
+mod timeline;
+mod tracks;
+
+pub(crate) use render::{Format, render};
+pub(crate) use scene::SceneBuilder;
+pub(crate) use timeline::Timeline;
+pub use tracks::Chapter;
