@@ -98,9 +98,9 @@ impl Preferences {
 
     /// Keeps or forgets a camera's lens. Nothing is kept for `camera:0`, which may be another camera tomorrow.
     pub fn set_lens(&mut self, source: &str, lens: Option<Lens>) {
-        match lens.filter(|_| !is_numbered(source)) {
-            Some(lens) => self.lenses.insert(source.to_owned(), lens),
-            None => self.lenses.remove(source),
+        match lens {
+            Some(lens) if !is_numbered(source) => self.lenses.insert(source.to_owned(), lens),
+            _ => self.lenses.remove(source),
         };
     }
 
@@ -110,7 +110,8 @@ impl Preferences {
             self.set_lens(&camera.source, camera.lens.take());
             camera.lens = self.lens(&camera.source).cloned();
         }
-        (self.rig, self.printed) = (Some(rig), None);
+        self.rig = Some(rig);
+        self.printed = None;
     }
 }
 

@@ -177,6 +177,6 @@ impl Playback {
 
     fn note_table(&mut self, report: &Report) {
         self.is_found |= report.cameras.iter().any(Option::is_some);
-        self.lost = report.warnings.first().filter(|_| !self.is_found).map(ToString::to_string);
+        self.lost = if self.is_found { None } else { report.warnings.first().map(ToString::to_string) };
     }
 }

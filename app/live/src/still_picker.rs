@@ -27,8 +27,8 @@ impl StillPicker {
     pub(crate) fn wants(&mut self, battle: &Battle, still: bool, kind: Footing) -> bool {
         let read_to = std::mem::replace(&mut self.read_to, battle.history().next_back().map(|last| last.id));
         self.due |= read_to.is_none();
-        let news = battle.history().rev().take_while(|transaction| read_to.is_some_and(|last| transaction.id > last));
-        for event in news.flat_map(|transaction| &transaction.events).collect::<Vec<_>>().into_iter().rev() {
+        let latest = battle.history().rev().take_while(|transaction| read_to.is_some_and(|last| transaction.id > last));
+        for event in latest.flat_map(|transaction| &transaction.events).collect::<Vec<_>>().into_iter().rev() {
             match event {
                 Event::Moved { .. } => self.stale = true,
                 Event::Turn { .. } | Event::Ended { .. } | Event::Attack { .. } => self.due |= self.stale,
@@ -43,7 +43,8 @@ impl StillPicker {
         let is_at_rest = self.still_since.is_some_and(|since| battle.now() >= since + REST);
         let keep = kind == Footing::Photograph || (self.due && is_at_rest);
         if keep {
-            (self.due, self.stale) = (false, false);
+            self.due = false;
+            self.stale = false;
         }
         keep
     }

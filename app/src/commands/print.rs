@@ -64,7 +64,8 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let paper = args.paper.unwrap_or_else(Paper::local);
     let mut sheets = Sheets { cards: args.cards, guide: !args.no_guide, ..Sheets::kit(table, paper) };
     if let Some(ids) = args.ids {
-        (sheets.ids, sheets.lens_board) = (ids, args.lens_board);
+        sheets.ids = ids;
+        sheets.lens_board = args.lens_board;
     }
     let pdf = sheets.pdf().map_err(Failure::input)?;
 

@@ -93,7 +93,9 @@ impl Overlay {
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
             // A driver goes without saying.
             let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));
-            if let Some(anchor) = anchor(piece).filter(|_| riders > drivers) {
+            if riders > drivers
+                && let Some(anchor) = anchor(piece)
+            {
                 let place = if piece.kind == Kind::Building { "inside" } else { "aboard" };
                 overlay.say(anchor, Rank::Guide, &format!("{riders} {place}"), Colour::WHITE);
             }
@@ -119,7 +121,9 @@ impl Overlay {
         }
         let dashed = look.trace == Trace::Remembered;
         self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen { dashed, ..pen });
-        if let Some(footprint) = piece.footprint.filter(|_| piece.is_alive()) {
+        if piece.is_alive()
+            && let Some(footprint) = piece.footprint
+        {
             self.hull_marks(piece, footprint, pose, pen);
         }
         self.strike(piece, pose.at);
@@ -147,8 +151,9 @@ impl Overlay {
     pub fn badges(&mut self, piece: &Piece, badges: &[Badge]) -> &mut Self {
         let rows: Vec<_> =
             badges.iter().take(4).map(|badge| vec![Span::text(&badge.text, badge.tone.into())]).collect();
-        let label = anchor(piece).filter(|_| !rows.is_empty()).map(|anchor| Label::new(anchor, Rank::Badge, rows));
-        self.labels.extend(label);
+        if !rows.is_empty() {
+            self.labels.extend(anchor(piece).map(|anchor| Label::new(anchor, Rank::Badge, rows)));
+        }
         self
     }
 

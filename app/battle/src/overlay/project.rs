@@ -85,7 +85,10 @@ impl Stroke {
             runs[0].pop();
             drawing.fill(runs[0].clone(), self.pen.fill);
         }
-        let head = runs.last_mut().filter(|_| self.ends == Ends::Arrow).and_then(|run| self.cut_head(run, view.scale));
+        let head = match runs.last_mut() {
+            Some(run) if self.ends == Ends::Arrow => self.cut_head(run, view.scale),
+            _ => None,
+        };
         let bars = if self.ends == Ends::Bars { bars(&runs, view.scale) } else { Vec::new() };
         if self.pen.dashed {
             if closed {
@@ -109,7 +112,8 @@ impl Stroke {
     /// The line on the screen. A closed one ends where it began.
     fn spots(&self, view: &Viewport<'_>) -> Vec<Option<Spot>> {
         let first = self.points.first().copied();
-        let onward = self.points.iter().copied().skip(1).chain(first.filter(|_| self.ends == Ends::Closed));
+        let closing = if self.ends == Ends::Closed { first } else { None };
+        let onward = self.points.iter().copied().skip(1).chain(closing);
         let steps = self.points.iter().zip(onward).flat_map(|(&from, to)| {
             let count = (from.distance(to).0 / STEP.0).ceil().clamp(1.0, MOST_STEPS);
             (1..=count as u32).map(move |step| from.towards(to, f64::from(step) / count))
