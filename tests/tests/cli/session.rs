@@ -46,9 +46,9 @@ fn footage(battle: &Battle) -> Vec<(Duration, String)> {
 }
 
 fn record_a_little(session: &Session) {
-    let files = footage(&session.battle()).len();
+    let files = footage(&session.snapshot()).len();
     session.set_recording(true);
-    wait_until("footage starts", || footage(&session.battle()).len() > files);
+    wait_until("footage starts", || footage(&session.snapshot()).len() > files);
     let serial = session.picture().map_or(0, |picture| picture.serial);
     wait_until("more frames come", || session.picture().is_some_and(|picture| picture.serial > serial + 2));
 }
@@ -56,7 +56,7 @@ fn record_a_little(session: &Session) {
 #[test]
 fn footage_of_two_evenings_lies_end_to_end_on_the_logs_clock() {
     let (folder, first) = session(true);
-    wait_until("the table is found", || first.battle().camera().is_some());
+    wait_until("the table is found", || first.snapshot().camera().is_some());
     record_a_little(&first);
     drop(first);
     record_a_little(&start(Battle::open(folder.path()).unwrap()));
@@ -78,7 +78,7 @@ fn a_recording_that_cannot_be_written_says_so_and_play_goes_on() {
 
     let serial = session.picture().map_or(0, |picture| picture.serial);
     wait_until("more frames come", || session.picture().is_some_and(|picture| picture.serial > serial));
-    session.battle().run(Command::Star).unwrap();
+    session.send(Command::Star).wait().unwrap();
     assert_eq!(Battle::read(folder.path()).unwrap().stars().len(), 1);
 }
 
@@ -87,6 +87,6 @@ fn a_source_that_has_gone_is_named_and_play_goes_on() {
     let (folder, session) = session(false);
     let names_it = |state: &FeedState| matches!(state, FeedState::Failed(why) if why.contains("table.mp4"));
     wait_until("the source is named", || session.health().feeds.iter().any(|feed| names_it(&feed.state)));
-    session.battle().run(Command::Star).unwrap();
+    session.send(Command::Star).wait().unwrap();
     assert_eq!(Battle::read(folder.path()).unwrap().stars().len(), 1);
 }

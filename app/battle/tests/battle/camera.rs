@@ -1,4 +1,4 @@
-use brikscope_battle::{Binding, Command, Footing, Mount, Whereabouts};
+use brikscope_battle::{Binding, Command, Footing, Mount, Observation, Whereabouts};
 use rules::{Event, Order, PieceId, verbs};
 use tabletop::{Degrees, Inches, Offset, Point, Presence, Reach, TagId};
 
@@ -213,4 +213,43 @@ fn a_doubt_about_sizes_hides_no_move() {
     table.slide(ANN, 0.0, 1.5);
     table.watch(2.0);
     assert_eq!(table.moves(), 2);
+}
+
+#[test]
+fn a_piece_with_no_tag_is_charged_and_put_back_by_the_same_rules() {
+    let mut table = Table::new();
+    table.run(Command::Unbind(ANN));
+    let see = |table: &mut Table, y: f64| {
+        table.battle.observe_pieces(&[Observation::at_rest(ANN, crate::table::spot(10.0, y), 1)]);
+        (table.moves(), table.at(ANN).1)
+    };
+    assert_eq!(see(&mut table, 5.0), (0, 5.0));
+    assert_eq!(see(&mut table, 5.3), (0, 5.0), "a nudge");
+    assert_eq!(see(&mut table, 2.0), (1, 2.0));
+    table.run(Command::Undo);
+    assert_eq!(see(&mut table, 2.0), (0, 5.0));
+    assert!(matches!(table.battle.whereabouts(ANN), Whereabouts::PutBack(_)));
+    assert_eq!(see(&mut table, 5.2), (0, 5.2));
+}
+
+#[test]
+fn a_figure_that_is_seen_to_have_got_out_goes_on_following_its_tag() {
+    let mut table = Table::new();
+    table.play(Order::new("board").by(ANN).at(TANK));
+    table.slide(ANN, 20.0, 5.0);
+    table.watch(2.0);
+    let (question, yes) = table.battle.hints().remove(0);
+    assert_eq!(table.battle.game().say(&question), "1 seen beside Tank: out?");
+    table.run(yes);
+    assert_eq!((table.at(ANN), table.battle.whereabouts(ANN)), ((30.0, 10.0), Whereabouts::Seen));
+}
+
+#[test]
+fn an_action_that_an_edit_makes_senseless_is_cancelled_with_the_reason() {
+    let mut table = Table::new();
+    table.run(Command::Declare(crate::table::shot().into()));
+    table.run(Command::Withdraw(rules::SideId(0)));
+    let warnings = table.battle.take_warnings();
+    assert!(table.battle.pending().is_none());
+    assert!(matches!(&warnings[..], [only] if only.contains("no longer fits the battle: ")), "{warnings:?}");
 }

@@ -5,6 +5,7 @@ mod amending;
 mod camera;
 mod dice;
 mod doubts;
+mod editing;
 mod put_back;
 mod store;
 mod table;

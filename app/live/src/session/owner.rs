@@ -106,3 +106,29 @@ fn publish(shared: &Shared, battle: &mut Battle) -> bool {
     drop(replaced);
     is_new
 }
+
+#[cfg(test)]
+mod tests {
+    use battle::{Command, Home};
+    use rules::Settings;
+
+    use super::*;
+    use crate::Session;
+
+    #[test]
+    fn while_the_owner_is_held_up_others_read_the_last_snapshot_and_commands_wait_in_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let battle = Battle::create(folder.path(), Settings::new("freeplay"), 0).unwrap();
+        let session = Session::new(battle, Home::at(folder.path().join("home")), || ());
+        let (release, gate) = mpsc::channel::<()>();
+        session.shared.change(move |_| gate.recv().map_err(|_| stopped()));
+
+        let [pack_up, undo, star] =
+            [Command::PackUp, Command::Undo, Command::Star].map(|command| session.send(command));
+        assert!(pack_up.poll().is_none() && !session.snapshot().is_packed() && session.health().trouble.is_none());
+        release.send(()).unwrap();
+        star.wait().unwrap();
+        assert!(matches!((pack_up.poll(), undo.poll()), (Some(Ok(())), Some(Err(_)))));
+        assert!(session.snapshot().is_packed() && Battle::read(folder.path()).unwrap().stars().len() == 1);
+    }
+}
