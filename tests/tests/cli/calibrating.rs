@@ -86,8 +86,9 @@ fn the_guide_keeps_only_steady_new_views() {
 
 /// The wide-angle set has OpenCV's older layout.
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn photographed_boards_give_opencvs_focal_length() {
-    let Some(folder) = photos("lens") else { return };
+    let folder = photos("lens").unwrap();
     for (set, board) in [
         ("opencv-left", "chessboard:9x6:25"),
         ("opencv-charuco", "charuco:5x7:40:20:aruco-6x6-250"),
@@ -104,8 +105,9 @@ fn photographed_boards_give_opencvs_focal_length() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn lens_files_from_other_programs_are_read() {
-    let Some(folder) = photos("lens/camera-files") else { return };
+    let folder = photos("lens/camera-files").unwrap();
     for (name, expected) in json_file(&folder, "expected.json").as_object().unwrap() {
         let lens = Lens::read(&folder.join(name)).unwrap();
         let size: Option<[u32; 2]> = serde_json::from_value(expected["size"].clone()).unwrap();

@@ -98,8 +98,9 @@ fn pictures_of_any_shape_are_searched_and_bad_input_is_refused() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn nearly_every_tag_in_the_photographs_is_found_and_no_other() {
-    let Some(folder) = photos("detect") else { return };
+    let folder = photos("detect").unwrap();
     let (program, mut found_36h11) = (Program::new(), 0);
     for case in entries(&folder) {
         let expected = json_file(&case, "expected.json");
@@ -121,8 +122,9 @@ fn nearly_every_tag_in_the_photographs_is_found_and_no_other() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn photographs_of_bricks_hold_no_tags_even_of_the_weakest_families() {
-    let Some(folder) = photos("no-tags") else { return };
+    let folder = photos("no-tags").unwrap();
     let pictures = vision::pictures_in(&folder).unwrap();
     assert!(!pictures.is_empty());
     for picture in pictures {

@@ -28,27 +28,39 @@ fn track(folder: &Path, source: &str, with_lens: bool) -> Vec<Vec<Marker>> {
     Program::new().track(&arguments[..if with_lens { 5 } else { 3 }])
 }
 
-#[test]
-fn the_stills_give_nearly_every_piece_to_a_fraction_of_an_inch() {
-    let (mut together, mut scenes) = (Score::default(), 0);
-    for (name, limits) in STILLS {
-        let Some(folder) = ray_traced(name) else { continue };
+/// The still that the repository holds.
+const KEPT_STILL: usize = 1;
+
+/// Checks each still by itself, and returns their score together.
+fn assert_measures_well(stills: &[(&str, [f64; 2])]) -> Score {
+    let mut together = Score::default();
+    for (name, limits) in stills {
+        let folder = ray_traced(name).unwrap();
         let truth = Truth::read(&folder).unwrap();
         let tracks = [true, false].map(|with_lens| track(&folder, "frame.jpg", with_lens));
-        for (track, limit) in tracks.iter().zip(limits) {
+        for (track, &limit) in tracks.iter().zip(limits) {
             let score = Score::of(&truth, track);
             assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.8, "{name}: {score:#?}");
             assert!(score.range.percentile(95) <= limit && score.plan.percentile(95) <= 0.25, "{name}: {score:#?}");
             assert!(score.heading.percentile(95) <= 2.0, "{name}: {score:#?}");
         }
         together.add(&truth, &tracks[0]);
-        scenes += 1;
     }
     assert!(together.covered.ratio() >= 0.9 && together.stated.percentile(50) <= 0.3, "{together:#?}");
-    if scenes == STILLS.len() {
-        let found = [(together.all, 0.82), (together.clear, 0.97), (together.partly_hidden, 0.6)];
-        assert!(found.iter().all(|(share, floor)| share.ratio() >= *floor), "{together:#?}");
-    }
+    together
+}
+
+#[test]
+fn a_still_with_roofs_is_measured_to_a_fraction_of_an_inch() {
+    assert_measures_well(&[STILLS[KEPT_STILL]]);
+}
+
+#[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
+fn the_stills_give_nearly_every_piece_to_a_fraction_of_an_inch() {
+    let together = assert_measures_well(&STILLS);
+    let found = [(together.all, 0.82), (together.clear, 0.97), (together.partly_hidden, 0.6)];
+    assert!(found.iter().all(|(share, floor)| share.ratio() >= *floor), "{together:#?}");
 }
 
 #[test]
@@ -68,8 +80,9 @@ fn heights_hold_with_a_harder_tone_curve_more_blur_or_misstated_anchors() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
 fn two_views_of_one_battle_are_fused() {
-    let Some((near, far)) = ray_traced("oblique-1080p").zip(ray_traced("second-view")) else { return };
+    let [near, far] = ["oblique-1080p", "second-view"].map(|name| ray_traced(name).unwrap());
     let [pictures, lenses] = ["frame.jpg", "lens.yml"].map(|name| [file(&near, name), file(&far, name)]);
     let table = file(&near, "table.toml");
     let track = Program::new().track(&[
@@ -87,14 +100,16 @@ fn two_views_of_one_battle_are_fused() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
 fn terrain_with_tag_like_mosaics_holds_nothing() {
-    let Some(folder) = ray_traced("empty") else { return };
+    let folder = ray_traced("empty").unwrap();
     assert_eq!(track(&folder, "frame.jpg", true), [[]]);
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
 fn pieces_hold_still_under_an_arm_and_after_a_knock() {
-    for folder in ["clip-moves", "clip-bump"].into_iter().filter_map(ray_traced) {
+    for folder in ["clip-moves", "clip-bump"].map(|name| ray_traced(name).unwrap()) {
         let (truth, track) = (Truth::read(&folder).unwrap(), track(&folder, "clip.mp4", true));
         let holding = Holding::of(&truth, &track);
         assert!(
@@ -107,8 +122,9 @@ fn pieces_hold_still_under_an_arm_and_after_a_knock() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
-    let Some(layouts) = photos("measure") else { return };
+    let layouts = photos("measure").unwrap();
     let photographs = Photograph::all_in(&layouts).unwrap();
     assert!(!photographs.is_empty());
     for photograph @ Photograph { folder, name, peer, .. } in &photographs {
@@ -121,16 +137,23 @@ fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
 }
 
 /// The anchors' printed size is all that is known, so this tests that detected corners are true to scale.
+fn assert_measures_table(name: &str) {
+    let folder = ray_traced(name).unwrap();
+    let stated = Table::read(&folder.join("table.toml")).unwrap();
+    let frame = Frame::read(&folder.join("frame.jpg")).unwrap();
+    let tags = vision::detect(&frame, stated.family());
+    let found = Table::standard(TableSize::default()).discover(&tags, frame.size(), None, Scale::AsPrinted).unwrap();
+    let misses = [found.size().width - stated.size().width, found.size().depth - stated.size().depth];
+    assert!(misses.iter().all(|miss| miss.abs() < Inches(0.4)), "{name}: {misses:?}");
+}
+
 #[test]
 fn a_table_is_measured_from_its_anchors_alone() {
-    for (name, _) in STILLS.into_iter().filter(|(name, _)| *name != "big-4k") {
-        let Some(folder) = ray_traced(name) else { continue };
-        let (stated, frame) =
-            (Table::read(&folder.join("table.toml")).unwrap(), Frame::read(&folder.join("frame.jpg")).unwrap());
-        let tags = vision::detect(&frame, stated.family());
-        let found =
-            Table::standard(TableSize::default()).discover(&tags, frame.size(), None, Scale::AsPrinted).unwrap();
-        let misses = [found.size().width - stated.size().width, found.size().depth - stated.size().depth];
-        assert!(misses.iter().all(|miss| miss.abs() < Inches(0.4)), "{name}: {misses:?}");
-    }
+    assert_measures_table(STILLS[KEPT_STILL].0);
+}
+
+#[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
+fn a_table_is_measured_from_its_anchors_alone_in_every_view_up_to_1080p() {
+    STILLS.into_iter().map(|(name, _)| name).filter(|name| *name != "big-4k").for_each(assert_measures_table);
 }

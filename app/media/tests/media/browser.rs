@@ -1,4 +1,4 @@
-//! The page and the videos, as headless Chromium shows them. Skipped where it is not installed.
+//! The page and the videos, as headless Chromium shows them. `scripts/test` installs it.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -36,7 +36,7 @@ onload = async () => {
   }))().catch(error => "failed: " + (error.target?.error?.message ?? error)));
 };</script>"#;
 
-fn findings(skirmish: &Skirmish) -> Option<Value> {
+fn findings(skirmish: &Skirmish) -> Value {
     let flags = "--headless --no-sandbox --disable-gpu --no-first-run --no-zygote --allow-file-access-from-files \
                  --disable-background-networking --disable-component-update --enable-logging=stderr";
     let start = |name: &str| {
@@ -44,7 +44,8 @@ fn findings(skirmish: &Skirmish) -> Option<Value> {
         command.args(flags.split(' ')).arg(format!("--user-data-dir={}", skirmish.path("profile").display()));
         command.arg(skirmish.path("check.html")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().ok()
     };
-    let mut browser = ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(start)?;
+    let mut browser =
+        ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(start).expect("Chromium on the PATH");
     let mut log = BufReader::new(browser.stderr.take().unwrap()).lines().map_while(Result::ok);
     let found = log.find_map(|line| Some(line.split_once("FOUND ")?.1.split_once(" END")?.0.to_owned()));
     browser.kill().unwrap();
@@ -55,10 +56,11 @@ fn findings(skirmish: &Skirmish) -> Option<Value> {
     parts.for_each(|part| {
         bytes.extend([u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()))
     });
-    Some(serde_json::from_slice(&bytes).unwrap())
+    serde_json::from_slice(&bytes).unwrap()
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Chromium on the PATH")]
 fn chromium_shows_the_page_as_text_and_plays_and_seeks_the_videos() {
     let mut skirmish = Skirmish::new();
     skirmish.rename_with_malice();
@@ -69,7 +71,7 @@ fn chromium_shows_the_page_as_text_and_plays_and_seeks_the_videos() {
     let pixel = camera().project(SPOTS[0].towards(SPOTS[1], 0.62)).unwrap();
     fs::write(skirmish.path("check.html"), CHECKER.replace("X, Y", &format!("{:.0}, {:.0}", pixel.x, pixel.y)))
         .unwrap();
-    let Some(found) = findings(&skirmish) else { return eprintln!("skipped: Chromium is not installed") };
+    let found = findings(&skirmish);
     assert_eq!(found["heading"], HOSTILE.concat().replace('\n', " "), "{found}");
     assert_eq!([&found["scripts"], &found["broken"], &found["pictures"]], [0, 0, 7]);
     let lengths = [0, 1, 2].map(|index| found["videos"][index]["length"].as_f64().unwrap());
