@@ -15,6 +15,7 @@ mod files;
 mod floors;
 mod going_on;
 #[cfg(target_os = "linux")]
+mod licences;
 mod limits;
 mod odds;
 mod playing;
