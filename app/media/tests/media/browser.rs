@@ -44,8 +44,11 @@ fn findings(skirmish: &Skirmish) -> Value {
         command.args(flags.split(' ')).arg(format!("--user-data-dir={}", skirmish.path("profile").display()));
         command.arg(skirmish.path("check.html")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().ok()
     };
-    let mut browser =
-        ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(start).expect("Chromium on the PATH");
+    let mut browser = ["chromium", "chromium-browser", "google-chrome"]
+        .into_iter()
+        .find_map(start)
+        .ok_or("Chromium is not on the PATH")
+        .unwrap();
     let mut log = BufReader::new(browser.stderr.take().unwrap()).lines().map_while(Result::ok);
     let found = log.find_map(|line| Some(line.split_once("FOUND ")?.1.split_once(" END")?.0.to_owned()));
     browser.kill().unwrap();
