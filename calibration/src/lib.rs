@@ -26,6 +26,7 @@ mod pixel;
 mod survey;
 mod table;
 mod table_file;
+mod tag_role;
 
 pub use assumed::Assumed;
 pub use camera::Camera;
@@ -36,3 +37,4 @@ pub use lens::{Lens, LensError};
 pub use pixel::{PictureSize, Pixel, Tag};
 pub use survey::{Scale, Survey, SurveyError, lens_as_held, survey};
 pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};
+pub use tag_role::TagRole;

@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tabletop::{Degrees, Inches, Millimetres, Offset, Point, Pose, TableSize, TagId};
 
-use crate::Family;
 use crate::table_file::TableFile;
+use crate::{Family, TagRole};
 
 /// The longest side of a table, in inches: a 100 ft floor.
 const LONGEST_SIDE: f64 = 1200.0;
@@ -15,8 +15,10 @@ const LONGEST_SIDE: f64 = 1200.0;
 const LARGEST_TAG: f64 = 2000.0;
 /// The most anchors on one table.
 const MOST_ANCHORS: usize = 64;
-/// The side of an anchor on the printed sheets.
-const STANDARD_ANCHOR: Millimetres = Millimetres(80.0);
+/// From the table's edge to a standard anchor's centre, in inches.
+pub(crate) const ANCHOR_INSET: f64 = 2.5;
+/// Points lie in a line if they spread less than this share as far across it as along it.
+const MIN_SPREAD: f64 = 0.02;
 
 /// A tag that lies flat at a known place.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,7 +114,7 @@ pub struct Table {
 
 impl Table {
     /// The first of the ids that figures carry on the printed sheets.
-    pub const FIRST_FIGURE: TagId = TagId(10);
+    pub const FIRST_FIGURE: TagId = TagRole::Figure.first();
     /// The black squares that fill a tile of 2, 3, 4, 5, 6 and 8 studs each way, margin and all.
     pub const USUAL_TAG_SIZES: [Millimetres; 6] = [
         Millimetres(12.8),
@@ -140,24 +142,27 @@ impl Table {
     }
 
     /// The layout of the printed sheets. Anchors 0-3 lie at the near-left, near-right, far-right and far-left corners
-    /// and 4-7 at the near, right, far and left midpoints, 2.5 in inside the edges. Ids 8 and 9 are blast tokens,
-    /// 10-399 figures and 400-586 vehicles.
+    /// and 4-7 at the near, right, far and left midpoints, 2.5 in inside the edges. [`TagRole`] gives the other ids.
     pub fn standard(size: TableSize) -> Self {
-        let inset = 2.5_f64.min(size.width.min(size.depth).0 / 4.0);
+        let inset = ANCHOR_INSET.min(size.width.min(size.depth).0 / 4.0);
         let stops = |side: Inches| [inset, side.0 / 2.0, side.0 - inset];
         let (xs, ys) = (stops(size.width), stops(size.depth));
-        let anchor = |(id, (x, y)): (u16, (usize, usize))| Anchor {
-            id: TagId(id),
+        let anchor = |(id, (x, y)): (TagId, (usize, usize))| Anchor {
+            id,
             pose: Pose { at: Point::new(xs[x], ys[y], 0.0), heading: Degrees(90.0) },
-            size: STANDARD_ANCHOR,
+            size: TagRole::Anchor.standard_size(),
         };
-        let range =
-            |(first, last, size)| MarkerRange { first: TagId(first), last: TagId(last), size: Millimetres(size) };
+        let places = [(0, 0), (2, 0), (2, 2), (0, 2), (1, 0), (2, 1), (1, 2), (0, 1)];
+        let range = |role: TagRole| MarkerRange {
+            first: role.first(),
+            last: TagId(*role.range().end()),
+            size: role.standard_size(),
+        };
         Self {
             family: Family::Tag36h11,
             size,
-            anchors: (0..).zip([(0, 0), (2, 0), (2, 2), (0, 2), (1, 0), (2, 1), (1, 2), (0, 1)]).map(anchor).collect(),
-            markers: [(8, 9, 38.4), (10, 399, 25.6), (400, 586, 38.4)].map(range).to_vec(),
+            anchors: TagRole::Anchor.ids().zip(places).map(anchor).collect(),
+            markers: [TagRole::Token, TagRole::Figure, TagRole::Vehicle].map(range).to_vec(),
         }
     }
 
@@ -204,7 +209,7 @@ impl Table {
 
     /// How much the printer scaled the standard sheets, going by the anchors' size; 1 if they are from other sheets.
     pub fn print_scale(&self) -> f64 {
-        let scale = self.anchors.first().map_or(1.0, |anchor| anchor.size.0 / STANDARD_ANCHOR.0);
+        let scale = self.anchors.first().map_or(1.0, |anchor| anchor.size.0 / TagRole::Anchor.standard_size().0);
         if Self::PRINT_SCALES.contains(&scale) { scale } else { 1.0 }
     }
 
@@ -272,10 +277,10 @@ impl Table {
     }
 }
 
-/// Whether the points spread less than a fiftieth as far across their main direction as along it.
+/// Whether the points are nearly collinear, going by the determinant and the trace of their scatter matrix.
 pub(crate) fn in_line(points: &[Point]) -> bool {
     let mean = tabletop::Outline(points.to_vec()).centre();
     let offsets = points.iter().map(|point| ((point.x - mean.x).0, (point.y - mean.y).0));
     let (xx, xy, yy) = offsets.fold((0.0, 0.0, 0.0), |(xx, xy, yy), (x, y)| (xx + x * x, xy + x * y, yy + y * y));
-    xx * yy - xy * xy <= (0.02 * (xx + yy)).powi(2)
+    xx * yy - xy * xy <= (MIN_SPREAD * (xx + yy)).powi(2)
 }

@@ -1,6 +1,6 @@
 //! Table files.
 
-use brikscope_calibration::Table;
+use brikscope_calibration::{Table, TagRole};
 use tabletop::{Degrees, Millimetres, TableSize, TagId};
 use text::Document;
 
@@ -80,4 +80,17 @@ fn impossible_tables_are_refused_by_name_and_line() {
         let refusal = parse(&FILE.replace(from, to)).unwrap_err();
         assert!(refusal.contains(message), "{refusal}");
     }
+}
+
+#[test]
+fn every_id_of_the_standard_table_has_the_role_and_the_size_of_its_range() {
+    let table = Table::standard(TableSize::default());
+    let roles = [TagRole::Anchor, TagRole::Token, TagRole::Figure, TagRole::Vehicle];
+    assert!(roles.into_iter().flat_map(TagRole::range).eq(0..table.family().count()));
+    for role in roles {
+        assert!(
+            role.ids().all(|id| TagRole::of(id, &table) == role && table.tag_size(id) == Some(role.standard_size()))
+        );
+    }
+    assert_eq!(TagRole::of_marker(TagId(3)), TagRole::Figure);
 }

@@ -3,7 +3,7 @@
 //! To one camera a larger tag looks just like a higher one. What tells them apart is that pieces stand on something:
 //! if none does, and another of the usual sizes would stand them on the table, then that is their size.
 
-use calibration::{MarkerRange, Table};
+use calibration::{MarkerRange, Table, TagRole};
 use tabletop::{Inches, Millimetres, Point, TagId};
 
 use super::Expectations;
@@ -115,7 +115,7 @@ pub(super) fn judge(
         let factor = size.0 / range.size.0;
         (factor - 1.0).abs() > ALIKE && lowest.is_grounded_by(factor, known)
     });
-    let cannot_fly = witnesses.iter().any(is_bound) || range.first == Table::FIRST_FIGURE;
+    let cannot_fly = witnesses.iter().any(is_bound) || range.first == TagRole::Figure.first();
     let may_be_flying = !cannot_fly && !lowest.is_sunk() && lowest.at.z <= HIGHEST_FLYER;
     match matching {
         _ if may_be_flying => Verdict::Undecided,
