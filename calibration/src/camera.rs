@@ -46,7 +46,7 @@ impl Camera {
         Self::new(self.lens.clone(), turned.transpose().into(), Point::new(at.x, at.y, at.z))
     }
 
-    /// The lens.
+    /// Its intrinsics: focal length, principal point and distortion.
     pub fn lens(&self) -> &Lens {
         &self.lens
     }
@@ -71,7 +71,7 @@ impl Camera {
 
     /// `point` in the camera's own frame, in inches: right, down and ahead.
     #[inline]
-    pub(crate) fn view(&self, point: Point) -> [f64; 3] {
+    pub(crate) fn to_camera_frame(&self, point: Point) -> [f64; 3] {
         let (x, y, z) = (point.x.0 - self.position.x.0, point.y.0 - self.position.y.0, point.z.0 - self.position.z.0);
         let along = |axis: &[f64; 3]| axis[0] * x + axis[1] * y + axis[2] * z;
         [along(&self.rotation[0]), along(&self.rotation[1]), along(&self.rotation[2])]
@@ -80,8 +80,16 @@ impl Camera {
     /// Where `point` appears, which may be outside the picture. `None` if it is behind the camera or far to one side.
     #[inline]
     pub fn project(&self, point: Point) -> Option<Pixel> {
-        let [x, y, z] = self.view(point);
+        let [x, y, z] = self.to_camera_frame(point);
         if z > 0.0 { self.lens.project([x / z, y / z]) } else { None }
+    }
+
+    /// The distance along its axis to the table, in inches. A camera that looks along the table gets a finite one.
+    pub fn axis_depth(&self) -> f64 {
+        /// The cosine of 78 degrees off vertical.
+        const MIN_COSINE: f64 = 0.2;
+        let [_, _, [_, _, downwards]] = self.rotation;
+        self.position.z.0.abs() / downwards.abs().max(MIN_COSINE)
     }
 
     /// The direction in the table's frame that `pixel` looks along, one inch deep along the camera's axis.

@@ -1,10 +1,15 @@
 //! Perspective maps from one plane to another.
 
-use nalgebra::{Matrix3, SMatrix, SVector};
+use nalgebra::{Matrix3, SVector};
+
+use crate::linear_least_squares;
 
 /// A perspective map between two planes, such as a tag's face and a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Homography(pub(crate) [[f64; 3]; 3]);
+pub struct Homography(
+    /// The matrix, row by row.
+    pub [[f64; 3]; 3],
+);
 
 impl Homography {
     /// The map that takes (0, 0), (1, 0), (1, 1) and (0, 1) to `corners`, or `None` if they are in a line.
@@ -18,24 +23,22 @@ impl Homography {
         (g.is_finite() && h.is_finite()).then_some(Self(rows))
     }
 
-    /// The map that best takes the first of each pair to the second. It needs four pairs, no three in a line.
+    /// The map that best takes the first of each pair to the second, by the normalised direct linear transform.
+    /// It needs four pairs, no three in a line.
     pub fn fit(pairs: &[([f64; 2], [f64; 2])]) -> Option<Self> {
         if pairs.len() < 4 {
             return None;
         }
         let from = Self::conditioning(pairs.iter().map(|pair| pair.0))?;
         let to = Self::conditioning(pairs.iter().map(|pair| pair.1))?;
-        let (mut normal, mut right) = (SMatrix::<f64, 8, 8>::zeros(), SVector::<f64, 8>::zeros());
-        for &(source, target) in pairs {
+        let equations = pairs.iter().flat_map(|&(source, target)| {
             let ([x, y], [u, v]) = (from.map(source), to.map(target));
-            let rows =
-                [([x, y, 1.0, 0.0, 0.0, 0.0, -u * x, -u * y], u), ([0.0, 0.0, 0.0, x, y, 1.0, -v * x, -v * y], v)];
-            for (row, value) in rows.map(|(row, value)| (SVector::from(row), value)) {
-                normal += row * row.transpose();
-                right += row * value;
-            }
-        }
-        let h = normal.cholesky()?.solve(&right);
+            [
+                ([x, y, 1.0, 0.0, 0.0, 0.0, -u * x, -u * y].into(), u, 1.0),
+                ([0.0, 0.0, 0.0, x, y, 1.0, -v * x, -v * y].into(), v, 1.0),
+            ]
+        });
+        let h = linear_least_squares(SVector::<f64, 8>::zeros(), equations)?;
         let fitted = Matrix3::new(h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7], 1.0);
         Some(Self((to.inverse()?.matrix() * fitted * from.matrix()).transpose().into()))
     }
@@ -56,7 +59,7 @@ impl Homography {
         singular_values(slope(0), slope(1))
     }
 
-    /// The map back.
+    /// The map back, or `None` if this one is singular.
     pub fn inverse(&self) -> Option<Self> {
         Some(Self(self.matrix().try_inverse()?.transpose().into()))
     }

@@ -1,21 +1,31 @@
-//! Least squares with a Gaussian prior on each parameter, and the uncertainty that is left.
+//! Least squares, linear and non-linear, with a Gaussian prior on each parameter.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{DMatrix, DVector, RealField, SMatrix, SVector};
 
-const MOST_STEPS: usize = 60;
+/// Levenberg-Marquardt gives up after this many steps.
+const MAX_STEPS: usize = 60;
+/// It starts as nearly pure Gauss-Newton. The damping is divided or multiplied by the factor after each step.
+const FIRST_DAMPING: f64 = 1e-7;
+const DAMPING_FACTOR: f64 = 10.0;
+/// It has converged when a step promises to lower chi-squared by less than this.
+const CONVERGED_GAIN: f64 = 1e-3;
+/// The step of a finite difference, in each parameter's own unit.
+pub(crate) const DIFFERENCE_STEP: f64 = 1e-7;
 
-/// What is believed of a parameter before anything is measured.
-#[derive(Clone, Copy)]
-pub(crate) struct Prior {
-    pub(crate) mean: f64,
-    pub(crate) sigma: f64,
-}
-
-impl Prior {
-    /// Zero, give or take `sigma`.
-    pub(crate) const fn within(sigma: f64) -> Self {
-        Self { mean: 0.0, sigma }
+/// The `x` that best solves each weighted equation `(row, value, weight)`, which says that `row · x = value`.
+/// `ridge` is the weight that holds each unknown at zero. `None` if the equations leave `x` open.
+#[inline]
+pub fn linear_least_squares<T: RealField + Copy, const N: usize>(
+    ridge: SVector<T, N>,
+    equations: impl IntoIterator<Item = (SVector<T, N>, T, T)>,
+) -> Option<SVector<T, N>> {
+    let mut normal = SMatrix::from_diagonal(&ridge);
+    let mut right = SVector::zeros();
+    for (row, value, weight) in equations {
+        normal += row * (row.transpose() * weight);
+        right += row * (value * weight);
     }
+    Some(normal.cholesky()?.solve(&right))
 }
 
 /// The most probable parameters.
@@ -26,9 +36,9 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    /// How far the measurements rather than the prior set parameter `index`, from 0 to 1.
-    pub(crate) fn determined(&self, index: usize, prior: Prior) -> f64 {
-        (1.0 - self.covariance[(index, index)] / prior.sigma.powi(2)).clamp(0.0, 1.0)
+    /// How far the measurements rather than a prior of `sigma` set parameter `index`, from 0 to 1.
+    pub(crate) fn determined(&self, index: usize, sigma: f64) -> f64 {
+        (1.0 - self.covariance[(index, index)] / sigma.powi(2)).clamp(0.0, 1.0)
     }
 }
 
@@ -41,56 +51,58 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// Levenberg-Marquardt from `values`, for residuals with standard deviation `noise`. `None` if they are not finite.
+/// Each parameter's prior has a mean of zero and the standard deviation in `prior_sigmas`.
 pub(crate) fn solve(
     residuals: impl Fn(&[f64]) -> Vec<f64>,
     noise: f64,
-    priors: &[Prior],
+    prior_sigmas: &[f64],
     mut values: Vec<f64>,
 ) -> Option<Fit> {
     let cost = |values: &[f64]| {
-        let surprise = values.iter().zip(priors).map(|(value, prior)| ((value - prior.mean) / prior.sigma).powi(2));
-        sum_of_squares(&residuals(values)) / (noise * noise) + surprise.sum::<f64>()
+        let prior_costs = values.iter().zip(prior_sigmas).map(|(value, sigma)| (value / sigma).powi(2));
+        sum_of_squares(&residuals(values)) / (noise * noise) + prior_costs.sum::<f64>()
     };
     let mut lowest = Some(cost(&values)).filter(|cost| cost.is_finite())?;
-    let mut damping = 1e-7;
-    let (mut curvature, mut slope) = normal_equations(&residuals, noise, priors, &values);
-    for _ in 0..MOST_STEPS {
-        let mut damped = curvature.clone();
-        damped.set_diagonal(&(curvature.diagonal() * (1.0 + damping)));
-        let step = damped.cholesky()?.solve(&slope);
-        if step.dot(&slope) < 1e-3 {
+    let mut damping = FIRST_DAMPING;
+    let (mut hessian, mut gradient) = normal_equations(&residuals, noise, prior_sigmas, &values);
+    for _ in 0..MAX_STEPS {
+        let mut damped = hessian.clone();
+        damped.set_diagonal(&(hessian.diagonal() * (1.0 + damping)));
+        let step = damped.cholesky()?.solve(&gradient);
+        if step.dot(&gradient) < CONVERGED_GAIN {
             break;
         }
         let trial: Vec<f64> = values.iter().zip(&step).map(|(value, step)| value - step).collect();
         let trial_cost = cost(&trial);
         if trial_cost < lowest {
-            (values, lowest, damping) = (trial, trial_cost, damping / 10.0);
-            (curvature, slope) = normal_equations(&residuals, noise, priors, &values);
+            values = trial;
+            lowest = trial_cost;
+            damping /= DAMPING_FACTOR;
+            (hessian, gradient) = normal_equations(&residuals, noise, prior_sigmas, &values);
         } else {
-            damping *= 10.0;
+            damping *= DAMPING_FACTOR;
         }
     }
-    Some(Fit { covariance: curvature.cholesky()?.inverse(), residuals: residuals(&values), values })
+    Some(Fit { covariance: hessian.cholesky()?.inverse(), residuals: residuals(&values), values })
 }
 
+/// The Gauss-Newton Hessian and the gradient of half the cost.
 fn normal_equations(
     residuals: &impl Fn(&[f64]) -> Vec<f64>,
     noise: f64,
-    priors: &[Prior],
+    prior_sigmas: &[f64],
     values: &[f64],
 ) -> (DMatrix<f64>, DVector<f64>) {
-    const NUDGE: f64 = 1e-7;
     let (here, count) = (residuals(values), values.len());
     let column = |index: usize| {
         let mut nudged = values.to_vec();
-        nudged[index] += NUDGE;
-        residuals(&nudged).iter().zip(&here).map(|(there, here)| (there - here) / (NUDGE * noise)).collect()
+        nudged[index] += DIFFERENCE_STEP;
+        residuals(&nudged).iter().zip(&here).map(|(there, here)| (there - here) / (DIFFERENCE_STEP * noise)).collect()
     };
     let jacobian: Vec<Vec<f64>> = (0..count).map(column).collect();
-    let weight = |index: usize| priors[index].sigma.powi(-2);
-    let curvature =
+    let weight = |index: usize| prior_sigmas[index].powi(-2);
+    let hessian =
         DMatrix::from_fn(count, count, |i, j| dot(&jacobian[i], &jacobian[j]) + if i == j { weight(i) } else { 0.0 });
-    let slope =
-        DVector::from_fn(count, |i, _| dot(&jacobian[i], &here) / noise + (values[i] - priors[i].mean) * weight(i));
-    (curvature, slope)
+    let gradient = DVector::from_fn(count, |i, _| dot(&jacobian[i], &here) / noise + values[i] * weight(i));
+    (hessian, gradient)
 }

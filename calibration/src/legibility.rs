@@ -3,12 +3,13 @@
 use tabletop::{Degrees, Inches, Millimetres, Point, Pose, TableSize};
 
 use crate::homography::singular_values;
+use crate::lens::USUAL_FOCAL;
 use crate::{Camera, Family, PictureSize, tag_corners};
 
 /// Pixels across a cell, the narrow way, from which tags read even when partly hidden.
 const GOOD_CELL: f64 = 2.5;
 /// Pixels across a cell, the narrow way, below which even a clear tag is seldom read.
-const LEAST_CELL: f64 = 1.6;
+const MIN_CELL: f64 = 1.6;
 
 /// How well a tag will read, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +27,7 @@ pub enum Legibility {
 impl Camera {
     /// How many pixels an inch of level ground at `at` covers, in the direction where it covers fewest.
     pub fn pixels_per_inch(&self, at: Point) -> Option<f64> {
+        /// Of the finite difference, in inches.
         const STEP: f64 = 0.01;
         let here = self.project(at)?;
         let step = |heading| {
@@ -38,20 +40,25 @@ impl Camera {
     /// How well a level tag with a black square of side `size` will read at `at`, going by its size in the picture.
     pub fn legibility(&self, at: Point, size: Millimetres, family: Family) -> Legibility {
         let corners = tag_corners(Pose { at, heading: Degrees(90.0) }, size);
-        let in_view = corners.into_iter().all(|corner| self.sees(corner));
+        if !corners.into_iter().all(|corner| self.sees(corner)) {
+            return Legibility::OutOfView;
+        }
         let cell = Inches::from(size).0 / (family.cells() + 2) as f64;
-        match self.pixels_per_inch(at).filter(|_| in_view).map(|density| density * cell) {
+        match self.pixels_per_inch(at).map(|density| density * cell) {
             None => Legibility::OutOfView,
             Some(GOOD_CELL..) => Legibility::Good,
-            Some(LEAST_CELL..) => Legibility::Marginal,
+            Some(MIN_CELL..) => Legibility::Marginal,
             Some(_) => Legibility::Hopeless,
         }
     }
 
     /// The smallest black square that reads well on all of the table that is in view. `None` if none of it is.
     pub fn tag_size_needed(&self, table: TableSize, family: Family) -> Option<Millimetres> {
-        let share = |step: i32| (f64::from(step) + 0.5) / 12.0;
-        let spots = (0..144).map(|i| Point::new(table.width.0 * share(i % 12), table.depth.0 * share(i / 12), 0.0));
+        /// Spots that are tried along each side of the table.
+        const SPOTS: i32 = 12;
+        let share = |step: i32| (f64::from(step) + 0.5) / f64::from(SPOTS);
+        let spots = (0..SPOTS * SPOTS)
+            .map(|i| Point::new(table.width.0 * share(i % SPOTS), table.depth.0 * share(i / SPOTS), 0.0));
         let densities = spots.filter(|&spot| self.sees(spot)).filter_map(|spot| self.pixels_per_inch(spot));
         let side = GOOD_CELL * (family.cells() + 2) as f64 / densities.reduce(f64::min)?;
         Some(Inches(side).into())
@@ -60,16 +67,21 @@ impl Camera {
     /// A usual webcam `tilt` off vertical at the near side, just far enough away to see all of `table`.
     /// It stands in for a camera that has not been hung yet.
     pub fn framing(table: TableSize, size: PictureSize, tilt: Degrees) -> Self {
+        /// The ratio of each distance that is tried to the last, and how many are tried.
+        const RATIO: f64 = 1.02;
+        const TRIES: i32 = 300;
+        /// The camera then backs away by this factor, which leaves a border round the table.
+        const BORDER: f64 = 1.05;
         let (middle, (sin, cos)) = (table.centre(), tilt.radians().sin_cos());
         let away = |distance: Inches| {
             let from = Point { y: middle.y - distance * sin, z: distance * cos, ..middle };
-            Self::looking_at(from, middle, 0.7 * size.diagonal(), size)
+            Self::looking_at(from, middle, USUAL_FOCAL * size.diagonal(), size)
         };
-        let distances = (0..300).map(|step| table.width.min(table.depth) * 0.5 * 1.02_f64.powi(step));
+        let distances = (0..TRIES).map(|step| table.width.min(table.depth) * 0.5 * RATIO.powi(step));
         let nearest = distances
             .into_iter()
             .find(|&distance| table.corners().into_iter().all(|corner| away(distance).sees(corner)));
-        away(nearest.unwrap_or(table.width) * 1.05)
+        away(nearest.unwrap_or(table.width) * BORDER)
     }
 
     /// Whether `point` is in the picture.

@@ -2,12 +2,48 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::least_squares::DIFFERENCE_STEP;
 use crate::{Homography, PictureSize, Pixel};
 
 /// The numbers of distortion coefficients that OpenCV's models have.
 const MODELS: [usize; 6] = [0, 4, 5, 8, 12, 14];
 /// The widest ray that any lens is trusted with, as the tangent of its angle off the axis.
 const WIDEST_RAY: f64 = 4.0;
+/// No real focal length, and no coordinate of a principal point, is as many pixels as these.
+const MAX_FOCAL: f64 = 1e7;
+const MAX_CENTRE: f64 = 1e6;
+/// Aspect ratios within this share of each other are one shape. It allows for sizes that were rounded.
+const ASPECT_TOLERANCE: f64 = 0.01;
+/// How far from a picture's middle the centre of a lens with no stated size may be, in picture diagonals. More would
+/// take a lens that was calibrated at another resolution.
+const MAX_CENTRE_OFFSET: f64 = 0.12;
+/// A webcam's usual focal length in picture diagonals: 71 degrees from corner to corner.
+pub(crate) const USUAL_FOCAL: f64 = 0.7;
+
+/// A prior on a lens, as standard deviations. Wider ones suit odd lenses, but let the lens absorb other errors.
+#[derive(Clone, Copy, Debug)]
+pub struct LensSigmas {
+    /// Of the logarithm of the focal length.
+    pub log_focal: f64,
+    /// Of the logarithm of the focal length along y over that along x.
+    pub aspect: f64,
+    /// Of each coordinate of the principal point, in picture diagonals.
+    pub centre: f64,
+    /// Of the radial coefficient of r².
+    pub k1: f64,
+    /// Of the radial coefficient of r⁴.
+    pub k2: f64,
+    /// Of each of the tangential coefficients p1 and p2.
+    pub tangential: f64,
+}
+
+impl LensSigmas {
+    /// One for each parameter: focal length, aspect, centre x and y, k1, k2, p1 and p2.
+    pub fn to_array(self) -> [f64; 8] {
+        let Self { log_focal, aspect, centre, k1, k2, tangential } = self;
+        [log_focal, aspect, centre, centre, k1, k2, tangential, tangential]
+    }
+}
 
 /// Why a lens cannot be made or used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -46,7 +82,7 @@ pub enum LensError {
 ///
 /// A *ray* is a direction in the camera's frame, given by its `[x / z, y / z]`: x right, y down, z ahead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[serde(try_from = "StoredLens", into = "StoredLens")]
 pub struct Lens {
     size: Option<PictureSize>,
     focal: [f64; 2],
@@ -55,7 +91,7 @@ pub struct Lens {
     /// How many of the coefficients were given.
     model: usize,
     /// The squared length of the ray beyond which the polynomial folds back into the picture.
-    reach: f64,
+    max_ray_squared: f64,
 }
 
 impl Lens {
@@ -69,13 +105,13 @@ impl Lens {
     ) -> Result<Self, LensError> {
         let check = |sound: bool, what| if sound { Ok(()) } else { Err(LensError::Unusable(what)) };
         check(size.is_none_or(|size| size.area() > 0), "picture size")?;
-        check(focal.iter().all(|length| (1.0..1e7).contains(length)), "focal length")?;
-        check(centre.x.abs() < 1e6 && centre.y.abs() < 1e6, "principal point")?;
+        check(focal.iter().all(|length| (1.0..MAX_FOCAL).contains(length)), "focal length")?;
+        check(centre.x.abs() < MAX_CENTRE && centre.y.abs() < MAX_CENTRE, "principal point")?;
         check(distortion.iter().all(|value| value.is_finite()), "distortion")?;
         if !MODELS.contains(&distortion.len()) {
             return Err(LensError::Coefficients(distortion.len()));
         }
-        Ok(Self::unchecked(size, focal, centre, distortion).with_reach())
+        Ok(Self::unchecked(size, focal, centre, distortion).limited_to_fold())
     }
 
     /// A lens with no distortion, centred on the picture. `focal` is in pixels.
@@ -86,16 +122,27 @@ impl Lens {
     /// A lens that takes every ray on trust, for a solver's trial steps.
     pub(crate) fn unchecked(size: Option<PictureSize>, focal: [f64; 2], centre: Pixel, distortion: &[f64]) -> Self {
         let coefficients = std::array::from_fn(|i| distortion.get(i).copied().unwrap_or(0.0));
-        Self { size, focal, centre, coefficients, model: distortion.len().max(5), reach: WIDEST_RAY * WIDEST_RAY }
+        Self {
+            size,
+            focal,
+            centre,
+            coefficients,
+            model: distortion.len().max(5),
+            max_ray_squared: WIDEST_RAY * WIDEST_RAY,
+        }
     }
 
-    pub(crate) fn with_reach(self) -> Self {
+    /// The same lens, refusing rays beyond the first fold of its radial polynomial.
+    pub(crate) fn limited_to_fold(self) -> Self {
+        /// From one ray that is tried to the next, as a tangent.
         const STEP: f64 = 0.005;
+        /// A rational model can have a pole and a zero that all but cancel, so a fold must last this many steps.
+        const LASTING: i32 = 6;
         let bent = |radius: f64| radius * self.radial(radius * radius);
         let mut radii = (1..).map(|step| f64::from(step) * STEP).take_while(|&radius| radius < WIDEST_RAY);
-        // A rational model can have a pole and a zero that all but cancel, so a fold must last to count.
-        let fold = radii.find(|&radius| (1..=6).all(|ahead| bent(radius + STEP * f64::from(ahead)) <= bent(radius)));
-        Self { reach: fold.unwrap_or(WIDEST_RAY).powi(2), ..self }
+        let fold =
+            radii.find(|&radius| (1..=LASTING).all(|ahead| bent(radius + STEP * f64::from(ahead)) <= bent(radius)));
+        Self { max_ray_squared: fold.unwrap_or(WIDEST_RAY).powi(2), ..self }
     }
 
     /// The picture size that the lens was calibrated at. Some files do not say.
@@ -123,7 +170,7 @@ impl Lens {
         let Some(lens) = self.size else { return self.assumed_for(picture) };
         let x = f64::from(picture.width) / f64::from(lens.width);
         let y = f64::from(picture.height) / f64::from(lens.height);
-        if picture.area() == 0 || (x / y - 1.0).abs() > 0.01 {
+        if picture.area() == 0 || (x / y - 1.0).abs() > ASPECT_TOLERANCE {
             return Err(LensError::Shape { lens, picture });
         }
         if lens == picture {
@@ -154,22 +201,17 @@ impl Lens {
     }
 
     fn assumed_for(&self, picture: PictureSize) -> Result<Self, LensError> {
-        if self.centre.distance(picture.centre()) > 0.12 * picture.diagonal() {
+        if self.centre.distance(picture.centre()) > MAX_CENTRE_OFFSET * picture.diagonal() {
             let suggested = PictureSize::new((2.0 * self.centre.x) as u32, (2.0 * self.centre.y) as u32);
             return Err(LensError::Unsized { suggested, picture });
         }
         Ok(Self { size: Some(picture), ..self.clone() })
     }
 
-    /// The same lens with its focal length multiplied by `factor`, as after a refocus.
-    pub fn zoomed(&self, factor: f64) -> Self {
-        Self { focal: self.focal.map(|length| length * factor), ..self.clone() }
-    }
-
     /// Where a ray lands, or `None` if it is wider than the model holds for.
     #[inline]
     pub fn project(&self, ray: [f64; 2]) -> Option<Pixel> {
-        (ray[0] * ray[0] + ray[1] * ray[1] <= self.reach).then(|| self.project_unchecked(ray))
+        (ray[0] * ray[0] + ray[1] * ray[1] <= self.max_ray_squared).then(|| self.project_unchecked(ray))
     }
 
     #[inline]
@@ -178,23 +220,30 @@ impl Lens {
         Pixel::new(self.focal[0] * x + self.centre.x, self.focal[1] * y + self.centre.y)
     }
 
-    /// The ray that lands on `pixel`, or `None` if the model has none.
+    /// The ray that lands on `pixel`, by Newton's method, or `None` if the model has none.
     pub fn ray(&self, pixel: Pixel) -> Option<[f64; 2]> {
-        const NUDGE: f64 = 1e-7;
+        const MAX_STEPS: usize = 30;
+        /// The first guess is within this share of `max_ray_squared`, and no step is longer than this tangent.
+        /// Both keep the search from crossing the fold.
+        const START_WITHIN: f64 = 0.8;
+        const MAX_STEP: f64 = 0.2;
+        /// The residual that ends the search, as a tangent.
+        const CONVERGED: f64 = 1e-10;
         let target = [(pixel.x - self.centre.x) / self.focal[0], (pixel.y - self.centre.y) / self.focal[1]];
-        let inside = (0.8 * self.reach / (target[0] * target[0] + target[1] * target[1])).sqrt().min(1.0);
+        let inside =
+            (START_WITHIN * self.max_ray_squared / (target[0] * target[0] + target[1] * target[1])).sqrt().min(1.0);
         let [mut x, mut y] = [target[0] * inside, target[1] * inside];
-        for _ in 0..30 {
+        for _ in 0..MAX_STEPS {
             let at = self.distort([x, y]);
-            let miss = [target[0] - at[0], target[1] - at[1]];
-            if miss[0].abs() + miss[1].abs() < 1e-10 {
-                return (x * x + y * y <= self.reach).then_some([x, y]);
+            let residual = [target[0] - at[0], target[1] - at[1]];
+            if residual[0].abs() + residual[1].abs() < CONVERGED {
+                return (x * x + y * y <= self.max_ray_squared).then_some([x, y]);
             }
-            let (right, down) = (self.distort([x + NUDGE, y]), self.distort([x, y + NUDGE]));
+            let (right, down) = (self.distort([x + DIFFERENCE_STEP, y]), self.distort([x, y + DIFFERENCE_STEP]));
             let (a, b, c, d) = (right[0] - at[0], down[0] - at[0], right[1] - at[1], down[1] - at[1]);
-            let scale = NUDGE / (a * d - b * c);
-            x += ((d * miss[0] - b * miss[1]) * scale).clamp(-0.2, 0.2);
-            y += ((a * miss[1] - c * miss[0]) * scale).clamp(-0.2, 0.2);
+            let scale = DIFFERENCE_STEP / (a * d - b * c);
+            x += ((d * residual[0] - b * residual[1]) * scale).clamp(-MAX_STEP, MAX_STEP);
+            y += ((a * residual[1] - c * residual[0]) * scale).clamp(-MAX_STEP, MAX_STEP);
         }
         None
     }
@@ -225,23 +274,23 @@ fn sensor_tilt(about_x: f64, about_y: f64) -> Homography {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredLens {
     size: Option<PictureSize>,
     focal: [f64; 2],
     centre: Pixel,
     distortion: Vec<f64>,
 }
 
-impl From<Lens> for Stored {
+impl From<Lens> for StoredLens {
     fn from(lens: Lens) -> Self {
         Self { size: lens.size, focal: lens.focal, centre: lens.centre, distortion: lens.distortion().to_vec() }
     }
 }
 
-impl TryFrom<Stored> for Lens {
+impl TryFrom<StoredLens> for Lens {
     type Error = LensError;
 
-    fn try_from(stored: Stored) -> Result<Self, LensError> {
+    fn try_from(stored: StoredLens) -> Result<Self, LensError> {
         Self::new(stored.size, stored.focal, stored.centre, &stored.distortion)
     }
 }

@@ -9,7 +9,8 @@ use crate::{Lens, PictureSize, Pixel};
 
 /// The newest `brikscope_version` that can be read. Other programs' files have none.
 const VERSION: u32 = 1;
-const MOST_ELEMENTS: usize = 200;
+/// The XML parser recurses into each element, so their number bounds its depth. A lens file has a few dozen.
+const MAX_ELEMENTS: usize = 200;
 
 // Each value's names in the wild, in lower case without separators.
 const MATRIX: &[&str] = &["cameramatrix", "k", "mtx", "intrinsicmatrix", "intrinsics", "intrinsic", "m1"];
@@ -153,9 +154,8 @@ fn is_matrix_shape(key: &str) -> bool {
 }
 
 fn xml_entries(document: &Document) -> Result<Vec<Entry>, Problem> {
-    // The parser recurses into each element, so their number bounds its depth. A lens file has a few dozen.
-    if document.text().matches('<').count() - document.text().matches("</").count() > MOST_ELEMENTS {
-        return Err(document.problem(None, format!("has over {MOST_ELEMENTS} XML elements; give a lens file")));
+    if document.text().matches('<').count() - document.text().matches("</").count() > MAX_ELEMENTS {
+        return Err(document.problem(None, format!("has over {MAX_ELEMENTS} XML elements; give a lens file")));
     }
     let tree = roxmltree::Document::parse(document.text().trim_start()).map_err(|error| {
         document
@@ -204,8 +204,8 @@ fn yaml_entries(document: &Document) -> Result<Vec<Entry>, Problem> {
                 *key = Some(name);
             }
             (Event::Scalar(word, ..), Some((_, key))) => {
-                if let (false, Some(entry)) = (key.take().is_some_and(|key| is_matrix_shape(&key)), entries.last_mut())
-                {
+                let is_shape = key.take().is_some_and(|key| is_matrix_shape(&key));
+                if !is_shape && let Some(entry) = entries.last_mut() {
                     entry.words.push(word);
                 }
             }

@@ -4,8 +4,8 @@
 //! places things that stand above the table too.
 //!
 //! ```
+//! use brikscope_calibration::tabletop::{Inches, Point};
 //! use brikscope_calibration::{Camera, PictureSize};
-//! use tabletop::{Inches, Point};
 //!
 //! let size = PictureSize { width: 1920, height: 1080 };
 //! let camera = Camera::looking_at(Point::new(24.0, 0.0, 50.0), Point::new(24.0, 18.0, 0.0), 1400.0, size);
@@ -32,9 +32,12 @@ pub use assumed::Assumed;
 pub use camera::Camera;
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;
+pub use least_squares::linear_least_squares;
 pub use legibility::Legibility;
-pub use lens::{Lens, LensError};
+pub use lens::{Lens, LensError, LensSigmas};
 pub use pixel::{PictureSize, Pixel, Tag};
 pub use survey::{Scale, Survey, SurveyError, lens_as_held, survey};
 pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};
+/// The lengths, points and poses that this crate takes and gives.
+pub use tabletop;
 pub use tag_role::TagRole;

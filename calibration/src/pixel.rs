@@ -30,6 +30,12 @@ impl Pixel {
     pub fn distance(self, other: Self) -> f64 {
         ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
     }
+
+    /// Twice the signed area of a triangle: positive if it runs clockwise in the picture.
+    #[inline]
+    pub fn twice_area(a: Self, b: Self, c: Self) -> f64 {
+        (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
+    }
 }
 
 impl From<[f64; 2]> for Pixel {

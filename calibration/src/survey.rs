@@ -3,19 +3,33 @@
 mod adjustment;
 mod corners;
 mod discovery;
-mod rig;
+mod parameters;
 mod standard;
 
 use tabletop::{Degrees, Point, TagId};
 
-use self::adjustment::{Adjustment, Sight};
+use self::adjustment::{Adjustment, AnchorObservation};
 pub use self::discovery::Scale;
-use self::rig::Rig;
+use self::parameters::CameraParameters;
 use crate::table::in_line;
-use crate::{Anchor, Camera, Homography, Lens, LensError, PictureSize, Table, TableError, Tag};
+use crate::{Anchor, Camera, Homography, Lens, LensError, PictureSize, Pixel, Table, TableError, Tag};
 
 /// The most anchors that a survey sets aside.
-const MOST_DROPPED: usize = 4;
+const MAX_DROPPED: usize = 4;
+/// From this [`Adjustment::worst_misfit`] up, an anchor is so far off that three others may outvote it.
+const GROSS_MISFIT: f64 = 2.5;
+/// From this one up, a fit that no few anchors are to blame for is refused. More accepts worse tables and lenses.
+const UNUSABLE_MISFIT: f64 = 4.0;
+/// A print is out of scale if the logarithm of its scale is beyond both this many standard deviations and this.
+const MISPRINT_SIGMAS: f64 = 3.0;
+const MIN_MISPRINT: f64 = 0.02;
+/// The balance of triangles of anchors, from -1 to 1 by area, that must run backwards for a layout to be mirrored.
+/// Less would call a pair of swapped anchors a mirror.
+const MIRRORED_BALANCE: f64 = 0.9;
+/// An anchor that faces further than this from its stated heading was laid another way, and not just carelessly.
+const MAX_HEADING_ERROR: Degrees = Degrees(8.0);
+/// How often the homography and the anchors' headings are each found from the other.
+const HEADING_ROUNDS: usize = 3;
 
 /// Why the table was not found.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -75,10 +89,10 @@ pub struct Survey {
 /// the focal length and distortion are estimated too. A lens is turned with the picture, by [`lens_as_held`].
 pub fn survey(table: &Table, tags: &[Tag], size: PictureSize, lens: Option<&Lens>) -> Result<Survey, SurveyError> {
     let lens = lens.map(|lens| lens_as_held(table, tags, size, lens)).transpose()?;
-    let adjustment = adjusted(table, tags, &rig::starting_lens(lens.as_ref(), size)?, lens.is_some())?;
-    let (fit, rig) = (&adjustment.fit, &adjustment.rig);
+    let adjustment = adjusted(table, tags, &parameters::starting_lens(lens.as_ref(), size)?, lens.is_some())?;
+    let fit = &adjustment.fit;
     Ok(Survey {
-        camera: rig.finished(&fit.values),
+        camera: adjustment.model.finished(&fit.values),
         anchors: adjustment.anchors().collect(),
         scale: fit.values[adjustment::SCALE].exp(),
         scale_sigma: fit.covariance[(adjustment::SCALE, adjustment::SCALE)].sqrt(),
@@ -90,106 +104,124 @@ pub fn survey(table: &Table, tags: &[Tag], size: PictureSize, lens: Option<&Lens
 pub fn lens_as_held(table: &Table, tags: &[Tag], size: PictureSize, lens: &Lens) -> Result<Lens, SurveyError> {
     let unturned = lens.fitted_to(size);
     let (Err(_), Ok([one, other])) = (&unturned, lens.turned_to(size)) else { return Ok(unturned?) };
-    let misfit = |lens: &Lens| adjusted(table, tags, lens, true).map_or(f64::INFINITY, |fit| fit.misfit());
-    Ok(if misfit(&one) <= misfit(&other) { one } else { other })
+    let cost = |lens: &Lens| adjusted(table, tags, lens, true).map_or(f64::INFINITY, |fit| fit.negative_log_evidence());
+    Ok(if cost(&one) <= cost(&other) { one } else { other })
 }
 
 fn adjusted(table: &Table, tags: &[Tag], start: &Lens, calibrated: bool) -> Result<Adjustment, SurveyError> {
-    let sight = |tag: &Tag| Some(Sight { anchor: *table.anchor(tag.id)?, corners: tag.corners });
-    let mut sights: Vec<Sight> = tags.iter().filter_map(sight).collect();
+    let mut observations: Vec<_> = tags.iter().filter_map(|tag| AnchorObservation::of(tag, table)).collect();
     // A sheet of spares may repeat every id, and more than that is no table.
-    sights.truncate(2 * table.anchors().len());
-    check_spread(&sights)?;
-    let adjustment = without_strays(&sights, &|sights| first_fit(sights, start, calibrated))?;
-    adjustment.with_learned_trust().ok_or(SurveyError::Misplaced)
+    observations.truncate(2 * table.anchors().len());
+    check_spread(&observations)?;
+    let adjustment = without_outliers(&observations, &|observations| first_fit(observations, start, calibrated))?;
+    adjustment.with_learned_priors().ok_or(SurveyError::Misplaced)
 }
 
 impl Survey {
     /// [`Self::scale`], if the anchors' size and the table's plainly disagree, as when a printer has shrunk the sheet.
     pub fn misprint(&self) -> Option<f64> {
-        (self.scale.ln().abs() > (3.0 * self.scale_sigma).max(0.02)).then_some(self.scale)
+        (self.scale.ln().abs() > (MISPRINT_SIGMAS * self.scale_sigma).max(MIN_MISPRINT)).then_some(self.scale)
     }
 }
 
-fn ids(sights: &[Sight]) -> Vec<TagId> {
-    sights.iter().map(|sight| sight.anchor.id).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+fn ids(observations: &[AnchorObservation]) -> Vec<TagId> {
+    observations
+        .iter()
+        .map(|observation| observation.anchor.id)
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
-fn check_spread(sights: &[Sight]) -> Result<(), SurveyError> {
-    let seen = ids(sights);
+fn check_spread(observations: &[AnchorObservation]) -> Result<(), SurveyError> {
+    let seen = ids(observations);
     if seen.len() < 3 {
         return Err(SurveyError::TooFewAnchors { seen });
     }
-    let centres: Vec<Point> = sights.iter().map(|sight| sight.anchor.pose.at).collect();
+    let centres: Vec<Point> = observations.iter().map(|observation| observation.anchor.pose.at).collect();
     if in_line(&centres) { Err(SurveyError::AnchorsInLine) } else { Ok(()) }
 }
 
-fn first_fit(sights: &[Sight], lens: &Lens, calibrated: bool) -> Result<Adjustment, SurveyError> {
-    check_spread(sights)?;
-    if runs_backwards(sights) {
+fn first_fit(observations: &[AnchorObservation], lens: &Lens, calibrated: bool) -> Result<Adjustment, SurveyError> {
+    check_spread(observations)?;
+    if runs_backwards(observations) {
         return Err(SurveyError::Mirrored);
     }
-    let mapping = |sights: &[Sight]| {
-        rig::table_to_rays(lens, sights.iter().flat_map(|sight| sight.anchor.corners().into_iter().zip(sight.corners)))
+    let homography = |observations: &[AnchorObservation]| {
+        parameters::table_to_rays(
+            lens,
+            observations
+                .iter()
+                .flat_map(|observation| observation.anchor.corners().into_iter().zip(observation.corners)),
+        )
     };
     let fit = || {
-        let mut sights = sights.to_vec();
-        for _ in 0..3 {
-            let to_table = mapping(&sights)?.inverse()?;
-            sights.iter_mut().for_each(|sight| face_as_seen(sight, lens, &to_table));
+        let mut observations = observations.to_vec();
+        for _ in 0..HEADING_ROUNDS {
+            let to_table = homography(&observations)?.inverse()?;
+            observations.iter_mut().for_each(|observation| correct_heading(observation, lens, &to_table));
         }
-        let rig = Rig::from_mapping(mapping(&sights)?, adjustment::middle(&sights), lens.clone(), calibrated)?;
-        Adjustment::of_stated(rig, sights).filter(|fit| fit.rig.camera(&fit.fit.values).position().z.0 > 0.0)
+        let model = CameraParameters::from_homography(
+            homography(&observations)?,
+            adjustment::middle(&observations),
+            lens.clone(),
+            calibrated,
+        )?;
+        Adjustment::of_stated(model, observations).filter(|fit| fit.model.camera(&fit.fit.values).position().z.0 > 0.0)
     };
     fit().ok_or(SurveyError::Misplaced)
 }
 
 /// Whether nearly every three anchors run clockwise in the picture where they run counter-clockwise on the table.
-fn runs_backwards(sights: &[Sight]) -> bool {
-    let turn = |[a, b, c]: [[f64; 2]; 3]| (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-    let stated = |sight: &Sight| [sight.anchor.pose.at.x.0, sight.anchor.pose.at.y.0];
-    let seen = |sight: &Sight| Tag { id: sight.anchor.id, corners: sight.corners }.centre().into();
-    let triples = sights.iter().flat_map(|a| sights.iter().flat_map(move |b| sights.iter().map(move |c| [a, b, c])));
+fn runs_backwards(observations: &[AnchorObservation]) -> bool {
+    let turn = |[a, b, c]: [Pixel; 3]| Pixel::twice_area(a, b, c);
+    let stated =
+        |observation: &AnchorObservation| Pixel::new(observation.anchor.pose.at.x.0, observation.anchor.pose.at.y.0);
+    let seen =
+        |observation: &AnchorObservation| Tag { id: observation.anchor.id, corners: observation.corners }.centre();
+    let triples = observations
+        .iter()
+        .flat_map(|a| observations.iter().flat_map(move |b| observations.iter().map(move |c| [a, b, c])));
     // The picture's y runs down, so a true view gives a negative product.
     let products = triples.map(|triple| turn(triple.map(stated)) * turn(triple.map(seen)));
     let (sum, total) = products.fold((0.0, 0.0), |(sum, total), product: f64| (sum + product, total + product.abs()));
-    sum > 0.9 * total
+    sum > MIRRORED_BALANCE * total
 }
 
 /// Restates the heading of an anchor that was plainly laid another way round.
-fn face_as_seen(sight: &mut Sight, lens: &Lens, to_table: &Homography) {
-    let on_table = |corner: usize| lens.ray(sight.corners[corner]).map(|ray| to_table.map(ray));
+fn correct_heading(observation: &mut AnchorObservation, lens: &Lens, to_table: &Homography) {
+    let on_table = |corner: usize| lens.ray(observation.corners[corner]).map(|ray| to_table.map(ray));
     let [Some(a), Some(b), Some(c), Some(d)] = [0, 1, 2, 3].map(on_table) else { return };
     let up = |axis: usize| a[axis] + b[axis] - c[axis] - d[axis];
     let right = |axis: usize| b[axis] + c[axis] - a[axis] - d[axis];
     let seen = Degrees::from_radians((up(1) + right(0)).atan2(up(0) - right(1)));
-    if seen.away_from(sight.anchor.pose.heading) > Degrees(8.0) {
-        sight.anchor.pose.heading = seen.normalised();
+    if seen.away_from(observation.anchor.pose.heading) > MAX_HEADING_ERROR {
+        observation.anchor.pose.heading = seen.normalised();
     }
 }
 
-/// The fit of all the sights, or of those left when the ones that strain it are set aside, one at a time.
-fn without_strays(
-    sights: &[Sight],
-    fit: &dyn Fn(&[Sight]) -> Result<Adjustment, SurveyError>,
+/// The fit of all the observations, or of those left when outliers are set aside greedily, by leave-one-out.
+fn without_outliers(
+    observations: &[AnchorObservation],
+    fit: &dyn Fn(&[AnchorObservation]) -> Result<Adjustment, SurveyError>,
 ) -> Result<Adjustment, SurveyError> {
-    let whole = fit(sights);
-    let mut kept = sights.to_vec();
-    let strain = whole.as_ref().map_or(f64::INFINITY, Adjustment::strain);
-    if strain <= 1.0 || matches!(whole, Err(SurveyError::Mirrored)) {
+    let whole = fit(observations);
+    let mut kept = observations.to_vec();
+    let worst_misfit = whole.as_ref().map_or(f64::INFINITY, Adjustment::worst_misfit);
+    if worst_misfit <= 1.0 || matches!(whole, Err(SurveyError::Mirrored)) {
         return whole;
     }
     // Any three anchors fit nearly any camera, so they prove little against a fourth that is only somewhat off.
-    let fewest = if strain < 2.5 { 4 } else { 3.max(ids(sights).len() / 2 + 1) };
-    for _ in 0..MOST_DROPPED.min(sights.len().saturating_sub(fewest)) {
+    let fewest = if worst_misfit < GROSS_MISFIT { 4 } else { 3.max(ids(observations).len() / 2 + 1) };
+    for _ in 0..MAX_DROPPED.min(observations.len().saturating_sub(fewest)) {
         let trials =
             (0..kept.len()).filter_map(|out| Some((out, fit(&[&kept[..out], &kept[out + 1..]].concat()).ok()?)));
-        let Some((out, best)) = trials.min_by(|a, b| a.1.strain().total_cmp(&b.1.strain())) else { break };
-        if best.strain() <= 1.0 {
+        let Some((out, best)) = trials.min_by(|a, b| a.1.worst_misfit().total_cmp(&b.1.worst_misfit())) else { break };
+        if best.worst_misfit() <= 1.0 {
             return Ok(best);
         }
         kept.remove(out);
     }
     // No few anchors are to blame: the table is warped or the lens is wrong. A mild case is usable, with wide errors.
-    if strain < 4.0 { whole } else { Err(SurveyError::Misplaced) }
+    if worst_misfit < UNUSABLE_MISFIT { whole } else { Err(SurveyError::Misplaced) }
 }

@@ -14,7 +14,7 @@ const LONGEST_SIDE: f64 = 1200.0;
 /// The largest tag, in millimetres.
 const LARGEST_TAG: f64 = 2000.0;
 /// The most anchors on one table.
-const MOST_ANCHORS: usize = 64;
+const MAX_ANCHORS: usize = 64;
 /// From the table's edge to a standard anchor's centre, in inches.
 pub(crate) const ANCHOR_INSET: f64 = 2.5;
 /// Points lie in a line if they spread less than this share as far across it as along it.
@@ -75,7 +75,7 @@ pub enum TableError {
         value: f64,
     },
     /// Too few anchors, or too many.
-    #[error("there are {0} anchors; give from 3 to {MOST_ANCHORS}")]
+    #[error("there are {0} anchors; give from 3 to {MAX_ANCHORS}")]
     AnchorCount(usize),
     /// The anchors do not span the table.
     #[error("the anchors are in a line, which cannot fix a camera; spread them round the table")]
@@ -222,7 +222,7 @@ impl Table {
     }
 
     fn check_anchors(&self) -> Result<(), TableError> {
-        if !(3..=MOST_ANCHORS).contains(&self.anchors.len()) {
+        if !(3..=MAX_ANCHORS).contains(&self.anchors.len()) {
             return Err(TableError::AnchorCount(self.anchors.len()));
         }
         let mut ids = BTreeSet::new();

@@ -2,13 +2,16 @@
 
 use tabletop::{Degrees, Inches, Point, Pose, TableSize, TagId};
 
-use super::adjustment::{Adjustment, Sight};
-use super::rig::{self, Rig};
+use super::adjustment::{Adjustment, AnchorObservation};
+use super::parameters::{self, CameraParameters};
 use super::{SurveyError, check_spread};
-use crate::{Anchor, Camera, Lens, PictureSize, Table, Tag};
+use crate::table::ANCHOR_INSET;
+use crate::{Anchor, Camera, Lens, PictureSize, Table, Tag, TagRole};
 
-/// From the outermost anchors' centres to the table's edges, in anchor sides: 2.5 in for an 80 mm anchor.
-const MARGIN: f64 = 2.5 * 25.4 / 80.0;
+/// From the outermost anchors' centres to the table's edges, in anchor sides, as on the standard table.
+const MARGIN: f64 = ANCHOR_INSET * 25.4 / TagRole::Anchor.standard_size().0;
+/// The camera's tilts off vertical that the fit is started from. Each guards against a local minimum, and costs a fit.
+const STARTING_TILTS: [Degrees; 2] = [Degrees(0.0), Degrees(35.0)];
 
 /// What fixes the size of a table that is found from its anchors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,22 +35,26 @@ impl Table {
         lens: Option<&Lens>,
         scale: Scale,
     ) -> Result<Self, SurveyError> {
-        let start = rig::starting_lens(lens, size)?;
+        let start = parameters::starting_lens(lens, size)?;
         // Of two tags with one id there is no telling which is the spare.
         let alone = |tag: &&Tag| tags.iter().filter(|other| other.id == tag.id).count() == 1;
-        let sight = |tag: &Tag| Some(Sight { anchor: *self.anchor(tag.id)?, corners: tag.corners });
-        let sights: Vec<Sight> = tags.iter().filter(alone).filter_map(sight).collect();
-        if sights.len() < 3 {
-            return Err(SurveyError::TooFewAnchors { seen: super::ids(&sights) });
+        let observations: Vec<_> =
+            tags.iter().filter(alone).filter_map(|tag| AnchorObservation::of(tag, self)).collect();
+        if observations.len() < 3 {
+            return Err(SurveyError::TooFewAnchors { seen: super::ids(&observations) });
         }
-        let fits = [0.0, 35.0].into_iter().filter_map(|tilt| fit_from(Degrees(tilt), &sights, &start, lens.is_some()));
+        let fits = STARTING_TILTS.into_iter().filter_map(|tilt| fit_from(tilt, &observations, &start, lens.is_some()));
         let fit = fits.min_by(|a, b| a.rms().total_cmp(&b.rms())).ok_or(SurveyError::Misplaced)?;
         let anchors: Vec<Anchor> = fit.anchors().collect();
         check_spread(
-            &anchors.iter().zip(&sights).map(|(&anchor, &sight)| Sight { anchor, ..sight }).collect::<Vec<_>>(),
+            &anchors
+                .iter()
+                .zip(&observations)
+                .map(|(&anchor, &observation)| AnchorObservation { anchor, ..observation })
+                .collect::<Vec<_>>(),
         )?;
         let factor = scale.factor(&anchors).ok_or(SurveyError::BadLength)?;
-        let [x, y, _] = fit.rig.camera(&fit.fit.values).rotation()[0];
+        let [x, y, _] = fit.model.camera(&fit.fit.values).rotation()[0];
         let (size, anchors) = framed(&anchors, Degrees::from_radians(y.atan2(x)), factor);
         let markers = self.markers().iter().map(|&range| crate::MarkerRange { size: range.size * factor, ..range });
         Ok(Self::new(self.family(), size, anchors, markers.collect())?)
@@ -63,28 +70,28 @@ impl Scale {
 }
 
 /// Fits from a guess that the camera is `tilt` off vertical. That every anchor is a square of its size does the rest.
-fn fit_from(tilt: Degrees, sights: &[Sight], lens: &Lens, calibrated: bool) -> Option<Adjustment> {
+fn fit_from(tilt: Degrees, observations: &[AnchorObservation], lens: &Lens, calibrated: bool) -> Option<Adjustment> {
     let (sin, cos) = tilt.radians().sin_cos();
     let away = |distance: f64| {
         let from = Point::new(0.0, -sin * distance, cos * distance);
         Camera::looking_at(from, Point::default(), 1.0, PictureSize::default()).with_lens(lens.clone())
     };
-    let located = |camera: &Camera, sight: &Sight| {
-        let [a, b, c, d] = sight.corners.map(|corner| camera.locate(corner, Inches::ZERO));
+    let located = |camera: &Camera, observation: &AnchorObservation| {
+        let [a, b, c, d] = observation.corners.map(|corner| camera.locate(corner, Inches::ZERO));
         Some([a?, b?, c?, d?])
     };
-    let distance = |sight| {
-        let [a, b, c, d] = located(&away(1.0), sight)?;
-        Some(Inches::from(sight.anchor.size).0 / (a.distance(c).0 * b.distance(d).0 / 2.0).sqrt())
+    let distance = |observation| {
+        let [a, b, c, d] = located(&away(1.0), observation)?;
+        Some(Inches::from(observation.anchor.size).0 / (a.distance(c).0 * b.distance(d).0 / 2.0).sqrt())
     };
-    let start = away(sights.iter().map(distance).sum::<Option<f64>>()? / sights.len() as f64);
-    let guess = |sight: &Sight| {
-        let [a, b, c, d] = located(&start, sight)?;
+    let start = away(observations.iter().map(distance).sum::<Option<f64>>()? / observations.len() as f64);
+    let guess = |observation: &AnchorObservation| {
+        let [a, b, c, d] = located(&start, observation)?;
         let pose = Pose { at: a.towards(c, 0.5), heading: c.towards(d, 0.5).heading_to(a.towards(b, 0.5)) };
-        Some(Sight { anchor: Anchor { pose, ..sight.anchor }, ..*sight })
+        Some(AnchorObservation { anchor: Anchor { pose, ..observation.anchor }, ..*observation })
     };
-    let guesses = sights.iter().map(guess).collect::<Option<_>>()?;
-    Adjustment::of_unknown(Rig { start, calibrated }, guesses)?.with_learned_noise()
+    let guesses = observations.iter().map(guess).collect::<Option<_>>()?;
+    Adjustment::of_unknown(CameraParameters { start, calibrated }, guesses)?.with_learned_noise()
 }
 
 /// The smallest rectangle round `anchors` whose x runs within 45 degrees of `right`, and their places in it.

@@ -105,7 +105,10 @@ fn a_sheet_printed_small_is_noticed_and_a_refocus_is_absorbed() {
     let worst = mean_of(|truth, random| {
         let small: Vec<Anchor> =
             table().anchors().iter().map(|&anchor| Anchor { size: anchor.size * 0.94, ..anchor }).collect();
-        let found = survey(&table(), &seen(truth, &small, random), SIZE, Some(&truth.lens().zoomed(0.98))).unwrap();
+        let lens = truth.lens();
+        let refocused =
+            Lens::new(lens.size(), lens.focal().map(|focal| focal * 0.98), lens.centre(), lens.distortion());
+        let found = survey(&table(), &seen(truth, &small, random), SIZE, Some(&refocused.unwrap())).unwrap();
         assert!((found.misprint().unwrap() - 0.94).abs() < 0.005);
         worst_range(truth, &found.camera)
     });

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use brikscope_scenes::Scene;
-use calibration::{Camera, PictureSize};
+use calibration::{Camera, Lens, PictureSize};
 use tabletop::{Degrees, Inches, Point, Presence};
 use vision::{Frame, Report, Tracker, Warning};
 
@@ -45,7 +45,7 @@ fn a_knock_moves_nobody() {
 fn a_refocus_moves_nobody_with_or_without_a_lens_file() {
     let mut scene = squad();
     scene.pieces[5].pose.at.z = Inches(5.0);
-    let zoomed = scene.camera.with_lens(scene.camera.lens().zoomed(1.02));
+    let zoomed = scene.camera.with_lens(Lens::pinhole(1.02 * scene.camera.lens().focal()[0], scene.camera.size()));
     assert_recovers(Film::of(&scene), scene.clone(), zoomed.clone());
     assert_recovers(Film::with(Tracker::new(scene.table.clone(), vec![None])), scene, zoomed);
 }
