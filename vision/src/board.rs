@@ -2,8 +2,8 @@
 
 mod charuco;
 mod chessboard;
-mod guide;
 mod lens_fit;
+mod views;
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,8 +11,8 @@ use std::str::FromStr;
 use calibration::{Family, Pixel};
 use tabletop::{Millimetres, TagId};
 
-pub use self::guide::{Advice, LensCalibration, Offer};
 pub use self::lens_fit::{BoardError, LensFit};
+pub use self::views::{Advice, LensCalibration, Offer};
 use crate::Frame;
 
 /// The most squares along a board's side.
@@ -29,8 +29,10 @@ pub struct Board {
     markers: Option<(Millimetres, Family)>,
 }
 
-/// The corners found in one picture: each one's place on the board, in squares, and in the picture.
-type Corners = Vec<([f64; 2], Pixel)>;
+/// A corner's place on the board, in squares, and in a picture.
+type BoardCorner = ([f64; 2], Pixel);
+/// The corners found in one picture.
+type BoardCorners = Vec<BoardCorner>;
 
 impl Board {
     /// The board on brikscope's printed sheets.
@@ -57,16 +59,18 @@ impl Board {
 
     /// The tag that stands upright in the middle of a square, if it has one.
     pub fn marker_at(self, column: u16, row: u16) -> Option<TagId> {
-        let layout = charuco::Layout { squares: self.squares, starts_white: false };
-        let index = self.markers.and(layout.white_squares().position(|square| square == [column, row]))?;
+        let arrangement = charuco::TagArrangement { squares: self.squares, starts_white: false };
+        let index = self.markers.and(arrangement.white_squares().position(|square| square == [column, row]))?;
         Some(TagId(index as u16))
     }
 
-    /// `hurried` gives up early on a frame that seems to have no board.
-    fn corners(self, frame: &Frame, hurried: bool) -> Result<Corners, Offer> {
+    /// `fast_check` gives up early on a frame that seems to have no board.
+    fn corners(self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, Offer> {
         match self.markers {
             Some((marker, family)) => charuco::corners(frame, self.squares, marker.0 / self.square.0, family),
-            None => chessboard::corners(frame, self.squares.map(|squares| squares - 1), hurried).ok_or(Offer::NoBoard),
+            None => {
+                chessboard::corners(frame, self.squares.map(|squares| squares - 1), fast_check).ok_or(Offer::NoBoard)
+            }
         }
     }
 }

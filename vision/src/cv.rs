@@ -2,6 +2,7 @@
 //!
 //! Call the `_def` forms, since later versions add arguments, and keep OpenCV's types inside this module.
 
+pub(crate) mod colour;
 pub mod planes;
 
 use calibration::{Family, PictureSize, Pixel};
@@ -80,14 +81,14 @@ pub(crate) fn resize(luma: &[u8], from: PictureSize, to: PictureSize) -> Result<
     Ok(resized.data_bytes()?.to_vec())
 }
 
-/// The inner corners of a whole chessboard, row by row, to about a pixel. `hurried` gives up early on an empty frame.
+/// The inner corners of a whole chessboard, row by row, to about a pixel. `fast_check` gives up early on an empty frame.
 pub(crate) fn chessboard_corners(
     luma: &[u8],
     size: PictureSize,
     [across, down]: [u16; 2],
-    hurried: bool,
+    fast_check: bool,
 ) -> Result<Option<Vec<Pixel>>> {
-    let flags = CALIB_CB_ADAPTIVE_THRESH | CALIB_CB_NORMALIZE_IMAGE | if hurried { CALIB_CB_FAST_CHECK } else { 0 };
+    let flags = CALIB_CB_ADAPTIVE_THRESH | CALIB_CB_NORMALIZE_IMAGE | if fast_check { CALIB_CB_FAST_CHECK } else { 0 };
     let mut corners = Vector::new();
     let found =
         find_chessboard_corners(&picture(luma, size)?, Size::new(across.into(), down.into()), &mut corners, flags)?;
@@ -95,9 +96,12 @@ pub(crate) fn chessboard_corners(
 }
 
 /// The meeting of four squares nearest to `corner`, from the pixels within `reach` of it.
-pub(crate) fn sharpen_corner(luma: &[u8], size: PictureSize, corner: Pixel, reach: i32) -> Result<Pixel> {
+pub(crate) fn refine_corner(luma: &[u8], size: PictureSize, corner: Pixel, reach: i32) -> Result<Pixel> {
+    /// `cornerSubPix` stops after this many steps, or one of less than this many pixels.
+    const MAX_STEPS: i32 = 40;
+    const CONVERGED: f64 = 0.005;
     let mut corners = points([corner]);
-    let until = TermCriteria::new(core::TermCriteria_COUNT + core::TermCriteria_EPS, 40, 0.005)?;
+    let until = TermCriteria::new(core::TermCriteria_COUNT + core::TermCriteria_EPS, MAX_STEPS, CONVERGED)?;
     imgproc::corner_sub_pix(&picture(luma, size)?, &mut corners, Size::new(reach, reach), Size::new(-1, -1), until)?;
     Ok(pixels(&corners).first().copied().unwrap_or(corner))
 }

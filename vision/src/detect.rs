@@ -17,7 +17,7 @@ use self::decode::Decoder;
 use self::face::Face;
 use self::quads::{Quad, twice_area};
 use self::threshold::Extremes;
-use crate::codes::Codebook;
+use crate::codebook::Codebook;
 use crate::grey::Picture;
 use crate::{Frame, TagCells, cv};
 
@@ -39,7 +39,8 @@ pub(crate) fn detect_until(picture: Picture, family: Family, enough: impl Fn(&[T
     if picture.width.min(picture.height) < LEAST_SIDE {
         return tags;
     }
-    let (decoder, extremes) = (Decoder::new(Codebook::of(family)), Extremes::of(picture));
+    let Ok(book) = Codebook::of(family) else { return tags };
+    let (decoder, extremes) = (Decoder::new(book), Extremes::of(picture));
     let (sharp, soft) = rayon::join(|| quads_at(picture, &extremes, &LEVELS[..1]), || soft_quads(picture));
     sharp.into_iter().chain(soft).for_each(|quads| read_new(picture, quads, &decoder, &mut tags));
     if !enough(&tags) {

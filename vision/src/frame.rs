@@ -1,8 +1,8 @@
 //! One picture from a camera or a file.
 
 mod convert;
+mod file;
 pub(crate) mod jpeg;
-mod picture;
 pub(crate) mod pixels;
 
 use std::fmt;
@@ -13,9 +13,10 @@ use std::time::Duration;
 use calibration::PictureSize;
 use image::RgbaImage;
 
-pub(crate) use self::picture::has_picture_extension;
+pub(crate) use self::file::has_picture_extension;
 use self::pixels::{Colour, Pixels};
 use crate::SourceError;
+use crate::cv::colour::Conversion;
 
 /// An upright picture and its time. Clones share their pixels.
 ///
@@ -36,7 +37,8 @@ impl Frame {
         let size = PictureSize { width: picture.width(), height: picture.height() };
         let mut rgba = picture.into_raw();
         rgba.truncate(size.area() * 4);
-        Self::new(Pixels { size, luma: convert::luma_of_rgba(size, &rgba), colour: Colour::Rgba(rgba) }, time)
+        let luma = convert::converted(&rgba, size, Conversion::RgbaToGrey);
+        Self::new(Pixels { size, luma, colour: Colour::Rgba(rgba) }, time)
     }
 
     /// A grey frame of one byte a pixel, row by row. Surplus bytes are ignored and missing ones are black.
@@ -47,12 +49,12 @@ impl Frame {
 
     /// Reads a JPEG, PNG, WebP, TIFF, BMP or GIF file, turned upright as its EXIF data says. Its time is zero.
     pub fn read(path: &Path) -> Result<Self, SourceError> {
-        Ok(Self::new(picture::read(path)?, Duration::ZERO))
+        Ok(Self::new(file::read(path)?, Duration::ZERO))
     }
 
     /// Decodes a picture file that is already in memory; `name` stands for it in messages.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, SourceError> {
-        Ok(Self::new(picture::decode(name, bytes)?, Duration::ZERO))
+        Ok(Self::new(file::decode(name, bytes)?, Duration::ZERO))
     }
 
     /// The same picture at another time.
@@ -100,5 +102,22 @@ impl Frame {
 impl fmt::Debug for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Frame").field("size", &self.size()).field("time", &self.time).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_of_any_size_convert_whole() {
+        for (width, height) in [(0, 0), (0, 3), (3, 0), (1, 1), (1, 4), (4, 1), (2, 2), (5, 3)] {
+            let grey = Frame::from_luma(PictureSize::new(width, height), vec![9], Duration::ZERO);
+            for frame in [Frame::from_rgba(grey.rgba(), Duration::ZERO).mirrored(), grey] {
+                assert_eq!(frame.luma().len(), frame.size().area());
+                assert!(frame.rgba().pixels().all(|pixel| pixel[3] == 255));
+                assert_eq!(frame.i420().len(), frame.even_size().area() * 3 / 2);
+            }
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! Finds and follows tagged pieces in camera frames.
+//!
+//! A [`Source`] gives [`Frame`]s, and a [`Tracker`] turns them into the places of pieces, in inches. [`detect()`] reads
+//! tags with no table, and a [`LensCalibration`] measures a lens.
 
 mod board;
 mod cells;
-mod codes;
+mod codebook;
 mod cv;
 mod detect;
 mod fit;
@@ -16,9 +19,11 @@ mod threads;
 mod track;
 
 pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
+/// The tables, lenses and cameras that this crate takes and gives.
+pub use calibration;
 pub use calibration::Tag;
 pub use cells::TagCells;
-pub use codes::tag_cells;
+pub use codebook::{CodebookError, check_family, tag_cells};
 pub use cv::planes;
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
@@ -26,7 +31,9 @@ pub use frame::jpeg::complete as complete_jpeg;
 pub use lighting::{Light, Lighting};
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
-    SourceError, SourceSpec, cameras, ffmpeg, pictures_in, redacted_address,
+    SourceError, SourceSpec, cameras, ffmpeg, pictures_in, redacted_address, webcams,
 };
+/// The lengths, poses and sightings that this crate takes and gives.
+pub use tabletop;
 pub use threads::{ThreadsError, limit_threads};
 pub use track::{Expectations, Report, Tracker, Warning};

@@ -7,9 +7,13 @@ use crate::Frame;
 /// Patches along the picture's longer side. One is about as large as a figure's tag and its base.
 const PATCHES: usize = 40;
 /// Greys from here up are burnt out.
-const BURNT: u8 = 248;
+const CLIPPED_GREY: u8 = 248;
 /// With nothing lighter than this nearby, white paper would be lost in the noise.
-const MURKY: u8 = 40;
+const DARK_GREY: u8 = 40;
+/// A patch has glare if over this percentage of it is burnt out. A tag's own white may be, but never fills a patch.
+const GLARE_PERCENT: u32 = 75;
+/// A patch is dark if under this percentage of it is lighter than [`DARK_GREY`].
+const LIT_PERCENT: u32 = 2;
 
 /// The light on one part of the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +42,7 @@ impl Lighting {
         let mut lights = Vec::new();
         for band in frame.luma().chunks(patch * width) {
             let greys = |left: usize| band.chunks(width).flat_map(move |row| &row[left..width.min(left + patch)]);
-            lights.extend((0..width).step_by(patch).map(|left| judge(greys(left).copied())));
+            lights.extend((0..width).step_by(patch).map(|left| classify(greys(left).copied())));
         }
         Self { patch, columns: width.div_ceil(patch), lights }
     }
@@ -46,18 +50,20 @@ impl Lighting {
     /// The light at a pixel. Outside the picture there is nothing to fault.
     pub fn at(&self, pixel: Pixel) -> Light {
         let (column, row) = (pixel.x as usize / self.patch, pixel.y as usize / self.patch);
-        let inside = pixel.x >= 0.0 && pixel.y >= 0.0 && column < self.columns;
-        let light = self.lights.chunks(self.columns).nth(row).filter(|_| inside);
-        light.map_or(Light::Good, |lights| lights[column])
+        if !(pixel.x >= 0.0 && pixel.y >= 0.0 && column < self.columns) {
+            return Light::Good;
+        }
+        self.lights.chunks(self.columns).nth(row).map_or(Light::Good, |lights| lights[column])
     }
 }
 
-fn judge(greys: impl Iterator<Item = u8>) -> Light {
-    let count = |(all, burnt, lit), grey| (all + 1, burnt + u32::from(grey >= BURNT), lit + u32::from(grey > MURKY));
-    // A tag's own white may be burnt out and still read, but it never fills a patch.
+fn classify(greys: impl Iterator<Item = u8>) -> Light {
+    let count = |(all, clipped, lit), grey| {
+        (all + 1, clipped + u32::from(grey >= CLIPPED_GREY), lit + u32::from(grey > DARK_GREY))
+    };
     match greys.fold((0_u32, 0, 0), count) {
-        (all, burnt, _) if 4 * burnt > 3 * all => Light::Glare,
-        (all, _, lit) if 50 * lit < all => Light::Dark,
+        (all, clipped, _) if 100 * clipped > GLARE_PERCENT * all => Light::Glare,
+        (all, _, lit) if 100 * lit < LIT_PERCENT * all => Light::Dark,
         _ => Light::Good,
     }
 }

@@ -1,16 +1,14 @@
 //! Frames from pictures, folders, videos, streams and webcams.
+//!
+//! Each kind of source has a module: [`folder`], [`video`] (files and streams) and [`webcam`]. A new kind of camera
+//! takes one more, a variant of [`Backend`], and a way to name it in [`spec`].
 
-mod address;
 mod error;
-mod exif_time;
 mod feed;
 mod ffmpeg;
 mod folder;
 mod spec;
-mod stated_length;
-mod status;
 mod video;
-mod video_log;
 mod webcam;
 
 use std::fs::File;
@@ -19,17 +17,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fmt, vec};
 
-pub use self::address::redacted_address;
 pub use self::error::SourceError;
-pub use self::exif_time::ExifTime;
-pub use self::feed::Feed;
+pub use self::feed::{Feed, FeedState, FeedStatus};
 pub use self::ffmpeg::ffmpeg;
-pub use self::folder::pictures_in;
-pub use self::spec::{CameraChoice, CameraId, SourceSpec};
-pub use self::status::{FeedState, FeedStatus};
+pub use self::folder::{ExifTime, pictures_in};
+pub use self::spec::{CameraChoice, CameraId, SourceSpec, redacted_address};
 use self::video::Video;
 use self::webcam::Webcam;
-pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, cameras};
+pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, cameras, webcams};
 use crate::Frame;
 use crate::frame::has_picture_extension;
 
@@ -37,9 +32,10 @@ use crate::frame::has_picture_extension;
 const PICTURE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Frames in order, each read when it is asked for. Files lose none; [`Feed`] is for keeping up with the clock.
-pub struct Source(Reader);
+pub struct Source(Backend);
 
-enum Reader {
+/// What delivers a source's frames.
+enum Backend {
     Picture(Option<Frame>),
     Folder { paths: vec::IntoIter<PathBuf>, time: Duration },
     Video(Box<Video>),
@@ -53,46 +49,46 @@ impl Source {
     pub fn open(spec: &SourceSpec) -> Result<Self, SourceError> {
         Ok(Self(match spec {
             SourceSpec::File(path) if path.is_dir() => {
-                Reader::Folder { paths: pictures_in(path)?.into_iter(), time: Duration::ZERO }
+                Backend::Folder { paths: pictures_in(path)?.into_iter(), time: Duration::ZERO }
             }
-            SourceSpec::File(path) if is_picture(path)? => Reader::Picture(Some(Frame::read(path)?)),
-            SourceSpec::File(path) => Reader::Video(Box::new(Video::file(path, Duration::ZERO)?.in_capture_time())),
-            SourceSpec::Stream(address) => Reader::Video(Box::new(Video::stream(address)?)),
-            SourceSpec::Camera(choice) => Reader::Webcam(Webcam::open(choice)?),
+            SourceSpec::File(path) if is_picture(path)? => Backend::Picture(Some(Frame::read(path)?)),
+            SourceSpec::File(path) => Backend::Video(Box::new(Video::file(path, Duration::ZERO)?.in_capture_time())),
+            SourceSpec::Stream(address) => Backend::Video(Box::new(Video::stream(address)?)),
+            SourceSpec::Camera(choice) => Backend::Webcam(Webcam::open(choice)?),
         }))
     }
 
     /// Opens a video file at its first frame from `start` on. Frames keep the file's clock.
     pub fn open_at(video: &Path, start: Duration) -> Result<Self, SourceError> {
         File::open(video).map_err(|cause| SourceError::unreadable(video, &cause))?;
-        Ok(Self(Reader::Video(Box::new(Video::file(video, start)?))))
+        Ok(Self(Backend::Video(Box::new(Video::file(video, start)?))))
     }
 
     /// The next frame, or `None` at the end. A live source that falls silent is an error, not an endless wait, and so
     /// is the end of a file that is shorter than it states.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, SourceError> {
         match &mut self.0 {
-            Reader::Picture(frame) => Ok(frame.take()),
-            Reader::Folder { paths, time } => {
+            Backend::Picture(frame) => Ok(frame.take()),
+            Backend::Folder { paths, time } => {
                 let now = std::mem::replace(time, *time + PICTURE_INTERVAL);
                 paths.next().map(|path| Ok(Frame::read(&path)?.at(now))).transpose()
             }
-            Reader::Video(video) => video.next_frame(),
-            Reader::Webcam(webcam) => webcam.next_frame().map(Some),
+            Backend::Video(video) => video.next_frame(),
+            Backend::Webcam(webcam) => webcam.next_frame().map(Some),
         }
     }
 
     /// Whether this is a single picture.
     pub fn is_still(&self) -> bool {
-        matches!(self.0, Reader::Picture(_))
+        matches!(self.0, Backend::Picture(_))
     }
 
     /// How many frames have been left out because they could not be decoded.
     pub fn damaged(&self) -> u64 {
         match &self.0 {
-            Reader::Picture(_) | Reader::Folder { .. } => 0,
-            Reader::Video(video) => video.damaged(),
-            Reader::Webcam(webcam) => webcam.damaged(),
+            Backend::Picture(_) | Backend::Folder { .. } => 0,
+            Backend::Video(video) => video.damaged(),
+            Backend::Webcam(webcam) => webcam.damaged(),
         }
     }
 }

@@ -31,14 +31,14 @@ use self::pieces::Pieces;
 pub use self::report::{Expectations, Report, Warning};
 use self::view::{Shared, View};
 use self::watch::Watch;
-use crate::Frame;
 use crate::search::{Catalogue, ceiling};
+use crate::{Frame, check_family};
 
 /// Turns frames from the cameras over one table into sightings of its pieces.
 ///
 /// ```no_run
+/// use brikscope_vision::calibration::Table;
 /// use brikscope_vision::{Frame, Tracker};
-/// use calibration::Table;
 ///
 /// let mut tracker = Tracker::new(Table::read("table.toml".as_ref())?, vec![None]);
 /// for sighting in tracker.track(&[Frame::read("table.jpg".as_ref())?]).sightings {
@@ -102,7 +102,9 @@ impl Tracker {
 
     /// The same, where some cameras have no frame. They see nothing, and are not warned of.
     pub fn track_available(&mut self, frames: &[Option<Frame>]) -> Report {
-        if let Err(warning) = self.measure_table(frames) {
+        let readable = check_family(self.table().family());
+        let readable = readable.map_err(|why| Warning::NoTable { camera: 0, why: why.to_string() });
+        if let Err(warning) = readable.and_then(|()| self.measure_table(frames)) {
             return Report { warnings: vec![warning], cameras: vec![None; self.views.len()], ..Report::default() };
         }
         let mut report = self.follow(frames);

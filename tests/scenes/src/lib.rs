@@ -6,21 +6,21 @@
 //! use brikscope_scenes::Scene;
 //!
 //! let scene = Scene::skirmish(1, 10);
-//! let tags = vision::detect(&scene.render(), scene.table.family());
-//! assert_eq!(tags.len(), scene.anchors.len() + scene.pieces.len());
+//! assert_eq!(scene.pieces.len(), 10);
+//! assert_eq!(scene.render().size(), scene.camera.size());
 //! ```
 
 mod canvas;
+mod data_folders;
 mod hardship;
-mod material;
 mod optics;
 mod photograph;
 mod scene;
 mod score;
 mod truth;
 
+pub use data_folders::{photos, ray_traced};
 pub use hardship::Hardship;
-pub use material::{photos, ray_traced};
 pub use optics::{Optics, Tone};
 pub use photograph::{Photograph, Tally};
 pub use scene::{Cover, Piece, Scene};

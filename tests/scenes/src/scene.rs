@@ -1,6 +1,6 @@
 //! A table, the tags on it and a camera.
 
-use calibration::{Anchor, Camera, PictureSize, Table, tag_corners};
+use calibration::{Anchor, Camera, PictureSize, Table, TagRole, tag_corners};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -65,7 +65,7 @@ impl Scene {
         let (size, mut random) = (TableSize::default(), ChaCha8Rng::seed_from_u64(seed));
         let mut scene =
             Self::new(Table::standard(size), Camera::framing(size, PictureSize::new(1920, 1080), Degrees(20.0)));
-        let (mut ids, mut plots): (Vec<u16>, Vec<u16>) = ((10..400).collect(), (0..70).collect());
+        let (mut ids, mut plots): (Vec<u16>, Vec<u16>) = (TagRole::Figure.range().collect(), (0..70).collect());
         ids.shuffle(&mut random);
         plots.shuffle(&mut random);
         for (index, (id, plot)) in ids.into_iter().zip(plots).take(figures).enumerate() {
@@ -80,7 +80,7 @@ impl Scene {
 
     /// Adds a tag at the size that the table gives it, or a figure's size if it gives none.
     pub fn place(&mut self, id: TagId, pose: Pose) {
-        self.pieces.push(Piece { id, pose, size: self.table.tag_size(id).unwrap_or(Millimetres(25.6)) });
+        self.pieces.push(Piece { id, pose, size: self.table.tag_size(id).unwrap_or(TagRole::Figure.standard_size()) });
     }
 
     /// Moves each anchor `by` this far from its stated place in some direction, and turns it by up to `turn`.

@@ -2,15 +2,20 @@
 
 use calibration::{Lens, PictureSize};
 
-use super::Corners;
-use crate::cv;
+use super::{BoardCorner, BoardCorners};
+use crate::{CodebookError, cv};
 
 /// The fewest views that can fix a lens.
 const FEWEST_VIEWS: usize = 3;
-/// The worst mean miss of a sound fit, in picture diagonals.
+/// The worst RMS reprojection error of a sound fit, in picture diagonals.
 const WORST_RMS: f64 = 0.0015;
-/// The most doubt about the focal length that a fit may have, as a share of it.
-const MOST_DOUBT: f64 = 0.15;
+/// The widest standard deviation of the focal length that a fit may have, as a share of it.
+const MAX_FOCAL_SIGMA: f64 = 0.15;
+/// A view is left out if its error is over this many times the median view's, and this many pixels more.
+const OUTLIER_RATIO: f64 = 3.0;
+const OUTLIER_MARGIN: f64 = 0.3;
+/// How far the board must have moved in some view, in picture diagonals.
+const MIN_MOVEMENT: f64 = 0.01;
 
 /// Why a lens was not calibrated.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -34,6 +39,9 @@ pub enum BoardError {
         "no lens fits these pictures (the corners miss by {0:.1} px); check the board's description, keep it flat, and lock the focus"
     )]
     Misfit(f64),
+    /// The board's tags cannot be read at all.
+    #[error(transparent)]
+    Codebook(#[from] CodebookError),
 }
 
 /// A calibrated lens, and how well it fits.
@@ -49,31 +57,33 @@ pub struct LensFit {
     pub views: usize,
 }
 
-pub(super) fn fit(views: &[Corners], size: PictureSize) -> Result<LensFit, BoardError> {
+pub(super) fn fit(views: &[BoardCorners], size: PictureSize) -> Result<LensFit, BoardError> {
     if views.len() < FEWEST_VIEWS {
         return Err(BoardError::TooFewViews(views.len()));
     }
     let calibrate = |views: &[&[_]]| cv::calibrate(views, size).map_err(|_| BoardError::TooAlike);
     let mut views: Vec<&[_]> = views.iter().map(Vec::as_slice).collect();
     let mut found = calibrate(&views)?;
-    let mut misses = found.view_rms.clone();
-    misses.sort_by(f64::total_cmp);
-    let limit = misses.get(misses.len() / 2).map_or(f64::INFINITY, |median| 3.0 * median + 0.3);
+    let mut errors = found.view_rms.clone();
+    errors.sort_by(f64::total_cmp);
+    let limit = errors.get(errors.len() / 2).map_or(f64::INFINITY, |median| OUTLIER_RATIO * median + OUTLIER_MARGIN);
     let sound: Vec<_> =
         views.iter().zip(&found.view_rms).filter(|(_, rms)| **rms <= limit).map(|(view, _)| *view).collect();
     if (FEWEST_VIEWS..views.len()).contains(&sound.len()) {
-        (found, views) = (calibrate(&sound)?, sound);
+        found = calibrate(&sound)?;
+        views = sound;
     }
     if found.rms > WORST_RMS * size.diagonal() {
         return Err(BoardError::Misfit(found.rms));
     }
     let focal_doubt = found.focal_sigma / found.focal[0];
     let lens = Lens::new(Some(size), found.focal, found.centre, &found.distortion).ok();
-    let lens = lens.filter(|lens| focal_doubt < MOST_DOUBT && size.contains(lens.centre()) && differ(&views, size));
+    let lens =
+        lens.filter(|lens| focal_doubt < MAX_FOCAL_SIGMA && size.contains(lens.centre()) && differ(&views, size));
     Ok(LensFit { lens: lens.ok_or(BoardError::TooAlike)?, rms_px: found.rms, focal_doubt, views: views.len() })
 }
 
 /// Whether the board moved at all. Copies of one view fit perfectly and prove nothing.
-fn differ(views: &[&[([f64; 2], calibration::Pixel)]], size: PictureSize) -> bool {
-    views.iter().any(|view| super::guide::movement(views[0], view) > 0.01 * size.diagonal())
+fn differ(views: &[&[BoardCorner]], size: PictureSize) -> bool {
+    views.iter().any(|view| super::views::movement(views[0], view) > MIN_MOVEMENT * size.diagonal())
 }

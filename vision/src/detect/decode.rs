@@ -4,7 +4,7 @@ use tabletop::TagId;
 
 use super::face::Face;
 use crate::cells::MAX_SIDE;
-use crate::codes::Codebook;
+use crate::codebook::Codebook;
 
 /// The chance that may be taken of random cells passing for some tag, when deciding how many may be wrong.
 const CHANCE: f64 = 3e-3;

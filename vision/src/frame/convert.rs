@@ -1,34 +1,29 @@
 //! Conversions between pixel layouts.
 
+use super::jpeg;
+use super::pixels::{Coding, Colour, ColourMatrix, Pixels, even};
+use crate::cv::colour::{self, Conversion};
 use calibration::PictureSize;
 use nalgebra::{Matrix3, Vector3};
-use opencv::core::{Mat, Vec2b, Vec3b, Vec4b};
-use opencv::imgproc;
-use opencv::prelude::DataType;
 
-use super::jpeg;
-use super::pixels::{Coding, Colour, Matrix, Pixels, even};
-
-pub(super) fn luma_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
-    convert::<Vec4b, u8>(rgba, size.width, size.height, imgproc::COLOR_RGBA2GRAY)
-}
-
-pub(super) fn luma_of_rgb(size: PictureSize, rgb: &[u8]) -> Vec<u8> {
-    convert::<Vec3b, u8>(rgb, size.width, size.height, imgproc::COLOR_RGB2GRAY)
+/// Converts a buffer of a frame's own. Every way of making a frame checks its buffers against its size, so a refusal
+/// is a bug in this crate, and must not pass for a black picture.
+#[expect(clippy::expect_used, reason = "no input can cause it")]
+pub(super) fn converted(buffer: &[u8], size: PictureSize, conversion: Conversion) -> Vec<u8> {
+    colour::convert(buffer, size, conversion).expect("a frame's buffers fit its size")
 }
 
 pub(super) fn rgba(pixels: &Pixels) -> Vec<u8> {
-    let PictureSize { width, height } = pixels.size;
-    let grey = || convert::<u8, Vec4b>(&pixels.luma, width, height, imgproc::COLOR_GRAY2RGBA);
-    let planar = |planes: &[u8], code| convert::<u8, Vec4b>(planes, width, height, code);
+    let size = pixels.size;
+    let grey = || converted(&pixels.luma, size, Conversion::GreyToRgba);
     match &pixels.colour {
         Colour::Grey => grey(),
-        Colour::Rgb(rgb) => convert::<Vec3b, Vec4b>(rgb, width, height, imgproc::COLOR_RGB2RGBA),
+        Colour::Rgb(rgb) => converted(rgb, size, Conversion::RgbToRgba),
         Colour::Rgba(rgba) => rgba.clone(),
-        Colour::I420(planes, coding) if *coding == Coding::default() => planar(planes, imgproc::COLOR_YUV2RGBA_I420),
-        Colour::I420(planes, coding) => planar(&recoded(pixels.size, planes, *coding), imgproc::COLOR_YUV2RGBA_I420),
-        Colour::Nv12(planes) => planar(planes, imgproc::COLOR_YUV2RGBA_NV12),
-        Colour::Yuyv(pairs) => convert::<Vec2b, Vec4b>(pairs, width, height, imgproc::COLOR_YUV2RGBA_YUY2),
+        Colour::I420(planes, coding) if *coding == Coding::default() => converted(planes, size, Conversion::I420ToRgba),
+        Colour::I420(planes, coding) => converted(&recoded(size, planes, *coding), size, Conversion::I420ToRgba),
+        Colour::Nv12(planes) => converted(planes, size, Conversion::Nv12ToRgba),
+        Colour::Yuyv(pairs) => converted(pairs, size, Conversion::YuyvToRgba),
         Colour::Jpeg(bytes) => jpeg::rgba(bytes).unwrap_or_else(grey),
     }
 }
@@ -70,8 +65,7 @@ fn reverse_rows<T>(samples: &mut [T], width: usize) {
 
 fn i420_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
     let kept = even(size);
-    let planes =
-        |rgba: &[u8]| convert::<Vec4b, u8>(rgba, kept.width, kept.height / 2 * 3, imgproc::COLOR_RGBA2YUV_I420);
+    let planes = |rgba: &[u8]| converted(rgba, kept, Conversion::RgbaToI420);
     if kept == size {
         return planes(rgba);
     }
@@ -79,20 +73,9 @@ fn i420_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
     planes(&rows.map(|row| &row[..kept.width as usize * 4]).collect::<Vec<_>>().concat())
 }
 
-/// Runs one of OpenCV's conversions into `rows` rows. OpenCV refuses only an empty picture, which stays empty.
-fn convert<From: DataType, To: DataType>(input: &[u8], width: u32, rows: u32, code: i32) -> Vec<u8> {
-    let mut output = vec![0; width as usize * rows as usize * size_of::<To>()];
-    let mut run = || {
-        let input_rows = input.len() / (width.max(1) as usize * size_of::<From>());
-        let input = Mat::new_rows_cols_with_bytes::<From>(input_rows as i32, width as i32, input)?;
-        let mut output = Mat::new_rows_cols_with_bytes_mut::<To>(rows as i32, width as i32, &mut output)?;
-        imgproc::cvt_color_def(&input, &mut output, code)
-    };
-    if run().is_ok() { output } else { Vec::new() }
-}
-
 /// The same colours in BT.601 video range, the only coding that OpenCV knows.
 fn recoded(size: PictureSize, planes: &[u8], coding: Coding) -> Vec<u8> {
+    /// In fixed point, with twelve bits of fraction.
     const ONE: i32 = 1 << 12;
     let change = from_rgb(Coding::default()) * from_rgb(coding).try_inverse().unwrap_or_else(Matrix3::identity);
     let change = change.map(|weight| (weight * f64::from(ONE)).round() as i32);
@@ -122,10 +105,11 @@ fn recoded(size: PictureSize, planes: &[u8], coding: Coding) -> Vec<u8> {
 
 /// Takes red, green and blue from 0 to 1 to Y, U and V, measured from black and from grey.
 fn from_rgb(coding: Coding) -> Matrix3<f64> {
+    // Each standard's weights of red and blue in brightness.
     let (red, blue) = match coding.matrix {
-        Matrix::Bt601 => (0.299, 0.114),
-        Matrix::Bt709 => (0.2126, 0.0722),
-        Matrix::Bt2020 => (0.2627, 0.0593),
+        ColourMatrix::Bt601 => (0.299, 0.114),
+        ColourMatrix::Bt709 => (0.2126, 0.0722),
+        ColourMatrix::Bt2020 => (0.2627, 0.0593),
     };
     let (y_span, chroma_span) = if coding.full_range { (255.0, 255.0) } else { (219.0, 224.0) };
     let y = Vector3::new(red, 1.0 - red - blue, blue);

@@ -34,12 +34,12 @@ pub(crate) enum Colour {
 pub(crate) struct Coding {
     /// Black is 0 and white 255, instead of 16 and 235.
     pub(crate) full_range: bool,
-    pub(crate) matrix: Matrix,
+    pub(crate) matrix: ColourMatrix,
 }
 
 /// The standard that weighs red, green and blue into brightness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Matrix {
+pub(crate) enum ColourMatrix {
     #[default]
     Bt601,
     Bt709,

@@ -59,13 +59,17 @@ pub enum SourceError {
     Lost { name: String, waited: Duration },
     #[error("{name} is not connected; plug it in, or choose one that `brikscope cameras` lists")]
     NoCamera { name: String },
+    #[error("the webcams cannot be listed ({cause}); allow camera access in the system's settings, and try again")]
+    NoCameraList { cause: String },
     #[error("{name} {cause}; {remedy}")]
     Camera { name: String, cause: String, remedy: &'static str },
 }
 
 impl SourceError {
     pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
-        if let (false, Some(typed)) = (path.exists(), path.to_str().and_then(crate::redacted_address)) {
+        if !path.exists()
+            && let Some(typed) = path.to_str().and_then(crate::redacted_address)
+        {
             return Self::NotASource { typed };
         }
         let cause = match cause.kind() {
@@ -78,6 +82,13 @@ impl SourceError {
 
     /// Whether the fault lies in what the user named, rather than in the computer or a device.
     pub fn is_input(&self) -> bool {
-        !matches!(self, Self::NoFfmpeg { .. } | Self::Interrupted { .. } | Self::Lost { .. } | Self::Camera { .. })
+        !matches!(
+            self,
+            Self::NoFfmpeg { .. }
+                | Self::Interrupted { .. }
+                | Self::Lost { .. }
+                | Self::NoCameraList { .. }
+                | Self::Camera { .. }
+        )
     }
 }

@@ -1,15 +1,21 @@
 //! A source that keeps up with the clock, on a thread of its own.
 
+mod status;
+
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Reader;
-use crate::{CameraChoice, FeedState, FeedStatus, Frame, Source, SourceError, SourceSpec};
+pub use self::status::{FeedState, FeedStatus};
+use super::Backend;
+use crate::{CameraChoice, Frame, Source, SourceError, SourceSpec};
 
+/// A live source that is silent for this long has stalled.
 const STALL: Duration = Duration::from_secs(2);
+/// The pause before a lost source is opened again.
 const RETRY: Duration = Duration::from_secs(1);
+/// The frame rate is averaged over this long.
 const RATE_SPAN: Duration = Duration::from_secs(3);
 
 /// The newest frame of a source. Files play at their own pace; live sources reconnect by themselves.
@@ -18,12 +24,12 @@ const RATE_SPAN: Duration = Duration::from_secs(3);
 /// [`Feed::start`], and runs on through any gap.
 #[derive(Debug)]
 pub struct Feed {
-    shared: Arc<Shared>,
+    shared: Arc<SharedSlot>,
     live: bool,
 }
 
 #[derive(Debug, Default)]
-struct Shared {
+struct SharedSlot {
     slot: Mutex<Slot>,
     changed: Condvar,
 }
@@ -43,8 +49,8 @@ impl Feed {
     /// Starts reading. Failures show in [`Self::status`].
     pub fn start(spec: SourceSpec) -> Self {
         let feed = Self { shared: Arc::default(), live: spec.is_live() };
-        let pump = Pump { spec, shared: Arc::clone(&feed.shared), started: Instant::now() };
-        if let Err(cause) = thread::Builder::new().name("feed".to_owned()).spawn(|| pump.run()) {
+        let reader = FeedThread { spec, shared: Arc::clone(&feed.shared), started: Instant::now() };
+        if let Err(cause) = thread::Builder::new().name("feed".to_owned()).spawn(|| reader.run()) {
             feed.shared.slot().status.state = FeedState::Failed(format!("{cause}; close some other programs"));
         }
         feed
@@ -99,7 +105,7 @@ impl Drop for Feed {
     }
 }
 
-impl Shared {
+impl SharedSlot {
     fn slot(&self) -> MutexGuard<'_, Slot> {
         self.slot.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -125,18 +131,19 @@ impl Slot {
         self.status.state = FeedState::Running;
         self.status.size = Some(frame.size());
         self.status.skipped += u64::from(self.unread);
-        (self.newest, self.unread) = (Some(frame), true);
+        self.newest = Some(frame);
+        self.unread = true;
     }
 }
 
 /// The thread's side of a feed.
-struct Pump {
+struct FeedThread {
     spec: SourceSpec,
-    shared: Arc<Shared>,
+    shared: Arc<SharedSlot>,
     started: Instant,
 }
 
-impl Pump {
+impl FeedThread {
     fn run(mut self) {
         loop {
             let outcome = self.play();
@@ -163,7 +170,7 @@ impl Pump {
     /// Opens the source and passes on its frames until it ends or the feed is dropped.
     fn play(&mut self) -> Result<(), SourceError> {
         let mut source = Source::open(&self.spec)?;
-        if let Reader::Webcam(webcam) = &source.0 {
+        if let Backend::Webcam(webcam) = &source.0 {
             // From now on wait for this very camera, whichever takes its number.
             self.spec = SourceSpec::Camera(CameraChoice::Id(webcam.id().clone()));
         }
@@ -182,7 +189,7 @@ impl Pump {
             let mut slot = self.shared.slot();
             slot.receive(frame);
             slot.status.damaged = damaged_before + source.damaged();
-            if let Reader::Webcam(webcam) = &source.0 {
+            if let Backend::Webcam(webcam) = &source.0 {
                 webcam.lock_controls(slot.lock_controls);
                 webcam.describe(&mut slot.status);
             }

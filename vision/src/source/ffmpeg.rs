@@ -1,7 +1,7 @@
 //! Finding the ffmpeg program.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use crate::SourceError;
@@ -14,6 +14,10 @@ pub(super) const INSTALL: &str = if cfg!(windows) {
 } else {
     "sudo apt install ffmpeg"
 };
+
+/// Where Homebrew puts it. A program that is started from the Finder does not have those folders on its `PATH`.
+const HOMEBREW: &[&str] =
+    if cfg!(target_os = "macos") { &["/opt/homebrew/bin/ffmpeg", "/usr/local/bin/ffmpeg"] } else { &[] };
 
 /// A command that starts ffmpeg, with no banner and nothing on its standard input.
 ///
@@ -35,13 +39,12 @@ fn program() -> Result<PathBuf, SourceError> {
         let cause = format!("BRIKSCOPE_FFMPEG names {}, which is not there", chosen.display());
         return if chosen.is_file() { Ok(chosen) } else { Err(missing(cause)) };
     }
-    let beside = env::current_exe().ok().and_then(|program| program.parent().map(Path::to_owned));
-    let path = env::var_os("PATH").unwrap_or_default();
-    // A program started from the Finder does not have Homebrew on its PATH.
-    let homebrew = ["/opt/homebrew/bin", "/usr/local/bin"].into_iter().filter(|_| cfg!(target_os = "macos"));
-    let folders = beside.into_iter().chain(env::split_paths(&path)).chain(homebrew.map(PathBuf::from));
-    folders
-        .map(|folder| folder.join("ffmpeg").with_extension(env::consts::EXE_EXTENSION))
-        .find(|program| program.is_absolute() && program.is_file())
+    let beside = env::current_exe().map(|program| program.with_file_name("ffmpeg"));
+    let names = beside.into_iter().chain(["ffmpeg"].iter().chain(HOMEBREW).map(PathBuf::from));
+    // A relative folder on the PATH would run whatever is called ffmpeg in the current one.
+    names
+        .flat_map(which::which_all_global)
+        .flatten()
+        .find(|program| program.is_absolute())
         .ok_or_else(|| missing("it is not on the PATH".to_owned()))
 }

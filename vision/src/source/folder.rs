@@ -1,10 +1,13 @@
 //! A folder of pictures.
 
+mod exif_time;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use self::exif_time::ExifTime;
+use crate::SourceError;
 use crate::frame::has_picture_extension;
-use crate::{ExifTime, SourceError};
 
 /// The pictures in a folder in the order that they were taken. Where their EXIF times do not tell, they go by name as a
 /// person would order them: `IMG_2` before `img_10`.

@@ -1,5 +1,7 @@
 //! Naming a source.
 
+mod redaction;
+
 use std::fmt;
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -7,10 +9,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::address;
-use crate::{SourceError, redacted_address};
+pub use self::redaction::redacted_address;
+use crate::SourceError;
 
-pub(super) const SCHEMES: [&str; 4] = ["http", "https", "rtsp", "rtsps"];
+const SCHEMES: [&str; 4] = ["http", "https", "rtsp", "rtsps"];
 
 /// Where frames come from, written as on the command line.
 ///
@@ -66,7 +68,7 @@ impl SourceSpec {
 
     /// Whether this is only the [name](Self::name) of a stream, with part of its address left out.
     pub fn is_redacted(&self) -> bool {
-        matches!(self, Self::Stream(name) if address::is_redacted(name))
+        matches!(self, Self::Stream(name) if redaction::is_redacted(name))
     }
 }
 

@@ -1,5 +1,8 @@
 //! Video files and network streams, decoded by ffmpeg.
 
+mod ffmpeg_log;
+mod stated_length;
+
 use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::path::Path;
@@ -8,8 +11,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::stated_length::StatedLength;
-use super::video_log::{self, Note, Stamp};
+use self::ffmpeg_log::{FrameInfo, LogLine};
+use self::stated_length::StatedLength;
 use crate::frame::pixels::{Pixels, within_limits};
 use crate::{Frame, SourceError, SourceSpec, ffmpeg};
 
@@ -25,7 +28,7 @@ const MOST_THREADS: usize = 8;
 /// How long a stream may be silent, in microseconds as ffmpeg wants it.
 const NETWORK_TIMEOUT: &str = "5000000";
 /// How long a stream may talk without sending a picture. Joining H.264 means waiting for a key frame.
-const STREAM_PATIENCE: Duration = Duration::from_secs(20);
+const STREAM_TIMEOUT: Duration = Duration::from_secs(20);
 /// ffmpeg's exit status when a signal has asked it to stop.
 const EXIT_ON_SIGNAL: i32 = 255;
 /// How many frames may still come out of the decoder after ffmpeg has met the place where a file breaks off.
@@ -42,11 +45,11 @@ pub(super) struct Video {
     spec: SourceSpec,
     child: Child,
     planes: ChildStdout,
-    notes: Receiver<Note>,
+    log_lines: Receiver<LogLine>,
     start: Duration,
     /// Whether frames get the times at which they were taken, rather than those at which they are played.
     in_capture_time: bool,
-    header: Header,
+    header: FileHeader,
     frames: u64,
     /// The playing time of the last frame, once there has been one, and how long after the one before it came.
     time: Option<Duration>,
@@ -60,13 +63,13 @@ pub(super) struct Video {
 
 /// What a file says of itself.
 #[derive(Default)]
-struct Header {
+struct FileHeader {
     duration: Option<Duration>,
     capture_rate: Option<f64>,
     playing_rate: Option<f64>,
 }
 
-impl Header {
+impl FileHeader {
     /// The seconds at the table for each second of playing.
     fn speed(&self) -> f64 {
         let (Some(playing), Some(capture)) = (self.playing_rate, self.capture_rate) else { return 1.0 };
@@ -133,15 +136,15 @@ impl Video {
         let (Some(planes), Some(log)) = (child.stdout.take(), child.stderr.take()) else {
             return Err(not_started("no pipes".to_owned()));
         };
-        let (sender, notes) = mpsc::channel();
+        let (sender, log_lines) = mpsc::channel();
         let video = Self {
             spec,
             child,
             planes,
-            notes,
+            log_lines,
             start,
             in_capture_time: false,
-            header: Header::default(),
+            header: FileHeader::default(),
             frames: 0,
             time: None,
             interval: Duration::ZERO,
@@ -151,12 +154,12 @@ impl Video {
             broken_at: None,
         };
         let follower = thread::Builder::new().name("ffmpeg log".to_owned());
-        follower.spawn(move || video_log::follow(log, &sender)).map_err(|cause| not_started(cause.to_string()))?;
+        follower.spawn(move || ffmpeg_log::follow(log, &sender)).map_err(|cause| not_started(cause.to_string()))?;
         Ok(video)
     }
 
     pub(super) fn next_frame(&mut self) -> Result<Option<Frame>, SourceError> {
-        let Some(Stamp { time, size, coding }) = self.next_stamp()? else { return self.end() };
+        let Some(FrameInfo { time, size, coding }) = self.next_frame_info()? else { return self.end() };
         if !within_limits(size) {
             return Err(SourceError::TooLarge { name: self.spec.name(), size });
         }
@@ -177,32 +180,32 @@ impl Video {
         self.damaged
     }
 
-    fn next_stamp(&mut self) -> Result<Option<Stamp>, SourceError> {
+    fn next_frame_info(&mut self) -> Result<Option<FrameInfo>, SourceError> {
         let asked = Instant::now();
-        let patience = if self.spec.is_live() { STREAM_PATIENCE } else { Duration::MAX };
+        let timeout = if self.spec.is_live() { STREAM_TIMEOUT } else { Duration::MAX };
         loop {
-            match self.notes.recv_timeout(patience.saturating_sub(asked.elapsed())) {
-                Ok(Note::Frame(stamp)) => return Ok(Some(stamp)),
-                Ok(Note::Damaged) => {
+            match self.log_lines.recv_timeout(timeout.saturating_sub(asked.elapsed())) {
+                Ok(LogLine::Frame(info)) => return Ok(Some(info)),
+                Ok(LogLine::Damaged) => {
                     self.damaged += 1;
                     self.broken_at = Some(self.frames);
                 }
-                Ok(Note::Broken(message)) => {
+                Ok(LogLine::Broken(message)) => {
                     self.broken_at = Some(self.frames);
-                    self.note_error(message);
+                    self.record_error(message);
                 }
-                Ok(Note::Error(message)) => self.note_error(message),
+                Ok(LogLine::Error(message)) => self.record_error(message),
                 // The input is described first, and then the output in the same words.
-                Ok(Note::Duration(duration)) => _ = self.header.duration.get_or_insert(duration),
-                Ok(Note::CaptureRate(rate)) => _ = self.header.capture_rate.get_or_insert(rate),
-                Ok(Note::PlayingRate(rate)) => _ = self.header.playing_rate.get_or_insert(rate),
+                Ok(LogLine::Duration(duration)) => _ = self.header.duration.get_or_insert(duration),
+                Ok(LogLine::CaptureRate(rate)) => _ = self.header.capture_rate.get_or_insert(rate),
+                Ok(LogLine::PlayingRate(rate)) => _ = self.header.playing_rate.get_or_insert(rate),
                 Err(RecvTimeoutError::Timeout) => return Err(self.failure("it sends no pictures")),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
             }
         }
     }
 
-    fn note_error(&mut self, message: String) {
+    fn record_error(&mut self, message: String) {
         self.first_error.get_or_insert_with(|| message.clone());
         self.last_error = Some(message);
     }

@@ -13,14 +13,14 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use self::capture::{Capture, Link};
+use self::capture::{CaptureThread, Mailbox};
 pub use self::controls::Locks;
 use self::device::Device;
 pub use self::mode::{CameraMode, PixelFormat};
 use crate::{CameraChoice, CameraId, FeedStatus, Frame, SourceError, SourceSpec};
 
 /// How long a camera may take over a frame. The first can take several seconds.
-const PATIENCE: Duration = Duration::from_secs(10);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A connected webcam.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,7 +45,7 @@ impl CameraInfo {
 }
 
 /// The connected webcams. The first call opens each for a moment, so keep it off a window's thread.
-pub fn cameras() -> Vec<CameraInfo> {
+pub fn webcams() -> Result<Vec<CameraInfo>, SourceError> {
     let describe = |device: Device| {
         let (modes, problem) = match device.modes() {
             Ok(modes) if modes.is_empty() => return None,
@@ -54,21 +54,26 @@ pub fn cameras() -> Vec<CameraInfo> {
         };
         Some(CameraInfo { index: device.index, id: device.id, name: device.name, modes, problem })
     };
-    Device::all().into_iter().filter_map(describe).collect()
+    Ok(Device::all()?.into_iter().filter_map(describe).collect())
 }
 
-/// The watcher of a capture thread. Dropping it asks the thread to end, and does not wait.
+/// The connected webcams, or none if they cannot be listed.
+pub fn cameras() -> Vec<CameraInfo> {
+    webcams().unwrap_or_default()
+}
+
+/// The handle of a capture thread. Dropping it asks the thread to end, and does not wait.
 pub(super) struct Webcam {
     device: Device,
-    link: Arc<Link>,
+    mailbox: Arc<Mailbox>,
 }
 
 impl Webcam {
     pub(super) fn open(choice: &CameraChoice) -> Result<Self, SourceError> {
-        let (device, link) = (Device::find(choice)?, Arc::default());
-        let capture = Capture { device: device.clone(), link: Arc::clone(&link), started: Instant::now() };
+        let (device, mailbox) = (Device::find(choice)?, Arc::default());
+        let capture = CaptureThread { device: device.clone(), mailbox: Arc::clone(&mailbox), started: Instant::now() };
         match thread::Builder::new().name("webcam".to_owned()).spawn(|| capture.run()) {
-            Ok(_) => Ok(Self { device, link }),
+            Ok(_) => Ok(Self { device, mailbox }),
             Err(cause) => Err(device.error(format!("cannot be started ({cause})"), "close some other programs")),
         }
     }
@@ -76,7 +81,7 @@ impl Webcam {
     /// The newest frame that has not been taken yet.
     pub(super) fn next_frame(&self) -> Result<Frame, SourceError> {
         let silent = || Err(self.device.error("has stopped sending pictures", "unplug it and plug it in again"));
-        self.link.take(PATIENCE).unwrap_or_else(silent)
+        self.mailbox.take(FRAME_TIMEOUT).unwrap_or_else(silent)
     }
 
     pub(super) fn id(&self) -> &CameraId {
@@ -84,22 +89,23 @@ impl Webcam {
     }
 
     pub(super) fn damaged(&self) -> u64 {
-        self.link.damaged.load(Ordering::Relaxed)
+        self.mailbox.damaged.load(Ordering::Relaxed)
     }
 
     pub(super) fn lock_controls(&self, locked: bool) {
-        self.link.lock_controls.store(locked, Ordering::Relaxed);
+        self.mailbox.lock_controls.store(locked, Ordering::Relaxed);
     }
 
     pub(super) fn describe(&self, status: &mut FeedStatus) {
-        let news = self.link.news();
+        let latest = self.mailbox.latest();
         status.camera.get_or_insert_with(|| self.id().clone());
-        (status.mode, status.locks) = (news.mode, news.locks);
+        status.mode = latest.mode;
+        status.locks = latest.locks;
     }
 }
 
 impl Drop for Webcam {
     fn drop(&mut self) {
-        self.link.abandoned.store(true, Ordering::Relaxed);
+        self.mailbox.abandoned.store(true, Ordering::Relaxed);
     }
 }

@@ -10,10 +10,9 @@ use crate::servers::jpeg;
 use crate::support::{PATIENCE, assert_card, card, eventually, frames};
 
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn awkward_real_files_come_out_upright_and_in_full_range() {
-    let Some(photos) = env::var_os("BRIKSCOPE_PHOTOS") else {
-        return eprintln!("skipped: BRIKSCOPE_PHOTOS is not set");
-    };
+    let photos = env::var_os("BRIKSCOPE_PHOTOS").expect("BRIKSCOPE_PHOTOS is not set");
     let folder = PathBuf::from(photos).join("formats");
     let cases: Map<String, Value> = serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert!(!cases.is_empty());

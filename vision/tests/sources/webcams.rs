@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use brikscope_vision::{Feed, FeedState, Frame, PixelFormat, Source, SourceError, SourceSpec, cameras};
+use brikscope_vision::{Feed, FeedState, Frame, PixelFormat, Source, SourceError, SourceSpec};
 use image::imageops::flip_horizontal;
 
 use crate::emulator::{Webcams, jpeg};
@@ -44,7 +44,7 @@ fn a_usable_mode_is_chosen_and_its_rate_measured() {
         assert_eq!(status.mode.unwrap().to_string(), "160 x 96 MJPEG at 30 fps");
         assert!(status.to_string().starts_with(&format!("160 x 96 at {:.0} fps", status.rate.unwrap())), "{status}");
 
-        let listed = cameras();
+        let listed = brikscope_vision::webcams().unwrap();
         assert_eq!((listed.len(), listed[0].modes.len()), (1, 4));
         assert_eq!(listed[0].spec().to_string(), "camera:Emulated Webcam (serial CAMERA-A)");
     });
@@ -137,7 +137,7 @@ fn a_feed_waits_for_its_own_camera_while_a_twin_takes_its_number() {
         webcams.unplug(0);
         webcams.plug(0, &twin);
         eventually(|| matches!(feed.status().state, FeedState::Reconnecting(why) if why.contains("not connected")));
-        assert_ne!(cameras()[0].id, id);
+        assert_ne!(brikscope_vision::webcams().unwrap()[0].id, id);
         assert_eq!(feed.latest().unwrap().size(), before.size());
 
         webcams.plug(2, &ours);

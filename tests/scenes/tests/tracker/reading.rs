@@ -59,8 +59,9 @@ fn bricks_and_tag_like_mosaics_never_become_pieces() {
 }
 
 #[test]
+#[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn photographs_of_bricks_hold_nothing_at_any_scale() {
-    let Some(folder) = photos("no-tags") else { return };
+    let folder = photos("no-tags").unwrap();
     let pictures = vision::pictures_in(&folder).unwrap();
     assert!(!pictures.is_empty());
     for (path, pixels_an_inch) in pictures.iter().zip([18.0, 28.0, 45.0].into_iter().cycle()) {

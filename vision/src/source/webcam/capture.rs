@@ -6,21 +6,21 @@ use std::time::{Duration, Instant};
 
 use nokhwa::Camera;
 
-use super::controls::{Held, Locks};
+use super::controls::{HeldControls, Locks};
 use super::device::{Device, mode_of};
 use super::mode::CameraMode;
 use super::raw;
 use crate::{Frame, SourceError};
 
 /// A mode is given up after this many bad frames in a row.
-const BAD_RUN: u32 = 30;
+const MAX_BAD_FRAMES: u32 = 30;
 /// Automatic focus and exposure need this long after the start before they are worth holding.
 const SETTLING: Duration = Duration::from_millis(1500);
 
-/// What the thread and its watcher share.
+/// What the thread and its handle share.
 #[derive(Default)]
-pub(super) struct Link {
-    news: Mutex<News>,
+pub(super) struct Mailbox {
+    latest: Mutex<Latest>,
     arrived: Condvar,
     pub(super) damaged: AtomicU64,
     pub(super) lock_controls: AtomicBool,
@@ -28,25 +28,25 @@ pub(super) struct Link {
 }
 
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Latest {
     /// The newest frame that has not been taken, or why there will be no more.
     pub(super) frame: Option<Result<Frame, SourceError>>,
     pub(super) mode: Option<CameraMode>,
     pub(super) locks: Locks,
 }
 
-impl Link {
-    pub(super) fn news(&self) -> MutexGuard<'_, News> {
-        self.news.lock().unwrap_or_else(PoisonError::into_inner)
+impl Mailbox {
+    pub(super) fn latest(&self) -> MutexGuard<'_, Latest> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn take(&self, timeout: Duration) -> Option<Result<Frame, SourceError>> {
-        let waited = self.arrived.wait_timeout_while(self.news(), timeout, |news| news.frame.is_none());
+        let waited = self.arrived.wait_timeout_while(self.latest(), timeout, |latest| latest.frame.is_none());
         waited.unwrap_or_else(PoisonError::into_inner).0.frame.take()
     }
 
-    fn send(&self, news: News) {
-        *self.news() = news;
+    fn send(&self, latest: Latest) {
+        *self.latest() = latest;
         self.arrived.notify_all();
     }
 }
@@ -59,17 +59,17 @@ enum Stop {
     Camera(SourceError),
 }
 
-pub(super) struct Capture {
+pub(super) struct CaptureThread {
     pub(super) device: Device,
-    pub(super) link: Arc<Link>,
+    pub(super) mailbox: Arc<Mailbox>,
     pub(super) started: Instant,
 }
 
-impl Capture {
+impl CaptureThread {
     /// Sends frames until they are no longer wanted, or an error.
     pub(super) fn run(self) {
         if let Err(error) = self.try_modes() {
-            self.link.send(News { frame: Some(Err(error)), ..News::default() });
+            self.mailbox.send(Latest { frame: Some(Err(error)), ..Latest::default() });
         }
     }
 
@@ -99,9 +99,9 @@ impl Capture {
         outcome
     }
 
-    fn read(&self, camera: &mut Camera, mode: CameraMode, held: &mut Option<Held>) -> Result<(), Stop> {
+    fn read(&self, camera: &mut Camera, mode: CameraMode, held: &mut Option<HeldControls>) -> Result<(), Stop> {
         let (opened, mut bad_run, mut proven) = (Instant::now(), 0, false);
-        while !self.link.abandoned.load(Ordering::Relaxed) {
+        while !self.mailbox.abandoned.load(Ordering::Relaxed) {
             // Unlike `frame_raw`, this empties the queue on macOS, which would otherwise grow without end.
             let buffer = camera.frame().map_err(|cause| {
                 let error =
@@ -112,19 +112,20 @@ impl Capture {
             let time = self.started.elapsed();
             match raw::decode(mode.format, mode.size, buffer.buffer()) {
                 Ok(pixels) => {
-                    (bad_run, proven) = (0, true);
-                    let locks = held.as_ref().map(Held::locks).unwrap_or_default();
-                    self.link.send(News { frame: Some(Ok(Frame::new(pixels, time))), mode: Some(mode), locks });
+                    bad_run = 0;
+                    proven = true;
+                    let locks = held.as_ref().map(HeldControls::locks).unwrap_or_default();
+                    self.mailbox.send(Latest { frame: Some(Ok(Frame::new(pixels, time))), mode: Some(mode), locks });
                 }
-                Err(flaw) if bad_run >= BAD_RUN => {
-                    let cause = format!("sends frames that do not fit its mode, {mode}: {flaw}");
+                Err(mismatch) if bad_run >= MAX_BAD_FRAMES => {
+                    let cause = format!("sends frames that do not fit its mode, {mode}: {mismatch}");
                     let error = self.device.error(cause, "try another socket or another camera");
                     // Once a mode has worked, a lens and a pose may depend on its size.
                     return Err(if proven { Stop::Camera(error) } else { Stop::Mode(error) });
                 }
                 Err(_) => {
                     bad_run += 1;
-                    self.link.damaged.fetch_add(1, Ordering::Relaxed);
+                    self.mailbox.damaged.fetch_add(1, Ordering::Relaxed);
                 }
             }
             self.adjust(camera, held, opened.elapsed() > SETTLING);
@@ -132,9 +133,9 @@ impl Capture {
         Ok(())
     }
 
-    fn adjust(&self, camera: &mut Camera, held: &mut Option<Held>, settled: bool) {
-        match (self.link.lock_controls.load(Ordering::Relaxed), held.take()) {
-            (true, None) if settled => *held = Some(Held::new(camera)),
+    fn adjust(&self, camera: &mut Camera, held: &mut Option<HeldControls>, settled: bool) {
+        match (self.mailbox.lock_controls.load(Ordering::Relaxed), held.take()) {
+            (true, None) if settled => *held = Some(HeldControls::new(camera)),
             (false, Some(old)) => old.release(camera),
             (_, unchanged) => *held = unchanged,
         }

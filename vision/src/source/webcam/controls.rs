@@ -23,12 +23,12 @@ const FOCUS: Control = Control { switch: 0x009a_090c, manual: ControlValueSetter
 const EXPOSURE: Control = Control { switch: 0x009a_0901, manual: ControlValueSetter::Integer(1), level: 0x009a_0902 };
 
 /// The switches as they were found. A camera keeps its settings for the next program, so they must be put back.
-pub(super) struct Held {
+pub(super) struct HeldControls {
     focus: Option<ControlValueSetter>,
     exposure: Option<ControlValueSetter>,
 }
 
-impl Held {
+impl HeldControls {
     pub(super) fn new(camera: &mut Camera) -> Self {
         Self { focus: FOCUS.hold(camera), exposure: EXPOSURE.hold(camera) }
     }

@@ -36,18 +36,29 @@ pub(super) struct Device {
 
 impl Device {
     /// Every video device, by number.
-    pub(super) fn all() -> Vec<Self> {
+    pub(super) fn all() -> Result<Vec<Self>, SourceError> {
         static PERMISSION: Once = Once::new();
         PERMISSION.call_once(|| {
             let (answer, answered) = mpsc::channel();
             nokhwa::nokhwa_initialize(move |granted| _ = answer.send(granted));
-            // Without permission the list is empty, which the caller reports.
+            // The answer is asked for again below, since the user may give it later.
             let _ = answered.recv_timeout(PERMISSION_WAIT);
         });
-        let listed = nokhwa::query(ApiBackend::Auto).unwrap_or_default();
+        Self::from_listing(nokhwa::query(ApiBackend::Auto), nokhwa::nokhwa_check())
+    }
+
+    /// Where camera access is not `permitted`, the system gives an empty list and no error.
+    fn from_listing(
+        listing: Result<Vec<nokhwa::utils::CameraInfo>, nokhwa::NokhwaError>,
+        permitted: bool,
+    ) -> Result<Vec<Self>, SourceError> {
+        let listed = listing.map_err(|cause| SourceError::NoCameraList { cause: cause.to_string() })?;
+        if listed.is_empty() && !permitted {
+            return Err(SourceError::NoCameraList { cause: "camera access is not allowed".to_owned() });
+        }
         let mut devices: Vec<Self> = listed.iter().filter_map(Self::listed).collect();
         devices.sort_by_key(|device| device.index);
-        devices
+        Ok(devices)
     }
 
     pub(super) fn find(choice: &CameraChoice) -> Result<Self, SourceError> {
@@ -62,7 +73,10 @@ impl Device {
             }
             _ => None,
         };
-        let found = Self::all().into_iter().find(chosen).or_else(unlisted);
+        let found = match Self::all() {
+            Ok(devices) => devices.into_iter().find(chosen).or_else(unlisted),
+            Err(error) => Some(unlisted().ok_or(error)?),
+        };
         found.ok_or_else(|| SourceError::NoCamera { name: SourceSpec::Camera(choice.clone()).name() })
     }
 
@@ -175,4 +189,17 @@ fn usb_identity(index: u32) -> Option<String> {
         [0_u32, 0] => device,
         [interface, node] => format!("{device}, channel {interface}.{node}"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_that_fails_is_not_an_empty_one() {
+        let failure = Err(nokhwa::NokhwaError::GeneralError("the service has stopped".to_owned()));
+        assert!(Device::from_listing(failure, true).unwrap_err().to_string().contains("the service has stopped"));
+        assert!(Device::from_listing(Ok(Vec::new()), false).unwrap_err().to_string().contains("not allowed"));
+        assert!(Device::from_listing(Ok(Vec::new()), true).unwrap().is_empty());
+    }
 }

@@ -13,7 +13,7 @@ const MAX_PADDING: usize = 256;
 
 /// Why a buffer is not a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+pub(crate) enum BufferError {
     #[error("they are not whole JPEG pictures")]
     NotJpeg,
     #[error("they have {found} bytes where {expected} are expected")]
@@ -22,13 +22,13 @@ pub(crate) enum Flaw {
     Size,
 }
 
-pub(crate) fn decode(format: PixelFormat, size: PictureSize, buffer: &[u8]) -> Result<Pixels, Flaw> {
+pub(crate) fn decode(format: PixelFormat, size: PictureSize, buffer: &[u8]) -> Result<Pixels, BufferError> {
     if !within_limits(size) {
-        return Err(Flaw::Size);
+        return Err(BufferError::Size);
     }
     let (width, height) = (size.width as usize, size.height as usize);
     let (luma, colour) = match format {
-        PixelFormat::Mjpeg => return compressed(buffer).ok_or(Flaw::NotJpeg),
+        PixelFormat::Mjpeg => return compressed(buffer).ok_or(BufferError::NotJpeg),
         PixelFormat::Grey => (unpadded(buffer, width, height)?, Colour::Grey),
         PixelFormat::Yuyv if width % 2 == 0 => {
             let pairs = unpadded(buffer, width * 2, height)?;
@@ -38,7 +38,7 @@ pub(crate) fn decode(format: PixelFormat, size: PictureSize, buffer: &[u8]) -> R
             let planes = unpadded(buffer, width, height / 2 * 3)?;
             (planes[..size.area()].iter().copied().map(full_range).collect(), Colour::Nv12(planes))
         }
-        PixelFormat::Yuyv | PixelFormat::Nv12 => return Err(Flaw::Size),
+        PixelFormat::Yuyv | PixelFormat::Nv12 => return Err(BufferError::Size),
         PixelFormat::Rgb | PixelFormat::Bgr => {
             let mut rgb = unpadded(buffer, width * 3, height)?;
             if format == PixelFormat::Bgr {
@@ -56,12 +56,13 @@ fn compressed(buffer: &[u8]) -> Option<Pixels> {
     Some(Pixels { size, luma, colour: Colour::Jpeg(picture.to_vec()) })
 }
 
+/// BT.601's weights, in 256ths.
 fn brightness(&[red, green, blue]: &[u8; 3]) -> u8 {
     ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue) + 128) >> 8) as u8
 }
 
 /// `rows` rows of `row` bytes. nokhwa does not pass on the stride, so it is inferred from the buffer's length.
-fn unpadded(buffer: &[u8], row: usize, rows: usize) -> Result<Vec<u8>, Flaw> {
+fn unpadded(buffer: &[u8], row: usize, rows: usize) -> Result<Vec<u8>, BufferError> {
     let (found, expected) = (buffer.len(), row * rows);
     if found == expected || found == expected.next_multiple_of(PAGE) {
         return Ok(buffer[..expected].to_vec());
@@ -69,7 +70,7 @@ fn unpadded(buffer: &[u8], row: usize, rows: usize) -> Result<Vec<u8>, Flaw> {
     let stride = found / rows;
     let aligned = (2..=MAX_PADDING.ilog2()).any(|power| stride == row.next_multiple_of(1 << power));
     if !aligned {
-        return Err(Flaw::Length { found, expected });
+        return Err(BufferError::Length { found, expected });
     }
     Ok(buffer.chunks_exact(stride).take(rows).map(|padded| &padded[..row]).collect::<Vec<_>>().concat())
 }
@@ -90,9 +91,12 @@ mod tests {
     #[test]
     fn a_buffer_of_another_format_is_named() {
         let size = PictureSize { width: 640, height: 480 };
-        let flaw = decode(PixelFormat::Nv12, size, &vec![128; 640 * 480 * 2]).err();
-        assert_eq!(flaw, Some(Flaw::Length { found: 614_400, expected: 460_800 }));
-        assert_eq!(decode(PixelFormat::Yuyv, SIZE, &[]).err(), Some(Flaw::Length { found: 0, expected: 12_000 }));
+        let mismatch = decode(PixelFormat::Nv12, size, &vec![128; 640 * 480 * 2]).err();
+        assert_eq!(mismatch, Some(BufferError::Length { found: 614_400, expected: 460_800 }));
+        assert_eq!(
+            decode(PixelFormat::Yuyv, SIZE, &[]).err(),
+            Some(BufferError::Length { found: 0, expected: 12_000 })
+        );
     }
 
     #[test]

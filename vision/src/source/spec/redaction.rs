@@ -41,7 +41,7 @@ fn scheme_length(typed: &str) -> usize {
     let separator = &rest[..rest.len() - after.len()];
     // One letter before the colon is a Windows drive.
     let is_any_scheme = word.len() > 1 && separator.starts_with(":/");
-    let is_slip = super::spec::SCHEMES.contains(&word.as_str()) && !["", "/", "\\"].contains(&separator);
+    let is_slip = super::SCHEMES.contains(&word.as_str()) && !["", "/", "\\"].contains(&separator);
     if is_any_scheme || is_slip { typed.len() - after.len() } else { 0 }
 }
 

@@ -24,7 +24,7 @@ pub enum FeedState {
     Failed(String),
 }
 
-/// A feed's state and figures. It displays as one line for the user.
+/// A feed's state and counters. It displays as one line for the user.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FeedStatus {
     /// Whether frames are arriving.

@@ -1,6 +1,5 @@
 //! Where the photographs and ray-traced scenes are.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// A file or folder among the photographs, which `BRIKSCOPE_PHOTOS` points to. Without them, says so and gives `None`.
@@ -18,8 +17,7 @@ pub fn ray_traced(name: &str) -> Option<PathBuf> {
 fn within(variable: &str, name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os(variable).filter(|folder| !folder.is_empty());
     if folder.is_none() {
-        // Written directly, since the test harness hides what a passing test prints.
-        let _ = writeln!(std::io::stderr(), "skipped: {name} needs {variable}");
+        eprintln!("{name} needs {variable}");
     }
     Some(Path::new(&folder?).join(name))
 }

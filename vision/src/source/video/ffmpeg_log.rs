@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use calibration::PictureSize;
 
-use crate::frame::pixels::{Coding, Matrix};
+use crate::frame::pixels::{Coding, ColourMatrix};
 
 /// What ffmpeg 5 and later versions say when they give up on a frame.
 const UNDECODABLE: [&str; 3] = ["Error while decoding stream", "Error submitting packet to decoder", "Decoding error"];
@@ -17,8 +17,8 @@ const CAPTURE_RATE: &str = "com.android.capture.fps";
 
 /// A line of the log that matters.
 #[derive(Debug, PartialEq)]
-pub(super) enum Note {
-    Frame(Stamp),
+pub(super) enum LogLine {
+    Frame(FrameInfo),
     /// A frame was left out.
     Damaged,
     /// The container breaks off or cannot be followed, in these words.
@@ -34,71 +34,73 @@ pub(super) enum Note {
 
 /// What the `showinfo` filter says of a frame.
 #[derive(Debug, PartialEq)]
-pub(super) struct Stamp {
+pub(super) struct FrameInfo {
     pub(super) time: Option<Duration>,
     pub(super) size: PictureSize,
     pub(super) coding: Coding,
 }
 
-/// Passes on notes until the log ends or nobody listens.
-pub(super) fn follow(log: impl Read, notes: &Sender<Note>) {
+/// Passes on the lines that matter until the log ends or nobody listens.
+pub(super) fn follow(log: impl Read, log_lines: &Sender<LogLine>) {
     let mut begun = None;
     for line in BufReader::new(log).split(b'\n').map_while(Result::ok) {
-        if note(&String::from_utf8_lossy(&line), &mut begun).is_some_and(|note| notes.send(note).is_err()) {
+        if parse_line(&String::from_utf8_lossy(&line), &mut begun)
+            .is_some_and(|log_line| log_lines.send(log_line).is_err())
+        {
             return;
         }
     }
 }
 
-/// A frame takes two lines: the first begins its stamp, and the one about colour completes it.
-fn note(line: &str, begun: &mut Option<Stamp>) -> Option<Note> {
+/// A frame takes two lines: the first begins its description, and the one about colour completes it.
+fn parse_line(line: &str, begun: &mut Option<FrameInfo>) -> Option<LogLine> {
     if !line.starts_with("[Parsed_showinfo") {
-        return trouble(line).or_else(|| header(line.split_once("[info] ")?.1.trim()));
+        return parse_error(line).or_else(|| parse_header(line.split_once("[info] ")?.1.trim()));
     }
     if let Some(pts) = field(line, " pts:") {
         let (width, height) = field(line, " s:")?.split_once('x')?;
-        *begun = Some(Stamp {
+        *begun = Some(FrameInfo {
             time: pts.parse::<i64>().ok().map(|micros| Duration::from_micros(micros.max(0).unsigned_abs())),
             size: PictureSize { width: width.parse().ok()?, height: height.parse().ok()? },
             coding: Coding { full_range: field(line, " fmt:") == Some("yuvj420p"), ..Coding::default() },
         });
     }
     let range = field(line, "color_range:")?;
-    let mut stamp = begun.take()?;
-    stamp.coding.full_range |= range == "pc";
-    stamp.coding.matrix = match field(line, "color_space:") {
-        Some("bt709") => Matrix::Bt709,
-        Some("bt2020nc" | "bt2020c") => Matrix::Bt2020,
-        _ => Matrix::Bt601,
+    let mut info = begun.take()?;
+    info.coding.full_range |= range == "pc";
+    info.coding.matrix = match field(line, "color_space:") {
+        Some("bt709") => ColourMatrix::Bt709,
+        Some("bt2020nc" | "bt2020c") => ColourMatrix::Bt2020,
+        _ => ColourMatrix::Bt601,
     };
-    Some(Note::Frame(stamp))
+    Some(LogLine::Frame(info))
 }
 
-fn trouble(line: &str) -> Option<Note> {
+fn parse_error(line: &str) -> Option<LogLine> {
     let (context, message) = match line.split_once("[warning] ") {
         Some((context, message)) if message.starts_with("Packet corrupt") => (context, message),
         _ => line.split_once("[error] ").or_else(|| line.split_once("[fatal] "))?,
     };
     Some(if UNDECODABLE.iter().any(|words| message.starts_with(words)) {
-        Note::Damaged
+        LogLine::Damaged
     } else if DEMUXERS.iter().any(|name| context.contains(name)) {
-        Note::Broken(message.trim().to_owned())
+        LogLine::Broken(message.trim().to_owned())
     } else {
-        Note::Error(message.trim().to_owned())
+        LogLine::Error(message.trim().to_owned())
     })
 }
 
 /// A line of the description that ffmpeg gives of its input.
-fn header(line: &str) -> Option<Note> {
+fn parse_header(line: &str) -> Option<LogLine> {
     let (label, value) = line.split_once(": ")?;
     if label == "Duration" {
         let mut clock = value.split(',').next()?.split(':');
         let seconds = clock.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
-        Duration::try_from_secs_f64(seconds).ok().map(Note::Duration)
+        Duration::try_from_secs_f64(seconds).ok().map(LogLine::Duration)
     } else if label.trim().eq_ignore_ascii_case(CAPTURE_RATE) {
-        value.parse().ok().map(Note::CaptureRate)
+        value.parse().ok().map(LogLine::CaptureRate)
     } else if label.starts_with("Stream #") && value.starts_with("Video") {
-        value.split(", ").find_map(|part| part.strip_suffix(" fps"))?.parse().ok().map(Note::PlayingRate)
+        value.split(", ").find_map(|part| part.strip_suffix(" fps"))?.parse().ok().map(LogLine::PlayingRate)
     } else {
         None
     }

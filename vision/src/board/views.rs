@@ -5,8 +5,8 @@ use std::fmt;
 use calibration::{Homography, PictureSize, Pixel};
 
 use super::lens_fit::{self, BoardError, LensFit};
-use super::{Board, Corners};
-use crate::Frame;
+use super::{Board, BoardCorner, BoardCorners};
+use crate::{Frame, check_family};
 
 /// The views that make a good calibration.
 const WANTED_VIEWS: usize = 12;
@@ -14,6 +14,14 @@ const WANTED_VIEWS: usize = 12;
 const WANTED_TILTED: usize = 4;
 /// The most views that are kept. The fit's time grows with the cube of their number.
 const MOST_VIEWS: usize = 60;
+/// A view is new if its corners are this far from every other view's, in picture diagonals.
+const MIN_NOVELTY: f64 = 0.04;
+/// The board is still if it moves no further between frames, in picture diagonals. More lets in motion blur.
+const MAX_MOTION: f64 = 0.002;
+/// A view is tilted if the cosine of its slant is below this: 20 degrees.
+const TILTED_COSINE: f64 = 0.94;
+/// A part of the picture has been visited once this many corners have been seen there.
+const MIN_PART_CORNERS: usize = 6;
 /// The thirds of the picture that the board should visit, in reading order.
 const PARTS: [&str; 9] =
     ["top left", "top", "top right", "left", "middle", "right", "bottom left", "bottom", "bottom right"];
@@ -80,15 +88,15 @@ impl fmt::Display for Advice {
 pub struct LensCalibration {
     board: Board,
     size: PictureSize,
-    views: Vec<Corners>,
+    views: Vec<BoardCorners>,
     /// The corners in the frame that was offered last.
-    latest: Corners,
+    latest: BoardCorners,
 }
 
 impl LensCalibration {
     /// A calibration with no views yet.
     pub fn new(board: Board) -> Self {
-        Self { board, size: PictureSize::default(), views: Vec::new(), latest: Corners::new() }
+        Self { board, size: PictureSize::default(), views: Vec::new(), latest: BoardCorners::new() }
     }
 
     /// Takes a photograph, and keeps it if the board is in it.
@@ -104,9 +112,9 @@ impl LensCalibration {
             Err(refusal) => return refusal,
         };
         let diagonal = frame.size().diagonal();
-        if self.views.iter().any(|view| movement(view, &self.latest) < 0.04 * diagonal) {
+        if self.views.iter().any(|view| movement(view, &self.latest) < MIN_NOVELTY * diagonal) {
             Offer::Repeat
-        } else if movement(&before, &self.latest) > 0.002 * diagonal {
+        } else if movement(&before, &self.latest) > MAX_MOTION * diagonal {
             Offer::Moving
         } else {
             self.keep(self.latest.clone(), frame)
@@ -147,18 +155,21 @@ impl LensCalibration {
 
     /// Fits a lens to the views so far. It may take a second or two.
     pub fn solve(&self) -> Result<LensFit, BoardError> {
+        if let Some((_, family)) = self.board.marker() {
+            check_family(family)?;
+        }
         lens_fit::fit(&self.views, self.size)
     }
 
-    fn corners(&self, frame: &Frame, hurried: bool) -> Result<Corners, Offer> {
+    fn corners(&self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, Offer> {
         match self.views.len() {
             MOST_VIEWS.. => Err(Offer::Full),
             1.. if frame.size() != self.size => Err(Offer::OtherSize(self.size)),
-            _ => self.board.corners(frame, hurried),
+            _ => self.board.corners(frame, fast_check),
         }
     }
 
-    fn keep(&mut self, corners: Corners, frame: &Frame) -> Offer {
+    fn keep(&mut self, corners: BoardCorners, frame: &Frame) -> Offer {
         self.size = frame.size();
         self.views.push(corners);
         Offer::Kept
@@ -168,23 +179,23 @@ impl LensCalibration {
         let third = |at: f64, side: u32| ((3.0 * at / f64::from(side)) as usize).min(2);
         let mut corners = [0; PARTS.len()];
         self.covered().for_each(|at| corners[3 * third(at.y, self.size.height) + third(at.x, self.size.width)] += 1);
-        PARTS.into_iter().zip(corners).filter(|&(_, corners)| corners < 6).map(|(part, _)| part)
+        PARTS.into_iter().zip(corners).filter(|&(_, corners)| corners < MIN_PART_CORNERS).map(|(part, _)| part)
     }
 
     fn tilted(&self) -> usize {
-        self.views.iter().filter(|view| squash(view).is_some_and(|squash| squash < 0.94)).count()
+        self.views.iter().filter(|view| slant_cosine(view).is_some_and(|cosine| cosine < TILTED_COSINE)).count()
     }
 }
 
 /// The mean distance between the same corners in two views, in pixels. Infinite if they share none.
-pub(super) fn movement(a: &[([f64; 2], Pixel)], b: &[([f64; 2], Pixel)]) -> f64 {
+pub(super) fn movement(a: &[BoardCorner], b: &[BoardCorner]) -> f64 {
     let moved = a.iter().filter_map(|(place, from)| Some(b.iter().find(|other| other.0 == *place)?.1.distance(*from)));
     let (sum, count) = moved.fold((0.0, 0.0), |(sum, count), distance| (sum + distance, count + 1.0));
     if count > 0.0 { sum / count } else { f64::INFINITY }
 }
 
 /// A square's narrowest width in the picture over its widest: the cosine of the board's slant.
-fn squash(view: &Corners) -> Option<f64> {
+fn slant_cosine(view: &BoardCorners) -> Option<f64> {
     let map = Homography::fit(&view.iter().map(|&(place, pixel)| (place, pixel.into())).collect::<Vec<_>>())?;
     let [narrow, wide] = map.stretch(view.get(view.len() / 2)?.0);
     Some(narrow / wide)
