@@ -1,17 +1,13 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
-use std::time::Duration;
-
-use battle::{Battle, Command, Footing, Rig, RigCamera, Take, files};
+use battle::{Battle, Command, Footing, Rig, Take};
 use calibration::{Assumed, Camera, Table};
-use media::MaskedFrame;
 use tabletop::Sighting;
-use vision::{Expectations, Frame, Report, SourceSpec, Tracker};
+use vision::{Expectations, Frame, Report, Tracker};
 
-use crate::Error;
 use crate::masking::{Keep, Masking, TableMask};
 use crate::sizes::with_supports;
-use crate::still_picker::StillPicker;
+use crate::stills::StillPicker;
 
 /// A camera is logged again once some corner of the table has shifted by this many pixels.
 const NOTICEABLE_SHIFT_PX: f64 = 1.0;
@@ -65,7 +61,7 @@ impl BattleTracker {
         if self.expected_at.replace(battle.revision()) == Some(battle.revision()) {
             return;
         }
-        let is_under_way = battle.game().turn().round > 0 && battle.tags().bindings().next().is_some();
+        let is_under_way = battle.game().turn().has_begun() && battle.tags().bindings().next().is_some();
         let expected = Expectations::new(is_under_way.then(|| battle.tags_in_play()), battle.levels());
         let expected = with_supports(expected, battle);
         if expected != self.expected {
@@ -156,26 +152,4 @@ fn has_shifted(logged: &Camera, camera: &Camera, battle: &Battle) -> bool {
         (was, is) => was.is_some() != is.is_some(),
     };
     logged.size() != camera.size() || battle.game().settings().table.corners().into_iter().any(shifted)
-}
-
-/// Saves a picture as the battle's next still. The record is to be logged before another is saved.
-pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<Take, Error> {
-    let name = format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1);
-    media::save_still(&files::inside(battle.folder(), &name)?, frame).map_err(Error::writing)?;
-    Ok(Take::Still(name))
-}
-
-/// Pictures show pieces at rest; anything that moves must be watched.
-pub(crate) fn source_kind(sources: &[SourceSpec]) -> Footing {
-    if sources.iter().all(is_photographs) { Footing::Photograph } else { Footing::Video }
-}
-
-/// Whether a source is a picture or a folder of them.
-fn is_photographs(source: &SourceSpec) -> bool {
-    matches!(source, SourceSpec::File(path) if path.is_dir() || image::ImageFormat::from_path(path).is_ok())
-}
-
-/// The frame the right way round, at a time on the battle's clock.
-pub(crate) fn upright(frame: &Frame, camera: &RigCamera, time: Duration) -> Frame {
-    if camera.mirrored { frame.mirrored().at(time) } else { frame.at(time) }
 }

@@ -112,7 +112,7 @@ fn carry_over(camera: &mut RigCamera, last_size: Option<PictureSize>, spec: &Sou
     if settings.is_empty() {
         return None;
     }
-    let (name, settings) = (spec.name(), settings.join(" and "));
+    let (name, settings) = (spec.name(), text::listed(settings));
     let sizes =
         [last_size, camera.fixed.as_ref().map(calibration::Camera::size), camera.lens.as_ref().and_then(Lens::size)];
     let sizes: Vec<PictureSize> = sizes.into_iter().flatten().collect();

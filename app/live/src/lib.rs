@@ -9,6 +9,7 @@ mod coverage;
 mod director;
 mod error;
 mod footage;
+mod frames;
 mod masking;
 mod playback;
 mod rig;
@@ -18,7 +19,7 @@ mod setup_camera;
 mod sizes;
 mod sources;
 mod stepper;
-mod still_picker;
+mod stills;
 
 pub use cameras::CameraChange;
 pub use coverage::{Coverage, Grade};

@@ -6,11 +6,13 @@ use battle::{Battle, Footing, Rig};
 use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
-use crate::battle_tracker::{BattleTracker, save_still, source_kind, upright};
+use crate::battle_tracker::BattleTracker;
 use crate::footage::{Footage, catch_up};
+use crate::frames::{source_kind, upright};
 use crate::masking::Keep;
 use crate::sizes::corrections;
 use crate::stepper::{Moment, Outage, Stepper, Tick};
+use crate::stills::save_still;
 
 /// How long video is watched before an order is measured by it, so that the pieces have come to rest.
 pub(crate) const FIRST_LOOK: Duration = Duration::from_millis(1500);

@@ -7,7 +7,7 @@ use battle::Footing;
 use calibration::PictureSize;
 use vision::{Feed, FeedState, Frame, Source, SourceError, SourceSpec};
 
-use crate::battle_tracker::source_kind;
+use crate::frames::source_kind;
 
 /// How long a live source may be away. Longer outlasts a worse network, and keeps an unattended run waiting.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(30);

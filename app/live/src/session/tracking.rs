@@ -9,7 +9,8 @@ use tabletop::Sighting;
 use vision::{FeedState, Frame};
 
 use super::{Shared, State};
-use crate::battle_tracker::{BattleTracker, save_still};
+use crate::battle_tracker::BattleTracker;
+use crate::stills::save_still;
 
 /// After this long with no frame, the last sightings are weighed again: tags may have been bound to pieces since.
 const SILENCE: Duration = Duration::from_millis(250);

@@ -1,9 +1,12 @@
-//! Choosing the hands-free pictures that a report needs: each turn, and before and after each kill.
+//! Choosing and saving the hands-free pictures that a report needs: each turn, and before and after each kill.
 
 use std::time::Duration;
 
-use battle::{Battle, Footing, TransactionId};
+use battle::{Battle, Footing, Take, TransactionId, files};
+use media::MaskedFrame;
 use rules::{Condition, Event};
+
+use crate::Error;
 
 /// A hand that pauses over the table is still too, but seldom for this long.
 const REST: Duration = Duration::from_secs(2);
@@ -48,6 +51,13 @@ impl StillPicker {
         }
         keep
     }
+}
+
+/// Saves a picture as the battle's next still. The record is to be logged before another is saved.
+pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<Take, Error> {
+    let name = format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1);
+    media::save_still(&files::inside(battle.folder(), &name)?, frame).map_err(Error::writing)?;
+    Ok(Take::Still(name))
 }
 
 #[cfg(test)]
