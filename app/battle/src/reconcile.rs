@@ -162,7 +162,7 @@ fn compare_at_first_sight(game: &Game, logged: Placement, seen: &Observation, la
 
 /// A shift is a move, unless it is only a nudge or the armies are still deploying.
 fn shift(game: &Game, logged: Placement, seen: &Observation) -> Comparison {
-    let is_free = !is_apart(seen.placement, logged, seen.bias) || game.turn().round == 0;
+    let is_free = !is_apart(seen.placement, logged, seen.bias) || !game.turn().has_begun();
     Comparison::Change(if is_free { Change::Found } else { Change::Moved })
 }
 

@@ -218,7 +218,7 @@ fn can_still_be_given(order: &Order, origin: Origin, old: &State, new: &State) -
 fn still_holds(event: &Event, old: &State, new: &State) -> bool {
     let &Event::Placed { piece, .. } = event else { return true };
     let (Some(was), Some(is)) = (old.game.piece(piece), new.game.piece(piece)) else { return false };
-    let is_deploying = new.game.turn().round == 0;
+    let is_deploying = !new.game.turn().has_begun();
     let has_stayed = match (was.placement, is.placement) {
         (Some(was), Some(is)) => is_deploying || !is_elsewhere(was, is),
         (_, is) => is.is_none(),

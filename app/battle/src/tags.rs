@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rules::{Game, Ground, Kind, Piece, PieceId, Placement};
 use serde::{Deserialize, Serialize};
-use tabletop::{Inches, Offset, Pose, Sighting, TagId};
+use tabletop::{Inches, MINIFIG_HEIGHT, Offset, Pose, Sighting, TagId};
 
 /// From a figure's tag to its feet, on the printed bases.
 const TAG_TO_FEET: Inches = Inches(1.1);
 /// A tag on a base lies a plate and a tile above the ground.
 const BASE_THICKNESS: Inches = Inches(0.26);
-const MINIFIG_HEIGHT: Inches = Inches(1.7);
+/// A tag on a head lies on a tile.
+const TILE_THICKNESS: Inches = Inches(0.1);
 /// A piece no higher than this over the ground stands on it; baseplates are this thin.
 const GROUNDED: Inches = Inches(0.3);
 /// Any vehicle's roof may be five bricks above its box. More would hide a low hill under it, and less would lift a
@@ -62,9 +63,10 @@ impl Mount {
             Self::Before => beside(-1.0, 0.0),
             Self::Left => beside(0.0, -1.0),
             Self::Right => beside(0.0, 1.0),
-            Self::OnTop => {
-                Offset { up: -piece.footprint.map_or(MINIFIG_HEIGHT, |hull| hull.height), ..Offset::default() }
-            }
+            Self::OnTop => Offset {
+                up: -piece.footprint.map_or(MINIFIG_HEIGHT + TILE_THICKNESS, |hull| hull.height),
+                ..Offset::default()
+            },
         }
     }
 }

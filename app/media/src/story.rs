@@ -14,7 +14,7 @@ use battle::{Battle, Origin, Transaction};
 use calibration::Table;
 pub use recordings::footage_length;
 pub(crate) use recordings::{Backdrop, Recordings};
-use rules::{Condition, Event, Game, PieceId, Referee, SideId};
+use rules::{Casualty, Event, Game, PieceId, Referee, SideId};
 use tabletop::Inches;
 
 use crate::Error;
@@ -34,7 +34,7 @@ pub enum Happening {
     Move,
     /// An attack, a blast or a roll that kills nobody.
     Attack,
-    /// Something dies.
+    /// Somebody dies, or a vehicle or building is destroyed.
     Kill,
     /// Any other order, or a line that a player wrote.
     Other,
@@ -42,9 +42,9 @@ pub enum Happening {
 
 impl Happening {
     /// Set-up, corrections and sightings are no part of the story.
-    fn of(transaction: &Transaction) -> Option<Self> {
+    fn of(transaction: &Transaction, casualties: &[Casualty]) -> Option<Self> {
         let has = |test: fn(&Event) -> bool| transaction.events.iter().any(test);
-        if has(|event| matches!(event, Event::Became { condition: Condition::Dead, .. })) {
+        if !casualties.is_empty() {
             Some(Self::Kill)
         } else if has(|event| matches!(event, Event::Attack { .. } | Event::Blast { .. })) {
             Some(Self::Attack)
@@ -55,8 +55,8 @@ impl Happening {
         } else if has(|event| matches!(event, Event::Moved { .. })) {
             Some(Self::Move)
         } else {
-            let is_deed = transaction.origin == Origin::Order && has(|event| !matches!(event, Event::Placed { .. }));
-            (is_deed || is_narrated(transaction)).then_some(Self::Other)
+            let is_order = transaction.origin == Origin::Order && has(|event| !matches!(event, Event::Placed { .. }));
+            (is_order || is_narrated(transaction)).then_some(Self::Other)
         }
     }
 
@@ -70,6 +70,8 @@ impl Happening {
 pub(crate) struct Step {
     pub(crate) transaction: Transaction,
     pub(crate) kind: Option<Happening>,
+    /// Who died in it, though they may have been brought back since.
+    pub(crate) casualties: Vec<Casualty>,
     /// Its sentences.
     pub(crate) text: String,
     /// The round and the side to act, once it has happened.
@@ -95,14 +97,6 @@ impl Step {
     /// Whether it ends the battle.
     pub(crate) fn ends(&self) -> bool {
         self.events().iter().any(|event| matches!(event, Event::Ended { .. }))
-    }
-
-    /// Each death, and whose doing it was.
-    pub(crate) fn deaths(&self) -> impl Iterator<Item = (PieceId, Option<PieceId>)> {
-        self.events().iter().filter_map(|event| match event {
-            Event::Became { piece, condition: Condition::Dead, by } => Some((*piece, *by)),
-            _ => None,
-        })
     }
 
     /// Those who move, attack or are struck in it.
@@ -135,11 +129,13 @@ impl Story {
         for transaction in battle.history() {
             let (transaction, before) = (renamed(transaction, &game), state.game.turn().round);
             state.apply(&transaction);
-            let (kind, turn) = (Happening::of(&transaction), state.game.turn());
+            let casualties = state.game.casualties(&transaction.events);
+            let (kind, turn) = (Happening::of(&transaction, &casualties), state.game.turn());
             let text = if kind.is_some() { one_line(&transaction.story(&game)) } else { String::new() };
             steps.push(Step {
                 transaction,
                 kind,
+                casualties,
                 text,
                 round: turn.round,
                 side: turn.side,
@@ -179,8 +175,7 @@ impl Story {
 
     /// Who won, or how far the battle has got.
     pub(crate) fn result(&self) -> String {
-        let names =
-            |sides: &[SideId]| listed(&sides.iter().map(|&side| side_name(&self.game, Some(side))).collect::<Vec<_>>());
+        let names = |sides: &[SideId]| text::listed(sides.iter().map(|&side| side_name(&self.game, Some(side))));
         match (self.game.winners(), self.game.turn().round) {
             (Some([]), _) => "A draw".to_owned(),
             (Some(winners), _) => format!("Victory for {}", names(winners)),
@@ -205,8 +200,8 @@ impl Story {
 /// Takes out of the story the orders that only lay the table out, such as `spawn`. Those are the ones before the first
 /// turn or, in a battle without turns, before the first move or attack.
 fn leave_out_set_up(steps: &mut [Step]) {
-    let first_deed = || steps.iter().position(|step| step.kind.is_some_and(|kind| kind != Happening::Other));
-    let begins = steps.iter().position(|step| step.round > 0).or_else(first_deed).unwrap_or(steps.len());
+    let first_action = || steps.iter().position(|step| step.kind.is_some_and(|kind| kind != Happening::Other));
+    let begins = steps.iter().position(|step| step.round > 0).or_else(first_action).unwrap_or(steps.len());
     for step in &mut steps[..begins] {
         if step.kind == Some(Happening::Other) && !is_narrated(&step.transaction) {
             step.kind = None;
@@ -256,14 +251,6 @@ pub(crate) fn side_name(game: &Game, side: Option<SideId>) -> String {
     let Some(id) = side else { return "Neutrals".to_owned() };
     let name = game.side(id).map(|side| one_line(&side.name)).filter(|name| !name.is_empty());
     name.unwrap_or_else(|| format!("Side {}", u16::from(id.0) + 1))
-}
-
-/// `Ann, Bob and Cy`.
-pub(crate) fn listed(names: &[String]) -> String {
-    match names {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => names.concat(),
-    }
 }
 
 /// How much of a side is left.

@@ -1,6 +1,6 @@
 //! What the camera suspects but only the players can say: who has got into a vehicle, and who has got out.
 
-use rules::{Action, Kind, Order, Phrase, Piece};
+use rules::{Action, Kind, Order, Phrase, Piece, verbs};
 use tabletop::Inches;
 
 use crate::{Battle, Command, Whereabouts};
@@ -31,7 +31,7 @@ impl Battle {
                 && self.whereabouts(piece.id) == Whereabouts::Lifted(None)
                 && piece.distance_to(carrier).is_some_and(|gap| gap.value <= BOARDING_DISTANCE)
         });
-        vanished.map(|piece| Order::new("board").by(piece.id).at(carrier.id)).collect()
+        vanished.map(|piece| Order::new(verbs::BOARD).by(piece.id).at(carrier.id)).collect()
     }
 
     fn leaving(&self, carrier: &Piece) -> Vec<Order> {

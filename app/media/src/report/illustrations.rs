@@ -81,7 +81,7 @@ impl<'a> Illustrator<'a> {
     pub(super) fn kill(&mut self, index: usize) -> Result<Vec<Illustration>, Error> {
         let (story, step) = (self.story, &self.story.steps[index]);
         let game = story.state(index).game;
-        let focus: Vec<Point> = step.deaths().filter_map(|(piece, _)| game.piece(piece)?.at()).collect();
+        let focus: Vec<Point> = step.casualties.iter().filter_map(|dead| game.piece(dead.piece)?.at()).collect();
         if focus.is_empty() {
             return Ok(Vec::new());
         }

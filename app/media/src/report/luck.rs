@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rules::{Condition, Event, PieceId, SideId};
+use text::percent;
 
 use super::{Block, Line};
 use crate::story::{Step, Story, side_name};
@@ -60,14 +61,6 @@ fn verdict(chances: &[f64], kills: usize) -> String {
         format!("Unlucky: {} of battles go as badly", percent(as_few))
     } else {
         "About par".to_owned()
-    }
-}
-
-fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        tiny if tiny < 0.5 && tiny > 0.0 => "under 1%".to_owned(),
-        huge if (99.5..100.0).contains(&huge) => "over 99%".to_owned(),
-        share => format!("{share:.0}%"),
     }
 }
 

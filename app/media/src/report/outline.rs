@@ -1,16 +1,15 @@
 //! What the report says, in order.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use rules::{Design, Event, Game, Kind, Listing, Piece, PieceId, Points, SideId};
+use rules::{Casualty, Design, Event, Game, Kind, Listing, Piece, PieceId, Points, SideId};
 
 use super::close_ups::CloseUps;
 use super::illustrations::Illustrator;
 use super::{Block, Line, Report, luck};
 use crate::progress::ProgressReporter;
-use crate::story::{Happening, Step, Story, Strength, listed, one_line, side_name};
+use crate::story::{Happening, Step, Story, Strength, one_line, side_name};
 use crate::{Error, Style};
 
 /// Later kills are told without pictures, so that the page stays small enough to send.
@@ -164,50 +163,31 @@ fn built_as(story: &Story, design: &Design) -> String {
     };
     let unit = name(&[&catalogue.units], design.unit.as_str());
     let items: Vec<String> = design.items.iter().map(|item| name(&[&catalogue.items], item.key.as_str())).collect();
-    if items.is_empty() { unit } else { format!("{unit} with {}", listed(&items)) }
+    if items.is_empty() { unit } else { format!("{unit} with {}", text::listed(items)) }
 }
 
 fn casualties(story: &Story) -> Vec<Block> {
     let game = &story.game;
-    // Only the last death of each piece counts, and none of one that has been brought back.
-    let mut deaths: Vec<(PieceId, Option<PieceId>, u32)> = Vec::new();
-    for step in &story.steps {
-        for (piece, by) in step
-            .deaths()
-            .filter(|(piece, _)| game.piece(*piece).is_none_or(|piece| !piece.is_alive() && piece.kind != Kind::Object))
-        {
-            deaths.retain(|earlier| earlier.0 != piece);
-            deaths.push((piece, by, step.round));
-        }
-    }
-    let named = |piece: PieceId| Line::about(side_of(game, piece), game.name(piece));
-    let row = |&(piece, by, round): &(PieceId, Option<PieceId>, u32)| {
-        vec![named(piece), Line::plain(round.to_string()), by.map_or(Line::plain("–"), named)]
+    let casualties = game.casualties(story.steps.iter().flat_map(Step::events));
+    let named = |piece: PieceId| Line::about(game.piece(piece).and_then(|piece| piece.side), game.name(piece));
+    let row = |dead: &Casualty| {
+        vec![named(dead.piece), Line::plain(dead.round.to_string()), dead.by.map_or(Line::plain("–"), named)]
     };
     let mut blocks = vec![Block::Section("Casualties".to_owned())];
-    if deaths.is_empty() {
+    if casualties.is_empty() {
         blocks.push(Block::Paragraph("Nobody died.".to_owned()));
     } else {
-        blocks.push(Block::Table { head: vec!["Who", "Turn", "Killed by"], rows: deaths.iter().map(row).collect() });
+        blocks
+            .push(Block::Table { head: vec!["Who", "Turn", "Killed by"], rows: casualties.iter().map(row).collect() });
     }
-    let is_enemy = |by: &PieceId, piece: PieceId| !game.are_allies(side_of(game, *by), side_of(game, piece));
-    blocks.extend(
-        top_killers(game, deaths.iter().filter_map(|&(piece, by, _)| by.filter(|by| is_enemy(by, piece))))
-            .map(Block::Paragraph),
-    );
+    blocks.extend(top_killers(game, &Casualty::killers(&casualties)).map(Block::Paragraph));
     blocks
 }
 
-fn side_of(game: &Game, piece: PieceId) -> Option<SideId> {
-    game.piece(piece)?.side
-}
-
-fn top_killers(game: &Game, killers: impl Iterator<Item = PieceId>) -> Option<String> {
-    let mut kills: BTreeMap<PieceId, usize> = BTreeMap::new();
-    killers.for_each(|killer| *kills.entry(killer).or_default() += 1);
-    let most = *kills.values().max()?;
-    let names: Vec<String> =
-        kills.iter().filter(|(_, count)| **count == most).map(|(&piece, _)| one_line(game.name(piece))).collect();
+fn top_killers(game: &Game, killers: &[(PieceId, usize)]) -> Option<String> {
+    let &(_, most) = killers.first()?;
+    let best = killers.iter().take_while(|&&(_, kills)| kills == most);
+    let names: Vec<String> = best.map(|&(piece, _)| one_line(game.name(piece))).collect();
     let (plural, each) = if names.len() > 1 { ("s", " each") } else { ("", "") };
-    Some(format!("Top killer{plural}: {}, with {most}{each}.", listed(&names)))
+    Some(format!("Top killer{plural}: {}, with {most}{each}.", text::listed(names)))
 }

@@ -12,7 +12,7 @@ use calibration::{Camera, PictureSize};
 use vision::{Source, SourceError};
 
 use super::damage::{is_sound_footage, is_sound_still};
-use super::{Step, Story, listed};
+use super::{Step, Story};
 use crate::Error;
 use crate::encoder::file_argument;
 use crate::mask::{Mask, TableSpace};
@@ -218,8 +218,9 @@ fn lost_stills_note(mut names: Vec<String>) -> Option<String> {
         names.truncate(MOST_NAMED);
         names.push(format!("{} more", count - MOST_NAMED));
     }
-    (count > 0)
-        .then(|| format!("{count} of the stills cannot be used, so footage and maps stand in: {}.", listed(&names)))
+    (count > 0).then(|| {
+        format!("{count} of the stills cannot be used, so footage and maps stand in: {}.", text::listed(names))
+    })
 }
 
 impl Footage {
@@ -272,7 +273,7 @@ impl Story {
         let stills = self.stills_around(index);
         let earlier = stills.iter().rev().find(|&&still| self.recordings.stills[still].time <= time + SLACK);
         // A later still would show a casualty already fallen.
-        let later = if self.steps[index].deaths().next().is_none() { stills.first() } else { None };
+        let later = if self.steps[index].casualties.is_empty() { stills.first() } else { None };
         let still = |still: &usize| Backdrop::Still(*still);
         earlier
             .or(later)
@@ -287,7 +288,7 @@ impl Story {
     pub(crate) fn picture_after(&self, index: usize) -> Backdrop {
         let (time, stills) = (self.steps[index].time(), self.stills_around(index));
         let next = self.steps[index + 1..].iter().find(|step| step.kind.is_some()).map_or(Duration::MAX, Step::time);
-        let until = if self.steps[index].deaths().next().is_some() { Duration::MAX } else { next };
+        let until = if self.steps[index].casualties.is_empty() { next } else { Duration::MAX };
         let later = stills.iter().find(|&&still| (time + SLACK..until).contains(&self.recordings.stills[still].time));
         let wrecked =
             |take: usize| self.recordings.frame_at(next.min(time + WRECKING).min(self.recordings.footage[take].end));

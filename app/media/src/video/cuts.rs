@@ -167,7 +167,7 @@ fn interest(story: &Story, beat: &Range<usize>) -> u32 {
     };
     match step.kind {
         _ if is_starred || step.ends() => 100,
-        Some(Happening::Kill) => 10 + step.deaths().count() as u32,
+        Some(Happening::Kill) => 10 + step.casualties.len() as u32,
         _ if step.transaction.captioned => 9,
         Some(Happening::Turn) => 8,
         Some(Happening::Move) => 5,

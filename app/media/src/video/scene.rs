@@ -8,7 +8,7 @@ use rules::{Event, Game, Kind, PieceId};
 use tabletop::{Degrees, Inches, Point};
 
 use super::timeline::Scene;
-use crate::story::{Story, listed, one_line};
+use crate::story::{Story, one_line};
 
 /// With no more living pieces than this, all are named; otherwise only those in the action.
 const FEW_PIECES: usize = 12;
@@ -75,7 +75,7 @@ impl Story {
             let others = names.split_off(MOST_MOVERS_NAMED).len();
             names.push(format!("{others} others"));
         }
-        format!("{} move.", listed(&names))
+        format!("{} move.", text::listed(names))
     }
 
     /// The points that a close-up of step `index` must take in.

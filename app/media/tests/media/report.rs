@@ -165,3 +165,18 @@ fn the_armies_are_given_as_they_were_fielded() {
         assert!(story.contains(words), "{words} is not in:\n{story}");
     }
 }
+
+#[test]
+fn a_spent_bomb_is_no_kill_and_no_casualty() {
+    let mut skirmish = Skirmish::new();
+    let design = rules::Design::new("object", &[]);
+    let bomb = skirmish.battle.referee().recruit(skirmish.battle.game(), "Bomb", Some(SideId(1)), design).unwrap();
+    let spent = Event::Became { piece: bomb.id, condition: rules::Condition::Dead, by: Some(rules::PieceId(1)) };
+    skirmish.happen(1.0, "", vec![Event::Added { piece: bomb.into() }]);
+    skirmish.happen(2.0, "It goes off", vec![Event::Blast { centre: Default::default(), rings: Vec::new() }, spent]);
+    let story = fs::read_to_string(skirmish.report().join("report.md")).unwrap();
+    assert!(
+        story.contains("- It goes off.") && story.contains("Nobody died.") && !story.contains("Top killer"),
+        "{story}"
+    );
+}

@@ -67,7 +67,8 @@ impl Skirmish {
             let (referee, game) = (skirmish.battle.referee(), skirmish.battle.game());
             let design = Design::new(referee.catalogue().units[0].key.as_str(), &[]);
             let mut piece = referee.recruit(game, name, Some(SideId(side)), design).unwrap();
-            (piece.placement, piece.cost) = (Some(Placement::exact(at, Degrees(90.0))), 10.0);
+            piece.placement = Some(Placement::exact(at, Degrees(90.0)));
+            piece.cost = 10.0;
             skirmish.happen(0.0, "", vec![Event::Added { piece: Box::new(piece) }]);
         }
         skirmish.turn(0.0, 1);
@@ -105,8 +106,8 @@ impl Skirmish {
     pub(crate) fn shoot(&mut self, time: f64, kills: bool) -> TransactionId {
         let (from, to) = (SPOTS[0], SPOTS[1]);
         let distance = Measured { value: from.distance(to), error: Inches(0.1) };
-        let mut roll = Roll::default();
-        (roll.purpose, roll.piece, roll.dice, roll.need) = ("to hit".into(), Some(ANN), Dice::new(1, 6), Some(3));
+        let (purpose, dice) = ("to hit".into(), Dice::new(1, 6));
+        let roll = Roll { purpose, piece: Some(ANN), dice, need: Some(3), ..Roll::default() };
         let face = if kills { 5 } else { 2 };
         let events = vec![
             Event::Attack {
