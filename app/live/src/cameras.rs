@@ -86,7 +86,7 @@ fn is_same_source(a: &SourceSpec, b: &SourceSpec) -> bool {
 /// The connected webcam that a source means, by its number or by its name.
 fn webcam(spec: &SourceSpec) -> Option<CameraInfo> {
     let SourceSpec::Camera(choice) = spec else { return None };
-    vision::cameras().into_iter().find(|webcam| match choice {
+    vision::webcams().ok()?.into_iter().find(|webcam| match choice {
         CameraChoice::Index(index) => webcam.index == *index,
         CameraChoice::Id(id) => webcam.id == *id,
     })

@@ -11,18 +11,17 @@ mod ids;
 mod layout;
 mod locale;
 mod page;
-mod role;
+mod sizes;
 #[cfg(test)]
 mod tests;
 
-use calibration::Table;
+use calibration::{Table, TagRole};
 use tabletop::{Millimetres, TagId};
 
 use self::cutout::Cutout;
 pub use self::ids::Ids;
 pub use self::page::Paper;
-use self::role::Role;
-pub use self::role::TagSizes;
+pub use self::sizes::TagSizes;
 
 /// Why the sheets cannot be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -53,6 +52,9 @@ pub enum PrintError {
         /// The most that fits.
         largest: Millimetres,
     },
+    /// The tags' patterns could not be had.
+    #[error("{0}")]
+    Patterns(String),
     /// No page was asked for.
     #[error("there is nothing to print; choose some tags")]
     Nothing,
@@ -89,14 +91,15 @@ impl Sheets {
     pub fn kit(table: Table, paper: Paper) -> Self {
         let known = Ids::of(&table);
         let first =
-            |role, count| known.iter().filter(|&id| Role::of(id, &table) == role).take(count).collect::<Vec<_>>();
-        let counts = [(Role::Anchor, usize::MAX), (Role::Token, 2), (Role::Figure, 40), (Role::Vehicle, 6)];
+            |role, count| known.iter().filter(|&id| TagRole::of(id, &table) == role).take(count).collect::<Vec<_>>();
+        let counts = [(TagRole::Anchor, usize::MAX), (TagRole::Token, 2), (TagRole::Figure, 40), (TagRole::Vehicle, 6)];
         let ids = counts.into_iter().flat_map(|(role, count)| first(role, count)).collect();
         Self { table, ids, paper, cards: false, guide: true, lens_board: true }
     }
 
     /// Draws the pages.
     pub fn pdf(&self) -> Result<Pdf, PrintError> {
+        vision::check_family(self.table.family()).map_err(|why| PrintError::Patterns(why.to_string()))?;
         let cutouts = self.ids.iter().map(|id| Cutout::new(id, self)).collect::<Result<_, _>>()?;
         let mut pages = layout::pages(cutouts, self.paper);
         pages.extend(self.guide.then(|| guide::page(self)));

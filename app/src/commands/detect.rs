@@ -34,6 +34,7 @@ struct FoundTag {
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    vision::check_family(args.family).map_err(Failure::other)?;
     let frame = Frame::read(&args.picture)?;
     let tags = vision::detect(&frame, args.family);
     if tags.is_empty() && vision::detect(&frame.mirrored(), args.family).len() > 1 {

@@ -9,7 +9,7 @@ use battle::Home;
 use serde::Serialize;
 use vision::{CameraInfo, SourceSpec};
 
-use self::checks::{Check, Verdict};
+use self::checks::{Check, Severity};
 use super::Output;
 use crate::failure::Failure;
 
@@ -44,8 +44,10 @@ struct Report {
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let home = Home::find().map_err(Failure::other)?;
     let bundle = args.save.as_deref().map(|folder| bundle::Bundle::plan(folder, &args, &home)).transpose()?;
-    let cameras = vision::cameras();
-    let mut checks = checks::cameras(&cameras);
+    let (mut checks, cameras) = match vision::webcams() {
+        Ok(cameras) => (checks::cameras(&cameras), cameras),
+        Err(why) => (vec![checks::Severity::Problem.on("camera", why)], Vec::new()),
+    };
     checks.extend([checks::ffmpeg(), checks::display(), checks::disk(&home), checks::settings(&home)]);
     let system = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
     let mut report = Report { version: 1, program: env!("CARGO_PKG_VERSION"), system, checks, cameras };
@@ -55,7 +57,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
 
     let lines = report.checks.iter().map(Check::to_string).collect::<Vec<_>>().join("\n");
     output.show(&report, format!("brikscope {} on {}\n{lines}", report.program, report.system))?;
-    match report.checks.iter().find(|check| check.verdict == Verdict::Problem) {
+    match report.checks.iter().find(|check| check.verdict == Severity::Problem) {
         Some(check) => Err(Failure::other(format!("{} needs mending, as the report says", check.subject))),
         None => Ok(()),
     }

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use calibration::TagRole;
 use rules::{Action, Event, Ground, Order, Phrase, PieceId, Placement, verbs};
 use tabletop::{Inches, Presence, Sighting, TagId};
 
 use crate::reconcile::{self, Change, is_followed};
 use crate::{Battle, Footing, Observation, Origin, Tagging, Transaction, Whereabouts};
-
-/// The printed blast tokens.
-const TOKENS: [TagId; 2] = [TagId(8), TagId(9)];
 
 impl Battle {
     /// Takes in one frame's sightings of tags, and logs each move that has now been still for long enough.
@@ -116,13 +114,16 @@ impl Battle {
 
     /// The blast tokens in view.
     pub fn tokens(&self) -> Vec<Sighting> {
-        self.sightings().filter(|tag| tag.presence == Presence::Seen && TOKENS.contains(&tag.id)).copied().collect()
+        self.sightings()
+            .filter(|tag| tag.presence == Presence::Seen && TagRole::of_marker(tag.id) == TagRole::Token)
+            .copied()
+            .collect()
     }
 
     /// The tags that the camera should look hardest for.
     pub fn tags_in_play(&self) -> BTreeSet<TagId> {
         let bound = self.state.tags.bindings().filter(|binding| self.state.game.piece(binding.piece).is_some());
-        bound.map(|binding| binding.tag).chain(TOKENS).collect()
+        bound.map(|binding| binding.tag).chain(TagRole::Token.ids()).collect()
     }
 
     /// The heights that pieces are known to stand at, besides the table's: on drawn terrain, or where a player said.

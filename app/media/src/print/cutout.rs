@@ -1,12 +1,11 @@
 //! One thing to cut out: a tag in its white margin, with a label along its front edge.
 
-use calibration::Table;
+use calibration::{Table, TagRole};
 use tabletop::{Inches, Millimetres, TagId};
 use vision::{TagCells, tag_cells};
 
 use super::canvas::{At, BLACK, Canvas, HAIRLINE, Type};
 use super::font::Font;
-use super::role::Role;
 use super::{Ids, PrintError, Sheets};
 
 /// The distance from one stud to the next.
@@ -23,7 +22,7 @@ const SMALLEST: Millimetres = Millimetres(8.0);
 
 pub(super) struct Cutout {
     pub(super) id: TagId,
-    pub(super) role: Role,
+    pub(super) role: TagRole,
     /// The side of the black square.
     pub(super) side: f32,
     cells: TagCells,
@@ -42,13 +41,13 @@ impl Cutout {
         if !(SMALLEST..=largest).contains(&size) {
             return Err(PrintError::Size { id, size, smallest: SMALLEST, largest });
         }
-        let role = Role::of(id, table);
+        let role = TagRole::of(id, table);
         let caption = match role {
-            Role::Anchor => place(id, table),
-            Role::Token => "blast".to_owned(),
-            Role::Figure | Role::Vehicle => String::new(),
+            TagRole::Anchor => place(id, table),
+            TagRole::Token => "blast".to_owned(),
+            TagRole::Figure | TagRole::Vehicle => String::new(),
         };
-        Ok(Self { id, role, side: size.0 as f32, cells, caption, tongues: sheets.cards && role >= Role::Figure })
+        Ok(Self { id, role, side: size.0 as f32, cells, caption, tongues: sheets.cards && role >= TagRole::Figure })
     }
 
     pub(super) fn size(&self) -> At {
@@ -78,7 +77,7 @@ impl Cutout {
 
     /// On a base, the label covers the empty row of studs between the tag and the figure.
     fn label_height(&self) -> f32 {
-        if self.role == Role::Anchor && self.side >= 50.0 { 1.5 * STUD } else { STUD }
+        if self.role == TagRole::Anchor && self.side >= 50.0 { 1.5 * STUD } else { STUD }
     }
 
     /// An arrow, a number and a caption, on a strip one stud high.

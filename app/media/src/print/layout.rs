@@ -1,9 +1,10 @@
 //! Sets cut-outs in rows, and rows on pages.
 
+use calibration::TagRole;
+
 use super::Ids;
 use super::cutout::{Cutout, LEAST_MARGIN};
 use super::page::{MARGIN, Page, Paper, TOP};
-use super::role::Role;
 
 /// The space between cut-outs. Anchors share their cut lines instead, so that four fit on a page.
 const GUTTER: f32 = 3.0;
@@ -31,12 +32,12 @@ fn alike(a: &Cutout, b: &Cutout) -> bool {
 }
 
 fn gutter(cutout: &Cutout) -> f32 {
-    if cutout.role == Role::Anchor { 0.0 } else { GUTTER }
+    if cutout.role == TagRole::Anchor { 0.0 } else { GUTTER }
 }
 
 /// How many such cut-outs fit in a row.
 fn across(cutout: &Cutout, paper: Paper) -> usize {
-    let margin = if cutout.role == Role::Anchor { LEAST_MARGIN } else { MARGIN };
+    let margin = if cutout.role == TagRole::Anchor { LEAST_MARGIN } else { MARGIN };
     (((paper.size().0 - 2.0 * margin + gutter(cutout)) / (cutout.size().0 + gutter(cutout))) as usize).max(1)
 }
 
@@ -44,7 +45,7 @@ fn page(rows: &[(f32, &[Cutout])], paper: Paper) -> Page {
     let runs = rows.chunk_by(|a, b| alike(&a.1[0], &b.1[0])).map(|run| {
         let (first, ids) = (&run[0].1[0], run.iter().flat_map(|row| row.1).map(|cutout| cutout.id).collect::<Ids>());
         let ids = Some(format!(" {ids}")).filter(|ids| ids.len() <= 12).unwrap_or_default();
-        format!("{}{ids} ({} mm)", first.role.plural(), (first.side * 100.0).round() / 100.0)
+        format!("{}{ids} ({} mm)", plural(first.role), (first.side * 100.0).round() / 100.0)
     });
     let mut page = Page::new(runs.collect::<Vec<_>>().join(",  "), paper);
     for &(top, row) in rows {
@@ -55,4 +56,13 @@ fn page(rows: &[(f32, &[Cutout])], paper: Paper) -> Page {
         }
     }
     page
+}
+
+fn plural(role: TagRole) -> &'static str {
+    match role {
+        TagRole::Anchor => "Anchors",
+        TagRole::Token => "Blast tokens",
+        TagRole::Figure => "Figures",
+        TagRole::Vehicle => "Vehicles",
+    }
 }

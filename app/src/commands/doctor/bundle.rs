@@ -11,7 +11,7 @@ use media::{Mask, MaskedFrame, TableSpace};
 use tabletop::TableSize;
 use vision::{Feed, FeedState, Frame, SourceSpec, Tracker, Warning};
 
-use super::checks::{Check, Verdict};
+use super::checks::{Check, Severity};
 use super::{Args, Report};
 use crate::failure::Failure;
 
@@ -72,7 +72,7 @@ impl<'a> Bundle<'a> {
         if self.cameras.is_empty() {
             let finding =
                 "no camera has been chosen, so no pictures are saved; set one up in the window, or give --source";
-            report.checks.push(Verdict::Warning.on("source", finding));
+            report.checks.push(Severity::Warning.on("source", finding));
         }
         if let Some(table) = &self.table {
             self.write("table.toml", table.to_toml())?;
@@ -83,13 +83,13 @@ impl<'a> Bundle<'a> {
     }
 
     fn pictures(&self, number: usize, camera: &RigCamera, table: &Table) -> Result<Vec<MaskedFrame>, Check> {
-        let frames = frames(camera).map_err(|reason| Verdict::Problem.on("source", reason))?;
+        let frames = frames(camera).map_err(|reason| Severity::Problem.on("source", reason))?;
         if self.whole_picture {
             return Ok(frames.into_iter().map(MaskedFrame::whole).collect());
         }
         masked(camera, table, frames).map_err(|why| {
             let remedy = "Look at its picture in the window's set-up; --whole-picture saves all of it, with the room";
-            Verdict::Warning.on("source", format!("no picture from camera {number} is saved: {why}. {remedy}"))
+            Severity::Warning.on("source", format!("no picture from camera {number} is saved: {why}. {remedy}"))
         })
     }
 
@@ -102,12 +102,12 @@ impl<'a> Bundle<'a> {
             None => String::new(),
         };
         if sources.is_empty() {
-            Verdict::Ok.on("saved", format!("{folder} has this report, and no pictures"))
+            Severity::Ok.on("saved", format!("{folder} has this report, and no pictures"))
         } else if self.whole_picture {
-            Verdict::Warning
+            Severity::Warning
                 .on("saved", format!("{folder} shows the room and whoever is in it; look before you share it{replay}"))
         } else {
-            Verdict::Ok.on("saved", format!("{folder} shows the table, and none of the room{replay}"))
+            Severity::Ok.on("saved", format!("{folder} shows the table, and none of the room{replay}"))
         }
     }
 

@@ -22,7 +22,7 @@ const OLDEST_FFMPEG: (u32, u32) = (5, 1);
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
+pub(super) enum Severity {
     Ok,
     /// A game can be played, with less.
     Warning,
@@ -34,11 +34,11 @@ pub(super) enum Verdict {
 #[derive(Serialize)]
 pub(super) struct Check {
     pub(super) subject: &'static str,
-    pub(super) verdict: Verdict,
+    pub(super) verdict: Severity,
     pub(super) finding: String,
 }
 
-impl Verdict {
+impl Severity {
     /// The finding loses any password and the user's name, since reports get passed on.
     pub(super) fn on(self, subject: &'static str, finding: impl ToString) -> Check {
         Check { subject, verdict: self, finding: without_user_name(&private::redacted(&finding.to_string())) }
@@ -56,9 +56,9 @@ fn without_user_name(finding: &str) -> String {
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdict = match self.verdict {
-            Verdict::Ok => "ok",
-            Verdict::Warning => "warning",
-            Verdict::Problem => "PROBLEM",
+            Severity::Ok => "ok",
+            Severity::Warning => "warning",
+            Severity::Problem => "PROBLEM",
         };
         write!(f, "{verdict:8} {:9} {}", self.subject, self.finding)
     }
@@ -67,7 +67,7 @@ impl fmt::Display for Check {
 pub(super) fn cameras(cameras: &[CameraInfo]) -> Vec<Check> {
     if cameras.is_empty() {
         return vec![
-            Verdict::Warning.on("camera", "no webcam is connected; plug one in, or use a phone's stream or a photo"),
+            Severity::Warning.on("camera", "no webcam is connected; plug one in, or use a phone's stream or a photo"),
         ];
     }
     cameras.iter().map(camera).collect()
@@ -76,14 +76,14 @@ pub(super) fn cameras(cameras: &[CameraInfo]) -> Vec<Check> {
 fn camera(camera: &CameraInfo) -> Check {
     let (name, status) = (format!("camera:{} ({})", camera.index, camera.name), trial(camera));
     match (&status.state, status.rate) {
-        (FeedState::Reconnecting(reason) | FeedState::Failed(reason), _) => Verdict::Problem.on("camera", reason),
+        (FeedState::Reconnecting(reason) | FeedState::Failed(reason), _) => Severity::Problem.on("camera", reason),
         (FeedState::Running, Some(rate)) if rate >= SLOW_RATE => {
-            Verdict::Ok.on("camera", format!("{name} gives {status}"))
+            Severity::Ok.on("camera", format!("{name} gives {status}"))
         }
         (FeedState::Running, _) => {
-            Verdict::Warning.on("camera", format!("{name} gives only {status}; add light, or try a USB 3 socket"))
+            Severity::Warning.on("camera", format!("{name} gives only {status}; add light, or try a USB 3 socket"))
         }
-        _ => Verdict::Problem.on("camera", format!("{name} sends no pictures; unplug it and plug it in again")),
+        _ => Severity::Problem.on("camera", format!("{name} sends no pictures; unplug it and plug it in again")),
     }
 }
 
@@ -106,29 +106,29 @@ pub(super) fn ffmpeg() -> Check {
     };
     let (about, encoders) = match ask("-version").and_then(|about| Ok((about, ask("-encoders")?))) {
         Ok(answers) => answers,
-        Err(finding) => return Verdict::Problem.on("ffmpeg", finding),
+        Err(finding) => return Severity::Problem.on("ffmpeg", finding),
     };
     let version = about.split_whitespace().nth(2).unwrap_or("unknown");
     // A build from git has no release number, and is taken to be recent.
     let mut numbers = version.trim_start_matches('n').split(['.', '-']).map_while(|number| number.parse().ok());
     if numbers.next().zip(numbers.next()).is_some_and(|release| release < OLDEST_FFMPEG) {
         let (major, minor) = OLDEST_FFMPEG;
-        Verdict::Problem.on("ffmpeg", format!("version {version} is too old; install {major}.{minor} or later"))
+        Severity::Problem.on("ffmpeg", format!("version {version} is too old; install {major}.{minor} or later"))
     } else if encoders.contains("libx264") {
-        Verdict::Ok.on("ffmpeg", format!("version {version}, with H.264"))
+        Severity::Ok.on("ffmpeg", format!("version {version}, with H.264"))
     } else {
-        Verdict::Problem.on("ffmpeg", format!("version {version} cannot write H.264; install a build with libx264"))
+        Severity::Problem.on("ffmpeg", format!("version {version} cannot write H.264; install a build with libx264"))
     }
 }
 
 pub(super) fn display() -> Check {
     if cfg!(any(windows, target_os = "macos")) {
-        return Verdict::Ok.on("display", "the desktop");
+        return Severity::Ok.on("display", "the desktop");
     }
     let named = |variable| Some(format!("{variable} is {}", env::var(variable).ok().filter(|name| !name.is_empty())?));
     match ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().find_map(named) {
-        Some(finding) => Verdict::Ok.on("display", finding),
-        None => Verdict::Warning.on("display", "there is none, so no window can open; start brikscope from a desktop"),
+        Some(finding) => Severity::Ok.on("display", finding),
+        None => Severity::Warning.on("display", "there is none, so no window can open; start brikscope from a desktop"),
     }
 }
 
@@ -136,13 +136,13 @@ pub(super) fn disk(home: &Home) -> Check {
     let name = home.folder().display();
     let existing = home.folder().ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
     match tempfile::tempfile_in(existing).and_then(|_| fs4::available_space(existing)).map(|bytes| bytes as f64 / 1e9) {
-        Ok(free) if free >= AMPLE_GIGABYTES => Verdict::Ok.on("disk", format!("{free:.0} GB free for {name}")),
+        Ok(free) if free >= AMPLE_GIGABYTES => Severity::Ok.on("disk", format!("{free:.0} GB free for {name}")),
         Ok(free) => {
-            let verdict = if free < LEAST_GIGABYTES { Verdict::Problem } else { Verdict::Warning };
+            let verdict = if free < LEAST_GIGABYTES { Severity::Problem } else { Severity::Warning };
             verdict
                 .on("disk", format!("only {free:.1} GB free for {name}; clear {AMPLE_GIGABYTES} GB before you record"))
         }
-        Err(cause) => Verdict::Problem
+        Err(cause) => Severity::Problem
             .on("disk", format!("cannot write in {name} ({cause}); set BRIKSCOPE_HOME to another folder")),
     }
 }
@@ -151,9 +151,9 @@ pub(super) fn settings(home: &Home) -> Check {
     match home.preferences().map(|preferences| preferences.rig) {
         Ok(Some(rig)) => {
             let size = rig.table.size();
-            Verdict::Ok.on("settings", format!("a table of {:.0} x {:.0} is remembered", size.width.0, size.depth))
+            Severity::Ok.on("settings", format!("a table of {:.0} x {:.0} is remembered", size.width.0, size.depth))
         }
-        Ok(None) => Verdict::Ok.on("settings", "no table has been set up yet"),
-        Err(error) => Verdict::Warning.on("settings", error),
+        Ok(None) => Severity::Ok.on("settings", "no table has been set up yet"),
+        Err(error) => Severity::Warning.on("settings", error),
     }
 }
