@@ -33,7 +33,7 @@ pub struct Overlay {
     strokes: Vec<Stroke>,
     labels: Vec<Label>,
     /// What labels keep clear of while they can.
-    keep_clear: Vec<label::Anchor>,
+    keep_clear: Vec<label::Attachment>,
 }
 
 /// What lies over what, from the bottom.

@@ -14,7 +14,7 @@ const FOLDER: &str = "footage";
 const LONGEST_FREEZE: Duration = Duration::from_secs(2);
 
 /// A recording in progress. It starts a new file whenever the picture changes size, or the table comes back.
-pub(crate) struct Footage {
+pub(crate) struct FootageWriter {
     battle: PathBuf,
     /// Whether frames may be dropped to keep up.
     is_live: bool,
@@ -31,7 +31,7 @@ struct Rolling {
     last: Duration,
 }
 
-impl Footage {
+impl FootageWriter {
     pub(crate) fn new(battle: &Battle, is_live: bool) -> Self {
         Self { battle: battle.folder().to_owned(), is_live, number: battle.last_file_number(FOLDER), rolling: None }
     }

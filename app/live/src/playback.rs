@@ -7,7 +7,7 @@ use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
 use crate::battle_tracker::BattleTracker;
-use crate::footage::{Footage, catch_up};
+use crate::footage::{FootageWriter, catch_up};
 use crate::frames::{source_kind, upright};
 use crate::masking::Keep;
 use crate::sizes::corrections;
@@ -27,7 +27,7 @@ pub(crate) struct Playback {
     stepper: Stepper,
     kind: Footing,
     tracker: BattleTracker,
-    footage: Option<Footage>,
+    footage: Option<FootageWriter>,
     keep: Keep,
     /// The battle's time at the sources' time 0.
     start: Duration,
@@ -61,7 +61,7 @@ impl Playback {
             rig,
             stepper,
             kind,
-            footage: is_filmed.then(|| Footage::new(battle, is_live)),
+            footage: is_filmed.then(|| FootageWriter::new(battle, is_live)),
             keep,
             start: battle.now(),
             watched: None,
@@ -117,7 +117,7 @@ impl Playback {
 
     /// Closes the footage. It is an error if a file was faulty, or if the table was in no frame.
     pub(crate) fn finish(mut self) -> Result<(), Error> {
-        self.footage.as_mut().map_or(Ok(()), Footage::finish)?;
+        self.footage.as_mut().map_or(Ok(()), FootageWriter::finish)?;
         self.stepper.finish()?;
         self.lost.map_or(Ok(()), |why| Err(Error::Input(why)))
     }

@@ -24,7 +24,7 @@ use vision::{FeedStatus, Frame, Warning};
 
 use self::owner::Message;
 pub use self::owner::Reply;
-use self::tracking::Job;
+use self::tracking::FrameSet;
 use crate::masking::{Keep, TableMask};
 
 /// The newest picture from the first camera.
@@ -85,12 +85,12 @@ struct Shared {
     home: Home,
     /// The wall time at which the battle's clock showed the time beside it.
     epoch: (Instant, Duration),
-    state: Mutex<State>,
+    state: Mutex<SharedState>,
     work: Condvar,
     wake: Box<dyn Fn() + Send + Sync>,
 }
 
-struct State {
+struct SharedState {
     /// The latest snapshot.
     battle: Arc<Battle>,
     picture: Option<Picture>,
@@ -100,7 +100,7 @@ struct State {
     is_set_up: bool,
     health: Health,
     /// The newest frames that the tracking thread has not taken.
-    job: Option<Job>,
+    frame_set: Option<FrameSet>,
     /// A picture that the players want kept, for the tracking thread to save.
     wanted_still: Option<Picture>,
     recording: bool,
@@ -110,7 +110,7 @@ struct State {
     closing: bool,
 }
 
-impl State {
+impl SharedState {
     /// What the host agreed to for one picture with no table in it does not hold for the next.
     fn end_agreement(&mut self) {
         if self.health.keep == Keep::WholeUntilFound {
@@ -125,14 +125,14 @@ impl Session {
         crate::footage::catch_up(&mut battle);
         battle.date_by(|| jiff::ZonedDateTime::now().datetime());
         let epoch = (Instant::now(), battle.now());
-        let state = Mutex::new(State {
+        let state = Mutex::new(SharedState {
             battle: Arc::new(battle.snapshot()),
             picture: None,
             camera: None,
             mask: None,
             is_set_up: false,
             health: Health::default(),
-            job: None,
+            frame_set: None,
             wanted_still: None,
             recording: false,
             controls_locked: true,
@@ -255,7 +255,7 @@ impl Shared {
         Arc::clone(&self.state().battle)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, SharedState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

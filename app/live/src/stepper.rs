@@ -69,23 +69,23 @@ pub enum Tick {
 /// One source sets the pace: the first live one, or else the first video or folder that has not ended. Each of its
 /// frames is paired with the others' latest by that time. Live sources are read by a [`Feed`], as in the window.
 pub struct Stepper {
-    cameras: Vec<Camera>,
+    cameras: Vec<SteppedSource>,
     time: Duration,
     /// The first fault in a file. The other cameras are read on.
     failure: Option<SourceError>,
 }
 
-struct Camera {
+struct SteppedSource {
     first_size: PictureSize,
     reader: Reader,
 }
 
 enum Reader {
-    File(File),
+    FileSource(FileSource),
     Live(Live),
 }
 
-struct File {
+struct FileSource {
     source: Source,
     current: Option<Frame>,
     next: Option<Frame>,
@@ -111,7 +111,7 @@ impl Stepper {
     /// Opens the sources, each of which must give a first frame.
     pub fn open(specs: &[SourceSpec]) -> Result<Self, SourceError> {
         let lasts = photograph_lasts(source_kind(specs));
-        let cameras = specs.iter().map(|spec| Camera::open(spec, lasts)).collect::<Result<_, _>>()?;
+        let cameras = specs.iter().map(|spec| SteppedSource::open(spec, lasts)).collect::<Result<_, _>>()?;
         Ok(Self { cameras, time: Duration::ZERO, failure: None })
     }
 
@@ -122,7 +122,7 @@ impl Stepper {
 
     /// Whether every source is a single picture.
     pub fn is_still(&self) -> bool {
-        self.cameras.iter().all(|camera| matches!(&camera.reader, Reader::File(file) if file.source.is_still()))
+        self.cameras.iter().all(|camera| matches!(&camera.reader, Reader::FileSource(file) if file.source.is_still()))
     }
 
     /// What happens next, or `None` once every file has ended. It waits for a live source, but not for ever.
@@ -136,7 +136,7 @@ impl Stepper {
         for (index, camera) in self.cameras.iter_mut().enumerate() {
             let frame = match &mut camera.reader {
                 Reader::Live(live) => live.take(),
-                Reader::File(file) => {
+                Reader::FileSource(file) => {
                     let read = if index == leader { file.advance() } else { file.advance_to(self.time) };
                     self.failure = self.failure.take().or(read.err());
                     file.frame_at(time)
@@ -174,15 +174,17 @@ impl Stepper {
 
     /// The camera that sets the pace, and the time of its next frame.
     fn pace(&self) -> Option<(usize, Duration)> {
-        let candidate = |(index, camera): (usize, &Camera)| match &camera.reader {
+        let candidate = |(index, camera): (usize, &SteppedSource)| match &camera.reader {
             Reader::Live(live) => Some((0, index, live.time())),
-            Reader::File(file) => Some((if file.source.is_still() { 2 } else { 1 }, index, file.next.as_ref()?.time())),
+            Reader::FileSource(file) => {
+                Some((if file.source.is_still() { 2 } else { 1 }, index, file.next.as_ref()?.time()))
+            }
         };
         self.cameras.iter().enumerate().filter_map(candidate).min().map(|(_, index, time)| (index, time))
     }
 }
 
-impl Camera {
+impl SteppedSource {
     fn open(spec: &SourceSpec, photograph_lasts: Duration) -> Result<Self, SourceError> {
         if spec.is_live() {
             let live = Live::open(spec)?;
@@ -192,12 +194,12 @@ impl Camera {
         let empty = || SourceError::NotAVideo { name: spec.name(), cause: "it holds no frames".to_owned() };
         let first = source.next_frame()?.ok_or_else(empty)?;
         let first_size = first.size();
-        let file = File { source, current: None, next: Some(first), lasts: photograph_lasts };
-        Ok(Self { first_size, reader: Reader::File(file) })
+        let file = FileSource { source, current: None, next: Some(first), lasts: photograph_lasts };
+        Ok(Self { first_size, reader: Reader::FileSource(file) })
     }
 }
 
-impl File {
+impl FileSource {
     /// Moves on one frame. The error is that of the frame after it.
     fn advance(&mut self) -> Result<(), SourceError> {
         let before = mem::replace(&mut self.current, self.next.take());

@@ -128,10 +128,10 @@ impl Replay {
     /// The time on the battle's clock that is shown `at` a time of the replay.
     pub fn battle_time(&self, at: Duration) -> Duration {
         let instant = self.timeline.instant(&self.story, at);
-        let shot = &self.timeline.shots[instant.shot];
-        let step = shot.cues.last().map(|cue| cue.step).or(shot.count.checked_sub(1));
+        let segment = &self.timeline.segments[instant.segment];
+        let step = segment.cues.last().map(|cue| cue.step).or(segment.count.checked_sub(1));
         match instant.backdrop {
-            Backdrop::Footage(_, time) if shot.rolling => time,
+            Backdrop::Footage(_, time) if segment.rolling => time,
             _ => step.map(|step| self.story.steps[step].time()).unwrap_or_default(),
         }
     }

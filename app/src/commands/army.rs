@@ -23,7 +23,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Verdict<'a> {
+struct ArmyReport<'a> {
     cost: serde_json::Number,
     legal: bool,
     objections: Vec<String>,
@@ -56,7 +56,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     lines.push(if objections.is_empty() { "The army is legal." } else { "The army is not legal:" }.to_owned());
     lines.extend(objections.iter().map(|objection| format!("- {objection}")));
 
-    let verdict = Verdict {
+    let verdict = ArmyReport {
         cost: json_number(appraisal.cost),
         legal: objections.is_empty(),
         objections,

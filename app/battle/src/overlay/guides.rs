@@ -4,7 +4,7 @@ use rules::{Game, Ground, Guide, Role, Shape, Terrain};
 use serde::Serialize;
 use tabletop::{Degrees, Inches, Point, TableSize};
 
-use super::label::{Anchor, Rank};
+use super::label::{Attachment, Rank};
 use super::{Colour, Ends, Layer, Overlay};
 
 /// How a shape is drawn. Lines get a dark edging of their own accord.
@@ -81,7 +81,7 @@ impl Overlay {
             let pen = Pen::from(guide.role);
             self.shape(&guide.shape, pen);
             if let (Role::Blast, &Shape::Ring { centre, radius }) = (guide.role, &guide.shape) {
-                self.keep_clear.push(Anchor { at: centre, radius: radius.min(Inches(1.0)) });
+                self.keep_clear.push(Attachment { at: centre, radius: radius.min(Inches(1.0)) });
             }
             if let Some(at) = label_point(&guide.shape) {
                 self.say(at, Rank::Guide, &guide.label, pen.colour.towards(Colour::WHITE, 0.3));
@@ -162,7 +162,7 @@ impl Overlay {
     pub(super) fn keep_line_clear(&mut self, from: Point, to: Point) {
         let count = (from.distance(to).0 * 2.0).clamp(1.0, 120.0) as u32;
         let spot =
-            |step: u32| Anchor { at: from.towards(to, f64::from(step) / f64::from(count)), radius: Inches(0.08) };
+            |step: u32| Attachment { at: from.towards(to, f64::from(step) / f64::from(count)), radius: Inches(0.08) };
         self.keep_clear.extend((0..=count).map(spot));
     }
 }

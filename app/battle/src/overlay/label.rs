@@ -10,12 +10,12 @@ const MOST_CHARACTERS: usize = 44;
 
 /// A round patch of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Anchor {
+pub(super) struct Attachment {
     pub(super) at: Point,
     pub(super) radius: Inches,
 }
 
-impl From<Point> for Anchor {
+impl From<Point> for Attachment {
     fn from(at: Point) -> Self {
         Self { at, radius: Inches::ZERO }
     }
@@ -58,7 +58,7 @@ impl Span {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct Label {
-    pub(super) anchor: Anchor,
+    pub(super) attachment: Attachment,
     pub(super) rank: Rank,
     pub(super) rows: Vec<Vec<Span>>,
     pub(super) plate: Colour,
@@ -68,8 +68,8 @@ pub(super) struct Label {
 }
 
 impl Label {
-    pub(super) fn new(anchor: impl Into<Anchor>, rank: Rank, rows: Vec<Vec<Span>>) -> Self {
-        Self { anchor: anchor.into(), rank, rows, plate: Colour::INK.faded(0.9), opacity: 1.0, swell: 1.0 }
+    pub(super) fn new(attachment: impl Into<Attachment>, rank: Rank, rows: Vec<Vec<Span>>) -> Self {
+        Self { attachment: attachment.into(), rank, rows, plate: Colour::INK.faded(0.9), opacity: 1.0, swell: 1.0 }
     }
 
     /// The size of its text at scale 1.
@@ -132,9 +132,15 @@ impl Overlay {
         self.say(at, Rank::Target, text, colour)
     }
 
-    pub(super) fn say(&mut self, anchor: impl Into<Anchor>, rank: Rank, text: &str, colour: Colour) -> &mut Self {
+    pub(super) fn say(
+        &mut self,
+        attachment: impl Into<Attachment>,
+        rank: Rank,
+        text: &str,
+        colour: Colour,
+    ) -> &mut Self {
         if !text.trim().is_empty() {
-            self.labels.push(Label::new(anchor, rank, vec![vec![Span::text(text, colour)]]));
+            self.labels.push(Label::new(attachment, rank, vec![vec![Span::text(text, colour)]]));
         }
         self
     }

@@ -11,19 +11,19 @@ pub struct Layout {
     slots: HashMap<Identity, Slot>,
 }
 
-/// A label's rank, and its anchor to a hundredth of an inch.
+/// A label's rank, and its attachment to a hundredth of an inch.
 type Identity = (Rank, i64, i64);
 
-/// A label that wants a place of `size` beside `anchor`.
-pub(super) struct Request<'a> {
+/// A label that wants a place of `size` beside `attachment`.
+pub(super) struct LabelRequest<'a> {
     pub(super) label: &'a Label,
-    pub(super) anchor: Rect,
+    pub(super) attachment: Rect,
     pub(super) size: Spot,
 }
 
-impl Request<'_> {
+impl LabelRequest<'_> {
     fn identity(&self) -> Identity {
-        let at = self.label.anchor.at;
+        let at = self.label.attachment.at;
         (self.label.rank, (at.x.0 * 100.0) as i64, (at.y.0 * 100.0) as i64)
     }
 
@@ -41,13 +41,13 @@ impl Request<'_> {
     fn rect(&self, slot: Slot, bounds: Rect, scale: f32) -> Rect {
         let gap = scale * (4.0 + 20.0 * f32::from(slot.lap));
         let slant = if slot.way[0] * slot.way[1] == 0.0 { 1.0 } else { 0.75 };
-        let reach = |axis: usize| (self.anchor.size()[axis] / 2.0 + gap) * slant + self.size[axis] / 2.0;
-        let centre = [0, 1].map(|axis| self.anchor.centre()[axis] + slot.way[axis] * reach(axis));
+        let reach = |axis: usize| (self.attachment.size()[axis] / 2.0 + gap) * slant + self.size[axis] / 2.0;
+        let centre = [0, 1].map(|axis| self.attachment.centre()[axis] + slot.way[axis] * reach(axis));
         Rect::about(centre, self.size).slid_into(bounds)
     }
 }
 
-/// A direction from an anchor, and how many steps further out than next to it.
+/// A direction from an attachment, and how many steps further out than next to it.
 #[derive(Clone, Copy, Debug)]
 struct Slot {
     way: Spot,
@@ -58,7 +58,7 @@ impl Layout {
     /// A place for each request that can have one. Requests come in order of rank.
     pub(super) fn place(
         &mut self,
-        requests: &[Request<'_>],
+        requests: &[LabelRequest<'_>],
         keep_clear: &[Rect],
         bounds: Rect,
         scale: f32,

@@ -7,8 +7,8 @@ use rules::{Condition, Event, Game, Kind, PieceId, Roll, Verdict};
 use tabletop::{Inches, Point};
 
 use super::guides::circle;
-use super::label::{Anchor, Label, Rank, Span};
-use super::pieces::anchor;
+use super::label::{Attachment, Label, Rank, Span};
+use super::pieces::attachment;
 use super::{Colour, Ends, Layer, Overlay, Pen};
 
 const MOST_DICE_SHOWN: usize = 8;
@@ -56,7 +56,7 @@ impl Overlay {
                 Event::Moved { .. } => moment.moved(game, event, lines <= MOST_MEASURES),
                 Event::Attack { target, from, to, distance, .. } => {
                     let target = target
-                        .and_then(|target| anchor(game.piece(target)?))
+                        .and_then(|target| attachment(game.piece(target)?))
                         .filter(|target| target.at.distance(*to) < Inches(0.5));
                     let measured = lines <= MOST_MEASURES && distance.value > Inches(2.0);
                     moment.shot(*from, *to, target, measured.then(|| game.settings().length(distance.value)), cues);
@@ -112,13 +112,13 @@ impl Overlay {
         }
     }
 
-    fn shot(&mut self, from: Point, to: Point, target: Option<Anchor>, length: Option<String>, cues: Cues) {
+    fn shot(&mut self, from: Point, to: Point, target: Option<Attachment>, length: Option<String>, cues: Cues) {
         let end = short_of(from, to, target.map_or(Inches::ZERO, |target| target.radius));
         let tip = from.towards(end, f64::from(cues.line));
         self.keep_line_clear(from, to);
         self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::SHOT, 3.6));
         let radius = target.map_or(Inches(0.3), |target| target.radius) + Inches(0.25 + f64::from(1.0 - cues.line));
-        self.reticle(Anchor { at: to, radius }, Pen::solid(Colour::SHOT.faded(cues.line), 2.4));
+        self.reticle(Attachment { at: to, radius }, Pen::solid(Colour::SHOT.faded(cues.line), 2.4));
         if let Some(length) = length {
             let text = vec![vec![Span::text(&length, Colour::SHOT)]];
             self.labels.push(Label { opacity: cues.line, ..Label::new(from.towards(to, 0.5), Rank::Measure, text) });
@@ -137,24 +137,24 @@ impl Overlay {
         };
         let flash = Pen { fill: Colour::SHOT, ..Pen::solid(Colour::BLAST, 1.5) };
         self.stroke(Layer::Action, (0..18).map(spike).collect(), Ends::Closed, flash);
-        self.keep_clear.push(Anchor { at: centre, radius: Inches(0.6) });
+        self.keep_clear.push(Attachment { at: centre, radius: Inches(0.6) });
     }
 
     fn rolls(&mut self, game: &Game, events: &[Event], cues: Cues) {
-        let mut latest = Anchor::from(game.settings().table.centre());
+        let mut latest = Attachment::from(game.settings().table.centre());
         let mut labels: Vec<Label> = Vec::new();
         // In a volley the words would bury the table, so each piece gets one row of dice with ticks and crosses.
         let is_terse = events.iter().filter(|event| matches!(event, Event::Attack { .. })).nth(MOST_TOLD).is_some();
         for event in events {
             match event {
-                Event::Attack { from, .. } => latest = Anchor::from(*from),
+                Event::Attack { from, .. } => latest = Attachment::from(*from),
                 Event::Blast { centre, rings } => {
-                    latest = Anchor { at: *centre, radius: rings.first().copied().unwrap_or_default() }
+                    latest = Attachment { at: *centre, radius: rings.first().copied().unwrap_or_default() }
                 }
                 Event::Rolled { roll, faces, total } if !faces.is_empty() => {
-                    let at = roll.piece.and_then(|piece| anchor(game.piece(piece)?)).unwrap_or(latest);
+                    let at = roll.piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
                     let row = if is_terse { terse_row(roll, faces, *total) } else { roll_row(roll, faces, *total) };
-                    match labels.iter_mut().find(|label| label.anchor == at) {
+                    match labels.iter_mut().find(|label| label.attachment == at) {
                         Some(label) if is_terse && label.rows[0].len() < MOST_DICE_SHOWN => label.rows[0].extend(row),
                         Some(_) if is_terse => {}
                         Some(label) => label.rows.extend((label.rows.len() < MOST_ROLLS_A_PIECE).then_some(row)),
@@ -170,12 +170,12 @@ impl Overlay {
     /// The last word on each piece, large. A death is the last word whatever follows it.
     fn outcomes(&mut self, game: &Game, events: &[Event], cues: Cues) {
         const DEATH: Colour = Colour::rgb(0xd8222a);
-        let mut latest = Anchor::from(game.settings().table.centre());
+        let mut latest = Attachment::from(game.settings().table.centre());
         let mut words: BTreeMap<Option<PieceId>, (&str, Colour)> = BTreeMap::new();
         for event in events {
             let (piece, word) = match event {
                 Event::Attack { to: at, .. } | Event::Blast { centre: at, .. } => {
-                    latest = Anchor { at: *at, radius: Inches(0.7) };
+                    latest = Attachment { at: *at, radius: Inches(0.7) };
                     continue;
                 }
                 Event::Outcome { piece, verdict, word } => (*piece, (word.as_str(), verdict_colour(*verdict))),
@@ -191,9 +191,10 @@ impl Overlay {
             }
         }
         for (piece, (word, plate)) in words.into_iter().filter(|(_, (word, _))| !word.is_empty()) {
-            let at = piece.and_then(|piece| anchor(game.piece(piece)?)).unwrap_or(latest);
+            let at = piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
             let text = Span::text(&word.to_uppercase(), if plate == DEATH { Colour::WHITE } else { Colour::INK });
-            let label = Label::new(Anchor { radius: at.radius + Inches(0.25), ..at }, Rank::Outcome, vec![vec![text]]);
+            let label =
+                Label::new(Attachment { radius: at.radius + Inches(0.25), ..at }, Rank::Outcome, vec![vec![text]]);
             self.labels.push(Label { plate, opacity: cues.outcome, swell: 1.5 - 0.5 * cues.outcome, ..label });
         }
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use tabletop::{Degrees, Footprint, Inches, Offset, Point, Pose};
 
 use super::guides::circle;
-use super::label::{Anchor, Label, Rank, Span};
+use super::label::{Attachment, Label, Rank, Span};
 use super::{Colour, Emblem, Ends, Layer, Overlay, Pen};
 use crate::Whereabouts;
 
@@ -72,10 +72,10 @@ pub fn ring_radius(piece: &Piece) -> Inches {
     }
 }
 
-pub(super) fn anchor(piece: &Piece) -> Option<Anchor> {
+pub(super) fn attachment(piece: &Piece) -> Option<Attachment> {
     // Words about a long wall stay beside it.
     let most = piece.footprint.map_or(RING, |hull| hull.length.min(hull.width) + RING / 2.0);
-    Some(Anchor { at: piece.at()?, radius: ring_radius(piece).min(most) * 1.1 })
+    Some(Attachment { at: piece.at()?, radius: ring_radius(piece).min(most) * 1.1 })
 }
 
 impl Overlay {
@@ -94,10 +94,10 @@ impl Overlay {
             // A driver goes without saying.
             let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));
             if riders > drivers
-                && let Some(anchor) = anchor(piece)
+                && let Some(attachment) = attachment(piece)
             {
                 let place = if piece.kind == Kind::Building { "inside" } else { "aboard" };
-                overlay.say(anchor, Rank::Guide, &format!("{riders} {place}"), Colour::WHITE);
+                overlay.say(attachment, Rank::Guide, &format!("{riders} {place}"), Colour::WHITE);
             }
         }
         overlay
@@ -130,7 +130,7 @@ impl Overlay {
         if look.trace == Trace::Pinned && piece.is_alive() {
             self.stroke(Layer::Action, vec![pose.at], Ends::Pin, pen);
         }
-        self.keep_clear.extend(anchor(piece));
+        self.keep_clear.extend(attachment(piece));
         self
     }
 
@@ -141,8 +141,8 @@ impl Overlay {
 
     /// A few small words beside a piece.
     pub fn note(&mut self, piece: &Piece, text: &str, colour: Colour) -> &mut Self {
-        match anchor(piece) {
-            Some(anchor) => self.say(anchor, Rank::Name, text, colour),
+        match attachment(piece) {
+            Some(attachment) => self.say(attachment, Rank::Name, text, colour),
             None => self,
         }
     }
@@ -152,7 +152,7 @@ impl Overlay {
         let rows: Vec<_> =
             badges.iter().take(4).map(|badge| vec![Span::text(&badge.text, badge.tone.into())]).collect();
         if !rows.is_empty() {
-            self.labels.extend(anchor(piece).map(|anchor| Label::new(anchor, Rank::Badge, rows)));
+            self.labels.extend(attachment(piece).map(|attachment| Label::new(attachment, Rank::Badge, rows)));
         }
         self
     }
@@ -160,13 +160,13 @@ impl Overlay {
     /// A dashed outline of `piece` at another `pose`: where it was lifted from, or where it should go.
     pub fn ghost(&mut self, piece: &Piece, pose: Pose, colour: Colour, text: &str) -> &mut Self {
         self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen::dashed(colour, 2.0).filled(0.2));
-        self.say(Anchor { at: pose.at, radius: ring_radius(piece) }, Rank::Name, text, colour)
+        self.say(Attachment { at: pose.at, radius: ring_radius(piece) }, Rank::Name, text, colour)
     }
 
     /// Marks a piece as a target or a victim, with `text` such as its odds or why it cannot be shot.
     pub fn target(&mut self, piece: &Piece, sight: Sight, text: &str) -> &mut Self {
-        let (Some(placement), Some(anchor)) = (piece.placement, anchor(piece)) else { return self };
-        let anchor = Anchor { radius: anchor.radius + Inches(0.3), ..anchor };
+        let (Some(placement), Some(attachment)) = (piece.placement, attachment(piece)) else { return self };
+        let attachment = Attachment { radius: attachment.radius + Inches(0.3), ..attachment };
         let colour = match sight {
             Sight::Legal => Colour::GOOD,
             Sight::Close | Sight::Caught => Colour::AMBER,
@@ -174,7 +174,7 @@ impl Overlay {
             Sight::Friend => Colour::BAD,
         };
         match sight {
-            Sight::Legal | Sight::Close => self.reticle(anchor, Pen::solid(colour, 2.4)),
+            Sight::Legal | Sight::Close => self.reticle(attachment, Pen::solid(colour, 2.4)),
             Sight::Barred => {
                 let veil = Pen { fill: Colour::INK.faded(0.35), ..Pen::solid(colour, 2.8) };
                 self.stroke(Layer::Action, ring(piece, placement.pose, Inches::ZERO), Ends::Closed, veil);
@@ -184,7 +184,7 @@ impl Overlay {
                 self.stroke(Layer::Action, ring(piece, placement.pose, Inches(0.22)), Ends::Closed, glow);
             }
         }
-        self.say(anchor, if sight == Sight::Barred { Rank::Badge } else { Rank::Target }, text, colour)
+        self.say(attachment, if sight == Sight::Barred { Rank::Badge } else { Rank::Target }, text, colour)
     }
 
     /// Hides a tag whose square with its margin is `side` across under a tile with its owner's emblem.
@@ -197,7 +197,7 @@ impl Overlay {
     }
 
     /// Four corner arcs about a target.
-    pub(super) fn reticle(&mut self, Anchor { at, radius }: Anchor, pen: Pen) {
+    pub(super) fn reticle(&mut self, Attachment { at, radius }: Attachment, pen: Pen) {
         for quarter in [45.0, 135.0, 225.0, 315.0] {
             let arc = [-24.0, -12.0, 0.0, 12.0, 24.0].map(|turn| at.stepped(Degrees(quarter + turn), radius));
             self.stroke(Layer::Action, arc.to_vec(), Ends::Open, pen);

@@ -2,8 +2,8 @@
 
 use tabletop::{Degrees, Inches, Point};
 
-use super::label::Anchor;
-use super::layout::Request;
+use super::label::Attachment;
+use super::layout::LabelRequest;
 use super::{Colour, Drawing, Ends, Layout, Overlay, Pen, Rect, Spot, Stroke};
 
 /// Straight lines are cut into steps of this length, so that they bend with the lens.
@@ -28,9 +28,9 @@ impl Viewport<'_> {
         (self.project)(point).filter(|[x, y]| x.abs() < 1e6 && y.abs() < 1e6)
     }
 
-    /// The rectangle that an anchor fills, if any of it is in sight.
-    fn patch(&self, anchor: Anchor) -> Option<Rect> {
-        let rim = [0.0, 90.0, 180.0, 270.0].map(|heading| anchor.at.stepped(Degrees(heading), anchor.radius));
+    /// The rectangle that an attachment fills, if any of it is in sight.
+    fn patch(&self, attachment: Attachment) -> Option<Rect> {
+        let rim = [0.0, 90.0, 180.0, 270.0].map(|heading| attachment.at.stepped(Degrees(heading), attachment.radius));
         Rect::around(rim.into_iter().filter_map(|point| self.spot(point)))
             .filter(|rect| rect.grown(1.0).overlaps(self.bounds))
     }
@@ -53,15 +53,16 @@ impl Overlay {
     }
 
     fn paint_labels(&self, view: &Viewport<'_>, room: Rect, layout: &mut Layout, drawing: &mut Drawing) {
-        let request = |label| Some(Request { label, anchor: view.patch(label.anchor)?, size: label.size(view) });
-        let requests: Vec<Request<'_>> = self.labels.iter().filter_map(request).collect();
-        let keep_clear: Vec<Rect> = self.keep_clear.iter().filter_map(|&anchor| view.patch(anchor)).collect();
+        let request =
+            |label| Some(LabelRequest { label, attachment: view.patch(label.attachment)?, size: label.size(view) });
+        let requests: Vec<LabelRequest<'_>> = self.labels.iter().filter_map(request).collect();
+        let keep_clear: Vec<Rect> = self.keep_clear.iter().filter_map(|&attachment| view.patch(attachment)).collect();
         let places = layout.place(&requests, &keep_clear, room.grown(-3.0 * view.scale), view.scale);
         let placed = requests.iter().zip(places).filter_map(|(request, place)| Some((request, place?)));
         let placed: Vec<_> = placed.filter(|(request, _)| request.label.opacity > 0.0).collect();
         for (request, place) in &placed {
-            let end = place.nearest(request.anchor.centre());
-            let start = request.anchor.grown(-0.1 * request.anchor.size()[1]).nearest(end);
+            let end = place.nearest(request.attachment.centre());
+            let start = request.attachment.grown(-0.1 * request.attachment.size()[1]).nearest(end);
             if distance(start, end) > 16.0 * view.scale {
                 let pen = Pen::solid(Colour::WHITE.faded(0.8 * request.label.opacity), 1.0);
                 pen.paint(&[vec![start, end]], false, view.scale, drawing);

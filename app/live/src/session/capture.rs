@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use battle::{Footing, Rig};
 use vision::{Feed, FeedState, FeedStatus, Frame};
 
-use super::tracking::Job;
+use super::tracking::FrameSet;
 use super::{Picture, Shared};
 use crate::Error;
-use crate::footage::Footage;
+use crate::footage::FootageWriter;
 use crate::frames::{source_kind, upright};
 use crate::masking::Keep;
 use crate::sources::source_of;
@@ -37,13 +37,13 @@ struct Capture<'a> {
     shared: &'a Shared,
     folder: PathBuf,
     cameras: Option<Cameras>,
-    footage: Footage,
+    footage: FootageWriter,
     serial: u64,
 }
 
 pub(super) fn run(shared: &Shared) {
     let folder = shared.snapshot().folder().to_owned();
-    let footage = Footage::new(&shared.snapshot(), true);
+    let footage = FootageWriter::new(&shared.snapshot(), true);
     let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0 };
     while !shared.state().closing {
         capture.follow_battle();
@@ -85,7 +85,7 @@ impl Capture<'_> {
         let kind = source_kind(&sources.iter().flatten().cloned().collect::<Vec<_>>());
         let mut state = self.shared.state();
         state.picture = None;
-        state.job = None;
+        state.frame_set = None;
         state.health.warnings.clear();
         state.mask = None;
         state.health.is_table_missing = false;
@@ -153,7 +153,7 @@ impl Capture<'_> {
             && (frame.is_some() || !cameras.has_sent || others_lead)
         {
             let time = if others_lead { self.shared.now() } else { shown.frame.time() };
-            state.job = Some(cameras.job(&shown.frame.at(time)));
+            state.frame_set = Some(cameras.frame_set(&shown.frame.at(time)));
             self.shared.work.notify_all();
         }
         let hold = state.controls_locked && state.camera.is_some();
@@ -168,7 +168,7 @@ impl Capture<'_> {
 
 impl Cameras {
     /// The first camera's frame with the others' newest, less any that no longer shows the table as it is.
-    fn job(&mut self, shown: &Frame) -> Job {
+    fn frame_set(&mut self, shown: &Frame) -> FrameSet {
         self.has_sent = true;
         let (time, mut frames) = (shown.time(), Vec::new());
         for (index, (feed, camera)) in self.feeds.iter().zip(&self.rig.cameras).enumerate() {
@@ -183,6 +183,6 @@ impl Cameras {
                 (true, _) => feed.latest().map(|frame| upright(&frame, camera, time)),
             });
         }
-        Job { rig: Arc::clone(&self.rig), frames, kind: self.kind }
+        FrameSet { rig: Arc::clone(&self.rig), frames, kind: self.kind }
     }
 }

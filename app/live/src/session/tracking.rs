@@ -8,7 +8,7 @@ use media::MaskedFrame;
 use tabletop::Sighting;
 use vision::{FeedState, Frame};
 
-use super::{Shared, State};
+use super::{Shared, SharedState};
 use crate::battle_tracker::BattleTracker;
 use crate::stills::save_still;
 
@@ -16,7 +16,7 @@ use crate::stills::save_still;
 const SILENCE: Duration = Duration::from_millis(250);
 
 /// One frame from each of a rig's cameras that has one.
-pub(super) struct Job {
+pub(super) struct FrameSet {
     pub(super) rig: Arc<Rig>,
     pub(super) frames: Vec<Option<Frame>>,
     pub(super) kind: Footing,
@@ -26,10 +26,11 @@ pub(super) fn run(shared: &Shared) {
     let mut tracking: Option<(Arc<Rig>, BattleTracker)> = None;
     let mut last: Option<(Vec<Sighting>, Footing)> = None;
     loop {
-        let is_idle = |state: &mut State| state.job.is_none() && state.wanted_still.is_none() && !state.closing;
+        let is_idle =
+            |state: &mut SharedState| state.frame_set.is_none() && state.wanted_still.is_none() && !state.closing;
         let waited = shared.work.wait_timeout_while(shared.state(), SILENCE, is_idle);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
-        let (job, wanted_still) = (state.job.take(), state.wanted_still.take());
+        let (frame_set, wanted_still) = (state.frame_set.take(), state.wanted_still.take());
         let (is_set_up, is_closing) = (state.is_set_up, state.closing);
         let first_feed = state.health.feeds.first();
         let is_fed = first_feed.is_some_and(|feed| matches!(feed.state, FeedState::Running | FeedState::Ended));
@@ -37,13 +38,14 @@ pub(super) fn run(shared: &Shared) {
         if let Some(kept) = wanted_still.and_then(|picture| picture.kept()) {
             keep_still(shared, &kept);
         }
-        match (job, &last) {
+        match (frame_set, &last) {
             _ if is_closing => return,
-            (Some(job), _) => {
-                tracking.take_if(|(rig, tracker)| !Arc::ptr_eq(rig, &job.rig) && !tracker.watches(&job.rig));
-                let (_, tracker) =
-                    tracking.get_or_insert_with(|| (Arc::clone(&job.rig), BattleTracker::new(&job.rig, is_set_up)));
-                last = Some((track(shared, tracker, &job), job.kind));
+            (Some(frame_set), _) => {
+                tracking
+                    .take_if(|(rig, tracker)| !Arc::ptr_eq(rig, &frame_set.rig) && !tracker.watches(&frame_set.rig));
+                let (_, tracker) = tracking
+                    .get_or_insert_with(|| (Arc::clone(&frame_set.rig), BattleTracker::new(&frame_set.rig, is_set_up)));
+                last = Some((track(shared, tracker, &frame_set), frame_set.kind));
             }
             (None, Some((sightings, kind))) => {
                 let (sightings, kind) = (if is_fed { sightings.clone() } else { Vec::new() }, *kind);
@@ -58,16 +60,16 @@ pub(super) fn run(shared: &Shared) {
     }
 }
 
-fn track(shared: &Shared, tracker: &mut BattleTracker, job: &Job) -> Vec<Sighting> {
+fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> Vec<Sighting> {
     tracker.set_expectations(&shared.snapshot());
-    let report = tracker.track(&job.frames);
-    let update = tracker.update(&report, job.kind);
+    let report = tracker.track(&frame_set.frames);
+    let update = tracker.update(&report, frame_set.kind);
     // Waiting keeps old observations from piling up behind a slow disk.
     shared.check(shared.change(|battle| update.apply(battle)).wait());
     let keep = shared.state().health.keep;
-    let wants_still = tracker.follow(&shared.snapshot(), &report, job.kind, keep);
+    let wants_still = tracker.follow(&shared.snapshot(), &report, frame_set.kind, keep);
 
-    let (shown, mask) = (job.frames.first().and_then(Option::as_ref), tracker.mask());
+    let (shown, mask) = (frame_set.frames.first().and_then(Option::as_ref), tracker.mask());
     let mut state = shared.state();
     let before = (state.health.is_table_missing, state.camera.clone());
     if shown.is_some() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rules::{Event, Verdict};
 
-use super::timeline::{Card, Cue, Shot, TURN_CARD, Timeline};
+use super::timeline::{Cue, Segment, TURN_CARD, Timeline, TitleCard};
 use crate::story::{Backdrop, Happening, Step, Story};
 
 const HIGHLIGHTS: Duration = Duration::from_secs(180);
@@ -23,39 +23,39 @@ const ACTION_GAP: Duration = Duration::from_millis(1200);
 impl Timeline {
     /// All the footage at its own pace. Whatever happened while none was recorded is shown over stills or the map.
     pub(crate) fn whole(story: &Story) -> Self {
-        let (mut shots, mut next) = (Vec::new(), 0);
+        let (mut segments, mut next) = (Vec::new(), 0);
         for (take, footage) in story.recordings.footage.iter().enumerate() {
             let first = story.count_before(footage.start).max(next);
-            shots.extend(beats(story, next..first).map(|beat| slide(story, beat, false)));
+            segments.extend(beats(story, next..first).map(|beat| slide(story, beat, false)));
             let is_filmed = |step: &&Step| story.recordings.footage_at(step.time()) == Some(take);
             next = first + story.steps[first..].iter().take_while(is_filmed).count();
-            shots.push(live(story, take, footage.start..footage.end, first..next));
+            segments.push(live(story, take, footage.start..footage.end, first..next));
         }
-        shots.extend(beats(story, next..story.steps.len()).map(|beat| slide(story, beat, false)));
-        if story.recordings.footage.is_empty() { Self::between_cards(story, shots) } else { Self::new(shots) }
+        segments.extend(beats(story, next..story.steps.len()).map(|beat| slide(story, beat, false)));
+        if story.recordings.footage.is_empty() { Self::between_cards(story, segments) } else { Self::new(segments) }
     }
 
     /// The starred moments live, and as many of the best beats as fit into about three minutes.
     pub(crate) fn highlights(story: &Story) -> Self {
-        let mut shots = starred(story);
-        let mut candidates: Vec<(u32, Shot)> = Vec::new();
+        let mut segments = starred(story);
+        let mut candidates: Vec<(u32, Segment)> = Vec::new();
         for beat in beats(story, 0..story.steps.len()) {
-            if !shots.iter().any(|shot| shot.cues.iter().any(|cue| cue.step == beat.end - 1)) {
+            if !segments.iter().any(|segment| segment.cues.iter().any(|cue| cue.step == beat.end - 1)) {
                 candidates.push((interest(story, &beat), slide(story, beat, true)));
             }
         }
         // Beats of equal interest are taken from all through the battle, not from its start.
-        candidates.sort_by_key(|(interest, shot)| (std::cmp::Reverse(*interest), shot.count.reverse_bits()));
-        let mut length = TITLE + SCORE + shots.iter().map(|shot| shot.length).sum::<Duration>();
-        for (_, shot) in candidates {
-            length += shot.length;
+        candidates.sort_by_key(|(interest, segment)| (std::cmp::Reverse(*interest), segment.count.reverse_bits()));
+        let mut length = TITLE + SCORE + segments.iter().map(|segment| segment.length).sum::<Duration>();
+        for (_, segment) in candidates {
+            length += segment.length;
             if length > HIGHLIGHTS {
                 break;
             }
-            shots.push(shot);
+            segments.push(segment);
         }
-        shots.sort_by_key(|shot| (shot.count, !shot.rolling));
-        Self::between_cards(story, shots)
+        segments.sort_by_key(|segment| (segment.count, !segment.rolling));
+        Self::between_cards(story, segments)
     }
 
     /// Fifteen seconds of the whole, about one step.
@@ -67,18 +67,18 @@ impl Timeline {
         timeline
     }
 
-    fn between_cards(story: &Story, mut shots: Vec<Shot>) -> Self {
+    fn between_cards(story: &Story, mut segments: Vec<Segment>) -> Self {
         let begun = story.steps.iter().position(|step| step.kind.is_some()).unwrap_or(story.steps.len());
-        let title = Shot::still(story.picture_at(begun.saturating_sub(1)), begun, TITLE);
-        shots.insert(0, Shot { card: Some(Card::Title), ..title });
+        let title = Segment::still(story.picture_at(begun.saturating_sub(1)), begun, TITLE);
+        segments.insert(0, Segment { card: Some(TitleCard::Title), ..title });
         let end = story.steps.len().checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
-        shots.push(Shot { card: Some(Card::Score), ..Shot::still(end, story.steps.len(), SCORE) });
-        Self::new(shots)
+        segments.push(Segment { card: Some(TitleCard::Score), ..Segment::still(end, story.steps.len(), SCORE) });
+        Self::new(segments)
     }
 }
 
 /// A stretch of footage, with `steps` shown when they happened, or as near then as lets each be seen.
-fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) -> Shot {
+fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) -> Segment {
     let length = time.end - time.start;
     let actions = story.steps[steps.clone()].iter().filter(|step| step.is_action()).count();
     let gap = ACTION_GAP.min(length / actions.max(1) as u32);
@@ -102,11 +102,11 @@ fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) 
         }
         latest = cue.at;
     }
-    Shot { rolling: true, cues, ..Shot::still(Backdrop::Footage(take, time.start), steps.start, length) }
+    Segment { rolling: true, cues, ..Segment::still(Backdrop::Footage(take, time.start), steps.start, length) }
 }
 
-/// The footage that leads up to each star. Stars that are close together share a shot.
-fn starred(story: &Story) -> Vec<Shot> {
+/// The footage that leads up to each star. Stars that are close together share a segment.
+fn starred(story: &Story) -> Vec<Segment> {
     let filmed: Vec<(usize, Duration)> =
         story.stars.iter().filter_map(|&star| Some((story.recordings.footage_at(star)?, star))).collect();
     let length = (HIGHLIGHTS / 2 / filmed.len().max(1) as u32).clamp(STAR / 5, STAR);
@@ -141,7 +141,7 @@ fn beats(story: &Story, steps: Range<usize>) -> impl Iterator<Item = Range<usize
 }
 
 /// A beat over a picture with no hands in it. Runs of moves, shown one picture after another, make stop-motion.
-fn slide(story: &Story, beat: Range<usize>, zooms: bool) -> Shot {
+fn slide(story: &Story, beat: Range<usize>, zooms: bool) -> Segment {
     let step = &story.steps[beat.end - 1];
     let length = match step.kind {
         Some(Happening::Turn) => TURN_CARD,
@@ -152,7 +152,7 @@ fn slide(story: &Story, beat: Range<usize>, zooms: bool) -> Shot {
         step.kind == Some(Happening::Kill) || step.events().iter().any(|event| matches!(event, Event::Blast { .. }));
     let focus = if zooms && is_drama { story.focus(beat.end - 1) } else { Vec::new() };
     let cues = beat.clone().map(|step| Cue { at: Duration::ZERO, step }).collect();
-    Shot { cues, focus, ..Shot::still(story.picture_at(beat.end - 1), beat.start, length) }
+    Segment { cues, focus, ..Segment::still(story.picture_at(beat.end - 1), beat.start, length) }
 }
 
 /// How much a beat deserves its place in the highlights.
@@ -204,6 +204,6 @@ mod tests {
         let shown: Vec<&Step> = timeline.cues().map(|cue| &story.steps[cue.step]).collect();
         assert_eq!(shown.iter().filter(|step| step.kind == Some(Happening::Kill)).count(), 20);
         assert!(shown.is_sorted_by_key(|step| step.time()) && shown.last().unwrap().text.starts_with("Shot 399"));
-        assert_eq!(timeline.shots.last().unwrap().card, Some(Card::Score));
+        assert_eq!(timeline.segments.last().unwrap().card, Some(TitleCard::Score));
     }
 }

@@ -4,7 +4,7 @@ use battle::overlay::{Colour, Drawing, Rect};
 use calibration::PictureSize;
 use rules::{Game, SideId};
 
-use super::timeline::Card;
+use super::timeline::TitleCard;
 use crate::paint::Typesetter;
 use crate::projection::scale;
 use crate::story::{Story, Strength, points, side_name};
@@ -97,12 +97,12 @@ impl<'a> Graphics<'a> {
         }
     }
 
-    pub(super) fn card(&mut self, story: &Story, game: &Game, card: Card, opacity: f32) {
+    pub(super) fn card(&mut self, story: &Story, game: &Game, card: TitleCard, opacity: f32) {
         self.opacity = opacity;
         match card {
-            Card::Turn(round) => self.turn_card(game, round),
-            Card::Title => self.full_card(game, story.referee.ruleset().name, &story.title()),
-            Card::Score => self.full_card(game, &format!("{} left", Strength::unit(game)), &story.result()),
+            TitleCard::Turn(round) => self.turn_card(game, round),
+            TitleCard::Title => self.full_card(game, story.referee.ruleset().name, &story.title()),
+            TitleCard::Score => self.full_card(game, &format!("{} left", Strength::unit(game)), &story.result()),
         }
     }
 

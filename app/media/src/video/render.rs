@@ -9,7 +9,7 @@ use calibration::PictureSize;
 
 use super::graphics::{Graphics, room};
 use super::scene::SceneBuilder;
-use super::timeline::{Card, FrameState, Scene, Timeline};
+use super::timeline::{FrameState, Scene, Timeline, TitleCard};
 use crate::encoder::{Encoder, H264, file_argument};
 use crate::mask::MaskedFrame;
 use crate::paint::{Framing, OverlayLayer, Painter, Planes};
@@ -95,7 +95,7 @@ fn start(
 
 /// The size of the first footage, or else of the first still.
 fn frame_size(story: &Story, timeline: &Timeline, longest: u32) -> PictureSize {
-    let backdrops = || timeline.shots.iter().map(|shot| shot.backdrop);
+    let backdrops = || timeline.segments.iter().map(|segment| segment.backdrop);
     let filmed = backdrops().find_map(|backdrop| match backdrop {
         Backdrop::Footage(take, _) | Backdrop::Cleared(take, ..) => {
             Some((backdrop, story.recordings.footage[take].size, longest))
@@ -112,7 +112,7 @@ fn frame_size(story: &Story, timeline: &Timeline, longest: u32) -> PictureSize {
     }
 }
 
-/// The projection that frames a whole shot.
+/// The projection that frames a whole segment.
 fn steady_projection(story: &Story, backdrop: Backdrop, picture: Option<PictureSize>) -> Projection {
     let crop = picture.and_then(|size| story.crop(backdrop, size));
     Projection::new(story.game.settings().table, picture, story.recordings.camera(backdrop)).cropped(crop)
@@ -128,7 +128,7 @@ struct FrameRenderer<'a> {
     painter: Painter,
     layout: Layout,
     layer: OverlayLayer,
-    /// The projection that frames a shot, for that shot and a size of picture.
+    /// The projection that frames a segment, for that segment and a size of picture.
     steady: Option<((usize, Option<PictureSize>), Projection)>,
     /// What the layer shows.
     drawn: Option<(Scene, Projection, Framing)>,
@@ -190,16 +190,16 @@ impl<'a> FrameRenderer<'a> {
     }
 
     fn framing(&mut self, instant: &FrameState, picture: Option<PictureSize>) -> Framing {
-        let (shot, size) = (&self.timeline.shots[instant.shot], self.frame.size());
-        let key = (instant.shot, picture);
+        let (segment, size) = (&self.timeline.segments[instant.segment], self.frame.size());
+        let key = (instant.segment, picture);
         self.steady.take_if(|(made_for, _)| *made_for != key);
         let (_, projection) =
-            self.steady.get_or_insert_with(|| (key, steady_projection(self.story, shot.backdrop, picture)));
+            self.steady.get_or_insert_with(|| (key, steady_projection(self.story, segment.backdrop, picture)));
         let extent = projection.extent();
         // A map keeps clear of the score bar and the caption.
         let tall = if projection.is_map() { size.height as f32 / room(size).size()[1] } else { 1.0 };
         let wide = Framing::around(Rect::about(extent.centre(), [extent.size()[0], extent.size()[1] * tall]), size);
-        if instant.zoom > 0.0 { wide.towards(projection.close_up(wide, &shot.focus), instant.zoom) } else { wide }
+        if instant.zoom > 0.0 { wide.towards(projection.close_up(wide, &segment.focus), instant.zoom) } else { wide }
     }
 
     fn draw(&mut self, wanted: (Scene, Projection, Framing)) -> bool {
@@ -208,7 +208,7 @@ impl<'a> FrameRenderer<'a> {
         }
         let (scene, projection, framing) = self.drawn.insert(wanted);
         let mut overlay = self.stage.overlay(self.story, scene, !projection.is_map(), self.style.cover_tags);
-        let is_veiled = matches!(scene.card, Some((Card::Title | Card::Score, _)));
+        let is_veiled = matches!(scene.card, Some((TitleCard::Title | TitleCard::Score, _)));
         if is_veiled {
             overlay.without_labels();
         }

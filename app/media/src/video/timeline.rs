@@ -17,7 +17,7 @@ const ZOOM: Duration = Duration::from_millis(700);
 /// How long a card takes to appear and to go.
 const CARD_FADE: Duration = Duration::from_millis(250);
 
-/// A step of the story, and when in its shot it is shown.
+/// A step of the story, and when in its segment it is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cue {
     pub(crate) at: Duration,
@@ -26,7 +26,7 @@ pub(crate) struct Cue {
 
 /// Words over the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Card {
+pub(crate) enum TitleCard {
     Title,
     Turn(u32),
     Score,
@@ -34,7 +34,7 @@ pub(crate) enum Card {
 
 /// A stretch of video over one picture or one run of footage.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shot {
+pub(crate) struct Segment {
     pub(crate) length: Duration,
     pub(crate) backdrop: Backdrop,
     /// Whether footage runs on from `backdrop`.
@@ -45,7 +45,7 @@ pub(crate) struct Shot {
     /// What it zooms in on, if anything.
     pub(crate) focus: Vec<Point>,
     /// A card that is up throughout.
-    pub(crate) card: Option<Card>,
+    pub(crate) card: Option<TitleCard>,
 }
 
 /// All that decides one frame.
@@ -53,8 +53,8 @@ pub(crate) struct Shot {
 pub(crate) struct FrameState {
     pub(crate) backdrop: Backdrop,
     pub(crate) scene: Scene,
-    pub(crate) shot: usize,
-    /// From 0 for the wide view to 1 for the shot's focus.
+    pub(crate) segment: usize,
+    /// From 0 for the wide view to 1 for the segment's focus.
     pub(crate) zoom: f32,
 }
 
@@ -65,28 +65,28 @@ pub(crate) struct Scene {
     /// The steps that are being played out, and their ages.
     pub(crate) moments: Vec<(usize, Duration)>,
     /// A card and its opacity.
-    pub(crate) card: Option<(Card, f32)>,
+    pub(crate) card: Option<(TitleCard, f32)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeline {
-    pub(crate) shots: Vec<Shot>,
-    /// When each shot starts.
+    pub(crate) segments: Vec<Segment>,
+    /// When each segment starts.
     starts: Vec<Duration>,
-    /// The part of the shots that is the video.
+    /// The part of the segments that is the video.
     pub(super) span: Range<Duration>,
 }
 
 impl Timeline {
-    /// `shots` must not be empty.
-    pub(super) fn new(shots: Vec<Shot>) -> Self {
+    /// `segments` must not be empty.
+    pub(super) fn new(segments: Vec<Segment>) -> Self {
         let mut end = Duration::ZERO;
-        let starts = shots.iter().map(|shot| {
-            end += shot.length;
-            end - shot.length
+        let starts = segments.iter().map(|segment| {
+            end += segment.length;
+            end - segment.length
         });
         let starts = starts.collect();
-        Self { shots, starts, span: Duration::ZERO..end }
+        Self { segments, starts, span: Duration::ZERO..end }
     }
 
     pub(crate) fn length(&self) -> Duration {
@@ -95,20 +95,20 @@ impl Timeline {
 
     /// Every cue, with its time in the video.
     pub(crate) fn cues(&self) -> impl Iterator<Item = Cue> {
-        let in_shot = self
-            .shots
+        let in_segment = self
+            .segments
             .iter()
             .zip(&self.starts)
-            .flat_map(|(shot, start)| shot.cues.iter().map(|cue| (*start + cue.at, cue.step)));
-        in_shot
+            .flat_map(|(segment, start)| segment.cues.iter().map(|cue| (*start + cue.at, cue.step)));
+        in_segment
             .filter(|(at, _)| (self.span.start..=self.span.end).contains(at))
             .map(|(at, step)| Cue { at: at - self.span.start, step })
     }
 
     /// When the video shows a time on the battle's clock: in footage exactly, and otherwise at the step before it.
     pub(crate) fn time_of(&self, story: &Story, time: Duration) -> Duration {
-        let live = self.shots.iter().zip(&self.starts).find_map(|(shot, start)| match shot.backdrop {
-            Backdrop::Footage(_, from) if shot.rolling && (from..=from + shot.length).contains(&time) => {
+        let live = self.segments.iter().zip(&self.starts).find_map(|(segment, start)| match segment.backdrop {
+            Backdrop::Footage(_, from) if segment.rolling && (from..=from + segment.length).contains(&time) => {
                 Some(*start + (time - from))
             }
             _ => None,
@@ -120,18 +120,23 @@ impl Timeline {
     pub(crate) fn instant(&self, story: &Story, at: Duration) -> FrameState {
         let at = (self.span.start + at).min(self.span.end);
         let index = self.starts.partition_point(|&start| start <= at).saturating_sub(1);
-        let (shot, at) = (&self.shots[index], at - self.starts[index]);
-        let backdrop = match shot.backdrop {
-            Backdrop::Footage(take, from) if shot.rolling => Backdrop::Footage(take, from + at),
+        let (segment, at) = (&self.segments[index], at - self.starts[index]);
+        let backdrop = match segment.backdrop {
+            Backdrop::Footage(take, from) if segment.rolling => Backdrop::Footage(take, from + at),
             still => still,
         };
-        let share = if shot.focus.is_empty() { 0.0 } else { at.div_duration_f32(ZOOM).min(1.0) };
-        FrameState { backdrop, scene: shot.scene(story, at), shot: index, zoom: share * share * (3.0 - 2.0 * share) }
+        let share = if segment.focus.is_empty() { 0.0 } else { at.div_duration_f32(ZOOM).min(1.0) };
+        FrameState {
+            backdrop,
+            scene: segment.scene(story, at),
+            segment: index,
+            zoom: share * share * (3.0 - 2.0 * share),
+        }
     }
 }
 
-impl Shot {
-    /// A shot in which nothing happens.
+impl Segment {
+    /// A segment in which nothing happens.
     pub(super) fn still(backdrop: Backdrop, count: usize, length: Duration) -> Self {
         Self { length, backdrop, rolling: false, count, cues: Vec::new(), focus: Vec::new(), card: None }
     }
@@ -157,11 +162,11 @@ impl Shot {
         }
     }
 
-    fn card(&self, story: &Story, due: &[Cue], at: Duration) -> Option<(Card, f32)> {
+    fn card(&self, story: &Story, due: &[Cue], at: Duration) -> Option<(TitleCard, f32)> {
         let fade = |time: Duration| time.div_duration_f32(CARD_FADE).min(1.0);
         match self.card {
             // The first frame is the video's poster, so the title is there at once.
-            Some(Card::Title) => return Some((Card::Title, fade(self.length.saturating_sub(at)))),
+            Some(TitleCard::Title) => return Some((TitleCard::Title, fade(self.length.saturating_sub(at)))),
             Some(card) => return Some((card, fade(at))),
             None => {}
         }
@@ -172,8 +177,8 @@ impl Shot {
         }
         if step.ends() {
             let shown = age.checked_sub(Overlay::FADING)?;
-            return Some((Card::Score, fade(shown).min(fade(SCORE_CARD.checked_sub(shown)?))));
+            return Some((TitleCard::Score, fade(shown).min(fade(SCORE_CARD.checked_sub(shown)?))));
         }
-        step.opens.then_some((Card::Turn(step.round), fade(age).min(fade(TURN_CARD.checked_sub(age)?))))
+        step.opens.then_some((TitleCard::Turn(step.round), fade(age).min(fade(TURN_CARD.checked_sub(age)?))))
     }
 }
