@@ -3,16 +3,19 @@
 use std::path::PathBuf;
 
 use egui::{Context, Ui, ViewportBuilder};
-use live::Keep;
+use live::{Keep, Session};
 
-use crate::armies::Armies;
 use crate::awake::Awake;
-use crate::home::{self, HomeScreen, NewBattle};
-use crate::packing::{LayOut, PackUp};
-use crate::play::Play;
 use crate::questions::Question;
-use crate::replay::ReplayScreen;
-use crate::setup::Setup;
+use crate::route::Route;
+use crate::screens::armies::{Armies, Tab};
+use crate::screens::home::HomeScreen;
+use crate::screens::lay_out::LayOut;
+use crate::screens::pack_up::PackUp;
+use crate::screens::play::Play;
+use crate::screens::replay::ReplayScreen;
+use crate::screens::setup::Setup;
+use crate::screens::terms::Terms;
 use crate::shell::Shell;
 use crate::theme;
 
@@ -52,9 +55,9 @@ pub fn run(start: Start) -> Result<(), WindowError> {
 }
 
 /// What fills the window. Each screen holds its own state and leaves by [`Shell::go_to`].
-pub(crate) enum Screen {
+enum Screen {
     Home(Box<HomeScreen>),
-    NewBattle(Box<NewBattle>),
+    Terms(Box<Terms>),
     Setup(Box<Setup>),
     Armies(Box<Armies>),
     /// Its state outlasts visits to the other screens, so [`App`] holds it.
@@ -68,7 +71,7 @@ impl Screen {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell, play: &mut Play) {
         match self {
             Self::Home(screen) => screen.show(ui, shell),
-            Self::NewBattle(screen) => screen.show(ui, shell),
+            Self::Terms(screen) => screen.show(ui, shell),
             Self::Setup(screen) => screen.show(ui, shell),
             Self::Armies(screen) => screen.show(ui, shell),
             Self::Play => play.show(ui, shell),
@@ -78,20 +81,37 @@ impl Screen {
         }
     }
 
-    pub(crate) fn play(_: &mut Shell) -> Self {
-        Self::Play
+    fn at(route: Route, shell: &mut Shell) -> Self {
+        match (route, shell.session()) {
+            (Route::NewBattle, _) => Self::Terms(Terms::of_new_battle(shell).into()),
+            (Route::Home, _) | (_, None) => Self::Home(HomeScreen::new(shell).into()),
+            (Route::Terms, Some(session)) => Self::Terms(Terms::of(&session.battle()).into()),
+            (Route::Camera, Some(session)) => Self::Setup(Setup::new(shell, &session).into()),
+            (Route::Armies, Some(session)) => {
+                Self::Armies(Armies::new(shell, &session.battle(), Tab::Armies, None).into())
+            }
+            (Route::Tags(tag), Some(session)) => {
+                Self::Armies(Armies::new(shell, &session.battle(), Tab::Table, tag).into())
+            }
+            (Route::Play, Some(_)) => Self::Play,
+            (Route::PackUp, Some(_)) => Self::PackUp(Box::default()),
+            (Route::Replay, Some(session)) => Self::Replay(ReplayScreen::new(shell, &session).into()),
+            (Route::Resume, Some(session)) => Self::where_left(shell, &session),
+        }
     }
 
-    /// The battle that the window was started on, or else the home screen.
-    fn first(shell: &mut Shell, start: &Start) -> Self {
-        if let Some(folder) = &start.battle {
-            home::open(shell, folder);
+    fn where_left(shell: &mut Shell, session: &Session) -> Self {
+        let battle = session.battle();
+        if battle.is_packed() {
+            return Self::LayOut(LayOut::new(shell, &battle).into());
         }
-        shell.session().inspect(|session| session.set_keep(start.keep));
-        if start.record {
-            shell.set_recording(true);
-        }
-        Self::where_left(shell)
+        let route = match (battle.game().pieces().next(), battle.rig()) {
+            (None, None) => Route::Camera,
+            (None, Some(_)) => Route::Armies,
+            (Some(_), _) => Route::Play,
+        };
+        drop(battle);
+        Self::at(route, shell)
     }
 }
 
@@ -107,8 +127,22 @@ impl App {
     /// The window's contents, for any egui host.
     pub fn new(context: &Context, start: Start) -> Self {
         theme::install(context);
-        let mut shell = Shell::new(context, &start);
-        Self { screen: Screen::first(&mut shell, &start), play: Play::default(), shell, scale: theme::Scale::default() }
+        let mut shell = Shell::new(context, start.home.as_deref());
+        if let Some(folder) = &start.battle {
+            shell.open_folder(folder);
+        }
+        if let Some(session) = shell.session() {
+            session.set_keep(start.keep);
+        }
+        if start.record {
+            shell.set_recording(true);
+        }
+        Self {
+            screen: Screen::at(Route::Resume, &mut shell),
+            play: Play::default(),
+            shell,
+            scale: theme::Scale::default(),
+        }
     }
 
     /// Shows one frame.
@@ -120,8 +154,8 @@ impl App {
         }
         self.screen.show(ui, &mut self.shell, &mut self.play);
         self.shell.notices.show(ui.ctx());
-        if let Some(next) = self.shell.take_next() {
-            self.screen = next;
+        if let Some(route) = self.shell.take_route() {
+            self.screen = Screen::at(route, &mut self.shell);
             ui.ctx().request_repaint();
         }
     }

@@ -1,4 +1,4 @@
-//! The furniture that the screens round a battle share: their header, side panel, rows and cards.
+//! The layout that the screens round a battle share: their header, side panel, rows and cards.
 
 mod file;
 
@@ -16,35 +16,38 @@ const LABEL_WIDTH: f32 = 104.0;
 
 /// Which of a header's own buttons was pressed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum HeaderButton {
     Back,
-    On,
+    Next,
 }
 
 /// The bar at the top of a screen.
 pub(crate) struct Header<'a> {
-    /// The way back.
+    /// The label of the button that goes back.
     pub(crate) back: &'a str,
     pub(crate) title: &'a str,
-    /// The way on, or nothing.
-    pub(crate) on: &'a str,
-    /// Why the way on is shut, if it is.
+    /// The label of the button that goes on; empty for none.
+    pub(crate) next: &'a str,
+    /// Why that button is disabled, if it is.
     pub(crate) barred: Option<&'a str>,
 }
 
 impl Header<'_> {
     /// Shows it, with `middle` after the title.
-    pub(crate) fn show(&self, ui: &mut Ui, middle: impl FnOnce(&mut Ui)) -> Option<Way> {
-        let mut way = None;
+    pub(crate) fn show(&self, ui: &mut Ui, middle: impl FnOnce(&mut Ui)) -> Option<HeaderButton> {
+        let mut pressed = None;
         Panel::top("header").frame(theme::bar()).show(ui, |ui| {
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 34.0), Layout::right_to_left(Align::Center), |ui| {
-                if !self.on.is_empty() {
-                    let on = ui.add_enabled(self.barred.is_none(), widgets::primary_button(self.on));
-                    way = on.on_disabled_hover_text(self.barred.unwrap_or_default()).clicked().then_some(Way::On);
+                if !self.next.is_empty() {
+                    let next = ui.add_enabled(self.barred.is_none(), widgets::primary_button(self.next));
+                    pressed = next
+                        .on_disabled_hover_text(self.barred.unwrap_or_default())
+                        .clicked()
+                        .then_some(HeaderButton::Next);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     if widgets::quiet(ui, &format!("‹ {}", self.back)).accessible_name(self.back).clicked() {
-                        way = Some(Way::Back);
+                        pressed = Some(HeaderButton::Back);
                     }
                     ui.label(theme::heading(self.title));
                     ui.add_space(12.0);
@@ -52,7 +55,7 @@ impl Header<'_> {
                 });
             });
         });
-        way
+        pressed
     }
 }
 
@@ -67,7 +70,7 @@ pub(crate) fn side_panel<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut 
 }
 
 /// The rest of the window, with no margin: the place for the table.
-pub(crate) fn stage<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+pub(crate) fn centre<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     CentralPanel::default().frame(Frame::new().fill(theme::BACKDROP)).show(ui, contents).inner
 }
 
@@ -79,7 +82,7 @@ pub(crate) fn page<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) ->
         let padded = |ui: &mut Ui| Frame::new().inner_margin(egui::Margin::symmetric(0, 20)).show(ui, contents).inner;
         ui.scope_builder(inner, padded).inner
     };
-    stage(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, column).inner)
+    centre(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, column).inner)
 }
 
 /// A card as wide as its column, with a bright edge when it is `chosen`.

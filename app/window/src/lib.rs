@@ -4,20 +4,16 @@
 //! widgets and the table view. None of them knows which ruleset is in play.
 
 mod app;
-mod armies;
 mod awake;
 mod formation;
 mod forms;
-mod home;
 mod job;
 mod notices;
-mod packing;
-mod play;
+mod packed_files;
 mod portraits;
 mod questions;
-mod replay;
-
-mod setup;
+mod route;
+mod screens;
 mod shell;
 mod table;
 mod theme;

@@ -7,7 +7,7 @@ use egui::{Event, Id, Modal, Ui};
 use live::ForeignSource;
 use vision::SourceSpec;
 
-use crate::app::Screen;
+use crate::route::Route;
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -72,7 +72,7 @@ fn ask_source(ui: &mut Ui, shell: &mut Shell, index: usize, source: &ForeignSour
             return true;
         }
         if button(ui, "Set up a camera") {
-            shell.go_to(Screen::camera);
+            shell.go_to(Route::Camera);
             return true;
         }
         if let Some(spec) = &source.spec

@@ -1,19 +1,17 @@
 //! What every screen shares.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::rc::Rc;
 
-use battle::{Battle, Command, Home};
+use battle::{Battle, Command, Home, LOG_FILE};
 use egui::Context;
 use live::Session;
 
-use crate::Start;
-use crate::app::Screen;
 use crate::notices::Notices;
 use crate::portraits::Portraits;
 use crate::questions::Question;
-
-type MakeScreen = dyn FnOnce(&mut Shell) -> Screen;
+use crate::route::Route;
 
 /// The state that outlives a screen.
 pub(crate) struct Shell {
@@ -25,13 +23,13 @@ pub(crate) struct Shell {
     pub(crate) questions: VecDeque<Question>,
     context: Context,
     session: Option<Rc<Session>>,
-    next: Option<Box<MakeScreen>>,
+    route: Option<Route>,
 }
 
 impl Shell {
-    pub(crate) fn new(context: &Context, start: &Start) -> Self {
+    pub(crate) fn new(context: &Context, home: Option<&Path>) -> Self {
         let mut notices = Notices::default();
-        let home = start.home.as_ref().map(Home::at).or_else(|| notices.check(Home::find()));
+        let home = home.map(Home::at).or_else(|| notices.check(Home::find()));
         let home = home.unwrap_or_else(|| Home::at("brikscope"));
         Self {
             home,
@@ -40,7 +38,7 @@ impl Shell {
             questions: VecDeque::new(),
             context: context.clone(),
             session: None,
-            next: None,
+            route: None,
         }
     }
 
@@ -54,6 +52,17 @@ impl Shell {
         media::remove_positions(battle.folder()).iter().for_each(|note| self.notices.warn(note));
         self.questions = Question::all(&battle, &self.home);
         self.session = Some(Rc::new(Session::new(battle, self.home.clone(), self.waker())));
+    }
+
+    /// Opens the battle in `folder`, and returns whether that worked.
+    pub(crate) fn open_folder(&mut self, folder: &Path) -> bool {
+        // Listed first, so that a damaged battle from elsewhere can be salvaged from the list.
+        if folder.join(LOG_FILE).exists() {
+            self.notices.check(self.home.note_battle(folder));
+        }
+        let Some(battle) = self.notices.check(Battle::open(folder)) else { return false };
+        self.open(battle);
+        true
     }
 
     /// Lets go of the open battle, its cameras and its recording.
@@ -83,13 +92,13 @@ impl Shell {
         }
     }
 
-    /// Shows what `screen` makes from the next frame on. It is called once this frame is over, with nothing locked.
-    pub(crate) fn go_to(&mut self, screen: impl FnOnce(&mut Self) -> Screen + 'static) {
-        self.next = Some(Box::new(screen));
+    /// Shows another screen from the next frame on.
+    pub(crate) fn go_to(&mut self, route: Route) {
+        self.route = Some(route);
     }
 
-    pub(crate) fn take_next(&mut self) -> Option<Screen> {
-        Some(self.next.take()?(self))
+    pub(crate) fn take_route(&mut self) -> Option<Route> {
+        self.route.take()
     }
 
     /// A function that any thread can call to have the window drawn again.

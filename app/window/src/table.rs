@@ -1,8 +1,8 @@
 //! The table on the screen: a camera's picture or a map, which zooms, pans and turns.
 
+mod battle_view;
 mod mapping;
 mod painting;
-mod scene;
 mod texture;
 
 use calibration::{Camera, Pixel};
@@ -10,9 +10,9 @@ use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Se
 use tabletop::{Inches, Point, TableSize};
 use vision::Frame;
 
+pub(crate) use battle_view::BattleView;
 pub(crate) use mapping::Mapping;
 pub(crate) use painting::{Painting, colour, paint_drawing};
-pub(crate) use scene::Scene;
 pub(crate) use texture::FrameTexture;
 
 use crate::theme;

@@ -7,6 +7,7 @@ mod evening;
 mod game_night;
 mod home;
 mod host;
+mod layers;
 mod lens;
 mod play;
 mod player;

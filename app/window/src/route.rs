@@ -1,0 +1,23 @@
+//! The places that a screen can send the players to. No screen knows another; `app` turns a route into a screen.
+
+use tabletop::TagId;
+
+/// Where to go next. All but the first two need an open battle, and lead home without one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// Closes any open battle.
+    Home,
+    NewBattle,
+    /// The open battle's rules and sides.
+    Terms,
+    /// Setting up the cameras and the table.
+    Camera,
+    Armies,
+    /// The pieces and their tags, asking first what this unbound tag stands for.
+    Tags(Option<TagId>),
+    Play,
+    PackUp,
+    /// Wherever the battle was left: laying it out again, set-up, the armies or play.
+    Resume,
+    Replay,
+}

@@ -1,0 +1,124 @@
+//! Armies: choosing or building them, and tying their pieces to tags on the table.
+
+mod binding;
+mod builder;
+mod library;
+mod new_piece;
+mod roll_call;
+mod unit_editor;
+
+use battle::{ArmyFile, Battle, Command};
+use egui::Ui;
+use rules::{Army, Referee, SideId};
+use tabletop::TagId;
+
+use self::builder::Builder;
+use self::library::{Choice, Library};
+use self::roll_call::RollCall;
+use crate::forms::{Header, HeaderButton};
+use crate::route::Route;
+use crate::shell::Shell;
+use crate::{widgets, words};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tab {
+    Armies,
+    Table,
+}
+
+/// The armies screen.
+pub(crate) struct Armies {
+    tab: Tab,
+    library: Library,
+    builder: Option<Builder>,
+    roll_call: RollCall,
+}
+
+impl Armies {
+    /// Opens on `tab`, asking first what any `unbound` tag stands for.
+    pub(crate) fn new(shell: &Shell, battle: &Battle, tab: Tab, unbound: Option<TagId>) -> Self {
+        Self {
+            tab,
+            library: Library::new(&shell.home, battle),
+            builder: None,
+            roll_call: RollCall::new(battle, unbound),
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let Some(session) = shell.session() else { return shell.go_to(Route::Home) };
+        if self.builder.is_some() {
+            return self.build(ui, shell, &session);
+        }
+        let (started, empty) = {
+            let battle = session.battle();
+            (battle.game().turn().round > 0, battle.game().pieces().next().is_none())
+        };
+        let next = match self.tab {
+            Tab::Armies if !started => "Next: deploy",
+            _ if started => "Back to the battle",
+            _ => "To battle",
+        };
+        let pressed = Header { back: if empty { "Camera" } else { "Battle" }, title: "Armies", next, barred: None }
+            .show(ui, |ui| {
+                widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
+            });
+        match self.tab {
+            Tab::Table => self.roll_call.show(ui, shell, &session),
+            Tab::Armies => match self.library.show(ui, shell, &session) {
+                Some(Choice::Field(army)) => drop(self.field(shell, &session, army)),
+                Some(Choice::Edit(army, opened)) => self.builder = Some(Builder::new(army, opened.map(|file| *file))),
+                None => {}
+            },
+        }
+        match pressed {
+            Some(HeaderButton::Next) if self.tab == Tab::Armies && !started => self.tab = Tab::Table,
+            Some(HeaderButton::Back) if empty => shell.go_to(Route::Camera),
+            Some(_) => shell.go_to(Route::Play),
+            None => {}
+        }
+    }
+
+    fn build(&mut self, ui: &mut Ui, shell: &mut Shell, session: &live::Session) {
+        let Some(builder) = &mut self.builder else { return };
+        let battle = session.battle();
+        let is_sound = !builder.army.units.is_empty() && battle.referee().appraise(&builder.army).is_ok();
+        let next = format!("Save and field for {}", words::side(battle.game(), Some(self.library.side)));
+        let barred = (!is_sound).then_some("The army needs a unit, and nothing in red");
+        let mut saves = false;
+        let pressed = Header { back: "Discard", title: "Army builder", next: &next, barred }.show(ui, |ui| {
+            saves = ui.add_enabled(is_sound, egui::Button::new("Save for later")).clicked();
+        });
+        builder.show(ui, battle.referee(), battle.game());
+        let army = (saves || pressed == Some(HeaderButton::Next)).then(|| builder.finished(battle.referee()));
+        let is_saved = army.as_ref().is_some_and(|army| save(shell, army, builder.opened.as_ref(), battle.referee()));
+        if is_saved {
+            self.library.reload(&shell.home, &battle);
+        }
+        drop(battle);
+        let is_done = match (pressed, army) {
+            (Some(HeaderButton::Next), Some(army)) => self.field(shell, session, army),
+            _ => is_saved || pressed == Some(HeaderButton::Back),
+        };
+        self.builder.take_if(|_| is_done);
+    }
+
+    /// Brings an army in for the chosen side, and moves on to the next side that has none.
+    fn field(&mut self, shell: &mut Shell, session: &live::Session, army: Army) -> bool {
+        let side: SideId = self.library.side;
+        let is_fielded = shell.run(Command::Muster { side, army });
+        self.library.side = library::unarmed_side(session.battle().game()).unwrap_or(side);
+        is_fielded
+    }
+}
+
+/// Saves an army, and returns whether that worked.
+fn save(shell: &mut Shell, army: &Army, opened: Option<&ArmyFile>, referee: &Referee) -> bool {
+    let Some(saved) = shell.notices.check(shell.home.save_army(army, opened, referee)) else { return false };
+    if saved.army.name != army.name {
+        shell
+            .notices
+            .info(format!("Your own {} is left as it is. This one is saved as {}", army.name, saved.army.name));
+    }
+    true
+}

@@ -1,0 +1,124 @@
+//! The roll call: every piece, its tag and its place, beside the table on which they are pointed out.
+
+mod list;
+mod pointing;
+
+use battle::{Battle, Command, Mount};
+use egui::{Pos2, Ui};
+use live::Session;
+use rules::{Piece, PieceId};
+use tabletop::{Inches, Outline, Point, Sighting, TagId};
+
+use super::binding;
+use super::new_piece::{NewPieceForm, Outcome};
+use crate::shell::Shell;
+use crate::table::BattleView;
+use crate::{formation, forms};
+
+/// Half the width and depth of the area that is marked at first.
+const AREA: (Inches, Inches) = (Inches(8.0), Inches(2.5));
+
+pub(super) struct RollCall {
+    view: BattleView,
+    /// The squad or the piece that the next tags or click are for.
+    selected: Vec<PieceId>,
+    /// Where a squad is set out to be bound.
+    area: Outline,
+    /// Where the drag that marks a new area began.
+    corner: Option<Pos2>,
+    mount: Mount,
+    /// Whether a squad shares one tag.
+    shares: bool,
+    form: Option<NewPieceForm>,
+    last_form: Option<NewPieceForm>,
+    /// What to run once the battle is let go of.
+    commands: Vec<Command>,
+}
+
+impl RollCall {
+    pub(super) fn new(battle: &Battle, unbound: Option<TagId>) -> Self {
+        let middle = battle.game().settings().table.centre();
+        let corner = |sign: f64| Point { x: middle.x + AREA.0 * sign, y: middle.y + AREA.1 * sign, ..middle };
+        Self {
+            view: BattleView::default(),
+            selected: Vec::new(),
+            area: Outline::rectangle(corner(-1.0), corner(1.0)),
+            corner: None,
+            mount: Mount::Behind,
+            shares: false,
+            form: unbound.map(|tag| NewPieceForm::new(battle, tag, None)),
+            last_form: None,
+            commands: Vec::new(),
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) {
+        let (picture, health) = (session.picture(), session.health());
+        let battle = session.battle();
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) && !egui::Popup::is_any_open(ui.ctx()) {
+            (self.selected, self.form) = (Vec::new(), None);
+        }
+        forms::side_panel(ui, if self.form.is_some() { "newcomer" } else { "roll" }, |ui| match &mut self.form {
+            None => self.list(ui, &mut shell.portraits, &battle, picture.as_ref(), &health),
+            Some(form) => {
+                let outcome = form.show(ui, &battle);
+                let is_done = outcome.is_some();
+                if let Some(Outcome::Add(piece)) = outcome {
+                    self.commands.extend(form.commands(piece, self.mount));
+                }
+                if is_done {
+                    self.last_form = self.form.take();
+                }
+            }
+        });
+        forms::centre(ui, |ui| self.table(ui, &battle, picture.as_ref(), &health));
+        let folder = battle.folder().to_owned();
+        drop(battle);
+        for command in std::mem::take(&mut self.commands) {
+            if let Command::Bind(bindings) = &command {
+                bindings.iter().for_each(|binding| shell.portraits.retake(&folder, binding.piece));
+            }
+            ui.ctx().request_repaint();
+            if !shell.run(command) {
+                break;
+            }
+        }
+    }
+
+    fn chosen<'a>(&self, battle: &'a Battle) -> Vec<&'a Piece> {
+        self.selected.iter().filter_map(|&id| battle.game().piece(id)).collect()
+    }
+
+    /// How many tags the selection is waiting for.
+    fn wanted(&self, battle: &Battle) -> usize {
+        let chosen = self.chosen(battle);
+        if self.shares { chosen.len().min(1) } else { binding::in_need(battle, &chosen).len() }
+    }
+
+    /// Gives `tags` to the selection in order. Once it has all that it needs, the next group is selected.
+    fn bind(&mut self, battle: &Battle, tags: &[Sighting]) {
+        let chosen = self.chosen(battle);
+        let bindings = match tags {
+            [tag] if self.shares && chosen.len() > 1 => binding::shared(&chosen, tag.id, self.mount),
+            _ => {
+                let pairs = binding::in_need(battle, &chosen).into_iter().zip(tags);
+                pairs.map(|(piece, tag)| binding::tied(piece, tag.id, self.mount)).collect()
+            }
+        };
+        if tags.len() >= self.wanted(battle) {
+            self.select_next(battle);
+        }
+        self.commands.push(Command::Bind(bindings));
+    }
+
+    /// Selects the first other group with a member that is not on the table.
+    fn select_next(&mut self, battle: &Battle) {
+        let waits = |piece: &&Piece| piece.placement.is_none() && !self.selected.contains(&piece.id);
+        let next = formation::groups(battle.game().pieces()).into_iter().find(|group| group.members.iter().any(waits));
+        self.selected = next.map(|group| group.ids()).unwrap_or_default();
+    }
+}
+
+fn has_camera(battle: &Battle) -> bool {
+    battle.rig().is_some_and(|rig| !rig.cameras.is_empty())
+}

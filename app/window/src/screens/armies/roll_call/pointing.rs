@@ -1,0 +1,134 @@
+//! The roll call's table: free tags, the marked area, and what a click or a drag means.
+
+use battle::overlay::{Colour, Look, Overlay, Pen, Trace};
+use battle::{Battle, Command, Whereabouts};
+use egui::{PointerButton, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
+use live::{Health, Picture};
+use rules::{Piece, Placement, Shape};
+use tabletop::{Inches, Outline, Point, Sighting};
+use vision::Warning;
+
+use super::{RollCall, has_camera};
+use crate::formation;
+use crate::screens::armies::binding;
+use crate::screens::armies::new_piece::NewPieceForm;
+use crate::table::Shown;
+
+/// The ring round a free tag, inside which a click means that tag.
+const TAG_RING: Inches = Inches(0.8);
+
+impl RollCall {
+    pub(super) fn table(&mut self, ui: &mut Ui, battle: &Battle, picture: Option<&Picture>, health: &Health) {
+        let shown = self.view.show(ui, battle, picture);
+        self.mark_area(ui, battle, &shown);
+        if let Some(pointer) = shown.pointer_position().filter(|_| shown.response.clicked()) {
+            self.click(battle, &shown, pointer);
+        }
+        battle.strangers().iter().for_each(|tag| announce(ui, &shown, tag));
+        let overlay = self.overlay(battle, health);
+        self.view.paint(&shown, &overlay);
+    }
+
+    /// A drag marks a new area, and binds at once if that holds just the tags that are wanted.
+    fn mark_area(&mut self, ui: &Ui, battle: &Battle, shown: &Shown) {
+        if shown.response.drag_started_by(PointerButton::Primary) {
+            self.corner = ui.input(|input| input.pointer.press_origin());
+        }
+        if let Some((from, to)) = self.corner.zip(shown.pointer_position()) {
+            let rect = Rect::from_two_pos(from, to);
+            let corners = [rect.left_bottom(), rect.right_bottom(), rect.right_top(), rect.left_top()];
+            let on_table = corners.into_iter().map(|corner| shown.mapping.to_table(corner, Inches::ZERO));
+            self.area = on_table.collect::<Option<_>>().map_or_else(|| self.area.clone(), Outline);
+        }
+        if shown.response.drag_stopped() && self.corner.take().is_some() {
+            let free = binding::free_tags(battle, &self.area);
+            if !free.is_empty() && free.len() == self.wanted(battle) {
+                self.bind(battle, &free);
+            }
+        }
+    }
+
+    fn click(&mut self, battle: &Battle, shown: &Shown, pointer: Pos2) {
+        let gap = |at: Point| shown.mapping.to_table(pointer, at.z).map_or(f64::INFINITY, |it| it.distance(at).0);
+        let tags = battle.strangers().into_iter().filter(|tag| gap(tag.pose.at) <= TAG_RING.0);
+        let tag = tags.min_by(|a, b| gap(a.pose.at).total_cmp(&gap(b.pose.at)));
+        let is_hit = |piece: &&Piece| {
+            piece.aboard.is_none() && piece.at().is_some_and(|at| gap(at) <= battle::overlay::ring_radius(piece).0)
+        };
+        match (tag, shown.pointer()) {
+            (Some(tag), _) if self.form.is_none() && self.wanted(battle) > 0 => self.bind(battle, &[tag]),
+            (Some(tag), _) => {
+                let last = self.form.as_ref().or(self.last_form.as_ref());
+                self.form = Some(NewPieceForm::new(battle, tag.id, last));
+            }
+            (None, Some(at)) if !self.selected.is_empty() => self.place(battle, at),
+            (None, _) => {
+                self.selected = battle.game().pieces().find(is_hit).map(|piece| piece.id).into_iter().collect()
+            }
+        }
+    }
+
+    /// Puts those of the selection that the camera does not see at `at`.
+    fn place(&mut self, battle: &Battle, at: Point) {
+        let mut unseen = self.chosen(battle);
+        unseen.retain(|piece| battle.whereabouts(piece.id) != Whereabouts::Seen);
+        if let [piece] = unseen[..]
+            && let Some(placement) = piece.placement
+        {
+            self.commands.push(Command::Pin { piece: piece.id, at: Placement::exact(at, placement.pose.heading) });
+        } else if let Some(first) = unseen.first() {
+            let company = if unseen.len() > 1 { " and company are" } else { " is" };
+            let caption = format!("{}{company} placed by hand", first.id).into();
+            let places = formation::around(battle.game(), &unseen.iter().map(|piece| piece.id).collect::<Vec<_>>(), at);
+            self.commands.push(Command::Edit { caption, events: formation::placed(places) });
+        }
+        self.select_next(battle);
+    }
+
+    fn overlay(&self, battle: &Battle, health: &Health) -> Overlay {
+        let look = |piece: &Piece| Look {
+            trace: Trace::of(battle.whereabouts(piece.id), has_camera(battle)),
+            dim: false,
+            selected: self.selected.contains(&piece.id),
+        };
+        let mut overlay = Overlay::of(battle.game(), battle.referee(), look);
+        for piece in self.chosen(battle) {
+            overlay.name(piece);
+        }
+        let is_marking = has_camera(battle) && (self.wanted(battle) > 0 || self.corner.is_some());
+        if is_marking {
+            overlay.shape(&Shape::Area(self.area.clone()), Pen::dashed(Colour::SHOT, 2.4).filled(0.12));
+        }
+        for tag in battle.strangers() {
+            let is_meant = match &self.form {
+                Some(form) => form.tag == tag.id,
+                None => is_marking && self.area.contains(tag.pose.at),
+            };
+            overlay.shape(
+                &ring(&tag, TAG_RING),
+                Pen::solid(if is_meant { Colour::SHOT } else { Colour::MOVE }, 2.0).filled(0.25),
+            );
+            if is_meant {
+                overlay.label(tag.pose.at, &tag.id.to_string(), Colour::SHOT);
+            }
+        }
+        for tag in battle.sightings().filter(|tag| health.warnings.contains(&Warning::Duplicate { id: tag.id })) {
+            overlay.shape(&ring(tag, TAG_RING * 1.8), Pen::solid(Colour::BAD, 3.0));
+            overlay.label(tag.pose.at, &format!("{} is on the table twice", tag.id), Colour::BAD);
+        }
+        overlay
+    }
+}
+
+/// Tells screen readers where a free tag is.
+fn announce(ui: &Ui, shown: &Shown, tag: &Sighting) {
+    if let Some((centre, inch)) = shown.mapping.to_screen(tag.pose.at).zip(shown.mapping.inch_at(tag.pose.at)) {
+        let rect = Rect::from_center_size(centre, Vec2::splat(2.0 * inch * TAG_RING.0 as f32));
+        let spot = ui.interact(rect, shown.response.id.with(tag.id), Sense::hover());
+        spot.widget_info(|| WidgetInfo::labeled(Role::Mark, true, format!("Free tag {}", tag.id)));
+    }
+}
+
+fn ring(tag: &Sighting, radius: Inches) -> Shape {
+    Shape::Ring { centre: tag.pose.at, radius }
+}

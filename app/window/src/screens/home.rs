@@ -1,0 +1,149 @@
+//! The first screen: the sample battle, a new one, or one to go on with.
+
+mod poster;
+mod saved;
+
+use std::path::Path;
+
+use battle::{Battle, LOG_FILE};
+use egui::{Sides, Ui};
+
+use poster::Poster;
+use saved::Saved;
+
+use crate::forms::{self, FileField, Wanted};
+use crate::job::{Ended, Job};
+use crate::route::Route;
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+/// How many more battles are read each time the list grows.
+const PAGE: usize = 12;
+
+/// The home screen.
+#[derive(Default)]
+pub(crate) struct HomeScreen {
+    /// How many battles there are, read or not.
+    known: usize,
+    saved: Vec<Saved>,
+    reading: Option<Job<Vec<Saved>>>,
+    elsewhere: FileField,
+    poster: Poster,
+}
+
+impl HomeScreen {
+    /// Closes any battle, and lists those that can be opened.
+    pub(crate) fn new(shell: &mut Shell) -> Self {
+        shell.close();
+        shell.notices.check(shell.home.preferences());
+        Self { known: shell.home.battles().len(), ..Self::default() }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        self.read(ui, shell, PAGE);
+        forms::page(ui, 860.0, |ui| {
+            self.poster.show(ui, if self.known == 0 { 340.0 } else { 150.0 });
+            ui.add_space(4.0);
+            self.beginnings(ui, shell);
+            ui.add_space(12.0);
+            self.list(ui, shell);
+            ui.collapsing("Open a battle from another folder", |ui| {
+                if let Some(path) = self.elsewhere.show(ui, "Battle folder", Wanted::Folder, Some("Open")) {
+                    let log = path.file_name().is_some_and(|name| name == LOG_FILE);
+                    self.open(shell, path.parent().filter(|_| log).unwrap_or(&path), Route::Resume);
+                }
+            });
+        });
+    }
+
+    /// Has the first `count` battles read on another thread.
+    fn read(&mut self, ui: &Ui, shell: &mut Shell, count: usize) {
+        match self.reading.as_ref().map(Job::poll) {
+            Some(None) => {}
+            Some(Some(ended)) => {
+                self.reading = None;
+                match ended {
+                    Ended::Done(saved) if !saved.is_empty() => self.saved.extend(saved),
+                    _ => self.known = self.saved.len(),
+                }
+            }
+            None if self.saved.len() < count.min(self.known) => {
+                let unread = shell.home.battles().into_iter().take(count).skip(self.saved.len());
+                self.reading = Some(Job::start(ui.ctx(), "Reading battles", |_| unread.map(Saved::read).collect()));
+            }
+            None => {}
+        }
+    }
+
+    fn beginnings(&self, ui: &mut Ui, shell: &mut Shell) {
+        let first_start = self.known == 0;
+        let beginning = |ui: &mut Ui, leads: bool, [title, about, action]: [&str; 3]| {
+            forms::card(ui, leads, |ui| {
+                ui.label(theme::heading(title));
+                ui.label(about);
+                ui.add_space(4.0);
+                if leads {
+                    widgets::primary(ui, action)
+                } else {
+                    ui.add(egui::Button::new(action).min_size([0.0, 34.0].into()))
+                }
+            })
+        };
+        ui.columns_const(|[left, right]| {
+            let about = "Two armies are already on a table. You need no camera, no printer and no bricks.";
+            if beginning(left, first_start, ["See how it plays", about, "Play the sample battle"]).clicked() {
+                let sample = live::sample(&shell.home.new_battle_folder("sample battle"));
+                if let Some(battle) = shell.notices.check(sample) {
+                    shell.open(battle);
+                    shell.go_to(Route::Play);
+                }
+            }
+            let about = "Pick the rules, point a camera at the table, and field your armies. A photo will do too.";
+            if beginning(right, !first_start, ["Fight on your own table", about, "New battle"]).clicked() {
+                shell.go_to(Route::NewBattle);
+            }
+        });
+    }
+
+    fn list(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        if self.known > 0 {
+            widgets::section(ui, "Your battles");
+        }
+        let mut chosen: Option<(Saved, Route)> = None;
+        for saved in &self.saved {
+            let buttons = |ui: &mut Ui| {
+                let mut button = |action: &str, route: Route| {
+                    if ui.button(action).accessible_name(format!("{action} {}", saved.title)).clicked() {
+                        chosen = Some((saved.clone(), route));
+                    }
+                };
+                if saved.is_damaged {
+                    button("Salvage", Route::Resume);
+                } else {
+                    button("Continue", Route::Resume);
+                    button("Replay", Route::Replay);
+                }
+            };
+            forms::card(ui, false, |ui| Sides::new().height(44.0).shrink_left().show(ui, |ui| saved.show(ui), buttons));
+        }
+        if let Some((saved, route)) = chosen {
+            if saved.is_damaged
+                && let Some(kept) = shell.notices.check(Battle::salvage(&saved.folder))
+            {
+                shell.notices.info(format!("The damaged log is kept as {}", kept.display()));
+            }
+            self.open(shell, &saved.folder, route);
+        }
+        if self.reading.is_none() && self.saved.len() < self.known && ui.button("Show older battles").clicked() {
+            self.read(ui, shell, self.saved.len() + PAGE);
+        }
+    }
+
+    fn open(&mut self, shell: &mut Shell, folder: &Path, route: Route) {
+        if shell.open_folder(folder) {
+            shell.go_to(route);
+        } else {
+            (self.known, self.saved, self.reading) = (shell.home.battles().len(), Vec::new(), None);
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Guided set-up: from a bare table to a camera that measures it.
+//!
+//! Each step is a module with a panel of its own. They share a [`SetupDraft`], whose scouts do all the pixel work.
+
+mod check;
+mod coverage;
+mod draft;
+mod find_table;
+mod lens;
+mod mounts;
+mod print;
+mod print_scale;
+mod scout;
+mod sources;
+mod tape;
+
+use battle::{Battle, Command, Rig};
+use egui::{DragValue, Ui};
+use live::Session;
+use tabletop::TableSize;
+
+use self::draft::{AnchorLayout, SetupDraft};
+use crate::forms::{self, Header, HeaderButton};
+use crate::route::Route;
+use crate::shell::Shell;
+use crate::table::{Backdrop, Shown, TableView};
+use crate::{widgets, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    Camera,
+    Print,
+    Table,
+    Check,
+    /// A side trip from [`Step::Check`].
+    Lens,
+    Tape,
+}
+
+const STEPS: [(Step, &str); 5] = [
+    (Step::Camera, "Camera"),
+    (Step::Print, "Print"),
+    (Step::Table, "Table"),
+    (Step::Check, "Check"),
+    (Step::Tape, "Tape"),
+];
+
+/// The set-up screen.
+pub(crate) struct Setup {
+    step: Step,
+    draft: SetupDraft,
+    preview: Preview,
+    sources: sources::Sources,
+    print: print::PrintStep,
+    table: find_table::TableStep,
+    lens: lens::LensStep,
+    tape: tape::Tape,
+    /// Whether webcams hold their focus and exposure once the table is found.
+    locked: bool,
+    /// Whether the battle has no pieces yet, so that the armies come next.
+    is_first: bool,
+}
+
+/// The large picture, from one of the cameras.
+#[derive(Default)]
+struct Preview {
+    /// Which of the draft's cameras it shows.
+    shown: usize,
+    view: TableView,
+}
+
+impl Setup {
+    /// Set-up for the open battle, starting from its own rig or else from the last one.
+    pub(crate) fn new(shell: &Shell, session: &Session) -> Self {
+        // A webcam can be open in one place only.
+        session.set_watching(false);
+        let battle = session.battle();
+        let last = shell.home.preferences().unwrap_or_default();
+        let rig = battle.rig().or(last.rig.as_ref());
+        let printed = last.printed.as_ref().filter(|_| battle.rig().is_none());
+        let mut draft = SetupDraft::new(battle.game().settings().table, printed.or(rig.map(|rig| &rig.table)));
+        if let Some(scale) = last.print_scale.filter(|_| battle.rig().is_none()) {
+            draft.print_scale = scale;
+        }
+        draft.is_print_scale_known = last.print_scale.is_some();
+        if let Some(rig) = rig {
+            restore_cameras(&mut draft, rig, &battle, shell);
+        }
+        let is_live = draft.cameras.first().is_some_and(|view| view.spec.is_live());
+        Self {
+            step: if is_live && battle.rig().is_none() { Step::Table } else { Step::Camera },
+            draft,
+            preview: Preview::default(),
+            sources: sources::Sources::default(),
+            print: print::PrintStep::new(shell, &last),
+            table: find_table::TableStep::new(battle.rig().map(|rig| rig.table.clone())),
+            lens: lens::LensStep::default(),
+            tape: tape::Tape::default(),
+            locked: true,
+            is_first: battle.game().pieces().next().is_none(),
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        self.draft.follow(self.step > Step::Table);
+        let pressed = self.header(ui);
+        let (draft, preview) = (&mut self.draft, &mut self.preview);
+        match self.step {
+            Step::Camera => self.sources.show(ui, shell, draft, preview),
+            Step::Print => self.print.show(ui, shell, draft, preview),
+            Step::Table => self.table.show(ui, shell, draft, preview),
+            Step::Check if check::show(ui, draft, preview, &mut self.locked) => self.step = Step::Lens,
+            Step::Check => {}
+            Step::Lens => self.lens.show(ui, shell, draft, preview),
+            Step::Tape => self.tape.show(ui, shell, draft, preview),
+        }
+        match (pressed, self.next()) {
+            (Some(HeaderButton::Next), Some((step, _))) => self.step = step,
+            (Some(HeaderButton::Next), None) => self.finish(shell),
+            (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Route::Home),
+            (Some(HeaderButton::Back), _) => leave(shell),
+            (None, _) => {}
+        }
+        if self.step != Step::Camera {
+            self.sources.rest();
+        }
+        if self.step != Step::Lens {
+            self.lens = lens::LensStep::default();
+        }
+    }
+
+    /// The step after this one. With no camera there is only the table's size to say.
+    fn next(&self) -> Option<(Step, &'static str)> {
+        match self.step {
+            Step::Camera | Step::Print if self.draft.cameras.is_empty() => Some((Step::Table, "Next: table")),
+            _ if self.draft.cameras.is_empty() => None,
+            Step::Camera => Some((Step::Print, "Next: print")),
+            Step::Print => Some((Step::Table, "Next: table")),
+            Step::Table | Step::Lens => Some((Step::Check, "Next: check")),
+            Step::Check => Some((Step::Tape, "Next: tape")),
+            Step::Tape => None,
+        }
+    }
+
+    fn header(&mut self, ui: &mut Ui) -> Option<HeaderButton> {
+        let is_lost = self.draft.cameras.first().is_some_and(|first| first.found.is_none());
+        let barred = match self.step {
+            Step::Camera | Step::Print => None,
+            _ if is_lost => Some("The camera must find the table first"),
+            _ if self.draft.needs_ruler() => Some("Measure the printed ruler first, under Table"),
+            _ => None,
+        };
+        let (back, done) = if self.is_first { ("Home", "Next: armies") } else { ("Cancel", "Done") };
+        let next = match self.next() {
+            Some(_) if self.draft.cameras.is_empty() && self.step == Step::Camera => "Go on with no camera",
+            Some((_, label)) => label,
+            None => done,
+        };
+        let steps = STEPS.iter().filter(|(step, _)| *step <= Step::Table || !self.draft.cameras.is_empty());
+        let steps = steps.zip(1..).map(|(&(step, name), number)| (step, format!("{number}  {name}")));
+        Header { back, title: "Set up", next, barred }.show(ui, |ui| {
+            widgets::pick(ui, &mut self.step, steps);
+        })
+    }
+
+    fn finish(&mut self, shell: &mut Shell) {
+        let Some(mut rig) = self.draft.rig() else { return };
+        let before = shell.session().and_then(|session| session.battle().rig().cloned());
+        if let Some(before) = before.filter(|before| before.table == rig.table) {
+            rig.assumed.tag_sizes = before.assumed.tag_sizes;
+        }
+        shell.notices.check(shell.home.remember(|last| {
+            last.set_rig(rig.clone());
+            last.print_scale = self.draft.measured_print_scale();
+        }));
+        let Some(rig) = as_logged(rig, shell) else { return };
+        // On another layout every tag is somewhere new, and nobody must be charged a move for that.
+        let is_shifted = |battle: &Battle| {
+            battle.game().turn().round > 0
+                && battle.tags().bindings().next().is_some()
+                && !rig.cameras.is_empty()
+                && battle.rig().is_none_or(|old| old.table != rig.table || old.cameras.is_empty())
+        };
+        if shell.session().is_some_and(|session| is_shifted(&session.battle())) {
+            shell.run(Command::PackUp);
+        }
+        if shell.run(Command::SetRig(rig)) {
+            self.draft.cameras.clear();
+            if let Some(session) = shell.session() {
+                session.lock_controls(self.locked);
+                session.note_set_up();
+            }
+            leave(shell);
+        }
+    }
+}
+
+/// Starts `rig`'s cameras as they were.
+fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &Shell) {
+    for camera in &rig.cameras {
+        let spec = if battle.rig().is_some() {
+            live::source_of(camera, battle.folder(), &shell.home).ok()
+        } else {
+            camera.source.parse().ok()
+        };
+        let Some(spec) = spec else { continue };
+        let mut view = sources::view(spec, shell);
+        (view.mirrored, view.lens) = (camera.mirrored, camera.lens.clone().or(view.lens));
+        if let Some(fixed) = &camera.fixed {
+            view.corners = rig.table.size().corners().into_iter().filter_map(|corner| fixed.project(corner)).collect();
+        }
+        draft.cameras.push(view);
+    }
+    draft.layout = match rig.cameras.first() {
+        Some(first) if first.fixed.is_some() => AnchorLayout::Corners,
+        Some(_) if rig.assumed.table_size => AnchorLayout::Anywhere,
+        Some(_) if draft.sheets(draft.print_scale).is_ok_and(|table| table == rig.table) => AnchorLayout::Measured,
+        // Anchors that have been packed away never come down on quite the same spots.
+        Some(_) if battle.rig().is_some() && !battle.is_packed() => AnchorLayout::Stated(rig.table.clone()),
+        _ => AnchorLayout::Anywhere,
+    };
+}
+
+/// `rig` with the addresses and paths of its sources kept out of the open battle.
+fn as_logged(mut rig: Rig, shell: &mut Shell) -> Option<Rig> {
+    let folder = shell.session()?.battle().folder().to_owned();
+    let old = shell.session()?.battle().rig().map(|old| old.cameras.clone()).unwrap_or_default();
+    for (index, camera) in rig.cameras.iter_mut().enumerate() {
+        let spec = shell.notices.check(camera.source.parse())?;
+        // A source that has not changed keeps its key.
+        if let Some(old) = old.get(index) {
+            camera.source.clone_from(&old.source);
+            camera.key = old.key;
+        }
+        shell.notices.check(live::set_source(camera, &spec, &folder, &shell.home))?;
+    }
+    Some(rig)
+}
+
+fn leave(shell: &mut Shell) {
+    shell.session().inspect(|session| session.set_watching(true));
+    shell.go_to(Route::Resume);
+}
+
+impl Preview {
+    /// Shows the chosen camera's picture, or the map if there is no camera. None while a picture is awaited.
+    fn show(&mut self, ui: &mut Ui, draft: &SetupDraft) -> Option<Shown> {
+        forms::centre(ui, |ui| {
+            if draft.cameras.len() > 1 {
+                let cameras = (0..draft.cameras.len()).map(|index| (index, format!("Camera {}", index + 1)));
+                crate::theme::bar().show(ui, |ui| widgets::pick(ui, &mut self.shown, cameras));
+            }
+            self.shown = self.shown.min(draft.cameras.len().saturating_sub(1));
+            let Some(view) = draft.cameras.get(self.shown) else {
+                return Some(self.view.show(ui, Backdrop::Map(draft.size)));
+            };
+            let Some((frame, serial)) = view.scout.picture() else {
+                ui.centered_and_justified(|ui| ui.label(words::sentence(&view.scout.feed().status().to_string())));
+                return None;
+            };
+            let camera = view.found.as_ref().map(|found| &found.camera);
+            Some(self.view.show(ui, Backdrop::Picture { frame: &frame, serial, camera, table: None }))
+        })
+    }
+}
+
+/// Edits the table's size. Returns whether it changed.
+fn size_rows(ui: &mut Ui, size: &mut TableSize) -> bool {
+    let mut changed = false;
+    for (label, side) in [("Table width", &mut size.width), ("Table depth", &mut size.depth)] {
+        forms::row(ui, label, |ui| {
+            let inches = DragValue::new(&mut side.0).range(8.0..=1200.0).clamp_existing_to_range(false).speed(0.25);
+            changed |= ui
+                .add(inches.max_decimals(1).suffix(" in").update_while_editing(false))
+                .accessible_name(label)
+                .changed();
+            widgets::note(ui, format!("{:.0} cm", tabletop::Millimetres::from(*side).0 / 10.0));
+        });
+    }
+    changed
+}

@@ -1,0 +1,212 @@
+//! Step 3: finding the table, from anchors or from its corners.
+
+use calibration::{Scale, SurveyError, Table, Tag};
+use egui::{Align2, Color32, ComboBox, DragValue, Pos2, Shape, Stroke, Ui, vec2};
+use tabletop::{Inches, TagId};
+
+use super::draft::{AnchorLayout, DraftCamera, SetupDraft};
+use super::print_scale::PrintScaleQuestion;
+use super::{Preview, size_rows, sources};
+use crate::forms::{self, FileField, Wanted};
+use crate::shell::Shell;
+use crate::table::Shown;
+use crate::{theme, widgets};
+
+const CORNERS: [&str; 4] = ["near left", "near right", "far right", "far left"];
+/// A press this near a clicked corner, in points, takes hold of it.
+const GRIP: f32 = 24.0;
+
+/// The table step's own state.
+pub(super) struct TableStep {
+    /// The table that the battle already has.
+    before: Option<Table>,
+    ruler: PrintScaleQuestion,
+    file: FileField,
+    /// The corner that is being dragged.
+    held: Option<usize>,
+}
+
+impl TableStep {
+    pub(super) fn new(before: Option<Table>) -> Self {
+        Self { before, ruler: PrintScaleQuestion::default(), file: FileField::default(), held: None }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, preview: &mut Preview) {
+        forms::side_panel(ui, "table", |ui| {
+            if draft.cameras.is_empty() {
+                ui.label(theme::heading("How large is the table?"));
+                size_rows(ui, &mut draft.size);
+                widgets::note(ui, "With no camera, you move the pieces on this map. You can add a camera at any time.");
+                return;
+            }
+            ui.label(theme::heading("Find the table"));
+            search_status(ui, draft, preview.shown);
+            self.ruler.show(ui, draft);
+            let before = draft.layout.clone();
+            self.layouts(ui, shell, draft);
+            if draft.layout != before {
+                draft.forget();
+            }
+        });
+        let Some(shown) = preview.show(ui, draft) else { return };
+        let (layout, table) = (&draft.layout, draft.table());
+        let Some(view) = draft.cameras.get_mut(preview.shown) else { return };
+        if let Some(outline) = view.found.as_ref().and_then(|found| shown.mapping.edge(found.table.size())) {
+            shown.painter.add(Shape::closed_line(outline, Stroke::new(3.0, theme::GOOD)));
+        }
+        if *layout == AnchorLayout::Corners {
+            self.corners(ui, &shown, view);
+        } else {
+            let anchors = table.unwrap_or_else(|| Table::standard(draft.size));
+            let tags = view.findings.iter().flat_map(|findings| &findings.tags);
+            tags.filter(|tag| anchors.anchor(tag.id).is_some()).for_each(|tag| paint_anchor(&shown, tag));
+        }
+    }
+
+    fn layouts(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft) {
+        let offer = |ui: &mut Ui, draft: &mut SetupDraft, layout: AnchorLayout, name: &str, about: &str| {
+            if forms::option(ui, draft.layout == layout, name, about) {
+                draft.layout = layout.clone();
+            }
+            draft.layout == layout
+        };
+        if let Some(before) = self.before.clone() {
+            offer(
+                ui,
+                draft,
+                AnchorLayout::Stated(before),
+                "Anchors as they were",
+                "Only the camera has moved or changed.",
+            );
+        }
+        let about = "Lay four or more of the large tags flat round the edge of the battlefield. No measuring.";
+        if offer(ui, draft, AnchorLayout::Anywhere, "Anchors anywhere", about) {
+            ui.collapsing("Give one known length", |ui| known_length(ui, draft));
+        }
+        let about = "0 to 3 at the corners, anticlockwise from near left, with their centres 2.5 in inside the edges.";
+        if offer(ui, draft, AnchorLayout::Measured, "Anchors at the corners", about) && size_rows(ui, &mut draft.size) {
+            draft.forget();
+        }
+        let about = "Needs nothing printed. If the camera is knocked, click them again.";
+        if offer(ui, draft, AnchorLayout::Corners, "No anchors: click the corners", about)
+            && size_rows(ui, &mut draft.size)
+        {
+            draft.forget();
+        }
+        ui.collapsing("Use a table file", |ui| {
+            let path = self.file.show(ui, "Table file", Wanted::File, Some("Use this table"));
+            if let Some(table) = path.and_then(|path| shell.notices.check(Table::read(&path))) {
+                draft.layout = AnchorLayout::Stated(table);
+            }
+        });
+    }
+
+    /// Takes the four clicks, and then lets each corner be dragged.
+    fn corners(&mut self, ui: &Ui, shown: &Shown, view: &mut DraftCamera) {
+        let on_screen: Vec<Pos2> = view.corners.iter().map(|&corner| shown.mapping.pixel_to_screen(corner)).collect();
+        if shown.response.drag_started_by(egui::PointerButton::Primary) {
+            let pressed = ui.input(|input| input.pointer.press_origin());
+            self.held = pressed.and_then(|pressed| on_screen.iter().position(|at| at.distance(pressed) < GRIP));
+        } else if !shown.response.dragged() {
+            self.held = None;
+        }
+        if let Some(pixel) = shown.pointer_position().map(|pointer| shown.mapping.screen_to_pixel(pointer)) {
+            if let Some(corner) = self.held.and_then(|held| view.corners.get_mut(held)) {
+                *corner = pixel;
+            } else if shown.response.clicked() && view.corners.len() < CORNERS.len() {
+                view.corners.push(pixel);
+                ui.ctx().request_repaint();
+            }
+        }
+        for (&at, name) in on_screen.iter().zip(CORNERS) {
+            shown.painter.circle(at, 9.0, Color32::TRANSPARENT, Stroke::new(2.5, theme::ACCENT));
+            shown.painter.circle_filled(at, 1.5, theme::ACCENT);
+            caption(shown, at - vec2(0.0, 26.0), name, theme::ACCENT);
+        }
+    }
+}
+
+/// Says whether the camera on show has found the table, and what to do if not.
+fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
+    let clicks = draft.layout == AnchorLayout::Corners;
+    let Some(view) = draft.cameras.get_mut(shown) else { return };
+    // One height for every verdict, so that the choices below do not jump about under the pointer.
+    ui.scope(|ui| {
+        ui.set_min_height(64.0);
+        match (CORNERS.get(view.corners.len()), view.findings.clone()) {
+            (Some(next), _) if clicks => drop(ui.label(format!("Click the table's {next} corner. Scroll to zoom in."))),
+            (_, None) => drop(ui.label("Looking for the table…")),
+            (_, Some(findings)) if findings.looks_mirrored && !clicks => sources::mirror_offer(ui, view),
+            (_, Some(findings)) => match &findings.table {
+                Ok(found) => {
+                    let size = found.table.size();
+                    forms::good(ui, format!("Found a table of {:.1} × {:.1}.", size.width.0, size.depth));
+                    widgets::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
+                    if let Some(scale) = found.misprint {
+                        let scale = format!("The anchors measure {:.0}% of their size.", scale * 100.0);
+                        forms::warning(ui, format!("{scale} Check the table's size and the printer's scale."));
+                    }
+                }
+                Err(why @ SurveyError::Lens(_)) => {
+                    forms::problem(ui, why);
+                    if ui.button("Go on without the lens").clicked() {
+                        view.lens = None;
+                    }
+                }
+                Err(why) => forms::warning(ui, why),
+            },
+        }
+        if clicks && !view.corners.is_empty() && ui.button("Click the corners again").clicked() {
+            (view.corners, view.findings, view.found) = (Vec::new(), None, None);
+        }
+    });
+}
+
+/// Lets a taped distance between two anchors fix the scale, in place of the size at which they were printed.
+fn known_length(ui: &mut Ui, draft: &mut SetupDraft) {
+    widgets::note(ui, "Printers often shrink a page. Tape from the centre of one anchor to the centre of another.");
+    let table = draft.table();
+    let anchors = table.as_ref().map(Table::anchors).unwrap_or_default();
+    let apart =
+        |a: TagId, b: TagId| Some(table.as_ref()?.anchor(a)?.pose.at.distance(table.as_ref()?.anchor(b)?.pose.at));
+    let (mut from, mut to, mut length) = match (draft.scale, anchors) {
+        (Scale::Between(from, to, length), _) => (from, to, length),
+        (Scale::AsPrinted, [from, to, ..]) => (from.id, to.id, apart(from.id, to.id).unwrap_or_default()),
+        _ => return,
+    };
+    let before = (from, to);
+    for (label, end) in [("From anchor", &mut from), ("To anchor", &mut to)] {
+        forms::row(ui, label, |ui| {
+            ComboBox::from_id_salt(label).selected_text(end.to_string()).show_ui(ui, |ui| {
+                anchors.iter().for_each(|anchor| drop(ui.selectable_value(end, anchor.id, anchor.id.to_string())));
+            })
+        });
+    }
+    if (from, to) != before {
+        length = apart(from, to).unwrap_or(Inches::ZERO);
+    }
+    let typed = DragValue::new(&mut length.0).range(0.0..=1200.0).speed(0.02).max_decimals(2).suffix(" in");
+    if forms::row(ui, "Known length", |ui| ui.add(typed.update_while_editing(false)).accessible_name("Known length"))
+        .changed()
+        || (from, to) != before
+    {
+        draft.scale = Scale::Between(from, to, length);
+    }
+    if draft.scale != Scale::AsPrinted && ui.button("Trust the printer").clicked() {
+        draft.scale = Scale::AsPrinted;
+    }
+}
+
+fn paint_anchor(shown: &Shown, tag: &Tag) {
+    let corners = tag.corners.map(|corner| shown.mapping.pixel_to_screen(corner)).to_vec();
+    shown.painter.add(Shape::closed_line(corners, Stroke::new(2.5, theme::GOOD)));
+    caption(shown, shown.mapping.pixel_to_screen(tag.centre()), &tag.id.to_string(), theme::GOOD);
+}
+
+/// A few words on a dark plate, centred on `at`.
+pub(super) fn caption(shown: &Shown, at: Pos2, text: &str, colour: Color32) {
+    let words = shown.painter.layout_no_wrap(text.to_owned(), theme::bold(15.0), colour);
+    let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
+    shown.painter.rect_filled(rect.expand2(vec2(7.0, 3.0)), 6.0, theme::BACKDROP.gamma_multiply(0.88));
+    shown.painter.galley(rect.min, words, colour);
+}

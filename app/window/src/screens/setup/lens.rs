@@ -1,0 +1,150 @@
+//! Calibrating a lens from the printed board, or taking one from a file.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use calibration::{Lens, Pixel};
+use egui::Ui;
+use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
+
+use super::Preview;
+use super::draft::{DraftCamera, SetupDraft};
+use crate::forms::{self, FileField, Wanted};
+use crate::job::{Ended, Job, Progress};
+use crate::shell::Shell;
+use crate::{theme, widgets, words};
+
+/// The rest between two looks for the board.
+const REST: Duration = Duration::from_millis(120);
+
+/// How the gathering of views stands, for the window to show.
+#[derive(Clone, Default)]
+struct Gathered {
+    advice: String,
+    covered: Vec<Pixel>,
+    latest: Vec<Pixel>,
+}
+
+/// The lens step's own state.
+#[derive(Default)]
+pub(super) struct LensStep {
+    /// The calibration under way, and which camera it is for.
+    job: Option<(Job<Result<LensFit, String>>, usize)>,
+    gathered: Arc<Mutex<Gathered>>,
+    file: FileField,
+}
+
+impl LensStep {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, preview: &mut Preview) {
+        let gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        preview.shown = self.job.as_ref().map_or(preview.shown, |(_, camera)| *camera);
+        forms::side_panel(ui, "lens", |ui| {
+            ui.label(theme::heading("Calibrate the lens"));
+            let Some(view) = draft.cameras.get_mut(preview.shown) else { return };
+            let Some((job, _)) = &self.job else { return self.offers(ui, shell, view, preview.shown) };
+            ui.label(theme::heading(&gathered.advice).color(theme::ACCENT));
+            match job.show(ui) {
+                None => return,
+                Some(Ended::Done(Ok(fit))) => {
+                    shell.notices.info(format!("{} views fit to {:.2} of a pixel", fit.views, fit.rms_px));
+                    adopt(shell, view, Some(fit.lens));
+                }
+                Some(Ended::Done(Err(why)) | Ended::Failed(why)) => shell.notices.error(why),
+                Some(Ended::Cancelled) => {}
+            }
+            *self = Self::default();
+        });
+        let Some(shown) = preview.show(ui, draft) else { return };
+        for (corners, colour) in [(gathered.covered, theme::GOOD), (gathered.latest, theme::ACCENT)] {
+            for corner in corners {
+                shown.painter.circle_filled(shown.mapping.pixel_to_screen(corner), 2.5, colour);
+            }
+        }
+    }
+
+    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, view: &mut DraftCamera, camera: usize) {
+        if view.lens.is_some() {
+            forms::good(ui, "This camera's lens is calibrated.");
+            if ui.button("Forget the lens").clicked() {
+                adopt(shell, view, None);
+            }
+        }
+        ui.label("The chequered board is the last page of the printed sheets. Fix it to something flat and stiff.");
+        if view.spec.is_live() {
+            ui.label("Hold it in front of the camera, and pause wherever you are asked. It takes about a minute.");
+            if widgets::primary(ui, "Start calibrating").clicked() {
+                let (pictures, gathered) = (view.scout.pictures(), Arc::clone(&self.gathered));
+                let work = move |progress: &Progress| from_camera(&pictures, &gathered, progress);
+                self.job = Some((Job::start(ui.ctx(), "Calibrating", work), camera));
+            }
+        }
+        widgets::section(ui, "From files");
+        widgets::note(ui, "A folder of a dozen photos of the board from this camera, or an OpenCV or ROS lens file.");
+        match self.file.show(ui, "Board photos or lens file", Wanted::Folder, Some("Use these")) {
+            Some(path) if path.is_dir() => {
+                let mirrored = view.mirrored;
+                let work = move |progress: &Progress| from_photos(&path, mirrored, progress);
+                self.job = Some((Job::start(ui.ctx(), "Calibrating", work), camera));
+            }
+            Some(path) => {
+                if let Some(lens) = shell.notices.check(Lens::read(&path)) {
+                    adopt(shell, view, Some(lens));
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+/// Gives the camera this lens, now and on later evenings, unless it does not suit the picture.
+fn adopt(shell: &mut Shell, view: &mut DraftCamera, lens: Option<Lens>) {
+    let fitted = lens.as_ref().zip(view.scout.picture()).map(|(lens, (frame, _))| lens.fitted_to(frame.size()));
+    if shell.notices.check(fitted.transpose()).is_some() {
+        shell.notices.check(shell.home.remember(|last| last.set_lens(&view.source(), lens.clone())));
+        view.lens = lens;
+    }
+}
+
+fn from_camera(
+    pictures: &dyn Fn() -> Option<(Frame, u64)>,
+    gathered: &Mutex<Gathered>,
+    progress: &Progress,
+) -> Result<LensFit, String> {
+    let (mut calibration, mut offered) = (LensCalibration::new(Board::PRINTED), None);
+    while calibration.advice() != Advice::Done && !progress.is_cancelled() {
+        std::thread::sleep(REST);
+        let Some((frame, serial)) = pictures().filter(|(_, serial)| offered != Some(*serial)) else { continue };
+        offered = Some(serial);
+        let offer = calibration.offer(&frame);
+        if offer == Offer::Full {
+            break;
+        }
+        *gathered.lock().unwrap_or_else(PoisonError::into_inner) = Gathered {
+            advice: calibration.advice().to_string(),
+            covered: calibration.covered().collect(),
+            latest: calibration.latest().collect(),
+        };
+        progress.report(calibration.progress(), &words::sentence(&offer.to_string()));
+    }
+    solved(&calibration, progress)
+}
+
+fn from_photos(folder: &Path, mirrored: bool, progress: &Progress) -> Result<LensFit, String> {
+    let photos = vision::pictures_in(folder).map_err(|why| why.to_string())?;
+    let mut calibration = LensCalibration::new(Board::PRINTED);
+    for (index, photo) in photos.iter().enumerate().take_while(|_| !progress.is_cancelled()) {
+        progress.report(index as f32 / photos.len() as f32, "Finding the board");
+        let frame = Frame::read(photo).map_err(|why| why.to_string())?;
+        calibration.add(&if mirrored { frame.mirrored() } else { frame });
+    }
+    solved(&calibration, progress)
+}
+
+fn solved(calibration: &LensCalibration, progress: &Progress) -> Result<LensFit, String> {
+    if progress.is_cancelled() {
+        return Err("the calibration was cancelled".to_owned());
+    }
+    progress.report(1.0, "Fitting the lens");
+    calibration.solve().map_err(|why| why.to_string())
+}

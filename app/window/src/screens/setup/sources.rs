@@ -1,0 +1,250 @@
+//! Step 1: which cameras, photographs or videos look at the table.
+
+use calibration::{Lens, Pixel};
+use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
+use vision::{CameraChoice, CameraInfo, FeedState, SourceSpec};
+
+use super::draft::{DraftCamera, SetupDraft};
+use super::scout::Scout;
+use super::{Preview, mounts};
+use crate::forms::{self, FileField, Wanted};
+use crate::job::{Ended, Job};
+use crate::shell::Shell;
+use crate::{theme, widgets, words};
+
+/// The most sources on one table.
+const MOST_CAMERAS: usize = 4;
+const THUMBNAIL: egui::Vec2 = vec2(128.0, 72.0);
+
+/// The sources on offer.
+#[derive(Default)]
+pub(super) struct Sources {
+    /// The webcams, once they have been looked for.
+    webcams: Option<Vec<CameraInfo>>,
+    listing: Option<Job<Vec<CameraInfo>>>,
+    /// Webcams that are running only to be previewed.
+    previews: Vec<DraftCamera>,
+    file: FileField,
+    address: String,
+    /// The source that was last removed, until the player has said whether the next one is the same camera.
+    removed: Option<Removed>,
+}
+
+/// What was known of a camera whose source has been removed.
+struct Removed {
+    name: String,
+    lens: Option<Lens>,
+    mirrored: bool,
+    corners: Vec<Pixel>,
+    /// Where the next source will be among the draft's cameras.
+    successor: usize,
+}
+
+/// Starts a source, behind the lens that was calibrated for it.
+pub(super) fn view(spec: SourceSpec, shell: &Shell) -> DraftCamera {
+    let name = match &spec {
+        SourceSpec::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+        SourceSpec::Camera(CameraChoice::Id(id)) => id.to_string(),
+        _ => spec.name(),
+    };
+    let lens = shell.home.preferences().ok().and_then(|last| last.lens(&spec.to_string()).cloned());
+    DraftCamera::new(spec.clone(), name, Scout::start(spec, shell.waker()), lens)
+}
+
+impl Sources {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, preview: &mut Preview) {
+        self.find_webcams(ui, shell, draft);
+        forms::side_panel(ui, "sources", |ui| {
+            ui.label(theme::heading("What looks at the table?"));
+            if let Some(view) = chosen(ui, draft) {
+                self.note_removed(view, draft);
+            }
+            self.offer_removed(ui, draft);
+            if draft.cameras.is_empty() {
+                self.offers(ui, shell, draft);
+            } else if draft.cameras.len() < MOST_CAMERAS {
+                ui.collapsing("Add another camera", |ui| {
+                    widgets::note(
+                        ui,
+                        "A second camera sees behind buildings. The first is the one shown and recorded.",
+                    );
+                    self.offers(ui, shell, draft);
+                });
+            }
+        });
+        if draft.cameras.is_empty() {
+            forms::page(ui, 820.0, |ui| {
+                ui.add_space((ui.available_height() - 460.0).max(0.0) / 2.0);
+                ui.label(theme::heading("Three cheap places for a camera"));
+                ui.label("Get the whole table into the picture, from as nearly overhead as you can.");
+                ui.add_space(16.0);
+                mounts::show(ui);
+                ui.add_space(16.0);
+                widgets::note(ui, "With no camera at all, you move the pieces on a map and everything else works.");
+            });
+        } else {
+            preview.show(ui, draft);
+        }
+    }
+
+    /// Stops the previews, which would take bandwidth from the chosen cameras.
+    pub(super) fn rest(&mut self) {
+        self.previews.clear();
+    }
+
+    fn note_removed(&mut self, DraftCamera { name, lens, mirrored, corners, .. }: DraftCamera, draft: &SetupDraft) {
+        if lens.is_some() || mirrored || !corners.is_empty() {
+            self.removed = Some(Removed { name, lens, mirrored, corners, successor: draft.cameras.len() });
+        } else if let Some(removed) = &mut self.removed {
+            removed.successor = draft.cameras.len();
+        }
+    }
+
+    /// Asks whether the source that took a removed one's place is from the same camera, as the next photo is.
+    fn offer_removed(&mut self, ui: &mut Ui, draft: &mut SetupDraft) {
+        let Some(removed) = &self.removed else { return };
+        let Some(view) = draft.cameras.get_mut(removed.successor) else { return };
+        let name = &removed.name;
+        forms::warning(ui, format!("Is this the same camera as {name}? If so, its lens, flip and corners still hold."));
+        let buttons = |ui: &mut Ui| [widgets::primary(ui, "Same camera").clicked(), ui.button("Another").clicked()];
+        let [same, another] = ui.horizontal(buttons).inner;
+        if same {
+            view.lens = removed.lens.clone().or(view.lens.take());
+            view.mirrored = removed.mirrored;
+            view.corners.clone_from(&removed.corners);
+            draft.forget();
+        }
+        if same || another {
+            self.removed = None;
+        }
+    }
+
+    /// Lists the webcams, and keeps a preview running of each that is not chosen.
+    fn find_webcams(&mut self, ui: &Ui, shell: &Shell, draft: &SetupDraft) {
+        let Some(webcams) = &self.webcams else {
+            let job = self.listing.get_or_insert_with(|| Job::start(ui.ctx(), "Looking", |_| vision::cameras()));
+            if let Some(ended) = job.poll() {
+                (self.webcams, self.listing) =
+                    (Some(if let Ended::Done(all) = ended { all } else { Vec::new() }), None);
+                ui.ctx().request_repaint();
+            }
+            return;
+        };
+        for webcam in webcams.iter().filter(|webcam| webcam.problem.is_none()) {
+            let source = webcam.spec().to_string();
+            if draft.cameras.iter().chain(&self.previews).all(|view| view.source() != source) {
+                self.previews.push(DraftCamera { name: webcam.name.clone(), ..view(webcam.spec(), shell) });
+            }
+        }
+    }
+
+    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft) {
+        widgets::section(ui, "A webcam");
+        let mut picked = self.webcams(ui);
+        widgets::section(ui, "A photo, a folder of photos or a video");
+        if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
+            picked = Some(view(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
+        }
+        widgets::section(ui, "A phone");
+        widgets::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");
+        let address = widgets::text_box(ui, "Stream address", "http://… or rtsp://…", &mut self.address, f32::INFINITY);
+        let connect = ui.add_enabled(!self.address.trim().is_empty(), Button::new("Connect"));
+        if connect.clicked() || widgets::entered(&address) {
+            let typed = self.address.trim();
+            let address = if typed.contains("://") { typed.to_owned() } else { format!("http://{typed}") };
+            picked = shell.notices.check(address.parse()).map(|spec| view(spec, shell));
+        }
+        if let Some(view) = picked {
+            draft.cameras.push(view);
+            draft.forget();
+        }
+    }
+
+    /// A live preview of each webcam. Returns the one that is picked.
+    fn webcams(&mut self, ui: &mut Ui) -> Option<DraftCamera> {
+        let Some(webcams) = &self.webcams else {
+            widgets::note(ui, "Looking for webcams…");
+            return None;
+        };
+        let mut picked = None;
+        for (index, view) in self.previews.iter_mut().enumerate() {
+            ui.push_id(index, |ui| {
+                summary(ui, view, false, |ui, view| {
+                    let button = ui.button("Use this camera").accessible_name(format!("Use {}", view.name));
+                    picked = picked.or(button.clicked().then_some(index));
+                });
+            });
+        }
+        for webcam in webcams {
+            webcam.problem.iter().for_each(|problem| forms::warning(ui, problem));
+        }
+        let none = if webcams.is_empty() { "No webcam is plugged in." } else { "" };
+        if Sides::new().show(ui, |ui| ui.label(theme::muted(none)), |ui| ui.button("Look again")).1.clicked() {
+            self.webcams = None;
+        }
+        picked.map(|index| self.previews.remove(index))
+    }
+}
+
+/// Shows the chosen sources. Returns the one that is removed.
+fn chosen(ui: &mut Ui, draft: &mut SetupDraft) -> Option<DraftCamera> {
+    let mut dropped = None;
+    for (index, view) in draft.cameras.iter_mut().enumerate() {
+        ui.push_id(index, |ui| {
+            summary(ui, view, true, |ui, view| {
+                if ui.button("Remove").accessible_name(format!("Remove {}", view.name)).clicked() {
+                    dropped = Some(index);
+                }
+                if ui.checkbox(&mut view.mirrored, "Flip").on_hover_text("Swap left and right").changed() {
+                    (view.found, view.corners) = (None, Vec::new());
+                }
+            });
+            mirror_offer(ui, view);
+        });
+    }
+    let removed = draft.cameras.remove(dropped?);
+    draft.forget();
+    Some(removed)
+}
+
+/// Offers to correct a picture whose tags read only in a mirror.
+pub(super) fn mirror_offer(ui: &mut Ui, view: &mut DraftCamera) {
+    if view.findings.as_ref().is_some_and(|findings| findings.looks_mirrored) {
+        forms::warning(ui, "This picture is mirrored, as many webcam apps deliver it, so no tag can be read.");
+        if widgets::primary(ui, "Correct the mirrored picture").clicked() {
+            (view.mirrored, view.findings) = (!view.mirrored, None);
+        }
+    }
+}
+
+/// A source's small picture, name and state, with `buttons` under them.
+fn summary(ui: &mut Ui, view: &mut DraftCamera, chosen: bool, buttons: impl FnOnce(&mut Ui, &mut DraftCamera)) {
+    forms::card(ui, chosen, |ui| {
+        ui.horizontal_top(|ui| {
+            thumbnail(ui, view);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 4.0;
+                ui.add(Label::new(theme::strong(&view.name)).truncate());
+                let status = view.scout.feed().status();
+                match (&status.state, status.size) {
+                    (FeedState::Failed(_) | FeedState::Reconnecting(_), _) => forms::problem(ui, &status),
+                    (FeedState::Ended, Some(size)) => widgets::note(ui, size),
+                    _ => widgets::note(ui, words::sentence(&status.to_string())),
+                }
+                ui.horizontal(|ui| buttons(ui, view));
+            });
+        });
+    });
+}
+
+fn thumbnail(ui: &mut Ui, view: &mut DraftCamera) {
+    let (rect, _) = ui.allocate_exact_size(THUMBNAIL, Sense::hover());
+    ui.painter().rect_filled(rect, 4.0, theme::BACKDROP);
+    let Some((frame, serial)) = view.scout.picture() else { return };
+    view.thumbnail.update(ui.ctx(), &frame, serial);
+    let size = vec2(frame.size().width as f32, frame.size().height as f32);
+    let fitted = Rect::from_center_size(rect.center(), size * (THUMBNAIL / size).min_elem());
+    if let Some(texture) = view.thumbnail.id() {
+        ui.painter().image(texture, fitted, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+}
