@@ -1,45 +1,29 @@
 //! Keeping the computer awake while the players' hands are on the bricks and not on the keys.
 
-use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Sender};
 
-/// The computer does not doze off until this is dropped, where the system has a program for that.
-pub(crate) struct Awake(Option<Child>);
+/// The computer and its display do not doze off until this is dropped, where the system allows that.
+pub(crate) struct Awake {
+    /// Dropping this ends the thread that holds the system's locks.
+    _release: Sender<()>,
+}
 
 impl Awake {
+    /// Asks on a thread of its own, since D-Bus may be slow to answer and Windows ties the request to a thread.
     pub(crate) fn new() -> Self {
-        Self(match std::env::consts::OS {
-            // A virtual display has no desktop, and nobody at it.
-            "linux" if std::env::var_os("XDG_CURRENT_DESKTOP").is_some() => {
-                hold("systemd-inhibit", &["--what=idle:sleep", "--who=brikscope", "--why=A battle is open"])
-            }
-            "macos" => hold("caffeinate", &["-di"]),
-            _ => None,
-        })
+        let (release, released) = mpsc::channel();
+        std::thread::spawn(move || {
+            // Each is asked for alone, since a desktop that refuses one may grant the others.
+            let _locks =
+                [request().idle(true).create(), request().sleep(true).create(), request().display(true).create()];
+            let _ = released.recv();
+        });
+        Self { _release: release }
     }
 }
 
-/// Has `program` run `cat`, which ends when its input closes, and so also when this process is killed.
-fn hold(program: &str, arguments: &[&str]) -> Option<Child> {
-    let mut command = Command::new(program);
-    command.args(arguments).arg("cat").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
-}
-
-impl Drop for Awake {
-    fn drop(&mut self) {
-        if let Some(mut child) = self.0.take() {
-            // Waiting closes its input first.
-            std::thread::spawn(move || child.wait());
-        }
-    }
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    #[test]
-    fn the_hold_ends_when_its_input_closes_and_a_missing_program_is_no_error() {
-        let mut child = super::hold("env", &[]).unwrap();
-        assert!(child.try_wait().unwrap().is_none());
-        assert!(child.wait().unwrap().success());
-        assert!(super::hold("brikscope-has-no-such-program", &[]).is_none());
-    }
+fn request() -> keepawake::Builder {
+    let mut request = keepawake::Builder::default();
+    request.app_name("brikscope").app_reverse_domain("brikscope").reason("A battle is open");
+    request
 }
