@@ -1,0 +1,55 @@
+//! Whose go it is, and the buttons that move the battle on.
+
+use rules::{Offer, SideId, verbs};
+use serde::Serialize;
+
+use crate::block::{Button, Look};
+use crate::{Link, PlayState, Request, words};
+
+/// The line over the table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Banner {
+    /// The side whose go it is.
+    pub side: Option<SideId>,
+    /// `Turn 3 · Red · Combat`.
+    pub text: String,
+    /// The buttons, the chief one first: End turn, the ruleset's likeliest other order, and who has not acted.
+    pub buttons: Vec<Button>,
+    /// The side's other orders, for a menu.
+    pub menu: Vec<Button>,
+    /// In TV mode, the line that stands in for the result's card.
+    pub subtitle: Option<String>,
+}
+
+impl Banner {
+    pub(crate) fn new(play: &PlayState) -> Self {
+        let game = play.game();
+        let has_subtitle = play.options.television && play.latest.result(&play.battle).is_some();
+        let subtitle = if has_subtitle { play.summary.recent.last().map(|(_, line)| line.clone()) } else { None };
+        let mut banner = Self { side: None, text: words::turn(game), buttons: Vec::new(), menu: Vec::new(), subtitle };
+        if game.winners().is_some() {
+            banner.buttons.push(Button::new(Look::Primary, "Replay and export", Request::Open(Link::Replay)));
+            return banner;
+        }
+        banner.side = game.turn().side;
+        let is_main = |offer: &&Offer| offer.order.verb == verbs::START || offer.order.verb == verbs::END_TURN;
+        let (main, mut others): (Vec<&Offer>, Vec<&Offer>) = play.summary.offers.iter().partition(is_main);
+        let usual = if game.turn().has_begun() { "End turn" } else { "Start" };
+        let label = main.first().map_or(usual.to_owned(), |offer| play.say(&offer.label));
+        banner.buttons.push(Button::new(Look::Primary, label, Request::EndTurn).help("Key: E"));
+
+        let button = |offer: &Offer| Button::new(Look::Plain, play.say(&offer.label), Request::Take(offer.clone()));
+        if let Some(likeliest) = others.iter().position(|offer| !offer.is_minor) {
+            banner.buttons.push(button(others.remove(likeliest)));
+        }
+        banner.menu = others.into_iter().map(button).collect();
+        let waiting = play.summary.status.waiting.len();
+        if waiting > 0 && game.turn().has_begun() {
+            let label = format!("{waiting} {} not acted", if waiting == 1 { "has" } else { "have" });
+            banner
+                .buttons
+                .push(Button::new(Look::Quiet, label, Request::NextPiece).help("Select the next of them. Key: W"));
+        }
+        banner
+    }
+}

@@ -1,0 +1,231 @@
+//! What cards are made of. A painter that knows these blocks can show every card of every ruleset.
+
+use std::ops::RangeInclusive;
+
+use rules::{Field, PieceId, SideId};
+use serde::Serialize;
+
+use crate::{Request, Setting};
+
+/// One part of a card.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Block {
+    /// The card's title, and the cross that closes it.
+    Header { title: String, close: Button },
+    /// Words, with `help` for when they are pointed at.
+    Text { text: String, style: Style, ink: Ink, help: String },
+    /// Something to press.
+    Button(Button),
+    /// Something to type or pick, which makes a [`Request::Set`] of this setting.
+    Input(Setting, Input),
+    /// A side's shape in its colour.
+    Emblem(Option<SideId>),
+    /// A piece's picture.
+    Portrait(PieceId),
+    /// A die that has been rolled. One that is subtracted has negative `sides`.
+    Die { sides: i32, face: u16 },
+    /// Labels beside their values.
+    Table(Vec<(String, String)>),
+    /// A hairline across the card.
+    Separator,
+    /// Blocks that are laid out together.
+    Group(Layout, Vec<Block>),
+    /// Blocks that are hidden until this name is pressed.
+    Fold(&'static str, Vec<Block>),
+    /// A line whose `text` is cut short to leave room at the `end`. Those blocks run from the right.
+    Split { text: String, ink: Ink, end: Vec<Block> },
+}
+
+/// How a group's blocks lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    /// Side by side, in one line.
+    Line,
+    /// Side by side, in as many lines as they need.
+    Row,
+    /// Downwards, with lower buttons than usual.
+    Compact,
+    /// Downwards, at half the usual distance.
+    Close,
+    /// Downwards, like the lines of a paragraph.
+    Tight,
+}
+
+/// A size and weight of type, from the largest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "they are a type scale")]
+pub enum Style {
+    Title,
+    Large,
+    Heading,
+    Strong,
+    Body,
+    Section,
+    Small,
+}
+
+/// What a colour of text means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "they are a palette")]
+pub enum Ink {
+    Plain,
+    Muted,
+    Accent,
+    Good,
+    Warning,
+    Bad,
+}
+
+/// A button, with the request that it makes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Button {
+    /// How it is drawn.
+    pub look: Look,
+    /// What it says.
+    pub label: String,
+    /// What a screen reader says, which is the label unless that is a symbol or is not unique.
+    pub name: String,
+    /// A few words more for when it is pointed at, or nothing.
+    pub help: &'static str,
+    /// The key that presses it too, as it is printed: `Space`, `K`, `[`.
+    pub key: Option<&'static str>,
+    /// What it asks for.
+    pub request: Box<Request>,
+}
+
+/// A kind of button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Look {
+    /// The one that finishes a card, across its whole width.
+    Finish,
+    /// Another answer to a question, as wide.
+    Choice,
+    /// The thing to press next.
+    Primary,
+    /// An ordinary button.
+    Plain,
+    /// One of many orders.
+    Order,
+    /// A button among small print.
+    Small,
+    /// A button with no frame until it is pointed at.
+    Quiet,
+    /// A symbol.
+    Icon,
+    /// A symbol among small print.
+    SmallIcon,
+    /// A pill, lit or not.
+    Chip(bool),
+    /// A tick box, ticked or not.
+    Check(bool),
+    /// A die's sides and face.
+    Die(i32, u16),
+    /// Not drawn: only its key presses it.
+    Hidden,
+}
+
+/// A control that takes a value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Input {
+    /// A ruleset's field, with the value in force.
+    Field(Field),
+    /// A box whose text is sent once the player leaves it. A short one holds a number.
+    Edit { name: &'static str, text: String, is_short: bool },
+    /// A box whose text is sent as it is typed. If it `confirms`, Enter makes a [`Request::Confirm`].
+    Typing { name: &'static str, hint: &'static str, text: String, confirms: bool },
+    /// A number in a range, shown to so many decimals.
+    Number { name: &'static str, value: f64, range: RangeInclusive<f64>, decimals: usize },
+    /// The box for dice faces, which is not shown until something is `typed`. Enter makes a [`Request::EnterFaces`].
+    Faces { hint: &'static str, typed: Option<String> },
+}
+
+impl Button {
+    pub(crate) fn new(look: Look, label: impl Into<String>, request: Request) -> Self {
+        let label = label.into();
+        let key = (look == Look::Finish).then_some("Space");
+        Self { look, name: label.clone(), label, help: "", key, request: request.into() }
+    }
+
+    pub(crate) fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub(crate) fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub(crate) fn key(self, key: &'static str) -> Self {
+        Self { key: Some(key), ..self }
+    }
+}
+
+impl From<Button> for Block {
+    fn from(button: Button) -> Self {
+        Self::Button(button)
+    }
+}
+
+pub(crate) fn button(look: Look, label: impl Into<String>, request: Request) -> Block {
+    Button::new(look, label, request).into()
+}
+
+pub(crate) fn icon(symbol: &str, name: &'static str, request: Request) -> Button {
+    Button::new(Look::Icon, symbol, request).named(name).help(name)
+}
+
+pub(crate) fn shortcut(key: &'static str, request: Request) -> Block {
+    Button::new(Look::Hidden, "", request).key(key).into()
+}
+
+pub(crate) fn header(title: impl Into<String>, close: &'static str, request: Request) -> Block {
+    Block::Header { title: title.into(), close: icon("×", close, request) }
+}
+
+pub(crate) fn text(style: Style, ink: Ink, text: impl Into<String>) -> Block {
+    Block::Text { text: text.into(), style, ink, help: String::new() }
+}
+
+/// Small print.
+pub(crate) fn note(words: impl Into<String>) -> Block {
+    text(Style::Small, Ink::Muted, words)
+}
+
+/// What to do next.
+pub(crate) fn prompt(words: &str) -> Block {
+    text(Style::Strong, Ink::Accent, words)
+}
+
+pub(crate) fn row(blocks: impl IntoIterator<Item = Block>) -> Block {
+    Block::Group(Layout::Row, blocks.into_iter().collect())
+}
+
+pub(crate) fn line(blocks: impl IntoIterator<Item = Block>) -> Block {
+    Block::Group(Layout::Line, blocks.into_iter().collect())
+}
+
+/// A row of chips, of which the one for `chosen` is lit.
+pub(crate) fn pick<T: PartialEq>(
+    chosen: &T,
+    choices: impl IntoIterator<Item = (T, impl Into<String>)>,
+    request: impl Fn(T) -> Request,
+) -> Block {
+    row(choices.into_iter().map(|(choice, label)| {
+        let is_lit = choice == *chosen;
+        button(Look::Chip(is_lit), label, if is_lit { Request::Nothing } else { request(choice) })
+    }))
+}
+
+/// Toggles as a row of chips, and the other fields under them.
+pub(crate) fn fields(fields: Vec<Field>, setting: fn(rules::Key) -> Setting) -> Vec<Block> {
+    let (toggles, others): (Vec<_>, Vec<_>) = fields.into_iter().partition(|field| field.input == rules::Input::Toggle);
+    let input = |field: Field| Block::Input(setting(field.key.clone()), Input::Field(field));
+    std::iter::once(row(toggles.into_iter().map(input))).chain(others.into_iter().map(input)).collect()
+}

@@ -1,0 +1,44 @@
+//! The cards beside the table: one for whatever is in hand.
+
+mod aiming;
+mod briefing;
+mod dice;
+mod pending;
+mod piece;
+mod placing;
+mod proposal;
+mod result;
+mod stats;
+
+use rules::Offer;
+
+use crate::block::{Block, Look, button};
+use crate::{Mode, PlayState, Request, tools};
+
+pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
+    match (&play.mode, play.battle.pending(), play.tool) {
+        _ if play.panel.is_some() => Vec::new(),
+        (Mode::Proposing(proposal), ..) => vec![proposal::card(play, proposal)],
+        (_, Some(pending), _) => vec![pending::card(play, pending)],
+        (Mode::Placing(groups), ..) => Vec::from_iter(placing::card(play, groups)),
+        (Mode::Selected(selection), ..) if selection.intent.is_some() => vec![aiming::card(play, selection)],
+        // Across the room, the odds and the outcome on the table say enough, and a card would only cover it.
+        (Mode::Selected(_), _, None) if play.options.television => Vec::new(),
+        (Mode::Selected(selection), _, None) => Vec::from_iter(piece::card(play, selection)),
+        (.., tool) => {
+            let mut cards = Vec::new();
+            if !play.options.television {
+                cards.extend(play.latest.result(&play.battle).map(|result| result::card(play, result)));
+            }
+            match tool {
+                Some(tool) => cards.push(tools::card(play, tool)),
+                None => cards.extend(briefing::cards(play)),
+            }
+            cards
+        }
+    }
+}
+
+pub(crate) fn offer_button(play: &PlayState, offer: &Offer) -> Block {
+    button(Look::Order, play.say(&offer.label), Request::Take(offer.clone()))
+}

@@ -1,0 +1,101 @@
+//! What is worth saying while nothing is in hand: deployment, reminders, and the camera's suspicions.
+
+use battle::Whereabouts;
+use rules::{Casualty, Event, SideId};
+use tabletop::TagId;
+
+use crate::block::{Block, Ink, Layout, Look, Style, button, icon, line, note, row, text};
+use crate::{Link, Mode, Panel, PlayState, Request, words};
+
+pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
+    let game = play.game();
+    let link = |label: &str, link| button(Look::Primary, label, Request::Open(link));
+    if play.battle.is_packed() {
+        return vec![vec![heading("The table is packed away"), link("Lay it out again", Link::LayOut)]];
+    }
+    if game.pieces().next().is_none() {
+        let aside = note("The ruler, blasts and Do anything work without them.");
+        return vec![vec![heading("Nobody is here yet"), link("Choose armies", Link::Armies), aside]];
+    }
+    if let Some(winners) = game.winners() {
+        return vec![victory(play, winners)];
+    }
+    let mut cards = Vec::new();
+    if !game.turn().has_begun() {
+        cards.push(deployment(play));
+    }
+    let reminders = reminders(play);
+    if !reminders.is_empty() {
+        cards.push(vec![Block::Group(Layout::Close, reminders)]);
+    }
+    // The first turn says how to play, until somebody has.
+    if game.turn().round == 1 && !events(play).any(|event| matches!(event, Event::Attack { .. })) {
+        let moving = if play.camera.is_live { "Move the bricks themselves, or drag" } else { "Drag" };
+        cards.push(vec![
+            text(Style::Strong, Ink::Plain, "Click a piece, then click an enemy."),
+            note(format!("{moving} a piece to move it. F1 lists every key.")),
+        ]);
+    }
+    cards
+}
+
+fn heading(words: impl Into<String>) -> Block {
+    text(Style::Heading, Ink::Plain, words)
+}
+
+fn events(play: &PlayState) -> impl Iterator<Item = &Event> {
+    play.battle.history().flat_map(|done| &done.events)
+}
+
+fn victory(play: &PlayState, winners: &[SideId]) -> Vec<Block> {
+    let game = play.game();
+    let emblems = winners.iter().map(|&side| Block::Emblem(Some(side)));
+    let mut card = vec![row(emblems.chain([text(Style::Title, Ink::Accent, words::turn(game))]))];
+    if let Some(&(killer, kills)) = Casualty::killers(&game.casualties(events(play))).first() {
+        let deadliest = format!("Deadliest: {}, with {}", game.name(killer), words::counted(kills, "kill"));
+        card.push(line([Block::Portrait(killer), text(Style::Body, Ink::Plain, deadliest)]));
+    }
+    card.push(note("The report and the highlights are under Replay and export. Undo reopens the battle."));
+    card
+}
+
+fn deployment(play: &PlayState) -> Vec<Block> {
+    let unplaced = play.summary.those(|known| known == Whereabouts::Unplaced);
+    let all = play.summary.on_foot();
+    let count = heading(format!("{} of {all} on the table", all - unplaced.len()));
+    if unplaced.is_empty() {
+        return vec![count, note("Draw any terrain, drag whoever is out of place, and start the battle.")];
+    }
+    let how = if play.camera.has_picture { "Stand them where the camera sees their tags, or click" } else { "Click" };
+    let buttons = row([
+        button(Look::Primary, "Place by hand", Request::Enter(Mode::placing(play.game(), &unplaced))),
+        button(Look::Plain, "Roll call", Request::Show(Some(Panel::RollCall))),
+    ]);
+    vec![count, note(format!("{how} where they go: {}.", words::names(play.game(), &unplaced))), buttons]
+}
+
+fn reminders(play: &PlayState) -> Vec<Block> {
+    let summary = &play.summary;
+    let mut lines: Vec<String> = summary.status.reminders.iter().map(|it| words::sentence(&play.say(it))).collect();
+    lines.extend(play.camera.note.clone());
+    let put_back = summary.those(|known| matches!(known, Whereabouts::PutBack(_)));
+    if !put_back.is_empty() {
+        lines.push(format!("Put {} back on the amber marks.", words::names(play.game(), &put_back)));
+    }
+    let bullet = |words| line([text(Style::Body, Ink::Accent, "•"), text(Style::Body, Ink::Plain, words)]);
+    let mut blocks: Vec<Block> = lines.into_iter().map(bullet).collect();
+    for (question, yes) in &summary.hints {
+        blocks.push(button(Look::Plain, format!("{question} Yes"), Request::Send(yes.clone())));
+    }
+    let tags: Vec<TagId> =
+        summary.unbound_tags.iter().map(|tag| tag.id).filter(|id| !play.ignored.contains(id)).collect();
+    if let Some(&first) = tags.first() {
+        let label = match tags.len() {
+            1 => format!("Tag {first} is new: add it?"),
+            count => format!("{count} tags are new: add them?"),
+        };
+        let add = button(Look::Plain, label, Request::Open(Link::Tags(Some(first))));
+        blocks.push(line([add, icon("×", "Ignore these tags", Request::Ignore(tags)).into()]));
+    }
+    blocks
+}

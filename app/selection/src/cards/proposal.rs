@@ -1,0 +1,253 @@
+//! The card of an order or a volley, before anything is rolled.
+
+use battle::Whereabouts;
+use rules::{Aim, Card, CloseCall, Dice, Field, Input, Need, Order, PieceId, Prospect, options};
+use tabletop::Reach;
+
+use super::{dice, stats};
+use crate::block::{self, Block, Button, Ink, Layout, Look, Style, button, header, line, note, row, shortcut, text};
+use crate::mode::{distinct, toggled};
+use crate::targets::shown_odds;
+use crate::{Mode, PlayState, Proposal, Request, Setting, orders, words};
+
+/// More objections than this would push the dice off the card.
+const MOST_OBJECTIONS: usize = 4;
+
+pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    let mut card = vec![header(title(play, proposal), "Cancel", Request::select(proposal.selection.pieces.clone()))];
+    card.extend(opponents(play, proposal));
+    if let Some(dead) = &proposal.marked {
+        card.extend(marking(play, proposal, dead));
+        return card;
+    }
+    card.extend(order_options(&play.info.cards));
+    card.extend(warnings(play, proposal));
+    card.extend(doubts(play, proposal));
+    card.extend(finishing(play, proposal));
+    card.push(Block::Group(Layout::Close, small_print(play, proposal)));
+    card
+}
+
+/// The request for the proposal as `change` leaves it.
+fn changed(proposal: &Proposal, change: impl FnOnce(&mut Proposal)) -> Request {
+    let mut proposal = proposal.clone();
+    change(&mut proposal);
+    Request::Enter(Mode::Proposing(proposal))
+}
+
+/// Everyone whom the orders may harm.
+fn caught(play: &PlayState) -> Vec<PieceId> {
+    distinct(play.info.cards.iter().flat_map(|card| card.caught.iter().copied()))
+}
+
+/// Whether any order is an attack, or catches somebody.
+fn is_violent(play: &PlayState) -> bool {
+    play.info.cards.iter().any(|card| card.prospect.is_some() || !card.caught.is_empty())
+}
+
+fn title(play: &PlayState, proposal: &Proposal) -> String {
+    let who = words::group(play.game(), &proposal.actors());
+    match play.info.cards.as_slice() {
+        [only] => play.say(&only.title),
+        _ if proposal.is_move() => format!("{who}: move"),
+        _ if proposal.changes_sides() => format!("{who}: change sides"),
+        _ => format!("{who} fires at {}", words::group(play.game(), &proposal.targets())),
+    }
+}
+
+/// Two portraits and the distance between them.
+fn opponents(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    let mut prospects: Vec<&Prospect> = play.info.cards.iter().filter_map(|card| card.prospect.as_ref()).collect();
+    let doubtful = prospects.iter().copied().find(|prospect| prospect.reach() == Reach::TooCloseToCall);
+    prospects.sort_by(|a, b| a.distance.value.0.total_cmp(&b.distance.value.0));
+    let range = match prospects.as_slice() {
+        [] => return Vec::new(),
+        [only] => only.limit.map(|limit| format!("range {}", play.length(limit))).unwrap_or_default(),
+        [.., farthest] => format!("to {}", play.length(farthest.distance.value)),
+    };
+    let ink = if doubtful.is_some() { Ink::Warning } else { Ink::Plain };
+    let mut pair = Vec::from_iter(proposal.actors().first().copied().map(Block::Portrait));
+    if let Some(&target) = proposal.targets().first() {
+        pair.extend([note("→"), Block::Portrait(target)]);
+    }
+    let nearest = text(Style::Heading, ink, play.length(prospects[0].distance.value));
+    pair.push(Block::Group(Layout::Tight, vec![nearest, note(range)]));
+    let mut blocks = vec![line(pair)];
+    blocks.extend(doubtful.and_then(|prospect| close_call(play, prospect)).into_iter().flatten());
+    blocks
+}
+
+fn close_call(play: &PlayState, prospect: &Prospect) -> Option<[Block; 2]> {
+    let ruling = match prospect.close_call(play.game().settings().close_calls)? {
+        CloseCall::Favoured => "too close to call, so shooter's favour",
+        CloseCall::RolledOff => "too close to call, so roll off",
+        CloseCall::Taped { is_likely_within: true } => "too close to call, so use the tape",
+        CloseCall::Taped { is_likely_within: false } => "probably too far, so use the tape",
+    };
+    let ends = [("Look at this end", prospect.line.0), ("That end", prospect.line.1)];
+    Some([
+        text(Style::Small, Ink::Warning, format!("{}: {ruling}.", words::measured(play.game(), prospect.distance))),
+        row(ends.map(|(label, end)| button(Look::Small, label, Request::CloseIn(end)))),
+    ])
+}
+
+/// Chips and other options. In a volley a chip is lit if it is for any order.
+fn order_options(cards: &[Card]) -> Vec<Block> {
+    let mut fields: Vec<Field> = Vec::new();
+    for field in cards.iter().flat_map(|card| &card.fields) {
+        match fields.iter_mut().find(|held| held.key == field.key) {
+            Some(held) if field.input == Input::Toggle && field.is_on() => held.clone_from(field),
+            Some(_) => {}
+            None => fields.push(field.clone()),
+        }
+    }
+    let next_sight = fields.iter().find(|field| field.key == options::SIGHT).and_then(next_choice);
+    let mut blocks = block::fields(fields, Setting::Option);
+    blocks.extend(next_sight.map(|next| shortcut("V", Request::Set(Setting::Option(options::SIGHT.into()), next))));
+    blocks
+}
+
+fn next_choice(field: &Field) -> Option<String> {
+    let Input::Choice(choices) = &field.input else { return None };
+    let present = choices.iter().position(|choice| choice.key == field.value.as_str())?;
+    Some(choices[(present + 1) % choices.len()].key.to_string())
+}
+
+/// Objections, and friends in harm's way.
+fn warnings(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    let game = play.game();
+    let objections = distinct(play.info.cards.iter().flat_map(|card| &card.objections));
+    let warning = |&objection| text(Style::Small, Ink::Warning, format!("⚠ {}", words::objection(game, objection)));
+    let mut blocks: Vec<Block> = objections.iter().take(MOST_OBJECTIONS).map(warning).collect();
+    if !objections.is_empty() && play.info.refusal.is_none() {
+        blocks.push(note("You can go ahead anyway; the log will say so."));
+    }
+    let actor = proposal.actors().first().copied();
+    let (friends, others): (Vec<PieceId>, Vec<PieceId>) =
+        caught(play).into_iter().partition(|&piece| orders::is_friend(game, actor, piece));
+    if !others.is_empty() && others != proposal.targets() && proposal.orders.len() == 1 {
+        blocks.push(text(Style::Small, Ink::Plain, format!("Caught: {}", words::names(game, &others))));
+    }
+    if !friends.is_empty() {
+        blocks.push(text(Style::Small, Ink::Bad, format!("Friends caught: {}", words::names(game, &friends))));
+    }
+    blocks
+}
+
+/// Asks after hidden pieces, now that a result depends on where they stand.
+fn doubts(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    let mut hidden = distinct([proposal.actors(), proposal.targets(), caught(play)].concat());
+    hidden.retain(|&piece| matches!(play.summary.of(piece), Whereabouts::Remembered(_) | Whereabouts::Lifted(None)));
+    if hidden.is_empty() || !is_violent(play) {
+        return Vec::new();
+    }
+    let verb = if hidden.len() == 1 { "is" } else { "are" };
+    let doubt = note(format!("{} {verb} out of sight. Still on the dashed ring?", words::names(play.game(), &hidden)));
+    let placing = Mode::Placing(hidden.into_iter().map(|piece| vec![piece]).collect());
+    vec![doubt, button(Look::Small, "No: click where", Request::Enter(placing))]
+}
+
+/// The ways to go ahead.
+fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    if let Some(refusal) = &play.info.refusal {
+        return vec![text(Style::Small, Ink::Bad, words::sentence(refusal))];
+    }
+    let mut blocks = Vec::new();
+    if proposal.is_move() {
+        blocks.push(note("Click the table to add a waypoint."));
+    }
+    let can_harm = is_violent(play) || proposal.orders.iter().any(|order| order.target.is_some());
+    let mark = can_harm.then(|| dice::mark_button(Proposal { marked: Some(Vec::new()), ..proposal.clone() }));
+    let label = match &play.info.need {
+        Some(Need::Rolls(rolls)) => return [blocks, dice::ask(play, rolls, mark)].concat(),
+        _ if proposal.is_move() => "Move",
+        Some(Need::Question(_)) => "Go on",
+        None => "Do it",
+    };
+    blocks.push(button(Look::Finish, label, Request::Confirm));
+    blocks.extend(mark);
+    blocks
+}
+
+fn marking(play: &PlayState, proposal: &Proposal, dead: &[PieceId]) -> [Block; 4] {
+    let chip = |piece: PieceId| {
+        let name = play.game().name(piece);
+        let request = changed(proposal, |it| it.marked = Some(toggled(dead, piece)));
+        Block::from(Button::new(Look::Chip(dead.contains(&piece)), name, request).named(format!("Mark {name}")))
+    };
+    let done = if dead.is_empty() { "Nobody died".to_owned() } else { format!("Done: {} dead", dead.len()) };
+    // An action that is already declared goes on from its own card, with the dice that it has.
+    let back = match play.battle.pending() {
+        Some(_) => Request::Enter(Mode::Rest),
+        None => changed(proposal, |it| it.marked = None),
+    };
+    [
+        text(Style::Large, Ink::Accent, "Click whoever died"),
+        row(distinct([proposal.targets(), caught(play), dead.to_vec()].concat()).into_iter().map(chip)),
+        button(Look::Finish, done, Request::Confirm),
+        button(Look::Quiet, "Back to the dice", back),
+    ]
+}
+
+fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    let mut blocks = match play.info.cards.as_slice() {
+        [card] => notes(play, proposal, card).iter().map(|line| note(words::sentence(line))).collect(),
+        _ if proposal.is_move() || proposal.changes_sides() => Vec::new(),
+        _ => shots(play, proposal),
+    };
+    if let Some(token) = play.summary.token
+        && play.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Spot)
+    {
+        let request = changed(proposal, |it| {
+            it.retarget(token.into());
+            it.at_token = !proposal.at_token;
+        });
+        blocks.push(button(Look::Chip(proposal.at_token), "At the blast token", request));
+    }
+    if let Some(actor) = proposal.actors().first().and_then(|&actor| play.game().piece(actor))
+        && play.info.cards.iter().any(|card| card.roll.is_some())
+    {
+        blocks.push(stats::fold(play, actor, proposal.orders.first()));
+    }
+    blocks
+}
+
+/// One order's odds, the modifiers that have no chip of their own, and its ruleset's notes.
+fn notes(play: &PlayState, proposal: &Proposal, card: &Card) -> Vec<String> {
+    let say_odds = if proposal.targets().is_empty() { words::odds_on_spot } else { words::odds };
+    let mut lines = Vec::from_iter(shown_odds(play, card.prospect.as_ref()).map(say_odds));
+    let modifiers = card.roll.iter().flat_map(|roll| &roll.modifiers);
+    let chipless = modifiers.filter(|one| card.fields.iter().all(|field| one.option.as_ref() != Some(&field.key)));
+    let chipless: Vec<String> = chipless.map(|one| format!("{} {}", one.reason, signed(&one.value))).collect();
+    if !chipless.is_empty() {
+        lines.push(chipless.join(", "));
+    }
+    lines.extend(card.notes.iter().filter_map(|note| note.say(play.game(), !play.options.hide_odds)));
+    lines
+}
+
+fn signed(dice: &Dice) -> String {
+    let text = dice.to_string();
+    if text.starts_with('-') { text } else { format!("+{text}") }
+}
+
+/// A volley's shots, in the order of their dice.
+fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
+    let name = |piece: Option<PieceId>| piece.map_or("a spot", |piece| play.game().name(piece));
+    let shot = |(index, (order, card)): (usize, (&Order, &Card))| {
+        let hold = Button::new(Look::SmallIcon, "×", changed(proposal, |it| _ = it.orders.remove(index)));
+        let mut end = vec![hold.help("Hold fire").named(format!("Hold {}'s fire", name(order.actor))).into()];
+        end.extend(shown_odds(play, card.prospect.as_ref()).map(|odds| note(odds.kill.percent())));
+        let ink = if card.objections.is_empty() { Ink::Muted } else { Ink::Warning };
+        Block::Split { text: format!("{} → {}", name(order.actor), name(order.target_piece())), ink, end }
+    };
+    let shots = proposal.orders.iter().zip(&play.info.cards).enumerate().map(shot).collect();
+    let actors = proposal.actors();
+    let idle: Vec<PieceId> =
+        proposal.selection.pieces.iter().copied().filter(|piece| !actors.contains(piece)).collect();
+    let mut advice = "Drag a shooter to another target.".to_owned();
+    if !idle.is_empty() {
+        advice += &format!(" Not firing: {}.", words::names(play.game(), &idle));
+    }
+    vec![Block::Group(Layout::Tight, shots), note(advice)]
+}

@@ -1,0 +1,106 @@
+//! How an action came out. It stays up as a checklist while hands do the wrecking.
+
+use battle::Transaction;
+use rules::{Condition, Event, Game, Kind, PieceId, Verdict};
+
+use super::dice;
+use crate::block::{Block, Ink, Layout, Look, Style, button, header, text};
+use crate::{PlayState, Request, words};
+
+pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
+    let (game, events) = (play.game(), result.events.as_slice());
+    let mut body = Vec::new();
+    for (piece, chore) in chores(game, events) {
+        body.push(button(Look::Check(play.latest.ticked.contains(&piece)), chore, Request::Tick(piece)));
+    }
+    body.extend(account(game, events).into_iter().map(|line| text(Style::Body, Ink::Plain, line)));
+    let rolls: Vec<Block> = events.iter().filter_map(|event| dice::rolled(game, event)).collect();
+    if !rolls.is_empty() {
+        body.push(Block::Fold("The dice", rolls));
+    }
+    let mut card = vec![header(play.say(&result.caption), "Put the result away", Request::Dismiss)];
+    card.extend(headline(game, events));
+    card.push(Block::Group(Layout::Close, body));
+    card
+}
+
+/// How an attack or a blast came out, in a few words.
+fn headline(game: &Game, events: &[Event]) -> Option<Block> {
+    let is_blow = |event: &Event| matches!(event, Event::Attack { .. } | Event::Blast { .. });
+    let is_harm = |event: &Event| match event {
+        Event::Became { piece, .. } => game.piece(*piece).is_some_and(|piece| piece.kind != Kind::Object),
+        _ => matches!(event, Event::Outcome { verdict: Verdict::Harmed, .. }),
+    };
+    match game.casualties(events).len() {
+        _ if !events.iter().any(is_blow) => None,
+        0 if events.iter().any(is_harm) => Some(text(Style::Large, Ink::Warning, "Damage done")),
+        0 => Some(text(Style::Large, Ink::Muted, "No kills")),
+        dead => Some(text(Style::Large, Ink::Bad, words::counted(dead, "kill"))),
+    }
+}
+
+/// What happened, with a line for each attack and for each other piece that it touched: `Ann → Bob: hit, unharmed`.
+fn account(game: &Game, events: &[Event]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    // Whom the last line is about, while more can be added to it.
+    let mut subject = None;
+    for event in events {
+        let (piece, word) = match event {
+            Event::Attack { attacker, target, .. } => {
+                lines.push(format!(
+                    "{} → {}:",
+                    game.name(*attacker),
+                    target.map_or("the spot", |piece| game.name(piece))
+                ));
+                subject = Some(*target);
+                continue;
+            }
+            Event::Said { text } => {
+                lines.push(game.say(text));
+                subject = None;
+                continue;
+            }
+            Event::Outcome { piece, word, .. } => (*piece, words::uncapitalised(word)),
+            Event::Became { piece, condition: Condition::Dead, .. } => (Some(*piece), "dead".to_owned()),
+            _ => continue,
+        };
+        let goes_on = subject == Some(piece) || (subject.is_some() && piece.is_none());
+        match lines.last_mut() {
+            Some(line) if goes_on => *line += &format!("{} {word}", if line.ends_with(':') { "" } else { "," }),
+            _ => {
+                lines.push(
+                    piece.map_or_else(|| words::sentence(&word), |piece| format!("{}: {word}", game.name(piece))),
+                );
+                subject = Some(piece);
+            }
+        }
+    }
+    lines.retain(|line| !line.ends_with(':'));
+    lines
+}
+
+/// What must now be done to each model.
+fn chores(game: &Game, events: &[Event]) -> Vec<(PieceId, String)> {
+    let mut chores: Vec<(PieceId, String)> = Vec::new();
+    for event in events {
+        if let Event::Moved { piece, used, allowance: None, .. } = event {
+            chores.push((
+                *piece,
+                format!("{} goes {} along the arrow", game.name(*piece), game.settings().length(*used)),
+            ));
+        }
+        let Event::Became { piece, condition, .. } = event else { continue };
+        let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);
+        let fate = match condition {
+            Condition::Dead if is_figure => "is dead",
+            Condition::Dead => "is destroyed",
+            Condition::Down => "is knocked down",
+            Condition::Standing => "is up again",
+        };
+        match chores.iter_mut().find(|(other, _)| other == piece) {
+            Some((_, chore)) => *chore += &format!(", and {fate}"),
+            None => chores.push((*piece, format!("{} {fate}", game.name(*piece)))),
+        }
+    }
+    chores
+}

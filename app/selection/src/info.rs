@@ -1,0 +1,115 @@
+//! What the referee says about the pieces and orders in hand. It is asked once for each change.
+
+use battle::Battle;
+use rules::{Aim, Card, Need, Objection, Offer, PieceId, Sheet, Status, verbs};
+
+use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, targets};
+
+/// The most members of a selection whose targets are worked out. Each costs a pass over every enemy.
+const MOST_SHOOTERS: usize = 12;
+
+#[derive(Default)]
+pub(crate) struct SelectionInfo {
+    /// The first selected piece's sheet.
+    pub(crate) sheet: Sheet,
+    /// What the rules let it do.
+    pub(crate) offers: Vec<Offer>,
+    /// What the players can do to it by hand, or with no piece to the table.
+    pub(crate) by_hand: Vec<Offer>,
+    /// The order that a click on the table aims.
+    pub(crate) to_aim: Option<Offer>,
+    /// Nearest first.
+    pub(crate) targets: Vec<TargetInfo>,
+    /// A card for each proposed order.
+    pub(crate) cards: Vec<Card>,
+    /// What the proposal would need first.
+    pub(crate) need: Option<Need>,
+    /// Why the proposal cannot be carried out even with its objections waived.
+    pub(crate) refusal: Option<String>,
+}
+
+impl SelectionInfo {
+    pub(crate) fn new(play: &PlayState) -> Self {
+        let (battle, game, referee) = (play.battle(), play.game(), play.battle.referee());
+        let to_aim = play.mode.selection().and_then(|selection| to_aim(battle, &play.summary.status, selection));
+        let mut info = Self { to_aim, ..Self::default() };
+        match &play.mode {
+            Mode::Rest => info.by_hand = referee.by_hand(game, None),
+            Mode::Placing(_) => {}
+            Mode::Selected(selection) => {
+                info.by_hand = referee.by_hand(game, selection.lead());
+                if let Some(lead) = selection.lead() {
+                    info.sheet = referee.sheet(game, lead);
+                    info.offers = referee.offers(game, Some(lead));
+                }
+                if let Some(to_aim) = &info.to_aim {
+                    info.targets = targets::best(play, &attacks(battle, &play.summary.status, selection, to_aim));
+                }
+            }
+            Mode::Proposing(proposal) => {
+                info.cards = proposal.orders.iter().map(|order| battle.card(order)).collect();
+                match referee.resolve(game, &proposal.action(), &[]) {
+                    Ok(progress) => info.need = progress.need,
+                    Err(why) => info.refusal = Some(why.to_string()),
+                }
+            }
+        }
+        info
+    }
+
+    pub(crate) fn target(&self, piece: PieceId) -> Option<&TargetInfo> {
+        self.targets.iter().find(|target| target.view.piece == piece)
+    }
+
+    /// The objection that rules out every target alike, such as that the piece has fired. The card says it once.
+    pub(crate) fn shared_objection(&self) -> Option<&Objection> {
+        let [first, _, ..] = self.targets.as_slice() else { return None };
+        let is_shared = |objection: &&Objection| self.targets.iter().all(|it| it.view.objections.contains(objection));
+        first.view.objections.iter().find(is_shared)
+    }
+}
+
+fn to_aim(battle: &Battle, status: &Status, selection: &Selection) -> Option<Offer> {
+    match &selection.intent {
+        Some(Aiming::Offer(offer)) => Some(Offer::clone(offer)),
+        Some(Aiming::Move) => None,
+        None => {
+            let able = fresh(status, selection).into_iter().filter(|&piece| is_in_play(battle, status, piece));
+            let mut attacks = able.filter_map(|piece| main_attack(battle, piece));
+            // A squad's grenadier does not stop its volley.
+            attacks.clone().find(is_at_enemies).or_else(|| attacks.next())
+        }
+    }
+}
+
+/// Those of the selection that have not acted, or all of it if every one has.
+fn fresh(status: &Status, selection: &Selection) -> Vec<PieceId> {
+    let fresh: Vec<PieceId> = selection.pieces.iter().copied().filter(|piece| !status.acted.contains(piece)).collect();
+    if fresh.is_empty() { selection.pieces.clone() } else { fresh }
+}
+
+/// Whether it is a piece's go, so that a click on an enemy means to attack and not to look.
+fn is_in_play(battle: &Battle, status: &Status, piece: PieceId) -> bool {
+    let game = battle.game();
+    let its_turn = game.turn().side.is_none() || game.piece(piece).is_some_and(|piece| piece.side == game.turn().side);
+    game.turn().has_begun() && (its_turn || status.waiting.contains(&piece))
+}
+
+fn main_attack(battle: &Battle, piece: PieceId) -> Option<Offer> {
+    let offers = battle.referee().offers(battle.game(), Some(piece));
+    offers.into_iter().find(|offer| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing)
+}
+
+fn is_at_enemies(offer: &Offer) -> bool {
+    offer.aim == Aim::Enemy
+}
+
+/// The `to_aim` offer, and in a volley the attacks of the rest of the selection.
+fn attacks(battle: &Battle, status: &Status, selection: &Selection, to_aim: &Offer) -> Vec<Offer> {
+    let mut offers = vec![to_aim.clone()];
+    if selection.intent.is_none() && is_at_enemies(to_aim) {
+        let mates = fresh(status, selection).into_iter().filter(|&piece| Some(piece) != to_aim.order.actor);
+        offers.extend(mates.take(MOST_SHOOTERS).filter_map(|piece| main_attack(battle, piece)).filter(is_at_enemies));
+    }
+    offers
+}

@@ -1,0 +1,127 @@
+//! Moving, correcting, deploying and boarding pieces by hand.
+
+use battle::{Command, Transaction, Whereabouts};
+use rules::{Event, Game, Kind, Order, Piece, PieceId, Placement, verbs};
+use tabletop::{Degrees, Inches, Point};
+
+use crate::mode::abreast;
+use crate::orders::{boarding, declaration};
+use crate::{Mode, PlayState, Pointer, formation, words};
+
+/// From the middle of a melee to each figure in it, so that all are within an inch of each other.
+const MELEE_RADIUS: Inches = Inches(0.45);
+
+/// Where each of `pieces` ends up when the first goes to `spot`. Whatever flies keeps its height.
+pub(crate) fn carried(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<(PieceId, Placement)> {
+    let Some((lead, from)) = pieces.first().and_then(|&lead| Some((game.piece(lead)?, game.piece(lead)?.at()?))) else {
+        return Vec::new();
+    };
+    if lead.aboard.is_some() {
+        return formation::around(game, pieces, spot);
+    }
+    let spot = if lead.kind == Kind::Flyer { spot.at_height(spot.z.max(from.z)) } else { spot };
+    let place = |&id: &PieceId| {
+        let pose = game.piece(id)?.placement?.pose;
+        Some((id, Placement::exact(abreast(pose.at, from, spot), pose.heading)))
+    };
+    pieces.iter().filter_map(place).collect()
+}
+
+/// The move orders that take the first of `pieces` to `spot`, with the rest beside it, facing the way they went.
+pub(crate) fn orders(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<Order> {
+    let order = |(id, to): (PieceId, Placement)| {
+        let heading = game.piece(id).and_then(Piece::at).map_or(to.pose.heading, |from| from.heading_to(to.pose.at));
+        Order::new(verbs::MOVE).by(id).to(Placement::exact(to.pose.at, heading))
+    };
+    carried(game, pieces, spot).into_iter().map(order).collect()
+}
+
+/// What letting go of a dragged piece would do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Landing {
+    /// Charge it a move.
+    Move,
+    /// Put it there at no charge.
+    Correct,
+    /// Put it aboard this piece.
+    Board(PieceId),
+}
+
+impl Landing {
+    /// A piece that a live camera can see moves on the table, so dragging it only corrects it. Any other is moved by
+    /// being dragged. `swapped` asks for the other meaning.
+    pub(crate) fn of(play: &PlayState, pieces: &[PieceId], pointer: &Pointer, swapped: bool) -> Self {
+        let Some(lead) = pieces.first().and_then(|&lead| play.game().piece(lead)) else { return Self::Correct };
+        let can_carry = |&hull: &PieceId| {
+            let carries = |hull: &Piece| hull.is_alive() && hull.kind != Kind::Object;
+            lead.kind == Kind::Figure && !pieces.contains(&hull) && play.game().piece(hull).is_some_and(carries)
+        };
+        if let Some(hull) = pointer.hull.filter(can_carry)
+            && !swapped
+        {
+            return Self::Board(hull);
+        }
+        let is_watched =
+            play.camera.is_live && matches!(play.summary.of(lead.id), Whereabouts::Seen | Whereabouts::PutBack(_));
+        let is_free = !play.game().turn().has_begun() || !lead.is_alive();
+        if is_free || is_watched != swapped { Self::Correct } else { Self::Move }
+    }
+
+    pub(crate) fn carry_out(self, play: &mut PlayState, pieces: &[PieceId], spot: Point) {
+        match self {
+            Self::Move => play.send(declaration(orders(play.game(), pieces, spot))),
+            Self::Correct => play.send(Command::PinAll(carried(play.game(), pieces, spot))),
+            Self::Board(carrier) => play.finish(declaration(boarding_orders(play, pieces, carrier))),
+        }
+    }
+}
+
+/// What the rules had against a move. A drag or a hand moves a piece with no card to say so.
+pub(crate) fn objections_passed(game: &Game, line: &Transaction) -> Option<String> {
+    let is_move = line.events.iter().any(|event| matches!(event, Event::Moved { .. }))
+        && !line.events.iter().any(|event| matches!(event, Event::Attack { .. }));
+    let objection = line.events.iter().find_map(|event| match event {
+        Event::Waived { objection } if is_move => Some(words::objection(game, objection)),
+        _ => None,
+    })?;
+    Some(format!("{}. {objection}. The move stands; Undo takes it back.", game.say(&line.caption)))
+}
+
+/// Boards by the ruleset's own order where it offers one, and otherwise by hand.
+fn boarding_orders(play: &PlayState, pieces: &[PieceId], carrier: PieceId) -> Vec<Order> {
+    let boards = |order: &Order| boarding(&play.battle, order) == Some(Some(carrier));
+    let order = |&piece: &PieceId| {
+        let (game, referee) = (play.game(), play.battle.referee());
+        let offers = referee.offers(game, Some(piece)).into_iter().chain(referee.by_hand(game, Some(piece)));
+        let aimed =
+            |offer: rules::Offer| if offer.aim == rules::Aim::Piece { offer.order.at(carrier) } else { offer.order };
+        offers.filter(|offer| offer.order.verb != verbs::ATTACK).map(aimed).find(boards)
+    };
+    pieces.iter().filter_map(order).collect()
+}
+
+/// Puts the first of `groups` down at the pointer, and goes on to the next.
+pub(crate) fn put_down(play: &mut PlayState, groups: &[Vec<PieceId>], pointer: &Pointer) {
+    let (Some((group, rest)), Some(spot)) = (groups.split_first(), pointer.spot) else { return };
+    play.send(Command::PinAll(formation::around(play.game(), group, spot)));
+    play.enter(if rest.is_empty() { Mode::Rest } else { Mode::Placing(rest.to_vec()) });
+}
+
+/// Takes figures off their bases into one knot where they all touch. The camera leaves them there until a tag moves.
+pub(crate) fn gathering(figures: &[&Piece]) -> Command {
+    let middle = tabletop::Outline(figures.iter().filter_map(|figure| figure.at()).collect()).centre();
+    let place = |(index, figure): (usize, &&Piece)| {
+        let heading = Degrees(360.0 * index as f64 / figures.len() as f64);
+        (figure.id, Placement::exact(middle.stepped(heading, MELEE_RADIUS), (heading + Degrees(180.0)).normalised()))
+    };
+    Command::PinAll(figures.iter().enumerate().map(place).collect())
+}
+
+/// What the ghost of a dragged piece says.
+pub(crate) fn caption(play: &PlayState, landing: Landing, pieces: &[PieceId]) -> String {
+    match landing {
+        Landing::Board(carrier) => format!("Aboard {}", play.game().name(carrier)),
+        Landing::Correct if play.game().turn().has_begun() => "Correct, at no charge".to_owned(),
+        _ => words::group(play.game(), pieces),
+    }
+}

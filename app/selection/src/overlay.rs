@@ -1,0 +1,271 @@
+//! What is drawn over the table: the part that changes with the battle, and the part that follows the pointer.
+
+use std::time::Duration;
+
+use battle::Whereabouts;
+use battle::overlay::{Colour, Look, Overlay, Pen, Sight, Trace};
+use rules::{Aim, Answer, Card, Form, Guide, Order, Piece, PieceId, Placement, Question, Role, Shape};
+use tabletop::{Inches, Point, Reach};
+
+use crate::drags::draw_step;
+use crate::targets::shown_odds;
+use crate::{
+    Aiming, Memo, Mode, Panel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders, words,
+};
+
+/// Only this many ruled-out targets, the nearest and one to a squad, say why; the rest say it when pointed at.
+const MOST_REASONS: usize = 6;
+/// The radius of the dot at the spot that a question suggests.
+const SUGGESTED_SPOT: Inches = Inches(0.18);
+/// The radius of the ring that follows the pointer while a spot is asked for.
+const POINTED_SPOT: Inches = Inches(0.4);
+/// How far a name on the map goes from its side's colour towards white, so that it reads on the felt.
+const CAPTION_PALENESS: f32 = 0.55;
+
+/// The card of the order that follows the pointer or the token, by the battle's revision.
+pub type Preview = Memo<(u64, Order), Card>;
+
+/// Everything that stays as it is until [`PlayState::version`] changes.
+pub fn settled(play: &PlayState) -> Overlay {
+    let look = |piece: &Piece| Look {
+        trace: Trace::of(play.summary.of(piece.id), play.camera.has_picture),
+        dim: false,
+        selected: play.mode.pieces().contains(&piece.id),
+    };
+    let mut overlay = Overlay::of(play.game(), play.battle.referee(), look);
+    if play.options.names {
+        for piece in play.game().pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
+            overlay.name(piece);
+        }
+    }
+    if has_captions(play) {
+        draw_captions(&mut overlay, play);
+    }
+    draw_unsettled_pieces(&mut overlay, play);
+    match (&play.mode, play.battle.pending()) {
+        (Mode::Proposing(proposal), _) => draw_proposal(&mut overlay, play, proposal),
+        (_, Some(pending)) => {
+            overlay.moment(play.game(), &pending.progress.events, Overlay::SETTLED);
+            if let Some(question) = play.question() {
+                draw_question(&mut overlay, play, question);
+            }
+        }
+        (Mode::Selected(selection), None) => draw_selection(&mut overlay, play, selection),
+        _ => {}
+    }
+    overlay
+}
+
+fn has_captions(play: &PlayState) -> bool {
+    (play.options.map || !play.camera.has_table) && play.is_idle() && play.tool.is_none()
+}
+
+/// A map has no models to know things by, so it names the terrain and each squad or machine.
+fn draw_captions(overlay: &mut Overlay, play: &PlayState) {
+    overlay.terrain_names(play.game());
+    if play.options.names {
+        return;
+    }
+    for group in formation::groups(play.game().pieces()) {
+        let middle = group.members[group.members.len() / 2];
+        overlay.note(middle, group.name, Colour::of(middle.side).towards(Colour::WHITE, CAPTION_PALENESS));
+    }
+}
+
+/// A question's guides, bold enough to find on any table, the spot that it suggests, and the pieces picked for it.
+fn draw_question(overlay: &mut Overlay, play: &PlayState, question: &Question) {
+    overlay.guides(&question.guides);
+    for guide in question.guides.iter().filter(|guide| guide.role == Role::Zone) {
+        overlay.shape(&guide.shape, Pen::solid(Colour::WHITE, 3.0));
+    }
+    if let Answer::Spot(centre) = question.default {
+        overlay.shape(&Shape::Ring { centre, radius: SUGGESTED_SPOT }, Pen::solid(Colour::AMBER, 1.0).filled(1.0));
+    }
+    if let Some(Answer::Pieces(chosen)) = play.answer() {
+        for piece in chosen.iter().filter_map(|&piece| play.game().piece(piece)) {
+            overlay.target(piece, Sight::Caught, &piece.name);
+        }
+    }
+}
+
+/// Ghosts and move rings for lifted pieces, arrows for those to put back, and tags that stand for nobody.
+fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
+    for (&id, &known) in &play.summary.whereabouts {
+        let Some((piece, pose)) = play.game().piece(id).and_then(|piece| Some((piece, piece.placement?.pose))) else {
+            continue;
+        };
+        match known {
+            Whereabouts::Lifted(now) if play.game().turn().has_begun() => {
+                let move_left = play.battle.referee().sheet(play.game(), id).move_left;
+                overlay.ghost(piece, pose, Colour::of(piece.side), "");
+                draw_step(overlay, play, id, now.unwrap_or(pose.at), move_left);
+            }
+            Whereabouts::PutBack(now) => {
+                overlay.ghost(piece, pose, Colour::AMBER, &format!("Put {} here", piece.name));
+                overlay.trail(&[now, pose.at], "", Colour::AMBER);
+            }
+            _ => {}
+        }
+    }
+    if play.panel == Some(Panel::RollCall) {
+        for tag in &play.summary.unbound_tags {
+            overlay.label(tag.pose.at, &format!("Tag {}", tag.id), Colour::GREY);
+        }
+    }
+}
+
+fn draw_selection(overlay: &mut Overlay, play: &PlayState, selection: &Selection) {
+    if let Some(lead) = selection.lead().and_then(|lead| play.game().piece(lead))
+        && !play.options.names
+    {
+        overlay.name(lead);
+    }
+    if play.tool.is_none() {
+        overlay.guides(&play.info.sheet.guides);
+    }
+    if play.info.to_aim.as_ref().is_none_or(|offer| offer.aim == Aim::Spot)
+        || play.info.shared_objection().is_some()
+        || play.tool.is_some() && selection.intent.is_none()
+    {
+        return;
+    }
+    let mut explained: Vec<&Piece> = Vec::new();
+    for target in &play.info.targets {
+        let Some(piece) = play.game().piece(target.view.piece).filter(|piece| piece.aboard.is_none()) else { continue };
+        let mut label = target.label.as_str();
+        if target.sight == Sight::Barred {
+            if explained.len() == MOST_REASONS || explained.iter().any(|other| formation::are_mates(other, piece)) {
+                label = "";
+            } else {
+                explained.push(piece);
+            }
+        }
+        overlay.target(piece, target.sight, label);
+    }
+}
+
+fn draw_proposal(overlay: &mut Overlay, play: &PlayState, proposal: &Proposal) {
+    for (order, card) in proposal.orders.iter().zip(&play.info.cards) {
+        draw_card(overlay, play, order, card, proposal.orders.len() == 1);
+    }
+    for piece in proposal.marked.iter().flatten().filter_map(|&piece| play.game().piece(piece)) {
+        overlay.target(piece, Sight::Friend, "dies");
+    }
+}
+
+/// An order's line, rings and victims. With `measured`, its line says how long it is.
+fn draw_card(overlay: &mut Overlay, play: &PlayState, order: &Order, card: &Card, measured: bool) {
+    let actor = order.actor.and_then(|actor| play.game().piece(actor));
+    let is_clean = card.objections.is_empty();
+    overlay.guides(&card.guides);
+    if let Some(prospect) = &card.prospect {
+        let colour = if is_clean && prospect.reach() != Reach::TooCloseToCall { Colour::SHOT } else { Colour::AMBER };
+        let text = if measured { play.length(prospect.distance.value) } else { String::new() };
+        overlay.trail(&[prospect.line.0, prospect.line.1], &text, colour);
+    }
+    if let (Some(piece), Some(to)) = (actor, order.to) {
+        let path: Vec<Point> = piece.at().into_iter().chain(order.via.iter().copied()).chain([to.pose.at]).collect();
+        let length = path.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        let colour = if is_clean { Colour::MOVE } else { Colour::AMBER };
+        overlay.ghost(piece, to.pose, Colour::of(piece.side), "").trail(&path, &play.length(length), colour);
+    }
+    let is_blast = card.guides.iter().any(|guide| guide.role == Role::Blast);
+    for piece in card.caught.iter().filter_map(|&piece| play.game().piece(piece)) {
+        let is_friend = orders::is_friend(play.game(), order.actor, piece.id);
+        let sight = if is_friend {
+            Sight::Friend
+        } else if is_blast {
+            Sight::Caught
+        } else {
+            Sight::Legal
+        };
+        overlay.target(piece, sight, if is_friend && measured { "friend" } else { "" });
+    }
+}
+
+/// The last transaction, as far as it has played out, and how soon it will look different, if ever.
+pub fn animation(play: &PlayState) -> (Overlay, Option<Duration>) {
+    let mut overlay = Overlay::new();
+    let wait = play.latest.draw(&mut overlay, &play.battle);
+    (overlay, wait)
+}
+
+/// Adds whatever follows the pointer or the blast token.
+pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer, preview: &mut Preview) {
+    if let Some(piece) = pointer.piece.and_then(|piece| play.game().piece(piece)) {
+        draw_pointed_at(overlay, play, piece);
+    }
+    let spot = pointer.spot.or(play.summary.token);
+    match (&play.mode, play.tool) {
+        _ if play.battle.pending().is_some() => {
+            if let (Some(Form::Spot), Some(spot)) = (play.question().map(|question| &question.form), spot) {
+                overlay.guides(&[Guide::ring(Role::Blast, spot, POINTED_SPOT, "here?")]);
+            }
+        }
+        (Mode::Placing(groups), _) => {
+            if let (Some(group), Some(spot)) = (groups.first(), pointer.spot) {
+                draw_ghosts(overlay, play, formation::around(play.game(), group, spot));
+            }
+        }
+        (Mode::Selected(selection), _) => draw_aim(overlay, play, selection, pointer, preview),
+        (Mode::Proposing(_), _) | (Mode::Rest, Some(Tool::Anything)) => {}
+        (Mode::Rest, Some(Tool::Ruler)) => play.tools.ruler.draw(overlay, play, pointer),
+        (Mode::Rest, Some(Tool::Terrain)) => play.tools.brush.draw(overlay, play, pointer),
+        (Mode::Rest, Some(Tool::Blast) | None) => {
+            // The printed token has its rings even with no tool in hand.
+            if let Some(spot) = if play.tool.is_some() { spot } else { play.summary.token } {
+                draw_preview(overlay, play, &play.tools.blast.order().at(spot), preview);
+            }
+        }
+    }
+}
+
+fn draw_preview<'a>(overlay: &mut Overlay, play: &PlayState, order: &Order, preview: &'a mut Preview) -> &'a Card {
+    let card = preview.get((play.battle.revision(), order.clone()), || play.battle.referee().card(play.game(), order));
+    draw_card(overlay, play, order, card, true);
+    card
+}
+
+fn draw_ghosts(overlay: &mut Overlay, play: &PlayState, places: Vec<(PieceId, Placement)>) {
+    for (piece, to) in places.into_iter().filter_map(|(piece, to)| Some((play.game().piece(piece)?, to))) {
+        overlay.ghost(piece, to.pose, Colour::of(piece.side), "");
+    }
+}
+
+fn draw_pointed_at(overlay: &mut Overlay, play: &PlayState, piece: &Piece) {
+    let known = play.summary.of(piece.id);
+    let has_caption = has_captions(play) && piece.is_alive() && formation::squad(piece).is_none();
+    let has_name = play.options.names || matches!(&play.mode, Mode::Selected(held) if held.lead() == Some(piece.id));
+    if let Some(target) = play.info.target(piece.id) {
+        overlay.note(piece, &format!("{}: {}", piece.name, target.description), Colour::WHITE);
+    } else if let Whereabouts::Remembered(_) = known {
+        overlay.note(piece, &format!("{}, {}", piece.name, words::whereabouts(known)), Colour::WHITE);
+    } else if !has_caption && !has_name {
+        overlay.name(piece);
+    }
+}
+
+fn draw_aim(overlay: &mut Overlay, play: &PlayState, selection: &Selection, pointer: &Pointer, preview: &mut Preview) {
+    if let (Some(Aiming::Move), Some(spot)) = (&selection.intent, pointer.spot) {
+        let places = moving::carried(play.game(), &selection.pieces, spot);
+        if let Some(lead) = selection.lead() {
+            draw_step(overlay, play, lead, spot, play.info.sheet.move_left);
+        }
+        return draw_ghosts(overlay, play, places);
+    }
+    let Some(offer) = &play.info.to_aim else { return };
+    if play.tool.is_some() && selection.intent.is_none() {
+        return;
+    }
+    let follows_token = offer.aim == Aim::Spot && pointer.spot.is_none();
+    let token = if follows_token { play.summary.token.map(Into::into) } else { None };
+    let Some(target) = clicks::target(play.game(), selection, offer, pointer).or(token) else { return };
+    let card = draw_preview(overlay, play, &offer.order.clone().at(target), preview);
+    if let (Aim::Spot, Some(prospect)) = (offer.aim, &card.prospect) {
+        if let Some(objection) = card.objections.first() {
+            overlay.label(prospect.line.1, &play.say(&objection.reason), Colour::AMBER);
+        } else if let Some(odds) = shown_odds(play, Some(prospect)) {
+            overlay.label(prospect.line.1, &words::odds_on_spot(odds), Colour::WHITE);
+        }
+    }
+}

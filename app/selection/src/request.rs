@@ -1,0 +1,219 @@
+//! What a button, a key or the pointer can ask for, and what the screen must do in turn.
+
+use battle::Command;
+use rules::{Action, Answer, Offer, Order, PieceId, Target, TerrainId, verbs};
+use serde::{Deserialize, Serialize};
+use tabletop::{Point, TagId};
+
+use crate::mode::toggled;
+use crate::replies::{self, FollowUp};
+use crate::{
+    DisplayOptions, Mode, Panel, PlayState, Pointer, Scope, Selection, Setting, Stroke, Tool, clicks, drags, faces,
+    orders, settings,
+};
+
+/// One thing that the players ask of a screen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Request {
+    /// Changes nothing, as when the chip that is lit is pressed again.
+    Nothing,
+    /// Sends a command, and keeps what is in hand.
+    Send(Command),
+    /// Sends a command, and once it is carried out goes back to rest.
+    Finish(Command),
+    /// Selects, aims or proposes something else.
+    Enter(Mode),
+    /// Undoes the last thing, and then enters this mode to do it another way.
+    Revise(Mode),
+    /// A click on the table. With `adding`, the piece there joins the selection or leaves it.
+    Click { at: Pointer, adding: bool },
+    /// The end of a [`Drag`](crate::Drag). With `swapped`, a move is a correction and a correction a move.
+    Drop { from: Pointer, to: Pointer, swapped: bool },
+    /// Takes up an offered order.
+    Take(Offer),
+    /// Aims the order in hand.
+    Aim(Target),
+    /// Gives a box on a card this text.
+    Set(Setting, String),
+    /// Says how far a changed stat reaches.
+    SetScope(Scope),
+    /// Changes the answer to the pending question, without sending it.
+    Draft(Answer),
+    /// Declares the proposal, or sends the drafted answer.
+    Confirm,
+    /// Leaves the dice to the program.
+    Roll,
+    /// Adds a face to those typed, and sends them if it is the last.
+    AddFace(u16),
+    /// Sends the typed faces, if all are there.
+    EnterFaces,
+    /// Ticks a piece on the result's checklist, or unticks it.
+    Tick(PieceId),
+    /// Puts away the last result.
+    Dismiss,
+    /// Picks a tool up, or puts it down.
+    ToggleTool(Tool),
+    /// Says what the terrain tool's strokes do.
+    SetStroke(Stroke),
+    /// Opens a terrain feature on the terrain tool's card, or closes it.
+    PickTerrain(Option<TerrainId>),
+    /// Opens a sheet, or closes it.
+    Show(Option<Panel>),
+    /// Changes how the table is shown.
+    Display(DisplayOptions),
+    /// Stops asking about tags that stand for nobody.
+    Ignore(Vec<TagId>),
+    /// Drops everything in hand, but for dice. With nothing in hand it leaves TV mode.
+    Rest,
+    /// Takes back the pending action, or else the last transaction.
+    Undo,
+    /// Brings back what was last undone.
+    Redo,
+    /// Starts the battle, or ends the turn.
+    EndTurn,
+    /// Selects the next squad or piece that has not acted.
+    NextPiece,
+    /// Keeps this moment for the video.
+    Star,
+    /// Comes back as [`Effect::Open`].
+    Open(Link),
+    /// Comes back as [`Effect::CloseIn`].
+    CloseIn(Point),
+}
+
+/// A part of the program outside play that a card can lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Link {
+    /// Choosing armies.
+    Armies,
+    /// Tying pieces to tags, starting with this unbound one.
+    Tags(Option<TagId>),
+    /// Laying a packed table out again.
+    LayOut,
+    /// The replay and its exports.
+    Replay,
+}
+
+/// What only the screen can do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Send this to the battle's owner, and bring the reply to [`PlayState::update`].
+    Send(Command),
+    /// Say that something was done.
+    Tell(String),
+    /// Say that something needs a look.
+    Warn(String),
+    /// Take down the notices that begin so.
+    Retract(&'static str),
+    /// Leave play.
+    Open(Link),
+    /// Zoom in on this point.
+    CloseIn(Point),
+    /// Save the camera's picture with the battle.
+    KeepStill,
+}
+
+impl Request {
+    /// Selects `pieces`; with none, goes back to rest.
+    pub fn select(pieces: Vec<PieceId>) -> Self {
+        Self::Enter(Mode::select(pieces))
+    }
+}
+
+pub(crate) fn carry_out(play: &mut PlayState, request: Request) {
+    match request {
+        Request::Nothing => {}
+        Request::Send(command) => play.send(command),
+        Request::Finish(command) => play.finish(command),
+        Request::Enter(mode) => play.enter(mode),
+        Request::Revise(mode) => play.send_then(Command::Undo, FollowUp::Enter(mode)),
+        Request::Click { at, adding } => clicks::click(play, &at, adding),
+        Request::Drop { from, to, swapped } => drags::finish(play, from, &to, swapped),
+        Request::Take(offer) => orders::take(play, offer),
+        Request::Aim(target) => orders::aim(play, target),
+        Request::Set(setting, value) => settings::set(play, setting, value),
+        Request::SetScope(scope) => play.drafts.scope = scope,
+        Request::Draft(answer) => play.drafts.answer = Some(answer),
+        Request::Confirm => orders::confirm(play),
+        Request::Roll => orders::give_dice(play, Command::RollForMe),
+        Request::AddFace(face) => faces::add(play, face),
+        Request::EnterFaces => faces::enter(play),
+        Request::Tick(piece) => play.latest.ticked = toggled(&play.latest.ticked, piece),
+        Request::Dismiss => play.latest.dismiss(),
+        Request::ToggleTool(tool) => toggle_tool(play, tool),
+        Request::SetStroke(stroke) => play.tools.brush.set_stroke(stroke),
+        Request::PickTerrain(picked) => play.tools.brush.picked = picked,
+        Request::Show(panel) => play.panel = panel,
+        Request::Display(options) => play.options = options,
+        Request::Ignore(tags) => play.ignored.extend(tags),
+        Request::Rest => rest(play),
+        Request::Undo => {
+            if let Some(follow_up) = replies::after_undo(&play.battle) {
+                play.send_then(Command::Undo, follow_up);
+            }
+        }
+        Request::Redo => play.send_then(Command::Redo, FollowUp::Redone),
+        Request::EndTurn => end_turn(play),
+        Request::NextPiece => select_next(play),
+        Request::Star => play.send_then(Command::Star, FollowUp::Starred),
+        Request::Open(link) => play.effects.push(Effect::Open(link)),
+        Request::CloseIn(point) => play.effects.push(Effect::CloseIn(point)),
+    }
+}
+
+fn toggle_tool(play: &mut PlayState, tool: Tool) {
+    play.tool = if play.tool == Some(tool) { None } else { Some(tool) };
+    let kept = if play.tool == Some(Tool::Anything) { play.mode.pieces().to_vec() } else { Vec::new() };
+    play.enter(Mode::select(kept));
+    play.panel = None;
+    play.tools.put_down();
+}
+
+fn rest(play: &mut PlayState) {
+    if play.panel.is_none() {
+        if play.drafts.faces.as_ref().is_some_and(|typed| !typed.trim().is_empty()) {
+            let notice = "the faces that you typed stand: finish the card, or close it with its cross";
+            return play.effects.push(Effect::Tell(notice.to_owned()));
+        }
+        match play.battle.pending() {
+            Some(pending) if pending.has_dice => {
+                play.effects
+                    .push(Effect::Tell("the dice stand: finish the card, or take it back with Undo".to_owned()));
+            }
+            Some(_) => play.send(Command::Cancel),
+            None if play.is_idle() && play.tool.is_none() && play.latest.result(&play.battle).is_none() => {
+                play.options.television = false;
+            }
+            None => {}
+        }
+    }
+    play.tool = None;
+    play.panel = None;
+    play.enter(Mode::Rest);
+    play.tools.put_down();
+}
+
+fn end_turn(play: &mut PlayState) {
+    if play.battle.pending().is_some() {
+        let notice = "finish the card on the right, or Undo it, before ending the turn";
+        return play.effects.push(Effect::Warn(notice.to_owned()));
+    }
+    let verb = if play.game().turn().has_begun() { verbs::END_TURN } else { verbs::START };
+    play.tool = None;
+    play.finish(Command::Declare(Action::from(Order::new(verb)).anyway()));
+}
+
+fn select_next(play: &mut PlayState) {
+    let waiting = &play.summary.status.waiting;
+    let held = play.mode.pieces();
+    let later = waiting.iter().find(|&piece| Some(piece) > held.first() && !held.contains(piece));
+    if let Some(&next) = later.or(waiting.first()) {
+        let mut squad = Selection::squad(play.game(), next);
+        squad.retain(|piece| waiting.contains(piece));
+        play.tool = None;
+        play.enter(Mode::select(squad));
+    }
+}

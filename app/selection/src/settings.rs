@@ -1,0 +1,129 @@
+//! What each box on a card sets, and what a new value there does.
+
+use battle::{Command, StatChange};
+use rules::{Answer, Figures, Form, Key, PieceId, TerrainId};
+use serde::{Deserialize, Serialize};
+use tabletop::Inches;
+
+use crate::tools::terrain;
+use crate::{Effect, Mode, PlayState};
+
+/// The highest that a piece can be put by hand. Anything more is a slip of the keys.
+const HIGHEST: Inches = Inches(240.0);
+
+/// Something on a card that takes text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Setting {
+    /// An option of the proposal. In a volley it goes to every order that has it.
+    Option(Key),
+    /// A stat of a piece or of its item of this index, as far as the [`Scope`] reaches.
+    Stat { piece: PieceId, item: Option<usize>, key: Key },
+    /// How many inches up a piece stands.
+    Height(PieceId),
+    /// The dice faces typed so far.
+    Faces,
+    /// The number or the words that answer the pending question.
+    Answer,
+    /// Do anything's line.
+    Caption,
+    /// An option of the blast tool.
+    Blast(Key),
+    /// How many bricks high the next terrain feature is drawn.
+    Bricks,
+    /// A terrain feature's name.
+    TerrainName(TerrainId),
+    /// A terrain feature's height in bricks.
+    TerrainBricks(TerrainId),
+}
+
+/// How far a changed stat reaches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// The proposed orders alone.
+    #[default]
+    Roll,
+    /// One piece, from now on.
+    Piece,
+    /// Every piece of the same unit, or with the same item.
+    Always,
+}
+
+/// The scope in force: with no proposal there is no roll to change.
+pub(crate) fn scope(play: &PlayState) -> Scope {
+    match (play.drafts.scope, &play.mode) {
+        (Scope::Roll, Mode::Rest | Mode::Selected(_) | Mode::Placing(_)) => Scope::Piece,
+        (scope, _) => scope,
+    }
+}
+
+pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
+    match setting {
+        Setting::Option(key) => {
+            let Mode::Proposing(proposal) = &mut play.mode else { return };
+            for (order, card) in proposal.orders.iter_mut().zip(&play.info.cards) {
+                if card.fields.iter().any(|field| field.key == key) {
+                    order.options.insert(key.clone(), value.trim().to_owned());
+                }
+            }
+        }
+        Setting::Stat { piece, item, key } => match (scope(play), &mut play.mode) {
+            (Scope::Roll, Mode::Proposing(proposal)) => {
+                proposal.orders.iter_mut().for_each(|order| set_value(&mut order.figures, &key, &value));
+            }
+            (scope, _) => {
+                play.send(Command::SetStat(StatChange {
+                    piece,
+                    item,
+                    for_all_alike: scope == Scope::Always,
+                    key,
+                    value,
+                }));
+            }
+        },
+        Setting::Height(piece) => {
+            if let Some(inches) = height(play, &value, "inches", HIGHEST.0) {
+                play.send(Command::SetLevel { piece, level: Some(Inches(inches)) });
+            }
+        }
+        Setting::Faces => play.drafts.faces = Some(value),
+        Setting::Answer => {
+            play.drafts.answer = match play.question().map(|question| &question.form) {
+                Some(Form::Number(_)) => value.parse().ok().map(Answer::Number),
+                _ => Some(Answer::Words(value)),
+            };
+        }
+        Setting::Caption => play.tools.caption = value,
+        Setting::Blast(key) => set_value(&mut play.tools.blast.options, &key, &value),
+        Setting::Bricks => {
+            if let Some(bricks) = height(play, &value, "bricks", terrain::MOST_BRICKS) {
+                play.tools.brush.bricks = bricks;
+            }
+        }
+        Setting::TerrainName(id) => terrain::change(play, id, |terrain| terrain.name = value),
+        Setting::TerrainBricks(id) => {
+            if let Some(bricks) = height(play, &value, "bricks", terrain::MOST_BRICKS) {
+                terrain::change(play, id, |terrain| terrain.height = (terrain::BRICK * bricks).rounded());
+            }
+        }
+    }
+}
+
+/// A typed height in `unit`s, or else a warning.
+fn height(play: &mut PlayState, typed: &str, unit: &str, most: f64) -> Option<f64> {
+    let height = typed.trim().parse().ok().filter(|height| (0.0..=most).contains(height));
+    if height.is_none() {
+        play.effects.push(Effect::Warn(format!("a height is a number of {unit} from 0 to {most}")));
+    }
+    height
+}
+
+/// Sets a stat, an option or a switch, or with a blank goes back to the book's.
+pub fn set_value(values: &mut Figures, key: &Key, value: &str) {
+    match value.trim() {
+        "" => values.remove(key),
+        value => values.insert(key.clone(), value.to_owned()),
+    };
+}

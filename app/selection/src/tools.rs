@@ -1,0 +1,78 @@
+//! The tools. Each has a card, and its own meaning for clicks on the table.
+
+mod anything;
+pub(crate) mod blast;
+pub(crate) mod ruler;
+pub(crate) mod terrain;
+
+use serde::{Deserialize, Serialize};
+
+pub use terrain::Stroke;
+
+use crate::block::{Block, header};
+use crate::{Mode, PlayState, Pointer, Request};
+
+/// Something to work on the table with, in place of the pieces' own orders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tool {
+    /// Measures between pieces or spots.
+    Ruler,
+    /// Shows any blast's rings, and sets it off.
+    Blast,
+    /// Draws, breaches and changes terrain.
+    Terrain,
+    /// Settles whatever the rules never thought of.
+    Anything,
+}
+
+impl Tool {
+    /// What its button and its card are called.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ruler => "Ruler",
+            Self::Blast => "Blast",
+            Self::Terrain => "Terrain",
+            Self::Anything => "Do anything",
+        }
+    }
+}
+
+/// Every tool's settings, which last from one use to the next.
+#[derive(Default)]
+pub(crate) struct ToolState {
+    pub(crate) ruler: ruler::Ruler,
+    pub(crate) blast: blast::Blast,
+    pub(crate) brush: terrain::Brush,
+    /// Do anything's line, which becomes the caption of the next thing done.
+    pub(crate) caption: String,
+}
+
+impl ToolState {
+    /// Forgets whatever was half done.
+    pub(crate) fn put_down(&mut self) {
+        self.ruler = ruler::Ruler::default();
+        self.brush.picked = None;
+    }
+}
+
+pub(crate) fn click(play: &mut PlayState, tool: Tool, pointer: &Pointer) {
+    match (tool, pointer.spot) {
+        (Tool::Ruler, _) => play.tools.ruler.click(pointer),
+        (Tool::Blast, Some(spot)) => play.enter(play.tools.blast.proposal(spot, false)),
+        (Tool::Blast, None) => {}
+        (Tool::Terrain, _) => play.tools.brush.picked = pointer.terrain,
+        (Tool::Anything, _) => play.enter(Mode::select(Vec::from_iter(pointer.piece))),
+    }
+}
+
+pub(crate) fn card(play: &PlayState, tool: Tool) -> Vec<Block> {
+    let mut card = vec![header(tool.name(), "Put the tool down", Request::ToggleTool(tool))];
+    card.extend(match tool {
+        Tool::Ruler => play.tools.ruler.card(play),
+        Tool::Blast => play.tools.blast.card(play),
+        Tool::Terrain => play.tools.brush.card(play),
+        Tool::Anything => anything::card(play),
+    });
+    card
+}

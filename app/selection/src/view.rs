@@ -1,0 +1,62 @@
+//! All that a screen shows round the table.
+
+use rules::{Kind, PieceId, SideId};
+use serde::Serialize;
+
+use crate::block::Block;
+use crate::{Banner, PlayState, TargetInfo, cards, words};
+
+/// One screen's view of the battle. What is drawn on the table itself is in [`overlay`](crate::overlay).
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct View<'a> {
+    /// Whose go it is, and the buttons that move the battle on.
+    pub banner: Banner,
+    /// The cards, from the top. There are none while a [`Panel`](crate::Panel) is open.
+    pub cards: Vec<Vec<Block>>,
+    /// What is left of each side, while nothing is in hand.
+    pub score: Vec<Strength>,
+    /// Whom the order in hand can be aimed at.
+    pub targets: &'a [TargetInfo],
+}
+
+/// How much is left of one side.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Strength {
+    /// The side.
+    pub side: SideId,
+    /// What the players call it.
+    pub name: String,
+    /// How many of its pieces are alive. Loose objects do not count.
+    pub left: usize,
+    /// How many it has, dead or alive.
+    pub all: usize,
+}
+
+impl PlayState {
+    /// What the screen shows now.
+    pub fn view(&self) -> View<'_> {
+        View { banner: Banner::new(self), cards: cards::all(self), score: score(self), targets: &self.info.targets }
+    }
+
+    /// A piece in words, for a screen reader: `Ann, Red, seen, target: 50% to hit, 14% to kill`.
+    pub fn describe(&self, id: PieceId) -> String {
+        let Some(piece) = self.game().piece(id) else { return String::new() };
+        let state = if piece.is_alive() { words::whereabouts(self.summary.of(id)) } else { "dead".to_owned() };
+        let aside = self.info.target(id).map(|target| format!(", target: {}", target.description));
+        format!("{}, {}, {state}{}", piece.name, words::side(self.game(), piece.side), aside.unwrap_or_default())
+    }
+}
+
+fn score(play: &PlayState) -> Vec<Strength> {
+    let game = play.game();
+    let is_busy = !play.is_idle() || play.tool.is_some() || play.panel.is_some();
+    if is_busy || play.options.television || !game.turn().has_begun() {
+        return Vec::new();
+    }
+    let strength = |(side, about): (SideId, &rules::Side)| {
+        let pieces = || game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object);
+        let left = pieces().filter(|piece| piece.is_alive()).count();
+        Strength { side, name: about.name.clone(), left, all: pieces().count() }
+    };
+    game.sides().map(strength).collect()
+}

@@ -1,0 +1,119 @@
+//! Turns, lists and numbers in the words that players read.
+
+use battle::Whereabouts;
+use rules::{Game, Key, Listing, Objection, Odds, PieceId, Points, SideId};
+use tabletop::{Inches, Measured};
+
+/// The most names that are spelled out in a list.
+const MOST_NAMES: usize = 6;
+/// A smaller error bound would be shown as nought.
+const LEAST_SHOWN_ERROR: Inches = Inches(0.05);
+
+/// `Turn 3 · Red · Combat`.
+pub(crate) fn turn(game: &Game) -> String {
+    let turn = game.turn();
+    match game.winners() {
+        Some([]) => "The battle is drawn".to_owned(),
+        Some(winners) => {
+            let names: Vec<&str> = winners.iter().map(|&winner| side(game, Some(winner))).collect();
+            format!("Victory for {}", text::listed(names))
+        }
+        None if !turn.has_begun() => "Deployment".to_owned(),
+        None => {
+            let round = format!("Turn {}", turn.round);
+            let parts = [round.as_str(), if turn.side.is_some() { side(game, turn.side) } else { "" }, &turn.phase];
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+        }
+    }
+}
+
+/// A side's name, or `Neutral`.
+pub fn side(game: &Game, side: Option<SideId>) -> &str {
+    side.and_then(|side| game.side(side)).map_or("Neutral", |side| &side.name)
+}
+
+/// `Ann, Bob and Cy`, or `Ann, Bob and 9 more`.
+pub(crate) fn names(game: &Game, pieces: &[PieceId]) -> String {
+    let mut names: Vec<String> = pieces.iter().take(MOST_NAMES).map(|&piece| game.name(piece).to_owned()).collect();
+    if pieces.len() > MOST_NAMES {
+        names.push(format!("{} more", pieces.len() - MOST_NAMES));
+    }
+    text::listed(names)
+}
+
+/// A squad's name if these are all of one squad, and otherwise a name or a count.
+pub(crate) fn group(game: &Game, pieces: &[PieceId]) -> String {
+    let squad = |piece: &PieceId| game.piece(*piece).and_then(|piece| Some((piece.side, piece.squad.as_deref()?)));
+    match (pieces, pieces.first().and_then(squad)) {
+        ([only], _) => game.name(*only).to_owned(),
+        (_, Some(first)) if pieces.iter().all(|piece| squad(piece) == Some(first)) => first.1.to_owned(),
+        _ => format!("{} pieces", pieces.len()),
+    }
+}
+
+pub(crate) fn odds(odds: &Odds) -> String {
+    format!("{} to hit, {} to kill", odds.hit.percent(), odds.kill.percent())
+}
+
+pub(crate) fn odds_on_spot(odds: &Odds) -> String {
+    format!("{} on target", odds.hit.percent())
+}
+
+/// `12.1 in, give or take 0.3 in`; the bound is left out where it would not show.
+pub(crate) fn measured(game: &Game, distance: Measured) -> String {
+    let length = |length| game.settings().length(length);
+    if distance.error < LEAST_SHOWN_ERROR {
+        length(distance.value)
+    } else {
+        format!("{}, give or take {}", length(distance.value), length(distance.error))
+    }
+}
+
+/// How a piece's place is known: `last seen turn 2`.
+pub fn whereabouts(known: Whereabouts) -> String {
+    match known {
+        Whereabouts::Unplaced => "not on the table".to_owned(),
+        Whereabouts::Seen => "seen".to_owned(),
+        Whereabouts::Remembered(Some(0)) => "last seen at deployment".to_owned(),
+        Whereabouts::Remembered(Some(round)) => format!("last seen turn {round}"),
+        Whereabouts::Remembered(None) => "not seen yet".to_owned(),
+        Whereabouts::Lifted(_) => "lifted".to_owned(),
+        Whereabouts::Pinned => "placed by hand".to_owned(),
+        Whereabouts::PutBack(_) => "to be put back".to_owned(),
+        Whereabouts::Aboard => "aboard".to_owned(),
+    }
+}
+
+/// `1 point`, `7.5 points`.
+pub fn points(points: Points) -> String {
+    format!("{points} {}", if points == Points::ONE { "point" } else { "points" })
+}
+
+/// `1 piece`, `3 pieces`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text` with a capital letter.
+pub fn sentence(text: &str) -> String {
+    let text = battle::without_home_folder(text);
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// An objection with its rule: `2.1 in too far (T-5.2)`.
+pub fn objection(game: &Game, objection: &Objection) -> String {
+    let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
+    sentence(&game.say(&objection.reason)) + &rule
+}
+
+/// What a catalogue calls a unit or an item.
+pub fn listed(listings: &[Listing], key: &Key) -> String {
+    listings.iter().find(|listing| listing.key == *key).map_or_else(|| key.title(), |listing| listing.name.clone())
+}
+
+/// `text` without its capital letter, to follow other words.
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
