@@ -66,17 +66,23 @@ const CASES: [(&str, Script); 5] = [
     ("blast rings following the pointer", |frame| [keys(frame, &[Key::Escape, Key::B]), vec![sweep(frame)]].concat()),
     ("blasts set off and playing out", |frame| match frame % 30 {
         0 => [true, false].map(|pressed| click(pos2(500.0 + 4.0 * frame as f32, 380.0), pressed)).to_vec(),
-        2..=4 => vec![press(Key::Space)],
+        2..=4 => press(Key::Space).to_vec(),
         _ => Vec::new(),
     }),
 ];
 
 fn keys(frame: usize, keys: &[Key]) -> Vec<Event> {
-    keys.get(frame).copied().map(press).into_iter().collect()
+    keys.get(frame).copied().into_iter().flat_map(press).collect()
 }
 
-fn press(key: Key) -> Event {
-    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE }
+fn press(key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    })
 }
 
 fn click(pos: Pos2, pressed: bool) -> Event {

@@ -36,7 +36,18 @@ struct Exchange {
     events: VecDeque<Event>,
     /// What the last frame showed.
     nodes: Vec<(NodeId, Node)>,
+    /// How many frames have been drawn with no command awaiting its reply.
     frames: u64,
+}
+
+/// The window, counting frames for its guide.
+struct Toured(App, Guide);
+
+impl eframe::App for Toured {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.0.show(ui);
+        self.1.exchange().frames += u64::from(!self.0.is_busy());
+    }
 }
 
 #[derive(Clone)]
@@ -60,9 +71,8 @@ impl egui::Plugin for Guide {
     }
 
     fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
-        let mut exchange = self.exchange();
-        exchange.nodes = output.platform_output.accesskit_update.take().map(|tree| tree.nodes).unwrap_or_default();
-        exchange.frames += 1;
+        self.exchange().nodes =
+            output.platform_output.accesskit_update.take().map(|tree| tree.nodes).unwrap_or_default();
     }
 }
 
@@ -118,7 +128,7 @@ impl Guide {
             pressed,
             modifiers: Modifiers::NONE,
         };
-        let moves = [from.lerp(to, 0.5), to].map(Event::PointerMoved).into_iter().filter(|_| from != to);
+        let moves = if from == to { Vec::new() } else { [from.lerp(to, 0.5), to].map(Event::PointerMoved).to_vec() };
         self.send([Event::PointerMoved(from), button(from, true)].into_iter().chain(moves).chain([button(to, false)]));
     }
 
@@ -162,7 +172,7 @@ impl Guide {
         self.send([Event::PointerGone]);
         std::thread::sleep(Duration::from_millis(700));
         let (sender, receiver) = mpsc::channel();
-        self.context.request_screenshot(move |picture| drop(sender.send(picture)));
+        self.context.request_screenshot(move |picture| _ = sender.send(picture));
         self.send([]);
         let picture = receiver.recv_timeout(PATIENCE)?;
         let picture =
@@ -197,11 +207,12 @@ fn main() -> Result<(), String> {
         let guide = Guide { context: made.egui_ctx.clone(), exchange: Arc::default() };
         guide.context.enable_accesskit();
         guide.context.add_plugin(guide.clone());
+        let window = Toured(App::new(&made.egui_ctx, Start::default()), guide.clone());
         std::thread::spawn(move || {
-            drop(sender.send(lead(&guide).map_err(|why| why.to_string())));
+            let _ = sender.send(lead(&guide).map_err(|why| why.to_string()));
             guide.context.send_viewport_cmd(ViewportCommand::Close);
         });
-        Ok(Box::new(App::new(&made.egui_ctx, Start::default())))
+        Ok(Box::new(window))
     };
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_native("brikscope", options, Box::new(make)).map_err(|why| why.to_string())?;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use egui::{Context, Ui, ViewportBuilder};
-use live::{Keep, Session};
+use live::Keep;
 
 use crate::awake::Awake;
+use crate::input_queue::InputQueue;
 use crate::questions::Question;
 use crate::route::Route;
 use crate::screens::armies::{Armies, Tab};
@@ -16,7 +17,7 @@ use crate::screens::play::Play;
 use crate::screens::replay::ReplayScreen;
 use crate::screens::setup::Setup;
 use crate::screens::terms::Terms;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::theme;
 
 /// What the window opens on.
@@ -68,57 +69,47 @@ enum Screen {
 }
 
 impl Screen {
-    fn show(&mut self, ui: &mut Ui, shell: &mut Shell, play: &mut Play) {
-        match self {
-            Self::Home(screen) => screen.show(ui, shell),
-            Self::Terms(screen) => screen.show(ui, shell),
-            Self::Setup(screen) => screen.show(ui, shell),
-            Self::Armies(screen) => screen.show(ui, shell),
-            Self::Play => play.show(ui, shell),
-            Self::PackUp(screen) => screen.show(ui, shell),
-            Self::LayOut(screen) => screen.show(ui, shell),
-            Self::Replay(screen) => screen.show(ui, shell),
-        }
-    }
-
     fn at(route: Route, shell: &mut Shell) -> Self {
-        match (route, shell.session()) {
+        match (route, &shell.open_battle()) {
             (Route::NewBattle, _) => Self::Terms(Terms::of_new_battle(shell).into()),
             (Route::Home, _) | (_, None) => Self::Home(HomeScreen::new(shell).into()),
-            (Route::Terms, Some(session)) => Self::Terms(Terms::of(&session.battle()).into()),
-            (Route::Camera, Some(session)) => Self::Setup(Setup::new(shell, &session).into()),
-            (Route::Armies, Some(session)) => {
-                Self::Armies(Armies::new(shell, &session.battle(), Tab::Armies, None).into())
-            }
-            (Route::Tags(tag), Some(session)) => {
-                Self::Armies(Armies::new(shell, &session.battle(), Tab::Table, tag).into())
-            }
+            (Route::Terms, Some(open)) => Self::Terms(Terms::of(&open.battle).into()),
+            (Route::Camera, Some(open)) => Self::Setup(Setup::new(shell, open).into()),
+            (Route::Armies, Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Armies, None).into()),
+            (Route::Tags(tag), Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Table, tag).into()),
             (Route::Play, Some(_)) => Self::Play,
             (Route::PackUp, Some(_)) => Self::PackUp(Box::default()),
-            (Route::Replay, Some(session)) => Self::Replay(ReplayScreen::new(shell, &session).into()),
-            (Route::Resume, Some(session)) => Self::where_left(shell, &session),
+            (Route::Replay, Some(open)) => Self::Replay(ReplayScreen::new(shell, open).into()),
+            (Route::Resume, Some(OpenBattle { battle, .. })) => match (battle.game().pieces().next(), battle.rig()) {
+                _ if battle.is_packed() => Self::LayOut(LayOut::new(shell, battle).into()),
+                (None, None) => Self::at(Route::Camera, shell),
+                (None, Some(_)) => Self::at(Route::Armies, shell),
+                (Some(_), _) => Self::Play,
+            },
         }
     }
 
-    fn where_left(shell: &mut Shell, session: &Session) -> Self {
-        let battle = session.battle();
-        if battle.is_packed() {
-            return Self::LayOut(LayOut::new(shell, &battle).into());
+    fn show(&mut self, ui: &mut Ui, shell: &mut Shell, play: &mut Option<Play>) {
+        match (self, &shell.open_battle()) {
+            (Self::Home(screen), _) => screen.show(ui, shell),
+            (Self::Terms(screen), _) => screen.show(ui, shell),
+            (_, None) => shell.go_to(Route::Home),
+            (Self::Setup(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Armies(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Play, Some(open)) => {
+                play.get_or_insert_with(|| Play::new(open.battle.clone())).show(ui, shell, open)
+            }
+            (Self::PackUp(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::LayOut(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Replay(screen), Some(open)) => screen.show(ui, shell, open),
         }
-        let route = match (battle.game().pieces().next(), battle.rig()) {
-            (None, None) => Route::Camera,
-            (None, Some(_)) => Route::Armies,
-            (Some(_), _) => Route::Play,
-        };
-        drop(battle);
-        Self::at(route, shell)
     }
 }
 
 /// The whole window.
 pub struct App {
     screen: Screen,
-    play: Play,
+    play: Option<Play>,
     shell: Shell,
     scale: theme::Scale,
 }
@@ -127,27 +118,24 @@ impl App {
     /// The window's contents, for any egui host.
     pub fn new(context: &Context, start: Start) -> Self {
         theme::install(context);
+        context.add_plugin(InputQueue::default());
         let mut shell = Shell::new(context, start.home.as_deref());
         if let Some(folder) = &start.battle {
             shell.open_folder(folder);
         }
-        if let Some(session) = shell.session() {
-            session.set_keep(start.keep);
+        if let Some(open) = shell.open_battle() {
+            open.session.set_keep(start.keep);
         }
         if start.record {
             shell.set_recording(true);
         }
-        Self {
-            screen: Screen::at(Route::Resume, &mut shell),
-            play: Play::default(),
-            shell,
-            scale: theme::Scale::default(),
-        }
+        Self { screen: Screen::at(Route::Resume, &mut shell), play: None, shell, scale: theme::Scale::default() }
     }
 
     /// Shows one frame.
     pub fn show(&mut self, ui: &mut Ui) {
-        self.scale.follow_window(ui.ctx(), self.play.is_on_television());
+        self.shell.begin_frame();
+        self.scale.follow_window(ui.ctx(), self.play.as_ref().is_some_and(Play::is_on_television));
         // A replay uses no camera.
         if !matches!(self.screen, Screen::Replay(_)) {
             Question::show_next(ui, &mut self.shell);
@@ -158,6 +146,20 @@ impl App {
             self.screen = Screen::at(route, &mut self.shell);
             ui.ctx().request_repaint();
         }
+        if self.shell.open_battle().is_none() {
+            self.play = None;
+        }
+        ui.ctx().with_plugin(|input: &mut InputQueue| input.is_held = self.shell.is_waiting());
+        // A reply wakes the window by itself.
+        if self.is_busy() && !self.shell.is_waiting() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Whether a command awaits its reply, or some input has yet to be acted on.
+    pub fn is_busy(&self) -> bool {
+        self.shell.is_waiting()
+            || self.shell.context().with_plugin(|input: &mut InputQueue| input.is_empty()) == Some(false)
     }
 }
 
@@ -176,7 +178,7 @@ struct Native {
 impl eframe::App for Native {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.app.show(ui);
-        self.awake = self.app.shell.session().map(|_| self.awake.take().unwrap_or_else(Awake::new));
+        self.awake = self.app.shell.open_battle().map(|_| self.awake.take().unwrap_or_else(Awake::new));
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {

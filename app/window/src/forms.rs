@@ -7,10 +7,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, ScrollArea, Stroke, Ui, vec2};
+use selection::words;
 
 pub(crate) use file::{FileField, Wanted};
 
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 const LABEL_WIDTH: f32 = 104.0;
 

@@ -36,6 +36,12 @@ pub(crate) enum Ended<T> {
     Failed(String),
 }
 
+impl<T> Ended<T> {
+    pub(crate) fn done(self) -> Option<T> {
+        if let Self::Done(value) = self { Some(value) } else { None }
+    }
+}
+
 /// Work in progress. Dropping it cancels the work.
 pub(crate) struct Job<T> {
     name: String,
@@ -51,10 +57,10 @@ impl<T: Send + 'static> Job<T> {
         let (sender, result) = channel();
         let shared = Arc::clone(&progress);
         // A thread that cannot start drops its sender, which `poll` reports.
-        drop(std::thread::Builder::new().name("job".to_owned()).spawn(move || {
-            drop(sender.send(work(&shared)));
+        let _ = std::thread::Builder::new().name("job".to_owned()).spawn(move || {
+            let _ = sender.send(work(&shared));
             shared.context.request_repaint();
-        }));
+        });
         Self { name: name.to_owned(), progress, result }
     }
 

@@ -1,12 +1,13 @@
 //! The window: shows a battle and sends it commands.
 //!
 //! [`App`] shows one screen at a time. Screens share a shell (notices, the open battle, navigation), a theme, a few
-//! widgets and the table view. None of them knows which ruleset is in play.
+//! widgets and the table view. None of them knows which ruleset is in play, and none waits for the battle: each
+//! draws a snapshot, and sends commands whose replies come in a later frame.
 
 mod app;
 mod awake;
-mod formation;
 mod forms;
+mod input_queue;
 mod job;
 mod notices;
 mod packed_files;
@@ -18,6 +19,5 @@ mod shell;
 mod table;
 mod theme;
 mod widgets;
-mod words;
 
 pub use app::{App, Start, WindowError, run};

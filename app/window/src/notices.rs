@@ -3,11 +3,16 @@
 use std::fmt::Display;
 
 use egui::{Align2, Area, Color32, Context, Id, Label, Order, Stroke, Ui};
+use selection::words;
 
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 /// The most notices shown at once; the oldest give way.
 const MOST: usize = 3;
+/// How many seconds each kind stays up: the worse the news, the likelier that hands were busy on the table.
+const INFO_S: f64 = 4.0;
+const WARNING_S: f64 = 10.0;
+const ERROR_S: f64 = 20.0;
 
 struct Notice {
     text: String,
@@ -23,17 +28,17 @@ pub(crate) struct Notices(Vec<Notice>);
 impl Notices {
     /// Says that something was done.
     pub(crate) fn info(&mut self, text: impl Display) {
-        self.push(text, theme::GOOD, 4.0);
+        self.push(text, theme::GOOD, INFO_S);
     }
 
     /// Says that something needs a look.
     pub(crate) fn warn(&mut self, text: impl Display) {
-        self.push(text, theme::WARN, 10.0);
+        self.push(text, theme::WARN, WARNING_S);
     }
 
     /// Says that something failed.
     pub(crate) fn error(&mut self, text: impl Display) {
-        self.push(text, theme::BAD, 20.0);
+        self.push(text, theme::BAD, ERROR_S);
     }
 
     /// Takes down the notices that begin so, which are no longer true.

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::error::Error;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, OnceLock};
 
 use battle::{Battle, Whereabouts, files};
 use egui::{ColorImage, Context, Image, TextureHandle, TextureOptions, Ui, Vec2};
@@ -18,14 +20,22 @@ const SIDE: u32 = 96;
 const CHEST: Inches = Inches(0.7);
 /// Half the ground that a figure's portrait shows.
 const FIGURE_REACH: Inches = Inches(1.0);
+/// The same for a machine, as a share of its longer side.
+const HULL_REACH: f64 = 0.6;
+/// A smaller cut, in pixels from its middle, would show nothing.
+const LEAST_RADIUS: f64 = 8.0;
 
-/// The portraits that have been asked for.
+type FileWork = Box<dyn FnOnce() + Send>;
+
+/// The open battle's portraits, as far as they have been asked for.
 #[derive(Default)]
 pub(crate) struct Portraits {
-    /// By file; none where there is no such file.
-    textures: HashMap<PathBuf, Option<TextureHandle>>,
+    /// Each is unset while its file is being read, and none if there is no such file.
+    textures: HashMap<PieceId, Arc<OnceLock<Option<TextureHandle>>>>,
     /// The picture that portraits were last cut from, as it may be kept, by its serial number.
     colours: Option<(u64, RgbaImage)>,
+    /// The thread that reads and writes their files, in the order asked.
+    worker: Option<Sender<FileWork>>,
 }
 
 impl Portraits {
@@ -38,34 +48,63 @@ impl Portraits {
         piece: PieceId,
         side: f32,
     ) -> bool {
-        let path = battle.folder().join(name(piece));
-        let stored = || Some(texture(ui.ctx(), &image::open(file(battle.folder(), piece).ok()?).ok()?.to_rgba8()));
-        let mut found = self.textures.entry(path.clone()).or_insert_with(stored).clone();
-        if let (None, Some(picture), Whereabouts::Seen) = (&found, picture, battle.whereabouts(piece)) {
-            found = battle.game().piece(piece).and_then(|piece| self.cut(picture, piece)).map(|portrait| {
-                // A portrait that cannot be saved is only cut again next time.
-                drop(save(battle.folder(), piece, &portrait));
-                texture(ui.ctx(), &portrait)
-            });
-            self.textures.insert(path, found.clone());
+        match self.textures.get(&piece).map(|slot| slot.get()) {
+            Some(Some(Some(texture))) => {
+                ui.add(Image::new((texture.id(), Vec2::splat(side))).corner_radius(6).alt_text("Portrait"));
+                return true;
+            }
+            Some(Some(None)) if battle.whereabouts(piece) == Whereabouts::Seen => {
+                let seen = picture.zip(battle.game().piece(piece));
+                if let Some(portrait) = seen.and_then(|(picture, piece)| self.cut(picture, piece)) {
+                    self.textures.insert(piece, Arc::new(Some(texture(ui.ctx(), &portrait)).into()));
+                    // A portrait that cannot be saved is only cut again next time.
+                    self.with_file(battle.folder(), piece, move |path| _ = save(path, &portrait));
+                    return self.show(ui, battle, None, piece, side);
+                }
+            }
+            Some(_) => {}
+            None => {
+                let slot = Arc::clone(self.textures.entry(piece).or_default());
+                let context = ui.ctx().clone();
+                self.with_file(battle.folder(), piece, move |path| {
+                    let stored = path.ok().and_then(|path| image::open(path).ok());
+                    slot.get_or_init(|| stored.map(|stored| texture(&context, &stored.to_rgba8())));
+                    context.request_repaint();
+                });
+            }
         }
-        let image = |texture: TextureHandle| Image::new((texture.id(), Vec2::splat(side))).corner_radius(6);
-        found.map(|texture| ui.add(image(texture).alt_text("Portrait"))).is_some()
+        false
     }
 
     /// Discards a piece's portrait, so that another is cut when it is next seen.
     pub(crate) fn retake(&mut self, folder: &Path, piece: PieceId) {
         // One that cannot be discarded now is tried again when the next is saved.
-        drop(file(folder, piece).and_then(|path| files::discard(&path)));
-        self.textures.insert(folder.join(name(piece)), None);
+        self.with_file(folder, piece, |path| _ = path.and_then(|path| files::discard(&path)));
+        self.textures.insert(piece, Arc::new(None.into()));
+    }
+
+    fn with_file(
+        &mut self,
+        folder: &Path,
+        piece: PieceId,
+        work: impl FnOnce(Result<PathBuf, files::Error>) + Send + 'static,
+    ) {
+        let worker = self.worker.get_or_insert_with(|| {
+            let (worker, queue) = mpsc::channel::<FileWork>();
+            std::thread::spawn(move || queue.into_iter().for_each(|work| work()));
+            worker
+        });
+        let folder = folder.to_owned();
+        // Without the thread, pieces only go without their portraits.
+        let _ = worker.send(Box::new(move || work(files::inside(&folder, format!("portraits/{}.png", piece.0)))));
     }
 
     fn cut(&mut self, picture: &Picture, piece: &Piece) -> Option<RgbaImage> {
         let (camera, feet) = (picture.camera.as_ref()?, piece.at()?);
         let middle = feet.at_height(feet.z + piece.footprint.map_or(CHEST, |hull| hull.height / 2.0));
-        let reach = piece.footprint.map_or(FIGURE_REACH, |hull| hull.length.max(hull.width) * 0.6);
+        let reach = piece.footprint.map_or(FIGURE_REACH, |hull| hull.length.max(hull.width) * HULL_REACH);
         let centre = camera.project(middle).filter(|&centre| picture.frame.size().contains(centre))?;
-        let radius = (camera.pixels_per_inch(middle)? * reach.0).max(8.0);
+        let radius = (camera.pixels_per_inch(middle)? * reach.0).max(LEAST_RADIUS);
         self.colours.take_if(|(serial, _)| *serial != picture.serial);
         if self.colours.is_none() {
             self.colours = Some((picture.serial, picture.kept()?.rgba()));
@@ -79,16 +118,9 @@ impl Portraits {
     }
 }
 
-fn name(piece: PieceId) -> String {
-    format!("portraits/{}.png", piece.0)
-}
-
-fn file(folder: &Path, piece: PieceId) -> Result<PathBuf, files::Error> {
-    files::inside(folder, name(piece))
-}
-
-fn save(folder: &Path, piece: PieceId, portrait: &RgbaImage) -> Result<(), Box<dyn Error>> {
-    let (path, mut png) = (file(folder, piece)?, Cursor::new(Vec::new()));
+fn save(path: Result<PathBuf, files::Error>, portrait: &RgbaImage) -> Result<(), Box<dyn Error>> {
+    let path = path?;
+    let mut png = Cursor::new(Vec::new());
     portrait.write_to(&mut png, ImageFormat::Png)?;
     files::discard(&path)?;
     files::write(&path, png.get_ref())?;

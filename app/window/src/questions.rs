@@ -8,7 +8,7 @@ use live::ForeignSource;
 use vision::SourceSpec;
 
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::{theme, widgets};
 
 const WIDTH: f32 = 460.0;
@@ -87,12 +87,11 @@ fn ask_source(ui: &mut Ui, shell: &mut Shell, index: usize, source: &ForeignSour
 }
 
 fn agree(shell: &mut Shell, index: usize, spec: &SourceSpec) {
-    let Some(session) = shell.session() else { return };
-    let folder = session.battle().folder().to_owned();
-    let Some(mut rig) = session.battle().rig().cloned() else { return };
+    let Some(OpenBattle { battle, .. }) = shell.open_battle() else { return };
+    let Some(mut rig) = battle.rig().cloned() else { return };
     let Some(camera) = rig.cameras.get_mut(index) else { return };
-    if shell.notices.check(live::set_source(camera, spec, &folder, &shell.home)).is_some() {
-        shell.run(Command::SetRig(rig));
+    if shell.notices.check(live::set_source(camera, spec, battle.folder(), &shell.home)).is_some() {
+        shell.send(Command::SetRig(rig));
     }
 }
 

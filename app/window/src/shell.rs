@@ -1,17 +1,25 @@
-//! What every screen shares.
+//! What every screen shares: the open battle, the commands on their way to it, notices and the way to other screens.
 
 use std::collections::VecDeque;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use battle::{Battle, Command, Home, LOG_FILE};
 use egui::Context;
-use live::Session;
+use live::{Reply, Session};
 
 use crate::notices::Notices;
 use crate::portraits::Portraits;
 use crate::questions::Question;
 use crate::route::Route;
+
+/// A running battle, and this frame's snapshot of it.
+#[derive(Clone)]
+pub(crate) struct OpenBattle {
+    pub(crate) session: Rc<Session>,
+    pub(crate) battle: Arc<Battle>,
+}
 
 /// The state that outlives a screen.
 pub(crate) struct Shell {
@@ -22,7 +30,12 @@ pub(crate) struct Shell {
     /// What is still to be asked about the open battle.
     pub(crate) questions: VecDeque<Question>,
     context: Context,
-    session: Option<Rc<Session>>,
+    open: Option<OpenBattle>,
+    /// The commands that have been sent and not answered.
+    awaited: Vec<Reply>,
+    /// Whether one of those sent with them has been refused.
+    is_refused: bool,
+    reply: Option<bool>,
     route: Option<Route>,
 }
 
@@ -30,14 +43,16 @@ impl Shell {
     pub(crate) fn new(context: &Context, home: Option<&Path>) -> Self {
         let mut notices = Notices::default();
         let home = home.map(Home::at).or_else(|| notices.check(Home::find()));
-        let home = home.unwrap_or_else(|| Home::at("brikscope"));
         Self {
-            home,
+            home: home.unwrap_or_else(|| Home::at("brikscope")),
             notices,
             portraits: Portraits::default(),
             questions: VecDeque::new(),
             context: context.clone(),
-            session: None,
+            open: None,
+            awaited: Vec::new(),
+            is_refused: false,
+            reply: None,
             route: None,
         }
     }
@@ -51,7 +66,8 @@ impl Shell {
         self.close();
         media::remove_positions(battle.folder()).iter().for_each(|note| self.notices.warn(note));
         self.questions = Question::all(&battle, &self.home);
-        self.session = Some(Rc::new(Session::new(battle, self.home.clone(), self.waker())));
+        let session = Rc::new(Session::new(battle, self.home.clone(), self.waker()));
+        self.open = Some(OpenBattle { battle: session.snapshot(), session });
     }
 
     /// Opens the battle in `folder`, and returns whether that worked.
@@ -67,38 +83,77 @@ impl Shell {
 
     /// Lets go of the open battle, its cameras and its recording.
     pub(crate) fn close(&mut self) {
-        (self.session, self.portraits) = (None, Portraits::default());
+        self.open = None;
+        self.portraits = Portraits::default();
         self.questions.clear();
     }
 
-    /// The open battle and its cameras.
-    pub(crate) fn session(&self) -> Option<Rc<Session>> {
-        self.session.clone()
+    pub(crate) fn open_battle(&self) -> Option<OpenBattle> {
+        self.open.clone()
     }
 
-    /// Sends the open battle a command, and returns whether it was carried out. Call it with the battle unlocked.
-    pub(crate) fn run(&mut self, command: Command) -> bool {
-        self.context.request_repaint();
-        self.session.as_ref().and_then(|session| self.notices.check(session.battle().run(command))).is_some()
+    /// Takes in replies, and then the newest snapshot. While a reply is awaited the old snapshot stays, so that a
+    /// screen meets a command's change and its reply in the same frame.
+    pub(crate) fn begin_frame(&mut self) {
+        let was_waiting = self.is_waiting();
+        self.awaited.retain(|reply| {
+            let Some(outcome) = reply.poll() else { return true };
+            self.is_refused |= self.notices.check(outcome).is_none();
+            false
+        });
+        self.reply = None;
+        if self.is_waiting() {
+            return;
+        }
+        if was_waiting {
+            self.reply = Some(!std::mem::take(&mut self.is_refused));
+        }
+        if self.reply == Some(false) {
+            self.route = None;
+        }
+        if let Some(open) = &mut self.open {
+            open.battle = open.session.snapshot();
+        }
     }
 
-    /// Starts or stops keeping footage, with a warning if the disk is short. Call it with the battle unlocked.
+    /// Sends the open battle a command. Input waits for its [`reply`](Self::reply), and a refusal becomes a notice.
+    pub(crate) fn send(&mut self, command: Command) {
+        self.awaited.extend(self.open.as_ref().map(|open| open.session.send(command)));
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
+    /// In the one frame in which the last command sent is answered: whether all were carried out.
+    pub(crate) fn reply(&self) -> Option<bool> {
+        self.reply
+    }
+
+    /// Gives back what a screen `kept` when it sent a command, once that is carried out. A refusal drops it.
+    pub(crate) fn after_reply<T>(&self, kept: &mut Option<T>) -> Option<T> {
+        let is_done = self.reply?;
+        let kept = kept.take();
+        if is_done { kept } else { None }
+    }
+
+    /// Starts or stops keeping footage, with a warning if the disk is short.
     pub(crate) fn set_recording(&mut self, on: bool) {
-        let Some(session) = &self.session else { return };
-        session.set_recording(on);
+        let Some(open) = &self.open else { return };
+        open.session.set_recording(on);
         self.questions.retain(|question| !matches!(question, Question::Recording));
-        if let Some(warning) = on.then(|| media::space_warning(session.battle().folder())).flatten() {
+        if on && let Some(warning) = media::space_warning(open.battle.folder()) {
             self.notices.warn(warning);
         }
     }
 
-    /// Shows another screen from the next frame on.
+    /// Shows another screen once the commands sent so far are carried out. If one is refused, this screen stays.
     pub(crate) fn go_to(&mut self, route: Route) {
         self.route = Some(route);
     }
 
     pub(crate) fn take_route(&mut self) -> Option<Route> {
-        self.route.take()
+        if self.is_waiting() { None } else { self.route.take() }
     }
 
     /// A function that any thread can call to have the window drawn again.

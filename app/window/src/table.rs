@@ -21,6 +21,12 @@ use mapping::{Canvas, Framing};
 const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
 /// The side of a map's squares, in inches.
 const GRID: usize = 6;
+/// Any nearer, and a 1080p picture is only a few blurred pixels.
+const MOST_ZOOM: f32 = 16.0;
+/// The points of scrolling that zoom by a factor of e. Fewer make a wheel jumpy.
+const WHEEL_PER_ZOOM: f32 = 300.0;
+/// How far a zoomed view can be panned, as a share of what is out of sight. Over a half lets a corner come inwards.
+const PAN_REACH: f32 = 0.6;
 
 /// What lies under the overlay.
 #[derive(Clone, Copy)]
@@ -57,6 +63,11 @@ impl Shown {
     /// The spot of the bare table under the pointer.
     pub(crate) fn pointer(&self) -> Option<Point> {
         self.mapping.to_table(self.pointer_position()?, Inches::ZERO)
+    }
+
+    /// Where the view has just been clicked.
+    pub(crate) fn click(&self) -> Option<Pos2> {
+        if self.response.clicked() { self.pointer_position() } else { None }
     }
 
     /// The pointer, while it is over the view or dragging in it.
@@ -105,12 +116,13 @@ impl TableView {
 
     /// Shows the whole table again.
     pub(crate) fn fit(&mut self) {
-        (self.framing.zoom, self.framing.pan) = (1.0, Vec2::ZERO);
+        self.framing.zoom = 1.0;
+        self.framing.pan = Vec2::ZERO;
     }
 
     /// Zooms by `factor`, keeping still whatever is at `about` from the view's middle.
     pub(crate) fn zoom(&mut self, factor: f32, about: Vec2) {
-        let zoom = (self.framing.zoom * factor).clamp(1.0, 16.0);
+        let zoom = (self.framing.zoom * factor).clamp(1.0, MOST_ZOOM);
         self.framing.pan = about + (self.framing.pan - about) * (zoom / self.framing.zoom);
         self.framing.zoom = zoom;
     }
@@ -127,13 +139,15 @@ impl TableView {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
             self.framing.pan += response.drag_delta();
         }
-        if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer()) {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
+        if let Some(pointer) = ui.ctx().pointer_hover_pos()
+            && response.contains_pointer()
+        {
+            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / WHEEL_PER_ZOOM).exp());
             if factor != 1.0 {
                 self.zoom(factor, pointer - middle);
             }
         }
-        let slack = response.rect.size() * (self.framing.zoom - 1.0) * 0.6;
+        let slack = response.rect.size() * (self.framing.zoom - 1.0) * PAN_REACH;
         self.framing.pan = self.framing.pan.clamp(-slack, slack);
     }
 
@@ -159,7 +173,10 @@ fn surround(mapping: &Mapping, table: TableSize) -> Option<Mesh> {
     for (lap, (scale, opacity)) in (0..).zip(VEIL) {
         edge.iter()
             .for_each(|&at| mesh.colored_vertex(middle.lerp(at, scale), theme::BACKDROP.gamma_multiply(opacity)));
-        for step in (0..count).filter(|_| lap > 0) {
+        if lap == 0 {
+            continue;
+        }
+        for step in 0..count {
             let [here, next] = [step, (step + 1) % count].map(|step| lap * count + step);
             mesh.indices.extend([here, next, here - count, next, next - count, here - count]);
         }

@@ -127,18 +127,26 @@ fn set_type_and_spacing(style: &mut Style) {
     style.spacing.interact_size = vec2(40.0, 30.0);
     style.spacing.window_margin = Margin::same(16);
     style.spacing.menu_margin = Margin::same(10);
-    (style.spacing.icon_width, style.spacing.icon_width_inner, style.spacing.icon_spacing) = (18.0, 11.0, 8.0);
+    style.spacing.icon_width = 18.0;
+    style.spacing.icon_width_inner = 11.0;
+    style.spacing.icon_spacing = 8.0;
     style.spacing.combo_height = 360.0;
     style.interaction.selectable_labels = false;
 }
 
 fn set_colours(style: &mut Style) {
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill) = (PANEL, CARD);
-    (visuals.extreme_bg_color, visuals.faint_bg_color) = (BACKDROP, CARD);
-    (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) = (WARN, BAD, ACCENT);
-    (visuals.window_shadow, visuals.popup_shadow) = (SHADOW, SHADOW);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(12), CornerRadius::same(10));
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = CARD;
+    visuals.extreme_bg_color = BACKDROP;
+    visuals.faint_bg_color = CARD;
+    visuals.warn_fg_color = WARN;
+    visuals.error_fg_color = BAD;
+    visuals.hyperlink_color = ACCENT;
+    visuals.window_shadow = SHADOW;
+    visuals.popup_shadow = SHADOW;
+    visuals.window_corner_radius = CornerRadius::same(12);
+    visuals.menu_corner_radius = CornerRadius::same(10);
     visuals.weak_text_color = Some(MUTED);
     visuals.window_stroke = Stroke::new(1.0, LINE);
     visuals.selection.bg_fill = CHOSEN;
@@ -156,9 +164,12 @@ fn set_colours(style: &mut Style) {
         (&mut widgets.active, lit, ACCENT),
         (&mut widgets.open, lit, LINE),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
-        (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.5, TEXT));
-        (widget.corner_radius, widget.expansion) = (CornerRadius::same(6), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::new(1.0, edge);
+        widget.fg_stroke = Stroke::new(1.5, TEXT);
+        widget.corner_radius = CornerRadius::same(6);
+        widget.expansion = 0.0;
     }
     // Empty tick boxes and radio buttons must show against a card.
     widgets.inactive.bg_fill = Color32::from_rgb(0x4a, 0x53, 0x67);

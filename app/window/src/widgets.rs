@@ -6,10 +6,10 @@ mod terms;
 use std::fmt::Display;
 
 use battle::overlay::Drawing;
-use egui::{Button, Color32, Key, Label, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
+use egui::{Align, Button, Color32, Key, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
 use rules::SideId;
 
-pub(crate) use field::{field, fields, set_figure};
+pub(crate) use field::{field, fields};
 pub(crate) use terms::{close_calls, switches, team};
 
 use crate::table::paint_drawing;
@@ -31,13 +31,44 @@ pub(crate) fn quiet(ui: &mut Ui, text: &str) -> Response {
 }
 
 /// A symbol that stands for `name`.
-pub(crate) fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> Response {
-    let button = Button::new(symbol).frame_when_inactive(false).min_size(vec2(30.0, 30.0));
-    ui.scope(|ui| {
+pub(crate) fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    symbol(ui, icon).on_hover_text(name).accessible_name(name)
+}
+
+/// An [`icon_button`] that is still to be named.
+pub(crate) fn symbol(ui: &mut Ui, icon: &str) -> Response {
+    let narrow = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        ui.add(button).on_hover_text(name).accessible_name(name)
-    })
-    .inner
+        ui.add(Button::new(icon).frame_when_inactive(false).min_size(vec2(30.0, 30.0)))
+    };
+    ui.scope(narrow).inner
+}
+
+/// Shows `help`, if there is any, while a control is pointed at.
+pub(crate) fn helped(response: Response, help: &str) -> Response {
+    if help.is_empty() { response } else { response.on_hover_text(help) }
+}
+
+/// A card's title, with a cross called `close`. Returns whether that was clicked.
+pub(crate) fn card_header(ui: &mut Ui, title: &str, close: &str) -> bool {
+    let row = |ui: &mut Ui| {
+        let closed = icon_button(ui, "×", close).clicked();
+        ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            ui.add_space(4.0);
+            ui.add(Label::new(theme::heading(title).size(17.0)).wrap());
+        });
+        closed
+    };
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 30.0), Layout::right_to_left(Align::Min), row).inner
+}
+
+/// A wrapping row of buttons or chips.
+pub(crate) fn wrapping_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
+        ui.spacing_mut().button_padding.x = 10.0;
+        contents(ui);
+    });
 }
 
 /// A pill that is lit when `on`.
@@ -58,7 +89,8 @@ pub(crate) fn pick<T: PartialEq, S: AsRef<str>>(
         ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
         for (choice, label) in choices {
             if chip(ui, label.as_ref(), *value == choice).clicked() && *value != choice {
-                (*value, changed) = (choice, true);
+                *value = choice;
+                changed = true;
             }
         }
     });

@@ -10,6 +10,7 @@ mod unit_editor;
 use battle::{ArmyFile, Battle, Command};
 use egui::Ui;
 use rules::{Army, Referee, SideId};
+use selection::words;
 use tabletop::TagId;
 
 use self::builder::Builder;
@@ -17,8 +18,8 @@ use self::library::{Choice, Library};
 use self::roll_call::RollCall;
 use crate::forms::{Header, HeaderButton};
 use crate::route::Route;
-use crate::shell::Shell;
-use crate::{widgets, words};
+use crate::shell::{OpenBattle, Shell};
+use crate::widgets;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tab {
@@ -32,6 +33,8 @@ pub(crate) struct Armies {
     library: Library,
     builder: Option<Builder>,
     roll_call: RollCall,
+    /// The side whose army is on its way to the battle.
+    fielding: Option<SideId>,
 }
 
 impl Armies {
@@ -42,18 +45,21 @@ impl Armies {
             library: Library::new(&shell.home, battle),
             builder: None,
             roll_call: RollCall::new(battle, unbound),
+            fielding: None,
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let Some(session) = shell.session() else { return shell.go_to(Route::Home) };
-        if self.builder.is_some() {
-            return self.build(ui, shell, &session);
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, open: &OpenBattle) {
+        let game = open.battle.game();
+        if let Some(side) = shell.after_reply(&mut self.fielding) {
+            self.builder = None;
+            self.library.side = library::unarmed_side(game).unwrap_or(side);
         }
-        let (started, empty) = {
-            let battle = session.battle();
-            (battle.game().turn().round > 0, battle.game().pieces().next().is_none())
-        };
+        if self.builder.is_some() {
+            return self.build(ui, shell, &open.battle);
+        }
+        let started = game.turn().has_begun();
+        let empty = game.pieces().next().is_none();
         let next = match self.tab {
             Tab::Armies if !started => "Next: deploy",
             _ if started => "Back to the battle",
@@ -64,9 +70,9 @@ impl Armies {
                 widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
             });
         match self.tab {
-            Tab::Table => self.roll_call.show(ui, shell, &session),
-            Tab::Armies => match self.library.show(ui, shell, &session) {
-                Some(Choice::Field(army)) => drop(self.field(shell, &session, army)),
+            Tab::Table => self.roll_call.show(ui, shell, open),
+            Tab::Armies => match self.library.show(ui, shell, &open.battle) {
+                Some(Choice::Field(army)) => self.field(shell, army),
                 Some(Choice::Edit(army, opened)) => self.builder = Some(Builder::new(army, opened.map(|file| *file))),
                 None => {}
             },
@@ -79,9 +85,8 @@ impl Armies {
         }
     }
 
-    fn build(&mut self, ui: &mut Ui, shell: &mut Shell, session: &live::Session) {
+    fn build(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) {
         let Some(builder) = &mut self.builder else { return };
-        let battle = session.battle();
         let is_sound = !builder.army.units.is_empty() && battle.referee().appraise(&builder.army).is_ok();
         let next = format!("Save and field for {}", words::side(battle.game(), Some(self.library.side)));
         let barred = (!is_sound).then_some("The army needs a unit, and nothing in red");
@@ -93,22 +98,19 @@ impl Armies {
         let army = (saves || pressed == Some(HeaderButton::Next)).then(|| builder.finished(battle.referee()));
         let is_saved = army.as_ref().is_some_and(|army| save(shell, army, builder.opened.as_ref(), battle.referee()));
         if is_saved {
-            self.library.reload(&shell.home, &battle);
+            self.library.reload(&shell.home, battle);
         }
-        drop(battle);
-        let is_done = match (pressed, army) {
-            (Some(HeaderButton::Next), Some(army)) => self.field(shell, session, army),
-            _ => is_saved || pressed == Some(HeaderButton::Back),
-        };
-        self.builder.take_if(|_| is_done);
+        match (pressed, army) {
+            (Some(HeaderButton::Next), Some(army)) => self.field(shell, army),
+            _ if is_saved || pressed == Some(HeaderButton::Back) => self.builder = None,
+            _ => {}
+        }
     }
 
-    /// Brings an army in for the chosen side, and moves on to the next side that has none.
-    fn field(&mut self, shell: &mut Shell, session: &live::Session, army: Army) -> bool {
-        let side: SideId = self.library.side;
-        let is_fielded = shell.run(Command::Muster { side, army });
-        self.library.side = library::unarmed_side(session.battle().game()).unwrap_or(side);
-        is_fielded
+    /// Brings an army in for the chosen side. The next side that has none chooses after that.
+    fn field(&mut self, shell: &mut Shell, army: Army) {
+        self.fielding = Some(self.library.side);
+        shell.send(Command::Muster { side: self.library.side, army });
     }
 }
 

@@ -44,13 +44,14 @@ impl HomeScreen {
         forms::page(ui, 860.0, |ui| {
             self.poster.show(ui, if self.known == 0 { 340.0 } else { 150.0 });
             ui.add_space(4.0);
-            self.beginnings(ui, shell);
+            self.ways_to_start(ui, shell);
             ui.add_space(12.0);
             self.list(ui, shell);
             ui.collapsing("Open a battle from another folder", |ui| {
                 if let Some(path) = self.elsewhere.show(ui, "Battle folder", Wanted::Folder, Some("Open")) {
-                    let log = path.file_name().is_some_and(|name| name == LOG_FILE);
-                    self.open(shell, path.parent().filter(|_| log).unwrap_or(&path), Route::Resume);
+                    let is_log = path.file_name().is_some_and(|name| name == LOG_FILE);
+                    let folder = if is_log { path.parent() } else { None };
+                    self.open(shell, folder.unwrap_or(&path), Route::Resume);
                 }
             });
         });
@@ -75,7 +76,7 @@ impl HomeScreen {
         }
     }
 
-    fn beginnings(&self, ui: &mut Ui, shell: &mut Shell) {
+    fn ways_to_start(&self, ui: &mut Ui, shell: &mut Shell) {
         let first_start = self.known == 0;
         let beginning = |ui: &mut Ui, leads: bool, [title, about, action]: [&str; 3]| {
             forms::card(ui, leads, |ui| {
@@ -143,7 +144,9 @@ impl HomeScreen {
         if shell.open_folder(folder) {
             shell.go_to(route);
         } else {
-            (self.known, self.saved, self.reading) = (shell.home.battles().len(), Vec::new(), None);
+            self.known = shell.home.battles().len();
+            self.saved.clear();
+            self.reading = None;
         }
     }
 }

@@ -12,10 +12,10 @@ use tabletop::{Inches, Presence};
 use vision::Frame;
 
 use crate::forms::{self, Header, HeaderButton};
-use crate::job::{Ended, Job};
+use crate::job::Job;
 use crate::packed_files::{PHOTO, packed_folder};
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, BattleView, TableView};
 use crate::{theme, widgets};
 
@@ -44,14 +44,13 @@ impl LayOut {
         Self { reading, ..Self::default() }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let Some(session) = shell.session() else { return shell.go_to(Route::Home) };
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
         if let Some(ended) = self.reading.as_ref().and_then(Job::poll) {
-            (self.photo, self.reading) = (if let Ended::Done(photo) = ended { photo } else { None }, None);
+            self.photo = ended.done().flatten();
+            self.reading = None;
         }
-        let (picture, health, battle) = (session.picture(), session.health(), session.battle());
-        let (back, away): (Vec<&Piece>, Vec<&Piece>) =
-            on_table(&battle).partition(|piece| self.is_back(&battle, piece));
+        let (picture, health) = (session.picture(), session.health());
+        let (back, away): (Vec<&Piece>, Vec<&Piece>) = on_table(battle).partition(|piece| self.is_back(battle, piece));
         let next = if away.is_empty() { "Play on" } else { "Close enough: play on" };
         let pressed = Header { back: "Home", title: "Lay the table out again", next, barred: None }.show(ui, |_| {});
         let wants_camera = forms::side_panel(ui, "lay out", |ui| {
@@ -64,19 +63,21 @@ impl LayOut {
             let wants_camera = self.choices(ui);
             for piece in &away {
                 ui.horizontal(|ui| {
-                    shell.portraits.show(ui, &battle, None, piece.id, 40.0);
-                    self.line(ui, &battle, piece);
+                    shell.portraits.show(ui, battle, None, piece.id, 40.0);
+                    self.line(ui, battle, piece);
                 });
             }
             wants_camera
         });
-        forms::centre(ui, |ui| self.table(ui, &battle, picture.as_ref(), &back, &away));
-        drop(battle);
+        forms::centre(ui, |ui| self.table(ui, battle, picture.as_ref(), &back, &away));
         match pressed {
             Some(HeaderButton::Back) => shell.go_to(Route::Home),
-            Some(HeaderButton::Next) if shell.run(Command::Resume) => shell.go_to(Route::Play),
-            _ if wants_camera => shell.go_to(Route::Camera),
-            _ => {}
+            Some(HeaderButton::Next) => {
+                shell.send(Command::Resume);
+                shell.go_to(Route::Play);
+            }
+            None if wants_camera => shell.go_to(Route::Camera),
+            None => {}
         }
     }
 
@@ -118,12 +119,16 @@ impl LayOut {
     }
 
     fn table(&mut self, ui: &mut Ui, battle: &Battle, picture: Option<&Picture>, back: &[&Piece], away: &[&Piece]) {
-        if let Some(frame) = self.photo.as_ref().filter(|_| self.shows_photo) {
+        if let Some(frame) = &self.photo
+            && self.shows_photo
+        {
             self.photo_view.show(ui, Backdrop::Picture { frame, serial: 0, camera: None, table: None });
             return;
         }
         let shown = self.view.show(ui, battle, picture);
-        if let Some(at) = shown.pointer().filter(|_| shown.response.clicked()) {
+        if let Some(at) = shown.pointer()
+            && shown.response.clicked()
+        {
             let is_hit = |piece: &&Piece| piece.at().is_some_and(|it| it.plan_distance(at) <= ring_radius(piece));
             if let Some(piece) = on_table(battle).find(is_hit).filter(|piece| !self.ticked.remove(&piece.id)) {
                 self.ticked.insert(piece.id);

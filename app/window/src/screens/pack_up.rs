@@ -2,13 +2,12 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use battle::files::{OutputSet, Written};
 use battle::overlay::{Look, Overlay};
 use battle::{Battle, Command};
 use egui::Ui;
-use live::Session;
 use media::MaskedFrame;
 use rules::{Condition, Piece};
 
@@ -16,7 +15,7 @@ use crate::forms::{self, Header, HeaderButton};
 use crate::job::{Ended, Job};
 use crate::packed_files::{MAP, PHOTO, ROSTER, packed_folder};
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::table::BattleView;
 use crate::{theme, widgets};
 
@@ -26,12 +25,22 @@ pub(crate) struct PackUp {
     view: BattleView,
     saving: Option<Job<Result<Vec<Written>, String>>>,
     kept: Vec<Written>,
+    /// The battle's folder, while the command to pack up is on its way.
+    packing: Option<PathBuf>,
     is_packed: bool,
 }
 
 impl PackUp {
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let Some(session) = shell.session() else { return shell.go_to(Route::Home) };
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
+        if let Some(folder) = shell.after_reply(&mut self.packing) {
+            session.set_recording(false);
+            session.keep_still().ok();
+            let photo = session.picture().and_then(|picture| picture.kept());
+            let work =
+                move |_: &_| keep(&folder, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}"));
+            self.saving = Some(Job::start(ui.ctx(), "Saving the map", work));
+            self.is_packed = true;
+        }
         let barred = self.saving.is_some().then_some("Wait for the map to be saved");
         let next = if self.is_packed { "Close the battle" } else { "" };
         match (Header { back: "Battle", title: "Pack up", next, barred }).show(ui, |_| {}) {
@@ -39,13 +48,12 @@ impl PackUp {
             Some(HeaderButton::Next) => shell.go_to(Route::Home),
             None => {}
         }
-        forms::side_panel(ui, "pack", |ui| self.panel(ui, shell, &session));
-        let (picture, battle) = (session.picture(), session.battle());
-        let shown = forms::centre(ui, |ui| self.view.show(ui, &battle, picture.as_ref()));
+        forms::side_panel(ui, "pack", |ui| self.panel(ui, shell, battle));
+        let shown = forms::centre(ui, |ui| self.view.show(ui, battle, session.picture().as_ref()));
         self.view.paint(&shown, &Overlay::of(battle.game(), battle.referee(), |_| Look::default()));
     }
 
-    fn panel(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) {
+    fn panel(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) {
         if let Some(job) = &self.saving {
             let Some(ended) = job.show(ui) else { return };
             match ended {
@@ -69,13 +77,9 @@ impl PackUp {
         }
         ui.label(theme::heading("Hands off the table"));
         ui.label("Packing up saves a clean photo, a map and the roster. From then on the camera moves nobody.");
-        if widgets::primary(ui, "Pack up now").clicked() && shell.run(Command::PackUp) {
-            session.set_recording(false);
-            shell.notices.check(session.keep_still());
-            let (battle, photo) = (session.battle().folder().to_owned(), session.picture().and_then(|it| it.kept()));
-            let work =
-                move |_: &_| keep(&battle, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}"));
-            (self.saving, self.is_packed) = (Some(Job::start(ui.ctx(), "Saving the map", work)), true);
+        if widgets::primary(ui, "Pack up now").clicked() {
+            shell.send(Command::PackUp);
+            self.packing = Some(battle.folder().to_owned());
         }
     }
 }

@@ -1,149 +1,159 @@
-//! The play screen.
+//! The play screen. It paints what a [`PlayState`] shows, and turns the pointer and the keys into its requests.
 //!
-//! A frame reads the battle through a [`Desk`] and changes nothing: bars, cards and the table only leave
-//! [`Request`]s, which are carried out when all is drawn. Whatever the referee says is asked once and kept until the
-//! battle's revision or the [`Mode`] changes.
+//! A frame changes nothing while it draws: bars, cards and the table only leave [`Ask`]s, which are carried out after.
 
-mod advice;
 mod bars;
-mod cards;
-mod clicks;
+mod blocks;
+mod column;
+mod context;
 mod controls;
-mod desk;
-mod drags;
-mod latest;
-mod memo;
-mod mode;
-mod moving;
+mod hit_test;
 mod panels;
-mod parts;
-mod pointer;
-mod requests;
-mod scene;
-mod stage;
-mod standing;
-mod tools;
+mod table_area;
 mod whole_picture;
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::time::Duration;
 
 use battle::Battle;
-use egui::{CentralPanel, Ui};
-use live::{Health, Session};
-use tabletop::TagId;
+use egui::{CentralPanel, Ui, Vec2, ViewportCommand};
+use live::{Health, Keep, Session};
+use selection::{DisplayOptions, Effect, Link, PlayState, Request};
 
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::theme;
-use advice::Advice;
-use cards::Drafts;
+use context::{Ask, Cameras, PlayContext};
 use controls::Control;
-use desk::{Desk, Looks, Request, Watch};
-use latest::Latest;
-use memo::Memo;
-use mode::Mode;
-use panels::Panel;
-use stage::{Props, Stage};
-use standing::Standing;
-use tools::{Kit, Tool};
+use table_area::TableArea;
 use whole_picture::WholePictureQuestion;
 
+/// How much nearer one press of a key brings the table.
+const ZOOM_STEP: f32 = 1.4;
+
 /// The play screen's state. It lasts as long as the battle is open.
-#[derive(Default)]
 pub(crate) struct Play {
-    /// The battle that the rest is about.
-    session: Weak<Session>,
-    mode: Mode,
-    tool: Option<Tool>,
-    panel: Option<Panel>,
-    looks: Looks,
-    /// The stray tags that are not asked about.
-    ignored: Vec<TagId>,
-    stage: Stage,
-    kit: Kit,
-    drafts: Drafts,
-    latest: Latest,
-    standing: Memo<u64, Standing>,
-    advice: Memo<(u64, Mode), Advice>,
+    state: PlayState,
+    table: TableArea,
     /// The health that the players have been told of.
     told: Health,
     whole_picture: WholePictureQuestion,
 }
 
 impl Play {
+    pub(crate) fn new(battle: Arc<Battle>) -> Self {
+        Self {
+            state: PlayState::new(battle),
+            table: TableArea::default(),
+            told: Health::default(),
+            whole_picture: WholePictureQuestion::default(),
+        }
+    }
+
     /// Whether the window is to be read from across the room.
     pub(crate) fn is_on_television(&self) -> bool {
-        self.looks.television
+        self.state.options().television
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let Some(session) = &shell.session() else { return shell.go_to(Route::Home) };
-        if !self.session.ptr_eq(&Rc::downgrade(session)) {
-            *self = Self { session: Rc::downgrade(session), ..Self::default() };
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
+        let cameras = Cameras::of(session);
+        let was_on_television = self.is_on_television();
+        self.tell_of(&cameras.health, shell);
+        let now = Duration::try_from_secs_f64(ui.input(|input| input.time)).unwrap_or_default();
+        for effect in self.state.update(Arc::clone(battle), cameras.status(), shell.reply(), now) {
+            self.take_effect(effect, shell, session);
         }
-        let watch =
-            Watch { health: session.health(), is_recording: session.is_recording(), picture: session.picture() };
-        self.tell_of(&watch.health, shell);
-        let requests = self.draw(ui, shell, &session.battle(), &watch);
-        self.whole_picture.show(ui.ctx(), shell, session, &watch);
-        for request in requests {
-            self.carry_out(request, ui.ctx(), shell, session);
+        let asks = self.draw(ui, shell, &cameras);
+        self.whole_picture.show(ui.ctx(), shell, session, &cameras);
+        for ask in asks {
+            self.carry_out(ask, shell, session);
             ui.ctx().request_repaint();
         }
+        if self.is_on_television() != was_on_television {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Fullscreen(!was_on_television));
+        }
     }
 
-    fn draw(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, watch: &Watch) -> Vec<Request> {
-        let revision = battle.revision();
-        let standing = self.standing.get(revision, || Standing::new(battle));
-        self.mode.keep_up(battle.game(), standing.token);
-        if let Some(line) = self.latest.follow(battle, standing, ui.input(|input| input.time)) {
-            moving::objections_passed(battle.game(), line).into_iter().for_each(|text| shell.notices.warn(text));
-        }
-        let desk = Desk {
-            battle,
-            game: battle.game(),
-            standing,
-            advice: self
-                .advice
-                .get((revision, self.mode.clone()), || Advice::new(battle, &standing.status, &self.mode)),
-            mode: &self.mode,
-            tool: self.tool,
-            panel: self.panel,
-            looks: self.looks,
-            ignored: &self.ignored,
-            watch,
-            shell: RefCell::new(shell),
-            requests: RefCell::default(),
-        };
+    fn draw(&mut self, ui: &mut Ui, shell: &mut Shell, cameras: &Cameras) -> Vec<Ask> {
+        let mut cx = PlayContext { play: &self.state, cameras, portraits: &mut shell.portraits, asks: Vec::new() };
+        let view = self.state.view();
+        let television = self.is_on_television();
         let pressed = Control::pressed(ui.ctx());
-        egui::Panel::top("turn").frame(theme::bar()).show(ui, |ui| bars::top(ui, &desk));
-        if !self.looks.television {
-            egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &desk));
+        egui::Panel::top("turn").frame(theme::bar()).show(ui, |ui| bars::top(ui, &mut cx, &view.banner));
+        if !television {
+            egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &mut cx));
         }
-        let (room, result) = (ui.available_rect_before_wrap(), self.latest.result(battle));
-        cards::column(ui.ctx(), room, &desk, result, &mut self.kit, &mut self.drafts);
-        if self.looks.television && result.is_some() {
-            bars::subtitle(ui.ctx(), room, &desk);
+        let room = ui.available_rect_before_wrap();
+        column::show(ui.ctx(), room, &mut cx, &view);
+        if let Some(line) = &view.banner.subtitle {
+            bars::subtitle(ui.ctx(), room, line);
         }
-        let moment = self.latest.moment(ui.ctx(), battle);
-        self.stage.view.leave_column(if self.looks.television { cards::COLUMN / 2.0 } else { cards::COLUMN });
-        let props = Props { moment, kit: &mut self.kit, drafts: &mut self.drafts };
-        CentralPanel::no_frame().show(ui, |ui| self.stage.show(ui, &desk, props));
-        pressed
-            .into_iter()
-            .filter(|control| control.is_possible(&desk))
-            .for_each(|control| desk.ask(Request::Use(control)));
-        desk.requests.into_inner()
+        self.table.view.leave_column(if television { column::WIDTH / 2.0 } else { column::WIDTH });
+        CentralPanel::no_frame().show(ui, |ui| self.table.show(ui, &mut cx));
+        for control in pressed {
+            if control.is_possible(&cx) {
+                cx.ask(control);
+            }
+        }
+        cx.asks
     }
 
     /// Raises a notice for each new trouble. Warnings about the picture only light the camera's lamp.
     fn tell_of(&mut self, health: &Health, shell: &mut Shell) {
         for (now, before) in [(&health.unsaved, &self.told.unsaved), (&health.trouble, &self.told.trouble)] {
-            if let Some(trouble) = now.as_ref().filter(|_| now != before) {
+            if let Some(trouble) = now
+                && now != before
+            {
                 shell.notices.error(trouble);
             }
         }
         self.told.clone_from(health);
+    }
+
+    fn carry_out(&mut self, ask: Ask, shell: &mut Shell, session: &Session) {
+        let request = match ask {
+            Ask::Request(request) => *request,
+            Ask::Control(control) => self.operate(control, shell, session),
+            Ask::Leave(route) => return self.leave(route, shell),
+            Ask::OfferWholePicture => return self.whole_picture.open(),
+            Ask::KeepTableOnly => return session.set_keep(Keep::Table),
+        };
+        for effect in self.state.apply(request) {
+            self.take_effect(effect, shell, session);
+        }
+    }
+
+    /// Does the window's own part of a control, and returns the rest.
+    fn operate(&mut self, control: Control, shell: &mut Shell, session: &Session) -> Request {
+        match control {
+            Control::Rest => self.table.drop_drag(),
+            Control::Record => shell.set_recording(!session.is_recording()),
+            Control::Map | Control::Fit => self.table.view.fit(),
+            Control::TurnView => self.table.view.turn(),
+            Control::ZoomIn => self.table.view.zoom(ZOOM_STEP, Vec2::ZERO),
+            Control::ZoomOut => self.table.view.zoom(1.0 / ZOOM_STEP, Vec2::ZERO),
+            _ => {}
+        }
+        control.request(&self.state)
+    }
+
+    fn take_effect(&mut self, effect: Effect, shell: &mut Shell, session: &Session) {
+        match effect {
+            Effect::Send(command) => shell.send(command),
+            Effect::Tell(text) => shell.notices.info(text),
+            Effect::Warn(text) => shell.notices.warn(text),
+            Effect::Retract(start) => shell.notices.retract(start),
+            Effect::Open(Link::Armies) => self.leave(Route::Armies, shell),
+            Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell),
+            Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell),
+            Effect::Open(Link::Replay) => self.leave(Route::Replay, shell),
+            Effect::CloseIn(point) => self.table.close_in(point),
+            Effect::KeepStill => _ = session.keep_still(),
+        }
+    }
+
+    fn leave(&mut self, route: Route, shell: &mut Shell) {
+        self.state.apply(Request::Display(DisplayOptions { television: false, ..self.state.options() }));
+        shell.go_to(route);
     }
 }

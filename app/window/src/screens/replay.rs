@@ -10,7 +10,6 @@ use std::time::Duration;
 use battle::{Battle, Command};
 use egui::text::LayoutJob;
 use egui::{Align, Button, Key, Label, Panel, ScrollArea, Ui};
-use live::Session;
 use media::{Entry, Replay};
 
 use self::export::Export;
@@ -18,7 +17,7 @@ use self::playhead::{Playhead, clock};
 use crate::forms::{self, Header, HeaderButton};
 use crate::job::{Ended, Job};
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, Painting, TableView};
 use crate::{theme, widgets};
 
@@ -40,12 +39,12 @@ pub(crate) struct ReplayScreen {
 }
 
 impl ReplayScreen {
-    pub(crate) fn new(shell: &Shell, session: &Session) -> Self {
+    pub(crate) fn new(shell: &Shell, OpenBattle { session, battle }: &OpenBattle) -> Self {
         // A battle that is only being watched must not be moved on by whatever is on the table today.
         session.set_watching(session.is_recording());
-        let export = Export::new(session.battle().folder());
+        let export = Export::new(battle.folder());
         Self {
-            loading: start_loading(shell, session, export.shows_whole_picture()),
+            loading: start_loading(shell, battle, export.shows_whole_picture()),
             replay: None,
             playhead: Playhead::default(),
             view: TableView::default(),
@@ -56,8 +55,7 @@ impl ReplayScreen {
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let Some(session) = shell.session() else { return shell.go_to(Route::Home) };
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
         let pressed = Header { back: "Battle", title: "Replay", next: "", barred: None }.show(ui, |ui| {
             widgets::pick(ui, &mut self.shows_export, [(false, "Story"), (true, "Export")]);
         });
@@ -65,16 +63,17 @@ impl ReplayScreen {
         let is_open = self.replay.is_some() || self.load(ui, shell);
         let was_whole = self.export.shows_whole_picture();
         if let Some(mut replay) = self.replay.take() {
-            if let Some(command) = self.watch(ui, shell, &session, &mut replay)
-                && shell.run(command)
-            {
-                shell.notices.check(replay.refresh(&session.battle()));
+            if shell.reply() == Some(true) {
+                shell.notices.check(replay.refresh(battle));
+            }
+            if let Some(command) = self.watch(ui, shell, battle, &mut replay) {
+                shell.send(command);
             }
             self.replay = Some(replay);
         }
         // The host sees what an export would show before making it.
         if self.export.shows_whole_picture() != was_whole {
-            self.loading = start_loading(shell, &session, !was_whole);
+            self.loading = start_loading(shell, battle, !was_whole);
             self.replay = None;
             self.view = TableView::default();
         }
@@ -100,15 +99,15 @@ impl ReplayScreen {
     }
 
     /// Shows the replay, and returns any change that the player makes to the battle.
-    fn watch(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, replay: &mut Replay) -> Option<Command> {
+    fn watch(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, replay: &mut Replay) -> Option<Command> {
         self.playhead.advance(ui.ctx(), replay.length());
         let starred =
-            Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| self.transport(ui, session, replay)).inner;
+            Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| self.transport(ui, battle, replay)).inner;
         let current = self.playhead.entry(replay.entries());
         let mut captioned = None;
         if self.shows_export {
             let entry = current.and_then(|index| replay.entries().get(index));
-            forms::side_panel(ui, "export", |ui| self.export.show(ui, shell, session, entry));
+            forms::side_panel(ui, "export", |ui| self.export.show(ui, shell, battle, entry));
         } else {
             captioned = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner;
         }
@@ -131,7 +130,7 @@ impl ReplayScreen {
         self.painting.paint(&shown, &view.overlay);
     }
 
-    fn transport(&mut self, ui: &mut Ui, session: &Session, replay: &Replay) -> Option<Command> {
+    fn transport(&mut self, ui: &mut Ui, battle: &Battle, replay: &Replay) -> Option<Command> {
         let (length, stars) = (replay.length(), replay.stars());
         if let Some(time) = timeline::show(ui, replay, &stars, self.playhead.at) {
             self.playhead.seek(time);
@@ -157,7 +156,7 @@ impl ReplayScreen {
             ui.add_sized([130.0, 30.0], Label::new(format!("{} of {}", clock(self.playhead.at), clock(length))));
             widgets::pick(ui, &mut self.playhead.speed, SPEEDS);
             stars.then(|| {
-                let old = star.and_then(|index| session.battle().stars().get(index).copied());
+                let old = star.and_then(|index| battle.stars().get(index).copied());
                 Command::StarAt { time: old.unwrap_or(replay.battle_time(self.playhead.at)), on: old.is_none() }
             })
         };
@@ -194,8 +193,8 @@ impl ReplayScreen {
     }
 }
 
-fn start_loading(shell: &Shell, session: &Session, whole_picture: bool) -> Job<Result<Replay, String>> {
-    let (folder, wake) = (session.battle().folder().to_owned(), shell.waker());
+fn start_loading(shell: &Shell, battle: &Battle, whole_picture: bool) -> Job<Result<Replay, String>> {
+    let (folder, wake) = (battle.folder().to_owned(), shell.waker());
     Job::start(shell.context(), "Reading the footage", move |_| {
         let battle = Battle::read(&folder).map_err(|why| why.to_string())?;
         Replay::new(&battle, whole_picture, wake).map_err(|why| why.to_string())
@@ -205,7 +204,8 @@ fn start_loading(shell: &Shell, session: &Session, whole_picture: bool) -> Job<R
 /// `text` in the middle of `ui`, cut short after two lines.
 fn subtitle(ui: &mut Ui, text: &str) {
     let mut job = LayoutJob::simple(text.to_owned(), theme::bold(17.0), theme::TEXT, ui.available_width() - 24.0);
-    (job.wrap.max_rows, job.halign) = (2, Align::Center);
+    job.wrap.max_rows = 2;
+    job.halign = Align::Center;
     let (galley, middle) = (ui.painter().layout_job(job), ui.available_rect_before_wrap().center());
     ui.painter().galley(middle - egui::vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
 }

@@ -1,30 +1,29 @@
 //! Guided set-up: from a bare table to a camera that measures it.
 //!
-//! Each step is a module with a panel of its own. They share a [`SetupDraft`], whose scouts do all the pixel work.
+//! Each step is a module with a panel of its own. They share a [`SetupDraft`], whose cameras do all the pixel work.
 
 mod check;
-mod coverage;
 mod draft;
 mod find_table;
 mod lens;
 mod mounts;
 mod print;
 mod print_scale;
-mod scout;
 mod sources;
 mod tape;
 
 use battle::{Battle, Command, Rig};
 use egui::{DragValue, Ui};
 use live::Session;
+use selection::words;
 use tabletop::TableSize;
 
 use self::draft::{AnchorLayout, SetupDraft};
 use crate::forms::{self, Header, HeaderButton};
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, Shown, TableView};
-use crate::{widgets, words};
+use crate::widgets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
@@ -59,6 +58,8 @@ pub(crate) struct Setup {
     locked: bool,
     /// Whether the battle has no pieces yet, so that the armies come next.
     is_first: bool,
+    /// `locked` as it stood when the rig was sent to the battle.
+    finishing: Option<bool>,
 }
 
 /// The large picture, from one of the cameras.
@@ -71,20 +72,22 @@ struct Preview {
 
 impl Setup {
     /// Set-up for the open battle, starting from its own rig or else from the last one.
-    pub(crate) fn new(shell: &Shell, session: &Session) -> Self {
+    pub(crate) fn new(shell: &Shell, OpenBattle { session, battle }: &OpenBattle) -> Self {
         // A webcam can be open in one place only.
         session.set_watching(false);
-        let battle = session.battle();
         let last = shell.home.preferences().unwrap_or_default();
         let rig = battle.rig().or(last.rig.as_ref());
-        let printed = last.printed.as_ref().filter(|_| battle.rig().is_none());
+        let (printed, print_scale) = match battle.rig() {
+            Some(_) => (None, None),
+            None => (last.printed.as_ref(), last.print_scale),
+        };
         let mut draft = SetupDraft::new(battle.game().settings().table, printed.or(rig.map(|rig| &rig.table)));
-        if let Some(scale) = last.print_scale.filter(|_| battle.rig().is_none()) {
+        if let Some(scale) = print_scale {
             draft.print_scale = scale;
         }
         draft.is_print_scale_known = last.print_scale.is_some();
         if let Some(rig) = rig {
-            restore_cameras(&mut draft, rig, &battle, shell);
+            restore_cameras(&mut draft, rig, battle, shell);
         }
         let is_live = draft.cameras.first().is_some_and(|view| view.spec.is_live());
         Self {
@@ -98,10 +101,17 @@ impl Setup {
             tape: tape::Tape::default(),
             locked: true,
             is_first: battle.game().pieces().next().is_none(),
+            finishing: None,
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
+        if let Some(locked) = shell.after_reply(&mut self.finishing) {
+            self.draft.cameras.clear();
+            session.lock_controls(locked);
+            session.note_set_up();
+            leave(shell, session);
+        }
         self.draft.follow(self.step > Step::Table);
         let pressed = self.header(ui);
         let (draft, preview) = (&mut self.draft, &mut self.preview);
@@ -116,13 +126,13 @@ impl Setup {
         }
         match (pressed, self.next()) {
             (Some(HeaderButton::Next), Some((step, _))) => self.step = step,
-            (Some(HeaderButton::Next), None) => self.finish(shell),
+            (Some(HeaderButton::Next), None) => self.finish(shell, battle),
             (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Route::Home),
-            (Some(HeaderButton::Back), _) => leave(shell),
+            (Some(HeaderButton::Back), _) => leave(shell, session),
             (None, _) => {}
         }
         if self.step != Step::Camera {
-            self.sources.rest();
+            self.sources.stop_previews();
         }
         if self.step != Step::Lens {
             self.lens = lens::LensStep::default();
@@ -163,35 +173,26 @@ impl Setup {
         })
     }
 
-    fn finish(&mut self, shell: &mut Shell) {
+    fn finish(&mut self, shell: &mut Shell, battle: &Battle) {
         let Some(mut rig) = self.draft.rig() else { return };
-        let before = shell.session().and_then(|session| session.battle().rig().cloned());
-        if let Some(before) = before.filter(|before| before.table == rig.table) {
-            rig.assumed.tag_sizes = before.assumed.tag_sizes;
+        if let Some(before) = battle.rig().filter(|before| before.table == rig.table) {
+            rig.assumed.tag_sizes = before.assumed.tag_sizes.clone();
         }
         shell.notices.check(shell.home.remember(|last| {
             last.set_rig(rig.clone());
             last.print_scale = self.draft.measured_print_scale();
         }));
-        let Some(rig) = as_logged(rig, shell) else { return };
+        let Some(rig) = as_logged(rig, shell, battle) else { return };
         // On another layout every tag is somewhere new, and nobody must be charged a move for that.
-        let is_shifted = |battle: &Battle| {
-            battle.game().turn().round > 0
-                && battle.tags().bindings().next().is_some()
-                && !rig.cameras.is_empty()
-                && battle.rig().is_none_or(|old| old.table != rig.table || old.cameras.is_empty())
-        };
-        if shell.session().is_some_and(|session| is_shifted(&session.battle())) {
-            shell.run(Command::PackUp);
+        let is_shifted = battle.game().turn().has_begun()
+            && battle.tags().bindings().next().is_some()
+            && !rig.cameras.is_empty()
+            && battle.rig().is_none_or(|old| old.table != rig.table || old.cameras.is_empty());
+        if is_shifted {
+            shell.send(Command::PackUp);
         }
-        if shell.run(Command::SetRig(rig)) {
-            self.draft.cameras.clear();
-            if let Some(session) = shell.session() {
-                session.lock_controls(self.locked);
-                session.note_set_up();
-            }
-            leave(shell);
-        }
+        shell.send(Command::SetRig(rig));
+        self.finishing = Some(self.locked);
     }
 }
 
@@ -205,7 +206,8 @@ fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &S
         };
         let Some(spec) = spec else { continue };
         let mut view = sources::view(spec, shell);
-        (view.mirrored, view.lens) = (camera.mirrored, camera.lens.clone().or(view.lens));
+        view.mirrored = camera.mirrored;
+        view.lens = camera.lens.clone().or(view.lens);
         if let Some(fixed) = &camera.fixed {
             view.corners = rig.table.size().corners().into_iter().filter_map(|corner| fixed.project(corner)).collect();
         }
@@ -222,23 +224,21 @@ fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &S
 }
 
 /// `rig` with the addresses and paths of its sources kept out of the open battle.
-fn as_logged(mut rig: Rig, shell: &mut Shell) -> Option<Rig> {
-    let folder = shell.session()?.battle().folder().to_owned();
-    let old = shell.session()?.battle().rig().map(|old| old.cameras.clone()).unwrap_or_default();
+fn as_logged(mut rig: Rig, shell: &mut Shell, battle: &Battle) -> Option<Rig> {
     for (index, camera) in rig.cameras.iter_mut().enumerate() {
         let spec = shell.notices.check(camera.source.parse())?;
         // A source that has not changed keeps its key.
-        if let Some(old) = old.get(index) {
+        if let Some(old) = battle.rig().and_then(|old| old.cameras.get(index)) {
             camera.source.clone_from(&old.source);
             camera.key = old.key;
         }
-        shell.notices.check(live::set_source(camera, &spec, &folder, &shell.home))?;
+        shell.notices.check(live::set_source(camera, &spec, battle.folder(), &shell.home))?;
     }
     Some(rig)
 }
 
-fn leave(shell: &mut Shell) {
-    shell.session().inspect(|session| session.set_watching(true));
+fn leave(shell: &mut Shell, session: &Session) {
+    session.set_watching(true);
     shell.go_to(Route::Resume);
 }
 
@@ -254,8 +254,8 @@ impl Preview {
             let Some(view) = draft.cameras.get(self.shown) else {
                 return Some(self.view.show(ui, Backdrop::Map(draft.size)));
             };
-            let Some((frame, serial)) = view.scout.picture() else {
-                ui.centered_and_justified(|ui| ui.label(words::sentence(&view.scout.feed().status().to_string())));
+            let Some((frame, serial)) = view.camera.picture() else {
+                ui.centered_and_justified(|ui| ui.label(words::sentence(&view.camera.feed().status().to_string())));
                 return None;
             };
             let camera = view.found.as_ref().map(|found| &found.camera);

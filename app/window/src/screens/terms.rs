@@ -2,13 +2,14 @@
 
 use battle::{Battle, Command};
 use egui::{DragValue, Ui};
-use rules::{Army, Event, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use rules::{Army, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use selection::words;
 use text::Document;
 
 use crate::forms::{self, FileField, Header, HeaderButton, Wanted};
 use crate::route::Route;
 use crate::shell::Shell;
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 /// The names of the sides' colours, in order.
 const COLOURS: [&str; 6] = ["Red", "Blue", "Yellow", "Green", "Purple", "Pink"];
@@ -59,7 +60,8 @@ impl Terms {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         if self.judged != self.settings {
-            (self.referee, self.judged) = (Referee::new(&self.settings), self.settings.clone());
+            self.referee = Referee::new(&self.settings);
+            self.judged = self.settings.clone();
         }
         let barred = self.referee.is_err().then_some("Mend the house rules first");
         let header = match self.joined {
@@ -80,7 +82,7 @@ impl Terms {
         });
         match (pressed, self.joined) {
             (Some(HeaderButton::Back), None) => shell.go_to(Route::Home),
-            (Some(HeaderButton::Back), Some(_)) => shell.go_to(back(shell)),
+            (Some(HeaderButton::Back), Some(_)) => shell.go_to(back(shell, &[])),
             (Some(HeaderButton::Next), None) => self.begin(shell),
             (Some(HeaderButton::Next), Some(_)) => self.amend(shell),
             (None, _) => {}
@@ -188,7 +190,8 @@ impl Terms {
     fn agreed_sides(&self) -> impl Iterator<Item = (SideId, Side)> {
         self.sides.iter().map(|(id, side)| {
             let name = if side.name.trim().is_empty() { colour(*id) } else { side.name.trim() };
-            (*id, Side { name: name.to_owned(), team: side.team.filter(|_| self.sides.len() > 2), ..side.clone() })
+            let team = if self.sides.len() > 2 { side.team } else { None };
+            (*id, Side { name: name.to_owned(), team, ..side.clone() })
         })
     }
 
@@ -201,43 +204,37 @@ impl Terms {
         self.settings.clone().titled(if typed.is_empty() { self.usual_title() } else { typed.to_owned() })
     }
 
-    /// What must be logged for `battle` to be on these terms.
-    fn changes(&self, battle: &Battle) -> Vec<Event> {
-        let game = battle.game();
-        let settings = Some(self.agreed_settings()).filter(|settings| settings != game.settings());
-        let sides = self.agreed_sides().filter(|(id, side)| game.side(*id) != Some(side));
-        let agreed = settings.map(|settings| battle.referee().agree(game, settings)).unwrap_or_default();
-        agreed.into_iter().chain(sides.map(|(id, side)| Event::Side { id, side })).collect()
+    fn agreement(&self) -> Command {
+        Command::Agree { settings: self.agreed_settings(), sides: self.agreed_sides().collect() }
     }
 
     fn begin(&self, shell: &mut Shell) {
         let settings = self.agreed_settings();
         let folder = shell.home.new_battle_folder(&settings.title);
-        let made = Battle::create(&folder, settings.clone(), rand::random()).and_then(|mut battle| {
-            battle.run(Command::Edit { caption: "The sides are chosen".into(), events: self.changes(&battle) })?;
-            Ok(battle)
-        });
-        let Some(battle) = shell.notices.check(made) else { return };
+        let Some(battle) = shell.notices.check(Battle::create(&folder, settings.clone(), rand::random())) else {
+            return;
+        };
         shell.notices.check(shell.home.remember(|last| {
             last.settings = Some(settings);
             last.sides = self.agreed_sides().map(|(_, side)| side.name).collect();
         }));
         shell.open(battle);
+        shell.send(self.agreement());
         shell.go_to(Route::Camera);
     }
 
     fn amend(&self, shell: &mut Shell) {
-        let events = shell.session().map(|session| self.changes(&session.battle())).unwrap_or_default();
-        if events.is_empty() || shell.run(Command::Edit { caption: "New terms are agreed".into(), events }) {
-            shell.go_to(back(shell));
-        }
+        shell.send(self.agreement());
+        shell.go_to(back(shell, &self.sides));
     }
 }
 
-/// To the armies while a side has none, and otherwise to the battle.
-fn back(shell: &Shell) -> Route {
-    let is_short = |game: &rules::Game| game.sides().any(|(id, _)| game.pieces().all(|piece| piece.side != Some(id)));
-    if shell.session().is_some_and(|session| is_short(session.battle().game())) { Route::Armies } else { Route::Resume }
+/// To the armies while a side has none, `joining` or not, and otherwise to the battle.
+fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Route {
+    let Some(open) = shell.open_battle() else { return Route::Home };
+    let game = open.battle.game();
+    let mut sides = game.sides().map(|(id, _)| id).chain(joining.iter().map(|(id, _)| *id));
+    if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) { Route::Armies } else { Route::Resume }
 }
 
 /// Enough points for any of a ruleset's ready-made armies.

@@ -10,6 +10,10 @@ use super::Backdrop;
 
 /// The room left round the table, as a share of its size.
 const MARGIN: f32 = 0.012;
+/// The crop moves in so many steps across a picture. More fit the table more snugly, and jump more often.
+const CROP_STEPS: f32 = 96.0;
+/// A shift of fewer points than this does not show, and is not worth laying the overlay out again.
+const TREMBLE: f32 = 0.4;
 
 /// The flat thing that is shown. Its coordinates are a picture's pixels, or a map's inches from the far-left corner.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +51,7 @@ impl Canvas {
             Self::Picture { size, table, .. } => {
                 let whole = Rect::from_min_size(pos2(-0.5, -0.5), vec2(size.width as f32, size.height as f32));
                 // Coarse steps, so that the picture holds still while the camera's pose is refined.
-                let step = whole.width() / 96.0;
+                let step = whole.width() / CROP_STEPS;
                 let coarse =
                     |rect: Rect| Rect { min: (rect.min / step).floor() * step, max: (rect.max / step).ceil() * step };
                 let cropped = table.as_ref().and_then(around).map(|rect| coarse(rect).intersect(whole));
@@ -107,7 +111,7 @@ impl Mapping {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let agrees = |position: Pos2| {
             let there = self.to_table(position, Inches::ZERO).and_then(|point| other.to_screen(point));
-            there.is_some_and(|there| there.distance(position) < 0.4)
+            there.is_some_and(|there| there.distance(position) < TREMBLE)
         };
         let inner = self.rect.scale_from_center(0.5);
         let probes = [inner.left_top(), inner.right_top(), inner.left_bottom(), inner.right_bottom()];

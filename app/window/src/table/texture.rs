@@ -17,7 +17,7 @@ struct Worker {
     texture: TextureHandle,
     inbox: Arc<Inbox>,
     /// Dropping this ends the thread.
-    bell: mpsc::Sender<()>,
+    wake: mpsc::Sender<()>,
 }
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl FrameTexture {
             let worker = self.worker.get_or_insert_with(|| Worker::start(context));
             *worker.inbox.frame.lock().unwrap_or_else(PoisonError::into_inner) = Some(frame.clone());
             // Without a thread there is no picture, and the overlay still shows.
-            let _ = worker.bell.send(());
+            let _ = worker.wake.send(());
         }
     }
 
@@ -47,17 +47,17 @@ impl FrameTexture {
 impl Worker {
     fn start(context: &Context) -> Self {
         let texture = context.load_texture("frame", ColorImage::filled([1, 1], Color32::BLACK), TextureOptions::LINEAR);
-        let (inbox, (bell, rung)) = (Arc::new(Inbox::default()), mpsc::channel());
+        let (inbox, (wake, woken)) = (Arc::new(Inbox::default()), mpsc::channel());
         let (context, mut target, shared) = (context.clone(), texture.clone(), Arc::clone(&inbox));
-        drop(std::thread::Builder::new().name("texture".to_owned()).spawn(move || {
-            for () in rung {
+        let _ = std::thread::Builder::new().name("texture".to_owned()).spawn(move || {
+            for () in woken {
                 let Some(frame) = shared.frame.lock().unwrap_or_else(PoisonError::into_inner).take() else { continue };
                 target.set(convert(&frame, context.input(|input| input.max_texture_side)), TextureOptions::LINEAR);
                 shared.ready.store(true, Ordering::Release);
                 context.request_repaint();
             }
-        }));
-        Self { texture, inbox, bell }
+        });
+        Self { texture, inbox, wake }
     }
 }
 

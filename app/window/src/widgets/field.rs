@@ -1,13 +1,15 @@
 //! A control for any value that a ruleset lets players set.
 
-use egui::{ComboBox, Ui, vec2};
-use rules::{Choice, Dice, Field, Figures, Input, Key};
+use egui::{ComboBox, Ui};
+use rules::{Choice, Field, Figures, Input, Key};
 
-use super::{chip, edit_box, pick};
+use super::{chip, edit_box, helped, pick, remark, wrapping_row};
 use crate::theme;
 
 /// Up to this many choices are shown side by side; more go in a menu.
 const MOST_CHIPS: usize = 4;
+/// A choice with more letters than this sends them all to a menu.
+const LONGEST_CHIP: usize = 16;
 /// Boxes line up after labels up to this wide.
 const LABEL_WIDTH: f32 = 104.0;
 
@@ -19,7 +21,9 @@ pub(crate) fn field(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
         Input::Choice(choices) => {
             ui.push_id(salt, |ui| ui.horizontal_wrapped(|ui| choose(ui, field, choices, value)).inner).inner
         }
-        _ => ui.push_id(salt, |ui| ui.horizontal(|ui| typed(ui, field, value)).inner).inner,
+        Input::Number | Input::Length | Input::Dice | Input::Words => {
+            ui.push_id(salt, |ui| typed(ui, field, value)).inner
+        }
     }
 }
 
@@ -30,41 +34,24 @@ pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Figures) {
 
     let mut show = |ui: &mut Ui, one: &Field| {
         if let Some(value) = field(ui, one, values.get(&one.key).unwrap_or(&one.value)) {
-            set_figure(values, &one.key, &value);
+            selection::set_value(values, &one.key, &value);
         }
     };
     if !toggles.is_empty() {
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
-            toggles.iter().for_each(|one| show(ui, one));
-        });
+        wrapping_row(ui, |ui| toggles.iter().for_each(|one| show(ui, one)));
     }
     others.iter().for_each(|one| show(ui, one));
 }
 
-/// Sets a figure, or with a blank goes back to the book's.
-pub(crate) fn set_figure(figures: &mut Figures, key: &Key, value: &str) {
-    match value.trim() {
-        "" => figures.remove(key),
-        value => figures.insert(key.clone(), value.to_owned()),
-    };
-}
-
-pub(super) fn is_on(field: &Field, value: &str) -> bool {
-    let mut present = field.clone();
-    value.clone_into(&mut present.value);
-    present.is_on()
-}
-
 fn toggle(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
-    let on = is_on(field, value);
-    helped(chip(ui, &field.label, on), field).clicked().then(|| if on { "off" } else { "on" }.to_owned())
+    let on = text::yes_or_no(value) == Some(true);
+    helped(chip(ui, &field.label, on), &field.help).clicked().then(|| if on { "off" } else { "on" }.to_owned())
 }
 
 fn choose(ui: &mut Ui, field: &Field, choices: &[Choice], value: &str) -> Option<String> {
-    helped(ui.label(theme::muted(&field.label)), field);
+    helped(ui.label(theme::muted(&field.label)), &field.help);
     let mut key = Key::new(value);
-    if choices.len() <= MOST_CHIPS && choices.iter().all(|choice| choice.label.len() <= 16) {
+    if choices.len() <= MOST_CHIPS && choices.iter().all(|choice| choice.label.len() <= LONGEST_CHIP) {
         pick(ui, &mut key, choices.iter().map(|choice| (choice.key.clone(), &choice.label)));
     } else {
         let label = choices.iter().find(|choice| choice.key == key).map_or(value, |choice| &choice.label);
@@ -79,25 +66,14 @@ fn choose(ui: &mut Ui, field: &Field, choices: &[Choice], value: &str) -> Option
 }
 
 fn typed(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
-    let label = helped(ui.label(theme::muted(&field.label)), field);
-    ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
-    let width = if field.input == Input::Words { 160.0 } else { 72.0 };
-    let changed = edit_box(ui, &field.label, value, width);
-    let complaint = match field.input {
-        _ if value.trim().is_empty() => None,
-        Input::Number if value.trim().parse::<f64>().is_err() => Some("needs a number"),
-        Input::Length if value.trim_end_matches(char::is_alphabetic).trim().parse::<f64>().is_err() => {
-            Some("needs a length, such as 12 or 30 cm")
-        }
-        Input::Dice if value.parse::<Dice>().is_err() => Some("needs dice, such as 2d6+1"),
-        _ => None,
+    let line = |ui: &mut Ui| {
+        let label = helped(ui.label(theme::muted(&field.label)), &field.help);
+        ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
+        edit_box(ui, &field.label, value, if field.input == Input::Words { 160.0 } else { 72.0 })
     };
-    if let Some(complaint) = complaint {
-        ui.label(theme::muted(complaint).color(theme::WARN));
+    let changed = ui.horizontal(line).inner;
+    if let Some(remedy) = field.remedy(value) {
+        remark(ui, selection::words::sentence(&remedy), theme::WARN);
     }
     changed
-}
-
-fn helped(response: egui::Response, field: &Field) -> egui::Response {
-    if field.help.is_empty() { response } else { response.on_hover_text(&field.help) }
 }

@@ -3,24 +3,21 @@
 use egui::{ComboBox, Ui};
 use rules::{CloseCalls, Field, Figures, Input, Side};
 
-use crate::words;
-
 const MOST_TEAMS: u8 = 6;
 
-/// The policy for ranges that are too close to call. Returns whether another was picked.
-pub(crate) fn close_calls(ui: &mut Ui, policy: &mut CloseCalls) -> bool {
+/// The policy for ranges that are too close to call.
+pub(crate) fn close_calls(ui: &mut Ui, policy: &mut CloseCalls) {
     super::section(ui, "When a range is too close to call");
     let policies = [CloseCalls::ShootersFavour, CloseCalls::RollOff, CloseCalls::UseTheTape];
-    super::pick(ui, policy, policies.map(|policy| (policy, words::policy(policy))))
+    super::pick(ui, policy, policies.map(|policy| (policy, battle::close_calls_name(policy))));
 }
 
-/// A ruleset's house-rule switches, each with the reading that it stands for. Returns the one that was changed.
-pub(crate) fn switches<'a>(ui: &mut Ui, switches: &'a [Field], values: &mut Figures) -> Option<(&'a Field, String)> {
-    let mut changed = None;
+/// A ruleset's house-rule switches, each with the reading that it stands for.
+pub(crate) fn switches(ui: &mut Ui, switches: &[Field], values: &mut Figures) {
     for switch in switches {
         let value = values.get(&switch.key).unwrap_or(&switch.value);
         let set = if switch.input == Input::Toggle {
-            let mut on = super::field::is_on(switch, value);
+            let mut on = text::yes_or_no(value) == Some(true);
             ui.checkbox(&mut on, &switch.label).changed().then(|| if on { "on" } else { "off" }.to_owned())
         } else {
             super::field(ui, switch, value)
@@ -29,9 +26,10 @@ pub(crate) fn switches<'a>(ui: &mut Ui, switches: &'a [Field], values: &mut Figu
             ui.add_space(-8.0);
             super::note(ui, &switch.help);
         }
-        changed = set.map(|value| (switch, value)).or(changed);
+        if let Some(value) = set {
+            selection::set_value(values, &switch.key, &value);
+        }
     }
-    changed.inspect(|(switch, value)| super::set_figure(values, &switch.key, value))
 }
 
 /// A side's team.

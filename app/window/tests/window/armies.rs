@@ -93,7 +93,8 @@ fn one_drag_binds_a_squad_from_left_to_right_and_a_lost_tag_is_replaced_in_two_c
 
     host.click("Alpha");
     host.expect("Portrait");
-    assert_eq!(std::fs::read_dir(battle.folder().join("portraits")).unwrap().count(), 6);
+    let saved = |piece: &rules::Piece| battle.folder().join(format!("portraits/{}.png", piece.id.0)).exists();
+    host.wait_until("six portraits", |_| battle.game().pieces().all(saved));
     host.click("Scout 2");
     host.click("Free tag 77");
     assert_eq!(tags(&house.battle()), [31, 77, 50, 14, 15, 13]);

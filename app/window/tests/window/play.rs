@@ -3,6 +3,7 @@
 mod attacks;
 mod by_hand;
 mod camera;
+mod haste;
 mod history;
 mod machines;
 mod rulesets;

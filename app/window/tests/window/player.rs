@@ -29,8 +29,15 @@ impl Player {
         player
     }
 
-    /// Lets the window catch up, and checks that every control has a name.
+    /// Lets the window and the battle catch up, and checks that every control has a name.
     pub(crate) fn settle(&mut self) {
+        self.window.step();
+        let began = Instant::now();
+        while self.window.state().is_busy() {
+            assert!(began.elapsed() < PATIENCE, "the battle never answered:\n{}", self.text());
+            std::thread::sleep(Duration::from_millis(2));
+            self.window.step();
+        }
         self.window.run_steps(3);
         self.window.check_accessibility();
     }

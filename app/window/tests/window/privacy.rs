@@ -16,8 +16,13 @@ fn files(house: &House, folder: &str) -> Vec<PathBuf> {
     paths
 }
 
-fn newest_still(house: &House) -> f64 {
-    room::share_in(files(house, "stills").last().unwrap())
+/// Waits until the share of the room that the newest still shows is as `expected`.
+fn expect_still(host: &mut Player, house: &House, expected: impl Fn(f64) -> bool) {
+    let is_logged = |still: &&PathBuf| {
+        house.battle().reel().iter().any(|(_, take)| matches!(take, battle::Take::Still(name) if still.ends_with(name)))
+    };
+    let newest = || files(house, "stills").iter().rfind(is_logged).map(|still| room::share_in(still));
+    host.wait_until("the still", |_| newest().is_some_and(&expected));
 }
 
 /// From the first start to the play screen, with Ann on tag 10.
@@ -52,20 +57,20 @@ fn the_room_is_kept_only_while_the_host_has_seen_it_and_agreed() {
         host.expect("Keep this picture?");
         assert!(host.sees("The camera's whole picture"));
         host.click("Star");
-        assert!(files(&house, "stills").iter().all(|still| room::share_in(still) < HEADROOM_SHARE));
         host.click("Stop recording");
+        assert!(files(&house, "stills").iter().all(|still| room::share_in(still) < HEADROOM_SHARE));
         host.click("Keep all of it");
-        assert!(newest_still(&house) > 0.99);
+        expect_still(&mut host, &house, |share| share > 0.99);
 
         // The agreement ends when the table is found.
         webcam.show(&table);
         host.wait_until("the table", |host| !host.sees("the room too"));
         host.click("Star");
-        assert!(newest_still(&house) < HEADROOM_SHARE);
+        expect_still(&mut host, &house, |share| share < HEADROOM_SHARE);
         for step in ["Camera: ", "Keep the whole picture", "Keep all of it"] {
             host.click(step);
         }
-        assert!(newest_still(&house) > 0.5);
+        expect_still(&mut host, &house, |share| share > 0.5);
         host.click("Keep only the table");
         host.menu("Pack up");
         host.click("Pack up now");

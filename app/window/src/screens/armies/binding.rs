@@ -2,9 +2,11 @@
 
 use battle::{Battle, Binding, Mount, Whereabouts};
 use rules::{Kind, Piece, PieceId};
+use selection::formation;
 use tabletop::{Inches, Offset, Outline, Presence, Sighting, TagId};
 
-use crate::formation;
+/// The width of a squad that shares one tag.
+const THREE_ABREAST: Inches = Inches(4.5);
 
 /// The free tags in `area`, from left to right.
 pub(super) fn free_tags(battle: &Battle, area: &Outline) -> Vec<Sighting> {
@@ -37,7 +39,7 @@ pub(super) fn shared(pieces: &[&Piece], tag: TagId, mount: Mount) -> Vec<Binding
         let ahead = if mount == Mount::Before { offset.ahead - place.ahead } else { offset.ahead + place.ahead };
         Binding { offset: Offset { ahead, left: offset.left + place.left, ..offset }, ..tied(piece, tag, mount) }
     };
-    pieces.iter().zip(formation::ranks(pieces, Inches(4.5))).map(tie).collect()
+    pieces.iter().zip(formation::ranks(pieces, THREE_ABREAST)).map(tie).collect()
 }
 
 /// How a piece stands with the camera.

@@ -3,9 +3,10 @@
 use battle::ArmyFile;
 use egui::{AtomExt, Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
 use rules::{Appraisal, Army, Design, Game, Key, Kind, Listing, Recruit, Referee, Refusal};
+use selection::words;
 
 use super::unit_editor::{self, grouped};
-use crate::{forms, theme, widgets, words};
+use crate::{forms, theme, widgets};
 
 /// The most pieces in one line of an army.
 const MOST_IN_LINE: u32 = 500;

@@ -2,14 +2,14 @@
 
 use battle::{ArmyFile, Battle, Command, Home};
 use egui::{Label, Panel, ScrollArea, Sides, Ui};
-use live::Session;
-use rules::{Army, Event, Game, Phrase, Piece, Points, Referee, SideId};
+use rules::{Army, Game, Piece, Points, Referee, SideId};
+use selection::words;
 use text::Problem;
 
 use crate::forms::{self, FileField, Wanted};
 use crate::route::Route;
 use crate::shell::Shell;
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 /// What the host wants done with an army.
 pub(super) enum Choice {
@@ -50,7 +50,8 @@ impl Library {
     }
 
     pub(super) fn reload(&mut self, home: &Home, battle: &Battle) {
-        (self.saved, self.unreadable) = Default::default();
+        self.saved.clear();
+        self.unreadable.clear();
         for army in home.armies(battle.referee()) {
             match army {
                 Ok(file) => self.saved.push(Entry::new(file.army.clone(), Some(file), battle.referee())),
@@ -59,21 +60,22 @@ impl Library {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) -> Option<Choice> {
-        let game = session.battle().game().clone();
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) -> Option<Choice> {
+        let game = battle.game();
         Panel::left("sides").resizable(false).exact_size(360.0).frame(theme::bar().inner_margin(16)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                game.sides().for_each(|(id, _)| self.side_card(ui, shell, &game, id));
+                game.sides().for_each(|(id, _)| self.side_card(ui, shell, game, id));
                 if ui.button("Change sides or rules").clicked() {
                     shell.go_to(Route::Terms);
                 }
             });
         });
-        let choice = forms::page(ui, 820.0, |ui| self.offers(ui, shell, session, &game));
+        let choice = forms::page(ui, 820.0, |ui| self.offers(ui, shell, battle));
         // An army plays by this battle's points and switches, whatever it was built under.
         choice.map(|mut choice| {
             let (Choice::Field(army) | Choice::Edit(army, _)) = &mut choice;
-            (army.limit, army.switches) = (game.settings().limit, game.settings().switches.clone());
+            army.limit = game.settings().limit;
+            army.switches = game.settings().switches.clone();
             choice
         })
     }
@@ -95,15 +97,15 @@ impl Library {
                 Some(limit) => forms::warning(ui, format!("{size}: {} over", cost - limit)),
                 None => widgets::note(ui, size),
             }
-            if game.turn().round == 0 && ui.button("Withdraw").accessible_name(format!("Withdraw {name}")).clicked() {
-                let events = pieces.iter().map(|piece| Event::Removed { piece: piece.id }).collect();
-                shell.run(Command::Edit { caption: Phrase::literal(&format!("{name} withdraws")), events });
+            if !game.turn().has_begun() && ui.button("Withdraw").accessible_name(format!("Withdraw {name}")).clicked() {
+                shell.send(Command::Withdraw(side));
                 self.side = side;
             }
         });
     }
 
-    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, game: &Game) -> Option<Choice> {
+    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) -> Option<Choice> {
+        let game = battle.game();
         let name = words::side(game, Some(self.side)).to_owned();
         let is_armed = game.pieces().any(|piece| piece.side == Some(self.side));
         let title = if is_armed { format!("Reinforcements for {name}") } else { format!("An army for {name}") };
@@ -121,7 +123,7 @@ impl Library {
         self.unreadable.iter().for_each(|problem| forms::warning(ui, problem));
         ui.collapsing("Use an army file", |ui| {
             let Some(path) = self.file.show(ui, "Army file", Wanted::File, Some("Open this army")) else { return };
-            let file = ArmyFile::read(&path, session.battle().referee());
+            let file = ArmyFile::read(&path, battle.referee());
             choice = shell.notices.check(file).map(|file| Choice::Edit(file.army.clone(), Some(Box::new(file))));
         });
         widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");

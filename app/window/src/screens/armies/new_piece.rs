@@ -2,11 +2,12 @@
 
 use battle::{Battle, Command, Mount};
 use egui::Ui;
-use rules::{Design, Event, Piece, SideId};
+use rules::{Design, PieceId, SideId};
+use selection::words;
 use tabletop::TagId;
 
-use super::{binding, unit_editor};
-use crate::{forms, theme, widgets, words};
+use super::unit_editor;
+use crate::{forms, theme, widgets};
 
 /// A piece that is being made up for a tag.
 pub(super) struct NewPieceForm {
@@ -18,13 +19,13 @@ pub(super) struct NewPieceForm {
 
 /// How the form was left.
 pub(super) enum Outcome {
-    /// Add this piece.
-    Add(Box<Piece>),
+    /// Add the piece, which will have this id.
+    Add(PieceId, Box<Command>),
     Cancel,
 }
 
 impl NewPieceForm {
-    /// Starts from the `last` newcomer, since the next tag is usually another of the same.
+    /// Starts from the `last` form, since the next tag is usually another of the same.
     pub(super) fn new(battle: &Battle, tag: TagId, last: Option<&Self>) -> Self {
         let game = battle.game();
         let side = last.map_or(game.turn().side.or(game.sides().next().map(|(id, _)| id)), |last| last.side);
@@ -32,7 +33,7 @@ impl NewPieceForm {
         Self { tag, name: String::new(), side, design }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, battle: &Battle) -> Option<Outcome> {
+    pub(super) fn show(&mut self, ui: &mut Ui, battle: &Battle, mount: Mount) -> Option<Outcome> {
         let (game, referee) = (battle.game(), battle.referee());
         let units = &referee.catalogue().units;
         ui.label(theme::heading(format!("Who has tag {}?", self.tag)));
@@ -52,16 +53,13 @@ impl NewPieceForm {
         let outcome = ui.horizontal(|ui| {
             let add = ui.add_enabled(piece.is_some(), widgets::primary_button("Add to the battle")).clicked();
             let cancel = ui.button("Cancel").clicked().then_some(Outcome::Cancel);
-            piece.filter(|_| add).map(|piece| Outcome::Add(piece.into())).or(cancel)
+            let (Some(piece), true) = (piece, add) else { return cancel };
+            let tag = Some((self.tag, mount));
+            let recruit = Command::Recruit { name: name.clone(), side: self.side, design: self.design.clone(), tag };
+            Some(Outcome::Add(piece.id, recruit.into()))
         });
         ui.separator();
         unit_editor::design(ui, referee, &mut self.design);
         outcome.inner
-    }
-
-    /// The commands that bring `piece` in on this tag.
-    pub(super) fn commands(&self, piece: Box<Piece>, mount: Mount) -> [Command; 2] {
-        let (caption, tie) = (format!("{} joins the battle", piece.id).into(), binding::tied(&piece, self.tag, mount));
-        [Command::Edit { caption, events: vec![Event::Added { piece }] }, Command::Bind(vec![tie])]
     }
 }

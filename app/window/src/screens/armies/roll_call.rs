@@ -5,15 +5,15 @@ mod pointing;
 
 use battle::{Battle, Command, Mount};
 use egui::{Pos2, Ui};
-use live::Session;
 use rules::{Piece, PieceId};
+use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting, TagId};
 
 use super::binding;
 use super::new_piece::{NewPieceForm, Outcome};
-use crate::shell::Shell;
+use crate::forms;
+use crate::shell::{OpenBattle, Shell};
 use crate::table::BattleView;
-use crate::{formation, forms};
 
 /// Half the width and depth of the area that is marked at first.
 const AREA: (Inches, Inches) = (Inches(8.0), Inches(2.5));
@@ -31,8 +31,10 @@ pub(super) struct RollCall {
     shares: bool,
     form: Option<NewPieceForm>,
     last_form: Option<NewPieceForm>,
-    /// What to run once the battle is let go of.
+    /// What to send once all is drawn.
     commands: Vec<Command>,
+    /// The pieces that are getting tags, and so new portraits.
+    tagging: Option<Vec<PieceId>>,
 }
 
 impl RollCall {
@@ -49,39 +51,36 @@ impl RollCall {
             form: unbound.map(|tag| NewPieceForm::new(battle, tag, None)),
             last_form: None,
             commands: Vec::new(),
+            tagging: None,
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
         let (picture, health) = (session.picture(), session.health());
-        let battle = session.battle();
-        if ui.input(|input| input.key_pressed(egui::Key::Escape)) && !egui::Popup::is_any_open(ui.ctx()) {
-            (self.selected, self.form) = (Vec::new(), None);
+        for piece in shell.after_reply(&mut self.tagging).unwrap_or_default() {
+            shell.portraits.retake(battle.folder(), piece);
         }
-        forms::side_panel(ui, if self.form.is_some() { "newcomer" } else { "roll" }, |ui| match &mut self.form {
-            None => self.list(ui, &mut shell.portraits, &battle, picture.as_ref(), &health),
-            Some(form) => {
-                let outcome = form.show(ui, &battle);
-                let is_done = outcome.is_some();
-                if let Some(Outcome::Add(piece)) = outcome {
-                    self.commands.extend(form.commands(piece, self.mount));
-                }
-                if is_done {
-                    self.last_form = self.form.take();
-                }
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) && !egui::Popup::is_any_open(ui.ctx()) {
+            self.selected.clear();
+            self.form = None;
+        }
+        forms::side_panel(ui, if self.form.is_some() { "new piece" } else { "roll call" }, |ui| {
+            let Some(form) = &mut self.form else {
+                return self.list(ui, &mut shell.portraits, battle, picture.as_ref(), &health);
+            };
+            let Some(outcome) = form.show(ui, battle, self.mount) else { return };
+            if let Outcome::Add(piece, recruit) = outcome {
+                self.tagging = Some(vec![piece]);
+                self.commands.push(*recruit);
             }
+            self.last_form = self.form.take();
         });
-        forms::centre(ui, |ui| self.table(ui, &battle, picture.as_ref(), &health));
-        let folder = battle.folder().to_owned();
-        drop(battle);
-        for command in std::mem::take(&mut self.commands) {
+        forms::centre(ui, |ui| self.table(ui, battle, picture.as_ref(), &health));
+        for command in self.commands.drain(..) {
             if let Command::Bind(bindings) = &command {
-                bindings.iter().for_each(|binding| shell.portraits.retake(&folder, binding.piece));
+                self.tagging = Some(bindings.iter().map(|binding| binding.piece).collect());
             }
-            ui.ctx().request_repaint();
-            if !shell.run(command) {
-                break;
-            }
+            shell.send(command);
         }
     }
 

@@ -1,12 +1,11 @@
 //! Naming and arming one line of an army.
 
 use egui::{Button, CollapsingHeader, ComboBox, Response, RichText, ScrollArea, Sides, Ui};
+use rules::stats::COST;
 use rules::{Army, Catalogue, Design, Item, Key, Kind, Listing, Points, Referee};
+use selection::words;
 
-use crate::{forms, theme, widgets, words};
-
-/// The figure that replaces a price, in every ruleset that allows that.
-const COST: &str = "cost";
+use crate::{forms, theme, widgets};
 
 /// Edits the line at `index`, if there is one.
 pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
@@ -47,7 +46,7 @@ pub(super) fn rename_carrier(army: &mut Army, old: &str, new: Option<String>) {
     passengers.for_each(|unit| unit.aboard.clone_from(&new));
 }
 
-/// Edits what a piece carries and its figures, beside what they come to.
+/// Edits what a piece carries and its stats, beside what they come to.
 pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
     let catalogue = referee.catalogue();
     match referee.price(design) {
@@ -85,8 +84,8 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 22.0;
     let name = words::listed(&catalogue.items, &item.key);
-    let drop = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
-    let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop);
+    let drop_button = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
+    let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop_button);
     let Some(listing) = find(&catalogue.items, &item.key) else { return !dropped };
     if !listing.summary.is_empty() {
         widgets::note(ui, &listing.summary);

@@ -29,7 +29,7 @@ impl Saved {
             title: if title.is_empty() { folder_name.into_owned() } else { title },
             is_damaged,
             losses: if is_damaged { Battle::losses(&saved.folder).unwrap_or_default() } else { Vec::new() },
-            about: battle.map(|battle| standing(&battle) + &played.unwrap_or_default()).map_err(|why| why.to_string()),
+            about: battle.map(|battle| progress(&battle) + &played.unwrap_or_default()).map_err(|why| why.to_string()),
             folder: saved.folder,
         }
     }
@@ -47,7 +47,7 @@ impl Saved {
     }
 }
 
-fn standing(battle: &Battle) -> String {
+fn progress(battle: &Battle) -> String {
     let game = battle.game();
     let sides: Vec<&str> = game.sides().map(|(_, side)| side.name.as_str()).collect();
     let state = match (game.winners(), game.turn().round) {

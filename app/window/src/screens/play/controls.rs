@@ -1,10 +1,9 @@
 //! The things that a key or a button does at any time. Bars, menus and the help sheet all read this one list.
 
-use egui::{Button, Context, Key, Modifiers, Response, RichText, Ui};
+use egui::{Button, Context, Key, Modifiers, RichText, Ui};
+use selection::{Panel, PlayState, Request, Tool};
 
-use super::desk::{Desk, Request};
-use super::panels::Panel;
-use super::tools::Tool;
+use super::context::PlayContext;
 use crate::theme;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,10 +30,10 @@ pub(super) enum Control {
 /// Each control with its name, its key and what it does.
 pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Rest, "Back to rest", Key::Escape, "Drops whatever is in hand, until dice have been rolled for it"),
-    (Control::Tool(Tool::Ruler), "Ruler", Key::R, "Measures between pieces or spots"),
-    (Control::Tool(Tool::Blast), "Blast", Key::B, "Shows any blast's rings, and sets it off"),
-    (Control::Tool(Tool::Terrain), "Terrain", Key::T, "Draws, breaches and changes terrain"),
-    (Control::Tool(Tool::Anything), "Do anything", Key::D, "Settles whatever the rules never thought of"),
+    (Control::Tool(Tool::Ruler), Tool::Ruler.name(), Key::R, "Measures between pieces or spots"),
+    (Control::Tool(Tool::Blast), Tool::Blast.name(), Key::B, "Shows any blast's rings, and sets it off"),
+    (Control::Tool(Tool::Terrain), Tool::Terrain.name(), Key::T, "Draws, breaches and changes terrain"),
+    (Control::Tool(Tool::Anything), Tool::Anything.name(), Key::D, "Settles whatever the rules never thought of"),
     (Control::Star, "Star", Key::S, "Keeps this moment for the video"),
     (Control::Undo, "Undo", Key::U, "Takes back the last thing; also Ctrl+Z"),
     (Control::Redo, "Redo", Key::Y, "Brings it back with the same dice"),
@@ -83,8 +82,8 @@ impl Control {
         ];
         let plain = CONTROLS.iter().map(|&(control, _, key, _)| (control, Modifiers::NONE, key));
         context.input_mut(|input| {
-            let struck = chords.into_iter().chain(plain).filter(|&(_, held, key)| input.consume_key(held, key));
-            struck.map(|(control, ..)| control).collect()
+            let pressed = chords.into_iter().chain(plain).filter(|&(_, held, key)| input.consume_key(held, key));
+            pressed.map(|(control, ..)| control).collect()
         })
     }
 
@@ -92,42 +91,56 @@ impl Control {
         CONTROLS.iter().find(|entry| entry.0 == self).map_or("", |entry| entry.1)
     }
 
-    fn is_on(self, desk: &Desk<'_>) -> bool {
+    fn is_on(self, cx: &PlayContext<'_>) -> bool {
         match self {
-            Self::Tool(tool) => desk.tool == Some(tool),
-            Self::Panel(panel) => desk.panel == Some(panel),
-            Self::Record => desk.watch.is_recording,
-            Self::Map => desk.looks.map,
-            Self::Television => desk.looks.television,
-            Self::Names => desk.looks.names,
-            Self::Odds => !desk.looks.hide_odds,
+            Self::Tool(tool) => cx.play.tool() == Some(tool),
+            Self::Panel(panel) => cx.play.panel() == Some(panel),
+            Self::Record => cx.cameras.is_recording,
+            Self::Map => cx.play.options().map,
+            Self::Television => cx.play.options().television,
+            Self::Names => cx.play.options().names,
+            Self::Odds => !cx.play.options().hide_odds,
             _ => false,
         }
     }
 
-    pub(super) fn is_possible(self, desk: &Desk<'_>) -> bool {
+    pub(super) fn is_possible(self, cx: &PlayContext<'_>) -> bool {
         match self {
-            Self::Undo => desk.battle.undoable().is_some() || desk.battle.pending().is_some(),
-            Self::Redo => desk.battle.can_redo(),
-            Self::Record => desk.watch.has_picture() || desk.watch.is_recording,
-            Self::Map => desk.watch.has_picture(),
+            Self::Undo => cx.play.battle().undoable().is_some() || cx.play.battle().pending().is_some(),
+            Self::Redo => cx.play.battle().can_redo(),
+            Self::Record => cx.cameras.picture.is_some() || cx.cameras.is_recording,
+            Self::Map => cx.cameras.picture.is_some(),
             _ => true,
         }
     }
 
     /// Its button, with its key beside its name.
-    pub(super) fn button(self, ui: &mut Ui, desk: &Desk<'_>) {
+    pub(super) fn button(self, ui: &mut Ui, cx: &mut PlayContext<'_>) {
         let Some(&(_, name, key, help)) = CONTROLS.iter().find(|entry| entry.0 == self) else { return };
-        let button = Button::new(name).right_text(key_hint(legend(key))).selected(self.is_on(desk));
-        let response = ui.add_enabled(self.is_possible(desk), button);
-        self.answer(response.on_hover_text(help).accessible_name(name), desk);
+        let button = Button::new(name).right_text(key_hint(legend(key))).selected(self.is_on(cx));
+        let response = ui.add_enabled(self.is_possible(cx), button);
+        cx.on_click(response.on_hover_text(help).accessible_name(name), self);
     }
 
-    /// Asks for the control if `response` was clicked.
-    pub(super) fn answer(self, response: Response, desk: &Desk<'_>) {
-        if response.clicked() {
-            desk.ask(Request::Use(self));
+    /// What it asks of the play state. The view and the recording are the window's own.
+    pub(super) fn request(self, play: &PlayState) -> Request {
+        let mut options = play.options();
+        match self {
+            Self::Tool(tool) => return Request::ToggleTool(tool),
+            Self::Panel(panel) => return Request::Show((play.panel() != Some(panel)).then_some(panel)),
+            Self::Rest => return Request::Rest,
+            Self::Star => return Request::Star,
+            Self::Undo => return Request::Undo,
+            Self::Redo => return Request::Redo,
+            Self::EndTurn => return Request::EndTurn,
+            Self::NextPiece => return Request::NextPiece,
+            Self::Record | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => return Request::Nothing,
+            Self::Map => options.map ^= true,
+            Self::Television => options.television ^= true,
+            Self::Names => options.names ^= true,
+            Self::Odds => options.hide_odds ^= true,
         }
+        Request::Display(options)
     }
 }
 
@@ -136,6 +149,6 @@ pub(super) fn key_hint(key: &str) -> RichText {
 }
 
 /// Whether `key` was pressed with no control holding the keyboard.
-pub(super) fn struck(ui: &Ui, key: Key) -> bool {
+pub(super) fn key_pressed(ui: &Ui, key: Key) -> bool {
     ui.memory(|memory| memory.focused().is_none()) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }

@@ -6,32 +6,23 @@ mod roll_call;
 mod settings;
 
 use egui::Ui;
+use selection::{Panel, Request};
 
 pub(super) use help::show as help;
 
+use super::context::PlayContext;
 use super::controls::Control;
-use super::desk::{Desk, Request};
-use super::parts;
+use crate::widgets;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Panel {
-    Log,
-    RollCall,
-    Settings,
-    Help,
-}
-
-impl Panel {
-    /// Shows the panel as a card in the column.
-    pub(super) fn show(self, ui: &mut Ui, desk: &Desk<'_>) {
-        if parts::header(ui, Control::Panel(self).name(), "Close") {
-            desk.ask(Request::Show(None));
-        }
-        match self {
-            Self::Log => log::show(ui, desk),
-            Self::RollCall => roll_call::show(ui, desk),
-            Self::Settings => settings::show(ui, desk),
-            Self::Help => {}
-        }
+/// Shows a panel as a card in the column.
+pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>, panel: Panel) {
+    if widgets::card_header(ui, Control::Panel(panel).name(), "Close") {
+        cx.ask(Request::Show(None));
+    }
+    match panel {
+        Panel::Log => log::show(ui, cx),
+        Panel::RollCall => roll_call::show(ui, cx),
+        Panel::Settings => settings::show(ui, cx),
+        Panel::Help => {}
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Context, Id, Image, Ui, vec2};
 use live::{Keep, Picture, Session};
 
-use super::desk::Watch;
+use super::context::Cameras;
 use crate::route::Route;
 use crate::shell::Shell;
 use crate::table::FrameTexture;
@@ -31,10 +31,10 @@ impl WholePictureQuestion {
         self.is_open = true;
     }
 
-    /// Shows the question if it is due. Call it with the battle unlocked.
-    pub(super) fn show(&mut self, context: &Context, shell: &mut Shell, session: &Session, watch: &Watch) {
-        let is_missing = self.has_waited(context, watch.health.keeps_nothing()) && !self.is_declined;
-        let Some(picture) = watch.picture.as_ref().filter(|_| self.is_open || is_missing) else {
+    /// Shows the question if it is due.
+    pub(super) fn show(&mut self, context: &Context, shell: &mut Shell, session: &Session, cameras: &Cameras) {
+        let is_missing = self.has_waited(context, cameras.health.keeps_nothing()) && !self.is_declined;
+        let (Some(picture), true) = (&cameras.picture, self.is_open || is_missing) else {
             self.texture = FrameTexture::default();
             return;
         };
@@ -85,7 +85,7 @@ impl WholePictureQuestion {
             if ui.button("Keep all of it").clicked() {
                 self.is_open = false;
                 session.set_keep(keep);
-                shell.notices.check(session.keep_still());
+                session.keep_still().ok();
             }
             if ui.button("Find the table").clicked() {
                 self.is_open = false;

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
+use selection::words;
 
 use crate::forms::{FileField, Wanted};
 use crate::job::{Ended, Job, Progress};
 use crate::shell::Shell;
-use crate::{widgets, words};
+use crate::widgets;
 
 #[derive(Default)]
 pub(super) struct CloseUps {

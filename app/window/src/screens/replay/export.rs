@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use battle::Battle;
 use egui::{Button, Ui};
-use live::Session;
 use media::{Entry, Exported, Request, Style};
 use rules::SideId;
 
@@ -86,7 +85,7 @@ impl Export {
         self.job = None;
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, session: &Session, entry: Option<&Entry>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, entry: Option<&Entry>) {
         if let Some(job) = &self.job {
             ui.label(theme::heading("Exporting"));
             widgets::note(ui, "You can go on watching meanwhile.");
@@ -96,24 +95,25 @@ impl Export {
         if let Some((folder, exported)) = &self.made {
             ui.label(theme::heading("Exported"));
             outcome(ui, shell, folder, exported);
-            self.made.take_if(|_| ui.button("Export something else").clicked());
+            if ui.button("Export something else").clicked() {
+                self.made = None;
+            }
             return;
         }
-        self.choices(ui, session, entry.is_some());
+        self.choices(ui, battle, entry.is_some());
         if self.wanted.contains(&Product::Report) {
-            let battle = session.battle().folder().to_owned();
-            ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, shell, &battle));
+            ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, shell, battle.folder()));
         }
         let request = self.request(entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty() && !self.close_ups.is_adding();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
-            let battle = session.battle().folder().to_owned();
-            self.job = Some(Job::start(ui.ctx(), "Exporting", move |progress| run(&battle, &request, progress)));
+            let folder = battle.folder().to_owned();
+            self.job = Some(Job::start(ui.ctx(), "Exporting", move |progress| run(&folder, &request, progress)));
         }
         ui.collapsing("Into another folder", |ui| self.folder.show(ui, "Export folder", Wanted::Folder, None));
     }
 
-    fn choices(&mut self, ui: &mut Ui, session: &Session, has_event: bool) {
+    fn choices(&mut self, ui: &mut Ui, battle: &Battle, has_event: bool) {
         self.wanted.retain(|&product| has_event || product != Product::Clip);
         for (product, name, about) in PRODUCTS {
             let mut is_wanted = self.wanted.contains(&product);
@@ -128,7 +128,6 @@ impl Export {
             self.wanted.extend(is_wanted.then_some(product));
         }
         if self.wanted.contains(&Product::Map) {
-            let battle = session.battle();
             let sides = battle.game().sides().map(|(id, side)| (Some(id), format!("{}'s ranges", side.name)));
             widgets::pick(ui, &mut self.map_for, [(None, "No ranges".to_owned())].into_iter().chain(sides));
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use battle::overlay::Overlay;
 use media::Entry;
 
-/// The longest step between two frames, so that a window that was hidden does not leap ahead.
+/// The longest step between two frames, in seconds, so that a window that was hidden does not leap ahead.
 const LONGEST_STEP: f32 = 0.25;
 
 pub(super) struct Playhead {
@@ -41,7 +41,8 @@ impl Playhead {
     }
 
     pub(super) fn seek(&mut self, time: Duration) {
-        (self.at, self.stopped_on) = (time, None);
+        self.at = time;
+        self.stopped_on = None;
     }
 
     /// The entry that is on show.
@@ -54,7 +55,8 @@ impl Playhead {
         let Some(entry) = entries.get(index) else { return };
         let next = entries.iter().skip(index).map(|later| later.at).find(|&at| at > entry.at);
         let last_chance = next.map_or(Duration::MAX, |next| next.saturating_sub(Duration::from_millis(1)));
-        (self.at, self.is_playing) = ((entry.at + Overlay::SETTLED).min(last_chance).max(entry.at), false);
+        self.at = (entry.at + Overlay::SETTLED).min(last_chance).max(entry.at);
+        self.is_playing = false;
         self.stopped_on = Some(index);
     }
 

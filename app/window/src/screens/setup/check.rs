@@ -1,9 +1,9 @@
 //! Step 4: where tags will read, and holding the camera's focus.
 
 use egui::{Color32, Mesh, Ui};
+use live::{Coverage, Grade};
 
 use super::Preview;
-use super::coverage::{Coverage, Grade};
 use super::draft::{DraftCamera, SetupDraft};
 use crate::table::Shown;
 use crate::{forms, theme, widgets};
@@ -51,8 +51,8 @@ pub(super) fn show(ui: &mut Ui, draft: &SetupDraft, preview: &mut Preview, locke
 }
 
 fn focus(ui: &mut Ui, draft: &SetupDraft, view: &DraftCamera, locked: &mut bool) {
-    draft.cameras.iter().for_each(|view| view.scout.feed().lock_controls(*locked));
-    let status = view.scout.feed().status();
+    draft.cameras.iter().for_each(|view| view.camera.feed().lock_controls(*locked));
+    let status = view.camera.feed().status();
     if status.camera.is_none() {
         return;
     }

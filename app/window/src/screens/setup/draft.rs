@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use battle::{Rig, RigCamera};
-use calibration::{Anchor, Assumed, Lens, MarkerRange, Pixel, Scale, Table, TableError};
+use calibration::{Anchor, Assumed, Lens, MarkerRange, Pixel, Scale, Table, TableError, TagRole};
+use live::{Coverage, Findings, FoundTable, SearchMethod, SearchRequest, SetupCamera};
 use tabletop::{Millimetres, Point, Pose, TableSize};
 use vision::{CameraChoice, SourceSpec};
 
-use super::coverage::Coverage;
-use super::scout::{Brief, Findings, Found, Method, Scout};
 use crate::table::FrameTexture;
 
 /// How the table is marked out.
@@ -29,25 +28,39 @@ pub(super) struct DraftCamera {
     pub(super) spec: SourceSpec,
     pub(super) name: String,
     pub(super) thumbnail: FrameTexture,
-    pub(super) scout: Scout,
+    pub(super) camera: SetupCamera,
     pub(super) mirrored: bool,
     pub(super) lens: Option<Lens>,
     /// The table's corners that have been clicked so far.
     pub(super) corners: Vec<Pixel>,
     pub(super) findings: Option<Arc<Findings>>,
     /// The last time that the table was found, which stands while an arm hides the anchors.
-    pub(super) found: Option<Found>,
+    pub(super) found: Option<FoundTable>,
 }
 
 impl DraftCamera {
-    pub(super) fn new(spec: SourceSpec, name: String, scout: Scout, lens: Option<Lens>) -> Self {
-        let (corners, findings, found) = (Vec::new(), None, None);
-        Self { spec, name, thumbnail: FrameTexture::default(), scout, mirrored: false, lens, corners, findings, found }
+    pub(super) fn new(spec: SourceSpec, name: String, camera: SetupCamera, lens: Option<Lens>) -> Self {
+        Self {
+            spec,
+            name,
+            thumbnail: FrameTexture::default(),
+            camera,
+            mirrored: false,
+            lens,
+            corners: Vec::new(),
+            findings: None,
+            found: None,
+        }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.findings = None;
+        self.found = None;
     }
 
     /// The source as it is stored. A webcam is named by what it is, since its number may be another's tomorrow.
     pub(super) fn source(&self) -> String {
-        let webcam = self.scout.feed().status().camera.map(|id| SourceSpec::Camera(CameraChoice::Id(id)));
+        let webcam = self.camera.feed().status().camera.map(|id| SourceSpec::Camera(CameraChoice::Id(id)));
         webcam.as_ref().unwrap_or(&self.spec).to_string()
     }
 }
@@ -73,7 +86,8 @@ impl SetupDraft {
     pub(super) fn new(size: TableSize, last: Option<&Table>) -> Self {
         let standard = Table::standard(size);
         let last = last.filter(|last| last.family() == standard.family()).unwrap_or(&standard);
-        let figure = last.tag_size(Table::FIRST_FIGURE).or(standard.tag_size(Table::FIRST_FIGURE)).unwrap_or_default();
+        let figure =
+            last.tag_size(TagRole::Figure.first()).or(standard.tag_size(TagRole::Figure.first())).unwrap_or_default();
         let print_scale = last.print_scale();
         let figure_tag = Millimetres((figure.0 / print_scale * 10.0).round() / 10.0);
         Self {
@@ -124,7 +138,7 @@ impl SetupDraft {
         let standard = Table::standard(self.size);
         let anchors = standard.anchors().iter().map(|&anchor| Anchor { size: anchor.size * scale, ..anchor });
         let markers = standard.markers().iter().map(|&range| {
-            let is_larger = range.first != Table::FIRST_FIGURE && range.size > self.figure_tag;
+            let is_larger = range.first != TagRole::Figure.first() && range.size > self.figure_tag;
             MarkerRange { size: (if is_larger { range.size } else { self.figure_tag }) * scale, ..range }
         });
         Table::new(standard.family(), self.size, anchors.collect(), markers.collect())
@@ -142,20 +156,21 @@ impl SetupDraft {
     /// Discards what was found, after a change that it does not hold for.
     pub(super) fn forget(&mut self) {
         self.discovered = None;
-        self.cameras.iter_mut().for_each(|view| (view.findings, view.found) = (None, None));
+        self.cameras.iter_mut().for_each(DraftCamera::forget);
     }
 
-    /// Briefs each scout and takes in what they have found. Once `settled`, a discovered table keeps its shape.
+    /// Tells each camera what to search for, and takes in what it has found. Once `settled`, a discovered table
+    /// keeps its shape.
     pub(super) fn follow(&mut self, settled: bool) {
         let discovers = self.layout == AnchorLayout::Anywhere && !(settled && self.discovered.is_some());
         for index in 0..self.cameras.len() {
             let leads = discovers && index == 0;
             let method = self.method(&self.cameras[index], leads);
-            let tag = self.table().and_then(|table| table.tag_size(Table::FIRST_FIGURE)).unwrap_or(self.figure_tag);
+            let tag = self.table().and_then(|table| table.tag_size(TagRole::Figure.first())).unwrap_or(self.figure_tag);
             let view = &mut self.cameras[index];
             let tag = if leads { self.figure_tag } else { tag };
-            view.scout.brief(Brief { mirrored: view.mirrored, lens: view.lens.clone(), method, tag });
-            let Some(findings) = view.scout.findings() else { continue };
+            view.camera.search_for(SearchRequest { mirrored: view.mirrored, lens: view.lens.clone(), method, tag });
+            let Some(findings) = view.camera.findings() else { continue };
             if let Ok(found) = &findings.table {
                 view.found = Some(found.clone());
                 if leads {
@@ -166,11 +181,11 @@ impl SetupDraft {
         }
     }
 
-    fn method(&self, view: &DraftCamera, leads: bool) -> Option<Method> {
+    fn method(&self, view: &DraftCamera, leads: bool) -> Option<SearchMethod> {
         Some(match self.layout {
-            _ if leads => Method::Discover(self.sheets(self.print_scale).ok()?, self.scale),
-            AnchorLayout::Corners => Method::Corners(self.table()?, view.corners.as_slice().try_into().ok()?),
-            _ => Method::Survey(self.table()?),
+            _ if leads => SearchMethod::Discover(self.sheets(self.print_scale).ok()?, self.scale),
+            AnchorLayout::Corners => SearchMethod::Corners(self.table()?, view.corners.as_slice().try_into().ok()?),
+            _ => SearchMethod::Survey(self.table()?),
         })
     }
 
@@ -192,7 +207,8 @@ impl SetupDraft {
                 let printed = table.anchors().first().map(|anchor| anchor.size.0);
                 self.print_scale = printed.zip(asked).map_or(1.0, |(printed, asked)| printed / asked);
                 self.is_print_scale_known = true;
-                (self.scale, self.discovered) = (Scale::AsPrinted, Some(table));
+                self.scale = Scale::AsPrinted;
+                self.discovered = Some(table);
             }
             AnchorLayout::Stated(stated) => *stated = table,
             AnchorLayout::Measured | AnchorLayout::Corners => self.size = table.size(),
@@ -211,7 +227,7 @@ impl SetupDraft {
             key: None,
             lens: view.lens.clone(),
             mirrored: view.mirrored,
-            fixed: view.found.as_ref().filter(|_| clicked).map(|found| found.camera.clone()),
+            fixed: if clicked { view.found.as_ref().map(|found| found.camera.clone()) } else { None },
         };
         let table = self.table()?;
         // The size of tag that is picked for printing need not be that of the tags on the table.
@@ -235,8 +251,6 @@ fn scaled(table: &Table, factor: f64) -> Result<Table, TableError> {
 
 #[cfg(test)]
 mod tests {
-    use tabletop::TagId;
-
     use super::*;
 
     #[test]
@@ -244,8 +258,8 @@ mod tests {
         let draft = SetupDraft { figure_tag: Millimetres(51.2), ..SetupDraft::new(TableSize::default(), None) };
         let table = draft.sheets(0.94).unwrap();
         assert_eq!(
-            table.tag_size(TagId(400)),
-            table.tag_size(Table::FIRST_FIGURE),
+            table.tag_size(TagRole::Vehicle.first()),
+            table.tag_size(TagRole::Figure.first()),
             "no tag is smaller than a figure's"
         );
         let next = SetupDraft::new(TableSize::default(), Some(&table));

@@ -134,8 +134,12 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
     ui.scope(|ui| {
         ui.set_min_height(64.0);
         match (CORNERS.get(view.corners.len()), view.findings.clone()) {
-            (Some(next), _) if clicks => drop(ui.label(format!("Click the table's {next} corner. Scroll to zoom in."))),
-            (_, None) => drop(ui.label("Looking for the table…")),
+            (Some(next), _) if clicks => {
+                ui.label(format!("Click the table's {next} corner. Scroll to zoom in."));
+            }
+            (_, None) => {
+                ui.label("Looking for the table…");
+            }
             (_, Some(findings)) if findings.looks_mirrored && !clicks => sources::mirror_offer(ui, view),
             (_, Some(findings)) => match &findings.table {
                 Ok(found) => {
@@ -157,7 +161,8 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
             },
         }
         if clicks && !view.corners.is_empty() && ui.button("Click the corners again").clicked() {
-            (view.corners, view.findings, view.found) = (Vec::new(), None, None);
+            view.corners.clear();
+            view.forget();
         }
     });
 }
@@ -178,7 +183,9 @@ fn known_length(ui: &mut Ui, draft: &mut SetupDraft) {
     for (label, end) in [("From anchor", &mut from), ("To anchor", &mut to)] {
         forms::row(ui, label, |ui| {
             ComboBox::from_id_salt(label).selected_text(end.to_string()).show_ui(ui, |ui| {
-                anchors.iter().for_each(|anchor| drop(ui.selectable_value(end, anchor.id, anchor.id.to_string())));
+                for anchor in anchors {
+                    ui.selectable_value(end, anchor.id, anchor.id.to_string());
+                }
             })
         });
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use calibration::{Lens, Pixel};
 use egui::Ui;
+use selection::words;
 use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
 
 use super::Preview;
@@ -13,7 +14,7 @@ use super::draft::{DraftCamera, SetupDraft};
 use crate::forms::{self, FileField, Wanted};
 use crate::job::{Ended, Job, Progress};
 use crate::shell::Shell;
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 /// The rest between two looks for the board.
 const REST: Duration = Duration::from_millis(120);
@@ -74,7 +75,7 @@ impl LensStep {
         if view.spec.is_live() {
             ui.label("Hold it in front of the camera, and pause wherever you are asked. It takes about a minute.");
             if widgets::primary(ui, "Start calibrating").clicked() {
-                let (pictures, gathered) = (view.scout.pictures(), Arc::clone(&self.gathered));
+                let (pictures, gathered) = (view.camera.pictures(), Arc::clone(&self.gathered));
                 let work = move |progress: &Progress| from_camera(&pictures, &gathered, progress);
                 self.job = Some((Job::start(ui.ctx(), "Calibrating", work), camera));
             }
@@ -99,7 +100,7 @@ impl LensStep {
 
 /// Gives the camera this lens, now and on later evenings, unless it does not suit the picture.
 fn adopt(shell: &mut Shell, view: &mut DraftCamera, lens: Option<Lens>) {
-    let fitted = lens.as_ref().zip(view.scout.picture()).map(|(lens, (frame, _))| lens.fitted_to(frame.size()));
+    let fitted = lens.as_ref().zip(view.camera.picture()).map(|(lens, (frame, _))| lens.fitted_to(frame.size()));
     if shell.notices.check(fitted.transpose()).is_some() {
         shell.notices.check(shell.home.remember(|last| last.set_lens(&view.source(), lens.clone())));
         view.lens = lens;

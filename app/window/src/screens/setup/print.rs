@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use battle::{Preferences, files};
-use calibration::{Camera, Family, PictureSize};
+use calibration::{Camera, Family, PictureSize, TagRole};
 use egui::{DragValue, Ui};
 use media::print::{Paper, Sheets};
-use tabletop::{Degrees, Millimetres, TableSize, TagId};
+use selection::words;
+use tabletop::{Degrees, Millimetres, TableSize};
 
 use super::draft::SetupDraft;
 use super::{Preview, size_rows};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 /// The black squares that fill a tile of so many studs each way, margin and all.
 const SIZES: [(Millimetres, u8); 4] =
@@ -25,8 +26,8 @@ const USUAL_PICTURE: PictureSize = PictureSize::new(1920, 1080);
 pub(super) struct PrintStep {
     paper: Paper,
     cards: bool,
-    figures: u16,
-    vehicles: u16,
+    figures: usize,
+    vehicles: usize,
     folder: FileField,
     /// The file that was last made, and its number of pages.
     made: Option<(PathBuf, usize)>,
@@ -57,8 +58,12 @@ impl PrintStep {
             }
             self.result(ui, shell);
             ui.collapsing("More tags, cards, another folder", |ui| {
-                forms::row(ui, "Figure tags", |ui| ui.add(DragValue::new(&mut self.figures).range(0..=390)));
-                forms::row(ui, "Vehicle tags", |ui| ui.add(DragValue::new(&mut self.vehicles).range(0..=187)));
+                forms::row(ui, "Figure tags", |ui| {
+                    ui.add(DragValue::new(&mut self.figures).range(0..=TagRole::Figure.ids().len()))
+                });
+                forms::row(ui, "Vehicle tags", |ui| {
+                    ui.add(DragValue::new(&mut self.vehicles).range(0..=TagRole::Vehicle.ids().len()))
+                });
                 ui.checkbox(&mut self.cards, "Cards to pin under a plate, with no glue");
                 self.folder.show(ui, "Folder for the PDF", Wanted::Folder, None);
             });
@@ -67,10 +72,13 @@ impl PrintStep {
     }
 
     fn make(&self, shell: &mut Shell, draft: &mut SetupDraft) -> Result<(PathBuf, usize), Box<dyn std::error::Error>> {
-        let ids = (0..10 + self.figures).chain(400..400 + self.vehicles).map(TagId).collect();
+        let pieces = TagRole::Figure.ids().take(self.figures).chain(TagRole::Vehicle.ids().take(self.vehicles));
+        let ids = TagRole::Anchor.ids().chain(TagRole::Token.ids()).chain(pieces).collect();
         let pdf = Sheets { ids, cards: self.cards, ..Sheets::kit(draft.sheets(1.0)?, self.paper) }.pdf()?;
         let written = files::write(&self.folder.path().join("brikscope-tags.pdf"), &pdf.bytes)?;
-        written.note().into_iter().for_each(|note| shell.notices.info(note));
+        if let Some(note) = written.note() {
+            shell.notices.info(note);
+        }
         // The sheets are often printed days before the table is set up.
         shell.home.remember(|last| {
             last.letter_paper = self.paper == Paper::Letter;
@@ -95,7 +103,7 @@ impl PrintStep {
 /// Says how large a table the first camera covers with the chosen tags, and what to do if that is too small.
 fn advise(ui: &mut Ui, draft: &SetupDraft) {
     let first = draft.cameras.first();
-    let picture = first.and_then(|view| view.scout.picture()).map(|(frame, _)| frame.size());
+    let picture = first.and_then(|view| view.camera.picture()).map(|(frame, _)| frame.size());
     let Some(needed) = tag_needed(draft.size, picture.unwrap_or(USUAL_PICTURE)) else { return };
     let (tag, reach) = (draft.figure_tag.0, draft.figure_tag.0 / needed.0);
     let (width, depth) = ((draft.size.width * reach).0, draft.size.depth * reach);

@@ -2,15 +2,16 @@
 
 use calibration::{Lens, Pixel};
 use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
-use vision::{CameraChoice, CameraInfo, FeedState, SourceSpec};
+use live::SetupCamera;
+use selection::words;
+use vision::{CameraChoice, CameraInfo, FeedState, SourceError, SourceSpec};
 
 use super::draft::{DraftCamera, SetupDraft};
-use super::scout::Scout;
 use super::{Preview, mounts};
 use crate::forms::{self, FileField, Wanted};
-use crate::job::{Ended, Job};
+use crate::job::Job;
 use crate::shell::Shell;
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 /// The most sources on one table.
 const MOST_CAMERAS: usize = 4;
@@ -21,7 +22,7 @@ const THUMBNAIL: egui::Vec2 = vec2(128.0, 72.0);
 pub(super) struct Sources {
     /// The webcams, once they have been looked for.
     webcams: Option<Vec<CameraInfo>>,
-    listing: Option<Job<Vec<CameraInfo>>>,
+    listing: Option<Job<Result<Vec<CameraInfo>, SourceError>>>,
     /// Webcams that are running only to be previewed.
     previews: Vec<DraftCamera>,
     file: FileField,
@@ -48,7 +49,7 @@ pub(super) fn view(spec: SourceSpec, shell: &Shell) -> DraftCamera {
         _ => spec.name(),
     };
     let lens = shell.home.preferences().ok().and_then(|last| last.lens(&spec.to_string()).cloned());
-    DraftCamera::new(spec.clone(), name, Scout::start(spec, shell.waker()), lens)
+    DraftCamera::new(spec.clone(), name, SetupCamera::start(spec, shell.waker()), lens)
 }
 
 impl Sources {
@@ -88,7 +89,7 @@ impl Sources {
     }
 
     /// Stops the previews, which would take bandwidth from the chosen cameras.
-    pub(super) fn rest(&mut self) {
+    pub(super) fn stop_previews(&mut self) {
         self.previews.clear();
     }
 
@@ -120,12 +121,12 @@ impl Sources {
     }
 
     /// Lists the webcams, and keeps a preview running of each that is not chosen.
-    fn find_webcams(&mut self, ui: &Ui, shell: &Shell, draft: &SetupDraft) {
+    fn find_webcams(&mut self, ui: &Ui, shell: &mut Shell, draft: &SetupDraft) {
         let Some(webcams) = &self.webcams else {
-            let job = self.listing.get_or_insert_with(|| Job::start(ui.ctx(), "Looking", |_| vision::cameras()));
+            let job = self.listing.get_or_insert_with(|| Job::start(ui.ctx(), "Looking", |_| vision::webcams()));
             if let Some(ended) = job.poll() {
-                (self.webcams, self.listing) =
-                    (Some(if let Ended::Done(all) = ended { all } else { Vec::new() }), None);
+                self.webcams = Some(ended.done().and_then(|listed| shell.notices.check(listed)).unwrap_or_default());
+                self.listing = None;
                 ui.ctx().request_repaint();
             }
             return;
@@ -196,7 +197,8 @@ fn chosen(ui: &mut Ui, draft: &mut SetupDraft) -> Option<DraftCamera> {
                     dropped = Some(index);
                 }
                 if ui.checkbox(&mut view.mirrored, "Flip").on_hover_text("Swap left and right").changed() {
-                    (view.found, view.corners) = (None, Vec::new());
+                    view.found = None;
+                    view.corners.clear();
                 }
             });
             mirror_offer(ui, view);
@@ -212,7 +214,8 @@ pub(super) fn mirror_offer(ui: &mut Ui, view: &mut DraftCamera) {
     if view.findings.as_ref().is_some_and(|findings| findings.looks_mirrored) {
         forms::warning(ui, "This picture is mirrored, as many webcam apps deliver it, so no tag can be read.");
         if widgets::primary(ui, "Correct the mirrored picture").clicked() {
-            (view.mirrored, view.findings) = (!view.mirrored, None);
+            view.mirrored = !view.mirrored;
+            view.findings = None;
         }
     }
 }
@@ -225,7 +228,7 @@ fn summary(ui: &mut Ui, view: &mut DraftCamera, chosen: bool, buttons: impl FnOn
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 4.0;
                 ui.add(Label::new(theme::strong(&view.name)).truncate());
-                let status = view.scout.feed().status();
+                let status = view.camera.feed().status();
                 match (&status.state, status.size) {
                     (FeedState::Failed(_) | FeedState::Reconnecting(_), _) => forms::problem(ui, &status),
                     (FeedState::Ended, Some(size)) => widgets::note(ui, size),
@@ -240,7 +243,7 @@ fn summary(ui: &mut Ui, view: &mut DraftCamera, chosen: bool, buttons: impl FnOn
 fn thumbnail(ui: &mut Ui, view: &mut DraftCamera) {
     let (rect, _) = ui.allocate_exact_size(THUMBNAIL, Sense::hover());
     ui.painter().rect_filled(rect, 4.0, theme::BACKDROP);
-    let Some((frame, serial)) = view.scout.picture() else { return };
+    let Some((frame, serial)) = view.camera.picture() else { return };
     view.thumbnail.update(ui.ctx(), &frame, serial);
     let size = vec2(frame.size().width as f32, frame.size().height as f32);
     let fitted = Rect::from_center_size(rect.center(), size * (THUMBNAIL / size).min_elem());

@@ -79,7 +79,7 @@ impl Tape {
     }
 
     fn take_click(&mut self, ui: &Ui, shown: &Shown) {
-        if let Some(pointer) = shown.pointer_position().filter(|_| shown.response.clicked()) {
+        if let Some(pointer) = shown.click() {
             if self.ends.len() == 2 {
                 self.ends.clear();
             }

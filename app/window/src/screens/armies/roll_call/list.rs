@@ -4,12 +4,15 @@ use battle::{Battle, Command, Mount};
 use egui::{Button, Label, Sides, Ui};
 use live::{Health, Picture};
 use rules::{Kind, Piece};
+use selection::{
+    formation::{self, Group},
+    words,
+};
 
 use super::{RollCall, has_camera};
-use crate::formation::{self, Group};
 use crate::portraits::Portraits;
 use crate::screens::armies::binding::{self, TagStatus};
-use crate::{forms, theme, widgets, words};
+use crate::{forms, theme, widgets};
 
 impl RollCall {
     pub(super) fn list(
@@ -44,7 +47,9 @@ impl RollCall {
                         }
                         self.member(ui, battle, piece);
                     });
-                    binding::status(battle, piece).cause.into_iter().for_each(|cause| widgets::note(ui, cause));
+                    if let Some(cause) = binding::status(battle, piece).cause {
+                        widgets::note(ui, cause);
+                    }
                 }
             };
             ui.push_id(group.members.first().map(|piece| piece.id), |ui| forms::card(ui, is_open, card));
@@ -74,8 +79,7 @@ impl RollCall {
             widgets::note(ui, "Pick a squad, and click where it stands.");
         }
         if placed < pieces.len() && ui.button("Line up the rest along their edges").clicked() {
-            let events = formation::line_up(battle.game());
-            self.commands.push(Command::Edit { caption: "The armies line up".into(), events });
+            self.commands.push(Command::Deploy(formation::line_up(battle.game())));
             self.selected.clear();
         }
     }

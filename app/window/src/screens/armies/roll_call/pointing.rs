@@ -5,11 +5,11 @@ use battle::{Battle, Command, Whereabouts};
 use egui::{PointerButton, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use live::{Health, Picture};
 use rules::{Piece, Placement, Shape};
+use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting};
 use vision::Warning;
 
 use super::{RollCall, has_camera};
-use crate::formation;
 use crate::screens::armies::binding;
 use crate::screens::armies::new_piece::NewPieceForm;
 use crate::table::Shown;
@@ -21,7 +21,7 @@ impl RollCall {
     pub(super) fn table(&mut self, ui: &mut Ui, battle: &Battle, picture: Option<&Picture>, health: &Health) {
         let shown = self.view.show(ui, battle, picture);
         self.mark_area(ui, battle, &shown);
-        if let Some(pointer) = shown.pointer_position().filter(|_| shown.response.clicked()) {
+        if let Some(pointer) = shown.click() {
             self.click(battle, &shown, pointer);
         }
         battle.strangers().iter().for_each(|tag| announce(ui, &shown, tag));
@@ -76,11 +76,9 @@ impl RollCall {
             && let Some(placement) = piece.placement
         {
             self.commands.push(Command::Pin { piece: piece.id, at: Placement::exact(at, placement.pose.heading) });
-        } else if let Some(first) = unseen.first() {
-            let company = if unseen.len() > 1 { " and company are" } else { " is" };
-            let caption = format!("{}{company} placed by hand", first.id).into();
-            let places = formation::around(battle.game(), &unseen.iter().map(|piece| piece.id).collect::<Vec<_>>(), at);
-            self.commands.push(Command::Edit { caption, events: formation::placed(places) });
+        } else if !unseen.is_empty() {
+            let pieces: Vec<_> = unseen.iter().map(|piece| piece.id).collect();
+            self.commands.push(Command::Deploy(formation::around(battle.game(), &pieces, at)));
         }
         self.select_next(battle);
     }

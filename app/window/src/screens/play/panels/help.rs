@@ -1,11 +1,11 @@
 //! The help sheet: what the mouse and each key do.
 
 use egui::{Align2, Area, Context, Id, Label, Rect, RichText, ScrollArea, Ui, vec2};
+use selection::{Request, words};
 
+use crate::screens::play::context::PlayContext;
 use crate::screens::play::controls::{CONTROLS, legend};
-use crate::screens::play::desk::{Desk, Request};
-use crate::screens::play::parts;
-use crate::{theme, widgets, words};
+use crate::{theme, widgets};
 
 const MOUSE: &[(&str, &str)] = &[
     ("Click", "Selects a squad; again, one piece"),
@@ -34,13 +34,13 @@ const RINGS: &[(&str, &str)] = &[
     ("Cross", "Dead; one bar is knocked down"),
 ];
 
-pub(in crate::screens::play) fn show(context: &Context, room: Rect, desk: &Desk<'_>) {
+pub(in crate::screens::play) fn show(context: &Context, room: Rect, cx: &mut PlayContext<'_>) {
     let size = vec2(900.0, 560.0).min(room.size() - vec2(60.0, 50.0));
     Area::new(Id::unique("help")).pivot(Align2::CENTER_CENTER).fixed_pos(room.center()).show(context, |ui| {
         theme::floating().show(ui, |ui| {
             ui.set_width(size.x);
-            if parts::header(ui, "Help", "Close") {
-                desk.ask(Request::Show(None));
+            if widgets::card_header(ui, "Help", "Close") {
+                cx.ask(Request::Show(None));
             }
             let height = size.y - 40.0;
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| ui.columns(2, sheet));

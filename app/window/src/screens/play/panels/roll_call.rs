@@ -4,46 +4,45 @@ use battle::Whereabouts;
 use egui::{Label, RichText, Ui};
 use live::Keep;
 use rules::PieceId;
+use selection::{Mode, Request, words};
 
 use crate::route::Route;
-use crate::screens::play::desk::{Desk, Request};
-use crate::screens::play::mode::Mode;
-use crate::screens::play::{moving, parts};
-use crate::{theme, widgets, words};
+use crate::screens::play::context::{Ask, PlayContext};
+use crate::{theme, widgets};
 
 /// The most pieces listed under one heading.
 const MOST_LISTED: usize = 40;
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
-    camera(ui, desk);
-    let standing = desk.standing;
-    let seen = standing.those(|known| matches!(known, Whereabouts::Seen | Whereabouts::PutBack(_))).len();
-    let by_hand = standing.those(|known| known == Whereabouts::Pinned).len();
-    ui.label(theme::strong(format!("{seen} of {} seen, {by_hand} placed by hand", standing.on_foot())));
-    let unplaced = standing.those(|known| known == Whereabouts::Unplaced);
-    let hidden = standing.those(|known| matches!(known, Whereabouts::Remembered(_) | Whereabouts::Lifted(None)));
-    list(ui, desk, "Not on the table", &unplaced);
-    list(ui, desk, "Out of sight", &hidden);
+pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
+    camera(ui, cx);
+    let summary = cx.play.summary();
+    let seen = summary.those(|known| matches!(known, Whereabouts::Seen | Whereabouts::PutBack(_))).len();
+    let by_hand = summary.those(|known| known == Whereabouts::Pinned).len();
+    ui.label(theme::strong(format!("{seen} of {} seen, {by_hand} placed by hand", summary.on_foot())));
+    let unplaced = summary.those(|known| known == Whereabouts::Unplaced);
+    let hidden = summary.those(|known| matches!(known, Whereabouts::Remembered(_) | Whereabouts::Lifted(None)));
+    list(ui, cx, "Not on the table", &unplaced);
+    list(ui, cx, "Out of sight", &hidden);
     if !hidden.is_empty() {
         widgets::note(
             ui,
             "Unseen never means dead: they play from where they were last. A tag may be behind its figure, in glare, or out of the picture.",
         );
     }
-    if !standing.strangers.is_empty() {
+    if !summary.unbound_tags.is_empty() {
         widgets::section(ui, "Tags that stand for nobody");
-        parts::row(ui, |ui| {
-            for tag in standing.strangers.iter().take(MOST_LISTED) {
+        widgets::wrapping_row(ui, |ui| {
+            for tag in summary.unbound_tags.iter().take(MOST_LISTED) {
                 if widgets::chip(ui, &format!("Add tag {}", tag.id), false).clicked() {
-                    desk.ask(Request::Leave(Route::Tags(Some(tag.id))));
+                    cx.ask(Ask::Leave(Route::Tags(Some(tag.id))));
                 }
             }
         });
     }
 }
 
-fn camera(ui: &mut Ui, desk: &Desk<'_>) {
-    let health = &desk.watch.health;
+fn camera(ui: &mut Ui, cx: &mut PlayContext<'_>) {
+    let health = &cx.cameras.health;
     if health.feeds.is_empty() {
         widgets::note(ui, "There is no camera, so the battle is played on the map.");
     }
@@ -56,58 +55,52 @@ fn camera(ui: &mut Ui, desk: &Desk<'_>) {
         .iter()
         .chain(&health.trouble)
         .for_each(|trouble| widgets::remark(ui, words::sentence(trouble), theme::BAD));
-    parts::row(ui, |ui| {
-        if let Some(rig) = unmirrored(desk).filter(|_| widgets::primary(ui, "Flip the picture").clicked()) {
-            desk.run(battle::Command::SetRig(rig));
+    widgets::wrapping_row(ui, |ui| {
+        if let Some(rig) = unmirrored(cx) {
+            cx.on_click(widgets::primary(ui, "Flip the picture"), Request::Send(battle::Command::SetRig(rig)));
         }
-        for (door, name) in [(Route::Camera, "Camera and table"), (Route::Tags(None), "Tags")] {
-            if ui.button(name).clicked() {
-                desk.ask(Request::Leave(door));
-            }
+        for (route, name) in [(Route::Camera, "Camera and table"), (Route::Tags(None), "Tags")] {
+            cx.on_click(ui.button(name), Ask::Leave(route));
         }
     });
-    if desk.watch.health.keep != Keep::Table {
+    if cx.cameras.health.keep != Keep::Table {
         widgets::remark(ui, "Stills and footage show the whole picture, with the room.", theme::WARN);
-        if ui.button("Keep only the table").clicked() {
-            desk.ask(Request::KeepTableOnly);
-        }
-    } else if desk.watch.has_picture() {
+        cx.on_click(ui.button("Keep only the table"), Ask::KeepTableOnly);
+    } else if cx.cameras.picture.is_some() {
         widgets::note(ui, "Stills and footage show only the table.");
-        if ui.button("Keep the whole picture…").clicked() {
-            desk.ask(Request::OfferWholePicture);
-        }
+        cx.on_click(ui.button("Keep the whole picture…"), Ask::OfferWholePicture);
     }
 }
 
 /// The rig with a camera flipped whose picture looks mirrored.
-fn unmirrored(desk: &Desk<'_>) -> Option<battle::Rig> {
+fn unmirrored(cx: &PlayContext<'_>) -> Option<battle::Rig> {
     let mirrored = |warning: &vision::Warning| {
         if let vision::Warning::Mirrored { camera } = warning { Some(*camera) } else { None }
     };
-    let (index, mut rig) = (desk.watch.health.warnings.iter().find_map(mirrored)?, desk.battle.rig()?.clone());
+    let (index, mut rig) = (cx.cameras.health.warnings.iter().find_map(mirrored)?, cx.play.battle().rig()?.clone());
     rig.cameras.get_mut(index)?.mirrored ^= true;
     Some(rig)
 }
 
-fn list(ui: &mut Ui, desk: &Desk<'_>, heading: &str, pieces: &[PieceId]) {
+fn list(ui: &mut Ui, cx: &mut PlayContext<'_>, heading: &str, pieces: &[PieceId]) {
     if pieces.is_empty() {
         return;
     }
     widgets::section(ui, heading);
-    for piece in pieces.iter().take(MOST_LISTED).filter_map(|&piece| desk.game.piece(piece)) {
+    for piece in pieces.iter().take(MOST_LISTED).filter_map(|&piece| cx.play.game().piece(piece)) {
         let left = |ui: &mut Ui| {
             widgets::emblem(ui, piece.side);
             let name = ui.add(Label::new(RichText::new(&piece.name).size(14.0)).truncate());
-            name.on_hover_text(words::whereabouts(desk.standing.of(piece.id)));
+            name.on_hover_text(words::whereabouts(cx.play.summary().of(piece.id)));
         };
         let right = |ui: &mut Ui| {
             if ui.small_button("Place").accessible_name(format!("Place {}", piece.name)).clicked() {
-                desk.enter(Mode::Placing(vec![vec![piece.id]]));
+                cx.ask(Request::Enter(Mode::Placing(vec![vec![piece.id]])));
             }
         };
         egui::Sides::new().height(20.0).shrink_left().truncate().show(ui, left, right);
     }
     if pieces.len() > 1 && ui.button(format!("Click where these {} are", pieces.len())).clicked() {
-        desk.enter(moving::placing(desk.game, pieces));
+        cx.ask(Request::Enter(Mode::placing(cx.play.game(), pieces)));
     }
 }

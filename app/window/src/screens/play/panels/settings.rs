@@ -1,63 +1,57 @@
 //! The battle's terms, which can change in mid-game: close calls, sides and house-rule switches.
 
+use battle::Command;
 use egui::Ui;
-use rules::{Event, Phrase, Side, SideId, Turn};
+use rules::{Side, SideId};
+use selection::Request;
 
 use crate::route::Route;
-use crate::screens::play::desk::{Desk, Request};
-use crate::screens::play::parts;
-use crate::{widgets, words};
+use crate::screens::play::context::{Ask, PlayContext};
+use crate::widgets;
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>) {
-    let (referee, mut settings) = (desk.battle.referee(), desk.game.settings().clone());
-    let mut caption = None;
+pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
+    let (game, referee) = (cx.play.game(), cx.play.battle().referee());
+    let mut settings = game.settings().clone();
     if let Some(title) = widgets::edit_box(ui, "Battle's name", &settings.title, f32::INFINITY) {
-        caption = Some(format!("The battle is called {title}"));
         settings.title = title;
     }
     widgets::note(ui, referee.ruleset().name);
-    if widgets::close_calls(ui, &mut settings.close_calls) {
-        caption = Some(format!("Close calls: {}", words::policy(settings.close_calls).to_lowercase()));
-    }
+    widgets::close_calls(ui, &mut settings.close_calls);
     widgets::section(ui, "Sides");
-    desk.game.sides().for_each(|(id, side)| drop(ui.push_id(id.0, |ui| edit_side(ui, desk, id, side))));
-    if ui.button("Another side, or a house-rule file").clicked() {
-        desk.ask(Request::Leave(Route::Terms));
+    let mut sides = Vec::new();
+    for (id, shown) in game.sides() {
+        let mut side = shown.clone();
+        ui.push_id(id.0, |ui| edit_side(ui, cx, id, &mut side));
+        if side != *shown {
+            sides.push((id, side));
+        }
     }
+    cx.on_click(ui.button("Another side, or a house-rule file"), Ask::Leave(Route::Terms));
     let switches = &referee.catalogue().switches;
     if !switches.is_empty() {
         widgets::section(ui, "House rules");
     }
-    if let Some((switch, value)) = widgets::switches(ui, switches, &mut settings.switches) {
-        caption = Some(format!("House rule: {} is {value}", switch.label));
-    }
-    if let Some(caption) = caption {
-        desk.edit(Phrase::literal(&caption), referee.agree(desk.game, settings));
+    widgets::switches(ui, switches, &mut settings.switches);
+    if settings != *game.settings() || !sides.is_empty() {
+        cx.ask(Request::Send(Command::Agree { settings, sides }));
     }
 }
 
-fn edit_side(ui: &mut Ui, desk: &Desk<'_>, id: SideId, shown: &Side) {
-    let mut side = shown.clone();
+fn edit_side(ui: &mut Ui, cx: &mut PlayContext<'_>, id: SideId, side: &mut Side) {
     ui.horizontal(|ui| {
         widgets::emblem(ui, Some(id));
-        let typed = widgets::edit_box(ui, &format!("Side {}'s name", id.0 + 1), &shown.name, f32::INFINITY);
-        side.name = typed.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| shown.name.clone());
-    });
-    parts::row(ui, |ui| {
-        widgets::team(ui, &mut side);
-        side.out ^= widgets::chip(ui, "Out", side.out)
-            .on_hover_text("Its turns are skipped")
-            .accessible_name(format!("{} is out", shown.name))
-            .clicked();
-        let turn = desk.game.turn();
-        if turn.side.is_some_and(|active| active != id)
-            && ui.button("Its go").on_hover_text("Hand it the turn, out of order").clicked()
-        {
-            let turn = Turn { side: Some(id), ..turn.clone() };
-            desk.edit(Phrase::literal(&format!("{} goes next", shown.name)), vec![Event::Turn { turn }]);
+        let typed = widgets::edit_box(ui, &format!("Side {}'s name", id.0 + 1), &side.name, f32::INFINITY);
+        if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
+            side.name = name;
         }
     });
-    if side != *shown {
-        desk.edit(Phrase::literal(&format!("{} is changed", side.name)), vec![Event::Side { id, side }]);
-    }
+    widgets::wrapping_row(ui, |ui| {
+        widgets::team(ui, side);
+        let out = widgets::chip(ui, "Out", side.out).on_hover_text("Its turns are skipped");
+        side.out ^= out.accessible_name(format!("{} is out", side.name)).clicked();
+        if cx.play.game().turn().side.is_some_and(|active| active != id) {
+            let go = ui.button("Its go").on_hover_text("Hand it the turn, out of order");
+            cx.on_click(go, Request::Send(Command::GiveTurn(id)));
+        }
+    });
 }

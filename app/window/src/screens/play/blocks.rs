@@ -1,0 +1,228 @@
+//! The one painter of cards: a control for each kind of block.
+
+use battle::overlay::{Colour, Drawing};
+use egui::text_edit::TextEditState;
+use egui::{Align2, Color32, DragValue, Event, Key, Label, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
+use rules::PieceId;
+use selection::block::{Block, Button, Ink, Input, Layout, Look, Style};
+use selection::{Request, Setting};
+
+use super::context::PlayContext;
+use super::controls::{faces_box, key_hint, key_pressed};
+use crate::table::{colour, paint_drawing};
+use crate::{theme, widgets};
+
+const PORTRAIT: f32 = 48.0;
+/// The height of a line of small controls.
+const LOW_LINE: f32 = 22.0;
+
+pub(super) fn paint(ui: &mut Ui, cx: &mut PlayContext<'_>, blocks: &[Block]) {
+    for block in blocks {
+        match block {
+            Block::Header { title, close } => {
+                if widgets::card_header(ui, title, &close.name) {
+                    cx.ask(Request::clone(&close.request));
+                }
+            }
+            Block::Text { text, style, ink, help } => {
+                widgets::helped(ui.add(Label::new(styled(text, *style, *ink)).wrap()), help);
+            }
+            Block::Button(one) => button(ui, cx, one),
+            Block::Input(setting, control) => input(ui, cx, setting, control),
+            Block::Emblem(side) => widgets::emblem(ui, *side),
+            Block::Portrait(piece) => portrait(ui, cx, *piece),
+            Block::Die { sides, face } => _ = die(ui, *sides, *face, LOW_LINE, Sense::hover()),
+            Block::Table(rows) => table(ui, rows),
+            Block::Separator => _ = ui.separator(),
+            Block::Group(_, blocks) if blocks.is_empty() => {}
+            Block::Group(layout, blocks) => group(ui, *layout, |ui| paint(ui, cx, blocks)),
+            Block::Fold(name, blocks) => {
+                egui::CollapsingHeader::new(theme::muted(*name))
+                    .id_salt(name)
+                    .show_unindented(ui, |ui| paint(ui, cx, blocks));
+            }
+            Block::Split { text, ink, end } => {
+                let start = |ui: &mut Ui| ui.add(Label::new(styled(text, Style::Small, *ink)).truncate());
+                egui::Sides::new().shrink_left().truncate().show(ui, start, |ui| paint(ui, cx, end));
+            }
+        }
+    }
+}
+
+fn group(ui: &mut Ui, layout: Layout, contents: impl FnOnce(&mut Ui)) {
+    let (gap, line_height) = match layout {
+        Layout::Line => return ui.horizontal(contents).inner,
+        Layout::Row => return widgets::wrapping_row(ui, contents),
+        Layout::Compact => (8.0, 26.0),
+        Layout::Close => (4.0, LOW_LINE),
+        Layout::Tight => (1.0, LOW_LINE),
+    };
+    ui.vertical(|ui| {
+        let spacing = ui.spacing_mut();
+        spacing.item_spacing.y = gap;
+        spacing.interact_size.y = line_height;
+        spacing.button_padding.y = 4.0;
+        contents(ui);
+    });
+}
+
+fn styled(text: &str, style: Style, ink: Ink) -> RichText {
+    let text = match style {
+        Style::Title => theme::title(text),
+        Style::Large => theme::heading(text).size(23.0),
+        Style::Heading => theme::heading(text),
+        Style::Strong => theme::strong(text),
+        Style::Body => RichText::new(text).size(14.0),
+        Style::Section => RichText::new(text).font(theme::bold(13.0)),
+        Style::Small => theme::muted(text),
+    };
+    text.color(colour_of(ink))
+}
+
+fn colour_of(ink: Ink) -> Color32 {
+    match ink {
+        Ink::Plain => theme::TEXT,
+        Ink::Muted => theme::MUTED,
+        Ink::Accent => theme::ACCENT,
+        Ink::Good => theme::GOOD,
+        Ink::Warning => theme::WARN,
+        Ink::Bad => theme::BAD,
+    }
+}
+
+fn button(ui: &mut Ui, cx: &mut PlayContext<'_>, button: &Button) {
+    let label = button.label.as_str();
+    let hint = key_hint(button.key.unwrap_or_default());
+    let wide = |height| vec2(ui.available_width(), height);
+    let response = match button.look {
+        Look::Finish => {
+            let finish = egui::Button::new(RichText::new(label).font(theme::bold(17.0)).color(theme::ON_ACCENT));
+            Some(ui.add(finish.fill(theme::ACCENT).min_size(wide(42.0)).right_text(hint.color(theme::CHOSEN))))
+        }
+        Look::Choice => Some(ui.add(egui::Button::new(label).right_text(hint).wrap().min_size(wide(36.0)))),
+        Look::Primary => Some(widgets::primary(ui, label)),
+        Look::Plain => Some(ui.button(label)),
+        Look::Order => Some(ui.add(egui::Button::new(RichText::new(label).size(14.0)).truncate())),
+        Look::Small => Some(ui.small_button(label)),
+        Look::Quiet => Some(widgets::quiet(ui, label)),
+        Look::Icon => Some(widgets::symbol(ui, label)),
+        Look::SmallIcon => Some(ui.add(egui::Button::new(label).small().frame_when_inactive(false))),
+        Look::Chip(is_lit) => Some(widgets::chip(ui, label, is_lit)),
+        Look::Check(mut is_ticked) => {
+            let text = styled(label, Style::Strong, if is_ticked { Ink::Muted } else { Ink::Plain });
+            Some(ui.checkbox(&mut is_ticked, text))
+        }
+        Look::Die(sides, face) => Some(die(ui, sides, face, 40.0, Sense::click())),
+        Look::Hidden => None,
+    };
+    let is_clicked =
+        response.is_some_and(|it| widgets::helped(it, button.help).accessible_name(&button.name).clicked());
+    if is_clicked || button.key.and_then(Key::from_name).is_some_and(|key| key_pressed(ui, key)) {
+        cx.ask(Request::clone(&button.request));
+    }
+}
+
+fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &Input) {
+    let mut on_enter = None;
+    let value = match input {
+        // A chip stays in its row's own `Ui`, or the row could not wrap.
+        Input::Field(field) if field.input == rules::Input::Toggle => widgets::field(ui, field, &field.value),
+        Input::Field(field) => ui.push_id(setting, |ui| widgets::field(ui, field, &field.value)).inner,
+        Input::Edit { name, text, is_short } => {
+            let width = if *is_short { 48.0 } else { f32::INFINITY };
+            ui.push_id(setting, |ui| widgets::edit_box(ui, name, text, width)).inner
+        }
+        Input::Typing { name, hint, text, confirms } => {
+            let mut typed = text.clone();
+            if widgets::entered(&widgets::text_box(ui, name, hint, &mut typed, f32::INFINITY)) && *confirms {
+                on_enter = Some(Request::Confirm);
+            }
+            (typed != *text).then_some(typed)
+        }
+        &Input::Number { name, mut value, ref range, decimals } => {
+            let number = DragValue::new(&mut value).range(range.clone()).speed(0.1).max_decimals(decimals);
+            ui.add(number).accessible_name(name).changed().then(|| value.to_string())
+        }
+        Input::Faces { hint, typed } => {
+            let mut now = typed.clone();
+            on_enter = faces(ui, hint, &mut now);
+            if now == *typed { None } else { now }
+        }
+    };
+    for request in value.map(|value| Request::Set(setting.clone(), value)).into_iter().chain(on_enter) {
+        cx.ask(request);
+    }
+}
+
+/// The box for dice faces, which opens at the first digit typed and keeps the keyboard. Returns what a key asks of it.
+fn faces(ui: &mut Ui, hint: &str, typed: &mut Option<String>) -> Option<Request> {
+    let id = faces_box();
+    if !ui.ctx().text_edit_focused()
+        && let Some(digits) = ui.input_mut(take_digits)
+    {
+        *typed.get_or_insert_default() += &digits;
+        // Whatever Tab had reached lets go, so that the box takes the rest of the faces and Enter.
+        ui.memory_mut(egui::Memory::stop_text_input);
+    }
+    let typed = typed.as_mut()?;
+    let rolls = typed.trim().is_empty() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Space));
+    if ui.memory(|memory| memory.has_focus(id)) {
+        // Letters are the play screen's keys, here as anywhere.
+        let is_letter = |event: &Event| matches!(event, Event::Text(text) if text.contains(char::is_alphabetic));
+        ui.input_mut(|input| input.events.retain(|event| !is_letter(event)));
+    }
+    let edit = TextEdit::singleline(typed).id(id).hint_text(hint).margin(vec2(8.0, 8.0)).char_limit(2000);
+    let response = ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Dice faces");
+    let is_entered = widgets::entered(&response);
+    if ui.memory(|memory| memory.focused().is_none()) && (is_entered || !response.lost_focus()) {
+        response.request_focus();
+        // The text may have grown meanwhile, and typing goes on at its end.
+        TextEdit::store_state(ui.ctx(), id, TextEditState::default());
+    }
+    if rolls { Some(Request::Roll) } else { is_entered.then_some(Request::EnterFaces) }
+}
+
+/// Takes any digits that were just typed.
+fn take_digits(input: &mut egui::InputState) -> Option<String> {
+    let is_digits =
+        |event: &mut Event| matches!(event, Event::Text(text) if text.chars().all(|one| one.is_ascii_digit()));
+    let text = |event| if let Event::Text(text) = event { text } else { String::new() };
+    Some(input.events.extract_if(.., is_digits).map(text).collect::<String>()).filter(|digits| !digits.is_empty())
+}
+
+fn table(ui: &mut Ui, rows: &[(String, String)]) {
+    egui::Grid::new("table").num_columns(2).min_row_height(17.0).spacing([12.0, 2.0]).show(ui, |ui| {
+        for (label, value) in rows {
+            ui.label(theme::muted(label));
+            ui.add(Label::new(styled(value, Style::Small, Ink::Plain)).wrap());
+            ui.end_row();
+        }
+    });
+}
+
+/// A piece's picture, or else its initial on its side's shape.
+fn portrait(ui: &mut Ui, cx: &mut PlayContext<'_>, piece: PieceId) {
+    if cx.portraits.show(ui, cx.play.battle(), cx.cameras.picture.as_ref(), piece, PORTRAIT) {
+        return;
+    }
+    let side = cx.play.game().piece(piece).and_then(|piece| piece.side);
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(PORTRAIT), Sense::hover());
+    ui.painter().rect_filled(rect, 8.0, colour(Colour::of(side).faded(0.16)));
+    let mut drawing = Drawing::default();
+    drawing.emblem(side, rect.center().into(), PORTRAIT * 0.3, 1.0);
+    paint_drawing(ui.painter(), drawing);
+    let initial: String = cx.play.game().name(piece).chars().take(1).collect();
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, initial, theme::bold(PORTRAIT * 0.32), theme::BACKDROP);
+}
+
+/// A die that shows `face`.
+fn die(ui: &mut Ui, sides: i32, face: u16, size: f32, sense: Sense) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), sense);
+    let role = if sense.senses_click() { egui::Role::Button } else { egui::Role::Image };
+    response.widget_info(|| egui::WidgetInfo::labeled(role, true, format!("Die {face}")));
+    let is_lit = sense.senses_click() && (response.hovered() || response.has_focus());
+    let mut drawing = Drawing::default();
+    drawing.die(rect.center().into(), if is_lit { size } else { size * 0.9 }, sides, face, 1.0);
+    paint_drawing(ui.painter(), drawing);
+    response
+}

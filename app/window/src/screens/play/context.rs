@@ -1,0 +1,89 @@
+//! What every part of the play screen reads in a frame, and how it asks for changes.
+
+use live::{Health, Picture, Session};
+use selection::{CameraStatus, PlayState, Request, words};
+use vision::{FeedState, FeedStatus, Warning};
+
+use super::controls::Control;
+use crate::portraits::Portraits;
+use crate::route::Route;
+
+/// A change that waits for the end of the frame.
+pub(super) enum Ask {
+    Request(Box<Request>),
+    Control(Control),
+    Leave(Route),
+    /// Shows the camera's whole picture, and asks whether to keep it.
+    OfferWholePicture,
+    KeepTableOnly,
+}
+
+impl From<Request> for Ask {
+    fn from(request: Request) -> Self {
+        Self::Request(request.into())
+    }
+}
+
+impl From<Control> for Ask {
+    fn from(control: Control) -> Self {
+        Self::Control(control)
+    }
+}
+
+pub(super) struct PlayContext<'a> {
+    pub(super) play: &'a PlayState,
+    pub(super) cameras: &'a Cameras,
+    pub(super) portraits: &'a mut Portraits,
+    pub(super) asks: Vec<Ask>,
+}
+
+impl PlayContext<'_> {
+    pub(super) fn ask(&mut self, ask: impl Into<Ask>) {
+        self.asks.push(ask.into());
+    }
+
+    /// Asks for something if `response` was clicked.
+    pub(super) fn on_click(&mut self, response: egui::Response, ask: impl Into<Ask>) {
+        if response.clicked() {
+            self.ask(ask);
+        }
+    }
+}
+
+/// The cameras and the recording, as of this frame.
+pub(super) struct Cameras {
+    pub(super) health: Health,
+    pub(super) is_recording: bool,
+    pub(super) picture: Option<Picture>,
+}
+
+impl Cameras {
+    pub(super) fn of(session: &Session) -> Self {
+        Self { health: session.health(), is_recording: session.is_recording(), picture: session.picture() }
+    }
+
+    /// Whether a camera has stopped sending pictures.
+    pub(super) fn is_lost(&self) -> bool {
+        let is_down = |feed: &FeedStatus| {
+            matches!(feed.state, FeedState::Stalled | FeedState::Reconnecting(_) | FeedState::Failed(_))
+        };
+        self.health.feeds.iter().any(is_down)
+    }
+
+    /// Whether the picture has been matched to the table.
+    pub(super) fn has_table(&self) -> bool {
+        self.picture.as_ref().is_some_and(|picture| picture.camera.is_some())
+    }
+
+    pub(super) fn status(&self) -> CameraStatus {
+        let note = match self.health.warnings.first() {
+            _ if self.is_lost() => Some("The camera is lost: using the last positions.".to_owned()),
+            Some(Warning::NoTable { .. }) => {
+                Some("The camera cannot find the table: using the last positions.".to_owned())
+            }
+            warning => warning.map(|warning| words::sentence(&format!("{warning}."))),
+        };
+        let is_live = self.health.feeds.iter().any(|feed| feed.state == FeedState::Running);
+        CameraStatus { has_picture: self.picture.is_some(), has_table: self.has_table(), is_live, note }
+    }
+}
