@@ -16,7 +16,7 @@ pub use self::views::{Advice, LensCalibration, Offer};
 use crate::Frame;
 
 /// The most squares along a board's side.
-const MOST_SQUARES: u16 = 50;
+const MAX_SQUARES: u16 = 50;
 
 /// A chessboard, or a ChArUco board: a chessboard with a tag in each white square.
 ///
@@ -120,10 +120,10 @@ impl FromStr for Board {
 }
 
 fn counts(text: &str) -> Result<[u16; 2], BoardError> {
-    let count = |word: &str| word.trim().parse().ok().filter(|count| (3..=MOST_SQUARES).contains(count));
+    let count = |word: &str| word.trim().parse().ok().filter(|count| (3..=MAX_SQUARES).contains(count));
     let counts = text.split_once(['x', '×']).and_then(|(across, down)| Some([count(across)?, count(down)?]));
     counts.ok_or_else(|| {
-        BoardError::Description(format!("\"{text}\" must be two counts from 3 to {MOST_SQUARES}, such as 9x6"))
+        BoardError::Description(format!("\"{text}\" must be two counts from 3 to {MAX_SQUARES}, such as 9x6"))
     })
 }
 

@@ -6,8 +6,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use calibration::Family;
 use tabletop::TagId;
 
-use crate::cells::{Grid, TagCells};
 use crate::cv;
+use crate::pattern::{CellGrid, TagCells};
 
 /// OpenCV, which holds the patterns, could not draw those of a family.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,7 +55,7 @@ impl Codebook {
 
     /// The cells of one tag.
     pub(crate) fn cells(&self, id: TagId) -> Option<TagCells> {
-        Some(TagCells { grid: Grid { data: self.family.cells() }, code: *self.codes.get(usize::from(id.0))? })
+        Some(TagCells { grid: CellGrid { data: self.family.cells() }, code: *self.codes.get(usize::from(id.0))? })
     }
 }
 

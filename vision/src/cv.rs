@@ -81,7 +81,7 @@ pub(crate) fn resize(luma: &[u8], from: PictureSize, to: PictureSize) -> Result<
     Ok(resized.data_bytes()?.to_vec())
 }
 
-/// The inner corners of a whole chessboard, row by row, to about a pixel. `fast_check` gives up early on an empty frame.
+/// The inner corners of a whole chessboard, row by row, to about a pixel. `fast_check` gives up early if it sees none.
 pub(crate) fn chessboard_corners(
     luma: &[u8],
     size: PictureSize,

@@ -1,53 +1,96 @@
-//! Measures a tag by fitting a picture of it to all of its pixels.
+//! Measures a tag by direct image alignment: a rendering of its pattern is fitted to all of its pixels.
 //!
-//! The model blurs the printed pattern in linear light, bends it by a tone curve and sharpens it, as a camera does.
+//! The model blurs the printed pattern in linear light, applies a tone curve and sharpens it, as a camera does.
 //! Corners alone come out half a pixel too far in, which is inches of height; this is good to a few hundredths.
 
-mod lanes;
-mod look;
+mod appearance;
+mod gaussian;
 mod optics;
 mod patch;
-mod quad;
+mod pose;
 mod render;
-mod stance;
+mod simd;
 
 use nalgebra::SMatrix;
 
-use self::look::{Look, TERMS, Terms};
+use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
+pub(crate) use self::gaussian::{CornerGaussian, CornerMatrix, QuadSigmas};
 pub(crate) use self::optics::{Optics, blurred_step};
-use self::patch::{Equations, Patch};
-pub(crate) use self::quad::{Corners, Evidence, FACE, Information, Quad, Warp};
-use self::render::distortions;
-pub(crate) use self::stance::{Estimate, Stance, USUAL_TILT, Z, project};
-use crate::cells::TagCells;
+use self::patch::{NormalEquations, Patch};
+pub(crate) use self::pose::{HEIGHT, Height, PoseEstimate, TILT_SIGMA, TagPose, project};
+use self::render::{WARP_TERMS, warp_basis};
 use crate::grey::Picture;
+use crate::pattern::TagCells;
+use crate::quad::{CornerVector, Quad, TAG_CORNERS, Warp};
 use crate::statistics::quantile;
 
-/// The share of the contrast by which a neighbourhood may differ from the model, step by step.
+/// The share of the contrast by which a neighbourhood may differ from the model before it counts as hidden, step by
+/// step. It starts wide, so that a poor start is not taken for an obstacle.
 const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
-/// Neighbouring pixels share their noise, so this many count as one.
+/// With this share of a tag in agreement, a stricter tolerance would change nothing and is not waited for.
+const ALL_INLIERS: f32 = 0.97;
+/// Neighbouring pixels share their noise, so this many count as one. More widens every stated error.
 const PIXELS_A_SAMPLE: f64 = 3.0;
-/// Corners that move less than this in a step, in pixels, have settled.
-const SETTLED: f64 = 0.03;
+/// The fit has converged when a step moves the corners by less than this many binned pixels, and each term of the
+/// optics by less than this. Smaller values cost steps.
+const CONVERGED_SHIFT: f64 = 0.03;
+const CONVERGED_OPTICS: f64 = 0.06;
+/// The standard deviation of the prior that damps each step of a corner, in binned pixels.
+const STEP_SIGMA: f64 = 2.0;
+/// A fit that ends further than this share of a side from its start has diverged.
+const MAX_DRIFT: f64 = 0.2;
+/// The quantiles of the black cells' and the white cells' greys that are first taken for ink and paper. Each leans
+/// away from the other, since blur draws them together.
+const INK_QUANTILE: f32 = 0.4;
+const PAPER_QUANTILE: f32 = 0.6;
+/// With no more greys than this between ink and paper, there is only noise to fit.
+const MIN_CONTRAST: f32 = 6.0;
+
+/// A tag counts as hidden by however much less than this share of it is visible.
+const FULLY_VISIBLE: f32 = 0.99;
+/// The errors that an unnoticed sliver of an obstacle adds, in pixels for each share of the tag that is hidden:
+/// to the tag's place and size, and to each corner. Larger ones widen the stated error of partly hidden tags.
+const OCCLUSION_SHIFT: f64 = 0.2;
+const OCCLUSION_CORNER: f64 = 0.1;
+/// They hold up to this side and this blur, in pixels, and grow in proportion beyond.
+const OCCLUSION_SIDE: f64 = 25.0;
+const OCCLUSION_BLUR: f64 = 0.7;
 /// The blur, as a share of a tag's narrow side, at which its size is unsure by a pixel. Less blur is far less harm.
 const SMEARED: f32 = 0.095;
 
-/// How hard to work on a fit.
+/// What a fit is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effort {
+pub(crate) enum FitMode {
     /// Trust the optics, and bin a large tag.
     Measure,
     /// Let the optics vary freely, and keep the pixels as they are unless the tag is huge.
-    Learn,
+    LearnOptics,
 }
 
-/// A tag as fitted.
+impl FitMode {
+    /// A tag is binned until its side is no more pixels than this. The cost goes with the square.
+    fn max_side(self) -> f64 {
+        match self {
+            Self::Measure => 64.0,
+            Self::LearnOptics => 160.0,
+        }
+    }
+
+    fn max_steps(self) -> usize {
+        match self {
+            Self::Measure => 8,
+            Self::LearnOptics => 12,
+        }
+    }
+}
+
+/// A tag's pattern as fitted.
 #[derive(Clone, Debug)]
-pub(crate) struct Fit {
-    /// Where it is, with its shape held to what was allowed.
+pub(crate) struct PatternFit {
+    /// Where it is, under the constraint on its shape.
     pub(crate) quad: Quad,
     /// What the pixels alone say.
-    pub(crate) evidence: Evidence,
+    pub(crate) gaussian: CornerGaussian,
     pub(crate) optics: Optics,
     /// White less black, in greys.
     pub(crate) contrast: f32,
@@ -55,108 +98,119 @@ pub(crate) struct Fit {
     pub(crate) visible: f32,
 }
 
-impl Fit {
-    /// The evidence, allowing for an unnoticed sliver of whatever hides the tag, and for blur that runs cells together.
-    pub(crate) fn doubted(&self) -> Evidence {
-        let hidden = f64::from(0.99 - self.visible).max(0.0)
-            * (self.quad.side() / 25.0).max(f64::from(self.optics.blur) / 0.7).max(1.0);
+impl PatternFit {
+    /// The Gaussian, allowing for an unnoticed sliver of whatever hides the tag, and for blur that runs cells together.
+    pub(crate) fn inflated(&self) -> CornerGaussian {
+        let growth = (self.quad.side() / OCCLUSION_SIDE).max(f64::from(self.optics.blur) / OCCLUSION_BLUR).max(1.0);
+        let hidden = f64::from(FULLY_VISIBLE - self.visible).max(0.0) * growth;
         let [across, down] = self.quad.warp().spans();
         let smear = f64::from(self.optics.blur / across.min(down) / SMEARED).powi(4);
-        self.evidence.doubted(0.2 * hidden, 0.1 * hidden, (0.2 * hidden).hypot(smear) / self.quad.side())
+        let shift = OCCLUSION_SHIFT * hidden;
+        let scale = shift.hypot(smear) / self.quad.side();
+        self.gaussian.inflated(QuadSigmas { shift, corner: OCCLUSION_CORNER * hidden, scale })
     }
 }
 
-/// Fits `pattern` from a `start` within about a pixel. After each step `allowed` picks the likeliest possible shape.
+/// Fits `pattern` by iteratively reweighted Gauss-Newton, from a `start` within about a pixel. After each step,
+/// `constrain` picks the likeliest quad that the tag could really have.
 pub(crate) fn fit(
     picture: Picture,
     pattern: TagCells,
     start: Quad,
     optics: Optics,
-    effort: Effort,
-    mut allowed: impl FnMut(&Evidence) -> Option<Quad>,
-) -> Option<Fit> {
-    let (longest_side, steps) = if effort == Effort::Learn { (160.0, 12) } else { (64.0, 8) };
-    let bin = (start.side() / longest_side).ceil().max(1.0);
-    let (black, white) = levels(picture, &start.warp(), pattern)?;
+    mode: FitMode,
+    mut constrain: impl FnMut(&CornerGaussian) -> Option<Quad>,
+) -> Option<PatternFit> {
+    let bin = (start.side() / mode.max_side()).ceil().max(1.0);
+    let (black, white) = ink_and_paper(picture, &start.warp(), pattern)?;
     let optics = optics.binned(bin as f32);
-    let mut look = Look::expected(optics, black, white);
-    let mut patch = Patch::cut(picture, &start.warp(), pattern, &look, bin as usize, effort == Effort::Learn)?;
-    let latitude = Look::latitude(effort == Effort::Learn);
+    let mut appearance = Appearance::expected(optics, black, white);
+    let mut patch = Patch::cut(picture, &start.warp(), pattern, &appearance, bin as usize, mode)?;
+    let prior_sigmas = Appearance::prior_sigmas(mode);
     let mut quad = start;
     for round in 0.. {
-        let equations = patch.compare(&quad.warp(), &look, TOLERANCES[round.min(TOLERANCES.len() - 1)])?;
-        let pull = Look::expected(optics, look.black, look.white).to_vector() - look.to_vector();
-        let step = Step::new(&equations, &quad, pull, latitude, bin)?;
-        let next = allowed(&step.evidence).filter(|next| next.distance(&start) < 0.2 * start.side())?;
-        let change = step.look_change(&(next.0 - quad.0));
-        look = Look::from_vector(look.to_vector() + change);
-        let settled = next.distance(&quad) < SETTLED * bin && change.fixed_rows::<6>(TERMS - 6).amax() < 0.06;
+        let equations = patch.compare(&quad.warp(), &appearance, TOLERANCES[round.min(TOLERANCES.len() - 1)])?;
+        let expected = Appearance::expected(optics, appearance.black, appearance.white);
+        let step = SchurStep::new(&equations, &quad, expected.to_vector() - appearance.to_vector(), prior_sigmas, bin)?;
+        let next = constrain(&step.gaussian).filter(|next| next.distance(&start) < MAX_DRIFT * start.side())?;
+        let change = step.appearance_change(&(next.0 - quad.0));
+        appearance = Appearance::from_vector(appearance.to_vector() + change);
+        let optics_change = change.fixed_rows::<OPTICS_TERMS>(APPEARANCE_TERMS - OPTICS_TERMS).amax();
+        let converged = next.distance(&quad) < CONVERGED_SHIFT * bin && optics_change < CONVERGED_OPTICS;
         quad = next;
-        // A tag that agrees everywhere would lose nothing to a stricter tolerance.
-        let is_weighed = round + 1 >= TOLERANCES.len() || (round > 0 && equations.visible > 0.97);
-        if round + 1 >= steps || (settled && is_weighed) {
-            let optics = look.optics().binned(1.0 / bin as f32);
-            return Some(Fit {
-                quad,
-                evidence: step.evidence,
-                optics,
-                contrast: look.contrast(),
-                visible: equations.visible,
-            });
+        let weights_are_final = round + 1 >= TOLERANCES.len() || (round > 0 && equations.visible > ALL_INLIERS);
+        if round + 1 >= mode.max_steps() || (converged && weights_are_final) {
+            let optics = appearance.optics().binned(1.0 / bin as f32);
+            let (contrast, visible) = (appearance.contrast(), equations.visible);
+            return Some(PatternFit { quad, gaussian: step.gaussian, optics, contrast, visible });
         }
     }
     None
 }
 
-/// The greys of the tag's ink and paper, or `None` if it shows no such pattern.
-fn levels(picture: Picture, warp: &Warp, pattern: TagCells) -> Option<(f32, f32)> {
-    let (grid, mut greys) = (pattern.grid, [Vec::new(), Vec::new()]);
-    for (index, white) in pattern.whites().enumerate() {
-        let at = [index % grid.side(), index / grid.side()].map(|index| grid.middle(index as f32));
-        greys[usize::from(white)].extend(picture.sample(warp.map(at)));
+/// The greys of the tag's black and white, or `None` if it shows no such pattern.
+fn ink_and_paper(picture: Picture, warp: &Warp, pattern: TagCells) -> Option<(f32, f32)> {
+    let (mut blacks, mut whites) = (Vec::new(), Vec::new());
+    for (at, is_white) in pattern.grid.middles().zip(pattern.whites()) {
+        let greys = if is_white { &mut whites } else { &mut blacks };
+        greys.extend(picture.sample(warp.map(at)));
     }
-    let (black, white) = (quantile(&mut greys[0], 0.4), quantile(&mut greys[1], 0.6));
-    (white - black > 6.0).then_some((black, white))
+    let (black, white) = (quantile(&mut blacks, INK_QUANTILE), quantile(&mut whites, PAPER_QUANTILE));
+    (white - black > MIN_CONTRAST).then_some((black, white))
 }
 
-/// One Gauss-Newton step, with the look eliminated so that the corners can be constrained first.
-struct Step {
-    evidence: Evidence,
-    /// The change of look if the corners stay put, and how that varies as they move.
-    at_rest: Terms,
-    by_corners: SMatrix<f64, TERMS, 8>,
+/// One Gauss-Newton step. The appearance is eliminated by its Schur complement, which leaves a Gaussian over the
+/// corners alone. Once those have been constrained, back-substitution gives the appearance.
+struct SchurStep {
+    gaussian: CornerGaussian,
+    /// The change of appearance if the corners stay put, and how that varies as they move.
+    with_corners_fixed: AppearanceVector,
+    by_corners: SMatrix<f64, APPEARANCE_TERMS, 8>,
 }
 
-impl Step {
-    fn new(equations: &Equations, quad: &Quad, pull: Terms, latitude: Terms, bin: f64) -> Option<Self> {
+impl SchurStep {
+    /// `to_prior` is the step from the present appearance to the mean of its prior.
+    fn new(
+        equations: &NormalEquations,
+        quad: &Quad,
+        to_prior: AppearanceVector,
+        prior_sigmas: AppearanceVector,
+        bin: f64,
+    ) -> Option<Self> {
         let weight = 1.0 / (PIXELS_A_SAMPLE * equations.variance.max(1.0));
         let (normal, gradient) = (equations.normal * weight, equations.gradient * weight);
-        let stiffness = latitude.map(|sigma| 1.0 / (sigma * sigma));
-        let look = (normal.fixed_view::<TERMS, TERMS>(8, 8) + SMatrix::from_diagonal(&stiffness)).cholesky()?;
-        let to_face = corner_motions(&quad.warp()).try_inverse()?;
-        let coupling = normal.fixed_view::<TERMS, 8>(8, 0) * to_face;
-        let at_rest = look.solve(&(gradient.fixed_rows::<TERMS>(8) + stiffness.component_mul(&pull)));
-        let by_corners = look.solve(&coupling);
-        let damping = Information::identity() / (2.0 * bin).powi(2);
-        let information =
-            to_face.tr_mul(&(normal.fixed_view::<8, 8>(0, 0) * to_face)) - coupling.tr_mul(&by_corners) + damping;
-        let push = to_face.tr_mul(&gradient.fixed_rows::<8>(0)) - coupling.tr_mul(&at_rest);
-        let quad = Quad(quad.0 + information.cholesky()?.solve(&push));
-        Some(Self { evidence: Evidence { quad, information }, at_rest, by_corners })
+        let precision = prior_sigmas.map(|sigma| 1.0 / (sigma * sigma));
+        let appearance_block = normal.fixed_view::<APPEARANCE_TERMS, APPEARANCE_TERMS>(WARP_TERMS, WARP_TERMS);
+        let appearance_block = (appearance_block + SMatrix::from_diagonal(&precision)).cholesky()?;
+        let to_warp = corner_jacobian(&quad.warp()).try_inverse()?;
+        let corner_block = to_warp.tr_mul(&(normal.fixed_view::<WARP_TERMS, WARP_TERMS>(0, 0) * to_warp));
+        let coupling = normal.fixed_view::<APPEARANCE_TERMS, WARP_TERMS>(WARP_TERMS, 0) * to_warp;
+
+        let appearance_gradient =
+            gradient.fixed_rows::<APPEARANCE_TERMS>(WARP_TERMS) + precision.component_mul(&to_prior);
+        let with_corners_fixed = appearance_block.solve(&appearance_gradient);
+        let by_corners = appearance_block.solve(&coupling);
+        let damping = CornerMatrix::identity() / (STEP_SIGMA * bin).powi(2);
+        let information = corner_block - coupling.tr_mul(&by_corners) + damping;
+        let corner_gradient =
+            to_warp.tr_mul(&gradient.fixed_rows::<WARP_TERMS>(0)) - coupling.tr_mul(&with_corners_fixed);
+        let quad = Quad(quad.0 + information.cholesky()?.solve(&corner_gradient));
+        Some(Self { gaussian: CornerGaussian { quad, information }, with_corners_fixed, by_corners })
     }
 
-    fn look_change(&self, moved: &Corners) -> Terms {
-        self.at_rest - self.by_corners * moved
+    fn appearance_change(&self, moved: &CornerVector) -> AppearanceVector {
+        self.with_corners_fixed - self.by_corners * moved
     }
 }
 
-/// How each distortion of the face moves the corners in the picture.
-fn corner_motions(warp: &Warp) -> Information {
-    const NUDGE: f32 = 0.05;
-    Information::from_fn(|coordinate, distortion| {
-        let [x, y] = FACE[coordinate / 2];
-        let [right, down] = distortions([x, y])[distortion];
+/// How each term of the [`warp_basis`] moves the corners in the picture.
+fn corner_jacobian(warp: &Warp) -> CornerMatrix {
+    /// Of the central difference, in tag coordinates. It is long, since a warp has only single precision.
+    const STEP: f32 = 0.05;
+    CornerMatrix::from_fn(|coordinate, term| {
+        let [x, y] = TAG_CORNERS[coordinate / 2];
+        let [right, down] = warp_basis([x, y])[term];
         let moved = |by: f32| warp.map([x + by * right, y + by * down])[coordinate % 2];
-        f64::from((moved(NUDGE) - moved(-NUDGE)) / (2.0 * NUDGE))
+        f64::from((moved(STEP) - moved(-STEP)) / (2.0 * STEP))
     })
 }

@@ -6,6 +6,9 @@ use calibration::PictureSize;
 
 use crate::Frame;
 
+/// 1.5 × 2²³. Adding it to a float leaves the nearest integer in the low bits, without a saturating conversion.
+pub(crate) const ROUND: f32 = 12_582_912.0;
+
 /// A grey picture, row by row.
 #[derive(Clone, Copy)]
 pub(crate) struct Picture<'a> {
@@ -30,6 +33,10 @@ impl<'a> Picture<'a> {
         Self::new(frame.luma(), frame.size())
     }
 
+    pub(crate) fn size(&self) -> PictureSize {
+        PictureSize::new(self.width as u32, self.height as u32)
+    }
+
     pub(crate) fn row(&self, y: usize) -> &'a [u8] {
         &self.pixels[y * self.width..][..self.width]
     }
@@ -51,8 +58,6 @@ impl<'a> Picture<'a> {
     /// The grey of the nearest pixel, or `None` outside the picture.
     #[inline(always)]
     pub(crate) fn nearest(&self, [x, y]: [f32; 2]) -> Option<f32> {
-        // Adding this leaves a small signed whole number in the low bits, without a saturating conversion.
-        const ROUND: f32 = 12_582_912.0;
         let [column, row] = [x + ROUND, y + ROUND].map(|at| at.to_bits().wrapping_sub(ROUND.to_bits()) as usize);
         (column < self.width && row < self.height).then(|| self.pixels[row * self.width + column].into())
     }

@@ -4,15 +4,16 @@
 //! tags with no table, and a [`LensCalibration`] measures a lens.
 
 mod board;
-mod cells;
 mod codebook;
 mod cv;
 mod detect;
 mod fit;
 mod frame;
 mod grey;
+mod guided;
 mod lighting;
-mod search;
+mod pattern;
+mod quad;
 mod source;
 mod statistics;
 mod threads;
@@ -22,13 +23,13 @@ pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
 /// The tables, lenses and cameras that this crate takes and gives.
 pub use calibration;
 pub use calibration::Tag;
-pub use cells::TagCells;
 pub use codebook::{CodebookError, check_family, tag_cells};
 pub use cv::planes;
 pub use detect::{detect, looks_mirrored};
 pub use frame::Frame;
 pub use frame::jpeg::complete as complete_jpeg;
 pub use lighting::{Light, Lighting};
+pub use pattern::TagCells;
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
     SourceError, SourceSpec, cameras, ffmpeg, pictures_in, redacted_address, webcams,

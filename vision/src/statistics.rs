@@ -1,4 +1,12 @@
-//! Quantiles, which a few wild values cannot move.
+//! Robust statistics, which a few wild values cannot move.
+
+use std::ops::Range;
+
+/// `value`, or the nearer end of `limits` if it is beyond them.
+#[inline(always)]
+pub(crate) fn clamped(value: f32, limits: Range<f32>) -> f32 {
+    value.clamp(limits.start, limits.end)
+}
 
 /// The value that a `share` of `values` lie below, or 0 if there are none. It reorders them.
 pub(crate) fn quantile(values: &mut [f32], share: f32) -> f32 {

@@ -1,37 +1,46 @@
 //! Follows tagged pieces on a table, frame by frame.
 //!
-//! Each camera's [`view`] makes an [`attempt`] to [`lock`] on to the table. A [`watch`] then keeps its [`readings`] up to date wherever
-//! the [`steady`] picture has [`news`]. [`pieces`] joins the cameras' readings and settles them on their [`levels`].
-//! [`sizing`] holds the table's sizes against the picture.
+//! # The path of a frame
+//!
+//! 1. **Find the camera** ([`acquisition`]). The general detector reads the anchors, and a [`bundle`] adjustment fits
+//!    the camera to them. The [guided search](crate::guided) then reads every tag, even those that are partly hidden,
+//!    and each is [fitted](crate::fit) to its pixels. [`camera_tracker`] does this for the first frame, and again
+//!    whenever the camera has moved.
+//! 2. **Follow the tags** ([`follower`]). Any other frame goes into a running [average](frame_average), which notes the
+//!    blocks that have changed. Only there, and once they are still again, are the known tags checked ([`readings`])
+//!    and new ones searched for ([`schedule`]).
+//! 3. **Place the pieces** ([`fusion`]). All cameras' readings of a tag give one pose with an error. Its height is
+//!    drawn towards the [`levels`] that pieces stand on, and the pose is held until the piece moves.
+//! 4. **Check the sizes** ([`size_checks`]) of the table and the tags against the picture, and write the [`report`].
 
-mod attempt;
+mod acquisition;
+mod anchor_map;
 mod bundle;
-mod layout;
+mod camera_fix;
+mod camera_tracker;
+mod follower;
+mod frame_average;
+mod fusion;
 mod levels;
-mod lock;
-mod memory;
-mod news;
-mod pieces;
 mod readings;
 mod report;
-mod sizing;
-mod steady;
+mod schedule;
+mod size_checks;
+mod snapshot;
 mod tag_sizes;
-mod view;
-mod watch;
 
 use std::collections::BTreeSet;
 
 use calibration::{Assumed, Camera, Lens, Table};
 use tabletop::TagId;
 
-use self::attempt::Mounting;
-use self::layout::Layout;
-use self::pieces::Pieces;
+use self::acquisition::PoseSource;
+use self::anchor_map::AnchorMap;
+use self::camera_tracker::{CameraTracker, SharedState};
+use self::follower::TagFollower;
+use self::fusion::Tracks;
 pub use self::report::{Expectations, Report, Warning};
-use self::view::{Shared, View};
-use self::watch::Watch;
-use crate::search::{Catalogue, ceiling};
+use crate::guided::{TagSet, max_tag_height};
 use crate::{Frame, check_family};
 
 /// Turns frames from the cameras over one table into sightings of its pieces.
@@ -48,41 +57,42 @@ use crate::{Frame, check_family};
 /// ```
 #[derive(Debug)]
 pub struct Tracker {
-    catalogue: Catalogue,
+    tag_set: TagSet,
     assumed: Assumed,
     /// The first id of each range of markers whose size has been seen to be right.
     confirmed: BTreeSet<TagId>,
     expectations: Expectations,
-    layout: Layout,
-    views: Vec<View>,
-    pieces: Pieces,
+    anchor_map: AnchorMap,
+    cameras: Vec<CameraTracker>,
+    tracks: Tracks,
 }
 
 impl Tracker {
     /// A tracker with one camera for each of `lenses`. A lens that is `None` is worked out from the anchors.
     pub fn new(table: Table, lenses: Vec<Option<Lens>>) -> Self {
-        let views = lenses.into_iter().enumerate().map(|(index, lens)| View::new(index, Mounting::Surveyed(lens)));
+        let cameras =
+            lenses.into_iter().enumerate().map(|(index, lens)| CameraTracker::new(index, PoseSource::Anchors(lens)));
         Self {
-            catalogue: Catalogue::new(table, &Assumed::default(), None),
+            tag_set: TagSet::new(table, &Assumed::default(), None),
             assumed: Assumed::default(),
             confirmed: BTreeSet::new(),
             expectations: Expectations::default(),
-            layout: Layout::default(),
-            views: views.collect(),
-            pieces: Pieces::default(),
+            anchor_map: AnchorMap::default(),
+            cameras: cameras.collect(),
+            tracks: Tracks::default(),
         }
     }
 
     /// Says which ids are in play and which levels exist. Saying the same again costs nothing.
     pub fn expect(&mut self, expectations: Expectations) {
         if expectations.ids != self.expectations.ids {
-            self.catalogue = Catalogue::new(self.catalogue.table.clone(), &self.assumed, expectations.ids.as_ref());
-            self.views.iter_mut().for_each(View::look_again);
+            self.tag_set = TagSet::new(self.tag_set.table.clone(), &self.assumed, expectations.ids.as_ref());
+            self.cameras.iter_mut().for_each(CameraTracker::search_again);
         }
-        if let Some(lock) =
-            self.views.iter().find_map(View::lock).filter(|_| expectations.levels != self.expectations.levels)
+        if expectations.levels != self.expectations.levels
+            && let Some(fix) = self.cameras.iter().find_map(CameraTracker::fix)
         {
-            self.pieces.resettle(&expectations.levels, ceiling(&lock.placement.camera));
+            self.tracks.resettle(&expectations.levels, max_tag_height(&fix.solution.camera));
         }
         self.expectations = expectations;
     }
@@ -90,8 +100,8 @@ impl Tracker {
     /// Places a camera by hand, for a table without anchors. After a knock it is found again from the pieces,
     /// if four or more are standing.
     pub fn fix_camera(&mut self, index: usize, camera: Camera) {
-        if let Some(view) = self.views.get_mut(index) {
-            *view = View::new(index, Mounting::ByHand(camera));
+        if let Some(tracker) = self.cameras.get_mut(index) {
+            *tracker = CameraTracker::new(index, PoseSource::ByHand(camera));
         }
     }
 
@@ -105,39 +115,42 @@ impl Tracker {
         let readable = check_family(self.table().family());
         let readable = readable.map_err(|why| Warning::NoTable { camera: 0, why: why.to_string() });
         if let Err(warning) = readable.and_then(|()| self.measure_table(frames)) {
-            return Report { warnings: vec![warning], cameras: vec![None; self.views.len()], ..Report::default() };
+            return Report { warnings: vec![warning], cameras: vec![None; self.cameras.len()], ..Report::default() };
         }
         let mut report = self.follow(frames);
         if report.still && self.correct_tag_sizes() {
             report = self.follow(frames);
         }
-        self.weigh_sizes(&mut report);
+        self.check_sizes(&mut report);
         report
     }
 
     fn follow(&mut self, frames: &[Option<Frame>]) -> Report {
-        let hints = self.pieces.hints();
-        let mut shared = Shared { catalogue: &self.catalogue, layout: &mut self.layout, hints: &hints };
-        for (view, frame) in self.views.iter_mut().zip(frames) {
-            frame.iter().for_each(|frame| view.observe(frame, &mut shared));
+        let held_poses = self.tracks.held_poses();
+        let mut shared =
+            SharedState { tag_set: &self.tag_set, anchor_map: &mut self.anchor_map, held_poses: &held_poses };
+        for (tracker, frame) in self.cameras.iter_mut().zip(frames) {
+            if let Some(frame) = frame {
+                tracker.observe(frame, &mut shared);
+            }
         }
-        let seeing: Vec<&View> =
-            self.views.iter().zip(frames).filter_map(|(view, frame)| frame.as_ref().and(Some(view))).collect();
-        let sound: Vec<&Watch> = seeing.iter().filter_map(|view| view.watch()).collect();
-        let shaking = seeing.iter().any(|view| view.is_shaking());
-        self.pieces.update(&sound, &self.catalogue, &self.expectations.levels, shaking);
+        let with_frames = self.cameras.iter().zip(frames).filter(|(_, frame)| frame.is_some());
+        let seeing: Vec<&CameraTracker> = with_frames.map(|(camera, _)| camera).collect();
+        let followers: Vec<&TagFollower> = seeing.iter().filter_map(|tracker| tracker.follower()).collect();
+        let shaking = seeing.iter().any(|tracker| tracker.is_shaking());
+        self.tracks.update(&followers, &self.tag_set, &self.expectations.levels, shaking);
         Report {
-            sightings: self.pieces.sightings(self.layout.doubt()),
-            warnings: self.warnings(&seeing, &sound),
-            cameras: self.views.iter().map(|view| view.lock().map(|lock| lock.placement.camera.clone())).collect(),
-            still: !shaking && sound.iter().all(|watch| watch.is_still()),
+            sightings: self.tracks.sightings(self.anchor_map.error()),
+            warnings: self.warnings(&seeing, &followers),
+            cameras: self.cameras.iter().map(|tracker| tracker.fix().map(|fix| fix.solution.camera.clone())).collect(),
+            still: !shaking && followers.iter().all(|follower| follower.is_still()),
         }
     }
 
-    fn warnings(&self, seeing: &[&View], sound: &[&Watch]) -> Vec<Warning> {
-        let twice = sound.iter().flat_map(|view| view.readings.duplicates()).chain(self.pieces.doubled());
+    fn warnings(&self, seeing: &[&CameraTracker], followers: &[&TagFollower]) -> Vec<Warning> {
+        let twice = followers.iter().flat_map(|follower| follower.readings.duplicates()).chain(self.tracks.doubled());
         let duplicates = twice.collect::<BTreeSet<_>>().into_iter().map(|id| Warning::Duplicate { id });
-        let cameras = seeing.iter().flat_map(|view| view.warnings());
-        cameras.chain(self.layout.warnings(&self.catalogue.table)).chain(duplicates).collect()
+        let cameras = seeing.iter().flat_map(|tracker| tracker.warnings());
+        cameras.chain(self.anchor_map.warnings(&self.tag_set.table)).chain(duplicates).collect()
     }
 }

@@ -24,6 +24,9 @@ const MIN_NOISE: f64 = 0.04;
 const EDGE_BIAS_SIGMA: f64 = 0.15;
 /// The standard deviation of the x and y of an anchor that is laid by hand, as a share of the anchors' span.
 const PLACE_SIGMA: f64 = 0.0028;
+/// That of its heading until the fit tells, and of the log of the print's scale, which allows for "fit to page".
+const FIRST_HEADING_SIGMA: Degrees = Degrees(2.0);
+const PRINT_SCALE_SIGMA: f64 = 0.05;
 /// How often the noise alone, and the noise with the priors, is estimated and the fit made again.
 const NOISE_ROUNDS: usize = 2;
 const PRIOR_ROUNDS: usize = 4;
@@ -86,13 +89,14 @@ pub(super) fn middle(observations: &[AnchorObservation]) -> Point {
 impl Adjustment {
     /// A first fit, for anchors that were laid by hand at their stated places.
     pub(super) fn of_stated(model: CameraParameters, observations: Vec<AnchorObservation>) -> Option<Self> {
-        let sigmas =
-            AnchorSigmas { log_scale: 0.05, place: place_sigma(&observations), heading: Degrees(2.0).radians() };
+        let place = place_sigma(&observations);
+        let sigmas = AnchorSigmas { log_scale: PRINT_SCALE_SIGMA, place, heading: FIRST_HEADING_SIGMA.radians() };
         Self::new(model, observations, sigmas)
     }
 
     /// A first fit, for anchors whose stated places are only guesses. Their size sets the scale.
     pub(super) fn of_unknown(model: CameraParameters, observations: Vec<AnchorObservation>) -> Option<Self> {
+        // The scale is as good as fixed, and the poses as good as free.
         let sigmas = AnchorSigmas { log_scale: 1e-5, place: 2.0 * span(&observations).0, heading: 3.0 };
         Self::new(model, observations, sigmas)
     }

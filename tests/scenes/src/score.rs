@@ -236,7 +236,8 @@ mod tests {
     fn a_clip_is_scored_from_when_the_camera_settles() {
         let mut truth = truth();
         truth.frames[0].retain(|&id, _| id == 1);
-        (truth.frames, truth.shaking) = (vec![truth.frames[0].clone(); 40], [2].into());
+        truth.frames = vec![truth.frames[0].clone(); 40];
+        truth.shaking = [2].into();
         let x = |frame: u8| if (2..7).contains(&frame) { 1.0 } else { f64::from(frame % 2) / 8.0 };
         let holding = Holding::of(&truth, &(0..40).map(|frame| vec![marker(1, x(frame), false)]).collect::<Vec<_>>());
         assert_eq!((holding.held_once_shown, holding.settling.percentile(100)), (Share { hits: 35, of: 40 }, 4.0));

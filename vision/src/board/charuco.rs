@@ -6,8 +6,8 @@ use super::{BoardCorner, BoardCorners, Offer};
 use crate::{Frame, cv, detect};
 
 /// The fewest corners that make a view.
-const FEWEST_CORNERS: usize = 6;
-/// How far a tag may be from where its neighbour and the layout put it, in squares.
+const MIN_CORNERS: usize = 6;
+/// How far a tag may be from where its neighbour and the arrangement put it, in squares.
 const TOLERANCE: f64 = 0.35;
 /// How many pairs of neighbours must agree with an arrangement for each that does not. Fewer would take another board.
 const MIN_AGREEMENT: usize = 12;
@@ -33,7 +33,7 @@ impl TagArrangement {
     }
 }
 
-/// A tag, and the square that a layout puts it in.
+/// A tag, and the square that an arrangement puts it in.
 struct PlacedTag {
     tag: Tag,
     square: [u16; 2],
@@ -65,7 +65,7 @@ pub(super) fn corners(
             .collect()
     };
     let Some(placed) = arrangements.map(place).find(|placed| is_consistent(placed, fill)) else {
-        return Err(if tags.len() < FEWEST_CORNERS { Offer::NoBoard } else { Offer::OtherBoard });
+        return Err(if tags.len() < MIN_CORNERS { Offer::NoBoard } else { Offer::OtherBoard });
     };
     let pairs = placed.iter().flat_map(|upper| placed.iter().map(move |lower| (upper, lower)));
     let diagonal = pairs.filter(|(upper, lower)| {
@@ -73,10 +73,10 @@ pub(super) fn corners(
     });
     let corners: BoardCorners =
         diagonal.filter_map(|(upper, lower)| corner_between(frame, upper, lower, fill)).collect();
-    if corners.len() >= FEWEST_CORNERS && spans_a_plane(&corners) { Ok(corners) } else { Err(Offer::NoBoard) }
+    if corners.len() >= MIN_CORNERS && spans_a_plane(&corners) { Ok(corners) } else { Err(Offer::NoBoard) }
 }
 
-/// Whether tags are neighbours in the picture just where they are in the layout.
+/// Whether tags are neighbours in the picture just where they are in the arrangement.
 fn is_consistent(placed: &[PlacedTag], fill: f64) -> bool {
     let (mut agree, mut disagree) = (0, 0);
     for here in placed {
@@ -95,7 +95,7 @@ fn is_consistent(placed: &[PlacedTag], fill: f64) -> bool {
             }
         }
     }
-    agree >= 2 * FEWEST_CORNERS && disagree * MIN_AGREEMENT <= agree
+    agree >= 2 * MIN_CORNERS && disagree * MIN_AGREEMENT <= agree
 }
 
 fn corner_between(frame: &Frame, upper: &PlacedTag, lower: &PlacedTag, fill: f64) -> Option<BoardCorner> {

@@ -6,7 +6,7 @@ use super::{BoardCorner, BoardCorners};
 use crate::{CodebookError, cv};
 
 /// The fewest views that can fix a lens.
-const FEWEST_VIEWS: usize = 3;
+const MIN_VIEWS: usize = 3;
 /// The worst RMS reprojection error of a sound fit, in picture diagonals.
 const WORST_RMS: f64 = 0.0015;
 /// The widest standard deviation of the focal length that a fit may have, as a share of it.
@@ -25,7 +25,7 @@ pub enum BoardError {
     Description(String),
     /// The board was found in too few pictures.
     #[error(
-        "the board was found in {0} of the pictures, and {FEWEST_VIEWS} are needed; \
+        "the board was found in {0} of the pictures, and {MIN_VIEWS} are needed; \
          check the board's description, and take a dozen sharp pictures of it"
     )]
     TooFewViews(usize),
@@ -58,7 +58,7 @@ pub struct LensFit {
 }
 
 pub(super) fn fit(views: &[BoardCorners], size: PictureSize) -> Result<LensFit, BoardError> {
-    if views.len() < FEWEST_VIEWS {
+    if views.len() < MIN_VIEWS {
         return Err(BoardError::TooFewViews(views.len()));
     }
     let calibrate = |views: &[&[_]]| cv::calibrate(views, size).map_err(|_| BoardError::TooAlike);
@@ -69,7 +69,7 @@ pub(super) fn fit(views: &[BoardCorners], size: PictureSize) -> Result<LensFit, 
     let limit = errors.get(errors.len() / 2).map_or(f64::INFINITY, |median| OUTLIER_RATIO * median + OUTLIER_MARGIN);
     let sound: Vec<_> =
         views.iter().zip(&found.view_rms).filter(|(_, rms)| **rms <= limit).map(|(view, _)| *view).collect();
-    if (FEWEST_VIEWS..views.len()).contains(&sound.len()) {
+    if (MIN_VIEWS..views.len()).contains(&sound.len()) {
         found = calibrate(&sound)?;
         views = sound;
     }

@@ -13,7 +13,7 @@ const WANTED_VIEWS: usize = 12;
 /// How many of those should be tilted.
 const WANTED_TILTED: usize = 4;
 /// The most views that are kept. The fit's time grows with the cube of their number.
-const MOST_VIEWS: usize = 60;
+const MAX_VIEWS: usize = 60;
 /// A view is new if its corners are this far from every other view's, in picture diagonals.
 const MIN_NOVELTY: f64 = 0.04;
 /// The board is still if it moves no further between frames, in picture diagonals. More lets in motion blur.
@@ -54,7 +54,7 @@ impl fmt::Display for Offer {
             Self::OtherSize(size) => write!(f, "the picture is not {size} like the others"),
             Self::Moving => f.write_str("hold the board still"),
             Self::Repeat => f.write_str("move the board somewhere new"),
-            Self::Full => write!(f, "{MOST_VIEWS} pictures are enough"),
+            Self::Full => write!(f, "{MAX_VIEWS} pictures are enough"),
         }
     }
 }
@@ -163,7 +163,7 @@ impl LensCalibration {
 
     fn corners(&self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, Offer> {
         match self.views.len() {
-            MOST_VIEWS.. => Err(Offer::Full),
+            MAX_VIEWS.. => Err(Offer::Full),
             1.. if frame.size() != self.size => Err(Offer::OtherSize(self.size)),
             _ => self.board.corners(frame, fast_check),
         }

@@ -1,11 +1,11 @@
-//! Splits a picture into dark and light by the greys nearby.
+//! Adaptive thresholding: splits a picture into dark and light by the greys nearby.
 
 use crate::grey::Picture;
 
-/// The side of the square of pixels that share a threshold.
+/// The side of the square of pixels that share a threshold. A smaller one follows shadows, but sees less of an edge.
 const TILE: usize = 4;
 /// Where the greys nearby span less than this, there is only noise and nothing is dark.
-const LEAST_CONTRAST: u8 = 18;
+const MIN_CONTRAST: u8 = 18;
 
 /// A stretch of dark pixels in one row, from `start` up to but not including `end`.
 #[derive(Clone, Copy)]
@@ -16,17 +16,17 @@ pub(super) struct Run {
 }
 
 /// The darkest and lightest grey in each tile and the eight round it.
-pub(super) struct Extremes {
+pub(super) struct TileExtremes {
     columns: usize,
     darkest: Vec<u8>,
     lightest: Vec<u8>,
 }
 
-impl Extremes {
+impl TileExtremes {
     pub(super) fn of(picture: Picture) -> Self {
         let columns = picture.width.div_ceil(TILE);
-        let darkest = spread(&tiles(picture, u8::min), columns, u8::min);
-        Self { columns, darkest, lightest: spread(&tiles(picture, u8::max), columns, u8::max) }
+        let darkest = dilate(&tiles(picture, u8::min), columns, u8::min);
+        Self { columns, darkest, lightest: dilate(&tiles(picture, u8::max), columns, u8::max) }
     }
 
     /// The runs of pixels that are less than `level` of the way from the darkest grey nearby to the lightest.
@@ -40,7 +40,7 @@ impl Extremes {
         for (band, (darkest, lightest)) in bands.enumerate() {
             for (limit, (&low, &high)) in limits.iter_mut().zip(darkest.iter().zip(lightest)) {
                 let between = low + ((u16::from(high - low) * level) >> 8) as u8;
-                *limit = [if high - low < LEAST_CONTRAST { 0 } else { between }; TILE];
+                *limit = [if high - low < MIN_CONTRAST { 0 } else { between }; TILE];
             }
             for row in band * TILE..picture.height.min((band + 1) * TILE) {
                 for (dark, (grey, limit)) in dark.iter_mut().zip(picture.row(row).iter().zip(limits.as_flattened())) {
@@ -88,7 +88,7 @@ fn tiles(picture: Picture, pick: impl Fn(u8, u8) -> u8) -> Vec<u8> {
 }
 
 /// Gives each tile the pick of itself and its eight neighbours.
-fn spread(tiles: &[u8], columns: usize, pick: impl Fn(u8, u8) -> u8) -> Vec<u8> {
+fn dilate(tiles: &[u8], columns: usize, pick: impl Fn(u8, u8) -> u8) -> Vec<u8> {
     let merge = |into: &mut [u8], from: &[u8]| into.iter_mut().zip(from).for_each(|(a, &b)| *a = pick(*a, b));
     let mut across = tiles.to_vec();
     for (into, from) in across.chunks_mut(columns).zip(tiles.chunks(columns)) {

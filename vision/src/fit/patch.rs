@@ -1,27 +1,54 @@
 //! The pixels around one tag, and how they differ from its rendering.
 
+use std::ops::Range;
+
 use nalgebra::{SMatrix, SVector};
 
-use super::lanes::{Blur, LANES, multiply, products, unsharp};
-use super::look::Look;
-use super::render::{Neighbours, Planes, UNKNOWNS, neighbours, render, spread_slopes, unwarp};
-use super::{FACE, Warp};
-use crate::cells::TagCells;
+use super::FitMode;
+use super::appearance::Appearance;
+use super::render::{Neighbours, Planes, UNKNOWNS, WARP_TERMS, complete_jacobian, neighbours, render, unwarp};
+use super::simd::{Blur, LANES, multiply, products, unsharp};
 use crate::grey::Picture;
-use crate::statistics::quantile;
+use crate::pattern::TagCells;
+use crate::quad::{TAG_CORNERS, Warp};
+use crate::statistics::{clamped, quantile};
 
-/// The last terms, which are the same for every tag and are fitted only while learning.
-const HALO_TERMS: usize = 2;
-/// The unknown whose derivative runs from 0 in black to 1 in white.
-const WHITENESS: usize = 9;
+/// The last terms, which are the same for every tag and are fitted only while learning the optics.
+const SHARPENING_TERMS: usize = 2;
+/// The index of the white grey among the unknowns. Its derivative runs from 0 in black to 1 in white.
+const WHITENESS: usize = WARP_TERMS + 1;
+/// Binned pixels round the compared ones, which the blurs spoil.
+const PADDING: f32 = 2.5;
+/// A patch must be this many binned pixels each way, for the blurs, and no more than this many in all.
+const MIN_SIDE: usize = 8;
+const MAX_PIXELS: usize = 1 << 18;
+/// The pixels' weights must add up to more than this, which is half as many again as the unknowns.
+const MIN_WEIGHT: f32 = 30.0;
 /// How far into the white margin pixels are compared, in cells. Beyond that lies whatever the tag stands on.
 const MARGIN_USED: f32 = 0.7;
+/// That is sampled this many cells outside the black square: half a cell beyond the margin.
+const SURROUND_DISTANCE: f32 = 1.5;
 /// The fewest standard deviations of blur that a cell may span, since only a pixel's nearest cells are rendered.
-const LEAST_SHARPNESS: f32 = 1.6;
+const MIN_SHARPNESS: f32 = 1.6;
 /// The changes of brightness, as shares, below which a shadow is taken for noise and above which for an obstacle.
-const SHADOWS: [f32; 2] = [0.025, 0.45];
+const FAINTEST_SHADOW: f32 = 0.025;
+const DEEPEST_SHADOW: f32 = 0.45;
+/// Shadows are averaged over about a cell, but no more than this many binned pixels, so as to follow their edges.
+const MAX_SHADOW_BLUR: f32 = 3.0;
+/// Squared residuals are averaged over this share of a cell, within these binned pixels. A wider neighbourhood
+/// finds fainter obstacles, and gives up more of the tag beside them.
+const OUTLIER_BLUR_SHARE: f32 = 0.35;
+const OUTLIER_BLUR: Range<f32> = 0.9..1.5;
+/// The picture's noise is this quantile of about this many of those averages. It is low, as much may be hidden.
+const NOISE_QUANTILE: f32 = 0.35;
+const NOISE_SAMPLES: usize = 300;
+/// In a noisy picture the limit on a squared residual is this multiple of the noise, but the tolerance is never
+/// widened by more than this factor.
+const NOISE_MULTIPLE: f32 = 5.0;
+const MAX_WIDENING: f32 = 2.5;
+
 /// One step's weighted least-squares problem.
-pub(super) struct Equations {
+pub(super) struct NormalEquations {
     pub(super) normal: SMatrix<f64, UNKNOWNS, UNKNOWNS>,
     pub(super) gradient: SVector<f64, UNKNOWNS>,
     /// The mean squared residual of the pixels that count, in greys.
@@ -33,7 +60,7 @@ pub(super) struct Equations {
 /// The picture around a tag, perhaps binned, with planes of working values the same size.
 pub(super) struct Patch {
     pattern: TagCells,
-    learning: bool,
+    mode: FitMode,
     neighbours: Neighbours,
     stride: usize,
     /// The picture's pixel under this patch's first, and the pixels from one to the next.
@@ -55,15 +82,16 @@ impl Patch {
         picture: Picture,
         warp: &Warp,
         pattern: TagCells,
-        look: &Look,
+        appearance: &Appearance,
         bin: usize,
-        learning: bool,
+        mode: FitMode,
     ) -> Option<Self> {
         let cell = pattern.grid.cell();
         let reach = 1.0 + MARGIN_USED * cell;
-        let area = picture.around(FACE.map(|corner| warp.map(corner.map(|at| at * reach))), 2.5 * bin as f32);
+        let area =
+            picture.around(TAG_CORNERS.map(|corner| warp.map(corner.map(|at| at * reach))), PADDING * bin as f32);
         let (stride, rows) = (area.columns.len() / bin, area.rows.len() / bin);
-        if stride < 8 || rows < 8 || stride * rows > 1 << 18 {
+        if stride < MIN_SIDE || rows < MIN_SIDE || stride * rows > MAX_PIXELS {
             return None;
         }
         let mut observed = picture.binned(&area, bin);
@@ -71,7 +99,7 @@ impl Patch {
         let origin = [area.columns.start, area.rows.start].map(|start| start as f32 + (bin - 1) as f32 / 2.0);
         let mut patch = Self {
             pattern,
-            learning,
+            mode,
             neighbours: neighbours(pattern),
             stride,
             origin,
@@ -83,15 +111,15 @@ impl Patch {
             observed,
         };
         patch.place(warp)?;
-        patch.mark_out(picture, warp, look, stride * rows);
+        patch.mark_compared(picture, warp, appearance, stride * rows);
         Some(patch)
     }
 
     /// Finds the pixels to compare, and what lies beyond the margin.
-    fn mark_out(&mut self, picture: Picture, warp: &Warp, look: &Look, pixels: usize) {
+    fn mark_compared(&mut self, picture: Picture, warp: &Warp, appearance: &Appearance, pixels: usize) {
         let (grid, side) = (self.pattern.grid, self.pattern.grid.side());
-        let (cell, beyond) = (grid.cell(), 1.0 + 1.5 * grid.cell());
-        let light = |at| picture.sample(warp.map(at)).map_or(1.0, |grey| look.light(grey));
+        let (cell, beyond) = (grid.cell(), 1.0 + SURROUND_DISTANCE * grid.cell());
+        let light = |at| picture.sample(warp.map(at)).map_or(1.0, |grey| appearance.light(grey));
         let around: Vec<[f32; 4]> = (0..side)
             .map(|index| grid.middle(index as f32))
             .map(|along| [[-beyond, along], [beyond, along], [along, -beyond], [along, beyond]].map(light))
@@ -104,7 +132,7 @@ impl Patch {
         }
     }
 
-    /// Works out where on the face each pixel lies.
+    /// Works out each pixel's tag coordinates.
     fn place(&mut self, warp: &Warp) -> Option<()> {
         let [a, b, c] = warp.0;
         let local = |row: [f32; 3], origin: f32| std::array::from_fn(|i| (row[i] - origin * c[i]) / self.bin);
@@ -114,62 +142,68 @@ impl Patch {
     }
 
     /// Renders the tag and compares. A neighbourhood that is off by `tolerance` of the contrast counts as hidden.
-    pub(super) fn compare(&mut self, warp: &Warp, look: &Look, tolerance: f32) -> Option<Equations> {
+    pub(super) fn compare(&mut self, warp: &Warp, appearance: &Appearance, tolerance: f32) -> Option<NormalEquations> {
         self.place(warp)?;
         let cell = self.pattern.grid.cell();
         let cell_pixels = warp.spans().map(|span| span * cell / 2.0 / self.bin);
-        let sharpness = [0, 1].map(|axis| (cell_pixels[axis] / look.blurs()[axis]).max(LEAST_SHARPNESS));
-        render(&mut self.planes, &self.neighbours, &self.surround, cell, sharpness, look);
-        self.sharpen(look);
-        spread_slopes(&mut self.planes, look);
+        let sharpness = [0, 1].map(|axis| (cell_pixels[axis] / appearance.blurs()[axis]).max(MIN_SHARPNESS));
+        render(&mut self.planes, &self.neighbours, &self.surround, cell, sharpness, appearance);
+        self.sharpen(appearance);
+        complete_jacobian(&mut self.planes, appearance);
         let narrowest = cell_pixels[0].min(cell_pixels[1]);
-        self.find_shadows(narrowest.max(look.blur).min(3.0));
-        self.weigh(tolerance * look.contrast(), (0.35 * narrowest).clamp(0.9, 1.5));
+        self.find_shadows(narrowest.max(appearance.blur).min(MAX_SHADOW_BLUR));
+        self.reweight(tolerance * appearance.contrast(), clamped(OUTLIER_BLUR_SHARE * narrowest, OUTLIER_BLUR));
         self.equations()
     }
 
-    fn sharpen(&mut self, look: &Look) {
-        const NUDGE: f32 = 0.1;
-        let Planes { grey, slopes, blurred, spare, .. } = &mut self.planes;
-        let [across, down, .., blur, streak, bend, punch, by_halo, by_radius] = slopes;
-        let mask = Blur::new(look.halo_radius, self.stride);
-        for plane in [across, down, blur, streak, bend, punch] {
+    /// Applies the unsharp mask to the rendering and to its derivatives.
+    fn sharpen(&mut self, appearance: &Appearance) {
+        /// Of the finite difference in the logarithm of the mask's radius.
+        const STEP: f32 = 0.1;
+        let Planes { grey, jacobian, blurred, spare, .. } = &mut self.planes;
+        let [across, down, .., blur, anisotropy, tone_slope, s_curve, by_sharpening, by_radius] = jacobian;
+        let mask = Blur::new(appearance.sharpening_radius, self.stride);
+        for plane in [across, down, blur, anisotropy, tone_slope, s_curve] {
             mask.apply(plane, blurred, spare);
-            unsharp(plane, blurred, look.halo);
+            unsharp(plane, blurred, appearance.sharpening);
         }
         mask.apply(grey, blurred, spare);
-        if self.learning {
-            Blur::new(look.halo_radius * NUDGE.exp(), self.stride).apply(grey, by_radius, spare);
+        if self.mode == FitMode::LearnOptics {
+            Blur::new(appearance.sharpening_radius * STEP.exp(), self.stride).apply(grey, by_radius, spare);
             for (i, (grey, blurred)) in grey.iter().zip(&*blurred).enumerate() {
-                by_halo[i] = grey - blurred;
-                by_radius[i] = (blurred - by_radius[i]) * (look.halo / NUDGE);
+                by_sharpening[i] = grey - blurred;
+                by_radius[i] = (blurred - by_radius[i]) * (appearance.sharpening / STEP);
             }
         }
-        unsharp(grey, blurred, look.halo);
+        unsharp(grey, blurred, appearance.sharpening);
     }
 
     /// Compares the white cells with the model's, a neighbourhood at a time. Most figures shade their own tag, and a
     /// white that is darker than expected would otherwise pass for a narrower one.
     fn find_shadows(&mut self, neighbourhood: f32) {
-        let Planes { grey, slopes, shade, residual, weight, blurred, spare, .. } = &mut self.planes;
-        for ((say, whiteness), compared) in weight.iter_mut().zip(&slopes[WHITENESS]).zip(&self.compared) {
+        let Planes { grey, jacobian, shade, residual, weight, blurred, spare, .. } = &mut self.planes;
+        for ((whiteness_weight, whiteness), compared) in weight.iter_mut().zip(&jacobian[WHITENESS]).zip(&self.compared)
+        {
             let square = whiteness.clamp(0.0, 1.0).powi(2);
-            *say = square * square * compared;
+            *whiteness_weight = square * square * compared;
         }
         let mask = Blur::new(neighbourhood, self.stride);
         multiply(weight, &self.observed, residual);
         mask.apply(residual, shade, spare);
-        residual.iter_mut().zip(weight.iter().zip(&*grey)).for_each(|(out, (say, grey))| *out = say * grey.min(255.0));
+        residual
+            .iter_mut()
+            .zip(weight.iter().zip(&*grey))
+            .for_each(|(out, (whiteness_weight, grey))| *out = whiteness_weight * grey.min(255.0));
         mask.apply(residual, blurred, spare);
-        let [faint, deep] = SHADOWS;
         for (shade, expected) in shade.iter_mut().zip(&*blurred) {
             let change = (*shade - expected) / (expected + 1.0);
-            *shade = 1.0 + (change * change * change / (change * change + faint * faint)).clamp(-deep, deep);
+            let shrunk = change * change * change / (change * change + FAINTEST_SHADOW * FAINTEST_SHADOW);
+            *shade = 1.0 + shrunk.clamp(-DEEPEST_SHADOW, DEEPEST_SHADOW);
         }
     }
 
     /// Gives little weight to neighbourhoods that disagree with the model: something is in front of the tag there.
-    fn weigh(&mut self, tolerance: f32, neighbourhood: f32) {
+    fn reweight(&mut self, tolerance: f32, neighbourhood: f32) {
         let Planes { grey, shade, residual, weight, blurred, spare, .. } = &mut self.planes;
         let seen = self.observed.iter().zip(&self.compared).zip(&*shade);
         for ((residual, grey), ((observed, compared), shade)) in residual.iter_mut().zip(&*grey).zip(seen) {
@@ -178,9 +212,10 @@ impl Patch {
         multiply(residual, residual, weight);
         Blur::new(neighbourhood, self.stride).apply(weight, blurred, spare);
         spare.clear();
-        let step = (blurred.len() / 300) | 1;
+        let step = (blurred.len() / NOISE_SAMPLES) | 1;
         spare.extend(blurred.iter().zip(&self.compared).step_by(step).filter(|(_, c)| **c > 0.0).map(|(e, _)| e));
-        let limit = (5.0 * quantile(spare, 0.35)).clamp(tolerance * tolerance, (2.5 * tolerance).powi(2));
+        let noise = quantile(spare, NOISE_QUANTILE);
+        let limit = (NOISE_MULTIPLE * noise).clamp(tolerance * tolerance, (MAX_WIDENING * tolerance).powi(2));
         for ((weight, shade), (energy, compared)) in
             weight.iter_mut().zip(&*shade).zip(blurred.iter().zip(&self.compared))
         {
@@ -189,13 +224,13 @@ impl Patch {
         }
     }
 
-    fn equations(&self) -> Option<Equations> {
-        let Planes { slopes, residual, weight, .. } = &self.planes;
-        let unknowns = if self.learning { UNKNOWNS } else { UNKNOWNS - HALO_TERMS };
-        let planes: Vec<&[f32]> = slopes[..unknowns].iter().chain([residual]).map(Vec::as_slice).collect();
+    fn equations(&self) -> Option<NormalEquations> {
+        let Planes { jacobian, residual, weight, .. } = &self.planes;
+        let unknowns = if self.mode == FitMode::LearnOptics { UNKNOWNS } else { UNKNOWNS - SHARPENING_TERMS };
+        let planes: Vec<&[f32]> = jacobian[..unknowns].iter().chain([residual]).map(Vec::as_slice).collect();
         let count: f32 = weight.iter().sum();
-        let (mut normal, mut gradient, mut squares) =
-            (SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros(), SVector::zeros(), 0.0);
+        let mut normal = SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros();
+        let (mut gradient, mut squares) = (SVector::zeros(), 0.0);
         products(&planes, weight, |i, j, sum| match (i < unknowns, j < unknowns) {
             (true, _) => normal[(i, j)] = sum.into(),
             (false, true) => gradient[j] = f64::from(sum),
@@ -203,11 +238,11 @@ impl Patch {
         });
         normal.fill_upper_triangle_with_lower_triangle();
         let (variance, visible) = (f64::from(squares / count), count / self.wanted);
-        (count > 30.0 && variance.is_finite()).then_some(Equations { normal, gradient, variance, visible })
+        (count > MIN_WEIGHT && variance.is_finite()).then_some(NormalEquations { normal, gradient, variance, visible })
     }
 }
 
 fn quad_area(warp: &Warp) -> f32 {
-    let [a, b, c, d] = FACE.map(|corner| warp.map(corner));
+    let [a, b, c, d] = TAG_CORNERS.map(|corner| warp.map(corner));
     0.5 * ((c[0] - a[0]) * (d[1] - b[1]) - (c[1] - a[1]) * (d[0] - b[0])).abs()
 }

@@ -2,17 +2,23 @@
 
 use multiversion::multiversion;
 
-use super::Warp;
-use super::lanes::{LANES, multiply};
-use super::look::{Look, TERMS};
+use super::appearance::{APPEARANCE_TERMS, Appearance};
 use super::optics::blurred_step;
-use crate::cells::{MAX_SIDE, TagCells};
+use super::simd::{LANES, multiply};
+use crate::pattern::{MAX_CELLS, TagCells};
+use crate::quad::Warp;
 
-/// Eight ways to distort the face, then the terms of its look.
-pub(super) const UNKNOWNS: usize = 8 + TERMS;
+/// The terms of a small homography: see [`warp_basis`].
+pub(super) const WARP_TERMS: usize = 8;
+/// Those of the warp, then those of the appearance.
+pub(super) const UNKNOWNS: usize = WARP_TERMS + APPEARANCE_TERMS;
+/// Tag coordinates are kept within this, far outside the tag, so that a pixel near the horizon stays finite.
+const MAX_COORDINATE: f32 = 3.0;
+/// The least factor that the tone gradient may put on the tone curve's slope, which keeps it positive.
+const MIN_TONE_FACTOR: f32 = 0.1;
 /// Cells along a side of the neighbour table: the largest tag and one all round.
 const SPAN: usize = 16;
-const _: () = assert!(MAX_SIDE + 2 <= SPAN);
+const _: () = assert!(MAX_CELLS + 2 <= SPAN);
 
 /// For each cell, a bit for it and each neighbour: 1 is white.
 pub(super) type Neighbours = [u32; SPAN * SPAN];
@@ -20,13 +26,13 @@ pub(super) type Neighbours = [u32; SPAN * SPAN];
 /// Working values for each pixel of a patch.
 #[derive(Default)]
 pub(super) struct Planes {
-    /// Where on the face each pixel lies.
+    /// Each pixel's tag coordinates.
     pub(super) x: Vec<f32>,
     pub(super) y: Vec<f32>,
     near: Vec<u32>,
     pub(super) grey: Vec<f32>,
     /// The grey's derivative by each unknown.
-    pub(super) slopes: [Vec<f32>; UNKNOWNS],
+    pub(super) jacobian: [Vec<f32>; UNKNOWNS],
     /// How much a shadow darkens each pixel, as a factor.
     pub(super) shade: Vec<f32>,
     pub(super) residual: Vec<f32>,
@@ -38,10 +44,10 @@ pub(super) struct Planes {
 impl Planes {
     pub(super) fn new(length: usize) -> Self {
         let mut planes = Self { near: vec![0; length], ..Self::default() };
-        let Self { x, y, grey, slopes, shade, residual, weight, blurred, .. } = &mut planes;
+        let Self { x, y, grey, jacobian, shade, residual, weight, blurred, .. } = &mut planes;
         [x, y, grey, shade, residual, weight, blurred]
             .into_iter()
-            .chain(slopes)
+            .chain(jacobian)
             .for_each(|plane| plane.resize(length, 0.0));
         planes
     }
@@ -56,19 +62,18 @@ pub(super) fn neighbours(pattern: TagCells) -> Neighbours {
     std::array::from_fn(|index| (0..3).map(|row| (rows[index / SPAN + row] >> (index % SPAN) & 7) << (3 * row)).sum())
 }
 
-/// Takes each pixel of a patch `back` to the face.
+/// Takes each pixel of a patch `back` to tag coordinates.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn unwarp(back: &Warp, stride: usize, xs: &mut [f32], ys: &mut [f32]) {
     for (row, (xs, ys)) in xs.chunks_mut(stride).zip(ys.chunks_mut(stride)).enumerate() {
         for (column, (x, y)) in (0..).zip(xs.iter_mut().zip(ys)) {
-            let [face_x, face_y] = back.map([column as f32, row as f32]);
-            (*x, *y) = (face_x.clamp(-3.0, 3.0), face_y.clamp(-3.0, 3.0));
+            [*x, *y] = back.map([column as f32, row as f32]).map(|at| at.clamp(-MAX_COORDINATE, MAX_COORDINATE));
         }
     }
 }
 
 /// The shares of a pixel's light that come from the cells before and after its own along one axis.
-struct Spill {
+struct Crosstalk {
     shares: [f32; 2],
     /// Their derivatives by position, in cells.
     by_place: [f32; 2],
@@ -76,7 +81,7 @@ struct Spill {
     by_blur: [f32; 2],
 }
 
-impl Spill {
+impl Crosstalk {
     #[inline(always)]
     fn new(cells: f32, sharpness: f32) -> Self {
         let within = cells - cells.floor();
@@ -92,16 +97,16 @@ impl Spill {
 
 /// What spilling adds to the middle one of three cells.
 #[inline(always)]
-fn spilt([before, own, after]: [f32; 3], shares: [f32; 2]) -> f32 {
+fn from_neighbours([before, own, after]: [f32; 3], shares: [f32; 2]) -> f32 {
     shares[0] * (before - own) + shares[1] * (after - own)
 }
 
 #[inline(always)]
 fn mixed(cells: [f32; 3], shares: [f32; 2]) -> f32 {
-    cells[1] + spilt(cells, shares)
+    cells[1] + from_neighbours(cells, shares)
 }
 
-/// Renders blur and tone curve, with the derivatives by place on the face, blur, streak, bend and punch.
+/// Renders blur and tone curve, with the derivatives by place, blur, anisotropy, tone slope and S-curve.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn render(
     planes: &mut Planes,
@@ -109,62 +114,69 @@ pub(super) fn render(
     surround: &[f32],
     cell: f32,
     sharpness: [f32; 2],
-    look: &Look,
+    appearance: &Appearance,
 ) {
-    let (per_cell, steepness, contrast, look) = (1.0 / cell, look.bend.exp(), look.contrast(), *look);
+    let (per_cell, steepness, contrast, appearance) =
+        (1.0 / cell, appearance.tone_slope.exp(), appearance.contrast(), *appearance);
     let in_cells = |at: f32| ((at + 1.0) * per_cell + 2.0).clamp(0.0, SPAN as f32 - 0.5);
     for (near, (&x, &y)) in planes.near.iter_mut().zip(planes.x.iter().zip(&planes.y)) {
         // Adding 2^23 leaves a small whole number in the low bits, without a saturating conversion.
         let index = in_cells(y).floor() * SPAN as f32 + in_cells(x).floor() + 8_388_608.0;
         *near = neighbours[index.to_bits() as usize % (SPAN * SPAN)];
     }
-    let [across, down, .., blur, streak, bend, punch, _, _] = &mut planes.slopes;
-    let outputs = [&mut planes.grey, across, down, blur, streak, bend, punch];
+    let [across, down, .., blur, anisotropy, tone_slope, s_curve, _, _] = &mut planes.jacobian;
+    let outputs = [&mut planes.grey, across, down, blur, anisotropy, tone_slope, s_curve];
     let mut outputs = outputs.map(|plane| plane.as_chunks_mut::<LANES>().0);
     let places = planes.x.as_chunks::<LANES>().0.iter().zip(planes.y.as_chunks::<LANES>().0);
     let inputs = places.zip(planes.near.as_chunks::<LANES>().0.iter().zip(surround.as_chunks::<LANES>().0));
     for (chunk, ((xs, ys), (nears, surrounds))) in inputs.enumerate() {
         let mut results = [[0.0; LANES]; 7];
+        let [greys, by_x, by_y, by_blur, by_anisotropy, by_tone_slope, by_s_curve] = &mut results;
         for lane in 0..LANES {
             let (x, y) = (xs[lane], ys[lane]);
             let bit = |bit: u32| if nears[lane] & (1 << bit) == 0 { 0.0 } else { 1.0 };
             let (a, b, c) = ([bit(0), bit(1), bit(2)], [bit(3), bit(4), bit(5)], [bit(6), bit(7), bit(8)]);
-            let (h, v) = (Spill::new(in_cells(x), sharpness[0]), Spill::new(in_cells(y), sharpness[1]));
+            let (h, v) = (Crosstalk::new(in_cells(x), sharpness[0]), Crosstalk::new(in_cells(y), sharpness[1]));
             let rows = [mixed(a, h.shares), mixed(b, h.shares), mixed(c, h.shares)];
-            let along_rows = |by: [f32; 2]| mixed([spilt(a, by), spilt(b, by), spilt(c, by)], v.shares);
+            let along_rows = |by: [f32; 2]| {
+                mixed([from_neighbours(a, by), from_neighbours(b, by), from_neighbours(c, by)], v.shares)
+            };
             let past = |at: f32, sharpness: f32| ((at.abs() - 1.0) * per_cell - 1.0) * sharpness;
             let outside = blurred_step(past(x, sharpness[0]).max(past(y, sharpness[1]))).0;
             let light = (mixed(rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
 
-            let steepness = steepness * (1.0 + look.bend_slope[0] * x + look.bend_slope[1] * y).max(0.1);
+            let steepness = steepness
+                * (1.0 + appearance.tone_gradient[0] * x + appearance.tone_gradient[1] * y).max(MIN_TONE_FACTOR);
             let squeeze = 1.0 / (1.0 + (steepness - 1.0) * light);
-            let bent = light * steepness * squeeze;
-            let hump = bent * (1.0 - bent);
-            let lit = 1.0 + look.slope[0] * x + look.slope[1] * y;
-            let by_bent = contrast * lit * (1.0 + look.punch * (6.0 * hump - 1.0));
-            let by_light = by_bent * steepness * squeeze * squeeze;
-            results[0][lane] = (look.black + contrast * (bent + look.punch * hump * (2.0 * bent - 1.0))) * lit;
-            results[1][lane] = -by_light * per_cell * along_rows(h.by_place);
-            results[2][lane] = -by_light * per_cell * spilt(rows, v.by_place);
-            results[3][lane] = by_light * (along_rows(h.by_blur) + spilt(rows, v.by_blur));
-            results[4][lane] = by_light * (along_rows(h.by_blur) - spilt(rows, v.by_blur));
-            results[5][lane] = by_bent * hump;
-            results[6][lane] = contrast * lit * hump * (2.0 * bent - 1.0);
+            let toned = light * steepness * squeeze;
+            let hump = toned * (1.0 - toned);
+            let lit = 1.0 + appearance.light_gradient[0] * x + appearance.light_gradient[1] * y;
+            let by_toned = contrast * lit * (1.0 + appearance.s_curve * (6.0 * hump - 1.0));
+            let by_light = by_toned * steepness * squeeze * squeeze;
+            greys[lane] =
+                (appearance.black + contrast * (toned + appearance.s_curve * hump * (2.0 * toned - 1.0))) * lit;
+            by_x[lane] = -by_light * per_cell * along_rows(h.by_place);
+            by_y[lane] = -by_light * per_cell * from_neighbours(rows, v.by_place);
+            by_blur[lane] = by_light * (along_rows(h.by_blur) + from_neighbours(rows, v.by_blur));
+            by_anisotropy[lane] = by_light * (along_rows(h.by_blur) - from_neighbours(rows, v.by_blur));
+            by_tone_slope[lane] = by_toned * hump;
+            by_s_curve[lane] = contrast * lit * hump * (2.0 * toned - 1.0);
         }
         outputs.iter_mut().zip(results).for_each(|(output, result)| output[chunk] = result);
     }
 }
 
-/// How far each of the eight distortions moves a point of the face.
-pub(super) fn distortions([x, y]: [f32; 2]) -> [[f32; 2]; 8] {
+/// How far each term of a small homography moves a point, in tag coordinates: translation, affine, then perspective.
+pub(super) fn warp_basis([x, y]: [f32; 2]) -> [[f32; 2]; WARP_TERMS] {
     [[1.0, 0.0], [0.0, 1.0], [x, 0.0], [0.0, x], [y, 0.0], [0.0, y], [x * x, x * y], [x * y, y * y]]
 }
 
-/// Fills in the derivatives that follow from those already rendered, in the order of [`distortions`].
+/// Fills in the derivatives that the chain rule gives from those already rendered, in the order of [`warp_basis`].
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn spread_slopes(planes: &mut Planes, look: &Look) {
-    let Planes { x, y, grey, slopes, blurred: outwards, .. } = planes;
-    let [across, down, a, b, c, d, e, f, black, white, right, below, bend_right, bend_below, _, _, bend, ..] = slopes;
+pub(super) fn complete_jacobian(planes: &mut Planes, appearance: &Appearance) {
+    let Planes { x, y, grey, jacobian, blurred: outwards, .. } = planes;
+    let [across, down, a, b, c, d, e, f, black, white, right, below, tone_right, tone_below, _, _, tone_slope, ..] =
+        jacobian;
     for (slope, at, out) in [(&*across, &*x, &mut *a), (down, x, b), (across, y, c), (down, y, &mut *d)] {
         multiply(slope, at, out);
     }
@@ -172,11 +184,11 @@ pub(super) fn spread_slopes(planes: &mut Planes, look: &Look) {
     for (slope, at, out) in [(&*outwards, &*x, e), (outwards, y, f), (grey, x, right), (grey, y, below)] {
         multiply(slope, at, out);
     }
-    multiply(bend, x, bend_right);
-    multiply(bend, y, bend_below);
-    let per_grey = 1.0 / look.contrast();
+    multiply(tone_slope, x, tone_right);
+    multiply(tone_slope, y, tone_below);
+    let per_grey = 1.0 / appearance.contrast();
     for ((black, white), grey) in black.iter_mut().zip(white).zip(&*grey) {
-        *white = (grey - look.black) * per_grey;
+        *white = (grey - appearance.black) * per_grey;
         *black = 1.0 - *white;
     }
 }

@@ -24,7 +24,7 @@ const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=trunc(iw*sar/2
 const CONTAINERS: &str = "apng,asf,avi,dv,flv,gif,h264,hevc,ivf,jpeg_pipe,m4v,matroska,mjpeg,mov,mpeg,mpegts,\
                           mpegvideo,mpjpeg,mxf,nut,ogg,pgm_pipe,ppm_pipe,yuv4mpegpipe";
 /// Each decoding thread holds frames of its own, and more than this many gain nothing.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 /// How long a stream may be silent, in microseconds as ffmpeg wants it.
 const NETWORK_TIMEOUT: &str = "5000000";
 /// How long a stream may talk without sending a picture. Joining H.264 means waiting for a key frame.
@@ -82,7 +82,7 @@ impl FileHeader {
 impl Video {
     pub(super) fn file(path: &Path, start: Duration) -> Result<Self, SourceError> {
         let mut command = ffmpeg()?;
-        command.args(["-threads", &rayon::current_num_threads().min(MOST_THREADS).to_string()]);
+        command.args(["-threads", &rayon::current_num_threads().min(MAX_THREADS).to_string()]);
         command.args(["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS]);
         if !start.is_zero() {
             command.args(["-ss", &format!("{}us", start.as_micros())]);

@@ -1,218 +1,218 @@
-//! Fits the camera, the anchors' true places and the pieces together, from whole-pattern evidence.
+//! Bundle adjustment: fits the camera, the anchors' true places and the pieces together, by Gauss-Newton.
 //!
-//! Each tag's own stance is integrated out, which leaves a small Gaussian problem in the camera's terms. Its marginal
-//! likelihood then chooses how far to trust the anchors' places, the print, the lens and the table's flatness.
+//! Each tag's own pose is marginalised out, which leaves a small Gaussian problem in the camera's [`parameters`]. Its
+//! marginal likelihood then chooses the [`noise`] model (empirical Bayes): how far to trust the anchors' places, the
+//! print, the lens and the table's flatness.
 
-mod placement;
-mod terms;
-mod trust;
+mod noise;
+mod parameters;
+mod priors;
+mod solution;
 
 use calibration::{Camera, Lens};
-use nalgebra::{Matrix6, SMatrix, Vector6};
+use nalgebra::{Matrix6, SMatrix, Vector3, Vector6};
 use tabletop::{Inches, Pose};
 
-pub(super) use self::placement::Placement;
-use self::terms::{Covariance, DISTORTION, FLOOR, PRINTED, TERMS, Terms, camera_slopes, cameras, lens_terms};
-use self::trust::Trust;
-use crate::fit::{Corners, Evidence, Information, Stance, USUAL_TILT, Z};
+use self::noise::{NoiseModel, SEARCH_ORDER};
+use self::parameters::{
+    COMMON_LEVEL, CameraJacobian, Covariance, K1, K2, LOG_PRINT_SCALE, LinearisedCamera, Parameters, lens_parameters,
+};
+pub(super) use self::priors::PosePrior;
+use self::priors::{USUAL_FOCAL, parameter_sigmas};
+pub(super) use self::solution::CameraSolution;
+use crate::fit::{CornerGaussian, CornerMatrix, HEIGHT, TagPose};
+use crate::quad::CornerVector;
 use crate::statistics::median;
 
-/// A webcam's usual focal length, in picture diagonals.
-const USUAL_FOCAL: f64 = 0.72;
-
-/// What is known of a tag before looking.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Footing {
-    /// An anchor at about this pose. `slack` is a further standard deviation of its place, in inches.
-    Anchor { pose: Pose, slack: f64 },
-    /// A piece on the level that most share.
-    Floor,
-    /// A piece at any height.
-    Free,
-}
+/// The steps, counted from 0, before which the noise model is chosen. The first must bring the residuals near.
+const NOISE_MODEL_STEPS: [usize; 2] = [1, 3];
+/// Gauss-Newton takes from this many steps to this many, and stops once no parameter moves by this much.
+const MIN_STEPS: usize = 5;
+const MAX_STEPS: usize = 8;
+const CONVERGED: f64 = 2e-3;
+/// A piece is weighted as by Student's t with this many degrees of freedom: one that is far from what was assumed of it
+/// is more likely wrong than the camera. Fewer discount it sooner.
+const STUDENT_DEGREES: f64 = 4.0;
 
 /// A tag that takes part.
 #[derive(Clone, Debug)]
-pub(super) struct Member {
-    pub(super) evidence: Evidence,
+pub(super) struct Observation {
+    pub(super) gaussian: CornerGaussian,
     /// Its stated side.
     pub(super) side: Inches,
-    pub(super) footing: Footing,
-    pub(super) stance: Stance,
+    pub(super) prior: PosePrior,
+    pub(super) pose: TagPose,
+}
+
+/// One observation, linearised.
+#[derive(Clone, Copy)]
+struct Linearised {
+    /// Its corners less where they would be at the mean of its pose's prior.
+    residual: CornerVector,
+    by_parameters: CameraJacobian,
+    by_pose: SMatrix<f64, 8, 6>,
+    /// Its pose less that mean.
+    from_prior: Vector6<f64>,
+}
+
+/// One Gauss-Newton step of the parameters.
+struct CameraStep {
+    change: Parameters,
+    covariance: Covariance,
+    log_marginal_likelihood: f64,
 }
 
 /// The problem: a camera near `start`, behind the `calibrated` lens if there is one.
 pub(super) struct Bundle {
     start: Camera,
-    /// The terms that the lens would have if it were just as expected.
-    expected: Terms,
+    /// The parameters at which the lens is just as expected.
+    prior_mean: Parameters,
     calibrated: bool,
-    terms: Terms,
-    trust: Trust,
-    pub(super) members: Vec<Member>,
+    parameters: Parameters,
+    noise: NoiseModel,
+    pub(super) observations: Vec<Observation>,
 }
 
 impl Bundle {
-    pub(super) fn new(start: Camera, calibrated: Option<&Lens>, printed: f64, members: Vec<Member>) -> Self {
-        let (own, size) = (start.lens(), start.size());
-        let usual = Lens::pinhole(USUAL_FOCAL * size.diagonal(), size);
-        let expected = lens_terms(calibrated.unwrap_or(&usual), size.diagonal()) - lens_terms(own, size.diagonal());
-        let on_floor = members.iter().filter(|member| matches!(member.footing, Footing::Floor));
-        let floor = median(on_floor.map(|member| member.stance.0[Z] as f32));
-        let terms = Terms::ith(PRINTED, printed.ln()) + Terms::ith(FLOOR, floor.into());
-        Self { start, expected, calibrated: calibrated.is_some(), terms, trust: Trust::FIRST, members }
+    pub(super) fn new(
+        start: Camera,
+        calibrated: Option<&Lens>,
+        print_scale: f64,
+        observations: Vec<Observation>,
+    ) -> Self {
+        let diagonal = start.size().diagonal();
+        let usual = Lens::pinhole(USUAL_FOCAL * diagonal, start.size());
+        let prior_mean =
+            lens_parameters(calibrated.unwrap_or(&usual), diagonal) - lens_parameters(start.lens(), diagonal);
+        let on_level = observations.iter().filter(|tag| tag.prior == PosePrior::CommonLevel);
+        let level = median(on_level.map(|tag| tag.pose.centre.z as f32));
+        let parameters =
+            Parameters::ith(LOG_PRINT_SCALE, print_scale.ln()) + Parameters::ith(COMMON_LEVEL, level.into());
+        Self { start, prior_mean, calibrated: calibrated.is_some(), parameters, noise: NoiseModel::FIRST, observations }
     }
 
-    /// Solves, and leaves each member at its likeliest stance.
-    pub(super) fn solve(&mut self) -> Option<Placement> {
+    /// Solves, and leaves each observation at its most probable pose. `None` if the problem is singular or diverges.
+    pub(super) fn solve(&mut self) -> Option<CameraSolution> {
         let mut covariance = Covariance::zeros();
-        for round in 0..8 {
-            let (camera, nudged) = cameras(&self.start, &self.terms)?;
-            let rows: Vec<_> = self.members.iter().map(|member| self.row(member, &camera, &nudged)).collect();
-            if matches!(round, 1 | 3) {
-                self.choose_trust(&rows);
+        for round in 0..MAX_STEPS {
+            let camera = LinearisedCamera::new(&self.start, &self.parameters)?;
+            let rows: Vec<_> = self.observations.iter().map(|tag| self.linearise(tag, &camera)).collect();
+            if NOISE_MODEL_STEPS.contains(&round) {
+                self.choose_noise(&rows);
             }
-            let solution = self.solution(&rows, self.trust)?;
+            let step = self.camera_step(&rows, self.noise)?;
             for (index, row) in rows.iter().enumerate() {
-                if let Some(step) =
-                    row.as_ref().and_then(|row| self.stance_step(&self.members[index], row, &solution.step))
+                if let Some(row) = row
+                    && let Some(pose) = self.next_pose(&self.observations[index], row, &step.change)
                 {
-                    self.members[index].stance.0 += step;
+                    self.observations[index].pose = pose;
                 }
             }
-            self.terms += solution.step;
-            covariance = solution.covariance;
-            if round >= 4 && solution.step.amax() < 2e-3 {
+            self.parameters += step.change;
+            covariance = step.covariance;
+            if round + 1 >= MIN_STEPS && step.change.amax() < CONVERGED {
                 break;
             }
         }
-        let (camera, nudged) = cameras(&self.start, &self.terms)?;
-        let placement =
-            Placement { camera, printed: self.printed(), trust: self.trust, doubt: Some((nudged, covariance)) };
-        (placement.camera.position().z.0 > 0.0).then_some(placement)
-    }
-
-    fn printed(&self) -> f64 {
-        self.terms[PRINTED].exp()
-    }
-
-    fn row(&self, member: &Member, camera: &Camera, nudged: &[Camera]) -> Option<Row> {
-        let side = member.side * self.printed();
-        let (quad, by_stance) = member.stance.linearised(camera, side)?;
-        // Slopes at the fitted stance would bend the camera so as to make the pieces' tilts and heights seem smaller.
-        let mut expected = Stance::level(member.stance.pose());
-        if matches!(member.footing, Footing::Floor) {
-            let at = camera.locate(quad.middle(), Inches(self.terms[FLOOR]))?;
-            expected = Stance::level(Pose { at, ..expected.pose() });
-        }
-        let mut by_terms = camera_slopes(camera, nudged, &expected, side)?;
-        let mut stray = Vector6::zeros();
-        match member.footing {
-            Footing::Anchor { pose, .. } => stray = member.stance.0 - Stance::level(pose).0,
-            Footing::Floor => {
-                stray[Z] = member.stance.0[Z] - self.terms[FLOOR];
-                by_terms.set_column(FLOOR, &by_stance.column(Z));
-            }
-            Footing::Free => {}
-        }
-        stray[3] = 0.0;
-        stray.fixed_rows_mut::<2>(4).copy_from(&member.stance.0.fixed_rows::<2>(4));
-        Some(Row { miss: member.evidence.quad.0 - quad.0 + by_stance * stray, by_terms, by_stance, stray })
-    }
-
-    /// The variance of each term of a member's stance before looking.
-    fn freedom(&self, member: &Member, trust: Trust) -> Matrix6<f64> {
-        let height = self.start.position().z.0;
-        let (anywhere, curl) = (0.1 * height, 3.0 * trust.roughness);
-        let sigmas = match member.footing {
-            Footing::Anchor { slack, .. } => {
-                let slip = slack.hypot(trust.slip * height);
-                [slip, slip, 0.0, 0.3, curl, curl]
-            }
-            Footing::Floor => [anywhere, anywhere, 0.0012 * height, 0.3, USUAL_TILT, USUAL_TILT],
-            Footing::Free => [anywhere, anywhere, anywhere, 0.3, USUAL_TILT, USUAL_TILT],
+        let linearised = LinearisedCamera::new(&self.start, &self.parameters)?;
+        let solution = CameraSolution {
+            camera: linearised.camera.clone(),
+            print_scale: self.print_scale(),
+            noise: self.noise,
+            uncertainty: Some((linearised, covariance)),
         };
-        Matrix6::from_diagonal(&Vector6::from(sigmas.map(|sigma| sigma * sigma)))
+        (solution.camera.position().z.0 > 0.0).then_some(solution)
     }
 
-    /// The covariance of a member's miss.
-    fn scatter(&self, member: &Member, row: &Row, trust: Trust) -> Option<Information> {
-        let own = trust.doubted(&member.evidence).information.cholesky()?.inverse();
-        Some(own + row.by_stance * self.freedom(member, trust) * row.by_stance.transpose())
+    fn print_scale(&self) -> f64 {
+        self.parameters[LOG_PRINT_SCALE].exp()
     }
 
-    fn stance_step(&self, member: &Member, row: &Row, step: &Terms) -> Option<Vector6<f64>> {
-        let unexplained = self.scatter(member, row, self.trust)?.cholesky()?.solve(&(row.miss - row.by_terms * step));
-        let floor = Vector6::ith(Z, if matches!(member.footing, Footing::Floor) { step[FLOOR] } else { 0.0 });
-        Some(self.freedom(member, self.trust) * row.by_stance.tr_mul(&unexplained) - row.stray + floor)
-    }
-
-    /// The terms' standard deviations before looking.
-    fn latitude(&self, trust: Trust) -> Terms {
-        let far = self.start.position().z.0;
-        let lens = if self.calibrated {
-            [0.003, 0.0003, 0.001, 0.001, 0.002, 0.002, 0.0003, 0.0003].map(|sigma| sigma * trust.staleness)
-        } else {
-            [0.35, 0.0005, 0.012, 0.012, 0.2, 0.06, 0.001, 0.001]
+    fn linearise(&self, tag: &Observation, linearised: &LinearisedCamera) -> Option<Linearised> {
+        let (side, level) = (tag.side * self.print_scale(), self.parameters[COMMON_LEVEL]);
+        let (quad, by_pose) = tag.pose.linearised(&linearised.camera, side)?;
+        // A Jacobian at the fitted pose would bend the camera so as to make the pieces' tilts and heights seem smaller.
+        let mut expected = TagPose::level(tag.pose.without_tilt());
+        if tag.prior == PosePrior::CommonLevel {
+            let at = linearised.camera.locate(quad.diagonal_crossing(), Inches(level))?;
+            expected = TagPose::level(Pose { at, ..expected.without_tilt() });
+        }
+        let mut by_parameters = linearised.jacobian(&expected, side)?;
+        let centre = match tag.prior {
+            PosePrior::Anchor { pose, .. } => tag.pose.centre - TagPose::level(pose).centre,
+            PosePrior::CommonLevel => {
+                by_parameters.set_column(COMMON_LEVEL, &by_pose.column(HEIGHT));
+                Vector3::new(0.0, 0.0, tag.pose.centre.z - level)
+            }
+            PosePrior::Free => Vector3::zeros(),
         };
-        Terms::from_iterator([1.0, 1.0, 1.0, far, far, far].into_iter().chain(lens).chain([trust.print, 0.1 * far]))
+        let from_prior = TagPose { centre, heading: 0.0, tilt: tag.pose.tilt }.to_vector();
+        let residual = tag.gaussian.quad.0 - quad.0 + by_pose * from_prior;
+        Some(Linearised { residual, by_parameters, by_pose, from_prior })
     }
 
-    fn solution(&self, rows: &[Option<Row>], trust: Trust) -> Option<Solution> {
-        let stiffness = self.latitude(trust).map(|sigma| 1.0 / (sigma * sigma));
-        let mut pull = self.expected - self.terms;
+    fn prior_covariance(&self, tag: &Observation, noise: NoiseModel) -> Matrix6<f64> {
+        let sigmas = tag.prior.sigmas(self.start.position().z.0, noise).to_vector();
+        Matrix6::from_diagonal(&sigmas.map(|sigma| sigma * sigma))
+    }
+
+    /// The covariance of a tag's residual once its pose is marginalised out.
+    fn residual_covariance(&self, tag: &Observation, row: &Linearised, noise: NoiseModel) -> Option<CornerMatrix> {
+        let own = noise.inflated(&tag.gaussian).covariance()?;
+        Some(own + row.by_pose * self.prior_covariance(tag, noise) * row.by_pose.transpose())
+    }
+
+    /// Back-substitution: a tag's most probable pose after this `change` of the parameters.
+    fn next_pose(&self, tag: &Observation, row: &Linearised, change: &Parameters) -> Option<TagPose> {
+        let covariance = self.residual_covariance(tag, row, self.noise)?.cholesky()?;
+        let unexplained = covariance.solve(&(row.residual - row.by_parameters * change));
+        let rise = Vector6::ith(HEIGHT, if tag.prior == PosePrior::CommonLevel { change[COMMON_LEVEL] } else { 0.0 });
+        let from_prior = self.prior_covariance(tag, self.noise) * row.by_pose.tr_mul(&unexplained);
+        Some(tag.pose.stepped(from_prior - row.from_prior + rise))
+    }
+
+    fn camera_step(&self, rows: &[Option<Linearised>], noise: NoiseModel) -> Option<CameraStep> {
+        let prior_sigmas = parameter_sigmas(self.start.position().z.0, self.calibrated, noise);
+        let precision = prior_sigmas.map(|sigma| 1.0 / (sigma * sigma));
+        let mut to_prior = self.prior_mean - self.parameters;
         if !self.calibrated {
             // Real barrel lenses have k2 near k1 squared.
-            pull[DISTORTION + 1] += (self.terms[DISTORTION] - self.expected[DISTORTION]).min(0.0).powi(2);
+            to_prior[K2] += (self.parameters[K1] - self.prior_mean[K1]).min(0.0).powi(2);
         }
-        let (mut normal, mut push) = (Covariance::from_diagonal(&stiffness), stiffness.component_mul(&pull));
-        let mut cost = pull.dot(&push) - stiffness.map(f64::ln).sum();
-        for (member, row) in self.members.iter().zip(rows) {
+        let mut normal = Covariance::from_diagonal(&precision);
+        let mut gradient = precision.component_mul(&to_prior);
+        let mut cost = to_prior.dot(&gradient) - precision.map(f64::ln).sum();
+        for (tag, row) in self.observations.iter().zip(rows) {
             let Some(row) = row else { continue };
-            let scatter = self.scatter(member, row, trust)?.cholesky()?;
-            let (mut weighted, misfit) = (scatter.solve(&row.by_terms), row.miss.dot(&scatter.solve(&row.miss)));
-            // A piece that is far from what was assumed of it is more likely wrong than the camera.
-            let weight =
-                if matches!(member.footing, Footing::Anchor { .. }) { 1.0 } else { (12.0 / (4.0 + misfit)).min(1.0) };
-            weighted *= weight;
-            normal += row.by_terms.tr_mul(&weighted);
-            push += weighted.tr_mul(&row.miss);
-            cost += weight * misfit + scatter.ln_determinant();
+            let covariance = self.residual_covariance(tag, row, noise)?.cholesky()?;
+            let chi_squared = row.residual.dot(&covariance.solve(&row.residual));
+            let student = (STUDENT_DEGREES + row.residual.len() as f64) / (STUDENT_DEGREES + chi_squared);
+            let weight = if tag.prior.is_anchor() { 1.0 } else { student.min(1.0) };
+            let weighted = covariance.solve(&row.by_parameters) * weight;
+            normal += row.by_parameters.tr_mul(&weighted);
+            gradient += weighted.tr_mul(&row.residual);
+            cost += weight * chi_squared + covariance.ln_determinant();
         }
         let normal = normal.cholesky()?;
-        let step = normal.solve(&push);
-        let likelihood = -0.5 * (cost - step.dot(&push) + normal.ln_determinant());
-        Some(Solution { step, covariance: normal.inverse(), likelihood })
+        let change = normal.solve(&gradient);
+        let log_marginal_likelihood = -0.5 * (cost - change.dot(&gradient) + normal.ln_determinant());
+        Some(CameraStep { change, covariance: normal.inverse(), log_marginal_likelihood })
     }
 
-    /// Picks the trust that best explains the anchors, one respect at a time.
-    fn choose_trust(&mut self, rows: &[Option<Row>]) {
-        let is_anchor = |member: &Member| matches!(member.footing, Footing::Anchor { .. });
-        let rows: Vec<_> =
-            rows.iter().zip(&self.members).map(|(row, member)| row.filter(|_| is_anchor(member))).collect();
-        for respect in [1, 0, 2, 3, 1, 0] {
-            let variants = self.trust.variants(respect).into_iter();
-            let scored =
-                variants.filter_map(|(trust, prior)| Some((trust, prior + self.solution(&rows, trust)?.likelihood)));
-            self.trust = scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(self.trust, |best| best.0);
+    /// Picks the noise model that best explains the anchors, by coordinate ascent.
+    fn choose_noise(&mut self, rows: &[Option<Linearised>]) {
+        let anchors: Vec<_> = rows
+            .iter()
+            .zip(&self.observations)
+            .map(|(&row, tag)| if tag.prior.is_anchor() { row } else { None })
+            .collect();
+        for term in SEARCH_ORDER {
+            let scored = self.noise.variants(term).into_iter().filter_map(|(noise, log_prior)| {
+                Some((noise, log_prior + self.camera_step(&anchors, noise)?.log_marginal_likelihood))
+            });
+            if let Some((best, _)) = scored.max_by(|(_, a), (_, b)| a.total_cmp(b)) {
+                self.noise = best;
+            }
         }
     }
-}
-
-/// One member, linearised.
-#[derive(Clone, Copy)]
-struct Row {
-    /// The evidence less what the member would look like at its expected stance.
-    miss: Corners,
-    by_terms: SMatrix<f64, 8, TERMS>,
-    by_stance: SMatrix<f64, 8, 6>,
-    /// Its stance less the expected one.
-    stray: Vector6<f64>,
-}
-
-struct Solution {
-    step: Terms,
-    covariance: Covariance,
-    /// The logarithm of the marginal likelihood.
-    likelihood: f64,
 }

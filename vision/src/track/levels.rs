@@ -1,54 +1,76 @@
 //! Pieces stand on few levels, so each one's height says something of the others'.
+//!
+//! A piece's prior is a mixture of Gaussians: one at each known surface, one at each other piece, and a flat rest.
 
 use std::f64::consts::TAU;
 
 use tabletop::Inches;
 
+use crate::fit::Height;
 use crate::statistics::median;
 
 /// How high a tag on an ordinary base is above what the base stands on, in inches.
 const BASE: Height = Height { mean: 0.3, sigma: 0.09 };
-/// The standard deviation of the heights of tags that share a level, in inches.
-const SHARED: f64 = 0.03;
-/// How many pieces' worth of belief goes to a base on a known surface, and to a tag that lies flat on one.
-const ON_BASE: f64 = 2.0;
-const LYING_FLAT: f64 = 1.0;
+/// The standard deviation of the heights of tags that share a level, and of one that lies flat, in inches.
+const SHARED_SIGMA: f64 = 0.03;
+const FLAT_SIGMA: f64 = 0.01;
+/// The weight in the mixture, where another piece has 1, of a base on a known surface and of a tag that lies on one.
+const ON_BASE_WEIGHT: f64 = 2.0;
+const FLAT_WEIGHT: f64 = 1.0;
+/// That of a height of its own: this much, and this much more for each piece. More leaves flyers alone, and steadies
+/// the rest less.
+const FREE_WEIGHT: f64 = 3.0;
+const FREE_WEIGHT_A_PIECE: f64 = 0.15;
+/// How often every height is estimated again from the others'.
+const ROUNDS: usize = 3;
 
-/// The thickness of a plate, in inches. A level that seems lower than this is the table itself.
+/// The thickness of a plate, in inches. If the median of this many tags or more is lower, they lie on the table.
 const THINNEST_BASE: f64 = 0.126;
-/// The share of measurements that are wilder than they claim, and by how many times.
-const WILD: (f64, f64) = (0.1, 3.0);
-/// The chance that a height is simply wrong, which is the only way for it to be far below the table.
-const BLUNDER: f64 = 1e-3;
+const MIN_FLAT_TAGS: usize = 5;
+/// The table then gets this weight for each tag, and this standard deviation in inches.
+const ALL_FLAT_WEIGHT: f64 = 10.0;
+const ALL_FLAT_SIGMA: f64 = 0.005;
 
-/// A height in inches, with its standard deviation.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Height {
-    pub(super) mean: f64,
-    pub(super) sigma: f64,
-}
+/// The share of measurements that are outliers, and how many times wider their errors are than they claim.
+const OUTLIER_SHARE: f64 = 0.1;
+const OUTLIER_WIDTH: f64 = 3.0;
+/// The chance that a height is simply wrong, which is the only way for it to be far below the table.
+const BLUNDER_CHANCE: f64 = 1e-3;
+/// A level whose squared distance is over this many variances is left out of the sum, for speed.
+const NEGLIGIBLE_CHI_SQUARED: f64 = 20.0;
+/// The steepness at which the logistic function is nearest to the normal distribution function.
+const LOGISTIC_STEEPNESS: f64 = 1.7;
 
 /// Each `measured` height, drawn towards the levels that it agrees with: those of the other pieces, the table, and
-/// the `surfaces`. A piece may also be at a height of its own, up to the `ceiling`, and then keeps its measurement.
-pub(super) fn settle(measured: &[Height], surfaces: &[Inches], ceiling: Inches) -> Vec<Height> {
+/// the `surfaces`. A piece may also be at a height of its own, up to the `max_height`, and then keeps its measurement.
+pub(super) fn settle(measured: &[Height], surfaces: &[Inches], max_height: Inches) -> Vec<Height> {
     let surfaces = std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
     let mut known: Vec<(Height, f64)> = surfaces
         .flat_map(|z| {
-            [(Height { mean: z + BASE.mean, ..BASE }, ON_BASE), (Height { mean: z, sigma: 0.01 }, LYING_FLAT)]
+            [
+                (Height { mean: z + BASE.mean, ..BASE }, ON_BASE_WEIGHT),
+                (Height { mean: z, sigma: FLAT_SIGMA }, FLAT_WEIGHT),
+            ]
         })
         .collect();
-    let anywhere = (3.0 + 0.15 * measured.len() as f64) / ceiling.0;
+    let anywhere = (FREE_WEIGHT + FREE_WEIGHT_A_PIECE * measured.len() as f64) / max_height.0;
     let mut measured = measured.to_vec();
     if let Some(bias) = lying_flat(&measured) {
-        known.push((Height { mean: 0.0, sigma: 0.005 }, 10.0 * measured.len() as f64));
+        known.push((Height { mean: 0.0, sigma: ALL_FLAT_SIGMA }, ALL_FLAT_WEIGHT * measured.len() as f64));
         measured.iter_mut().for_each(|height| height.mean -= bias);
     }
     let mut settled = measured.clone();
-    for _ in 0..3 {
+    for _ in 0..ROUNDS {
         let next = measured.iter().enumerate().map(|(own, &height)| {
             let others = settled.iter().enumerate().filter(|(other, _)| *other != own);
             let shared = others.map(|(_, other)| {
-                (Height { mean: other.mean, sigma: (other.sigma * other.sigma + SHARED * SHARED).sqrt() }, 1.0)
+                (
+                    Height {
+                        mean: other.mean,
+                        sigma: (other.sigma * other.sigma + SHARED_SIGMA * SHARED_SIGMA).sqrt(),
+                    },
+                    1.0,
+                )
             });
             posterior(height, known.iter().copied().chain(shared), anywhere)
         });
@@ -60,7 +82,7 @@ pub(super) fn settle(measured: &[Height], surfaces: &[Inches], ceiling: Inches) 
 /// If most tags lie flat on the table, the height that they all seem to have.
 fn lying_flat(measured: &[Height]) -> Option<f64> {
     let middle = f64::from(median(measured.iter().map(|height| height.mean as f32)));
-    (measured.len() >= 5 && middle < THINNEST_BASE).then_some(middle)
+    (measured.len() >= MIN_FLAT_TAGS && middle < THINNEST_BASE).then_some(middle)
 }
 
 /// The height under a prior of weighted `levels`, and a density of `anywhere` an inch above the table.
@@ -73,13 +95,18 @@ fn posterior(measured: Height, levels: impl Iterator<Item = (Height, f64)>, anyw
         squares += weight * (mean * mean + variance);
     };
     // The share of the measurement that is above the table, by a logistic stand-in for the normal distribution.
-    let above = 1.0 / (1.0 + (-1.7 * measured.mean / measured.sigma).exp());
-    add(anywhere * above.max(BLUNDER), measured.mean.max(0.0), variance + (measured.mean.min(0.0) / 2.0).powi(2));
+    let above = 1.0 / (1.0 + (-LOGISTIC_STEEPNESS * measured.mean / measured.sigma).exp());
+    add(
+        anywhere * above.max(BLUNDER_CHANCE),
+        measured.mean.max(0.0),
+        variance + (measured.mean.min(0.0) / 2.0).powi(2),
+    );
+    let errors = [(1.0 - OUTLIER_SHARE, variance), (OUTLIER_SHARE, variance * OUTLIER_WIDTH * OUTLIER_WIDTH)];
     for (level, weight) in levels {
         let (own, gap) = (level.sigma * level.sigma, level.mean - measured.mean);
-        for (share, variance) in [(1.0 - WILD.0, variance), (WILD.0, variance * WILD.1 * WILD.1)] {
+        for (share, variance) in errors {
             let both = own + variance;
-            if gap * gap < 20.0 * both {
+            if gap * gap < NEGLIGIBLE_CHI_SQUARED * both {
                 let likelihood = (-0.5 * gap * gap / both).exp() / (TAU * both).sqrt();
                 add(share * weight * likelihood, measured.mean + gap * variance / both, own * variance / both);
             }

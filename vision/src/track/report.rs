@@ -73,6 +73,11 @@ pub enum Warning {
         /// Which camera.
         camera: usize,
     },
+    /// The camera is known only roughly, because the bundle adjustment found no solution.
+    RoughCamera {
+        /// Which camera.
+        camera: usize,
+    },
     /// An anchor is far from where the table file puts it.
     AnchorMoved {
         /// Which anchor.
@@ -109,6 +114,12 @@ impl fmt::Display for Warning {
                 camera + 1
             ),
             Self::CameraMoved { camera } => write!(f, "camera {} moved, and has found the table again", camera + 1),
+            Self::RoughCamera { camera } => write!(
+                f,
+                "camera {} could be placed only roughly, so ranges are less exact; flatten and uncover the anchors, \
+                 and check the table's size and the lens file",
+                camera + 1
+            ),
             Self::AnchorMoved { id, by } => {
                 write!(f, "anchor {id} is {by} from its stated place; it is used where it lies, but is best put back")
             }

@@ -33,7 +33,8 @@ fn mean_greys(frame: &Frame) -> [f64; 16] {
     let mut cells = [(0.0, 0.0); 16];
     for (index, &luma) in frame.luma().iter().enumerate() {
         let (sum, count) = &mut cells[index / width * 4 / height * 4 + index % width * 4 / width];
-        (*sum, *count) = (*sum + f64::from(luma), *count + 1.0);
+        *sum += f64::from(luma);
+        *count += 1.0;
     }
     cells.map(|(sum, count)| sum / count)
 }

@@ -57,7 +57,8 @@ pub(crate) fn detector() -> impl FnMut(&Frame) -> Vec<Tag> {
     let detector = unsafe {
         let detector = apriltag_detector_create();
         apriltag_detector_add_family_bits(detector, tag36h11_create(), 2);
-        ((*detector).threads, (*detector).decimation) = (1, 1.0);
+        (*detector).threads = 1;
+        (*detector).decimation = 1.0;
         detector
     };
     move |frame| {

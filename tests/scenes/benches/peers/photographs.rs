@@ -50,7 +50,10 @@ pub(crate) fn report(detectors: &mut [Detector]) {
 
 fn case(folder: &Path) -> Option<(Frame, Vec<Listed>)> {
     let expected: Expected = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    let picture = expected.picture.filter(|_| expected.family == Family::Tag36h11)?;
+    if expected.family != Family::Tag36h11 {
+        return None;
+    }
+    let picture = expected.picture?;
     Some((Frame::read(&folder.join(picture)).unwrap(), expected.tags))
 }
 

@@ -175,7 +175,8 @@ fn heights_hold_through_any_tone_curve_and_blur() {
     for (tone, blur) in tones.into_iter().zip([0.9, 0.5, 1.3]) {
         let mut scene = squad();
         (0..).zip(&mut scene.pieces).for_each(|(step, piece)| piece.pose.at.z += Inches(0.8) * f64::from(step));
-        (scene.optics.tone, scene.optics.blur) = (tone, blur);
+        scene.optics.tone = tone;
+        scene.optics.blur = blur;
         let score = Score::of(&scene.truth(), &[glance(&scene).sightings.iter().map(Marker::from).collect()]);
         assert!(
             score.all.hits == 8 && score.range.percentile(95) < 0.1 && score.covered.hits >= 7,

@@ -1,0 +1,141 @@
+//! Why the tracker takes a square for a tag, or refuses it.
+//!
+//! A square is refused if the odds of its id are too low, if its id is not the table's, if its size puts it at an
+//! impossible height, or if too few of its pixels agree with its fit. Looser limits read more hidden tags, and make
+//! false pieces likelier.
+
+use std::ops::Range;
+
+use calibration::Tag;
+use tabletop::TagId;
+
+use super::{Candidate, FittedTag, GuidedReader, max_tag_height};
+use crate::detect::refine_corners;
+use crate::fit::{CornerGaussian, FitMode, Optics, PatternFit, TagPose, fit};
+use crate::quad::Quad;
+
+/// The odds, in bits, that a new reading needs. Random cells reach them at most once in 2¹⁰ squares.
+pub(super) const ACCEPTED_BITS: f32 = 10.0;
+/// The odds, in bits, that make a square worth the cost of a fit.
+const CANDIDATE_BITS: f32 = 2.0;
+/// The odds, in bits, that a tag needs in the very place where it is expected.
+const EXPECTED_BITS: f32 = 8.0;
+/// The least share of a tag's pixels that must agree with its fit.
+const MIN_VISIBLE: f32 = 0.42;
+
+/// How far under the table a tag may seem, as a share of the camera's height: before its fit, while its size is rough,
+/// and after.
+const MAX_CANDIDATE_DEPTH: f64 = 0.12;
+const MAX_FITTED_DEPTH: f64 = 0.06;
+/// The same for a tag that the general detector has read. Any deeper is on the floor.
+const MAX_DETECTED_DEPTH: f64 = 0.3;
+/// The same if its size is only assumed, so that it may be a third as large.
+const MAX_ASSUMED_DEPTH: f64 = 2.0;
+/// How high a tag may seem, as a multiple of the greatest height that is searched.
+const HEIGHT_ALLOWANCE: f64 = 1.3;
+/// How high one that the general detector has read may seem, as a share of the camera's height.
+const MAX_DETECTED_HEIGHT: f64 = 0.8;
+
+/// A quarter of an unreadable tag is still there if it shows this share of its old contrast.
+const TRACE_CONTRAST: f32 = 0.35;
+/// The standard deviation of a corner from the general detector: this many pixels, and this share of a side more.
+const DETECTED_SIGMA: f64 = 0.7;
+const DETECTED_SIGMA_SHARE: f64 = 0.005;
+/// The contrast, in greys, that is assumed of a tag that could not be fitted.
+const ASSUMED_CONTRAST: f32 = 60.0;
+
+impl GuidedReader<'_> {
+    /// The square as a tag, if it is worth fitting.
+    pub(super) fn candidate(&self, quad: Quad) -> Option<Candidate> {
+        let decoded =
+            self.tag_set.decode(self.picture, &quad, self.optics).filter(|read| read.bits > CANDIDATE_BITS)?;
+        let candidate = Candidate { id: decoded.id, quad: quad.turned(decoded.turn), bits: decoded.bits };
+        self.is_at_height(candidate.id, &candidate.quad, self.searched_heights(MAX_CANDIDATE_DEPTH))
+            .then_some(candidate)
+    }
+
+    /// Fits a candidate, and accepts it if it then reads as the same tag beyond doubt.
+    pub(super) fn confirm(&self, candidate: &Candidate) -> Option<FittedTag> {
+        let tag = self.measure(candidate.id, candidate.quad)?;
+        let decoded = self.tag_set.decode(self.picture, &tag.fit.quad, self.optics)?;
+        let is_possible = self.is_at_height(tag.id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH));
+        (is_possible && decoded.id == tag.id && decoded.turn == 0 && decoded.bits > ACCEPTED_BITS).then_some(tag)
+    }
+
+    /// Measures a tag that the general detector has read. If it will not fit, its corners are taken as they are.
+    pub(crate) fn accept_detected(&self, tag: &Tag) -> Option<FittedTag> {
+        let (quad, height) = (Quad::new(tag.corners), self.camera.position().z.0);
+        let depth = if self.tag_set.get(tag.id)?.is_size_assumed { MAX_ASSUMED_DEPTH } else { MAX_DETECTED_DEPTH };
+        if !self.is_at_height(tag.id, &quad, -depth * height..MAX_DETECTED_HEIGHT * height) {
+            return None;
+        }
+        self.measure(tag.id, quad).or_else(|| self.shows(tag.id, &quad).then(|| FittedTag::rough(tag, self.optics)))
+    }
+
+    /// Measures the tag `id` if it is within a pixel or two of `quad`, where it is expected.
+    pub(crate) fn refit(&self, id: TagId, quad: &Quad) -> Option<FittedTag> {
+        self.tag_set.odds_of(id, self.picture, quad, self.optics).filter(|&bits| bits > CANDIDATE_BITS)?;
+        self.measure(id, *quad).filter(|tag| self.shows(id, &tag.fit.quad))
+    }
+
+    /// Whether the tag `id` is at `quad`, where it is expected.
+    pub(crate) fn shows(&self, id: TagId, quad: &Quad) -> bool {
+        self.tag_set.odds_of(id, self.picture, quad, self.optics).is_some_and(|bits| bits > EXPECTED_BITS)
+    }
+
+    /// How far the edges of the tag `id` say that its corners are from `quad`, in pixels. It is good to a tenth or two,
+    /// at a small share of the cost of a fit.
+    pub(crate) fn edge_shift(&self, id: TagId, quad: &Quad) -> Option<f64> {
+        Some(refine_corners(self.picture, *quad, self.tag_set.get(id)?.pattern)?.distance(quad))
+    }
+
+    /// Whether any quarter of a tag that cannot be read still looks as it did when it was `fit`.
+    pub(crate) fn has_trace(&self, id: TagId, fit: &PatternFit) -> bool {
+        let Some(printed) = self.tag_set.get(id) else { return false };
+        let warp = fit.quad.warp();
+        // For each quarter, the sum and the count of its black cells' greys, and of its white cells'.
+        let mut quarters = [[(0.0, 0.0); 2]; 4];
+        for ([x, y], is_white) in printed.pattern.grid.middles().zip(printed.pattern.whites()) {
+            let Some(grey) = self.picture.sample(warp.map([x, y])) else { return true };
+            let (sum, count) = &mut quarters[usize::from(x > 0.0) + 2 * usize::from(y > 0.0)][usize::from(is_white)];
+            *sum += grey;
+            *count += 1.0;
+        }
+        let mut means = quarters.into_iter().map(|quarter| quarter.map(|(sum, count)| sum / count));
+        means.any(|[black, white]| white - black > TRACE_CONTRAST * fit.contrast)
+    }
+
+    /// Fits the tag `id` as a square that stands somewhere over the table.
+    fn measure(&self, id: TagId, start: Quad) -> Option<FittedTag> {
+        let (side, pattern) = (self.side(id)?, self.tag_set.get(id)?.pattern);
+        let mut pose = TagPose::guess(self.camera, &start, side)?;
+        let fit = fit(self.picture, pattern, start, self.optics, FitMode::Measure, |gaussian| {
+            pose = pose.refined(&[(self.camera, gaussian)], side)?.pose;
+            pose.seen_by(self.camera, side)
+        })?;
+        (fit.visible > MIN_VISIBLE).then_some(FittedTag { id, fit })
+    }
+
+    /// In inches, from a `depth` under the table that is a share of the camera's height.
+    fn searched_heights(&self, depth: f64) -> Range<f64> {
+        -depth * self.camera.position().z.0..HEIGHT_ALLOWANCE * max_tag_height(self.camera).0
+    }
+
+    /// Whether the tag's size in the picture puts it within `heights`, in inches.
+    fn is_at_height(&self, id: TagId, quad: &Quad, heights: Range<f64>) -> bool {
+        let pose = self.side(id).and_then(|side| TagPose::guess(self.camera, quad, side));
+        pose.is_some_and(|pose| heights.contains(&pose.centre.z))
+    }
+}
+
+impl FittedTag {
+    /// A tag known only by the general detector's corners.
+    pub(crate) fn rough(tag: &Tag, optics: Optics) -> Self {
+        let quad = Quad::new(tag.corners);
+        let gaussian = CornerGaussian::isotropic(quad, DETECTED_SIGMA + DETECTED_SIGMA_SHARE * quad.side());
+        Self {
+            id: tag.id,
+            fit: PatternFit { quad, gaussian, optics, contrast: ASSUMED_CONTRAST, visible: MIN_VISIBLE },
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! From one segment to a square: black inside, white outside, along as much of its outline as can be seen.
+
+use calibration::linear_least_squares;
+use nalgebra::Vector6;
+
+use super::jacobians::TableJacobian;
+use super::segments::Segment;
+use crate::grey::Picture;
+use crate::pattern::CellGrid;
+use crate::quad::Warp;
+use crate::statistics::quantile;
+
+/// How many binned pixels a rounded corner takes off the end of a segment.
+const ROUNDING: f32 = 1.2;
+/// The least share of a side that a segment may be. Less reads tags that are more hidden, and tries more squares.
+const MIN_SEGMENT_SHARE: f32 = 0.36;
+/// The least share of its segment that a side may be, which allows for the steps between the sizes that are tried.
+const MIN_SIDE_SHARE: f32 = 0.9;
+/// A segment that is over this share of a side is centred on it. A shorter one is tried at each end.
+const WHOLE_SIDE_SHARE: f32 = 0.92;
+/// The most squares that one segment proposes.
+const MAX_PROPOSALS: usize = 2;
+/// Black and white are sampled at a segment's middle and this share of the way to each end. Each pair must show this
+/// share of the least contrast.
+const CONTRAST_PROBE: f32 = 0.7;
+const MIN_PROBE_CONTRAST: f32 = 0.7;
+
+/// Where along each side the outline is probed for its score, in tag coordinates.
+const SCORING_PROBES: [f32; 6] = [-0.83, -0.5, -0.17, 0.17, 0.5, 0.83];
+/// The most probes on the three other sides that may fail. More lets more of a tag be hidden, and costs decoding.
+const MAX_FAILED_PROBES: usize = 12;
+/// A probe passes if its inside is within this share of the contrast of black, and its outside that much lighter.
+const EDGE_SHARE: f32 = 0.4;
+/// More than one data cell in this many must be lighter than black by this share of the contrast.
+const WHITE_ONE_IN: usize = 8;
+const WHITE_SHARE: f32 = 0.35;
+
+/// Where along each side edges are sought to align a square, in tag coordinates.
+const ALIGNING_PROBES: [f32; 8] = [-0.8, -0.57, -0.34, -0.11, 0.11, 0.34, 0.57, 0.8];
+/// The spacing of a probe's samples, in cells: first to reach a cell each way, then to be more exact.
+const COARSE_PITCH: f32 = 0.25;
+const FINE_PITCH: f32 = 0.16;
+/// An edge must rise by more greys than this. One at this quantile of the rises, or above, has full weight.
+const MIN_RISE: f32 = 1.0;
+const STRONG_QUANTILE: f32 = 0.7;
+/// The scale of the Geman-McClure loss in each round of reweighting, in cells. It narrows to shed wrong edges.
+const LOSS_SCALES: [f32; 4] = [1.0, 0.35, 0.2, 0.15];
+/// What holds the terms of an alignment at zero, in units of one edge's weight. Sliding, turning and scaling are
+/// nearly free. Stretch and shear are stiff, since the camera already gives the square's shape.
+const SIMILARITY_RIDGE: f32 = 0.02;
+const SHAPE_RIDGE: f32 = 1.5;
+
+/// A square that may be a tag, in any of its four turns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Proposal {
+    pub(super) warp: Warp,
+    /// How much of its outline is there, up to 1.
+    pub(super) score: f32,
+}
+
+/// Tests outlines of one family's tags in one picture.
+#[derive(Clone, Copy)]
+pub(super) struct Proposer<'a> {
+    pub(super) picture: Picture<'a>,
+    pub(super) grid: CellGrid,
+    /// The least difference between a tag's white and its black, in greys.
+    pub(super) contrast: f32,
+}
+
+/// The point `along` side number `side` and `out` from the middle, in tag coordinates.
+fn on_side(side: usize, along: f32, out: f32) -> [f32; 2] {
+    [[along, -out], [out, along], [-along, out], [-out, -along]][side % 4]
+}
+
+impl Proposer<'_> {
+    /// The best few squares that have `segment` at one end of a side. `sides` are their possible sizes, in inches.
+    pub(super) fn propose(&self, segment: Segment, jacobian: TableJacobian, sides: &[f32], bin: f32) -> Vec<Proposal> {
+        let run = [segment.end[0] - segment.start[0], segment.end[1] - segment.start[1]];
+        let [x, y] = jacobian.to_inches(run);
+        let length = (x * x + y * y).sqrt();
+        let lost = ROUNDING * bin * length / (run[0] * run[0] + run[1] * run[1]).sqrt();
+        let (along, inwards) = (run.map(|part| part / length), jacobian.to_pixels([y / length, -x / length]));
+        let whole = length + 2.0 * lost;
+        let mut found = Vec::new();
+        for &side in sides.iter().filter(|&&side| side > MIN_SIDE_SHARE * whole && MIN_SEGMENT_SHARE * side < whole) {
+            let square = |middle: f32| {
+                let row = |axis: usize| {
+                    let centre = segment.start[axis] + along[axis] * middle + inwards[axis] * side / 2.0;
+                    [along[axis] * side / 2.0, inwards[axis] * side / 2.0, centre]
+                };
+                Warp([row(0), row(1), [0.0, 0.0, 1.0]])
+            };
+            let Some(black_and_white) = self.black_and_white(&square(length / 2.0), length / side) else { continue };
+            let flush = [side / 2.0 - lost, length + lost - side / 2.0];
+            let middles: &[f32] = if whole > WHOLE_SIDE_SHARE * side { &[length / 2.0] } else { &flush };
+            found.extend(middles.iter().filter_map(|&middle| self.score(square(middle), black_and_white)));
+        }
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        found.truncate(MAX_PROPOSALS);
+        found
+    }
+
+    /// The grey half a cell inside a side of a square that has no perspective, if it is below `limit`, and the grey as
+    /// far outside.
+    #[inline(always)]
+    fn straddle(&self, Warp([x, y, _]): &Warp, side: usize, along: f32, limit: f32) -> Option<[f32; 2]> {
+        let (on, out) = (on_side(side, along, 1.0), on_side(side, 0.0, 0.5 * self.grid.cell()));
+        let at = [x[0] * on[0] + x[1] * on[1] + x[2], y[0] * on[0] + y[1] * on[1] + y[2]];
+        let step = [x[0] * out[0] + x[1] * out[1], y[0] * out[0] + y[1] * out[1]];
+        let inside = self.picture.nearest([at[0] - step[0], at[1] - step[1]]).filter(|&grey| grey < limit)?;
+        Some([inside, self.picture.nearest([at[0] + step[0], at[1] + step[1]])?])
+    }
+
+    /// The black and white beside the middle `share` of the top side, if they are even enough for a tag's.
+    fn black_and_white(&self, warp: &Warp, share: f32) -> Option<[f32; 2]> {
+        let probe = |along: f32| {
+            let greys = self.straddle(warp, 0, along * share, 255.0);
+            greys.filter(|[black, white]| white - black > MIN_PROBE_CONTRAST * self.contrast)
+        };
+        let [a, b, c] = [probe(0.0)?, probe(-CONTRAST_PROBE)?, probe(CONTRAST_PROBE)?];
+        let [black, white] = [0, 1].map(|shade| (a[shade] + b[shade] + c[shade]) / 3.0);
+        (white - black > self.contrast).then_some([black, white])
+    }
+
+    fn score(&self, warp: Warp, [black, white]: [f32; 2]) -> Option<Proposal> {
+        let contrast = white - black;
+        let strength = |[inside, outside]: [f32; 2]| {
+            let step = (outside - inside) / contrast;
+            if step > EDGE_SHARE { step.min(1.0) } else { 0.0 }
+        };
+        let (mut failed, mut total) = (0, 0.0);
+        // The segment's own side comes last, since the others rule out a square sooner.
+        for side in [1, 3, 2, 0] {
+            for along in SCORING_PROBES {
+                let strength = self.straddle(&warp, side, along, black + EDGE_SHARE * contrast).map_or(0.0, strength);
+                total += strength;
+                failed += usize::from(strength == 0.0);
+                if failed > MAX_FAILED_PROBES + usize::from(side == 0) {
+                    return None;
+                }
+            }
+        }
+        let score = total / (4 * SCORING_PROBES.len()) as f32;
+        self.is_patterned(&warp, black, contrast).then_some(Proposal { warp, score })
+    }
+
+    /// Whether there is white inside, if only in shadow, which a plain dark brick lacks.
+    fn is_patterned(&self, warp: &Warp, black: f32, contrast: f32) -> bool {
+        let middles = || (2..2 + self.grid.data).map(|index| self.grid.middle(index as f32));
+        let greys = middles().flat_map(|y| middles().filter_map(move |x| self.picture.nearest(warp.map([x, y]))));
+        greys.filter(|&grey| grey > black + WHITE_SHARE * contrast).nth(self.grid.data.pow(2) / WHITE_ONE_IN).is_some()
+    }
+
+    /// Slides, turns and scales a square by up to a cell, onto the edges near its outline.
+    pub(super) fn align(&self, warp: &Warp) -> Option<Warp> {
+        self.affine_step(&self.affine_step(warp, COARSE_PITCH)?, FINE_PITCH)
+    }
+
+    /// One step of an affine map, by iteratively reweighted least squares.
+    fn affine_step(&self, warp: &Warp, pitch: f32) -> Option<Warp> {
+        let cell = self.grid.cell();
+        let probes = (0..4).flat_map(|side| ALIGNING_PROBES.map(|along| (side, along)));
+        let edges: Vec<_> = probes.filter_map(|(side, along)| self.edge(warp, side, along, pitch * cell)).collect();
+        let strong = quantile(&mut edges.iter().map(|edge| edge.strength).collect::<Vec<_>>(), STRONG_QUANTILE);
+        let ridge = Vector6::from_iterator([SIMILARITY_RIDGE; 4].into_iter().chain([SHAPE_RIDGE; 2]));
+        let mut motion = Vector6::zeros();
+        for scale in LOSS_SCALES {
+            let weighted = |edge: &EdgePoint| {
+                let residual = (edge.offset - edge.jacobian.dot(&motion)) / (scale * cell);
+                let weight = (edge.strength / strong).min(1.0).powi(2) / (1.0 + residual * residual).powi(2);
+                (edge.jacobian, edge.offset, weight)
+            };
+            motion = linear_least_squares(ridge, edges.iter().map(weighted))?;
+        }
+        let [x, y, turn, grow, stretch, shear] = motion.into();
+        Some(Warp(warp.0.map(|[a, b, c]| {
+            let across = a * (1.0 + grow + stretch) + b * (shear + turn);
+            [across, a * (shear - turn) + b * (1.0 + grow - stretch), a * x + b * y + c]
+        })))
+    }
+
+    /// The steepest rise from black to white on a short line across the outline, at the vertex of a parabola.
+    fn edge(&self, warp: &Warp, side: usize, along: f32, pitch: f32) -> Option<EdgePoint> {
+        /// In greys. It keeps the vertex of a flat peak finite.
+        const MIN_CURVATURE: f32 = 1e-3;
+        let mut greys = [0.0; 9];
+        for (step, grey) in (-4..).zip(&mut greys) {
+            *grey = self.picture.sample(warp.map(on_side(side, along, 1.0 + step as f32 * pitch)))?;
+        }
+        let rises: [f32; 7] = std::array::from_fn(|i| greys[i + 2] - greys[i]);
+        let peak = (0..7).max_by(|&a, &b| rises[a].total_cmp(&rises[b])).filter(|&peak| rises[peak] > MIN_RISE)?;
+        let (before, after) = (rises[peak.saturating_sub(1)], rises[(peak + 1).min(6)]);
+        let between = 0.5 * (after - before) / (2.0 * rises[peak] - before - after).max(MIN_CURVATURE);
+        let ([x, y], [right, down]) = (on_side(side, along, 1.0), on_side(side, 0.0, 1.0));
+        let jacobian = [right, down, down * x - right * y, 1.0, right * x - down * y, right * y + down * x];
+        Some(EdgePoint {
+            offset: (peak as f32 - 3.0 + between) * pitch,
+            strength: rises[peak],
+            jacobian: jacobian.into(),
+        })
+    }
+}
+
+/// A point of edge near the outline.
+struct EdgePoint {
+    /// How far outside the outline it is, in tag coordinates.
+    offset: f32,
+    strength: f32,
+    /// How the outline moves outwards there with a slide along x and y, a turn, a growth, a stretch and a shear.
+    jacobian: Vector6<f32>,
+}

@@ -1,0 +1,242 @@
+//! Each piece's place, from every camera that sees it. A place is held until there is reason to change it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use calibration::Camera;
+use tabletop::{Degrees, Inches, Point, Presence, Sighting, TagId};
+
+use super::follower::TagFollower;
+use super::frame_average::Stillness;
+use super::levels::settle;
+use super::readings::{Reading, TagUpdate};
+use super::tag_sizes::SizeSample;
+use crate::fit::{CornerGaussian, Height, PoseEstimate, TagPose};
+use crate::guided::{TagSet, max_tag_height};
+
+/// The least error that is ever claimed.
+const MIN_ERROR: Inches = Inches(0.03);
+/// The share of a height's error that every piece has alike, and that no agreement between them can remove.
+const SHARED_ERROR: f64 = 0.25;
+/// For this many frames after it arrives, a piece takes any measurement whose error is under this multiple of its own.
+const SETTLING_FRAMES: u32 = 13;
+const SETTLING_ERROR_RATIO: f64 = 1.1;
+/// Later the error must shrink to this share, so that a piece that stands still keeps its numbers.
+const SETTLED_ERROR_RATIO: f64 = 0.5;
+/// The turn that counts as a move when it is measured through a camera that has moved.
+const MIN_TURN: Degrees = Degrees(6.0);
+/// While a camera shakes, a move must be this many times as large.
+const SHAKING_FACTOR: f64 = 3.0;
+/// Two cameras see different tags if their places are further apart than this many times their errors together.
+const DISAGREEMENT_FACTOR: f64 = 3.0;
+
+/// What is known of one piece.
+#[derive(Debug)]
+struct Track {
+    /// From its own pixels alone, as last measured.
+    measured: PoseEstimate,
+    /// Where the camera that it was measured by is.
+    seen_from: Point,
+    /// As reported.
+    held: PoseEstimate,
+    presence: Presence,
+    /// Frames since it arrived.
+    age: u32,
+    /// Whether `measured` comes from the mean of several still frames.
+    averaged: bool,
+    /// Whether two cameras see its id in different places.
+    disputed: bool,
+    /// How far off the other tag with its id is, if the two arrived together and so either may be the piece.
+    rival: Option<Inches>,
+}
+
+impl Track {
+    /// Brings its presence up to date with what the cameras say of `id`. It `arrived` if it is new or has just moved.
+    fn update_presence(&mut self, id: TagId, followers: &[&TagFollower], tag_set: &TagSet, arrived: bool) {
+        let says = |presence| {
+            followers.iter().filter(move |follower| follower.readings.of(id).is_some_and(|it| it.presence == presence))
+        };
+        let spares = || followers.iter().flat_map(|follower| follower.readings.spares(id));
+        self.disputed &= says(Presence::Seen).count() > 1;
+        let is_doubled = self.disputed || spares().any(Reading::is_seen);
+        if arrived {
+            self.rival = is_doubled.then(|| farthest_copy(id, &self.held.pose, followers, tag_set));
+        } else if !self.disputed && spares().next().is_none() {
+            self.rival = None;
+        }
+        let is_seen = says(Presence::Seen).next().is_some();
+        let is_gone = self.presence == Presence::Gone
+            || says(Presence::Gone).any(|follower| is_of_spot(follower, id, &self.held.pose));
+        self.presence = match (is_seen, is_gone) {
+            (false, true) => Presence::Gone,
+            // Covering one of two rivals does not say which is the piece.
+            _ if self.rival.is_some() => Presence::Doubled,
+            (true, _) if is_doubled => Presence::Doubled,
+            (true, _) => Presence::Seen,
+            (false, false) => Presence::Remembered,
+        };
+    }
+
+    /// Whether a new measurement cannot be of the held place. A blurred frame can be far out along the line of sight,
+    /// so only an averaged one is believed in that direction.
+    fn has_left(&self, now: &PoseEstimate, shaking: bool) -> bool {
+        let held = self.held.pose.without_tilt();
+        let caution = if shaking { SHAKING_FACTOR } else { 1.0 };
+        let level = self.measured.with_height(Height { mean: held.at.z.0, sigma: 0.0 });
+        level.pose.without_tilt().heading.away_from(held.heading) > MIN_TURN * caution
+            || apart(&level, &self.held, caution)
+            || (self.averaged && apart(now, &self.held, 1.0))
+    }
+}
+
+/// One camera's measurement of a piece.
+struct CameraMeasurement<'a> {
+    camera: &'a Camera,
+    side: Inches,
+    gaussian: CornerGaussian,
+    estimate: PoseEstimate,
+    update: TagUpdate,
+    averaged: bool,
+}
+
+impl<'a> CameraMeasurement<'a> {
+    fn new(follower: &'a TagFollower, reading: &Reading, tag_set: &TagSet) -> Option<Self> {
+        let solution = &follower.fix.solution;
+        let (camera, side) = (&solution.camera, tag_set.get(reading.id)?.side * solution.print_scale);
+        let (gaussian, estimate) = solution.locate(&reading.fit.quad, &reading.fit.inflated(), side)?;
+        let averaged = reading.fitted == Stillness::Averaged;
+        Some(Self { camera, side, gaussian, estimate, update: reading.update, averaged })
+    }
+}
+
+/// Every piece that has been seen.
+#[derive(Debug, Default)]
+pub(super) struct Tracks(BTreeMap<TagId, Track>);
+
+impl Tracks {
+    pub(super) fn held_poses(&self) -> Vec<(TagId, TagPose)> {
+        self.0.iter().map(|(&id, track)| (id, track.held.pose)).collect()
+    }
+
+    /// Takes in what the cameras have read. `surfaces` are the known levels.
+    pub(super) fn update(&mut self, followers: &[&TagFollower], tag_set: &TagSet, surfaces: &[Inches], shaking: bool) {
+        let readings = || followers.iter().flat_map(|follower| &follower.readings.0).filter(|reading| !reading.spare);
+        let changed = readings().filter(|reading| reading.update != TagUpdate::None && !tag_set.is_anchor(reading.id));
+        let changed: BTreeSet<TagId> = changed.map(|reading| reading.id).collect();
+        let measured: BTreeMap<TagId, TagUpdate> =
+            changed.into_iter().filter_map(|id| Some((id, self.measure(id, followers, tag_set)?))).collect();
+        if !measured.is_empty()
+            && let Some(follower) = followers.first()
+        {
+            self.hold(&measured, surfaces, max_tag_height(&follower.fix.solution.camera), shaking);
+        }
+        for (&id, track) in &mut self.0 {
+            track.update_presence(id, followers, tag_set, track.age == 0);
+            track.age = track.age.saturating_add(1);
+        }
+    }
+
+    /// Measures a piece by all the cameras that agree on where it is, and says whether it has moved.
+    fn measure(&mut self, id: TagId, followers: &[&TagFollower], tag_set: &TagSet) -> Option<TagUpdate> {
+        let seeing = followers.iter().filter(|follower| follower.readings.of(id).is_some_and(Reading::is_seen));
+        let mut measurements: Vec<_> = seeing
+            .filter_map(|follower| CameraMeasurement::new(follower, follower.readings.of(id)?, tag_set))
+            .collect();
+        let held = self.0.get(&id).map(|track| track.held);
+        let rank = |measurement: &CameraMeasurement| {
+            measurement.estimate.error().0
+                + held.map_or(0.0, |held| held.pose.at().distance(measurement.estimate.pose.at()).0)
+        };
+        let (count, best) = (measurements.len(), measurements.iter().min_by(|a, b| rank(a).total_cmp(&rank(b)))?);
+        let (side, seen_from, best) = (best.side, best.camera.position(), best.estimate);
+        measurements.retain(|measurement| !apart(&best, &measurement.estimate, DISAGREEMENT_FACTOR));
+        let views: Vec<_> = measurements.iter().map(|each| (each.camera, &each.gaussian)).collect();
+        let measured = if views.len() > 1 { best.pose.refined(&views, side)? } else { best };
+        let track = self.0.entry(id).or_insert(Track {
+            measured,
+            seen_from,
+            held: measured,
+            presence: Presence::Seen,
+            age: 0,
+            averaged: false,
+            disputed: false,
+            rival: None,
+        });
+        track.measured = measured;
+        track.disputed = measurements.len() < count;
+        track.seen_from = seen_from;
+        track.averaged = measurements.iter().all(|measurement| measurement.averaged);
+        // A camera that has only now caught sight of a piece cannot say that it moved while another saw it stay.
+        Some(measurements.iter().map(|measurement| measurement.update).min()?.max(TagUpdate::Measured))
+    }
+
+    /// Settles the new measurements on their levels, and holds those that are moves or clear improvements.
+    fn hold(&mut self, measured: &BTreeMap<TagId, TagUpdate>, surfaces: &[Inches], max_height: Inches, shaking: bool) {
+        let present =
+            |(id, track): &(&TagId, &mut Track)| track.presence != Presence::Gone || measured.contains_key(id);
+        let tracks: Vec<_> = self.0.iter_mut().filter(present).collect();
+        let heights: Vec<Height> = tracks.iter().map(|(_, track)| track.measured.height()).collect();
+        for ((id, track), Height { mean, sigma }) in tracks.into_iter().zip(settle(&heights, surfaces, max_height)) {
+            let Some(&update) = measured.get(id) else { continue };
+            let sigma = sigma.hypot(SHARED_ERROR * track.measured.height().sigma);
+            let now = track.measured.with_height(Height { mean, sigma });
+            let ratio = if track.age < SETTLING_FRAMES { SETTLING_ERROR_RATIO } else { SETTLED_ERROR_RATIO };
+            if update == TagUpdate::Moved || track.has_left(&now, shaking) {
+                track.held = now;
+                track.age = 0;
+            } else if track.age == 0 || (!shaking && now.error() < track.held.error() * ratio) {
+                track.held = now;
+            }
+        }
+    }
+
+    /// Settles every piece again, as when the known levels have changed.
+    pub(super) fn resettle(&mut self, surfaces: &[Inches], max_height: Inches) {
+        let all = self.0.keys().map(|&id| (id, TagUpdate::Measured)).collect();
+        self.hold(&all, surfaces, max_height, false);
+    }
+
+    /// Every piece, with errors that allow for that of the anchors' places, `map_error`.
+    pub(super) fn sightings(&self, map_error: Inches) -> Vec<Sighting> {
+        let sighting = |(&id, track): (&TagId, &Track)| {
+            let error =
+                Inches(track.held.error().0.hypot(map_error.0).hypot(MIN_ERROR.0)) + track.rival.unwrap_or_default();
+            Sighting { id, pose: track.held.pose.without_tilt(), error, bias: Inches::ZERO, presence: track.presence }
+        };
+        self.0.iter().map(sighting).collect()
+    }
+
+    /// Each tag in view, as measured before it was settled on any level.
+    pub(super) fn samples(&self) -> impl Iterator<Item = SizeSample> {
+        // Two cameras put a tag of the wrong size in two places.
+        let single = self.0.iter().filter(|(_, track)| track.presence == Presence::Seen || track.disputed);
+        single.map(|(&id, track)| {
+            let sigma = Inches(track.measured.height().sigma);
+            SizeSample { id, at: track.measured.pose.at(), sigma, camera: track.seen_from }
+        })
+    }
+
+    /// The ids that are in two places.
+    pub(super) fn doubled(&self) -> impl Iterator<Item = TagId> {
+        self.0.iter().filter(|(_, track)| track.presence == Presence::Doubled).map(|(&id, _)| id)
+    }
+}
+
+/// Whether two estimates differ by more than `times` their errors together.
+fn apart(a: &PoseEstimate, b: &PoseEstimate, times: f64) -> bool {
+    a.pose.at().distance(b.pose.at()) > (a.error() + b.error() + MIN_ERROR * 2.0) * times
+}
+
+/// How far from `pose` the farthest tag in view with this `id` is.
+fn farthest_copy(id: TagId, pose: &TagPose, followers: &[&TagFollower], tag_set: &TagSet) -> Inches {
+    let copies = followers.iter().flat_map(|follower| {
+        let seen = follower.readings.0.iter().filter(|reading| reading.id == id && reading.is_seen());
+        seen.filter_map(|reading| CameraMeasurement::new(follower, reading, tag_set))
+    });
+    copies.map(|copy| copy.estimate.pose.at().distance(pose.at())).fold(Inches::ZERO, Inches::max)
+}
+
+/// Whether the camera's reading of `id` is of the spot where the piece is held to stand, and not of one that it left.
+fn is_of_spot(follower: &TagFollower, id: TagId, pose: &TagPose) -> bool {
+    let spot = follower.fix.solution.camera.project(pose.at());
+    spot.zip(follower.readings.of(id)).is_some_and(|(spot, reading)| reading.fit.quad.contains(spot))
+}
