@@ -116,20 +116,21 @@ pub(super) fn render(
     sharpness: [f32; 2],
     appearance: &Appearance,
 ) {
-    let (per_cell, steepness, contrast, appearance) =
-        (1.0 / cell, appearance.tone_slope.exp(), appearance.contrast(), *appearance);
+    let Appearance { black, light_gradient, tone_gradient, s_curve, .. } = *appearance;
+    let (per_cell, steepness, contrast) = (1.0 / cell, appearance.tone_slope.exp(), appearance.contrast());
     let in_cells = |at: f32| ((at + 1.0) * per_cell + 2.0).clamp(0.0, SPAN as f32 - 0.5);
     for (near, (&x, &y)) in planes.near.iter_mut().zip(planes.x.iter().zip(&planes.y)) {
         // Adding 2^23 leaves a small whole number in the low bits, without a saturating conversion.
         let index = in_cells(y).floor() * SPAN as f32 + in_cells(x).floor() + 8_388_608.0;
         *near = neighbours[index.to_bits() as usize % (SPAN * SPAN)];
     }
-    let [across, down, .., blur, anisotropy, tone_slope, s_curve, _, _] = &mut planes.jacobian;
-    let outputs = [&mut planes.grey, across, down, blur, anisotropy, tone_slope, s_curve];
+    let [by_x, by_y, .., by_blur, by_anisotropy, by_tone_slope, by_s_curve, _, _] = &mut planes.jacobian;
+    let outputs = [&mut planes.grey, by_x, by_y, by_blur, by_anisotropy, by_tone_slope, by_s_curve];
     let mut outputs = outputs.map(|plane| plane.as_chunks_mut::<LANES>().0);
     let places = planes.x.as_chunks::<LANES>().0.iter().zip(planes.y.as_chunks::<LANES>().0);
     let inputs = places.zip(planes.near.as_chunks::<LANES>().0.iter().zip(surround.as_chunks::<LANES>().0));
-    for (chunk, ((xs, ys), (nears, surrounds))) in inputs.enumerate() {
+    // With overflow checks on, `enumerate` would keep this loop from being vectorised.
+    for (chunk, ((xs, ys), (nears, surrounds))) in (0..planes.x.len()).zip(inputs) {
         let mut results = [[0.0; LANES]; 7];
         let [greys, by_x, by_y, by_blur, by_anisotropy, by_tone_slope, by_s_curve] = &mut results;
         for lane in 0..LANES {
@@ -145,16 +146,15 @@ pub(super) fn render(
             let outside = blurred_step(past(x, sharpness[0]).max(past(y, sharpness[1]))).0;
             let light = (mixed(rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
 
-            let steepness = steepness
-                * (1.0 + appearance.tone_gradient[0] * x + appearance.tone_gradient[1] * y).max(MIN_TONE_FACTOR);
+            // The tone curve is a rational function of the light, blended towards a smoothstep by `s_curve`.
+            let steepness = steepness * (1.0 + tone_gradient[0] * x + tone_gradient[1] * y).max(MIN_TONE_FACTOR);
             let squeeze = 1.0 / (1.0 + (steepness - 1.0) * light);
             let toned = light * steepness * squeeze;
             let hump = toned * (1.0 - toned);
-            let lit = 1.0 + appearance.light_gradient[0] * x + appearance.light_gradient[1] * y;
-            let by_toned = contrast * lit * (1.0 + appearance.s_curve * (6.0 * hump - 1.0));
+            let lit = 1.0 + light_gradient[0] * x + light_gradient[1] * y;
+            let by_toned = contrast * lit * (1.0 + s_curve * (6.0 * hump - 1.0));
             let by_light = by_toned * steepness * squeeze * squeeze;
-            greys[lane] =
-                (appearance.black + contrast * (toned + appearance.s_curve * hump * (2.0 * toned - 1.0))) * lit;
+            greys[lane] = (black + contrast * (toned + s_curve * hump * (2.0 * toned - 1.0))) * lit;
             by_x[lane] = -by_light * per_cell * along_rows(h.by_place);
             by_y[lane] = -by_light * per_cell * from_neighbours(rows, v.by_place);
             by_blur[lane] = by_light * (along_rows(h.by_blur) + from_neighbours(rows, v.by_blur));

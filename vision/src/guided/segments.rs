@@ -167,7 +167,7 @@ fn ridges(strengths: &[Vec<f32>; 3], (across, down): (&[i16], &[i16]), least: f3
     let (above, below, left, own, right) = (shifted(0, 2), shifted(2, 2), shifted(1, 1), shifted(1, 2), shifted(1, 3));
     let (across, down, ridge) = (&across[2..][..inner], &down[2..][..inner], &mut ridge[2..][..inner]);
     for at in 0..inner {
-        let sideways = across[at].abs() > down[at].abs();
+        let sideways = across[at].unsigned_abs() > down[at].unsigned_abs();
         let beats = |before: f32, after: f32| (own[at] > before) & (own[at] >= after);
         let highest = (sideways & beats(left[at], right[at])) | (!sideways & beats(above[at], below[at]));
         ridge[at] = highest & (own[at] > least);
