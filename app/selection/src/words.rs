@@ -107,9 +107,14 @@ pub fn objection(game: &Game, objection: &Objection) -> String {
     sentence(&game.say(&objection.reason)) + &rule
 }
 
+/// A catalogue's entry for a unit or an item.
+pub fn listing<'a>(listings: &'a [Listing], key: &Key) -> Option<&'a Listing> {
+    listings.iter().find(|listing| listing.key == *key)
+}
+
 /// What a catalogue calls a unit or an item.
-pub fn listed(listings: &[Listing], key: &Key) -> String {
-    listings.iter().find(|listing| listing.key == *key).map_or_else(|| key.title(), |listing| listing.name.clone())
+pub fn listed_name(listings: &[Listing], key: &Key) -> String {
+    listing(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }
 
 /// `text` without its capital letter, to follow other words.

@@ -29,8 +29,8 @@ pub(crate) struct Header<'a> {
     pub(crate) title: &'a str,
     /// The label of the button that goes on; empty for none.
     pub(crate) next: &'a str,
-    /// Why that button is disabled, if it is.
-    pub(crate) barred: Option<&'a str>,
+    /// Why that button cannot be pressed, if it cannot.
+    pub(crate) why_disabled: Option<&'a str>,
 }
 
 impl Header<'_> {
@@ -40,9 +40,9 @@ impl Header<'_> {
         Panel::top("header").frame(theme::bar()).show(ui, |ui| {
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 34.0), Layout::right_to_left(Align::Center), |ui| {
                 if !self.next.is_empty() {
-                    let next = ui.add_enabled(self.barred.is_none(), widgets::primary_button(self.next));
+                    let next = ui.add_enabled(self.why_disabled.is_none(), widgets::primary_button(self.next));
                     pressed = next
-                        .on_disabled_hover_text(self.barred.unwrap_or_default())
+                        .on_disabled_hover_text(self.why_disabled.unwrap_or_default())
                         .clicked()
                         .then_some(HeaderButton::Next);
                 }

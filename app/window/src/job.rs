@@ -1,11 +1,13 @@
 //! Long work on a thread of its own, with progress and Cancel.
 
+use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::{Context, ProgressBar, Ui};
 
+use crate::notices::Notices;
 use crate::theme;
 
 /// The worker's side of a [`Job`].
@@ -28,73 +30,82 @@ impl Progress {
     }
 }
 
-/// How a [`Job`] ended.
-pub(crate) enum Ended<T> {
-    Done(T),
-    Cancelled,
-    /// Its thread died; this says so to the player.
-    Failed(String),
-}
+/// What a job's work comes to.
+pub(crate) type Outcome<T> = Result<T, Box<dyn Error>>;
 
-impl<T> Ended<T> {
-    pub(crate) fn done(self) -> Option<T> {
-        if let Self::Done(value) = self { Some(value) } else { None }
-    }
-}
+/// Work in progress, or none. Dropping it cancels the work.
+pub(crate) struct Job<T>(Option<Running<T>>);
 
-/// Work in progress. Dropping it cancels the work.
-pub(crate) struct Job<T> {
-    name: String,
+struct Running<T> {
+    name: &'static str,
     progress: Arc<Progress>,
-    result: Receiver<T>,
+    result: Receiver<Result<T, String>>,
+}
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self(None)
+    }
 }
 
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`. Its `name` is what players read: `Making the video`.
-    pub(crate) fn start(context: &Context, name: &str, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+    pub(crate) fn start(
+        context: &Context,
+        name: &'static str,
+        work: impl FnOnce(&Progress) -> Outcome<T> + Send + 'static,
+    ) -> Self {
         let state = Mutex::new((None, name.to_owned()));
         let progress = Arc::new(Progress { context: context.clone(), cancelled: AtomicBool::new(false), state });
         let (sender, result) = channel();
         let shared = Arc::clone(&progress);
         // A thread that cannot start drops its sender, which `poll` reports.
         let _ = std::thread::Builder::new().name("job".to_owned()).spawn(move || {
-            let _ = sender.send(work(&shared));
+            let _ = sender.send(work(&shared).map_err(|why| why.to_string()));
             shared.context.request_repaint();
         });
-        Self { name: name.to_owned(), progress, result }
+        Self(Some(Running { name, progress, result }))
     }
 
-    /// How it ended, once it has. Drop the job then.
-    pub(crate) fn poll(&self) -> Option<Ended<T>> {
-        if self.progress.is_cancelled() {
-            return Some(Ended::Cancelled);
-        }
-        match self.result.try_recv() {
-            Ok(value) => Some(Ended::Done(value)),
-            Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => {
-                Some(Ended::Failed(format!("{} stopped unexpectedly; try again", self.name)))
-            }
-        }
+    pub(crate) fn is_running(&self) -> bool {
+        self.0.is_some()
     }
 
-    /// Shows its progress and a Cancel button, and then polls it.
-    pub(crate) fn show(&self, ui: &mut Ui) -> Option<Ended<T>> {
-        let (share, doing) = self.progress.state.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        ui.vertical(|ui| {
-            ui.label(format!("{doing}…"));
-            if let Some(share) = share {
-                ui.add(ProgressBar::new(share).desired_height(10.0).fill(theme::ACCENT)).accessible_name(&self.name);
-            }
-            if ui.button("Cancel").clicked() {
-                self.progress.cancelled.store(true, Ordering::Relaxed);
-            }
-        });
-        self.poll()
+    /// How it ended, in the one call that finds it over.
+    pub(crate) fn poll(&mut self) -> Option<Result<T, String>> {
+        let running = self.0.as_ref()?;
+        let result = match running.result.try_recv() {
+            Ok(result) => result,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Err(format!("{} stopped unexpectedly; try again", running.name)),
+        };
+        self.0 = None;
+        Some(result)
+    }
+
+    /// [`Self::poll`], with a failure made into a notice.
+    pub(crate) fn finished(&mut self, notices: &mut Notices) -> Option<T> {
+        notices.check(self.poll()?)
+    }
+
+    /// Shows its progress and a Cancel button, if it is running. Returns whether it was cancelled just now.
+    pub(crate) fn show(&mut self, ui: &mut Ui) -> bool {
+        let Some(running) = &self.0 else { return false };
+        let (share, doing) = running.progress.state.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        ui.label(format!("{doing}…"));
+        if let Some(share) = share {
+            ui.add(ProgressBar::new(share).desired_height(10.0).fill(theme::ACCENT)).accessible_name(running.name);
+        }
+        let is_cancelled = ui.button("Cancel").clicked();
+        if is_cancelled {
+            self.0 = None;
+            ui.ctx().request_repaint();
+        }
+        is_cancelled
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for Running<T> {
     fn drop(&mut self) {
         self.progress.cancelled.store(true, Ordering::Relaxed);
     }

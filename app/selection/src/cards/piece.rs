@@ -26,7 +26,7 @@ const TURNS: [(&str, &str, &str, Degrees); 2] =
 
 pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>> {
     let piece = play.game().piece(selection.lead()?)?;
-    let unit = words::listed(&play.battle.referee().catalogue().units, &piece.design.unit);
+    let unit = words::listed_name(&play.battle.referee().catalogue().units, &piece.design.unit);
     let (minor, mut likely): (Vec<&Offer>, Vec<&Offer>) = play.info.offers.iter().partition(|offer| offer.is_minor);
     let unlikely = [likely.split_off(likely.len().min(MOST_OFFERS)), minor].concat();
     let likely = likely.into_iter().map(|offer| offer_button(play, offer));

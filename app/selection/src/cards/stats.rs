@@ -3,7 +3,7 @@
 use rules::{Field, Figures, Key, Listing, Order, Piece};
 
 use crate::block::{Block, Ink, Input, Style, note, pick, text};
-use crate::{PlayState, Request, Scope, Setting, settings};
+use crate::{PlayState, Request, Scope, Setting, settings, words};
 
 /// With the `order` that the piece is about to give, its stats can be changed for that alone.
 pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Block {
@@ -29,7 +29,7 @@ pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Bl
 }
 
 fn listed<'a>(listings: &'a [Listing], key: &Key) -> &'a [Field] {
-    listings.iter().find(|listing| listing.key == *key).map_or(&[], |listing| &listing.fields)
+    words::listing(listings, key).map_or(&[], |listing| &listing.fields)
 }
 
 fn inputs(piece: &Piece, item: Option<usize>, fields: &[Field], values: &Figures) -> impl Iterator<Item = Block> {

@@ -1,10 +1,10 @@
 //! Choosing a file in any of three ways, since a system may have no file dialog.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use egui::{Button, Ui};
 
+use crate::job::Job;
 use crate::widgets;
 
 /// What a [`FileField`] asks for.
@@ -21,13 +21,13 @@ pub(crate) enum Wanted {
 pub(crate) struct FileField {
     /// The path as it stands in the box.
     pub(crate) typed: String,
-    dialog: Option<Receiver<Option<PathBuf>>>,
+    dialog: Job<Option<PathBuf>>,
 }
 
 impl FileField {
     /// A field that starts with `path` in it.
     pub(crate) fn with(path: &std::path::Path) -> Self {
-        Self { typed: path.display().to_string(), dialog: None }
+        Self { typed: path.display().to_string(), dialog: Job::default() }
     }
 
     /// The path in the box, less the quotes that a file manager's "copy as path" puts round it.
@@ -42,16 +42,17 @@ impl FileField {
     /// Shows the field, with a button named `action` if there is one. Returns a path once it is chosen.
     pub(crate) fn show(&mut self, ui: &mut Ui, name: &str, wanted: Wanted, action: Option<&str>) -> Option<PathBuf> {
         let dropped = ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
-        let picked = self.answer().or(dropped);
+        let picked = self.dialog.poll().and_then(Result::ok).flatten().or(dropped);
         if let Some(path) = &picked {
             self.typed = path.display().to_string();
         }
         let hint = "Type a path, or drop it on this window";
         let mut entered = widgets::entered(&widgets::text_box(ui, name, hint, &mut self.typed, f32::INFINITY));
         ui.horizontal(|ui| {
-            let browse = ui.add_enabled(self.dialog.is_none(), Button::new("Browse…"));
+            let browse = ui.add_enabled(!self.dialog.is_running(), Button::new("Browse…"));
             if browse.on_hover_text("If no dialog opens, type the path or drop the file here").clicked() {
-                self.browse(ui.ctx().clone(), name.to_owned(), wanted);
+                let title = name.to_owned();
+                self.dialog = Job::start(ui.ctx(), "Browsing", move |_| Ok(ask_system(title, wanted)));
             }
             if let Some(action) = action {
                 entered |= ui.add_enabled(!self.typed.trim().is_empty(), Button::new(action)).clicked();
@@ -59,29 +60,14 @@ impl FileField {
         });
         picked.or_else(|| (entered && !self.typed.trim().is_empty()).then(|| self.path()))
     }
+}
 
-    /// Opens the system's dialog, and waits for it on another thread so that the window stays live.
-    fn browse(&mut self, context: egui::Context, title: String, wanted: Wanted) {
-        let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || {
-            let dialog = rfd::FileDialog::new().set_title(title);
-            let path = match wanted {
-                Wanted::File => dialog.pick_file(),
-                Wanted::Folder => dialog.pick_folder(),
-            };
-            if sender.send(path).is_ok() {
-                context.request_repaint();
-            }
-        });
-        self.dialog = Some(receiver);
-    }
-
-    fn answer(&mut self) -> Option<PathBuf> {
-        let answer = self.dialog.as_ref()?.try_recv();
-        if answer != Err(TryRecvError::Empty) {
-            self.dialog = None;
-        }
-        answer.ok()?
+/// Opens the system's dialog, and waits for it.
+fn ask_system(title: String, wanted: Wanted) -> Option<PathBuf> {
+    let dialog = rfd::FileDialog::new().set_title(title);
+    match wanted {
+        Wanted::File => dialog.pick_file(),
+        Wanted::Folder => dialog.pick_folder(),
     }
 }
 
@@ -91,7 +77,7 @@ mod tests {
 
     #[test]
     fn a_pasted_path_loses_its_quotes() {
-        let field = FileField { typed: r#" "C:\Game night\table.jpg" "#.to_owned(), dialog: None };
+        let field = FileField { typed: r#" "C:\Game night\table.jpg" "#.to_owned(), dialog: Job::default() };
         assert_eq!(field.path(), PathBuf::from(r"C:\Game night\table.jpg"));
     }
 }

@@ -65,10 +65,13 @@ impl Armies {
             _ if started => "Back to the battle",
             _ => "To battle",
         };
-        let pressed = Header { back: if empty { "Camera" } else { "Battle" }, title: "Armies", next, barred: None }
-            .show(ui, |ui| {
-                widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
-            });
+        let pressed =
+            Header { back: if empty { "Camera" } else { "Battle" }, title: "Armies", next, why_disabled: None }.show(
+                ui,
+                |ui| {
+                    widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
+                },
+            );
         match self.tab {
             Tab::Table => self.roll_call.show(ui, shell, open),
             Tab::Armies => match self.library.show(ui, shell, &open.battle) {
@@ -89,9 +92,9 @@ impl Armies {
         let Some(builder) = &mut self.builder else { return };
         let is_sound = !builder.army.units.is_empty() && battle.referee().appraise(&builder.army).is_ok();
         let next = format!("Save and field for {}", words::side(battle.game(), Some(self.library.side)));
-        let barred = (!is_sound).then_some("The army needs a unit, and nothing in red");
+        let why_disabled = (!is_sound).then_some("The army needs a unit, and nothing in red");
         let mut saves = false;
-        let pressed = Header { back: "Discard", title: "Army builder", next: &next, barred }.show(ui, |ui| {
+        let pressed = Header { back: "Discard", title: "Army builder", next: &next, why_disabled }.show(ui, |ui| {
             saves = ui.add_enabled(is_sound, egui::Button::new("Save for later")).clicked();
         });
         builder.show(ui, battle.referee(), battle.game());

@@ -12,7 +12,7 @@ use poster::Poster;
 use saved::Saved;
 
 use crate::forms::{self, FileField, Wanted};
-use crate::job::{Ended, Job};
+use crate::job::Job;
 use crate::route::Route;
 use crate::shell::Shell;
 use crate::{theme, widgets};
@@ -21,12 +21,11 @@ use crate::{theme, widgets};
 const PAGE: usize = 12;
 
 /// The home screen.
-#[derive(Default)]
 pub(crate) struct HomeScreen {
     /// How many battles there are, read or not.
     known: usize,
     saved: Vec<Saved>,
-    reading: Option<Job<Vec<Saved>>>,
+    reading: Job<Vec<Saved>>,
     elsewhere: FileField,
     poster: Poster,
 }
@@ -36,7 +35,13 @@ impl HomeScreen {
     pub(crate) fn new(shell: &mut Shell) -> Self {
         shell.close();
         shell.notices.check(shell.home.preferences());
-        Self { known: shell.home.battles().len(), ..Self::default() }
+        Self {
+            known: shell.home.battles().len(),
+            saved: Vec::new(),
+            reading: Job::default(),
+            elsewhere: FileField::default(),
+            poster: Poster::new(shell.context()),
+        }
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
@@ -59,18 +64,12 @@ impl HomeScreen {
 
     /// Has the first `count` battles read on another thread.
     fn read(&mut self, ui: &Ui, shell: &mut Shell, count: usize) {
-        match self.reading.as_ref().map(Job::poll) {
-            Some(None) => {}
-            Some(Some(ended)) => {
-                self.reading = None;
-                match ended {
-                    Ended::Done(saved) if !saved.is_empty() => self.saved.extend(saved),
-                    _ => self.known = self.saved.len(),
-                }
-            }
-            None if self.saved.len() < count.min(self.known) => {
+        match self.reading.poll() {
+            Some(Ok(saved)) if !saved.is_empty() => self.saved.extend(saved),
+            Some(_) => self.known = self.saved.len(),
+            None if !self.reading.is_running() && self.saved.len() < count.min(self.known) => {
                 let unread = shell.home.battles().into_iter().take(count).skip(self.saved.len());
-                self.reading = Some(Job::start(ui.ctx(), "Reading battles", |_| unread.map(Saved::read).collect()));
+                self.reading = Job::start(ui.ctx(), "Reading battles", |_| Ok(unread.map(Saved::read).collect()));
             }
             None => {}
         }
@@ -135,7 +134,7 @@ impl HomeScreen {
             }
             self.open(shell, &saved.folder, route);
         }
-        if self.reading.is_none() && self.saved.len() < self.known && ui.button("Show older battles").clicked() {
+        if !self.reading.is_running() && self.saved.len() < self.known && ui.button("Show older battles").clicked() {
             self.read(ui, shell, self.saved.len() + PAGE);
         }
     }
@@ -146,7 +145,7 @@ impl HomeScreen {
         } else {
             self.known = shell.home.battles().len();
             self.saved.clear();
-            self.reading = None;
+            self.reading = Job::default();
         }
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct LayOut {
     view: BattleView,
     /// The pieces that the players say are back.
     ticked: BTreeSet<PieceId>,
-    reading: Option<Job<Option<Frame>>>,
+    reading: Job<Option<Frame>>,
     /// The table as it was packed.
     photo: Option<Frame>,
     photo_view: TableView,
@@ -40,19 +40,20 @@ pub(crate) struct LayOut {
 impl LayOut {
     pub(crate) fn new(shell: &Shell, battle: &Battle) -> Self {
         let path = packed_folder(battle.folder()).ok().and_then(|folder| OutputSet::find(&folder, PHOTO));
-        let reading = Some(Job::start(shell.context(), "Reading the photo", move |_| Frame::read(&path?).ok()));
+        let reading =
+            Job::start(shell.context(), "Reading the photo", move |_| Ok(path.and_then(|it| Frame::read(&it).ok())));
         Self { reading, ..Self::default() }
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
-        if let Some(ended) = self.reading.as_ref().and_then(Job::poll) {
-            self.photo = ended.done().flatten();
-            self.reading = None;
+        if let Some(Ok(photo)) = self.reading.poll() {
+            self.photo = photo;
         }
         let (picture, health) = (session.picture(), session.health());
         let (back, away): (Vec<&Piece>, Vec<&Piece>) = on_table(battle).partition(|piece| self.is_back(battle, piece));
         let next = if away.is_empty() { "Play on" } else { "Close enough: play on" };
-        let pressed = Header { back: "Home", title: "Lay the table out again", next, barred: None }.show(ui, |_| {});
+        let pressed =
+            Header { back: "Home", title: "Lay the table out again", next, why_disabled: None }.show(ui, |_| {});
         let wants_camera = forms::side_panel(ui, "lay out", |ui| {
             let all = back.len() + away.len();
             ui.label(theme::heading(format!("{} of {all} in place", back.len())));

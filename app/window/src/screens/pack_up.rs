@@ -1,6 +1,5 @@
 //! Packing up: a clean photo, a map and the roster, with every position held.
 
-use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +11,7 @@ use media::MaskedFrame;
 use rules::{Condition, Piece};
 
 use crate::forms::{self, Header, HeaderButton};
-use crate::job::{Ended, Job};
+use crate::job::{Job, Outcome};
 use crate::packed_files::{MAP, PHOTO, ROSTER, packed_folder};
 use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
@@ -23,7 +22,7 @@ use crate::{theme, widgets};
 #[derive(Default)]
 pub(crate) struct PackUp {
     view: BattleView,
-    saving: Option<Job<Result<Vec<Written>, String>>>,
+    saving: Job<Vec<Written>>,
     kept: Vec<Written>,
     /// The battle's folder, while the command to pack up is on its way.
     packing: Option<PathBuf>,
@@ -36,14 +35,18 @@ impl PackUp {
             session.set_recording(false);
             session.keep_still().ok();
             let photo = session.picture().and_then(|picture| picture.kept());
-            let work =
-                move |_: &_| keep(&folder, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}"));
-            self.saving = Some(Job::start(ui.ctx(), "Saving the map", work));
+            let work = move |_: &_| {
+                keep(&folder, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}").into())
+            };
+            self.saving = Job::start(ui.ctx(), "Saving the map", work);
             self.is_packed = true;
         }
-        let barred = self.saving.is_some().then_some("Wait for the map to be saved");
+        if let Some(kept) = self.saving.finished(&mut shell.notices) {
+            self.kept = kept;
+        }
+        let why_disabled = self.saving.is_running().then_some("Wait for the map to be saved");
         let next = if self.is_packed { "Close the battle" } else { "" };
-        match (Header { back: "Battle", title: "Pack up", next, barred }).show(ui, |_| {}) {
+        match (Header { back: "Battle", title: "Pack up", next, why_disabled }).show(ui, |_| {}) {
             Some(HeaderButton::Back) => shell.go_to(Route::Resume),
             Some(HeaderButton::Next) => shell.go_to(Route::Home),
             None => {}
@@ -54,14 +57,9 @@ impl PackUp {
     }
 
     fn panel(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) {
-        if let Some(job) = &self.saving {
-            let Some(ended) = job.show(ui) else { return };
-            match ended {
-                Ended::Done(Ok(kept)) => self.kept = kept,
-                Ended::Done(Err(why)) | Ended::Failed(why) => shell.notices.error(why),
-                Ended::Cancelled => {}
-            }
-            self.saving = None;
+        if self.saving.is_running() {
+            self.saving.show(ui);
+            return;
         }
         if self.is_packed {
             ui.label(theme::heading("You can clear the table now"));
@@ -85,7 +83,7 @@ impl PackUp {
 }
 
 /// These take the place of an earlier evening's, whose photo would mislead.
-fn keep(folder: &Path, photo: Option<&MaskedFrame>) -> Result<Vec<Written>, Box<dyn Error>> {
+fn keep(folder: &Path, photo: Option<&MaskedFrame>) -> Outcome<Vec<Written>> {
     let battle = Battle::read(folder)?;
     let mut set = OutputSet::begin(&packed_folder(folder)?)?;
     if let Some(photo) = photo {

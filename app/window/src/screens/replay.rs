@@ -15,7 +15,7 @@ use media::{Entry, Replay};
 use self::export::Export;
 use self::playhead::{Playhead, clock};
 use crate::forms::{self, Header, HeaderButton};
-use crate::job::{Ended, Job};
+use crate::job::Job;
 use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, Painting, TableView};
@@ -27,7 +27,7 @@ const STAR_REACH: Duration = Duration::from_millis(1500);
 
 /// The replay screen.
 pub(crate) struct ReplayScreen {
-    loading: Job<Result<Replay, String>>,
+    loading: Job<Replay>,
     replay: Option<Replay>,
     playhead: Playhead,
     view: TableView,
@@ -56,11 +56,17 @@ impl ReplayScreen {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
-        let pressed = Header { back: "Battle", title: "Replay", next: "", barred: None }.show(ui, |ui| {
+        let pressed = Header { back: "Battle", title: "Replay", next: "", why_disabled: None }.show(ui, |ui| {
             widgets::pick(ui, &mut self.shows_export, [(false, "Story"), (true, "Export")]);
         });
         self.export.follow(shell);
-        let is_open = self.replay.is_some() || self.load(ui, shell);
+        if let Some(replay) = self.loading.finished(&mut shell.notices) {
+            self.replay = Some(replay);
+        }
+        if self.replay.is_none() {
+            forms::page(ui, 480.0, |ui| self.loading.show(ui));
+        }
+        let is_open = self.replay.is_some() || self.loading.is_running();
         let was_whole = self.export.shows_whole_picture();
         if let Some(mut replay) = self.replay.take() {
             if shell.reply() == Some(true) {
@@ -84,18 +90,6 @@ impl ReplayScreen {
             session.set_watching(true);
             shell.go_to(Route::Resume);
         }
-    }
-
-    /// Waits for the replay. Returns whether there may still be one.
-    fn load(&mut self, ui: &mut Ui, shell: &mut Shell) -> bool {
-        self.replay = match forms::page(ui, 480.0, |ui| self.loading.show(ui)) {
-            None => return true,
-            Some(Ended::Done(replay)) => shell.notices.check(replay),
-            Some(Ended::Failed(why)) => shell.notices.check(Err(why)),
-            Some(Ended::Cancelled) => None,
-        };
-        ui.ctx().request_discard("the replay has loaded");
-        self.replay.is_some()
     }
 
     /// Shows the replay, and returns any change that the player makes to the battle.
@@ -193,11 +187,10 @@ impl ReplayScreen {
     }
 }
 
-fn start_loading(shell: &Shell, battle: &Battle, whole_picture: bool) -> Job<Result<Replay, String>> {
+fn start_loading(shell: &Shell, battle: &Battle, whole_picture: bool) -> Job<Replay> {
     let (folder, wake) = (battle.folder().to_owned(), shell.waker());
     Job::start(shell.context(), "Reading the footage", move |_| {
-        let battle = Battle::read(&folder).map_err(|why| why.to_string())?;
-        Replay::new(&battle, whole_picture, wake).map_err(|why| why.to_string())
+        Ok(Replay::new(&Battle::read(&folder)?, whole_picture, wake)?)
     })
 }
 

@@ -154,7 +154,7 @@ impl Setup {
 
     fn header(&mut self, ui: &mut Ui) -> Option<HeaderButton> {
         let is_lost = self.draft.cameras.first().is_some_and(|first| first.found.is_none());
-        let barred = match self.step {
+        let why_disabled = match self.step {
             Step::Camera | Step::Print => None,
             _ if is_lost => Some("The camera must find the table first"),
             _ if self.draft.needs_ruler() => Some("Measure the printed ruler first, under Table"),
@@ -168,7 +168,7 @@ impl Setup {
         };
         let steps = STEPS.iter().filter(|(step, _)| *step <= Step::Table || !self.draft.cameras.is_empty());
         let steps = steps.zip(1..).map(|(&(step, name), number)| (step, format!("{number}  {name}")));
-        Header { back, title: "Set up", next, barred }.show(ui, |ui| {
+        Header { back, title: "Set up", next, why_disabled }.show(ui, |ui| {
             widgets::pick(ui, &mut self.step, steps);
         })
     }
@@ -205,7 +205,7 @@ fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &S
             camera.source.parse().ok()
         };
         let Some(spec) = spec else { continue };
-        let mut view = sources::view(spec, shell);
+        let mut view = sources::start_camera(spec, shell);
         view.mirrored = camera.mirrored;
         view.lens = camera.lens.clone().or(view.lens);
         if let Some(fixed) = &camera.fixed {

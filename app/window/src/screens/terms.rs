@@ -63,10 +63,10 @@ impl Terms {
             self.referee = Referee::new(&self.settings);
             self.judged = self.settings.clone();
         }
-        let barred = self.referee.is_err().then_some("Mend the house rules first");
+        let why_disabled = self.referee.is_err().then_some("Mend the house rules first");
         let header = match self.joined {
-            None => Header { back: "Home", title: "New battle", next: "Next: camera", barred },
-            Some(_) => Header { back: "Cancel", title: "Rules and sides", next: "Agree", barred },
+            None => Header { back: "Home", title: "New battle", next: "Next: camera", why_disabled },
+            Some(_) => Header { back: "Cancel", title: "Rules and sides", next: "Agree", why_disabled },
         };
         let pressed = header.show(ui, |_| {});
         forms::page(ui, 1100.0, |ui| {

@@ -39,7 +39,7 @@ impl NewPieceForm {
         ui.label(theme::heading(format!("Who has tag {}?", self.tag)));
         let sides = game.sides().map(|(id, side)| (Some(id), side.name.as_str()));
         widgets::pick(ui, &mut self.side, sides.chain([(None, "Neutral")]));
-        let unit = words::listed(units, &self.design.unit);
+        let unit = words::listed_name(units, &self.design.unit);
         let usual_name = format!("{unit} {}", self.tag);
         forms::text_row(ui, "Name", &usual_name, &mut self.name);
         forms::row(ui, "Unit", |ui| {

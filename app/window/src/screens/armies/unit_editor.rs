@@ -2,7 +2,7 @@
 
 use egui::{Button, CollapsingHeader, ComboBox, Response, RichText, ScrollArea, Sides, Ui};
 use rules::stats::COST;
-use rules::{Army, Catalogue, Design, Item, Key, Kind, Listing, Points, Referee};
+use rules::{Army, Catalogue, Design, Item, Kind, Listing, Points, Referee};
 use selection::words;
 
 use crate::{forms, theme, widgets};
@@ -15,7 +15,10 @@ pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
     let carriers: Vec<String> = others.map(|(_, unit)| unit.name.clone()).collect();
     let Some(unit) = army.units.get_mut(index) else { return };
     let old_name = unit.name.clone();
-    widgets::section(ui, find(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name));
+    widgets::section(
+        ui,
+        words::listing(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name),
+    );
     forms::text_row(ui, "Unit name", "", &mut unit.name);
     let mut squad = unit.squad.clone().unwrap_or_default();
     forms::text_row(ui, "Squad", "None", &mut squad);
@@ -66,7 +69,7 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
     if let Some(item) = item_menu(ui, "Add a weapon or gear", catalogue, design) {
         design.items.push(item);
     }
-    if let Some(unit) = find(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
+    if let Some(unit) = words::listing(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
         let mut is_free = design.figures.get(COST).is_some_and(|cost| cost == "0");
         let can_be_free = unit.kinds.contains(&Kind::Building) && unit.fields.iter().any(|field| field.key == COST);
         if can_be_free && ui.checkbox(&mut is_free, "It is free scenery").changed() {
@@ -83,10 +86,10 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
 fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 22.0;
-    let name = words::listed(&catalogue.items, &item.key);
+    let name = words::listed_name(&catalogue.items, &item.key);
     let drop_button = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
     let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop_button);
-    let Some(listing) = find(&catalogue.items, &item.key) else { return !dropped };
+    let Some(listing) = words::listing(&catalogue.items, &item.key) else { return !dropped };
     if !listing.summary.is_empty() {
         widgets::note(ui, &listing.summary);
     }
@@ -149,15 +152,11 @@ pub(super) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&
 
 /// A design in a few words: `SpaceMan with Gyro Pistol, Shield`.
 pub(super) fn described(catalogue: &Catalogue, design: &Design) -> String {
-    let items: Vec<String> = design.items.iter().map(|item| words::listed(&catalogue.items, &item.key)).collect();
-    let unit = words::listed(&catalogue.units, &design.unit);
+    let items: Vec<String> = design.items.iter().map(|item| words::listed_name(&catalogue.items, &item.key)).collect();
+    let unit = words::listed_name(&catalogue.units, &design.unit);
     if items.is_empty() { unit } else { format!("{unit} with {}", items.join(", ")) }
 }
 
 pub(super) fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
-    find(&catalogue.units, &design.unit)?.kinds.first().copied()
-}
-
-fn find<'a>(listings: &'a [Listing], key: &Key) -> Option<&'a Listing> {
-    listings.iter().find(|listing| listing.key == *key)
+    words::listing(&catalogue.units, &design.unit)?.kinds.first().copied()
 }

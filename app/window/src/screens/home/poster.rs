@@ -1,9 +1,9 @@
 //! The program's name over the sample battle's table: the first thing that a new player sees.
 
-use egui::{ColorImage, Image, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
+use egui::{ColorImage, Context, Image, Rect, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
 use vision::Frame;
 
-use crate::job::{Ended, Job};
+use crate::job::Job;
 use crate::table::FrameTexture;
 use crate::theme;
 
@@ -11,20 +11,25 @@ use crate::theme;
 const BAND: (f32, f32, f32) = (0.14, 0.88, 0.62);
 const PICTURE_SHAPE: f32 = 16.0 / 9.0;
 
-#[derive(Default)]
 pub(super) struct Poster {
-    decoding: Option<Job<Option<Frame>>>,
+    decoding: Job<Option<Frame>>,
     texture: FrameTexture,
-    icon: Option<TextureHandle>,
+    icon: TextureHandle,
 }
 
 impl Poster {
+    pub(super) fn new(context: &Context) -> Self {
+        Self {
+            decoding: Job::start(context, "Decoding", |_| Ok(live::sample_picture())),
+            texture: FrameTexture::default(),
+            icon: context.load_texture("icon", ColorImage::from(&theme::icon()), TextureOptions::LINEAR),
+        }
+    }
+
     /// Shows the name, and under it a band of the picture `height` high.
     pub(super) fn show(&mut self, ui: &mut Ui, height: f32) {
         self.masthead(ui);
-        let decoding =
-            self.decoding.get_or_insert_with(|| Job::start(ui.ctx(), "Decoding", |_| live::sample_picture()));
-        if let Some(Ended::Done(Some(frame))) = decoding.poll() {
+        if let Some(Ok(Some(frame))) = self.decoding.poll() {
             self.texture.update(ui.ctx(), &frame, 0);
         }
         let ((left, right, middle), (_, rect)) = (BAND, ui.allocate_space(vec2(ui.available_width(), height)));
@@ -35,13 +40,10 @@ impl Poster {
         }
     }
 
-    fn masthead(&mut self, ui: &mut Ui) {
-        let icon = self.icon.get_or_insert_with(|| {
-            ui.ctx().load_texture("icon", ColorImage::from(&theme::icon()), TextureOptions::LINEAR)
-        });
+    fn masthead(&self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let (_, rect) = ui.allocate_space(Vec2::splat(72.0));
-            Image::new((icon.id(), rect.size())).paint_at(ui, rect);
+            Image::new((self.icon.id(), rect.size())).paint_at(ui, rect);
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.label(theme::title("brikscope").size(38.0));

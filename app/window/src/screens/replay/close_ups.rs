@@ -6,14 +6,14 @@ use egui::Ui;
 use selection::words;
 
 use crate::forms::{FileField, Wanted};
-use crate::job::{Ended, Job, Progress};
+use crate::job::{Job, Progress};
 use crate::shell::Shell;
 use crate::widgets;
 
 #[derive(Default)]
 pub(super) struct CloseUps {
     file: FileField,
-    adding: Option<Job<Added>>,
+    adding: Job<Added>,
 }
 
 #[derive(Default)]
@@ -25,23 +25,22 @@ struct Added {
 impl CloseUps {
     /// Whether pictures are being copied.
     pub(super) fn is_adding(&self) -> bool {
-        self.adding.is_some()
+        self.adding.is_running()
     }
 
     /// Takes in the outcome of the copying, whether or not its panel is on show.
     pub(super) fn follow(&mut self, shell: &mut Shell) {
-        if let Some(ended) = self.adding.as_ref().and_then(Job::poll) {
-            tell(shell, ended);
-            self.adding = None;
+        if let Some(Added { count, failures }) = self.adding.finished(&mut shell.notices) {
+            failures.iter().for_each(|why| shell.notices.error(why));
+            shell.notices.info(format!("{} added", words::counted(count, "close-up")));
         }
     }
 
     /// Asks for pictures, and copies them into the `battle` in that folder.
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Path) {
-        if let Some(job) = &self.adding {
-            let Some(ended) = job.show(ui) else { return };
-            tell(shell, ended);
-            self.adding = None;
+    pub(super) fn show(&mut self, ui: &mut Ui, battle: &Path) {
+        if self.adding.is_running() {
+            self.adding.show(ui);
+            return;
         }
         widgets::note(
             ui,
@@ -55,8 +54,7 @@ impl CloseUps {
         if !chosen.is_empty() {
             let battle = battle.to_owned();
             self.file.typed.clear();
-            self.adding =
-                Some(Job::start(ui.ctx(), "Adding close-ups", move |progress| add(&battle, chosen, progress)));
+            self.adding = Job::start(ui.ctx(), "Adding close-ups", move |progress| Ok(add(&battle, chosen, progress)));
         }
     }
 }
@@ -77,15 +75,4 @@ fn add(battle: &Path, chosen: Vec<PathBuf>, progress: &Progress) -> Added {
         }
     }
     added
-}
-
-fn tell(shell: &mut Shell, ended: Ended<Added>) {
-    match ended {
-        Ended::Done(Added { count, failures }) => {
-            failures.iter().for_each(|why| shell.notices.error(why));
-            shell.notices.info(format!("{} added", words::counted(count, "close-up")));
-        }
-        Ended::Failed(why) => shell.notices.error(why),
-        Ended::Cancelled => {}
-    }
 }

@@ -10,7 +10,7 @@ use rules::SideId;
 
 use super::close_ups::CloseUps;
 use crate::forms::{self, FileField, Wanted};
-use crate::job::{Ended, Job, Progress};
+use crate::job::{Job, Outcome, Progress};
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -39,7 +39,7 @@ pub(super) struct Export {
     map_for: Option<SideId>,
     folder: FileField,
     close_ups: CloseUps,
-    job: Option<Job<Result<Exported, String>>>,
+    job: Job<Exported>,
     /// What the last export made, and where.
     made: Option<(PathBuf, Exported)>,
 }
@@ -53,7 +53,7 @@ impl Export {
             map_for: None,
             folder,
             close_ups: CloseUps::default(),
-            job: None,
+            job: Job::default(),
             made: None,
         }
     }
@@ -63,34 +63,26 @@ impl Export {
     }
 
     pub(super) fn is_running(&self) -> bool {
-        self.job.is_some()
+        self.job.is_running()
     }
 
     /// Takes in the outcome of a running export, whether or not its panel is on show.
     pub(super) fn follow(&mut self, shell: &mut Shell) {
         self.close_ups.follow(shell);
-        self.end(shell, self.job.as_ref().and_then(Job::poll));
-    }
-
-    fn end(&mut self, shell: &mut Shell, ended: Option<Ended<Result<Exported, String>>>) {
-        match ended {
-            None => return,
-            Some(Ended::Done(Ok(exported))) => {
-                shell.notices.info("The export is finished");
-                self.made = Some((self.folder.path(), exported));
-            }
-            Some(Ended::Done(Err(why)) | Ended::Failed(why)) => shell.notices.error(why),
-            Some(Ended::Cancelled) => shell.notices.info("The export is cancelled"),
+        if let Some(exported) = self.job.finished(&mut shell.notices) {
+            shell.notices.info("The export is finished");
+            self.made = Some((self.folder.path(), exported));
         }
-        self.job = None;
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, entry: Option<&Entry>) {
-        if let Some(job) = &self.job {
+        if self.job.is_running() {
             ui.label(theme::heading("Exporting"));
             widgets::note(ui, "You can go on watching meanwhile.");
-            let ended = job.show(ui);
-            return self.end(shell, ended);
+            if self.job.show(ui) {
+                shell.notices.info("The export is cancelled");
+            }
+            return;
         }
         if let Some((folder, exported)) = &self.made {
             ui.label(theme::heading("Exported"));
@@ -102,13 +94,13 @@ impl Export {
         }
         self.choices(ui, battle, entry.is_some());
         if self.wanted.contains(&Product::Report) {
-            ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, shell, battle.folder()));
+            ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, battle.folder()));
         }
         let request = self.request(entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty() && !self.close_ups.is_adding();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
             let folder = battle.folder().to_owned();
-            self.job = Some(Job::start(ui.ctx(), "Exporting", move |progress| run(&folder, &request, progress)));
+            self.job = Job::start(ui.ctx(), "Exporting", move |progress| run(&folder, &request, progress));
         }
         ui.collapsing("Into another folder", |ui| self.folder.show(ui, "Export folder", Wanted::Folder, None));
     }
@@ -152,13 +144,12 @@ impl Export {
     }
 }
 
-fn run(folder: &Path, request: &Request, progress: &Progress) -> Result<Exported, String> {
-    let battle = Battle::read(folder).map_err(|why| why.to_string())?;
+fn run(folder: &Path, request: &Request, progress: &Progress) -> Outcome<Exported> {
     let mut report = |stage: &str, share: f32| {
         progress.report(share, stage);
         if progress.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    media::export(&battle, request, &mut report).map_err(|why| why.to_string())
+    Ok(media::export(&Battle::read(folder)?, request, &mut report)?)
 }
 
 fn outcome(ui: &mut Ui, shell: &mut Shell, folder: &Path, exported: &Exported) {

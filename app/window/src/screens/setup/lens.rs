@@ -12,12 +12,12 @@ use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
 use super::Preview;
 use super::draft::{DraftCamera, SetupDraft};
 use crate::forms::{self, FileField, Wanted};
-use crate::job::{Ended, Job, Progress};
+use crate::job::{Job, Outcome, Progress};
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
-/// The rest between two looks for the board.
-const REST: Duration = Duration::from_millis(120);
+/// The pause between two looks for the board. A shorter one follows the hand better, and takes more of a core.
+const LOOK_INTERVAL: Duration = Duration::from_millis(120);
 
 /// How the gathering of views stands, for the window to show.
 #[derive(Clone, Default)]
@@ -30,8 +30,9 @@ struct Gathered {
 /// The lens step's own state.
 #[derive(Default)]
 pub(super) struct LensStep {
-    /// The calibration under way, and which camera it is for.
-    job: Option<(Job<Result<LensFit, String>>, usize)>,
+    calibrating: Job<LensFit>,
+    /// Which camera that is for.
+    camera: usize,
     gathered: Arc<Mutex<Gathered>>,
     file: FileField,
 }
@@ -39,22 +40,24 @@ pub(super) struct LensStep {
 impl LensStep {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, preview: &mut Preview) {
         let gathered = self.gathered.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        preview.shown = self.job.as_ref().map_or(preview.shown, |(_, camera)| *camera);
+        if self.calibrating.is_running() {
+            preview.shown = self.camera;
+        }
+        self.camera = preview.shown;
         forms::side_panel(ui, "lens", |ui| {
             ui.label(theme::heading("Calibrate the lens"));
             let Some(view) = draft.cameras.get_mut(preview.shown) else { return };
-            let Some((job, _)) = &self.job else { return self.offers(ui, shell, view, preview.shown) };
-            ui.label(theme::heading(&gathered.advice).color(theme::ACCENT));
-            match job.show(ui) {
-                None => return,
-                Some(Ended::Done(Ok(fit))) => {
-                    shell.notices.info(format!("{} views fit to {:.2} of a pixel", fit.views, fit.rms_px));
-                    adopt(shell, view, Some(fit.lens));
-                }
-                Some(Ended::Done(Err(why)) | Ended::Failed(why)) => shell.notices.error(why),
-                Some(Ended::Cancelled) => {}
+            if let Some(fit) = self.calibrating.finished(&mut shell.notices) {
+                shell.notices.info(format!("{} views fit to {:.2} of a pixel", fit.views, fit.rms_px));
+                adopt(shell, view, Some(fit.lens));
             }
-            *self = Self::default();
+            if self.calibrating.is_running() {
+                ui.label(theme::heading(&gathered.advice).color(theme::ACCENT));
+                self.calibrating.show(ui);
+            } else {
+                self.gathered = Arc::default();
+                self.offers(ui, shell, view);
+            }
         });
         let Some(shown) = preview.show(ui, draft) else { return };
         for (corners, colour) in [(gathered.covered, theme::GOOD), (gathered.latest, theme::ACCENT)] {
@@ -64,7 +67,7 @@ impl LensStep {
         }
     }
 
-    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, view: &mut DraftCamera, camera: usize) {
+    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, view: &mut DraftCamera) {
         if view.lens.is_some() {
             forms::good(ui, "This camera's lens is calibrated.");
             if ui.button("Forget the lens").clicked() {
@@ -77,7 +80,7 @@ impl LensStep {
             if widgets::primary(ui, "Start calibrating").clicked() {
                 let (pictures, gathered) = (view.camera.pictures(), Arc::clone(&self.gathered));
                 let work = move |progress: &Progress| from_camera(&pictures, &gathered, progress);
-                self.job = Some((Job::start(ui.ctx(), "Calibrating", work), camera));
+                self.calibrating = Job::start(ui.ctx(), "Calibrating", work);
             }
         }
         widgets::section(ui, "From files");
@@ -86,7 +89,7 @@ impl LensStep {
             Some(path) if path.is_dir() => {
                 let mirrored = view.mirrored;
                 let work = move |progress: &Progress| from_photos(&path, mirrored, progress);
-                self.job = Some((Job::start(ui.ctx(), "Calibrating", work), camera));
+                self.calibrating = Job::start(ui.ctx(), "Calibrating", work);
             }
             Some(path) => {
                 if let Some(lens) = shell.notices.check(Lens::read(&path)) {
@@ -111,10 +114,10 @@ fn from_camera(
     pictures: &dyn Fn() -> Option<(Frame, u64)>,
     gathered: &Mutex<Gathered>,
     progress: &Progress,
-) -> Result<LensFit, String> {
+) -> Outcome<LensFit> {
     let (mut calibration, mut offered) = (LensCalibration::new(Board::PRINTED), None);
     while calibration.advice() != Advice::Done && !progress.is_cancelled() {
-        std::thread::sleep(REST);
+        std::thread::sleep(LOOK_INTERVAL);
         let Some((frame, serial)) = pictures().filter(|(_, serial)| offered != Some(*serial)) else { continue };
         offered = Some(serial);
         let offer = calibration.offer(&frame);
@@ -131,21 +134,21 @@ fn from_camera(
     solved(&calibration, progress)
 }
 
-fn from_photos(folder: &Path, mirrored: bool, progress: &Progress) -> Result<LensFit, String> {
-    let photos = vision::pictures_in(folder).map_err(|why| why.to_string())?;
+fn from_photos(folder: &Path, mirrored: bool, progress: &Progress) -> Outcome<LensFit> {
+    let photos = vision::pictures_in(folder)?;
     let mut calibration = LensCalibration::new(Board::PRINTED);
     for (index, photo) in photos.iter().enumerate().take_while(|_| !progress.is_cancelled()) {
         progress.report(index as f32 / photos.len() as f32, "Finding the board");
-        let frame = Frame::read(photo).map_err(|why| why.to_string())?;
+        let frame = Frame::read(photo)?;
         calibration.add(&if mirrored { frame.mirrored() } else { frame });
     }
     solved(&calibration, progress)
 }
 
-fn solved(calibration: &LensCalibration, progress: &Progress) -> Result<LensFit, String> {
+fn solved(calibration: &LensCalibration, progress: &Progress) -> Outcome<LensFit> {
     if progress.is_cancelled() {
-        return Err("the calibration was cancelled".to_owned());
+        return Err("the calibration was cancelled".into());
     }
     progress.report(1.0, "Fitting the lens");
-    calibration.solve().map_err(|why| why.to_string())
+    Ok(calibration.solve()?)
 }

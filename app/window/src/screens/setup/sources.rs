@@ -4,7 +4,7 @@ use calibration::{Lens, Pixel};
 use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
 use live::SetupCamera;
 use selection::words;
-use vision::{CameraChoice, CameraInfo, FeedState, SourceError, SourceSpec};
+use vision::{CameraChoice, CameraInfo, FeedState, SourceSpec};
 
 use super::draft::{DraftCamera, SetupDraft};
 use super::{Preview, mounts};
@@ -22,7 +22,7 @@ const THUMBNAIL: egui::Vec2 = vec2(128.0, 72.0);
 pub(super) struct Sources {
     /// The webcams, once they have been looked for.
     webcams: Option<Vec<CameraInfo>>,
-    listing: Option<Job<Result<Vec<CameraInfo>, SourceError>>>,
+    listing: Job<Vec<CameraInfo>>,
     /// Webcams that are running only to be previewed.
     previews: Vec<DraftCamera>,
     file: FileField,
@@ -42,7 +42,7 @@ struct Removed {
 }
 
 /// Starts a source, behind the lens that was calibrated for it.
-pub(super) fn view(spec: SourceSpec, shell: &Shell) -> DraftCamera {
+pub(super) fn start_camera(spec: SourceSpec, shell: &Shell) -> DraftCamera {
     let name = match &spec {
         SourceSpec::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
         SourceSpec::Camera(CameraChoice::Id(id)) => id.to_string(),
@@ -122,19 +122,16 @@ impl Sources {
 
     /// Lists the webcams, and keeps a preview running of each that is not chosen.
     fn find_webcams(&mut self, ui: &Ui, shell: &mut Shell, draft: &SetupDraft) {
-        let Some(webcams) = &self.webcams else {
-            let job = self.listing.get_or_insert_with(|| Job::start(ui.ctx(), "Looking", |_| vision::webcams()));
-            if let Some(ended) = job.poll() {
-                self.webcams = Some(ended.done().and_then(|listed| shell.notices.check(listed)).unwrap_or_default());
-                self.listing = None;
-                ui.ctx().request_repaint();
-            }
-            return;
-        };
-        for webcam in webcams.iter().filter(|webcam| webcam.problem.is_none()) {
+        if let Some(listed) = self.listing.poll() {
+            self.webcams = Some(shell.notices.check(listed).unwrap_or_default());
+        }
+        if self.webcams.is_none() && !self.listing.is_running() {
+            self.listing = Job::start(ui.ctx(), "Looking", |_| Ok(vision::webcams()?));
+        }
+        for webcam in self.webcams.iter().flatten().filter(|webcam| webcam.problem.is_none()) {
             let source = webcam.spec().to_string();
             if draft.cameras.iter().chain(&self.previews).all(|view| view.source() != source) {
-                self.previews.push(DraftCamera { name: webcam.name.clone(), ..view(webcam.spec(), shell) });
+                self.previews.push(DraftCamera { name: webcam.name.clone(), ..start_camera(webcam.spec(), shell) });
             }
         }
     }
@@ -144,7 +141,7 @@ impl Sources {
         let mut picked = self.webcams(ui);
         widgets::section(ui, "A photo, a folder of photos or a video");
         if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
-            picked = Some(view(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
+            picked = Some(start_camera(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
         }
         widgets::section(ui, "A phone");
         widgets::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");
@@ -153,7 +150,7 @@ impl Sources {
         if connect.clicked() || widgets::entered(&address) {
             let typed = self.address.trim();
             let address = if typed.contains("://") { typed.to_owned() } else { format!("http://{typed}") };
-            picked = shell.notices.check(address.parse()).map(|spec| view(spec, shell));
+            picked = shell.notices.check(address.parse()).map(|spec| start_camera(spec, shell));
         }
         if let Some(view) = picked {
             draft.cameras.push(view);
