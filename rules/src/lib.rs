@@ -2,64 +2,53 @@
 //!
 //! A [`Game`] is the fold of its [`Event`]s. A [`Referee`] turns an [`Action`] into events, pausing whenever it needs
 //! a roll or an answer. Nothing here knows a camera, a file, a clock or hidden randomness.
+//!
+//! ```
+//! use brikscope_rules::{Action, Answer, Design, Event, Game, Need, Order, PieceId, Placement, Referee, Settings};
+//! use brikscope_rules::{Side, SideId, verbs};
+//! use brikscope_tabletop::{Degrees, Point};
+//!
+//! let mut game = Game::new(Settings::new("tome"));
+//! let referee = Referee::new(game.settings())?;
+//!
+//! // Two troopers with pistols, 8 inches apart.
+//! for (side, name, x) in [(SideId(0), "Ann", 10.0), (SideId(1), "Bob", 18.0)] {
+//!     game.apply(&Event::Side { id: side, side: Side::default() });
+//!     let mut trooper = referee.recruit(&game, name, Some(side), Design::new("spaceman", &["gyro-pistol"]))?;
+//!     trooper.placement = Some(Placement::exact(Point::new(x, 10.0, 0.0), Degrees(0.0)));
+//!     game.apply(&Event::Added { piece: trooper.into() });
+//! }
+//! game.extend(&referee.resolve(&game, &Order::new(verbs::START).into(), &[])?.events);
+//!
+//! // The attack pauses for its dice, and is run again with each answer: 4 to hit, then 6 damage against armor 5.
+//! let (ann, bob) = (PieceId(1), PieceId(2));
+//! let attack = Action::from(Order::new(verbs::ATTACK).by(ann).at(bob));
+//! assert!(matches!(referee.resolve(&game, &attack, &[])?.need, Some(Need::Rolls(_))));
+//! let progress = referee.resolve(&game, &attack, &[Answer::Faces(vec![4]), Answer::Faces(vec![6])])?;
+//! assert_eq!(progress.need, None);
+//!
+//! game.extend(&progress.events);
+//! assert!(game.piece(bob).is_some_and(|bob| !bob.is_alive()));
+//! # Ok::<(), brikscope_rules::Refusal>(())
+//! ```
 
-mod aiming;
-mod army;
-mod army_file;
-mod book;
-mod breach;
-mod by_hand;
-mod casualties;
-mod catalogue;
-mod close_call;
-mod dice;
-mod ending;
-mod event;
-mod field;
-mod freeplay;
-mod game;
-mod house_rules;
-mod legowars;
-mod limits;
-mod marks;
-mod measure;
-mod need;
-mod odds;
-mod order;
-mod piece;
-mod points;
+// The layers, from the bottom up. Each uses only those before it, which `tests/layers.rs` checks.
+mod model;
+
+mod kit;
+
+mod rulesets;
+
 mod referee;
-mod resolver;
-mod route;
-mod ruleset;
-mod script;
-mod sight;
-mod spec;
-mod terrain;
+
+mod files;
+
 #[cfg(test)]
 mod testing;
-mod tome;
-mod tree;
-mod view;
 
-pub use army::{Appraisal, Army, Line, Recruit};
-pub use casualties::Casualty;
-pub use catalogue::{Catalogue, Listing, Verb};
-pub use close_call::{CloseCall, CloseCalls};
-pub use dice::{Cup, Dice, DiceError};
-pub use event::{Event, Phrase, Verdict};
-pub use field::{Bounds, Choice, Field, Input};
-pub use game::{Game, Settings, Side, SideId, Turn};
-pub use house_rules::HouseRules;
-pub use marks::Marks;
-pub use need::{Answer, Form, Modifier, Need, Question, Roll};
-pub use odds::Chance;
-pub use order::{Action, Objection, Order, Target, options, stats, verbs};
-pub use piece::{Condition, Design, Figures, Item, Kind, Piece, PieceId, Placement};
-pub use points::Points;
+pub use files::*;
+pub use kit::RulesetInfo;
+pub use model::*;
 pub use referee::{Progress, Referee, Refusal};
-pub use ruleset::{Query, Quote, RULESETS, RulesetInfo};
-pub use script::{Replies, Script, Step};
-pub use terrain::{Ground, Terrain, TerrainId};
+pub use rulesets::RULESETS;
 pub use text::Key;
-pub use view::{Aim, Badge, Card, Guide, Note, Odds, Offer, Prospect, Role, Shape, Sheet, Status, TargetView, Tone};

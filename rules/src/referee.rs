@@ -1,19 +1,20 @@
 //! The referee: one battle's rules, and all that rulesets have in common.
 
-mod lengths;
+pub(crate) mod by_hand;
 mod muster;
 mod resolve;
+mod settings;
 mod targets;
 
 use std::borrow::Cow;
 
-use text::Problem;
+use text::{Key, Problem};
 
-use crate::ruleset::Ruleset;
-use crate::{
-    Bounds, Card, Catalogue, Event, Game, Key, Need, Objection, Offer, Order, PieceId, Query, Quote, RULESETS,
-    RulesetInfo, Settings, Sheet, Status,
+use crate::kit::{Ruleset, RulesetInfo};
+use crate::model::{
+    Bounds, Card, Catalogue, Event, Game, Need, Objection, Offer, Order, PieceId, Query, Quote, Settings, Sheet, Status,
 };
+use crate::rulesets::RULESETS;
 
 /// Why the referee did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -70,7 +71,7 @@ impl Referee {
         let info = info.ok_or_else(|| unknown("ruleset", &settings.rules, RULESETS.iter().map(|info| info.key)))?;
         let ruleset = (info.open)(settings)?;
         let mut catalogue = ruleset.catalogue();
-        catalogue.verbs.extend(crate::by_hand::verbs());
+        catalogue.verbs.extend(by_hand::verbs());
         let referee = Self { info, ruleset, catalogue };
         settings.switches.iter().try_for_each(|(key, value)| referee.check_switch(key, value))?;
         Ok(referee)
@@ -106,19 +107,19 @@ impl Referee {
 
     /// Whether the players simply say what happens in an order, so that no rule governs it.
     pub fn is_by_hand(&self, order: &Order) -> bool {
-        crate::by_hand::handles(order)
+        by_hand::handles(order)
     }
 
     /// Every reason why an order breaks the rules. The overlay and [`resolve`](Self::resolve) both ask this.
     pub fn objections(&self, game: &Game, order: &Order) -> Vec<Objection> {
-        if crate::by_hand::handles(order) { Vec::new() } else { self.ruleset.objections(&adjusted(game, order), order) }
+        if by_hand::handles(order) { Vec::new() } else { self.ruleset.objections(&adjusted(game, order), order) }
     }
 
     /// Everything that players need to decide on an order.
     pub fn card(&self, game: &Game, order: &Order) -> Card {
         let adjusted = adjusted(game, order);
-        let card = if crate::by_hand::handles(order) {
-            crate::by_hand::card(self, game, order)
+        let card = if by_hand::handles(order) {
+            by_hand::card(self, game, order)
         } else {
             Card { prospect: self.ruleset.prospect(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
         };

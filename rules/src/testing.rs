@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use text::Document;
+use text::{Document, Key};
 
-use crate::{Action, Army, Cup, Event, Game, Key, Piece, Progress, Referee, Replies, Script, Settings, Step};
+use crate::files::{Replies, Script, Step};
+use crate::model::{Action, Army, Card, Cup, Event, Game, Piece, Settings, Sheet};
+use crate::referee::{Progress, Referee};
 
 pub(crate) struct Bench {
     pub(crate) referee: Referee,
@@ -68,12 +70,12 @@ impl Bench {
         self.game.pieces().find(|piece| Key::new(&piece.name) == Key::new(name)).expect(name)
     }
 
-    pub(crate) fn sheet(&self, name: &str) -> crate::Sheet {
+    pub(crate) fn sheet(&self, name: &str) -> Sheet {
         self.referee.sheet(&self.game, self.piece(name).id)
     }
 
     #[track_caller]
-    pub(crate) fn card(&self, line: &str) -> crate::Card {
+    pub(crate) fn card(&self, line: &str) -> Card {
         self.referee.card(&self.game, &self.action(line).orders[0])
     }
 

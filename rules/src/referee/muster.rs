@@ -2,10 +2,10 @@
 
 use text::Key;
 
-use super::unknown;
-use crate::ruleset::Blueprint;
-use crate::{
-    Appraisal, Army, Condition, Design, Event, Game, Line, Marks, Piece, PieceId, Referee, Refusal, SideId, limits,
+use super::{Referee, Refusal, unknown};
+use crate::kit::Blueprint;
+use crate::model::{
+    Appraisal, Army, Condition, Design, Event, Game, Line, Marks, Piece, PieceId, Recruit, SideId, limits,
 };
 
 /// The most pieces in one battle.
@@ -56,7 +56,7 @@ impl Referee {
     pub fn muster(&self, game: &Game, side: SideId, army: &Army) -> Result<Vec<Event>, Refusal> {
         self.admit(army, game.pieces().count())?;
         let mut names: std::collections::HashSet<Key> = game.pieces().map(|piece| Key::new(&piece.name)).collect();
-        let mut pieces: Vec<(&crate::Recruit, Piece)> = Vec::new();
+        let mut pieces: Vec<(&Recruit, Piece)> = Vec::new();
         for unit in &army.units {
             let model = self.recruit(game, &unit.name, Some(side), unit.design.clone())?;
             let plain = (unit.count == 1).then(|| model.name.clone());

@@ -1,10 +1,9 @@
 //! Settling an action: objections, volleys, close calls and results marked by hand.
 
-use super::{adjusted, unknown};
-use crate::resolver::{Flow, Halt, Resolver};
-use crate::{
-    Action, Answer, Cup, Event, Game, Need, Objection, Order, Piece, PieceId, Progress, Prospect, Referee, Refusal,
-    Roll, Verdict, by_hand,
+use super::{Progress, Referee, Refusal, adjusted, by_hand, unknown};
+use crate::kit::{Flow, Halt, Resolver};
+use crate::model::{
+    Action, Answer, Cup, Design, Event, Game, Need, Objection, Order, Piece, PieceId, Prospect, Roll, Verdict,
 };
 
 impl Referee {
@@ -164,7 +163,7 @@ fn with_figures(resolver: &mut Resolver<'_>, order: &Order, procedure: impl FnOn
     resolver.emit(Event::Redesigned { piece, design });
     procedure(resolver)?;
     if let Some(actor) = resolver.game.piece(piece) {
-        resolver.emit(Event::Redesigned { piece, design: crate::Design { figures, ..actor.design.clone() } });
+        resolver.emit(Event::Redesigned { piece, design: Design { figures, ..actor.design.clone() } });
     }
     Ok(())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::{Aim, Game, Offer, Order, Piece, PieceId, Referee, TargetView, by_hand, verbs};
+use super::{Referee, by_hand};
+use crate::model::{Aim, Game, Offer, Order, Piece, PieceId, TargetView, verbs};
 
 impl Referee {
     /// Each living enemy on the table as the target of `offer`; every other piece, where it is not aimed at enemies.

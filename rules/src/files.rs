@@ -1,0 +1,6 @@
+//! Armies and orders as the text that people write.
+
+mod army_file;
+mod script;
+
+pub use script::{Replies, Script, Step};

@@ -1,0 +1,34 @@
+//! The end of a battle that is fought to the last piece.
+
+use std::collections::BTreeSet;
+
+use crate::kit::Resolver;
+use crate::model::{Event, Mark, Piece, SideId};
+
+/// Every side that has had a piece in the fight.
+const CONTENDERS: Mark<BTreeSet<SideId>> = Mark::new("contenders");
+/// Whether the battle ended so, rather than by agreement.
+const WIPED_OUT: Mark<bool> = Mark::new("wiped-out");
+
+/// Ends a battle in which only allies have living pieces that `count`, and takes it up again if the fallen are revived.
+pub(crate) fn settle(resolver: &mut Resolver<'_>, counts: impl Fn(&Piece) -> bool) {
+    let game = resolver.game.clone();
+    if !game.turn().has_begun() {
+        return;
+    }
+    let living = game.pieces().filter(|piece| piece.is_alive() && counts(piece)).filter_map(|piece| piece.side);
+    let fighting: BTreeSet<SideId> = living.filter(|&id| game.side(id).is_some_and(|side| !side.out)).collect();
+    let contenders = &game.marks.get(&CONTENDERS) | &fighting;
+    let are_allies =
+        |sides: &BTreeSet<SideId>| sides.iter().all(|&side| game.are_allies(Some(side), sides.first().copied()));
+    let is_over = are_allies(&fighting) && !are_allies(&contenders);
+    resolver.mark(None, &CONTENDERS, contenders);
+    if is_over && game.winners().is_none() {
+        let has_won = |side: &SideId| game.are_allies(Some(*side), fighting.first().copied());
+        resolver.mark(None, &WIPED_OUT, true);
+        resolver.emit(Event::Ended { winners: game.sides().map(|(id, _)| id).filter(has_won).collect() });
+    } else if !is_over && game.marks.get(&WIPED_OUT) {
+        resolver.mark(None, &WIPED_OUT, false);
+        resolver.emit(Event::Turn { turn: game.turn().clone() });
+    }
+}

@@ -1,0 +1,176 @@
+//! The pausing procedure's workbench: the game so far, the answers so far, and the events that they led to.
+
+use serde::Serialize;
+use tabletop::{Inches, Measured};
+use text::Key;
+
+use crate::model::{
+    Answer, Choice, CloseCall, Condition, Dice, Event, Form, Game, Mark, Need, Order, Phrase, Piece, PieceId, Question,
+    Roll, Rolled, Verdict,
+};
+
+/// Why a procedure stopped short.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// It is run again from the start once this is answered.
+    Need(Need),
+    /// An answer was impossible.
+    BadAnswer(String),
+    /// The order makes no sense, so that not even a waiver can carry it out.
+    Impossible(Phrase),
+}
+
+/// A step of a procedure; `?` pauses it.
+pub(crate) type Flow<T = ()> = Result<T, Halt>;
+
+/// Where a procedure's dice come from: the players' answers, or every branch in turn for exact odds.
+pub(crate) trait Roller {
+    /// Rolls `dice`. `describe` is called only when someone will read it. Fixed values need no answer.
+    fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Flow<Rolled>;
+}
+
+pub(crate) struct Resolver<'a> {
+    /// The game with the events so far folded in.
+    pub(crate) game: Game,
+    pub(crate) events: Vec<Event>,
+    answers: std::slice::Iter<'a, Answer>,
+    /// Dice that a volley rolled ahead for the present order.
+    pub(crate) rolled_ahead: Option<(Dice, Vec<u16>)>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(game: &Game, answers: &'a [Answer]) -> Self {
+        Self { game: game.clone(), events: Vec::new(), answers: answers.iter(), rolled_ahead: None }
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        self.game.apply(&event);
+        self.events.push(event);
+    }
+
+    /// A copy of the piece that an order names, to read while events are emitted.
+    pub(crate) fn piece(&self, id: impl Into<Option<PieceId>>) -> Flow<Piece> {
+        let piece = id.into().and_then(|id| self.game.piece(id));
+        piece.cloned().ok_or_else(|| Halt::Impossible("the order needs a piece that is in the battle; name one".into()))
+    }
+
+    pub(crate) fn say(&mut self, text: impl Into<Phrase>) {
+        self.emit(Event::Said { text: text.into() });
+    }
+
+    pub(crate) fn outcome(&mut self, piece: Option<PieceId>, verdict: Verdict, word: impl Into<String>) {
+        self.emit(Event::Outcome { piece, verdict, word: word.into() });
+    }
+
+    pub(crate) fn kill(&mut self, piece: PieceId, by: Option<PieceId>) {
+        if self.game.piece(piece).is_some_and(Piece::is_alive) {
+            self.emit(Event::Became { piece, condition: Condition::Dead, by });
+        }
+    }
+
+    /// Puts the order's actor in or on its target.
+    pub(crate) fn board(&mut self, order: &Order) -> Flow {
+        let (piece, carrier) = (self.piece(order.actor)?.id, self.piece(order.target_piece())?.id);
+        let under = std::iter::successors(Some(carrier), |&id| self.game.piece(id)?.aboard);
+        if under.take(self.game.pieces().count()).any(|id| id == piece) {
+            return Err(Halt::Impossible(
+                "a piece cannot board itself or what it carries; pick another carrier".into(),
+            ));
+        }
+        self.emit(Event::Boarded { piece, carrier: Some(carrier) });
+        Ok(())
+    }
+
+    /// Notes `value` on a piece, or with `None` on the game. The default clears the note, and no change logs nothing.
+    pub(crate) fn mark<T>(&mut self, piece: impl Into<Option<PieceId>>, mark: &Mark<T>, value: T)
+    where
+        T: Serialize + serde::de::DeserializeOwned + Default + PartialEq,
+    {
+        let piece = piece.into();
+        let marks = piece.map_or(Some(&self.game.marks), |id| Some(&self.game.piece(id)?.marks));
+        if marks.is_some_and(|marks| marks.get(mark) != value) {
+            let value = Some(value).filter(|value| *value != T::default());
+            let value = serde_json::to_value(value).unwrap_or_default();
+            self.emit(Event::Marked { piece, mark: mark.name.to_owned(), value });
+        }
+    }
+
+    /// The faces for several rolls that are asked for as one, checked and split.
+    pub(crate) fn faces(&mut self, rolls: Vec<Roll>) -> Flow<Vec<Vec<u16>>> {
+        let count: usize = rolls.iter().map(|roll| roll.dice.count()).sum();
+        let mut faces = match self.answers.next() {
+            None => return Err(Halt::Need(Need::Rolls(rolls))),
+            Some(Answer::Faces(faces)) if faces.len() == count => faces.iter().copied(),
+            Some(_) => {
+                return Err(Halt::BadAnswer(format!(
+                    "{}: give one face a die, {count} in all",
+                    Roll::instruction(&rolls)
+                )));
+            }
+        };
+        let split = |roll: &Roll| {
+            let own: Vec<u16> = faces.by_ref().take(roll.dice.count()).collect();
+            roll.dice.read(&own).map(|_| own).map_err(Halt::BadAnswer)
+        };
+        rolls.iter().map(split).collect()
+    }
+
+    /// The players' answer, which is of the question's form.
+    pub(crate) fn ask(&mut self, question: Question) -> Flow<Answer> {
+        let Some(answer) = self.answers.next() else { return Err(Halt::Need(Need::Question(Box::new(question)))) };
+        question.check(answer).map_err(Halt::BadAnswer)?;
+        self.emit(Event::Answered { rule: question.rule, question: question.text, answer: answer.clone() });
+        Ok(answer.clone())
+    }
+
+    pub(crate) fn confirm(&mut self, rule: &str, text: impl Into<Phrase>, default: bool) -> Flow<bool> {
+        let word = |yes: bool| Answer::Choice(Key::new(if yes { "yes" } else { "no" }));
+        let form = Form::Choice(vec![Choice::new("yes", "Yes"), Choice::new("no", "No")]);
+        Ok(self.ask(Question::new(rule, text, form, word(default)))? == word(true))
+    }
+}
+
+impl Roller for Resolver<'_> {
+    fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Flow<Rolled> {
+        if dice.count() == 0 {
+            return dice.read(&[]).map_err(Halt::BadAnswer);
+        }
+        let mut roll = Roll { dice, ..describe() };
+        let faces = match self.rolled_ahead.take_if(|(ahead, _)| ahead.each().eq(dice.each())) {
+            Some((_, faces)) => faces,
+            None => self.faces(vec![roll.clone()])?.concat(),
+        };
+        let rolled = dice.read(&faces).map_err(Halt::BadAnswer)?;
+        roll.modifiers.iter_mut().for_each(|modifier| modifier.option = None);
+        self.emit(Event::Rolled { roll, faces, total: rolled.total });
+        Ok(rolled)
+    }
+}
+
+impl Resolver<'_> {
+    /// Settles a distance that is too close to call by the group's policy, and says whether the order may go on.
+    /// One that is plainly beyond `limit` was an objection, which the players have waived.
+    pub(crate) fn settle_close_call(&mut self, distance: Measured, limit: Inches) -> Flow<bool> {
+        let Some(call) = self.game.settings().close_calls.call(distance, limit) else { return Ok(true) };
+        let doubt = self.too_close_to_call(distance, limit);
+        match call {
+            CloseCall::Favoured => {
+                self.say(format!("{doubt}, so it goes in the shooter's favour."));
+                Ok(true)
+            }
+            CloseCall::RolledOff => {
+                Ok(self.roll(Dice::new(1, 6), &|| Roll::new("a close call", None).needing(4))?.total >= 4)
+            }
+            CloseCall::Taped { is_likely_within } => {
+                let limit = self.game.settings().length(limit);
+                self.confirm("", format!("{doubt}. Is it within {limit} by the tape?"), is_likely_within)
+            }
+        }
+    }
+
+    /// The words for a doubt: `10.2 in, give or take 0.3 in, against 10.0 in: too close to call`.
+    pub(crate) fn too_close_to_call(&self, distance: Measured, limit: Inches) -> String {
+        let [value, error, limit] = [distance.value, distance.error, limit].map(|it| self.game.settings().length(it));
+        format!("{value}, give or take {error}, against {limit}: too close to call")
+    }
+}

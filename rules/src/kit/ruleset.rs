@@ -1,0 +1,93 @@
+//! The one interface that every ruleset stands behind.
+
+use tabletop::Footprint;
+use text::Problem;
+
+use crate::kit::{Flow, Resolver};
+use crate::model::{
+    Army, Card, Catalogue, Design, Game, Kind, Line, Objection, Offer, Order, Piece, PieceId, Points, Prospect, Query,
+    Quote, Settings, Sheet, Status, TargetView,
+};
+
+/// A ruleset as menus show it.
+#[derive(Clone, Copy)]
+pub struct RulesetInfo {
+    /// Its key.
+    pub key: &'static str,
+    /// Its name.
+    pub name: &'static str,
+    /// The edition that it follows, and who it is for.
+    pub about: &'static str,
+    /// Its ready-made armies, as the text of army files.
+    pub(crate) armies: &'static [&'static str],
+    /// Builds it, with the settings' switches and house rules.
+    pub(crate) open: fn(&Settings) -> Result<Box<dyn Ruleset>, Problem>,
+}
+
+/// What a design comes to under the rules.
+pub(crate) struct Blueprint {
+    pub(crate) kind: Kind,
+    pub(crate) footprint: Option<Footprint>,
+    pub(crate) line: Line,
+}
+
+/// One game's rules. Every method is pure. The [`Referee`](crate::Referee) does whatever all rulesets share.
+pub(crate) trait Ruleset: Send + Sync {
+    /// Its menus, house rules included.
+    fn catalogue(&self) -> Catalogue;
+
+    /// A house-rule file that names the battle's unit in each length that its house rules leave without one.
+    fn house_rule_lengths(&self) -> String {
+        String::new()
+    }
+
+    /// Prices a design, or names its unknown key or unreadable figure with the remedy.
+    fn blueprint(&self, design: &Design) -> Result<Blueprint, String>;
+
+    /// Every building rule that an army of readable designs breaks, the points limit among them.
+    fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection>;
+
+    /// Odds away from any table, for designs that are readable.
+    fn quote(&self, query: &Query) -> Result<Quote, String>;
+
+    fn status(&self, game: &Game) -> Status;
+
+    fn sheet(&self, game: &Game, piece: &Piece) -> Sheet;
+
+    /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
+    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer>;
+
+    /// Every reason why an order breaks the rules.
+    fn objections(&self, game: &Game, order: &Order) -> Vec<Objection>;
+
+    /// The order as an attack, if it is one. This and `objections` are asked for every target, so they must be quick.
+    fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect>;
+
+    /// `objections` and `prospect` for one order at each of `targets`. Override it to share work between them.
+    fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
+        targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect()
+    }
+
+    /// The order's card. The referee fills in its objections, prospect and roll.
+    fn card(&self, game: &Game, order: &Order) -> Card;
+
+    /// Carries out an order, objections or not. The referee has logged the `Attack` event and settled any close call.
+    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
+
+    /// Charges an attack to its actor without settling it, as when the players mark the result by hand.
+    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
+
+    /// Follows up any order, by hand or not: what deaths set off, and the end of the game.
+    fn settle(&self, resolver: &mut Resolver<'_>) -> Flow;
+}
+
+/// Aims `order` at `piece`, and asks a ruleset about it.
+pub(crate) fn target_view(
+    rules: &(impl Ruleset + ?Sized),
+    game: &Game,
+    order: &mut Order,
+    piece: PieceId,
+) -> TargetView {
+    order.target = Some(piece.into());
+    TargetView { piece, objections: rules.objections(game, order), prospect: rules.prospect(game, order) }
+}

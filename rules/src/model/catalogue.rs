@@ -1,0 +1,89 @@
+//! A ruleset's menus, as data: what can be bought, switched and ordered.
+
+use text::{Key, unknown};
+
+use crate::model::{Choice, Design, Field, Kind, Part, Points};
+
+/// A unit or an item that can be bought.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listing {
+    /// Its key.
+    pub key: Key,
+    /// Its name.
+    pub name: String,
+    /// Other keys that files and commands accept for it.
+    pub aliases: Vec<Key>,
+    /// The heading that it is listed under: `Guns`, `Flyers`.
+    pub group: String,
+    /// Its list price.
+    pub cost: Points,
+    /// Its figures in a few words: `12 in, 2+, 1d6`.
+    pub summary: String,
+    /// For a unit, its one kind; for an item, the kinds that can carry it, or none if it is not bought alone.
+    pub kinds: Vec<Kind>,
+    /// For an item, what can be attached to it.
+    pub attachments: Vec<Choice>,
+    /// The figures that can be typed for it, with their defaults.
+    pub fields: Vec<Field>,
+}
+
+/// A kind of order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verb {
+    /// The word that starts the order.
+    pub key: Key,
+    /// Other words for it.
+    pub aliases: Vec<Key>,
+    /// What it takes beside options.
+    pub(crate) parts: &'static [Part],
+    /// The options that it takes.
+    pub options: Vec<Key>,
+    /// What it does, in a sentence.
+    pub help: String,
+}
+
+impl Verb {
+    pub(crate) fn new(key: &str, parts: &'static [Part], options: &[&str], help: &str) -> Self {
+        let options = options.iter().copied().map(Key::new).collect();
+        Self { key: key.into(), aliases: Vec::new(), parts, options, help: help.to_owned() }
+    }
+
+    pub(crate) fn also(self, aliases: &[&str]) -> Self {
+        Self { aliases: aliases.iter().copied().map(Key::new).collect(), ..self }
+    }
+}
+
+/// Everything that a ruleset and its house rules offer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Catalogue {
+    /// Troop types, vehicles, buildings and objects.
+    pub units: Vec<Listing>,
+    /// Weapons, gear and fittings.
+    pub items: Vec<Listing>,
+    /// What terrain can be made of, the plainest first.
+    pub materials: Vec<Choice>,
+    /// House-rule switches, with their defaults.
+    pub switches: Vec<Field>,
+    /// The kinds of order.
+    pub verbs: Vec<Verb>,
+    /// Options that bear on whatever an order sets off, so a verb that lists one takes it even where its card has none.
+    pub(crate) aftermath: Vec<Field>,
+    /// A plain armed trooper, for a piece that is added in a hurry.
+    pub starter: Design,
+}
+
+impl Listing {
+    /// The listing with this key or name, however it is typed; or a message that suggests the nearest `what`.
+    pub fn find<'a>(among: &'a [Self], what: &str, typed: &str) -> Result<&'a Self, String> {
+        let found = Self::lookup(among, &Key::new(typed));
+        found.ok_or_else(|| unknown(what, typed, among.iter().map(|listing| &listing.key)))
+    }
+
+    pub(crate) fn lookup<'a>(among: &'a [Self], key: &Key) -> Option<&'a Self> {
+        let letters = key.replace('-', "");
+        let by_name = || among.iter().find(|listing| Key::new(&listing.name) == *key);
+        let by_letters = || among.iter().find(|listing| listing.key.replace('-', "") == letters);
+        let by_key = among.iter().find(|listing| listing.key == *key || listing.aliases.contains(key));
+        by_key.or_else(by_name).or_else(by_letters)
+    }
+}

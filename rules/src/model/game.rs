@@ -1,0 +1,376 @@
+//! The state of a battle: the fold of its events.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tabletop::TableSize;
+use text::Key;
+
+use crate::model::{
+    CloseCalls, Event, Figures, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Read, Skyline, Terrain,
+    TerrainId,
+};
+
+/// A side's number, from 0. It also picks the side's colour and shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SideId(pub u8);
+
+/// One player's forces.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    /// What the players call it.
+    pub name: String,
+    /// Sides of one team are allies.
+    pub team: Option<u8>,
+    /// Whether it has been wiped out or has left.
+    pub out: bool,
+}
+
+/// What the players agreed to play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The battle's name.
+    pub title: String,
+    /// The ruleset's key.
+    pub rules: Key,
+    /// The playing area.
+    pub table: TableSize,
+    /// The points that each side may spend; none for no limit.
+    pub limit: Option<f64>,
+    /// The switches that differ from their defaults; a plain switch is `on` or `off`.
+    pub switches: Figures,
+    /// The house-rule files in force.
+    pub house_rules: HouseRules,
+    /// The group's policy on close calls.
+    pub close_calls: CloseCalls,
+}
+
+impl Settings {
+    /// The defaults for a ruleset.
+    pub fn new(rules: &str) -> Self {
+        Self { rules: rules.into(), ..Self::default() }
+    }
+
+    /// The same settings for a battle of another name.
+    pub fn titled(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Whether a plain switch is on.
+    pub fn is_on(&self, switch: &str) -> bool {
+        self.switches.is_on(switch)
+    }
+}
+
+/// Whose go it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// The round, from 1; 0 while the armies deploy.
+    pub round: u32,
+    /// The side to act.
+    pub side: Option<SideId>,
+    /// The phase's name, such as `Combat`.
+    pub phase: String,
+}
+
+impl Turn {
+    /// Whether deployment is over.
+    pub fn has_begun(&self) -> bool {
+        self.round > 0
+    }
+}
+
+/// A battle at one moment. Cloning it is cheap, since pieces are shared until they change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Game {
+    settings: Arc<Settings>,
+    sides: BTreeMap<SideId, Side>,
+    pieces: BTreeMap<PieceId, Arc<Piece>>,
+    /// The pieces that are buildings, so that a line of sight need not look at every piece.
+    buildings: Arc<BTreeSet<PieceId>>,
+    /// Each carrier with each piece aboard it, so that finding a crew need not either.
+    loads: Arc<BTreeSet<(PieceId, PieceId)>>,
+    terrain: Arc<BTreeMap<TerrainId, Terrain>>,
+    pub(crate) skyline: Skyline,
+    turn: Turn,
+    winners: Option<Vec<SideId>>,
+    /// Removed pieces as they last were, for the story.
+    departed: Arc<BTreeMap<PieceId, Arc<Piece>>>,
+    pub(crate) marks: Marks,
+    numbering: Option<Arc<Numbering>>,
+}
+
+/// The numbers for what an order adds when it is settled again in the middle of a story.
+#[derive(Debug, PartialEq)]
+struct Numbering {
+    /// Those that it used before, by which the later lines know what it added.
+    pieces: Vec<PieceId>,
+    terrain: Vec<TerrainId>,
+    /// The first that no later line uses.
+    first_free: (PieceId, TerrainId),
+}
+
+impl Game {
+    /// The most sides that a battle has.
+    pub const MOST_SIDES: usize = 6;
+
+    /// An empty table under these settings.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings: Arc::new(settings), ..Self::default() }
+    }
+
+    /// What the players agreed to play.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The sides, in order of joining.
+    pub fn sides(&self) -> impl Iterator<Item = (SideId, &Side)> {
+        self.sides.iter().map(|(&id, side)| (id, side))
+    }
+
+    /// One side.
+    pub fn side(&self, id: SideId) -> Option<&Side> {
+        self.sides.get(&id)
+    }
+
+    /// The side with this name, or this number from 1; none for `nobody`.
+    pub(crate) fn side_named(&self, typed: &str) -> Result<Option<SideId>, String> {
+        let key = Key::new(typed);
+        let by_number = self.sides().find(|(id, _)| key.parse() == Ok(u16::from(id.0) + 1));
+        match by_number.or_else(|| self.sides().find(|(_, side)| Key::new(&side.name) == key)) {
+            Some((id, _)) => Ok(Some(id)),
+            None if matches!(key.as_str(), "nobody" | "none" | "neutral") => Ok(None),
+            None => {
+                Err(text::unknown("side", typed, self.sides().map(|(_, side)| side.name.as_str()).chain(["nobody"])))
+            }
+        }
+    }
+
+    /// Every piece, the dead included, in order of joining.
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.values().map(Arc::as_ref)
+    }
+
+    /// One piece.
+    pub fn piece(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.get(&id).map(Arc::as_ref)
+    }
+
+    /// The pieces that are buildings.
+    pub(crate) fn buildings(&self) -> impl Iterator<Item = &Piece> {
+        self.buildings.iter().filter_map(|&id| self.piece(id)).filter(|piece| piece.kind == Kind::Building)
+    }
+
+    /// The pieces directly aboard `carrier`.
+    pub fn aboard(&self, carrier: PieceId) -> impl Iterator<Item = &Piece> {
+        self.loads.range((carrier, PieceId(0))..=(carrier, PieceId(u32::MAX))).filter_map(|&(_, id)| self.piece(id))
+    }
+
+    /// The members of a piece's squad, the dead included; a piece with no squad is alone in its own.
+    pub fn squad_of<'a>(&'a self, member: &'a Piece) -> impl Iterator<Item = &'a Piece> {
+        self.pieces().filter(|piece| {
+            piece.id == member.id
+                || (member.squad.is_some() && piece.squad == member.squad && piece.side == member.side)
+        })
+    }
+
+    /// The terrain.
+    pub fn terrain(&self) -> &BTreeMap<TerrainId, Terrain> {
+        &self.terrain
+    }
+
+    /// Whose go it is.
+    pub fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    /// Who won, once the battle has ended.
+    pub fn winners(&self) -> Option<&[SideId]> {
+        self.winners.as_deref()
+    }
+
+    /// Whether two owners are the same side or of one team. Neutrals are nobody's allies.
+    pub fn are_allies(&self, a: Option<SideId>, b: Option<SideId>) -> bool {
+        let team = |side: Option<SideId>| self.side(side?)?.team;
+        a.is_some() && (a == b || (team(a).is_some() && team(a) == team(b)))
+    }
+
+    /// This game, for settling again the order that gave `events`, in a story that has since come to `last`. What the
+    /// order adds is numbered as it was then, and anything more takes no number that a later line uses.
+    pub fn numbering_as(&self, events: &[Event], last: &Self) -> Self {
+        let (mut pieces, mut terrain) = (Vec::new(), Vec::new());
+        for event in events {
+            match event {
+                Event::Added { piece } => pieces.push(piece.id),
+                Event::Terrain { id, terrain: Some(_) } if !self.terrain.contains_key(id) => terrain.push(*id),
+                _ => {}
+            }
+        }
+        let numbering = Numbering { pieces, terrain, first_free: (last.next_piece(), last.next_terrain()) };
+        Self { numbering: Some(Arc::new(numbering)), ..self.clone() }
+    }
+
+    /// The number for the next new piece.
+    pub(crate) fn next_piece(&self) -> PieceId {
+        let last = self.pieces.keys().next_back().max(self.departed.keys().next_back());
+        let next = PieceId(last.map_or(1, |id| id.0.saturating_add(1)));
+        let Some(numbering) = &self.numbering else { return next };
+        let is_free = |id: &PieceId| !self.pieces.contains_key(id) && !self.departed.contains_key(id);
+        numbering.pieces.iter().copied().find(is_free).unwrap_or(next.max(numbering.first_free.0))
+    }
+
+    /// The number for the next new terrain feature.
+    pub fn next_terrain(&self) -> TerrainId {
+        let next = TerrainId(self.terrain.keys().next_back().map_or(1, |id| id.0.saturating_add(1)));
+        let Some(numbering) = &self.numbering else { return next };
+        let is_free = |id: &TerrainId| !self.terrain.contains_key(id);
+        numbering.terrain.iter().copied().find(is_free).unwrap_or(next.max(numbering.first_free.1))
+    }
+
+    /// The number for the next new side.
+    pub(crate) fn next_side(&self) -> SideId {
+        SideId(self.sides.keys().next_back().map_or(0, |id| id.0.saturating_add(1)))
+    }
+
+    /// A piece's name, even after it has left.
+    pub fn name(&self, id: PieceId) -> &str {
+        self.last_known(id).map_or("someone", |piece| &piece.name)
+    }
+
+    /// A piece as it is, or as it was when it left.
+    pub(crate) fn last_known(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.get(&id).or_else(|| self.departed.get(&id)).map(Arc::as_ref)
+    }
+
+    /// A phrase with today's names in it.
+    pub fn say(&self, phrase: &Phrase) -> String {
+        let mut parts = phrase.0.split("{#");
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part.split_once('}').and_then(|(id, rest)| Some((id.parse().ok()?, rest))) {
+                Some((id, rest)) => text.extend([self.name(PieceId(id)), rest]),
+                None => text.extend(["{#", part.strip_prefix('#').unwrap_or(part)]),
+            }
+        }
+        text
+    }
+
+    /// Folds in one event. An event about a piece that is not there does nothing.
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Agreed { settings } => self.settings = Arc::new(settings.clone()),
+            Event::Side { id, side } => drop(self.sides.insert(*id, side.clone())),
+            Event::Added { piece } => self.add(piece),
+            Event::Removed { piece } => self.remove(*piece),
+            Event::Renamed { piece, name } => self.edit(*piece, |piece| piece.name.clone_from(name)),
+            Event::Assigned { piece, side, squad } => {
+                self.edit(*piece, |piece| (piece.side, piece.squad) = (*side, squad.clone()));
+            }
+            Event::Redesigned { piece, design } => self.edit(*piece, |piece| piece.design.clone_from(design)),
+            Event::Resized { piece, footprint } => self.edit(*piece, |piece| piece.footprint = *footprint),
+            Event::Based { piece, based } => self.edit(*piece, |piece| piece.based = *based),
+            Event::Placed { piece, to } => self.place(*piece, *to),
+            Event::Moved { piece, to, .. } => self.place(*piece, Some(*to)),
+            Event::Boarded { piece, carrier } => self.board(*piece, *carrier),
+            Event::Became { piece, condition, .. } => self.edit(*piece, |piece| piece.condition = *condition),
+            Event::Marked { piece: Some(piece), mark, value } => {
+                self.edit(*piece, |piece| piece.marks.set(mark, value))
+            }
+            Event::Marked { piece: None, mark, value } => self.marks.set(mark, value),
+            Event::Terrain { id, terrain } => self.draw(*id, terrain.as_ref()),
+            Event::Turn { turn } => (self.turn, self.winners) = (turn.clone(), None),
+            Event::Ended { winners } => self.winners = Some(winners.clone()),
+            Event::Attack { .. }
+            | Event::Blast { .. }
+            | Event::Rolled { .. }
+            | Event::Answered { .. }
+            | Event::Outcome { .. }
+            | Event::Waived { .. }
+            | Event::MarkedByHand
+            | Event::Said { .. } => {}
+        }
+    }
+
+    fn add(&mut self, piece: &Piece) {
+        if piece.kind == Kind::Building {
+            Arc::make_mut(&mut self.buildings).insert(piece.id);
+            self.skyline = Skyline::default();
+        }
+        self.load(piece.id, piece.aboard);
+        self.pieces.insert(piece.id, Arc::new(piece.clone()));
+    }
+
+    /// Keeps `loads` true for a piece that is about to be aboard `carrier`.
+    fn load(&mut self, id: PieceId, carrier: Option<PieceId>) {
+        let old = self.piece(id).and_then(|piece| piece.aboard);
+        if old != carrier {
+            let loads = Arc::make_mut(&mut self.loads);
+            if let Some(old) = old {
+                loads.remove(&(old, id));
+            }
+            loads.extend(carrier.map(|carrier| (carrier, id)));
+        }
+    }
+
+    fn draw(&mut self, id: TerrainId, feature: Option<&Terrain>) {
+        let terrain = Arc::make_mut(&mut self.terrain);
+        match feature {
+            Some(feature) => terrain.insert(id, feature.clone()),
+            None => terrain.remove(&id),
+        };
+        self.skyline = Skyline::default();
+    }
+
+    fn edit(&mut self, id: PieceId, change: impl FnOnce(&mut Piece)) {
+        if let Some(piece) = self.pieces.get_mut(&id) {
+            change(Arc::make_mut(piece));
+            if piece.kind == Kind::Building {
+                self.skyline = Skyline::default();
+            }
+        }
+    }
+
+    fn riders(&self, carrier: PieceId) -> Vec<PieceId> {
+        self.aboard(carrier).map(|piece| piece.id).collect()
+    }
+
+    /// Puts a piece somewhere, with everything that it carries.
+    fn place(&mut self, id: PieceId, to: Option<Placement>) {
+        let mut moving = vec![id];
+        let mut next = 0;
+        while let Some(&piece) = moving.get(next) {
+            self.edit(piece, |piece| piece.placement = to);
+            let riders: Vec<PieceId> = self.riders(piece).into_iter().filter(|rider| !moving.contains(rider)).collect();
+            moving.extend(riders);
+            next += 1;
+        }
+    }
+
+    fn board(&mut self, id: PieceId, carrier: Option<PieceId>) {
+        self.load(id, carrier.filter(|_| self.pieces.contains_key(&id)));
+        self.edit(id, |piece| piece.aboard = carrier);
+        if let Some(carrier) = carrier.and_then(|carrier| self.piece(carrier)) {
+            self.place(id, carrier.placement);
+        }
+    }
+
+    fn remove(&mut self, id: PieceId) {
+        for rider in self.riders(id) {
+            self.board(rider, None);
+        }
+        self.load(id, None);
+        if let Some(piece) = self.pieces.remove(&id) {
+            Arc::make_mut(&mut self.departed).insert(id, piece);
+            self.skyline = Skyline::default();
+        }
+    }
+}
+
+impl<'a> Extend<&'a Event> for Game {
+    fn extend<T: IntoIterator<Item = &'a Event>>(&mut self, events: T) {
+        events.into_iter().for_each(|event| self.apply(event));
+    }
+}

@@ -1,0 +1,60 @@
+//! How much typed text a battle takes in. The log holds a copy of a name and a design for each piece.
+
+use crate::model::{Army, Design};
+
+/// In characters; as many as the window's boxes take.
+const LONGEST_NAME: usize = 500;
+/// In characters: any one value of an army or house-rule file.
+const LONGEST_VALUE: usize = 10_000;
+/// A piece's items and figures, as the log holds them.
+const MOST_DESIGN_KILOBYTES: usize = 20;
+/// The names and designs of all of an army's pieces.
+const MOST_ARMY_MEGABYTES: usize = 16;
+
+pub(crate) fn check_name(what: &str, name: &str) -> Result<(), String> {
+    check_length(what, name, LONGEST_NAME)
+}
+
+pub(crate) fn check_value(what: &str, value: &str) -> Result<(), String> {
+    check_length(what, value, LONGEST_VALUE)
+}
+
+fn check_length(what: &str, text: &str, longest: usize) -> Result<(), String> {
+    match text.chars().count() {
+        length if length > longest => {
+            Err(format!("the {} is {length} characters long; shorten it to {longest} at most", text::excerpt(what)))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn check_design(design: &Design) -> Result<(), String> {
+    if bytes(design) > MOST_DESIGN_KILOBYTES * 1000 {
+        return Err(format!(
+            "its items and figures take over {MOST_DESIGN_KILOBYTES} kB; give it fewer, or shorter ones"
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_army(army: &Army) -> Result<(), String> {
+    check_name("army's name", &army.name)?;
+    let mut total = 0_usize;
+    for unit in &army.units {
+        check_name("name", &unit.name)?;
+        check_name("squad", unit.squad.as_deref().unwrap_or_default())?;
+        total =
+            total.saturating_add(bytes(&(&unit.name, &unit.squad, &unit.design)).saturating_mul(unit.count as usize));
+    }
+    if total > MOST_ARMY_MEGABYTES * 1_000_000 {
+        let name = &army.name;
+        return Err(format!(
+            "the pieces of \"{name}\" take over {MOST_ARMY_MEGABYTES} MB; field fewer, or shorten their text"
+        ));
+    }
+    Ok(())
+}
+
+fn bytes(value: &impl serde::Serialize) -> usize {
+    serde_json::to_vec(value).map_or(usize::MAX, |json| json.len())
+}

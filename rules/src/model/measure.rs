@@ -1,0 +1,138 @@
+//! Lengths in the unit that the players use.
+
+use tabletop::Inches;
+use text::Key;
+
+use crate::model::Settings;
+
+/// The switch that picks the unit.
+pub(crate) const SWITCH: &str = "units";
+
+/// A unit of length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Measure {
+    #[default]
+    Inches,
+    Centimetres,
+    /// Three to the inch, as every edition of BrikWars counts them.
+    Studs,
+    Millimetres,
+    Metres,
+    Feet,
+}
+
+/// A number as it was typed, with the unit that it names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Amount {
+    pub(crate) number: f64,
+    pub(crate) unit: Option<Measure>,
+}
+
+impl Amount {
+    /// Reads `12` or `30 cm`.
+    pub(crate) fn read(typed: &str) -> Option<Self> {
+        let number = typed.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+        let unit = match typed[number.len()..].trim() {
+            "" => None,
+            word => Some(Measure::named(word)?),
+        };
+        let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
+        Some(Self { number, unit })
+    }
+
+    /// Its length, in the `usual` unit unless it names another.
+    pub(crate) fn length(self, usual: Measure) -> Inches {
+        self.unit.unwrap_or(usual).inches(self.number)
+    }
+}
+
+impl Measure {
+    /// The units that a battle can be played in. The rest can only be named by a length.
+    pub(crate) const KEYS: &[&str] = &["inches", "centimetres", "studs"];
+
+    pub(crate) fn of(settings: &Settings) -> Self {
+        settings.switches.get(SWITCH).and_then(|word| Self::named(word)).unwrap_or_default()
+    }
+
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        match Key::new(word).as_str() {
+            "in" | "inch" | "inches" | "\"" | "''" | "”" | "″" => Some(Self::Inches),
+            "cm" | "centimetre" | "centimetres" | "centimeter" | "centimeters" => Some(Self::Centimetres),
+            "stud" | "studs" | "dot" | "dots" => Some(Self::Studs),
+            "mm" | "millimetres" | "millimeters" => Some(Self::Millimetres),
+            "m" | "metre" | "metres" | "meter" | "meters" => Some(Self::Metres),
+            "ft" | "foot" | "feet" | "'" | "’" | "′" => Some(Self::Feet),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Inches => "inches",
+            Self::Centimetres => "centimetres",
+            Self::Studs => "studs",
+            Self::Millimetres => "millimetres",
+            Self::Metres => "metres",
+            Self::Feet => "feet",
+        }
+    }
+
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Inches => "in",
+            Self::Centimetres => "cm",
+            Self::Studs => "studs",
+            Self::Millimetres => "mm",
+            Self::Metres => "m",
+            Self::Feet => "ft",
+        }
+    }
+
+    /// So many of this unit make so many inches.
+    fn ratio(self) -> (f64, f64) {
+        match self {
+            Self::Inches => (1.0, 1.0),
+            Self::Centimetres => (2.54, 1.0),
+            Self::Studs => (3.0, 1.0),
+            Self::Millimetres => (25.4, 1.0),
+            Self::Metres => (2.54, 100.0),
+            Self::Feet => (1.0, 12.0),
+        }
+    }
+
+    fn inches(self, number: f64) -> Inches {
+        let (units, inches) = self.ratio();
+        Inches(number * inches / units)
+    }
+
+    fn per_inch(self) -> f64 {
+        let (units, inches) = self.ratio();
+        units / inches
+    }
+
+    /// Reads `12`, in this unit, or `30 cm`, in the unit that it names.
+    pub(crate) fn read(self, typed: &str) -> Option<Inches> {
+        Some(Amount::read(typed)?.length(self))
+    }
+
+    /// A length that names no unit, with this one named: `15` becomes `15 cm`.
+    pub(crate) fn name_in(self, typed: &str) -> Option<String> {
+        Amount::read(typed)?.unit.is_none().then(|| format!("{} {}", typed.trim(), self.symbol()))
+    }
+
+    /// So many of this unit, to two decimal places.
+    pub(crate) fn count(self, length: Inches) -> f64 {
+        (length * self.per_inch()).rounded().0
+    }
+
+    pub(crate) fn show(self, length: Inches) -> String {
+        format!("{:.1} {}", length.0 * self.per_inch(), self.symbol())
+    }
+}
+
+impl Settings {
+    /// A length in the battle's unit, to one decimal place: `12.1 in`, `30.7 cm` or `36.3 studs`.
+    pub fn length(&self, length: Inches) -> String {
+        Measure::of(self).show(length)
+    }
+}

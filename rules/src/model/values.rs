@@ -1,0 +1,60 @@
+//! Values as players typed them, and reading them.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use text::Key;
+
+use crate::model::{Dice, LARGEST};
+
+/// Typed text by its key: a design's stats, an order's options or a battle's switches.
+pub type Figures = BTreeMap<Key, String>;
+
+/// Reads typed values. One that is blank or unreadable is none, so that its default applies.
+pub(crate) trait Read {
+    fn text(&self, key: &str) -> Option<&str>;
+
+    /// The value as a `T`. A whole number may be typed as `2.0`.
+    fn parsed<T: FromStr>(&self, key: &str) -> Option<T> {
+        let typed = self.text(key)?;
+        typed.parse().ok().or_else(|| typed.parse::<f64>().ok()?.to_string().parse().ok())
+    }
+
+    fn number(&self, key: &str) -> Option<f64> {
+        self.parsed(key).filter(|number: &f64| number.abs() <= LARGEST)
+    }
+
+    fn whole(&self, key: &str) -> Option<i32> {
+        self.number(key).map(|number| number.round() as i32)
+    }
+
+    fn dice(&self, key: &str) -> Option<Dice> {
+        self.parsed(key)
+    }
+
+    /// The choice that the value names, however it is typed.
+    fn choice<T: FromStr>(&self, key: &str) -> Option<T> {
+        Key::new(self.text(key)?).parse().ok()
+    }
+
+    fn toggle(&self, key: &str) -> Option<bool> {
+        text::yes_or_no(self.text(key)?)
+    }
+
+    fn is_on(&self, key: &str) -> bool {
+        self.toggle(key) == Some(true)
+    }
+}
+
+impl Read for Figures {
+    fn text(&self, key: &str) -> Option<&str> {
+        self.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+}
+
+/// A piece's own stats over those of its catalogue entry.
+impl Read for [&Figures] {
+    fn text(&self, key: &str) -> Option<&str> {
+        self.iter().find_map(|figures| figures.text(key))
+    }
+}

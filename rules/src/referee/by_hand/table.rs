@@ -1,0 +1,133 @@
+//! Dice, blasts, ruins and words that belong to no piece's rules.
+
+use std::cmp::Ordering;
+
+use tabletop::{Inches, Point};
+
+use super::{impossible, side};
+use crate::kit::{Flow, Remains, Resolver, Roller, Sort, Spec, aiming, breach};
+use crate::model::{Dice, Event, Game, Measure, Order, Phrase, PieceId, Read, Roll, Target, Verdict};
+use crate::referee::Referee;
+
+pub(super) const TEXT: Spec = Spec("text", "What happens", Sort::Words);
+pub(super) const DICE: Spec = Spec("dice", "Dice", Sort::Dice);
+pub(super) const AGAINST: Spec = Spec("against", "Against", Sort::Dice);
+pub(super) const DAMAGE: Spec = Spec("damage", "Damage", Sort::Dice);
+pub(super) const RADIUS: Spec = Spec("radius", "Radius", Sort::Length);
+pub(super) const WIDTH: Spec = Spec("width", "Width", Sort::Length);
+
+/// The radius of a blast and the width of a breach, unless the players give another.
+const USUAL_SIZE: Inches = Inches(2.0);
+
+fn check(order: &Order, specs: &[Spec]) -> Flow {
+    specs.iter().try_for_each(|spec| spec.check(order.options.text(spec.0).unwrap_or_default())).map_err(impossible)
+}
+
+pub(super) fn dice(order: &Order, spec: Spec) -> Dice {
+    order.options.dice(spec.0).unwrap_or(Dice::new(1, 6))
+}
+
+pub(super) fn size(game: &Game, order: &Order, spec: Spec) -> Inches {
+    order.options.text(spec.0).and_then(|typed| Measure::of(game.settings()).read(typed)).unwrap_or(USUAL_SIZE)
+}
+
+pub(super) fn say(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    let text = order.options.text(TEXT.0).ok_or_else(|| impossible("there is nothing to say; type a line"))?;
+    resolver.say(Phrase::literal(text));
+    Ok(())
+}
+
+pub(super) fn roll(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    check(order, &[DICE])?;
+    let total = resolver.roll(dice(order, DICE), &|| Roll::new("luck", order.actor))?.total;
+    resolver.outcome(order.actor, Verdict::Other, total.to_string());
+    Ok(())
+}
+
+pub(super) fn contest(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    check(order, &[DICE, AGAINST])?;
+    let attempt = resolver.roll(dice(order, DICE), &|| Roll::new("the attempt", order.actor))?.total;
+    let answer = resolver.roll(dice(order, AGAINST), &|| Roll::new("the answer", order.target_piece()))?.total;
+    let (verdict, word) = match attempt.cmp(&answer) {
+        Ordering::Greater => (Verdict::Hit, "Success"),
+        Ordering::Equal => (Verdict::Other, "Tie"),
+        Ordering::Less => (Verdict::Miss, "Failure"),
+    };
+    resolver.outcome(order.actor, verdict, word);
+    Ok(())
+}
+
+/// The centre of an `explode` order: what it is aimed at, or else its actor.
+pub(super) fn centre(game: &Game, order: &Order) -> Option<Point> {
+    match order.target.or(order.actor.map(Target::Piece))? {
+        Target::Piece(id) => game.piece(id)?.at(),
+        Target::Spot(spot) => Some(spot),
+        Target::Terrain(id) => Some(game.terrain().get(&id)?.outline.centre()),
+    }
+}
+
+pub(super) fn caught(game: &Game, centre: Point, radius: Inches) -> Vec<PieceId> {
+    let exposed = game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none());
+    let within = exposed.filter(|piece| piece.nearest(centre).is_some_and(|near| near.distance(centre) <= radius));
+    within.map(|piece| piece.id).collect()
+}
+
+/// The ruleset's own order for a blast with damage dice, where it has rules for one.
+pub(super) fn ruled_blast(referee: &Referee, game: &Game, order: &Order) -> Option<Order> {
+    referee.catalogue().verbs.iter().find(|verb| verb.key == "blast")?;
+    let blast = Order::new("blast").at(centre(game, order)?).option(DAMAGE.0, order.options.dice(DAMAGE.0)?);
+    Some(match order.options.text(RADIUS.0) {
+        Some(radius) => blast.option(RADIUS.0, radius),
+        None => blast,
+    })
+}
+
+pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    check(order, &[RADIUS, DAMAGE])?;
+    if let Some(blast) = ruled_blast(referee, &resolver.game, order) {
+        return referee.carry_out(resolver, &blast);
+    }
+    let centre = centre(&resolver.game, order).ok_or_else(|| impossible("say where the blast is"))?;
+    let radius = size(&resolver.game, order, RADIUS);
+    resolver.emit(Event::Blast { centre, rings: vec![radius] });
+    if let Some(damage) = order.options.dice(DAMAGE.0) {
+        resolver.roll(damage, &|| Roll::new("damage", order.actor))?;
+    }
+    match caught(&resolver.game, centre, radius) {
+        caught if caught.is_empty() => Ok(()),
+        caught => aiming::ask_who_dies(resolver, caught, None),
+    }
+}
+
+pub(super) fn stroke(game: &Game, order: &Order) -> Vec<Point> {
+    let aimed = centre(game, order).filter(|_| matches!(order.target, Some(Target::Spot(_) | Target::Piece(_))));
+    order.via.iter().copied().chain(order.to.map(|to| to.pose.at)).chain(aimed).collect()
+}
+
+pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    check(order, &[WIDTH])?;
+    let (stroke, width) = (stroke(&resolver.game, order), size(&resolver.game, order, WIDTH));
+    let only = if let Some(Target::Terrain(id)) = order.target { Some(id) } else { None };
+    let remains = if order.verb == "rubble" { Remains::Rubble } else { Remains::Gap };
+    let before = resolver.events.len();
+    let there = if stroke.is_empty() && only.is_none() {
+        Vec::new()
+    } else {
+        breach::cut(resolver, only, &stroke, width, remains)
+    };
+    if resolver.events.len() == before {
+        return Err(impossible("no wall, building or cover is there; point at one, or swipe across it"));
+    }
+    if !there.is_empty() {
+        resolver.say(format!("In or on that part: {}.", text::listed(&there)));
+    }
+    Ok(())
+}
+
+pub(super) fn finish(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    let game = &resolver.game;
+    let winner = side(game, order).map_err(impossible)?;
+    let winners = game.sides().map(|(id, _)| id).filter(|&id| game.are_allies(Some(id), winner)).collect();
+    resolver.emit(Event::Ended { winners });
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Changing what a battle is played under: adopting house rules, and keeping lengths when their unit changes.
+
+use text::{Document, Key, Problem};
+
+use super::Referee;
+use crate::model::{Army, Design, Event, Figures, Game, Input, Listing, Measure, Settings, measure};
+use crate::rulesets::RULESETS;
+
+impl Settings {
+    /// These settings with a house-rule file laid over any that they had. Its faults are blamed on it by name.
+    pub fn with_house_rules(mut self, file: &Document) -> Result<Self, Problem> {
+        self.house_rules.push(file.text());
+        let opened = RULESETS.iter().find(|info| self.rules == info.key).map(|info| (info.open)(&self));
+        opened.transpose().map_err(|problem| file.problem(problem.line, problem.message))?;
+        Ok(self)
+    }
+}
+
+impl Referee {
+    /// The events that put `game` under new settings. If its unit changes, every figure first names the old one.
+    pub fn agree(&self, game: &Game, mut settings: Settings) -> Vec<Event> {
+        let (old, mut events) = (game.settings(), Vec::new());
+        // Until a piece has joined, the unit is still being chosen, and house rules are read in the one that is.
+        if Measure::of(old) != Measure::of(&settings) && game.pieces().next().is_some() {
+            for piece in game.pieces() {
+                let mut design = piece.design.clone();
+                self.name_unit(&mut design, Measure::of(old));
+                if design != piece.design {
+                    events.push(Event::Redesigned { piece: piece.id, design });
+                }
+            }
+            if settings.house_rules == old.house_rules {
+                settings.house_rules.push(&self.ruleset.house_rule_lengths());
+            }
+        }
+        events.push(Event::Agreed { settings });
+        events
+    }
+
+    /// Has an army and each of its lengths name the unit that it is built in, so that it means the same in any battle.
+    pub fn name_army_unit(&self, army: &mut Army) {
+        if self.catalogue.switches.iter().any(|switch| switch.key == measure::SWITCH) {
+            let measure = Measure::of(&army.settings());
+            army.switches.insert(measure::SWITCH.into(), measure.name().to_owned());
+            army.units.iter_mut().for_each(|unit| self.name_unit(&mut unit.design, measure));
+        }
+    }
+
+    fn name_unit(&self, design: &mut Design, measure: Measure) {
+        let name = |listings: &[Listing], key: &Key, figures: &mut Figures| {
+            let fields = listings.iter().filter(|listing| listing.key == *key).flat_map(|listing| &listing.fields);
+            for field in fields.filter(|field| field.input == Input::Length) {
+                if let Some(named) = figures.get(&field.key).and_then(|typed| measure.name_in(typed)) {
+                    figures.insert(field.key.clone(), named);
+                }
+            }
+        };
+        name(&self.catalogue.units, &design.unit, &mut design.figures);
+        design.items.iter_mut().for_each(|item| name(&self.catalogue.items, &item.key, &mut item.figures));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Bench;
+
+    #[test]
+    fn a_second_file_is_laid_over_the_first() {
+        for (rules, model) in [("tome", "spaceman"), ("legowars", "spaceman"), ("freeplay", "figure")] {
+            let mut bench = Bench::new(rules, "side Red");
+            bench.adopt(&format!("[units.ogre]\nlike = '{model}'\nmove = 9\n[units.imp]\nlike = 'ogre'")).unwrap();
+            bench.adopt("[units.imp]\nmove = 3\n[units.troll]\nlike = 'ogre'").unwrap();
+            bench.run("spawn A as ogre at 1,1\nspawn B as imp at 9,1\nspawn C as troll at 19,1");
+            let stats = ["A", "B", "C"].map(|name| bench.sheet(name).stats);
+            let moves = stats.map(|stats| stats.into_iter().find(|(label, _)| label == "Move").unwrap().1);
+            assert_eq!(moves.map(|text| text[..1].to_owned()), ["9", "3", "9"], "{rules}");
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! An attack in free play. Typed figures settle as much as they can, and the players are asked the rest.
+
+use tabletop::{Inches, Measured, Point, Reach};
+use text::Key;
+
+use super::figures::{Arm, BLAST, DAMAGE, DICE, NEED};
+use super::{ACTED, Freeplay, WOUNDS};
+use crate::kit::{Flow, Halt, Outcomes, Resolver, Roller, aiming, spec};
+use crate::model::{
+    Answer, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds, Order, Phrase, Piece,
+    PieceId, Prospect, Query, Question, Quote, Read, Role, Roll, Sight, Target, Verdict, options, verbs,
+};
+
+/// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
+const MOST_BRANCHES: i32 = 20_000;
+
+/// Everything that decides an attack whose figures are all typed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Profile {
+    to_hit: Option<(Dice, i32)>,
+    damage: Dice,
+    armor: Dice,
+}
+
+pub(super) struct Attack<'a> {
+    attacker: &'a Piece,
+    target: Option<&'a Piece>,
+    arm: Arm,
+    line: (Point, Point),
+    distance: Measured,
+}
+
+fn hits(roller: &mut dyn Roller, dice: Dice, need: i32, attacker: Option<PieceId>) -> Flow<bool> {
+    Ok(roller.roll(dice, &|| Roll::new("to hit", attacker).needing(need))?.total >= need)
+}
+
+fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<PieceId>; 2]) -> Flow<bool> {
+    let damage = roller.roll(damage, &|| Roll::new("damage", pieces[0]))?;
+    Ok(damage.total > roller.roll(armor, &|| Roll::new("armor", pieces[1]))?.total)
+}
+
+impl Attack<'_> {
+    pub(super) fn prospect(self, rules: &Freeplay) -> Prospect {
+        let odds = self.target.and_then(|target| rules.odds(&self.arm, rules.figures(&target.design).dice("armor")?));
+        Prospect { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.arm.range, odds }
+    }
+
+    /// The target, and everyone else under the blast.
+    fn caught(&self, game: &Game) -> Vec<PieceId> {
+        let is_under = |piece: &Piece| {
+            let gap = piece.nearest(self.line.1).map(|nearest| nearest.distance(self.line.1));
+            piece.aboard.is_none() && gap.zip(self.arm.blast).is_some_and(|(gap, blast)| gap <= blast)
+        };
+        let is_target = |piece: &Piece| self.target.is_some_and(|target| target.id == piece.id);
+        let caught = game.pieces().filter(|piece| piece.is_alive() && (is_target(piece) || is_under(piece)));
+        caught.map(|piece| piece.id).collect()
+    }
+}
+
+impl Freeplay {
+    pub(super) fn attack<'a>(&self, game: &'a Game, order: &Order) -> Option<Attack<'a>> {
+        let attacker = game.piece(order.actor.filter(|_| order.verb == verbs::ATTACK)?)?;
+        let arm = self.chosen(attacker, order).changed(self, &[&order.options]);
+        let target = order.target_piece().and_then(|id| game.piece(id));
+        let (line, distance) = aiming::line(game, attacker, order.target?)?;
+        Some(Attack { attacker, target, arm, line, distance })
+    }
+
+    /// The weapon that an order names, by its name or its key; or else the piece's first.
+    fn chosen(&self, attacker: &Piece, order: &Order) -> Arm {
+        let mut arms = self.arms(&attacker.design);
+        let own = arms.len().saturating_sub(attacker.design.items.len());
+        let named = order.item.as_ref().and_then(|key| {
+            let by_key = || Some(own + attacker.design.items.iter().position(|item| item.key == *key)?);
+            arms.iter().position(|arm| Key::new(&arm.name) == *key).or_else(by_key)
+        });
+        let index = named.or(order.item.is_none().then_some(0)).filter(|&index| index < arms.len());
+        let unlisted = || Arm { name: order.item.as_ref().map_or("Attack".to_owned(), Key::title), ..Arm::default() };
+        index.map_or_else(unlisted, |index| arms.swap_remove(index))
+    }
+
+    fn odds(&self, arm: &Arm, armor: Dice) -> Option<Odds> {
+        let to_hit = arm.dice.map_or(Some(None), |dice| Some(Some((dice, arm.need?))))?;
+        let profile = Profile { to_hit, damage: arm.damage?, armor };
+        let span = |dice: Dice| dice.each().map(i32::abs).sum::<i32>().max(1);
+        let is_quick = span(profile.damage).saturating_mul(span(armor)) <= MOST_BRANCHES
+            && [Some(profile.damage), Some(armor), arm.dice].into_iter().flatten().all(|dice| span(dice) <= 1000);
+        let work = || {
+            let chance = |outcomes: Outcomes<bool>| outcomes.chance(|&yes| yes);
+            let hit = to_hit.map(|(dice, need)| chance(Outcomes::of(|roller| hits(roller, dice, need, None))));
+            let hit = hit.unwrap_or_else(Chance::always);
+            let kill = chance(Outcomes::of(|roller| kills(roller, profile.damage, armor, [None; 2])));
+            Odds { kill: hit.clone() * kill, hit }
+        };
+        is_quick.then(|| self.odds.get_or(&profile, work))
+    }
+
+    fn out_of_range(&self, distance: Measured, range: Option<Inches>) -> Option<Objection> {
+        let range = range.filter(|&range| distance.reach(range) == Reach::Beyond)?;
+        Some(Objection::new("", format!("{} too far", self.measure.show(distance.value - range))))
+    }
+
+    pub(super) fn attack_objections(&self, game: &Game, order: &Order) -> Vec<Objection> {
+        let Some(attack) = self.attack(game, order) else {
+            return vec![Objection::new("", "the attacker and its target are not both on the table")];
+        };
+        let dead = [Some(attack.attacker), attack.target].into_iter().flatten().filter(|piece| !piece.is_alive());
+        let mut objections: Vec<_> = dead.map(|piece| Objection::new("", format!("{} is dead", piece.id))).collect();
+        objections.extend(self.out_of_range(attack.distance, attack.arm.range));
+        if Sight::of(game, order) == Sight::Blocked {
+            objections.push(Objection::new("", "out of sight"));
+        }
+        objections
+    }
+
+    pub(super) fn attack_card(&self, game: &Game, order: &Order) -> Card {
+        let Some(attack) = self.attack(game, order) else { return Card { title: "Attack".into(), ..Card::default() } };
+        let Arm { name, blast, dice, need, damage, .. } = &attack.arm;
+        let target = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
+        let with = if name == "Attack" { String::new() } else { format!(" with the {}", Phrase::literal(name).0) };
+        let shown = |value: Option<String>| value.unwrap_or_default();
+        Card {
+            title: format!("{} attacks {target}{with}", attack.attacker.id).into(),
+            fields: vec![
+                Sight::of(game, order).field(),
+                DICE.field(shown(dice.map(String::from))),
+                NEED.field(shown(need.map(|need| need.to_string()))),
+                DAMAGE.field(shown(damage.map(String::from))),
+                BLAST.field(shown(blast.map(|blast| self.measure.count(blast).to_string()))),
+            ],
+            guides: blast
+                .iter()
+                .map(|&at| Guide::ring(Role::Blast, attack.line.1, at, self.measure.show(at)))
+                .collect(),
+            caught: attack.caught(game),
+            ..Card::default()
+        }
+    }
+
+    pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let typed = order.options.iter().filter(|(key, _)| **key != options::SIGHT);
+        for (key, value) in typed {
+            spec::check_one(&[DICE, NEED, DAMAGE, BLAST], key, value).map_err(Halt::BadAnswer)?;
+        }
+        let game = resolver.game.clone();
+        let attack = self.attack(&game, order);
+        let attack = attack.ok_or_else(|| Halt::Impossible("put the attacker and its target on the table".into()))?;
+        let (attacker, arm) = (attack.attacker.id, &attack.arm);
+        resolver.mark(attacker, &ACTED, true);
+        match (arm.dice, arm.need) {
+            (Some(dice), Some(need)) if !hits(resolver, dice, need, Some(attacker))? => {
+                resolver.outcome(order.target_piece(), Verdict::Miss, "Miss");
+                return Ok(());
+            }
+            (Some(_), Some(_)) => resolver.outcome(order.target_piece(), Verdict::Hit, "Hit"),
+            (Some(dice), None) => drop(resolver.roll(dice, &|| Roll::new("the attack", Some(attacker)))?),
+            (None, _) => {}
+        }
+        if let Some(blast) = arm.blast {
+            resolver.emit(Event::Blast { centre: attack.line.1, rings: vec![blast] });
+        }
+        let unsettled = self.roll_damage(resolver, &attack, attack.caught(&game))?;
+        match (unsettled.as_slice(), order.target) {
+            ([], _) => Ok(()),
+            (&[victim], Some(Target::Piece(_))) => ask_fate(resolver, attacker, victim),
+            _ => aiming::ask_who_dies(resolver, unsettled, Some(attacker)),
+        }
+    }
+
+    /// Tests each victim that has typed armor, and hands back the others.
+    fn roll_damage(
+        &self,
+        resolver: &mut Resolver<'_>,
+        attack: &Attack<'_>,
+        victims: Vec<PieceId>,
+    ) -> Flow<Vec<PieceId>> {
+        let (attacker, arm) = (Some(attack.attacker.id), &attack.arm);
+        let Some(damage) = arm.damage else { return Ok(victims) };
+        let is_hit_known = arm.dice.is_none() || arm.need.is_some();
+        let mut unsettled = Vec::new();
+        for victim in victims {
+            match self.figures(&resolver.piece(victim)?.design).dice("armor").filter(|_| is_hit_known) {
+                Some(armor) if kills(resolver, damage, armor, [attacker, Some(victim)])? => {
+                    resolver.kill(victim, attacker)
+                }
+                Some(_) => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
+                None => unsettled.push(victim),
+            }
+        }
+        if !unsettled.is_empty() {
+            resolver.roll(damage, &|| Roll::new("damage", attacker))?;
+        }
+        Ok(unsettled)
+    }
+
+    pub(super) fn quote_attack(&self, query: &Query) -> Result<Quote, String> {
+        let arm = query.attacker.as_ref().and_then(|design| self.arms(design).pop());
+        let arm = arm.unwrap_or(Arm { damage: query.blast, ..Arm::default() });
+        let odds = self.figures(&query.target).dice("armor").and_then(|armor| self.odds(&arm, armor));
+        let odds = odds.ok_or(
+            "free play has no figures of its own; for odds, give the weapon dice, need and damage and the target armor \
+             in a house-rule file",
+        )?;
+        let too_far = self.out_of_range(Measured { value: query.distance, error: Inches::ZERO }, arm.range);
+        let odds = if too_far.is_some() { Odds::default() } else { odds };
+        Ok(Quote { objections: too_far.into_iter().collect(), odds, details: Vec::new() })
+    }
+}
+
+fn ask_fate(resolver: &mut Resolver<'_>, attacker: PieceId, victim: PieceId) -> Flow {
+    let fates = [("unharmed", "Nothing"), ("wounded", "Wounded"), ("down", "Knocked down"), ("dead", "Dead")];
+    let form = Form::Choice(fates.map(|(key, label)| Choice::new(key, label)).into());
+    let question = Question::new("", format!("What happens to {victim}?"), form, Answer::Choice("unharmed".into()));
+    let Answer::Choice(fate) = resolver.ask(question)? else { return Ok(()) };
+    match fate.as_str() {
+        "dead" => resolver.kill(victim, Some(attacker)),
+        "down" => resolver.emit(Event::Became { piece: victim, condition: Condition::Down, by: Some(attacker) }),
+        "wounded" => {
+            resolver.mark(victim, &WOUNDS, resolver.piece(victim)?.marks.get(&WOUNDS).saturating_add(1));
+            resolver.outcome(Some(victim), Verdict::Harmed, "Wounded");
+        }
+        _ => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
+    }
+    Ok(())
+}

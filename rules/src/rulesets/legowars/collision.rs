@@ -1,0 +1,169 @@
+//! Vehicles running into things.
+
+use std::collections::BTreeSet;
+
+use tabletop::{Inches, Measured, Pose};
+
+use super::Legowars;
+use super::body::{Body, SLACK};
+use super::notes::{DEEDS, Deed};
+use super::sequence::Phase;
+use crate::kit::{Flow, Halt, Resolver, Route, aiming};
+use crate::model::{Card, Game, Ground, Guide, Kind, Objection, Order, Piece, Placement, Role, Shape, Target, Verdict};
+
+/// The camera does not see the way that a piece came, so only a contact this near the end of its move counts.
+const END_OF_MOVE: Inches = Inches(0.75);
+
+/// Whether two bodies have any height in common.
+fn are_level(a: &Body, b: &Body) -> bool {
+    a.at().z <= b.top() && b.at().z <= a.top()
+}
+
+/// The part of a route up to where `vehicle` first touches `other`, which it may do up to `leeway` after the end.
+fn up_to_contact(vehicle: &Piece, route: &Route, other: &Body, leeway: Inches) -> Option<Route> {
+    let footprint = vehicle.footprint?;
+    let legs = route.legs().enumerate().filter(|(_, (start, end))| start.plan_distance(*end).0 > SLACK);
+    legs.into_iter().find_map(|(index, (start, end))| {
+        let (pose, length) = (Pose { at: start, heading: start.heading_to(end) }, start.plan_distance(end));
+        let run = other.run_from(pose, footprint.length, footprint.width);
+        let run = run.filter(|run| run.0 > SLACK && run.0 <= (length + leeway).0 + SLACK)?;
+        let at = start.towards(end, (run.0 / length.0).min(1.0));
+        Some(Route { path: [&route.path[..=index], &[at]].concat(), to: Placement::exact(at, pose.heading) })
+    })
+}
+
+impl Legowars {
+    /// What a vehicle's route runs into, in order, with the route up to each. A squad is listed once.
+    fn contacts(&self, game: &Game, vehicle: &Piece, route: &Route) -> Vec<(Target, Route)> {
+        let Some(own) = Body::of(vehicle).filter(|_| self.class(vehicle).is_vehicle()) else { return Vec::new() };
+        let is_apart = |piece: &&Piece| {
+            piece.is_alive() && piece.aboard.is_none() && ![Some(vehicle.id), vehicle.aboard].contains(&Some(piece.id))
+        };
+        let pieces = game.pieces().filter(is_apart).map(|piece| Target::Piece(piece.id));
+        let scenery =
+            game.terrain().iter().filter(|(_, terrain)| matches!(terrain.ground, Ground::Wall | Ground::Building));
+        let contact = |target| {
+            let body = Body::of_target(game, target).filter(|body| are_level(&own, body))?;
+            Some((target, up_to_contact(vehicle, route, &body, Measured::leeway(route.to.error + body.error))?))
+        };
+        let mut contacts: Vec<(Target, Route)> =
+            pieces.chain(scenery.map(|(&id, _)| id.into())).filter_map(contact).collect();
+        contacts.sort_by(|a, b| a.1.length().0.total_cmp(&b.1.length().0));
+        let mut units = BTreeSet::new();
+        contacts.retain(|(target, part)| {
+            let is_telling = route.to.error == Inches::ZERO || route.length() - part.length() <= END_OF_MOVE;
+            is_telling && piece_of(game, *target).is_none_or(|piece| units.insert(self.unit(game, piece)))
+        });
+        contacts
+    }
+
+    /// Moves a piece along its route, asking about whatever a vehicle touches. One that was seen stays where it was seen.
+    pub(super) fn drive(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: Route) -> Flow {
+        let game = resolver.game.clone();
+        for (target, part) in self.contacts(&game, piece, &route) {
+            let is_enemy = piece_of(&game, target).is_some_and(|other| !game.are_allies(other.side, piece.side));
+            if resolver.confirm(
+                "L-5.4",
+                format!("Does {} run into {}?", piece.id, aiming::name(&game, target)),
+                is_enemy,
+            )? {
+                self.advance(resolver, piece, if route.to.error == Inches::ZERO { &part } else { &route });
+                return self.collide(resolver, piece, target, piece.marks.get(&DEEDS).moved + part.length());
+            }
+        }
+        self.advance(resolver, piece, &route);
+        Ok(())
+    }
+
+    /// The straight run from where a vehicle stands to where it touches an order's target.
+    fn run_up(&self, game: &Game, vehicle: &Piece, order: &Order) -> Option<Route> {
+        let (from, footprint, other) = (vehicle.placement?, vehicle.footprint?, Body::of_target(game, order.target?)?);
+        let start = from.pose.at;
+        let pose = Pose { at: start, heading: start.heading_to(other.nearest(start)) };
+        let ahead = other.run_from(from.pose, footprint.length, footprint.width).filter(|_| !self.can_steer(vehicle));
+        let pose = if ahead.is_some() { from.pose } else { pose };
+        let run = ahead.or_else(|| other.run_from(pose, footprint.length, footprint.width)).unwrap_or_default();
+        let to =
+            if run > Inches::ZERO { Placement::exact(start.stepped(pose.heading, run), pose.heading) } else { from };
+        Some(Route { path: vec![start, to.pose.at], to })
+    }
+
+    pub(super) fn ram_objections(&self, game: &Game, vehicle: &Piece, order: &Order) -> Vec<Objection> {
+        let route = self.run_up(game, vehicle, order).filter(|_| self.class(vehicle).is_vehicle());
+        let (Some(route), Some(target)) = (route, order.target) else {
+            return vec![Objection::new("L-5.4", "it takes a vehicle on the table, and something to run into")];
+        };
+        let bodies = Body::of(vehicle).zip(Body::of_target(game, target));
+        let other = piece_of(game, target);
+        let checks = [
+            (
+                bodies.is_some_and(|(own, theirs)| !are_level(&own, &theirs)),
+                "L-8.9",
+                "a flyer meets only what reaches 6 in up",
+            ),
+            (other.is_some_and(|other| self.is_sheltered(game, other)), "L-11.3", "he is inside"),
+            (
+                other.is_some_and(|other| !other.is_alive() || other.id == vehicle.id),
+                "L-5.4",
+                "there is nothing to run into",
+            ),
+        ];
+        self.route_objections(game, vehicle, &route).into_iter().chain(super::broken(checks)).collect()
+    }
+
+    pub(super) fn ram_card(&self, game: &Game, vehicle: &Piece, order: &Order) -> Card {
+        let name = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
+        let mut card = Card { title: format!("{} rams {name}", vehicle.id).trim_end().into(), ..Card::default() };
+        let (Some(route), Some(target)) = (self.run_up(game, vehicle, order), order.target) else { return card };
+        let (own, theirs) = self.blows(game, target, vehicle.marks.get(&DEEDS).moved + route.length());
+        let fate = if vehicle.kind == Kind::Flyer { "is destroyed".to_owned() } else { format!("takes {own}") };
+        card.notes.push(format!("{} {fate}, and deals {theirs}.", vehicle.id).into());
+        card.caught = [Some(vehicle.id), order.target_piece()].into_iter().flatten().collect();
+        card.guides.push(Guide::new(Role::Warning, Shape::Arrow { from: route.path[0], to: route.to.pose.at }, ""));
+        card
+    }
+
+    pub(super) fn ram(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let vehicle = resolver.piece(order.actor)?;
+        let (Some(route), Some(target)) = (self.run_up(&resolver.game, &vehicle, order), order.target) else {
+            return Err(Halt::Impossible("put the vehicle and what it rams on the table".into()));
+        };
+        self.begin_go(resolver, &vehicle, Phase::Movement);
+        self.advance(resolver, &vehicle, &route);
+        self.collide(resolver, &vehicle, target, vehicle.marks.get(&DEEDS).moved + route.length())
+    }
+
+    /// The damage to the vehicle and to what it strikes, after it has `moved` so far.
+    fn blows(&self, game: &Game, target: Target, moved: Inches) -> (i32, i32) {
+        let inches = (moved.0 + 1e-6).clamp(0.0, 1e6) as i32;
+        match piece_of(game, target) {
+            Some(struck) if self.class(struck).is_trooper() => (inches, 2 * inches),
+            Some(_) => (2 * inches, inches),
+            None => (2 * inches, 0),
+        }
+    }
+
+    fn collide(&self, resolver: &mut Resolver<'_>, vehicle: &Piece, target: Target, moved: Inches) -> Flow {
+        let game = resolver.game.clone();
+        let (own, theirs) = self.blows(&game, target, moved);
+        resolver.record_deed(vehicle.id, Deed::Collided);
+        resolver.outcome(Some(vehicle.id), Verdict::Hit, "Crash");
+        match piece_of(&game, target) {
+            Some(struck) if struck.kind == Kind::Flyer => super::damage::destroy(resolver, struck, Some(vehicle.id)),
+            Some(struck) if self.class(struck).is_trooper() => {
+                self.share_out(resolver, self.exposed_squad(&game, struck), theirs, Some(vehicle.id))?;
+            }
+            Some(struck) => self.harm(resolver, struck.id, theirs, Some(vehicle.id))?,
+            None => {}
+        }
+        if vehicle.kind == Kind::Flyer {
+            super::damage::destroy(resolver, vehicle, None);
+            return Ok(());
+        }
+        self.harm(resolver, vehicle.id, own, None)
+    }
+}
+
+fn piece_of(game: &Game, target: Target) -> Option<&Piece> {
+    if let Target::Piece(id) = target { game.piece(id) } else { None }
+}

@@ -1,0 +1,192 @@
+//! Repairs, and building from wrecks.
+
+use text::Key;
+
+use super::body::is_beside;
+use super::damage::points_name;
+use super::notes::{DEEDS, Deed, LOST, SALVAGED};
+use super::sequence::Phase;
+use super::stats::Class;
+use super::{Legowars, words};
+use crate::kit::{Flow, Halt, Resolver, Roller};
+use crate::model::{
+    Answer, Choice, Condition, Design, Dice, Event, Form, Game, Item, Marks, Modifier, Objection, Order, Piece,
+    Placement, Question, Roll, Verdict,
+};
+
+impl Legowars {
+    /// Why a piece can do no Mechanic's work in this turn.
+    pub(super) fn idleness(&self, piece: &Piece) -> Option<Objection> {
+        let profile = self.profile(&piece.design);
+        if profile.class() != Class::Mechanic || !profile.has(Class::Tool) || !piece.is_alive() {
+            return Some(Objection::new("L-15.1", "it takes a Mechanic with a tool"));
+        }
+        let deeds = piece.marks.get(&DEEDS);
+        let is_busy =
+            !deeds.fired.is_empty() || deeds.did.contains(&Deed::Tinkered) || deeds.did.contains(&Deed::WorkedAGun);
+        is_busy.then(|| Objection::new("L-15.5", "he has had his try or his attack in this turn"))
+    }
+
+    pub(super) fn work_objections(&self, game: &Game, mechanic: &Piece, order: &Order) -> Vec<Objection> {
+        let Some(subject) = order.target_piece().and_then(|id| game.piece(id)) else {
+            return vec![Objection::new("", "say what he works on")];
+        };
+        let (class, is_repair) = (self.class(subject), order.verb == words::REPAIR);
+        let checks = [
+            (is_repair && class.is_human(), "L-15.4", "humans cannot be mended"),
+            (is_repair && !subject.is_alive(), "L-15.4", "it is past mending"),
+            (is_repair && subject.marks.get(&LOST) == 0, "L-15.4", "it is whole"),
+            (!is_repair && (subject.is_alive() || !class.is_vehicle()), "L-15.6", "that is no wreck"),
+            (!is_repair && subject.marks.get(&SALVAGED), "L-15.6", "that wreck is used up"),
+            (!is_beside(mechanic, subject), "L-15.5", "he is not within 1 in of it"),
+        ];
+        self.idleness(mechanic)
+            .into_iter()
+            .chain(super::broken(checks))
+            .chain(self.go_objection(game, mechanic, Phase::Fire))
+            .collect()
+    }
+
+    /// The friendly recovery vehicle or repair bay that a Mechanic is working from. He has one or the other.
+    pub(super) fn workshop<'a>(&self, game: &'a Game, mechanic: &Piece) -> Option<&'a Piece> {
+        let has = |piece: &Piece, class| self.profile(&piece.design).has(class);
+        let near =
+            || game.pieces().filter(|shop| shop.is_alive() && shop.side == mechanic.side && is_beside(mechanic, shop));
+        let driven = near().find(|shop| mechanic.aboard == Some(shop.id) && has(shop, Class::Recovery));
+        driven
+            .or_else(|| near().find(|shop| has(shop, Class::RepairBay)))
+            .or_else(|| near().find(|shop| has(shop, Class::Recovery)))
+    }
+
+    /// One of a Mechanic's rolls, with his bay's help.
+    fn work_roll(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, need: Option<i32>) -> Flow<i32> {
+        let bay =
+            self.workshop(&resolver.game, mechanic).filter(|shop| self.profile(&shop.design).has(Class::RepairBay));
+        let modifiers = Vec::from_iter(bay.map(|_| Modifier {
+            reason: "repair bay".to_owned(),
+            value: Dice::fixed(1),
+            option: None,
+        }));
+        let dice = Dice::new(1, 6) + modifiers.len() as i32;
+        Ok(resolver
+            .roll(dice, &|| Roll { need, ..Roll::new(purpose, Some(mechanic.id)).modified(modifiers.clone()) })?
+            .total)
+    }
+
+    /// Charges the try and rolls for it.
+    fn tries(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, needed: i32) -> Flow<bool> {
+        self.begin_go(resolver, mechanic, Phase::Fire);
+        resolver.record_deed(mechanic.id, Deed::Tinkered);
+        let has_worked = self.work_roll(resolver, mechanic, purpose, Some(needed))? >= needed;
+        if !has_worked {
+            resolver.outcome(Some(mechanic.id), Verdict::Miss, "No luck");
+        }
+        Ok(has_worked)
+    }
+
+    pub(super) fn repair(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let (mechanic, subject) = (resolver.piece(order.actor)?, resolver.piece(order.target_piece())?);
+        let class = self.class(&subject);
+        if self.tries(resolver, &mechanic, "the repair", if class.is_trooper() { 6 } else { 5 })? {
+            let lost = subject.marks.get(&LOST);
+            let mended = self.work_roll(resolver, &mechanic, "the points mended", None)?.min(lost);
+            resolver.mark(subject.id, &LOST, lost - mended);
+            resolver.outcome(Some(subject.id), Verdict::Other, format!("+{mended} {}", points_name(class)));
+            resolver.say(format!("{} regains {mended} {}.", subject.id, points_name(class)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn salvage(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let (mechanic, wreck) = (resolver.piece(order.actor)?, resolver.piece(order.target_piece())?);
+        if !self.tries(resolver, &mechanic, "the salvage", 4)? {
+            return Ok(());
+        }
+        let seconds = 30 * ((self.work_roll(resolver, &mechanic, "the time allowed", None)? + 1) / 2).min(3);
+        resolver.mark(wreck.id, &SALVAGED, true);
+        let design = self.ask_design(resolver, seconds)?;
+        self.use_parts(resolver, &mechanic)?;
+        let Some(design) = design else {
+            resolver.say(format!("Nothing comes of {} in {seconds} seconds.", wreck.id));
+            return Ok(());
+        };
+        let blueprint = self.price(&design).map_err(Halt::BadAnswer)?;
+        let id = resolver.game.next_piece();
+        let place = |placement: Placement| Placement::exact(placement.pose.at, placement.pose.heading);
+        let piece = Piece {
+            id,
+            name: format!("Rebuilt {}", wreck.name),
+            side: mechanic.side,
+            kind: blueprint.kind,
+            design,
+            cost: blueprint.line.each.number(),
+            squad: None,
+            footprint: blueprint.footprint,
+            placement: wreck.placement.map(place),
+            condition: Condition::Standing,
+            aboard: None,
+            based: false,
+            marks: Marks::default(),
+        };
+        resolver.emit(Event::Added { piece: piece.into() });
+        resolver.record_deed(id, Deed::WasBuilt);
+        resolver.outcome(Some(id), Verdict::Other, "Rebuilt");
+        resolver.say(format!("{} builds {id} in {seconds} seconds.", mechanic.id));
+        Ok(())
+    }
+
+    /// Asks what was built against the clock. The usual building rules hold.
+    fn ask_design(&self, resolver: &mut Resolver<'_>, seconds: i32) -> Flow<Option<Design>> {
+        let chassis = self.units.all.iter().filter(|unit| unit.class.is_vehicle() || unit.class == Class::Emplacement);
+        let mut choices: Vec<Choice> = chassis.map(|unit| Choice::new(&unit.key, &unit.name)).collect();
+        let default = Answer::Choice(choices.first().map(|choice| choice.key.clone()).unwrap_or_default());
+        choices.push(Choice::new("nothing", "Nothing that runs"));
+        let text = format!("You have {seconds} seconds, with the wreck and your spare parts. What did you build?");
+        let Answer::Choice(key) = resolver.ask(Question::new("L-15.7", text, Form::Choice(choices), default))? else {
+            return Ok(None);
+        };
+        let Some(unit) = self.units.get(&key) else { return Ok(None) };
+        let mut design = Design::new(&key, &[]);
+        design.figures.insert("rebuilt".into(), "on".to_owned());
+        if unit.class.is_vehicle() && !resolver.confirm("L-15.7", "Does it have controls?", true)? {
+            design.figures.insert("controls".into(), "off".to_owned());
+        }
+        let usual = Answer::Words(if unit.class.is_vehicle() { "none" } else { "laser-mk1" }.to_owned());
+        let question =
+            Question::new("L-15.7", "Which weapons does it have? List them with commas.", Form::Words, usual);
+        if let Answer::Words(typed) = resolver.ask(question)? {
+            for key in typed.split(',').map(Key::new).filter(|key| !key.is_empty() && *key != "none") {
+                design.items.push(Item::new(&self.items.find("weapon", &key).map_err(Halt::BadAnswer)?.key));
+            }
+        }
+        let profile = self.profile(&design);
+        let fitting = profile
+            .parts()
+            .find(|part| !part.stats.class.is_weapon())
+            .map(|part| ("L-15.8", format!("{} is no weapon", part.stats.name)));
+        match fitting.or(self.faults(profile, 0).0.into_iter().next()) {
+            Some((rule, why)) => Err(Halt::BadAnswer(format!("{why} ({rule}); list other weapons"))),
+            None => Ok(Some(design)),
+        }
+    }
+
+    fn use_parts(&self, resolver: &mut Resolver<'_>, mechanic: &Piece) -> Flow {
+        let Some(shop) = self.workshop(&resolver.game, mechanic).cloned() else { return Ok(()) };
+        let profile = self.profile(&shop.design);
+        let (Some(spares), held) = (profile.all(Class::SparePart).next(), profile.count(Class::SparePart)) else {
+            return Ok(());
+        };
+        let form = Form::Number(0.0..=held.into());
+        let Answer::Number(used) =
+            resolver.ask(Question::new("L-15.7", "How many spare parts did you use?", form, Answer::Number(0.0)))?
+        else {
+            return Ok(());
+        };
+        let mut design = shop.design.clone();
+        design.items.retain(|item| item.key != spares.item.key);
+        let figures = [("count".into(), (held - used.round() as i32).to_string())].into();
+        design.items.extend((used.round() < held.into()).then(|| Item { figures, ..Item::new(&spares.item.key) }));
+        resolver.emit(Event::Redesigned { piece: shop.id, design });
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! What can be bought and ordered, as the window lists it.
+
+use super::stats::{COST, Class, DAMAGE, HIT_LONG, HIT_SHORT, HP, LENGTH, LONG, MOVE, SHORT, Stats, WIDTH};
+use super::switches::Switches;
+use super::{Legowars, words};
+use crate::kit::{Sort, Spec};
+use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing, Part, Read, Verb, options, parts, verbs};
+
+pub(super) const STATE: Spec = Spec(super::profile::STATE, "State", Sort::OneOf(&["spent", "thrown", "wrecked"]));
+pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
+const HEIGHT: Spec = Spec("height", "Height, in", Sort::Amount);
+const COUNT: Spec = Spec("count", "How many", Sort::Count(100));
+const REBUILT: Spec = Spec("rebuilt", "Rebuilt from a wreck", Sort::Toggle);
+
+/// The figure by which players say that a model is not as the rules describe it.
+pub(super) const MODELLED: &str = "modelled";
+
+const fn modelled(label: &'static str) -> Spec {
+    Spec(MODELLED, label, Sort::Toggle)
+}
+
+pub(super) fn unit_figures(class: Class) -> Vec<Spec> {
+    let own = match class {
+        Class::Vehicle | Class::Flyer => vec![
+            LENGTH,
+            WIDTH,
+            HEIGHT,
+            Spec("controls", "Has controls", Sort::Toggle),
+            modelled("Shows wheels, treads, jets or propellers"),
+            REBUILT,
+            MOVE,
+        ],
+        Class::Base => vec![
+            Spec("length", "Front to back, in", Sort::Amount),
+            Spec("width", "Side to side, in", Sort::Amount),
+            HEIGHT,
+            Spec("diagonal", "Diagonal by the ruler, in", Sort::Amount),
+            modelled("Has computers"),
+        ],
+        Class::Emplacement => vec![Spec("level", "Level of a base, or 0", Sort::Count(100)), HEIGHT, REBUILT],
+        Class::Bunker => {
+            vec![Spec("level", "Level of a base, or 0", Sort::Count(100)), HEIGHT, modelled("Has room for an operator")]
+        }
+        Class::Android => vec![modelled("Looks like a machine"), MOVE],
+        _ => vec![modelled("Wears oxygen gear, or drives"), MOVE],
+    };
+    [own, vec![HP, COST]].concat()
+}
+
+pub(super) fn item_figures(class: Class) -> Vec<Spec> {
+    let weapon = [SHORT, LONG, HIT_SHORT, HIT_LONG, DAMAGE, COST];
+    let mounting = [
+        Spec("facing", "Facing, degrees left of ahead", Sort::Signed),
+        Spec("mount", "Name of a shared turret or hinge", Sort::Words),
+        Spec("ahead", "Dots ahead of the centre", Sort::Signed),
+        Spec("left", "Dots left of the centre", Sort::Signed),
+        Spec("size", "Dots long, or LasPieces", Sort::Count(1000)),
+    ];
+    match class {
+        Class::Wall => vec![
+            Spec("side", "Side", Sort::OneOf(WALL_SIDES)),
+            Spec("level", "Level", Sort::Count(100)),
+            Spec("dots", "Dots thickened", Sort::Count(10_000)),
+        ],
+        Class::Feature => vec![COUNT, modelled("Both players agree that it counts"), COST],
+        Class::Plating | Class::SparePart | Class::Door | Class::Level => vec![COUNT, COST],
+        _ if class.is_mounted() => [&mounting[..], &weapon].concat(),
+        _ if class.is_weapon() => weapon.into(),
+        _ => vec![COST],
+    }
+}
+
+fn group(class: Class) -> &'static str {
+    match class {
+        _ if class.is_trooper() => "Troopers",
+        Class::Vehicle | Class::Flyer => "Vehicles",
+        Class::Base | Class::Emplacement | Class::Bunker => "Bases and emplacements",
+        Class::Firearm => "Firearms",
+        Class::Close => "Close weapons",
+        Class::Missile => "Missiles",
+        Class::Laser => "Lasers",
+        Class::Ballistic => "Ballistics",
+        Class::Bomb => "Bombs",
+        Class::Plating | Class::Recovery | Class::SparePart => "Fittings",
+        _ if class.fits(Class::Base) => "Building",
+        _ => "Gear",
+    }
+}
+
+fn listing(stats: &Stats, figures: &[Spec], usual: impl Fn(&str) -> Option<String>) -> Listing {
+    let value = |key| match key {
+        MODELLED | "controls" => "on".to_owned(),
+        "rebuilt" => "off".to_owned(),
+        "side" => "unknown".to_owned(),
+        "count" => "1".to_owned(),
+        _ => usual(key).unwrap_or_default(),
+    };
+    Listing {
+        key: stats.key.clone(),
+        name: stats.name.clone(),
+        group: group(stats.class).to_owned(),
+        cost: stats.number("cost").into(),
+        fields: figures.iter().map(|spec| spec.field(value(spec.0))).collect(),
+        ..Listing::default()
+    }
+}
+
+impl Legowars {
+    pub(super) fn menu(&self) -> Catalogue {
+        let items = self.items.all.iter().filter(|stats| !stats.class.is_attachment());
+        Catalogue {
+            units: self.units.all.iter().map(|stats| self.unit_listing(stats)).collect(),
+            items: items.map(|stats| self.item_listing(stats)).collect(),
+            materials: Vec::new(),
+            switches: Switches::fields(),
+            verbs: verbs(),
+            aftermath: Vec::new(),
+            starter: Design::new("spaceman", &["force-pistol"]),
+        }
+    }
+
+    fn unit_listing(&self, stats: &Stats) -> Listing {
+        let design = Design::new(&stats.key, &[]);
+        let line = self.price(&design).map(|blueprint| blueprint.line).unwrap_or_default();
+        let (length, width) = self.profile(&design).walls();
+        // Points and cost follow from the rest of the design, so they have no default to show.
+        let usual = |key: &str| match (key, stats.class) {
+            ("length", Class::Base) => Some(length.0.to_string()),
+            ("width", Class::Base) => Some(width.0.to_string()),
+            ("length" | "width" | "move", _) => stats.figures.text(key).map(str::to_owned),
+            _ => None,
+        };
+        let listing = listing(stats, &unit_figures(stats.class), usual);
+        Listing { cost: line.each, summary: line.summary, kinds: vec![stats.class.kind()], ..listing }
+    }
+
+    fn item_listing(&self, stats: &Stats) -> Listing {
+        let carriers = [Class::Trooper, Class::Vehicle, Class::Flyer, Class::Base, Class::Emplacement];
+        let mut kinds: Vec<Kind> =
+            carriers.into_iter().filter(|&unit| stats.class.fits(unit)).map(Class::kind).collect();
+        kinds.dedup();
+        let attachments = self.items.all.iter().filter(|extra| extra.class.goes_on(stats.class));
+        let attachments: Vec<Choice> = attachments.map(|extra| Choice::new(&extra.key, &extra.name)).collect();
+        let usual = |key: &str| stats.figures.text(key).map(str::to_owned);
+        Listing {
+            summary: self.describe(stats),
+            kinds,
+            attachments,
+            ..listing(stats, &item_figures(stats.class), usual)
+        }
+    }
+
+    fn describe(&self, stats: &Stats) -> String {
+        let hinged =
+            Design { items: vec![Item { with: vec!["hinge".into()], ..Item::new(&stats.key) }], ..Design::default() };
+        match stats.class {
+            Class::Armor => format!("{} off every hit", stats.protection),
+            Class::Wall => format!("{} off every hit; the price is for a dot", stats.protection),
+            Class::JetPack => "doubles Move".to_owned(),
+            Class::Radio => "keeps a squad moving every turn".to_owned(),
+            Class::Tool => "a Mechanic needs one".to_owned(),
+            Class::Plating => format!("+{} SP, -{} in", stats.hp, stats.penalty),
+            Class::Recovery | Class::RepairBay => "holds a Mechanic's spare parts".to_owned(),
+            _ => self.profile(&hinged).weapons().next().map(|weapon| weapon.summary()).unwrap_or_default(),
+        }
+    }
+}
+
+fn verbs() -> Vec<Verb> {
+    vec![
+        Verb::new(verbs::START, parts::NONE, &[], "Rolls for initiative and begins the first turn."),
+        Verb::new(verbs::END_TURN, parts::NONE, &[], "Ends the go; before any unit has acted, passes for the phase.")
+            .also(&["end-go", "pass"]),
+        Verb::new(words::END_PHASE, parts::NONE, &[], "Ends the phase for both players."),
+        Verb::new(words::HOLD, parts::ALONE, &[], "Spends a unit's go doing nothing."),
+        Verb::new(
+            words::LINE,
+            &[Part::Spot],
+            &["side"],
+            "Draws a side's deployment line through a spot, along the nearest edge.",
+        ),
+        Verb::new(
+            verbs::MOVE,
+            parts::MOVE,
+            &["passable"],
+            "Moves a piece, or takes a trooper out of what carries him.",
+        )
+        .also(&["disembark"]),
+        Verb::new(words::EMBARK, parts::AT_PIECE, &[], "Puts a trooper in a vehicle, base or emplacement within 1 in."),
+        Verb::new(
+            words::RAM,
+            &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
+            &[],
+            "Drives straight into a piece or terrain.",
+        ),
+        Verb::new(
+            verbs::ATTACK,
+            parts::ATTACK,
+            &[options::SIGHT, "level", "wall"],
+            "Uses one weapon, or drops a bomb.",
+        )
+        .also(&["shoot", "fire", "strike", "throw", "bomb"]),
+        Verb::new(
+            words::REPAIR,
+            &[Part::Actor, Part::Piece, Part::Killing],
+            &[],
+            "A Mechanic mends a vehicle, a base or an android.",
+        ),
+        Verb::new(
+            words::SALVAGE,
+            &[Part::Actor, Part::Piece, Part::Killing],
+            &[],
+            "A Mechanic builds something from a wreck.",
+        ),
+        Verb::new(words::COMM_OP, parts::ALONE, &[], "An android starts or stops serving as its squad's CommOp."),
+        Verb::new(words::JOIN, parts::AT_PIECE, &[], "An android with no humans joins the squad beside it."),
+        Verb::new(
+            words::CHALLENGE,
+            &[Part::Subject, Part::Piece],
+            &[],
+            "Demands proof that passengers fit, or objects to where a piece starts.",
+        ),
+        Verb::new(words::WITHDRAW, parts::ALONE, &[], "Takes a piece out of the battle by its owner's choice."),
+        Verb::new(words::POINTS, parts::ALONE, &["left"], "Sets the hit or structure points that a piece has left."),
+    ]
+}

@@ -1,0 +1,279 @@
+//! Moving, boarding and leaving.
+
+use tabletop::{Degrees, Inches, Measured, Point};
+
+use super::Legowars;
+use super::body::{ARMS_REACH, Body, SLACK, is_beside, within};
+use super::notes::{DEEDS, Deed, NO_POWER, NO_STEERING, THROWN};
+use super::profile::STATE;
+use super::sequence::{Phase, is_over_the_line};
+use super::stats::Class;
+use crate::kit::{Flow, Halt, Resolver, Route, aiming};
+use crate::model::{Card, Event, Field, Game, Ground, Guide, Kind, Objection, Order, Piece, Read, Role, Shape, Target};
+
+/// How far off straight a vehicle with no controls may go.
+const STRAIGHT: Degrees = Degrees(10.0);
+/// A vehicle that shifts no more than this has only been turned.
+const ON_THE_SPOT: Inches = Inches(0.5);
+
+impl Legowars {
+    /// The route of a move. A trooper who leaves something starts at its edge, and a flyer's height counts for nothing.
+    pub(super) fn route(&self, game: &Game, piece: &Piece, order: &Order) -> Option<Route> {
+        let mut route = Route::of(piece, order)?;
+        let carrier = piece.aboard.and_then(|id| Body::of(game.piece(id)?));
+        if let (Some(carrier), [start, next, ..]) = (carrier, route.path.as_mut_slice()) {
+            *start = carrier.nearest(*next);
+        }
+        if piece.kind == Kind::Flyer {
+            route.path.iter_mut().for_each(|point| point.z = route.to.pose.at.z);
+        }
+        Some(route)
+    }
+
+    pub(super) fn allowance(&self, game: &Game, piece: &Piece) -> Inches {
+        let profile = self.profile(&piece.design);
+        let speed = match profile.class() {
+            Class::Vehicle | Class::Flyer => profile.speed(self.passengers(game, piece).count()),
+            class if class.is_trooper() => profile.speed(0),
+            _ => Inches::ZERO,
+        };
+        (speed - Inches(piece.marks.get(&DEEDS).ballast.into())).max(Inches::ZERO)
+    }
+
+    pub(super) fn move_left(&self, game: &Game, piece: &Piece) -> Inches {
+        (self.allowance(game, piece) - piece.marks.get(&DEEDS).moved).max(Inches::ZERO)
+    }
+
+    /// Why a piece cannot move at all in this turn.
+    pub(super) fn hindrance(&self, game: &Game, piece: &Piece) -> Option<Objection> {
+        let (class, did) = (self.class(piece), piece.marks.get(&DEEDS).did);
+        let (rule, reason) = match class {
+            _ if !piece.is_alive() => ("L-7.1", "it is out of the fight"),
+            Class::Base => ("L-2.4", "a base never acts"),
+            Class::Emplacement | Class::Bunker => ("L-13.1", "an emplacement never moves"),
+            _ if did.contains(&Deed::WasBuilt) => ("L-15.8", "it acts from next turn"),
+            _ if did.contains(&Deed::Collided) => ("L-5.4", "the collision stopped it"),
+            _ if did.contains(&Deed::Turned) => ("L-8.3", "it has spent this turn being turned"),
+            _ if did.contains(&Deed::Boarded) => ("L-11.3", "boarding ended his move"),
+            _ if piece.marks.get(&NO_POWER) => ("L-10.3", "its power plant is destroyed"),
+            Class::Vehicle | Class::Flyer if self.driver(game, piece).is_none() => ("L-8.4", "it has no driver"),
+            _ if piece.aboard.is_none() && self.is_stray(game, piece) && self.haven(game, piece).is_none() => {
+                ("L-14.5", "an android with no humans to go to stays put")
+            }
+            _ => return self.radio_silence(game, piece),
+        };
+        Some(Objection::new(rule, reason))
+    }
+
+    pub(super) fn move_objections(&self, game: &Game, piece: &Piece, order: &Order) -> Vec<Objection> {
+        let Some(route) = self.route(game, piece, order) else {
+            return vec![Objection::new("", "say where the move ends")];
+        };
+        if Phase::of(game) == Phase::Deployment {
+            let over =
+                is_over_the_line(game, piece, route.to).then(|| Objection::new("L-4.1", "over the deployment line"));
+            return over.into_iter().collect();
+        }
+        let mut objections = self.route_objections(game, piece, &route);
+        if order.toggle("passable") == Some(false) && self.scenery_crossed(game, piece, &route).is_some() {
+            objections.push(Objection::new("L-5.3", "the scenery in the way is not passable"));
+        }
+        objections
+    }
+
+    pub(super) fn route_objections(&self, game: &Game, piece: &Piece, route: &Route) -> Vec<Objection> {
+        let hindrance = self.hindrance(game, piece);
+        let excess = route.excess(piece, self.move_left(game, piece)).filter(|_| hindrance.is_none());
+        let objections = [
+            self.go_objection(game, piece, Phase::Movement),
+            hindrance,
+            excess.map(|excess| Objection::new("L-5.2", format!("{excess} too far"))),
+            self.swerves(piece, route).then(|| Objection::new("L-8.3", "with no steering it only goes straight")),
+            self.wanders(game, piece, route)
+                .map(|haven| Objection::new("L-14.5", format!("an android with no humans must head for {}", haven.id))),
+        ];
+        objections.into_iter().flatten().collect()
+    }
+
+    pub(super) fn can_steer(&self, vehicle: &Piece) -> bool {
+        self.profile(&vehicle.design).has_controls() && !vehicle.marks.get(&NO_STEERING)
+    }
+
+    /// Whether the route only turns a vehicle that has no steering, which takes its whole turn.
+    fn is_hand_turn(&self, piece: &Piece, route: &Route) -> bool {
+        let turn = piece.placement.map_or(0.0, |from| from.pose.heading.away_from(route.to.pose.heading).0);
+        !self.can_steer(piece) && turn > STRAIGHT.0 && route.length() + piece.marks.get(&DEEDS).moved <= ON_THE_SPOT
+    }
+
+    fn swerves(&self, piece: &Piece, route: &Route) -> bool {
+        let set_out = piece.marks.get(&DEEDS).heading.or(piece.placement.map(|from| from.pose.heading));
+        let Some(set_out) = set_out.filter(|_| !self.can_steer(piece) && !self.is_hand_turn(piece, route)) else {
+            return false;
+        };
+        let legs = route.legs().filter(|(start, end)| start.plan_distance(*end).0 > SLACK);
+        let mut headings = legs.map(|(start, end)| start.heading_to(end)).chain([route.to.pose.heading]);
+        headings.any(|heading| heading.away_from(set_out).0 > STRAIGHT.0 + SLACK)
+    }
+
+    /// The haven that a stray android's route takes it no closer to.
+    fn wanders<'a>(&self, game: &'a Game, piece: &Piece, route: &Route) -> Option<&'a Piece> {
+        let haven = self.is_stray(game, piece).then(|| self.haven(game, piece))??;
+        let (body, end) = (Body::of(haven)?, route.to.pose.at);
+        let gap = |at: Point| at.distance(body.nearest(at));
+        (gap(end) >= gap(piece.at()?) && gap(end) > ARMS_REACH).then_some(haven)
+    }
+
+    /// The first wall or building that a route on the ground runs through.
+    fn scenery_crossed(&self, game: &Game, piece: &Piece, route: &Route) -> Option<Target> {
+        let hops = piece.kind == Kind::Flyer || self.profile(&piece.design).has(Class::JetPack);
+        let mut built = game
+            .terrain()
+            .iter()
+            .filter(|(_, terrain)| !hops && matches!(terrain.ground, Ground::Wall | Ground::Building));
+        let crossed = built.find(|(_, terrain)| {
+            route.legs().any(|(start, end)| terrain.outline.crossings(start, end).next().is_some())
+        });
+        crossed.map(|(&id, _)| id.into())
+    }
+
+    pub(super) fn move_card(&self, game: &Game, piece: &Piece, order: &Order) -> Card {
+        let Some(route) = self.route(game, piece, order) else {
+            return Card { title: format!("{} moves", piece.id).into(), ..Card::default() };
+        };
+        let title = match (Phase::of(game), piece.aboard) {
+            (Phase::Deployment, _) => format!("{} deploys", piece.id),
+            (_, Some(carrier)) => format!("{} leaves {carrier}", piece.id),
+            _ if route.length().0 < 0.05 => format!("{} turns", piece.id),
+            _ => format!("{} moves {}", piece.id, route.length()),
+        };
+        let mut card = Card { title: title.into(), ..Card::default() };
+        if let Some(scenery) = self.scenery_crossed(game, piece, &route) {
+            card.notes.push(format!("The way crosses {}.", aiming::name(game, scenery)).into());
+            card.fields.push(Field::toggle("passable", "Passable", order.toggle("passable").unwrap_or(true)));
+        }
+        card.guides.push(Guide::new(Role::Move, Shape::Path(route.path), ""));
+        card
+    }
+
+    pub(super) fn travel(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let piece = resolver.piece(order.actor)?;
+        let route = self
+            .route(&resolver.game, &piece, order)
+            .ok_or_else(|| Halt::Impossible("say where the move ends".into()))?;
+        let is_free = Phase::of(&resolver.game) == Phase::Deployment || piece.placement.is_none() || !piece.is_alive();
+        if !is_free {
+            self.begin_go(resolver, &piece, Phase::Movement);
+        }
+        if piece.aboard.is_some() {
+            resolver.emit(Event::Boarded { piece: piece.id, carrier: None });
+        }
+        if is_free {
+            resolver.emit(Event::Placed { piece: piece.id, to: Some(route.to) });
+            return Ok(());
+        }
+        if piece.aboard.is_some() {
+            resolver.record_deed(piece.id, Deed::Left);
+        }
+        if self.is_hand_turn(&piece, &route) {
+            resolver.record_deed(piece.id, Deed::Turned);
+        }
+        self.drive(resolver, &piece, route)
+    }
+
+    /// Moves a piece along a route and charges it.
+    pub(super) fn advance(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: &Route) {
+        let used = piece.marks.get(&DEEDS).moved + route.length();
+        let allowance = self.allowance(&resolver.game, piece);
+        route.record(resolver, piece, used, Some(allowance));
+        resolver.record(piece.id, |deeds| {
+            deeds.moved = used;
+            if !self.can_steer(piece) {
+                deeds.heading = deeds.heading.or(piece.placement.map(|from| from.pose.heading));
+            }
+            if piece.kind == Kind::Flyer {
+                deeds.track.extend(route.path.iter().skip((!deeds.track.is_empty()).into()));
+            }
+        });
+        fetch(resolver, piece, route);
+    }
+
+    pub(super) fn embark_objections(&self, game: &Game, trooper: &Piece, order: &Order) -> Vec<Objection> {
+        let Some(carrier) = order.target_piece().and_then(|id| game.piece(id)) else {
+            return vec![Objection::new("", "say what he boards")];
+        };
+        let (profile, class) = (self.profile(&carrier.design), self.class(trooper));
+        let is_deploying = Phase::of(game) == Phase::Deployment;
+        let drives =
+            profile.class().is_vehicle() && profile.can_be_driven_by(class) && self.driver(game, carrier).is_none();
+        let passengers = (profile.class().is_vehicle() && !drives).then(|| self.passengers(game, carrier).count() + 1);
+        let seats = profile.unit.number("seats");
+        let checks = [
+            (
+                !class.is_trooper() || profile.class().is_trooper(),
+                "L-11.3",
+                "only a trooper boards, and only a vehicle or a building",
+            ),
+            (!trooper.is_alive() || !carrier.is_alive(), "L-7.1", "it is out of the fight"),
+            (!game.are_allies(trooper.side, carrier.side), "L-11.3", "it belongs to the enemy"),
+            (trooper.aboard.is_some(), "L-11.3", "he is aboard something already"),
+            (!is_deploying && !is_beside(trooper, carrier), "L-11.3", "he is not within 1 in of it"),
+            (trooper.marks.get(&DEEDS).did.contains(&Deed::Left), "L-11.3", "he cannot leave and board in one turn"),
+            (
+                passengers.is_some_and(|count| count as f64 > seats),
+                "L-11.1",
+                if seats > 0.0 { "it is full" } else { "it takes no passengers" },
+            ),
+            (passengers.is_some_and(|count| profile.speed(count).0 < 1.0), "L-8.6", "its speed would fall below 1 in"),
+        ];
+        let go = self.go_objection(game, trooper, Phase::Movement).filter(|_| !is_deploying);
+        go.into_iter().chain(super::broken(checks)).collect()
+    }
+
+    pub(super) fn embark(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let trooper = resolver.piece(order.actor)?;
+        self.begin_go(resolver, &trooper, Phase::Movement);
+        if Phase::of(&resolver.game) != Phase::Deployment {
+            resolver.record_deed(trooper.id, Deed::Boarded);
+        }
+        resolver.board(order)
+    }
+
+    /// Settles a demand for proof that a vehicle's passengers fit, or an objection to where a piece starts.
+    pub(super) fn challenge(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+        let (game, piece) = (resolver.game.clone(), resolver.piece(order.target_piece().or(order.actor))?);
+        let passengers: Vec<_> = self.passengers(&game, &piece).map(|passenger| passenger.id).collect();
+        if passengers.is_empty() {
+            if !resolver.confirm("L-4.2", format!("Is {} somewhere sensible?", piece.id), true)? {
+                resolver.emit(Event::Placed { piece: piece.id, to: None });
+                resolver.say(format!("{} must start somewhere else.", piece.id));
+            }
+        } else if !resolver.confirm(
+            "L-11.2",
+            format!("Do all {} passengers fit in {}?", passengers.len(), piece.id),
+            true,
+        )? {
+            resolver.say(format!("They do not fit, so {} leave the battle.", text::listed(&passengers)));
+            passengers.into_iter().for_each(|piece| resolver.emit(Event::Removed { piece }));
+        }
+        Ok(())
+    }
+}
+
+/// Gives a trooper back the thrown weapons that his route passes.
+fn fetch(resolver: &mut Resolver<'_>, trooper: &Piece, route: &Route) {
+    let is_passed = |spot: &Point| {
+        let gap = Body::point(*spot, Inches::ZERO).closest_on(&route.path);
+        gap.is_some_and(|(_, value)| within(Measured { value, error: route.to.error }, ARMS_REACH))
+    };
+    let (fetched, left): (Vec<Point>, Vec<Point>) = trooper.marks.get(&THROWN).into_iter().partition(is_passed);
+    if fetched.is_empty() {
+        return;
+    }
+    let mut design = trooper.design.clone();
+    for item in design.items.iter_mut().filter(|item| item.figures.text(STATE) == Some("thrown")).take(fetched.len()) {
+        item.figures.remove(STATE);
+    }
+    resolver.emit(Event::Redesigned { piece: trooper.id, design });
+    resolver.mark(trooper.id, &THROWN, left);
+    resolver.say(format!("{} picks up his weapon.", trooper.id));
+}

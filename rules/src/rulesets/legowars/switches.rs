@@ -1,0 +1,108 @@
+//! The house-rule switches.
+
+use tabletop::{Degrees, Inches};
+use text::Key;
+
+use crate::kit::{Sort, Spec};
+use crate::model::{Field, Figures, Read};
+
+/// Each switch, its default and what it does.
+const SWITCHES: [(Spec, &str, &str); 8] = [
+    (
+        Spec("death-gun-burst", "Death Gun burst", Sort::OneOf(&["spill", "area", "none"])),
+        "spill",
+        "Spill passes spare damage to squadmates within 4 in. Area hits every trooper within 4 in in full.",
+    ),
+    (
+        Spec("initiative", "Initiative", Sort::OneOf(&["alternate", "roll-each-turn"])),
+        "alternate",
+        "Whether the lead swaps each turn, or is rolled for again.",
+    ),
+    (
+        Spec("trooper-attacks", "A trooper attacks with", Sort::OneOf(&["one-weapon", "each-weapon"])),
+        "one-weapon",
+        "Whether both hands attack in one turn.",
+    ),
+    (
+        Spec("over-six", "Needing 7 or more", Sort::OneOf(&["impossible", "six-hits", "six-then-roll"])),
+        "impossible",
+        "Six then roll takes a 6, and then the number needed less 3 on a second die.",
+    ),
+    (
+        Spec("point-blank-in", "Point blank, in", Sort::Amount),
+        "1",
+        "A shot from this close hits with no roll. 0 turns it off.",
+    ),
+    (
+        Spec("crew-cost", "Cost of crew", Sort::Amount),
+        "5",
+        "What a driver or a gunner costs. At 0 he comes with the machine.",
+    ),
+    (
+        Spec("arc-half-angle", "Arc either side, degrees", Sort::Amount),
+        "45",
+        "How far off its facing a fixed weapon fires.",
+    ),
+    (
+        Spec("critical-at-30", "Critical at 30 damage", Sort::OneOf(&["automatic", "formula"])),
+        "automatic",
+        "The book says both: that it is automatic, and that it is +1 for each further 10 damage.",
+    ),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Burst {
+    Spill,
+    Area,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OverSix {
+    Impossible,
+    SixHits,
+    SixThenRoll,
+}
+
+pub(super) struct Switches {
+    pub(super) burst: Burst,
+    pub(super) rolls_each_turn: bool,
+    pub(super) each_weapon: bool,
+    pub(super) over_six: OverSix,
+    pub(super) point_blank: Inches,
+    /// None leaves crew at the catalogue's price.
+    pub(super) crew_cost: Option<f64>,
+    pub(super) half_arc: Degrees,
+    pub(super) critical_by_formula: bool,
+}
+
+impl Switches {
+    pub(super) fn new(set: &Figures) -> Self {
+        let defaults = SWITCHES.iter().map(|(spec, default, _)| (Key::new(spec.0), (*default).to_owned())).collect();
+        let figures = [set, &defaults];
+        let word = |key| Key::new(figures.text(key).unwrap_or_default());
+        let amount = |key| figures.number(key).unwrap_or_default().max(0.0);
+        Self {
+            burst: match word("death-gun-burst").as_str() {
+                "area" => Burst::Area,
+                "none" => Burst::None,
+                _ => Burst::Spill,
+            },
+            rolls_each_turn: word("initiative") == "roll-each-turn",
+            each_weapon: word("trooper-attacks") == "each-weapon",
+            over_six: match word("over-six").as_str() {
+                "six-hits" => OverSix::SixHits,
+                "six-then-roll" => OverSix::SixThenRoll,
+                _ => OverSix::Impossible,
+            },
+            point_blank: Inches(amount("point-blank-in")),
+            crew_cost: set.contains_key("crew-cost").then(|| amount("crew-cost")),
+            half_arc: Degrees(amount("arc-half-angle")),
+            critical_by_formula: word("critical-at-30") == "formula",
+        }
+    }
+
+    pub(super) fn fields() -> Vec<Field> {
+        SWITCHES.iter().map(|(spec, default, help)| spec.field(default).help(*help)).collect()
+    }
+}

@@ -1,0 +1,248 @@
+//! What the players are shown and offered.
+
+use tabletop::Inches;
+use text::Key;
+
+use super::body::{ARMS_REACH, Body, is_beside};
+use super::damage::points_name;
+use super::notes::{DEEDS, DONE, GO, NO_POWER, SALVAGED, THROWN, ZONES};
+use super::profile::Part;
+use super::sequence::{Phase, is_over_the_line, side_name};
+use super::stats::Class;
+use super::{Legowars, words};
+use crate::kit::Ruleset;
+use crate::model::{
+    Aim, Badge, Game, Guide, Kind, Offer, Order, Phrase, Piece, Role, Shape, Sheet, Side, SideId, Status, Tone, verbs,
+};
+
+impl Legowars {
+    pub(super) fn describe_piece(&self, game: &Game, piece: &Piece) -> Sheet {
+        let profile = self.profile(&piece.design);
+        let class = profile.class();
+        let is_mobile = class.is_trooper() || class.is_vehicle();
+        let left = if piece.is_alive() { self.points_left(piece) } else { 0 };
+        let mut stats = vec![(points_name(class).to_owned(), format!("{left} of {}", profile.hp()))];
+        stats.extend(is_mobile.then(|| ("Move".to_owned(), format!("{} in", self.allowance(game, piece).0))));
+        stats.extend((profile.protection() > 0).then(|| ("Protection".to_owned(), profile.protection().to_string())));
+        stats.extend(profile.parts().map(|part| {
+            let count = if part.count() == 1 { String::new() } else { part.count().to_string() };
+            let figures = if part.stats.class.is_weapon() { part.summary() } else { count };
+            (part.stats.name.clone(), part.state().map_or(figures, str::to_owned))
+        }));
+        let mut sheet = Sheet { stats, badges: self.badges(game, piece), ..Sheet::default() };
+        let Some(body) = Body::of(piece).filter(|_| piece.is_alive()) else { return sheet };
+        if is_mobile {
+            let left = if self.hindrance(game, piece).is_some() { Inches::ZERO } else { self.move_left(game, piece) };
+            let is_useful = left > Inches::ZERO && Phase::of(game) != Phase::Fire;
+            sheet.guides.extend(is_useful.then(|| {
+                Guide::ring(Role::Move, body.at().at_height(piece.at().unwrap_or_default().z), left, left.to_string())
+            }));
+            sheet.move_left = Some(left);
+        }
+        for guide in profile
+            .weapons()
+            .filter(|weapon| weapon.state().is_none())
+            .flat_map(|weapon| self.ranges(piece, &body, weapon))
+        {
+            if sheet.guides.iter().all(|drawn| drawn.shape != guide.shape) {
+                sheet.guides.push(guide);
+            }
+        }
+        sheet.guides.extend(
+            piece.marks.get(&THROWN).into_iter().map(|spot| Guide::ring(Role::Zone, spot, ARMS_REACH, "thrown weapon")),
+        );
+        sheet
+            .guides
+            .extend((class == Class::Mechanic).then(|| Guide::ring(Role::Link, body.at(), ARMS_REACH, "reach")));
+        let haven = self.is_stray(game, piece).then(|| self.haven(game, piece)?.at()).flatten();
+        sheet
+            .guides
+            .extend(haven.map(|to| Guide::new(Role::Link, Shape::Arrow { from: body.at(), to }, "nearest humans")));
+        sheet
+    }
+
+    /// A weapon's two range bands on the table, as sectors if it is fixed; or the path that a bomb can fall from.
+    fn ranges(&self, piece: &Piece, body: &Body, weapon: Part<'_>) -> Vec<Guide> {
+        let muzzle = body.pose.point(weapon.offset());
+        let is_flying = piece.kind == Kind::Flyer;
+        let centre = if is_flying { muzzle.at_height(Inches::ZERO) } else { muzzle };
+        if weapon.stats.class == Class::Bomb {
+            let track =
+                piece.marks.get(&DEEDS).track.iter().map(|at| at.at_height(Inches::ZERO)).chain([centre]).collect();
+            return vec![
+                Guide::new(Role::Blast, Shape::Path(track), ""),
+                Guide::ring(Role::Blast, centre, weapon.long(), "bombs"),
+            ];
+        }
+        let band = |role, range: Inches, key| {
+            // A flyer's range is measured from 6 in up, so it covers less of the table.
+            let radius = Inches((range.0.powi(2) - (muzzle.z - centre.z).0.powi(2)).max(0.0).sqrt());
+            let shape = weapon.facing().map_or(Shape::Ring { centre, radius }, |facing| Shape::Sector {
+                centre,
+                radius,
+                heading: body.pose.heading + facing,
+                half_angle: self.switches.half_arc,
+            });
+            Guide::new(role, shape, format!("{} {}+", weapon.stats.name, weapon.boosted(key)))
+        };
+        if weapon.reach() == weapon.short() {
+            return vec![band(Role::Range, weapon.short(), "hit-short")];
+        }
+        vec![band(Role::Range, weapon.long(), "hit-long"), band(Role::ShortRange, weapon.short(), "hit-short")]
+    }
+
+    fn badges(&self, game: &Game, piece: &Piece) -> Vec<Badge> {
+        let profile = self.profile(&piece.design);
+        let class = profile.class();
+        let badge = |text: &str, tone| Badge { text: text.to_owned(), tone };
+        if !piece.is_alive() {
+            return Vec::from_iter(
+                (class.is_vehicle() && !piece.marks.get(&SALVAGED)).then(|| badge("wreck", Tone::Plain)),
+            );
+        }
+        let (left, is_unheard) = (self.points_left(piece), self.needs_comm_op(game, piece));
+        let serving = is_unheard.then(|| self.serving_android(game, piece)).flatten().map(|android| android.id);
+        let badges = [
+            (left < profile.hp(), badge(&format!("{left} {}", points_name(class)), Tone::Bad)),
+            (left == profile.hp() && !class.is_trooper(), badge(&format!("{left} SP"), Tone::Plain)),
+            (profile.has(Class::Radio) || serving == Some(piece.id), badge("CommOp", Tone::Plain)),
+            (is_unheard && serving.is_none(), badge("no radio", Tone::Bad)),
+            (self.is_stray(game, piece), badge("no orders", Tone::Bad)),
+            (class.is_vehicle() && self.driver(game, piece).is_none(), badge("no driver", Tone::Bad)),
+            (class.is_vehicle() && !self.can_steer(piece), badge("no steering", Tone::Bad)),
+            (piece.marks.get(&NO_POWER), badge("no power", Tone::Bad)),
+        ];
+        badges.into_iter().filter(|(is_due, _)| *is_due).map(|(_, badge)| badge).collect()
+    }
+
+    pub(super) fn survey(&self, game: &Game) -> Status {
+        let mut status = Status { reminders: self.reminders(game), ..Status::default() };
+        if Phase::of(game) == Phase::Deployment {
+            let zones = game.marks.get(&ZONES);
+            let zone = |(id, side): (SideId, &Side)| {
+                Some(Guide::new(Role::Zone, Shape::Area(zones.get(&id.0.to_string())?.clone()), &side.name))
+            };
+            status.guides = game.sides().filter_map(zone).collect();
+            return status;
+        }
+        let active = game.marks.get(&GO).unit;
+        for piece in game.pieces().filter(|piece| piece.is_alive()) {
+            let is_active = active == Some(self.unit(game, piece));
+            let is_due = is_active || (active.is_none() && piece.side == game.turn().side);
+            let has_moved = Phase::of(game) == Phase::Movement && piece.marks.get(&DEEDS).moved > Inches::ZERO;
+            if is_due && !has_moved && self.has_something_to_do(game, piece) {
+                status.waiting.push(piece.id);
+            } else if is_active || piece.marks.get(&DONE) {
+                status.acted.push(piece.id);
+            }
+        }
+        status
+    }
+
+    fn reminders(&self, game: &Game) -> Vec<Phrase> {
+        let mut lines = Vec::new();
+        let phase = Phase::of(game);
+        if phase == Phase::Deployment && game.sides().count() > 2 {
+            lines.push("LEGOWARS is written for two players; with more, the lead goes round.".to_owned());
+        }
+        for piece in game.pieces().filter(|piece| piece.is_alive()) {
+            let is_over = phase == Phase::Deployment
+                && piece.aboard.is_none()
+                && piece.placement.is_some_and(|at| is_over_the_line(game, piece, at));
+            lines.extend(is_over.then(|| format!("{} is over its deployment line.", piece.id)));
+            lines.extend(self.critical_on(piece).map(|needed| match needed {
+                1 => format!("{} takes a critical hit after the fire phase.", piece.id),
+                _ => format!("{} risks a critical hit, on {needed}+, after the fire phase.", piece.id),
+            }));
+            let silence = (phase == Phase::Movement && piece.side == game.turn().side)
+                .then(|| self.radio_silence(game, piece))
+                .flatten();
+            let squad = Phrase::literal(piece.squad.as_deref().unwrap_or_default()).0;
+            let line = silence.map(|silence| match silence.rule.as_str() {
+                "L-14.1" => format!("{squad} has no CommOp, and cannot move in this turn."),
+                _ => format!("{} serves as CommOp, and cannot move in this turn.", piece.id),
+            });
+            lines.extend(line.filter(|line| !lines.contains(line)).into_iter().collect::<Vec<_>>());
+        }
+        lines.into_iter().map(Phrase::from).collect()
+    }
+
+    pub(super) fn side_offers(&self, game: &Game) -> Vec<Offer> {
+        let whole = |label: &str, verb| Offer::new(label, Order::new(verb), Aim::Nothing);
+        match Phase::of(game) {
+            _ if game.winners().is_some() => Vec::new(),
+            Phase::Deployment => {
+                let lines = game.sides().map(|(id, _)| {
+                    let order = Order::new(words::LINE).option("side", u16::from(id.0) + 1);
+                    let label = format!("Deployment line for {}", side_name(game, Some(id)));
+                    Offer { is_minor: true, ..Offer::new(label, order, Aim::Spot) }
+                });
+                [whole("Start", verbs::START)].into_iter().chain(lines).collect()
+            }
+            phase => vec![
+                whole(if game.marks.get(&GO).unit.is_some() { "End go" } else { "Pass" }, verbs::END_TURN),
+                whole(if phase == Phase::Fire { "Next turn" } else { "Fire phase" }, words::END_PHASE),
+            ],
+        }
+    }
+
+    pub(super) fn piece_offers(&self, game: &Game, piece: &Piece) -> Vec<Offer> {
+        let (profile, phase) = (self.profile(&piece.design), Phase::of(game));
+        let class = profile.class();
+        let order = |verb| Order::new(verb).by(piece.id);
+        if !piece.is_alive() {
+            return Vec::new();
+        }
+        let mut ready: Vec<Part<'_>> =
+            profile.weapons().filter(|weapon| self.unreadiness(game, piece, *weapon).is_none()).collect();
+        ready.sort_by_key(|weapon| (weapon.stats.class == Class::Bomb) != (phase == Phase::Movement));
+        let mut keys: Vec<&Key> = Vec::new();
+        ready.retain(|weapon| {
+            !keys.contains(&&weapon.item.key) && {
+                keys.push(&weapon.item.key);
+                true
+            }
+        });
+        let attack = |weapon: &Part<'_>| {
+            Offer::new(Phrase::literal(&weapon.stats.name), order(verbs::ATTACK).with(&weapon.item.key), Aim::Enemy)
+        };
+        let mut offers: Vec<Offer> = ready.iter().map(attack).collect();
+        let can_move = phase == Phase::Movement && self.hindrance(game, piece).is_none();
+        let can_work = phase == Phase::Fire && self.idleness(piece).is_none();
+        let aimed = [
+            (can_move && class.is_vehicle(), "Ram", words::RAM, Aim::Enemy),
+            (piece.aboard.is_some() && (can_move || phase == Phase::Deployment), "Get out", verbs::MOVE, Aim::Spot),
+            (can_work, "Repair", words::REPAIR, Aim::Piece),
+            (can_work, "Salvage", words::SALVAGE, Aim::Piece),
+        ];
+        offers.extend(
+            aimed.into_iter().filter(|offer| offer.0).map(|(_, label, verb, aim)| Offer::new(label, order(verb), aim)),
+        );
+        let carriers = game
+            .pieces()
+            .filter(|carrier| class.is_trooper() && carrier.footprint.is_some() && is_beside(piece, carrier));
+        let boardings = carriers.map(|carrier| (format!("Board {}", carrier.id), order(words::EMBARK).at(carrier.id)));
+        let is_serving = self.serving_android(game, piece).is_some_and(|android| android.id == piece.id);
+        let is_loaded = class.is_vehicle() && self.passengers(game, piece).next().is_some();
+        let whole = [
+            (true, if is_serving { "Stop serving as CommOp" } else { "Serve as CommOp" }, words::COMM_OP),
+            (true, "Join this squad", words::JOIN),
+            (self.has_something_to_do(game, piece), "Hold", words::HOLD),
+            (
+                is_loaded || phase == Phase::Deployment,
+                if is_loaded { "Prove that they fit" } else { "Object to its place" },
+                words::CHALLENGE,
+            ),
+            (true, if class.is_trooper() { "Set HP" } else { "Set SP" }, words::POINTS),
+            (phase != Phase::Deployment, "Withdraw", words::WITHDRAW),
+        ];
+        let whole = whole.into_iter().filter(|offer| offer.0).map(|(_, label, verb)| (label.to_owned(), order(verb)));
+        let legal = boardings.chain(whole).filter(|(_, order)| self.objections(game, order).is_empty());
+        let is_minor =
+            |order: &Order| [words::CHALLENGE, words::POINTS, words::WITHDRAW].contains(&order.verb.as_str());
+        offers.extend(
+            legal.map(|(label, order)| Offer { is_minor: is_minor(&order), ..Offer::new(label, order, Aim::Nothing) }),
+        );
+        offers
+    }
+}

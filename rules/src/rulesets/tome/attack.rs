@@ -1,0 +1,562 @@
+//! Attacks of every kind, planned once for the objections, the odds, the card and the dice.
+
+mod card;
+mod check;
+mod perform;
+mod scatter;
+
+use tabletop::{Inches, Offset, Point};
+
+use super::base::Feature;
+use super::book::Class;
+use super::context::{Act, Span, View, stories};
+use super::deed::{Deed, Timing};
+use super::harm::{Cause, Hit, explosive_defence};
+use super::kerpow::{Row, suffers};
+use super::odds::{Stakes, Stray};
+use super::profile::{Arm, BLOK_WEIGHT, Cabin};
+use super::stages::{Aiming, Damage, Defence, Frame};
+use super::turn_marks::{ATTACKED, FIRED, MOVED};
+use super::{base, collision, melee};
+use crate::kit::aiming;
+use crate::model::{
+    Chance, Dice, Kind, Modifier, Objection, Odds, Order, Part, Piece, Prospect, Sight, Target, options, parts, verbs,
+};
+
+pub(super) use self::card::range_guides;
+pub(super) use self::check::survey;
+
+const OPTIONS: &[&str] = &[
+    "sight",
+    "cover",
+    "feature",
+    "payload",
+    "stick-to",
+    "both-weapons",
+    "counter-with",
+    "cornered",
+    "walls",
+    "knockback",
+    "chain",
+    "stories",
+    "flyer",
+    "cape",
+    "passenger",
+    "driver",
+    "smoke",
+    "explosive",
+    "building",
+    "computers",
+    "bruised",
+    "drunk",
+    "close-bonus",
+    "point-blank",
+    "tagged",
+    "hidden",
+];
+
+const ATTACK: Deed = Deed {
+    key: verbs::ATTACK,
+    aliases: &["shoot", "fire", "hit", "launch"],
+    parts: parts::ATTACK,
+    options: OPTIONS,
+    help: "Attacks with a weapon, in the way that it and the distance call for.",
+    timing: Timing::Special,
+    offer: card::offer_attacks,
+    object: check::check,
+    card: card::card,
+    perform: perform::perform,
+};
+
+/// A word for an attack that also picks its weapon. Offers name the weapon, so only orders files need these.
+const TYPED: Deed = Deed { aliases: &[], offer: |_, _, _| Vec::new(), ..ATTACK };
+
+pub(super) const DEEDS: &[Deed] = &[
+    ATTACK,
+    Deed { key: "strike", help: "Attacks hand to hand.", ..TYPED },
+    Deed { key: "stick", help: "Sticks a time bomb on something.", ..TYPED },
+    Deed { key: "bomb", help: "Drops a bomb from a flyer's path.", ..TYPED },
+    Deed { key: "throw", aliases: &[], help: "Throws any carried thing.", offer: card::offer_throws, ..ATTACK },
+    Deed {
+        key: "drop-on",
+        aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
+        help: "Drops a load from a height.",
+        offer: card::offer_drops,
+        ..ATTACK
+    },
+    Deed { key: "charge", aliases: &[], help: "Couches a spear or lance.", offer: card::offer_charges, ..ATTACK },
+];
+
+pub(super) fn handles(order: &Order) -> bool {
+    DEEDS.iter().any(|deed| order.verb == deed.key)
+}
+
+/// T-6.2.
+const THROWING_USAGE: i32 = 3;
+/// T-5.7.
+const RIDICULOUSLY_CLOSE: Inches = Inches(1.0);
+
+/// How an attack is delivered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Shot,
+    Throw,
+    /// A blow, or the sticking of a time bomb.
+    Strike,
+    Charge,
+    Bomb,
+    Drop,
+    /// A mass driver's launch.
+    Lob,
+}
+
+/// What an attack is made with.
+#[derive(Clone, Copy)]
+pub(super) enum Means<'a> {
+    Arm(Arm<'a>),
+    /// The item in this place, which is no weapon.
+    Gear(usize),
+    /// A carried piece.
+    Load(&'a Piece),
+}
+
+/// A modifier to Skill that players can switch.
+#[derive(Clone, Copy)]
+pub(super) struct Chip {
+    key: &'static str,
+    reason: &'static str,
+    value: Dice,
+    is_on: bool,
+}
+
+/// One attack, worked out but not yet rolled.
+#[derive(Clone)]
+pub(super) struct Attack<'a> {
+    pub(super) act: Act<'a>,
+    pub(super) mode: Mode,
+    pub(super) means: Means<'a>,
+    /// The trooper whose Skill it uses; none for an unmanned weapon.
+    pub(super) gunner: Option<&'a Piece>,
+    pub(super) target: Target,
+    pub(super) victim: Option<&'a Piece>,
+    pub(super) feature: Option<Feature<'a>>,
+    /// What a mass driver launches, unless it is a plain Blok.
+    pub(super) payload: Option<&'a Piece>,
+    pub(super) span: Span,
+    pub(super) limit: Option<Inches>,
+    pub(super) sight: Sight,
+    pub(super) chips: Vec<Chip>,
+    pub(super) usage: i32,
+    /// It needs no Skill roll.
+    pub(super) sure: bool,
+    pub(super) hit: Hit,
+}
+
+impl<'a> Attack<'a> {
+    /// The attack that an order means, or why it makes no sense at all.
+    pub(super) fn plan(act: Act<'a>) -> Result<Self, Objection> {
+        Self::plan_with(act, |arm| act.view.gunner(act.actor, arm))
+    }
+
+    /// The same, with the search for a weapon's gunner left to the caller.
+    fn plan_with(act: Act<'a>, gunner: impl FnOnce(Option<Arm<'a>>) -> Option<&'a Piece>) -> Result<Self, Objection> {
+        let target = act.order.target.ok_or_else(|| Objection::new("", "pick a target"))?;
+        let span = act.view.span(act.actor, target);
+        let span = span.ok_or_else(|| Objection::new("", "both must be on the table; place them first"))?;
+        let means = means(act, span)?;
+        let arm = if let Means::Arm(arm) = means { Some(arm) } else { None };
+        let gunner = if act.actor.kind == Kind::Figure { Some(act.actor) } else { gunner(arm) };
+        Ok(Self::new(act, means, gunner, mode(act, means, target, span), target, span))
+    }
+
+    pub(super) fn new(
+        act: Act<'a>,
+        means: Means<'a>,
+        gunner: Option<&'a Piece>,
+        mode: Mode,
+        target: Target,
+        span: Span,
+    ) -> Self {
+        let Act { view, actor, order } = act;
+        let victim = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
+        // T-7.8: a blow at an enclosed driver lands on his vehicle.
+        let shell = victim.filter(|_| mode == Mode::Strike).and_then(|victim| view.enclosure(victim));
+        let victim = shell.filter(|shell| actor.aboard != Some(shell.id)).or(victim);
+        let arm = if let Means::Arm(arm) = means { Some(arm) } else { None };
+        let from = actor.at().or(Some(span.from));
+        let mut attack = Self {
+            act,
+            mode,
+            means,
+            gunner,
+            target: victim.map_or(target, |victim| victim.id.into()),
+            victim,
+            feature: base::feature(act, victim),
+            payload: (mode == Mode::Lob).then(|| base::payload(act)).flatten(),
+            span,
+            limit: None,
+            sight: if matches!(mode, Mode::Shot | Mode::Throw | Mode::Lob) {
+                Sight::of(view.game, order)
+            } else {
+                Sight::Clear
+            },
+            chips: Vec::new(),
+            usage: arm.map_or(THROWING_USAGE, |arm| arm.usage),
+            sure: false,
+            hit: Hit::new(arm.map(|arm| arm.damage).unwrap_or_default(), Cause::Shot, from, Some(actor.id)),
+        };
+        attack.deliver();
+        attack.modify();
+        view.tome.edition.adjust(&mut attack);
+        attack
+    }
+
+    /// Sets what depends on the mode: the reach, the Usage Rating and the damage.
+    fn deliver(&mut self) {
+        let Act { view, actor, .. } = self.act;
+        match self.mode {
+            Mode::Shot | Mode::Lob => {
+                self.limit = self.arm().map(|arm| arm.range);
+                if let Some(muzzle) = self.muzzle() {
+                    let to = aiming::point(view.game, self.target, muzzle).unwrap_or(self.span.to);
+                    self.span = Span::new(muzzle, to.at_height(self.span.to.z), self.span.length.error);
+                }
+                if self.mode == Mode::Lob {
+                    let blok = Dice::fixed(BLOK_WEIGHT as i32);
+                    self.hit.damage.times = self.payload.map_or(blok, |payload| view.profile(payload).base_armor());
+                }
+            }
+            Mode::Throw => {
+                self.limit = Some(Inches((f64::from(self.skill().highest()) - self.burden()).max(0.0)));
+                let own = self.arm().filter(|arm| arm.is(Class::Close) || arm.is(Class::Grenade));
+                self.hit.damage = own.map_or(Dice::new(1, 6) + -1, |arm| arm.damage).into();
+                (self.usage, self.hit.cause) = (THROWING_USAGE, Cause::Close);
+            }
+            Mode::Strike => {
+                (self.limit, self.hit.cause) = (Some(view.reach(actor, self.target)), Cause::Close);
+                self.hit.shift = self.victim.map_or(0, |victim| melee::gang_up_penalty(actor, victim));
+            }
+            Mode::Charge => {
+                (self.limit, self.hit.cause) = (Some(view.reach(actor, self.target)), Cause::Impact);
+                self.hit.damage = collision::Crash::new(view, view.body(actor), self.target).dealt.into();
+            }
+            Mode::Bomb => {
+                let below = self.victim.and_then(Piece::at).unwrap_or(self.span.to);
+                let release = view.release_point(actor, below).unwrap_or(self.span.from);
+                self.span =
+                    Span::new(release, view.ground_under(release.at_height(release.z - Inches(0.5))), Inches::ZERO);
+            }
+            Mode::Drop => {
+                let fallen = self.act.number("stories").map(|typed| typed.min(100.0) as i32);
+                let fallen = fallen.unwrap_or_else(|| stories(self.span.from.z - self.span.to.z));
+                self.span.length.value = self.span.from.plan_distance(self.span.to).rounded();
+                let armor = self.load().map(|load| view.profile(load).base_armor()).unwrap_or_default();
+                (self.limit, self.usage) = (Some(Inches(fallen.min(3).into())), 1);
+                self.hit =
+                    Hit::new(Damage { dice: armor, times: Dice::fixed(fallen) }, Cause::Impact, None, self.hit.by);
+            }
+        }
+        if self.is_blast() {
+            self.hit.cause = Cause::Blast;
+        }
+    }
+
+    /// T-5.10.
+    fn modify(&mut self) {
+        let Act { view, actor, order } = self.act;
+        let is_ranged = matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob);
+        let is_exposed = self.victim.is_some_and(|it| it.kind == Kind::Figure && view.body(it).id != it.id);
+        if is_ranged {
+            if is_exposed && !order.options.contains_key(options::SIGHT) {
+                self.sight = self.sight.max(Sight::Cover);
+            }
+            self.offer_chip("cover", "cover", Dice::fixed(-1), self.sight != Sight::Clear);
+        }
+        if let Some(gunner) = self.gunner {
+            let is_riding = gunner.id == actor.id && view.carrier(gunner).is_some_and(|it| view.is_vehicle(it));
+            self.chip(is_riding && self.mode != Mode::Charge, "passenger", "passenger", Dice::fixed(-1));
+            self.chip(suffers(gunner, Row::Bruised), "bruised", "bruised", Dice::fixed(-1));
+            self.chip(suffers(gunner, Row::Drunk), "drunk", "drunk", Dice::default() - Dice::new(1, 6));
+            let bonus = if self.mode == Mode::Strike { view.profile(gunner).close_bonus() } else { 0 };
+            if self.chip(bonus != 0, "close-bonus", "close combat", Dice::fixed(bonus)) && !self.is_blast() {
+                self.hit.damage.dice = self.hit.damage.dice + bonus;
+            }
+        }
+        self.chip(view.has_lost_computers(actor), "computers", "no computers", Dice::fixed(-3));
+        if self.mode != Mode::Bomb {
+            let is_seated = self.victim.is_some_and(|victim| view.is_driving(victim) && victim.aboard != actor.aboard);
+            self.chip(is_seated && self.mode == Mode::Strike, "driver", "exposed driver", Dice::fixed(-1));
+            self.modify_for_target();
+        }
+        if is_ranged && self.span.length.value < RIDICULOUSLY_CLOSE && !self.is_second_shot() {
+            match view.tome.is_on("roll-point-blank") {
+                true => drop(self.chip(true, "point-blank", "point blank", Dice::new(2, 20))),
+                false => self.sure = true,
+            }
+        }
+    }
+
+    fn modify_for_target(&mut self) {
+        let view = self.act.view;
+        let is_whole = self.feature.is_none() && base::is_structure(view, self.target);
+        self.chip(is_whole, "building", "building", Dice::fixed(3));
+        let Some(victim) = self.victim else { return };
+        let body = view.body(victim);
+        let is_aloft = view.is_airborne(body) && self.act.actor.aboard != Some(body.id);
+        self.chip(is_aloft, "flyer", "flyer", Dice::fixed(-1));
+        self.chip(suffers(victim, Row::Smoking), "smoke", "smoke", Dice::fixed(-2));
+        let is_caped = view.profile(victim).gear().any(|(item, gear)| item.key == "cape" && gear.spacemen_only);
+        self.chip(is_caped && victim.kind == Kind::Figure, "cape", "cape", Dice::fixed(1));
+        if self.explosive().is_some() && self.mode != Mode::Strike {
+            let is_moving = view.is_vehicle(body) && body.marks.get(&MOVED) > Inches::ZERO;
+            self.chip(true, "explosive", "small explosive", Dice::fixed(if is_moving { -3 } else { -2 }));
+        }
+    }
+
+    /// Adds a modifier where it `applies`, and says whether it is in force.
+    pub(super) fn chip(&mut self, applies: bool, key: &'static str, reason: &'static str, value: Dice) -> bool {
+        applies && self.offer_chip(key, reason, value, true)
+    }
+
+    fn offer_chip(&mut self, key: &'static str, reason: &'static str, value: Dice, default: bool) -> bool {
+        let is_on = self.act.order.toggle(key).unwrap_or(default);
+        self.chips.push(Chip { key, reason, value, is_on });
+        is_on
+    }
+
+    pub(super) fn remove_chip(&mut self, key: &str) {
+        self.chips.retain(|chip| chip.key != key);
+    }
+
+    /// Whether it is the attack that was ordered, rather than a later blow, a counter or a free strike.
+    pub(super) fn is_opening(&self) -> bool {
+        self.act.order.actor.is_some()
+    }
+
+    pub(super) fn arm(&self) -> Option<Arm<'a>> {
+        if let Means::Arm(arm) = self.means { Some(arm) } else { None }
+    }
+
+    fn load(&self) -> Option<&'a Piece> {
+        if let Means::Load(load) = self.means { Some(load) } else { None }
+    }
+
+    pub(super) fn is(&self, family: Class) -> bool {
+        self.arm().is_some_and(|arm| arm.is(family))
+    }
+
+    pub(super) fn is_blast(&self) -> bool {
+        let explodes = self.arm().is_some_and(|arm| arm.weapon.family.explodes());
+        explodes && (self.mode != Mode::Throw || self.is(Class::Grenade))
+    }
+
+    /// T-3.6: whether all ones sets it off in the hand.
+    pub(super) fn can_fumble(&self) -> bool {
+        self.is_blast() && (self.is(Class::Grenade) || self.is(Class::TimeBomb))
+    }
+
+    /// Whether its weapon, or its wielder, has had this turn's attack already.
+    fn is_second_shot(&self) -> bool {
+        let actor = self.act.actor;
+        match self.arm().and_then(|arm| arm.slot).filter(|_| actor.kind != Kind::Figure) {
+            Some(slot) => actor.marks.get(&FIRED).contains(&slot),
+            None => actor.marks.get(&ATTACKED),
+        }
+    }
+
+    /// The explosive that it is aimed at (T-5.11).
+    fn explosive(&self) -> Option<Arm<'a>> {
+        match self.feature {
+            Some(Feature::Weapon(arm)) if arm.weapon.family.explodes() => Some(arm),
+            _ => self.act.view.loose_explosive(self.victim?),
+        }
+    }
+
+    /// Where a weapon stands on a building, if its place is typed.
+    pub(super) fn muzzle(&self) -> Option<Point> {
+        muzzle(self.act.actor, self.arm()?)
+    }
+
+    /// What comes off a throw's range (T-6.1).
+    fn burden(&self) -> f64 {
+        let profile = self.act.own();
+        match self.means {
+            Means::Arm(arm) => arm.weapon.penalty,
+            Means::Gear(slot) => {
+                let gear = profile.design.items.get(slot).and_then(|item| profile.book.gear.get(&item.key));
+                gear.map_or(0.0, |gear| gear.penalty.max(0.0))
+            }
+            Means::Load(load) => self.act.profile(load).weight() / BLOK_WEIGHT,
+        }
+    }
+
+    pub(super) fn name(&self) -> String {
+        match self.means {
+            Means::Arm(arm) => arm.name(),
+            Means::Gear(slot) => self.act.tome.book.item_name(&self.act.actor.design.items[slot].key),
+            Means::Load(load) => load.name.clone(),
+        }
+    }
+
+    fn skill(&self) -> Dice {
+        self.gunner.map_or(Dice::new(1, 6), |gunner| self.act.profile(gunner).skill())
+    }
+
+    pub(super) fn modifiers(&self) -> Vec<Modifier> {
+        let chips = self.chips.iter().filter(|chip| chip.is_on);
+        chips
+            .map(|chip| Modifier { reason: chip.reason.to_owned(), value: chip.value, option: Some(chip.key.into()) })
+            .collect()
+    }
+
+    pub(super) fn aiming(&self) -> Aiming {
+        let skill = self.skill();
+        let dice = self.chips.iter().filter(|chip| chip.is_on).fold(skill, |dice, chip| dice + chip.value);
+        let rolls_range = self.mode == Mode::Throw && !self.sure && self.act.tome.is_on("rolled-throw-range");
+        let range_roll = rolls_range.then(|| (skill, whole_inches(self.span.length.value + Inches(self.burden()))));
+        Aiming { dice, usage: self.usage, sure: self.sure, range_roll }
+    }
+
+    /// What stands against a hit on the very thing that it is aimed at.
+    pub(super) fn defence(&self) -> Defence {
+        let view = self.act.view;
+        match (self.explosive(), self.victim, self.target) {
+            (Some(explosive), ..) => explosive_defence(&explosive),
+            (_, Some(victim), _) if self.feature.is_none() => view.defence(victim, &self.hit),
+            _ => base::defence(view, self.target, self.feature),
+        }
+    }
+
+    pub(super) fn stakes(&self) -> Stakes {
+        let stray = match self.mode {
+            Mode::Lob => Stray::Lob,
+            _ if self.can_fumble() => {
+                let thrown = self.limit.filter(|_| self.mode == Mode::Throw).map(whole_inches);
+                Stray::Explodes { distance: whole_inches(self.span.length.value).min(100), thrown }
+            }
+            _ => Stray::Harmless,
+        };
+        let (mut damage, mut is_prompt) = (self.hit.damage, !self.is(Class::TimeBomb) || self.mode != Mode::Strike);
+        if let (Mode::Bomb, Some(victim)) = (self.mode, self.victim) {
+            let off = self.act.span(victim, self.span.to.into()).map(|span| span.length.value);
+            let left = off.and_then(|off| self.act.tome.blast_at(damage.dice, off));
+            (damage, is_prompt) = (left.unwrap_or_default().into(), left.is_some());
+        }
+        Stakes { aiming: self.aiming(), stray, is_prompt, damage, defence: self.defence() }
+    }
+
+    pub(super) fn odds(&self) -> Odds {
+        let (view, stakes) = (self.act.view, self.stakes());
+        let odds = view.tome.odds(&stakes);
+        let kill = match (self.victim, self.feature, self.explosive()) {
+            (Some(victim), Some(_), Some(explosive)) => {
+                let blast = Hit::new(explosive.damage, Cause::Blast, victim.at(), None);
+                odds.kill * view.tome.lethality(blast.damage, view.defence(victim, &blast))
+            }
+            (Some(victim), ..) if !victim.is_alive() => Chance::never(),
+            _ if stakes.defence.frame == Frame::Frail && self.is_exchange() => melee::tolls(self)[1].clone(),
+            _ => odds.kill,
+        };
+        Odds { hit: odds.hit, kill }
+    }
+
+    /// Whether it starts an exchange of blows between two troopers.
+    pub(super) fn is_exchange(&self) -> bool {
+        let is_trooper = |piece: &Piece| piece.kind == Kind::Figure;
+        let is_duel = is_trooper(self.act.actor) && self.victim.is_some_and(is_trooper) && self.feature.is_none();
+        self.mode == Mode::Strike && is_duel
+    }
+
+    pub(super) fn prospect(&self) -> Prospect {
+        let Span { from, to, length } = self.span;
+        Prospect { weapon: self.name(), line: (from, to), distance: length, limit: self.limit, odds: Some(self.odds()) }
+    }
+}
+
+fn whole_inches(length: Inches) -> i32 {
+    length.rounded().0.ceil().clamp(0.0, 10_000.0) as i32
+}
+
+/// Where a weapon stands on a building, if its place is typed.
+pub(super) fn muzzle(building: &Piece, arm: Arm<'_>) -> Option<Point> {
+    let pose = building.placement.filter(|_| building.kind == Kind::Building)?.pose;
+    let typed = ["ahead", "left", "up"].map(|key| arm.figure(key).filter(|&inches: &f64| inches != 0.0));
+    let [ahead, left, up] = typed.map(|inches| Inches(inches.unwrap_or_default()));
+    typed.iter().any(Option::is_some).then(|| pose.point(Offset { ahead, left, up }))
+}
+
+/// The weapon that an order names, or else the actor's fittest.
+fn means<'a>(act: Act<'a>, span: Span) -> Result<Means<'a>, Objection> {
+    let (actor, order, profile) = (act.actor, act.order, act.own());
+    let handles_loads = order.verb == "drop-on" || (order.verb == "throw" && order.item.is_none());
+    if let Some(load) = handles_loads.then(|| act.view.load(actor)).flatten() {
+        return Ok(Means::Load(load));
+    }
+    if order.verb == "drop-on" {
+        return Err(Objection::new("T-6.5", format!("{} carries nothing to drop", actor.id)));
+    }
+    let is_named = |arm: &Arm<'_>| order.item.as_ref().is_none_or(|item| item == arm.key);
+    let fist = profile.book.plain_arm("fist").filter(|_| actor.kind == Kind::Figure);
+    let mut arms = profile.arms().chain(fist).filter(is_named).peekable();
+    let Some(first) = arms.next() else {
+        let slot = actor.design.items.iter().position(|item| Some(&item.key) == order.item.as_ref());
+        let thing = order.item.as_ref().map_or_else(|| "weapon".to_owned(), |item| profile.book.item_name(item));
+        let lack =
+            || Objection::new("T-3.1", format!("{} has no {} to attack with", actor.id, super::deed::quoted(&thing)));
+        return slot.filter(|_| order.verb == "throw").map(Means::Gear).ok_or_else(lack);
+    };
+    if arms.peek().is_none() {
+        return Ok(Means::Arm(first));
+    }
+    let fittest = std::iter::once(first).chain(arms).min_by_key(|arm| unfitness(act, *arm, span));
+    Ok(Means::Arm(fittest.unwrap_or(first)))
+}
+
+/// Ranks a weapon for an order that leaves the choice open; the lowest is taken.
+fn unfitness(act: Act<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
+    let Act { view, actor, order } = act;
+    let is_touching = order.target.is_some_and(|target| span.is_within(view.reach(actor, target)));
+    let is_locked = is_touching && !view.locked_with(actor).is_empty();
+    let is_unsuited = match order.verb.as_str() {
+        "throw" => !arm.weapon.thrown,
+        "charge" => arm.weapon.breaks_over.is_none(),
+        "strike" => !arm.is(Class::Close),
+        "stick" => !arm.is(Class::TimeBomb),
+        "bomb" => !arm.is(Class::Bomb),
+        _ if is_touching && (arm.is(Class::Close) || arm.is(Class::TimeBomb)) => false,
+        _ => is_locked || !(arm.weapon.thrown || span.is_within(arm.range)),
+    };
+    let is_spent = arm.slot.is_some_and(|slot| actor.marks.get(&FIRED).contains(&slot));
+    let is_off_arc = order.target.is_some_and(|target| !check::bears(view, actor, arm, target));
+    [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes()]
+}
+
+fn mode(act: Act<'_>, means: Means<'_>, target: Target, span: Span) -> Mode {
+    let arm = match (act.order.verb.as_str(), means) {
+        ("drop-on", _) => return Mode::Drop,
+        ("charge", Means::Arm(_)) => return Mode::Charge,
+        ("strike", Means::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
+        ("throw", _) | (_, Means::Gear(_) | Means::Load(_)) => return Mode::Throw,
+        (_, Means::Arm(arm)) => arm,
+    };
+    match arm.weapon.family {
+        Class::Gun | Class::Missile | Class::Laser | Class::Ballistic => Mode::Shot,
+        Class::Grenade => Mode::Throw,
+        Class::Bomb => Mode::Bomb,
+        Class::MassDriver => Mode::Lob,
+        Class::Lance => Mode::Charge,
+        Class::Close if span.is_within(act.reach(act.actor, target)) => Mode::Strike,
+        Class::Close if arm.range > Inches::ZERO => Mode::Shot,
+        Class::Close if arm.weapon.thrown && act.actor.kind == Kind::Figure => Mode::Throw,
+        Class::Close | Class::TimeBomb => Mode::Strike,
+    }
+}
+
+impl<'a> View<'a> {
+    /// The closed vehicle that a trooper is in.
+    pub(super) fn enclosure(self, trooper: &Piece) -> Option<&'a Piece> {
+        let is_closed = |carrier: &&'a Piece| self.is_vehicle(carrier) && self.profile(carrier).cabin() != Cabin::Open;
+        self.carrier(trooper).filter(|_| trooper.kind == Kind::Figure).filter(is_closed)
+    }
+}

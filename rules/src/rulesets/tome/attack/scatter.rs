@@ -1,0 +1,68 @@
+//! Where a missed throw, drop or launch comes down (T-6.4).
+
+use tabletop::{Degrees, Inches, Point};
+
+use super::{Attack, Mode};
+use crate::kit::Flow;
+use crate::model::{Answer, Form, Guide, Question, Role, Shape};
+use crate::rulesets::tome::context::Play;
+use crate::rulesets::tome::deed::quoted;
+use crate::rulesets::tome::stages::Flight;
+
+/// The spots that the defender may pick: an arc about the target, centred on the way back to the thrower.
+struct Arc {
+    centre: Point,
+    radius: Inches,
+    back: Degrees,
+    half_angle: Degrees,
+}
+
+impl Arc {
+    fn new(from: Point, to: Point, range: Inches, off: Inches) -> Self {
+        let (apart, range) = (from.plan_distance(to).0, range.0);
+        // With no spot in range at that distance, it lands as far from the target as the range allows.
+        let radius = off.0.min(apart + range);
+        let cosine = (apart * apart + radius * radius - range * range) / (2.0 * apart * radius);
+        let half_angle =
+            if cosine.is_nan() { Degrees(180.0) } else { Degrees::from_radians(cosine.clamp(-1.0, 1.0).acos()) };
+        Self { centre: to, radius: Inches(radius), back: to.heading_to(from), half_angle }
+    }
+
+    fn at(&self, turn: Degrees) -> Point {
+        self.centre.stepped(self.back + turn, self.radius)
+    }
+
+    fn nearest(&self, spot: Point) -> Point {
+        let turn = (self.centre.heading_to(spot) - self.back + Degrees(180.0)).normalised() - Degrees(180.0);
+        self.at(Degrees(turn.0.max(-self.half_angle.0).min(self.half_angle.0)))
+    }
+
+    fn guide(&self) -> Guide {
+        let path = (-24..=24).map(|step| self.at(self.half_angle * (f64::from(step) / 24.0))).collect();
+        Guide::new(Role::Zone, Shape::Path(path), format!("lands {} off", self.radius))
+    }
+}
+
+impl Attack<'_> {
+    pub(super) fn scatter(&self, flight: Flight, play: &mut Play<'_, '_>) -> Flow<Point> {
+        let (from, to, weapon) = (self.span.from, self.span.to, quoted(&self.name()));
+        let by = match flight {
+            Flight::Hit => return Ok(to),
+            Flight::Miss { by, .. } => Inches(by.into()),
+            Flight::Short { by } => {
+                let need = self.aiming().range_roll.map_or(0, |(_, need)| need);
+                let thrown = (f64::from(need - by) - self.burden()).max(0.0);
+                play.say(format!("The {weapon} flies only {}.", Inches(thrown)));
+                return Ok(from.towards(to, (thrown / self.span.length.value.0.max(0.01)).min(1.0)));
+            }
+        };
+        let arc = Arc::new(from, to, self.limit.unwrap_or_default(), by);
+        let thing = if self.mode == Mode::Lob { "payload" } else { &weapon };
+        let text = format!("The {thing} lands {} from its mark. Where? The defender picks.", arc.radius);
+        let question = Question::new("T-6.4", text, Form::Spot, Answer::Spot(arc.at(Degrees(0.0))));
+        let side = self.victim.and_then(|victim| victim.side);
+        let picked = play.ask(Question { side, guides: vec![arc.guide()], ..question })?;
+        play.say(format!("It lands {} off.", arc.radius));
+        Ok(if let Answer::Spot(spot) = picked { arc.nearest(spot) } else { to })
+    }
+}

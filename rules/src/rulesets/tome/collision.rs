@@ -1,0 +1,259 @@
+//! Collisions, and the lances that borrow their damage.
+//!
+//! A move never collides by itself, since the camera cannot know the path. Players confirm a collision by ramming.
+
+use tabletop::{Degrees, Inches, Point};
+use text::Key;
+
+use super::attack::Attack;
+use super::context::{Act, Play, View, heading, tenths};
+use super::deed::{Deed, Objections, Timing, offer_if, titled};
+use super::harm::{Cause, Hit};
+use super::movement::STRAIGHT;
+use super::turn_marks::{HALTED, Halted, MOVED, TRAIL};
+use super::{movement, stages};
+use crate::kit::{Flow, Halt, Route, aiming};
+use crate::model::{
+    Aim, Card, Choice, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Role, Shape, Target,
+};
+
+/// T-15.1.
+const RUN_UP: Inches = Inches(4.0);
+
+pub(super) const DEEDS: &[Deed] = &[Deed {
+    key: "ram",
+    aliases: &["collide"],
+    parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Waypoints, Part::Killing],
+    options: &["collision", "slope", "water", "rough", "walls", "knockback", "chain", "cornered"],
+    help: "Drives a vehicle into something, or confirms that its move did.",
+    timing: Timing::Turn,
+    offer: |view, piece, order| offer_if(view.is_vehicle(piece) && view.can_move(piece), "Ram", order, Aim::Enemy),
+    object: check,
+    card,
+    perform,
+}];
+
+/// T-15.6.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Angle {
+    HeadOn,
+    SideOn,
+    FromBehind,
+}
+
+const ANGLES: [(Angle, &str); 3] =
+    [(Angle::HeadOn, "head-on"), (Angle::SideOn, "side-on"), (Angle::FromBehind, "from-behind")];
+
+/// The damage that each party to a collision tests against.
+pub(super) struct Crash {
+    pub(super) dealt: Dice,
+    /// None where the mover makes no test.
+    taken: Option<Dice>,
+    angle: Option<Angle>,
+}
+
+impl Crash {
+    pub(super) fn new(view: View<'_>, mover: &Piece, target: Target) -> Self {
+        Self::along(view, mover, target, last_run(mover).map_or(heading(mover), |(direction, _)| direction), None)
+    }
+
+    /// T-15.3 to T-15.6.
+    fn along(view: View<'_>, mover: &Piece, target: Target, direction: Degrees, said: Option<Angle>) -> Self {
+        let own = view.profile(mover).base_armor();
+        let other = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
+        let Some(other) = other else {
+            let sum = own + super::base::terrain_armor(view, target).unwrap_or(Dice::new(3, 10));
+            return Self { dealt: sum, taken: Some(sum), angle: None };
+        };
+        let theirs = view.profile(other).base_armor();
+        if !view.is_vehicle(other) {
+            return Self {
+                dealt: own + theirs,
+                taken: (other.kind != Kind::Figure).then_some(own + theirs),
+                angle: None,
+            };
+        }
+        let angle = said.unwrap_or(match tenths(direction.away_from(heading(other))).0 {
+            135.0.. => Angle::HeadOn,
+            ..=45.0 => Angle::FromBehind,
+            _ => Angle::SideOn,
+        });
+        let lower = if theirs.mean() < own.mean() { theirs } else { own };
+        let (dealt, taken) = match angle {
+            Angle::HeadOn => (own + theirs, own + theirs),
+            Angle::SideOn => (own, theirs),
+            Angle::FromBehind => (lower, lower),
+        };
+        Self { dealt, taken: Some(taken), angle: Some(angle) }
+    }
+}
+
+/// The direction and length of the straight run that ends a vehicle's path.
+fn last_run(vehicle: &Piece) -> Option<(Degrees, Inches)> {
+    let trail = vehicle.marks.get(&TRAIL);
+    let legs = trail.windows(2).rev().map(|leg| (leg[0].heading_to(leg[1]), leg[0].plan_distance(leg[1])));
+    let mut legs = legs.filter(|(_, length)| *length > Inches(0.1)).peekable();
+    let direction = legs.peek()?.0;
+    let straight = legs.take_while(|(own, _)| own.away_from(direction) <= STRAIGHT);
+    Some((direction, straight.map(|(_, length)| length).sum::<Inches>().rounded()))
+}
+
+/// T-15.1: a plain move may not pass through other pieces.
+pub(super) fn check_way(act: Act<'_>, route: &Route, found: &mut Objections) {
+    let Act { view, actor, .. } = act;
+    let Some(hull) = actor.footprint.filter(|_| !view.is_airborne(actor)) else { return };
+    let is_met = |other: &Piece| {
+        let is_near = |at: Point, from, to| at.plan_distance(at.nearest_on(from, to)) < hull.width / 2.0;
+        route.legs().any(|(from, to)| match other.outline() {
+            Some(outline) => outline.meets(from, to),
+            None => other.at().is_some_and(|at| is_near(at, from, to)),
+        })
+    };
+    let is_solid =
+        |other: &&Piece| matches!(other.kind, Kind::Figure | Kind::Vehicle | Kind::Flyer) && other.aboard.is_none();
+    let others = view.living().filter(is_solid).filter(|other| other.id != actor.id && !view.is_airborne(other));
+    if let Some(other) = others.filter(|other| is_met(other)).find(|other| !view.touches(actor, other.id)) {
+        found.add("T-15.1", format!("runs into {}; ram it or go round", other.id));
+    }
+}
+
+/// A ram, measured.
+struct Ram {
+    target: Target,
+    /// The move that brings the two into contact, unless they touch already.
+    approach: Option<Order>,
+    travelled: Inches,
+    crash: Crash,
+}
+
+impl Ram {
+    fn of(act: Act<'_>) -> Option<Self> {
+        let Act { view, actor, order } = act;
+        let target = act.subject().map(|subject| view.body(subject).id.into()).or(order.target)?;
+        let start = order.via.last().copied().or(actor.at())?;
+        let contact = aiming::point(view.game, target, start)?;
+        let mut direction = last_run(actor).map_or(heading(actor), |(direction, _)| direction);
+        let (mut approach, mut travelled) = (None, actor.marks.get(&MOVED));
+        if !view.touches(actor, target) || !order.via.is_empty() {
+            direction = start.heading_to(contact);
+            let nose = actor.footprint.map(|hull| hull.length / 2.0).unwrap_or_default();
+            let end = start.stepped(direction, (start.plan_distance(contact) - nose).max(Inches::ZERO));
+            let moved = order.clone().to(Placement::exact(end, direction));
+            travelled += Route::of(actor, &moved)?.legs().map(|(from, to)| from.plan_distance(to)).sum();
+            approach = Some(moved);
+        }
+        let said = ANGLES.iter().find(|(_, key)| act.choice("collision").is_some_and(|said| said == *key));
+        let crash = Crash::along(view, actor, target, direction, said.map(|(angle, _)| *angle));
+        Some(Self { target, approach, travelled: travelled.rounded(), crash })
+    }
+}
+
+const NOTHING_TO_RAM: &str = "pick something on the table to ram";
+
+fn check(act: Act<'_>, found: &mut Objections) {
+    found.when(!act.is_vehicle(act.actor), "T-15.1", || "only vehicles ram");
+    let Some(ram) = Ram::of(act) else { return found.add("T-15.1", NOTHING_TO_RAM) };
+    act.check_movement_phase(found);
+    found.when(act.actor.marks.get(&HALTED).is_some(), "T-15.1", || "it has stopped for the turn");
+    found.when(ram.target == act.actor.id.into(), "T-15.1", || "that is aboard it");
+    let is_aloft = act.subject().is_some_and(|other| act.is_airborne(act.body(other))) && !act.is_airborne(act.actor);
+    found.when(is_aloft, "T-13.4", || "that is airborne");
+    if let Some(order) = &ram.approach {
+        movement::check(Act { order, ..act }, found);
+    }
+}
+
+fn card(act: Act<'_>) -> Card {
+    let mut card = titled(format!("{} rams {}", act.actor.id, act.target_name()));
+    let Some(Ram { approach, travelled, crash, .. }) = Ram::of(act) else { return card };
+    let path = approach.and_then(|order| Route::of(act.actor, &order));
+    card.guides.extend(path.map(|route| Guide::new(Role::Warning, Shape::Path(route.path), travelled.to_string())));
+    if travelled < RUN_UP {
+        card.notes.push(format!("It has come only {travelled}; under {RUN_UP} it merely stops.").into());
+        return card;
+    }
+    card.notes.push(format!("{} tests against {}.", act.target_name(), crash.dealt).into());
+    card.notes.extend(match act.actor.kind {
+        Kind::Flyer => Some(format!("{} explodes.", act.actor.id).into()),
+        _ => crash.taken.map(|taken| format!("{} tests against {taken}.", act.actor.id).into()),
+    });
+    card.caught.extend(act.subject().map(|subject| subject.id).into_iter().chain(crash.taken.map(|_| act.actor.id)));
+    if let Some((_, key)) = ANGLES.iter().find(|(angle, _)| Some(*angle) == crash.angle) {
+        let choices = ANGLES.map(|(_, key)| Choice::new(key, Key::new(key).title())).into();
+        card.fields.push(Field::new("collision", "Collision", Input::Choice(choices), key));
+    }
+    card
+}
+
+fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let ram = Ram::of(act).ok_or_else(|| Halt::Impossible(NOTHING_TO_RAM.into()))?;
+    let (mover, by) = (act.actor.id, Some(act.actor.id));
+    if let Some(order) = &ram.approach {
+        movement::perform(Act { order, ..act }, play)?;
+    }
+    if ram.travelled < RUN_UP && !act.is_airborne(act.actor) {
+        play.say(format!("{mover} bumps into {} and stops.", act.target_name()));
+        play.mark(mover, &HALTED, Some(Halted::Crashed));
+        return Ok(());
+    }
+    let cause = if ram.crash.angle == Some(Angle::HeadOn) { Cause::HeadOn } else { Cause::Impact };
+    let at = play.piece(mover)?.at();
+    let hit = Hit::new(ram.crash.dealt, cause, at, by);
+    let other = if let Target::Piece(id) = ram.target { Some(play.piece(id)?) } else { None };
+    let gives_way = match (&other, ram.target) {
+        (Some(other), _) => {
+            play.harm(other.id, &hit)?;
+            other.kind == Kind::Figure || !play.is_alive(other.id)
+        }
+        (None, Target::Terrain(id)) => {
+            let contact = at.and_then(|at| aiming::point(act.game, ram.target, at)).unwrap_or_default();
+            play.harm_terrain(id, contact, &hit, false)?
+        }
+        (None, _) => false,
+    };
+    if act.actor.kind == Kind::Flyer {
+        play.say(format!("{mover} crashes and explodes."));
+        return play.blow_up(mover, None);
+    }
+    if let Some(taken) = ram.crash.taken {
+        play.harm(mover, &Hit::new(taken, cause, None, other.map(|other| other.id)))?;
+    }
+    if !gives_way {
+        play.mark(mover, &HALTED, Some(Halted::Crashed));
+    }
+    Ok(())
+}
+
+/// T-3.10.
+pub(super) fn check_charge(attack: &Attack<'_>, found: &mut Objections) {
+    let (act, mount) = (attack.act, attack.act.body(attack.act.actor));
+    act.check_movement_phase(found);
+    let can_couch = attack.arm().is_some_and(|arm| arm.weapon.breaks_over.is_some());
+    found.when(!can_couch, "T-3.10", || "only spears and lances are couched");
+    found.when(!act.is_vehicle(mount), "T-3.10", || "a charge needs a vehicle");
+    let has_run = last_run(mount).is_some_and(|(_, length)| length >= RUN_UP);
+    found.when(!has_run, "T-3.10", || format!("a charge needs a straight run of {RUN_UP}"));
+}
+
+/// T-3.10, T-3.11: a lance has hit.
+pub(super) fn couch(attack: &Attack<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let actor = attack.act.actor;
+    let force = stages::force(play.roller(), attack.hit.damage, attack.hit.by, attack.defence().need())?;
+    match attack.target {
+        Target::Piece(victim) => drop(play.withstand(victim, force, &attack.hit)?),
+        Target::Terrain(terrain) => drop(play.batter_terrain(terrain, attack.span.to, force, &attack.hit, false)?),
+        Target::Spot(_) => {}
+    }
+    let broken = attack.arm().filter(|arm| arm.weapon.breaks_over.is_some_and(|most| force.total > most));
+    let Some((arm, slot)) = broken.and_then(|arm| Some((arm, arm.slot?))) else { return Ok(()) };
+    play.take_item(actor.id, slot);
+    play.say(format!("{}'s {} breaks.", actor.id, arm.weapon.name));
+    let mount = attack.act.carrier(actor).filter(|_| actor.kind == Kind::Figure);
+    if let Some(mount) = mount
+        && play.confirm("T-3.11", format!("Is {} unseated?", actor.id), false)?
+    {
+        play.set_down(actor.id, attack.act.beside(mount, 0));
+        play.pose(actor.id, Condition::Down);
+    }
+    Ok(())
+}

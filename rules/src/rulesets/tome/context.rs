@@ -1,0 +1,364 @@
+//! What every rule is handed: a game to read and measure, or one to change.
+
+use std::collections::VecDeque;
+use std::ops::{Deref, DerefMut};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tabletop::{Degrees, Inches, Measured, Point};
+use text::Key;
+
+use super::Tome;
+use super::blast::{Aftermath, Blast};
+use super::book::LARGEST;
+use super::deed::Objections;
+use super::profile::{Profile, STORY};
+use super::turn_marks::{EFFORT, FIRED};
+use crate::kit::{Flow, Halt, Resolver, aiming};
+use crate::model::{
+    Answer, Choice, Condition, Design, Event, Form, Game, Ground, Item, Kind, Mark, Marks, Order, Phrase, Piece,
+    PieceId, Placement, Question, SideId, Target,
+};
+
+/// T-1.7.
+pub(super) const REACH: Inches = Inches(1.0);
+
+/// A game under its rules.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub(super) tome: &'a Tome,
+    pub(super) game: &'a Game,
+}
+
+/// An order, with the piece that is given it.
+#[derive(Clone, Copy)]
+pub(super) struct Act<'a> {
+    pub(super) view: View<'a>,
+    pub(super) actor: &'a Piece,
+    pub(super) order: &'a Order,
+}
+
+/// A measured line.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) from: Point,
+    pub(super) to: Point,
+    pub(super) length: Measured,
+}
+
+impl Span {
+    /// T-1.5: distances are rounded before they are compared.
+    pub(super) fn new(from: Point, to: Point, error: Inches) -> Self {
+        Self { from, to, length: Measured { value: from.distance(to).rounded(), error } }
+    }
+
+    /// Whether it is `limit` long at most, with its leeway.
+    pub(super) fn is_within(self, limit: Inches) -> bool {
+        self.length.is_within(limit)
+    }
+}
+
+/// T-1.6, rounded as T-1.5 asks. What is on the very spot is straight ahead.
+pub(super) fn bearing(piece: &Piece, point: Point) -> Degrees {
+    let pose = piece.placement.map(|placement| placement.pose).filter(|pose| pose.at.plan_distance(point).0 > 0.0);
+    pose.map_or(Degrees(0.0), |pose| tenths(pose.bearing(point)))
+}
+
+pub(super) fn tenths(angle: Degrees) -> Degrees {
+    Degrees((angle.0 * 10.0).round() / 10.0)
+}
+
+pub(super) fn heading(piece: &Piece) -> Degrees {
+    piece.placement.map(|placement| placement.pose.heading).unwrap_or_default()
+}
+
+/// T-1.8.
+pub(super) fn stories(drop: Inches) -> i32 {
+    (drop.rounded().0 / STORY.0 + 1e-9).floor().clamp(0.0, 100.0) as i32
+}
+
+impl<'a> View<'a> {
+    pub(super) fn profile(self, piece: &'a Piece) -> Profile<'a> {
+        self.tome.profile(piece)
+    }
+
+    pub(super) fn living(self) -> impl Iterator<Item = &'a Piece> {
+        self.game.pieces().filter(|piece| piece.is_alive())
+    }
+
+    /// The living minifigs.
+    pub(super) fn troopers(self) -> impl Iterator<Item = &'a Piece> {
+        self.living().filter(|piece| piece.kind == Kind::Figure)
+    }
+
+    pub(super) fn are_allies(self, a: &Piece, b: &Piece) -> bool {
+        self.game.are_allies(a.side, b.side)
+    }
+
+    pub(super) fn are_enemies(self, a: &Piece, b: &Piece) -> bool {
+        a.side.is_some() && b.side.is_some() && !self.are_allies(a, b)
+    }
+
+    pub(super) fn carrier(self, piece: &Piece) -> Option<&'a Piece> {
+        self.game.piece(piece.aboard?)
+    }
+
+    /// What a piece is measured by: the vehicle or building that it is in, or else itself.
+    pub(super) fn body(self, piece: &'a Piece) -> &'a Piece {
+        self.carrier(piece).filter(|carrier| carrier.footprint.is_some()).unwrap_or(piece)
+    }
+
+    /// T-1.4: the shortest line from a piece to a target.
+    pub(super) fn span(self, piece: &'a Piece, target: Target) -> Option<Span> {
+        let own = self.body(piece);
+        let Target::Piece(other) = target else {
+            let ((from, to), length) = aiming::line(self.game, own, target)?;
+            return Some(Span::new(self.lifted(own, from), to, length.error));
+        };
+        let theirs = self.body(self.game.piece(other)?);
+        let (from, to) = if own.id == theirs.id { (own.at()?, own.at()?) } else { own.line_to(theirs)? };
+        let error = Inches(own.placement?.error.0.hypot(theirs.placement?.error.0));
+        Some(Span::new(self.lifted(own, from), self.lifted(theirs, to), error))
+    }
+
+    pub(super) fn is_within(self, piece: &'a Piece, other: &Piece, limit: Inches) -> bool {
+        self.span(piece, other.id.into()).is_some_and(|span| span.is_within(limit))
+    }
+
+    /// How near a piece must be to a target to touch it.
+    pub(super) fn reach(self, piece: &Piece, target: Target) -> Inches {
+        let Target::Piece(other) = target else { return REACH };
+        self.game.piece(other).map_or(REACH, |other| piece.touching_distance(other, REACH))
+    }
+
+    /// T-1.7.
+    pub(super) fn touches(self, piece: &'a Piece, target: impl Into<Target>) -> bool {
+        let target = target.into();
+        self.span(piece, target).is_some_and(|span| span.is_within(self.reach(piece, target)))
+    }
+
+    /// Every other piece that it touches, the dead included.
+    pub(super) fn touched_by(self, piece: &'a Piece) -> impl Iterator<Item = &'a Piece> {
+        self.game.pieces().filter(move |other| other.id != piece.id && self.touches(piece, other.id))
+    }
+
+    /// The highest surface under `spot`.
+    pub(super) fn ground_under(self, spot: Point) -> Point {
+        let bears = |ground| matches!(ground, Ground::Hill | Ground::Building | Ground::Wall);
+        let terrain = self.game.terrain().values().filter(|it| bears(it.ground) && it.outline.contains(spot));
+        let is_over = |building: &&Piece| building.outline().is_some_and(|outline| outline.contains(spot));
+        let roofs = self.game.buildings().filter(is_over).filter_map(|it| Some(it.at()?.z + it.footprint?.height));
+        let tops = terrain.map(|terrain| terrain.height).chain(roofs).filter(|&top| top <= spot.z + Inches(0.3));
+        spot.at_height(tops.fold(Inches::ZERO, Inches::max))
+    }
+
+    /// A spot on the ground touching a piece's flank; each `place` is a different one.
+    pub(super) fn beside(self, piece: &Piece, place: usize) -> Option<Placement> {
+        let pose = piece.placement?.pose;
+        let (length, width) = piece.footprint.map_or((1.0, 0.0), |box_| (box_.length.0, box_.width.0));
+        let row = (place / 2) as f64 * if place % 4 < 2 { 0.6 } else { -0.6 };
+        let left = (width / 2.0 + 0.7) * if place.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let ahead = Inches(row.clamp(-length / 2.0, length / 2.0));
+        let at = pose.point(tabletop::Offset { ahead, left: Inches(left), up: Inches::ZERO });
+        let at = if self.is_airborne(piece) { self.ground_under(at.at_height(at.z - Inches(0.5))) } else { at };
+        Some(Placement::exact(at, pose.heading))
+    }
+
+    pub(super) fn side_name(self, side: SideId) -> String {
+        self.game.side(side).map_or_else(|| "nobody".to_owned(), |side| super::deed::quoted(&side.name))
+    }
+}
+
+impl<'a> Deref for Act<'a> {
+    type Target = View<'a>;
+
+    fn deref(&self) -> &View<'a> {
+        &self.view
+    }
+}
+
+impl<'a> Act<'a> {
+    /// The actor's profile.
+    pub(super) fn own(self) -> Profile<'a> {
+        self.view.profile(self.actor)
+    }
+
+    /// The piece that the order is aimed at.
+    pub(super) fn subject(self) -> Option<&'a Piece> {
+        self.view.game.piece(self.order.target_piece()?).filter(|subject| subject.id != self.actor.id)
+    }
+
+    /// The piece that the order cannot do without.
+    pub(super) fn needed(self) -> Flow<&'a Piece> {
+        self.subject().ok_or_else(|| Halt::Impossible("the order needs another piece as its target; name one".into()))
+    }
+
+    /// The order's target as a part of a phrase.
+    pub(super) fn target_name(self) -> String {
+        self.order.target.map_or_else(|| "something".to_owned(), |target| aiming::name(self.game, target))
+    }
+
+    /// The piece that the order is aimed at, objecting if there is none or the actor does not touch it.
+    pub(super) fn touched(self, rule: &str, found: &mut Objections) -> Option<&'a Piece> {
+        found.when(self.subject().is_none(), rule, || "pick another piece");
+        let subject = self.subject()?;
+        found.when(!self.view.touches(self.actor, subject.id), rule, || format!("not touching {}", subject.id));
+        Some(subject)
+    }
+
+    pub(super) fn words(self, option: &str) -> Option<&'a str> {
+        self.order.options.get(option).map(|words| words.trim()).filter(|words| !words.is_empty())
+    }
+
+    pub(super) fn choice(self, option: &str) -> Option<Key> {
+        self.words(option).map(Key::new)
+    }
+
+    pub(super) fn number(self, option: &str) -> Option<f64> {
+        self.words(option)?.parse().ok().filter(|number| (0.0..=LARGEST).contains(number))
+    }
+}
+
+/// A game that an order is changing.
+pub(super) struct Play<'a, 'r> {
+    pub(super) tome: &'a Tome,
+    resolver: &'a mut Resolver<'r>,
+    pub(super) aftermath: Aftermath,
+    /// Blasts that go off once the present one is settled.
+    pub(super) fuses: VecDeque<Blast>,
+}
+
+impl<'r> Deref for Play<'_, 'r> {
+    type Target = Resolver<'r>;
+
+    fn deref(&self) -> &Resolver<'r> {
+        self.resolver
+    }
+}
+
+impl<'r> DerefMut for Play<'_, 'r> {
+    fn deref_mut(&mut self) -> &mut Resolver<'r> {
+        self.resolver
+    }
+}
+
+impl<'a, 'r> Play<'a, 'r> {
+    pub(super) fn new(tome: &'a Tome, resolver: &'a mut Resolver<'r>, order: &Order) -> Self {
+        Self { tome, resolver, aftermath: Aftermath::of(order), fuses: VecDeque::new() }
+    }
+
+    pub(super) fn view(&self) -> View<'_> {
+        self.tome.view(&self.resolver.game)
+    }
+
+    /// The players' dice.
+    pub(super) fn roller(&mut self) -> &mut Resolver<'r> {
+        self.resolver
+    }
+
+    pub(super) fn is_alive(&self, piece: PieceId) -> bool {
+        self.game.piece(piece).is_some_and(Piece::is_alive)
+    }
+
+    /// Changes a piece's note in place.
+    pub(super) fn amend<T>(&mut self, piece: PieceId, mark: &Mark<T>, change: impl FnOnce(&mut T))
+    where
+        T: Serialize + DeserializeOwned + Default + PartialEq,
+    {
+        let mut value = self.game.piece(piece).map(|piece| piece.marks.get(mark)).unwrap_or_default();
+        change(&mut value);
+        self.mark(piece, mark, value);
+    }
+
+    /// Takes an action's cost off this turn's move.
+    pub(super) fn exert(&mut self, piece: PieceId, inches: f64) {
+        self.amend(piece, &EFFORT, |effort| *effort += Inches(inches));
+    }
+
+    /// Knocks a living piece down or stands it up.
+    pub(super) fn pose(&mut self, piece: PieceId, condition: Condition) {
+        if self.game.piece(piece).is_some_and(|piece| piece.is_alive() && piece.condition != condition) {
+            self.emit(Event::Became { piece, condition, by: None });
+        }
+    }
+
+    /// Takes a piece out of whatever carries it and puts it at `to`.
+    pub(super) fn set_down(&mut self, piece: PieceId, to: Option<Placement>) {
+        if self.game.piece(piece).is_some_and(|piece| piece.aboard.is_some()) {
+            self.emit(Event::Boarded { piece, carrier: None });
+        }
+        if to.is_some() {
+            self.emit(Event::Placed { piece, to });
+        }
+    }
+
+    /// Takes one of a piece's items from it.
+    pub(super) fn take_item(&mut self, piece: PieceId, slot: usize) -> Option<Item> {
+        let mut design = self.game.piece(piece)?.design.clone();
+        let item = (slot < design.items.len()).then(|| design.items.remove(slot))?;
+        self.emit(Event::Redesigned { piece, design });
+        self.amend(piece, &FIRED, |fired| {
+            *fired = fired.iter().filter(|&&own| own != slot).map(|&own| own - usize::from(own > slot)).collect();
+        });
+        Some(item)
+    }
+
+    pub(super) fn give_item(&mut self, piece: PieceId, item: Item) {
+        if let Some(mut design) = self.game.piece(piece).map(|piece| piece.design.clone()) {
+            design.items.push(item);
+            self.emit(Event::Redesigned { piece, design });
+        }
+    }
+
+    /// Brings in something that nobody paid for.
+    pub(super) fn spawn(&mut self, name: &str, design: Design, side: Option<SideId>, at: Option<Placement>) -> PieceId {
+        let is_free = |name: &String| self.game.pieces().all(|piece| piece.name != *name);
+        let names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} {number}")));
+        let mut piece = bare_piece(self.tome, self.game.next_piece(), design, at);
+        (piece.name, piece.side) = (names.into_iter().find(is_free).unwrap_or_default(), side);
+        let id = piece.id;
+        self.emit(Event::Added { piece: piece.into() });
+        id
+    }
+
+    /// Leaves an item lying on the table.
+    pub(super) fn strew(&mut self, item: Item, at: Option<Point>) -> PieceId {
+        let name = self.tome.book.item_name(&item.key);
+        let design = Design { items: vec![item], ..Design::new("loose", &[]) };
+        self.spawn(&name, design, None, at.map(|at| Placement::exact(at, Degrees::default())))
+    }
+
+    /// Has a side pick one of `choices`, and says which. The first is the default, and one alone is not asked about.
+    pub(super) fn pick(
+        &mut self,
+        rule: &str,
+        side: Option<SideId>,
+        text: impl Into<Phrase>,
+        choices: Vec<Choice>,
+    ) -> Flow<usize> {
+        let [first, _, ..] = choices.as_slice() else { return Ok(0) };
+        let question = Question::new(rule, text, Form::Choice(choices.clone()), Answer::Choice(first.key.clone()));
+        let answer = self.ask(Question { side, ..question })?;
+        Ok(choices.into_iter().position(|choice| answer == Answer::Choice(choice.key)).unwrap_or_default())
+    }
+}
+
+/// A nameless piece of no side.
+pub(super) fn bare_piece(tome: &Tome, id: PieceId, design: Design, placement: Option<Placement>) -> Piece {
+    let profile = tome.book.profile(&design);
+    Piece {
+        id,
+        name: String::new(),
+        side: None,
+        kind: profile.build().kind(),
+        cost: 0.0,
+        squad: None,
+        footprint: profile.footprint(),
+        placement,
+        condition: Condition::Standing,
+        aboard: None,
+        based: false,
+        marks: Marks::default(),
+        design,
+    }
+}

@@ -1,0 +1,222 @@
+//! Initiative and deployment (T-9.2 to T-9.4). Players who skip the roll start in order of joining.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tabletop::{Inches, Measured, Outline, Point, TableSize};
+
+use super::context::{Act, Play, View};
+use super::deed::{Deed, Objections, Timing, offer_if, titled};
+use super::radio::SQUAD_SPACING;
+use super::sequence::TURN_ORDER;
+use crate::kit::{Flow, Roller};
+use crate::model::{
+    Aim, Choice, Dice, Event, Game, Guide, Kind, Mark, Piece, Role, Roll, Shape, SideId, Status, parts,
+};
+
+const INITIATIVE: Mark<Option<Initiative>> = Mark::new("initiative");
+
+/// T-9.4.
+const STRIP_DEPTH: Inches = Inches(6.0);
+
+pub(super) const DEEDS: &[Deed] = &[Deed {
+    key: "swap",
+    aliases: &[],
+    parts: parts::AT_PIECE,
+    options: &[],
+    help: "The loser of the initiative exchanges the places of two of his units.",
+    timing: Timing::Special,
+    offer: |view, piece, order| offer_if(may_swap(view, piece), "Swap places with", order, Aim::Piece),
+    object: check_swap,
+    card: |act| titled(format!("{} and {} swap places", act.actor.id, act.target_name())),
+    perform: swap,
+}];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Edge {
+    Near,
+    Far,
+    Left,
+    Right,
+}
+
+/// Opposite edges are neighbours here.
+const EDGES: [(Edge, &str); 4] =
+    [(Edge::Near, "near"), (Edge::Far, "far"), (Edge::Left, "left"), (Edge::Right, "right")];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Initiative {
+    /// From the highest roll to the lowest.
+    ranking: Vec<SideId>,
+    edges: Vec<(SideId, Edge)>,
+    has_swapped: bool,
+}
+
+impl Edge {
+    fn distance(self, table: TableSize, point: Point) -> Inches {
+        match self {
+            Self::Near => point.y,
+            Self::Far => table.depth - point.y,
+            Self::Left => point.x,
+            Self::Right => table.width - point.x,
+        }
+    }
+
+    fn strip(self, table: TableSize) -> Outline {
+        let (width, depth, deep) = (table.width.0, table.depth.0, STRIP_DEPTH.0);
+        let [left, near, right, far] = match self {
+            Self::Near => [0.0, 0.0, width, deep],
+            Self::Far => [0.0, depth - deep, width, depth],
+            Self::Left => [0.0, 0.0, deep, depth],
+            Self::Right => [width - deep, 0.0, width, depth],
+        };
+        Outline::rectangle(Point::new(left, near, 0.0), Point::new(right, far, 0.0))
+    }
+}
+
+pub(super) fn is_rolled(game: &Game) -> bool {
+    game.marks.get(&INITIATIVE).is_some()
+}
+
+/// Whether a piece is held to its side's strip: buildings and their occupants are not.
+fn is_deployed(piece: &Piece) -> bool {
+    matches!(piece.kind, Kind::Figure | Kind::Vehicle | Kind::Flyer) && piece.aboard.is_none() && piece.is_alive()
+}
+
+/// The edge that a side was given, or else the one that its pieces are nearest.
+fn edge(view: View<'_>, side: SideId) -> Edge {
+    let given = view.game.marks.get(&INITIATIVE).and_then(|it| it.edges.into_iter().find(|(own, _)| *own == side));
+    let table = view.game.settings().table;
+    let places = || view.living().filter(|piece| piece.side == Some(side) && is_deployed(piece)).filter_map(Piece::at);
+    let total = |edge: Edge| (places().map(|at| edge.distance(table, at)).sum::<Inches>().0 * 100.0) as i64;
+    let usual = EDGES[usize::from(side.0) % EDGES.len()].0;
+    let nearest = || EDGES.map(|(edge, _)| edge).into_iter().min_by_key(|&edge| (total(edge), edge != usual));
+    given.map(|(_, edge)| edge).or_else(nearest).unwrap_or(usual)
+}
+
+fn check_strip(view: View<'_>, piece: &Piece, edge: Edge, at: Point, found: &mut Objections) {
+    let is_garrison =
+        view.game.buildings().any(|base| base.outline().is_some_and(|it| it.nearest(at).distance(at).0 <= 1.0));
+    let leeway = piece.placement.map(|placement| Measured::leeway(placement.error)).unwrap_or_default();
+    let excess = edge.distance(view.game.settings().table, at).rounded() - STRIP_DEPTH;
+    let is_out = is_deployed(piece) && !is_garrison && excess > leeway;
+    found.when(is_out, "T-9.4", || format!("{} is {excess} outside its strip", piece.id));
+}
+
+/// Why a piece may not be deployed at a spot, once edges have been rolled for.
+pub(super) fn check_place(act: Act<'_>, at: Point, found: &mut Objections) {
+    if let Some(side) = act.actor.side.filter(|_| is_rolled(act.game)) {
+        check_strip(act.view, act.actor, edge(act.view, side), at, found);
+    }
+}
+
+/// T-2.6, T-9.4: what is wrong with the armies as they stand.
+pub(super) fn check(view: View<'_>, found: &mut Objections) {
+    for (side, _) in view.game.sides() {
+        let edge = edge(view, side);
+        for (piece, at) in view.living().filter(|it| it.side == Some(side)).filter_map(|it| Some((it, it.at()?))) {
+            check_strip(view, piece, edge, at, found);
+            if piece.squad.is_some() && is_deployed(piece) && view.tome.edition.has_squads(view) {
+                let mut mates =
+                    view.squad(piece).filter(|mate| mate.id != piece.id && mate.placement.is_some()).peekable();
+                let is_astray = mates.peek().is_some() && !mates.any(|mate| view.is_within(piece, mate, SQUAD_SPACING));
+                found.when(is_astray, "T-2.6", || format!("{} is over {SQUAD_SPACING} from his squad", piece.id));
+            }
+        }
+    }
+}
+
+/// Sides from the highest d6 to the lowest, ties being rolled again.
+fn rank(play: &mut Play<'_, '_>, sides: Vec<SideId>) -> Flow<Vec<SideId>> {
+    if sides.len() < 2 {
+        return Ok(sides);
+    }
+    let mut by_roll: BTreeMap<i32, Vec<SideId>> = BTreeMap::new();
+    for side in sides {
+        let purpose = format!("{}'s initiative", play.game.side(side).map_or("", |side| &side.name));
+        by_roll.entry(play.roll(Dice::new(1, 6), &|| Roll::new(&purpose, None))?.total).or_default().push(side);
+    }
+    Ok(by_roll.into_values().rev().map(|tied| rank(play, tied)).collect::<Flow<Vec<_>>>()?.concat())
+}
+
+/// T-9.2.
+pub(super) fn roll_initiative(play: &mut Play<'_, '_>) -> Flow {
+    let sides = play.game.sides().map(|(id, _)| id).collect();
+    let ranking = rank(play, sides)?;
+    let [winner, second, ..] = ranking[..] else { return Ok(()) };
+    let privileges = vec![Choice::new("first-turn", "The first turn"), Choice::new("edge", "The choice of edge")];
+    let text = format!("{} wins the initiative. Which does it take?", play.view().side_name(winner));
+    let mut turns = ranking.clone();
+    if play.pick("T-9.2", Some(winner), text, privileges)? == 1 {
+        turns.swap(0, 1);
+    }
+    let chooser = if turns[0] == winner { second } else { winner };
+    let mut edges = EDGES;
+    edges.sort_by_key(|(own, _)| *own != edge(play.view(), chooser));
+    let choices = edges.iter().map(|(_, key)| Choice::new(key, format!("The {key} edge"))).collect();
+    let text = format!("Which edge does {} take?", play.view().side_name(chooser));
+    let chosen = edges[play.pick("T-9.2", Some(chooser), text, choices)?].0 as usize;
+    let takers = [chooser, turns[0]].into_iter().chain(turns[2..].iter().copied());
+    let edges = takers.zip(0..).map(|(side, place)| (side, EDGES[chosen ^ (place % EDGES.len())].0)).collect();
+    let first = play.view().side_name(turns[0]);
+    play.say(format!("{first} goes first."));
+    play.mark(None, &TURN_ORDER, turns);
+    play.mark(None, &INITIATIVE, Some(Initiative { ranking, edges, has_swapped: false }));
+    Ok(())
+}
+
+fn may_swap(view: View<'_>, piece: &Piece) -> bool {
+    let open = view.game.marks.get(&INITIATIVE).filter(|it| !it.has_swapped && !view.game.turn().has_begun());
+    open.is_some_and(|it| it.ranking.last().copied() == piece.side) && piece.placement.is_some() && is_deployed(piece)
+}
+
+fn swapped(act: Act<'_>, other: &Piece) -> [Event; 2] {
+    [(act.actor, other), (other, act.actor)]
+        .map(|(piece, place)| Event::Placed { piece: piece.id, to: place.placement })
+}
+
+/// T-9.3.
+fn check_swap(act: Act<'_>, found: &mut Objections) {
+    let other = act.subject().filter(|other| may_swap(act.view, act.actor) && may_swap(act.view, other));
+    let Some(other) = other else {
+        return found.add("T-9.3", "the initiative's loser swaps two of his own units, once, before the start");
+    };
+    let (mut after, mut before, mut then) = (act.game.clone(), Objections::default(), Objections::default());
+    after.extend(&swapped(act, other));
+    check(act.view, &mut before);
+    check(act.tome.view(&after), &mut then);
+    let before = before.into_vec();
+    then.into_vec().into_iter().filter(|fault| !before.contains(fault)).for_each(|fault| found.push(fault));
+}
+
+fn swap(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    swapped(act, act.needed()?).into_iter().for_each(|event| play.emit(event));
+    let initiative = act.game.marks.get(&INITIATIVE).map(|it| Initiative { has_swapped: true, ..it });
+    play.mark(None, &INITIATIVE, initiative);
+    Ok(())
+}
+
+pub(super) fn status(view: View<'_>) -> Status {
+    let mut status = Status::default();
+    for (id, side) in view.game.sides() {
+        let strip = Shape::Area(edge(view, id).strip(view.game.settings().table));
+        status.guides.push(Guide::new(Role::Zone, strip, format!("{} deploys", side.name)));
+    }
+    if let Some(initiative) = view.game.marks.get(&INITIATIVE) {
+        let names: Vec<String> = initiative.ranking.iter().rev().map(|&side| view.side_name(side)).collect();
+        let swap =
+            names.first().filter(|_| !initiative.has_swapped).map(|it| format!("; {it} may then swap two units"));
+        status.reminders.push(format!("Deploy {}{}", names.join(", then "), swap.unwrap_or_default()).into());
+    }
+    let mut found = Objections::default();
+    check(view, &mut found);
+    match found.into_vec().as_slice() {
+        [] => {}
+        [only] => status.reminders.push(only.reason.clone()),
+        [first, rest @ ..] => {
+            status.reminders.push(format!("{}, and {} more to check", first.reason.0, rest.len()).into())
+        }
+    }
+    status
+}

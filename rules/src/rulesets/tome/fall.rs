@@ -1,0 +1,148 @@
+//! Knockback, shoves and falls.
+
+use tabletop::{Inches, Point};
+
+use super::context::{Act, Play, heading, stories};
+use super::deed::{Deed, Timing, offer_if, titled, whole};
+use super::harm::{Cause, Hit};
+use super::menu::number;
+use super::profile::STORY;
+use super::stages;
+use super::stages::Damage;
+use super::turn_marks::ATTACKED;
+use crate::kit::{Flow, Halt, Roller, aiming};
+use crate::model::{Aim, Card, Condition, Dice, Event, Kind, Part, Piece, PieceId, Placement, Roll, Verdict};
+
+pub(super) const DEEDS: &[Deed] = &[
+    Deed {
+        key: "shove",
+        aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Killing],
+        options: &["cornered"],
+        help: "Shoves a touching piece, in place of an attack.",
+        timing: Timing::Attack,
+        offer: |view, piece, order| {
+            let others = view.touched_by(piece).filter(|other| !view.are_allies(piece, other) && other.is_alive());
+            others.map(|other| whole(format!("Shove {}", other.id), order.clone().at(other.id))).collect()
+        },
+        object: |act, found| {
+            let is_fixed = act.touched("T-8.8", found).is_some_and(|other| !is_loose(other));
+            found.when(is_fixed, "T-8.8", || "that is not loose");
+        },
+        card: |act| titled(format!("{} shoves {}", act.actor.id, act.target_name())),
+        perform: shove,
+    },
+    Deed {
+        key: "fall",
+        aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Destination, Part::Killing],
+        options: &["stories"],
+        help: "Has a piece fall from where it is, on to a spot or another piece.",
+        timing: Timing::Special,
+        offer: |view, piece, order| {
+            let is_high = piece.kind != Kind::Building && view.position(piece).is_some_and(|at| at.z >= STORY);
+            offer_if(is_high && !view.is_airborne(piece), "Fall", order, Aim::Spot)
+        },
+        object: |act, found| found.when(landing(act).is_none(), "T-8.7", || NOWHERE),
+        card: fall_card,
+        perform: fall,
+    },
+];
+
+const NOWHERE: &str = "pick a place on the table for it to fall to";
+
+fn is_loose(piece: &Piece) -> bool {
+    piece.kind != Kind::Building && piece.aboard.is_none()
+}
+
+impl Play<'_, '_> {
+    /// T-8.6: rolls a hit again, for how far it throws a survivor.
+    pub(super) fn knock_back(&mut self, id: PieceId, hit: &Hit) -> Flow {
+        if !self.game.piece(id).is_some_and(is_loose) {
+            return Ok(());
+        }
+        let rolled = self.roll(hit.damage.dice, &|| Roll::new("knockback", hit.by))?;
+        self.slide(id, rolled.total.max(0), hit)
+    }
+
+    fn slide(&mut self, id: PieceId, damage: i32, hit: &Hit) -> Flow {
+        let piece = self.piece(id)?;
+        let armor = self.view().defence(&piece, hit).dice();
+        let armor = self.roll(armor, &|| Roll::new("armor against knockback", Some(id)))?.total.max(0);
+        let far = Inches(f64::from(damage) - f64::from(armor) / 2.0);
+        let Some(at) = piece.at().filter(|_| far >= Inches::ZERO) else {
+            self.say(format!("{id} does not budge."));
+            return Ok(());
+        };
+        let from = hit.from.filter(|from| from.plan_distance(at) > Inches::ZERO);
+        let away = from.map_or(heading(&piece) + tabletop::Degrees(180.0), |from| from.heading_to(at));
+        let (end, is_aloft) = (at.stepped(away, far), self.view().is_airborne(&piece));
+        // It drops only if it is known to have stood on something that it has now left.
+        let (before, after) = (self.view().ground_under(at), self.view().ground_under(end));
+        let end = if before.z > after.z && !is_aloft { after } else { end };
+        self.outcome(Some(id), Verdict::Other, format!("Back {far}"));
+        self.set_down(id, None);
+        let to = Placement::exact(end, heading(&piece));
+        self.emit(Event::Moved { piece: id, path: vec![at], to, used: far, allowance: None });
+        self.fall(id, stories(at.z - end.z), None, hit.by)?;
+        if piece.kind == Kind::Figure {
+            self.pose(id, Condition::Down);
+        }
+        Ok(())
+    }
+
+    /// T-8.7: a piece falls so many stories, perhaps on to another.
+    pub(super) fn fall(&mut self, id: PieceId, stories: i32, onto: Option<PieceId>, by: Option<PieceId>) -> Flow {
+        let piece = self.piece(id)?;
+        let profile = self.tome.profile(&piece);
+        if stories < 1 || (!piece.is_alive() && onto.is_none()) {
+            return Ok(());
+        }
+        if profile.carries("magnetic-parachute") {
+            self.say(format!("{id} floats down unhurt."));
+            return Ok(());
+        }
+        self.say(format!("{id} falls {stories} {}.", if stories == 1 { "story" } else { "stories" }));
+        let hit = Hit::new(Damage { dice: profile.base_armor(), times: Dice::fixed(stories) }, Cause::Impact, None, by);
+        let faller = (!self.tome.edition.is_acrobat(profile)).then_some(id);
+        if onto.or(faller).is_some() {
+            let force = stages::force(self.roller(), hit.damage, Some(id), None)?;
+            onto.into_iter().chain(faller).try_for_each(|victim| self.withstand(victim, force, &hit).map(drop))?;
+        }
+        Ok(())
+    }
+}
+
+/// T-8.8, P-1.4.
+fn shove(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let (actor, other, profile) = (act.actor, act.needed()?, act.own());
+    play.begin_combat(actor.side)?;
+    play.mark(actor.id, &ATTACKED, true);
+    let skill = play.roll(profile.skill(), &|| Roll::new("a shove", Some(actor.id)))?.total.max(0);
+    let force = skill.saturating_mul(2).saturating_mul(profile.power().cast_signed());
+    play.slide(other.id, force, &Hit::new(Dice::default(), Cause::Shot, actor.at(), Some(actor.id)))
+}
+
+/// Where a fall ends, and how many stories it is.
+fn landing(act: Act<'_>) -> Option<(Point, i32)> {
+    let from = act.position(act.actor)?;
+    let to = match act.order.target {
+        Some(target) => aiming::point(act.game, target, from)?,
+        None => act.order.to.map_or(from.at_height(Inches::ZERO), |to| to.pose.at),
+    };
+    Some((to, act.number("stories").map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
+}
+
+fn fall_card(act: Act<'_>) -> Card {
+    let onto = act.subject().map(|other| format!(" on {}", other.id)).unwrap_or_default();
+    let mut card = titled(format!("{} falls{onto}", act.actor.id));
+    card.fields.extend(landing(act).map(|(_, stories)| number("stories", "Stories", stories)));
+    card.caught = std::iter::once(act.actor).chain(act.subject()).map(|piece| piece.id).collect();
+    card
+}
+
+fn fall(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let (to, stories) = landing(act).ok_or_else(|| Halt::Impossible(NOWHERE.into()))?;
+    play.set_down(act.actor.id, Some(Placement::exact(to, heading(act.actor))));
+    play.fall(act.actor.id, stories, act.subject().map(|other| other.id), Some(act.actor.id))
+}

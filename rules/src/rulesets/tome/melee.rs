@@ -1,0 +1,202 @@
+//! Close combat: locks, exchanges, ganging up and breaking off.
+
+use text::Key;
+
+use super::attack::{Attack, Means, Mode};
+use super::book::Class;
+use super::context::{Act, Play, View};
+use super::deed::Objections;
+use super::odds::{Stroke, Tolls};
+use super::profile::Arm;
+use super::turn_marks::ASSAILANTS;
+use crate::kit::Flow;
+use crate::model::{
+    Card, Chance, Choice, Condition, Dice, Field, Input, Item, Kind, Mark, Note, Order, Piece, PieceId, verbs,
+};
+
+/// The troopers that it is locked with.
+const LOCKED: Mark<Vec<PieceId>> = Mark::new("locked");
+
+/// T-7.5.
+const MOST_ASSAILANTS: usize = 4;
+
+impl<'a> View<'a> {
+    /// T-7.1: the living enemies that a trooper is locked with and still touches.
+    pub(super) fn locked_with(self, trooper: &'a Piece) -> Vec<&'a Piece> {
+        let others = trooper.marks.get(&LOCKED).into_iter().filter_map(|id| self.game.piece(id));
+        others.filter(|other| trooper.is_alive() && other.is_alive() && self.touches(trooper, other.id)).collect()
+    }
+}
+
+/// How many have struck at `victim` this turn before `attacker`.
+fn forerunners(attacker: &Piece, victim: &Piece) -> usize {
+    victim.marks.get(&ASSAILANTS).into_iter().take_while(|&earlier| earlier != attacker.id).count()
+}
+
+/// T-7.5: what comes off a defender's armor and Skill against this attacker.
+pub(super) fn gang_up_penalty(attacker: &Piece, victim: &Piece) -> i32 {
+    -2 * forerunners(attacker, victim).min(MOST_ASSAILANTS - 1) as i32
+}
+
+pub(super) fn check(attack: &Attack<'_>, found: &mut Objections) {
+    let Act { view, actor, .. } = attack.act;
+    let is_fist = attack.arm().is_some_and(|arm| *arm.key == "fist");
+    let is_armed = || attack.act.own().close_arms().iter().any(|arm| arm.slot.is_some());
+    found.when(is_fist && is_armed(), "T-3.4", || "has a close-combat weapon, and so no fist");
+    let Some(victim) = attack.victim else { return };
+    let is_flyer =
+        victim.kind == Kind::Flyer || (view.body(victim).kind == Kind::Flyer && actor.aboard != victim.aboard);
+    found.when(is_flyer && !attack.is(Class::TimeBomb), "T-7.8", || "flyers cannot be fought hand to hand");
+    found.when(forerunners(actor, victim) >= MOST_ASSAILANTS, "T-7.5", || "four have struck at it already");
+}
+
+/// One trooper's blow at another, outside the order that names it.
+fn blow<'a>(view: View<'a>, order: &'a Order, striker: &'a Piece, arm: Arm<'a>, victim: &Piece) -> Option<Attack<'a>> {
+    let span = view.span(striker, victim.id.into())?;
+    let mut blow = Attack::new(
+        Act { view, actor: striker, order },
+        Means::Arm(arm),
+        Some(striker),
+        Mode::Strike,
+        victim.id.into(),
+        span,
+    );
+    blow.hit.shift = 0;
+    Some(blow)
+}
+
+/// The weapons that a trooper answers with, the one that his owner names or else his best first.
+fn answering_arms<'a>(view: View<'a>, trooper: &'a Piece, order: &Order) -> Vec<Arm<'a>> {
+    if trooper.condition != Condition::Standing || !view.tome.edition.fights_back(view, trooper, order) {
+        return Vec::new();
+    }
+    let mut arms = view.profile(trooper).close_arms();
+    let named = order.options.get("counter-with").map(|typed| Key::new(typed));
+    arms.sort_by(|a, b| b.damage.mean().total_cmp(&a.damage.mean()));
+    arms.sort_by_key(|arm| Some(arm.key) != named.as_ref());
+    arms
+}
+
+/// The attacker's other close-combat weapon.
+fn off_hand<'a>(opening: &Attack<'a>) -> Option<Arm<'a>> {
+    let first = opening.arm().filter(|arm| arm.is(Class::Close))?.slot?;
+    opening.act.own().close_arms().into_iter().find(|arm| arm.slot.is_some_and(|slot| slot != first))
+}
+
+/// T-7.3, T-7.4: every blow of an exchange, in order. `plain` is an order with no options, for the later blows.
+fn blows<'a>(opening: &Attack<'a>, plain: &'a Order) -> Vec<Attack<'a>> {
+    let Act { view, actor, order } = opening.act;
+    let Some(defender) = opening.victim else { return vec![opening.clone()] };
+    let second = off_hand(opening).filter(|_| order.toggle("both-weapons") != Some(false));
+    let second = second.and_then(|arm| blow(view, plain, actor, arm, defender)).map(|mut second| {
+        second.hit.shift = opening.hit.shift;
+        second
+    });
+    let mut counters = answering_arms(view, defender, order).into_iter().filter_map(|arm| {
+        let mut counter = blow(view, plain, defender, arm, actor)?;
+        counter.chip(opening.hit.shift != 0, "ganged-up", "ganged up on", Dice::fixed(opening.hit.shift));
+        Some(counter)
+    });
+    std::iter::once(opening.clone())
+        .chain(second)
+        .flat_map(|attack| [Some(attack), counters.next()])
+        .flatten()
+        .collect()
+}
+
+fn plain_order() -> Order {
+    Order::new(verbs::ATTACK)
+}
+
+/// The chances that the attacker and the defender die in the exchange that an attack opens.
+pub(super) fn tolls(opening: &Attack<'_>) -> Tolls {
+    let (plain, tome) = (plain_order(), opening.act.tome);
+    if opening.is(Class::TimeBomb) {
+        return [Chance::never(), tome.odds(&opening.stakes()).kill];
+    }
+    let blows = blows(opening, &plain);
+    let is_counter = |blow: &Attack<'_>| blow.act.actor.id != opening.act.actor.id;
+    let stroke =
+        |blow: &Attack<'_>| Stroke { is_counter: is_counter(blow), aiming: blow.aiming(), damage: blow.hit.damage };
+    let attacker = blows.iter().find(|blow| is_counter(blow)).map(Attack::defence).unwrap_or_default();
+    tome.tolls(&blows.iter().map(stroke).collect::<Vec<_>>(), [attacker, opening.defence()])
+}
+
+pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
+    let Act { view, actor, order } = opening.act;
+    let Some(defender) = opening.victim else { return };
+    let is_doubled = order.toggle("both-weapons") != Some(false);
+    card.fields.extend(off_hand(opening).map(|_| Field::toggle("both-weapons", "Both weapons", is_doubled)));
+    let arms = answering_arms(view, defender, order);
+    if let [first, second] = arms.as_slice()
+        && first.key != second.key
+    {
+        let choices = arms.iter().map(|arm| Choice::new(arm.key, arm.name())).collect();
+        card.fields.push(Field::new("counter-with", "Counters first with", Input::Choice(choices), first.key));
+    }
+    if opening.hit.shift != 0 {
+        card.notes.push(format!("{} is ganged up on: armor and Skill {}", defender.id, opening.hit.shift).into());
+    }
+    if let Some(arm) = arms.first() {
+        let mut note = Note::from(format!("{} counters with {}", defender.id, arm.weapon.name));
+        if !opening.is(Class::TimeBomb) {
+            let [attacker_dies, _] = tolls(opening);
+            note = note.with_chance(attacker_dies, format!("to kill {}", actor.id));
+        }
+        card.notes.push(note);
+        card.caught.push(actor.id);
+    }
+}
+
+/// Locks the two, and counts the attacker towards ganging up.
+pub(super) fn engage(opening: &Attack<'_>, play: &mut Play<'_, '_>) {
+    let Some((attacker, defender)) = opening.victim.map(|victim| (opening.act.actor.id, victim.id)) else { return };
+    for (piece, mark, other) in
+        [(attacker, &LOCKED, defender), (defender, &LOCKED, attacker), (defender, &ASSAILANTS, attacker)]
+    {
+        play.amend(piece, mark, |others| others.extend((!others.contains(&other)).then_some(other)));
+    }
+}
+
+pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut Play<'_, '_>) -> Flow {
+    engage(opening, play);
+    let plain = plain_order();
+    for (number, blow) in blows(opening, &plain).into_iter().enumerate() {
+        let (striker, victim) = (blow.act.actor.id, blow.victim.map(|victim| victim.id));
+        let is_standing = play.game.piece(striker).is_some_and(|striker| striker.condition == Condition::Standing);
+        if number > 0 {
+            if !is_standing || !victim.is_some_and(|victim| play.is_alive(victim)) {
+                continue;
+            }
+            let verb = if striker == opening.act.actor.id { "strikes again" } else { "counters" };
+            play.say(format!("{striker} {verb} ({}).", super::deed::quoted(&blow.name())));
+        }
+        blow.roll(spent.take(), play)?;
+    }
+    Ok(())
+}
+
+/// The enemies that a trooper leaves behind by ending up as he is in `after`.
+pub(super) fn left_behind<'a>(before: View<'a>, after: View<'_>, trooper: &'a Piece) -> Vec<&'a Piece> {
+    let is_left = |enemy: &&Piece| after.game.piece(trooper.id).is_some_and(|moved| !after.touches(moved, enemy.id));
+    before.locked_with(trooper).into_iter().filter(is_left).collect()
+}
+
+/// T-7.6: each of `enemies` has a free strike at the actor, who is then free of them.
+pub(super) fn break_off(act: Act<'_>, enemies: &[&Piece], play: &mut Play<'_, '_>) -> Flow {
+    let Act { view, actor, order } = act;
+    let plain = plain_order();
+    for &enemy in enemies {
+        play.amend(actor.id, &LOCKED, |others| others.retain(|&other| other != enemy.id));
+        play.amend(enemy.id, &LOCKED, |others| others.retain(|&other| other != actor.id));
+        let arm = answering_arms(view, enemy, order).into_iter().next();
+        let is_due = order.toggle("free-strikes").unwrap_or(actor.side == view.game.turn().side);
+        let strike =
+            arm.filter(|_| is_due && play.is_alive(actor.id)).and_then(|arm| blow(view, &plain, enemy, arm, actor));
+        if let Some(strike) = strike {
+            play.say(format!("{} breaks off, and {} has a free strike.", actor.id, enemy.id));
+            strike.roll(None, play)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,233 @@
+//! The book as menus: what can be bought, and which figures can be typed for each thing.
+
+use text::Key;
+
+use super::Tome;
+use super::book::{Build, Class, Fit, Gear, MOST_PIPS, Weapon};
+use super::profile::{Cabin, Profile};
+use crate::model::{Bounds, Catalogue, Choice, Design, Dice, Field, Input, Kind, Listing};
+
+const SWITCHES: [(&str, &str, &str); 6] = [
+    ("cumulative-damage", "Damage adds up", "A turn's hits on a model are summed against one armor roll (T-2.2)."),
+    ("roll-point-blank", "Roll at point blank", "Under 1 in, roll to hit at +2d20 rather than hit outright (T-5.7)."),
+    ("rolled-throw-range", "Rolled throwing range", "Roll Skill for each throw's range; it may fall short (T-6.1)."),
+    ("blast-remainder", "Blast remainder", "The band that loses a blast's last d10 still takes the rest (T-8.3)."),
+    ("four-flyer-weapons", "Four weapons a flyer", "Flyers carry four weapons rather than three (T-11.7)."),
+    ("single-shot-ordnance", "Single-shot ordnance", "Each missile and bomb is spent by one use (T-12.2)."),
+];
+
+pub(super) fn catalogue(tome: &Tome) -> Catalogue {
+    let book = &tome.book;
+    let weapons = book.weapons.iter().map(|(key, row)| weapon(tome, key, row));
+    let gear = book.gear.iter().map(|(key, row)| gear(key, row));
+    let switches = SWITCHES.iter().map(|(key, label, help)| Field::toggle(key, *label, false).help(*help));
+    let trooper = book.units.entry("spaceman").map_or("spaceman", |(key, _)| key);
+    let mut units: Vec<Listing> = book.units.keys().filter(|key| **key != "loose").map(|key| unit(tome, key)).collect();
+    units.sort_by_key(|unit| (unit.kinds != [Kind::Figure], unit.key != trooper));
+    Catalogue {
+        units,
+        items: weapons.chain(gear).collect(),
+        materials: materials(tome),
+        switches: tome.edition.switches().into_iter().chain(switches).collect(),
+        verbs: super::sequence::verbs().into_iter().chain(tome.deeds().map(|deed| deed.verb())).collect(),
+        aftermath: super::blast::OPTIONS.map(|key| Field::toggle(key, Key::new(key).title(), false)).into(),
+        starter: Design::new(trooper, &["gyro-rifle"]),
+    }
+}
+
+fn materials(tome: &Tome) -> Vec<Choice> {
+    let buildings = tome.book.units.iter().filter(|(_, unit)| unit.build == Build::Building);
+    buildings.map(|(key, unit)| Choice::new(key, format!("{}, {}", unit.name, unit.armor))).collect()
+}
+
+fn unit(tome: &Tome, key: &Key) -> Listing {
+    let design = Design::new(key, &[]);
+    let profile = tome.book.profile(&design);
+    let line = super::price::line(tome, profile);
+    let group = match profile.build() {
+        Build::Troop => "Troops",
+        Build::Ground => "Ground vehicles",
+        Build::Flyer => "Flyers",
+        Build::Hover => "Hover flyers",
+        Build::Building | Build::Wall | Build::Emplacement => "Bases",
+        Build::Object => "Objects",
+    };
+    Listing {
+        key: key.clone(),
+        name: profile.unit.name.clone(),
+        aliases: profile.unit.aliases.clone(),
+        group: group.to_owned(),
+        cost: line.each,
+        summary: line.summary,
+        kinds: vec![profile.build().kind()],
+        attachments: Vec::new(),
+        fields: unit_fields(tome, profile),
+    }
+}
+
+pub(super) fn number(key: &str, label: &str, value: impl ToString) -> Field {
+    Field::new(key, label, Input::Number, value)
+}
+
+pub(super) fn count(key: &str, label: &str, value: impl ToString) -> Field {
+    number(key, label, value).within(Bounds::AMOUNT.whole())
+}
+
+fn signed(key: &str, label: &str, value: impl ToString) -> Field {
+    number(key, label, value).within(Bounds::SIGNED)
+}
+
+fn dice(key: &str, label: &str, value: Dice) -> Field {
+    Field::new(key, label, Input::Dice, value).within(Bounds { most: MOST_PIPS.into(), ..Bounds::ANY })
+}
+
+fn agreed_cost() -> Field {
+    signed("cost", "Agreed cost", "").help("Replaces the book's price. 0 makes it free scenery.")
+}
+
+/// The figures that can be typed for a unit.
+pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
+    let (length, width) = profile.sides();
+    let height = || number("height", "Height, in", profile.height().0);
+    let size = || [number("length", "Length, in", length), number("width", "Width, in", width), height()];
+    let mut fields = match profile.build() {
+        Build::Troop => vec![
+            number("move", "Move", profile.base_move()),
+            dice("skill", "Skill", profile.unit.skill),
+            number("cc-bonus", "Close-combat bonus", profile.unit.cc_bonus).within(Bounds::SIGNED.whole()),
+            Field::toggle("helmet", "Helmet", profile.has_helmet()),
+        ],
+        Build::Ground | Build::Flyer | Build::Hover => vehicle_fields(profile),
+        Build::Building => {
+            let span = Field::new("span", "Longest diagonal, in", Input::Words, "");
+            let span = span.help("For an irregular building. Give one figure a floor, as in 12, 8, where they differ.");
+            size().into_iter().chain([count("floors", "Floors", 1), span]).collect()
+        }
+        Build::Wall => {
+            let material = Field::new("material", "Made like", Input::Choice(materials(tome)), "building-1");
+            size().into_iter().chain([material]).collect()
+        }
+        Build::Emplacement => size().into(),
+        Build::Object => {
+            let handling = [number("weight", "Weight", profile.weight()), Field::toggle("wheels", "On wheels", false)];
+            handling.into_iter().chain(size()).collect()
+        }
+    };
+    fields.push(dice("armor", "Armor", profile.base_armor()));
+    fields.extend(tome.edition.fields(profile));
+    fields.push(agreed_cost());
+    fields
+}
+
+fn vehicle_fields(profile: Profile<'_>) -> Vec<Field> {
+    let (length, width) = profile.sides();
+    let cabins = [("open", "Open top"), ("windows", "Windows or slits"), ("sealed", "Sealed")];
+    let cabins = Input::Choice(cabins.map(|(key, label)| Choice::new(key, label)).into());
+    let mut fields = vec![
+        number("length", "Length, dots", length).help("The chassis alone: no wheels, jets, barrels or bare wings."),
+        number("width", "Width, dots", width),
+        Field::new("cabin", "Cabin", cabins, if profile.cabin() == Cabin::Open { "open" } else { "windows" }),
+        Field::toggle("drive", "Shows a drive", true).help("Wheels, treads, propellers or jets."),
+        Field::toggle("controls", "Shows controls", true).help("Without them it only goes straight."),
+        number("height", "Height, in", profile.height().0),
+        number("move", "Class speed", profile.base_move()),
+        number("mounts", "Mounts", profile.unit.mounts),
+    ];
+    if profile.build().flies() {
+        fields.push(Field::toggle("landed", "Starts on the ground", false));
+    }
+    fields
+}
+
+fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
+    let (group, kinds): (_, &[Kind]) = match weapon.family {
+        Class::Gun => ("Guns", &[Kind::Figure, Kind::Vehicle, Kind::Flyer, Kind::Building]),
+        Class::Close if *key == "fist" => ("Close combat", &[]),
+        Class::Close | Class::Lance => ("Close combat", &[Kind::Figure, Kind::Vehicle]),
+        Class::Grenade | Class::TimeBomb => ("Explosives", &[Kind::Figure]),
+        Class::Missile | Class::Laser | Class::Ballistic => {
+            ("Heavy weapons", &[Kind::Vehicle, Kind::Flyer, Kind::Building, Kind::Figure])
+        }
+        Class::Bomb => ("Bombs", &[Kind::Flyer]),
+        Class::MassDriver => ("Mass drivers", &[Kind::Building]),
+    };
+    let attachments = tome.book.gear.iter().filter(|(_, gear)| gear.fit.suits(weapon.family));
+    Listing {
+        key: key.clone(),
+        name: weapon.name.clone(),
+        aliases: Vec::new(),
+        group: group.to_owned(),
+        cost: weapon.cost.into(),
+        summary: tome.book.plain_arm(key).map(|arm| arm.summary()).unwrap_or_default(),
+        kinds: kinds.into(),
+        attachments: attachments
+            .map(|(key, gear)| Choice::new(key, format!("{} (+{})", gear.name, gear.cost)))
+            .collect(),
+        fields: weapon_fields(weapon),
+    }
+}
+
+/// The figures that can be typed for a weapon.
+pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
+    let mut fields = vec![
+        number("range", "Range", weapon.range),
+        number("usage", "Usage Rating", weapon.usage).within(Bounds::SIGNED.whole()),
+        dice("damage", "Damage", weapon.damage),
+        agreed_cost(),
+    ];
+    if weapon.family.explodes() {
+        fields.push(Field::new("label", "Declared as", Input::Words, "").help("Gas, smoke, incendiary: a label only."));
+    }
+    if weapon.family.is_gun() || weapon.family.is_heavy() {
+        fields.extend([
+            signed("facing", "Facing, degrees", 0).help("When mounted: counter-clockwise from the front."),
+            Field::toggle("gunner", "Has its own gunner", false).help("A passenger fires it, with his own Skill."),
+            Field::new("turret", "Turret's name", Input::Words, "").help("Weapons on a turret of one name share it."),
+            signed("ahead", "Ahead of centre, in", 0).help("Its place on a building."),
+            signed("left", "Left of centre, in", 0),
+            number("up", "Above the ground, in", 0),
+        ]);
+    }
+    if weapon.size > 0.0 {
+        fields.push(number("size", "Model's size, dots", weapon.size));
+    }
+    if weapon.family == Class::Laser {
+        fields.push(count("pieces", "Laser pieces", weapon.mark).help("Where it is built of laser pieces instead."));
+    }
+    fields
+}
+
+fn gear(key: &Key, gear: &Gear) -> Listing {
+    let (group, kinds): (_, &[Kind]) = match gear.fit {
+        Fit::Vehicle => ("Fittings", &[Kind::Vehicle, Kind::Flyer]),
+        Fit::Base => ("Fittings", &[Kind::Building]),
+        fit if fit.is_attachment() => ("Attachments", &[]),
+        _ => ("Equipment", &[Kind::Figure]),
+    };
+    let none = Dice::default();
+    let effects = [
+        (gear.armor != none).then(|| format!("Armor +{}", gear.armor)),
+        (gear.skill != none).then(|| format!("Skill +{}", gear.skill)),
+        (gear.cc_bonus != 0).then(|| format!("close combat {:+}", gear.cc_bonus)),
+        (gear.penalty > 0.0).then(|| format!("Move -{}", gear.penalty)),
+        (gear.penalty < 0.0).then(|| format!("Move penalties {}", gear.penalty)),
+        (!gear.about.is_empty()).then(|| gear.about.clone()),
+    ];
+    Listing {
+        key: key.clone(),
+        name: gear.name.clone(),
+        aliases: Vec::new(),
+        group: group.to_owned(),
+        cost: gear.cost.into(),
+        summary: effects.into_iter().flatten().collect::<Vec<_>>().join(", "),
+        kinds: kinds.into(),
+        attachments: Vec::new(),
+        fields: gear_fields(gear),
+    }
+}
+
+/// The figures that can be typed for a piece of gear.
+pub(super) fn gear_fields(gear: &Gear) -> Vec<Field> {
+    let effect = gear.agreed.then(|| Field::new("label", "What it is and does", Input::Words, ""));
+    effect.into_iter().chain([agreed_cost()]).collect()
+}

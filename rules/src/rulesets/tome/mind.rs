@@ -1,0 +1,50 @@
+//! Normal People, and the devices that command them (T-4.7).
+
+use tabletop::Inches;
+
+use super::context::{Play, View};
+use super::profile::Profile;
+use crate::model::{Event, Mark, Piece, SideId};
+
+/// While it is commanded, the side that it goes back to afterwards, if it has one.
+const OWN_SIDE: Mark<Vec<Option<SideId>>> = Mark::new("own-side");
+
+pub(super) const COMMAND_RANGE: Inches = Inches(5.0);
+
+pub(super) fn has_device(profile: Profile<'_>) -> bool {
+    profile.carries("brain-control-device")
+}
+
+pub(super) fn is_commanded(piece: &Piece) -> bool {
+    !piece.marks.get(&OWN_SIDE).is_empty()
+}
+
+fn masters<'a>(view: View<'a>, person: &'a Piece, commands: impl Fn(Profile<'a>) -> bool) -> Vec<&'a Piece> {
+    let others = view.troopers().filter(|other| other.id != person.id && commands(view.profile(other)));
+    others.filter(|master| view.is_within(person, master, COMMAND_RANGE)).collect()
+}
+
+/// Sees who commands each civilian, as a Movement phase ends.
+pub(super) fn command_civilians(play: &mut Play<'_, '_>) {
+    let game = play.game.clone();
+    let view = play.tome.view(&game);
+    for person in view.troopers().filter(|person| view.profile(person).unit.civilian) {
+        let devices = masters(view, person, has_device);
+        if let [first, _, ..] = devices.as_slice() {
+            play.say(format!("{} is torn between two brain control devices.", person.id));
+            play.kill(person.id, Some(first.id));
+            continue;
+        }
+        let leaders = masters(view, person, |profile| view.tome.edition.leads_civilians(profile));
+        let master = devices.first().or(leaders.first());
+        let own = person.marks.get(&OWN_SIDE).first().copied().unwrap_or(person.side);
+        let side = master.map_or(own, |master| master.side);
+        play.mark(person.id, &OWN_SIDE, master.map(|_| own).into_iter().collect());
+        if side != person.side {
+            play.emit(Event::Assigned { piece: person.id, side, squad: None });
+            play.say(
+                master.map_or(format!("{} is free again.", person.id), |it| format!("{} obeys {}.", person.id, it.id)),
+            );
+        }
+    }
+}

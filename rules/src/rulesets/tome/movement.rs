@@ -1,0 +1,335 @@
+//! Moves, and the allowance that they are charged against.
+
+use tabletop::{Degrees, Inches, Measured};
+
+use super::context::{Act, Play, View, heading};
+use super::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use super::going::Crossing;
+use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
+use super::turn_marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
+use super::{collision, crew, deployment, melee};
+use crate::kit::{Flow, Halt, Route, aiming};
+use crate::model::{
+    Aim, Card, Condition, Event, Field, Guide, Kind, Objection, Offer, Order, Part, Piece, Placement, Role, Shape,
+    parts, verbs,
+};
+
+pub(super) const DEEDS: &[Deed] = &[
+    Deed {
+        key: verbs::MOVE,
+        aliases: &["go", "walk", "run", "fly"],
+        parts: parts::MOVE,
+        options: &["slope", "water", "obstacles", "climb", "jump", "rough", "door", "free-strikes", "cornered"],
+        help: "Moves a piece by any waypoints, and charges its allowance.",
+        timing: Timing::Special,
+        offer,
+        object: check,
+        card,
+        perform,
+    },
+    Deed {
+        key: "face",
+        aliases: &[],
+        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain],
+        options: &[],
+        help: "Turns a piece towards something, which is free.",
+        timing: Timing::Turn,
+        offer: |view, piece, order| offer_if(view.can_move(piece), "Face", order, Aim::Spot),
+        object: check_face,
+        card: |act| titled(format!("{} turns towards {}", act.actor.id, act.target_name())),
+        perform: face,
+    },
+];
+
+/// T-13.5.
+const TAXI_SPEED: f64 = 4.0;
+/// How far off straight a path may be and still count as straight.
+pub(super) const STRAIGHT: Degrees = Degrees(10.0);
+
+impl<'a> View<'a> {
+    pub(super) fn has_second_move(self, piece: &Piece) -> bool {
+        piece.marks.get(&SECOND_MOVE)
+    }
+
+    /// T-11.3, T-13.7: how fast a vehicle goes with those aboard.
+    pub(super) fn laden_speed(self, vehicle: &'a Piece) -> Inches {
+        let fives = self.passengers(vehicle).count() / 5;
+        (self.profile(vehicle).speed() - Inches(3.0) * fives as f64).max(Inches::ZERO)
+    }
+
+    /// T-10.1: its Move with the flat figures of this turn, which may be below nothing.
+    fn flat_allowance(self, piece: &'a Piece, going: Going) -> f64 {
+        let slope = f64::from(going.slope);
+        let own = match piece.kind {
+            Kind::Figure if self.profile(piece).power() == 0 => 0.0,
+            Kind::Figure => self.profile(piece).speed().0 - slope - self.burden(piece),
+            Kind::Flyer if !self.is_airborne(piece) => TAXI_SPEED.min(self.laden_speed(piece).0) - 2.0 * slope,
+            Kind::Vehicle | Kind::Flyer => self.laden_speed(piece).0 - 2.0 * slope,
+            Kind::Building | Kind::Object => 0.0,
+        };
+        own - piece.marks.get(&EFFORT).0
+    }
+
+    /// T-10.1: how far it may go this turn over such ground, having spent `more` on actions.
+    fn allowance_for(self, piece: &'a Piece, going: Going, more: Inches) -> Inches {
+        let halvings = [going.water, going.rough, suffers(piece, Row::HalfSpeed), suffers(piece, Row::StuckInReverse)];
+        let pace = halvings.into_iter().filter(|&applies| applies).fold(self.hauling_pace(piece), |pace, _| pace / 2.0);
+        let allowance = Inches((self.flat_allowance(piece, going) - more.0).max(0.0)) * pace;
+        match piece.marks.get(&STRIP) {
+            Some(strip) => strip.max(self.laden_speed(piece)),
+            None if self.is_under(piece, Row::PitStop) && !self.is_airborne(piece) => allowance.min(TO_THE_TREE),
+            None => allowance * self.tome.edition.pace(self, piece),
+        }
+    }
+
+    /// How far it may still move this turn.
+    pub(super) fn move_left(self, piece: &'a Piece) -> Inches {
+        let allowance = self.allowance_for(piece, piece.marks.get(&GOING), Inches::ZERO);
+        (allowance - piece.marks.get(&MOVED)).max(Inches::ZERO)
+    }
+
+    /// How far it could move in a fresh turn on level ground.
+    pub(super) fn full_move(self, piece: &'a Piece) -> Inches {
+        self.allowance_for(piece, Going::default(), -piece.marks.get(&EFFORT))
+    }
+
+    /// Whether an action of so many inches still fits into this turn's move.
+    pub(super) fn can_afford(self, piece: &'a Piece, inches: f64) -> bool {
+        let going = piece.marks.get(&GOING);
+        let is_left = self.allowance_for(piece, going, Inches(inches)).rounded() >= piece.marks.get(&MOVED).rounded();
+        is_left && self.flat_allowance(piece, going) >= inches
+    }
+
+    /// Whether the rules let it move now.
+    pub(super) fn can_move(self, piece: &'a Piece) -> bool {
+        let order = Order::new(verbs::MOVE).by(piece.id);
+        let (act, mut found) = (Act { view: self, actor: piece, order: &order }, Objections::default());
+        check_mover(act, &mut found);
+        self.tome.edition.check(act, &mut found);
+        piece.placement.is_some() && found.into_vec().is_empty()
+    }
+
+    /// The rule by which a vehicle must run straight at full speed, and whether that is straight ahead.
+    pub(super) fn runaway(self, vehicle: &'a Piece) -> Option<(&'static str, bool)> {
+        if self.is_airborne(vehicle) && self.driver(vehicle).is_none() {
+            Some(("T-7.9", true))
+        } else if self.is_under(vehicle, Row::Ranting) {
+            Some(("T-14.2", true))
+        } else {
+            suffers(vehicle, Row::SteeringGone).then_some(("T-14.2", false))
+        }
+    }
+}
+
+/// A move order, measured.
+struct Step {
+    route: Route,
+    crossing: Crossing,
+    /// What it takes off the allowance.
+    effort: Inches,
+    /// The turn's path so far, this move included.
+    used: Inches,
+    allowance: Inches,
+}
+
+impl Step {
+    fn of(act: Act<'_>) -> Result<Self, Objection> {
+        let Act { view, actor, order } = act;
+        let mut route = Route::of(actor, order).ok_or_else(|| Objection::new("", "say where it moves to"))?;
+        if let Some((from, to)) = route.legs().last().filter(|(from, to)| order.to.is_none() && from != to) {
+            let turn = Degrees(if suffers(actor, Row::StuckInReverse) { 180.0 } else { 0.0 });
+            route.to.pose.heading = (from.heading_to(to) + turn).normalised();
+        }
+        // Whoever gets out starts from the hull, and pays for the door.
+        let carrier = view.carrier(actor).filter(|_| actor.kind == Kind::Figure);
+        if let (Some(carrier), [start, next, ..]) = (carrier, route.path.as_mut_slice()) {
+            *start = carrier.nearest(*next).unwrap_or(*start);
+        }
+        let crossing = Crossing::of(act, &route);
+        let effort = crossing.effort(act).max(Inches(if carrier.is_some() { 1.0 } else { 0.0 }));
+        let length: Inches = route.legs().map(|(from, to)| from.plan_distance(to)).sum();
+        let used = actor.marks.get(&MOVED) + length + crossing.climbing();
+        Ok(Self { allowance: view.allowance_for(actor, crossing.going, effort), route, crossing, effort, used })
+    }
+
+    fn leeway(&self, piece: &Piece) -> Inches {
+        Measured::leeway(self.route.error(piece))
+    }
+
+    fn is_still(&self) -> bool {
+        self.route.legs().all(|(from, to)| from.plan_distance(to).rounded() == Inches::ZERO)
+    }
+
+    /// Whether every leg runs along `direction`.
+    fn runs_along(&self, direction: Degrees) -> bool {
+        let mut legs = self.route.legs().filter(|(from, to)| from.plan_distance(*to) > Inches(0.1));
+        legs.all(|(from, to)| from.heading_to(to).away_from(direction) <= STRAIGHT)
+    }
+
+    fn enemies_left<'a>(&self, act: Act<'a>) -> Vec<&'a Piece> {
+        if act.view.locked_with(act.actor).is_empty() {
+            return Vec::new();
+        }
+        let mut after = act.game.clone();
+        after.apply(&Event::Boarded { piece: act.actor.id, carrier: None });
+        after.apply(&Event::Placed { piece: act.actor.id, to: Some(self.route.to) });
+        melee::left_behind(act.view, act.tome.view(&after), act.actor)
+    }
+}
+
+/// Whether a move only puts the piece somewhere, with nothing to charge.
+fn is_placing(act: Act<'_>) -> bool {
+    let actor = act.actor;
+    let is_mobile = matches!(actor.kind, Kind::Figure | Kind::Vehicle | Kind::Flyer) && actor.is_alive();
+    !act.game.turn().has_begun() || actor.placement.is_none() || !is_mobile
+}
+
+fn offer(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+    if !view.can_move(piece) || view.move_left(piece) < Inches(0.05) {
+        return Vec::new();
+    }
+    match (view.runaway(piece), piece.at()) {
+        (Some((_, true)), Some(at)) => {
+            let to = Placement::exact(at.stepped(heading(piece), view.move_left(piece)), heading(piece));
+            vec![Offer::new("Move", order.clone(), Aim::Spot), whole("Run straight on", order.to(to))]
+        }
+        _ => vec![Offer::new("Move", order, Aim::Spot)],
+    }
+}
+
+/// Why a piece may not move at all.
+fn check_mover(act: Act<'_>, found: &mut Objections) {
+    let Act { view, actor, .. } = act;
+    act.check_turn(found);
+    act.check_movement_phase(found);
+    found.when(matches!(actor.kind, Kind::Building | Kind::Object), "T-10.1", || "it does not move by itself");
+    if actor.kind == Kind::Figure {
+        act.check_able(actor, found);
+        view.carrier(actor).into_iter().for_each(|carrier| crew::check_unloading(view, carrier, found));
+    } else if view.is_vehicle(actor) {
+        let driver = view.driver(actor);
+        found.when(driver.is_none() && !view.is_airborne(actor), "T-7.9", || "it has no driver");
+        found.when(driver.is_some_and(|driver| driver.marks.get(&BUSY)), "T-10.2", || "its driver is busy");
+        found.when(actor.condition == Condition::Down, "T-14.2", || "it is overturned");
+        let is_outside = trouble(actor, Row::PitStop).is_some_and(|stop| stop.from < view.game.turn().round);
+        found.when(is_outside && !view.is_airborne(actor), "T-14.2", || "its driver is outside");
+        found.when(view.is_under(actor, Row::Lost), "T-14.2", || "lost for the turn");
+        let is_crippled = suffers(actor, Row::DriveGone) || suffers(actor, Row::EngineGone);
+        found.when(is_crippled && actor.marks.get(&STRIP).is_none(), "T-14.2", || "it cannot move");
+        match actor.marks.get(&HALTED) {
+            Some(Halted::Unloaded) => found.add("T-13.9", "it has unloaded troops this turn"),
+            Some(Halted::UnderRepair) => found.add("P-7.3", "a mechanik is working on it"),
+            Some(Halted::Crashed) => found.add("T-15.1", "a collision has stopped it"),
+            None => {}
+        }
+    }
+}
+
+pub(super) fn check(act: Act<'_>, found: &mut Objections) {
+    let step = match Step::of(act) {
+        Ok(step) => step,
+        Err(objection) => return found.push(objection),
+    };
+    if !act.game.turn().has_begun() {
+        return deployment::check_place(act, step.route.to.pose.at, found);
+    }
+    // Turning on the spot is free, and whatever is not on the table yet is simply put there.
+    if act.actor.placement.is_none() || (step.is_still() && step.crossing.climbing() == Inches::ZERO) {
+        return;
+    }
+    check_mover(act, found);
+    if is_placing(act) {
+        return;
+    }
+    let excess = step.used.rounded() - step.allowance;
+    let rule = if act.actor.kind == Kind::Figure { "T-10.1" } else { "T-13.1" };
+    found.when(excess.0 > step.leeway(act.actor).0 + 1e-9, rule, || format!("{} too far", excess.max(Inches(0.1))));
+    step.crossing.check(act, &step.route, found);
+    if act.is_vehicle(act.actor) {
+        check_steering(act, &step, found);
+        collision::check_way(act, &step.route, found);
+    }
+}
+
+fn check_steering(act: Act<'_>, step: &Step, found: &mut Objections) {
+    let ahead = heading(act.actor);
+    let is_reversing = suffers(act.actor, Row::StuckInReverse);
+    let ahead = if is_reversing { ahead + Degrees(180.0) } else { ahead };
+    if let Some((rule, is_ahead)) = act.runaway(act.actor) {
+        let own = step.route.path.first().map_or(ahead, |start| start.heading_to(step.route.to.pose.at));
+        let is_short =
+            step.used + step.leeway(act.actor) + Inches(0.5) < step.allowance && act.order.verb == verbs::MOVE;
+        let is_crooked = !step.runs_along(if is_ahead { ahead } else { own });
+        found.when(is_short || is_crooked, rule, || format!("it must run straight on for {}", step.allowance));
+    }
+    let has_controls = act.own().toggle("controls") != Some(false);
+    found.when(!has_controls && !step.runs_along(ahead), "T-11.9", || "with no controls it only goes straight");
+    let end = step.route.to.pose;
+    let is_forward =
+        step.route.legs().last().is_some_and(|(from, to)| from.heading_to(to).away_from(end.heading).0 < 90.0);
+    found.when(is_reversing && is_forward, "T-14.2", || "it only goes backwards");
+}
+
+fn card(act: Act<'_>) -> Card {
+    let actor = act.actor.id;
+    let Ok(step) = Step::of(act) else { return titled(format!("{actor} moves")) };
+    if is_placing(act) {
+        return titled(format!("{actor} is placed"));
+    }
+    let mut card = titled(format!("{actor} moves {:.1} of {}", step.used.0, step.allowance));
+    card.fields = step.crossing.fields(act);
+    card.guides.push(Guide::new(Role::Move, Shape::Path(step.route.path.clone()), ""));
+    let enemies: Vec<_> = step.enemies_left(act).iter().map(|enemy| enemy.id).collect();
+    if !enemies.is_empty() {
+        card.notes.push(format!("Breaks off from {}.", text::listed(&enemies)).into());
+        let is_due = act.order.toggle("free-strikes").unwrap_or(act.actor.side == act.game.turn().side);
+        card.fields.push(Field::toggle("free-strikes", "Free strikes", is_due));
+        card.caught.push(actor);
+    }
+    card
+}
+
+/// Whatever else happens, the piece ends where the order says, since that is where the camera saw it.
+pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let Act { view, actor, .. } = act;
+    let step = Step::of(act).map_err(|objection| Halt::Impossible(objection.reason))?;
+    if is_placing(act) || (step.is_still() && step.crossing.climbing() == Inches::ZERO) {
+        play.set_down(actor.id, Some(step.route.to));
+        return Ok(());
+    }
+    melee::break_off(act, &step.enemies_left(act), play)?;
+    if let Some(carrier) = view.carrier(actor) {
+        crew::unload(play, actor.id, carrier);
+    }
+    step.route.record(play, actor, step.used, Some(step.allowance));
+    play.mark(actor.id, &MOVED, step.used);
+    play.mark(actor.id, &GOING, step.crossing.going);
+    play.exert(actor.id, step.effort.0);
+    if view.is_vehicle(actor) {
+        let fresh = |trail: &Vec<_>| usize::from(trail.last() == step.route.path.first());
+        play.amend(actor.id, &TRAIL, |trail| trail.extend(step.route.path.iter().skip(fresh(trail))));
+    }
+    view.tome.edition.after_move(play, actor.id)
+}
+
+fn check_face(act: Act<'_>, found: &mut Objections) {
+    check_mover(act, found);
+    let is_fixed =
+        act.runaway(act.actor).is_some_and(|(_, ahead)| ahead) || act.own().toggle("controls") == Some(false);
+    found.when(is_fixed, "T-11.9", || "it cannot steer");
+    found.when(faced(act).is_none(), "", || "pick something on the table to face");
+}
+
+fn faced(act: Act<'_>) -> Option<Placement> {
+    let mut placement = act.actor.placement?;
+    let target = act.subject().and_then(Piece::at);
+    let target = target.or_else(|| aiming::point(act.game, act.order.target?, placement.pose.at))?;
+    placement.pose.heading = placement.pose.at.heading_to(target);
+    Some(placement)
+}
+
+fn face(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let to = faced(act).ok_or_else(|| Halt::Impossible("pick something on the table to face".into()))?;
+    play.emit(Event::Placed { piece: act.actor.id, to: Some(to) });
+    Ok(())
+}

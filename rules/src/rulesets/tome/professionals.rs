@@ -1,0 +1,165 @@
+//! Military Professionals: specialists, heroes and chains of command, played on the Tome's core.
+//!
+//! Each specialty has a module. This one only joins them to the [`Edition`] seams.
+
+mod army;
+mod command;
+mod contact;
+mod design;
+mod kamikaze;
+mod laborer;
+mod mechanik;
+mod medik;
+mod ninja;
+mod pilot;
+mod salvage;
+mod scout;
+mod synthetik;
+mod technik;
+#[cfg(test)]
+mod tests;
+
+use super::Tome;
+use super::attack::Attack;
+use super::context::{Act, Play, View};
+use super::deed::{Deed, Objections};
+use super::edition::Edition;
+use super::inspect::Roster;
+use super::profile::Profile;
+use crate::kit::{Flow, RulesetInfo};
+use crate::model::{Field, Guide, Order, Piece, PieceId, Role, Shape, Sheet, SideId, Status};
+
+pub(crate) const INFO: RulesetInfo = RulesetInfo {
+    key: "professionals",
+    name: "Military Professionals",
+    about: "The Tome with a later edition's chapter of specialists: scouts, medix, ninjas, heroes and more.",
+    armies: &[
+        include_str!("professionals/armies/field-company.toml"),
+        include_str!("professionals/armies/shadow-clan.toml"),
+    ],
+    open: |settings| Tome::open(settings, &Professionals),
+};
+
+const SWITCHES: [(&str, &str, &str); 4] = [
+    ("troop-ratios", "Troop ratios", "Each specialist needs so many plain troops beside him (P-2.2)."),
+    ("tag-ignores-range", "Tags ignore range", "A scout's tag lets allies shoot from any distance (P-5.3)."),
+    ("no-feats", "No Stupendous Feats", "Bans feats (P-3.1)."),
+    ("timmies", "Timmies", "Allows the Timmy, whom every soldier must attack on sight (P-2.6)."),
+];
+
+struct Professionals;
+
+impl Edition for Professionals {
+    fn catalogue(&self) -> &'static str {
+        include_str!("professionals/catalogue.toml")
+    }
+
+    fn switches(&self) -> Vec<Field> {
+        let toggles = SWITCHES.iter().map(|(key, label, help)| Field::toggle(key, *label, false).help(*help));
+        std::iter::once(contact::switch()).chain(toggles).collect()
+    }
+
+    fn deeds(&self) -> &'static [&'static [Deed]] {
+        &[scout::DEEDS, medik::DEEDS, mechanik::DEEDS, salvage::DEEDS, technik::DEEDS, kamikaze::DEEDS, command::DEEDS]
+    }
+
+    fn fields(&self, profile: Profile<'_>) -> Vec<Field> {
+        design::fields(profile)
+    }
+
+    fn price(&self, profile: Profile<'_>, listed: f64) -> f64 {
+        design::price(profile, listed)
+    }
+
+    fn inspect(&self, roster: Roster<'_>, found: &mut Objections) {
+        army::inspect(roster, found);
+    }
+
+    fn has_squads(&self, view: View<'_>) -> bool {
+        contact::Organisation::of(view.tome) != contact::Organisation::Marauders
+    }
+
+    fn check(&self, act: Act<'_>, found: &mut Objections) {
+        medik::check(act, found);
+        synthetik::check(act, found);
+        laborer::check(act, found);
+        pilot::check(act, found);
+    }
+
+    fn adjust(&self, attack: &mut Attack<'_>) {
+        scout::adjust(attack);
+        ninja::adjust(attack);
+    }
+
+    fn check_attack(&self, attack: &Attack<'_>, found: &mut Objections) {
+        scout::check_attack(attack, found);
+        ninja::check_attack(attack, found);
+        laborer::check_attack(attack, found);
+        pilot::check_attack(attack, found);
+        technik::check_attack(attack, found);
+        design::check_attack(attack, found);
+    }
+
+    fn questions(&self, act: Act<'_>) -> Vec<Field> {
+        laborer::question(act).into_iter().chain(ninja::question(act)).collect()
+    }
+
+    fn fights_back(&self, view: View<'_>, trooper: &Piece, order: &Order) -> bool {
+        laborer::may_harm(view.profile(trooper), order)
+    }
+
+    fn pace(&self, view: View<'_>, piece: &Piece) -> f64 {
+        if contact::is_cut_off(view, piece) { 0.5 } else { 1.0 }
+    }
+
+    fn is_acrobat(&self, profile: Profile<'_>) -> bool {
+        profile.has("spider-gymnastics")
+    }
+
+    fn leads_civilians(&self, profile: Profile<'_>) -> bool {
+        profile.has(medik::SPECIALTY)
+    }
+
+    fn begin_turn(&self, play: &mut Play<'_, '_>, side: SideId) -> Flow {
+        medik::begin_turn(play, side);
+        synthetik::begin_turn(play, side);
+        contact::begin_turn(play, side);
+        Ok(())
+    }
+
+    fn after_move(&self, play: &mut Play<'_, '_>, piece: PieceId) -> Flow {
+        synthetik::after_move(play, piece);
+        Ok(())
+    }
+
+    fn settle(&self, play: &mut Play<'_, '_>) -> Flow {
+        kamikaze::settle(play)?;
+        medik::settle(play);
+        Ok(())
+    }
+
+    fn describe(&self, view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+        design::describe(view, piece, sheet);
+        medik::describe(view, piece, sheet);
+        if piece.is_alive() {
+            let others =
+                [scout::describe, synthetik::describe, mechanik::describe, kamikaze::describe, ninja::describe];
+            others.into_iter().for_each(|describe| describe(view, piece, sheet));
+            contact::describe(view, piece, sheet);
+        }
+    }
+
+    fn remind(&self, view: View<'_>, status: &mut Status) {
+        [medik::remind, synthetik::remind, contact::remind, scout::remind].into_iter().for_each(|it| it(view, status));
+    }
+}
+
+/// A line between two pieces, if both are on the table.
+fn link(role: Role, from: &Piece, to: &Piece, label: impl Into<String>) -> Option<Guide> {
+    Some(Guide::new(role, Shape::Arrow { from: from.at()?, to: to.at()? }, label))
+}
+
+/// Objects unless the actor has a specialty.
+fn require(act: Act<'_>, specialty: &str, rule: &str, found: &mut Objections) {
+    found.when(!act.own().has(specialty), rule, || format!("it takes {}", specialty.replace('-', " ")));
+}

@@ -1,0 +1,274 @@
+//! Medix, their patients and their sickbeds (P-8.1 to P-8.6), and being unconscious (P-1.6).
+
+use serde::{Deserialize, Serialize};
+
+use super::{kamikaze, link, require, synthetik};
+use crate::kit::{Flow, Outcomes, Roller};
+use crate::model::{
+    Card, Condition, Dice, Event, Field, Kind, Mark, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId,
+    Status, Tone, Verdict, parts,
+};
+use crate::rulesets::tome::context::{Act, Play, View};
+use crate::rulesets::tome::deed::{Deed, Objections, Timing, titled, whole};
+use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::turn_marks::{ATTACKED, BUSY};
+
+pub(super) const SPECIALTY: &str = "medikal-training";
+
+const PATIENT: Mark<Option<Patient>> = Mark::new("patient");
+/// The base whose sickbed it lies on.
+const BED: Mark<Option<PieceId>> = Mark::new("bed");
+
+/// A casualty's progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Patient {
+    /// He can be treated in the field until his side's turn of this round ends.
+    Fallen(u32),
+    /// He turns unconscious as his side's next turn begins.
+    Saved,
+    Unconscious,
+    /// He lives, but is out of this battle.
+    Stable,
+    Lost,
+}
+
+pub(super) const DEEDS: &[Deed] = &[
+    Deed {
+        key: "treat",
+        aliases: &["heal"],
+        parts: parts::AT_PIECE,
+        options: &["sickbed"],
+        help: "A medik treats a fallen comrade, in place of his attack.",
+        timing: Timing::Attack,
+        offer: |view, piece, order| offer_for(view, piece, &order, "Treat"),
+        object: check_treatment,
+        card: treatment_card,
+        perform: treat,
+    },
+    Deed {
+        key: "give-up",
+        aliases: &[],
+        parts: parts::AT_PIECE,
+        options: &[],
+        help: "A medik gives up a stable patient, to free the bed.",
+        timing: Timing::Turn,
+        offer: |view, piece, order| offer_for(view, piece, &order, "Give up"),
+        object: |act, found| {
+            let is_stable = |body: &Piece| patient(body) == Some(Patient::Stable) && body.side == act.actor.side;
+            found.when(!act.subject().is_some_and(is_stable), "P-8.6", || "pick a stable patient of this side");
+        },
+        card: |act| titled(format!("{} gives up on {}", act.actor.id, act.target_name())),
+        perform: |act, play| act.needed().map(|body| lose(play, body.id)),
+    },
+    Deed {
+        key: "take-console",
+        aliases: &[],
+        parts: parts::AT_PIECE,
+        options: &[],
+        help: "Takes the console of an enemy patient's sickbed, which kills him.",
+        timing: Timing::Long,
+        offer: |view, piece, order| {
+            let bedded =
+                view.game.pieces().filter(|body| body.marks.get(&BED).is_some() && view.are_enemies(piece, body));
+            bedded.map(|body| whole(format!("Take the console of {}", body.id), order.clone().at(body.id))).collect()
+        },
+        object: |act, found| {
+            let base =
+                act.subject().filter(|body| act.are_enemies(act.actor, body)).and_then(|body| body.marks.get(&BED));
+            found.when(
+                !base.is_some_and(|base| act.touches(act.actor, base)),
+                "P-8.6",
+                || "touch an enemy patient's base",
+            );
+        },
+        card: |act| titled(format!("{} takes the console of {}", act.actor.id, act.target_name())),
+        perform: |act, play| {
+            play.mark(act.actor.id, &BUSY, true);
+            act.needed().map(|body| lose(play, body.id))
+        },
+    },
+];
+
+fn patient(piece: &Piece) -> Option<Patient> {
+    piece.marks.get(&PATIENT)
+}
+
+/// P-8.1, P-8.3, P-2.6: whether a medik could do anything for it.
+fn is_mendable(view: View<'_>, piece: &Piece) -> bool {
+    let profile = view.profile(piece);
+    piece.kind == Kind::Figure
+        && synthetik::is_human(profile)
+        && !profile.has(kamikaze::SPECIALTY)
+        && *profile.key != "timmy"
+}
+
+/// How many of his side's turns are left for treating a body in the field, this one included.
+fn turns_left(view: View<'_>, body: &Piece) -> Option<u32> {
+    let Some(Patient::Fallen(last)) = patient(body) else { return None };
+    let first = view.next_round_of(body.side) - u32::from(body.side == view.game.turn().side);
+    Some((last + 1).saturating_sub(first))
+}
+
+fn offer_for(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+    let bodies = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|body| !body.is_alive()));
+    bodies.into_iter().flatten().map(|body| whole(format!("{verb} {}", body.id), order.clone().at(body.id))).collect()
+}
+
+/// P-8.4, P-8.5: a base of his own side that the body is in or at, with a free bed.
+fn free_bed<'a>(view: View<'a>, body: &'a Piece) -> Option<&'a Piece> {
+    let taken = |base: &Piece| view.game.pieces().filter(|other| other.marks.get(&BED) == Some(base.id)).count();
+    let has_room =
+        |base: &&'a Piece| view.profile(base).carries("sickbay") && view.profile(base).count("sickbed") > taken(base);
+    view.game.buildings().filter(|base| base.side == body.side && view.touches(body, base.id)).find(has_room)
+}
+
+fn bed(act: Act<'_>) -> Option<&Piece> {
+    free_bed(act.view, act.subject()?).filter(|_| act.order.toggle("sickbed") != Some(false))
+}
+
+fn check_treatment(act: Act<'_>, found: &mut Objections) {
+    require(act, SPECIALTY, "P-8.1", found);
+    found.when(act.own().hands() > 0, "P-8.1", || "needs both hands empty");
+    let Some(body) = act.touched("P-8.2", found) else { return };
+    found.when(body.side != act.actor.side, "P-8.1", || "treats only his own side");
+    found.when(body.is_alive() || !is_mendable(act.view, body), "P-8.1", || "that is no patient");
+    let is_tried = !matches!(patient(body), None | Some(Patient::Fallen(_)));
+    found.when(is_tried, "P-8.3", || "he has had his one try");
+    found.when(
+        turns_left(act.view, body) == Some(0) && bed(act).is_none(),
+        "P-8.2",
+        || "it is too late, but for a sickbed",
+    );
+}
+
+/// P-8.3, P-8.5.
+pub(super) fn operate(roller: &mut dyn Roller, on_bed: bool, medik: Option<PieceId>) -> Flow<Patient> {
+    for _ in 0..=u8::from(on_bed) {
+        match roller.roll(Dice::new(1, 10), &|| Roll::new("treatment", medik).needing(5))?.total {
+            5.. => return Ok(Patient::Saved),
+            2.. if on_bed => {}
+            _ => return Ok(Patient::Lost),
+        }
+    }
+    Ok(Patient::Stable)
+}
+
+fn treatment_card(act: Act<'_>) -> Card {
+    let mut card = titled(format!("{} treats {}", act.actor.id, act.target_name()));
+    let saved = Outcomes::of(|roller| operate(roller, bed(act).is_some(), None)).chance(|&end| end == Patient::Saved);
+    card.notes.push(Note::default().with_chance(saved, "to save him"));
+    let is_near = act.subject().is_some_and(|body| free_bed(act.view, body).is_some());
+    card.fields.extend(is_near.then(|| Field::toggle("sickbed", "On a sickbed", bed(act).is_some())));
+    card
+}
+
+fn treat(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let (body, bed) = (act.needed()?.id, bed(act).map(|base| base.id));
+    play.mark(act.actor.id, &ATTACKED, true);
+    let end = operate(play.roller(), bed.is_some(), Some(act.actor.id))?;
+    if end == Patient::Lost {
+        lose(play, body);
+        return Ok(());
+    }
+    if play.view().carrier(&play.piece(body)?).is_some_and(|bearer| bearer.kind == Kind::Figure) {
+        play.set_down(body, None);
+    }
+    play.mark(body, &PATIENT, Some(end));
+    play.mark(body, &BED, bed);
+    let is_saved = end == Patient::Saved;
+    play.outcome(Some(body), Verdict::Other, if is_saved { "Saved" } else { "Stable" });
+    play.say(format!("{body} {}.", if is_saved { "will come round" } else { "will live, but is out of this battle" }));
+    Ok(())
+}
+
+fn lose(play: &mut Play<'_, '_>, body: PieceId) {
+    play.kill(body, None);
+    play.mark(body, &PATIENT, Some(Patient::Lost));
+    play.mark(body, &BED, None);
+    play.say(format!("{body} is lost for good."));
+}
+
+pub(super) fn begin_turn(play: &mut Play<'_, '_>, side: SideId) {
+    for piece in play.game.clone().pieces().filter(|piece| piece.side == Some(side)) {
+        match patient(piece) {
+            Some(Patient::Saved) => {
+                play.emit(Event::Became { piece: piece.id, condition: Condition::Down, by: None });
+                play.mark(piece.id, &PATIENT, Some(Patient::Unconscious));
+                play.say(format!("{} is alive, but unconscious.", piece.id));
+            }
+            Some(Patient::Unconscious) => {
+                play.mark(piece.id, &PATIENT, None);
+                play.mark(piece.id, &BED, None);
+                play.say(format!("{} wakes, and may stand.", piece.id));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Starts the clock on each new casualty of a side with a medik, and sees who has been moved from a sickbed.
+pub(super) fn settle(play: &mut Play<'_, '_>) {
+    let game = play.game.clone();
+    let view = play.tome.view(&game);
+    let is_medik = |piece: &Piece| view.profile(piece).has(SPECIALTY);
+    let tended: Vec<_> = game.pieces().filter(|piece| is_medik(piece)).map(|medik| medik.side).collect();
+    for piece in game.pieces().filter(|piece| tended.contains(&piece.side) && is_mendable(view, piece)) {
+        let is_manhandled = view.carrier(piece).is_some_and(|bearer| bearer.kind == Kind::Figure && !is_medik(bearer));
+        let now = match (patient(piece), piece.condition) {
+            _ if is_manhandled && piece.marks.get(&BED).is_some() => {
+                lose(play, piece.id);
+                continue;
+            }
+            (None | Some(Patient::Unconscious), Condition::Dead) => {
+                Some(Patient::Fallen(view.next_round_of(piece.side) + 2))
+            }
+            (Some(Patient::Unconscious), Condition::Down) | (Some(_), Condition::Dead) | (None, _) => continue,
+            // He was stood up by hand.
+            (Some(_), _) => None,
+        };
+        play.mark(piece.id, &PATIENT, now);
+        play.mark(piece.id, &BED, None);
+    }
+}
+
+pub(super) fn check(act: Act<'_>, found: &mut Objections) {
+    found.when(patient(act.actor) == Some(Patient::Unconscious), "P-1.6", || "is unconscious");
+}
+
+fn turns(left: u32) -> String {
+    if left == 1 { "last turn".to_owned() } else { format!("{left} turns") }
+}
+
+/// The bodies of a side that can still be treated where they lie.
+fn casualties(view: View<'_>, side: Option<SideId>) -> Vec<(&Piece, u32)> {
+    let has_medik = view.troopers().any(|medik| medik.side == side && view.profile(medik).has(SPECIALTY));
+    let bodies = view.game.pieces().filter(|body| has_medik && body.side == side);
+    bodies.filter_map(|body| Some((body, turns_left(view, body).filter(|&left| left > 0)?))).collect()
+}
+
+pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+    sheet.badges.extend(match patient(piece) {
+        Some(Patient::Fallen(_)) => {
+            turns_left(view, piece).filter(|&left| left > 0).map(|left| badge(turns(left), Tone::Plain))
+        }
+        Some(Patient::Saved) => Some(badge("saved", Tone::Good)),
+        Some(Patient::Unconscious) => Some(badge("unconscious", Tone::Bad)),
+        Some(Patient::Stable) => Some(badge("stable", Tone::Plain)),
+        Some(Patient::Lost) | None => None,
+    });
+    if piece.is_alive() && view.profile(piece).has(SPECIALTY) {
+        for (body, left) in casualties(view, piece.side) {
+            let is_near =
+                view.is_within(piece, body, sheet.move_left.unwrap_or_default() + view.reach(piece, body.id.into()));
+            let (role, label) =
+                if is_near { (Role::Link, "in reach".to_owned()) } else { (Role::Warning, turns(left)) };
+            sheet.guides.extend(link(role, piece, body, label));
+        }
+    }
+}
+
+pub(super) fn remind(view: View<'_>, status: &mut Status) {
+    let waiting = casualties(view, view.game.turn().side).into_iter();
+    status.reminders.extend(waiting.map(|(body, left)| format!("{} needs a medik: {}", body.id, turns(left)).into()));
+}

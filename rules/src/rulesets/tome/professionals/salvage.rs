@@ -1,0 +1,184 @@
+//! Wrecks: salvaging them, building from them and towing them away (P-7.5 to P-7.9).
+
+use text::Key;
+
+use super::mechanik;
+use super::mechanik::{SPECIALTY, Workshop};
+use crate::kit::{Flow, Halt, Roller};
+use crate::model::{Aim, Card, Design, Dice, Field, Mark, Offer, Order, Piece, Roll, Verdict, parts};
+use crate::rulesets::tome::book::Build;
+use crate::rulesets::tome::context::{Act, Play, View};
+use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use crate::rulesets::tome::handling::{DRAGGED, shoulder};
+use crate::rulesets::tome::menu::number;
+use crate::rulesets::tome::turn_marks::BUSY;
+
+/// The round of a pile's latest salvage roll, and whether its building time is still unused.
+const SALVAGED: Mark<Option<(u32, bool)>> = Mark::new("salvaged");
+
+/// P-7.6.
+const REBUILT_SPEED: f64 = 7.0;
+
+pub(super) const DEEDS: &[Deed] = &[
+    Deed {
+        key: "salvage",
+        aliases: &[],
+        parts: parts::AT_PIECE,
+        options: &["d4"],
+        help: "A mechanik rolls for real seconds in which to build from a wreck.",
+        timing: Timing::Long,
+        offer: |view, piece, order| offer_wrecks(view, piece, &order, "Salvage"),
+        object: check_salvage,
+        card: |act| Card {
+            fields: Workshop::of(act).field(act).into_iter().collect(),
+            ..titled(format!("{} salvages {}", act.actor.id, act.target_name()))
+        },
+        perform: salvage,
+    },
+    Deed {
+        key: "rebuild",
+        aliases: &[],
+        parts: parts::AT_PIECE,
+        options: &["length", "width", "speed", "controls", "spares"],
+        help: "Records the vehicle that was built in the salvage time.",
+        timing: Timing::Turn,
+        offer: |view, piece, order| offer_wrecks(view, piece, &order, "Record what was built from"),
+        object: check_rebuilding,
+        card: rebuilding_card,
+        perform: rebuild,
+    },
+    Deed {
+        key: "tow",
+        aliases: &[],
+        parts: parts::AT_PIECE,
+        options: &[],
+        help: "A recovery vehicle hitches a touching vehicle, or loads its debris.",
+        timing: Timing::Turn,
+        offer: |view, piece, order| {
+            let near = view.profile(piece).carries("recovery-vehicle").then(|| view.touched_by(piece));
+            let label = |wreck: &Piece| format!("{} {}", if wreck.is_alive() { "Tow" } else { "Load" }, wreck.id);
+            near.into_iter().flatten().map(|wreck| whole(label(wreck), order.clone().at(wreck.id))).collect()
+        },
+        object: check_towing,
+        card: |act| titled(format!("{} recovers {}", act.actor.id, act.target_name())),
+        perform: |act, play| shoulder(act, act.needed()?.is_alive(), play),
+    },
+    Deed {
+        key: "unhitch",
+        aliases: &[],
+        parts: parts::ALONE,
+        options: &[],
+        help: "A recovery vehicle lets go of what it tows, and empties its bin.",
+        timing: Timing::Turn,
+        offer: |view, piece, order| {
+            offer_if(view.profile(piece).carries("recovery-vehicle"), "Unhitch", order, Aim::Nothing)
+        },
+        object: |act, found| found.when(recovered(act).next().is_none(), "P-7.7", || "it has recovered nothing"),
+        card: |act| titled(format!("{} unhitches its load", act.actor.id)),
+        perform: |act, play| {
+            for (place, wreck) in recovered(act).enumerate() {
+                play.mark(wreck.id, &DRAGGED, false);
+                play.set_down(wreck.id, act.beside(act.actor, place));
+            }
+            Ok(())
+        },
+    },
+];
+
+fn offer_wrecks(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+    let wrecks = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|it| !it.is_alive()));
+    wrecks
+        .into_iter()
+        .flatten()
+        .map(|wreck| whole(format!("{verb} {}", wreck.id), order.clone().at(wreck.id)))
+        .collect()
+}
+
+fn check_salvage(act: Act<'_>, found: &mut Objections) {
+    Workshop::check(act, found);
+    let Some(wreck) = act.touched("P-7.5", found) else { return };
+    found.when(wreck.is_alive() || !act.is_vehicle(wreck), "P-7.5", || "that is no wreckage");
+    let is_picked_over = wreck.marks.get(&SALVAGED).is_some_and(|(round, _)| round == act.game.turn().round);
+    found.when(is_picked_over, "P-7.5", || "a pile is salvaged once a turn");
+}
+
+/// P-7.5, P-7.8.
+fn salvage(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let (wreck, workshop, who) = (act.needed()?.id, Workshop::of(act), Some(act.actor.id));
+    play.mark(act.actor.id, &BUSY, true);
+    let mut best = 0;
+    for _ in 0..workshop.tools {
+        best = best.max(play.roll(Dice::new(1, 6), &|| Roll::new("salvage", who))?.total);
+    }
+    let seconds = 15 * (best + play.roll(workshop.bonus, &|| Roll::new("the recovery bay", who))?.total - 3);
+    play.mark(wreck, &SALVAGED, Some((act.game.turn().round, seconds > 0)));
+    if seconds > 0 {
+        play.outcome(Some(wreck), Verdict::Other, format!("{seconds} seconds"));
+        play.say(format!("Build for {seconds} seconds. Spares come out of the bin only once the clock has started."));
+    } else {
+        play.outcome(Some(wreck), Verdict::Other, "Nothing useful");
+    }
+    Ok(())
+}
+
+/// P-7.6: the vehicle that an order describes, of the smallest class that fits it.
+fn rebuilt(act: Act<'_>) -> Option<Design> {
+    let (length, width) = (act.number("length").unwrap_or(6.0), act.number("width").unwrap_or(2.0));
+    let classes = act.tome.book.units.iter().filter(|(_, unit)| unit.build == Build::Ground && unit.class > 1);
+    let (class, _) = classes.filter(|(_, unit)| length * width <= unit.area).min_by_key(|(_, unit)| unit.class)?;
+    let speed = act.number("speed").unwrap_or(REBUILT_SPEED);
+    let numbers = [("length", length), ("width", width), ("move", speed), ("mounts", 0.0), ("cost", 0.0)];
+    let toggles = [("rebuilt", true), ("controls", act.order.toggle("controls") != Some(false))];
+    let toggles = toggles.map(|(key, is_on)| (Key::new(key), if is_on { "on" } else { "off" }.to_owned()));
+    let figures = numbers.map(|(key, value)| (Key::new(key), value.to_string())).into_iter().chain(toggles).collect();
+    Some(Design { figures, ..Design::new(class, &[]) })
+}
+
+const TOO_LARGE: &str = "that is larger than any class of vehicle";
+
+fn check_rebuilding(act: Act<'_>, found: &mut Objections) {
+    let Some(wreck) = act.touched("P-7.5", found) else { return };
+    let has_time = wreck.marks.get(&SALVAGED) == Some((act.game.turn().round, true));
+    found.when(!has_time, "P-7.9", || "the salvage clock has not started");
+    found.when(rebuilt(act).is_none(), "P-7.6", || TOO_LARGE);
+    found.when(act.number("speed").is_some_and(|speed| speed > REBUILT_SPEED), "P-7.6", || "it makes 7 in at most");
+    let left = mechanik::store(act).map_or(0, |(_, left)| left);
+    found.when(act.number("spares").is_some_and(|used| used > left.into()), "P-7.7", || {
+        format!("{left} spares are to hand")
+    });
+}
+
+fn rebuilding_card(act: Act<'_>) -> Card {
+    let typed = |key: &str, label: &str, default: f64| number(key, label, act.number(key).unwrap_or(default));
+    let fields = vec![
+        typed("length", "Length, dots", 6.0),
+        typed("width", "Width, dots", 2.0),
+        typed("speed", "Speed, less missing parts", REBUILT_SPEED),
+        Field::toggle("controls", "It can steer", act.order.toggle("controls") != Some(false)),
+        typed("spares", "Spares used", 0.0),
+    ];
+    Card { fields, ..titled(format!("{} builds a vehicle from {}", act.actor.id, act.target_name())) }
+}
+
+fn rebuild(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+    let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Halt::Impossible(TOO_LARGE.into()))?);
+    play.mark(wreck.id, &SALVAGED, Some((act.game.turn().round, false)));
+    mechanik::use_spares(act, act.number("spares").unwrap_or_default() as u32, play);
+    play.spawn("Jalopy", design, act.actor.side, wreck.placement);
+    Ok(())
+}
+
+fn recovered(act: Act<'_>) -> impl Iterator<Item = &Piece> {
+    act.view.game.aboard(act.actor.id).filter(move |wreck| act.is_vehicle(wreck))
+}
+
+/// P-7.7.
+fn check_towing(act: Act<'_>, found: &mut Objections) {
+    act.check_movement_phase(found);
+    found.when(!act.own().carries("recovery-vehicle"), "P-7.7", || "it is no recovery vehicle");
+    let Some(wreck) = act.touched("P-7.7", found) else { return };
+    let is_free =
+        act.is_vehicle(wreck) && wreck.aboard.is_none() && act.actor.aboard.is_none() && !act.is_airborne(wreck);
+    found.when(!is_free, "P-7.7", || "that cannot be towed");
+    found.when(wreck.is_alive() && act.load(act.actor).is_some(), "P-7.7", || "it is towing already");
+}
