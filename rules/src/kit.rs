@@ -1,22 +1,20 @@
 //! What every ruleset is built from.
 
 pub(crate) mod aiming;
-pub(crate) mod book;
 pub(crate) mod breach;
+mod catalogue_file;
 pub(crate) mod ending;
 mod odds;
 mod resolver;
 mod route;
 mod ruleset;
 pub(crate) mod spec;
-mod tree;
 
-pub(crate) use book::Entry;
 pub(crate) use breach::Remains;
+pub(crate) use catalogue_file::{CatalogueFile, EntryTable, Section};
 pub(crate) use odds::{Cache, Outcomes};
 pub(crate) use resolver::{Flow, Halt, Resolver, Roller};
 pub(crate) use route::Route;
 pub use ruleset::RulesetInfo;
 pub(crate) use ruleset::{Blueprint, Ruleset, target_view};
 pub(crate) use spec::{Sort, Spec};
-pub(crate) use tree::{Flaw, Node, Table};

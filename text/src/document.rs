@@ -1,17 +1,17 @@
 //! A text file, and problems that point into it.
 
+use std::char::REPLACEMENT_CHARACTER;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::lenient::Lenient;
-use crate::{encoding, typography};
+use crate::{Node, Table, typography};
 
 /// The largest file that is read.
 const MAX_MEGABYTES: usize = 8;
@@ -38,27 +38,41 @@ impl fmt::Display for Problem {
 }
 
 /// Decoded text with `\n` line ends and ordinary spaces, and the name to blame in messages.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Document {
     name: String,
     text: String,
+    /// The text as TOML with its typography mended, once that has been needed.
+    mended: OnceLock<String>,
 }
 
 impl Document {
     /// Wraps text that is already in memory.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        Self { name: name.into(), text: typography::plain(text) }
+        Self { name: name.into(), text: typography::plain(text), mended: OnceLock::new() }
     }
 
-    /// Decodes a file's bytes: UTF-8, UTF-16 with or without its mark, or else Windows-1252.
+    /// Decodes a file's bytes: UTF-8, or UTF-16 that starts with its byte-order mark.
+    ///
+    /// Other bytes could be in any code page, so they are refused wherever they matter, which is outside comments.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Problem> {
-        let file = name.into();
-        let message = match (bytes.len() <= MAX_BYTES).then(|| encoding::decode(bytes)) {
-            Some(Ok(text)) => return Ok(Self::new(file, &text)),
-            Some(Err(message)) => message.to_owned(),
-            None => format!("is over the limit of {MAX_MEGABYTES} MB; check that it is the right file"),
-        };
-        Err(Problem { file, line: None, message })
+        if bytes.len() > MAX_BYTES {
+            let message = format!("is over the limit of {MAX_MEGABYTES} MB; check that it is the right file");
+            return Err(Problem { file: name.into(), line: None, message });
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let document = Self::new(name, &text);
+        if text.starts_with("{\\rtf") {
+            let message = "this is rich text; save it as plain text (in TextEdit: Format > Make Plain Text)";
+            return Err(document.problem(None, message));
+        }
+        if document.text.contains('\0') {
+            return Err(document.problem(None, "this is not a plain text file in UTF-8; save it as UTF-8"));
+        }
+        if is_malformed && let Some(at) = typography::find_outside_comments(&document.text, REPLACEMENT_CHARACTER) {
+            return Err(document.problem_at(at, "this line has a letter in an old code page; save the file as UTF-8"));
+        }
+        Ok(document)
     }
 
     /// Reads and decodes a file of up to 8 MB.
@@ -93,30 +107,28 @@ impl Document {
     /// `T`'s keys, which must be in lower case, and the names of its variants match however they are typed. Curly
     /// quotes, `True`, `"yes"`, `48.0` for `48`, a number in quotes and one item for a list of one are all understood.
     pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        let mended = typography::mend_toml(&self.text);
-        let table =
-            DeTable::parse(&self.text).or_else(|_| DeTable::parse(&mended)).map_err(|error| self.syntax(&error))?;
-        let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        T::deserialize(Lenient(root)).map_err(|fault| match fault.offset {
-            Some(offset) => self.problem_at(offset, fault.message),
-            None => self.problem(None, fault.message),
-        })
+        self.root()?.parse().map_err(|error| error.within(self))
+    }
+
+    /// The top table of a TOML file, less its `version`, which must not be above `newest`.
+    pub fn table(&self, newest: u32) -> Result<Table<'_>, Problem> {
+        let mut table = self.root()?.table("the file").map_err(|error| error.within(self))?;
+        if let Some(node) = table.take("version") {
+            check_version(node.clone().parse().ok(), newest).map_err(|why| self.problem_at(node.at(), why))?;
+        }
+        Ok(table)
     }
 
     /// Refuses TOML whose `version` is above `newest`. Call it first, since a newer file may have unknown keys.
     pub fn check_version(&self, newest: u32) -> Result<(), Problem> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: Option<Spanned<u64>>,
-        }
-        let Some(version) = self.toml::<Header>()?.version else { return Ok(()) };
-        match version.get_ref() {
-            found if *found > newest.into() => Err(self.problem_at(
-                version.span().start,
-                format!("version {found} is newer than this program reads (up to version {newest}); update brikscope"),
-            )),
-            _ => Ok(()),
-        }
+        self.table(newest).map(drop)
+    }
+
+    fn root(&self) -> Result<Node<'_>, Problem> {
+        let mended = || self.mended.get_or_init(|| typography::mend_toml(&self.text));
+        let table = DeTable::parse(&self.text).or_else(|_| DeTable::parse(mended()));
+        let table = table.map_err(|error| self.syntax(&error))?;
+        Ok(Node(Spanned::new(table.span(), DeValue::Table(table.into_inner()))))
     }
 
     /// The parser's message, with the line that it means.
@@ -128,5 +140,16 @@ impl Document {
             return problem;
         }
         Problem { message: format!("{}; check `{line}`", problem.message), ..problem }
+    }
+}
+
+/// Says why a file that states this version, or one that cannot be read, is refused by a reader of up to `newest`.
+pub fn check_version(stated: Option<u64>, newest: u32) -> Result<(), String> {
+    match stated {
+        None => Err(format!("the version cannot be read; give {newest}")),
+        Some(stated) if stated > newest.into() => {
+            Err(format!("version {stated} is newer than this program reads (up to version {newest}); update brikscope"))
+        }
+        Some(_) => Ok(()),
     }
 }

@@ -33,6 +33,11 @@ impl Key {
         &self.0
     }
 
+    /// The key without its hyphens, by which `CCBonus` matches `cc-bonus`.
+    pub fn letters(&self) -> String {
+        self.0.replace('-', "")
+    }
+
     /// The key as a heading: `Gyro Pistol`.
     pub fn title(&self) -> String {
         let capitalised = |word: &str| {

@@ -10,8 +10,7 @@ use serde_spanned::de::{SpannedDeserializer, is_spanned};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Key;
-use crate::fault::Fault;
+use crate::{Key, LocatedError, yes_or_no};
 
 /// Whole numbers are exact as floats up to here.
 const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
@@ -19,17 +18,30 @@ const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
 /// A value or a key of a TOML document.
 pub(crate) struct Lenient<'de>(pub(crate) Spanned<DeValue<'de>>);
 
+/// Any value but a table as text: `on` for true, and a list's values joined by commas.
+pub(crate) fn plain_text(value: &DeValue<'_>) -> Option<String> {
+    Some(match value {
+        DeValue::String(text) => text.trim().to_owned(),
+        DeValue::Integer(number) => {
+            i64::from_str_radix(number.as_str(), number.radix()).map_or(number.to_string(), |whole| whole.to_string())
+        }
+        DeValue::Float(number) => number.as_str().parse::<f64>().ok()?.to_string(),
+        DeValue::Boolean(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
+        DeValue::Datetime(date) => date.to_string(),
+        DeValue::Array(items) => {
+            items.iter().map(|item| plain_text(item.get_ref())).collect::<Option<Vec<_>>>()?.join(", ")
+        }
+        DeValue::Table(_) => return None,
+    })
+}
+
 impl<'de> Lenient<'de> {
     /// A number, whether it is written with a point, without one or in quotes.
     fn number(&self) -> Option<f64> {
-        match self.0.get_ref() {
-            DeValue::Float(number) => number.as_str().parse().ok(),
-            DeValue::String(text) => text.trim().parse().ok(),
-            _ => None,
-        }
+        plain_text(self.0.get_ref())?.parse().ok()
     }
 
-    fn integer<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn integer<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
         match self.number().filter(|number| number.fract() == 0.0 && number.abs() <= LARGEST_EXACT) {
             Some(whole) => visitor.visit_i64(whole as i64),
             None => self.deserialize_any(visitor),
@@ -38,30 +50,30 @@ impl<'de> Lenient<'de> {
 }
 
 /// Reads a value with `seed`, which may find fault with it only afterwards, as `try_from` does.
-fn sow<'de, S: DeserializeSeed<'de>>(seed: S, value: Spanned<DeValue<'de>>) -> Result<S::Value, Fault> {
+fn read_with<'de, S: DeserializeSeed<'de>>(seed: S, value: Spanned<DeValue<'de>>) -> Result<S::Value, LocatedError> {
     let offset = value.span().start;
-    seed.deserialize(Lenient(value)).map_err(|fault| fault.at(offset))
+    seed.deserialize(Lenient(value)).map_err(|error| error.at(offset))
 }
 
 /// The items of a list.
 struct Items<'de>(vec::IntoIter<Spanned<DeValue<'de>>>);
 
 impl<'de> Items<'de> {
-    fn visit<V: Visitor<'de>>(items: Vec<Spanned<DeValue<'de>>>, visitor: V) -> Result<V::Value, Fault> {
+    fn visit<V: Visitor<'de>>(items: Vec<Spanned<DeValue<'de>>>, visitor: V) -> Result<V::Value, LocatedError> {
         let (count, mut items) = (items.len(), Self(items.into_iter()));
         let list = visitor.visit_seq(&mut items)?;
         match items.0.len() {
             0 => Ok(list),
-            left => Err(Fault::custom(format!("this list has {count} items; give {}", count - left))),
+            left => Err(LocatedError::custom(format!("this list has {count} items; give {}", count - left))),
         }
     }
 }
 
 impl<'de> SeqAccess<'de> for Items<'de> {
-    type Error = Fault;
+    type Error = LocatedError;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
-        self.0.next().map(|item| sow(seed, item)).transpose()
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, LocatedError> {
+        self.0.next().map(|item| read_with(seed, item)).transpose()
     }
 }
 
@@ -70,7 +82,7 @@ struct Entries<'de>(Items<'de>);
 
 impl<'de> Entries<'de> {
     /// Spells each key as `known` does, if it is there.
-    fn new(table: DeTable<'de>, known: &[&'static str]) -> Result<Self, Fault> {
+    fn new(table: DeTable<'de>, known: &[&'static str]) -> Result<Self, LocatedError> {
         let mut entries: Vec<_> = table.into_iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
         let (mut seen, mut items) = (BTreeSet::new(), Vec::new());
@@ -78,7 +90,7 @@ impl<'de> Entries<'de> {
             let (span, typed) = (key.span(), key.into_inner());
             let key = respelt(&typed, known).map_or(typed, Into::into);
             if !seen.insert(Key::new(&key)) {
-                return Err(Fault::custom(format!("\"{key}\" is given twice; remove one")).at(span.start));
+                return Err(LocatedError::custom(format!("\"{key}\" is given twice; remove one")).at(span.start));
             }
             items.extend([Spanned::new(span, DeValue::String(key)), value]);
         }
@@ -87,37 +99,37 @@ impl<'de> Entries<'de> {
 }
 
 impl<'de> MapAccess<'de> for Entries<'de> {
-    type Error = Fault;
+    type Error = LocatedError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, LocatedError> {
         self.0.next_element_seed(seed)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.0.next_element_seed(seed)?.ok_or_else(|| Fault::custom("a key has no value"))
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, LocatedError> {
+        self.0.next_element_seed(seed)?.ok_or_else(|| LocatedError::custom("a key has no value"))
     }
 }
 
 /// The known name that differs from `typed` only in letter case and in what stands between its words.
 fn respelt(typed: &str, known: &[&'static str]) -> Option<&'static str> {
-    let letters = |name: &str| Key::new(name).replace('-', "");
+    let letters = |name: &str| Key::new(name).letters();
     let exact = known.iter().find(|&&name| name == typed);
     exact.or_else(|| known.iter().find(|name| letters(name) == letters(typed))).copied()
 }
 
 macro_rules! forward {
     ($target:ident: $($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
             self.$target(visitor)
         }
     )*};
 }
 
 impl<'de> Deserializer<'de> for Lenient<'de> {
-    type Error = Fault;
+    type Error = LocatedError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let too_large = || Fault::custom("this number is too large; check its digits");
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
+        let too_large = || LocatedError::custom("this number is too large; check its digits");
         match self.0.into_inner() {
             DeValue::String(text) => visitor.visit_str(&text),
             DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
@@ -132,46 +144,49 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         }
     }
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
         match self.number() {
             Some(number) => visitor.visit_f64(number),
             None => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.0.get_ref().as_str().map(Key::new).as_deref() {
-            Some("true" | "yes") => visitor.visit_bool(true),
-            Some("false" | "no") => visitor.visit_bool(false),
-            _ => self.deserialize_any(visitor),
-        }
-    }
-
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.0.get_ref().as_integer().map(ToString::to_string) {
-            Some(digits) => visitor.visit_string(digits),
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
+        match plain_text(self.0.get_ref()).as_deref().and_then(yes_or_no) {
+            Some(is_on) => visitor.visit_bool(is_on),
             None => self.deserialize_any(visitor),
         }
     }
 
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
+        match plain_text(self.0.get_ref()) {
+            Some(text) if !self.0.get_ref().is_str() => visitor.visit_string(text),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
     /// A struct with flattened parts does not say which keys it knows, so ours are all in lower case.
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
         match self.0.get_ref().as_str() {
             Some(key) => visitor.visit_string(key.to_lowercase()),
             None => self.deserialize_any(visitor),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
         visitor.visit_some(self)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, LocatedError> {
         visitor.visit_newtype_struct(self)
     }
 
     /// One item may stand for a list of one.
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LocatedError> {
         if self.0.get_ref().is_array() {
             return self.deserialize_any(visitor);
         }
@@ -183,7 +198,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, LocatedError> {
         let span = self.0.span();
         if is_spanned(name) {
             return visitor.visit_map(SpannedDeserializer::new(self, span));
@@ -199,15 +214,15 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, LocatedError> {
+        if let Some(typed) = plain_text(self.0.get_ref()) {
+            return visitor.visit_enum(respelt(&typed, variants).unwrap_or(&typed).into_deserializer());
+        }
         match self.0.into_inner() {
-            DeValue::String(typed) => {
-                visitor.visit_enum(respelt(&typed, variants).unwrap_or(&typed).into_deserializer())
-            }
             DeValue::Table(table) if table.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(Entries::new(table, variants)?))
             }
-            _ => Err(Fault::custom(format!("give one of these, in quotes: {}", variants.join(", ")))),
+            _ => Err(LocatedError::custom(format!("give one of these, in quotes: {}", variants.join(", ")))),
         }
     }
 
@@ -218,7 +233,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     forward_to_deserialize_any!(char bytes byte_buf unit unit_struct tuple tuple_struct map ignored_any);
 }
 
-impl<'de> IntoDeserializer<'de, Fault> for Lenient<'de> {
+impl<'de> IntoDeserializer<'de, LocatedError> for Lenient<'de> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

@@ -9,15 +9,17 @@
 //! ```
 
 mod document;
-mod encoding;
-mod fault;
 mod key;
 mod lenient;
+mod located_error;
 mod showing;
+mod toml_tree;
 mod typography;
 mod wording;
 
-pub use document::{Document, Problem};
+pub use document::{Document, Problem, check_version};
 pub use key::{Key, suggestion, unknown, yes_or_no};
-pub use showing::{excerpt, is_control, printable};
+pub use located_error::LocatedError;
+pub use showing::{check_length, excerpt, is_control, printable};
+pub use toml_tree::{Node, Table};
 pub use wording::{listed, percent};

@@ -36,3 +36,12 @@ pub fn excerpt(text: &str) -> Cow<'_, str> {
         None => text.into(),
     }
 }
+
+/// Refuses a `text` of over `longest` characters, calling it `what`.
+pub fn check_length(what: &str, text: &str, longest: usize) -> Result<(), String> {
+    let length = text.chars().count();
+    if length > longest {
+        return Err(format!("the {} is {length} characters long; shorten it to {longest} at most", excerpt(what)));
+    }
+    Ok(())
+}

@@ -28,6 +28,27 @@ pub(crate) fn mend_toml(text: &str) -> String {
     mended
 }
 
+/// Where `letter` first stands outside a `#` comment, or an XML one. The `#2` in `Trooper #2` starts no comment.
+pub(crate) fn find_outside_comments(text: &str, letter: char) -> Option<usize> {
+    let mut at = 0;
+    while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
+        let is_numbering = rest.strip_prefix('#').is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+        let is_apostrophe = rest.starts_with('\'') && text[..at].ends_with(char::is_alphanumeric);
+        let (length, is_comment) = if rest.starts_with("<!--") {
+            (rest.find("-->").unwrap_or(rest.len()), true)
+        } else if is_apostrophe || (is_numbering && at > 0 && !text[..at].ends_with('\n')) {
+            (1, false)
+        } else {
+            (token(rest).0, rest.starts_with('#'))
+        };
+        if !is_comment && let Some(inside) = rest[..length].find(letter) {
+            return Some(at + inside);
+        }
+        at += length;
+    }
+    None
+}
+
 /// The length of the token that `text` begins with, and its replacement if it needs one.
 fn token(text: &str) -> (usize, Option<String>) {
     if let Some(fence) = ["\"\"\"", "'''"].into_iter().find(|fence| text.starts_with(fence)) {

@@ -50,8 +50,9 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Army, Problem> {
 }
 
 #[test]
-fn a_stray_zero_byte_does_not_make_a_file_utf_16() {
-    assert!(read(CLEAN.replacen('\n', "\0\n", 1)).unwrap_err().message.contains("not a plain text file"));
+fn utf_16_with_no_mark_is_not_guessed() {
+    let wide: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(read(wide).unwrap_err().message.contains("save it as UTF-8"));
 }
 
 #[test]
@@ -61,16 +62,29 @@ fn a_slip_gets_the_nearest_name_and_a_stranger_the_whole_choice() {
 }
 
 #[test]
-fn every_encoding_gives_the_same_army() {
+fn utf_8_and_marked_utf_16_give_the_same_army() {
     let (clean, marked) = (read(CLEAN).unwrap(), format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")));
     assert_eq!(clean.name.get_ref(), "Zoë's Raiders");
-    let mut files = vec![marked.clone().into_bytes(), CLEAN.chars().map(|latin| latin as u8).collect()];
-    for text in [CLEAN, &marked] {
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    }
-    for file in files {
+    let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    for file in [marked.clone().into_bytes(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
         assert_eq!(read(file).unwrap(), clean);
+    }
+}
+
+#[test]
+fn an_old_code_page_is_refused_by_its_line_unless_it_is_only_in_comments() {
+    for (text, line) in [
+        (CLEAN, Some(2)),
+        ("# Zoë\nname = 'Ann' # Zoë's\n#2 is Zoë", None),
+        ("Ann's Truck moves by 1,1 # to Zoë", None),
+        ("<!-- Zoë's\nwebcam, côté cour -->\n<opencv_storage/>", None),
+        ("# Zoë\nname = 'No # Zoë'", Some(2)),
+        ("\n\nspawn Trooper #2 Zoë", Some(3)),
+    ] {
+        let latin_1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+        let problem = Document::decode("red.toml", &latin_1).err();
+        assert_eq!(problem.as_ref().map(|problem| problem.line), line.map(Some), "{text}");
+        assert!(problem.is_none_or(|problem| problem.message.contains("save the file as UTF-8")));
     }
 }
 
@@ -120,7 +134,7 @@ fn a_mistake_is_named_with_its_line_and_a_remedy() {
         ("= 5", "= 2.5", "line 7: 2.5 will not do here"),
         ("48.0", "\"48 in\"", "line 3: \"48 in\" will not do here; give a number"),
         ("48.0", "48,5", "check `width_in = 48,5`"),
-        ("skill", "Count = 6\nskill", "line 8: \"Count\" is given twice"),
+        ("skill", "Count = 6\nskill", "line 8: \"count\" is given twice"),
         ("version = 1", "Version = 2\nmorale = 3", "line 1: version 2 is newer than this program reads"),
     ] {
         let problem = read(CLEAN.replace(from, to)).unwrap_err().to_string();

@@ -1,8 +1,8 @@
 //! Army files: TOML that a person can write, the same for every ruleset.
 
-use text::{Document, Key, Problem, unknown};
+use text::{Document, Key, LocatedError, Node, Problem, Table, unknown};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Value, value};
 
-use crate::kit::{Flaw, Node, Table};
 use crate::model::{Army, Design, Field, Figures, Item, Listing, Recruit, Settings, limits, measure};
 use crate::referee::Referee;
 use crate::rulesets::RULESETS;
@@ -24,7 +24,7 @@ impl Army {
         let (army, units) = heading(document)?;
         let settings = army.settings().with_house_rules(house_rules)?;
         let referee = Referee::new(&settings).map_err(|why| document.problem(None, why.to_string()))?;
-        enlist(army, units, &referee).map_err(|flaw| flaw.within(document))
+        enlist(army, units, &referee).map_err(|error| error.within(document))
     }
 
     /// The armies that come with a ruleset.
@@ -40,22 +40,16 @@ impl Army {
 
     /// The text of its file.
     pub fn to_toml(&self) -> String {
-        let mut lines = vec![format!("version = {VERSION}"), words("name", &self.name), words("rules", &self.rules)];
-        lines.extend(self.limit.map(|limit| figure("limit", &limit.to_string())));
+        let mut file = DocumentMut::new();
+        file["version"] = value(i64::from(VERSION));
+        file["name"] = value(&self.name);
+        file["rules"] = value(self.rules.as_str());
+        file.extend(self.limit.map(|limit| ("limit", written(&limit.to_string()))));
         if !self.switches.is_empty() {
-            lines.push("\n[switches]".to_owned());
-            lines.extend(figures(&self.switches));
+            file["switches"] = toml_edit::Table::from_iter(all_written(&self.switches)).into();
         }
-        for Recruit { name, count, squad, aboard, design } in &self.units {
-            lines.extend(["\n[[units]]".to_owned(), words("name", name), words("unit", &design.unit)]);
-            lines.extend((*count != 1).then(|| format!("count = {count}")));
-            lines.extend(squad.as_ref().map(|squad| words("squad", squad)));
-            lines.extend(aboard.as_ref().map(|carrier| words("aboard", carrier)));
-            lines.extend(figures(&design.figures));
-            let items: Vec<String> = design.items.iter().map(item_text).collect();
-            lines.extend((!items.is_empty()).then(|| format!("items = [{}]", items.join(", "))));
-        }
-        lines.join("\n") + "\n"
+        file["units"] = ArrayOfTables::from_iter(self.units.iter().map(unit_table)).into();
+        file.to_string()
     }
 }
 
@@ -64,48 +58,51 @@ impl Referee {
     pub fn read_army(&self, document: &Document) -> Result<Army, Problem> {
         let (army, units) = heading(document)?;
         self.appraise(&army).map_err(|why| document.problem(None, why.to_string()))?;
-        enlist(army, units, self).map_err(|flaw| flaw.within(document))
+        enlist(army, units, self).map_err(|error| error.within(document))
     }
 }
 
 /// The army without its units, and those unread.
-fn heading(document: &Document) -> Result<(Army, Vec<Node>), Problem> {
-    let read = |mut table: Table| {
+fn heading<'a>(document: &'a Document) -> Result<(Army, Vec<Node<'a>>), Problem> {
+    let read = |mut table: Table<'a>| {
         table.allow(ARMY_KEYS)?;
         let keys = || RULESETS.iter().map(|info| info.key);
         let Some(node) = table.take("rules") else {
             let keys = keys().collect::<Vec<_>>().join(", ");
-            return Err(Flaw::new(0, format!("the army names no ruleset; add rules = \"...\" with one of {keys}")));
+            return Err(LocatedError::new(
+                0,
+                format!("the army names no ruleset; add rules = \"...\" with one of {keys}"),
+            ));
         };
         let rules = Key::new(&node.text("rules")?);
         if !keys().any(|key| rules == key) {
-            return Err(node.flaw(unknown("ruleset", &rules, keys())));
+            return Err(node.error(unknown("ruleset", &rules, keys())));
         }
         let name = name(&mut table, "name")?.filter(|name| !name.is_empty());
         let mut army = Army::new(name.unwrap_or_else(|| "Army".to_owned()), &rules);
         if let Some(node) = table.take("limit") {
             let limit = node.text("limit")?.parse().ok().filter(|limit| (0.0..=1e9).contains(limit));
-            army.limit = Some(limit.ok_or_else(|| node.flaw("the limit cannot be read; give points, 0 or more"))?);
+            army.limit = Some(limit.ok_or_else(|| node.error("the limit cannot be read; give points, 0 or more"))?);
         }
         for (key, node) in table.take("switches").map_or(Ok(Vec::new()), |node| Ok(node.table("switches")?.entries))? {
             army.switches.insert(key.clone(), node.text(&key)?);
-            Referee::new(&army.settings()).map_err(|why| node.flaw(why))?;
+            Referee::new(&army.settings()).map_err(|why| node.error(why))?;
         }
         Ok((army, table.take("units").map(Node::list).unwrap_or_default()))
     };
-    read(Table::read(document, VERSION)?).map_err(|flaw| flaw.within(document))
+    read(document.table(VERSION)?).map_err(|error| error.within(document))
 }
 
-fn enlist(mut army: Army, units: Vec<Node>, referee: &Referee) -> Result<Army, Flaw> {
+fn enlist(mut army: Army, units: Vec<Node<'_>>, referee: &Referee) -> Result<Army, LocatedError> {
     let mut places = Vec::new();
     for node in units {
         let table = node.table("each of the units")?;
-        places.push(table.entries.iter().find(|(key, _)| *key == "aboard").map_or(table.at, |(_, node)| node.at));
+        places.push(table.get("aboard").map_or(table.at, Node::at));
         army.units.push(recruit(table, referee)?);
     }
     for ((unit, carrier), at) in army.units.iter().zip(army.carriers()).zip(places) {
         if let (Some(wanted), None) = (&unit.aboard, carrier) {
-            return Err(Flaw::new(at, unknown("carrier", wanted, army.units.iter().map(|unit| &unit.name))));
+            return Err(LocatedError::new(at, unknown("carrier", wanted, army.units.iter().map(|unit| &unit.name))));
         }
     }
     // An army that states no unit is read in the battle's.
@@ -115,40 +112,41 @@ fn enlist(mut army: Army, units: Vec<Node>, referee: &Referee) -> Result<Army, F
     Ok(army)
 }
 
-fn recruit(mut table: Table, referee: &Referee) -> Result<Recruit, Flaw> {
+fn recruit(mut table: Table<'_>, referee: &Referee) -> Result<Recruit, LocatedError> {
     let at = table.at;
     let listing = listed(&mut table, "unit", UNIT_KEYS, &referee.catalogue().units)?;
-    let (squad, aboard) = (name(&mut table, "squad")?, table.text("aboard")?);
+    let squad = name(&mut table, "squad")?;
+    let aboard = table.take("aboard").map(|node| node.text("aboard")).transpose()?;
     let name = name(&mut table, "name")?.unwrap_or_else(|| listing.name.clone());
     let count = table.take("count").map_or(Ok(1), |node| {
         let count = node.text("count")?.parse().ok().filter(|count| (1..=MOST_ALIKE).contains(count));
-        count.ok_or_else(|| node.flaw(format!("the count cannot be read; give a whole number from 1 to {MOST_ALIKE}")))
+        count.ok_or_else(|| node.error(format!("the count cannot be read; give a whole number from 1 to {MOST_ALIKE}")))
     })?;
     let items = table.take("items").map(Node::list).unwrap_or_default();
     let items = items.into_iter().map(|node| item(node, &referee.catalogue().items)).collect::<Result<_, _>>()?;
     let design = Design { unit: listing.key.clone(), items, figures: rest(table, UNIT_KEYS, &listing.fields)? };
-    referee.price(&design).map_err(|why| Flaw::new(at, format!("{name}: {why}")))?;
+    referee.price(&design).map_err(|why| LocatedError::new(at, format!("{name}: {why}")))?;
     Ok(Recruit { name, count, squad, aboard, design })
 }
 
-fn name(table: &mut Table, key: &str) -> Result<Option<String>, Flaw> {
+fn name(table: &mut Table<'_>, key: &str) -> Result<Option<String>, LocatedError> {
     let Some(node) = table.take(key) else { return Ok(None) };
     let name = node.text(key)?;
-    limits::check_name(key, &name).map_err(|why| node.flaw(why))?;
+    limits::check_name(key, &name).map_err(|why| node.error(why))?;
     Ok(Some(name))
 }
 
-fn item(node: Node, items: &[Listing]) -> Result<Item, Flaw> {
+fn item(node: Node<'_>, items: &[Listing]) -> Result<Item, LocatedError> {
     if !node.is_table() {
         return Ok(Item::new(&find(&node, "item", items)?.key));
     }
     let mut table = node.table("an item")?;
     let listing = listed(&mut table, "item", ITEM_KEYS, items)?;
-    let attachment = |node: Node| {
+    let attachment = |node: Node<'_>| {
         let key = Key::new(&node.text("with")?);
         let known = || items.iter().flat_map(|item| &item.attachments).map(|choice| &choice.key);
         // One that exists but does not fit is the ruleset's to object to.
-        if known().any(|known| *known == key) { Ok(key) } else { Err(node.flaw(unknown("attachment", &key, known()))) }
+        if known().any(|known| *known == key) { Ok(key) } else { Err(node.error(unknown("attachment", &key, known()))) }
     };
     let with = table.take("with").map(Node::list).unwrap_or_default().into_iter().map(attachment);
     let with = with.collect::<Result<_, _>>()?;
@@ -156,54 +154,68 @@ fn item(node: Node, items: &[Listing]) -> Result<Item, Flaw> {
 }
 
 /// The listing that a table names under the key `what`.
-fn listed<'a>(table: &mut Table, what: &str, keys: &[&str], among: &'a [Listing]) -> Result<&'a Listing, Flaw> {
+fn listed<'a>(
+    table: &mut Table<'_>,
+    what: &str,
+    keys: &[&str],
+    among: &'a [Listing],
+) -> Result<&'a Listing, LocatedError> {
     if let Some(node) = table.take(what) {
         return find(&node, what, among);
     }
     let fields = among.iter().flat_map(|listing| &listing.fields).map(|field| field.key.as_str());
     table.allow(&keys.iter().copied().chain(fields).collect::<Vec<_>>())?;
     let example = among.first().map_or("...", |listing| &listing.key);
-    Err(Flaw::new(table.at, format!("this entry names no {what}; add {what} = \"{example}\" or the like")))
+    Err(LocatedError::new(table.at, format!("this entry names no {what}; add {what} = \"{example}\" or the like")))
 }
 
-fn find<'a>(node: &Node, what: &str, among: &'a [Listing]) -> Result<&'a Listing, Flaw> {
-    Listing::find(among, what, &node.text(what)?).map_err(|why| node.flaw(why))
+fn find<'a>(node: &Node<'_>, what: &str, among: &'a [Listing]) -> Result<&'a Listing, LocatedError> {
+    Listing::find(among, what, &node.text(what)?).map_err(|why| node.error(why))
 }
 
 /// The keys that are left, each of which must be one of the listing's figures.
-fn rest(table: Table, keys: &[&str], fields: &[Field]) -> Result<Figures, Flaw> {
+fn rest(table: Table<'_>, keys: &[&str], fields: &[Field]) -> Result<Figures, LocatedError> {
     table.allow(&keys.iter().copied().chain(fields.iter().map(|field| field.key.as_str())).collect::<Vec<_>>())?;
     table.entries.into_iter().map(|(key, node)| node.text(&key).map(|text| (key, text))).collect()
 }
 
-fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
-}
-
-fn words(key: &str, text: &str) -> String {
-    format!("{key} = {}", quoted(text))
-}
-
-/// A figure, bare if it reads back as the same number.
-fn figure(key: &str, value: &str) -> String {
-    let is_bare = key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-') && !key.is_empty();
-    let key = if is_bare { key.to_owned() } else { quoted(key) };
-    let is_number = value.parse::<f64>().is_ok_and(|number| number.abs() < 1e15 && number.to_string() == value);
-    if is_number { format!("{key} = {value}") } else { words(&key, value) }
-}
-
-fn figures(figures: &Figures) -> impl Iterator<Item = String> {
-    figures.iter().map(|(key, value)| figure(key, value))
-}
-
-fn item_text(item: &Item) -> String {
-    if item.with.is_empty() && item.figures.is_empty() {
-        return quoted(&item.key);
+fn unit_table(Recruit { name, count, squad, aboard, design }: &Recruit) -> toml_edit::Table {
+    let mut table = toml_edit::Table::from_iter([("name", name.as_str()), ("unit", &design.unit)]);
+    if *count != 1 {
+        table["count"] = value(i64::from(*count));
     }
-    let with: Vec<String> = item.with.iter().map(|key| quoted(key)).collect();
-    let with = (!with.is_empty()).then(|| format!("with = [{}]", with.join(", ")));
-    let parts: Vec<String> = [words("item", &item.key)].into_iter().chain(with).chain(figures(&item.figures)).collect();
-    format!("{{ {} }}", parts.join(", "))
+    table.extend(squad.as_ref().map(|squad| ("squad", squad)));
+    table.extend(aboard.as_ref().map(|carrier| ("aboard", carrier)));
+    table.extend(all_written(&design.figures));
+    if !design.items.is_empty() {
+        table["items"] = value(Value::from_iter(design.items.iter().map(item_value)));
+    }
+    table
+}
+
+fn item_value(item: &Item) -> Value {
+    if item.with.is_empty() && item.figures.is_empty() {
+        return item.key.as_str().into();
+    }
+    let mut table = InlineTable::from_iter([("item", item.key.as_str())]);
+    if !item.with.is_empty() {
+        table.insert("with", item.with.iter().map(Key::as_str).collect());
+    }
+    table.extend(all_written(&item.figures));
+    table.into()
+}
+
+fn all_written(values: &Figures) -> impl Iterator<Item = (&str, Value)> {
+    values.iter().map(|(key, typed)| (key.as_str(), written(typed)))
+}
+
+/// Typed text as a bare number if that reads back the same, and otherwise in quotes.
+fn written(typed: &str) -> Value {
+    match (typed.parse::<i64>(), typed.parse::<f64>()) {
+        (Ok(whole), _) if whole.to_string() == typed => whole.into(),
+        (_, Ok(number)) if number.is_finite() && number.to_string() == typed => number.into(),
+        _ => typed.into(),
+    }
 }
 
 #[cfg(test)]

@@ -1,10 +1,8 @@
-//! The figures that players may type, and how each is checked and read.
+//! Declaring the stats and options that players may type.
 
-use text::{Key, unknown};
+use crate::model::{Bounds, Field, Figures, Input, Read, check_all};
 
-use crate::model::{Bounds, Choice, Field, Figures, Input, Read};
-
-/// What a figure may be.
+/// What a value may be.
 #[derive(Clone, Copy)]
 pub(crate) enum Sort {
     /// A whole number from 0 to this.
@@ -21,14 +19,22 @@ pub(crate) enum Sort {
     OneOf(&'static [&'static str]),
 }
 
-/// A figure's key, its label and what it may be.
+/// A field with no value yet, which can be a constant.
 #[derive(Clone, Copy)]
-pub(crate) struct Spec(pub(crate) &'static str, pub(crate) &'static str, pub(crate) Sort);
+pub(crate) struct Spec {
+    pub(crate) key: &'static str,
+    label: &'static str,
+    kind: Sort,
+}
 
 impl Spec {
+    pub(crate) const fn new(key: &'static str, label: &'static str, kind: Sort) -> Self {
+        Self { key, label, kind }
+    }
+
     pub(crate) fn field(&self, value: impl ToString) -> Field {
-        let field = |input| Field::new(self.0, self.1, input, value);
-        match self.2 {
+        let field = |input| Field::new(self.key, self.label, input, value);
+        match self.kind {
             Sort::Count(most) => field(Input::Number).within(Bounds { most: most.into(), ..Bounds::AMOUNT.whole() }),
             Sort::Amount => field(Input::Number),
             Sort::Signed => field(Input::Number).within(Bounds::SIGNED),
@@ -36,29 +42,17 @@ impl Spec {
             Sort::Dice => field(Input::Dice),
             Sort::Toggle => field(Input::Toggle),
             Sort::Words => field(Input::Words),
-            Sort::OneOf(keys) => {
-                field(Input::Choice(keys.iter().map(|key| Choice::new(key, Key::new(key).title())).collect()))
-            }
+            Sort::OneOf(keys) => field(Input::one_of(keys)),
         }
     }
 
     /// The field, showing its value among `figures`.
     pub(crate) fn field_in(&self, figures: &Figures) -> Field {
-        self.field(figures.text(self.0).unwrap_or_default())
-    }
-
-    /// Says what is wrong with a value. A blank is no value.
-    pub(crate) fn check(&self, value: &str) -> Result<(), String> {
-        self.field("").check(value)
+        self.field(figures.text(self.key).unwrap_or_default())
     }
 }
 
-/// Says what is wrong with one figure, given those that there may be.
-pub(crate) fn check_one(specs: &[Spec], key: &str, value: &str) -> Result<(), String> {
-    let spec = specs.iter().find(|spec| spec.0 == key);
-    spec.ok_or_else(|| unknown("key", key, specs.iter().map(|spec| spec.0)))?.check(value)
-}
-
-pub(crate) fn check(specs: &[Spec], figures: &Figures) -> Result<(), String> {
-    figures.iter().try_for_each(|(key, value)| check_one(specs, key, value))
+/// Says what is wrong with the first of `values` that is unfit, or that is no `what` among `specs`.
+pub(crate) fn check(what: &str, specs: &[Spec], values: &Figures) -> Result<(), String> {
+    check_all(what, &specs.iter().map(|spec| spec.field("")).collect::<Vec<_>>(), values)
 }

@@ -80,9 +80,9 @@ impl Listing {
     }
 
     pub(crate) fn lookup<'a>(among: &'a [Self], key: &Key) -> Option<&'a Self> {
-        let letters = key.replace('-', "");
+        let letters = key.letters();
         let by_name = || among.iter().find(|listing| Key::new(&listing.name) == *key);
-        let by_letters = || among.iter().find(|listing| listing.key.replace('-', "") == letters);
+        let by_letters = || among.iter().find(|listing| listing.key.letters() == letters);
         let by_key = among.iter().find(|listing| listing.key == *key || listing.aliases.contains(key));
         by_key.or_else(by_name).or_else(by_letters)
     }

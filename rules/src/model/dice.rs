@@ -36,7 +36,7 @@ struct Group {
 
 /// Some dice and a constant, such as `2d10+1d6+3`. With no dice it is a fixed value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "Typed", into = "String")]
+#[serde(try_from = "String", into = "String")]
 pub struct Dice {
     /// In the order written, with the unused slots last.
     groups: [Group; MOST_KINDS],
@@ -210,22 +210,11 @@ impl fmt::Display for Dice {
     }
 }
 
-/// Dice in a file: `"1d6+2"`, or a bare `5`.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "dice such as \"1d6+2\", or a whole number")]
-enum Typed {
-    Fixed(i64),
-    Text(String),
-}
-
-impl TryFrom<Typed> for Dice {
+impl TryFrom<String> for Dice {
     type Error = DiceError;
 
-    fn try_from(typed: Typed) -> Result<Self, DiceError> {
-        match typed {
-            Typed::Fixed(value) => value.to_string().parse(),
-            Typed::Text(text) => text.parse(),
-        }
+    fn try_from(typed: String) -> Result<Self, DiceError> {
+        typed.parse()
     }
 }
 

@@ -41,6 +41,13 @@ pub enum Input {
     Words,
 }
 
+impl Input {
+    /// A choice among `keys`, each shown as its title.
+    pub(crate) fn one_of(keys: &[&str]) -> Self {
+        Self::Choice(keys.iter().map(|key| Choice::new(key, Key::new(key).title())).collect())
+    }
+}
+
 /// A value that players can set: a switch, a unit's figure, or an option of an order.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Field {
@@ -143,11 +150,11 @@ impl Bounds {
     }
 }
 
-/// Says what is wrong with the first of `values` that is unfit, or is none of `fields`.
-pub(crate) fn check_all(fields: &[Field], values: &Figures) -> Result<(), String> {
+/// Says what is wrong with the first of `values` that is unfit, or that is no `what` among `fields`.
+pub(crate) fn check_all(what: &str, fields: &[Field], values: &Figures) -> Result<(), String> {
     for (key, value) in values {
         let field = fields.iter().find(|field| field.key == *key);
-        field.ok_or_else(|| text::unknown("stat", key, fields.iter().map(|field| &field.key)))?.check(value)?;
+        field.ok_or_else(|| text::unknown(what, key, fields.iter().map(|field| &field.key)))?.check(value)?;
     }
     Ok(())
 }

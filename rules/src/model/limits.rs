@@ -4,28 +4,13 @@ use crate::model::{Army, Design};
 
 /// In characters; as many as the window's boxes take.
 const LONGEST_NAME: usize = 500;
-/// In characters: any one value of an army or house-rule file.
-const LONGEST_VALUE: usize = 10_000;
 /// A piece's items and figures, as the log holds them.
 const MOST_DESIGN_KILOBYTES: usize = 20;
 /// The names and designs of all of an army's pieces.
 const MOST_ARMY_MEGABYTES: usize = 16;
 
 pub(crate) fn check_name(what: &str, name: &str) -> Result<(), String> {
-    check_length(what, name, LONGEST_NAME)
-}
-
-pub(crate) fn check_value(what: &str, value: &str) -> Result<(), String> {
-    check_length(what, value, LONGEST_VALUE)
-}
-
-fn check_length(what: &str, text: &str, longest: usize) -> Result<(), String> {
-    match text.chars().count() {
-        length if length > longest => {
-            Err(format!("the {} is {length} characters long; shorten it to {longest} at most", text::excerpt(what)))
-        }
-        _ => Ok(()),
-    }
+    text::check_length(what, name, LONGEST_NAME)
 }
 
 pub(crate) fn check_design(design: &Design) -> Result<(), String> {

@@ -1,9 +1,10 @@
 //! Lengths in the unit that the players use.
 
+use serde::Deserialize;
 use tabletop::Inches;
 use text::Key;
 
-use crate::model::Settings;
+use crate::model::{Field, Input, Settings};
 
 /// The switch that picks the unit.
 pub(crate) const SWITCH: &str = "units";
@@ -22,7 +23,8 @@ pub(crate) enum Measure {
 }
 
 /// A number as it was typed, with the unit that it names.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
 pub(crate) struct Amount {
     pub(crate) number: f64,
     pub(crate) unit: Option<Measure>,
@@ -43,6 +45,15 @@ impl Amount {
     /// Its length, in the `usual` unit unless it names another.
     pub(crate) fn length(self, usual: Measure) -> Inches {
         self.unit.unwrap_or(usual).inches(self.number)
+    }
+}
+
+impl TryFrom<String> for Amount {
+    type Error = String;
+
+    fn try_from(typed: String) -> Result<Self, String> {
+        Field::new("length", "", Input::Length, "").check(&typed)?;
+        Self::read(typed.trim()).ok_or_else(|| "the length is blank; give one".to_owned())
     }
 }
 

@@ -51,10 +51,3 @@ impl Read for Figures {
         self.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 }
-
-/// A piece's own stats over those of its catalogue entry.
-impl Read for [&Figures] {
-    fn text(&self, key: &str) -> Option<&str> {
-        self.iter().find_map(|figures| figures.text(key))
-    }
-}

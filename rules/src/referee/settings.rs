@@ -65,6 +65,29 @@ mod tests {
     use crate::testing::Bench;
 
     #[test]
+    fn every_ruleset_reads_one_dialect_and_the_spellings_of_stored_files() {
+        for (rules, class) in [("tome", "troop"), ("legowars", "trooper"), ("freeplay", "figure")] {
+            let moves = |entry: String| {
+                let mut bench = Bench::new(rules, "side Red");
+                bench.adopt(&format!("[units.ogre]\n{entry}"))?;
+                let stats = bench.run("spawn Og as ogre at 1,1").sheet("Og").stats;
+                Ok::<_, String>(stats.into_iter().find(|(label, _)| label == "Move").unwrap().1)
+            };
+            for key in ["type", "Kind"] {
+                for typed in ["50000", "'50000'", "50000.0", "[50000]"] {
+                    let speed = moves(format!("{key} = '{class}'\nname = 1.5\ncost = ''\nmove = {typed}")).unwrap();
+                    assert!(speed.starts_with("50000"), "{rules}: {speed}");
+                }
+            }
+            for typed in ["100001", "'100001'", "-1", "nan"] {
+                let why = moves(format!("type = '{class}'\nmove = {typed}")).unwrap_err();
+                assert!(why.contains("line 3: move is") && why.contains("to 100000"), "{rules}: {why}");
+            }
+            assert!(moves("type = 'firearm'".to_owned()).unwrap_err().contains("line 2"), "{rules}");
+        }
+    }
+
+    #[test]
     fn a_second_file_is_laid_over_the_first() {
         for (rules, model) in [("tome", "spaceman"), ("legowars", "spaceman"), ("freeplay", "figure")] {
             let mut bench = Bench::new(rules, "side Red");

@@ -1,7 +1,7 @@
 //! Free play: measures, rolls any dice and records, for editions and games that have no ruleset here.
 
 mod attack;
-mod figures;
+mod stats;
 #[cfg(test)]
 mod tests;
 
@@ -9,13 +9,12 @@ use tabletop::Inches;
 use text::Problem;
 
 use self::attack::Profile;
-use crate::kit::{
-    Blueprint, Cache, Entry, Flow, Halt, Resolver, Route, Ruleset, RulesetInfo, Sort, Spec, book, ending,
-};
+use self::stats::{PLAIN_ATTACK, Stats};
+use crate::kit::{Blueprint, Cache, EntryTable, Flow, Halt, Resolver, Route, Ruleset, RulesetInfo, Sort, Spec, ending};
 use crate::model::{
     Aim, Army, Badge, Card, Catalogue, Condition, Design, Event, Game, Guide, Kind, Mark, Measure, Objection, Odds,
-    Offer, Order, Phrase, Piece, Points, Prospect, Query, Quote, Read, Role, Settings, Shape, Sheet, Status, Tone,
-    Turn, Verb, measure, options, parts, verbs,
+    Offer, Order, Phrase, Piece, Points, Prospect, Query, Quote, Role, Settings, Shape, Sheet, Status, Tone, Turn,
+    Verb, measure, options, parts, verbs,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -32,21 +31,20 @@ const WOUNDS: Mark<u32> = Mark::new("wounds");
 const HEAL: &str = "heal";
 
 struct Freeplay {
-    units: Vec<Entry>,
-    weapons: Vec<Entry>,
+    units: EntryTable<Stats>,
+    weapons: EntryTable<Stats>,
     measure: Measure,
     odds: Cache<Profile, Odds>,
 }
 
 impl Freeplay {
     fn open(settings: &Settings) -> Result<Box<dyn Ruleset>, Problem> {
-        let sections = [("units", figures::UNIT), ("weapons", figures::WEAPON)];
-        let [units, weapons] = book::read(include_str!("freeplay/catalogue.toml"), settings, sections)?;
+        let (units, weapons) = stats::read(settings)?;
         Ok(Box::new(Self { units, weapons, measure: Measure::of(settings), odds: Cache::default() }))
     }
 
     fn allowance(&self, piece: &Piece) -> Option<Inches> {
-        self.length(&self.figures(&piece.design), "move")
+        self.inches(self.stats(&piece.design).movement)
     }
 
     fn move_left(&self, piece: &Piece) -> Option<Inches> {
@@ -92,10 +90,10 @@ fn next_turn(resolver: &mut Resolver<'_>) {
 impl Ruleset for Freeplay {
     fn catalogue(&self) -> Catalogue {
         let attack = [options::SIGHT, "dice", "need", "damage", "blast"];
-        let units = Spec(measure::SWITCH, "Lengths are in", Sort::OneOf(Measure::KEYS)).field("inches");
+        let units = Spec::new(measure::SWITCH, "Lengths are in", Sort::OneOf(Measure::KEYS)).field("inches");
         Catalogue {
-            units: self.units.iter().map(|entry| self.unit_listing(entry)).collect(),
-            items: self.weapons.iter().map(|entry| self.weapon_listing(entry)).collect(),
+            units: self.units.iter().map(|(key, unit)| self.unit_listing(key, unit)).collect(),
+            items: self.weapons.iter().map(|(key, weapon)| self.weapon_listing(key, weapon)).collect(),
             materials: Vec::new(),
             switches: vec![units.help("The unit of every length that is shown, and of figures typed without one.")],
             verbs: vec![
@@ -117,12 +115,11 @@ impl Ruleset for Freeplay {
     }
 
     fn house_rule_lengths(&self) -> String {
-        let units = self.lengths_with_unit("units", &self.units, figures::UNIT);
-        units + &self.lengths_with_unit("weapons", &self.weapons, figures::WEAPON)
+        self.lengths_with_unit()
     }
 
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String> {
-        self.build(design)
+        self.price(design)
     }
 
     fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection> {
@@ -146,12 +143,12 @@ impl Ruleset for Freeplay {
     }
 
     fn sheet(&self, _: &Game, piece: &Piece) -> Sheet {
-        let mut sheet = Sheet { stats: self.stats(&piece.design), ..Sheet::default() };
+        let mut sheet = Sheet { stats: self.summary(&piece.design), ..Sheet::default() };
         if !piece.is_alive() {
             return sheet;
         }
         sheet.move_left = self.move_left(piece);
-        let note = self.figures(&piece.design).text("note").map(|note| Badge { text: note.into(), tone: Tone::Plain });
+        let note = self.stats(&piece.design).note.map(|text| Badge { text, tone: Tone::Plain });
         let wounds = match piece.marks.get(&WOUNDS) {
             0 => None,
             1 => Some("1 wound".to_owned()),
@@ -161,7 +158,8 @@ impl Ruleset for Freeplay {
         if let Some(at) = piece.at() {
             let left = sheet.move_left.filter(|left| *left > Inches::ZERO);
             sheet.guides.extend(left.map(|left| Guide::ring(Role::Move, at, left, self.measure.show(left))));
-            let ranges = self.arms(&piece.design).into_iter().filter_map(|arm| Some((arm.range?, arm.name)));
+            let ranges =
+                self.arms(&piece.design).into_iter().filter_map(|arm| Some((self.inches(arm.range)?, arm.name)));
             sheet.guides.extend(ranges.map(|(range, name)| Guide::ring(Role::Range, at, range, name)));
         }
         sheet
@@ -179,12 +177,12 @@ impl Ruleset for Freeplay {
         }
         let attack = Order::new(verbs::ATTACK).by(piece.id);
         let armed = self.arms(&piece.design).into_iter().map(|arm| {
-            let aim = if arm.blast.is_some() { Aim::Spot } else { Aim::Enemy };
+            let aim = if self.blast(&arm).is_some() { Aim::Spot } else { Aim::Enemy };
             Offer::new(Phrase::literal(&arm.name), attack.clone().with(&arm.name), aim)
         });
         let mut offers: Vec<Offer> = armed.collect();
         if offers.is_empty() {
-            offers.push(Offer::new("Attack", attack, Aim::Enemy));
+            offers.push(Offer::new(PLAIN_ATTACK, attack, Aim::Enemy));
         }
         if piece.marks.get(&WOUNDS) > 0 {
             offers.push(Offer::new("Heal a wound", Order::new(HEAL).by(piece.id), Aim::Nothing));

@@ -27,9 +27,9 @@ use text::Problem;
 
 use self::notes::{Deed, GO};
 use self::sequence::{Phase, side_name};
-use self::stats::{Class, Shelf, Stats};
+use self::stats::{Class, Stats};
 use self::switches::Switches;
-use crate::kit::{Blueprint, Cache, Flow, Resolver, Ruleset, RulesetInfo, ending};
+use crate::kit::{Blueprint, Cache, EntryTable, Flow, Resolver, Ruleset, RulesetInfo, ending};
 use crate::model::{
     Army, Card, Catalogue, Chance, Design, Event, Field, Game, Guide, Input, Objection, Offer, Order, Piece, PieceId,
     Points, Prospect, Query, Quote, Role, Settings, Shape, Sheet, Status, verbs,
@@ -60,8 +60,8 @@ mod words {
 }
 
 struct Legowars {
-    units: Shelf,
-    items: Shelf,
+    units: EntryTable<Stats>,
+    items: EntryTable<Stats>,
     /// Stands in for a unit that a change of house rules has taken away.
     unknown: Stats,
     switches: Switches,

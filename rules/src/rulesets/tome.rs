@@ -42,7 +42,7 @@ mod turn_marks;
 
 use std::sync::{Arc, LazyLock};
 
-use text::{Document, Key, Problem};
+use text::{Key, Problem};
 
 use self::attack::Attack;
 use self::book::Book;
@@ -87,10 +87,6 @@ const DEEDS: &[&[Deed]] = &[
     deployment::DEEDS,
 ];
 
-fn printed() -> Document {
-    Document::new("the Tome's catalogue", include_str!("tome/catalogue.toml"))
-}
-
 /// The rules of one battle.
 struct Tome {
     book: Arc<Book>,
@@ -103,11 +99,7 @@ struct Tome {
 impl Tome {
     fn open(settings: &Settings, edition: &'static dyn Edition) -> Result<Box<dyn Ruleset>, Problem> {
         static PRINTED: LazyLock<Cache<Key, Result<Arc<Book>, Problem>>> = LazyLock::new(Cache::default);
-        let read = || {
-            let catalogues = [printed(), Document::new("the edition's catalogue", edition.catalogue())];
-            let house_rules: Vec<Document> = settings.house_rules.documents().collect();
-            Book::read(&settings.rules, &catalogues, &house_rules).map(Arc::new)
-        };
+        let read = || Book::read(edition.catalogue(), settings).map(Arc::new);
         let book =
             if settings.house_rules.texts().is_empty() { PRINTED.get_or(&settings.rules, read) } else { read() }?;
         let (switches, limit) = (settings.switches.clone(), settings.limit);

@@ -56,7 +56,7 @@ pub(super) fn read(
         path => Ok(path.to_owned()),
     };
     Ok(vec![match directive {
-        "version" => return version(words),
+        "version" => return text::check_version(words.number(), VERSION).map(|()| Vec::new()),
         "side" => return side::read(words, game),
         "house-rules" => match path()? {
             none if Key::new(&none) == "none" => return agree(directive, words, referee, game),
@@ -73,16 +73,6 @@ pub(super) fn read(
         "redo" => Step::Redo,
         _ => return agree(directive, words, referee, game),
     }])
-}
-
-fn version(words: &mut Words<'_>) -> Result<Vec<Step>, String> {
-    match words.number::<u32>() {
-        Some(1..=VERSION) => Ok(Vec::new()),
-        Some(newer @ 1..) => Err(format!(
-            "these orders are of version {newer}, and this brikscope reads up to {VERSION}; get a newer brikscope"
-        )),
-        _ => Err(format!("the version cannot be read; write version {VERSION}")),
-    }
 }
 
 fn agree(directive: &str, words: &mut Words<'_>, referee: &Referee, game: &Game) -> Result<Vec<Step>, String> {

@@ -10,9 +10,9 @@ use crate::model::{
 };
 use crate::referee::Referee;
 
-const NAME: Spec = Spec("name", "Name", Sort::Words);
-const SQUAD: Spec = Spec("squad", "Squad", Sort::Words);
-const ITEMS: Spec = Spec("items", "Items", Sort::Words);
+const NAME: Spec = Spec::new("name", "Name", Sort::Words);
+const SQUAD: Spec = Spec::new("squad", "Squad", Sort::Words);
+const ITEMS: Spec = Spec::new("items", "Items", Sort::Words);
 
 pub(crate) fn card(referee: &Referee, game: &Game, order: &Order) -> Card {
     let mut card = Card { title: title(game, order).into(), fields: fields(referee, game, order), ..Card::default() };
@@ -43,7 +43,7 @@ fn title(game: &Game, order: &Order) -> String {
     let (actor, subject) = (named(order.actor), named(subject(order)));
     let target = order.target.map(|target| aiming::name(game, target));
     let side = side(game, order).ok().flatten().and_then(|id| game.side(id)).map(|side| literal(&side.name));
-    if let Some(text) = order.options.text(TEXT.0) {
+    if let Some(text) = order.options.text(TEXT.key) {
         return literal(text);
     }
     let (dice, against) = (table::dice(order, DICE), table::dice(order, AGAINST));
@@ -57,7 +57,7 @@ fn title(game: &Game, order: &Order) -> String {
         ("give", Some(taker), Some(item)) => format!("{actor} hands the {} to {taker}", literal(&item.title())),
         ("give", _, None) => format!("{actor} goes over to {}", side.as_deref().unwrap_or("nobody")),
         ("edit", ..) => format!("{actor} is changed"),
-        ("spawn", ..) => format!("{} joins the battle", literal(order.options.text(NAME.0).unwrap_or("A new piece"))),
+        ("spawn", ..) => format!("{} joins the battle", literal(order.options.text(NAME.key).unwrap_or("A new piece"))),
         ("remove", target, _) => format!("{} is removed", target.unwrap_or(actor)),
         ("explode", ..) if order.actor.is_some() || order.target_piece().is_some() => format!("{subject} explodes"),
         ("explode", ..) => "An explosion".to_owned(),
@@ -74,9 +74,9 @@ fn title(game: &Game, order: &Order) -> String {
 
 fn fields(referee: &Referee, game: &Game, order: &Order) -> Vec<Field> {
     let typed = |spec: Spec| spec.field_in(&order.options);
-    let dice = |spec: Spec| spec.field(order.options.get(spec.0).map_or("1d6", String::as_str));
+    let dice = |spec: Spec| spec.field(order.options.get(spec.key).map_or("1d6", String::as_str));
     let size = |spec: Spec| spec.field(Measure::of(game.settings()).count(table::size(game, order, spec)));
-    let or = |spec: Spec, value: &str| spec.field(order.options.get(spec.0).map_or(value, String::as_str));
+    let or = |spec: Spec, value: &str| spec.field(order.options.get(spec.key).map_or(value, String::as_str));
     let is_whole = matches!(order.target, Some(Target::Terrain(_))) && table::stroke(game, order).is_empty();
     match (order.verb.as_str(), order.actor.and_then(|id| game.piece(id))) {
         ("say", _) => vec![typed(TEXT)],
@@ -109,7 +109,7 @@ fn fields(referee: &Referee, game: &Game, order: &Order) -> Vec<Field> {
 
 /// A design's items and figures, showing what the order changes.
 fn design_fields(referee: &Referee, design: &Design, order: &Order) -> Vec<Field> {
-    let items = order.options.get(ITEMS.0).cloned().unwrap_or_else(|| pieces::items_text(design));
+    let items = order.options.get(ITEMS.key).cloned().unwrap_or_else(|| pieces::items_text(design));
     let listing = Listing::find(&referee.catalogue().units, "unit", &design.unit);
     let figures = listing.iter().flat_map(|listing| &listing.fields).map(|field| {
         let value = order.options.get(&field.key).or(design.figures.get(&field.key)).unwrap_or(&field.value);

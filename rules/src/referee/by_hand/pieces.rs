@@ -3,14 +3,14 @@
 use tabletop::{Degrees, Inches, Pose};
 use text::{Key, unknown};
 
-use super::{impossible, side, subject};
+use super::{impossible, side, subject, table};
 use crate::kit::{Flow, Resolver, Route, Sort, Spec};
 use crate::model::{
     Army, Condition, Design, Event, Game, Item, Listing, Order, Piece, Placement, Read, Recruit, SideId, Target,
 };
 use crate::referee::{Referee, Refusal};
 
-pub(super) const COUNT: Spec = Spec("count", "How many", Sort::Count(100));
+pub(super) const COUNT: Spec = Spec::new("count", "How many", Sort::Count(100));
 /// The options of `spawn` and `edit` that are not figures.
 const PLAIN_OPTIONS: &[&str] = &["name", "unit", "items", "side", "squad", "count"];
 /// Between pieces that are added in a row.
@@ -96,12 +96,12 @@ pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order
 }
 
 pub(super) fn spawn(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    COUNT.check(order.options.text(COUNT.0).unwrap_or_default()).map_err(impossible)?;
+    table::check(order, &[COUNT])?;
     let design = spawned(referee, order).map_err(impossible)?;
     let owner = side(&resolver.game, order).map_err(impossible)?;
     let mut army = Army::new("The new pieces", referee.ruleset().key);
     army.units.push(Recruit {
-        count: order.options.whole(COUNT.0).unwrap_or(1).unsigned_abs(),
+        count: order.options.whole(COUNT.key).unwrap_or(1).unsigned_abs(),
         squad: order.options.text("squad").map(str::to_owned),
         ..Recruit::new(order.options.text("name").unwrap_or_default(), design)
     });

@@ -9,30 +9,33 @@ use crate::kit::{Flow, Remains, Resolver, Roller, Sort, Spec, aiming, breach};
 use crate::model::{Dice, Event, Game, Measure, Order, Phrase, PieceId, Read, Roll, Target, Verdict};
 use crate::referee::Referee;
 
-pub(super) const TEXT: Spec = Spec("text", "What happens", Sort::Words);
-pub(super) const DICE: Spec = Spec("dice", "Dice", Sort::Dice);
-pub(super) const AGAINST: Spec = Spec("against", "Against", Sort::Dice);
-pub(super) const DAMAGE: Spec = Spec("damage", "Damage", Sort::Dice);
-pub(super) const RADIUS: Spec = Spec("radius", "Radius", Sort::Length);
-pub(super) const WIDTH: Spec = Spec("width", "Width", Sort::Length);
+pub(super) const TEXT: Spec = Spec::new("text", "What happens", Sort::Words);
+pub(super) const DICE: Spec = Spec::new("dice", "Dice", Sort::Dice);
+pub(super) const AGAINST: Spec = Spec::new("against", "Against", Sort::Dice);
+pub(super) const DAMAGE: Spec = Spec::new("damage", "Damage", Sort::Dice);
+pub(super) const RADIUS: Spec = Spec::new("radius", "Radius", Sort::Length);
+pub(super) const WIDTH: Spec = Spec::new("width", "Width", Sort::Length);
 
 /// The radius of a blast and the width of a breach, unless the players give another.
 const USUAL_SIZE: Inches = Inches(2.0);
 
-fn check(order: &Order, specs: &[Spec]) -> Flow {
-    specs.iter().try_for_each(|spec| spec.check(order.options.text(spec.0).unwrap_or_default())).map_err(impossible)
+pub(super) fn check(order: &Order, specs: &[Spec]) -> Flow {
+    specs
+        .iter()
+        .try_for_each(|spec| spec.field("").check(order.options.text(spec.key).unwrap_or_default()))
+        .map_err(impossible)
 }
 
 pub(super) fn dice(order: &Order, spec: Spec) -> Dice {
-    order.options.dice(spec.0).unwrap_or(Dice::new(1, 6))
+    order.options.dice(spec.key).unwrap_or(Dice::new(1, 6))
 }
 
 pub(super) fn size(game: &Game, order: &Order, spec: Spec) -> Inches {
-    order.options.text(spec.0).and_then(|typed| Measure::of(game.settings()).read(typed)).unwrap_or(USUAL_SIZE)
+    order.options.text(spec.key).and_then(|typed| Measure::of(game.settings()).read(typed)).unwrap_or(USUAL_SIZE)
 }
 
 pub(super) fn say(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    let text = order.options.text(TEXT.0).ok_or_else(|| impossible("there is nothing to say; type a line"))?;
+    let text = order.options.text(TEXT.key).ok_or_else(|| impossible("there is nothing to say; type a line"))?;
     resolver.say(Phrase::literal(text));
     Ok(())
 }
@@ -75,9 +78,9 @@ pub(super) fn caught(game: &Game, centre: Point, radius: Inches) -> Vec<PieceId>
 /// The ruleset's own order for a blast with damage dice, where it has rules for one.
 pub(super) fn ruled_blast(referee: &Referee, game: &Game, order: &Order) -> Option<Order> {
     referee.catalogue().verbs.iter().find(|verb| verb.key == "blast")?;
-    let blast = Order::new("blast").at(centre(game, order)?).option(DAMAGE.0, order.options.dice(DAMAGE.0)?);
-    Some(match order.options.text(RADIUS.0) {
-        Some(radius) => blast.option(RADIUS.0, radius),
+    let blast = Order::new("blast").at(centre(game, order)?).option(DAMAGE.key, order.options.dice(DAMAGE.key)?);
+    Some(match order.options.text(RADIUS.key) {
+        Some(radius) => blast.option(RADIUS.key, radius),
         None => blast,
     })
 }
@@ -90,7 +93,7 @@ pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Or
     let centre = centre(&resolver.game, order).ok_or_else(|| impossible("say where the blast is"))?;
     let radius = size(&resolver.game, order, RADIUS);
     resolver.emit(Event::Blast { centre, rings: vec![radius] });
-    if let Some(damage) = order.options.dice(DAMAGE.0) {
+    if let Some(damage) = order.options.dice(DAMAGE.key) {
         resolver.roll(damage, &|| Roll::new("damage", order.actor))?;
     }
     match caught(&resolver.game, centre, radius) {

@@ -3,12 +3,12 @@
 use tabletop::{Inches, Measured, Point, Reach};
 use text::Key;
 
-use super::figures::{Arm, BLAST, DAMAGE, DICE, NEED};
+use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{ACTED, Freeplay, WOUNDS};
-use crate::kit::{Flow, Halt, Outcomes, Resolver, Roller, aiming, spec};
+use crate::kit::{Flow, Halt, Outcomes, Resolver, Roller, Sort, Spec, aiming, spec};
 use crate::model::{
     Answer, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds, Order, Phrase, Piece,
-    PieceId, Prospect, Query, Question, Quote, Read, Role, Roll, Sight, Target, Verdict, options, verbs,
+    PieceId, Prospect, Query, Question, Quote, Role, Roll, Sight, Target, Verdict, options, verbs,
 };
 
 /// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
@@ -25,7 +25,9 @@ pub(super) struct Profile {
 pub(super) struct Attack<'a> {
     attacker: &'a Piece,
     target: Option<&'a Piece>,
-    arm: Arm,
+    arm: Stats,
+    range: Option<Inches>,
+    blast: Option<Inches>,
     line: (Point, Point),
     distance: Measured,
 }
@@ -41,15 +43,15 @@ fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<Pie
 
 impl Attack<'_> {
     pub(super) fn prospect(self, rules: &Freeplay) -> Prospect {
-        let odds = self.target.and_then(|target| rules.odds(&self.arm, rules.figures(&target.design).dice("armor")?));
-        Prospect { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.arm.range, odds }
+        let odds = self.target.and_then(|target| rules.odds(&self.arm, rules.stats(&target.design).armor?));
+        Prospect { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.range, odds }
     }
 
     /// The target, and everyone else under the blast.
     fn caught(&self, game: &Game) -> Vec<PieceId> {
         let is_under = |piece: &Piece| {
             let gap = piece.nearest(self.line.1).map(|nearest| nearest.distance(self.line.1));
-            piece.aboard.is_none() && gap.zip(self.arm.blast).is_some_and(|(gap, blast)| gap <= blast)
+            piece.aboard.is_none() && gap.zip(self.blast).is_some_and(|(gap, blast)| gap <= blast)
         };
         let is_target = |piece: &Piece| self.target.is_some_and(|target| target.id == piece.id);
         let caught = game.pieces().filter(|piece| piece.is_alive() && (is_target(piece) || is_under(piece)));
@@ -60,14 +62,14 @@ impl Attack<'_> {
 impl Freeplay {
     pub(super) fn attack<'a>(&self, game: &'a Game, order: &Order) -> Option<Attack<'a>> {
         let attacker = game.piece(order.actor.filter(|_| order.verb == verbs::ATTACK)?)?;
-        let arm = self.chosen(attacker, order).changed(self, &[&order.options]);
+        let arm = self.chosen(attacker, order).with(&order.options);
         let target = order.target_piece().and_then(|id| game.piece(id));
         let (line, distance) = aiming::line(game, attacker, order.target?)?;
-        Some(Attack { attacker, target, arm, line, distance })
+        Some(Attack { attacker, target, range: self.inches(arm.range), blast: self.blast(&arm), arm, line, distance })
     }
 
     /// The weapon that an order names, by its name or its key; or else the piece's first.
-    fn chosen(&self, attacker: &Piece, order: &Order) -> Arm {
+    fn chosen(&self, attacker: &Piece, order: &Order) -> Stats {
         let mut arms = self.arms(&attacker.design);
         let own = arms.len().saturating_sub(attacker.design.items.len());
         let named = order.item.as_ref().and_then(|key| {
@@ -75,14 +77,15 @@ impl Freeplay {
             arms.iter().position(|arm| Key::new(&arm.name) == *key).or_else(by_key)
         });
         let index = named.or(order.item.is_none().then_some(0)).filter(|&index| index < arms.len());
-        let unlisted = || Arm { name: order.item.as_ref().map_or("Attack".to_owned(), Key::title), ..Arm::default() };
+        let unlisted =
+            || Stats { name: order.item.as_ref().map_or(PLAIN_ATTACK.to_owned(), Key::title), ..Stats::default() };
         index.map_or_else(unlisted, |index| arms.swap_remove(index))
     }
 
-    fn odds(&self, arm: &Arm, armor: Dice) -> Option<Odds> {
+    fn odds(&self, arm: &Stats, armor: Dice) -> Option<Odds> {
         let to_hit = arm.dice.map_or(Some(None), |dice| Some(Some((dice, arm.need?))))?;
         let profile = Profile { to_hit, damage: arm.damage?, armor };
-        let span = |dice: Dice| dice.each().map(i32::abs).sum::<i32>().max(1);
+        let span = |dice: Dice| dice.pips().max(1);
         let is_quick = span(profile.damage).saturating_mul(span(armor)) <= MOST_BRANCHES
             && [Some(profile.damage), Some(armor), arm.dice].into_iter().flatten().all(|dice| span(dice) <= 1000);
         let work = || {
@@ -106,7 +109,7 @@ impl Freeplay {
         };
         let dead = [Some(attack.attacker), attack.target].into_iter().flatten().filter(|piece| !piece.is_alive());
         let mut objections: Vec<_> = dead.map(|piece| Objection::new("", format!("{} is dead", piece.id))).collect();
-        objections.extend(self.out_of_range(attack.distance, attack.arm.range));
+        objections.extend(self.out_of_range(attack.distance, attack.range));
         if Sight::of(game, order) == Sight::Blocked {
             objections.push(Objection::new("", "out of sight"));
         }
@@ -115,19 +118,13 @@ impl Freeplay {
 
     pub(super) fn attack_card(&self, game: &Game, order: &Order) -> Card {
         let Some(attack) = self.attack(game, order) else { return Card { title: "Attack".into(), ..Card::default() } };
-        let Arm { name, blast, dice, need, damage, .. } = &attack.arm;
+        let (name, blast) = (&attack.arm.name, attack.blast);
         let target = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
-        let with = if name == "Attack" { String::new() } else { format!(" with the {}", Phrase::literal(name).0) };
-        let shown = |value: Option<String>| value.unwrap_or_default();
+        let with = if name == PLAIN_ATTACK { String::new() } else { format!(" with the {}", Phrase::literal(name).0) };
+        let fields = self.fields(&attack.arm, &[DICE, NEED, DAMAGE, BLAST]);
         Card {
             title: format!("{} attacks {target}{with}", attack.attacker.id).into(),
-            fields: vec![
-                Sight::of(game, order).field(),
-                DICE.field(shown(dice.map(String::from))),
-                NEED.field(shown(need.map(|need| need.to_string()))),
-                DAMAGE.field(shown(damage.map(String::from))),
-                BLAST.field(shown(blast.map(|blast| self.measure.count(blast).to_string()))),
-            ],
+            fields: [vec![Sight::of(game, order).field()], fields].concat(),
             guides: blast
                 .iter()
                 .map(|&at| Guide::ring(Role::Blast, attack.line.1, at, self.measure.show(at)))
@@ -138,10 +135,8 @@ impl Freeplay {
     }
 
     pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-        let typed = order.options.iter().filter(|(key, _)| **key != options::SIGHT);
-        for (key, value) in typed {
-            spec::check_one(&[DICE, NEED, DAMAGE, BLAST], key, value).map_err(Halt::BadAnswer)?;
-        }
+        let sight = Spec::new(options::SIGHT, "", Sort::Words);
+        spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Halt::BadAnswer)?;
         let game = resolver.game.clone();
         let attack = self.attack(&game, order);
         let attack = attack.ok_or_else(|| Halt::Impossible("put the attacker and its target on the table".into()))?;
@@ -156,7 +151,7 @@ impl Freeplay {
             (Some(dice), None) => drop(resolver.roll(dice, &|| Roll::new("the attack", Some(attacker)))?),
             (None, _) => {}
         }
-        if let Some(blast) = arm.blast {
+        if let Some(blast) = attack.blast {
             resolver.emit(Event::Blast { centre: attack.line.1, rings: vec![blast] });
         }
         let unsettled = self.roll_damage(resolver, &attack, attack.caught(&game))?;
@@ -179,7 +174,7 @@ impl Freeplay {
         let is_hit_known = arm.dice.is_none() || arm.need.is_some();
         let mut unsettled = Vec::new();
         for victim in victims {
-            match self.figures(&resolver.piece(victim)?.design).dice("armor").filter(|_| is_hit_known) {
+            match self.stats(&resolver.piece(victim)?.design).armor.filter(|_| is_hit_known) {
                 Some(armor) if kills(resolver, damage, armor, [attacker, Some(victim)])? => {
                     resolver.kill(victim, attacker)
                 }
@@ -195,13 +190,14 @@ impl Freeplay {
 
     pub(super) fn quote_attack(&self, query: &Query) -> Result<Quote, String> {
         let arm = query.attacker.as_ref().and_then(|design| self.arms(design).pop());
-        let arm = arm.unwrap_or(Arm { damage: query.blast, ..Arm::default() });
-        let odds = self.figures(&query.target).dice("armor").and_then(|armor| self.odds(&arm, armor));
+        let arm = arm.unwrap_or(Stats { damage: query.blast, ..Stats::default() });
+        let odds = self.stats(&query.target).armor.and_then(|armor| self.odds(&arm, armor));
         let odds = odds.ok_or(
             "free play has no figures of its own; for odds, give the weapon dice, need and damage and the target armor \
              in a house-rule file",
         )?;
-        let too_far = self.out_of_range(Measured { value: query.distance, error: Inches::ZERO }, arm.range);
+        let too_far =
+            self.out_of_range(Measured { value: query.distance, error: Inches::ZERO }, self.inches(arm.range));
         let odds = if too_far.is_some() { Odds::default() } else { odds };
         Ok(Quote { objections: too_far.into_iter().collect(), odds, details: Vec::new() })
     }

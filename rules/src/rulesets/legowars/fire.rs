@@ -156,7 +156,7 @@ impl Legowars {
             reductions.dedup();
         }
         let name = |less: i32| {
-            let wall = self.items.all.iter().find(|wall| wall.class == Class::Wall && wall.protection == less);
+            let wall = self.items.values().find(|wall| wall.class == Class::Wall && wall.protection == less);
             wall.map_or_else(|| format!("{less} off"), |wall| wall.name.clone())
         };
         reductions.into_iter().map(|less| Choice::new(&less.to_string(), name(less))).collect()
@@ -174,7 +174,7 @@ impl Legowars {
             resolver.record_deed(operator.id, Deed::WorkedAGun);
         }
         let is_spent = matches!(weapon.stats.class, Class::Missile | Class::Bomb) && weapon.state().is_none();
-        let is_thrown = weapon.stats.figures.is_on("thrown") && !shot.strike.is_short() && weapon.state().is_none();
+        let is_thrown = weapon.stats.thrown && !shot.strike.is_short() && weapon.state().is_none();
         resolver.record(attacker.id, |deeds| {
             deeds.fired.push(weapon.index);
             deeds.ballast += if is_spent { weapon.stats.penalty } else { 0 };
@@ -226,7 +226,7 @@ impl Legowars {
     }
 
     fn burst(&self, strike: &Strike<'_>) -> Option<Inches> {
-        strike.weapon.stats.figures.number("burst").filter(|_| self.switches.burst != Burst::None).map(Inches)
+        if self.switches.burst == Burst::None { None } else { strike.weapon.stats.burst }
     }
 
     fn is_area(&self, strike: &Strike<'_>) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::Legowars;
 use super::menu::MODELLED;
 use super::profile::{Part, Profile};
-use super::stats::{Class, Stats};
+use super::stats::{Class, SIZE, Stats};
 use crate::model::{Army, Figures, Objection, Phrase, Points, Read, Recruit};
 
 const SQUAD_SIZE: u32 = 5;
@@ -65,18 +65,18 @@ impl Legowars {
         faults.add_if(is_unmodelled(&profile.design.figures), rule, format!("the model lacks {lack}"));
         let (parts, store) =
             (profile.count(Class::SparePart), profile.has(Class::Recovery) || profile.has(Class::RepairBay));
-        let room = if store { profile.unit.number("most-parts") } else { 0.0 };
+        let room = if store { profile.unit.most_parts } else { 0 };
         let rule = if profile.class() == Class::Base { "L-15.3" } else { "L-15.2" };
-        faults.add_if(f64::from(parts) > room, rule, format!("it has room for {room} spare parts, not {parts}"));
+        faults.add_if(parts > room, rule, format!("it has room for {room} spare parts, not {parts}"));
         faults.0.dedup();
         faults
     }
 
     fn vehicle_faults(&self, faults: &mut Faults, profile: Profile<'_>, passengers: usize) {
         let (length, width) = profile.plate();
-        let holds = |class: &&Stats| length <= class.number("length") && width <= class.number("width");
-        let mut classes = self.units.all.iter().filter(|class| class.class == profile.class());
-        let size = |class: &Stats| (class.number("length"), class.number("width"));
+        let holds = |class: &&Stats| length <= class.length && width <= class.width;
+        let mut classes = self.units.values().filter(|class| class.class == profile.class());
+        let size = |class: &Stats| (class.length, class.width);
         match classes.find(holds) {
             None => faults.add_if(!holds(&profile.unit), "L-8.1", format!("no class has a plate of {width}x{length}")),
             Some(class) => faults.add_if(
@@ -85,24 +85,24 @@ impl Legowars {
                 format!("a plate of {width}x{length} makes a {}", class.name),
             ),
         }
-        let (speed, seats) = (profile.speed(passengers), profile.unit.number("seats"));
+        let (speed, seats) = (profile.speed(passengers), profile.unit.seats);
         faults.add_if(speed.0 < 1.0, "L-8.6", format!("its speed comes to {} in, and must be at least 1", speed.0));
-        faults.add_if(passengers as f64 > seats, "L-11.1", format!("it takes {seats} passengers, not {passengers}"));
-        let is_recovery_class = profile.unit.number("most-parts") > 0.0;
+        faults.add_if(passengers > seats, "L-11.1", format!("it takes {seats} passengers, not {passengers}"));
+        let is_recovery_class = profile.unit.most_parts > 0;
         faults.add_if(
             profile.has(Class::Recovery) && !is_recovery_class,
             "L-15.2",
             "only a small or medium vehicle can be a recovery vehicle",
         );
         for weapon in profile.weapons() {
-            let (name, size) = (&weapon.stats.name, weapon.stats.number("size"));
+            let (name, size) = (&weapon.stats.name, weapon.stats.size);
             let is_long = matches!(weapon.stats.class, Class::Missile | Class::Ballistic) && 4.0 * length < 3.0 * size;
             faults.add_if(
                 is_long,
                 "L-8.7",
                 format!("a {name} needs a chassis {} dots long, not {length}", (size * 0.75).ceil()),
             );
-            let is_heavy = profile.class() == Class::Flyer && weapon.stats.number("mark") > 2.0;
+            let is_heavy = profile.class() == Class::Flyer && weapon.stats.mark > 2;
             faults.add_if(is_heavy, "L-8.8", format!("a flyer carries nothing above Mk2, so no {name}"));
         }
         let is_overarmed = profile.class() == Class::Flyer && profile.weapons().count() > FLYER_WEAPONS;
@@ -142,7 +142,7 @@ fn item_faults(faults: &mut Faults, profile: Profile<'_>, part: Part<'_>) {
         format!("the {name} does not go on the {}{place}", profile.unit.name),
     );
     let alike: i32 = profile.parts().filter(|other| other.item.key == part.item.key).map(Part::count).sum();
-    if let Some(most) = part.stats.figures.whole("most").filter(|&most| alike > most) {
+    if let Some(most) = part.stats.most.filter(|&most| alike > most) {
         faults.0.push((
             if class == Class::Plating { "L-8.5" } else { "L-3.3" },
             format!("{alike} of the {name} is more than {most}"),
@@ -154,8 +154,8 @@ fn item_faults(faults: &mut Faults, profile: Profile<'_>, part: Part<'_>) {
         faults.add_if(!extra.class.goes_on(class), rule, format!("the {} does not go on the {name}", extra.name));
         faults.add_if(!seen.insert(&extra.key), rule, format!("the {name} takes one {}", extra.name));
     }
-    let (size, unit) = (part.stats.number("size"), if class == Class::Laser { "LasPieces" } else { "dots" });
-    faults.add_if(part.number("size") != size, "L-9.2", format!("a {name} is built of {size} {unit}"));
+    let (size, unit) = (part.stats.size, if class == Class::Laser { "LasPieces" } else { "dots" });
+    faults.add_if(part.stat(SIZE.key, size) != size, "L-9.2", format!("a {name} is built of {size} {unit}"));
     faults.add_if(is_unmodelled(&part.item.figures), "L-12.8", "both players must agree on a feature");
 }
 
@@ -163,7 +163,7 @@ fn wall_faults(faults: &mut Faults, base: Profile<'_>) {
     let mut seen = HashSet::new();
     for wall in base.all(Class::Wall) {
         let level = wall.wall_level();
-        let is_too_high = wall.stats.figures.whole("highest-level").is_some_and(|highest| level > highest);
+        let is_too_high = wall.stats.highest_level.is_some_and(|highest| level > highest);
         faults.add_if(is_too_high, "L-12.3", format!("a {} cannot be on level {level}", wall.stats.name));
         faults.add_if(level > base.levels(), "L-12.5", format!("it has no level {level}; add an extra-level"));
         if let Some(side) = wall.wall_side().filter(|side| !seen.insert((side.clone(), level))) {
@@ -219,7 +219,7 @@ impl<'a> Roster<'a> {
         let is_in_base = carrier == Some(Class::Base);
         let is_carried = carrier.is_some_and(|carrier| carrier.is_trooper() || !class.is_trooper());
         faults.add_if(is_carried && !is_in_base, "L-11.1", "it cannot start aboard that");
-        if class.is_gun() && profile.weapons().any(|gun| gun.stats.number("mark") > 3.0) {
+        if class.is_gun() && profile.weapons().any(|gun| gun.stats.mark > 3) {
             let level = unit.design.figures.whole("level").unwrap_or(is_in_base.into());
             let has_base = self.count(|_, profile| profile.class() == Class::Base) > 0;
             faults.add_if(

@@ -137,7 +137,7 @@ impl Legowars {
 
     /// Asks what was built against the clock. The usual building rules hold.
     fn ask_design(&self, resolver: &mut Resolver<'_>, seconds: i32) -> Flow<Option<Design>> {
-        let chassis = self.units.all.iter().filter(|unit| unit.class.is_vehicle() || unit.class == Class::Emplacement);
+        let chassis = self.units.values().filter(|unit| unit.class.is_vehicle() || unit.class == Class::Emplacement);
         let mut choices: Vec<Choice> = chassis.map(|unit| Choice::new(&unit.key, &unit.name)).collect();
         let default = Answer::Choice(choices.first().map(|choice| choice.key.clone()).unwrap_or_default());
         choices.push(Choice::new("nothing", "Nothing that runs"));

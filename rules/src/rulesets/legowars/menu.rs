@@ -1,22 +1,22 @@
 //! What can be bought and ordered, as the window lists it.
 
-use super::stats::{COST, Class, DAMAGE, HIT_LONG, HIT_SHORT, HP, LENGTH, LONG, MOVE, SHORT, Stats, WIDTH};
+use super::stats::{COST, Class, DAMAGE, HIT_LONG, HIT_SHORT, HP, LENGTH, LONG, MOVE, SHORT, SIZE, Stats, WIDTH};
 use super::switches::Switches;
 use super::{Legowars, words};
 use crate::kit::{Sort, Spec};
-use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing, Part, Read, Verb, options, parts, verbs};
+use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing, Part, Verb, options, parts, verbs};
 
-pub(super) const STATE: Spec = Spec(super::profile::STATE, "State", Sort::OneOf(&["spent", "thrown", "wrecked"]));
+pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", Sort::OneOf(&["spent", "thrown", "wrecked"]));
 pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
-const HEIGHT: Spec = Spec("height", "Height, in", Sort::Amount);
-const COUNT: Spec = Spec("count", "How many", Sort::Count(100));
-const REBUILT: Spec = Spec("rebuilt", "Rebuilt from a wreck", Sort::Toggle);
+const HEIGHT: Spec = Spec::new("height", "Height, in", Sort::Amount);
+const COUNT: Spec = Spec::new("count", "How many", Sort::Count(100));
+const REBUILT: Spec = Spec::new("rebuilt", "Rebuilt from a wreck", Sort::Toggle);
 
 /// The figure by which players say that a model is not as the rules describe it.
 pub(super) const MODELLED: &str = "modelled";
 
 const fn modelled(label: &'static str) -> Spec {
-    Spec(MODELLED, label, Sort::Toggle)
+    Spec::new(MODELLED, label, Sort::Toggle)
 }
 
 pub(super) fn unit_figures(class: Class) -> Vec<Spec> {
@@ -25,21 +25,25 @@ pub(super) fn unit_figures(class: Class) -> Vec<Spec> {
             LENGTH,
             WIDTH,
             HEIGHT,
-            Spec("controls", "Has controls", Sort::Toggle),
+            Spec::new("controls", "Has controls", Sort::Toggle),
             modelled("Shows wheels, treads, jets or propellers"),
             REBUILT,
             MOVE,
         ],
         Class::Base => vec![
-            Spec("length", "Front to back, in", Sort::Amount),
-            Spec("width", "Side to side, in", Sort::Amount),
+            Spec::new("length", "Front to back, in", Sort::Amount),
+            Spec::new("width", "Side to side, in", Sort::Amount),
             HEIGHT,
-            Spec("diagonal", "Diagonal by the ruler, in", Sort::Amount),
+            Spec::new("diagonal", "Diagonal by the ruler, in", Sort::Amount),
             modelled("Has computers"),
         ],
-        Class::Emplacement => vec![Spec("level", "Level of a base, or 0", Sort::Count(100)), HEIGHT, REBUILT],
+        Class::Emplacement => vec![Spec::new("level", "Level of a base, or 0", Sort::Count(100)), HEIGHT, REBUILT],
         Class::Bunker => {
-            vec![Spec("level", "Level of a base, or 0", Sort::Count(100)), HEIGHT, modelled("Has room for an operator")]
+            vec![
+                Spec::new("level", "Level of a base, or 0", Sort::Count(100)),
+                HEIGHT,
+                modelled("Has room for an operator"),
+            ]
         }
         Class::Android => vec![modelled("Looks like a machine"), MOVE],
         _ => vec![modelled("Wears oxygen gear, or drives"), MOVE],
@@ -50,17 +54,17 @@ pub(super) fn unit_figures(class: Class) -> Vec<Spec> {
 pub(super) fn item_figures(class: Class) -> Vec<Spec> {
     let weapon = [SHORT, LONG, HIT_SHORT, HIT_LONG, DAMAGE, COST];
     let mounting = [
-        Spec("facing", "Facing, degrees left of ahead", Sort::Signed),
-        Spec("mount", "Name of a shared turret or hinge", Sort::Words),
-        Spec("ahead", "Dots ahead of the centre", Sort::Signed),
-        Spec("left", "Dots left of the centre", Sort::Signed),
-        Spec("size", "Dots long, or LasPieces", Sort::Count(1000)),
+        Spec::new("facing", "Facing, degrees left of ahead", Sort::Signed),
+        Spec::new("mount", "Name of a shared turret or hinge", Sort::Words),
+        Spec::new("ahead", "Dots ahead of the centre", Sort::Signed),
+        Spec::new("left", "Dots left of the centre", Sort::Signed),
+        SIZE,
     ];
     match class {
         Class::Wall => vec![
-            Spec("side", "Side", Sort::OneOf(WALL_SIDES)),
-            Spec("level", "Level", Sort::Count(100)),
-            Spec("dots", "Dots thickened", Sort::Count(10_000)),
+            Spec::new("side", "Side", Sort::OneOf(WALL_SIDES)),
+            Spec::new("level", "Level", Sort::Count(100)),
+            Spec::new("dots", "Dots thickened", Sort::Count(10_000)),
         ],
         Class::Feature => vec![COUNT, modelled("Both players agree that it counts"), COST],
         Class::Plating | Class::SparePart | Class::Door | Class::Level => vec![COUNT, COST],
@@ -99,17 +103,17 @@ fn listing(stats: &Stats, figures: &[Spec], usual: impl Fn(&str) -> Option<Strin
         key: stats.key.clone(),
         name: stats.name.clone(),
         group: group(stats.class).to_owned(),
-        cost: stats.number("cost").into(),
-        fields: figures.iter().map(|spec| spec.field(value(spec.0))).collect(),
+        cost: stats.cost.into(),
+        fields: figures.iter().map(|spec| spec.field(value(spec.key))).collect(),
         ..Listing::default()
     }
 }
 
 impl Legowars {
     pub(super) fn menu(&self) -> Catalogue {
-        let items = self.items.all.iter().filter(|stats| !stats.class.is_attachment());
+        let items = self.items.values().filter(|stats| !stats.class.is_attachment());
         Catalogue {
-            units: self.units.all.iter().map(|stats| self.unit_listing(stats)).collect(),
+            units: self.units.values().map(|stats| self.unit_listing(stats)).collect(),
             items: items.map(|stats| self.item_listing(stats)).collect(),
             materials: Vec::new(),
             switches: Switches::fields(),
@@ -127,7 +131,9 @@ impl Legowars {
         let usual = |key: &str| match (key, stats.class) {
             ("length", Class::Base) => Some(length.0.to_string()),
             ("width", Class::Base) => Some(width.0.to_string()),
-            ("length" | "width" | "move", _) => stats.figures.text(key).map(str::to_owned),
+            ("length", _) => Some(stats.length.to_string()),
+            ("width", _) => Some(stats.width.to_string()),
+            ("move", _) => Some(stats.movement.to_string()),
             _ => None,
         };
         let listing = listing(stats, &unit_figures(stats.class), usual);
@@ -139,9 +145,18 @@ impl Legowars {
         let mut kinds: Vec<Kind> =
             carriers.into_iter().filter(|&unit| stats.class.fits(unit)).map(Class::kind).collect();
         kinds.dedup();
-        let attachments = self.items.all.iter().filter(|extra| extra.class.goes_on(stats.class));
+        let attachments = self.items.values().filter(|extra| extra.class.goes_on(stats.class));
         let attachments: Vec<Choice> = attachments.map(|extra| Choice::new(&extra.key, &extra.name)).collect();
-        let usual = |key: &str| stats.figures.text(key).map(str::to_owned);
+        let printed = [
+            (COST, stats.cost),
+            (SIZE, stats.size),
+            (SHORT, stats.short),
+            (LONG, stats.long),
+            (HIT_SHORT, stats.hit_short),
+            (HIT_LONG, stats.hit_long),
+            (DAMAGE, stats.damage.into()),
+        ];
+        let usual = |key: &str| printed.iter().find(|(stat, _)| stat.key == key).map(|(_, number)| number.to_string());
         Listing {
             summary: self.describe(stats),
             kinds,

@@ -206,7 +206,7 @@ impl Legowars {
         let drives =
             profile.class().is_vehicle() && profile.can_be_driven_by(class) && self.driver(game, carrier).is_none();
         let passengers = (profile.class().is_vehicle() && !drives).then(|| self.passengers(game, carrier).count() + 1);
-        let seats = profile.unit.number("seats");
+        let seats = profile.unit.seats;
         let checks = [
             (
                 !class.is_trooper() || profile.class().is_trooper(),
@@ -219,9 +219,9 @@ impl Legowars {
             (!is_deploying && !is_beside(trooper, carrier), "L-11.3", "he is not within 1 in of it"),
             (trooper.marks.get(&DEEDS).did.contains(&Deed::Left), "L-11.3", "he cannot leave and board in one turn"),
             (
-                passengers.is_some_and(|count| count as f64 > seats),
+                passengers.is_some_and(|count| count > seats),
                 "L-11.1",
-                if seats > 0.0 { "it is full" } else { "it takes no passengers" },
+                if seats > 0 { "it is full" } else { "it takes no passengers" },
             ),
             (passengers.is_some_and(|count| profile.speed(count).0 < 1.0), "L-8.6", "its speed would fall below 1 in"),
         ];

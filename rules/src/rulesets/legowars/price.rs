@@ -5,18 +5,18 @@ use std::collections::HashSet;
 use text::Key;
 
 use super::profile::{DOTS_PER_INCH, Part, Profile};
-use super::stats::Class;
+use super::stats::{COST, Class};
 use super::{Legowars, menu};
 use crate::kit::{Blueprint, spec};
 use crate::model::{Design, Line, Read};
 
 impl Legowars {
     pub(super) fn price(&self, design: &Design) -> Result<Blueprint, String> {
-        spec::check(&menu::unit_figures(self.units.find("unit", &design.unit)?.class), &design.figures)?;
+        spec::check("stat", &menu::unit_figures(self.units.find("unit", &design.unit)?.class), &design.figures)?;
         for item in &design.items {
             let mut figures = menu::item_figures(self.items.find("item", &item.key)?.class);
             figures.push(menu::STATE);
-            spec::check(&figures, &item.figures).map_err(|why| format!("{}: {why}", item.key))?;
+            spec::check("stat", &figures, &item.figures).map_err(|why| format!("{}: {why}", item.key))?;
             item.with.iter().try_for_each(|key| self.items.find("attachment", key).map(drop))?;
         }
         let profile = self.profile(design);
@@ -33,7 +33,7 @@ impl Legowars {
             let mount = part.item.figures.text("mount").map(Key::new);
             let unpaid =
                 part.attachments().filter(|extra| mount.clone().is_none_or(|mount| shared.insert((mount, &extra.key))));
-            parts.extend(unpaid.map(|extra| (extra.name.clone(), extra.number("cost"))));
+            parts.extend(unpaid.map(|extra| (extra.name.clone(), extra.cost)));
         }
         if profile.is_rebuilt() {
             parts = vec![("Rebuilt from a wreck".to_owned(), 0.0)];
@@ -43,21 +43,21 @@ impl Legowars {
     }
 
     fn unit_cost(&self, profile: Profile<'_>) -> f64 {
-        let (printed, scale) = (profile.unit.number("cost"), f64::from(profile.scale()));
+        let (printed, scale) = (profile.unit.cost, f64::from(profile.scale()));
         profile.design.figures.number("cost").unwrap_or(match profile.class() {
             Class::Driver | Class::Gunner => self.switches.crew_cost.unwrap_or(printed),
             Class::Base => printed * scale,
-            _ => printed + profile.unit.number("cost-step") * scale,
+            _ => printed + profile.unit.cost_step * scale,
         })
     }
 }
 
 fn item_cost(profile: Profile<'_>, part: Part<'_>) -> f64 {
     if part.stats.class != Class::Wall {
-        return part.number("cost") * f64::from(part.count());
+        return part.stat(COST.key, part.stats.cost) * f64::from(part.count());
     }
-    let upper = part.stats.figures.number("upper-cost").filter(|_| part.wall_level() > 1);
-    upper.unwrap_or(part.stats.number("cost")) * part.item.figures.number("dots").unwrap_or(part.wall_span(profile))
+    let upper = if part.wall_level() > 1 { part.stats.upper_cost } else { None };
+    upper.unwrap_or(part.stats.cost) * part.item.figures.number("dots").unwrap_or(part.wall_span(profile))
 }
 
 fn summary(profile: Profile<'_>) -> String {

@@ -1,10 +1,11 @@
 //! What a design comes to: its points, its speed and its weapons.
 
-use tabletop::{Degrees, Footprint, Inches, Offset};
+use tabletop::{Degrees, Footprint, Inches, MINIFIG_HEIGHT, Offset};
 use text::Key;
 
 use super::Legowars;
-use super::stats::{Class, Stats};
+use super::stats::{Class, DAMAGE, HIT_LONG, HIT_SHORT, LENGTH, LONG, SHORT, Stats, WIDTH};
+use crate::kit::Spec;
 use crate::model::{Design, Item, Piece, Read};
 
 pub(super) const DOTS_PER_INCH: f64 = 3.0;
@@ -71,11 +72,6 @@ impl<'a> Profile<'a> {
         self.parts().filter(|part| part.stats.class.is_weapon())
     }
 
-    /// The design's own figure, or else its unit's.
-    pub(super) fn number(self, key: &str) -> f64 {
-        self.design.figures.number(key).unwrap_or_else(|| self.unit.number(key))
-    }
-
     pub(super) fn is_rebuilt(self) -> bool {
         self.design.figures.is_on("rebuilt")
     }
@@ -113,7 +109,7 @@ impl<'a> Profile<'a> {
 
     /// The move with so many passengers. It may come to less than nothing.
     pub(super) fn speed(self, passengers: usize) -> Inches {
-        let printed = if self.is_rebuilt() { REBUILT_SPEED } else { self.unit.number("move") };
+        let printed = if self.is_rebuilt() { REBUILT_SPEED } else { self.unit.movement };
         let own = self.design.figures.number("move").unwrap_or(printed);
         let own = if self.class().is_trooper() && self.has(Class::JetPack) { own * 2.0 } else { own };
         let weighing = self.parts().filter(|part| part.stats.class != Class::SparePart && !part.is_gone());
@@ -122,9 +118,15 @@ impl<'a> Profile<'a> {
         Inches(own - load - f64::from(spares) - (passengers / PASSENGERS_AN_INCH) as f64)
     }
 
+    /// A vehicle's length and width in dots: as typed, or else its class's.
+    fn sides(self) -> (f64, f64) {
+        let side = |stat: Spec, printed| self.design.figures.number(stat.key).unwrap_or(printed);
+        (side(LENGTH, self.unit.length), side(WIDTH, self.unit.width))
+    }
+
     /// A vehicle's plate in dots, the longer side first.
     pub(super) fn plate(self) -> (f64, f64) {
-        let (length, width) = (self.number("length"), self.number("width"));
+        let (length, width) = self.sides();
         (length.max(width), length.min(width))
     }
 
@@ -139,9 +141,11 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn footprint(self) -> Option<Footprint> {
-        let dots = |key| Inches(self.number(key) / DOTS_PER_INCH);
+        let (length, width) = self.sides();
         let ((length, width), height) = match self.class() {
-            Class::Vehicle | Class::Flyer => ((dots("length"), dots("width")), Inches(1.6)),
+            Class::Vehicle | Class::Flyer => {
+                ((Inches(length / DOTS_PER_INCH), Inches(width / DOTS_PER_INCH)), MINIFIG_HEIGHT)
+            }
             Class::Base => (self.walls(), LEVEL_HEIGHT * f64::from(self.levels())),
             Class::Emplacement => ((Inches(1.0), Inches(1.0)), Inches(1.0)),
             Class::Bunker => ((Inches(2.0), Inches(2.0)), Inches(2.0)),
@@ -173,27 +177,36 @@ impl<'a> Part<'a> {
         self.attachments().any(|attachment| attachment.class == mount)
     }
 
-    /// The item's own figure, or else the catalogue's.
-    pub(super) fn number(self, key: &str) -> f64 {
-        self.item.figures.number(key).unwrap_or_else(|| self.stats.number(key))
+    /// The stat that was typed for the item, or else the `printed` one.
+    pub(super) fn stat(self, key: &str, printed: f64) -> f64 {
+        self.item.figures.number(key).unwrap_or(printed)
     }
 
     /// A weapon's figure, with what its attachments add.
-    pub(super) fn boosted(self, key: &str) -> f64 {
+    fn boosted(self, stat: Spec, printed: fn(&Stats) -> f64) -> f64 {
         let boosts = self.attachments().filter(|boost| boost.class.goes_on(self.stats.class));
-        self.number(key) + boosts.map(|boost| boost.number(key)).sum::<f64>()
+        self.stat(stat.key, printed(self.stats)) + boosts.map(printed).sum::<f64>()
     }
 
     pub(super) fn short(self) -> Inches {
-        Inches(self.boosted("short"))
+        Inches(self.boosted(SHORT, |stats| stats.short))
     }
 
     pub(super) fn long(self) -> Inches {
-        Inches(self.boosted("long")).max(self.short())
+        Inches(self.boosted(LONG, |stats| stats.long)).max(self.short())
+    }
+
+    /// The least roll that hits at short range, or at long.
+    pub(super) fn needs(self, is_short: bool) -> f64 {
+        if is_short {
+            self.boosted(HIT_SHORT, |stats| stats.hit_short)
+        } else {
+            self.boosted(HIT_LONG, |stats| stats.hit_long)
+        }
     }
 
     pub(super) fn damage(self) -> i32 {
-        self.boosted("damage") as i32
+        self.boosted(DAMAGE, |stats| stats.damage.into()) as i32
     }
 
     /// Whether it is held to its short range for want of a hinge.
@@ -208,17 +221,17 @@ impl<'a> Part<'a> {
     /// The angle that it is fixed at, from its carrier's heading; none if it can fire all round.
     pub(super) fn facing(self) -> Option<Degrees> {
         let is_fixed = self.stats.class.is_mounted() && self.stats.class != Class::Bomb && !self.is_on(Class::Turret);
-        is_fixed.then(|| Degrees(self.number("facing")))
+        is_fixed.then(|| Degrees(self.stat("facing", 0.0)))
     }
 
     pub(super) fn offset(self) -> Offset {
-        let dots = |key| Inches(self.number(key) / DOTS_PER_INCH);
+        let dots = |key| Inches(self.stat(key, 0.0) / DOTS_PER_INCH);
         Offset { ahead: dots("ahead"), left: dots("left"), up: Inches::ZERO }
     }
 
     /// A weapon's figures in a few words: `6/12 in, 4+/5+, 2 damage`.
     pub(super) fn summary(self) -> String {
-        let [near, far] = ["hit-short", "hit-long"].map(|key| self.boosted(key));
+        let (near, far) = (self.needs(true), self.needs(false));
         let reach = match self.stats.class {
             Class::Bomb => format!("dropped, {near}+"),
             _ if self.reach() == self.short() => format!("{} in, {near}+", self.short().0),

@@ -200,7 +200,7 @@ impl Legowars {
         if self.is_point_blank(strike) {
             return 1;
         }
-        let printed = strike.weapon.boosted(if is_short { "hit-short" } else { "hit-long" });
+        let printed = strike.weapon.needs(is_short);
         printed.round() as i32 + strike.handicap().map_or(0, |(_, more)| more)
     }
 

@@ -1,71 +1,53 @@
-//! The catalogue's entries as numbers.
+//! The catalogue's entries, and the stats that players can type over them.
 
-use std::collections::HashMap;
-
+use serde::Deserialize;
+use tabletop::Inches;
 use text::{Key, Problem};
 
-use crate::kit::{Entry, Sort, Spec, book};
-use crate::model::{Figures, Kind, Read, Settings};
+use crate::kit::{CatalogueFile, EntryTable, Section, Sort, Spec};
+use crate::model::{Bounds, Kind, Settings};
 
 const WHOLE: Sort = Sort::Count(10_000);
-const NAME: Spec = Spec("name", "Name", Sort::Words);
-pub(super) const COST: Spec = Spec("cost", "Points", Sort::Amount);
-pub(super) const MOVE: Spec = Spec("move", "Move, in", Sort::Amount);
-pub(super) const HP: Spec = Spec("hp", "Hit or structure points", WHOLE);
-pub(super) const LENGTH: Spec = Spec("length", "Plate length, dots", WHOLE);
-pub(super) const WIDTH: Spec = Spec("width", "Plate width, dots", WHOLE);
-pub(super) const SHORT: Spec = Spec("short", "Short range, in", Sort::Amount);
-pub(super) const LONG: Spec = Spec("long", "Long range, in", Sort::Amount);
-pub(super) const HIT_SHORT: Spec = Spec("hit-short", "Needs at short range", Sort::Signed);
-pub(super) const HIT_LONG: Spec = Spec("hit-long", "Needs at long range", Sort::Signed);
-pub(super) const DAMAGE: Spec = Spec("damage", "Damage", WHOLE);
-const PENALTY: Spec = Spec("penalty", "", Sort::Count(100));
-const HANDS: Spec = Spec("hands", "", Sort::Count(100));
+pub(super) const COST: Spec = Spec::new("cost", "Points", Sort::Amount);
+pub(super) const MOVE: Spec = Spec::new("move", "Move, in", Sort::Amount);
+pub(super) const HP: Spec = Spec::new("hp", "Hit or structure points", WHOLE);
+pub(super) const LENGTH: Spec = Spec::new("length", "Plate length, dots", WHOLE);
+pub(super) const WIDTH: Spec = Spec::new("width", "Plate width, dots", WHOLE);
+pub(super) const SHORT: Spec = Spec::new("short", "Short range, in", Sort::Amount);
+pub(super) const LONG: Spec = Spec::new("long", "Long range, in", Sort::Amount);
+pub(super) const HIT_SHORT: Spec = Spec::new("hit-short", "Needs at short range", Sort::Signed);
+pub(super) const HIT_LONG: Spec = Spec::new("hit-long", "Needs at long range", Sort::Signed);
+pub(super) const SIZE: Spec = Spec::new("size", "Dots long, or LasPieces", Sort::Count(1000));
+pub(super) const DAMAGE: Spec = Spec::new("damage", "Damage", WHOLE);
 
-const UNIT_KINDS: &[&str] =
-    &["trooper", "android", "mechanic", "driver", "gunner", "vehicle", "flyer", "base", "emplacement", "bunker"];
-const WEAPON_KINDS: &[&str] = &["firearm", "close", "missile", "laser", "ballistic", "bomb"];
-const GEAR_KINDS: &[&str] = &[
-    "attachment",
-    "armor",
-    "jet-pack",
-    "radio",
-    "tool",
-    "turret",
-    "hinge",
-    "plating",
-    "recovery",
-    "spare-part",
-    "door",
-    "level",
-    "feature",
-    "repair-bay",
-    "wall",
-];
-
-const fn whole(key: &'static str) -> Spec {
-    Spec(key, "", WHOLE)
-}
-
-const fn kind(kinds: &'static [&'static str]) -> Spec {
-    Spec("kind", "", Sort::OneOf(kinds))
+const fn section(name: &'static str, keys: &'static [&'static str], types: &'static [&'static str]) -> Section {
+    Section { name, only: Some((keys, types)), signed: &["hit-short", "hit-long"], dice: Bounds::ANY }
 }
 
 #[rustfmt::skip]
-const SECTIONS: [book::Section; 3] = [
-    ("units", &[kind(UNIT_KINDS), NAME, COST, MOVE, HP, LENGTH, WIDTH, whole("seats"), whole("most-parts"), whole("cost-step")]),
-    ("weapons", &[
-        kind(WEAPON_KINDS), NAME, COST, SHORT, LONG, HIT_SHORT, HIT_LONG, DAMAGE, PENALTY, HANDS, whole("mark"),
-        whole("size"), Spec("burst", "", Sort::Amount), Spec("thrown", "", Sort::Toggle),
-    ]),
-    ("gear", &[
-        kind(GEAR_KINDS), NAME, COST, SHORT, LONG, HIT_SHORT, HIT_LONG, DAMAGE, PENALTY, HANDS, HP, whole("protection"),
-        whole("most"), whole("upper-cost"), whole("highest-level"),
-    ]),
+const SECTIONS: [Section; 3] = [
+    section(
+        "units",
+        &["cost", "move", "hp", "length", "width", "seats", "most-parts", "cost-step"],
+        &["trooper", "android", "mechanic", "driver", "gunner", "vehicle", "flyer", "base", "emplacement", "bunker"],
+    ),
+    section(
+        "weapons",
+        &["cost", "short", "long", "hit-short", "hit-long", "damage", "penalty", "hands", "mark", "size", "burst",
+          "thrown"],
+        &["firearm", "close", "missile", "laser", "ballistic", "bomb"],
+    ),
+    section(
+        "gear",
+        &["cost", "short", "long", "hit-short", "hit-long", "damage", "penalty", "hands", "hp", "protection", "most",
+          "upper-cost", "highest-level"],
+        &["attachment", "armor", "jet-pack", "radio", "tool", "turret", "hinge", "plating", "recovery", "spare-part",
+          "door", "level", "feature", "repair-bay", "wall"],
+    ),
 ];
 
 /// What an entry is, which decides the rules that apply to it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Class {
     #[default]
@@ -167,66 +149,54 @@ impl Class {
     }
 }
 
-/// One unit, weapon or piece of gear. The figures that every shot reads are kept as numbers.
-#[derive(Default)]
+/// One unit, weapon or piece of gear. `catalogue.toml` says what each stat means.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub(super) struct Stats {
+    #[serde(skip)]
     pub(super) key: Key,
     pub(super) name: String,
+    #[serde(rename = "type")]
     pub(super) class: Class,
+    pub(super) cost: f64,
+    #[serde(rename = "move")]
+    pub(super) movement: f64,
     pub(super) hp: i32,
+    pub(super) length: f64,
+    pub(super) width: f64,
+    pub(super) seats: usize,
+    pub(super) most_parts: i32,
+    pub(super) cost_step: f64,
+    pub(super) short: f64,
+    pub(super) long: f64,
+    pub(super) hit_short: f64,
+    pub(super) hit_long: f64,
+    pub(super) damage: i32,
     pub(super) penalty: i32,
+    hands: Option<i32>,
+    pub(super) mark: i32,
+    pub(super) size: f64,
+    pub(super) burst: Option<Inches>,
+    pub(super) thrown: bool,
     pub(super) protection: i32,
-    pub(super) figures: Figures,
+    pub(super) most: Option<i32>,
+    pub(super) upper_cost: Option<f64>,
+    pub(super) highest_level: Option<i32>,
 }
 
 impl Stats {
-    fn new(entry: Entry) -> Self {
-        let class = Key::new(entry.figures.text("kind").unwrap_or_default());
-        let whole = |key| entry.figures.whole(key).unwrap_or_default();
-        Self {
-            name: entry.name(),
-            class: serde_json::from_value(class.as_str().into()).unwrap_or_default(),
-            hp: whole(HP.0),
-            penalty: whole(PENALTY.0),
-            protection: whole("protection"),
-            key: entry.key,
-            figures: entry.figures,
-        }
-    }
-
-    /// A figure; 0 where the entry has none.
-    pub(super) fn number(&self, key: &str) -> f64 {
-        self.figures.number(key).unwrap_or_default()
-    }
-
+    /// The hands that it fills; by default, one for a trooper's weapon.
     pub(super) fn hands(&self) -> i32 {
-        self.figures.whole(HANDS.0).unwrap_or((self.class.is_weapon() && !self.class.is_mounted()).into())
-    }
-}
-
-/// Entries in the order that they are printed, and by key.
-pub(super) struct Shelf {
-    pub(super) all: Vec<Stats>,
-    index: HashMap<Key, usize>,
-}
-
-impl Shelf {
-    fn new(entries: impl IntoIterator<Item = Entry>) -> Self {
-        let all: Vec<Stats> = entries.into_iter().map(Stats::new).collect();
-        Self { index: all.iter().map(|stats| stats.key.clone()).zip(0..).collect(), all }
-    }
-
-    pub(super) fn get(&self, key: &str) -> Option<&Stats> {
-        self.all.get(*self.index.get(key)?)
-    }
-
-    pub(super) fn find(&self, what: &str, key: &str) -> Result<&Stats, String> {
-        self.get(key).ok_or_else(|| text::unknown(what, key, self.all.iter().map(|stats| &stats.key)))
+        self.hands.unwrap_or((self.class.is_weapon() && !self.class.is_mounted()).into())
     }
 }
 
 /// The units and the items, house rules included.
-pub(super) fn read(settings: &Settings) -> Result<(Shelf, Shelf), Problem> {
-    let [units, weapons, gear] = book::read(include_str!("catalogue.toml"), settings, SECTIONS)?;
-    Ok((Shelf::new(units), Shelf::new(weapons.into_iter().chain(gear))))
+pub(super) fn read(settings: &Settings) -> Result<(EntryTable<Stats>, EntryTable<Stats>), Problem> {
+    let file = CatalogueFile::layered(&[include_str!("catalogue.toml")], settings, &SECTIONS)?;
+    let [units, weapons, gear] = &SECTIONS;
+    let (mut units, mut items) = (file.section::<Stats>(units)?, file.section(weapons)?);
+    items.append(file.section(gear)?);
+    units.iter_mut().chain(items.iter_mut()).for_each(|(key, stats)| stats.key.clone_from(key));
+    Ok((units, items))
 }

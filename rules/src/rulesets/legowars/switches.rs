@@ -9,42 +9,42 @@ use crate::model::{Field, Figures, Read};
 /// Each switch, its default and what it does.
 const SWITCHES: [(Spec, &str, &str); 8] = [
     (
-        Spec("death-gun-burst", "Death Gun burst", Sort::OneOf(&["spill", "area", "none"])),
+        Spec::new("death-gun-burst", "Death Gun burst", Sort::OneOf(&["spill", "area", "none"])),
         "spill",
         "Spill passes spare damage to squadmates within 4 in. Area hits every trooper within 4 in in full.",
     ),
     (
-        Spec("initiative", "Initiative", Sort::OneOf(&["alternate", "roll-each-turn"])),
+        Spec::new("initiative", "Initiative", Sort::OneOf(&["alternate", "roll-each-turn"])),
         "alternate",
         "Whether the lead swaps each turn, or is rolled for again.",
     ),
     (
-        Spec("trooper-attacks", "A trooper attacks with", Sort::OneOf(&["one-weapon", "each-weapon"])),
+        Spec::new("trooper-attacks", "A trooper attacks with", Sort::OneOf(&["one-weapon", "each-weapon"])),
         "one-weapon",
         "Whether both hands attack in one turn.",
     ),
     (
-        Spec("over-six", "Needing 7 or more", Sort::OneOf(&["impossible", "six-hits", "six-then-roll"])),
+        Spec::new("over-six", "Needing 7 or more", Sort::OneOf(&["impossible", "six-hits", "six-then-roll"])),
         "impossible",
         "Six then roll takes a 6, and then the number needed less 3 on a second die.",
     ),
     (
-        Spec("point-blank-in", "Point blank, in", Sort::Amount),
+        Spec::new("point-blank-in", "Point blank, in", Sort::Amount),
         "1",
         "A shot from this close hits with no roll. 0 turns it off.",
     ),
     (
-        Spec("crew-cost", "Cost of crew", Sort::Amount),
+        Spec::new("crew-cost", "Cost of crew", Sort::Amount),
         "5",
         "What a driver or a gunner costs. At 0 he comes with the machine.",
     ),
     (
-        Spec("arc-half-angle", "Arc either side, degrees", Sort::Amount),
+        Spec::new("arc-half-angle", "Arc either side, degrees", Sort::Amount),
         "45",
         "How far off its facing a fixed weapon fires.",
     ),
     (
-        Spec("critical-at-30", "Critical at 30 damage", Sort::OneOf(&["automatic", "formula"])),
+        Spec::new("critical-at-30", "Critical at 30 damage", Sort::OneOf(&["automatic", "formula"])),
         "automatic",
         "The book says both: that it is automatic, and that it is +1 for each further 10 damage.",
     ),
@@ -78,8 +78,9 @@ pub(super) struct Switches {
 
 impl Switches {
     pub(super) fn new(set: &Figures) -> Self {
-        let defaults = SWITCHES.iter().map(|(spec, default, _)| (Key::new(spec.0), (*default).to_owned())).collect();
-        let figures = [set, &defaults];
+        let mut figures: Figures =
+            SWITCHES.iter().map(|(spec, default, _)| (Key::new(spec.key), (*default).to_owned())).collect();
+        figures.extend(set.clone().into_iter().filter(|(_, value)| !value.trim().is_empty()));
         let word = |key| Key::new(figures.text(key).unwrap_or_default());
         let amount = |key| figures.number(key).unwrap_or_default().max(0.0);
         Self {

@@ -74,7 +74,7 @@ impl Legowars {
                 Guide::ring(Role::Blast, centre, weapon.long(), "bombs"),
             ];
         }
-        let band = |role, range: Inches, key| {
+        let band = |role, range: Inches, is_short| {
             // A flyer's range is measured from 6 in up, so it covers less of the table.
             let radius = Inches((range.0.powi(2) - (muzzle.z - centre.z).0.powi(2)).max(0.0).sqrt());
             let shape = weapon.facing().map_or(Shape::Ring { centre, radius }, |facing| Shape::Sector {
@@ -83,12 +83,12 @@ impl Legowars {
                 heading: body.pose.heading + facing,
                 half_angle: self.switches.half_arc,
             });
-            Guide::new(role, shape, format!("{} {}+", weapon.stats.name, weapon.boosted(key)))
+            Guide::new(role, shape, format!("{} {}+", weapon.stats.name, weapon.needs(is_short)))
         };
         if weapon.reach() == weapon.short() {
-            return vec![band(Role::Range, weapon.short(), "hit-short")];
+            return vec![band(Role::Range, weapon.short(), true)];
         }
-        vec![band(Role::Range, weapon.long(), "hit-long"), band(Role::ShortRange, weapon.short(), "hit-short")]
+        vec![band(Role::Range, weapon.long(), false), band(Role::ShortRange, weapon.short(), true)]
     }
 
     fn badges(&self, game: &Game, piece: &Piece) -> Vec<Badge> {

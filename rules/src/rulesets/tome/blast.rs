@@ -6,11 +6,11 @@ use super::context::{Play, View};
 use super::harm::{Cause, Hit};
 use super::profile::Cabin;
 use super::stages::Frame;
-use super::{Tome, stages};
+use super::{Tome, book, stages};
 use crate::kit::{Flow, aiming};
 use crate::model::{
-    Card, Dice, DiceError, Event, Field, Guide, Kind, Measure, Note, Order, Piece, PieceId, Read, Role, Target,
-    Verdict, Wall, sight,
+    Card, Dice, Event, Field, Guide, Kind, Measure, Note, Order, Piece, PieceId, Read, Role, Target, Verdict, Wall,
+    sight,
 };
 
 /// The options of any order that can make a blast.
@@ -232,8 +232,7 @@ pub(super) fn by_hand(view: View<'_>, order: &Order) -> Result<Blast, String> {
         None => None,
     };
     let typed = order.options.get("damage").map_or("2d10+3", String::as_str);
-    let damage: Dice = typed.parse().map_err(|why: DiceError| why.to_string())?;
-    super::book::too_many_dice(damage).map_or(Ok(()), Err)?;
+    let damage = book::blast_dice(typed)?;
     let mut blast = Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor);
     if let Some(typed) = order.options.text("radius") {
         let radius = Measure::Inches.read(typed).filter(|radius| *radius > Inches::ZERO);

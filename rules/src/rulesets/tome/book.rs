@@ -1,16 +1,20 @@
 //! The book's figures as data, with a group's house rules laid over them.
 
-use std::collections::{BTreeMap, HashMap};
-
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use text::{Document, Key, Problem, suggestion};
-use toml::{Spanned, Table};
+use text::{Key, Problem};
 
-use crate::model::{Dice, Kind};
+use crate::kit::{CatalogueFile, EntryTable, Section};
+use crate::model::{Bounds, Dice, DiceError, Field, Input, Kind, Settings, options};
 
-/// The newest version of catalogue and house-rule files.
-const VERSION: u32 = 1;
+/// What the sides of a stat's dice may add up to. More would make exact odds slow.
+pub(super) const MOST_PIPS: Bounds = Bounds { most: 200.0, ..Bounds::ANY };
+
+const fn section(name: &'static str) -> Section {
+    let signed = &["cost", "penalty", "usage", "cc-bonus", "rank", "armor", "skill", "damage"];
+    Section { name, only: None, signed, dice: MOST_PIPS }
+}
+
+const SECTIONS: [Section; 3] = [section("units"), section("weapons"), section("gear")];
 
 /// The families of unit, each with its own rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -47,16 +51,28 @@ impl Build {
     }
 }
 
+/// The troop types that rules name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum TroopType {
+    Laborer,
+    Timmy,
+    Mechanik,
+    Technik,
+    Champion,
+}
+
 /// A troop type, vehicle class, building or object.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Unit {
     pub(super) name: String,
-    like: Option<Key>,
     /// Other keys for it. An older entry with one of these keys gives way.
     pub(super) aliases: Vec<Key>,
     #[serde(rename = "type")]
     pub(super) build: Build,
+    /// Which troop type's rules hold for it, and for any unit that is `like` it.
+    pub(super) counts_as: Option<TroopType>,
     /// A trooper's price, or a chassis's surcharge.
     pub(super) cost: f64,
     #[serde(rename = "move")]
@@ -130,7 +146,6 @@ impl Class {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Weapon {
     pub(super) name: String,
-    like: Option<Key>,
     #[serde(rename = "type")]
     pub(super) family: Class,
     pub(super) cost: f64,
@@ -190,7 +205,6 @@ impl Fit {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Gear {
     pub(super) name: String,
-    like: Option<Key>,
     pub(super) about: String,
     #[serde(rename = "type")]
     pub(super) fit: Fit,
@@ -216,89 +230,24 @@ pub(super) struct Gear {
     pub(super) first_free: bool,
 }
 
-/// One table of the book, in the order written.
-pub(super) struct Shelf<T> {
-    entries: Vec<(Key, T)>,
-    places: HashMap<Key, usize>,
-}
-
-impl<T> Shelf<T> {
-    pub(super) fn get(&self, key: &str) -> Option<&T> {
-        self.entry(key).map(|(_, entry)| entry)
-    }
-
-    /// An entry with its own key, which differs from `key` where that is an alias.
-    pub(super) fn entry(&self, key: &str) -> Option<(&Key, &T)> {
-        self.entries.get(*self.places.get(key)?).map(|(key, entry)| (key, entry))
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&Key, &T)> {
-        self.entries.iter().map(|(key, entry)| (key, entry))
-    }
-
-    pub(super) fn keys(&self) -> impl Iterator<Item = &Key> {
-        self.entries.iter().map(|(key, _)| key)
-    }
-
-    fn new(entries: Vec<(Key, T)>) -> Self {
-        Self { places: entries.iter().zip(0..).map(|((key, _), place)| (key.clone(), place)).collect(), entries }
-    }
-}
-
 /// Every unit, weapon and piece of gear in play.
 pub(super) struct Book {
-    pub(super) units: Shelf<Unit>,
-    pub(super) weapons: Shelf<Weapon>,
-    pub(super) gear: Shelf<Gear>,
+    pub(super) units: EntryTable<Unit>,
+    pub(super) weapons: EntryTable<Weapon>,
+    pub(super) gear: EntryTable<Gear>,
     /// Stands in for a unit whose house rule was withdrawn in mid-battle.
     pub(super) unknown: Unit,
 }
 
-/// A catalogue or house-rule file, with its entries read as `U`, `W` and `G`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File<U, W, G> {
-    #[serde(rename = "version")]
-    _version: Option<u32>,
-    #[serde(rename = "name")]
-    _name: Option<String>,
-    rules: Option<Key>,
-    #[serde(default = "BTreeMap::new")]
-    units: BTreeMap<Key, U>,
-    #[serde(default = "BTreeMap::new")]
-    weapons: BTreeMap<Key, W>,
-    #[serde(default = "BTreeMap::new")]
-    gear: BTreeMap<Key, G>,
-}
-
-/// Entries as they are typed, which later files can still change key by key.
-#[derive(Default)]
-struct Drafts(Vec<(Key, Table)>);
-
 impl Book {
-    /// Reads the `printed` catalogues and then the house rules, each adding to and changing those before it.
-    pub(super) fn read(ours: &Key, printed: &[Document], house_rules: &[Document]) -> Result<Self, Problem> {
-        let [mut units, mut weapons, mut gear] = <[Drafts; 3]>::default();
-        for (document, is_house_rule) in
-            printed.iter().map(|it| (it, false)).chain(house_rules.iter().map(|it| (it, true)))
-        {
-            document.check_version(VERSION)?;
-            let file: File<Spanned<Table>, Spanned<Table>, Spanned<Table>> = document.toml()?;
-            if let Some(theirs) = file.rules.filter(|theirs| theirs != ours && *theirs != "tome") {
-                let foreign = format!("these are house rules for {theirs}, not {ours}; pick a file for {ours}");
-                return Err(document.problem(None, foreign));
-            }
-            // Read once more with types, so that a misspelt key is blamed on its own line.
-            document.toml::<File<Unit, Weapon, Gear>>()?;
-            units.overlay(document, file.units, is_house_rule)?;
-            weapons.overlay(document, file.weapons, is_house_rule)?;
-            gear.overlay(document, file.gear, is_house_rule)?;
-        }
-        let blame = |message: String| Problem { file: "house rules".to_owned(), line: None, message };
+    /// Reads the Tome's catalogue, the edition's and then the house rules.
+    pub(super) fn read(edition: &str, settings: &Settings) -> Result<Self, Problem> {
+        let file = CatalogueFile::layered(&[include_str!("catalogue.toml"), edition], settings, &SECTIONS)?;
+        let [units, weapons, gear] = &SECTIONS;
         let mut book = Self {
-            units: with_aliases(units.finish().map_err(blame)?),
-            weapons: Shelf::new(weapons.finish().map_err(blame)?),
-            gear: Shelf::new(gear.finish().map_err(blame)?),
+            units: file.section(units)?.with_aliases(|unit: &Unit| &unit.aliases),
+            weapons: file.section(weapons)?,
+            gear: file.section(gear)?,
             unknown: Unit::default(),
         };
         book.demote_ornaments();
@@ -309,7 +258,7 @@ impl Book {
     fn demote_ornaments(&mut self) {
         let soldier = |(key, unit): (&Key, &Unit)| unit.build == Build::Troop && !unit.civilian && *key != "spaceman";
         if self.units.iter().any(soldier) {
-            for (_, gear) in self.gear.entries.iter_mut().filter(|(_, gear)| gear.spacemen_only) {
+            for (_, gear) in self.gear.iter_mut().filter(|(_, gear)| gear.spacemen_only) {
                 *gear = Gear { name: gear.name.clone(), about: "an ornament".to_owned(), ..Gear::default() };
             }
         }
@@ -322,91 +271,8 @@ impl Book {
     }
 }
 
-fn with_aliases(mut units: Vec<(Key, Unit)>) -> Shelf<Unit> {
-    let aliases: Vec<Key> = units.iter().flat_map(|(_, unit)| unit.aliases.clone()).collect();
-    units.retain(|(key, _)| !aliases.contains(key));
-    let mut shelf = Shelf::new(units);
-    for ((_, unit), place) in shelf.entries.iter().zip(0..) {
-        shelf.places.extend(unit.aliases.iter().map(|alias| (alias.clone(), place)));
-    }
-    shelf
-}
-
-impl Drafts {
-    fn overlay(
-        &mut self,
-        document: &Document,
-        entries: BTreeMap<Key, Spanned<Table>>,
-        is_house_rule: bool,
-    ) -> Result<(), Problem> {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_key(|(_, typed)| typed.span().start);
-        for (key, typed) in entries {
-            let start = typed.span().start;
-            let changes = typed.into_inner().into_iter().map(|(name, value)| (Key::new(&name).to_string(), value));
-            let changes: Table = changes.collect();
-            let mut draft = self.model(&key, &changes, is_house_rule).map_err(|why| document.problem_at(start, why))?;
-            draft.extend(changes);
-            if let Some(why) = out_of_bounds(&draft) {
-                return Err(document.problem_at(start, format!("{key}: {why}")));
-            }
-            draft.entry("name").or_insert_with(|| key.title().into());
-            match self.0.iter_mut().find(|(known, _)| *known == key) {
-                Some((_, old)) => *old = draft,
-                None => self.0.push((key, draft)),
-            }
-        }
-        Ok(())
-    }
-
-    /// What an entry starts from: the one that it is `like`, or else its own older self.
-    fn model(&self, key: &Key, changes: &Table, is_house_rule: bool) -> Result<Table, String> {
-        let find = |wanted: &Key| self.0.iter().find(|(known, _)| known == wanted).map(|(_, draft)| draft.clone());
-        let Some(like) = changes.get("like").and_then(toml::Value::as_str) else {
-            // A new entry says what it is, so that a misspelt key is noticed.
-            let hint = || suggestion(key, self.0.iter().map(|(known, _)| known));
-            let fresh = (!is_house_rule || changes.contains_key("type")).then(Table::new);
-            let unknown = || format!("there is no \"{key}\"; {} To add it, give its type or what it is like", hint());
-            return find(key).or(fresh).ok_or_else(unknown);
-        };
-        let hint = || suggestion(like, self.0.iter().map(|(known, _)| known));
-        let mut model =
-            find(&Key::new(like)).ok_or_else(|| format!("there is no \"{like}\" to be like; {}", hint()))?;
-        model.retain(|name, _| !matches!(name, "name" | "aliases"));
-        Ok(model)
-    }
-
-    fn finish<T: DeserializeOwned>(self) -> Result<Vec<(Key, T)>, String> {
-        let typed = |(key, draft): (Key, Table)| {
-            let entry = Document::new(key.as_str(), &draft.to_string()).toml();
-            entry.map_err(|problem| format!("{key}: {}", problem.message)).map(|entry| (key, entry))
-        };
-        self.0.into_iter().map(typed).collect()
-    }
-}
-
-/// The largest number that a figure may be.
-pub(super) const LARGEST: f64 = 10_000.0;
-
-/// The most that the dice of one figure may add up to, which keeps exact odds quick.
-pub(super) const MOST_PIPS: i32 = 200;
-
-/// Says why some dice cannot be a figure.
-pub(super) fn too_many_dice(dice: Dice) -> Option<String> {
-    let pips: i32 = dice.each().map(i32::abs).sum();
-    (pips > MOST_PIPS).then(|| format!("{dice} is too many dice; their sides may add up to {MOST_PIPS}"))
-}
-
-fn out_of_bounds(draft: &Table) -> Option<String> {
-    draft.iter().find_map(|(name, value)| {
-        if let Some(dice) = value.as_str().filter(|_| name != "name").and_then(|text| text.parse().ok()) {
-            return too_many_dice(dice);
-        }
-        let number = value.as_float().or_else(|| Some(value.as_integer()? as f64))?;
-        let is_signed =
-            ["cost", "penalty", "usage", "cc-bonus", "rank", "armor", "skill", "damage"].contains(&name.as_str());
-        let least = if is_signed { -LARGEST } else { 0.0 };
-        (!(least..=LARGEST).contains(&number))
-            .then(|| format!("{name} is out of bounds; give a number from {least} to {LARGEST}"))
-    })
+/// Reads the damage that players give a blast.
+pub(super) fn blast_dice(typed: &str) -> Result<Dice, String> {
+    Field::new(options::DAMAGE, "", Input::Dice, "").within(MOST_PIPS).check(typed)?;
+    typed.parse().map_err(|why: DiceError| why.to_string())
 }

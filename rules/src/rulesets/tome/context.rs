@@ -10,14 +10,13 @@ use text::Key;
 
 use super::Tome;
 use super::blast::{Aftermath, Blast};
-use super::book::LARGEST;
 use super::deed::Objections;
 use super::profile::{Profile, STORY};
 use super::turn_marks::{EFFORT, FIRED};
 use crate::kit::{Flow, Halt, Resolver, aiming};
 use crate::model::{
-    Answer, Choice, Condition, Design, Event, Form, Game, Ground, Item, Kind, Mark, Marks, Order, Phrase, Piece,
-    PieceId, Placement, Question, SideId, Target,
+    Answer, Choice, Condition, Design, Event, Form, Game, Ground, Item, Kind, LARGEST, Mark, Marks, Order, Phrase,
+    Piece, PieceId, Placement, Question, SideId, Target,
 };
 
 /// T-1.7.

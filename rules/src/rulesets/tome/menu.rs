@@ -78,7 +78,7 @@ fn signed(key: &str, label: &str, value: impl ToString) -> Field {
 }
 
 fn dice(key: &str, label: &str, value: Dice) -> Field {
-    Field::new(key, label, Input::Dice, value).within(Bounds { most: MOST_PIPS.into(), ..Bounds::ANY })
+    Field::new(key, label, Input::Dice, value).within(MOST_PIPS)
 }
 
 fn agreed_cost() -> Field {

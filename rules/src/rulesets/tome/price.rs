@@ -1,6 +1,6 @@
 //! Reading and pricing one design.
 
-use text::{Key, suggestion};
+use text::{Key, unknown};
 
 use super::book::{Build, Class, Fit};
 use super::profile::{Arm, Profile};
@@ -13,15 +13,13 @@ const MOST_ITEMS: usize = 60;
 
 pub(super) fn blueprint(tome: &Tome, design: &Design) -> Result<Blueprint, String> {
     let book = &tome.book;
-    if book.units.get(&design.unit).is_none() {
-        return Err(format!("there is no unit \"{}\"; {}", design.unit, suggestion(&design.unit, book.units.keys())));
-    }
+    book.units.find("unit", &design.unit)?;
     if design.items.len() > MOST_ITEMS {
         return Err(format!("it has {} items; give one piece {MOST_ITEMS} at most", design.items.len()));
     }
     let profile = book.profile(design);
     if !design.figures.is_empty() {
-        check_all(&menu::unit_fields(tome, profile), &design.figures)?;
+        check_all("stat", &menu::unit_fields(tome, profile), &design.figures)?;
         spans(profile)?;
     }
     design.items.iter().try_for_each(|item| read_item(tome, item))?;
@@ -33,16 +31,13 @@ fn read_item(tome: &Tome, item: &Item) -> Result<(), String> {
     let fields = match (book.weapons.get(key), book.gear.get(key)) {
         (Some(weapon), _) => menu::weapon_fields(weapon),
         (_, Some(gear)) => menu::gear_fields(gear),
-        (None, None) => {
-            let hint = suggestion(key, book.weapons.keys().chain(book.gear.keys()));
-            return Err(format!("there is no weapon or gear \"{key}\"; {hint}"));
-        }
+        (None, None) => return Err(unknown("weapon or gear", key, book.weapons.keys().chain(book.gear.keys()))),
     };
     let attachments = || book.gear.iter().filter(|(_, gear)| gear.fit.is_attachment()).map(|(key, _)| key);
-    if let Some(unknown) = item.with.iter().find(|typed| attachments().all(|known| known != *typed)) {
-        return Err(format!("there is no attachment \"{unknown}\"; {}", suggestion(unknown, attachments())));
+    if let Some(typed) = item.with.iter().find(|typed| attachments().all(|known| known != *typed)) {
+        return Err(unknown("attachment", typed, attachments()));
     }
-    check_all(&fields, &item.figures).map_err(|why| format!("{key}: {why}"))
+    check_all("stat", &fields, &item.figures).map_err(|why| format!("{key}: {why}"))
 }
 
 /// T-16.1: the longest corner-to-corner line of each floor.

@@ -6,7 +6,7 @@ use strum::EnumString;
 use tabletop::{Degrees, Footprint, Inches};
 use text::Key;
 
-use super::book::{Book, Build, Class, Fit, Gear, Unit, Weapon};
+use super::book::{Book, Build, Class, Fit, Gear, TroopType, Unit, Weapon};
 use crate::model::{Design, Dice, Item, Read};
 
 /// T-1.3.
@@ -83,6 +83,10 @@ impl<'a> Profile<'a> {
 
     pub(super) fn toggle(self, key: &str) -> Option<bool> {
         self.design.figures.toggle(key)
+    }
+
+    pub(super) fn counts_as(self, troop: TroopType) -> bool {
+        self.unit.counts_as == Some(troop)
     }
 
     /// How many of an item it has.

@@ -3,7 +3,6 @@
 use tabletop::{Degrees, Inches, Point};
 use text::Key;
 
-use super::Tome;
 use super::attack::Mode;
 use super::book::{Build, Class};
 use super::context::bare_piece;
@@ -11,6 +10,7 @@ use super::deed::Objections;
 use super::harm::{Cause, Hit};
 use super::odds::{Fate, Fates, Stakes};
 use super::stages::Frame;
+use super::{Tome, book};
 use crate::model::{
     Chance, Design, Dice, Event, Game, Item, Odds, Order, Phrase, PieceId, Placement, Query, Quote, Side, SideId, Turn,
     verbs,
@@ -69,7 +69,7 @@ pub(super) fn quote(tome: &Tome, query: &Query) -> Result<Quote, String> {
     let mut range = Range::new(tome);
     let Some(attacker) = &query.attacker else {
         let damage = query.blast.ok_or("name an attacker and a weapon, or a blast")?;
-        super::book::too_many_dice(damage).map_or(Ok(()), Err)?;
+        book::blast_dice(&damage.to_string())?;
         range.stand(TARGET, query.target.clone(), query.distance, 6.0);
         return Ok(blast(&range, damage, query.distance));
     };

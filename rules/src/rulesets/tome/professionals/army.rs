@@ -6,7 +6,7 @@ use super::contact::Organisation;
 use super::design::rank;
 use super::{kamikaze, mechanik, scout, synthetik};
 use crate::model::{Phrase, Recruit};
-use crate::rulesets::tome::book::Build;
+use crate::rulesets::tome::book::{Build, TroopType};
 use crate::rulesets::tome::deed::Objections;
 use crate::rulesets::tome::inspect::{Roster, about};
 use crate::rulesets::tome::profile::Profile;
@@ -16,7 +16,7 @@ pub(super) fn inspect(roster: Roster<'_>, found: &mut Objections) {
         check_kit(unit, profile, found);
         check_fittings(unit, profile, found);
         scout::check_loadout(unit, profile, found);
-        found.when(*profile.key == "timmy" && !roster.is_on("timmies"), "P-2.6", || {
+        found.when(profile.counts_as(TroopType::Timmy) && !roster.is_on("timmies"), "P-2.6", || {
             about(unit, "needs the timmies switch")
         });
         let is_armed = profile.build().is_vehicle() && profile.arms().next().is_some();
@@ -69,11 +69,15 @@ fn check_ratios(roster: Roster<'_>, found: &mut Objections) {
     let needed: usize = roster.entries().map(|(unit, it)| unit.count as usize * it.unit.ratio as usize).sum();
     let troops = roster.count(is_troop);
     found.when(troops < needed, "P-2.2", || format!("its specialists need {needed} troops, and it has {troops}"));
-    let count = |key: &str| roster.count(|profile| *profile.key == key);
+    let count = |troop| roster.count(|profile| profile.counts_as(troop));
     let vehicles = roster.count(|profile| profile.build().is_vehicle());
-    found.when(count("mechanik") > vehicles, "P-2.3", || "it may have one mechanik for each vehicle");
-    found.when(count("technik") > count("laborer") / 3, "P-2.3", || "it may have one technik for each three laborers");
-    found.when(count("champion") > 1, "P-2.3", || "it may have one champion");
+    found.when(count(TroopType::Mechanik) > vehicles, "P-2.3", || "it may have one mechanik for each vehicle");
+    found.when(
+        count(TroopType::Technik) > count(TroopType::Laborer) / 3,
+        "P-2.3",
+        || "it may have one technik for each three laborers",
+    );
+    found.when(count(TroopType::Champion) > 1, "P-2.3", || "it may have one champion");
 }
 
 /// P-6.2, P-10.3: synthetix keep human company, and kamikazes keep none.

@@ -2,6 +2,7 @@
 
 use crate::model::{Field, Kind, Order, Piece, Sight, verbs};
 use crate::rulesets::tome::attack::Attack;
+use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::Act;
 use crate::rulesets::tome::deed::Objections;
 use crate::rulesets::tome::profile::Profile;
@@ -34,7 +35,7 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
     let Some(gunner) = attack.gunner else { return };
     let is_harmful = attack.is_blast() || attack.victim.is_some_and(is_creature_or_machine);
     found.when(is_harmful && !may_harm(view.profile(gunner), order), "P-6.4", || REFUSAL);
-    let is_timmy = |piece: &Piece| piece.design.unit == "timmy";
+    let is_timmy = |piece: &Piece| view.profile(piece).counts_as(TroopType::Timmy);
     if view.tome.is_on("timmies") && !is_timmy(gunner) && !attack.victim.is_some_and(is_timmy) {
         // The technik who leads them joins in only once others attack.
         let is_led =

@@ -8,6 +8,7 @@ use crate::model::{
     Card, Condition, Dice, Event, Field, Kind, Mark, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId,
     Status, Tone, Verdict, parts,
 };
+use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, titled, whole};
 use crate::rulesets::tome::sheet::badge;
@@ -100,7 +101,7 @@ fn is_mendable(view: View<'_>, piece: &Piece) -> bool {
     piece.kind == Kind::Figure
         && synthetik::is_human(profile)
         && !profile.has(kamikaze::SPECIALTY)
-        && *profile.key != "timmy"
+        && !profile.counts_as(TroopType::Timmy)
 }
 
 /// How many of his side's turns are left for treating a body in the field, this one included.

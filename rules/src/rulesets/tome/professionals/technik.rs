@@ -7,6 +7,7 @@ use crate::kit::{Flow, Halt, aiming};
 use crate::model::{Aim, Card, Design, Event, Ground, Offer, Order, Part, Piece, Target, Terrain, TerrainId, parts};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::base::BREACHES;
+use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled, whole};
 use crate::rulesets::tome::menu::number;
@@ -113,8 +114,10 @@ fn check_mortar(act: Act<'_>, found: &mut Objections) {
         return found.add("P-9.3", NOTHING_TO_MORTAR);
     };
     found.when(!act.touches(act.actor, target), "P-9.3", || "not touching it");
-    let is_hand = |it: &Piece| matches!(it.design.unit.as_str(), "laborer" | "timmy") && act.are_allies(act.actor, it);
-    let has_hands = act.troopers().any(|laborer| is_hand(laborer) && act.touches(laborer, target));
+    let is_hand = |it: &Piece| matches!(act.profile(it).unit.counts_as, Some(TroopType::Laborer | TroopType::Timmy));
+    let has_hands = act
+        .troopers()
+        .any(|laborer| is_hand(laborer) && act.are_allies(act.actor, laborer) && act.touches(laborer, target));
     found.when(!has_hands, "P-9.3", || "laborers must be at it to put it up");
 }
 

@@ -66,7 +66,7 @@ fn t_3_1_t_12_1_the_weapon_tables() {
         mass-driver-mk1 40 2 0 20 in, 7+, 1d10 times the payload's armor
         mass-driver-mk2 50 2 0 30 in, 8+, 1d10+4 times the payload's armor
         mass-driver-mk3 60 2 0 40 in, 9+, 2d10 times the payload's armor";
-    let book = Book::read(&"tome".into(), &[crate::rulesets::tome::printed()], &[]).unwrap();
+    let book = Book::read("", &crate::model::Settings::new("tome")).unwrap();
     let row = |key: &text::Key| {
         let arm = book.plain_arm(key).unwrap();
         format!("{key} {} {} {} {}", arm.weapon.cost, arm.hands(), arm.penalty(), arm.summary())

@@ -25,6 +25,14 @@ fn p_2_6_a_timmy_is_attacked_before_all_else() {
 }
 
 #[test]
+fn p_2_6_a_unit_that_is_like_a_timmy_is_one() {
+    let mut fight = RULES.duel("", "/ switch timmies on / spawn Doc as medik for Red at 12,15", 5.0);
+    fight.adopt("[units.tommy]\nlike = 'timmy'").unwrap();
+    fight.ok("spawn Tom as tommy for Red at 12,14").no("Ann shoots Bob", "P-2.6");
+    fight.ok("kill Tom").no("Doc treats Tom", "P-8.1");
+}
+
+#[test]
 fn p_3_1_a_feat_is_described_beforehand_and_may_be_banned() {
     let mut fight = RULES.duel("as hero", "", 5.0);
     assert_eq!(

@@ -1,10 +1,10 @@
-//! Serde's complaints, in words for whoever typed the file.
+//! What is wrong at a place in a TOML file, with serde's complaints put in words for whoever typed it.
 
 use std::fmt::Display;
 
 use serde::de::{self, Expected, Unexpected};
 
-use crate::{excerpt, suggestion};
+use crate::{Document, Problem, excerpt, suggestion};
 
 /// Beyond this many choices, only the nearest is offered.
 const MOST_LISTED: usize = 12;
@@ -12,12 +12,25 @@ const MOST_LISTED: usize = 12;
 /// A message, and the byte offset of the innermost value that it is about.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-pub(crate) struct Fault {
-    pub(crate) message: String,
-    pub(crate) offset: Option<usize>,
+pub struct LocatedError {
+    message: String,
+    offset: Option<usize>,
 }
 
-impl Fault {
+impl LocatedError {
+    /// An error at a byte offset.
+    pub fn new(offset: usize, message: impl ToString) -> Self {
+        Self { message: message.to_string(), offset: Some(offset) }
+    }
+
+    /// The same with its file's name and its line.
+    pub fn within(self, document: &Document) -> Problem {
+        match self.offset {
+            Some(offset) => document.problem_at(offset, self.message),
+            None => document.problem(None, self.message),
+        }
+    }
+
     pub(crate) fn at(self, offset: usize) -> Self {
         Self { offset: self.offset.or(Some(offset)), ..self }
     }
@@ -31,7 +44,7 @@ impl Fault {
     }
 }
 
-impl de::Error for Fault {
+impl de::Error for LocatedError {
     fn custom<T: Display>(message: T) -> Self {
         Self { message: message.to_string(), offset: None }
     }
