@@ -1,6 +1,7 @@
 //! The referee: one battle's rules, and all that rulesets have in common.
 
 pub(crate) mod by_hand;
+mod marks;
 mod muster;
 mod resolve;
 mod settings;
@@ -12,9 +13,10 @@ use text::{Key, Problem};
 
 use crate::kit::{Ruleset, RulesetInfo};
 use crate::model::{
-    Bounds, Card, Catalogue, Event, Game, Need, Objection, Offer, Order, PieceId, Query, Quote, Settings, Sheet, Status,
+    AnyMark, Bounds, Card, Catalogue, Event, Game, Need, Objection, Offer, Order, PieceId, Query, Quote, Settings,
+    Sheet, Status,
 };
-use crate::rulesets::RULESETS;
+use crate::rulesets;
 
 /// Why the referee did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -58,21 +60,24 @@ pub struct Progress {
 }
 
 /// A ruleset with one battle's switches and house rules.
+///
+/// A game that was read from a file must pass [`check_marks`](Self::check_marks) first. [`resolve`](Self::resolve)
+/// refuses one that does not, and the methods that only describe a game panic rather than misread it.
 pub struct Referee {
     info: &'static RulesetInfo,
     ruleset: Box<dyn Ruleset>,
     catalogue: Catalogue,
+    marks: Vec<&'static dyn AnyMark>,
 }
 
 impl Referee {
     /// The referee for these settings. Make another whenever they change.
     pub fn new(settings: &Settings) -> Result<Self, Refusal> {
-        let info = RULESETS.iter().find(|info| settings.rules == info.key);
-        let info = info.ok_or_else(|| unknown("ruleset", &settings.rules, RULESETS.iter().map(|info| info.key)))?;
+        let info = rulesets::find(&settings.rules).map_err(Refusal::Invalid)?;
         let ruleset = (info.open)(settings)?;
         let mut catalogue = ruleset.catalogue();
         catalogue.verbs.extend(by_hand::verbs());
-        let referee = Self { info, ruleset, catalogue };
+        let referee = Self { info, ruleset, catalogue, marks: marks::declared(info) };
         settings.switches.iter().try_for_each(|(key, value)| referee.check_switch(key, value))?;
         Ok(referee)
     }

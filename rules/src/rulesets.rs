@@ -4,7 +4,15 @@ mod freeplay;
 mod legowars;
 mod tome;
 
+use text::unknown;
+
 use crate::kit::RulesetInfo;
 
 /// Every ruleset.
 pub const RULESETS: &[RulesetInfo] = &[tome::INFO, tome::PROFESSIONALS, legowars::INFO, freeplay::INFO];
+
+/// The ruleset with this key, or a message that suggests the nearest.
+pub(crate) fn find(key: &str) -> Result<&'static RulesetInfo, String> {
+    let found = RULESETS.iter().find(|info| info.key == key);
+    found.ok_or_else(|| unknown("ruleset", key, RULESETS.iter().map(|info| info.key)))
+}

@@ -5,6 +5,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Value, value};
 
 use crate::model::{Army, Design, Field, Figures, Item, Listing, Recruit, Settings, limits, measure};
 use crate::referee::Referee;
+use crate::rulesets;
 use crate::rulesets::RULESETS;
 
 const VERSION: u32 = 1;
@@ -29,7 +30,7 @@ impl Army {
 
     /// The armies that come with a ruleset.
     pub fn ready_made(ruleset: &str) -> Vec<Self> {
-        let files = RULESETS.iter().filter(|info| Key::new(ruleset) == info.key).flat_map(|info| info.armies);
+        let files = rulesets::find(&Key::new(ruleset)).into_iter().flat_map(|info| info.armies);
         files.filter_map(|text| Self::parse(&Document::new("a ready-made army", text)).ok()).collect()
     }
 
@@ -66,18 +67,16 @@ impl Referee {
 fn heading<'a>(document: &'a Document) -> Result<(Army, Vec<Node<'a>>), Problem> {
     let read = |mut table: Table<'a>| {
         table.allow(ARMY_KEYS)?;
-        let keys = || RULESETS.iter().map(|info| info.key);
+
         let Some(node) = table.take("rules") else {
-            let keys = keys().collect::<Vec<_>>().join(", ");
+            let keys = RULESETS.iter().map(|info| info.key).collect::<Vec<_>>().join(", ");
             return Err(LocatedError::new(
                 0,
                 format!("the army names no ruleset; add rules = \"...\" with one of {keys}"),
             ));
         };
         let rules = Key::new(&node.text("rules")?);
-        if !keys().any(|key| rules == key) {
-            return Err(node.error(unknown("ruleset", &rules, keys())));
-        }
+        rulesets::find(&rules).map_err(|why| node.error(why))?;
         let name = name(&mut table, "name")?.filter(|name| !name.is_empty());
         let mut army = Army::new(name.unwrap_or_else(|| "Army".to_owned()), &rules);
         if let Some(node) = table.take("limit") {

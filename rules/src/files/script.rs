@@ -29,7 +29,7 @@ use text::{Document, Key, Problem};
 use self::words::Words;
 use crate::model::{Action, Army, Event, Game, Phrase, PieceId, SideId};
 use crate::referee::Referee;
-use crate::rulesets::RULESETS;
+use crate::rulesets;
 
 pub use replies::Replies;
 
@@ -100,7 +100,7 @@ impl Script {
         let named = |line| {
             let mut words = Words::new(line).ok()?;
             let key = Key::new(&words.eat(&["rules"]).then(|| words.phrase(&[]))??);
-            RULESETS.iter().map(|info| info.key).find(|known| key == *known)
+            Some(rulesets::find(&key).ok()?.key)
         };
         self.document.text().lines().find_map(named)
     }

@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 
 use crate::kit::Resolver;
-use crate::model::{Event, Mark, Piece, SideId};
+use crate::model::{Event, Mark, Piece, SideId, declare_marks};
 
-/// Every side that has had a piece in the fight.
-const CONTENDERS: Mark<BTreeSet<SideId>> = Mark::new("contenders");
-/// Whether the battle ended so, rather than by agreement.
-const WIPED_OUT: Mark<bool> = Mark::new("wiped-out");
+declare_marks! {
+    pub(crate) MARKS;
+
+    /// Every side that has had a piece in the fight.
+    CONTENDERS: BTreeSet<SideId> = Mark::new("contenders");
+    /// Whether the battle ended so, rather than by agreement.
+    WIPED_OUT: bool = Mark::new("wiped-out");
+}
 
 /// Ends a battle in which only allies have living pieces that `count`, and takes it up again if the fallen are revived.
 pub(crate) fn settle(resolver: &mut Resolver<'_>, counts: impl Fn(&Piece) -> bool) {

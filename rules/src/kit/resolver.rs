@@ -1,12 +1,12 @@
-//! The pausing procedure's workbench: the game so far, the answers so far, and the events that they led to.
+//! What a rule runs against: it emits events, and pauses wherever it needs dice or an answer that it has not been given.
 
-use serde::Serialize;
+use serde_json::Value;
 use tabletop::{Inches, Measured};
 use text::Key;
 
 use crate::model::{
-    Answer, Choice, CloseCall, Condition, Dice, Event, Form, Game, Mark, Need, Order, Phrase, Piece, PieceId, Question,
-    Roll, Rolled, Verdict,
+    Answer, AnyMark, Choice, CloseCall, Condition, Design, Dice, Event, Form, Game, Item, Lifetime, Mark, MarkValue,
+    Need, NewSlot, Order, Phrase, Piece, PieceId, Question, Roll, Rolled, Verdict,
 };
 
 /// Why a procedure stopped short.
@@ -34,13 +34,24 @@ pub(crate) struct Resolver<'a> {
     pub(crate) game: Game,
     pub(crate) events: Vec<Event>,
     answers: std::slice::Iter<'a, Answer>,
+    /// Every mark of the ruleset.
+    declared: &'a [&'a dyn AnyMark],
+    /// Why a mark could not be written, which refuses the whole action.
+    pub(crate) failed_mark: Option<String>,
     /// Dice that a volley rolled ahead for the present order.
     pub(crate) rolled_ahead: Option<(Dice, Vec<u16>)>,
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(game: &Game, answers: &'a [Answer]) -> Self {
-        Self { game: game.clone(), events: Vec::new(), answers: answers.iter(), rolled_ahead: None }
+    pub(crate) fn new(game: &Game, declared: &'a [&'a dyn AnyMark], answers: &'a [Answer]) -> Self {
+        Self {
+            game: game.clone(),
+            events: Vec::new(),
+            answers: answers.iter(),
+            declared,
+            failed_mark: None,
+            rolled_ahead: None,
+        }
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
@@ -81,17 +92,66 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    /// Notes `value` on a piece, or with `None` on the game. The default clears the note, and no change logs nothing.
-    pub(crate) fn mark<T>(&mut self, piece: impl Into<Option<PieceId>>, mark: &Mark<T>, value: T)
-    where
-        T: Serialize + serde::de::DeserializeOwned + Default + PartialEq,
-    {
-        let piece = piece.into();
-        let marks = piece.map_or(Some(&self.game.marks), |id| Some(&self.game.piece(id)?.marks));
-        if marks.is_some_and(|marks| marks.get(mark) != value) {
-            let value = Some(value).filter(|value| *value != T::default());
-            let value = serde_json::to_value(value).unwrap_or_default();
-            self.emit(Event::Marked { piece, mark: mark.name.to_owned(), value });
+    /// Sets a mark on a piece, or with `None` on the game. The default clears it, and no change logs nothing.
+    pub(crate) fn mark<T: MarkValue>(&mut self, piece: impl Into<Option<PieceId>>, mark: &Mark<T>, value: T) {
+        self.store(piece.into(), mark.name, mark.write(&value));
+    }
+
+    /// Changes a piece's mark in place.
+    pub(crate) fn amend<T: MarkValue>(&mut self, piece: PieceId, mark: &Mark<T>, change: impl FnOnce(&mut T)) {
+        let mut value = self.game.piece(piece).map(|piece| piece.marks.get(mark)).unwrap_or_default();
+        change(&mut value);
+        self.mark(piece, mark, value);
+    }
+
+    /// Clears a piece's marks of one lifetime, or with `None` the game's.
+    pub(crate) fn expire(&mut self, piece: Option<PieceId>, lifetime: Lifetime) {
+        for mark in self.declared.iter().filter(|mark| mark.lifetime() == lifetime) {
+            self.store(piece, mark.name(), Ok(Value::Null));
+        }
+    }
+
+    fn store(&mut self, piece: Option<PieceId>, name: &str, value: Result<Value, String>) {
+        let Some(marks) = piece.map_or(Some(&self.game.marks), |id| Some(&self.game.piece(id)?.marks)) else { return };
+        match value {
+            Ok(value) if *marks.0.get(name).unwrap_or(&Value::Null) == value => {}
+            Ok(value) => self.emit(Event::Marked { piece, mark: name.to_owned(), value }),
+            Err(why) => self.failed_mark = Some(why),
+        }
+    }
+
+    /// Takes one of a piece's items from it.
+    pub(crate) fn take_item(&mut self, piece: PieceId, slot: usize) -> Option<Item> {
+        let mut design = self.game.piece(piece)?.design.clone();
+        let item = (slot < design.items.len()).then(|| design.items.remove(slot))?;
+        self.refit(piece, design, &|old| (old != slot).then(|| old - usize::from(old > slot)));
+        Some(item)
+    }
+
+    pub(crate) fn give_item(&mut self, piece: PieceId, item: Item) {
+        if let Some(mut design) = self.game.piece(piece).map(|piece| piece.design.clone()) {
+            design.items.push(item);
+            self.emit(Event::Redesigned { piece, design });
+        }
+    }
+
+    /// Gives a piece a design with any items in any order. Those of one key are taken to have kept their order.
+    pub(crate) fn redesign(&mut self, piece: &Piece, design: Design) {
+        let (old, new) = (&piece.design.items, design.items.clone());
+        self.refit(piece.id, design, &|slot| {
+            let key = &old.get(slot)?.key;
+            let earlier = old[..slot].iter().filter(|item| item.key == *key).count();
+            (0..new.len()).filter(|&slot| new[slot].key == *key).nth(earlier)
+        });
+    }
+
+    /// Changes a piece's items, and with them the marks that name items by their slots.
+    fn refit(&mut self, piece: PieceId, design: Design, new_slot: NewSlot<'_>) {
+        self.emit(Event::Redesigned { piece, design });
+        for mark in self.declared {
+            if let Some(stored) = self.game.piece(piece).and_then(|piece| piece.marks.0.get(mark.name())) {
+                self.store(Some(piece), mark.name(), mark.renumbered(stored, new_slot));
+            }
         }
     }
 

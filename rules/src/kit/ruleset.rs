@@ -5,21 +5,23 @@ use text::Problem;
 
 use crate::kit::{Flow, Resolver};
 use crate::model::{
-    Army, Card, Catalogue, Design, Game, Kind, Line, Objection, Offer, Order, Piece, PieceId, Points, Prospect, Query,
-    Quote, Settings, Sheet, Status, TargetView,
+    AnyMark, Army, Card, Catalogue, Design, Game, Kind, Line, Objection, Offer, Order, Piece, PieceId, Points,
+    Prospect, Query, Quote, Settings, Sheet, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
 #[derive(Clone, Copy)]
 pub struct RulesetInfo {
-    /// Its key.
+    /// What files and commands call it: `tome`.
     pub key: &'static str,
-    /// Its name.
+    /// What menus call it: `Main Rules Tome`.
     pub name: &'static str,
     /// The edition that it follows, and who it is for.
     pub about: &'static str,
     /// Its ready-made armies, as the text of army files.
     pub(crate) armies: &'static [&'static str],
+    /// The lists of marks that it keeps, beside those that every ruleset does.
+    pub(crate) marks: &'static [&'static [&'static dyn AnyMark]],
     /// Builds it, with the settings' switches and house rules.
     pub(crate) open: fn(&Settings) -> Result<Box<dyn Ruleset>, Problem>,
 }

@@ -9,6 +9,7 @@ mod tests;
 
 pub(crate) use cards::card;
 pub(crate) use pieces::in_row;
+pub(super) use sides::MARKS;
 
 use text::Key;
 

@@ -9,17 +9,21 @@ use crate::model::{
 impl Referee {
     /// Runs an action as far as `answers` take it. It is pure: call it again with one more answer to go on.
     pub fn resolve(&self, game: &Game, action: &Action, answers: &[Answer]) -> Result<Progress, Refusal> {
+        self.check_marks(game)?;
         action.orders.iter().try_for_each(|order| self.check_words(game, order))?;
         let objections: Vec<Objection> = action.orders.iter().flat_map(|order| self.objections(game, order)).collect();
         if !objections.is_empty() && !action.waive {
             return Err(Refusal::objecting(game, objections));
         }
-        let mut resolver = Resolver::new(game, answers);
+        let mut resolver = Resolver::new(game, &self.marks, answers);
         objections.into_iter().for_each(|objection| resolver.emit(Event::Waived { objection }));
         let flow = match &action.marked {
             Some(dead) => self.mark_result(&mut resolver, &action.orders, dead),
             None => self.carry_out_all(&mut resolver, action),
         };
+        if let Some(why) = resolver.failed_mark {
+            return Err(Refusal::Invalid(why));
+        }
         match flow {
             Ok(()) => Ok(Progress { events: resolver.events, need: None }),
             Err(Halt::Need(need)) => Ok(Progress { events: resolver.events, need: Some(need) }),
@@ -41,7 +45,7 @@ impl Referee {
 
     /// The dice that an order asks for before anything else.
     pub(super) fn first_roll(&self, game: &Game, order: &Order) -> Option<Roll> {
-        match self.carry_out(&mut Resolver::new(game, &[]), order) {
+        match self.carry_out(&mut Resolver::new(game, &self.marks, &[]), order) {
             Err(Halt::Need(Need::Rolls(rolls))) => <[Roll; 1]>::try_from(rolls).ok().map(|[roll]| roll),
             _ => None,
         }

@@ -4,14 +4,15 @@ use text::{Document, Key, Problem};
 
 use super::Referee;
 use crate::model::{Army, Design, Event, Figures, Game, Input, Listing, Measure, Settings, measure};
-use crate::rulesets::RULESETS;
+use crate::rulesets;
 
 impl Settings {
     /// These settings with a house-rule file laid over any that they had. Its faults are blamed on it by name.
     pub fn with_house_rules(mut self, file: &Document) -> Result<Self, Problem> {
         self.house_rules.push(file.text());
-        let opened = RULESETS.iter().find(|info| self.rules == info.key).map(|info| (info.open)(&self));
-        opened.transpose().map_err(|problem| file.problem(problem.line, problem.message))?;
+        if let Ok(info) = rulesets::find(&self.rules) {
+            (info.open)(&self).map_err(|problem| file.problem(problem.line, problem.message))?;
+        }
         Ok(self)
     }
 }

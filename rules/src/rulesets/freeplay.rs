@@ -12,9 +12,9 @@ use self::attack::Profile;
 use self::stats::{PLAIN_ATTACK, Stats};
 use crate::kit::{Blueprint, Cache, EntryTable, Flow, Halt, Resolver, Route, Ruleset, RulesetInfo, Sort, Spec, ending};
 use crate::model::{
-    Aim, Army, Badge, Card, Catalogue, Condition, Design, Event, Game, Guide, Kind, Mark, Measure, Objection, Odds,
-    Offer, Order, Phrase, Piece, Points, Prospect, Query, Quote, Role, Settings, Shape, Sheet, Status, Tone, Turn,
-    Verb, measure, options, parts, verbs,
+    Aim, Army, Badge, Card, Catalogue, Condition, Design, Event, Game, Guide, Kind, Lifetime, Mark, Measure, Objection,
+    Odds, Offer, Order, Phrase, Piece, Points, Prospect, Query, Quote, Role, Settings, Shape, Sheet, Status, Tone,
+    Turn, Verb, declare_marks, measure, options, parts, verbs,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -22,12 +22,18 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
     name: "Free play",
     about: "Measure, roll and record only: for later editions of BrikWars, and for other miniatures games.",
     armies: &[include_str!("freeplay/armies/pirates.toml"), include_str!("freeplay/armies/knights.toml")],
+    marks: &[MARKS],
     open: Freeplay::open,
 };
 
-const MOVED: Mark<Inches> = Mark::new("moved");
-const ACTED: Mark<bool> = Mark::new("acted");
-const WOUNDS: Mark<u32> = Mark::new("wounds");
+declare_marks! {
+    MARKS;
+
+    MOVED: Inches = Mark::new("moved").lasting(Lifetime::Turn);
+    ACTED: bool = Mark::new("acted").lasting(Lifetime::Turn);
+    WOUNDS: u32 = Mark::new("wounds");
+}
+
 const HEAL: &str = "heal";
 
 struct Freeplay {
@@ -81,8 +87,7 @@ fn next_turn(resolver: &mut Resolver<'_>) {
     let next = game.turn().side.and_then(|now| sides().find(|&side| side > now));
     let round = game.turn().round.saturating_add(next.is_none().into());
     for piece in game.pieces() {
-        resolver.mark(piece.id, &MOVED, Inches::ZERO);
-        resolver.mark(piece.id, &ACTED, false);
+        resolver.expire(Some(piece.id), Lifetime::Turn);
     }
     resolver.emit(Event::Turn { turn: Turn { round, side: next.or_else(|| sides().next()), phase: String::new() } });
 }
@@ -226,7 +231,7 @@ impl Ruleset for Freeplay {
             verbs::MOVE => self.travel(resolver, order)?,
             HEAL => {
                 let piece = resolver.piece(order.actor)?;
-                resolver.mark(piece.id, &WOUNDS, piece.marks.get(&WOUNDS).saturating_sub(1));
+                resolver.amend(piece.id, &WOUNDS, |wounds| *wounds = wounds.saturating_sub(1));
             }
             _ => next_turn(resolver),
         }

@@ -9,10 +9,10 @@ mod criticals;
 mod damage;
 mod fire;
 mod inspect;
+mod marks;
 mod mechanix;
 mod menu;
 mod movement;
-mod notes;
 mod price;
 mod profile;
 mod sequence;
@@ -25,7 +25,7 @@ mod view;
 
 use text::Problem;
 
-use self::notes::{Deed, GO};
+use self::marks::{Deed, GO};
 use self::sequence::{Phase, side_name};
 use self::stats::{Class, Stats};
 use self::switches::Switches;
@@ -40,6 +40,7 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
     name: "LEGOWARS",
     about: "The 1991 game that BrikWars grew from: one d6, hit points, and players alternating a unit at a time.",
     armies: &[include_str!("legowars/armies/strike-force.toml"), include_str!("legowars/armies/border-post.toml")],
+    marks: &[marks::MARKS],
     open: Legowars::open,
 };
 
@@ -217,7 +218,7 @@ impl Ruleset for Legowars {
             (verbs::ATTACK, Some(shot)) => self.charge(resolver, &game, &shot),
             (words::REPAIR | words::SALVAGE, _) => {
                 self.begin_go(resolver, &actor, Phase::Fire);
-                resolver.record_deed(actor.id, Deed::Tinkered);
+                marks::flag(resolver, actor.id, Deed::Tinkered);
             }
             _ => self.begin_go(resolver, &actor, Phase::Movement),
         }

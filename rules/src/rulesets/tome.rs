@@ -22,6 +22,7 @@ mod handling;
 mod harm;
 mod inspect;
 mod kerpow;
+mod marks;
 mod melee;
 mod menu;
 mod mind;
@@ -38,7 +39,6 @@ mod stages;
 #[cfg(test)]
 mod tests;
 mod time_bomb;
-mod turn_marks;
 
 use std::sync::{Arc, LazyLock};
 
@@ -69,6 +69,7 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
         include_str!("tome/armies/air-wing.toml"),
         include_str!("tome/armies/garrison.toml"),
     ],
+    marks: &[marks::MARKS],
     open: |settings| Tome::open(settings, &radio::Radios),
 };
 

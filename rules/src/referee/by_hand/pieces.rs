@@ -47,21 +47,20 @@ pub(super) fn leave(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
 }
 
 pub(super) fn give(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    let mut giver = resolver.piece(order.actor)?;
+    let giver = resolver.piece(order.actor)?;
     let Some(key) = &order.item else {
         let side = side(&resolver.game, order).map_err(impossible)?;
         super::sides::change_sides(resolver, &giver, side);
         return Ok(());
     };
-    let items = &mut giver.design.items;
+    let items = &giver.design.items;
     let Some(index) = items.iter().position(|item| item.key == *key) else {
         return Err(impossible(unknown("carried item", key, items.iter().map(|item| &item.key))));
     };
-    let item = items.remove(index);
-    resolver.emit(Event::Redesigned { piece: giver.id, design: giver.design });
-    let mut taker = resolver.piece(order.target_piece())?;
-    taker.design.items.push(item);
-    resolver.emit(Event::Redesigned { piece: taker.id, design: taker.design });
+    let taker = resolver.piece(order.target_piece())?.id;
+    if let Some(item) = resolver.take_item(giver.id, index) {
+        resolver.give_item(taker, item);
+    }
     Ok(())
 }
 
@@ -80,7 +79,7 @@ pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order
     let (before, after) = (footprint(&old.design), footprint(&design).map_err(|why: Refusal| impossible(why))?);
     let piece = old.id;
     if design != old.design {
-        resolver.emit(Event::Redesigned { piece, design });
+        resolver.redesign(&old, design);
     }
     if before != Ok(after) {
         resolver.emit(Event::Resized { piece, footprint: after });

@@ -3,13 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kit::Resolver;
-use crate::model::{Event, Game, Mark, Piece, SideId};
+use crate::model::{Event, Game, Mark, Piece, SideId, declare_marks};
 
-/// Where a piece that has changed sides came from.
-const ORIGIN: Mark<Option<Origin>> = Mark::new("came-from");
+declare_marks! {
+    pub(crate) MARKS;
+
+    /// Where a piece that has changed sides came from.
+    ORIGIN: Option<Origin> = Mark::new("came-from");
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Origin {
+#[serde(deny_unknown_fields)]
+pub(crate) struct Origin {
     side: Option<SideId>,
     squad: Option<String>,
 }

@@ -107,3 +107,30 @@ fn every_offer_can_be_carried_out_under_every_ruleset() {
         }
     }
 }
+
+#[test]
+fn the_weapon_that_fired_stays_fired_when_items_change_by_hand() {
+    let games = [
+        ("tome", "ground-medium", "start", "it has fired already"),
+        ("legowars", "medium-vehicle", "start dice 6 1\nend phase", "it has attacked already"),
+    ];
+    for (rules, vehicle, start, spent) in games {
+        for change in ["Car gives laser-mk1 to Bob", "edit Car items='laser-mk2, laser-mk3'"] {
+            let driver = if rules == "tome" { "spaceman" } else { "space-driver" };
+            let mut bench = Bench::new(rules, "side Red\nside Blue\nspawn Bob for Blue at 20,10");
+            bench.run(&format!("spawn Car as {vehicle} with laser-mk1, laser-mk2, laser-mk3 at 10,10"));
+            bench.run(&format!("spawn Al as {driver}\nAl boards Car\n{start}"));
+            bench.run(&format!("Car shoots Bob with laser-mk2 killing nobody\n{change}"));
+            assert!(bench.refusal("Car shoots Bob with laser-mk2").contains(spent), "{rules}: {change}");
+            bench.run("Car shoots Bob with laser-mk3 killing nobody");
+        }
+    }
+}
+
+#[test]
+fn a_trooper_who_hands_over_the_weapon_that_he_fired_has_still_attacked() {
+    let setup = "side Red\nside Blue\nspawn Ann with gyro-pistol, force-pistol at 9,9\nspawn Bob for Blue at 12,9";
+    let mut bench = Bench::new("legowars", setup);
+    bench.run("start dice 6 1\nend phase\nAnn shoots Bob with gyro-pistol dice 1\nAnn gives gyro-pistol to Bob");
+    assert!(bench.refusal("Ann shoots Bob").contains("it has attacked already"));
+}

@@ -212,7 +212,7 @@ fn ask_fate(resolver: &mut Resolver<'_>, attacker: PieceId, victim: PieceId) -> 
         "dead" => resolver.kill(victim, Some(attacker)),
         "down" => resolver.emit(Event::Became { piece: victim, condition: Condition::Down, by: Some(attacker) }),
         "wounded" => {
-            resolver.mark(victim, &WOUNDS, resolver.piece(victim)?.marks.get(&WOUNDS).saturating_add(1));
+            resolver.amend(victim, &WOUNDS, |wounds| *wounds = wounds.saturating_add(1));
             resolver.outcome(Some(victim), Verdict::Harmed, "Wounded");
         }
         _ => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use tabletop::{Inches, Measured, Pose};
 
-use super::Legowars;
 use super::body::{Body, SLACK};
-use super::notes::{DEEDS, Deed};
+use super::marks::{DEEDS, Deed};
 use super::sequence::Phase;
+use super::{Legowars, marks};
 use crate::kit::{Flow, Halt, Resolver, Route, aiming};
 use crate::model::{Card, Game, Ground, Guide, Kind, Objection, Order, Piece, Placement, Role, Shape, Target, Verdict};
 
@@ -146,7 +146,7 @@ impl Legowars {
     fn collide(&self, resolver: &mut Resolver<'_>, vehicle: &Piece, target: Target, moved: Inches) -> Flow {
         let game = resolver.game.clone();
         let (own, theirs) = self.blows(&game, target, moved);
-        resolver.record_deed(vehicle.id, Deed::Collided);
+        marks::flag(resolver, vehicle.id, Deed::Collided);
         resolver.outcome(Some(vehicle.id), Verdict::Hit, "Crash");
         match piece_of(&game, target) {
             Some(struck) if struck.kind == Kind::Flyer => super::damage::destroy(resolver, struck, Some(vehicle.id)),

@@ -4,7 +4,7 @@ use tabletop::Inches;
 
 use super::Legowars;
 use super::body::{Body, is_beside};
-use super::notes::{DEEDS, Deed, Deeds, MOVED_LAST_TURN, SERVES, Unit};
+use super::marks::{DEEDS, MOVED_LAST_TURN, SERVES, Unit};
 use super::profile::Profile;
 use super::stats::Class;
 use crate::kit::{Flow, Halt, Resolver};
@@ -53,15 +53,12 @@ impl Legowars {
     /// The friendly trooper who is free to work a gun. An android needs a human at hand, so a human is always the one.
     pub(super) fn operator<'a>(&self, game: &'a Game, gun: &Piece) -> Option<&'a Piece> {
         let can_work = |trooper: &&Piece| {
-            let is_free = |deeds: Deeds| {
-                deeds.fired.is_empty() && !deeds.did.contains(&Deed::WorkedAGun) && !deeds.did.contains(&Deed::Tinkered)
-            };
             trooper.is_alive()
                 && game.are_allies(trooper.side, gun.side)
                 && is_beside(trooper, gun)
                 && (self.class(trooper).is_human()
                     || (self.class(trooper) == Class::Android && !self.is_stray(game, trooper)))
-                && is_free(trooper.marks.get(&DEEDS))
+                && !trooper.marks.get(&DEEDS).has_spent_attack()
         };
         game.aboard(gun.id)
             .find(can_work)

@@ -2,7 +2,7 @@
 
 use super::Legowars;
 use super::fire::set_state;
-use super::notes::{DEEDS, NO_POWER, NO_STEERING};
+use super::marks::{DEEDS, NO_POWER, NO_STEERING};
 use super::stats::Class;
 use crate::kit::{Flow, Resolver, Roller};
 use crate::model::{Dice, Kind, Piece, Roll, Verdict};

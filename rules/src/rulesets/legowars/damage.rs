@@ -1,7 +1,7 @@
 //! Losing points, sharing a blast among a squad, and what is lost with a wreck.
 
 use super::Legowars;
-use super::notes::{BROKEN_UP, LOST, SALVAGED};
+use super::marks::{BROKEN_UP, DEEDS, LOST, SALVAGED};
 use super::stats::Class;
 use crate::kit::{Flow, Halt, Resolver};
 use crate::model::{Answer, Choice, Event, Form, Game, Kind, Order, Piece, PieceId, Question, Read, Verdict};
@@ -75,7 +75,7 @@ impl Legowars {
         }
         resolver.mark(id, &LOST, profile.hp() - (left - harm).max(0));
         if profile.class().is_vehicle() {
-            resolver.record(id, |deeds| deeds.taken = deeds.taken.saturating_add(harm));
+            resolver.amend(id, &DEEDS, |deeds| deeds.taken = deeds.taken.saturating_add(harm));
         }
         if harm >= left {
             destroy(resolver, &piece, by);

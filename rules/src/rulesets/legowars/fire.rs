@@ -2,15 +2,15 @@
 
 use tabletop::{Inches, Measured};
 
-use super::Legowars;
 use super::body::{ARMS_REACH, SLACK};
 use super::damage::points_name;
-use super::notes::{Deed, GO, Go, THROWN};
+use super::marks::{DEEDS, Deed, GO, Go, THROWN};
 use super::profile::STATE;
 use super::sequence::Phase;
 use super::shot::{Shot, Strike};
 use super::stats::Class;
 use super::switches::{Burst, OverSix};
+use super::{Legowars, marks};
 use crate::kit::{Flow, Halt, Outcomes, Resolver, Roller, aiming};
 use crate::model::{
     Answer, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds, Order, Phrase,
@@ -171,11 +171,11 @@ impl Legowars {
             resolver.mark(None, &GO, Go { focus: shot.victim.map(|victim| self.unit(game, victim)), ..go });
         }
         if let Some(operator) = self.class(attacker).is_gun().then(|| self.operator(game, attacker)).flatten() {
-            resolver.record_deed(operator.id, Deed::WorkedAGun);
+            marks::flag(resolver, operator.id, Deed::WorkedAGun);
         }
         let is_spent = matches!(weapon.stats.class, Class::Missile | Class::Bomb) && weapon.state().is_none();
         let is_thrown = weapon.stats.thrown && !shot.strike.is_short() && weapon.state().is_none();
-        resolver.record(attacker.id, |deeds| {
+        resolver.amend(attacker.id, &DEEDS, |deeds| {
             deeds.fired.push(weapon.index);
             deeds.ballast += if is_spent { weapon.stats.penalty } else { 0 };
         });

@@ -4,10 +4,10 @@ use text::Key;
 
 use super::body::is_beside;
 use super::damage::points_name;
-use super::notes::{DEEDS, Deed, LOST, SALVAGED};
+use super::marks::{DEEDS, Deed, LOST, SALVAGED};
 use super::sequence::Phase;
 use super::stats::Class;
-use super::{Legowars, words};
+use super::{Legowars, marks, words};
 use crate::kit::{Flow, Halt, Resolver, Roller};
 use crate::model::{
     Answer, Choice, Condition, Design, Dice, Event, Form, Game, Item, Marks, Modifier, Objection, Order, Piece,
@@ -21,9 +21,7 @@ impl Legowars {
         if profile.class() != Class::Mechanic || !profile.has(Class::Tool) || !piece.is_alive() {
             return Some(Objection::new("L-15.1", "it takes a Mechanic with a tool"));
         }
-        let deeds = piece.marks.get(&DEEDS);
-        let is_busy =
-            !deeds.fired.is_empty() || deeds.did.contains(&Deed::Tinkered) || deeds.did.contains(&Deed::WorkedAGun);
+        let is_busy = piece.marks.get(&DEEDS).has_spent_attack();
         is_busy.then(|| Objection::new("L-15.5", "he has had his try or his attack in this turn"))
     }
 
@@ -76,7 +74,7 @@ impl Legowars {
     /// Charges the try and rolls for it.
     fn tries(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, needed: i32) -> Flow<bool> {
         self.begin_go(resolver, mechanic, Phase::Fire);
-        resolver.record_deed(mechanic.id, Deed::Tinkered);
+        marks::flag(resolver, mechanic.id, Deed::Tinkered);
         let has_worked = self.work_roll(resolver, mechanic, purpose, Some(needed))? >= needed;
         if !has_worked {
             resolver.outcome(Some(mechanic.id), Verdict::Miss, "No luck");
@@ -129,7 +127,7 @@ impl Legowars {
             marks: Marks::default(),
         };
         resolver.emit(Event::Added { piece: piece.into() });
-        resolver.record_deed(id, Deed::WasBuilt);
+        marks::flag(resolver, id, Deed::WasBuilt);
         resolver.outcome(Some(id), Verdict::Other, "Rebuilt");
         resolver.say(format!("{} builds {id} in {seconds} seconds.", mechanic.id));
         Ok(())
@@ -186,7 +184,7 @@ impl Legowars {
         design.items.retain(|item| item.key != spares.item.key);
         let figures = [("count".into(), (held - used.round() as i32).to_string())].into();
         design.items.extend((used.round() < held.into()).then(|| Item { figures, ..Item::new(&spares.item.key) }));
-        resolver.emit(Event::Redesigned { piece: shop.id, design });
+        resolver.redesign(&shop, design);
         Ok(())
     }
 }

@@ -2,12 +2,12 @@
 
 use tabletop::{Degrees, Inches, Measured, Point};
 
-use super::Legowars;
 use super::body::{ARMS_REACH, Body, SLACK, is_beside, within};
-use super::notes::{DEEDS, Deed, NO_POWER, NO_STEERING, THROWN};
+use super::marks::{DEEDS, Deed, NO_POWER, NO_STEERING, THROWN};
 use super::profile::STATE;
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
+use super::{Legowars, marks};
 use crate::kit::{Flow, Halt, Resolver, Route, aiming};
 use crate::model::{Card, Event, Field, Game, Ground, Guide, Kind, Objection, Order, Piece, Read, Role, Shape, Target};
 
@@ -172,10 +172,10 @@ impl Legowars {
             return Ok(());
         }
         if piece.aboard.is_some() {
-            resolver.record_deed(piece.id, Deed::Left);
+            marks::flag(resolver, piece.id, Deed::Left);
         }
         if self.is_hand_turn(&piece, &route) {
-            resolver.record_deed(piece.id, Deed::Turned);
+            marks::flag(resolver, piece.id, Deed::Turned);
         }
         self.drive(resolver, &piece, route)
     }
@@ -185,7 +185,7 @@ impl Legowars {
         let used = piece.marks.get(&DEEDS).moved + route.length();
         let allowance = self.allowance(&resolver.game, piece);
         route.record(resolver, piece, used, Some(allowance));
-        resolver.record(piece.id, |deeds| {
+        resolver.amend(piece.id, &DEEDS, |deeds| {
             deeds.moved = used;
             if !self.can_steer(piece) {
                 deeds.heading = deeds.heading.or(piece.placement.map(|from| from.pose.heading));
@@ -233,7 +233,7 @@ impl Legowars {
         let trooper = resolver.piece(order.actor)?;
         self.begin_go(resolver, &trooper, Phase::Movement);
         if Phase::of(&resolver.game) != Phase::Deployment {
-            resolver.record_deed(trooper.id, Deed::Boarded);
+            marks::flag(resolver, trooper.id, Deed::Boarded);
         }
         resolver.board(order)
     }

@@ -2,15 +2,15 @@
 //!
 //! A go needs no click to end. An order for a unit of the side that is next ends the go before it.
 
-use std::collections::BTreeSet;
-
 use tabletop::{Inches, Measured, Outline, Point};
 
 use super::Legowars;
-use super::notes::{DEEDS, DONE, Deeds, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, ZONES};
+use super::marks::{DEEDS, DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, ZONES};
 use super::stats::Class;
 use crate::kit::{Flow, Halt, Resolver, Roller};
-use crate::model::{Dice, Event, Game, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn};
+use crate::model::{
+    Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -182,7 +182,7 @@ impl Legowars {
                 let leader = if self.switches.rolls_each_turn { roll_initiative(resolver)? } else { swapped };
                 for piece in resolver.game.clone().pieces() {
                     resolver.mark(piece.id, &MOVED_LAST_TURN, piece.marks.get(&DEEDS).moved > Inches::ZERO);
-                    resolver.mark(piece.id, &DEEDS, Deeds::default());
+                    resolver.expire(Some(piece.id), Lifetime::Turn);
                 }
                 open_phase(resolver, round.saturating_add(1), Phase::Movement, leader);
             }
@@ -211,10 +211,9 @@ fn hand_to(resolver: &mut Resolver<'_>, side: Option<SideId>) {
 
 fn open_phase(resolver: &mut Resolver<'_>, round: u32, phase: Phase, leader: Option<SideId>) {
     for piece in resolver.game.clone().pieces() {
-        resolver.mark(piece.id, &DONE, false);
+        resolver.expire(Some(piece.id), Lifetime::Phase);
     }
-    resolver.mark(None, &GO, Go::default());
-    resolver.mark(None, &PASSED, BTreeSet::new());
+    resolver.expire(None, Lifetime::Phase);
     resolver.mark(None, &LEADER, leader);
     resolver.emit(Event::Turn { turn: Turn { round, side: leader, phase: phase.name().to_owned() } });
 }

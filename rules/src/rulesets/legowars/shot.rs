@@ -7,8 +7,8 @@ use text::Key;
 
 use super::Legowars;
 use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, lifted, may_be_within, within};
+use super::marks::{DEEDS, Deed, GO};
 use super::menu::WALL_SIDES;
-use super::notes::{DEEDS, Deed, GO};
 use super::profile::{Part, Profile};
 use super::sequence::Phase;
 use super::stats::Class;
@@ -207,7 +207,7 @@ impl Legowars {
     /// Why a piece cannot use a weapon in this turn, whatever the target.
     pub(super) fn unreadiness(&self, game: &Game, piece: &Piece, weapon: Part<'_>) -> Option<Objection> {
         let (class, deeds) = (self.class(piece), piece.marks.get(&DEEDS));
-        let has_attacked = class.is_trooper() && !self.switches.each_weapon && !deeds.fired.is_empty();
+        let has_attacked = class.is_trooper() && !self.switches.each_weapon && deeds.has_fired();
         let (rule, reason) = match weapon.state() {
             _ if !piece.is_alive() => ("L-7.1", "it is out of the fight"),
             Some("thrown") => ("L-3.5", "he has thrown it, and must fetch it"),

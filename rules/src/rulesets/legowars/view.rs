@@ -5,7 +5,7 @@ use text::Key;
 
 use super::body::{ARMS_REACH, Body, is_beside};
 use super::damage::points_name;
-use super::notes::{DEEDS, DONE, GO, NO_POWER, SALVAGED, THROWN, ZONES};
+use super::marks::{DEEDS, DONE, GO, NO_POWER, SALVAGED, THROWN, ZONES};
 use super::profile::Part;
 use super::sequence::{Phase, is_over_the_line, side_name};
 use super::stats::Class;

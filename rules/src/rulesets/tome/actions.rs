@@ -2,8 +2,8 @@
 
 use super::context::{Act, Play};
 use super::deed::{Deed, Objections, Timing, offer_if, quoted, titled, whole};
+use super::marks::BUSY;
 use super::time_bomb;
-use super::turn_marks::BUSY;
 use crate::kit::Flow;
 use crate::model::{Aim, Card, Condition, Field, Input, Kind, Piece, parts};
 

@@ -13,10 +13,10 @@ use super::context::{Act, Span, View, stories};
 use super::deed::{Deed, Timing};
 use super::harm::{Cause, Hit, explosive_defence};
 use super::kerpow::{Row, suffers};
+use super::marks::{ATTACKED, FIRED, MOVED};
 use super::odds::{Stakes, Stray};
 use super::profile::{Arm, BLOK_WEIGHT, Cabin};
 use super::stages::{Aiming, Damage, Defence, Frame};
-use super::turn_marks::{ATTACKED, FIRED, MOVED};
 use super::{base, collision, melee};
 use crate::kit::aiming;
 use crate::model::{

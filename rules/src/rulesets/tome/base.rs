@@ -8,22 +8,15 @@ use super::book::Build;
 use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, titled, whole};
 use super::harm::Hit;
+use super::marks::{BANKS_LOST, BANKS_TAKEN, BREACHES, BUSY};
 use super::profile::{Arm, BLOK_WEIGHT};
 use super::stages;
 use super::stages::{Defence, Force, Frame};
-use super::turn_marks::BUSY;
 use crate::kit::{Flow, Remains, aiming, breach};
 use crate::model::{
-    Answer, Choice, Dice, Event, Field, Form, Ground, Input, Kind, Mark, Piece, PieceId, Question, SideId, Target,
-    TerrainId, Verdict, parts,
+    Answer, Choice, Dice, Event, Field, Form, Ground, Input, Kind, Piece, PieceId, Question, SideId, Target, TerrainId,
+    Verdict, parts,
 };
-
-/// How many of its computer banks are destroyed.
-const BANKS_LOST: Mark<usize> = Mark::new("banks-lost");
-/// The side that holds each bank that its owner does not.
-const BANKS_TAKEN: Mark<Vec<SideId>> = Mark::new("banks-taken");
-/// How many chunks it has lost.
-pub(super) const BREACHES: Mark<u32> = Mark::new("breaches");
 
 /// The `feature` that is none.
 pub(super) const WHOLE: &str = "whole";

@@ -9,8 +9,8 @@ use super::attack::Attack;
 use super::context::{Act, Play, View, heading, tenths};
 use super::deed::{Deed, Objections, Timing, offer_if, titled};
 use super::harm::{Cause, Hit};
+use super::marks::{HALTED, Halted, MOVED, TRAIL};
 use super::movement::STRAIGHT;
-use super::turn_marks::{HALTED, Halted, MOVED, TRAIL};
 use super::{movement, stages};
 use crate::kit::{Flow, Halt, Route, aiming};
 use crate::model::{

@@ -3,20 +3,18 @@
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use tabletop::{Degrees, Inches, Measured, Point};
 use text::Key;
 
 use super::Tome;
 use super::blast::{Aftermath, Blast};
 use super::deed::Objections;
+use super::marks::EFFORT;
 use super::profile::{Profile, STORY};
-use super::turn_marks::{EFFORT, FIRED};
 use crate::kit::{Flow, Halt, Resolver, aiming};
 use crate::model::{
-    Answer, Choice, Condition, Design, Event, Form, Game, Ground, Item, Kind, LARGEST, Mark, Marks, Order, Phrase,
-    Piece, PieceId, Placement, Question, SideId, Target,
+    Answer, Choice, Condition, Design, Event, Form, Game, Ground, Item, Kind, LARGEST, Marks, Order, Phrase, Piece,
+    PieceId, Placement, Question, SideId, Target,
 };
 
 /// T-1.7.
@@ -259,16 +257,6 @@ impl<'a, 'r> Play<'a, 'r> {
         self.game.piece(piece).is_some_and(Piece::is_alive)
     }
 
-    /// Changes a piece's note in place.
-    pub(super) fn amend<T>(&mut self, piece: PieceId, mark: &Mark<T>, change: impl FnOnce(&mut T))
-    where
-        T: Serialize + DeserializeOwned + Default + PartialEq,
-    {
-        let mut value = self.game.piece(piece).map(|piece| piece.marks.get(mark)).unwrap_or_default();
-        change(&mut value);
-        self.mark(piece, mark, value);
-    }
-
     /// Takes an action's cost off this turn's move.
     pub(super) fn exert(&mut self, piece: PieceId, inches: f64) {
         self.amend(piece, &EFFORT, |effort| *effort += Inches(inches));
@@ -288,24 +276,6 @@ impl<'a, 'r> Play<'a, 'r> {
         }
         if to.is_some() {
             self.emit(Event::Placed { piece, to });
-        }
-    }
-
-    /// Takes one of a piece's items from it.
-    pub(super) fn take_item(&mut self, piece: PieceId, slot: usize) -> Option<Item> {
-        let mut design = self.game.piece(piece)?.design.clone();
-        let item = (slot < design.items.len()).then(|| design.items.remove(slot))?;
-        self.emit(Event::Redesigned { piece, design });
-        self.amend(piece, &FIRED, |fired| {
-            *fired = fired.iter().filter(|&&own| own != slot).map(|&own| own - usize::from(own > slot)).collect();
-        });
-        Some(item)
-    }
-
-    pub(super) fn give_item(&mut self, piece: PieceId, item: Item) {
-        if let Some(mut design) = self.game.piece(piece).map(|piece| piece.design.clone()) {
-            design.items.push(item);
-            self.emit(Event::Redesigned { piece, design });
         }
     }
 

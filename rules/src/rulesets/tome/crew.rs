@@ -6,14 +6,11 @@ use super::book::Build;
 use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, offer_if, titled, whole};
 use super::inspect::seats;
+use super::marks::{ATTACKED, BUSY, DRIVER, EXTRA_SHOTS, HALTED, Halted, MOVED};
 use super::melee;
 use super::profile::Arm;
-use super::turn_marks::{ATTACKED, BUSY, EXTRA_SHOTS, HALTED, Halted, MOVED};
 use crate::kit::Flow;
-use crate::model::{Aim, Condition, Event, Kind, Mark, Offer, Order, Piece, PieceId, Placement, parts};
-
-/// Who took a vehicle's seat last; none while it is the first who got aboard.
-const DRIVER: Mark<Option<PieceId>> = Mark::new("driver");
+use crate::model::{Aim, Condition, Event, Kind, Offer, Order, Piece, PieceId, Placement, parts};
 
 pub(super) const DEEDS: &[Deed] = &[
     Deed {

@@ -1,8 +1,8 @@
 //! One kind of order that a piece can be given, from its button to its dice.
 
 use super::context::{Act, Play, View};
+use super::marks::{ATTACKED, BUSY, EFFORT, MOVED};
 use super::sequence::Phase;
-use super::turn_marks::{ATTACKED, BUSY, EFFORT, MOVED};
 use crate::kit::Flow;
 use crate::model::{Aim, Card, Condition, Kind, Objection, Offer, Order, Part, Phrase, Piece, Verb};
 

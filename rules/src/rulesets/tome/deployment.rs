@@ -7,14 +7,10 @@ use tabletop::{Inches, Measured, Outline, Point, TableSize};
 
 use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, offer_if, titled};
+use super::marks::{INITIATIVE, TURN_ORDER};
 use super::radio::SQUAD_SPACING;
-use super::sequence::TURN_ORDER;
 use crate::kit::{Flow, Roller};
-use crate::model::{
-    Aim, Choice, Dice, Event, Game, Guide, Kind, Mark, Piece, Role, Roll, Shape, SideId, Status, parts,
-};
-
-const INITIATIVE: Mark<Option<Initiative>> = Mark::new("initiative");
+use crate::model::{Aim, Choice, Dice, Event, Game, Guide, Kind, Piece, Role, Roll, Shape, SideId, Status, parts};
 
 /// T-9.4.
 const STRIP_DEPTH: Inches = Inches(6.0);
@@ -46,7 +42,8 @@ const EDGES: [(Edge, &str); 4] =
     [(Edge::Near, "near"), (Edge::Far, "far"), (Edge::Left, "left"), (Edge::Right, "right")];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Initiative {
+#[serde(deny_unknown_fields)]
+pub(super) struct Initiative {
     /// From the highest roll to the lowest.
     ranking: Vec<SideId>,
     edges: Vec<(SideId, Edge)>,

@@ -5,11 +5,11 @@ use tabletop::{Inches, Point};
 use super::context::{Act, Play, heading, stories};
 use super::deed::{Deed, Timing, offer_if, titled, whole};
 use super::harm::{Cause, Hit};
+use super::marks::ATTACKED;
 use super::menu::number;
 use super::profile::STORY;
 use super::stages;
 use super::stages::Damage;
-use super::turn_marks::ATTACKED;
 use crate::kit::{Flow, Halt, Roller, aiming};
 use crate::model::{Aim, Card, Condition, Dice, Event, Kind, Part, Piece, PieceId, Placement, Roll, Verdict};
 

@@ -5,7 +5,7 @@ use tabletop::Inches;
 use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, offer_if, quoted, titled};
 use super::kerpow::{Row, suffers};
-use super::turn_marks::{EFFORT, EXTRA_SHOTS, FEATS_TRIED, MOVED, SECOND_MOVE};
+use super::marks::{EFFORT, EXTRA_SHOTS, FEATS_TRIED, MOVED, SECOND_MOVE};
 use crate::kit::{Flow, Outcomes, Roller};
 use crate::model::{Aim, Card, Choice, Dice, Field, Input, Note, Piece, PieceId, Roll, Verdict, parts};
 

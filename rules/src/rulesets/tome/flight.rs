@@ -5,17 +5,12 @@ use tabletop::{Degrees, Inches, Outline, Point};
 use super::context::{Act, Play, View, heading};
 use super::deed::{Deed, Objections, Timing, offer_if, titled};
 use super::kerpow::{Row, suffers};
+use super::marks::{EMERGENCY, LANDED, MOVED, STRIP, TRAIL};
 use super::menu::number;
-use super::turn_marks::{MOVED, STRIP, TRAIL};
 use crate::kit::Flow;
 use crate::model::{
-    Aim, Card, Event, Field, Ground, Guide, Kind, Mark, Order, Piece, Placement, Read, Role, Shape, SideId, parts,
+    Aim, Card, Event, Field, Ground, Guide, Kind, Order, Piece, Placement, Read, Role, Shape, SideId, parts,
 };
-
-/// Whether it is on the ground; none while it is as it started.
-pub(super) const LANDED: Mark<Option<bool>> = Mark::new("landed");
-/// The round in which it must land or crash.
-pub(super) const EMERGENCY: Mark<Option<u32>> = Mark::new("emergency");
 
 /// T-13.4.
 const FLYING_HEIGHT: Inches = Inches(6.0);

@@ -6,9 +6,9 @@ use text::Key;
 use super::book::Build;
 use super::context::{Act, View};
 use super::deed::Objections;
+use super::marks::{GOING, Going};
 use super::menu::number;
 use super::profile::STORY;
-use super::turn_marks::{GOING, Going};
 use crate::kit::{Route, aiming};
 use crate::model::{Choice, Field, Ground, Input, Kind, Piece, Target};
 

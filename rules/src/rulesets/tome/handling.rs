@@ -5,13 +5,11 @@ use text::Key;
 use super::book::Build;
 use super::context::{Act, Play, View};
 use super::deed::{Deed, Objections, Timing, titled, whole};
+use super::marks::DRAGGED;
 use super::profile::BLOK_WEIGHT;
 use super::time_bomb;
 use crate::kit::{Flow, Halt};
-use crate::model::{Condition, Design, Event, Item, Kind, Mark, Offer, Order, Part, Piece, parts};
-
-/// A load that is dragged or towed rather than carried.
-pub(super) const DRAGGED: Mark<bool> = Mark::new("dragged");
+use crate::model::{Condition, Design, Event, Item, Kind, Offer, Order, Part, Piece, parts};
 
 pub(super) const DEEDS: &[Deed] = &[
     Deed {

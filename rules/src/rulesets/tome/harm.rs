@@ -5,10 +5,10 @@ use tabletop::{Degrees, Point};
 use super::blast::Blast;
 use super::book::{Build, Fit};
 use super::context::{Play, View, bearing};
+use super::marks::BATTERED;
 use super::profile::Arm;
 use super::stages;
 use super::stages::{Damage, Defence, Force, Frame};
-use super::turn_marks::BATTERED;
 use crate::kit::Flow;
 use crate::model::{Dice, Event, Kind, Piece, PieceId, Verdict};
 

@@ -6,21 +6,14 @@ use text::Key;
 
 use super::blast::Blast;
 use super::context::{Play, View, heading, stories};
-use super::flight::EMERGENCY;
 use super::harm::{Cause, Hit};
+use super::marks::{EMERGENCY, LOST_WEAPONS, TROUBLES, VENDETTA};
 use super::profile::Cabin;
 use crate::kit::{Flow, Roller};
 use crate::model::{
-    Answer, Choice, Condition, Dice, Form, Guide, Item, Kind, Mark, Piece, PieceId, Placement, Question, Role, Roll,
-    SideId, Verdict,
+    Answer, Choice, Condition, Dice, Form, Guide, Kind, Piece, PieceId, Placement, Question, Role, Roll, SideId,
+    Verdict,
 };
-
-/// The results that a vehicle or its driver is under.
-pub(super) const TROUBLES: Mark<Vec<Trouble>> = Mark::new("troubles");
-/// Whom it must destroy.
-pub(super) const VENDETTA: Mark<Option<PieceId>> = Mark::new("vendetta");
-/// The weapons that it has lost, each with the row that took it.
-pub(super) const LOST_WEAPONS: Mark<Vec<(Row, Item)>> = Mark::new("lost-weapons");
 
 /// From this margin on, every face but a natural 1 gives the last row.
 pub(super) const DECISIVE_MARGIN: i32 = 18;
@@ -101,6 +94,7 @@ impl Row {
 
 /// A result in force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Trouble {
     pub(super) row: Row,
     /// The round of the owner's first turn under it.

@@ -6,16 +6,11 @@ use super::attack::{Attack, Means, Mode};
 use super::book::Class;
 use super::context::{Act, Play, View};
 use super::deed::Objections;
+use super::marks::{ASSAILANTS, LOCKED};
 use super::odds::{Stroke, Tolls};
 use super::profile::Arm;
-use super::turn_marks::ASSAILANTS;
 use crate::kit::Flow;
-use crate::model::{
-    Card, Chance, Choice, Condition, Dice, Field, Input, Item, Kind, Mark, Note, Order, Piece, PieceId, verbs,
-};
-
-/// The troopers that it is locked with.
-const LOCKED: Mark<Vec<PieceId>> = Mark::new("locked");
+use crate::model::{Card, Chance, Choice, Condition, Dice, Field, Input, Item, Kind, Note, Order, Piece, verbs};
 
 /// T-7.5.
 const MOST_ASSAILANTS: usize = 4;

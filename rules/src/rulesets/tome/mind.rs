@@ -3,11 +3,9 @@
 use tabletop::Inches;
 
 use super::context::{Play, View};
+use super::marks::OWN_SIDE;
 use super::profile::Profile;
-use crate::model::{Event, Mark, Piece, SideId};
-
-/// While it is commanded, the side that it goes back to afterwards, if it has one.
-const OWN_SIDE: Mark<Vec<Option<SideId>>> = Mark::new("own-side");
+use crate::model::{Event, Piece};
 
 pub(super) const COMMAND_RANGE: Inches = Inches(5.0);
 

@@ -6,7 +6,7 @@ use super::context::{Act, Play, View, heading};
 use super::deed::{Deed, Objections, Timing, offer_if, titled, whole};
 use super::going::Crossing;
 use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
-use super::turn_marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
+use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
 use super::{collision, crew, deployment, melee};
 use crate::kit::{Flow, Halt, Route, aiming};
 use crate::model::{

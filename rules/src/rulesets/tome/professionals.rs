@@ -8,6 +8,7 @@ mod contact;
 mod design;
 mod kamikaze;
 mod laborer;
+mod marks;
 mod mechanik;
 mod medik;
 mod ninja;
@@ -37,6 +38,7 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
         include_str!("professionals/armies/field-company.toml"),
         include_str!("professionals/armies/shadow-clan.toml"),
     ],
+    marks: &[super::marks::MARKS, marks::MARKS],
     open: |settings| Tome::open(settings, &Professionals),
 };
 

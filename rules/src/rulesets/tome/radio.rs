@@ -6,12 +6,10 @@ use super::context::{Act, Play, View};
 use super::deed::{Objections, quoted};
 use super::edition::Edition;
 use super::inspect::Roster;
+use super::marks::RADIO_LOST;
 use super::sheet::badge;
 use crate::kit::Flow;
-use crate::model::{Event, Guide, Mark, Piece, PieceId, Role, Sheet, SideId, Status, Tone, verbs};
-
-/// The round of its squad's first turn with no CB.
-const RADIO_LOST: Mark<Option<u32>> = Mark::new("radio-lost");
+use crate::model::{Event, Guide, Piece, PieceId, Role, Sheet, SideId, Status, Tone, verbs};
 
 /// T-2.6, T-2.7.
 pub(super) const SQUAD_SPACING: Inches = Inches(3.0);

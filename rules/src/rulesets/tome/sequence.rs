@@ -4,15 +4,13 @@ use text::Key;
 
 use super::context::{Play, View};
 use super::deed::{Objections, titled, whole};
-use super::{blast, crew, deployment, flight, mind, time_bomb, turn_marks};
+use super::marks::TURN_ORDER;
+use super::{blast, crew, deployment, flight, mind, time_bomb};
 use crate::kit::{Flow, Halt, ending};
 use crate::model::{
-    Card, Choice, Event, Field, Input, Kind, Mark, Offer, Order, Part, Phrase, Piece, Side, SideId, Turn, Verb, parts,
-    verbs,
+    Card, Choice, Event, Field, Input, Kind, Lifetime, Offer, Order, Part, Phrase, Piece, Side, SideId, Turn, Verb,
+    parts, verbs,
 };
-
-/// The sides that rolled for initiative, in the order of their turns.
-pub(super) const TURN_ORDER: Mark<Vec<SideId>> = Mark::new("turn-order");
 
 const INITIATIVE: &str = "initiative";
 const COMBAT: &str = "combat";
@@ -218,7 +216,12 @@ fn start(play: &mut Play<'_, '_>, first: Option<SideId>) -> Flow {
 
 fn begin_turn(play: &mut Play<'_, '_>, round: u32, side: SideId) -> Flow {
     play.emit(Event::Turn { turn: Turn { round, side: Some(side), phase: Phase::Movement.name().to_owned() } });
-    turn_marks::clear(play, side);
+    for piece in play.game.clone().pieces().filter(|piece| !piece.marks.is_empty()) {
+        if piece.side.is_none_or(|owner| owner == side) {
+            play.expire(Some(piece.id), Lifetime::OwnersTurn);
+        }
+        play.expire(Some(piece.id), Lifetime::Turn);
+    }
     play.tome.edition.begin_turn(play, side)
 }
 

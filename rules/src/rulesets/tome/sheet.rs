@@ -4,10 +4,9 @@ use tabletop::Inches;
 
 use super::book::{Build, Class};
 use super::context::{View, heading};
-use super::flight::EMERGENCY;
-use super::kerpow::{Row, TROUBLES, VENDETTA};
-use super::turn_marks::{ATTACKED, BUSY, EXTRA_SHOTS, FIRED, TRAIL};
-use super::{attack, base, deployment, mind, time_bomb};
+use super::kerpow::Row;
+use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, TRAIL, TROUBLES, VENDETTA};
+use super::{attack, deployment, mind, time_bomb};
 use crate::model::{Badge, Condition, Guide, Item, Kind, Piece, Role, Shape, Sheet, Status, Tone};
 
 pub(super) fn badge(text: impl Into<String>, tone: Tone) -> Badge {
@@ -91,7 +90,7 @@ fn badges(view: View<'_>, piece: &Piece) -> Vec<Badge> {
     add(piece.kind == Kind::Flyer && !view.is_airborne(piece), "landed", Tone::Plain);
     add(piece.marks.get(&EMERGENCY).is_some(), "must land", Tone::Bad);
     add(view.has_lost_computers(piece), "no computers", Tone::Bad);
-    add(piece.marks.get(&base::BREACHES) > 0, "breached", Tone::Bad);
+    add(piece.marks.get(&BREACHES) > 0, "breached", Tone::Bad);
     add(piece.marks.get(&BUSY) && view.game.turn().side == piece.side, "busy", Tone::Plain);
     add(mind::is_commanded(piece), "commanded", Tone::Plain);
     let taken = view.bank_holders(piece).into_iter().filter(|&holder| holder != piece.side).count();

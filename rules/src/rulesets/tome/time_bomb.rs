@@ -7,18 +7,16 @@ use super::attack::Attack;
 use super::blast::Blast;
 use super::context::{Play, View};
 use super::deed::Objections;
+use super::marks::FUSE;
 use crate::kit::Flow;
-use crate::model::{
-    Card, Choice, Event, Field, Guide, Input, Item, Kind, Mark, Note, Piece, PieceId, Role, SideId, Status,
-};
-
-const FUSE: Mark<Option<Fuse>> = Mark::new("fuse");
+use crate::model::{Card, Choice, Event, Field, Guide, Input, Item, Kind, Note, Piece, PieceId, Role, SideId, Status};
 
 const ARMOR: &str = "armor";
 const HEAD: &str = "head";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Fuse {
+#[serde(deny_unknown_fields)]
+pub(super) struct Fuse {
     setter: PieceId,
     side: Option<SideId>,
     /// It goes off as its side's turn of this round ends.

@@ -11,10 +11,10 @@ use crate::rulesets::tome::blast::Aftermath;
 use crate::rulesets::tome::book::{Class, Fit};
 use crate::rulesets::tome::context::{Act, View, heading};
 use crate::rulesets::tome::deed::{quoted, titled};
+use crate::rulesets::tome::marks::{ATTACKED, FIRED};
 use crate::rulesets::tome::odds::{Fate, sum};
 use crate::rulesets::tome::profile::{Arm, STORY};
 use crate::rulesets::tome::stages::Frame;
-use crate::rulesets::tome::turn_marks::{ATTACKED, FIRED};
 use crate::rulesets::tome::{base, melee, time_bomb};
 
 /// A less likely Ker-Pow! result would round to 0%, so a card leaves it out.

@@ -11,9 +11,9 @@ use crate::rulesets::tome::book::Class;
 use crate::rulesets::tome::context::{Act, View, heading, tenths};
 use crate::rulesets::tome::deed::Objections;
 use crate::rulesets::tome::kerpow::Row;
+use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::rulesets::tome::profile::{Arm, Cabin};
 use crate::rulesets::tome::stages::Frame;
-use crate::rulesets::tome::turn_marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::rulesets::tome::{base, collision, melee, time_bomb};
 
 /// T-12.4.

@@ -9,10 +9,9 @@ use crate::rulesets::tome::base::Feature;
 use crate::rulesets::tome::blast::Blast;
 use crate::rulesets::tome::book::Class;
 use crate::rulesets::tome::context::{Act, Play, heading};
-use crate::rulesets::tome::flight::LANDED;
 use crate::rulesets::tome::harm::Hit;
+use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED, LANDED};
 use crate::rulesets::tome::stages::Flight;
-use crate::rulesets::tome::turn_marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::rulesets::tome::{collision, melee, stages, time_bomb};
 
 pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {

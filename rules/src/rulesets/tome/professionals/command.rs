@@ -3,21 +3,18 @@
 use serde::{Deserialize, Serialize};
 use text::Key;
 
-use super::contact::{CUT_OFF, Organisation, is_cut_off};
+use super::contact::{Organisation, is_cut_off};
 use super::design::rank;
+use super::marks::{ALLEGIANCE, CUT_OFF, LAST_ORDER};
 use crate::kit::Flow;
-use crate::model::{Aim, Card, Field, Input, Mark, Offer, Order, Piece, PieceId, parts};
+use crate::model::{Aim, Card, Field, Input, Offer, Order, Piece, PieceId, parts};
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, quoted, titled, whole};
 use crate::rulesets::tome::radio::squad_name;
 
-/// Whom it answers to, where that has changed since the army was built.
-const ALLEGIANCE: Mark<Option<Allegiance>> = Mark::new("allegiance");
-const LAST_ORDER: Mark<String> = Mark::new("last-order");
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Allegiance {
+pub(super) enum Allegiance {
     To(PieceId),
     Independent,
 }

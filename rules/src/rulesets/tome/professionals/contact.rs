@@ -3,8 +3,9 @@
 use tabletop::Inches;
 use text::Key;
 
+use super::marks::CUT_OFF;
 use super::{command, kamikaze, link};
-use crate::model::{Choice, Field, Guide, Input, Kind, Mark, Piece, Role, Sheet, SideId, Sight, Status, Tone};
+use crate::model::{Choice, Field, Guide, Input, Kind, Piece, Role, Sheet, SideId, Sight, Status, Tone};
 use crate::rulesets::tome::Tome;
 use crate::rulesets::tome::context::{Play, View};
 use crate::rulesets::tome::radio::squad_name;
@@ -13,9 +14,6 @@ use crate::rulesets::tome::sheet::badge;
 pub(super) const SWITCH: &str = "organisation";
 /// P-12.5.
 const SHOUTING: Inches = Inches(8.0);
-
-/// Its squad was out of contact as its turn began.
-pub(super) const CUT_OFF: Mark<bool> = Mark::new("cut-off");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Organisation {

@@ -1,16 +1,15 @@
 //! Kamikazes, who explode when they die (P-10.1, P-10.2).
 
+use super::marks::EXPLODED;
 use super::require;
 use crate::kit::Flow;
-use crate::model::{Aim, Card, Condition, Dice, Event, Mark, Part, Piece, Sheet};
+use crate::model::{Aim, Card, Condition, Dice, Event, Part, Piece, Sheet};
 use crate::rulesets::tome::blast::Blast;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Timing, offer_if, titled};
-use crate::rulesets::tome::turn_marks::ATTACKED;
+use crate::rulesets::tome::marks::ATTACKED;
 
 pub(super) const SPECIALTY: &str = "kamikaze-bomb";
-
-const EXPLODED: Mark<bool> = Mark::new("exploded");
 
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "detonate",

@@ -2,22 +2,20 @@
 
 use tabletop::Inches;
 
+use super::marks::SPARES_USED;
 use super::{link, require};
 use crate::kit::{Flow, Halt, Outcomes, Roller};
 use crate::model::{
-    Card, Choice, Condition, Dice, Field, Input, Mark, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict,
-    parts,
+    Card, Choice, Condition, Dice, Field, Input, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict, parts,
 };
 use crate::rulesets::tome::context::{Act, Play, REACH, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, titled, whole};
-use crate::rulesets::tome::kerpow::{LOST_WEAPONS, Row, TROUBLES};
-use crate::rulesets::tome::turn_marks::{BUSY, HALTED, Halted, MOVED};
+use crate::rulesets::tome::kerpow::Row;
+use crate::rulesets::tome::marks::{BUSY, HALTED, Halted, LOST_WEAPONS, MOVED, TROUBLES};
 
 pub(super) const SPECIALTY: &str = "mechanikal-ability";
 /// P-7.7, P-7.8: the most spares that a recovery vehicle or bay starts with.
 pub(super) const STOCK: u32 = 10;
-
-const SPARES_USED: Mark<u32> = Mark::new("spares-used");
 
 /// P-7.4: the results that can be repaired, lost weapons aside, and whether each needs a part.
 const REPAIRABLE: [(Row, bool); 6] = [

@@ -2,23 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::marks::{BED, PATIENT};
 use super::{kamikaze, link, require, synthetik};
 use crate::kit::{Flow, Outcomes, Roller};
 use crate::model::{
-    Card, Condition, Dice, Event, Field, Kind, Mark, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId,
-    Status, Tone, Verdict, parts,
+    Card, Condition, Dice, Event, Field, Kind, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status,
+    Tone, Verdict, parts,
 };
 use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, titled, whole};
+use crate::rulesets::tome::marks::{ATTACKED, BUSY};
 use crate::rulesets::tome::sheet::badge;
-use crate::rulesets::tome::turn_marks::{ATTACKED, BUSY};
 
 pub(super) const SPECIALTY: &str = "medikal-training";
-
-const PATIENT: Mark<Option<Patient>> = Mark::new("patient");
-/// The base whose sickbed it lies on.
-const BED: Mark<Option<PieceId>> = Mark::new("bed");
 
 /// A casualty's progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

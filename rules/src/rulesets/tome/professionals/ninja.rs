@@ -7,8 +7,8 @@ use crate::model::{Field, Guide, Kind, Piece, Role, Shape, Sheet, Sight, Tone};
 use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::context::{Act, View, bearing, heading};
 use crate::rulesets::tome::deed::Objections;
+use crate::rulesets::tome::marks::ATTACKED;
 use crate::rulesets::tome::sheet::badge;
-use crate::rulesets::tome::turn_marks::ATTACKED;
 
 const SPECIALTY: &str = "stealth";
 /// The option that says whether a third of him is hidden (P-1.9).

@@ -7,7 +7,7 @@ use crate::model::{Piece, verbs};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::{Act, View};
 use crate::rulesets::tome::deed::Objections;
-use crate::rulesets::tome::turn_marks::{ATTACKED, FIRED, MOVED};
+use crate::rulesets::tome::marks::{ATTACKED, FIRED, MOVED};
 
 const LIMIT: &str = "only a pilot steers and fires, or fires two types of weapon, in one turn";
 

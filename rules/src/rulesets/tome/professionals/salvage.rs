@@ -2,19 +2,17 @@
 
 use text::Key;
 
+use super::marks::SALVAGED;
 use super::mechanik;
 use super::mechanik::{SPECIALTY, Workshop};
 use crate::kit::{Flow, Halt, Roller};
-use crate::model::{Aim, Card, Design, Dice, Field, Mark, Offer, Order, Piece, Roll, Verdict, parts};
+use crate::model::{Aim, Card, Design, Dice, Field, Offer, Order, Piece, Roll, Verdict, parts};
 use crate::rulesets::tome::book::Build;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled, whole};
-use crate::rulesets::tome::handling::{DRAGGED, shoulder};
+use crate::rulesets::tome::handling::shoulder;
+use crate::rulesets::tome::marks::{BUSY, DRAGGED};
 use crate::rulesets::tome::menu::number;
-use crate::rulesets::tome::turn_marks::BUSY;
-
-/// The round of a pile's latest salvage roll, and whether its building time is still unused.
-const SALVAGED: Mark<Option<(u32, bool)>> = Mark::new("salvaged");
 
 /// P-7.6.
 const REBUILT_SPEED: f64 = 7.0;

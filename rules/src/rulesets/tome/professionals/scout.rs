@@ -2,11 +2,10 @@
 
 use tabletop::Inches;
 
+use super::marks::{TAG, TAGGED_BY};
 use super::{link, ninja, require};
 use crate::kit::Flow;
-use crate::model::{
-    Aim, Card, Dice, Guide, Kind, Mark, Piece, PieceId, Recruit, Role, Sheet, Sight, Status, Tone, Verdict, parts,
-};
+use crate::model::{Aim, Card, Dice, Guide, Kind, Piece, Recruit, Role, Sheet, Sight, Status, Tone, Verdict, parts};
 use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::book::Class;
 use crate::rulesets::tome::context::{Act, Play, View};
@@ -18,11 +17,6 @@ use crate::rulesets::tome::sheet::badge;
 pub(super) const SPECIALTY: &str = "targeting";
 const LIGHT_ARMS: &str = "light-arms";
 const TAGGING_RANGE: Inches = Inches(10.0);
-
-/// Whom a scout tagged last, and in which round.
-const TAG: Mark<Option<(PieceId, u32)>> = Mark::new("tag");
-/// The scouts that have tagged it, so that a shot need not look at every piece.
-const TAGGED_BY: Mark<Vec<PieceId>> = Mark::new("tagged-by");
 
 pub(super) const DEEDS: &[Deed] = &[Deed {
     key: "tag",

@@ -3,8 +3,9 @@
 use tabletop::{Inches, Point};
 
 use super::link;
+use super::marks::PANIC;
 use crate::kit::Route;
-use crate::model::{Event, Guide, Mark, Piece, PieceId, Role, Sheet, SideId, Status, Tone, verbs};
+use crate::model::{Event, Guide, Piece, PieceId, Role, Sheet, SideId, Status, Tone, verbs};
 use crate::rulesets::tome::book::Build;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::Objections;
@@ -14,9 +15,6 @@ use crate::rulesets::tome::sheet::badge;
 
 pub(super) const SPECIALTY: &str = "robot-brain";
 const COMFORT: Inches = Inches(5.0);
-
-/// It had no human near as its turn began.
-const PANIC: Mark<bool> = Mark::new("panic");
 
 pub(super) fn is_human(profile: Profile<'_>) -> bool {
     profile.build() == Build::Troop && !profile.has(SPECIALTY)

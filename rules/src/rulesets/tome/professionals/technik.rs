@@ -6,12 +6,11 @@ use super::require;
 use crate::kit::{Flow, Halt, aiming};
 use crate::model::{Aim, Card, Design, Event, Ground, Offer, Order, Part, Piece, Target, Terrain, TerrainId, parts};
 use crate::rulesets::tome::attack::Attack;
-use crate::rulesets::tome::base::BREACHES;
 use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::{Act, Play, View};
 use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use crate::rulesets::tome::marks::{BREACHES, BUSY};
 use crate::rulesets::tome::menu::number;
-use crate::rulesets::tome::turn_marks::BUSY;
 
 pub(super) const SPECIALTY: &str = "technikal-training";
 
