@@ -3,8 +3,12 @@
 pub(crate) mod aiming;
 pub(crate) mod breach;
 mod catalogue_file;
+mod context;
 pub(crate) mod ending;
+mod objections;
 mod odds;
+mod order_kind;
+mod order_tables;
 mod resolver;
 mod route;
 mod ruleset;
@@ -12,7 +16,11 @@ pub(crate) mod spec;
 
 pub(crate) use breach::Remains;
 pub(crate) use catalogue_file::{CatalogueFile, EntryTable, Section};
+pub(crate) use context::{OrderContext, ReadContext, Sides, WriteContext};
+pub(crate) use objections::Objections;
 pub(crate) use odds::{Cache, Outcomes};
+pub(crate) use order_kind::{OrderKind, offer_if, titled, whole};
+pub(crate) use order_tables::{OrderTables, Orders};
 pub(crate) use resolver::{Flow, Halt, Resolver, Roller};
 pub(crate) use route::Route;
 pub use ruleset::RulesetInfo;

@@ -26,7 +26,7 @@ mod view;
 
 pub use army::{Appraisal, Army, Line, Recruit};
 pub use casualties::Casualty;
-pub use catalogue::{Catalogue, Listing, Verb};
+pub use catalogue::{Catalogue, Listing, VerbInfo};
 pub use chance::Chance;
 pub use close_call::{CloseCall, CloseCalls};
 pub(crate) use dice::Rolled;

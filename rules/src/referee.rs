@@ -76,7 +76,7 @@ impl Referee {
         let info = rulesets::find(&settings.rules).map_err(Refusal::Invalid)?;
         let ruleset = (info.open)(settings)?;
         let mut catalogue = ruleset.catalogue();
-        catalogue.verbs.extend(by_hand::verbs());
+        catalogue.verbs = [ruleset.verbs(), by_hand::verbs()].concat();
         let referee = Self { info, ruleset, catalogue, marks: marks::declared(info) };
         settings.switches.iter().try_for_each(|(key, value)| referee.check_switch(key, value))?;
         Ok(referee)
@@ -123,8 +123,8 @@ impl Referee {
     /// Everything that players need to decide on an order.
     pub fn card(&self, game: &Game, order: &Order) -> Card {
         let adjusted = adjusted(game, order);
-        let card = if by_hand::handles(order) {
-            by_hand::card(self, game, order)
+        let card = if let Some(verb) = by_hand::verb(order) {
+            by_hand::card(self, game, verb, order)
         } else {
             Card { prospect: self.ruleset.prospect(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
         };

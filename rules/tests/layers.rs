@@ -25,8 +25,8 @@ fn strays(code: &str, depth: usize, allowed: &[&str]) -> Vec<String> {
     let lines = product.lines().filter(|line| !line.trim_start().starts_with("//"));
     let is_stray = |line: &&str| {
         let line = line.replace(&"super::".repeat(depth), "crate::");
-        let mut paths = line.split("crate::").skip(1);
-        paths.any(|path| !allowed.iter().any(|layer| path.starts_with(&format!("{layer}::"))))
+        let mut roots = line.split("crate::").skip(1).filter_map(|path| path.split([':', ';']).next());
+        roots.any(|root| !allowed.contains(&root))
     };
     lines.filter(is_stray).map(str::to_owned).collect()
 }

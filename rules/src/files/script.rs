@@ -107,7 +107,8 @@ impl Script {
 
     /// Whether it has a `table` line. One that gives the size that the battle already has is no step.
     pub fn states_table(&self) -> bool {
-        let is_table = |line| Words::new(line).is_ok_and(|words| setup::directive(&words) == Some("table"));
+        let is_table =
+            |line| Words::new(line).is_ok_and(|words| setup::directive(&words) == Some(setup::Directive::Table));
         self.document.text().lines().any(is_table)
     }
 

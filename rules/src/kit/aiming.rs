@@ -39,7 +39,7 @@ pub(crate) fn name(game: &Game, target: Target) -> String {
         Target::Piece(id) => id.to_string(),
         Target::Spot(_) => "the ground".to_owned(),
         Target::Terrain(id) => match game.terrain().get(&id) {
-            Some(terrain) if !terrain.name.is_empty() => Phrase::literal(&terrain.name).0,
+            Some(terrain) if !terrain.name.is_empty() => Phrase::escape(&terrain.name),
             Some(terrain) => format!("the {}", terrain.ground.key()),
             None => "the ground".to_owned(),
         },

@@ -9,6 +9,8 @@ use crate::model::{
     Need, NewSlot, Order, Phrase, Piece, PieceId, Question, Roll, Rolled, Verdict,
 };
 
+pub(super) const NO_ACTOR: &str = "the order needs a piece that is in the battle; name one";
+
 /// Why a procedure stopped short.
 #[derive(Debug)]
 pub(crate) enum Halt {
@@ -18,6 +20,13 @@ pub(crate) enum Halt {
     BadAnswer(String),
     /// The order makes no sense, so that not even a waiver can carry it out.
     Impossible(Phrase),
+}
+
+impl Halt {
+    /// The order is impossible, for a reason in which nothing stands for a piece.
+    pub(crate) fn impossible(why: impl ToString) -> Self {
+        Self::Impossible(Phrase::literal(&why.to_string()))
+    }
 }
 
 /// A step of a procedure; `?` pauses it.
@@ -62,7 +71,7 @@ impl<'a> Resolver<'a> {
     /// A copy of the piece that an order names, to read while events are emitted.
     pub(crate) fn piece(&self, id: impl Into<Option<PieceId>>) -> Flow<Piece> {
         let piece = id.into().and_then(|id| self.game.piece(id));
-        piece.cloned().ok_or_else(|| Halt::Impossible("the order needs a piece that is in the battle; name one".into()))
+        piece.cloned().ok_or_else(|| Halt::impossible(NO_ACTOR))
     }
 
     pub(crate) fn say(&mut self, text: impl Into<Phrase>) {

@@ -3,10 +3,10 @@
 use tabletop::Footprint;
 use text::Problem;
 
-use crate::kit::{Flow, Resolver};
+use crate::kit::{Flow, Orders, Resolver};
 use crate::model::{
-    AnyMark, Army, Card, Catalogue, Design, Game, Kind, Line, Objection, Offer, Order, Piece, PieceId, Points,
-    Prospect, Query, Quote, Settings, Sheet, Status, TargetView,
+    AnyMark, Army, Catalogue, Design, Game, Kind, Line, Objection, Order, Piece, PieceId, Points, Prospect, Query,
+    Quote, Settings, Sheet, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
@@ -34,8 +34,8 @@ pub(crate) struct Blueprint {
 }
 
 /// One game's rules. Every method is pure. The [`Referee`](crate::Referee) does whatever all rulesets share.
-pub(crate) trait Ruleset: Send + Sync {
-    /// Its menus, house rules included.
+pub(crate) trait Ruleset: Orders + Send + Sync {
+    /// Its menus, house rules included. The referee fills in the verbs.
     fn catalogue(&self) -> Catalogue;
 
     /// A house-rule file that names the battle's unit in each length that its house rules leave without one.
@@ -52,15 +52,11 @@ pub(crate) trait Ruleset: Send + Sync {
     /// Odds away from any table, for designs that are readable.
     fn quote(&self, query: &Query) -> Result<Quote, String>;
 
+    /// Who has yet to act, and what must not be forgotten.
     fn status(&self, game: &Game) -> Status;
 
+    /// A piece's stats, badges and guides.
     fn sheet(&self, game: &Game, piece: &Piece) -> Sheet;
-
-    /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
-    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer>;
-
-    /// Every reason why an order breaks the rules.
-    fn objections(&self, game: &Game, order: &Order) -> Vec<Objection>;
 
     /// The order as an attack, if it is one. This and `objections` are asked for every target, so they must be quick.
     fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect>;
@@ -69,12 +65,6 @@ pub(crate) trait Ruleset: Send + Sync {
     fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
         targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect()
     }
-
-    /// The order's card. The referee fills in its objections, prospect and roll.
-    fn card(&self, game: &Game, order: &Order) -> Card;
-
-    /// Carries out an order, objections or not. The referee has logged the `Attack` event and settled any close call.
-    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
 
     /// Charges an attack to its actor without settling it, as when the players mark the result by hand.
     fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;

@@ -7,9 +7,9 @@ use crate::model::{Choice, Design, Field, Kind, Part, Points};
 /// A unit or an item that can be bought.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
-    /// Its key.
+    /// What files and commands call it: `gyro-pistol`.
     pub key: Key,
-    /// Its name.
+    /// What menus call it: `Gyro Pistol`.
     pub name: String,
     /// Other keys that files and commands accept for it.
     pub aliases: Vec<Key>,
@@ -29,7 +29,7 @@ pub struct Listing {
 
 /// A kind of order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verb {
+pub struct VerbInfo {
     /// The word that starts the order.
     pub key: Key,
     /// Other words for it.
@@ -42,14 +42,10 @@ pub struct Verb {
     pub help: String,
 }
 
-impl Verb {
-    pub(crate) fn new(key: &str, parts: &'static [Part], options: &[&str], help: &str) -> Self {
-        let options = options.iter().copied().map(Key::new).collect();
-        Self { key: key.into(), aliases: Vec::new(), parts, options, help: help.to_owned() }
-    }
-
-    pub(crate) fn also(self, aliases: &[&str]) -> Self {
-        Self { aliases: aliases.iter().copied().map(Key::new).collect(), ..self }
+impl VerbInfo {
+    pub(crate) fn new(key: &str, aliases: &[&str], parts: &'static [Part], options: &[&str], help: &str) -> Self {
+        let keys = |words: &[&str]| words.iter().copied().map(Key::new).collect();
+        Self { key: key.into(), aliases: keys(aliases), parts, options: keys(options), help: help.to_owned() }
     }
 }
 
@@ -65,7 +61,7 @@ pub struct Catalogue {
     /// House-rule switches, with their defaults.
     pub switches: Vec<Field>,
     /// The kinds of order.
-    pub verbs: Vec<Verb>,
+    pub verbs: Vec<VerbInfo>,
     /// Options that bear on whatever an order sets off, so a verb that lists one takes it even where its card has none.
     pub(crate) aftermath: Vec<Field>,
     /// A plain armed trooper, for a piece that is added in a hurry.

@@ -20,6 +20,11 @@ impl Phrase {
         Self(text.replace("{#", "{##"))
     }
 
+    /// The same, to be formatted into a longer phrase.
+    pub(crate) fn escape(text: &str) -> String {
+        Self::literal(text.trim()).0
+    }
+
     /// Whether it names a piece.
     pub fn mentions(&self, piece: PieceId) -> bool {
         self.0.contains(&piece.to_string())

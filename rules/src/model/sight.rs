@@ -5,10 +5,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use strum::{AsRefStr, EnumString, VariantNames};
 use tabletop::{Inches, MINIFIG_HEIGHT, Outline, Point};
-use text::Key;
 
-use crate::model::{Choice, Field, Game, Ground, Input, Order, Piece, Target, options};
+use crate::model::{Field, Game, Ground, Input, Order, Piece, Read, Target, options};
 
 const FIGURE_HALF_WIDTH: Inches = Inches(0.3);
 const EYE_HEIGHT: Inches = Inches(1.3);
@@ -20,7 +20,8 @@ const ARMS_LENGTH: Inches = Inches(1.0);
 const ROOF_TOLERANCE: Inches = Inches(0.3);
 
 /// How much of a target can be seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, AsRefStr, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Sight {
     Clear,
     Cover,
@@ -65,8 +66,6 @@ struct Silhouette {
 }
 
 impl Sight {
-    const ALL: [Self; 3] = [Self::Clear, Self::Cover, Self::Blocked];
-
     /// What the players said of an order's target, or else the proposal. With nothing to go by it is clear.
     pub(crate) fn of(game: &Game, order: &Order) -> Self {
         Self::said(order).or_else(|| Self::proposed(game, order)).unwrap_or(Self::Clear)
@@ -74,8 +73,7 @@ impl Sight {
 
     /// What the players said of an order's target, if anything.
     pub(crate) fn said(order: &Order) -> Option<Self> {
-        let word = Key::new(order.options.get(options::SIGHT)?);
-        Self::ALL.into_iter().find(|sight| word == sight.key())
+        order.options.choice(options::SIGHT)
     }
 
     /// What `looker` sees of `target`. Pieces that are off the table hide nothing.
@@ -94,8 +92,7 @@ impl Sight {
 
     /// The card's field for overruling this.
     pub(crate) fn field(self) -> Field {
-        let choices = Self::ALL.map(|sight| Choice::new(sight.key(), Key::new(sight.key()).title()));
-        Field::new(options::SIGHT, "Sight", Input::Choice(choices.into()), self.key())
+        Field::new(options::SIGHT, "Sight", Input::one_of(Self::VARIANTS), self.as_ref())
             .help("Proposed from the terrain that is drawn. Crouch and look if in doubt.")
     }
 
@@ -108,14 +105,6 @@ impl Sight {
             Target::Terrain(id) => (game.terrain().get(&id)?.outline.nearest(from), Some(id.into())),
         };
         Some(look(game, looker, &Silhouette::figure(from, feet), own))
-    }
-
-    fn key(self) -> &'static str {
-        match self {
-            Self::Clear => "clear",
-            Self::Cover => "cover",
-            Self::Blocked => "blocked",
-        }
     }
 }
 

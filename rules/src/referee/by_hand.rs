@@ -11,105 +11,132 @@ pub(crate) use cards::card;
 pub(crate) use pieces::in_row;
 pub(super) use sides::MARKS;
 
+use strum::{AsRefStr, EnumString};
 use text::Key;
 
+use self::pieces::{ITEMS, NAME, PLAIN_OPTIONS, SQUAD};
+use self::table::{AGAINST, DAMAGE, DICE, RADIUS, TEXT, WIDTH};
 use super::Referee;
-use crate::kit::{Flow, Halt, Resolver};
-use crate::model::{Aim, Condition, Game, Offer, Order, Part, Phrase, PieceId, Read, SideId, Verb, parts};
+use crate::kit::{Flow, Remains, Resolver};
+use crate::model::{
+    Aim, Condition, Game, Offer, Order, Part, Phrase, PieceId, Read, SideId, VerbInfo, options, parts, verbs,
+};
 
 type Words = &'static [&'static str];
 
+#[derive(Clone, Copy, PartialEq, Eq, AsRefStr, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Verb {
+    Kill,
+    Revive,
+    Down,
+    Place,
+    Board,
+    Leave,
+    Give,
+    Edit,
+    Spawn,
+    Remove,
+    Explode,
+    Roll,
+    Contest,
+    Say,
+    Breach,
+    Rubble,
+    Finish,
+}
+
 /// Each verb, its parts, its options, other words for it, and what it does.
-const VERBS: &[(&str, &[Part], Words, Words, &str)] = &[
-    ("kill", parts::TO_PIECE, &[], &["die", "destroy"], "Marks a piece as dead."),
-    ("revive", parts::TO_PIECE, &[], &[], "Brings a piece back to life, or back to its feet."),
-    ("down", parts::TO_PIECE, &[], &["knock-down"], "Knocks a piece down."),
-    ("place", parts::PLACING, &[], &["deploy"], "Puts a piece somewhere, at no charge."),
-    ("board", parts::AT_PIECE, &[], &[], "Puts a piece in or on another, at no charge."),
-    ("leave", parts::PLACING, &[], &[], "Takes a piece out of what carries it, at no charge."),
+const VERBS: &[(Verb, &[Part], Words, Words, &str)] = &[
+    (Verb::Kill, parts::TO_PIECE, &[], &["die", "destroy"], "Marks a piece as dead."),
+    (Verb::Revive, parts::TO_PIECE, &[], &[], "Brings a piece back to life, or back to its feet."),
+    (Verb::Down, parts::TO_PIECE, &[], &["knock-down"], "Knocks a piece down."),
+    (Verb::Place, parts::PLACING, &[], &["deploy"], "Puts a piece somewhere, at no charge."),
+    (Verb::Board, parts::AT_PIECE, &[], &[], "Puts a piece in or on another, at no charge."),
+    (Verb::Leave, parts::PLACING, &[], &[], "Takes a piece out of what carries it, at no charge."),
     (
-        "give",
+        Verb::Give,
         &[Part::Actor, Part::Piece, Part::Item],
-        &["side"],
+        &[options::SIDE],
         &[],
         "Hands an item to another piece, or the piece and its riders to another side.",
     ),
     (
-        "edit",
+        Verb::Edit,
         parts::ALONE,
-        &["name", "squad", "items"],
+        &[NAME.key, SQUAD.key, ITEMS.key],
         &[],
-        "Changes a piece's name, squad, items or figures for good.",
+        "Changes a piece's name, squad, items or stats for good.",
     ),
+    (Verb::Spawn, &[Part::Piece, Part::Destination, Part::Facing], PLAIN_OPTIONS, &["add"], "Adds a piece."),
     (
-        "spawn",
-        &[Part::Piece, Part::Destination, Part::Facing],
-        &["name", "unit", "items", "side", "squad", "count"],
-        &["add"],
-        "Adds a piece.",
-    ),
-    (
-        "remove",
+        Verb::Remove,
         &[Part::Subject, Part::Piece, Part::Terrain],
         &[],
         &[],
         "Takes a piece or a terrain feature out of the battle.",
     ),
     (
-        "explode",
+        Verb::Explode,
         &[Part::Subject, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
-        &["radius", "damage"],
+        &[RADIUS.key, DAMAGE.key],
         &[],
         "Sets off a blast.",
     ),
-    ("roll", parts::ALONE, &["dice", "text"], &[], "Rolls any dice."),
+    (Verb::Roll, parts::ALONE, &[DICE.key, TEXT.key], &[], "Rolls any dice."),
     (
-        "contest",
+        Verb::Contest,
         parts::AT_PIECE,
-        &["dice", "against", "text"],
+        &[DICE.key, AGAINST.key, TEXT.key],
         &[],
         "Rolls a d6 against a d6, or any dice against any.",
     ),
-    ("say", parts::NONE, &["text"], &[], "Adds a line to the story."),
-    ("breach", parts::STROKE, &["width"], &[], "Opens a gap in terrain."),
-    ("rubble", parts::STROKE, &["width"], &[], "Turns terrain to rubble."),
-    ("finish", parts::NONE, &["side"], &[], "Ends the battle, with that side as the winner or as a draw."),
+    (Verb::Say, parts::NONE, &[TEXT.key], &[], "Adds a line to the story."),
+    (Verb::Breach, parts::STROKE, &[WIDTH.key], &[], "Opens a gap in terrain."),
+    (Verb::Rubble, parts::STROKE, &[WIDTH.key], &[], "Turns terrain to rubble."),
+    (Verb::Finish, parts::NONE, &[options::SIDE], &[], "Ends the battle, with that side as the winner or as a draw."),
 ];
 
-pub(crate) fn verbs() -> Vec<Verb> {
+pub(crate) fn verbs() -> Vec<VerbInfo> {
     VERBS
         .iter()
-        .map(|(key, parts, options, aliases, help)| Verb::new(key, parts, options, help).also(aliases))
+        .map(|(verb, parts, options, aliases, help)| VerbInfo::new(verb.as_ref(), aliases, parts, options, help))
         .collect()
 }
 
+/// The order's verb, if it is given by hand.
+pub(crate) fn verb(order: &Order) -> Option<Verb> {
+    order.verb.parse().ok()
+}
+
 pub(crate) fn handles(order: &Order) -> bool {
-    VERBS.iter().any(|verb| order.verb == verb.0)
+    verb(order).is_some()
 }
 
 /// Whether the order's options may also be figures of the piece.
 pub(crate) fn takes_figures(order: &Order) -> bool {
-    matches!(order.verb.as_str(), "spawn" | "edit")
+    matches!(verb(order), Some(Verb::Spawn | Verb::Edit))
 }
 
-pub(crate) fn resolve(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    match order.verb.as_str() {
-        "kill" => pieces::set_condition(resolver, order, Condition::Dead),
-        "revive" => pieces::set_condition(resolver, order, Condition::Standing),
-        "down" => pieces::set_condition(resolver, order, Condition::Down),
-        "place" => pieces::place(resolver, order),
-        "board" => resolver.board(order),
-        "leave" => pieces::leave(resolver, order),
-        "give" => pieces::give(resolver, order),
-        "edit" => pieces::edit(referee, resolver, order),
-        "spawn" => pieces::spawn(referee, resolver, order),
-        "remove" => pieces::remove(resolver, order),
-        "explode" => table::explode(referee, resolver, order),
-        "roll" => table::roll(resolver, order),
-        "contest" => table::contest(resolver, order),
-        "say" => table::say(resolver, order),
-        "finish" => table::finish(resolver, order),
-        _ => table::break_terrain(resolver, order),
+pub(crate) fn resolve(referee: &Referee, resolver: &mut Resolver<'_>, verb: Verb, order: &Order) -> Flow {
+    match verb {
+        Verb::Kill => pieces::set_condition(resolver, order, Condition::Dead),
+        Verb::Revive => pieces::set_condition(resolver, order, Condition::Standing),
+        Verb::Down => pieces::set_condition(resolver, order, Condition::Down),
+        Verb::Place => pieces::place(resolver, order),
+        Verb::Board => resolver.board(order),
+        Verb::Leave => pieces::leave(resolver, order),
+        Verb::Give => pieces::give(resolver, order),
+        Verb::Edit => pieces::edit(referee, resolver, order),
+        Verb::Spawn => pieces::spawn(referee, resolver, order),
+        Verb::Remove => pieces::remove(resolver, order),
+        Verb::Explode => table::explode(referee, resolver, order),
+        Verb::Roll => table::roll(resolver, order),
+        Verb::Contest => table::contest(resolver, order),
+        Verb::Say => table::say(resolver, order),
+        Verb::Finish => table::finish(resolver, order),
+        Verb::Breach => table::break_terrain(resolver, order, Remains::Gap),
+        Verb::Rubble => table::break_terrain(resolver, order, Remains::Rubble),
     }
 }
 
@@ -118,43 +145,44 @@ impl Referee {
     ///
     /// Each order's card has its fields. Breach and Rubble also take a swipe, as the order's `via`.
     pub fn by_hand(&self, game: &Game, piece: Option<PieceId>) -> Vec<Offer> {
-        let offer = |label: &str, verb, aim| Offer::new(label, Order { actor: piece, ..Order::new(verb) }, aim);
+        let offer =
+            |label: &str, verb: Verb, aim| Offer::new(label, Order { actor: piece, ..Order::new(verb.as_ref()) }, aim);
         let Some(id) = piece else {
             let mut offers = vec![
-                offer("Say", "say", Aim::Nothing),
-                offer("Roll dice", "roll", Aim::Nothing),
-                offer("d6 against d6", "contest", Aim::Nothing),
-                offer("Add a piece", "spawn", Aim::Spot),
-                offer("Explode", "explode", Aim::Spot),
+                offer("Say", Verb::Say, Aim::Nothing),
+                offer("Roll dice", Verb::Roll, Aim::Nothing),
+                offer("d6 against d6", Verb::Contest, Aim::Nothing),
+                offer("Add a piece", Verb::Spawn, Aim::Spot),
+                offer("Explode", Verb::Explode, Aim::Spot),
             ];
             if !game.terrain().is_empty() {
-                offers.extend([offer("Breach", "breach", Aim::Spot), offer("Rubble", "rubble", Aim::Spot)]);
-                offers.push(offer("Remove terrain", "remove", Aim::Terrain));
+                offers.extend([offer("Breach", Verb::Breach, Aim::Spot), offer("Rubble", Verb::Rubble, Aim::Spot)]);
+                offers.push(offer("Remove terrain", Verb::Remove, Aim::Terrain));
             }
-            offers.extend(game.winners().is_none().then(|| offer("End the battle", "finish", Aim::Nothing)));
+            offers.extend(game.winners().is_none().then(|| offer("End the battle", Verb::Finish, Aim::Nothing)));
             return offers;
         };
         let Some(piece) = game.piece(id) else { return Vec::new() };
         let is_standing = piece.condition == Condition::Standing;
         let offers = [
-            (piece.is_alive(), offer("Kill", "kill", Aim::Nothing)),
-            (!is_standing, offer(if piece.is_alive() { "Stand up" } else { "Revive" }, "revive", Aim::Nothing)),
-            (is_standing, offer("Knock down", "down", Aim::Nothing)),
-            (true, offer("Place", "place", Aim::Spot)),
-            (piece.aboard.is_none(), offer("Put aboard", "board", Aim::Piece)),
-            (piece.aboard.is_some(), offer("Take out", "leave", Aim::Spot)),
-            (true, offer("d6 against d6", "contest", Aim::Piece)),
-            (piece.placement.is_some(), offer("Explode", "explode", Aim::Nothing)),
-            (true, offer("Change sides", "give", Aim::Nothing)),
-            (true, offer("Edit", "edit", Aim::Nothing)),
-            (true, offer("Remove", "remove", Aim::Nothing)),
+            (piece.is_alive(), offer("Kill", Verb::Kill, Aim::Nothing)),
+            (!is_standing, offer(if piece.is_alive() { "Stand up" } else { "Revive" }, Verb::Revive, Aim::Nothing)),
+            (is_standing, offer("Knock down", Verb::Down, Aim::Nothing)),
+            (true, offer("Place", Verb::Place, Aim::Spot)),
+            (piece.aboard.is_none(), offer("Put aboard", Verb::Board, Aim::Piece)),
+            (piece.aboard.is_some(), offer("Take out", Verb::Leave, Aim::Spot)),
+            (true, offer("d6 against d6", Verb::Contest, Aim::Piece)),
+            (piece.placement.is_some(), offer("Explode", Verb::Explode, Aim::Nothing)),
+            (true, offer("Change sides", Verb::Give, Aim::Nothing)),
+            (true, offer("Edit", Verb::Edit, Aim::Nothing)),
+            (true, offer("Remove", Verb::Remove, Aim::Nothing)),
         ];
         let mut keys: Vec<&Key> = piece.design.items.iter().map(|item| &item.key).collect();
         keys.sort();
         keys.dedup();
         let gifts = keys.into_iter().map(|key| {
             let label = Phrase::literal(&format!("Hand over the {}", key.title()));
-            Offer::new(label, Order::new("give").by(id).with(key), Aim::Piece)
+            Offer::new(label, Order::new(verbs::GIVE).by(id).with(key), Aim::Piece)
         });
         offers.into_iter().filter(|(fits, _)| *fits).map(|(_, offer)| offer).chain(gifts).collect()
     }
@@ -165,20 +193,16 @@ fn subject(order: &Order) -> Option<PieceId> {
     order.target_piece().or(order.actor)
 }
 
-fn impossible(why: impl ToString) -> Halt {
-    Halt::Impossible(Phrase::literal(&why.to_string()))
-}
-
 /// The side that an order names, or else its default: the next side for a gift, and the side to act for a new piece.
 fn side(game: &Game, order: &Order) -> Result<Option<SideId>, String> {
-    if let Some(typed) = order.options.text("side") {
+    if let Some(typed) = order.options.text(options::SIDE) {
         return game.side_named(typed);
     }
     let own = order.actor.and_then(|id| game.piece(id)?.side);
     let sides = || game.sides().map(|(id, _)| id);
-    Ok(match order.verb.as_str() {
-        "give" => sides().find(|&side| Some(side) > own).or_else(|| sides().next()),
-        "spawn" => game.turn().side.or_else(|| sides().next()),
+    Ok(match verb(order) {
+        Some(Verb::Give) => sides().find(|&side| Some(side) > own).or_else(|| sides().next()),
+        Some(Verb::Spawn) => game.turn().side.or_else(|| sides().next()),
         _ => None,
     })
 }

@@ -100,8 +100,8 @@ impl Referee {
     }
 
     pub(crate) fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-        if by_hand::handles(order) {
-            return by_hand::resolve(self, resolver, order);
+        if let Some(verb) = by_hand::verb(order) {
+            return by_hand::resolve(self, resolver, verb, order);
         }
         with_figures(resolver, order, |resolver| {
             if let Some(Prospect { distance, limit: Some(limit), .. }) = self.declare_attack(resolver, order)

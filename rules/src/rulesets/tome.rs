@@ -1,7 +1,7 @@
 //! The BrikWars Main Rules Tome, and the core that Military Professionals is played on.
 //!
-//! Figures are data (`book`), each family of rules has a module, and each kind of order is a [`Deed`]. What differs
-//! between the two rulesets stands behind [`Edition`]. Rule ids are those of `docs/rules-tome.md`.
+//! Stats are data (`book`), and each family of rules has a module with its table of orders. What differs between the
+//! two rulesets stands behind [`Edition`]. In an id such as `T-5.2`, the 5 is a topic of `docs/rules-tome.md`.
 
 mod actions;
 mod attack;
@@ -11,7 +11,6 @@ mod book;
 mod collision;
 mod context;
 mod crew;
-mod deed;
 mod deployment;
 mod edition;
 mod fall;
@@ -28,6 +27,7 @@ mod menu;
 mod mind;
 mod movement;
 mod odds;
+mod option;
 mod price;
 mod professionals;
 mod profile;
@@ -39,22 +39,26 @@ mod stages;
 #[cfg(test)]
 mod tests;
 mod time_bomb;
+mod timing;
+mod verb;
 
+use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
 use text::{Key, Problem};
 
 use self::attack::Attack;
+use self::blast::Blast;
 use self::book::Book;
-use self::context::{Act, Play, View};
-use self::deed::{Deed, Objections};
+use self::context::{OrderContext, OrderKind, WriteContext};
 use self::edition::Edition;
 pub(crate) use self::professionals::INFO as PROFESSIONALS;
 use self::profile::Profile;
-use crate::kit::{Blueprint, Cache, Flow, Halt, Resolver, Ruleset, RulesetInfo, target_view};
+use self::verb::Verb;
+use crate::kit::{Blueprint, Cache, Flow, Objections, OrderTables, Resolver, Ruleset, RulesetInfo, Sides, target_view};
 use crate::model::{
-    Aim, Army, Card, Catalogue, Design, Figures, Game, Objection, Offer, Order, Piece, PieceId, Points, Prospect,
-    Query, Quote, Read, Settings, Sheet, Status, TargetView,
+    Army, Catalogue, Design, Field, Figures, Game, Objection, Order, Piece, PieceId, Points, Prospect, Query, Quote,
+    Read, Settings, Sheet, Status, TargetView,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -74,18 +78,18 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
 };
 
 /// The orders that pieces take in every edition, in the order that they are offered.
-const DEEDS: &[&[Deed]] = &[
-    attack::DEEDS,
-    movement::DEEDS,
-    flight::DEEDS,
-    collision::DEEDS,
-    crew::DEEDS,
-    handling::DEEDS,
-    base::DEEDS,
-    fall::DEEDS,
-    actions::DEEDS,
-    feat::DEEDS,
-    deployment::DEEDS,
+const ORDERS: &[&[OrderKind]] = &[
+    attack::ORDERS,
+    movement::ORDERS,
+    flight::ORDERS,
+    collision::ORDERS,
+    crew::ORDERS,
+    handling::ORDERS,
+    base::ORDERS,
+    fall::ORDERS,
+    actions::ORDERS,
+    feat::ORDERS,
+    deployment::ORDERS,
 ];
 
 /// The rules of one battle.
@@ -115,27 +119,38 @@ impl Tome {
         self.book.profile(&piece.design)
     }
 
-    fn view<'a>(&'a self, game: &'a Game) -> View<'a> {
-        View { tome: self, game }
-    }
-
-    fn deeds(&self) -> impl Iterator<Item = &'static Deed> {
-        DEEDS.iter().copied().flatten().chain(self.edition.deeds().iter().copied().flatten())
-    }
-
-    /// The deed that an order asks of a piece; none for an order to the sides, or one that names no piece.
-    fn act<'a>(&'a self, game: &'a Game, order: &'a Order) -> Option<(&'static Deed, Act<'a>)> {
-        let deed = self.deeds().find(|deed| order.verb == deed.key)?;
-        Some((deed, Act { view: self.view(game), actor: game.piece(order.actor?)?, order }))
-    }
-
     fn attack<'a>(&'a self, game: &'a Game, order: &'a Order) -> Option<Attack<'a>> {
-        Attack::plan(self.act(game, order).filter(|_| attack::handles(order))?.1).ok()
+        Attack::plan(self.attack_order(game, order)?).ok()
+    }
+
+    fn attack_order<'a>(&'a self, game: &'a Game, order: &'a Order) -> Option<OrderContext<'a>> {
+        self.piece_order(game, order).map(|(_, act)| act).filter(|act| act.verb.is_attack())
     }
 }
 
-const MINOR: [&str; 7] = ["act", "work", "face", "put-down", "undress", "fall", "swap"];
-const NO_ACTOR: &str = "the order needs a piece that is in the battle; name one";
+impl OrderTables for Tome {
+    type Verb = Verb;
+    /// Blasts that go off once the present one is settled.
+    type Pending = VecDeque<Blast>;
+
+    const SIDE_ORDERS: &[OrderKind<Sides>] = sequence::ORDERS;
+
+    fn piece_orders(&self) -> impl Iterator<Item = &'static OrderKind> {
+        ORDERS.iter().chain(self.edition.orders()).copied().flatten()
+    }
+
+    fn check_any(act: OrderContext<'_>, found: &mut Objections) {
+        act.rules.edition.check(act, found);
+    }
+
+    fn fields_of_any(act: OrderContext<'_>) -> Vec<Field> {
+        act.rules.edition.questions(act)
+    }
+
+    fn finish(play: &mut WriteContext<'_, '_>) -> Flow {
+        play.set_off_blasts()
+    }
+}
 
 impl Ruleset for Tome {
     fn catalogue(&self) -> Catalogue {
@@ -162,68 +177,25 @@ impl Ruleset for Tome {
         sheet::sheet(self.view(game), piece)
     }
 
-    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer> {
-        let view = self.view(game);
-        let mut offers = match piece {
-            Some(piece) if piece.is_alive() => self.deeds().flat_map(|deed| deed.offers(view, piece)).collect(),
-            Some(_) => Vec::new(),
-            None => sequence::offers(view),
-        };
-        offers.retain(|offer| offer.aim != Aim::Nothing || self.objections(game, &offer.order).is_empty());
-        offers.iter_mut().for_each(|offer| offer.is_minor |= MINOR.contains(&offer.order.verb.as_str()));
-        offers
-    }
-
-    fn objections(&self, game: &Game, order: &Order) -> Vec<Objection> {
-        let mut found = Objections::default();
-        match self.act(game, order) {
-            Some((deed, act)) => deed.check(act, &mut found),
-            None if sequence::handles(order) => sequence::check(self.view(game), order, &mut found),
-            None => found.add("", NO_ACTOR),
-        }
-        found.into_vec()
-    }
-
     fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect> {
         self.attack(game, order).map(|attack| attack.prospect())
     }
 
     fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
-        match self.act(game, &order).filter(|_| attack::handles(&order)) {
-            Some((_, act)) => attack::survey(act, targets),
+        match self.attack_order(game, &order) {
+            Some(act) => attack::survey(act, targets),
             None => targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect(),
         }
     }
 
-    fn card(&self, game: &Game, order: &Order) -> Card {
-        match self.act(game, order) {
-            Some((deed, act)) => {
-                let mut card = (deed.card)(act);
-                card.fields.extend(self.edition.questions(act));
-                card
-            }
-            None => sequence::card(self.view(game), order),
-        }
-    }
-
-    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-        let before = resolver.game.clone();
-        let mut play = Play::new(self, resolver, order);
-        match self.act(&before, order) {
-            Some((deed, act)) => (deed.perform)(act, &mut play)?,
-            None if sequence::handles(order) => sequence::perform(&mut play, order)?,
-            None => return Err(Halt::Impossible(NO_ACTOR.into())),
-        }
-        play.set_off_blasts()
-    }
-
     fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         let before = resolver.game.clone();
-        self.attack(&before, order).map_or(Ok(()), |attack| attack.spend(&mut Play::new(self, resolver, order)))
+        self.attack(&before, order).map_or(Ok(()), |attack| attack.spend(&mut WriteContext::new(self, resolver, order)))
     }
 
     fn settle(&self, resolver: &mut Resolver<'_>) -> Flow {
-        let mut play = Play::new(self, resolver, &Order::default());
+        let no_order = Order::default();
+        let mut play = WriteContext::new(self, resolver, &no_order);
         self.edition.settle(&mut play)?;
         crew::abandon_wrecks(&mut play);
         sequence::see_who_is_left(&mut play);

@@ -1,5 +1,6 @@
 //! The clauses that follow an order's verb.
 
+use strum::VariantNames;
 use text::{Key, unknown};
 
 use super::draft::{Destination, Draft, Value};
@@ -8,7 +9,7 @@ use super::names::List;
 use super::orders::Reader;
 use super::quantities::Spot;
 use super::words::Words;
-use crate::model::{Listing, Part, Target, TerrainId, options};
+use crate::model::{Listing, Part, Sight, Target, TerrainId, options};
 
 /// The words that begin a clause, and so end a name that is typed without quotes.
 pub(super) const CLAUSES: &[&str] =
@@ -265,7 +266,7 @@ fn bare_option(words: &mut Words<'_>, draft: &Draft<'_>) -> Option<Object> {
         let value = words.quantity();
         return Some(Object::Option(key, value.map_or_else(|| Value::Toggle(!words.eat(&["off"])), Value::Text)));
     }
-    if draft.has_option(options::SIGHT) && words.sees(&["clear", "cover", "blocked"]) {
+    if draft.has_option(options::SIGHT) && words.sees(Sight::VARIANTS) {
         return Some(Object::text(options::SIGHT, words.word()?));
     }
     None

@@ -23,7 +23,7 @@ impl Reader<'_> {
         if draft.targets.len() > 1 {
             return Err(format!("{verb} takes one target; name one piece"));
         }
-        if let (Some(taker), None, "give") = (draft.given.typed("target"), &order.item, verb.as_str()) {
+        if let (Some(taker), None, verbs::GIVE) = (draft.given.typed("target"), &order.item, verb.as_str()) {
             return Err(format!(
                 "\"{taker}\" names a piece, which can be given only an item; name the item, or a side"
             ));

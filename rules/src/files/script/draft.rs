@@ -9,7 +9,7 @@ use super::given::Given;
 use super::names::List;
 use super::quantities;
 use super::quantities::{Spot, Spots};
-use crate::model::{Measure, Part, PieceId, Target, Verb, limits};
+use crate::model::{Measure, Part, PieceId, Target, VerbInfo, limits};
 
 /// Where a line sends its actors.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub(super) enum Value {
 
 /// An order before it is dealt out to its actors.
 pub(super) struct Draft<'a> {
-    pub(super) verb: &'a Verb,
+    pub(super) verb: &'a VerbInfo,
     /// Whether the verb came before the actors.
     pub(super) is_verb_first: bool,
     pub(super) actors: List,
@@ -48,7 +48,7 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(verb: &'a Verb, is_verb_first: bool, measure: Measure) -> Self {
+    pub(super) fn new(verb: &'a VerbInfo, is_verb_first: bool, measure: Measure) -> Self {
         Self {
             verb,
             is_verb_first,

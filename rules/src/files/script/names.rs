@@ -3,7 +3,7 @@
 use text::{Key, unknown};
 
 use super::words::{Words, name_key};
-use crate::model::{Dice, Game, Kind, Piece, PieceId, TerrainId, Verb};
+use crate::model::{Dice, Game, Kind, Piece, PieceId, TerrainId, VerbInfo};
 
 /// Pieces that are named together: `Ann, Bob and Alpha`.
 #[derive(Default)]
@@ -111,7 +111,7 @@ pub(super) fn side(words: &mut Words<'_>, game: &Game) -> Option<Key> {
 }
 
 /// Takes a verb or another word for it, perhaps with an `s` on its first word: `ends turn`.
-pub(super) fn verb<'a>(words: &mut Words<'_>, verbs: &'a [Verb]) -> Option<&'a Verb> {
+pub(super) fn verb<'a>(words: &mut Words<'_>, verbs: &'a [VerbInfo]) -> Option<&'a VerbInfo> {
     words.longest(|key| {
         let (first, rest) = key.split_at(key.find('-').unwrap_or(key.len()));
         let stems = [Some(first), first.strip_suffix('s'), first.strip_suffix("es")];

@@ -18,9 +18,9 @@ impl Reader<'_> {
         for order in orders {
             order.options = draft.options.iter().map(|(key, value)| (key.clone(), value.text().to_owned())).collect();
             // Only the fields are wanted, and the referee would also try out an order by hand to find its dice.
-            let card = match by_hand::handles(order) {
-                true => by_hand::card(self.referee, self.game, order),
-                false => self.referee.card(self.game, order),
+            let card = match by_hand::verb(order) {
+                Some(verb) => by_hand::card(self.referee, self.game, verb, order),
+                None => self.referee.card(self.game, order),
             };
             let mut shown = Vec::new();
             for (key, value) in &draft.options {

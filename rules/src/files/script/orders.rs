@@ -1,5 +1,6 @@
 //! The lines that give orders: `Ann shoots Bob with gyro-rifle cover dice 4 3`.
 
+use strum::VariantNames;
 use text::{Key, unknown};
 
 use super::clauses::CLAUSES;
@@ -7,8 +8,8 @@ use super::draft::{Draft, Value};
 use super::names::List;
 use super::words::{Words, name_key};
 use super::{Replies, Step, names, setup};
-use crate::model::{Action, Dice, Game, Measure, Order, Part, Verb, verbs};
-use crate::referee::Referee;
+use crate::model::{Action, Dice, Game, Measure, Order, Part, VerbInfo, options, verbs};
+use crate::referee::{Referee, by_hand};
 
 pub(super) struct Reader<'a> {
     pub(super) referee: &'a Referee,
@@ -16,12 +17,12 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn verbs(&self) -> &'a [Verb] {
+    fn verbs(&self) -> &'a [VerbInfo] {
         &self.referee.catalogue().verbs
     }
 
     /// Takes `Ann shoots`, and also gives the words that name the actors.
-    fn actors_and_verb(&self, words: &mut Words<'a>) -> Option<(List, &'a str, &'a Verb)> {
+    fn actors_and_verb(&self, words: &mut Words<'a>) -> Option<(List, &'a str, &'a VerbInfo)> {
         words.attempt(|words| {
             let start = words.position();
             let actors = names::list(words, self.game)?;
@@ -74,10 +75,11 @@ impl<'a> Reader<'a> {
         };
         let mut draft = Draft::new(verb.ok_or_else(|| self.no_order(words))?, true, measure);
         let start = words.position();
-        if draft.verb.key == "say" {
+        let by_hand = draft.verb.key.parse().ok();
+        if by_hand == Some(by_hand::Verb::Say) {
             let text = words.text();
-            draft.set("text", Value::Text(text.to_owned()), text)?;
-        } else if draft.verb.key == "spawn" {
+            draft.set(options::TEXT, Value::Text(text.to_owned()), text)?;
+        } else if by_hand == Some(by_hand::Verb::Spawn) {
             if let Some(name) = words.new_name(|words| words.sees(CLAUSES) || words.sees_spot()) {
                 self.refuse_figure_in_name(words.since(start))?;
                 draft.set("name", Value::Text(name), words.since(start))?;
@@ -138,7 +140,8 @@ impl<'a> Reader<'a> {
             }
             Some(_) => unknown("order", words.peek(), known),
             None => {
-                let known: Vec<&str> = known.chain(setup::DIRECTIVES.iter().copied()).chain(["volley"]).collect();
+                let known: Vec<&str> =
+                    known.chain(setup::Directive::VARIANTS.iter().copied()).chain(["volley"]).collect();
                 names::no_such(words, self.game, "order or piece", &known)
             }
         }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use strum::{AsRefStr, EnumString, VariantNames};
 use tabletop::{Inches, TableSize, TagId};
 use text::{Key, unknown};
 
@@ -15,37 +16,40 @@ const VERSION: u32 = 1;
 const LONGEST_WAIT: f64 = 86_400.0;
 const MOUNTS: [&str; 5] = ["behind", "before", "left", "right", "on top"];
 
-pub(super) const DIRECTIVES: &[&str] = &[
-    "version",
-    "rules",
-    "title",
-    "table",
-    "table-file",
-    "lens-file",
-    "limit",
-    "switch",
-    "close-calls",
-    "house-rules",
-    "seed",
-    "side",
-    "terrain",
-    "bind",
-    "wait",
-    "star",
-    "undo",
-    "redo",
-];
-
-fn take_directive(words: &mut Words<'_>) -> Option<&'static str> {
-    words.longest(|key| DIRECTIVES.iter().copied().find(|directive| key == directive))
+/// The first word of such a line.
+#[derive(Clone, Copy, PartialEq, Eq, AsRefStr, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Directive {
+    Version,
+    Rules,
+    Title,
+    Table,
+    TableFile,
+    LensFile,
+    Limit,
+    Switch,
+    CloseCalls,
+    HouseRules,
+    Seed,
+    Side,
+    Terrain,
+    Bind,
+    Wait,
+    Star,
+    Undo,
+    Redo,
 }
 
-pub(super) fn directive(words: &Words<'_>) -> Option<&'static str> {
+fn take_directive(words: &mut Words<'_>) -> Option<Directive> {
+    words.longest(|key| key.parse().ok())
+}
+
+pub(super) fn directive(words: &Words<'_>) -> Option<Directive> {
     take_directive(&mut words.clone())
 }
 
 pub(super) fn read(
-    directive: &str,
+    directive: Directive,
     words: &mut Words<'_>,
     referee: &Referee,
     game: &Game,
@@ -55,54 +59,52 @@ pub(super) fn read(
         "" => Err("the file is missing; give its path"),
         path => Ok(path.to_owned()),
     };
-    Ok(vec![match directive {
-        "version" => return text::check_version(words.number(), VERSION).map(|()| Vec::new()),
-        "side" => return side::read(words, game),
-        "house-rules" => match path()? {
-            none if Key::new(&none) == "none" => return agree(directive, words, referee, game),
-            path => Step::HouseRules { path },
-        },
-        "table-file" => Step::TableFile { path: path()? },
-        "lens-file" => Step::LensFile { path: path()? },
-        "seed" => Step::Seed(words.number().ok_or("the seed cannot be read; give a whole number")?),
-        "terrain" => terrain::read(words, referee, game)?,
-        "bind" => bind(words, game)?,
-        "wait" => wait(words)?,
-        "star" => Step::Star,
-        "undo" => Step::Undo,
-        "redo" => Step::Redo,
-        _ => return agree(directive, words, referee, game),
-    }])
-}
-
-fn agree(directive: &str, words: &mut Words<'_>, referee: &Referee, game: &Game) -> Result<Vec<Step>, String> {
     let mut settings = game.settings().clone();
     match directive {
-        "rules" => settings = with_rules(game, &words.phrase(&[]).unwrap_or_default())?,
-        "house-rules" => settings.house_rules = HouseRules::default(),
-        "title" if words.peek().is_empty() => return Err("the title is missing; give one".into()),
-        "title" => {
+        Directive::Version => return text::check_version(words.number(), VERSION).map(|()| Vec::new()),
+        Directive::Side => return side::read(words, game),
+        Directive::TableFile => return Ok(vec![Step::TableFile { path: path()? }]),
+        Directive::LensFile => return Ok(vec![Step::LensFile { path: path()? }]),
+        Directive::Seed => {
+            return Ok(vec![Step::Seed(words.number().ok_or("the seed cannot be read; give a whole number")?)]);
+        }
+        Directive::Terrain => return Ok(vec![terrain::read(words, referee, game)?]),
+        Directive::Bind => return Ok(vec![bind(words, game)?]),
+        Directive::Wait => return Ok(vec![wait(words)?]),
+        Directive::Star => return Ok(vec![Step::Star]),
+        Directive::Undo => return Ok(vec![Step::Undo]),
+        Directive::Redo => return Ok(vec![Step::Redo]),
+        Directive::HouseRules => match path()? {
+            none if Key::new(&none) == "none" => settings.house_rules = HouseRules::default(),
+            path => return Ok(vec![Step::HouseRules { path }]),
+        },
+        Directive::Rules => settings = with_rules(game, &words.phrase(&[]).unwrap_or_default())?,
+        Directive::Title if words.peek().is_empty() => return Err("the title is missing; give one".into()),
+        Directive::Title => {
             words.text().clone_into(&mut settings.title);
             limits::check_name("title", &settings.title)?;
         }
-        "table" => settings.table = table_size(words.rest(), Measure::of(&settings))?,
-        "limit" => settings.limit = limit(words)?,
-        "switch" => {
-            let switches = &referee.catalogue().switches;
-            let known = |key: &Key| switches.iter().any(|switch| switch.key == *key).then(|| key.clone());
-            let key = words.assignment().or_else(|| words.longest(known)).or_else(|| words.word().map(Key::from));
-            let key = key.ok_or("the switch is missing; name one")?;
-            settings.switches.insert(key, words.phrase(&[]).map_or_else(|| "on".to_owned(), |value| plain(&value)));
-        }
-        _ => settings.close_calls = close_calls(words.rest())?,
+        Directive::Table => settings.table = table_size(words.rest(), Measure::of(&settings))?,
+        Directive::Limit => settings.limit = limit(words)?,
+        Directive::Switch => settings.switches.extend([switch(words, referee)?]),
+        Directive::CloseCalls => settings.close_calls = close_calls(words.rest())?,
     }
     words.finish()?;
     Referee::new(&settings).map_err(|why| why.to_string())?;
     if settings == *game.settings() {
         return Ok(Vec::new());
     }
-    let caption = format!("The players agree on the {}", directive.replace('-', " ")).into();
+    let caption = format!("The players agree on the {}", directive.as_ref().replace('-', " ")).into();
     Ok(vec![Step::Edit { caption, events: referee.agree(game, settings) }])
+}
+
+/// `switch crew-cost 0`, or a switch alone to turn it on.
+fn switch(words: &mut Words<'_>, referee: &Referee) -> Result<(Key, String), String> {
+    let switches = &referee.catalogue().switches;
+    let known = |key: &Key| switches.iter().any(|switch| switch.key == *key).then(|| key.clone());
+    let key = words.assignment().or_else(|| words.longest(known)).or_else(|| words.word().map(Key::from));
+    let key = key.ok_or("the switch is missing; name one")?;
+    Ok((key, words.phrase(&[]).map_or_else(|| "on".to_owned(), |value| plain(&value))))
 }
 
 fn with_rules(game: &Game, typed: &str) -> Result<Settings, String> {

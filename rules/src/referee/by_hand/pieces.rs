@@ -3,16 +3,21 @@
 use tabletop::{Degrees, Inches, Pose};
 use text::{Key, unknown};
 
-use super::{impossible, side, subject, table};
-use crate::kit::{Flow, Resolver, Route, Sort, Spec};
+use super::{side, subject, table};
+use crate::kit::{Flow, Halt, Resolver, Route, Sort, Spec};
 use crate::model::{
     Army, Condition, Design, Event, Game, Item, Listing, Order, Piece, Placement, Read, Recruit, SideId, Target,
+    options,
 };
 use crate::referee::{Referee, Refusal};
 
+pub(super) const NAME: Spec = Spec::new("name", "Name", Sort::Words);
+pub(super) const SQUAD: Spec = Spec::new("squad", "Squad", Sort::Words);
+pub(super) const ITEMS: Spec = Spec::new("items", "Items", Sort::Words);
+pub(super) const UNIT: &str = "unit";
 pub(super) const COUNT: Spec = Spec::new("count", "How many", Sort::Count(100));
 /// The options of `spawn` and `edit` that are not figures.
-const PLAIN_OPTIONS: &[&str] = &["name", "unit", "items", "side", "squad", "count"];
+pub(super) const PLAIN_OPTIONS: &[&str] = &[NAME.key, UNIT, ITEMS.key, options::SIDE, SQUAD.key, COUNT.key];
 /// Between pieces that are added in a row.
 const SPACING: Inches = Inches(1.5);
 
@@ -31,7 +36,7 @@ fn destination(game: &Game, piece: &Piece, order: &Order) -> Option<Placement> {
 
 pub(super) fn place(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     let piece = resolver.piece(order.actor)?;
-    destination(&resolver.game, &piece, order).ok_or_else(|| impossible("say where the piece goes"))?;
+    destination(&resolver.game, &piece, order).ok_or_else(|| Halt::impossible("say where the piece goes"))?;
     leave(resolver, order)
 }
 
@@ -49,13 +54,13 @@ pub(super) fn leave(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
 pub(super) fn give(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     let giver = resolver.piece(order.actor)?;
     let Some(key) = &order.item else {
-        let side = side(&resolver.game, order).map_err(impossible)?;
+        let side = side(&resolver.game, order).map_err(Halt::impossible)?;
         super::sides::change_sides(resolver, &giver, side);
         return Ok(());
     };
     let items = &giver.design.items;
     let Some(index) = items.iter().position(|item| item.key == *key) else {
-        return Err(impossible(unknown("carried item", key, items.iter().map(|item| &item.key))));
+        return Err(Halt::impossible(unknown("carried item", key, items.iter().map(|item| &item.key))));
     };
     let taker = resolver.piece(order.target_piece())?.id;
     if let Some(item) = resolver.take_item(giver.id, index) {
@@ -74,9 +79,9 @@ pub(super) fn remove(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
 
 pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     let old = resolver.piece(order.actor)?;
-    let design = redesigned(referee, old.design.clone(), order).map_err(impossible)?;
+    let design = redesigned(referee, old.design.clone(), order).map_err(Halt::impossible)?;
     let footprint = |design: &Design| Ok(referee.recruit(&resolver.game, "", None, design.clone())?.footprint);
-    let (before, after) = (footprint(&old.design), footprint(&design).map_err(|why: Refusal| impossible(why))?);
+    let (before, after) = (footprint(&old.design), footprint(&design).map_err(|why: Refusal| Halt::impossible(why))?);
     let piece = old.id;
     if design != old.design {
         resolver.redesign(&old, design);
@@ -84,11 +89,11 @@ pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order
     if before != Ok(after) {
         resolver.emit(Event::Resized { piece, footprint: after });
     }
-    if let Some(name) = order.options.text("name").filter(|name| *name != old.name) {
+    if let Some(name) = order.options.text(NAME.key).filter(|name| *name != old.name) {
         resolver.emit(Event::Renamed { piece, name: name.to_owned() });
     }
-    let squad = order.options.text("squad").map(str::to_owned);
-    if order.options.contains_key("squad") && squad != old.squad {
+    let squad = order.options.text(SQUAD.key).map(str::to_owned);
+    if order.options.contains_key(SQUAD.key) && squad != old.squad {
         resolver.emit(Event::Assigned { piece, side: old.side, squad });
     }
     Ok(())
@@ -96,15 +101,15 @@ pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order
 
 pub(super) fn spawn(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     table::check(order, &[COUNT])?;
-    let design = spawned(referee, order).map_err(impossible)?;
-    let owner = side(&resolver.game, order).map_err(impossible)?;
+    let design = spawned(referee, order).map_err(Halt::impossible)?;
+    let owner = side(&resolver.game, order).map_err(Halt::impossible)?;
     let mut army = Army::new("The new pieces", referee.ruleset().key);
     army.units.push(Recruit {
         count: order.options.whole(COUNT.key).unwrap_or(1).unsigned_abs(),
-        squad: order.options.text("squad").map(str::to_owned),
-        ..Recruit::new(order.options.text("name").unwrap_or_default(), design)
+        squad: order.options.text(SQUAD.key).map(str::to_owned),
+        ..Recruit::new(order.options.text(NAME.key).unwrap_or_default(), design)
     });
-    let mustered = referee.muster(&resolver.game, owner.unwrap_or(SideId(0)), &army).map_err(impossible)?;
+    let mustered = referee.muster(&resolver.game, owner.unwrap_or(SideId(0)), &army).map_err(Halt::impossible)?;
     for (event, index) in mustered.into_iter().zip(0..) {
         let Event::Added { mut piece } = event else { continue };
         piece.side = owner;
@@ -123,7 +128,7 @@ pub(crate) fn in_row(first: Placement, index: u32) -> Placement {
 /// What a `spawn` order builds: the ruleset's plain armed trooper, unless it names another unit.
 pub(super) fn spawned(referee: &Referee, order: &Order) -> Result<Design, String> {
     let catalogue = referee.catalogue();
-    let design = match order.options.text("unit") {
+    let design = match order.options.text(UNIT) {
         Some(unit) => Design::new(&Listing::find(&catalogue.units, "unit", unit)?.key, &[]),
         None => catalogue.starter.clone(),
     };
@@ -132,7 +137,7 @@ pub(super) fn spawned(referee: &Referee, order: &Order) -> Result<Design, String
 
 fn redesigned(referee: &Referee, mut design: Design, order: &Order) -> Result<Design, String> {
     let catalogue = referee.catalogue();
-    if let Some(typed) = order.options.get("items").filter(|typed| **typed != items_text(&design)) {
+    if let Some(typed) = order.options.get(ITEMS.key).filter(|typed| **typed != items_text(&design)) {
         design.items = items(&catalogue.items, typed, design.items)?;
     }
     let fields = &Listing::find(&catalogue.units, "unit", &design.unit)?.fields;

@@ -4,15 +4,15 @@ use std::cmp::Ordering;
 
 use tabletop::{Inches, Point};
 
-use super::{impossible, side};
-use crate::kit::{Flow, Remains, Resolver, Roller, Sort, Spec, aiming, breach};
-use crate::model::{Dice, Event, Game, Measure, Order, Phrase, PieceId, Read, Roll, Target, Verdict};
+use super::side;
+use crate::kit::{Flow, Halt, Remains, Resolver, Roller, Sort, Spec, aiming, breach};
+use crate::model::{Dice, Event, Game, Measure, Order, Phrase, PieceId, Read, Roll, Target, Verdict, options};
 use crate::referee::Referee;
 
-pub(super) const TEXT: Spec = Spec::new("text", "What happens", Sort::Words);
+pub(super) const TEXT: Spec = Spec::new(options::TEXT, "What happens", Sort::Words);
 pub(super) const DICE: Spec = Spec::new("dice", "Dice", Sort::Dice);
 pub(super) const AGAINST: Spec = Spec::new("against", "Against", Sort::Dice);
-pub(super) const DAMAGE: Spec = Spec::new("damage", "Damage", Sort::Dice);
+pub(super) const DAMAGE: Spec = Spec::new(options::DAMAGE, "Damage", Sort::Dice);
 pub(super) const RADIUS: Spec = Spec::new("radius", "Radius", Sort::Length);
 pub(super) const WIDTH: Spec = Spec::new("width", "Width", Sort::Length);
 
@@ -23,7 +23,7 @@ pub(super) fn check(order: &Order, specs: &[Spec]) -> Flow {
     specs
         .iter()
         .try_for_each(|spec| spec.field("").check(order.options.text(spec.key).unwrap_or_default()))
-        .map_err(impossible)
+        .map_err(Halt::impossible)
 }
 
 pub(super) fn dice(order: &Order, spec: Spec) -> Dice {
@@ -35,7 +35,7 @@ pub(super) fn size(game: &Game, order: &Order, spec: Spec) -> Inches {
 }
 
 pub(super) fn say(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    let text = order.options.text(TEXT.key).ok_or_else(|| impossible("there is nothing to say; type a line"))?;
+    let text = order.options.text(TEXT.key).ok_or_else(|| Halt::impossible("there is nothing to say; type a line"))?;
     resolver.say(Phrase::literal(text));
     Ok(())
 }
@@ -90,7 +90,7 @@ pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Or
     if let Some(blast) = ruled_blast(referee, &resolver.game, order) {
         return referee.carry_out(resolver, &blast);
     }
-    let centre = centre(&resolver.game, order).ok_or_else(|| impossible("say where the blast is"))?;
+    let centre = centre(&resolver.game, order).ok_or_else(|| Halt::impossible("say where the blast is"))?;
     let radius = size(&resolver.game, order, RADIUS);
     resolver.emit(Event::Blast { centre, rings: vec![radius] });
     if let Some(damage) = order.options.dice(DAMAGE.key) {
@@ -107,11 +107,10 @@ pub(super) fn stroke(game: &Game, order: &Order) -> Vec<Point> {
     order.via.iter().copied().chain(order.to.map(|to| to.pose.at)).chain(aimed).collect()
 }
 
-pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains: Remains) -> Flow {
     check(order, &[WIDTH])?;
     let (stroke, width) = (stroke(&resolver.game, order), size(&resolver.game, order, WIDTH));
     let only = if let Some(Target::Terrain(id)) = order.target { Some(id) } else { None };
-    let remains = if order.verb == "rubble" { Remains::Rubble } else { Remains::Gap };
     let before = resolver.events.len();
     let there = if stroke.is_empty() && only.is_none() {
         Vec::new()
@@ -119,7 +118,7 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order) -> Flow 
         breach::cut(resolver, only, &stroke, width, remains)
     };
     if resolver.events.len() == before {
-        return Err(impossible("no wall, building or cover is there; point at one, or swipe across it"));
+        return Err(Halt::impossible("no wall, building or cover is there; point at one, or swipe across it"));
     }
     if !there.is_empty() {
         resolver.say(format!("In or on that part: {}.", text::listed(&there)));
@@ -129,7 +128,7 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order) -> Flow 
 
 pub(super) fn finish(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     let game = &resolver.game;
-    let winner = side(game, order).map_err(impossible)?;
+    let winner = side(game, order).map_err(Halt::impossible)?;
     let winners = game.sides().map(|(id, _)| id).filter(|&id| game.are_allies(Some(id), winner)).collect();
     resolver.emit(Event::Ended { winners });
     Ok(())

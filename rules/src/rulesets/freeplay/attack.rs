@@ -5,10 +5,10 @@ use text::Key;
 
 use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{ACTED, Freeplay, WOUNDS};
-use crate::kit::{Flow, Halt, Outcomes, Resolver, Roller, Sort, Spec, aiming, spec};
+use crate::kit::{Flow, Halt, Objections, Outcomes, Resolver, Roller, Sort, Spec, aiming, spec, titled};
 use crate::model::{
     Answer, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds, Order, Phrase, Piece,
-    PieceId, Prospect, Query, Question, Quote, Role, Roll, Sight, Target, Verdict, options, verbs,
+    PieceId, Prospect, Query, Question, Quote, Role, Roll, Sight, Target, Verdict, options,
 };
 
 /// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
@@ -61,7 +61,7 @@ impl Attack<'_> {
 
 impl Freeplay {
     pub(super) fn attack<'a>(&self, game: &'a Game, order: &Order) -> Option<Attack<'a>> {
-        let attacker = game.piece(order.actor.filter(|_| order.verb == verbs::ATTACK)?)?;
+        let attacker = game.piece(order.actor?)?;
         let arm = self.chosen(attacker, order).with(&order.options);
         let target = order.target_piece().and_then(|id| game.piece(id));
         let (line, distance) = aiming::line(game, attacker, order.target?)?;
@@ -103,24 +103,22 @@ impl Freeplay {
         Some(Objection::new("", format!("{} too far", self.measure.show(distance.value - range))))
     }
 
-    pub(super) fn attack_objections(&self, game: &Game, order: &Order) -> Vec<Objection> {
+    pub(super) fn check_attack(&self, game: &Game, order: &Order, found: &mut Objections) {
         let Some(attack) = self.attack(game, order) else {
-            return vec![Objection::new("", "the attacker and its target are not both on the table")];
+            return found.add("", "the attacker and its target are not both on the table");
         };
-        let dead = [Some(attack.attacker), attack.target].into_iter().flatten().filter(|piece| !piece.is_alive());
-        let mut objections: Vec<_> = dead.map(|piece| Objection::new("", format!("{} is dead", piece.id))).collect();
-        objections.extend(self.out_of_range(attack.distance, attack.range));
-        if Sight::of(game, order) == Sight::Blocked {
-            objections.push(Objection::new("", "out of sight"));
+        for piece in [attack.attacker].into_iter().chain(attack.target) {
+            found.when(!piece.is_alive(), "", || format!("{} is dead", piece.id));
         }
-        objections
+        found.extend(self.out_of_range(attack.distance, attack.range));
+        found.when(Sight::of(game, order) == Sight::Blocked, "", || "out of sight");
     }
 
     pub(super) fn attack_card(&self, game: &Game, order: &Order) -> Card {
-        let Some(attack) = self.attack(game, order) else { return Card { title: "Attack".into(), ..Card::default() } };
+        let Some(attack) = self.attack(game, order) else { return titled("Attack") };
         let (name, blast) = (&attack.arm.name, attack.blast);
         let target = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
-        let with = if name == PLAIN_ATTACK { String::new() } else { format!(" with the {}", Phrase::literal(name).0) };
+        let with = if name == PLAIN_ATTACK { String::new() } else { format!(" with the {}", Phrase::escape(name)) };
         let fields = self.fields(&attack.arm, &[DICE, NEED, DAMAGE, BLAST]);
         Card {
             title: format!("{} attacks {target}{with}", attack.attacker.id).into(),
@@ -139,7 +137,7 @@ impl Freeplay {
         spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Halt::BadAnswer)?;
         let game = resolver.game.clone();
         let attack = self.attack(&game, order);
-        let attack = attack.ok_or_else(|| Halt::Impossible("put the attacker and its target on the table".into()))?;
+        let attack = attack.ok_or_else(|| Halt::impossible("put the attacker and its target on the table"))?;
         let (attacker, arm) = (attack.attacker.id, &attack.arm);
         resolver.mark(attacker, &ACTED, true);
         match (arm.dice, arm.need) {

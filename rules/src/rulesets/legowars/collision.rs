@@ -8,8 +8,8 @@ use super::body::{Body, SLACK};
 use super::marks::{DEEDS, Deed};
 use super::sequence::Phase;
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Resolver, Route, aiming};
-use crate::model::{Card, Game, Ground, Guide, Kind, Objection, Order, Piece, Placement, Role, Shape, Target, Verdict};
+use crate::kit::{Flow, Halt, Objections, Resolver, Route, aiming, titled};
+use crate::model::{Card, Game, Ground, Guide, Kind, Order, Piece, Placement, Role, Shape, Target, Verdict};
 
 /// The camera does not see the way that a piece came, so only a contact this near the end of its move counts.
 const END_OF_MOVE: Inches = Inches(0.75);
@@ -88,32 +88,30 @@ impl Legowars {
         Some(Route { path: vec![start, to.pose.at], to })
     }
 
-    pub(super) fn ram_objections(&self, game: &Game, vehicle: &Piece, order: &Order) -> Vec<Objection> {
+    pub(super) fn check_ram(&self, game: &Game, vehicle: &Piece, order: &Order, found: &mut Objections) {
         let route = self.run_up(game, vehicle, order).filter(|_| self.class(vehicle).is_vehicle());
         let (Some(route), Some(target)) = (route, order.target) else {
-            return vec![Objection::new("L-5.4", "it takes a vehicle on the table, and something to run into")];
+            return found.add("L-5.4", "it takes a vehicle on the table, and something to run into");
         };
         let bodies = Body::of(vehicle).zip(Body::of_target(game, target));
         let other = piece_of(game, target);
-        let checks = [
-            (
-                bodies.is_some_and(|(own, theirs)| !are_level(&own, &theirs)),
-                "L-8.9",
-                "a flyer meets only what reaches 6 in up",
-            ),
-            (other.is_some_and(|other| self.is_sheltered(game, other)), "L-11.3", "he is inside"),
-            (
-                other.is_some_and(|other| !other.is_alive() || other.id == vehicle.id),
-                "L-5.4",
-                "there is nothing to run into",
-            ),
-        ];
-        self.route_objections(game, vehicle, &route).into_iter().chain(super::broken(checks)).collect()
+        self.check_route(game, vehicle, &route, found);
+        found.when(
+            bodies.is_some_and(|(own, theirs)| !are_level(&own, &theirs)),
+            "L-8.9",
+            || "a flyer meets only what reaches 6 in up",
+        );
+        found.when(other.is_some_and(|other| self.is_sheltered(game, other)), "L-11.3", || "he is inside");
+        found.when(
+            other.is_some_and(|other| !other.is_alive() || other.id == vehicle.id),
+            "L-5.4",
+            || "there is nothing to run into",
+        );
     }
 
     pub(super) fn ram_card(&self, game: &Game, vehicle: &Piece, order: &Order) -> Card {
         let name = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
-        let mut card = Card { title: format!("{} rams {name}", vehicle.id).trim_end().into(), ..Card::default() };
+        let mut card = titled(format!("{} rams {name}", vehicle.id).trim_end());
         let (Some(route), Some(target)) = (self.run_up(game, vehicle, order), order.target) else { return card };
         let (own, theirs) = self.blows(game, target, vehicle.marks.get(&DEEDS).moved + route.length());
         let fate = if vehicle.kind == Kind::Flyer { "is destroyed".to_owned() } else { format!("takes {own}") };
@@ -126,7 +124,7 @@ impl Legowars {
     pub(super) fn ram(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         let vehicle = resolver.piece(order.actor)?;
         let (Some(route), Some(target)) = (self.run_up(&resolver.game, &vehicle, order), order.target) else {
-            return Err(Halt::Impossible("put the vehicle and what it rams on the table".into()));
+            return Err(Halt::impossible("put the vehicle and what it rams on the table"));
         };
         self.begin_go(resolver, &vehicle, Phase::Movement);
         self.advance(resolver, &vehicle, &route);

@@ -7,7 +7,7 @@ use super::body::{Body, is_beside};
 use super::marks::{DEEDS, MOVED_LAST_TURN, SERVES, Unit};
 use super::profile::Profile;
 use super::stats::Class;
-use crate::kit::{Flow, Halt, Resolver};
+use crate::kit::{Flow, Halt, Objections, Resolver};
 use crate::model::{Event, Game, Objection, Order, Piece};
 
 impl Profile<'_> {
@@ -121,14 +121,12 @@ impl Legowars {
         }
     }
 
-    pub(super) fn comm_op_objection(&self, game: &Game, android: &Piece) -> Option<Objection> {
-        let can_serve = self.class(android) == Class::Android && self.needs_comm_op(game, android);
-        let has_moved = game.squad_of(android).any(|member| member.marks.get(&DEEDS).moved > Inches::ZERO);
-        match (can_serve, has_moved) {
-            (false, _) => Some(Objection::new("L-14.3", "only an android in a squad with no CB serves as CommOp")),
-            (true, true) => Some(Objection::new("L-14.3", "the choice is made before the squad moves")),
-            (true, false) => None,
+    pub(super) fn check_comm_op(&self, game: &Game, android: &Piece, found: &mut Objections) {
+        if self.class(android) != Class::Android || !self.needs_comm_op(game, android) {
+            return found.add("L-14.3", "only an android in a squad with no CB serves as CommOp");
         }
+        let has_moved = game.squad_of(android).any(|member| member.marks.get(&DEEDS).moved > Inches::ZERO);
+        found.when(has_moved, "L-14.3", || "the choice is made before the squad moves");
     }
 
     /// Makes an android its squad's CommOp; or, if it is already, leaves the squad with none.
@@ -152,8 +150,7 @@ impl Legowars {
         let android = resolver.piece(order.actor)?;
         let named = order.target_piece().and_then(|id| resolver.game.piece(id));
         let host = named.or_else(|| self.host(&resolver.game, &android));
-        let squad =
-            host.ok_or_else(|| Halt::Impossible("no squad is beside it; name a member of one".into()))?.squad.clone();
+        let squad = host.ok_or_else(|| Halt::impossible("no squad is beside it; name a member of one"))?.squad.clone();
         resolver.emit(Event::Assigned { piece: android.id, side: android.side, squad });
         Ok(())
     }

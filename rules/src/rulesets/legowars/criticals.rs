@@ -3,6 +3,7 @@
 use super::Legowars;
 use super::fire::set_state;
 use super::marks::{DEEDS, NO_POWER, NO_STEERING};
+use super::profile::WeaponState;
 use super::stats::Class;
 use crate::kit::{Flow, Resolver, Roller};
 use crate::model::{Dice, Kind, Piece, Roll, Verdict};
@@ -11,10 +12,10 @@ use crate::model::{Dice, Kind, Piece, Roll, Verdict};
 const STEP: i32 = 10;
 
 /// The groups of weapons in the order that they are lost, with their name and what becomes of them.
-const WEAPONS: [(&[Class], &str, &str); 3] = [
-    (&[Class::Missile, Class::Bomb], "missiles and bombs", "spent"),
-    (&[Class::Ballistic], "ballistics", "wrecked"),
-    (&[Class::Laser], "lasers", "wrecked"),
+const WEAPONS: [(&[Class], &str, WeaponState); 3] = [
+    (&[Class::Missile, Class::Bomb], "missiles and bombs", WeaponState::Spent),
+    (&[Class::Ballistic], "ballistics", WeaponState::Wrecked),
+    (&[Class::Laser], "lasers", WeaponState::Wrecked),
 ];
 
 impl Legowars {
@@ -45,6 +46,7 @@ impl Legowars {
             Some((working.map(|weapon| weapon.index).collect::<Vec<_>>(), name, state))
                 .filter(|group| !group.0.is_empty())
         });
+        let mut falls = false;
         let lost = if let Some((weapons, name, state)) = group {
             set_state(resolver, vehicle.id, &weapons, state);
             name
@@ -53,13 +55,14 @@ impl Legowars {
             "steering"
         } else if !vehicle.marks.get(&NO_POWER) {
             resolver.mark(vehicle.id, &NO_POWER, true);
+            falls = vehicle.kind == Kind::Flyer;
             "power plant"
         } else {
             return resolver.say(format!("{} has nothing left to lose to a critical hit.", vehicle.id));
         };
         resolver.outcome(Some(vehicle.id), Verdict::Harmed, "Critical");
         resolver.say(format!("A critical hit destroys {}'s {lost}.", vehicle.id));
-        if vehicle.kind == Kind::Flyer && lost == "power plant" {
+        if falls {
             super::damage::destroy(resolver, vehicle, None);
         }
     }

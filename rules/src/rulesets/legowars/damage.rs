@@ -2,6 +2,7 @@
 
 use super::Legowars;
 use super::marks::{BROKEN_UP, DEEDS, LOST, SALVAGED};
+use super::orders::LEFT;
 use super::stats::Class;
 use crate::kit::{Flow, Halt, Resolver};
 use crate::model::{Answer, Choice, Event, Form, Game, Kind, Order, Piece, PieceId, Question, Read, Verdict};
@@ -158,7 +159,7 @@ impl Legowars {
     pub(super) fn set_points(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         let piece = resolver.piece(order.actor)?;
         let full = self.profile(&piece.design).hp();
-        let left = order.options.text("left").map_or(Some(self.points_left(&piece)), |_| order.options.whole("left"));
+        let left = order.options.text(LEFT).map_or(Some(self.points_left(&piece)), |_| order.options.whole(LEFT));
         let left = left.filter(|left| (0..=full).contains(left));
         let left = left.ok_or_else(|| Halt::BadAnswer(format!("the points left cannot be read; give 0 to {full}")))?;
         resolver.mark(piece.id, &LOST, full - left);

@@ -5,13 +5,14 @@ use tabletop::{Inches, Measured};
 use super::body::{ARMS_REACH, SLACK};
 use super::damage::points_name;
 use super::marks::{DEEDS, Deed, GO, Go, THROWN};
-use super::profile::STATE;
+use super::orders::{LEVEL, WALL};
+use super::profile::{STATE, WeaponState};
 use super::sequence::Phase;
 use super::shot::{Shot, Strike};
 use super::stats::Class;
 use super::switches::{Burst, OverSix};
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Outcomes, Resolver, Roller, aiming};
+use crate::kit::{Flow, Halt, Objections, Outcomes, Resolver, Roller, aiming, titled};
 use crate::model::{
     Answer, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds, Order, Phrase,
     Piece, PieceId, Prospect, Query, Question, Quote, Read, Role, Roll, Verdict,
@@ -70,11 +71,13 @@ impl Legowars {
         let strike = Strike { weapon, target: Some(target), distance, level: 1, touching: ARMS_REACH };
         let mut faults = self.faults(attacker, 0);
         // A Mechanic is taken to have his tool.
-        faults.0.retain(|(rule, _)| *rule != "L-15.1");
+        faults.withdraw("L-15.1");
         let is_level = strike.is_bomb() && target.class() == Class::Flyer;
-        let mut objections: Vec<Objection> =
-            faults.objections(&attacker.unit.name).chain(strike.range_objection()).collect();
-        objections.extend(super::broken([(is_level, "L-9.8", "it is not below the flyer")]));
+        let mut found = Objections::default();
+        found.add_about(&format!("{}:", attacker.unit.name), faults);
+        found.extend(strike.range_objection());
+        found.when(is_level, "L-9.8", || "it is not below the flyer");
+        let objections = found.into_vec();
         let wall = strike.walls().map(|wall| wall.stats.protection).max().unwrap_or_default();
         let odds = if objections.is_empty() { self.odds(&strike, target.hp(), wall) } else { Odds::default() };
         Ok(Quote { objections, odds, details: Vec::new() })
@@ -82,7 +85,7 @@ impl Legowars {
 
     pub(super) fn attack_card(&self, game: &Game, attacker: &Piece, order: &Order) -> Card {
         let Some(shot) = self.shot(game, order) else {
-            return Card { title: format!("{} attacks", attacker.id).into(), ..Card::default() };
+            return titled(format!("{} attacks", attacker.id));
         };
         let strike = &shot.strike;
         let verb = match strike.weapon.stats.class {
@@ -91,19 +94,17 @@ impl Legowars {
             _ => "shoots",
         };
         let target = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
-        let title =
-            format!("{} {verb} {target} with the {}", attacker.id, Phrase::literal(&strike.weapon.stats.name).0);
+        let title = format!("{} {verb} {target} with the {}", attacker.id, Phrase::escape(&strike.weapon.stats.name));
         let mut card = Card { title: title.into(), notes: self.attack_notes(&shot, order), ..Card::default() };
         card.fields.extend((!strike.is_bomb()).then(|| Self::sight(game, order, &shot).field()));
         if let Some(base) = strike.target.filter(|base| base.class() == Class::Base && !strike.is_bomb()) {
             let levels = (1..=base.levels()).map(|level| Choice::new(&level.to_string(), format!("Level {level}")));
             card.fields.extend(
-                (base.levels() > 1)
-                    .then(|| Field::new("level", "Level", Input::Choice(levels.collect()), strike.level)),
+                (base.levels() > 1).then(|| Field::new(LEVEL, "Level", Input::Choice(levels.collect()), strike.level)),
             );
             let walls = self.wall_choices(&shot, true);
             card.fields.extend(
-                (walls.len() > 1).then(|| Field::new("wall", "Wall", Input::Choice(walls), reduction(&shot, order))),
+                (walls.len() > 1).then(|| Field::new(WALL, "Wall", Input::Choice(walls), reduction(&shot, order))),
             );
         }
         if let Some(victim) = shot.victim {
@@ -183,13 +184,18 @@ impl Legowars {
             resolver.mark(attacker.id, &THROWN, [attacker.marks.get(&THROWN), vec![shot.line.1]].concat());
         }
         if is_spent || is_thrown {
-            set_state(resolver, attacker.id, &[weapon.index], if is_spent { "spent" } else { "thrown" });
+            set_state(
+                resolver,
+                attacker.id,
+                &[weapon.index],
+                if is_spent { WeaponState::Spent } else { WeaponState::Thrown },
+            );
         }
     }
 
     pub(super) fn attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         let game = resolver.game.clone();
-        let unfit = || Halt::Impossible("it takes a piece with that weapon and a target, both on the table".into());
+        let unfit = || Halt::impossible("it takes a piece with that weapon and a target, both on the table");
         let shot = self.shot(&game, order).ok_or_else(unfit)?;
         let (strike, by) = (&shot.strike, Some(shot.attacker.id));
         self.charge(resolver, &game, &shot);
@@ -216,7 +222,7 @@ impl Legowars {
 
     fn settle_wall(&self, resolver: &mut Resolver<'_>, shot: &Shot<'_>, order: &Order) -> Flow<i32> {
         let (choices, proposed) = (self.wall_choices(shot, false), reduction(shot, order));
-        if choices.len() < 2 || order.options.whole("wall").is_some() {
+        if choices.len() < 2 || order.options.whole(WALL).is_some() {
             return Ok(proposed);
         }
         let default = Answer::Choice(proposed.to_string().into());
@@ -261,15 +267,15 @@ fn has_blast(strike: &Strike<'_>) -> bool {
 
 /// What the wall takes off: as the order says, or else the least that it could.
 fn reduction(shot: &Shot<'_>, order: &Order) -> i32 {
-    let said = order.options.whole("wall").filter(|_| shot.strike.walls().next().is_some());
+    let said = order.options.whole(WALL).filter(|_| shot.strike.walls().next().is_some());
     said.or_else(|| shot.reductions().first().copied()).unwrap_or_default().max(0)
 }
 
 /// Notes what has become of the weapons at these places among a piece's items.
-pub(super) fn set_state(resolver: &mut Resolver<'_>, piece: PieceId, weapons: &[usize], state: &str) {
+pub(super) fn set_state(resolver: &mut Resolver<'_>, piece: PieceId, weapons: &[usize], state: WeaponState) {
     let Some(mut design) = resolver.game.piece(piece).map(|piece| piece.design.clone()) else { return };
     for (_, item) in design.items.iter_mut().enumerate().filter(|(index, _)| weapons.contains(index)) {
-        item.figures.insert(STATE.into(), state.to_owned());
+        item.figures.insert(STATE.into(), state.as_ref().to_owned());
     }
     resolver.emit(Event::Redesigned { piece, design });
 }

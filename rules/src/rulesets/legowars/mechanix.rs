@@ -5,14 +5,32 @@ use text::Key;
 use super::body::is_beside;
 use super::damage::points_name;
 use super::marks::{DEEDS, Deed, LOST, SALVAGED};
+use super::orders::{OrderContext, Verb};
 use super::sequence::Phase;
 use super::stats::Class;
-use super::{Legowars, marks, words};
-use crate::kit::{Flow, Halt, Resolver, Roller};
+use super::{Legowars, marks};
+use crate::kit::{Flow, Halt, Objections, Resolver, Roller};
 use crate::model::{
     Answer, Choice, Condition, Design, Dice, Event, Form, Game, Item, Marks, Modifier, Objection, Order, Piece,
     Placement, Question, Roll, Verdict,
 };
+
+pub(super) fn check_work(act: OrderContext<'_>, found: &mut Objections) {
+    let (rules, game, mechanic) = (act.rules, act.game, act.actor);
+    let Some(subject) = act.order.target_piece().and_then(|id| game.piece(id)) else {
+        return found.add("", "say what he works on");
+    };
+    let (class, is_repair) = (rules.class(subject), act.verb == Verb::Repair);
+    found.extend(rules.idleness(mechanic));
+    found.when(is_repair && class.is_human(), "L-15.4", || "humans cannot be mended");
+    found.when(is_repair && !subject.is_alive(), "L-15.4", || "it is past mending");
+    found.when(is_repair && subject.marks.get(&LOST) == 0, "L-15.4", || "it is whole");
+    found.when(!is_repair && (subject.is_alive() || !class.is_vehicle()), "L-15.6", || "that is no wreck");
+    found.when(!is_repair && subject.marks.get(&SALVAGED), "L-15.6", || "that wreck is used up");
+    found.when(!is_beside(mechanic, subject), "L-15.5", || "he is not within 1 in of it");
+
+    found.extend(rules.go_objection(game, mechanic, Phase::Fire));
+}
 
 impl Legowars {
     /// Why a piece can do no Mechanic's work in this turn.
@@ -23,26 +41,6 @@ impl Legowars {
         }
         let is_busy = piece.marks.get(&DEEDS).has_spent_attack();
         is_busy.then(|| Objection::new("L-15.5", "he has had his try or his attack in this turn"))
-    }
-
-    pub(super) fn work_objections(&self, game: &Game, mechanic: &Piece, order: &Order) -> Vec<Objection> {
-        let Some(subject) = order.target_piece().and_then(|id| game.piece(id)) else {
-            return vec![Objection::new("", "say what he works on")];
-        };
-        let (class, is_repair) = (self.class(subject), order.verb == words::REPAIR);
-        let checks = [
-            (is_repair && class.is_human(), "L-15.4", "humans cannot be mended"),
-            (is_repair && !subject.is_alive(), "L-15.4", "it is past mending"),
-            (is_repair && subject.marks.get(&LOST) == 0, "L-15.4", "it is whole"),
-            (!is_repair && (subject.is_alive() || !class.is_vehicle()), "L-15.6", "that is no wreck"),
-            (!is_repair && subject.marks.get(&SALVAGED), "L-15.6", "that wreck is used up"),
-            (!is_beside(mechanic, subject), "L-15.5", "he is not within 1 in of it"),
-        ];
-        self.idleness(mechanic)
-            .into_iter()
-            .chain(super::broken(checks))
-            .chain(self.go_objection(game, mechanic, Phase::Fire))
-            .collect()
     }
 
     /// The friendly recovery vehicle or repair bay that a Mechanic is working from. He has one or the other.
@@ -158,12 +156,15 @@ impl Legowars {
             }
         }
         let profile = self.profile(&design);
-        let fitting = profile
-            .parts()
-            .find(|part| !part.stats.class.is_weapon())
-            .map(|part| ("L-15.8", format!("{} is no weapon", part.stats.name)));
-        match fitting.or(self.faults(profile, 0).0.into_iter().next()) {
-            Some((rule, why)) => Err(Halt::BadAnswer(format!("{why} ({rule}); list other weapons"))),
+        let mut found = Objections::default();
+        for part in profile.parts() {
+            found.when(!part.stats.class.is_weapon(), "L-15.8", || format!("{} is no weapon", part.stats.name));
+        }
+        found.extend(self.faults(profile, 0).into_vec());
+        match found.into_vec().first() {
+            Some(Objection { rule, reason }) => {
+                Err(Halt::BadAnswer(format!("{} ({rule}); list other weapons", reason.0)))
+            }
             None => Ok(Some(design)),
         }
     }

@@ -1,12 +1,15 @@
-//! What can be bought and ordered, as the window lists it.
+//! What can be bought, as the window lists it.
 
+use strum::VariantNames;
+
+use super::Legowars;
+use super::profile::WeaponState;
 use super::stats::{COST, Class, DAMAGE, HIT_LONG, HIT_SHORT, HP, LENGTH, LONG, MOVE, SHORT, SIZE, Stats, WIDTH};
 use super::switches::Switches;
-use super::{Legowars, words};
 use crate::kit::{Sort, Spec};
-use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing, Part, Verb, options, parts, verbs};
+use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing};
 
-pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", Sort::OneOf(&["spent", "thrown", "wrecked"]));
+pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", Sort::OneOf(WeaponState::VARIANTS));
 pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
 const HEIGHT: Spec = Spec::new("height", "Height, in", Sort::Amount);
 const COUNT: Spec = Spec::new("count", "How many", Sort::Count(100));
@@ -117,7 +120,7 @@ impl Legowars {
             items: items.map(|stats| self.item_listing(stats)).collect(),
             materials: Vec::new(),
             switches: Switches::fields(),
-            verbs: verbs(),
+            verbs: Vec::new(),
             aftermath: Vec::new(),
             starter: Design::new("spaceman", &["force-pistol"]),
         }
@@ -179,63 +182,4 @@ impl Legowars {
             _ => self.profile(&hinged).weapons().next().map(|weapon| weapon.summary()).unwrap_or_default(),
         }
     }
-}
-
-fn verbs() -> Vec<Verb> {
-    vec![
-        Verb::new(verbs::START, parts::NONE, &[], "Rolls for initiative and begins the first turn."),
-        Verb::new(verbs::END_TURN, parts::NONE, &[], "Ends the go; before any unit has acted, passes for the phase.")
-            .also(&["end-go", "pass"]),
-        Verb::new(words::END_PHASE, parts::NONE, &[], "Ends the phase for both players."),
-        Verb::new(words::HOLD, parts::ALONE, &[], "Spends a unit's go doing nothing."),
-        Verb::new(
-            words::LINE,
-            &[Part::Spot],
-            &["side"],
-            "Draws a side's deployment line through a spot, along the nearest edge.",
-        ),
-        Verb::new(
-            verbs::MOVE,
-            parts::MOVE,
-            &["passable"],
-            "Moves a piece, or takes a trooper out of what carries him.",
-        )
-        .also(&["disembark"]),
-        Verb::new(words::EMBARK, parts::AT_PIECE, &[], "Puts a trooper in a vehicle, base or emplacement within 1 in."),
-        Verb::new(
-            words::RAM,
-            &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
-            &[],
-            "Drives straight into a piece or terrain.",
-        ),
-        Verb::new(
-            verbs::ATTACK,
-            parts::ATTACK,
-            &[options::SIGHT, "level", "wall"],
-            "Uses one weapon, or drops a bomb.",
-        )
-        .also(&["shoot", "fire", "strike", "throw", "bomb"]),
-        Verb::new(
-            words::REPAIR,
-            &[Part::Actor, Part::Piece, Part::Killing],
-            &[],
-            "A Mechanic mends a vehicle, a base or an android.",
-        ),
-        Verb::new(
-            words::SALVAGE,
-            &[Part::Actor, Part::Piece, Part::Killing],
-            &[],
-            "A Mechanic builds something from a wreck.",
-        ),
-        Verb::new(words::COMM_OP, parts::ALONE, &[], "An android starts or stops serving as its squad's CommOp."),
-        Verb::new(words::JOIN, parts::AT_PIECE, &[], "An android with no humans joins the squad beside it."),
-        Verb::new(
-            words::CHALLENGE,
-            &[Part::Subject, Part::Piece],
-            &[],
-            "Demands proof that passengers fit, or objects to where a piece starts.",
-        ),
-        Verb::new(words::WITHDRAW, parts::ALONE, &[], "Takes a piece out of the battle by its owner's choice."),
-        Verb::new(words::POINTS, parts::ALONE, &["left"], "Sets the hit or structure points that a piece has left."),
-    ]
 }

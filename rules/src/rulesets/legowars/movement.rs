@@ -4,11 +4,12 @@ use tabletop::{Degrees, Inches, Measured, Point};
 
 use super::body::{ARMS_REACH, Body, SLACK, is_beside, within};
 use super::marks::{DEEDS, Deed, NO_POWER, NO_STEERING, THROWN};
-use super::profile::STATE;
+use super::orders::PASSABLE;
+use super::profile::{STATE, WeaponState};
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Resolver, Route, aiming};
+use crate::kit::{Flow, Halt, Objections, Resolver, Route, aiming, titled};
 use crate::model::{Card, Event, Field, Game, Ground, Guide, Kind, Objection, Order, Piece, Read, Role, Shape, Target};
 
 /// How far off straight a vehicle with no controls may go.
@@ -65,34 +66,29 @@ impl Legowars {
         Some(Objection::new(rule, reason))
     }
 
-    pub(super) fn move_objections(&self, game: &Game, piece: &Piece, order: &Order) -> Vec<Objection> {
+    pub(super) fn check_move(&self, game: &Game, piece: &Piece, order: &Order, found: &mut Objections) {
         let Some(route) = self.route(game, piece, order) else {
-            return vec![Objection::new("", "say where the move ends")];
+            return found.add("", "say where the move ends");
         };
         if Phase::of(game) == Phase::Deployment {
-            let over =
-                is_over_the_line(game, piece, route.to).then(|| Objection::new("L-4.1", "over the deployment line"));
-            return over.into_iter().collect();
+            return found.when(is_over_the_line(game, piece, route.to), "L-4.1", || "over the deployment line");
         }
-        let mut objections = self.route_objections(game, piece, &route);
-        if order.toggle("passable") == Some(false) && self.scenery_crossed(game, piece, &route).is_some() {
-            objections.push(Objection::new("L-5.3", "the scenery in the way is not passable"));
-        }
-        objections
+        self.check_route(game, piece, &route, found);
+        let is_blocked = order.toggle(PASSABLE) == Some(false) && self.scenery_crossed(game, piece, &route).is_some();
+        found.when(is_blocked, "L-5.3", || "the scenery in the way is not passable");
     }
 
-    pub(super) fn route_objections(&self, game: &Game, piece: &Piece, route: &Route) -> Vec<Objection> {
-        let hindrance = self.hindrance(game, piece);
-        let excess = route.excess(piece, self.move_left(game, piece)).filter(|_| hindrance.is_none());
-        let objections = [
-            self.go_objection(game, piece, Phase::Movement),
-            hindrance,
-            excess.map(|excess| Objection::new("L-5.2", format!("{excess} too far"))),
-            self.swerves(piece, route).then(|| Objection::new("L-8.3", "with no steering it only goes straight")),
-            self.wanders(game, piece, route)
-                .map(|haven| Objection::new("L-14.5", format!("an android with no humans must head for {}", haven.id))),
-        ];
-        objections.into_iter().flatten().collect()
+    pub(super) fn check_route(&self, game: &Game, piece: &Piece, route: &Route, found: &mut Objections) {
+        found.extend(self.go_objection(game, piece, Phase::Movement));
+        if let Some(hindrance) = self.hindrance(game, piece) {
+            found.extend([hindrance]);
+        } else if let Some(excess) = route.excess(piece, self.move_left(game, piece)) {
+            found.add("L-5.2", format!("{excess} too far"));
+        }
+        found.when(self.swerves(piece, route), "L-8.3", || "with no steering it only goes straight");
+        if let Some(haven) = self.wanders(game, piece, route) {
+            found.add("L-14.5", format!("an android with no humans must head for {}", haven.id));
+        }
     }
 
     pub(super) fn can_steer(&self, vehicle: &Piece) -> bool {
@@ -138,7 +134,7 @@ impl Legowars {
 
     pub(super) fn move_card(&self, game: &Game, piece: &Piece, order: &Order) -> Card {
         let Some(route) = self.route(game, piece, order) else {
-            return Card { title: format!("{} moves", piece.id).into(), ..Card::default() };
+            return titled(format!("{} moves", piece.id));
         };
         let title = match (Phase::of(game), piece.aboard) {
             (Phase::Deployment, _) => format!("{} deploys", piece.id),
@@ -146,10 +142,10 @@ impl Legowars {
             _ if route.length().0 < 0.05 => format!("{} turns", piece.id),
             _ => format!("{} moves {}", piece.id, route.length()),
         };
-        let mut card = Card { title: title.into(), ..Card::default() };
+        let mut card = titled(title);
         if let Some(scenery) = self.scenery_crossed(game, piece, &route) {
             card.notes.push(format!("The way crosses {}.", aiming::name(game, scenery)).into());
-            card.fields.push(Field::toggle("passable", "Passable", order.toggle("passable").unwrap_or(true)));
+            card.fields.push(Field::toggle(PASSABLE, "Passable", order.toggle(PASSABLE).unwrap_or(true)));
         }
         card.guides.push(Guide::new(Role::Move, Shape::Path(route.path), ""));
         card
@@ -157,9 +153,8 @@ impl Legowars {
 
     pub(super) fn travel(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
         let piece = resolver.piece(order.actor)?;
-        let route = self
-            .route(&resolver.game, &piece, order)
-            .ok_or_else(|| Halt::Impossible("say where the move ends".into()))?;
+        let route =
+            self.route(&resolver.game, &piece, order).ok_or_else(|| Halt::impossible("say where the move ends"))?;
         let is_free = Phase::of(&resolver.game) == Phase::Deployment || piece.placement.is_none() || !piece.is_alive();
         if !is_free {
             self.begin_go(resolver, &piece, Phase::Movement);
@@ -197,9 +192,9 @@ impl Legowars {
         fetch(resolver, piece, route);
     }
 
-    pub(super) fn embark_objections(&self, game: &Game, trooper: &Piece, order: &Order) -> Vec<Objection> {
+    pub(super) fn check_embark(&self, game: &Game, trooper: &Piece, order: &Order, found: &mut Objections) {
         let Some(carrier) = order.target_piece().and_then(|id| game.piece(id)) else {
-            return vec![Objection::new("", "say what he boards")];
+            return found.add("", "say what he boards");
         };
         let (profile, class) = (self.profile(&carrier.design), self.class(trooper));
         let is_deploying = Phase::of(game) == Phase::Deployment;
@@ -207,26 +202,31 @@ impl Legowars {
             profile.class().is_vehicle() && profile.can_be_driven_by(class) && self.driver(game, carrier).is_none();
         let passengers = (profile.class().is_vehicle() && !drives).then(|| self.passengers(game, carrier).count() + 1);
         let seats = profile.unit.seats;
-        let checks = [
-            (
-                !class.is_trooper() || profile.class().is_trooper(),
-                "L-11.3",
-                "only a trooper boards, and only a vehicle or a building",
-            ),
-            (!trooper.is_alive() || !carrier.is_alive(), "L-7.1", "it is out of the fight"),
-            (!game.are_allies(trooper.side, carrier.side), "L-11.3", "it belongs to the enemy"),
-            (trooper.aboard.is_some(), "L-11.3", "he is aboard something already"),
-            (!is_deploying && !is_beside(trooper, carrier), "L-11.3", "he is not within 1 in of it"),
-            (trooper.marks.get(&DEEDS).did.contains(&Deed::Left), "L-11.3", "he cannot leave and board in one turn"),
-            (
-                passengers.is_some_and(|count| count > seats),
-                "L-11.1",
-                if seats > 0 { "it is full" } else { "it takes no passengers" },
-            ),
-            (passengers.is_some_and(|count| profile.speed(count).0 < 1.0), "L-8.6", "its speed would fall below 1 in"),
-        ];
-        let go = self.go_objection(game, trooper, Phase::Movement).filter(|_| !is_deploying);
-        go.into_iter().chain(super::broken(checks)).collect()
+        if !is_deploying {
+            found.extend(self.go_objection(game, trooper, Phase::Movement));
+        }
+        found.when(
+            !class.is_trooper() || profile.class().is_trooper(),
+            "L-11.3",
+            || "only a trooper boards, and only a vehicle or a building",
+        );
+        found.when(!trooper.is_alive() || !carrier.is_alive(), "L-7.1", || "it is out of the fight");
+        found.when(!game.are_allies(trooper.side, carrier.side), "L-11.3", || "it belongs to the enemy");
+        found.when(trooper.aboard.is_some(), "L-11.3", || "he is aboard something already");
+        found.when(!is_deploying && !is_beside(trooper, carrier), "L-11.3", || "he is not within 1 in of it");
+        found.when(
+            trooper.marks.get(&DEEDS).did.contains(&Deed::Left),
+            "L-11.3",
+            || "he cannot leave and board in one turn",
+        );
+        found.when(passengers.is_some_and(|count| count > seats), "L-11.1", || {
+            if seats > 0 { "it is full" } else { "it takes no passengers" }
+        });
+        found.when(
+            passengers.is_some_and(|count| profile.speed(count).0 < 1.0),
+            "L-8.6",
+            || "its speed would fall below 1 in",
+        );
     }
 
     pub(super) fn embark(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
@@ -270,7 +270,12 @@ fn fetch(resolver: &mut Resolver<'_>, trooper: &Piece, route: &Route) {
         return;
     }
     let mut design = trooper.design.clone();
-    for item in design.items.iter_mut().filter(|item| item.figures.text(STATE) == Some("thrown")).take(fetched.len()) {
+    for item in design
+        .items
+        .iter_mut()
+        .filter(|item| item.figures.choice(STATE) == Some(WeaponState::Thrown))
+        .take(fetched.len())
+    {
         item.figures.remove(STATE);
     }
     resolver.emit(Event::Redesigned { piece: trooper.id, design });

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use text::Key;
 
-use super::profile::{DOTS_PER_INCH, Part, Profile};
+use super::profile::{Carried, DOTS_PER_INCH, Profile};
 use super::stats::{COST, Class};
 use super::{Legowars, menu};
 use crate::kit::{Blueprint, spec};
@@ -52,7 +52,7 @@ impl Legowars {
     }
 }
 
-fn item_cost(profile: Profile<'_>, part: Part<'_>) -> f64 {
+fn item_cost(profile: Profile<'_>, part: Carried<'_>) -> f64 {
     if part.stats.class != Class::Wall {
         return part.stat(COST.key, part.stats.cost) * f64::from(part.count());
     }
@@ -72,7 +72,7 @@ fn summary(profile: Profile<'_>) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-impl Part<'_> {
+impl Carried<'_> {
     pub(super) fn wall_level(self) -> i32 {
         self.item.figures.whole("level").unwrap_or(1).max(1)
     }

@@ -1,5 +1,6 @@
 //! What a design comes to: its points, its speed and its weapons.
 
+use strum::{AsRefStr, EnumString, VariantNames};
 use tabletop::{Degrees, Footprint, Inches, MINIFIG_HEIGHT, Offset};
 use text::Key;
 
@@ -15,6 +16,15 @@ const PASSENGERS_AN_INCH: usize = 5;
 /// The figure that says what has become of a weapon.
 pub(super) const STATE: &str = "state";
 
+/// What has become of a weapon that no longer works.
+#[derive(Clone, Copy, PartialEq, Eq, AsRefStr, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum WeaponState {
+    Spent,
+    Thrown,
+    Wrecked,
+}
+
 /// A design with its catalogue entries. What the catalogue no longer has counts for nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Profile<'a> {
@@ -25,7 +35,7 @@ pub(super) struct Profile<'a> {
 
 /// One of a design's items.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct Carried<'a> {
     rules: &'a Legowars,
     /// Its place among the design's items.
     pub(super) index: usize,
@@ -48,27 +58,27 @@ impl<'a> Profile<'a> {
         self.unit.class
     }
 
-    pub(super) fn parts(self) -> impl Iterator<Item = Part<'a>> {
+    pub(super) fn parts(self) -> impl Iterator<Item = Carried<'a>> {
         let rules = self.rules;
         let part = move |(index, item): (usize, &'a Item)| {
-            Some(Part { rules, index, item, stats: rules.items.get(&item.key)? })
+            Some(Carried { rules, index, item, stats: rules.items.get(&item.key)? })
         };
         self.design.items.iter().enumerate().filter_map(part)
     }
 
-    pub(super) fn all(self, class: Class) -> impl Iterator<Item = Part<'a>> {
+    pub(super) fn all(self, class: Class) -> impl Iterator<Item = Carried<'a>> {
         self.parts().filter(move |part| part.stats.class == class)
     }
 
     pub(super) fn count(self, class: Class) -> i32 {
-        self.all(class).map(Part::count).sum()
+        self.all(class).map(Carried::count).sum()
     }
 
     pub(super) fn has(self, class: Class) -> bool {
         self.count(class) > 0
     }
 
-    pub(super) fn weapons(self) -> impl Iterator<Item = Part<'a>> {
+    pub(super) fn weapons(self) -> impl Iterator<Item = Carried<'a>> {
         self.parts().filter(|part| part.stats.class.is_weapon())
     }
 
@@ -155,18 +165,18 @@ impl<'a> Profile<'a> {
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> Carried<'a> {
     pub(super) fn count(self) -> i32 {
         self.item.figures.whole("count").unwrap_or(1).clamp(0, 100)
     }
 
-    /// What has become of a weapon: `spent`, `thrown` or `wrecked`; none while it works.
-    pub(super) fn state(self) -> Option<&'a str> {
-        self.item.figures.text(STATE)
+    /// None while a weapon works.
+    pub(super) fn state(self) -> Option<WeaponState> {
+        self.item.figures.choice(STATE)
     }
 
     fn is_gone(self) -> bool {
-        matches!(self.state(), Some("spent" | "thrown"))
+        matches!(self.state(), Some(WeaponState::Spent | WeaponState::Thrown))
     }
 
     pub(super) fn attachments(self) -> impl Iterator<Item = &'a Stats> {

@@ -9,7 +9,7 @@ use super::marks::{DEEDS, DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, ZONES};
 use super::stats::Class;
 use crate::kit::{Flow, Halt, Resolver, Roller};
 use crate::model::{
-    Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn,
+    Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn, options,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -239,7 +239,7 @@ fn roll_initiative(resolver: &mut Resolver<'_>) -> Flow<Option<SideId>> {
 
 /// The side that a `line` order names, and the ground between its spot and the nearest edge of the table.
 pub(super) fn zone(game: &Game, order: &Order) -> Option<(SideId, Outline)> {
-    let side = game.side_named(order.options.text("side")?).ok()??;
+    let side = game.side_named(order.options.text(options::SIDE)?).ok()??;
     let Some(Target::Spot(Point { x, y, .. })) = order.target else { return None };
     let [origin, _, far, _] = game.settings().table.corners();
     let strips = [
@@ -253,7 +253,7 @@ pub(super) fn zone(game: &Game, order: &Order) -> Option<(SideId, Outline)> {
 }
 
 pub(super) fn draw_line(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    let missing = || Halt::Impossible("a deployment line needs a side and a spot; write line for Red at 24,6".into());
+    let missing = || Halt::impossible("a deployment line needs a side and a spot; write line for Red at 24,6");
     let (side, zone) = zone(&resolver.game, order).ok_or_else(missing)?;
     let mut zones = resolver.game.marks.get(&ZONES);
     zones.insert(side.0.to_string(), zone);

@@ -9,9 +9,11 @@ use super::Legowars;
 use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, lifted, may_be_within, within};
 use super::marks::{DEEDS, Deed, GO};
 use super::menu::WALL_SIDES;
-use super::profile::{Part, Profile};
+use super::orders::LEVEL;
+use super::profile::{Carried, Profile, WeaponState};
 use super::sequence::Phase;
 use super::stats::Class;
+use crate::kit::Objections;
 use crate::model::{Game, Kind, Objection, Order, Piece, Read, Sight};
 
 /// A line that meets a base this near a corner could be striking either wall.
@@ -20,7 +22,7 @@ const CORNER: Degrees = Degrees(2.0);
 /// What decides a hit and its damage, on the table or away from it.
 #[derive(Clone, Copy)]
 pub(super) struct Strike<'a> {
-    pub(super) weapon: Part<'a>,
+    pub(super) weapon: Carried<'a>,
     pub(super) target: Option<Profile<'a>>,
     pub(super) distance: Measured,
     /// The level of a base that is aimed at, from 1.
@@ -94,7 +96,7 @@ impl Strike<'_> {
     }
 
     /// The thick walls on the level that is aimed at. A bomb meets none.
-    pub(super) fn walls(&self) -> impl Iterator<Item = Part<'_>> {
+    pub(super) fn walls(&self) -> impl Iterator<Item = Carried<'_>> {
         let base = self.target.filter(|base| base.class() == Class::Base && !self.is_bomb());
         base.into_iter()
             .flat_map(|base| base.all(Class::Wall).filter(move |wall| wall.is_whole_wall(base)))
@@ -136,7 +138,7 @@ impl Legowars {
         let attacker = game.piece(order.actor?)?;
         let (own, target) = (Body::of(attacker)?, Body::of_target(game, order.target?)?);
         let victim = order.target_piece().and_then(|id| game.piece(id));
-        let is_meant = |weapon: &Part<'_>| order.item.as_ref().is_none_or(|key: &Key| weapon.item.key == *key);
+        let is_meant = |weapon: &Carried<'_>| order.item.as_ref().is_none_or(|key: &Key| weapon.item.key == *key);
         let weapons = self.profile(&attacker.design).weapons().filter(is_meant);
         let mut shots: Vec<Shot<'a>> =
             weapons.map(|weapon| self.aim(order, (attacker, &own), (victim, &target), weapon)).collect();
@@ -159,7 +161,7 @@ impl Legowars {
         order: &Order,
         from: (&'a Piece, &Body),
         at: (Option<&'a Piece>, &Body),
-        weapon: Part<'a>,
+        weapon: Carried<'a>,
     ) -> Shot<'a> {
         let ((attacker, own), (victim, target)) = (from, at);
         let muzzle = Body::point(own.pose.point(weapon.offset()), own.error);
@@ -173,7 +175,7 @@ impl Legowars {
         let facing = weapon.facing().map(|facing| Pose { at: muzzle.at(), heading: own.pose.heading + facing });
         let profile = victim.map(|victim| self.profile(&victim.design));
         let level = profile.and_then(|profile| match profile.class() {
-            Class::Base => Some(order.options.whole("level")?.min(profile.levels())),
+            Class::Base => Some(order.options.whole(LEVEL)?.min(profile.levels())),
             Class::Emplacement | Class::Bunker => profile.design.figures.whole("level"),
             _ => None,
         });
@@ -205,14 +207,14 @@ impl Legowars {
     }
 
     /// Why a piece cannot use a weapon in this turn, whatever the target.
-    pub(super) fn unreadiness(&self, game: &Game, piece: &Piece, weapon: Part<'_>) -> Option<Objection> {
+    pub(super) fn unreadiness(&self, game: &Game, piece: &Piece, weapon: Carried<'_>) -> Option<Objection> {
         let (class, deeds) = (self.class(piece), piece.marks.get(&DEEDS));
         let has_attacked = class.is_trooper() && !self.switches.each_weapon && deeds.has_fired();
         let (rule, reason) = match weapon.state() {
             _ if !piece.is_alive() => ("L-7.1", "it is out of the fight"),
-            Some("thrown") => ("L-3.5", "he has thrown it, and must fetch it"),
-            Some("wrecked") => ("L-10.3", "that weapon is wrecked"),
-            Some(_) => ("L-6.8", "that weapon is spent"),
+            Some(WeaponState::Thrown) => ("L-3.5", "he has thrown it, and must fetch it"),
+            Some(WeaponState::Wrecked) => ("L-10.3", "that weapon is wrecked"),
+            Some(WeaponState::Spent) => ("L-6.8", "that weapon is spent"),
             _ if !weapon.stats.class.fits(class) => ("L-9.1", "it cannot use such a weapon"),
             _ if has_attacked || deeds.fired.contains(&weapon.index) => ("L-6.1", "it has attacked already"),
             _ if deeds.did.contains(&Deed::WorkedAGun) => ("L-13.4", "he has worked a gun in this turn"),
@@ -237,46 +239,39 @@ impl Legowars {
         }
     }
 
-    pub(super) fn attack_objections(&self, game: &Game, attacker: &Piece, order: &Order) -> Vec<Objection> {
+    pub(super) fn check_attack(&self, game: &Game, attacker: &Piece, order: &Order, found: &mut Objections) {
         let Some(shot) = self.shot(game, order) else {
             let is_placed =
                 attacker.placement.is_some() && order.target.and_then(|target| Body::of_target(game, target)).is_some();
-            let unarmed = Objection::new("L-3.4", "it has no such weapon, and nobody fights unarmed");
-            return vec![if is_placed {
-                unarmed
-            } else {
-                Objection::new("", "the attacker and its target are not both on the table")
-            }];
+            return match is_placed {
+                true => found.add("L-3.4", "it has no such weapon, and nobody fights unarmed"),
+                false => found.add("", "the attacker and its target are not both on the table"),
+            };
         };
         let (strike, go) = (&shot.strike, game.marks.get(&GO));
         let focus = go.focus.filter(|_| go.unit == Some(self.unit(game, attacker)));
         let is_victim = |test: &dyn Fn(&Piece) -> bool| shot.victim.is_some_and(test);
-        let checks = [
-            (!shot.is_in_arc, "L-9.3", "outside the weapon's arc"),
-            (is_victim(&|victim| !victim.is_alive()), "L-7.5", "it is out of the fight"),
-            (is_victim(&|victim| self.is_sheltered(game, victim)), "L-11.3", "inside, and out of reach"),
-            (is_victim(&|victim| game.are_allies(victim.side, attacker.side)), "L-6.1", "that is a friend"),
-            (
-                is_victim(&|victim| focus.as_ref().is_some_and(|focus| *focus != self.unit(game, victim))),
-                "L-6.1",
-                "its unit has picked another target",
-            ),
-            (
-                strike.is_bomb()
-                    && is_victim(&|victim| {
-                        victim.kind == Kind::Flyer || victim.at().is_some_and(|at| at.z >= FLYING_HEIGHT)
-                    }),
-                "L-9.8",
-                "it is not below the flyer",
-            ),
-            (!strike.is_bomb() && Self::sight(game, order, &shot) == Sight::Blocked, "L-6.3", "out of sight"),
-        ];
-        let first = [self.unreadiness(game, attacker, strike.weapon), strike.range_objection()];
-        first
-            .into_iter()
-            .flatten()
-            .chain(super::broken(checks))
-            .chain(self.go_objection(game, attacker, strike.phase()))
-            .collect()
+        found.extend(self.unreadiness(game, attacker, strike.weapon));
+        found.extend(strike.range_objection());
+        found.when(!shot.is_in_arc, "L-9.3", || "outside the weapon's arc");
+        found.when(is_victim(&|victim| !victim.is_alive()), "L-7.5", || "it is out of the fight");
+        found.when(is_victim(&|victim| self.is_sheltered(game, victim)), "L-11.3", || "inside, and out of reach");
+        found.when(is_victim(&|victim| game.are_allies(victim.side, attacker.side)), "L-6.1", || "that is a friend");
+        found.when(
+            is_victim(&|victim| focus.as_ref().is_some_and(|focus| *focus != self.unit(game, victim))),
+            "L-6.1",
+            || "its unit has picked another target",
+        );
+        found.when(
+            strike.is_bomb()
+                && is_victim(&|victim| {
+                    victim.kind == Kind::Flyer || victim.at().is_some_and(|at| at.z >= FLYING_HEIGHT)
+                }),
+            "L-9.8",
+            || "it is not below the flyer",
+        );
+        found.when(!strike.is_bomb() && Self::sight(game, order, &shot) == Sight::Blocked, "L-6.3", || "out of sight");
+
+        found.extend(self.go_objection(game, attacker, strike.phase()));
     }
 }

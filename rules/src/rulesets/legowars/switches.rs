@@ -1,5 +1,6 @@
 //! The house-rule switches.
 
+use strum::{EnumString, VariantNames};
 use tabletop::{Degrees, Inches};
 use text::Key;
 
@@ -9,7 +10,7 @@ use crate::model::{Field, Figures, Read};
 /// Each switch, its default and what it does.
 const SWITCHES: [(Spec, &str, &str); 8] = [
     (
-        Spec::new("death-gun-burst", "Death Gun burst", Sort::OneOf(&["spill", "area", "none"])),
+        Spec::new("death-gun-burst", "Death Gun burst", Sort::OneOf(Burst::VARIANTS)),
         "spill",
         "Spill passes spare damage to squadmates within 4 in. Area hits every trooper within 4 in in full.",
     ),
@@ -24,7 +25,7 @@ const SWITCHES: [(Spec, &str, &str); 8] = [
         "Whether both hands attack in one turn.",
     ),
     (
-        Spec::new("over-six", "Needing 7 or more", Sort::OneOf(&["impossible", "six-hits", "six-then-roll"])),
+        Spec::new("over-six", "Needing 7 or more", Sort::OneOf(OverSix::VARIANTS)),
         "impossible",
         "Six then roll takes a 6, and then the number needed less 3 on a second die.",
     ),
@@ -50,14 +51,16 @@ const SWITCHES: [(Spec, &str, &str); 8] = [
     ),
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Burst {
     Spill,
     Area,
     None,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum OverSix {
     Impossible,
     SixHits,
@@ -84,18 +87,10 @@ impl Switches {
         let word = |key| Key::new(figures.text(key).unwrap_or_default());
         let amount = |key| figures.number(key).unwrap_or_default().max(0.0);
         Self {
-            burst: match word("death-gun-burst").as_str() {
-                "area" => Burst::Area,
-                "none" => Burst::None,
-                _ => Burst::Spill,
-            },
+            burst: figures.choice("death-gun-burst").unwrap_or(Burst::Spill),
             rolls_each_turn: word("initiative") == "roll-each-turn",
             each_weapon: word("trooper-attacks") == "each-weapon",
-            over_six: match word("over-six").as_str() {
-                "six-hits" => OverSix::SixHits,
-                "six-then-roll" => OverSix::SixThenRoll,
-                _ => OverSix::Impossible,
-            },
+            over_six: figures.choice("over-six").unwrap_or(OverSix::Impossible),
             point_blank: Inches(amount("point-blank-in")),
             crew_cost: set.contains_key("crew-cost").then(|| amount("crew-cost")),
             half_arc: Degrees(amount("arc-half-angle")),

@@ -1,19 +1,15 @@
-//! What the players are shown and offered.
+//! What players are shown of a piece and of the battle.
 
 use tabletop::Inches;
-use text::Key;
 
-use super::body::{ARMS_REACH, Body, is_beside};
+use super::Legowars;
+use super::body::{ARMS_REACH, Body};
 use super::damage::points_name;
 use super::marks::{DEEDS, DONE, GO, NO_POWER, SALVAGED, THROWN, ZONES};
-use super::profile::Part;
-use super::sequence::{Phase, is_over_the_line, side_name};
+use super::profile::Carried;
+use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
-use super::{Legowars, words};
-use crate::kit::Ruleset;
-use crate::model::{
-    Aim, Badge, Game, Guide, Kind, Offer, Order, Phrase, Piece, Role, Shape, Sheet, Side, SideId, Status, Tone, verbs,
-};
+use crate::model::{Badge, Game, Guide, Kind, Phrase, Piece, Role, Shape, Sheet, Side, SideId, Status, Tone};
 
 impl Legowars {
     pub(super) fn describe_piece(&self, game: &Game, piece: &Piece) -> Sheet {
@@ -27,7 +23,7 @@ impl Legowars {
         stats.extend(profile.parts().map(|part| {
             let count = if part.count() == 1 { String::new() } else { part.count().to_string() };
             let figures = if part.stats.class.is_weapon() { part.summary() } else { count };
-            (part.stats.name.clone(), part.state().map_or(figures, str::to_owned))
+            (part.stats.name.clone(), part.state().map_or(figures, |state| state.as_ref().to_owned()))
         }));
         let mut sheet = Sheet { stats, badges: self.badges(game, piece), ..Sheet::default() };
         let Some(body) = Body::of(piece).filter(|_| piece.is_alive()) else { return sheet };
@@ -62,7 +58,7 @@ impl Legowars {
     }
 
     /// A weapon's two range bands on the table, as sectors if it is fixed; or the path that a bomb can fall from.
-    fn ranges(&self, piece: &Piece, body: &Body, weapon: Part<'_>) -> Vec<Guide> {
+    fn ranges(&self, piece: &Piece, body: &Body, weapon: Carried<'_>) -> Vec<Guide> {
         let muzzle = body.pose.point(weapon.offset());
         let is_flying = piece.kind == Kind::Flyer;
         let centre = if is_flying { muzzle.at_height(Inches::ZERO) } else { muzzle };
@@ -115,7 +111,7 @@ impl Legowars {
         badges.into_iter().filter(|(is_due, _)| *is_due).map(|(_, badge)| badge).collect()
     }
 
-    pub(super) fn survey(&self, game: &Game) -> Status {
+    pub(super) fn describe_battle(&self, game: &Game) -> Status {
         let mut status = Status { reminders: self.reminders(game), ..Status::default() };
         if Phase::of(game) == Phase::Deployment {
             let zones = game.marks.get(&ZONES);
@@ -165,84 +161,5 @@ impl Legowars {
             lines.extend(line.filter(|line| !lines.contains(line)).into_iter().collect::<Vec<_>>());
         }
         lines.into_iter().map(Phrase::from).collect()
-    }
-
-    pub(super) fn side_offers(&self, game: &Game) -> Vec<Offer> {
-        let whole = |label: &str, verb| Offer::new(label, Order::new(verb), Aim::Nothing);
-        match Phase::of(game) {
-            _ if game.winners().is_some() => Vec::new(),
-            Phase::Deployment => {
-                let lines = game.sides().map(|(id, _)| {
-                    let order = Order::new(words::LINE).option("side", u16::from(id.0) + 1);
-                    let label = format!("Deployment line for {}", side_name(game, Some(id)));
-                    Offer { is_minor: true, ..Offer::new(label, order, Aim::Spot) }
-                });
-                [whole("Start", verbs::START)].into_iter().chain(lines).collect()
-            }
-            phase => vec![
-                whole(if game.marks.get(&GO).unit.is_some() { "End go" } else { "Pass" }, verbs::END_TURN),
-                whole(if phase == Phase::Fire { "Next turn" } else { "Fire phase" }, words::END_PHASE),
-            ],
-        }
-    }
-
-    pub(super) fn piece_offers(&self, game: &Game, piece: &Piece) -> Vec<Offer> {
-        let (profile, phase) = (self.profile(&piece.design), Phase::of(game));
-        let class = profile.class();
-        let order = |verb| Order::new(verb).by(piece.id);
-        if !piece.is_alive() {
-            return Vec::new();
-        }
-        let mut ready: Vec<Part<'_>> =
-            profile.weapons().filter(|weapon| self.unreadiness(game, piece, *weapon).is_none()).collect();
-        ready.sort_by_key(|weapon| (weapon.stats.class == Class::Bomb) != (phase == Phase::Movement));
-        let mut keys: Vec<&Key> = Vec::new();
-        ready.retain(|weapon| {
-            !keys.contains(&&weapon.item.key) && {
-                keys.push(&weapon.item.key);
-                true
-            }
-        });
-        let attack = |weapon: &Part<'_>| {
-            Offer::new(Phrase::literal(&weapon.stats.name), order(verbs::ATTACK).with(&weapon.item.key), Aim::Enemy)
-        };
-        let mut offers: Vec<Offer> = ready.iter().map(attack).collect();
-        let can_move = phase == Phase::Movement && self.hindrance(game, piece).is_none();
-        let can_work = phase == Phase::Fire && self.idleness(piece).is_none();
-        let aimed = [
-            (can_move && class.is_vehicle(), "Ram", words::RAM, Aim::Enemy),
-            (piece.aboard.is_some() && (can_move || phase == Phase::Deployment), "Get out", verbs::MOVE, Aim::Spot),
-            (can_work, "Repair", words::REPAIR, Aim::Piece),
-            (can_work, "Salvage", words::SALVAGE, Aim::Piece),
-        ];
-        offers.extend(
-            aimed.into_iter().filter(|offer| offer.0).map(|(_, label, verb, aim)| Offer::new(label, order(verb), aim)),
-        );
-        let carriers = game
-            .pieces()
-            .filter(|carrier| class.is_trooper() && carrier.footprint.is_some() && is_beside(piece, carrier));
-        let boardings = carriers.map(|carrier| (format!("Board {}", carrier.id), order(words::EMBARK).at(carrier.id)));
-        let is_serving = self.serving_android(game, piece).is_some_and(|android| android.id == piece.id);
-        let is_loaded = class.is_vehicle() && self.passengers(game, piece).next().is_some();
-        let whole = [
-            (true, if is_serving { "Stop serving as CommOp" } else { "Serve as CommOp" }, words::COMM_OP),
-            (true, "Join this squad", words::JOIN),
-            (self.has_something_to_do(game, piece), "Hold", words::HOLD),
-            (
-                is_loaded || phase == Phase::Deployment,
-                if is_loaded { "Prove that they fit" } else { "Object to its place" },
-                words::CHALLENGE,
-            ),
-            (true, if class.is_trooper() { "Set HP" } else { "Set SP" }, words::POINTS),
-            (phase != Phase::Deployment, "Withdraw", words::WITHDRAW),
-        ];
-        let whole = whole.into_iter().filter(|offer| offer.0).map(|(_, label, verb)| (label.to_owned(), order(verb)));
-        let legal = boardings.chain(whole).filter(|(_, order)| self.objections(game, order).is_empty());
-        let is_minor =
-            |order: &Order| [words::CHALLENGE, words::POINTS, words::WITHDRAW].contains(&order.verb.as_str());
-        offers.extend(
-            legal.map(|(label, order)| Offer { is_minor: is_minor(&order), ..Offer::new(label, order, Aim::Nothing) }),
-        );
-        offers
     }
 }

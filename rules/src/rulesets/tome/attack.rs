@@ -9,88 +9,75 @@ use tabletop::{Inches, Offset, Point};
 
 use super::base::Feature;
 use super::book::Class;
-use super::context::{Act, Span, View, stories};
-use super::deed::{Deed, Timing};
+use super::context::{OrderContext, OrderKind, ReadContext, Span, stories};
 use super::harm::{Cause, Hit, explosive_defence};
 use super::kerpow::{Row, suffers};
 use super::marks::{ATTACKED, FIRED, MOVED};
 use super::odds::{Stakes, Stray};
 use super::profile::{Arm, BLOK_WEIGHT, Cabin};
 use super::stages::{Aiming, Damage, Defence, Frame};
-use super::{base, collision, melee};
+use super::verb::Verb;
+use super::{base, collision, melee, option};
 use crate::kit::aiming;
 use crate::model::{
-    Chance, Dice, Kind, Modifier, Objection, Odds, Order, Part, Piece, Prospect, Sight, Target, options, parts, verbs,
+    Chance, Dice, Kind, Modifier, Objection, Odds, Part, Phrase, Piece, Prospect, Sight, Target, options, parts,
 };
 
 pub(super) use self::card::range_guides;
 pub(super) use self::check::survey;
 
 const OPTIONS: &[&str] = &[
-    "sight",
-    "cover",
-    "feature",
-    "payload",
-    "stick-to",
-    "both-weapons",
-    "counter-with",
-    "cornered",
-    "walls",
-    "knockback",
-    "chain",
-    "stories",
-    "flyer",
-    "cape",
-    "passenger",
-    "driver",
-    "smoke",
-    "explosive",
-    "building",
-    "computers",
-    "bruised",
-    "drunk",
-    "close-bonus",
-    "point-blank",
-    "tagged",
-    "hidden",
+    options::SIGHT,
+    option::COVER,
+    option::FEATURE,
+    option::PAYLOAD,
+    option::STICK_TO,
+    option::BOTH_WEAPONS,
+    option::COUNTER_WITH,
+    option::CORNERED,
+    option::WALLS,
+    option::KNOCKBACK,
+    option::CHAIN,
+    option::STORIES,
+    option::FLYER,
+    option::CAPE,
+    option::PASSENGER,
+    option::DRIVER,
+    option::SMOKE,
+    option::EXPLOSIVE,
+    option::BUILDING,
+    option::COMPUTERS,
+    option::BRUISED,
+    option::DRUNK,
+    option::CLOSE_BONUS,
+    option::POINT_BLANK,
+    option::TAGGED,
+    option::HIDDEN,
 ];
 
-const ATTACK: Deed = Deed {
-    key: verbs::ATTACK,
-    aliases: &["shoot", "fire", "hit", "launch"],
-    parts: parts::ATTACK,
-    options: OPTIONS,
-    help: "Attacks with a weapon, in the way that it and the distance call for.",
-    timing: Timing::Special,
-    offer: card::offer_attacks,
-    object: check::check,
-    card: card::card,
-    perform: perform::perform,
-};
-
-/// A word for an attack that also picks its weapon. Offers name the weapon, so only orders files need these.
-const TYPED: Deed = Deed { aliases: &[], offer: |_, _, _| Vec::new(), ..ATTACK };
-
-pub(super) const DEEDS: &[Deed] = &[
-    ATTACK,
-    Deed { key: "strike", help: "Attacks hand to hand.", ..TYPED },
-    Deed { key: "stick", help: "Sticks a time bomb on something.", ..TYPED },
-    Deed { key: "bomb", help: "Drops a bomb from a flyer's path.", ..TYPED },
-    Deed { key: "throw", aliases: &[], help: "Throws any carried thing.", offer: card::offer_throws, ..ATTACK },
-    Deed {
-        key: "drop-on",
-        aliases: &[],
-        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
-        help: "Drops a load from a height.",
-        offer: card::offer_drops,
-        ..ATTACK
-    },
-    Deed { key: "charge", aliases: &[], help: "Couches a spear or lance.", offer: card::offer_charges, ..ATTACK },
-];
-
-pub(super) fn handles(order: &Order) -> bool {
-    DEEDS.iter().any(|deed| order.verb == deed.key)
+const fn attack(verb: Verb, help: &'static str) -> OrderKind {
+    OrderKind::for_piece(verb, help)
+        .parts(parts::ATTACK)
+        .options(OPTIONS)
+        .check(check::check)
+        .card(card::card)
+        .perform(perform::perform)
 }
+
+/// Some of these are only words that pick the weapon. Offers name the weapon, so only orders files need those.
+pub(super) const ORDERS: &[OrderKind] = &[
+    attack(Verb::Attack, "Attacks with a weapon, in the way that it and the distance call for.")
+        .aliases(&["shoot", "fire", "hit", "launch"])
+        .offer(card::offer_attacks),
+    attack(Verb::Strike, "Attacks hand to hand."),
+    attack(Verb::Stick, "Sticks a time bomb on something."),
+    attack(Verb::Bomb, "Drops a bomb from a flyer's path."),
+    attack(Verb::Throw, "Throws any carried thing.").offer(card::offer_throws),
+    attack(Verb::DropOn, "Drops a load from a height.")
+        .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing])
+        .offer(card::offer_drops),
+    attack(Verb::Charge, "Couches a spear or lance.").offer(card::offer_charges),
+];
 
 /// T-6.2.
 const THROWING_USAGE: i32 = 3;
@@ -133,7 +120,7 @@ pub(super) struct Chip {
 /// One attack, worked out but not yet rolled.
 #[derive(Clone)]
 pub(super) struct Attack<'a> {
-    pub(super) act: Act<'a>,
+    pub(super) act: OrderContext<'a>,
     pub(super) mode: Mode,
     pub(super) means: Means<'a>,
     /// The trooper whose Skill it uses; none for an unmanned weapon.
@@ -155,12 +142,15 @@ pub(super) struct Attack<'a> {
 
 impl<'a> Attack<'a> {
     /// The attack that an order means, or why it makes no sense at all.
-    pub(super) fn plan(act: Act<'a>) -> Result<Self, Objection> {
+    pub(super) fn plan(act: OrderContext<'a>) -> Result<Self, Objection> {
         Self::plan_with(act, |arm| act.view.gunner(act.actor, arm))
     }
 
     /// The same, with the search for a weapon's gunner left to the caller.
-    fn plan_with(act: Act<'a>, gunner: impl FnOnce(Option<Arm<'a>>) -> Option<&'a Piece>) -> Result<Self, Objection> {
+    fn plan_with(
+        act: OrderContext<'a>,
+        gunner: impl FnOnce(Option<Arm<'a>>) -> Option<&'a Piece>,
+    ) -> Result<Self, Objection> {
         let target = act.order.target.ok_or_else(|| Objection::new("", "pick a target"))?;
         let span = act.view.span(act.actor, target);
         let span = span.ok_or_else(|| Objection::new("", "both must be on the table; place them first"))?;
@@ -171,14 +161,14 @@ impl<'a> Attack<'a> {
     }
 
     pub(super) fn new(
-        act: Act<'a>,
+        act: OrderContext<'a>,
         means: Means<'a>,
         gunner: Option<&'a Piece>,
         mode: Mode,
         target: Target,
         span: Span,
     ) -> Self {
-        let Act { view, actor, order } = act;
+        let OrderContext { view, actor, order, .. } = act;
         let victim = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
         // T-7.8: a blow at an enclosed driver lands on his vehicle.
         let shell = victim.filter(|_| mode == Mode::Strike).and_then(|victim| view.enclosure(victim));
@@ -208,13 +198,13 @@ impl<'a> Attack<'a> {
         };
         attack.deliver();
         attack.modify();
-        view.tome.edition.adjust(&mut attack);
+        view.rules.edition.adjust(&mut attack);
         attack
     }
 
     /// Sets what depends on the mode: the reach, the Usage Rating and the damage.
     fn deliver(&mut self) {
-        let Act { view, actor, .. } = self.act;
+        let OrderContext { view, actor, .. } = self.act;
         match self.mode {
             Mode::Shot | Mode::Lob => {
                 self.limit = self.arm().map(|arm| arm.range);
@@ -248,7 +238,7 @@ impl<'a> Attack<'a> {
                     Span::new(release, view.ground_under(release.at_height(release.z - Inches(0.5))), Inches::ZERO);
             }
             Mode::Drop => {
-                let fallen = self.act.number("stories").map(|typed| typed.min(100.0) as i32);
+                let fallen = self.act.number(option::STORIES).map(|typed| typed.min(100.0) as i32);
                 let fallen = fallen.unwrap_or_else(|| stories(self.span.from.z - self.span.to.z));
                 self.span.length.value = self.span.from.plan_distance(self.span.to).rounded();
                 let armor = self.load().map(|load| view.profile(load).base_armor()).unwrap_or_default();
@@ -264,34 +254,34 @@ impl<'a> Attack<'a> {
 
     /// T-5.10.
     fn modify(&mut self) {
-        let Act { view, actor, order } = self.act;
+        let OrderContext { view, actor, order, .. } = self.act;
         let is_ranged = matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob);
         let is_exposed = self.victim.is_some_and(|it| it.kind == Kind::Figure && view.body(it).id != it.id);
         if is_ranged {
             if is_exposed && !order.options.contains_key(options::SIGHT) {
                 self.sight = self.sight.max(Sight::Cover);
             }
-            self.offer_chip("cover", "cover", Dice::fixed(-1), self.sight != Sight::Clear);
+            self.offer_chip(option::COVER, "cover", Dice::fixed(-1), self.sight != Sight::Clear);
         }
         if let Some(gunner) = self.gunner {
             let is_riding = gunner.id == actor.id && view.carrier(gunner).is_some_and(|it| view.is_vehicle(it));
-            self.chip(is_riding && self.mode != Mode::Charge, "passenger", "passenger", Dice::fixed(-1));
-            self.chip(suffers(gunner, Row::Bruised), "bruised", "bruised", Dice::fixed(-1));
-            self.chip(suffers(gunner, Row::Drunk), "drunk", "drunk", Dice::default() - Dice::new(1, 6));
+            self.chip(is_riding && self.mode != Mode::Charge, option::PASSENGER, "passenger", Dice::fixed(-1));
+            self.chip(suffers(gunner, Row::Bruised), option::BRUISED, "bruised", Dice::fixed(-1));
+            self.chip(suffers(gunner, Row::Drunk), option::DRUNK, "drunk", Dice::default() - Dice::new(1, 6));
             let bonus = if self.mode == Mode::Strike { view.profile(gunner).close_bonus() } else { 0 };
-            if self.chip(bonus != 0, "close-bonus", "close combat", Dice::fixed(bonus)) && !self.is_blast() {
+            if self.chip(bonus != 0, option::CLOSE_BONUS, "close combat", Dice::fixed(bonus)) && !self.is_blast() {
                 self.hit.damage.dice = self.hit.damage.dice + bonus;
             }
         }
-        self.chip(view.has_lost_computers(actor), "computers", "no computers", Dice::fixed(-3));
+        self.chip(view.has_lost_computers(actor), option::COMPUTERS, "no computers", Dice::fixed(-3));
         if self.mode != Mode::Bomb {
             let is_seated = self.victim.is_some_and(|victim| view.is_driving(victim) && victim.aboard != actor.aboard);
-            self.chip(is_seated && self.mode == Mode::Strike, "driver", "exposed driver", Dice::fixed(-1));
+            self.chip(is_seated && self.mode == Mode::Strike, option::DRIVER, "exposed driver", Dice::fixed(-1));
             self.modify_for_target();
         }
         if is_ranged && self.span.length.value < RIDICULOUSLY_CLOSE && !self.is_second_shot() {
-            match view.tome.is_on("roll-point-blank") {
-                true => drop(self.chip(true, "point-blank", "point blank", Dice::new(2, 20))),
+            match view.rules.is_on("roll-point-blank") {
+                true => drop(self.chip(true, option::POINT_BLANK, "point blank", Dice::new(2, 20))),
                 false => self.sure = true,
             }
         }
@@ -300,17 +290,17 @@ impl<'a> Attack<'a> {
     fn modify_for_target(&mut self) {
         let view = self.act.view;
         let is_whole = self.feature.is_none() && base::is_structure(view, self.target);
-        self.chip(is_whole, "building", "building", Dice::fixed(3));
+        self.chip(is_whole, option::BUILDING, "building", Dice::fixed(3));
         let Some(victim) = self.victim else { return };
         let body = view.body(victim);
         let is_aloft = view.is_airborne(body) && self.act.actor.aboard != Some(body.id);
-        self.chip(is_aloft, "flyer", "flyer", Dice::fixed(-1));
-        self.chip(suffers(victim, Row::Smoking), "smoke", "smoke", Dice::fixed(-2));
+        self.chip(is_aloft, option::FLYER, "flyer", Dice::fixed(-1));
+        self.chip(suffers(victim, Row::Smoking), option::SMOKE, "smoke", Dice::fixed(-2));
         let is_caped = view.profile(victim).gear().any(|(item, gear)| item.key == "cape" && gear.spacemen_only);
-        self.chip(is_caped && victim.kind == Kind::Figure, "cape", "cape", Dice::fixed(1));
+        self.chip(is_caped && victim.kind == Kind::Figure, option::CAPE, "cape", Dice::fixed(1));
         if self.explosive().is_some() && self.mode != Mode::Strike {
             let is_moving = view.is_vehicle(body) && body.marks.get(&MOVED) > Inches::ZERO;
-            self.chip(true, "explosive", "small explosive", Dice::fixed(if is_moving { -3 } else { -2 }));
+            self.chip(true, option::EXPLOSIVE, "small explosive", Dice::fixed(if is_moving { -3 } else { -2 }));
         }
     }
 
@@ -394,7 +384,7 @@ impl<'a> Attack<'a> {
     pub(super) fn name(&self) -> String {
         match self.means {
             Means::Arm(arm) => arm.name(),
-            Means::Gear(slot) => self.act.tome.book.item_name(&self.act.actor.design.items[slot].key),
+            Means::Gear(slot) => self.act.rules.book.item_name(&self.act.actor.design.items[slot].key),
             Means::Load(load) => load.name.clone(),
         }
     }
@@ -413,7 +403,7 @@ impl<'a> Attack<'a> {
     pub(super) fn aiming(&self) -> Aiming {
         let skill = self.skill();
         let dice = self.chips.iter().filter(|chip| chip.is_on).fold(skill, |dice, chip| dice + chip.value);
-        let rolls_range = self.mode == Mode::Throw && !self.sure && self.act.tome.is_on("rolled-throw-range");
+        let rolls_range = self.mode == Mode::Throw && !self.sure && self.act.rules.is_on("rolled-throw-range");
         let range_roll = rolls_range.then(|| (skill, whole_inches(self.span.length.value + Inches(self.burden()))));
         Aiming { dice, usage: self.usage, sure: self.sure, range_roll }
     }
@@ -440,7 +430,7 @@ impl<'a> Attack<'a> {
         let (mut damage, mut is_prompt) = (self.hit.damage, !self.is(Class::TimeBomb) || self.mode != Mode::Strike);
         if let (Mode::Bomb, Some(victim)) = (self.mode, self.victim) {
             let off = self.act.span(victim, self.span.to.into()).map(|span| span.length.value);
-            let left = off.and_then(|off| self.act.tome.blast_at(damage.dice, off));
+            let left = off.and_then(|off| self.act.rules.blast_at(damage.dice, off));
             (damage, is_prompt) = (left.unwrap_or_default().into(), left.is_some());
         }
         Stakes { aiming: self.aiming(), stray, is_prompt, damage, defence: self.defence() }
@@ -448,11 +438,11 @@ impl<'a> Attack<'a> {
 
     pub(super) fn odds(&self) -> Odds {
         let (view, stakes) = (self.act.view, self.stakes());
-        let odds = view.tome.odds(&stakes);
+        let odds = view.rules.odds(&stakes);
         let kill = match (self.victim, self.feature, self.explosive()) {
             (Some(victim), Some(_), Some(explosive)) => {
                 let blast = Hit::new(explosive.damage, Cause::Blast, victim.at(), None);
-                odds.kill * view.tome.lethality(blast.damage, view.defence(victim, &blast))
+                odds.kill * view.rules.lethality(blast.damage, view.defence(victim, &blast))
             }
             (Some(victim), ..) if !victim.is_alive() => Chance::never(),
             _ if stakes.defence.frame == Frame::Frail && self.is_exchange() => melee::tolls(self)[1].clone(),
@@ -487,13 +477,13 @@ pub(super) fn muzzle(building: &Piece, arm: Arm<'_>) -> Option<Point> {
 }
 
 /// The weapon that an order names, or else the actor's fittest.
-fn means<'a>(act: Act<'a>, span: Span) -> Result<Means<'a>, Objection> {
+fn means<'a>(act: OrderContext<'a>, span: Span) -> Result<Means<'a>, Objection> {
     let (actor, order, profile) = (act.actor, act.order, act.own());
-    let handles_loads = order.verb == "drop-on" || (order.verb == "throw" && order.item.is_none());
+    let handles_loads = act.verb == Verb::DropOn || (act.verb == Verb::Throw && order.item.is_none());
     if let Some(load) = handles_loads.then(|| act.view.load(actor)).flatten() {
         return Ok(Means::Load(load));
     }
-    if order.verb == "drop-on" {
+    if act.verb == Verb::DropOn {
         return Err(Objection::new("T-6.5", format!("{} carries nothing to drop", actor.id)));
     }
     let is_named = |arm: &Arm<'_>| order.item.as_ref().is_none_or(|item| item == arm.key);
@@ -502,9 +492,8 @@ fn means<'a>(act: Act<'a>, span: Span) -> Result<Means<'a>, Objection> {
     let Some(first) = arms.next() else {
         let slot = actor.design.items.iter().position(|item| Some(&item.key) == order.item.as_ref());
         let thing = order.item.as_ref().map_or_else(|| "weapon".to_owned(), |item| profile.book.item_name(item));
-        let lack =
-            || Objection::new("T-3.1", format!("{} has no {} to attack with", actor.id, super::deed::quoted(&thing)));
-        return slot.filter(|_| order.verb == "throw").map(Means::Gear).ok_or_else(lack);
+        let lack = || Objection::new("T-3.1", format!("{} has no {} to attack with", actor.id, Phrase::escape(&thing)));
+        return slot.filter(|_| act.verb == Verb::Throw).map(Means::Gear).ok_or_else(lack);
     };
     if arms.peek().is_none() {
         return Ok(Means::Arm(first));
@@ -514,16 +503,16 @@ fn means<'a>(act: Act<'a>, span: Span) -> Result<Means<'a>, Objection> {
 }
 
 /// Ranks a weapon for an order that leaves the choice open; the lowest is taken.
-fn unfitness(act: Act<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
-    let Act { view, actor, order } = act;
+fn unfitness(act: OrderContext<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
+    let OrderContext { view, actor, order, .. } = act;
     let is_touching = order.target.is_some_and(|target| span.is_within(view.reach(actor, target)));
     let is_locked = is_touching && !view.locked_with(actor).is_empty();
-    let is_unsuited = match order.verb.as_str() {
-        "throw" => !arm.weapon.thrown,
-        "charge" => arm.weapon.breaks_over.is_none(),
-        "strike" => !arm.is(Class::Close),
-        "stick" => !arm.is(Class::TimeBomb),
-        "bomb" => !arm.is(Class::Bomb),
+    let is_unsuited = match act.verb {
+        Verb::Throw => !arm.weapon.thrown,
+        Verb::Charge => arm.weapon.breaks_over.is_none(),
+        Verb::Strike => !arm.is(Class::Close),
+        Verb::Stick => !arm.is(Class::TimeBomb),
+        Verb::Bomb => !arm.is(Class::Bomb),
         _ if is_touching && (arm.is(Class::Close) || arm.is(Class::TimeBomb)) => false,
         _ => is_locked || !(arm.weapon.thrown || span.is_within(arm.range)),
     };
@@ -532,12 +521,12 @@ fn unfitness(act: Act<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
     [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes()]
 }
 
-fn mode(act: Act<'_>, means: Means<'_>, target: Target, span: Span) -> Mode {
-    let arm = match (act.order.verb.as_str(), means) {
-        ("drop-on", _) => return Mode::Drop,
-        ("charge", Means::Arm(_)) => return Mode::Charge,
-        ("strike", Means::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
-        ("throw", _) | (_, Means::Gear(_) | Means::Load(_)) => return Mode::Throw,
+fn mode(act: OrderContext<'_>, means: Means<'_>, target: Target, span: Span) -> Mode {
+    let arm = match (act.verb, means) {
+        (Verb::DropOn, _) => return Mode::Drop,
+        (Verb::Charge, Means::Arm(_)) => return Mode::Charge,
+        (Verb::Strike, Means::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
+        (Verb::Throw, _) | (_, Means::Gear(_) | Means::Load(_)) => return Mode::Throw,
         (_, Means::Arm(arm)) => arm,
     };
     match arm.weapon.family {
@@ -553,7 +542,7 @@ fn mode(act: Act<'_>, means: Means<'_>, target: Target, span: Span) -> Mode {
     }
 }
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     /// The closed vehicle that a trooper is in.
     pub(super) fn enclosure(self, trooper: &Piece) -> Option<&'a Piece> {
         let is_closed = |carrier: &&'a Piece| self.is_vehicle(carrier) && self.profile(carrier).cabin() != Cabin::Open;

@@ -5,14 +5,14 @@ use text::Key;
 
 use super::attack::{Attack, Mode};
 use super::book::Build;
-use super::context::{Act, Play, View};
-use super::deed::{Deed, Objections, Timing, titled, whole};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::harm::Hit;
 use super::marks::{BANKS_LOST, BANKS_TAKEN, BREACHES, BUSY};
 use super::profile::{Arm, BLOK_WEIGHT};
-use super::stages;
 use super::stages::{Defence, Force, Frame};
-use crate::kit::{Flow, Remains, aiming, breach};
+use super::verb::Verb;
+use super::{option, stages, timing};
+use crate::kit::{Flow, Objections, Remains, aiming, breach, titled, whole};
 use crate::model::{
     Answer, Choice, Dice, Event, Field, Form, Ground, Input, Kind, Piece, PieceId, Question, SideId, Target, TerrainId,
     Verdict, parts,
@@ -26,21 +26,18 @@ const PLAIN_FEATURES: [&str; 3] = ["door", "window", "dish"];
 /// T-16.11: how wide a fair chunk is taken to be, until players swipe it wider.
 const CHUNK: Inches = Inches(2.0);
 
-pub(super) const DEEDS: &[Deed] = &[Deed {
-    key: "take-over",
-    aliases: &["hack"],
-    parts: parts::AT_PIECE,
-    options: &[],
-    help: "Takes over a computer bank of a touching base.",
-    timing: Timing::Long,
-    offer: |view, piece, order| {
-        let bases = view.game.buildings().filter(|base| view.touches(piece, base.id));
-        bases.map(|base| whole(format!("Take over a computer of {}", base.id), order.clone().at(base.id))).collect()
-    },
-    object: check_take_over,
-    card: |act| titled(format!("{} takes over a computer bank of {}", act.actor.id, act.target_name())),
-    perform: take_over,
-}];
+pub(super) const ORDERS: &[OrderKind] =
+    &[OrderKind::for_piece(Verb::TakeOver, "Takes over a computer bank of a touching base.")
+        .aliases(&["hack"])
+        .parts(parts::AT_PIECE)
+        .timing(timing::long_action)
+        .offer(|view, piece, order| {
+            let bases = view.game.buildings().filter(|base| view.touches(piece, base.id));
+            bases.map(|base| whole(format!("Take over a computer of {}", base.id), order.clone().at(base.id))).collect()
+        })
+        .check(check_take_over)
+        .card(|act| titled(format!("{} takes over a computer bank of {}", act.actor.id, act.target_name())))
+        .perform(take_over)];
 
 /// A named part of a target.
 #[derive(Clone, Copy)]
@@ -68,7 +65,7 @@ impl Feature<'_> {
     }
 }
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     /// How many of a base's computer banks survive.
     pub(super) fn banks(self, base: &'a Piece) -> usize {
         let profile = self.profile(base);
@@ -102,28 +99,28 @@ impl<'a> View<'a> {
 }
 
 /// The armor of a terrain feature that has any.
-pub(super) fn terrain_armor(view: View<'_>, target: Target) -> Option<Dice> {
+pub(super) fn terrain_armor(view: ReadContext<'_>, target: Target) -> Option<Dice> {
     let Target::Terrain(id) = target else { return None };
     let terrain = view.game.terrain().get(&id).filter(|it| matches!(it.ground, Ground::Wall | Ground::Building))?;
-    let units = &view.tome.book.units;
+    let units = &view.rules.book.units;
     terrain.material.as_ref().and_then(|key| units.get(key)).or_else(|| units.get("building-1")).map(|unit| unit.armor)
 }
 
 /// T-16.10: buildings and walls, drawn or bought.
-pub(super) fn is_structure(view: View<'_>, target: Target) -> bool {
+pub(super) fn is_structure(view: ReadContext<'_>, target: Target) -> bool {
     let Target::Piece(id) = target else { return terrain_armor(view, target).is_some() };
     let is_built = |piece: &Piece| piece.kind == Kind::Building && view.profile(piece).build() != Build::Emplacement;
     view.game.piece(id).is_some_and(is_built)
 }
 
 /// The feature that an order names.
-pub(super) fn feature<'a>(act: Act<'a>, victim: Option<&'a Piece>) -> Option<Feature<'a>> {
-    let named = act.choice("feature")?;
+pub(super) fn feature<'a>(act: OrderContext<'a>, victim: Option<&'a Piece>) -> Option<Feature<'a>> {
+    let named = act.choice(option::FEATURE)?;
     let target = victim.map(|victim| victim.id.into()).or(act.order.target)?;
     act.view.parts(target).into_iter().find(|part| part.key() == named)
 }
 
-pub(super) fn features(view: View<'_>, target: Target) -> Vec<Choice> {
+pub(super) fn features(view: ReadContext<'_>, target: Target) -> Vec<Choice> {
     let parts = view.parts(target).into_iter().map(|part| Choice::new(&part.key(), Key::new(&part.name()).title()));
     let mut choices: Vec<Choice> = std::iter::once(Choice::new(WHOLE, "The whole of it")).chain(parts).collect();
     choices.dedup();
@@ -131,7 +128,7 @@ pub(super) fn features(view: View<'_>, target: Target) -> Vec<Choice> {
 }
 
 /// T-16.6, T-16.10: what stands against a hit on terrain, or on a feature of a building.
-pub(super) fn defence(view: View<'_>, target: Target, feature: Option<Feature<'_>>) -> Defence {
+pub(super) fn defence(view: ReadContext<'_>, target: Target, feature: Option<Feature<'_>>) -> Defence {
     let own = match target {
         Target::Piece(id) => view.game.piece(id).map(|building| view.profile(building).base_armor()),
         _ => terrain_armor(view, target),
@@ -150,31 +147,31 @@ pub(super) fn fields(attack: &Attack<'_>) -> Vec<Field> {
     let features = features(act.view, attack.target);
     if features.len() > 1 && matches!(attack.mode, Mode::Shot | Mode::Strike | Mode::Throw) {
         let picked = attack.feature.map_or(WHOLE.into(), Feature::key);
-        fields.push(Field::new("feature", "Aim at", Input::Choice(features), picked));
+        fields.push(Field::new(option::FEATURE, "Aim at", Input::Choice(features), picked));
     }
     if attack.mode == Mode::Lob {
         let loads = payloads(act).map(|load| Choice::new(&load.name, load.name.clone()));
         let choices = std::iter::once(Choice::new("blok", "A Blok")).chain(loads).collect();
         let picked = attack.payload.map_or("blok".into(), |payload| Key::new(&payload.name));
-        fields.push(Field::new("payload", "Payload", Input::Choice(choices), picked));
+        fields.push(Field::new(option::PAYLOAD, "Payload", Input::Choice(choices), picked));
     }
     fields
 }
 
-fn payloads<'a>(act: Act<'a>) -> impl Iterator<Item = &'a Piece> {
+fn payloads<'a>(act: OrderContext<'a>) -> impl Iterator<Item = &'a Piece> {
     act.view.touched_by(act.actor).filter(|load| load.kind != Kind::Building && !super::time_bomb::is_stuck(load))
 }
 
 /// The piece that an order names as its payload.
-pub(super) fn payload(act: Act<'_>) -> Option<&Piece> {
-    let named = act.choice("payload")?;
+pub(super) fn payload(act: OrderContext<'_>) -> Option<&Piece> {
+    let named = act.choice(option::PAYLOAD)?;
     payloads(act).find(|load| Key::new(&load.name) == named)
 }
 
 /// T-12.7, T-12.8.
 pub(super) fn check_payload(attack: &Attack<'_>, found: &mut Objections) {
     let (Some(payload), Some(arm)) = (attack.payload, attack.arm()) else {
-        let is_named = attack.act.choice("payload").is_some_and(|named| named != "blok");
+        let is_named = attack.act.choice(option::PAYLOAD).is_some_and(|named| named != "blok");
         return found.when(is_named, "T-12.8", || "the payload must be touching it");
     };
     let profile = attack.act.profile(payload);
@@ -185,7 +182,7 @@ pub(super) fn check_payload(attack: &Attack<'_>, found: &mut Objections) {
     found.when(is_heavy, "T-12.7", || format!("{} is too big a payload", payload.id));
 }
 
-impl Play<'_, '_> {
+impl WriteContext<'_, '_> {
     /// Rolls a hit on terrain, or on a `feature` of it, and says whether it gave way.
     pub(super) fn harm_terrain(&mut self, id: TerrainId, at: Point, hit: &Hit, feature: bool) -> Flow<bool> {
         if terrain_armor(self.view(), id.into()).is_none() {
@@ -283,13 +280,13 @@ impl Play<'_, '_> {
     }
 }
 
-fn check_take_over(act: Act<'_>, found: &mut Objections) {
+fn check_take_over(act: OrderContext<'_>, found: &mut Objections) {
     let Some(base) = act.touched("T-16.5", found) else { return };
     let is_left = act.bank_holders(base).into_iter().any(|holder| !act.game.are_allies(holder, act.actor.side));
     found.when(!is_left, "T-16.5", || "it has no computer bank left to take");
 }
 
-fn take_over(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn take_over(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (base, side) = (act.needed()?, act.actor.side);
     play.mark(act.actor.id, &BUSY, true);
     let mut holders = act.bank_holders(base);

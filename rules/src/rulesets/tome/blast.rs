@@ -2,19 +2,19 @@
 
 use tabletop::{Inches, Point};
 
-use super::context::{Play, View};
+use super::context::{ReadContext, WriteContext};
 use super::harm::{Cause, Hit};
 use super::profile::Cabin;
 use super::stages::Frame;
-use super::{Tome, book, stages};
-use crate::kit::{Flow, aiming};
+use super::{Tome, book, option, stages};
+use crate::kit::{Flow, OrderTables, aiming};
 use crate::model::{
     Card, Dice, Event, Field, Guide, Kind, Measure, Note, Order, Piece, PieceId, Read, Role, Target, Verdict, Wall,
-    sight,
+    options, sight,
 };
 
 /// The options of any order that can make a blast.
-pub(super) const OPTIONS: [&str; 3] = ["walls", "knockback", "chain"];
+pub(super) const OPTIONS: [&str; 3] = [option::WALLS, option::KNOCKBACK, option::CHAIN];
 
 /// What the players want tested after a hit.
 #[derive(Clone, Copy)]
@@ -34,7 +34,8 @@ impl Aftermath {
     }
 
     pub(super) fn knockback_field(self) -> Field {
-        Field::toggle("knockback", "Knockback", self.knockback).help("Roll for how far survivors are thrown (T-8.6).")
+        Field::toggle(option::KNOCKBACK, "Knockback", self.knockback)
+            .help("Roll for how far survivors are thrown (T-8.6).")
     }
 }
 
@@ -85,11 +86,11 @@ impl Blast {
     }
 
     /// Everything in reach, nearest first.
-    fn victims<'a>(&self, view: View<'a>, aftermath: Aftermath) -> Vec<Victim<'a>> {
+    fn victims<'a>(&self, view: ReadContext<'a>, aftermath: Aftermath) -> Vec<Victim<'a>> {
         let reached = |piece: &'a Piece| {
             let is_direct = self.direct.is_some_and(|(direct, _)| direct == piece.id.into());
             let at = if is_direct { self.centre } else { view.span(piece, self.centre.into())?.from };
-            let damage = self.damage_at(view.tome, at.distance(self.centre))?;
+            let damage = self.damage_at(view.rules, at.distance(self.centre))?;
             let is_inert = match view.loose_explosive(piece) {
                 Some(_) => !aftermath.chain,
                 None => view.profile(piece).unit.indestructible,
@@ -103,7 +104,7 @@ impl Blast {
     }
 
     /// A closed vehicle takes a blast for its crew, and a building does unless the blast is within its walls.
-    fn is_sheltered(&self, view: View<'_>, piece: &Piece) -> bool {
+    fn is_sheltered(&self, view: ReadContext<'_>, piece: &Piece) -> bool {
         let Some(carrier) = view.carrier(piece).filter(|carrier| carrier.is_alive()) else { return false };
         let is_direct = self.direct.is_some_and(|(direct, _)| direct == carrier.id.into());
         let is_indoors = || {
@@ -117,17 +118,17 @@ impl Blast {
         }
     }
 
-    fn walls(&self, view: View<'_>, victim: &Victim<'_>) -> Vec<Wall> {
+    fn walls(&self, view: ReadContext<'_>, victim: &Victim<'_>) -> Vec<Wall> {
         let mut walls = sight::walls_between(view.game, self.centre, victim.at);
         walls.retain(|wall| wall.target != victim.piece.id.into() && wall.target != view.body(victim.piece).id.into());
         walls
     }
 
     /// Adds its rings, its victims and their odds to a card.
-    pub(super) fn preview(&self, view: View<'_>, order: &Order, card: &mut Card) {
+    pub(super) fn preview(&self, view: ReadContext<'_>, order: &Order, card: &mut Card) {
         let aftermath = Aftermath::of(order);
         let (mut is_walled, mut has_explosives) = (false, false);
-        card.guides.extend(self.guides(view.tome));
+        card.guides.extend(self.guides(view.rules));
         for victim in self.victims(view, Aftermath { chain: true, ..aftermath }) {
             let Victim { piece, damage, .. } = victim;
             has_explosives |= view.profile(piece).arms().any(|arm| arm.weapon.family.explodes());
@@ -144,13 +145,13 @@ impl Blast {
             }
             let mut note = Note::from(text);
             if defence.frame != Frame::Structure {
-                note = note.with_chance(view.tome.lethality(damage.into(), defence), "to die");
+                note = note.with_chance(view.rules.lethality(damage.into(), defence), "to die");
             }
             card.notes.push(note);
             card.caught.push(piece.id);
         }
-        card.fields.extend(is_walled.then(|| Field::toggle("walls", "Walls shield", aftermath.walls)));
-        card.fields.extend(has_explosives.then(|| Field::toggle("chain", "Test explosives", aftermath.chain)));
+        card.fields.extend(is_walled.then(|| Field::toggle(option::WALLS, "Walls shield", aftermath.walls)));
+        card.fields.extend(has_explosives.then(|| Field::toggle(option::CHAIN, "Test explosives", aftermath.chain)));
         card.fields.push(aftermath.knockback_field());
     }
 }
@@ -162,10 +163,10 @@ impl Tome {
     }
 }
 
-impl Play<'_, '_> {
+impl WriteContext<'_, '_> {
     /// Settles every waiting blast, and those that they set off in turn.
     pub(super) fn set_off_blasts(&mut self) -> Flow {
-        while let Some(blast) = self.fuses.pop_front() {
+        while let Some(blast) = self.pending.pop_front() {
             self.explode(&blast)?;
         }
         self.sweep_up();
@@ -174,27 +175,27 @@ impl Play<'_, '_> {
 
     /// T-8.4, T-8.5.
     pub(super) fn explode(&mut self, blast: &Blast) -> Flow {
-        let rings = blast.bands(self.tome).map(|(radius, _)| radius).collect();
+        let rings = blast.bands(self.rules).map(|(radius, _)| radius).collect();
         self.emit(Event::Blast { centre: blast.centre, rings });
         let game = self.game.clone();
-        let view = self.tome.view(&game);
+        let view = self.rules.view(&game);
         // Each thing is tested once, and this says whether it gave way.
         let mut tested: Vec<(Target, bool)> = Vec::new();
         if let Some((target @ Target::Terrain(_), _)) = blast.direct {
             self.test_once(blast, Wall { target, at: blast.centre }, blast.damage, &mut tested)?;
         }
-        'victims: for victim in blast.victims(view, self.aftermath) {
+        'victims: for victim in blast.victims(view, Aftermath::of(self.order)) {
             let id = victim.piece.id;
-            for wall in if self.aftermath.walls { blast.walls(view, &victim) } else { Vec::new() } {
+            for wall in if Aftermath::of(self.order).walls { blast.walls(view, &victim) } else { Vec::new() } {
                 let nearest = aiming::point(&game, wall.target, blast.centre).unwrap_or(wall.at);
-                let damage = blast.damage_at(self.tome, nearest.distance(blast.centre)).unwrap_or(victim.damage);
+                let damage = blast.damage_at(self.rules, nearest.distance(blast.centre)).unwrap_or(victim.damage);
                 if !self.test_once(blast, wall, damage, &mut tested)? {
                     self.outcome(Some(id), Verdict::Unharmed, "Shielded");
                     continue 'victims;
                 }
             }
             self.test_once(blast, Wall { target: id.into(), at: victim.at }, victim.damage, &mut tested)?;
-            if self.aftermath.chain && victim.piece.kind != Kind::Object {
+            if Aftermath::of(self.order).chain && victim.piece.kind != Kind::Object {
                 self.test_explosives(id, &blast.hit(id.into(), victim.damage))?;
             }
         }
@@ -217,27 +218,27 @@ impl Play<'_, '_> {
 
     fn test_explosives(&mut self, bearer: PieceId, hit: &Hit) -> Flow {
         let piece = self.piece(bearer)?;
-        let explosives = self.tome.profile(&piece).arms().filter(|arm| arm.weapon.family.explodes());
+        let explosives = self.rules.profile(&piece).arms().filter(|arm| arm.weapon.family.explodes());
         let slots: Vec<usize> = explosives.filter_map(|arm| arm.slot).collect();
         slots.into_iter().rev().try_for_each(|slot| self.harm_explosive(bearer, slot, hit))
     }
 }
 
 /// The blast of a `blast` order, which the players set off by hand.
-pub(super) fn by_hand(view: View<'_>, order: &Order) -> Result<Blast, String> {
+pub(super) fn by_hand(view: ReadContext<'_>, order: &Order) -> Result<Blast, String> {
     let centre = match order.target {
         Some(Target::Piece(id)) => view.game.piece(id).and_then(|piece| view.position(piece)),
         Some(Target::Terrain(id)) => view.game.terrain().get(&id).map(|terrain| terrain.outline.centre()),
         Some(Target::Spot(spot)) => Some(spot),
         None => None,
     };
-    let typed = order.options.get("damage").map_or("2d10+3", String::as_str);
+    let typed = order.options.get(options::DAMAGE).map_or("2d10+3", String::as_str);
     let damage = book::blast_dice(typed)?;
     let mut blast = Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor);
-    if let Some(typed) = order.options.text("radius") {
+    if let Some(typed) = order.options.text(option::RADIUS) {
         let radius = Measure::Inches.read(typed).filter(|radius| *radius > Inches::ZERO);
         let radius = radius.ok_or_else(|| format!("radius is \"{typed}\"; give a length above 0"))?;
-        blast.spread = blast.bands(view.tome).last().map_or(1.0, |(usual, _)| radius.0 / usual.0);
+        blast.spread = blast.bands(view.rules).last().map_or(1.0, |(usual, _)| radius.0 / usual.0);
     }
     Ok(blast)
 }

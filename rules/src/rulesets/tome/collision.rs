@@ -3,35 +3,41 @@
 //! A move never collides by itself, since the camera cannot know the path. Players confirm a collision by ramming.
 
 use tabletop::{Degrees, Inches, Point};
-use text::Key;
 
 use super::attack::Attack;
-use super::context::{Act, Play, View, heading, tenths};
-use super::deed::{Deed, Objections, Timing, offer_if, titled};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading, tenths};
 use super::harm::{Cause, Hit};
 use super::marks::{HALTED, Halted, MOVED, TRAIL};
 use super::movement::STRAIGHT;
-use super::{movement, stages};
-use crate::kit::{Flow, Halt, Route, aiming};
+use super::verb::Verb;
+use super::{movement, option, stages, timing};
+use crate::kit::{Flow, Halt, Objections, Route, aiming, offer_if, titled};
 use crate::model::{
-    Aim, Card, Choice, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Role, Shape, Target,
+    Aim, Card, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Role, Shape, Target,
 };
 
 /// T-15.1.
 const RUN_UP: Inches = Inches(4.0);
 
-pub(super) const DEEDS: &[Deed] = &[Deed {
-    key: "ram",
-    aliases: &["collide"],
-    parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Waypoints, Part::Killing],
-    options: &["collision", "slope", "water", "rough", "walls", "knockback", "chain", "cornered"],
-    help: "Drives a vehicle into something, or confirms that its move did.",
-    timing: Timing::Turn,
-    offer: |view, piece, order| offer_if(view.is_vehicle(piece) && view.can_move(piece), "Ram", order, Aim::Enemy),
-    object: check,
-    card,
-    perform,
-}];
+pub(super) const ORDERS: &[OrderKind] =
+    &[OrderKind::for_piece(Verb::Ram, "Drives a vehicle into something, or confirms that its move did.")
+        .aliases(&["collide"])
+        .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Waypoints, Part::Killing])
+        .options(&[
+            option::COLLISION,
+            option::SLOPE,
+            option::WATER,
+            option::ROUGH,
+            option::WALLS,
+            option::KNOCKBACK,
+            option::CHAIN,
+            option::CORNERED,
+        ])
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| offer_if(view.is_vehicle(piece) && view.can_move(piece), "Ram", order, Aim::Enemy))
+        .check(check)
+        .card(card)
+        .perform(perform)];
 
 /// T-15.6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +59,12 @@ pub(super) struct Crash {
 }
 
 impl Crash {
-    pub(super) fn new(view: View<'_>, mover: &Piece, target: Target) -> Self {
+    pub(super) fn new(view: ReadContext<'_>, mover: &Piece, target: Target) -> Self {
         Self::along(view, mover, target, last_run(mover).map_or(heading(mover), |(direction, _)| direction), None)
     }
 
     /// T-15.3 to T-15.6.
-    fn along(view: View<'_>, mover: &Piece, target: Target, direction: Degrees, said: Option<Angle>) -> Self {
+    fn along(view: ReadContext<'_>, mover: &Piece, target: Target, direction: Degrees, said: Option<Angle>) -> Self {
         let own = view.profile(mover).base_armor();
         let other = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
         let Some(other) = other else {
@@ -99,8 +105,8 @@ fn last_run(vehicle: &Piece) -> Option<(Degrees, Inches)> {
 }
 
 /// T-15.1: a plain move may not pass through other pieces.
-pub(super) fn check_way(act: Act<'_>, route: &Route, found: &mut Objections) {
-    let Act { view, actor, .. } = act;
+pub(super) fn check_way(act: OrderContext<'_>, route: &Route, found: &mut Objections) {
+    let OrderContext { view, actor, .. } = act;
     let Some(hull) = actor.footprint.filter(|_| !view.is_airborne(actor)) else { return };
     let is_met = |other: &Piece| {
         let is_near = |at: Point, from, to| at.plan_distance(at.nearest_on(from, to)) < hull.width / 2.0;
@@ -127,8 +133,8 @@ struct Ram {
 }
 
 impl Ram {
-    fn of(act: Act<'_>) -> Option<Self> {
-        let Act { view, actor, order } = act;
+    fn of(act: OrderContext<'_>) -> Option<Self> {
+        let OrderContext { view, actor, order, .. } = act;
         let target = act.subject().map(|subject| view.body(subject).id.into()).or(order.target)?;
         let start = order.via.last().copied().or(actor.at())?;
         let contact = aiming::point(view.game, target, start)?;
@@ -142,7 +148,7 @@ impl Ram {
             travelled += Route::of(actor, &moved)?.legs().map(|(from, to)| from.plan_distance(to)).sum();
             approach = Some(moved);
         }
-        let said = ANGLES.iter().find(|(_, key)| act.choice("collision").is_some_and(|said| said == *key));
+        let said = ANGLES.iter().find(|(_, key)| act.choice(option::COLLISION).is_some_and(|said| said == *key));
         let crash = Crash::along(view, actor, target, direction, said.map(|(angle, _)| *angle));
         Some(Self { target, approach, travelled: travelled.rounded(), crash })
     }
@@ -150,7 +156,7 @@ impl Ram {
 
 const NOTHING_TO_RAM: &str = "pick something on the table to ram";
 
-fn check(act: Act<'_>, found: &mut Objections) {
+fn check(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!act.is_vehicle(act.actor), "T-15.1", || "only vehicles ram");
     let Some(ram) = Ram::of(act) else { return found.add("T-15.1", NOTHING_TO_RAM) };
     act.check_movement_phase(found);
@@ -159,11 +165,11 @@ fn check(act: Act<'_>, found: &mut Objections) {
     let is_aloft = act.subject().is_some_and(|other| act.is_airborne(act.body(other))) && !act.is_airborne(act.actor);
     found.when(is_aloft, "T-13.4", || "that is airborne");
     if let Some(order) = &ram.approach {
-        movement::check(Act { order, ..act }, found);
+        movement::check(OrderContext { order, ..act }, found);
     }
 }
 
-fn card(act: Act<'_>) -> Card {
+fn card(act: OrderContext<'_>) -> Card {
     let mut card = titled(format!("{} rams {}", act.actor.id, act.target_name()));
     let Some(Ram { approach, travelled, crash, .. }) = Ram::of(act) else { return card };
     let path = approach.and_then(|order| Route::of(act.actor, &order));
@@ -179,17 +185,16 @@ fn card(act: Act<'_>) -> Card {
     });
     card.caught.extend(act.subject().map(|subject| subject.id).into_iter().chain(crash.taken.map(|_| act.actor.id)));
     if let Some((_, key)) = ANGLES.iter().find(|(angle, _)| Some(*angle) == crash.angle) {
-        let choices = ANGLES.map(|(_, key)| Choice::new(key, Key::new(key).title())).into();
-        card.fields.push(Field::new("collision", "Collision", Input::Choice(choices), key));
+        card.fields.push(Field::new(option::COLLISION, "Collision", Input::one_of(&ANGLES.map(|(_, key)| key)), key));
     }
     card
 }
 
-fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let ram = Ram::of(act).ok_or_else(|| Halt::Impossible(NOTHING_TO_RAM.into()))?;
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    let ram = Ram::of(act).ok_or_else(|| Halt::impossible(NOTHING_TO_RAM))?;
     let (mover, by) = (act.actor.id, Some(act.actor.id));
     if let Some(order) = &ram.approach {
-        movement::perform(Act { order, ..act }, play)?;
+        movement::perform(OrderContext { order, ..act }, play)?;
     }
     if ram.travelled < RUN_UP && !act.is_airborne(act.actor) {
         play.say(format!("{mover} bumps into {} and stops.", act.target_name()));
@@ -236,7 +241,7 @@ pub(super) fn check_charge(attack: &Attack<'_>, found: &mut Objections) {
 }
 
 /// T-3.10, T-3.11: a lance has hit.
-pub(super) fn couch(attack: &Attack<'_>, play: &mut Play<'_, '_>) -> Flow {
+pub(super) fn couch(attack: &Attack<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let actor = attack.act.actor;
     let force = stages::force(play.roller(), attack.hit.damage, attack.hit.by, attack.defence().need())?;
     match attack.target {

@@ -1,39 +1,25 @@
-//! What every rule is handed: a game to read and measure, or one to change.
-
-use std::collections::VecDeque;
-use std::ops::{Deref, DerefMut};
+//! The Tome's contexts, with the measurements and small changes that all of its rules use.
 
 use tabletop::{Degrees, Inches, Measured, Point};
 use text::Key;
 
 use super::Tome;
-use super::blast::{Aftermath, Blast};
-use super::deed::Objections;
 use super::marks::EFFORT;
 use super::profile::{Profile, STORY};
-use crate::kit::{Flow, Halt, Resolver, aiming};
+use crate::kit;
+use crate::kit::{Flow, Halt, Objections, aiming};
 use crate::model::{
-    Answer, Choice, Condition, Design, Event, Form, Game, Ground, Item, Kind, LARGEST, Marks, Order, Phrase, Piece,
-    PieceId, Placement, Question, SideId, Target,
+    Answer, Choice, Condition, Design, Event, Form, Ground, Item, Kind, Marks, Phrase, Piece, PieceId, Placement,
+    Question, Read, SideId, Target,
 };
 
 /// T-1.7.
 pub(super) const REACH: Inches = Inches(1.0);
 
-/// A game under its rules.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a> {
-    pub(super) tome: &'a Tome,
-    pub(super) game: &'a Game,
-}
-
-/// An order, with the piece that is given it.
-#[derive(Clone, Copy)]
-pub(super) struct Act<'a> {
-    pub(super) view: View<'a>,
-    pub(super) actor: &'a Piece,
-    pub(super) order: &'a Order,
-}
+pub(super) type ReadContext<'a> = kit::ReadContext<'a, Tome>;
+pub(super) type OrderContext<'a, A = Piece> = kit::OrderContext<'a, Tome, A>;
+pub(super) type WriteContext<'a, 'r> = kit::WriteContext<'a, 'r, Tome>;
+pub(super) type OrderKind<A = Piece> = kit::OrderKind<Tome, A>;
 
 /// A measured line.
 #[derive(Clone, Copy)]
@@ -74,9 +60,9 @@ pub(super) fn stories(drop: Inches) -> i32 {
     (drop.rounded().0 / STORY.0 + 1e-9).floor().clamp(0.0, 100.0) as i32
 }
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     pub(super) fn profile(self, piece: &'a Piece) -> Profile<'a> {
-        self.tome.profile(piece)
+        self.rules.profile(piece)
     }
 
     pub(super) fn living(self) -> impl Iterator<Item = &'a Piece> {
@@ -161,20 +147,14 @@ impl<'a> View<'a> {
         Some(Placement::exact(at, pose.heading))
     }
 
-    pub(super) fn side_name(self, side: SideId) -> String {
-        self.game.side(side).map_or_else(|| "nobody".to_owned(), |side| super::deed::quoted(&side.name))
+    pub(super) fn side_name(self, side: impl Into<Option<SideId>>) -> String {
+        side.into()
+            .and_then(|id| self.game.side(id))
+            .map_or_else(|| "Nobody".to_owned(), |side| Phrase::escape(&side.name))
     }
 }
 
-impl<'a> Deref for Act<'a> {
-    type Target = View<'a>;
-
-    fn deref(&self) -> &View<'a> {
-        &self.view
-    }
-}
-
-impl<'a> Act<'a> {
+impl<'a> OrderContext<'a> {
     /// The actor's profile.
     pub(super) fn own(self) -> Profile<'a> {
         self.view.profile(self.actor)
@@ -187,12 +167,7 @@ impl<'a> Act<'a> {
 
     /// The piece that the order cannot do without.
     pub(super) fn needed(self) -> Flow<&'a Piece> {
-        self.subject().ok_or_else(|| Halt::Impossible("the order needs another piece as its target; name one".into()))
-    }
-
-    /// The order's target as a part of a phrase.
-    pub(super) fn target_name(self) -> String {
-        self.order.target.map_or_else(|| "something".to_owned(), |target| aiming::name(self.game, target))
+        self.subject().ok_or_else(|| Halt::impossible("the order needs another piece as its target; name one"))
     }
 
     /// The piece that the order is aimed at, objecting if there is none or the actor does not touch it.
@@ -204,7 +179,7 @@ impl<'a> Act<'a> {
     }
 
     pub(super) fn words(self, option: &str) -> Option<&'a str> {
-        self.order.options.get(option).map(|words| words.trim()).filter(|words| !words.is_empty())
+        self.order.options.text(option)
     }
 
     pub(super) fn choice(self, option: &str) -> Option<Key> {
@@ -212,47 +187,11 @@ impl<'a> Act<'a> {
     }
 
     pub(super) fn number(self, option: &str) -> Option<f64> {
-        self.words(option)?.parse().ok().filter(|number| (0.0..=LARGEST).contains(number))
+        self.order.options.number(option).filter(|&number| number >= 0.0)
     }
 }
 
-/// A game that an order is changing.
-pub(super) struct Play<'a, 'r> {
-    pub(super) tome: &'a Tome,
-    resolver: &'a mut Resolver<'r>,
-    pub(super) aftermath: Aftermath,
-    /// Blasts that go off once the present one is settled.
-    pub(super) fuses: VecDeque<Blast>,
-}
-
-impl<'r> Deref for Play<'_, 'r> {
-    type Target = Resolver<'r>;
-
-    fn deref(&self) -> &Resolver<'r> {
-        self.resolver
-    }
-}
-
-impl<'r> DerefMut for Play<'_, 'r> {
-    fn deref_mut(&mut self) -> &mut Resolver<'r> {
-        self.resolver
-    }
-}
-
-impl<'a, 'r> Play<'a, 'r> {
-    pub(super) fn new(tome: &'a Tome, resolver: &'a mut Resolver<'r>, order: &Order) -> Self {
-        Self { tome, resolver, aftermath: Aftermath::of(order), fuses: VecDeque::new() }
-    }
-
-    pub(super) fn view(&self) -> View<'_> {
-        self.tome.view(&self.resolver.game)
-    }
-
-    /// The players' dice.
-    pub(super) fn roller(&mut self) -> &mut Resolver<'r> {
-        self.resolver
-    }
-
+impl WriteContext<'_, '_> {
     pub(super) fn is_alive(&self, piece: PieceId) -> bool {
         self.game.piece(piece).is_some_and(Piece::is_alive)
     }
@@ -283,7 +222,7 @@ impl<'a, 'r> Play<'a, 'r> {
     pub(super) fn spawn(&mut self, name: &str, design: Design, side: Option<SideId>, at: Option<Placement>) -> PieceId {
         let is_free = |name: &String| self.game.pieces().all(|piece| piece.name != *name);
         let names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} {number}")));
-        let mut piece = bare_piece(self.tome, self.game.next_piece(), design, at);
+        let mut piece = bare_piece(self.rules, self.game.next_piece(), design, at);
         (piece.name, piece.side) = (names.into_iter().find(is_free).unwrap_or_default(), side);
         let id = piece.id;
         self.emit(Event::Added { piece: piece.into() });
@@ -292,7 +231,7 @@ impl<'a, 'r> Play<'a, 'r> {
 
     /// Leaves an item lying on the table.
     pub(super) fn strew(&mut self, item: Item, at: Option<Point>) -> PieceId {
-        let name = self.tome.book.item_name(&item.key);
+        let name = self.rules.book.item_name(&item.key);
         let design = Design { items: vec![item], ..Design::new("loose", &[]) };
         self.spawn(&name, design, None, at.map(|at| Placement::exact(at, Degrees::default())))
     }

@@ -3,79 +3,56 @@
 use tabletop::Inches;
 
 use super::book::Build;
-use super::context::{Act, Play, View};
-use super::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::inspect::seats;
 use super::marks::{ATTACKED, BUSY, DRIVER, EXTRA_SHOTS, HALTED, Halted, MOVED};
-use super::melee;
 use super::profile::Arm;
-use crate::kit::Flow;
+use super::verb::Verb;
+use super::{melee, timing};
+use crate::kit::{Flow, Objections, OrderTables, offer_if, titled, whole};
 use crate::model::{Aim, Condition, Event, Kind, Offer, Order, Piece, PieceId, Placement, parts};
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "embark",
-        aliases: &["enter"],
-        parts: parts::AT_PIECE,
-        options: &[],
-        help: "Gets into a touching vehicle or building, taking the seat if it is empty.",
-        timing: Timing::Small,
-        offer: offer_boarding,
-        object: check_boarding,
-        card: |act| titled(format!("{} boards {}", act.actor.id, act.target_name())),
-        perform: board,
-    },
-    Deed {
-        key: "disembark",
-        aliases: &["unload", "get-out"],
-        parts: parts::ALONE,
-        options: &[],
-        help: "Gets out, to stand touching the vehicle or building.",
-        timing: Timing::Small,
-        offer: |_, piece, order| offer_if(piece.aboard.is_some(), "Get out", order, Aim::Nothing),
-        object: |act, found| match act.carrier(act.actor) {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Embark, "Gets into a touching vehicle or building, taking the seat if it is empty.")
+        .aliases(&["enter"])
+        .parts(parts::AT_PIECE)
+        .timing(timing::small_action)
+        .offer(offer_boarding)
+        .check(check_boarding)
+        .card(|act| titled(format!("{} boards {}", act.actor.id, act.target_name())))
+        .perform(board),
+    OrderKind::for_piece(Verb::Disembark, "Gets out, to stand touching the vehicle or building.")
+        .aliases(&["unload", "get-out"])
+        .timing(timing::small_action)
+        .offer(|_, piece, order| offer_if(piece.aboard.is_some(), "Get out", order, Aim::Nothing))
+        .check(|act, found| match act.carrier(act.actor) {
             Some(carrier) => check_unloading(act.view, carrier, found),
             None => found.add("T-13.9", "is aboard nothing"),
-        },
-        card: |act| titled(format!("{} gets out", act.actor.id)),
-        perform: leave,
-    },
-    Deed {
-        key: "take-seat",
-        aliases: &["drive"],
-        parts: parts::ALONE,
-        options: &[],
-        help: "Takes the driver's seat of the vehicle that the trooper is in.",
-        timing: Timing::Small,
-        offer: |_, piece, order| offer_if(piece.aboard.is_some(), "Take the driver's seat", order, Aim::Nothing),
-        object: check_seat,
-        card: |act| titled(format!("{} takes the driver's seat", act.actor.id)),
-        perform: |act, play| {
+        })
+        .card(|act| titled(format!("{} gets out", act.actor.id)))
+        .perform(leave),
+    OrderKind::for_piece(Verb::TakeSeat, "Takes the driver's seat of the vehicle that the trooper is in.")
+        .aliases(&["drive"])
+        .timing(timing::small_action)
+        .offer(|_, piece, order| offer_if(piece.aboard.is_some(), "Take the driver's seat", order, Aim::Nothing))
+        .check(check_seat)
+        .card(|act| titled(format!("{} takes the driver's seat", act.actor.id)))
+        .perform(|act, play| {
             play.exert(act.actor.id, 1.0);
             act.carrier(act.actor).into_iter().for_each(|vehicle| seat(play, act.actor, vehicle));
             Ok(())
-        },
-    },
-    Deed {
-        key: "challenge",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &[],
-        help: "An opponent doubts that a vehicle's passengers fit the model.",
-        timing: Timing::Special,
-        offer: |view, piece, order| {
+        }),
+    OrderKind::for_piece(Verb::Challenge, "An opponent doubts that a vehicle's passengers fit the model.")
+        .offer(|view, piece, order| {
             let is_foreign = view.game.turn().side != piece.side;
             offer_if(is_foreign && view.is_vehicle(piece), "Challenge: do its passengers fit?", order, Aim::Nothing)
-        },
-        object: |act, found| {
-            found.when(act.passengers(act.actor).next().is_none(), "T-13.8", || "it has no passengers")
-        },
-        card: |act| titled(format!("The passengers of {} are challenged", act.actor.id)),
-        perform: challenge,
-    },
+        })
+        .check(|act, found| found.when(act.passengers(act.actor).next().is_none(), "T-13.8", || "it has no passengers"))
+        .card(|act| titled(format!("The passengers of {} are challenged", act.actor.id)))
+        .perform(challenge),
 ];
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     pub(super) fn is_vehicle(self, piece: &Piece) -> bool {
         matches!(piece.kind, Kind::Vehicle | Kind::Flyer)
     }
@@ -127,17 +104,17 @@ impl<'a> View<'a> {
     }
 }
 
-fn can_carry(view: View<'_>, piece: &Piece) -> bool {
+fn can_carry(view: ReadContext<'_>, piece: &Piece) -> bool {
     piece.is_alive() && (view.is_vehicle(piece) || view.profile(piece).build() == Build::Building)
 }
 
-fn offer_boarding(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_boarding(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let carriers = view.touched_by(piece).filter(|carrier| can_carry(view, carrier));
     carriers.map(|carrier| whole(format!("Board {}", carrier.id), order.clone().at(carrier.id))).collect()
 }
 
-fn check_boarding(act: Act<'_>, found: &mut Objections) {
-    let Act { view, actor, .. } = act;
+fn check_boarding(act: OrderContext<'_>, found: &mut Objections) {
+    let OrderContext { view, actor, .. } = act;
     let Some(carrier) = act.touched("T-10.2", found) else { return };
     found.when(!can_carry(view, carrier), "T-10.2", || "that cannot be boarded");
     found.when(actor.aboard == Some(carrier.id), "T-10.2", || "is aboard already");
@@ -148,7 +125,7 @@ fn check_boarding(act: Act<'_>, found: &mut Objections) {
     }
 }
 
-fn board(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn board(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (actor, carrier) = (act.actor, act.needed()?);
     melee::break_off(act, &act.locked_with(actor), play)?;
     if !play.is_alive(actor.id) || carrier.aboard == Some(actor.id) {
@@ -166,7 +143,7 @@ fn board(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 }
 
 /// A vehicle belongs to whoever drives it.
-fn seat(play: &mut Play<'_, '_>, trooper: &Piece, vehicle: &Piece) {
+fn seat(play: &mut WriteContext<'_, '_>, trooper: &Piece, vehicle: &Piece) {
     play.mark(vehicle.id, &DRIVER, Some(trooper.id));
     if !play.game.are_allies(trooper.side, vehicle.side) && trooper.side.is_some() {
         play.emit(Event::Assigned { piece: vehicle.id, side: trooper.side, squad: None });
@@ -174,7 +151,7 @@ fn seat(play: &mut Play<'_, '_>, trooper: &Piece, vehicle: &Piece) {
     }
 }
 
-fn check_seat(act: Act<'_>, found: &mut Objections) {
+fn check_seat(act: OrderContext<'_>, found: &mut Objections) {
     let Some(vehicle) = act.carrier(act.actor).filter(|carrier| act.is_vehicle(carrier)) else {
         return found.add("T-7.9", "is in no vehicle");
     };
@@ -182,14 +159,14 @@ fn check_seat(act: Act<'_>, found: &mut Objections) {
 }
 
 /// T-13.9.
-pub(super) fn check_unloading(view: View<'_>, carrier: &Piece, found: &mut Objections) {
+pub(super) fn check_unloading(view: ReadContext<'_>, carrier: &Piece, found: &mut Objections) {
     let has_moved = view.is_vehicle(carrier) && carrier.marks.get(&MOVED) > Inches::ZERO;
     found.when(has_moved, "T-13.9", || format!("{} has moved this turn", carrier.id));
     found.when(view.is_airborne(carrier), "T-13.4", || format!("{} is airborne", carrier.id));
 }
 
 /// Takes a trooper out of a carrier, which then stays put for the turn.
-pub(super) fn unload(play: &mut Play<'_, '_>, trooper: PieceId, carrier: &Piece) {
+pub(super) fn unload(play: &mut WriteContext<'_, '_>, trooper: PieceId, carrier: &Piece) {
     if play.view().is_vehicle(carrier) {
         fix_driver(play, carrier);
         play.mark(carrier.id, &HALTED, Some(Halted::Unloaded));
@@ -198,13 +175,13 @@ pub(super) fn unload(play: &mut Play<'_, '_>, trooper: PieceId, carrier: &Piece)
 }
 
 /// Notes who drives, so that the seat does not pass to the next aboard when he leaves it.
-pub(super) fn fix_driver(play: &mut Play<'_, '_>, vehicle: &Piece) {
+pub(super) fn fix_driver(play: &mut WriteContext<'_, '_>, vehicle: &Piece) {
     if let Some(driver) = play.view().driver(vehicle).map(|driver| driver.id) {
         play.mark(vehicle.id, &DRIVER, Some(driver));
     }
 }
 
-fn leave(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn leave(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let Some(carrier) = act.carrier(act.actor) else { return Ok(()) };
     let is_free = |spot: &Placement| {
         act.troopers().all(|other| other.at().is_none_or(|at| at.distance(spot.pose.at) > Inches(0.5)))
@@ -217,7 +194,7 @@ fn leave(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 }
 
 /// T-13.8.
-fn challenge(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn challenge(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     if !play.confirm("T-13.8", format!("Do all the passengers of {} fit the model?", act.actor.id), true)? {
         play.say("They do not fit, and are removed from play.");
         act.passengers(act.actor).for_each(|passenger| play.emit(Event::Removed { piece: passenger.id }));
@@ -226,9 +203,9 @@ fn challenge(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 }
 
 /// Sets down whoever is still alive in a wreck or in a dead man's arms, and a dead man's load.
-pub(super) fn abandon_wrecks(play: &mut Play<'_, '_>) {
+pub(super) fn abandon_wrecks(play: &mut WriteContext<'_, '_>) {
     let game = play.game.clone();
-    let view = play.tome.view(&game);
+    let view = play.rules.view(&game);
     let stranded = view.living().filter(|piece| !super::time_bomb::is_stuck(piece));
     let stranded = stranded.filter_map(|piece| Some((piece, view.carrier(piece).filter(|it| !it.is_alive())?)));
     for (place, (piece, wreck)) in stranded.enumerate() {

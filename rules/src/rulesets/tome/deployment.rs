@@ -5,28 +5,24 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, Measured, Outline, Point, TableSize};
 
-use super::context::{Act, Play, View};
-use super::deed::{Deed, Objections, Timing, offer_if, titled};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::{INITIATIVE, TURN_ORDER};
 use super::radio::SQUAD_SPACING;
-use crate::kit::{Flow, Roller};
+use super::verb::Verb;
+use crate::kit::{Flow, Objections, OrderTables, Roller, offer_if, titled};
 use crate::model::{Aim, Choice, Dice, Event, Game, Guide, Kind, Piece, Role, Roll, Shape, SideId, Status, parts};
 
 /// T-9.4.
 const STRIP_DEPTH: Inches = Inches(6.0);
 
-pub(super) const DEEDS: &[Deed] = &[Deed {
-    key: "swap",
-    aliases: &[],
-    parts: parts::AT_PIECE,
-    options: &[],
-    help: "The loser of the initiative exchanges the places of two of his units.",
-    timing: Timing::Special,
-    offer: |view, piece, order| offer_if(may_swap(view, piece), "Swap places with", order, Aim::Piece),
-    object: check_swap,
-    card: |act| titled(format!("{} and {} swap places", act.actor.id, act.target_name())),
-    perform: swap,
-}];
+pub(super) const ORDERS: &[OrderKind] =
+    &[OrderKind::for_piece(Verb::Swap, "The loser of the initiative exchanges the places of two of his units.")
+        .parts(parts::AT_PIECE)
+        .minor()
+        .offer(|view, piece, order| offer_if(may_swap(view, piece), "Swap places with", order, Aim::Piece))
+        .check(check_swap)
+        .card(|act| titled(format!("{} and {} swap places", act.actor.id, act.target_name())))
+        .perform(swap)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -82,7 +78,7 @@ fn is_deployed(piece: &Piece) -> bool {
 }
 
 /// The edge that a side was given, or else the one that its pieces are nearest.
-fn edge(view: View<'_>, side: SideId) -> Edge {
+fn edge(view: ReadContext<'_>, side: SideId) -> Edge {
     let given = view.game.marks.get(&INITIATIVE).and_then(|it| it.edges.into_iter().find(|(own, _)| *own == side));
     let table = view.game.settings().table;
     let places = || view.living().filter(|piece| piece.side == Some(side) && is_deployed(piece)).filter_map(Piece::at);
@@ -92,7 +88,7 @@ fn edge(view: View<'_>, side: SideId) -> Edge {
     given.map(|(_, edge)| edge).or_else(nearest).unwrap_or(usual)
 }
 
-fn check_strip(view: View<'_>, piece: &Piece, edge: Edge, at: Point, found: &mut Objections) {
+fn check_strip(view: ReadContext<'_>, piece: &Piece, edge: Edge, at: Point, found: &mut Objections) {
     let is_garrison =
         view.game.buildings().any(|base| base.outline().is_some_and(|it| it.nearest(at).distance(at).0 <= 1.0));
     let leeway = piece.placement.map(|placement| Measured::leeway(placement.error)).unwrap_or_default();
@@ -102,19 +98,19 @@ fn check_strip(view: View<'_>, piece: &Piece, edge: Edge, at: Point, found: &mut
 }
 
 /// Why a piece may not be deployed at a spot, once edges have been rolled for.
-pub(super) fn check_place(act: Act<'_>, at: Point, found: &mut Objections) {
+pub(super) fn check_place(act: OrderContext<'_>, at: Point, found: &mut Objections) {
     if let Some(side) = act.actor.side.filter(|_| is_rolled(act.game)) {
         check_strip(act.view, act.actor, edge(act.view, side), at, found);
     }
 }
 
 /// T-2.6, T-9.4: what is wrong with the armies as they stand.
-pub(super) fn check(view: View<'_>, found: &mut Objections) {
+pub(super) fn check(view: ReadContext<'_>, found: &mut Objections) {
     for (side, _) in view.game.sides() {
         let edge = edge(view, side);
         for (piece, at) in view.living().filter(|it| it.side == Some(side)).filter_map(|it| Some((it, it.at()?))) {
             check_strip(view, piece, edge, at, found);
-            if piece.squad.is_some() && is_deployed(piece) && view.tome.edition.has_squads(view) {
+            if piece.squad.is_some() && is_deployed(piece) && view.rules.edition.has_squads(view) {
                 let mut mates =
                     view.squad(piece).filter(|mate| mate.id != piece.id && mate.placement.is_some()).peekable();
                 let is_astray = mates.peek().is_some() && !mates.any(|mate| view.is_within(piece, mate, SQUAD_SPACING));
@@ -125,7 +121,7 @@ pub(super) fn check(view: View<'_>, found: &mut Objections) {
 }
 
 /// Sides from the highest d6 to the lowest, ties being rolled again.
-fn rank(play: &mut Play<'_, '_>, sides: Vec<SideId>) -> Flow<Vec<SideId>> {
+fn rank(play: &mut WriteContext<'_, '_>, sides: Vec<SideId>) -> Flow<Vec<SideId>> {
     if sides.len() < 2 {
         return Ok(sides);
     }
@@ -138,7 +134,7 @@ fn rank(play: &mut Play<'_, '_>, sides: Vec<SideId>) -> Flow<Vec<SideId>> {
 }
 
 /// T-9.2.
-pub(super) fn roll_initiative(play: &mut Play<'_, '_>) -> Flow {
+pub(super) fn roll_initiative(play: &mut WriteContext<'_, '_>) -> Flow {
     let sides = play.game.sides().map(|(id, _)| id).collect();
     let ranking = rank(play, sides)?;
     let [winner, second, ..] = ranking[..] else { return Ok(()) };
@@ -163,18 +159,18 @@ pub(super) fn roll_initiative(play: &mut Play<'_, '_>) -> Flow {
     Ok(())
 }
 
-fn may_swap(view: View<'_>, piece: &Piece) -> bool {
+fn may_swap(view: ReadContext<'_>, piece: &Piece) -> bool {
     let open = view.game.marks.get(&INITIATIVE).filter(|it| !it.has_swapped && !view.game.turn().has_begun());
     open.is_some_and(|it| it.ranking.last().copied() == piece.side) && piece.placement.is_some() && is_deployed(piece)
 }
 
-fn swapped(act: Act<'_>, other: &Piece) -> [Event; 2] {
+fn swapped(act: OrderContext<'_>, other: &Piece) -> [Event; 2] {
     [(act.actor, other), (other, act.actor)]
         .map(|(piece, place)| Event::Placed { piece: piece.id, to: place.placement })
 }
 
 /// T-9.3.
-fn check_swap(act: Act<'_>, found: &mut Objections) {
+fn check_swap(act: OrderContext<'_>, found: &mut Objections) {
     let other = act.subject().filter(|other| may_swap(act.view, act.actor) && may_swap(act.view, other));
     let Some(other) = other else {
         return found.add("T-9.3", "the initiative's loser swaps two of his own units, once, before the start");
@@ -182,19 +178,19 @@ fn check_swap(act: Act<'_>, found: &mut Objections) {
     let (mut after, mut before, mut then) = (act.game.clone(), Objections::default(), Objections::default());
     after.extend(&swapped(act, other));
     check(act.view, &mut before);
-    check(act.tome.view(&after), &mut then);
+    check(act.rules.view(&after), &mut then);
     let before = before.into_vec();
-    then.into_vec().into_iter().filter(|fault| !before.contains(fault)).for_each(|fault| found.push(fault));
+    found.extend(then.into_vec().into_iter().filter(|fault| !before.contains(fault)));
 }
 
-fn swap(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn swap(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     swapped(act, act.needed()?).into_iter().for_each(|event| play.emit(event));
     let initiative = act.game.marks.get(&INITIATIVE).map(|it| Initiative { has_swapped: true, ..it });
     play.mark(None, &INITIATIVE, initiative);
     Ok(())
 }
 
-pub(super) fn status(view: View<'_>) -> Status {
+pub(super) fn status(view: ReadContext<'_>) -> Status {
     let mut status = Status::default();
     for (id, side) in view.game.sides() {
         let strip = Shape::Area(edge(view, id).strip(view.game.settings().table));

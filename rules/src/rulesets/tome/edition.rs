@@ -1,11 +1,10 @@
 //! The seams at which the Tome and Military Professionals differ.
 
 use super::attack::Attack;
-use super::context::{Act, Play, View};
-use super::deed::{Deed, Objections};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::inspect::Roster;
 use super::profile::Profile;
-use crate::kit::Flow;
+use crate::kit::{Flow, Objections};
 use crate::model::{Field, Order, Piece, PieceId, Sheet, SideId, Status};
 
 /// What one edition adds to the shared core. Every default adds nothing.
@@ -20,7 +19,7 @@ pub(super) trait Edition: Sync {
     }
 
     /// Its own kinds of order.
-    fn deeds(&self) -> &'static [&'static [Deed]] {
+    fn orders(&self) -> &'static [&'static [OrderKind]] {
         &[]
     }
 
@@ -38,12 +37,12 @@ pub(super) trait Edition: Sync {
     fn inspect(&self, roster: Roster<'_>, found: &mut Objections);
 
     /// Whether squads deploy together (T-2.6).
-    fn has_squads(&self, _: View<'_>) -> bool {
+    fn has_squads(&self, _: ReadContext<'_>) -> bool {
         true
     }
 
     /// Its own objections to any order that a piece is given. Those that depend on an attack's target go in `check_attack`.
-    fn check(&self, _: Act<'_>, _: &mut Objections) {}
+    fn check(&self, _: OrderContext<'_>, _: &mut Objections) {}
 
     /// Changes an attack as planned: its modifiers, its damage, its reach.
     fn adjust(&self, _: &mut Attack<'_>) {}
@@ -51,17 +50,17 @@ pub(super) trait Edition: Sync {
     fn check_attack(&self, _: &Attack<'_>, _: &mut Objections) {}
 
     /// Its own fields on an order's card.
-    fn questions(&self, _: Act<'_>) -> Vec<Field> {
+    fn questions(&self, _: OrderContext<'_>) -> Vec<Field> {
         Vec::new()
     }
 
     /// Whether a piece strikes back, and at those who break off from it.
-    fn fights_back(&self, _: View<'_>, _: &Piece, _: &Order) -> bool {
+    fn fights_back(&self, _: ReadContext<'_>, _: &Piece, _: &Order) -> bool {
         true
     }
 
     /// The share of its move that a piece has this turn.
-    fn pace(&self, _: View<'_>, _: &Piece) -> f64 {
+    fn pace(&self, _: ReadContext<'_>, _: &Piece) -> f64 {
         1.0
     }
 
@@ -75,17 +74,17 @@ pub(super) trait Edition: Sync {
         false
     }
 
-    fn begin_turn(&self, play: &mut Play<'_, '_>, side: SideId) -> Flow;
+    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Flow;
 
     /// Follows up a piece's move.
-    fn after_move(&self, play: &mut Play<'_, '_>, piece: PieceId) -> Flow;
+    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Flow;
 
     /// Follows up any order, such as one that killed somebody.
-    fn settle(&self, _: &mut Play<'_, '_>) -> Flow {
+    fn settle(&self, _: &mut WriteContext<'_, '_>) -> Flow {
         Ok(())
     }
 
-    fn describe(&self, view: View<'_>, piece: &Piece, sheet: &mut Sheet);
+    fn describe(&self, view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet);
 
-    fn remind(&self, view: View<'_>, status: &mut Status);
+    fn remind(&self, view: ReadContext<'_>, status: &mut Status);
 }

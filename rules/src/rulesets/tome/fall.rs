@@ -2,51 +2,43 @@
 
 use tabletop::{Inches, Point};
 
-use super::context::{Act, Play, heading, stories};
-use super::deed::{Deed, Timing, offer_if, titled, whole};
+use super::context::{OrderContext, OrderKind, WriteContext, heading, stories};
 use super::harm::{Cause, Hit};
 use super::marks::ATTACKED;
 use super::menu::number;
 use super::profile::STORY;
-use super::stages;
 use super::stages::Damage;
-use crate::kit::{Flow, Halt, Roller, aiming};
+use super::verb::Verb;
+use super::{option, stages, timing};
+use crate::kit::{Flow, Halt, Roller, aiming, offer_if, titled, whole};
 use crate::model::{Aim, Card, Condition, Dice, Event, Kind, Part, Piece, PieceId, Placement, Roll, Verdict};
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "shove",
-        aliases: &[],
-        parts: &[Part::Actor, Part::Piece, Part::Killing],
-        options: &["cornered"],
-        help: "Shoves a touching piece, in place of an attack.",
-        timing: Timing::Attack,
-        offer: |view, piece, order| {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Shove, "Shoves a touching piece, in place of an attack.")
+        .parts(&[Part::Actor, Part::Piece, Part::Killing])
+        .options(&[option::CORNERED])
+        .timing(timing::instead_of_attack)
+        .offer(|view, piece, order| {
             let others = view.touched_by(piece).filter(|other| !view.are_allies(piece, other) && other.is_alive());
             others.map(|other| whole(format!("Shove {}", other.id), order.clone().at(other.id))).collect()
-        },
-        object: |act, found| {
+        })
+        .check(|act, found| {
             let is_fixed = act.touched("T-8.8", found).is_some_and(|other| !is_loose(other));
             found.when(is_fixed, "T-8.8", || "that is not loose");
-        },
-        card: |act| titled(format!("{} shoves {}", act.actor.id, act.target_name())),
-        perform: shove,
-    },
-    Deed {
-        key: "fall",
-        aliases: &[],
-        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Destination, Part::Killing],
-        options: &["stories"],
-        help: "Has a piece fall from where it is, on to a spot or another piece.",
-        timing: Timing::Special,
-        offer: |view, piece, order| {
+        })
+        .card(|act| titled(format!("{} shoves {}", act.actor.id, act.target_name())))
+        .perform(shove),
+    OrderKind::for_piece(Verb::Fall, "Has a piece fall from where it is, on to a spot or another piece.")
+        .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Destination, Part::Killing])
+        .options(&[option::STORIES])
+        .minor()
+        .offer(|view, piece, order| {
             let is_high = piece.kind != Kind::Building && view.position(piece).is_some_and(|at| at.z >= STORY);
             offer_if(is_high && !view.is_airborne(piece), "Fall", order, Aim::Spot)
-        },
-        object: |act, found| found.when(landing(act).is_none(), "T-8.7", || NOWHERE),
-        card: fall_card,
-        perform: fall,
-    },
+        })
+        .check(|act, found| found.when(landing(act).is_none(), "T-8.7", || NOWHERE))
+        .card(fall_card)
+        .perform(fall),
 ];
 
 const NOWHERE: &str = "pick a place on the table for it to fall to";
@@ -55,7 +47,7 @@ fn is_loose(piece: &Piece) -> bool {
     piece.kind != Kind::Building && piece.aboard.is_none()
 }
 
-impl Play<'_, '_> {
+impl WriteContext<'_, '_> {
     /// T-8.6: rolls a hit again, for how far it throws a survivor.
     pub(super) fn knock_back(&mut self, id: PieceId, hit: &Hit) -> Flow {
         if !self.game.piece(id).is_some_and(is_loose) {
@@ -94,7 +86,7 @@ impl Play<'_, '_> {
     /// T-8.7: a piece falls so many stories, perhaps on to another.
     pub(super) fn fall(&mut self, id: PieceId, stories: i32, onto: Option<PieceId>, by: Option<PieceId>) -> Flow {
         let piece = self.piece(id)?;
-        let profile = self.tome.profile(&piece);
+        let profile = self.rules.profile(&piece);
         if stories < 1 || (!piece.is_alive() && onto.is_none()) {
             return Ok(());
         }
@@ -104,7 +96,7 @@ impl Play<'_, '_> {
         }
         self.say(format!("{id} falls {stories} {}.", if stories == 1 { "story" } else { "stories" }));
         let hit = Hit::new(Damage { dice: profile.base_armor(), times: Dice::fixed(stories) }, Cause::Impact, None, by);
-        let faller = (!self.tome.edition.is_acrobat(profile)).then_some(id);
+        let faller = (!self.rules.edition.is_acrobat(profile)).then_some(id);
         if onto.or(faller).is_some() {
             let force = stages::force(self.roller(), hit.damage, Some(id), None)?;
             onto.into_iter().chain(faller).try_for_each(|victim| self.withstand(victim, force, &hit).map(drop))?;
@@ -114,7 +106,7 @@ impl Play<'_, '_> {
 }
 
 /// T-8.8, P-1.4.
-fn shove(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn shove(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (actor, other, profile) = (act.actor, act.needed()?, act.own());
     play.begin_combat(actor.side)?;
     play.mark(actor.id, &ATTACKED, true);
@@ -124,25 +116,25 @@ fn shove(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 }
 
 /// Where a fall ends, and how many stories it is.
-fn landing(act: Act<'_>) -> Option<(Point, i32)> {
+fn landing(act: OrderContext<'_>) -> Option<(Point, i32)> {
     let from = act.position(act.actor)?;
     let to = match act.order.target {
         Some(target) => aiming::point(act.game, target, from)?,
         None => act.order.to.map_or(from.at_height(Inches::ZERO), |to| to.pose.at),
     };
-    Some((to, act.number("stories").map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
+    Some((to, act.number(option::STORIES).map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
 }
 
-fn fall_card(act: Act<'_>) -> Card {
+fn fall_card(act: OrderContext<'_>) -> Card {
     let onto = act.subject().map(|other| format!(" on {}", other.id)).unwrap_or_default();
     let mut card = titled(format!("{} falls{onto}", act.actor.id));
-    card.fields.extend(landing(act).map(|(_, stories)| number("stories", "Stories", stories)));
+    card.fields.extend(landing(act).map(|(_, stories)| number(option::STORIES, "Stories", stories)));
     card.caught = std::iter::once(act.actor).chain(act.subject()).map(|piece| piece.id).collect();
     card
 }
 
-fn fall(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let (to, stories) = landing(act).ok_or_else(|| Halt::Impossible(NOWHERE.into()))?;
+fn fall(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    let (to, stories) = landing(act).ok_or_else(|| Halt::impossible(NOWHERE))?;
     play.set_down(act.actor.id, Some(Placement::exact(to, heading(act.actor))));
     play.fall(act.actor.id, stories, act.subject().map(|other| other.id), Some(act.actor.id))
 }

@@ -2,50 +2,42 @@
 
 use tabletop::{Degrees, Inches, Outline, Point};
 
-use super::context::{Act, Play, View, heading};
-use super::deed::{Deed, Objections, Timing, offer_if, titled};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading};
 use super::kerpow::{Row, suffers};
 use super::marks::{EMERGENCY, LANDED, MOVED, STRIP, TRAIL};
 use super::menu::number;
-use crate::kit::Flow;
-use crate::model::{
-    Aim, Card, Event, Field, Ground, Guide, Kind, Order, Piece, Placement, Read, Role, Shape, SideId, parts,
-};
+use super::verb::Verb;
+use super::{option, timing};
+use crate::kit::{Flow, Objections, OrderTables, offer_if, titled};
+use crate::model::{Aim, Card, Event, Field, Ground, Guide, Kind, Order, Piece, Placement, Read, Role, Shape, SideId};
 
 /// T-13.4.
 const FLYING_HEIGHT: Inches = Inches(6.0);
 /// T-11.4, T-13.7.
 const STALLING_SPEED: Inches = Inches(10.0);
 
-const TAKE_OFF: Deed = Deed {
-    key: "take-off",
-    aliases: &[],
-    parts: parts::ALONE,
-    options: &["strip"],
-    help: "Takes a flyer off along a straight, clear strip.",
-    timing: Timing::Turn,
-    offer: |view, piece, order| {
-        offer_if(piece.kind == Kind::Flyer, "Take off", with_strip(view, piece, order), Aim::Nothing)
-    },
-    object: check,
-    card,
-    perform,
-};
-
-pub(super) const DEEDS: &[Deed] = &[
-    TAKE_OFF,
-    Deed {
-        key: "land",
-        options: &["strip", "tripwire"],
-        help: "Lands a flyer on a straight, clear strip.",
-        offer: |view, piece, order| {
-            offer_if(view.is_airborne(piece), "Land", with_strip(view, piece, order), Aim::Nothing)
-        },
-        ..TAKE_OFF
-    },
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::TakeOff, "Takes a flyer off along a straight, clear strip.")
+        .options(&[option::STRIP])
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| {
+            offer_if(piece.kind == Kind::Flyer, "Take off", with_strip(view, piece, Verb::TakeOff, order), Aim::Nothing)
+        })
+        .check(check)
+        .card(card)
+        .perform(perform),
+    OrderKind::for_piece(Verb::Land, "Lands a flyer on a straight, clear strip.")
+        .options(&[option::STRIP, option::TRIPWIRE])
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| {
+            offer_if(view.is_airborne(piece), "Land", with_strip(view, piece, Verb::Land, order), Aim::Nothing)
+        })
+        .check(check)
+        .card(card)
+        .perform(perform),
 ];
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     pub(super) fn is_airborne(self, piece: &Piece) -> bool {
         let starts_landed = || piece.design.figures.is_on("landed");
         let is_flyer = piece.kind == Kind::Flyer && piece.is_alive() && piece.aboard.is_none();
@@ -110,30 +102,34 @@ impl<'a> View<'a> {
 }
 
 /// The strip is for players to judge, so a flyer that sees none is offered one of the least length.
-fn with_strip(view: View<'_>, flyer: &Piece, order: Order) -> Order {
-    let needed = needed(Act { view, actor: flyer, order: &order });
-    if flyer.kind == Kind::Flyer && view.strip_length(flyer) < needed { order.option("strip", needed.0) } else { order }
+fn with_strip(view: ReadContext<'_>, flyer: &Piece, verb: Verb, order: Order) -> Order {
+    let needed = needed(OrderContext { view, actor: flyer, verb, order: &order });
+    if flyer.kind == Kind::Flyer && view.strip_length(flyer) < needed {
+        order.option(option::STRIP, needed.0)
+    } else {
+        order
+    }
 }
 
-fn is_landing(act: Act<'_>) -> bool {
-    act.order.verb == "land"
+fn is_landing(act: OrderContext<'_>) -> bool {
+    act.verb == Verb::Land
 }
 
-fn tripwire(act: Act<'_>) -> Option<&Piece> {
-    let is_wanted = is_landing(act) && act.own().unit.runway > 0.0 && act.order.toggle("tripwire") != Some(false);
+fn tripwire(act: OrderContext<'_>) -> Option<&Piece> {
+    let is_wanted = is_landing(act) && act.own().unit.runway > 0.0 && act.order.toggle(option::TRIPWIRE) != Some(false);
     is_wanted.then(|| act.view.tripwire(act.actor)).flatten()
 }
 
-fn needed(act: Act<'_>) -> Inches {
+fn needed(act: OrderContext<'_>) -> Inches {
     Inches(act.own().unit.runway) / if tripwire(act).is_some() { 2.0 } else { 1.0 }
 }
 
-fn available(act: Act<'_>) -> Inches {
-    act.number("strip").map_or_else(|| act.strip_length(act.actor), Inches)
+fn available(act: OrderContext<'_>) -> Inches {
+    act.number(option::STRIP).map_or_else(|| act.strip_length(act.actor), Inches)
 }
 
-fn check(act: Act<'_>, found: &mut Objections) {
-    let Act { view, actor, .. } = act;
+fn check(act: OrderContext<'_>, found: &mut Objections) {
+    let OrderContext { view, actor, .. } = act;
     act.check_movement_phase(found);
     found.when(actor.kind != Kind::Flyer, "T-13.5", || "only flyers take off and land");
     let state = if is_landing(act) { "on the ground" } else { "airborne" };
@@ -151,22 +147,22 @@ fn check(act: Act<'_>, found: &mut Objections) {
     }
 }
 
-fn card(act: Act<'_>) -> Card {
+fn card(act: OrderContext<'_>) -> Card {
     let mut card = titled(format!("{} {}", act.actor.id, if is_landing(act) { "lands" } else { "takes off" }));
     if act.own().unit.runway > 0.0 {
         let measured = act.strip_length(act.actor);
         card.notes
             .push(format!("It needs {} of clear ground; {measured} is clear along its heading.", needed(act)).into());
-        card.fields.push(number("strip", "Clear strip, in", available(act).0));
+        card.fields.push(number(option::STRIP, "Clear strip, in", available(act).0));
         let strip = act.strip(act.actor).map(|(from, to)| Shape::Arrow { from, to });
         card.guides.extend(strip.map(|strip| Guide::new(Role::Zone, strip, measured.to_string())));
         let is_rigged = is_landing(act) && act.view.tripwire(act.actor).is_some();
-        card.fields.extend(is_rigged.then(|| Field::toggle("tripwire", "Tripwire", tripwire(act).is_some())));
+        card.fields.extend(is_rigged.then(|| Field::toggle(option::TRIPWIRE, "Tripwire", tripwire(act).is_some())));
     }
     card
 }
 
-fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     play.mark(act.actor.id, &STRIP, Some(needed(act)));
     if let Some(base) = tripwire(act).filter(|_| act.own().unit.class >= 4) {
         let slot = base.design.items.iter().position(|item| item.key == "tripwire");
@@ -180,7 +176,7 @@ fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     Ok(())
 }
 
-fn land(play: &mut Play<'_, '_>, flyer: &Piece) {
+fn land(play: &mut WriteContext<'_, '_>, flyer: &Piece) {
     let ground = play.view().beneath(flyer).filter(|&ground| Some(ground) != flyer.at());
     if let Some(ground) = ground {
         play.emit(Event::Placed { piece: flyer.id, to: Some(Placement::exact(ground, heading(flyer))) });
@@ -190,9 +186,9 @@ fn land(play: &mut Play<'_, '_>, flyer: &Piece) {
 }
 
 /// T-14.6: as a side's turn ends, its flyers that had to land do so or crash.
-pub(super) fn settle_emergencies(play: &mut Play<'_, '_>, side: SideId) -> Flow {
+pub(super) fn settle_emergencies(play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
     let game = play.game.clone();
-    let view = play.tome.view(&game);
+    let view = play.rules.view(&game);
     let is_due = |flyer: &&Piece| flyer.marks.get(&EMERGENCY).is_some_and(|due| due <= game.turn().round);
     for flyer in view.living().filter(|flyer| flyer.side == Some(side) && view.is_airborne(flyer)).filter(is_due) {
         let (needed, speed) = (Inches(view.profile(flyer).unit.runway), view.laden_speed(flyer));

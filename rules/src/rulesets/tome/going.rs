@@ -1,16 +1,15 @@
 //! What the ground does to a move: slopes, water, obstacles, doors and climbs, proposed from the terrain.
 
 use tabletop::{Inches, Outline, Point};
-use text::Key;
 
 use super::book::Build;
-use super::context::{Act, View};
-use super::deed::Objections;
+use super::context::{OrderContext, ReadContext};
 use super::marks::{GOING, Going};
 use super::menu::number;
+use super::option;
 use super::profile::STORY;
-use crate::kit::{Route, aiming};
-use crate::model::{Choice, Field, Ground, Input, Kind, Piece, Target};
+use crate::kit::{Objections, Route, aiming};
+use crate::model::{Field, Ground, Input, Kind, Piece, Target};
 
 /// T-10.3: the least change of height that is a slope.
 const SLOPE: Inches = Inches(0.5);
@@ -42,7 +41,7 @@ pub(super) struct Crossing {
     is_acrobat: bool,
 }
 
-impl View<'_> {
+impl ReadContext<'_> {
     fn hill_at(self, spot: Point) -> Option<Inches> {
         let hills = self.game.terrain().values().filter(|it| it.ground == Ground::Hill && it.outline.contains(spot));
         hills.map(|hill| hill.height).reduce(Inches::max)
@@ -78,25 +77,25 @@ impl View<'_> {
 }
 
 impl Crossing {
-    pub(super) fn of(act: Act<'_>, route: &Route) -> Self {
-        let Act { view, actor, order } = act;
+    pub(super) fn of(act: OrderContext<'_>, route: &Route) -> Self {
+        let OrderContext { view, actor, order, .. } = act;
         let (mut crossing, mut legs) = (Self::default(), route.legs().collect::<Vec<_>>());
         let (Some(&start), false) = (route.path.first(), view.is_airborne(actor)) else { return crossing };
         let end = route.to.pose.at;
         crossing.rise = (view.footing(end) - view.footing(start)).rounded();
-        if view.tome.edition.is_acrobat(act.own()) {
+        if view.rules.edition.is_acrobat(act.own()) {
             return Self { climb: crossing.rise.max(Inches::ZERO), is_acrobat: true, ..crossing };
         }
         let obstacles = view.obstacles(&legs);
-        if order.toggle("jump") == Some(true) {
+        if order.toggle(option::JUMP) == Some(true) {
             legs.pop();
         }
         let is_hilly = view.hill_at(start).is_some() || view.hill_at(end).is_some();
-        let slope = match act.choice("slope").as_deref() {
+        let slope = match act.choice(option::SLOPE).as_deref() {
             Some("uphill") => 1,
             Some("downhill") => -1,
             Some("on" | "yes") | None
-                if (is_hilly || order.options.contains_key("slope")) && crossing.rise.abs() >= SLOPE =>
+                if (is_hilly || order.options.contains_key(option::SLOPE)) && crossing.rise.abs() >= SLOPE =>
             {
                 crossing.rise.0.signum() as i8
             }
@@ -107,7 +106,7 @@ impl Crossing {
         let before = actor.marks.get(&GOING);
         crossing.going = Going {
             slope: if slope == 0 { before.slope } else { slope },
-            water: before.water || order.toggle("water").unwrap_or(is_wet),
+            water: before.water || order.toggle(option::WATER).unwrap_or(is_wet),
             rough: before.rough,
         };
         let step = if slope == 0 { crossing.rise } else { Inches::ZERO };
@@ -119,8 +118,8 @@ impl Crossing {
     }
 
     /// T-10.5, T-10.6.
-    fn on_foot(mut self, act: Act<'_>, obstacles: Vec<Obstacle>, step: Inches) -> Self {
-        if act.order.toggle("climb").unwrap_or(step.abs() > HIGH) {
+    fn on_foot(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>, step: Inches) -> Self {
+        if act.order.toggle(option::CLIMB).unwrap_or(step.abs() > HIGH) {
             self.climb = step.abs();
         } else if step > HIGH {
             self.barriers.push(Obstacle { target: Point::default().into(), height: step, is_doorway: false });
@@ -135,22 +134,22 @@ impl Crossing {
                 _ => {}
             }
         }
-        self.obstacles = act.number("obstacles").unwrap_or(self.obstacles);
+        self.obstacles = act.number(option::OBSTACLES).unwrap_or(self.obstacles);
         self
     }
 
     /// T-13.2, T-16.7.
-    fn on_wheels(mut self, act: Act<'_>, obstacles: Vec<Obstacle>) -> Self {
-        let fits_door = act.order.toggle("door") == Some(true);
+    fn on_wheels(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>) -> Self {
+        let fits_door = act.order.toggle(option::DOOR) == Some(true);
         self.doors = obstacles.iter().filter(|obstacle| obstacle.is_doorway).count() as f64;
         let (tall, low): (Vec<_>, Vec<_>) = obstacles.into_iter().partition(|obstacle| obstacle.height > LOW);
         self.barriers = tall.into_iter().filter(|obstacle| !(obstacle.is_doorway && fits_door)).collect();
-        self.going.rough |= act.order.toggle("rough").unwrap_or(!low.is_empty());
+        self.going.rough |= act.order.toggle(option::ROUGH).unwrap_or(!low.is_empty());
         self
     }
 
     /// What it takes off the allowance.
-    pub(super) fn effort(&self, act: Act<'_>) -> Inches {
+    pub(super) fn effort(&self, act: OrderContext<'_>) -> Inches {
         let is_open = |building: &Piece| act.has_lost_computers(building) && act.touches(act.actor, building.id);
         let doors = if act.actor.kind != Kind::Figure || act.game.buildings().any(is_open) { 0.0 } else { self.doors };
         Inches(2.0 * self.obstacles + doors)
@@ -161,7 +160,7 @@ impl Crossing {
         self.climb * if self.is_acrobat { 1.0 } else { 2.0 }
     }
 
-    pub(super) fn check(&self, act: Act<'_>, route: &Route, found: &mut Objections) {
+    pub(super) fn check(&self, act: OrderContext<'_>, route: &Route, found: &mut Objections) {
         for Obstacle { target, height, is_doorway } in &self.barriers {
             let name = aiming::name(act.game, *target);
             match act.actor.kind {
@@ -173,7 +172,7 @@ impl Crossing {
                 _ => found.add("T-13.2", format!("runs into {name}; ram it or go round")),
             }
         }
-        let leap = route.legs().last().filter(|_| act.order.toggle("jump") == Some(true));
+        let leap = route.legs().last().filter(|_| act.order.toggle(option::JUMP) == Some(true));
         if let Some((from, to)) = leap {
             let (rule, up) = if self.is_acrobat { ("P-11.7", STORY * 2.0) } else { ("T-10.7", LOW) };
             found.when((to.z - from.z).rounded() > up, rule, || format!("a jump rises {up} at most"));
@@ -182,27 +181,32 @@ impl Crossing {
     }
 
     /// The card's fields for overruling the proposal.
-    pub(super) fn fields(&self, act: Act<'_>) -> Vec<Field> {
+    pub(super) fn fields(&self, act: OrderContext<'_>) -> Vec<Field> {
         if act.is_airborne(act.actor) {
             return Vec::new();
         }
         let toggle = |key: &str, label: &str| Field::toggle(key, label, act.order.toggle(key) == Some(true));
         if self.is_acrobat {
-            return vec![toggle("jump", "Ends with a leap")];
+            return vec![toggle(option::JUMP, "Ends with a leap")];
         }
         let slopes = ["downhill", "level", "uphill"];
-        let choices = slopes.map(|key| Choice::new(key, Key::new(key).title())).into();
-        let slope =
-            Field::new("slope", "Slope", Input::Choice(choices), slopes[(self.going.slope.signum() + 1) as usize]);
-        let mut fields = vec![slope, Field::toggle("water", "Through water", self.going.water)];
+        let slope = Field::new(
+            option::SLOPE,
+            "Slope",
+            Input::one_of(&slopes),
+            slopes[(self.going.slope.signum() + 1) as usize],
+        );
+        let mut fields = vec![slope, Field::toggle(option::WATER, "Through water", self.going.water)];
         if act.actor.kind == Kind::Figure {
-            fields.push(number("obstacles", "Obstacles of 1 to 2 in", self.obstacles));
+            fields.push(number(option::OBSTACLES, "Obstacles of 1 to 2 in", self.obstacles));
             let is_climbing = self.climb > Inches::ZERO;
-            fields.extend((self.rise.abs() >= SLOPE).then(|| Field::toggle("climb", "By rope or ladder", is_climbing)));
-            fields.push(toggle("jump", "Ends with a jump"));
+            fields.extend(
+                (self.rise.abs() >= SLOPE).then(|| Field::toggle(option::CLIMB, "By rope or ladder", is_climbing)),
+            );
+            fields.push(toggle(option::JUMP, "Ends with a jump"));
         } else {
-            fields.push(Field::toggle("rough", "Over a low obstacle", self.going.rough));
-            fields.extend((self.doors > 0.0).then(|| toggle("door", "Fits through the door")));
+            fields.push(Field::toggle(option::ROUGH, "Over a low obstacle", self.going.rough));
+            fields.extend((self.doors > 0.0).then(|| toggle(option::DOOR, "Fits through the door")));
         }
         fields
     }

@@ -3,69 +3,52 @@
 use text::Key;
 
 use super::book::Build;
-use super::context::{Act, Play, View};
-use super::deed::{Deed, Objections, Timing, titled, whole};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::DRAGGED;
 use super::profile::BLOK_WEIGHT;
-use super::time_bomb;
-use crate::kit::{Flow, Halt};
-use crate::model::{Condition, Design, Event, Item, Kind, Offer, Order, Part, Piece, parts};
+use super::verb::Verb;
+use super::{time_bomb, timing};
+use crate::kit::{Flow, Halt, Objections, titled, whole};
+use crate::model::{Condition, Design, Event, Item, Kind, Offer, Order, Part, Phrase, Piece, parts};
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "pick-up",
-        aliases: &["lift", "take"],
-        parts: &[Part::Actor, Part::Piece, Part::Item],
-        options: &[],
-        help: "Picks up a touching object, or an item that lies loose or on a body.",
-        timing: Timing::Small,
-        offer: offer_picking,
-        object: check_picking,
-        card: |act| titled(format!("{} picks up {}", act.actor.id, picked_name(act))),
-        perform: pick_up,
-    },
-    Deed {
-        key: "drag",
-        aliases: &["push"],
-        parts: parts::AT_PIECE,
-        options: &[],
-        help: "Takes hold of a touching object, which then moves with the trooper, slowly.",
-        timing: Timing::Small,
-        offer: |view, piece, order| {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::PickUp, "Picks up a touching object, or an item that lies loose or on a body.")
+        .aliases(&["lift", "take"])
+        .parts(&[Part::Actor, Part::Piece, Part::Item])
+        .timing(timing::small_action)
+        .offer(offer_picking)
+        .check(check_picking)
+        .card(|act| titled(format!("{} picks up {}", act.actor.id, picked_name(act))))
+        .perform(pick_up),
+    OrderKind::for_piece(Verb::Drag, "Takes hold of a touching object, which then moves with the trooper, slowly.")
+        .aliases(&["push"])
+        .parts(parts::AT_PIECE)
+        .timing(timing::small_action)
+        .offer(|view, piece, order| {
             let heavy = view.touched_by(piece).filter(|it| view.profile(it).weight() > view.strength(piece));
             heavy.map(|load| whole(format!("Drag {}", load.id), order.clone().at(load.id))).collect()
-        },
-        object: |act, found| check_load(act, 4.0, "T-10.9", found),
-        card: |act| titled(format!("{} drags {}", act.actor.id, act.target_name())),
-        perform: |act, play| shoulder(act, true, play),
-    },
-    Deed {
-        key: "put-down",
-        aliases: &["drop"],
-        parts: &[Part::Actor, Part::Item],
-        options: &[],
-        help: "Puts down a load or an item.",
-        timing: Timing::Small,
-        offer: offer_putting,
-        object: check_putting,
-        card: |act| titled(format!("{} puts down {}", act.actor.id, put_name(act))),
-        perform: put_down,
-    },
-    Deed {
-        key: "pile",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &[],
-        help: "Piles the loose Blox that a trooper touches into a step or a wall.",
-        timing: Timing::Small,
-        offer: |_, _, order| vec![whole("Pile up Blox", order)],
-        object: |act, found| found.when(blox(act).len() < 2, "T-10.10", || "it takes two loose Blox within reach"),
-        card: |act| titled(format!("{} piles up Blox", act.actor.id)),
-        perform: pile,
-    },
+        })
+        .check(|act, found| check_load(act, 4.0, "T-10.9", found))
+        .card(|act| titled(format!("{} drags {}", act.actor.id, act.target_name())))
+        .perform(|act, play| shoulder(act, true, play)),
+    OrderKind::for_piece(Verb::PutDown, "Puts down a load or an item.")
+        .aliases(&["drop"])
+        .parts(&[Part::Actor, Part::Item])
+        .minor()
+        .timing(timing::small_action)
+        .offer(offer_putting)
+        .check(check_putting)
+        .card(|act| titled(format!("{} puts down {}", act.actor.id, put_name(act))))
+        .perform(put_down),
+    OrderKind::for_piece(Verb::Pile, "Piles the loose Blox that a trooper touches into a step or a wall.")
+        .timing(timing::small_action)
+        .offer(|_, _, order| vec![whole("Pile up Blox", order)])
+        .check(|act, found| found.when(blox(act).len() < 2, "T-10.10", || "it takes two loose Blox within reach"))
+        .card(|act| titled(format!("{} piles up Blox", act.actor.id)))
+        .perform(pile),
 ];
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     /// T-10.8, P-1.4.
     pub(super) fn strength(self, trooper: &'a Piece) -> f64 {
         BLOK_WEIGHT * f64::from(self.profile(trooper).power())
@@ -106,22 +89,22 @@ fn is_loose(piece: &Piece) -> bool {
 }
 
 /// The item that a pick-up order means, with its place on the loose piece or the body.
-fn picked<'a>(act: Act<'a>) -> Option<(usize, &'a Item)> {
+fn picked<'a>(act: OrderContext<'a>) -> Option<(usize, &'a Item)> {
     let source = act.subject().filter(|source| is_loose(source) || act.order.item.is_some())?;
     source.design.items.iter().enumerate().find(|(_, item)| act.order.item.as_ref().is_none_or(|key| *key == item.key))
 }
 
-fn picked_name(act: Act<'_>) -> String {
-    picked(act).map_or_else(|| act.target_name(), |(_, item)| format!("the {}", act.tome.book.item_name(&item.key)))
+fn picked_name(act: OrderContext<'_>) -> String {
+    picked(act).map_or_else(|| act.target_name(), |(_, item)| format!("the {}", act.rules.book.item_name(&item.key)))
 }
 
-fn offer_picking(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_picking(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let mut offers = Vec::new();
     for source in view.touched_by(piece).filter(|source| source.kind == Kind::Object || !source.is_alive()) {
         let order = order.clone().at(source.id);
         if source.kind == Kind::Figure {
             let take = |item: &Item| {
-                let label = format!("Take {}'s {}", source.id, view.tome.book.item_name(&item.key));
+                let label = format!("Take {}'s {}", source.id, view.rules.book.item_name(&item.key));
                 whole(label, order.clone().with(&item.key))
             };
             offers.extend(source.design.items.iter().map(take));
@@ -133,12 +116,12 @@ fn offer_picking(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
 }
 
 /// T-10.8: what lifting or setting down a load costs.
-fn lifting_effort(act: Act<'_>, load: &Piece) -> f64 {
+fn lifting_effort(act: OrderContext<'_>, load: &Piece) -> f64 {
     let strength: f64 = act.team(act.actor, load).map(|trooper| act.strength(trooper)).sum();
     if act.profile(load).weight() <= strength || load.marks.get(&DRAGGED) { 1.0 } else { 2.0 }
 }
 
-fn check_picking(act: Act<'_>, found: &mut Objections) {
+fn check_picking(act: OrderContext<'_>, found: &mut Objections) {
     let Some((_, item)) = picked(act) else {
         found.when(act.order.item.is_some(), "T-10.8", || "there is no such item there");
         act.subject().into_iter().for_each(|load| act.check_effort(lifting_effort(act, load), found));
@@ -149,13 +132,13 @@ fn check_picking(act: Act<'_>, found: &mut Objections) {
     found.when(time_bomb::is_stuck(source), "T-3.8", || "it is stuck for good");
     let mut design = act.actor.design.clone();
     design.items.push(item.clone());
-    found.when(act.tome.book.profile(&design).hands() > 2, "T-3.2", || "has no hand free");
-    let is_worn = act.tome.book.gear.get(&item.key).is_some_and(|gear| gear.hands == 0 || gear.single);
+    found.when(act.rules.book.profile(&design).hands() > 2, "T-3.2", || "has no hand free");
+    let is_worn = act.rules.book.gear.get(&item.key).is_some_and(|gear| gear.hands == 0 || gear.single);
     found.when(is_worn && act.own().carries(&item.key), "T-4.1", || "has one already");
 }
 
 /// A load weighs at most `times` the strength of those who handle it.
-fn check_load(act: Act<'_>, times: f64, rule: &str, found: &mut Objections) {
+fn check_load(act: OrderContext<'_>, times: f64, rule: &str, found: &mut Objections) {
     let Some(load) = act.touched(rule, found) else { return };
     let is_fixed = load.kind == Kind::Building || time_bomb::is_stuck(load) || act.is_airborne(load);
     let is_held = act.carrier(load).is_some_and(|holder| holder.kind == Kind::Figure) || act.actor.aboard.is_some();
@@ -168,7 +151,7 @@ fn check_load(act: Act<'_>, times: f64, rule: &str, found: &mut Objections) {
     found.when(weight > most, rule, || format!("it weighs {weight}, and they manage {most}"));
 }
 
-fn pick_up(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn pick_up(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (source, Some((slot, item))) = (act.needed()?, picked(act)) else { return shoulder(act, false, play) };
     play.exert(act.actor.id, 1.0);
     time_bomb::pass_on(play, source.id, &item.key, act.actor.id);
@@ -180,7 +163,7 @@ fn pick_up(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     Ok(())
 }
 
-pub(super) fn shoulder(act: Act<'_>, is_dragged: bool, play: &mut Play<'_, '_>) -> Flow {
+pub(super) fn shoulder(act: OrderContext<'_>, is_dragged: bool, play: &mut WriteContext<'_, '_>) -> Flow {
     let load = act.needed()?;
     if act.actor.aboard == Some(load.id) {
         return Err(Halt::Impossible(format!("{} must get out of {} first", act.actor.id, load.id).into()));
@@ -194,18 +177,18 @@ pub(super) fn shoulder(act: Act<'_>, is_dragged: bool, play: &mut Play<'_, '_>) 
 }
 
 /// The item that a put-down order names, as its place.
-fn put_slot(act: Act<'_>) -> Option<usize> {
+fn put_slot(act: OrderContext<'_>) -> Option<usize> {
     act.actor.design.items.iter().position(|item| Some(&item.key) == act.order.item.as_ref())
 }
 
-fn put_name(act: Act<'_>) -> String {
+fn put_name(act: OrderContext<'_>) -> String {
     match (&act.order.item, act.load(act.actor)) {
-        (Some(item), _) => format!("the {}", super::deed::quoted(&act.tome.book.item_name(item))),
+        (Some(item), _) => format!("the {}", Phrase::escape(&act.rules.book.item_name(item))),
         (None, load) => load.map_or_else(|| "nothing".to_owned(), |load| load.id.to_string()),
     }
 }
 
-fn offer_putting(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_putting(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let profile = view.profile(piece);
     let held = profile.gear().filter(|(_, gear)| gear.hands > 0).map(|(item, _)| &item.key);
     let put = |key: &Key| whole(format!("Put down {}", profile.book.item_name(key)), order.clone().with(key));
@@ -216,7 +199,7 @@ fn offer_putting(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     offers
 }
 
-fn check_putting(act: Act<'_>, found: &mut Objections) {
+fn check_putting(act: OrderContext<'_>, found: &mut Objections) {
     match (&act.order.item, act.load(act.actor)) {
         (Some(item), _) => {
             found.when(put_slot(act).is_none(), "T-10.2", || "has no such item");
@@ -227,7 +210,7 @@ fn check_putting(act: Act<'_>, found: &mut Objections) {
     }
 }
 
-fn put_down(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn put_down(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let actor = act.actor;
     if let Some(item) = put_slot(act).and_then(|slot| play.take_item(actor.id, slot)) {
         play.exert(actor.id, 1.0);
@@ -242,13 +225,13 @@ fn put_down(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     Ok(())
 }
 
-fn blox(act: Act<'_>) -> Vec<&Piece> {
+fn blox(act: OrderContext<'_>) -> Vec<&Piece> {
     let is_blok = |piece: &&Piece| piece.design.unit == "blok" && act.profile(piece).build() == Build::Object;
     act.view.touched_by(act.actor).filter(is_blok).collect()
 }
 
 /// T-10.10.
-fn pile(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn pile(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let blox = blox(act);
     let Some(first) = blox.first() else { return Ok(()) };
     play.exert(act.actor.id, 1.0);

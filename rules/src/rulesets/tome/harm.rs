@@ -2,9 +2,9 @@
 
 use tabletop::{Degrees, Point};
 
-use super::blast::Blast;
+use super::blast::{Aftermath, Blast};
 use super::book::{Build, Fit};
-use super::context::{Play, View, bearing};
+use super::context::{ReadContext, WriteContext, bearing};
 use super::marks::BATTERED;
 use super::profile::Arm;
 use super::stages;
@@ -42,12 +42,12 @@ impl Hit {
     }
 }
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     /// T-4.3: the shields that face a hit, as their places among the holder's items, bonuses and brittleness.
     fn shields(self, holder: &'a Piece, hit: &Hit) -> impl Iterator<Item = (usize, Dice, bool)> + use<'a> {
         let from = hit.from;
         holder.design.items.iter().enumerate().filter_map(move |(slot, item)| {
-            let gear = self.tome.book.gear.get(&item.key).filter(|gear| gear.fit == Fit::Shield)?;
+            let gear = self.rules.book.gear.get(&item.key).filter(|gear| gear.fit == Fit::Shield)?;
             let counts = holder.kind == Kind::Figure && bearing(holder, from?) <= Degrees(90.0);
             counts.then_some((slot, gear.armor, gear.breaks && gear.armor.count() == 0))
         })
@@ -73,7 +73,7 @@ impl<'a> View<'a> {
                 None => defence.armor = defence.armor + bonus,
             }
         }
-        if self.tome.is_on("cumulative-damage") {
+        if self.rules.is_on("cumulative-damage") {
             let battered = victim.marks.get(&BATTERED);
             defence.armor = battered.map_or(defence.armor, |(kept, _)| Dice::fixed(kept + hit.shift));
             defence.soaked = Some(battered.map_or(0, |(_, soaked)| soaked));
@@ -93,7 +93,7 @@ pub(super) fn explosive_defence(explosive: &Arm<'_>) -> Defence {
     Defence { armor: Dice::new(explosive.mark().min(20), 6), frame: Frame::Frail, ..Defence::default() }
 }
 
-impl Play<'_, '_> {
+impl WriteContext<'_, '_> {
     /// Rolls a hit's damage and tests a piece against it. Says whether its armor was beaten.
     pub(super) fn harm(&mut self, victim: PieceId, hit: &Hit) -> Flow<bool> {
         let Some(piece) = self.game.piece(victim).filter(|piece| piece.is_alive()) else { return Ok(false) };
@@ -116,7 +116,7 @@ impl Play<'_, '_> {
         self.break_shields(&piece, force, hit);
         let Some(margin) = test.margin else {
             self.outcome(Some(victim), Verdict::Unharmed, if force.feeble { "All ones" } else { "Unharmed" });
-            if self.aftermath.knockback && matches!(hit.cause, Cause::Shot | Cause::Close | Cause::Blast) {
+            if Aftermath::of(self.order).knockback && matches!(hit.cause, Cause::Shot | Cause::Close | Cause::Blast) {
                 self.knock_back(victim, hit)?;
             }
             return Ok(false);
@@ -137,7 +137,7 @@ impl Play<'_, '_> {
         };
         self.say(format!("{} goes off.", piece.id));
         self.kill(piece.id, by);
-        self.fuses.extend(self.view().position(piece).map(|centre| Blast::new(centre, damage, by)));
+        self.pending.extend(self.view().position(piece).map(|centre| Blast::new(centre, damage, by)));
     }
 
     fn break_shields(&mut self, holder: &Piece, force: Force, hit: &Hit) {
@@ -145,7 +145,7 @@ impl Play<'_, '_> {
         let broken = shields.filter(|&(_, bonus, is_brittle)| is_brittle && Defence::breaks(bonus.constant(), force));
         for slot in broken.map(|(slot, ..)| slot).collect::<Vec<_>>().into_iter().rev() {
             if let Some(shield) = self.take_item(holder.id, slot) {
-                let name = self.tome.book.item_name(&shield.key);
+                let name = self.rules.book.item_name(&shield.key);
                 self.say(format!("{}'s {name} shatters.", holder.id));
             }
         }
@@ -154,7 +154,7 @@ impl Play<'_, '_> {
     /// Tests an explosive that a piece carries, and sets it off if it is beaten (T-5.11).
     pub(super) fn harm_explosive(&mut self, bearer: PieceId, slot: usize, hit: &Hit) -> Flow {
         let piece = self.piece(bearer)?;
-        let Some(explosive) = self.tome.profile(&piece).arms().find(|arm| arm.slot == Some(slot)) else {
+        let Some(explosive) = self.rules.profile(&piece).arms().find(|arm| arm.slot == Some(slot)) else {
             return Ok(());
         };
         let force = stages::force(self.roller(), hit.damage, hit.by, None)?;
@@ -162,7 +162,7 @@ impl Play<'_, '_> {
             self.say(format!("{bearer}'s {} goes off.", explosive.weapon.name));
             self.take_item(bearer, slot);
             let centre = self.view().position(&piece);
-            self.fuses.extend(centre.map(|centre| Blast::new(centre, explosive.damage, hit.by)));
+            self.pending.extend(centre.map(|centre| Blast::new(centre, explosive.damage, hit.by)));
         }
         Ok(())
     }

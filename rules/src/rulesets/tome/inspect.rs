@@ -6,8 +6,8 @@ use text::Key;
 
 use super::Tome;
 use super::book::{Build, Class, Fit};
-use super::deed::Objections;
 use super::profile::{Arm, Profile};
+use crate::kit::Objections;
 use crate::model::{Army, Kind, Objection, Phrase, Points, Read, Recruit};
 
 /// T-13.7.
@@ -93,9 +93,7 @@ pub(super) fn inspect(tome: &Tome, army: &Army, cost: Points) -> Vec<Objection> 
     for (unit, profile) in roster.entries() {
         let mut own = design_objections(profile, roster.is_on("four-flyer-weapons"));
         check_crew(roster, unit, profile, &mut own);
-        for Objection { rule, reason } in own.into_vec() {
-            found.add(&rule, about(unit, &reason.0));
-        }
+        found.add_about(&unit.name, own);
     }
     found.into_vec()
 }

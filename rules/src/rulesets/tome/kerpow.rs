@@ -5,7 +5,7 @@ use tabletop::Inches;
 use text::Key;
 
 use super::blast::Blast;
-use super::context::{Play, View, heading, stories};
+use super::context::{ReadContext, WriteContext, heading, stories};
 use super::harm::{Cause, Hit};
 use super::marks::{EMERGENCY, LOST_WEAPONS, TROUBLES, VENDETTA};
 use super::profile::Cabin;
@@ -127,7 +127,7 @@ pub(super) fn roll(roller: &mut dyn Roller, margin: i32, who: Option<PieceId>) -
     Ok(if rolled.all_ones { Row::Inspired } else { ROWS[(rolled.total.clamp(3, 20) - 2) as usize].0 })
 }
 
-impl View<'_> {
+impl ReadContext<'_> {
     /// Whether a result has come into force, which it does in the owner's next turn.
     pub(super) fn is_under(self, vehicle: &Piece, row: Row) -> bool {
         trouble(vehicle, row).is_some_and(|trouble| trouble.from <= self.game.turn().round)
@@ -139,7 +139,7 @@ impl View<'_> {
     }
 }
 
-impl Play<'_, '_> {
+impl WriteContext<'_, '_> {
     pub(super) fn ker_pow(&mut self, id: PieceId, margin: i32, by: Option<PieceId>) -> Flow {
         let row = roll(self.roller(), margin, by)?;
         let vehicle = self.piece(id)?;
@@ -156,7 +156,7 @@ impl Play<'_, '_> {
             Row::WeaponOffDefender => self.knock_weapon_off(&vehicle, row, vehicle.side, by)?,
             Row::WeaponOffAttacker => self.knock_weapon_off(&vehicle, row, attacker, by)?,
             Row::Disarmed => {
-                let slots: Vec<usize> = self.tome.profile(&vehicle).arms().filter_map(|arm| arm.slot).collect();
+                let slots: Vec<usize> = self.rules.profile(&vehicle).arms().filter_map(|arm| arm.slot).collect();
                 slots.into_iter().rev().for_each(|slot| self.lose_weapon(id, slot, row));
             }
             Row::CrewKilled => self.crew_of(id).into_iter().for_each(|crew| self.kill(crew, by)),
@@ -173,7 +173,7 @@ impl Play<'_, '_> {
         if row == Row::Vendetta && vehicle.marks.get(&VENDETTA).is_none() {
             self.mark(vehicle.id, &VENDETTA, by);
         }
-        let stalls = row == Row::StuckInReverse && self.tome.profile(vehicle).unit.runway > 0.0;
+        let stalls = row == Row::StuckInReverse && self.rules.profile(vehicle).unit.runway > 0.0;
         if airborne && (stalls || matches!(row, Row::DriveGone | Row::EngineGone)) {
             let next = self.view().next_round_of(vehicle.side);
             self.amend(vehicle.id, &EMERGENCY, |due| *due = due.or(Some(next)));
@@ -212,7 +212,7 @@ impl Play<'_, '_> {
 
     /// Rows 7 and 8, with T-14.5.
     fn knock_weapon_off(&mut self, vehicle: &Piece, row: Row, chooser: Option<SideId>, by: Option<PieceId>) -> Flow {
-        let mut arms: Vec<_> = self.tome.profile(vehicle).arms().collect();
+        let mut arms: Vec<_> = self.rules.profile(vehicle).arms().collect();
         // Each side's default is the weapon that it would most likely pick.
         let sign = if row == Row::WeaponOffDefender { 1.0 } else { -1.0 };
         arms.sort_by(|a, b| (sign * a.weapon.cost).total_cmp(&(sign * b.weapon.cost)).then(a.key.cmp(b.key)));
@@ -226,7 +226,7 @@ impl Play<'_, '_> {
         if arm.weapon.family.explodes() && self.roller().roll(Dice::new(1, 6), &steadiness)?.total == 1 {
             self.say("It goes off.");
             let spot = self.view().beside(vehicle, 0);
-            self.fuses.extend(spot.map(|spot| Blast::new(spot.pose.at, arm.damage, by)));
+            self.pending.extend(spot.map(|spot| Blast::new(spot.pose.at, arm.damage, by)));
         }
         Ok(())
     }
@@ -238,7 +238,7 @@ impl Play<'_, '_> {
     /// Those who jump clear of a wreck do so; the rest of the crew is returned.
     fn bail_out(&mut self, vehicle: &Piece) -> Vec<PieceId> {
         let view = self.view();
-        let is_acrobat = |crew: &&Piece| view.tome.edition.is_acrobat(view.profile(crew));
+        let is_acrobat = |crew: &&Piece| view.rules.edition.is_acrobat(view.profile(crew));
         let acrobats: Vec<PieceId> = view.crew(vehicle.id).filter(is_acrobat).map(|crew| crew.id).collect();
         for (place, &acrobat) in acrobats.iter().enumerate() {
             let spot = self.view().beside(vehicle, place);
@@ -250,7 +250,7 @@ impl Play<'_, '_> {
 
     /// Row 19 on the ground.
     fn flip(&mut self, vehicle: &Piece, driver: Option<PieceId>, by: Option<PieceId>, chooser: Option<SideId>) -> Flow {
-        let profile = self.tome.profile(vehicle);
+        let profile = self.rules.profile(vehicle);
         let is_thrown = |crew: &PieceId| profile.cabin() == Cabin::Open && Some(*crew) != driver;
         let (thrown, crushed): (Vec<_>, Vec<_>) = self.bail_out(vehicle).into_iter().partition(is_thrown);
         self.pose(vehicle.id, Condition::Down);
@@ -281,7 +281,7 @@ impl Play<'_, '_> {
 
     fn wreck(&mut self, id: PieceId, by: Option<PieceId>, dives: bool) -> Flow {
         let Some(vehicle) = self.game.piece(id).filter(|vehicle| vehicle.is_alive()).cloned() else { return Ok(()) };
-        let (aboard, damage) = (self.crew_of(id), self.tome.profile(&vehicle).base_armor());
+        let (aboard, damage) = (self.crew_of(id), self.rules.profile(&vehicle).base_armor());
         let aloft = self.view().position(&vehicle);
         let ground = if self.view().is_airborne(&vehicle) { self.view().beneath(&vehicle) } else { aloft };
         let crew = self.bail_out(&vehicle);
@@ -300,7 +300,7 @@ impl Play<'_, '_> {
             self.pose(crew, Condition::Down);
         }
         let centre = if dives { ground } else { aloft };
-        self.fuses.push_back(Blast { spared: aboard, ..Blast::new(centre, damage, by) });
+        self.pending.push_back(Blast { spared: aboard, ..Blast::new(centre, damage, by) });
         Ok(())
     }
 }

@@ -4,18 +4,21 @@ use text::Key;
 
 use super::attack::{Attack, Means, Mode};
 use super::book::Class;
-use super::context::{Act, Play, View};
-use super::deed::Objections;
+use super::context::{OrderContext, ReadContext, WriteContext};
 use super::marks::{ASSAILANTS, LOCKED};
 use super::odds::{Stroke, Tolls};
+use super::option;
 use super::profile::Arm;
-use crate::kit::Flow;
-use crate::model::{Card, Chance, Choice, Condition, Dice, Field, Input, Item, Kind, Note, Order, Piece, verbs};
+use super::verb::Verb;
+use crate::kit::{Flow, Objections};
+use crate::model::{
+    Card, Chance, Choice, Condition, Dice, Field, Input, Item, Kind, Note, Order, Phrase, Piece, verbs,
+};
 
 /// T-7.5.
 const MOST_ASSAILANTS: usize = 4;
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     /// T-7.1: the living enemies that a trooper is locked with and still touches.
     pub(super) fn locked_with(self, trooper: &'a Piece) -> Vec<&'a Piece> {
         let others = trooper.marks.get(&LOCKED).into_iter().filter_map(|id| self.game.piece(id));
@@ -34,7 +37,7 @@ pub(super) fn gang_up_penalty(attacker: &Piece, victim: &Piece) -> i32 {
 }
 
 pub(super) fn check(attack: &Attack<'_>, found: &mut Objections) {
-    let Act { view, actor, .. } = attack.act;
+    let OrderContext { view, actor, .. } = attack.act;
     let is_fist = attack.arm().is_some_and(|arm| *arm.key == "fist");
     let is_armed = || attack.act.own().close_arms().iter().any(|arm| arm.slot.is_some());
     found.when(is_fist && is_armed(), "T-3.4", || "has a close-combat weapon, and so no fist");
@@ -46,10 +49,16 @@ pub(super) fn check(attack: &Attack<'_>, found: &mut Objections) {
 }
 
 /// One trooper's blow at another, outside the order that names it.
-fn blow<'a>(view: View<'a>, order: &'a Order, striker: &'a Piece, arm: Arm<'a>, victim: &Piece) -> Option<Attack<'a>> {
+fn blow<'a>(
+    view: ReadContext<'a>,
+    order: &'a Order,
+    striker: &'a Piece,
+    arm: Arm<'a>,
+    victim: &Piece,
+) -> Option<Attack<'a>> {
     let span = view.span(striker, victim.id.into())?;
     let mut blow = Attack::new(
-        Act { view, actor: striker, order },
+        OrderContext { view, actor: striker, verb: Verb::Attack, order },
         Means::Arm(arm),
         Some(striker),
         Mode::Strike,
@@ -61,12 +70,12 @@ fn blow<'a>(view: View<'a>, order: &'a Order, striker: &'a Piece, arm: Arm<'a>, 
 }
 
 /// The weapons that a trooper answers with, the one that his owner names or else his best first.
-fn answering_arms<'a>(view: View<'a>, trooper: &'a Piece, order: &Order) -> Vec<Arm<'a>> {
-    if trooper.condition != Condition::Standing || !view.tome.edition.fights_back(view, trooper, order) {
+fn answering_arms<'a>(view: ReadContext<'a>, trooper: &'a Piece, order: &Order) -> Vec<Arm<'a>> {
+    if trooper.condition != Condition::Standing || !view.rules.edition.fights_back(view, trooper, order) {
         return Vec::new();
     }
     let mut arms = view.profile(trooper).close_arms();
-    let named = order.options.get("counter-with").map(|typed| Key::new(typed));
+    let named = order.options.get(option::COUNTER_WITH).map(|typed| Key::new(typed));
     arms.sort_by(|a, b| b.damage.mean().total_cmp(&a.damage.mean()));
     arms.sort_by_key(|arm| Some(arm.key) != named.as_ref());
     arms
@@ -80,16 +89,16 @@ fn off_hand<'a>(opening: &Attack<'a>) -> Option<Arm<'a>> {
 
 /// T-7.3, T-7.4: every blow of an exchange, in order. `plain` is an order with no options, for the later blows.
 fn blows<'a>(opening: &Attack<'a>, plain: &'a Order) -> Vec<Attack<'a>> {
-    let Act { view, actor, order } = opening.act;
+    let OrderContext { view, actor, order, .. } = opening.act;
     let Some(defender) = opening.victim else { return vec![opening.clone()] };
-    let second = off_hand(opening).filter(|_| order.toggle("both-weapons") != Some(false));
+    let second = off_hand(opening).filter(|_| order.toggle(option::BOTH_WEAPONS) != Some(false));
     let second = second.and_then(|arm| blow(view, plain, actor, arm, defender)).map(|mut second| {
         second.hit.shift = opening.hit.shift;
         second
     });
     let mut counters = answering_arms(view, defender, order).into_iter().filter_map(|arm| {
         let mut counter = blow(view, plain, defender, arm, actor)?;
-        counter.chip(opening.hit.shift != 0, "ganged-up", "ganged up on", Dice::fixed(opening.hit.shift));
+        counter.chip(opening.hit.shift != 0, option::GANGED_UP, "ganged up on", Dice::fixed(opening.hit.shift));
         Some(counter)
     });
     std::iter::once(opening.clone())
@@ -105,7 +114,7 @@ fn plain_order() -> Order {
 
 /// The chances that the attacker and the defender die in the exchange that an attack opens.
 pub(super) fn tolls(opening: &Attack<'_>) -> Tolls {
-    let (plain, tome) = (plain_order(), opening.act.tome);
+    let (plain, tome) = (plain_order(), opening.act.rules);
     if opening.is(Class::TimeBomb) {
         return [Chance::never(), tome.odds(&opening.stakes()).kill];
     }
@@ -118,16 +127,16 @@ pub(super) fn tolls(opening: &Attack<'_>) -> Tolls {
 }
 
 pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
-    let Act { view, actor, order } = opening.act;
+    let OrderContext { view, actor, order, .. } = opening.act;
     let Some(defender) = opening.victim else { return };
-    let is_doubled = order.toggle("both-weapons") != Some(false);
-    card.fields.extend(off_hand(opening).map(|_| Field::toggle("both-weapons", "Both weapons", is_doubled)));
+    let is_doubled = order.toggle(option::BOTH_WEAPONS) != Some(false);
+    card.fields.extend(off_hand(opening).map(|_| Field::toggle(option::BOTH_WEAPONS, "Both weapons", is_doubled)));
     let arms = answering_arms(view, defender, order);
     if let [first, second] = arms.as_slice()
         && first.key != second.key
     {
         let choices = arms.iter().map(|arm| Choice::new(arm.key, arm.name())).collect();
-        card.fields.push(Field::new("counter-with", "Counters first with", Input::Choice(choices), first.key));
+        card.fields.push(Field::new(option::COUNTER_WITH, "Counters first with", Input::Choice(choices), first.key));
     }
     if opening.hit.shift != 0 {
         card.notes.push(format!("{} is ganged up on: armor and Skill {}", defender.id, opening.hit.shift).into());
@@ -144,7 +153,7 @@ pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
 }
 
 /// Locks the two, and counts the attacker towards ganging up.
-pub(super) fn engage(opening: &Attack<'_>, play: &mut Play<'_, '_>) {
+pub(super) fn engage(opening: &Attack<'_>, play: &mut WriteContext<'_, '_>) {
     let Some((attacker, defender)) = opening.victim.map(|victim| (opening.act.actor.id, victim.id)) else { return };
     for (piece, mark, other) in
         [(attacker, &LOCKED, defender), (defender, &LOCKED, attacker), (defender, &ASSAILANTS, attacker)]
@@ -153,7 +162,7 @@ pub(super) fn engage(opening: &Attack<'_>, play: &mut Play<'_, '_>) {
     }
 }
 
-pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut Play<'_, '_>) -> Flow {
+pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Flow {
     engage(opening, play);
     let plain = plain_order();
     for (number, blow) in blows(opening, &plain).into_iter().enumerate() {
@@ -164,7 +173,7 @@ pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut
                 continue;
             }
             let verb = if striker == opening.act.actor.id { "strikes again" } else { "counters" };
-            play.say(format!("{striker} {verb} ({}).", super::deed::quoted(&blow.name())));
+            play.say(format!("{striker} {verb} ({}).", Phrase::escape(&blow.name())));
         }
         blow.roll(spent.take(), play)?;
     }
@@ -172,20 +181,20 @@ pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut
 }
 
 /// The enemies that a trooper leaves behind by ending up as he is in `after`.
-pub(super) fn left_behind<'a>(before: View<'a>, after: View<'_>, trooper: &'a Piece) -> Vec<&'a Piece> {
+pub(super) fn left_behind<'a>(before: ReadContext<'a>, after: ReadContext<'_>, trooper: &'a Piece) -> Vec<&'a Piece> {
     let is_left = |enemy: &&Piece| after.game.piece(trooper.id).is_some_and(|moved| !after.touches(moved, enemy.id));
     before.locked_with(trooper).into_iter().filter(is_left).collect()
 }
 
 /// T-7.6: each of `enemies` has a free strike at the actor, who is then free of them.
-pub(super) fn break_off(act: Act<'_>, enemies: &[&Piece], play: &mut Play<'_, '_>) -> Flow {
-    let Act { view, actor, order } = act;
+pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut WriteContext<'_, '_>) -> Flow {
+    let OrderContext { view, actor, order, .. } = act;
     let plain = plain_order();
     for &enemy in enemies {
         play.amend(actor.id, &LOCKED, |others| others.retain(|&other| other != enemy.id));
         play.amend(enemy.id, &LOCKED, |others| others.retain(|&other| other != actor.id));
         let arm = answering_arms(view, enemy, order).into_iter().next();
-        let is_due = order.toggle("free-strikes").unwrap_or(actor.side == view.game.turn().side);
+        let is_due = order.toggle(option::FREE_STRIKES).unwrap_or(actor.side == view.game.turn().side);
         let strike =
             arm.filter(|_| is_due && play.is_alive(actor.id)).and_then(|arm| blow(view, &plain, enemy, arm, actor));
         if let Some(strike) = strike {

@@ -29,7 +29,7 @@ pub(super) fn catalogue(tome: &Tome) -> Catalogue {
         items: weapons.chain(gear).collect(),
         materials: materials(tome),
         switches: tome.edition.switches().into_iter().chain(switches).collect(),
-        verbs: super::sequence::verbs().into_iter().chain(tome.deeds().map(|deed| deed.verb())).collect(),
+        verbs: Vec::new(),
         aftermath: super::blast::OPTIONS.map(|key| Field::toggle(key, Key::new(key).title(), false)).into(),
         starter: Design::new(trooper, &["gyro-rifle"]),
     }

@@ -2,9 +2,10 @@
 
 use tabletop::Inches;
 
-use super::context::{Play, View};
+use super::context::{ReadContext, WriteContext};
 use super::marks::OWN_SIDE;
 use super::profile::Profile;
+use crate::kit::OrderTables;
 use crate::model::{Event, Piece};
 
 pub(super) const COMMAND_RANGE: Inches = Inches(5.0);
@@ -17,15 +18,15 @@ pub(super) fn is_commanded(piece: &Piece) -> bool {
     !piece.marks.get(&OWN_SIDE).is_empty()
 }
 
-fn masters<'a>(view: View<'a>, person: &'a Piece, commands: impl Fn(Profile<'a>) -> bool) -> Vec<&'a Piece> {
+fn masters<'a>(view: ReadContext<'a>, person: &'a Piece, commands: impl Fn(Profile<'a>) -> bool) -> Vec<&'a Piece> {
     let others = view.troopers().filter(|other| other.id != person.id && commands(view.profile(other)));
     others.filter(|master| view.is_within(person, master, COMMAND_RANGE)).collect()
 }
 
 /// Sees who commands each civilian, as a Movement phase ends.
-pub(super) fn command_civilians(play: &mut Play<'_, '_>) {
+pub(super) fn command_civilians(play: &mut WriteContext<'_, '_>) {
     let game = play.game.clone();
-    let view = play.tome.view(&game);
+    let view = play.rules.view(&game);
     for person in view.troopers().filter(|person| view.profile(person).unit.civilian) {
         let devices = masters(view, person, has_device);
         if let [first, _, ..] = devices.as_slice() {
@@ -33,7 +34,7 @@ pub(super) fn command_civilians(play: &mut Play<'_, '_>) {
             play.kill(person.id, Some(first.id));
             continue;
         }
-        let leaders = masters(view, person, |profile| view.tome.edition.leads_civilians(profile));
+        let leaders = masters(view, person, |profile| view.rules.edition.leads_civilians(profile));
         let master = devices.first().or(leaders.first());
         let own = person.marks.get(&OWN_SIDE).first().copied().unwrap_or(person.side);
         let side = master.map_or(own, |master| master.side);

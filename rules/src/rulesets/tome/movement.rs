@@ -2,43 +2,45 @@
 
 use tabletop::{Degrees, Inches, Measured};
 
-use super::context::{Act, Play, View, heading};
-use super::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading};
 use super::going::Crossing;
 use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
 use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
-use super::{collision, crew, deployment, melee};
-use crate::kit::{Flow, Halt, Route, aiming};
+use super::verb::Verb;
+use super::{collision, crew, deployment, melee, option, timing};
+use crate::kit::{Flow, Halt, Objections, OrderTables, Route, aiming, offer_if, titled, whole};
 use crate::model::{
     Aim, Card, Condition, Event, Field, Guide, Kind, Objection, Offer, Order, Part, Piece, Placement, Role, Shape,
     parts, verbs,
 };
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: verbs::MOVE,
-        aliases: &["go", "walk", "run", "fly"],
-        parts: parts::MOVE,
-        options: &["slope", "water", "obstacles", "climb", "jump", "rough", "door", "free-strikes", "cornered"],
-        help: "Moves a piece by any waypoints, and charges its allowance.",
-        timing: Timing::Special,
-        offer,
-        object: check,
-        card,
-        perform,
-    },
-    Deed {
-        key: "face",
-        aliases: &[],
-        parts: &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain],
-        options: &[],
-        help: "Turns a piece towards something, which is free.",
-        timing: Timing::Turn,
-        offer: |view, piece, order| offer_if(view.can_move(piece), "Face", order, Aim::Spot),
-        object: check_face,
-        card: |act| titled(format!("{} turns towards {}", act.actor.id, act.target_name())),
-        perform: face,
-    },
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Move, "Moves a piece by any waypoints, and charges its allowance.")
+        .aliases(&["go", "walk", "run", "fly"])
+        .parts(parts::MOVE)
+        .options(&[
+            option::SLOPE,
+            option::WATER,
+            option::OBSTACLES,
+            option::CLIMB,
+            option::JUMP,
+            option::ROUGH,
+            option::DOOR,
+            option::FREE_STRIKES,
+            option::CORNERED,
+        ])
+        .offer(offer)
+        .check(check)
+        .card(card)
+        .perform(perform),
+    OrderKind::for_piece(Verb::Face, "Turns a piece towards something, which is free.")
+        .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain])
+        .minor()
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| offer_if(view.can_move(piece), "Face", order, Aim::Spot))
+        .check(check_face)
+        .card(|act| titled(format!("{} turns towards {}", act.actor.id, act.target_name())))
+        .perform(face),
 ];
 
 /// T-13.5.
@@ -46,7 +48,7 @@ const TAXI_SPEED: f64 = 4.0;
 /// How far off straight a path may be and still count as straight.
 pub(super) const STRAIGHT: Degrees = Degrees(10.0);
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     pub(super) fn has_second_move(self, piece: &Piece) -> bool {
         piece.marks.get(&SECOND_MOVE)
     }
@@ -78,7 +80,7 @@ impl<'a> View<'a> {
         match piece.marks.get(&STRIP) {
             Some(strip) => strip.max(self.laden_speed(piece)),
             None if self.is_under(piece, Row::PitStop) && !self.is_airborne(piece) => allowance.min(TO_THE_TREE),
-            None => allowance * self.tome.edition.pace(self, piece),
+            None => allowance * self.rules.edition.pace(self, piece),
         }
     }
 
@@ -103,10 +105,11 @@ impl<'a> View<'a> {
     /// Whether the rules let it move now.
     pub(super) fn can_move(self, piece: &'a Piece) -> bool {
         let order = Order::new(verbs::MOVE).by(piece.id);
-        let (act, mut found) = (Act { view: self, actor: piece, order: &order }, Objections::default());
+        let (act, mut found) =
+            (OrderContext { view: self, actor: piece, verb: Verb::Move, order: &order }, Objections::default());
         check_mover(act, &mut found);
-        self.tome.edition.check(act, &mut found);
-        piece.placement.is_some() && found.into_vec().is_empty()
+        self.rules.edition.check(act, &mut found);
+        piece.placement.is_some() && found.is_empty()
     }
 
     /// The rule by which a vehicle must run straight at full speed, and whether that is straight ahead.
@@ -133,8 +136,8 @@ struct Step {
 }
 
 impl Step {
-    fn of(act: Act<'_>) -> Result<Self, Objection> {
-        let Act { view, actor, order } = act;
+    fn of(act: OrderContext<'_>) -> Result<Self, Objection> {
+        let OrderContext { view, actor, order, .. } = act;
         let mut route = Route::of(actor, order).ok_or_else(|| Objection::new("", "say where it moves to"))?;
         if let Some((from, to)) = route.legs().last().filter(|(from, to)| order.to.is_none() && from != to) {
             let turn = Degrees(if suffers(actor, Row::StuckInReverse) { 180.0 } else { 0.0 });
@@ -166,25 +169,25 @@ impl Step {
         legs.all(|(from, to)| from.heading_to(to).away_from(direction) <= STRAIGHT)
     }
 
-    fn enemies_left<'a>(&self, act: Act<'a>) -> Vec<&'a Piece> {
+    fn enemies_left<'a>(&self, act: OrderContext<'a>) -> Vec<&'a Piece> {
         if act.view.locked_with(act.actor).is_empty() {
             return Vec::new();
         }
         let mut after = act.game.clone();
         after.apply(&Event::Boarded { piece: act.actor.id, carrier: None });
         after.apply(&Event::Placed { piece: act.actor.id, to: Some(self.route.to) });
-        melee::left_behind(act.view, act.tome.view(&after), act.actor)
+        melee::left_behind(act.view, act.rules.view(&after), act.actor)
     }
 }
 
 /// Whether a move only puts the piece somewhere, with nothing to charge.
-fn is_placing(act: Act<'_>) -> bool {
+fn is_placing(act: OrderContext<'_>) -> bool {
     let actor = act.actor;
     let is_mobile = matches!(actor.kind, Kind::Figure | Kind::Vehicle | Kind::Flyer) && actor.is_alive();
     !act.game.turn().has_begun() || actor.placement.is_none() || !is_mobile
 }
 
-fn offer(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     if !view.can_move(piece) || view.move_left(piece) < Inches(0.05) {
         return Vec::new();
     }
@@ -198,8 +201,8 @@ fn offer(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
 }
 
 /// Why a piece may not move at all.
-fn check_mover(act: Act<'_>, found: &mut Objections) {
-    let Act { view, actor, .. } = act;
+fn check_mover(act: OrderContext<'_>, found: &mut Objections) {
+    let OrderContext { view, actor, .. } = act;
     act.check_turn(found);
     act.check_movement_phase(found);
     found.when(matches!(actor.kind, Kind::Building | Kind::Object), "T-10.1", || "it does not move by itself");
@@ -225,10 +228,10 @@ fn check_mover(act: Act<'_>, found: &mut Objections) {
     }
 }
 
-pub(super) fn check(act: Act<'_>, found: &mut Objections) {
+pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
     let step = match Step::of(act) {
         Ok(step) => step,
-        Err(objection) => return found.push(objection),
+        Err(objection) => return found.extend([objection]),
     };
     if !act.game.turn().has_begun() {
         return deployment::check_place(act, step.route.to.pose.at, found);
@@ -251,14 +254,13 @@ pub(super) fn check(act: Act<'_>, found: &mut Objections) {
     }
 }
 
-fn check_steering(act: Act<'_>, step: &Step, found: &mut Objections) {
+fn check_steering(act: OrderContext<'_>, step: &Step, found: &mut Objections) {
     let ahead = heading(act.actor);
     let is_reversing = suffers(act.actor, Row::StuckInReverse);
     let ahead = if is_reversing { ahead + Degrees(180.0) } else { ahead };
     if let Some((rule, is_ahead)) = act.runaway(act.actor) {
         let own = step.route.path.first().map_or(ahead, |start| start.heading_to(step.route.to.pose.at));
-        let is_short =
-            step.used + step.leeway(act.actor) + Inches(0.5) < step.allowance && act.order.verb == verbs::MOVE;
+        let is_short = step.used + step.leeway(act.actor) + Inches(0.5) < step.allowance && act.verb == Verb::Move;
         let is_crooked = !step.runs_along(if is_ahead { ahead } else { own });
         found.when(is_short || is_crooked, rule, || format!("it must run straight on for {}", step.allowance));
     }
@@ -270,7 +272,7 @@ fn check_steering(act: Act<'_>, step: &Step, found: &mut Objections) {
     found.when(is_reversing && is_forward, "T-14.2", || "it only goes backwards");
 }
 
-fn card(act: Act<'_>) -> Card {
+fn card(act: OrderContext<'_>) -> Card {
     let actor = act.actor.id;
     let Ok(step) = Step::of(act) else { return titled(format!("{actor} moves")) };
     if is_placing(act) {
@@ -282,16 +284,16 @@ fn card(act: Act<'_>) -> Card {
     let enemies: Vec<_> = step.enemies_left(act).iter().map(|enemy| enemy.id).collect();
     if !enemies.is_empty() {
         card.notes.push(format!("Breaks off from {}.", text::listed(&enemies)).into());
-        let is_due = act.order.toggle("free-strikes").unwrap_or(act.actor.side == act.game.turn().side);
-        card.fields.push(Field::toggle("free-strikes", "Free strikes", is_due));
+        let is_due = act.order.toggle(option::FREE_STRIKES).unwrap_or(act.actor.side == act.game.turn().side);
+        card.fields.push(Field::toggle(option::FREE_STRIKES, "Free strikes", is_due));
         card.caught.push(actor);
     }
     card
 }
 
 /// Whatever else happens, the piece ends where the order says, since that is where the camera saw it.
-pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let Act { view, actor, .. } = act;
+pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    let OrderContext { view, actor, .. } = act;
     let step = Step::of(act).map_err(|objection| Halt::Impossible(objection.reason))?;
     if is_placing(act) || (step.is_still() && step.crossing.climbing() == Inches::ZERO) {
         play.set_down(actor.id, Some(step.route.to));
@@ -309,10 +311,10 @@ pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
         let fresh = |trail: &Vec<_>| usize::from(trail.last() == step.route.path.first());
         play.amend(actor.id, &TRAIL, |trail| trail.extend(step.route.path.iter().skip(fresh(trail))));
     }
-    view.tome.edition.after_move(play, actor.id)
+    view.rules.edition.after_move(play, actor.id)
 }
 
-fn check_face(act: Act<'_>, found: &mut Objections) {
+fn check_face(act: OrderContext<'_>, found: &mut Objections) {
     check_mover(act, found);
     let is_fixed =
         act.runaway(act.actor).is_some_and(|(_, ahead)| ahead) || act.own().toggle("controls") == Some(false);
@@ -320,7 +322,7 @@ fn check_face(act: Act<'_>, found: &mut Objections) {
     found.when(faced(act).is_none(), "", || "pick something on the table to face");
 }
 
-fn faced(act: Act<'_>) -> Option<Placement> {
+fn faced(act: OrderContext<'_>) -> Option<Placement> {
     let mut placement = act.actor.placement?;
     let target = act.subject().and_then(Piece::at);
     let target = target.or_else(|| aiming::point(act.game, act.order.target?, placement.pose.at))?;
@@ -328,8 +330,8 @@ fn faced(act: Act<'_>) -> Option<Placement> {
     Some(placement)
 }
 
-fn face(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let to = faced(act).ok_or_else(|| Halt::Impossible("pick something on the table to face".into()))?;
+fn face(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    let to = faced(act).ok_or_else(|| Halt::impossible("pick something on the table to face"))?;
     play.emit(Event::Placed { piece: act.actor.id, to: Some(to) });
     Ok(())
 }

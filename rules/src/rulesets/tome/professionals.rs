@@ -22,12 +22,11 @@ mod tests;
 
 use super::Tome;
 use super::attack::Attack;
-use super::context::{Act, Play, View};
-use super::deed::{Deed, Objections};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::edition::Edition;
 use super::inspect::Roster;
 use super::profile::Profile;
-use crate::kit::{Flow, RulesetInfo};
+use crate::kit::{Flow, Objections, RulesetInfo};
 use crate::model::{Field, Guide, Order, Piece, PieceId, Role, Shape, Sheet, SideId, Status};
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -61,8 +60,16 @@ impl Edition for Professionals {
         std::iter::once(contact::switch()).chain(toggles).collect()
     }
 
-    fn deeds(&self) -> &'static [&'static [Deed]] {
-        &[scout::DEEDS, medik::DEEDS, mechanik::DEEDS, salvage::DEEDS, technik::DEEDS, kamikaze::DEEDS, command::DEEDS]
+    fn orders(&self) -> &'static [&'static [OrderKind]] {
+        &[
+            scout::ORDERS,
+            medik::ORDERS,
+            mechanik::ORDERS,
+            salvage::ORDERS,
+            technik::ORDERS,
+            kamikaze::ORDERS,
+            command::ORDERS,
+        ]
     }
 
     fn fields(&self, profile: Profile<'_>) -> Vec<Field> {
@@ -77,11 +84,11 @@ impl Edition for Professionals {
         army::inspect(roster, found);
     }
 
-    fn has_squads(&self, view: View<'_>) -> bool {
-        contact::Organisation::of(view.tome) != contact::Organisation::Marauders
+    fn has_squads(&self, view: ReadContext<'_>) -> bool {
+        contact::Organisation::of(view.rules) != contact::Organisation::Marauders
     }
 
-    fn check(&self, act: Act<'_>, found: &mut Objections) {
+    fn check(&self, act: OrderContext<'_>, found: &mut Objections) {
         medik::check(act, found);
         synthetik::check(act, found);
         laborer::check(act, found);
@@ -102,15 +109,15 @@ impl Edition for Professionals {
         design::check_attack(attack, found);
     }
 
-    fn questions(&self, act: Act<'_>) -> Vec<Field> {
+    fn questions(&self, act: OrderContext<'_>) -> Vec<Field> {
         laborer::question(act).into_iter().chain(ninja::question(act)).collect()
     }
 
-    fn fights_back(&self, view: View<'_>, trooper: &Piece, order: &Order) -> bool {
+    fn fights_back(&self, view: ReadContext<'_>, trooper: &Piece, order: &Order) -> bool {
         laborer::may_harm(view.profile(trooper), order)
     }
 
-    fn pace(&self, view: View<'_>, piece: &Piece) -> f64 {
+    fn pace(&self, view: ReadContext<'_>, piece: &Piece) -> f64 {
         if contact::is_cut_off(view, piece) { 0.5 } else { 1.0 }
     }
 
@@ -122,25 +129,25 @@ impl Edition for Professionals {
         profile.has(medik::SPECIALTY)
     }
 
-    fn begin_turn(&self, play: &mut Play<'_, '_>, side: SideId) -> Flow {
+    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
         medik::begin_turn(play, side);
         synthetik::begin_turn(play, side);
         contact::begin_turn(play, side);
         Ok(())
     }
 
-    fn after_move(&self, play: &mut Play<'_, '_>, piece: PieceId) -> Flow {
+    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Flow {
         synthetik::after_move(play, piece);
         Ok(())
     }
 
-    fn settle(&self, play: &mut Play<'_, '_>) -> Flow {
+    fn settle(&self, play: &mut WriteContext<'_, '_>) -> Flow {
         kamikaze::settle(play)?;
         medik::settle(play);
         Ok(())
     }
 
-    fn describe(&self, view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+    fn describe(&self, view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
         design::describe(view, piece, sheet);
         medik::describe(view, piece, sheet);
         if piece.is_alive() {
@@ -151,7 +158,7 @@ impl Edition for Professionals {
         }
     }
 
-    fn remind(&self, view: View<'_>, status: &mut Status) {
+    fn remind(&self, view: ReadContext<'_>, status: &mut Status) {
         [medik::remind, synthetik::remind, contact::remind, scout::remind].into_iter().for_each(|it| it(view, status));
     }
 }
@@ -162,6 +169,6 @@ fn link(role: Role, from: &Piece, to: &Piece, label: impl Into<String>) -> Optio
 }
 
 /// Objects unless the actor has a specialty.
-fn require(act: Act<'_>, specialty: &str, rule: &str, found: &mut Objections) {
+fn require(act: OrderContext<'_>, specialty: &str, rule: &str, found: &mut Objections) {
     found.when(!act.own().has(specialty), rule, || format!("it takes {}", specialty.replace('-', " ")));
 }

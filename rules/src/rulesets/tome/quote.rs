@@ -6,11 +6,11 @@ use text::Key;
 use super::attack::Mode;
 use super::book::{Build, Class};
 use super::context::bare_piece;
-use super::deed::Objections;
 use super::harm::{Cause, Hit};
 use super::odds::{Fate, Fates, Stakes};
 use super::stages::Frame;
-use super::{Tome, book};
+use super::{Tome, book, option};
+use crate::kit::{Objections, OrderTables, Orders};
 use crate::model::{
     Chance, Design, Dice, Event, Game, Item, Odds, Order, Phrase, PieceId, Placement, Query, Quote, Side, SideId, Turn,
     verbs,
@@ -78,13 +78,13 @@ pub(super) fn quote(tome: &Tome, query: &Query) -> Result<Quote, String> {
     range.arm(attacker);
     range.stand(TARGET, query.target.clone(), query.distance, if is_bomb { 0.0 } else { 6.0 });
     let order = Order::new(verbs::ATTACK).by(ATTACKER).with(&weapon).at(TARGET);
-    Ok(attack(&range, &order.option("cover", if query.cover { "on" } else { "off" })))
+    Ok(attack(&range, &order.option(option::COVER, if query.cover { "on" } else { "off" })))
 }
 
 fn attack(range: &Range<'_>, order: &Order) -> Quote {
     let (tome, game, mut found) = (range.tome, &range.game, Objections::default());
-    if let Some((deed, act)) = tome.act(game, order) {
-        deed.check(act, &mut found);
+    found.extend(tome.objections(game, order));
+    if let Some(act) = tome.attack_order(game, order) {
         let hands = act.own().hands();
         found.when(act.own().build() == Build::Troop && hands > 2, "T-3.2", || format!("it would take {hands} hands"));
     }

@@ -2,14 +2,14 @@
 
 use tabletop::Inches;
 
-use super::context::{Act, Play, View};
-use super::deed::{Objections, quoted};
+use super::context::{OrderContext, ReadContext, WriteContext};
 use super::edition::Edition;
 use super::inspect::Roster;
 use super::marks::RADIO_LOST;
 use super::sheet::badge;
-use crate::kit::Flow;
-use crate::model::{Event, Guide, Piece, PieceId, Role, Sheet, SideId, Status, Tone, verbs};
+use super::verb::Verb;
+use crate::kit::{Flow, Objections, OrderTables};
+use crate::model::{Event, Guide, Phrase, Piece, PieceId, Role, Sheet, SideId, Status, Tone};
 
 /// T-2.6, T-2.7.
 pub(super) const SQUAD_SPACING: Inches = Inches(3.0);
@@ -17,7 +17,7 @@ pub(super) const SQUAD_SPACING: Inches = Inches(3.0);
 /// The edition that is the Tome as printed.
 pub(super) struct Radios;
 
-impl<'a> View<'a> {
+impl<'a> ReadContext<'a> {
     /// The living members of a trooper's squad.
     pub(super) fn squad(self, member: &'a Piece) -> impl Iterator<Item = &'a Piece> {
         self.game.squad_of(member).filter(|mate| mate.is_alive())
@@ -37,11 +37,11 @@ impl<'a> View<'a> {
 
 /// A squad's name as a part of a phrase.
 pub(super) fn squad_name(member: &Piece) -> String {
-    member.squad.as_ref().map_or_else(|| member.id.to_string(), |squad| format!("Squad {}", quoted(squad)))
+    member.squad.as_ref().map_or_else(|| member.id.to_string(), |squad| format!("Squad {}", Phrase::escape(squad)))
 }
 
 /// Whether a trooper's squad has no CB, and if so whether this is a turn in which it stays put.
-fn is_stalled(view: View<'_>, member: &Piece) -> Option<bool> {
+fn is_stalled(view: ReadContext<'_>, member: &Piece) -> Option<bool> {
     let since = member.marks.get(&RADIO_LOST).filter(|_| !view.squad_has_radio(member))?;
     Some(view.game.turn().round.saturating_sub(since).is_multiple_of(2))
 }
@@ -51,14 +51,14 @@ impl Edition for Radios {
         roster.check_squads("T-2.5", |_| false, found);
     }
 
-    fn check(&self, act: Act<'_>, found: &mut Objections) {
-        let is_stalled = act.order.verb == verbs::MOVE && is_stalled(act.view, act.actor) == Some(true);
+    fn check(&self, act: OrderContext<'_>, found: &mut Objections) {
+        let is_stalled = act.verb == Verb::Move && is_stalled(act.view, act.actor) == Some(true);
         found.when(is_stalled, "T-2.7", || "with no CB, its squad moves every other turn");
     }
 
-    fn begin_turn(&self, play: &mut Play<'_, '_>, side: SideId) -> Flow {
+    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
         let game = play.game.clone();
-        let view = play.tome.view(&game);
+        let view = play.rules.view(&game);
         for first in view.squads(side) {
             let since =
                 (!view.squad_has_radio(first)).then(|| first.marks.get(&RADIO_LOST).unwrap_or(game.turn().round));
@@ -67,9 +67,9 @@ impl Edition for Radios {
         Ok(())
     }
 
-    fn after_move(&self, play: &mut Play<'_, '_>, piece: PieceId) -> Flow {
+    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Flow {
         let game = play.game.clone();
-        let view = play.tome.view(&game);
+        let view = play.rules.view(&game);
         let is_cut_off = |mover: &&Piece| mover.is_alive() && mover.squad.is_some() && !view.squad_has_radio(mover);
         let Some(mover) = game.piece(piece).filter(is_cut_off) else { return Ok(()) };
         let mut near =
@@ -84,7 +84,7 @@ impl Edition for Radios {
         Ok(())
     }
 
-    fn describe(&self, view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+    fn describe(&self, view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
         if piece.is_alive() && is_stalled(view, piece).is_some() {
             sheet.badges.push(badge("no CB", Tone::Bad));
             sheet
@@ -93,7 +93,7 @@ impl Edition for Radios {
         }
     }
 
-    fn remind(&self, view: View<'_>, status: &mut Status) {
+    fn remind(&self, view: ReadContext<'_>, status: &mut Status) {
         for first in view.game.turn().side.map(|side| view.squads(side)).unwrap_or_default() {
             if let Some(is_stalled) = is_stalled(view, first) {
                 let when = if is_stalled { "cannot move this turn" } else { "cannot move next turn" };

@@ -2,20 +2,14 @@
 
 use text::Key;
 
-use super::context::{Play, View};
-use super::deed::{Objections, titled, whole};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::TURN_ORDER;
-use super::{blast, crew, deployment, flight, mind, time_bomb};
-use crate::kit::{Flow, Halt, ending};
+use super::verb::Verb;
+use super::{blast, crew, deployment, flight, mind, option, time_bomb};
+use crate::kit::{Flow, Halt, Objections, OrderTables, Sides, ending, titled, whole};
 use crate::model::{
-    Card, Choice, Event, Field, Input, Kind, Lifetime, Offer, Order, Part, Phrase, Piece, Side, SideId, Turn, Verb,
-    parts, verbs,
+    Card, Choice, Event, Field, Input, Kind, Lifetime, Offer, Order, Part, Piece, Side, SideId, Turn, options,
 };
-
-const INITIATIVE: &str = "initiative";
-const COMBAT: &str = "combat";
-const CONCEDE: &str = "concede";
-const BLAST: &str = "blast";
 
 /// T-9.5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,32 +27,71 @@ impl Phase {
     }
 }
 
-pub(super) fn verbs() -> Vec<Verb> {
-    vec![
-        Verb::new(INITIATIVE, parts::NONE, &[], "Rolls for the first turn and the choice of table edge."),
-        Verb::new(verbs::START, parts::NONE, &["first", "as-deployed"], "Ends deployment and begins the first turn."),
-        Verb::new(COMBAT, parts::NONE, &[], "Ends the Movement phase, as the turn's first attack does."),
-        Verb::new(verbs::END_TURN, parts::NONE, &["walls", "knockback", "chain"], "Ends this side's turn."),
-        Verb::new(CONCEDE, parts::NONE, &["side"], "Takes a side out of the battle.").also(&["withdraw"]),
-        Verb::new(
-            BLAST,
-            &[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing],
-            &["damage", "walls", "knockback", "chain"],
-            "Sets off a blast at a spot.",
-        ),
-    ]
-}
-
-pub(super) fn handles(order: &Order) -> bool {
-    [INITIATIVE, verbs::START, COMBAT, verbs::END_TURN, CONCEDE, BLAST].contains(&order.verb.as_str())
-}
+pub(super) const ORDERS: &[OrderKind<Sides>] = &[
+    OrderKind::for_sides(Verb::Start, "Ends deployment and begins the first turn.")
+        .options(&[option::FIRST, option::AS_DEPLOYED])
+        .timing(|act, found| found.when(act.game.turn().has_begun(), "T-9.5", || "the battle has started"))
+        .offer(offer_start)
+        .check(|act, found| check_start(act.view, act.order, found))
+        .card(|act| {
+            let first =
+                act.named_side(act.order, option::FIRST).ok().flatten().or(act.fighting_sides().first().copied());
+            Card { fields: vec![act.side_field(option::FIRST, "First turn", first)], ..titled("The battle begins") }
+        })
+        .perform(|act, play| start(play, act.named_side(act.order, option::FIRST).map_err(Halt::impossible)?)),
+    OrderKind::for_sides(Verb::Initiative, "Rolls for the first turn and the choice of table edge.")
+        .offer(|_, _, order| vec![whole("Roll for initiative", order)])
+        .check(|act, found| {
+            let is_settled = act.game.turn().has_begun() || deployment::is_rolled(act.game);
+            found.when(is_settled, "T-9.2", || "the order of play is settled");
+            found.when(act.game.sides().count() < 2, "T-9.2", || "it takes two sides");
+        })
+        .card(|_| titled("The sides roll for initiative"))
+        .perform(|_, play| deployment::roll_initiative(play)),
+    OrderKind::for_sides(Verb::EndTurn, "Ends this side's turn.")
+        .options(&blast::OPTIONS)
+        .timing(during_battle)
+        .offer(|_, _, order| vec![whole("End turn", order)])
+        .card(|act| titled(format!("{} ends its turn", act.side_name(act.game.turn().side))))
+        .perform(|_, play| end_turn(play)),
+    OrderKind::for_sides(Verb::Combat, "Ends the Movement phase, as the turn's first attack does.")
+        .minor()
+        .timing(during_battle)
+        .offer(|_, _, order| vec![whole("Begin combat", order)])
+        .check(|act, found| found.when(act.phase() == Phase::Combat, "T-9.5", || "it is the Combat phase already"))
+        .card(|act| titled(format!("{} begins combat", act.side_name(act.game.turn().side))))
+        .perform(|act, play| play.begin_combat(act.game.turn().side)),
+    OrderKind::for_sides(Verb::Concede, "Takes a side out of the battle.")
+        .aliases(&["withdraw"])
+        .options(&[options::SIDE])
+        .minor()
+        .timing(during_battle)
+        .offer(|_, _, order| vec![whole("Concede", order)])
+        .check(|act, found| found.add_error("", act.named_side(act.order, options::SIDE)))
+        .card(|act| {
+            let side = act.named_side(act.order, options::SIDE).ok().flatten().or(act.game.turn().side);
+            Card {
+                fields: vec![act.side_field(options::SIDE, "Side", side)],
+                ..titled(format!("{} concedes", act.side_name(side)))
+            }
+        })
+        .perform(|act, play| {
+            concede(play, act.named_side(act.order, options::SIDE).map_err(Halt::impossible)?.or(act.game.turn().side))
+        }),
+    OrderKind::for_sides(Verb::Blast, "Sets off a blast at a spot.")
+        .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing])
+        .options(&[options::DAMAGE, option::WALLS, option::KNOCKBACK, option::CHAIN])
+        .check(|act, found| found.add_error("T-8.1", blast::by_hand(act.view, act.order)))
+        .card(blast_card)
+        .perform(|act, play| play.explode(&blast::by_hand(act.view, act.order).map_err(Halt::impossible)?)),
+];
 
 /// T-9.7: nothing works uncrewed, so only troopers keep a side in the battle.
-fn is_soldier(view: View<'_>, piece: &Piece) -> bool {
+fn is_soldier(view: ReadContext<'_>, piece: &Piece) -> bool {
     piece.kind == Kind::Figure && !view.profile(piece).unit.civilian
 }
 
-impl View<'_> {
+impl ReadContext<'_> {
     pub(super) fn phase(self) -> Phase {
         if self.game.turn().phase == Phase::Combat.name() { Phase::Combat } else { Phase::Movement }
     }
@@ -92,8 +125,8 @@ impl View<'_> {
     fn named_side(self, order: &Order, option: &str) -> Result<Option<SideId>, String> {
         let Some(typed) = order.options.get(option) else { return Ok(None) };
         let side = self.game.sides().find(|(_, side)| Key::new(&side.name) == Key::new(typed));
-        let hint = || text::suggestion(typed, self.game.sides().map(|(_, side)| &side.name));
-        side.map(|(id, _)| Some(id)).ok_or_else(|| format!("there is no side \"{typed}\"; {}", hint()))
+        side.map(|(id, _)| Some(id))
+            .ok_or_else(|| text::unknown("side", typed, self.game.sides().map(|(_, side)| &side.name)))
     }
 
     fn side_field(self, key: &str, label: &str, picked: Option<SideId>) -> Field {
@@ -104,99 +137,37 @@ impl View<'_> {
     }
 }
 
-pub(super) fn offers(view: View<'_>) -> Vec<Offer> {
-    if view.game.turn().has_begun() {
-        let labels = [("End turn", verbs::END_TURN), ("Begin combat", COMBAT), ("Concede", CONCEDE)];
-        return labels
-            .map(|(label, verb)| Offer { is_minor: verb != verbs::END_TURN, ..whole(label, Order::new(verb)) })
-            .into();
-    }
-    let (mut start, mut found) = (Order::new(verbs::START), Objections::default());
-    check(view, &start, &mut found);
-    if !found.into_vec().is_empty() {
-        start = start.option("as-deployed", "on");
-    }
-    vec![whole("Start", start), whole("Roll for initiative", Order::new(INITIATIVE))]
+fn during_battle(act: OrderContext<'_, Sides>, found: &mut Objections) {
+    found.when(!act.game.turn().has_begun(), "T-9.5", || "the battle has not started");
+    found.when(act.game.winners().is_some(), "T-9.7", || "the battle is over");
 }
 
-pub(super) fn check(view: View<'_>, order: &Order, found: &mut Objections) {
-    let has_started = view.game.turn().has_begun();
-    for why in ["first", "side"].into_iter().filter_map(|option| view.named_side(order, option).err()) {
-        found.add("", Phrase::literal(&why));
-    }
-    match order.verb.as_str() {
-        BLAST => {
-            blast::by_hand(view, order).err().into_iter().for_each(|why| found.add("T-8.1", Phrase::literal(&why)))
-        }
-        INITIATIVE => {
-            found.when(has_started || deployment::is_rolled(view.game), "T-9.2", || "the order of play is settled");
-            found.when(view.game.sides().count() < 2, "T-9.2", || "it takes two sides");
-        }
-        verbs::START => {
-            found.when(has_started, "T-9.5", || "the battle has started");
-            found.when(view.fighting_sides().is_empty(), "T-9.5", || "there is no side yet; add one");
-            if deployment::is_rolled(view.game) && order.toggle("as-deployed") != Some(true) {
-                deployment::check(view, found);
-            }
-        }
-        verb => {
-            found.when(!has_started, "T-9.5", || "the battle has not started");
-            found.when(view.game.winners().is_some(), "T-9.7", || "the battle is over");
-            found.when(verb == COMBAT && view.phase() == Phase::Combat, "T-9.5", || "it is the Combat phase already");
-        }
+/// Armies that are out of place do not keep the button from the players, who then start as they are deployed.
+fn offer_start(view: ReadContext<'_>, _: &Sides, order: Order) -> Vec<Offer> {
+    let mut found = Objections::default();
+    check_start(view, &order, &mut found);
+    vec![whole("Start", if found.is_empty() { order } else { order.option(option::AS_DEPLOYED, "on") })]
+}
+
+fn check_start(view: ReadContext<'_>, order: &Order, found: &mut Objections) {
+    found.add_error("", view.named_side(order, option::FIRST));
+    found.when(view.fighting_sides().is_empty(), "T-9.5", || "there is no side yet; add one");
+    if deployment::is_rolled(view.game) && order.toggle(option::AS_DEPLOYED) != Some(true) {
+        deployment::check(view, found);
     }
 }
 
-pub(super) fn card(view: View<'_>, order: &Order) -> Card {
-    let turn = view.game.turn();
-    let name = |side: Option<SideId>| side.map_or_else(|| "Nobody".to_owned(), |side| view.side_name(side));
-    match order.verb.as_str() {
-        INITIATIVE => titled("The sides roll for initiative"),
-        verbs::START => {
-            let first = view.named_side(order, "first").ok().flatten().or(view.fighting_sides().first().copied());
-            Card { fields: vec![view.side_field("first", "First turn", first)], ..titled("The battle begins") }
-        }
-        COMBAT => titled(format!("{} begins combat", name(turn.side))),
-        verbs::END_TURN => titled(format!("{} ends its turn", name(turn.side))),
-        CONCEDE => {
-            let side = view.named_side(order, "side").ok().flatten().or(turn.side);
-            Card { fields: vec![view.side_field("side", "Side", side)], ..titled(format!("{} concedes", name(side))) }
-        }
-        BLAST => {
-            let Ok(blast) = blast::by_hand(view, order) else { return titled("A blast") };
-            let mut card = titled(format!("A blast of {}", blast.damage));
-            card.fields.push(Field::new("damage", "Damage", Input::Dice, blast.damage));
-            blast.preview(view, order, &mut card);
-            card
-        }
-        _ => titled(order.verb.title()),
-    }
+fn blast_card(act: OrderContext<'_, Sides>) -> Card {
+    let Ok(blast) = blast::by_hand(act.view, act.order) else { return titled("A blast") };
+    let mut card = titled(format!("A blast of {}", blast.damage));
+    card.fields.push(Field::new(options::DAMAGE, "Damage", Input::Dice, blast.damage));
+    blast.preview(act.view, act.order, &mut card);
+    card
 }
 
-pub(super) fn perform(play: &mut Play<'_, '_>, order: &Order) -> Flow {
-    let impossible = |why: String| Halt::Impossible(Phrase::literal(&why));
-    match order.verb.as_str() {
-        INITIATIVE => deployment::roll_initiative(play),
-        verbs::START => {
-            let first = play.view().named_side(order, "first").map_err(impossible)?;
-            start(play, first)
-        }
-        COMBAT => play.begin_combat(play.game.turn().side),
-        CONCEDE => {
-            let side = play.view().named_side(order, "side").map_err(impossible)?;
-            concede(play, side.or(play.game.turn().side))
-        }
-        BLAST => {
-            let blast = blast::by_hand(play.view(), order).map_err(impossible)?;
-            play.explode(&blast)
-        }
-        _ => end_turn(play),
-    }
-}
-
-fn start(play: &mut Play<'_, '_>, first: Option<SideId>) -> Flow {
+fn start(play: &mut WriteContext<'_, '_>, first: Option<SideId>) -> Flow {
     let game = play.game.clone();
-    let view = play.tome.view(&game);
+    let view = play.rules.view(&game);
     let mut order = view.turn_order();
     if let Some(place) = order.iter().position(|&side| Some(side) == first) {
         order.rotate_left(place);
@@ -211,10 +182,10 @@ fn start(play: &mut Play<'_, '_>, first: Option<SideId>) -> Flow {
     }
     view.living().filter(|piece| view.is_vehicle(piece)).for_each(|vehicle| crew::fix_driver(play, vehicle));
     let side = play.view().fighting_sides().first().copied();
-    begin_turn(play, 1, side.ok_or_else(|| Halt::Impossible("there is no side yet; add one".into()))?)
+    begin_turn(play, 1, side.ok_or_else(|| Halt::impossible("there is no side yet; add one"))?)
 }
 
-fn begin_turn(play: &mut Play<'_, '_>, round: u32, side: SideId) -> Flow {
+fn begin_turn(play: &mut WriteContext<'_, '_>, round: u32, side: SideId) -> Flow {
     play.emit(Event::Turn { turn: Turn { round, side: Some(side), phase: Phase::Movement.name().to_owned() } });
     for piece in play.game.clone().pieces().filter(|piece| !piece.marks.is_empty()) {
         if piece.side.is_none_or(|owner| owner == side) {
@@ -222,10 +193,10 @@ fn begin_turn(play: &mut Play<'_, '_>, round: u32, side: SideId) -> Flow {
         }
         play.expire(Some(piece.id), Lifetime::Turn);
     }
-    play.tome.edition.begin_turn(play, side)
+    play.rules.edition.begin_turn(play, side)
 }
 
-fn end_turn(play: &mut Play<'_, '_>) -> Flow {
+fn end_turn(play: &mut WriteContext<'_, '_>) -> Flow {
     let Turn { round, side: Some(side), .. } = play.game.turn().clone() else { return start(play, None) };
     if play.view().phase() == Phase::Movement {
         mind::command_civilians(play);
@@ -233,7 +204,7 @@ fn end_turn(play: &mut Play<'_, '_>) -> Flow {
     flight::settle_emergencies(play, side)?;
     play.set_off_blasts()?;
     time_bomb::tick(play, side)?;
-    play.tome.edition.settle(play)?;
+    play.rules.edition.settle(play)?;
     play.expire_troubles(side);
     let view = play.view();
     let next = view.fighting_sides().into_iter().min_by_key(|&next| view.next_round_of(Some(next)));
@@ -243,7 +214,7 @@ fn end_turn(play: &mut Play<'_, '_>) -> Flow {
     }
 }
 
-fn concede(play: &mut Play<'_, '_>, id: Option<SideId>) -> Flow {
+fn concede(play: &mut WriteContext<'_, '_>, id: Option<SideId>) -> Flow {
     let Some((id, side)) = id.and_then(|id| Some((id, play.game.side(id)?.clone()))) else { return Ok(()) };
     play.emit(Event::Side { id, side: Side { out: true, ..side } });
     see_who_is_left(play);
@@ -251,12 +222,12 @@ fn concede(play: &mut Play<'_, '_>, id: Option<SideId>) -> Flow {
 }
 
 /// T-9.7.
-pub(super) fn see_who_is_left(play: &mut Play<'_, '_>) {
-    let tome = play.tome;
+pub(super) fn see_who_is_left(play: &mut WriteContext<'_, '_>) {
+    let tome = play.rules;
     ending::settle(play.roller(), |piece| piece.kind == Kind::Figure && !tome.profile(piece).unit.civilian);
 }
 
-impl Play<'_, '_> {
+impl WriteContext<'_, '_> {
     /// Ends the Movement phase if it is `side`'s, as its first attack does.
     pub(super) fn begin_combat(&mut self, side: Option<SideId>) -> Flow {
         let turn = self.game.turn().clone();

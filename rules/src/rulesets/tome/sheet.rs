@@ -3,7 +3,7 @@
 use tabletop::Inches;
 
 use super::book::{Build, Class};
-use super::context::{View, heading};
+use super::context::{ReadContext, heading};
 use super::kerpow::Row;
 use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, TRAIL, TROUBLES, VENDETTA};
 use super::{attack, deployment, mind, time_bomb};
@@ -13,24 +13,24 @@ pub(super) fn badge(text: impl Into<String>, tone: Tone) -> Badge {
     Badge { text: text.into(), tone }
 }
 
-pub(super) fn sheet(view: View<'_>, piece: &Piece) -> Sheet {
+pub(super) fn sheet(view: ReadContext<'_>, piece: &Piece) -> Sheet {
     let mut sheet = Sheet { stats: stats(view, piece), ..Sheet::default() };
     if piece.is_alive() {
         sheet.badges = badges(view, piece);
         add_move(view, piece, &mut sheet);
         sheet.guides.extend(attack::range_guides(view, piece));
         let profile = view.profile(piece);
-        let commands = mind::has_device(profile) || view.tome.edition.leads_civilians(profile);
+        let commands = mind::has_device(profile) || view.rules.edition.leads_civilians(profile);
         let has_subjects = || view.troopers().any(|other| view.profile(other).unit.civilian);
         let centre = piece.at().filter(|_| commands && has_subjects());
         sheet.guides.extend(centre.map(|at| Guide::ring(Role::Link, at, mind::COMMAND_RANGE, "commands civilians")));
     }
-    view.tome.edition.describe(view, piece, &mut sheet);
+    view.rules.edition.describe(view, piece, &mut sheet);
     sheet
 }
 
 /// In its own turn a piece shows what it has left, and otherwise what it will have.
-fn add_move(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+fn add_move(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     let Some(centre) = piece.at().filter(|_| piece.kind == Kind::Figure || view.is_vehicle(piece)) else { return };
     let left = match view.game.turn().side == piece.side && view.game.turn().has_begun() {
         true if view.can_move(piece) => view.move_left(piece),
@@ -51,7 +51,7 @@ fn add_move(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     }
 }
 
-fn stats(view: View<'_>, piece: &Piece) -> Vec<(String, String)> {
+fn stats(view: ReadContext<'_>, piece: &Piece) -> Vec<(String, String)> {
     let profile = view.profile(piece);
     let mut stats = vec![("Type".to_owned(), profile.unit.name.clone())];
     let mut add = |label: &str, value: String| stats.push((label.to_owned(), value));
@@ -80,7 +80,7 @@ fn stats(view: View<'_>, piece: &Piece) -> Vec<(String, String)> {
     stats
 }
 
-fn badges(view: View<'_>, piece: &Piece) -> Vec<Badge> {
+fn badges(view: ReadContext<'_>, piece: &Piece) -> Vec<Badge> {
     let tone = |row| if row == Row::Inspired { Tone::Good } else { Tone::Bad };
     let mut badges: Vec<Badge> =
         piece.marks.get(&TROUBLES).iter().map(|it| badge(it.row.label(), tone(it.row))).collect();
@@ -101,7 +101,7 @@ fn badges(view: View<'_>, piece: &Piece) -> Vec<Badge> {
 }
 
 /// Whether a piece has an attack to make at all, and if so whether it has made every one.
-fn has_acted(view: View<'_>, piece: &Piece) -> Option<bool> {
+fn has_acted(view: ReadContext<'_>, piece: &Piece) -> Option<bool> {
     let profile = view.profile(piece);
     if piece.kind != Kind::Figure {
         let arms = profile.arms().count();
@@ -112,7 +112,7 @@ fn has_acted(view: View<'_>, piece: &Piece) -> Option<bool> {
     (is_spent || !(is_crew || profile.unit.civilian)).then_some(is_spent)
 }
 
-pub(super) fn status(view: View<'_>) -> Status {
+pub(super) fn status(view: ReadContext<'_>) -> Status {
     let turn = view.game.turn();
     if !turn.has_begun() {
         return deployment::status(view);
@@ -137,12 +137,12 @@ pub(super) fn status(view: View<'_>) -> Status {
                 .extend(reminders(view, piece).into_iter().map(|text| format!("{} {text}", piece.id).into()));
         }
     }
-    view.tome.edition.remind(view, &mut status);
+    view.rules.edition.remind(view, &mut status);
     status
 }
 
 /// What its owner must not forget about a piece, reading on from its name.
-fn reminders(view: View<'_>, piece: &Piece) -> Vec<String> {
+fn reminders(view: ReadContext<'_>, piece: &Piece) -> Vec<String> {
     let timed = [(Row::Ranting, "must go straight ahead at full speed"), (Row::Lost, "is lost: no moving or firing")];
     let mut texts: Vec<String> =
         timed.iter().filter(|(row, _)| view.is_under(piece, *row)).map(|(_, text)| (*text).to_owned()).collect();

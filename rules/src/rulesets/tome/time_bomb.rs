@@ -5,10 +5,10 @@ use text::Key;
 
 use super::attack::Attack;
 use super::blast::Blast;
-use super::context::{Play, View};
-use super::deed::Objections;
+use super::context::{ReadContext, WriteContext};
 use super::marks::FUSE;
-use crate::kit::Flow;
+use super::option;
+use crate::kit::{Flow, Objections};
 use crate::model::{Card, Choice, Event, Field, Guide, Input, Item, Kind, Note, Piece, PieceId, Role, SideId, Status};
 
 const ARMOR: &str = "armor";
@@ -41,7 +41,11 @@ fn spots(attack: &Attack<'_>) -> Vec<Choice> {
 }
 
 fn spot(attack: &Attack<'_>) -> Key {
-    attack.act.choice("stick-to").or_else(|| spots(attack).into_iter().next().map(|spot| spot.key)).unwrap_or_default()
+    attack
+        .act
+        .choice(option::STICK_TO)
+        .or_else(|| spots(attack).into_iter().next().map(|spot| spot.key))
+        .unwrap_or_default()
 }
 
 pub(super) fn check(attack: &Attack<'_>, found: &mut Objections) {
@@ -53,10 +57,11 @@ pub(super) fn check(attack: &Attack<'_>, found: &mut Objections) {
 }
 
 pub(super) fn preview(attack: &Attack<'_>, card: &mut Card) {
-    let (tome, spots) = (attack.act.tome, spots(attack));
+    let (tome, spots) = (attack.act.rules, spots(attack));
     card.guides.extend(Blast::new(attack.span.to, attack.hit.damage.dice, None).guides(tome));
-    card.fields
-        .extend((!spots.is_empty()).then(|| Field::new("stick-to", "Stick it to", Input::Choice(spots), spot(attack))));
+    card.fields.extend(
+        (!spots.is_empty()).then(|| Field::new(option::STICK_TO, "Stick it to", Input::Choice(spots), spot(attack))),
+    );
     let mut note =
         Note::from(format!("It goes off as this side's turn of round {} ends", attack.act.game.turn().round + 2));
     if attack.victim.is_some_and(|victim| victim.kind != Kind::Building) {
@@ -66,7 +71,7 @@ pub(super) fn preview(attack: &Attack<'_>, card: &mut Card) {
 }
 
 /// T-3.8.
-pub(super) fn stick(attack: &Attack<'_>, item: Item, play: &mut Play<'_, '_>) {
+pub(super) fn stick(attack: &Attack<'_>, item: Item, play: &mut WriteContext<'_, '_>) {
     let (setter, round) = (attack.act.actor, attack.act.game.turn().round + 2);
     let bomb = play.strew(item, Some(attack.span.to));
     if let Some(victim) = attack.victim {
@@ -77,23 +82,23 @@ pub(super) fn stick(attack: &Attack<'_>, item: Item, play: &mut Play<'_, '_>) {
 }
 
 /// Moves the bombs that are stuck to one of a piece's things, as that thing goes `to` another piece.
-pub(super) fn pass_on(play: &mut Play<'_, '_>, from: PieceId, thing: &str, to: PieceId) {
+pub(super) fn pass_on(play: &mut WriteContext<'_, '_>, from: PieceId, thing: &str, to: PieceId) {
     for bomb in stuck_to(play.view(), from, thing) {
         play.emit(Event::Boarded { piece: bomb, carrier: Some(to) });
     }
 }
 
-fn stuck_to(view: View<'_>, bearer: PieceId, thing: &str) -> Vec<PieceId> {
+fn stuck_to(view: ReadContext<'_>, bearer: PieceId, thing: &str) -> Vec<PieceId> {
     let is_there = |bomb: &&Piece| bomb.marks.get(&FUSE).is_some_and(|fuse| fuse.spot == thing);
     view.game.aboard(bearer).filter(is_there).map(|bomb| bomb.id).collect()
 }
 
-pub(super) fn on_armor(view: View<'_>, trooper: PieceId) -> Vec<PieceId> {
+pub(super) fn on_armor(view: ReadContext<'_>, trooper: PieceId) -> Vec<PieceId> {
     stuck_to(view, trooper, ARMOR)
 }
 
 /// Sets off the bombs that are due as `side`'s turn ends, and those of sides that have no turn any more.
-pub(super) fn tick(play: &mut Play<'_, '_>, side: SideId) -> Flow {
+pub(super) fn tick(play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
     let game = play.game.clone();
     let fighting = play.view().fighting_sides();
     for (id, fuse) in game.pieces().filter_map(|bomb| Some((bomb.id, bomb.marks.get(&FUSE)?))) {
@@ -105,7 +110,7 @@ pub(super) fn tick(play: &mut Play<'_, '_>, side: SideId) -> Flow {
                 bomb.at().filter(|&at| terrain.outline.nearest(at).distance(at).0 < 0.01).map(|at| (id.into(), at))
             });
             play.destroy(&bomb, Some(fuse.setter));
-            play.fuses.back_mut().into_iter().for_each(|blast| blast.direct = bearer.or(wall));
+            play.pending.back_mut().into_iter().for_each(|blast| blast.direct = bearer.or(wall));
             play.set_off_blasts()?;
         }
     }
@@ -117,7 +122,7 @@ pub(super) fn due(bomb: &Piece) -> Option<u32> {
     bomb.marks.get(&FUSE).map(|fuse| fuse.round)
 }
 
-pub(super) fn remind(view: View<'_>, status: &mut Status) {
+pub(super) fn remind(view: ReadContext<'_>, status: &mut Status) {
     for (bomb, fuse) in view.living().filter_map(|bomb| Some((bomb, bomb.marks.get(&FUSE)?))) {
         let bearer = bomb.aboard.map(|bearer| format!(" on {bearer}")).unwrap_or_default();
         let is_now = fuse.round <= view.game.turn().round && fuse.side == view.game.turn().side;
@@ -125,7 +130,7 @@ pub(super) fn remind(view: View<'_>, status: &mut Status) {
         status.reminders.push(format!("{}{bearer} goes off {when}", bomb.id).into());
         let blast =
             view.loose_explosive(bomb).zip(view.position(bomb)).map(|(arm, at)| Blast::new(at, arm.damage, None));
-        let outermost = blast.and_then(|blast| blast.guides(view.tome).pop());
+        let outermost = blast.and_then(|blast| blast.guides(view.rules).pop());
         status.guides.extend(outermost.map(|ring| Guide::new(Role::Warning, ring.shape, when)));
     }
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
+use strum::VariantNames;
 use text::Document;
 
 use crate::files::script::setup;
-use crate::files::script::setup::DIRECTIVES;
 use crate::files::script::words::Words;
 use crate::files::{Script, Step};
 use crate::model::{Cup, Event, Phrase};
@@ -273,7 +273,7 @@ fn mutants(line: &str, weapon: &str) -> Vec<(String, bool)> {
 /// The directive or the verbs that a line uses.
 fn heads(bench: &Bench, line: &str) -> Vec<String> {
     match setup::directive(&Words::new(line).unwrap()) {
-        Some(directive) => vec![directive.to_owned()],
+        Some(directive) => vec![directive.as_ref().to_owned()],
         None => bench.action(line).orders.iter().map(|order| order.verb.to_string()).collect(),
     }
 }
@@ -305,7 +305,7 @@ fn no_word_of_any_directive_or_verb_is_dropped() {
             }
         }
         let verbs = battle.referee.catalogue().verbs.iter().map(|verb| verb.key.as_str());
-        let missed = verbs.chain(DIRECTIVES.iter().copied()).filter(|head| !covered.contains(*head));
+        let missed = verbs.chain(setup::Directive::VARIANTS.iter().copied()).filter(|head| !covered.contains(*head));
         faults.extend(missed.map(|head| format!("{}: no line tries {head}", info.key)));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -5,23 +5,22 @@ use text::Key;
 
 use super::check::HALF_ARC;
 use super::{Attack, Chip, Mode, muzzle};
-use crate::kit::aiming;
+use crate::kit::{aiming, titled};
 use crate::model::{Aim, Card, Dice, Field, Guide, Kind, Note, Offer, Order, Phrase, Piece, Role, Shape};
 use crate::rulesets::tome::blast::Aftermath;
 use crate::rulesets::tome::book::{Class, Fit};
-use crate::rulesets::tome::context::{Act, View, heading};
-use crate::rulesets::tome::deed::{quoted, titled};
+use crate::rulesets::tome::context::{OrderContext, ReadContext, heading};
 use crate::rulesets::tome::marks::{ATTACKED, FIRED};
 use crate::rulesets::tome::odds::{Fate, sum};
 use crate::rulesets::tome::profile::{Arm, STORY};
 use crate::rulesets::tome::stages::Frame;
-use crate::rulesets::tome::{base, melee, time_bomb};
+use crate::rulesets::tome::{base, melee, option, time_bomb};
 
 /// A less likely Ker-Pow! result would round to 0%, so a card leaves it out.
 const LEAST_SHOWN: f64 = 0.005;
 
 /// A piece's weapons are always on offer, so that its ranges can be looked at in anybody's turn.
-pub(super) fn offer_attacks(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     if piece.kind == Kind::Object {
         return Vec::new();
     }
@@ -57,16 +56,16 @@ pub(super) fn offer_attacks(view: View<'_>, piece: &Piece, order: Order) -> Vec<
     offers
 }
 
-fn can_attack(view: View<'_>, piece: &Piece) -> bool {
+fn can_attack(view: ReadContext<'_>, piece: &Piece) -> bool {
     view.game.turn().has_begun() && view.game.turn().side == piece.side && !piece.marks.get(&ATTACKED)
 }
 
 /// Throwing what is not made for it is offered while an enemy is near enough to be worth it.
-pub(super) fn offer_throws(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_throws(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     if piece.kind != Kind::Figure || !can_attack(view, piece) {
         return Vec::new();
     }
-    let (profile, book) = (view.profile(piece), &view.tome.book);
+    let (profile, book) = (view.profile(piece), &view.rules.book);
     let load = view.load(piece).map(|load| Offer::new(format!("Throw {}", load.id), order.clone(), Aim::Spot));
     let range = Inches(profile.skill().highest().into());
     let is_near = view.living().any(|other| view.are_enemies(piece, other) && view.is_within(piece, other, range));
@@ -81,13 +80,13 @@ pub(super) fn offer_throws(view: View<'_>, piece: &Piece, order: Order) -> Vec<O
     load.into_iter().chain(keys.into_iter().filter(|key| is_near && **key != "fist").map(hurl)).collect()
 }
 
-pub(super) fn offer_drops(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_drops(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let is_high = can_attack(view, piece) && view.position(piece).is_some_and(|at| at.z >= STORY);
     let load = is_high.then(|| view.load(piece)).flatten();
     load.map(|load| Offer::new(format!("Drop {} on", load.id), order, Aim::Enemy)).into_iter().collect()
 }
 
-pub(super) fn offer_charges(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_charges(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let is_mounted = view.is_vehicle(view.body(piece));
     let lances = view.profile(piece).arms().filter(|arm| is_mounted && arm.weapon.breaks_over.is_some());
     let charge =
@@ -97,7 +96,7 @@ pub(super) fn offer_charges(view: View<'_>, piece: &Piece, order: Order) -> Vec<
     offers
 }
 
-pub(super) fn card(act: Act<'_>) -> Card {
+pub(super) fn card(act: OrderContext<'_>) -> Card {
     match Attack::plan(act) {
         Ok(attack) => attack.card(),
         Err(_) => titled(format!("{} attacks {}", act.actor.id, act.target_name())),
@@ -106,7 +105,7 @@ pub(super) fn card(act: Act<'_>) -> Card {
 
 impl Attack<'_> {
     fn card(&self) -> Card {
-        let Act { view, order, .. } = self.act;
+        let OrderContext { view, order, .. } = self.act;
         let mut card = titled(self.title());
         card.fields.extend(self.chips.iter().map(Chip::field));
         if matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob) {
@@ -129,7 +128,7 @@ impl Attack<'_> {
             melee::preview(self, &mut card);
         }
         if self.mode == Mode::Drop {
-            card.fields.push(crate::rulesets::tome::menu::number("stories", "Stories", self.hit.damage.times));
+            card.fields.push(crate::rulesets::tome::menu::number(option::STORIES, "Stories", self.hit.damage.times));
         }
         card.notes.extend(self.fate_note());
 
@@ -137,7 +136,7 @@ impl Attack<'_> {
     }
 
     fn title(&self) -> String {
-        let (actor, weapon) = (self.act.actor.id, quoted(&self.name()));
+        let (actor, weapon) = (self.act.actor.id, Phrase::escape(&self.name()));
         let whole = aiming::name(self.act.game, self.target);
         let target = self.feature.map_or_else(|| whole.clone(), |feature| format!("the {} of {whole}", feature.name()));
         let a = if weapon.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" };
@@ -171,7 +170,7 @@ impl Attack<'_> {
             Frame::Structure => "to break it",
             Frame::Vehicle { .. } => "for a Ker-Pow!",
         };
-        let fates = self.act.tome.fates(&stakes);
+        let fates = self.act.rules.fates(&stakes);
         let mut note = Note::default().with_chance(sum(&fates, |fate| fate != Fate::Unharmed), beaten);
         let rows = fates.into_iter().rev().filter_map(|(fate, chance)| match fate {
             Fate::KerPow(row) if chance.to_f64() >= LEAST_SHOWN => Some((chance, row.key().replace('-', " "))),
@@ -194,7 +193,7 @@ impl Chip {
 }
 
 /// The rings and arcs of a piece's weapons.
-pub(in crate::rulesets::tome) fn range_guides(view: View<'_>, piece: &Piece) -> Vec<Guide> {
+pub(in crate::rulesets::tome) fn range_guides(view: ReadContext<'_>, piece: &Piece) -> Vec<Guide> {
     let profile = view.profile(piece);
     let guide = |arm: Arm<'_>| {
         let centre = muzzle(piece, arm).or(piece.at())?;

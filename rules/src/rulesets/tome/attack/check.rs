@@ -5,46 +5,45 @@ use std::collections::BTreeMap;
 use tabletop::{Degrees, Inches, Outline, Point, Reach};
 
 use super::{Attack, Means, Mode, muzzle};
-use crate::kit::aiming;
+use crate::kit::{Objections, aiming};
 use crate::model::{Condition, Kind, Phrase, Piece, PieceId, Sight, Target, TargetView};
 use crate::rulesets::tome::book::Class;
-use crate::rulesets::tome::context::{Act, View, heading, tenths};
-use crate::rulesets::tome::deed::Objections;
+use crate::rulesets::tome::context::{OrderContext, ReadContext, heading, tenths};
 use crate::rulesets::tome::kerpow::Row;
 use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::rulesets::tome::profile::{Arm, Cabin};
 use crate::rulesets::tome::stages::Frame;
-use crate::rulesets::tome::{base, collision, melee, time_bomb};
+use crate::rulesets::tome::{base, collision, melee, option, time_bomb};
 
 /// T-12.4.
 pub(in crate::rulesets::tome) const HALF_ARC: Degrees = Degrees(22.5);
 
-pub(super) fn check(act: Act<'_>, found: &mut Objections) {
+pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
     match Attack::plan(act) {
         Ok(attack) => attack.check(found),
-        Err(objection) => found.push(objection),
+        Err(objection) => found.extend([objection]),
     }
     act.check_turn(found);
 }
 
 /// One attack at each of `targets`. Whatever must look over the whole table for the attacker's sake is asked once.
-pub(in crate::rulesets::tome) fn survey(act: Act<'_>, targets: &[PieceId]) -> Vec<TargetView> {
+pub(in crate::rulesets::tome) fn survey(act: OrderContext<'_>, targets: &[PieceId]) -> Vec<TargetView> {
     let mut standing = Objections::default();
     act.check_turn(&mut standing);
-    act.tome.edition.check(act, &mut standing);
+    act.rules.edition.check(act, &mut standing);
     let (standing, mut order, mut gunners) = (standing.into_vec(), act.order.clone(), BTreeMap::new());
     let view = |&piece: &PieceId| {
         order.target = Some(piece.into());
-        let plan = Attack::plan_with(Act { order: &order, ..act }, |arm| {
+        let plan = Attack::plan_with(OrderContext { order: &order, ..act }, |arm| {
             let search = || act.view.gunner(act.actor, arm).map(|gunner| gunner.id);
             act.game.piece((*gunners.entry(arm.map(|arm| arm.slot)).or_insert_with(search))?)
         });
         let mut found = Objections::default();
         match &plan {
             Ok(attack) => attack.check(&mut found),
-            Err(objection) => found.push(objection.clone()),
+            Err(objection) => found.extend([objection.clone()]),
         }
-        standing.iter().for_each(|objection| found.push(objection.clone()));
+        found.extend(standing.iter().cloned());
         TargetView { piece, objections: found.into_vec(), prospect: plan.ok().map(|attack| attack.prospect()) }
     };
     targets.iter().map(view).collect()
@@ -72,7 +71,7 @@ impl Attack<'_> {
         if self.mode == Mode::Strike && self.is(Class::TimeBomb) {
             time_bomb::check(self, found);
         }
-        self.act.tome.edition.check_attack(self, found);
+        self.act.rules.edition.check_attack(self, found);
     }
 
     fn check_reach(&self, found: &mut Objections) {
@@ -90,8 +89,9 @@ impl Attack<'_> {
     }
 
     fn check_target(&self, found: &mut Objections) {
-        let Act { view, actor, .. } = self.act;
-        if let Some(typed) = self.act.choice("feature").filter(|typed| self.feature.is_none() && *typed != base::WHOLE)
+        let OrderContext { view, actor, .. } = self.act;
+        if let Some(typed) =
+            self.act.choice(option::FEATURE).filter(|typed| self.feature.is_none() && *typed != base::WHOLE)
         {
             let known = base::features(view, self.target).into_iter().map(|choice| choice.key);
             found.add("T-16.10", Phrase::literal(&format!("it has no {typed}; {}", text::suggestion(&typed, known))));
@@ -111,7 +111,7 @@ impl Attack<'_> {
     }
 
     fn check_trooper(&self, found: &mut Objections) {
-        let Act { view, actor, .. } = self.act;
+        let OrderContext { view, actor, .. } = self.act;
         self.act.check_able(actor, found);
         found.when(self.is_second_shot() && !self.may_shoot_again(), "T-5.1", || "has attacked already");
         let is_locked = self.mode != Mode::Strike && !view.locked_with(actor).is_empty();
@@ -127,7 +127,7 @@ impl Attack<'_> {
     }
 
     fn check_mount(&self, found: &mut Objections) {
-        let Act { view, actor, .. } = self.act;
+        let OrderContext { view, actor, .. } = self.act;
         let is_base = actor.kind == Kind::Building;
         found.when(actor.kind == Kind::Object, "T-3.1", || "somebody must pick it up first");
         found.when(self.is_second_shot() && !self.may_shoot_again(), "T-12.1", || "it has fired already");
@@ -148,21 +148,21 @@ impl Attack<'_> {
     }
 
     fn check_bombing(&self, found: &mut Objections) {
-        let Act { view, actor, .. } = self.act;
+        let OrderContext { view, actor, .. } = self.act;
         found.when(!view.is_airborne(actor), "T-12.6", || "only an airborne flyer drops bombs");
         self.act.check_movement_phase(found);
         let off = match self.victim {
             Some(victim) => view.span(victim, self.span.to.into()).map(|span| span.length.value),
             None => aiming::point(view.game, self.target, self.span.to).map(|at| at.plan_distance(self.span.to)),
         };
-        if let Some(off) = off.filter(|&off| view.tome.blast_at(self.hit.damage.dice, off).is_none()) {
+        if let Some(off) = off.filter(|&off| view.rules.blast_at(self.hit.damage.dice, off).is_none()) {
             found.add("T-12.6", format!("{off} off the flyer's path"));
         }
     }
 }
 
 /// T-12.4, T-12.5: whether some point of the target is in a mounted weapon's arc.
-pub(super) fn bears(view: View<'_>, mount: &Piece, arm: Arm<'_>, target: Target) -> bool {
+pub(super) fn bears(view: ReadContext<'_>, mount: &Piece, arm: Arm<'_>, target: Target) -> bool {
     let Some(from) = muzzle(mount, arm).or(mount.at()).filter(|_| mount.kind != Kind::Figure && !arm.turret) else {
         return true;
     };

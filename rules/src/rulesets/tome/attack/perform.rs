@@ -8,13 +8,13 @@ use crate::model::{Item, Kind, PieceId, Placement, Target, Verdict};
 use crate::rulesets::tome::base::Feature;
 use crate::rulesets::tome::blast::Blast;
 use crate::rulesets::tome::book::Class;
-use crate::rulesets::tome::context::{Act, Play, heading};
+use crate::rulesets::tome::context::{OrderContext, WriteContext, heading};
 use crate::rulesets::tome::harm::Hit;
 use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED, LANDED};
 use crate::rulesets::tome::stages::Flight;
 use crate::rulesets::tome::{collision, melee, stages, time_bomb};
 
-pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let attack = Attack::plan(act).map_err(|objection| Halt::Impossible(objection.reason))?;
     let spent = attack.pay(play)?;
     if attack.is_exchange() { melee::exchange(&attack, spent, play) } else { attack.roll(spent, play) }
@@ -22,7 +22,7 @@ pub(super) fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 
 impl Attack<'_> {
     /// Charges the attack to its maker with no dice.
-    pub(in crate::rulesets::tome) fn spend(&self, play: &mut Play<'_, '_>) -> Flow {
+    pub(in crate::rulesets::tome) fn spend(&self, play: &mut WriteContext<'_, '_>) -> Flow {
         let spent = self.pay(play)?;
         if self.is_exchange() {
             melee::engage(self, play);
@@ -36,7 +36,7 @@ impl Attack<'_> {
     }
 
     /// Uses up the turn's attack, and takes from the attacker whatever leaves his hand.
-    fn pay(&self, play: &mut Play<'_, '_>) -> Flow<Option<Item>> {
+    fn pay(&self, play: &mut WriteContext<'_, '_>) -> Flow<Option<Item>> {
         let actor = self.act.actor;
         if !matches!(self.mode, Mode::Bomb | Mode::Charge) {
             play.begin_combat(actor.side)?;
@@ -54,12 +54,12 @@ impl Attack<'_> {
         if actor.kind != Kind::Figure && !self.is_second_shot() {
             play.amend(actor.id, &FIRED, |fired| fired.extend(slot));
         }
-        let is_spent = self.can_fumble() || (self.is_blast() && play.tome.is_on("single-shot-ordnance"));
+        let is_spent = self.can_fumble() || (self.is_blast() && play.rules.is_on("single-shot-ordnance"));
         Ok(slot.filter(|_| is_spent || self.mode == Mode::Throw).and_then(|slot| play.take_item(actor.id, slot)))
     }
 
     /// Rolls to hit and settles the result. `spent` is the item that has left the attacker's hand.
-    pub(in crate::rulesets::tome) fn roll(&self, spent: Option<Item>, play: &mut Play<'_, '_>) -> Flow {
+    pub(in crate::rulesets::tome) fn roll(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Flow {
         let (actor, victim) = (self.act.actor, self.victim.map(|victim| victim.id));
         let gunner = Some(self.gunner.unwrap_or(actor).id);
         let flight = stages::aim(play.roller(), self.aiming(), gunner, &self.modifiers())?;
@@ -96,7 +96,7 @@ impl Attack<'_> {
         self.is_blast().then(|| Blast { direct, ..Blast::new(centre, self.hit.damage.dice, self.hit.by) })
     }
 
-    fn land(&self, spent: Option<Item>, play: &mut Play<'_, '_>) -> Flow {
+    fn land(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Flow {
         if self.mode == Mode::Strike && self.is(Class::TimeBomb) {
             spent.into_iter().for_each(|bomb| time_bomb::stick(self, bomb, play));
             return Ok(());
@@ -123,7 +123,7 @@ impl Attack<'_> {
         Ok(())
     }
 
-    fn harm_feature(&self, feature: Feature<'_>, play: &mut Play<'_, '_>) -> Flow {
+    fn harm_feature(&self, feature: Feature<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
         match (self.target, self.explosive().and_then(|explosive| explosive.slot)) {
             (Target::Piece(bearer), Some(slot)) => play.harm_explosive(bearer, slot, &self.hit),
             (Target::Piece(building), None) => play.harm_feature(building, feature, &self.hit),
@@ -133,7 +133,7 @@ impl Attack<'_> {
     }
 
     /// What a stray throw, drop or launch does where it lands (T-6.4, T-12.7).
-    fn come_down(&self, spent: Option<Item>, spot: Point, play: &mut Play<'_, '_>) -> Flow {
+    fn come_down(&self, spent: Option<Item>, spot: Point, play: &mut WriteContext<'_, '_>) -> Flow {
         if let Some(blast) = self.blast(spot, false) {
             return play.explode(&blast);
         }
@@ -149,7 +149,7 @@ impl Attack<'_> {
     }
 
     /// A payload or a dropped load comes down, and it and what it hits test against one roll (T-8.7, T-12.7, T-12.8).
-    fn smash(&self, struck: Option<Target>, spot: Point, play: &mut Play<'_, '_>) -> Flow {
+    fn smash(&self, struck: Option<Target>, spot: Point, play: &mut WriteContext<'_, '_>) -> Flow {
         let falling = self.payload.or(self.load());
         if let Some(falling) = falling {
             play.set_down(falling.id, Some(Placement::exact(spot, heading(falling))));
@@ -174,7 +174,7 @@ impl Attack<'_> {
     }
 
     /// T-6.3: what was thrown lies where it lands.
-    fn leave_lying(&self, spent: Option<Item>, spot: Point, play: &mut Play<'_, '_>) {
+    fn leave_lying(&self, spent: Option<Item>, spot: Point, play: &mut WriteContext<'_, '_>) {
         let spot = self.act.ground_under(spot);
         if let Some(load) = self.load() {
             play.set_down(load.id, Some(Placement::exact(spot, heading(load))));

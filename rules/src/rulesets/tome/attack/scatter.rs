@@ -4,9 +4,8 @@ use tabletop::{Degrees, Inches, Point};
 
 use super::{Attack, Mode};
 use crate::kit::Flow;
-use crate::model::{Answer, Form, Guide, Question, Role, Shape};
-use crate::rulesets::tome::context::Play;
-use crate::rulesets::tome::deed::quoted;
+use crate::model::{Answer, Form, Guide, Phrase, Question, Role, Shape};
+use crate::rulesets::tome::context::WriteContext;
 use crate::rulesets::tome::stages::Flight;
 
 /// The spots that the defender may pick: an arc about the target, centred on the way back to the thrower.
@@ -44,8 +43,8 @@ impl Arc {
 }
 
 impl Attack<'_> {
-    pub(super) fn scatter(&self, flight: Flight, play: &mut Play<'_, '_>) -> Flow<Point> {
-        let (from, to, weapon) = (self.span.from, self.span.to, quoted(&self.name()));
+    pub(super) fn scatter(&self, flight: Flight, play: &mut WriteContext<'_, '_>) -> Flow<Point> {
+        let (from, to, weapon) = (self.span.from, self.span.to, Phrase::escape(&self.name()));
         let by = match flight {
             Flight::Hit => return Ok(to),
             Flight::Miss { by, .. } => Inches(by.into()),

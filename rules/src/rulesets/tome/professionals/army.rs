@@ -5,9 +5,9 @@ use text::Key;
 use super::contact::Organisation;
 use super::design::rank;
 use super::{kamikaze, mechanik, scout, synthetik};
+use crate::kit::Objections;
 use crate::model::{Phrase, Recruit};
 use crate::rulesets::tome::book::{Build, TroopType};
-use crate::rulesets::tome::deed::Objections;
 use crate::rulesets::tome::inspect::{Roster, about};
 use crate::rulesets::tome::profile::Profile;
 

@@ -6,11 +6,12 @@ use text::Key;
 use super::contact::{Organisation, is_cut_off};
 use super::design::rank;
 use super::marks::{ALLEGIANCE, CUT_OFF, LAST_ORDER};
-use crate::kit::Flow;
-use crate::model::{Aim, Card, Field, Input, Offer, Order, Piece, PieceId, parts};
-use crate::rulesets::tome::context::{Act, Play, View};
-use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, quoted, titled, whole};
+use crate::kit::{Flow, Objections, offer_if, titled, whole};
+use crate::model::{Aim, Card, Field, Input, Offer, Order, Phrase, Piece, PieceId, parts};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::radio::squad_name;
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -19,87 +20,76 @@ pub(super) enum Allegiance {
     Independent,
 }
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "signal",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &[],
-        help: "A runner, a pigeon or a wire puts a squad back in contact for the turn.",
-        timing: Timing::Turn,
-        offer: |_, _, order| vec![whole("A message gets through", order)],
-        object: |act, found| found.when(!is_cut_off(act.view, act.actor), "P-12.5", || "is in contact"),
-        card: |act| titled(format!("A message reaches {}", squad_name(act.actor))),
-        perform: |act, play| {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Signal, "A runner, a pigeon or a wire puts a squad back in contact for the turn.")
+        .timing(timing::own_turn)
+        .offer(|_, _, order| vec![whole("A message gets through", order)])
+        .check(|act, found| found.when(!is_cut_off(act.view, act.actor), "P-12.5", || "is in contact"))
+        .card(|act| titled(format!("A message reaches {}", squad_name(act.actor))))
+        .perform(|act, play| {
             act.squad(act.actor).for_each(|member| play.mark(member.id, &CUT_OFF, false));
             Ok(())
-        },
-    },
-    Deed {
-        key: "brief",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &["what"],
-        help: "Notes the order that a squad keeps to if it is cut off.",
-        timing: Timing::Turn,
-        offer: |view, piece, order| {
+        }),
+    OrderKind::for_piece(Verb::Brief, "Notes the order that a squad keeps to if it is cut off.")
+        .options(&[option::WHAT])
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| {
             offer_if(has_chain(view) && commander(view, piece).is_some(), "Note its orders", order, Aim::Nothing)
-        },
-        object: |act, found| found.when(is_cut_off(act.view, act.actor), "P-12.7", || "no order can reach it"),
-        card: |act| Card {
-            fields: vec![Field::new("what", "Its orders", Input::Words, act.words("what").unwrap_or_default())],
-            ..titled(format!("{} is told: {}", squad_name(act.actor), quoted(act.words("what").unwrap_or("carry on"))))
-        },
-        perform: |act, play| {
-            let order = act.words("what").unwrap_or_default();
+        })
+        .check(|act, found| found.when(is_cut_off(act.view, act.actor), "P-12.7", || "no order can reach it"))
+        .card(|act| Card {
+            fields: vec![Field::new(
+                option::WHAT,
+                "Its orders",
+                Input::Words,
+                act.words(option::WHAT).unwrap_or_default(),
+            )],
+            ..titled(format!(
+                "{} is told: {}",
+                squad_name(act.actor),
+                Phrase::escape(act.words(option::WHAT).unwrap_or("carry on"))
+            ))
+        })
+        .perform(|act, play| {
+            let order = act.words(option::WHAT).unwrap_or_default();
             act.squad(act.actor).for_each(|member| play.mark(member.id, &LAST_ORDER, order.to_owned()));
             Ok(())
-        },
-    },
-    Deed {
-        key: "succeed",
-        aliases: &["relieve"],
-        parts: parts::AT_PIECE,
-        options: &["by-message"],
-        help: "An officer takes over the units of a fallen one.",
-        timing: Timing::Turn,
-        offer: offer_succession,
-        object: check_succession,
-        card: |act| Card {
-            fields: vec![Field::toggle("by-message", "Appointed, or by messenger", is_by_message(act))],
+        }),
+    OrderKind::for_piece(Verb::Succeed, "An officer takes over the units of a fallen one.")
+        .aliases(&["relieve"])
+        .parts(parts::AT_PIECE)
+        .options(&[option::BY_MESSAGE])
+        .timing(timing::own_turn)
+        .offer(offer_succession)
+        .check(check_succession)
+        .card(|act| Card {
+            fields: vec![Field::toggle(option::BY_MESSAGE, "Appointed, or by messenger", is_by_message(act))],
             ..titled(format!("{} takes over from {}", act.actor.id, act.target_name()))
-        },
-        perform: succeed,
-    },
-    Deed {
-        key: "go-it-alone",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &[],
-        help: "A squad that hears of its commander's death turns independent.",
-        timing: Timing::Turn,
-        offer: |view, _, order| offer_if(has_chain(view), "Turn independent", order, Aim::Nothing),
-        object: |act, found| {
+        })
+        .perform(succeed),
+    OrderKind::for_piece(Verb::GoItAlone, "A squad that hears of its commander's death turns independent.")
+        .timing(timing::own_turn)
+        .offer(|view, _, order| offer_if(has_chain(view), "Turn independent", order, Aim::Nothing))
+        .check(|act, found| {
             let is_bereft = commander(act.view, act.actor).is_some_and(|commander| !commander.is_alive());
             found.when(!is_bereft, "P-12.8", || "its commander has not fallen");
-        },
-        card: |act| titled(format!("{} seeks word of its commander", squad_name(act.actor))),
-        perform: |act, play| {
+        })
+        .card(|act| titled(format!("{} seeks word of its commander", squad_name(act.actor))))
+        .perform(|act, play| {
             if is_known(act.actor, play)? {
                 pledge(act.view, act.actor, Allegiance::Independent, play);
                 play.say(format!("{} now acts on its own.", squad_name(act.actor)));
             }
             Ok(())
-        },
-    },
+        }),
 ];
 
-fn has_chain(view: View<'_>) -> bool {
-    Organisation::of(view.tome) == Organisation::Battalions
+fn has_chain(view: ReadContext<'_>) -> bool {
+    Organisation::of(view.rules) == Organisation::Battalions
 }
 
 /// The officer, alive or dead, whom a trooper's squad answers to.
-pub(super) fn commander<'a>(view: View<'a>, trooper: &'a Piece) -> Option<&'a Piece> {
+pub(super) fn commander<'a>(view: ReadContext<'a>, trooper: &'a Piece) -> Option<&'a Piece> {
     match trooper.marks.get(&ALLEGIANCE) {
         Some(Allegiance::To(officer)) => view.game.piece(officer),
         Some(Allegiance::Independent) => None,
@@ -110,43 +100,46 @@ pub(super) fn commander<'a>(view: View<'a>, trooper: &'a Piece) -> Option<&'a Pi
     }
 }
 
-pub(super) fn last_order(view: View<'_>, trooper: &Piece) -> Option<String> {
-    view.squad(trooper).map(|mate| mate.marks.get(&LAST_ORDER)).find(|order| !order.is_empty()).map(|it| quoted(&it))
+pub(super) fn last_order(view: ReadContext<'_>, trooper: &Piece) -> Option<String> {
+    view.squad(trooper)
+        .map(|mate| mate.marks.get(&LAST_ORDER))
+        .find(|order| !order.is_empty())
+        .map(|it| Phrase::escape(&it))
 }
 
-fn subordinates<'a>(view: View<'a>, officer: &'a Piece) -> impl Iterator<Item = &'a Piece> {
+fn subordinates<'a>(view: ReadContext<'a>, officer: &'a Piece) -> impl Iterator<Item = &'a Piece> {
     let own = view.troopers().filter(move |trooper| trooper.side == officer.side);
     own.filter(move |trooper| commander(view, trooper).is_some_and(|commander| commander.id == officer.id))
 }
 
-fn pledge(view: View<'_>, trooper: &Piece, allegiance: Allegiance, play: &mut Play<'_, '_>) {
+fn pledge(view: ReadContext<'_>, trooper: &Piece, allegiance: Allegiance, play: &mut WriteContext<'_, '_>) {
     for member in view.squad(trooper) {
         play.mark(member.id, &ALLEGIANCE, Some(allegiance));
         play.mark(member.id, &CUT_OFF, false);
     }
 }
 
-fn is_known(hearer: &Piece, play: &mut Play<'_, '_>) -> Flow<bool> {
+fn is_known(hearer: &Piece, play: &mut WriteContext<'_, '_>) -> Flow<bool> {
     play.confirm("P-12.8", format!("Has word of the death reached {} from a witness?", hearer.id), true)
 }
 
-fn is_by_message(act: Act<'_>) -> bool {
-    act.order.toggle("by-message") == Some(true)
+fn is_by_message(act: OrderContext<'_>) -> bool {
+    act.order.toggle(option::BY_MESSAGE) == Some(true)
 }
 
-fn offer_succession(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_succession(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let is_officer = |it: &Piece| has_chain(view) && rank(view.profile(it)) > 0;
     let fallen =
         view.game.pieces().filter(|it| !it.is_alive() && it.side == piece.side && is_officer(piece) && is_officer(it));
     let offer = |officer: &Piece| {
         let order = order.clone().at(officer.id);
-        let order = if view.touches(piece, officer.id) { order } else { order.option("by-message", "on") };
+        let order = if view.touches(piece, officer.id) { order } else { order.option(option::BY_MESSAGE, "on") };
         whole(format!("Take over from {}", officer.id), order)
     };
     fallen.map(offer).collect()
 }
 
-fn check_succession(act: Act<'_>, found: &mut Objections) {
+fn check_succession(act: OrderContext<'_>, found: &mut Objections) {
     let is_fallen = |officer: &&Piece| !officer.is_alive() && officer.side == act.actor.side;
     let Some(fallen) = act.subject().filter(is_fallen).filter(|it| subordinates(act.view, it).next().is_some()) else {
         return found.add("P-12.8", "pick a fallen officer of this side whose units are leaderless");
@@ -156,7 +149,7 @@ fn check_succession(act: Act<'_>, found: &mut Objections) {
     found.when(!has_radio, "P-12.8", || "he must pick up the fallen one's radio, or send a messenger");
 }
 
-fn succeed(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn succeed(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let fallen = act.needed()?;
     if !is_by_message(act) || is_known(act.actor, play)? {
         for trooper in subordinates(act.view, fallen) {

@@ -1,13 +1,15 @@
 //! Marauders, Squads and Battalions: who is in contact with the army (P-12.1 to P-12.7).
 
+use strum::{EnumString, VariantNames};
 use tabletop::Inches;
 use text::Key;
 
 use super::marks::CUT_OFF;
 use super::{command, kamikaze, link};
-use crate::model::{Choice, Field, Guide, Input, Kind, Piece, Role, Sheet, SideId, Sight, Status, Tone};
+use crate::kit::OrderTables;
+use crate::model::{Field, Guide, Input, Kind, Piece, Role, Sheet, SideId, Sight, Status, Tone};
 use crate::rulesets::tome::Tome;
-use crate::rulesets::tome::context::{Play, View};
+use crate::rulesets::tome::context::{ReadContext, WriteContext};
 use crate::rulesets::tome::radio::squad_name;
 use crate::rulesets::tome::sheet::badge;
 
@@ -15,7 +17,8 @@ pub(super) const SWITCH: &str = "organisation";
 /// P-12.5.
 const SHOUTING: Inches = Inches(8.0);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub(super) enum Organisation {
     Marauders,
     Squads,
@@ -24,11 +27,7 @@ pub(super) enum Organisation {
 
 impl Organisation {
     pub(super) fn named(typed: Option<&str>) -> Self {
-        match typed.map(Key::new).as_deref() {
-            Some("squads") => Self::Squads,
-            Some("battalions") => Self::Battalions,
-            _ => Self::Marauders,
-        }
+        typed.and_then(|typed| Key::new(typed).parse().ok()).unwrap_or(Self::Marauders)
     }
 
     pub(super) fn of(tome: &Tome) -> Self {
@@ -37,13 +36,12 @@ impl Organisation {
 }
 
 pub(super) fn switch() -> Field {
-    let modes = ["marauders", "squads", "battalions"].map(|key| Choice::new(key, Key::new(key).title()));
-    Field::new(SWITCH, "Organisation", Input::Choice(modes.into()), "marauders")
+    Field::new(SWITCH, "Organisation", Input::one_of(Organisation::VARIANTS), "marauders")
         .help("Marauders act freely; Squads need radios; Battalions also need a chain of command (P-12.1).")
 }
 
-pub(super) fn is_cut_off(view: View<'_>, piece: &Piece) -> bool {
-    piece.marks.get(&CUT_OFF) && Organisation::of(view.tome) != Organisation::Marauders
+pub(super) fn is_cut_off(view: ReadContext<'_>, piece: &Piece) -> bool {
+    piece.marks.get(&CUT_OFF) && Organisation::of(view.rules) != Organisation::Marauders
 }
 
 /// A squad, or a soldier who stands alone.
@@ -57,7 +55,7 @@ struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn of(view: View<'a>, member: &'a Piece) -> Self {
+    fn of(view: ReadContext<'a>, member: &'a Piece) -> Self {
         let members: Vec<&Piece> = view.squad(member).collect();
         let signals =
             || members.iter().flat_map(|it| view.profile(it).gear()).map(|(_, gear)| gear).filter(|it| it.signals);
@@ -80,7 +78,7 @@ impl<'a> Group<'a> {
     }
 
     /// P-12.5: whether two groups can talk without radios.
-    fn hails(&self, view: View<'a>, other: &Self) -> bool {
+    fn hails(&self, view: ReadContext<'a>, other: &Self) -> bool {
         let (earshot, has_banner) = (self.earshot.max(other.earshot), self.has_banner || other.has_banner);
         let reaches = |a: &'a Piece, b: &Piece| {
             view.is_within(a, b, earshot) || (has_banner && Sight::between(view.game, a, b) != Sight::Blocked)
@@ -94,7 +92,7 @@ impl<'a> Group<'a> {
 }
 
 /// A side's groups. Kamikazes and civilians belong to none.
-fn groups(view: View<'_>, side: SideId) -> Vec<Group<'_>> {
+fn groups(view: ReadContext<'_>, side: SideId) -> Vec<Group<'_>> {
     let is_alone = |it: &&Piece| {
         let profile = view.profile(it);
         it.side == Some(side) && it.squad.is_none() && !profile.has(kamikaze::SPECIALTY) && !profile.unit.civilian
@@ -103,8 +101,8 @@ fn groups(view: View<'_>, side: SideId) -> Vec<Group<'_>> {
 }
 
 /// Which groups are in contact: those that are so by themselves, and then whoever is linked to one that is.
-fn in_contact<'a>(view: View<'a>, groups: &[Group<'a>]) -> Vec<bool> {
-    let has_chain = Organisation::of(view.tome) == Organisation::Battalions;
+fn in_contact<'a>(view: ReadContext<'a>, groups: &[Group<'a>]) -> Vec<bool> {
+    let has_chain = Organisation::of(view.rules) == Organisation::Battalions;
     let superiors: Vec<_> = groups.iter().map(|group| command::commander(view, group.members[0])).collect();
     let is_source =
         |(group, superior): (&Group<'_>, &Option<&Piece>)| if has_chain { superior.is_none() } else { group.has_radio };
@@ -123,10 +121,10 @@ fn in_contact<'a>(view: View<'a>, groups: &[Group<'a>]) -> Vec<bool> {
 }
 
 /// P-12.4, P-12.6: contact is tested as a side's turn begins.
-pub(super) fn begin_turn(play: &mut Play<'_, '_>, side: SideId) {
+pub(super) fn begin_turn(play: &mut WriteContext<'_, '_>, side: SideId) {
     let game = play.game.clone();
-    let view = play.tome.view(&game);
-    if Organisation::of(view.tome) != Organisation::Marauders {
+    let view = play.rules.view(&game);
+    if Organisation::of(view.rules) != Organisation::Marauders {
         let groups = groups(view, side);
         for (group, is_reached) in groups.iter().zip(in_contact(view, &groups)) {
             group.members.iter().for_each(|member| play.mark(member.id, &CUT_OFF, !is_reached));
@@ -134,8 +132,8 @@ pub(super) fn begin_turn(play: &mut Play<'_, '_>, side: SideId) {
     }
 }
 
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
-    let organisation = Organisation::of(view.tome);
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+    let organisation = Organisation::of(view.rules);
     if organisation == Organisation::Marauders || piece.kind != Kind::Figure {
         return;
     }
@@ -149,8 +147,8 @@ pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     }
 }
 
-pub(super) fn remind(view: View<'_>, status: &mut Status) {
-    let organisation = Organisation::of(view.tome);
+pub(super) fn remind(view: ReadContext<'_>, status: &mut Status) {
+    let organisation = Organisation::of(view.rules);
     let side = view.game.turn().side.filter(|_| organisation != Organisation::Marauders);
     for first in side.into_iter().flat_map(|side| groups(view, side)).map(|group| group.members[0]) {
         if is_cut_off(view, first) {

@@ -2,11 +2,11 @@
 
 use text::Key;
 
+use crate::kit::Objections;
 use crate::model::{Design, Field, Input, Piece, Sheet};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::book::Build;
-use crate::rulesets::tome::context::View;
-use crate::rulesets::tome::deed::Objections;
+use crate::rulesets::tome::context::ReadContext;
 use crate::rulesets::tome::menu::count;
 use crate::rulesets::tome::profile::Profile;
 
@@ -88,7 +88,7 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
 }
 
 /// P-1.10: every figure and ability is open to opponents.
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     let profile = view.profile(piece);
     let invented = profile.unit.specialties.iter().filter(|own| SPECIALTIES.iter().all(|(key, _)| *own != key));
     let listed = SPECIALTIES.iter().map(|(key, _)| Key::new(key)).filter(|key| profile.has(key));

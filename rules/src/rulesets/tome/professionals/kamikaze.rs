@@ -2,69 +2,67 @@
 
 use super::marks::EXPLODED;
 use super::require;
-use crate::kit::Flow;
+use crate::kit::{Flow, offer_if, titled};
 use crate::model::{Aim, Card, Condition, Dice, Event, Part, Piece, Sheet};
 use crate::rulesets::tome::blast::Blast;
-use crate::rulesets::tome::context::{Act, Play, View};
-use crate::rulesets::tome::deed::{Deed, Timing, offer_if, titled};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::ATTACKED;
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 pub(super) const SPECIALTY: &str = "kamikaze-bomb";
 
-pub(super) const DEEDS: &[Deed] = &[Deed {
-    key: "detonate",
-    aliases: &[],
-    parts: &[Part::Actor, Part::Killing],
-    options: &["walls", "knockback", "chain"],
-    help: "A kamikaze holds his breath and explodes.",
-    timing: Timing::Attack,
-    offer: |view, piece, order| offer_if(view.profile(piece).has(SPECIALTY), "Detonate", order, Aim::Nothing),
-    object: |act, found| require(act, SPECIALTY, "P-10.2", found),
-    card,
-    perform: |act, play| {
-        play.begin_combat(act.actor.side)?;
-        play.mark(act.actor.id, &ATTACKED, true);
-        play.kill(act.actor.id, None);
-        settle(play)
-    },
-}];
+pub(super) const ORDERS: &[OrderKind] =
+    &[OrderKind::for_piece(Verb::Detonate, "A kamikaze holds his breath and explodes.")
+        .parts(&[Part::Actor, Part::Killing])
+        .options(&[option::WALLS, option::KNOCKBACK, option::CHAIN])
+        .timing(timing::instead_of_attack)
+        .offer(|view, piece, order| offer_if(view.profile(piece).has(SPECIALTY), "Detonate", order, Aim::Nothing))
+        .check(|act, found| require(act, SPECIALTY, "P-10.2", found))
+        .card(card)
+        .perform(|act, play| {
+            play.begin_combat(act.actor.side)?;
+            play.mark(act.actor.id, &ATTACKED, true);
+            play.kill(act.actor.id, None);
+            settle(play)
+        })];
 
-fn blast(view: View<'_>, kamikaze: &Piece) -> Option<Blast> {
+fn blast(view: ReadContext<'_>, kamikaze: &Piece) -> Option<Blast> {
     let blast = Blast::new(view.position(kamikaze)?, Dice::new(3, 10) + Dice::new(1, 6), Some(kamikaze.id));
     Some(Blast { spared: vec![kamikaze.id], ..blast })
 }
 
-fn card(act: Act<'_>) -> Card {
+fn card(act: OrderContext<'_>) -> Card {
     let mut card = titled(format!("{} holds his breath", act.actor.id));
     blast(act.view, act.actor).into_iter().for_each(|blast| blast.preview(act.view, act.order, &mut card));
     card
 }
 
 /// The kamikaze who died first of those who have not gone off.
-fn next_to_explode(play: &Play<'_, '_>) -> Option<Piece> {
+fn next_to_explode(play: &WriteContext<'_, '_>) -> Option<Piece> {
     let died = |event: &Event| match event {
         Event::Became { piece, condition: Condition::Dead, .. } => play.game.piece(*piece),
         _ => None,
     };
     let is_primed =
-        |body: &&Piece| !body.is_alive() && play.tome.profile(body).has(SPECIALTY) && !body.marks.get(&EXPLODED);
+        |body: &&Piece| !body.is_alive() && play.rules.profile(body).has(SPECIALTY) && !body.marks.get(&EXPLODED);
     play.events.iter().filter_map(died).find(is_primed).cloned()
 }
 
-pub(super) fn settle(play: &mut Play<'_, '_>) -> Flow {
+pub(super) fn settle(play: &mut WriteContext<'_, '_>) -> Flow {
     let revived: Vec<_> = play.view().living().filter(|piece| piece.marks.get(&EXPLODED)).map(|it| it.id).collect();
     revived.into_iter().for_each(|kamikaze| play.mark(kamikaze, &EXPLODED, false));
     while let Some(kamikaze) = next_to_explode(play) {
         play.mark(kamikaze.id, &EXPLODED, true);
         play.say(format!("{} explodes.", kamikaze.id));
         let blast = blast(play.view(), &kamikaze);
-        play.fuses.extend(blast);
+        play.pending.extend(blast);
         play.set_off_blasts()?;
     }
     Ok(())
 }
 
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     let blast = blast(view, piece).filter(|_| view.profile(piece).has(SPECIALTY));
-    sheet.guides.extend(blast.into_iter().flat_map(|blast| blast.guides(view.tome)));
+    sheet.guides.extend(blast.into_iter().flat_map(|blast| blast.guides(view.rules)));
 }

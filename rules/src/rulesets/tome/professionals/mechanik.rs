@@ -4,14 +4,15 @@ use tabletop::Inches;
 
 use super::marks::SPARES_USED;
 use super::{link, require};
-use crate::kit::{Flow, Halt, Outcomes, Roller};
+use crate::kit::{Flow, Halt, Objections, Outcomes, Roller, titled, whole};
 use crate::model::{
     Card, Choice, Condition, Dice, Field, Input, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict, parts,
 };
-use crate::rulesets::tome::context::{Act, Play, REACH, View};
-use crate::rulesets::tome::deed::{Deed, Objections, Timing, titled, whole};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, REACH, ReadContext, WriteContext};
 use crate::rulesets::tome::kerpow::Row;
 use crate::rulesets::tome::marks::{BUSY, HALTED, Halted, LOST_WEAPONS, MOVED, TROUBLES};
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 pub(super) const SPECIALTY: &str = "mechanikal-ability";
 /// P-7.7, P-7.8: the most spares that a recovery vehicle or bay starts with.
@@ -27,18 +28,16 @@ const REPAIRABLE: [(Row, bool); 6] = [
     (Row::EngineGone, true),
 ];
 
-pub(super) const DEEDS: &[Deed] = &[Deed {
-    key: "repair",
-    aliases: &["mend"],
-    parts: parts::AT_PIECE,
-    options: &["result", "part", "d4"],
-    help: "A mechanik spends his turn mending one Ker-Pow! result.",
-    timing: Timing::Long,
-    offer,
-    object: check,
-    card,
-    perform,
-}];
+pub(super) const ORDERS: &[OrderKind] =
+    &[OrderKind::for_piece(Verb::Repair, "A mechanik spends his turn mending one Ker-Pow! result.")
+        .aliases(&["mend"])
+        .parts(parts::AT_PIECE)
+        .options(&[option::RESULT, option::PART, option::D4])
+        .timing(timing::long_action)
+        .offer(offer)
+        .check(check)
+        .card(card)
+        .perform(perform)];
 
 /// What a mechanik works with.
 #[derive(Clone, Copy)]
@@ -49,21 +48,21 @@ pub(super) struct Workshop {
 }
 
 impl Workshop {
-    pub(super) fn of(act: Act<'_>) -> Self {
+    pub(super) fn of(act: OrderContext<'_>) -> Self {
         let is_bay = |base: &Piece| act.profile(base).carries("recovery-bay") && act.are_allies(act.actor, base);
         let is_in_bay = act.game.buildings().any(|base| is_bay(base) && act.touches(act.actor, base.id));
-        let bonus = if act.order.toggle("d4") == Some(false) { Dice::new(1, 6) + -1 } else { Dice::new(1, 4) };
+        let bonus = if act.order.toggle(option::D4) == Some(false) { Dice::new(1, 6) + -1 } else { Dice::new(1, 4) };
         Self { tools: act.own().count("tool").clamp(1, 2), bonus: if is_in_bay { bonus } else { Dice::default() } }
     }
 
-    pub(super) fn check(act: Act<'_>, found: &mut Objections) {
+    pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
         require(act, SPECIALTY, "P-7.1", found);
         found.when(!act.own().carries("tool"), "P-7.1", || "has no tool");
     }
 
-    pub(super) fn field(self, act: Act<'_>) -> Option<Field> {
+    pub(super) fn field(self, act: OrderContext<'_>) -> Option<Field> {
         (self.bonus.count() > 0)
-            .then(|| Field::toggle("d4", "Bay +1d4, not 1d6-1", act.order.toggle("d4") != Some(false)))
+            .then(|| Field::toggle(option::D4, "Bay +1d4, not 1d6-1", act.order.toggle(option::D4) != Some(false)))
     }
 
     /// P-7.2. Each die is rolled alone, since its sixes count.
@@ -87,7 +86,7 @@ struct Fault {
     choice: Choice,
 }
 
-fn faults(view: View<'_>, vehicle: &Piece) -> Vec<Fault> {
+fn faults(view: ReadContext<'_>, vehicle: &Piece) -> Vec<Fault> {
     let troubles = vehicle.marks.get(&TROUBLES);
     let systems = REPAIRABLE.into_iter().filter(|(row, _)| troubles.iter().any(|trouble| trouble.row == *row));
     let systems = systems.map(|(row, needs_part)| Fault {
@@ -100,44 +99,44 @@ fn faults(view: View<'_>, vehicle: &Piece) -> Vec<Fault> {
         row,
         needs_part: true,
         weapon: Some(place),
-        choice: Choice::new(&item.key, view.tome.book.item_name(&item.key)),
+        choice: Choice::new(&item.key, view.rules.book.item_name(&item.key)),
     });
     systems.chain(weapons).collect()
 }
 
 /// The fault that an order names, or else the first.
-fn fault(act: Act<'_>) -> Option<Fault> {
-    let named = act.choice("result");
+fn fault(act: OrderContext<'_>) -> Option<Fault> {
+    let named = act.choice(option::RESULT);
     faults(act.view, act.subject()?).into_iter().find(|fault| named.as_ref().is_none_or(|key| *key == fault.choice.key))
 }
 
 /// How many spare parts a recovery vehicle or bay has left.
-pub(super) fn spares(view: View<'_>, store: &Piece) -> Option<u32> {
+pub(super) fn spares(view: ReadContext<'_>, store: &Piece) -> Option<u32> {
     let profile = view.profile(store);
     let stock = profile.figure("spares").unwrap_or(STOCK).saturating_sub(store.marks.get(&SPARES_USED));
     (profile.carries("recovery-vehicle") || profile.carries("recovery-bay")).then_some(stock)
 }
 
 /// The friendly store of spares that the actor touches.
-pub(super) fn store(act: Act<'_>) -> Option<(&Piece, u32)> {
+pub(super) fn store(act: OrderContext<'_>) -> Option<(&Piece, u32)> {
     let near = act.view.touched_by(act.actor).filter(|store| store.is_alive() && act.are_allies(act.actor, store));
     near.filter_map(|store| Some((store, spares(act.view, store)?))).max_by_key(|(_, left)| *left)
 }
 
-pub(super) fn use_spares(act: Act<'_>, count: u32, play: &mut Play<'_, '_>) {
+pub(super) fn use_spares(act: OrderContext<'_>, count: u32, play: &mut WriteContext<'_, '_>) {
     if let Some((store, left)) = store(act) {
         play.amend(store.id, &SPARES_USED, |used| *used += count.min(left));
     }
 }
 
-fn offer(view: View<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
     let vehicles = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|it| view.is_vehicle(it)));
     vehicles.into_iter().flatten().map(|it| whole(format!("Repair {}", it.id), order.clone().at(it.id))).collect()
 }
 
 const NO_FAULT: &str = "it has no such damage that can be repaired";
 
-fn check(act: Act<'_>, found: &mut Objections) {
+fn check(act: OrderContext<'_>, found: &mut Objections) {
     Workshop::check(act, found);
     let Some(vehicle) = act.touched("P-7.3", found) else { return };
     found.when(
@@ -148,17 +147,21 @@ fn check(act: Act<'_>, found: &mut Objections) {
     found.when(!vehicle.is_alive(), "P-7.4", || "it is past repair");
     found.when(vehicle.condition == Condition::Down, "P-7.4", || "it must be righted first");
     let Some(fault) = fault(act) else { return found.add("P-7.4", NO_FAULT) };
-    found.when(fault.needs_part && act.order.toggle("part") == Some(false), "P-7.4", || "the part must be to hand");
+    found.when(
+        fault.needs_part && act.order.toggle(option::PART) == Some(false),
+        "P-7.4",
+        || "the part must be to hand",
+    );
 }
 
-fn card(act: Act<'_>) -> Card {
+fn card(act: OrderContext<'_>) -> Card {
     let mut card = titled(format!("{} repairs {}", act.actor.id, act.target_name()));
     let (workshop, Some((vehicle, fault))) = (Workshop::of(act), act.subject().zip(fault(act))) else { return card };
     let mut choices: Vec<Choice> = faults(act.view, vehicle).into_iter().map(|fault| fault.choice).collect();
     choices.dedup();
-    card.fields.push(Field::new("result", "Mend", Input::Choice(choices), &fault.choice.key));
-    let has_part = act.order.toggle("part") != Some(false);
-    card.fields.extend(fault.needs_part.then(|| Field::toggle("part", "The part is to hand", has_part)));
+    card.fields.push(Field::new(option::RESULT, "Mend", Input::Choice(choices), &fault.choice.key));
+    let has_part = act.order.toggle(option::PART) != Some(false);
+    card.fields.extend(fault.needs_part.then(|| Field::toggle(option::PART, "The part is to hand", has_part)));
     card.fields.extend(workshop.field(act));
     let row = fault.row.number();
     let chance = Outcomes::of(|roller| workshop.repair(roller, row, None)).chance(|&is_mended| is_mended);
@@ -166,8 +169,8 @@ fn card(act: Act<'_>) -> Card {
     card
 }
 
-fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let (vehicle, fault) = (act.needed()?, fault(act).ok_or_else(|| Halt::Impossible(NO_FAULT.into()))?);
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    let (vehicle, fault) = (act.needed()?, fault(act).ok_or_else(|| Halt::impossible(NO_FAULT))?);
     play.mark(act.actor.id, &BUSY, true);
     play.mark(vehicle.id, &HALTED, Some(Halted::UnderRepair));
     if !Workshop::of(act).repair(play.roller(), fault.row.number(), Some(act.actor.id))? {
@@ -186,7 +189,7 @@ fn perform(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     Ok(())
 }
 
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     sheet.stats.extend(spares(view, piece).map(|left| ("Spare parts".to_owned(), left.to_string())));
     if view.profile(piece).has(SPECIALTY) {
         let own = view

@@ -4,16 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::{BED, PATIENT};
 use super::{kamikaze, link, require, synthetik};
-use crate::kit::{Flow, Outcomes, Roller};
+use crate::kit::{Flow, Objections, OrderTables, Outcomes, Roller, titled, whole};
 use crate::model::{
     Card, Condition, Dice, Event, Field, Kind, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status,
     Tone, Verdict, parts,
 };
 use crate::rulesets::tome::book::TroopType;
-use crate::rulesets::tome::context::{Act, Play, View};
-use crate::rulesets::tome::deed::{Deed, Objections, Timing, titled, whole};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::{ATTACKED, BUSY};
 use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 pub(super) const SPECIALTY: &str = "medikal-training";
 
@@ -31,47 +32,35 @@ pub(super) enum Patient {
     Lost,
 }
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "treat",
-        aliases: &["heal"],
-        parts: parts::AT_PIECE,
-        options: &["sickbed"],
-        help: "A medik treats a fallen comrade, in place of his attack.",
-        timing: Timing::Attack,
-        offer: |view, piece, order| offer_for(view, piece, &order, "Treat"),
-        object: check_treatment,
-        card: treatment_card,
-        perform: treat,
-    },
-    Deed {
-        key: "give-up",
-        aliases: &[],
-        parts: parts::AT_PIECE,
-        options: &[],
-        help: "A medik gives up a stable patient, to free the bed.",
-        timing: Timing::Turn,
-        offer: |view, piece, order| offer_for(view, piece, &order, "Give up"),
-        object: |act, found| {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Treat, "A medik treats a fallen comrade, in place of his attack.")
+        .aliases(&["heal"])
+        .parts(parts::AT_PIECE)
+        .options(&[option::SICKBED])
+        .timing(timing::instead_of_attack)
+        .offer(|view, piece, order| offer_for(view, piece, &order, "Treat"))
+        .check(check_treatment)
+        .card(treatment_card)
+        .perform(treat),
+    OrderKind::for_piece(Verb::GiveUp, "A medik gives up a stable patient, to free the bed.")
+        .parts(parts::AT_PIECE)
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| offer_for(view, piece, &order, "Give up"))
+        .check(|act, found| {
             let is_stable = |body: &Piece| patient(body) == Some(Patient::Stable) && body.side == act.actor.side;
             found.when(!act.subject().is_some_and(is_stable), "P-8.6", || "pick a stable patient of this side");
-        },
-        card: |act| titled(format!("{} gives up on {}", act.actor.id, act.target_name())),
-        perform: |act, play| act.needed().map(|body| lose(play, body.id)),
-    },
-    Deed {
-        key: "take-console",
-        aliases: &[],
-        parts: parts::AT_PIECE,
-        options: &[],
-        help: "Takes the console of an enemy patient's sickbed, which kills him.",
-        timing: Timing::Long,
-        offer: |view, piece, order| {
+        })
+        .card(|act| titled(format!("{} gives up on {}", act.actor.id, act.target_name())))
+        .perform(|act, play| act.needed().map(|body| lose(play, body.id))),
+    OrderKind::for_piece(Verb::TakeConsole, "Takes the console of an enemy patient's sickbed, which kills him.")
+        .parts(parts::AT_PIECE)
+        .timing(timing::long_action)
+        .offer(|view, piece, order| {
             let bedded =
                 view.game.pieces().filter(|body| body.marks.get(&BED).is_some() && view.are_enemies(piece, body));
             bedded.map(|body| whole(format!("Take the console of {}", body.id), order.clone().at(body.id))).collect()
-        },
-        object: |act, found| {
+        })
+        .check(|act, found| {
             let base =
                 act.subject().filter(|body| act.are_enemies(act.actor, body)).and_then(|body| body.marks.get(&BED));
             found.when(
@@ -79,13 +68,12 @@ pub(super) const DEEDS: &[Deed] = &[
                 "P-8.6",
                 || "touch an enemy patient's base",
             );
-        },
-        card: |act| titled(format!("{} takes the console of {}", act.actor.id, act.target_name())),
-        perform: |act, play| {
+        })
+        .card(|act| titled(format!("{} takes the console of {}", act.actor.id, act.target_name())))
+        .perform(|act, play| {
             play.mark(act.actor.id, &BUSY, true);
             act.needed().map(|body| lose(play, body.id))
-        },
-    },
+        }),
 ];
 
 fn patient(piece: &Piece) -> Option<Patient> {
@@ -93,7 +81,7 @@ fn patient(piece: &Piece) -> Option<Patient> {
 }
 
 /// P-8.1, P-8.3, P-2.6: whether a medik could do anything for it.
-fn is_mendable(view: View<'_>, piece: &Piece) -> bool {
+fn is_mendable(view: ReadContext<'_>, piece: &Piece) -> bool {
     let profile = view.profile(piece);
     piece.kind == Kind::Figure
         && synthetik::is_human(profile)
@@ -102,30 +90,30 @@ fn is_mendable(view: View<'_>, piece: &Piece) -> bool {
 }
 
 /// How many of his side's turns are left for treating a body in the field, this one included.
-fn turns_left(view: View<'_>, body: &Piece) -> Option<u32> {
+fn turns_left(view: ReadContext<'_>, body: &Piece) -> Option<u32> {
     let Some(Patient::Fallen(last)) = patient(body) else { return None };
     let first = view.next_round_of(body.side) - u32::from(body.side == view.game.turn().side);
     Some((last + 1).saturating_sub(first))
 }
 
-fn offer_for(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+fn offer_for(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
     let bodies = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|body| !body.is_alive()));
     bodies.into_iter().flatten().map(|body| whole(format!("{verb} {}", body.id), order.clone().at(body.id))).collect()
 }
 
 /// P-8.4, P-8.5: a base of his own side that the body is in or at, with a free bed.
-fn free_bed<'a>(view: View<'a>, body: &'a Piece) -> Option<&'a Piece> {
+fn free_bed<'a>(view: ReadContext<'a>, body: &'a Piece) -> Option<&'a Piece> {
     let taken = |base: &Piece| view.game.pieces().filter(|other| other.marks.get(&BED) == Some(base.id)).count();
     let has_room =
         |base: &&'a Piece| view.profile(base).carries("sickbay") && view.profile(base).count("sickbed") > taken(base);
     view.game.buildings().filter(|base| base.side == body.side && view.touches(body, base.id)).find(has_room)
 }
 
-fn bed(act: Act<'_>) -> Option<&Piece> {
-    free_bed(act.view, act.subject()?).filter(|_| act.order.toggle("sickbed") != Some(false))
+fn bed(act: OrderContext<'_>) -> Option<&Piece> {
+    free_bed(act.view, act.subject()?).filter(|_| act.order.toggle(option::SICKBED) != Some(false))
 }
 
-fn check_treatment(act: Act<'_>, found: &mut Objections) {
+fn check_treatment(act: OrderContext<'_>, found: &mut Objections) {
     require(act, SPECIALTY, "P-8.1", found);
     found.when(act.own().hands() > 0, "P-8.1", || "needs both hands empty");
     let Some(body) = act.touched("P-8.2", found) else { return };
@@ -152,16 +140,16 @@ pub(super) fn operate(roller: &mut dyn Roller, on_bed: bool, medik: Option<Piece
     Ok(Patient::Stable)
 }
 
-fn treatment_card(act: Act<'_>) -> Card {
+fn treatment_card(act: OrderContext<'_>) -> Card {
     let mut card = titled(format!("{} treats {}", act.actor.id, act.target_name()));
     let saved = Outcomes::of(|roller| operate(roller, bed(act).is_some(), None)).chance(|&end| end == Patient::Saved);
     card.notes.push(Note::default().with_chance(saved, "to save him"));
     let is_near = act.subject().is_some_and(|body| free_bed(act.view, body).is_some());
-    card.fields.extend(is_near.then(|| Field::toggle("sickbed", "On a sickbed", bed(act).is_some())));
+    card.fields.extend(is_near.then(|| Field::toggle(option::SICKBED, "On a sickbed", bed(act).is_some())));
     card
 }
 
-fn treat(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn treat(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (body, bed) = (act.needed()?.id, bed(act).map(|base| base.id));
     play.mark(act.actor.id, &ATTACKED, true);
     let end = operate(play.roller(), bed.is_some(), Some(act.actor.id))?;
@@ -180,14 +168,14 @@ fn treat(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
     Ok(())
 }
 
-fn lose(play: &mut Play<'_, '_>, body: PieceId) {
+fn lose(play: &mut WriteContext<'_, '_>, body: PieceId) {
     play.kill(body, None);
     play.mark(body, &PATIENT, Some(Patient::Lost));
     play.mark(body, &BED, None);
     play.say(format!("{body} is lost for good."));
 }
 
-pub(super) fn begin_turn(play: &mut Play<'_, '_>, side: SideId) {
+pub(super) fn begin_turn(play: &mut WriteContext<'_, '_>, side: SideId) {
     for piece in play.game.clone().pieces().filter(|piece| piece.side == Some(side)) {
         match patient(piece) {
             Some(Patient::Saved) => {
@@ -206,9 +194,9 @@ pub(super) fn begin_turn(play: &mut Play<'_, '_>, side: SideId) {
 }
 
 /// Starts the clock on each new casualty of a side with a medik, and sees who has been moved from a sickbed.
-pub(super) fn settle(play: &mut Play<'_, '_>) {
+pub(super) fn settle(play: &mut WriteContext<'_, '_>) {
     let game = play.game.clone();
-    let view = play.tome.view(&game);
+    let view = play.rules.view(&game);
     let is_medik = |piece: &Piece| view.profile(piece).has(SPECIALTY);
     let tended: Vec<_> = game.pieces().filter(|piece| is_medik(piece)).map(|medik| medik.side).collect();
     for piece in game.pieces().filter(|piece| tended.contains(&piece.side) && is_mendable(view, piece)) {
@@ -230,7 +218,7 @@ pub(super) fn settle(play: &mut Play<'_, '_>) {
     }
 }
 
-pub(super) fn check(act: Act<'_>, found: &mut Objections) {
+pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
     found.when(patient(act.actor) == Some(Patient::Unconscious), "P-1.6", || "is unconscious");
 }
 
@@ -239,13 +227,13 @@ fn turns(left: u32) -> String {
 }
 
 /// The bodies of a side that can still be treated where they lie.
-fn casualties(view: View<'_>, side: Option<SideId>) -> Vec<(&Piece, u32)> {
+fn casualties(view: ReadContext<'_>, side: Option<SideId>) -> Vec<(&Piece, u32)> {
     let has_medik = view.troopers().any(|medik| medik.side == side && view.profile(medik).has(SPECIALTY));
     let bodies = view.game.pieces().filter(|body| has_medik && body.side == side);
     bodies.filter_map(|body| Some((body, turns_left(view, body).filter(|&left| left > 0)?))).collect()
 }
 
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     sheet.badges.extend(match patient(piece) {
         Some(Patient::Fallen(_)) => {
             turns_left(view, piece).filter(|&left| left > 0).map(|left| badge(turns(left), Tone::Plain))
@@ -266,7 +254,7 @@ pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
     }
 }
 
-pub(super) fn remind(view: View<'_>, status: &mut Status) {
+pub(super) fn remind(view: ReadContext<'_>, status: &mut Status) {
     let waiting = casualties(view, view.game.turn().side).into_iter();
     status.reminders.extend(waiting.map(|(body, left)| format!("{} needs a medik: {}", body.id, turns(left)).into()));
 }

@@ -3,32 +3,32 @@
 use tabletop::{Degrees, Inches};
 
 use super::scout;
+use crate::kit::Objections;
 use crate::model::{Field, Guide, Kind, Piece, Role, Shape, Sheet, Sight, Tone};
 use crate::rulesets::tome::attack::{Attack, Mode};
-use crate::rulesets::tome::context::{Act, View, bearing, heading};
-use crate::rulesets::tome::deed::Objections;
+use crate::rulesets::tome::context::{OrderContext, ReadContext, bearing, heading};
 use crate::rulesets::tome::marks::ATTACKED;
+use crate::rulesets::tome::option;
 use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::verb::Verb;
 
 const SPECIALTY: &str = "stealth";
-/// The option that says whether a third of him is hidden (P-1.9).
-pub(super) const HIDDEN: &str = "hidden";
 
 /// P-11.3.
 const FIELD_OF_VIEW: Degrees = Degrees(45.0);
 /// P-11.6.
 const BACK: Degrees = Degrees(135.0);
 
-fn has_stealth(view: View<'_>, piece: &Piece) -> bool {
+fn has_stealth(view: ReadContext<'_>, piece: &Piece) -> bool {
     piece.kind == Kind::Figure && view.profile(piece).has(SPECIALTY)
 }
 
-fn is_hidden(view: View<'_>, looker: &Piece, ninja: &Piece, said: Option<bool>) -> bool {
+fn is_hidden(view: ReadContext<'_>, looker: &Piece, ninja: &Piece, said: Option<bool>) -> bool {
     said.unwrap_or_else(|| Sight::between(view.game, looker, ninja) != Sight::Clear)
 }
 
 /// P-11.3 to P-11.5: whether `looker` can pick `target` out. A building has eyes on every side.
-pub(super) fn detects(view: View<'_>, looker: &Piece, target: &Piece, hidden: Option<bool>) -> bool {
+pub(super) fn detects(view: ReadContext<'_>, looker: &Piece, target: &Piece, hidden: Option<bool>) -> bool {
     if !has_stealth(view, target) || scout::taggers(view, target).next().is_some() {
         return true;
     }
@@ -37,16 +37,19 @@ pub(super) fn detects(view: View<'_>, looker: &Piece, target: &Piece, hidden: Op
     is_locked || (target.at().is_some_and(is_ahead) && !is_hidden(view, looker, target, hidden))
 }
 
-pub(super) fn question(act: Act<'_>) -> Option<Field> {
-    let is_aimed = act.order.verb == "tag" || act.tome.attack(act.game, act.order).is_some();
+pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
+    let is_aimed = act.verb == Verb::Tag || act.rules.attack(act.game, act.order).is_some();
     let ninja = act.subject().filter(|target| is_aimed && has_stealth(act.view, target))?;
-    let is_hidden = is_hidden(act.view, act.actor, ninja, act.order.toggle(HIDDEN));
-    Some(Field::toggle(HIDDEN, "A third of him is hidden", is_hidden).help("If so, he cannot be detected (P-11.3)."))
+    let is_hidden = is_hidden(act.view, act.actor, ninja, act.order.toggle(option::HIDDEN));
+    Some(
+        Field::toggle(option::HIDDEN, "A third of him is hidden", is_hidden)
+            .help("If so, he cannot be detected (P-11.3)."),
+    )
 }
 
 /// P-11.6.
 pub(super) fn adjust(attack: &mut Attack<'_>) {
-    let Act { view, actor, .. } = attack.act;
+    let OrderContext { view, actor, .. } = attack.act;
     let is_silent = attack.mode == Mode::Strike || (attack.mode == Mode::Throw && !attack.is_blast());
     let is_first = is_silent && attack.is_opening() && has_stealth(view, actor) && !actor.marks.get(&ATTACKED);
     let Some(victim) = attack.victim.filter(|victim| is_first && victim.kind == Kind::Figure) else { return };
@@ -58,11 +61,11 @@ pub(super) fn adjust(attack: &mut Attack<'_>) {
 }
 
 pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
-    let Act { view, actor, order } = attack.act;
+    let OrderContext { view, actor, order, .. } = attack.act;
     let is_barred = actor.kind != Kind::Figure || attack.mode == Mode::Shot;
     let scorns_guns = attack.gunner.is_some_and(|gunner| view.profile(gunner).has("no-ranged-weapons"));
     found.when(is_barred && scorns_guns, "P-11.2", || "uses no ranged weapon but thrown ones");
-    let is_unseen = attack.victim.is_some_and(|victim| !detects(view, actor, victim, order.toggle(HIDDEN)));
+    let is_unseen = attack.victim.is_some_and(|victim| !detects(view, actor, victim, order.toggle(option::HIDDEN)));
     found.when(is_unseen && attack.mode != Mode::Bomb, "P-11.4", || "undetected");
 }
 
@@ -72,7 +75,7 @@ fn field_of_view(looker: &Piece, radius: Inches, role: Role, label: &str) -> Opt
 }
 
 /// A ninja is shown each enemy's field of view, and whoever faces ninjas is shown his own.
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     let has_eyes = |other: &&Piece| other.aboard.is_none() && (other.kind == Kind::Figure || view.is_vehicle(other));
     let mut enemies = view.living().filter(|other| view.are_enemies(piece, other)).filter(has_eyes);
     if !has_stealth(view, piece) {

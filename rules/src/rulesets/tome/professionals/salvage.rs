@@ -5,85 +5,67 @@ use text::Key;
 use super::marks::SALVAGED;
 use super::mechanik;
 use super::mechanik::{SPECIALTY, Workshop};
-use crate::kit::{Flow, Halt, Roller};
+use crate::kit::{Flow, Halt, Objections, Roller, offer_if, titled, whole};
 use crate::model::{Aim, Card, Design, Dice, Field, Offer, Order, Piece, Roll, Verdict, parts};
 use crate::rulesets::tome::book::Build;
-use crate::rulesets::tome::context::{Act, Play, View};
-use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::handling::shoulder;
 use crate::rulesets::tome::marks::{BUSY, DRAGGED};
 use crate::rulesets::tome::menu::number;
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 /// P-7.6.
 const REBUILT_SPEED: f64 = 7.0;
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "salvage",
-        aliases: &[],
-        parts: parts::AT_PIECE,
-        options: &["d4"],
-        help: "A mechanik rolls for real seconds in which to build from a wreck.",
-        timing: Timing::Long,
-        offer: |view, piece, order| offer_wrecks(view, piece, &order, "Salvage"),
-        object: check_salvage,
-        card: |act| Card {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Salvage, "A mechanik rolls for real seconds in which to build from a wreck.")
+        .parts(parts::AT_PIECE)
+        .options(&[option::D4])
+        .timing(timing::long_action)
+        .offer(|view, piece, order| offer_wrecks(view, piece, &order, "Salvage"))
+        .check(check_salvage)
+        .card(|act| Card {
             fields: Workshop::of(act).field(act).into_iter().collect(),
             ..titled(format!("{} salvages {}", act.actor.id, act.target_name()))
-        },
-        perform: salvage,
-    },
-    Deed {
-        key: "rebuild",
-        aliases: &[],
-        parts: parts::AT_PIECE,
-        options: &["length", "width", "speed", "controls", "spares"],
-        help: "Records the vehicle that was built in the salvage time.",
-        timing: Timing::Turn,
-        offer: |view, piece, order| offer_wrecks(view, piece, &order, "Record what was built from"),
-        object: check_rebuilding,
-        card: rebuilding_card,
-        perform: rebuild,
-    },
-    Deed {
-        key: "tow",
-        aliases: &[],
-        parts: parts::AT_PIECE,
-        options: &[],
-        help: "A recovery vehicle hitches a touching vehicle, or loads its debris.",
-        timing: Timing::Turn,
-        offer: |view, piece, order| {
+        })
+        .perform(salvage),
+    OrderKind::for_piece(Verb::Rebuild, "Records the vehicle that was built in the salvage time.")
+        .parts(parts::AT_PIECE)
+        .options(&[option::LENGTH, option::WIDTH, option::SPEED, option::CONTROLS, option::SPARES])
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| offer_wrecks(view, piece, &order, "Record what was built from"))
+        .check(check_rebuilding)
+        .card(rebuilding_card)
+        .perform(rebuild),
+    OrderKind::for_piece(Verb::Tow, "A recovery vehicle hitches a touching vehicle, or loads its debris.")
+        .parts(parts::AT_PIECE)
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| {
             let near = view.profile(piece).carries("recovery-vehicle").then(|| view.touched_by(piece));
             let label = |wreck: &Piece| format!("{} {}", if wreck.is_alive() { "Tow" } else { "Load" }, wreck.id);
             near.into_iter().flatten().map(|wreck| whole(label(wreck), order.clone().at(wreck.id))).collect()
-        },
-        object: check_towing,
-        card: |act| titled(format!("{} recovers {}", act.actor.id, act.target_name())),
-        perform: |act, play| shoulder(act, act.needed()?.is_alive(), play),
-    },
-    Deed {
-        key: "unhitch",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &[],
-        help: "A recovery vehicle lets go of what it tows, and empties its bin.",
-        timing: Timing::Turn,
-        offer: |view, piece, order| {
+        })
+        .check(check_towing)
+        .card(|act| titled(format!("{} recovers {}", act.actor.id, act.target_name())))
+        .perform(|act, play| shoulder(act, act.needed()?.is_alive(), play)),
+    OrderKind::for_piece(Verb::Unhitch, "A recovery vehicle lets go of what it tows, and empties its bin.")
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| {
             offer_if(view.profile(piece).carries("recovery-vehicle"), "Unhitch", order, Aim::Nothing)
-        },
-        object: |act, found| found.when(recovered(act).next().is_none(), "P-7.7", || "it has recovered nothing"),
-        card: |act| titled(format!("{} unhitches its load", act.actor.id)),
-        perform: |act, play| {
+        })
+        .check(|act, found| found.when(recovered(act).next().is_none(), "P-7.7", || "it has recovered nothing"))
+        .card(|act| titled(format!("{} unhitches its load", act.actor.id)))
+        .perform(|act, play| {
             for (place, wreck) in recovered(act).enumerate() {
                 play.mark(wreck.id, &DRAGGED, false);
                 play.set_down(wreck.id, act.beside(act.actor, place));
             }
             Ok(())
-        },
-    },
+        }),
 ];
 
-fn offer_wrecks(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+fn offer_wrecks(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
     let wrecks = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|it| !it.is_alive()));
     wrecks
         .into_iter()
@@ -92,7 +74,7 @@ fn offer_wrecks(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec
         .collect()
 }
 
-fn check_salvage(act: Act<'_>, found: &mut Objections) {
+fn check_salvage(act: OrderContext<'_>, found: &mut Objections) {
     Workshop::check(act, found);
     let Some(wreck) = act.touched("P-7.5", found) else { return };
     found.when(wreck.is_alive() || !act.is_vehicle(wreck), "P-7.5", || "that is no wreckage");
@@ -101,7 +83,7 @@ fn check_salvage(act: Act<'_>, found: &mut Objections) {
 }
 
 /// P-7.5, P-7.8.
-fn salvage(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn salvage(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (wreck, workshop, who) = (act.needed()?.id, Workshop::of(act), Some(act.actor.id));
     play.mark(act.actor.id, &BUSY, true);
     let mut best = 0;
@@ -120,13 +102,13 @@ fn salvage(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
 }
 
 /// P-7.6: the vehicle that an order describes, of the smallest class that fits it.
-fn rebuilt(act: Act<'_>) -> Option<Design> {
-    let (length, width) = (act.number("length").unwrap_or(6.0), act.number("width").unwrap_or(2.0));
-    let classes = act.tome.book.units.iter().filter(|(_, unit)| unit.build == Build::Ground && unit.class > 1);
+fn rebuilt(act: OrderContext<'_>) -> Option<Design> {
+    let (length, width) = (act.number(option::LENGTH).unwrap_or(6.0), act.number(option::WIDTH).unwrap_or(2.0));
+    let classes = act.rules.book.units.iter().filter(|(_, unit)| unit.build == Build::Ground && unit.class > 1);
     let (class, _) = classes.filter(|(_, unit)| length * width <= unit.area).min_by_key(|(_, unit)| unit.class)?;
-    let speed = act.number("speed").unwrap_or(REBUILT_SPEED);
+    let speed = act.number(option::SPEED).unwrap_or(REBUILT_SPEED);
     let numbers = [("length", length), ("width", width), ("move", speed), ("mounts", 0.0), ("cost", 0.0)];
-    let toggles = [("rebuilt", true), ("controls", act.order.toggle("controls") != Some(false))];
+    let toggles = [("rebuilt", true), ("controls", act.order.toggle(option::CONTROLS) != Some(false))];
     let toggles = toggles.map(|(key, is_on)| (Key::new(key), if is_on { "on" } else { "off" }.to_owned()));
     let figures = numbers.map(|(key, value)| (Key::new(key), value.to_string())).into_iter().chain(toggles).collect();
     Some(Design { figures, ..Design::new(class, &[]) })
@@ -134,44 +116,48 @@ fn rebuilt(act: Act<'_>) -> Option<Design> {
 
 const TOO_LARGE: &str = "that is larger than any class of vehicle";
 
-fn check_rebuilding(act: Act<'_>, found: &mut Objections) {
+fn check_rebuilding(act: OrderContext<'_>, found: &mut Objections) {
     let Some(wreck) = act.touched("P-7.5", found) else { return };
     let has_time = wreck.marks.get(&SALVAGED) == Some((act.game.turn().round, true));
     found.when(!has_time, "P-7.9", || "the salvage clock has not started");
     found.when(rebuilt(act).is_none(), "P-7.6", || TOO_LARGE);
-    found.when(act.number("speed").is_some_and(|speed| speed > REBUILT_SPEED), "P-7.6", || "it makes 7 in at most");
+    found.when(
+        act.number(option::SPEED).is_some_and(|speed| speed > REBUILT_SPEED),
+        "P-7.6",
+        || "it makes 7 in at most",
+    );
     let left = mechanik::store(act).map_or(0, |(_, left)| left);
-    found.when(act.number("spares").is_some_and(|used| used > left.into()), "P-7.7", || {
+    found.when(act.number(option::SPARES).is_some_and(|used| used > left.into()), "P-7.7", || {
         format!("{left} spares are to hand")
     });
 }
 
-fn rebuilding_card(act: Act<'_>) -> Card {
+fn rebuilding_card(act: OrderContext<'_>) -> Card {
     let typed = |key: &str, label: &str, default: f64| number(key, label, act.number(key).unwrap_or(default));
     let fields = vec![
-        typed("length", "Length, dots", 6.0),
-        typed("width", "Width, dots", 2.0),
-        typed("speed", "Speed, less missing parts", REBUILT_SPEED),
-        Field::toggle("controls", "It can steer", act.order.toggle("controls") != Some(false)),
-        typed("spares", "Spares used", 0.0),
+        typed(option::LENGTH, "Length, dots", 6.0),
+        typed(option::WIDTH, "Width, dots", 2.0),
+        typed(option::SPEED, "Speed, less missing parts", REBUILT_SPEED),
+        Field::toggle(option::CONTROLS, "It can steer", act.order.toggle(option::CONTROLS) != Some(false)),
+        typed(option::SPARES, "Spares used", 0.0),
     ];
     Card { fields, ..titled(format!("{} builds a vehicle from {}", act.actor.id, act.target_name())) }
 }
 
-fn rebuild(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
-    let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Halt::Impossible(TOO_LARGE.into()))?);
+fn rebuild(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Halt::impossible(TOO_LARGE))?);
     play.mark(wreck.id, &SALVAGED, Some((act.game.turn().round, false)));
-    mechanik::use_spares(act, act.number("spares").unwrap_or_default() as u32, play);
+    mechanik::use_spares(act, act.number(option::SPARES).unwrap_or_default() as u32, play);
     play.spawn("Jalopy", design, act.actor.side, wreck.placement);
     Ok(())
 }
 
-fn recovered(act: Act<'_>) -> impl Iterator<Item = &Piece> {
+fn recovered(act: OrderContext<'_>) -> impl Iterator<Item = &Piece> {
     act.view.game.aboard(act.actor.id).filter(move |wreck| act.is_vehicle(wreck))
 }
 
 /// P-7.7.
-fn check_towing(act: Act<'_>, found: &mut Objections) {
+fn check_towing(act: OrderContext<'_>, found: &mut Objections) {
     act.check_movement_phase(found);
     found.when(!act.own().carries("recovery-vehicle"), "P-7.7", || "it is no recovery vehicle");
     let Some(wreck) = act.touched("P-7.7", found) else { return };

@@ -4,44 +4,44 @@ use tabletop::Inches;
 
 use super::marks::{TAG, TAGGED_BY};
 use super::{link, ninja, require};
-use crate::kit::Flow;
-use crate::model::{Aim, Card, Dice, Guide, Kind, Piece, Recruit, Role, Sheet, Sight, Status, Tone, Verdict, parts};
+use crate::kit::{Flow, Objections, offer_if, titled};
+use crate::model::{
+    Aim, Card, Dice, Guide, Kind, Piece, Recruit, Role, Sheet, Sight, Status, Tone, Verdict, options, parts,
+};
 use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::book::Class;
-use crate::rulesets::tome::context::{Act, Play, View};
-use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::inspect::about;
 use crate::rulesets::tome::profile::{Arm, Profile};
 use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 pub(super) const SPECIALTY: &str = "targeting";
 const LIGHT_ARMS: &str = "light-arms";
 const TAGGING_RANGE: Inches = Inches(10.0);
 
-pub(super) const DEEDS: &[Deed] = &[Deed {
-    key: "tag",
-    aliases: &[],
-    parts: parts::AT_PIECE,
-    options: &["sight", "hidden"],
-    help: "A scout tags an enemy for his allies' fire.",
-    timing: Timing::Turn,
-    offer: |view, piece, order| {
-        offer_if(view.profile(piece).has(SPECIALTY) && !has_tagged(view, piece), "Tag", order, Aim::Enemy)
-    },
-    object: check,
-    card: |act| Card {
-        fields: vec![Sight::of(act.game, act.order).field()],
-        ..titled(format!("{} tags {}", act.actor.id, act.target_name()))
-    },
-    perform: tag,
-}];
+pub(super) const ORDERS: &[OrderKind] =
+    &[OrderKind::for_piece(Verb::Tag, "A scout tags an enemy for his allies' fire.")
+        .parts(parts::AT_PIECE)
+        .options(&[options::SIGHT, option::HIDDEN])
+        .timing(timing::own_turn)
+        .offer(|view, piece, order| {
+            offer_if(view.profile(piece).has(SPECIALTY) && !has_tagged(view, piece), "Tag", order, Aim::Enemy)
+        })
+        .check(check)
+        .card(|act| Card {
+            fields: vec![Sight::of(act.game, act.order).field()],
+            ..titled(format!("{} tags {}", act.actor.id, act.target_name()))
+        })
+        .perform(tag)];
 
-fn has_tagged(view: View<'_>, scout: &Piece) -> bool {
+fn has_tagged(view: ReadContext<'_>, scout: &Piece) -> bool {
     scout.marks.get(&TAG).is_some_and(|(_, round)| round == view.game.turn().round)
 }
 
 /// P-5.2: the scouts whose tag on a piece still holds.
-pub(super) fn taggers<'a>(view: View<'a>, target: &'a Piece) -> impl Iterator<Item = &'a Piece> {
+pub(super) fn taggers<'a>(view: ReadContext<'a>, target: &'a Piece) -> impl Iterator<Item = &'a Piece> {
     let holds = move |scout: &&'a Piece| {
         let is_on_it = scout.is_alive() && scout.marks.get(&TAG).is_some_and(|(tagged, _)| tagged == target.id);
         let is_near = is_on_it && view.profile(scout).can_signal() && view.is_within(scout, target, TAGGING_RANGE);
@@ -50,8 +50,8 @@ pub(super) fn taggers<'a>(view: View<'a>, target: &'a Piece) -> impl Iterator<It
     target.marks.get(&TAGGED_BY).into_iter().filter_map(move |id| view.game.piece(id)).filter(holds)
 }
 
-fn check(act: Act<'_>, found: &mut Objections) {
-    let Act { view, actor, order } = act;
+fn check(act: OrderContext<'_>, found: &mut Objections) {
+    let OrderContext { view, actor, order, .. } = act;
     require(act, SPECIALTY, "P-5.2", found);
     found.when(has_tagged(view, actor), "P-5.2", || "has tagged this turn");
     found.when(!act.own().can_signal(), "P-5.2", || "has no CB");
@@ -61,10 +61,10 @@ fn check(act: Act<'_>, found: &mut Objections) {
     };
     found.when(!view.is_within(actor, target, TAGGING_RANGE), "P-5.2", || format!("over {TAGGING_RANGE} away"));
     found.when(Sight::of(view.game, order) == Sight::Blocked, "P-5.2", || "out of sight");
-    found.when(!ninja::detects(view, actor, target, order.toggle(ninja::HIDDEN)), "P-11.5", || "undetected");
+    found.when(!ninja::detects(view, actor, target, order.toggle(option::HIDDEN)), "P-11.5", || "undetected");
 }
 
-fn tag(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn tag(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     let (scout, target) = (act.actor.id, act.needed()?.id);
     if let Some((old, _)) = act.actor.marks.get(&TAG) {
         play.amend(old, &TAGGED_BY, |scouts| scouts.retain(|&other| other != scout));
@@ -85,13 +85,13 @@ fn is_guided(attack: &Attack<'_>) -> bool {
 
 /// P-5.3, P-5.4.
 pub(super) fn adjust(attack: &mut Attack<'_>) {
-    if !attack.chip(is_guided(attack), "tagged", "tagged", Dice::new(1, 6)) {
+    if !attack.chip(is_guided(attack), option::TAGGED, "tagged", Dice::new(1, 6)) {
         return;
     }
     if attack.arm().is_some_and(|arm| arm.weapon.lobbed) {
-        attack.remove_chip("cover");
+        attack.remove_chip(option::COVER);
     }
-    if attack.act.tome.is_on("tag-ignores-range") {
+    if attack.act.rules.is_on("tag-ignores-range") {
         let far = attack.span.length.value + attack.span.length.error;
         attack.limit = attack.limit.map(|limit| limit.max(far));
     }
@@ -109,7 +109,7 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
         "P-5.1",
         || "too heavy a weapon for a scout",
     );
-    if attack.sight == Sight::Blocked && attack.act.order.toggle("tagged") != Some(false) && is_guided(attack) {
+    if attack.sight == Sight::Blocked && attack.act.order.toggle(option::TAGGED) != Some(false) && is_guided(attack) {
         found.withdraw("T-5.3");
     }
 }
@@ -122,14 +122,14 @@ pub(super) fn check_loadout(unit: &Recruit, profile: Profile<'_>, found: &mut Ob
     }
 }
 
-pub(super) fn describe(view: View<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     if view.profile(piece).has(SPECIALTY) {
         sheet.guides.extend(piece.at().map(|at| Guide::ring(Role::Link, at, TAGGING_RANGE, "tags within 10 in")));
     }
     sheet.badges.extend(taggers(view, piece).next().map(|_| badge("tagged", Tone::Bad)));
 }
 
-pub(super) fn remind(view: View<'_>, status: &mut Status) {
+pub(super) fn remind(view: ReadContext<'_>, status: &mut Status) {
     for target in view.living() {
         status.guides.extend(taggers(view, target).filter_map(|scout| link(Role::Link, scout, target, "")));
     }

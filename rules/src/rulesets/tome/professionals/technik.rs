@@ -3,79 +3,65 @@
 use tabletop::Inches;
 
 use super::require;
-use crate::kit::{Flow, Halt, aiming};
+use crate::kit::{Flow, Halt, Objections, aiming, offer_if, titled, whole};
 use crate::model::{Aim, Card, Design, Event, Ground, Offer, Order, Part, Piece, Target, Terrain, TerrainId, parts};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::book::TroopType;
-use crate::rulesets::tome::context::{Act, Play, View};
-use crate::rulesets::tome::deed::{Deed, Objections, Timing, offer_if, titled, whole};
+use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::{BREACHES, BUSY};
 use crate::rulesets::tome::menu::number;
+use crate::rulesets::tome::verb::Verb;
+use crate::rulesets::tome::{option, timing};
 
 pub(super) const SPECIALTY: &str = "technikal-training";
 
-pub(super) const DEEDS: &[Deed] = &[
-    Deed {
-        key: "spray",
-        aliases: &[],
-        parts: parts::ALONE,
-        options: &[],
-        help: "A technik spends his turn making one Blok.",
-        timing: Timing::Long,
-        offer: |view, piece, order| offer_if(view.profile(piece).has(SPECIALTY), "Make a Blok", order, Aim::Nothing),
-        object: check_technik,
-        card: |act| titled(format!("{} makes a Blok", act.actor.id)),
-        perform: |act, play| {
+pub(super) const ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Spray, "A technik spends his turn making one Blok.")
+        .timing(timing::long_action)
+        .offer(|view, piece, order| offer_if(view.profile(piece).has(SPECIALTY), "Make a Blok", order, Aim::Nothing))
+        .check(check_technik)
+        .card(|act| titled(format!("{} makes a Blok", act.actor.id)))
+        .perform(|act, play| {
             play.mark(act.actor.id, &BUSY, true);
             play.spawn("Blok", Design::new("blok", &[]), None, act.beside(act.actor, 0));
             Ok(())
-        },
-    },
-    Deed {
-        key: "weld",
-        aliases: &[],
-        parts: parts::AT_PIECE,
-        options: &[],
-        help: "A technik spends his turn welding a pile of Blox to armor 2d10.",
-        timing: Timing::Long,
-        offer: |view, piece, order| offer_near(view, piece, &order, "Weld"),
-        object: |act, found| {
+        }),
+    OrderKind::for_piece(Verb::Weld, "A technik spends his turn welding a pile of Blox to armor 2d10.")
+        .parts(parts::AT_PIECE)
+        .timing(timing::long_action)
+        .offer(|view, piece, order| offer_near(view, piece, &order, "Weld"))
+        .check(|act, found| {
             check_technik(act, found);
             let is_loose = |pile: &Piece| {
                 pile.design.unit == "pile" && pile.is_alive() && !pile.design.figures.contains_key("armor")
             };
             let is_other = act.touched("P-9.2", found).is_some_and(|pile| !is_loose(pile));
             found.when(is_other, "P-9.2", || "that is no loose pile of Blox");
-        },
-        card: |act| titled(format!("{} welds {}", act.actor.id, act.target_name())),
-        perform: |act, play| {
+        })
+        .card(|act| titled(format!("{} welds {}", act.actor.id, act.target_name())))
+        .perform(|act, play| {
             play.mark(act.actor.id, &BUSY, true);
             act.needed().map(|pile| refigure(play, pile, "armor", "2d10"))
-        },
-    },
-    Deed {
-        key: "mortar",
-        aliases: &[],
-        parts: &[Part::Actor, Part::Piece, Part::Terrain],
-        options: &["height"],
-        help: "A technik spends his turn mortaring what laborers have rebuilt or put up.",
-        timing: Timing::Long,
-        offer: |view, piece, order| offer_near(view, piece, &order, "Mortar"),
-        object: check_mortar,
-        card: |act| Card {
-            fields: rubble(act).map(|_| number("height", "Height, in", height(act).0)).into_iter().collect(),
+        }),
+    OrderKind::for_piece(Verb::Mortar, "A technik spends his turn mortaring what laborers have rebuilt or put up.")
+        .parts(&[Part::Actor, Part::Piece, Part::Terrain])
+        .options(&[option::HEIGHT])
+        .timing(timing::long_action)
+        .offer(|view, piece, order| offer_near(view, piece, &order, "Mortar"))
+        .check(check_mortar)
+        .card(|act| Card {
+            fields: rubble(act).map(|_| number(option::HEIGHT, "Height, in", height(act).0)).into_iter().collect(),
             ..titled(format!("{} mortars {}", act.actor.id, act.target_name()))
-        },
-        perform: mortar,
-    },
+        })
+        .perform(mortar),
 ];
 
-fn check_technik(act: Act<'_>, found: &mut Objections) {
+fn check_technik(act: OrderContext<'_>, found: &mut Objections) {
     require(act, SPECIALTY, "P-9.1", found);
     found.when(!act.own().carries("spray-can"), "P-9.1", || "has no spray can");
 }
 
-fn offer_near(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+fn offer_near(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
     if !view.profile(piece).has(SPECIALTY) {
         return Vec::new();
     }
@@ -84,28 +70,28 @@ fn offer_near(view: View<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<O
     targets.map(|it| whole(format!("{verb} {}", aiming::name(view.game, it)), order.clone().at(it))).collect()
 }
 
-fn refigure(play: &mut Play<'_, '_>, piece: &Piece, key: &str, value: &str) {
+fn refigure(play: &mut WriteContext<'_, '_>, piece: &Piece, key: &str, value: &str) {
     let mut design = piece.design.clone();
     design.figures.insert(key.into(), value.to_owned());
     play.emit(Event::Redesigned { piece: piece.id, design });
 }
 
-fn is_prefab(view: View<'_>, piece: &Piece) -> bool {
+fn is_prefab(view: ReadContext<'_>, piece: &Piece) -> bool {
     view.profile(piece).toggle("prefab") == Some(true)
 }
 
-fn rubble(act: Act<'_>) -> Option<(TerrainId, &Terrain)> {
+fn rubble(act: OrderContext<'_>) -> Option<(TerrainId, &Terrain)> {
     let Target::Terrain(id) = act.order.target? else { return None };
     Some((id, act.view.game.terrain().get(&id).filter(|terrain| terrain.ground == Ground::Rubble)?))
 }
 
-fn height(act: Act<'_>) -> Inches {
-    Inches(act.number("height").unwrap_or(2.0))
+fn height(act: OrderContext<'_>) -> Inches {
+    Inches(act.number(option::HEIGHT).unwrap_or(2.0))
 }
 
 const NOTHING_TO_MORTAR: &str = "pick rubble, a breached building or a prefab";
 
-fn check_mortar(act: Act<'_>, found: &mut Objections) {
+fn check_mortar(act: OrderContext<'_>, found: &mut Objections) {
     check_technik(act, found);
     let is_unfinished = |it: &Piece| it.marks.get(&BREACHES) > 0 || is_prefab(act.view, it);
     let Some(target) = act.order.target.filter(|_| rubble(act).is_some() || act.subject().is_some_and(is_unfinished))
@@ -120,7 +106,7 @@ fn check_mortar(act: Act<'_>, found: &mut Objections) {
     found.when(!has_hands, "P-9.3", || "laborers must be at it to put it up");
 }
 
-fn mortar(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
+fn mortar(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     play.mark(act.actor.id, &BUSY, true);
     if let Some((id, rubble)) = rubble(act) {
         // It is made like the wall that it fell from, where that still stands beside it.
@@ -133,7 +119,7 @@ fn mortar(act: Act<'_>, play: &mut Play<'_, '_>) -> Flow {
         play.emit(Event::Terrain { id, terrain: Some(wall) });
         return Ok(());
     }
-    let structure = act.subject().ok_or_else(|| Halt::Impossible(NOTHING_TO_MORTAR.into()))?;
+    let structure = act.subject().ok_or_else(|| Halt::impossible(NOTHING_TO_MORTAR))?;
     play.mark(structure.id, &BREACHES, 0);
     if is_prefab(act.view, structure) {
         refigure(play, structure, "prefab", "off");

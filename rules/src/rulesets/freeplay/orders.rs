@@ -1,0 +1,125 @@
+//! The kinds of order, and all but the attack.
+
+use strum::IntoStaticStr;
+
+use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
+use super::{Freeplay, MOVED, WOUNDS};
+use crate::kit;
+use crate::kit::{
+    Flow, Halt, Objections, OrderContext, OrderTables, ReadContext, Route, Sides, WriteContext, offer_if, titled,
+};
+use crate::model::{Aim, Card, Event, Guide, Lifetime, Offer, Order, Phrase, Piece, Role, Shape, Turn, options, parts};
+
+type OrderKind<A = Piece> = kit::OrderKind<Freeplay, A>;
+
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Verb {
+    Start,
+    EndTurn,
+    Move,
+    Attack,
+    Heal,
+}
+
+impl OrderTables for Freeplay {
+    type Verb = Verb;
+    type Pending = ();
+
+    const SIDE_ORDERS: &[OrderKind<Sides>] = SIDE_ORDERS;
+
+    fn piece_orders(&self) -> impl Iterator<Item = &'static OrderKind> {
+        PIECE_ORDERS.iter()
+    }
+}
+
+const SIDE_ORDERS: &[OrderKind<Sides>] = &[
+    OrderKind::for_sides(Verb::Start, "Ends deployment and begins the first turn.")
+        .timing(|act, found| found.when(act.game.turn().has_begun(), "", || "the battle has begun already"))
+        .offer(|view, _, order| offer_if(view.game.winners().is_none(), "Start", order, Aim::Nothing))
+        .card(|_| titled("The battle begins"))
+        .perform(next_turn),
+    OrderKind::for_sides(Verb::EndTurn, "Passes the turn to the next side.")
+        .offer(|view, _, order| {
+            offer_if(view.game.turn().has_begun() && view.game.winners().is_none(), "End turn", order, Aim::Nothing)
+        })
+        .card(|_| titled("The turn ends"))
+        .perform(next_turn),
+];
+
+const PIECE_ORDERS: &[OrderKind] = &[
+    OrderKind::for_piece(Verb::Move, "Moves a piece, and measures the move.")
+        .parts(parts::MOVE)
+        .check(check_move)
+        .card(move_card)
+        .perform(travel),
+    OrderKind::for_piece(Verb::Attack, "Measures an attack, rolls its dice and marks the result.")
+        .aliases(&["shoot", "fire", "throw", "strike"])
+        .parts(parts::ATTACK)
+        .options(&[options::SIGHT, DICE.key, NEED.key, DAMAGE.key, BLAST.key])
+        .offer(offer_attacks)
+        .check(|act, found| act.rules.check_attack(act.game, act.order, found))
+        .card(|act| act.rules.attack_card(act.game, act.order))
+        .perform(|act, play| act.rules.resolve_attack(play, act.order)),
+    OrderKind::for_piece(Verb::Heal, "Takes a wound off a piece.")
+        .offer(|_, piece, order| offer_if(piece.marks.get(&WOUNDS) > 0, "Heal a wound", order, Aim::Nothing))
+        .card(|act| titled(format!("{} heals a wound", act.actor.id)))
+        .perform(|act, play| {
+            play.amend(act.actor.id, &WOUNDS, |wounds| *wounds = wounds.saturating_sub(1));
+            Ok(())
+        }),
+];
+
+/// Passes the turn to the next side, and gives every piece its move and its attack again.
+fn next_turn(act: OrderContext<'_, Freeplay, Sides>, play: &mut WriteContext<'_, '_, Freeplay>) -> Flow {
+    let sides = || act.game.sides().filter(|(_, side)| !side.out).map(|(id, _)| id);
+    let next = act.game.turn().side.and_then(|now| sides().find(|&side| side > now));
+    let round = act.game.turn().round.saturating_add(next.is_none().into());
+    act.game.pieces().for_each(|piece| play.expire(Some(piece.id), Lifetime::Turn));
+    play.emit(Event::Turn { turn: Turn { round, side: next.or_else(|| sides().next()), ..Turn::default() } });
+    Ok(())
+}
+
+fn check_move(act: OrderContext<'_, Freeplay>, found: &mut Objections) {
+    if act.actor.is_alive()
+        && act.game.turn().has_begun()
+        && let Some((route, left)) = Route::of(act.actor, act.order).zip(act.rules.move_left(act.actor))
+        && let Some(excess) = route.excess(act.actor, left)
+    {
+        found.add("", format!("{} too far", act.rules.measure.show(excess)));
+    }
+}
+
+fn move_card(act: OrderContext<'_, Freeplay>) -> Card {
+    let Some(route) = Route::of(act.actor, act.order) else { return titled("Move") };
+    let title = format!("{} moves {}", act.actor.id, act.rules.measure.show(route.length()));
+    Card { guides: vec![Guide::new(Role::Move, Shape::Path(route.path), "")], ..titled(title) }
+}
+
+fn travel(act: OrderContext<'_, Freeplay>, play: &mut WriteContext<'_, '_, Freeplay>) -> Flow {
+    let piece = act.actor;
+    let route = Route::of(piece, act.order).ok_or_else(|| Halt::impossible("say where the move ends"))?;
+    if piece.aboard.is_some() {
+        play.emit(Event::Boarded { piece: piece.id, carrier: None });
+    }
+    if !act.game.turn().has_begun() || piece.placement.is_none() || !piece.is_alive() {
+        play.emit(Event::Placed { piece: piece.id, to: Some(route.to) });
+        return Ok(());
+    }
+    let used = piece.marks.get(&MOVED) + route.length();
+    route.record(play, piece, used, act.rules.allowance(piece));
+    play.mark(piece.id, &MOVED, used);
+    Ok(())
+}
+
+fn offer_attacks(view: ReadContext<'_, Freeplay>, piece: &Piece, order: Order) -> Vec<Offer> {
+    let arms = view.rules.arms(&piece.design);
+    if arms.is_empty() {
+        return vec![Offer::new(PLAIN_ATTACK, order, Aim::Enemy)];
+    }
+    let offer = |arm: &Stats| {
+        let aim = if view.rules.blast(arm).is_some() { Aim::Spot } else { Aim::Enemy };
+        Offer::new(Phrase::literal(&arm.name), order.clone().with(&arm.name), aim)
+    };
+    arms.iter().map(offer).collect()
+}
