@@ -46,6 +46,14 @@ pub struct Document {
     mended: OnceLock<String>,
 }
 
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.text == other.text
+    }
+}
+
+impl Eq for Document {}
+
 impl Document {
     /// Wraps text that is already in memory.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
