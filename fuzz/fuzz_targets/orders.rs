@@ -39,7 +39,9 @@ libfuzzer_sys::fuzz_target!(init: LazyLock::force(&BATTLES), |bytes: &[u8]| {
     }
     let referee = later.as_ref().unwrap_or(first);
     referee.status(&game);
-    game.pieces().take(8).for_each(|piece| drop(referee.sheet(&game, piece.id)));
+    for piece in game.pieces().take(8) {
+        referee.sheet(&game, piece.id);
+    }
 });
 
 fn battle(rules: &str) -> (Referee, Game) {

@@ -1,6 +1,5 @@
 //! What every ruleset is built from.
 
-pub(crate) mod aiming;
 pub(crate) mod breach;
 mod catalogue_file;
 mod context;
@@ -13,6 +12,7 @@ mod resolver;
 mod route;
 mod ruleset;
 pub(crate) mod spec;
+pub(crate) mod targeting;
 
 pub(crate) use breach::Remains;
 pub(crate) use catalogue_file::{CatalogueFile, EntryTable, Section};
@@ -21,8 +21,8 @@ pub(crate) use objections::Objections;
 pub(crate) use odds::{Cache, Outcomes};
 pub(crate) use order_kind::{OrderKind, offer_if, titled, whole};
 pub(crate) use order_tables::{OrderTables, Orders};
-pub(crate) use resolver::{Flow, Halt, Resolver, Roller};
+pub(crate) use resolver::{Pausable, Pause, Resolver, Roller};
 pub(crate) use route::Route;
 pub use ruleset::RulesetInfo;
 pub(crate) use ruleset::{Blueprint, Ruleset, target_view};
-pub(crate) use spec::{Sort, Spec};
+pub(crate) use spec::{Spec, ValueKind};

@@ -1,11 +1,13 @@
 //! BrikWars rules, dice and exact odds over an event log.
 //!
 //! A [`Game`] is the fold of its [`Event`]s. A [`Referee`] turns an [`Action`] into events, pausing whenever it needs
-//! a roll or an answer. Nothing here knows a camera, a file, a clock or hidden randomness.
+//! a roll or an answer. Nothing here knows a camera, a file, a clock or hidden randomness. Lengths and places are
+//! those of the crate `brikscope-tabletop`.
 //!
 //! ```
 //! use brikscope_rules::{Action, Answer, Design, Event, Game, Need, Order, PieceId, Placement, Referee, Settings};
 //! use brikscope_rules::{Side, SideId, verbs};
+//! # use tabletop as brikscope_tabletop;
 //! use brikscope_tabletop::{Degrees, Point};
 //!
 //! let mut game = Game::new(Settings::new("tome"));

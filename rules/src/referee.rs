@@ -155,10 +155,11 @@ fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item
     Refusal::Invalid(text::unknown(what, typed, known))
 }
 
-/// The game as one order sees it: with the figures that were changed for that order alone.
+/// The game as one order sees it: with the stats that were changed for that order alone.
 fn adjusted<'a>(game: &'a Game, order: &Order) -> Cow<'a, Game> {
-    let Some(actor) = order.actor.and_then(|id| game.piece(id)).filter(|_| !order.figures.is_empty()) else {
-        return Cow::Borrowed(game);
+    let actor = match order.actor.and_then(|id| game.piece(id)) {
+        Some(actor) if !order.figures.is_empty() => actor,
+        _ => return Cow::Borrowed(game),
     };
     let mut design = actor.design.clone();
     design.figures.extend(order.figures.clone());

@@ -91,7 +91,7 @@ const SLIP: f64 = 1.0;
 /// Up to this many names are listed in full.
 const FEW: usize = 10;
 
-/// The remedy for an unknown name: the nearest of the `known` ones as a question, or if none is near, a few to pick from.
+/// The remedy for an unknown name: the nearest of the `known` ones as a question, or else a few to pick from.
 pub fn suggestion<T: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = T>) -> String {
     // Comparing two names takes time in the product of their lengths.
     let typed = Key::new(&excerpt(typed));

@@ -172,7 +172,7 @@ fn find<'a>(node: &Node<'_>, what: &str, among: &'a [Listing]) -> Result<&'a Lis
     Listing::find(among, what, &node.text(what)?).map_err(|why| node.error(why))
 }
 
-/// The keys that are left, each of which must be one of the listing's figures.
+/// The keys that are left, each of which must be one of the listing's stats.
 fn rest(table: Table<'_>, keys: &[&str], fields: &[Field]) -> Result<Figures, LocatedError> {
     table.allow(&keys.iter().copied().chain(fields.iter().map(|field| field.key.as_str())).collect::<Vec<_>>())?;
     table.entries.into_iter().map(|(key, node)| node.text(&key).map(|text| (key, text))).collect()

@@ -69,6 +69,7 @@ pub enum Step {
 ///
 /// ```
 /// use brikscope_rules::{Game, Referee, Script, Settings, Step};
+/// # use text as brikscope_text;
 /// use brikscope_text::Document;
 ///
 /// let settings = Settings::new("freeplay");

@@ -25,7 +25,7 @@ pub(crate) enum Remains {
     Rubble,
 }
 
-/// Breaks whatever is built under a stroke `width` wide, or `only` one feature, and says who stood in or on those parts.
+/// Breaks whatever is built under a stroke `width` wide, or `only` one feature, and says who stood in or on it.
 /// A stroke of one point is a square hole; one of none takes the whole feature.
 pub(crate) fn cut(
     resolver: &mut Resolver<'_>,

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::kit::{OrderTables, Resolver, aiming};
+use crate::kit::{OrderTables, Resolver, targeting};
 use crate::model::{Game, Order, Piece};
 
 /// A game under its rules.
@@ -58,7 +58,7 @@ impl<'a, R: OrderTables, A> Deref for OrderContext<'a, R, A> {
 impl<R: OrderTables, A> OrderContext<'_, R, A> {
     /// The order's target as a part of a phrase.
     pub(crate) fn target_name(self) -> String {
-        self.order.target.map_or_else(|| "something".to_owned(), |target| aiming::name(self.game, target))
+        self.order.target.map_or_else(|| "something".to_owned(), |target| targeting::name(self.game, target))
     }
 }
 

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_rational::Ratio;
 use num_traits::One;
 
-use crate::kit::{Flow, Roller};
+use crate::kit::{Pausable, Roller};
 use crate::model::{Chance, Dice, Roll, Rolled};
 
 /// Each result of a procedure, with its chance.
@@ -19,7 +19,7 @@ impl<T: Ord> Outcomes<T> {
     /// Runs `procedure` once for every way that its rolls can fall.
     ///
     /// The work is the product of the rolls' ranges, so run the stages of a long chain apart and multiply.
-    pub(crate) fn of(mut procedure: impl FnMut(&mut dyn Roller) -> Flow<T>) -> Self {
+    pub(crate) fn of(mut procedure: impl FnMut(&mut dyn Roller) -> Pausable<T>) -> Self {
         let mut walk = Walk::default();
         let mut ways: BTreeMap<(T, BigUint), BigUint> = BTreeMap::new();
         loop {
@@ -111,7 +111,7 @@ impl Walk {
 }
 
 impl Roller for Walk {
-    fn roll(&mut self, dice: Dice, _: &dyn Fn() -> Roll) -> Flow<Rolled> {
+    fn roll(&mut self, dice: Dice, _: &dyn Fn() -> Roll) -> Pausable<Rolled> {
         if self.depth == self.path.len() {
             let spread = Rc::clone(self.spreads.entry(dice).or_insert_with(|| Rc::new(Spread::of(&dice))));
             self.take(spread, 0);

@@ -1,11 +1,11 @@
 //! One kind of order, from its button to its dice. A ruleset is a table of these.
 
-use crate::kit::{Flow, Objections, OrderContext, OrderTables, ReadContext, Sides, WriteContext};
+use crate::kit::{Objections, OrderContext, OrderTables, Pausable, ReadContext, Sides, WriteContext};
 use crate::model::{Aim, Card, Offer, Order, Part, Phrase, Piece, PieceId, VerbInfo, parts};
 
 type Offers<R, A> = fn(ReadContext<'_, R>, &A, Order) -> Vec<Offer>;
 type Check<R, A> = fn(OrderContext<'_, R, A>, &mut Objections);
-type Perform<R, A> = fn(OrderContext<'_, R, A>, &mut WriteContext<'_, '_, R>) -> Flow;
+type Perform<R, A> = fn(OrderContext<'_, R, A>, &mut WriteContext<'_, '_, R>) -> Pausable;
 
 /// A kind of order under the rules `R`, which is given to a piece or to the [`Sides`].
 pub(crate) struct OrderKind<R: OrderTables, A = Piece> {

@@ -1,7 +1,9 @@
 //! Finding an order's kind in a ruleset's tables, and what follows from that for every ruleset alike.
 
 use crate::kit::resolver::NO_ACTOR;
-use crate::kit::{Flow, Halt, Objections, OrderContext, OrderKind, ReadContext, Resolver, Sides, WriteContext, titled};
+use crate::kit::{
+    Objections, OrderContext, OrderKind, Pausable, Pause, ReadContext, Resolver, Sides, WriteContext, titled,
+};
 use crate::model::{Aim, Card, Field, Game, Objection, Offer, Order, Piece, VerbInfo};
 
 /// A kind of order, with one order of that kind.
@@ -27,7 +29,7 @@ pub(crate) trait OrderTables: Sized + 'static {
     }
 
     /// Settles what an order has left pending.
-    fn finish(_: &mut WriteContext<'_, '_, Self>) -> Flow {
+    fn finish(_: &mut WriteContext<'_, '_, Self>) -> Pausable {
         Ok(())
     }
 
@@ -64,7 +66,7 @@ pub(crate) trait Orders {
     fn card(&self, game: &Game, order: &Order) -> Card;
 
     /// Carries out an order, objections or not. The referee has logged the `Attack` event and settled any close call.
-    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
+    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable;
 }
 
 impl<R: OrderTables> Orders for R {
@@ -105,7 +107,7 @@ impl<R: OrderTables> Orders for R {
         self.side_order(game, order).map_or_else(|| titled(order.verb.title()), |(kind, act)| (kind.card)(act))
     }
 
-    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let before = resolver.game.clone();
         let mut play = WriteContext::new(self, resolver, order);
         if let Some((kind, act)) = self.piece_order(&before, order) {
@@ -113,7 +115,7 @@ impl<R: OrderTables> Orders for R {
         } else if let Some((kind, act)) = self.side_order(&before, order) {
             (kind.perform)(act, &mut play)?;
         } else {
-            return Err(Halt::impossible(NO_ACTOR));
+            return Err(Pause::impossible(NO_ACTOR));
         }
         R::finish(&mut play)
     }

@@ -1,4 +1,4 @@
-//! What a rule runs against: it emits events, and pauses wherever it needs dice or an answer that it has not been given.
+//! What a rule runs against: it emits events, and pauses for dice or an answer that it has not been given.
 
 use serde_json::Value;
 use tabletop::{Inches, Measured};
@@ -13,7 +13,7 @@ pub(super) const NO_ACTOR: &str = "the order needs a piece that is in the battle
 
 /// Why a procedure stopped short.
 #[derive(Debug)]
-pub(crate) enum Halt {
+pub(crate) enum Pause {
     /// It is run again from the start once this is answered.
     Need(Need),
     /// An answer was impossible.
@@ -22,7 +22,7 @@ pub(crate) enum Halt {
     Impossible(Phrase),
 }
 
-impl Halt {
+impl Pause {
     /// The order is impossible, for a reason in which nothing stands for a piece.
     pub(crate) fn impossible(why: impl ToString) -> Self {
         Self::Impossible(Phrase::literal(&why.to_string()))
@@ -30,12 +30,12 @@ impl Halt {
 }
 
 /// A step of a procedure; `?` pauses it.
-pub(crate) type Flow<T = ()> = Result<T, Halt>;
+pub(crate) type Pausable<T = ()> = Result<T, Pause>;
 
 /// Where a procedure's dice come from: the players' answers, or every branch in turn for exact odds.
 pub(crate) trait Roller {
     /// Rolls `dice`. `describe` is called only when someone will read it. Fixed values need no answer.
-    fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Flow<Rolled>;
+    fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Pausable<Rolled>;
 }
 
 pub(crate) struct Resolver<'a> {
@@ -69,9 +69,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// A copy of the piece that an order names, to read while events are emitted.
-    pub(crate) fn piece(&self, id: impl Into<Option<PieceId>>) -> Flow<Piece> {
+    pub(crate) fn piece(&self, id: impl Into<Option<PieceId>>) -> Pausable<Piece> {
         let piece = id.into().and_then(|id| self.game.piece(id));
-        piece.cloned().ok_or_else(|| Halt::impossible(NO_ACTOR))
+        piece.cloned().ok_or_else(|| Pause::impossible(NO_ACTOR))
     }
 
     pub(crate) fn say(&mut self, text: impl Into<Phrase>) {
@@ -89,11 +89,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// Puts the order's actor in or on its target.
-    pub(crate) fn board(&mut self, order: &Order) -> Flow {
+    pub(crate) fn board(&mut self, order: &Order) -> Pausable {
         let (piece, carrier) = (self.piece(order.actor)?.id, self.piece(order.target_piece())?.id);
         let under = std::iter::successors(Some(carrier), |&id| self.game.piece(id)?.aboard);
         if under.take(self.game.pieces().count()).any(|id| id == piece) {
-            return Err(Halt::Impossible(
+            return Err(Pause::Impossible(
                 "a piece cannot board itself or what it carries; pick another carrier".into(),
             ));
         }
@@ -165,13 +165,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// The faces for several rolls that are asked for as one, checked and split.
-    pub(crate) fn faces(&mut self, rolls: Vec<Roll>) -> Flow<Vec<Vec<u16>>> {
+    pub(crate) fn faces(&mut self, rolls: Vec<Roll>) -> Pausable<Vec<Vec<u16>>> {
         let count: usize = rolls.iter().map(|roll| roll.dice.count()).sum();
         let mut faces = match self.answers.next() {
-            None => return Err(Halt::Need(Need::Rolls(rolls))),
+            None => return Err(Pause::Need(Need::Rolls(rolls))),
             Some(Answer::Faces(faces)) if faces.len() == count => faces.iter().copied(),
             Some(_) => {
-                return Err(Halt::BadAnswer(format!(
+                return Err(Pause::BadAnswer(format!(
                     "{}: give one face a die, {count} in all",
                     Roll::instruction(&rolls)
                 )));
@@ -179,20 +179,20 @@ impl<'a> Resolver<'a> {
         };
         let split = |roll: &Roll| {
             let own: Vec<u16> = faces.by_ref().take(roll.dice.count()).collect();
-            roll.dice.read(&own).map(|_| own).map_err(Halt::BadAnswer)
+            roll.dice.read(&own).map(|_| own).map_err(Pause::BadAnswer)
         };
         rolls.iter().map(split).collect()
     }
 
     /// The players' answer, which is of the question's form.
-    pub(crate) fn ask(&mut self, question: Question) -> Flow<Answer> {
-        let Some(answer) = self.answers.next() else { return Err(Halt::Need(Need::Question(Box::new(question)))) };
-        question.check(answer).map_err(Halt::BadAnswer)?;
+    pub(crate) fn ask(&mut self, question: Question) -> Pausable<Answer> {
+        let Some(answer) = self.answers.next() else { return Err(Pause::Need(Need::Question(Box::new(question)))) };
+        question.check(answer).map_err(Pause::BadAnswer)?;
         self.emit(Event::Answered { rule: question.rule, question: question.text, answer: answer.clone() });
         Ok(answer.clone())
     }
 
-    pub(crate) fn confirm(&mut self, rule: &str, text: impl Into<Phrase>, default: bool) -> Flow<bool> {
+    pub(crate) fn confirm(&mut self, rule: &str, text: impl Into<Phrase>, default: bool) -> Pausable<bool> {
         let word = |yes: bool| Answer::Choice(Key::new(if yes { "yes" } else { "no" }));
         let form = Form::Choice(vec![Choice::new("yes", "Yes"), Choice::new("no", "No")]);
         Ok(self.ask(Question::new(rule, text, form, word(default)))? == word(true))
@@ -200,16 +200,16 @@ impl<'a> Resolver<'a> {
 }
 
 impl Roller for Resolver<'_> {
-    fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Flow<Rolled> {
+    fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Pausable<Rolled> {
         if dice.count() == 0 {
-            return dice.read(&[]).map_err(Halt::BadAnswer);
+            return dice.read(&[]).map_err(Pause::BadAnswer);
         }
         let mut roll = Roll { dice, ..describe() };
         let faces = match self.rolled_ahead.take_if(|(ahead, _)| ahead.each().eq(dice.each())) {
             Some((_, faces)) => faces,
             None => self.faces(vec![roll.clone()])?.concat(),
         };
-        let rolled = dice.read(&faces).map_err(Halt::BadAnswer)?;
+        let rolled = dice.read(&faces).map_err(Pause::BadAnswer)?;
         roll.modifiers.iter_mut().for_each(|modifier| modifier.option = None);
         self.emit(Event::Rolled { roll, faces, total: rolled.total });
         Ok(rolled)
@@ -219,7 +219,7 @@ impl Roller for Resolver<'_> {
 impl Resolver<'_> {
     /// Settles a distance that is too close to call by the group's policy, and says whether the order may go on.
     /// One that is plainly beyond `limit` was an objection, which the players have waived.
-    pub(crate) fn settle_close_call(&mut self, distance: Measured, limit: Inches) -> Flow<bool> {
+    pub(crate) fn settle_close_call(&mut self, distance: Measured, limit: Inches) -> Pausable<bool> {
         let Some(call) = self.game.settings().close_calls.call(distance, limit) else { return Ok(true) };
         let doubt = self.too_close_to_call(distance, limit);
         match call {

@@ -3,7 +3,7 @@
 use tabletop::Footprint;
 use text::Problem;
 
-use crate::kit::{Flow, Orders, Resolver};
+use crate::kit::{Orders, Pausable, Resolver};
 use crate::model::{
     AnyMark, Army, Catalogue, Design, Game, Kind, Line, Objection, Order, Piece, PieceId, Points, Prospect, Query,
     Quote, Settings, Sheet, Status, TargetView,
@@ -43,7 +43,7 @@ pub(crate) trait Ruleset: Orders + Send + Sync {
         String::new()
     }
 
-    /// Prices a design, or names its unknown key or unreadable figure with the remedy.
+    /// Prices a design, or names its unknown key or unreadable stat with the remedy.
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String>;
 
     /// Every building rule that an army of readable designs breaks, the points limit among them.
@@ -67,10 +67,10 @@ pub(crate) trait Ruleset: Orders + Send + Sync {
     }
 
     /// Charges an attack to its actor without settling it, as when the players mark the result by hand.
-    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow;
+    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable;
 
     /// Follows up any order, by hand or not: what deaths set off, and the end of the game.
-    fn settle(&self, resolver: &mut Resolver<'_>) -> Flow;
+    fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable;
 }
 
 /// Aims `order` at `piece`, and asks a ruleset about it.

@@ -4,7 +4,7 @@ use crate::model::{Bounds, Field, Figures, Input, Read, check_all};
 
 /// What a value may be.
 #[derive(Clone, Copy)]
-pub(crate) enum Sort {
+pub(crate) enum ValueKind {
     /// A whole number from 0 to this.
     Count(u32),
     /// A number, 0 or more.
@@ -24,31 +24,33 @@ pub(crate) enum Sort {
 pub(crate) struct Spec {
     pub(crate) key: &'static str,
     label: &'static str,
-    kind: Sort,
+    kind: ValueKind,
 }
 
 impl Spec {
-    pub(crate) const fn new(key: &'static str, label: &'static str, kind: Sort) -> Self {
+    pub(crate) const fn new(key: &'static str, label: &'static str, kind: ValueKind) -> Self {
         Self { key, label, kind }
     }
 
     pub(crate) fn field(&self, value: impl ToString) -> Field {
         let field = |input| Field::new(self.key, self.label, input, value);
         match self.kind {
-            Sort::Count(most) => field(Input::Number).within(Bounds { most: most.into(), ..Bounds::AMOUNT.whole() }),
-            Sort::Amount => field(Input::Number),
-            Sort::Signed => field(Input::Number).within(Bounds::SIGNED),
-            Sort::Length => field(Input::Length),
-            Sort::Dice => field(Input::Dice),
-            Sort::Toggle => field(Input::Toggle),
-            Sort::Words => field(Input::Words),
-            Sort::OneOf(keys) => field(Input::one_of(keys)),
+            ValueKind::Count(most) => {
+                field(Input::Number).within(Bounds { most: most.into(), ..Bounds::AMOUNT.whole() })
+            }
+            ValueKind::Amount => field(Input::Number),
+            ValueKind::Signed => field(Input::Number).within(Bounds::SIGNED),
+            ValueKind::Length => field(Input::Length),
+            ValueKind::Dice => field(Input::Dice),
+            ValueKind::Toggle => field(Input::Toggle),
+            ValueKind::Words => field(Input::Words),
+            ValueKind::OneOf(keys) => field(Input::one_of(keys)),
         }
     }
 
-    /// The field, showing its value among `figures`.
-    pub(crate) fn field_in(&self, figures: &Figures) -> Field {
-        self.field(figures.text(self.key).unwrap_or_default())
+    /// The field, showing its value among `stats`.
+    pub(crate) fn field_in(&self, values: &Figures) -> Field {
+        self.field(values.text(self.key).unwrap_or_default())
     }
 }
 

@@ -73,7 +73,7 @@ pub struct Line {
     pub each: Points,
     /// What that is made of, as label and cost.
     pub parts: Vec<(String, Points)>,
-    /// The piece's resulting figures: `Move 4, Armor 5`.
+    /// The piece's resulting stats: `Move 4, Armor 5`.
     pub summary: String,
 }
 

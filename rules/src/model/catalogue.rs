@@ -17,13 +17,13 @@ pub struct Listing {
     pub group: String,
     /// Its list price.
     pub cost: Points,
-    /// Its figures in a few words: `12 in, 2+, 1d6`.
+    /// Its stats in a few words: `12 in, 2+, 1d6`.
     pub summary: String,
     /// For a unit, its one kind; for an item, the kinds that can carry it, or none if it is not bought alone.
     pub kinds: Vec<Kind>,
     /// For an item, what can be attached to it.
     pub attachments: Vec<Choice>,
-    /// The figures that can be typed for it, with their defaults.
+    /// The stats that can be typed for it, with their defaults.
     pub fields: Vec<Field>,
 }
 

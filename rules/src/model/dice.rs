@@ -1,4 +1,4 @@
-//! Dice expressions, and a seeded cup to roll them from.
+//! Dice expressions, and rolling them from a seed.
 
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -132,7 +132,9 @@ impl Dice {
         let fits = |group: &&mut Group| {
             group.count == 0 || (group.sides == new.sides && group.count.signum() == new.count.signum())
         };
-        if let Some(group) = self.groups.iter_mut().find(fits).filter(|_| new.count != 0) {
+        if new.count != 0
+            && let Some(group) = self.groups.iter_mut().find(fits)
+        {
             *group = Group { count: group.count.saturating_add(new.count), sides: new.sides };
         }
         self

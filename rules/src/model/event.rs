@@ -76,7 +76,7 @@ pub enum Event {
     Renamed { piece: PieceId, name: String },
     /// A piece changed sides or squads.
     Assigned { piece: PieceId, side: Option<SideId>, squad: Option<String> },
-    /// A piece's items or figures changed.
+    /// A piece's items or stats changed.
     Redesigned { piece: PieceId, design: Design },
     /// A piece's box changed.
     Resized { piece: PieceId, footprint: Option<Footprint> },

@@ -48,7 +48,7 @@ impl Input {
     }
 }
 
-/// A value that players can set: a switch, a unit's figure, or an option of an order.
+/// A value that players can set: a switch, a unit's stat, or an option of an order.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Field {
     /// The key that the value is stored under.

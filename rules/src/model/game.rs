@@ -262,12 +262,17 @@ impl Game {
     pub fn apply(&mut self, event: &Event) {
         match event {
             Event::Agreed { settings } => self.settings = Arc::new(settings.clone()),
-            Event::Side { id, side } => drop(self.sides.insert(*id, side.clone())),
+            Event::Side { id, side } => {
+                self.sides.insert(*id, side.clone());
+            }
             Event::Added { piece } => self.add(piece),
             Event::Removed { piece } => self.remove(*piece),
             Event::Renamed { piece, name } => self.edit(*piece, |piece| piece.name.clone_from(name)),
             Event::Assigned { piece, side, squad } => {
-                self.edit(*piece, |piece| (piece.side, piece.squad) = (*side, squad.clone()));
+                self.edit(*piece, |piece| {
+                    piece.side = *side;
+                    piece.squad.clone_from(squad);
+                });
             }
             Event::Redesigned { piece, design } => self.edit(*piece, |piece| piece.design.clone_from(design)),
             Event::Resized { piece, footprint } => self.edit(*piece, |piece| piece.footprint = *footprint),
@@ -281,7 +286,10 @@ impl Game {
             }
             Event::Marked { piece: None, mark, value } => self.marks.set(mark, value),
             Event::Terrain { id, terrain } => self.draw(*id, terrain.as_ref()),
-            Event::Turn { turn } => (self.turn, self.winners) = (turn.clone(), None),
+            Event::Turn { turn } => {
+                self.turn = turn.clone();
+                self.winners = None;
+            }
             Event::Ended { winners } => self.winners = Some(winners.clone()),
             Event::Attack { .. }
             | Event::Blast { .. }
@@ -350,7 +358,7 @@ impl Game {
     }
 
     fn board(&mut self, id: PieceId, carrier: Option<PieceId>) {
-        self.load(id, carrier.filter(|_| self.pieces.contains_key(&id)));
+        self.load(id, if self.pieces.contains_key(&id) { carrier } else { None });
         self.edit(id, |piece| piece.aboard = carrier);
         if let Some(carrier) = carrier.and_then(|carrier| self.piece(carrier)) {
             self.place(id, carrier.placement);

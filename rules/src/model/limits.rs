@@ -4,7 +4,7 @@ use crate::model::{Army, Design};
 
 /// In characters; as many as the window's boxes take.
 const LONGEST_NAME: usize = 500;
-/// A piece's items and figures, as the log holds them.
+/// A piece's items and stats, as the log holds them.
 const MOST_DESIGN_KILOBYTES: usize = 20;
 /// The names and designs of all of an army's pieces.
 const MOST_ARMY_MEGABYTES: usize = 16;
@@ -16,7 +16,7 @@ pub(crate) fn check_name(what: &str, name: &str) -> Result<(), String> {
 pub(crate) fn check_design(design: &Design) -> Result<(), String> {
     if bytes(design) > MOST_DESIGN_KILOBYTES * 1000 {
         return Err(format!(
-            "its items and figures take over {MOST_DESIGN_KILOBYTES} kB; give it fewer, or shorter ones"
+            "its items and stats take over {MOST_DESIGN_KILOBYTES} kB; give it fewer, or shorter ones"
         ));
     }
     Ok(())

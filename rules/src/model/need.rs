@@ -51,21 +51,26 @@ impl Roll {
 
     /// What to tell the players, large: `Roll 5 dice, need 3+`.
     pub fn instruction(rolls: &[Self]) -> String {
+        Self::instruction_clauses(rolls).join(", ")
+    }
+
+    /// The [`instruction`](Self::instruction) in the parts that it can be broken into: `Roll 5 dice`, `need 3+`.
+    pub fn instruction_clauses(rolls: &[Self]) -> Vec<String> {
         let needed = |roll: &Self| roll.need.map(|total| (total - roll.dice.constant()).max(1));
         let plain = |roll: &Self| roll.dice + -roll.dice.constant();
         let list = |words: Vec<String>| {
             if words.windows(2).all(|two| two[0] == two[1]) { words[..1].concat() } else { words.join(", ") }
         };
         let dice = match rolls {
-            [] => return "No roll needed".to_owned(),
-            [roll] if roll.need.is_none() => return format!("Roll {} for {}", roll.dice, roll.purpose),
+            [] => return vec!["No roll needed".to_owned()],
+            [roll] if roll.need.is_none() => return vec![format!("Roll {} for {}", roll.dice, roll.purpose)],
             [roll] => plain(roll).to_string(),
             _ if rolls.iter().all(|roll| plain(roll) == Dice::new(1, 6)) => format!("{} dice", rolls.len()),
             _ => rolls.iter().map(|roll| plain(roll).to_string()).collect::<Vec<_>>().join(", "),
         };
         match rolls.iter().map(|roll| Some(format!("{}+", needed(roll)?))).collect() {
-            Some(needs) => format!("Roll {dice}, need {}", list(needs)),
-            None => format!("Roll {dice}"),
+            Some(needs) => vec![format!("Roll {dice}"), format!("need {}", list(needs))],
+            None => vec![format!("Roll {dice}")],
         }
     }
 }

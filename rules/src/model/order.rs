@@ -86,7 +86,7 @@ pub struct Order {
     pub to: Option<Placement>,
     /// Values for the fields of the order's card; those left out have their defaults.
     pub options: Figures,
-    /// Figures of the actor that are changed for this order alone.
+    /// Stats of the actor that are changed for this order alone.
     pub figures: Figures,
 }
 

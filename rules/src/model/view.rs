@@ -89,7 +89,7 @@ pub struct Badge {
 /// What there is to know about one piece now.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Sheet {
-    /// Its figures and weapons, as label and value.
+    /// Its stats and weapons, as label and value.
     pub stats: Vec<(String, String)>,
     /// Its lasting states.
     pub badges: Vec<Badge>,

@@ -17,7 +17,7 @@ use text::Key;
 use self::pieces::{ITEMS, NAME, PLAIN_OPTIONS, SQUAD};
 use self::table::{AGAINST, DAMAGE, DICE, RADIUS, TEXT, WIDTH};
 use super::Referee;
-use crate::kit::{Flow, Remains, Resolver};
+use crate::kit::{Pausable, Remains, Resolver};
 use crate::model::{
     Aim, Condition, Game, Offer, Order, Part, Phrase, PieceId, Read, SideId, VerbInfo, options, parts, verbs,
 };
@@ -113,12 +113,12 @@ pub(crate) fn handles(order: &Order) -> bool {
     verb(order).is_some()
 }
 
-/// Whether the order's options may also be figures of the piece.
-pub(crate) fn takes_figures(order: &Order) -> bool {
+/// Whether the order's options may also be stats of the piece.
+pub(crate) fn takes_stats(order: &Order) -> bool {
     matches!(verb(order), Some(Verb::Spawn | Verb::Edit))
 }
 
-pub(crate) fn resolve(referee: &Referee, resolver: &mut Resolver<'_>, verb: Verb, order: &Order) -> Flow {
+pub(crate) fn resolve(referee: &Referee, resolver: &mut Resolver<'_>, verb: Verb, order: &Order) -> Pausable {
     match verb {
         Verb::Kill => pieces::set_condition(resolver, order, Condition::Dead),
         Verb::Revive => pieces::set_condition(resolver, order, Condition::Standing),

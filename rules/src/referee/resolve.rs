@@ -1,7 +1,7 @@
 //! Settling an action: objections, volleys, close calls and results marked by hand.
 
 use super::{Progress, Referee, Refusal, adjusted, by_hand, unknown};
-use crate::kit::{Flow, Halt, Resolver};
+use crate::kit::{Pausable, Pause, Resolver};
 use crate::model::{
     Action, Answer, Cup, Design, Event, Game, Need, Objection, Order, Piece, PieceId, Prospect, Roll, Verdict,
 };
@@ -26,9 +26,9 @@ impl Referee {
         }
         match flow {
             Ok(()) => Ok(Progress { events: resolver.events, need: None }),
-            Err(Halt::Need(need)) => Ok(Progress { events: resolver.events, need: Some(need) }),
-            Err(Halt::BadAnswer(why)) => Err(Refusal::BadAnswer(why)),
-            Err(Halt::Impossible(why)) => Err(Refusal::Invalid(resolver.game.say(&why))),
+            Err(Pause::Need(need)) => Ok(Progress { events: resolver.events, need: Some(need) }),
+            Err(Pause::BadAnswer(why)) => Err(Refusal::BadAnswer(why)),
+            Err(Pause::Impossible(why)) => Err(Refusal::Invalid(resolver.game.say(&why))),
         }
     }
 
@@ -46,7 +46,7 @@ impl Referee {
     /// The dice that an order asks for before anything else.
     pub(super) fn first_roll(&self, game: &Game, order: &Order) -> Option<Roll> {
         match self.carry_out(&mut Resolver::new(game, &self.marks, &[]), order) {
-            Err(Halt::Need(Need::Rolls(rolls))) => <[Roll; 1]>::try_from(rolls).ok().map(|[roll]| roll),
+            Err(Pause::Need(Need::Rolls(rolls))) => <[Roll; 1]>::try_from(rolls).ok().map(|[roll]| roll),
             _ => None,
         }
     }
@@ -56,15 +56,16 @@ impl Referee {
         if !verbs.iter().any(|verb| verb.key == order.verb) {
             return Err(unknown("order", &order.verb, verbs.iter().map(|verb| &verb.key)));
         }
-        match order.actor.and_then(|id| adjusted(game, order).piece(id).cloned()).filter(|_| !order.figures.is_empty())
+        if !order.figures.is_empty()
+            && let Some(actor) = order.actor.and_then(|id| adjusted(game, order).piece(id).cloned())
         {
-            Some(actor) => self.ruleset.blueprint(&actor.design).map(drop).map_err(Refusal::Invalid),
-            None => Ok(()),
+            self.ruleset.blueprint(&actor.design).map_err(Refusal::Invalid)?;
         }
+        Ok(())
     }
 
     /// A volley's first dice are rolled in one handful. A shot whose target has fallen by its turn is wasted.
-    fn carry_out_all(&self, resolver: &mut Resolver<'_>, action: &Action) -> Flow {
+    fn carry_out_all(&self, resolver: &mut Resolver<'_>, action: &Action) -> Pausable {
         if let [order] = action.orders.as_slice() {
             self.carry_out(resolver, order)?;
             return self.ruleset.settle(resolver);
@@ -99,11 +100,11 @@ impl Referee {
         Ok(())
     }
 
-    pub(crate) fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(crate) fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         if let Some(verb) = by_hand::verb(order) {
             return by_hand::resolve(self, resolver, verb, order);
         }
-        with_figures(resolver, order, |resolver| {
+        with_own_stats(resolver, order, |resolver| {
             if let Some(Prospect { distance, limit: Some(limit), .. }) = self.declare_attack(resolver, order)
                 && !resolver.settle_close_call(distance, limit)?
             {
@@ -115,7 +116,7 @@ impl Referee {
         })
     }
 
-    fn mark_result(&self, resolver: &mut Resolver<'_>, orders: &[Order], dead: &[PieceId]) -> Flow {
+    fn mark_result(&self, resolver: &mut Resolver<'_>, orders: &[Order], dead: &[PieceId]) -> Pausable {
         for order in orders.iter().filter(|order| !by_hand::handles(order)) {
             self.declare_attack(resolver, order);
             self.ruleset.spend(resolver, order)?;
@@ -156,8 +157,12 @@ fn withdraw_odds(events: &mut [Event]) {
     }
 }
 
-/// Runs `procedure` with the order's own figures on its actor, and then puts the actor's back.
-fn with_figures(resolver: &mut Resolver<'_>, order: &Order, procedure: impl FnOnce(&mut Resolver<'_>) -> Flow) -> Flow {
+/// Runs `procedure` with the order's own stats on its actor, and then puts the actor's back.
+fn with_own_stats(
+    resolver: &mut Resolver<'_>,
+    order: &Order,
+    procedure: impl FnOnce(&mut Resolver<'_>) -> Pausable,
+) -> Pausable {
     if order.figures.is_empty() {
         return procedure(resolver);
     }

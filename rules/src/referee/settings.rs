@@ -18,7 +18,7 @@ impl Settings {
 }
 
 impl Referee {
-    /// The events that put `game` under new settings. If its unit changes, every figure first names the old one.
+    /// The events that put `game` under new settings. If its unit changes, every stat first names the old one.
     pub fn agree(&self, game: &Game, mut settings: Settings) -> Vec<Event> {
         let (old, mut events) = (game.settings(), Vec::new());
         // Until a piece has joined, the unit is still being chosen, and house rules are read in the one that is.
@@ -48,11 +48,11 @@ impl Referee {
     }
 
     fn name_unit(&self, design: &mut Design, measure: Measure) {
-        let name = |listings: &[Listing], key: &Key, figures: &mut Figures| {
+        let name = |listings: &[Listing], key: &Key, stats: &mut Figures| {
             let fields = listings.iter().filter(|listing| listing.key == *key).flat_map(|listing| &listing.fields);
             for field in fields.filter(|field| field.input == Input::Length) {
-                if let Some(named) = figures.get(&field.key).and_then(|typed| measure.name_in(typed)) {
-                    figures.insert(field.key.clone(), named);
+                if let Some(named) = stats.get(&field.key).and_then(|typed| measure.name_in(typed)) {
+                    stats.insert(field.key.clone(), named);
                 }
             }
         };

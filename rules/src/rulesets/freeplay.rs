@@ -12,7 +12,9 @@ use text::Problem;
 use self::attack::Profile;
 use self::orders::Verb;
 use self::stats::Stats;
-use crate::kit::{Blueprint, Cache, EntryTable, Flow, OrderTables, Resolver, Ruleset, RulesetInfo, Sort, Spec, ending};
+use crate::kit::{
+    Blueprint, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Spec, ValueKind, ending,
+};
 use crate::model::{
     Army, Badge, Catalogue, Design, Game, Guide, Kind, Lifetime, Mark, Measure, Objection, Odds, Order, Piece, Points,
     Prospect, Query, Quote, Role, Settings, Sheet, Status, Tone, declare_marks, measure,
@@ -59,7 +61,7 @@ impl Freeplay {
 
 impl Ruleset for Freeplay {
     fn catalogue(&self) -> Catalogue {
-        let units = Spec::new(measure::SWITCH, "Lengths are in", Sort::OneOf(Measure::KEYS)).field("inches");
+        let units = Spec::new(measure::SWITCH, "Lengths are in", ValueKind::OneOf(Measure::KEYS)).field("inches");
         Catalogue {
             units: self.units.iter().map(|(key, unit)| self.unit_listing(key, unit)).collect(),
             items: self.weapons.iter().map(|(key, weapon)| self.weapon_listing(key, weapon)).collect(),
@@ -127,12 +129,12 @@ impl Ruleset for Freeplay {
         Some(self.attack(game, order)?.prospect(self))
     }
 
-    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         resolver.mark(resolver.piece(order.actor)?.id, &ACTED, true);
         Ok(())
     }
 
-    fn settle(&self, resolver: &mut Resolver<'_>) -> Flow {
+    fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable {
         ending::settle(resolver, |piece| !matches!(piece.kind, Kind::Object | Kind::Building));
         Ok(())
     }

@@ -9,29 +9,29 @@ mod criticals;
 mod damage;
 mod fire;
 mod inspect;
+mod listings;
 mod marks;
 mod mechanix;
-mod menu;
 mod movement;
 mod orders;
 mod price;
 mod profile;
 mod sequence;
+mod sheet;
 mod shot;
 mod stats;
 mod switches;
 #[cfg(test)]
 mod tests;
-mod view;
 
 use text::Problem;
 
-use self::marks::Deed;
+use self::marks::TurnFlag;
 use self::orders::Verb;
 use self::sequence::Phase;
 use self::stats::Stats;
 use self::switches::Switches;
-use crate::kit::{Blueprint, Cache, EntryTable, Flow, OrderTables, Resolver, Ruleset, RulesetInfo, ending};
+use crate::kit::{Blueprint, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, ending};
 use crate::model::{
     Army, Catalogue, Chance, Design, Game, Objection, Order, Piece, Points, Prospect, Query, Quote, Settings, Sheet,
     Status,
@@ -94,20 +94,20 @@ impl Ruleset for Legowars {
         if act.verb == Verb::Attack { self.attack_prospect(game, order) } else { None }
     }
 
-    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let (game, actor) = (resolver.game.clone(), resolver.piece(order.actor)?);
         match (self.piece_order(&game, order).map(|(_, act)| act.verb), self.shot(&game, order)) {
             (Some(Verb::Attack), Some(shot)) => self.charge(resolver, &game, &shot),
             (Some(Verb::Repair | Verb::Salvage), _) => {
                 self.begin_go(resolver, &actor, Phase::Fire);
-                marks::flag(resolver, actor.id, Deed::Tinkered);
+                marks::flag(resolver, actor.id, TurnFlag::Tinkered);
             }
             _ => self.begin_go(resolver, &actor, Phase::Movement),
         }
         Ok(())
     }
 
-    fn settle(&self, resolver: &mut Resolver<'_>) -> Flow {
+    fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable {
         self.break_up(resolver);
         ending::settle(resolver, |piece| self.class(piece).is_trooper());
         self.keep_order(resolver);

@@ -1,13 +1,15 @@
 //! The BrikWars Main Rules Tome, and the core that Military Professionals is played on.
 //!
-//! Stats are data (`book`), and each family of rules has a module with its table of orders. What differs between the
-//! two rulesets stands behind [`Edition`]. In an id such as `T-5.2`, the 5 is a topic of `docs/rules-tome.md`.
+//! Stats are data (`stats`), and each family of rules has a module with its table of orders. What differs between the
+//! two rulesets stands behind [`Edition`]. In an id such as `T-5.2`, the 5 is a topic of `docs/rules-tome.md`;
+//! the rule itself is stated where the id is used, and by the test that is named for it.
 
 mod actions;
 mod attack;
 mod base;
 mod blast;
-mod book;
+mod carrying;
+mod civilians;
 mod collision;
 mod context;
 mod crew;
@@ -16,15 +18,12 @@ mod edition;
 mod fall;
 mod feat;
 mod flight;
-mod going;
-mod handling;
 mod harm;
 mod inspect;
 mod kerpow;
+mod listings;
 mod marks;
 mod melee;
-mod menu;
-mod mind;
 mod movement;
 mod odds;
 mod option;
@@ -33,9 +32,11 @@ mod professionals;
 mod profile;
 mod quote;
 mod radio;
+mod rolls;
 mod sequence;
 mod sheet;
-mod stages;
+mod stats;
+mod terrain_cost;
 #[cfg(test)]
 mod tests;
 mod time_bomb;
@@ -49,13 +50,15 @@ use text::{Key, Problem};
 
 use self::attack::Attack;
 use self::blast::Blast;
-use self::book::Book;
 use self::context::{OrderContext, OrderKind, WriteContext};
 use self::edition::Edition;
 pub(crate) use self::professionals::INFO as PROFESSIONALS;
 use self::profile::Profile;
+use self::stats::Book;
 use self::verb::Verb;
-use crate::kit::{Blueprint, Cache, Flow, Objections, OrderTables, Resolver, Ruleset, RulesetInfo, Sides, target_view};
+use crate::kit::{
+    Blueprint, Cache, Objections, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Sides, target_view,
+};
 use crate::model::{
     Army, Catalogue, Design, Field, Figures, Game, Objection, Order, Piece, PieceId, Points, Prospect, Query, Quote,
     Read, Settings, Sheet, Status, TargetView,
@@ -84,7 +87,7 @@ const ORDERS: &[&[OrderKind]] = &[
     flight::ORDERS,
     collision::ORDERS,
     crew::ORDERS,
-    handling::ORDERS,
+    carrying::ORDERS,
     base::ORDERS,
     fall::ORDERS,
     actions::ORDERS,
@@ -147,14 +150,14 @@ impl OrderTables for Tome {
         act.rules.edition.questions(act)
     }
 
-    fn finish(play: &mut WriteContext<'_, '_>) -> Flow {
+    fn finish(play: &mut WriteContext<'_, '_>) -> Pausable {
         play.set_off_blasts()
     }
 }
 
 impl Ruleset for Tome {
     fn catalogue(&self) -> Catalogue {
-        menu::catalogue(self)
+        listings::catalogue(self)
     }
 
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String> {
@@ -188,12 +191,12 @@ impl Ruleset for Tome {
         }
     }
 
-    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let before = resolver.game.clone();
         self.attack(&before, order).map_or(Ok(()), |attack| attack.spend(&mut WriteContext::new(self, resolver, order)))
     }
 
-    fn settle(&self, resolver: &mut Resolver<'_>) -> Flow {
+    fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable {
         let no_order = Order::default();
         let mut play = WriteContext::new(self, resolver, &no_order);
         self.edition.settle(&mut play)?;

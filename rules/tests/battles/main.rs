@@ -3,7 +3,9 @@
 
 mod player;
 
-use brikscope_rules::{Aim, Cup, Event, Game, RULESETS, Referee, Settings, Verdict};
+use std::collections::BTreeSet;
+
+use brikscope_rules::{Aim, Cup, Event, Game, Kind, Piece, RULESETS, Referee, Settings, SideId, Verdict};
 
 use crate::player::Player;
 
@@ -23,7 +25,7 @@ fn fold<'a>(log: impl IntoIterator<Item = &'a Vec<Event>>) -> Game {
 }
 
 #[test]
-fn random_battles_end_replay_and_undo_and_offer_only_legal_orders() {
+fn random_battles_offer_only_legal_orders_replay_and_end_with_the_last_trooper() {
     let battles = std::env::var("BRIKSCOPE_BATTLES").map_or(BATTLES, |count| count.parse().unwrap());
     for referee in referees() {
         let mut kills = 0;
@@ -34,15 +36,33 @@ fn random_battles_end_replay_and_undo_and_offer_only_legal_orders() {
                 assert!(states.len() < LONGEST_BATTLE, "{player}: the battle does not end");
                 states.push((player.log.len(), player.game.clone()));
                 player.act();
+                check_ending(&player);
             }
             let stored: Vec<Vec<Event>> = serde_json::from_str(&serde_json::to_string(&player.log).unwrap()).unwrap();
             assert_eq!(fold(&stored), player.game, "{player}: the stored log replays differently");
             for (length, before) in states.iter().rev().step_by(25) {
-                assert_eq!(fold(&stored[..*length]), *before, "{player}: undoing to step {length}");
+                assert_eq!(fold(&stored[..*length]), *before, "{player}: replaying to step {length}");
             }
             kills += stored.iter().flatten().filter(|event| matches!(event, Event::Became { by: Some(_), .. })).count();
         }
         assert!(kills as u64 >= battles, "{}: only {kills} pieces fell in combat", referee.ruleset().key);
+    }
+}
+
+/// A battle goes on while two sides have fighters, and is won by the side that has the last of them.
+fn check_ending(player: &Player<'_>) {
+    let (game, is_free_play) = (&player.game, player.referee.ruleset().key == "freeplay");
+    let fights = |piece: &&Piece| match piece.kind {
+        Kind::Figure => piece.design.unit != "normal-person",
+        Kind::Vehicle | Kind::Flyer => is_free_play,
+        Kind::Building | Kind::Object => false,
+    };
+    let sides = game.pieces().filter(|piece| piece.is_alive()).filter(fights).filter_map(|piece| piece.side);
+    let left: BTreeSet<SideId> = sides.filter(|&side| !game.side(side).unwrap().out).collect();
+    match game.winners() {
+        None => assert!(left.len() > 1, "{player}: the battle goes on with only {left:?}"),
+
+        Some(winners) => assert_eq!(winners, Vec::from_iter(left), "{player}: the winners"),
     }
 }
 

@@ -71,8 +71,10 @@ impl<'a> Player<'a> {
             (0..70, _) if is_tired => self.remove_a_casualty(),
             (0..55, Some(piece)) => self.give_an_offered_order(Some(piece)),
             (0..12, None) | (55..63, _) => self.give_an_offered_order(anyone),
-            (63..78, _) => self.be_seen_moving(waiting.filter(|_| roll < 72).or(anyone)),
-            (78..83, _) => self.act_by_hand(anyone.filter(|_| roll < 82)),
+            (63..72, _) => self.be_seen_moving(waiting.or(anyone)),
+            (72..78, _) => self.be_seen_moving(anyone),
+            (78..82, _) => self.act_by_hand(anyone),
+            (82, _) => self.act_by_hand(None),
             (83..88, _) => self.break_the_rules(anyone),
             (88..90, _) => self.give_an_offered_order(None),
             _ => self.settle(&Action::from(Order::new(verbs::END_TURN)).anyway()).unwrap(),
@@ -113,8 +115,7 @@ impl<'a> Player<'a> {
         for offer in offers.iter().filter(|offer| offer.aim == Aim::Nothing) {
             assert_eq!(self.referee.objections(&self.game, &offer.order), [], "{self}: {offer:?}");
         }
-        offers
-            .retain(|offer| self.log.len() > PATIENCE || !matches!(offer.order.verb.as_str(), "concede" | "agree-end"));
+        offers.retain(|offer| self.log.len() > PATIENCE || offer.order.verb != "concede");
         let offer = if self.random.random_bool(0.6) { offers.first() } else { offers.choose(&mut self.random) };
         let Some(order) = offer.and_then(|offer| self.aimed(offer)) else { return self.be_seen_moving(piece) };
         let card = self.referee.card(&self.game, &order);
@@ -160,17 +161,14 @@ impl<'a> Player<'a> {
 
     /// Any verb at all, with any item, target and card settings. It may be refused, but must not panic.
     fn break_the_rules(&mut self, piece: Option<PieceId>) {
-        let verbs = self
-            .referee
-            .catalogue()
-            .verbs
-            .iter()
-            .filter(|verb| !matches!(verb.key.as_str(), "finish" | "concede" | "agree-end"));
+        let verbs =
+            self.referee.catalogue().verbs.iter().filter(|verb| !matches!(verb.key.as_str(), "finish" | "concede"));
         let mut order = Order::new(&verbs.collect::<Vec<_>>().choose(&mut self.random).unwrap().key);
         let aim = *[Aim::Nothing, Aim::Piece, Aim::Piece, Aim::Spot, Aim::Terrain].choose(&mut self.random).unwrap();
         let items =
             piece.and_then(|id| self.game.piece(id)).map(|piece| piece.design.items.clone()).unwrap_or_default();
-        (order.actor, order.target) = (piece, self.any_target(aim));
+        order.actor = piece;
+        order.target = self.any_target(aim);
         order.item = items.choose(&mut self.random).map(|item| item.key.clone());
         for field in self.referee.card(&self.game, &order).fields {
             let value = match &field.input {

@@ -40,14 +40,14 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks an option against its field, and says whether it has one. A figure of the actor changes for this order.
+    /// Checks an option against its field, and says whether it has one. A stat of the actor changes for this order.
     fn fit(&self, draft: &Draft<'_>, order: &mut Order, card: &Card, key: &Key, value: &Value) -> Result<bool, String> {
         let is_it = |field: &&Field| field.key == *key;
         let aftermath = self.referee.catalogue().aftermath.iter().filter(|field| draft.has_option(&field.key));
         if let Some(field) = card.fields.iter().chain(aftermath).find(is_it) {
             check_bare(field, value)?;
             // A new design is checked as a whole, when it is priced.
-            if !by_hand::takes_figures(order) {
+            if !by_hand::takes_stats(order) {
                 order.options.insert(key.clone(), fitted(field, value.text())?);
                 check_taken(field, value.text())?;
             }
@@ -56,9 +56,9 @@ impl Reader<'_> {
         if draft.has_option(key) {
             return Ok(false);
         }
-        let figures = self.figures(order);
-        let Some(field) = figures.iter().find(is_it) else {
-            let known = card.fields.iter().chain(figures).map(|field| &field.key).chain(&draft.verb.options);
+        let stats = self.stats(order);
+        let Some(field) = stats.iter().find(is_it) else {
+            let known = card.fields.iter().chain(stats).map(|field| &field.key).chain(&draft.verb.options);
             return Err(unknown(&format!("{} option", draft.verb.key), key, known));
         };
         check_bare(field, value)?;
@@ -67,8 +67,8 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    /// The figures of its actor that an order can change for itself. No rule reads them in an order by hand.
-    fn figures(&self, order: &Order) -> &[Field] {
+    /// The stats of its actor that an order can change for itself. No rule reads them in an order by hand.
+    fn stats(&self, order: &Order) -> &[Field] {
         let Some(actor) = order.actor.and_then(|id| self.game.piece(id)) else { return &[] };
         match self.referee.catalogue().units.iter().find(|listing| listing.key == actor.design.unit) {
             Some(unit) if !by_hand::handles(order) => &unit.fields,

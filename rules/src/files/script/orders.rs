@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
             draft.set(options::TEXT, Value::Text(text.to_owned()), text)?;
         } else if by_hand == Some(by_hand::Verb::Spawn) {
             if let Some(name) = words.new_name(|words| words.sees(CLAUSES) || words.sees_spot()) {
-                self.refuse_figure_in_name(words.since(start))?;
+                self.refuse_stat_in_name(words.since(start))?;
                 draft.set("name", Value::Text(name), words.since(start))?;
             }
         } else if (draft.has_part(Part::Actor) || draft.has_part(Part::Subject))
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Refuses `Rex count 3` as a name, but not `Heavy Armor 2`.
-    fn refuse_figure_in_name(&self, typed: &str) -> Result<(), String> {
+    fn refuse_stat_in_name(&self, typed: &str) -> Result<(), String> {
         let fields = || self.referee.catalogue().units.iter().flat_map(|unit| &unit.fields);
         let is_key = |word: &str| word == "count" || fields().any(|field| field.key == word);
         let words: Vec<&str> = typed.split_whitespace().skip(1).collect();

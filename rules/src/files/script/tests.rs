@@ -165,7 +165,8 @@ fn garbled_lines_are_refused_or_carried_out_and_never_panic() {
                 garbled.splice(at..at + random.random_range(0..=1), stock.choose(&mut random).copied());
                 let (game, referee) = (bench.game.clone(), Referee::new(bench.game.settings()).unwrap());
                 refused += usize::from(bench.attempt(&garbled.join(" ")).is_err());
-                (bench.game, bench.referee) = (game, referee);
+                bench.game = game;
+                bench.referee = referee;
             }
             bench.run(line);
         }

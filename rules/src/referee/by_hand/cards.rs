@@ -3,7 +3,7 @@
 use super::pieces::{COUNT, ITEMS, NAME, SQUAD, UNIT};
 use super::table::{AGAINST, DAMAGE, DICE, RADIUS, TEXT, WIDTH};
 use super::{Verb, pieces, side, subject, table};
-use crate::kit::{Spec, aiming};
+use crate::kit::{Spec, targeting};
 use crate::model::{
     Card, Choice, Design, Field, Game, Guide, Input, Listing, Measure, Order, Phrase, PieceId, Read, Role, Shape,
     SideId, Target, options,
@@ -37,7 +37,7 @@ pub(crate) fn card(referee: &Referee, game: &Game, verb: Verb, order: &Order) ->
 fn title(game: &Game, verb: Verb, order: &Order) -> String {
     let named = |piece: Option<PieceId>| piece.map_or("Someone".to_owned(), |id| id.to_string());
     let (actor, subject) = (named(order.actor), named(subject(order)));
-    let target = order.target.map(|target| aiming::name(game, target));
+    let target = order.target.map(|target| targeting::name(game, target));
     let side = side(game, order).ok().flatten().and_then(|id| game.side(id)).map(|side| Phrase::escape(&side.name));
     if let Some(text) = order.options.text(TEXT.key) {
         return Phrase::escape(text);
@@ -107,18 +107,15 @@ fn fields(referee: &Referee, game: &Game, verb: Verb, order: &Order) -> Vec<Fiel
     }
 }
 
-/// A design's items and figures, showing what the order changes.
+/// A design's items and stats, showing what the order changes.
 fn design_fields(referee: &Referee, design: &Design, order: &Order) -> Vec<Field> {
     let items = order.options.get(ITEMS.key).cloned().unwrap_or_else(|| pieces::items_text(design));
     let listing = Listing::find(&referee.catalogue().units, "unit", &design.unit);
-    let figures = listing.iter().flat_map(|listing| &listing.fields).map(|field| {
+    let stats = listing.iter().flat_map(|listing| &listing.fields).map(|field| {
         let value = order.options.get(&field.key).or(design.figures.get(&field.key)).unwrap_or(&field.value);
         Field { value: value.clone(), ..field.clone() }
     });
-    [ITEMS.field(items).help("Commas part items, and + joins an attachment to one.")]
-        .into_iter()
-        .chain(figures)
-        .collect()
+    [ITEMS.field(items).help("Commas part items, and + joins an attachment to one.")].into_iter().chain(stats).collect()
 }
 
 fn side_field(game: &Game, order: &Order, label: &str) -> Field {

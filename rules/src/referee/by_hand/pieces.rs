@@ -4,24 +4,24 @@ use tabletop::{Degrees, Inches, Pose};
 use text::{Key, unknown};
 
 use super::{side, subject, table};
-use crate::kit::{Flow, Halt, Resolver, Route, Sort, Spec};
+use crate::kit::{Pausable, Pause, Resolver, Route, Spec, ValueKind};
 use crate::model::{
     Army, Condition, Design, Event, Game, Item, Listing, Order, Piece, Placement, Read, Recruit, SideId, Target,
     options,
 };
 use crate::referee::{Referee, Refusal};
 
-pub(super) const NAME: Spec = Spec::new("name", "Name", Sort::Words);
-pub(super) const SQUAD: Spec = Spec::new("squad", "Squad", Sort::Words);
-pub(super) const ITEMS: Spec = Spec::new("items", "Items", Sort::Words);
+pub(super) const NAME: Spec = Spec::new("name", "Name", ValueKind::Words);
+pub(super) const SQUAD: Spec = Spec::new("squad", "Squad", ValueKind::Words);
+pub(super) const ITEMS: Spec = Spec::new("items", "Items", ValueKind::Words);
 pub(super) const UNIT: &str = "unit";
-pub(super) const COUNT: Spec = Spec::new("count", "How many", Sort::Count(100));
-/// The options of `spawn` and `edit` that are not figures.
+pub(super) const COUNT: Spec = Spec::new("count", "How many", ValueKind::Count(100));
+/// The options of `spawn` and `edit` that are not stats.
 pub(super) const PLAIN_OPTIONS: &[&str] = &[NAME.key, UNIT, ITEMS.key, options::SIDE, SQUAD.key, COUNT.key];
 /// Between pieces that are added in a row.
 const SPACING: Inches = Inches(1.5);
 
-pub(super) fn set_condition(resolver: &mut Resolver<'_>, order: &Order, condition: Condition) -> Flow {
+pub(super) fn set_condition(resolver: &mut Resolver<'_>, order: &Order, condition: Condition) -> Pausable {
     let piece = resolver.piece(subject(order))?;
     if piece.condition != condition {
         resolver.emit(Event::Became { piece: piece.id, condition, by: order.actor.filter(|&by| by != piece.id) });
@@ -34,13 +34,13 @@ fn destination(game: &Game, piece: &Piece, order: &Order) -> Option<Placement> {
     Route::of(piece, order).map(|route| route.to).or_else(|| game.piece(order.target_piece()?)?.placement)
 }
 
-pub(super) fn place(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn place(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let piece = resolver.piece(order.actor)?;
-    destination(&resolver.game, &piece, order).ok_or_else(|| Halt::impossible("say where the piece goes"))?;
+    destination(&resolver.game, &piece, order).ok_or_else(|| Pause::impossible("say where the piece goes"))?;
     leave(resolver, order)
 }
 
-pub(super) fn leave(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn leave(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let piece = resolver.piece(order.actor)?;
     if piece.aboard.is_some() {
         resolver.emit(Event::Boarded { piece: piece.id, carrier: None });
@@ -51,16 +51,16 @@ pub(super) fn leave(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     Ok(())
 }
 
-pub(super) fn give(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn give(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let giver = resolver.piece(order.actor)?;
     let Some(key) = &order.item else {
-        let side = side(&resolver.game, order).map_err(Halt::impossible)?;
+        let side = side(&resolver.game, order).map_err(Pause::impossible)?;
         super::sides::change_sides(resolver, &giver, side);
         return Ok(());
     };
     let items = &giver.design.items;
     let Some(index) = items.iter().position(|item| item.key == *key) else {
-        return Err(Halt::impossible(unknown("carried item", key, items.iter().map(|item| &item.key))));
+        return Err(Pause::impossible(unknown("carried item", key, items.iter().map(|item| &item.key))));
     };
     let taker = resolver.piece(order.target_piece())?.id;
     if let Some(item) = resolver.take_item(giver.id, index) {
@@ -69,7 +69,7 @@ pub(super) fn give(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     Ok(())
 }
 
-pub(super) fn remove(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn remove(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     match order.target {
         Some(Target::Terrain(id)) => resolver.emit(Event::Terrain { id, terrain: None }),
         _ => resolver.emit(Event::Removed { piece: resolver.piece(subject(order))?.id }),
@@ -77,11 +77,11 @@ pub(super) fn remove(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
     Ok(())
 }
 
-pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let old = resolver.piece(order.actor)?;
-    let design = redesigned(referee, old.design.clone(), order).map_err(Halt::impossible)?;
+    let design = redesigned(referee, old.design.clone(), order).map_err(Pause::impossible)?;
     let footprint = |design: &Design| Ok(referee.recruit(&resolver.game, "", None, design.clone())?.footprint);
-    let (before, after) = (footprint(&old.design), footprint(&design).map_err(|why: Refusal| Halt::impossible(why))?);
+    let (before, after) = (footprint(&old.design), footprint(&design).map_err(|why: Refusal| Pause::impossible(why))?);
     let piece = old.id;
     if design != old.design {
         resolver.redesign(&old, design);
@@ -99,17 +99,17 @@ pub(super) fn edit(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order
     Ok(())
 }
 
-pub(super) fn spawn(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn spawn(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     table::check(order, &[COUNT])?;
-    let design = spawned(referee, order).map_err(Halt::impossible)?;
-    let owner = side(&resolver.game, order).map_err(Halt::impossible)?;
+    let design = spawned(referee, order).map_err(Pause::impossible)?;
+    let owner = side(&resolver.game, order).map_err(Pause::impossible)?;
     let mut army = Army::new("The new pieces", referee.ruleset().key);
     army.units.push(Recruit {
         count: order.options.whole(COUNT.key).unwrap_or(1).unsigned_abs(),
         squad: order.options.text(SQUAD.key).map(str::to_owned),
         ..Recruit::new(order.options.text(NAME.key).unwrap_or_default(), design)
     });
-    let mustered = referee.muster(&resolver.game, owner.unwrap_or(SideId(0)), &army).map_err(Halt::impossible)?;
+    let mustered = referee.muster(&resolver.game, owner.unwrap_or(SideId(0)), &army).map_err(Pause::impossible)?;
     for (event, index) in mustered.into_iter().zip(0..) {
         let Event::Added { mut piece } = event else { continue };
         piece.side = owner;
@@ -145,7 +145,7 @@ fn redesigned(referee: &Referee, mut design: Design, order: &Order) -> Result<De
     for (key, value) in options.chain(&order.figures) {
         if !fields.iter().any(|field| field.key == *key) {
             let known = fields.iter().map(|field| field.key.as_str()).chain(PLAIN_OPTIONS.iter().copied());
-            return Err(unknown("figure", key, known));
+            return Err(unknown("stat", key, known));
         }
         match value.trim() {
             "" => design.figures.remove(key),
@@ -161,7 +161,7 @@ pub(super) fn items_text(design: &Design) -> String {
     design.items.iter().map(text).collect::<Vec<_>>().join(", ")
 }
 
-/// Reads such a list. An item that is among the `old` keeps its figures.
+/// Reads such a list. An item that is among the `old` keeps its stats.
 fn items(listings: &[Listing], typed: &str, mut old: Vec<Item>) -> Result<Vec<Item>, String> {
     let entries = typed.split(',').filter(|entry| !matches!(Key::new(entry).as_str(), "" | "nothing"));
     let item = |entry: &str| {

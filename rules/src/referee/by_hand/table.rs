@@ -5,25 +5,25 @@ use std::cmp::Ordering;
 use tabletop::{Inches, Point};
 
 use super::side;
-use crate::kit::{Flow, Halt, Remains, Resolver, Roller, Sort, Spec, aiming, breach};
+use crate::kit::{Pausable, Pause, Remains, Resolver, Roller, Spec, ValueKind, breach, targeting};
 use crate::model::{Dice, Event, Game, Measure, Order, Phrase, PieceId, Read, Roll, Target, Verdict, options};
 use crate::referee::Referee;
 
-pub(super) const TEXT: Spec = Spec::new(options::TEXT, "What happens", Sort::Words);
-pub(super) const DICE: Spec = Spec::new("dice", "Dice", Sort::Dice);
-pub(super) const AGAINST: Spec = Spec::new("against", "Against", Sort::Dice);
-pub(super) const DAMAGE: Spec = Spec::new(options::DAMAGE, "Damage", Sort::Dice);
-pub(super) const RADIUS: Spec = Spec::new("radius", "Radius", Sort::Length);
-pub(super) const WIDTH: Spec = Spec::new("width", "Width", Sort::Length);
+pub(super) const TEXT: Spec = Spec::new(options::TEXT, "What happens", ValueKind::Words);
+pub(super) const DICE: Spec = Spec::new("dice", "Dice", ValueKind::Dice);
+pub(super) const AGAINST: Spec = Spec::new("against", "Against", ValueKind::Dice);
+pub(super) const DAMAGE: Spec = Spec::new(options::DAMAGE, "Damage", ValueKind::Dice);
+pub(super) const RADIUS: Spec = Spec::new("radius", "Radius", ValueKind::Length);
+pub(super) const WIDTH: Spec = Spec::new("width", "Width", ValueKind::Length);
 
 /// The radius of a blast and the width of a breach, unless the players give another.
 const USUAL_SIZE: Inches = Inches(2.0);
 
-pub(super) fn check(order: &Order, specs: &[Spec]) -> Flow {
+pub(super) fn check(order: &Order, specs: &[Spec]) -> Pausable {
     specs
         .iter()
         .try_for_each(|spec| spec.field("").check(order.options.text(spec.key).unwrap_or_default()))
-        .map_err(Halt::impossible)
+        .map_err(Pause::impossible)
 }
 
 pub(super) fn dice(order: &Order, spec: Spec) -> Dice {
@@ -34,20 +34,20 @@ pub(super) fn size(game: &Game, order: &Order, spec: Spec) -> Inches {
     order.options.text(spec.key).and_then(|typed| Measure::of(game.settings()).read(typed)).unwrap_or(USUAL_SIZE)
 }
 
-pub(super) fn say(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    let text = order.options.text(TEXT.key).ok_or_else(|| Halt::impossible("there is nothing to say; type a line"))?;
+pub(super) fn say(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
+    let text = order.options.text(TEXT.key).ok_or_else(|| Pause::impossible("there is nothing to say; type a line"))?;
     resolver.say(Phrase::literal(text));
     Ok(())
 }
 
-pub(super) fn roll(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn roll(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     check(order, &[DICE])?;
     let total = resolver.roll(dice(order, DICE), &|| Roll::new("luck", order.actor))?.total;
     resolver.outcome(order.actor, Verdict::Other, total.to_string());
     Ok(())
 }
 
-pub(super) fn contest(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn contest(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     check(order, &[DICE, AGAINST])?;
     let attempt = resolver.roll(dice(order, DICE), &|| Roll::new("the attempt", order.actor))?.total;
     let answer = resolver.roll(dice(order, AGAINST), &|| Roll::new("the answer", order.target_piece()))?.total;
@@ -85,12 +85,12 @@ pub(super) fn ruled_blast(referee: &Referee, game: &Game, order: &Order) -> Opti
     })
 }
 
-pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     check(order, &[RADIUS, DAMAGE])?;
     if let Some(blast) = ruled_blast(referee, &resolver.game, order) {
         return referee.carry_out(resolver, &blast);
     }
-    let centre = centre(&resolver.game, order).ok_or_else(|| Halt::impossible("say where the blast is"))?;
+    let centre = centre(&resolver.game, order).ok_or_else(|| Pause::impossible("say where the blast is"))?;
     let radius = size(&resolver.game, order, RADIUS);
     resolver.emit(Event::Blast { centre, rings: vec![radius] });
     if let Some(damage) = order.options.dice(DAMAGE.key) {
@@ -98,16 +98,19 @@ pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Or
     }
     match caught(&resolver.game, centre, radius) {
         caught if caught.is_empty() => Ok(()),
-        caught => aiming::ask_who_dies(resolver, caught, None),
+        caught => targeting::ask_who_dies(resolver, caught, None),
     }
 }
 
 pub(super) fn stroke(game: &Game, order: &Order) -> Vec<Point> {
-    let aimed = centre(game, order).filter(|_| matches!(order.target, Some(Target::Spot(_) | Target::Piece(_))));
+    let aimed = match order.target {
+        Some(Target::Spot(_) | Target::Piece(_)) => centre(game, order),
+        Some(Target::Terrain(_)) | None => None,
+    };
     order.via.iter().copied().chain(order.to.map(|to| to.pose.at)).chain(aimed).collect()
 }
 
-pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains: Remains) -> Flow {
+pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains: Remains) -> Pausable {
     check(order, &[WIDTH])?;
     let (stroke, width) = (stroke(&resolver.game, order), size(&resolver.game, order, WIDTH));
     let only = if let Some(Target::Terrain(id)) = order.target { Some(id) } else { None };
@@ -118,7 +121,7 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains:
         breach::cut(resolver, only, &stroke, width, remains)
     };
     if resolver.events.len() == before {
-        return Err(Halt::impossible("no wall, building or cover is there; point at one, or swipe across it"));
+        return Err(Pause::impossible("no wall, building or cover is there; point at one, or swipe across it"));
     }
     if !there.is_empty() {
         resolver.say(format!("In or on that part: {}.", text::listed(&there)));
@@ -126,9 +129,9 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains:
     Ok(())
 }
 
-pub(super) fn finish(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+pub(super) fn finish(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let game = &resolver.game;
-    let winner = side(game, order).map_err(Halt::impossible)?;
+    let winner = side(game, order).map_err(Pause::impossible)?;
     let winners = game.sides().map(|(id, _)| id).filter(|&id| game.are_allies(Some(id), winner)).collect();
     resolver.emit(Event::Ended { winners });
     Ok(())

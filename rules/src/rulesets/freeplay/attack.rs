@@ -1,11 +1,11 @@
-//! An attack in free play. Typed figures settle as much as they can, and the players are asked the rest.
+//! An attack in free play. Typed stats settle as much as they can, and the players are asked the rest.
 
 use tabletop::{Inches, Measured, Point, Reach};
 use text::Key;
 
 use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{ACTED, Freeplay, WOUNDS};
-use crate::kit::{Flow, Halt, Objections, Outcomes, Resolver, Roller, Sort, Spec, aiming, spec, titled};
+use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, Spec, ValueKind, spec, targeting, titled};
 use crate::model::{
     Answer, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds, Order, Phrase, Piece,
     PieceId, Prospect, Query, Question, Quote, Role, Roll, Sight, Target, Verdict, options,
@@ -14,7 +14,7 @@ use crate::model::{
 /// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
 const MOST_BRANCHES: i32 = 20_000;
 
-/// Everything that decides an attack whose figures are all typed.
+/// Everything that decides an attack whose stats are all typed.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Profile {
     to_hit: Option<(Dice, i32)>,
@@ -32,11 +32,11 @@ pub(super) struct Attack<'a> {
     distance: Measured,
 }
 
-fn hits(roller: &mut dyn Roller, dice: Dice, need: i32, attacker: Option<PieceId>) -> Flow<bool> {
+fn hits(roller: &mut dyn Roller, dice: Dice, need: i32, attacker: Option<PieceId>) -> Pausable<bool> {
     Ok(roller.roll(dice, &|| Roll::new("to hit", attacker).needing(need))?.total >= need)
 }
 
-fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<PieceId>; 2]) -> Flow<bool> {
+fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<PieceId>; 2]) -> Pausable<bool> {
     let damage = roller.roll(damage, &|| Roll::new("damage", pieces[0]))?;
     Ok(damage.total > roller.roll(armor, &|| Roll::new("armor", pieces[1]))?.total)
 }
@@ -64,7 +64,7 @@ impl Freeplay {
         let attacker = game.piece(order.actor?)?;
         let arm = self.chosen(attacker, order).with(&order.options);
         let target = order.target_piece().and_then(|id| game.piece(id));
-        let (line, distance) = aiming::line(game, attacker, order.target?)?;
+        let (line, distance) = targeting::line(game, attacker, order.target?)?;
         Some(Attack { attacker, target, range: self.inches(arm.range), blast: self.blast(&arm), arm, line, distance })
     }
 
@@ -117,7 +117,7 @@ impl Freeplay {
     pub(super) fn attack_card(&self, game: &Game, order: &Order) -> Card {
         let Some(attack) = self.attack(game, order) else { return titled("Attack") };
         let (name, blast) = (&attack.arm.name, attack.blast);
-        let target = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
+        let target = order.target.map(|target| targeting::name(game, target)).unwrap_or_default();
         let with = if name == PLAIN_ATTACK { String::new() } else { format!(" with the {}", Phrase::escape(name)) };
         let fields = self.fields(&attack.arm, &[DICE, NEED, DAMAGE, BLAST]);
         Card {
@@ -132,12 +132,12 @@ impl Freeplay {
         }
     }
 
-    pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-        let sight = Spec::new(options::SIGHT, "", Sort::Words);
-        spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Halt::BadAnswer)?;
+    pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
+        let sight = Spec::new(options::SIGHT, "", ValueKind::Words);
+        spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Pause::BadAnswer)?;
         let game = resolver.game.clone();
         let attack = self.attack(&game, order);
-        let attack = attack.ok_or_else(|| Halt::impossible("put the attacker and its target on the table"))?;
+        let attack = attack.ok_or_else(|| Pause::impossible("put the attacker and its target on the table"))?;
         let (attacker, arm) = (attack.attacker.id, &attack.arm);
         resolver.mark(attacker, &ACTED, true);
         match (arm.dice, arm.need) {
@@ -146,7 +146,9 @@ impl Freeplay {
                 return Ok(());
             }
             (Some(_), Some(_)) => resolver.outcome(order.target_piece(), Verdict::Hit, "Hit"),
-            (Some(dice), None) => drop(resolver.roll(dice, &|| Roll::new("the attack", Some(attacker)))?),
+            (Some(dice), None) => {
+                resolver.roll(dice, &|| Roll::new("the attack", Some(attacker)))?;
+            }
             (None, _) => {}
         }
         if let Some(blast) = attack.blast {
@@ -156,7 +158,7 @@ impl Freeplay {
         match (unsettled.as_slice(), order.target) {
             ([], _) => Ok(()),
             (&[victim], Some(Target::Piece(_))) => ask_fate(resolver, attacker, victim),
-            _ => aiming::ask_who_dies(resolver, unsettled, Some(attacker)),
+            _ => targeting::ask_who_dies(resolver, unsettled, Some(attacker)),
         }
     }
 
@@ -166,18 +168,18 @@ impl Freeplay {
         resolver: &mut Resolver<'_>,
         attack: &Attack<'_>,
         victims: Vec<PieceId>,
-    ) -> Flow<Vec<PieceId>> {
+    ) -> Pausable<Vec<PieceId>> {
         let (attacker, arm) = (Some(attack.attacker.id), &attack.arm);
         let Some(damage) = arm.damage else { return Ok(victims) };
         let is_hit_known = arm.dice.is_none() || arm.need.is_some();
         let mut unsettled = Vec::new();
         for victim in victims {
-            match self.stats(&resolver.piece(victim)?.design).armor.filter(|_| is_hit_known) {
-                Some(armor) if kills(resolver, damage, armor, [attacker, Some(victim)])? => {
+            match self.stats(&resolver.piece(victim)?.design).armor {
+                Some(armor) if is_hit_known && kills(resolver, damage, armor, [attacker, Some(victim)])? => {
                     resolver.kill(victim, attacker)
                 }
-                Some(_) => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
-                None => unsettled.push(victim),
+                Some(_) if is_hit_known => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
+                _ => unsettled.push(victim),
             }
         }
         if !unsettled.is_empty() {
@@ -191,7 +193,7 @@ impl Freeplay {
         let arm = arm.unwrap_or(Stats { damage: query.blast, ..Stats::default() });
         let odds = self.stats(&query.target).armor.and_then(|armor| self.odds(&arm, armor));
         let odds = odds.ok_or(
-            "free play has no figures of its own; for odds, give the weapon dice, need and damage and the target armor \
+            "free play has no stats of its own; for odds, give the weapon dice, need and damage and the target armor \
              in a house-rule file",
         )?;
         let too_far =
@@ -201,7 +203,7 @@ impl Freeplay {
     }
 }
 
-fn ask_fate(resolver: &mut Resolver<'_>, attacker: PieceId, victim: PieceId) -> Flow {
+fn ask_fate(resolver: &mut Resolver<'_>, attacker: PieceId, victim: PieceId) -> Pausable {
     let fates = [("unharmed", "Nothing"), ("wounded", "Wounded"), ("down", "Knocked down"), ("dead", "Dead")];
     let form = Form::Choice(fates.map(|(key, label)| Choice::new(key, label)).into());
     let question = Question::new("", format!("What happens to {victim}?"), form, Answer::Choice("unharmed".into()));

@@ -6,7 +6,7 @@ use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{Freeplay, MOVED, WOUNDS};
 use crate::kit;
 use crate::kit::{
-    Flow, Halt, Objections, OrderContext, OrderTables, ReadContext, Route, Sides, WriteContext, offer_if, titled,
+    Objections, OrderContext, OrderTables, Pausable, Pause, ReadContext, Route, Sides, WriteContext, offer_if, titled,
 };
 use crate::model::{Aim, Card, Event, Guide, Lifetime, Offer, Order, Phrase, Piece, Role, Shape, Turn, options, parts};
 
@@ -71,7 +71,7 @@ const PIECE_ORDERS: &[OrderKind] = &[
 ];
 
 /// Passes the turn to the next side, and gives every piece its move and its attack again.
-fn next_turn(act: OrderContext<'_, Freeplay, Sides>, play: &mut WriteContext<'_, '_, Freeplay>) -> Flow {
+fn next_turn(act: OrderContext<'_, Freeplay, Sides>, play: &mut WriteContext<'_, '_, Freeplay>) -> Pausable {
     let sides = || act.game.sides().filter(|(_, side)| !side.out).map(|(id, _)| id);
     let next = act.game.turn().side.and_then(|now| sides().find(|&side| side > now));
     let round = act.game.turn().round.saturating_add(next.is_none().into());
@@ -96,9 +96,9 @@ fn move_card(act: OrderContext<'_, Freeplay>) -> Card {
     Card { guides: vec![Guide::new(Role::Move, Shape::Path(route.path), "")], ..titled(title) }
 }
 
-fn travel(act: OrderContext<'_, Freeplay>, play: &mut WriteContext<'_, '_, Freeplay>) -> Flow {
+fn travel(act: OrderContext<'_, Freeplay>, play: &mut WriteContext<'_, '_, Freeplay>) -> Pausable {
     let piece = act.actor;
-    let route = Route::of(piece, act.order).ok_or_else(|| Halt::impossible("say where the move ends"))?;
+    let route = Route::of(piece, act.order).ok_or_else(|| Pause::impossible("say where the move ends"))?;
     if piece.aboard.is_some() {
         play.emit(Event::Boarded { piece: piece.id, carrier: None });
     }

@@ -5,22 +5,22 @@ use tabletop::{Footprint, Inches};
 use text::{Key, Problem};
 
 use super::Freeplay;
-use crate::kit::{Blueprint, CatalogueFile, EntryTable, Section, Sort, Spec, spec};
+use crate::kit::{Blueprint, CatalogueFile, EntryTable, Section, Spec, ValueKind, spec};
 use crate::model::{Amount, Bounds, Design, Dice, Field, Figures, Kind, Line, Listing, Read, Settings, options};
 
-pub(super) const DICE: Spec = Spec::new("dice", "Dice to roll", Sort::Dice);
-pub(super) const NEED: Spec = Spec::new("need", "Total that hits", Sort::Count(100_000));
-pub(super) const DAMAGE: Spec = Spec::new(options::DAMAGE, "Damage", Sort::Dice);
-pub(super) const BLAST: Spec = Spec::new("blast", "Blast radius", Sort::Length);
-const RANGE: Spec = Spec::new("range", "Range", Sort::Length);
-const NAME: Spec = Spec::new("name", "Name", Sort::Words);
-const COST: Spec = Spec::new("cost", "Points", Sort::Amount);
-const MOVE: Spec = Spec::new("move", "Move", Sort::Length);
-const ARMOR: Spec = Spec::new("armor", "Armor", Sort::Dice);
-const LENGTH: Spec = Spec::new("length", "Length", Sort::Length);
-const WIDTH: Spec = Spec::new("width", "Width", Sort::Length);
-const HEIGHT: Spec = Spec::new("height", "Height", Sort::Length);
-const NOTE: Spec = Spec::new("note", "Note", Sort::Words);
+pub(super) const DICE: Spec = Spec::new("dice", "Dice to roll", ValueKind::Dice);
+pub(super) const NEED: Spec = Spec::new("need", "Total that hits", ValueKind::Count(100_000));
+pub(super) const DAMAGE: Spec = Spec::new(options::DAMAGE, "Damage", ValueKind::Dice);
+pub(super) const BLAST: Spec = Spec::new("blast", "Blast radius", ValueKind::Length);
+const RANGE: Spec = Spec::new("range", "Range", ValueKind::Length);
+const NAME: Spec = Spec::new("name", "Name", ValueKind::Words);
+const COST: Spec = Spec::new("cost", "Points", ValueKind::Amount);
+const MOVE: Spec = Spec::new("move", "Move", ValueKind::Length);
+const ARMOR: Spec = Spec::new("armor", "Armor", ValueKind::Dice);
+const LENGTH: Spec = Spec::new("length", "Length", ValueKind::Length);
+const WIDTH: Spec = Spec::new("width", "Width", ValueKind::Length);
+const HEIGHT: Spec = Spec::new("height", "Height", ValueKind::Length);
+const NOTE: Spec = Spec::new("note", "Note", ValueKind::Words);
 
 /// The name of an attack that is made with no item.
 pub(super) const PLAIN_ATTACK: &str = "Attack";

@@ -17,7 +17,7 @@ fn moves_add_up_over_a_turn_and_start_afresh_in_the_next() {
 }
 
 #[test]
-fn figures_and_labels_are_in_the_chosen_unit_unless_they_name_another() {
+fn stats_and_labels_are_in_the_chosen_unit_unless_they_name_another() {
     let mut bench = bench("", "");
     bench.run("switch units centimetres\nedit Ann move=6 in range=12.7");
     let sheet = bench.sheet("Ann");
@@ -53,7 +53,7 @@ fn an_army_is_read_in_the_unit_that_it_states_or_else_in_the_battles() {
 }
 
 #[test]
-fn with_no_figures_the_players_say_what_happens() {
+fn with_no_stats_the_players_say_what_happens() {
     let mut bench = bench("dice=3d8+1", "");
     bench.run("Ann shoots Bob dice 1 2 3 answer wounded");
     assert_eq!(bench.sheet("Bob").badges[0].text, "1 wound");
@@ -63,7 +63,7 @@ fn with_no_figures_the_players_say_what_happens() {
 }
 
 #[test]
-fn typed_figures_settle_a_shot_and_give_exact_odds() {
+fn typed_stats_settle_a_shot_and_give_exact_odds() {
     let mut bench = bench("dice=1d6 need=3 damage=1d6", "armor=4");
     let odds = bench.card("Ann shoots Bob").prospect.unwrap().odds.unwrap();
     assert_eq!((odds.hit.to_string(), odds.kill.to_string()), ("2/3".into(), "2/9".into()));

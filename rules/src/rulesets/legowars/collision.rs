@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use tabletop::{Inches, Measured, Pose};
 
 use super::body::{Body, SLACK};
-use super::marks::{DEEDS, Deed};
+use super::marks::{TURN_RECORD, TurnFlag};
 use super::sequence::Phase;
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Objections, Resolver, Route, aiming, titled};
+use crate::kit::{Objections, Pausable, Pause, Resolver, Route, targeting, titled};
 use crate::model::{Card, Game, Ground, Guide, Kind, Order, Piece, Placement, Role, Shape, Target, Verdict};
 
 /// The camera does not see the way that a piece came, so only a contact this near the end of its move counts.
@@ -35,7 +35,10 @@ fn up_to_contact(vehicle: &Piece, route: &Route, other: &Body, leeway: Inches) -
 impl Legowars {
     /// What a vehicle's route runs into, in order, with the route up to each. A squad is listed once.
     fn contacts(&self, game: &Game, vehicle: &Piece, route: &Route) -> Vec<(Target, Route)> {
-        let Some(own) = Body::of(vehicle).filter(|_| self.class(vehicle).is_vehicle()) else { return Vec::new() };
+        if !self.class(vehicle).is_vehicle() {
+            return Vec::new();
+        }
+        let Some(own) = Body::of(vehicle) else { return Vec::new() };
         let is_apart = |piece: &&Piece| {
             piece.is_alive() && piece.aboard.is_none() && ![Some(vehicle.id), vehicle.aboard].contains(&Some(piece.id))
         };
@@ -58,17 +61,17 @@ impl Legowars {
     }
 
     /// Moves a piece along its route, asking about whatever a vehicle touches. One that was seen stays where it was seen.
-    pub(super) fn drive(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: Route) -> Flow {
+    pub(super) fn drive(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: Route) -> Pausable {
         let game = resolver.game.clone();
         for (target, part) in self.contacts(&game, piece, &route) {
             let is_enemy = piece_of(&game, target).is_some_and(|other| !game.are_allies(other.side, piece.side));
             if resolver.confirm(
                 "L-5.4",
-                format!("Does {} run into {}?", piece.id, aiming::name(&game, target)),
+                format!("Does {} run into {}?", piece.id, targeting::name(&game, target)),
                 is_enemy,
             )? {
                 self.advance(resolver, piece, if route.to.error == Inches::ZERO { &part } else { &route });
-                return self.collide(resolver, piece, target, piece.marks.get(&DEEDS).moved + part.length());
+                return self.collide(resolver, piece, target, piece.marks.get(&TURN_RECORD).moved + part.length());
             }
         }
         self.advance(resolver, piece, &route);
@@ -80,7 +83,8 @@ impl Legowars {
         let (from, footprint, other) = (vehicle.placement?, vehicle.footprint?, Body::of_target(game, order.target?)?);
         let start = from.pose.at;
         let pose = Pose { at: start, heading: start.heading_to(other.nearest(start)) };
-        let ahead = other.run_from(from.pose, footprint.length, footprint.width).filter(|_| !self.can_steer(vehicle));
+        let ahead =
+            if self.can_steer(vehicle) { None } else { other.run_from(from.pose, footprint.length, footprint.width) };
         let pose = if ahead.is_some() { from.pose } else { pose };
         let run = ahead.or_else(|| other.run_from(pose, footprint.length, footprint.width)).unwrap_or_default();
         let to =
@@ -89,7 +93,7 @@ impl Legowars {
     }
 
     pub(super) fn check_ram(&self, game: &Game, vehicle: &Piece, order: &Order, found: &mut Objections) {
-        let route = self.run_up(game, vehicle, order).filter(|_| self.class(vehicle).is_vehicle());
+        let route = if self.class(vehicle).is_vehicle() { self.run_up(game, vehicle, order) } else { None };
         let (Some(route), Some(target)) = (route, order.target) else {
             return found.add("L-5.4", "it takes a vehicle on the table, and something to run into");
         };
@@ -110,10 +114,10 @@ impl Legowars {
     }
 
     pub(super) fn ram_card(&self, game: &Game, vehicle: &Piece, order: &Order) -> Card {
-        let name = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
+        let name = order.target.map(|target| targeting::name(game, target)).unwrap_or_default();
         let mut card = titled(format!("{} rams {name}", vehicle.id).trim_end());
         let (Some(route), Some(target)) = (self.run_up(game, vehicle, order), order.target) else { return card };
-        let (own, theirs) = self.blows(game, target, vehicle.marks.get(&DEEDS).moved + route.length());
+        let (own, theirs) = self.blows(game, target, vehicle.marks.get(&TURN_RECORD).moved + route.length());
         let fate = if vehicle.kind == Kind::Flyer { "is destroyed".to_owned() } else { format!("takes {own}") };
         card.notes.push(format!("{} {fate}, and deals {theirs}.", vehicle.id).into());
         card.caught = [Some(vehicle.id), order.target_piece()].into_iter().flatten().collect();
@@ -121,14 +125,14 @@ impl Legowars {
         card
     }
 
-    pub(super) fn ram(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn ram(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let vehicle = resolver.piece(order.actor)?;
         let (Some(route), Some(target)) = (self.run_up(&resolver.game, &vehicle, order), order.target) else {
-            return Err(Halt::impossible("put the vehicle and what it rams on the table"));
+            return Err(Pause::impossible("put the vehicle and what it rams on the table"));
         };
         self.begin_go(resolver, &vehicle, Phase::Movement);
         self.advance(resolver, &vehicle, &route);
-        self.collide(resolver, &vehicle, target, vehicle.marks.get(&DEEDS).moved + route.length())
+        self.collide(resolver, &vehicle, target, vehicle.marks.get(&TURN_RECORD).moved + route.length())
     }
 
     /// The damage to the vehicle and to what it strikes, after it has `moved` so far.
@@ -141,10 +145,10 @@ impl Legowars {
         }
     }
 
-    fn collide(&self, resolver: &mut Resolver<'_>, vehicle: &Piece, target: Target, moved: Inches) -> Flow {
+    fn collide(&self, resolver: &mut Resolver<'_>, vehicle: &Piece, target: Target, moved: Inches) -> Pausable {
         let game = resolver.game.clone();
         let (own, theirs) = self.blows(&game, target, moved);
-        marks::flag(resolver, vehicle.id, Deed::Collided);
+        marks::flag(resolver, vehicle.id, TurnFlag::Collided);
         resolver.outcome(Some(vehicle.id), Verdict::Hit, "Crash");
         match piece_of(&game, target) {
             Some(struck) if struck.kind == Kind::Flyer => super::damage::destroy(resolver, struck, Some(vehicle.id)),

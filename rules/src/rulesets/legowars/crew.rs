@@ -4,10 +4,10 @@ use tabletop::Inches;
 
 use super::Legowars;
 use super::body::{Body, is_beside};
-use super::marks::{DEEDS, MOVED_LAST_TURN, SERVES, Unit};
+use super::marks::{MOVED_LAST_TURN, SERVES, TURN_RECORD, Unit};
 use super::profile::Profile;
 use super::stats::Class;
-use crate::kit::{Flow, Halt, Objections, Resolver};
+use crate::kit::{Objections, Pausable, Pause, Resolver};
 use crate::model::{Event, Game, Objection, Order, Piece};
 
 impl Profile<'_> {
@@ -40,8 +40,10 @@ impl Legowars {
 
     pub(super) fn driver<'a>(&self, game: &'a Game, vehicle: &Piece) -> Option<&'a Piece> {
         let profile = self.profile(&vehicle.design);
-        let mut riders = game.aboard(vehicle.id).filter(|_| profile.class().is_vehicle());
-        riders.find(|rider| rider.is_alive() && profile.can_be_driven_by(self.class(rider)))
+        if !profile.class().is_vehicle() {
+            return None;
+        }
+        game.aboard(vehicle.id).find(|rider| rider.is_alive() && profile.can_be_driven_by(self.class(rider)))
     }
 
     pub(super) fn passengers<'a>(&'a self, game: &'a Game, vehicle: &Piece) -> impl Iterator<Item = &'a Piece> {
@@ -58,7 +60,7 @@ impl Legowars {
                 && is_beside(trooper, gun)
                 && (self.class(trooper).is_human()
                     || (self.class(trooper) == Class::Android && !self.is_stray(game, trooper)))
-                && !trooper.marks.get(&DEEDS).has_spent_attack()
+                && !trooper.marks.get(&TURN_RECORD).has_spent_attack()
         };
         game.aboard(gun.id)
             .find(can_work)
@@ -97,9 +99,12 @@ impl Legowars {
 
     /// The android that serves a squad with no CB: the one that its owner chose, or else the first.
     pub(super) fn serving_android<'a>(&self, game: &'a Game, member: &'a Piece) -> Option<&'a Piece> {
+        if !self.needs_comm_op(game, member) {
+            return None;
+        }
         let androids = game.squad_of(member).filter(|other| other.is_alive() && self.class(other) == Class::Android);
         let willing = androids.filter(|android| android.marks.get(&SERVES) != Some(false));
-        willing.min_by_key(|android| android.marks.get(&SERVES).is_none()).filter(|_| self.needs_comm_op(game, member))
+        willing.min_by_key(|android| android.marks.get(&SERVES).is_none())
     }
 
     /// Whether a trooper is in a squad that is led, and has no CB.
@@ -125,12 +130,12 @@ impl Legowars {
         if self.class(android) != Class::Android || !self.needs_comm_op(game, android) {
             return found.add("L-14.3", "only an android in a squad with no CB serves as CommOp");
         }
-        let has_moved = game.squad_of(android).any(|member| member.marks.get(&DEEDS).moved > Inches::ZERO);
+        let has_moved = game.squad_of(android).any(|member| member.marks.get(&TURN_RECORD).moved > Inches::ZERO);
         found.when(has_moved, "L-14.3", || "the choice is made before the squad moves");
     }
 
     /// Makes an android its squad's CommOp; or, if it is already, leaves the squad with none.
-    pub(super) fn choose_comm_op(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn choose_comm_op(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let (game, android) = (resolver.game.clone(), resolver.piece(order.actor)?);
         let is_stopping = self.serving_android(&game, &android).is_some_and(|serving| serving.id == android.id);
         for member in game.squad_of(&android).filter(|member| self.class(member) == Class::Android) {
@@ -146,11 +151,11 @@ impl Legowars {
         haven.filter(|haven| haven.squad.is_some() && is_beside(android, haven))
     }
 
-    pub(super) fn join(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn join(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let android = resolver.piece(order.actor)?;
         let named = order.target_piece().and_then(|id| resolver.game.piece(id));
         let host = named.or_else(|| self.host(&resolver.game, &android));
-        let squad = host.ok_or_else(|| Halt::impossible("no squad is beside it; name a member of one"))?.squad.clone();
+        let squad = host.ok_or_else(|| Pause::impossible("no squad is beside it; name a member of one"))?.squad.clone();
         resolver.emit(Event::Assigned { piece: android.id, side: android.side, squad });
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use super::Legowars;
 use super::fire::set_state;
-use super::marks::{DEEDS, NO_POWER, NO_STEERING};
+use super::marks::{NO_POWER, NO_STEERING, TURN_RECORD};
 use super::profile::WeaponState;
 use super::stats::Class;
-use crate::kit::{Flow, Resolver, Roller};
+use crate::kit::{Pausable, Resolver, Roller};
 use crate::model::{Dice, Kind, Piece, Roll, Verdict};
 
 /// The damage in one turn that risks a critical hit, and that each further +1 takes.
@@ -21,11 +21,12 @@ const WEAPONS: [(&[Class], &str, WeaponState); 3] = [
 impl Legowars {
     /// The least roll that is critical for a vehicle after this turn's damage; none if it need not roll.
     pub(super) fn critical_on(&self, vehicle: &Piece) -> Option<i32> {
-        let steps = Some(vehicle.marks.get(&DEEDS).taken / STEP).filter(|&steps| steps > 0 && vehicle.is_alive())?;
+        let steps =
+            Some(vehicle.marks.get(&TURN_RECORD).taken / STEP).filter(|&steps| steps > 0 && vehicle.is_alive())?;
         Some(if steps >= 3 && !self.switches.critical_by_formula { 1 } else { (6 - steps).max(1) })
     }
 
-    pub(super) fn roll_criticals(&self, resolver: &mut Resolver<'_>) -> Flow {
+    pub(super) fn roll_criticals(&self, resolver: &mut Resolver<'_>) -> Pausable {
         for vehicle in resolver.game.clone().pieces() {
             let Some(needed) = self.critical_on(vehicle) else { continue };
             let roll = || Roll::new("a critical hit", Some(vehicle.id)).needing(needed);

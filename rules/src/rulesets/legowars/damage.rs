@@ -1,10 +1,10 @@
 //! Losing points, sharing a blast among a squad, and what is lost with a wreck.
 
 use super::Legowars;
-use super::marks::{BROKEN_UP, DEEDS, LOST, SALVAGED};
+use super::marks::{BROKEN_UP, LOST, SALVAGED, TURN_RECORD};
 use super::orders::LEFT;
 use super::stats::Class;
-use crate::kit::{Flow, Halt, Resolver};
+use crate::kit::{Pausable, Pause, Resolver};
 use crate::model::{Answer, Choice, Event, Form, Game, Kind, Order, Piece, PieceId, Question, Read, Verdict};
 
 pub(super) fn points_name(class: Class) -> &'static str {
@@ -64,7 +64,7 @@ impl Legowars {
     }
 
     /// Deals one hit or share, less the piece's protection.
-    pub(super) fn harm(&self, resolver: &mut Resolver<'_>, id: PieceId, damage: i32, by: Option<PieceId>) -> Flow {
+    pub(super) fn harm(&self, resolver: &mut Resolver<'_>, id: PieceId, damage: i32, by: Option<PieceId>) -> Pausable {
         let piece = resolver.piece(id)?;
         let profile = self.profile(&piece.design);
         let (harm, left, unit) =
@@ -76,7 +76,7 @@ impl Legowars {
         }
         resolver.mark(id, &LOST, profile.hp() - (left - harm).max(0));
         if profile.class().is_vehicle() {
-            resolver.amend(id, &DEEDS, |deeds| deeds.taken = deeds.taken.saturating_add(harm));
+            resolver.amend(id, &TURN_RECORD, |record| record.taken = record.taken.saturating_add(harm));
         }
         if harm >= left {
             destroy(resolver, &piece, by);
@@ -94,8 +94,8 @@ impl Legowars {
         troopers: Vec<PieceId>,
         points: i32,
         by: Option<PieceId>,
-    ) -> Flow {
-        let pieces = troopers.iter().map(|&id| resolver.piece(id)).collect::<Flow<Vec<Piece>>>()?;
+    ) -> Pausable {
+        let pieces = troopers.iter().map(|&id| resolver.piece(id)).collect::<Pausable<Vec<Piece>>>()?;
         let capacity =
             |piece: &Piece| (self.points_left(piece) + self.profile(&piece.design).protection()).min(100_000);
         let capacities: Vec<i32> = pieces.iter().map(capacity).collect();
@@ -131,7 +131,7 @@ impl Legowars {
                 .aboard(wreck.id)
                 .for_each(|rider| resolver.emit(Event::Boarded { piece: rider.id, carrier: None }));
         }
-        let floor = wreck.outline().filter(|_| !class.is_vehicle());
+        let floor = if class.is_vehicle() { None } else { wreck.outline() };
         let is_on = |piece: &Piece| {
             let is_over = floor.as_ref().zip(piece.at()).is_some_and(|(floor, at)| floor.contains(at));
             is_over && piece.kind != Kind::Flyer && self.class(piece) != Class::Base && !self.is_sheltered(&game, piece)
@@ -156,12 +156,12 @@ impl Legowars {
         }
     }
 
-    pub(super) fn set_points(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn set_points(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let piece = resolver.piece(order.actor)?;
         let full = self.profile(&piece.design).hp();
         let left = order.options.text(LEFT).map_or(Some(self.points_left(&piece)), |_| order.options.whole(LEFT));
         let left = left.filter(|left| (0..=full).contains(left));
-        let left = left.ok_or_else(|| Halt::BadAnswer(format!("the points left cannot be read; give 0 to {full}")))?;
+        let left = left.ok_or_else(|| Pause::BadAnswer(format!("the points left cannot be read; give 0 to {full}")))?;
         resolver.mark(piece.id, &LOST, full - left);
         if left == 0 && piece.is_alive() {
             destroy(resolver, &piece, None);
@@ -170,7 +170,12 @@ impl Legowars {
     }
 }
 
-fn ask_shares(resolver: &mut Resolver<'_>, troopers: &[Piece], capacities: &[i32], mut points: i32) -> Flow<Vec<i32>> {
+fn ask_shares(
+    resolver: &mut Resolver<'_>,
+    troopers: &[Piece],
+    capacities: &[i32],
+    mut points: i32,
+) -> Pausable<Vec<i32>> {
     let side = troopers.first().and_then(|trooper| trooper.side);
     let ways = [("spread", spread(capacities, points)), ("heap", heap(capacities, points))];
     let label = |(key, shares): &(&str, Vec<i32>)| {

@@ -4,7 +4,7 @@ use tabletop::{Inches, Measured};
 
 use super::body::{ARMS_REACH, SLACK};
 use super::damage::points_name;
-use super::marks::{DEEDS, Deed, GO, Go, THROWN};
+use super::marks::{GO, Go, THROWN, TURN_RECORD, TurnFlag};
 use super::orders::{LEVEL, WALL};
 use super::profile::{STATE, WeaponState};
 use super::sequence::Phase;
@@ -12,7 +12,7 @@ use super::shot::{Shot, Strike};
 use super::stats::Class;
 use super::switches::{Burst, OverSix};
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Objections, Outcomes, Resolver, Roller, aiming, titled};
+use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, targeting, titled};
 use crate::model::{
     Answer, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds, Order, Phrase,
     Piece, PieceId, Prospect, Query, Question, Quote, Read, Role, Roll, Verdict,
@@ -22,7 +22,7 @@ const SIX: i32 = 6;
 
 impl Legowars {
     /// Rolls to hit. A result that is certain takes no roll.
-    fn hits(&self, roller: &mut dyn Roller, needed: i32, attacker: Option<PieceId>) -> Flow<bool> {
+    fn hits(&self, roller: &mut dyn Roller, needed: i32, attacker: Option<PieceId>) -> Pausable<bool> {
         let mut makes = |purpose: &str, needed| {
             Ok(roller.roll(Dice::new(1, 6), &|| Roll::new(purpose, attacker).needing(needed))?.total >= needed)
         };
@@ -93,7 +93,7 @@ impl Legowars {
             Class::Close => "strikes at",
             _ => "shoots",
         };
-        let target = order.target.map(|target| aiming::name(game, target)).unwrap_or_default();
+        let target = order.target.map(|target| targeting::name(game, target)).unwrap_or_default();
         let title = format!("{} {verb} {target} with the {}", attacker.id, Phrase::escape(&strike.weapon.stats.name));
         let mut card = Card { title: title.into(), notes: self.attack_notes(&shot, order), ..Card::default() };
         card.fields.extend((!strike.is_bomb()).then(|| Self::sight(game, order, &shot).field()));
@@ -108,9 +108,10 @@ impl Legowars {
             );
         }
         if let Some(victim) = shot.victim {
-            let others = self.bystanders(game, strike, victim);
-            let reaches_others = self.is_area(strike) || self.surplus(strike, victim) > 0;
-            card.caught = [victim.id].into_iter().chain(others.into_iter().filter(|_| reaches_others)).collect();
+            card.caught = vec![victim.id];
+            if self.is_area(strike) || self.surplus(strike, victim) > 0 {
+                card.caught.extend(self.bystanders(game, strike, victim));
+            }
         }
         card.guides.extend(self.burst(strike).map(|radius| Guide::ring(Role::Blast, shot.line.1, radius, "burst")));
         card
@@ -172,13 +173,13 @@ impl Legowars {
             resolver.mark(None, &GO, Go { focus: shot.victim.map(|victim| self.unit(game, victim)), ..go });
         }
         if let Some(operator) = self.class(attacker).is_gun().then(|| self.operator(game, attacker)).flatten() {
-            marks::flag(resolver, operator.id, Deed::WorkedAGun);
+            marks::flag(resolver, operator.id, TurnFlag::WorkedAGun);
         }
         let is_spent = matches!(weapon.stats.class, Class::Missile | Class::Bomb) && weapon.state().is_none();
         let is_thrown = weapon.stats.thrown && !shot.strike.is_short() && weapon.state().is_none();
-        resolver.amend(attacker.id, &DEEDS, |deeds| {
-            deeds.fired.push(weapon.index);
-            deeds.ballast += if is_spent { weapon.stats.penalty } else { 0 };
+        resolver.amend(attacker.id, &TURN_RECORD, |record| {
+            record.fired.push(weapon.index);
+            record.ballast += if is_spent { weapon.stats.penalty } else { 0 };
         });
         if is_thrown {
             resolver.mark(attacker.id, &THROWN, [attacker.marks.get(&THROWN), vec![shot.line.1]].concat());
@@ -193,9 +194,9 @@ impl Legowars {
         }
     }
 
-    pub(super) fn attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let game = resolver.game.clone();
-        let unfit = || Halt::impossible("it takes a piece with that weapon and a target, both on the table");
+        let unfit = || Pause::impossible("it takes a piece with that weapon and a target, both on the table");
         let shot = self.shot(&game, order).ok_or_else(unfit)?;
         let (strike, by) = (&shot.strike, Some(shot.attacker.id));
         self.charge(resolver, &game, &shot);
@@ -220,7 +221,7 @@ impl Legowars {
         self.share_out(resolver, others, self.surplus(strike, victim), by)
     }
 
-    fn settle_wall(&self, resolver: &mut Resolver<'_>, shot: &Shot<'_>, order: &Order) -> Flow<i32> {
+    fn settle_wall(&self, resolver: &mut Resolver<'_>, shot: &Shot<'_>, order: &Order) -> Pausable<i32> {
         let (choices, proposed) = (self.wall_choices(shot, false), reduction(shot, order));
         if choices.len() < 2 || order.options.whole(WALL).is_some() {
             return Ok(proposed);
@@ -267,7 +268,7 @@ fn has_blast(strike: &Strike<'_>) -> bool {
 
 /// What the wall takes off: as the order says, or else the least that it could.
 fn reduction(shot: &Shot<'_>, order: &Order) -> i32 {
-    let said = order.options.whole(WALL).filter(|_| shot.strike.walls().next().is_some());
+    let said = if shot.strike.walls().next().is_some() { order.options.whole(WALL) } else { None };
     said.or_else(|| shot.reductions().first().copied()).unwrap_or_default().max(0)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Legowars;
-use super::menu::MODELLED;
+use super::listings::MODELLED;
 use super::profile::{Carried, Profile};
 use super::stats::{Class, SIZE, Stats};
 use crate::kit::Objections;
@@ -14,8 +14,8 @@ const MEN_A_MECHANIC: u32 = 5;
 const HANDS: i32 = 2;
 const FLYER_WEAPONS: usize = 3;
 
-fn is_unmodelled(figures: &Figures) -> bool {
-    figures.text(MODELLED).is_some() && !figures.is_on(MODELLED)
+fn is_unmodelled(stats: &Figures) -> bool {
+    stats.text(MODELLED).is_some() && !stats.is_on(MODELLED)
 }
 
 impl Legowars {
@@ -187,7 +187,8 @@ impl<'a> Roster<'a> {
     fn unit_faults(&self, index: usize, unit: &'a Recruit) -> Objections {
         let profile = self.profile(unit);
         let class = profile.class();
-        let numbers = || (1..=unit.count).filter(|_| class.is_vehicle());
+        let vehicles = if class.is_vehicle() { unit.count } else { 0 };
+        let numbers = || 1..=vehicles;
         let has_driver = |number| self.riders((index, number), |rider| profile.can_be_driven_by(rider)) > 0;
         let passengers = |number| self.riders((index, number), Class::is_trooper) - u32::from(has_driver(number));
         let mut found = self.rules.faults(profile, numbers().map(passengers).max().unwrap_or_default() as usize);

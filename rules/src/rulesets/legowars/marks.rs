@@ -14,7 +14,7 @@ declare_marks! {
     /// Hit or structure points lost.
     LOST: i32 = Mark::new("lost");
     /// What a piece has done and suffered in this turn.
-    DEEDS: Deeds = Mark::new("deeds").lasting(Lifetime::Turn).renumbered_by(Deeds::renumber);
+    TURN_RECORD: TurnRecord = Mark::new("deeds").lasting(Lifetime::Turn).renumbered_by(TurnRecord::renumber);
     /// Whether its unit has had its go in this phase.
     DONE: bool = Mark::new("done").lasting(Lifetime::Phase);
     MOVED_LAST_TURN: bool = Mark::new("moved-last-turn");
@@ -39,7 +39,7 @@ declare_marks! {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Deeds {
+pub(super) struct TurnRecord {
     pub(super) moved: Inches,
     /// The way that a flyer has come, for its bombs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -57,22 +57,22 @@ pub(super) struct Deeds {
     #[serde(skip_serializing_if = "is_zero")]
     pub(super) taken: i32,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub(super) did: BTreeSet<Deed>,
+    pub(super) did: BTreeSet<TurnFlag>,
 }
 
-impl Deeds {
+impl TurnRecord {
     pub(super) fn has_fired(&self) -> bool {
-        !self.fired.is_empty() || self.did.contains(&Deed::PartedWithFiredWeapon)
+        !self.fired.is_empty() || self.did.contains(&TurnFlag::PartedWithFiredWeapon)
     }
 
     /// Whether a trooper has used this turn's attack, or given it up for a gun or a repair.
     pub(super) fn has_spent_attack(&self) -> bool {
-        self.has_fired() || self.did.contains(&Deed::WorkedAGun) || self.did.contains(&Deed::Tinkered)
+        self.has_fired() || self.did.contains(&TurnFlag::WorkedAGun) || self.did.contains(&TurnFlag::Tinkered)
     }
 
     fn renumber(&mut self, new_slot: NewSlot<'_>) {
         if self.fired.iter().any(|&slot| new_slot(slot).is_none()) {
-            self.did.insert(Deed::PartedWithFiredWeapon);
+            self.did.insert(TurnFlag::PartedWithFiredWeapon);
         }
         self.fired = self.fired.iter().copied().filter_map(new_slot).collect();
     }
@@ -80,7 +80,7 @@ impl Deeds {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Deed {
+pub(super) enum TurnFlag {
     Boarded,
     Left,
     Collided,
@@ -118,6 +118,6 @@ fn is_zero(number: &i32) -> bool {
 }
 
 /// Notes something that a piece has done in this turn.
-pub(super) fn flag(resolver: &mut Resolver<'_>, piece: PieceId, flag: Deed) {
-    resolver.amend(piece, &DEEDS, |record| record.did.extend([flag]));
+pub(super) fn flag(resolver: &mut Resolver<'_>, piece: PieceId, flag: TurnFlag) {
+    resolver.amend(piece, &TURN_RECORD, |record| record.did.extend([flag]));
 }

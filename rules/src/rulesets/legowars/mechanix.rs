@@ -4,12 +4,12 @@ use text::Key;
 
 use super::body::is_beside;
 use super::damage::points_name;
-use super::marks::{DEEDS, Deed, LOST, SALVAGED};
+use super::marks::{LOST, SALVAGED, TURN_RECORD, TurnFlag};
 use super::orders::{OrderContext, Verb};
 use super::sequence::Phase;
 use super::stats::Class;
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Objections, Resolver, Roller};
+use crate::kit::{Objections, Pausable, Pause, Resolver, Roller};
 use crate::model::{
     Answer, Choice, Condition, Design, Dice, Event, Form, Game, Item, Marks, Modifier, Objection, Order, Piece,
     Placement, Question, Roll, Verdict,
@@ -39,7 +39,7 @@ impl Legowars {
         if profile.class() != Class::Mechanic || !profile.has(Class::Tool) || !piece.is_alive() {
             return Some(Objection::new("L-15.1", "it takes a Mechanic with a tool"));
         }
-        let is_busy = piece.marks.get(&DEEDS).has_spent_attack();
+        let is_busy = piece.marks.get(&TURN_RECORD).has_spent_attack();
         is_busy.then(|| Objection::new("L-15.5", "he has had his try or his attack in this turn"))
     }
 
@@ -55,7 +55,13 @@ impl Legowars {
     }
 
     /// One of a Mechanic's rolls, with his bay's help.
-    fn work_roll(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, need: Option<i32>) -> Flow<i32> {
+    fn work_roll(
+        &self,
+        resolver: &mut Resolver<'_>,
+        mechanic: &Piece,
+        purpose: &str,
+        need: Option<i32>,
+    ) -> Pausable<i32> {
         let bay =
             self.workshop(&resolver.game, mechanic).filter(|shop| self.profile(&shop.design).has(Class::RepairBay));
         let modifiers = Vec::from_iter(bay.map(|_| Modifier {
@@ -70,9 +76,9 @@ impl Legowars {
     }
 
     /// Charges the try and rolls for it.
-    fn tries(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, needed: i32) -> Flow<bool> {
+    fn tries(&self, resolver: &mut Resolver<'_>, mechanic: &Piece, purpose: &str, needed: i32) -> Pausable<bool> {
         self.begin_go(resolver, mechanic, Phase::Fire);
-        marks::flag(resolver, mechanic.id, Deed::Tinkered);
+        marks::flag(resolver, mechanic.id, TurnFlag::Tinkered);
         let has_worked = self.work_roll(resolver, mechanic, purpose, Some(needed))? >= needed;
         if !has_worked {
             resolver.outcome(Some(mechanic.id), Verdict::Miss, "No luck");
@@ -80,7 +86,7 @@ impl Legowars {
         Ok(has_worked)
     }
 
-    pub(super) fn repair(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn repair(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let (mechanic, subject) = (resolver.piece(order.actor)?, resolver.piece(order.target_piece())?);
         let class = self.class(&subject);
         if self.tries(resolver, &mechanic, "the repair", if class.is_trooper() { 6 } else { 5 })? {
@@ -93,7 +99,7 @@ impl Legowars {
         Ok(())
     }
 
-    pub(super) fn salvage(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn salvage(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let (mechanic, wreck) = (resolver.piece(order.actor)?, resolver.piece(order.target_piece())?);
         if !self.tries(resolver, &mechanic, "the salvage", 4)? {
             return Ok(());
@@ -106,7 +112,7 @@ impl Legowars {
             resolver.say(format!("Nothing comes of {} in {seconds} seconds.", wreck.id));
             return Ok(());
         };
-        let blueprint = self.price(&design).map_err(Halt::BadAnswer)?;
+        let blueprint = self.price(&design).map_err(Pause::BadAnswer)?;
         let id = resolver.game.next_piece();
         let place = |placement: Placement| Placement::exact(placement.pose.at, placement.pose.heading);
         let piece = Piece {
@@ -125,14 +131,14 @@ impl Legowars {
             marks: Marks::default(),
         };
         resolver.emit(Event::Added { piece: piece.into() });
-        marks::flag(resolver, id, Deed::WasBuilt);
+        marks::flag(resolver, id, TurnFlag::WasBuilt);
         resolver.outcome(Some(id), Verdict::Other, "Rebuilt");
         resolver.say(format!("{} builds {id} in {seconds} seconds.", mechanic.id));
         Ok(())
     }
 
     /// Asks what was built against the clock. The usual building rules hold.
-    fn ask_design(&self, resolver: &mut Resolver<'_>, seconds: i32) -> Flow<Option<Design>> {
+    fn ask_design(&self, resolver: &mut Resolver<'_>, seconds: i32) -> Pausable<Option<Design>> {
         let chassis = self.units.values().filter(|unit| unit.class.is_vehicle() || unit.class == Class::Emplacement);
         let mut choices: Vec<Choice> = chassis.map(|unit| Choice::new(&unit.key, &unit.name)).collect();
         let default = Answer::Choice(choices.first().map(|choice| choice.key.clone()).unwrap_or_default());
@@ -152,7 +158,7 @@ impl Legowars {
             Question::new("L-15.7", "Which weapons does it have? List them with commas.", Form::Words, usual);
         if let Answer::Words(typed) = resolver.ask(question)? {
             for key in typed.split(',').map(Key::new).filter(|key| !key.is_empty() && *key != "none") {
-                design.items.push(Item::new(&self.items.find("weapon", &key).map_err(Halt::BadAnswer)?.key));
+                design.items.push(Item::new(&self.items.find("weapon", &key).map_err(Pause::BadAnswer)?.key));
             }
         }
         let profile = self.profile(&design);
@@ -163,13 +169,13 @@ impl Legowars {
         found.extend(self.faults(profile, 0).into_vec());
         match found.into_vec().first() {
             Some(Objection { rule, reason }) => {
-                Err(Halt::BadAnswer(format!("{} ({rule}); list other weapons", reason.0)))
+                Err(Pause::BadAnswer(format!("{} ({rule}); list other weapons", reason.0)))
             }
             None => Ok(Some(design)),
         }
     }
 
-    fn use_parts(&self, resolver: &mut Resolver<'_>, mechanic: &Piece) -> Flow {
+    fn use_parts(&self, resolver: &mut Resolver<'_>, mechanic: &Piece) -> Pausable {
         let Some(shop) = self.workshop(&resolver.game, mechanic).cloned() else { return Ok(()) };
         let profile = self.profile(&shop.design);
         let (Some(spares), held) = (profile.all(Class::SparePart).next(), profile.count(Class::SparePart)) else {

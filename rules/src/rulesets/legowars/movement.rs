@@ -3,13 +3,13 @@
 use tabletop::{Degrees, Inches, Measured, Point};
 
 use super::body::{ARMS_REACH, Body, SLACK, is_beside, within};
-use super::marks::{DEEDS, Deed, NO_POWER, NO_STEERING, THROWN};
+use super::marks::{NO_POWER, NO_STEERING, THROWN, TURN_RECORD, TurnFlag};
 use super::orders::PASSABLE;
 use super::profile::{STATE, WeaponState};
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
 use super::{Legowars, marks};
-use crate::kit::{Flow, Halt, Objections, Resolver, Route, aiming, titled};
+use crate::kit::{Objections, Pausable, Pause, Resolver, Route, targeting, titled};
 use crate::model::{Card, Event, Field, Game, Ground, Guide, Kind, Objection, Order, Piece, Read, Role, Shape, Target};
 
 /// How far off straight a vehicle with no controls may go.
@@ -38,24 +38,24 @@ impl Legowars {
             class if class.is_trooper() => profile.speed(0),
             _ => Inches::ZERO,
         };
-        (speed - Inches(piece.marks.get(&DEEDS).ballast.into())).max(Inches::ZERO)
+        (speed - Inches(piece.marks.get(&TURN_RECORD).ballast.into())).max(Inches::ZERO)
     }
 
     pub(super) fn move_left(&self, game: &Game, piece: &Piece) -> Inches {
-        (self.allowance(game, piece) - piece.marks.get(&DEEDS).moved).max(Inches::ZERO)
+        (self.allowance(game, piece) - piece.marks.get(&TURN_RECORD).moved).max(Inches::ZERO)
     }
 
     /// Why a piece cannot move at all in this turn.
     pub(super) fn hindrance(&self, game: &Game, piece: &Piece) -> Option<Objection> {
-        let (class, did) = (self.class(piece), piece.marks.get(&DEEDS).did);
+        let (class, did) = (self.class(piece), piece.marks.get(&TURN_RECORD).did);
         let (rule, reason) = match class {
             _ if !piece.is_alive() => ("L-7.1", "it is out of the fight"),
             Class::Base => ("L-2.4", "a base never acts"),
             Class::Emplacement | Class::Bunker => ("L-13.1", "an emplacement never moves"),
-            _ if did.contains(&Deed::WasBuilt) => ("L-15.8", "it acts from next turn"),
-            _ if did.contains(&Deed::Collided) => ("L-5.4", "the collision stopped it"),
-            _ if did.contains(&Deed::Turned) => ("L-8.3", "it has spent this turn being turned"),
-            _ if did.contains(&Deed::Boarded) => ("L-11.3", "boarding ended his move"),
+            _ if did.contains(&TurnFlag::WasBuilt) => ("L-15.8", "it acts from next turn"),
+            _ if did.contains(&TurnFlag::Collided) => ("L-5.4", "the collision stopped it"),
+            _ if did.contains(&TurnFlag::Turned) => ("L-8.3", "it has spent this turn being turned"),
+            _ if did.contains(&TurnFlag::Boarded) => ("L-11.3", "boarding ended his move"),
             _ if piece.marks.get(&NO_POWER) => ("L-10.3", "its power plant is destroyed"),
             Class::Vehicle | Class::Flyer if self.driver(game, piece).is_none() => ("L-8.4", "it has no driver"),
             _ if piece.aboard.is_none() && self.is_stray(game, piece) && self.haven(game, piece).is_none() => {
@@ -98,12 +98,17 @@ impl Legowars {
     /// Whether the route only turns a vehicle that has no steering, which takes its whole turn.
     fn is_hand_turn(&self, piece: &Piece, route: &Route) -> bool {
         let turn = piece.placement.map_or(0.0, |from| from.pose.heading.away_from(route.to.pose.heading).0);
-        !self.can_steer(piece) && turn > STRAIGHT.0 && route.length() + piece.marks.get(&DEEDS).moved <= ON_THE_SPOT
+        !self.can_steer(piece)
+            && turn > STRAIGHT.0
+            && route.length() + piece.marks.get(&TURN_RECORD).moved <= ON_THE_SPOT
     }
 
     fn swerves(&self, piece: &Piece, route: &Route) -> bool {
-        let set_out = piece.marks.get(&DEEDS).heading.or(piece.placement.map(|from| from.pose.heading));
-        let Some(set_out) = set_out.filter(|_| !self.can_steer(piece) && !self.is_hand_turn(piece, route)) else {
+        if self.can_steer(piece) || self.is_hand_turn(piece, route) {
+            return false;
+        }
+        let set_out = piece.marks.get(&TURN_RECORD).heading.or(piece.placement.map(|from| from.pose.heading));
+        let Some(set_out) = set_out else {
             return false;
         };
         let legs = route.legs().filter(|(start, end)| start.plan_distance(*end).0 > SLACK);
@@ -144,17 +149,17 @@ impl Legowars {
         };
         let mut card = titled(title);
         if let Some(scenery) = self.scenery_crossed(game, piece, &route) {
-            card.notes.push(format!("The way crosses {}.", aiming::name(game, scenery)).into());
+            card.notes.push(format!("The way crosses {}.", targeting::name(game, scenery)).into());
             card.fields.push(Field::toggle(PASSABLE, "Passable", order.toggle(PASSABLE).unwrap_or(true)));
         }
         card.guides.push(Guide::new(Role::Move, Shape::Path(route.path), ""));
         card
     }
 
-    pub(super) fn travel(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn travel(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let piece = resolver.piece(order.actor)?;
         let route =
-            self.route(&resolver.game, &piece, order).ok_or_else(|| Halt::impossible("say where the move ends"))?;
+            self.route(&resolver.game, &piece, order).ok_or_else(|| Pause::impossible("say where the move ends"))?;
         let is_free = Phase::of(&resolver.game) == Phase::Deployment || piece.placement.is_none() || !piece.is_alive();
         if !is_free {
             self.begin_go(resolver, &piece, Phase::Movement);
@@ -167,26 +172,26 @@ impl Legowars {
             return Ok(());
         }
         if piece.aboard.is_some() {
-            marks::flag(resolver, piece.id, Deed::Left);
+            marks::flag(resolver, piece.id, TurnFlag::Left);
         }
         if self.is_hand_turn(&piece, &route) {
-            marks::flag(resolver, piece.id, Deed::Turned);
+            marks::flag(resolver, piece.id, TurnFlag::Turned);
         }
         self.drive(resolver, &piece, route)
     }
 
     /// Moves a piece along a route and charges it.
     pub(super) fn advance(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: &Route) {
-        let used = piece.marks.get(&DEEDS).moved + route.length();
+        let used = piece.marks.get(&TURN_RECORD).moved + route.length();
         let allowance = self.allowance(&resolver.game, piece);
         route.record(resolver, piece, used, Some(allowance));
-        resolver.amend(piece.id, &DEEDS, |deeds| {
-            deeds.moved = used;
+        resolver.amend(piece.id, &TURN_RECORD, |record| {
+            record.moved = used;
             if !self.can_steer(piece) {
-                deeds.heading = deeds.heading.or(piece.placement.map(|from| from.pose.heading));
+                record.heading = record.heading.or(piece.placement.map(|from| from.pose.heading));
             }
             if piece.kind == Kind::Flyer {
-                deeds.track.extend(route.path.iter().skip((!deeds.track.is_empty()).into()));
+                record.track.extend(route.path.iter().skip((!record.track.is_empty()).into()));
             }
         });
         fetch(resolver, piece, route);
@@ -215,7 +220,7 @@ impl Legowars {
         found.when(trooper.aboard.is_some(), "L-11.3", || "he is aboard something already");
         found.when(!is_deploying && !is_beside(trooper, carrier), "L-11.3", || "he is not within 1 in of it");
         found.when(
-            trooper.marks.get(&DEEDS).did.contains(&Deed::Left),
+            trooper.marks.get(&TURN_RECORD).did.contains(&TurnFlag::Left),
             "L-11.3",
             || "he cannot leave and board in one turn",
         );
@@ -229,17 +234,17 @@ impl Legowars {
         );
     }
 
-    pub(super) fn embark(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn embark(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let trooper = resolver.piece(order.actor)?;
         self.begin_go(resolver, &trooper, Phase::Movement);
         if Phase::of(&resolver.game) != Phase::Deployment {
-            marks::flag(resolver, trooper.id, Deed::Boarded);
+            marks::flag(resolver, trooper.id, TurnFlag::Boarded);
         }
         resolver.board(order)
     }
 
     /// Settles a demand for proof that a vehicle's passengers fit, or an objection to where a piece starts.
-    pub(super) fn challenge(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn challenge(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let (game, piece) = (resolver.game.clone(), resolver.piece(order.target_piece().or(order.actor))?);
         let passengers: Vec<_> = self.passengers(&game, &piece).map(|passenger| passenger.id).collect();
         if passengers.is_empty() {

@@ -6,17 +6,17 @@ use text::Key;
 
 use super::profile::{Carried, DOTS_PER_INCH, Profile};
 use super::stats::{COST, Class};
-use super::{Legowars, menu};
+use super::{Legowars, listings};
 use crate::kit::{Blueprint, spec};
 use crate::model::{Design, Line, Read};
 
 impl Legowars {
     pub(super) fn price(&self, design: &Design) -> Result<Blueprint, String> {
-        spec::check("stat", &menu::unit_figures(self.units.find("unit", &design.unit)?.class), &design.figures)?;
+        spec::check("stat", &listings::unit_stats(self.units.find("unit", &design.unit)?.class), &design.figures)?;
         for item in &design.items {
-            let mut figures = menu::item_figures(self.items.find("item", &item.key)?.class);
-            figures.push(menu::STATE);
-            spec::check("stat", &figures, &item.figures).map_err(|why| format!("{}: {why}", item.key))?;
+            let mut specs = listings::item_stats(self.items.find("item", &item.key)?.class);
+            specs.push(listings::STATE);
+            spec::check("stat", &specs, &item.figures).map_err(|why| format!("{}: {why}", item.key))?;
             item.with.iter().try_for_each(|key| self.items.find("attachment", key).map(drop))?;
         }
         let profile = self.profile(design);
@@ -91,7 +91,7 @@ impl Carried<'_> {
 
     /// Whether a wall is thickened from end to end. Upper levels may be of any size, so theirs are taken on trust.
     pub(super) fn is_whole_wall(self, base: Profile<'_>) -> bool {
-        let dots = self.item.figures.number("dots").filter(|_| self.wall_level() == 1 && self.wall_side().is_some());
-        dots.is_none_or(|dots| dots >= self.wall_span(base))
+        let is_measurable = self.wall_level() == 1 && self.wall_side().is_some();
+        !is_measurable || self.item.figures.number("dots").is_none_or(|dots| dots >= self.wall_span(base))
     }
 }

@@ -13,7 +13,7 @@ pub(super) const DOTS_PER_INCH: f64 = 3.0;
 pub(super) const LEVEL_HEIGHT: Inches = Inches(2.4);
 const REBUILT_SPEED: f64 = 7.0;
 const PASSENGERS_AN_INCH: usize = 5;
-/// The figure that says what has become of a weapon.
+/// The stat that says what has become of a weapon.
 pub(super) const STATE: &str = "state";
 
 /// What has become of a weapon that no longer works.
@@ -105,16 +105,20 @@ impl<'a> Profile<'a> {
 
     /// Full hit or structure points.
     pub(super) fn hp(self) -> i32 {
-        let plating = self.all(Class::Plating).filter(|_| self.class().is_vehicle());
-        let printed =
-            || plating.fold(self.unit.hp * self.scale(), |hp, part| hp.saturating_add(part.stats.hp * part.count()));
-        self.design.figures.whole("hp").unwrap_or_else(printed).max(1)
+        let mut printed = self.unit.hp * self.scale();
+        if self.class().is_vehicle() {
+            printed =
+                self.all(Class::Plating).fold(printed, |hp, part| hp.saturating_add(part.stats.hp * part.count()));
+        }
+        self.design.figures.whole("hp").unwrap_or(printed).max(1)
     }
 
     /// What a trooper takes off every hit.
     pub(super) fn protection(self) -> i32 {
-        let armor = self.all(Class::Armor).filter(|_| self.class().is_trooper());
-        armor.fold(0, |sum, part| sum.saturating_add(part.stats.protection))
+        if !self.class().is_trooper() {
+            return 0;
+        }
+        self.all(Class::Armor).fold(0, |sum, part| sum.saturating_add(part.stats.protection))
     }
 
     /// The move with so many passengers. It may come to less than nothing.
@@ -192,7 +196,7 @@ impl<'a> Carried<'a> {
         self.item.figures.number(key).unwrap_or(printed)
     }
 
-    /// A weapon's figure, with what its attachments add.
+    /// A weapon's stat, with what its attachments add.
     fn boosted(self, stat: Spec, printed: fn(&Stats) -> f64) -> f64 {
         let boosts = self.attachments().filter(|boost| boost.class.goes_on(self.stats.class));
         self.stat(stat.key, printed(self.stats)) + boosts.map(printed).sum::<f64>()
@@ -239,7 +243,7 @@ impl<'a> Carried<'a> {
         Offset { ahead: dots("ahead"), left: dots("left"), up: Inches::ZERO }
     }
 
-    /// A weapon's figures in a few words: `6/12 in, 4+/5+, 2 damage`.
+    /// A weapon's stats in a few words: `6/12 in, 4+/5+, 2 damage`.
     pub(super) fn summary(self) -> String {
         let (near, far) = (self.needs(true), self.needs(false));
         let reach = match self.stats.class {

@@ -5,9 +5,9 @@
 use tabletop::{Inches, Measured, Outline, Point};
 
 use super::Legowars;
-use super::marks::{DEEDS, DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, ZONES};
+use super::marks::{DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, TURN_RECORD, ZONES};
 use super::stats::Class;
-use crate::kit::{Flow, Halt, Resolver, Roller};
+use crate::kit::{Pausable, Pause, Resolver, Roller};
 use crate::model::{
     Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn, options,
 };
@@ -144,7 +144,7 @@ impl Legowars {
     }
 
     /// Ends the go in progress. With none, the side passes.
-    pub(super) fn end_go(&self, resolver: &mut Resolver<'_>) -> Flow {
+    pub(super) fn end_go(&self, resolver: &mut Resolver<'_>) -> Pausable {
         let now = resolver.game.turn().side;
         if Phase::of(&resolver.game) == Phase::Deployment {
             return self.start(resolver);
@@ -161,7 +161,7 @@ impl Legowars {
         Ok(())
     }
 
-    pub(super) fn hold(&self, resolver: &mut Resolver<'_>, order: &Order) -> Flow {
+    pub(super) fn hold(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let piece = resolver.piece(order.actor)?;
         self.begin_go(resolver, &piece, Phase::of(&resolver.game));
         if resolver.game.marks.get(&GO).unit.is_some() && resolver.game.turn().has_begun() {
@@ -171,7 +171,7 @@ impl Legowars {
         }
     }
 
-    pub(super) fn end_phase(&self, resolver: &mut Resolver<'_>) -> Flow {
+    pub(super) fn end_phase(&self, resolver: &mut Resolver<'_>) -> Pausable {
         let (round, leader) = (resolver.game.turn().round, resolver.game.marks.get(&LEADER));
         match Phase::of(&resolver.game) {
             Phase::Deployment => return self.start(resolver),
@@ -181,7 +181,7 @@ impl Legowars {
                 let swapped = sides_after(&resolver.game, leader).first().copied();
                 let leader = if self.switches.rolls_each_turn { roll_initiative(resolver)? } else { swapped };
                 for piece in resolver.game.clone().pieces() {
-                    resolver.mark(piece.id, &MOVED_LAST_TURN, piece.marks.get(&DEEDS).moved > Inches::ZERO);
+                    resolver.mark(piece.id, &MOVED_LAST_TURN, piece.marks.get(&TURN_RECORD).moved > Inches::ZERO);
                     resolver.expire(Some(piece.id), Lifetime::Turn);
                 }
                 open_phase(resolver, round.saturating_add(1), Phase::Movement, leader);
@@ -190,7 +190,7 @@ impl Legowars {
         Ok(())
     }
 
-    pub(super) fn start(&self, resolver: &mut Resolver<'_>) -> Flow {
+    pub(super) fn start(&self, resolver: &mut Resolver<'_>) -> Pausable {
         for piece in resolver.game.clone().pieces() {
             let sections = self.profile(&piece.design).count(Class::Plating);
             if sections > 0 {
@@ -218,7 +218,7 @@ fn open_phase(resolver: &mut Resolver<'_>, round: u32, phase: Phase, leader: Opt
     resolver.emit(Event::Turn { turn: Turn { round, side: leader, phase: phase.name().to_owned() } });
 }
 
-fn roll_initiative(resolver: &mut Resolver<'_>) -> Flow<Option<SideId>> {
+fn roll_initiative(resolver: &mut Resolver<'_>) -> Pausable<Option<SideId>> {
     let mut tied = sides_after(&resolver.game, None);
     while tied.len() > 1 {
         let mut rolls = Vec::new();
@@ -252,8 +252,8 @@ pub(super) fn zone(game: &Game, order: &Order) -> Option<(SideId, Outline)> {
     Some((side, Outline::rectangle(a, b)))
 }
 
-pub(super) fn draw_line(resolver: &mut Resolver<'_>, order: &Order) -> Flow {
-    let missing = || Halt::impossible("a deployment line needs a side and a spot; write line for Red at 24,6");
+pub(super) fn draw_line(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
+    let missing = || Pause::impossible("a deployment line needs a side and a spot; write line for Red at 24,6");
     let (side, zone) = zone(&resolver.game, order).ok_or_else(missing)?;
     let mut zones = resolver.game.marks.get(&ZONES);
     zones.insert(side.0.to_string(), zone);

@@ -7,8 +7,8 @@ use text::Key;
 
 use super::Legowars;
 use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, lifted, may_be_within, within};
-use super::marks::{DEEDS, Deed, GO};
-use super::menu::WALL_SIDES;
+use super::listings::WALL_SIDES;
+use super::marks::{GO, TURN_RECORD, TurnFlag};
 use super::orders::LEVEL;
 use super::profile::{Carried, Profile, WeaponState};
 use super::sequence::Phase;
@@ -167,10 +167,11 @@ impl Legowars {
         let muzzle = Body::point(own.pose.point(weapon.offset()), own.error);
         let (mut line, mut distance) = ((muzzle.at(), target.nearest(muzzle.at())), target.distance_from(&muzzle));
         if weapon.stats.class == Class::Bomb {
-            let track = [attacker.marks.get(&DEEDS).track, vec![own.at()]].concat();
+            let track = [attacker.marks.get(&TURN_RECORD).track, vec![own.at()]].concat();
             let (above, gap) = target.closest_on(&track).unwrap_or((own.at(), distance.value));
             let above = above.at_height(FLYING_HEIGHT);
-            (line, distance.value) = ((above, target.nearest(above)), gap);
+            line = (above, target.nearest(above));
+            distance.value = gap;
         }
         let facing = weapon.facing().map(|facing| Pose { at: muzzle.at(), heading: own.pose.heading + facing });
         let profile = victim.map(|victim| self.profile(&victim.design));
@@ -208,19 +209,19 @@ impl Legowars {
 
     /// Why a piece cannot use a weapon in this turn, whatever the target.
     pub(super) fn unreadiness(&self, game: &Game, piece: &Piece, weapon: Carried<'_>) -> Option<Objection> {
-        let (class, deeds) = (self.class(piece), piece.marks.get(&DEEDS));
-        let has_attacked = class.is_trooper() && !self.switches.each_weapon && deeds.has_fired();
+        let (class, record) = (self.class(piece), piece.marks.get(&TURN_RECORD));
+        let has_attacked = class.is_trooper() && !self.switches.each_weapon && record.has_fired();
         let (rule, reason) = match weapon.state() {
             _ if !piece.is_alive() => ("L-7.1", "it is out of the fight"),
             Some(WeaponState::Thrown) => ("L-3.5", "he has thrown it, and must fetch it"),
             Some(WeaponState::Wrecked) => ("L-10.3", "that weapon is wrecked"),
             Some(WeaponState::Spent) => ("L-6.8", "that weapon is spent"),
             _ if !weapon.stats.class.fits(class) => ("L-9.1", "it cannot use such a weapon"),
-            _ if has_attacked || deeds.fired.contains(&weapon.index) => ("L-6.1", "it has attacked already"),
-            _ if deeds.did.contains(&Deed::WorkedAGun) => ("L-13.4", "he has worked a gun in this turn"),
-            _ if deeds.did.contains(&Deed::Tinkered) => ("L-15.5", "he has spent this turn on repairs"),
-            _ if deeds.did.contains(&Deed::Turned) => ("L-8.3", "it has spent this turn being turned"),
-            _ if deeds.did.contains(&Deed::WasBuilt) => ("L-15.8", "it acts from next turn"),
+            _ if has_attacked || record.fired.contains(&weapon.index) => ("L-6.1", "it has attacked already"),
+            _ if record.did.contains(&TurnFlag::WorkedAGun) => ("L-13.4", "he has worked a gun in this turn"),
+            _ if record.did.contains(&TurnFlag::Tinkered) => ("L-15.5", "he has spent this turn on repairs"),
+            _ if record.did.contains(&TurnFlag::Turned) => ("L-8.3", "it has spent this turn being turned"),
+            _ if record.did.contains(&TurnFlag::WasBuilt) => ("L-15.8", "it acts from next turn"),
             _ if self.is_sheltered(game, piece) => ("L-11.3", "from inside, only mounted weapons fire"),
             _ if class.is_vehicle() && self.driver(game, piece).is_none() => ("L-8.4", "it has no driver"),
             _ if class.is_gun() && self.operator(game, piece).is_none() => ("L-13.4", "no trooper is free to work it"),
@@ -249,7 +250,7 @@ impl Legowars {
             };
         };
         let (strike, go) = (&shot.strike, game.marks.get(&GO));
-        let focus = go.focus.filter(|_| go.unit == Some(self.unit(game, attacker)));
+        let focus = if go.unit == Some(self.unit(game, attacker)) { go.focus } else { None };
         let is_victim = |test: &dyn Fn(&Piece) -> bool| shot.victim.is_some_and(test);
         found.extend(self.unreadiness(game, attacker, strike.weapon));
         found.extend(strike.range_objection());

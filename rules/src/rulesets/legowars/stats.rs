@@ -4,20 +4,20 @@ use serde::Deserialize;
 use tabletop::Inches;
 use text::{Key, Problem};
 
-use crate::kit::{CatalogueFile, EntryTable, Section, Sort, Spec};
+use crate::kit::{CatalogueFile, EntryTable, Section, Spec, ValueKind};
 use crate::model::{Bounds, Kind, Settings};
 
-const WHOLE: Sort = Sort::Count(10_000);
-pub(super) const COST: Spec = Spec::new("cost", "Points", Sort::Amount);
-pub(super) const MOVE: Spec = Spec::new("move", "Move, in", Sort::Amount);
+const WHOLE: ValueKind = ValueKind::Count(10_000);
+pub(super) const COST: Spec = Spec::new("cost", "Points", ValueKind::Amount);
+pub(super) const MOVE: Spec = Spec::new("move", "Move, in", ValueKind::Amount);
 pub(super) const HP: Spec = Spec::new("hp", "Hit or structure points", WHOLE);
 pub(super) const LENGTH: Spec = Spec::new("length", "Plate length, dots", WHOLE);
 pub(super) const WIDTH: Spec = Spec::new("width", "Plate width, dots", WHOLE);
-pub(super) const SHORT: Spec = Spec::new("short", "Short range, in", Sort::Amount);
-pub(super) const LONG: Spec = Spec::new("long", "Long range, in", Sort::Amount);
-pub(super) const HIT_SHORT: Spec = Spec::new("hit-short", "Needs at short range", Sort::Signed);
-pub(super) const HIT_LONG: Spec = Spec::new("hit-long", "Needs at long range", Sort::Signed);
-pub(super) const SIZE: Spec = Spec::new("size", "Dots long, or LasPieces", Sort::Count(1000));
+pub(super) const SHORT: Spec = Spec::new("short", "Short range, in", ValueKind::Amount);
+pub(super) const LONG: Spec = Spec::new("long", "Long range, in", ValueKind::Amount);
+pub(super) const HIT_SHORT: Spec = Spec::new("hit-short", "Needs at short range", ValueKind::Signed);
+pub(super) const HIT_LONG: Spec = Spec::new("hit-long", "Needs at long range", ValueKind::Signed);
+pub(super) const SIZE: Spec = Spec::new("size", "Dots long, or LasPieces", ValueKind::Count(1000));
 pub(super) const DAMAGE: Spec = Spec::new("damage", "Damage", WHOLE);
 
 const fn section(name: &'static str, keys: &'static [&'static str], types: &'static [&'static str]) -> Section {

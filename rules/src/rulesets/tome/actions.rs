@@ -4,7 +4,7 @@ use super::context::{OrderContext, OrderKind, WriteContext};
 use super::marks::BUSY;
 use super::verb::Verb;
 use super::{option, time_bomb, timing};
-use crate::kit::{Flow, Objections, offer_if, titled, whole};
+use crate::kit::{Objections, Pausable, offer_if, titled, whole};
 use crate::model::{Aim, Card, Condition, Field, Input, Kind, Phrase, Piece, parts};
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -73,8 +73,8 @@ fn action_card(act: OrderContext<'_>) -> Card {
     card
 }
 
-/// T-3.9.
-fn undress(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+/// T-3.9: shedding body armor takes the turn, and leaves behind any bomb that is stuck to it.
+fn undress(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let actor = act.actor;
     play.mark(actor.id, &BUSY, true);
     let slot = actor.design.items.iter().position(|item| item.key == "body-armor");
@@ -95,7 +95,7 @@ fn righters<'a>(act: OrderContext<'a>, vehicle: &'a Piece) -> (Vec<&'a Piece>, f
     (team, strength)
 }
 
-/// T-14.6.
+/// T-14.6: those who touch an overturned vehicle must be able to lift its weight between them.
 fn check_righting(act: OrderContext<'_>, found: &mut Objections) {
     let Some(vehicle) = act.touched("T-14.6", found) else { return };
     found.when(!act.is_vehicle(vehicle) || vehicle.condition != Condition::Down, "T-14.6", || "it is not overturned");
@@ -103,7 +103,7 @@ fn check_righting(act: OrderContext<'_>, found: &mut Objections) {
     found.when(strength < weight, "T-14.6", || format!("it weighs {weight}, and they manage {strength}"));
 }
 
-fn right(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn right(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let vehicle = act.needed()?;
     righters(act, vehicle).0.into_iter().for_each(|trooper| play.mark(trooper.id, &BUSY, true));
     play.pose(vehicle.id, Condition::Standing);

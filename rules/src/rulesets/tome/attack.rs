@@ -8,17 +8,17 @@ mod scatter;
 use tabletop::{Inches, Offset, Point};
 
 use super::base::Feature;
-use super::book::Class;
 use super::context::{OrderContext, OrderKind, ReadContext, Span, stories};
 use super::harm::{Cause, Hit, explosive_defence};
 use super::kerpow::{Row, suffers};
 use super::marks::{ATTACKED, FIRED, MOVED};
-use super::odds::{Stakes, Stray};
+use super::odds::{OddsInputs, Stray};
 use super::profile::{Arm, BLOK_WEIGHT, Cabin};
-use super::stages::{Aiming, Damage, Defence, Frame};
+use super::rolls::{Aiming, Damage, Defence, TargetClass};
+use super::stats::Class;
 use super::verb::Verb;
 use super::{base, collision, melee, option};
-use crate::kit::aiming;
+use crate::kit::targeting;
 use crate::model::{
     Chance, Dice, Kind, Modifier, Objection, Odds, Part, Phrase, Piece, Prospect, Sight, Target, options, parts,
 };
@@ -79,9 +79,9 @@ pub(super) const ORDERS: &[OrderKind] = &[
     attack(Verb::Charge, "Couches a spear or lance.").offer(card::offer_charges),
 ];
 
-/// T-6.2.
+/// T-6.2: the Usage Rating of any throw.
 const THROWING_USAGE: i32 = 3;
-/// T-5.7.
+/// T-5.7: nearer than this, a ranged attack hits with no roll.
 const RIDICULOUSLY_CLOSE: Inches = Inches(1.0);
 
 /// How an attack is delivered.
@@ -100,7 +100,7 @@ pub(super) enum Mode {
 
 /// What an attack is made with.
 #[derive(Clone, Copy)]
-pub(super) enum Means<'a> {
+pub(super) enum AttackWith<'a> {
     Arm(Arm<'a>),
     /// The item in this place, which is no weapon.
     Gear(usize),
@@ -110,7 +110,7 @@ pub(super) enum Means<'a> {
 
 /// A modifier to Skill that players can switch.
 #[derive(Clone, Copy)]
-pub(super) struct Chip {
+pub(super) struct OptionalModifier {
     key: &'static str,
     reason: &'static str,
     value: Dice,
@@ -122,7 +122,7 @@ pub(super) struct Chip {
 pub(super) struct Attack<'a> {
     pub(super) act: OrderContext<'a>,
     pub(super) mode: Mode,
-    pub(super) means: Means<'a>,
+    pub(super) with: AttackWith<'a>,
     /// The trooper whose Skill it uses; none for an unmanned weapon.
     pub(super) gunner: Option<&'a Piece>,
     pub(super) target: Target,
@@ -133,7 +133,7 @@ pub(super) struct Attack<'a> {
     pub(super) span: Span,
     pub(super) limit: Option<Inches>,
     pub(super) sight: Sight,
-    pub(super) chips: Vec<Chip>,
+    pub(super) optional: Vec<OptionalModifier>,
     pub(super) usage: i32,
     /// It needs no Skill roll.
     pub(super) sure: bool,
@@ -154,15 +154,15 @@ impl<'a> Attack<'a> {
         let target = act.order.target.ok_or_else(|| Objection::new("", "pick a target"))?;
         let span = act.view.span(act.actor, target);
         let span = span.ok_or_else(|| Objection::new("", "both must be on the table; place them first"))?;
-        let means = means(act, span)?;
-        let arm = if let Means::Arm(arm) = means { Some(arm) } else { None };
+        let with = choose_weapon(act, span)?;
+        let arm = if let AttackWith::Arm(arm) = with { Some(arm) } else { None };
         let gunner = if act.actor.kind == Kind::Figure { Some(act.actor) } else { gunner(arm) };
-        Ok(Self::new(act, means, gunner, mode(act, means, target, span), target, span))
+        Ok(Self::new(act, with, gunner, mode(act, with, target, span), target, span))
     }
 
     pub(super) fn new(
         act: OrderContext<'a>,
-        means: Means<'a>,
+        with: AttackWith<'a>,
         gunner: Option<&'a Piece>,
         mode: Mode,
         target: Target,
@@ -171,14 +171,14 @@ impl<'a> Attack<'a> {
         let OrderContext { view, actor, order, .. } = act;
         let victim = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
         // T-7.8: a blow at an enclosed driver lands on his vehicle.
-        let shell = victim.filter(|_| mode == Mode::Strike).and_then(|victim| view.enclosure(victim));
+        let shell = if mode == Mode::Strike { victim.and_then(|victim| view.enclosure(victim)) } else { None };
         let victim = shell.filter(|shell| actor.aboard != Some(shell.id)).or(victim);
-        let arm = if let Means::Arm(arm) = means { Some(arm) } else { None };
+        let arm = if let AttackWith::Arm(arm) = with { Some(arm) } else { None };
         let from = actor.at().or(Some(span.from));
         let mut attack = Self {
             act,
             mode,
-            means,
+            with,
             gunner,
             target: victim.map_or(target, |victim| victim.id.into()),
             victim,
@@ -191,7 +191,7 @@ impl<'a> Attack<'a> {
             } else {
                 Sight::Clear
             },
-            chips: Vec::new(),
+            optional: Vec::new(),
             usage: arm.map_or(THROWING_USAGE, |arm| arm.usage),
             sure: false,
             hit: Hit::new(arm.map(|arm| arm.damage).unwrap_or_default(), Cause::Shot, from, Some(actor.id)),
@@ -209,7 +209,7 @@ impl<'a> Attack<'a> {
             Mode::Shot | Mode::Lob => {
                 self.limit = self.arm().map(|arm| arm.range);
                 if let Some(muzzle) = self.muzzle() {
-                    let to = aiming::point(view.game, self.target, muzzle).unwrap_or(self.span.to);
+                    let to = targeting::point(view.game, self.target, muzzle).unwrap_or(self.span.to);
                     self.span = Span::new(muzzle, to.at_height(self.span.to.z), self.span.length.error);
                 }
                 if self.mode == Mode::Lob {
@@ -221,14 +221,17 @@ impl<'a> Attack<'a> {
                 self.limit = Some(Inches((f64::from(self.skill().highest()) - self.burden()).max(0.0)));
                 let own = self.arm().filter(|arm| arm.is(Class::Close) || arm.is(Class::Grenade));
                 self.hit.damage = own.map_or(Dice::new(1, 6) + -1, |arm| arm.damage).into();
-                (self.usage, self.hit.cause) = (THROWING_USAGE, Cause::Close);
+                self.usage = THROWING_USAGE;
+                self.hit.cause = Cause::Close;
             }
             Mode::Strike => {
-                (self.limit, self.hit.cause) = (Some(view.reach(actor, self.target)), Cause::Close);
+                self.limit = Some(view.reach(actor, self.target));
+                self.hit.cause = Cause::Close;
                 self.hit.shift = self.victim.map_or(0, |victim| melee::gang_up_penalty(actor, victim));
             }
             Mode::Charge => {
-                (self.limit, self.hit.cause) = (Some(view.reach(actor, self.target)), Cause::Impact);
+                self.limit = Some(view.reach(actor, self.target));
+                self.hit.cause = Cause::Impact;
                 self.hit.damage = collision::Crash::new(view, view.body(actor), self.target).dealt.into();
             }
             Mode::Bomb => {
@@ -242,7 +245,8 @@ impl<'a> Attack<'a> {
                 let fallen = fallen.unwrap_or_else(|| stories(self.span.from.z - self.span.to.z));
                 self.span.length.value = self.span.from.plan_distance(self.span.to).rounded();
                 let armor = self.load().map(|load| view.profile(load).base_armor()).unwrap_or_default();
-                (self.limit, self.usage) = (Some(Inches(fallen.min(3).into())), 1);
+                self.limit = Some(Inches(fallen.min(3).into()));
+                self.usage = 1;
                 self.hit =
                     Hit::new(Damage { dice: armor, times: Dice::fixed(fallen) }, Cause::Impact, None, self.hit.by);
             }
@@ -252,7 +256,7 @@ impl<'a> Attack<'a> {
         }
     }
 
-    /// T-5.10.
+    /// T-5.10: gathers the modifiers to Skill, which add up.
     fn modify(&mut self) {
         let OrderContext { view, actor, order, .. } = self.act;
         let is_ranged = matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob);
@@ -261,28 +265,36 @@ impl<'a> Attack<'a> {
             if is_exposed && !order.options.contains_key(options::SIGHT) {
                 self.sight = self.sight.max(Sight::Cover);
             }
-            self.offer_chip(option::COVER, "cover", Dice::fixed(-1), self.sight != Sight::Clear);
+            self.offer_modifier(option::COVER, "cover", Dice::fixed(-1), self.sight != Sight::Clear);
         }
         if let Some(gunner) = self.gunner {
             let is_riding = gunner.id == actor.id && view.carrier(gunner).is_some_and(|it| view.is_vehicle(it));
-            self.chip(is_riding && self.mode != Mode::Charge, option::PASSENGER, "passenger", Dice::fixed(-1));
-            self.chip(suffers(gunner, Row::Bruised), option::BRUISED, "bruised", Dice::fixed(-1));
-            self.chip(suffers(gunner, Row::Drunk), option::DRUNK, "drunk", Dice::default() - Dice::new(1, 6));
+            self.add_modifier(is_riding && self.mode != Mode::Charge, option::PASSENGER, "passenger", Dice::fixed(-1));
+            self.add_modifier(suffers(gunner, Row::Bruised), option::BRUISED, "bruised", Dice::fixed(-1));
+            self.add_modifier(suffers(gunner, Row::Drunk), option::DRUNK, "drunk", Dice::default() - Dice::new(1, 6));
             let bonus = if self.mode == Mode::Strike { view.profile(gunner).close_bonus() } else { 0 };
-            if self.chip(bonus != 0, option::CLOSE_BONUS, "close combat", Dice::fixed(bonus)) && !self.is_blast() {
+            if self.add_modifier(bonus != 0, option::CLOSE_BONUS, "close combat", Dice::fixed(bonus))
+                && !self.is_blast()
+            {
                 self.hit.damage.dice = self.hit.damage.dice + bonus;
             }
         }
-        self.chip(view.has_lost_computers(actor), option::COMPUTERS, "no computers", Dice::fixed(-3));
+        self.add_modifier(view.has_lost_computers(actor), option::COMPUTERS, "no computers", Dice::fixed(-3));
         if self.mode != Mode::Bomb {
             let is_seated = self.victim.is_some_and(|victim| view.is_driving(victim) && victim.aboard != actor.aboard);
-            self.chip(is_seated && self.mode == Mode::Strike, option::DRIVER, "exposed driver", Dice::fixed(-1));
+            self.add_modifier(
+                is_seated && self.mode == Mode::Strike,
+                option::DRIVER,
+                "exposed driver",
+                Dice::fixed(-1),
+            );
             self.modify_for_target();
         }
         if is_ranged && self.span.length.value < RIDICULOUSLY_CLOSE && !self.is_second_shot() {
-            match view.rules.is_on("roll-point-blank") {
-                true => drop(self.chip(true, option::POINT_BLANK, "point blank", Dice::new(2, 20))),
-                false => self.sure = true,
+            if view.rules.is_on("roll-point-blank") {
+                self.add_modifier(true, option::POINT_BLANK, "point blank", Dice::new(2, 20));
+            } else {
+                self.sure = true;
             }
         }
     }
@@ -290,33 +302,33 @@ impl<'a> Attack<'a> {
     fn modify_for_target(&mut self) {
         let view = self.act.view;
         let is_whole = self.feature.is_none() && base::is_structure(view, self.target);
-        self.chip(is_whole, option::BUILDING, "building", Dice::fixed(3));
+        self.add_modifier(is_whole, option::BUILDING, "building", Dice::fixed(3));
         let Some(victim) = self.victim else { return };
         let body = view.body(victim);
         let is_aloft = view.is_airborne(body) && self.act.actor.aboard != Some(body.id);
-        self.chip(is_aloft, option::FLYER, "flyer", Dice::fixed(-1));
-        self.chip(suffers(victim, Row::Smoking), option::SMOKE, "smoke", Dice::fixed(-2));
+        self.add_modifier(is_aloft, option::FLYER, "flyer", Dice::fixed(-1));
+        self.add_modifier(suffers(victim, Row::Smoking), option::SMOKE, "smoke", Dice::fixed(-2));
         let is_caped = view.profile(victim).gear().any(|(item, gear)| item.key == "cape" && gear.spacemen_only);
-        self.chip(is_caped && victim.kind == Kind::Figure, option::CAPE, "cape", Dice::fixed(1));
+        self.add_modifier(is_caped && victim.kind == Kind::Figure, option::CAPE, "cape", Dice::fixed(1));
         if self.explosive().is_some() && self.mode != Mode::Strike {
             let is_moving = view.is_vehicle(body) && body.marks.get(&MOVED) > Inches::ZERO;
-            self.chip(true, option::EXPLOSIVE, "small explosive", Dice::fixed(if is_moving { -3 } else { -2 }));
+            self.add_modifier(true, option::EXPLOSIVE, "small explosive", Dice::fixed(if is_moving { -3 } else { -2 }));
         }
     }
 
     /// Adds a modifier where it `applies`, and says whether it is in force.
-    pub(super) fn chip(&mut self, applies: bool, key: &'static str, reason: &'static str, value: Dice) -> bool {
-        applies && self.offer_chip(key, reason, value, true)
+    pub(super) fn add_modifier(&mut self, applies: bool, key: &'static str, reason: &'static str, value: Dice) -> bool {
+        applies && self.offer_modifier(key, reason, value, true)
     }
 
-    fn offer_chip(&mut self, key: &'static str, reason: &'static str, value: Dice, default: bool) -> bool {
+    fn offer_modifier(&mut self, key: &'static str, reason: &'static str, value: Dice, default: bool) -> bool {
         let is_on = self.act.order.toggle(key).unwrap_or(default);
-        self.chips.push(Chip { key, reason, value, is_on });
+        self.optional.push(OptionalModifier { key, reason, value, is_on });
         is_on
     }
 
-    pub(super) fn remove_chip(&mut self, key: &str) {
-        self.chips.retain(|chip| chip.key != key);
+    pub(super) fn remove_modifier(&mut self, key: &str) {
+        self.optional.retain(|modifier| modifier.key != key);
     }
 
     /// Whether it is the attack that was ordered, rather than a later blow, a counter or a free strike.
@@ -325,11 +337,11 @@ impl<'a> Attack<'a> {
     }
 
     pub(super) fn arm(&self) -> Option<Arm<'a>> {
-        if let Means::Arm(arm) = self.means { Some(arm) } else { None }
+        if let AttackWith::Arm(arm) = self.with { Some(arm) } else { None }
     }
 
     fn load(&self) -> Option<&'a Piece> {
-        if let Means::Load(load) = self.means { Some(load) } else { None }
+        if let AttackWith::Load(load) = self.with { Some(load) } else { None }
     }
 
     pub(super) fn is(&self, family: Class) -> bool {
@@ -349,9 +361,9 @@ impl<'a> Attack<'a> {
     /// Whether its weapon, or its wielder, has had this turn's attack already.
     fn is_second_shot(&self) -> bool {
         let actor = self.act.actor;
-        match self.arm().and_then(|arm| arm.slot).filter(|_| actor.kind != Kind::Figure) {
-            Some(slot) => actor.marks.get(&FIRED).contains(&slot),
-            None => actor.marks.get(&ATTACKED),
+        match self.arm().and_then(|arm| arm.slot) {
+            Some(slot) if actor.kind != Kind::Figure => actor.marks.get(&FIRED).contains(&slot),
+            _ => actor.marks.get(&ATTACKED),
         }
     }
 
@@ -371,21 +383,21 @@ impl<'a> Attack<'a> {
     /// What comes off a throw's range (T-6.1).
     fn burden(&self) -> f64 {
         let profile = self.act.own();
-        match self.means {
-            Means::Arm(arm) => arm.weapon.penalty,
-            Means::Gear(slot) => {
+        match self.with {
+            AttackWith::Arm(arm) => arm.weapon.penalty,
+            AttackWith::Gear(slot) => {
                 let gear = profile.design.items.get(slot).and_then(|item| profile.book.gear.get(&item.key));
                 gear.map_or(0.0, |gear| gear.penalty.max(0.0))
             }
-            Means::Load(load) => self.act.profile(load).weight() / BLOK_WEIGHT,
+            AttackWith::Load(load) => self.act.profile(load).weight() / BLOK_WEIGHT,
         }
     }
 
     pub(super) fn name(&self) -> String {
-        match self.means {
-            Means::Arm(arm) => arm.name(),
-            Means::Gear(slot) => self.act.rules.book.item_name(&self.act.actor.design.items[slot].key),
-            Means::Load(load) => load.name.clone(),
+        match self.with {
+            AttackWith::Arm(arm) => arm.name(),
+            AttackWith::Gear(slot) => self.act.rules.book.item_name(&self.act.actor.design.items[slot].key),
+            AttackWith::Load(load) => load.name.clone(),
         }
     }
 
@@ -394,15 +406,20 @@ impl<'a> Attack<'a> {
     }
 
     pub(super) fn modifiers(&self) -> Vec<Modifier> {
-        let chips = self.chips.iter().filter(|chip| chip.is_on);
-        chips
-            .map(|chip| Modifier { reason: chip.reason.to_owned(), value: chip.value, option: Some(chip.key.into()) })
+        let optional = self.optional.iter().filter(|modifier| modifier.is_on);
+        optional
+            .map(|modifier| Modifier {
+                reason: modifier.reason.to_owned(),
+                value: modifier.value,
+                option: Some(modifier.key.into()),
+            })
             .collect()
     }
 
     pub(super) fn aiming(&self) -> Aiming {
         let skill = self.skill();
-        let dice = self.chips.iter().filter(|chip| chip.is_on).fold(skill, |dice, chip| dice + chip.value);
+        let dice =
+            self.optional.iter().filter(|modifier| modifier.is_on).fold(skill, |dice, modifier| dice + modifier.value);
         let rolls_range = self.mode == Mode::Throw && !self.sure && self.act.rules.is_on("rolled-throw-range");
         let range_roll = rolls_range.then(|| (skill, whole_inches(self.span.length.value + Inches(self.burden()))));
         Aiming { dice, usage: self.usage, sure: self.sure, range_roll }
@@ -418,11 +435,11 @@ impl<'a> Attack<'a> {
         }
     }
 
-    pub(super) fn stakes(&self) -> Stakes {
+    pub(super) fn odds_inputs(&self) -> OddsInputs {
         let stray = match self.mode {
             Mode::Lob => Stray::Lob,
             _ if self.can_fumble() => {
-                let thrown = self.limit.filter(|_| self.mode == Mode::Throw).map(whole_inches);
+                let thrown = if self.mode == Mode::Throw { self.limit.map(whole_inches) } else { None };
                 Stray::Explodes { distance: whole_inches(self.span.length.value).min(100), thrown }
             }
             _ => Stray::Harmless,
@@ -431,21 +448,24 @@ impl<'a> Attack<'a> {
         if let (Mode::Bomb, Some(victim)) = (self.mode, self.victim) {
             let off = self.act.span(victim, self.span.to.into()).map(|span| span.length.value);
             let left = off.and_then(|off| self.act.rules.blast_at(damage.dice, off));
-            (damage, is_prompt) = (left.unwrap_or_default().into(), left.is_some());
+            damage = left.unwrap_or_default().into();
+            is_prompt = left.is_some();
         }
-        Stakes { aiming: self.aiming(), stray, is_prompt, damage, defence: self.defence() }
+        OddsInputs { aiming: self.aiming(), stray, is_prompt, damage, defence: self.defence() }
     }
 
     pub(super) fn odds(&self) -> Odds {
-        let (view, stakes) = (self.act.view, self.stakes());
-        let odds = view.rules.odds(&stakes);
+        let (view, inputs) = (self.act.view, self.odds_inputs());
+        let odds = view.rules.odds(&inputs);
         let kill = match (self.victim, self.feature, self.explosive()) {
             (Some(victim), Some(_), Some(explosive)) => {
                 let blast = Hit::new(explosive.damage, Cause::Blast, victim.at(), None);
                 odds.kill * view.rules.lethality(blast.damage, view.defence(victim, &blast))
             }
             (Some(victim), ..) if !victim.is_alive() => Chance::never(),
-            _ if stakes.defence.frame == Frame::Frail && self.is_exchange() => melee::tolls(self)[1].clone(),
+            _ if inputs.defence.class == TargetClass::Trooper && self.is_exchange() => {
+                melee::melee_kill_odds(self)[1].clone()
+            }
             _ => odds.kill,
         };
         Odds { hit: odds.hit, kill }
@@ -470,36 +490,42 @@ fn whole_inches(length: Inches) -> i32 {
 
 /// Where a weapon stands on a building, if its place is typed.
 pub(super) fn muzzle(building: &Piece, arm: Arm<'_>) -> Option<Point> {
-    let pose = building.placement.filter(|_| building.kind == Kind::Building)?.pose;
-    let typed = ["ahead", "left", "up"].map(|key| arm.figure(key).filter(|&inches: &f64| inches != 0.0));
+    if building.kind != Kind::Building {
+        return None;
+    }
+    let pose = building.placement?.pose;
+    let typed = ["ahead", "left", "up"].map(|key| arm.stat(key).filter(|&inches: &f64| inches != 0.0));
     let [ahead, left, up] = typed.map(|inches| Inches(inches.unwrap_or_default()));
     typed.iter().any(Option::is_some).then(|| pose.point(Offset { ahead, left, up }))
 }
 
 /// The weapon that an order names, or else the actor's fittest.
-fn means<'a>(act: OrderContext<'a>, span: Span) -> Result<Means<'a>, Objection> {
+fn choose_weapon<'a>(act: OrderContext<'a>, span: Span) -> Result<AttackWith<'a>, Objection> {
     let (actor, order, profile) = (act.actor, act.order, act.own());
     let handles_loads = act.verb == Verb::DropOn || (act.verb == Verb::Throw && order.item.is_none());
     if let Some(load) = handles_loads.then(|| act.view.load(actor)).flatten() {
-        return Ok(Means::Load(load));
+        return Ok(AttackWith::Load(load));
     }
     if act.verb == Verb::DropOn {
         return Err(Objection::new("T-6.5", format!("{} carries nothing to drop", actor.id)));
     }
     let is_named = |arm: &Arm<'_>| order.item.as_ref().is_none_or(|item| item == arm.key);
-    let fist = profile.book.plain_arm("fist").filter(|_| actor.kind == Kind::Figure);
+    let fist = if actor.kind == Kind::Figure { profile.book.plain_arm("fist") } else { None };
     let mut arms = profile.arms().chain(fist).filter(is_named).peekable();
     let Some(first) = arms.next() else {
         let slot = actor.design.items.iter().position(|item| Some(&item.key) == order.item.as_ref());
         let thing = order.item.as_ref().map_or_else(|| "weapon".to_owned(), |item| profile.book.item_name(item));
         let lack = || Objection::new("T-3.1", format!("{} has no {} to attack with", actor.id, Phrase::escape(&thing)));
-        return slot.filter(|_| act.verb == Verb::Throw).map(Means::Gear).ok_or_else(lack);
+        return match slot {
+            Some(slot) if act.verb == Verb::Throw => Ok(AttackWith::Gear(slot)),
+            _ => Err(lack()),
+        };
     };
     if arms.peek().is_none() {
-        return Ok(Means::Arm(first));
+        return Ok(AttackWith::Arm(first));
     }
     let fittest = std::iter::once(first).chain(arms).min_by_key(|arm| unfitness(act, *arm, span));
-    Ok(Means::Arm(fittest.unwrap_or(first)))
+    Ok(AttackWith::Arm(fittest.unwrap_or(first)))
 }
 
 /// Ranks a weapon for an order that leaves the choice open; the lowest is taken.
@@ -521,13 +547,13 @@ fn unfitness(act: OrderContext<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
     [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes()]
 }
 
-fn mode(act: OrderContext<'_>, means: Means<'_>, target: Target, span: Span) -> Mode {
-    let arm = match (act.verb, means) {
+fn mode(act: OrderContext<'_>, with: AttackWith<'_>, target: Target, span: Span) -> Mode {
+    let arm = match (act.verb, with) {
         (Verb::DropOn, _) => return Mode::Drop,
-        (Verb::Charge, Means::Arm(_)) => return Mode::Charge,
-        (Verb::Strike, Means::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
-        (Verb::Throw, _) | (_, Means::Gear(_) | Means::Load(_)) => return Mode::Throw,
-        (_, Means::Arm(arm)) => arm,
+        (Verb::Charge, AttackWith::Arm(_)) => return Mode::Charge,
+        (Verb::Strike, AttackWith::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
+        (Verb::Throw, _) | (_, AttackWith::Gear(_) | AttackWith::Load(_)) => return Mode::Throw,
+        (_, AttackWith::Arm(arm)) => arm,
     };
     match arm.weapon.family {
         Class::Gun | Class::Missile | Class::Laser | Class::Ballistic => Mode::Shot,
@@ -546,6 +572,6 @@ impl<'a> ReadContext<'a> {
     /// The closed vehicle that a trooper is in.
     pub(super) fn enclosure(self, trooper: &Piece) -> Option<&'a Piece> {
         let is_closed = |carrier: &&'a Piece| self.is_vehicle(carrier) && self.profile(carrier).cabin() != Cabin::Open;
-        self.carrier(trooper).filter(|_| trooper.kind == Kind::Figure).filter(is_closed)
+        if trooper.kind == Kind::Figure { self.carrier(trooper).filter(is_closed) } else { None }
     }
 }

@@ -4,15 +4,15 @@ use tabletop::{Inches, Point};
 use text::Key;
 
 use super::attack::{Attack, Mode};
-use super::book::Build;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::harm::Hit;
 use super::marks::{BANKS_LOST, BANKS_TAKEN, BREACHES, BUSY};
 use super::profile::{Arm, BLOK_WEIGHT};
-use super::stages::{Defence, Force, Frame};
+use super::rolls::{DamageRoll, Defence, TargetClass};
+use super::stats::Build;
 use super::verb::Verb;
-use super::{option, stages, timing};
-use crate::kit::{Flow, Objections, Remains, aiming, breach, titled, whole};
+use super::{option, rolls, timing};
+use crate::kit::{Objections, Pausable, Remains, breach, targeting, titled, whole};
 use crate::model::{
     Answer, Choice, Dice, Event, Field, Form, Ground, Input, Kind, Piece, PieceId, Question, SideId, Target, TerrainId,
     Verdict, parts,
@@ -73,7 +73,7 @@ impl<'a> ReadContext<'a> {
         built.saturating_sub(base.marks.get(&BANKS_LOST))
     }
 
-    /// T-16.6.
+    /// T-16.6: whether a building has no computer bank left.
     pub(super) fn has_lost_computers(self, base: &'a Piece) -> bool {
         base.kind == Kind::Building && self.profile(base).build() == Build::Building && self.banks(base) == 0
     }
@@ -87,7 +87,7 @@ impl<'a> ReadContext<'a> {
     /// What can be aimed at on a target: a building's parts, or the explosives that anything carries.
     fn parts(self, target: Target) -> Vec<Feature<'a>> {
         let is_built = is_structure(self, target);
-        let mut parts: Vec<Feature> = PLAIN_FEATURES.into_iter().filter(|_| is_built).map(Feature::Plain).collect();
+        let mut parts: Vec<Feature> = if is_built { PLAIN_FEATURES.map(Feature::Plain).into() } else { Vec::new() };
         let piece = if let Target::Piece(id) = target { self.game.piece(id) } else { None };
         if let Some(piece) = piece.filter(|piece| piece.kind != Kind::Object) {
             parts.extend((self.banks(piece) > 0).then_some(Feature::Bank));
@@ -138,7 +138,7 @@ pub(super) fn defence(view: ReadContext<'_>, target: Target, feature: Option<Fea
         Some(Feature::Bank) => Dice::new(1, 10),
         Some(_) => armor.without((armor.count_of(10) - 1).clamp(0, 2), 10),
     });
-    armor.map(|armor| Defence { armor, frame: Frame::Structure, ..Defence::default() }).unwrap_or_default()
+    armor.map(|armor| Defence { armor, class: TargetClass::Structure, ..Defence::default() }).unwrap_or_default()
 }
 
 /// The fields for picking a feature and a payload.
@@ -168,7 +168,7 @@ pub(super) fn payload(act: OrderContext<'_>) -> Option<&Piece> {
     payloads(act).find(|load| Key::new(&load.name) == named)
 }
 
-/// T-12.7, T-12.8.
+/// T-12.7, T-12.8: a mass driver's payload must touch it, and be no heavier than it can throw.
 pub(super) fn check_payload(attack: &Attack<'_>, found: &mut Objections) {
     let (Some(payload), Some(arm)) = (attack.payload, attack.arm()) else {
         let is_named = attack.act.choice(option::PAYLOAD).is_some_and(|named| named != "blok");
@@ -184,11 +184,11 @@ pub(super) fn check_payload(attack: &Attack<'_>, found: &mut Objections) {
 
 impl WriteContext<'_, '_> {
     /// Rolls a hit on terrain, or on a `feature` of it, and says whether it gave way.
-    pub(super) fn harm_terrain(&mut self, id: TerrainId, at: Point, hit: &Hit, feature: bool) -> Flow<bool> {
+    pub(super) fn harm_terrain(&mut self, id: TerrainId, at: Point, hit: &Hit, feature: bool) -> Pausable<bool> {
         if terrain_armor(self.view(), id.into()).is_none() {
             return Ok(false);
         }
-        let force = stages::force(self.roller(), hit.damage, hit.by, None)?;
+        let force = rolls::damage(self.roller(), hit.damage, hit.by, None)?;
         self.batter_terrain(id, at, force, hit, feature)
     }
 
@@ -196,13 +196,13 @@ impl WriteContext<'_, '_> {
         &mut self,
         id: TerrainId,
         at: Point,
-        force: Force,
+        force: DamageRoll,
         hit: &Hit,
         feature: bool,
-    ) -> Flow<bool> {
+    ) -> Pausable<bool> {
         let defence = defence(self.view(), id.into(), feature.then_some(Feature::Plain("feature")));
-        let name = aiming::name(&self.game, id.into());
-        if stages::test(self.roller(), force, defence, None)?.margin.is_none() {
+        let name = targeting::name(&self.game, id.into());
+        if rolls::test(self.roller(), force, defence, None)?.margin.is_none() {
             self.say(format!("It does nothing to {name}."));
             return Ok(false);
         }
@@ -215,8 +215,8 @@ impl WriteContext<'_, '_> {
         Ok(true)
     }
 
-    /// T-16.11.
-    pub(super) fn breach_building(&mut self, building: &Piece, hit: &Hit) -> Flow {
+    /// T-16.11: a beaten building loses a chunk, which endangers those who are near the impact.
+    pub(super) fn breach_building(&mut self, building: &Piece, hit: &Hit) -> Pausable {
         self.outcome(Some(building.id), Verdict::Harmed, "Breach");
         self.say(format!("Break a fair chunk off {}.", building.id));
         self.amend(building.id, &BREACHES, |breaches| *breaches += 1);
@@ -231,7 +231,7 @@ impl WriteContext<'_, '_> {
     }
 
     /// Asks which of those `there` were in or on the chunk, and kills them.
-    fn bury(&mut self, there: Vec<PieceId>, likely: Vec<PieceId>, by: Option<PieceId>) -> Flow {
+    fn bury(&mut self, there: Vec<PieceId>, likely: Vec<PieceId>, by: Option<PieceId>) -> Pausable {
         if there.is_empty() {
             return Ok(());
         }
@@ -243,10 +243,10 @@ impl WriteContext<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn harm_feature(&mut self, id: PieceId, feature: Feature<'_>, hit: &Hit) -> Flow {
+    pub(super) fn harm_feature(&mut self, id: PieceId, feature: Feature<'_>, hit: &Hit) -> Pausable {
         let defence = defence(self.view(), id.into(), Some(feature));
-        let force = stages::force(self.roller(), hit.damage, hit.by, None)?;
-        if stages::test(self.roller(), force, defence, Some(id))?.margin.is_none() {
+        let force = rolls::damage(self.roller(), hit.damage, hit.by, None)?;
+        if rolls::test(self.roller(), force, defence, Some(id))?.margin.is_none() {
             self.outcome(Some(id), Verdict::Unharmed, "Unharmed");
             return Ok(());
         }
@@ -254,7 +254,11 @@ impl WriteContext<'_, '_> {
         self.say(format!("The {} of {id} is destroyed.", feature.name()));
         match feature {
             Feature::Plain(_) => {}
-            Feature::Weapon(arm) => drop(arm.slot.and_then(|slot| self.take_item(id, slot))),
+            Feature::Weapon(arm) => {
+                if let Some(slot) = arm.slot {
+                    self.take_item(id, slot);
+                }
+            }
             Feature::Bank => {
                 self.amend(id, &BANKS_LOST, |lost| *lost += 1);
                 if self.view().has_lost_computers(&self.piece(id)?) {
@@ -267,7 +271,7 @@ impl WriteContext<'_, '_> {
     }
 
     /// T-16.5: a base goes to the side that holds every surviving bank.
-    fn change_hands(&mut self, id: PieceId) -> Flow {
+    fn change_hands(&mut self, id: PieceId) -> Pausable {
         let base = self.piece(id)?;
         let holders = self.view().bank_holders(&base);
         if let Some(&side) = holders.first().filter(|&&side| side != base.side && holders.iter().all(|&it| it == side))
@@ -286,7 +290,7 @@ fn check_take_over(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!is_left, "T-16.5", || "it has no computer bank left to take");
 }
 
-fn take_over(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn take_over(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (base, side) = (act.needed()?, act.actor.side);
     play.mark(act.actor.id, &BUSY, true);
     let mut holders = act.bank_holders(base);

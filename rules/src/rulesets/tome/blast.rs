@@ -5,9 +5,9 @@ use tabletop::{Inches, Point};
 use super::context::{ReadContext, WriteContext};
 use super::harm::{Cause, Hit};
 use super::profile::Cabin;
-use super::stages::Frame;
-use super::{Tome, book, option, stages};
-use crate::kit::{Flow, OrderTables, aiming};
+use super::rolls::TargetClass;
+use super::{Tome, option, rolls, stats};
+use crate::kit::{OrderTables, Pausable, targeting};
 use crate::model::{
     Card, Dice, Event, Field, Guide, Kind, Measure, Note, Order, Piece, PieceId, Read, Role, Target, Verdict, Wall,
     options, sight,
@@ -140,11 +140,11 @@ impl Blast {
             if let Some(wall) = self.walls(view, &victim).first() {
                 is_walled = true;
                 if aftermath.walls {
-                    text += &format!(", unless {} holds", aiming::name(view.game, wall.target));
+                    text += &format!(", unless {} holds", targeting::name(view.game, wall.target));
                 }
             }
             let mut note = Note::from(text);
-            if defence.frame != Frame::Structure {
+            if defence.class != TargetClass::Structure {
                 note = note.with_chance(view.rules.lethality(damage.into(), defence), "to die");
             }
             card.notes.push(note);
@@ -159,13 +159,13 @@ impl Blast {
 impl Tome {
     /// T-8.1 to T-8.3: what is left of a blast at a distance from its centre.
     pub(super) fn blast_at(&self, damage: Dice, distance: Inches) -> Option<Dice> {
-        stages::in_band(damage, stages::band(distance), self.is_on("blast-remainder"))
+        rolls::in_band(damage, rolls::band(distance), self.is_on("blast-remainder"))
     }
 }
 
 impl WriteContext<'_, '_> {
     /// Settles every waiting blast, and those that they set off in turn.
-    pub(super) fn set_off_blasts(&mut self) -> Flow {
+    pub(super) fn set_off_blasts(&mut self) -> Pausable {
         while let Some(blast) = self.pending.pop_front() {
             self.explode(&blast)?;
         }
@@ -173,8 +173,8 @@ impl WriteContext<'_, '_> {
         Ok(())
     }
 
-    /// T-8.4, T-8.5.
-    pub(super) fn explode(&mut self, blast: &Blast) -> Flow {
+    /// T-8.4, T-8.5: tests everything in the blast's bands, each with rolls of its own, unless a wall stops it.
+    pub(super) fn explode(&mut self, blast: &Blast) -> Pausable {
         let rings = blast.bands(self.rules).map(|(radius, _)| radius).collect();
         self.emit(Event::Blast { centre: blast.centre, rings });
         let game = self.game.clone();
@@ -187,7 +187,7 @@ impl WriteContext<'_, '_> {
         'victims: for victim in blast.victims(view, Aftermath::of(self.order)) {
             let id = victim.piece.id;
             for wall in if Aftermath::of(self.order).walls { blast.walls(view, &victim) } else { Vec::new() } {
-                let nearest = aiming::point(&game, wall.target, blast.centre).unwrap_or(wall.at);
+                let nearest = targeting::point(&game, wall.target, blast.centre).unwrap_or(wall.at);
                 let damage = blast.damage_at(self.rules, nearest.distance(blast.centre)).unwrap_or(victim.damage);
                 if !self.test_once(blast, wall, damage, &mut tested)? {
                     self.outcome(Some(id), Verdict::Unharmed, "Shielded");
@@ -202,7 +202,13 @@ impl WriteContext<'_, '_> {
         Ok(())
     }
 
-    fn test_once(&mut self, blast: &Blast, thing: Wall, damage: Dice, tested: &mut Vec<(Target, bool)>) -> Flow<bool> {
+    fn test_once(
+        &mut self,
+        blast: &Blast,
+        thing: Wall,
+        damage: Dice,
+        tested: &mut Vec<(Target, bool)>,
+    ) -> Pausable<bool> {
         if let Some(&(_, gave_way)) = tested.iter().find(|(target, _)| *target == thing.target) {
             return Ok(gave_way);
         }
@@ -216,7 +222,7 @@ impl WriteContext<'_, '_> {
         Ok(gave_way)
     }
 
-    fn test_explosives(&mut self, bearer: PieceId, hit: &Hit) -> Flow {
+    fn test_explosives(&mut self, bearer: PieceId, hit: &Hit) -> Pausable {
         let piece = self.piece(bearer)?;
         let explosives = self.rules.profile(&piece).arms().filter(|arm| arm.weapon.family.explodes());
         let slots: Vec<usize> = explosives.filter_map(|arm| arm.slot).collect();
@@ -233,7 +239,7 @@ pub(super) fn by_hand(view: ReadContext<'_>, order: &Order) -> Result<Blast, Str
         None => None,
     };
     let typed = order.options.get(options::DAMAGE).map_or("2d10+3", String::as_str);
-    let damage = book::blast_dice(typed)?;
+    let damage = stats::blast_dice(typed)?;
     let mut blast = Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor);
     if let Some(typed) = order.options.text(option::RADIUS) {
         let radius = Measure::Inches.read(typed).filter(|radius| *radius > Inches::ZERO);

@@ -10,13 +10,13 @@ use super::harm::{Cause, Hit};
 use super::marks::{HALTED, Halted, MOVED, TRAIL};
 use super::movement::STRAIGHT;
 use super::verb::Verb;
-use super::{movement, option, stages, timing};
-use crate::kit::{Flow, Halt, Objections, Route, aiming, offer_if, titled};
+use super::{movement, option, rolls, timing};
+use crate::kit::{Objections, Pausable, Pause, Route, offer_if, targeting, titled};
 use crate::model::{
     Aim, Card, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Role, Shape, Target,
 };
 
-/// T-15.1.
+/// T-15.1: the straight run that a collision needs to do harm.
 const RUN_UP: Inches = Inches(4.0);
 
 pub(super) const ORDERS: &[OrderKind] =
@@ -39,7 +39,7 @@ pub(super) const ORDERS: &[OrderKind] =
         .card(card)
         .perform(perform)];
 
-/// T-15.6.
+/// T-15.6: how two vehicles meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Angle {
     HeadOn,
@@ -63,7 +63,7 @@ impl Crash {
         Self::along(view, mover, target, last_run(mover).map_or(heading(mover), |(direction, _)| direction), None)
     }
 
-    /// T-15.3 to T-15.6.
+    /// T-15.3 to T-15.6: the damage that each takes, by what is struck and from which side.
     fn along(view: ReadContext<'_>, mover: &Piece, target: Target, direction: Degrees, said: Option<Angle>) -> Self {
         let own = view.profile(mover).base_armor();
         let other = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
@@ -107,7 +107,10 @@ fn last_run(vehicle: &Piece) -> Option<(Degrees, Inches)> {
 /// T-15.1: a plain move may not pass through other pieces.
 pub(super) fn check_way(act: OrderContext<'_>, route: &Route, found: &mut Objections) {
     let OrderContext { view, actor, .. } = act;
-    let Some(hull) = actor.footprint.filter(|_| !view.is_airborne(actor)) else { return };
+    if view.is_airborne(actor) {
+        return;
+    }
+    let Some(hull) = actor.footprint else { return };
     let is_met = |other: &Piece| {
         let is_near = |at: Point, from, to| at.plan_distance(at.nearest_on(from, to)) < hull.width / 2.0;
         route.legs().any(|(from, to)| match other.outline() {
@@ -137,7 +140,7 @@ impl Ram {
         let OrderContext { view, actor, order, .. } = act;
         let target = act.subject().map(|subject| view.body(subject).id.into()).or(order.target)?;
         let start = order.via.last().copied().or(actor.at())?;
-        let contact = aiming::point(view.game, target, start)?;
+        let contact = targeting::point(view.game, target, start)?;
         let mut direction = last_run(actor).map_or(heading(actor), |(direction, _)| direction);
         let (mut approach, mut travelled) = (None, actor.marks.get(&MOVED));
         if !view.touches(actor, target) || !order.via.is_empty() {
@@ -190,8 +193,8 @@ fn card(act: OrderContext<'_>) -> Card {
     card
 }
 
-fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
-    let ram = Ram::of(act).ok_or_else(|| Halt::impossible(NOTHING_TO_RAM))?;
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    let ram = Ram::of(act).ok_or_else(|| Pause::impossible(NOTHING_TO_RAM))?;
     let (mover, by) = (act.actor.id, Some(act.actor.id));
     if let Some(order) = &ram.approach {
         movement::perform(OrderContext { order, ..act }, play)?;
@@ -211,7 +214,7 @@ fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
             other.kind == Kind::Figure || !play.is_alive(other.id)
         }
         (None, Target::Terrain(id)) => {
-            let contact = at.and_then(|at| aiming::point(act.game, ram.target, at)).unwrap_or_default();
+            let contact = at.and_then(|at| targeting::point(act.game, ram.target, at)).unwrap_or_default();
             play.harm_terrain(id, contact, &hit, false)?
         }
         (None, _) => false,
@@ -229,7 +232,7 @@ fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     Ok(())
 }
 
-/// T-3.10.
+/// T-3.10: a spear or lance is couched from a vehicle, in Movement, after a straight run.
 pub(super) fn check_charge(attack: &Attack<'_>, found: &mut Objections) {
     let (act, mount) = (attack.act, attack.act.body(attack.act.actor));
     act.check_movement_phase(found);
@@ -241,20 +244,24 @@ pub(super) fn check_charge(attack: &Attack<'_>, found: &mut Objections) {
 }
 
 /// T-3.10, T-3.11: a lance has hit.
-pub(super) fn couch(attack: &Attack<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+pub(super) fn couch(attack: &Attack<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let actor = attack.act.actor;
-    let force = stages::force(play.roller(), attack.hit.damage, attack.hit.by, attack.defence().need())?;
+    let force = rolls::damage(play.roller(), attack.hit.damage, attack.hit.by, attack.defence().need())?;
     match attack.target {
-        Target::Piece(victim) => drop(play.withstand(victim, force, &attack.hit)?),
-        Target::Terrain(terrain) => drop(play.batter_terrain(terrain, attack.span.to, force, &attack.hit, false)?),
+        Target::Piece(victim) => {
+            play.withstand(victim, force, &attack.hit)?;
+        }
+        Target::Terrain(terrain) => {
+            play.batter_terrain(terrain, attack.span.to, force, &attack.hit, false)?;
+        }
         Target::Spot(_) => {}
     }
     let broken = attack.arm().filter(|arm| arm.weapon.breaks_over.is_some_and(|most| force.total > most));
     let Some((arm, slot)) = broken.and_then(|arm| Some((arm, arm.slot?))) else { return Ok(()) };
     play.take_item(actor.id, slot);
     play.say(format!("{}'s {} breaks.", actor.id, arm.weapon.name));
-    let mount = attack.act.carrier(actor).filter(|_| actor.kind == Kind::Figure);
-    if let Some(mount) = mount
+    if actor.kind == Kind::Figure
+        && let Some(mount) = attack.act.carrier(actor)
         && play.confirm("T-3.11", format!("Is {} unseated?", actor.id), false)?
     {
         play.set_down(actor.id, attack.act.beside(mount, 0));

@@ -7,13 +7,13 @@ use super::Tome;
 use super::marks::EFFORT;
 use super::profile::{Profile, STORY};
 use crate::kit;
-use crate::kit::{Flow, Halt, Objections, aiming};
+use crate::kit::{Objections, Pausable, Pause, targeting};
 use crate::model::{
     Answer, Choice, Condition, Design, Event, Form, Ground, Item, Kind, Marks, Phrase, Piece, PieceId, Placement,
     Question, Read, SideId, Target,
 };
 
-/// T-1.7.
+/// T-1.7: things that are this near are touching.
 pub(super) const REACH: Inches = Inches(1.0);
 
 pub(super) type ReadContext<'a> = kit::ReadContext<'a, Tome>;
@@ -55,7 +55,7 @@ pub(super) fn heading(piece: &Piece) -> Degrees {
     piece.placement.map(|placement| placement.pose.heading).unwrap_or_default()
 }
 
-/// T-1.8.
+/// T-1.8: the whole stories in a drop.
 pub(super) fn stories(drop: Inches) -> i32 {
     (drop.rounded().0 / STORY.0 + 1e-9).floor().clamp(0.0, 100.0) as i32
 }
@@ -95,7 +95,7 @@ impl<'a> ReadContext<'a> {
     pub(super) fn span(self, piece: &'a Piece, target: Target) -> Option<Span> {
         let own = self.body(piece);
         let Target::Piece(other) = target else {
-            let ((from, to), length) = aiming::line(self.game, own, target)?;
+            let ((from, to), length) = targeting::line(self.game, own, target)?;
             return Some(Span::new(self.lifted(own, from), to, length.error));
         };
         let theirs = self.body(self.game.piece(other)?);
@@ -114,7 +114,7 @@ impl<'a> ReadContext<'a> {
         self.game.piece(other).map_or(REACH, |other| piece.touching_distance(other, REACH))
     }
 
-    /// T-1.7.
+    /// T-1.7: whether the target is within its reach.
     pub(super) fn touches(self, piece: &'a Piece, target: impl Into<Target>) -> bool {
         let target = target.into();
         self.span(piece, target).is_some_and(|span| span.is_within(self.reach(piece, target)))
@@ -166,8 +166,8 @@ impl<'a> OrderContext<'a> {
     }
 
     /// The piece that the order cannot do without.
-    pub(super) fn needed(self) -> Flow<&'a Piece> {
-        self.subject().ok_or_else(|| Halt::impossible("the order needs another piece as its target; name one"))
+    pub(super) fn needed(self) -> Pausable<&'a Piece> {
+        self.subject().ok_or_else(|| Pause::impossible("the order needs another piece as its target; name one"))
     }
 
     /// The piece that the order is aimed at, objecting if there is none or the actor does not touch it.
@@ -223,7 +223,8 @@ impl WriteContext<'_, '_> {
         let is_free = |name: &String| self.game.pieces().all(|piece| piece.name != *name);
         let names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} {number}")));
         let mut piece = bare_piece(self.rules, self.game.next_piece(), design, at);
-        (piece.name, piece.side) = (names.into_iter().find(is_free).unwrap_or_default(), side);
+        piece.name = names.into_iter().find(is_free).unwrap_or_default();
+        piece.side = side;
         let id = piece.id;
         self.emit(Event::Added { piece: piece.into() });
         id
@@ -243,7 +244,7 @@ impl WriteContext<'_, '_> {
         side: Option<SideId>,
         text: impl Into<Phrase>,
         choices: Vec<Choice>,
-    ) -> Flow<usize> {
+    ) -> Pausable<usize> {
         let [first, _, ..] = choices.as_slice() else { return Ok(0) };
         let question = Question::new(rule, text, Form::Choice(choices.clone()), Answer::Choice(first.key.clone()));
         let answer = self.ask(Question { side, ..question })?;

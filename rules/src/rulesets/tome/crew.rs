@@ -2,14 +2,14 @@
 
 use tabletop::Inches;
 
-use super::book::Build;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::inspect::seats;
 use super::marks::{ATTACKED, BUSY, DRIVER, EXTRA_SHOTS, HALTED, Halted, MOVED};
 use super::profile::Arm;
+use super::stats::Build;
 use super::verb::Verb;
 use super::{melee, timing};
-use crate::kit::{Flow, Objections, OrderTables, offer_if, titled, whole};
+use crate::kit::{Objections, OrderTables, Pausable, offer_if, titled, whole};
 use crate::model::{Aim, Condition, Event, Kind, Offer, Order, Piece, PieceId, Placement, parts};
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -125,7 +125,7 @@ fn check_boarding(act: OrderContext<'_>, found: &mut Objections) {
     }
 }
 
-fn board(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn board(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (actor, carrier) = (act.actor, act.needed()?);
     melee::break_off(act, &act.locked_with(actor), play)?;
     if !play.is_alive(actor.id) || carrier.aboard == Some(actor.id) {
@@ -158,7 +158,7 @@ fn check_seat(act: OrderContext<'_>, found: &mut Objections) {
     found.when(act.driver(vehicle).is_some(), "T-7.9", || "the seat is taken");
 }
 
-/// T-13.9.
+/// T-13.9: a vehicle unloads only on the ground, and in a turn when it has not moved.
 pub(super) fn check_unloading(view: ReadContext<'_>, carrier: &Piece, found: &mut Objections) {
     let has_moved = view.is_vehicle(carrier) && carrier.marks.get(&MOVED) > Inches::ZERO;
     found.when(has_moved, "T-13.9", || format!("{} has moved this turn", carrier.id));
@@ -181,7 +181,7 @@ pub(super) fn fix_driver(play: &mut WriteContext<'_, '_>, vehicle: &Piece) {
     }
 }
 
-fn leave(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn leave(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let Some(carrier) = act.carrier(act.actor) else { return Ok(()) };
     let is_free = |spot: &Placement| {
         act.troopers().all(|other| other.at().is_none_or(|at| at.distance(spot.pose.at) > Inches(0.5)))
@@ -193,8 +193,8 @@ fn leave(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     Ok(())
 }
 
-/// T-13.8.
-fn challenge(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+/// T-13.8: passengers who do not fit the model are removed from play.
+fn challenge(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     if !play.confirm("T-13.8", format!("Do all the passengers of {} fit the model?", act.actor.id), true)? {
         play.say("They do not fit, and are removed from play.");
         act.passengers(act.actor).for_each(|passenger| play.emit(Event::Removed { piece: passenger.id }));

@@ -9,10 +9,10 @@ use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::{INITIATIVE, TURN_ORDER};
 use super::radio::SQUAD_SPACING;
 use super::verb::Verb;
-use crate::kit::{Flow, Objections, OrderTables, Roller, offer_if, titled};
+use crate::kit::{Objections, OrderTables, Pausable, Roller, offer_if, titled};
 use crate::model::{Aim, Choice, Dice, Event, Game, Guide, Kind, Piece, Role, Roll, Shape, SideId, Status, parts};
 
-/// T-9.4.
+/// T-9.4: how far from its own edge a side may deploy.
 const STRIP_DEPTH: Inches = Inches(6.0);
 
 pub(super) const ORDERS: &[OrderKind] =
@@ -99,7 +99,9 @@ fn check_strip(view: ReadContext<'_>, piece: &Piece, edge: Edge, at: Point, foun
 
 /// Why a piece may not be deployed at a spot, once edges have been rolled for.
 pub(super) fn check_place(act: OrderContext<'_>, at: Point, found: &mut Objections) {
-    if let Some(side) = act.actor.side.filter(|_| is_rolled(act.game)) {
+    if is_rolled(act.game)
+        && let Some(side) = act.actor.side
+    {
         check_strip(act.view, act.actor, edge(act.view, side), at, found);
     }
 }
@@ -121,7 +123,7 @@ pub(super) fn check(view: ReadContext<'_>, found: &mut Objections) {
 }
 
 /// Sides from the highest d6 to the lowest, ties being rolled again.
-fn rank(play: &mut WriteContext<'_, '_>, sides: Vec<SideId>) -> Flow<Vec<SideId>> {
+fn rank(play: &mut WriteContext<'_, '_>, sides: Vec<SideId>) -> Pausable<Vec<SideId>> {
     if sides.len() < 2 {
         return Ok(sides);
     }
@@ -130,11 +132,11 @@ fn rank(play: &mut WriteContext<'_, '_>, sides: Vec<SideId>) -> Flow<Vec<SideId>
         let purpose = format!("{}'s initiative", play.game.side(side).map_or("", |side| &side.name));
         by_roll.entry(play.roll(Dice::new(1, 6), &|| Roll::new(&purpose, None))?.total).or_default().push(side);
     }
-    Ok(by_roll.into_values().rev().map(|tied| rank(play, tied)).collect::<Flow<Vec<_>>>()?.concat())
+    Ok(by_roll.into_values().rev().map(|tied| rank(play, tied)).collect::<Pausable<Vec<_>>>()?.concat())
 }
 
-/// T-9.2.
-pub(super) fn roll_initiative(play: &mut WriteContext<'_, '_>) -> Flow {
+/// T-9.2: the winner of the roll takes either the first turn or the choice of edge.
+pub(super) fn roll_initiative(play: &mut WriteContext<'_, '_>) -> Pausable {
     let sides = play.game.sides().map(|(id, _)| id).collect();
     let ranking = rank(play, sides)?;
     let [winner, second, ..] = ranking[..] else { return Ok(()) };
@@ -169,7 +171,7 @@ fn swapped(act: OrderContext<'_>, other: &Piece) -> [Event; 2] {
         .map(|(piece, place)| Event::Placed { piece: piece.id, to: place.placement })
 }
 
-/// T-9.3.
+/// T-9.3: the loser of the initiative swaps two of his own units, once, and both must still be well placed.
 fn check_swap(act: OrderContext<'_>, found: &mut Objections) {
     let other = act.subject().filter(|other| may_swap(act.view, act.actor) && may_swap(act.view, other));
     let Some(other) = other else {
@@ -183,7 +185,7 @@ fn check_swap(act: OrderContext<'_>, found: &mut Objections) {
     found.extend(then.into_vec().into_iter().filter(|fault| !before.contains(fault)));
 }
 
-fn swap(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn swap(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     swapped(act, act.needed()?).into_iter().for_each(|event| play.emit(event));
     let initiative = act.game.marks.get(&INITIATIVE).map(|it| Initiative { has_swapped: true, ..it });
     play.mark(None, &INITIATIVE, initiative);
@@ -198,9 +200,11 @@ pub(super) fn status(view: ReadContext<'_>) -> Status {
     }
     if let Some(initiative) = view.game.marks.get(&INITIATIVE) {
         let names: Vec<String> = initiative.ranking.iter().rev().map(|&side| view.side_name(side)).collect();
-        let swap =
-            names.first().filter(|_| !initiative.has_swapped).map(|it| format!("; {it} may then swap two units"));
-        status.reminders.push(format!("Deploy {}{}", names.join(", then "), swap.unwrap_or_default()).into());
+        let swap = match names.first() {
+            Some(loser) if !initiative.has_swapped => format!("; {loser} may then swap two units"),
+            _ => String::new(),
+        };
+        status.reminders.push(format!("Deploy {}{swap}", names.join(", then ")).into());
     }
     let mut found = Objections::default();
     check(view, &mut found);

@@ -4,12 +4,12 @@ use super::attack::Attack;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::inspect::Roster;
 use super::profile::Profile;
-use crate::kit::{Flow, Objections};
+use crate::kit::{Objections, Pausable};
 use crate::model::{Field, Order, Piece, PieceId, Sheet, SideId, Status};
 
 /// What one edition adds to the shared core. Every default adds nothing.
 pub(super) trait Edition: Sync {
-    /// Its own figures, laid over the Tome's.
+    /// Its own stats, laid over the Tome's.
     fn catalogue(&self) -> &'static str {
         ""
     }
@@ -23,7 +23,7 @@ pub(super) trait Edition: Sync {
         &[]
     }
 
-    /// Further figures that can be typed for a unit.
+    /// Further stats that can be typed for a unit.
     fn fields(&self, _: Profile<'_>) -> Vec<Field> {
         Vec::new()
     }
@@ -41,7 +41,7 @@ pub(super) trait Edition: Sync {
         true
     }
 
-    /// Its own objections to any order that a piece is given. Those that depend on an attack's target go in `check_attack`.
+    /// Its own objections to any order for a piece. Those that depend on an attack's target go in `check_attack`.
     fn check(&self, _: OrderContext<'_>, _: &mut Objections) {}
 
     /// Changes an attack as planned: its modifiers, its damage, its reach.
@@ -74,13 +74,13 @@ pub(super) trait Edition: Sync {
         false
     }
 
-    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Flow;
+    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Pausable;
 
     /// Follows up a piece's move.
-    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Flow;
+    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Pausable;
 
     /// Follows up any order, such as one that killed somebody.
-    fn settle(&self, _: &mut WriteContext<'_, '_>) -> Flow {
+    fn settle(&self, _: &mut WriteContext<'_, '_>) -> Pausable {
         Ok(())
     }
 

@@ -4,13 +4,13 @@ use tabletop::{Inches, Point};
 
 use super::context::{OrderContext, OrderKind, WriteContext, heading, stories};
 use super::harm::{Cause, Hit};
+use super::listings::number;
 use super::marks::ATTACKED;
-use super::menu::number;
 use super::profile::STORY;
-use super::stages::Damage;
+use super::rolls::Damage;
 use super::verb::Verb;
-use super::{option, stages, timing};
-use crate::kit::{Flow, Halt, Roller, aiming, offer_if, titled, whole};
+use super::{option, rolls, timing};
+use crate::kit::{Pausable, Pause, Roller, offer_if, targeting, titled, whole};
 use crate::model::{Aim, Card, Condition, Dice, Event, Kind, Part, Piece, PieceId, Placement, Roll, Verdict};
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -49,7 +49,7 @@ fn is_loose(piece: &Piece) -> bool {
 
 impl WriteContext<'_, '_> {
     /// T-8.6: rolls a hit again, for how far it throws a survivor.
-    pub(super) fn knock_back(&mut self, id: PieceId, hit: &Hit) -> Flow {
+    pub(super) fn knock_back(&mut self, id: PieceId, hit: &Hit) -> Pausable {
         if !self.game.piece(id).is_some_and(is_loose) {
             return Ok(());
         }
@@ -57,12 +57,13 @@ impl WriteContext<'_, '_> {
         self.slide(id, rolled.total.max(0), hit)
     }
 
-    fn slide(&mut self, id: PieceId, damage: i32, hit: &Hit) -> Flow {
+    fn slide(&mut self, id: PieceId, damage: i32, hit: &Hit) -> Pausable {
         let piece = self.piece(id)?;
         let armor = self.view().defence(&piece, hit).dice();
         let armor = self.roll(armor, &|| Roll::new("armor against knockback", Some(id)))?.total.max(0);
         let far = Inches(f64::from(damage) - f64::from(armor) / 2.0);
-        let Some(at) = piece.at().filter(|_| far >= Inches::ZERO) else {
+        let at = if far < Inches::ZERO { None } else { piece.at() };
+        let Some(at) = at else {
             self.say(format!("{id} does not budge."));
             return Ok(());
         };
@@ -84,7 +85,7 @@ impl WriteContext<'_, '_> {
     }
 
     /// T-8.7: a piece falls so many stories, perhaps on to another.
-    pub(super) fn fall(&mut self, id: PieceId, stories: i32, onto: Option<PieceId>, by: Option<PieceId>) -> Flow {
+    pub(super) fn fall(&mut self, id: PieceId, stories: i32, onto: Option<PieceId>, by: Option<PieceId>) -> Pausable {
         let piece = self.piece(id)?;
         let profile = self.rules.profile(&piece);
         if stories < 1 || (!piece.is_alive() && onto.is_none()) {
@@ -98,15 +99,15 @@ impl WriteContext<'_, '_> {
         let hit = Hit::new(Damage { dice: profile.base_armor(), times: Dice::fixed(stories) }, Cause::Impact, None, by);
         let faller = (!self.rules.edition.is_acrobat(profile)).then_some(id);
         if onto.or(faller).is_some() {
-            let force = stages::force(self.roller(), hit.damage, Some(id), None)?;
+            let force = rolls::damage(self.roller(), hit.damage, Some(id), None)?;
             onto.into_iter().chain(faller).try_for_each(|victim| self.withstand(victim, force, &hit).map(drop))?;
         }
         Ok(())
     }
 }
 
-/// T-8.8, P-1.4.
-fn shove(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+/// T-8.8, P-1.4: a shove knocks its target back with twice a Skill roll, times Power.
+fn shove(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (actor, other, profile) = (act.actor, act.needed()?, act.own());
     play.begin_combat(actor.side)?;
     play.mark(actor.id, &ATTACKED, true);
@@ -119,7 +120,7 @@ fn shove(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
 fn landing(act: OrderContext<'_>) -> Option<(Point, i32)> {
     let from = act.position(act.actor)?;
     let to = match act.order.target {
-        Some(target) => aiming::point(act.game, target, from)?,
+        Some(target) => targeting::point(act.game, target, from)?,
         None => act.order.to.map_or(from.at_height(Inches::ZERO), |to| to.pose.at),
     };
     Some((to, act.number(option::STORIES).map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
@@ -133,8 +134,8 @@ fn fall_card(act: OrderContext<'_>) -> Card {
     card
 }
 
-fn fall(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
-    let (to, stories) = landing(act).ok_or_else(|| Halt::impossible(NOWHERE))?;
+fn fall(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    let (to, stories) = landing(act).ok_or_else(|| Pause::impossible(NOWHERE))?;
     play.set_down(act.actor.id, Some(Placement::exact(to, heading(act.actor))));
     play.fall(act.actor.id, stories, act.subject().map(|other| other.id), Some(act.actor.id))
 }

@@ -7,7 +7,7 @@ use super::kerpow::{Row, suffers};
 use super::marks::{EFFORT, EXTRA_SHOTS, FEATS_TRIED, MOVED, SECOND_MOVE};
 use super::verb::Verb;
 use super::{option, timing};
-use crate::kit::{Flow, Objections, Outcomes, Roller, offer_if, titled};
+use crate::kit::{Objections, Outcomes, Pausable, Roller, offer_if, titled};
 use crate::model::{Aim, Card, Choice, Dice, Field, Input, Note, Phrase, Piece, PieceId, Roll, Verdict};
 
 const SECOND_SHOT_KEY: &str = "second-shot";
@@ -59,12 +59,12 @@ fn card(act: OrderContext<'_>) -> Card {
     card
 }
 
-fn wins_contest(roller: &mut dyn Roller, hero: Option<PieceId>) -> Flow<bool> {
+fn wins_contest(roller: &mut dyn Roller, hero: Option<PieceId>) -> Pausable<bool> {
     let own = roller.roll(Dice::new(1, 6), &|| Roll::new("the feat", hero))?.total;
     Ok(roller.roll(Dice::new(1, 6), &|| Roll::new("the objection", None).needing(own + 1))?.total <= own)
 }
 
-fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let actor = act.actor.id;
     play.amend(actor, &FEATS_TRIED, |tried| *tried += 1);
     if is_opposed(act) && !wins_contest(play.roller(), Some(actor))? {
@@ -77,7 +77,7 @@ fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
     match act.choice(option::EFFECT).as_deref() {
         Some(SECOND_SHOT_KEY) => play.amend(actor, &EXTRA_SHOTS, |shots| *shots += 1),
         Some(SECOND_MOVE_KEY) => {
-            let mover = act.actor.aboard.filter(|_| act.is_driving(act.actor)).unwrap_or(actor);
+            let mover = if act.is_driving(act.actor) { act.actor.aboard.unwrap_or(actor) } else { actor };
             [&MOVED, &EFFORT].into_iter().for_each(|mark| play.mark(mover, mark, Inches::ZERO));
             play.mark(mover, &SECOND_MOVE, true);
         }

@@ -4,16 +4,16 @@ use tabletop::{Degrees, Inches, Outline, Point};
 
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading};
 use super::kerpow::{Row, suffers};
+use super::listings::number;
 use super::marks::{EMERGENCY, LANDED, MOVED, STRIP, TRAIL};
-use super::menu::number;
 use super::verb::Verb;
 use super::{option, timing};
-use crate::kit::{Flow, Objections, OrderTables, offer_if, titled};
+use crate::kit::{Objections, OrderTables, Pausable, offer_if, titled};
 use crate::model::{Aim, Card, Event, Field, Ground, Guide, Kind, Order, Piece, Placement, Read, Role, Shape, SideId};
 
-/// T-13.4.
+/// T-13.4: how high a flyer is, unless its height is measured.
 const FLYING_HEIGHT: Inches = Inches(6.0);
-/// T-11.4, T-13.7.
+/// T-11.4, T-13.7: a flyer that is slowed below this cannot stay up.
 const STALLING_SPEED: Inches = Inches(10.0);
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -162,9 +162,11 @@ fn card(act: OrderContext<'_>) -> Card {
     card
 }
 
-fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     play.mark(act.actor.id, &STRIP, Some(needed(act)));
-    if let Some(base) = tripwire(act).filter(|_| act.own().unit.class >= 4) {
+    if act.own().unit.class >= 4
+        && let Some(base) = tripwire(act)
+    {
         let slot = base.design.items.iter().position(|item| item.key == "tripwire");
         slot.and_then(|slot| play.take_item(base.id, slot));
         play.say(format!("{} breaks the tripwire.", act.actor.id));
@@ -186,7 +188,7 @@ fn land(play: &mut WriteContext<'_, '_>, flyer: &Piece) {
 }
 
 /// T-14.6: as a side's turn ends, its flyers that had to land do so or crash.
-pub(super) fn settle_emergencies(play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
+pub(super) fn settle_emergencies(play: &mut WriteContext<'_, '_>, side: SideId) -> Pausable {
     let game = play.game.clone();
     let view = play.rules.view(&game);
     let is_due = |flyer: &&Piece| flyer.marks.get(&EMERGENCY).is_some_and(|due| due <= game.turn().round);

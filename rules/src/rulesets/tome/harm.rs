@@ -3,13 +3,13 @@
 use tabletop::{Degrees, Point};
 
 use super::blast::{Aftermath, Blast};
-use super::book::{Build, Fit};
 use super::context::{ReadContext, WriteContext, bearing};
 use super::marks::BATTERED;
 use super::profile::Arm;
-use super::stages;
-use super::stages::{Damage, Defence, Force, Frame};
-use crate::kit::Flow;
+use super::rolls;
+use super::rolls::{Damage, DamageRoll, Defence, TargetClass};
+use super::stats::{Build, Fit};
+use crate::kit::Pausable;
 use crate::model::{Dice, Event, Kind, Piece, PieceId, Verdict};
 
 /// How a hit arrives.
@@ -58,15 +58,15 @@ impl<'a> ReadContext<'a> {
             return explosive_defence(&explosive);
         }
         let profile = self.profile(victim);
-        let frame = match profile.build() {
-            _ if profile.unit.indestructible => Frame::Proof,
-            Build::Troop | Build::Emplacement | Build::Object => Frame::Frail,
-            Build::Building | Build::Wall => Frame::Structure,
-            Build::Ground | Build::Flyer | Build::Hover => Frame::Vehicle { airborne: self.is_airborne(victim) },
+        let class = match profile.build() {
+            _ if profile.unit.indestructible => TargetClass::Indestructible,
+            Build::Troop | Build::Emplacement | Build::Object => TargetClass::Trooper,
+            Build::Building | Build::Wall => TargetClass::Structure,
+            Build::Ground | Build::Flyer | Build::Hover => TargetClass::Vehicle { airborne: self.is_airborne(victim) },
         };
-        let parry = profile.unit.close_armor.filter(|_| hit.cause == Cause::Close);
+        let parry = if hit.cause == Cause::Close { profile.unit.close_armor } else { None };
         let armor = parry.unwrap_or_else(|| profile.base_armor()) + profile.worn_armor() + hit.shift;
-        let mut defence = Defence { armor, frame, ..Defence::default() };
+        let mut defence = Defence { armor, class, ..Defence::default() };
         for (_, bonus, is_brittle) in self.shields(victim, hit) {
             match defence.shields.iter_mut().find(|free| is_brittle && **free == 0) {
                 Some(free) => *free = bonus.constant(),
@@ -88,29 +88,31 @@ impl<'a> ReadContext<'a> {
     }
 }
 
-/// T-5.11.
+/// T-5.11: an explosive has a d6 of armor for each Mk.
 pub(super) fn explosive_defence(explosive: &Arm<'_>) -> Defence {
-    Defence { armor: Dice::new(explosive.mark().min(20), 6), frame: Frame::Frail, ..Defence::default() }
+    Defence { armor: Dice::new(explosive.mark().min(20), 6), class: TargetClass::Trooper, ..Defence::default() }
 }
 
 impl WriteContext<'_, '_> {
     /// Rolls a hit's damage and tests a piece against it. Says whether its armor was beaten.
-    pub(super) fn harm(&mut self, victim: PieceId, hit: &Hit) -> Flow<bool> {
+    pub(super) fn harm(&mut self, victim: PieceId, hit: &Hit) -> Pausable<bool> {
         let Some(piece) = self.game.piece(victim).filter(|piece| piece.is_alive()) else { return Ok(false) };
         let defence = self.view().defence(piece, hit);
-        let force = match defence.frame {
-            Frame::Proof => Force::default(),
-            _ => stages::force(self.roller(), hit.damage, hit.by, defence.need())?,
+        let force = match defence.class {
+            TargetClass::Indestructible => DamageRoll::default(),
+            _ => rolls::damage(self.roller(), hit.damage, hit.by, defence.need())?,
         };
         self.withstand(victim, force, hit)
     }
 
     /// Tests a piece against damage that is already rolled. Says whether its armor was beaten.
-    pub(super) fn withstand(&mut self, victim: PieceId, force: Force, hit: &Hit) -> Flow<bool> {
+    pub(super) fn withstand(&mut self, victim: PieceId, force: DamageRoll, hit: &Hit) -> Pausable<bool> {
         let Some(piece) = self.game.piece(victim).filter(|piece| piece.is_alive()).cloned() else { return Ok(false) };
         let defence = self.view().defence(&piece, hit);
-        let test = stages::test(self.roller(), force, defence, Some(victim))?;
-        if let Some(soaked) = test.after.soaked.filter(|_| test.after != defence) {
+        let test = rolls::test(self.roller(), force, defence, Some(victim))?;
+        if test.after != defence
+            && let Some(soaked) = test.after.soaked
+        {
             self.mark(victim, &BATTERED, Some((test.after.armor.constant() - hit.shift, soaked)));
         }
         self.break_shields(&piece, force, hit);
@@ -121,11 +123,11 @@ impl WriteContext<'_, '_> {
             }
             return Ok(false);
         };
-        match defence.frame {
-            Frame::Vehicle { .. } if hit.cause == Cause::HeadOn => self.kill(victim, hit.by),
-            Frame::Vehicle { .. } => self.ker_pow(victim, margin, hit.by)?,
-            Frame::Structure => self.breach_building(&piece, hit)?,
-            Frame::Frail | Frame::Proof => self.destroy(&piece, hit.by),
+        match defence.class {
+            TargetClass::Vehicle { .. } if hit.cause == Cause::HeadOn => self.kill(victim, hit.by),
+            TargetClass::Vehicle { .. } => self.ker_pow(victim, margin, hit.by)?,
+            TargetClass::Structure => self.breach_building(&piece, hit)?,
+            TargetClass::Trooper | TargetClass::Indestructible => self.destroy(&piece, hit.by),
         }
         Ok(true)
     }
@@ -140,7 +142,7 @@ impl WriteContext<'_, '_> {
         self.pending.extend(self.view().position(piece).map(|centre| Blast::new(centre, damage, by)));
     }
 
-    fn break_shields(&mut self, holder: &Piece, force: Force, hit: &Hit) {
+    fn break_shields(&mut self, holder: &Piece, force: DamageRoll, hit: &Hit) {
         let shields = self.view().shields(holder, hit);
         let broken = shields.filter(|&(_, bonus, is_brittle)| is_brittle && Defence::breaks(bonus.constant(), force));
         for slot in broken.map(|(slot, ..)| slot).collect::<Vec<_>>().into_iter().rev() {
@@ -152,13 +154,13 @@ impl WriteContext<'_, '_> {
     }
 
     /// Tests an explosive that a piece carries, and sets it off if it is beaten (T-5.11).
-    pub(super) fn harm_explosive(&mut self, bearer: PieceId, slot: usize, hit: &Hit) -> Flow {
+    pub(super) fn harm_explosive(&mut self, bearer: PieceId, slot: usize, hit: &Hit) -> Pausable {
         let piece = self.piece(bearer)?;
         let Some(explosive) = self.rules.profile(&piece).arms().find(|arm| arm.slot == Some(slot)) else {
             return Ok(());
         };
-        let force = stages::force(self.roller(), hit.damage, hit.by, None)?;
-        if stages::test(self.roller(), force, explosive_defence(&explosive), Some(bearer))?.margin.is_some() {
+        let force = rolls::damage(self.roller(), hit.damage, hit.by, None)?;
+        if rolls::test(self.roller(), force, explosive_defence(&explosive), Some(bearer))?.margin.is_some() {
             self.say(format!("{bearer}'s {} goes off.", explosive.weapon.name));
             self.take_item(bearer, slot);
             let centre = self.view().position(&piece);

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use text::Key;
 
 use super::Tome;
-use super::book::{Build, Class, Fit};
 use super::profile::{Arm, Profile};
+use super::stats::{Build, Class, Fit};
 use crate::kit::Objections;
 use crate::model::{Army, Kind, Objection, Phrase, Points, Read, Recruit};
 
-/// T-13.7.
+/// T-13.7: the most passengers in one vehicle.
 pub(super) const MOST_PASSENGERS: usize = 10;
 
 /// An army read against the book.
@@ -165,9 +165,9 @@ fn check_weapon(profile: Profile<'_>, arm: Arm<'_>, found: &mut Objections) {
         _ => {}
     }
     let size = arm.weapon.size;
-    let is_small = arm.figure("size").is_some_and(|built: f64| built < size);
+    let is_small = arm.stat("size").is_some_and(|built: f64| built < size);
     found.when(is_small, "T-12.3", || format!("must model its {name} {size} dots long"));
-    let is_miscounted = arm.figure("pieces").is_some_and(|pieces: i16| pieces != arm.mark());
+    let is_miscounted = arm.stat("pieces").is_some_and(|pieces: i16| pieces != arm.mark());
     found.when(is_miscounted, "T-12.3", || format!("must build its {name} of {} laser pieces", arm.mark()));
 }
 

@@ -9,7 +9,7 @@ use super::context::{ReadContext, WriteContext, heading, stories};
 use super::harm::{Cause, Hit};
 use super::marks::{EMERGENCY, LOST_WEAPONS, TROUBLES, VENDETTA};
 use super::profile::Cabin;
-use crate::kit::{Flow, Roller};
+use crate::kit::{Pausable, Roller};
 use crate::model::{
     Answer, Choice, Condition, Dice, Form, Guide, Kind, Piece, PieceId, Placement, Question, Role, Roll, SideId,
     Verdict,
@@ -18,7 +18,7 @@ use crate::model::{
 /// From this margin on, every face but a natural 1 gives the last row.
 pub(super) const DECISIVE_MARGIN: i32 = 18;
 
-/// T-14.2.
+/// T-14.2: the results on the table, mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Row {
@@ -120,8 +120,8 @@ pub(super) fn suffers(piece: &Piece, row: Row) -> bool {
     trouble(piece, row).is_some()
 }
 
-/// T-14.1.
-pub(super) fn roll(roller: &mut dyn Roller, margin: i32, who: Option<PieceId>) -> Flow<Row> {
+/// T-14.1: a d20, plus the margin by which the armor was beaten, picks the row.
+pub(super) fn roll(roller: &mut dyn Roller, margin: i32, who: Option<PieceId>) -> Pausable<Row> {
     let margin = margin.clamp(1, 1000);
     let rolled = roller.roll(Dice::new(1, 20) + margin, &|| Roll::new("Ker-Pow!", who))?;
     Ok(if rolled.all_ones { Row::Inspired } else { ROWS[(rolled.total.clamp(3, 20) - 2) as usize].0 })
@@ -140,7 +140,7 @@ impl ReadContext<'_> {
 }
 
 impl WriteContext<'_, '_> {
-    pub(super) fn ker_pow(&mut self, id: PieceId, margin: i32, by: Option<PieceId>) -> Flow {
+    pub(super) fn ker_pow(&mut self, id: PieceId, margin: i32, by: Option<PieceId>) -> Pausable {
         let row = roll(self.roller(), margin, by)?;
         let vehicle = self.piece(id)?;
         let (driver, airborne) = (self.view().driver(&vehicle).map(|it| it.id), self.view().is_airborne(&vehicle));
@@ -211,7 +211,13 @@ impl WriteContext<'_, '_> {
     }
 
     /// Rows 7 and 8, with T-14.5.
-    fn knock_weapon_off(&mut self, vehicle: &Piece, row: Row, chooser: Option<SideId>, by: Option<PieceId>) -> Flow {
+    fn knock_weapon_off(
+        &mut self,
+        vehicle: &Piece,
+        row: Row,
+        chooser: Option<SideId>,
+        by: Option<PieceId>,
+    ) -> Pausable {
         let mut arms: Vec<_> = self.rules.profile(vehicle).arms().collect();
         // Each side's default is the weapon that it would most likely pick.
         let sign = if row == Row::WeaponOffDefender { 1.0 } else { -1.0 };
@@ -249,13 +255,22 @@ impl WriteContext<'_, '_> {
     }
 
     /// Row 19 on the ground.
-    fn flip(&mut self, vehicle: &Piece, driver: Option<PieceId>, by: Option<PieceId>, chooser: Option<SideId>) -> Flow {
+    fn flip(
+        &mut self,
+        vehicle: &Piece,
+        driver: Option<PieceId>,
+        by: Option<PieceId>,
+        chooser: Option<SideId>,
+    ) -> Pausable {
         let profile = self.rules.profile(vehicle);
         let is_thrown = |crew: &PieceId| profile.cabin() == Cabin::Open && Some(*crew) != driver;
         let (thrown, crushed): (Vec<_>, Vec<_>) = self.bail_out(vehicle).into_iter().partition(is_thrown);
         self.pose(vehicle.id, Condition::Down);
         crushed.into_iter().for_each(|crew| self.kill(crew, by));
-        let Some(at) = vehicle.at().filter(|_| !thrown.is_empty()) else { return Ok(()) };
+        if thrown.is_empty() {
+            return Ok(());
+        }
+        let Some(at) = vehicle.at() else { return Ok(()) };
         let (far, text) = (profile.speed(), format!("Which way is the crew of {} thrown?", vehicle.id));
         let inwards = at.heading_to(self.game.settings().table.centre());
         let question = Question::new("T-14.4", text, Form::Spot, Answer::Spot(at.stepped(inwards, far)));
@@ -270,16 +285,16 @@ impl WriteContext<'_, '_> {
     }
 
     /// A flyer comes down on the spot below it and explodes there.
-    pub(super) fn crash(&mut self, id: PieceId, by: Option<PieceId>) -> Flow {
+    pub(super) fn crash(&mut self, id: PieceId, by: Option<PieceId>) -> Pausable {
         self.wreck(id, by, true)
     }
 
-    /// T-14.3.
-    pub(super) fn blow_up(&mut self, id: PieceId, by: Option<PieceId>) -> Flow {
+    /// T-14.3: the vehicle is destroyed, in a blast that rolls its own armor as damage.
+    pub(super) fn blow_up(&mut self, id: PieceId, by: Option<PieceId>) -> Pausable {
         self.wreck(id, by, false)
     }
 
-    fn wreck(&mut self, id: PieceId, by: Option<PieceId>, dives: bool) -> Flow {
+    fn wreck(&mut self, id: PieceId, by: Option<PieceId>, dives: bool) -> Pausable {
         let Some(vehicle) = self.game.piece(id).filter(|vehicle| vehicle.is_alive()).cloned() else { return Ok(()) };
         let (aboard, damage) = (self.crew_of(id), self.rules.profile(&vehicle).base_armor());
         let aloft = self.view().position(&vehicle);

@@ -2,20 +2,20 @@
 
 use text::Key;
 
-use super::attack::{Attack, Means, Mode};
-use super::book::Class;
+use super::attack::{Attack, AttackWith, Mode};
 use super::context::{OrderContext, ReadContext, WriteContext};
 use super::marks::{ASSAILANTS, LOCKED};
-use super::odds::{Stroke, Tolls};
+use super::odds::{MeleeKillOdds, Stroke};
 use super::option;
 use super::profile::Arm;
+use super::stats::Class;
 use super::verb::Verb;
-use crate::kit::{Flow, Objections};
+use crate::kit::{Objections, Pausable};
 use crate::model::{
     Card, Chance, Choice, Condition, Dice, Field, Input, Item, Kind, Note, Order, Phrase, Piece, verbs,
 };
 
-/// T-7.5.
+/// T-7.5: how many may strike one trooper at once.
 const MOST_ASSAILANTS: usize = 4;
 
 impl<'a> ReadContext<'a> {
@@ -59,7 +59,7 @@ fn blow<'a>(
     let span = view.span(striker, victim.id.into())?;
     let mut blow = Attack::new(
         OrderContext { view, actor: striker, verb: Verb::Attack, order },
-        Means::Arm(arm),
+        AttackWith::Arm(arm),
         Some(striker),
         Mode::Strike,
         victim.id.into(),
@@ -91,14 +91,14 @@ fn off_hand<'a>(opening: &Attack<'a>) -> Option<Arm<'a>> {
 fn blows<'a>(opening: &Attack<'a>, plain: &'a Order) -> Vec<Attack<'a>> {
     let OrderContext { view, actor, order, .. } = opening.act;
     let Some(defender) = opening.victim else { return vec![opening.clone()] };
-    let second = off_hand(opening).filter(|_| order.toggle(option::BOTH_WEAPONS) != Some(false));
+    let second = if order.toggle(option::BOTH_WEAPONS) == Some(false) { None } else { off_hand(opening) };
     let second = second.and_then(|arm| blow(view, plain, actor, arm, defender)).map(|mut second| {
         second.hit.shift = opening.hit.shift;
         second
     });
     let mut counters = answering_arms(view, defender, order).into_iter().filter_map(|arm| {
         let mut counter = blow(view, plain, defender, arm, actor)?;
-        counter.chip(opening.hit.shift != 0, option::GANGED_UP, "ganged up on", Dice::fixed(opening.hit.shift));
+        counter.add_modifier(opening.hit.shift != 0, option::GANGED_UP, "ganged up on", Dice::fixed(opening.hit.shift));
         Some(counter)
     });
     std::iter::once(opening.clone())
@@ -113,17 +113,17 @@ fn plain_order() -> Order {
 }
 
 /// The chances that the attacker and the defender die in the exchange that an attack opens.
-pub(super) fn tolls(opening: &Attack<'_>) -> Tolls {
+pub(super) fn melee_kill_odds(opening: &Attack<'_>) -> MeleeKillOdds {
     let (plain, tome) = (plain_order(), opening.act.rules);
     if opening.is(Class::TimeBomb) {
-        return [Chance::never(), tome.odds(&opening.stakes()).kill];
+        return [Chance::never(), tome.odds(&opening.odds_inputs()).kill];
     }
     let blows = blows(opening, &plain);
     let is_counter = |blow: &Attack<'_>| blow.act.actor.id != opening.act.actor.id;
     let stroke =
         |blow: &Attack<'_>| Stroke { is_counter: is_counter(blow), aiming: blow.aiming(), damage: blow.hit.damage };
     let attacker = blows.iter().find(|blow| is_counter(blow)).map(Attack::defence).unwrap_or_default();
-    tome.tolls(&blows.iter().map(stroke).collect::<Vec<_>>(), [attacker, opening.defence()])
+    tome.melee_kill_odds(&blows.iter().map(stroke).collect::<Vec<_>>(), [attacker, opening.defence()])
 }
 
 pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
@@ -144,7 +144,7 @@ pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
     if let Some(arm) = arms.first() {
         let mut note = Note::from(format!("{} counters with {}", defender.id, arm.weapon.name));
         if !opening.is(Class::TimeBomb) {
-            let [attacker_dies, _] = tolls(opening);
+            let [attacker_dies, _] = melee_kill_odds(opening);
             note = note.with_chance(attacker_dies, format!("to kill {}", actor.id));
         }
         card.notes.push(note);
@@ -162,7 +162,7 @@ pub(super) fn engage(opening: &Attack<'_>, play: &mut WriteContext<'_, '_>) {
     }
 }
 
-pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Flow {
+pub(super) fn exchange(opening: &Attack<'_>, mut spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Pausable {
     engage(opening, play);
     let plain = plain_order();
     for (number, blow) in blows(opening, &plain).into_iter().enumerate() {
@@ -187,7 +187,7 @@ pub(super) fn left_behind<'a>(before: ReadContext<'a>, after: ReadContext<'_>, t
 }
 
 /// T-7.6: each of `enemies` has a free strike at the actor, who is then free of them.
-pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut WriteContext<'_, '_>) -> Flow {
+pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut WriteContext<'_, '_>) -> Pausable {
     let OrderContext { view, actor, order, .. } = act;
     let plain = plain_order();
     for &enemy in enemies {
@@ -195,9 +195,10 @@ pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut Wr
         play.amend(enemy.id, &LOCKED, |others| others.retain(|&other| other != actor.id));
         let arm = answering_arms(view, enemy, order).into_iter().next();
         let is_due = order.toggle(option::FREE_STRIKES).unwrap_or(actor.side == view.game.turn().side);
-        let strike =
-            arm.filter(|_| is_due && play.is_alive(actor.id)).and_then(|arm| blow(view, &plain, enemy, arm, actor));
-        if let Some(strike) = strike {
+        if is_due
+            && play.is_alive(actor.id)
+            && let Some(strike) = arm.and_then(|arm| blow(view, &plain, enemy, arm, actor))
+        {
             play.say(format!("{} breaks off, and {} has a free strike.", actor.id, enemy.id));
             strike.roll(None, play)?;
         }

@@ -3,12 +3,12 @@
 use tabletop::{Degrees, Inches, Measured};
 
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading};
-use super::going::Crossing;
 use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
 use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
+use super::terrain_cost::Crossing;
 use super::verb::Verb;
 use super::{collision, crew, deployment, melee, option, timing};
-use crate::kit::{Flow, Halt, Objections, OrderTables, Route, aiming, offer_if, titled, whole};
+use crate::kit::{Objections, OrderTables, Pausable, Pause, Route, offer_if, targeting, titled, whole};
 use crate::model::{
     Aim, Card, Condition, Event, Field, Guide, Kind, Objection, Offer, Order, Part, Piece, Placement, Role, Shape,
     parts, verbs,
@@ -43,7 +43,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .perform(face),
 ];
 
-/// T-13.5.
+/// T-13.5: a landed flyer's speed in inches.
 const TAXI_SPEED: f64 = 4.0;
 /// How far off straight a path may be and still count as straight.
 pub(super) const STRAIGHT: Degrees = Degrees(10.0);
@@ -59,7 +59,7 @@ impl<'a> ReadContext<'a> {
         (self.profile(vehicle).speed() - Inches(3.0) * fives as f64).max(Inches::ZERO)
     }
 
-    /// T-10.1: its Move with the flat figures of this turn, which may be below nothing.
+    /// T-10.1: its Move with the flat costs of this turn, which may be below nothing.
     fn flat_allowance(self, piece: &'a Piece, going: Going) -> f64 {
         let slope = f64::from(going.slope);
         let own = match piece.kind {
@@ -144,7 +144,7 @@ impl Step {
             route.to.pose.heading = (from.heading_to(to) + turn).normalised();
         }
         // Whoever gets out starts from the hull, and pays for the door.
-        let carrier = view.carrier(actor).filter(|_| actor.kind == Kind::Figure);
+        let carrier = if actor.kind == Kind::Figure { view.carrier(actor) } else { None };
         if let (Some(carrier), [start, next, ..]) = (carrier, route.path.as_mut_slice()) {
             *start = carrier.nearest(*next).unwrap_or(*start);
         }
@@ -292,9 +292,9 @@ fn card(act: OrderContext<'_>) -> Card {
 }
 
 /// Whatever else happens, the piece ends where the order says, since that is where the camera saw it.
-pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let OrderContext { view, actor, .. } = act;
-    let step = Step::of(act).map_err(|objection| Halt::Impossible(objection.reason))?;
+    let step = Step::of(act).map_err(|objection| Pause::Impossible(objection.reason))?;
     if is_placing(act) || (step.is_still() && step.crossing.climbing() == Inches::ZERO) {
         play.set_down(actor.id, Some(step.route.to));
         return Ok(());
@@ -325,13 +325,13 @@ fn check_face(act: OrderContext<'_>, found: &mut Objections) {
 fn faced(act: OrderContext<'_>) -> Option<Placement> {
     let mut placement = act.actor.placement?;
     let target = act.subject().and_then(Piece::at);
-    let target = target.or_else(|| aiming::point(act.game, act.order.target?, placement.pose.at))?;
+    let target = target.or_else(|| targeting::point(act.game, act.order.target?, placement.pose.at))?;
     placement.pose.heading = placement.pose.at.heading_to(target);
     Some(placement)
 }
 
-fn face(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
-    let to = faced(act).ok_or_else(|| Halt::impossible("pick something on the table to face"))?;
+fn face(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    let to = faced(act).ok_or_else(|| Pause::impossible("pick something on the table to face"))?;
     play.emit(Event::Placed { piece: act.actor.id, to: Some(to) });
     Ok(())
 }

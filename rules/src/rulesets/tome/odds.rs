@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use tabletop::Inches;
 
 use super::kerpow::Row;
-use super::stages::{Aiming, Damage, Defence, Flight, Frame};
-use super::{Tome, kerpow, stages};
+use super::rolls::{Aiming, Damage, Defence, HitResult, TargetClass};
+use super::{Tome, kerpow, rolls};
 use crate::kit::{Cache, Outcomes};
 use crate::model::{Chance, Odds};
 
@@ -24,7 +24,7 @@ pub(super) enum Stray {
 
 /// Everything that decides the odds of one attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Stakes {
+pub(super) struct OddsInputs {
     pub(super) aiming: Aiming,
     pub(super) stray: Stray,
     /// Whether a hit does its damage at once.
@@ -43,7 +43,7 @@ pub(super) struct Stroke {
 }
 
 /// The chances that the attacker and the defender die in an exchange.
-pub(super) type Tolls = [Chance; 2];
+pub(super) type MeleeKillOdds = [Chance; 2];
 
 /// How a hit ends for its victim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,10 +54,10 @@ pub(super) enum Fate {
 }
 
 impl Fate {
-    pub(super) fn is_fatal(self, frame: Frame) -> bool {
-        match (self, frame) {
-            (Self::KerPow(row), Frame::Vehicle { airborne }) => row.destroys(airborne),
-            _ => self == Self::Beaten && frame == Frame::Frail,
+    pub(super) fn is_fatal(self, class: TargetClass) -> bool {
+        match (self, class) {
+            (Self::KerPow(row), TargetClass::Vehicle { airborne }) => row.destroys(airborne),
+            _ => self == Self::Beaten && class == TargetClass::Trooper,
         }
     }
 }
@@ -66,9 +66,9 @@ pub(super) type Fates = BTreeMap<Fate, Chance>;
 
 #[derive(Default)]
 pub(super) struct Tables {
-    attacks: Cache<Stakes, Odds>,
+    attacks: Cache<OddsInputs, Odds>,
     hits: Cache<(Damage, Defence), Fates>,
-    exchanges: Cache<(Vec<Stroke>, [Defence; 2]), Tolls>,
+    exchanges: Cache<(Vec<Stroke>, [Defence; 2]), MeleeKillOdds>,
 }
 
 fn add_to<T: Ord>(chances: &mut BTreeMap<T, Chance>, result: T, chance: Chance) {
@@ -80,15 +80,15 @@ pub(super) fn sum(fates: &Fates, wanted: impl Fn(Fate) -> bool) -> Chance {
     fates.iter().filter(|(fate, _)| wanted(**fate)).fold(Chance::never(), |sum, (_, chance)| sum + chance.clone())
 }
 
-fn flights(aiming: Aiming) -> Outcomes<Flight> {
-    Outcomes::of(|roller| stages::aim(roller, aiming, None, &[]))
+fn flights(aiming: Aiming) -> Outcomes<HitResult> {
+    Outcomes::of(|roller| rolls::aim(roller, aiming, None, &[]))
 }
 
 /// How one hit's test comes out, as `read` sees it. Damage is rolled apart, since many of its falls are alike.
-fn tests<T: Ord>(damage: Damage, defence: Defence, read: impl Fn(stages::Test) -> T) -> BTreeMap<T, Chance> {
+fn tests<T: Ord>(damage: Damage, defence: Defence, read: impl Fn(rolls::Test) -> T) -> BTreeMap<T, Chance> {
     let mut results = BTreeMap::new();
-    for (force, chance) in Outcomes::of(|roller| stages::force(roller, damage, None, None)).0 {
-        for (result, then) in Outcomes::of(|roller| stages::test(roller, force, defence, None).map(&read)).0 {
+    for (force, chance) in Outcomes::of(|roller| rolls::damage(roller, damage, None, None)).0 {
+        for (result, then) in Outcomes::of(|roller| rolls::test(roller, force, defence, None).map(&read)).0 {
             add_to(&mut results, result, chance.clone() * then);
         }
     }
@@ -96,18 +96,18 @@ fn tests<T: Ord>(damage: Damage, defence: Defence, read: impl Fn(stages::Test) -
 }
 
 impl Tome {
-    pub(super) fn odds(&self, stakes: &Stakes) -> Odds {
-        self.tables.attacks.get_or(stakes, || Odds {
-            hit: flights(stakes.aiming).chance(|&flight| flight == Flight::Hit),
-            kill: sum(&self.fates(stakes), |fate| fate.is_fatal(stakes.defence.frame)),
+    pub(super) fn odds(&self, inputs: &OddsInputs) -> Odds {
+        self.tables.attacks.get_or(inputs, || Odds {
+            hit: flights(inputs.aiming).chance(|&result| result == HitResult::Hit),
+            kill: sum(&self.fates(inputs), |fate| fate.is_fatal(inputs.defence.class)),
         })
     }
 
     /// Every way that an attack can end for its target.
-    pub(super) fn fates(&self, stakes: &Stakes) -> Fates {
+    pub(super) fn fates(&self, inputs: &OddsInputs) -> Fates {
         let mut fates = Fates::new();
-        for (flight, chance) in flights(stakes.aiming).0 {
-            let hit = self.damage_after(stakes, flight).map(|damage| self.fates_of_hit(damage, stakes.defence));
+        for (result, chance) in flights(inputs.aiming).0 {
+            let hit = self.damage_after(inputs, result).map(|damage| self.fates_of_hit(damage, inputs.defence));
             for (fate, then) in hit.unwrap_or_else(|| [(Fate::Unharmed, Chance::always())].into()) {
                 add_to(&mut fates, fate, chance.clone() * then);
             }
@@ -115,26 +115,26 @@ impl Tome {
         fates
     }
 
-    fn damage_after(&self, stakes: &Stakes, flight: Flight) -> Option<Damage> {
-        let off_by = match (flight, stakes.stray) {
-            (Flight::Hit, _) => return stakes.is_prompt.then_some(stakes.damage),
-            (Flight::Miss { by: 1, .. }, Stray::Lob) => return Some(stakes.damage),
-            (Flight::Miss { all_ones: true, .. }, Stray::Explodes { distance, .. }) => distance,
-            (Flight::Miss { by, .. }, Stray::Explodes { distance, thrown: Some(range) }) => by.min(distance + range),
-            (Flight::Short { by }, Stray::Explodes { distance, .. }) => by.min(distance),
+    fn damage_after(&self, inputs: &OddsInputs, result: HitResult) -> Option<Damage> {
+        let off_by = match (result, inputs.stray) {
+            (HitResult::Hit, _) => return inputs.is_prompt.then_some(inputs.damage),
+            (HitResult::Miss { by: 1, .. }, Stray::Lob) => return Some(inputs.damage),
+            (HitResult::Miss { all_ones: true, .. }, Stray::Explodes { distance, .. }) => distance,
+            (HitResult::Miss { by, .. }, Stray::Explodes { distance, thrown: Some(range) }) => by.min(distance + range),
+            (HitResult::Short { by }, Stray::Explodes { distance, .. }) => by.min(distance),
             _ => return None,
         };
-        self.blast_at(stakes.damage.dice, Inches(off_by.into())).map(Damage::from)
+        self.blast_at(inputs.damage.dice, Inches(off_by.into())).map(Damage::from)
     }
 
     pub(super) fn fates_of_hit(&self, damage: Damage, defence: Defence) -> Fates {
         self.tables.hits.get_or(&(damage, defence), || {
-            let most = if matches!(defence.frame, Frame::Vehicle { .. }) { kerpow::DECISIVE_MARGIN } else { 1 };
+            let most = if matches!(defence.class, TargetClass::Vehicle { .. }) { kerpow::DECISIVE_MARGIN } else { 1 };
             let mut fates = Fates::new();
             for (margin, chance) in tests(damage, defence, |test| test.margin.map(|margin| margin.min(most))) {
-                let results = Outcomes::of(|roller| match (margin, defence.frame) {
+                let results = Outcomes::of(|roller| match (margin, defence.class) {
                     (None, _) => Ok(Fate::Unharmed),
-                    (Some(margin), Frame::Vehicle { .. }) => kerpow::roll(roller, margin, None).map(Fate::KerPow),
+                    (Some(margin), TargetClass::Vehicle { .. }) => kerpow::roll(roller, margin, None).map(Fate::KerPow),
                     (Some(_), _) => Ok(Fate::Beaten),
                 });
                 results.0.into_iter().for_each(|(fate, then)| add_to(&mut fates, fate, chance.clone() * then));
@@ -145,31 +145,31 @@ impl Tome {
 
     /// The chance that one hit kills.
     pub(super) fn lethality(&self, damage: Damage, defence: Defence) -> Chance {
-        sum(&self.fates_of_hit(damage, defence), |fate| fate.is_fatal(defence.frame))
+        sum(&self.fates_of_hit(damage, defence), |fate| fate.is_fatal(defence.class))
     }
 
     /// Who dies when two troopers trade these strokes, shields breaking as they go.
-    pub(super) fn tolls(&self, strokes: &[Stroke], defences: [Defence; 2]) -> Tolls {
-        let [stroke, rest @ ..] = strokes else { return Tolls::default() };
+    pub(super) fn melee_kill_odds(&self, strokes: &[Stroke], defences: [Defence; 2]) -> MeleeKillOdds {
+        let [stroke, rest @ ..] = strokes else { return MeleeKillOdds::default() };
         self.tables.exchanges.get_or(&(strokes.to_vec(), defences), || {
             let victim = usize::from(!stroke.is_counter);
-            let hit = flights(stroke.aiming).chance(|&flight| flight == Flight::Hit);
-            let survivor = |test: stages::Test| test.margin.is_none().then_some(test.after);
+            let hit = flights(stroke.aiming).chance(|&result| result == HitResult::Hit);
+            let survivor = |test: rolls::Test| test.margin.is_none().then_some(test.after);
             let landed = tests(stroke.damage, defences[victim], survivor).into_iter();
             let results = landed.map(|(after, chance)| (after, hit.clone() * chance));
-            let mut tolls = Tolls::default();
+            let mut deaths = MeleeKillOdds::default();
             for (after, chance) in results.chain([(Some(defences[victim]), hit.complement())]) {
-                let (mut then, mut next) = (Tolls::default(), defences);
+                let (mut then, mut next) = (MeleeKillOdds::default(), defences);
                 match after {
                     Some(after) => {
                         next[victim] = after;
-                        then = self.tolls(rest, next);
+                        then = self.melee_kill_odds(rest, next);
                     }
                     None => then[victim] = Chance::always(),
                 }
-                tolls = [0, 1].map(|who| tolls[who].clone() + chance.clone() * then[who].clone());
+                deaths = [0, 1].map(|who| deaths[who].clone() + chance.clone() * then[who].clone());
             }
-            tolls
+            deaths
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use text::{Key, unknown};
 
-use super::book::{Build, Class, Fit};
 use super::profile::{Arm, Profile};
-use super::{Tome, menu};
+use super::stats::{Build, Class, Fit};
+use super::{Tome, listings};
 use crate::kit::Blueprint;
 use crate::model::{Design, Item, Kind, LARGEST, Line, Read, check_all};
 
@@ -19,7 +19,7 @@ pub(super) fn blueprint(tome: &Tome, design: &Design) -> Result<Blueprint, Strin
     }
     let profile = book.profile(design);
     if !design.figures.is_empty() {
-        check_all("stat", &menu::unit_fields(tome, profile), &design.figures)?;
+        check_all("stat", &listings::unit_fields(tome, profile), &design.figures)?;
         spans(profile)?;
     }
     design.items.iter().try_for_each(|item| read_item(tome, item))?;
@@ -29,8 +29,8 @@ pub(super) fn blueprint(tome: &Tome, design: &Design) -> Result<Blueprint, Strin
 fn read_item(tome: &Tome, item: &Item) -> Result<(), String> {
     let (book, key) = (&tome.book, &item.key);
     let fields = match (book.weapons.get(key), book.gear.get(key)) {
-        (Some(weapon), _) => menu::weapon_fields(weapon),
-        (_, Some(gear)) => menu::gear_fields(gear),
+        (Some(weapon), _) => listings::weapon_fields(weapon),
+        (_, Some(gear)) => listings::gear_fields(gear),
         (None, None) => return Err(unknown("weapon or gear", key, book.weapons.keys().chain(book.gear.keys()))),
     };
     let attachments = || book.gear.iter().filter(|(_, gear)| gear.fit.is_attachment()).map(|(key, _)| key);
@@ -46,14 +46,14 @@ fn spans(profile: Profile<'_>) -> Result<Vec<f64>, String> {
     let (length, width) = profile.sides();
     let read = |span: &str| span.trim().parse().ok().filter(|span: &f64| (0.0..=LARGEST).contains(span));
     let spans = if typed.is_empty() { Some(vec![length.hypot(width)]) } else { typed.split(',').map(read).collect() };
-    let mut spans = spans.ok_or_else(|| format!("span is \"{typed}\"; give inches, or one figure a floor: 12, 8"))?;
+    let mut spans = spans.ok_or_else(|| format!("span is \"{typed}\"; give inches, or one number a floor: 12, 8"))?;
     let top = spans.last().copied().unwrap_or_default();
     spans.resize(spans.len().max(profile.floors() as usize), top);
     Ok(spans)
 }
 
 pub(super) fn line(tome: &Tome, profile: Profile<'_>) -> Line {
-    let own = profile.figure("cost").unwrap_or_else(|| tome.edition.price(profile, bare_cost(profile)));
+    let own = profile.stat("cost").unwrap_or_else(|| tome.edition.price(profile, bare_cost(profile)));
     let mut parts = vec![(profile.unit.name.clone(), own)];
     let mut turrets: Vec<Key> = Vec::new();
     for (slot, item) in profile.design.items.iter().enumerate() {
@@ -61,9 +61,13 @@ pub(super) fn line(tome: &Tome, profile: Profile<'_>) -> Line {
         for gear in item.with.iter().filter_map(|key| profile.book.gear.get(key)) {
             let name = item.figures.text("turret").map(Key::new);
             // T-12.5: a shared turret is paid for once.
-            match name.filter(|_| gear.fit == Fit::Turret) {
-                Some(name) if turrets.contains(&name) => continue,
-                name => turrets.extend(name),
+            if gear.fit == Fit::Turret
+                && let Some(name) = name
+            {
+                if turrets.contains(&name) {
+                    continue;
+                }
+                turrets.push(name);
             }
             parts.push((gear.name.clone(), gear.cost));
         }

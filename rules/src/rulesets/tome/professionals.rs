@@ -26,7 +26,7 @@ use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::edition::Edition;
 use super::inspect::Roster;
 use super::profile::Profile;
-use crate::kit::{Flow, Objections, RulesetInfo};
+use crate::kit::{Objections, Pausable, RulesetInfo};
 use crate::model::{Field, Guide, Order, Piece, PieceId, Role, Shape, Sheet, SideId, Status};
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -129,19 +129,19 @@ impl Edition for Professionals {
         profile.has(medik::SPECIALTY)
     }
 
-    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
+    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Pausable {
         medik::begin_turn(play, side);
         synthetik::begin_turn(play, side);
         contact::begin_turn(play, side);
         Ok(())
     }
 
-    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Flow {
+    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Pausable {
         synthetik::after_move(play, piece);
         Ok(())
     }
 
-    fn settle(&self, play: &mut WriteContext<'_, '_>) -> Flow {
+    fn settle(&self, play: &mut WriteContext<'_, '_>) -> Pausable {
         kamikaze::settle(play)?;
         medik::settle(play);
         Ok(())

@@ -1,4 +1,4 @@
-//! What a design comes to: its figures with its gear counted in, and its weapons with their attachments.
+//! What a design comes to: its stats with its gear counted in, and its weapons with their attachments.
 
 use std::str::FromStr;
 
@@ -6,14 +6,14 @@ use strum::EnumString;
 use tabletop::{Degrees, Footprint, Inches};
 use text::Key;
 
-use super::book::{Book, Build, Class, Fit, Gear, TroopType, Unit, Weapon};
+use super::stats::{Book, Build, Class, Fit, Gear, TroopType, Unit, Weapon};
 use crate::model::{Design, Dice, Item, Read};
 
-/// T-1.3.
+/// T-1.3: a dot is one stud.
 pub(super) const DOTS_PER_INCH: f64 = 3.0;
 /// T-1.3: a Blok, and a minifig whatever it wears.
 pub(super) const BLOK_WEIGHT: f64 = 5.0;
-/// T-1.8.
+/// T-1.8: the height of one story.
 pub(super) const STORY: Inches = Inches(2.4);
 
 /// How much of a vehicle's crew shows.
@@ -77,7 +77,7 @@ impl<'a> Profile<'a> {
         self.unit.build
     }
 
-    pub(super) fn figure<T: FromStr>(self, key: &str) -> Option<T> {
+    pub(super) fn stat<T: FromStr>(self, key: &str) -> Option<T> {
         self.design.figures.parsed(key)
     }
 
@@ -161,19 +161,19 @@ impl<'a> Profile<'a> {
 
     /// Skill with gear, before any modifier of the moment.
     pub(super) fn skill(self) -> Dice {
-        self.gear().fold(self.figure("skill").unwrap_or(self.unit.skill), |skill, (_, gear)| skill + gear.skill)
+        self.gear().fold(self.stat("skill").unwrap_or(self.unit.skill), |skill, (_, gear)| skill + gear.skill)
     }
 
-    /// T-7.7.
+    /// T-7.7: what it adds to Skill and to damage in close combat.
     pub(super) fn close_bonus(self) -> i32 {
-        self.figure("cc-bonus").unwrap_or(self.unit.cc_bonus) + self.gear().map(|(_, gear)| gear.cc_bonus).sum::<i32>()
+        self.stat("cc-bonus").unwrap_or(self.unit.cc_bonus) + self.gear().map(|(_, gear)| gear.cc_bonus).sum::<i32>()
     }
 
     /// Its Armor Value without gear.
     pub(super) fn base_armor(self) -> Dice {
         let own = if self.build() == Build::Wall { self.rating().armor } else { self.unit.armor };
         // Until it is mortared, a prefabricated structure is only piled bricks (P-9.3).
-        if self.toggle("prefab") == Some(true) { Dice::new(1, 10) } else { self.figure("armor").unwrap_or(own) }
+        if self.toggle("prefab") == Some(true) { Dice::new(1, 10) } else { self.stat("armor").unwrap_or(own) }
     }
 
     /// What its worn gear adds to its armor.
@@ -188,22 +188,22 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn power(self) -> u32 {
-        self.figure("power").or(self.unit.power).unwrap_or(1)
+        self.stat("power").or(self.unit.power).unwrap_or(1)
     }
 
     pub(super) fn feats(self) -> u32 {
-        self.figure("feats").unwrap_or(self.unit.feats)
+        self.stat("feats").unwrap_or(self.unit.feats)
     }
 
-    /// T-1.3.
+    /// T-1.3: a trooper weighs as much as a Blok, and anything else the mean of its armor.
     pub(super) fn weight(self) -> f64 {
         let own = if self.build() == Build::Troop { BLOK_WEIGHT } else { self.base_armor().mean() };
-        self.figure("weight").unwrap_or(own)
+        self.stat("weight").unwrap_or(own)
     }
 
     /// Its Move or speed before any penalty.
     pub(super) fn base_move(self) -> f64 {
-        self.figure("move").unwrap_or(self.unit.movement)
+        self.stat("move").unwrap_or(self.unit.movement)
     }
 
     /// T-10.1 for a trooper, T-11.3 for a vehicle.
@@ -212,7 +212,7 @@ impl<'a> Profile<'a> {
         let gear: f64 = self.gear().map(|(_, gear)| gear.penalty).sum();
         let penalty = match self.build() {
             Build::Troop => (weapons + gear).max(0.0),
-            _ => (weapons - self.figure("mounts").unwrap_or(self.unit.mounts)).max(0.0) + gear,
+            _ => (weapons - self.stat("mounts").unwrap_or(self.unit.mounts)).max(0.0) + gear,
         };
         Inches((self.base_move() - penalty).max(0.0)) * if self.carries("jet-pack") { 2.0 } else { 1.0 }
     }
@@ -245,7 +245,7 @@ impl<'a> Profile<'a> {
 
     /// Its length and width as typed: in dots for a vehicle, otherwise in inches.
     pub(super) fn sides(self) -> (f64, f64) {
-        (self.figure("length").unwrap_or(self.unit.length), self.figure("width").unwrap_or(self.unit.width))
+        (self.stat("length").unwrap_or(self.unit.length), self.stat("width").unwrap_or(self.unit.width))
     }
 
     /// T-11.1: the chassis in square dots.
@@ -255,11 +255,11 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn floors(self) -> u32 {
-        self.figure("floors").unwrap_or(1).max(1)
+        self.stat("floors").unwrap_or(1).max(1)
     }
 
     pub(super) fn height(self) -> Inches {
-        self.figure("height").map(Inches).unwrap_or(match self.build() {
+        self.stat("height").map(Inches).unwrap_or(match self.build() {
             Build::Building => STORY * f64::from(self.floors()),
             Build::Wall => Inches(2.0),
             _ => Inches(1.6),
@@ -302,13 +302,13 @@ impl Arm<'_> {
         self.weapon.mark.max(1)
     }
 
-    pub(super) fn figure<T: FromStr>(&self, key: &str) -> Option<T> {
+    pub(super) fn stat<T: FromStr>(&self, key: &str) -> Option<T> {
         self.item?.figures.parsed(key)
     }
 
     /// The way that it points, counter-clockwise from its carrier's front.
     pub(super) fn facing(&self) -> Degrees {
-        Degrees(self.figure("facing").unwrap_or(0.0))
+        Degrees(self.stat("facing").unwrap_or(0.0))
     }
 
     /// Whether it has a seat for a gunner of its own.
@@ -316,7 +316,7 @@ impl Arm<'_> {
         self.item.is_some_and(|item| item.figures.is_on("gunner"))
     }
 
-    /// Its figures in a few words: `12 in, 2+, 1d6`.
+    /// Its stats in a few words: `12 in, 2+, 1d6`.
     pub(super) fn summary(&self) -> String {
         let reach = match self.weapon.family {
             Class::Lance => return format!("charge, {}+, collision damage", self.usage),

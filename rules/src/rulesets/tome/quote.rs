@@ -4,12 +4,12 @@ use tabletop::{Degrees, Inches, Point};
 use text::Key;
 
 use super::attack::Mode;
-use super::book::{Build, Class};
 use super::context::bare_piece;
 use super::harm::{Cause, Hit};
-use super::odds::{Fate, Fates, Stakes};
-use super::stages::Frame;
-use super::{Tome, book, option};
+use super::odds::{Fate, Fates, OddsInputs};
+use super::rolls::TargetClass;
+use super::stats::{Build, Class};
+use super::{Tome, option, stats};
 use crate::kit::{Objections, OrderTables, Orders};
 use crate::model::{
     Chance, Design, Dice, Event, Game, Item, Odds, Order, Phrase, PieceId, Placement, Query, Quote, Side, SideId, Turn,
@@ -39,7 +39,8 @@ impl<'a> Range<'a> {
         let facing = Degrees(if id == TARGET { 180.0 } else { 0.0 });
         let mut piece = bare_piece(self.tome, id, design, Some(Placement::exact(Point::new(x.0, 0.0, z), facing)));
         piece.name = self.tome.profile(&piece).unit.name.clone();
-        (piece.side, piece.footprint) = (Some(SideId(u8::from(id == TARGET))), None);
+        piece.side = Some(SideId(u8::from(id == TARGET)));
+        piece.footprint = None;
         piece.aboard = (id == GUNNER).then_some(ATTACKER);
         self.game.apply(&Event::Added { piece: piece.into() });
     }
@@ -69,7 +70,7 @@ pub(super) fn quote(tome: &Tome, query: &Query) -> Result<Quote, String> {
     let mut range = Range::new(tome);
     let Some(attacker) = &query.attacker else {
         let damage = query.blast.ok_or("name an attacker and a weapon, or a blast")?;
-        book::blast_dice(&damage.to_string())?;
+        stats::blast_dice(&damage.to_string())?;
         range.stand(TARGET, query.target.clone(), query.distance, 6.0);
         return Ok(blast(&range, damage, query.distance));
     };
@@ -90,13 +91,14 @@ fn attack(range: &Range<'_>, order: &Order) -> Quote {
     }
     let mut objections = found.into_vec();
     objections.iter_mut().for_each(|objection| objection.reason = Phrase::literal(&game.say(&objection.reason)));
-    let Some(attack) = tome.attack(game, order).filter(|_| objections.is_empty()) else {
-        return Quote { objections, ..Quote::default() };
+    let attack = match tome.attack(game, order) {
+        Some(attack) if objections.is_empty() => attack,
+        _ => return Quote { objections, ..Quote::default() },
     };
     // A time bomb is quoted as if its victim could not get rid of it.
-    let stakes = attack.stakes();
-    let stakes = Stakes { is_prompt: stakes.is_prompt || attack.mode == Mode::Strike, ..stakes };
-    Quote { objections, odds: tome.odds(&stakes), details: details(tome.fates(&stakes), stakes.defence.frame) }
+    let inputs = attack.odds_inputs();
+    let inputs = OddsInputs { is_prompt: inputs.is_prompt || attack.mode == Mode::Strike, ..inputs };
+    Quote { objections, odds: tome.odds(&inputs), details: details(tome.fates(&inputs), inputs.defence.class) }
 }
 
 fn blast(range: &Range<'_>, damage: Dice, distance: Inches) -> Quote {
@@ -106,13 +108,13 @@ fn blast(range: &Range<'_>, damage: Dice, distance: Inches) -> Quote {
     };
     let defence = view.defence(target, &Hit::new(damage, Cause::Blast, Some(Point::default()), None));
     let odds = Odds { hit: Chance::always(), kill: tome.lethality(damage.into(), defence) };
-    Quote { objections: Vec::new(), odds, details: details(tome.fates_of_hit(damage.into(), defence), defence.frame) }
+    Quote { objections: Vec::new(), odds, details: details(tome.fates_of_hit(damage.into(), defence), defence.class) }
 }
 
-fn details(fates: Fates, frame: Frame) -> Vec<(Key, Chance)> {
+fn details(fates: Fates, class: TargetClass) -> Vec<(Key, Chance)> {
     let named = |(fate, chance)| match fate {
         Fate::KerPow(row) => Some((row.key().into(), chance)),
-        Fate::Beaten if frame == Frame::Structure => Some(("breach".into(), chance)),
+        Fate::Beaten if class == TargetClass::Structure => Some(("breach".into(), chance)),
         Fate::Beaten | Fate::Unharmed => None,
     };
     fates.into_iter().filter_map(named).collect()

@@ -8,10 +8,10 @@ use super::inspect::Roster;
 use super::marks::RADIO_LOST;
 use super::sheet::badge;
 use super::verb::Verb;
-use crate::kit::{Flow, Objections, OrderTables};
+use crate::kit::{Objections, OrderTables, Pausable};
 use crate::model::{Event, Guide, Phrase, Piece, PieceId, Role, Sheet, SideId, Status, Tone};
 
-/// T-2.6, T-2.7.
+/// T-2.6, T-2.7: how near squadmates deploy, and how near a squad must be to share another's CB.
 pub(super) const SQUAD_SPACING: Inches = Inches(3.0);
 
 /// The edition that is the Tome as printed.
@@ -42,7 +42,10 @@ pub(super) fn squad_name(member: &Piece) -> String {
 
 /// Whether a trooper's squad has no CB, and if so whether this is a turn in which it stays put.
 fn is_stalled(view: ReadContext<'_>, member: &Piece) -> Option<bool> {
-    let since = member.marks.get(&RADIO_LOST).filter(|_| !view.squad_has_radio(member))?;
+    let since = member.marks.get(&RADIO_LOST)?;
+    if view.squad_has_radio(member) {
+        return None;
+    }
     Some(view.game.turn().round.saturating_sub(since).is_multiple_of(2))
 }
 
@@ -56,7 +59,7 @@ impl Edition for Radios {
         found.when(is_stalled, "T-2.7", || "with no CB, its squad moves every other turn");
     }
 
-    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
+    fn begin_turn(&self, play: &mut WriteContext<'_, '_>, side: SideId) -> Pausable {
         let game = play.game.clone();
         let view = play.rules.view(&game);
         for first in view.squads(side) {
@@ -67,7 +70,7 @@ impl Edition for Radios {
         Ok(())
     }
 
-    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Flow {
+    fn after_move(&self, play: &mut WriteContext<'_, '_>, piece: PieceId) -> Pausable {
         let game = play.game.clone();
         let view = play.rules.view(&game);
         let is_cut_off = |mover: &&Piece| mover.is_alive() && mover.squad.is_some() && !view.squad_has_radio(mover);

@@ -5,13 +5,13 @@ use text::Key;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::TURN_ORDER;
 use super::verb::Verb;
-use super::{blast, crew, deployment, flight, mind, option, time_bomb};
-use crate::kit::{Flow, Halt, Objections, OrderTables, Sides, ending, titled, whole};
+use super::{blast, civilians, crew, deployment, flight, option, time_bomb};
+use crate::kit::{Objections, OrderTables, Pausable, Pause, Sides, ending, titled, whole};
 use crate::model::{
     Card, Choice, Event, Field, Input, Kind, Lifetime, Offer, Order, Part, Piece, Side, SideId, Turn, options,
 };
 
-/// T-9.5.
+/// T-9.5: a side's turn is Movement and then Combat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
     Movement,
@@ -38,7 +38,7 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
                 act.named_side(act.order, option::FIRST).ok().flatten().or(act.fighting_sides().first().copied());
             Card { fields: vec![act.side_field(option::FIRST, "First turn", first)], ..titled("The battle begins") }
         })
-        .perform(|act, play| start(play, act.named_side(act.order, option::FIRST).map_err(Halt::impossible)?)),
+        .perform(|act, play| start(play, act.named_side(act.order, option::FIRST).map_err(Pause::impossible)?)),
     OrderKind::for_sides(Verb::Initiative, "Rolls for the first turn and the choice of table edge.")
         .offer(|_, _, order| vec![whole("Roll for initiative", order)])
         .check(|act, found| {
@@ -76,14 +76,14 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
             }
         })
         .perform(|act, play| {
-            concede(play, act.named_side(act.order, options::SIDE).map_err(Halt::impossible)?.or(act.game.turn().side))
+            concede(play, act.named_side(act.order, options::SIDE).map_err(Pause::impossible)?.or(act.game.turn().side))
         }),
     OrderKind::for_sides(Verb::Blast, "Sets off a blast at a spot.")
         .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing])
         .options(&[options::DAMAGE, option::WALLS, option::KNOCKBACK, option::CHAIN])
         .check(|act, found| found.add_error("T-8.1", blast::by_hand(act.view, act.order)))
         .card(blast_card)
-        .perform(|act, play| play.explode(&blast::by_hand(act.view, act.order).map_err(Halt::impossible)?)),
+        .perform(|act, play| play.explode(&blast::by_hand(act.view, act.order).map_err(Pause::impossible)?)),
 ];
 
 /// T-9.7: nothing works uncrewed, so only troopers keep a side in the battle.
@@ -165,7 +165,7 @@ fn blast_card(act: OrderContext<'_, Sides>) -> Card {
     card
 }
 
-fn start(play: &mut WriteContext<'_, '_>, first: Option<SideId>) -> Flow {
+fn start(play: &mut WriteContext<'_, '_>, first: Option<SideId>) -> Pausable {
     let game = play.game.clone();
     let view = play.rules.view(&game);
     let mut order = view.turn_order();
@@ -182,10 +182,10 @@ fn start(play: &mut WriteContext<'_, '_>, first: Option<SideId>) -> Flow {
     }
     view.living().filter(|piece| view.is_vehicle(piece)).for_each(|vehicle| crew::fix_driver(play, vehicle));
     let side = play.view().fighting_sides().first().copied();
-    begin_turn(play, 1, side.ok_or_else(|| Halt::impossible("there is no side yet; add one"))?)
+    begin_turn(play, 1, side.ok_or_else(|| Pause::impossible("there is no side yet; add one"))?)
 }
 
-fn begin_turn(play: &mut WriteContext<'_, '_>, round: u32, side: SideId) -> Flow {
+fn begin_turn(play: &mut WriteContext<'_, '_>, round: u32, side: SideId) -> Pausable {
     play.emit(Event::Turn { turn: Turn { round, side: Some(side), phase: Phase::Movement.name().to_owned() } });
     for piece in play.game.clone().pieces().filter(|piece| !piece.marks.is_empty()) {
         if piece.side.is_none_or(|owner| owner == side) {
@@ -196,10 +196,10 @@ fn begin_turn(play: &mut WriteContext<'_, '_>, round: u32, side: SideId) -> Flow
     play.rules.edition.begin_turn(play, side)
 }
 
-fn end_turn(play: &mut WriteContext<'_, '_>) -> Flow {
+fn end_turn(play: &mut WriteContext<'_, '_>) -> Pausable {
     let Turn { round, side: Some(side), .. } = play.game.turn().clone() else { return start(play, None) };
     if play.view().phase() == Phase::Movement {
-        mind::command_civilians(play);
+        civilians::command_civilians(play);
     }
     flight::settle_emergencies(play, side)?;
     play.set_off_blasts()?;
@@ -214,14 +214,14 @@ fn end_turn(play: &mut WriteContext<'_, '_>) -> Flow {
     }
 }
 
-fn concede(play: &mut WriteContext<'_, '_>, id: Option<SideId>) -> Flow {
+fn concede(play: &mut WriteContext<'_, '_>, id: Option<SideId>) -> Pausable {
     let Some((id, side)) = id.and_then(|id| Some((id, play.game.side(id)?.clone()))) else { return Ok(()) };
     play.emit(Event::Side { id, side: Side { out: true, ..side } });
     see_who_is_left(play);
     if play.game.winners().is_none() && play.game.turn().side == Some(id) { end_turn(play) } else { Ok(()) }
 }
 
-/// T-9.7.
+/// T-9.7: a side with no living trooper is out, and the battle ends when only allies are left.
 pub(super) fn see_who_is_left(play: &mut WriteContext<'_, '_>) {
     let tome = play.rules;
     ending::settle(play.roller(), |piece| piece.kind == Kind::Figure && !tome.profile(piece).unit.civilian);
@@ -229,7 +229,7 @@ pub(super) fn see_who_is_left(play: &mut WriteContext<'_, '_>) {
 
 impl WriteContext<'_, '_> {
     /// Ends the Movement phase if it is `side`'s, as its first attack does.
-    pub(super) fn begin_combat(&mut self, side: Option<SideId>) -> Flow {
+    pub(super) fn begin_combat(&mut self, side: Option<SideId>) -> Pausable {
         let turn = self.game.turn().clone();
         if turn.has_begun()
             && turn.side == side
@@ -237,7 +237,7 @@ impl WriteContext<'_, '_> {
             && self.game.winners().is_none()
         {
             self.emit(Event::Turn { turn: Turn { phase: Phase::Combat.name().to_owned(), ..turn } });
-            mind::command_civilians(self);
+            civilians::command_civilians(self);
         }
         Ok(())
     }

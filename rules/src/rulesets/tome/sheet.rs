@@ -2,11 +2,11 @@
 
 use tabletop::Inches;
 
-use super::book::{Build, Class};
 use super::context::{ReadContext, heading};
 use super::kerpow::Row;
 use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, TRAIL, TROUBLES, VENDETTA};
-use super::{attack, deployment, mind, time_bomb};
+use super::stats::{Build, Class};
+use super::{attack, civilians, deployment, time_bomb};
 use crate::model::{Badge, Condition, Guide, Item, Kind, Piece, Role, Shape, Sheet, Status, Tone};
 
 pub(super) fn badge(text: impl Into<String>, tone: Tone) -> Badge {
@@ -20,10 +20,14 @@ pub(super) fn sheet(view: ReadContext<'_>, piece: &Piece) -> Sheet {
         add_move(view, piece, &mut sheet);
         sheet.guides.extend(attack::range_guides(view, piece));
         let profile = view.profile(piece);
-        let commands = mind::has_device(profile) || view.rules.edition.leads_civilians(profile);
+        let commands = civilians::has_device(profile) || view.rules.edition.leads_civilians(profile);
         let has_subjects = || view.troopers().any(|other| view.profile(other).unit.civilian);
-        let centre = piece.at().filter(|_| commands && has_subjects());
-        sheet.guides.extend(centre.map(|at| Guide::ring(Role::Link, at, mind::COMMAND_RANGE, "commands civilians")));
+        if commands
+            && has_subjects()
+            && let Some(at) = piece.at()
+        {
+            sheet.guides.push(Guide::ring(Role::Link, at, civilians::COMMAND_RANGE, "commands civilians"));
+        }
     }
     view.rules.edition.describe(view, piece, &mut sheet);
     sheet
@@ -31,7 +35,10 @@ pub(super) fn sheet(view: ReadContext<'_>, piece: &Piece) -> Sheet {
 
 /// In its own turn a piece shows what it has left, and otherwise what it will have.
 fn add_move(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
-    let Some(centre) = piece.at().filter(|_| piece.kind == Kind::Figure || view.is_vehicle(piece)) else { return };
+    if piece.kind != Kind::Figure && !view.is_vehicle(piece) {
+        return;
+    }
+    let Some(centre) = piece.at() else { return };
     let left = match view.game.turn().side == piece.side && view.game.turn().has_begun() {
         true if view.can_move(piece) => view.move_left(piece),
         true => Inches::ZERO,
@@ -59,13 +66,17 @@ fn stats(view: ReadContext<'_>, piece: &Piece) -> Vec<(String, String)> {
         Build::Troop => {
             add("Move", format!("{} in", profile.speed().0));
             add("Skill", profile.skill().to_string());
-            (profile.close_bonus() != 0).then(|| add("Close combat", format!("{:+}", profile.close_bonus())));
+            if profile.close_bonus() != 0 {
+                add("Close combat", format!("{:+}", profile.close_bonus()));
+            }
         }
         Build::Ground | Build::Flyer | Build::Hover => {
             add("Speed", format!("{} in", view.laden_speed(piece).0));
             add("Driver", view.driver(piece).map_or("none", |driver| &driver.name).to_owned());
             let passengers = view.passengers(piece).count();
-            (passengers > 0).then(|| add("Passengers", passengers.to_string()));
+            if passengers > 0 {
+                add("Passengers", passengers.to_string());
+            }
         }
         Build::Building => add("Computer banks", view.banks(piece).to_string()),
         Build::Object => add("Weight", profile.weight().to_string()),
@@ -76,7 +87,9 @@ fn stats(view: ReadContext<'_>, piece: &Piece) -> Vec<(String, String)> {
     let label = |item: &Item| item.figures.get("label").filter(|label| !label.trim().is_empty()).cloned();
     let gear: Vec<String> =
         profile.gear().map(|(item, gear)| label(item).unwrap_or_else(|| gear.name.clone())).collect();
-    (!gear.is_empty()).then(|| add("Gear", gear.join(", ")));
+    if !gear.is_empty() {
+        add("Gear", gear.join(", "));
+    }
     stats
 }
 
@@ -92,7 +105,7 @@ fn badges(view: ReadContext<'_>, piece: &Piece) -> Vec<Badge> {
     add(view.has_lost_computers(piece), "no computers", Tone::Bad);
     add(piece.marks.get(&BREACHES) > 0, "breached", Tone::Bad);
     add(piece.marks.get(&BUSY) && view.game.turn().side == piece.side, "busy", Tone::Plain);
-    add(mind::is_commanded(piece), "commanded", Tone::Plain);
+    add(civilians::is_commanded(piece), "commanded", Tone::Plain);
     let taken = view.bank_holders(piece).into_iter().filter(|&holder| holder != piece.side).count();
     add(taken > 0, &format!("{taken} of {} computers taken", view.banks(piece)), Tone::Bad);
     let fuse = time_bomb::due(piece);
@@ -127,10 +140,12 @@ pub(super) fn status(view: ReadContext<'_>) -> Status {
         let locks = foes.filter_map(|foe| Some(Shape::Path(vec![piece.at()?, foe.at()?])));
         status.guides.extend(locks.map(|lock| Guide::new(Role::Warning, lock, "locked")));
         if piece.side == turn.side {
-            match has_acted(view, piece).filter(|_| piece.placement.is_some()) {
-                Some(true) => status.acted.push(piece.id),
-                Some(false) => status.waiting.push(piece.id),
-                None => {}
+            if piece.placement.is_some() {
+                match has_acted(view, piece) {
+                    Some(true) => status.acted.push(piece.id),
+                    Some(false) => status.waiting.push(piece.id),
+                    None => {}
+                }
             }
             status
                 .reminders

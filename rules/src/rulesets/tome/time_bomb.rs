@@ -8,7 +8,7 @@ use super::blast::Blast;
 use super::context::{ReadContext, WriteContext};
 use super::marks::FUSE;
 use super::option;
-use crate::kit::{Flow, Objections};
+use crate::kit::{Objections, Pausable};
 use crate::model::{Card, Choice, Event, Field, Guide, Input, Item, Kind, Note, Piece, PieceId, Role, SideId, Status};
 
 const ARMOR: &str = "armor";
@@ -70,7 +70,7 @@ pub(super) fn preview(attack: &Attack<'_>, card: &mut Card) {
     card.notes.push(note);
 }
 
-/// T-3.8.
+/// T-3.8: the bomb rides on what it is stuck to, and goes off two rounds later.
 pub(super) fn stick(attack: &Attack<'_>, item: Item, play: &mut WriteContext<'_, '_>) {
     let (setter, round) = (attack.act.actor, attack.act.game.turn().round + 2);
     let bomb = play.strew(item, Some(attack.span.to));
@@ -98,7 +98,7 @@ pub(super) fn on_armor(view: ReadContext<'_>, trooper: PieceId) -> Vec<PieceId> 
 }
 
 /// Sets off the bombs that are due as `side`'s turn ends, and those of sides that have no turn any more.
-pub(super) fn tick(play: &mut WriteContext<'_, '_>, side: SideId) -> Flow {
+pub(super) fn tick(play: &mut WriteContext<'_, '_>, side: SideId) -> Pausable {
     let game = play.game.clone();
     let fighting = play.view().fighting_sides();
     for (id, fuse) in game.pieces().filter_map(|bomb| Some((bomb.id, bomb.marks.get(&FUSE)?))) {

@@ -18,7 +18,7 @@ fn l_2_1_w_2_an_army_may_cost_its_limit_and_no_more() {
 }
 
 #[test]
-fn l_2_2_troopers_have_their_figures_and_pay_for_weapons() {
+fn l_2_2_troopers_have_their_stats_and_pay_for_weapons() {
     for (unit, points, summary) in [
         ("spaceman", 5.0, "Move 5, 5 HP"),
         ("android", 10.0, "Move 7, 6 HP"),
@@ -69,11 +69,11 @@ fn l_3_1_hand_weapons_and_gear_are_as_printed() {
         ("stun-axe", 1.0, "1 in, 5+, 2 damage", 5.0),
         ("zap-lance", 2.0, "1/3 in, 4+/5+, 4 damage", 3.0),
     ];
-    for (key, points, figures, speed) in printed {
+    for (key, points, stats, speed) in printed {
         let bench = deploying(&format!("spawn Ann as spaceman with {key} at 0,0"));
         assert_eq!(
             (bench.piece("Ann").cost - 5.0, bench.sheet("Ann").stats[2].1.as_str(), bench.speed("Ann")),
-            (points, figures, speed)
+            (points, stats, speed)
         );
     }
     for (key, points) in [("shield", 3.0), ("body-armor", 5.0), ("jet-pack", 10.0), ("cb", 2.0), ("tool", 5.0)] {

@@ -4,16 +4,16 @@ use tabletop::Inches;
 use text::Key;
 
 use super::check::HALF_ARC;
-use super::{Attack, Chip, Mode, muzzle};
-use crate::kit::{aiming, titled};
+use super::{Attack, Mode, OptionalModifier, muzzle};
+use crate::kit::{targeting, titled};
 use crate::model::{Aim, Card, Dice, Field, Guide, Kind, Note, Offer, Order, Phrase, Piece, Role, Shape};
 use crate::rulesets::tome::blast::Aftermath;
-use crate::rulesets::tome::book::{Class, Fit};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, heading};
 use crate::rulesets::tome::marks::{ATTACKED, FIRED};
 use crate::rulesets::tome::odds::{Fate, sum};
 use crate::rulesets::tome::profile::{Arm, STORY};
-use crate::rulesets::tome::stages::Frame;
+use crate::rulesets::tome::rolls::TargetClass;
+use crate::rulesets::tome::stats::{Class, Fit};
 use crate::rulesets::tome::{base, melee, option, time_bomb};
 
 /// A less likely Ker-Pow! result would round to 0%, so a card leaves it out.
@@ -107,7 +107,7 @@ impl Attack<'_> {
     fn card(&self) -> Card {
         let OrderContext { view, order, .. } = self.act;
         let mut card = titled(self.title());
-        card.fields.extend(self.chips.iter().map(Chip::field));
+        card.fields.extend(self.optional.iter().map(OptionalModifier::field));
         if matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob) {
             card.fields.push(self.sight.field());
         }
@@ -128,7 +128,11 @@ impl Attack<'_> {
             melee::preview(self, &mut card);
         }
         if self.mode == Mode::Drop {
-            card.fields.push(crate::rulesets::tome::menu::number(option::STORIES, "Stories", self.hit.damage.times));
+            card.fields.push(crate::rulesets::tome::listings::number(
+                option::STORIES,
+                "Stories",
+                self.hit.damage.times,
+            ));
         }
         card.notes.extend(self.fate_note());
 
@@ -137,7 +141,7 @@ impl Attack<'_> {
 
     fn title(&self) -> String {
         let (actor, weapon) = (self.act.actor.id, Phrase::escape(&self.name()));
-        let whole = aiming::name(self.act.game, self.target);
+        let whole = targeting::name(self.act.game, self.target);
         let target = self.feature.map_or_else(|| whole.clone(), |feature| format!("the {} of {whole}", feature.name()));
         let a = if weapon.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" };
         let thing = self.load().map_or_else(|| format!("{a} {weapon}"), |load| load.id.to_string());
@@ -158,19 +162,19 @@ impl Attack<'_> {
     fn damage_note(&self) -> Option<Note> {
         let (damage, defence) = (self.hit.damage, self.defence());
         let times = if damage.times == Dice::fixed(1) { String::new() } else { format!(" times {}", damage.times) };
-        (defence.frame != Frame::Proof)
+        (defence.class != TargetClass::Indestructible)
             .then(|| format!("Damage {}{times} against armor {}", damage.dice, defence.dice()).into())
     }
 
     /// The chance of a breach, or of each Ker-Pow! result.
     fn fate_note(&self) -> Option<Note> {
-        let stakes = self.stakes();
-        let beaten = match stakes.defence.frame {
-            Frame::Frail | Frame::Proof => return None,
-            Frame::Structure => "to break it",
-            Frame::Vehicle { .. } => "for a Ker-Pow!",
+        let inputs = self.odds_inputs();
+        let beaten = match inputs.defence.class {
+            TargetClass::Trooper | TargetClass::Indestructible => return None,
+            TargetClass::Structure => "to break it",
+            TargetClass::Vehicle { .. } => "for a Ker-Pow!",
         };
-        let fates = self.act.rules.fates(&stakes);
+        let fates = self.act.rules.fates(&inputs);
         let mut note = Note::default().with_chance(sum(&fates, |fate| fate != Fate::Unharmed), beaten);
         let rows = fates.into_iter().rev().filter_map(|(fate, chance)| match fate {
             Fate::KerPow(row) if chance.to_f64() >= LEAST_SHOWN => Some((chance, row.key().replace('-', " "))),
@@ -184,7 +188,7 @@ impl Attack<'_> {
     }
 }
 
-impl Chip {
+impl OptionalModifier {
     fn field(&self) -> Field {
         let value = self.value.to_string();
         let sign = if value.starts_with('-') { "" } else { "+" };
@@ -200,16 +204,21 @@ pub(in crate::rulesets::tome) fn range_guides(view: ReadContext<'_>, piece: &Pie
         let thrown = Inches(f64::from(profile.skill().highest()) - arm.weapon.penalty);
         let range = if arm.weapon.thrown && piece.kind == Kind::Figure { thrown } else { arm.range };
         // Range runs from the hull, so a ring about the centre is drawn that much larger.
-        let hull =
-            piece.footprint.filter(|_| muzzle(piece, arm).is_none()).map(|hull| hull.length.min(hull.width) / 2.0);
-        let radius = range + hull.unwrap_or_default();
+        let hull = match piece.footprint {
+            Some(hull) if muzzle(piece, arm).is_none() => hull.length.min(hull.width) / 2.0,
+            _ => Inches::ZERO,
+        };
+        let radius = range + hull;
         let shape = match piece.kind == Kind::Figure || arm.turret {
             true => Shape::Ring { centre, radius },
             false => Shape::Sector { centre, radius, heading: heading(piece) + arm.facing(), half_angle: HALF_ARC },
         };
         (range > Inches::ZERO).then(|| Guide::new(Role::Range, shape, format!("{} {} in", arm.weapon.name, range.0)))
     };
-    let mut guides: Vec<Guide> = profile.arms().filter(|_| piece.kind != Kind::Object).filter_map(guide).collect();
+    if piece.kind == Kind::Object {
+        return Vec::new();
+    }
+    let mut guides: Vec<Guide> = profile.arms().filter_map(guide).collect();
     guides.dedup();
     guides
 }

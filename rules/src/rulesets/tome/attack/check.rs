@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use tabletop::{Degrees, Inches, Outline, Point, Reach};
 
-use super::{Attack, Means, Mode, muzzle};
-use crate::kit::{Objections, aiming};
+use super::{Attack, AttackWith, Mode, muzzle};
+use crate::kit::{Objections, targeting};
 use crate::model::{Condition, Kind, Phrase, Piece, PieceId, Sight, Target, TargetView};
-use crate::rulesets::tome::book::Class;
 use crate::rulesets::tome::context::{OrderContext, ReadContext, heading, tenths};
 use crate::rulesets::tome::kerpow::Row;
 use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::rulesets::tome::profile::{Arm, Cabin};
-use crate::rulesets::tome::stages::Frame;
+use crate::rulesets::tome::rolls::TargetClass;
+use crate::rulesets::tome::stats::Class;
 use crate::rulesets::tome::{base, collision, melee, option, time_bomb};
 
-/// T-12.4.
+/// T-12.4: how far to either side a fixed weapon can fire.
 pub(in crate::rulesets::tome) const HALF_ARC: Degrees = Degrees(22.5);
 
 pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
@@ -62,7 +62,7 @@ impl Attack<'_> {
             Mode::Charge => collision::check_charge(self, found),
             Mode::Lob => base::check_payload(self, found),
             Mode::Bomb => self.check_bombing(found),
-            Mode::Throw if matches!(self.means, Means::Arm(Arm { slot: None, .. })) => {
+            Mode::Throw if matches!(self.with, AttackWith::Arm(Arm { slot: None, .. })) => {
                 found.add("T-6.2", "has nothing to throw");
             }
             Mode::Drop => found.when(self.limit == Some(Inches::ZERO), "T-6.5", || "not a story above the target"),
@@ -99,7 +99,8 @@ impl Attack<'_> {
         let Some(victim) = self.victim else { return };
         found.when(victim.id == actor.id || actor.aboard == Some(victim.id), "T-5.1", || "that is no target");
         found.when(!victim.is_alive() && !self.is_blast(), "T-5.1", || format!("{} is dead", victim.id));
-        let is_proof = victim.kind == Kind::Object && !self.is_blast() && self.defence().frame == Frame::Proof;
+        let is_proof =
+            victim.kind == Kind::Object && !self.is_blast() && self.defence().class == TargetClass::Indestructible;
         found.when(is_proof, "T-1.3", || "nothing can harm that");
         if let Some(shell) = view.enclosure(victim).filter(|shell| actor.aboard != Some(shell.id)) {
             found.add("T-5.12", format!("enclosed in {}", shell.id));
@@ -153,7 +154,7 @@ impl Attack<'_> {
         self.act.check_movement_phase(found);
         let off = match self.victim {
             Some(victim) => view.span(victim, self.span.to.into()).map(|span| span.length.value),
-            None => aiming::point(view.game, self.target, self.span.to).map(|at| at.plan_distance(self.span.to)),
+            None => targeting::point(view.game, self.target, self.span.to).map(|at| at.plan_distance(self.span.to)),
         };
         if let Some(off) = off.filter(|&off| view.rules.blast_at(self.hit.damage.dice, off).is_none()) {
             found.add("T-12.6", format!("{off} off the flyer's path"));
@@ -163,7 +164,10 @@ impl Attack<'_> {
 
 /// T-12.4, T-12.5: whether some point of the target is in a mounted weapon's arc.
 pub(super) fn bears(view: ReadContext<'_>, mount: &Piece, arm: Arm<'_>, target: Target) -> bool {
-    let Some(from) = muzzle(mount, arm).or(mount.at()).filter(|_| mount.kind != Kind::Figure && !arm.turret) else {
+    if mount.kind == Kind::Figure || arm.turret {
+        return true;
+    }
+    let Some(from) = muzzle(mount, arm).or(mount.at()) else {
         return true;
     };
     let direction = heading(mount) + arm.facing();

@@ -2,27 +2,27 @@
 
 use tabletop::Point;
 
-use super::{Attack, Means, Mode};
-use crate::kit::{Flow, Halt};
+use super::{Attack, AttackWith, Mode};
+use crate::kit::{Pausable, Pause};
 use crate::model::{Item, Kind, PieceId, Placement, Target, Verdict};
 use crate::rulesets::tome::base::Feature;
 use crate::rulesets::tome::blast::Blast;
-use crate::rulesets::tome::book::Class;
 use crate::rulesets::tome::context::{OrderContext, WriteContext, heading};
 use crate::rulesets::tome::harm::Hit;
 use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED, LANDED};
-use crate::rulesets::tome::stages::Flight;
-use crate::rulesets::tome::{collision, melee, stages, time_bomb};
+use crate::rulesets::tome::rolls::HitResult;
+use crate::rulesets::tome::stats::Class;
+use crate::rulesets::tome::{collision, melee, rolls, time_bomb};
 
-pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
-    let attack = Attack::plan(act).map_err(|objection| Halt::Impossible(objection.reason))?;
+pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    let attack = Attack::plan(act).map_err(|objection| Pause::Impossible(objection.reason))?;
     let spent = attack.pay(play)?;
     if attack.is_exchange() { melee::exchange(&attack, spent, play) } else { attack.roll(spent, play) }
 }
 
 impl Attack<'_> {
     /// Charges the attack to its maker with no dice.
-    pub(in crate::rulesets::tome) fn spend(&self, play: &mut WriteContext<'_, '_>) -> Flow {
+    pub(in crate::rulesets::tome) fn spend(&self, play: &mut WriteContext<'_, '_>) -> Pausable {
         let spent = self.pay(play)?;
         if self.is_exchange() {
             melee::engage(self, play);
@@ -36,7 +36,7 @@ impl Attack<'_> {
     }
 
     /// Uses up the turn's attack, and takes from the attacker whatever leaves his hand.
-    fn pay(&self, play: &mut WriteContext<'_, '_>) -> Flow<Option<Item>> {
+    fn pay(&self, play: &mut WriteContext<'_, '_>) -> Pausable<Option<Item>> {
         let actor = self.act.actor;
         if !matches!(self.mode, Mode::Bomb | Mode::Charge) {
             play.begin_combat(actor.side)?;
@@ -46,29 +46,32 @@ impl Attack<'_> {
             play.amend(gunner.id, &EXTRA_SHOTS, |left| *left = left.saturating_sub(is_extra.into()));
             play.mark(gunner.id, &ATTACKED, true);
         }
-        let slot = match self.means {
-            Means::Arm(arm) => arm.slot,
-            Means::Gear(slot) => Some(slot),
-            Means::Load(_) => None,
+        let slot = match self.with {
+            AttackWith::Arm(arm) => arm.slot,
+            AttackWith::Gear(slot) => Some(slot),
+            AttackWith::Load(_) => None,
         };
         if actor.kind != Kind::Figure && !self.is_second_shot() {
             play.amend(actor.id, &FIRED, |fired| fired.extend(slot));
         }
         let is_spent = self.can_fumble() || (self.is_blast() && play.rules.is_on("single-shot-ordnance"));
-        Ok(slot.filter(|_| is_spent || self.mode == Mode::Throw).and_then(|slot| play.take_item(actor.id, slot)))
+        Ok(match slot {
+            Some(slot) if is_spent || self.mode == Mode::Throw => play.take_item(actor.id, slot),
+            _ => None,
+        })
     }
 
     /// Rolls to hit and settles the result. `spent` is the item that has left the attacker's hand.
-    pub(in crate::rulesets::tome) fn roll(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Flow {
+    pub(in crate::rulesets::tome) fn roll(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Pausable {
         let (actor, victim) = (self.act.actor, self.victim.map(|victim| victim.id));
         let gunner = Some(self.gunner.unwrap_or(actor).id);
-        let flight = stages::aim(play.roller(), self.aiming(), gunner, &self.modifiers())?;
-        match flight {
-            Flight::Hit => {
+        let result = rolls::aim(play.roller(), self.aiming(), gunner, &self.modifiers())?;
+        match result {
+            HitResult::Hit => {
                 play.outcome(victim, Verdict::Hit, "Hit");
                 self.land(spent, play)
             }
-            Flight::Miss { all_ones: true, .. } if self.can_fumble() => {
+            HitResult::Miss { all_ones: true, .. } if self.can_fumble() => {
                 play.outcome(Some(actor.id), Verdict::Miss, "Fumble");
                 play.say(format!("It goes off in {}'s hand.", actor.id));
                 self.blast(self.span.from, false).map_or(Ok(()), |blast| play.explode(&blast))
@@ -77,9 +80,9 @@ impl Attack<'_> {
                 play.outcome(
                     victim,
                     Verdict::Miss,
-                    if matches!(flight, Flight::Short { .. }) { "Short" } else { "Miss" },
+                    if matches!(result, HitResult::Short { .. }) { "Short" } else { "Miss" },
                 );
-                let spot = self.scatter(flight, play)?;
+                let spot = self.scatter(result, play)?;
                 self.come_down(spent, spot, play)
             }
             _ => {
@@ -96,7 +99,7 @@ impl Attack<'_> {
         self.is_blast().then(|| Blast { direct, ..Blast::new(centre, self.hit.damage.dice, self.hit.by) })
     }
 
-    fn land(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Flow {
+    fn land(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Pausable {
         if self.mode == Mode::Strike && self.is(Class::TimeBomb) {
             spent.into_iter().for_each(|bomb| time_bomb::stick(self, bomb, play));
             return Ok(());
@@ -106,24 +109,28 @@ impl Attack<'_> {
             self.harm_feature(feature, play)?;
         }
         if let Some(mut blast) = self.blast(self.span.to, self.feature.is_none()) {
-            blast.spared.extend(
-                victim.filter(|_| self.victim.is_some_and(|it| it.kind == Kind::Building && self.feature.is_some())),
-            );
+            if self.feature.is_some() && self.victim.is_some_and(|it| it.kind == Kind::Building) {
+                blast.spared.extend(victim);
+            }
             return play.explode(&blast);
         }
         match (self.mode, self.target) {
             _ if self.feature.is_some() => {}
             (Mode::Lob | Mode::Drop, _) => return self.smash(Some(self.target), self.span.to, play),
             (Mode::Charge, _) => collision::couch(self, play)?,
-            (_, Target::Piece(victim)) => drop(play.harm(victim, &self.hit)?),
-            (_, Target::Terrain(terrain)) => drop(play.harm_terrain(terrain, self.span.to, &self.hit, false)?),
+            (_, Target::Piece(victim)) => {
+                play.harm(victim, &self.hit)?;
+            }
+            (_, Target::Terrain(terrain)) => {
+                play.harm_terrain(terrain, self.span.to, &self.hit, false)?;
+            }
             (_, Target::Spot(_)) => {}
         }
         self.leave_lying(spent, self.span.to, play);
         Ok(())
     }
 
-    fn harm_feature(&self, feature: Feature<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+    fn harm_feature(&self, feature: Feature<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
         match (self.target, self.explosive().and_then(|explosive| explosive.slot)) {
             (Target::Piece(bearer), Some(slot)) => play.harm_explosive(bearer, slot, &self.hit),
             (Target::Piece(building), None) => play.harm_feature(building, feature, &self.hit),
@@ -133,7 +140,7 @@ impl Attack<'_> {
     }
 
     /// What a stray throw, drop or launch does where it lands (T-6.4, T-12.7).
-    fn come_down(&self, spent: Option<Item>, spot: Point, play: &mut WriteContext<'_, '_>) -> Flow {
+    fn come_down(&self, spent: Option<Item>, spot: Point, play: &mut WriteContext<'_, '_>) -> Pausable {
         if let Some(blast) = self.blast(spot, false) {
             return play.explode(&blast);
         }
@@ -149,7 +156,7 @@ impl Attack<'_> {
     }
 
     /// A payload or a dropped load comes down, and it and what it hits test against one roll (T-8.7, T-12.7, T-12.8).
-    fn smash(&self, struck: Option<Target>, spot: Point, play: &mut WriteContext<'_, '_>) -> Flow {
+    fn smash(&self, struck: Option<Target>, spot: Point, play: &mut WriteContext<'_, '_>) -> Pausable {
         let falling = self.payload.or(self.load());
         if let Some(falling) = falling {
             play.set_down(falling.id, Some(Placement::exact(spot, heading(falling))));
@@ -164,10 +171,14 @@ impl Attack<'_> {
             }
         }
         let (hit, force) =
-            (Hit { from: None, ..self.hit }, stages::force(play.roller(), self.hit.damage, self.hit.by, None)?);
+            (Hit { from: None, ..self.hit }, rolls::damage(play.roller(), self.hit.damage, self.hit.by, None)?);
         match struck {
-            Some(Target::Piece(victim)) => drop(play.withstand(victim, force, &self.hit)?),
-            Some(Target::Terrain(terrain)) => drop(play.batter_terrain(terrain, spot, force, &hit, false)?),
+            Some(Target::Piece(victim)) => {
+                play.withstand(victim, force, &self.hit)?;
+            }
+            Some(Target::Terrain(terrain)) => {
+                play.batter_terrain(terrain, spot, force, &hit, false)?;
+            }
             Some(Target::Spot(_)) | None => {}
         }
         falling.map_or(Ok(()), |falling| play.withstand(falling.id, force, &hit).map(drop))
@@ -178,7 +189,9 @@ impl Attack<'_> {
         let spot = self.act.ground_under(spot);
         if let Some(load) = self.load() {
             play.set_down(load.id, Some(Placement::exact(spot, heading(load))));
-        } else if let Some(item) = spent.filter(|_| self.mode == Mode::Throw) {
+        } else if self.mode == Mode::Throw
+            && let Some(item) = spent
+        {
             play.strew(item, Some(spot));
         }
     }

@@ -3,10 +3,10 @@
 use tabletop::{Degrees, Inches, Point};
 
 use super::{Attack, Mode};
-use crate::kit::Flow;
+use crate::kit::Pausable;
 use crate::model::{Answer, Form, Guide, Phrase, Question, Role, Shape};
 use crate::rulesets::tome::context::WriteContext;
-use crate::rulesets::tome::stages::Flight;
+use crate::rulesets::tome::rolls::HitResult;
 
 /// The spots that the defender may pick: an arc about the target, centred on the way back to the thrower.
 struct Arc {
@@ -43,12 +43,12 @@ impl Arc {
 }
 
 impl Attack<'_> {
-    pub(super) fn scatter(&self, flight: Flight, play: &mut WriteContext<'_, '_>) -> Flow<Point> {
+    pub(super) fn scatter(&self, result: HitResult, play: &mut WriteContext<'_, '_>) -> Pausable<Point> {
         let (from, to, weapon) = (self.span.from, self.span.to, Phrase::escape(&self.name()));
-        let by = match flight {
-            Flight::Hit => return Ok(to),
-            Flight::Miss { by, .. } => Inches(by.into()),
-            Flight::Short { by } => {
+        let by = match result {
+            HitResult::Hit => return Ok(to),
+            HitResult::Miss { by, .. } => Inches(by.into()),
+            HitResult::Short { by } => {
                 let need = self.aiming().range_roll.map_or(0, |(_, need)| need);
                 let thrown = (f64::from(need - by) - self.burden()).max(0.0);
                 play.say(format!("The {weapon} flies only {}.", Inches(thrown)));

@@ -7,9 +7,9 @@ use super::design::rank;
 use super::{kamikaze, mechanik, scout, synthetik};
 use crate::kit::Objections;
 use crate::model::{Phrase, Recruit};
-use crate::rulesets::tome::book::{Build, TroopType};
 use crate::rulesets::tome::inspect::{Roster, about};
 use crate::rulesets::tome::profile::Profile;
+use crate::rulesets::tome::stats::{Build, TroopType};
 
 pub(super) fn inspect(roster: Roster<'_>, found: &mut Objections) {
     for (unit, profile) in roster.entries() {
@@ -36,7 +36,7 @@ pub(super) fn inspect(roster: Roster<'_>, found: &mut Objections) {
     }
 }
 
-/// P-12.3.
+/// P-12.3: kamikazes, scouts and heroes need no squad.
 fn stands_alone(profile: Profile<'_>) -> bool {
     profile.has(kamikaze::SPECIALTY) || profile.has(scout::SPECIALTY) || profile.feats() > 0
 }
@@ -57,13 +57,13 @@ fn check_kit(unit: &Recruit, profile: Profile<'_>, found: &mut Objections) {
 
 fn check_fittings(unit: &Recruit, profile: Profile<'_>, found: &mut Objections) {
     let rule = if profile.build().is_vehicle() { "P-7.7" } else { "P-7.8" };
-    let is_overstocked = profile.figure("spares").is_some_and(|spares: u32| spares > mechanik::STOCK);
+    let is_overstocked = profile.stat("spares").is_some_and(|spares: u32| spares > mechanik::STOCK);
     found.when(is_overstocked, rule, || about(unit, &format!("starts with {} spares at most", mechanik::STOCK)));
     let lacks_bay = profile.carries("sickbed") && !profile.carries("sickbay");
     found.when(lacks_bay, "P-8.4", || about(unit, "needs a sickbay for its sickbeds"));
 }
 
-/// P-2.2, P-2.3.
+/// P-2.2, P-2.3: specialists need plain troops beside them, and some need something to work on.
 fn check_ratios(roster: Roster<'_>, found: &mut Objections) {
     let is_troop = |it: Profile<'_>| it.build() == Build::Troop && !it.unit.civilian && rank(it) == 0;
     let needed: usize = roster.entries().map(|(unit, it)| unit.count as usize * it.unit.ratio as usize).sum();

@@ -6,7 +6,7 @@ use text::Key;
 use super::contact::{Organisation, is_cut_off};
 use super::design::rank;
 use super::marks::{ALLEGIANCE, CUT_OFF, LAST_ORDER};
-use crate::kit::{Flow, Objections, offer_if, titled, whole};
+use crate::kit::{Objections, Pausable, offer_if, titled, whole};
 use crate::model::{Aim, Card, Field, Input, Offer, Order, Phrase, Piece, PieceId, parts};
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::radio::squad_name;
@@ -119,7 +119,7 @@ fn pledge(view: ReadContext<'_>, trooper: &Piece, allegiance: Allegiance, play: 
     }
 }
 
-fn is_known(hearer: &Piece, play: &mut WriteContext<'_, '_>) -> Flow<bool> {
+fn is_known(hearer: &Piece, play: &mut WriteContext<'_, '_>) -> Pausable<bool> {
     play.confirm("P-12.8", format!("Has word of the death reached {} from a witness?", hearer.id), true)
 }
 
@@ -149,7 +149,7 @@ fn check_succession(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!has_radio, "P-12.8", || "he must pick up the fallen one's radio, or send a messenger");
 }
 
-fn succeed(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn succeed(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let fallen = act.needed()?;
     if !is_by_message(act) || is_known(act.actor, play)? {
         for trooper in subordinates(act.view, fallen) {

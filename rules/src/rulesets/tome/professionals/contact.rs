@@ -14,7 +14,7 @@ use crate::rulesets::tome::radio::squad_name;
 use crate::rulesets::tome::sheet::badge;
 
 pub(super) const SWITCH: &str = "organisation";
-/// P-12.5.
+/// P-12.5: how far a shout links two squads.
 const SHOUTING: Inches = Inches(8.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
@@ -141,7 +141,9 @@ pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) 
     let label = if earshot > SHOUTING { "bugle range" } else { "shouting range" };
     sheet.guides.extend(piece.at().map(|at| Guide::ring(Role::Link, at, earshot, label)));
     sheet.badges.extend(is_cut_off(view, piece).then(|| badge("out of contact", Tone::Bad)));
-    if let Some(commander) = command::commander(view, piece).filter(|_| organisation == Organisation::Battalions) {
+    if organisation == Organisation::Battalions
+        && let Some(commander) = command::commander(view, piece)
+    {
         sheet.stats.push(("Commander".to_owned(), commander.name.clone()));
         sheet.guides.extend(link(if commander.is_alive() { Role::Link } else { Role::Warning }, commander, piece, ""));
     }
@@ -149,7 +151,7 @@ pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) 
 
 pub(super) fn remind(view: ReadContext<'_>, status: &mut Status) {
     let organisation = Organisation::of(view.rules);
-    let side = view.game.turn().side.filter(|_| organisation != Organisation::Marauders);
+    let side = if organisation == Organisation::Marauders { None } else { view.game.turn().side };
     for first in side.into_iter().flat_map(|side| groups(view, side)).map(|group| group.members[0]) {
         if is_cut_off(view, first) {
             let duty = match (organisation, command::last_order(view, first)) {

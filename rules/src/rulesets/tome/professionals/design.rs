@@ -1,14 +1,14 @@
-//! Designing and pricing a troop type (P-4.1 to P-4.5), and the other figures that this edition adds.
+//! Designing and pricing a troop type (P-4.1 to P-4.5), and the other stats that this edition adds.
 
 use text::Key;
 
 use crate::kit::Objections;
 use crate::model::{Design, Field, Input, Piece, Sheet};
 use crate::rulesets::tome::attack::Attack;
-use crate::rulesets::tome::book::Build;
 use crate::rulesets::tome::context::ReadContext;
-use crate::rulesets::tome::menu::count;
+use crate::rulesets::tome::listings::count;
 use crate::rulesets::tome::profile::Profile;
+use crate::rulesets::tome::stats::Build;
 
 /// Each specialty, with its price.
 const SPECIALTIES: [(&str, f64); 11] = [
@@ -45,30 +45,30 @@ pub(super) fn fields(profile: Profile<'_>) -> Vec<Field> {
 }
 
 /// Move, Armor, Skill and close-combat bonus without gear, dice counting at their means.
-fn figures(profile: Profile<'_>) -> [f64; 4] {
+fn stats(profile: Profile<'_>) -> [f64; 4] {
     let (unit, armor) = (profile.unit, profile.base_armor());
     let (skill, bonus) =
-        (profile.figure("skill").unwrap_or(unit.skill), profile.figure("cc-bonus").unwrap_or(unit.cc_bonus));
+        (profile.stat("skill").unwrap_or(unit.skill), profile.stat("cc-bonus").unwrap_or(unit.cc_bonus));
     [profile.base_move(), armor.mean(), skill.mean(), bonus.into()]
 }
 
-/// P-4.1 to P-4.4.
+/// P-4.1 to P-4.4: a trooper's cost, plus half of each stat's rise, less all of each fall, plus abilities.
 fn formula(profile: Profile<'_>) -> f64 {
     let plain = Design::new("trooper", &[]);
     let plain = profile.book.profile(&plain);
     let change = |(own, usual): (f64, f64)| if own > usual { (own - usual) / 2.0 } else { own - usual };
-    let figures: f64 = figures(profile).into_iter().zip(figures(plain)).map(change).sum();
+    let stats: f64 = stats(profile).into_iter().zip(stats(plain)).map(change).sum();
     let power = profile.power().checked_sub(1).map_or(-5.0, |extra| 3.0 * f64::from(extra));
     let specialties: f64 = SPECIALTIES.iter().filter(|(key, _)| profile.has(key)).map(|(_, cost)| cost).sum();
     let feats = f64::from(profile.feats());
-    (plain.unit.cost + figures + power + specialties + 3.0 * feats).ceil().max(2.0).max(12.0 * feats)
+    (plain.unit.cost + stats + power + specialties + 3.0 * feats).ceil().max(2.0).max(12.0 * feats)
 }
 
-/// P-2.1: a printed type keeps its printed cost until its figures are altered. P-9.4: a prefab costs half.
+/// P-2.1: a printed type keeps its printed cost until its stats are altered. P-9.4: a prefab costs half.
 pub(super) fn price(profile: Profile<'_>, listed: f64) -> f64 {
     let printed = Design::new(profile.key, &[]);
     let printed = profile.book.profile(&printed);
-    let nature = |it: Profile<'_>| (figures(it), it.power(), it.feats(), SPECIALTIES.map(|(key, _)| it.has(key)));
+    let nature = |it: Profile<'_>| (stats(it), it.power(), it.feats(), SPECIALTIES.map(|(key, _)| it.has(key)));
     match profile.build() {
         Build::Troop if profile.unit.civilian => listed,
         Build::Troop if profile.unit.designed || nature(profile) != nature(printed) => formula(profile),
@@ -87,7 +87,7 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
     found.when(is_feeble, "P-1.4", || "at Power 0 it handles nothing");
 }
 
-/// P-1.10: every figure and ability is open to opponents.
+/// P-1.10: every stat and ability is open to opponents.
 pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
     let profile = view.profile(piece);
     let invented = profile.unit.specialties.iter().filter(|own| SPECIALTIES.iter().all(|(key, _)| *own != key));

@@ -2,7 +2,7 @@
 
 use super::marks::EXPLODED;
 use super::require;
-use crate::kit::{Flow, offer_if, titled};
+use crate::kit::{Pausable, offer_if, titled};
 use crate::model::{Aim, Card, Condition, Dice, Event, Part, Piece, Sheet};
 use crate::rulesets::tome::blast::Blast;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
@@ -49,7 +49,7 @@ fn next_to_explode(play: &WriteContext<'_, '_>) -> Option<Piece> {
     play.events.iter().filter_map(died).find(is_primed).cloned()
 }
 
-pub(super) fn settle(play: &mut WriteContext<'_, '_>) -> Flow {
+pub(super) fn settle(play: &mut WriteContext<'_, '_>) -> Pausable {
     let revived: Vec<_> = play.view().living().filter(|piece| piece.marks.get(&EXPLODED)).map(|it| it.id).collect();
     revived.into_iter().for_each(|kamikaze| play.mark(kamikaze, &EXPLODED, false));
     while let Some(kamikaze) = next_to_explode(play) {
@@ -63,6 +63,9 @@ pub(super) fn settle(play: &mut WriteContext<'_, '_>) -> Flow {
 }
 
 pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
-    let blast = blast(view, piece).filter(|_| view.profile(piece).has(SPECIALTY));
-    sheet.guides.extend(blast.into_iter().flat_map(|blast| blast.guides(view.rules)));
+    if view.profile(piece).has(SPECIALTY)
+        && let Some(blast) = blast(view, piece)
+    {
+        sheet.guides.extend(blast.guides(view.rules));
+    }
 }

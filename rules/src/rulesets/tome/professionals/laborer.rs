@@ -3,10 +3,10 @@
 use crate::kit::Objections;
 use crate::model::{Field, Kind, Order, Piece, Sight};
 use crate::rulesets::tome::attack::Attack;
-use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::OrderContext;
 use crate::rulesets::tome::option;
 use crate::rulesets::tome::profile::Profile;
+use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
 
 const SPECIALTY: &str = "pacifism";
@@ -50,7 +50,8 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
 /// Asks whether a pacifist is cornered, wherever the order would have one fight.
 pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
     let attack = act.rules.attack(act.game, act.order);
-    let fighters = attack.iter().flat_map(|attack| [attack.gunner, attack.victim.filter(|_| attack.is_exchange())]);
+    let fighters =
+        attack.iter().flat_map(|attack| [attack.gunner, if attack.is_exchange() { attack.victim } else { None }]);
     let left = if act.verb == Verb::Move { act.view.locked_with(act.actor) } else { Vec::new() };
     let is_asked = fighters.flatten().chain(aggressor(act)).chain(left).any(|piece| act.profile(piece).has(SPECIALTY));
     is_asked.then(|| {

@@ -4,7 +4,7 @@ use tabletop::Inches;
 
 use super::marks::SPARES_USED;
 use super::{link, require};
-use crate::kit::{Flow, Halt, Objections, Outcomes, Roller, titled, whole};
+use crate::kit::{Objections, Outcomes, Pausable, Pause, Roller, titled, whole};
 use crate::model::{
     Card, Choice, Condition, Dice, Field, Input, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict, parts,
 };
@@ -66,9 +66,9 @@ impl Workshop {
     }
 
     /// P-7.2. Each die is rolled alone, since its sixes count.
-    pub(super) fn repair(self, roller: &mut dyn Roller, row: i32, who: Option<PieceId>) -> Flow<bool> {
+    pub(super) fn repair(self, roller: &mut dyn Roller, row: i32, who: Option<PieceId>) -> Pausable<bool> {
         let mut roll = |dice, purpose: &str| roller.roll(dice, &|| Roll::new(purpose, who)).map(|rolled| rolled.total);
-        let mut faces = (0..self.tools).map(|_| roll(Dice::new(1, 6), "a tool")).collect::<Flow<Vec<i32>>>()?;
+        let mut faces = (0..self.tools).map(|_| roll(Dice::new(1, 6), "a tool")).collect::<Pausable<Vec<i32>>>()?;
         let sixes = |faces: &[i32]| faces.iter().filter(|&&face| face == 6).count();
         if sixes(&faces) == 1 {
             faces.push(roll(Dice::new(1, 6), "the six's extra die")?);
@@ -113,7 +113,7 @@ fn fault(act: OrderContext<'_>) -> Option<Fault> {
 /// How many spare parts a recovery vehicle or bay has left.
 pub(super) fn spares(view: ReadContext<'_>, store: &Piece) -> Option<u32> {
     let profile = view.profile(store);
-    let stock = profile.figure("spares").unwrap_or(STOCK).saturating_sub(store.marks.get(&SPARES_USED));
+    let stock = profile.stat("spares").unwrap_or(STOCK).saturating_sub(store.marks.get(&SPARES_USED));
     (profile.carries("recovery-vehicle") || profile.carries("recovery-bay")).then_some(stock)
 }
 
@@ -169,8 +169,8 @@ fn card(act: OrderContext<'_>) -> Card {
     card
 }
 
-fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
-    let (vehicle, fault) = (act.needed()?, fault(act).ok_or_else(|| Halt::impossible(NO_FAULT))?);
+fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    let (vehicle, fault) = (act.needed()?, fault(act).ok_or_else(|| Pause::impossible(NO_FAULT))?);
     play.mark(act.actor.id, &BUSY, true);
     play.mark(vehicle.id, &HALTED, Some(Halted::UnderRepair));
     if !Workshop::of(act).repair(play.roller(), fault.row.number(), Some(act.actor.id))? {

@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::marks::{BED, PATIENT};
 use super::{kamikaze, link, require, synthetik};
-use crate::kit::{Flow, Objections, OrderTables, Outcomes, Roller, titled, whole};
+use crate::kit::{Objections, OrderTables, Outcomes, Pausable, Roller, titled, whole};
 use crate::model::{
     Card, Condition, Dice, Event, Field, Kind, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status,
     Tone, Verdict, parts,
 };
-use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::{ATTACKED, BUSY};
 use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option, timing};
 
@@ -110,7 +110,7 @@ fn free_bed<'a>(view: ReadContext<'a>, body: &'a Piece) -> Option<&'a Piece> {
 }
 
 fn bed(act: OrderContext<'_>) -> Option<&Piece> {
-    free_bed(act.view, act.subject()?).filter(|_| act.order.toggle(option::SICKBED) != Some(false))
+    if act.order.toggle(option::SICKBED) == Some(false) { None } else { free_bed(act.view, act.subject()?) }
 }
 
 fn check_treatment(act: OrderContext<'_>, found: &mut Objections) {
@@ -128,8 +128,8 @@ fn check_treatment(act: OrderContext<'_>, found: &mut Objections) {
     );
 }
 
-/// P-8.3, P-8.5.
-pub(super) fn operate(roller: &mut dyn Roller, on_bed: bool, medik: Option<PieceId>) -> Flow<Patient> {
+/// P-8.3, P-8.5: 5 or more on a d10 saves him. On a sickbed only a 1 loses him, and there is a second try.
+pub(super) fn operate(roller: &mut dyn Roller, on_bed: bool, medik: Option<PieceId>) -> Pausable<Patient> {
     for _ in 0..=u8::from(on_bed) {
         match roller.roll(Dice::new(1, 10), &|| Roll::new("treatment", medik).needing(5))?.total {
             5.. => return Ok(Patient::Saved),
@@ -149,7 +149,7 @@ fn treatment_card(act: OrderContext<'_>) -> Card {
     card
 }
 
-fn treat(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn treat(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (body, bed) = (act.needed()?.id, bed(act).map(|base| base.id));
     play.mark(act.actor.id, &ATTACKED, true);
     let end = operate(play.roller(), bed.is_some(), Some(act.actor.id))?;

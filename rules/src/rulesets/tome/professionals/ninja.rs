@@ -14,9 +14,9 @@ use crate::rulesets::tome::verb::Verb;
 
 const SPECIALTY: &str = "stealth";
 
-/// P-11.3.
+/// P-11.3: how far to either side of his heading a trooper notices a ninja.
 const FIELD_OF_VIEW: Degrees = Degrees(45.0);
-/// P-11.6.
+/// P-11.6: how far from a trooper's heading his back begins.
 const BACK: Degrees = Degrees(135.0);
 
 fn has_stealth(view: ReadContext<'_>, piece: &Piece) -> bool {
@@ -47,7 +47,7 @@ pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
     )
 }
 
-/// P-11.6.
+/// P-11.6: a silent first attack on an unwary trooper's back hits with no roll, for 2 more damage.
 pub(super) fn adjust(attack: &mut Attack<'_>) {
     let OrderContext { view, actor, .. } = attack.act;
     let is_silent = attack.mode == Mode::Strike || (attack.mode == Mode::Throw && !attack.is_blast());

@@ -5,17 +5,17 @@ use text::Key;
 use super::marks::SALVAGED;
 use super::mechanik;
 use super::mechanik::{SPECIALTY, Workshop};
-use crate::kit::{Flow, Halt, Objections, Roller, offer_if, titled, whole};
+use crate::kit::{Objections, Pausable, Pause, Roller, offer_if, titled, whole};
 use crate::model::{Aim, Card, Design, Dice, Field, Offer, Order, Piece, Roll, Verdict, parts};
-use crate::rulesets::tome::book::Build;
+use crate::rulesets::tome::carrying::shoulder;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
-use crate::rulesets::tome::handling::shoulder;
+use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{BUSY, DRAGGED};
-use crate::rulesets::tome::menu::number;
+use crate::rulesets::tome::stats::Build;
 use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option, timing};
 
-/// P-7.6.
+/// P-7.6: the speed in inches of a vehicle that is built from a wreck.
 const REBUILT_SPEED: f64 = 7.0;
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -82,8 +82,8 @@ fn check_salvage(act: OrderContext<'_>, found: &mut Objections) {
     found.when(is_picked_over, "P-7.5", || "a pile is salvaged once a turn");
 }
 
-/// P-7.5, P-7.8.
-fn salvage(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+/// P-7.5, P-7.8: the best of a d6 for each tool, and the bay's bonus, buys 15 seconds for each point over 3.
+fn salvage(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (wreck, workshop, who) = (act.needed()?.id, Workshop::of(act), Some(act.actor.id));
     play.mark(act.actor.id, &BUSY, true);
     let mut best = 0;
@@ -144,8 +144,8 @@ fn rebuilding_card(act: OrderContext<'_>) -> Card {
     Card { fields, ..titled(format!("{} builds a vehicle from {}", act.actor.id, act.target_name())) }
 }
 
-fn rebuild(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
-    let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Halt::impossible(TOO_LARGE))?);
+fn rebuild(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Pause::impossible(TOO_LARGE))?);
     play.mark(wreck.id, &SALVAGED, Some((act.game.turn().round, false)));
     mechanik::use_spares(act, act.number(option::SPARES).unwrap_or_default() as u32, play);
     play.spawn("Jalopy", design, act.actor.side, wreck.placement);
@@ -156,7 +156,7 @@ fn recovered(act: OrderContext<'_>) -> impl Iterator<Item = &Piece> {
     act.view.game.aboard(act.actor.id).filter(move |wreck| act.is_vehicle(wreck))
 }
 
-/// P-7.7.
+/// P-7.7: a recovery vehicle tows one vehicle that it touches.
 fn check_towing(act: OrderContext<'_>, found: &mut Objections) {
     act.check_movement_phase(found);
     found.when(!act.own().carries("recovery-vehicle"), "P-7.7", || "it is no recovery vehicle");

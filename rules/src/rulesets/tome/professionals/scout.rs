@@ -4,16 +4,16 @@ use tabletop::Inches;
 
 use super::marks::{TAG, TAGGED_BY};
 use super::{link, ninja, require};
-use crate::kit::{Flow, Objections, offer_if, titled};
+use crate::kit::{Objections, Pausable, offer_if, titled};
 use crate::model::{
     Aim, Card, Dice, Guide, Kind, Piece, Recruit, Role, Sheet, Sight, Status, Tone, Verdict, options, parts,
 };
 use crate::rulesets::tome::attack::{Attack, Mode};
-use crate::rulesets::tome::book::Class;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::inspect::about;
 use crate::rulesets::tome::profile::{Arm, Profile};
 use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::stats::Class;
 use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option, timing};
 
@@ -64,7 +64,7 @@ fn check(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!ninja::detects(view, actor, target, order.toggle(option::HIDDEN)), "P-11.5", || "undetected");
 }
 
-fn tag(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn tag(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (scout, target) = (act.actor.id, act.needed()?.id);
     if let Some((old, _)) = act.actor.marks.get(&TAG) {
         play.amend(old, &TAGGED_BY, |scouts| scouts.retain(|&other| other != scout));
@@ -83,13 +83,13 @@ fn is_guided(attack: &Attack<'_>) -> bool {
     is_ranged && attack.victim.is_some_and(|victim| taggers(view, victim).any(helps))
 }
 
-/// P-5.3, P-5.4.
+/// P-5.3, P-5.4: a tagged target is shot at +1d6, and has no cover from a lobbed weapon.
 pub(super) fn adjust(attack: &mut Attack<'_>) {
-    if !attack.chip(is_guided(attack), option::TAGGED, "tagged", Dice::new(1, 6)) {
+    if !attack.add_modifier(is_guided(attack), option::TAGGED, "tagged", Dice::new(1, 6)) {
         return;
     }
     if attack.arm().is_some_and(|arm| arm.weapon.lobbed) {
-        attack.remove_chip(option::COVER);
+        attack.remove_modifier(option::COVER);
     }
     if attack.act.rules.is_on("tag-ignores-range") {
         let far = attack.span.length.value + attack.span.length.error;
@@ -97,7 +97,7 @@ pub(super) fn adjust(attack: &mut Attack<'_>) {
     }
 }
 
-/// P-5.1.
+/// P-5.1: a scout's arms are pistols, and close weapons with no Move penalty.
 fn is_light(arm: Arm<'_>) -> bool {
     arm.weapon.pistol || (arm.is(Class::Close) && arm.weapon.penalty == 0.0)
 }

@@ -6,11 +6,11 @@ use super::link;
 use super::marks::PANIC;
 use crate::kit::{Objections, OrderTables, Route};
 use crate::model::{Event, Guide, Piece, PieceId, Role, Sheet, SideId, Status, Tone};
-use crate::rulesets::tome::book::Build;
 use crate::rulesets::tome::context::{OrderContext, ReadContext, WriteContext};
 use crate::rulesets::tome::profile::Profile;
 use crate::rulesets::tome::radio::{SQUAD_SPACING, squad_name};
 use crate::rulesets::tome::sheet::badge;
+use crate::rulesets::tome::stats::Build;
 use crate::rulesets::tome::verb::Verb;
 
 pub(super) const SPECIALTY: &str = "robot-brain";

@@ -3,13 +3,13 @@
 use tabletop::Inches;
 
 use super::require;
-use crate::kit::{Flow, Halt, Objections, aiming, offer_if, titled, whole};
+use crate::kit::{Objections, Pausable, Pause, offer_if, targeting, titled, whole};
 use crate::model::{Aim, Card, Design, Event, Ground, Offer, Order, Part, Piece, Target, Terrain, TerrainId, parts};
 use crate::rulesets::tome::attack::Attack;
-use crate::rulesets::tome::book::TroopType;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
+use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{BREACHES, BUSY};
-use crate::rulesets::tome::menu::number;
+use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option, timing};
 
@@ -41,7 +41,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .card(|act| titled(format!("{} welds {}", act.actor.id, act.target_name())))
         .perform(|act, play| {
             play.mark(act.actor.id, &BUSY, true);
-            act.needed().map(|pile| refigure(play, pile, "armor", "2d10"))
+            act.needed().map(|pile| set_stat(play, pile, "armor", "2d10"))
         }),
     OrderKind::for_piece(Verb::Mortar, "A technik spends his turn mortaring what laborers have rebuilt or put up.")
         .parts(&[Part::Actor, Part::Piece, Part::Terrain])
@@ -67,10 +67,10 @@ fn offer_near(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -
     }
     let terrain = view.game.terrain().keys().map(|&id| Target::from(id)).filter(|&it| view.touches(piece, it));
     let targets = view.touched_by(piece).map(|other| other.id.into()).chain(terrain);
-    targets.map(|it| whole(format!("{verb} {}", aiming::name(view.game, it)), order.clone().at(it))).collect()
+    targets.map(|it| whole(format!("{verb} {}", targeting::name(view.game, it)), order.clone().at(it))).collect()
 }
 
-fn refigure(play: &mut WriteContext<'_, '_>, piece: &Piece, key: &str, value: &str) {
+fn set_stat(play: &mut WriteContext<'_, '_>, piece: &Piece, key: &str, value: &str) {
     let mut design = piece.design.clone();
     design.figures.insert(key.into(), value.to_owned());
     play.emit(Event::Redesigned { piece: piece.id, design });
@@ -94,9 +94,10 @@ const NOTHING_TO_MORTAR: &str = "pick rubble, a breached building or a prefab";
 fn check_mortar(act: OrderContext<'_>, found: &mut Objections) {
     check_technik(act, found);
     let is_unfinished = |it: &Piece| it.marks.get(&BREACHES) > 0 || is_prefab(act.view, it);
-    let Some(target) = act.order.target.filter(|_| rubble(act).is_some() || act.subject().is_some_and(is_unfinished))
-    else {
-        return found.add("P-9.3", NOTHING_TO_MORTAR);
+    let needs_mortar = rubble(act).is_some() || act.subject().is_some_and(is_unfinished);
+    let target = match act.order.target {
+        Some(target) if needs_mortar => target,
+        _ => return found.add("P-9.3", NOTHING_TO_MORTAR),
     };
     found.when(!act.touches(act.actor, target), "P-9.3", || "not touching it");
     let is_hand = |it: &Piece| matches!(act.profile(it).unit.counts_as, Some(TroopType::Laborer | TroopType::Timmy));
@@ -106,7 +107,7 @@ fn check_mortar(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!has_hands, "P-9.3", || "laborers must be at it to put it up");
 }
 
-fn mortar(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn mortar(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     play.mark(act.actor.id, &BUSY, true);
     if let Some((id, rubble)) = rubble(act) {
         // It is made like the wall that it fell from, where that still stands beside it.
@@ -119,10 +120,10 @@ fn mortar(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
         play.emit(Event::Terrain { id, terrain: Some(wall) });
         return Ok(());
     }
-    let structure = act.subject().ok_or_else(|| Halt::impossible(NOTHING_TO_MORTAR))?;
+    let structure = act.subject().ok_or_else(|| Pause::impossible(NOTHING_TO_MORTAR))?;
     play.mark(structure.id, &BREACHES, 0);
     if is_prefab(act.view, structure) {
-        refigure(play, structure, "prefab", "off");
+        set_stat(play, structure, "prefab", "off");
     }
     Ok(())
 }

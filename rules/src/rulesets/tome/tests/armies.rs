@@ -1,7 +1,7 @@
 use super::*;
 use crate::model::Army;
 use crate::referee::Referee;
-use crate::rulesets::tome::book::Book;
+use crate::rulesets::tome::stats::Book;
 
 #[test]
 fn the_ready_made_armies_are_legal_and_use_their_budgets() {
@@ -44,7 +44,7 @@ fn t_2_5_a_squad_is_three_to_five_with_a_cb_and_crews_need_neither() {
 
 #[test]
 fn t_3_1_t_12_1_the_weapon_tables() {
-    // Key, points, hands, Move penalty and figures.
+    // Key, points, hands, Move penalty and stats.
     let table =
         "gyro-pistol 2 1 0 12 in, 2+, 1d6 | impact-pistol 3 1 0 10 in, 3+, 1d6+2 | assault-pistol 4 1 0 15 in, 4+, 1d10
         gyro-rifle 5 1 0 20 in, 3+, 1d6+3 | impact-rifle 6 1 0 18 in, 4+, 1d6+5 | assault-rifle 8 2 1 25 in, 5+, 2d6+2
@@ -155,12 +155,12 @@ fn t_11_1_t_11_2_the_smallest_class_that_fits_and_its_price() {
     ];
     assert_eq!(chassis.map(|it| RULES.cost(it)), [1.0, 6.0, 21.0, 36.0]);
     let classes = ["one-piece", "small", "medium", "large"];
-    let figures = |kind: &str| {
+    let stats = |kind: &str| {
         classes.map(|class| RULES.summary(&format!("{kind}-{class}")).replace("Speed ", "").replace(", Armor", ""))
     };
-    assert_eq!(figures("ground"), ["16 1d10+4", "14 2d10+4", "12 3d10+4", "10 4d10+4"]);
-    assert_eq!(figures("flyer"), ["22 1d6+2", "20 1d10+2", "18 2d10+2", "16 3d10+2"]);
-    assert_eq!(figures("hover"), figures("flyer"));
+    assert_eq!(stats("ground"), ["16 1d10+4", "14 2d10+4", "12 3d10+4", "10 4d10+4"]);
+    assert_eq!(stats("flyer"), ["22 1d6+2", "20 1d10+2", "18 2d10+2", "16 3d10+2"]);
+    assert_eq!(stats("hover"), stats("flyer"));
 }
 
 #[test]
@@ -234,8 +234,8 @@ fn t_11_10_t_16_4_outstanding_features_have_an_agreed_price_with_a_floor() {
 
 #[test]
 fn t_12_3_w_t12_models_match_their_size() {
-    let laser = |figure: &str| {
-        RULES.army_faults(&format!("{{name='It', unit='emplacement', items=[{{item='laser-mk3', {figure}}}]}}"), "")
+    let laser = |stat: &str| {
+        RULES.army_faults(&format!("{{name='It', unit='emplacement', items=[{{item='laser-mk3', {stat}}}]}}"), "")
     };
     assert_eq!(["pieces=3", "pieces=2", "size=10", "size=9"].map(laser), ["", "T-12.3", "", "T-12.3"]);
 }

@@ -78,7 +78,7 @@ impl Rules {
         self.referee().price(&design(words)).unwrap().each.number()
     }
 
-    /// A design's resulting figures.
+    /// A design's resulting stats.
     pub(crate) fn summary(self, words: &str) -> String {
         self.referee().price(&design(words)).unwrap().summary
     }
@@ -150,7 +150,7 @@ impl Fight {
         self.ok("end turn / end turn")
     }
 
-    /// Types a figure for one of a piece's items.
+    /// Types a stat for one of a piece's items.
     pub(crate) fn fit(&mut self, name: &str, slot: usize, key: &str, value: &str) -> &mut Self {
         let (piece, mut design) = (self.piece(name).id, self.piece(name).design.clone());
         design.items[slot].figures.insert(key.into(), value.to_owned());

@@ -44,7 +44,7 @@ fn a_flawed_house_rule_file_is_refused_with_its_line_and_a_remedy() {
 }
 
 #[test]
-fn unknown_keys_and_unreadable_figures_get_a_remedy() {
+fn unknown_keys_and_unreadable_stats_get_a_remedy() {
     for (words, complaint) in [
         ("spacman", "\"spaceman\""),
         ("spaceman gyro-rifel", "\"gyro-rifle\""),

@@ -27,7 +27,7 @@ fn t_2_4_t_10_1_legs_and_bends_add_up_in_any_direction_and_turning_is_free() {
 }
 
 #[test]
-fn t_10_1_flat_figures_come_before_fractions() {
+fn t_10_1_flat_costs_come_before_fractions() {
     assert_eq!(alone("").ok("Ann acts / Ann moves by 0.5,0 water slope=uphill").left("Ann"), 1.0);
 }
 
@@ -93,8 +93,8 @@ fn t_10_7_a_small_jump_is_ordinary_movement() {
     assert_eq!(alone("").ok("Ann moves to 12,10,1 jump").left("Ann"), 1.0);
 }
 
-fn with_crate(figures: &str) -> Fight {
-    alone(&format!("/ spawn Crate as object at 11,10 {figures}"))
+fn with_crate(stats: &str) -> Fight {
+    alone(&format!("/ spawn Crate as object at 11,10 {stats}"))
 }
 
 #[test]

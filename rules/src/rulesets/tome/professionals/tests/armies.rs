@@ -71,7 +71,7 @@ fn p_1_7_any_type_may_use_any_weapon() {
 }
 
 #[test]
-fn p_1_10_every_figure_and_ability_is_on_the_sheet() {
+fn p_1_10_every_stat_and_ability_is_on_the_sheet() {
     let fight = RULES.duel("", "as ninja", 9.0);
     assert_eq!(
         ["Type", "Specialties", "Armor up close"].map(|it| fight.stat("Bob", it)),
@@ -82,10 +82,10 @@ fn p_1_10_every_figure_and_ability_is_on_the_sheet() {
 #[test]
 fn p_2_1_the_printed_types() {
     assert_eq!(TYPES.map(|unit| RULES.cost(unit)), [6, 8, 8, 4, 6, 7, 7, 6, 5, 20, 12, 25].map(f64::from));
-    let figures =
+    let stats =
         TYPES.map(|unit| RULES.summary(unit).replace("Move ", "").replace(", Armor", "").replace(", Skill", ""));
     let printed = "7 1d6+1 1d6|12 1d6 1d6-1|7 1d6+2 1d10|6 1d6-1 1d6-1|5 1d6-1 1d6+2|5 5 1d6|4 6 1d6|5 5 1d6|8 1d6-1 1d6|10 1d6+2 3d6+2|5 1d10+4 1d10+2|10 2d10+1 1d10+2";
-    assert_eq!(figures.join("|"), printed);
+    assert_eq!(stats.join("|"), printed);
 }
 
 #[test]

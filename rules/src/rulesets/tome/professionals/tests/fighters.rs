@@ -177,13 +177,17 @@ fn p_10_2_he_sets_himself_off_as_his_attack() {
 
 #[test]
 fn p_11_1_a_ninja_parries_strikes_and_throws_but_not_shots_or_blasts() {
-    let armor = |weapon: &str, apart| {
-        RULES.duel(&format!("with {weapon}"), "as ninja", apart).notes("Ann attacks Bob").contains("3d6+2")
-    };
-    assert_eq!(
-        [armor("cutlass", 1.0), armor("hatchet", 4.0), armor("gyro-rifle", 4.0), armor("grenade", 4.0)],
-        [true, true, false, false]
-    );
+    for (weapon, apart, dice, armor) in [
+        ("cutlass", 1.0, "6 6  1 1 1", "3d6+2"),
+        ("hatchet", 4.0, "6 6  1 1 1", "3d6+2"),
+        ("gyro-rifle", 4.0, "6 6  1", "1d6+2"),
+        ("grenade", 4.0, "6 6  1", "1d6+2"),
+    ] {
+        let mut fight = RULES.duel(&format!("with {weapon}"), "as ninja", apart);
+        fight.ok(&format!("Ann attacks Bob dice {dice}"));
+        assert!(fight.rolls().ends_with(armor), "{weapon}: {}", fight.rolls());
+        assert_eq!(fight.dead(), "Bob", "{weapon}");
+    }
 }
 
 #[test]

@@ -1,10 +1,10 @@
-//! The book as menus: what can be bought, and which figures can be typed for each thing.
+//! The book as menus: what can be bought, and which stats can be typed for each thing.
 
 use text::Key;
 
 use super::Tome;
-use super::book::{Build, Class, Fit, Gear, MOST_PIPS, Weapon};
 use super::profile::{Cabin, Profile};
+use super::stats::{Build, Class, Fit, Gear, MOST_PIPS, Weapon};
 use crate::model::{Bounds, Catalogue, Choice, Design, Dice, Field, Input, Kind, Listing};
 
 const SWITCHES: [(&str, &str, &str); 6] = [
@@ -85,7 +85,7 @@ fn agreed_cost() -> Field {
     signed("cost", "Agreed cost", "").help("Replaces the book's price. 0 makes it free scenery.")
 }
 
-/// The figures that can be typed for a unit.
+/// The stats that can be typed for a unit.
 pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
     let (length, width) = profile.sides();
     let height = || number("height", "Height, in", profile.height().0);
@@ -100,7 +100,7 @@ pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
         Build::Ground | Build::Flyer | Build::Hover => vehicle_fields(profile),
         Build::Building => {
             let span = Field::new("span", "Longest diagonal, in", Input::Words, "");
-            let span = span.help("For an irregular building. Give one figure a floor, as in 12, 8, where they differ.");
+            let span = span.help("For an irregular building. Give one number a floor, as in 12, 8, where they differ.");
             size().into_iter().chain([count("floors", "Floors", 1), span]).collect()
         }
         Build::Wall => {
@@ -167,7 +167,7 @@ fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
     }
 }
 
-/// The figures that can be typed for a weapon.
+/// The stats that can be typed for a weapon.
 pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
     let mut fields = vec![
         number("range", "Range", weapon.range),
@@ -226,7 +226,7 @@ fn gear(key: &Key, gear: &Gear) -> Listing {
     }
 }
 
-/// The figures that can be typed for a piece of gear.
+/// The stats that can be typed for a piece of gear.
 pub(super) fn gear_fields(gear: &Gear) -> Vec<Field> {
     let effect = gear.agreed.then(|| Field::new("label", "What it is and does", Input::Words, ""));
     effect.into_iter().chain([agreed_cost()]).collect()

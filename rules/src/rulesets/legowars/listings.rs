@@ -6,44 +6,44 @@ use super::Legowars;
 use super::profile::WeaponState;
 use super::stats::{COST, Class, DAMAGE, HIT_LONG, HIT_SHORT, HP, LENGTH, LONG, MOVE, SHORT, SIZE, Stats, WIDTH};
 use super::switches::Switches;
-use crate::kit::{Sort, Spec};
+use crate::kit::{Spec, ValueKind};
 use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing};
 
-pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", Sort::OneOf(WeaponState::VARIANTS));
+pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", ValueKind::OneOf(WeaponState::VARIANTS));
 pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
-const HEIGHT: Spec = Spec::new("height", "Height, in", Sort::Amount);
-const COUNT: Spec = Spec::new("count", "How many", Sort::Count(100));
-const REBUILT: Spec = Spec::new("rebuilt", "Rebuilt from a wreck", Sort::Toggle);
+const HEIGHT: Spec = Spec::new("height", "Height, in", ValueKind::Amount);
+const COUNT: Spec = Spec::new("count", "How many", ValueKind::Count(100));
+const REBUILT: Spec = Spec::new("rebuilt", "Rebuilt from a wreck", ValueKind::Toggle);
 
-/// The figure by which players say that a model is not as the rules describe it.
+/// The stat by which players say that a model is not as the rules describe it.
 pub(super) const MODELLED: &str = "modelled";
 
 const fn modelled(label: &'static str) -> Spec {
-    Spec::new(MODELLED, label, Sort::Toggle)
+    Spec::new(MODELLED, label, ValueKind::Toggle)
 }
 
-pub(super) fn unit_figures(class: Class) -> Vec<Spec> {
+pub(super) fn unit_stats(class: Class) -> Vec<Spec> {
     let own = match class {
         Class::Vehicle | Class::Flyer => vec![
             LENGTH,
             WIDTH,
             HEIGHT,
-            Spec::new("controls", "Has controls", Sort::Toggle),
+            Spec::new("controls", "Has controls", ValueKind::Toggle),
             modelled("Shows wheels, treads, jets or propellers"),
             REBUILT,
             MOVE,
         ],
         Class::Base => vec![
-            Spec::new("length", "Front to back, in", Sort::Amount),
-            Spec::new("width", "Side to side, in", Sort::Amount),
+            Spec::new("length", "Front to back, in", ValueKind::Amount),
+            Spec::new("width", "Side to side, in", ValueKind::Amount),
             HEIGHT,
-            Spec::new("diagonal", "Diagonal by the ruler, in", Sort::Amount),
+            Spec::new("diagonal", "Diagonal by the ruler, in", ValueKind::Amount),
             modelled("Has computers"),
         ],
-        Class::Emplacement => vec![Spec::new("level", "Level of a base, or 0", Sort::Count(100)), HEIGHT, REBUILT],
+        Class::Emplacement => vec![Spec::new("level", "Level of a base, or 0", ValueKind::Count(100)), HEIGHT, REBUILT],
         Class::Bunker => {
             vec![
-                Spec::new("level", "Level of a base, or 0", Sort::Count(100)),
+                Spec::new("level", "Level of a base, or 0", ValueKind::Count(100)),
                 HEIGHT,
                 modelled("Has room for an operator"),
             ]
@@ -54,20 +54,20 @@ pub(super) fn unit_figures(class: Class) -> Vec<Spec> {
     [own, vec![HP, COST]].concat()
 }
 
-pub(super) fn item_figures(class: Class) -> Vec<Spec> {
+pub(super) fn item_stats(class: Class) -> Vec<Spec> {
     let weapon = [SHORT, LONG, HIT_SHORT, HIT_LONG, DAMAGE, COST];
     let mounting = [
-        Spec::new("facing", "Facing, degrees left of ahead", Sort::Signed),
-        Spec::new("mount", "Name of a shared turret or hinge", Sort::Words),
-        Spec::new("ahead", "Dots ahead of the centre", Sort::Signed),
-        Spec::new("left", "Dots left of the centre", Sort::Signed),
+        Spec::new("facing", "Facing, degrees left of ahead", ValueKind::Signed),
+        Spec::new("mount", "Name of a shared turret or hinge", ValueKind::Words),
+        Spec::new("ahead", "Dots ahead of the centre", ValueKind::Signed),
+        Spec::new("left", "Dots left of the centre", ValueKind::Signed),
         SIZE,
     ];
     match class {
         Class::Wall => vec![
-            Spec::new("side", "Side", Sort::OneOf(WALL_SIDES)),
-            Spec::new("level", "Level", Sort::Count(100)),
-            Spec::new("dots", "Dots thickened", Sort::Count(10_000)),
+            Spec::new("side", "Side", ValueKind::OneOf(WALL_SIDES)),
+            Spec::new("level", "Level", ValueKind::Count(100)),
+            Spec::new("dots", "Dots thickened", ValueKind::Count(10_000)),
         ],
         Class::Feature => vec![COUNT, modelled("Both players agree that it counts"), COST],
         Class::Plating | Class::SparePart | Class::Door | Class::Level => vec![COUNT, COST],
@@ -94,7 +94,7 @@ fn group(class: Class) -> &'static str {
     }
 }
 
-fn listing(stats: &Stats, figures: &[Spec], usual: impl Fn(&str) -> Option<String>) -> Listing {
+fn listing(stats: &Stats, specs: &[Spec], usual: impl Fn(&str) -> Option<String>) -> Listing {
     let value = |key| match key {
         MODELLED | "controls" => "on".to_owned(),
         "rebuilt" => "off".to_owned(),
@@ -107,7 +107,7 @@ fn listing(stats: &Stats, figures: &[Spec], usual: impl Fn(&str) -> Option<Strin
         name: stats.name.clone(),
         group: group(stats.class).to_owned(),
         cost: stats.cost.into(),
-        fields: figures.iter().map(|spec| spec.field(value(spec.key))).collect(),
+        fields: specs.iter().map(|spec| spec.field(value(spec.key))).collect(),
         ..Listing::default()
     }
 }
@@ -139,7 +139,7 @@ impl Legowars {
             ("move", _) => Some(stats.movement.to_string()),
             _ => None,
         };
-        let listing = listing(stats, &unit_figures(stats.class), usual);
+        let listing = listing(stats, &unit_stats(stats.class), usual);
         Listing { cost: line.each, summary: line.summary, kinds: vec![stats.class.kind()], ..listing }
     }
 
@@ -160,12 +160,7 @@ impl Legowars {
             (DAMAGE, stats.damage.into()),
         ];
         let usual = |key: &str| printed.iter().find(|(stat, _)| stat.key == key).map(|(_, number)| number.to_string());
-        Listing {
-            summary: self.describe(stats),
-            kinds,
-            attachments,
-            ..listing(stats, &item_figures(stats.class), usual)
-        }
+        Listing { summary: self.describe(stats), kinds, attachments, ..listing(stats, &item_stats(stats.class), usual) }
     }
 
     fn describe(&self, stats: &Stats) -> String {

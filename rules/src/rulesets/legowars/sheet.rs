@@ -5,7 +5,7 @@ use tabletop::Inches;
 use super::Legowars;
 use super::body::{ARMS_REACH, Body};
 use super::damage::points_name;
-use super::marks::{DEEDS, DONE, GO, NO_POWER, SALVAGED, THROWN, ZONES};
+use super::marks::{DONE, GO, NO_POWER, SALVAGED, THROWN, TURN_RECORD, ZONES};
 use super::profile::Carried;
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
@@ -22,11 +22,11 @@ impl Legowars {
         stats.extend((profile.protection() > 0).then(|| ("Protection".to_owned(), profile.protection().to_string())));
         stats.extend(profile.parts().map(|part| {
             let count = if part.count() == 1 { String::new() } else { part.count().to_string() };
-            let figures = if part.stats.class.is_weapon() { part.summary() } else { count };
-            (part.stats.name.clone(), part.state().map_or(figures, |state| state.as_ref().to_owned()))
+            let summary = if part.stats.class.is_weapon() { part.summary() } else { count };
+            (part.stats.name.clone(), part.state().map_or(summary, |state| state.as_ref().to_owned()))
         }));
         let mut sheet = Sheet { stats, badges: self.badges(game, piece), ..Sheet::default() };
-        let Some(body) = Body::of(piece).filter(|_| piece.is_alive()) else { return sheet };
+        let Some(body) = Some(piece).filter(|piece| piece.is_alive()).and_then(Body::of) else { return sheet };
         if is_mobile {
             let left = if self.hindrance(game, piece).is_some() { Inches::ZERO } else { self.move_left(game, piece) };
             let is_useful = left > Inches::ZERO && Phase::of(game) != Phase::Fire;
@@ -63,8 +63,14 @@ impl Legowars {
         let is_flying = piece.kind == Kind::Flyer;
         let centre = if is_flying { muzzle.at_height(Inches::ZERO) } else { muzzle };
         if weapon.stats.class == Class::Bomb {
-            let track =
-                piece.marks.get(&DEEDS).track.iter().map(|at| at.at_height(Inches::ZERO)).chain([centre]).collect();
+            let track = piece
+                .marks
+                .get(&TURN_RECORD)
+                .track
+                .iter()
+                .map(|at| at.at_height(Inches::ZERO))
+                .chain([centre])
+                .collect();
             return vec![
                 Guide::new(Role::Blast, Shape::Path(track), ""),
                 Guide::ring(Role::Blast, centre, weapon.long(), "bombs"),
@@ -125,7 +131,7 @@ impl Legowars {
         for piece in game.pieces().filter(|piece| piece.is_alive()) {
             let is_active = active == Some(self.unit(game, piece));
             let is_due = is_active || (active.is_none() && piece.side == game.turn().side);
-            let has_moved = Phase::of(game) == Phase::Movement && piece.marks.get(&DEEDS).moved > Inches::ZERO;
+            let has_moved = Phase::of(game) == Phase::Movement && piece.marks.get(&TURN_RECORD).moved > Inches::ZERO;
             if is_due && !has_moved && self.has_something_to_do(game, piece) {
                 status.waiting.push(piece.id);
             } else if is_active || piece.marks.get(&DONE) {

@@ -2,13 +2,13 @@
 
 use tabletop::{Inches, Outline, Point};
 
-use super::book::Build;
 use super::context::{OrderContext, ReadContext};
+use super::listings::number;
 use super::marks::{GOING, Going};
-use super::menu::number;
 use super::option;
 use super::profile::STORY;
-use crate::kit::{Objections, Route, aiming};
+use super::stats::Build;
+use crate::kit::{Objections, Route, targeting};
 use crate::model::{Field, Ground, Input, Kind, Piece, Target};
 
 /// T-10.3: the least change of height that is a slope.
@@ -117,7 +117,7 @@ impl Crossing {
         }
     }
 
-    /// T-10.5, T-10.6.
+    /// T-10.5, T-10.6: a trooper steps over what is low, and must climb what is high.
     fn on_foot(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>, step: Inches) -> Self {
         if act.order.toggle(option::CLIMB).unwrap_or(step.abs() > HIGH) {
             self.climb = step.abs();
@@ -138,7 +138,7 @@ impl Crossing {
         self
     }
 
-    /// T-13.2, T-16.7.
+    /// T-13.2, T-16.7: a low obstacle is rough ground to a vehicle, and a tall one stops it unless a door fits.
     fn on_wheels(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>) -> Self {
         let fits_door = act.order.toggle(option::DOOR) == Some(true);
         self.doors = obstacles.iter().filter(|obstacle| obstacle.is_doorway).count() as f64;
@@ -162,7 +162,7 @@ impl Crossing {
 
     pub(super) fn check(&self, act: OrderContext<'_>, route: &Route, found: &mut Objections) {
         for Obstacle { target, height, is_doorway } in &self.barriers {
-            let name = aiming::name(act.game, *target);
+            let name = targeting::name(act.game, *target);
             match act.actor.kind {
                 Kind::Figure if matches!(target, Target::Spot(_)) => {
                     found.add("T-10.5", format!("{height} is too high a step"))
@@ -172,8 +172,9 @@ impl Crossing {
                 _ => found.add("T-13.2", format!("runs into {name}; ram it or go round")),
             }
         }
-        let leap = route.legs().last().filter(|_| act.order.toggle(option::JUMP) == Some(true));
-        if let Some((from, to)) = leap {
+        if act.order.toggle(option::JUMP) == Some(true)
+            && let Some((from, to)) = route.legs().last()
+        {
             let (rule, up) = if self.is_acrobat { ("P-11.7", STORY * 2.0) } else { ("T-10.7", LOW) };
             found.when((to.z - from.z).rounded() > up, rule, || format!("a jump rises {up} at most"));
             found.when(from.plan_distance(to).rounded() > HIGH, "T-10.7", || format!("a jump spans {HIGH} at most"));

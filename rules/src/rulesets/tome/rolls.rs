@@ -2,7 +2,7 @@
 
 use tabletop::Inches;
 
-use crate::kit::{Flow, Roller};
+use crate::kit::{Pausable, Roller};
 use crate::model::{Dice, Modifier, PieceId, Roll};
 
 /// A Skill roll against a Usage Rating.
@@ -19,7 +19,7 @@ pub(super) struct Aiming {
 
 /// How an attack's aim came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Flight {
+pub(super) enum HitResult {
     Hit,
     /// It missed by so many points, 1 at least.
     Miss {
@@ -32,16 +32,21 @@ pub(super) enum Flight {
     },
 }
 
-/// T-5.4, T-5.5.
-pub(super) fn aim(roller: &mut dyn Roller, aiming: Aiming, who: Option<PieceId>, why: &[Modifier]) -> Flow<Flight> {
+/// T-5.4, T-5.5: Skill must reach the Usage Rating, and all ones always misses.
+pub(super) fn aim(
+    roller: &mut dyn Roller,
+    aiming: Aiming,
+    who: Option<PieceId>,
+    why: &[Modifier],
+) -> Pausable<HitResult> {
     if let Some((dice, need)) = aiming.range_roll {
         let total = roller.roll(dice, &|| Roll::new("range", who).needing(need))?.total;
         if total < need {
-            return Ok(Flight::Short { by: need - total });
+            return Ok(HitResult::Short { by: need - total });
         }
     }
     if aiming.sure {
-        return Ok(Flight::Hit);
+        return Ok(HitResult::Hit);
     }
     // All ones always misses, so the total to tell the players is at least one more than that.
     let ones = aiming.dice.constant() + aiming.dice.count() as i32;
@@ -49,8 +54,8 @@ pub(super) fn aim(roller: &mut dyn Roller, aiming: Aiming, who: Option<PieceId>,
     let need = if has_penalty_dice { aiming.usage } else { aiming.usage.max(ones + 1) };
     let rolled = roller.roll(aiming.dice, &|| Roll::new("to hit", who).needing(need).modified(why.into()))?;
     Ok(match rolled.total >= aiming.usage && !rolled.all_ones {
-        true => Flight::Hit,
-        false => Flight::Miss { by: (aiming.usage - rolled.total).max(1), all_ones: rolled.all_ones },
+        true => HitResult::Hit,
+        false => HitResult::Miss { by: (aiming.usage - rolled.total).max(1), all_ones: rolled.all_ones },
     })
 }
 
@@ -69,31 +74,36 @@ impl From<Dice> for Damage {
 
 /// What a damage roll came to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Force {
+pub(super) struct DamageRoll {
     pub(super) total: i32,
     /// All ones, which harms nothing (T-5.9).
     pub(super) feeble: bool,
 }
 
-pub(super) fn force(roller: &mut dyn Roller, damage: Damage, who: Option<PieceId>, need: Option<i32>) -> Flow<Force> {
-    let need = need.filter(|_| damage.times == Dice::fixed(1));
+pub(super) fn damage(
+    roller: &mut dyn Roller,
+    damage: Damage,
+    who: Option<PieceId>,
+    need: Option<i32>,
+) -> Pausable<DamageRoll> {
+    let need = if damage.times == Dice::fixed(1) { need } else { None };
     let rolled = roller.roll(damage.dice, &|| Roll { need, ..Roll::new("damage", who) })?;
     let times = roller.roll(damage.times, &|| Roll::new("the payload's armor", who))?.total;
-    Ok(Force { total: rolled.total.max(0).saturating_mul(times.max(0)), feeble: rolled.all_ones })
+    Ok(DamageRoll { total: rolled.total.max(0).saturating_mul(times.max(0)), feeble: rolled.all_ones })
 }
 
 /// What beating a thing's armor does to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Frame {
+pub(super) enum TargetClass {
     /// It dies.
-    Frail,
+    Trooper,
     /// It rolls on the Ker-Pow! table.
     Vehicle { airborne: bool },
     /// It loses a chunk.
     Structure,
     /// Nothing harms it.
     #[default]
-    Proof,
+    Indestructible,
 }
 
 /// What stands against one hit.
@@ -105,7 +115,7 @@ pub(super) struct Defence {
     pub(super) shields: [i32; 2],
     /// Where damage adds up (T-2.2), the turn's damage so far.
     pub(super) soaked: Option<i32>,
-    pub(super) frame: Frame,
+    pub(super) class: TargetClass,
 }
 
 impl Defence {
@@ -120,7 +130,7 @@ impl Defence {
     }
 
     /// T-4.4: whether a shield of this `bonus` is destroyed.
-    pub(super) fn breaks(bonus: i32, force: Force) -> bool {
+    pub(super) fn breaks(bonus: i32, force: DamageRoll) -> bool {
         bonus > 0 && !force.feeble && force.total >= 2 * bonus
     }
 }
@@ -134,9 +144,14 @@ pub(super) struct Test {
     pub(super) after: Defence,
 }
 
-/// T-5.8, T-5.9.
-pub(super) fn test(roller: &mut dyn Roller, force: Force, defence: Defence, who: Option<PieceId>) -> Flow<Test> {
-    if force.feeble || defence.frame == Frame::Proof {
+/// T-5.8, T-5.9: damage must beat the armor roll, and all ones on damage harms nothing.
+pub(super) fn test(
+    roller: &mut dyn Roller,
+    force: DamageRoll,
+    defence: Defence,
+    who: Option<PieceId>,
+) -> Pausable<Test> {
+    if force.feeble || defence.class == TargetClass::Indestructible {
         return Ok(Test { margin: None, after: defence });
     }
     let total = force.total.saturating_add(defence.soaked.unwrap_or_default());
@@ -144,7 +159,8 @@ pub(super) fn test(roller: &mut dyn Roller, force: Force, defence: Defence, who:
     let mut after = defence;
     after.shields = defence.shields.map(|bonus| if Defence::breaks(bonus, force) { 0 } else { bonus });
     if defence.soaked.is_some() {
-        (after.armor, after.soaked) = (Dice::fixed(rolled - defence.shields.iter().sum::<i32>()), Some(total));
+        after.armor = Dice::fixed(rolled - defence.shields.iter().sum::<i32>());
+        after.soaked = Some(total);
     }
     Ok(Test { margin: Some(total - rolled.max(0)).filter(|&margin| margin > 0), after })
 }

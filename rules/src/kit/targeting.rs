@@ -2,7 +2,7 @@
 
 use tabletop::{Inches, Measured, Point};
 
-use crate::kit::{Flow, Resolver};
+use crate::kit::{Pausable, Resolver};
 use crate::model::{Answer, Form, Game, Phrase, Piece, PieceId, Question, Target};
 
 /// The shortest line from `piece` to `target`, and its length.
@@ -46,7 +46,7 @@ pub(crate) fn name(game: &Game, target: Target) -> String {
     }
 }
 
-pub(crate) fn ask_who_dies(resolver: &mut Resolver<'_>, caught: Vec<PieceId>, by: Option<PieceId>) -> Flow {
+pub(crate) fn ask_who_dies(resolver: &mut Resolver<'_>, caught: Vec<PieceId>, by: Option<PieceId>) -> Pausable {
     let text = format!("It catches {}. Who dies?", text::listed(&caught));
     if let Answer::Pieces(dead) =
         resolver.ask(Question::new("", text, Form::Pieces(caught), Answer::Pieces(Vec::new())))?

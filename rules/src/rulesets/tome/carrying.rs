@@ -2,13 +2,13 @@
 
 use text::Key;
 
-use super::book::Build;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::DRAGGED;
 use super::profile::BLOK_WEIGHT;
+use super::stats::Build;
 use super::verb::Verb;
 use super::{time_bomb, timing};
-use crate::kit::{Flow, Halt, Objections, titled, whole};
+use crate::kit::{Objections, Pausable, Pause, titled, whole};
 use crate::model::{Condition, Design, Event, Item, Kind, Offer, Order, Part, Phrase, Piece, parts};
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -49,7 +49,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
 ];
 
 impl<'a> ReadContext<'a> {
-    /// T-10.8, P-1.4.
+    /// T-10.8, P-1.4: a trooper carries a Blok's weight for each point of Power.
     pub(super) fn strength(self, trooper: &'a Piece) -> f64 {
         BLOK_WEIGHT * f64::from(self.profile(trooper).power())
     }
@@ -151,22 +151,23 @@ fn check_load(act: OrderContext<'_>, times: f64, rule: &str, found: &mut Objecti
     found.when(weight > most, rule, || format!("it weighs {weight}, and they manage {most}"));
 }
 
-fn pick_up(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn pick_up(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (source, Some((slot, item))) = (act.needed()?, picked(act)) else { return shoulder(act, false, play) };
     play.exert(act.actor.id, 1.0);
     time_bomb::pass_on(play, source.id, &item.key, act.actor.id);
-    match is_loose(source) {
-        true => play.emit(Event::Removed { piece: source.id }),
-        false => drop(play.take_item(source.id, slot)),
+    if is_loose(source) {
+        play.emit(Event::Removed { piece: source.id });
+    } else {
+        play.take_item(source.id, slot);
     }
     play.give_item(act.actor.id, item.clone());
     Ok(())
 }
 
-pub(super) fn shoulder(act: OrderContext<'_>, is_dragged: bool, play: &mut WriteContext<'_, '_>) -> Flow {
+pub(super) fn shoulder(act: OrderContext<'_>, is_dragged: bool, play: &mut WriteContext<'_, '_>) -> Pausable {
     let load = act.needed()?;
     if act.actor.aboard == Some(load.id) {
-        return Err(Halt::Impossible(format!("{} must get out of {} first", act.actor.id, load.id).into()));
+        return Err(Pause::Impossible(format!("{} must get out of {} first", act.actor.id, load.id).into()));
     }
     if act.actor.kind == Kind::Figure {
         play.exert(act.actor.id, if is_dragged { 1.0 } else { lifting_effort(act, load) });
@@ -210,14 +211,16 @@ fn check_putting(act: OrderContext<'_>, found: &mut Objections) {
     }
 }
 
-fn put_down(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+fn put_down(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let actor = act.actor;
     if let Some(item) = put_slot(act).and_then(|slot| play.take_item(actor.id, slot)) {
         play.exert(actor.id, 1.0);
         let key = item.key.clone();
         let loose = play.strew(item, actor.at());
         time_bomb::pass_on(play, actor.id, &key, loose);
-    } else if let Some(load) = act.load(actor).filter(|_| act.order.item.is_none()) {
+    } else if act.order.item.is_none()
+        && let Some(load) = act.load(actor)
+    {
         play.exert(actor.id, lifting_effort(act, load));
         play.mark(load.id, &DRAGGED, false);
         play.set_down(load.id, act.beside(actor, 0));
@@ -230,8 +233,8 @@ fn blox(act: OrderContext<'_>) -> Vec<&Piece> {
     act.view.touched_by(act.actor).filter(is_blok).collect()
 }
 
-/// T-10.10.
-fn pile(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Flow {
+/// T-10.10: loose Blox become one pile of their whole weight, for 1 in of Move.
+fn pile(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let blox = blox(act);
     let Some(first) = blox.first() else { return Ok(()) };
     play.exert(act.actor.id, 1.0);

@@ -1,4 +1,4 @@
-//! The book's figures as data, with a group's house rules laid over them.
+//! The book's stats as data, with a group's house rules laid over them.
 
 use serde::Deserialize;
 use text::{Key, Problem};
@@ -200,7 +200,7 @@ impl Fit {
     }
 }
 
-/// Equipment, an attachment for a weapon, or a fitting for a vehicle or base. Its figures add to its bearer's.
+/// Equipment, an attachment for a weapon, or a fitting for a vehicle or base. Its stats add to its bearer's.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Gear {
