@@ -131,7 +131,10 @@ fn film(picture: &Path, video: &Path) -> Outcome {
 /// Two armies of `each` riflemen in squads of five, on their tags, in the first turn.
 fn set_up(folder: &Path, scene: &Scene, source: &Path, each: u16) -> Outcome {
     let mut battle = Battle::create(folder, Settings::new("tome"), 1)?;
-    let cameras = vec![RigCamera { source: source.display().to_string(), ..RigCamera::default() }];
+    // The window asks before it opens a source outside the battle's folder.
+    let name = source.file_name().ok_or("the source is no file")?;
+    std::fs::copy(source, folder.join(name))?;
+    let cameras = vec![RigCamera { source: name.display().to_string(), ..RigCamera::default() }];
     battle.run(Command::SetRig(Rig::new(scene.table.clone(), cameras)))?;
     for (side, name) in [(SideId(0), "Red"), (SideId(1), "Blue")] {
         let mut army = Army::new(name, "tome");
