@@ -12,6 +12,10 @@ impl Awake {
     /// Asks on a thread of its own, since D-Bus may be slow to answer and Windows ties the request to a thread.
     pub(crate) fn new() -> Self {
         let (release, released) = mpsc::channel();
+        // A virtual display has no desktop, and nobody at it.
+        if cfg!(target_os = "linux") && std::env::var_os("XDG_CURRENT_DESKTOP").is_none() {
+            return Self { _release: release };
+        }
         std::thread::spawn(move || {
             // Each is asked for alone, since a desktop that refuses one may grant the others.
             let _locks =
