@@ -54,7 +54,7 @@ fn group(ui: &mut Ui, layout: Layout, contents: impl FnOnce(&mut Ui)) {
         Layout::Line => return ui.horizontal(contents).inner,
         Layout::Row => return widgets::wrapping_row(ui, contents),
         Layout::Compact => (8.0, 26.0),
-        Layout::Close => (4.0, LOW_LINE),
+        Layout::Close => (3.0, LOW_LINE),
         Layout::Tight => (1.0, LOW_LINE),
     };
     ui.vertical(|ui| {

@@ -31,8 +31,13 @@ fn two_rolls_that_are_typed_in_one_breath_each_go_to_their_own_die() {
 }
 
 #[test]
-fn the_faces_of_a_volley_keep_their_order_however_fast_they_come() {
+fn the_faces_of_a_volley_keep_their_order_even_where_the_box_has_been_used_before() {
     let mut evening = firing_line();
+    for name in ["Red 1", "Red 1", "Blue 1"] {
+        evening.click_piece(name);
+    }
+    evening.roll("6");
+    evening.player.press(Key::U);
     evening.click_piece("Red 1");
     evening.click_piece("Blue 1");
     at_once(&mut evening, "12345".chars().map(|digit| Event::Text(digit.into())));
