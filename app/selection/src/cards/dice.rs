@@ -15,8 +15,7 @@ const ONE_LINE: usize = 22;
 pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<Block> {
     let mut instruction = Roll::instruction(rolls);
     if instruction.len() > ONE_LINE {
-        // The first clause names the dice, and the break keeps what they need in one piece.
-        instruction = instruction.replacen(", need", ",\nneed", 1);
+        instruction = Roll::instruction_clauses(rolls).join(",\n");
     }
     let sides = faces::sides(rolls);
     let hint = if sides.len() == 1 { "The face, then Enter" } else { "The faces in one run, then Enter" };
