@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::sync::LazyLock;
 
-use rules::{Action, Cup, Event, Game, Progress, RULESETS, Referee, Replies, Script, Settings, Step};
+use rules::{Action, SeededDice, Event, Game, Progress, RULESETS, Referee, Replies, Script, Settings, Step};
 use text::Document;
 
 /// More needs than any one action has.
@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(init: LazyLock::force(&BATTLES), |bytes: &[u8]| {
     let referee = later.as_ref().unwrap_or(first);
     referee.status(&game);
     for piece in game.pieces().take(8) {
-        referee.sheet(&game, piece.id);
+        referee.piece_info(&game, piece.id);
     }
 });
 
@@ -70,7 +70,7 @@ fn events(step: Step, referee: &Referee, game: &Game) -> Result<Vec<Event>, Box<
 }
 
 fn settle(action: &Action, mut replies: Replies, referee: &Referee, game: &Game) -> Result<Vec<Event>, Box<dyn Error>> {
-    let (mut answers, mut cup) = (Vec::new(), Cup::new(1, 0));
+    let (mut answers, mut cup) = (Vec::new(), SeededDice::new(1, 0));
     while answers.len() < ENDLESS {
         let Progress { events, need, .. } = referee.resolve(game, action, &answers)?;
         let Some(need) = need else { return Ok(events) };

@@ -8,8 +8,8 @@ use std::error::Error;
 use std::hint::black_box;
 
 use brikscope_rules::{
-    Action, Aim, Army, Cup, Event, Game, Ground, Kind, Offer, Order, PieceId, Placement, RULESETS, Referee, Settings,
-    Side, SideId, Terrain, verbs,
+    Action, Aim, Army, AvailableOrder, Event, Game, Ground, Kind, Order, PieceId, Placement, RULESETS, Referee,
+    SeededDice, Settings, Side, SideId, Terrain, verbs,
 };
 use cpu_time::ThreadTime;
 use rand::rngs::ChaCha8Rng;
@@ -67,28 +67,28 @@ fn battle(referee: &Referee, pieces: usize, walls: usize) -> Result<Game, Box<dy
         game.apply(&Event::Terrain { id: game.next_terrain(), terrain: Some(wall) });
     }
     let start = Action::from(Order::new(verbs::START)).anyway();
-    game.extend(&referee.play_out(&game, &start, &mut Cup::new(1, 0))?);
+    game.extend(&referee.play_out(&game, &start, &mut SeededDice::new(1, 0))?);
     if game.turn().side != Some(SideId(0)) {
         game.extend(&referee.play_out(
             &game,
             &Action::from(Order::new(verbs::END_TURN)).anyway(),
-            &mut Cup::new(1, 0),
+            &mut SeededDice::new(1, 0),
         )?);
     }
     Ok(game)
 }
 
 /// The main attack of each differently armed piece of the first side.
-fn attacks(referee: &Referee, game: &Game) -> Vec<Offer> {
+fn attacks(referee: &Referee, game: &Game) -> Vec<AvailableOrder> {
     let own: Vec<PieceId> = game.pieces().filter(|piece| piece.side == Some(SideId(0))).map(|piece| piece.id).collect();
-    let is_attack = |offer: &Offer| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing;
+    let is_attack = |offer: &AvailableOrder| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing;
     let mut weapons = BTreeSet::new();
     let mains = own.into_iter().filter_map(|piece| referee.offers(game, Some(piece)).into_iter().find(is_attack));
     mains.filter(|offer| weapons.insert(offer.order.item.clone())).collect()
 }
 
 /// The milliseconds of the first run, and of the median.
-fn time(referee: &Referee, game: &Game, offer: &Offer) -> (f64, f64) {
+fn time(referee: &Referee, game: &Game, offer: &AvailableOrder) -> (f64, f64) {
     let run = |_| {
         let start = ThreadTime::now();
         black_box(referee.targets(black_box(game), offer));

@@ -53,4 +53,3 @@ pub use kit::RulesetInfo;
 pub use model::*;
 pub use referee::{Progress, Referee, Refusal};
 pub use rulesets::RULESETS;
-pub use text::Key;

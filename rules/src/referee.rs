@@ -13,8 +13,8 @@ use text::{Key, Problem};
 
 use crate::kit::{Ruleset, RulesetInfo};
 use crate::model::{
-    AnyMark, Bounds, Card, Catalogue, Event, Game, Need, Objection, Offer, Order, PieceId, Query, Quote, Settings,
-    Sheet, Status,
+    AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Need, Objection, OddsRequest, Order, PieceId,
+    PieceInfo, Quote, Settings, Status,
 };
 use crate::rulesets;
 
@@ -98,12 +98,12 @@ impl Referee {
     }
 
     /// What there is to know about a piece.
-    pub fn sheet(&self, game: &Game, piece: PieceId) -> Sheet {
-        game.piece(piece).map(|piece| self.ruleset.sheet(game, piece)).unwrap_or_default()
+    pub fn piece_info(&self, game: &Game, piece: PieceId) -> PieceInfo {
+        game.piece(piece).map(|piece| self.ruleset.piece_info(game, piece)).unwrap_or_default()
     }
 
     /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
-    pub fn offers(&self, game: &Game, piece: Option<PieceId>) -> Vec<Offer> {
+    pub fn offers(&self, game: &Game, piece: Option<PieceId>) -> Vec<AvailableOrder> {
         match piece {
             Some(id) => game.piece(id).map(|piece| self.ruleset.offers(game, Some(piece))).unwrap_or_default(),
             None => self.ruleset.offers(game, None),
@@ -126,13 +126,13 @@ impl Referee {
         let card = if let Some(verb) = by_hand::verb(order) {
             by_hand::card(self, game, verb, order)
         } else {
-            Card { prospect: self.ruleset.prospect(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
+            Card { preview: self.ruleset.preview(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
         };
         Card { objections: self.objections(game, order), roll: self.first_roll(game, order), ..card }
     }
 
     /// Exact odds away from any table.
-    pub fn quote(&self, query: &Query) -> Result<Quote, Refusal> {
+    pub fn quote(&self, query: &OddsRequest) -> Result<Quote, Refusal> {
         if !(0.0..=f64::MAX).contains(&query.distance.0) {
             return Err(Refusal::Invalid(format!("the distance is {}; give inches, 0 or more", query.distance.0)));
         }
@@ -158,11 +158,11 @@ fn unknown<T: AsRef<str>>(what: &str, typed: &str, known: impl IntoIterator<Item
 /// The game as one order sees it: with the stats that were changed for that order alone.
 fn adjusted<'a>(game: &'a Game, order: &Order) -> Cow<'a, Game> {
     let actor = match order.actor.and_then(|id| game.piece(id)) {
-        Some(actor) if !order.figures.is_empty() => actor,
+        Some(actor) if !order.stats.is_empty() => actor,
         _ => return Cow::Borrowed(game),
     };
     let mut design = actor.design.clone();
-    design.figures.extend(order.figures.clone());
+    design.stats.extend(order.stats.clone());
     let mut game = game.clone();
     game.apply(&Event::Redesigned { piece: actor.id, design });
     Cow::Owned(game)

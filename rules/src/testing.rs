@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use text::{Document, Key};
 
 use crate::files::{Replies, Script, Step};
-use crate::model::{Action, Army, Card, Cup, Event, Game, Piece, Settings, Sheet};
+use crate::model::{Action, Army, Card, Event, Game, Piece, PieceInfo, SeededDice, Settings};
 use crate::referee::{Progress, Referee};
 
 pub(crate) struct Bench {
@@ -13,7 +13,7 @@ pub(crate) struct Bench {
     pub(crate) game: Game,
     /// The events of the last step.
     pub(crate) events: Vec<Event>,
-    cup: Cup,
+    seeded: SeededDice,
     before: Vec<Game>,
     undone: Vec<Game>,
 }
@@ -28,8 +28,14 @@ impl Bench {
     pub(crate) fn new(rules: &str, orders: &str) -> Self {
         let settings = Settings::new(rules);
         let (referee, game) = (Referee::new(&settings).unwrap(), Game::new(settings));
-        let mut bench =
-            Self { referee, game, events: Vec::new(), cup: Cup::new(1, 0), before: Vec::new(), undone: Vec::new() };
+        let mut bench = Self {
+            referee,
+            game,
+            events: Vec::new(),
+            seeded: SeededDice::new(1, 0),
+            before: Vec::new(),
+            undone: Vec::new(),
+        };
         bench.run(orders);
         bench
     }
@@ -70,8 +76,8 @@ impl Bench {
         self.game.pieces().find(|piece| Key::new(&piece.name) == Key::new(name)).expect(name)
     }
 
-    pub(crate) fn sheet(&self, name: &str) -> Sheet {
-        self.referee.sheet(&self.game, self.piece(name).id)
+    pub(crate) fn piece_info(&self, name: &str) -> PieceInfo {
+        self.referee.piece_info(&self.game, self.piece(name).id)
     }
 
     #[track_caller]
@@ -109,7 +115,7 @@ impl Bench {
             }
             Step::HouseRules { path } => return self.adopt(read(&path)?.text()),
             Step::Seed(seed) => {
-                self.cup = Cup::new(seed, 0);
+                self.seeded = SeededDice::new(seed, 0);
                 return Ok(());
             }
             Step::Undo | Step::Redo => {
@@ -135,7 +141,8 @@ impl Bench {
             match self.referee.resolve(&self.game, action, &answers).map_err(|why| why.to_string())? {
                 Progress { events, need: None } => return replies.unused().map_or(Ok(events), Err),
                 Progress { need: Some(need), .. } => {
-                    answers.push(replies.answer(&self.game, &need)?.unwrap_or_else(|| need.answer_with(&mut self.cup)));
+                    answers
+                        .push(replies.answer(&self.game, &need)?.unwrap_or_else(|| need.answer_with(&mut self.seeded)));
                 }
             }
         }

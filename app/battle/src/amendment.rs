@@ -1,6 +1,6 @@
 //! What the players can change about an earlier line of the story.
 
-use rules::{Action, Condition, Cup, Event, Game, Order, Phrase, PieceId, Referee, Verdict};
+use rules::{Action, Condition, Event, Game, Order, Phrase, PieceId, Referee, SeededDice, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Origin, Transaction, TransactionId};
@@ -82,7 +82,7 @@ pub(crate) fn with_fate(
     game: &Game,
     line: &Transaction,
     fate: Fate,
-    cup: &mut Cup,
+    cup: &mut SeededDice,
 ) -> Result<Transaction, Error> {
     let mut line = line.clone();
     line.events = without_last_blow(&line.events, fate);

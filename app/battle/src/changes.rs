@@ -90,7 +90,7 @@ fn piece_changes(was: &Piece, referee: &Referee, old: &Game, new: &Game) -> Vec<
         parts.push("put it on its ring".to_owned());
     }
     if was.is_alive() && is.is_alive() {
-        let (before, after) = (referee.sheet(old, was.id), referee.sheet(new, is.id));
+        let (before, after) = (referee.piece_info(old, was.id), referee.piece_info(new, is.id));
         for (label, value) in after.stats.iter().filter(|stat| !before.stats.contains(stat)) {
             match before.stats.iter().find(|(other, _)| other == label) {
                 Some((_, old_value)) => parts.push(format!("{label} {old_value} → {value}")),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rules::Cup;
+use rules::SeededDice;
 
 use crate::TransactionId;
 
@@ -24,12 +24,12 @@ impl DiceStreams {
     }
 
     /// The dice for the answer that follows `unlogged` more.
-    pub(crate) fn cup(&self, unlogged: usize) -> Cup {
-        Cup::new(self.seed, self.streams_used.get(&self.seed).copied().unwrap_or(0) + unlogged as u64)
+    pub(crate) fn cup(&self, unlogged: usize) -> SeededDice {
+        SeededDice::new(self.seed, self.streams_used.get(&self.seed).copied().unwrap_or(0) + unlogged as u64)
     }
 
     /// The dice that an old line gets if it needs more. They are the same however often an amendment is tried.
-    pub(crate) fn cup_for(&self, line: TransactionId) -> Cup {
-        Cup::new(self.seed, u64::MAX - u64::from(line.0))
+    pub(crate) fn cup_for(&self, line: TransactionId) -> SeededDice {
+        SeededDice::new(self.seed, u64::MAX - u64::from(line.0))
     }
 }

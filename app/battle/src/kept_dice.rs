@@ -1,6 +1,6 @@
 //! The dice and answers that an order has had, to be dealt to it when it is settled again.
 
-use rules::{Answer, Cup, Dice, Event, Need, Phrase, PieceId, Question, Roll};
+use rules::{Answer, Dice, Event, Need, Phrase, PieceId, Question, Roll, SeededDice};
 use serde::{Deserialize, Serialize};
 
 /// One die that has been rolled, and what for.
@@ -51,13 +51,13 @@ pub(crate) struct KeptDice {
     dealt: usize,
     answers: Vec<(String, Phrase, Answer)>,
     /// Rolls the dice that the order had no need of until now.
-    cup: Cup,
+    cup: SeededDice,
     pub(crate) newly_rolled: usize,
 }
 
 impl KeptDice {
     /// The dice and answers in `events`, and the `spare` dice beside them.
-    pub(crate) fn new(events: &[Event], spare: &[Die], cup: Cup) -> Self {
+    pub(crate) fn new(events: &[Event], spare: &[Die], cup: SeededDice) -> Self {
         let answer = |event: &Event| match event {
             Event::Answered { rule, question, answer } => Some((rule.clone(), question.clone(), answer.clone())),
             _ => None,

@@ -38,4 +38,4 @@ pub use rig::{Rig, RigCamera};
 pub use state::State;
 pub use store::LOG_FILE;
 pub use tag_history::Footing;
-pub use tags::{Binding, Mount, Tagging, Tags};
+pub use tags::{Binding, Tagging, Tags};

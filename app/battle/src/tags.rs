@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rules::{Game, Ground, Kind, Piece, PieceId, Placement};
+use rules::{Game, Ground, Kind, Mount, Piece, PieceId, Placement};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, MINIFIG_HEIGHT, Offset, Pose, Sighting, TagId};
 
@@ -20,54 +20,19 @@ const TALL_CAB: Inches = Inches(1.9);
 /// A tag may be two bricks above a roof whose height the players gave.
 const TAG_ON_ROOF: Inches = Inches(0.8);
 
-/// Where a tag sits on its piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mount {
-    /// On the base, behind the figure.
-    Behind,
-    /// On the base, in front of the figure.
-    Before,
-    /// On the base, at the figure's left.
-    Left,
-    /// On the base, at the figure's right.
-    Right,
-    /// On its head or its roof.
-    OnTop,
-}
-
-impl Mount {
-    /// Every mount, with the word for it.
-    pub const ALL: [(Self, &str); 5] = [
-        (Self::Behind, "behind"),
-        (Self::Before, "before"),
-        (Self::Left, "left"),
-        (Self::Right, "right"),
-        (Self::OnTop, "on top"),
-    ];
-
-    /// Behind a figure, and on top of anything else.
-    pub fn usual(piece: &Piece) -> Self {
-        if piece.kind == Kind::Figure { Self::Behind } else { Self::OnTop }
-    }
-
-    /// The step from the tag's centre to the piece's feet or underside.
-    pub fn offset(self, piece: &Piece) -> Offset {
-        let beside = |ahead: f64, left: f64| Offset {
-            ahead: TAG_TO_FEET * ahead,
-            left: TAG_TO_FEET * left,
-            up: -BASE_THICKNESS,
-        };
-        match self {
-            Self::Behind => beside(1.0, 0.0),
-            Self::Before => beside(-1.0, 0.0),
-            Self::Left => beside(0.0, -1.0),
-            Self::Right => beside(0.0, 1.0),
-            Self::OnTop => Offset {
-                up: -piece.footprint.map_or(MINIFIG_HEIGHT + TILE_THICKNESS, |hull| hull.height),
-                ..Offset::default()
-            },
-        }
+/// The step from the tag's centre to the piece's feet or underside.
+fn tag_offset(mount: Mount, piece: &Piece) -> Offset {
+    let beside =
+        |ahead: f64, left: f64| Offset { ahead: TAG_TO_FEET * ahead, left: TAG_TO_FEET * left, up: -BASE_THICKNESS };
+    match mount {
+        Mount::Behind => beside(1.0, 0.0),
+        Mount::Before => beside(-1.0, 0.0),
+        Mount::Left => beside(0.0, -1.0),
+        Mount::Right => beside(0.0, 1.0),
+        Mount::OnTop => Offset {
+            up: -piece.footprint.map_or(MINIFIG_HEIGHT + TILE_THICKNESS, |hull| hull.height),
+            ..Offset::default()
+        },
     }
 }
 
@@ -88,7 +53,7 @@ pub struct Binding {
 impl Binding {
     /// Ties `piece` to a tag that sits at `mount`.
     pub fn new(piece: &Piece, tag: TagId, mount: Mount) -> Self {
-        Self { piece: piece.id, tag, offset: mount.offset(piece), level: None }
+        Self { piece: piece.id, tag, offset: tag_offset(mount, piece), level: None }
     }
 
     /// Where the piece is when its tag is sighted so.
@@ -118,7 +83,7 @@ fn unstated_roof(piece: &Piece) -> Option<Inches> {
         Kind::Building => hull.width.max(hull.length),
         _ => return None,
     };
-    let is_measured = piece.design.figures.contains_key("height");
+    let is_measured = piece.design.stats.contains_key("height");
     Some(if is_measured { TAG_ON_ROOF } else { TALL_CAB.max(tallest - hull.height) })
 }
 

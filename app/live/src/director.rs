@@ -6,9 +6,9 @@ mod resuming;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Binding, Command, Mount, TransactionId};
+use battle::{Battle, Binding, Command, TransactionId};
 use calibration::{Lens, Table};
-use rules::{Event, Script, Step};
+use rules::{Event, Mount, Script, Step};
 use text::Document;
 use vision::SourceSpec;
 
@@ -148,7 +148,6 @@ impl<'a> Director<'a> {
                 }
             }
             Step::Bind { piece, tag, mount } => {
-                let mount = Mount::ALL.into_iter().find(|&(_, word)| Some(word) == mount).map(|(mount, _)| mount);
                 let piece = self.battle.game().piece(piece);
                 Command::Bind(
                     piece

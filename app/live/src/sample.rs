@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use battle::files::{self, OutputSet};
-use battle::{Battle, Binding, Command, LOG_FILE, Mount, Rig, RigCamera};
+use battle::{Battle, Binding, Command, LOG_FILE, Rig, RigCamera};
 use calibration::{Lens, Table};
-use rules::{Army, Kind, Settings, SideId};
+use rules::{Army, Kind, Mount, Settings, SideId};
 use tabletop::{Inches, Offset, TagId};
 use text::Document;
 use vision::SourceSpec;
@@ -74,7 +74,7 @@ pub fn is_untouched_demo(folder: &Path) -> bool {
 }
 
 fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Error> {
-    let settings = Settings::new("tome").titled("The Sample Battle");
+    let settings = Settings { title: "The Sample Battle".into(), ..Settings::new("tome") };
     let table = Table::standard(settings.table);
     let source = files::inside(folder, name)?;
     if source.exists() && !folder.join(LOG_FILE).exists() {

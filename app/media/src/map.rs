@@ -25,7 +25,7 @@ pub(crate) fn with_reaches(story: &Story, side: Option<SideId>) -> Result<Vec<u8
     let own = game
         .pieces()
         .filter(|piece| side.is_some() && piece.side == side && piece.is_alive() && piece.aboard.is_none());
-    let guides: Vec<Guide> = own.flat_map(|piece| story.referee.sheet(game, piece.id).guides).collect();
+    let guides: Vec<Guide> = own.flat_map(|piece| story.referee.piece_info(game, piece.id).guides).collect();
     let (mut reaches, mut heading) = (Overlay::new(), vec![story.title(), story.result()]);
     for (role, pen, key) in [
         (Role::Range, Pen::dashed(Colour::SHOT.faded(0.45), 1.0), "ranges are dashed"),

@@ -1,6 +1,6 @@
 //! Whose go it is, and the buttons that move the battle on.
 
-use rules::{Offer, SideId, verbs};
+use rules::{AvailableOrder, SideId, verbs};
 use serde::Serialize;
 
 use crate::block::{Button, Look};
@@ -32,13 +32,15 @@ impl Banner {
             return banner;
         }
         banner.side = game.turn().side;
-        let is_main = |offer: &&Offer| offer.order.verb == verbs::START || offer.order.verb == verbs::END_TURN;
-        let (main, mut others): (Vec<&Offer>, Vec<&Offer>) = play.summary.offers.iter().partition(is_main);
+        let is_main = |offer: &&AvailableOrder| offer.order.verb == verbs::START || offer.order.verb == verbs::END_TURN;
+        let (main, mut others): (Vec<&AvailableOrder>, Vec<&AvailableOrder>) =
+            play.summary.offers.iter().partition(is_main);
         let usual = if game.turn().has_begun() { "End turn" } else { "Start" };
         let label = main.first().map_or(usual.to_owned(), |offer| play.say(&offer.label));
         banner.buttons.push(Button::new(Look::Primary, label, Request::EndTurn).help("Key: E"));
 
-        let button = |offer: &Offer| Button::new(Look::Plain, play.say(&offer.label), Request::Take(offer.clone()));
+        let button =
+            |offer: &AvailableOrder| Button::new(Look::Plain, play.say(&offer.label), Request::Take(offer.clone()));
         if let Some(likeliest) = others.iter().position(|offer| !offer.is_minor) {
             banner.buttons.push(button(others.remove(likeliest)));
         }

@@ -224,7 +224,7 @@ pub(crate) fn pick<T: PartialEq>(
 }
 
 /// Toggles as a row of chips, and the other fields under them.
-pub(crate) fn fields(fields: Vec<Field>, setting: fn(rules::Key) -> Setting) -> Vec<Block> {
+pub(crate) fn fields(fields: Vec<Field>, setting: fn(text::Key) -> Setting) -> Vec<Block> {
     let (toggles, others): (Vec<_>, Vec<_>) = fields.into_iter().partition(|field| field.input == rules::Input::Toggle);
     let input = |field: Field| Block::Input(setting(field.key.clone()), Input::Field(field));
     std::iter::once(row(toggles.into_iter().map(input))).chain(others.into_iter().map(input)).collect()

@@ -10,7 +10,7 @@ mod proposal;
 mod result;
 mod stats;
 
-use rules::Offer;
+use rules::AvailableOrder;
 
 use crate::block::{Block, Look, button};
 use crate::{Mode, PlayState, Request, tools};
@@ -39,6 +39,6 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
     }
 }
 
-pub(crate) fn offer_button(play: &PlayState, offer: &Offer) -> Block {
+pub(crate) fn offer_button(play: &PlayState, offer: &AvailableOrder) -> Block {
     button(Look::Order, play.say(&offer.label), Request::Take(offer.clone()))
 }

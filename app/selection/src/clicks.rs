@@ -1,7 +1,7 @@
 //! What a click on the table means.
 
 use battle::Command;
-use rules::{Aim, Answer, Form, Game, Ground, Offer, Piece, PieceId, Target, TerrainId};
+use rules::{Aim, Answer, AvailableOrder, Form, Game, Ground, Piece, PieceId, Target, TerrainId};
 use serde::{Deserialize, Serialize};
 use tabletop::Point;
 
@@ -91,7 +91,7 @@ fn direct(play: &mut PlayState, selection: Selection, pointer: &Pointer) {
 }
 
 /// What `offer` would be aimed at. A weapon that the player picked can be aimed at anything, friends included.
-pub(crate) fn target(game: &Game, selection: &Selection, offer: &Offer, pointer: &Pointer) -> Option<Target> {
+pub(crate) fn target(game: &Game, selection: &Selection, offer: &AvailableOrder, pointer: &Pointer) -> Option<Target> {
     let side = offer.order.actor.and_then(|actor| game.piece(actor)?.side);
     let is_enemy =
         |piece: &PieceId| game.piece(*piece).is_some_and(|it| it.is_alive() && !game.are_allies(side, it.side));

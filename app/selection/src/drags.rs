@@ -46,7 +46,7 @@ impl Drag {
                 if mode.pieces().contains(&piece) {
                     pieces.extend(mode.pieces().iter().filter(|&&mate| mate != piece));
                 }
-                let move_left = play.battle.referee().sheet(play.game(), piece).move_left;
+                let move_left = play.battle.referee().piece_info(play.game(), piece).move_left;
                 Some(Self::Pieces { pieces, grip: from.ground?, move_left })
             }
             (_, _, None) => Some(Self::Box),
@@ -62,7 +62,7 @@ impl Drag {
                 }
             }
             Self::Shot(shot) => {
-                let from = play.info.cards.get(*shot).and_then(|card| Some(card.prospect.as_ref()?.line.0));
+                let from = play.info.cards.get(*shot).and_then(|card| Some(card.preview.as_ref()?.line.0));
                 if let (Some(from), Some(spot)) = (from, to.spot) {
                     overlay.trail(&[from, spot], "", Colour::WHITE);
                 }

@@ -1,7 +1,7 @@
 //! What the referee says about the pieces and orders in hand. It is asked once for each change.
 
 use battle::Battle;
-use rules::{Aim, Card, Need, Objection, Offer, PieceId, Sheet, Status, verbs};
+use rules::{Aim, AvailableOrder, Card, Need, Objection, PieceId, PieceInfo, Status, verbs};
 
 use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, targets};
 
@@ -11,13 +11,13 @@ const MOST_SHOOTERS: usize = 12;
 #[derive(Default)]
 pub(crate) struct SelectionInfo {
     /// The first selected piece's sheet.
-    pub(crate) sheet: Sheet,
+    pub(crate) sheet: PieceInfo,
     /// What the rules let it do.
-    pub(crate) offers: Vec<Offer>,
+    pub(crate) offers: Vec<AvailableOrder>,
     /// What the players can do to it by hand, or with no piece to the table.
-    pub(crate) by_hand: Vec<Offer>,
+    pub(crate) by_hand: Vec<AvailableOrder>,
     /// The order that a click on the table aims.
-    pub(crate) to_aim: Option<Offer>,
+    pub(crate) to_aim: Option<AvailableOrder>,
     /// Nearest first.
     pub(crate) targets: Vec<TargetInfo>,
     /// A card for each proposed order.
@@ -39,7 +39,7 @@ impl SelectionInfo {
             Mode::Selected(selection) => {
                 info.by_hand = referee.by_hand(game, selection.lead());
                 if let Some(lead) = selection.lead() {
-                    info.sheet = referee.sheet(game, lead);
+                    info.sheet = referee.piece_info(game, lead);
                     info.offers = referee.offers(game, Some(lead));
                 }
                 if let Some(to_aim) = &info.to_aim {
@@ -69,9 +69,9 @@ impl SelectionInfo {
     }
 }
 
-fn to_aim(battle: &Battle, status: &Status, selection: &Selection) -> Option<Offer> {
+fn to_aim(battle: &Battle, status: &Status, selection: &Selection) -> Option<AvailableOrder> {
     match &selection.intent {
-        Some(Aiming::Offer(offer)) => Some(Offer::clone(offer)),
+        Some(Aiming::AvailableOrder(offer)) => Some(AvailableOrder::clone(offer)),
         Some(Aiming::Move) => None,
         None => {
             let able = fresh(status, selection).into_iter().filter(|&piece| is_in_play(battle, status, piece));
@@ -95,17 +95,17 @@ fn is_in_play(battle: &Battle, status: &Status, piece: PieceId) -> bool {
     game.turn().has_begun() && (its_turn || status.waiting.contains(&piece))
 }
 
-fn main_attack(battle: &Battle, piece: PieceId) -> Option<Offer> {
+fn main_attack(battle: &Battle, piece: PieceId) -> Option<AvailableOrder> {
     let offers = battle.referee().offers(battle.game(), Some(piece));
     offers.into_iter().find(|offer| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing)
 }
 
-fn is_at_enemies(offer: &Offer) -> bool {
+fn is_at_enemies(offer: &AvailableOrder) -> bool {
     offer.aim == Aim::Enemy
 }
 
 /// The `to_aim` offer, and in a volley the attacks of the rest of the selection.
-fn attacks(battle: &Battle, status: &Status, selection: &Selection, to_aim: &Offer) -> Vec<Offer> {
+fn attacks(battle: &Battle, status: &Status, selection: &Selection, to_aim: &AvailableOrder) -> Vec<AvailableOrder> {
     let mut offers = vec![to_aim.clone()];
     if selection.intent.is_none() && is_at_enemies(to_aim) {
         let mates = fresh(status, selection).into_iter().filter(|&piece| Some(piece) != to_aim.order.actor);

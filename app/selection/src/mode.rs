@@ -1,6 +1,6 @@
 //! What the players are in the middle of.
 
-use rules::{Action, Game, Offer, Order, PieceId, Placement, Target, verbs};
+use rules::{Action, AvailableOrder, Game, Order, PieceId, Placement, Target, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, Point};
 
@@ -73,7 +73,7 @@ pub struct Selection {
 #[serde(rename_all = "kebab-case")]
 pub enum Aiming {
     /// One that the rules offer, or a tool.
-    Offer(Box<Offer>),
+    AvailableOrder(Box<AvailableOrder>),
     /// A move, by way of any waypoints.
     Move,
 }

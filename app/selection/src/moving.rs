@@ -93,8 +93,9 @@ fn boarding_orders(play: &PlayState, pieces: &[PieceId], carrier: PieceId) -> Ve
     let order = |&piece: &PieceId| {
         let (game, referee) = (play.game(), play.battle.referee());
         let offers = referee.offers(game, Some(piece)).into_iter().chain(referee.by_hand(game, Some(piece)));
-        let aimed =
-            |offer: rules::Offer| if offer.aim == rules::Aim::Piece { offer.order.at(carrier) } else { offer.order };
+        let aimed = |offer: rules::AvailableOrder| {
+            if offer.aim == rules::Aim::Piece { offer.order.at(carrier) } else { offer.order }
+        };
         offers.filter(|offer| offer.order.verb != verbs::ATTACK).map(aimed).find(boards)
     };
     pieces.iter().filter_map(order).collect()

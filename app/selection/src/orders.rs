@@ -1,16 +1,16 @@
 //! From an offered order to a declared one: aiming it, sharing out a volley, and going ahead.
 
 use battle::{Battle, Command};
-use rules::{Action, Aim, Event, Game, Offer, Order, PieceId, Target, verbs};
+use rules::{Action, Aim, AvailableOrder, Event, Game, Order, PieceId, Target, verbs};
 
 use crate::{Aiming, Mode, PlayState, Proposal, Selection};
 
 /// Acts on a pressed offer: aims it, shows its card, or where there is nothing to decide carries it out.
-pub(crate) fn take(play: &mut PlayState, offer: Offer) {
+pub(crate) fn take(play: &mut PlayState, offer: AvailableOrder) {
     let order = offer.order.clone();
     let aim = offer.aim;
     let selection =
-        Selection { pieces: Vec::from_iter(order.actor), intent: Some(Aiming::Offer(offer.clone().into())) };
+        Selection { pieces: Vec::from_iter(order.actor), intent: Some(Aiming::AvailableOrder(offer.clone().into())) };
     if order.verb == verbs::MOVE && aim != Aim::Nothing {
         play.enter(Mode::Selected(Selection { pieces: play.mode.pieces().to_vec(), intent: Some(Aiming::Move) }));
     } else if aim != Aim::Nothing {
@@ -44,7 +44,7 @@ fn changing_sides(play: &PlayState, mut order: Order) -> Proposal {
 }
 
 /// An offer's order, and if that gets a piece in or out of something, the same for the rest of the selection.
-fn for_all(play: &PlayState, offer: Offer) -> Vec<Order> {
+fn for_all(play: &PlayState, offer: AvailableOrder) -> Vec<Order> {
     let mut orders = vec![offer.order.clone()];
     if boarding(&play.battle, &offer.order).is_some() {
         let mates = play.mode.pieces().iter().filter(|&&mate| Some(mate) != offer.order.actor);

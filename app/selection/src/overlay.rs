@@ -96,7 +96,7 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
         };
         match known {
             Whereabouts::Lifted(now) if play.game().turn().has_begun() => {
-                let move_left = play.battle.referee().sheet(play.game(), id).move_left;
+                let move_left = play.battle.referee().piece_info(play.game(), id).move_left;
                 overlay.ghost(piece, pose, Colour::of(piece.side), "");
                 draw_step(overlay, play, id, now.unwrap_or(pose.at), move_left);
             }
@@ -158,10 +158,10 @@ fn draw_card(overlay: &mut Overlay, play: &PlayState, order: &Order, card: &Card
     let actor = order.actor.and_then(|actor| play.game().piece(actor));
     let is_clean = card.objections.is_empty();
     overlay.guides(&card.guides);
-    if let Some(prospect) = &card.prospect {
-        let colour = if is_clean && prospect.reach() != Reach::TooCloseToCall { Colour::SHOT } else { Colour::AMBER };
-        let text = if measured { play.length(prospect.distance.value) } else { String::new() };
-        overlay.trail(&[prospect.line.0, prospect.line.1], &text, colour);
+    if let Some(preview) = &card.preview {
+        let colour = if is_clean && preview.reach() != Reach::TooCloseToCall { Colour::SHOT } else { Colour::AMBER };
+        let text = if measured { play.length(preview.distance.value) } else { String::new() };
+        overlay.trail(&[preview.line.0, preview.line.1], &text, colour);
     }
     if let (Some(piece), Some(to)) = (actor, order.to) {
         let path: Vec<Point> = piece.at().into_iter().chain(order.via.iter().copied()).chain([to.pose.at]).collect();
@@ -261,11 +261,11 @@ fn draw_aim(overlay: &mut Overlay, play: &PlayState, selection: &Selection, poin
     let token = if follows_token { play.summary.token.map(Into::into) } else { None };
     let Some(target) = clicks::target(play.game(), selection, offer, pointer).or(token) else { return };
     let card = draw_preview(overlay, play, &offer.order.clone().at(target), preview);
-    if let (Aim::Spot, Some(prospect)) = (offer.aim, &card.prospect) {
+    if let (Aim::Spot, Some(preview)) = (offer.aim, &card.preview) {
         if let Some(objection) = card.objections.first() {
-            overlay.label(prospect.line.1, &play.say(&objection.reason), Colour::AMBER);
-        } else if let Some(odds) = shown_odds(play, Some(prospect)) {
-            overlay.label(prospect.line.1, &words::odds_on_spot(odds), Colour::WHITE);
+            overlay.label(preview.line.1, &play.say(&objection.reason), Colour::AMBER);
+        } else if let Some(odds) = shown_odds(play, Some(preview)) {
+            overlay.label(preview.line.1, &words::odds_on_spot(odds), Colour::WHITE);
         }
     }
 }

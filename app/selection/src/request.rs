@@ -1,7 +1,7 @@
 //! What a button, a key or the pointer can ask for, and what the screen must do in turn.
 
 use battle::Command;
-use rules::{Action, Answer, Offer, Order, PieceId, Target, TerrainId, verbs};
+use rules::{Action, Answer, AvailableOrder, Order, PieceId, Target, TerrainId, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Point, TagId};
 
@@ -32,7 +32,7 @@ pub enum Request {
     /// The end of a [`Drag`](crate::Drag). With `swapped`, a move is a correction and a correction a move.
     Drop { from: Pointer, to: Pointer, swapped: bool },
     /// Takes up an offered order.
-    Take(Offer),
+    Take(AvailableOrder),
     /// Aims the order in hand.
     Aim(Target),
     /// Gives a box on a card this text.

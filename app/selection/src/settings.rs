@@ -1,9 +1,10 @@
 //! What each box on a card sets, and what a new value there does.
 
 use battle::{Command, StatChange};
-use rules::{Answer, Figures, Form, Key, PieceId, TerrainId};
+use rules::{Answer, Form, PieceId, TerrainId, Values};
 use serde::{Deserialize, Serialize};
 use tabletop::Inches;
+use text::Key;
 
 use crate::tools::terrain;
 use crate::{Effect, Mode, PlayState};
@@ -71,7 +72,7 @@ pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
         }
         Setting::Stat { piece, item, key } => match (scope(play), &mut play.mode) {
             (Scope::Roll, Mode::Proposing(proposal)) => {
-                proposal.orders.iter_mut().for_each(|order| set_value(&mut order.figures, &key, &value));
+                proposal.orders.iter_mut().for_each(|order| set_value(&mut order.stats, &key, &value));
             }
             (scope, _) => {
                 play.send(Command::SetStat(StatChange {
@@ -121,7 +122,7 @@ fn height(play: &mut PlayState, typed: &str, unit: &str, most: f64) -> Option<f6
 }
 
 /// Sets a stat, an option or a switch, or with a blank goes back to the book's.
-pub fn set_value(values: &mut Figures, key: &Key, value: &str) {
+pub fn set_value(values: &mut Values, key: &Key, value: &str) {
     match value.trim() {
         "" => values.remove(key),
         value => values.insert(key.clone(), value.to_owned()),

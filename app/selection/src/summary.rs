@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle::{Battle, Command, TransactionId, Whereabouts};
-use rules::{Offer, PieceId, Status};
+use rules::{AvailableOrder, PieceId, Status};
 use tabletop::{Point, Sighting};
 
 /// So many lines of the log are always on show.
@@ -13,7 +13,7 @@ const RECENT_LINES: usize = 3;
 pub struct BattleSummary {
     pub(crate) status: Status,
     /// What the sides could do.
-    pub(crate) offers: Vec<Offer>,
+    pub(crate) offers: Vec<AvailableOrder>,
     /// How each living piece's place is known.
     pub(crate) whereabouts: BTreeMap<PieceId, Whereabouts>,
     /// What the camera suspects, each with the command that says yes.

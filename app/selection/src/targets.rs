@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle::overlay::Sight;
-use rules::{Odds, Offer, PieceId, Prospect, TargetView};
+use rules::{AttackPreview, AvailableOrder, Odds, PieceId, TargetView};
 use serde::Serialize;
 use tabletop::{Inches, Reach};
 
@@ -23,8 +23,8 @@ pub struct TargetInfo {
 }
 
 /// The targets of all these `offers`, nearest first.
-pub(crate) fn best(play: &PlayState, offers: &[Offer]) -> Vec<TargetInfo> {
-    let distance = |view: &TargetView| view.prospect.as_ref().map_or(Inches(f64::MAX), |shot| shot.distance.value);
+pub(crate) fn best(play: &PlayState, offers: &[AvailableOrder]) -> Vec<TargetInfo> {
+    let distance = |view: &TargetView| view.preview.as_ref().map_or(Inches(f64::MAX), |shot| shot.distance.value);
     let rank = |view: &TargetView| (view.objections.len(), distance(view));
     let mut best: BTreeMap<PieceId, TargetView> = BTreeMap::new();
     for view in offers.iter().flat_map(|offer| play.battle.targets(offer)) {
@@ -38,15 +38,15 @@ pub(crate) fn best(play: &PlayState, offers: &[Offer]) -> Vec<TargetInfo> {
 }
 
 /// An attack's odds, unless the players hide them.
-pub(crate) fn shown_odds<'a>(play: &PlayState, prospect: Option<&'a Prospect>) -> Option<&'a Odds> {
-    if play.options.hide_odds { None } else { prospect?.odds.as_ref() }
+pub(crate) fn shown_odds<'a>(play: &PlayState, preview: Option<&'a AttackPreview>) -> Option<&'a Odds> {
+    if play.options.hide_odds { None } else { preview?.odds.as_ref() }
 }
 
 fn describe(play: &PlayState, mut view: TargetView) -> TargetInfo {
-    if let Some(prospect) = &mut view.prospect
+    if let Some(preview) = &mut view.preview
         && play.options.hide_odds
     {
-        prospect.odds = None;
+        preview.odds = None;
     }
     let (sight, label) = mark(play, &view, |odds| odds.kill.percent());
     let (_, description) = mark(play, &view, words::odds);
@@ -57,12 +57,12 @@ fn mark(play: &PlayState, view: &TargetView, say_odds: fn(&Odds) -> String) -> (
     if let Some(objection) = view.objections.first() {
         return (Sight::Barred, play.say(&objection.reason));
     }
-    let Some(prospect) = &view.prospect else { return (Sight::Legal, String::new()) };
-    let distance = play.length(prospect.distance.value);
-    let text = prospect.odds.as_ref().map_or_else(|| distance.clone(), say_odds);
-    if prospect.is_probably_too_far(play.game().settings().close_calls) {
+    let Some(preview) = &view.preview else { return (Sight::Legal, String::new()) };
+    let distance = play.length(preview.distance.value);
+    let text = preview.odds.as_ref().map_or_else(|| distance.clone(), say_odds);
+    if preview.is_probably_too_far(play.game().settings().close_calls) {
         (Sight::Close, format!("{distance}, probably too far"))
-    } else if prospect.reach() == Reach::TooCloseToCall {
+    } else if preview.reach() == Reach::TooCloseToCall {
         (Sight::Close, format!("{text}, too close to call"))
     } else {
         (Sight::Legal, text)

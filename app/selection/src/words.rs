@@ -1,8 +1,9 @@
 //! Turns, lists and numbers in the words that players read.
 
 use battle::Whereabouts;
-use rules::{Game, Key, Listing, Objection, Odds, PieceId, Points, SideId};
+use rules::{Game, Listing, Objection, Odds, PieceId, Points, SideId};
 use tabletop::{Inches, Measured};
+use text::Key;
 
 /// The most names that are spelled out in a list.
 const MOST_NAMES: usize = 6;
@@ -21,7 +22,8 @@ pub(crate) fn turn(game: &Game) -> String {
         None if !turn.has_begun() => "Deployment".to_owned(),
         None => {
             let round = format!("Turn {}", turn.round);
-            let parts = [round.as_str(), if turn.side.is_some() { side(game, turn.side) } else { "" }, &turn.phase];
+            let parts =
+                [round.as_str(), if turn.side.is_some() { side(game, turn.side) } else { "" }, turn.phase.name()];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
         }
     }

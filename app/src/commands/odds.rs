@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rules::{Chance, Design, Dice, Game, Item, Key, Listing, Query, Quote, Referee, Settings};
+use rules::{Chance, Design, Dice, Game, Item, Listing, OddsRequest, Quote, Referee, Settings};
 use serde::Serialize;
 use tabletop::Inches;
-use text::Document;
+use text::{Document, Key};
 
 use super::Output;
 use super::army::objection_text;
@@ -99,7 +99,7 @@ impl Args {
         Ok(settings)
     }
 
-    fn query(&self, referee: &Referee) -> Query {
+    fn query(&self, referee: &Referee) -> OddsRequest {
         let catalogue = referee.catalogue();
         // What the menus leave out, such as bare fists, is the ruleset's to know or to refuse.
         let key =
@@ -114,7 +114,7 @@ impl Args {
             items: items.iter().filter(|typed| !typed.trim().is_empty()).map(item).collect(),
             ..Design::default()
         };
-        Query {
+        OddsRequest {
             attacker: self.attacker.as_ref().map(|unit| design(unit, self.weapon.as_slice())),
             target: design(&self.target, &self.target_gear),
             blast: self.blast,

@@ -10,12 +10,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use battle::{Battle, Binding, Command, Mount, Rig, RigCamera};
+use battle::{Battle, Binding, Command, Rig, RigCamera};
 use brikscope_window::{App, Start};
 use calibration::{Camera, PictureSize, Table};
 use cpu_time::{ProcessTime, ThreadTime};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use rules::{Action, Army, Design, Order, Recruit, Settings, SideId, verbs};
+use rules::{Action, Army, Design, Mount, Order, Recruit, Settings, SideId, verbs};
 use scenes::Scene;
 use tabletop::{Degrees, Point, Pose, Sighting, TableSize, TagId};
 

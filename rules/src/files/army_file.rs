@@ -3,7 +3,7 @@
 use text::{Document, Key, LocatedError, Node, Problem, Table, unknown};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Value, value};
 
-use crate::model::{Army, Design, Field, Figures, Item, Listing, Recruit, Settings, limits, measure};
+use crate::model::{Army, Design, Field, Item, Listing, Recruit, Settings, Values, limits, measure};
 use crate::referee::Referee;
 use crate::rulesets;
 use crate::rulesets::RULESETS;
@@ -123,7 +123,7 @@ fn recruit(mut table: Table<'_>, referee: &Referee) -> Result<Recruit, LocatedEr
     })?;
     let items = table.take("items").map(Node::list).unwrap_or_default();
     let items = items.into_iter().map(|node| item(node, &referee.catalogue().items)).collect::<Result<_, _>>()?;
-    let design = Design { unit: listing.key.clone(), items, figures: rest(table, UNIT_KEYS, &listing.fields)? };
+    let design = Design { unit: listing.key.clone(), items, stats: rest(table, UNIT_KEYS, &listing.fields)? };
     referee.price(&design).map_err(|why| LocatedError::new(at, format!("{name}: {why}")))?;
     Ok(Recruit { name, count, squad, aboard, design })
 }
@@ -149,7 +149,7 @@ fn item(node: Node<'_>, items: &[Listing]) -> Result<Item, LocatedError> {
     };
     let with = table.take("with").map(Node::list).unwrap_or_default().into_iter().map(attachment);
     let with = with.collect::<Result<_, _>>()?;
-    Ok(Item { key: listing.key.clone(), with, figures: rest(table, ITEM_KEYS, &listing.fields)? })
+    Ok(Item { key: listing.key.clone(), with, stats: rest(table, ITEM_KEYS, &listing.fields)? })
 }
 
 /// The listing that a table names under the key `what`.
@@ -173,7 +173,7 @@ fn find<'a>(node: &Node<'_>, what: &str, among: &'a [Listing]) -> Result<&'a Lis
 }
 
 /// The keys that are left, each of which must be one of the listing's stats.
-fn rest(table: Table<'_>, keys: &[&str], fields: &[Field]) -> Result<Figures, LocatedError> {
+fn rest(table: Table<'_>, keys: &[&str], fields: &[Field]) -> Result<Values, LocatedError> {
     table.allow(&keys.iter().copied().chain(fields.iter().map(|field| field.key.as_str())).collect::<Vec<_>>())?;
     table.entries.into_iter().map(|(key, node)| node.text(&key).map(|text| (key, text))).collect()
 }
@@ -185,7 +185,7 @@ fn unit_table(Recruit { name, count, squad, aboard, design }: &Recruit) -> toml_
     }
     table.extend(squad.as_ref().map(|squad| ("squad", squad)));
     table.extend(aboard.as_ref().map(|carrier| ("aboard", carrier)));
-    table.extend(all_written(&design.figures));
+    table.extend(all_written(&design.stats));
     if !design.items.is_empty() {
         table["items"] = value(Value::from_iter(design.items.iter().map(item_value)));
     }
@@ -193,18 +193,18 @@ fn unit_table(Recruit { name, count, squad, aboard, design }: &Recruit) -> toml_
 }
 
 fn item_value(item: &Item) -> Value {
-    if item.with.is_empty() && item.figures.is_empty() {
+    if item.with.is_empty() && item.stats.is_empty() {
         return item.key.as_str().into();
     }
     let mut table = InlineTable::from_iter([("item", item.key.as_str())]);
     if !item.with.is_empty() {
         table.insert("with", item.with.iter().map(Key::as_str).collect());
     }
-    table.extend(all_written(&item.figures));
+    table.extend(all_written(&item.stats));
     table.into()
 }
 
-fn all_written(values: &Figures) -> impl Iterator<Item = (&str, Value)> {
+fn all_written(values: &Values) -> impl Iterator<Item = (&str, Value)> {
     values.iter().map(|(key, typed)| (key.as_str(), written(typed)))
 }
 

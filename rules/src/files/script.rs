@@ -27,7 +27,7 @@ use tabletop::TagId;
 use text::{Document, Key, Problem};
 
 use self::words::Words;
-use crate::model::{Action, Army, Event, Game, Phrase, PieceId, SideId};
+use crate::model::{Action, Army, Event, Game, Mount, Phrase, PieceId, SideId};
 use crate::referee::Referee;
 use crate::rulesets;
 
@@ -51,8 +51,8 @@ pub enum Step {
     TableFile { path: String },
     /// Measure by the lens file here.
     LensFile { path: String },
-    /// Tie a piece to a tag, which sits at `mount`: `behind`, `before`, `left`, `right`, `on top`, or as usual.
-    Bind { piece: PieceId, tag: TagId, mount: Option<&'static str> },
+    /// Tie a piece to a tag, which sits at `mount`, or else where is usual for the piece.
+    Bind { piece: PieceId, tag: TagId, mount: Option<Mount> },
     /// Watch the source for so long, or with none to its end.
     Wait(Option<Duration>),
     /// Roll from this seed.

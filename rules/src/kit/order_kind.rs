@@ -1,9 +1,9 @@
 //! One kind of order, from its button to its dice. A ruleset is a table of these.
 
 use crate::kit::{Objections, OrderContext, OrderTables, Pausable, ReadContext, Sides, WriteContext};
-use crate::model::{Aim, Card, Offer, Order, Part, Phrase, Piece, PieceId, VerbInfo, parts};
+use crate::model::{Aim, AvailableOrder, Card, Order, Part, Phrase, Piece, PieceId, VerbInfo, parts};
 
-type Offers<R, A> = fn(ReadContext<'_, R>, &A, Order) -> Vec<Offer>;
+type Offers<R, A> = fn(ReadContext<'_, R>, &A, Order) -> Vec<AvailableOrder>;
 type Check<R, A> = fn(OrderContext<'_, R, A>, &mut Objections);
 type Perform<R, A> = fn(OrderContext<'_, R, A>, &mut WriteContext<'_, '_, R>) -> Pausable;
 
@@ -104,7 +104,7 @@ impl<R: OrderTables, A> OrderKind<R, A> {
         VerbInfo::new(self.verb.into(), self.aliases, self.parts, self.options, self.help)
     }
 
-    pub(super) fn offers(&self, view: ReadContext<'_, R>, actor: &A, id: Option<PieceId>) -> Vec<Offer> {
+    pub(super) fn offers(&self, view: ReadContext<'_, R>, actor: &A, id: Option<PieceId>) -> Vec<AvailableOrder> {
         let (order, mut found) = (Order { actor: id, ..Order::new(self.verb.into()) }, Objections::default());
         (self.timing)(OrderContext { view, actor, verb: self.verb, order: &order }, &mut found);
         let mut offers = if found.is_empty() { (self.offer)(view, actor, order) } else { Vec::new() };
@@ -119,13 +119,13 @@ impl<R: OrderTables, A> OrderKind<R, A> {
 }
 
 /// An offer that needs no pointing.
-pub(crate) fn whole(label: impl Into<Phrase>, order: Order) -> Offer {
-    Offer::new(label, order, Aim::Nothing)
+pub(crate) fn whole(label: impl Into<Phrase>, order: Order) -> AvailableOrder {
+    AvailableOrder::new(label, order, Aim::Nothing)
 }
 
 /// One offer if `wanted`, or none.
-pub(crate) fn offer_if(wanted: bool, label: &str, order: Order, aim: Aim) -> Vec<Offer> {
-    if wanted { vec![Offer::new(label, order, aim)] } else { Vec::new() }
+pub(crate) fn offer_if(wanted: bool, label: &str, order: Order, aim: Aim) -> Vec<AvailableOrder> {
+    if wanted { vec![AvailableOrder::new(label, order, aim)] } else { Vec::new() }
 }
 
 /// A card with only its title.

@@ -4,7 +4,7 @@ use crate::kit::resolver::NO_ACTOR;
 use crate::kit::{
     Objections, OrderContext, OrderKind, Pausable, Pause, ReadContext, Resolver, Sides, WriteContext, titled,
 };
-use crate::model::{Aim, Card, Field, Game, Objection, Offer, Order, Piece, VerbInfo};
+use crate::model::{Aim, AvailableOrder, Card, Field, Game, Objection, Order, Piece, VerbInfo};
 
 /// A kind of order, with one order of that kind.
 type Found<'a, R, A> = Option<(&'static OrderKind<R, A>, OrderContext<'a, R, A>)>;
@@ -57,7 +57,7 @@ pub(crate) trait Orders {
     fn verbs(&self) -> Vec<VerbInfo>;
 
     /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
-    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer>;
+    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<AvailableOrder>;
 
     /// Every reason why an order breaks the rules.
     fn objections(&self, game: &Game, order: &Order) -> Vec<Objection>;
@@ -74,9 +74,9 @@ impl<R: OrderTables> Orders for R {
         R::SIDE_ORDERS.iter().map(OrderKind::info).chain(self.piece_orders().map(OrderKind::info)).collect()
     }
 
-    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<Offer> {
+    fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<AvailableOrder> {
         let view = self.view(game);
-        let mut offers: Vec<Offer> = match piece {
+        let mut offers: Vec<AvailableOrder> = match piece {
             Some(piece) if !piece.is_alive() => Vec::new(),
             Some(piece) => self.piece_orders().flat_map(|kind| kind.offers(view, piece, Some(piece.id))).collect(),
             None => R::SIDE_ORDERS.iter().flat_map(|kind| kind.offers(view, &Sides, None)).collect(),

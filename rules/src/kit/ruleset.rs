@@ -5,8 +5,8 @@ use text::Problem;
 
 use crate::kit::{Orders, Pausable, Resolver};
 use crate::model::{
-    AnyMark, Army, Catalogue, Design, Game, Kind, Line, Objection, Order, Piece, PieceId, Points, Prospect, Query,
-    Quote, Settings, Sheet, Status, TargetView,
+    AnyMark, Army, AttackPreview, Catalogue, Design, Game, Kind, Line, Objection, OddsRequest, Order, Piece, PieceId,
+    PieceInfo, Points, Quote, Settings, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
@@ -50,18 +50,18 @@ pub(crate) trait Ruleset: Orders + Send + Sync {
     fn inspect(&self, army: &Army, cost: Points) -> Vec<Objection>;
 
     /// Odds away from any table, for designs that are readable.
-    fn quote(&self, query: &Query) -> Result<Quote, String>;
+    fn quote(&self, query: &OddsRequest) -> Result<Quote, String>;
 
     /// Who has yet to act, and what must not be forgotten.
     fn status(&self, game: &Game) -> Status;
 
     /// A piece's stats, badges and guides.
-    fn sheet(&self, game: &Game, piece: &Piece) -> Sheet;
+    fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo;
 
     /// The order as an attack, if it is one. This and `objections` are asked for every target, so they must be quick.
-    fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect>;
+    fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview>;
 
-    /// `objections` and `prospect` for one order at each of `targets`. Override it to share work between them.
+    /// `objections` and `preview` for one order at each of `targets`. Override it to share work between them.
     fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
         targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect()
     }
@@ -81,5 +81,5 @@ pub(crate) fn target_view(
     piece: PieceId,
 ) -> TargetView {
     order.target = Some(piece.into());
-    TargetView { piece, objections: rules.objections(game, order), prospect: rules.prospect(game, order) }
+    TargetView { piece, objections: rules.objections(game, order), preview: rules.preview(game, order) }
 }

@@ -1,6 +1,6 @@
 //! Declaring the stats and options that players may type.
 
-use crate::model::{Bounds, Field, Figures, Input, Read, check_all};
+use crate::model::{Bounds, Field, Input, Read, Values, check_all};
 
 /// What a value may be.
 #[derive(Clone, Copy)]
@@ -49,12 +49,12 @@ impl Spec {
     }
 
     /// The field, showing its value among `stats`.
-    pub(crate) fn field_in(&self, values: &Figures) -> Field {
+    pub(crate) fn field_in(&self, values: &Values) -> Field {
         self.field(values.text(self.key).unwrap_or_default())
     }
 }
 
 /// Says what is wrong with the first of `values` that is unfit, or that is no `what` among `specs`.
-pub(crate) fn check(what: &str, specs: &[Spec], values: &Figures) -> Result<(), String> {
+pub(crate) fn check(what: &str, specs: &[Spec], values: &Values) -> Result<(), String> {
     check_all(what, &specs.iter().map(|spec| spec.field("")).collect::<Vec<_>>(), values)
 }

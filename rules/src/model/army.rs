@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use text::Key;
 
-use crate::model::{Design, Figures, Objection, Points};
+use crate::model::{Design, Objection, Points, Values};
 
 /// So many pieces that are alike.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,7 @@ pub struct Army {
     /// The points that it was built to.
     pub limit: Option<f64>,
     /// The switches that it is built under.
-    pub switches: Figures,
+    pub switches: Values,
     /// Its units.
     pub units: Vec<Recruit>,
 }

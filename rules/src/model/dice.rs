@@ -227,9 +227,9 @@ impl From<Dice> for String {
 }
 
 /// Seeded dice. The same seed and stream give the same faces in every release.
-pub struct Cup(ChaCha8Rng);
+pub struct SeededDice(ChaCha8Rng);
 
-impl Cup {
+impl SeededDice {
     /// One of a seed's independent streams.
     pub fn new(seed: u64, stream: u64) -> Self {
         let mut words = ChaCha8Rng::seed_from_u64(seed);
@@ -286,9 +286,9 @@ mod tests {
 
     #[test]
     fn a_cup_repeats_and_shows_every_face() {
-        let faces = Cup::new(7, 0).roll(&dice("200d6"));
-        assert_eq!(faces, Cup::new(7, 0).roll(&dice("200d6")));
-        assert_ne!(faces, Cup::new(7, 1).roll(&dice("200d6")));
+        let faces = SeededDice::new(7, 0).roll(&dice("200d6"));
+        assert_eq!(faces, SeededDice::new(7, 0).roll(&dice("200d6")));
+        assert_ne!(faces, SeededDice::new(7, 1).roll(&dice("200d6")));
         assert_eq!(faces.into_iter().collect::<std::collections::BTreeSet<_>>(), (1..=6).collect());
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use text::{Key, excerpt, suggestion};
 
-use crate::model::{Dice, DiceError, Figures, Measure};
+use crate::model::{Dice, DiceError, Measure, Values};
 
 /// No typed number is further from zero, so that sums of them stay exact.
 pub(crate) const LARGEST: f64 = 100_000.0;
@@ -151,7 +151,7 @@ impl Bounds {
 }
 
 /// Says what is wrong with the first of `values` that is unfit, or that is no `what` among `fields`.
-pub(crate) fn check_all(what: &str, fields: &[Field], values: &Figures) -> Result<(), String> {
+pub(crate) fn check_all(what: &str, fields: &[Field], values: &Values) -> Result<(), String> {
     for (key, value) in values {
         let field = fields.iter().find(|field| field.key == *key);
         field.ok_or_else(|| text::unknown(what, key, fields.iter().map(|field| &field.key)))?.check(value)?;

@@ -8,8 +8,8 @@ use tabletop::TableSize;
 use text::Key;
 
 use crate::model::{
-    CloseCalls, Event, Figures, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Read, Skyline, Terrain,
-    TerrainId,
+    CloseCalls, Event, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Read, Skyline, Terrain, TerrainId,
+    Values,
 };
 
 /// A side's number, from 0. It also picks the side's colour and shape.
@@ -40,7 +40,7 @@ pub struct Settings {
     /// The points that each side may spend; none for no limit.
     pub limit: Option<f64>,
     /// The switches that differ from their defaults; a plain switch is `on` or `off`.
-    pub switches: Figures,
+    pub switches: Values,
     /// The house-rule files in force.
     pub house_rules: HouseRules,
     /// The group's policy on close calls.
@@ -53,14 +53,36 @@ impl Settings {
         Self { rules: rules.into(), ..Self::default() }
     }
 
-    /// The same settings for a battle of another name.
-    pub fn titled(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
-    }
-
     /// Whether a plain switch is on.
     pub fn is_on(&self, switch: &str) -> bool {
         self.switches.is_on(switch)
+    }
+}
+
+/// A part of a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TurnPhase {
+    /// The armies are deploying, or the ruleset does not divide a turn.
+    #[default]
+    #[serde(rename = "")]
+    Undivided,
+    /// Pieces move.
+    Movement,
+    /// The side whose turn it is attacks.
+    Combat,
+    /// The sides attack by turns.
+    Fire,
+}
+
+impl TurnPhase {
+    /// What players call it; nothing for an undivided turn.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Undivided => "",
+            Self::Movement => "Movement",
+            Self::Combat => "Combat",
+            Self::Fire => "Fire",
+        }
     }
 }
 
@@ -71,8 +93,8 @@ pub struct Turn {
     pub round: u32,
     /// The side to act.
     pub side: Option<SideId>,
-    /// The phase's name, such as `Combat`.
-    pub phase: String,
+    /// How far the turn has got.
+    pub phase: TurnPhase,
 }
 
 impl Turn {

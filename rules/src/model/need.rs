@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::Point;
 use text::Key;
 
-use crate::model::{Choice, Cup, Dice, Guide, Phrase, PieceId, SideId};
+use crate::model::{Choice, Dice, Guide, Phrase, PieceId, SeededDice, SideId};
 
 /// A named part of a roll.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -147,10 +147,10 @@ pub enum Need {
 }
 
 impl Need {
-    /// Dice from `cup`, or the question's default.
-    pub fn answer_with(&self, cup: &mut Cup) -> Answer {
+    /// Dice from `seeded`, or the question's default.
+    pub fn answer_with(&self, seeded: &mut SeededDice) -> Answer {
         match self {
-            Self::Rolls(rolls) => Answer::Faces(rolls.iter().flat_map(|roll| cup.roll(&roll.dice)).collect()),
+            Self::Rolls(rolls) => Answer::Faces(rolls.iter().flat_map(|roll| seeded.roll(&roll.dice)).collect()),
             Self::Question(question) => question.default.clone(),
         }
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::Point;
 use text::Key;
 
-use crate::model::{Figures, Phrase, PieceId, Placement, Read, TerrainId};
+use crate::model::{Phrase, PieceId, Placement, Read, TerrainId, Values};
 
 /// Verbs that every ruleset understands. Its catalogue lists the rest.
 pub mod verbs {
@@ -85,9 +85,10 @@ pub struct Order {
     /// Where a move ends.
     pub to: Option<Placement>,
     /// Values for the fields of the order's card; those left out have their defaults.
-    pub options: Figures,
+    pub options: Values,
     /// Stats of the actor that are changed for this order alone.
-    pub figures: Figures,
+    #[serde(rename = "figures")]
+    pub stats: Values,
 }
 
 impl Order {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::{Degrees, Footprint, Inches, Measured, Outline, Point, Pose};
 use text::Key;
 
-use crate::model::{Figures, Marks, SideId};
+use crate::model::{Marks, SideId, Values};
 
 /// A piece's number in its battle. Formatting it into a [`Phrase`](crate::Phrase) stands for the piece's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -72,8 +72,8 @@ pub struct Item {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub with: Vec<Key>,
     /// Its own typed values, such as `facing` or an agreed `cost`.
-    #[serde(default, skip_serializing_if = "Figures::is_empty")]
-    pub figures: Figures,
+    #[serde(rename = "figures", default, skip_serializing_if = "Values::is_empty")]
+    pub stats: Values,
 }
 
 impl Item {
@@ -92,14 +92,14 @@ pub struct Design {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<Item>,
     /// Its typed values.
-    #[serde(default, skip_serializing_if = "Figures::is_empty")]
-    pub figures: Figures,
+    #[serde(rename = "figures", default, skip_serializing_if = "Values::is_empty")]
+    pub stats: Values,
 }
 
 impl Design {
     /// A `unit` with plain `items`.
     pub fn new(unit: &str, items: &[&str]) -> Self {
-        Self { unit: unit.into(), items: items.iter().map(|key| Item::new(key)).collect(), figures: Figures::new() }
+        Self { unit: unit.into(), items: items.iter().map(|key| Item::new(key)).collect(), stats: Values::new() }
     }
 }
 

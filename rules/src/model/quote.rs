@@ -7,7 +7,7 @@ use crate::model::{Chance, Design, Dice, Objection, Odds};
 
 /// A question about odds, asked away from any table.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Query {
+pub struct OddsRequest {
     /// The attacker, carrying the weapon as its first item; none for a bare blast.
     pub attacker: Option<Design>,
     /// The damage of a bare blast.
@@ -20,7 +20,7 @@ pub struct Query {
     pub cover: bool,
 }
 
-/// The answer to a [`Query`].
+/// The answer to a [`OddsRequest`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quote {
     /// Why the attack is illegal; empty if it is legal.

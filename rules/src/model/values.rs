@@ -8,7 +8,7 @@ use text::Key;
 use crate::model::{Dice, LARGEST};
 
 /// Typed text by its key: a design's stats, an order's options or a battle's switches.
-pub type Figures = BTreeMap<Key, String>;
+pub type Values = BTreeMap<Key, String>;
 
 /// Reads typed values. One that is blank or unreadable is none, so that its default applies.
 pub(crate) trait Read {
@@ -46,7 +46,7 @@ pub(crate) trait Read {
     }
 }
 
-impl Read for Figures {
+impl Read for Values {
     fn text(&self, key: &str) -> Option<&str> {
         self.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
     }

@@ -88,7 +88,7 @@ pub struct Badge {
 
 /// What there is to know about one piece now.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Sheet {
+pub struct PieceInfo {
     /// Its stats and weapons, as label and value.
     pub stats: Vec<(String, String)>,
     /// Its lasting states.
@@ -130,7 +130,7 @@ pub enum Aim {
 
 /// An order that a piece or a side could give now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Offer {
+pub struct AvailableOrder {
     /// The button's text.
     pub label: Phrase,
     /// The order, but for its target.
@@ -141,7 +141,7 @@ pub struct Offer {
     pub is_minor: bool,
 }
 
-impl Offer {
+impl AvailableOrder {
     /// An offer of `order`, which is then pointed at whatever `aim` says.
     pub fn new(label: impl Into<Phrase>, order: Order, aim: Aim) -> Self {
         Self { label: label.into(), order, aim, is_minor: false }
@@ -159,7 +159,7 @@ pub struct Odds {
 
 /// An attack as it would be made.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Prospect {
+pub struct AttackPreview {
     /// The weapon's name.
     pub weapon: String,
     /// The ends of the line that is measured.
@@ -172,7 +172,7 @@ pub struct Prospect {
     pub odds: Option<Odds>,
 }
 
-impl Prospect {
+impl AttackPreview {
     /// Whether the target is in range.
     pub fn reach(&self) -> Reach {
         self.limit.map_or(Reach::Within, |limit| self.distance.reach(limit))
@@ -197,7 +197,7 @@ pub struct TargetView {
     /// Why it is not a legal target; empty if it is.
     pub objections: Vec<Objection>,
     /// The attack on it, if the order is one.
-    pub prospect: Option<Prospect>,
+    pub preview: Option<AttackPreview>,
 }
 
 /// A line of a card's small print. Its chances are kept apart from its facts, since some groups hide the odds.
@@ -248,7 +248,7 @@ pub struct Card {
     /// Why it breaks the rules.
     pub objections: Vec<Objection>,
     /// The attack, if it is one.
-    pub prospect: Option<Prospect>,
+    pub preview: Option<AttackPreview>,
     /// The first dice that it asks for.
     pub roll: Option<Roll>,
 }

@@ -19,7 +19,7 @@ use self::table::{AGAINST, DAMAGE, DICE, RADIUS, TEXT, WIDTH};
 use super::Referee;
 use crate::kit::{Pausable, Remains, Resolver};
 use crate::model::{
-    Aim, Condition, Game, Offer, Order, Part, Phrase, PieceId, Read, SideId, VerbInfo, options, parts, verbs,
+    Aim, AvailableOrder, Condition, Game, Order, Part, Phrase, PieceId, Read, SideId, VerbInfo, options, parts, verbs,
 };
 
 type Words = &'static [&'static str];
@@ -144,9 +144,10 @@ impl Referee {
     /// What players can do to a piece by saying so; or with no piece, to the table. No rule objects to any of it.
     ///
     /// Each order's card has its fields. Breach and Rubble also take a swipe, as the order's `via`.
-    pub fn by_hand(&self, game: &Game, piece: Option<PieceId>) -> Vec<Offer> {
-        let offer =
-            |label: &str, verb: Verb, aim| Offer::new(label, Order { actor: piece, ..Order::new(verb.as_ref()) }, aim);
+    pub fn by_hand(&self, game: &Game, piece: Option<PieceId>) -> Vec<AvailableOrder> {
+        let offer = |label: &str, verb: Verb, aim| {
+            AvailableOrder::new(label, Order { actor: piece, ..Order::new(verb.as_ref()) }, aim)
+        };
         let Some(id) = piece else {
             let mut offers = vec![
                 offer("Say", Verb::Say, Aim::Nothing),
@@ -182,7 +183,7 @@ impl Referee {
         keys.dedup();
         let gifts = keys.into_iter().map(|key| {
             let label = Phrase::literal(&format!("Hand over the {}", key.title()));
-            Offer::new(label, Order::new(verbs::GIVE).by(id).with(key), Aim::Piece)
+            AvailableOrder::new(label, Order::new(verbs::GIVE).by(id).with(key), Aim::Piece)
         });
         offers.into_iter().filter(|(fits, _)| *fits).map(|(_, offer)| offer).chain(gifts).collect()
     }

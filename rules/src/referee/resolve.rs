@@ -3,7 +3,8 @@
 use super::{Progress, Referee, Refusal, adjusted, by_hand, unknown};
 use crate::kit::{Pausable, Pause, Resolver};
 use crate::model::{
-    Action, Answer, Cup, Design, Event, Game, Need, Objection, Order, Piece, PieceId, Prospect, Roll, Verdict,
+    Action, Answer, AttackPreview, Design, Event, Game, Need, Objection, Order, Piece, PieceId, Roll, SeededDice,
+    Verdict,
 };
 
 impl Referee {
@@ -32,13 +33,13 @@ impl Referee {
         }
     }
 
-    /// Runs an action to its end, with dice from `cup` and the default answer to every question.
-    pub fn play_out(&self, game: &Game, action: &Action, cup: &mut Cup) -> Result<Vec<Event>, Refusal> {
+    /// Runs an action to its end, with dice from `seeded` and the default answer to every question.
+    pub fn play_out(&self, game: &Game, action: &Action, seeded: &mut SeededDice) -> Result<Vec<Event>, Refusal> {
         let mut answers = Vec::new();
         loop {
             match self.resolve(game, action, &answers)? {
                 Progress { events, need: None } => return Ok(events),
-                Progress { need: Some(need), .. } => answers.push(need.answer_with(cup)),
+                Progress { need: Some(need), .. } => answers.push(need.answer_with(seeded)),
             }
         }
     }
@@ -56,7 +57,7 @@ impl Referee {
         if !verbs.iter().any(|verb| verb.key == order.verb) {
             return Err(unknown("order", &order.verb, verbs.iter().map(|verb| &verb.key)));
         }
-        if !order.figures.is_empty()
+        if !order.stats.is_empty()
             && let Some(actor) = order.actor.and_then(|id| adjusted(game, order).piece(id).cloned())
         {
             self.ruleset.blueprint(&actor.design).map_err(Refusal::Invalid)?;
@@ -105,7 +106,7 @@ impl Referee {
             return by_hand::resolve(self, resolver, verb, order);
         }
         with_own_stats(resolver, order, |resolver| {
-            if let Some(Prospect { distance, limit: Some(limit), .. }) = self.declare_attack(resolver, order)
+            if let Some(AttackPreview { distance, limit: Some(limit), .. }) = self.declare_attack(resolver, order)
                 && !resolver.settle_close_call(distance, limit)?
             {
                 withdraw_odds(&mut resolver.events);
@@ -132,19 +133,19 @@ impl Referee {
         self.ruleset.settle(resolver)
     }
 
-    fn declare_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Option<Prospect> {
-        let prospect = self.ruleset.prospect(&resolver.game, order)?;
+    fn declare_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Option<AttackPreview> {
+        let preview = self.ruleset.preview(&resolver.game, order)?;
         resolver.emit(Event::Attack {
             attacker: order.actor?,
             target: order.target_piece(),
-            weapon: prospect.weapon.clone(),
-            from: prospect.line.0,
-            to: prospect.line.1,
-            distance: prospect.distance,
-            p_hit: prospect.odds.as_ref().map(|odds| odds.hit.to_f64()),
-            p_kill: prospect.odds.as_ref().map(|odds| odds.kill.to_f64()),
+            weapon: preview.weapon.clone(),
+            from: preview.line.0,
+            to: preview.line.1,
+            distance: preview.distance,
+            p_hit: preview.odds.as_ref().map(|odds| odds.hit.to_f64()),
+            p_kill: preview.odds.as_ref().map(|odds| odds.kill.to_f64()),
         });
-        Some(prospect)
+        Some(preview)
     }
 }
 
@@ -163,16 +164,16 @@ fn with_own_stats(
     order: &Order,
     procedure: impl FnOnce(&mut Resolver<'_>) -> Pausable,
 ) -> Pausable {
-    if order.figures.is_empty() {
+    if order.stats.is_empty() {
         return procedure(resolver);
     }
     let Piece { id: piece, mut design, .. } = resolver.piece(order.actor)?;
-    let figures = design.figures.clone();
-    design.figures.extend(order.figures.clone());
+    let stats = design.stats.clone();
+    design.stats.extend(order.stats.clone());
     resolver.emit(Event::Redesigned { piece, design });
     procedure(resolver)?;
     if let Some(actor) = resolver.game.piece(piece) {
-        resolver.emit(Event::Redesigned { piece, design: Design { figures, ..actor.design.clone() } });
+        resolver.emit(Event::Redesigned { piece, design: Design { stats, ..actor.design.clone() } });
     }
     Ok(())
 }

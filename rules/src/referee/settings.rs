@@ -3,7 +3,7 @@
 use text::{Document, Key, Problem};
 
 use super::Referee;
-use crate::model::{Army, Design, Event, Figures, Game, Input, Listing, Measure, Settings, measure};
+use crate::model::{Army, Design, Event, Game, Input, Listing, Measure, Settings, Values, measure};
 use crate::rulesets;
 
 impl Settings {
@@ -48,7 +48,7 @@ impl Referee {
     }
 
     fn name_unit(&self, design: &mut Design, measure: Measure) {
-        let name = |listings: &[Listing], key: &Key, stats: &mut Figures| {
+        let name = |listings: &[Listing], key: &Key, stats: &mut Values| {
             let fields = listings.iter().filter(|listing| listing.key == *key).flat_map(|listing| &listing.fields);
             for field in fields.filter(|field| field.input == Input::Length) {
                 if let Some(named) = stats.get(&field.key).and_then(|typed| measure.name_in(typed)) {
@@ -56,8 +56,8 @@ impl Referee {
                 }
             }
         };
-        name(&self.catalogue.units, &design.unit, &mut design.figures);
-        design.items.iter_mut().for_each(|item| name(&self.catalogue.items, &item.key, &mut item.figures));
+        name(&self.catalogue.units, &design.unit, &mut design.stats);
+        design.items.iter_mut().for_each(|item| name(&self.catalogue.items, &item.key, &mut item.stats));
     }
 }
 
@@ -71,7 +71,7 @@ mod tests {
             let moves = |entry: String| {
                 let mut bench = Bench::new(rules, "side Red");
                 bench.adopt(&format!("[units.ogre]\n{entry}"))?;
-                let stats = bench.run("spawn Og as ogre at 1,1").sheet("Og").stats;
+                let stats = bench.run("spawn Og as ogre at 1,1").piece_info("Og").stats;
                 Ok::<_, String>(stats.into_iter().find(|(label, _)| label == "Move").unwrap().1)
             };
             for key in ["type", "Kind"] {
@@ -95,7 +95,7 @@ mod tests {
             bench.adopt(&format!("[units.ogre]\nlike = '{model}'\nmove = 9\n[units.imp]\nlike = 'ogre'")).unwrap();
             bench.adopt("[units.imp]\nmove = 3\n[units.troll]\nlike = 'ogre'").unwrap();
             bench.run("spawn A as ogre at 1,1\nspawn B as imp at 9,1\nspawn C as troll at 19,1");
-            let stats = ["A", "B", "C"].map(|name| bench.sheet(name).stats);
+            let stats = ["A", "B", "C"].map(|name| bench.piece_info(name).stats);
             let moves = stats.map(|stats| stats.into_iter().find(|(label, _)| label == "Move").unwrap().1);
             assert_eq!(moves.map(|text| text[..1].to_owned()), ["9", "3", "9"], "{rules}");
         }

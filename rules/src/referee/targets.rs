@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::{Referee, by_hand};
-use crate::model::{Aim, Game, Offer, Order, Piece, PieceId, TargetView, verbs};
+use crate::model::{Aim, AvailableOrder, Game, Order, Piece, PieceId, TargetView, verbs};
 
 impl Referee {
     /// Each living enemy on the table as the target of `offer`; every other piece, where it is not aimed at enemies.
-    pub fn targets(&self, game: &Game, offer: &Offer) -> Vec<TargetView> {
+    pub fn targets(&self, game: &Game, offer: &AvailableOrder) -> Vec<TargetView> {
         let side = offer.order.actor.and_then(|id| game.piece(id)?.side);
         let wanted = |piece: &&Piece| match offer.aim {
             Aim::Enemy | Aim::Spot => piece.is_alive() && !game.are_allies(side, piece.side),
@@ -37,8 +37,8 @@ impl Referee {
                 let target = view.piece;
                 let policy = game.settings().close_calls;
                 let is_barred = !view.objections.is_empty()
-                    || view.prospect.as_ref().is_some_and(|prospect| prospect.is_probably_too_far(policy));
-                let distance = view.prospect.map_or(u64::MAX, |prospect| (prospect.distance.value.0 * 100.0) as u64);
+                    || view.preview.as_ref().is_some_and(|preview| preview.is_probably_too_far(policy));
+                let distance = view.preview.map_or(u64::MAX, |preview| (preview.distance.value.0 * 100.0) as u64);
                 ((is_barred, rank, crowd.get(&target).copied(), distance), attack, target)
             });
             if let Some(((objected, ..), attack, target)) = ranked.min_by_key(|choice| choice.0) {
@@ -51,7 +51,7 @@ impl Referee {
 
     fn survey(&self, game: &Game, order: &Order, targets: &[PieceId]) -> Vec<TargetView> {
         if by_hand::handles(order) {
-            return targets.iter().map(|&piece| TargetView { piece, objections: Vec::new(), prospect: None }).collect();
+            return targets.iter().map(|&piece| TargetView { piece, objections: Vec::new(), preview: None }).collect();
         }
         self.ruleset.survey(&super::adjusted(game, order), order.clone(), targets)
     }

@@ -16,8 +16,8 @@ use crate::kit::{
     Blueprint, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Spec, ValueKind, ending,
 };
 use crate::model::{
-    Army, Badge, Catalogue, Design, Game, Guide, Kind, Lifetime, Mark, Measure, Objection, Odds, Order, Piece, Points,
-    Prospect, Query, Quote, Role, Settings, Sheet, Status, Tone, declare_marks, measure,
+    Army, AttackPreview, Badge, Catalogue, Design, Game, Guide, Kind, Lifetime, Mark, Measure, Objection, Odds,
+    OddsRequest, Order, Piece, PieceInfo, Points, Quote, Role, Settings, Status, Tone, declare_marks, measure,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -88,7 +88,7 @@ impl Ruleset for Freeplay {
             .collect()
     }
 
-    fn quote(&self, query: &Query) -> Result<Quote, String> {
+    fn quote(&self, query: &OddsRequest) -> Result<Quote, String> {
         self.quote_attack(query)
     }
 
@@ -101,32 +101,32 @@ impl Ruleset for Freeplay {
         Status { waiting: ids(waiting), acted: ids(acted), ..Status::default() }
     }
 
-    fn sheet(&self, _: &Game, piece: &Piece) -> Sheet {
-        let mut sheet = Sheet { stats: self.summary(&piece.design), ..Sheet::default() };
+    fn piece_info(&self, _: &Game, piece: &Piece) -> PieceInfo {
+        let mut info = PieceInfo { stats: self.summary(&piece.design), ..PieceInfo::default() };
         if !piece.is_alive() {
-            return sheet;
+            return info;
         }
-        sheet.move_left = self.move_left(piece);
+        info.move_left = self.move_left(piece);
         let note = self.stats(&piece.design).note.map(|text| Badge { text, tone: Tone::Plain });
         let wounds = match piece.marks.get(&WOUNDS) {
             0 => None,
             1 => Some("1 wound".to_owned()),
             wounds => Some(format!("{wounds} wounds")),
         };
-        sheet.badges = wounds.map(|text| Badge { text, tone: Tone::Bad }).into_iter().chain(note).collect();
+        info.badges = wounds.map(|text| Badge { text, tone: Tone::Bad }).into_iter().chain(note).collect();
         if let Some(at) = piece.at() {
-            let left = sheet.move_left.filter(|left| *left > Inches::ZERO);
-            sheet.guides.extend(left.map(|left| Guide::ring(Role::Move, at, left, self.measure.show(left))));
+            let left = info.move_left.filter(|left| *left > Inches::ZERO);
+            info.guides.extend(left.map(|left| Guide::ring(Role::Move, at, left, self.measure.show(left))));
             let ranges =
                 self.arms(&piece.design).into_iter().filter_map(|arm| Some((self.inches(arm.range)?, arm.name)));
-            sheet.guides.extend(ranges.map(|(range, name)| Guide::ring(Role::Range, at, range, name)));
+            info.guides.extend(ranges.map(|(range, name)| Guide::ring(Role::Range, at, range, name)));
         }
-        sheet
+        info
     }
 
-    fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect> {
+    fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {
         self.piece_order(game, order).filter(|(_, act)| act.verb == Verb::Attack)?;
-        Some(self.attack(game, order)?.prospect(self))
+        Some(self.attack(game, order)?.preview(self))
     }
 
     fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {

@@ -7,6 +7,7 @@ mod collision;
 mod crew;
 mod criticals;
 mod damage;
+mod display;
 mod fire;
 mod inspect;
 mod listings;
@@ -17,7 +18,6 @@ mod orders;
 mod price;
 mod profile;
 mod sequence;
-mod sheet;
 mod shot;
 mod stats;
 mod switches;
@@ -33,8 +33,8 @@ use self::stats::Stats;
 use self::switches::Switches;
 use crate::kit::{Blueprint, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, ending};
 use crate::model::{
-    Army, Catalogue, Chance, Design, Game, Objection, Order, Piece, Points, Prospect, Query, Quote, Settings, Sheet,
-    Status,
+    Army, AttackPreview, Catalogue, Chance, Design, Game, Objection, OddsRequest, Order, Piece, PieceInfo, Points,
+    Quote, Settings, Status,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -77,7 +77,7 @@ impl Ruleset for Legowars {
         self.inspect_army(army, cost)
     }
 
-    fn quote(&self, query: &Query) -> Result<Quote, String> {
+    fn quote(&self, query: &OddsRequest) -> Result<Quote, String> {
         self.quote_attack(query)
     }
 
@@ -85,13 +85,13 @@ impl Ruleset for Legowars {
         self.describe_battle(game)
     }
 
-    fn sheet(&self, game: &Game, piece: &Piece) -> Sheet {
+    fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo {
         self.describe_piece(game, piece)
     }
 
-    fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect> {
+    fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {
         let (_, act) = self.piece_order(game, order)?;
-        if act.verb == Verb::Attack { self.attack_prospect(game, order) } else { None }
+        if act.verb == Verb::Attack { self.attack_preview(game, order) } else { None }
     }
 
     fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {

@@ -14,6 +14,7 @@ mod collision;
 mod context;
 mod crew;
 mod deployment;
+mod display;
 mod edition;
 mod fall;
 mod feat;
@@ -34,7 +35,6 @@ mod quote;
 mod radio;
 mod rolls;
 mod sequence;
-mod sheet;
 mod stats;
 mod terrain_cost;
 #[cfg(test)]
@@ -60,8 +60,8 @@ use crate::kit::{
     Blueprint, Cache, Objections, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Sides, target_view,
 };
 use crate::model::{
-    Army, Catalogue, Design, Field, Figures, Game, Objection, Order, Piece, PieceId, Points, Prospect, Query, Quote,
-    Read, Settings, Sheet, Status, TargetView,
+    Army, AttackPreview, Catalogue, Design, Field, Game, Objection, OddsRequest, Order, Piece, PieceId, PieceInfo,
+    Points, Quote, Read, Settings, Status, TargetView, Values,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -99,7 +99,7 @@ const ORDERS: &[&[OrderKind]] = &[
 struct Tome {
     book: Arc<Book>,
     edition: &'static dyn Edition,
-    switches: Figures,
+    switches: Values,
     limit: Option<f64>,
     tables: odds::Tables,
 }
@@ -168,20 +168,20 @@ impl Ruleset for Tome {
         inspect::inspect(self, army, cost)
     }
 
-    fn quote(&self, query: &Query) -> Result<Quote, String> {
+    fn quote(&self, query: &OddsRequest) -> Result<Quote, String> {
         quote::quote(self, query)
     }
 
     fn status(&self, game: &Game) -> Status {
-        sheet::status(self.view(game))
+        display::status(self.view(game))
     }
 
-    fn sheet(&self, game: &Game, piece: &Piece) -> Sheet {
-        sheet::sheet(self.view(game), piece)
+    fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo {
+        display::piece_info(self.view(game), piece)
     }
 
-    fn prospect(&self, game: &Game, order: &Order) -> Option<Prospect> {
-        self.attack(game, order).map(|attack| attack.prospect())
+    fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {
+        self.attack(game, order).map(|attack| attack.preview())
     }
 
     fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {

@@ -5,7 +5,7 @@ mod player;
 
 use std::collections::BTreeSet;
 
-use brikscope_rules::{Aim, Cup, Event, Game, Kind, Piece, RULESETS, Referee, Settings, SideId, Verdict};
+use brikscope_rules::{Aim, Event, Game, Kind, Piece, RULESETS, Referee, SeededDice, Settings, SideId, Verdict};
 
 use crate::player::Player;
 
@@ -94,18 +94,18 @@ fn sample_a_new_attack(player: &mut Player<'_>, seen: &mut Vec<(String, f64)>) {
         offers.flat_map(|offer| referee.targets(game, &offer).into_iter().map(move |view| (offer.order.clone(), view)));
     let attacks = attacks.inspect(|(order, view)| {
         let card = referee.card(game, &order.clone().at(view.piece));
-        assert_eq!((&view.objections, &view.prospect), (&card.objections, &card.prospect), "the overlay and the card");
+        assert_eq!((&view.objections, &view.preview), (&card.objections, &card.preview), "the overlay and the card");
     });
     let mut fresh = attacks.filter(|(_, view)| view.objections.is_empty()).filter_map(|(order, view)| {
-        let prospect = view.prospect?;
-        let odds = prospect.odds.filter(|odds| (0.05..0.95).contains(&odds.kill.to_f64()))?;
-        let key = (prospect.weapon, odds.kill.to_f64());
+        let preview = view.preview?;
+        let odds = preview.odds.filter(|odds| (0.05..0.95).contains(&odds.kill.to_f64()))?;
+        let key = (preview.weapon, odds.kill.to_f64());
         (!seen.contains(&key)).then_some((order.at(view.piece), view.piece, odds, key))
     });
     let Some((order, target, odds, key)) = fresh.next() else { return };
-    let (mut hits, mut kills, mut cup) = (0, 0, Cup::new(seen.len() as u64, 0));
+    let (mut hits, mut kills, mut seeded) = (0, 0, SeededDice::new(seen.len() as u64, 0));
     for _ in 0..TRIALS {
-        let events = referee.play_out(game, &order.clone().into(), &mut cup).unwrap();
+        let events = referee.play_out(game, &order.clone().into(), &mut seeded).unwrap();
         let first = events.iter().find_map(|event| match event {
             Event::Outcome { verdict: verdict @ (Verdict::Hit | Verdict::Miss), .. } => Some(*verdict),
             _ => None,

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use brikscope_rules::{
-    Action, Aim, Answer, Army, Cup, Event, Form, Game, Ground, Input, Need, Offer, Order, PieceId, Placement, Referee,
-    Refusal, Settings, Side, SideId, Target, Terrain, verbs,
+    Action, Aim, Answer, Army, AvailableOrder, Event, Form, Game, Ground, Input, Need, Order, PieceId, Placement,
+    Referee, Refusal, SeededDice, Settings, Side, SideId, Target, Terrain, verbs,
 };
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
@@ -22,7 +22,7 @@ pub(crate) struct Player<'a> {
     pub(crate) log: Vec<Vec<Event>>,
     seed: u64,
     random: ChaCha8Rng,
-    cup: Cup,
+    seeded: SeededDice,
 }
 
 impl fmt::Display for Player<'_> {
@@ -34,8 +34,8 @@ impl fmt::Display for Player<'_> {
 impl<'a> Player<'a> {
     /// Two or three ready-made armies, scattered among some terrain, at the start of the first turn.
     pub(crate) fn new(referee: &'a Referee, seed: u64) -> Self {
-        let (random, cup) = (ChaCha8Rng::seed_from_u64(seed), Cup::new(seed, 1));
-        let mut player = Self { referee, game: Game::default(), log: Vec::new(), seed, random, cup };
+        let (random, seeded) = (ChaCha8Rng::seed_from_u64(seed), SeededDice::new(seed, 1));
+        let mut player = Self { referee, game: Game::default(), log: Vec::new(), seed, random, seeded };
         player.commit(vec![Event::Agreed { settings: Settings::new(referee.ruleset().key) }]);
         let armies = Army::ready_made(referee.ruleset().key);
         for id in (0..if seed % 8 == 7 { 3 } else { 2 }).map(SideId) {
@@ -80,7 +80,7 @@ impl<'a> Player<'a> {
             _ => self.settle(&Action::from(Order::new(verbs::END_TURN)).anyway()).unwrap(),
         }
         if let Some(piece) = anyone {
-            self.referee.sheet(&self.game, piece);
+            self.referee.piece_info(&self.game, piece);
         }
     }
 
@@ -124,7 +124,7 @@ impl<'a> Player<'a> {
         self.settle(&order.clone().into()).unwrap_or_else(|why| panic!("{self}: {order:?}: {why}"));
     }
 
-    fn aimed(&mut self, offer: &Offer) -> Option<Order> {
+    fn aimed(&mut self, offer: &AvailableOrder) -> Option<Order> {
         let views = self.referee.targets(&self.game, offer);
         let legal: Vec<Target> =
             views.iter().filter(|view| view.objections.is_empty()).map(|view| view.piece.into()).collect();
@@ -154,7 +154,7 @@ impl<'a> Player<'a> {
     fn act_by_hand(&mut self, piece: Option<PieceId>) {
         let mut offers = self.referee.by_hand(&self.game, piece);
         offers.retain(|offer| offer.order.verb != "finish");
-        let Some(Offer { mut order, aim, .. }) = offers.choose(&mut self.random).cloned() else { return };
+        let Some(AvailableOrder { mut order, aim, .. }) = offers.choose(&mut self.random).cloned() else { return };
         order.target = self.any_target(aim);
         self.settle(&order.into()).ok();
     }
@@ -210,7 +210,7 @@ impl<'a> Player<'a> {
                 self.commit(progress.events);
                 return Ok(());
             };
-            let usual = need.answer_with(&mut self.cup);
+            let usual = need.answer_with(&mut self.seeded);
             answers.push(self.any_answer(&need).inspect(|_| default = Some(usual.clone())).unwrap_or(usual));
         }
     }

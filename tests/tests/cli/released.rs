@@ -120,7 +120,7 @@ fn track_prints_the_json_that_version_1_did_on_every_kind_scene() {
 fn version_1_marks_still_mean_what_they_did() {
     let battle = Battle::read(&version_1("tome")).unwrap();
     let tank = battle.game().pieces().find(|piece| piece.name == "Tank").unwrap();
-    let badges = battle.referee().sheet(battle.game(), tank.id).badges;
+    let badges = battle.referee().piece_info(battle.game(), tank.id).badges;
     assert!(badges.iter().any(|badge| badge.text.contains("half speed")), "{badges:?}");
 }
 

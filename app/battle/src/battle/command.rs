@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rules::{
-    Action, Answer, Army, Design, Event, Phrase, PieceId, Placement, Replies, Settings, Side, SideId, Terrain,
+    Action, Answer, Army, Design, Event, Mount, Phrase, PieceId, Placement, Replies, Settings, Side, SideId, Terrain,
     TerrainId,
 };
 use serde::de::DeserializeOwned;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
 
 use crate::record::Record;
-use crate::{Amendment, Battle, Binding, Error, Mount, Origin, Rig, StatChange, TransactionId};
+use crate::{Amendment, Battle, Binding, Error, Origin, Rig, StatChange, TransactionId};
 
 /// One change to a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use rules::{
-    Army, Design, Event, Game, Key, Kind, Phrase, Piece, PieceId, Referee, Settings, Side, SideId, Terrain, TerrainId,
-    Turn,
+    Army, Design, Event, Game, Kind, Mount, Phrase, Piece, PieceId, Referee, Settings, Side, SideId, Terrain,
+    TerrainId, Turn,
 };
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
+use text::Key;
 
 use super::command::storable;
 use crate::caption::terms_caption;
 use crate::record::Record;
-use crate::{Battle, Binding, Error, Mount, Origin, Rig, Tagging, Transaction};
+use crate::{Battle, Binding, Error, Origin, Rig, Tagging, Transaction};
 
 const LONGEST_TABLE: Inches = Inches(1200.0);
 
@@ -38,11 +39,11 @@ impl StatChange {
         let stats = match self.item {
             _ if piece.id != changed.id && !self.for_all_alike => return None,
             None if design.unit != changed.design.unit => return None,
-            None => &mut design.figures,
-            Some(index) if piece.id == changed.id => &mut design.items.get_mut(index)?.figures,
+            None => &mut design.stats,
+            Some(index) if piece.id == changed.id => &mut design.items.get_mut(index)?.stats,
             Some(index) => {
                 let key = &changed.design.items.get(index)?.key;
-                &mut design.items.iter_mut().find(|item| item.key == *key)?.figures
+                &mut design.items.iter_mut().find(|item| item.key == *key)?.stats
             }
         };
         match self.value.trim() {

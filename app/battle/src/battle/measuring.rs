@@ -1,6 +1,6 @@
 //! What the camera has to say about the pieces that an order measures: where they are now, or that it cannot tell.
 
-use rules::{Action, Card, Event, Game, Objection, Offer, Order, PieceId, Refusal, TargetView};
+use rules::{Action, AvailableOrder, Card, Event, Game, Objection, Order, PieceId, Refusal, TargetView};
 use tabletop::Presence;
 
 use crate::reconcile::{is_followed, is_nudged};
@@ -16,9 +16,9 @@ impl Battle {
     }
 
     /// Each piece as the target of `offer`, with the objections of the rules and of the camera.
-    pub fn targets(&self, offer: &Offer) -> Vec<TargetView> {
+    pub fn targets(&self, offer: &AvailableOrder) -> Vec<TargetView> {
         let mut views = self.referee.targets(&self.state.game, offer);
-        for view in views.iter_mut().filter(|view| view.prospect.is_some()) {
+        for view in views.iter_mut().filter(|view| view.preview.is_some()) {
             let ends = offer.order.actor.into_iter().chain([view.piece]);
             view.objections.splice(0..0, ends.filter_map(|piece| self.objection_to(piece)));
         }
@@ -57,7 +57,7 @@ impl Battle {
             involved.extend(order.actor.iter().chain(&order.target_piece()).chain(&card.caught));
         }
         // A figure that boards has left its spot already, and one that is killed or placed by hand needs no measuring.
-        let relied_on = match &card.prospect {
+        let relied_on = match &card.preview {
             Some(_) => involved.clone(),
             None if self.referee.is_by_hand(order) => card.caught,
             None => order.target_piece().into_iter().chain(card.caught).collect(),

@@ -89,7 +89,7 @@ impl Overlay {
             let look = look(piece);
             overlay.piece(piece, Look { dim: look.dim || status.acted.contains(&piece.id), ..look });
             // The dead have badges too, such as the turns in which a medic can still reach them.
-            overlay.badges(piece, &referee.sheet(game, piece.id).badges);
+            overlay.badges(piece, &referee.piece_info(game, piece.id).badges);
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
             // A driver goes without saying.
             let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));

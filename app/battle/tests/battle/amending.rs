@@ -157,7 +157,7 @@ fn a_man_who_died_after_all_fires_no_later_shot() {
 fn a_spared_man_has_the_hit_points_that_he_had_before_the_blow() {
     let mut fight = shots(&["Ann", "Amy", "Abe"]);
     fight.overrule("Abe shoots", "Bob", false);
-    let bob = |fight: &Fight| fight.battle.referee().sheet(fight.battle.game(), fight.id("Bob")).stats;
+    let bob = |fight: &Fight| fight.battle.referee().piece_info(fight.battle.game(), fight.id("Bob")).stats;
     assert_eq!(bob(&fight), bob(&shots(&["Ann", "Amy"])));
     assert_eq!(fight.story().last().unwrap(), "Abe shoots Bob with the Gyro Pistol. Hit. Corrected: Bob lives.");
 }

@@ -1,5 +1,5 @@
-use brikscope_battle::{Binding, Command, Footing, Mount, Observation, Whereabouts};
-use rules::{Event, Order, PieceId, verbs};
+use brikscope_battle::{Binding, Command, Footing, Observation, Whereabouts};
+use rules::{Event, Mount, Order, PieceId, verbs};
 use tabletop::{Degrees, Inches, Offset, Point, Presence, Reach, TagId};
 
 use crate::table::{ANN, FOES, TANK, Table, shot, spot};
@@ -30,7 +30,7 @@ fn a_nudge_is_no_move_but_counts_for_range() {
     table.slide(FOES[0], 0.0, 0.4);
     table.watch(2.0);
     assert_eq!((table.moves(), table.at(FOES[0])), (0, (10.0, 10.0)));
-    assert_eq!(table.battle.card(&shot()).prospect.unwrap().distance.value.rounded(), Inches(5.4));
+    assert_eq!(table.battle.card(&shot()).preview.unwrap().distance.value.rounded(), Inches(5.4));
     table.play(shot());
     assert_eq!(table.at(FOES[0]), (10.0, 10.4));
 }
@@ -77,7 +77,7 @@ fn a_target_at_the_very_limit_stays_too_close_to_call() {
     for frame in 0..300 {
         table.slide(FOES[0], 0.0, if frame % 2 == 0 { 0.04 } else { -0.04 });
         table.watch(0.1);
-        assert_eq!(table.battle.card(&shot()).prospect.unwrap().reach(), Reach::TooCloseToCall);
+        assert_eq!(table.battle.card(&shot()).preview.unwrap().reach(), Reach::TooCloseToCall);
     }
     assert_eq!((table.moves(), table.battle.revision()), (moves, revision));
 }

@@ -1,8 +1,9 @@
 //! Changes that players make outright, as the commands that a screen sends.
 
-use brikscope_battle::{Command, Mount, StatChange, Whereabouts};
-use rules::{CloseCalls, Design, Key, PieceId, Settings, Side, SideId};
+use brikscope_battle::{Command, StatChange, Whereabouts};
+use rules::{CloseCalls, Design, Mount, PieceId, Settings, Side, SideId};
 use tabletop::{Inches, TagId};
+use text::Key;
 
 use crate::table::{ANN, FOES, TANK, Table, spot};
 
@@ -35,7 +36,7 @@ fn a_stat_changes_for_one_piece_or_for_all_of_its_unit() {
     let change = StatChange { piece: ANN, item: None, for_all_alike: false, key: Key::new("move"), value: "9".into() };
     let changed = |table: &Table| {
         let pieces = table.battle.game().pieces();
-        pieces.filter(|piece| piece.design.figures.contains_key("move")).map(|piece| piece.id).collect::<Vec<_>>()
+        pieces.filter(|piece| piece.design.stats.contains_key("move")).map(|piece| piece.id).collect::<Vec<_>>()
     };
     assert_eq!(send(&mut table, Command::SetStat(change.clone())), "Red 1: Move is now 9");
     assert_eq!(changed(&table), [ANN]);

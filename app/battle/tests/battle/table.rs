@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use brikscope_battle::{Battle, Binding, Command, Footing, Mount, Origin};
-use rules::{Army, Design, Order, PieceId, Placement, Recruit, Settings, SideId, verbs};
+use brikscope_battle::{Battle, Binding, Command, Footing, Origin};
+use rules::{Army, Design, Mount, Order, PieceId, Placement, Recruit, Settings, SideId, verbs};
 use tabletop::{Degrees, Inches, Point, Pose, Sighting, TagId};
 use tempfile::TempDir;
 

@@ -78,7 +78,7 @@ fn row(game: &Game, event: &Event) -> Option<Row> {
     let at = |point: Point, row: Row| Row { x_in: Some(point.x.rounded().0), y_in: Some(point.y.rounded().0), ..row };
     let spaced = |words: Vec<String>| Text::new(words.join(" "));
     Some(match event {
-        Event::Turn { turn } => Row { detail: Text::new(&turn.phase), ..about("turn", None) },
+        Event::Turn { turn } => Row { detail: Text::new(turn.phase.name()), ..about("turn", None) },
         Event::Moved { piece, to, used, .. } => {
             Row { distance_in: Some(used.rounded().0), ..at(to.pose.at, about("move", Some(*piece))) }
         }

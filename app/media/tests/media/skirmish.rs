@@ -4,10 +4,12 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Binding, Command, Footing, Mount, Take, TransactionId};
+use battle::{Battle, Binding, Command, Footing, Take, TransactionId};
 use brikscope_media::{Exported, MaskedFrame, Recorder, Request, Style};
 use calibration::{Camera, PictureSize};
-use rules::{Condition, Design, Dice, Event, Phrase, PieceId, Placement, Roll, Settings, Side, SideId, Turn, Verdict};
+use rules::{
+    Condition, Design, Dice, Event, Mount, Phrase, PieceId, Placement, Roll, Settings, Side, SideId, Turn, Verdict,
+};
 use tabletop::{Degrees, Inches, Measured, Point, Pose, Sighting, TagId};
 use tempfile::TempDir;
 use vision::Frame;
@@ -86,7 +88,7 @@ impl Skirmish {
     }
 
     pub(crate) fn turn(&mut self, time: f64, round: u32) {
-        let turn = Turn { round, side: Some(SideId(0)), phase: String::new() };
+        let turn = Turn { round, side: Some(SideId(0)), phase: rules::TurnPhase::Undivided };
         self.happen(time, &format!("Turn {round}"), vec![Event::Turn { turn }]);
     }
 
@@ -135,7 +137,7 @@ impl Skirmish {
 
     /// Gives the pieces, the first side and the battle names that are markup somewhere.
     pub(crate) fn rename_with_malice(&mut self) {
-        let settings = self.battle.game().settings().clone().titled(HOSTILE.concat());
+        let settings = Settings { title: HOSTILE.concat(), ..self.battle.game().settings().clone() };
         let mut events = vec![
             Event::Agreed { settings },
             Event::Side { id: SideId(0), side: Side { name: HOSTILE[3].into(), ..Side::default() } },

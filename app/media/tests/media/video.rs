@@ -3,11 +3,11 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use battle::{Binding, Command, Mount, Rig};
+use battle::{Binding, Command, Rig};
 use brikscope_media::{Error, Request, Style};
 use calibration::Table;
 use image::{RgbaImage, imageops};
-use rules::Event;
+use rules::{Event, Mount};
 use tabletop::{Degrees, Inches, Point, TableSize, TagId};
 
 use crate::skirmish::{ANN, BOB, SIZE, SPOTS, Skirmish, camera, level_at, seconds};

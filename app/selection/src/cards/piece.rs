@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle::{Command, Whereabouts};
-use rules::{Aim, Event, Kind, Offer, Order, Piece, PieceId, Placement, Tone, verbs};
+use rules::{Aim, AvailableOrder, Event, Kind, Order, Piece, PieceId, Placement, Tone, verbs};
 use tabletop::{Degrees, Inches};
 
 use super::{offer_button, stats};
@@ -27,7 +27,8 @@ const TURNS: [(&str, &str, &str, Degrees); 2] =
 pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>> {
     let piece = play.game().piece(selection.lead()?)?;
     let unit = words::listed_name(&play.battle.referee().catalogue().units, &piece.design.unit);
-    let (minor, mut likely): (Vec<&Offer>, Vec<&Offer>) = play.info.offers.iter().partition(|offer| offer.is_minor);
+    let (minor, mut likely): (Vec<&AvailableOrder>, Vec<&AvailableOrder>) =
+        play.info.offers.iter().partition(|offer| offer.is_minor);
     let unlikely = [likely.split_off(likely.len().min(MOST_OFFERS)), minor].concat();
     let likely = likely.into_iter().map(|offer| offer_button(play, offer));
 
@@ -87,7 +88,7 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
         _ => "Click an enemy to attack.",
     })];
     let has_odds = |TargetInfo { view, .. }: &TargetInfo| {
-        view.objections.is_empty() && view.prospect.as_ref().is_some_and(|shot| shot.odds.is_some())
+        view.objections.is_empty() && view.preview.as_ref().is_some_and(|shot| shot.odds.is_some())
     };
     if to_aim.aim == Aim::Enemy && play.info.targets.iter().any(has_odds) {
         lines.push(note("Each percentage is one shot's chance to kill."));
@@ -108,7 +109,7 @@ fn unoffered_orders(play: &PlayState, piece: &Piece, selection: &Selection) -> V
         buttons.push(order("Add waypoints", "Say which way it just went", Request::Revise(Mode::Proposing(route))));
     }
     if piece.is_alive() && play.game().turn().has_begun() && play.info.to_aim.is_none() && !is_offered(verbs::ATTACK) {
-        let attack = Offer::new("Attack", Order::new(verbs::ATTACK).by(piece.id), Aim::Enemy);
+        let attack = AvailableOrder::new("Attack", Order::new(verbs::ATTACK).by(piece.id), Aim::Enemy);
         buttons.push(order("Attack anyway", "Whatever the rules say", Request::Take(attack)));
     }
     buttons

@@ -1,7 +1,7 @@
 //! The card of an order or a volley, before anything is rolled.
 
 use battle::Whereabouts;
-use rules::{Aim, Card, CloseCall, Dice, Field, Input, Need, Order, PieceId, Prospect, options};
+use rules::{Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, Order, PieceId, options};
 use tabletop::Reach;
 
 use super::{dice, stats};
@@ -42,7 +42,7 @@ fn caught(play: &PlayState) -> Vec<PieceId> {
 
 /// Whether any order is an attack, or catches somebody.
 fn is_violent(play: &PlayState) -> bool {
-    play.info.cards.iter().any(|card| card.prospect.is_some() || !card.caught.is_empty())
+    play.info.cards.iter().any(|card| card.preview.is_some() || !card.caught.is_empty())
 }
 
 fn title(play: &PlayState, proposal: &Proposal) -> String {
@@ -57,8 +57,8 @@ fn title(play: &PlayState, proposal: &Proposal) -> String {
 
 /// Two portraits and the distance between them.
 fn opponents(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
-    let mut prospects: Vec<&Prospect> = play.info.cards.iter().filter_map(|card| card.prospect.as_ref()).collect();
-    let doubtful = prospects.iter().copied().find(|prospect| prospect.reach() == Reach::TooCloseToCall);
+    let mut prospects: Vec<&AttackPreview> = play.info.cards.iter().filter_map(|card| card.preview.as_ref()).collect();
+    let doubtful = prospects.iter().copied().find(|preview| preview.reach() == Reach::TooCloseToCall);
     prospects.sort_by(|a, b| a.distance.value.0.total_cmp(&b.distance.value.0));
     let range = match prospects.as_slice() {
         [] => return Vec::new(),
@@ -73,20 +73,20 @@ fn opponents(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let nearest = text(Style::Heading, ink, play.length(prospects[0].distance.value));
     pair.push(Block::Group(Layout::Tight, vec![nearest, note(range)]));
     let mut blocks = vec![line(pair)];
-    blocks.extend(doubtful.and_then(|prospect| close_call(play, prospect)).into_iter().flatten());
+    blocks.extend(doubtful.and_then(|preview| close_call(play, preview)).into_iter().flatten());
     blocks
 }
 
-fn close_call(play: &PlayState, prospect: &Prospect) -> Option<[Block; 2]> {
-    let ruling = match prospect.close_call(play.game().settings().close_calls)? {
+fn close_call(play: &PlayState, preview: &AttackPreview) -> Option<[Block; 2]> {
+    let ruling = match preview.close_call(play.game().settings().close_calls)? {
         CloseCall::Favoured => "too close to call, so shooter's favour",
         CloseCall::RolledOff => "too close to call, so roll off",
         CloseCall::Taped { is_likely_within: true } => "too close to call, so use the tape",
         CloseCall::Taped { is_likely_within: false } => "probably too far, so use the tape",
     };
-    let ends = [("Look at this end", prospect.line.0), ("That end", prospect.line.1)];
+    let ends = [("Look at this end", preview.line.0), ("That end", preview.line.1)];
     Some([
-        text(Style::Small, Ink::Warning, format!("{}: {ruling}.", words::measured(play.game(), prospect.distance))),
+        text(Style::Small, Ink::Warning, format!("{}: {ruling}.", words::measured(play.game(), preview.distance))),
         row(ends.map(|(label, end)| button(Look::Small, label, Request::CloseIn(end)))),
     ])
 }
@@ -215,7 +215,7 @@ fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
 /// One order's odds, the modifiers that have no chip of their own, and its ruleset's notes.
 fn notes(play: &PlayState, proposal: &Proposal, card: &Card) -> Vec<String> {
     let say_odds = if proposal.targets().is_empty() { words::odds_on_spot } else { words::odds };
-    let mut lines = Vec::from_iter(shown_odds(play, card.prospect.as_ref()).map(say_odds));
+    let mut lines = Vec::from_iter(shown_odds(play, card.preview.as_ref()).map(say_odds));
     let modifiers = card.roll.iter().flat_map(|roll| &roll.modifiers);
     let chipless = modifiers.filter(|one| card.fields.iter().all(|field| one.option.as_ref() != Some(&field.key)));
     let chipless: Vec<String> = chipless.map(|one| format!("{} {}", one.reason, signed(&one.value))).collect();
@@ -237,7 +237,7 @@ fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let shot = |(index, (order, card)): (usize, (&Order, &Card))| {
         let hold = Button::new(Look::SmallIcon, "×", changed(proposal, |it| _ = it.orders.remove(index)));
         let mut end = vec![hold.help("Hold fire").named(format!("Hold {}'s fire", name(order.actor))).into()];
-        end.extend(shown_odds(play, card.prospect.as_ref()).map(|odds| note(odds.kill.percent())));
+        end.extend(shown_odds(play, card.preview.as_ref()).map(|odds| note(odds.kill.percent())));
         let ink = if card.objections.is_empty() { Ink::Muted } else { Ink::Warning };
         Block::Split { text: format!("{} → {}", name(order.actor), name(order.target_piece())), ink, end }
     };

@@ -1,6 +1,7 @@
 //! The part of a card that changes a piece's stats in mid-game: for one roll, for the piece, or for all like it.
 
-use rules::{Field, Figures, Key, Listing, Order, Piece};
+use rules::{Field, Listing, Order, Piece, Values};
+use text::Key;
 
 use crate::block::{Block, Ink, Input, Style, note, pick, text};
 use crate::{PlayState, Request, Scope, Setting, settings, words};
@@ -12,16 +13,16 @@ pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Bl
     let scopes = [(Scope::Roll, "This roll"), (Scope::Piece, "This piece"), (Scope::Always, "Always")];
     let offered = scopes.into_iter().filter(|&(scope, _)| scope != Scope::Roll || order.is_some());
     let mut blocks = vec![pick(&scope, offered, Request::SetScope)];
-    let mut values = piece.design.figures.clone();
+    let mut values = piece.design.stats.clone();
     if let (Scope::Roll, Some(order)) = (scope, order) {
-        values.extend(order.figures.clone());
+        values.extend(order.stats.clone());
     }
     blocks.extend(inputs(piece, None, listed(&catalogue.units, &piece.design.unit), &values));
     for (index, item) in piece.design.items.iter().enumerate() {
         let fields = listed(&catalogue.items, &item.key);
         if scope != Scope::Roll && !fields.is_empty() {
             blocks.push(text(Style::Section, Ink::Muted, item.key.title()));
-            blocks.extend(inputs(piece, Some(index), fields, &item.figures));
+            blocks.extend(inputs(piece, Some(index), fields, &item.stats));
         }
     }
     blocks.push(note("A blank is the book's figure. Past results stay as they were."));
@@ -32,7 +33,7 @@ fn listed<'a>(listings: &'a [Listing], key: &Key) -> &'a [Field] {
     words::listing(listings, key).map_or(&[], |listing| &listing.fields)
 }
 
-fn inputs(piece: &Piece, item: Option<usize>, fields: &[Field], values: &Figures) -> impl Iterator<Item = Block> {
+fn inputs(piece: &Piece, item: Option<usize>, fields: &[Field], values: &Values) -> impl Iterator<Item = Block> {
     fields.iter().map(move |field| {
         let value = values.get(&field.key).unwrap_or(&field.value).clone();
         let setting = Setting::Stat { piece: piece.id, item, key: field.key.clone() };

@@ -1,6 +1,6 @@
 //! Do anything: the by-hand orders, and a line to caption them with.
 
-use rules::{Offer, options, verbs};
+use rules::{AvailableOrder, options, verbs};
 
 use crate::block::{Block, Ink, Input, Look, Style, button, line, note, prompt, row, text};
 use crate::cards::offer_button;
@@ -21,7 +21,7 @@ pub(super) fn card(play: &PlayState) -> Vec<Block> {
     if let count @ 2.. = play.mode.pieces().len() {
         card.push(note(format!("Change sides takes all {count} that are selected.")));
     }
-    let order_button = |offer: &Offer| {
+    let order_button = |offer: &AvailableOrder| {
         if offer.order.verb == verbs::SAY && !caption.trim().is_empty() {
             let saying = orders::declaration(offer.order.clone().option(options::TEXT, caption.trim()));
             button(Look::Order, play.say(&offer.label), Request::Finish(saying))

@@ -1,6 +1,6 @@
 //! Blast rings anywhere: under the pointer, or round the printed token.
 
-use rules::{Aim, Figures, Offer, Order, options, verbs};
+use rules::{Aim, AvailableOrder, Order, Values, options, verbs};
 use tabletop::Point;
 
 use crate::block::{self, Block, Look, button, note};
@@ -10,7 +10,7 @@ use crate::{Aiming, Mode, PlayState, Proposal, Request, Selection, Setting};
 const USUAL_DAMAGE: &str = "3d10";
 
 pub(crate) struct Blast {
-    pub(crate) options: Figures,
+    pub(crate) options: Values,
 }
 
 impl Default for Blast {
@@ -25,8 +25,8 @@ impl Blast {
     }
 
     pub(super) fn proposal(&self, spot: Point, at_token: bool) -> Mode {
-        let offer = Offer::new("Blast", self.order(), Aim::Spot);
-        let selection = Selection { pieces: Vec::new(), intent: Some(Aiming::Offer(offer.into())) };
+        let offer = AvailableOrder::new("Blast", self.order(), Aim::Spot);
+        let selection = Selection { pieces: Vec::new(), intent: Some(Aiming::AvailableOrder(offer.into())) };
         Mode::Proposing(Proposal { at_token, ..Proposal::new(selection, vec![self.order().at(spot)]) })
     }
 

@@ -165,7 +165,7 @@ fn feature_card(play: &PlayState, id: TerrainId, terrain: &Terrain) -> Vec<Block
     ];
     if let materials @ [plainest, _, ..] = play.battle.referee().catalogue().materials.as_slice() {
         let choices = materials.iter().map(|choice| (&choice.key, &choice.label));
-        let made_of = |key: &rules::Key| set(Some(Terrain { material: Some(key.clone()), ..terrain.clone() }));
+        let made_of = |key: &text::Key| set(Some(Terrain { material: Some(key.clone()), ..terrain.clone() }));
         card.push(pick(&terrain.material.as_ref().unwrap_or(&plainest.key), choices, made_of));
     }
     card.push(Button::new(Look::Plain, "Remove", set(None)).key("Delete").into());

@@ -90,7 +90,7 @@ fn hiding_the_odds_keeps_what_a_blast_does_to_whom() {
     let mut page = Page::firing_line();
     page.click("Red 1");
     page.post(Request::Display(DisplayOptions { hide_odds: true, ..DisplayOptions::default() }));
-    assert!(!page.shows("%") && page.view()["targets"][0]["view"]["prospect"]["odds"].is_null());
+    assert!(!page.shows("%") && page.view()["targets"][0]["view"]["preview"]["odds"].is_null());
     page.press("Throw Grenade");
     page.click("Blue 1");
     assert!(page.shows("Blue 1: 1d10+3 against 5") && !page.shows("%"), "{:#}", page.view());
@@ -103,8 +103,7 @@ fn a_stat_changes_for_one_roll_for_one_piece_or_for_all() {
     let mut page = Page::firing_line();
     page.aim("Red 1", "Blue 1");
     let skill = Setting::Stat { piece: page.id("Red 1"), item: None, key: "skill".into() };
-    let changed =
-        |page: &Page| page.battle.game().pieces().filter(|it| it.design.figures.contains_key("skill")).count();
+    let changed = |page: &Page| page.battle.game().pieces().filter(|it| it.design.stats.contains_key("skill")).count();
     for (scope, dice, pieces) in [(Scope::Roll, "1d10", 0), (Scope::Piece, "2d6", 1), (Scope::Always, "3d6", 6)] {
         page.post(Request::SetScope(scope));
         page.post(Request::Set(skill.clone(), dice.to_owned()));

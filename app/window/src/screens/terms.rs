@@ -36,7 +36,7 @@ impl Terms {
         let mut usual = Settings::new(first);
         usual.limit = usual_limit(first);
         let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or(usual);
-        let mut screen = Self::new(settings.titled(""), Vec::new(), None);
+        let mut screen = Self::new(Settings { title: String::new(), ..settings }, Vec::new(), None);
         for name in last.sides.into_iter().take(COLOURS.len()) {
             screen.add_side(Some(name));
         }
@@ -201,7 +201,10 @@ impl Terms {
 
     fn agreed_settings(&self) -> Settings {
         let typed = self.settings.title.trim();
-        self.settings.clone().titled(if typed.is_empty() { self.usual_title() } else { typed.to_owned() })
+        Settings {
+            title: if typed.is_empty() { self.usual_title() } else { typed.to_owned() },
+            ..self.settings.clone()
+        }
     }
 
     fn agreement(&self) -> Command {

@@ -1,7 +1,8 @@
 //! A control for any value that a ruleset lets players set.
 
 use egui::{ComboBox, Ui};
-use rules::{Choice, Field, Figures, Input, Key};
+use rules::{Choice, Field, Input, Values};
+use text::Key;
 
 use super::{chip, edit_box, helped, pick, remark, wrapping_row};
 use crate::theme;
@@ -29,7 +30,7 @@ pub(crate) fn field(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
 
 /// Shows toggles as a row of chips and the other fields under them. A field has its value from `values`, or else its
 /// own.
-pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Figures) {
+pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Values) {
     let (toggles, others): (Vec<&Field>, Vec<&Field>) = fields.iter().partition(|one| one.input == Input::Toggle);
 
     let mut show = |ui: &mut Ui, one: &Field| {

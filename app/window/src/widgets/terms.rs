@@ -1,7 +1,7 @@
 //! The terms that are agreed before a battle and can change during it.
 
 use egui::{ComboBox, Ui};
-use rules::{CloseCalls, Field, Figures, Input, Side};
+use rules::{CloseCalls, Field, Input, Side, Values};
 
 const MOST_TEAMS: u8 = 6;
 
@@ -13,7 +13,7 @@ pub(crate) fn close_calls(ui: &mut Ui, policy: &mut CloseCalls) {
 }
 
 /// A ruleset's house-rule switches, each with the reading that it stands for.
-pub(crate) fn switches(ui: &mut Ui, switches: &[Field], values: &mut Figures) {
+pub(crate) fn switches(ui: &mut Ui, switches: &[Field], values: &mut Values) {
     for switch in switches {
         let value = values.get(&switch.key).unwrap_or(&switch.value);
         let set = if switch.input == Input::Toggle {

@@ -74,7 +74,10 @@ fn lengths_keep_their_size_when_the_unit_changes_and_in_a_saved_army() {
 
     let battle = house.battle();
     let size = |piece: &rules::Piece| {
-        (battle.referee().sheet(battle.game(), piece.id).stats[0].1.clone(), piece.footprint.unwrap().length.rounded())
+        (
+            battle.referee().piece_info(battle.game(), piece.id).stats[0].1.clone(),
+            piece.footprint.unwrap().length.rounded(),
+        )
     };
     assert_eq!(battle.game().pieces().map(size).collect::<Vec<_>>(), vec![("5.9 in".to_owned(), Inches(1.26)); 2]);
 }

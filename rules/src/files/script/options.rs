@@ -5,7 +5,7 @@ use text::{Key, unknown};
 use super::draft::{Draft, Value};
 use super::orders::Reader;
 use super::words::name_key;
-use crate::model::{Action, Card, Cup, Field, Input, Order};
+use crate::model::{Action, Card, Field, Input, Order, SeededDice};
 use crate::referee::by_hand;
 
 impl Reader<'_> {
@@ -63,7 +63,7 @@ impl Reader<'_> {
         };
         check_bare(field, value)?;
         order.options.remove(key);
-        order.figures.insert(key.clone(), fitted(field, value.text())?);
+        order.stats.insert(key.clone(), fitted(field, value.text())?);
         Ok(true)
     }
 
@@ -80,11 +80,11 @@ impl Reader<'_> {
     fn makes_a_difference(&self, draft: &Draft<'_>, order: &Order, key: &Key) -> bool {
         let trial = |order: Order| {
             let action = Action { marked: draft.killing.clone(), ..Action::from(order).anyway() };
-            self.referee.play_out(self.game, &action, &mut Cup::new(0, 0))
+            self.referee.play_out(self.game, &action, &mut SeededDice::new(0, 0))
         };
         let mut without = order.clone();
         without.options.remove(key);
-        without.figures.remove(key);
+        without.stats.remove(key);
         trial(order.clone()) != trial(without)
     }
 }

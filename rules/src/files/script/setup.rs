@@ -9,12 +9,11 @@ use text::{Key, unknown};
 use super::quantities::plain;
 use super::words::{Words, name_key};
 use super::{Step, names, quantities, side, terrain};
-use crate::model::{Amount, CloseCalls, Figures, Game, HouseRules, Measure, Settings, limits};
+use crate::model::{Amount, CloseCalls, Game, HouseRules, Measure, Mount, Settings, Values, limits};
 use crate::referee::Referee;
 
 const VERSION: u32 = 1;
 const LONGEST_WAIT: f64 = 86_400.0;
-const MOUNTS: [&str; 5] = ["behind", "before", "left", "right", "on top"];
 
 /// The first word of such a line.
 #[derive(Clone, Copy, PartialEq, Eq, AsRefStr, EnumString, VariantNames)]
@@ -115,7 +114,7 @@ fn with_rules(game: &Game, typed: &str) -> Result<Settings, String> {
     if game.pieces().next().is_some() {
         return Err(format!("this battle is being fought under {}, not {rules}; start a new battle", old.rules));
     }
-    Ok(Settings { rules, switches: Figures::new(), house_rules: HouseRules::default(), ..old })
+    Ok(Settings { rules, switches: Values::new(), house_rules: HouseRules::default(), ..old })
 }
 
 fn table_size(typed: &str, measure: Measure) -> Result<TableSize, String> {
@@ -156,9 +155,10 @@ fn bind(words: &mut Words<'_>, game: &Game) -> Result<Step, String> {
     words.eat(&["to"]);
     words.eat(&["tag"]);
     let tag = TagId(words.number().ok_or("the tag cannot be read; give the number that is printed by it")?);
-    let mount = words.longest(|key| MOUNTS.into_iter().find(|mount| Key::new(mount) == *key));
+    let mount =
+        words.longest(|key| Mount::ALL.into_iter().find(|(_, word)| Key::new(word) == *key)).map(|(mount, _)| mount);
     if mount.is_none() && !words.is_done() {
-        return Err(unknown("place for a tag", words.rest(), MOUNTS));
+        return Err(unknown("place for a tag", words.rest(), Mount::ALL.map(|(_, word)| word)));
     }
     Ok(Step::Bind { piece, tag, mount })
 }

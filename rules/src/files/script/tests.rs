@@ -45,7 +45,7 @@ fn files_tags_and_time_come_back_as_data() {
         [
             Step::ArmyFile { side: SideId(0), path: "my army.toml".into() },
             Step::HouseRules { path: "ours.toml".into() },
-            Step::Bind { piece, tag: TagId(17), mount: Some("on top") },
+            Step::Bind { piece, tag: TagId(17), mount: Some(crate::model::Mount::OnTop) },
             Step::Wait(Some(Duration::from_millis(2500))),
             Step::Wait(None),
         ]

@@ -112,7 +112,7 @@ fn design_fields(referee: &Referee, design: &Design, order: &Order) -> Vec<Field
     let items = order.options.get(ITEMS.key).cloned().unwrap_or_else(|| pieces::items_text(design));
     let listing = Listing::find(&referee.catalogue().units, "unit", &design.unit);
     let stats = listing.iter().flat_map(|listing| &listing.fields).map(|field| {
-        let value = order.options.get(&field.key).or(design.figures.get(&field.key)).unwrap_or(&field.value);
+        let value = order.options.get(&field.key).or(design.stats.get(&field.key)).unwrap_or(&field.value);
         Field { value: value.clone(), ..field.clone() }
     });
     [ITEMS.field(items).help("Commas part items, and + joins an attachment to one.")].into_iter().chain(stats).collect()

@@ -142,14 +142,14 @@ fn redesigned(referee: &Referee, mut design: Design, order: &Order) -> Result<De
     }
     let fields = &Listing::find(&catalogue.units, "unit", &design.unit)?.fields;
     let options = order.options.iter().filter(|(key, _)| !PLAIN_OPTIONS.contains(&key.as_str()));
-    for (key, value) in options.chain(&order.figures) {
+    for (key, value) in options.chain(&order.stats) {
         if !fields.iter().any(|field| field.key == *key) {
             let known = fields.iter().map(|field| field.key.as_str()).chain(PLAIN_OPTIONS.iter().copied());
             return Err(unknown("stat", key, known));
         }
         match value.trim() {
-            "" => design.figures.remove(key),
-            value => design.figures.insert(key.clone(), value.to_owned()),
+            "" => design.stats.remove(key),
+            value => design.stats.insert(key.clone(), value.to_owned()),
         };
     }
     Ok(design)
@@ -167,8 +167,8 @@ fn items(listings: &[Listing], typed: &str, mut old: Vec<Item>) -> Result<Vec<It
     let item = |entry: &str| {
         let mut parts = entry.split('+');
         let key = Listing::find(listings, "item", parts.next().unwrap_or_default().trim())?.key.clone();
-        let figures = old.iter().position(|item| item.key == key).map(|index| old.remove(index).figures);
-        Ok(Item { key, with: parts.map(Key::new).collect(), figures: figures.unwrap_or_default() })
+        let stats = old.iter().position(|item| item.key == key).map(|index| old.remove(index).stats);
+        Ok(Item { key, with: parts.map(Key::new).collect(), stats: stats.unwrap_or_default() })
     };
     entries.map(item).collect()
 }

@@ -1,6 +1,6 @@
 use tabletop::Point;
 
-use crate::model::{Aim, Condition, Cup, SideId, Target};
+use crate::model::{Aim, Condition, SeededDice, SideId, Target};
 use crate::rulesets::RULESETS;
 use crate::testing::Bench;
 
@@ -102,7 +102,7 @@ fn every_offer_can_be_carried_out_under_every_ruleset() {
             };
             // A window may send back every field as the card shows it.
             order.options.extend(referee.card(game, &order).fields.into_iter().map(|field| (field.key, field.value)));
-            let events = referee.play_out(game, &order.clone().into(), &mut Cup::new(1, 0));
+            let events = referee.play_out(game, &order.clone().into(), &mut SeededDice::new(1, 0));
             assert!(events.is_ok(), "{} {}: {events:?}", info.key, order.verb);
         }
     }

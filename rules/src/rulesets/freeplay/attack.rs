@@ -7,8 +7,8 @@ use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{ACTED, Freeplay, WOUNDS};
 use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, Spec, ValueKind, spec, targeting, titled};
 use crate::model::{
-    Answer, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds, Order, Phrase, Piece,
-    PieceId, Prospect, Query, Question, Quote, Role, Roll, Sight, Target, Verdict, options,
+    Answer, AttackPreview, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds,
+    OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Role, Roll, Sight, Target, Verdict, options,
 };
 
 /// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
@@ -42,9 +42,9 @@ fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<Pie
 }
 
 impl Attack<'_> {
-    pub(super) fn prospect(self, rules: &Freeplay) -> Prospect {
+    pub(super) fn preview(self, rules: &Freeplay) -> AttackPreview {
         let odds = self.target.and_then(|target| rules.odds(&self.arm, rules.stats(&target.design).armor?));
-        Prospect { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.range, odds }
+        AttackPreview { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.range, odds }
     }
 
     /// The target, and everyone else under the blast.
@@ -188,7 +188,7 @@ impl Freeplay {
         Ok(unsettled)
     }
 
-    pub(super) fn quote_attack(&self, query: &Query) -> Result<Quote, String> {
+    pub(super) fn quote_attack(&self, query: &OddsRequest) -> Result<Quote, String> {
         let arm = query.attacker.as_ref().and_then(|design| self.arms(design).pop());
         let arm = arm.unwrap_or(Stats { damage: query.blast, ..Stats::default() });
         let odds = self.stats(&query.target).armor.and_then(|armor| self.odds(&arm, armor));

@@ -8,7 +8,9 @@ use crate::kit;
 use crate::kit::{
     Objections, OrderContext, OrderTables, Pausable, Pause, ReadContext, Route, Sides, WriteContext, offer_if, titled,
 };
-use crate::model::{Aim, Card, Event, Guide, Lifetime, Offer, Order, Phrase, Piece, Role, Shape, Turn, options, parts};
+use crate::model::{
+    Aim, AvailableOrder, Card, Event, Guide, Lifetime, Order, Phrase, Piece, Role, Shape, Turn, options, parts,
+};
 
 type OrderKind<A = Piece> = kit::OrderKind<Freeplay, A>;
 
@@ -112,14 +114,14 @@ fn travel(act: OrderContext<'_, Freeplay>, play: &mut WriteContext<'_, '_, Freep
     Ok(())
 }
 
-fn offer_attacks(view: ReadContext<'_, Freeplay>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_attacks(view: ReadContext<'_, Freeplay>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let arms = view.rules.arms(&piece.design);
     if arms.is_empty() {
-        return vec![Offer::new(PLAIN_ATTACK, order, Aim::Enemy)];
+        return vec![AvailableOrder::new(PLAIN_ATTACK, order, Aim::Enemy)];
     }
     let offer = |arm: &Stats| {
         let aim = if view.rules.blast(arm).is_some() { Aim::Spot } else { Aim::Enemy };
-        Offer::new(Phrase::literal(&arm.name), order.clone().with(&arm.name), aim)
+        AvailableOrder::new(Phrase::literal(&arm.name), order.clone().with(&arm.name), aim)
     };
     arms.iter().map(offer).collect()
 }

@@ -6,7 +6,7 @@ use text::{Key, Problem};
 
 use super::Freeplay;
 use crate::kit::{Blueprint, CatalogueFile, EntryTable, Section, Spec, ValueKind, spec};
-use crate::model::{Amount, Bounds, Design, Dice, Field, Figures, Kind, Line, Listing, Read, Settings, options};
+use crate::model::{Amount, Bounds, Design, Dice, Field, Kind, Line, Listing, Read, Settings, Values, options};
 
 pub(super) const DICE: Spec = Spec::new("dice", "Dice to roll", ValueKind::Dice);
 pub(super) const NEED: Spec = Spec::new("need", "Total that hits", ValueKind::Count(100_000));
@@ -80,7 +80,7 @@ pub(super) enum Class {
 
 impl Stats {
     /// These stats with whichever of them `typed` gives.
-    pub(super) fn with(&self, typed: &Figures) -> Self {
+    pub(super) fn with(&self, typed: &Values) -> Self {
         let length = |stat: Spec| typed.text(stat.key).and_then(Amount::read);
         Self {
             name: typed.text(NAME.key).unwrap_or(&self.name).to_owned(),
@@ -127,7 +127,7 @@ pub(super) fn read(settings: &Settings) -> Result<(EntryTable<Stats>, EntryTable
 impl Freeplay {
     /// A design's own stats over its unit's.
     pub(super) fn stats(&self, design: &Design) -> Stats {
-        self.units.get(&design.unit).unwrap_or(&Stats::default()).with(&design.figures)
+        self.units.get(&design.unit).unwrap_or(&Stats::default()).with(&design.stats)
     }
 
     pub(super) fn inches(&self, length: Option<Amount>) -> Option<Inches> {
@@ -157,7 +157,7 @@ impl Freeplay {
     pub(super) fn arms(&self, design: &Design) -> Vec<Stats> {
         let own = Stats { name: PLAIN_ATTACK.to_owned(), ..self.stats(design) };
         let is_armed = own.range.or(own.blast).is_some() || own.dice.or(own.damage).is_some();
-        let weapons = design.items.iter().filter_map(|item| Some(self.weapons.get(&item.key)?.with(&item.figures)));
+        let weapons = design.items.iter().filter_map(|item| Some(self.weapons.get(&item.key)?.with(&item.stats)));
         is_armed.then_some(own).into_iter().chain(weapons).collect()
     }
 
@@ -181,12 +181,12 @@ impl Freeplay {
     }
 
     pub(super) fn price(&self, design: &Design) -> Result<Blueprint, String> {
-        let unit = self.units.find("unit", &design.unit)?.with(&design.figures);
-        spec::check("stat", UNIT, &design.figures)?;
+        let unit = self.units.find("unit", &design.unit)?.with(&design.stats);
+        spec::check("stat", UNIT, &design.stats)?;
         let mut parts = vec![(unit.name.clone(), unit.cost.unwrap_or_default())];
         for item in &design.items {
-            let weapon = self.weapons.find("item", &item.key)?.with(&item.figures);
-            spec::check("stat", WEAPON, &item.figures)?;
+            let weapon = self.weapons.find("item", &item.key)?.with(&item.stats);
+            spec::check("stat", WEAPON, &item.stats)?;
             if let Some(attachment) = item.with.first() {
                 return Err(format!("free play has no attachments; list {attachment} as an item of its own"));
             }
@@ -237,7 +237,7 @@ impl Freeplay {
             (COST, stats.cost.map(|cost| cost.to_string())),
             (NOTE, stats.note.clone()),
         ];
-        let mut shown: Figures =
+        let mut shown: Values =
             others.into_iter().filter_map(|(stat, value)| Some((stat.key.into(), value?))).collect();
         for (key, length) in stats.lengths() {
             shown.insert(key.into(), self.measure.count(length.length(self.measure)).to_string());

@@ -20,10 +20,10 @@ fn moves_add_up_over_a_turn_and_start_afresh_in_the_next() {
 fn stats_and_labels_are_in_the_chosen_unit_unless_they_name_another() {
     let mut bench = bench("", "");
     bench.run("switch units centimetres\nedit Ann move=6 in range=12.7");
-    let sheet = bench.sheet("Ann");
-    assert_eq!(sheet.move_left, Some(Inches(6.0)));
-    assert_eq!(sheet.guides.iter().map(|guide| guide.role).collect::<Vec<_>>(), [Role::Move, Role::Range]);
-    assert_eq!(sheet.guides[0].label, "15.2 cm");
+    let info = bench.piece_info("Ann");
+    assert_eq!(info.move_left, Some(Inches(6.0)));
+    assert_eq!(info.guides.iter().map(|guide| guide.role).collect::<Vec<_>>(), [Role::Move, Role::Range]);
+    assert_eq!(info.guides[0].label, "15.2 cm");
     assert!(bench.refusal("Ann shoots Bob").contains("7.6 cm too far"));
 }
 
@@ -34,10 +34,10 @@ fn a_length_keeps_its_size_when_the_unit_changes() {
     bench.run("switch units centimetres\nspawn Ann at 1,1 move=15 length=3.2\nspawn Tom as old troll at 9,9");
     let before = bench.piece("Ann").footprint;
     bench.run("switch units inches\nspawn Tim as old troll at 20,9\nedit Ann note=Quick");
-    let stats = |name| bench.sheet(name).stats.into_iter().map(|(_, value)| value).collect::<Vec<_>>();
+    let stats = |name| bench.piece_info(name).stats.into_iter().map(|(_, value)| value).collect::<Vec<_>>();
     assert_eq!([stats("Ann"), stats("Tom"), stats("Tim")].concat(), ["5.9 in", "20.0 in", "10.0 in", "10.0 in"]);
     assert_eq!(bench.piece("Ann").footprint, before);
-    assert_eq!(bench.run("switch units studs").sheet("Tim").stats[0].1, "30.0 studs");
+    assert_eq!(bench.run("switch units studs").piece_info("Tim").stats[0].1, "30.0 studs");
 }
 
 #[test]
@@ -56,8 +56,8 @@ fn an_army_is_read_in_the_unit_that_it_states_or_else_in_the_battles() {
 fn with_no_stats_the_players_say_what_happens() {
     let mut bench = bench("dice=3d8+1", "");
     bench.run("Ann shoots Bob dice 1 2 3 answer wounded");
-    assert_eq!(bench.sheet("Bob").badges[0].text, "1 wound");
-    assert_eq!(bench.run("Bob heals").sheet("Bob").badges, []);
+    assert_eq!(bench.piece_info("Bob").badges[0].text, "1 wound");
+    assert_eq!(bench.run("Bob heals").piece_info("Bob").badges, []);
     assert_eq!(bench.run("Ann shoots Bob answer knocked down").piece("Bob").condition, Condition::Down);
     assert_eq!(bench.referee.status(&bench.game).acted, [bench.piece("Ann").id]);
 }
@@ -65,7 +65,7 @@ fn with_no_stats_the_players_say_what_happens() {
 #[test]
 fn typed_stats_settle_a_shot_and_give_exact_odds() {
     let mut bench = bench("dice=1d6 need=3 damage=1d6", "armor=4");
-    let odds = bench.card("Ann shoots Bob").prospect.unwrap().odds.unwrap();
+    let odds = bench.card("Ann shoots Bob").preview.unwrap().odds.unwrap();
     assert_eq!((odds.hit.to_string(), odds.kill.to_string()), ("2/3".into(), "2/9".into()));
     assert_eq!(bench.run("Ann shoots Bob dice 2").story(), "Miss");
     assert!(bench.run("Ann shoots Bob dice 3 4").piece("Bob").is_alive());
@@ -92,7 +92,7 @@ fn house_rules_add_units_and_refuse_misspelt_ones() {
     let mut bench = Bench::new("freeplay", "");
     bench.adopt("[units.troll]\nlike = \"figure\"\nmove = 9").unwrap();
     bench.run("spawn Tom as troll at 1,1");
-    assert_eq!(bench.sheet("Tom").move_left, Some(Inches(9.0)));
+    assert_eq!(bench.piece_info("Tom").move_left, Some(Inches(9.0)));
     for (text, advice) in [
         ("\n[units.figur]\nmove = 9", "line 2: there is no entry \"figur\"; did you mean \"figure\"?"),
         ("[units.figure]\nmoov = 9", "line 2: there is no key \"moov\"; did you mean \"move\"?"),

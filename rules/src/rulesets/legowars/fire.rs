@@ -14,8 +14,8 @@ use super::switches::{Burst, OverSix};
 use super::{Legowars, marks};
 use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, targeting, titled};
 use crate::model::{
-    Answer, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds, Order, Phrase,
-    Piece, PieceId, Prospect, Query, Question, Quote, Read, Role, Roll, Verdict,
+    Answer, AttackPreview, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds,
+    OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Read, Role, Roll, Verdict,
 };
 
 const SIX: i32 = 6;
@@ -46,12 +46,12 @@ impl Legowars {
         Odds { kill: if kills { hit.clone() } else { Chance::never() }, hit }
     }
 
-    pub(super) fn attack_prospect(&self, game: &Game, order: &Order) -> Option<Prospect> {
+    pub(super) fn attack_preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {
         let shot = self.shot(game, order)?;
         let left = shot.victim.map_or(0, |victim| self.points_left(victim));
         let odds = self.odds(&shot.strike, left, reduction(&shot, order));
         let limit = Some(shot.strike.reach() + Inches(SLACK));
-        Some(Prospect {
+        Some(AttackPreview {
             weapon: shot.strike.weapon.stats.name.clone(),
             line: shot.line,
             distance: shot.strike.distance,
@@ -60,7 +60,7 @@ impl Legowars {
         })
     }
 
-    pub(super) fn quote_attack(&self, query: &Query) -> Result<Quote, String> {
+    pub(super) fn quote_attack(&self, query: &OddsRequest) -> Result<Quote, String> {
         let attacker = query.attacker.as_ref().map(|design| self.profile(design));
         let attacker = attacker.ok_or("LEGOWARS has no blast dice; name an attacker and a weapon")?;
         let Some(weapon) = attacker.weapons().next() else {
@@ -276,7 +276,7 @@ fn reduction(shot: &Shot<'_>, order: &Order) -> i32 {
 pub(super) fn set_state(resolver: &mut Resolver<'_>, piece: PieceId, weapons: &[usize], state: WeaponState) {
     let Some(mut design) = resolver.game.piece(piece).map(|piece| piece.design.clone()) else { return };
     for (_, item) in design.items.iter_mut().enumerate().filter(|(index, _)| weapons.contains(index)) {
-        item.figures.insert(STATE.into(), state.as_ref().to_owned());
+        item.stats.insert(STATE.into(), state.as_ref().to_owned());
     }
     resolver.emit(Event::Redesigned { piece, design });
 }

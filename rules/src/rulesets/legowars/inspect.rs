@@ -7,14 +7,14 @@ use super::listings::MODELLED;
 use super::profile::{Carried, Profile};
 use super::stats::{Class, SIZE, Stats};
 use crate::kit::Objections;
-use crate::model::{Army, Figures, Objection, Phrase, Points, Read, Recruit};
+use crate::model::{Army, Objection, Phrase, Points, Read, Recruit, Values};
 
 const SQUAD_SIZE: u32 = 5;
 const MEN_A_MECHANIC: u32 = 5;
 const HANDS: i32 = 2;
 const FLYER_WEAPONS: usize = 3;
 
-fn is_unmodelled(stats: &Figures) -> bool {
+fn is_unmodelled(stats: &Values) -> bool {
     stats.text(MODELLED).is_some() && !stats.is_on(MODELLED)
 }
 
@@ -47,7 +47,7 @@ impl Legowars {
                 ("L-2.7", if class == Class::Android { "a mechanical look" } else { "oxygen gear" })
             }
         };
-        found.when(is_unmodelled(&profile.design.figures), rule, || format!("the model lacks {lack}"));
+        found.when(is_unmodelled(&profile.design.stats), rule, || format!("the model lacks {lack}"));
         let (parts, store) =
             (profile.count(Class::SparePart), profile.has(Class::Recovery) || profile.has(Class::RepairBay));
         let room = if store { profile.unit.most_parts } else { 0 };
@@ -134,7 +134,7 @@ fn item_faults(found: &mut Objections, profile: Profile<'_>, part: Carried<'_>) 
     }
     let (size, unit) = (part.stats.size, if class == Class::Laser { "LasPieces" } else { "dots" });
     found.when(part.stat(SIZE.key, size) != size, "L-9.2", || format!("a {name} is built of {size} {unit}"));
-    found.when(is_unmodelled(&part.item.figures), "L-12.8", || "both players must agree on a feature");
+    found.when(is_unmodelled(&part.item.stats), "L-12.8", || "both players must agree on a feature");
 }
 
 fn wall_faults(found: &mut Objections, base: Profile<'_>) {
@@ -199,7 +199,7 @@ impl<'a> Roster<'a> {
         let is_carried = carrier.is_some_and(|carrier| carrier.is_trooper() || !class.is_trooper());
         found.when(is_carried && !is_in_base, "L-11.1", || "it cannot start aboard that");
         if class.is_gun() && profile.weapons().any(|gun| gun.stats.mark > 3) {
-            let level = unit.design.figures.whole("level").unwrap_or(is_in_base.into());
+            let level = unit.design.stats.whole("level").unwrap_or(is_in_base.into());
             let has_base = self.count(|_, profile| profile.class() == Class::Base) > 0;
             found.when(
                 level != 1 || !has_base,

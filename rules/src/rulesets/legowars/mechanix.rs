@@ -149,9 +149,9 @@ impl Legowars {
         };
         let Some(unit) = self.units.get(&key) else { return Ok(None) };
         let mut design = Design::new(&key, &[]);
-        design.figures.insert("rebuilt".into(), "on".to_owned());
+        design.stats.insert("rebuilt".into(), "on".to_owned());
         if unit.class.is_vehicle() && !resolver.confirm("L-15.7", "Does it have controls?", true)? {
-            design.figures.insert("controls".into(), "off".to_owned());
+            design.stats.insert("controls".into(), "off".to_owned());
         }
         let usual = Answer::Words(if unit.class.is_vehicle() { "none" } else { "laser-mk1" }.to_owned());
         let question =
@@ -189,8 +189,8 @@ impl Legowars {
         };
         let mut design = shop.design.clone();
         design.items.retain(|item| item.key != spares.item.key);
-        let figures = [("count".into(), (held - used.round() as i32).to_string())].into();
-        design.items.extend((used.round() < held.into()).then(|| Item { figures, ..Item::new(&spares.item.key) }));
+        let stats = [("count".into(), (held - used.round() as i32).to_string())].into();
+        design.items.extend((used.round() < held.into()).then(|| Item { stats, ..Item::new(&spares.item.key) }));
         resolver.redesign(&shop, design);
         Ok(())
     }

@@ -275,13 +275,10 @@ fn fetch(resolver: &mut Resolver<'_>, trooper: &Piece, route: &Route) {
         return;
     }
     let mut design = trooper.design.clone();
-    for item in design
-        .items
-        .iter_mut()
-        .filter(|item| item.figures.choice(STATE) == Some(WeaponState::Thrown))
-        .take(fetched.len())
+    for item in
+        design.items.iter_mut().filter(|item| item.stats.choice(STATE) == Some(WeaponState::Thrown)).take(fetched.len())
     {
-        item.figures.remove(STATE);
+        item.stats.remove(STATE);
     }
     resolver.emit(Event::Redesigned { piece: trooper.id, design });
     resolver.mark(trooper.id, &THROWN, left);

@@ -10,7 +10,8 @@ use super::{Legowars, damage, mechanix, sequence};
 use crate::kit;
 use crate::kit::{Objections, OrderTables, Sides, offer_if, titled, whole};
 use crate::model::{
-    Aim, Card, Event, Field, Guide, Input, Offer, Order, Part, Phrase, Piece, Role, Shape, SideId, options, parts,
+    Aim, AvailableOrder, Card, Event, Field, Guide, Input, Order, Part, Phrase, Piece, Role, Shape, SideId, options,
+    parts,
 };
 
 /// Whether the scenery that a move crosses lets it through.
@@ -207,10 +208,10 @@ fn until_it_is_over(act: OrderContext<'_, Sides>, found: &mut Objections) {
     found.when(act.game.winners().is_some(), "L-4.8", || "the battle is over");
 }
 
-fn offer_lines(view: ReadContext<'_>, _: &Sides, order: Order) -> Vec<Offer> {
+fn offer_lines(view: ReadContext<'_>, _: &Sides, order: Order) -> Vec<AvailableOrder> {
     let line = |(id, _): (SideId, _)| {
         let label = format!("Deployment line for {}", side_name(view.game, Some(id)));
-        Offer::new(label, order.clone().option(options::SIDE, u16::from(id.0) + 1), Aim::Spot)
+        AvailableOrder::new(label, order.clone().option(options::SIDE, u16::from(id.0) + 1), Aim::Spot)
     };
     if view.game.winners().is_some() { Vec::new() } else { view.game.sides().map(line).collect() }
 }
@@ -223,14 +224,15 @@ fn line_card(act: OrderContext<'_, Sides>) -> Card {
 }
 
 /// One offer for each kind of weapon that is ready, those of this phase first.
-fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let weapons = view.rules.profile(&piece.design).weapons();
     let mut ready: Vec<_> =
         weapons.filter(|&weapon| view.rules.unreadiness(view.game, piece, weapon).is_none()).collect();
     ready.sort_by_key(|weapon| (weapon.stats.class == Class::Bomb) != (Phase::of(view.game) == Phase::Movement));
     let mut offers = Vec::new();
     for weapon in ready {
-        let offer = Offer::new(Phrase::literal(&weapon.stats.name), order.clone().with(&weapon.item.key), Aim::Enemy);
+        let offer =
+            AvailableOrder::new(Phrase::literal(&weapon.stats.name), order.clone().with(&weapon.item.key), Aim::Enemy);
         if !offers.contains(&offer) {
             offers.push(offer);
         }

@@ -12,11 +12,11 @@ use crate::model::{Design, Line, Read};
 
 impl Legowars {
     pub(super) fn price(&self, design: &Design) -> Result<Blueprint, String> {
-        spec::check("stat", &listings::unit_stats(self.units.find("unit", &design.unit)?.class), &design.figures)?;
+        spec::check("stat", &listings::unit_stats(self.units.find("unit", &design.unit)?.class), &design.stats)?;
         for item in &design.items {
             let mut specs = listings::item_stats(self.items.find("item", &item.key)?.class);
             specs.push(listings::STATE);
-            spec::check("stat", &specs, &item.figures).map_err(|why| format!("{}: {why}", item.key))?;
+            spec::check("stat", &specs, &item.stats).map_err(|why| format!("{}: {why}", item.key))?;
             item.with.iter().try_for_each(|key| self.items.find("attachment", key).map(drop))?;
         }
         let profile = self.profile(design);
@@ -30,7 +30,7 @@ impl Legowars {
             };
             parts.push((label, item_cost(profile, part)));
             // Weapons that name the same mount share its turret and its hinge.
-            let mount = part.item.figures.text("mount").map(Key::new);
+            let mount = part.item.stats.text("mount").map(Key::new);
             let unpaid =
                 part.attachments().filter(|extra| mount.clone().is_none_or(|mount| shared.insert((mount, &extra.key))));
             parts.extend(unpaid.map(|extra| (extra.name.clone(), extra.cost)));
@@ -44,7 +44,7 @@ impl Legowars {
 
     fn unit_cost(&self, profile: Profile<'_>) -> f64 {
         let (printed, scale) = (profile.unit.cost, f64::from(profile.scale()));
-        profile.design.figures.number("cost").unwrap_or(match profile.class() {
+        profile.design.stats.number("cost").unwrap_or(match profile.class() {
             Class::Driver | Class::Gunner => self.switches.crew_cost.unwrap_or(printed),
             Class::Base => printed * scale,
             _ => printed + profile.unit.cost_step * scale,
@@ -57,7 +57,7 @@ fn item_cost(profile: Profile<'_>, part: Carried<'_>) -> f64 {
         return part.stat(COST.key, part.stats.cost) * f64::from(part.count());
     }
     let upper = if part.wall_level() > 1 { part.stats.upper_cost } else { None };
-    upper.unwrap_or(part.stats.cost) * part.item.figures.number("dots").unwrap_or(part.wall_span(profile))
+    upper.unwrap_or(part.stats.cost) * part.item.stats.number("dots").unwrap_or(part.wall_span(profile))
 }
 
 fn summary(profile: Profile<'_>) -> String {
@@ -74,12 +74,12 @@ fn summary(profile: Profile<'_>) -> String {
 
 impl Carried<'_> {
     pub(super) fn wall_level(self) -> i32 {
-        self.item.figures.whole("level").unwrap_or(1).max(1)
+        self.item.stats.whole("level").unwrap_or(1).max(1)
     }
 
     /// The side of its base that a wall is on; none where the layout is not entered.
     pub(super) fn wall_side(self) -> Option<Key> {
-        self.item.figures.text("side").map(Key::new).filter(|side| *side != "unknown")
+        self.item.stats.text("side").map(Key::new).filter(|side| *side != "unknown")
     }
 
     /// The dots from end to end of a wall's side.
@@ -92,6 +92,6 @@ impl Carried<'_> {
     /// Whether a wall is thickened from end to end. Upper levels may be of any size, so theirs are taken on trust.
     pub(super) fn is_whole_wall(self, base: Profile<'_>) -> bool {
         let is_measurable = self.wall_level() == 1 && self.wall_side().is_some();
-        !is_measurable || self.item.figures.number("dots").is_none_or(|dots| dots >= self.wall_span(base))
+        !is_measurable || self.item.stats.number("dots").is_none_or(|dots| dots >= self.wall_span(base))
     }
 }

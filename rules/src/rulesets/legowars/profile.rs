@@ -83,11 +83,11 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn is_rebuilt(self) -> bool {
-        self.design.figures.is_on("rebuilt")
+        self.design.stats.is_on("rebuilt")
     }
 
     pub(super) fn has_controls(self) -> bool {
-        self.design.figures.text("controls").is_none() || self.design.figures.is_on("controls")
+        self.design.stats.text("controls").is_none() || self.design.stats.is_on("controls")
     }
 
     /// What a base's or a mount's price and points are multiplied by: its diagonal, or its weapon's penalty.
@@ -95,7 +95,7 @@ impl<'a> Profile<'a> {
         let scale = match self.class() {
             Class::Base => {
                 let (length, width) = self.walls();
-                self.design.figures.number("diagonal").unwrap_or(length.0.hypot(width.0)).round() as i32
+                self.design.stats.number("diagonal").unwrap_or(length.0.hypot(width.0)).round() as i32
             }
             Class::Emplacement | Class::Bunker => self.weapons().map(|gun| gun.stats.penalty).max().unwrap_or_default(),
             _ => 1,
@@ -110,7 +110,7 @@ impl<'a> Profile<'a> {
             printed =
                 self.all(Class::Plating).fold(printed, |hp, part| hp.saturating_add(part.stats.hp * part.count()));
         }
-        self.design.figures.whole("hp").unwrap_or(printed).max(1)
+        self.design.stats.whole("hp").unwrap_or(printed).max(1)
     }
 
     /// What a trooper takes off every hit.
@@ -124,7 +124,7 @@ impl<'a> Profile<'a> {
     /// The move with so many passengers. It may come to less than nothing.
     pub(super) fn speed(self, passengers: usize) -> Inches {
         let printed = if self.is_rebuilt() { REBUILT_SPEED } else { self.unit.movement };
-        let own = self.design.figures.number("move").unwrap_or(printed);
+        let own = self.design.stats.number("move").unwrap_or(printed);
         let own = if self.class().is_trooper() && self.has(Class::JetPack) { own * 2.0 } else { own };
         let weighing = self.parts().filter(|part| part.stats.class != Class::SparePart && !part.is_gone());
         let load: f64 = weighing.map(|part| f64::from(part.stats.penalty * part.count())).sum();
@@ -134,7 +134,7 @@ impl<'a> Profile<'a> {
 
     /// A vehicle's length and width in dots: as typed, or else its class's.
     fn sides(self) -> (f64, f64) {
-        let side = |stat: Spec, printed| self.design.figures.number(stat.key).unwrap_or(printed);
+        let side = |stat: Spec, printed| self.design.stats.number(stat.key).unwrap_or(printed);
         (side(LENGTH, self.unit.length), side(WIDTH, self.unit.width))
     }
 
@@ -146,7 +146,7 @@ impl<'a> Profile<'a> {
 
     /// A base's length from front to back, and its width.
     pub(super) fn walls(self) -> (Inches, Inches) {
-        let side = |key, usual| Inches(self.design.figures.number(key).unwrap_or(usual));
+        let side = |key, usual| Inches(self.design.stats.number(key).unwrap_or(usual));
         (side("length", 8.0), side("width", 6.0))
     }
 
@@ -165,18 +165,18 @@ impl<'a> Profile<'a> {
             Class::Bunker => ((Inches(2.0), Inches(2.0)), Inches(2.0)),
             _ => return None,
         };
-        Some(Footprint { length, width, height: self.design.figures.number("height").map_or(height, Inches) })
+        Some(Footprint { length, width, height: self.design.stats.number("height").map_or(height, Inches) })
     }
 }
 
 impl<'a> Carried<'a> {
     pub(super) fn count(self) -> i32 {
-        self.item.figures.whole("count").unwrap_or(1).clamp(0, 100)
+        self.item.stats.whole("count").unwrap_or(1).clamp(0, 100)
     }
 
     /// None while a weapon works.
     pub(super) fn state(self) -> Option<WeaponState> {
-        self.item.figures.choice(STATE)
+        self.item.stats.choice(STATE)
     }
 
     fn is_gone(self) -> bool {
@@ -193,7 +193,7 @@ impl<'a> Carried<'a> {
 
     /// The stat that was typed for the item, or else the `printed` one.
     pub(super) fn stat(self, key: &str, printed: f64) -> f64 {
-        self.item.figures.number(key).unwrap_or(printed)
+        self.item.stats.number(key).unwrap_or(printed)
     }
 
     /// A weapon's stat, with what its attachments add.

@@ -9,7 +9,8 @@ use super::marks::{DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, TURN_RECORD, Z
 use super::stats::Class;
 use crate::kit::{Pausable, Pause, Resolver, Roller};
 use crate::model::{
-    Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn, options,
+    Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn,
+    TurnPhase, options,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,18 +22,18 @@ pub(super) enum Phase {
 
 impl Phase {
     pub(super) fn of(game: &Game) -> Self {
-        match (game.turn().round, game.turn().phase.as_str()) {
+        match (game.turn().round, game.turn().phase) {
             (0, _) => Self::Deployment,
-            (_, "Fire") => Self::Fire,
+            (_, TurnPhase::Fire) => Self::Fire,
             _ => Self::Movement,
         }
     }
 
-    fn name(self) -> &'static str {
+    fn stored(self) -> TurnPhase {
         match self {
-            Self::Deployment => "Deployment",
-            Self::Movement => "Movement",
-            Self::Fire => "Fire",
+            Self::Deployment => TurnPhase::Undivided,
+            Self::Movement => TurnPhase::Movement,
+            Self::Fire => TurnPhase::Fire,
         }
     }
 }
@@ -61,7 +62,10 @@ impl Legowars {
             return Some(Objection::new("L-4.8", "the battle is over"));
         }
         if Phase::of(game) != phase {
-            return Some(Objection::new("L-4.4", format!("that is for the {} phase", phase.name().to_lowercase())));
+            return Some(Objection::new(
+                "L-4.4",
+                format!("that is for the {} phase", phase.stored().name().to_lowercase()),
+            ));
         }
         let go = game.marks.get(&GO);
         if go.unit == Some(self.unit(game, piece)) {
@@ -215,7 +219,7 @@ fn open_phase(resolver: &mut Resolver<'_>, round: u32, phase: Phase, leader: Opt
     }
     resolver.expire(None, Lifetime::Phase);
     resolver.mark(None, &LEADER, leader);
-    resolver.emit(Event::Turn { turn: Turn { round, side: leader, phase: phase.name().to_owned() } });
+    resolver.emit(Event::Turn { turn: Turn { round, side: leader, phase: phase.stored() } });
 }
 
 fn roll_initiative(resolver: &mut Resolver<'_>) -> Pausable<Option<SideId>> {

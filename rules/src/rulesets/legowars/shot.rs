@@ -177,7 +177,7 @@ impl Legowars {
         let profile = victim.map(|victim| self.profile(&victim.design));
         let level = profile.and_then(|profile| match profile.class() {
             Class::Base => Some(order.options.whole(LEVEL)?.min(profile.levels())),
-            Class::Emplacement | Class::Bunker => profile.design.figures.whole("level"),
+            Class::Emplacement | Class::Bunker => profile.design.stats.whole("level"),
             _ => None,
         });
         let touching = victim.map_or(ARMS_REACH, |victim| attacker.touching_distance(victim, ARMS_REACH));

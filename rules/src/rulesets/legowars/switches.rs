@@ -5,7 +5,7 @@ use tabletop::{Degrees, Inches};
 use text::Key;
 
 use crate::kit::{Spec, ValueKind};
-use crate::model::{Field, Figures, Read};
+use crate::model::{Field, Read, Values};
 
 /// Each switch, its default and what it does.
 const SWITCHES: [(Spec, &str, &str); 8] = [
@@ -80,8 +80,8 @@ pub(super) struct Switches {
 }
 
 impl Switches {
-    pub(super) fn new(set: &Figures) -> Self {
-        let mut values: Figures =
+    pub(super) fn new(set: &Values) -> Self {
+        let mut values: Values =
             SWITCHES.iter().map(|(spec, default, _)| (Key::new(spec.key), (*default).to_owned())).collect();
         values.extend(set.clone().into_iter().filter(|(_, value)| !value.trim().is_empty()));
         let word = |key| Key::new(values.text(key).unwrap_or_default());

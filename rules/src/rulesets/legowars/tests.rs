@@ -10,7 +10,7 @@ mod vehicles;
 
 use text::Document;
 
-use crate::model::{Appraisal, Army, Design, Item, Query, Quote, Settings, SideId};
+use crate::model::{Appraisal, Army, Design, Item, OddsRequest, Quote, Settings, SideId};
 use crate::referee::Referee;
 use crate::testing::Bench;
 
@@ -81,7 +81,7 @@ fn quote(attacker: &str, weapon: &str, target: &str, gear: &[&str], distance: f6
     let weapon = Item::new(keys.next().unwrap());
     let attacker =
         Design { items: vec![Item { with: keys.map(Into::into).collect(), ..weapon }], ..Design::new(attacker, &[]) };
-    let query = Query {
+    let query = OddsRequest {
         attacker: Some(attacker),
         target: Design::new(target, gear),
         distance: tabletop::Inches(distance),
@@ -105,28 +105,28 @@ impl Bench {
 
     #[track_caller]
     fn to_hit(&self, line: &str) -> String {
-        self.card(line).prospect.unwrap().odds.unwrap().hit.to_string()
+        self.card(line).preview.unwrap().odds.unwrap().hit.to_string()
     }
 
     /// The hit or structure points that a piece has left.
     #[track_caller]
     fn left(&self, name: &str) -> i32 {
-        self.sheet(name).stats[0].1.split(' ').next().unwrap().parse().unwrap()
+        self.piece_info(name).stats[0].1.split(' ').next().unwrap().parse().unwrap()
     }
 
     #[track_caller]
     fn speed(&self, name: &str) -> f64 {
-        self.sheet(name).move_left.unwrap().0
+        self.piece_info(name).move_left.unwrap().0
     }
 
     fn wears(&self, name: &str, badge: &str) -> bool {
-        self.sheet(name).badges.iter().any(|worn| worn.text == badge)
+        self.piece_info(name).badges.iter().any(|worn| worn.text == badge)
     }
 
     /// The round, the phase and the side to act.
     fn go(&self) -> String {
         let turn = self.game.turn();
-        format!("{} {} {}", turn.round, turn.phase, self.game.side(turn.side.unwrap()).unwrap().name)
+        format!("{} {} {}", turn.round, turn.phase.name(), self.game.side(turn.side.unwrap()).unwrap().name)
     }
 
     fn enlist(&mut self, side: u8, units: &str) -> &mut Self {

@@ -20,7 +20,7 @@ use super::verb::Verb;
 use super::{base, collision, melee, option};
 use crate::kit::targeting;
 use crate::model::{
-    Chance, Dice, Kind, Modifier, Objection, Odds, Part, Phrase, Piece, Prospect, Sight, Target, options, parts,
+    AttackPreview, Chance, Dice, Kind, Modifier, Objection, Odds, Part, Phrase, Piece, Sight, Target, options, parts,
 };
 
 pub(super) use self::card::range_guides;
@@ -478,9 +478,15 @@ impl<'a> Attack<'a> {
         self.mode == Mode::Strike && is_duel
     }
 
-    pub(super) fn prospect(&self) -> Prospect {
+    pub(super) fn preview(&self) -> AttackPreview {
         let Span { from, to, length } = self.span;
-        Prospect { weapon: self.name(), line: (from, to), distance: length, limit: self.limit, odds: Some(self.odds()) }
+        AttackPreview {
+            weapon: self.name(),
+            line: (from, to),
+            distance: length,
+            limit: self.limit,
+            odds: Some(self.odds()),
+        }
     }
 }
 

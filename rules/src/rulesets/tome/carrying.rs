@@ -9,7 +9,7 @@ use super::stats::Build;
 use super::verb::Verb;
 use super::{time_bomb, timing};
 use crate::kit::{Objections, Pausable, Pause, titled, whole};
-use crate::model::{Condition, Design, Event, Item, Kind, Offer, Order, Part, Phrase, Piece, parts};
+use crate::model::{AvailableOrder, Condition, Design, Event, Item, Kind, Order, Part, Phrase, Piece, parts};
 
 pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::PickUp, "Picks up a touching object, or an item that lies loose or on a body.")
@@ -98,7 +98,7 @@ fn picked_name(act: OrderContext<'_>) -> String {
     picked(act).map_or_else(|| act.target_name(), |(_, item)| format!("the {}", act.rules.book.item_name(&item.key)))
 }
 
-fn offer_picking(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_picking(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let mut offers = Vec::new();
     for source in view.touched_by(piece).filter(|source| source.kind == Kind::Object || !source.is_alive()) {
         let order = order.clone().at(source.id);
@@ -189,12 +189,12 @@ fn put_name(act: OrderContext<'_>) -> String {
     }
 }
 
-fn offer_putting(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_putting(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let profile = view.profile(piece);
     let held = profile.gear().filter(|(_, gear)| gear.hands > 0).map(|(item, _)| &item.key);
     let put = |key: &Key| whole(format!("Put down {}", profile.book.item_name(key)), order.clone().with(key));
     let load = view.load(piece).map(|load| whole(format!("Put down {}", load.id), order.clone()));
-    let mut offers: Vec<Offer> =
+    let mut offers: Vec<AvailableOrder> =
         load.into_iter().chain(profile.arms().map(|arm| arm.key).chain(held).map(put)).collect();
     offers.dedup();
     offers
@@ -240,7 +240,7 @@ fn pile(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     play.exert(act.actor.id, 1.0);
     blox.iter().for_each(|blok| play.emit(Event::Removed { piece: blok.id }));
     let mut design = Design::new("pile", &[]);
-    design.figures.insert("weight".into(), (BLOK_WEIGHT * blox.len() as f64).to_string());
+    design.stats.insert("weight".into(), (BLOK_WEIGHT * blox.len() as f64).to_string());
     play.spawn("Pile of Blox", design, None, first.placement);
     Ok(())
 }

@@ -10,7 +10,7 @@ use super::stats::Build;
 use super::verb::Verb;
 use super::{melee, timing};
 use crate::kit::{Objections, OrderTables, Pausable, offer_if, titled, whole};
-use crate::model::{Aim, Condition, Event, Kind, Offer, Order, Piece, PieceId, Placement, parts};
+use crate::model::{Aim, AvailableOrder, Condition, Event, Kind, Order, Piece, PieceId, Placement, parts};
 
 pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Embark, "Gets into a touching vehicle or building, taking the seat if it is empty.")
@@ -108,7 +108,7 @@ fn can_carry(view: ReadContext<'_>, piece: &Piece) -> bool {
     piece.is_alive() && (view.is_vehicle(piece) || view.profile(piece).build() == Build::Building)
 }
 
-fn offer_boarding(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_boarding(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let carriers = view.touched_by(piece).filter(|carrier| can_carry(view, carrier));
     carriers.map(|carrier| whole(format!("Board {}", carrier.id), order.clone().at(carrier.id))).collect()
 }

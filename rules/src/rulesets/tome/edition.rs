@@ -5,7 +5,7 @@ use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::inspect::Roster;
 use super::profile::Profile;
 use crate::kit::{Objections, Pausable};
-use crate::model::{Field, Order, Piece, PieceId, Sheet, SideId, Status};
+use crate::model::{Field, Order, Piece, PieceId, PieceInfo, SideId, Status};
 
 /// What one edition adds to the shared core. Every default adds nothing.
 pub(super) trait Edition: Sync {
@@ -84,7 +84,7 @@ pub(super) trait Edition: Sync {
         Ok(())
     }
 
-    fn describe(&self, view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet);
+    fn describe(&self, view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo);
 
     fn remind(&self, view: ReadContext<'_>, status: &mut Status);
 }

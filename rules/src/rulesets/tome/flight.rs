@@ -39,7 +39,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
 
 impl<'a> ReadContext<'a> {
     pub(super) fn is_airborne(self, piece: &Piece) -> bool {
-        let starts_landed = || piece.design.figures.is_on("landed");
+        let starts_landed = || piece.design.stats.is_on("landed");
         let is_flyer = piece.kind == Kind::Flyer && piece.is_alive() && piece.aboard.is_none();
         is_flyer && !piece.marks.get(&LANDED).unwrap_or_else(starts_landed)
     }

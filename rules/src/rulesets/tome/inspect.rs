@@ -138,7 +138,7 @@ fn check_gear(profile: Profile<'_>, found: &mut Objections) {
             _ => ("T-4.2", profile.host(slot).is_some()),
         };
         found.when(!fits, rule, || format!("has no use for a {name}"));
-        let is_cheap = gear.agreed && item.figures.number("cost").is_some_and(|cost| cost < gear.cost);
+        let is_cheap = gear.agreed && item.stats.number("cost").is_some_and(|cost| cost < gear.cost);
         found.when(is_cheap, rule, || format!("must pay at least {} for an {name}", gear.cost));
     }
 }

@@ -10,8 +10,8 @@ use super::verb::Verb;
 use super::{collision, crew, deployment, melee, option, timing};
 use crate::kit::{Objections, OrderTables, Pausable, Pause, Route, offer_if, targeting, titled, whole};
 use crate::model::{
-    Aim, Card, Condition, Event, Field, Guide, Kind, Objection, Offer, Order, Part, Piece, Placement, Role, Shape,
-    parts, verbs,
+    Aim, AvailableOrder, Card, Condition, Event, Field, Guide, Kind, Objection, Order, Part, Piece, Placement, Role,
+    Shape, parts, verbs,
 };
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -187,16 +187,16 @@ fn is_placing(act: OrderContext<'_>) -> bool {
     !act.game.turn().has_begun() || actor.placement.is_none() || !is_mobile
 }
 
-fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     if !view.can_move(piece) || view.move_left(piece) < Inches(0.05) {
         return Vec::new();
     }
     match (view.runaway(piece), piece.at()) {
         (Some((_, true)), Some(at)) => {
             let to = Placement::exact(at.stepped(heading(piece), view.move_left(piece)), heading(piece));
-            vec![Offer::new("Move", order.clone(), Aim::Spot), whole("Run straight on", order.to(to))]
+            vec![AvailableOrder::new("Move", order.clone(), Aim::Spot), whole("Run straight on", order.to(to))]
         }
-        _ => vec![Offer::new("Move", order, Aim::Spot)],
+        _ => vec![AvailableOrder::new("Move", order, Aim::Spot)],
     }
 }
 

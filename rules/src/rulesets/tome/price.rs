@@ -18,8 +18,8 @@ pub(super) fn blueprint(tome: &Tome, design: &Design) -> Result<Blueprint, Strin
         return Err(format!("it has {} items; give one piece {MOST_ITEMS} at most", design.items.len()));
     }
     let profile = book.profile(design);
-    if !design.figures.is_empty() {
-        check_all("stat", &listings::unit_fields(tome, profile), &design.figures)?;
+    if !design.stats.is_empty() {
+        check_all("stat", &listings::unit_fields(tome, profile), &design.stats)?;
         spans(profile)?;
     }
     design.items.iter().try_for_each(|item| read_item(tome, item))?;
@@ -37,12 +37,12 @@ fn read_item(tome: &Tome, item: &Item) -> Result<(), String> {
     if let Some(typed) = item.with.iter().find(|typed| attachments().all(|known| known != *typed)) {
         return Err(unknown("attachment", typed, attachments()));
     }
-    check_all("stat", &fields, &item.figures).map_err(|why| format!("{key}: {why}"))
+    check_all("stat", &fields, &item.stats).map_err(|why| format!("{key}: {why}"))
 }
 
 /// T-16.1: the longest corner-to-corner line of each floor.
 fn spans(profile: Profile<'_>) -> Result<Vec<f64>, String> {
-    let typed = profile.design.figures.text("span").unwrap_or_default();
+    let typed = profile.design.stats.text("span").unwrap_or_default();
     let (length, width) = profile.sides();
     let read = |span: &str| span.trim().parse().ok().filter(|span: &f64| (0.0..=LARGEST).contains(span));
     let spans = if typed.is_empty() { Some(vec![length.hypot(width)]) } else { typed.split(',').map(read).collect() };
@@ -59,7 +59,7 @@ pub(super) fn line(tome: &Tome, profile: Profile<'_>) -> Line {
     for (slot, item) in profile.design.items.iter().enumerate() {
         parts.push((profile.book.item_name(&item.key), item_cost(profile, slot, item)));
         for gear in item.with.iter().filter_map(|key| profile.book.gear.get(key)) {
-            let name = item.figures.text("turret").map(Key::new);
+            let name = item.stats.text("turret").map(Key::new);
             // T-12.5: a shared turret is paid for once.
             if gear.fit == Fit::Turret
                 && let Some(name) = name
@@ -93,7 +93,7 @@ fn bare_cost(profile: Profile<'_>) -> f64 {
 }
 
 fn item_cost(profile: Profile<'_>, slot: usize, item: &Item) -> f64 {
-    if let Some(agreed) = item.figures.number("cost") {
+    if let Some(agreed) = item.stats.number("cost") {
         return agreed;
     }
     if let Some(gear) = profile.book.gear.get(&item.key) {

@@ -27,7 +27,7 @@ use super::edition::Edition;
 use super::inspect::Roster;
 use super::profile::Profile;
 use crate::kit::{Objections, Pausable, RulesetInfo};
-use crate::model::{Field, Guide, Order, Piece, PieceId, Role, Shape, Sheet, SideId, Status};
+use crate::model::{Field, Guide, Order, Piece, PieceId, PieceInfo, Role, Shape, SideId, Status};
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
     key: "professionals",
@@ -147,14 +147,14 @@ impl Edition for Professionals {
         Ok(())
     }
 
-    fn describe(&self, view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
-        design::describe(view, piece, sheet);
-        medik::describe(view, piece, sheet);
+    fn describe(&self, view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
+        design::describe(view, piece, info);
+        medik::describe(view, piece, info);
         if piece.is_alive() {
             let others =
                 [scout::describe, synthetik::describe, mechanik::describe, kamikaze::describe, ninja::describe];
-            others.into_iter().for_each(|describe| describe(view, piece, sheet));
-            contact::describe(view, piece, sheet);
+            others.into_iter().for_each(|describe| describe(view, piece, info));
+            contact::describe(view, piece, info);
         }
     }
 

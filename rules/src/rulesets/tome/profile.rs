@@ -78,11 +78,11 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn stat<T: FromStr>(self, key: &str) -> Option<T> {
-        self.design.figures.parsed(key)
+        self.design.stats.parsed(key)
     }
 
     pub(super) fn toggle(self, key: &str) -> Option<bool> {
-        self.design.figures.toggle(key)
+        self.design.stats.toggle(key)
     }
 
     pub(super) fn counts_as(self, troop: TroopType) -> bool {
@@ -128,9 +128,9 @@ impl<'a> Profile<'a> {
         let mut arm = Arm {
             slot: Some(slot),
             item: Some(item),
-            range: item.figures.parsed("range").map_or(plain.range, Inches),
-            usage: item.figures.parsed("usage").unwrap_or(plain.usage),
-            damage: item.figures.parsed("damage").unwrap_or(plain.damage),
+            range: item.stats.parsed("range").map_or(plain.range, Inches),
+            usage: item.stats.parsed("usage").unwrap_or(plain.usage),
+            damage: item.stats.parsed("damage").unwrap_or(plain.damage),
             ..plain
         };
         for gear in self.attachments(slot).filter(|gear| gear.fit.suits(plain.weapon.family)) {
@@ -183,7 +183,7 @@ impl<'a> Profile<'a> {
 
     /// The building that a wall is made like.
     pub(super) fn rating(self) -> &'a Unit {
-        let key = Key::new(self.design.figures.text("material").unwrap_or("building-1"));
+        let key = Key::new(self.design.stats.text("material").unwrap_or("building-1"));
         self.book.units.get(&key).unwrap_or(self.unit)
     }
 
@@ -236,7 +236,7 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn cabin(self) -> Cabin {
-        match self.design.figures.choice("cabin") {
+        match self.design.stats.choice("cabin") {
             Some(cabin) => cabin,
             None if self.unit.class <= 2 && self.build() != Build::Building => Cabin::Open,
             None => Cabin::Windows,
@@ -282,7 +282,7 @@ impl Arm<'_> {
 
     /// Its name, with what the players declared it to be (T-3.7).
     pub(super) fn name(&self) -> String {
-        match self.item.and_then(|item| item.figures.text("label")) {
+        match self.item.and_then(|item| item.stats.text("label")) {
             Some(label) => format!("{} ({label})", self.weapon.name),
             None => self.weapon.name.clone(),
         }
@@ -303,7 +303,7 @@ impl Arm<'_> {
     }
 
     pub(super) fn stat<T: FromStr>(&self, key: &str) -> Option<T> {
-        self.item?.figures.parsed(key)
+        self.item?.stats.parsed(key)
     }
 
     /// The way that it points, counter-clockwise from its carrier's front.
@@ -313,7 +313,7 @@ impl Arm<'_> {
 
     /// Whether it has a seat for a gunner of its own.
     pub(super) fn has_gunner(&self) -> bool {
-        self.item.is_some_and(|item| item.figures.is_on("gunner"))
+        self.item.is_some_and(|item| item.stats.is_on("gunner"))
     }
 
     /// Its stats in a few words: `12 in, 2+, 1d6`.

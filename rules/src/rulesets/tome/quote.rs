@@ -12,8 +12,8 @@ use super::stats::{Build, Class};
 use super::{Tome, option, stats};
 use crate::kit::{Objections, OrderTables, Orders};
 use crate::model::{
-    Chance, Design, Dice, Event, Game, Item, Odds, Order, Phrase, PieceId, Placement, Query, Quote, Side, SideId, Turn,
-    verbs,
+    Chance, Design, Dice, Event, Game, Item, Odds, OddsRequest, Order, Phrase, PieceId, Placement, Quote, Side, SideId,
+    Turn, TurnPhase, verbs,
 };
 
 const ATTACKER: PieceId = PieceId(1);
@@ -30,7 +30,7 @@ impl<'a> Range<'a> {
     fn new(tome: &'a Tome) -> Self {
         let mut game = Game::default();
         game.extend(&[0, 1].map(|id| Event::Side { id: SideId(id), side: Side::default() }));
-        game.apply(&Event::Turn { turn: Turn { round: 1, side: Some(SideId(0)), phase: String::new() } });
+        game.apply(&Event::Turn { turn: Turn { round: 1, side: Some(SideId(0)), phase: TurnPhase::Undivided } });
         Self { tome, game }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Range<'a> {
     }
 }
 
-pub(super) fn quote(tome: &Tome, query: &Query) -> Result<Quote, String> {
+pub(super) fn quote(tome: &Tome, query: &OddsRequest) -> Result<Quote, String> {
     let mut range = Range::new(tome);
     let Some(attacker) = &query.attacker else {
         let damage = query.blast.ok_or("name an attacker and a weapon, or a blast")?;

@@ -3,13 +3,13 @@
 use tabletop::Inches;
 
 use super::context::{OrderContext, ReadContext, WriteContext};
+use super::display::badge;
 use super::edition::Edition;
 use super::inspect::Roster;
 use super::marks::RADIO_LOST;
-use super::sheet::badge;
 use super::verb::Verb;
 use crate::kit::{Objections, OrderTables, Pausable};
-use crate::model::{Event, Guide, Phrase, Piece, PieceId, Role, Sheet, SideId, Status, Tone};
+use crate::model::{Event, Guide, Phrase, Piece, PieceId, PieceInfo, Role, SideId, Status, Tone};
 
 /// T-2.6, T-2.7: how near squadmates deploy, and how near a squad must be to share another's CB.
 pub(super) const SQUAD_SPACING: Inches = Inches(3.0);
@@ -87,11 +87,10 @@ impl Edition for Radios {
         Ok(())
     }
 
-    fn describe(&self, view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+    fn describe(&self, view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
         if piece.is_alive() && is_stalled(view, piece).is_some() {
-            sheet.badges.push(badge("no CB", Tone::Bad));
-            sheet
-                .guides
+            info.badges.push(badge("no CB", Tone::Bad));
+            info.guides
                 .extend(piece.at().map(|at| Guide::ring(Role::Link, at, SQUAD_SPACING, "joins a squad with a CB")));
         }
     }

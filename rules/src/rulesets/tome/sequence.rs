@@ -8,24 +8,9 @@ use super::verb::Verb;
 use super::{blast, civilians, crew, deployment, flight, option, time_bomb};
 use crate::kit::{Objections, OrderTables, Pausable, Pause, Sides, ending, titled, whole};
 use crate::model::{
-    Card, Choice, Event, Field, Input, Kind, Lifetime, Offer, Order, Part, Piece, Side, SideId, Turn, options,
+    AvailableOrder, Card, Choice, Event, Field, Input, Kind, Lifetime, Order, Part, Piece, Side, SideId, Turn,
+    TurnPhase, options,
 };
-
-/// T-9.5: a side's turn is Movement and then Combat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Phase {
-    Movement,
-    Combat,
-}
-
-impl Phase {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Movement => "Movement",
-            Self::Combat => "Combat",
-        }
-    }
-}
 
 pub(super) const ORDERS: &[OrderKind<Sides>] = &[
     OrderKind::for_sides(Verb::Start, "Ends deployment and begins the first turn.")
@@ -58,7 +43,7 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
         .minor()
         .timing(during_battle)
         .offer(|_, _, order| vec![whole("Begin combat", order)])
-        .check(|act, found| found.when(act.phase() == Phase::Combat, "T-9.5", || "it is the Combat phase already"))
+        .check(|act, found| found.when(act.phase() == TurnPhase::Combat, "T-9.5", || "it is the Combat phase already"))
         .card(|act| titled(format!("{} begins combat", act.side_name(act.game.turn().side))))
         .perform(|act, play| play.begin_combat(act.game.turn().side)),
     OrderKind::for_sides(Verb::Concede, "Takes a side out of the battle.")
@@ -92,8 +77,9 @@ fn is_soldier(view: ReadContext<'_>, piece: &Piece) -> bool {
 }
 
 impl ReadContext<'_> {
-    pub(super) fn phase(self) -> Phase {
-        if self.game.turn().phase == Phase::Combat.name() { Phase::Combat } else { Phase::Movement }
+    /// T-9.5: a side's turn is Movement and then Combat.
+    pub(super) fn phase(self) -> TurnPhase {
+        if self.game.turn().phase == TurnPhase::Combat { TurnPhase::Combat } else { TurnPhase::Movement }
     }
 
     /// Every side in the order of their turns; latecomers go last.
@@ -143,7 +129,7 @@ fn during_battle(act: OrderContext<'_, Sides>, found: &mut Objections) {
 }
 
 /// Armies that are out of place do not keep the button from the players, who then start as they are deployed.
-fn offer_start(view: ReadContext<'_>, _: &Sides, order: Order) -> Vec<Offer> {
+fn offer_start(view: ReadContext<'_>, _: &Sides, order: Order) -> Vec<AvailableOrder> {
     let mut found = Objections::default();
     check_start(view, &order, &mut found);
     vec![whole("Start", if found.is_empty() { order } else { order.option(option::AS_DEPLOYED, "on") })]
@@ -186,7 +172,7 @@ fn start(play: &mut WriteContext<'_, '_>, first: Option<SideId>) -> Pausable {
 }
 
 fn begin_turn(play: &mut WriteContext<'_, '_>, round: u32, side: SideId) -> Pausable {
-    play.emit(Event::Turn { turn: Turn { round, side: Some(side), phase: Phase::Movement.name().to_owned() } });
+    play.emit(Event::Turn { turn: Turn { round, side: Some(side), phase: TurnPhase::Movement } });
     for piece in play.game.clone().pieces().filter(|piece| !piece.marks.is_empty()) {
         if piece.side.is_none_or(|owner| owner == side) {
             play.expire(Some(piece.id), Lifetime::OwnersTurn);
@@ -198,7 +184,7 @@ fn begin_turn(play: &mut WriteContext<'_, '_>, round: u32, side: SideId) -> Paus
 
 fn end_turn(play: &mut WriteContext<'_, '_>) -> Pausable {
     let Turn { round, side: Some(side), .. } = play.game.turn().clone() else { return start(play, None) };
-    if play.view().phase() == Phase::Movement {
+    if play.view().phase() == TurnPhase::Movement {
         civilians::command_civilians(play);
     }
     flight::settle_emergencies(play, side)?;
@@ -233,10 +219,10 @@ impl WriteContext<'_, '_> {
         let turn = self.game.turn().clone();
         if turn.has_begun()
             && turn.side == side
-            && self.view().phase() == Phase::Movement
+            && self.view().phase() == TurnPhase::Movement
             && self.game.winners().is_none()
         {
-            self.emit(Event::Turn { turn: Turn { phase: Phase::Combat.name().to_owned(), ..turn } });
+            self.emit(Event::Turn { turn: Turn { phase: TurnPhase::Combat, ..turn } });
             civilians::command_civilians(self);
         }
         Ok(())

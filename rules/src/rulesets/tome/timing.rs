@@ -2,9 +2,8 @@
 
 use super::context::OrderContext;
 use super::marks::{ATTACKED, BUSY, EFFORT, MOVED};
-use super::sequence::Phase;
 use crate::kit::Objections;
-use crate::model::{Condition, Kind, Piece};
+use crate::model::{Condition, Kind, Piece, TurnPhase};
 
 /// In either phase of the owner's turn.
 pub(super) fn own_turn(act: OrderContext<'_>, found: &mut Objections) {
@@ -58,7 +57,7 @@ impl OrderContext<'_> {
     }
 
     pub(super) fn check_movement_phase(self, found: &mut Objections) {
-        let is_late = self.phase() == Phase::Combat && !self.has_second_move(self.actor);
+        let is_late = self.phase() == TurnPhase::Combat && !self.has_second_move(self.actor);
         found.when(is_late, "T-9.5", || "the Movement phase is over");
     }
 

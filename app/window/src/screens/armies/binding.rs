@@ -1,7 +1,7 @@
 //! How pieces are tied to tags, and why a tag may not be read.
 
-use battle::{Battle, Binding, Mount, Whereabouts};
-use rules::{Kind, Piece, PieceId};
+use battle::{Battle, Binding, Whereabouts};
+use rules::{Kind, Mount, Piece, PieceId};
 use selection::formation;
 use tabletop::{Inches, Offset, Outline, Presence, Sighting, TagId};
 

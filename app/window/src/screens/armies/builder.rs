@@ -2,8 +2,9 @@
 
 use battle::ArmyFile;
 use egui::{AtomExt, Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
-use rules::{Appraisal, Army, Design, Game, Key, Kind, Listing, Recruit, Referee, Refusal};
+use rules::{Appraisal, Army, Design, Game, Kind, Listing, Recruit, Referee, Refusal};
 use selection::words;
+use text::Key;
 
 use super::unit_editor::{self, grouped};
 use crate::{forms, theme, widgets};

@@ -1,8 +1,8 @@
 //! Giving one tag that the camera sees a side, a unit and a weapon.
 
-use battle::{Battle, Command, Mount};
+use battle::{Battle, Command};
 use egui::Ui;
-use rules::{Design, PieceId, SideId};
+use rules::{Design, Mount, PieceId, SideId};
 use selection::words;
 use tabletop::TagId;
 

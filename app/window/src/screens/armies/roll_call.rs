@@ -3,9 +3,9 @@
 mod list;
 mod pointing;
 
-use battle::{Battle, Command, Mount};
+use battle::{Battle, Command};
 use egui::{Pos2, Ui};
-use rules::{Piece, PieceId};
+use rules::{Mount, Piece, PieceId};
 use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting, TagId};
 

@@ -70,15 +70,15 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         design.items.push(item);
     }
     if let Some(unit) = words::listing(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
-        let mut is_free = design.figures.get(COST).is_some_and(|cost| cost == "0");
+        let mut is_free = design.stats.get(COST).is_some_and(|cost| cost == "0");
         let can_be_free = unit.kinds.contains(&Kind::Building) && unit.fields.iter().any(|field| field.key == COST);
         if can_be_free && ui.checkbox(&mut is_free, "It is free scenery").changed() {
-            design.figures.remove(COST);
-            design.figures.extend(is_free.then(|| (COST.into(), "0".to_owned())));
+            design.stats.remove(COST);
+            design.stats.extend(is_free.then(|| (COST.into(), "0".to_owned())));
         }
         widgets::section(ui, "Stats");
         widgets::note(ui, "Type over any of them. Empty a box to go by the book again.");
-        widgets::fields(ui, &unit.fields, &mut design.figures);
+        widgets::fields(ui, &unit.fields, &mut design.stats);
     }
 }
 
@@ -102,7 +102,7 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
                     item.with.extend(on.then(|| attachment.key.clone()));
                 }
             }
-            widgets::fields(ui, &listing.fields, &mut item.figures);
+            widgets::fields(ui, &listing.fields, &mut item.stats);
         });
     }
     !dropped

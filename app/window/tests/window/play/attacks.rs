@@ -171,7 +171,7 @@ fn dice_can_be_clicked_in_and_a_half_finished_roll_survives_quitting() {
 #[test]
 fn a_figure_changes_for_one_roll_for_one_piece_or_for_all() {
     let mut evening = firing_line();
-    let skill = |evening: &Evening, name| evening.piece(name).design.figures.get("skill").cloned();
+    let skill = |evening: &Evening, name| evening.piece(name).design.stats.get("skill").cloned();
     aim(&mut evening, "Red 1", "Blue 5");
     evening.player.click("Change figures");
     evening.player.type_in("Skill", "1d10");

@@ -148,7 +148,7 @@ fn the_unit_is_changed_in_mid_battle_and_a_move_keeps_its_length() {
     evening.player.menu("Battle settings");
     evening.player.click("Inches");
     let battle = evening.battle();
-    assert_eq!(battle.referee().sheet(battle.game(), evening.piece("Ann").id).stats[0].1, "5.9 in");
+    assert_eq!(battle.referee().piece_info(battle.game(), evening.piece("Ann").id).stats[0].1, "5.9 in");
 }
 
 #[test]

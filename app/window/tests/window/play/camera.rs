@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use battle::{Battle, Binding, Command, Mount, Rig, RigCamera};
+use battle::{Battle, Binding, Command, Rig, RigCamera};
 use egui::Key;
-use rules::Event;
+use rules::{Event, Mount};
 use tabletop::TagId;
 
 use super::{Evening, is_attack};

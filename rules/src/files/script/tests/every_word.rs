@@ -11,7 +11,7 @@ use text::Document;
 use crate::files::script::setup;
 use crate::files::script::words::Words;
 use crate::files::{Script, Step};
-use crate::model::{Cup, Event, Phrase};
+use crate::model::{Event, Phrase, SeededDice};
 use crate::referee::Progress;
 use crate::rulesets::RULESETS;
 use crate::testing::Bench;
@@ -243,13 +243,13 @@ fn effects(bench: &Bench, line: &str) -> Result<Vec<Effect>, String> {
             effects.push(Effect::Other(step.into()));
             continue;
         };
-        let (mut answers, mut untyped_answers, mut cup) = (Vec::new(), 0, Cup::new(1, 0));
+        let (mut answers, mut untyped_answers, mut seeded) = (Vec::new(), 0, SeededDice::new(1, 0));
         let events = loop {
             let Progress { events, need } = referee.resolve(game, &action, &answers).map_err(|why| why.to_string())?;
             let Some(need) = need else { break events };
             let typed = replies.answer(game, &need)?;
             untyped_answers += usize::from(typed.is_none());
-            answers.push(typed.unwrap_or_else(|| need.answer_with(&mut cup)));
+            answers.push(typed.unwrap_or_else(|| need.answer_with(&mut seeded)));
         };
         replies.unused().map_or(Ok(()), Err)?;
         let titles = action.orders.iter().map(|order| referee.card(game, order).title).collect();

@@ -72,7 +72,7 @@ fn l_3_1_hand_weapons_and_gear_are_as_printed() {
     for (key, points, stats, speed) in printed {
         let bench = deploying(&format!("spawn Ann as spaceman with {key} at 0,0"));
         assert_eq!(
-            (bench.piece("Ann").cost - 5.0, bench.sheet("Ann").stats[2].1.as_str(), bench.speed("Ann")),
+            (bench.piece("Ann").cost - 5.0, bench.piece_info("Ann").stats[2].1.as_str(), bench.speed("Ann")),
             (points, stats, speed)
         );
     }
@@ -89,7 +89,7 @@ fn l_3_2_attachments_go_once_each_on_a_firearm_and_combine() {
     let both = r#"{ item = "gyro-pistol", with = ["slug-accelerator", "centrifugal-stabilizer"] }"#;
     assert_eq!((cost(&squad_with(both)), broken(&squad_with(both)).len()), (30.0, 0));
     let bench = duel("gyro-pistol+slug-accelerator+centrifugal-stabilizer", 8.0, "nothing");
-    assert_eq!(bench.sheet("Ann").stats[2].1, "8/17 in, 2+/4+, 4 damage");
+    assert_eq!(bench.piece_info("Ann").stats[2].1, "8/17 in, 2+/4+, 4 damage");
     assert_eq!(broken(&squad_with(r#"{ item = "power-axe", with = ["slug-accelerator"] }"#)), ["L-3.2"]);
     assert_eq!(
         broken(&squad_with(r#"{ item = "death-gun", with = ["slug-accelerator", "slug-accelerator"] }"#)),

@@ -30,7 +30,7 @@ fn l_1_3_l_1_4_range_runs_in_three_dimensions_from_a_point_to_the_nearest_point_
     bench
         .enlist(0, &driven("large-vehicle", r#"items = [{ item = "laser-mk1", ahead = 6 }]"#))
         .run("place Car at -10,0");
-    let range = |line| bench.card(line).prospect.unwrap().distance.value.rounded().0;
+    let range = |line| bench.card(line).preview.unwrap().distance.value.rounded().0;
     assert_eq!(["Ann shoots Bob", "Ann shoots Fort", "Car shoots Fort"].map(range), [5.0, 5.0, 12.0]);
 }
 
@@ -54,7 +54,9 @@ fn figures_on_tagged_bases_reach_each_other_with_a_sword() {
 #[test]
 fn l_3_5_a_thrown_pike_lies_at_the_target_until_it_is_fetched() {
     assert!(
-        !duel("vibro-pike", 1.0, "nothing").run("Ann strikes Bob dice 1").sheet("Ann").stats[2].1.contains("thrown")
+        !duel("vibro-pike", 1.0, "nothing").run("Ann strikes Bob dice 1").piece_info("Ann").stats[2]
+            .1
+            .contains("thrown")
     );
     let mut bench = duel("vibro-pike", 4.0, "nothing");
     bench.run("Ann throws at Bob\nend phase\npass\nAnn moves to 2.9,0");
@@ -95,7 +97,7 @@ fn l_6_2_both_range_bands_are_inclusive_and_drawn() {
     let bench = duel("gyro-pistol", 12.01, "nothing");
     assert_eq!(bench.breaks("Ann shoots Bob"), ["L-6.2"]);
     assert_eq!(
-        bench.sheet("Ann").guides.iter().map(|guide| guide.role).collect::<Vec<_>>(),
+        bench.piece_info("Ann").guides.iter().map(|guide| guide.role).collect::<Vec<_>>(),
         [Role::Range, Role::ShortRange]
     );
 }

@@ -1,7 +1,7 @@
 use tabletop::{Inches, Point};
 
 use super::*;
-use crate::model::{Action, Cup, Order, Placement, verbs};
+use crate::model::{Action, Order, Placement, SeededDice, verbs};
 
 /// A small vehicle whose nose is at 1,10.
 fn car(unit: &str) -> String {
@@ -54,7 +54,7 @@ fn a_move_that_the_camera_saw_ends_where_it_was_seen_and_asks_only_about_its_end
         let action = Action::from(Order::new(verbs::MOVE).by(bench.piece("Car").id).to(seen)).anyway();
         let mut after = deploying("");
         after.game = bench.game.clone();
-        after.game.extend(&bench.referee.play_out(&bench.game, &action, &mut Cup::new(0, 0)).unwrap());
+        after.game.extend(&bench.referee.play_out(&bench.game, &action, &mut SeededDice::new(0, 0)).unwrap());
         assert_eq!((after.piece("Car").placement, after.left("Bob")), (Some(seen), bob_left));
     }
 }

@@ -94,7 +94,7 @@ fn l_8_9_a_flyer_is_six_inches_up_whatever_its_post() {
     assert_eq!(bench.breaks("Car rams Bob"), ["L-8.9"]);
     assert_eq!(bench.run("Car moves to 12,0,2.5\nplace Car at 0,0,2.5\nend phase").left("Bob"), 5);
     let card = bench.card("Car shoots Bob");
-    assert_eq!((card.prospect.unwrap().distance.value.0, card.objections.len()), (10.0, 0));
+    assert_eq!((card.preview.unwrap().distance.value.0, card.objections.len()), (10.0, 0));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn l_9_3_a_fixed_weapon_fires_within_45_degrees_of_its_facing_at_any_part_of_a_t
     bench.run("place Car at 0,0\nstart dice 6 1\nend phase");
     assert!(bench.allows("Car shoots Bob with laser-mk1") && bench.allows("Car shoots Fort with laser-mk1"));
     assert_eq!(bench.run("place Bob at 5,5.1").breaks("Car shoots Bob with laser-mk1"), ["L-9.3"]);
-    assert_eq!(bench.card("Car shoots Bob").prospect.unwrap().weapon, "Laser Mk2");
+    assert_eq!(bench.card("Car shoots Bob").preview.unwrap().weapon, "Laser Mk2");
     assert!(bench.run("switch arc-half-angle 90").allows("Car shoots Bob with laser-mk1"));
 }
 

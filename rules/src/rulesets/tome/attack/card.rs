@@ -6,7 +6,7 @@ use text::Key;
 use super::check::HALF_ARC;
 use super::{Attack, Mode, OptionalModifier, muzzle};
 use crate::kit::{targeting, titled};
-use crate::model::{Aim, Card, Dice, Field, Guide, Kind, Note, Offer, Order, Phrase, Piece, Role, Shape};
+use crate::model::{Aim, AvailableOrder, Card, Dice, Field, Guide, Kind, Note, Order, Phrase, Piece, Role, Shape};
 use crate::rulesets::tome::blast::Aftermath;
 use crate::rulesets::tome::context::{OrderContext, ReadContext, heading};
 use crate::rulesets::tome::marks::{ATTACKED, FIRED};
@@ -20,7 +20,7 @@ use crate::rulesets::tome::{base, melee, option, time_bomb};
 const LEAST_SHOWN: f64 = 0.005;
 
 /// A piece's weapons are always on offer, so that its ranges can be looked at in anybody's turn.
-pub(super) fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     if piece.kind == Kind::Object {
         return Vec::new();
     }
@@ -35,7 +35,7 @@ pub(super) fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) 
         let is_special = matches!(arm.weapon.family, Class::Grenade | Class::TimeBomb | Class::Bomb);
         (arm.slot.is_some_and(|slot| fired.contains(&slot)), arm.is(Class::Close) != is_engaged, is_special)
     });
-    let mut offers: Vec<Offer> = Vec::new();
+    let mut offers: Vec<AvailableOrder> = Vec::new();
     for arm in arms {
         let (verb, aim) = match arm.weapon.family {
             Class::Grenade => ("Throw", Aim::Spot),
@@ -46,7 +46,7 @@ pub(super) fn offer_attacks(view: ReadContext<'_>, piece: &Piece, order: Order) 
             _ => ("Fire", Aim::Enemy),
         };
         if offers.iter().all(|offer| offer.order.item.as_ref() != Some(arm.key)) {
-            offers.push(Offer::new(
+            offers.push(AvailableOrder::new(
                 Phrase::literal(&format!("{verb} {}", arm.name())),
                 order.clone().with(arm.key),
                 aim,
@@ -61,37 +61,38 @@ fn can_attack(view: ReadContext<'_>, piece: &Piece) -> bool {
 }
 
 /// Throwing what is not made for it is offered while an enemy is near enough to be worth it.
-pub(super) fn offer_throws(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_throws(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     if piece.kind != Kind::Figure || !can_attack(view, piece) {
         return Vec::new();
     }
     let (profile, book) = (view.profile(piece), &view.rules.book);
-    let load = view.load(piece).map(|load| Offer::new(format!("Throw {}", load.id), order.clone(), Aim::Spot));
+    let load = view.load(piece).map(|load| AvailableOrder::new(format!("Throw {}", load.id), order.clone(), Aim::Spot));
     let range = Inches(profile.skill().highest().into());
     let is_near = view.living().any(|other| view.are_enemies(piece, other) && view.is_within(piece, other, range));
     let held =
         profile.gear().filter(|(_, gear)| matches!(gear.fit, Fit::Shield | Fit::Held)).map(|(item, _)| &item.key);
     let mut keys: Vec<&Key> = profile.arms().filter(|arm| !arm.weapon.thrown).map(|arm| arm.key).chain(held).collect();
     keys.dedup();
-    let hurl = |key: &Key| Offer {
+    let hurl = |key: &Key| AvailableOrder {
         is_minor: true,
-        ..Offer::new(format!("Hurl {}", book.item_name(key)), order.clone().with(key), Aim::Enemy)
+        ..AvailableOrder::new(format!("Hurl {}", book.item_name(key)), order.clone().with(key), Aim::Enemy)
     };
     load.into_iter().chain(keys.into_iter().filter(|key| is_near && **key != "fist").map(hurl)).collect()
 }
 
-pub(super) fn offer_drops(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_drops(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let is_high = can_attack(view, piece) && view.position(piece).is_some_and(|at| at.z >= STORY);
     let load = is_high.then(|| view.load(piece)).flatten();
-    load.map(|load| Offer::new(format!("Drop {} on", load.id), order, Aim::Enemy)).into_iter().collect()
+    load.map(|load| AvailableOrder::new(format!("Drop {} on", load.id), order, Aim::Enemy)).into_iter().collect()
 }
 
-pub(super) fn offer_charges(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+pub(super) fn offer_charges(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let is_mounted = view.is_vehicle(view.body(piece));
     let lances = view.profile(piece).arms().filter(|arm| is_mounted && arm.weapon.breaks_over.is_some());
-    let charge =
-        |arm: Arm<'_>| Offer::new(format!("Charge: {}", arm.weapon.name), order.clone().with(arm.key), Aim::Enemy);
-    let mut offers: Vec<Offer> = lances.map(charge).collect();
+    let charge = |arm: Arm<'_>| {
+        AvailableOrder::new(format!("Charge: {}", arm.weapon.name), order.clone().with(arm.key), Aim::Enemy)
+    };
+    let mut offers: Vec<AvailableOrder> = lances.map(charge).collect();
     offers.dedup();
     offers
 }

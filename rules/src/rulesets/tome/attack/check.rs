@@ -44,7 +44,7 @@ pub(in crate::rulesets::tome) fn survey(act: OrderContext<'_>, targets: &[PieceI
             Err(objection) => found.extend([objection.clone()]),
         }
         found.extend(standing.iter().cloned());
-        TargetView { piece, objections: found.into_vec(), prospect: plan.ok().map(|attack| attack.prospect()) }
+        TargetView { piece, objections: found.into_vec(), preview: plan.ok().map(|attack| attack.preview()) }
     };
     targets.iter().map(view).collect()
 }

@@ -97,7 +97,7 @@ fn check_company(roster: Roster<'_>, found: &mut Objections) {
 
 /// P-12.6: every squad and officer but one answers to somebody of higher rank.
 fn check_chain(roster: Roster<'_>, found: &mut Objections) {
-    let commander = |profile: Profile<'_>| profile.design.figures.get("commander").map(|name| Key::new(name));
+    let commander = |profile: Profile<'_>| profile.design.stats.get("commander").map(|name| Key::new(name));
     let on_foot = || {
         roster.entries().filter(|(unit, it)| it.build() == Build::Troop && !it.unit.civilian && unit.aboard.is_none())
     };

@@ -7,7 +7,7 @@ use super::contact::{Organisation, is_cut_off};
 use super::design::rank;
 use super::marks::{ALLEGIANCE, CUT_OFF, LAST_ORDER};
 use crate::kit::{Objections, Pausable, offer_if, titled, whole};
-use crate::model::{Aim, Card, Field, Input, Offer, Order, Phrase, Piece, PieceId, parts};
+use crate::model::{Aim, AvailableOrder, Card, Field, Input, Order, Phrase, Piece, PieceId, parts};
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::radio::squad_name;
 use crate::rulesets::tome::verb::Verb;
@@ -94,7 +94,7 @@ pub(super) fn commander<'a>(view: ReadContext<'a>, trooper: &'a Piece) -> Option
         Some(Allegiance::To(officer)) => view.game.piece(officer),
         Some(Allegiance::Independent) => None,
         None => {
-            let name = Key::new(view.game.squad_of(trooper).find_map(|mate| mate.design.figures.get("commander"))?);
+            let name = Key::new(view.game.squad_of(trooper).find_map(|mate| mate.design.stats.get("commander"))?);
             view.game.pieces().find(|officer| officer.side == trooper.side && Key::new(&officer.name) == name)
         }
     }
@@ -127,7 +127,7 @@ fn is_by_message(act: OrderContext<'_>) -> bool {
     act.order.toggle(option::BY_MESSAGE) == Some(true)
 }
 
-fn offer_succession(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer_succession(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let is_officer = |it: &Piece| has_chain(view) && rank(view.profile(it)) > 0;
     let fallen =
         view.game.pieces().filter(|it| !it.is_alive() && it.side == piece.side && is_officer(piece) && is_officer(it));

@@ -7,11 +7,11 @@ use text::Key;
 use super::marks::CUT_OFF;
 use super::{command, kamikaze, link};
 use crate::kit::OrderTables;
-use crate::model::{Field, Guide, Input, Kind, Piece, Role, Sheet, SideId, Sight, Status, Tone};
+use crate::model::{Field, Guide, Input, Kind, Piece, PieceInfo, Role, SideId, Sight, Status, Tone};
 use crate::rulesets::tome::Tome;
 use crate::rulesets::tome::context::{ReadContext, WriteContext};
+use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::radio::squad_name;
-use crate::rulesets::tome::sheet::badge;
 
 pub(super) const SWITCH: &str = "organisation";
 /// P-12.5: how far a shout links two squads.
@@ -132,20 +132,20 @@ pub(super) fn begin_turn(play: &mut WriteContext<'_, '_>, side: SideId) {
     }
 }
 
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     let organisation = Organisation::of(view.rules);
     if organisation == Organisation::Marauders || piece.kind != Kind::Figure {
         return;
     }
     let earshot = Group::of(view, piece).earshot;
     let label = if earshot > SHOUTING { "bugle range" } else { "shouting range" };
-    sheet.guides.extend(piece.at().map(|at| Guide::ring(Role::Link, at, earshot, label)));
-    sheet.badges.extend(is_cut_off(view, piece).then(|| badge("out of contact", Tone::Bad)));
+    info.guides.extend(piece.at().map(|at| Guide::ring(Role::Link, at, earshot, label)));
+    info.badges.extend(is_cut_off(view, piece).then(|| badge("out of contact", Tone::Bad)));
     if organisation == Organisation::Battalions
         && let Some(commander) = command::commander(view, piece)
     {
-        sheet.stats.push(("Commander".to_owned(), commander.name.clone()));
-        sheet.guides.extend(link(if commander.is_alive() { Role::Link } else { Role::Warning }, commander, piece, ""));
+        info.stats.push(("Commander".to_owned(), commander.name.clone()));
+        info.guides.extend(link(if commander.is_alive() { Role::Link } else { Role::Warning }, commander, piece, ""));
     }
 }
 

@@ -3,7 +3,7 @@
 use text::Key;
 
 use crate::kit::Objections;
-use crate::model::{Design, Field, Input, Piece, Sheet};
+use crate::model::{Design, Field, Input, Piece, PieceInfo};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::ReadContext;
 use crate::rulesets::tome::listings::count;
@@ -88,7 +88,7 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
 }
 
 /// P-1.10: every stat and ability is open to opponents.
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     let profile = view.profile(piece);
     let invented = profile.unit.specialties.iter().filter(|own| SPECIALTIES.iter().all(|(key, _)| *own != key));
     let listed = SPECIALTIES.iter().map(|(key, _)| Key::new(key)).filter(|key| profile.has(key));
@@ -99,5 +99,5 @@ pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) 
         ("Feats a turn", (profile.feats() > 0).then(|| profile.feats().to_string())),
         ("Specialties", (!specialties.is_empty()).then(|| specialties.join(", "))),
     ];
-    sheet.stats.extend(stats.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))));
+    info.stats.extend(stats.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))));
 }

@@ -3,7 +3,7 @@
 use super::marks::EXPLODED;
 use super::require;
 use crate::kit::{Pausable, offer_if, titled};
-use crate::model::{Aim, Card, Condition, Dice, Event, Part, Piece, Sheet};
+use crate::model::{Aim, Card, Condition, Dice, Event, Part, Piece, PieceInfo};
 use crate::rulesets::tome::blast::Blast;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::ATTACKED;
@@ -62,10 +62,10 @@ pub(super) fn settle(play: &mut WriteContext<'_, '_>) -> Pausable {
     Ok(())
 }
 
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     if view.profile(piece).has(SPECIALTY)
         && let Some(blast) = blast(view, piece)
     {
-        sheet.guides.extend(blast.guides(view.rules));
+        info.guides.extend(blast.guides(view.rules));
     }
 }

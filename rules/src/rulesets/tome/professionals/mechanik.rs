@@ -6,7 +6,8 @@ use super::marks::SPARES_USED;
 use super::{link, require};
 use crate::kit::{Objections, Outcomes, Pausable, Pause, Roller, titled, whole};
 use crate::model::{
-    Card, Choice, Condition, Dice, Field, Input, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, Verdict, parts,
+    AvailableOrder, Card, Choice, Condition, Dice, Field, Input, Note, Order, Piece, PieceId, PieceInfo, Role, Roll,
+    Verdict, parts,
 };
 use crate::rulesets::tome::context::{OrderContext, OrderKind, REACH, ReadContext, WriteContext};
 use crate::rulesets::tome::kerpow::Row;
@@ -129,7 +130,7 @@ pub(super) fn use_spares(act: OrderContext<'_>, count: u32, play: &mut WriteCont
     }
 }
 
-fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<Offer> {
+fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let vehicles = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|it| view.is_vehicle(it)));
     vehicles.into_iter().flatten().map(|it| whole(format!("Repair {}", it.id), order.clone().at(it.id))).collect()
 }
@@ -189,16 +190,16 @@ fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     Ok(())
 }
 
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
-    sheet.stats.extend(spares(view, piece).map(|left| ("Spare parts".to_owned(), left.to_string())));
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
+    info.stats.extend(spares(view, piece).map(|left| ("Spare parts".to_owned(), left.to_string())));
     if view.profile(piece).has(SPECIALTY) {
         let own = view
             .living()
             .filter(|it| view.is_vehicle(it) && view.are_allies(piece, it) && !faults(view, it).is_empty());
         for vehicle in own {
-            let is_near = view.is_within(piece, vehicle, sheet.move_left.unwrap_or_default() + REACH);
+            let is_near = view.is_within(piece, vehicle, info.move_left.unwrap_or_default() + REACH);
             let (role, label) = if is_near { (Role::Link, "in reach") } else { (Role::Warning, "needs repair") };
-            sheet.guides.extend(link(role, piece, vehicle, label));
+            info.guides.extend(link(role, piece, vehicle, label));
         }
     }
 }

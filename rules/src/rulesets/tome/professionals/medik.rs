@@ -6,12 +6,12 @@ use super::marks::{BED, PATIENT};
 use super::{kamikaze, link, require, synthetik};
 use crate::kit::{Objections, OrderTables, Outcomes, Pausable, Roller, titled, whole};
 use crate::model::{
-    Card, Condition, Dice, Event, Field, Kind, Note, Offer, Order, Piece, PieceId, Role, Roll, Sheet, SideId, Status,
-    Tone, Verdict, parts,
+    AvailableOrder, Card, Condition, Dice, Event, Field, Kind, Note, Order, Piece, PieceId, PieceInfo, Role, Roll,
+    SideId, Status, Tone, Verdict, parts,
 };
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
+use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::marks::{ATTACKED, BUSY};
-use crate::rulesets::tome::sheet::badge;
 use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option, timing};
@@ -96,7 +96,7 @@ fn turns_left(view: ReadContext<'_>, body: &Piece) -> Option<u32> {
     Some((last + 1).saturating_sub(first))
 }
 
-fn offer_for(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+fn offer_for(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<AvailableOrder> {
     let bodies = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|body| !body.is_alive()));
     bodies.into_iter().flatten().map(|body| whole(format!("{verb} {}", body.id), order.clone().at(body.id))).collect()
 }
@@ -233,8 +233,8 @@ fn casualties(view: ReadContext<'_>, side: Option<SideId>) -> Vec<(&Piece, u32)>
     bodies.filter_map(|body| Some((body, turns_left(view, body).filter(|&left| left > 0)?))).collect()
 }
 
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
-    sheet.badges.extend(match patient(piece) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
+    info.badges.extend(match patient(piece) {
         Some(Patient::Fallen(_)) => {
             turns_left(view, piece).filter(|&left| left > 0).map(|left| badge(turns(left), Tone::Plain))
         }
@@ -246,10 +246,10 @@ pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) 
     if piece.is_alive() && view.profile(piece).has(SPECIALTY) {
         for (body, left) in casualties(view, piece.side) {
             let is_near =
-                view.is_within(piece, body, sheet.move_left.unwrap_or_default() + view.reach(piece, body.id.into()));
+                view.is_within(piece, body, info.move_left.unwrap_or_default() + view.reach(piece, body.id.into()));
             let (role, label) =
                 if is_near { (Role::Link, "in reach".to_owned()) } else { (Role::Warning, turns(left)) };
-            sheet.guides.extend(link(role, piece, body, label));
+            info.guides.extend(link(role, piece, body, label));
         }
     }
 }

@@ -4,12 +4,12 @@ use tabletop::{Degrees, Inches};
 
 use super::scout;
 use crate::kit::Objections;
-use crate::model::{Field, Guide, Kind, Piece, Role, Shape, Sheet, Sight, Tone};
+use crate::model::{Field, Guide, Kind, Piece, PieceInfo, Role, Shape, Sight, Tone};
 use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, bearing, heading};
+use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::marks::ATTACKED;
 use crate::rulesets::tome::option;
-use crate::rulesets::tome::sheet::badge;
 use crate::rulesets::tome::verb::Verb;
 
 const SPECIALTY: &str = "stealth";
@@ -75,12 +75,12 @@ fn field_of_view(looker: &Piece, radius: Inches, role: Role, label: &str) -> Opt
 }
 
 /// A ninja is shown each enemy's field of view, and whoever faces ninjas is shown his own.
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     let has_eyes = |other: &&Piece| other.aboard.is_none() && (other.kind == Kind::Figure || view.is_vehicle(other));
     let mut enemies = view.living().filter(|other| view.are_enemies(piece, other)).filter(has_eyes);
     if !has_stealth(view, piece) {
         if has_eyes(&piece) && enemies.any(|enemy| has_stealth(view, enemy)) {
-            sheet.guides.extend(field_of_view(piece, Inches(6.0), Role::Link, "sees ninjas this way"));
+            info.guides.extend(field_of_view(piece, Inches(6.0), Role::Link, "sees ninjas this way"));
         }
         return;
     }
@@ -88,8 +88,8 @@ pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) 
     for enemy in enemies {
         let detects = detects(view, enemy, piece, None);
         let (role, label) = if detects { (Role::Warning, "sees him") } else { (Role::Link, "") };
-        sheet.guides.extend(field_of_view(enemy, Inches(3.0), role, label));
+        info.guides.extend(field_of_view(enemy, Inches(3.0), role, label));
         is_seen |= detects;
     }
-    sheet.badges.extend((!is_seen && piece.placement.is_some()).then(|| badge("unseen", Tone::Good)));
+    info.badges.extend((!is_seen && piece.placement.is_some()).then(|| badge("unseen", Tone::Good)));
 }

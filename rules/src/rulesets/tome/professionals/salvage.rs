@@ -6,7 +6,7 @@ use super::marks::SALVAGED;
 use super::mechanik;
 use super::mechanik::{SPECIALTY, Workshop};
 use crate::kit::{Objections, Pausable, Pause, Roller, offer_if, titled, whole};
-use crate::model::{Aim, Card, Design, Dice, Field, Offer, Order, Piece, Roll, Verdict, parts};
+use crate::model::{Aim, AvailableOrder, Card, Design, Dice, Field, Order, Piece, Roll, Verdict, parts};
 use crate::rulesets::tome::carrying::shoulder;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::listings::number;
@@ -65,7 +65,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         }),
 ];
 
-fn offer_wrecks(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+fn offer_wrecks(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<AvailableOrder> {
     let wrecks = view.profile(piece).has(SPECIALTY).then(|| view.touched_by(piece).filter(|it| !it.is_alive()));
     wrecks
         .into_iter()
@@ -110,8 +110,8 @@ fn rebuilt(act: OrderContext<'_>) -> Option<Design> {
     let numbers = [("length", length), ("width", width), ("move", speed), ("mounts", 0.0), ("cost", 0.0)];
     let toggles = [("rebuilt", true), ("controls", act.order.toggle(option::CONTROLS) != Some(false))];
     let toggles = toggles.map(|(key, is_on)| (Key::new(key), if is_on { "on" } else { "off" }.to_owned()));
-    let figures = numbers.map(|(key, value)| (Key::new(key), value.to_string())).into_iter().chain(toggles).collect();
-    Some(Design { figures, ..Design::new(class, &[]) })
+    let stats = numbers.map(|(key, value)| (Key::new(key), value.to_string())).into_iter().chain(toggles).collect();
+    Some(Design { stats, ..Design::new(class, &[]) })
 }
 
 const TOO_LARGE: &str = "that is larger than any class of vehicle";

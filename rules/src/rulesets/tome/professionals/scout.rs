@@ -6,13 +6,13 @@ use super::marks::{TAG, TAGGED_BY};
 use super::{link, ninja, require};
 use crate::kit::{Objections, Pausable, offer_if, titled};
 use crate::model::{
-    Aim, Card, Dice, Guide, Kind, Piece, Recruit, Role, Sheet, Sight, Status, Tone, Verdict, options, parts,
+    Aim, Card, Dice, Guide, Kind, Piece, PieceInfo, Recruit, Role, Sight, Status, Tone, Verdict, options, parts,
 };
 use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
+use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::inspect::about;
 use crate::rulesets::tome::profile::{Arm, Profile};
-use crate::rulesets::tome::sheet::badge;
 use crate::rulesets::tome::stats::Class;
 use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option, timing};
@@ -122,11 +122,11 @@ pub(super) fn check_loadout(unit: &Recruit, profile: Profile<'_>, found: &mut Ob
     }
 }
 
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     if view.profile(piece).has(SPECIALTY) {
-        sheet.guides.extend(piece.at().map(|at| Guide::ring(Role::Link, at, TAGGING_RANGE, "tags within 10 in")));
+        info.guides.extend(piece.at().map(|at| Guide::ring(Role::Link, at, TAGGING_RANGE, "tags within 10 in")));
     }
-    sheet.badges.extend(taggers(view, piece).next().map(|_| badge("tagged", Tone::Bad)));
+    info.badges.extend(taggers(view, piece).next().map(|_| badge("tagged", Tone::Bad)));
 }
 
 pub(super) fn remind(view: ReadContext<'_>, status: &mut Status) {

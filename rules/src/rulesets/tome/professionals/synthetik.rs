@@ -5,11 +5,11 @@ use tabletop::{Inches, Point};
 use super::link;
 use super::marks::PANIC;
 use crate::kit::{Objections, OrderTables, Route};
-use crate::model::{Event, Guide, Piece, PieceId, Role, Sheet, SideId, Status, Tone};
+use crate::model::{Event, Guide, Piece, PieceId, PieceInfo, Role, SideId, Status, Tone};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, WriteContext};
+use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::profile::Profile;
 use crate::rulesets::tome::radio::{SQUAD_SPACING, squad_name};
-use crate::rulesets::tome::sheet::badge;
 use crate::rulesets::tome::stats::Build;
 use crate::rulesets::tome::verb::Verb;
 
@@ -73,12 +73,12 @@ pub(super) fn after_move(play: &mut WriteContext<'_, '_>, id: PieceId) {
     }
 }
 
-pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     if view.profile(piece).has(SPECIALTY) {
         let role = if is_alone(view, piece) { Role::Warning } else { Role::Link };
-        sheet.guides.extend(piece.at().map(|at| Guide::ring(role, at, COMFORT, "needs a human within 5 in")));
-        sheet.guides.extend(nearest_human(view, piece).and_then(|(human, _)| link(role, piece, human, "")));
-        sheet.badges.extend(is_panicking(view, piece).then(|| badge("panic", Tone::Bad)));
+        info.guides.extend(piece.at().map(|at| Guide::ring(role, at, COMFORT, "needs a human within 5 in")));
+        info.guides.extend(nearest_human(view, piece).and_then(|(human, _)| link(role, piece, human, "")));
+        info.badges.extend(is_panicking(view, piece).then(|| badge("panic", Tone::Bad)));
     }
 }
 

@@ -4,7 +4,9 @@ use tabletop::Inches;
 
 use super::require;
 use crate::kit::{Objections, Pausable, Pause, offer_if, targeting, titled, whole};
-use crate::model::{Aim, Card, Design, Event, Ground, Offer, Order, Part, Piece, Target, Terrain, TerrainId, parts};
+use crate::model::{
+    Aim, AvailableOrder, Card, Design, Event, Ground, Order, Part, Piece, Target, Terrain, TerrainId, parts,
+};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::listings::number;
@@ -33,7 +35,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .check(|act, found| {
             check_technik(act, found);
             let is_loose = |pile: &Piece| {
-                pile.design.unit == "pile" && pile.is_alive() && !pile.design.figures.contains_key("armor")
+                pile.design.unit == "pile" && pile.is_alive() && !pile.design.stats.contains_key("armor")
             };
             let is_other = act.touched("P-9.2", found).is_some_and(|pile| !is_loose(pile));
             found.when(is_other, "P-9.2", || "that is no loose pile of Blox");
@@ -61,7 +63,7 @@ fn check_technik(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!act.own().carries("spray-can"), "P-9.1", || "has no spray can");
 }
 
-fn offer_near(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<Offer> {
+fn offer_near(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -> Vec<AvailableOrder> {
     if !view.profile(piece).has(SPECIALTY) {
         return Vec::new();
     }
@@ -72,7 +74,7 @@ fn offer_near(view: ReadContext<'_>, piece: &Piece, order: &Order, verb: &str) -
 
 fn set_stat(play: &mut WriteContext<'_, '_>, piece: &Piece, key: &str, value: &str) {
     let mut design = piece.design.clone();
-    design.figures.insert(key.into(), value.to_owned());
+    design.stats.insert(key.into(), value.to_owned());
     play.emit(Event::Redesigned { piece: piece.id, design });
 }
 

@@ -14,9 +14,9 @@ fn t_3_6_all_ones_sets_a_hand_explosive_off_on_its_user_and_it_is_spent() {
 #[test]
 fn t_3_7_a_declared_explosive_is_only_labelled() {
     let mut fight = RULES.duel("with grenade", "", 5.0);
-    let prospect = fight.fit("Ann", 0, "label", "gas").card("Ann throws grenade at Bob").prospect.unwrap();
+    let preview = fight.fit("Ann", 0, "label", "gas").card("Ann throws grenade at Bob").preview.unwrap();
     assert_eq!(
-        (prospect.weapon.as_str(), fight.odds("Ann throws grenade at Bob").as_str()),
+        (preview.weapon.as_str(), fight.odds("Ann throws grenade at Bob").as_str()),
         ("Grenade (gas)", "2/3 2/3")
     );
 }

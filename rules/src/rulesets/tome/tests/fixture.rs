@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use tabletop::Inches;
 use text::Document;
 
-use crate::model::{Appraisal, Army, Condition, Design, Event, Item, Query, Recruit, Role, Settings, Shape};
+use crate::model::{Appraisal, Army, Condition, Design, Event, Item, OddsRequest, Recruit, Role, Settings, Shape};
 use crate::referee::Referee;
 use crate::testing::Bench;
 
@@ -21,7 +21,7 @@ pub(crate) fn design(words: &str) -> Design {
     let mut design = Design::new(words.next().unwrap(), &[]);
     for word in words {
         if let Some((key, value)) = word.split_once('=') {
-            design.figures.insert(key.into(), value.to_owned());
+            design.stats.insert(key.into(), value.to_owned());
         } else {
             let mut keys = word.split('+');
             let item = Item::new(keys.next().unwrap());
@@ -69,7 +69,8 @@ impl Rules {
         let (cover, target) = (target.ends_with(" cover"), design(target.trim_end_matches(" cover")));
         let blast = attacker.parse().ok();
         let attacker = blast.is_none().then(|| design(attacker));
-        let quote = self.referee().quote(&Query { attacker, blast, target, distance: Inches(inches), cover }).unwrap();
+        let quote =
+            self.referee().quote(&OddsRequest { attacker, blast, target, distance: Inches(inches), cover }).unwrap();
         let broken = quote.objections.iter().map(|objection| format!(" {}", objection.rule));
         format!("{} {}{}", quote.odds.hit, quote.odds.kill, broken.collect::<String>())
     }
@@ -153,7 +154,7 @@ impl Fight {
     /// Types a stat for one of a piece's items.
     pub(crate) fn fit(&mut self, name: &str, slot: usize, key: &str, value: &str) -> &mut Self {
         let (piece, mut design) = (self.piece(name).id, self.piece(name).design.clone());
-        design.items[slot].figures.insert(key.into(), value.to_owned());
+        design.items[slot].stats.insert(key.into(), value.to_owned());
         self.game.apply(&Event::Redesigned { piece, design });
         self
     }
@@ -161,7 +162,7 @@ impl Fight {
     /// The chances of a hit and a kill.
     #[track_caller]
     pub(crate) fn odds(&self, order: &str) -> String {
-        let odds = self.card(order).prospect.unwrap().odds.unwrap();
+        let odds = self.card(order).preview.unwrap().odds.unwrap();
         format!("{} {}", odds.hit, odds.kill)
     }
 
@@ -173,7 +174,7 @@ impl Fight {
 
     #[track_caller]
     pub(crate) fn range(&self, order: &str) -> f64 {
-        self.card(order).prospect.unwrap().distance.value.0
+        self.card(order).preview.unwrap().distance.value.0
     }
 
     #[track_caller]
@@ -217,7 +218,7 @@ impl Fight {
     /// How far a piece may still move.
     #[track_caller]
     pub(crate) fn left(&self, name: &str) -> f64 {
-        self.sheet(name).move_left.unwrap().rounded().0
+        self.piece_info(name).move_left.unwrap().rounded().0
     }
 
     #[track_caller]
@@ -227,17 +228,17 @@ impl Fight {
 
     #[track_caller]
     pub(crate) fn badges(&self, name: &str) -> String {
-        self.sheet(name).badges.iter().map(|badge| badge.text.as_str()).collect::<Vec<_>>().join(", ")
+        self.piece_info(name).badges.iter().map(|badge| badge.text.as_str()).collect::<Vec<_>>().join(", ")
     }
 
     #[track_caller]
     pub(crate) fn stat(&self, name: &str, label: &str) -> String {
-        self.sheet(name).stats.into_iter().find(|(own, _)| own == label).unwrap().1
+        self.piece_info(name).stats.into_iter().find(|(own, _)| own == label).unwrap().1
     }
 
     /// The radii of a piece's rings of one role.
     pub(crate) fn rings(&self, name: &str, role: Role) -> Vec<f64> {
-        let guides = self.sheet(name).guides.into_iter().filter(|guide| guide.role == role);
+        let guides = self.piece_info(name).guides.into_iter().filter(|guide| guide.role == role);
         guides
             .filter_map(|guide| if let Shape::Ring { radius, .. } = guide.shape { Some(radius.0) } else { None })
             .collect()
@@ -245,7 +246,7 @@ impl Fight {
 
     /// The labels of a piece's guides.
     pub(crate) fn guides(&self, name: &str) -> String {
-        self.sheet(name).guides.iter().map(|guide| guide.label.as_str()).collect::<Vec<_>>().join(", ")
+        self.piece_info(name).guides.iter().map(|guide| guide.label.as_str()).collect::<Vec<_>>().join(", ")
     }
 
     pub(crate) fn offers(&self, name: &str) -> String {
@@ -261,7 +262,7 @@ impl Fight {
     /// The round, the side and the phase.
     pub(crate) fn turn(&self) -> String {
         let turn = self.game.turn();
-        format!("{} {} {}", turn.round, self.game.side(turn.side.unwrap()).unwrap().name, turn.phase)
+        format!("{} {} {}", turn.round, self.game.side(turn.side.unwrap()).unwrap().name, turn.phase.name())
     }
 }
 

@@ -1,7 +1,7 @@
 use tabletop::Inches;
 
 use super::*;
-use crate::model::{Action, Cup, Event, Order, Placement, verbs};
+use crate::model::{Action, Event, Order, Placement, SeededDice, verbs};
 
 fn alone(ann: &str) -> Fight {
     RULES.battle(&format!("spawn Ann for Red at 10,10 {ann}"))
@@ -145,7 +145,7 @@ fn a_move_that_the_camera_saw_always_ends_where_it_was_seen() {
     for piece in fight.game.pieces() {
         let action = Action::from(Order::new(verbs::MOVE).by(piece.id).to(seen)).anyway();
         let mut after = fight.game.clone();
-        after.extend(&fight.referee.play_out(&fight.game, &action, &mut Cup::new(1, 1)).unwrap());
+        after.extend(&fight.referee.play_out(&fight.game, &action, &mut SeededDice::new(1, 1)).unwrap());
         let moved = after.piece(piece.id).unwrap();
         assert_eq!((moved.placement, moved.aboard), (Some(seen), None), "{}", piece.name);
     }

@@ -22,7 +22,7 @@ fn radioless() -> Fight {
 fn t_2_7_a_squad_with_no_cb_moves_every_other_turn_and_fights_as_usual() {
     let mut fight = radioless();
     assert!(fight.reminders().contains("Squad S has no CB and cannot move this turn"));
-    assert_eq!(["A", "B"].map(|name| fight.sheet(name).badges.len()), [0, 1], "only the living need a CB");
+    assert_eq!(["A", "B"].map(|name| fight.piece_info(name).badges.len()), [0, 1], "only the living need a CB");
     fight
         .no("B moves by 1,0", "T-2.7")
         .may("B shoots Bob")

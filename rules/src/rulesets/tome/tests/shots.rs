@@ -236,7 +236,7 @@ fn t_6_1_throwing_range_is_top_skill_less_the_burden() {
     RULES.duel("with grenade", "", 6.0).may("Ann throws grenade at Bob");
     RULES.duel("with grenade", "", 6.1).no("Ann throws grenade at Bob", "T-6.1");
     assert_eq!(RULES.duel("with grenade, visored-helmet", "", 5.0).rings("Ann", Role::Range), [12.0]);
-    let limit = |fight: &Fight, order: &str| fight.card(order).prospect.unwrap().limit;
+    let limit = |fight: &Fight, order: &str| fight.card(order).preview.unwrap().limit;
     assert_eq!(limit(&RULES.duel("with halberd", "", 3.0), "Ann throws halberd at Bob"), Some(Inches(4.0)));
     assert_eq!(
         limit(RULES.duel("", "/ spawn Brick as blok at 10,11", 3.0).ok("Ann picks up Brick"), "Ann throws Bob"),

@@ -1,7 +1,7 @@
 use tabletop::Inches;
 
 use super::*;
-use crate::model::Query;
+use crate::model::OddsRequest;
 
 /// Ann's shot at Blue's Car, of armor 5, has come to this row, and it is still Red's turn.
 pub(crate) fn ker_pow(rules: Rules, car: &str, row: i32, tail: &str) -> Fight {
@@ -30,11 +30,15 @@ fn t_14_1_the_row_is_a_d20_plus_the_margin_and_a_tie_does_nothing() {
 
 #[test]
 fn t_14_1_each_result_has_exact_odds() {
-    let query = Query { blast: Some("6".parse().unwrap()), target: design("ground-small armor=5"), ..Query::default() };
+    let query = OddsRequest {
+        blast: Some("6".parse().unwrap()),
+        target: design("ground-small armor=5"),
+        ..OddsRequest::default()
+    };
     let quote = RULES.referee().quote(&query).unwrap();
     let chances: Vec<String> = quote.details.iter().map(|(_, chance)| chance.to_string()).collect();
     assert_eq!((chances[..18].to_vec(), quote.odds.kill.to_string()), (vec!["1/20".to_owned(); 18], "1/10".to_owned()));
-    let airborne = Query { target: design("flyer-small armor=5"), distance: Inches(1.0), ..query };
+    let airborne = OddsRequest { target: design("flyer-small armor=5"), distance: Inches(1.0), ..query };
     assert_eq!(RULES.referee().quote(&airborne).unwrap().odds.kill.to_string(), "3/20");
 }
 

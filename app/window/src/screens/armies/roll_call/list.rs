@@ -1,9 +1,9 @@
 //! The roll call's panel.
 
-use battle::{Battle, Command, Mount};
+use battle::{Battle, Command};
 use egui::{Button, Label, Sides, Ui};
 use live::{Health, Picture};
-use rules::{Kind, Piece};
+use rules::{Kind, Mount, Piece};
 use selection::{
     formation::{self, Group},
     words,

@@ -9,10 +9,10 @@ use super::marks::{DONE, GO, NO_POWER, SALVAGED, THROWN, TURN_RECORD, ZONES};
 use super::profile::Carried;
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
-use crate::model::{Badge, Game, Guide, Kind, Phrase, Piece, Role, Shape, Sheet, Side, SideId, Status, Tone};
+use crate::model::{Badge, Game, Guide, Kind, Phrase, Piece, PieceInfo, Role, Shape, Side, SideId, Status, Tone};
 
 impl Legowars {
-    pub(super) fn describe_piece(&self, game: &Game, piece: &Piece) -> Sheet {
+    pub(super) fn describe_piece(&self, game: &Game, piece: &Piece) -> PieceInfo {
         let profile = self.profile(&piece.design);
         let class = profile.class();
         let is_mobile = class.is_trooper() || class.is_vehicle();
@@ -25,36 +25,33 @@ impl Legowars {
             let summary = if part.stats.class.is_weapon() { part.summary() } else { count };
             (part.stats.name.clone(), part.state().map_or(summary, |state| state.as_ref().to_owned()))
         }));
-        let mut sheet = Sheet { stats, badges: self.badges(game, piece), ..Sheet::default() };
-        let Some(body) = Some(piece).filter(|piece| piece.is_alive()).and_then(Body::of) else { return sheet };
+        let mut info = PieceInfo { stats, badges: self.badges(game, piece), ..PieceInfo::default() };
+        let Some(body) = Some(piece).filter(|piece| piece.is_alive()).and_then(Body::of) else { return info };
         if is_mobile {
             let left = if self.hindrance(game, piece).is_some() { Inches::ZERO } else { self.move_left(game, piece) };
             let is_useful = left > Inches::ZERO && Phase::of(game) != Phase::Fire;
-            sheet.guides.extend(is_useful.then(|| {
+            info.guides.extend(is_useful.then(|| {
                 Guide::ring(Role::Move, body.at().at_height(piece.at().unwrap_or_default().z), left, left.to_string())
             }));
-            sheet.move_left = Some(left);
+            info.move_left = Some(left);
         }
         for guide in profile
             .weapons()
             .filter(|weapon| weapon.state().is_none())
             .flat_map(|weapon| self.ranges(piece, &body, weapon))
         {
-            if sheet.guides.iter().all(|drawn| drawn.shape != guide.shape) {
-                sheet.guides.push(guide);
+            if info.guides.iter().all(|drawn| drawn.shape != guide.shape) {
+                info.guides.push(guide);
             }
         }
-        sheet.guides.extend(
+        info.guides.extend(
             piece.marks.get(&THROWN).into_iter().map(|spot| Guide::ring(Role::Zone, spot, ARMS_REACH, "thrown weapon")),
         );
-        sheet
-            .guides
-            .extend((class == Class::Mechanic).then(|| Guide::ring(Role::Link, body.at(), ARMS_REACH, "reach")));
+        info.guides.extend((class == Class::Mechanic).then(|| Guide::ring(Role::Link, body.at(), ARMS_REACH, "reach")));
         let haven = self.is_stray(game, piece).then(|| self.haven(game, piece)?.at()).flatten();
-        sheet
-            .guides
+        info.guides
             .extend(haven.map(|to| Guide::new(Role::Link, Shape::Arrow { from: body.at(), to }, "nearest humans")));
-        sheet
+        info
     }
 
     /// A weapon's two range bands on the table, as sectors if it is fixed; or the path that a bomb can fall from.

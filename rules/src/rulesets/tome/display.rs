@@ -7,18 +7,18 @@ use super::kerpow::Row;
 use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, TRAIL, TROUBLES, VENDETTA};
 use super::stats::{Build, Class};
 use super::{attack, civilians, deployment, time_bomb};
-use crate::model::{Badge, Condition, Guide, Item, Kind, Piece, Role, Shape, Sheet, Status, Tone};
+use crate::model::{Badge, Condition, Guide, Item, Kind, Piece, PieceInfo, Role, Shape, Status, Tone};
 
 pub(super) fn badge(text: impl Into<String>, tone: Tone) -> Badge {
     Badge { text: text.into(), tone }
 }
 
-pub(super) fn sheet(view: ReadContext<'_>, piece: &Piece) -> Sheet {
-    let mut sheet = Sheet { stats: stats(view, piece), ..Sheet::default() };
+pub(super) fn piece_info(view: ReadContext<'_>, piece: &Piece) -> PieceInfo {
+    let mut info = PieceInfo { stats: stats(view, piece), ..PieceInfo::default() };
     if piece.is_alive() {
-        sheet.badges = badges(view, piece);
-        add_move(view, piece, &mut sheet);
-        sheet.guides.extend(attack::range_guides(view, piece));
+        info.badges = badges(view, piece);
+        add_move(view, piece, &mut info);
+        info.guides.extend(attack::range_guides(view, piece));
         let profile = view.profile(piece);
         let commands = civilians::has_device(profile) || view.rules.edition.leads_civilians(profile);
         let has_subjects = || view.troopers().any(|other| view.profile(other).unit.civilian);
@@ -26,15 +26,15 @@ pub(super) fn sheet(view: ReadContext<'_>, piece: &Piece) -> Sheet {
             && has_subjects()
             && let Some(at) = piece.at()
         {
-            sheet.guides.push(Guide::ring(Role::Link, at, civilians::COMMAND_RANGE, "commands civilians"));
+            info.guides.push(Guide::ring(Role::Link, at, civilians::COMMAND_RANGE, "commands civilians"));
         }
     }
-    view.rules.edition.describe(view, piece, &mut sheet);
-    sheet
+    view.rules.edition.describe(view, piece, &mut info);
+    info
 }
 
 /// In its own turn a piece shows what it has left, and otherwise what it will have.
-fn add_move(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
+fn add_move(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
     if piece.kind != Kind::Figure && !view.is_vehicle(piece) {
         return;
     }
@@ -44,17 +44,17 @@ fn add_move(view: ReadContext<'_>, piece: &Piece, sheet: &mut Sheet) {
         true => Inches::ZERO,
         false => view.full_move(piece),
     };
-    sheet.move_left = Some(left);
+    info.move_left = Some(left);
     if left > Inches::ZERO {
         let shape = match view.runaway(piece) {
             Some((_, true)) => Shape::Arrow { from: centre, to: centre.stepped(heading(piece), left) },
             _ => Shape::Ring { centre, radius: left },
         };
-        sheet.guides.push(Guide::new(Role::Move, shape, format!("move {left}")));
+        info.guides.push(Guide::new(Role::Move, shape, format!("move {left}")));
     }
     let trail = piece.marks.get(&TRAIL);
     if trail.len() > 1 && view.profile(piece).arms().any(|arm| arm.is(Class::Bomb)) {
-        sheet.guides.push(Guide::new(Role::Zone, Shape::Path(trail), "bombing run"));
+        info.guides.push(Guide::new(Role::Zone, Shape::Path(trail), "bombing run"));
     }
 }
 
@@ -84,7 +84,7 @@ fn stats(view: ReadContext<'_>, piece: &Piece) -> Vec<(String, String)> {
     }
     add("Armor", (profile.base_armor() + profile.worn_armor()).to_string());
     profile.arms().for_each(|arm| add(&arm.name(), arm.summary()));
-    let label = |item: &Item| item.figures.get("label").filter(|label| !label.trim().is_empty()).cloned();
+    let label = |item: &Item| item.stats.get("label").filter(|label| !label.trim().is_empty()).cloned();
     let gear: Vec<String> =
         profile.gear().map(|(item, gear)| label(item).unwrap_or_else(|| gear.name.clone())).collect();
     if !gear.is_empty() {
