@@ -8,11 +8,11 @@ mod demo;
 mod detect;
 mod doctor;
 mod export;
-mod news;
 mod odds;
 mod output;
 mod play;
 mod print;
+mod run_events;
 mod track;
 mod window;
 

@@ -113,8 +113,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// The first of the ids that figures carry on the printed sheets.
-    pub const FIRST_FIGURE: TagId = TagRole::Figure.first();
     /// The black squares that fill a tile of 2, 3, 4, 5, 6 and 8 studs each way, margin and all.
     pub const USUAL_TAG_SIZES: [Millimetres; 6] = [
         Millimetres(12.8),

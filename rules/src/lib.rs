@@ -51,5 +51,5 @@ mod testing;
 pub use files::*;
 pub use kit::RulesetInfo;
 pub use model::*;
-pub use referee::{Progress, Referee, Refusal};
+pub use referee::{MarkChecker, Progress, Referee, Refusal};
 pub use rulesets::RULESETS;

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 
 use text::{Key, Problem};
 
+pub use self::marks::MarkChecker;
 use crate::kit::{Ruleset, RulesetInfo};
 use crate::model::{
     AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Need, Objection, OddsRequest, Order, PieceId,

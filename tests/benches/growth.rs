@@ -9,7 +9,7 @@ use std::{env, process};
 
 use battle::Battle;
 use brikscope_tests::usage::{self, timed};
-use live::Director;
+use live::ScriptRunner;
 use media::Request;
 use rules::Settings;
 use text::Document;
@@ -41,7 +41,7 @@ fn measure(pieces: u32, orders: u32) -> Result<()> {
     let ((), play) = timed(|| -> Result<()> {
         let mut battle = Battle::create(&folder, Settings::new("tome"), 1)?;
         let orders = Document::new("the orders", &script(pieces, orders)?);
-        Ok(Director::new(&mut battle, &mut |_, _| Ok(())).run(orders, Path::new(""))?)
+        Ok(ScriptRunner::new(&mut battle, &mut |_, _| Ok(())).run(orders, Path::new(""))?)
     })?;
     let ((), reopen) =
         timed(|| -> Result<()> { Ok((0..REOPENINGS).try_for_each(|_| Battle::open(&folder).map(drop))?) })?;

@@ -29,9 +29,9 @@ fn main() -> Result<()> {
     println!("{:>8}{:>8}{:>8}{:>8}", "minutes", "orders", "events", "MB");
     for count in 1..=ORDERS {
         thread::sleep((length * count / ORDERS).saturating_sub(began.elapsed()));
-        give_order(&mut session.battle(), count)?;
+        give_order(&session, count)?;
         if count % (ORDERS / 10) == 0 {
-            let events: usize = session.battle().history().map(|transaction| transaction.events.len()).sum();
+            let events: usize = session.snapshot().history().map(|transaction| transaction.events.len()).sum();
             let minutes = began.elapsed().as_secs_f64() / 60.0;
             println!("{minutes:8.0}{count:8}{events:8}{:8.1}", usage::resident()?.0);
         }
@@ -44,7 +44,7 @@ fn main() -> Result<()> {
     let (took, log_bytes) = (began.elapsed(), fs::metadata(folder.join(LOG_FILE))?.len());
     let footage = media::footage_length(&folder.join("footage/0001.mp4"))?;
     println!("{:.1} minutes of footage and a log of {:.1} MB", footage.as_secs_f64() / 60.0, log_bytes as f64 / 1e6);
-    println!("{} transactions reopen in {took:.2?}", reopened.battle().history().count());
+    println!("{} transactions reopen in {took:.2?}", reopened.snapshot().history().count());
     Ok(())
 }
 
@@ -63,22 +63,23 @@ fn start(folder: &Path, length: Duration) -> Result<Session> {
 }
 
 /// A shot, or now and then the end of a turn. A shot that kills is undone, so that the battle lasts.
-fn give_order(battle: &mut Battle, count: u32) -> Result<()> {
+fn give_order(session: &Session, count: u32) -> Result<()> {
     let troopers = |battle: &Battle| -> Vec<PieceId> {
         let on_foot = battle.game().pieces().filter(|piece| piece.kind == Kind::Figure && piece.aboard.is_none());
         let on_foot = on_foot.filter(|piece| piece.placement.is_some());
         on_foot.filter(|piece| piece.is_alive()).map(|piece| piece.id).collect()
     };
-    let before = troopers(battle);
+    let before = troopers(&session.snapshot());
     let nth = |index: u32| before[index as usize % before.len()];
     let shot = Order::new(verbs::ATTACK).by(nth(count)).at(nth(count + 13));
     let order = if count.is_multiple_of(ORDERS_A_TURN) { Order::new(verbs::END_TURN) } else { shot };
     // A move that the camera saw may be waiting for an answer.
-    battle.run(Command::Finish)?;
-    battle.run(Command::Declare(Action::from(order).anyway()))?;
-    battle.run(Command::Finish)?;
-    if troopers(battle) != before || battle.game().pieces().any(|piece| !piece.is_alive()) {
-        battle.run(Command::Undo)?;
+    session
+        .send(Command::All(vec![Command::Finish, Command::Declare(Action::from(order).anyway()), Command::Finish]))
+        .wait()?;
+    let battle = session.snapshot();
+    if troopers(&battle) != before || battle.game().pieces().any(|piece| !piece.is_alive()) {
+        session.send(Command::Undo).wait()?;
     }
     Ok(())
 }

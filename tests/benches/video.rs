@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
-use battle::{Battle, Take};
+use battle::{Battle, CameraRecord};
 use brikscope_tests::footage::{CLIP, convert};
 use brikscope_tests::usage::{self, timed};
 use calibration::Table;
@@ -87,11 +87,12 @@ fn track_and_record(jpegs: &[Vec<u8>], footage: &Path) -> Result<Report> {
 fn make_battle(folder: &Path, footage: &Path, report: &Report, times: u32) -> Result<()> {
     let mut battle = Battle::create(folder, Settings::new("freeplay"), 0)?;
     convert(&format!("-stream_loop {}", times - 1), footage, "-c copy", &folder.join("footage.mp4"))?;
-    battle
-        .log_take(Duration::ZERO, Take::Camera(Box::new(report.cameras[0].clone().ok_or("the table was not found")?)));
-    battle.log_take(Duration::ZERO, Take::Footage("footage.mp4".to_owned()));
-    let edit =
-        |battle: &mut Battle, events| battle.run(battle::Command::Edit { caption: "Someone shoots".into(), events });
+    battle.log_camera_record(
+        Duration::ZERO,
+        CameraRecord::Camera(Box::new(report.cameras[0].clone().ok_or("the table was not found")?)),
+    );
+    battle.log_camera_record(Duration::ZERO, CameraRecord::Footage("footage.mp4".to_owned()));
+    let edit = |battle: &mut Battle, events| battle.log_events("Someone shoots".into(), events);
     edit(&mut battle, [0, 1].map(|id| Event::Side { id: SideId(id), side: Side::default() }).to_vec())?;
     for (count, sighting) in (0..).zip(&report.sightings) {
         let design = Design::new(battle.referee().catalogue().units[0].key.as_str(), &[]);

@@ -12,7 +12,7 @@ use calibration::{Family, Pixel};
 use tabletop::{Millimetres, TagId};
 
 pub use self::lens_fit::{BoardError, LensFit};
-pub use self::views::{Advice, LensCalibration, Offer};
+pub use self::views::{BoardAdvice, LensCalibration, ViewOutcome};
 use crate::Frame;
 
 /// The most squares along a board's side.
@@ -65,12 +65,11 @@ impl Board {
     }
 
     /// `fast_check` gives up early on a frame that seems to have no board.
-    fn corners(self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, Offer> {
+    fn corners(self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, ViewOutcome> {
         match self.markers {
             Some((marker, family)) => charuco::corners(frame, self.squares, marker.0 / self.square.0, family),
-            None => {
-                chessboard::corners(frame, self.squares.map(|squares| squares - 1), fast_check).ok_or(Offer::NoBoard)
-            }
+            None => chessboard::corners(frame, self.squares.map(|squares| squares - 1), fast_check)
+                .ok_or(ViewOutcome::NoBoard),
         }
     }
 }

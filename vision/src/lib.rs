@@ -19,10 +19,9 @@ mod statistics;
 mod threads;
 mod track;
 
-pub use board::{Advice, Board, BoardError, LensCalibration, LensFit, Offer};
+pub use board::{Board, BoardAdvice, BoardError, LensCalibration, LensFit, ViewOutcome};
 /// The tables, lenses and cameras that this crate takes and gives.
 pub use calibration;
-pub use calibration::Tag;
 pub use codebook::{CodebookError, check_family, tag_cells};
 pub use cv::planes;
 pub use detect::{detect, looks_mirrored};
@@ -32,7 +31,7 @@ pub use lighting::{Light, Lighting};
 pub use pattern::TagCells;
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
-    SourceError, SourceSpec, cameras, ffmpeg, pictures_in, redacted_address, webcams,
+    SourceError, SourceSpec, ffmpeg, pictures_in, redacted_address, webcams,
 };
 /// The lengths, poses and sightings that this crate takes and gives.
 pub use tabletop;

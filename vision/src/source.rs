@@ -24,7 +24,7 @@ pub use self::folder::{ExifTime, pictures_in};
 pub use self::spec::{CameraChoice, CameraId, SourceSpec, redacted_address};
 use self::video::Video;
 use self::webcam::Webcam;
-pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, cameras, webcams};
+pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, webcams};
 use crate::Frame;
 use crate::frame::has_picture_extension;
 

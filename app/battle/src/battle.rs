@@ -29,7 +29,7 @@ use crate::reconcile::Reconciler;
 use crate::record::{Line, Record};
 use crate::store::{self, Contents, Store};
 use crate::tag_history::TagHistory;
-use crate::{Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Take, Transaction};
+use crate::{CameraRecord, Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Transaction};
 
 /// A battle and its folder. Every change is on disk before the call that made it returns.
 ///
@@ -96,10 +96,12 @@ impl Battle {
         let mut ledger = Ledger::default();
         lines.into_iter().for_each(|line| ledger.enter(line));
         let state = State::after(ledger.range(..));
+        let referee = Referee::new(state.game.settings())?;
+        referee.check_marks(&state.game)?;
         let mut battle = Self {
             folder: folder.to_owned(),
             store,
-            referee: Arc::new(Referee::new(state.game.settings())?),
+            referee: Arc::new(referee),
             state: Arc::new(state),
             clock: ledger.time,
             reconciler: Reconciler::after(ledger.last_seen.clone()),
@@ -181,15 +183,15 @@ impl Battle {
     }
 
     /// The first camera's poses, footage and stills, in order of time.
-    pub fn reel(&self) -> &[(Duration, Take)] {
+    pub fn camera_records(&self) -> &[(Duration, CameraRecord)] {
         &self.ledger.camera_records
     }
 
     /// Where the first camera last was.
     pub fn camera(&self) -> Option<&Camera> {
-        self.reel().iter().rev().find_map(|(_, take)| match take {
-            Take::Camera(camera) => Some(camera.as_ref()),
-            Take::Footage(_) | Take::Still(_) => None,
+        self.camera_records().iter().rev().find_map(|(_, record)| match record {
+            CameraRecord::Camera(camera) => Some(camera.as_ref()),
+            CameraRecord::Footage(_) | CameraRecord::Still(_) => None,
         })
     }
 
@@ -241,8 +243,8 @@ impl Battle {
     }
 
     /// Logs something that the first camera did or kept, as of `time`.
-    pub fn log_take(&mut self, time: Duration, take: Take) {
-        self.log_at(time, Record::Take(take));
+    pub fn log_camera_record(&mut self, time: Duration, record: CameraRecord) {
+        self.log_at(time, Record::Camera(record));
     }
 
     /// Whether footage was started and the players have not stopped it since.

@@ -12,7 +12,7 @@ use crate::dice_streams::DiceStreams;
 use crate::last_seen::LastSeen;
 use crate::orders_runs::OrdersRuns;
 use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
-use crate::{Origin, Rig, Take, Transaction, TransactionId};
+use crate::{CameraRecord, Origin, Rig, Transaction, TransactionId};
 
 /// Changes to the story: what each of these lines becomes, if it stands at all.
 pub(crate) type Patch = BTreeMap<TransactionId, Option<Transaction>>;
@@ -42,7 +42,7 @@ pub(crate) struct Ledger {
     pub(crate) orders: OrdersRuns,
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
-    pub(crate) camera_records: Vec<(Duration, Take)>,
+    pub(crate) camera_records: Vec<(Duration, CameraRecord)>,
     /// Whether footage has been started and not stopped.
     pub(crate) recording: bool,
     pub(crate) packed: bool,
@@ -122,11 +122,11 @@ impl Ledger {
             }
             Record::Seed(seed) => self.dice.set_seed(seed),
             Record::Rig(rig) => self.rigs.push((duration(time_s), *rig)),
-            Record::Take(take) => {
-                self.recording |= matches!(take, Take::Footage(_));
+            Record::Camera(record) => {
+                self.recording |= matches!(record, CameraRecord::Footage(_));
                 let time = duration(time_s);
                 let place = self.camera_records.partition_point(|(earlier, _)| *earlier <= time);
-                self.camera_records.insert(place, (time, take));
+                self.camera_records.insert(place, (time, record));
             }
             Record::StoppedRecording => self.recording = false,
             Record::Packed(packed) => self.packed = packed,

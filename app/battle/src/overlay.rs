@@ -17,12 +17,12 @@ mod project;
 mod tests;
 
 pub use colour::Colour;
-pub use drawing::{Drawing, Mark, Rect, Spot, triangles};
+pub use drawing::{Drawing, Primitive, Rect, Spot, triangles};
 pub use emblem::Emblem;
 pub use guides::Pen;
 use label::Label;
-pub use layout::Layout;
-pub use pieces::{Look, Sight, Trace, ring_radius};
+pub use layout::LabelLayout;
+pub use pieces::{RingKind, RingStyle, Sight, ring_radius};
 pub use project::Viewport;
 use serde::Serialize;
 use tabletop::Point;

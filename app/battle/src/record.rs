@@ -96,7 +96,7 @@ impl Transaction {
 /// Something that the first camera did or kept. File names are relative to the battle's folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Take {
+pub enum CameraRecord {
     /// The camera was found, or found to have moved.
     Camera(Box<Camera>),
     /// A piece of footage starts; its own time 0 is now.
@@ -105,7 +105,7 @@ pub enum Take {
     Still(String),
 }
 
-impl Take {
+impl CameraRecord {
     /// The file that it names.
     pub fn file(&self) -> Option<&str> {
         match self {
@@ -212,7 +212,8 @@ pub(crate) enum Record {
     },
     Seed(u64),
     Rig(Box<Rig>),
-    Take(Take),
+    #[serde(rename = "take")]
+    Camera(CameraRecord),
     /// The players have stopped recording. Footage that ends without this was cut off by closing or by a crash.
     StoppedRecording,
     /// The pieces are off the table, or back on it.
@@ -228,18 +229,27 @@ impl Record {
             |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
         match self {
             Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording => 2,
-            Self::Done(transaction) if transaction.events.iter().any(layers_house_rules) => 2,
+            _ if self.events().any(layers_house_rules) => 2,
             _ => 1,
         }
     }
 
-    /// The numbers of the transactions that it holds.
-    pub(crate) fn transaction_ids(&self) -> Vec<TransactionId> {
+    /// The transactions that it holds.
+    pub(crate) fn transactions(&self) -> Vec<&Transaction> {
         match self {
-            Self::Done(transaction) => vec![transaction.id],
-            Self::Revised(revision) => revision.put.iter().map(|line| line.transaction.id).collect(),
+            Self::Done(transaction) => vec![transaction],
+            Self::Revised(revision) => revision.put.iter().map(|line| &line.transaction).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Every event that it holds.
+    pub(crate) fn events(&self) -> impl Iterator<Item = &Event> {
+        let own = match self {
+            Self::Amend { events, .. } | Self::Declared(Declaration { prelude: events, .. }) => events.as_slice(),
+            _ => &[],
+        };
+        self.transactions().into_iter().flat_map(|transaction| &transaction.events).chain(own)
     }
 }
 

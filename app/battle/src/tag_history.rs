@@ -16,7 +16,7 @@ const TREMOR: Inches = Inches(0.2);
 
 /// How far one frame can be trusted to show pieces at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Footing {
+pub enum SourceKind {
     /// It is one of many, so a piece must be seen to stay.
     Video,
     /// It is a photograph, taken with every hand away.
@@ -38,7 +38,7 @@ struct TagState {
 
 impl TagHistory {
     /// Takes in a frame's sightings, and says whether anything about any tag changed visibly.
-    pub(crate) fn update(&mut self, sightings: &[Sighting], kind: Footing, now: Duration, round: u32) -> bool {
+    pub(crate) fn update(&mut self, sightings: &[Sighting], kind: SourceKind, now: Duration, round: u32) -> bool {
         let mut changed = false;
         let reported: BTreeSet<TagId> = sightings.iter().map(|sighting| sighting.id).collect();
         for tag in self.0.values_mut().filter(|tag| !reported.contains(&tag.latest.id)) {
@@ -57,7 +57,7 @@ impl TagHistory {
                 *tag = TagState { last_round: tag.last_round, ..new };
             }
             if sighting.presence == Presence::Seen {
-                tag.is_settled |= kind == Footing::Photograph || now.saturating_sub(tag.since) >= SETTLING_TIME;
+                tag.is_settled |= kind == SourceKind::Photograph || now.saturating_sub(tag.since) >= SETTLING_TIME;
                 tag.last_round = round;
             }
             tag.latest = sighting;

@@ -1,6 +1,6 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
-use battle::{Battle, Command, Footing, Rig, Take};
+use battle::{Battle, CameraRecord, Command, Rig, SourceKind};
 use calibration::{Assumed, Camera, Table};
 use tabletop::Sighting;
 use vision::{Expectations, Frame, Report, Tracker};
@@ -83,7 +83,7 @@ impl BattleTracker {
     }
 
     /// What the battle is to be told of `report`.
-    pub(crate) fn update(&self, report: &Report, kind: Footing) -> CameraUpdate {
+    pub(crate) fn update(&self, report: &Report, kind: SourceKind) -> CameraUpdate {
         let (table, assumed) = (self.tracker.table(), self.tracker.assumed());
         let is_resized = *table != self.rig.table || *assumed != self.rig.assumed;
         CameraUpdate {
@@ -99,7 +99,7 @@ impl BattleTracker {
     }
 
     /// Takes in a battle that has had the last update. Returns whether that frame is worth keeping as a still.
-    pub(crate) fn follow(&mut self, battle: &Battle, report: &Report, kind: Footing, keep: Keep) -> bool {
+    pub(crate) fn follow(&mut self, battle: &Battle, report: &Report, kind: SourceKind, keep: Keep) -> bool {
         if let Some(rig) = battle.rig().filter(|rig| **rig != self.rig && rig.cameras == self.rig.cameras)
             && (&rig.table, &rig.assumed) == (self.tracker.table(), self.tracker.assumed())
         {
@@ -117,7 +117,7 @@ pub(crate) struct CameraUpdate {
     sizes: Option<Sizes>,
     camera: Option<Camera>,
     sightings: Vec<Sighting>,
-    kind: Footing,
+    kind: SourceKind,
 }
 
 /// The sizes that the tracker has measured or confirmed for the table that `was` set up.
@@ -139,9 +139,9 @@ impl CameraUpdate {
         if let Some(camera) = self.camera
             && battle.camera().is_none_or(|logged| has_shifted(logged, &camera, battle))
         {
-            battle.log_take(battle.now(), Take::Camera(Box::new(camera)));
+            battle.log_camera_record(battle.now(), CameraRecord::Camera(Box::new(camera)));
         }
-        battle.observe(&self.sightings, self.kind);
+        battle.observe_tags(&self.sightings, self.kind);
         resized
     }
 }

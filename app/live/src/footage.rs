@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use battle::{Battle, Take, files};
+use battle::{Battle, CameraRecord, files};
 use calibration::PictureSize;
 use media::{MaskedFrame, Recorder};
 
@@ -37,8 +37,8 @@ impl FootageWriter {
     }
 
     /// Adds a frame whose time is on the battle's clock. Returns what to log at that time if a file starts with it.
-    pub(crate) fn push(&mut self, frame: &MaskedFrame) -> Result<Option<Take>, Error> {
-        let mut take = None;
+    pub(crate) fn push(&mut self, frame: &MaskedFrame) -> Result<Option<CameraRecord>, Error> {
+        let mut record = None;
         if self.rolling.as_ref().is_none_or(|rolling| rolling.size != frame.size()) {
             self.finish()?;
             self.number += 1;
@@ -46,7 +46,7 @@ impl FootageWriter {
             let start = if self.is_live { Recorder::start } else { Recorder::start_lossless };
             let recorder = start(&files::inside(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
             self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time(), last: frame.time() });
-            take = Some(Take::Footage(name));
+            record = Some(CameraRecord::Footage(name));
         }
         if let Some(Rolling { recorder, start, last, .. }) = &mut self.rolling {
             *last = frame.time();
@@ -55,7 +55,7 @@ impl FootageWriter {
                 return Err(Error::writing(error));
             }
         }
-        Ok(take)
+        Ok(record)
     }
 
     pub(crate) fn is_falling_behind(&self) -> bool {
@@ -78,9 +78,9 @@ impl FootageWriter {
 
 /// Moves the clock past the last footage, which may have run on after the last thing logged, so that no two overlap.
 pub(crate) fn catch_up(battle: &mut Battle) {
-    let last = battle.reel().iter().rev().find_map(|(start, take)| match take {
-        Take::Footage(file) => Some((*start, files::inside(battle.folder(), file))),
-        Take::Camera(_) | Take::Still(_) => None,
+    let last = battle.camera_records().iter().rev().find_map(|(start, record)| match record {
+        CameraRecord::Footage(file) => Some((*start, files::inside(battle.folder(), file))),
+        CameraRecord::Camera(_) | CameraRecord::Still(_) => None,
     });
     if let Some((start, Ok(file))) = last {
         battle.advance_to(start + media::footage_length(&file).unwrap_or_default());

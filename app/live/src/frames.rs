@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use battle::{Footing, RigCamera};
+use battle::{RigCamera, SourceKind};
 use vision::{Frame, SourceSpec};
 
 /// Pictures show pieces at rest; anything that moves must be watched.
-pub(crate) fn source_kind(sources: &[SourceSpec]) -> Footing {
-    if sources.iter().all(is_photographs) { Footing::Photograph } else { Footing::Video }
+pub(crate) fn source_kind(sources: &[SourceSpec]) -> SourceKind {
+    if sources.iter().all(is_photographs) { SourceKind::Photograph } else { SourceKind::Video }
 }
 
 /// Whether a source is a picture or a folder of them.

@@ -1,12 +1,11 @@
 //! Runs cameras, a battle and its recording together.
 //!
 //! A [`Session`] does so by the wall clock on threads of its own, so that nothing depends on the window being drawn.
-//! A [`Director`] does so frame by frame on the caller's thread, so that a file gives the same battle on every run.
+//! A [`ScriptRunner`] does so frame by frame on the caller's thread, so that a file gives the same battle on every run.
 
 mod battle_tracker;
 mod cameras;
 mod coverage;
-mod director;
 mod error;
 mod footage;
 mod frames;
@@ -14,6 +13,7 @@ mod masking;
 mod playback;
 mod rig;
 mod sample;
+mod script_runner;
 mod session;
 mod setup_camera;
 mod sizes;
@@ -23,11 +23,11 @@ mod stills;
 
 pub use cameras::CameraChange;
 pub use coverage::{Coverage, Grade};
-pub use director::{Director, Listener, News};
 pub use error::Error;
 pub use masking::Keep;
 pub use rig::rig_for;
 pub use sample::{demo, is_untouched_demo, sample, sample_picture};
+pub use script_runner::{Listener, RunEvent, ScriptRunner};
 pub use session::{Health, Picture, Reply, Session};
 pub use setup_camera::{Findings, FoundTable, SearchMethod, SearchRequest, SetupCamera};
 pub use sources::{ForeignSource, set_source, source_of};

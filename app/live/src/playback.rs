@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle::{Battle, Footing, Rig};
+use battle::{Battle, Rig, SourceKind};
 use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
@@ -25,7 +25,7 @@ const NOTHING_KEPT: &str = "no stills or footage are kept while the table is not
 pub(crate) struct Playback {
     rig: Rig,
     stepper: Stepper,
-    kind: Footing,
+    kind: SourceKind,
     tracker: BattleTracker,
     footage: Option<FootageWriter>,
     keep: Keep,
@@ -53,7 +53,7 @@ impl Playback {
         keep: Keep,
     ) -> Result<Self, Error> {
         let (kind, is_live) = (source_kind(sources), sources.iter().any(SourceSpec::is_live));
-        let is_filmed = record && source_kind(&sources[..sources.len().min(1)]) == Footing::Video;
+        let is_filmed = record && source_kind(&sources[..sources.len().min(1)]) == SourceKind::Video;
         let stepper = Stepper::open(sources)?;
         catch_up(battle);
         Ok(Self {
@@ -93,7 +93,7 @@ impl Playback {
     }
 
     fn is_video(&self) -> bool {
-        self.kind == Footing::Video
+        self.kind == SourceKind::Video
     }
 
     /// Takes in whatever is next, if it is due by `time` on the battle's clock. Returns what to warn the players of.
@@ -167,12 +167,12 @@ impl Playback {
             return Ok(warnings);
         };
         if let Some(footage) = &mut self.footage
-            && let Some(take) = footage.push(&kept)?
+            && let Some(record) = footage.push(&kept)?
         {
-            battle.log_take(time, take);
+            battle.log_camera_record(time, record);
         }
         if wants_still {
-            battle.log_take(battle.now(), save_still(battle, &kept)?);
+            battle.log_camera_record(battle.now(), save_still(battle, &kept)?);
         }
         Ok(warnings)
     }

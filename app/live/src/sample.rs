@@ -10,7 +10,7 @@ use tabletop::{Inches, Offset, TagId};
 use text::Document;
 use vision::SourceSpec;
 
-use crate::{Director, Error, Listener};
+use crate::{Error, Listener, ScriptRunner};
 
 /// A file in the program, under the name that it gets in the battle's folder.
 type Asset = (&'static str, &'static [u8]);
@@ -39,11 +39,11 @@ pub fn sample_picture() -> Option<vision::Frame> {
 /// Makes the sample battle in `folder`, over a still picture and ready for Red's first move.
 pub fn sample(folder: &Path) -> Result<Battle, Error> {
     let mut battle = lay_out(folder, PICTURE, rand::random())?;
-    let mut deaf = |_: &Battle, _: crate::News<'_>| Ok(());
-    let mut director =
-        Director::new(&mut battle, &mut deaf).watching(vec![SourceSpec::File(folder.join(PICTURE.0))], false);
-    director.run(Document::new("the sample's opening", OPENING), folder)?;
-    director.finish()?;
+    let mut deaf = |_: &Battle, _: crate::RunEvent<'_>| Ok(());
+    let mut runner =
+        ScriptRunner::new(&mut battle, &mut deaf).watching(vec![SourceSpec::File(folder.join(PICTURE.0))], false);
+    runner.run(Document::new("the sample's opening", OPENING), folder)?;
+    runner.finish()?;
     Ok(battle)
 }
 
@@ -57,13 +57,13 @@ pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error>
         OutputSet::begin(folder)?.publish()?;
     }
     let mut battle = lay_out(folder, CLIP, 0)?;
-    let mut forward = |battle: &Battle, news: crate::News<'_>| listener(battle, news);
-    let mut director =
-        Director::new(&mut battle, &mut forward).watching(vec![SourceSpec::File(folder.join(CLIP.0))], true);
-    director.run(Document::new("the sample's opening", OPENING), folder)?;
-    director.run(Document::new("the demo", DEMO), folder)?;
-    director.finish()?;
-    let pictures = battle.reel().iter().filter_map(|(_, take)| take.file());
+    let mut forward = |battle: &Battle, event: crate::RunEvent<'_>| listener(battle, event);
+    let mut runner =
+        ScriptRunner::new(&mut battle, &mut forward).watching(vec![SourceSpec::File(folder.join(CLIP.0))], true);
+    runner.run(Document::new("the sample's opening", OPENING), folder)?;
+    runner.run(Document::new("the demo", DEMO), folder)?;
+    runner.finish()?;
+    let pictures = battle.camera_records().iter().filter_map(|(_, record)| record.file());
     OutputSet::adopt(folder, pictures.chain([CLIP.0, LOG_FILE]))?;
     Ok(battle)
 }

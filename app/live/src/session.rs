@@ -17,7 +17,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use battle::{Battle, Command, Home, Take};
+use battle::{Battle, CameraRecord, Command, Home};
 use calibration::Camera;
 use media::MaskedFrame;
 use vision::{FeedStatus, Frame, Warning};
@@ -79,7 +79,6 @@ pub struct Session {
 }
 
 struct Shared {
-    battle: Mutex<Battle>,
     owner: mpsc::Sender<Message>,
     /// Knows the sources that this computer's player has set up. No other outside the battle's folder is opened.
     home: Home,
@@ -140,18 +139,10 @@ impl Session {
             closing: false,
         });
         let (owner, messages) = mpsc::channel();
-        let battle = Mutex::new(battle);
-        let shared = Arc::new(Shared { battle, owner, home, epoch, state, work: Condvar::new(), wake: Box::new(wake) });
-        let owner = shared.spawn("battle", move |shared| owner::run(shared, &messages));
+        let shared = Arc::new(Shared { owner, home, epoch, state, work: Condvar::new(), wake: Box::new(wake) });
+        let owner = shared.spawn("battle", move |shared| owner::run(shared, battle, &messages));
         let camera_threads = [shared.spawn("capture", capture::run), shared.spawn("tracking", tracking::run)];
         Self { shared, camera_threads: camera_threads.into_iter().flatten().collect(), owner }
-    }
-
-    /// The battle, with its clock brought up to now. The cameras wait while this is held.
-    pub fn battle(&self) -> MutexGuard<'_, Battle> {
-        let mut battle = self.shared.battle.lock().unwrap_or_else(PoisonError::into_inner);
-        battle.advance_to(self.shared.now());
-        battle
     }
 
     /// The battle as it last stood. All that it shows is on disk, unless [`Health::unsaved`] says why not.
@@ -216,11 +207,10 @@ impl Session {
     }
 
     /// Keeps the newest picture with the battle, if any of it may be saved. A failure becomes [`Health::trouble`].
-    pub fn keep_still(&self) -> Result<(), crate::Error> {
+    pub fn keep_still(&self) {
         let picture = self.picture();
         self.shared.state().wanted_still = picture;
         self.shared.work.notify_all();
-        Ok(())
     }
 }
 
@@ -270,9 +260,9 @@ impl Shared {
         }
     }
 
-    fn log_take(&self, time: Duration, take: Take) -> Reply {
+    fn log_camera_record(&self, time: Duration, record: CameraRecord) -> Reply {
         self.change(move |battle| {
-            battle.log_take(time, take);
+            battle.log_camera_record(time, record);
             Ok(())
         })
     }

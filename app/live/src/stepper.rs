@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
-use battle::Footing;
+use battle::SourceKind;
 use calibration::PictureSize;
 use vision::{Feed, FeedState, Frame, Source, SourceError, SourceSpec};
 
@@ -19,10 +19,10 @@ const SAME_MOMENT: Duration = Duration::from_millis(8);
 const PHOTOGRAPH_BESIDE_VIDEO: Duration = Duration::from_secs(2);
 
 /// How long a photograph counts while other sources move on. Until then it holds its pieces where it shows them.
-pub(crate) fn photograph_lasts(kind: Footing) -> Duration {
+pub(crate) fn photograph_lasts(kind: SourceKind) -> Duration {
     match kind {
-        Footing::Video => PHOTOGRAPH_BESIDE_VIDEO,
-        Footing::Photograph => SAME_MOMENT,
+        SourceKind::Video => PHOTOGRAPH_BESIDE_VIDEO,
+        SourceKind::Photograph => SAME_MOMENT,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle::{Battle, Footing, Take, TransactionId, files};
+use battle::{Battle, CameraRecord, SourceKind, TransactionId, files};
 use media::MaskedFrame;
 use rules::{Condition, Event};
 
@@ -27,7 +27,7 @@ pub(crate) struct StillPicker {
 
 impl StillPicker {
     /// Whether to keep the present frame.
-    pub(crate) fn wants(&mut self, battle: &Battle, still: bool, kind: Footing) -> bool {
+    pub(crate) fn wants(&mut self, battle: &Battle, still: bool, kind: SourceKind) -> bool {
         let read_to = std::mem::replace(&mut self.read_to, battle.history().next_back().map(|last| last.id));
         self.due |= read_to.is_none();
         let latest = battle.history().rev().take_while(|transaction| read_to.is_some_and(|last| transaction.id > last));
@@ -44,7 +44,7 @@ impl StillPicker {
         }
         self.still_since = still.then(|| self.still_since.unwrap_or(battle.now()));
         let is_at_rest = self.still_since.is_some_and(|since| battle.now() >= since + REST);
-        let keep = kind == Footing::Photograph || (self.due && is_at_rest);
+        let keep = kind == SourceKind::Photograph || (self.due && is_at_rest);
         if keep {
             self.due = false;
             self.stale = false;
@@ -54,10 +54,10 @@ impl StillPicker {
 }
 
 /// Saves a picture as the battle's next still. The record is to be logged before another is saved.
-pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<Take, Error> {
+pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<CameraRecord, Error> {
     let name = format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1);
     media::save_still(&files::inside(battle.folder(), &name)?, frame).map_err(Error::writing)?;
-    Ok(Take::Still(name))
+    Ok(CameraRecord::Still(name))
 }
 
 #[cfg(test)]
@@ -73,7 +73,7 @@ mod tests {
         let mut stills = StillPicker::default();
         let is_kept = |tenths: &u64| {
             battle.advance_to(Duration::from_millis(tenths * 100));
-            stills.wants(&battle, matches!(tenths, 5..15 | 30..), Footing::Video)
+            stills.wants(&battle, matches!(tenths, 5..15 | 30..), SourceKind::Video)
         };
         assert_eq!((0..100).filter(is_kept).collect::<Vec<_>>(), [50]);
     }

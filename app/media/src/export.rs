@@ -149,7 +149,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 fn is_kept_by(battle: &Battle, path: &Path) -> bool {
-    let takes = battle.reel().iter().filter_map(|(_, take)| take.file());
+    let takes = battle.camera_records().iter().filter_map(|(_, take)| take.file());
     let sources = Home::find().map(|home| home.source_files(battle)).unwrap_or_default();
     takes
         .filter_map(|name| files::inside(battle.folder(), name).ok())

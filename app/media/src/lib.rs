@@ -26,6 +26,6 @@ pub use mask::{Landmarks, Mask, MaskCache, MaskedFrame, TableSpace, Thumbnail};
 pub use paint::Painter;
 pub use progress::{Exported, Progress};
 pub use recorder::{Recorder, save_still, space_warning, still_jpeg};
-pub use replay::{Entry, Replay, View, ViewPicture};
+pub use replay::{Replay, ReplayEntry, ReplayPicture, ReplayView};
 pub use story::{Happening, footage_length};
 pub use video::Chapter;

@@ -1,7 +1,7 @@
 //! Labelled maps: the table from above, with inches along its edges.
 
 use battle::Battle;
-use battle::overlay::{Colour, Drawing, Layout, Overlay, Pen, Rect};
+use battle::overlay::{Colour, Drawing, LabelLayout, Overlay, Pen, Rect};
 use image::RgbImage;
 use rules::{Game, Guide, Kind, Role, SideId};
 use tabletop::Point;
@@ -64,7 +64,7 @@ pub(crate) fn picture(
     let (unit, bounds) = (scale(framing.size), framing.bounds());
     let corners = game.settings().table.corners().into_iter().filter_map(|corner| projection.pixel(corner));
     let cloth = Rect::around(corners.map(|pixel| framing.spot(pixel))).unwrap_or(bounds).grown(2.0 * unit);
-    let mut drawing = projection.draw(&under, framing, cloth, painter, &mut Layout::default());
+    let mut drawing = projection.draw(&under, framing, cloth, painter, &mut LabelLayout::default());
     for (min, max) in [
         (bounds.min, [bounds.max[0], cloth.min[1]]),
         (bounds.min, [cloth.min[0], bounds.max[1]]),
@@ -74,7 +74,9 @@ pub(crate) fn picture(
         drawing.plate(Rect { min, max }, 0.0, Colour::INK);
     }
     number_edges(game, &projection, framing, &mut drawing);
-    drawing.marks.extend(projection.draw(&overlay, framing, cloth, painter, &mut Layout::default()).marks);
+    drawing
+        .primitives
+        .extend(projection.draw(&overlay, framing, cloth, painter, &mut LabelLayout::default()).primitives);
     let heading = painter.type_.fitted(heading, 16.0 * unit, bounds.max[0] * 0.94);
     drawing.text([bounds.centre()[0], 20.0 * unit], heading, 16.0 * unit, Colour::WHITE);
     painter.picture(&drawing, framing.size, Colour::INK)

@@ -4,7 +4,7 @@ mod overlay_layer;
 mod planes;
 mod typesetter;
 
-use battle::overlay::{Colour, Drawing, Mark, Rect, Spot};
+use battle::overlay::{Colour, Drawing, Primitive, Rect, Spot};
 use calibration::PictureSize;
 use image::buffer::ConvertBuffer;
 use image::codecs::jpeg::JpegEncoder;
@@ -40,7 +40,7 @@ impl Painter {
     /// Paints `drawing` over an opaque `picture`.
     pub fn paint(&mut self, drawing: &Drawing, picture: &mut RgbaImage) {
         let size = PictureSize::new(picture.width(), picture.height());
-        self.render(drawing.marks.iter(), [0, 0], size, picture, TargetInit::SrcOver);
+        self.render(drawing.primitives.iter(), [0, 0], size, picture, TargetInit::SrcOver);
     }
 
     /// `drawing` on a plain ground.
@@ -53,7 +53,7 @@ impl Painter {
     /// Paints the part of `marks` that is `size` large from `origin`, as premultiplied RGBA.
     fn render<'a>(
         &mut self,
-        marks: impl Iterator<Item = &'a Mark>,
+        marks: impl Iterator<Item = &'a Primitive>,
         origin: [usize; 2],
         size: PictureSize,
         pixels: &mut [u8],
@@ -70,26 +70,26 @@ impl Painter {
         }
     }
 
-    fn mark(&mut self, mark: &Mark, shift: Affine) {
-        let (Mark::Fill { colour, .. }
-        | Mark::Line { colour, .. }
-        | Mark::Plate { colour, .. }
-        | Mark::Text { colour, .. }) = mark;
+    fn mark(&mut self, mark: &Primitive, shift: Affine) {
+        let (Primitive::Fill { colour, .. }
+        | Primitive::Line { colour, .. }
+        | Primitive::Plate { colour, .. }
+        | Primitive::Text { colour, .. }) = mark;
         let [red, green, blue, alpha] = colour.0;
         self.context.set_paint(AlphaColor::from_rgba8(red, green, blue, alpha));
         self.context.set_transform(shift);
         match mark {
-            Mark::Fill { points, .. } => self.context.fill_path(&polyline(points, true)),
-            Mark::Line { points, closed, width, .. } => {
+            Primitive::Fill { points, .. } => self.context.fill_path(&polyline(points, true)),
+            Primitive::Line { points, closed, width, .. } => {
                 self.context.set_stroke(Stroke::new(f64::from(*width)).with_caps(Cap::Round));
                 self.context.stroke_path(&polyline(points, *closed));
             }
-            Mark::Plate { rect, radius, .. } => {
+            Primitive::Plate { rect, radius, .. } => {
                 let plate =
                     kurbo::Rect::from_points(point(rect.min), point(rect.max)).to_rounded_rect(f64::from(*radius));
                 self.context.fill_path(&plate.to_path(0.1));
             }
-            Mark::Text { centre, text, size, .. } => {
+            Primitive::Text { centre, text, size, .. } => {
                 let place = Affine::translate(point(*centre).to_vec2()) * Affine::scale(f64::from(*size));
                 self.context.set_transform(shift * place);
                 self.context.fill_path(&self.type_.line(text).outline);
@@ -98,13 +98,13 @@ impl Painter {
     }
 
     /// All that a mark may touch.
-    fn reach(&self, mark: &Mark) -> Rect {
+    fn reach(&self, mark: &Primitive) -> Rect {
         let around = |points: &[Spot]| Rect::around(points.iter().copied()).unwrap_or_default();
         let rect = match mark {
-            Mark::Fill { points, .. } => around(points),
-            Mark::Line { points, width, .. } => around(points).grown(width / 2.0),
-            Mark::Plate { rect, .. } => *rect,
-            Mark::Text { centre, text, size, .. } => {
+            Primitive::Fill { points, .. } => around(points),
+            Primitive::Line { points, width, .. } => around(points).grown(width / 2.0),
+            Primitive::Plate { rect, .. } => *rect,
+            Primitive::Text { centre, text, size, .. } => {
                 let ink = self.type_.line(text).ink;
                 around(&[ink.min, ink.max].map(|[x, y]| [centre[0] + x * size, centre[1] + y * size]))
             }

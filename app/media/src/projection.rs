@@ -1,6 +1,6 @@
 //! How the table appears in a frame: through the camera that took the picture, or from straight above on a map.
 
-use battle::overlay::{Drawing, Layout, Overlay, Rect, Viewport};
+use battle::overlay::{Drawing, LabelLayout, Overlay, Rect, Viewport};
 use calibration::{Camera, PictureSize, Pixel};
 use tabletop::{Point, TableSize};
 
@@ -81,7 +81,7 @@ impl Projection {
         framing: Framing,
         bounds: Rect,
         painter: &Painter,
-        layout: &mut Layout,
+        layout: &mut LabelLayout,
     ) -> Drawing {
         let project = |point: Point| self.pixel(point).map(|pixel| framing.spot(pixel));
         let measure = |text: &str, size: f32| painter.measure(text, size);

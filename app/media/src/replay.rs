@@ -17,7 +17,7 @@ use crate::{Chapter, Error, Happening};
 
 /// One line of the story.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct ReplayEntry {
     /// Its transaction, for captions and clips.
     pub id: TransactionId,
     /// When the replay shows it.
@@ -34,7 +34,7 @@ pub struct Entry {
 
 /// A camera's picture.
 #[derive(Clone, Debug)]
-pub struct ViewPicture {
+pub struct ReplayPicture {
     /// The pixels.
     pub frame: Frame,
     /// The camera that took it, if the table was ever found.
@@ -45,9 +45,9 @@ pub struct ViewPicture {
 
 /// What the replay shows at one time.
 #[derive(Clone, Debug)]
-pub struct View {
+pub struct ReplayView {
     /// The picture; with none, the overlay belongs on a map.
-    pub picture: Option<ViewPicture>,
+    pub picture: Option<ReplayPicture>,
     /// What is drawn on the table.
     pub overlay: Overlay,
     /// What is happening, or nothing.
@@ -62,13 +62,13 @@ pub struct View {
 pub struct Replay {
     story: Arc<Story>,
     timeline: Timeline,
-    entries: Vec<Entry>,
+    entries: Vec<ReplayEntry>,
     chapters: Vec<Chapter>,
     stage: SceneBuilder,
     requests: Sender<Backdrop>,
-    pictures: Receiver<(Backdrop, Option<ViewPicture>)>,
+    pictures: Receiver<(Backdrop, Option<ReplayPicture>)>,
     asked: Backdrop,
-    shown: (Backdrop, Option<ViewPicture>),
+    shown: (Backdrop, Option<ReplayPicture>),
 }
 
 impl Replay {
@@ -111,7 +111,7 @@ impl Replay {
     }
 
     /// The story, in order.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[ReplayEntry] {
         &self.entries
     }
 
@@ -142,7 +142,7 @@ impl Replay {
     }
 
     /// What to show `at` a time. This never waits for a picture.
-    pub fn view(&mut self, at: Duration) -> View {
+    pub fn view(&mut self, at: Duration) -> ReplayView {
         let instant = self.timeline.instant(&self.story, at);
         if std::mem::replace(&mut self.asked, instant.backdrop) != instant.backdrop {
             // The thread outlives this sender.
@@ -151,7 +151,7 @@ impl Replay {
         if let Some(newest) = self.pictures.try_iter().last() {
             self.shown = newest;
         }
-        View {
+        ReplayView {
             picture: self.shown.1.clone(),
             // The window draws its own map.
             overlay: self.stage.overlay(&self.story, &instant.scene, true, false),
@@ -162,11 +162,11 @@ impl Replay {
     }
 }
 
-fn entries(story: &Story, timeline: &Timeline) -> Vec<Entry> {
+fn entries(story: &Story, timeline: &Timeline) -> Vec<ReplayEntry> {
     let cues: Vec<_> = timeline.cues().collect();
     let entry = |(index, step): (usize, &crate::story::Step)| {
         let at = cues.get(cues.partition_point(|cue| cue.step < index)).map_or(timeline.length(), |cue| cue.at);
-        Some(Entry {
+        Some(ReplayEntry {
             id: step.transaction.id,
             at,
             kind: step.kind?,
@@ -182,14 +182,14 @@ fn entries(story: &Story, timeline: &Timeline) -> Vec<Entry> {
 fn fetch(
     story: &Story,
     wanted: &Receiver<Backdrop>,
-    fetched: &Sender<(Backdrop, Option<ViewPicture>)>,
+    fetched: &Sender<(Backdrop, Option<ReplayPicture>)>,
     wake: impl Fn(),
 ) {
     let mut player = BackdropReader::default();
     while let Ok(first) = wanted.recv() {
         let backdrop = wanted.try_iter().last().unwrap_or(first);
         let (frame, serial) = player.show(story, backdrop);
-        let picture = frame.map(|frame| ViewPicture {
+        let picture = frame.map(|frame| ReplayPicture {
             frame: frame.to_frame(),
             camera: story.recordings.camera(backdrop).and_then(|camera| camera.fitted_to(frame.size())),
             serial,

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub(crate) use backdrops::BackdropReader;
 pub(crate) use battle::State;
-use battle::overlay::{Look, Overlay};
+use battle::overlay::{Overlay, RingStyle};
 use battle::{Battle, Origin, Transaction};
 use calibration::Table;
 pub use recordings::footage_length;
@@ -192,7 +192,7 @@ impl Story {
         } else if let (true, Some(table)) = (cover_tags, &self.table) {
             cover(&mut overlay, state, table);
         }
-        overlay.add(Overlay::of(&state.game, &self.referee, |_| Look::default()));
+        overlay.add(Overlay::of(&state.game, &self.referee, |_| RingStyle::default()));
         overlay
     }
 }

@@ -40,7 +40,7 @@ impl Banner {
         banner.buttons.push(Button::new(Look::Primary, label, Request::EndTurn).help("Key: E"));
 
         let button =
-            |offer: &AvailableOrder| Button::new(Look::Plain, play.say(&offer.label), Request::Take(offer.clone()));
+            |offer: &AvailableOrder| Button::new(Look::Plain, play.say(&offer.label), Request::Choose(offer.clone()));
         if let Some(likeliest) = others.iter().position(|offer| !offer.is_minor) {
             banner.buttons.push(button(others.remove(likeliest)));
         }

@@ -40,5 +40,5 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
 }
 
 pub(crate) fn offer_button(play: &PlayState, offer: &AvailableOrder) -> Block {
-    button(Look::Order, play.say(&offer.label), Request::Take(offer.clone()))
+    button(Look::Order, play.say(&offer.label), Request::Choose(offer.clone()))
 }

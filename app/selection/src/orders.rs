@@ -6,7 +6,7 @@ use rules::{Action, Aim, AvailableOrder, Event, Game, Order, PieceId, Target, ve
 use crate::{Aiming, Mode, PlayState, Proposal, Selection};
 
 /// Acts on a pressed offer: aims it, shows its card, or where there is nothing to decide carries it out.
-pub(crate) fn take(play: &mut PlayState, offer: AvailableOrder) {
+pub(crate) fn choose(play: &mut PlayState, offer: AvailableOrder) {
     let order = offer.order.clone();
     let aim = offer.aim;
     let selection =

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use battle::Whereabouts;
-use battle::overlay::{Colour, Look, Overlay, Pen, Sight, Trace};
+use battle::overlay::{Colour, Overlay, Pen, RingKind, RingStyle, Sight};
 use rules::{Aim, Answer, Card, Form, Guide, Order, Piece, PieceId, Placement, Question, Role, Shape};
 use tabletop::{Inches, Point, Reach};
 
@@ -27,8 +27,8 @@ pub type Preview = Memo<(u64, Order), Card>;
 
 /// Everything that stays as it is until [`PlayState::version`] changes.
 pub fn settled(play: &PlayState) -> Overlay {
-    let look = |piece: &Piece| Look {
-        trace: Trace::of(play.summary.of(piece.id), play.camera.has_picture),
+    let look = |piece: &Piece| RingStyle {
+        trace: RingKind::of(play.summary.of(piece.id), play.camera.has_picture),
         dim: false,
         selected: play.mode.pieces().contains(&piece.id),
     };

@@ -32,7 +32,7 @@ pub enum Request {
     /// The end of a [`Drag`](crate::Drag). With `swapped`, a move is a correction and a correction a move.
     Drop { from: Pointer, to: Pointer, swapped: bool },
     /// Takes up an offered order.
-    Take(AvailableOrder),
+    Choose(AvailableOrder),
     /// Aims the order in hand.
     Aim(Target),
     /// Gives a box on a card this text.
@@ -132,7 +132,7 @@ pub(crate) fn carry_out(play: &mut PlayState, request: Request) {
         Request::Revise(mode) => play.send_then(Command::Undo, FollowUp::Enter(mode)),
         Request::Click { at, adding } => clicks::click(play, &at, adding),
         Request::Drop { from, to, swapped } => drags::finish(play, from, &to, swapped),
-        Request::Take(offer) => orders::take(play, offer),
+        Request::Choose(offer) => orders::choose(play, offer),
         Request::Aim(target) => orders::aim(play, target),
         Request::Set(setting, value) => settings::set(play, setting, value),
         Request::SetScope(scope) => play.drafts.scope = scope,

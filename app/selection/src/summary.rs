@@ -38,7 +38,7 @@ impl BattleSummary {
             offers: referee.offers(game, None),
             whereabouts: living.map(|piece| (piece.id, battle.whereabouts(piece.id))).collect(),
             hints: battle.hints().into_iter().map(|(question, yes)| (game.say(&question), yes)).collect(),
-            unbound_tags: battle.strangers(),
+            unbound_tags: battle.unbound_tags(),
             token: battle.tokens().first().map(|token| {
                 let at = token.pose.at;
                 Point { x: at.x.rounded(), y: at.y.rounded(), z: at.z.rounded() }

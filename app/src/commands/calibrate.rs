@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use battle::files;
 use calibration::Lens;
 use serde::Serialize;
-use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
+use vision::{Board, BoardAdvice, Frame, LensCalibration, LensFit, ViewOutcome};
 
 use super::Output;
 use crate::failure::Failure;
@@ -45,20 +45,21 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let mut calibration = LensCalibration::new(args.board);
     for path in pictures(&args.pictures)? {
         let frame = Frame::read(&path)?;
-        match calibration.add(&frame) {
-            Offer::Kept => {}
-            Offer::OtherSize(size) => {
+        match calibration.add_photo(&frame) {
+            ViewOutcome::Kept => {}
+            ViewOutcome::OtherSize(size) => {
                 output.warn(format!("{} is left out: it is {}, not {size}", path.display(), frame.size()))
             }
             refusal => output.warn(format!("{} is left out: {refusal}", path.display())),
         }
     }
     let fit = calibration.solve().map_err(Failure::input)?;
-    if fit.focal_doubt > NOTABLE_DOUBT {
-        let advice = Some(calibration.advice()).filter(|&advice| advice != Advice::Done).unwrap_or(Advice::Tilt);
+    if fit.relative_focal_sigma > NOTABLE_DOUBT {
+        let advice =
+            Some(calibration.advice()).filter(|&advice| advice != BoardAdvice::Done).unwrap_or(BoardAdvice::Tilt);
         output.warn(format!(
             "the focal length is only sure to {:.0}%; take more pictures. {advice}",
-            100.0 * fit.focal_doubt
+            100.0 * fit.relative_focal_sigma
         ));
     }
     // A lens takes an evening's pictures to make again, and the new one may be the worse.
@@ -98,7 +99,7 @@ impl<'a> From<&'a LensFit> for Calibrated<'a> {
             cy: centre.y,
             distortion,
             rms_px: fit.rms_px,
-            fx_sigma: fx * fit.focal_doubt,
+            fx_sigma: fx * fit.relative_focal_sigma,
             views: fit.views,
         }
     }

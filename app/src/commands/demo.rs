@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use battle::{Home, files};
 use live::Keep;
 
-use super::{Output, news, play, window};
+use super::{Output, play, run_events, window};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -24,6 +24,6 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     vision::ffmpeg()?;
     let (folder, video) = (out.join("battle"), out.join("battle.mp4"));
     files::check(&video)?;
-    news::printing(output, |listener| live::demo(&folder, listener))?;
+    run_events::printing(output, |listener| live::demo(&folder, listener))?;
     play::film(&folder, video, Keep::Table, output)
 }

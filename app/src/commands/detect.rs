@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use calibration::{Family, Pixel};
+use calibration::{Family, Pixel, Tag};
 use serde::Serialize;
-use vision::{Frame, Tag};
+use vision::Frame;
 
 use super::Output;
 use crate::failure::Failure;

@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 
 use battle::{Battle, Command, Home, LOG_FILE, Rig, files};
 use calibration::{Lens, Table};
-use live::{CameraChange, Director, Keep};
+use live::{CameraChange, Keep, ScriptRunner};
 use rules::{Script, Settings};
 use text::Document;
 use vision::SourceSpec;
 
 use super::track::MOST_SOURCES;
-use super::{Output, export, news, window};
+use super::{Output, export, run_events, window};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -80,11 +80,11 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     if let Some(orders) = orders {
         let beside = args.orders.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let sources = change.sources_to_watch(&battle, &home)?;
-        let played = news::printing(output, |listener| {
-            let mut director =
-                Director::new(&mut battle, listener).watching(sources, args.record.is_some()).keeping(keep);
-            director.run(orders, beside)?;
-            director.finish()
+        let played = run_events::printing(output, |listener| {
+            let mut runner =
+                ScriptRunner::new(&mut battle, listener).watching(sources, args.record.is_some()).keeping(keep);
+            runner.run(orders, beside)?;
+            runner.finish()
         });
         // What was recorded before a source or a line failed is still wanted.
         if let (Err(_), Some(file)) = (&played, &args.record)

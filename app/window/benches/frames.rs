@@ -146,7 +146,7 @@ fn set_up(folder: &Path, scene: &Scene, source: &Path, each: u16) -> Outcome {
         battle.run(Command::Muster { side, army })?;
     }
     let seen = |(id, pose)| Sighting::seen(id, pose, tabletop::Inches(0.05));
-    battle.observe(&(0..PIECES).map(place).map(seen).collect::<Vec<_>>(), battle::Footing::Photograph);
+    battle.observe_tags(&(0..PIECES).map(place).map(seen).collect::<Vec<_>>(), battle::SourceKind::Photograph);
     let bind = |(piece, index)| Binding::new(piece, place(index).0, Mount::usual(piece));
     battle.run(Command::Bind(battle.game().pieces().zip(0..).map(bind).collect()))?;
     Ok(battle.run(Command::Declare(Action::from(Order::new(verbs::START)).anyway()))?)

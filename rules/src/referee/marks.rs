@@ -26,19 +26,20 @@ impl Referee {
         let mut all = game.pieces().map(|piece| &piece.marks).chain([&game.marks]).flat_map(|marks| &marks.0);
         all.try_for_each(|(name, value)| check(&self.marks, name, value))
     }
+}
 
-    /// The same for every mark that `events` ever set. After one that changes the ruleset, they are that ruleset's.
-    pub fn check_marks_in<'a>(&self, events: impl IntoIterator<Item = &'a Event>) -> Result<(), Refusal> {
-        let mut marks = self.marks.clone();
-        for event in events {
-            match event {
-                Event::Agreed { settings } => marks = rulesets::find(&settings.rules).map(declared).unwrap_or_default(),
-                Event::Added { piece } => {
-                    piece.marks.0.iter().try_for_each(|(name, value)| check(&marks, name, value))?
-                }
-                Event::Marked { mark, value, .. } if !value.is_null() => check(&marks, mark, value)?,
-                _ => {}
-            }
+/// Checks the marks that a log's events set, each by the ruleset that was last agreed on.
+#[derive(Default)]
+pub struct MarkChecker(Vec<&'static dyn AnyMark>);
+
+impl MarkChecker {
+    /// Refuses the log's next event if it sets a mark of the wrong shape. The error names the mark.
+    pub fn check(&mut self, event: &Event) -> Result<(), Refusal> {
+        match event {
+            Event::Agreed { settings } => self.0 = rulesets::find(&settings.rules).map(declared).unwrap_or_default(),
+            Event::Added { piece } => piece.marks.0.iter().try_for_each(|(name, value)| check(&self.0, name, value))?,
+            Event::Marked { mark, value, .. } if !value.is_null() => check(&self.0, mark, value)?,
+            _ => {}
         }
         Ok(())
     }
@@ -85,7 +86,9 @@ mod tests {
             let mut game = Game::default();
             game.extend(&events);
             let referee = Referee::new(game.settings()).unwrap();
-            assert_eq!((referee.check_marks_in(&events), referee.check_marks(&game)), (Ok(()), Ok(())));
+            let mut checker = MarkChecker::default();
+            assert_eq!(events.iter().try_for_each(|event| checker.check(event)), Ok(()));
+            assert_eq!(referee.check_marks(&game), Ok(()));
             for event in events {
                 if let Event::Marked { mark, .. } = event {
                     assert!(referee.marks.iter().any(|declared| declared.name() == mark), "{mark} is not declared");
@@ -104,7 +107,7 @@ mod tests {
             bench.game.apply(&event);
             let (referee, game) = (&bench.referee, &bench.game);
             let resolved = referee.resolve(game, &Order::new(verbs::START).into(), &[]).map(drop);
-            for result in [referee.check_marks_in([&event]), referee.check_marks(game), resolved] {
+            for result in [MarkChecker(referee.marks.clone()).check(&event), referee.check_marks(game), resolved] {
                 assert!(
                     result.unwrap_err().to_string().starts_with(&format!("the mark \"{mark}\" has the wrong shape"))
                 );

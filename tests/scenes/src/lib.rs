@@ -12,7 +12,7 @@
 
 mod canvas;
 mod data_folders;
-mod hardship;
+mod degradation;
 mod optics;
 mod photograph;
 mod scene;
@@ -20,9 +20,9 @@ mod score;
 mod truth;
 
 pub use data_folders::{photos, ray_traced};
-pub use hardship::Hardship;
+pub use degradation::Degradation;
 pub use optics::{Optics, Tone};
 pub use photograph::{Photograph, Tally};
 pub use scene::{Cover, Piece, Scene};
-pub use score::{Holding, Marker, Score, Share, Spread};
+pub use score::{ClipScore, Marker, Score, Share, Spread};
 pub use truth::Truth;

@@ -154,7 +154,7 @@ impl Score {
 
 /// How steadily a clip's pieces were held. A piece is *shown* once its tag has been clear where it now stands.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Holding {
+pub struct ClipScore {
     /// Frames in which a shown piece is reported within a quarter of an inch, seen or not.
     pub held_once_shown: Share,
     /// Frames from shown to right, after a piece moves or the camera stops shaking. Never counts as the clip's length.
@@ -163,7 +163,7 @@ pub struct Holding {
     pub jitter: Spread,
 }
 
-impl Holding {
+impl ClipScore {
     /// The figures for one track: the markers of each frame.
     pub fn of(truth: &Truth, track: &[Vec<Marker>]) -> Self {
         let mut holding = Self::default();
@@ -239,7 +239,7 @@ mod tests {
         truth.frames = vec![truth.frames[0].clone(); 40];
         truth.shaking = [2].into();
         let x = |frame: u8| if (2..7).contains(&frame) { 1.0 } else { f64::from(frame % 2) / 8.0 };
-        let holding = Holding::of(&truth, &(0..40).map(|frame| vec![marker(1, x(frame), false)]).collect::<Vec<_>>());
+        let holding = ClipScore::of(&truth, &(0..40).map(|frame| vec![marker(1, x(frame), false)]).collect::<Vec<_>>());
         assert_eq!((holding.held_once_shown, holding.settling.percentile(100)), (Share { hits: 35, of: 40 }, 4.0));
         assert!((holding.jitter.percentile(100) - 0.0625).abs() < 1e-9);
     }

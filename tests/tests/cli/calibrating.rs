@@ -4,7 +4,7 @@ use brikscope_tests::boards::{FOCAL, SIZE, board_scene, photograph};
 use calibration::Lens;
 use scenes::photos;
 use tabletop::Inches;
-use vision::{Advice, LensCalibration, Offer};
+use vision::{BoardAdvice, LensCalibration, ViewOutcome};
 
 use crate::program::Program;
 use crate::staging::{file, json_file, number};
@@ -73,14 +73,17 @@ fn a_board_of_opencvs_older_layout_is_read_rightly() {
 fn the_guide_keeps_only_steady_new_views() {
     let board = CHARUCO.parse().unwrap();
     let mut guide = LensCalibration::new(board);
-    assert_eq!(guide.advice(), Advice::Visit("middle"));
+    assert_eq!(guide.advice(), BoardAdvice::Visit("middle"));
     for view in 0..4 {
         let (frame, before) = (photograph(board, view), guide.progress());
-        assert_eq!([(); 3].map(|()| guide.offer(&frame)), [Offer::Moving, Offer::Kept, Offer::Repeat]);
+        assert_eq!(
+            [(); 3].map(|()| guide.add_live(&frame)),
+            [ViewOutcome::Moving, ViewOutcome::Kept, ViewOutcome::Repeat]
+        );
         assert!(guide.progress() > before);
     }
-    assert_eq!(guide.offer(&photograph(board, 5).mirrored()), Offer::NoBoard);
-    assert_eq!(guide.advice(), Advice::Visit("top left"));
+    assert_eq!(guide.add_live(&photograph(board, 5).mirrored()), ViewOutcome::NoBoard);
+    assert_eq!(guide.advice(), BoardAdvice::Visit("top left"));
     assert!((guide.solve().unwrap().lens.focal()[0] / FOCAL - 1.0).abs() < 0.02);
 }
 

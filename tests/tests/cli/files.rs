@@ -43,7 +43,7 @@ fn read(program: &Program, name: &str) -> Vec<u8> {
 
 fn takes(program: &Program) -> Vec<String> {
     let battle = Battle::read(&program.path("fight")).unwrap();
-    battle.reel().iter().filter_map(|(_, take)| take.file().map(str::to_owned)).collect()
+    battle.camera_records().iter().filter_map(|(_, take)| take.file().map(str::to_owned)).collect()
 }
 
 #[test]

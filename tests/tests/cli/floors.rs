@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use calibration::{Scale, Table};
-use scenes::{Hardship, Holding, Marker, Photograph, Score, Truth, photos, ray_traced};
+use scenes::{ClipScore, Degradation, Marker, Photograph, Score, Truth, photos, ray_traced};
 use tabletop::{Inches, TableSize};
 use vision::Frame;
 
@@ -68,14 +68,14 @@ fn heights_hold_with_a_harder_tone_curve_more_blur_or_misstated_anchors() {
     let folder = ray_traced("heights-1080p").unwrap();
     let (frame, truth) = (Frame::read(&folder.join("frame.jpg")).unwrap(), Truth::read(&folder).unwrap());
     let table = Table::read(&folder.join("table.toml")).unwrap();
-    for hardship in Hardship::all() {
+    for degradation in Degradation::all() {
         let program = Program::new();
-        program.save("frame.bmp", &hardship.optics.refilm(&frame));
-        std::fs::write(program.path("table.toml"), hardship.misstate(&table).to_toml()).unwrap();
+        program.save("frame.bmp", &degradation.optics.refilm(&frame));
+        std::fs::write(program.path("table.toml"), degradation.misstate(&table).to_toml()).unwrap();
         let track = program.track(&["frame.bmp", "--table", "table.toml", "--lens", &file(&folder, "lens.yml")]);
         let score = Score::of(&truth, &track);
-        assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.97, "{hardship:?}: {score:#?}");
-        assert!(score.range.percentile(95) <= 0.3 && score.covered.ratio() >= 0.9, "{hardship:?}: {score:#?}");
+        assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.97, "{degradation:?}: {score:#?}");
+        assert!(score.range.percentile(95) <= 0.3 && score.covered.ratio() >= 0.9, "{degradation:?}: {score:#?}");
     }
 }
 
@@ -111,7 +111,7 @@ fn terrain_with_tag_like_mosaics_holds_nothing() {
 fn pieces_hold_still_under_an_arm_and_after_a_knock() {
     for folder in ["clip-moves", "clip-bump"].map(|name| ray_traced(name).unwrap()) {
         let (truth, track) = (Truth::read(&folder).unwrap(), track(&folder, "clip.mp4", true));
-        let holding = Holding::of(&truth, &track);
+        let holding = ClipScore::of(&truth, &track);
         assert!(
             holding.held_once_shown.ratio() >= 0.95 && holding.jitter.percentile(95) <= 0.02,
             "{folder:?}: {holding:#?}"

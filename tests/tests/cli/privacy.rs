@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use battle::{Battle, Command, Take};
+use battle::{Battle, CameraRecord, Command};
 use brikscope_tests::footage::convert;
 use brikscope_tests::room::{self, FAR_CORNER, HEADROOM_SHARE, NEAR_SIDE};
 use image::RgbaImage;
@@ -111,8 +111,8 @@ fn footage_starts_when_the_table_is_found_and_stops_while_it_is_lost() {
     let program = with_a_camera_that_is_carried_about();
     assert!(play(&program, "fight", WATCH, &["--source", "game.mp4", "--record", "fight.mp4"]).status.success());
     let battle = Battle::read(&program.path("fight")).unwrap();
-    let footage = battle.reel().iter().filter_map(|(start, take)| match take {
-        Take::Footage(name) => Some((start.as_secs(), name)),
+    let footage = battle.camera_records().iter().filter_map(|(start, take)| match take {
+        CameraRecord::Footage(name) => Some((start.as_secs(), name)),
         _ => None,
     });
     let (starts, names): (Vec<u64>, Vec<&String>) = footage.unzip();

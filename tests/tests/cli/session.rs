@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use battle::{Battle, Command, Home, Rig, RigCamera, Take};
+use battle::{Battle, CameraRecord, Command, Home, Rig, RigCamera};
 use brikscope_tests::footage::{PICTURE, convert};
 use live::Session;
 use rules::Settings;
@@ -38,8 +38,8 @@ fn wait_until(what: &str, holds: impl Fn() -> bool) {
 }
 
 fn footage(battle: &Battle) -> Vec<(Duration, String)> {
-    let files = battle.reel().iter().filter_map(|(start, take)| match take {
-        Take::Footage(file) => Some((*start, file.clone())),
+    let files = battle.camera_records().iter().filter_map(|(start, take)| match take {
+        CameraRecord::Footage(file) => Some((*start, file.clone())),
         _ => None,
     });
     files.collect()

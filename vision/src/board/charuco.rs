@@ -2,7 +2,7 @@
 
 use calibration::{Family, Homography, Pixel, Tag};
 
-use super::{BoardCorner, BoardCorners, Offer};
+use super::{BoardCorner, BoardCorners, ViewOutcome};
 use crate::{Frame, cv, detect};
 
 /// The fewest corners that make a view.
@@ -54,7 +54,7 @@ pub(super) fn corners(
     [across, down]: [u16; 2],
     fill: f64,
     family: Family,
-) -> Result<BoardCorners, Offer> {
+) -> Result<BoardCorners, ViewOutcome> {
     let tags = detect(frame, family);
     let arrangements = [[across, down], [down, across]]
         .into_iter()
@@ -65,7 +65,7 @@ pub(super) fn corners(
             .collect()
     };
     let Some(placed) = arrangements.map(place).find(|placed| is_consistent(placed, fill)) else {
-        return Err(if tags.len() < MIN_CORNERS { Offer::NoBoard } else { Offer::OtherBoard });
+        return Err(if tags.len() < MIN_CORNERS { ViewOutcome::NoBoard } else { ViewOutcome::OtherBoard });
     };
     let pairs = placed.iter().flat_map(|upper| placed.iter().map(move |lower| (upper, lower)));
     let diagonal = pairs.filter(|(upper, lower)| {
@@ -73,7 +73,7 @@ pub(super) fn corners(
     });
     let corners: BoardCorners =
         diagonal.filter_map(|(upper, lower)| corner_between(frame, upper, lower, fill)).collect();
-    if corners.len() >= MIN_CORNERS && spans_a_plane(&corners) { Ok(corners) } else { Err(Offer::NoBoard) }
+    if corners.len() >= MIN_CORNERS && spans_a_plane(&corners) { Ok(corners) } else { Err(ViewOutcome::NoBoard) }
 }
 
 /// Whether tags are neighbours in the picture just where they are in the arrangement.

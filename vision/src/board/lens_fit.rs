@@ -52,7 +52,7 @@ pub struct LensFit {
     /// The root mean square distance of the corners from where the lens puts them, in pixels.
     pub rms_px: f64,
     /// The standard deviation of the focal length, as a share of it.
-    pub focal_doubt: f64,
+    pub relative_focal_sigma: f64,
     /// How many views were used. One that fits far worse than the rest is left out.
     pub views: usize,
 }
@@ -76,11 +76,11 @@ pub(super) fn fit(views: &[BoardCorners], size: PictureSize) -> Result<LensFit, 
     if found.rms > WORST_RMS * size.diagonal() {
         return Err(BoardError::Misfit(found.rms));
     }
-    let focal_doubt = found.focal_sigma / found.focal[0];
+    let relative_focal_sigma = found.focal_sigma / found.focal[0];
     let lens = Lens::new(Some(size), found.focal, found.centre, &found.distortion).ok();
-    let lens =
-        lens.filter(|lens| focal_doubt < MAX_FOCAL_SIGMA && size.contains(lens.centre()) && differ(&views, size));
-    Ok(LensFit { lens: lens.ok_or(BoardError::TooAlike)?, rms_px: found.rms, focal_doubt, views: views.len() })
+    let lens = lens
+        .filter(|lens| relative_focal_sigma < MAX_FOCAL_SIGMA && size.contains(lens.centre()) && differ(&views, size));
+    Ok(LensFit { lens: lens.ok_or(BoardError::TooAlike)?, rms_px: found.rms, relative_focal_sigma, views: views.len() })
 }
 
 /// Whether the board moved at all. Copies of one view fit perfectly and prove nothing.

@@ -28,7 +28,7 @@ const PARTS: [&str; 9] =
 
 /// What became of a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Offer {
+pub enum ViewOutcome {
     /// It is one of the views.
     Kept,
     /// Too little of the board is in it.
@@ -45,7 +45,7 @@ pub enum Offer {
     Full,
 }
 
-impl fmt::Display for Offer {
+impl fmt::Display for ViewOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Kept => f.write_str("got it"),
@@ -61,7 +61,7 @@ impl fmt::Display for Offer {
 
 /// What would help the calibration most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Advice {
+pub enum BoardAdvice {
     /// Show the board in this part of the picture.
     Visit(&'static str),
     /// Show it at a slant.
@@ -72,7 +72,7 @@ pub enum Advice {
     Done,
 }
 
-impl fmt::Display for Advice {
+impl fmt::Display for BoardAdvice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Visit(part) => write!(f, "Hold the board at the {part} of the picture."),
@@ -100,12 +100,12 @@ impl LensCalibration {
     }
 
     /// Takes a photograph, and keeps it if the board is in it.
-    pub fn add(&mut self, picture: &Frame) -> Offer {
+    pub fn add_photo(&mut self, picture: &Frame) -> ViewOutcome {
         self.corners(picture, false).map_or_else(|refusal| refusal, |corners| self.keep(corners, picture))
     }
 
     /// Takes a frame of live video, and keeps it if the board is held still somewhere new.
-    pub fn offer(&mut self, frame: &Frame) -> Offer {
+    pub fn add_live(&mut self, frame: &Frame) -> ViewOutcome {
         let before = std::mem::take(&mut self.latest);
         self.latest = match self.corners(frame, true) {
             Ok(corners) => corners,
@@ -113,9 +113,9 @@ impl LensCalibration {
         };
         let diagonal = frame.size().diagonal();
         if self.views.iter().any(|view| movement(view, &self.latest) < MIN_NOVELTY * diagonal) {
-            Offer::Repeat
+            ViewOutcome::Repeat
         } else if movement(&before, &self.latest) > MAX_MOTION * diagonal {
-            Offer::Moving
+            ViewOutcome::Moving
         } else {
             self.keep(self.latest.clone(), frame)
         }
@@ -137,12 +137,12 @@ impl LensCalibration {
     }
 
     /// Where to hold the board next.
-    pub fn advice(&self) -> Advice {
+    pub fn advice(&self) -> BoardAdvice {
         match self.unvisited().min_by_key(|&part| part != "middle") {
-            Some(part) => Advice::Visit(part),
-            None if self.tilted() < WANTED_TILTED => Advice::Tilt,
-            None if self.views.len() < WANTED_VIEWS => Advice::More,
-            None => Advice::Done,
+            Some(part) => BoardAdvice::Visit(part),
+            None if self.tilted() < WANTED_TILTED => BoardAdvice::Tilt,
+            None if self.views.len() < WANTED_VIEWS => BoardAdvice::More,
+            None => BoardAdvice::Done,
         }
     }
 
@@ -161,18 +161,18 @@ impl LensCalibration {
         lens_fit::fit(&self.views, self.size)
     }
 
-    fn corners(&self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, Offer> {
+    fn corners(&self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, ViewOutcome> {
         match self.views.len() {
-            MAX_VIEWS.. => Err(Offer::Full),
-            1.. if frame.size() != self.size => Err(Offer::OtherSize(self.size)),
+            MAX_VIEWS.. => Err(ViewOutcome::Full),
+            1.. if frame.size() != self.size => Err(ViewOutcome::OtherSize(self.size)),
             _ => self.board.corners(frame, fast_check),
         }
     }
 
-    fn keep(&mut self, corners: BoardCorners, frame: &Frame) -> Offer {
+    fn keep(&mut self, corners: BoardCorners, frame: &Frame) -> ViewOutcome {
         self.size = frame.size();
         self.views.push(corners);
-        Offer::Kept
+        ViewOutcome::Kept
     }
 
     fn unvisited(&self) -> impl Iterator<Item = &'static str> {

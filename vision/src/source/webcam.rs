@@ -57,11 +57,6 @@ pub fn webcams() -> Result<Vec<CameraInfo>, SourceError> {
     Ok(Device::all()?.into_iter().filter_map(describe).collect())
 }
 
-/// The connected webcams, or none if they cannot be listed.
-pub fn cameras() -> Vec<CameraInfo> {
-    webcams().unwrap_or_default()
-}
-
 /// The handle of a capture thread. Dropping it asks the thread to end, and does not wait.
 pub(super) struct Webcam {
     device: Device,

@@ -33,9 +33,6 @@ pub enum Command {
     Finish,
     /// Drops the pending action. If it has dice, Redo brings it back with them.
     Cancel,
-    /// Changes the game outright, as one transaction.
-    #[serde(skip)]
-    Edit { caption: Phrase, events: Vec<Event> },
     /// Agrees on the battle's settings and on these sides. What is as it was is not logged again.
     Agree { settings: Settings, sides: Vec<(SideId, Side)> },
     /// Hands a side the turn, out of order.
@@ -99,7 +96,6 @@ impl Battle {
             Command::RollForMe => return self.roll_on(false),
             Command::Finish => return self.roll_on(true),
             Command::Cancel => self.cancel(),
-            Command::Edit { caption, events } => self.edit(caption, events, Vec::new())?,
             Command::Agree { settings, sides } => self.agree(settings, sides)?,
             Command::GiveTurn(side) => self.give_turn(side)?,
             Command::SetTerrain { id, terrain } => self.set_terrain(id, terrain)?,
@@ -125,6 +121,13 @@ impl Battle {
             Command::PackUp => self.log(Record::Packed(true)),
             Command::Resume => self.resume(),
         }
+        self.resume_action();
+        Ok(())
+    }
+
+    /// Logs events that the rules have already worked out, as for a line of an orders file. No screen can send these.
+    pub fn log_events(&mut self, caption: Phrase, events: Vec<Event>) -> Result<(), Error> {
+        self.edit(caption, events, Vec::new())?;
         self.resume_action();
         Ok(())
     }

@@ -7,11 +7,11 @@ use rules::{Action, Event, Ground, Order, Phrase, PieceId, Placement, verbs};
 use tabletop::{Inches, Presence, Sighting, TagId};
 
 use crate::reconcile::{self, Change, is_followed};
-use crate::{Battle, Footing, Observation, Origin, Tagging, Transaction, Whereabouts};
+use crate::{Battle, Observation, Origin, SourceKind, Tagging, Transaction, Whereabouts};
 
 impl Battle {
     /// Takes in one frame's sightings of tags, and logs each move that has now been still for long enough.
-    pub fn observe(&mut self, sightings: &[Sighting], kind: Footing) {
+    pub fn observe_tags(&mut self, sightings: &[Sighting], kind: SourceKind) {
         if self.tag_history.update(sightings, kind, self.now(), self.game().turn().round) {
             self.revision += 1;
         }
@@ -107,7 +107,7 @@ impl Battle {
     }
 
     /// The tags in view that stand for no piece.
-    pub fn strangers(&self) -> Vec<Sighting> {
+    pub fn unbound_tags(&self) -> Vec<Sighting> {
         let known = self.tags_in_play();
         self.sightings().filter(|tag| tag.presence == Presence::Seen && !known.contains(&tag.id)).copied().collect()
     }

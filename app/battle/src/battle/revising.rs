@@ -123,7 +123,9 @@ impl Battle {
     fn revise(&mut self, record: Record, resettled: Resettled) -> Result<(), Error> {
         let Resettled { patch, state, newly_rolled } = resettled;
         if state.game.settings() != self.state.game.settings() {
-            self.referee = Arc::new(Referee::new(state.game.settings())?);
+            let referee = Referee::new(state.game.settings())?;
+            referee.check_marks(&state.game)?;
+            self.referee = Arc::new(referee);
         }
         let rewrite = |(id, after)| Rewrite {
             before: self.ledger.get(id).cloned(),

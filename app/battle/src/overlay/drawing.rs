@@ -78,7 +78,7 @@ impl Rect {
 /// One thing to paint.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
-pub enum Mark {
+pub enum Primitive {
     /// A filled polygon, which need not be convex; see [`triangles`].
     Fill { points: Vec<Spot>, colour: Colour },
     /// A solid line through `points`. Dashes arrive as lines of their own.
@@ -89,31 +89,31 @@ pub enum Mark {
     Text { centre: Spot, text: String, size: f32, colour: Colour },
 }
 
-/// Marks in the order that they are painted.
+/// Primitives in the order that they are painted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Drawing {
-    /// The marks, from the bottom up.
-    pub marks: Vec<Mark>,
+    /// The primitives, from the bottom up.
+    pub primitives: Vec<Primitive>,
 }
 
 impl Drawing {
     /// Adds a filled polygon.
     pub fn fill(&mut self, points: Vec<Spot>, colour: Colour) {
         if points.len() > 2 && colour.opacity() > 0.0 {
-            self.marks.push(Mark::Fill { points, colour });
+            self.primitives.push(Primitive::Fill { points, colour });
         }
     }
 
     /// Adds a line.
     pub fn line(&mut self, points: Vec<Spot>, closed: bool, width: f32, colour: Colour) {
         if points.len() > 1 && width > 0.0 && colour.opacity() > 0.0 {
-            self.marks.push(Mark::Line { points, closed, width, colour });
+            self.primitives.push(Primitive::Line { points, closed, width, colour });
         }
     }
 
     /// Adds a rounded rectangle.
     pub fn plate(&mut self, rect: Rect, radius: f32, colour: Colour) {
-        self.marks.push(Mark::Plate { rect, radius, colour });
+        self.primitives.push(Primitive::Plate { rect, radius, colour });
     }
 
     /// Adds a disc.
@@ -123,7 +123,7 @@ impl Drawing {
 
     /// Adds a line of text about `centre`.
     pub fn text(&mut self, centre: Spot, text: impl Into<String>, size: f32, colour: Colour) {
-        self.marks.push(Mark::Text { centre, text: text.into(), size, colour });
+        self.primitives.push(Primitive::Text { centre, text: text.into(), size, colour });
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Rect, Spot};
 
 /// Where each label was last put. Keep one for each view, and labels stay put while others come and go.
 #[derive(Clone, Debug, Default)]
-pub struct Layout {
+pub struct LabelLayout {
     slots: HashMap<Identity, Slot>,
 }
 
@@ -54,7 +54,7 @@ struct Slot {
     lap: u8,
 }
 
-impl Layout {
+impl LabelLayout {
     /// A place for each request that can have one. Requests come in order of rank.
     pub(super) fn place(
         &mut self,

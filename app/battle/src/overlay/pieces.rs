@@ -16,7 +16,7 @@ const ALOFT: Inches = Inches(1.0);
 
 /// How the program knows where a piece is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Trace {
+pub enum RingKind {
     /// In view: a solid ring.
     #[default]
     Seen,
@@ -26,7 +26,7 @@ pub enum Trace {
     Pinned,
 }
 
-impl Trace {
+impl RingKind {
     /// The ring for `whereabouts`. With no camera every piece is placed by hand, and pins would say nothing.
     pub fn of(whereabouts: Whereabouts, has_camera: bool) -> Self {
         match whereabouts {
@@ -39,9 +39,9 @@ impl Trace {
 
 /// How a piece's ring is drawn, beyond what the piece itself says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Look {
+pub struct RingStyle {
     /// How its place is known.
-    pub trace: Trace,
+    pub trace: RingKind,
     /// Whether it is faint, as when it has acted.
     pub dim: bool,
     /// Whether it has a white halo.
@@ -81,13 +81,13 @@ pub(super) fn attachment(piece: &Piece) -> Option<Attachment> {
 impl Overlay {
     /// The battle at rest: terrain, the ruleset's standing guides, and each piece's ring and badges.
     /// Pieces that have acted are dim, whatever `look` says.
-    pub fn of(game: &Game, referee: &Referee, look: impl Fn(&Piece) -> Look) -> Self {
+    pub fn of(game: &Game, referee: &Referee, look: impl Fn(&Piece) -> RingStyle) -> Self {
         let status = referee.status(game);
         let mut overlay = Self::new();
         overlay.terrain(game).guides(&status.guides);
         for piece in game.pieces().filter(|piece| piece.aboard.is_none() && piece.placement.is_some()) {
             let look = look(piece);
-            overlay.piece(piece, Look { dim: look.dim || status.acted.contains(&piece.id), ..look });
+            overlay.piece(piece, RingStyle { dim: look.dim || status.acted.contains(&piece.id), ..look });
             // The dead have badges too, such as the turns in which a medic can still reach them.
             overlay.badges(piece, &referee.piece_info(game, piece.id).badges);
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
@@ -104,7 +104,7 @@ impl Overlay {
     }
 
     /// A piece's ring or hull, in its side's colour and shape. The fallen are struck through, and the dead crossed out.
-    pub fn piece(&mut self, piece: &Piece, look: Look) -> &mut Self {
+    pub fn piece(&mut self, piece: &Piece, look: RingStyle) -> &mut Self {
         let Some(pose) = piece.placement.map(|placement| placement.pose) else { return self };
         let colour = Colour::of(piece.side);
         let pen = match piece.condition {
@@ -119,7 +119,7 @@ impl Overlay {
             let halo = Pen::solid(Colour::WHITE, 2.4).filled(0.14);
             self.stroke(Layer::Pieces, ring(piece, pose, Inches(0.22)), Ends::Closed, halo);
         }
-        let dashed = look.trace == Trace::Remembered;
+        let dashed = look.trace == RingKind::Remembered;
         self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen { dashed, ..pen });
         if piece.is_alive()
             && let Some(footprint) = piece.footprint
@@ -127,7 +127,7 @@ impl Overlay {
             self.hull_marks(piece, footprint, pose, pen);
         }
         self.strike(piece, pose.at);
-        if look.trace == Trace::Pinned && piece.is_alive() {
+        if look.trace == RingKind::Pinned && piece.is_alive() {
             self.stroke(Layer::Action, vec![pose.at], Ends::Pin, pen);
         }
         self.keep_clear.extend(attachment(piece));

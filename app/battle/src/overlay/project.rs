@@ -4,7 +4,7 @@ use tabletop::{Degrees, Inches, Point};
 
 use super::label::Attachment;
 use super::layout::LabelRequest;
-use super::{Colour, Drawing, Ends, Layout, Overlay, Pen, Rect, Spot, Stroke};
+use super::{Colour, Drawing, Ends, LabelLayout, Overlay, Pen, Rect, Spot, Stroke};
 
 /// Straight lines are cut into steps of this length, so that they bend with the lens.
 const STEP: Inches = Inches(2.0);
@@ -38,12 +38,12 @@ impl Viewport<'_> {
 
 impl Overlay {
     /// The overlay as `view` shows it. `layout` remembers the labels' places from one call to the next.
-    pub fn project(&self, view: &Viewport<'_>, layout: &mut Layout) -> Drawing {
+    pub fn project(&self, view: &Viewport<'_>, layout: &mut LabelLayout) -> Drawing {
         self.project_within(view, view.bounds, layout)
     }
 
     /// As [`project`](Self::project), with the labels kept inside `room`, clear of whatever covers the view's edges.
-    pub fn project_within(&self, view: &Viewport<'_>, room: Rect, layout: &mut Layout) -> Drawing {
+    pub fn project_within(&self, view: &Viewport<'_>, room: Rect, layout: &mut LabelLayout) -> Drawing {
         let mut drawing = Drawing::default();
         let mut strokes: Vec<&Stroke> = self.strokes.iter().collect();
         strokes.sort_by_key(|stroke| stroke.layer);
@@ -52,7 +52,7 @@ impl Overlay {
         drawing
     }
 
-    fn paint_labels(&self, view: &Viewport<'_>, room: Rect, layout: &mut Layout, drawing: &mut Drawing) {
+    fn paint_labels(&self, view: &Viewport<'_>, room: Rect, layout: &mut LabelLayout, drawing: &mut Drawing) {
         let request =
             |label| Some(LabelRequest { label, attachment: view.patch(label.attachment)?, size: label.size(view) });
         let requests: Vec<LabelRequest<'_>> = self.labels.iter().filter_map(request).collect();

@@ -13,11 +13,11 @@ fn camera() -> Camera {
     Camera::looking_at(Point::new(24.0, -12.0, 40.0), Point::new(24.0, 16.0, 0.0), 950.0, PictureSize::new(1280, 720))
 }
 
-fn draw(overlay: &Overlay, layout: &mut Layout) -> Vec<Mark> {
+fn draw(overlay: &Overlay, layout: &mut LabelLayout) -> Vec<Primitive> {
     let camera = camera();
     let project = |point| camera.project(point).map(|pixel| [pixel.x as f32, pixel.y as f32]);
     let measure = |text: &str, size: f32| text.chars().count() as f32 * size * 0.55;
-    overlay.project(&Viewport { project: &project, measure: &measure, bounds: BOUNDS, scale: 1.0 }, layout).marks
+    overlay.project(&Viewport { project: &project, measure: &measure, bounds: BOUNDS, scale: 1.0 }, layout).primitives
 }
 
 /// `count` figures in close ranks.
@@ -37,28 +37,28 @@ fn crowd(count: u32) -> Game {
 
 fn named<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Overlay {
     let mut overlay = Overlay::new();
-    pieces.for_each(|piece| _ = overlay.piece(piece, Look::default()).name(piece));
+    pieces.for_each(|piece| _ = overlay.piece(piece, RingStyle::default()).name(piece));
     overlay
 }
 
-fn texts(marks: &[Mark]) -> Vec<(&str, Spot)> {
+fn texts(marks: &[Primitive]) -> Vec<(&str, Spot)> {
     marks
         .iter()
         .filter_map(
-            |mark| if let Mark::Text { text, centre, .. } = mark { Some((text.as_str(), *centre)) } else { None },
+            |mark| if let Primitive::Text { text, centre, .. } = mark { Some((text.as_str(), *centre)) } else { None },
         )
         .collect()
 }
 
-fn plates(marks: &[Mark]) -> Vec<Rect> {
-    marks.iter().filter_map(|mark| if let Mark::Plate { rect, .. } = mark { Some(*rect) } else { None }).collect()
+fn plates(marks: &[Primitive]) -> Vec<Rect> {
+    marks.iter().filter_map(|mark| if let Primitive::Plate { rect, .. } = mark { Some(*rect) } else { None }).collect()
 }
 
 #[test]
 fn a_ring_lies_on_the_table_in_perspective() {
     let (mut overlay, centre) = (Overlay::new(), Point::new(10.0, 20.0, 2.0));
     overlay.shape(&rules::Shape::Ring { centre, radius: Inches(6.0) }, Pen::solid(Colour::WHITE, 2.0));
-    let Some(Mark::Line { points, closed: true, .. }) = draw(&overlay, &mut Layout::default()).pop() else {
+    let Some(Primitive::Line { points, closed: true, .. }) = draw(&overlay, &mut LabelLayout::default()).pop() else {
         panic!("no ring")
     };
     assert!(points.len() > 40);
@@ -75,8 +75,8 @@ fn a_ring_that_passes_behind_the_camera_is_broken_and_not_filled() {
         &rules::Shape::Ring { centre: Point::new(24.0, -60.0, 0.0), radius: Inches(80.0) },
         Pen::solid(Colour::WHITE, 2.0).filled(0.5),
     );
-    let marks = draw(&overlay, &mut Layout::default());
-    assert!(!marks.is_empty() && marks.iter().all(|mark| matches!(mark, Mark::Line { closed: false, .. })));
+    let marks = draw(&overlay, &mut LabelLayout::default());
+    assert!(!marks.is_empty() && marks.iter().all(|mark| matches!(mark, Primitive::Line { closed: false, .. })));
 }
 
 #[test]
@@ -85,21 +85,25 @@ fn sides_and_states_differ_in_shape_and_not_only_in_colour() {
     let shape = |side: Option<u8>, condition, trace| {
         let mut piece = piece.clone();
         (piece.side, piece.condition) = (side.map(SideId), condition);
-        let marks = draw(Overlay::new().piece(&piece, Look { trace, ..Look::default() }), &mut Layout::default());
-        let lines =
-            marks.into_iter().filter_map(|mark| if let Mark::Line { points, .. } = mark { Some(points) } else { None });
+        let marks = draw(
+            Overlay::new().piece(&piece, RingStyle { trace, ..RingStyle::default() }),
+            &mut LabelLayout::default(),
+        );
+        let lines = marks
+            .into_iter()
+            .filter_map(|mark| if let Primitive::Line { points, .. } = mark { Some(points) } else { None });
         format!("{:?}", lines.collect::<Vec<_>>())
     };
     let mut shapes: HashSet<String> =
-        (0..6).map(Some).chain([None]).map(|side| shape(side, Condition::Standing, Trace::Seen)).collect();
-    shapes.extend([Condition::Down, Condition::Dead].map(|condition| shape(Some(0), condition, Trace::Seen)));
-    shapes.extend([Trace::Remembered, Trace::Pinned].map(|trace| shape(Some(0), Condition::Standing, trace)));
+        (0..6).map(Some).chain([None]).map(|side| shape(side, Condition::Standing, RingKind::Seen)).collect();
+    shapes.extend([Condition::Down, Condition::Dead].map(|condition| shape(Some(0), condition, RingKind::Seen)));
+    shapes.extend([RingKind::Remembered, RingKind::Pinned].map(|trace| shape(Some(0), Condition::Standing, trace)));
     assert_eq!(shapes.len(), 11);
 }
 
 #[test]
 fn the_labels_of_two_hundred_pieces_neither_overlap_nor_leave_the_view() {
-    let plates = plates(&draw(&named(crowd(200).pieces()), &mut Layout::default()));
+    let plates = plates(&draw(&named(crowd(200).pieces()), &mut LabelLayout::default()));
     assert!(plates.len() > 120, "only {} are labelled", plates.len());
     for (index, plate) in plates.iter().enumerate() {
         assert_eq!(plate.union(BOUNDS), BOUNDS);
@@ -109,7 +113,7 @@ fn the_labels_of_two_hundred_pieces_neither_overlap_nor_leave_the_view() {
 
 #[test]
 fn labels_stay_put_when_another_goes_and_comes_back() {
-    let (game, mut layout) = (crowd(200), Layout::default());
+    let (game, mut layout) = (crowd(200), LabelLayout::default());
     let first = draw(&named(game.pieces()), &mut layout);
     for skipped in [1, 0] {
         let later = draw(&named(game.pieces().skip(skipped)), &mut layout);
@@ -127,7 +131,7 @@ fn a_moment_shows_its_dice_and_its_last_word_and_then_goes() {
         Event::Became { piece, condition: Condition::Dead, by: None },
         Event::Outcome { piece: Some(piece), verdict: rules::Verdict::Hit, word: "Hit".to_owned() },
     ];
-    let at = |age| draw(Overlay::new().moment(&game, &events, age), &mut Layout::default());
+    let at = |age| draw(Overlay::new().moment(&game, &events, age), &mut LabelLayout::default());
     let settled = at(Overlay::SETTLED);
     assert_eq!(texts(&settled).iter().map(|(text, _)| *text).collect::<Vec<_>>(), ["9", "+2 = 16", "damage", "KILLED"]);
     assert_eq!(plates(&settled).iter().filter(|plate| plate.size()[0] < 8.0).count(), 5, "the d6's pips");

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
+use rules::MarkChecker;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -45,7 +46,7 @@ impl Header {
 pub(super) struct Unreadable<'a> {
     pub(super) number: usize,
     pub(super) row: &'a [u8],
-    column: usize,
+    cause: String,
 }
 
 /// Transactions that are not in the log, although a later one is.
@@ -95,17 +96,18 @@ impl<'a> Contents<'a> {
             sound_length: bytes.len(),
         };
         let mut transactions = BTreeMap::new();
+        let mut marks = MarkChecker::default();
         for (row, number) in rows.filter(|(row, _)| !row.trim_ascii().is_empty()) {
-            match serde_json::from_slice::<Line>(row) {
+            match read_line(row, &mut marks) {
                 Ok(line) => {
-                    for id in line.record.transaction_ids() {
-                        transactions.entry(id.0).or_insert(number);
+                    for transaction in line.record.transactions() {
+                        transactions.entry(transaction.id.0).or_insert(number);
                     }
                     contents.push(line, row);
                 }
                 // A write that was cut short was never reported as done.
                 Err(_) if !row.ends_with(b"\n") => contents.sound_length -= row.len(),
-                Err(cause) => contents.unreadable.push(Unreadable { number, row, column: cause.column() }),
+                Err(cause) => contents.unreadable.push(Unreadable { number, row, cause }),
             }
         }
         if !has_header && contents.lines.is_empty() {
@@ -135,7 +137,7 @@ impl<'a> Contents<'a> {
         let (line, cause) = if !self.has_header {
             (1, "its header cannot be read".to_owned())
         } else if let Some(first) = self.unreadable.first() {
-            (first.number, format!("it cannot be read beyond column {}", first.column))
+            (first.number, first.cause.clone())
         } else if let Some(gap) = self.gaps.iter().find(|gap| !gap.is_known) {
             (gap.between.end, format!("transaction {} is missing before this line", gap.ids.start))
         } else {
@@ -143,6 +145,13 @@ impl<'a> Contents<'a> {
         };
         Err(Error::Damaged { path: path.to_owned(), line, cause, readable: self.lines.len() })
     }
+}
+
+fn read_line(row: &[u8], marks: &mut MarkChecker) -> Result<Line, String> {
+    let line: Line =
+        serde_json::from_slice(row).map_err(|cause| format!("it cannot be read beyond column {}", cause.column()))?;
+    line.record.events().try_for_each(|event| marks.check(event)).map_err(|why| why.to_string())?;
+    Ok(line)
 }
 
 /// Transactions are numbered from 0 with none left out. `lines` has the line of each that is there.

@@ -24,12 +24,12 @@ impl Fight {
     fn play(&mut self, orders: &str) {
         let mut script = Script::new(Document::new("orders", &orders.replace(" / ", "\n")));
         while let Some(step) = script.next_step(self.battle.referee(), self.battle.game()).unwrap() {
-            let command = match step {
-                Step::Act { action, replies } => Command::Settle { action, replies },
-                Step::Edit { caption, events } => Command::Edit { caption, events },
+            let done = match step {
+                Step::Act { action, replies } => self.battle.run(Command::Settle { action, replies }),
+                Step::Edit { caption, events } => self.battle.log_events(caption, events),
                 other => panic!("{other:?}"),
             };
-            self.battle.run(command).unwrap_or_else(|why| panic!("{}", script.problem(why)));
+            done.unwrap_or_else(|why| panic!("{}", script.problem(why)));
         }
     }
 

@@ -1,4 +1,4 @@
-use brikscope_battle::{Binding, Command, Footing, Observation, Whereabouts};
+use brikscope_battle::{Binding, Command, Observation, SourceKind, Whereabouts};
 use rules::{Event, Mount, Order, PieceId, verbs};
 use tabletop::{Degrees, Inches, Offset, Point, Presence, Reach, TagId};
 
@@ -20,7 +20,7 @@ fn a_piece_is_measured_at_its_feet_and_a_move_is_logged_once_it_is_still() {
 fn a_photograph_needs_no_waiting() {
     let mut table = Table::new();
     table.slide(ANN, -3.0, 0.0);
-    table.battle.observe(&table.tags, Footing::Photograph);
+    table.battle.observe_tags(&table.tags, SourceKind::Photograph);
     assert_eq!(table.moves(), 1);
 }
 

@@ -184,3 +184,26 @@ fn the_log_the_lock_and_salvage_follow_no_link() {
     assert!(Battle::read(folder.path()).is_err() && Battle::open(folder.path()).is_err());
     assert!(fs::read(notes).unwrap() == log && !absent.exists());
 }
+
+#[test]
+fn a_mark_of_the_wrong_shape_is_damage_and_never_a_default() {
+    let folder = harmed(|lines| {
+        let marked = position(lines, "\"mark\":\"contenders\"");
+        lines[marked] = lines[marked].replace("\"contenders\",\"value\":[0,1]", "\"contenders\",\"value\":\"all\"");
+    });
+    let refusal = Battle::read(folder.path()).err().unwrap().to_string();
+    assert!(refusal.contains("the mark \"contenders\" has the wrong shape"), "{refusal}");
+    assert!(salvaged(&folder).1.starts_with("Line "));
+}
+
+#[test]
+fn a_second_house_rule_file_makes_a_log_of_version_2() {
+    let mut table = Table::new();
+    let mut settings = table.battle.game().settings().clone();
+    for (file, version) in [("# One", 1), ("# Two", 2)] {
+        settings.house_rules.push(file);
+        table.run(Command::Agree { settings: settings.clone(), sides: Vec::new() });
+        let log = fs::read_to_string(table.folder.path().join(LOG_FILE)).unwrap();
+        assert!(log.lines().next().unwrap().contains(&format!("\"version\":{version}")));
+    }
+}

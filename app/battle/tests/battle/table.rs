@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use brikscope_battle::{Battle, Binding, Command, Footing, Origin};
+use brikscope_battle::{Battle, Binding, Command, Origin, SourceKind};
 use rules::{Army, Design, Mount, Order, PieceId, Placement, Recruit, Settings, SideId, verbs};
 use tabletop::{Degrees, Inches, Point, Pose, Sighting, TagId};
 use tempfile::TempDir;
@@ -74,7 +74,7 @@ impl Table {
     pub(crate) fn watch(&mut self, seconds: f64) {
         for _ in 0..(seconds * 10.0) as u32 {
             self.battle.advance_to(self.battle.now() + Duration::from_millis(100));
-            self.battle.observe(&self.tags, Footing::Video);
+            self.battle.observe_tags(&self.tags, SourceKind::Video);
         }
     }
 

@@ -50,10 +50,7 @@ fn a_rename_carries_into_old_captions_and_a_typed_caption_stays_text() {
     let mut table = Table::new();
     table.play(shot());
     let id = table.battle.undoable().unwrap().id;
-    table.run(Command::Edit {
-        caption: "Renamed".into(),
-        events: vec![Event::Renamed { piece: ANN, name: "Zoë {#7}".into() }],
-    });
+    table.battle.log_events("Renamed".into(), vec![Event::Renamed { piece: ANN, name: "Zoë {#7}".into() }]).unwrap();
     let story = |table: &Table| table.battle.history().find(|one| one.id == id).unwrap().story(table.battle.game());
     assert!(story(&table).starts_with("Zoë {#7} "), "{}", story(&table));
     table.run(Command::Caption { id, text: "{#1} and {##2}".into() });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use battle::{Footing, Rig};
+use battle::{Rig, SourceKind};
 use vision::{Feed, FeedState, FeedStatus, Frame};
 
 use super::tracking::FrameSet;
@@ -26,7 +26,7 @@ const FALLING_BEHIND: &str =
 struct Cameras {
     rig: Arc<Rig>,
     feeds: Vec<Feed>,
-    kind: Footing,
+    kind: SourceKind,
     /// Whether the tracking thread has had frames from them.
     has_sent: bool,
     /// When each file was first found to have ended.
@@ -118,14 +118,14 @@ impl Capture<'_> {
             return self.footage.finish();
         }
         // Photographs are kept as stills, which an export shows in the same way.
-        let is_video = self.cameras.as_ref().is_some_and(|cameras| cameras.kind == Footing::Video);
+        let is_video = self.cameras.as_ref().is_some_and(|cameras| cameras.kind == SourceKind::Video);
         let (Some(frame), true) = (frame, is_video) else { return Ok(()) };
         let state = self.shared.state();
         let (keep, mask) = (state.health.keep, state.mask.clone());
         drop(state);
         let Some(kept) = keep.of(frame, mask.as_ref()) else { return self.footage.skip(frame.time()) };
-        if let Some(take) = self.footage.push(&kept)? {
-            self.shared.log_take(frame.time(), take);
+        if let Some(record) = self.footage.push(&kept)? {
+            self.shared.log_camera_record(frame.time(), record);
         }
         if self.footage.is_falling_behind() {
             self.shared.state().health.trouble.get_or_insert_with(|| FALLING_BEHIND.to_owned());
@@ -145,7 +145,7 @@ impl Capture<'_> {
                 Some(Picture { frame, camera: None, serial: self.serial, keep: Keep::default(), mask: None });
         }
         let is_starting =
-            feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.kind == Footing::Photograph;
+            feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.kind == SourceKind::Photograph;
         let others_lead = feeds.first().is_some_and(|first| first.state == FeedState::Ended)
             && feeds.iter().any(|feed| feed.state == FeedState::Running);
         if let Some(shown) = &state.picture

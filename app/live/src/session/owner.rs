@@ -1,15 +1,15 @@
 //! The one thread that changes the battle. It alone waits for the log to reach the disk.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
-use std::sync::{Arc, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use battle::{Battle, Error};
 
 use super::Shared;
 
-/// How soon a log that could not be written is tried again, if no change comes first.
-const SAVE_RETRY: Duration = Duration::from_millis(50);
+/// How soon a log that could not be written is tried again.
+const SAVE_RETRY: Duration = Duration::from_secs(2);
 
 type Outcome = Result<(), Error>;
 type Change = Box<dyn FnOnce(&mut Battle) -> Outcome + Send>;
@@ -63,28 +63,28 @@ impl Shared {
     }
 }
 
-pub(super) fn run(shared: &Shared, messages: &Receiver<Message>) {
+pub(super) fn run(shared: &Shared, mut battle: Battle, messages: &Receiver<Message>) {
+    let mut last_retry = Instant::now();
     loop {
         let message = messages.recv_timeout(SAVE_RETRY);
-        let mut battle = shared.battle.lock().unwrap_or_else(PoisonError::into_inner);
         battle.advance_to(shared.now());
-        match message {
+        if last_retry.elapsed() >= SAVE_RETRY {
+            last_retry = Instant::now();
+            battle.save();
+        }
+        let must_wake = match message {
             Ok(Message::Change { change, reply, is_awaited }) => {
                 let outcome = change(&mut battle);
                 let is_new = publish(shared, &mut battle);
                 // The sender need not wait for the outcome.
                 reply.send(outcome).ok();
-                if is_new || is_awaited {
-                    (shared.wake)();
-                }
+                is_new || is_awaited
             }
-            Err(RecvTimeoutError::Timeout) => {
-                battle.save();
-                if publish(shared, &mut battle) {
-                    (shared.wake)();
-                }
-            }
+            Err(RecvTimeoutError::Timeout) => publish(shared, &mut battle),
             Ok(Message::Close) | Err(RecvTimeoutError::Disconnected) => return,
+        };
+        if must_wake {
+            (shared.wake)();
         }
     }
 }

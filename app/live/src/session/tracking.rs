@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
-use battle::{Footing, Rig};
+use battle::{Rig, SourceKind};
 use media::MaskedFrame;
 use tabletop::Sighting;
 use vision::{FeedState, Frame};
@@ -19,12 +19,12 @@ const SILENCE: Duration = Duration::from_millis(250);
 pub(super) struct FrameSet {
     pub(super) rig: Arc<Rig>,
     pub(super) frames: Vec<Option<Frame>>,
-    pub(super) kind: Footing,
+    pub(super) kind: SourceKind,
 }
 
 pub(super) fn run(shared: &Shared) {
     let mut tracking: Option<(Arc<Rig>, BattleTracker)> = None;
-    let mut last: Option<(Vec<Sighting>, Footing)> = None;
+    let mut last: Option<(Vec<Sighting>, SourceKind)> = None;
     loop {
         let is_idle =
             |state: &mut SharedState| state.frame_set.is_none() && state.wanted_still.is_none() && !state.closing;
@@ -50,7 +50,7 @@ pub(super) fn run(shared: &Shared) {
             (None, Some((sightings, kind))) => {
                 let (sightings, kind) = (if is_fed { sightings.clone() } else { Vec::new() }, *kind);
                 let observed = shared.change(move |battle| {
-                    battle.observe(&sightings, kind);
+                    battle.observe_tags(&sightings, kind);
                     Ok(())
                 });
                 shared.check(observed.wait());
@@ -98,7 +98,7 @@ fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> 
 
 fn keep_still(shared: &Shared, frame: &MaskedFrame) {
     match save_still(&shared.snapshot(), frame) {
-        Ok(take) => shared.check(shared.log_take(shared.now(), take).wait()),
+        Ok(record) => shared.check(shared.log_camera_record(shared.now(), record).wait()),
         Err(error) => shared.report(error),
     }
 }

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use battle::overlay::{Drawing, Mark, Rect};
+use battle::overlay::{Drawing, Primitive, Rect};
 use calibration::PictureSize;
 use vello_cpu::TargetInit;
 use vello_cpu::color::AlphaColor;
@@ -43,7 +43,7 @@ impl OverlayLayer {
 
     /// Makes the film show `drawing`, and says whether that changed it.
     pub(crate) fn draw(&mut self, drawing: Drawing, painter: &mut Painter) -> bool {
-        let changed = differences(&self.drawing.marks, &drawing.marks)
+        let changed = differences(&self.drawing.primitives, &drawing.primitives)
             .into_iter()
             .map(|mark| painter.reach(mark))
             .reduce(Rect::union);
@@ -65,7 +65,8 @@ impl OverlayLayer {
         pixels.resize(pixels.len().max(columns.len() * rows.len() * 4), 0);
         let used = &mut pixels[..columns.len() * rows.len() * 4];
         let near = changed.grown(BLOCK as f32);
-        let marks: Vec<&Mark> = self.drawing.marks.iter().filter(|mark| painter.reach(mark).overlaps(near)).collect();
+        let marks: Vec<&Primitive> =
+            self.drawing.primitives.iter().filter(|mark| painter.reach(mark).overlaps(near)).collect();
         let size = PictureSize::new(columns.len() as u32, rows.len() as u32);
         painter.render(
             marks.into_iter(),
@@ -154,7 +155,7 @@ fn runs_of(painted: &[bool], width: usize) -> Vec<Range<usize>> {
 }
 
 /// The marks of either list that are left over when the rest are paired off in order.
-fn differences<'a>(mut old: &'a [Mark], new: &'a [Mark]) -> Vec<&'a Mark> {
+fn differences<'a>(mut old: &'a [Primitive], new: &'a [Primitive]) -> Vec<&'a Primitive> {
     let mut unpaired = Vec::new();
     for mark in new {
         match old.iter().position(|other| other == mark) {

@@ -89,7 +89,7 @@ fn so_do_cards_of_other_sizes_on_letter_paper() {
 fn the_lens_board_is_the_one_that_calibration_looks_for() {
     let pages = rasterised(&Sheets { ids: Ids::default(), guide: false, ..kit(Paper::Letter) });
     let mut calibration = LensCalibration::new(Board::PRINTED);
-    calibration.add(&pages[0]);
+    calibration.add_photo(&pages[0]);
     assert_eq!((pages.len(), calibration.covered().count()), (1, 6 * 8));
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use battle::overlay::{Colour, Layout, Overlay};
+use battle::overlay::{Colour, LabelLayout, Overlay};
 use calibration::PictureSize;
 use image::RgbImage;
 use image::buffer::ConvertBuffer;
@@ -150,7 +150,7 @@ impl<'a> Illustrator<'a> {
         framing: Framing,
         overlay: &Overlay,
     ) -> Result<RgbImage, Error> {
-        let drawing = projection.draw(overlay, framing, framing.bounds(), &self.painter, &mut Layout::default());
+        let drawing = projection.draw(overlay, framing, framing.bounds(), &self.painter, &mut LabelLayout::default());
         let Some(picture) = picture else { return Ok(self.painter.picture(&drawing, framing.size, Colour::INK)) };
         let mut picture = picture.framed(framing)?.rgba()?;
         self.painter.paint(&drawing, &mut picture);

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use battle::overlay::Rect;
-use battle::{Battle, Origin, Rig, Take, files};
+use battle::{Battle, CameraRecord, Origin, Rig, files};
 use calibration::{Camera, PictureSize};
 use vision::{Source, SourceError};
 
@@ -82,21 +82,25 @@ impl Recordings {
     pub(crate) fn of(battle: &Battle, whole_picture: bool) -> Self {
         let mut recordings = Self { rigs: battle.rigs().to_vec(), is_whole: whole_picture, ..Self::default() };
         if !whole_picture && battle.camera().is_none() {
-            recordings.notes.extend(battle.reel().first().map(|_| NO_TABLE.to_owned()));
+            recordings.notes.extend(battle.camera_records().first().map(|_| NO_TABLE.to_owned()));
             return recordings;
         }
         // Version 0.1.0 could use a name again once its file had gone. The file is then the later one's.
-        let last_uses: BTreeMap<&str, usize> =
-            battle.reel().iter().enumerate().filter_map(|(index, (_, take))| Some((take.file()?, index))).collect();
+        let last_uses: BTreeMap<&str, usize> = battle
+            .camera_records()
+            .iter()
+            .enumerate()
+            .filter_map(|(index, (_, take))| Some((take.file()?, index)))
+            .collect();
         let mut lost_stills = Vec::new();
-        for (index, (time, take)) in battle.reel().iter().enumerate() {
+        for (index, (time, take)) in battle.camera_records().iter().enumerate() {
             let found = |name: &str| {
                 let path = files::inside(battle.folder(), name)?;
                 Ok::<_, files::Error>((path.is_file() && last_uses.get(name) == Some(&index)).then_some(path))
             };
             match take {
-                Take::Camera(camera) => recordings.cameras.push((*time, Camera::clone(camera))),
-                Take::Footage(name) => match found(name) {
+                CameraRecord::Camera(camera) => recordings.cameras.push((*time, Camera::clone(camera))),
+                CameraRecord::Footage(name) => match found(name) {
                     Ok(Some(path)) => recordings.add_footage(name, path, *time),
                     Ok(None) => recordings
                         .notes
@@ -105,7 +109,7 @@ impl Recordings {
                         recordings.notes.push(format!("Stills and maps stand in for the footage {name}: {error}."))
                     }
                 },
-                Take::Still(name) => match found(name) {
+                CameraRecord::Still(name) => match found(name) {
                     Ok(Some(path)) if is_sound_still(&path) => {
                         recordings.stills.push(Still { path, time: *time, poses: recordings.cameras.len() });
                     }

@@ -193,7 +193,7 @@ mod tests {
                 _ => Event::Outcome { piece: None, verdict: Verdict::Miss, word: "Miss".to_owned() },
             };
             battle.advance_to(Duration::from_secs(count * 30));
-            battle.run(Command::Edit { caption: format!("Shot {count}").into(), events: vec![event] }).unwrap();
+            battle.log_events(format!("Shot {count}").into(), vec![event]).unwrap();
         }
         battle.run(Command::StarAt { time: Duration::from_secs(399 * 30 + 5), on: true }).unwrap();
         let story = Story::new(&battle, Recordings::default()).unwrap();

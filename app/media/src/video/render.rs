@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use battle::files::{Output, Written};
-use battle::overlay::{Colour, Layout, Rect};
+use battle::overlay::{Colour, LabelLayout, Rect};
 use calibration::PictureSize;
 
 use super::graphics::{Graphics, room};
@@ -126,7 +126,7 @@ struct FrameRenderer<'a> {
     player: BackdropReader,
     stage: SceneBuilder,
     painter: Painter,
-    layout: Layout,
+    layout: LabelLayout,
     layer: OverlayLayer,
     /// The projection that frames a segment, for that segment and a size of picture.
     steady: Option<((usize, Option<PictureSize>), Projection)>,

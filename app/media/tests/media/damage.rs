@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use battle::Take;
+use battle::CameraRecord;
 use brikscope_media::{CLOSE_UPS, Request};
 
 use crate::skirmish::{Skirmish, grey, seconds};
@@ -63,7 +63,7 @@ fn footage_that_is_cut_short_or_has_a_hole_is_named() {
 fn a_name_that_the_log_uses_twice_is_the_later_recordings() {
     let mut skirmish = Skirmish::new();
     skirmish.film_for(0.0, 1);
-    skirmish.battle.log_take(seconds(50.0), Take::Footage("footage/0.mp4".into()));
+    skirmish.battle.log_camera_record(seconds(50.0), CameraRecord::Footage("footage/0.mp4".into()));
     assert!(report(&skirmish).0.contains("footage/0.mp4 is missing"));
 }
 
@@ -85,10 +85,10 @@ fn nothing_outside_the_battle_is_shown_through_a_link_a_path_or_a_playlist() {
     fs::write(in_battle(&skirmish, "list.mp4"), format!("ffconcat version 1.0\nfile '{}'\n", video.display())).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(in_battle(&skirmish, "pipe")).status().unwrap().success());
     for name in ["linked.jpg", "stills/private.jpg", "../outside/private.jpg", picture.to_str().unwrap(), "pipe"] {
-        skirmish.battle.log_take(seconds(0.0), Take::Still(name.into()));
+        skirmish.battle.log_camera_record(seconds(0.0), CameraRecord::Still(name.into()));
     }
     for name in ["list.mp4", video.to_str().unwrap(), &format!("file:{}", video.display()), "pipe"] {
-        skirmish.battle.log_take(seconds(0.0), Take::Footage(name.into()));
+        skirmish.battle.log_camera_record(seconds(0.0), CameraRecord::Footage(name.into()));
     }
     skirmish.shoot(1.0, false);
 

@@ -78,7 +78,7 @@ mod killed {
     use std::process::{Command, Stdio};
     use std::{env, thread};
 
-    use battle::{Battle, Take};
+    use battle::{Battle, CameraRecord};
     use tempfile::TempDir;
 
     use super::*;
@@ -89,7 +89,7 @@ mod killed {
     fn record_for_ever(folder: &Path) {
         let mut skirmish = Skirmish::within(&folder.join("battle"), TempDir::new_in(folder).unwrap());
         let mut recorder = Recorder::start_lossless(&folder.join("battle/footage.mp4"), SIZE).unwrap();
-        skirmish.battle.log_take(seconds(0.0), Take::Footage("footage.mp4".into()));
+        skirmish.battle.log_camera_record(seconds(0.0), CameraRecord::Footage("footage.mp4".into()));
         skirmish.shoot(2.0, true);
         for time in (0..900).map(|count| f64::from(count) / 30.0) {
             recorder.push(&grey(level_at(time), seconds(0.0)), seconds(time));

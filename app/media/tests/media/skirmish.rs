@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use battle::{Battle, Binding, Command, Footing, Take, TransactionId};
+use battle::{Battle, Binding, CameraRecord, Command, SourceKind, TransactionId};
 use brikscope_media::{Exported, MaskedFrame, Recorder, Request, Style};
 use calibration::{Camera, PictureSize};
 use rules::{
@@ -59,7 +59,7 @@ impl Skirmish {
 
     pub(crate) fn within(path: &Path, folder: TempDir) -> Self {
         let mut skirmish = Self { battle: Battle::create(path, Settings::new("freeplay"), 1).unwrap(), folder };
-        skirmish.battle.log_take(Duration::ZERO, Take::Camera(Box::new(camera())));
+        skirmish.battle.log_camera_record(Duration::ZERO, CameraRecord::Camera(Box::new(camera())));
         let side = |(id, name): (u8, &str)| Event::Side {
             id: SideId(id),
             side: Side { name: name.into(), ..Side::default() },
@@ -83,7 +83,7 @@ impl Skirmish {
 
     pub(crate) fn happen(&mut self, time: f64, caption: &str, events: Vec<Event>) -> TransactionId {
         self.battle.advance_to(seconds(time));
-        self.battle.run(Command::Edit { caption: caption.into(), events }).unwrap();
+        self.battle.log_events(caption.into(), events).unwrap();
         self.battle.history().next_back().unwrap().id
     }
 
@@ -101,7 +101,7 @@ impl Skirmish {
         }
         let pose = Pose { at: SPOTS[0].stepped(Degrees(0.0), Inches(inches)), heading: Degrees(90.0) };
         let sighting = Sighting::seen(binding.tag, pose, Inches(0.1));
-        self.battle.observe(&[sighting], Footing::Photograph);
+        self.battle.observe_tags(&[sighting], SourceKind::Photograph);
     }
 
     /// Ann shoots Bob, with one chance in four of a kill.
@@ -156,7 +156,7 @@ impl Skirmish {
         let mut recorder = Recorder::start_lossless(&path, SIZE).unwrap();
         times.into_iter().for_each(|time| recorder.push(&grey(level_at(start + time), Duration::ZERO), seconds(time)));
         recorder.finish().unwrap();
-        self.battle.log_take(seconds(start), Take::Footage(name));
+        self.battle.log_camera_record(seconds(start), CameraRecord::Footage(name));
         path
     }
 
@@ -168,7 +168,7 @@ impl Skirmish {
     pub(crate) fn photograph(&mut self, time: f64, level: u8) {
         let name = format!("stills/{time}.jpg");
         brikscope_media::save_still(&self.battle.folder().join(&name), &grey(level, Duration::ZERO)).unwrap();
-        self.battle.log_take(seconds(time), Take::Still(name));
+        self.battle.log_camera_record(seconds(time), CameraRecord::Still(name));
     }
 
     /// Exports whole pictures, in which each pixel is where [`camera`] puts it.

@@ -109,7 +109,7 @@ fn with_footage_missing_stills_and_then_the_map_stand_in_and_a_note_says_so() {
     assert!((backdrop(&shot) - 150).abs() <= 3 && shows(&shot, along_the_shot()[0], is_shot_line));
 
     fs::write(skirmish.battle.folder().join("stills/0.jpg"), "not a picture").unwrap();
-    skirmish.battle.log_take(seconds(0.0), battle::Take::Still("../outside.jpg".into()));
+    skirmish.battle.log_camera_record(seconds(0.0), battle::CameraRecord::Still("../outside.jpg".into()));
     brikscope_media::save_still(&skirmish.path("outside.jpg"), &crate::skirmish::grey(9, seconds(0.0))).unwrap();
     let exported = skirmish.export(&Request { report: Some(skirmish.path("report")), ..Request::default() });
     assert!(exported.notes[1].starts_with("2 of the stills"), "{:?}", exported.notes);

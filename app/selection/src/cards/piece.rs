@@ -110,7 +110,7 @@ fn unoffered_orders(play: &PlayState, piece: &Piece, selection: &Selection) -> V
     }
     if piece.is_alive() && play.game().turn().has_begun() && play.info.to_aim.is_none() && !is_offered(verbs::ATTACK) {
         let attack = AvailableOrder::new("Attack", Order::new(verbs::ATTACK).by(piece.id), Aim::Enemy);
-        buttons.push(order("Attack anyway", "Whatever the rules say", Request::Take(attack)));
+        buttons.push(order("Attack anyway", "Whatever the rules say", Request::Choose(attack)));
     }
     buttons
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use battle::files::OutputSet;
-use battle::overlay::{Colour, Look, Overlay, Pen, ring_radius};
+use battle::overlay::{Colour, Overlay, Pen, RingStyle, ring_radius};
 use battle::{Battle, Command, Whereabouts};
 use egui::{ProgressBar, Sides, Ui};
 use live::Picture;
@@ -155,7 +155,7 @@ fn ghosts(battle: &Battle, back: &[&Piece], away: &[&Piece]) -> Overlay {
     let (game, mut overlay) = (battle.game(), Overlay::new());
     overlay.table_edge(game.settings().table).terrain(game).terrain_names(game);
     for body in game.pieces().filter(|piece| !piece.is_alive() && piece.aboard.is_none()) {
-        overlay.piece(body, Look::default());
+        overlay.piece(body, RingStyle::default());
     }
     for (piece, centre) in back.iter().filter_map(|piece| Some((piece, piece.at()?))) {
         let ring = Shape::Ring { centre, radius: ring_radius(piece) + Inches(0.1) };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use battle::files::{OutputSet, Written};
-use battle::overlay::{Look, Overlay};
+use battle::overlay::{Overlay, RingStyle};
 use battle::{Battle, Command};
 use egui::Ui;
 use media::MaskedFrame;
@@ -33,7 +33,7 @@ impl PackUp {
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
         if let Some(folder) = shell.after_reply(&mut self.packing) {
             session.set_recording(false);
-            session.keep_still().ok();
+            session.keep_still();
             let photo = session.picture().and_then(|picture| picture.kept());
             let work = move |_: &_| {
                 keep(&folder, photo.as_ref()).map_err(|why| format!("the battle is saved, but {why}").into())
@@ -53,7 +53,7 @@ impl PackUp {
         }
         forms::side_panel(ui, "pack", |ui| self.panel(ui, shell, battle));
         let shown = forms::centre(ui, |ui| self.view.show(ui, battle, session.picture().as_ref()));
-        self.view.paint(&shown, &Overlay::of(battle.game(), battle.referee(), |_| Look::default()));
+        self.view.paint(&shown, &Overlay::of(battle.game(), battle.referee(), |_| RingStyle::default()));
     }
 
     fn panel(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) {

@@ -148,7 +148,7 @@ impl Play {
             Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell),
             Effect::Open(Link::Replay) => self.leave(Route::Replay, shell),
             Effect::CloseIn(point) => self.table.close_in(point),
-            Effect::KeepStill => _ = session.keep_still(),
+            Effect::KeepStill => session.keep_still(),
         }
     }
 

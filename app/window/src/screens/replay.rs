@@ -10,7 +10,7 @@ use std::time::Duration;
 use battle::{Battle, Command};
 use egui::text::LayoutJob;
 use egui::{Align, Button, Key, Label, Panel, ScrollArea, Ui};
-use media::{Entry, Replay};
+use media::{Replay, ReplayEntry};
 
 use self::export::Export;
 use self::playhead::{Playhead, clock};
@@ -203,14 +203,14 @@ fn subtitle(ui: &mut Ui, text: &str) {
     ui.painter().galley(middle - egui::vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
 }
 
-fn caption_box(ui: &mut Ui, entry: Option<&Entry>) -> Option<Command> {
+fn caption_box(ui: &mut Ui, entry: Option<&ReplayEntry>) -> Option<Command> {
     widgets::section(ui, "Caption: type over it, and every export follows");
     let (id, text) = (entry.map(|entry| entry.id), entry.map_or("", |entry| &entry.text));
     let text = ui.push_id(id.map(|id| id.0), |ui| widgets::edit_box(ui, "Caption", text, f32::INFINITY)).inner?;
     Some(Command::Caption { id: id?, text })
 }
 
-fn line(ui: &mut Ui, entry: &Entry, is_current: bool) -> egui::Response {
+fn line(ui: &mut Ui, entry: &ReplayEntry, is_current: bool) -> egui::Response {
     let text = match entry.kind {
         media::Happening::Turn => theme::strong(&entry.text),
         media::Happening::Kill => egui::RichText::new(&entry.text).color(theme::BAD),

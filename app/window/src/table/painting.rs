@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use battle::overlay::{self, Colour, Drawing, Layout, Mark, Overlay, Spot, Viewport};
+use battle::overlay::{self, Colour, Drawing, LabelLayout, Overlay, Primitive, Spot, Viewport};
 use egui::epaint::{TessellationOptions, Tessellator};
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke};
 
@@ -22,7 +22,7 @@ pub(crate) fn paint_drawing(painter: &Painter, drawing: Drawing) {
 /// An overlay on a view. It is laid out again only when it or the view changes.
 #[derive(Default)]
 pub(crate) struct Painting {
-    layout: Layout,
+    layout: LabelLayout,
     baked: Baked,
     /// What `baked` was made from, with the pixels to a point.
     source: Option<(Overlay, Mapping, f32)>,
@@ -76,21 +76,23 @@ impl Baked {
         let options = TessellationOptions { prerasterized_discs: false, ..TessellationOptions::default() };
         let mut tessellator = Tessellator::new(painter.pixels_per_point(), options, [1, 1], Vec::new());
         let (mut mesh, mut words) = (Mesh::default(), Vec::new());
-        for mark in drawing.marks {
+        for mark in drawing.primitives {
             match mark {
-                Mark::Fill { points, colour: fill } => add_fill(&mut mesh, &points, colour(fill)),
-                Mark::Line { points, closed, width, colour: ink } => {
+                Primitive::Fill { points, colour: fill } => add_fill(&mut mesh, &points, colour(fill)),
+                Primitive::Line { points, closed, width, colour: ink } => {
                     let (points, stroke) =
                         (points.into_iter().map(Pos2::from).collect(), Stroke::new(width, colour(ink)));
                     let line = if closed { Shape::closed_line(points, stroke) } else { Shape::line(points, stroke) };
                     tessellator.tessellate_shape(line, &mut mesh);
                 }
-                Mark::Plate { rect, radius, colour: fill } => {
+                Primitive::Plate { rect, radius, colour: fill } => {
                     let rect = Rect::from_min_max(rect.min.into(), rect.max.into());
                     let plate = egui::epaint::RectShape::filled(rect, radius, colour(fill)).with_round_to_pixels(false);
                     tessellator.tessellate_rect(&plate, &mut mesh);
                 }
-                Mark::Text { centre, text, size, colour: ink } => words.push((centre.into(), text, size, colour(ink))),
+                Primitive::Text { centre, text, size, colour: ink } => {
+                    words.push((centre.into(), text, size, colour(ink)))
+                }
             }
         }
         Self { mesh: Arc::new(mesh), words }

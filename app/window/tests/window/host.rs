@@ -63,10 +63,10 @@ impl House {
 /// A battle in `folder` that these `orders` have set up, with seeded dice.
 pub(crate) fn scripted(folder: &Path, rules: &str, orders: &str) -> Battle {
     let mut battle = Battle::create(folder, rules::Settings::new(rules), 7).unwrap();
-    let mut deaf = |_: &Battle, _: live::News<'_>| Ok(());
-    let mut director = live::Director::new(&mut battle, &mut deaf);
-    director.run(text::Document::new("the test's orders", orders), folder).unwrap();
-    director.finish().unwrap();
+    let mut deaf = |_: &Battle, _: live::RunEvent<'_>| Ok(());
+    let mut runner = live::ScriptRunner::new(&mut battle, &mut deaf);
+    runner.run(text::Document::new("the test's orders", orders), folder).unwrap();
+    runner.finish().unwrap();
     battle
 }
 

@@ -19,7 +19,11 @@ fn files(house: &House, folder: &str) -> Vec<PathBuf> {
 /// Waits until the share of the room that the newest still shows is as `expected`.
 fn expect_still(host: &mut Player, house: &House, expected: impl Fn(f64) -> bool) {
     let is_logged = |still: &&PathBuf| {
-        house.battle().reel().iter().any(|(_, take)| matches!(take, battle::Take::Still(name) if still.ends_with(name)))
+        house
+            .battle()
+            .camera_records()
+            .iter()
+            .any(|(_, take)| matches!(take, battle::CameraRecord::Still(name) if still.ends_with(name)))
     };
     let newest = || files(house, "stills").iter().rfind(is_logged).map(|still| room::share_in(still));
     host.wait_until("the still", |_| newest().is_some_and(&expected));

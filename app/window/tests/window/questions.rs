@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use battle::{Battle, Command, LOG_FILE, Rig, RigCamera, Take};
+use battle::{Battle, CameraRecord, Command, LOG_FILE, Rig, RigCamera};
 use brikscope_window::Start;
 use calibration::Table;
 
@@ -119,7 +119,7 @@ fn no_way_out_of_a_battles_folder_is_taken_unasked() {
         if is_asked {
             player.click("Go on without it");
             player.expect("The camera is lost");
-            assert!(Battle::read(&battle).unwrap().reel().is_empty());
+            assert!(Battle::read(&battle).unwrap().camera_records().is_empty());
         } else {
             sees_table(&mut player, &battle);
         }
@@ -130,7 +130,14 @@ fn no_way_out_of_a_battles_folder_is_taken_unasked() {
 fn a_battle_that_was_closed_while_recording_offers_to_go_on() {
     let (house, (address, _)) = (House::new(), phone());
     let (home, battle) = (house.path("home"), naming(&house, &address));
-    let filmed = || Battle::read(&battle).unwrap().reel().iter().filter(|it| matches!(it.1, Take::Footage(_))).count();
+    let filmed = || {
+        Battle::read(&battle)
+            .unwrap()
+            .camera_records()
+            .iter()
+            .filter(|it| matches!(it.1, CameraRecord::Footage(_)))
+            .count()
+    };
     let mut player = open(&home, &battle);
     player.click("Open it");
     sees_table(&mut player, &battle);

@@ -1,6 +1,6 @@
 //! Steadiness and time on the clips.
 
-use brikscope_scenes::{Holding, Score};
+use brikscope_scenes::{ClipScore, Score};
 use vision::{Source, SourceSpec};
 
 use crate::detectors::Detector;
@@ -30,7 +30,7 @@ pub(crate) fn report(name: &str, peers: &mut [Detector]) {
             track.push(markers(&report));
         }
     });
-    let (frames, holding) = (track.len() as f64, Holding::of(&stage.truth, &track));
+    let (frames, holding) = (track.len() as f64, ClipScore::of(&stage.truth, &track));
     println!(
         "\n{name}: held once shown {:.1}%, jitter p95 {:.3} in, right again within {} frames, {} false ids",
         100.0 * holding.held_once_shown.ratio(),

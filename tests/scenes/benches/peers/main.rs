@@ -23,7 +23,7 @@ fn main() {
     detectors.push(detectors::ours());
     stills::compare(&mut detectors);
     stills::fused();
-    stills::hardships();
+    stills::degradations();
     photographs::report(&mut detectors);
     photographs::layouts();
     for clip in ["clip-moves", "clip-bump"] {

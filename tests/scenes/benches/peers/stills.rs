@@ -1,6 +1,6 @@
 //! Recall, errors and time on the ray-traced stills.
 
-use brikscope_scenes::{Hardship, Score, Share};
+use brikscope_scenes::{Degradation, Score, Share};
 use vision::Tracker;
 
 use crate::detectors::Detector;
@@ -102,14 +102,14 @@ pub(crate) fn fused() {
 }
 
 /// Prints the figures for one still through worse cameras.
-pub(crate) fn hardships() {
+pub(crate) fn degradations() {
     let Some(stage) = Stage::open("heights-1080p") else { return };
     println!("\n| heights-1080p with | Pieces found | Range error p95, in | Within `error` | Median `error`, in |");
     println!("{}|", "|---".repeat(5));
-    for hardship in Hardship::all() {
-        let mut tracker = Tracker::new(hardship.misstate(&stage.table), vec![Some(stage.lens.clone())]);
-        let score = Score::of(&stage.truth, &[markers(&tracker.track(&[hardship.optics.refilm(&stage.frame())]))]);
+    for degradation in Degradation::all() {
+        let mut tracker = Tracker::new(degradation.misstate(&stage.table), vec![Some(stage.lens.clone())]);
+        let score = Score::of(&stage.truth, &[markers(&tracker.track(&[degradation.optics.refilm(&stage.frame())]))]);
         let (range, stated) = (score.range.percentile(95), score.stated.percentile(50));
-        println!("| {} | {} | {range:.2} | {} | {stated:.2} |", hardship.name, score.all, score.covered);
+        println!("| {} | {} | {range:.2} | {} | {stated:.2} |", degradation.name, score.all, score.covered);
     }
 }

@@ -10,7 +10,7 @@ const THREE_ABREAST: Inches = Inches(4.5);
 
 /// The free tags in `area`, from left to right.
 pub(super) fn free_tags(battle: &Battle, area: &Outline) -> Vec<Sighting> {
-    let mut tags = battle.strangers();
+    let mut tags = battle.unbound_tags();
     tags.retain(|tag| area.contains(tag.pose.at));
     tags.sort_by(|a, b| a.pose.at.x.0.total_cmp(&b.pose.at.x.0));
     tags

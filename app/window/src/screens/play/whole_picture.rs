@@ -85,7 +85,7 @@ impl WholePictureQuestion {
             if ui.button("Keep all of it").clicked() {
                 self.is_open = false;
                 session.set_keep(keep);
-                session.keep_still().ok();
+                session.keep_still();
             }
             if ui.button("Find the table").clicked() {
                 self.is_open = false;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use battle::Battle;
 use egui::{Button, Ui};
-use media::{Entry, Exported, Request, Style};
+use media::{Exported, ReplayEntry, Request, Style};
 use rules::SideId;
 
 use super::close_ups::CloseUps;
@@ -75,7 +75,7 @@ impl Export {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, entry: Option<&Entry>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, entry: Option<&ReplayEntry>) {
         if self.job.is_running() {
             ui.label(theme::heading("Exporting"));
             widgets::note(ui, "You can go on watching meanwhile.");
@@ -129,9 +129,9 @@ impl Export {
         ui.checkbox(&mut self.style.cover_tags, "Cover tags with the sides' colours");
     }
 
-    fn request(&self, entry: Option<&Entry>) -> Request {
+    fn request(&self, entry: Option<&ReplayEntry>) -> Request {
         let path = |product, name: &str| self.wanted.contains(&product).then(|| self.folder.path().join(name));
-        let clip = |entry: &Entry| Some((entry.id, path(Product::Clip, &format!("clip-{}.mp4", entry.id.0))?));
+        let clip = |entry: &ReplayEntry| Some((entry.id, path(Product::Clip, &format!("clip-{}.mp4", entry.id.0))?));
         Request {
             video: path(Product::Video, "battle.mp4"),
             highlights: path(Product::Highlights, "highlights.mp4"),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use battle::overlay::Overlay;
-use media::Entry;
+use media::ReplayEntry;
 
 /// The longest step between two frames, in seconds, so that a window that was hidden does not leap ahead.
 const LONGEST_STEP: f32 = 0.25;
@@ -46,12 +46,12 @@ impl Playhead {
     }
 
     /// The entry that is on show.
-    pub(super) fn entry(&self, entries: &[Entry]) -> Option<usize> {
+    pub(super) fn entry(&self, entries: &[ReplayEntry]) -> Option<usize> {
         self.stopped_on.filter(|&index| index < entries.len()).or_else(|| current(entries, self.at))
     }
 
     /// Pauses on an entry, late enough for its dice and outcome to be on show.
-    pub(super) fn stop_at(&mut self, entries: &[Entry], index: usize) {
+    pub(super) fn stop_at(&mut self, entries: &[ReplayEntry], index: usize) {
         let Some(entry) = entries.get(index) else { return };
         let next = entries.iter().skip(index).map(|later| later.at).find(|&at| at > entry.at);
         let last_chance = next.map_or(Duration::MAX, |next| next.saturating_sub(Duration::from_millis(1)));
@@ -60,13 +60,13 @@ impl Playhead {
         self.stopped_on = Some(index);
     }
 
-    pub(super) fn step_on(&mut self, entries: &[Entry], length: Duration) {
+    pub(super) fn step_on(&mut self, entries: &[ReplayEntry], length: Duration) {
         let next = self.entry(entries).map_or(0, |index| index + 1);
         self.seek(length);
         self.stop_at(entries, next);
     }
 
-    pub(super) fn step_back(&mut self, entries: &[Entry]) {
+    pub(super) fn step_back(&mut self, entries: &[ReplayEntry]) {
         match self.entry(entries).and_then(|index| index.checked_sub(1)) {
             Some(previous) => self.stop_at(entries, previous),
             None => self.seek(Duration::ZERO),
@@ -75,7 +75,7 @@ impl Playhead {
 }
 
 /// The last entry that has begun by `at`.
-pub(super) fn current(entries: &[Entry], at: Duration) -> Option<usize> {
+pub(super) fn current(entries: &[ReplayEntry], at: Duration) -> Option<usize> {
     entries.partition_point(|entry| entry.at <= at).checked_sub(1)
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use calibration::{Lens, Pixel};
 use egui::Ui;
 use selection::words;
-use vision::{Advice, Board, Frame, LensCalibration, LensFit, Offer};
+use vision::{Board, BoardAdvice, Frame, LensCalibration, LensFit, ViewOutcome};
 
 use super::Preview;
 use super::draft::{DraftCamera, SetupDraft};
@@ -116,12 +116,12 @@ fn from_camera(
     progress: &Progress,
 ) -> Outcome<LensFit> {
     let (mut calibration, mut offered) = (LensCalibration::new(Board::PRINTED), None);
-    while calibration.advice() != Advice::Done && !progress.is_cancelled() {
+    while calibration.advice() != BoardAdvice::Done && !progress.is_cancelled() {
         std::thread::sleep(LOOK_INTERVAL);
         let Some((frame, serial)) = pictures().filter(|(_, serial)| offered != Some(*serial)) else { continue };
         offered = Some(serial);
-        let offer = calibration.offer(&frame);
-        if offer == Offer::Full {
+        let offer = calibration.add_live(&frame);
+        if offer == ViewOutcome::Full {
             break;
         }
         *gathered.lock().unwrap_or_else(PoisonError::into_inner) = Gathered {
@@ -140,7 +140,7 @@ fn from_photos(folder: &Path, mirrored: bool, progress: &Progress) -> Outcome<Le
     for (index, photo) in photos.iter().enumerate().take_while(|_| !progress.is_cancelled()) {
         progress.report(index as f32 / photos.len() as f32, "Finding the board");
         let frame = Frame::read(photo)?;
-        calibration.add(&if mirrored { frame.mirrored() } else { frame });
+        calibration.add_photo(&if mirrored { frame.mirrored() } else { frame });
     }
     solved(&calibration, progress)
 }

@@ -224,7 +224,7 @@ fn a_range_within_the_error_is_too_close_to_call_and_goes_by_the_policy() {
         let mut to = at("Red 1").placement.unwrap();
         (to.pose.at.x, to.error) = (to.pose.at.x + Inches(20.1), Inches(0.3));
         let events = vec![Event::Placed { piece: at("Blue 5").id, to: Some(to) }];
-        battle.run(battle::Command::Edit { caption: "Blue 5 is seen far off".into(), events }).unwrap();
+        battle.log_events("Blue 5 is seen far off".into(), events).unwrap();
         battle
     });
     aim(&mut evening, "Red 1", "Blue 5");

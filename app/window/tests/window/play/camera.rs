@@ -88,9 +88,12 @@ fn a_moment_is_starred_with_a_still_and_the_map_plays_like_the_picture() {
     evening.player.click("Star");
     let battle = evening.battle();
     assert_eq!(battle.stars().len(), 1);
-    let is_kept =
-        |(time, take): &(_, battle::Take)| matches!(take, battle::Take::Still(_)) && *time >= battle.stars()[0];
-    evening.player.wait_until("the still", |_| Battle::read(battle.folder()).unwrap().reel().iter().any(is_kept));
+    let is_kept = |(time, take): &(_, battle::CameraRecord)| {
+        matches!(take, battle::CameraRecord::Still(_)) && *time >= battle.stars()[0]
+    };
+    evening
+        .player
+        .wait_until("the still", |_| Battle::read(battle.folder()).unwrap().camera_records().iter().any(is_kept));
 
     let in_picture = evening.at("Ann");
     evening.player.press(Key::M);

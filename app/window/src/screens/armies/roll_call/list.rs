@@ -70,7 +70,7 @@ impl RollCall {
                 battle.tags().binding(piece.id).is_some() && binding::status(battle, piece).cause.is_none()
             };
             let (seen, free) =
-                (pieces.iter().filter(is_seen).count(), words::counted(battle.strangers().len(), "free tag"));
+                (pieces.iter().filter(is_seen).count(), words::counted(battle.unbound_tags().len(), "free tag"));
             widgets::note(
                 ui,
                 format!("{seen} seen, {free}. Pick a squad to give it tags, or click a free tag to say what it is."),

@@ -1,6 +1,6 @@
 //! The roll call's table: free tags, the marked area, and what a click or a drag means.
 
-use battle::overlay::{Colour, Look, Overlay, Pen, Trace};
+use battle::overlay::{Colour, Overlay, Pen, RingKind, RingStyle};
 use battle::{Battle, Command, Whereabouts};
 use egui::{PointerButton, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use live::{Health, Picture};
@@ -24,7 +24,7 @@ impl RollCall {
         if let Some(pointer) = shown.click() {
             self.click(battle, &shown, pointer);
         }
-        battle.strangers().iter().for_each(|tag| announce(ui, &shown, tag));
+        battle.unbound_tags().iter().for_each(|tag| announce(ui, &shown, tag));
         let overlay = self.overlay(battle, health);
         self.view.paint(&shown, &overlay);
     }
@@ -50,7 +50,7 @@ impl RollCall {
 
     fn click(&mut self, battle: &Battle, shown: &Shown, pointer: Pos2) {
         let gap = |at: Point| shown.mapping.to_table(pointer, at.z).map_or(f64::INFINITY, |it| it.distance(at).0);
-        let tags = battle.strangers().into_iter().filter(|tag| gap(tag.pose.at) <= TAG_RING.0);
+        let tags = battle.unbound_tags().into_iter().filter(|tag| gap(tag.pose.at) <= TAG_RING.0);
         let tag = tags.min_by(|a, b| gap(a.pose.at).total_cmp(&gap(b.pose.at)));
         let is_hit = |piece: &&Piece| {
             piece.aboard.is_none() && piece.at().is_some_and(|at| gap(at) <= battle::overlay::ring_radius(piece).0)
@@ -84,8 +84,8 @@ impl RollCall {
     }
 
     fn overlay(&self, battle: &Battle, health: &Health) -> Overlay {
-        let look = |piece: &Piece| Look {
-            trace: Trace::of(battle.whereabouts(piece.id), has_camera(battle)),
+        let look = |piece: &Piece| RingStyle {
+            trace: RingKind::of(battle.whereabouts(piece.id), has_camera(battle)),
             dim: false,
             selected: self.selected.contains(&piece.id),
         };
@@ -97,7 +97,7 @@ impl RollCall {
         if is_marking {
             overlay.shape(&Shape::Area(self.area.clone()), Pen::dashed(Colour::SHOT, 2.4).filled(0.12));
         }
-        for tag in battle.strangers() {
+        for tag in battle.unbound_tags() {
             let is_meant = match &self.form {
                 Some(form) => form.tag == tag.id,
                 None => is_marking && self.area.contains(tag.pose.at),

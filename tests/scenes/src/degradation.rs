@@ -7,7 +7,7 @@ use crate::{Optics, Scene, Tone};
 
 /// A worse camera, or a less careful player.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hardship {
+pub struct Degradation {
     /// What it is, for a table of results.
     pub name: &'static str,
     /// What the picture is filmed through again.
@@ -16,7 +16,7 @@ pub struct Hardship {
     slip: Inches,
 }
 
-impl Hardship {
+impl Degradation {
     /// Each one by itself, then all together.
     pub fn all() -> [Self; 6] {
         let none = Optics { blur: 0.0, noise: 0.0, ..Optics::default() };

@@ -1,7 +1,7 @@
 //! A battle's events on standard output, as they happen.
 
 use battle::{Battle, Origin};
-use live::{Listener, News};
+use live::{Listener, RunEvent};
 use rules::Event;
 use serde::Serialize;
 use serde_json::json;
@@ -17,15 +17,15 @@ struct Line<'a> {
     event: &'a Event,
 }
 
-/// Runs `play` with a listener that prints the news. The battle is played out even if nobody reads it to the end.
+/// Runs `play` with a listener that prints the event. The battle is played out even if nobody reads it to the end.
 pub(super) fn printing<T>(
     output: Output,
     play: impl FnOnce(&mut Listener<'_>) -> Result<T, live::Error>,
 ) -> Result<T, Failure> {
     let mut printed = Ok(());
-    let played = play(&mut |battle, news| {
+    let played = play(&mut |battle, event| {
         if printed.is_ok() {
-            printed = print(output, battle, news);
+            printed = print(output, battle, event);
         }
         Ok(())
     })?;
@@ -35,25 +35,25 @@ pub(super) fn printing<T>(
     }
 }
 
-fn print(output: Output, battle: &Battle, news: News<'_>) -> Result<(), Failure> {
+fn print(output: Output, battle: &Battle, event: RunEvent<'_>) -> Result<(), Failure> {
     let (game, time_s) = (battle.game(), battle.now().as_millis() as f64 / 1000.0);
-    match news {
-        News::Warning(warning) => output.warn(warning),
-        News::Undone(undone) => {
+    match event {
+        RunEvent::Warning(warning) => output.warn(warning),
+        RunEvent::Undone(undone) => {
             let line = json!({"time_s": time_s, "transaction": undone.id, "event": "undone"});
             if output.json || undone.origin != Origin::Sighting {
                 output.show(&line, format!("Undone: {}", game.say(&undone.caption)))?;
             }
         }
-        News::Done(done) if output.json => {
+        RunEvent::Done(done) if output.json => {
             for event in &done.events {
                 let said = if let Event::Said { text } = event { Some(game.say(text).into()) } else { None };
                 let said = said.map(|text| Event::Said { text });
                 output.show(&Line { time_s, transaction: done.id.0, event: said.as_ref().unwrap_or(event) }, "")?;
             }
         }
-        News::Done(done) if done.is_told() => output.show(&(), done.story(game))?,
-        News::Done(_) => {}
+        RunEvent::Done(done) if done.is_told() => output.show(&(), done.story(game))?,
+        RunEvent::Done(_) => {}
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Runs an orders file against a battle, with no window.
 
-mod news;
+mod events;
 mod resuming;
 
 use std::path::{Path, PathBuf};
@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use battle::{Battle, Binding, Command, TransactionId};
 use calibration::{Lens, Table};
-use rules::{Event, Mount, Script, Step};
+use rules::{Event, Mount, Phrase, Script, Step};
 use text::Document;
 use vision::SourceSpec;
 
-pub use self::news::{Listener, News};
+pub use self::events::{Listener, RunEvent};
 use crate::Error;
 use crate::masking::Keep;
 use crate::playback::{FIRST_LOOK, Playback};
@@ -22,7 +22,7 @@ use crate::rig::rig_for;
 const LAST_LOOK: Duration = Duration::from_secs(3);
 
 /// Carries out orders, watching the battle's sources wherever they say to wait.
-pub struct Director<'a> {
+pub struct ScriptRunner<'a> {
     battle: &'a mut Battle,
     listener: &'a mut Listener<'a>,
     /// What each of the rig's cameras reads; none if the battle is played on the map.
@@ -38,8 +38,8 @@ pub struct Director<'a> {
     warned: Vec<String>,
 }
 
-impl<'a> Director<'a> {
-    /// A director with no source.
+impl<'a> ScriptRunner<'a> {
+    /// A runner with no source.
     pub fn new(battle: &'a mut Battle, listener: &'a mut Listener<'a>) -> Self {
         let told_to = battle.history().next_back().map(|last| last.id);
         Self {
@@ -85,7 +85,7 @@ impl<'a> Director<'a> {
                 Err(problem) => break problem.into(),
             };
             self.battle.reach_line(lines_before(&script));
-            match self.take(step, folder, lines_before(&script) + usize::from(script.is_line_done())) {
+            match self.carry_out(step, folder, lines_before(&script) + usize::from(script.is_line_done())) {
                 Ok(()) => self.tell()?,
                 Err(error) if error.is_input() => break script.problem(error).into(),
                 Err(error) => return Err(error),
@@ -112,7 +112,7 @@ impl<'a> Director<'a> {
     }
 
     /// Carries out one step, after which so many lines are `done`.
-    fn take(&mut self, step: Step, folder: &Path, done: usize) -> Result<(), Error> {
+    fn carry_out(&mut self, step: Step, folder: &Path, done: usize) -> Result<(), Error> {
         let file = |path: &str| -> PathBuf { folder.join(path) };
         let command = match step {
             Step::Act { action, replies } => {
@@ -129,7 +129,7 @@ impl<'a> Director<'a> {
             Step::LensFile { path } => Command::SetRig(rig_for(self.battle, None, Some(Lens::read(&file(&path))?))?),
             Step::Undo => Command::Undo,
             Step::Redo => Command::Redo,
-            Step::Edit { caption, events } => Command::Edit { caption, events },
+            Step::Edit { caption, events } => return self.log_events(caption, events, done),
             Step::Muster { side, army } => Command::Muster { side, army },
             Step::ArmyFile { side, path } => {
                 let army = self
@@ -142,10 +142,7 @@ impl<'a> Director<'a> {
             Step::HouseRules { path } => {
                 let settings =
                     self.battle.game().settings().clone().with_house_rules(&Document::read(&file(&path))?)?;
-                Command::Edit {
-                    caption: "The players adopt house rules".into(),
-                    events: vec![Event::Agreed { settings }],
-                }
+                return self.log_events("The players adopt house rules".into(), vec![Event::Agreed { settings }], done);
             }
             Step::Bind { piece, tag, mount } => {
                 let piece = self.battle.game().piece(piece);
@@ -166,6 +163,11 @@ impl<'a> Director<'a> {
         }
         self.battle.run(command)?;
         if is_revision { self.tell_rewrites() } else { Ok(()) }
+    }
+
+    fn log_events(&mut self, caption: Phrase, events: Vec<Event>, done: usize) -> Result<(), Error> {
+        self.battle.reach_line(done);
+        Ok(self.battle.log_events(caption, events)?)
     }
 
     /// Begins to watch, if there is a source, so that the first order finds the pieces in their places.
@@ -198,7 +200,7 @@ impl<'a> Director<'a> {
         {
             for warning in warnings {
                 if !self.warned.contains(&warning) {
-                    (self.listener)(self.battle, News::Warning(&warning))?;
+                    (self.listener)(self.battle, RunEvent::Warning(&warning))?;
                     self.warned.push(warning);
                 }
             }

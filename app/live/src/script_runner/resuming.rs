@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use battle::WouldDouble;
 use rules::Script;
 
-use super::{Director, News};
+use super::{RunEvent, ScriptRunner};
 use crate::Error;
 
-impl Director<'_> {
+impl ScriptRunner<'_> {
     /// Has `script` pass over the lines that the battle has had. Returns the numbers of the others.
     pub(super) fn begin_orders(&mut self, script: &mut Script) -> Result<Vec<usize>, Error> {
         let (numbers, lines): (Vec<usize>, Vec<String>) = script.lines().into_iter().unzip();
@@ -28,7 +28,7 @@ impl Director<'_> {
                 None => "none is left to run; give a new folder to play it afresh".to_owned(),
             };
             let warning = format!("the battle has had {count} of these orders already; {next}");
-            (self.listener)(self.battle, News::Warning(&warning))?;
+            (self.listener)(self.battle, RunEvent::Warning(&warning))?;
         }
         self.watched = already.watched;
         script.skip(skipped);

@@ -2,12 +2,12 @@
 
 use battle::{Battle, Rewrite, Transaction};
 
-use super::Director;
+use super::ScriptRunner;
 use crate::Error;
 
 /// Something for the players to hear. A transaction is on disk before it is told.
 #[derive(Clone, Copy, Debug)]
-pub enum News<'a> {
+pub enum RunEvent<'a> {
     /// A transaction was settled, or brought back by redo.
     Done(&'a Transaction),
     /// A transaction was taken back.
@@ -16,16 +16,16 @@ pub enum News<'a> {
     Warning(&'a str),
 }
 
-/// Hears the news. An error stops the run.
-pub type Listener<'a> = dyn FnMut(&Battle, News<'_>) -> Result<(), Error> + 'a;
+/// Hears each event. An error stops the run.
+pub type Listener<'a> = dyn FnMut(&Battle, RunEvent<'_>) -> Result<(), Error> + 'a;
 
-impl Director<'_> {
+impl ScriptRunner<'_> {
     /// Tells each line that an undo or a redo has changed as taken back, and then as it now stands.
     pub(super) fn tell_rewrites(&mut self) -> Result<(), Error> {
         self.check_saved()?;
         for Rewrite { before, after, .. } in &self.battle.changes().rewrites {
-            for news in before.iter().map(News::Undone).chain(after.iter().map(News::Done)) {
-                (self.listener)(self.battle, news)?;
+            for event in before.iter().map(RunEvent::Undone).chain(after.iter().map(RunEvent::Done)) {
+                (self.listener)(self.battle, event)?;
             }
         }
         self.told_to = self.told_to.max(self.battle.history().next_back().map(|last| last.id));
@@ -39,16 +39,16 @@ impl Director<'_> {
     pub(super) fn tell(&mut self) -> Result<(), Error> {
         self.check_saved()?;
         if let Some(recovered) = self.battle.take_recovered() {
-            (self.listener)(self.battle, News::Done(&recovered))?;
+            (self.listener)(self.battle, RunEvent::Done(&recovered))?;
         }
-        let news: Vec<&Transaction> =
+        let untold: Vec<&Transaction> =
             self.battle.history().rev().take_while(|one| Some(one.id) > self.told_to).collect();
-        for transaction in news.into_iter().rev() {
+        for transaction in untold.into_iter().rev() {
             self.told_to = Some(transaction.id);
-            (self.listener)(self.battle, News::Done(transaction))?;
+            (self.listener)(self.battle, RunEvent::Done(transaction))?;
         }
         for warning in self.battle.take_warnings() {
-            (self.listener)(self.battle, News::Warning(&warning))?;
+            (self.listener)(self.battle, RunEvent::Warning(&warning))?;
         }
         Ok(())
     }
