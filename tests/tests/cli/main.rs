@@ -17,6 +17,7 @@ mod going_on;
 #[cfg(target_os = "linux")]
 mod licences;
 mod limits;
+mod manual;
 mod odds;
 mod playing;
 mod print;

@@ -126,11 +126,3 @@ fn the_story_tells_each_thing_once() {
         assert!(story.lines().any(|told| told == line), "{line} is not in:\n{story}");
     }
 }
-
-#[test]
-fn the_manual_lists_every_event() {
-    let refusal = serde_json::from_str::<rules::Event>(r#"{"event":"?"}"#).unwrap_err().to_string();
-    let events: Vec<&str> = refusal.split('`').skip(3).step_by(2).collect();
-    let is_listed = |event: &&str| include_str!("../../../docs/events.md").contains(&format!("\n| `{event}` |"));
-    assert!(events.contains(&"became") && events.iter().all(is_listed), "{events:?}");
-}
