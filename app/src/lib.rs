@@ -2,7 +2,7 @@
 
 mod commands;
 mod failure;
-mod private;
+mod redaction;
 mod terminal;
 
 use std::num::NonZeroUsize;

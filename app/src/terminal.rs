@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use crate::private::redacted;
+use crate::redaction::redacted;
 
 /// Prints a line of results.
 pub(crate) fn result(line: &str) -> io::Result<()> {

@@ -10,7 +10,7 @@ use rules::Phrase;
 use crate::clock_sync::ClockSync;
 use crate::dice_streams::DiceStreams;
 use crate::last_seen::LastSeen;
-use crate::orders_runs::OrdersRuns;
+use crate::orders_bookmarks::OrdersRuns;
 use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
 use crate::{CameraRecord, Origin, Rig, Transaction, TransactionId};
 

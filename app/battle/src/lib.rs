@@ -13,15 +13,15 @@ mod kept_dice;
 mod last_seen;
 mod ledger;
 mod observation;
-mod orders_runs;
+mod orders_bookmarks;
 pub mod overlay;
 mod reconcile;
 mod record;
 mod resettle;
 mod rig;
+mod sentences;
 mod state;
 mod store;
-mod story;
 mod tag_history;
 mod tags;
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kept_dice::Die;
 use crate::ledger::Patch;
-use crate::orders_runs::Bookmark;
+use crate::orders_bookmarks::Bookmark;
 use crate::{Fate, Rig, Tagging};
 
 /// A transaction's number in its battle, from 0.

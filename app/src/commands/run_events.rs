@@ -17,7 +17,7 @@ struct Line<'a> {
     event: &'a Event,
 }
 
-/// Runs `play` with a listener that prints the event. The battle is played out even if nobody reads it to the end.
+/// Runs `play` with a listener that prints each event. The battle is played out even if nobody reads it to the end.
 pub(super) fn printing<T>(
     output: Output,
     play: impl FnOnce(&mut Listener<'_>) -> Result<T, live::Error>,

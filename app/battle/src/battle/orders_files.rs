@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::Battle;
-use crate::orders_runs::{Bookmark, Checksum, Opening, Resumption};
+use crate::orders_bookmarks::{Bookmark, Checksum, Opening, Resumption};
 use crate::record::{Record, duration};
 
 /// What an earlier run of the same orders file has done.

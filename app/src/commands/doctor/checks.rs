@@ -8,7 +8,7 @@ use battle::Home;
 use serde::Serialize;
 use vision::{CameraInfo, Feed, FeedState, FeedStatus};
 
-use crate::private;
+use crate::redaction;
 
 /// How long a camera is watched, once it has started.
 const TRIAL: Duration = Duration::from_secs(2);
@@ -41,7 +41,7 @@ pub(super) struct Check {
 impl Severity {
     /// The finding loses any password and the user's name, since reports get passed on.
     pub(super) fn on(self, subject: &'static str, finding: impl ToString) -> Check {
-        Check { subject, verdict: self, finding: without_user_name(&private::redacted(&finding.to_string())) }
+        Check { subject, verdict: self, finding: without_user_name(&redaction::redacted(&finding.to_string())) }
     }
 }
 
