@@ -26,6 +26,11 @@ pub struct Table<'a> {
 }
 
 impl<'a> Node<'a> {
+    /// A text as if it had been typed in quotes at a byte offset.
+    pub fn quoted(at: usize, text: String) -> Self {
+        Self(Spanned::new(at..at, DeValue::String(text.into())))
+    }
+
     /// The byte offset at which it starts.
     pub fn at(&self) -> usize {
         self.0.span().start
@@ -83,12 +88,6 @@ impl<'a> Node<'a> {
     /// The value as a `T`, read as leniently as by [`Document::toml`](crate::Document::toml).
     pub fn parse<T: DeserializeOwned>(self) -> Result<T, LocatedError> {
         T::deserialize(Lenient(self.0))
-    }
-}
-
-impl From<String> for Node<'_> {
-    fn from(text: String) -> Self {
-        Self(Spanned::new(0..0, DeValue::String(text.into())))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::de::DeserializeOwned;
 use text::{Document, Key, LocatedError, Node, Problem, Table, unknown};
 
-use crate::model::{Bounds, Dice, Field, Input, Settings};
+use crate::model::{Bounds, Dice, Field, Input, LARGEST, Settings};
 
 const VERSION: u32 = 1;
 /// The keys whose values are words, even where they look like a number or dice.
@@ -20,6 +20,9 @@ pub(crate) struct Section {
     pub(crate) signed: &'static [&'static str],
     /// What dice may come to.
     pub(crate) dice: Bounds,
+    /// Whether stored battles hold what would otherwise be refused, and must still open: any number in quotes, words
+    /// of any length, and a bare number for `like`, which means nothing.
+    pub(crate) is_lax: bool,
 }
 
 /// The files that make up a catalogue, each adding to and changing those before it.
@@ -86,7 +89,8 @@ impl Section {
         if let Some(kind) = changes.take("kind") {
             changes.entries.insert(0, ("type".into(), kind));
         }
-        let mut entry = match (changes.take("like"), older.get(key)) {
+        let is_void = |like: &Node<'_>| self.is_lax && !like.is_quoted() && like.clone().parse::<i64>().is_ok();
+        let mut entry = match (changes.take("like").filter(|like| !is_void(like)), older.get(key)) {
             (Some(like), _) => {
                 let mut model =
                     older.find("entry", &Key::from(like.text("like")?)).map_err(|why| like.error(why))?.clone();
@@ -105,32 +109,41 @@ impl Section {
             changes.allow(&[&["type", "name"], keys].concat())?;
         }
         for (stat, node) in changes.entries {
-            let value = node.text(&stat)?;
-            self.check(&stat, &value, node.is_quoted()).map_err(|why| node.error(why))?;
             entry.entries.retain(|(old, _)| old.letters() != stat.letters());
-            if !value.is_empty() {
+            // A blank takes a stat back to its default.
+            if !node.text(&stat).is_ok_and(|value| value.is_empty()) {
+                let node = self.checked(&stat, node)?;
                 entry.entries.push((stat, node));
             }
         }
         if entry.get("name").is_none() {
-            entry.entries.push(("name".into(), key.title().into()));
+            entry.entries.push(("name".into(), Node::quoted(changes.at, key.title())));
         }
         Ok(entry)
     }
 
-    fn check(&self, stat: &str, value: &str, is_quoted: bool) -> Result<(), String> {
-        let field = |input| Field::new(stat, "", input, "");
-        match self.only {
-            _ if WORDS.contains(&stat) => Ok(()),
-            Some((_, types)) if stat == "type" => field(Input::one_of(types)).check(value),
-            _ if value.parse::<f64>().is_ok() => {
-                // Stored files hold negative numbers in quotes under any key.
-                let is_signed = is_quoted || self.signed.contains(&stat);
-                field(Input::Number).within(if is_signed { Bounds::SIGNED } else { Bounds::AMOUNT }).check(value)
-            }
-            _ if value.parse::<Dice>().is_ok() => field(Input::Dice).within(self.dice).check(value),
-            _ => Ok(()),
+    /// A stat's value as the rules may read it. Where the section is lax, a number in quotes is brought within bounds.
+    fn checked<'a>(&self, stat: &str, node: Node<'a>) -> Result<Node<'a>, LocatedError> {
+        let is_words = WORDS.contains(&stat);
+        if is_words && self.is_lax {
+            return Ok(node);
         }
+        let value = node.text(stat)?;
+        let field = |input| Field::new(stat, "", input, "");
+        let field = match (self.only, value.parse::<f64>()) {
+            _ if is_words => return Ok(node),
+            (Some((_, types)), _) if stat == "type" => field(Input::one_of(types)),
+            (_, Ok(number)) if self.is_lax && node.is_quoted() => {
+                let number = if number.is_nan() { 0.0 } else { number.clamp(-LARGEST, LARGEST) };
+                return Ok(Node::quoted(node.at(), number.to_string()));
+            }
+            (_, Ok(_)) if self.signed.contains(&stat) => field(Input::Number).within(Bounds::SIGNED),
+            (_, Ok(_)) => field(Input::Number),
+            _ if value.parse::<Dice>().is_ok() => field(Input::Dice).within(self.dice),
+            _ => return Ok(node),
+        };
+        field.check(&value).map_err(|why| node.error(why))?;
+        Ok(node)
     }
 }
 

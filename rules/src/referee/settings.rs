@@ -80,11 +80,21 @@ mod tests {
                     assert!(speed.starts_with("50000"), "{rules}: {speed}");
                 }
             }
-            for typed in ["100001", "'100001'", "-1", "nan"] {
+            for typed in ["100001", "-1", "nan"] {
                 let why = moves(format!("type = '{class}'\nmove = {typed}")).unwrap_err();
                 assert!(why.contains("line 3: move is") && why.contains("to 100000"), "{rules}: {why}");
             }
             assert!(moves("type = 'firearm'".to_owned()).unwrap_err().contains("line 2"), "{rules}");
+        }
+    }
+
+    #[test]
+    fn quotes_do_not_get_a_number_past_the_bounds_of_legowars_or_free_play() {
+        for (rules, entry) in [("legowars", "spaceman.hp"), ("freeplay", "figure.cost")] {
+            for typed in ["'100001'", "'-1'", "'nan'"] {
+                let why = Bench::new(rules, "").adopt(&format!("units.{entry} = {typed}")).unwrap_err();
+                assert!(why.contains("from 0 to 100000"), "{rules}: {why}");
+            }
         }
     }
 

@@ -5,7 +5,7 @@ mod player;
 
 use std::collections::BTreeSet;
 
-use brikscope_rules::{Aim, Event, Game, Kind, Piece, RULESETS, Referee, SeededDice, Settings, SideId, Verdict};
+use brikscope_rules::{Aim, Army, Event, Game, Kind, Piece, RULESETS, Referee, SeededDice, Settings, SideId, Verdict};
 
 use crate::player::Player;
 
@@ -47,6 +47,49 @@ fn random_battles_offer_only_legal_orders_replay_and_end_with_the_last_trooper()
         }
         assert!(kills as u64 >= battles, "{}: only {kills} pieces fell in combat", referee.ruleset().key);
     }
+}
+
+#[test]
+fn no_number_in_quotes_in_a_house_rule_overflows_in_play() {
+    for rules in ["tome", "professionals"] {
+        for typed in ["1e15", "-1e15", "nan"] {
+            let referee = Referee::new(&with_every_number(rules, typed)).unwrap();
+            for army in Army::ready_made(rules) {
+                referee.appraise(&army).unwrap();
+            }
+            for seed in 0..6 {
+                let mut player = Player::new(&referee, seed);
+                while player.game.winners().is_none() && player.log.len() < 60 {
+                    player.act();
+                }
+            }
+        }
+    }
+}
+
+/// Settings under which every number of every entry is `typed` in quotes; a count takes it without its sign.
+fn with_every_number(rules: &str, typed: &str) -> Settings {
+    let mut file = String::new();
+    let mut set = |section: &str, key: &str, numbers: &str, counts: &str| {
+        for (stats, value) in [(numbers, typed), (counts, typed.trim_start_matches('-'))] {
+            file.extend(stats.split(' ').map(|stat| format!("{section}.{key}.{stat} = '{value}'\n")));
+        }
+    };
+    let mut settings = Settings::new(rules);
+    let printed = Referee::new(&settings).unwrap();
+    for unit in &printed.catalogue().units {
+        let numbers = "cost move cc-bonus rank area mounts runway multiplier length width";
+        set("units", &unit.key, numbers, "power feats ratio class");
+    }
+    for item in &printed.catalogue().items {
+        if item.fields.iter().any(|field| field.key == "damage") {
+            set("weapons", &item.key, "cost range usage penalty breaks-over size blox", "hands class");
+        } else {
+            set("gear", &item.key, "cost cc-bonus penalty range usage", "hands");
+        }
+    }
+    settings.house_rules.push(&file);
+    settings
 }
 
 /// A battle goes on while two sides have fighters, and is won by the side that has the last of them.

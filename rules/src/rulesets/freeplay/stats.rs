@@ -36,6 +36,7 @@ const UNITS: Section = Section {
     )),
     signed: &["armor", "dice", "damage"],
     dice: Bounds::ANY,
+    is_lax: false,
 };
 const WEAPONS: Section = Section {
     name: "weapons",

@@ -21,7 +21,7 @@ pub(super) const SIZE: Spec = Spec::new("size", "Dots long, or LasPieces", Value
 pub(super) const DAMAGE: Spec = Spec::new("damage", "Damage", WHOLE);
 
 const fn section(name: &'static str, keys: &'static [&'static str], types: &'static [&'static str]) -> Section {
-    Section { name, only: Some((keys, types)), signed: &["hit-short", "hit-long"], dice: Bounds::ANY }
+    Section { name, only: Some((keys, types)), signed: &["hit-short", "hit-long"], dice: Bounds::ANY, is_lax: false }
 }
 
 #[rustfmt::skip]

@@ -11,7 +11,7 @@ pub(super) const MOST_PIPS: Bounds = Bounds { most: 200.0, ..Bounds::ANY };
 
 const fn section(name: &'static str) -> Section {
     let signed = &["cost", "penalty", "usage", "cc-bonus", "rank", "armor", "skill", "damage"];
-    Section { name, only: None, signed, dice: MOST_PIPS }
+    Section { name, only: None, signed, dice: MOST_PIPS, is_lax: true }
 }
 
 const SECTIONS: [Section; 3] = [section("units"), section("weapons"), section("gear")];

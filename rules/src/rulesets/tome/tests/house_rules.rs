@@ -35,11 +35,29 @@ fn a_flawed_house_rule_file_is_refused_with_its_line_and_a_remedy() {
         ("[weapons.bow]\nrange = 1e99", "give a number"),
         ("[weapons.bow]\nrange = -3", "give a number"),
         ("[units.spaceman]\nmove = nan", "give a number"),
+        ("[weapons.bow]\nhands = '-999999'", "line 2"),
         ("version = 2", "version"),
         ("rules = 'legowars'", "for legowars"),
     ] {
         let why = RULES.deployed("").adopt(rules).unwrap_err();
         assert!(why.contains(complaint), "{rules}: {why}");
+    }
+}
+
+#[test]
+fn house_rules_that_stored_battles_hold_still_load() {
+    let long = "a".repeat(20_000);
+    for (stat, summary) in [
+        ("range = '999999'", "100000 in, 2+, 1d6"),
+        ("range = 'inf'", "100000 in, 2+, 1d6"),
+        ("range = 'nan'", "close, 2+, 1d6"),
+        ("usage = '-2000000000'", "12 in, -100000+, 1d6"),
+        ("like = 5", "12 in, 2+, 1d6"),
+        (&format!("[gear.cape]\nabout = '{long}'"), "12 in, 2+, 1d6"),
+    ] {
+        let mut fight = RULES.deployed("");
+        fight.adopt(&format!("[weapons.gyro-pistol]\n{stat}")).unwrap();
+        assert_eq!(fight.ok("spawn Ann for Red at 5,5 with gyro-pistol").stat("Ann", "Gyro Pistol"), summary);
     }
 }
 
