@@ -67,7 +67,6 @@ impl Referee {
 fn heading<'a>(document: &'a Document) -> Result<(Army, Vec<Node<'a>>), Problem> {
     let read = |mut table: Table<'a>| {
         table.allow(ARMY_KEYS)?;
-
         let Some(node) = table.take("rules") else {
             let keys = RULESETS.iter().map(|info| info.key).collect::<Vec<_>>().join(", ");
             return Err(LocatedError::new(

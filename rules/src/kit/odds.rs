@@ -122,7 +122,7 @@ impl Roller for Walk {
     }
 }
 
-/// Odds already worked out, by the profile that decides them.
+/// Results that are slow to work out, such as exact odds, by whatever decides them.
 pub(crate) struct Cache<K, V>(Mutex<HashMap<K, V>>);
 
 impl<K, V> Default for Cache<K, V> {
@@ -132,12 +132,12 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
-    pub(crate) fn get_or(&self, profile: &K, work: impl FnOnce() -> V) -> V {
+    pub(crate) fn get_or(&self, key: &K, work: impl FnOnce() -> V) -> V {
         let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = entries().get(profile).cloned();
+        let known = entries().get(key).cloned();
         known.unwrap_or_else(|| {
             let value = work();
-            entries().insert(profile.clone(), value.clone());
+            entries().insert(key.clone(), value.clone());
             value
         })
     }

@@ -48,7 +48,7 @@ impl Spec {
         }
     }
 
-    /// The field, showing its value among `stats`.
+    /// The field, showing its value among `values`.
     pub(crate) fn field_in(&self, values: &Values) -> Field {
         self.field(values.text(self.key).unwrap_or_default())
     }

@@ -27,7 +27,7 @@ pub struct Listing {
     pub fields: Vec<Field>,
 }
 
-/// A kind of order.
+/// A kind of order, as an orders file and its help know it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VerbInfo {
     /// The word that starts the order.

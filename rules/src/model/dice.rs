@@ -285,7 +285,7 @@ mod tests {
     }
 
     #[test]
-    fn a_cup_repeats_and_shows_every_face() {
+    fn seeded_dice_repeat_and_show_every_face() {
         let faces = SeededDice::new(7, 0).roll(&dice("200d6"));
         assert_eq!(faces, SeededDice::new(7, 0).roll(&dice("200d6")));
         assert_ne!(faces, SeededDice::new(7, 1).roll(&dice("200d6")));

@@ -90,7 +90,7 @@ pub enum Event {
     Boarded { piece: PieceId, carrier: Option<PieceId> },
     /// A piece died, fell or stood up, perhaps `by` another's doing.
     Became { piece: PieceId, condition: Condition, by: Option<PieceId> },
-    /// The ruleset noted something about a piece, or with no piece about the game. Null clears the note.
+    /// The ruleset set a mark on a piece, or with no piece on the game. Null clears the mark.
     Marked { piece: Option<PieceId>, mark: String, value: Value },
     /// Terrain was drawn or changed, or with none removed.
     Terrain { id: TerrainId, terrain: Option<Terrain> },

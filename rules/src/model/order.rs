@@ -44,7 +44,7 @@ pub mod options {
     pub const SIGHT: &str = "sight";
     /// The dice that a hit or a blast rolls against armor.
     pub const DAMAGE: &str = "damage";
-    /// The side that the order is about, by its name or its number from 1.
+    /// The side that the order is about, as the key of one of the choices on its card.
     pub const SIDE: &str = "side";
     /// The players' own words for what happens.
     pub const TEXT: &str = "text";

@@ -136,7 +136,7 @@ pub struct Piece {
     /// Whether it stands on a tagged base, which keeps other figures at arm's length.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub based: bool,
-    /// The ruleset's notes on it.
+    /// What the ruleset remembers about it.
     #[serde(default, skip_serializing_if = "Marks::is_empty")]
     pub marks: Marks,
 }

@@ -20,7 +20,7 @@ pub struct OddsRequest {
     pub cover: bool,
 }
 
-/// The answer to a [`OddsRequest`].
+/// The answer to an [`OddsRequest`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quote {
     /// Why the attack is illegal; empty if it is legal.

@@ -66,7 +66,7 @@ impl Legowars {
 
 impl Ruleset for Legowars {
     fn catalogue(&self) -> Catalogue {
-        self.menu()
+        self.listings()
     }
 
     fn blueprint(&self, design: &Design) -> Result<Blueprint, String> {

@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
             let typed = words.phrase(CLAUSES).ok_or("the unit is missing; name one")?;
             ("unit".into(), Listing::find(&self.referee.catalogue().units, "unit", &typed)?.key.to_string())
         } else if words.eat(&["for"]) {
-            ("side".into(), self.side(words)?)
+            (options::SIDE.into(), self.side(words)?)
         } else if words.eat(&["against"]) {
             words.eat(ARTICLES);
             ("against".into(), words.dice().ok_or_else(|| unreadable("opposing roll", "against 1d6"))?)
@@ -138,11 +138,14 @@ impl<'a> Reader<'a> {
             Object::Pieces(_) => draft.wants(Part::Piece),
             Object::Item(_) => draft.wants(Part::Item),
             Object::Terrain(_) => draft.wants(Part::Terrain) && !is_cover,
-            Object::Option(key, _) => draft.wants_option(key) && (*key != "side" || draft.item.is_none()),
+            Object::Option(key, _) => draft.wants_option(key) && (*key != options::SIDE || draft.item.is_none()),
         };
         let readers: [&Reading<'_>; 5] = [
             &|words| {
-                draft.has_option("side").then(|| names::side(words, self.game))?.map(|it| Object::text("side", it))
+                draft
+                    .has_option(options::SIDE)
+                    .then(|| names::side(words, self.game))?
+                    .map(|it| Object::text(options::SIDE, it))
             },
             &|words| names::list(words, self.game).map(Object::Pieces),
             &|words| carried(words, draft).map(Object::Item),
@@ -250,15 +253,15 @@ fn bare_option(words: &mut Words<'_>, draft: &Draft<'_>) -> Option<Object> {
     }
     // A bare number is more likely a die's face than a roll with no dice in it.
     let rolled = |words: &mut Words<'_>| words.dice().filter(|dice| dice.contains(['d', 'D']));
-    if let Some(key) = ["dice", "damage"].into_iter().find(|key| draft.has_option(key))
+    if let Some(key) = ["dice", options::DAMAGE].into_iter().find(|key| draft.has_option(key))
         && let Some(dice) = words.attempt(rolled)
     {
         return Some(Object::text(key, dice));
     }
-    if draft.has_option("text")
+    if draft.has_option(options::TEXT)
         && let Some(text) = words.quoted()
     {
-        return Some(Object::text("text", text));
+        return Some(Object::text(options::TEXT, text));
     }
     if !words.sees(CLAUSES)
         && let Some(key) = option(words)

@@ -113,7 +113,7 @@ fn listing(stats: &Stats, specs: &[Spec], usual: impl Fn(&str) -> Option<String>
 }
 
 impl Legowars {
-    pub(super) fn menu(&self) -> Catalogue {
+    pub(super) fn listings(&self) -> Catalogue {
         let items = self.items.values().filter(|stats| !stats.class.is_attachment());
         Catalogue {
             units: self.units.values().map(|stats| self.unit_listing(stats)).collect(),
