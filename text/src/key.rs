@@ -2,16 +2,18 @@
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::ops::Deref;
 
+use derive_more::{AsRef, Deref};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::excerpt;
 
 /// A name in lower case with hyphens between its words, such as `gyro-pistol`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, AsRef, Deref)]
 #[serde(from = "String")]
+#[as_ref(str)]
+#[deref(forward)]
 pub struct Key(String);
 
 impl Key {
@@ -57,14 +59,6 @@ impl From<&str> for Key {
 impl From<String> for Key {
     fn from(name: String) -> Self {
         Self::new(&name)
-    }
-}
-
-impl Deref for Key {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
     }
 }
 
@@ -123,11 +117,5 @@ pub fn yes_or_no(typed: &str) -> Option<bool> {
         "on" | "yes" | "true" => Some(true),
         "off" | "no" | "false" => Some(false),
         _ => None,
-    }
-}
-
-impl AsRef<str> for Key {
-    fn as_ref(&self) -> &str {
-        &self.0
     }
 }

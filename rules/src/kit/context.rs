@@ -1,6 +1,6 @@
 //! What a rule is handed: a game to read, an order to judge, or a game to change.
 
-use std::ops::{Deref, DerefMut};
+use derive_more::{Deref, DerefMut};
 
 use crate::kit::{OrderTables, Resolver, targeting};
 use crate::model::{Game, Order, Piece};
@@ -12,7 +12,9 @@ pub(crate) struct ReadContext<'a, R> {
 }
 
 /// An order with its verb parsed, and the piece or the [`Sides`] that it is given to.
+#[derive(Deref)]
 pub(crate) struct OrderContext<'a, R: OrderTables, A = Piece> {
+    #[deref]
     pub(crate) view: ReadContext<'a, R>,
     pub(crate) actor: &'a A,
     pub(crate) verb: R::Verb,
@@ -23,10 +25,13 @@ pub(crate) struct OrderContext<'a, R: OrderTables, A = Piece> {
 pub(crate) struct Sides;
 
 /// A game that an order is changing.
+#[derive(Deref, DerefMut)]
 pub(crate) struct WriteContext<'a, 'r, R: OrderTables> {
     pub(crate) rules: &'a R,
     pub(crate) order: &'a Order,
     pub(crate) pending: R::Pending,
+    #[deref(forward)]
+    #[deref_mut(forward)]
     resolver: &'a mut Resolver<'r>,
 }
 
@@ -44,14 +49,6 @@ impl<R: OrderTables, A> Copy for OrderContext<'_, R, A> {}
 impl<R: OrderTables, A> Clone for OrderContext<'_, R, A> {
     fn clone(&self) -> Self {
         *self
-    }
-}
-
-impl<'a, R: OrderTables, A> Deref for OrderContext<'a, R, A> {
-    type Target = ReadContext<'a, R>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.view
     }
 }
 
@@ -74,20 +71,6 @@ impl<'a, 'r, R: OrderTables> WriteContext<'a, 'r, R> {
 
     /// The players' dice.
     pub(crate) fn roller(&mut self) -> &mut Resolver<'r> {
-        self.resolver
-    }
-}
-
-impl<'r, R: OrderTables> Deref for WriteContext<'_, 'r, R> {
-    type Target = Resolver<'r>;
-
-    fn deref(&self) -> &Resolver<'r> {
-        self.resolver
-    }
-}
-
-impl<'r, R: OrderTables> DerefMut for WriteContext<'_, 'r, R> {
-    fn deref_mut(&mut self) -> &mut Resolver<'r> {
         self.resolver
     }
 }

@@ -1,15 +1,16 @@
 //! Exact probabilities.
 
 use std::fmt;
-use std::ops::{Add, Mul};
 
+use derive_more::{Add, Mul};
 use num_bigint::BigUint;
 use num_rational::Ratio;
 use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 use serde::{Serialize, Serializer};
 
 /// An exact probability. It is shown in lowest terms, as `5/36`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Add, Mul)]
+#[mul(forward)]
 pub struct Chance(pub(crate) Ratio<BigUint>);
 
 impl Chance {
@@ -36,22 +37,6 @@ impl Chance {
     /// The nearest float, from 0 to 1.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().unwrap_or_default()
-    }
-}
-
-impl Add for Chance {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl Mul for Chance {
-    type Output = Self;
-
-    fn mul(self, other: Self) -> Self {
-        Self(self.0 * other.0)
     }
 }
 

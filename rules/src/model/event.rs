@@ -1,5 +1,6 @@
 //! Everything that can happen in a battle.
 
+use derive_more::From;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tabletop::{Footprint, Inches, Measured, Point};
@@ -11,7 +12,8 @@ use crate::model::{
 
 /// Words for players, in which a formatted [`PieceId`] stands for that piece's name, so that renames carry through.
 /// [`Game::say`](crate::Game::say) turns it into text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, From)]
+#[from(String, &str)]
 pub struct Phrase(pub(crate) String);
 
 impl Phrase {
@@ -28,18 +30,6 @@ impl Phrase {
     /// Whether it names a piece.
     pub fn mentions(&self, piece: PieceId) -> bool {
         self.0.contains(&piece.to_string())
-    }
-}
-
-impl From<String> for Phrase {
-    fn from(text: String) -> Self {
-        Self(text)
-    }
-}
-
-impl From<&str> for Phrase {
-    fn from(text: &str) -> Self {
-        Self(text.to_owned())
     }
 }
 

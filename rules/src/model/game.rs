@@ -8,8 +8,8 @@ use tabletop::TableSize;
 use text::Key;
 
 use crate::model::{
-    CloseCalls, Event, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Read, Skyline, Terrain, TerrainId,
-    Values,
+    CloseCalls, Event, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Read, Skyline, Target, Terrain,
+    TerrainId, Values,
 };
 
 /// A side's number, from 0. It also picks the side's colour and shape.
@@ -179,6 +179,11 @@ impl Game {
     /// One piece.
     pub fn piece(&self, id: PieceId) -> Option<&Piece> {
         self.pieces.get(&id).map(Arc::as_ref)
+    }
+
+    /// The piece that a target is, if it is one.
+    pub(crate) fn targeted(&self, target: Target) -> Option<&Piece> {
+        self.piece(target.piece()?)
     }
 
     /// The pieces that are buildings.

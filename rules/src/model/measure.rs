@@ -1,6 +1,7 @@
 //! Lengths in the unit that the players use.
 
 use serde::Deserialize;
+use strum::IntoStaticStr;
 use tabletop::Inches;
 use text::Key;
 
@@ -10,7 +11,8 @@ use crate::model::{Field, Input, Settings};
 pub(crate) const SWITCH: &str = "units";
 
 /// A unit of length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Measure {
     #[default]
     Inches,
@@ -78,14 +80,7 @@ impl Measure {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Inches => "inches",
-            Self::Centimetres => "centimetres",
-            Self::Studs => "studs",
-            Self::Millimetres => "millimetres",
-            Self::Metres => "metres",
-            Self::Feet => "feet",
-        }
+        self.into()
     }
 
     pub(crate) fn symbol(self) -> &'static str {

@@ -1,5 +1,6 @@
 //! What players tell their pieces to do.
 
+use derive_more::From;
 use serde::{Deserialize, Serialize};
 use tabletop::Point;
 use text::Key;
@@ -57,7 +58,7 @@ pub mod stats {
 }
 
 /// What an order is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, From)]
 #[serde(rename_all = "kebab-case")]
 pub enum Target {
     /// A piece.
@@ -66,6 +67,13 @@ pub enum Target {
     Spot(Point),
     /// A terrain feature.
     Terrain(TerrainId),
+}
+
+impl Target {
+    /// The piece, if it is one.
+    pub(crate) fn piece(self) -> Option<PieceId> {
+        if let Self::Piece(id) = self { Some(id) } else { None }
+    }
 }
 
 /// One thing to do. Every ruleset's orders have this shape, so that the window and orders files need know none of them.
@@ -125,33 +133,12 @@ impl Order {
 
     /// The piece that it is aimed at.
     pub fn target_piece(&self) -> Option<PieceId> {
-        match self.target? {
-            Target::Piece(piece) => Some(piece),
-            Target::Spot(_) | Target::Terrain(_) => None,
-        }
+        self.target?.piece()
     }
 
     /// Whether a toggle is on, if the order says.
     pub(crate) fn toggle(&self, key: &str) -> Option<bool> {
         self.options.toggle(key)
-    }
-}
-
-impl From<PieceId> for Target {
-    fn from(piece: PieceId) -> Self {
-        Self::Piece(piece)
-    }
-}
-
-impl From<Point> for Target {
-    fn from(spot: Point) -> Self {
-        Self::Spot(spot)
-    }
-}
-
-impl From<TerrainId> for Target {
-    fn from(terrain: TerrainId) -> Self {
-        Self::Terrain(terrain)
     }
 }
 

@@ -145,6 +145,25 @@ pub struct Piece {
 const BASED_REACH: Inches = Inches(1.26 + 0.5);
 
 impl Piece {
+    /// A nameless piece of no side that cost nothing, not yet on the table.
+    pub(crate) fn new(id: PieceId, kind: Kind, design: Design, footprint: Option<Footprint>) -> Self {
+        Self {
+            id,
+            name: String::new(),
+            side: None,
+            kind,
+            design,
+            cost: 0.0,
+            squad: None,
+            footprint,
+            placement: None,
+            condition: Condition::Standing,
+            aboard: None,
+            based: false,
+            marks: Marks::default(),
+        }
+    }
+
     /// Whether it is not dead.
     pub fn is_alive(&self) -> bool {
         self.condition != Condition::Dead

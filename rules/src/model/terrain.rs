@@ -1,6 +1,7 @@
 //! Scenery that players draw: prisms with a height and a kind.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 use tabletop::{Inches, Outline};
 use text::Key;
 
@@ -9,8 +10,9 @@ use text::Key;
 pub struct TerrainId(pub u32);
 
 /// What a terrain feature is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Ground {
     /// Blocks sight and may stop a blast.
     Wall,
@@ -32,14 +34,7 @@ impl Ground {
 
     /// The kind as players type it.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Wall => "wall",
-            Self::Building => "building",
-            Self::Hill => "hill",
-            Self::Water => "water",
-            Self::Cover => "cover",
-            Self::Rubble => "rubble",
-        }
+        self.into()
     }
 }
 

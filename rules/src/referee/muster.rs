@@ -4,9 +4,7 @@ use text::Key;
 
 use super::{Referee, Refusal, unknown};
 use crate::kit::Blueprint;
-use crate::model::{
-    Appraisal, Army, Condition, Design, Event, Game, Line, Marks, Piece, PieceId, Recruit, SideId, limits,
-};
+use crate::model::{Appraisal, Army, Design, Event, Game, Line, Piece, PieceId, Recruit, SideId, limits};
 
 /// The most pieces in one battle.
 const MOST_PIECES: usize = 5000;
@@ -35,21 +33,8 @@ impl Referee {
     pub fn recruit(&self, game: &Game, name: &str, side: Option<SideId>, design: Design) -> Result<Piece, Refusal> {
         let blueprint = self.blueprint(&design)?;
         let name = if name.trim().is_empty() { design.unit.title() } else { name.trim().to_owned() };
-        Ok(Piece {
-            id: game.next_piece(),
-            name,
-            side,
-            kind: blueprint.kind,
-            design,
-            cost: blueprint.line.each.number(),
-            squad: None,
-            footprint: blueprint.footprint,
-            placement: None,
-            condition: Condition::Standing,
-            aboard: None,
-            based: false,
-            marks: Marks::default(),
-        })
+        let piece = Piece::new(game.next_piece(), blueprint.kind, design, blueprint.footprint);
+        Ok(Piece { name, side, cost: blueprint.line.each.number(), ..piece })
     }
 
     /// The events that bring an army in for `side`. Points warn and never refuse, so objections do not stop it.

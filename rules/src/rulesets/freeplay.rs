@@ -65,11 +65,9 @@ impl Ruleset for Freeplay {
         Catalogue {
             units: self.units.iter().map(|(key, unit)| self.unit_listing(key, unit)).collect(),
             items: self.weapons.iter().map(|(key, weapon)| self.weapon_listing(key, weapon)).collect(),
-            materials: Vec::new(),
             switches: vec![units.help("The unit of every length that is shown, and of stats typed without one.")],
-            verbs: Vec::new(),
-            aftermath: Vec::new(),
             starter: Design::new("figure", &["weapon"]),
+            ..Catalogue::default()
         }
     }
 

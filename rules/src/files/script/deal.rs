@@ -44,8 +44,7 @@ impl Reader<'_> {
 
     /// Those of a squad who have no shot hold their fire, but nobody who is named is passed over.
     fn volley(&self, draft: &Draft<'_>) -> Result<Vec<Order>, String> {
-        let piece = |target: &Target| if let Target::Piece(id) = target { Some(*id) } else { None };
-        let targets: Vec<PieceId> = draft.targets.iter().filter_map(piece).collect();
+        let targets: Vec<PieceId> = draft.targets.iter().copied().filter_map(Target::piece).collect();
         let shots = self.referee.volley(self.game, &draft.actors.pieces, &targets);
         if shots.is_empty() {
             return Err("none of them has an attack to make now; remove the line".into());

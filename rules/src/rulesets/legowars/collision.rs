@@ -55,7 +55,7 @@ impl Legowars {
         let mut units = BTreeSet::new();
         contacts.retain(|(target, part)| {
             let is_telling = route.to.error == Inches::ZERO || route.length() - part.length() <= END_OF_MOVE;
-            is_telling && piece_of(game, *target).is_none_or(|piece| units.insert(self.unit(game, piece)))
+            is_telling && game.targeted(*target).is_none_or(|piece| units.insert(self.unit(game, piece)))
         });
         contacts
     }
@@ -64,7 +64,7 @@ impl Legowars {
     pub(super) fn drive(&self, resolver: &mut Resolver<'_>, piece: &Piece, route: Route) -> Pausable {
         let game = resolver.game.clone();
         for (target, part) in self.contacts(&game, piece, &route) {
-            let is_enemy = piece_of(&game, target).is_some_and(|other| !game.are_allies(other.side, piece.side));
+            let is_enemy = game.targeted(target).is_some_and(|other| !game.are_allies(other.side, piece.side));
             if resolver.confirm(
                 "L-5.4",
                 format!("Does {} run into {}?", piece.id, targeting::name(&game, target)),
@@ -98,7 +98,7 @@ impl Legowars {
             return found.add("L-5.4", "it takes a vehicle on the table, and something to run into");
         };
         let bodies = Body::of(vehicle).zip(Body::of_target(game, target));
-        let other = piece_of(game, target);
+        let other = game.targeted(target);
         self.check_route(game, vehicle, &route, found);
         found.when(
             bodies.is_some_and(|(own, theirs)| !are_level(&own, &theirs)),
@@ -138,7 +138,7 @@ impl Legowars {
     /// The damage to the vehicle and to what it strikes, after it has `moved` so far.
     fn blows(&self, game: &Game, target: Target, moved: Inches) -> (i32, i32) {
         let inches = (moved.0 + 1e-6).clamp(0.0, 1e6) as i32;
-        match piece_of(game, target) {
+        match game.targeted(target) {
             Some(struck) if self.class(struck).is_trooper() => (inches, 2 * inches),
             Some(_) => (2 * inches, inches),
             None => (2 * inches, 0),
@@ -150,7 +150,7 @@ impl Legowars {
         let (own, theirs) = self.blows(&game, target, moved);
         marks::flag(resolver, vehicle.id, TurnFlag::Collided);
         resolver.outcome(Some(vehicle.id), Verdict::Hit, "Crash");
-        match piece_of(&game, target) {
+        match game.targeted(target) {
             Some(struck) if struck.kind == Kind::Flyer => super::damage::destroy(resolver, struck, Some(vehicle.id)),
             Some(struck) if self.class(struck).is_trooper() => {
                 self.share_out(resolver, self.exposed_squad(&game, struck), theirs, Some(vehicle.id))?;
@@ -164,8 +164,4 @@ impl Legowars {
         }
         self.harm(resolver, vehicle.id, own, None)
     }
-}
-
-fn piece_of(game: &Game, target: Target) -> Option<&Piece> {
-    if let Target::Piece(id) = target { game.piece(id) } else { None }
 }

@@ -15,7 +15,7 @@ const HANDS: i32 = 2;
 const FLYER_WEAPONS: usize = 3;
 
 fn is_unmodelled(stats: &Values) -> bool {
-    stats.text(MODELLED).is_some() && !stats.is_on(MODELLED)
+    stats.toggle(MODELLED) == Some(false)
 }
 
 impl Legowars {

@@ -13,6 +13,7 @@ pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", ValueKi
 pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
 const HEIGHT: Spec = Spec::new("height", "Height, in", ValueKind::Amount);
 const COUNT: Spec = Spec::new("count", "How many", ValueKind::Count(100));
+const BASE_LEVEL: Spec = Spec::new("level", "Level of a base, or 0", ValueKind::Count(100));
 const REBUILT: Spec = Spec::new("rebuilt", "Rebuilt from a wreck", ValueKind::Toggle);
 
 /// The stat by which players say that a model is not as the rules describe it.
@@ -40,14 +41,8 @@ pub(super) fn unit_stats(class: Class) -> Vec<Spec> {
             Spec::new("diagonal", "Diagonal by the ruler, in", ValueKind::Amount),
             modelled("Has computers"),
         ],
-        Class::Emplacement => vec![Spec::new("level", "Level of a base, or 0", ValueKind::Count(100)), HEIGHT, REBUILT],
-        Class::Bunker => {
-            vec![
-                Spec::new("level", "Level of a base, or 0", ValueKind::Count(100)),
-                HEIGHT,
-                modelled("Has room for an operator"),
-            ]
-        }
+        Class::Emplacement => vec![BASE_LEVEL, HEIGHT, REBUILT],
+        Class::Bunker => vec![BASE_LEVEL, HEIGHT, modelled("Has room for an operator")],
         Class::Android => vec![modelled("Looks like a machine"), MOVE],
         _ => vec![modelled("Wears oxygen gear, or drives"), MOVE],
     };
@@ -118,11 +113,9 @@ impl Legowars {
         Catalogue {
             units: self.units.values().map(|stats| self.unit_listing(stats)).collect(),
             items: items.map(|stats| self.item_listing(stats)).collect(),
-            materials: Vec::new(),
             switches: Switches::fields(),
-            verbs: Vec::new(),
-            aftermath: Vec::new(),
             starter: Design::new("spaceman", &["force-pistol"]),
+            ..Catalogue::default()
         }
     }
 

@@ -11,8 +11,8 @@ use super::stats::Class;
 use super::{Legowars, marks};
 use crate::kit::{Objections, Pausable, Pause, Resolver, Roller};
 use crate::model::{
-    Answer, Choice, Condition, Design, Dice, Event, Form, Game, Item, Marks, Modifier, Objection, Order, Piece,
-    Placement, Question, Roll, Verdict,
+    Answer, Choice, Design, Dice, Event, Form, Game, Item, Modifier, Objection, Order, Piece, Placement, Question,
+    Roll, Verdict,
 };
 
 pub(super) fn check_work(act: OrderContext<'_>, found: &mut Objections) {
@@ -116,19 +116,11 @@ impl Legowars {
         let id = resolver.game.next_piece();
         let place = |placement: Placement| Placement::exact(placement.pose.at, placement.pose.heading);
         let piece = Piece {
-            id,
             name: format!("Rebuilt {}", wreck.name),
             side: mechanic.side,
-            kind: blueprint.kind,
-            design,
             cost: blueprint.line.each.number(),
-            squad: None,
-            footprint: blueprint.footprint,
             placement: wreck.placement.map(place),
-            condition: Condition::Standing,
-            aboard: None,
-            based: false,
-            marks: Marks::default(),
+            ..Piece::new(id, blueprint.kind, design, blueprint.footprint)
         };
         resolver.emit(Event::Added { piece: piece.into() });
         marks::flag(resolver, id, TurnFlag::WasBuilt);

@@ -87,7 +87,7 @@ impl<'a> Profile<'a> {
     }
 
     pub(super) fn has_controls(self) -> bool {
-        self.design.stats.text("controls").is_none() || self.design.stats.is_on("controls")
+        self.design.stats.toggle("controls").unwrap_or(true)
     }
 
     /// What a base's or a mount's price and points are multiplied by: its diagonal, or its weapon's penalty.

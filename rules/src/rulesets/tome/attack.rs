@@ -98,6 +98,13 @@ pub(super) enum Mode {
     Lob,
 }
 
+impl Mode {
+    /// Whether it flies at its target, so that sight and cover count.
+    pub(super) fn is_ranged(self) -> bool {
+        matches!(self, Self::Shot | Self::Throw | Self::Lob)
+    }
+}
+
 /// What an attack is made with.
 #[derive(Clone, Copy)]
 pub(super) enum AttackWith<'a> {
@@ -106,6 +113,12 @@ pub(super) enum AttackWith<'a> {
     Gear(usize),
     /// A carried piece.
     Load(&'a Piece),
+}
+
+impl<'a> AttackWith<'a> {
+    fn arm(self) -> Option<Arm<'a>> {
+        if let Self::Arm(arm) = self { Some(arm) } else { None }
+    }
 }
 
 /// A modifier to Skill that players can switch.
@@ -155,8 +168,7 @@ impl<'a> Attack<'a> {
         let span = act.view.span(act.actor, target);
         let span = span.ok_or_else(|| Objection::new("", "both must be on the table; place them first"))?;
         let with = choose_weapon(act, span)?;
-        let arm = if let AttackWith::Arm(arm) = with { Some(arm) } else { None };
-        let gunner = if act.actor.kind == Kind::Figure { Some(act.actor) } else { gunner(arm) };
+        let gunner = if act.actor.kind == Kind::Figure { Some(act.actor) } else { gunner(with.arm()) };
         Ok(Self::new(act, with, gunner, mode(act, with, target, span), target, span))
     }
 
@@ -169,11 +181,11 @@ impl<'a> Attack<'a> {
         span: Span,
     ) -> Self {
         let OrderContext { view, actor, order, .. } = act;
-        let victim = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
+        let victim = view.game.targeted(target);
         // T-7.8: a blow at an enclosed driver lands on his vehicle.
         let shell = if mode == Mode::Strike { victim.and_then(|victim| view.enclosure(victim)) } else { None };
         let victim = shell.filter(|shell| actor.aboard != Some(shell.id)).or(victim);
-        let arm = if let AttackWith::Arm(arm) = with { Some(arm) } else { None };
+        let arm = with.arm();
         let from = actor.at().or(Some(span.from));
         let mut attack = Self {
             act,
@@ -186,11 +198,7 @@ impl<'a> Attack<'a> {
             payload: (mode == Mode::Lob).then(|| base::payload(act)).flatten(),
             span,
             limit: None,
-            sight: if matches!(mode, Mode::Shot | Mode::Throw | Mode::Lob) {
-                Sight::of(view.game, order)
-            } else {
-                Sight::Clear
-            },
+            sight: if mode.is_ranged() { Sight::of(view.game, order) } else { Sight::Clear },
             optional: Vec::new(),
             usage: arm.map_or(THROWING_USAGE, |arm| arm.usage),
             sure: false,
@@ -259,7 +267,7 @@ impl<'a> Attack<'a> {
     /// T-5.10: gathers the modifiers to Skill, which add up.
     fn modify(&mut self) {
         let OrderContext { view, actor, order, .. } = self.act;
-        let is_ranged = matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob);
+        let is_ranged = self.mode.is_ranged();
         let is_exposed = self.victim.is_some_and(|it| it.kind == Kind::Figure && view.body(it).id != it.id);
         if is_ranged {
             if is_exposed && !order.options.contains_key(options::SIGHT) {
@@ -337,7 +345,7 @@ impl<'a> Attack<'a> {
     }
 
     pub(super) fn arm(&self) -> Option<Arm<'a>> {
-        if let AttackWith::Arm(arm) = self.with { Some(arm) } else { None }
+        self.with.arm()
     }
 
     fn load(&self) -> Option<&'a Piece> {

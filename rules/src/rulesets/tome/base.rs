@@ -88,8 +88,7 @@ impl<'a> ReadContext<'a> {
     fn parts(self, target: Target) -> Vec<Feature<'a>> {
         let is_built = is_structure(self, target);
         let mut parts: Vec<Feature> = if is_built { PLAIN_FEATURES.map(Feature::Plain).into() } else { Vec::new() };
-        let piece = if let Target::Piece(id) = target { self.game.piece(id) } else { None };
-        if let Some(piece) = piece.filter(|piece| piece.kind != Kind::Object) {
+        if let Some(piece) = self.game.targeted(target).filter(|piece| piece.kind != Kind::Object) {
             parts.extend((self.banks(piece) > 0).then_some(Feature::Bank));
             let arms = self.profile(piece).arms().filter(|arm| is_built || arm.weapon.family.explodes());
             parts.extend(arms.map(Feature::Weapon));

@@ -2,6 +2,7 @@
 //!
 //! A move never collides by itself, since the camera cannot know the path. Players confirm a collision by ramming.
 
+use strum::{AsRefStr, EnumString, VariantNames};
 use tabletop::{Degrees, Inches, Point};
 
 use super::attack::Attack;
@@ -13,7 +14,7 @@ use super::verb::Verb;
 use super::{movement, option, rolls, timing};
 use crate::kit::{Objections, Pausable, Pause, Route, offer_if, targeting, titled};
 use crate::model::{
-    Aim, Card, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Role, Shape, Target,
+    Aim, Card, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Read, Role, Shape, Target,
 };
 
 /// T-15.1: the straight run that a collision needs to do harm.
@@ -40,15 +41,13 @@ pub(super) const ORDERS: &[OrderKind] =
         .perform(perform)];
 
 /// T-15.6: how two vehicles meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 enum Angle {
     HeadOn,
     SideOn,
     FromBehind,
 }
-
-const ANGLES: [(Angle, &str); 3] =
-    [(Angle::HeadOn, "head-on"), (Angle::SideOn, "side-on"), (Angle::FromBehind, "from-behind")];
 
 /// The damage that each party to a collision tests against.
 pub(super) struct Crash {
@@ -66,8 +65,7 @@ impl Crash {
     /// T-15.3 to T-15.6: the damage that each takes, by what is struck and from which side.
     fn along(view: ReadContext<'_>, mover: &Piece, target: Target, direction: Degrees, said: Option<Angle>) -> Self {
         let own = view.profile(mover).base_armor();
-        let other = if let Target::Piece(id) = target { view.game.piece(id) } else { None };
-        let Some(other) = other else {
+        let Some(other) = view.game.targeted(target) else {
             let sum = own + super::base::terrain_armor(view, target).unwrap_or(Dice::new(3, 10));
             return Self { dealt: sum, taken: Some(sum), angle: None };
         };
@@ -151,8 +149,7 @@ impl Ram {
             travelled += Route::of(actor, &moved)?.legs().map(|(from, to)| from.plan_distance(to)).sum();
             approach = Some(moved);
         }
-        let said = ANGLES.iter().find(|(_, key)| act.choice(option::COLLISION).is_some_and(|said| said == *key));
-        let crash = Crash::along(view, actor, target, direction, said.map(|(angle, _)| *angle));
+        let crash = Crash::along(view, actor, target, direction, order.options.choice(option::COLLISION));
         Some(Self { target, approach, travelled: travelled.rounded(), crash })
     }
 }
@@ -187,8 +184,8 @@ fn card(act: OrderContext<'_>) -> Card {
         _ => crash.taken.map(|taken| format!("{} tests against {taken}.", act.actor.id).into()),
     });
     card.caught.extend(act.subject().map(|subject| subject.id).into_iter().chain(crash.taken.map(|_| act.actor.id)));
-    if let Some((_, key)) = ANGLES.iter().find(|(angle, _)| Some(*angle) == crash.angle) {
-        card.fields.push(Field::new(option::COLLISION, "Collision", Input::one_of(&ANGLES.map(|(_, key)| key)), key));
+    if let Some(angle) = crash.angle {
+        card.fields.push(Field::new(option::COLLISION, "Collision", Input::one_of(Angle::VARIANTS), angle.as_ref()));
     }
     card
 }

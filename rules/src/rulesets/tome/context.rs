@@ -9,8 +9,8 @@ use super::profile::{Profile, STORY};
 use crate::kit;
 use crate::kit::{Objections, Pausable, Pause, targeting};
 use crate::model::{
-    Answer, Choice, Condition, Design, Event, Form, Ground, Item, Kind, Marks, Phrase, Piece, PieceId, Placement,
-    Question, Read, SideId, Target,
+    Answer, Choice, Condition, Design, Event, Form, Ground, Item, Kind, Phrase, Piece, PieceId, Placement, Question,
+    Read, SideId, Target,
 };
 
 /// T-1.7: things that are this near are touching.
@@ -110,8 +110,7 @@ impl<'a> ReadContext<'a> {
 
     /// How near a piece must be to a target to touch it.
     pub(super) fn reach(self, piece: &Piece, target: Target) -> Inches {
-        let Target::Piece(other) = target else { return REACH };
-        self.game.piece(other).map_or(REACH, |other| piece.touching_distance(other, REACH))
+        self.game.targeted(target).map_or(REACH, |other| piece.touching_distance(other, REACH))
     }
 
     /// T-1.7: whether the target is within its reach.
@@ -255,19 +254,6 @@ impl WriteContext<'_, '_> {
 /// A nameless piece of no side.
 pub(super) fn bare_piece(tome: &Tome, id: PieceId, design: Design, placement: Option<Placement>) -> Piece {
     let profile = tome.book.profile(&design);
-    Piece {
-        id,
-        name: String::new(),
-        side: None,
-        kind: profile.build().kind(),
-        cost: 0.0,
-        squad: None,
-        footprint: profile.footprint(),
-        placement,
-        condition: Condition::Standing,
-        aboard: None,
-        based: false,
-        marks: Marks::default(),
-        design,
-    }
+    let (kind, footprint) = (profile.build().kind(), profile.footprint());
+    Piece { placement, ..Piece::new(id, kind, design, footprint) }
 }

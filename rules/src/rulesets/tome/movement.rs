@@ -4,7 +4,7 @@ use tabletop::{Degrees, Inches, Measured};
 
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading};
 use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
-use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, SECOND_MOVE, STRIP, TRAIL};
+use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, STRIP, TRAIL};
 use super::terrain_cost::Crossing;
 use super::verb::Verb;
 use super::{collision, crew, deployment, melee, option, timing};
@@ -49,10 +49,6 @@ const TAXI_SPEED: f64 = 4.0;
 pub(super) const STRAIGHT: Degrees = Degrees(10.0);
 
 impl<'a> ReadContext<'a> {
-    pub(super) fn has_second_move(self, piece: &Piece) -> bool {
-        piece.marks.get(&SECOND_MOVE)
-    }
-
     /// T-11.3, T-13.7: how fast a vehicle goes with those aboard.
     pub(super) fn laden_speed(self, vehicle: &'a Piece) -> Inches {
         let fives = self.passengers(vehicle).count() / 5;

@@ -1,7 +1,7 @@
 //! When a piece can be given an order.
 
 use super::context::OrderContext;
-use super::marks::{ATTACKED, BUSY, EFFORT, MOVED};
+use super::marks::{ATTACKED, BUSY, EFFORT, MOVED, SECOND_MOVE};
 use crate::kit::Objections;
 use crate::model::{Condition, Kind, Piece, TurnPhase};
 
@@ -57,7 +57,7 @@ impl OrderContext<'_> {
     }
 
     pub(super) fn check_movement_phase(self, found: &mut Objections) {
-        let is_late = self.phase() == TurnPhase::Combat && !self.has_second_move(self.actor);
+        let is_late = self.phase() == TurnPhase::Combat && !self.actor.marks.get(&SECOND_MOVE);
         found.when(is_late, "T-9.5", || "the Movement phase is over");
     }
 

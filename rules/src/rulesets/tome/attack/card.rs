@@ -9,6 +9,7 @@ use crate::kit::{targeting, titled};
 use crate::model::{Aim, AvailableOrder, Card, Dice, Field, Guide, Kind, Note, Order, Phrase, Piece, Role, Shape};
 use crate::rulesets::tome::blast::Aftermath;
 use crate::rulesets::tome::context::{OrderContext, ReadContext, heading};
+use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{ATTACKED, FIRED};
 use crate::rulesets::tome::odds::{Fate, sum};
 use crate::rulesets::tome::profile::{Arm, STORY};
@@ -109,7 +110,7 @@ impl Attack<'_> {
         let OrderContext { view, order, .. } = self.act;
         let mut card = titled(self.title());
         card.fields.extend(self.optional.iter().map(OptionalModifier::field));
-        if matches!(self.mode, Mode::Shot | Mode::Throw | Mode::Lob) {
+        if self.mode.is_ranged() {
             card.fields.push(self.sight.field());
         }
         card.fields.extend(base::fields(self));
@@ -129,11 +130,7 @@ impl Attack<'_> {
             melee::preview(self, &mut card);
         }
         if self.mode == Mode::Drop {
-            card.fields.push(crate::rulesets::tome::listings::number(
-                option::STORIES,
-                "Stories",
-                self.hit.damage.times,
-            ));
+            card.fields.push(number(option::STORIES, "Stories", self.hit.damage.times));
         }
         card.notes.extend(self.fate_note());
 

@@ -8,7 +8,7 @@ use crate::kit::{Objections, Pausable, offer_if, titled};
 use crate::model::{
     Aim, Card, Dice, Guide, Kind, Piece, PieceInfo, Recruit, Role, Sight, Status, Tone, Verdict, options, parts,
 };
-use crate::rulesets::tome::attack::{Attack, Mode};
+use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::inspect::about;
@@ -79,8 +79,7 @@ fn tag(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
 fn is_guided(attack: &Attack<'_>) -> bool {
     let (view, shooter) = (attack.act.view, attack.gunner.unwrap_or(attack.act.actor));
     let helps = |scout: &Piece| scout.id != shooter.id && view.are_allies(scout, shooter);
-    let is_ranged = matches!(attack.mode, Mode::Shot | Mode::Throw | Mode::Lob);
-    is_ranged && attack.victim.is_some_and(|victim| taggers(view, victim).any(helps))
+    attack.mode.is_ranged() && attack.victim.is_some_and(|victim| taggers(view, victim).any(helps))
 }
 
 /// P-5.3, P-5.4: a tagged target is shot at +1d6, and has no cover from a lobbed weapon.
