@@ -9,7 +9,7 @@ use selection::{Banner, Panel, Request, Tool};
 use super::context::{Ask, PlayContext};
 use super::controls::Control;
 use crate::route::Route;
-use crate::{theme, widgets};
+use crate::{input_queue, theme, widgets};
 
 /// The height of the top bar's buttons.
 const HEIGHT: f32 = 38.0;
@@ -82,7 +82,11 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
 fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     let (quiet, framed): (Vec<_>, Vec<_>) = banner.buttons.iter().partition(|button| button.look == Look::Quiet);
     let mut show = |ui: &mut Ui, button: &selection::block::Button, widget: Button<'_>| {
-        cx.on_click(widgets::helped(ui.add(widget), button.help), Request::clone(&button.request));
+        let response = widgets::helped(ui.add(widget), button.help);
+        // A double click moves the battle on once. Quick clicks on the quiet button step through the pieces.
+        if button.look == Look::Quiet || !input_queue::is_repeat(ui.ctx()) {
+            cx.on_click(response, Request::clone(&button.request));
+        }
     };
     for button in framed {
         let widget = match button.look {

@@ -4,7 +4,7 @@ use egui::{Button, Context, Key, Modifiers, RichText, Ui};
 use selection::{Panel, PlayState, Request, Tool};
 
 use super::context::PlayContext;
-use crate::theme;
+use crate::{input_queue, theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Control {
@@ -81,9 +81,11 @@ impl Control {
             (Self::Panel(Panel::Help), Modifiers::NONE, Key::Questionmark),
         ];
         let plain = CONTROLS.iter().map(|&(control, _, key, _)| (control, Modifiers::NONE, key));
+        // A key that is kept down ends one turn only.
+        let is_repeat = input_queue::is_repeat(context);
         context.input_mut(|input| {
             let pressed = chords.into_iter().chain(plain).filter(|&(_, held, key)| input.consume_key(held, key));
-            pressed.map(|(control, ..)| control).collect()
+            pressed.map(|(control, ..)| control).filter(|&control| !is_repeat || control != Self::EndTurn).collect()
         })
     }
 
