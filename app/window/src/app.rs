@@ -141,6 +141,7 @@ impl App {
             Question::show_next(ui, &mut self.shell);
         }
         self.screen.show(ui, &mut self.shell, &mut self.play);
+        self.shell.end_frame();
         self.shell.notices.show(ui.ctx());
         if let Some(route) = self.shell.take_route() {
             self.screen = Screen::at(route, &mut self.shell);

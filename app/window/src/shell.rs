@@ -31,10 +31,9 @@ pub(crate) struct Shell {
     pub(crate) questions: VecDeque<Question>,
     context: Context,
     open: Option<OpenBattle>,
-    /// The commands that have been sent and not answered.
-    awaited: Vec<Reply>,
-    /// Whether one of those sent with them has been refused.
-    is_refused: bool,
+    /// The commands of this frame, which go to the battle together at its end.
+    outbox: Vec<Command>,
+    awaited: Option<Reply>,
     reply: Option<bool>,
     route: Option<Route>,
 }
@@ -50,8 +49,8 @@ impl Shell {
             questions: VecDeque::new(),
             context: context.clone(),
             open: None,
-            awaited: Vec::new(),
-            is_refused: false,
+            outbox: Vec::new(),
+            awaited: None,
             reply: None,
             route: None,
         }
@@ -92,40 +91,40 @@ impl Shell {
         self.open.clone()
     }
 
-    /// Takes in replies, and then the newest snapshot. While a reply is awaited the old snapshot stays, so that a
+    /// Takes in any reply, and then the newest snapshot. While a reply is awaited the old snapshot stays, so that a
     /// screen meets a command's change and its reply in the same frame.
     pub(crate) fn begin_frame(&mut self) {
-        let was_waiting = self.is_waiting();
-        self.awaited.retain(|reply| {
-            let Some(outcome) = reply.poll() else { return true };
-            self.is_refused |= self.notices.check(outcome).is_none();
-            false
-        });
-        self.reply = None;
-        if self.is_waiting() {
-            return;
-        }
-        if was_waiting {
-            self.reply = Some(!std::mem::take(&mut self.is_refused));
+        self.reply = self.awaited.as_ref().and_then(Reply::poll).map(|outcome| self.notices.check(outcome).is_some());
+        if self.reply.is_some() {
+            self.awaited = None;
         }
         if self.reply == Some(false) {
             self.route = None;
         }
-        if let Some(open) = &mut self.open {
+        if let (Some(open), None) = (&mut self.open, &self.awaited) {
             open.battle = open.session.snapshot();
+        }
+    }
+
+    /// Sends the frame's commands as one, so that none is carried out after one that is refused. One click can make
+    /// two, when it leaves a box and presses a button.
+    pub(crate) fn end_frame(&mut self) {
+        if self.awaited.is_none() && !self.outbox.is_empty() {
+            let commands = Command::All(std::mem::take(&mut self.outbox));
+            self.awaited = self.open.as_ref().map(|open| open.session.send(commands));
         }
     }
 
     /// Sends the open battle a command. Input waits for its [`reply`](Self::reply), and a refusal becomes a notice.
     pub(crate) fn send(&mut self, command: Command) {
-        self.awaited.extend(self.open.as_ref().map(|open| open.session.send(command)));
+        self.outbox.push(command);
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
-        !self.awaited.is_empty()
+        self.awaited.is_some()
     }
 
-    /// In the one frame in which the last command sent is answered: whether all were carried out.
+    /// In the one frame in which the commands that were sent are answered: whether all were carried out.
     pub(crate) fn reply(&self) -> Option<bool> {
         self.reply
     }

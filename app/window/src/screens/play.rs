@@ -95,6 +95,8 @@ impl Play {
                 cx.ask(control);
             }
         }
+        // A click that leaves a box means what was typed there, even if its button is drawn first.
+        cx.asks.sort_by_key(|ask| !matches!(ask, Ask::Request(request) if matches!(**request, Request::Set(..))));
         cx.asks
     }
 

@@ -72,9 +72,7 @@ impl ReplayScreen {
             if shell.reply() == Some(true) {
                 shell.notices.check(replay.refresh(battle));
             }
-            if let Some(command) = self.watch(ui, shell, battle, &mut replay) {
-                shell.send(command);
-            }
+            self.watch(ui, shell, battle, &mut replay);
             self.replay = Some(replay);
         }
         // The host sees what an export would show before making it.
@@ -92,8 +90,7 @@ impl ReplayScreen {
         }
     }
 
-    /// Shows the replay, and returns any change that the player makes to the battle.
-    fn watch(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, replay: &mut Replay) -> Option<Command> {
+    fn watch(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, replay: &mut Replay) {
         self.playhead.advance(ui.ctx(), replay.length());
         let starred =
             Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| self.transport(ui, battle, replay)).inner;
@@ -106,7 +103,7 @@ impl ReplayScreen {
             captioned = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner;
         }
         forms::centre(ui, |ui| self.picture(ui, replay));
-        captioned.or(starred)
+        captioned.into_iter().chain(starred).for_each(|command| shell.send(command));
     }
 
     fn picture(&mut self, ui: &mut Ui, replay: &mut Replay) {

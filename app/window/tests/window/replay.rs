@@ -40,7 +40,7 @@ fn a_replay_is_scrubbed_stepped_reworded_and_starred() {
     viewer.press(Key::ArrowLeft);
     assert!(caption(&viewer).contains("Bob 1 dies"), "{}", caption(&viewer));
 
-    viewer.type_in("Caption", "Ann's <b>finest</b> hour");
+    viewer.fill("Caption", "Ann's <b>finest</b> hour");
     viewer.click("Star this moment");
     let battle = house.battle();
     assert!(battle.history().any(|it| it.story(battle.game()) == "Ann's <b>finest</b> hour"));

@@ -45,13 +45,43 @@ fn the_faces_of_a_volley_keep_their_order_even_where_the_box_has_been_used_befor
 }
 
 #[test]
-fn the_second_of_two_quick_clicks_meets_the_turn_that_the_first_began() {
-    let mut evening = Evening::after("tome", &FIRING_LINE.replace("start anyway", ""));
-    let pos = evening.player.find("Start").rect().center();
+fn a_double_click_or_a_key_that_is_kept_down_ends_one_turn() {
+    let mut evening = firing_line();
+    let pos = evening.player.find("End turn").rect().center();
     let button =
         |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
     at_once(&mut evening, [Event::PointerMoved(pos), button(true), button(false), button(true), button(false)]);
     evening.shows("Turn 1 · Blue");
+    for _ in 0..3 {
+        at_once(&mut evening, [key(Key::E, true)]);
+        evening.shows("Turn 2 · Red");
+    }
+}
+
+#[test]
+fn the_second_of_two_quick_taps_meets_the_turn_that_the_first_began() {
+    let mut evening = Evening::after("tome", &FIRING_LINE.replace("start anyway", ""));
+    at_once(&mut evening, [tap(Key::E), tap(Key::E)].concat());
+    evening.shows("Turn 1 · Blue");
+}
+
+#[test]
+fn a_click_that_leaves_a_stat_rolls_with_it_or_if_it_is_refused_not_at_all() {
+    let mut evening = firing_line();
+    for name in ["Red 1", "Red 1", "Blue 1"] {
+        evening.click_piece(name);
+    }
+    evening.player.click("Change figures");
+    evening.player.click("This piece");
+    let before = evening.last();
+    evening.player.fill("Skill", "lots");
+    evening.player.click("Roll for me");
+    assert_eq!(evening.last(), before);
+
+    evening.player.fill("Skill", "3d10");
+    evening.player.click("Roll for me");
+    let is_3d10 = |event: &_| matches!(event, rules::Event::Rolled { faces, .. } if faces.len() >= 3);
+    assert_eq!(evening.count(is_3d10), 1, "{:?}", evening.last());
 }
 
 #[test]
