@@ -3,8 +3,8 @@
 use rules::{AvailableOrder, SideId, verbs};
 use serde::Serialize;
 
-use crate::block::{Button, Look};
-use crate::{Link, PlayState, Request, words};
+use crate::block::{Button, ButtonKind};
+use crate::{Intent, Link, PlayState, words};
 
 /// The line over the table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,7 +28,7 @@ impl Banner {
         let subtitle = if has_subtitle { play.summary.recent.last().map(|(_, line)| line.clone()) } else { None };
         let mut banner = Self { side: None, text: words::turn(game), buttons: Vec::new(), menu: Vec::new(), subtitle };
         if game.winners().is_some() {
-            banner.buttons.push(Button::new(Look::Primary, "Replay and export", Request::Open(Link::Replay)));
+            banner.buttons.push(Button::new(ButtonKind::Primary, "Replay and export", Intent::Open(Link::Replay)));
             return banner;
         }
         banner.side = game.turn().side;
@@ -37,10 +37,11 @@ impl Banner {
             play.summary.offers.iter().partition(is_main);
         let usual = if game.turn().has_begun() { "End turn" } else { "Start" };
         let label = main.first().map_or(usual.to_owned(), |offer| play.say(&offer.label));
-        banner.buttons.push(Button::new(Look::Primary, label, Request::EndTurn).help("Key: E"));
+        banner.buttons.push(Button::new(ButtonKind::Primary, label, Intent::EndTurn).help("Key: E"));
 
-        let button =
-            |offer: &AvailableOrder| Button::new(Look::Plain, play.say(&offer.label), Request::Choose(offer.clone()));
+        let button = |offer: &AvailableOrder| {
+            Button::new(ButtonKind::Plain, play.say(&offer.label), Intent::Choose(offer.clone()))
+        };
         if let Some(likeliest) = others.iter().position(|offer| !offer.is_minor) {
             banner.buttons.push(button(others.remove(likeliest)));
         }
@@ -50,7 +51,7 @@ impl Banner {
             let label = format!("{waiting} {} not acted", if waiting == 1 { "has" } else { "have" });
             banner
                 .buttons
-                .push(Button::new(Look::Quiet, label, Request::NextPiece).help("Select the next of them. Key: W"));
+                .push(Button::new(ButtonKind::Quiet, label, Intent::NextPiece).help("Select the next of them. Key: W"));
         }
         banner
     }

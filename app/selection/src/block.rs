@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rules::{Field, PieceId, SideId};
 use serde::Serialize;
 
-use crate::{Request, Setting};
+use crate::{Intent, Setting};
 
 /// One part of a card.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,11 +15,11 @@ pub enum Block {
     /// The card's title, and the cross that closes it.
     Header { title: String, close: Button },
     /// Words, with `help` for when they are pointed at.
-    Text { text: String, style: Style, ink: Ink, help: String },
+    Text { text: String, style: TextSize, ink: Ink, help: String },
     /// Something to press.
     Button(Button),
-    /// Something to type or pick, which makes a [`Request::Set`] of this setting.
-    Input(Setting, Input),
+    /// Something to type or pick, which makes an [`Intent::Set`] of this setting.
+    Input(Setting, CardInput),
     /// A side's shape in its colour.
     Emblem(Option<SideId>),
     /// A piece's picture.
@@ -58,7 +58,7 @@ pub enum Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "they are a type scale")]
-pub enum Style {
+pub enum TextSize {
     Title,
     Large,
     Heading,
@@ -81,11 +81,11 @@ pub enum Ink {
     Bad,
 }
 
-/// A button, with the request that it makes.
+/// A button, with the intent that it makes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Button {
     /// How it is drawn.
-    pub look: Look,
+    pub kind: ButtonKind,
     /// What it says.
     pub label: String,
     /// What a screen reader says, which is the label unless that is a symbol or is not unique.
@@ -95,13 +95,13 @@ pub struct Button {
     /// The key that presses it too, as it is printed: `Space`, `K`, `[`.
     pub key: Option<&'static str>,
     /// What it asks for.
-    pub request: Box<Request>,
+    pub intent: Box<Intent>,
 }
 
 /// A kind of button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Look {
+pub enum ButtonKind {
     /// The one that finishes a card, across its whole width.
     Finish,
     /// Another answer to a question, as wide.
@@ -134,24 +134,24 @@ pub enum Look {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
-pub enum Input {
+pub enum CardInput {
     /// A ruleset's field, with the value in force.
     Field(Field),
     /// A box whose text is sent once the player leaves it. A short one holds a number.
     Edit { name: &'static str, text: String, is_short: bool },
-    /// A box whose text is sent as it is typed. If it `confirms`, Enter makes a [`Request::Confirm`].
+    /// A box whose text is sent as it is typed. If it `confirms`, Enter makes an [`Intent::Confirm`].
     Typing { name: &'static str, hint: &'static str, text: String, confirms: bool },
     /// A number in a range, shown to so many decimals.
     Number { name: &'static str, value: f64, range: RangeInclusive<f64>, decimals: usize },
-    /// The box for dice faces, which is not shown until something is `typed`. Enter makes a [`Request::EnterFaces`].
+    /// The box for dice faces, which is not shown until something is `typed`. Enter makes an [`Intent::EnterFaces`].
     Faces { hint: &'static str, typed: Option<String> },
 }
 
 impl Button {
-    pub(crate) fn new(look: Look, label: impl Into<String>, request: Request) -> Self {
+    pub(crate) fn new(kind: ButtonKind, label: impl Into<String>, intent: Intent) -> Self {
         let label = label.into();
-        let key = (look == Look::Finish).then_some("Space");
-        Self { look, name: label.clone(), label, help: "", key, request: request.into() }
+        let key = (kind == ButtonKind::Finish).then_some("Space");
+        Self { kind, name: label.clone(), label, help: "", key, intent: intent.into() }
     }
 
     pub(crate) fn named(self, name: impl Into<String>) -> Self {
@@ -173,34 +173,34 @@ impl From<Button> for Block {
     }
 }
 
-pub(crate) fn button(look: Look, label: impl Into<String>, request: Request) -> Block {
-    Button::new(look, label, request).into()
+pub(crate) fn button(kind: ButtonKind, label: impl Into<String>, intent: Intent) -> Block {
+    Button::new(kind, label, intent).into()
 }
 
-pub(crate) fn icon(symbol: &str, name: &'static str, request: Request) -> Button {
-    Button::new(Look::Icon, symbol, request).named(name).help(name)
+pub(crate) fn icon(symbol: &str, name: &'static str, intent: Intent) -> Button {
+    Button::new(ButtonKind::Icon, symbol, intent).named(name).help(name)
 }
 
-pub(crate) fn shortcut(key: &'static str, request: Request) -> Block {
-    Button::new(Look::Hidden, "", request).key(key).into()
+pub(crate) fn shortcut(key: &'static str, intent: Intent) -> Block {
+    Button::new(ButtonKind::Hidden, "", intent).key(key).into()
 }
 
-pub(crate) fn header(title: impl Into<String>, close: &'static str, request: Request) -> Block {
-    Block::Header { title: title.into(), close: icon("×", close, request) }
+pub(crate) fn header(title: impl Into<String>, close: &'static str, intent: Intent) -> Block {
+    Block::Header { title: title.into(), close: icon("×", close, intent) }
 }
 
-pub(crate) fn text(style: Style, ink: Ink, text: impl Into<String>) -> Block {
+pub(crate) fn text(style: TextSize, ink: Ink, text: impl Into<String>) -> Block {
     Block::Text { text: text.into(), style, ink, help: String::new() }
 }
 
 /// Small print.
 pub(crate) fn note(words: impl Into<String>) -> Block {
-    text(Style::Small, Ink::Muted, words)
+    text(TextSize::Small, Ink::Muted, words)
 }
 
 /// What to do next.
 pub(crate) fn prompt(words: &str) -> Block {
-    text(Style::Strong, Ink::Accent, words)
+    text(TextSize::Strong, Ink::Accent, words)
 }
 
 pub(crate) fn row(blocks: impl IntoIterator<Item = Block>) -> Block {
@@ -215,17 +215,17 @@ pub(crate) fn line(blocks: impl IntoIterator<Item = Block>) -> Block {
 pub(crate) fn pick<T: PartialEq>(
     chosen: &T,
     choices: impl IntoIterator<Item = (T, impl Into<String>)>,
-    request: impl Fn(T) -> Request,
+    intent: impl Fn(T) -> Intent,
 ) -> Block {
     row(choices.into_iter().map(|(choice, label)| {
         let is_lit = choice == *chosen;
-        button(Look::Chip(is_lit), label, if is_lit { Request::Nothing } else { request(choice) })
+        button(ButtonKind::Chip(is_lit), label, if is_lit { Intent::Nothing } else { intent(choice) })
     }))
 }
 
 /// Toggles as a row of chips, and the other fields under them.
 pub(crate) fn fields(fields: Vec<Field>, setting: fn(text::Key) -> Setting) -> Vec<Block> {
     let (toggles, others): (Vec<_>, Vec<_>) = fields.into_iter().partition(|field| field.input == rules::Input::Toggle);
-    let input = |field: Field| Block::Input(setting(field.key.clone()), Input::Field(field));
+    let input = |field: Field| Block::Input(setting(field.key.clone()), CardInput::Field(field));
     std::iter::once(row(toggles.into_iter().map(input))).chain(others.into_iter().map(input)).collect()
 }

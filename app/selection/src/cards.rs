@@ -12,8 +12,8 @@ mod stats;
 
 use rules::AvailableOrder;
 
-use crate::block::{Block, Look, button};
-use crate::{Mode, PlayState, Request, tools};
+use crate::block::{Block, ButtonKind, button};
+use crate::{Intent, Mode, PlayState, tools};
 
 pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
     match (&play.mode, play.battle.pending(), play.tool) {
@@ -21,7 +21,7 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
         (Mode::Proposing(proposal), ..) => vec![proposal::card(play, proposal)],
         (_, Some(pending), _) => vec![pending::card(play, pending)],
         (Mode::Placing(groups), ..) => Vec::from_iter(placing::card(play, groups)),
-        (Mode::Selected(selection), ..) if selection.intent.is_some() => vec![aiming::card(play, selection)],
+        (Mode::Selected(selection), ..) if selection.aiming.is_some() => vec![aiming::card(play, selection)],
         // Across the room, the odds and the outcome on the table say enough, and a card would only cover it.
         (Mode::Selected(_), _, None) if play.options.television => Vec::new(),
         (Mode::Selected(selection), _, None) => Vec::from_iter(piece::card(play, selection)),
@@ -40,5 +40,5 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
 }
 
 pub(crate) fn offer_button(play: &PlayState, offer: &AvailableOrder) -> Block {
-    button(Look::Order, play.say(&offer.label), Request::Choose(offer.clone()))
+    button(ButtonKind::Order, play.say(&offer.label), Intent::Choose(offer.clone()))
 }

@@ -47,7 +47,7 @@ pub(crate) fn click(play: &mut PlayState, pointer: &Pointer, adding: bool) {
             let pieces = pointer.piece.map_or(mode.pieces().to_vec(), |piece| toggled(mode.pieces(), piece));
             play.enter(Mode::select(pieces));
         }
-        (Mode::Selected(selection), tool) if selection.intent.is_some() || tool.is_none() => {
+        (Mode::Selected(selection), tool) if selection.aiming.is_some() || tool.is_none() => {
             direct(play, selection, pointer);
         }
         (_, Some(tool)) => tools::click(play, tool, pointer),
@@ -77,7 +77,7 @@ fn pick(play: &mut PlayState, piece: Option<PieceId>) {
 
 /// A click while pieces are selected.
 fn direct(play: &mut PlayState, selection: Selection, pointer: &Pointer) {
-    if selection.intent == Some(Aiming::Move) {
+    if selection.aiming == Some(Aiming::Move) {
         if let Some(orders) = pointer.spot.map(|spot| moving::orders(play.game(), &selection.pieces, spot)) {
             play.enter(Mode::Proposing(Proposal::new(selection, orders)));
         }
@@ -85,7 +85,7 @@ fn direct(play: &mut PlayState, selection: Selection, pointer: &Pointer) {
     }
     match play.info.to_aim.as_ref().and_then(|offer| target(play.game(), &selection, offer, pointer)) {
         Some(target) => orders::aim(play, target),
-        None if selection.intent.is_none() => pick(play, pointer.piece),
+        None if selection.aiming.is_none() => pick(play, pointer.piece),
         None => {}
     }
 }
@@ -97,9 +97,9 @@ pub(crate) fn target(game: &Game, selection: &Selection, offer: &AvailableOrder,
         |piece: &PieceId| game.piece(*piece).is_some_and(|it| it.is_alive() && !game.are_allies(side, it.side));
     let other = pointer.piece.filter(|&piece| Some(piece) != offer.order.actor);
     match offer.aim {
-        _ if selection.intent.is_none() && pointer.piece.is_some() => other.filter(is_enemy).map(Target::Piece),
+        _ if selection.aiming.is_none() && pointer.piece.is_some() => other.filter(is_enemy).map(Target::Piece),
         Aim::Spot => other.map(Target::Piece).or(pointer.spot.map(Target::Spot)),
-        _ if selection.intent.is_none() => None,
+        _ if selection.aiming.is_none() => None,
         Aim::Piece => pointer.piece.map(Target::Piece),
         Aim::Terrain => pointer.terrain.map(Target::Terrain),
         Aim::Enemy | Aim::Nothing => other.map(Target::Piece).or(pointer.scenery(game)),
@@ -125,7 +125,7 @@ fn adjust(play: &mut PlayState, mut proposal: Proposal, pointer: &Pointer) {
                 proposal.at_token = false;
             }
             Some(target) => return orders::aim(play, target),
-            None if proposal.selection.intent.is_none() && pointer.piece.is_some() => return pick(play, pointer.piece),
+            None if proposal.selection.aiming.is_none() && pointer.piece.is_some() => return pick(play, pointer.piece),
             None => {}
         }
     }

@@ -13,14 +13,14 @@ const WIDEST_GROUP: f64 = 6.0;
 const EDGE_SHARE: f64 = 0.85;
 
 /// A squad's figures on foot, or any other piece alone.
-pub struct Group<'a> {
+pub struct PieceGroup<'a> {
     /// The squad's name, or the piece's.
     pub name: &'a str,
     /// There is at least one.
     pub members: Vec<&'a Piece>,
 }
 
-impl Group<'_> {
+impl PieceGroup<'_> {
     /// Its members' ids.
     pub fn ids(&self) -> Vec<PieceId> {
         self.members.iter().map(|piece| piece.id).collect()
@@ -38,12 +38,12 @@ pub(crate) fn are_mates(one: &Piece, other: &Piece) -> bool {
 }
 
 /// Those of `pieces` that stand on the table by themselves, in the groups that one click each puts down.
-pub fn groups<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Vec<Group<'a>> {
-    let mut groups: Vec<Group<'_>> = Vec::new();
+pub fn groups<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Vec<PieceGroup<'a>> {
+    let mut groups: Vec<PieceGroup<'_>> = Vec::new();
     for piece in pieces.filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
         match groups.iter_mut().find(|group| are_mates(group.members[0], piece)) {
             Some(group) => group.members.push(piece),
-            None => groups.push(Group { name: squad(piece).unwrap_or(&piece.name), members: vec![piece] }),
+            None => groups.push(PieceGroup { name: squad(piece).unwrap_or(&piece.name), members: vec![piece] }),
         }
     }
     groups.sort_by_key(|group| group.members[0].side);

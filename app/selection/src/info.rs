@@ -10,8 +10,8 @@ const MOST_SHOOTERS: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct SelectionInfo {
-    /// The first selected piece's sheet.
-    pub(crate) sheet: PieceInfo,
+    /// The first selected piece's stats, badges and rings.
+    pub(crate) piece: PieceInfo,
     /// What the rules let it do.
     pub(crate) offers: Vec<AvailableOrder>,
     /// What the players can do to it by hand, or with no piece to the table.
@@ -39,7 +39,7 @@ impl SelectionInfo {
             Mode::Selected(selection) => {
                 info.by_hand = referee.by_hand(game, selection.lead());
                 if let Some(lead) = selection.lead() {
-                    info.sheet = referee.piece_info(game, lead);
+                    info.piece = referee.piece_info(game, lead);
                     info.offers = referee.offers(game, Some(lead));
                 }
                 if let Some(to_aim) = &info.to_aim {
@@ -70,8 +70,8 @@ impl SelectionInfo {
 }
 
 fn to_aim(battle: &Battle, status: &Status, selection: &Selection) -> Option<AvailableOrder> {
-    match &selection.intent {
-        Some(Aiming::AvailableOrder(offer)) => Some(AvailableOrder::clone(offer)),
+    match &selection.aiming {
+        Some(Aiming::Order(offer)) => Some(AvailableOrder::clone(offer)),
         Some(Aiming::Move) => None,
         None => {
             let able = fresh(status, selection).into_iter().filter(|&piece| is_in_play(battle, status, piece));
@@ -107,7 +107,7 @@ fn is_at_enemies(offer: &AvailableOrder) -> bool {
 /// The `to_aim` offer, and in a volley the attacks of the rest of the selection.
 fn attacks(battle: &Battle, status: &Status, selection: &Selection, to_aim: &AvailableOrder) -> Vec<AvailableOrder> {
     let mut offers = vec![to_aim.clone()];
-    if selection.intent.is_none() && is_at_enemies(to_aim) {
+    if selection.aiming.is_none() && is_at_enemies(to_aim) {
         let mates = fresh(status, selection).into_iter().filter(|&piece| Some(piece) != to_aim.order.actor);
         offers.extend(mates.take(MOST_SHOOTERS).filter_map(|piece| main_attack(battle, piece)).filter(is_at_enemies));
     }

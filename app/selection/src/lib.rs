@@ -1,7 +1,7 @@
 //! What one screen shows of a battle and what its clicks mean, as data for any painter.
 //!
-//! Each screen keeps a [`PlayState`]. It hands that each new snapshot of the battle, paints the [`View`] and the
-//! [`overlay`], and [applies](PlayState::apply) the [`Request`] of whatever is pressed. The [`Effect`]s that come out
+//! Each screen keeps a [`PlayState`]. It hands that each new snapshot of the battle, paints the [`PlayView`] and the
+//! [`overlay`], and [applies](PlayState::apply) the [`Intent`] of whatever is pressed. The [`Effect`]s that come out
 //! are the screen's to carry out: above all, commands for the battle's owner.
 
 mod banner;
@@ -12,6 +12,7 @@ mod drags;
 mod faces;
 pub mod formation;
 mod info;
+mod intent;
 mod latest;
 mod memo;
 mod mode;
@@ -19,7 +20,6 @@ mod moving;
 mod orders;
 pub mod overlay;
 mod replies;
-mod request;
 mod settings;
 mod state;
 mod summary;
@@ -31,12 +31,12 @@ pub mod words;
 pub use banner::Banner;
 pub use clicks::Pointer;
 pub use drags::Drag;
+pub use intent::{Effect, Intent, Link};
 pub use memo::Memo;
 pub use mode::{Aiming, Mode, Proposal, Selection};
-pub use request::{Effect, Link, Request};
 pub use settings::{Scope, Setting, set_value};
-pub use state::{CameraStatus, DisplayOptions, Panel, PlayState};
+pub use state::{CameraStatus, DisplayOptions, PlayPanel, PlayState};
 pub use summary::BattleSummary;
 pub use targets::TargetInfo;
-pub use tools::{Stroke, Tool};
-pub use view::{Strength, View};
+pub use tools::{BrushMode, Tool};
+pub use view::{PlayView, SideScore};

@@ -25,7 +25,7 @@ impl Mode {
     /// The mode in which a click puts down each group of `pieces`.
     pub fn placing(game: &Game, pieces: &[PieceId]) -> Self {
         let groups = formation::groups(pieces.iter().filter_map(|&piece| game.piece(piece)));
-        Self::Placing(groups.iter().map(formation::Group::ids).collect())
+        Self::Placing(groups.iter().map(formation::PieceGroup::ids).collect())
     }
 
     pub(crate) fn selection(&self) -> Option<&Selection> {
@@ -55,7 +55,7 @@ impl Mode {
     }
 
     pub(crate) fn select(pieces: Vec<PieceId>) -> Self {
-        if pieces.is_empty() { Self::Rest } else { Self::Selected(Selection { pieces, intent: None }) }
+        if pieces.is_empty() { Self::Rest } else { Self::Selected(Selection { pieces, aiming: None }) }
     }
 }
 
@@ -65,7 +65,7 @@ pub struct Selection {
     /// The piece that was clicked comes first.
     pub(crate) pieces: Vec<PieceId>,
     /// What the next click aims. With none, a click on an enemy is the main attack.
-    pub intent: Option<Aiming>,
+    pub aiming: Option<Aiming>,
 }
 
 /// An order that waits for a click on the table.
@@ -73,7 +73,7 @@ pub struct Selection {
 #[serde(rename_all = "kebab-case")]
 pub enum Aiming {
     /// One that the rules offer, or a tool.
-    AvailableOrder(Box<AvailableOrder>),
+    Order(Box<AvailableOrder>),
     /// A move, by way of any waypoints.
     Move,
 }

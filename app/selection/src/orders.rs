@@ -10,9 +10,9 @@ pub(crate) fn choose(play: &mut PlayState, offer: AvailableOrder) {
     let order = offer.order.clone();
     let aim = offer.aim;
     let selection =
-        Selection { pieces: Vec::from_iter(order.actor), intent: Some(Aiming::AvailableOrder(offer.clone().into())) };
+        Selection { pieces: Vec::from_iter(order.actor), aiming: Some(Aiming::Order(offer.clone().into())) };
     if order.verb == verbs::MOVE && aim != Aim::Nothing {
-        play.enter(Mode::Selected(Selection { pieces: play.mode.pieces().to_vec(), intent: Some(Aiming::Move) }));
+        play.enter(Mode::Selected(Selection { pieces: play.mode.pieces().to_vec(), aiming: Some(Aiming::Move) }));
     } else if aim != Aim::Nothing {
         play.enter(Mode::Selected(selection));
     } else if order.verb == verbs::GIVE {
@@ -40,7 +40,7 @@ fn changing_sides(play: &PlayState, mut order: Order) -> Proposal {
     order.options = play.battle.card(&order).fields.into_iter().map(|field| (field.key, field.value)).collect();
     let pieces = play.mode.pieces().to_vec();
     let orders = pieces.iter().map(|&piece| order.clone().by(piece)).collect();
-    Proposal::new(Selection { pieces, intent: None }, orders)
+    Proposal::new(Selection { pieces, aiming: None }, orders)
 }
 
 /// An offer's order, and if that gets a piece in or out of something, the same for the rest of the selection.

@@ -10,7 +10,8 @@ use tabletop::{Inches, Point, Reach};
 use crate::drags::draw_step;
 use crate::targets::shown_odds;
 use crate::{
-    Aiming, Memo, Mode, Panel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders, words,
+    Aiming, Memo, Mode, PlayPanel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders,
+    words,
 };
 
 /// Only this many ruled-out targets, the nearest and one to a squad, say why; the rest say it when pointed at.
@@ -23,16 +24,16 @@ const POINTED_SPOT: Inches = Inches(0.4);
 const CAPTION_PALENESS: f32 = 0.55;
 
 /// The card of the order that follows the pointer or the token, by the battle's revision.
-pub type Preview = Memo<(u64, Order), Card>;
+pub type CardMemo = Memo<(u64, Order), Card>;
 
 /// Everything that stays as it is until [`PlayState::version`] changes.
 pub fn settled(play: &PlayState) -> Overlay {
-    let look = |piece: &Piece| RingStyle {
+    let ring_style = |piece: &Piece| RingStyle {
         trace: RingKind::of(play.summary.of(piece.id), play.camera.has_picture),
         dim: false,
         selected: play.mode.pieces().contains(&piece.id),
     };
-    let mut overlay = Overlay::of(play.game(), play.battle.referee(), look);
+    let mut overlay = Overlay::of(play.game(), play.battle.referee(), ring_style);
     if play.options.names {
         for piece in play.game().pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
             overlay.name(piece);
@@ -107,7 +108,7 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
             _ => {}
         }
     }
-    if play.panel == Some(Panel::RollCall) {
+    if play.panel == Some(PlayPanel::RollCall) {
         for tag in &play.summary.unbound_tags {
             overlay.label(tag.pose.at, &format!("Tag {}", tag.id), Colour::GREY);
         }
@@ -121,11 +122,11 @@ fn draw_selection(overlay: &mut Overlay, play: &PlayState, selection: &Selection
         overlay.name(lead);
     }
     if play.tool.is_none() {
-        overlay.guides(&play.info.sheet.guides);
+        overlay.guides(&play.info.piece.guides);
     }
     if play.info.to_aim.as_ref().is_none_or(|offer| offer.aim == Aim::Spot)
         || play.info.shared_objection().is_some()
-        || play.tool.is_some() && selection.intent.is_none()
+        || play.tool.is_some() && selection.aiming.is_none()
     {
         return;
     }
@@ -191,7 +192,7 @@ pub fn animation(play: &PlayState) -> (Overlay, Option<Duration>) {
 }
 
 /// Adds whatever follows the pointer or the blast token.
-pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer, preview: &mut Preview) {
+pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer, preview: &mut CardMemo) {
     if let Some(piece) = pointer.piece.and_then(|piece| play.game().piece(piece)) {
         draw_pointed_at(overlay, play, piece);
     }
@@ -220,7 +221,7 @@ pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer
     }
 }
 
-fn draw_preview<'a>(overlay: &mut Overlay, play: &PlayState, order: &Order, preview: &'a mut Preview) -> &'a Card {
+fn draw_preview<'a>(overlay: &mut Overlay, play: &PlayState, order: &Order, preview: &'a mut CardMemo) -> &'a Card {
     let card = preview.get((play.battle.revision(), order.clone()), || play.battle.referee().card(play.game(), order));
     draw_card(overlay, play, order, card, true);
     card
@@ -245,16 +246,16 @@ fn draw_pointed_at(overlay: &mut Overlay, play: &PlayState, piece: &Piece) {
     }
 }
 
-fn draw_aim(overlay: &mut Overlay, play: &PlayState, selection: &Selection, pointer: &Pointer, preview: &mut Preview) {
-    if let (Some(Aiming::Move), Some(spot)) = (&selection.intent, pointer.spot) {
+fn draw_aim(overlay: &mut Overlay, play: &PlayState, selection: &Selection, pointer: &Pointer, preview: &mut CardMemo) {
+    if let (Some(Aiming::Move), Some(spot)) = (&selection.aiming, pointer.spot) {
         let places = moving::carried(play.game(), &selection.pieces, spot);
         if let Some(lead) = selection.lead() {
-            draw_step(overlay, play, lead, spot, play.info.sheet.move_left);
+            draw_step(overlay, play, lead, spot, play.info.piece.move_left);
         }
         return draw_ghosts(overlay, play, places);
     }
     let Some(offer) = &play.info.to_aim else { return };
-    if play.tool.is_some() && selection.intent.is_none() {
+    if play.tool.is_some() && selection.aiming.is_none() {
         return;
     }
     let follows_token = offer.aim == Aim::Spot && pointer.spot.is_none();

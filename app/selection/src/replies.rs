@@ -4,7 +4,7 @@ use battle::{Battle, Command, Origin, Transaction, TransactionId};
 use rules::{Answer, Condition, Event, PieceId};
 
 use crate::state::Drafts;
-use crate::{Effect, Mode, Panel, PlayState, Tool, words};
+use crate::{Effect, Mode, PlayPanel, PlayState, Tool, words};
 
 /// So many changed pieces fit in a notice.
 const MOST_TOLD: usize = 6;
@@ -100,7 +100,7 @@ fn carry_out(play: &mut PlayState, follow_up: FollowUp) {
             play.effects.push(Effect::Retract(UNDONE));
             play.enter(Mode::Rest);
             if play.battle.pending().is_none() && play.battle.undoable().is_some_and(is_amendment) {
-                play.panel = Some(Panel::Log);
+                play.panel = Some(PlayPanel::Log);
             } else {
                 play.panel = None;
                 play.effects.extend(play.battle.changes().later_lines.iter().cloned().map(Effect::Warn));

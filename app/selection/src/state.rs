@@ -12,7 +12,7 @@ use crate::info::SelectionInfo;
 use crate::latest::Latest;
 use crate::replies::FollowUp;
 use crate::tools::ToolState;
-use crate::{BattleSummary, Effect, Mode, Request, Scope, Tool, moving, request};
+use crate::{BattleSummary, Effect, Intent, Mode, Scope, Tool, intent, moving};
 
 /// How the players like the table shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct CameraStatus {
 /// A sheet that the screen lays out itself, in place of the cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "they are the sheets' titles")]
-pub enum Panel {
+pub enum PlayPanel {
     Log,
     RollCall,
     Settings,
@@ -67,7 +67,7 @@ pub struct PlayState {
     pub(crate) camera: CameraStatus,
     pub(crate) mode: Mode,
     pub(crate) tool: Option<Tool>,
-    pub(crate) panel: Option<Panel>,
+    pub(crate) panel: Option<PlayPanel>,
     pub(crate) options: DisplayOptions,
     pub(crate) tools: ToolState,
     pub(crate) drafts: Drafts,
@@ -112,7 +112,7 @@ impl PlayState {
     /// Takes in the newest snapshot, as of `now` on the screen's own clock.
     ///
     /// `reply` is given once, when the last of the commands sent so far is answered: whether all were carried out.
-    /// Until then the screen should keep to the old snapshot and apply no more requests.
+    /// Until then the screen should keep to the old snapshot and apply no more intents.
     pub fn update(
         &mut self,
         battle: Arc<Battle>,
@@ -140,8 +140,8 @@ impl PlayState {
     }
 
     /// Does what a button, a key or the pointer asks.
-    pub fn apply(&mut self, request: Request) -> Vec<Effect> {
-        request::carry_out(self, request);
+    pub fn apply(&mut self, intent: Intent) -> Vec<Effect> {
+        intent::carry_out(self, intent);
         self.refresh();
         std::mem::take(&mut self.effects)
     }
@@ -188,7 +188,7 @@ impl PlayState {
     }
 
     /// The sheet that is open.
-    pub fn panel(&self) -> Option<Panel> {
+    pub fn panel(&self) -> Option<PlayPanel> {
         self.panel
     }
 

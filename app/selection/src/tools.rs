@@ -7,10 +7,10 @@ pub(crate) mod terrain;
 
 use serde::{Deserialize, Serialize};
 
-pub use terrain::Stroke;
+pub use terrain::BrushMode;
 
 use crate::block::{Block, header};
-use crate::{Mode, PlayState, Pointer, Request};
+use crate::{Intent, Mode, PlayState, Pointer};
 
 /// Something to work on the table with, in place of the pieces' own orders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Tool {
 #[derive(Default)]
 pub(crate) struct ToolState {
     pub(crate) ruler: ruler::Ruler,
-    pub(crate) blast: blast::Blast,
+    pub(crate) blast: blast::BlastTool,
     pub(crate) brush: terrain::Brush,
     /// Do anything's line, which becomes the caption of the next thing done.
     pub(crate) caption: String,
@@ -67,7 +67,7 @@ pub(crate) fn click(play: &mut PlayState, tool: Tool, pointer: &Pointer) {
 }
 
 pub(crate) fn card(play: &PlayState, tool: Tool) -> Vec<Block> {
-    let mut card = vec![header(tool.name(), "Put the tool down", Request::ToggleTool(tool))];
+    let mut card = vec![header(tool.name(), "Put the tool down", Intent::ToggleTool(tool))];
     card.extend(match tool {
         Tool::Ruler => play.tools.ruler.card(play),
         Tool::Blast => play.tools.blast.card(play),

@@ -8,20 +8,20 @@ use crate::{Banner, PlayState, TargetInfo, cards, words};
 
 /// One screen's view of the battle. What is drawn on the table itself is in [`overlay`](crate::overlay).
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct View<'a> {
+pub struct PlayView<'a> {
     /// Whose go it is, and the buttons that move the battle on.
     pub banner: Banner,
-    /// The cards, from the top. There are none while a [`Panel`](crate::Panel) is open.
+    /// The cards, from the top. There are none while a [`PlayPanel`](crate::PlayPanel) is open.
     pub cards: Vec<Vec<Block>>,
     /// What is left of each side, while nothing is in hand.
-    pub score: Vec<Strength>,
+    pub score: Vec<SideScore>,
     /// Whom the order in hand can be aimed at.
     pub targets: &'a [TargetInfo],
 }
 
 /// How much is left of one side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Strength {
+pub struct SideScore {
     /// The side.
     pub side: SideId,
     /// What the players call it.
@@ -34,8 +34,8 @@ pub struct Strength {
 
 impl PlayState {
     /// What the screen shows now.
-    pub fn view(&self) -> View<'_> {
-        View { banner: Banner::new(self), cards: cards::all(self), score: score(self), targets: &self.info.targets }
+    pub fn view(&self) -> PlayView<'_> {
+        PlayView { banner: Banner::new(self), cards: cards::all(self), score: score(self), targets: &self.info.targets }
     }
 
     /// A piece in words, for a screen reader: `Ann, Red, seen, target: 50% to hit, 14% to kill`.
@@ -47,16 +47,16 @@ impl PlayState {
     }
 }
 
-fn score(play: &PlayState) -> Vec<Strength> {
+fn score(play: &PlayState) -> Vec<SideScore> {
     let game = play.game();
     let is_busy = !play.is_idle() || play.tool.is_some() || play.panel.is_some();
     if is_busy || play.options.television || !game.turn().has_begun() {
         return Vec::new();
     }
-    let strength = |(side, about): (SideId, &rules::Side)| {
+    let side_score = |(side, about): (SideId, &rules::Side)| {
         let pieces = || game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object);
         let left = pieces().filter(|piece| piece.is_alive()).count();
-        Strength { side, name: about.name.clone(), left, all: pieces().count() }
+        SideScore { side, name: about.name.clone(), left, all: pieces().count() }
     };
-    game.sides().map(strength).collect()
+    game.sides().map(side_score).collect()
 }

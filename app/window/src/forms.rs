@@ -23,7 +23,7 @@ pub(crate) enum HeaderButton {
 }
 
 /// The bar at the top of a screen.
-pub(crate) struct Header<'a> {
+pub(crate) struct HeaderBar<'a> {
     /// The label of the button that goes back.
     pub(crate) back: &'a str,
     pub(crate) title: &'a str,
@@ -33,7 +33,7 @@ pub(crate) struct Header<'a> {
     pub(crate) why_disabled: Option<&'a str>,
 }
 
-impl Header<'_> {
+impl HeaderBar<'_> {
     /// Shows it, with `middle` after the title.
     pub(crate) fn show(&self, ui: &mut Ui, middle: impl FnOnce(&mut Ui)) -> Option<HeaderButton> {
         let mut pressed = None;

@@ -11,13 +11,13 @@ use crate::notices::Notices;
 use crate::theme;
 
 /// The worker's side of a [`Job`].
-pub(crate) struct Progress {
+pub(crate) struct JobProgress {
     context: Context,
     cancelled: AtomicBool,
     state: Mutex<(Option<f32>, String)>,
 }
 
-impl Progress {
+impl JobProgress {
     /// Reports the `share` that is done, from 0 to 1, and what is going on.
     pub(crate) fn report(&self, share: f32, doing: &str) {
         *self.state.lock().unwrap_or_else(PoisonError::into_inner) = (Some(share), doing.to_owned());
@@ -31,14 +31,14 @@ impl Progress {
 }
 
 /// What a job's work comes to.
-pub(crate) type Outcome<T> = Result<T, Box<dyn Error>>;
+pub(crate) type JobResult<T> = Result<T, Box<dyn Error>>;
 
 /// Work in progress, or none. Dropping it cancels the work.
 pub(crate) struct Job<T>(Option<Running<T>>);
 
 struct Running<T> {
     name: &'static str,
-    progress: Arc<Progress>,
+    progress: Arc<JobProgress>,
     result: Receiver<Result<T, String>>,
 }
 
@@ -53,10 +53,10 @@ impl<T: Send + 'static> Job<T> {
     pub(crate) fn start(
         context: &Context,
         name: &'static str,
-        work: impl FnOnce(&Progress) -> Outcome<T> + Send + 'static,
+        work: impl FnOnce(&JobProgress) -> JobResult<T> + Send + 'static,
     ) -> Self {
         let state = Mutex::new((None, name.to_owned()));
-        let progress = Arc::new(Progress { context: context.clone(), cancelled: AtomicBool::new(false), state });
+        let progress = Arc::new(JobProgress { context: context.clone(), cancelled: AtomicBool::new(false), state });
         let (sender, result) = channel();
         let shared = Arc::clone(&progress);
         // A thread that cannot start drops its sender, which `poll` reports.

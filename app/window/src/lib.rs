@@ -6,6 +6,7 @@
 
 mod app;
 mod awake;
+mod destination;
 mod forms;
 mod input_queue;
 mod job;
@@ -13,7 +14,6 @@ mod notices;
 mod packed_files;
 mod portraits;
 mod questions;
-mod route;
 mod screens;
 mod shell;
 mod table;

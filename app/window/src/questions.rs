@@ -7,21 +7,21 @@ use egui::{Event, Id, Modal, Ui};
 use live::ForeignSource;
 use vision::SourceSpec;
 
-use crate::route::Route;
+use crate::destination::Destination;
 use crate::shell::{OpenBattle, Shell};
 use crate::{theme, widgets};
 
 const WIDTH: f32 = 460.0;
 
 /// Until it is answered, nothing is opened or recorded.
-pub(crate) enum Question {
+pub(crate) enum OpeningQuestion {
     /// Whether to open the source of the rig's camera of this index.
     Source(usize, ForeignSource),
     /// Whether to go on recording.
     Recording,
 }
 
-impl Question {
+impl OpeningQuestion {
     /// The questions that `battle` raises, in order.
     pub(crate) fn all(battle: &Battle, home: &Home) -> VecDeque<Self> {
         let cameras = battle.rig().map_or(&[][..], |rig| &rig.cameras);
@@ -72,7 +72,7 @@ fn ask_source(ui: &mut Ui, shell: &mut Shell, index: usize, source: &ForeignSour
             return true;
         }
         if button(ui, "Set up a camera") {
-            shell.go_to(Route::Camera);
+            shell.go_to(Destination::Camera);
             return true;
         }
         if let Some(spec) = &source.spec

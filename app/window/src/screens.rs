@@ -1,4 +1,4 @@
-//! The screens. Each holds its own state, imports no other, and leaves by a [`Route`](crate::route::Route).
+//! The screens. Each holds its own state, imports no other, and leaves by naming a destination.
 
 pub(crate) mod armies;
 pub(crate) mod home;

@@ -9,10 +9,10 @@ use battle::{Battle, Command, Home, LOG_FILE};
 use egui::Context;
 use live::{Reply, Session};
 
+use crate::destination::Destination;
 use crate::notices::Notices;
 use crate::portraits::Portraits;
-use crate::questions::Question;
-use crate::route::Route;
+use crate::questions::OpeningQuestion;
 
 /// A running battle, and this frame's snapshot of it.
 #[derive(Clone)]
@@ -28,14 +28,14 @@ pub(crate) struct Shell {
     pub(crate) notices: Notices,
     pub(crate) portraits: Portraits,
     /// What is still to be asked about the open battle.
-    pub(crate) questions: VecDeque<Question>,
+    pub(crate) questions: VecDeque<OpeningQuestion>,
     context: Context,
     open: Option<OpenBattle>,
     /// The commands of this frame, which go to the battle together at its end.
     outbox: Vec<Command>,
     awaited: Option<Reply>,
     reply: Option<bool>,
-    route: Option<Route>,
+    destination: Option<Destination>,
 }
 
 impl Shell {
@@ -52,7 +52,7 @@ impl Shell {
             outbox: Vec::new(),
             awaited: None,
             reply: None,
-            route: None,
+            destination: None,
         }
     }
 
@@ -64,7 +64,7 @@ impl Shell {
     pub(crate) fn open(&mut self, battle: Battle) {
         self.close();
         media::remove_positions(battle.folder()).iter().for_each(|note| self.notices.warn(note));
-        self.questions = Question::all(&battle, &self.home);
+        self.questions = OpeningQuestion::all(&battle, &self.home);
         let session = Rc::new(Session::new(battle, self.home.clone(), self.waker()));
         self.open = Some(OpenBattle { battle: session.snapshot(), session });
     }
@@ -99,7 +99,7 @@ impl Shell {
             self.awaited = None;
         }
         if self.reply == Some(false) {
-            self.route = None;
+            self.destination = None;
         }
         if let (Some(open), None) = (&mut self.open, &self.awaited) {
             open.battle = open.session.snapshot();
@@ -140,19 +140,19 @@ impl Shell {
     pub(crate) fn set_recording(&mut self, on: bool) {
         let Some(open) = &self.open else { return };
         open.session.set_recording(on);
-        self.questions.retain(|question| !matches!(question, Question::Recording));
+        self.questions.retain(|question| !matches!(question, OpeningQuestion::Recording));
         if on && let Some(warning) = media::space_warning(open.battle.folder()) {
             self.notices.warn(warning);
         }
     }
 
     /// Shows another screen once the commands sent so far are carried out. If one is refused, this screen stays.
-    pub(crate) fn go_to(&mut self, route: Route) {
-        self.route = Some(route);
+    pub(crate) fn go_to(&mut self, destination: Destination) {
+        self.destination = Some(destination);
     }
 
-    pub(crate) fn take_route(&mut self) -> Option<Route> {
-        if self.is_waiting() { None } else { self.route.take() }
+    pub(crate) fn take_destination(&mut self) -> Option<Destination> {
+        if self.is_waiting() { None } else { self.destination.take() }
     }
 
     /// A function that any thread can call to have the window drawn again.

@@ -16,7 +16,7 @@ pub(crate) use painting::{Painting, colour, paint_drawing};
 pub(crate) use texture::FrameTexture;
 
 use crate::theme;
-use mapping::{Canvas, Framing};
+use mapping::{PanZoom, Surface};
 
 const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
 /// The side of a map's squares, in inches.
@@ -79,7 +79,7 @@ impl Shown {
 /// A view of the table that keeps its zoom, pan and turn.
 #[derive(Default)]
 pub(crate) struct TableView {
-    framing: Framing,
+    pan_zoom: PanZoom,
     texture: FrameTexture,
 }
 
@@ -88,9 +88,9 @@ impl TableView {
     pub(crate) fn show(&mut self, ui: &mut Ui, backdrop: Backdrop<'_>) -> Shown {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(Role::Canvas, true, "Table"));
-        let canvas = Canvas::of(backdrop);
-        self.steer(ui, &response, self.framing.rest(&canvas, response.rect).0);
-        let mapping = Mapping::new(canvas, self.framing, response.rect);
+        let surface = Surface::of(backdrop);
+        self.steer(ui, &response, self.pan_zoom.rest(&surface, response.rect).0);
+        let mapping = Mapping::new(surface, self.pan_zoom, response.rect);
         painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
         match backdrop {
             Backdrop::Picture { frame, serial, table, .. } => {
@@ -105,39 +105,39 @@ impl TableView {
 
     /// Keeps the whole table clear of a column this wide on the right, where cards float.
     pub(crate) fn leave_column(&mut self, width: f32) {
-        self.framing.column = width;
+        self.pan_zoom.column = width;
     }
 
     /// Turns the view a quarter clockwise.
     pub(crate) fn turn(&mut self) {
-        self.framing.quarter_turns = (self.framing.quarter_turns + 1) % 4;
+        self.pan_zoom.quarter_turns = (self.pan_zoom.quarter_turns + 1) % 4;
         self.fit();
     }
 
     /// Shows the whole table again.
     pub(crate) fn fit(&mut self) {
-        self.framing.zoom = 1.0;
-        self.framing.pan = Vec2::ZERO;
+        self.pan_zoom.zoom = 1.0;
+        self.pan_zoom.pan = Vec2::ZERO;
     }
 
     /// Zooms by `factor`, keeping still whatever is at `about` from the view's middle.
     pub(crate) fn zoom(&mut self, factor: f32, about: Vec2) {
-        let zoom = (self.framing.zoom * factor).clamp(1.0, MOST_ZOOM);
-        self.framing.pan = about + (self.framing.pan - about) * (zoom / self.framing.zoom);
-        self.framing.zoom = zoom;
+        let zoom = (self.pan_zoom.zoom * factor).clamp(1.0, MOST_ZOOM);
+        self.pan_zoom.pan = about + (self.pan_zoom.pan - about) * (zoom / self.pan_zoom.zoom);
+        self.pan_zoom.zoom = zoom;
     }
 
     /// Zooms in on `point`, and puts it in the middle.
     pub(crate) fn close_in(&mut self, mapping: &Mapping, point: Point, factor: f32) {
         if let Some(position) = mapping.to_screen(point) {
-            self.framing.pan = mapping.origin() - position;
+            self.pan_zoom.pan = mapping.origin() - position;
             self.zoom(factor, Vec2::ZERO);
         }
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response, middle: Pos2) {
         if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) {
-            self.framing.pan += response.drag_delta();
+            self.pan_zoom.pan += response.drag_delta();
         }
         if let Some(pointer) = ui.ctx().pointer_hover_pos()
             && response.contains_pointer()
@@ -147,8 +147,8 @@ impl TableView {
                 self.zoom(factor, pointer - middle);
             }
         }
-        let slack = response.rect.size() * (self.framing.zoom - 1.0) * PAN_REACH;
-        self.framing.pan = self.framing.pan.clamp(-slack, slack);
+        let slack = response.rect.size() * (self.pan_zoom.zoom - 1.0) * PAN_REACH;
+        self.pan_zoom.pan = self.pan_zoom.pan.clamp(-slack, slack);
     }
 
     fn paint_picture(&self, painter: &Painter, mapping: &Mapping, frame: &Frame) {

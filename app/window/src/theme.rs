@@ -178,11 +178,11 @@ fn set_colours(style: &mut Style) {
 
 /// Enlarges everything in a large window, so that a 4K television reads like a laptop.
 #[derive(Default)]
-pub(crate) struct Scale {
+pub(crate) struct WindowZoom {
     chosen: Option<f32>,
 }
 
-impl Scale {
+impl WindowZoom {
     /// The most that the window shows at its natural size, in points.
     const ROOMY: egui::Vec2 = vec2(1536.0, 864.0);
     /// The same in TV mode.

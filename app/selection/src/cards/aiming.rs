@@ -2,8 +2,8 @@
 
 use rules::{Aim, PieceId};
 
-use crate::block::{Block, Look, button, header, prompt, row};
-use crate::{Mode, PlayState, Proposal, Request, Selection, words};
+use crate::block::{Block, ButtonKind, button, header, prompt, row};
+use crate::{Intent, Mode, PlayState, Proposal, Selection, words};
 
 /// So many passengers are listed as targets, since they have no ring of their own to click.
 const MOST_PASSENGERS: usize = 12;
@@ -22,18 +22,18 @@ pub(super) fn card(play: &PlayState, selection: &Selection) -> Vec<Block> {
         Some(Aim::Terrain) => "Click some terrain.",
         Some(Aim::Enemy | Aim::Nothing) => "Click a target: an enemy, a friend, a wall or bare ground.",
     };
-    let mut card = vec![header(title, "Cancel", Request::select(selection.pieces.clone())), prompt(hint)];
+    let mut card = vec![header(title, "Cancel", Intent::select(selection.pieces.clone())), prompt(hint)];
     match (to_aim.filter(|offer| offer.aim == Aim::Spot), play.summary.token) {
         (Some(offer), Some(token)) => {
             let proposal = Proposal::new(selection.clone(), vec![offer.order.clone().at(token)]);
             let at_token = Mode::Proposing(Proposal { at_token: true, ..proposal });
-            card.push(button(Look::Finish, "At the blast token", Request::Enter(at_token)));
+            card.push(button(ButtonKind::Finish, "At the blast token", Intent::Enter(at_token)));
         }
         (Some(_), None) => {}
         (None, _) => {
             let legal = play.info.targets.iter().filter(|it| it.view.objections.is_empty()).map(|it| it.view.piece);
             let passengers = legal.filter(|&piece| game.piece(piece).is_some_and(|piece| piece.aboard.is_some()));
-            let chip = |piece: PieceId| button(Look::Chip(false), game.name(piece), Request::Aim(piece.into()));
+            let chip = |piece: PieceId| button(ButtonKind::Chip(false), game.name(piece), Intent::Aim(piece.into()));
             card.push(row(passengers.take(MOST_PASSENGERS).map(chip)));
         }
     }

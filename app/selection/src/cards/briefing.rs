@@ -4,12 +4,12 @@ use battle::Whereabouts;
 use rules::{Casualty, Event, SideId};
 use tabletop::TagId;
 
-use crate::block::{Block, Ink, Layout, Look, Style, button, icon, line, note, row, text};
-use crate::{Link, Mode, Panel, PlayState, Request, words};
+use crate::block::{Block, ButtonKind, Ink, Layout, TextSize, button, icon, line, note, row, text};
+use crate::{Intent, Link, Mode, PlayPanel, PlayState, words};
 
 pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     let game = play.game();
-    let link = |label: &str, link| button(Look::Primary, label, Request::Open(link));
+    let link = |label: &str, link| button(ButtonKind::Primary, label, Intent::Open(link));
     if play.battle.is_packed() {
         return vec![vec![heading("The table is packed away"), link("Lay it out again", Link::LayOut)]];
     }
@@ -32,7 +32,7 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     if game.turn().round == 1 && !events(play).any(|event| matches!(event, Event::Attack { .. })) {
         let moving = if play.camera.is_live { "Move the bricks themselves, or drag" } else { "Drag" };
         cards.push(vec![
-            text(Style::Strong, Ink::Plain, "Click a piece, then click an enemy."),
+            text(TextSize::Strong, Ink::Plain, "Click a piece, then click an enemy."),
             note(format!("{moving} a piece to move it. F1 lists every key.")),
         ]);
     }
@@ -40,7 +40,7 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
 }
 
 fn heading(words: impl Into<String>) -> Block {
-    text(Style::Heading, Ink::Plain, words)
+    text(TextSize::Heading, Ink::Plain, words)
 }
 
 fn events(play: &PlayState) -> impl Iterator<Item = &Event> {
@@ -50,10 +50,10 @@ fn events(play: &PlayState) -> impl Iterator<Item = &Event> {
 fn victory(play: &PlayState, winners: &[SideId]) -> Vec<Block> {
     let game = play.game();
     let emblems = winners.iter().map(|&side| Block::Emblem(Some(side)));
-    let mut card = vec![row(emblems.chain([text(Style::Title, Ink::Accent, words::turn(game))]))];
+    let mut card = vec![row(emblems.chain([text(TextSize::Title, Ink::Accent, words::turn(game))]))];
     if let Some(&(killer, kills)) = Casualty::killers(&game.casualties(events(play))).first() {
         let deadliest = format!("Deadliest: {}, with {}", game.name(killer), words::counted(kills, "kill"));
-        card.push(line([Block::Portrait(killer), text(Style::Body, Ink::Plain, deadliest)]));
+        card.push(line([Block::Portrait(killer), text(TextSize::Body, Ink::Plain, deadliest)]));
     }
     card.push(note("The report and the highlights are under Replay and export. Undo reopens the battle."));
     card
@@ -68,8 +68,8 @@ fn deployment(play: &PlayState) -> Vec<Block> {
     }
     let how = if play.camera.has_picture { "Stand them where the camera sees their tags, or click" } else { "Click" };
     let buttons = row([
-        button(Look::Primary, "Place by hand", Request::Enter(Mode::placing(play.game(), &unplaced))),
-        button(Look::Plain, "Roll call", Request::Show(Some(Panel::RollCall))),
+        button(ButtonKind::Primary, "Place by hand", Intent::Enter(Mode::placing(play.game(), &unplaced))),
+        button(ButtonKind::Plain, "Roll call", Intent::Show(Some(PlayPanel::RollCall))),
     ]);
     vec![count, note(format!("{how} where they go: {}.", words::names(play.game(), &unplaced))), buttons]
 }
@@ -82,10 +82,10 @@ fn reminders(play: &PlayState) -> Vec<Block> {
     if !put_back.is_empty() {
         lines.push(format!("Put {} back on the amber marks.", words::names(play.game(), &put_back)));
     }
-    let bullet = |words| line([text(Style::Body, Ink::Accent, "•"), text(Style::Body, Ink::Plain, words)]);
+    let bullet = |words| line([text(TextSize::Body, Ink::Accent, "•"), text(TextSize::Body, Ink::Plain, words)]);
     let mut blocks: Vec<Block> = lines.into_iter().map(bullet).collect();
     for (question, yes) in &summary.hints {
-        blocks.push(button(Look::Plain, format!("{question} Yes"), Request::Send(yes.clone())));
+        blocks.push(button(ButtonKind::Plain, format!("{question} Yes"), Intent::Send(yes.clone())));
     }
     let tags: Vec<TagId> =
         summary.unbound_tags.iter().map(|tag| tag.id).filter(|id| !play.ignored.contains(id)).collect();
@@ -94,8 +94,8 @@ fn reminders(play: &PlayState) -> Vec<Block> {
             1 => format!("Tag {first} is new: add it?"),
             count => format!("{count} tags are new: add them?"),
         };
-        let add = button(Look::Plain, label, Request::Open(Link::Tags(Some(first))));
-        blocks.push(line([add, icon("×", "Ignore these tags", Request::Ignore(tags)).into()]));
+        let add = button(ButtonKind::Plain, label, Intent::Open(Link::Tags(Some(first))));
+        blocks.push(line([add, icon("×", "Ignore these tags", Intent::Ignore(tags)).into()]));
     }
     blocks
 }

@@ -2,8 +2,8 @@
 
 use rules::{Event, Game, Roll};
 
-use crate::block::{Block, Button, Ink, Input, Look, Style, button, note, row, text};
-use crate::{Mode, PlayState, Proposal, Request, Setting, faces};
+use crate::block::{Block, Button, ButtonKind, CardInput, Ink, TextSize, button, note, row, text};
+use crate::{Intent, Mode, PlayState, Proposal, Setting, faces};
 
 /// A die with more sides than this is typed, and has no row of faces to click.
 const MOST_FACES_SHOWN: u16 = 12;
@@ -19,17 +19,17 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
     }
     let sides = faces::sides(rolls);
     let hint = if sides.len() == 1 { "The face, then Enter" } else { "The faces in one run, then Enter" };
-    let input = Block::Input(Setting::Faces, Input::Faces { hint, typed: play.drafts.faces.clone() });
-    let mut blocks = vec![text(Style::Large, Ink::Accent, instruction), input];
+    let input = Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() });
+    let mut blocks = vec![text(TextSize::Large, Ink::Accent, instruction), input];
     let other_way = match &play.drafts.faces {
         Some(typed) => {
             blocks.extend(typed_so_far(typed, &sides));
-            button(Look::Plain, "Roll for me", Request::Roll)
+            button(ButtonKind::Plain, "Roll for me", Intent::Roll)
         }
         None => {
-            blocks.push(button(Look::Finish, "Roll for me", Request::Roll));
-            let start_typing = Request::Set(Setting::Faces, String::new());
-            Button::new(Look::Plain, "Type dice", start_typing).help("Or just start typing the faces").into()
+            blocks.push(button(ButtonKind::Finish, "Roll for me", Intent::Roll));
+            let start_typing = Intent::Set(Setting::Faces, String::new());
+            Button::new(ButtonKind::Plain, "Type dice", start_typing).help("Or just start typing the faces").into()
         }
     };
     blocks.push(row([other_way].into_iter().chain(mark)));
@@ -38,15 +38,15 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
 
 /// The button that leads to a `proposal` whose dead are marked by hand.
 pub(super) fn mark_button(proposal: Proposal) -> Block {
-    let request = Request::Enter(Mode::Proposing(proposal));
-    Button::new(Look::Plain, "Just mark the result", request).help("Key: K").key("K").into()
+    let intent = Intent::Enter(Mode::Proposing(proposal));
+    Button::new(ButtonKind::Plain, "Just mark the result", intent).help("Key: K").key("K").into()
 }
 
 /// The dice that have been typed, and the faces of the next one to click.
 fn typed_so_far(typed: &str, sides: &[i32]) -> Vec<Block> {
     let faces = match faces::read(typed, sides) {
         Ok(faces) => faces,
-        Err(why) => return vec![text(Style::Small, Ink::Warning, why)],
+        Err(why) => return vec![text(TextSize::Small, Ink::Warning, why)],
     };
     let mut blocks = Vec::new();
     if !faces.is_empty() {
@@ -57,7 +57,7 @@ fn typed_so_far(typed: &str, sides: &[i32]) -> Vec<Block> {
     if let Some(&sides) = sides.get(faces.len())
         && let Ok(last @ ..=MOST_FACES_SHOWN) = u16::try_from(sides.abs())
     {
-        let die = |face| button(Look::Die(sides, face), format!("Die {face}"), Request::AddFace(face));
+        let die = |face| button(ButtonKind::Die(sides, face), format!("Die {face}"), Intent::AddFace(face));
         blocks.push(row((1..=last).map(die)));
     }
     blocks
@@ -72,7 +72,7 @@ pub(super) fn rolled(game: &Game, event: &Event) -> Option<Block> {
     let Event::Rolled { roll, faces, total } = event else { return None };
     let ink = roll.need.map_or(Ink::Plain, |need| if *total >= need { Ink::Good } else { Ink::Muted });
     let need = roll.need.map(|need| format!(", need {need}")).unwrap_or_default();
-    let sum = text(Style::Small, ink, format!("{} = {total}{need}", purpose(game, roll)));
+    let sum = text(TextSize::Small, ink, format!("{} = {total}{need}", purpose(game, roll)));
     Some(row(dice(roll.dice.each(), faces).chain([sum])))
 }
 

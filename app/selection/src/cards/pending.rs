@@ -4,9 +4,11 @@ use battle::{Command, Pending};
 use rules::{Answer, Choice, Condition, Event, Form, Need, PieceId, Question, Roll};
 
 use super::dice;
-use crate::block::{Block, Button, Ink, Input, Layout, Look, Style, button, header, icon, line, note, row, text};
+use crate::block::{
+    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, row, text,
+};
 use crate::mode::toggled;
-use crate::{PlayState, Proposal, Request, Selection, Setting, words};
+use crate::{Intent, PlayState, Proposal, Selection, Setting, words};
 
 /// So much of what has happened so far is told, from the end.
 const RECENT_EVENTS: usize = 6;
@@ -16,7 +18,7 @@ const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 pub(super) fn card(play: &PlayState, pending: &Pending) -> Vec<Block> {
     let close = if pending.has_dice { "Take it back" } else { "Cancel" };
     let mut card =
-        vec![header(play.say(&pending.caption), close, Request::Undo), so_far(play, &pending.progress.events)];
+        vec![header(play.say(&pending.caption), close, Intent::Undo), so_far(play, &pending.progress.events)];
     match &pending.progress.need {
         Some(Need::Rolls(rolls)) => card.extend(rolling(play, pending, rolls)),
         Some(Need::Question(question)) => card.extend(asking(play, question)),
@@ -27,7 +29,7 @@ pub(super) fn card(play: &PlayState, pending: &Pending) -> Vec<Block> {
 
 fn so_far(play: &PlayState, events: &[Event]) -> Block {
     let told = |event: &Event| match event {
-        Event::Said { text: said } => Some(text(Style::Small, Ink::Plain, play.say(said))),
+        Event::Said { text: said } => Some(text(TextSize::Small, Ink::Plain, play.say(said))),
         _ => dice::rolled(play.game(), event),
     };
     let mut lines: Vec<Block> = events.iter().rev().filter_map(told).take(RECENT_EVENTS).collect();
@@ -54,28 +56,28 @@ fn asking(play: &PlayState, question: &Question) -> Vec<Block> {
     let mut blocks = Vec::new();
     if question.side.is_some() {
         let chooser = format!("{} to choose", words::side(play.game(), question.side));
-        blocks.push(line([Block::Emblem(question.side), text(Style::Strong, Ink::Plain, chooser)]));
+        blocks.push(line([Block::Emblem(question.side), text(TextSize::Strong, Ink::Plain, chooser)]));
     }
     let help = if question.rule.is_empty() { String::new() } else { format!("Rule {}", question.rule) };
-    blocks.push(Block::Text { text: play.say(&question.text), style: Style::Heading, ink: Ink::Accent, help });
-    let done = button(Look::Finish, "Done", Request::Confirm);
+    blocks.push(Block::Text { text: play.say(&question.text), style: TextSize::Heading, ink: Ink::Accent, help });
+    let done = button(ButtonKind::Finish, "Done", Intent::Confirm);
     blocks.extend(match (&question.form, play.answer().unwrap_or(&question.default)) {
         (Form::Choice(choices), _) => choice_buttons(choices, &question.default),
         (Form::Spot, _) => spot_buttons(play, &question.default),
         (Form::Pieces(among), Answer::Pieces(chosen)) => {
             let chip = |&piece: &PieceId| {
-                let request = Request::Draft(Answer::Pieces(toggled(chosen, piece)));
-                button(Look::Chip(chosen.contains(&piece)), play.game().name(piece), request)
+                let intent = Intent::Draft(Answer::Pieces(toggled(chosen, piece)));
+                button(ButtonKind::Chip(chosen.contains(&piece)), play.game().name(piece), intent)
             };
             vec![row(among.iter().map(chip)), done]
         }
         (Form::Number(range), &Answer::Number(value)) => {
-            let step = |by: f64| Request::Draft(Answer::Number((value + by).min(*range.end()).max(*range.start())));
+            let step = |by: f64| Intent::Draft(Answer::Number((value + by).min(*range.end()).max(*range.start())));
             let stepper = line([
                 icon("−", "Less", step(-1.0)).into(),
                 Block::Input(
                     Setting::Answer,
-                    Input::Number { name: "Number", value, range: range.clone(), decimals: 1 },
+                    CardInput::Number { name: "Number", value, range: range.clone(), decimals: 1 },
                 ),
                 icon("+", "More", step(1.0)).into(),
                 note(format!("from {} to {}", range.start(), range.end())),
@@ -83,7 +85,8 @@ fn asking(play: &PlayState, question: &Question) -> Vec<Block> {
             vec![stepper, done]
         }
         (Form::Words, Answer::Words(said)) => {
-            let input = Input::Typing { name: "Answer", hint: "Say what happens", text: said.clone(), confirms: true };
+            let input =
+                CardInput::Typing { name: "Answer", hint: "Say what happens", text: said.clone(), confirms: true };
             vec![Block::Input(Setting::Answer, input), done]
         }
         _ => vec![done],
@@ -91,8 +94,8 @@ fn asking(play: &PlayState, question: &Question) -> Vec<Block> {
     blocks
 }
 
-fn answering(answer: Answer) -> Request {
-    Request::Send(Command::Answer(answer))
+fn answering(answer: Answer) -> Intent {
+    Intent::Send(Command::Answer(answer))
 }
 
 /// A button for each choice. Its number picks it, and Space picks the usual one.
@@ -101,10 +104,10 @@ fn choice_buttons(choices: &[Choice], default: &Answer) -> Vec<Block> {
     for (index, choice) in choices.iter().enumerate() {
         let answer = Answer::Choice(choice.key.clone());
         let is_usual = answer == *default;
-        let look = if is_usual { Look::Hidden } else { Look::Choice };
-        let numbered = Button::new(look, words::sentence(&choice.label), answering(answer.clone()));
+        let kind = if is_usual { ButtonKind::Hidden } else { ButtonKind::Choice };
+        let numbered = Button::new(kind, words::sentence(&choice.label), answering(answer.clone()));
         if is_usual {
-            blocks.push(button(Look::Finish, &numbered.label, answering(answer)));
+            blocks.push(button(ButtonKind::Finish, &numbered.label, answering(answer)));
         }
         blocks.push(Button { key: DIGITS.get(index).copied(), ..numbered }.into());
     }
@@ -114,8 +117,9 @@ fn choice_buttons(choices: &[Choice], default: &Answer) -> Vec<Block> {
 fn spot_buttons(play: &PlayState, default: &Answer) -> Vec<Block> {
     let mut blocks = vec![note("Click the spot on the table, or lay the blast token there.")];
     let token = play.summary.token;
-    blocks.extend(token.map(|token| button(Look::Finish, "Where the token lies", answering(Answer::Spot(token)))));
-    let look = if token.is_some() { Look::Plain } else { Look::Finish };
-    blocks.push(button(look, "At the amber dot", answering(default.clone())));
+    blocks
+        .extend(token.map(|token| button(ButtonKind::Finish, "Where the token lies", answering(Answer::Spot(token)))));
+    let kind = if token.is_some() { ButtonKind::Plain } else { ButtonKind::Finish };
+    blocks.push(button(kind, "At the amber dot", answering(default.clone())));
     blocks
 }

@@ -8,9 +8,10 @@ use tabletop::{Degrees, Inches};
 
 use super::{offer_button, stats};
 use crate::block::{
-    Block, Button, Ink, Input, Layout, Look, Style, button, header, icon, line, note, pick, prompt, row, shortcut, text,
+    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, pick, prompt, row,
+    shortcut, text,
 };
-use crate::{Aiming, Link, Mode, PlayState, Proposal, Request, Selection, Setting, TargetInfo, moving, words};
+use crate::{Aiming, Intent, Link, Mode, PlayState, Proposal, Selection, Setting, TargetInfo, moving, words};
 
 /// More offers than this are folded away.
 const MOST_OFFERS: usize = 7;
@@ -44,11 +45,11 @@ pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>
     body.push(row(likely.chain(unoffered_orders(play, piece, selection))));
     body.extend(passengers(play, piece));
     body.push(Block::Separator);
-    body.push(Block::Table(play.info.sheet.stats.iter().filter(|(_, value)| *value != unit).cloned().collect()));
+    body.push(Block::Table(play.info.piece.stats.iter().filter(|(_, value)| *value != unit).cloned().collect()));
     body.push(Block::Group(Layout::Close, folds));
     body.extend(TURNS.iter().filter_map(|&(_, _, key, by)| Some(shortcut(key, turning(piece, by)?))));
     Some(vec![
-        header(words::group(play.game(), &selection.pieces), "Deselect", Request::Enter(Mode::Rest)),
+        header(words::group(play.game(), &selection.pieces), "Deselect", Intent::Enter(Mode::Rest)),
         identity(play, piece, selection, &unit),
         Block::Group(Layout::Tight, hint(play, selection)),
         Block::Group(Layout::Compact, body),
@@ -63,14 +64,14 @@ fn identity(play: &PlayState, piece: &Piece, selection: &Selection, unit: &str) 
         Some(carrier) => format!("aboard {}", play.game().name(carrier)),
         None => words::whereabouts(play.summary.of(piece.id)),
     };
-    let mut lines = vec![text(Style::Body, Ink::Plain, who), note(format!("{unit}, {state}"))];
-    for badge in &play.info.sheet.badges {
+    let mut lines = vec![text(TextSize::Body, Ink::Plain, who), note(format!("{unit}, {state}"))];
+    for badge in &play.info.piece.badges {
         let ink = match badge.tone {
             Tone::Plain => Ink::Plain,
             Tone::Good => Ink::Good,
             Tone::Bad => Ink::Bad,
         };
-        lines.push(text(Style::Small, ink, &badge.text));
+        lines.push(text(TextSize::Small, ink, &badge.text));
     }
     line([Block::Portrait(piece.id), Block::Group(Layout::Tight, lines)])
 }
@@ -79,7 +80,7 @@ fn identity(play: &PlayState, piece: &Piece, selection: &Selection, unit: &str) 
 fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
     if let Some(objection) = play.info.shared_objection() {
         let warning = format!("{}. You can still attack.", words::objection(play.game(), objection));
-        return vec![text(Style::Small, Ink::Warning, warning)];
+        return vec![text(TextSize::Small, Ink::Warning, warning)];
     }
     let Some(to_aim) = &play.info.to_aim else { return Vec::new() };
     let mut lines = vec![prompt(match to_aim.aim {
@@ -99,18 +100,18 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
 /// Moving and attacking, where the rules do not offer them just now.
 fn unoffered_orders(play: &PlayState, piece: &Piece, selection: &Selection) -> Vec<Block> {
     let is_offered = |verb: &str| play.info.offers.iter().any(|offer| offer.order.verb == verb);
-    let order = |label, help, request| Block::from(Button::new(Look::Order, label, request).help(help));
+    let order = |label, help, intent| Block::from(Button::new(ButtonKind::Order, label, intent).help(help));
     let mut buttons = Vec::new();
     if piece.is_alive() && is_on_table(piece) && piece.kind != Kind::Building && !is_offered(verbs::MOVE) {
-        let moving = Mode::Selected(Selection { intent: Some(Aiming::Move), ..selection.clone() });
-        buttons.push(order("Move", "Move by way of waypoints", Request::Enter(moving)));
+        let moving = Mode::Selected(Selection { aiming: Some(Aiming::Move), ..selection.clone() });
+        buttons.push(order("Move", "Move by way of waypoints", Intent::Enter(moving)));
     }
     if let Some(route) = last_route(play, piece) {
-        buttons.push(order("Add waypoints", "Say which way it just went", Request::Revise(Mode::Proposing(route))));
+        buttons.push(order("Add waypoints", "Say which way it just went", Intent::Revise(Mode::Proposing(route))));
     }
     if piece.is_alive() && play.game().turn().has_begun() && play.info.to_aim.is_none() && !is_offered(verbs::ATTACK) {
         let attack = AvailableOrder::new("Attack", Order::new(verbs::ATTACK).by(piece.id), Aim::Enemy);
-        buttons.push(order("Attack anyway", "Whatever the rules say", Request::Choose(attack)));
+        buttons.push(order("Attack anyway", "Whatever the rules say", Intent::Choose(attack)));
     }
     buttons
 }
@@ -123,7 +124,7 @@ fn is_on_table(piece: &Piece) -> bool {
 fn last_route(play: &PlayState, piece: &Piece) -> Option<Proposal> {
     let mut moves = play.battle.undoable()?.events.iter().filter(|event| matches!(event, Event::Moved { .. }));
     let (Some(&Event::Moved { piece: mover, to, .. }), None) = (moves.next(), moves.next()) else { return None };
-    let selection = Selection { pieces: vec![mover], intent: Some(Aiming::Move) };
+    let selection = Selection { pieces: vec![mover], aiming: Some(Aiming::Move) };
     let order = Order::new(verbs::MOVE).by(mover).to(to);
     (mover == piece.id).then(|| Proposal { end_is_fixed: true, ..Proposal::new(selection, vec![order]) })
 }
@@ -135,13 +136,13 @@ fn company(play: &PlayState, piece: &Piece, selection: &Selection) -> Vec<Block>
     let squad = Selection::squad(game, piece.id);
     if squad.len() > 1 {
         let choices = [(true, format!("Squad of {}", squad.len())), (false, format!("Just {}", piece.name))];
-        let select = |is_whole| Request::select(if is_whole { squad.clone() } else { vec![piece.id] });
+        let select = |is_whole| Intent::select(if is_whole { squad.clone() } else { vec![piece.id] });
         blocks.push(pick(&(selection.pieces.len() > 1), choices, select));
     }
     let selected = selection.pieces.iter().filter_map(|&one| game.piece(one));
     let figures: Vec<&Piece> = selected.filter(|one| one.kind == Kind::Figure).collect();
     if figures.iter().any(|other| other.id != piece.id && !game.are_allies(piece.side, other.side)) {
-        let gather = Button::new(Look::Plain, "Gather into a melee", Request::Finish(moving::gathering(&figures)));
+        let gather = Button::new(ButtonKind::Plain, "Gather into a melee", Intent::Finish(moving::gathering(&figures)));
         blocks.push(gather.help("Off their bases, all touching, and pinned there").into());
     }
     blocks
@@ -151,7 +152,9 @@ fn company(play: &PlayState, piece: &Piece, selection: &Selection) -> Vec<Block>
 fn passengers(play: &PlayState, piece: &Piece) -> Vec<Block> {
     let chip = |other: PieceId| {
         let name = play.game().name(other);
-        Block::from(Button::new(Look::Chip(false), name, Request::select(vec![other])).named(format!("Select {name}")))
+        Block::from(
+            Button::new(ButtonKind::Chip(false), name, Intent::select(vec![other])).named(format!("Select {name}")),
+        )
     };
     let mut floors: BTreeMap<u32, Vec<Block>> = BTreeMap::new();
     for rider in play.game().aboard(piece.id).filter(|rider| rider.is_alive()) {
@@ -165,10 +168,10 @@ fn passengers(play: &PlayState, piece: &Piece) -> Vec<Block> {
             (Kind::Building, _) => format!("Inside, on floor {floor}"),
             _ => "Aboard".to_owned(),
         };
-        blocks.extend([text(Style::Section, Ink::Muted, heading), row(riders)]);
+        blocks.extend([text(TextSize::Section, Ink::Muted, heading), row(riders)]);
     }
     if let Some(carrier) = piece.aboard {
-        blocks.extend([text(Style::Section, Ink::Muted, "Is in"), row([chip(carrier)])]);
+        blocks.extend([text(TextSize::Section, Ink::Muted, "Is in"), row([chip(carrier)])]);
     }
     blocks
 }
@@ -178,14 +181,15 @@ fn place(play: &PlayState, piece: &Piece) -> Vec<Block> {
     let is_pinned = play.summary.of(piece.id) == Whereabouts::Pinned;
     let is_measured = binding.is_some_and(|binding| binding.level.is_none()) && !is_pinned;
     let height = piece.at().map_or(Inches::ZERO, |at| at.z);
-    let set_level = |level| Request::Send(Command::SetLevel { piece: piece.id, level });
-    let mut levels = Vec::from_iter(binding.map(|_| button(Look::Chip(is_measured), "Measured", set_level(None))));
+    let set_level = |level| Intent::Send(Command::SetLevel { piece: piece.id, level });
+    let mut levels =
+        Vec::from_iter(binding.map(|_| button(ButtonKind::Chip(is_measured), "Measured", set_level(None))));
     for (level, name) in LEVELS {
         let is_there = !is_measured && (height - Inches(level)).abs() < LEVEL_TOLERANCE;
-        levels.push(button(Look::Chip(is_there), name, set_level(Some(Inches(level)))));
+        levels.push(button(ButtonKind::Chip(is_there), name, set_level(Some(Inches(level)))));
     }
 
-    let input = Input::Edit { name: "Inches up", text: format!("{:.1}", height.0), is_short: true };
+    let input = CardInput::Edit { name: "Inches up", text: format!("{:.1}", height.0), is_short: true };
     let mut pose = vec![note("Inches up"), Block::Input(Setting::Height(piece.id), input)];
     pose.extend(TURNS.iter().filter_map(|&(symbol, name, _, by)| Some(icon(symbol, name, turning(piece, by)?).into())));
 
@@ -194,28 +198,29 @@ fn place(play: &PlayState, piece: &Piece) -> Vec<Block> {
         match piece.placement {
             Some(_) if !piece.is_alive() || piece.aboard.is_some() => {}
             Some(_) if is_pinned => {
-                let follow = Request::Send(Command::Unpin(piece.id));
-                tagging.push(button(Look::Plain, format!("Follow tag {}", binding.tag), follow));
+                let follow = Intent::Send(Command::Unpin(piece.id));
+                tagging.push(button(ButtonKind::Plain, format!("Follow tag {}", binding.tag), follow));
             }
             Some(at) => {
-                let pin = Button::new(Look::Plain, "Pin here", Request::Send(Command::Pin { piece: piece.id, at }));
+                let pin =
+                    Button::new(ButtonKind::Plain, "Pin here", Intent::Send(Command::Pin { piece: piece.id, at }));
                 tagging.push(pin.help("Until its tag is seen to move").into());
             }
             None => {}
         }
-        tagging.push(button(Look::Plain, "Drop its tag", Request::Send(Command::Unbind(piece.id))));
+        tagging.push(button(ButtonKind::Plain, "Drop its tag", Intent::Send(Command::Unbind(piece.id))));
     }
     if play.camera.has_picture {
-        let tags = Button::new(Look::Plain, "Tags", Request::Open(Link::Tags(None)));
+        let tags = Button::new(ButtonKind::Plain, "Tags", Intent::Open(Link::Tags(None)));
         tagging.push(tags.help("Give it a tag, or another one").into());
     }
     vec![row(levels), line(pose), row(tagging)]
 }
 
 /// Turns a piece on the spot, which is no move.
-fn turning(piece: &Piece, by: Degrees) -> Option<Request> {
+fn turning(piece: &Piece, by: Degrees) -> Option<Intent> {
     let pose = piece.placement?.pose;
-    Some(Request::Send(Command::Pin {
+    Some(Intent::Send(Command::Pin {
         piece: piece.id,
         at: Placement::exact(pose.at, (pose.heading + by).normalised()),
     }))

@@ -5,16 +5,18 @@ use rules::{Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, Order
 use tabletop::Reach;
 
 use super::{dice, stats};
-use crate::block::{self, Block, Button, Ink, Layout, Look, Style, button, header, line, note, row, shortcut, text};
+use crate::block::{
+    self, Block, Button, ButtonKind, Ink, Layout, TextSize, button, header, line, note, row, shortcut, text,
+};
 use crate::mode::{distinct, toggled};
 use crate::targets::shown_odds;
-use crate::{Mode, PlayState, Proposal, Request, Setting, orders, words};
+use crate::{Intent, Mode, PlayState, Proposal, Setting, orders, words};
 
 /// More objections than this would push the dice off the card.
 const MOST_OBJECTIONS: usize = 4;
 
 pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
-    let mut card = vec![header(title(play, proposal), "Cancel", Request::select(proposal.selection.pieces.clone()))];
+    let mut card = vec![header(title(play, proposal), "Cancel", Intent::select(proposal.selection.pieces.clone()))];
     card.extend(opponents(play, proposal));
     if let Some(dead) = &proposal.marked {
         card.extend(marking(play, proposal, dead));
@@ -28,11 +30,11 @@ pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     card
 }
 
-/// The request for the proposal as `change` leaves it.
-fn changed(proposal: &Proposal, change: impl FnOnce(&mut Proposal)) -> Request {
+/// The intent for the proposal as `change` leaves it.
+fn changed(proposal: &Proposal, change: impl FnOnce(&mut Proposal)) -> Intent {
     let mut proposal = proposal.clone();
     change(&mut proposal);
-    Request::Enter(Mode::Proposing(proposal))
+    Intent::Enter(Mode::Proposing(proposal))
 }
 
 /// Everyone whom the orders may harm.
@@ -57,10 +59,10 @@ fn title(play: &PlayState, proposal: &Proposal) -> String {
 
 /// Two portraits and the distance between them.
 fn opponents(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
-    let mut prospects: Vec<&AttackPreview> = play.info.cards.iter().filter_map(|card| card.preview.as_ref()).collect();
-    let doubtful = prospects.iter().copied().find(|preview| preview.reach() == Reach::TooCloseToCall);
-    prospects.sort_by(|a, b| a.distance.value.0.total_cmp(&b.distance.value.0));
-    let range = match prospects.as_slice() {
+    let mut previews: Vec<&AttackPreview> = play.info.cards.iter().filter_map(|card| card.preview.as_ref()).collect();
+    let doubtful = previews.iter().copied().find(|preview| preview.reach() == Reach::TooCloseToCall);
+    previews.sort_by(|a, b| a.distance.value.0.total_cmp(&b.distance.value.0));
+    let range = match previews.as_slice() {
         [] => return Vec::new(),
         [only] => only.limit.map(|limit| format!("range {}", play.length(limit))).unwrap_or_default(),
         [.., farthest] => format!("to {}", play.length(farthest.distance.value)),
@@ -70,7 +72,7 @@ fn opponents(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     if let Some(&target) = proposal.targets().first() {
         pair.extend([note("→"), Block::Portrait(target)]);
     }
-    let nearest = text(Style::Heading, ink, play.length(prospects[0].distance.value));
+    let nearest = text(TextSize::Heading, ink, play.length(previews[0].distance.value));
     pair.push(Block::Group(Layout::Tight, vec![nearest, note(range)]));
     let mut blocks = vec![line(pair)];
     blocks.extend(doubtful.and_then(|preview| close_call(play, preview)).into_iter().flatten());
@@ -86,8 +88,8 @@ fn close_call(play: &PlayState, preview: &AttackPreview) -> Option<[Block; 2]> {
     };
     let ends = [("Look at this end", preview.line.0), ("That end", preview.line.1)];
     Some([
-        text(Style::Small, Ink::Warning, format!("{}: {ruling}.", words::measured(play.game(), preview.distance))),
-        row(ends.map(|(label, end)| button(Look::Small, label, Request::CloseIn(end)))),
+        text(TextSize::Small, Ink::Warning, format!("{}: {ruling}.", words::measured(play.game(), preview.distance))),
+        row(ends.map(|(label, end)| button(ButtonKind::Small, label, Intent::CloseIn(end)))),
     ])
 }
 
@@ -103,7 +105,7 @@ fn order_options(cards: &[Card]) -> Vec<Block> {
     }
     let next_sight = fields.iter().find(|field| field.key == options::SIGHT).and_then(next_choice);
     let mut blocks = block::fields(fields, Setting::Option);
-    blocks.extend(next_sight.map(|next| shortcut("V", Request::Set(Setting::Option(options::SIGHT.into()), next))));
+    blocks.extend(next_sight.map(|next| shortcut("V", Intent::Set(Setting::Option(options::SIGHT.into()), next))));
     blocks
 }
 
@@ -117,7 +119,7 @@ fn next_choice(field: &Field) -> Option<String> {
 fn warnings(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let game = play.game();
     let objections = distinct(play.info.cards.iter().flat_map(|card| &card.objections));
-    let warning = |&objection| text(Style::Small, Ink::Warning, format!("⚠ {}", words::objection(game, objection)));
+    let warning = |&objection| text(TextSize::Small, Ink::Warning, format!("⚠ {}", words::objection(game, objection)));
     let mut blocks: Vec<Block> = objections.iter().take(MOST_OBJECTIONS).map(warning).collect();
     if !objections.is_empty() && play.info.refusal.is_none() {
         blocks.push(note("You can go ahead anyway; the log will say so."));
@@ -126,10 +128,10 @@ fn warnings(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let (friends, others): (Vec<PieceId>, Vec<PieceId>) =
         caught(play).into_iter().partition(|&piece| orders::is_friend(game, actor, piece));
     if !others.is_empty() && others != proposal.targets() && proposal.orders.len() == 1 {
-        blocks.push(text(Style::Small, Ink::Plain, format!("Caught: {}", words::names(game, &others))));
+        blocks.push(text(TextSize::Small, Ink::Plain, format!("Caught: {}", words::names(game, &others))));
     }
     if !friends.is_empty() {
-        blocks.push(text(Style::Small, Ink::Bad, format!("Friends caught: {}", words::names(game, &friends))));
+        blocks.push(text(TextSize::Small, Ink::Bad, format!("Friends caught: {}", words::names(game, &friends))));
     }
     blocks
 }
@@ -144,13 +146,13 @@ fn doubts(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let verb = if hidden.len() == 1 { "is" } else { "are" };
     let doubt = note(format!("{} {verb} out of sight. Still on the dashed ring?", words::names(play.game(), &hidden)));
     let placing = Mode::Placing(hidden.into_iter().map(|piece| vec![piece]).collect());
-    vec![doubt, button(Look::Small, "No: click where", Request::Enter(placing))]
+    vec![doubt, button(ButtonKind::Small, "No: click where", Intent::Enter(placing))]
 }
 
 /// The ways to go ahead.
 fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     if let Some(refusal) = &play.info.refusal {
-        return vec![text(Style::Small, Ink::Bad, words::sentence(refusal))];
+        return vec![text(TextSize::Small, Ink::Bad, words::sentence(refusal))];
     }
     let mut blocks = Vec::new();
     if proposal.is_move() {
@@ -164,7 +166,7 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
         Some(Need::Question(_)) => "Go on",
         None => "Do it",
     };
-    blocks.push(button(Look::Finish, label, Request::Confirm));
+    blocks.push(button(ButtonKind::Finish, label, Intent::Confirm));
     blocks.extend(mark);
     blocks
 }
@@ -172,20 +174,20 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
 fn marking(play: &PlayState, proposal: &Proposal, dead: &[PieceId]) -> [Block; 4] {
     let chip = |piece: PieceId| {
         let name = play.game().name(piece);
-        let request = changed(proposal, |it| it.marked = Some(toggled(dead, piece)));
-        Block::from(Button::new(Look::Chip(dead.contains(&piece)), name, request).named(format!("Mark {name}")))
+        let intent = changed(proposal, |it| it.marked = Some(toggled(dead, piece)));
+        Block::from(Button::new(ButtonKind::Chip(dead.contains(&piece)), name, intent).named(format!("Mark {name}")))
     };
     let done = if dead.is_empty() { "Nobody died".to_owned() } else { format!("Done: {} dead", dead.len()) };
     // An action that is already declared goes on from its own card, with the dice that it has.
     let back = match play.battle.pending() {
-        Some(_) => Request::Enter(Mode::Rest),
+        Some(_) => Intent::Enter(Mode::Rest),
         None => changed(proposal, |it| it.marked = None),
     };
     [
-        text(Style::Large, Ink::Accent, "Click whoever died"),
+        text(TextSize::Large, Ink::Accent, "Click whoever died"),
         row(distinct([proposal.targets(), caught(play), dead.to_vec()].concat()).into_iter().map(chip)),
-        button(Look::Finish, done, Request::Confirm),
-        button(Look::Quiet, "Back to the dice", back),
+        button(ButtonKind::Finish, done, Intent::Confirm),
+        button(ButtonKind::Quiet, "Back to the dice", back),
     ]
 }
 
@@ -198,11 +200,11 @@ fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     if let Some(token) = play.summary.token
         && play.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Spot)
     {
-        let request = changed(proposal, |it| {
+        let intent = changed(proposal, |it| {
             it.retarget(token.into());
             it.at_token = !proposal.at_token;
         });
-        blocks.push(button(Look::Chip(proposal.at_token), "At the blast token", request));
+        blocks.push(button(ButtonKind::Chip(proposal.at_token), "At the blast token", intent));
     }
     if let Some(actor) = proposal.actors().first().and_then(|&actor| play.game().piece(actor))
         && play.info.cards.iter().any(|card| card.roll.is_some())
@@ -235,7 +237,7 @@ fn signed(dice: &Dice) -> String {
 fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let name = |piece: Option<PieceId>| piece.map_or("a spot", |piece| play.game().name(piece));
     let shot = |(index, (order, card)): (usize, (&Order, &Card))| {
-        let hold = Button::new(Look::SmallIcon, "×", changed(proposal, |it| _ = it.orders.remove(index)));
+        let hold = Button::new(ButtonKind::SmallIcon, "×", changed(proposal, |it| _ = it.orders.remove(index)));
         let mut end = vec![hold.help("Hold fire").named(format!("Hold {}'s fire", name(order.actor))).into()];
         end.extend(shown_odds(play, card.preview.as_ref()).map(|odds| note(odds.kill.percent())));
         let ink = if card.objections.is_empty() { Ink::Muted } else { Ink::Warning };

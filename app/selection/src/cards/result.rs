@@ -4,21 +4,21 @@ use battle::Transaction;
 use rules::{Condition, Event, Game, Kind, PieceId, Verdict};
 
 use super::dice;
-use crate::block::{Block, Ink, Layout, Look, Style, button, header, text};
-use crate::{PlayState, Request, words};
+use crate::block::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text};
+use crate::{Intent, PlayState, words};
 
 pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
     let (game, events) = (play.game(), result.events.as_slice());
     let mut body = Vec::new();
     for (piece, chore) in chores(game, events) {
-        body.push(button(Look::Check(play.latest.ticked.contains(&piece)), chore, Request::Tick(piece)));
+        body.push(button(ButtonKind::Check(play.latest.ticked.contains(&piece)), chore, Intent::Tick(piece)));
     }
-    body.extend(account(game, events).into_iter().map(|line| text(Style::Body, Ink::Plain, line)));
+    body.extend(account(game, events).into_iter().map(|line| text(TextSize::Body, Ink::Plain, line)));
     let rolls: Vec<Block> = events.iter().filter_map(|event| dice::rolled(game, event)).collect();
     if !rolls.is_empty() {
         body.push(Block::Fold("The dice", rolls));
     }
-    let mut card = vec![header(play.say(&result.caption), "Put the result away", Request::Dismiss)];
+    let mut card = vec![header(play.say(&result.caption), "Put the result away", Intent::Dismiss)];
     card.extend(headline(game, events));
     card.push(Block::Group(Layout::Close, body));
     card
@@ -33,9 +33,9 @@ fn headline(game: &Game, events: &[Event]) -> Option<Block> {
     };
     match game.casualties(events).len() {
         _ if !events.iter().any(is_blow) => None,
-        0 if events.iter().any(is_harm) => Some(text(Style::Large, Ink::Warning, "Damage done")),
-        0 => Some(text(Style::Large, Ink::Muted, "No kills")),
-        dead => Some(text(Style::Large, Ink::Bad, words::counted(dead, "kill"))),
+        0 if events.iter().any(is_harm) => Some(text(TextSize::Large, Ink::Warning, "Damage done")),
+        0 => Some(text(TextSize::Large, Ink::Muted, "No kills")),
+        dead => Some(text(TextSize::Large, Ink::Bad, words::counted(dead, "kill"))),
     }
 }
 

@@ -3,8 +3,8 @@
 use rules::{Field, Listing, Order, Piece, Values};
 use text::Key;
 
-use crate::block::{Block, Ink, Input, Style, note, pick, text};
-use crate::{PlayState, Request, Scope, Setting, settings, words};
+use crate::block::{Block, CardInput, Ink, TextSize, note, pick, text};
+use crate::{Intent, PlayState, Scope, Setting, settings, words};
 
 /// With the `order` that the piece is about to give, its stats can be changed for that alone.
 pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Block {
@@ -12,7 +12,7 @@ pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Bl
     let scope = settings::scope(play);
     let scopes = [(Scope::Roll, "This roll"), (Scope::Piece, "This piece"), (Scope::Always, "Always")];
     let offered = scopes.into_iter().filter(|&(scope, _)| scope != Scope::Roll || order.is_some());
-    let mut blocks = vec![pick(&scope, offered, Request::SetScope)];
+    let mut blocks = vec![pick(&scope, offered, Intent::SetScope)];
     let mut values = piece.design.stats.clone();
     if let (Scope::Roll, Some(order)) = (scope, order) {
         values.extend(order.stats.clone());
@@ -21,7 +21,7 @@ pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Bl
     for (index, item) in piece.design.items.iter().enumerate() {
         let fields = listed(&catalogue.items, &item.key);
         if scope != Scope::Roll && !fields.is_empty() {
-            blocks.push(text(Style::Section, Ink::Muted, item.key.title()));
+            blocks.push(text(TextSize::Section, Ink::Muted, item.key.title()));
             blocks.extend(inputs(piece, Some(index), fields, &item.stats));
         }
     }
@@ -37,6 +37,6 @@ fn inputs(piece: &Piece, item: Option<usize>, fields: &[Field], values: &Values)
     fields.iter().map(move |field| {
         let value = values.get(&field.key).unwrap_or(&field.value).clone();
         let setting = Setting::Stat { piece: piece.id, item, key: field.key.clone() };
-        Block::Input(setting, Input::Field(Field { value, ..field.clone() }))
+        Block::Input(setting, CardInput::Field(Field { value, ..field.clone() }))
     })
 }

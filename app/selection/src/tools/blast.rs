@@ -3,30 +3,30 @@
 use rules::{Aim, AvailableOrder, Order, Values, options, verbs};
 use tabletop::Point;
 
-use crate::block::{self, Block, Look, button, note};
-use crate::{Aiming, Mode, PlayState, Proposal, Request, Selection, Setting};
+use crate::block::{self, Block, ButtonKind, button, note};
+use crate::{Aiming, Intent, Mode, PlayState, Proposal, Selection, Setting};
 
 /// The damage that the tool starts with: enough for three rings.
 const USUAL_DAMAGE: &str = "3d10";
 
-pub(crate) struct Blast {
+pub(crate) struct BlastTool {
     pub(crate) options: Values,
 }
 
-impl Default for Blast {
+impl Default for BlastTool {
     fn default() -> Self {
         Self { options: [(options::DAMAGE.into(), USUAL_DAMAGE.to_owned())].into() }
     }
 }
 
-impl Blast {
+impl BlastTool {
     pub(crate) fn order(&self) -> Order {
         Order { options: self.options.clone(), ..Order::new(verbs::EXPLODE) }
     }
 
     pub(super) fn proposal(&self, spot: Point, at_token: bool) -> Mode {
         let offer = AvailableOrder::new("Blast", self.order(), Aim::Spot);
-        let selection = Selection { pieces: Vec::new(), intent: Some(Aiming::AvailableOrder(offer.into())) };
+        let selection = Selection { pieces: Vec::new(), aiming: Some(Aiming::Order(offer.into())) };
         Mode::Proposing(Proposal { at_token, ..Proposal::new(selection, vec![self.order().at(spot)]) })
     }
 
@@ -42,7 +42,7 @@ impl Blast {
         let mut card = block::fields(fields, Setting::Blast);
         card.push(note("The rings follow the pointer, or the printed blast token. Click to set it off there."));
         if let Some(token) = play.summary.token {
-            card.push(button(Look::Finish, "At the blast token", Request::Enter(self.proposal(token, true))));
+            card.push(button(ButtonKind::Finish, "At the blast token", Intent::Enter(self.proposal(token, true))));
         }
         card
     }

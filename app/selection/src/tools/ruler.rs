@@ -4,7 +4,7 @@ use battle::overlay::{Colour, Overlay};
 use rules::Game;
 use tabletop::{Inches, Measured, Point};
 
-use crate::block::{Block, Ink, Style, note, text};
+use crate::block::{Block, Ink, TextSize, note, text};
 use crate::{PlayState, Pointer, words};
 
 /// Ends that differ in height by more than this are measured along the ground too.
@@ -41,10 +41,10 @@ impl Ruler {
         let mut card = Vec::new();
         if let Some((from, to, length)) = self.from.zip(self.to).and_then(|(from, to)| measure(play.game(), &from, &to))
         {
-            card.push(text(Style::Large, Ink::Accent, words::measured(play.game(), length)));
+            card.push(text(TextSize::Large, Ink::Accent, words::measured(play.game(), length)));
             if (from.z - to.z).abs() > NOTICEABLE_RISE {
                 card.push(text(
-                    Style::Small,
+                    TextSize::Small,
                     Ink::Plain,
                     format!("{} along the ground", play.length(from.plan_distance(to))),
                 ));

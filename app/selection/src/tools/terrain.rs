@@ -6,8 +6,8 @@ use rules::{Ground, Order, Shape, Terrain, TerrainId, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, Outline, Point};
 
-use crate::block::{Block, Button, Input, Look, button, line, note, pick, prompt};
-use crate::{PlayState, Pointer, Request, Setting, orders, words};
+use crate::block::{Block, Button, ButtonKind, CardInput, button, line, note, pick, prompt};
+use crate::{Intent, PlayState, Pointer, Setting, orders, words};
 
 /// The height of one brick: 9.6 mm.
 pub(crate) const BRICK: Inches = Inches(9.6 / 25.4);
@@ -21,7 +21,7 @@ const SHORTEST: Inches = Inches(0.3);
 /// What a stroke of the terrain tool does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Stroke {
+pub enum BrushMode {
     /// Draws a feature of this kind.
     Draw(Ground),
     /// Opens a gap in whatever it crosses.
@@ -31,7 +31,7 @@ pub enum Stroke {
 }
 
 pub(crate) struct Brush {
-    stroke: Stroke,
+    mode: BrushMode,
     pub(crate) bricks: f64,
     /// The feature whose card is open.
     pub(crate) picked: Option<TerrainId>,
@@ -39,7 +39,7 @@ pub(crate) struct Brush {
 
 impl Default for Brush {
     fn default() -> Self {
-        Self { stroke: Stroke::Draw(Ground::Wall), bricks: usual_bricks(Ground::Wall), picked: None }
+        Self { mode: BrushMode::Draw(Ground::Wall), bricks: usual_bricks(Ground::Wall), picked: None }
     }
 }
 
@@ -53,13 +53,13 @@ fn usual_bricks(ground: Ground) -> f64 {
 }
 
 impl Brush {
-    pub(crate) fn set_stroke(&mut self, stroke: Stroke) {
-        if let Stroke::Draw(ground) = stroke
-            && stroke != self.stroke
+    pub(crate) fn set_mode(&mut self, mode: BrushMode) {
+        if let BrushMode::Draw(ground) = mode
+            && mode != self.mode
         {
             self.bricks = usual_bricks(ground);
         }
-        self.stroke = stroke;
+        self.mode = mode;
     }
 
     /// A wall is a line; anything else is a box. Both are drawn where they meet the table.
@@ -76,7 +76,7 @@ impl Brush {
     }
 
     pub(crate) fn draw_stroke(&self, overlay: &mut Overlay, play: &PlayState, from: Point, to: Point) {
-        let Stroke::Draw(ground) = self.stroke else {
+        let BrushMode::Draw(ground) = self.mode else {
             overlay.shape(&Shape::Path(vec![from, to]), Pen::solid(Colour::BLAST, 6.0));
             return;
         };
@@ -104,20 +104,20 @@ impl Brush {
         if let Some((id, terrain)) = self.picked.and_then(|id| Some((id, play.game().terrain().get(&id)?))) {
             return feature_card(play, id, terrain);
         }
-        let breaks = [(Stroke::Breach, "Breach"), (Stroke::Rubble, "Turn to rubble")];
+        let breaks = [(BrushMode::Breach, "Breach"), (BrushMode::Rubble, "Turn to rubble")];
         let mut card = vec![
-            pick(&self.stroke, grounds().map(|(ground, name)| (Stroke::Draw(ground), name)), Request::SetStroke),
-            pick(&self.stroke, breaks, Request::SetStroke),
+            pick(&self.mode, grounds().map(|(ground, name)| (BrushMode::Draw(ground), name)), Intent::SetBrushMode),
+            pick(&self.mode, breaks, Intent::SetBrushMode),
         ];
-        if let Stroke::Draw(_) = self.stroke {
+        if let BrushMode::Draw(_) = self.mode {
             let input =
-                Input::Number { name: "Bricks high", value: self.bricks, range: 0.0..=MOST_BRICKS, decimals: 0 };
+                CardInput::Number { name: "Bricks high", value: self.bricks, range: 0.0..=MOST_BRICKS, decimals: 0 };
             card.push(height_line(play, Block::Input(Setting::Bricks, input), BRICK * self.bricks));
         }
-        card.push(prompt(match self.stroke {
-            Stroke::Draw(Ground::Wall) => "Drag along the foot of the wall.",
-            Stroke::Draw(_) => "Drag a box round its foot.",
-            Stroke::Breach | Stroke::Rubble => "Swipe across the part that goes.",
+        card.push(prompt(match self.mode {
+            BrushMode::Draw(Ground::Wall) => "Drag along the foot of the wall.",
+            BrushMode::Draw(_) => "Drag a box round its foot.",
+            BrushMode::Breach | BrushMode::Rubble => "Swipe across the part that goes.",
         }));
         card.push(note("Click a feature to change or remove it."));
         card
@@ -127,14 +127,14 @@ impl Brush {
 pub(crate) fn stroke(play: &mut PlayState, from: Point, to: Point) {
     play.tools.brush.picked = None;
     let breaking = |verb| orders::declaration(Order { via: vec![from, to], ..Order::new(verb) });
-    match play.tools.brush.stroke {
-        Stroke::Draw(ground) => {
+    match play.tools.brush.mode {
+        BrushMode::Draw(ground) => {
             if let Some(terrain) = play.tools.brush.feature(play, ground, from, to) {
                 play.send(Command::SetTerrain { id: play.game().next_terrain(), terrain: Some(terrain) });
             }
         }
-        Stroke::Breach => play.finish(breaking(verbs::BREACH)),
-        Stroke::Rubble => play.finish(breaking(verbs::RUBBLE)),
+        BrushMode::Breach => play.finish(breaking(verbs::BREACH)),
+        BrushMode::Rubble => play.finish(breaking(verbs::RUBBLE)),
     }
 }
 
@@ -154,10 +154,10 @@ fn height_line(play: &PlayState, bricks: Block, height: Inches) -> Block {
 }
 
 fn feature_card(play: &PlayState, id: TerrainId, terrain: &Terrain) -> Vec<Block> {
-    let set = |terrain| Request::Send(Command::SetTerrain { id, terrain });
-    let name = Input::Edit { name: "Name", text: terrain.name.clone(), is_short: false };
+    let set = |terrain| Intent::Send(Command::SetTerrain { id, terrain });
+    let name = CardInput::Edit { name: "Name", text: terrain.name.clone(), is_short: false };
     let bricks =
-        Input::Edit { name: "Bricks high", text: format!("{:.0}", terrain.height.0 / BRICK.0), is_short: true };
+        CardInput::Edit { name: "Bricks high", text: format!("{:.0}", terrain.height.0 / BRICK.0), is_short: true };
     let mut card = vec![
         Block::Input(Setting::TerrainName(id), name),
         pick(&terrain.ground, grounds(), |ground| set(Some(Terrain { ground, ..terrain.clone() }))),
@@ -168,7 +168,7 @@ fn feature_card(play: &PlayState, id: TerrainId, terrain: &Terrain) -> Vec<Block
         let made_of = |key: &text::Key| set(Some(Terrain { material: Some(key.clone()), ..terrain.clone() }));
         card.push(pick(&terrain.material.as_ref().unwrap_or(&plainest.key), choices, made_of));
     }
-    card.push(Button::new(Look::Plain, "Remove", set(None)).key("Delete").into());
-    card.push(button(Look::Quiet, "Draw more", Request::PickTerrain(None)));
+    card.push(Button::new(ButtonKind::Plain, "Remove", set(None)).key("Delete").into());
+    card.push(button(ButtonKind::Quiet, "Draw more", Intent::PickTerrain(None)));
     card
 }

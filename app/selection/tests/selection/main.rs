@@ -1,4 +1,4 @@
-//! Play with no window: a page that paints JSON and posts requests back.
+//! Play with no window: a page that paints JSON and posts intents back.
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use battle::Command;
 use brikscope_selection::{
-    CameraStatus, DisplayOptions, Effect, Mode, PlayState, Pointer, Request, Scope, Setting, Tool, overlay,
+    CameraStatus, DisplayOptions, Effect, Intent, Mode, PlayState, Pointer, Scope, Setting, Tool, overlay,
 };
 use rules::{Action, Event, Order, verbs};
 use tabletop::Point;
@@ -57,7 +57,7 @@ fn real_dice_are_typed_or_clicked_and_an_undo_says_whom_to_stand_up() {
     assert!(page.shows("1 kill") && page.shows("Blue 1 is dead"));
     assert_eq!(page.view()["score"][1]["left"], 2);
 
-    page.post(Request::Undo);
+    page.post(Intent::Undo);
     assert!(page.dead().is_empty() && page.notices[0].ends_with("Stand Blue 1 back up."), "{:?}", page.notices);
 }
 
@@ -79,7 +79,7 @@ fn a_grenade_names_the_friends_that_it_would_catch() {
     let mut page = Page::firing_line();
     page.click("Red 1");
     page.press("Throw Grenade");
-    page.post(Request::Click { at: spot(23.5, 10.5), adding: false });
+    page.post(Intent::Click { at: spot(23.5, 10.5), adding: false });
     assert!(page.shows("Friends caught: Red 3"), "{:#}", page.view());
     page.click("Blue 1");
     assert!(!page.shows("Friends caught"));
@@ -89,12 +89,12 @@ fn a_grenade_names_the_friends_that_it_would_catch() {
 fn hiding_the_odds_keeps_what_a_blast_does_to_whom() {
     let mut page = Page::firing_line();
     page.click("Red 1");
-    page.post(Request::Display(DisplayOptions { hide_odds: true, ..DisplayOptions::default() }));
+    page.post(Intent::Display(DisplayOptions { hide_odds: true, ..DisplayOptions::default() }));
     assert!(!page.shows("%") && page.view()["targets"][0]["view"]["preview"]["odds"].is_null());
     page.press("Throw Grenade");
     page.click("Blue 1");
     assert!(page.shows("Blue 1: 1d10+3 against 5") && !page.shows("%"), "{:#}", page.view());
-    page.post(Request::Display(DisplayOptions::default()));
+    page.post(Intent::Display(DisplayOptions::default()));
     assert!(page.shows("%"));
 }
 
@@ -105,8 +105,8 @@ fn a_stat_changes_for_one_roll_for_one_piece_or_for_all() {
     let skill = Setting::Stat { piece: page.id("Red 1"), item: None, key: "skill".into() };
     let changed = |page: &Page| page.battle.game().pieces().filter(|it| it.design.stats.contains_key("skill")).count();
     for (scope, dice, pieces) in [(Scope::Roll, "1d10", 0), (Scope::Piece, "2d6", 1), (Scope::Always, "3d6", 6)] {
-        page.post(Request::SetScope(scope));
-        page.post(Request::Set(skill.clone(), dice.to_owned()));
+        page.post(Intent::SetScope(scope));
+        page.post(Intent::Set(skill.clone(), dice.to_owned()));
         assert!(page.shows("Roll 1d10") && changed(&page) == pieces, "{scope:?}");
     }
 }
@@ -128,10 +128,10 @@ fn the_deadliest_is_credited_with_no_friend_and_nobody_who_was_revived() {
     let shots = [("Red 1", "Red 2"), ("Red 1", "Blue 1"), ("Red 3", "Blue 2")];
     for (shooter, target) in shots.map(|(shooter, target)| (page.id(shooter), page.id(target))) {
         let shot = Action::from(Order::new(verbs::ATTACK).by(shooter).at(target));
-        page.post(Request::Send(Command::Declare(shot.anyway().marking(vec![target]))));
+        page.post(Intent::Send(Command::Declare(shot.anyway().marking(vec![target]))));
     }
     for order in [Order::new(verbs::REVIVE).by(page.id("Blue 1")), Order::new("finish").option("side", "Red")] {
-        page.post(Request::Finish(Command::Declare(Action::from(order).anyway())));
+        page.post(Intent::Finish(Command::Declare(Action::from(order).anyway())));
     }
     assert!(page.shows("Deadliest: Red 3, with 1 kill"), "{:#}", page.view());
 }
@@ -141,14 +141,14 @@ fn a_drag_moves_a_squad_or_draws_a_wall_by_the_tool_in_hand() {
     let mut page = Page::firing_line();
     page.click("Red 1");
     let from = Pointer { piece: Some(page.id("Red 1")), ..spot(20.0, 10.0) };
-    page.post(Request::Drop { from, to: spot(20.0, 12.0), swapped: false });
+    page.post(Intent::Drop { from, to: spot(20.0, 12.0), swapped: false });
     assert_eq!(page.battle.game().piece(page.id("Red 3")).unwrap().at(), Some(Point::new(23.0, 12.0, 0.0)));
 
-    page.post(Request::ToggleTool(Tool::Terrain));
-    page.post(Request::Drop { from, to: spot(30.0, 10.0), swapped: false });
+    page.post(Intent::ToggleTool(Tool::Terrain));
+    page.post(Intent::Drop { from, to: spot(30.0, 10.0), swapped: false });
     let wall = *page.battle.game().terrain().keys().next().unwrap();
-    page.post(Request::Click { at: Pointer { terrain: Some(wall), ..Pointer::default() }, adding: false });
-    page.post(Request::Set(Setting::TerrainBricks(wall), "NaN".to_owned()));
+    page.post(Intent::Click { at: Pointer { terrain: Some(wall), ..Pointer::default() }, adding: false });
+    page.post(Intent::Set(Setting::TerrainBricks(wall), "NaN".to_owned()));
     assert_eq!(page.notices.last().unwrap(), "a height is a number of bricks from 0 to 200");
     page.press("Remove");
     assert!(page.battle.game().terrain().is_empty());

@@ -1,10 +1,10 @@
-//! A screen with no window, which knows its view only as JSON and posts requests back as JSON.
+//! A screen with no window, which knows its view only as JSON and posts intents back as JSON.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use battle::{Battle, Command};
-use brikscope_selection::{CameraStatus, Effect, PlayState, Pointer, Request};
+use brikscope_selection::{CameraStatus, Effect, Intent, PlayState, Pointer};
 use rules::{Design, Event, PieceId, Placement, Settings, Side, SideId};
 use serde_json::Value;
 use tabletop::{Degrees, Point};
@@ -38,7 +38,7 @@ impl Page {
         }
         let play = PlayState::new(Arc::new(battle.snapshot()));
         let mut page = Self { battle, play, notices: Vec::new(), _folder: folder };
-        page.post(Request::EndTurn);
+        page.post(Intent::EndTurn);
         page
     }
 
@@ -50,12 +50,12 @@ impl Page {
         self.view().to_string().contains(words)
     }
 
-    /// The request of the button whose name starts so.
+    /// The intent of the button whose name starts so.
     #[track_caller]
-    pub(crate) fn button(&self, name: &str) -> Request {
+    pub(crate) fn button(&self, name: &str) -> Intent {
         let view = self.view();
-        let Some(request) = find_request(&view, name) else { panic!("no button is called \"{name}\": {view:#}") };
-        serde_json::from_value(request.clone()).unwrap()
+        let Some(intent) = find_intent(&view, name) else { panic!("no button is called \"{name}\": {view:#}") };
+        serde_json::from_value(intent.clone()).unwrap()
     }
 
     #[track_caller]
@@ -64,7 +64,7 @@ impl Page {
     }
 
     pub(crate) fn click(&mut self, name: &str) {
-        self.post(Request::Click { at: Pointer::on(self.battle.game(), self.id(name)), adding: false });
+        self.post(Intent::Click { at: Pointer::on(self.battle.game(), self.id(name)), adding: false });
     }
 
     /// Puts up the card of one shot by one figure.
@@ -76,12 +76,12 @@ impl Page {
 
     /// Types real dice, and enters them.
     pub(crate) fn roll(&mut self, faces: &str) {
-        self.post(Request::Set(brikscope_selection::Setting::Faces, faces.to_owned()));
-        self.post(Request::EnterFaces);
+        self.post(Intent::Set(brikscope_selection::Setting::Faces, faces.to_owned()));
+        self.post(Intent::EnterFaces);
     }
 
-    pub(crate) fn post(&mut self, request: Request) {
-        let effects = self.play.apply(serde_json::from_str(&serde_json::to_string(&request).unwrap()).unwrap());
+    pub(crate) fn post(&mut self, intent: Intent) {
+        let effects = self.play.apply(serde_json::from_str(&serde_json::to_string(&intent).unwrap()).unwrap());
         self.carry_out(effects);
     }
 
@@ -116,13 +116,13 @@ impl Page {
     }
 }
 
-fn find_request<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
+fn find_intent<'a>(value: &'a Value, name: &str) -> Option<&'a Value> {
     match value {
-        Value::Object(button) if button.contains_key("request") => {
-            button["name"].as_str()?.starts_with(name).then_some(&button["request"])
+        Value::Object(button) if button.contains_key("intent") => {
+            button["name"].as_str()?.starts_with(name).then_some(&button["intent"])
         }
-        Value::Object(fields) => fields.values().find_map(|field| find_request(field, name)),
-        Value::Array(items) => items.iter().find_map(|item| find_request(item, name)),
+        Value::Object(fields) => fields.values().find_map(|field| find_intent(field, name)),
+        Value::Array(items) => items.iter().find_map(|item| find_intent(item, name)),
         _ => None,
     }
 }

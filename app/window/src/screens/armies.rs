@@ -14,10 +14,10 @@ use selection::words;
 use tabletop::TagId;
 
 use self::builder::Builder;
-use self::library::{Choice, Library};
+use self::library::{ArmyAction, Library};
 use self::roll_call::RollCall;
-use crate::forms::{Header, HeaderButton};
-use crate::route::Route;
+use crate::destination::Destination;
+use crate::forms::{HeaderBar, HeaderButton};
 use crate::shell::{OpenBattle, Shell};
 use crate::widgets;
 
@@ -66,24 +66,24 @@ impl Armies {
             _ => "To battle",
         };
         let pressed =
-            Header { back: if empty { "Camera" } else { "Battle" }, title: "Armies", next, why_disabled: None }.show(
-                ui,
-                |ui| {
+            HeaderBar { back: if empty { "Camera" } else { "Battle" }, title: "Armies", next, why_disabled: None }
+                .show(ui, |ui| {
                     widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
-                },
-            );
+                });
         match self.tab {
             Tab::Table => self.roll_call.show(ui, shell, open),
             Tab::Armies => match self.library.show(ui, shell, &open.battle) {
-                Some(Choice::Field(army)) => self.field(shell, army),
-                Some(Choice::Edit(army, opened)) => self.builder = Some(Builder::new(army, opened.map(|file| *file))),
+                Some(ArmyAction::Field(army)) => self.field(shell, army),
+                Some(ArmyAction::Edit(army, opened)) => {
+                    self.builder = Some(Builder::new(army, opened.map(|file| *file)))
+                }
                 None => {}
             },
         }
         match pressed {
             Some(HeaderButton::Next) if self.tab == Tab::Armies && !started => self.tab = Tab::Table,
-            Some(HeaderButton::Back) if empty => shell.go_to(Route::Camera),
-            Some(_) => shell.go_to(Route::Play),
+            Some(HeaderButton::Back) if empty => shell.go_to(Destination::Camera),
+            Some(_) => shell.go_to(Destination::Play),
             None => {}
         }
     }
@@ -94,7 +94,7 @@ impl Armies {
         let next = format!("Save and field for {}", words::side(battle.game(), Some(self.library.side)));
         let why_disabled = (!is_sound).then_some("The army needs a unit, and nothing in red");
         let mut saves = false;
-        let pressed = Header { back: "Discard", title: "Army builder", next: &next, why_disabled }.show(ui, |ui| {
+        let pressed = HeaderBar { back: "Discard", title: "Army builder", next: &next, why_disabled }.show(ui, |ui| {
             saves = ui.add_enabled(is_sound, egui::Button::new("Save for later")).clicked();
         });
         builder.show(ui, battle.referee(), battle.game());

@@ -11,10 +11,10 @@ use rules::{Piece, PieceId, Shape};
 use tabletop::{Inches, Presence};
 use vision::Frame;
 
-use crate::forms::{self, Header, HeaderButton};
+use crate::destination::Destination;
+use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::job::Job;
 use crate::packed_files::{PHOTO, packed_folder};
-use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, BattleView, TableView};
 use crate::{theme, widgets};
@@ -53,7 +53,7 @@ impl LayOut {
         let (back, away): (Vec<&Piece>, Vec<&Piece>) = on_table(battle).partition(|piece| self.is_back(battle, piece));
         let next = if away.is_empty() { "Play on" } else { "Close enough: play on" };
         let pressed =
-            Header { back: "Home", title: "Lay the table out again", next, why_disabled: None }.show(ui, |_| {});
+            HeaderBar { back: "Home", title: "Lay the table out again", next, why_disabled: None }.show(ui, |_| {});
         let wants_camera = forms::side_panel(ui, "lay out", |ui| {
             let all = back.len() + away.len();
             ui.label(theme::heading(format!("{} of {all} in place", back.len())));
@@ -72,12 +72,12 @@ impl LayOut {
         });
         forms::centre(ui, |ui| self.table(ui, battle, picture.as_ref(), &back, &away));
         match pressed {
-            Some(HeaderButton::Back) => shell.go_to(Route::Home),
+            Some(HeaderButton::Back) => shell.go_to(Destination::Home),
             Some(HeaderButton::Next) => {
                 shell.send(Command::Resume);
-                shell.go_to(Route::Play);
+                shell.go_to(Destination::Play);
             }
-            None if wants_camera => shell.go_to(Route::Camera),
+            None if wants_camera => shell.go_to(Destination::Camera),
             None => {}
         }
     }

@@ -1,4 +1,4 @@
-//! The play screen. It paints what a [`PlayState`] shows, and turns the pointer and the keys into its requests.
+//! The play screen. It paints what a [`PlayState`] shows, and turns the pointer and the keys into its intents.
 //!
 //! A frame changes nothing while it draws: bars, cards and the table only leave [`Ask`]s, which are carried out after.
 
@@ -18,12 +18,12 @@ use std::time::Duration;
 use battle::Battle;
 use egui::{CentralPanel, Ui, Vec2, ViewportCommand};
 use live::{Health, Keep, Session};
-use selection::{DisplayOptions, Effect, Link, PlayState, Request};
+use selection::{DisplayOptions, Effect, Intent, Link, PlayState};
 
-use crate::route::Route;
+use crate::destination::Destination;
 use crate::shell::{OpenBattle, Shell};
 use crate::theme;
-use context::{Ask, Cameras, PlayContext};
+use context::{Ask, CameraState, PlayContext};
 use controls::Control;
 use table_area::TableArea;
 use whole_picture::WholePictureQuestion;
@@ -56,7 +56,7 @@ impl Play {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
-        let cameras = Cameras::of(session);
+        let cameras = CameraState::of(session);
         let was_on_television = self.is_on_television();
         self.tell_of(&cameras.health, shell);
         let now = Duration::try_from_secs_f64(ui.input(|input| input.time)).unwrap_or_default();
@@ -74,7 +74,7 @@ impl Play {
         }
     }
 
-    fn draw(&mut self, ui: &mut Ui, shell: &mut Shell, cameras: &Cameras) -> Vec<Ask> {
+    fn draw(&mut self, ui: &mut Ui, shell: &mut Shell, cameras: &CameraState) -> Vec<Ask> {
         let mut cx = PlayContext { play: &self.state, cameras, portraits: &mut shell.portraits, asks: Vec::new() };
         let view = self.state.view();
         let television = self.is_on_television();
@@ -96,7 +96,7 @@ impl Play {
             }
         }
         // A click that leaves a box means what was typed there, even if its button is drawn first.
-        cx.asks.sort_by_key(|ask| !matches!(ask, Ask::Request(request) if matches!(**request, Request::Set(..))));
+        cx.asks.sort_by_key(|ask| !matches!(ask, Ask::Intent(intent) if matches!(**intent, Intent::Set(..))));
         cx.asks
     }
 
@@ -113,20 +113,20 @@ impl Play {
     }
 
     fn carry_out(&mut self, ask: Ask, shell: &mut Shell, session: &Session) {
-        let request = match ask {
-            Ask::Request(request) => *request,
+        let intent = match ask {
+            Ask::Intent(intent) => *intent,
             Ask::Control(control) => self.operate(control, shell, session),
-            Ask::Leave(route) => return self.leave(route, shell),
+            Ask::Leave(destination) => return self.leave(destination, shell),
             Ask::OfferWholePicture => return self.whole_picture.open(),
             Ask::KeepTableOnly => return session.set_keep(Keep::Table),
         };
-        for effect in self.state.apply(request) {
+        for effect in self.state.apply(intent) {
             self.take_effect(effect, shell, session);
         }
     }
 
     /// Does the window's own part of a control, and returns the rest.
-    fn operate(&mut self, control: Control, shell: &mut Shell, session: &Session) -> Request {
+    fn operate(&mut self, control: Control, shell: &mut Shell, session: &Session) -> Intent {
         match control {
             Control::Rest => self.table.drop_drag(),
             Control::Record => shell.set_recording(!session.is_recording()),
@@ -136,7 +136,7 @@ impl Play {
             Control::ZoomOut => self.table.view.zoom(1.0 / ZOOM_STEP, Vec2::ZERO),
             _ => {}
         }
-        control.request(&self.state)
+        control.intent(&self.state)
     }
 
     fn take_effect(&mut self, effect: Effect, shell: &mut Shell, session: &Session) {
@@ -145,17 +145,17 @@ impl Play {
             Effect::Tell(text) => shell.notices.info(text),
             Effect::Warn(text) => shell.notices.warn(text),
             Effect::Retract(start) => shell.notices.retract(start),
-            Effect::Open(Link::Armies) => self.leave(Route::Armies, shell),
-            Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell),
-            Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell),
-            Effect::Open(Link::Replay) => self.leave(Route::Replay, shell),
+            Effect::Open(Link::Armies) => self.leave(Destination::Armies, shell),
+            Effect::Open(Link::Tags(tag)) => self.leave(Destination::Tags(tag), shell),
+            Effect::Open(Link::LayOut) => self.leave(Destination::Resume, shell),
+            Effect::Open(Link::Replay) => self.leave(Destination::Replay, shell),
             Effect::CloseIn(point) => self.table.close_in(point),
             Effect::KeepStill => session.keep_still(),
         }
     }
 
-    fn leave(&mut self, route: Route, shell: &mut Shell) {
-        self.state.apply(Request::Display(DisplayOptions { television: false, ..self.state.options() }));
-        shell.go_to(route);
+    fn leave(&mut self, destination: Destination, shell: &mut Shell) {
+        self.state.apply(Intent::Display(DisplayOptions { television: false, ..self.state.options() }));
+        shell.go_to(destination);
     }
 }

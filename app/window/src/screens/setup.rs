@@ -19,34 +19,34 @@ use selection::words;
 use tabletop::TableSize;
 
 use self::draft::{AnchorLayout, SetupDraft};
-use crate::forms::{self, Header, HeaderButton};
-use crate::route::Route;
+use crate::destination::Destination;
+use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, Shown, TableView};
 use crate::widgets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Step {
+enum SetupStep {
     Camera,
     Print,
     Table,
     Check,
-    /// A side trip from [`Step::Check`].
+    /// A side trip from [`SetupStep::Check`].
     Lens,
     Tape,
 }
 
-const STEPS: [(Step, &str); 5] = [
-    (Step::Camera, "Camera"),
-    (Step::Print, "Print"),
-    (Step::Table, "Table"),
-    (Step::Check, "Check"),
-    (Step::Tape, "Tape"),
+const STEPS: [(SetupStep, &str); 5] = [
+    (SetupStep::Camera, "Camera"),
+    (SetupStep::Print, "Print"),
+    (SetupStep::Table, "Table"),
+    (SetupStep::Check, "Check"),
+    (SetupStep::Tape, "Tape"),
 ];
 
 /// The set-up screen.
 pub(crate) struct Setup {
-    step: Step,
+    step: SetupStep,
     draft: SetupDraft,
     preview: Preview,
     sources: sources::Sources,
@@ -91,7 +91,7 @@ impl Setup {
         }
         let is_live = draft.cameras.first().is_some_and(|view| view.spec.is_live());
         Self {
-            step: if is_live && battle.rig().is_none() { Step::Table } else { Step::Camera },
+            step: if is_live && battle.rig().is_none() { SetupStep::Table } else { SetupStep::Camera },
             draft,
             preview: Preview::default(),
             sources: sources::Sources::default(),
@@ -112,63 +112,65 @@ impl Setup {
             session.note_set_up();
             leave(shell, session);
         }
-        self.draft.follow(self.step > Step::Table);
+        self.draft.follow(self.step > SetupStep::Table);
         let pressed = self.header(ui);
         let (draft, preview) = (&mut self.draft, &mut self.preview);
         match self.step {
-            Step::Camera => self.sources.show(ui, shell, draft, preview),
-            Step::Print => self.print.show(ui, shell, draft, preview),
-            Step::Table => self.table.show(ui, shell, draft, preview),
-            Step::Check if check::show(ui, draft, preview, &mut self.locked) => self.step = Step::Lens,
-            Step::Check => {}
-            Step::Lens => self.lens.show(ui, shell, draft, preview),
-            Step::Tape => self.tape.show(ui, shell, draft, preview),
+            SetupStep::Camera => self.sources.show(ui, shell, draft, preview),
+            SetupStep::Print => self.print.show(ui, shell, draft, preview),
+            SetupStep::Table => self.table.show(ui, shell, draft, preview),
+            SetupStep::Check if check::show(ui, draft, preview, &mut self.locked) => self.step = SetupStep::Lens,
+            SetupStep::Check => {}
+            SetupStep::Lens => self.lens.show(ui, shell, draft, preview),
+            SetupStep::Tape => self.tape.show(ui, shell, draft, preview),
         }
         match (pressed, self.next()) {
             (Some(HeaderButton::Next), Some((step, _))) => self.step = step,
             (Some(HeaderButton::Next), None) => self.finish(shell, battle),
-            (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Route::Home),
+            (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Destination::Home),
             (Some(HeaderButton::Back), _) => leave(shell, session),
             (None, _) => {}
         }
-        if self.step != Step::Camera {
+        if self.step != SetupStep::Camera {
             self.sources.stop_previews();
         }
-        if self.step != Step::Lens {
+        if self.step != SetupStep::Lens {
             self.lens = lens::LensStep::default();
         }
     }
 
     /// The step after this one. With no camera there is only the table's size to say.
-    fn next(&self) -> Option<(Step, &'static str)> {
+    fn next(&self) -> Option<(SetupStep, &'static str)> {
         match self.step {
-            Step::Camera | Step::Print if self.draft.cameras.is_empty() => Some((Step::Table, "Next: table")),
+            SetupStep::Camera | SetupStep::Print if self.draft.cameras.is_empty() => {
+                Some((SetupStep::Table, "Next: table"))
+            }
             _ if self.draft.cameras.is_empty() => None,
-            Step::Camera => Some((Step::Print, "Next: print")),
-            Step::Print => Some((Step::Table, "Next: table")),
-            Step::Table | Step::Lens => Some((Step::Check, "Next: check")),
-            Step::Check => Some((Step::Tape, "Next: tape")),
-            Step::Tape => None,
+            SetupStep::Camera => Some((SetupStep::Print, "Next: print")),
+            SetupStep::Print => Some((SetupStep::Table, "Next: table")),
+            SetupStep::Table | SetupStep::Lens => Some((SetupStep::Check, "Next: check")),
+            SetupStep::Check => Some((SetupStep::Tape, "Next: tape")),
+            SetupStep::Tape => None,
         }
     }
 
     fn header(&mut self, ui: &mut Ui) -> Option<HeaderButton> {
         let is_lost = self.draft.cameras.first().is_some_and(|first| first.found.is_none());
         let why_disabled = match self.step {
-            Step::Camera | Step::Print => None,
+            SetupStep::Camera | SetupStep::Print => None,
             _ if is_lost => Some("The camera must find the table first"),
             _ if self.draft.needs_ruler() => Some("Measure the printed ruler first, under Table"),
             _ => None,
         };
         let (back, done) = if self.is_first { ("Home", "Next: armies") } else { ("Cancel", "Done") };
         let next = match self.next() {
-            Some(_) if self.draft.cameras.is_empty() && self.step == Step::Camera => "Go on with no camera",
+            Some(_) if self.draft.cameras.is_empty() && self.step == SetupStep::Camera => "Go on with no camera",
             Some((_, label)) => label,
             None => done,
         };
-        let steps = STEPS.iter().filter(|(step, _)| *step <= Step::Table || !self.draft.cameras.is_empty());
+        let steps = STEPS.iter().filter(|(step, _)| *step <= SetupStep::Table || !self.draft.cameras.is_empty());
         let steps = steps.zip(1..).map(|(&(step, name), number)| (step, format!("{number}  {name}")));
-        Header { back, title: "Set up", next, why_disabled }.show(ui, |ui| {
+        HeaderBar { back, title: "Set up", next, why_disabled }.show(ui, |ui| {
             widgets::pick(ui, &mut self.step, steps);
         })
     }
@@ -239,7 +241,7 @@ fn as_logged(mut rig: Rig, shell: &mut Shell, battle: &Battle) -> Option<Rig> {
 
 fn leave(shell: &mut Shell, session: &Session) {
     session.set_watching(true);
-    shell.go_to(Route::Resume);
+    shell.go_to(Destination::Resume);
 }
 
 impl Preview {

@@ -6,8 +6,8 @@ use rules::{Army, RULESETS, Referee, Refusal, Settings, Side, SideId};
 use selection::words;
 use text::Document;
 
-use crate::forms::{self, FileField, Header, HeaderButton, Wanted};
-use crate::route::Route;
+use crate::destination::Destination;
+use crate::forms::{self, FileField, HeaderBar, HeaderButton, Wanted};
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -65,8 +65,8 @@ impl Terms {
         }
         let why_disabled = self.referee.is_err().then_some("Mend the house rules first");
         let header = match self.joined {
-            None => Header { back: "Home", title: "New battle", next: "Next: camera", why_disabled },
-            Some(_) => Header { back: "Cancel", title: "Rules and sides", next: "Agree", why_disabled },
+            None => HeaderBar { back: "Home", title: "New battle", next: "Next: camera", why_disabled },
+            Some(_) => HeaderBar { back: "Cancel", title: "Rules and sides", next: "Agree", why_disabled },
         };
         let pressed = header.show(ui, |_| {});
         forms::page(ui, 1100.0, |ui| {
@@ -81,7 +81,7 @@ impl Terms {
             });
         });
         match (pressed, self.joined) {
-            (Some(HeaderButton::Back), None) => shell.go_to(Route::Home),
+            (Some(HeaderButton::Back), None) => shell.go_to(Destination::Home),
             (Some(HeaderButton::Back), Some(_)) => shell.go_to(back(shell, &[])),
             (Some(HeaderButton::Next), None) => self.begin(shell),
             (Some(HeaderButton::Next), Some(_)) => self.amend(shell),
@@ -223,7 +223,7 @@ impl Terms {
         }));
         shell.open(battle);
         shell.send(self.agreement());
-        shell.go_to(Route::Camera);
+        shell.go_to(Destination::Camera);
     }
 
     fn amend(&self, shell: &mut Shell) {
@@ -233,11 +233,15 @@ impl Terms {
 }
 
 /// To the armies while a side has none, `joining` or not, and otherwise to the battle.
-fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Route {
-    let Some(open) = shell.open_battle() else { return Route::Home };
+fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Destination {
+    let Some(open) = shell.open_battle() else { return Destination::Home };
     let game = open.battle.game();
     let mut sides = game.sides().map(|(id, _)| id).chain(joining.iter().map(|(id, _)| *id));
-    if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) { Route::Armies } else { Route::Resume }
+    if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) {
+        Destination::Armies
+    } else {
+        Destination::Resume
+    }
 }
 
 /// Enough points for any of a ruleset's ready-made armies.

@@ -17,12 +17,12 @@ const TREMBLE: f32 = 0.4;
 
 /// The flat thing that is shown. Its coordinates are a picture's pixels, or a map's inches from the far-left corner.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Canvas {
+pub(super) enum Surface {
     Picture { size: PictureSize, camera: Option<Arc<Camera>>, table: Option<TableSize> },
     Map(TableSize),
 }
 
-impl Canvas {
+impl Surface {
     pub(super) fn of(backdrop: Backdrop<'_>) -> Self {
         match backdrop {
             Backdrop::Picture { frame, camera, table, .. } => {
@@ -63,7 +63,7 @@ impl Canvas {
 
 /// How the player has zoomed, panned and turned the view.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Framing {
+pub(super) struct PanZoom {
     pub(super) zoom: f32,
     pub(super) pan: Vec2,
     /// Clockwise.
@@ -72,16 +72,16 @@ pub(super) struct Framing {
     pub(super) column: f32,
 }
 
-impl Default for Framing {
+impl Default for PanZoom {
     fn default() -> Self {
         Self { zoom: 1.0, pan: Vec2::ZERO, quarter_turns: 0, column: 0.0 }
     }
 }
 
-impl Framing {
-    /// Where the middle of the canvas's subject lies, and its scale, before any zooming or panning.
-    pub(super) fn rest(self, canvas: &Canvas, rect: Rect) -> (Pos2, f32) {
-        let size = turned(canvas.subject().size(), self.quarter_turns).abs().max(Vec2::splat(1e-3));
+impl PanZoom {
+    /// Where the middle of the surface's subject lies, and its scale, before any zooming or panning.
+    pub(super) fn rest(self, surface: &Surface, rect: Rect) -> (Pos2, f32) {
+        let size = turned(surface.subject().size(), self.quarter_turns).abs().max(Vec2::splat(1e-3));
         let scale = ((rect.size() - vec2(self.column, 0.0)) / size).min_elem().max(1e-6);
         let x = rect.center().x.min(rect.right() - self.column - size.x * scale / 2.0);
         (pos2(x, rect.center().y), scale)
@@ -91,8 +91,8 @@ impl Framing {
 /// Where things appear in one frame. Whatever was laid out with an equal mapping can be used again.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mapping {
-    canvas: Canvas,
-    /// The canvas's point that appears at `origin`.
+    surface: Surface,
+    /// The surface's point that appears at `origin`.
     middle: Pos2,
     origin: Pos2,
     scale: f32,
@@ -101,10 +101,10 @@ pub(crate) struct Mapping {
 }
 
 impl Mapping {
-    pub(super) fn new(canvas: Canvas, framing: Framing, rect: Rect) -> Self {
-        let ((rest, scale), middle) = (framing.rest(&canvas, rect), canvas.subject().center());
-        let (origin, scale) = (rest + framing.pan, scale * framing.zoom);
-        Self { canvas, middle, origin, scale, quarter_turns: framing.quarter_turns, rect }
+    pub(super) fn new(surface: Surface, pan_zoom: PanZoom, rect: Rect) -> Self {
+        let ((rest, scale), middle) = (pan_zoom.rest(&surface, rect), surface.subject().center());
+        let (origin, scale) = (rest + pan_zoom.pan, scale * pan_zoom.zoom);
+        Self { surface, middle, origin, scale, quarter_turns: pan_zoom.quarter_turns, rect }
     }
 
     /// Whether `other` shows everything within a fraction of a point of where this does, as when a camera trembles.
@@ -130,7 +130,7 @@ impl Mapping {
 
     /// Where `point` appears; none without a camera, or if it is behind it.
     pub(crate) fn to_screen(&self, point: Point) -> Option<Pos2> {
-        self.canvas.place(point).map(|at| self.canvas_to_screen(at))
+        self.surface.place(point).map(|at| self.surface_to_screen(at))
     }
 
     /// The table's edge, in steps short enough to bend with the lens; none if any of it is behind the camera.
@@ -145,15 +145,15 @@ impl Mapping {
     /// The point at `height` that appears at `position`.
     pub(crate) fn to_table(&self, position: Pos2, height: Inches) -> Option<Point> {
         let at = self.screen_to_pixel(position);
-        match &self.canvas {
-            Canvas::Picture { camera, .. } => camera.as_ref()?.locate(at, height),
-            Canvas::Map(table) => Some(Point::new(at.x, table.depth.0 - at.y, height.0)),
+        match &self.surface {
+            Surface::Picture { camera, .. } => camera.as_ref()?.locate(at, height),
+            Surface::Map(table) => Some(Point::new(at.x, table.depth.0 - at.y, height.0)),
         }
     }
 
     /// Where a pixel of the picture appears.
     pub(crate) fn pixel_to_screen(&self, pixel: Pixel) -> Pos2 {
-        self.canvas_to_screen(pos2(pixel.x as f32, pixel.y as f32))
+        self.surface_to_screen(pos2(pixel.x as f32, pixel.y as f32))
     }
 
     /// The pixel of the picture that appears at `position`.
@@ -167,7 +167,7 @@ impl Mapping {
         Some(self.to_screen(point)?.distance(self.to_screen(Point { x: point.x + Inches(1.0), ..point })?))
     }
 
-    fn canvas_to_screen(&self, at: Pos2) -> Pos2 {
+    fn surface_to_screen(&self, at: Pos2) -> Pos2 {
         self.origin + turned(at - self.middle, self.quarter_turns) * self.scale
     }
 }
@@ -191,11 +191,12 @@ mod tests {
     fn the_pointer_finds_the_point_drawn_under_it_however_the_view_is_turned() {
         let (table, size) = (TableSize::default(), PictureSize::new(1920, 1080));
         let camera = Camera::looking_at(Point::new(24.0, -10.0, 50.0), table.centre(), 1400.0, size);
-        let canvases = [Canvas::Map(table), Canvas::Picture { size, camera: Some(camera.into()), table: Some(table) }];
-        for (canvas, quarter_turns) in canvases.iter().flat_map(|canvas| (0..4).map(move |turns| (canvas, turns))) {
+        let surfaces =
+            [Surface::Map(table), Surface::Picture { size, camera: Some(camera.into()), table: Some(table) }];
+        for (surface, quarter_turns) in surfaces.iter().flat_map(|surface| (0..4).map(move |turns| (surface, turns))) {
             let mapping = Mapping::new(
-                canvas.clone(),
-                Framing { zoom: 2.5, pan: vec2(40.0, -9.0), quarter_turns, column: 300.0 },
+                surface.clone(),
+                PanZoom { zoom: 2.5, pan: vec2(40.0, -9.0), quarter_turns, column: 300.0 },
                 VIEW,
             );
             let point = Point::new(31.0, 7.0, 6.0);
@@ -207,7 +208,7 @@ mod tests {
     #[test]
     fn a_turned_map_still_fits_and_has_its_near_edge_on_the_left() {
         let table = TableSize::default();
-        let mapping = Mapping::new(Canvas::Map(table), Framing { quarter_turns: 1, ..Framing::default() }, VIEW);
+        let mapping = Mapping::new(Surface::Map(table), PanZoom { quarter_turns: 1, ..PanZoom::default() }, VIEW);
         let corners = table.corners().map(|corner| mapping.to_screen(corner).unwrap());
         assert!(corners.iter().all(|&corner| VIEW.contains(corner)));
         assert!(corners[0].x < corners[3].x && corners[0].y < corners[1].y);

@@ -6,20 +6,20 @@ use rules::{Army, Game, Piece, Points, Referee, SideId};
 use selection::words;
 use text::Problem;
 
+use crate::destination::Destination;
 use crate::forms::{self, FileField, Wanted};
-use crate::route::Route;
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
 /// What the host wants done with an army.
-pub(super) enum Choice {
+pub(super) enum ArmyAction {
     Field(Army),
     /// With the file that it came from.
     Edit(Army, Option<Box<ArmyFile>>),
 }
 
 /// An army on offer, priced once.
-struct Entry {
+struct OfferedArmy {
     army: Army,
     /// None for a ready-made army.
     file: Option<ArmyFile>,
@@ -32,8 +32,8 @@ struct Entry {
 pub(super) struct Library {
     /// The side that is choosing.
     pub(super) side: SideId,
-    saved: Vec<Entry>,
-    ready_made: Vec<Entry>,
+    saved: Vec<OfferedArmy>,
+    ready_made: Vec<OfferedArmy>,
     unreadable: Vec<Problem>,
     file: FileField,
 }
@@ -42,7 +42,7 @@ impl Library {
     pub(super) fn new(home: &Home, battle: &Battle) -> Self {
         let side = unarmed_side(battle.game()).or(battle.game().turn().side).unwrap_or(SideId(0));
         let ready_made = Army::ready_made(battle.referee().ruleset().key).into_iter();
-        let ready_made = ready_made.map(|army| Entry::new(army, None, battle.referee())).collect();
+        let ready_made = ready_made.map(|army| OfferedArmy::new(army, None, battle.referee())).collect();
         let mut library =
             Self { side, saved: Vec::new(), ready_made, unreadable: Vec::new(), file: FileField::default() };
         library.reload(home, battle);
@@ -54,26 +54,26 @@ impl Library {
         self.unreadable.clear();
         for army in home.armies(battle.referee()) {
             match army {
-                Ok(file) => self.saved.push(Entry::new(file.army.clone(), Some(file), battle.referee())),
+                Ok(file) => self.saved.push(OfferedArmy::new(file.army.clone(), Some(file), battle.referee())),
                 Err(problem) => self.unreadable.push(problem),
             }
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) -> Option<Choice> {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) -> Option<ArmyAction> {
         let game = battle.game();
         Panel::left("sides").resizable(false).exact_size(360.0).frame(theme::bar().inner_margin(16)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 game.sides().for_each(|(id, _)| self.side_card(ui, shell, game, id));
                 if ui.button("Change sides or rules").clicked() {
-                    shell.go_to(Route::Terms);
+                    shell.go_to(Destination::Terms);
                 }
             });
         });
         let choice = forms::page(ui, 820.0, |ui| self.offers(ui, shell, battle));
         // An army plays by this battle's points and switches, whatever it was built under.
         choice.map(|mut choice| {
-            let (Choice::Field(army) | Choice::Edit(army, _)) = &mut choice;
+            let (ArmyAction::Field(army) | ArmyAction::Edit(army, _)) = &mut choice;
             army.limit = game.settings().limit;
             army.switches = game.settings().switches.clone();
             choice
@@ -104,7 +104,7 @@ impl Library {
         });
     }
 
-    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) -> Option<Choice> {
+    fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle) -> Option<ArmyAction> {
         let game = battle.game();
         let name = words::side(game, Some(self.side)).to_owned();
         let is_armed = game.pieces().any(|piece| piece.side == Some(self.side));
@@ -113,7 +113,7 @@ impl Library {
         let (_, build) = Sides::new().shrink_left().truncate().show(ui, heading, |ui| ui.button("Build a new army"));
         let rules = &game.settings().rules;
         let new_army = || Army::new(shell.home.free_army_name(&format!("{name} army"), rules), rules);
-        let mut choice = build.clicked().then(|| Choice::Edit(new_army(), None));
+        let mut choice = build.clicked().then(|| ArmyAction::Edit(new_army(), None));
         for (heading, entries) in [("Saved", &self.saved), ("Ready-made", &self.ready_made)] {
             if !entries.is_empty() {
                 widgets::section(ui, heading);
@@ -124,14 +124,14 @@ impl Library {
         ui.collapsing("Use an army file", |ui| {
             let Some(path) = self.file.show(ui, "Army file", Wanted::File, Some("Open this army")) else { return };
             let file = ArmyFile::read(&path, battle.referee());
-            choice = shell.notices.check(file).map(|file| Choice::Edit(file.army.clone(), Some(Box::new(file))));
+            choice = shell.notices.check(file).map(|file| ArmyAction::Edit(file.army.clone(), Some(Box::new(file))));
         });
         widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
         choice
     }
 }
 
-impl Entry {
+impl OfferedArmy {
     fn new(army: Army, file: Option<ArmyFile>, referee: &Referee) -> Self {
         let size = words::counted(army.units.iter().map(|unit| unit.count as usize).sum(), "piece");
         let price = referee.appraise(&army).map(|appraisal| format!("{size}, {}", words::points(appraisal.cost)));
@@ -143,7 +143,7 @@ impl Entry {
         Self { price: price.map_err(|why| why.to_string()), roster, army, file }
     }
 
-    fn show(&self, ui: &mut Ui) -> Option<Choice> {
+    fn show(&self, ui: &mut Ui) -> Option<ArmyAction> {
         let name = &self.army.name;
         let about = |ui: &mut Ui| {
             ui.vertical(|ui| {
@@ -160,9 +160,9 @@ impl Entry {
             let field = field.accessible_name(format!("Field {name}")).clicked();
             let edit = ui.button("Edit").accessible_name(format!("Edit {name}")).clicked();
             if field {
-                Some(Choice::Field(self.army.clone()))
+                Some(ArmyAction::Field(self.army.clone()))
             } else {
-                edit.then(|| Choice::Edit(self.army.clone(), self.file.clone().map(Box::new)))
+                edit.then(|| ArmyAction::Edit(self.army.clone(), self.file.clone().map(Box::new)))
             }
         };
         forms::card(ui, false, |ui| Sides::new().height(42.0).shrink_left().show(ui, about, buttons).1)

@@ -18,7 +18,7 @@ pub(super) struct NewPieceForm {
 }
 
 /// How the form was left.
-pub(super) enum Outcome {
+pub(super) enum FormEnd {
     /// Add the piece, which will have this id.
     Add(PieceId, Box<Command>),
     Cancel,
@@ -33,7 +33,7 @@ impl NewPieceForm {
         Self { tag, name: String::new(), side, design }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, battle: &Battle, mount: Mount) -> Option<Outcome> {
+    pub(super) fn show(&mut self, ui: &mut Ui, battle: &Battle, mount: Mount) -> Option<FormEnd> {
         let (game, referee) = (battle.game(), battle.referee());
         let units = &referee.catalogue().units;
         ui.label(theme::heading(format!("Who has tag {}?", self.tag)));
@@ -52,11 +52,11 @@ impl NewPieceForm {
         let piece = referee.recruit(game, name, self.side, self.design.clone()).ok();
         let outcome = ui.horizontal(|ui| {
             let add = ui.add_enabled(piece.is_some(), widgets::primary_button("Add to the battle")).clicked();
-            let cancel = ui.button("Cancel").clicked().then_some(Outcome::Cancel);
+            let cancel = ui.button("Cancel").clicked().then_some(FormEnd::Cancel);
             let (Some(piece), true) = (piece, add) else { return cancel };
             let tag = Some((self.tag, mount));
             let recruit = Command::Recruit { name: name.clone(), side: self.side, design: self.design.clone(), tag };
-            Some(Outcome::Add(piece.id, recruit.into()))
+            Some(FormEnd::Add(piece.id, recruit.into()))
         });
         ui.separator();
         unit_editor::design(ui, referee, &mut self.design);

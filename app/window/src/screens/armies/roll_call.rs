@@ -10,7 +10,7 @@ use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting, TagId};
 
 use super::binding;
-use super::new_piece::{NewPieceForm, Outcome};
+use super::new_piece::{FormEnd, NewPieceForm};
 use crate::forms;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::BattleView;
@@ -69,7 +69,7 @@ impl RollCall {
                 return self.list(ui, &mut shell.portraits, battle, picture.as_ref(), &health);
             };
             let Some(outcome) = form.show(ui, battle, self.mount) else { return };
-            if let Outcome::Add(piece, recruit) = outcome {
+            if let FormEnd::Add(piece, recruit) = outcome {
                 self.tagging = Some(vec![piece]);
                 self.commands.push(*recruit);
             }

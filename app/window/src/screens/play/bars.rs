@@ -3,12 +3,12 @@
 use battle::Whereabouts;
 use egui::{Align, Align2, Area, Button, Color32, Context, Id, Label, Layout, Rect, RichText, Sense, Ui, vec2};
 use live::Keep;
-use selection::block::Look;
-use selection::{Banner, Panel, Request, Tool};
+use selection::block::ButtonKind;
+use selection::{Banner, Intent, PlayPanel, Tool};
 
 use super::context::{Ask, PlayContext};
 use super::controls::Control;
-use crate::route::Route;
+use crate::destination::Destination;
 use crate::{input_queue, theme, widgets};
 
 /// The height of the top bar's buttons.
@@ -31,7 +31,7 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
             let (colour, text) = camera_light(cx);
             let light = Button::new((RichText::new("●").color(colour), text.as_str())).frame_when_inactive(false);
             let light = ui.add(light).on_hover_text("Roll call and camera").accessible_name(format!("Camera: {text}"));
-            cx.on_click(light, Control::Panel(Panel::RollCall));
+            cx.on_click(light, Control::Panel(PlayPanel::RollCall));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if banner.side.is_some() {
                     widgets::emblem(ui, banner.side);
@@ -43,12 +43,12 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
 }
 
 fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    const ROUTES: [(Route, &str); 5] = [
-        (Route::Armies, "Armies and tags"),
-        (Route::Camera, "Camera and table"),
-        (Route::Replay, "Replay and export"),
-        (Route::PackUp, "Pack up"),
-        (Route::Home, "Home"),
+    const DESTINATIONS: [(Destination, &str); 5] = [
+        (Destination::Armies, "Armies and tags"),
+        (Destination::Camera, "Camera and table"),
+        (Destination::Replay, "Replay and export"),
+        (Destination::PackUp, "Pack up"),
+        (Destination::Home, "Home"),
     ];
     const VIEW: [Control; 8] = [
         Control::Map,
@@ -66,12 +66,12 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     ui.columns(2, |columns| {
         let [battle, view] = columns else { return };
         widgets::section(battle, "Battle");
-        for panel in [Panel::Log, Panel::RollCall, Panel::Settings, Panel::Help] {
+        for panel in [PlayPanel::Log, PlayPanel::RollCall, PlayPanel::Settings, PlayPanel::Help] {
             Control::Panel(panel).button(battle, cx);
         }
         battle.separator();
-        for (route, name) in ROUTES {
-            cx.on_click(battle.button(name), Ask::Leave(route));
+        for (destination, name) in DESTINATIONS {
+            cx.on_click(battle.button(name), Ask::Leave(destination));
         }
         widgets::section(view, "View");
         VIEW.iter().for_each(|control| control.button(view, cx));
@@ -80,17 +80,17 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
 
 /// From the right: the buttons with a frame, the menu of other orders, and who is still to act.
 fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
-    let (quiet, framed): (Vec<_>, Vec<_>) = banner.buttons.iter().partition(|button| button.look == Look::Quiet);
+    let (quiet, framed): (Vec<_>, Vec<_>) = banner.buttons.iter().partition(|button| button.kind == ButtonKind::Quiet);
     let mut show = |ui: &mut Ui, button: &selection::block::Button, widget: Button<'_>| {
         let response = widgets::helped(ui.add(widget), button.help);
         // A double click moves the battle on once. Quick clicks on the quiet button step through the pieces.
-        if button.look == Look::Quiet || !input_queue::is_repeat(ui.ctx()) {
-            cx.on_click(response, Request::clone(&button.request));
+        if button.kind == ButtonKind::Quiet || !input_queue::is_repeat(ui.ctx()) {
+            cx.on_click(response, Intent::clone(&button.intent));
         }
     };
     for button in framed {
-        let widget = match button.look {
-            Look::Primary => widgets::primary_button(&button.label).min_size(vec2(132.0, HEIGHT)),
+        let widget = match button.kind {
+            ButtonKind::Primary => widgets::primary_button(&button.label).min_size(vec2(132.0, HEIGHT)),
             _ => Button::new(&button.label).min_size(vec2(0.0, HEIGHT)),
         };
         show(ui, button, widget);
@@ -160,7 +160,7 @@ pub(super) fn subtitle(context: &Context, room: Rect, line: &str) {
 fn recent_lines(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     let whole = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("log"), Sense::click());
     whole.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Log"));
-    cx.on_click(whole.on_hover_cursor(egui::CursorIcon::PointingHand), Control::Panel(Panel::Log));
+    cx.on_click(whole.on_hover_cursor(egui::CursorIcon::PointingHand), Control::Panel(PlayPanel::Log));
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (age, (_, line)) in cx.play.summary().recent.iter().rev().enumerate().rev() {

@@ -4,8 +4,8 @@ use battle::overlay::{Colour, Drawing};
 use egui::text_edit::TextEditState;
 use egui::{Align2, Color32, DragValue, Event, Key, Label, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 use rules::PieceId;
-use selection::block::{Block, Button, Ink, Input, Layout, Look, Style};
-use selection::{Request, Setting};
+use selection::block::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize};
+use selection::{Intent, Setting};
 
 use super::context::PlayContext;
 use super::controls::{faces_box, key_hint, key_pressed};
@@ -21,7 +21,7 @@ pub(super) fn paint(ui: &mut Ui, cx: &mut PlayContext<'_>, blocks: &[Block]) {
         match block {
             Block::Header { title, close } => {
                 if widgets::card_header(ui, title, &close.name) {
-                    cx.ask(Request::clone(&close.request));
+                    cx.ask(Intent::clone(&close.intent));
                 }
             }
             Block::Text { text, style, ink, help } => {
@@ -42,7 +42,7 @@ pub(super) fn paint(ui: &mut Ui, cx: &mut PlayContext<'_>, blocks: &[Block]) {
                     .show_unindented(ui, |ui| paint(ui, cx, blocks));
             }
             Block::Split { text, ink, end } => {
-                let start = |ui: &mut Ui| ui.add(Label::new(styled(text, Style::Small, *ink)).truncate());
+                let start = |ui: &mut Ui| ui.add(Label::new(styled(text, TextSize::Small, *ink)).truncate());
                 egui::Sides::new().shrink_left().truncate().show(ui, start, |ui| paint(ui, cx, end));
             }
         }
@@ -66,15 +66,15 @@ fn group(ui: &mut Ui, layout: Layout, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn styled(text: &str, style: Style, ink: Ink) -> RichText {
+fn styled(text: &str, style: TextSize, ink: Ink) -> RichText {
     let text = match style {
-        Style::Title => theme::title(text),
-        Style::Large => theme::heading(text).size(23.0),
-        Style::Heading => theme::heading(text),
-        Style::Strong => theme::strong(text),
-        Style::Body => RichText::new(text).size(14.0),
-        Style::Section => RichText::new(text).font(theme::bold(13.0)),
-        Style::Small => theme::muted(text),
+        TextSize::Title => theme::title(text),
+        TextSize::Large => theme::heading(text).size(23.0),
+        TextSize::Heading => theme::heading(text),
+        TextSize::Strong => theme::strong(text),
+        TextSize::Body => RichText::new(text).size(14.0),
+        TextSize::Section => RichText::new(text).font(theme::bold(13.0)),
+        TextSize::Small => theme::muted(text),
     };
     text.color(colour_of(ink))
 }
@@ -94,68 +94,68 @@ fn button(ui: &mut Ui, cx: &mut PlayContext<'_>, button: &Button) {
     let label = button.label.as_str();
     let hint = key_hint(button.key.unwrap_or_default());
     let wide = |height| vec2(ui.available_width(), height);
-    let response = match button.look {
-        Look::Finish => {
+    let response = match button.kind {
+        ButtonKind::Finish => {
             let finish = egui::Button::new(RichText::new(label).font(theme::bold(17.0)).color(theme::ON_ACCENT));
             Some(ui.add(finish.fill(theme::ACCENT).min_size(wide(42.0)).right_text(hint.color(theme::CHOSEN))))
         }
-        Look::Choice => Some(ui.add(egui::Button::new(label).right_text(hint).wrap().min_size(wide(36.0)))),
-        Look::Primary => Some(widgets::primary(ui, label)),
-        Look::Plain => Some(ui.button(label)),
-        Look::Order => Some(ui.add(egui::Button::new(RichText::new(label).size(14.0)).truncate())),
-        Look::Small => Some(ui.small_button(label)),
-        Look::Quiet => Some(widgets::quiet(ui, label)),
-        Look::Icon => Some(widgets::symbol(ui, label)),
-        Look::SmallIcon => Some(ui.add(egui::Button::new(label).small().frame_when_inactive(false))),
-        Look::Chip(is_lit) => Some(widgets::chip(ui, label, is_lit)),
-        Look::Check(mut is_ticked) => {
-            let text = styled(label, Style::Strong, if is_ticked { Ink::Muted } else { Ink::Plain });
+        ButtonKind::Choice => Some(ui.add(egui::Button::new(label).right_text(hint).wrap().min_size(wide(36.0)))),
+        ButtonKind::Primary => Some(widgets::primary(ui, label)),
+        ButtonKind::Plain => Some(ui.button(label)),
+        ButtonKind::Order => Some(ui.add(egui::Button::new(RichText::new(label).size(14.0)).truncate())),
+        ButtonKind::Small => Some(ui.small_button(label)),
+        ButtonKind::Quiet => Some(widgets::quiet(ui, label)),
+        ButtonKind::Icon => Some(widgets::symbol(ui, label)),
+        ButtonKind::SmallIcon => Some(ui.add(egui::Button::new(label).small().frame_when_inactive(false))),
+        ButtonKind::Chip(is_lit) => Some(widgets::chip(ui, label, is_lit)),
+        ButtonKind::Check(mut is_ticked) => {
+            let text = styled(label, TextSize::Strong, if is_ticked { Ink::Muted } else { Ink::Plain });
             Some(ui.checkbox(&mut is_ticked, text))
         }
-        Look::Die(sides, face) => Some(die(ui, sides, face, 40.0, Sense::click())),
-        Look::Hidden => None,
+        ButtonKind::Die(sides, face) => Some(die(ui, sides, face, 40.0, Sense::click())),
+        ButtonKind::Hidden => None,
     };
     let is_clicked =
         response.is_some_and(|it| widgets::helped(it, button.help).accessible_name(&button.name).clicked());
     if is_clicked || button.key.and_then(Key::from_name).is_some_and(|key| key_pressed(ui, key)) {
-        cx.ask(Request::clone(&button.request));
+        cx.ask(Intent::clone(&button.intent));
     }
 }
 
-fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &Input) {
+fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &CardInput) {
     let mut on_enter = None;
     let value = match input {
         // A chip stays in its row's own `Ui`, or the row could not wrap.
-        Input::Field(field) if field.input == rules::Input::Toggle => widgets::field(ui, field, &field.value),
-        Input::Field(field) => ui.push_id(setting, |ui| widgets::field(ui, field, &field.value)).inner,
-        Input::Edit { name, text, is_short } => {
+        CardInput::Field(field) if field.input == rules::Input::Toggle => widgets::field(ui, field, &field.value),
+        CardInput::Field(field) => ui.push_id(setting, |ui| widgets::field(ui, field, &field.value)).inner,
+        CardInput::Edit { name, text, is_short } => {
             let width = if *is_short { 48.0 } else { f32::INFINITY };
             ui.push_id(setting, |ui| widgets::edit_box(ui, name, text, width)).inner
         }
-        Input::Typing { name, hint, text, confirms } => {
+        CardInput::Typing { name, hint, text, confirms } => {
             let mut typed = text.clone();
             if widgets::entered(&widgets::text_box(ui, name, hint, &mut typed, f32::INFINITY)) && *confirms {
-                on_enter = Some(Request::Confirm);
+                on_enter = Some(Intent::Confirm);
             }
             (typed != *text).then_some(typed)
         }
-        &Input::Number { name, mut value, ref range, decimals } => {
+        &CardInput::Number { name, mut value, ref range, decimals } => {
             let number = DragValue::new(&mut value).range(range.clone()).speed(0.1).max_decimals(decimals);
             ui.add(number).accessible_name(name).changed().then(|| value.to_string())
         }
-        Input::Faces { hint, typed } => {
+        CardInput::Faces { hint, typed } => {
             let mut now = typed.clone();
             on_enter = faces(ui, hint, &mut now);
             if now == *typed { None } else { now }
         }
     };
-    for request in value.map(|value| Request::Set(setting.clone(), value)).into_iter().chain(on_enter) {
-        cx.ask(request);
+    for intent in value.map(|value| Intent::Set(setting.clone(), value)).into_iter().chain(on_enter) {
+        cx.ask(intent);
     }
 }
 
 /// The box for dice faces, which opens at the first digit typed and keeps the keyboard. Returns what a key asks of it.
-fn faces(ui: &mut Ui, hint: &str, typed: &mut Option<String>) -> Option<Request> {
+fn faces(ui: &mut Ui, hint: &str, typed: &mut Option<String>) -> Option<Intent> {
     let id = faces_box();
     if !ui.ctx().text_edit_focused()
         && let Some(digits) = ui.input_mut(take_digits)
@@ -179,7 +179,7 @@ fn faces(ui: &mut Ui, hint: &str, typed: &mut Option<String>) -> Option<Request>
         // The text may have grown meanwhile, and typing goes on at its end.
         TextEdit::store_state(ui.ctx(), id, TextEditState::default());
     }
-    if rolls { Some(Request::Roll) } else { is_entered.then_some(Request::EnterFaces) }
+    if rolls { Some(Intent::Roll) } else { is_entered.then_some(Intent::EnterFaces) }
 }
 
 /// Takes any digits that were just typed.
@@ -194,7 +194,7 @@ fn table(ui: &mut Ui, rows: &[(String, String)]) {
     egui::Grid::new("table").num_columns(2).min_row_height(17.0).spacing([12.0, 2.0]).show(ui, |ui| {
         for (label, value) in rows {
             ui.label(theme::muted(label));
-            ui.add(Label::new(styled(value, Style::Small, Ink::Plain)).wrap());
+            ui.add(Label::new(styled(value, TextSize::Small, Ink::Plain)).wrap());
             ui.end_row();
         }
     });

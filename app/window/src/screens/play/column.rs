@@ -2,7 +2,7 @@
 
 use battle::overlay::Colour;
 use egui::{Align2, Area, Context, Frame, Id, Label, ProgressBar, Rect, ScrollArea, Sides, Ui, UiBuilder, pos2, vec2};
-use selection::{Panel, Strength, View};
+use selection::{PlayPanel, PlayView, SideScore};
 
 use super::context::PlayContext;
 use super::{blocks, panels};
@@ -17,9 +17,9 @@ const SCORE_PADDING: f32 = 14.0;
 const SCORE_LINE: f32 = 35.0;
 
 /// Shows the column over the right of `room`.
-pub(super) fn show(context: &Context, room: Rect, cx: &mut PlayContext<'_>, view: &View<'_>) {
+pub(super) fn show(context: &Context, room: Rect, cx: &mut PlayContext<'_>, view: &PlayView<'_>) {
     let play = cx.play;
-    if play.panel() == Some(Panel::Help) {
+    if play.panel() == Some(PlayPanel::Help) {
         return panels::help(context, room, cx);
     }
     let corner = pos2(room.right() - WIDTH + MARGIN, room.top() + MARGIN);
@@ -50,19 +50,19 @@ fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn score(context: &Context, room: Rect, sides: &[Strength]) {
+fn score(context: &Context, room: Rect, sides: &[SideScore]) {
     let area = Area::new(Id::unique("score")).pivot(Align2::RIGHT_BOTTOM).fade_in(false);
     area.fixed_pos(room.right_bottom() - vec2(MARGIN, MARGIN)).show(context, |ui| {
         Frame::new().fill(theme::PANEL).corner_radius(12).inner_margin(SCORE_PADDING).show(ui, |ui| {
             ui.set_width(WIDTH - 2.0 * (MARGIN + SCORE_PADDING));
             ui.spacing_mut().item_spacing.y = 5.0;
             ui.spacing_mut().interact_size.y = 20.0;
-            sides.iter().for_each(|side| strength(ui, side));
+            sides.iter().for_each(|side| side_score(ui, side));
         });
     });
 }
 
-fn strength(ui: &mut Ui, &Strength { side, ref name, left, all }: &Strength) {
+fn side_score(ui: &mut Ui, &SideScore { side, ref name, left, all }: &SideScore) {
     let start = |ui: &mut Ui| {
         widgets::emblem(ui, Some(side));
         ui.add(Label::new(theme::strong(name)).truncate());

@@ -1,26 +1,26 @@
 //! What every part of the play screen reads in a frame, and how it asks for changes.
 
 use live::{Health, Picture, Session};
-use selection::{CameraStatus, PlayState, Request, words};
+use selection::{CameraStatus, Intent, PlayState, words};
 use vision::{FeedState, FeedStatus, Warning};
 
 use super::controls::Control;
+use crate::destination::Destination;
 use crate::portraits::Portraits;
-use crate::route::Route;
 
 /// A change that waits for the end of the frame.
 pub(super) enum Ask {
-    Request(Box<Request>),
+    Intent(Box<Intent>),
     Control(Control),
-    Leave(Route),
+    Leave(Destination),
     /// Shows the camera's whole picture, and asks whether to keep it.
     OfferWholePicture,
     KeepTableOnly,
 }
 
-impl From<Request> for Ask {
-    fn from(request: Request) -> Self {
-        Self::Request(request.into())
+impl From<Intent> for Ask {
+    fn from(intent: Intent) -> Self {
+        Self::Intent(intent.into())
     }
 }
 
@@ -32,7 +32,7 @@ impl From<Control> for Ask {
 
 pub(super) struct PlayContext<'a> {
     pub(super) play: &'a PlayState,
-    pub(super) cameras: &'a Cameras,
+    pub(super) cameras: &'a CameraState,
     pub(super) portraits: &'a mut Portraits,
     pub(super) asks: Vec<Ask>,
 }
@@ -51,13 +51,13 @@ impl PlayContext<'_> {
 }
 
 /// The cameras and the recording, as of this frame.
-pub(super) struct Cameras {
+pub(super) struct CameraState {
     pub(super) health: Health,
     pub(super) is_recording: bool,
     pub(super) picture: Option<Picture>,
 }
 
-impl Cameras {
+impl CameraState {
     pub(super) fn of(session: &Session) -> Self {
         Self { health: session.health(), is_recording: session.is_recording(), picture: session.picture() }
     }

@@ -1,7 +1,7 @@
 //! The things that a key or a button does at any time. Bars, menus and the help sheet all read this one list.
 
 use egui::{Button, Context, Key, Modifiers, RichText, Ui};
-use selection::{Panel, PlayState, Request, Tool};
+use selection::{Intent, PlayPanel, PlayState, Tool};
 
 use super::context::PlayContext;
 use crate::{input_queue, theme};
@@ -9,7 +9,7 @@ use crate::{input_queue, theme};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Control {
     Tool(Tool),
-    Panel(Panel),
+    Panel(PlayPanel),
     Rest,
     Star,
     Undo,
@@ -39,9 +39,9 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Redo, "Redo", Key::Y, "Brings it back with the same dice"),
     (Control::EndTurn, "End turn", Key::E, "Starts the battle, or ends the turn"),
     (Control::NextPiece, "Next to act", Key::W, "Selects a piece that is still waiting"),
-    (Control::Panel(Panel::Log), "Log", Key::L, "Reads and corrects the story so far"),
-    (Control::Panel(Panel::RollCall), "Roll call", Key::C, "Lists what the camera cannot see"),
-    (Control::Panel(Panel::Settings), "Battle settings", Key::G, "Changes sides, close calls and house rules"),
+    (Control::Panel(PlayPanel::Log), "Log", Key::L, "Reads and corrects the story so far"),
+    (Control::Panel(PlayPanel::RollCall), "Roll call", Key::C, "Lists what the camera cannot see"),
+    (Control::Panel(PlayPanel::Settings), "Battle settings", Key::G, "Changes sides, close calls and house rules"),
     (Control::Record, "Record", Key::F9, "Starts or stops keeping footage"),
     (Control::Map, "Map view", Key::M, "Shows the table from above, with no picture"),
     (Control::Television, "TV mode", Key::F, "Fills the screen, large enough for across the room"),
@@ -51,7 +51,7 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::ZoomIn, "Zoom in", Key::Plus, "The wheel zooms too, and the right button pans"),
     (Control::ZoomOut, "Zoom out", Key::Minus, "Steps back"),
     (Control::Fit, "Whole table", Key::Z, "Undoes zooming and panning"),
-    (Control::Panel(Panel::Help), "Help", Key::F1, "Shows this sheet"),
+    (Control::Panel(PlayPanel::Help), "Help", Key::F1, "Shows this sheet"),
 ];
 
 /// The box for dice faces. It takes only digits, so the keys work while it has the focus.
@@ -78,7 +78,7 @@ impl Control {
             (Self::Undo, Modifiers::COMMAND, Key::Z),
             (Self::Television, Modifiers::NONE, Key::F11),
             (Self::ZoomIn, Modifiers::NONE, Key::Equals),
-            (Self::Panel(Panel::Help), Modifiers::NONE, Key::Questionmark),
+            (Self::Panel(PlayPanel::Help), Modifiers::NONE, Key::Questionmark),
         ];
         let plain = CONTROLS.iter().map(|&(control, _, key, _)| (control, Modifiers::NONE, key));
         // A key that is kept down ends one turn only.
@@ -125,24 +125,24 @@ impl Control {
     }
 
     /// What it asks of the play state. The view and the recording are the window's own.
-    pub(super) fn request(self, play: &PlayState) -> Request {
+    pub(super) fn intent(self, play: &PlayState) -> Intent {
         let mut options = play.options();
         match self {
-            Self::Tool(tool) => return Request::ToggleTool(tool),
-            Self::Panel(panel) => return Request::Show((play.panel() != Some(panel)).then_some(panel)),
-            Self::Rest => return Request::Rest,
-            Self::Star => return Request::Star,
-            Self::Undo => return Request::Undo,
-            Self::Redo => return Request::Redo,
-            Self::EndTurn => return Request::EndTurn,
-            Self::NextPiece => return Request::NextPiece,
-            Self::Record | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => return Request::Nothing,
+            Self::Tool(tool) => return Intent::ToggleTool(tool),
+            Self::Panel(panel) => return Intent::Show((play.panel() != Some(panel)).then_some(panel)),
+            Self::Rest => return Intent::Rest,
+            Self::Star => return Intent::Star,
+            Self::Undo => return Intent::Undo,
+            Self::Redo => return Intent::Redo,
+            Self::EndTurn => return Intent::EndTurn,
+            Self::NextPiece => return Intent::NextPiece,
+            Self::Record | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => return Intent::Nothing,
             Self::Map => options.map ^= true,
             Self::Television => options.television ^= true,
             Self::Names => options.names ^= true,
             Self::Odds => options.hide_odds ^= true,
         }
-        Request::Display(options)
+        Intent::Display(options)
     }
 }
 

@@ -6,7 +6,7 @@ mod roll_call;
 mod settings;
 
 use egui::Ui;
-use selection::{Panel, Request};
+use selection::{Intent, PlayPanel};
 
 pub(super) use help::show as help;
 
@@ -15,14 +15,14 @@ use super::controls::Control;
 use crate::widgets;
 
 /// Shows a panel as a card in the column.
-pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>, panel: Panel) {
+pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>, panel: PlayPanel) {
     if widgets::card_header(ui, Control::Panel(panel).name(), "Close") {
-        cx.ask(Request::Show(None));
+        cx.ask(Intent::Show(None));
     }
     match panel {
-        Panel::Log => log::show(ui, cx),
-        Panel::RollCall => roll_call::show(ui, cx),
-        Panel::Settings => settings::show(ui, cx),
-        Panel::Help => {}
+        PlayPanel::Log => log::show(ui, cx),
+        PlayPanel::RollCall => roll_call::show(ui, cx),
+        PlayPanel::Settings => settings::show(ui, cx),
+        PlayPanel::Help => {}
     }
 }

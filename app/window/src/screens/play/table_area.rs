@@ -2,8 +2,8 @@
 
 use battle::overlay::Overlay;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
-use selection::overlay::{self, Preview};
-use selection::{Drag, Memo, Mode, PlayState, Pointer, Request};
+use selection::overlay::{self, CardMemo};
+use selection::{Drag, Intent, Memo, Mode, PlayState, Pointer};
 use tabletop::Point;
 
 use super::context::PlayContext;
@@ -30,14 +30,14 @@ pub(super) struct TableArea {
     labels: Memo<u64, Overlay>,
     /// What was last drawn over the settled overlay.
     passing: Overlay,
-    preview: Preview,
+    preview: CardMemo,
     /// The drag in progress, and where it began.
-    drag: Option<(Drag, Place)>,
+    drag: Option<(Drag, PointedAt)>,
 }
 
 /// A position on the screen, and what is there.
 #[derive(Clone, Copy)]
-struct Place {
+struct PointedAt {
     position: Pos2,
     pointer: Pointer,
 }
@@ -62,14 +62,14 @@ impl TableArea {
         }
 
         let shift = ui.input(|input| input.modifiers.shift);
-        let place_at = |position| Place { position, pointer: handles.at(game, position) };
+        let place_at = |position| PointedAt { position, pointer: handles.at(game, position) };
         let here = shown.pointer_position().map(place_at);
         if let Some(piece) = announced.pressed {
-            cx.ask(Request::Click { at: Pointer::on(game, piece), adding: shift });
+            cx.ask(Intent::Click { at: Pointer::on(game, piece), adding: shift });
         } else if let Some(here) = here
             && shown.response.clicked_by(PointerButton::Primary)
         {
-            cx.ask(Request::Click { at: here.pointer, adding: shift });
+            cx.ask(Intent::Click { at: here.pointer, adding: shift });
         }
         if shown.response.drag_started_by(PointerButton::Primary) {
             let from = ui.input(|input| input.pointer.press_origin()).map(place_at);
@@ -81,8 +81,8 @@ impl TableArea {
             && shown.response.rect.contains(to.position)
         {
             cx.ask(match drag {
-                Drag::Box => Request::select(handles.within(Rect::from_two_pos(from.position, to.position))),
-                _ => Request::Drop { from: from.pointer, to: to.pointer, swapped: shift },
+                Drag::Box => Intent::select(handles.within(Rect::from_two_pos(from.position, to.position))),
+                _ => Intent::Drop { from: from.pointer, to: to.pointer, swapped: shift },
             });
         }
 
@@ -135,8 +135,8 @@ impl TableArea {
         }
     }
 
-    fn paint_pointer(&self, shown: &Shown, play: &PlayState, here: Place) {
-        let is_aiming = matches!(play.mode(), Mode::Selected(held) if held.intent.is_some()) || play.tool().is_some();
+    fn paint_pointer(&self, shown: &Shown, play: &PlayState, here: PointedAt) {
+        let is_aiming = matches!(play.mode(), Mode::Selected(held) if held.aiming.is_some()) || play.tool().is_some();
         shown.painter.ctx().set_cursor_icon(match &self.drag {
             Some((Drag::Pieces { .. }, _)) => CursorIcon::Grabbing,
             _ if is_aiming => CursorIcon::Crosshair,

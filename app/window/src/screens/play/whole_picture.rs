@@ -3,8 +3,8 @@
 use egui::{Align2, Area, Context, Id, Image, Ui, vec2};
 use live::{Keep, Picture, Session};
 
-use super::context::Cameras;
-use crate::route::Route;
+use super::context::CameraState;
+use crate::destination::Destination;
 use crate::shell::Shell;
 use crate::table::FrameTexture;
 use crate::{theme, widgets};
@@ -32,7 +32,7 @@ impl WholePictureQuestion {
     }
 
     /// Shows the question if it is due.
-    pub(super) fn show(&mut self, context: &Context, shell: &mut Shell, session: &Session, cameras: &Cameras) {
+    pub(super) fn show(&mut self, context: &Context, shell: &mut Shell, session: &Session, cameras: &CameraState) {
         let is_missing = self.has_waited(context, cameras.health.keeps_nothing()) && !self.is_declined;
         let (Some(picture), true) = (&cameras.picture, self.is_open || is_missing) else {
             self.texture = FrameTexture::default();
@@ -89,7 +89,7 @@ impl WholePictureQuestion {
             }
             if ui.button("Find the table").clicked() {
                 self.is_open = false;
-                shell.go_to(Route::Camera);
+                shell.go_to(Destination::Camera);
             }
         });
     }

@@ -6,12 +6,12 @@ use egui::Ui;
 use selection::words;
 
 use crate::forms::{FileField, Wanted};
-use crate::job::{Job, Progress};
+use crate::job::{Job, JobProgress};
 use crate::shell::Shell;
 use crate::widgets;
 
 #[derive(Default)]
-pub(super) struct CloseUps {
+pub(super) struct CloseUpForm {
     file: FileField,
     adding: Job<Added>,
 }
@@ -22,7 +22,7 @@ struct Added {
     failures: Vec<String>,
 }
 
-impl CloseUps {
+impl CloseUpForm {
     /// Whether pictures are being copied.
     pub(super) fn is_adding(&self) -> bool {
         self.adding.is_running()
@@ -59,7 +59,7 @@ impl CloseUps {
     }
 }
 
-fn add(battle: &Path, chosen: Vec<PathBuf>, progress: &Progress) -> Added {
+fn add(battle: &Path, chosen: Vec<PathBuf>, progress: &JobProgress) -> Added {
     let (mut added, mut pictures) = (Added::default(), Vec::new());
     for path in chosen {
         match if path.is_dir() { vision::pictures_in(&path) } else { Ok(vec![path]) } {

@@ -8,9 +8,9 @@ use egui::{Button, Ui};
 use media::{Exported, ReplayEntry, Request, Style};
 use rules::SideId;
 
-use super::close_ups::CloseUps;
+use super::close_ups::CloseUpForm;
 use crate::forms::{self, FileField, Wanted};
-use crate::job::{Job, Outcome, Progress};
+use crate::job::{Job, JobProgress, JobResult};
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -38,7 +38,7 @@ pub(super) struct Export {
     /// The side whose ranges the map shows.
     map_for: Option<SideId>,
     folder: FileField,
-    close_ups: CloseUps,
+    close_ups: CloseUpForm,
     job: Job<Exported>,
     /// What the last export made, and where.
     made: Option<(PathBuf, Exported)>,
@@ -52,7 +52,7 @@ impl Export {
             style: Style::default(),
             map_for: None,
             folder,
-            close_ups: CloseUps::default(),
+            close_ups: CloseUpForm::default(),
             job: Job::default(),
             made: None,
         }
@@ -144,7 +144,7 @@ impl Export {
     }
 }
 
-fn run(folder: &Path, request: &Request, progress: &Progress) -> Outcome<Exported> {
+fn run(folder: &Path, request: &Request, progress: &JobProgress) -> JobResult<Exported> {
     let mut report = |stage: &str, share: f32| {
         progress.report(share, stage);
         if progress.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -12,7 +12,7 @@ use vision::{Board, BoardAdvice, Frame, LensCalibration, LensFit, ViewOutcome};
 use super::Preview;
 use super::draft::{DraftCamera, SetupDraft};
 use crate::forms::{self, FileField, Wanted};
-use crate::job::{Job, Outcome, Progress};
+use crate::job::{Job, JobProgress, JobResult};
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -79,7 +79,7 @@ impl LensStep {
             ui.label("Hold it in front of the camera, and pause wherever you are asked. It takes about a minute.");
             if widgets::primary(ui, "Start calibrating").clicked() {
                 let (pictures, gathered) = (view.camera.pictures(), Arc::clone(&self.gathered));
-                let work = move |progress: &Progress| from_camera(&pictures, &gathered, progress);
+                let work = move |progress: &JobProgress| from_camera(&pictures, &gathered, progress);
                 self.calibrating = Job::start(ui.ctx(), "Calibrating", work);
             }
         }
@@ -88,7 +88,7 @@ impl LensStep {
         match self.file.show(ui, "Board photos or lens file", Wanted::Folder, Some("Use these")) {
             Some(path) if path.is_dir() => {
                 let mirrored = view.mirrored;
-                let work = move |progress: &Progress| from_photos(&path, mirrored, progress);
+                let work = move |progress: &JobProgress| from_photos(&path, mirrored, progress);
                 self.calibrating = Job::start(ui.ctx(), "Calibrating", work);
             }
             Some(path) => {
@@ -113,8 +113,8 @@ fn adopt(shell: &mut Shell, view: &mut DraftCamera, lens: Option<Lens>) {
 fn from_camera(
     pictures: &dyn Fn() -> Option<(Frame, u64)>,
     gathered: &Mutex<Gathered>,
-    progress: &Progress,
-) -> Outcome<LensFit> {
+    progress: &JobProgress,
+) -> JobResult<LensFit> {
     let (mut calibration, mut offered) = (LensCalibration::new(Board::PRINTED), None);
     while calibration.advice() != BoardAdvice::Done && !progress.is_cancelled() {
         std::thread::sleep(LOOK_INTERVAL);
@@ -134,7 +134,7 @@ fn from_camera(
     solved(&calibration, progress)
 }
 
-fn from_photos(folder: &Path, mirrored: bool, progress: &Progress) -> Outcome<LensFit> {
+fn from_photos(folder: &Path, mirrored: bool, progress: &JobProgress) -> JobResult<LensFit> {
     let photos = vision::pictures_in(folder)?;
     let mut calibration = LensCalibration::new(Board::PRINTED);
     for (index, photo) in photos.iter().enumerate().take_while(|_| !progress.is_cancelled()) {
@@ -145,7 +145,7 @@ fn from_photos(folder: &Path, mirrored: bool, progress: &Progress) -> Outcome<Le
     solved(&calibration, progress)
 }
 
-fn solved(calibration: &LensCalibration, progress: &Progress) -> Outcome<LensFit> {
+fn solved(calibration: &LensCalibration, progress: &JobProgress) -> JobResult<LensFit> {
     if progress.is_cancelled() {
         return Err("the calibration was cancelled".into());
     }

@@ -5,7 +5,7 @@ use egui::{Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
 use crate::{theme, widgets};
 
 /// One way to hold a camera. Places are in hundredths of the drawing's width, from its top left.
-struct Mount {
+struct CameraMount {
     name: &'static str,
     advice: &'static str,
     camera: [f32; 2],
@@ -15,14 +15,14 @@ struct Mount {
 
 const HEIGHT: f32 = 70.0;
 const TABLE: [[f32; 2]; 2] = [[30.0, 52.0], [90.0, 52.0]];
-const MOUNTS: [Mount; 3] = [
-    Mount {
+const MOUNTS: [CameraMount; 3] = [
+    CameraMount {
         name: "Hung from the lamp",
         advice: "The best view: little hides behind anything. Tape the cable so that it cannot swing.",
         camera: [60.0, 14.0],
         support: &[&[[30.0, 2.0], [90.0, 2.0]], &[[60.0, 2.0], [60.0, 14.0]]],
     },
-    Mount {
+    CameraMount {
         name: "On a bookshelf",
         advice: "As high as you can reach. Put the tall buildings on the far side.",
         camera: [18.0, 12.0],
@@ -32,7 +32,7 @@ const MOUNTS: [Mount; 3] = [
             &[[4.0, 50.0], [20.0, 50.0]],
         ],
     },
-    Mount {
+    CameraMount {
         name: "On a tripod",
         advice: "From this low, figures hide their bases: put tags on top, or add a second camera.",
         camera: [15.0, 22.0],
@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui) {
     });
 }
 
-impl Mount {
+impl CameraMount {
     fn paint(&self, painter: &Painter, rect: Rect) {
         let unit = rect.width() / 100.0;
         let at = |[x, y]: [f32; 2]| -> Pos2 { rect.min + vec2(x, y) * unit };

@@ -5,7 +5,7 @@ use egui::{Button, Label, Sides, Ui};
 use live::{Health, Picture};
 use rules::{Kind, Mount, Piece};
 use selection::{
-    formation::{self, Group},
+    formation::{self, PieceGroup},
     words,
 };
 
@@ -56,7 +56,7 @@ impl RollCall {
         }
     }
 
-    fn summary(&mut self, ui: &mut Ui, battle: &Battle, groups: &[Group<'_>]) {
+    fn summary(&mut self, ui: &mut Ui, battle: &Battle, groups: &[PieceGroup<'_>]) {
         let pieces: Vec<&Piece> = groups.iter().flat_map(|group| group.members.iter().copied()).collect();
         let placed = pieces.iter().filter(|piece| piece.placement.is_some()).count();
         let heading = |ui: &mut Ui| ui.label(theme::heading(format!("{placed} of {} on the table", pieces.len())));
@@ -84,7 +84,7 @@ impl RollCall {
         }
     }
 
-    fn group_line(&mut self, ui: &mut Ui, battle: &Battle, group: &Group<'_>) {
+    fn group_line(&mut self, ui: &mut Ui, battle: &Battle, group: &PieceGroup<'_>) {
         let ids = group.ids();
         let statuses: Vec<TagStatus> = group.members.iter().map(|piece| binding::status(battle, piece)).collect();
         let known = statuses.iter().filter(|status| status.is_known).count();

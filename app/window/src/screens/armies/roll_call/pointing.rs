@@ -84,12 +84,12 @@ impl RollCall {
     }
 
     fn overlay(&self, battle: &Battle, health: &Health) -> Overlay {
-        let look = |piece: &Piece| RingStyle {
+        let ring_style = |piece: &Piece| RingStyle {
             trace: RingKind::of(battle.whereabouts(piece.id), has_camera(battle)),
             dim: false,
             selected: self.selected.contains(&piece.id),
         };
-        let mut overlay = Overlay::of(battle.game(), battle.referee(), look);
+        let mut overlay = Overlay::of(battle.game(), battle.referee(), ring_style);
         for piece in self.chosen(battle) {
             overlay.name(piece);
         }

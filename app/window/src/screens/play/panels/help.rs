@@ -1,7 +1,7 @@
 //! The help sheet: what the mouse and each key do.
 
 use egui::{Align2, Area, Context, Id, Label, Rect, RichText, ScrollArea, Ui, vec2};
-use selection::{Request, words};
+use selection::{Intent, words};
 
 use crate::screens::play::context::PlayContext;
 use crate::screens::play::controls::{CONTROLS, legend};
@@ -40,7 +40,7 @@ pub(in crate::screens::play) fn show(context: &Context, room: Rect, cx: &mut Pla
         theme::floating().show(ui, |ui| {
             ui.set_width(size.x);
             if widgets::card_header(ui, "Help", "Close") {
-                cx.ask(Request::Show(None));
+                cx.ask(Intent::Show(None));
             }
             let height = size.y - 40.0;
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| ui.columns(2, sheet));

@@ -3,7 +3,7 @@
 use battle::{Amendment, Battle, Command, Fate, Origin, Transaction, TransactionId};
 use egui::{Button, RichText, Ui};
 use rules::Event;
-use selection::{Request, words};
+use selection::{Intent, words};
 
 use crate::screens::play::context::PlayContext;
 use crate::screens::play::controls::Control;
@@ -88,7 +88,7 @@ fn amend(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, top: 
         }
     }
     if let Some(text) = widgets::edit_box(ui, "Caption", &cx.play.game().say(&transaction.caption), f32::INFINITY) {
-        cx.ask(Request::Send(Command::Caption { id, text }));
+        cx.ask(Intent::Send(Command::Caption { id, text }));
     }
     let mut amendment = None;
     widgets::wrapping_row(ui, |ui| {
@@ -99,7 +99,7 @@ fn amend(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, top: 
         }
         let starred = cx.play.battle().stars().iter().any(|star| star.abs_diff(transaction.time).as_millis() <= 1);
         if widgets::chip(ui, "★ Star", starred).clicked() {
-            cx.ask(Request::Send(Command::StarAt { time: transaction.time, on: !starred }));
+            cx.ask(Intent::Send(Command::StarAt { time: transaction.time, on: !starred }));
         }
         if transaction.can_be_struck() && ui.button("Strike out").on_hover_text("As if it had never happened").clicked()
         {
@@ -107,7 +107,7 @@ fn amend(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, top: 
         }
     });
     if let Some(amendment) = amendment {
-        cx.ask(Request::Send(Command::Amend(amendment)));
+        cx.ask(Intent::Send(Command::Amend(amendment)));
         // What it changes is told at the top.
         ui.scroll_with_delta(egui::vec2(0.0, ui.cursor().top() - top));
     }

@@ -4,9 +4,9 @@ use battle::Whereabouts;
 use egui::{Label, RichText, Ui};
 use live::Keep;
 use rules::PieceId;
-use selection::{Mode, Request, words};
+use selection::{Intent, Mode, words};
 
-use crate::route::Route;
+use crate::destination::Destination;
 use crate::screens::play::context::{Ask, PlayContext};
 use crate::{theme, widgets};
 
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         widgets::wrapping_row(ui, |ui| {
             for tag in summary.unbound_tags.iter().take(MOST_LISTED) {
                 if widgets::chip(ui, &format!("Add tag {}", tag.id), false).clicked() {
-                    cx.ask(Ask::Leave(Route::Tags(Some(tag.id))));
+                    cx.ask(Ask::Leave(Destination::Tags(Some(tag.id))));
                 }
             }
         });
@@ -57,10 +57,10 @@ fn camera(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         .for_each(|trouble| widgets::remark(ui, words::sentence(trouble), theme::BAD));
     widgets::wrapping_row(ui, |ui| {
         if let Some(rig) = unmirrored(cx) {
-            cx.on_click(widgets::primary(ui, "Flip the picture"), Request::Send(battle::Command::SetRig(rig)));
+            cx.on_click(widgets::primary(ui, "Flip the picture"), Intent::Send(battle::Command::SetRig(rig)));
         }
-        for (route, name) in [(Route::Camera, "Camera and table"), (Route::Tags(None), "Tags")] {
-            cx.on_click(ui.button(name), Ask::Leave(route));
+        for (destination, name) in [(Destination::Camera, "Camera and table"), (Destination::Tags(None), "Tags")] {
+            cx.on_click(ui.button(name), Ask::Leave(destination));
         }
     });
     if cx.cameras.health.keep != Keep::Table {
@@ -95,12 +95,12 @@ fn list(ui: &mut Ui, cx: &mut PlayContext<'_>, heading: &str, pieces: &[PieceId]
         };
         let right = |ui: &mut Ui| {
             if ui.small_button("Place").accessible_name(format!("Place {}", piece.name)).clicked() {
-                cx.ask(Request::Enter(Mode::Placing(vec![vec![piece.id]])));
+                cx.ask(Intent::Enter(Mode::Placing(vec![vec![piece.id]])));
             }
         };
         egui::Sides::new().height(20.0).shrink_left().truncate().show(ui, left, right);
     }
     if pieces.len() > 1 && ui.button(format!("Click where these {} are", pieces.len())).clicked() {
-        cx.ask(Request::Enter(Mode::placing(cx.play.game(), pieces)));
+        cx.ask(Intent::Enter(Mode::placing(cx.play.game(), pieces)));
     }
 }

@@ -3,9 +3,9 @@
 use battle::Command;
 use egui::Ui;
 use rules::{Side, SideId};
-use selection::Request;
+use selection::Intent;
 
-use crate::route::Route;
+use crate::destination::Destination;
 use crate::screens::play::context::{Ask, PlayContext};
 use crate::widgets;
 
@@ -26,14 +26,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
             sides.push((id, side));
         }
     }
-    cx.on_click(ui.button("Another side, or a house-rule file"), Ask::Leave(Route::Terms));
+    cx.on_click(ui.button("Another side, or a house-rule file"), Ask::Leave(Destination::Terms));
     let switches = &referee.catalogue().switches;
     if !switches.is_empty() {
         widgets::section(ui, "House rules");
     }
     widgets::switches(ui, switches, &mut settings.switches);
     if settings != *game.settings() || !sides.is_empty() {
-        cx.ask(Request::Send(Command::Agree { settings, sides }));
+        cx.ask(Intent::Send(Command::Agree { settings, sides }));
     }
 }
 
@@ -51,7 +51,7 @@ fn edit_side(ui: &mut Ui, cx: &mut PlayContext<'_>, id: SideId, side: &mut Side)
         side.out ^= out.accessible_name(format!("{} is out", side.name)).clicked();
         if cx.play.game().turn().side.is_some_and(|active| active != id) {
             let go = ui.button("Its go").on_hover_text("Hand it the turn, out of order");
-            cx.on_click(go, Request::Send(Command::GiveTurn(id)));
+            cx.on_click(go, Intent::Send(Command::GiveTurn(id)));
         }
     });
 }

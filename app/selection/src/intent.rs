@@ -8,15 +8,15 @@ use tabletop::{Point, TagId};
 use crate::mode::toggled;
 use crate::replies::{self, FollowUp};
 use crate::{
-    DisplayOptions, Mode, Panel, PlayState, Pointer, Scope, Selection, Setting, Stroke, Tool, clicks, drags, faces,
-    orders, settings,
+    BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Scope, Selection, Setting, Tool, clicks, drags,
+    faces, orders, settings,
 };
 
 /// One thing that the players ask of a screen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
-pub enum Request {
+pub enum Intent {
     /// Changes nothing, as when the chip that is lit is pressed again.
     Nothing,
     /// Sends a command, and keeps what is in hand.
@@ -56,11 +56,11 @@ pub enum Request {
     /// Picks a tool up, or puts it down.
     ToggleTool(Tool),
     /// Says what the terrain tool's strokes do.
-    SetStroke(Stroke),
+    SetBrushMode(BrushMode),
     /// Opens a terrain feature on the terrain tool's card, or closes it.
     PickTerrain(Option<TerrainId>),
     /// Opens a sheet, or closes it.
-    Show(Option<Panel>),
+    Show(Option<PlayPanel>),
     /// Changes how the table is shown.
     Display(DisplayOptions),
     /// Stops asking about tags that stand for nobody.
@@ -116,51 +116,51 @@ pub enum Effect {
     KeepStill,
 }
 
-impl Request {
+impl Intent {
     /// Selects `pieces`; with none, goes back to rest.
     pub fn select(pieces: Vec<PieceId>) -> Self {
         Self::Enter(Mode::select(pieces))
     }
 }
 
-pub(crate) fn carry_out(play: &mut PlayState, request: Request) {
-    match request {
-        Request::Nothing => {}
-        Request::Send(command) => play.send(command),
-        Request::Finish(command) => play.finish(command),
-        Request::Enter(mode) => play.enter(mode),
-        Request::Revise(mode) => play.send_then(Command::Undo, FollowUp::Enter(mode)),
-        Request::Click { at, adding } => clicks::click(play, &at, adding),
-        Request::Drop { from, to, swapped } => drags::finish(play, from, &to, swapped),
-        Request::Choose(offer) => orders::choose(play, offer),
-        Request::Aim(target) => orders::aim(play, target),
-        Request::Set(setting, value) => settings::set(play, setting, value),
-        Request::SetScope(scope) => play.drafts.scope = scope,
-        Request::Draft(answer) => play.drafts.answer = Some(answer),
-        Request::Confirm => orders::confirm(play),
-        Request::Roll => orders::give_dice(play, Command::RollForMe),
-        Request::AddFace(face) => faces::add(play, face),
-        Request::EnterFaces => faces::enter(play),
-        Request::Tick(piece) => play.latest.ticked = toggled(&play.latest.ticked, piece),
-        Request::Dismiss => play.latest.dismiss(),
-        Request::ToggleTool(tool) => toggle_tool(play, tool),
-        Request::SetStroke(stroke) => play.tools.brush.set_stroke(stroke),
-        Request::PickTerrain(picked) => play.tools.brush.picked = picked,
-        Request::Show(panel) => play.panel = panel,
-        Request::Display(options) => play.options = options,
-        Request::Ignore(tags) => play.ignored.extend(tags),
-        Request::Rest => rest(play),
-        Request::Undo => {
+pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
+    match intent {
+        Intent::Nothing => {}
+        Intent::Send(command) => play.send(command),
+        Intent::Finish(command) => play.finish(command),
+        Intent::Enter(mode) => play.enter(mode),
+        Intent::Revise(mode) => play.send_then(Command::Undo, FollowUp::Enter(mode)),
+        Intent::Click { at, adding } => clicks::click(play, &at, adding),
+        Intent::Drop { from, to, swapped } => drags::finish(play, from, &to, swapped),
+        Intent::Choose(offer) => orders::choose(play, offer),
+        Intent::Aim(target) => orders::aim(play, target),
+        Intent::Set(setting, value) => settings::set(play, setting, value),
+        Intent::SetScope(scope) => play.drafts.scope = scope,
+        Intent::Draft(answer) => play.drafts.answer = Some(answer),
+        Intent::Confirm => orders::confirm(play),
+        Intent::Roll => orders::give_dice(play, Command::RollForMe),
+        Intent::AddFace(face) => faces::add(play, face),
+        Intent::EnterFaces => faces::enter(play),
+        Intent::Tick(piece) => play.latest.ticked = toggled(&play.latest.ticked, piece),
+        Intent::Dismiss => play.latest.dismiss(),
+        Intent::ToggleTool(tool) => toggle_tool(play, tool),
+        Intent::SetBrushMode(mode) => play.tools.brush.set_mode(mode),
+        Intent::PickTerrain(picked) => play.tools.brush.picked = picked,
+        Intent::Show(panel) => play.panel = panel,
+        Intent::Display(options) => play.options = options,
+        Intent::Ignore(tags) => play.ignored.extend(tags),
+        Intent::Rest => rest(play),
+        Intent::Undo => {
             if let Some(follow_up) = replies::after_undo(&play.battle) {
                 play.send_then(Command::Undo, follow_up);
             }
         }
-        Request::Redo => play.send_then(Command::Redo, FollowUp::Redone),
-        Request::EndTurn => end_turn(play),
-        Request::NextPiece => select_next(play),
-        Request::Star => play.send_then(Command::Star, FollowUp::Starred),
-        Request::Open(link) => play.effects.push(Effect::Open(link)),
-        Request::CloseIn(point) => play.effects.push(Effect::CloseIn(point)),
+        Intent::Redo => play.send_then(Command::Redo, FollowUp::Redone),
+        Intent::EndTurn => end_turn(play),
+        Intent::NextPiece => select_next(play),
+        Intent::Star => play.send_then(Command::Star, FollowUp::Starred),
+        Intent::Open(link) => play.effects.push(Effect::Open(link)),
+        Intent::CloseIn(point) => play.effects.push(Effect::CloseIn(point)),
     }
 }
 
