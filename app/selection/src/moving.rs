@@ -13,9 +13,8 @@ const MELEE_RADIUS: Inches = Inches(0.45);
 
 /// Where each of `pieces` ends up when the first goes to `spot`. Whatever flies keeps its height.
 pub(crate) fn carried(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<(PieceId, Placement)> {
-    let Some((lead, from)) = pieces.first().and_then(|&lead| Some((game.piece(lead)?, game.piece(lead)?.at()?))) else {
-        return Vec::new();
-    };
+    let Some(lead) = pieces.first().and_then(|&lead| game.piece(lead)) else { return Vec::new() };
+    let Some(from) = lead.at() else { return Vec::new() };
     if lead.aboard.is_some() {
         return formation::around(game, pieces, spot);
     }

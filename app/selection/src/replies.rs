@@ -35,11 +35,8 @@ impl PlayState {
         }
         // Whoever left the first dice to the program leaves it those that follow a question, too.
         let rolls_on = self.drafts.is_rolling && matches!(command, Command::Answer(_));
-        self.effects.push(Effect::Send(if rolls_on {
-            Command::All(vec![command, Command::RollForMe])
-        } else {
-            command
-        }));
+        let command = if rolls_on { Command::All(vec![command, Command::RollForMe]) } else { command };
+        self.effects.push(Effect::Send(command));
     }
 
     pub(crate) fn send_then(&mut self, command: Command, follow_up: FollowUp) {
@@ -87,11 +84,8 @@ fn carry_out(play: &mut PlayState, follow_up: FollowUp) {
             play.enter(Mode::Rest);
             let changed = if was_amendment { play.battle.changes().pieces.as_slice() } else { &[] };
             let notice = changed.iter().take(MOST_TOLD).fold(report, |notice, piece| notice + " " + piece);
-            play.effects.push(if needs_hands || !changed.is_empty() {
-                Effect::Warn(notice)
-            } else {
-                Effect::Tell(notice)
-            });
+            let needs_a_look = needs_hands || !changed.is_empty();
+            play.effects.push(if needs_a_look { Effect::Warn(notice) } else { Effect::Tell(notice) });
             if !was_amendment {
                 play.panel = None;
             }

@@ -75,13 +75,8 @@ pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
                 proposal.orders.iter_mut().for_each(|order| set_value(&mut order.stats, &key, &value));
             }
             (scope, _) => {
-                play.send(Command::SetStat(StatChange {
-                    piece,
-                    item,
-                    for_all_alike: scope == Scope::Always,
-                    key,
-                    value,
-                }));
+                let change = StatChange { piece, item, for_all_alike: scope == Scope::Always, key, value };
+                play.send(Command::SetStat(change));
             }
         },
         Setting::Height(piece) => {

@@ -96,7 +96,7 @@ pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `text` with a capital letter.
+/// `text` with a capital letter, and with the home folder left out of any path in it.
 pub fn sentence(text: &str) -> String {
     let text = battle::without_home_folder(text);
     let mut letters = text.chars();

@@ -55,13 +55,15 @@ impl OpeningQuestion {
 }
 
 fn ask_source(ui: &mut Ui, shell: &mut Shell, index: usize, source: &ForeignSource) -> bool {
-    let (heading, consequence) = match &source.spec {
-        Some(SourceSpec::File(_)) => ("Open this file?", "Pictures from it would be kept in the battle's folder."),
-        Some(SourceSpec::Stream(_)) => {
-            ("Connect to this address?", "Pictures from it would be kept in the battle's folder.")
-        }
-        Some(_) => ("Switch this camera on?", "Pictures from it would be kept in the battle's folder."),
-        None => ("This battle's camera is elsewhere", "Its full address stayed on the computer that set it up."),
+    let heading = match &source.spec {
+        Some(SourceSpec::File(_)) => "Open this file?",
+        Some(SourceSpec::Stream(_)) => "Connect to this address?",
+        Some(_) => "Switch this camera on?",
+        None => "This battle's camera is elsewhere",
+    };
+    let consequence = match source.spec {
+        Some(_) => "Pictures from it would be kept in the battle's folder.",
+        None => "Its full address stayed on the computer that set it up.",
     };
     ui.label(theme::heading(heading));
     ui.label(theme::strong(battle::without_home_folder(&source.name)));
@@ -71,12 +73,12 @@ fn ask_source(ui: &mut Ui, shell: &mut Shell, index: usize, source: &ForeignSour
         if widgets::primary(ui, "Go on without it").clicked() {
             return true;
         }
-        if button(ui, "Set up a camera") {
+        if widgets::secondary(ui, "Set up a camera").clicked() {
             shell.go_to(Destination::Camera);
             return true;
         }
         if let Some(spec) = &source.spec
-            && button(ui, "Open it")
+            && widgets::secondary(ui, "Open it").clicked()
         {
             agree(shell, index, spec);
             return true;
@@ -99,14 +101,12 @@ fn ask_recording(ui: &mut Ui, shell: &mut Shell) -> bool {
     ui.label(theme::heading("Go on recording?"));
     ui.label("This battle was being recorded when it was last open.");
     ui.add_space(8.0);
-    let buttons = |ui: &mut Ui| [widgets::primary(ui, "Go on recording").clicked(), button(ui, "Do not record")];
+    let buttons = |ui: &mut Ui| {
+        [widgets::primary(ui, "Go on recording").clicked(), widgets::secondary(ui, "Do not record").clicked()]
+    };
     let [yes, no] = ui.horizontal(buttons).inner;
     if yes || no {
         shell.set_recording(yes);
     }
     yes || no
-}
-
-fn button(ui: &mut Ui, text: &str) -> bool {
-    ui.add(egui::Button::new(text).min_size([0.0, 34.0].into())).clicked()
 }

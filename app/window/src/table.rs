@@ -21,6 +21,8 @@ use mapping::{PanZoom, Surface};
 const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
 /// The side of a map's squares, in inches.
 const GRID: usize = 6;
+/// The squares stop after so many inches, so that an absurd table size cannot stall the window.
+const LONGEST_GRID: f64 = 2400.0;
 /// Any nearer, and a 1080p picture is only a few blurred pixels.
 const MOST_ZOOM: f32 = 16.0;
 /// The points of scrolling that zoom by a factor of e. Fewer make a wheel jumpy.
@@ -188,7 +190,8 @@ fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize) {
     let corners = table.corners().into_iter().filter_map(|corner| mapping.to_screen(corner)).collect::<Vec<_>>();
     painter.rect(Rect::from_points(&corners), 4.0, FELT, Stroke::new(1.5, theme::LINE), egui::StrokeKind::Outside);
     let (width, depth) = (table.width.0, table.depth.0);
-    let steps = |length: f64| (GRID..length.ceil().min(2400.0) as usize).step_by(GRID).map(|inches| inches as f64);
+    let steps =
+        |length: f64| (GRID..length.ceil().min(LONGEST_GRID) as usize).step_by(GRID).map(|inches| inches as f64);
     let lines = steps(width).map(|x| [(x, 0.0), (x, depth)]).chain(steps(depth).map(|y| [(0.0, y), (width, y)]));
     for ends in lines {
         if let [Some(from), Some(to)] = ends.map(|(x, y)| mapping.to_screen(Point::new(x, y, 0.0))) {

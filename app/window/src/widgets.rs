@@ -25,6 +25,11 @@ pub(crate) fn primary_button(text: &str) -> Button<'static> {
     Button::new(theme::strong(text).color(theme::ON_ACCENT)).fill(theme::ACCENT).min_size(vec2(0.0, 34.0))
 }
 
+/// Another answer, as tall as the [`primary`] one beside it.
+pub(crate) fn secondary(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(text).min_size(vec2(0.0, 34.0)))
+}
+
 /// A button with no frame until it is pointed at.
 pub(crate) fn quiet(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(text).frame_when_inactive(false))

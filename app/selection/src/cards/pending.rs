@@ -73,12 +73,10 @@ fn asking(play: &PlayState, question: &Question) -> Vec<Block> {
         }
         (Form::Number(range), &Answer::Number(value)) => {
             let step = |by: f64| Intent::Draft(Answer::Number((value + by).min(*range.end()).max(*range.start())));
+            let input = CardInput::Number { name: "Number", value, range: range.clone(), decimals: 1 };
             let stepper = line([
                 icon("−", "Less", step(-1.0)).into(),
-                Block::Input(
-                    Setting::Answer,
-                    CardInput::Number { name: "Number", value, range: range.clone(), decimals: 1 },
-                ),
+                Block::Input(Setting::Answer, input),
                 icon("+", "More", step(1.0)).into(),
                 note(format!("from {} to {}", range.start(), range.end())),
             ]);

@@ -220,8 +220,6 @@ fn place(play: &PlayState, piece: &Piece) -> Vec<Block> {
 /// Turns a piece on the spot, which is no move.
 fn turning(piece: &Piece, by: Degrees) -> Option<Intent> {
     let pose = piece.placement?.pose;
-    Some(Intent::Send(Command::Pin {
-        piece: piece.id,
-        at: Placement::exact(pose.at, (pose.heading + by).normalised()),
-    }))
+    let at = Placement::exact(pose.at, (pose.heading + by).normalised());
+    Some(Intent::Send(Command::Pin { piece: piece.id, at }))
 }

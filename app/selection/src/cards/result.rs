@@ -47,11 +47,8 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
     for event in events {
         let (piece, word) = match event {
             Event::Attack { attacker, target, .. } => {
-                lines.push(format!(
-                    "{} → {}:",
-                    game.name(*attacker),
-                    target.map_or("the spot", |piece| game.name(piece))
-                ));
+                let victim = target.map_or("the spot", |piece| game.name(piece));
+                lines.push(format!("{} → {victim}:", game.name(*attacker)));
                 subject = Some(*target);
                 continue;
             }
@@ -84,10 +81,8 @@ fn chores(game: &Game, events: &[Event]) -> Vec<(PieceId, String)> {
     let mut chores: Vec<(PieceId, String)> = Vec::new();
     for event in events {
         if let Event::Moved { piece, used, allowance: None, .. } = event {
-            chores.push((
-                *piece,
-                format!("{} goes {} along the arrow", game.name(*piece), game.settings().length(*used)),
-            ));
+            let length = game.settings().length(*used);
+            chores.push((*piece, format!("{} goes {length} along the arrow", game.name(*piece))));
         }
         let Event::Became { piece, condition, .. } = event else { continue };
         let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);

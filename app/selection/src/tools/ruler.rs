@@ -43,11 +43,8 @@ impl Ruler {
         {
             card.push(text(TextSize::Large, Ink::Accent, words::measured(play.game(), length)));
             if (from.z - to.z).abs() > NOTICEABLE_RISE {
-                card.push(text(
-                    TextSize::Small,
-                    Ink::Plain,
-                    format!("{} along the ground", play.length(from.plan_distance(to))),
-                ));
+                let level = format!("{} along the ground", play.length(from.plan_distance(to)));
+                card.push(text(TextSize::Small, Ink::Plain, level));
             }
         }
         card.push(note(

@@ -65,11 +65,10 @@ impl Armies {
             _ if started => "Back to the battle",
             _ => "To battle",
         };
-        let pressed =
-            HeaderBar { back: if empty { "Camera" } else { "Battle" }, title: "Armies", next, why_disabled: None }
-                .show(ui, |ui| {
-                    widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
-                });
+        let back = if empty { "Camera" } else { "Battle" };
+        let pressed = HeaderBar { back, title: "Armies", next, why_disabled: None }.show(ui, |ui| {
+            widgets::pick(ui, &mut self.tab, [(Tab::Armies, "1  Choose"), (Tab::Table, "2  Tags and places")]);
+        });
         match self.tab {
             Tab::Table => self.roll_call.show(ui, shell, open),
             Tab::Armies => match self.library.show(ui, shell, &open.battle) {

@@ -82,11 +82,7 @@ impl HomeScreen {
                 ui.label(theme::heading(title));
                 ui.label(about);
                 ui.add_space(4.0);
-                if leads {
-                    widgets::primary(ui, action)
-                } else {
-                    ui.add(egui::Button::new(action).min_size([0.0, 34.0].into()))
-                }
+                if leads { widgets::primary(ui, action) } else { widgets::secondary(ui, action) }
             })
         };
         ui.columns_const(|[left, right]| {

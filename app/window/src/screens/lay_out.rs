@@ -131,7 +131,9 @@ impl LayOut {
             && shown.response.clicked()
         {
             let is_hit = |piece: &&Piece| piece.at().is_some_and(|it| it.plan_distance(at) <= ring_radius(piece));
-            if let Some(piece) = on_table(battle).find(is_hit).filter(|piece| !self.ticked.remove(&piece.id)) {
+            if let Some(piece) = on_table(battle).find(is_hit)
+                && !self.ticked.remove(&piece.id)
+            {
                 self.ticked.insert(piece.id);
             }
         }

@@ -92,18 +92,18 @@ impl ReplayScreen {
 
     fn watch(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, replay: &mut Replay) {
         self.playhead.advance(ui.ctx(), replay.length());
-        let starred =
-            Panel::bottom("transport").frame(theme::bar()).show(ui, |ui| self.transport(ui, battle, replay)).inner;
+        let transport = Panel::bottom("transport").frame(theme::bar());
+        if let Some(star) = transport.show(ui, |ui| self.transport(ui, battle, replay)).inner {
+            shell.send(star);
+        }
         let current = self.playhead.entry(replay.entries());
-        let mut captioned = None;
         if self.shows_export {
             let entry = current.and_then(|index| replay.entries().get(index));
             forms::side_panel(ui, "export", |ui| self.export.show(ui, shell, battle, entry));
-        } else {
-            captioned = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner;
+        } else if let Some(caption) = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner {
+            shell.send(caption);
         }
         forms::centre(ui, |ui| self.picture(ui, replay));
-        captioned.into_iter().chain(starred).for_each(|command| shell.send(command));
     }
 
     fn picture(&mut self, ui: &mut Ui, replay: &mut Replay) {

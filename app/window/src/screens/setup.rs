@@ -18,7 +18,7 @@ use live::Session;
 use selection::words;
 use tabletop::TableSize;
 
-use self::draft::{AnchorLayout, SetupDraft};
+use self::draft::{AnchorLayout, DraftCamera, SetupDraft};
 use crate::destination::Destination;
 use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::shell::{OpenBattle, Shell};
@@ -207,7 +207,7 @@ fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &S
             camera.source.parse().ok()
         };
         let Some(spec) = spec else { continue };
-        let mut view = sources::start_camera(spec, shell);
+        let mut view = DraftCamera::start(spec, shell);
         view.mirrored = camera.mirrored;
         view.lens = camera.lens.clone().or(view.lens);
         if let Some(fixed) = &camera.fixed {

@@ -1,7 +1,7 @@
 //! Frames as textures, converted away from the window's thread.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 use vision::Frame;
@@ -15,15 +15,9 @@ pub(crate) struct FrameTexture {
 
 struct Worker {
     texture: TextureHandle,
-    inbox: Arc<Inbox>,
+    is_ready: Arc<AtomicBool>,
     /// Dropping this ends the thread.
-    wake: mpsc::Sender<()>,
-}
-
-#[derive(Default)]
-struct Inbox {
-    frame: Mutex<Option<Frame>>,
-    ready: AtomicBool,
+    frames: mpsc::Sender<Frame>,
 }
 
 impl FrameTexture {
@@ -31,33 +25,33 @@ impl FrameTexture {
     pub(crate) fn update(&mut self, context: &Context, frame: &Frame, serial: u64) {
         if self.serial.replace(serial) != Some(serial) {
             let worker = self.worker.get_or_insert_with(|| Worker::start(context));
-            *worker.inbox.frame.lock().unwrap_or_else(PoisonError::into_inner) = Some(frame.clone());
             // Without a thread there is no picture, and the overlay still shows.
-            let _ = worker.wake.send(());
+            let _ = worker.frames.send(frame.clone());
         }
     }
 
     /// The texture, once a frame has been converted.
     pub(crate) fn id(&self) -> Option<TextureId> {
         let worker = self.worker.as_ref()?;
-        worker.inbox.ready.load(Ordering::Acquire).then(|| worker.texture.id())
+        worker.is_ready.load(Ordering::Acquire).then(|| worker.texture.id())
     }
 }
 
 impl Worker {
     fn start(context: &Context) -> Self {
         let texture = context.load_texture("frame", ColorImage::filled([1, 1], Color32::BLACK), TextureOptions::LINEAR);
-        let (inbox, (wake, woken)) = (Arc::new(Inbox::default()), mpsc::channel());
-        let (context, mut target, shared) = (context.clone(), texture.clone(), Arc::clone(&inbox));
+        let (frames, queue) = mpsc::channel();
+        let is_ready = Arc::new(AtomicBool::new(false));
+        let (context, mut target, ready) = (context.clone(), texture.clone(), Arc::clone(&is_ready));
         let _ = std::thread::Builder::new().name("texture".to_owned()).spawn(move || {
-            for () in woken {
-                let Some(frame) = shared.frame.lock().unwrap_or_else(PoisonError::into_inner).take() else { continue };
+            for oldest in &queue {
+                let frame = queue.try_iter().last().unwrap_or(oldest);
                 target.set(convert(&frame, context.input(|input| input.max_texture_side)), TextureOptions::LINEAR);
-                shared.ready.store(true, Ordering::Release);
+                ready.store(true, Ordering::Release);
                 context.request_repaint();
             }
         });
-        Self { texture, inbox, wake }
+        Self { texture, is_ready, frames }
     }
 }
 

@@ -66,8 +66,9 @@ pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         index += 1;
         ui.push_id(index, |ui| forms::card(ui, false, |ui| carried(ui, catalogue, item))).inner
     });
-    if let Some(item) = item_menu(ui, "Add a weapon or gear", catalogue, design) {
-        design.items.push(item);
+    if let Some(kind) = kind_of(catalogue, design) {
+        let fitting = catalogue.items.iter().filter(|item| item.kinds.contains(&kind));
+        design.items.extend(menu(ui, "Add a weapon or gear", fitting).map(|listing| Item::new(&listing.key)));
     }
     if let Some(unit) = words::listing(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
         let mut is_free = design.stats.get(COST).is_some_and(|cost| cost == "0");
@@ -108,13 +109,6 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     !dropped
 }
 
-/// A menu of everything that `design` can carry. Returns what is picked.
-pub(super) fn item_menu(ui: &mut Ui, label: &str, catalogue: &Catalogue, design: &Design) -> Option<Item> {
-    let kind = kind_of(catalogue, design)?;
-    let fitting = catalogue.items.iter().filter(|item| item.kinds.contains(&kind));
-    menu(ui, label, fitting).map(|listing| Item::new(&listing.key))
-}
-
 /// A button that opens `listings` under their headings. Returns the one that is picked.
 pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = &'a Listing>) -> Option<&'a Listing> {
     let mut picked = None;
@@ -135,7 +129,7 @@ pub(super) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
     let price = if listing.cost == Points::ZERO { String::new() } else { listing.cost.to_string() };
     let button = Button::new(&listing.name).right_text(RichText::new(price).weak()).truncate();
     let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&listing.name);
-    if listing.summary.is_empty() { response } else { response.on_hover_text(&listing.summary) }
+    widgets::helped(response, &listing.summary)
 }
 
 /// Listings under their headings, each in the catalogue's order.

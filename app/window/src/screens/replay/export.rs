@@ -32,6 +32,7 @@ const PRODUCTS: [(Product, &str, &str); 5] = [
     (Product::Map, "Map", "The table as it stands, labelled, for orders by post."),
 ];
 
+#[derive(Default)]
 pub(super) struct Export {
     wanted: Vec<Product>,
     style: Style,
@@ -46,16 +47,8 @@ pub(super) struct Export {
 
 impl Export {
     pub(super) fn new(battle: &Path) -> Self {
-        let (wanted, folder) = (vec![Product::Report, Product::Highlights], FileField::with(&battle.join("exports")));
-        Self {
-            wanted,
-            style: Style::default(),
-            map_for: None,
-            folder,
-            close_ups: CloseUpForm::default(),
-            job: Job::default(),
-            made: None,
-        }
+        let folder = FileField::with(&battle.join("exports"));
+        Self { wanted: vec![Product::Report, Product::Highlights], folder, ..Self::default() }
     }
 
     pub(super) fn shows_whole_picture(&self) -> bool {

@@ -46,13 +46,8 @@ pub(super) fn show(ui: &mut Ui, replay: &Replay, stars: &[Duration], at: Duratio
         painter.vline(x(entry.at), rect.bottom() - 3.0 - height..=rect.bottom() - 3.0, Stroke::new(2.0, ink));
     }
     for &star in stars {
-        painter.text(
-            pos2(x(star), rect.top() + TITLES + 10.0),
-            Align2::CENTER_CENTER,
-            "★",
-            theme::bold(16.0),
-            theme::ACCENT,
-        );
+        let middle = pos2(x(star), rect.top() + TITLES + 10.0);
+        painter.text(middle, Align2::CENTER_CENTER, "★", theme::bold(16.0), theme::ACCENT);
     }
     painter.vline(x(at), rect.y_range(), Stroke::new(2.0, theme::ACCENT));
     painter.circle_filled(pos2(x(at), rect.bottom() - 6.0), 6.0, theme::ACCENT);

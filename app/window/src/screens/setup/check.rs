@@ -36,12 +36,11 @@ pub(super) fn show(ui: &mut Ui, draft: &SetupDraft, preview: &mut Preview, locke
         let Some(view) = draft.cameras.get(preview.shown) else { return false };
         focus(ui, draft, view, locked);
         widgets::section(ui, "Lens");
-        match view.lens {
-            Some(_) => widgets::note(ui, "This camera's lens is calibrated."),
-            None => {
-                widgets::note(ui, "The lens is estimated from the table. Calibrating helps most with a wide-angle one.")
-            }
-        }
+        let lens = match view.lens {
+            Some(_) => "This camera's lens is calibrated.",
+            None => "The lens is estimated from the table. Calibrating helps most with a wide-angle one.",
+        };
+        widgets::note(ui, lens);
         ui.button("Calibrate the lens").clicked()
     });
     if let (Some(shown), Some(coverage)) = (preview.show(ui, draft), coverage) {

@@ -8,6 +8,7 @@ use live::{Coverage, Findings, FoundTable, SearchMethod, SearchRequest, SetupCam
 use tabletop::{Millimetres, Point, Pose, TableSize};
 use vision::{CameraChoice, SourceSpec};
 
+use crate::shell::Shell;
 use crate::table::FrameTexture;
 
 /// How the table is marked out.
@@ -39,14 +40,20 @@ pub(super) struct DraftCamera {
 }
 
 impl DraftCamera {
-    pub(super) fn new(spec: SourceSpec, name: String, camera: SetupCamera, lens: Option<Lens>) -> Self {
+    /// Starts a source, behind the lens that was calibrated for it.
+    pub(super) fn start(spec: SourceSpec, shell: &Shell) -> Self {
+        let name = match &spec {
+            SourceSpec::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            SourceSpec::Camera(CameraChoice::Id(id)) => id.to_string(),
+            _ => spec.name(),
+        };
         Self {
-            spec,
             name,
             thumbnail: FrameTexture::default(),
-            camera,
+            lens: shell.home.preferences().ok().and_then(|last| last.lens(&spec.to_string()).cloned()),
+            camera: SetupCamera::start(spec.clone(), shell.waker()),
+            spec,
             mirrored: false,
-            lens,
             corners: Vec::new(),
             findings: None,
             found: None,
@@ -82,7 +89,7 @@ pub(super) struct SetupDraft {
 }
 
 impl SetupDraft {
-    /// A plan with no cameras, and the sizes of `last` time's table.
+    /// A draft with no cameras, and the sizes of `last` time's table.
     pub(super) fn new(size: TableSize, last: Option<&Table>) -> Self {
         let standard = Table::standard(size);
         let last = last.filter(|last| last.family() == standard.family()).unwrap_or(&standard);

@@ -71,13 +71,8 @@ impl TableStep {
             draft.layout == layout
         };
         if let Some(before) = self.before.clone() {
-            offer(
-                ui,
-                draft,
-                AnchorLayout::Stated(before),
-                "Anchors as they were",
-                "Only the camera has moved or changed.",
-            );
+            let about = "Only the camera has moved or changed.";
+            offer(ui, draft, AnchorLayout::Stated(before), "Anchors as they were", about);
         }
         let about = "Lay four or more of the large tags flat round the edge of the battlefield. No measuring.";
         if offer(ui, draft, AnchorLayout::Anywhere, "Anchors anywhere", about) {

@@ -2,9 +2,8 @@
 
 use calibration::{Lens, Pixel};
 use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
-use live::SetupCamera;
 use selection::words;
-use vision::{CameraChoice, CameraInfo, FeedState, SourceSpec};
+use vision::{CameraInfo, FeedState, SourceSpec};
 
 use super::draft::{DraftCamera, SetupDraft};
 use super::{Preview, mounts};
@@ -39,17 +38,6 @@ struct Removed {
     corners: Vec<Pixel>,
     /// Where the next source will be among the draft's cameras.
     successor: usize,
-}
-
-/// Starts a source, behind the lens that was calibrated for it.
-pub(super) fn start_camera(spec: SourceSpec, shell: &Shell) -> DraftCamera {
-    let name = match &spec {
-        SourceSpec::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
-        SourceSpec::Camera(CameraChoice::Id(id)) => id.to_string(),
-        _ => spec.name(),
-    };
-    let lens = shell.home.preferences().ok().and_then(|last| last.lens(&spec.to_string()).cloned());
-    DraftCamera::new(spec.clone(), name, SetupCamera::start(spec, shell.waker()), lens)
 }
 
 impl Sources {
@@ -131,7 +119,8 @@ impl Sources {
         for webcam in self.webcams.iter().flatten().filter(|webcam| webcam.problem.is_none()) {
             let source = webcam.spec().to_string();
             if draft.cameras.iter().chain(&self.previews).all(|view| view.source() != source) {
-                self.previews.push(DraftCamera { name: webcam.name.clone(), ..start_camera(webcam.spec(), shell) });
+                self.previews
+                    .push(DraftCamera { name: webcam.name.clone(), ..DraftCamera::start(webcam.spec(), shell) });
             }
         }
     }
@@ -141,7 +130,7 @@ impl Sources {
         let mut picked = self.webcams(ui);
         widgets::section(ui, "A photo, a folder of photos or a video");
         if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
-            picked = Some(start_camera(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
+            picked = Some(DraftCamera::start(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
         }
         widgets::section(ui, "A phone");
         widgets::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");
@@ -150,7 +139,7 @@ impl Sources {
         if connect.clicked() || widgets::entered(&address) {
             let typed = self.address.trim();
             let address = if typed.contains("://") { typed.to_owned() } else { format!("http://{typed}") };
-            picked = shell.notices.check(address.parse()).map(|spec| start_camera(spec, shell));
+            picked = shell.notices.check(address.parse()).map(|spec| DraftCamera::start(spec, shell));
         }
         if let Some(view) = picked {
             draft.cameras.push(view);

@@ -56,10 +56,11 @@ impl Tape {
 
     fn compare(&self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, measured: Inches) {
         let typed = self.typed.trim().trim_end_matches(['i', 'n', '"', ' ']).replace(',', ".");
+        if typed.is_empty() {
+            return;
+        }
         let Some(real) = typed.parse().ok().filter(|real: &f64| real.is_finite() && *real > 0.0).map(Inches) else {
-            return if !typed.is_empty() {
-                forms::warning(ui, "Type the length in inches, such as 24 or 23.5.");
-            };
+            return forms::warning(ui, "Type the length in inches, such as 24 or 23.5.");
         };
         let (gap, factor) = ((real - measured).abs(), real.0 / measured.0);
         // Compared as it is shown, to a tenth.

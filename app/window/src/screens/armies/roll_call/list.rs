@@ -4,10 +4,8 @@ use battle::{Battle, Command};
 use egui::{Button, Label, Sides, Ui};
 use live::{Health, Picture};
 use rules::{Kind, Mount, Piece};
-use selection::{
-    formation::{self, PieceGroup},
-    words,
-};
+use selection::formation::{self, PieceGroup};
+use selection::words;
 
 use super::{RollCall, has_camera};
 use crate::portraits::Portraits;
@@ -114,14 +112,15 @@ impl RollCall {
         }
         let (chosen, wanted) = (self.chosen(battle), self.wanted(battle));
         let free = binding::free_tags(battle, &self.area);
-        match wanted {
-            0 => widgets::note(ui, "All have tags. To replace one, pick the piece and click its new tag."),
-            1 => widgets::note(ui, "Click its tag in the picture. With no tag, click where it stands."),
-            _ => widgets::note(
-                ui,
-                "Stand them in a row in the marked area, or drag a box round them. With no tags, click where they stand.",
-            ),
-        }
+        let how = match wanted {
+            0 => "All have tags. To replace one, pick the piece and click its new tag.",
+            1 => "Click its tag in the picture. With no tag, click where it stands.",
+            _ => {
+                "Stand them in a row in the marked area, or drag a box round them. \
+                  With no tags, click where they stand."
+            }
+        };
+        widgets::note(ui, how);
         if (1..=wanted).contains(&free.len()) {
             let label = if free.len() == 1 {
                 "Bind 1 tag".to_owned()

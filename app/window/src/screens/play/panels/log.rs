@@ -80,11 +80,8 @@ fn amend(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, top: 
     ui.spacing_mut().item_spacing.y = 6.0;
     for event in &transaction.events {
         if let Event::Waived { objection } = event {
-            widgets::remark(
-                ui,
-                format!("Went on despite: {}", words::objection(cx.play.game(), objection)),
-                theme::WARN,
-            );
+            let objection = words::objection(cx.play.game(), objection);
+            widgets::remark(ui, format!("Went on despite: {objection}"), theme::WARN);
         }
     }
     if let Some(text) = widgets::edit_box(ui, "Caption", &cx.play.game().say(&transaction.caption), f32::INFINITY) {

@@ -26,7 +26,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     if !hidden.is_empty() {
         widgets::note(
             ui,
-            "Unseen never means dead: they play from where they were last. A tag may be behind its figure, in glare, or out of the picture.",
+            "Unseen never means dead: they play from where they were last. \
+             A tag may be behind its figure, in glare, or out of the picture.",
         );
     }
     if !summary.unbound_tags.is_empty() {
@@ -50,11 +51,9 @@ fn camera(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         widgets::note(ui, words::sentence(&format!("Camera {number}: {feed}")));
     }
     health.warnings.iter().for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
-    health
-        .unsaved
-        .iter()
-        .chain(&health.trouble)
-        .for_each(|trouble| widgets::remark(ui, words::sentence(trouble), theme::BAD));
+    for trouble in health.unsaved.iter().chain(&health.trouble) {
+        widgets::remark(ui, words::sentence(trouble), theme::BAD);
+    }
     widgets::wrapping_row(ui, |ui| {
         if let Some(rig) = unmirrored(cx) {
             cx.on_click(widgets::primary(ui, "Flip the picture"), Intent::Send(battle::Command::SetRig(rig)));
