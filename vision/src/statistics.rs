@@ -1,4 +1,4 @@
-//! Robust statistics, which a few wild values cannot move.
+//! Defences against a few wild values: quantiles, and clamping.
 
 use std::ops::Range;
 

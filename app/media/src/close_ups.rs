@@ -18,7 +18,7 @@ use crate::paint::png;
 
 /// The folder for them, inside the battle's.
 pub const CLOSE_UPS: &str = "close-ups";
-/// As for any picture.
+/// The limit that [`Frame::read`] sets on any picture file.
 const LARGEST_FILE_BYTES: u64 = 500_000_000;
 /// Phones export one of these beside each live photo.
 const VIDEOS: [&str; 4] = ["mov", "mp4", "m4v", "3gp"];

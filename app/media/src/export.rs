@@ -149,10 +149,8 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 fn is_kept_by(battle: &Battle, path: &Path) -> bool {
-    let takes = battle.camera_records().iter().filter_map(|(_, take)| take.file());
+    let names = battle.camera_records().iter().filter_map(|(_, record)| record.file());
     let sources = Home::find().map(|home| home.source_files(battle)).unwrap_or_default();
-    takes
-        .filter_map(|name| files::inside(battle.folder(), name).ok())
-        .chain(sources)
-        .any(|kept| files::is_same(&kept, path))
+    let recorded = names.filter_map(|name| files::inside(battle.folder(), name).ok());
+    recorded.chain(sources).any(|kept| files::is_same(&kept, path))
 }

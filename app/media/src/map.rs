@@ -77,7 +77,7 @@ pub(crate) fn picture(
     drawing
         .primitives
         .extend(projection.draw(&overlay, framing, cloth, painter, &mut LabelLayout::default()).primitives);
-    let heading = painter.type_.fitted(heading, 16.0 * unit, bounds.max[0] * 0.94);
+    let heading = painter.typesetter.fitted(heading, 16.0 * unit, bounds.max[0] * 0.94);
     drawing.text([bounds.centre()[0], 20.0 * unit], heading, 16.0 * unit, Colour::WHITE);
     painter.picture(&drawing, framing.size, Colour::INK)
 }

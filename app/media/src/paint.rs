@@ -22,19 +22,19 @@ use crate::Error;
 pub struct Painter {
     context: RenderContext,
     resources: Resources,
-    pub(crate) type_: Typesetter,
+    pub(crate) typesetter: Typesetter,
 }
 
 impl Default for Painter {
     fn default() -> Self {
-        Self { context: RenderContext::new(1, 1), resources: Resources::new(), type_: Typesetter::default() }
+        Self { context: RenderContext::new(1, 1), resources: Resources::new(), typesetter: Typesetter::default() }
     }
 }
 
 impl Painter {
     /// The width of one line of `text` whose em is `size`.
     pub fn measure(&self, text: &str, size: f32) -> f32 {
-        self.type_.width(text, size)
+        self.typesetter.width(text, size)
     }
 
     /// Paints `drawing` over an opaque `picture`.
@@ -50,10 +50,10 @@ impl Painter {
         picture.convert()
     }
 
-    /// Paints the part of `marks` that is `size` large from `origin`, as premultiplied RGBA.
+    /// Paints the part of `primitives` that is `size` large from `origin`, as premultiplied RGBA.
     fn render<'a>(
         &mut self,
-        marks: impl Iterator<Item = &'a Primitive>,
+        primitives: impl Iterator<Item = &'a Primitive>,
         origin: [usize; 2],
         size: PictureSize,
         pixels: &mut [u8],
@@ -62,7 +62,7 @@ impl Painter {
         let (width, height) = (size.width as u16, size.height as u16);
         self.context.reset_and_resize(width, height);
         let shift = Affine::translate((-(origin[0] as f64), -(origin[1] as f64)));
-        marks.for_each(|mark| self.mark(mark, shift));
+        primitives.for_each(|primitive| self.add(primitive, shift));
         self.context.flush();
         if let Some(target) = PixmapMut::new(width, height, pixels) {
             let settings = RasterizerSettings { target_init, ..RasterizerSettings::default() };
@@ -70,15 +70,15 @@ impl Painter {
         }
     }
 
-    fn mark(&mut self, mark: &Primitive, shift: Affine) {
+    fn add(&mut self, primitive: &Primitive, shift: Affine) {
         let (Primitive::Fill { colour, .. }
         | Primitive::Line { colour, .. }
         | Primitive::Plate { colour, .. }
-        | Primitive::Text { colour, .. }) = mark;
+        | Primitive::Text { colour, .. }) = primitive;
         let [red, green, blue, alpha] = colour.0;
         self.context.set_paint(AlphaColor::from_rgba8(red, green, blue, alpha));
         self.context.set_transform(shift);
-        match mark {
+        match primitive {
             Primitive::Fill { points, .. } => self.context.fill_path(&polyline(points, true)),
             Primitive::Line { points, closed, width, .. } => {
                 self.context.set_stroke(Stroke::new(f64::from(*width)).with_caps(Cap::Round));
@@ -92,20 +92,20 @@ impl Painter {
             Primitive::Text { centre, text, size, .. } => {
                 let place = Affine::translate(point(*centre).to_vec2()) * Affine::scale(f64::from(*size));
                 self.context.set_transform(shift * place);
-                self.context.fill_path(&self.type_.line(text).outline);
+                self.context.fill_path(&self.typesetter.line(text).outline);
             }
         }
     }
 
-    /// All that a mark may touch.
-    fn reach(&self, mark: &Primitive) -> Rect {
+    /// All that a primitive may touch.
+    fn reach(&self, primitive: &Primitive) -> Rect {
         let around = |points: &[Spot]| Rect::around(points.iter().copied()).unwrap_or_default();
-        let rect = match mark {
+        let rect = match primitive {
             Primitive::Fill { points, .. } => around(points),
             Primitive::Line { points, width, .. } => around(points).grown(width / 2.0),
             Primitive::Plate { rect, .. } => *rect,
             Primitive::Text { centre, text, size, .. } => {
-                let ink = self.type_.line(text).ink;
+                let ink = self.typesetter.line(text).ink;
                 around(&[ink.min, ink.max].map(|[x, y]| [centre[0] + x * size, centre[1] + y * size]))
             }
         };

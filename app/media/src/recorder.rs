@@ -25,7 +25,7 @@ const FOOTAGE: &str = "-preset ultrafast -tune zerolatency -crf 24 -threads 1 -x
 const BACKLOG: usize = 6;
 /// Fewer dropped frames than this may be only the encoder starting up.
 const FEWEST_NOTICEABLE_DROPS: u64 = 150;
-/// Export shows 30 frames a second, so a faster camera's are thinned.
+/// At most one frame is kept from each such tick. Export shows 30 a second, and the rest allows for their jitter.
 const TICKS_A_SECOND: u128 = 40;
 /// Recording stops with this much left, so that the battle's log can still be written.
 const RESERVE_BYTES: u64 = 100_000_000;

@@ -64,7 +64,7 @@ pub struct Replay {
     timeline: Timeline,
     entries: Vec<ReplayEntry>,
     chapters: Vec<Chapter>,
-    stage: SceneBuilder,
+    scenes: SceneBuilder,
     requests: Sender<Backdrop>,
     pictures: Receiver<(Backdrop, Option<ReplayPicture>)>,
     asked: Backdrop,
@@ -80,14 +80,14 @@ impl Replay {
         let pictured = Arc::clone(&story);
         thread::spawn(move || fetch(&pictured, &wanted, &fetched, wake));
         let timeline = Timeline::whole(&story);
-        let (entries, chapters, stage) =
+        let (entries, chapters, scenes) =
             (entries(&story, &timeline), timeline.chapters(&story), SceneBuilder::default());
         Ok(Self {
             story,
             timeline,
             entries,
             chapters,
-            stage,
+            scenes,
             requests,
             pictures,
             asked: Backdrop::Map,
@@ -101,7 +101,7 @@ impl Replay {
         self.timeline = Timeline::whole(&self.story);
         self.entries = entries(&self.story, &self.timeline);
         self.chapters = self.timeline.chapters(&self.story);
-        self.stage = SceneBuilder::default();
+        self.scenes = SceneBuilder::default();
         Ok(())
     }
 
@@ -127,10 +127,10 @@ impl Replay {
 
     /// The time on the battle's clock that is shown `at` a time of the replay.
     pub fn battle_time(&self, at: Duration) -> Duration {
-        let instant = self.timeline.instant(&self.story, at);
-        let segment = &self.timeline.segments[instant.segment];
+        let state = self.timeline.state_at(&self.story, at);
+        let segment = &self.timeline.segments[state.segment];
         let step = segment.cues.last().map(|cue| cue.step).or(segment.count.checked_sub(1));
-        match instant.backdrop {
+        match state.backdrop {
             Backdrop::Footage(_, time) if segment.rolling => time,
             _ => step.map(|step| self.story.steps[step].time()).unwrap_or_default(),
         }
@@ -143,10 +143,10 @@ impl Replay {
 
     /// What to show `at` a time. This never waits for a picture.
     pub fn view(&mut self, at: Duration) -> ReplayView {
-        let instant = self.timeline.instant(&self.story, at);
-        if std::mem::replace(&mut self.asked, instant.backdrop) != instant.backdrop {
+        let state = self.timeline.state_at(&self.story, at);
+        if std::mem::replace(&mut self.asked, state.backdrop) != state.backdrop {
             // The thread outlives this sender.
-            let _ = self.requests.send(instant.backdrop);
+            let _ = self.requests.send(state.backdrop);
         }
         if let Some(newest) = self.pictures.try_iter().last() {
             self.shown = newest;
@@ -154,10 +154,10 @@ impl Replay {
         ReplayView {
             picture: self.shown.1.clone(),
             // The window draws its own map.
-            overlay: self.stage.overlay(&self.story, &instant.scene, true, false),
-            caption: instant.scene.caption(&self.story),
-            game: self.stage.game.clone(),
-            loading: self.shown.0 != instant.backdrop,
+            overlay: self.scenes.overlay(&self.story, &state.scene, true, false),
+            caption: state.scene.caption(&self.story),
+            game: self.scenes.game.clone(),
+            loading: self.shown.0 != state.backdrop,
         }
     }
 }
@@ -185,10 +185,10 @@ fn fetch(
     fetched: &Sender<(Backdrop, Option<ReplayPicture>)>,
     wake: impl Fn(),
 ) {
-    let mut player = BackdropReader::default();
+    let mut backdrops = BackdropReader::default();
     while let Ok(first) = wanted.recv() {
         let backdrop = wanted.try_iter().last().unwrap_or(first);
-        let (frame, serial) = player.show(story, backdrop);
+        let (frame, serial) = backdrops.show(story, backdrop);
         let picture = frame.map(|frame| ReplayPicture {
             frame: frame.to_frame(),
             camera: story.recordings.camera(backdrop).and_then(|camera| camera.fitted_to(frame.size())),

@@ -60,7 +60,7 @@ impl Happening {
         }
     }
 
-    /// Whether it takes the stage alone, with its own caption.
+    /// Whether it is shown alone, with its own caption.
     pub(crate) fn is_action(self) -> bool {
         matches!(self, Self::Attack | Self::Kill | Self::Other)
     }

@@ -43,7 +43,8 @@ impl Camera {
             let sigmas = model.prior_sigmas(LensSigmas { k1, k2, ..usual });
             let fit = solve(residuals, CLICK * size.diagonal(), &sigmas, vec![0.0; sigmas.len()])?;
             let close = fit.residuals.iter().all(|residual| residual.abs() < WORST_CLICK * size.diagonal());
-            Some(model.finished(&fit.values)).filter(|camera| close && camera.position().z.0 > 0.0)
+            let camera = model.finished(&fit.values);
+            (close && camera.position().z.0 > 0.0).then_some(camera)
         };
         fitted().ok_or(SurveyError::BadCorners)
     }

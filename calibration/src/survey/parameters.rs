@@ -16,7 +16,8 @@ const CALIBRATED_LENS: LensSigmas =
     LensSigmas { log_focal: 0.003, aspect: 0.0003, centre: 0.0007, k1: 0.002, k2: 0.001, tangential: 0.0 };
 const UNKNOWN_LENS: LensSigmas =
     LensSigmas { log_focal: 0.4, aspect: 0.002, centre: 0.012, k1: 0.15, k2: 0.08, tangential: 0.0 };
-/// The priors on the pose are all but flat: radians, and multiples of the camera's distance from the origin.
+/// The priors on the pose are all but flat: radians, and multiples of one inch more than the camera's distance from
+/// the origin.
 const ROTATION_SIGMA: f64 = 3.0;
 const TRANSLATION_SIGMA: f64 = 10.0;
 

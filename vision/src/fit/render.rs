@@ -95,7 +95,7 @@ impl Crosstalk {
     }
 }
 
-/// What spilling adds to the middle one of three cells.
+/// What crosstalk adds to the middle one of three cells.
 #[inline(always)]
 fn from_neighbours([before, own, after]: [f32; 3], shares: [f32; 2]) -> f32 {
     shares[0] * (before - own) + shares[1] * (after - own)

@@ -1,10 +1,11 @@
 //! Conversions between pixel layouts.
 
+use calibration::PictureSize;
+use nalgebra::{Matrix3, Vector3};
+
 use super::jpeg;
 use super::pixels::{Coding, Colour, ColourMatrix, Pixels, even};
 use crate::cv::colour::{self, Conversion};
-use calibration::PictureSize;
-use nalgebra::{Matrix3, Vector3};
 
 /// Converts a buffer of a frame's own. Every way of making a frame checks its buffers against its size, so a refusal
 /// is a bug in this crate, and must not pass for a black picture.

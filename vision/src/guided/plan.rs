@@ -52,7 +52,7 @@ impl SearchPlan {
             (JacobianGrid::new(camera, tag_set.table.size(), max_tag_height(camera)), camera.position().z);
         let magnification = (height.0 / (height - max_tag_height(camera)).0) as f32;
         let mut spans: Vec<_> =
-            tag_set.printed_tags().map(|print| ((print.side.0 * print_scale) as f32, print.is_anchor)).collect();
+            tag_set.printed_tags().map(|tag| ((tag.side.0 * print_scale) as f32, tag.is_anchor)).collect();
         spans.sort_by(|a, b| a.0.total_cmp(&b.0));
         spans.dedup();
         let mut sides: Vec<f32> = Vec::new();

@@ -13,8 +13,8 @@ use crate::pattern::{CellGrid, TagCells};
 use crate::quad::Quad;
 use crate::tag_cells;
 
-/// The share of the prior that is left for ids that are not in play. More reads those from fewer cells, and the rest
-/// from more.
+/// The share of the prior that is spread over the whole family. More reads ids that are not in play from fewer cells,
+/// and the rest from more.
 const UNEXPECTED: f32 = 0.1;
 /// The fewest data cells along a side with which a partly hidden tag can be told from chance.
 const MIN_ERASURE_CELLS: usize = 6;

@@ -1,4 +1,4 @@
-//! A drawing on clear film, laid over one video frame after another.
+//! A drawing on a transparent layer, laid over one video frame after another.
 //!
 //! Frames stay in I420. Only what changed in the drawing is painted again, and only painted pixels are blended.
 
@@ -12,7 +12,7 @@ use vello_cpu::color::AlphaColor;
 use super::planes::premultiplied_yuv;
 use super::{Painter, Planes};
 
-/// The film is kept track of in blocks this wide and two rows high.
+/// The layer is kept track of in blocks this wide and two rows high.
 const BLOCK: usize = 16;
 
 pub(crate) struct OverlayLayer {
@@ -28,7 +28,7 @@ pub(crate) struct OverlayLayer {
 }
 
 impl OverlayLayer {
-    /// Clear film of an even `size`.
+    /// A clear layer of an even `size`.
     pub(crate) fn new(size: PictureSize) -> Self {
         let (blocks, pairs) = ((size.width as usize).div_ceil(BLOCK), size.height as usize / 2);
         Self {
@@ -41,14 +41,16 @@ impl OverlayLayer {
         }
     }
 
-    /// Makes the film show `drawing`, and says whether that changed it.
+    /// Makes the layer show `drawing`, and says whether that changed it.
     pub(crate) fn draw(&mut self, drawing: Drawing, painter: &mut Painter) -> bool {
         let changed = differences(&self.drawing.primitives, &drawing.primitives)
             .into_iter()
-            .map(|mark| painter.reach(mark))
+            .map(|primitive| painter.reach(primitive))
             .reduce(Rect::union);
         self.drawing = drawing;
-        changed.inspect(|&changed| self.repaint(changed, painter)).is_some()
+        let Some(changed) = changed else { return false };
+        self.repaint(changed, painter);
+        true
     }
 
     fn repaint(&mut self, changed: Rect, painter: &mut Painter) {
@@ -65,11 +67,11 @@ impl OverlayLayer {
         pixels.resize(pixels.len().max(columns.len() * rows.len() * 4), 0);
         let used = &mut pixels[..columns.len() * rows.len() * 4];
         let near = changed.grown(BLOCK as f32);
-        let marks: Vec<&Primitive> =
-            self.drawing.primitives.iter().filter(|mark| painter.reach(mark).overlaps(near)).collect();
+        let primitives: Vec<&Primitive> =
+            self.drawing.primitives.iter().filter(|primitive| painter.reach(primitive).overlaps(near)).collect();
         let size = PictureSize::new(columns.len() as u32, rows.len() as u32);
         painter.render(
-            marks.into_iter(),
+            primitives.into_iter(),
             [columns.start, rows.start],
             size,
             used,
@@ -96,24 +98,21 @@ impl OverlayLayer {
             let at = row * width + block * BLOCK;
             let targets = self.paint.plane_mut(0)[at..].iter_mut().zip(&mut self.opacity.plane_mut(0)[at..]);
             for ((paint, opacity), &[red, green, blue, alpha]) in targets.zip(pixels) {
-                (*paint, *opacity) =
-                    (premultiplied_yuv([red.into(), green.into(), blue.into(), alpha.into()])[0], alpha);
+                *paint = premultiplied_yuv([red, green, blue, alpha].map(i32::from))[0];
+                *opacity = alpha;
             }
         }
-        let (mut colour, count) = ([[0; BLOCK / 2]; 3], upper.len() / 2);
-        for (index, ([a, b], [c, d])) in upper.as_chunks().0.iter().zip(lower.as_chunks().0).enumerate() {
-            let mean = |at: usize| (i32::from(a[at]) + i32::from(b[at]) + i32::from(c[at]) + i32::from(d[at]) + 2) >> 2;
-            let [_, u, v] = premultiplied_yuv([mean(0), mean(1), mean(2), mean(3)]);
-            (colour[0][index], colour[1][index], colour[2][index]) = (mean(3) as u8, u, v);
-        }
         let at = (pair * width + block * BLOCK) / 2;
-        for plane in [1, 2] {
-            self.paint.plane_mut(plane)[at..at + count].copy_from_slice(&colour[plane][..count]);
+        for (index, ([a, b], [c, d])) in upper.as_chunks().0.iter().zip(lower.as_chunks().0).enumerate() {
+            let mean = |i: usize| (i32::from(a[i]) + i32::from(b[i]) + i32::from(c[i]) + i32::from(d[i]) + 2) >> 2;
+            let [_, u, v] = premultiplied_yuv([mean(0), mean(1), mean(2), mean(3)]);
+            self.paint.plane_mut(1)[at + index] = u;
+            self.paint.plane_mut(2)[at + index] = v;
+            self.opacity.plane_mut(1)[at + index] = mean(3) as u8;
         }
-        self.opacity.plane_mut(1)[at..at + count].copy_from_slice(&colour[0][..count]);
     }
 
-    /// Lays the film over a frame of its own size.
+    /// Lays the layer over a frame of its own size.
     pub(crate) fn lay_over(&self, frame: &mut Planes) {
         let width = self.paint.size().width as usize;
         for plane in 0..3 {
@@ -154,16 +153,16 @@ fn runs_of(painted: &[bool], width: usize) -> Vec<Range<usize>> {
     runs
 }
 
-/// The marks of either list that are left over when the rest are paired off in order.
+/// The primitives of either list that are left over when the rest are paired off in order.
 fn differences<'a>(mut old: &'a [Primitive], new: &'a [Primitive]) -> Vec<&'a Primitive> {
     let mut unpaired = Vec::new();
-    for mark in new {
-        match old.iter().position(|other| other == mark) {
+    for primitive in new {
+        match old.iter().position(|other| other == primitive) {
             Some(at) => {
                 unpaired.extend(&old[..at]);
                 old = &old[at + 1..];
             }
-            None => unpaired.push(mark),
+            None => unpaired.push(primitive),
         }
     }
     unpaired.extend(old);

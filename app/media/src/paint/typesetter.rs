@@ -16,6 +16,7 @@ use crate::fonts;
 
 /// From the middle of a line down to its baseline, in ems: half the height of a capital.
 const BASELINE: f64 = 0.364;
+/// The cache is emptied at this many lines. More would shape fewer lines twice, and hold more memory.
 const MOST_LINES_KEPT: usize = 1024;
 
 /// One line of text, one em high and centred on the origin.
@@ -198,21 +199,21 @@ mod tests {
 
     #[test]
     fn arabic_joins_and_hebrew_runs_leftwards() {
-        let type_ = Typesetter::default();
-        let apart: f32 = "سلسلة".chars().map(|letter| type_.width(&letter.to_string(), 1.0)).sum();
-        assert!(type_.width("سلسلة", 1.0) < 0.85 * apart);
+        let typesetter = Typesetter::default();
+        let apart: f32 = "سلسلة".chars().map(|letter| typesetter.width(&letter.to_string(), 1.0)).sum();
+        assert!(typesetter.width("سلسلة", 1.0) < 0.85 * apart);
         // Lamed is the only letter that rises above the others; written first, it stands on the right.
-        let line = type_.line("לאאאא");
+        let line = typesetter.line("לאאאא");
         let points = line.outline.elements().iter().filter_map(|element| element.end_point());
         assert!(points.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap().x > 0.5);
     }
 
     #[test]
     fn long_text_is_wrapped_and_then_cut_short() {
-        let type_ = Typesetter::default();
-        let lines = type_.wrapped(&"Ann shoots Bob. ".repeat(40), 20.0, 300.0, 2);
+        let typesetter = Typesetter::default();
+        let lines = typesetter.wrapped(&"Ann shoots Bob. ".repeat(40), 20.0, 300.0, 2);
         assert_eq!(lines.len(), 2);
-        assert!(lines[1].ends_with('…') && lines.iter().all(|line| type_.width(line, 20.0) <= 300.0));
-        assert_eq!(type_.fitted("a\nb", 20.0, 300.0), "a b");
+        assert!(lines[1].ends_with('…') && lines.iter().all(|line| typesetter.width(line, 20.0) <= 300.0));
+        assert_eq!(typesetter.fitted("a\nb", 20.0, 300.0), "a b");
     }
 }

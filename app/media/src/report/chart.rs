@@ -51,7 +51,7 @@ pub(super) fn picture(games: &[Game], painter: &mut Painter) -> RgbImage {
     for (rank, (level, side, value)) in ends.iter().enumerate() {
         floor = level.max(TOP + 28.0 * (ends.len() - 1 - rank) as f32).min(floor - 28.0);
         let name = games.last().map(|game| side_name(game, Some(*side))).unwrap_or_default();
-        let label = format!("{}  {}", points(*value), painter.type_.fitted(&name, EM, 230.0));
+        let label = format!("{}  {}", points(*value), painter.typesetter.fitted(&name, EM, 230.0));
         drawing.text([RIGHT + 24.0 + painter.measure(&label, EM) / 2.0, floor], label, EM, Colour::of(Some(*side)));
     }
     painter.picture(&drawing, SIZE, Colour::INK)

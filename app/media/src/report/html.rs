@@ -53,7 +53,7 @@ fn block(index: usize, block: &Block) -> Markup {
         },
         Block::Illustrations(pictures) => {
             let is_pair = pictures.iter().any(|one| one.name.ends_with("before.jpg"));
-            html! { div.figures.pair[is_pair] { @for one in pictures { (figure(one)) } } }
+            html! { div.figures.pair[is_pair] { @for one in pictures { (illustration(one)) } } }
         }
     }
 }
@@ -69,7 +69,7 @@ fn line(line: &Line) -> Markup {
     }
 }
 
-fn figure(picture: &Illustration) -> Markup {
+fn illustration(picture: &Illustration) -> Markup {
     let kind = if picture.name.ends_with("png") { "png" } else { "jpeg" };
     html! {
         figure {

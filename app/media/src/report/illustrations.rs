@@ -26,7 +26,7 @@ const QUALITY: u8 = 85;
 pub(super) struct Illustrator<'a> {
     story: &'a Story,
     style: Style,
-    player: BackdropReader,
+    backdrops: BackdropReader,
     painter: Painter,
     count: usize,
     /// What had to be left out, for the user.
@@ -38,7 +38,7 @@ impl<'a> Illustrator<'a> {
         Self {
             story,
             style,
-            player: BackdropReader::default(),
+            backdrops: BackdropReader::default(),
             painter: Painter::default(),
             count: 0,
             notes: Vec::new(),
@@ -134,7 +134,7 @@ impl<'a> Illustrator<'a> {
     }
 
     fn look(&mut self, backdrop: Backdrop) -> (Projection, Option<Planes>) {
-        let (story, (picture, _)) = (self.story, self.player.show(self.story, backdrop));
+        let (story, (picture, _)) = (self.story, self.backdrops.show(self.story, backdrop));
         let projection = Projection::new(
             story.game.settings().table,
             picture.map(MaskedFrame::size),

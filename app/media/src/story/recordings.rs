@@ -86,19 +86,16 @@ impl Recordings {
             return recordings;
         }
         // Version 0.1.0 could use a name again once its file had gone. The file is then the later one's.
-        let last_uses: BTreeMap<&str, usize> = battle
-            .camera_records()
-            .iter()
-            .enumerate()
-            .filter_map(|(index, (_, take))| Some((take.file()?, index)))
-            .collect();
+        let records = battle.camera_records().iter().enumerate();
+        let last_uses: BTreeMap<&str, usize> =
+            records.clone().filter_map(|(index, (_, record))| Some((record.file()?, index))).collect();
         let mut lost_stills = Vec::new();
-        for (index, (time, take)) in battle.camera_records().iter().enumerate() {
+        for (index, (time, record)) in records {
             let found = |name: &str| {
                 let path = files::inside(battle.folder(), name)?;
                 Ok::<_, files::Error>((path.is_file() && last_uses.get(name) == Some(&index)).then_some(path))
             };
-            match take {
+            match record {
                 CameraRecord::Camera(camera) => recordings.cameras.push((*time, Camera::clone(camera))),
                 CameraRecord::Footage(name) => match found(name) {
                     Ok(Some(path)) => recordings.add_footage(name, path, *time),

@@ -84,21 +84,21 @@ fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) 
     let gap = ACTION_GAP.min(length / actions.max(1) as u32);
     let mut cues: Vec<Cue> =
         steps.clone().map(|step| Cue { at: story.steps[step].time().saturating_sub(time.start), step }).collect();
-    let (mut earliest, mut stage_free) = (Duration::ZERO, Duration::ZERO);
+    let (mut earliest, mut next_action) = (Duration::ZERO, Duration::ZERO);
     for cue in &mut cues {
         cue.at = cue.at.max(earliest);
         if story.steps[cue.step].is_action() {
-            cue.at = cue.at.max(stage_free);
-            stage_free = cue.at + gap;
+            cue.at = cue.at.max(next_action);
+            next_action = cue.at + gap;
         }
         earliest = cue.at;
     }
-    let (mut latest, mut stage_taken) = (length, length);
+    let (mut latest, mut later_action) = (length, length);
     for cue in cues.iter_mut().rev() {
         cue.at = cue.at.min(latest);
         if story.steps[cue.step].is_action() {
-            cue.at = cue.at.min(stage_taken.saturating_sub(gap));
-            stage_taken = cue.at;
+            cue.at = cue.at.min(later_action.saturating_sub(gap));
+            later_action = cue.at;
         }
         latest = cue.at;
     }

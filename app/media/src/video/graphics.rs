@@ -16,7 +16,7 @@ const BOTTOM: f32 = 56.0;
 /// Draws in units in which the frame is about 720 high.
 pub(super) struct Graphics<'a> {
     drawing: &'a mut Drawing,
-    type_: &'a Typesetter,
+    typesetter: &'a Typesetter,
     unit: f32,
     width: f32,
     height: f32,
@@ -29,9 +29,16 @@ pub(super) fn room(size: PictureSize) -> Rect {
 }
 
 impl<'a> Graphics<'a> {
-    pub(super) fn new(drawing: &'a mut Drawing, type_: &'a Typesetter, size: PictureSize) -> Self {
+    pub(super) fn new(drawing: &'a mut Drawing, typesetter: &'a Typesetter, size: PictureSize) -> Self {
         let unit = scale(size);
-        Self { drawing, type_, unit, width: size.width as f32 / unit, height: size.height as f32 / unit, opacity: 1.0 }
+        Self {
+            drawing,
+            typesetter,
+            unit,
+            width: size.width as f32 / unit,
+            height: size.height as f32 / unit,
+            opacity: 1.0,
+        }
     }
 
     /// The turn, and each side's name and what is left of it. The side to act is lit.
@@ -42,9 +49,9 @@ impl<'a> Graphics<'a> {
             (None, 0) => "SET-UP".to_owned(),
             (None, round) => format!("TURN {round}"),
         };
-        let head = self.type_.width(&turn, 16.0) + 28.0;
+        let head = self.typesetter.width(&turn, 16.0) + 28.0;
         let widest =
-            sides.iter().map(|&side| self.type_.width(&side_name(game, Some(side)), 15.0)).fold(40.0, f32::max);
+            sides.iter().map(|&side| self.typesetter.width(&side_name(game, Some(side)), 15.0)).fold(40.0, f32::max);
         let cell = (widest + 96.0).min(260.0).min((self.width - head - 24.0) / sides.len().max(1) as f32);
         let whole = head + cell * sides.len() as f32;
         let left = (self.width - whole) / 2.0;
@@ -70,10 +77,10 @@ impl<'a> Graphics<'a> {
             self.opacity,
         );
         let score = points(strength.left);
-        let taken = self.type_.width(&score, em);
+        let taken = self.typesetter.width(&score, em);
         self.text([rect.max[0] - taken / 2.0, middle], &score, em, Colour::WHITE);
-        let name = self.type_.fitted(&side_name(game, Some(side)), em, width - taken - em * 1.6);
-        self.text([rect.min[0] + em * 1.2 + self.type_.width(&name, em) / 2.0, middle], &name, em, Colour::WHITE);
+        let name = self.typesetter.fitted(&side_name(game, Some(side)), em, width - taken - em * 1.6);
+        self.text([rect.min[0] + em * 1.2 + self.typesetter.width(&name, em) / 2.0, middle], &name, em, Colour::WHITE);
         let bar = |share: f32| Rect::sized([rect.min[0], rect.max[1] - thick], [width * share, thick]);
         self.plate(bar(1.0), thick / 2.0, Colour::WHITE.faded(0.18));
         if strength.left > 0.0 {
@@ -83,8 +90,8 @@ impl<'a> Graphics<'a> {
 
     pub(super) fn caption(&mut self, text: &str) {
         const EM: f32 = 20.0;
-        let lines = self.type_.wrapped(text, EM, (self.width - 60.0).min(1000.0), 2);
-        let Some(width) = lines.iter().map(|line| self.type_.width(line, EM)).reduce(f32::max) else { return };
+        let lines = self.typesetter.wrapped(text, EM, (self.width - 60.0).min(1000.0), 2);
+        let Some(width) = lines.iter().map(|line| self.typesetter.width(line, EM)).reduce(f32::max) else { return };
         let height = 26.0 * lines.len() as f32 + 14.0;
         let top = self.height - 12.0 - height;
         self.plate(
@@ -109,9 +116,9 @@ impl<'a> Graphics<'a> {
     fn turn_card(&mut self, game: &Game, round: u32) {
         let (title, side) = (format!("Turn {round}"), game.turn().side);
         let under = side
-            .map(|side| self.type_.fitted(&side_name(game, Some(side)), 20.0, self.width * 0.6))
+            .map(|side| self.typesetter.fitted(&side_name(game, Some(side)), 20.0, self.width * 0.6))
             .unwrap_or_default();
-        let width = self.type_.width(&title, 52.0).max(self.type_.width(&under, 20.0)) + 90.0;
+        let width = self.typesetter.width(&title, 52.0).max(self.typesetter.width(&under, 20.0)) + 90.0;
         let rect =
             Rect::about([self.width / 2.0, self.height * 0.3], [width, if side.is_some() { 118.0 } else { 88.0 }]);
         self.plate(rect, 14.0, Colour::INK.faded(0.9));
@@ -124,7 +131,7 @@ impl<'a> Graphics<'a> {
         self.plate(Rect::sized([0.0; 2], [self.width, self.height]), 0.0, Colour::INK.faded(0.8));
         let sides: Vec<SideId> = game.sides().map(|(id, _)| id).collect();
         let em = (self.width / 22.0).min(56.0);
-        let lines = self.type_.wrapped(large, em, self.width * 0.86, 2);
+        let lines = self.typesetter.wrapped(large, em, self.width * 0.86, 2);
         let row = (self.height * 0.5 / sides.len().max(1) as f32).min(66.0);
         let mut top = (self.height - em * 1.2 * lines.len() as f32 - 56.0 - row * sides.len() as f32) / 2.0;
         for line in &lines {

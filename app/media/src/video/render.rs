@@ -46,24 +46,24 @@ pub(crate) fn render(
     path: &Path,
     progress: &mut ProgressReporter<'_>,
 ) -> Result<Written, Error> {
-    let mut draft = Output::begin(path)?;
+    let mut file = Output::begin(path)?;
     let (Format::Mp4(longest) | Format::Gif(longest)) = format;
     let size = frame_size(story, timeline, longest);
-    let mut encoder = start(story, timeline, format, size, path, &mut draft)?;
-    let mut set = FrameRenderer::new(story, timeline, style, size);
+    let mut encoder = start(story, timeline, format, size, path, &mut file)?;
+    let mut renderer = FrameRenderer::new(story, timeline, style, size);
     let ticks = ((timeline.length().as_secs_f64() * f64::from(RATE)).round() as u64).max(1);
     let mut sent = 0;
     for tick in 0..ticks {
         progress.reach(tick as f32 / ticks as f32)?;
-        let changed = set.advance(&timeline.instant(story, Duration::from_secs(tick) / RATE))?;
+        let changed = renderer.advance(&timeline.state_at(story, Duration::from_secs(tick) / RATE))?;
         if changed || tick - sent >= LONGEST_HOLD || tick < STEADY_ENDS || tick + STEADY_ENDS >= ticks {
-            encoder.write(set.frame.bytes(), tick)?;
+            encoder.write(renderer.frame.bytes(), tick)?;
             sent = tick;
         }
     }
     encoder.finish()?;
     progress.reach(1.0)?;
-    Ok(draft.publish()?)
+    Ok(file.publish()?)
 }
 
 fn start(
@@ -72,14 +72,14 @@ fn start(
     format: Format,
     size: PictureSize,
     path: &Path,
-    draft: &mut Output,
+    file: &mut Output,
 ) -> Result<Encoder, Error> {
-    let output = file_argument(&draft.path());
+    let output = file_argument(&file.path());
     if matches!(format, Format::Gif(_)) {
         return Encoder::start(path, size, RATE, |command| _ = command.args(GIF.split(' ')).arg(output));
     }
-    let metadata = draft.input(timeline.metadata(story).as_bytes())?;
-    let subtitles = timeline.subtitles(story).map(|text| draft.input(text.as_bytes())).transpose()?;
+    let metadata = file.input(timeline.metadata(story).as_bytes())?;
+    let subtitles = timeline.subtitles(story).map(|text| file.input(text.as_bytes())).transpose()?;
     Encoder::start(path, size, RATE, |command| {
         command.args(["-f", "ffmetadata", "-i"]).arg(file_argument(&metadata));
         if let Some(subtitles) = &subtitles {
@@ -123,8 +123,8 @@ struct FrameRenderer<'a> {
     story: &'a Story,
     timeline: &'a Timeline,
     style: Style,
-    player: BackdropReader,
-    stage: SceneBuilder,
+    backdrops: BackdropReader,
+    scenes: SceneBuilder,
     painter: Painter,
     layout: LabelLayout,
     layer: OverlayLayer,
@@ -141,14 +141,14 @@ struct FrameRenderer<'a> {
 
 impl<'a> FrameRenderer<'a> {
     fn new(story: &'a Story, timeline: &'a Timeline, style: Style, size: PictureSize) -> Self {
-        let (player, stage, painter, layout) = Default::default();
+        let (backdrops, scenes, painter, layout) = Default::default();
         let (layer, frame) = (OverlayLayer::new(size), Planes::plain(size, Colour::INK));
         Self {
             story,
             timeline,
             style,
-            player,
-            stage,
+            backdrops,
+            scenes,
             painter,
             layout,
             layer,
@@ -160,18 +160,18 @@ impl<'a> FrameRenderer<'a> {
         }
     }
 
-    /// Makes `frame` show `instant`, and says whether that changed it.
-    fn advance(&mut self, instant: &FrameState) -> Result<bool, Error> {
-        let (picture, serial) = self.player.show(self.story, instant.backdrop);
+    /// Makes `frame` show `state`, and says whether that changed it.
+    fn advance(&mut self, state: &FrameState) -> Result<bool, Error> {
+        let (picture, serial) = self.backdrops.show(self.story, state.backdrop);
         let picture = picture.cloned();
         let picture_size = picture.as_ref().map(MaskedFrame::size);
         let projection = Projection::new(
             self.story.game.settings().table,
             picture_size,
-            self.story.recordings.camera(instant.backdrop),
+            self.story.recordings.camera(state.backdrop),
         );
-        let framing = self.framing(instant, picture_size);
-        let is_redrawn = self.draw((instant.scene.clone(), projection, framing));
+        let framing = self.framing(state, picture_size);
+        let is_redrawn = self.draw((state.scene.clone(), projection, framing));
         let framed = || match &picture {
             Some(picture) => picture.planes().framed(framing),
             None => Ok(Planes::plain(framing.size, Colour::INK)),
@@ -189,9 +189,9 @@ impl<'a> FrameRenderer<'a> {
         Ok(true)
     }
 
-    fn framing(&mut self, instant: &FrameState, picture: Option<PictureSize>) -> Framing {
-        let (segment, size) = (&self.timeline.segments[instant.segment], self.frame.size());
-        let key = (instant.segment, picture);
+    fn framing(&mut self, state: &FrameState, picture: Option<PictureSize>) -> Framing {
+        let (segment, size) = (&self.timeline.segments[state.segment], self.frame.size());
+        let key = (state.segment, picture);
         self.steady.take_if(|(made_for, _)| *made_for != key);
         let (_, projection) =
             self.steady.get_or_insert_with(|| (key, steady_projection(self.story, segment.backdrop, picture)));
@@ -199,7 +199,7 @@ impl<'a> FrameRenderer<'a> {
         // A map keeps clear of the score bar and the caption.
         let tall = if projection.is_map() { size.height as f32 / room(size).size()[1] } else { 1.0 };
         let wide = Framing::around(Rect::about(extent.centre(), [extent.size()[0], extent.size()[1] * tall]), size);
-        if instant.zoom > 0.0 { wide.towards(projection.close_up(wide, &segment.focus), instant.zoom) } else { wide }
+        if state.zoom > 0.0 { wide.towards(projection.close_up(wide, &segment.focus), state.zoom) } else { wide }
     }
 
     fn draw(&mut self, wanted: (Scene, Projection, Framing)) -> bool {
@@ -207,19 +207,19 @@ impl<'a> FrameRenderer<'a> {
             return false;
         }
         let (scene, projection, framing) = self.drawn.insert(wanted);
-        let mut overlay = self.stage.overlay(self.story, scene, !projection.is_map(), self.style.cover_tags);
+        let mut overlay = self.scenes.overlay(self.story, scene, !projection.is_map(), self.style.cover_tags);
         let is_veiled = matches!(scene.card, Some((TitleCard::Title | TitleCard::Score, _)));
         if is_veiled {
             overlay.without_labels();
         }
         let mut drawing = projection.draw(&overlay, *framing, room(framing.size), &self.painter, &mut self.layout);
-        let mut graphics = Graphics::new(&mut drawing, &self.painter.type_, framing.size);
+        let mut graphics = Graphics::new(&mut drawing, &self.painter.typesetter, framing.size);
         if !is_veiled {
-            graphics.score_bar(&self.stage.game);
+            graphics.score_bar(&self.scenes.game);
             graphics.caption(&scene.caption(self.story));
         }
         if let Some((card, opacity)) = scene.card {
-            graphics.card(self.story, &self.stage.game, card, opacity);
+            graphics.card(self.story, &self.scenes.game, card, opacity);
         }
         self.layer.draw(drawing, &mut self.painter)
     }

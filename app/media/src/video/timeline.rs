@@ -117,7 +117,7 @@ impl Timeline {
         live.or_else(last).unwrap_or_default()
     }
 
-    pub(crate) fn instant(&self, story: &Story, at: Duration) -> FrameState {
+    pub(crate) fn state_at(&self, story: &Story, at: Duration) -> FrameState {
         let at = (self.span.start + at).min(self.span.end);
         let index = self.starts.partition_point(|&start| start <= at).saturating_sub(1);
         let (segment, at) = (&self.segments[index], at - self.starts[index]);
@@ -149,7 +149,7 @@ impl Segment {
             None => self.count,
         };
         let recent = &due[due.partition_point(|cue| at - cue.at >= Overlay::GONE)..];
-        // An action clears the stage of what came before it.
+        // An action clears the overlay of what came before it.
         let first = recent.iter().rposition(|cue| story.steps[cue.step].is_action()).unwrap_or(0);
         let shown =
             recent[first..].iter().filter(|cue| story.steps[cue.step].kind.is_some_and(|kind| kind != Happening::Turn));

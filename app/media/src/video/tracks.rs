@@ -22,7 +22,7 @@ pub struct Chapter {
 impl Timeline {
     pub(crate) fn chapters(&self, story: &Story) -> Vec<Chapter> {
         let title = |round: u32| if round == 0 { "Set-up".to_owned() } else { format!("Turn {round}") };
-        let first = story.state(self.instant(story, Duration::ZERO).scene.count).game.turn().round;
+        let first = story.state(self.state_at(story, Duration::ZERO).scene.count).game.turn().round;
         let mut chapters = vec![Chapter { at: Duration::ZERO, title: title(first) }];
         for cue in self.cues().filter(|cue| cue.at < self.length()) {
             let chapter = Chapter { at: cue.at, title: title(story.steps[cue.step].round) };

@@ -8,7 +8,7 @@ use super::noise::NoiseModel;
 use super::parameters::Parameters;
 use crate::fit::{TILT_SIGMA, TagPose};
 
-/// A webcam's usual focal length, in picture diagonals.
+/// The mean of the prior on the focal length of a webcam with no lens file, in picture diagonals.
 pub(super) const USUAL_FOCAL: f64 = 0.72;
 /// The prior on a webcam with no lens file. Wider ones suit odd lenses, but loosen heights.
 const UNKNOWN_LENS: LensSigmas =
