@@ -71,7 +71,7 @@ impl Camera {
 
     /// `point` in the camera's own frame, in inches: right, down and ahead.
     #[inline]
-    pub(crate) fn to_camera_frame(&self, point: Point) -> [f64; 3] {
+    pub fn to_camera_frame(&self, point: Point) -> [f64; 3] {
         let (x, y, z) = (point.x.0 - self.position.x.0, point.y.0 - self.position.y.0, point.z.0 - self.position.z.0);
         let along = |axis: &[f64; 3]| axis[0] * x + axis[1] * y + axis[2] * z;
         [along(&self.rotation[0]), along(&self.rotation[1]), along(&self.rotation[2])]

@@ -1,14 +1,14 @@
 //! The kinds of tag that can be read.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use text::{Key, suggestion};
 
 /// A set of tag patterns, named as in `tag36h11` or `aruco-6x6-250`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(try_from = "String", into = "String")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Family {
     /// AprilTag's 587 tags of 6 by 6 cells.
     #[default]
@@ -20,6 +20,7 @@ pub enum Family {
     /// The first ArUco library's 1,024 tags of 5 by 5 cells.
     ArucoOriginal,
     /// One of OpenCV's dictionaries.
+    #[strum(to_string = "aruco-{cells}x{cells}-{count}")]
     Aruco {
         /// Data cells along a side: 4 to 7.
         cells: u8,
@@ -58,18 +59,6 @@ impl Family {
             Self::Tag16h5 => 30,
             Self::ArucoOriginal => 1024,
             Self::Aruco { count, .. } => count,
-        }
-    }
-}
-
-impl fmt::Display for Family {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Tag36h11 => f.pad("tag36h11"),
-            Self::Tag25h9 => f.pad("tag25h9"),
-            Self::Tag16h5 => f.pad("tag16h5"),
-            Self::ArucoOriginal => f.pad("aruco-original"),
-            Self::Aruco { cells, count } => write!(f, "aruco-{cells}x{cells}-{count}"),
         }
     }
 }

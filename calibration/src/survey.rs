@@ -6,7 +6,9 @@ mod discovery;
 mod parameters;
 mod standard;
 
-use tabletop::{Degrees, Point, TagId};
+use std::collections::BTreeSet;
+
+use tabletop::{Degrees, TagId};
 
 use self::adjustment::{Adjustment, AnchorObservation};
 pub use self::discovery::Scale;
@@ -125,12 +127,8 @@ impl Survey {
 }
 
 fn ids(observations: &[AnchorObservation]) -> Vec<TagId> {
-    observations
-        .iter()
-        .map(|observation| observation.anchor.id)
-        .collect::<std::collections::BTreeSet<_>>()
-        .into_iter()
-        .collect()
+    let ids: BTreeSet<TagId> = observations.iter().map(|observation| observation.anchor.id).collect();
+    ids.into_iter().collect()
 }
 
 fn check_spread(observations: &[AnchorObservation]) -> Result<(), SurveyError> {
@@ -138,8 +136,8 @@ fn check_spread(observations: &[AnchorObservation]) -> Result<(), SurveyError> {
     if seen.len() < 3 {
         return Err(SurveyError::TooFewAnchors { seen });
     }
-    let centres: Vec<Point> = observations.iter().map(|observation| observation.anchor.pose.at).collect();
-    if in_line(&centres) { Err(SurveyError::AnchorsInLine) } else { Ok(()) }
+    let anchors = observations.iter().map(|observation| &observation.anchor);
+    if in_line(anchors) { Err(SurveyError::AnchorsInLine) } else { Ok(()) }
 }
 
 fn first_fit(observations: &[AnchorObservation], lens: &Lens, calibrated: bool) -> Result<Adjustment, SurveyError> {
@@ -148,12 +146,8 @@ fn first_fit(observations: &[AnchorObservation], lens: &Lens, calibrated: bool) 
         return Err(SurveyError::Mirrored);
     }
     let homography = |observations: &[AnchorObservation]| {
-        parameters::table_to_rays(
-            lens,
-            observations
-                .iter()
-                .flat_map(|observation| observation.anchor.corners().into_iter().zip(observation.corners)),
-        )
+        let pairs = observations.iter().flat_map(|seen| seen.anchor.corners().into_iter().zip(seen.corners));
+        parameters::table_to_rays(lens, pairs)
     };
     let fit = || {
         let mut observations = observations.to_vec();
@@ -161,12 +155,8 @@ fn first_fit(observations: &[AnchorObservation], lens: &Lens, calibrated: bool) 
             let to_table = homography(&observations)?.inverse()?;
             observations.iter_mut().for_each(|observation| correct_heading(observation, lens, &to_table));
         }
-        let model = CameraParameters::from_homography(
-            homography(&observations)?,
-            adjustment::middle(&observations),
-            lens.clone(),
-            calibrated,
-        )?;
+        let middle = adjustment::middle(&observations);
+        let model = CameraParameters::from_homography(homography(&observations)?, middle, lens.clone(), calibrated)?;
         Adjustment::of_stated(model, observations).filter(|fit| fit.model.camera(&fit.fit.values).position().z.0 > 0.0)
     };
     fit().ok_or(SurveyError::Misplaced)
@@ -174,16 +164,13 @@ fn first_fit(observations: &[AnchorObservation], lens: &Lens, calibrated: bool) 
 
 /// Whether nearly every three anchors run clockwise in the picture where they run counter-clockwise on the table.
 fn runs_backwards(observations: &[AnchorObservation]) -> bool {
-    let turn = |[a, b, c]: [Pixel; 3]| Pixel::twice_area(a, b, c);
-    let stated =
-        |observation: &AnchorObservation| Pixel::new(observation.anchor.pose.at.x.0, observation.anchor.pose.at.y.0);
-    let seen =
-        |observation: &AnchorObservation| Tag { id: observation.anchor.id, corners: observation.corners }.centre();
-    let triples = observations
-        .iter()
-        .flat_map(|a| observations.iter().flat_map(move |b| observations.iter().map(move |c| [a, b, c])));
+    let stated_and_seen = |&AnchorObservation { anchor, corners }: &AnchorObservation| {
+        [Pixel::new(anchor.pose.at.x.0, anchor.pose.at.y.0), Tag { id: anchor.id, corners }.centre()]
+    };
+    let places = || observations.iter().map(stated_and_seen);
+    let triples = places().flat_map(|a| places().flat_map(move |b| places().map(move |c| [a, b, c])));
     // The picture's y runs down, so a true view gives a negative product.
-    let products = triples.map(|triple| turn(triple.map(stated)) * turn(triple.map(seen)));
+    let products = triples.map(|[a, b, c]| Pixel::twice_area(a[0], b[0], c[0]) * Pixel::twice_area(a[1], b[1], c[1]));
     let (sum, total) = products.fold((0.0, 0.0), |(sum, total), product: f64| (sum + product, total + product.abs()));
     sum > MIRRORED_BALANCE * total
 }

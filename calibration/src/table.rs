@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Degrees, Inches, Millimetres, Offset, Point, Pose, TableSize, TagId};
+use tabletop::{Degrees, Inches, Millimetres, Offset, Outline, Point, Pose, TableSize, TagId};
 
 use crate::table_file::TableFile;
 use crate::{Family, TagRole};
@@ -231,8 +231,7 @@ impl Table {
                 return Err(TableError::Anchor { index, id: anchor.id, fault });
             }
         }
-        let centres: Vec<Point> = self.anchors.iter().map(|anchor| anchor.pose.at).collect();
-        if in_line(&centres) { Err(TableError::AnchorsInLine) } else { Ok(()) }
+        if in_line(&self.anchors) { Err(TableError::AnchorsInLine) } else { Ok(()) }
     }
 
     fn place_fault(&self, index: usize) -> Option<String> {
@@ -275,10 +274,11 @@ impl Table {
     }
 }
 
-/// Whether the points are nearly collinear, going by the determinant and the trace of their scatter matrix.
-pub(crate) fn in_line(points: &[Point]) -> bool {
-    let mean = tabletop::Outline(points.to_vec()).centre();
-    let offsets = points.iter().map(|point| ((point.x - mean.x).0, (point.y - mean.y).0));
+/// Whether the anchors are nearly collinear, going by the determinant and the trace of their scatter matrix.
+pub(crate) fn in_line<'a>(anchors: impl IntoIterator<Item = &'a Anchor>) -> bool {
+    let centres = Outline(anchors.into_iter().map(|anchor| anchor.pose.at).collect());
+    let mean = centres.centre();
+    let offsets = centres.0.iter().map(|point| ((point.x - mean.x).0, (point.y - mean.y).0));
     let (xx, xy, yy) = offsets.fold((0.0, 0.0, 0.0), |(xx, xy, yy), (x, y)| (xx + x * x, xy + x * y, yy + y * y));
     xx * yy - xy * xy <= (MIN_SPREAD * (xx + yy)).powi(2)
 }

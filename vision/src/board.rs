@@ -88,50 +88,43 @@ impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        let text = text.to_lowercase();
-        match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
-            ["chessboard", corners, square] => Ok(Self {
-                squares: counts(corners)?.map(|corners| corners + 1),
-                square: length(square)?,
-                markers: None,
-            }),
-            ["charuco", squares, square, marker, family] => {
-                let (squares, square, marker) = (counts(squares)?, length(square)?, length(marker)?);
-                let family =
-                    family.parse::<Family>().map_err(|unknown| BoardError::Description(unknown.to_string()))?;
-                if marker >= square {
-                    return Err(BoardError::Description(
-                        "the tag must be smaller than the square, which comes first".into(),
-                    ));
-                }
-                if squares[0] * squares[1] / 2 > family.count() {
-                    return Err(BoardError::Description(format!("{family} has too few tags to fill that board")));
-                }
-                Ok(Self { squares, square, markers: Some((marker, family)) })
-            }
-            _ => Err(BoardError::Description(
-                "write chessboard:9x6:25 (inner corners, square in mm) or charuco:5x7:40:20:aruco-6x6-250 \
-                 (squares, square and tag in mm, family)"
-                    .into(),
-            )),
-        }
+        parse(&text.to_lowercase()).map_err(BoardError::Description)
     }
 }
 
-fn counts(text: &str) -> Result<[u16; 2], BoardError> {
-    let count = |word: &str| word.trim().parse().ok().filter(|count| (3..=MAX_SQUARES).contains(count));
-    let counts = text.split_once(['x', '×']).and_then(|(across, down)| Some([count(across)?, count(down)?]));
-    counts.ok_or_else(|| {
-        BoardError::Description(format!("\"{text}\" must be two counts from 3 to {MAX_SQUARES}, such as 9x6"))
-    })
+fn parse(text: &str) -> Result<Board, String> {
+    match text.split(':').map(str::trim).collect::<Vec<_>>()[..] {
+        ["chessboard", corners, square] => {
+            Ok(Board { squares: counts(corners)?.map(|corners| corners + 1), square: length(square)?, markers: None })
+        }
+        ["charuco", squares, square, marker, family] => {
+            let (squares, square, marker) = (counts(squares)?, length(square)?, length(marker)?);
+            let family = family.parse::<Family>().map_err(|unknown| unknown.to_string())?;
+            if marker >= square {
+                return Err("the tag must be smaller than the square, which comes first".into());
+            }
+            if squares[0] * squares[1] / 2 > family.count() {
+                return Err(format!("{family} has too few tags to fill that board"));
+            }
+            Ok(Board { squares, square, markers: Some((marker, family)) })
+        }
+        _ => Err("write chessboard:9x6:25 (inner corners, square in mm) or charuco:5x7:40:20:aruco-6x6-250 \
+                  (squares, square and tag in mm, family)"
+            .into()),
+    }
 }
 
-fn length(text: &str) -> Result<Millimetres, BoardError> {
-    let length =
-        text.trim_end_matches("mm").trim().parse().ok().filter(|length: &f64| length.is_finite() && *length > 0.0);
-    length
-        .map(Millimetres)
-        .ok_or_else(|| BoardError::Description(format!("\"{text}\" must be a length in mm, above zero")))
+fn counts(text: &str) -> Result<[u16; 2], String> {
+    let count = |word: &str| word.trim().parse().ok().filter(|count| (3..=MAX_SQUARES).contains(count));
+    let counts = text.split_once(['x', '×']).and_then(|(across, down)| Some([count(across)?, count(down)?]));
+    counts.ok_or_else(|| format!("\"{text}\" must be two counts from 3 to {MAX_SQUARES}, such as 9x6"))
+}
+
+fn length(text: &str) -> Result<Millimetres, String> {
+    match text.trim_end_matches("mm").trim().parse::<f64>() {
+        Ok(length) if length.is_finite() && length > 0.0 => Ok(Millimetres(length)),
+        _ => Err(format!("\"{text}\" must be a length in mm, above zero")),
+    }
 }
 
 #[cfg(test)]

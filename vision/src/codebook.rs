@@ -19,8 +19,9 @@ pub struct CodebookError {
 
 /// Every code of one family. In a code, bit `row * n + column` is set where the upright tag's data cell is white.
 pub(crate) struct Codebook {
-    family: Family,
-    codes: Vec<u64>,
+    pub(crate) family: Family,
+    /// By id.
+    pub(crate) codes: Vec<u64>,
 }
 
 impl Codebook {
@@ -42,15 +43,6 @@ impl Codebook {
         };
         let drawn = cv::draw_tags(family).map_err(|error| CodebookError { family, cause: error.message })?;
         Ok(Self { family, codes: drawn.iter().map(code).collect() })
-    }
-
-    /// The codes, by id.
-    pub(crate) fn codes(&self) -> &[u64] {
-        &self.codes
-    }
-
-    pub(crate) fn family(&self) -> Family {
-        self.family
     }
 
     /// The cells of one tag.

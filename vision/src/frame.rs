@@ -67,11 +67,6 @@ impl Frame {
         self.pixels.size
     }
 
-    /// The size of [`Self::i420`], which leaves out an odd last row or column.
-    pub fn even_size(&self) -> PictureSize {
-        pixels::even(self.size())
-    }
-
     /// The time since its source began.
     pub fn time(&self) -> Duration {
         self.time
@@ -88,7 +83,7 @@ impl Frame {
         RgbaImage::from_raw(width, height, convert::rgba(&self.pixels)).unwrap_or_else(|| RgbaImage::new(width, height))
     }
 
-    /// The Y, U and V planes that video encoders take: BT.601, video range, at [`Self::even_size`].
+    /// The Y, U and V planes that video encoders take: BT.601, video range, less an odd last row or column.
     pub fn i420(&self) -> Vec<u8> {
         convert::i420(&self.pixels)
     }
@@ -116,7 +111,7 @@ mod tests {
             for frame in [Frame::from_rgba(grey.rgba(), Duration::ZERO).mirrored(), grey] {
                 assert_eq!(frame.luma().len(), frame.size().area());
                 assert!(frame.rgba().pixels().all(|pixel| pixel[3] == 255));
-                assert_eq!(frame.i420().len(), frame.even_size().area() * 3 / 2);
+                assert_eq!(frame.i420().len(), pixels::even(frame.size()).area() * 3 / 2);
             }
         }
     }

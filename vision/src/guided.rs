@@ -79,7 +79,7 @@ impl GuidedReader<'_> {
         if areas.is_empty() {
             return Vec::new();
         }
-        let (height, overlap) = (STRIP * plan.limits.bin, plan.tag_side() / 2);
+        let (height, overlap) = (STRIP * plan.limits.bin, plan.tag_side / 2);
         let strips = areas.iter().flat_map(|Area { columns, rows }| {
             let tops = rows.clone().step_by(height);
             tops.map(|top| Area { columns: columns.clone(), rows: top..rows.end.min(top + height + overlap) })

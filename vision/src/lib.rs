@@ -31,7 +31,7 @@ pub use lighting::{Light, Lighting};
 pub use pattern::TagCells;
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
-    SourceError, SourceSpec, ffmpeg, pictures_in, redacted_address, webcams,
+    SourceError, SourceSpec, ffmpeg, file_argument, pictures_in, redacted_address, webcams,
 };
 /// The lengths, poses and sightings that this crate takes and gives.
 pub use tabletop;

@@ -19,7 +19,7 @@ use std::{fmt, vec};
 
 pub use self::error::SourceError;
 pub use self::feed::{Feed, FeedState, FeedStatus};
-pub use self::ffmpeg::ffmpeg;
+pub use self::ffmpeg::{ffmpeg, file_argument};
 pub use self::folder::{ExifTime, pictures_in};
 pub use self::spec::{CameraChoice, CameraId, SourceSpec, redacted_address};
 use self::video::Video;

@@ -1,6 +1,5 @@
 //! Timed pictures into ffmpeg.
 
-use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
@@ -21,13 +20,6 @@ const NO_MEMORY: [&str; 3] = ["malloc", "Cannot allocate memory", "Out of memory
 const INTERRUPTED: i32 = 255;
 /// The cause of a failure is in the first few lines of ffmpeg's log, and the rest follow from it.
 const COMPLAINTS_KEPT: usize = 20;
-
-/// `path` as an argument that ffmpeg takes for neither an option nor a protocol.
-pub(crate) fn file_argument(path: &Path) -> OsString {
-    let mut argument = OsString::from("file:");
-    argument.push(path);
-    argument
-}
 
 /// A running ffmpeg that takes I420 pictures, each with its own time. Dropping it unfinished stops it.
 ///

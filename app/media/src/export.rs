@@ -62,32 +62,19 @@ pub fn export<'a>(battle: &Battle, request: &Request, progress: &'a mut Progress
         exported.files.extend(report.files);
         exported.notes.extend(report.notes);
     }
+    let mut add_video = |timeline: Timeline, format, path: &Path, stage| {
+        render(&story, &timeline, style, format, path, progress.begin(stage)).map(|file| exported.add(file))
+    };
     if let Some((id, path)) = &request.clip {
         let timeline = Timeline::clip(&story, story.steps.partition_point(|step| step.transaction.id < *id));
         let format = if has_extension(path, "gif") { Format::Gif(GIF_SIDE_PX) } else { Format::Mp4(CLIP_SIDE_PX) };
-        exported.add(render(&story, &timeline, style, format, path, progress.begin("Making the clip"))?);
+        add_video(timeline, format, path, "Making the clip")?;
     }
     if let Some(path) = &request.highlights {
-        let timeline = Timeline::highlights(&story);
-        exported.add(render(
-            &story,
-            &timeline,
-            style,
-            Format::Mp4(HIGHLIGHTS_SIDE_PX),
-            path,
-            progress.begin("Making the highlights"),
-        )?);
+        add_video(Timeline::highlights(&story), Format::Mp4(HIGHLIGHTS_SIDE_PX), path, "Making the highlights")?;
     }
     if let Some(path) = &request.video {
-        let timeline = Timeline::whole(&story);
-        exported.add(render(
-            &story,
-            &timeline,
-            style,
-            Format::Mp4(VIDEO_SIDE_PX),
-            path,
-            progress.begin("Making the video"),
-        )?);
+        add_video(Timeline::whole(&story), Format::Mp4(VIDEO_SIDE_PX), path, "Making the video")?;
     }
     if request.video.is_some() && story.recordings.footage.is_empty() && story.recordings.notes.is_empty() {
         exported.notes.push("No footage was recorded, so the video is made of stills and maps.".to_owned());

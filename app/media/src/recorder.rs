@@ -11,9 +11,10 @@ use std::time::Duration;
 use battle::files;
 use calibration::PictureSize;
 use image::buffer::ConvertBuffer;
+use vision::file_argument;
 
 use crate::Error;
-use crate::encoder::{Encoder, H264, file_argument};
+use crate::encoder::{Encoder, H264};
 use crate::mask::MaskedFrame;
 use crate::paint::{Framing, Planes, jpeg};
 

@@ -11,7 +11,7 @@ pub(crate) use backdrops::BackdropReader;
 pub(crate) use battle::State;
 use battle::overlay::{Overlay, RingStyle};
 use battle::{Battle, Origin, Transaction};
-use calibration::Table;
+use calibration::{PictureSize, Table};
 pub use recordings::footage_length;
 pub(crate) use recordings::{Backdrop, Recordings};
 use rules::{Casualty, Event, Game, PieceId, Referee, SideId};
@@ -19,6 +19,7 @@ use tabletop::Inches;
 
 use crate::Error;
 use crate::mask::tag_poses;
+use crate::projection::Projection;
 
 /// The state is kept after every so many steps, so that any moment is quick to reach.
 const CHECKPOINT: usize = 64;
@@ -182,6 +183,11 @@ impl Story {
             (None, 0) => "The battle has not begun".to_owned(),
             (None, round) => format!("Undecided in turn {round}"),
         }
+    }
+
+    /// How the table appears in the `picture` for `backdrop`, or with none on the map.
+    pub(crate) fn projection(&self, backdrop: Backdrop, picture: Option<PictureSize>) -> Projection {
+        Projection::new(self.game.settings().table, picture, self.recordings.camera(backdrop))
     }
 
     /// The table at rest in `state`: on a map if it is not `pictured`, and if asked with its tags covered.

@@ -148,21 +148,15 @@ impl Adjustment {
             self.prior_sigmas.iter().enumerate().map(|(i, &sigma)| self.fit.determined(i, sigma)).sum();
         let degrees_of_freedom = (self.fit.residuals.len() as f64 - determined).max(1.0);
         let noise = (sum_of_squares(&self.fit.residuals) / degrees_of_freedom).sqrt().hypot(MIN_NOISE);
-        let fit = solve(
-            |values| residuals(&self.model, &self.observations, values),
-            noise,
-            &self.prior_sigmas,
-            self.fit.values,
-        )?;
+        let residuals = |values: &[f64]| residuals(&self.model, &self.observations, values);
+        let fit = solve(residuals, noise, &self.prior_sigmas, self.fit.values)?;
         Some(Self { fit, ..self })
     }
 
     /// The anchors where the fit puts them, at their stated sizes.
     pub(super) fn anchors(&self) -> impl Iterator<Item = Anchor> {
-        self.observations
-            .iter()
-            .zip(self.fit.values[ANCHORS..].as_chunks().0)
-            .map(|(observation, step)| stepped(observation.anchor, step))
+        let steps = self.fit.values[ANCHORS..].as_chunks().0;
+        self.observations.iter().zip(steps).map(|(observation, step)| stepped(observation.anchor, step))
     }
 
     /// The root mean square distance of the corners from where the fit puts them, in pixels.

@@ -27,12 +27,8 @@ impl Camera {
         let start = parameters::starting_lens(lens, size)?;
         let pairs = || table.corners().into_iter().zip(corners);
         let fitted = || {
-            let model = CameraParameters::from_homography(
-                parameters::table_to_rays(&start, pairs())?,
-                table.centre(),
-                start.clone(),
-                lens.is_some(),
-            )?;
+            let homography = parameters::table_to_rays(&start, pairs())?;
+            let model = CameraParameters::from_homography(homography, table.centre(), start.clone(), lens.is_some())?;
             let residuals = |values: &[f64]| {
                 let camera = model.camera(values);
                 let expected = pairs().map(|(corner, seen)| (parameters::project(&camera, corner), seen));

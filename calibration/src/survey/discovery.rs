@@ -2,10 +2,10 @@
 
 use tabletop::{Degrees, Inches, Point, Pose, TableSize, TagId};
 
+use super::SurveyError;
 use super::adjustment::{Adjustment, AnchorObservation};
 use super::parameters::{self, CameraParameters};
-use super::{SurveyError, check_spread};
-use crate::table::ANCHOR_INSET;
+use crate::table::{ANCHOR_INSET, in_line};
 use crate::{Anchor, Camera, Lens, PictureSize, Table, Tag, TagRole};
 
 /// From the outermost anchors' centres to the table's edges, in anchor sides, as on the standard table.
@@ -46,13 +46,9 @@ impl Table {
         let fits = STARTING_TILTS.into_iter().filter_map(|tilt| fit_from(tilt, &observations, &start, lens.is_some()));
         let fit = fits.min_by(|a, b| a.rms().total_cmp(&b.rms())).ok_or(SurveyError::Misplaced)?;
         let anchors: Vec<Anchor> = fit.anchors().collect();
-        check_spread(
-            &anchors
-                .iter()
-                .zip(&observations)
-                .map(|(&anchor, &observation)| AnchorObservation { anchor, ..observation })
-                .collect::<Vec<_>>(),
-        )?;
+        if in_line(&anchors) {
+            return Err(SurveyError::AnchorsInLine);
+        }
         let factor = scale.factor(&anchors).ok_or(SurveyError::BadLength)?;
         let [x, y, _] = fit.model.camera(&fit.fit.values).rotation()[0];
         let (size, anchors) = framed(&anchors, Degrees::from_radians(y.atan2(x)), factor);
@@ -117,14 +113,9 @@ fn framed(anchors: &[Anchor], right: Degrees, factor: f64) -> (TableSize, Vec<An
     let placed = anchors.iter().map(|anchor| {
         let [x, y] = turned(anchor, axis);
         let at = Point::new(x - left + margin, y - near + margin, 0.0);
-        Anchor {
-            pose: Pose { at, heading: (anchor.pose.heading - axis).normalised() },
-            size: anchor.size * factor,
-            ..*anchor
-        }
+        let pose = Pose { at, heading: (anchor.pose.heading - axis).normalised() };
+        Anchor { pose, size: anchor.size * factor, ..*anchor }
     });
-    (
-        TableSize { width: Inches(right - left + 2.0 * margin), depth: Inches(far - near + 2.0 * margin) },
-        placed.collect(),
-    )
+    let size = TableSize { width: Inches(right - left + 2.0 * margin), depth: Inches(far - near + 2.0 * margin) };
+    (size, placed.collect())
 }

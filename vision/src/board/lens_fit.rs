@@ -3,6 +3,7 @@
 use calibration::{Lens, PictureSize};
 
 use super::{BoardCorner, BoardCorners};
+use crate::statistics::median;
 use crate::{CodebookError, cv};
 
 /// The fewest views that can fix a lens.
@@ -64,9 +65,7 @@ pub(super) fn fit(views: &[BoardCorners], size: PictureSize) -> Result<LensFit, 
     let calibrate = |views: &[&[_]]| cv::calibrate(views, size).map_err(|_| BoardError::TooAlike);
     let mut views: Vec<&[_]> = views.iter().map(Vec::as_slice).collect();
     let mut found = calibrate(&views)?;
-    let mut errors = found.view_rms.clone();
-    errors.sort_by(f64::total_cmp);
-    let limit = errors.get(errors.len() / 2).map_or(f64::INFINITY, |median| OUTLIER_RATIO * median + OUTLIER_MARGIN);
+    let limit = OUTLIER_RATIO * f64::from(median(found.view_rms.iter().map(|&rms| rms as f32))) + OUTLIER_MARGIN;
     let sound: Vec<_> =
         views.iter().zip(&found.view_rms).filter(|(_, rms)| **rms <= limit).map(|(view, _)| *view).collect();
     if (MIN_VIEWS..views.len()).contains(&sound.len()) {

@@ -46,7 +46,7 @@ const LIMITS: [Limits; 3] = [
 
 /// The tag that `quad` shows, if any.
 pub(super) fn read_tag(picture: Picture, quad: Quad, decoder: &HammingDecoder) -> Option<Tag> {
-    let rough = QuadSampler::new(picture, quad, decoder.book.family().cells() + 2)?;
+    let rough = QuadSampler::new(picture, quad, decoder.book.family.cells() + 2)?;
     if rough.outlined() < MIN_OUTLINED {
         return None;
     }

@@ -30,8 +30,8 @@ pub(super) struct HammingDecoder {
 
 impl HammingDecoder {
     pub(super) fn new(book: &'static Codebook) -> Self {
-        let bits = book.family().cells().pow(2) as u32;
-        let chance = 4.0 * book.codes().len() as f64 / 2_f64.powi(bits as i32);
+        let bits = book.family.cells().pow(2) as u32;
+        let chance = 4.0 * book.codes.len() as f64 / 2_f64.powi(bits as i32);
         let ways = |wrong: u32| (0..wrong).map(|i| f64::from(bits - i) / f64::from(i + 1)).product::<f64>();
         let within = |most: u32| (0..=most).map(ways).sum::<f64>();
         let distances = (1..=MAX_CORRECTED_BITS).take_while(|&most| chance * within(most) < MAX_FALSE_MATCH);
@@ -45,11 +45,11 @@ impl HammingDecoder {
     }
 
     fn identify(&self, cells: &CellLightness, deblurring: f64) -> Option<(TagId, usize)> {
-        let n = self.book.family().cells();
+        let n = self.book.family.cells();
         let mut data = cells.data(deblurring)?;
         for first_corner in 0..4 {
             let seen = data.iter().rev().fold(0_u64, |code, &cell| code << 1 | u64::from(cell > 0.0));
-            let differences = self.book.codes().iter().zip(0..).map(|(code, id)| (code ^ seen, id));
+            let differences = self.book.codes.iter().zip(0..).map(|(code, id)| (code ^ seen, id));
             for (wrong, id) in differences.filter(|(wrong, _)| wrong.count_ones() <= self.max_distance) {
                 let ways: f64 = (0..wrong.count_ones()).map(|i| data.len() as f64 / f64::from(i + 1)).product();
                 if is_convincing(&data, wrong, self.chance * ways, cells.border_errors(), deblurring) {

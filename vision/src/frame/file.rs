@@ -8,11 +8,11 @@ use calibration::PictureSize;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
+use super::convert::converted;
 use super::jpeg;
 use super::pixels::{Colour, MAX_MEGAPIXELS, Pixels, within_limits};
 use crate::SourceError;
-use crate::cv::colour::{Conversion, convert};
-use crate::cv::planes::PlaneError;
+use crate::cv::colour::Conversion;
 
 const MAX_FILE_MEGABYTES: u64 = 500;
 const EXTENSIONS: &[&str] =
@@ -51,7 +51,7 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Pixels, SourceError> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
-    pixels(picture).map_err(|cause| SourceError::Damaged { name: name.to_owned(), cause: cause.to_string() })
+    Ok(pixels(picture))
 }
 
 fn format(name: &str, bytes: &[u8]) -> Result<ImageFormat, SourceError> {
@@ -68,11 +68,11 @@ fn format(name: &str, bytes: &[u8]) -> Result<ImageFormat, SourceError> {
     }
 }
 
-fn pixels(picture: DynamicImage) -> Result<Pixels, PlaneError> {
+fn pixels(picture: DynamicImage) -> Pixels {
     let size = PictureSize { width: picture.width(), height: picture.height() };
     if !picture.color().has_color() {
-        return Ok(Pixels { size, luma: picture.into_luma8().into_raw(), colour: Colour::Grey });
+        return Pixels { size, luma: picture.into_luma8().into_raw(), colour: Colour::Grey };
     }
     let rgb = picture.into_rgb8().into_raw();
-    Ok(Pixels { size, luma: convert(&rgb, size, Conversion::RgbToGrey)?, colour: Colour::Rgb(rgb) })
+    Pixels { size, luma: converted(&rgb, size, Conversion::RgbToGrey), colour: Colour::Rgb(rgb) }
 }

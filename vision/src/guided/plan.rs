@@ -42,7 +42,8 @@ pub(crate) struct SearchPlan {
     pub(super) limits: SegmentLimits,
     /// The least contrast that is looked for, in greys.
     pub(super) contrast: f32,
-    tag_side: usize,
+    /// The side of the smallest tag at a typical spot, in pixels.
+    pub(crate) tag_side: usize,
 }
 
 impl SearchPlan {
@@ -74,10 +75,5 @@ impl SearchPlan {
     /// Whether a piece could appear at `pixel`.
     pub(crate) fn is_over_table(&self, pixel: Pixel) -> bool {
         self.jacobians.at([pixel.x as f32, pixel.y as f32]).is_some()
-    }
-
-    /// The side of the smallest tag at a typical spot, in pixels.
-    pub(crate) fn tag_side(&self) -> usize {
-        self.tag_side
     }
 }

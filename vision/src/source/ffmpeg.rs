@@ -1,7 +1,8 @@
-//! Finding the ffmpeg program.
+//! Finding the ffmpeg program, and naming files to it.
 
 use std::env;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::SourceError;
@@ -31,6 +32,13 @@ pub fn ffmpeg() -> Result<Command, SourceError> {
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000); // CREATE_NO_WINDOW
     Ok(command)
+}
+
+/// `path` as an argument that ffmpeg takes for neither an option nor a protocol.
+pub fn file_argument(path: &Path) -> OsString {
+    let mut argument = OsString::from("file:");
+    argument.push(path);
+    argument
 }
 
 fn program() -> Result<PathBuf, SourceError> {

@@ -3,7 +3,6 @@
 mod ffmpeg_log;
 mod stated_length;
 
-use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -14,7 +13,7 @@ use std::time::{Duration, Instant};
 use self::ffmpeg_log::{FrameInfo, LogLine};
 use self::stated_length::StatedLength;
 use crate::frame::pixels::{Pixels, within_limits};
-use crate::{Frame, SourceError, SourceSpec, ffmpeg};
+use crate::{Frame, SourceError, SourceSpec, ffmpeg, file_argument};
 
 /// Square pixels, an even size, I420 in the source's own range, and times in microseconds.
 const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=trunc(iw*sar/2)*2:ih,format=yuv420p|yuvj420p,\
@@ -87,10 +86,7 @@ impl Video {
         if !start.is_zero() {
             command.args(["-ss", &format!("{}us", start.as_micros())]);
         }
-        // A name with a colon in it must not be taken for a protocol.
-        let mut input = OsString::from("file:");
-        input.push(path);
-        command.arg("-i").arg(input);
+        command.arg("-i").arg(file_argument(path));
         Self::run(command, SourceSpec::File(path.to_owned()), start)
     }
 

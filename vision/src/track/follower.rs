@@ -60,8 +60,7 @@ impl TagFollower {
     /// Whether little of the table went back as far as `stillness` in the last frame.
     fn little_went_to(&self, stillness: Stillness) -> bool {
         let plan = &self.fix.plan;
-        self.average.changed_area(stillness, |pixel| plan.is_over_table(pixel))
-            < STILL_TAG_AREAS * plan.tag_side().pow(2)
+        self.average.changed_area(stillness, |pixel| plan.is_over_table(pixel)) < STILL_TAG_AREAS * plan.tag_side.pow(2)
     }
 
     /// Notes what has changed in the next frame.
@@ -108,7 +107,7 @@ impl TagFollower {
     /// Checks the known tags and looks for new ones, wherever the picture has changed.
     pub(super) fn follow(&mut self, tag_set: &TagSet) {
         let Self { fix, average, readings, scheduler, .. } = self;
-        let (reader, side) = (fix.reader(average.picture(), tag_set), fix.plan.tag_side());
+        let (reader, side) = (fix.reader(average.picture(), tag_set), fix.plan.tag_side);
         readings.check(&reader, average, self.ticks);
         let is_idle = (IDLE_TICKS..IDLE_TICKS + self.ticks.0).contains(&self.still_for) || self.ticks.is_gap();
         // The general detector needs a whole tag, so it takes a wider margin than the guided search does.

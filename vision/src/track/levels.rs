@@ -64,13 +64,8 @@ pub(super) fn settle(measured: &[Height], surfaces: &[Inches], max_height: Inche
         let next = measured.iter().enumerate().map(|(own, &height)| {
             let others = settled.iter().enumerate().filter(|(other, _)| *other != own);
             let shared = others.map(|(_, other)| {
-                (
-                    Height {
-                        mean: other.mean,
-                        sigma: (other.sigma * other.sigma + SHARED_SIGMA * SHARED_SIGMA).sqrt(),
-                    },
-                    1.0,
-                )
+                let sigma = (other.sigma * other.sigma + SHARED_SIGMA * SHARED_SIGMA).sqrt();
+                (Height { sigma, ..*other }, 1.0)
             });
             posterior(height, known.iter().copied().chain(shared), anywhere)
         });

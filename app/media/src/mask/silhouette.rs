@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use calibration::{Camera, Lens, Pixel};
+use nalgebra::Vector3;
 use tabletop::Point;
 
 use super::BLOCK;
@@ -18,16 +19,16 @@ const STEP: f64 = 0.03;
 const MOST_HALVINGS: u32 = 7;
 
 /// Right, down and ahead of the camera.
-type Vector = [f64; 3];
+type Vector = Vector3<f64>;
 
 /// The outline of `polygon` as `camera` sees it. It may reach far outside the picture.
 pub(super) fn outline(camera: &Camera, polygon: &[Point]) -> Vec<Pixel> {
-    let corners = clipped(&polygon.iter().map(|&corner| in_view(camera, corner)).collect::<Vec<_>>());
+    let corners = clipped(&polygon.iter().map(|&corner| camera.to_camera_frame(corner).into()).collect::<Vec<_>>());
     let mut directions = Vec::new();
     for (from, to) in edges(&corners) {
-        follow(unit(from), unit(to), MOST_HALVINGS, &mut directions);
+        follow(from.normalize(), to.normalize(), MOST_HALVINGS, &mut directions);
     }
-    directions.into_iter().filter_map(|direction| pixel(camera.lens(), direction)).collect()
+    directions.into_iter().filter_map(|direction| pixel(camera.lens(), direction.into())).collect()
 }
 
 /// Adds the runs of blocks whose centres are inside `outline` to each of `rows`, which are `width` blocks long.
@@ -53,21 +54,15 @@ fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
-fn in_view(camera: &Camera, point: Point) -> Vector {
-    let from = camera.position();
-    let offset = [(point.x - from.x).0, (point.y - from.y).0, (point.z - from.z).0];
-    camera.rotation().map(|axis| dot(axis, offset))
-}
-
 /// The part of a polygon that is ahead of the camera (Sutherland-Hodgman).
 fn clipped(corners: &[Vector]) -> Vec<Vector> {
     let mut kept = Vec::new();
     for (from, to) in edges(corners) {
-        if from[2] >= NEAR {
+        if from.z >= NEAR {
             kept.push(from);
         }
-        if (from[2] >= NEAR) != (to[2] >= NEAR) {
-            kept.push(mix(from, to, (NEAR - from[2]) / (to[2] - from[2])));
+        if (from.z >= NEAR) != (to.z >= NEAR) {
+            kept.push(from.lerp(&to, (NEAR - from.z) / (to.z - from.z)));
         }
     }
     kept
@@ -75,16 +70,16 @@ fn clipped(corners: &[Vector]) -> Vec<Vector> {
 
 /// Adds the directions from `from` up to, but without, `to`.
 fn follow(from: Vector, to: Vector, halvings: u32, directions: &mut Vec<Vector>) {
-    if halvings == 0 || dot(from, to) >= STEP.cos() {
+    if halvings == 0 || from.dot(&to) >= STEP.cos() {
         return directions.push(from);
     }
-    let middle = unit(mix(from, to, 0.5));
+    let middle = (from + to).normalize();
     follow(from, middle, halvings - 1, directions);
     follow(middle, to, halvings - 1, directions);
 }
 
 /// Where a direction lands. One that is wider than the lens's model holds for lands on the rim of those that are not.
-fn pixel(lens: &Lens, [x, y, z]: Vector) -> Option<Pixel> {
+fn pixel(lens: &Lens, [x, y, z]: [f64; 3]) -> Option<Pixel> {
     const HALVINGS: u32 = 24;
     let towards = |share: f64| lens.project([x / z * share, y / z * share]);
     let rim = || {
@@ -100,17 +95,4 @@ fn pixel(lens: &Lens, [x, y, z]: Vector) -> Option<Pixel> {
         towards(inside)
     };
     towards(1.0).or_else(rim).filter(|pixel| pixel.x.is_finite() && pixel.y.is_finite())
-}
-
-fn dot(a: Vector, b: Vector) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn mix(from: Vector, to: Vector, share: f64) -> Vector {
-    [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
-}
-
-fn unit(vector: Vector) -> Vector {
-    let length = dot(vector, vector).sqrt();
-    vector.map(|part| part / length)
 }

@@ -7,10 +7,9 @@ use std::rc::Rc;
 use battle::overlay::Rect;
 use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use unicode_bidi::ParagraphBidiInfo;
-use vello_cpu::kurbo::{Affine, BezPath, Point, Shape};
+use vello_cpu::kurbo::{Affine, BezPath, Shape};
 
 use crate::fonts;
 
@@ -148,48 +147,15 @@ impl Face {
             return left;
         }
         let unit = 1.0 / f64::from(self.outlines.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
-        let glyphs = self.outlines.outline_glyphs();
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let origin = (left + f64::from(position.x_offset) * unit, -f64::from(position.y_offset) * unit);
-            let mut pen = Tracer { outline, place: Affine::translate(origin) * Affine::scale_non_uniform(unit, -unit) };
+            let place = Affine::translate(origin) * Affine::scale_non_uniform(unit, -unit);
             // A glyph that cannot be drawn leaves a gap.
-            let _ = glyphs.get(GlyphId::new(info.glyph_id)).map(|glyph| glyph.draw(Size::unscaled(), &mut pen));
+            let glyph = fonts::glyph_outline(&self.outlines, GlyphId::new(info.glyph_id), Size::unscaled());
+            outline.extend(place * glyph.unwrap_or_default());
             left += f64::from(position.x_advance) * unit;
         }
         left
-    }
-}
-
-struct Tracer<'a> {
-    outline: &'a mut BezPath,
-    place: Affine,
-}
-
-impl Tracer<'_> {
-    fn at(&self, x: f32, y: f32) -> Point {
-        self.place * Point::new(f64::from(x), f64::from(y))
-    }
-}
-
-impl OutlinePen for Tracer<'_> {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.outline.move_to(self.at(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.outline.line_to(self.at(x, y));
-    }
-
-    fn quad_to(&mut self, cx0: f32, cy0: f32, x: f32, y: f32) {
-        self.outline.quad_to(self.at(cx0, cy0), self.at(x, y));
-    }
-
-    fn curve_to(&mut self, cx0: f32, cy0: f32, cx1: f32, cy1: f32, x: f32, y: f32) {
-        self.outline.curve_to(self.at(cx0, cy0), self.at(cx1, cy1), self.at(x, y));
-    }
-
-    fn close(&mut self) {
-        self.outline.close_path();
     }
 }
 

@@ -3,8 +3,8 @@
 use pdf_writer::types::{SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
+use vello_cpu::kurbo::{BezPath, CubicBez, PathEl};
 
 use crate::fonts;
 
@@ -73,45 +73,28 @@ impl Font {
     }
 
     fn glyph(self, character: char) -> Content {
-        let mut pen = Pen { content: Content::new(), at: (0.0, 0.0) };
-        pen.content.start_shape_glyph(self.advance(character), BOUNDS.x1, BOUNDS.y1, BOUNDS.x2, BOUNDS.y2);
-        let outline = self.face().and_then(|face| face.outline_glyphs().get(face.charmap().map(character)?));
-        if character != ' ' && outline.is_some_and(|outline| outline.draw(Size::new(EM), &mut pen).is_ok()) {
-            pen.content.fill_nonzero();
+        let mut content = Content::new();
+        content.start_shape_glyph(self.advance(character), BOUNDS.x1, BOUNDS.y1, BOUNDS.x2, BOUNDS.y2);
+        let outline = |face: FontRef<'_>| fonts::glyph_outline(&face, face.charmap().map(character)?, Size::new(EM));
+        if let Some(outline) = self.face().and_then(outline).filter(|outline| !outline.is_empty()) {
+            fill(&mut content, &outline);
         }
-        pen.content
+        content
     }
 }
 
-/// Writes an outline in whole units, which keeps the file small.
-struct Pen {
-    content: Content,
-    at: (f32, f32),
-}
-
-impl OutlinePen for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.content.move_to(x.round(), y.round());
-        self.at = (x, y);
+/// Fills an outline in whole units, which keeps the file small. PDF has only cubic curves.
+fn fill(content: &mut Content, outline: &BezPath) {
+    let whole = |value: f64| value.round() as f32;
+    for (index, element) in outline.iter().enumerate() {
+        match (element, outline.get_seg(index).map(|segment| segment.to_cubic())) {
+            (PathEl::MoveTo(to), _) => content.move_to(whole(to.x), whole(to.y)),
+            (PathEl::LineTo(to), _) => content.line_to(whole(to.x), whole(to.y)),
+            (PathEl::QuadTo(..) | PathEl::CurveTo(..), Some(CubicBez { p1, p2, p3, .. })) => {
+                content.cubic_to(whole(p1.x), whole(p1.y), whole(p2.x), whole(p2.y), whole(p3.x), whole(p3.y))
+            }
+            _ => content.close_path(),
+        };
     }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.content.line_to(x.round(), y.round());
-        self.at = (x, y);
-    }
-
-    fn quad_to(&mut self, control_x: f32, control_y: f32, x: f32, y: f32) {
-        let towards = |(x, y): (f32, f32)| ((x + 2.0 * control_x) / 3.0, (y + 2.0 * control_y) / 3.0);
-        let (first, second) = (towards(self.at), towards((x, y)));
-        self.curve_to(first.0, first.1, second.0, second.1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.content.cubic_to(x1.round(), y1.round(), x2.round(), y2.round(), x.round(), y.round());
-        self.at = (x, y);
-    }
-
-    fn close(&mut self) {
-        self.content.close_path();
-    }
+    content.fill_nonzero();
 }

@@ -1,6 +1,5 @@
 //! The paper, and what every page carries: a title, printing advice and a check ruler.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -17,7 +16,7 @@ const ADVICE: &str =
     "Print at 100% (actual size) on matt paper or card. No shiny tape or lamination: glare hides a tag.";
 
 /// A size of paper.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 pub enum Paper {
     /// 210 x 297 mm.
@@ -47,12 +46,6 @@ impl FromStr for Paper {
     fn from_str(typed: &str) -> Result<Self, PrintError> {
         let named = |paper: &Self| paper.to_string().eq_ignore_ascii_case(typed.trim());
         [Self::A4, Self::Letter].into_iter().find(named).ok_or_else(|| PrintError::Paper(typed.to_owned()))
-    }
-}
-
-impl fmt::Display for Paper {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }
 

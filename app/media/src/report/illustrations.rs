@@ -59,17 +59,9 @@ impl<'a> Illustrator<'a> {
         let backdrop = steps.end.checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
         if let (projection, Some(picture)) = self.look(backdrop) {
             let extent = projection.extent();
-            let picture = self.compose(
-                &projection,
-                Some(picture),
-                Framing::around(extent, fitted(extent, TABLE_WIDTH)),
-                &over_picture,
-            )?;
-            illustrations.push(self.illustration(
-                "table.jpg",
-                &format!("{title}: the table"),
-                jpeg(&picture, QUALITY)?,
-            ));
+            let framing = Framing::around(extent, fitted(extent, TABLE_WIDTH));
+            let bytes = jpeg(&self.compose(&projection, Some(picture), framing, &over_picture)?, QUALITY)?;
+            illustrations.push(self.illustration("table.jpg", &format!("{title}: the table"), bytes));
         }
         events().for_each(|event| over_map.fired(event));
         let map = map::picture(&state.game, Overlay::new(), over_map, title, MAP_WIDTH, &mut self.painter);
@@ -134,12 +126,8 @@ impl<'a> Illustrator<'a> {
     }
 
     fn look(&mut self, backdrop: Backdrop) -> (Projection, Option<Planes>) {
-        let (story, (picture, _)) = (self.story, self.backdrops.show(self.story, backdrop));
-        let projection = Projection::new(
-            story.game.settings().table,
-            picture.map(MaskedFrame::size),
-            story.recordings.camera(backdrop),
-        );
+        let (picture, _) = self.backdrops.show(self.story, backdrop);
+        let projection = self.story.projection(backdrop, picture.map(MaskedFrame::size));
         (projection.cropped(picture.and_then(MaskedFrame::bounds)), picture.map(MaskedFrame::planes))
     }
 

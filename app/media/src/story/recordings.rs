@@ -9,12 +9,11 @@ use std::time::Duration;
 use battle::overlay::Rect;
 use battle::{Battle, CameraRecord, Origin, Rig, files};
 use calibration::{Camera, PictureSize};
-use vision::{Source, SourceError};
+use vision::{Source, SourceError, file_argument};
 
 use super::damage::{is_sound_footage, is_sound_still};
 use super::{Step, Story};
 use crate::Error;
-use crate::encoder::file_argument;
 use crate::mask::{Mask, TableSpace};
 
 /// A still that is logged this long before or after a move may be the very picture that the move was seen in.
@@ -97,15 +96,13 @@ impl Recordings {
             };
             match record {
                 CameraRecord::Camera(camera) => recordings.cameras.push((*time, Camera::clone(camera))),
-                CameraRecord::Footage(name) => match found(name) {
-                    Ok(Some(path)) => recordings.add_footage(name, path, *time),
-                    Ok(None) => recordings
-                        .notes
-                        .push(format!("The footage {name} is missing, so stills and maps stand in for it.")),
-                    Err(error) => {
-                        recordings.notes.push(format!("Stills and maps stand in for the footage {name}: {error}."))
+                CameraRecord::Footage(name) => {
+                    let added =
+                        found(name).map_err(Error::from).and_then(|path| recordings.add_footage(name, path, *time));
+                    if let Err(error) = added {
+                        recordings.notes.push(format!("Stills and maps stand in for the footage {name}: {error}."));
                     }
-                },
+                }
                 CameraRecord::Still(name) => match found(name) {
                     Ok(Some(path)) if is_sound_still(&path) => {
                         recordings.stills.push(Still { path, time: *time, poses: recordings.cameras.len() });
@@ -120,20 +117,22 @@ impl Recordings {
         recordings
     }
 
-    fn add_footage(&mut self, name: &str, path: PathBuf, start: Duration) {
-        match Footage::probe(name, path, start) {
-            Ok(footage) => {
-                if !footage.is_sound {
-                    let seconds = (footage.end - footage.start).as_secs_f64();
-                    self.notes.push(format!(
-                        "The footage {name} is cut short or damaged. {seconds:.0} s of it can be read, and stills and \
-                         maps stand in for the rest."
-                    ));
-                }
-                self.splice(footage);
-            }
-            Err(error) => self.notes.push(format!("Stills and maps stand in for the footage {name}: {error}.")),
+    /// `path` is `None` if the file is missing.
+    fn add_footage(&mut self, name: &str, path: Option<PathBuf>, start: Duration) -> Result<(), Error> {
+        let Some(path) = path else {
+            self.notes.push(format!("The footage {name} is missing, so stills and maps stand in for it."));
+            return Ok(());
+        };
+        let footage = Footage::probe(name, path, start)?;
+        if !footage.is_sound {
+            let seconds = (footage.end - footage.start).as_secs_f64();
+            self.notes.push(format!(
+                "The footage {name} is cut short or damaged. {seconds:.0} s of it can be read, and stills and maps \
+                 stand in for the rest."
+            ));
         }
+        self.splice(footage);
+        Ok(())
     }
 
     /// Adds footage. After a crash the clock may have restarted before the end of the last piece.

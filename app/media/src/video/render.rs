@@ -6,11 +6,12 @@ use std::time::Duration;
 use battle::files::{Output, Written};
 use battle::overlay::{Colour, LabelLayout, Rect};
 use calibration::PictureSize;
+use vision::file_argument;
 
 use super::graphics::{Graphics, room};
 use super::scene::SceneBuilder;
 use super::timeline::{FrameState, Scene, Timeline, TitleCard};
-use crate::encoder::{Encoder, H264, file_argument};
+use crate::encoder::{Encoder, H264};
 use crate::mask::MaskedFrame;
 use crate::paint::{Framing, OverlayLayer, Painter, Planes};
 use crate::progress::ProgressReporter;
@@ -115,7 +116,7 @@ fn frame_size(story: &Story, timeline: &Timeline, longest: u32) -> PictureSize {
 /// The projection that frames a whole segment.
 fn steady_projection(story: &Story, backdrop: Backdrop, picture: Option<PictureSize>) -> Projection {
     let crop = picture.and_then(|size| story.crop(backdrop, size));
-    Projection::new(story.game.settings().table, picture, story.recordings.camera(backdrop)).cropped(crop)
+    story.projection(backdrop, picture).cropped(crop)
 }
 
 /// Makes one frame after another, redoing only what changes.
@@ -165,11 +166,7 @@ impl<'a> FrameRenderer<'a> {
         let (picture, serial) = self.backdrops.show(self.story, state.backdrop);
         let picture = picture.cloned();
         let picture_size = picture.as_ref().map(MaskedFrame::size);
-        let projection = Projection::new(
-            self.story.game.settings().table,
-            picture_size,
-            self.story.recordings.camera(state.backdrop),
-        );
+        let projection = self.story.projection(state.backdrop, picture_size);
         let framing = self.framing(state, picture_size);
         let is_redrawn = self.draw((state.scene.clone(), projection, framing));
         let framed = || match &picture {

@@ -16,8 +16,9 @@ const AMPLE_RATE: u32 = 30;
 const AMPLE_AREA: usize = 4096 * 2160;
 
 /// How a webcam encodes a frame. Other things being equal, the first is preferred.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum PixelFormat {
     /// Y, U, Y, V for each pair of pixels.
     Yuyv,
@@ -63,12 +64,6 @@ pub(super) fn ranked(mut modes: Vec<CameraMode>) -> Vec<CameraMode> {
     });
     modes.dedup();
     modes
-}
-
-impl fmt::Display for PixelFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
-    }
 }
 
 impl fmt::Display for CameraMode {
