@@ -64,7 +64,7 @@ impl Mask {
         Rect::around(corners.map(|corner| corner.map(|block| (block * BLOCK) as f32))).unwrap_or_default()
     }
 
-    /// Sets all that is not kept to `blank`, in a plane `width` samples wide that has `per_block` of them to a block's side.
+    /// Sets all that is not kept to `blank`, in a plane `width` samples wide with `per_block` to a block's side.
     fn blank<T: Copy>(&self, samples: &mut [T], width: usize, per_block: usize, blank: T) {
         for (index, row) in samples.chunks_exact_mut(width).enumerate() {
             let mut kept_to = 0;

@@ -3,7 +3,7 @@
 use calibration::PictureSize;
 use vision::Frame;
 
-/// Cells across and down. A turn of the camera by about one cell is noticed; smaller cells would notice a tripod's sway.
+/// Cells across and down. A turn of the camera by about one cell is noticed; smaller ones would notice it sway.
 const COLUMNS: usize = 48;
 const ROWS: usize = 32;
 /// A cell's brightness is the mean of this many pixels across and down.

@@ -1,5 +1,5 @@
-//! Quick looks for the damage that a failed copy or a bad disk does to stills and footage. Decoders pass over it without
-//! a word, and decoding everything before an export would take minutes.
+//! Quick looks for the damage that a failed copy or a bad disk does to stills and footage. Decoders pass over it
+//! without a word, and decoding everything before an export would take minutes.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
