@@ -178,7 +178,7 @@ fn interest(story: &Story, beat: &Range<usize>) -> u32 {
 #[cfg(test)]
 mod tests {
     use battle::{Battle, Command};
-    use rules::{Condition, PieceId, Settings};
+    use rules::{Condition, Design, Settings};
 
     use super::*;
     use crate::story::Recordings;
@@ -187,9 +187,13 @@ mod tests {
     fn a_long_battles_highlights_last_three_minutes_and_keep_every_kill_and_star_in_order() {
         let folder = tempfile::tempdir().unwrap();
         let mut battle = Battle::create(&folder.path().join("battle"), Settings::new("freeplay"), 0).unwrap();
+        let design = Design::new(battle.referee().catalogue().units[0].key.as_str(), &[]);
+        let piece = Box::new(battle.referee().recruit(battle.game(), "Ann", None, design).unwrap());
+        let victim = piece.id;
+        battle.log_events("".into(), vec![Event::Added { piece }]).unwrap();
         for count in 0..400 {
             let event = match count % 20 {
-                0 => Event::Became { piece: PieceId(1), condition: Condition::Dead, by: None },
+                0 => Event::Became { piece: victim, condition: Condition::Dead, by: None },
                 _ => Event::Outcome { piece: None, verdict: Verdict::Miss, word: "Miss".to_owned() },
             };
             battle.advance_to(Duration::from_secs(count * 30));
