@@ -14,7 +14,7 @@
 //! assert!(camera.locate(seen, Inches(6.0)).unwrap().distance(roof) < Inches(1e-6));
 //! ```
 
-mod assumed;
+mod assumed_sizes;
 mod camera;
 mod family;
 mod homography;
@@ -28,7 +28,7 @@ mod table;
 mod table_file;
 mod tag_role;
 
-pub use assumed::Assumed;
+pub use assumed_sizes::Assumed;
 pub use camera::Camera;
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;

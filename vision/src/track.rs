@@ -10,7 +10,7 @@
 //!    blocks that have changed. Only there, and once they are still again, are the known tags checked ([`readings`])
 //!    and new ones searched for ([`schedule`]).
 //! 3. **Place the pieces** ([`fusion`]). All cameras' readings of a tag give one pose with an error. Its height is
-//!    drawn towards the [`levels`] that pieces stand on, and the pose is held until the piece moves.
+//!    drawn towards the [levels](height_levels) that pieces stand on, and the pose is held until the piece moves.
 //! 4. **Check the sizes** ([`size_checks`]) of the table and the tags against the picture, and write the [`report`].
 
 mod acquisition;
@@ -21,12 +21,12 @@ mod camera_tracker;
 mod follower;
 mod frame_average;
 mod fusion;
-mod levels;
+mod height_levels;
+mod patch_snapshot;
 mod readings;
 mod report;
 mod schedule;
 mod size_checks;
-mod snapshot;
 mod tag_sizes;
 
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! A battle as it is retold: what stands, under today's names, with the pictures that there are of it.
 
 mod backdrops;
-mod damage;
+mod file_integrity;
 mod masker;
 mod recordings;
 

@@ -7,7 +7,7 @@ use tabletop::{Degrees, Inches, Point, Presence, Sighting, TagId};
 
 use super::follower::TagFollower;
 use super::frame_average::Stillness;
-use super::levels::settle;
+use super::height_levels::settle;
 use super::readings::{Reading, TagUpdate};
 use super::tag_sizes::SizeSample;
 use crate::fit::{CornerGaussian, Height, PoseEstimate, TagPose};

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use tabletop::{Presence, TagId};
 
 use super::frame_average::{FrameAverage, Stillness, Ticks};
-use super::snapshot::PatchSnapshot;
+use super::patch_snapshot::PatchSnapshot;
 use crate::fit::PatternFit;
 use crate::guided::{FittedTag, GuidedReader};
 use crate::quad::Quad;

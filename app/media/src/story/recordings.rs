@@ -11,7 +11,7 @@ use battle::{Battle, CameraRecord, Origin, Rig, files};
 use calibration::{Camera, PictureSize};
 use vision::{Source, SourceError, file_argument};
 
-use super::damage::{is_sound_footage, is_sound_still};
+use super::file_integrity::{is_sound_footage, is_sound_still};
 use super::{Step, Story};
 use crate::Error;
 use crate::mask::{Mask, TableSpace};

@@ -4,7 +4,7 @@
 
 mod browser;
 mod close_ups;
-mod damage;
+mod damaged_files;
 mod recording;
 mod replay;
 mod report;
