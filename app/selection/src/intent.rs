@@ -1,12 +1,14 @@
 //! What a button, a key or the pointer can ask for, and what the screen must do in turn.
 
 use battle::Command;
-use rules::{Action, Answer, AvailableOrder, Order, PieceId, Target, TerrainId, verbs};
+use rules::{Action, Answer, AvailableOrder, Ground, Order, PieceId, Target, TerrainId, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Point, TagId};
+use text::Key;
 
 use crate::mode::toggled;
 use crate::replies::{self, FollowUp};
+use crate::tools::terrain;
 use crate::{
     BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Scope, Selection, Setting, Tool, clicks, drags,
     faces, orders, settings,
@@ -59,6 +61,10 @@ pub enum Intent {
     SetBrushMode(BrushMode),
     /// Opens a terrain feature on the terrain tool's card, or closes it.
     PickTerrain(Option<TerrainId>),
+    /// Makes a terrain feature another kind of ground.
+    SetGround(TerrainId, Ground),
+    /// Says what a terrain feature is made of.
+    SetMaterial(TerrainId, Key),
     /// Opens a sheet, or closes it.
     Show(Option<PlayPanel>),
     /// Changes how the table is shown.
@@ -146,6 +152,8 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::ToggleTool(tool) => toggle_tool(play, tool),
         Intent::SetBrushMode(mode) => play.tools.brush.set_mode(mode),
         Intent::PickTerrain(picked) => play.tools.brush.picked = picked,
+        Intent::SetGround(id, ground) => terrain::change(play, id, |terrain| terrain.ground = ground),
+        Intent::SetMaterial(id, key) => terrain::change(play, id, |terrain| terrain.material = Some(key)),
         Intent::Show(panel) => play.panel = panel,
         Intent::Display(options) => play.options = options,
         Intent::Ignore(tags) => play.ignored.extend(tags),

@@ -112,7 +112,7 @@ impl PlayState {
     /// Takes in the newest snapshot, as of `now` on the screen's own clock.
     ///
     /// `reply` is given once, when the last of the commands sent so far is answered: whether all were carried out.
-    /// Until then the screen should keep to the old snapshot and apply no more intents. It should send several
+    /// Until then the screen should keep to the old snapshot and take no more input. It should send several
     /// commands as one [`Command::All`], since a refusal drops whatever was to follow any of them.
     pub fn update(
         &mut self,

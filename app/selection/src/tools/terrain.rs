@@ -35,11 +35,13 @@ pub(crate) struct Brush {
     pub(crate) bricks: f64,
     /// The feature whose card is open.
     pub(crate) picked: Option<TerrainId>,
+    /// A change that awaits its reply. The click that leaves a box can make another, which must build on it.
+    pub(crate) sent: Option<(TerrainId, Terrain)>,
 }
 
 impl Default for Brush {
     fn default() -> Self {
-        Self { mode: BrushMode::Draw(Ground::Wall), bricks: usual_bricks(Ground::Wall), picked: None }
+        Self { mode: BrushMode::Draw(Ground::Wall), bricks: usual_bricks(Ground::Wall), picked: None, sent: None }
     }
 }
 
@@ -139,8 +141,10 @@ pub(crate) fn stroke(play: &mut PlayState, from: Point, to: Point) {
 }
 
 pub(crate) fn change(play: &mut PlayState, id: TerrainId, change: impl FnOnce(&mut Terrain)) {
-    if let Some(mut terrain) = play.game().terrain().get(&id).cloned() {
+    let sent = play.tools.brush.sent.take_if(|(changed, _)| *changed == id).map(|(_, terrain)| terrain);
+    if let Some(mut terrain) = sent.or_else(|| play.game().terrain().get(&id).cloned()) {
         change(&mut terrain);
+        play.tools.brush.sent = Some((id, terrain.clone()));
         play.send(Command::SetTerrain { id, terrain: Some(terrain) });
     }
 }
@@ -154,21 +158,21 @@ fn height_line(play: &PlayState, bricks: Block, height: Inches) -> Block {
 }
 
 fn feature_card(play: &PlayState, id: TerrainId, terrain: &Terrain) -> Vec<Block> {
-    let set = |terrain| Intent::Send(Command::SetTerrain { id, terrain });
     let name = CardInput::Edit { name: "Name", text: terrain.name.clone(), is_short: false };
     let bricks =
         CardInput::Edit { name: "Bricks high", text: format!("{:.0}", terrain.height.0 / BRICK.0), is_short: true };
     let mut card = vec![
         Block::Input(Setting::TerrainName(id), name),
-        pick(&terrain.ground, grounds(), |ground| set(Some(Terrain { ground, ..terrain.clone() }))),
+        pick(&terrain.ground, grounds(), |ground| Intent::SetGround(id, ground)),
         height_line(play, Block::Input(Setting::TerrainBricks(id), bricks), terrain.height),
     ];
     if let materials @ [plainest, _, ..] = play.battle.referee().catalogue().materials.as_slice() {
         let choices = materials.iter().map(|choice| (&choice.key, &choice.label));
-        let made_of = |key: &text::Key| set(Some(Terrain { material: Some(key.clone()), ..terrain.clone() }));
+        let made_of = |key: &text::Key| Intent::SetMaterial(id, key.clone());
         card.push(pick(&terrain.material.as_ref().unwrap_or(&plainest.key), choices, made_of));
     }
-    card.push(Button::new(ButtonKind::Plain, "Remove", set(None)).key("Delete").into());
+    let remove = Intent::Send(Command::SetTerrain { id, terrain: None });
+    card.push(Button::new(ButtonKind::Plain, "Remove", remove).key("Delete").into());
     card.push(button(ButtonKind::Quiet, "Draw more", Intent::PickTerrain(None)));
     card
 }

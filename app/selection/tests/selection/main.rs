@@ -155,6 +155,26 @@ fn a_drag_moves_a_squad_or_draws_a_wall_by_the_tool_in_hand() {
 }
 
 #[test]
+fn a_name_that_is_typed_outlasts_the_chip_whose_click_leaves_its_box() {
+    let mut page = Page::firing_line();
+    page.post(Intent::ToggleTool(Tool::Terrain));
+    page.post(Intent::Drop { from: spot(5.0, 5.0), to: spot(15.0, 5.0), swapped: false });
+    let wall = *page.battle.game().terrain().keys().next().unwrap();
+    page.post(Intent::PickTerrain(Some(wall)));
+
+    let one_click = [Intent::Set(Setting::TerrainName(wall), "Hedge".to_owned()), page.button("Cover")];
+    let effects = one_click.into_iter().flat_map(|intent| page.play.apply(intent)).collect();
+    page.carry_out(effects);
+    let terrain = &page.battle.game().terrain()[&wall];
+    assert_eq!((terrain.name.as_str(), terrain.ground), ("Hedge", rules::Ground::Cover));
+
+    page.post(Intent::Undo);
+    page.post(Intent::Undo);
+    page.post(Intent::SetGround(wall, rules::Ground::Hill));
+    assert_eq!(page.battle.game().terrain()[&wall].name, "Wall 1", "what was undone stays so");
+}
+
+#[test]
 fn two_screens_keep_their_own_selections_and_both_see_a_result() {
     let mut page = Page::firing_line();
     let mut other = PlayState::new(Arc::new(page.battle.snapshot()));
