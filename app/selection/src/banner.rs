@@ -3,7 +3,7 @@
 use rules::{AvailableOrder, SideId, verbs};
 use serde::Serialize;
 
-use crate::block::{Button, ButtonKind};
+use crate::card_parts::{Button, ButtonKind};
 use crate::{Intent, Link, PlayState, words};
 
 /// The line over the table.
@@ -24,7 +24,7 @@ pub struct Banner {
 impl Banner {
     pub(crate) fn new(play: &PlayState) -> Self {
         let game = play.game();
-        let has_subtitle = play.options.television && play.latest.result(&play.battle).is_some();
+        let has_subtitle = play.options.television && play.last_action.result(&play.battle).is_some();
         let subtitle = if has_subtitle { play.summary.recent.last().map(|(_, line)| line.clone()) } else { None };
         let mut banner = Self { side: None, text: words::turn(game), buttons: Vec::new(), menu: Vec::new(), subtitle };
         if game.winners().is_some() {

@@ -12,7 +12,7 @@ mod stats;
 
 use rules::AvailableOrder;
 
-use crate::block::{Block, ButtonKind, button};
+use crate::card_parts::{Block, ButtonKind, button};
 use crate::{Intent, Mode, PlayState, tools};
 
 pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
@@ -28,7 +28,7 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
         (.., tool) => {
             let mut cards = Vec::new();
             if !play.options.television {
-                cards.extend(play.latest.result(&play.battle).map(|result| result::card(play, result)));
+                cards.extend(play.last_action.result(&play.battle).map(|result| result::card(play, result)));
             }
             match tool {
                 Some(tool) => cards.push(tools::card(play, tool)),

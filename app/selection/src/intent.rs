@@ -11,7 +11,7 @@ use crate::replies::{self, FollowUp};
 use crate::tools::terrain;
 use crate::{
     BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Scope, Selection, Setting, Tool, clicks, drags,
-    faces, orders, settings,
+    orders, settings, typed_dice,
 };
 
 /// One thing that the players ask of a screen.
@@ -145,10 +145,10 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::Draft(answer) => play.drafts.answer = Some(answer),
         Intent::Confirm => orders::confirm(play),
         Intent::Roll => orders::give_dice(play, Command::RollForMe),
-        Intent::AddFace(face) => faces::add(play, face),
-        Intent::EnterFaces => faces::enter(play),
-        Intent::Tick(piece) => play.latest.ticked = toggled(&play.latest.ticked, piece),
-        Intent::Dismiss => play.latest.dismiss(),
+        Intent::AddFace(face) => typed_dice::add(play, face),
+        Intent::EnterFaces => typed_dice::enter(play),
+        Intent::Tick(piece) => play.last_action.ticked = toggled(&play.last_action.ticked, piece),
+        Intent::Dismiss => play.last_action.dismiss(),
         Intent::ToggleTool(tool) => toggle_tool(play, tool),
         Intent::SetBrushMode(mode) => play.tools.brush.set_mode(mode),
         Intent::PickTerrain(picked) => play.tools.brush.picked = picked,
@@ -192,7 +192,7 @@ fn rest(play: &mut PlayState) {
                     .push(Effect::Tell("the dice stand: finish the card, or take it back with Undo".to_owned()));
             }
             Some(_) => play.send(Command::Cancel),
-            None if play.is_idle() && play.tool.is_none() && play.latest.result(&play.battle).is_none() => {
+            None if play.is_idle() && play.tool.is_none() && play.last_action.result(&play.battle).is_none() => {
                 play.options.television = false;
             }
             None => {}

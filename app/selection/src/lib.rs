@@ -5,34 +5,34 @@
 //! are the screen's to carry out: above all, commands for the battle's owner.
 
 mod banner;
-pub mod block;
+mod cache;
+pub mod card_parts;
 mod cards;
 mod clicks;
 mod drags;
-mod faces;
 pub mod formation;
-mod info;
 mod intent;
-mod latest;
-mod memo;
+mod last_action;
 mod mode;
 mod moving;
 mod orders;
 pub mod overlay;
 mod replies;
+mod selection_info;
 mod settings;
 mod state;
 mod summary;
 mod targets;
 mod tools;
+mod typed_dice;
 mod view;
 pub mod words;
 
 pub use banner::Banner;
+pub use cache::Cache;
 pub use clicks::Pointer;
 pub use drags::Drag;
 pub use intent::{Effect, Intent, Link};
-pub use memo::Memo;
 pub use mode::{Aiming, Mode, Proposal, Selection};
 pub use settings::{Scope, Setting, set_value};
 pub use state::{CameraStatus, DisplayOptions, PlayPanel, PlayState};

@@ -10,7 +10,7 @@ use tabletop::{Inches, Point, Reach};
 use crate::drags::draw_step;
 use crate::targets::shown_odds;
 use crate::{
-    Aiming, Memo, Mode, PlayPanel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders,
+    Aiming, Cache, Mode, PlayPanel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders,
     words,
 };
 
@@ -24,7 +24,7 @@ const POINTED_SPOT: Inches = Inches(0.4);
 const CAPTION_PALENESS: f32 = 0.55;
 
 /// The card of the order that follows the pointer or the token, by the battle's revision.
-pub type CardMemo = Memo<(u64, Order), Card>;
+pub type CardCache = Cache<(u64, Order), Card>;
 
 /// Everything that stays as it is until [`PlayState::version`] changes.
 pub fn settled(play: &PlayState) -> Overlay {
@@ -187,12 +187,12 @@ fn draw_card(overlay: &mut Overlay, play: &PlayState, order: &Order, card: &Card
 /// The last transaction, as far as it has played out, and how soon it will look different, if ever.
 pub fn animation(play: &PlayState) -> (Overlay, Option<Duration>) {
     let mut overlay = Overlay::new();
-    let wait = play.latest.draw(&mut overlay, &play.battle);
+    let wait = play.last_action.draw(&mut overlay, &play.battle);
     (overlay, wait)
 }
 
 /// Adds whatever follows the pointer or the blast token.
-pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer, preview: &mut CardMemo) {
+pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer, preview: &mut CardCache) {
     if let Some(piece) = pointer.piece.and_then(|piece| play.game().piece(piece)) {
         draw_pointed_at(overlay, play, piece);
     }
@@ -221,7 +221,7 @@ pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer
     }
 }
 
-fn draw_preview<'a>(overlay: &mut Overlay, play: &PlayState, order: &Order, preview: &'a mut CardMemo) -> &'a Card {
+fn draw_preview<'a>(overlay: &mut Overlay, play: &PlayState, order: &Order, preview: &'a mut CardCache) -> &'a Card {
     let card = preview.get((play.battle.revision(), order.clone()), || play.battle.referee().card(play.game(), order));
     draw_card(overlay, play, order, card, true);
     card
@@ -246,7 +246,13 @@ fn draw_pointed_at(overlay: &mut Overlay, play: &PlayState, piece: &Piece) {
     }
 }
 
-fn draw_aim(overlay: &mut Overlay, play: &PlayState, selection: &Selection, pointer: &Pointer, preview: &mut CardMemo) {
+fn draw_aim(
+    overlay: &mut Overlay,
+    play: &PlayState,
+    selection: &Selection,
+    pointer: &Pointer,
+    preview: &mut CardCache,
+) {
     if let (Some(Aiming::Move), Some(spot)) = (&selection.aiming, pointer.spot) {
         let places = moving::carried(play.game(), &selection.pieces, spot);
         if let Some(lead) = selection.lead() {

@@ -71,7 +71,7 @@ fn carry_out(play: &mut PlayState, follow_up: FollowUp) {
             // The drafts stay, since the action may still want dice.
             play.mode = Mode::Rest;
             play.panel = None;
-            play.latest.dismiss();
+            play.last_action.dismiss();
         }
         FollowUp::Enter(mode) => play.enter(mode),
         FollowUp::Caption(before) => {

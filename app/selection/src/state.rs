@@ -8,9 +8,9 @@ use rules::{Answer, Game, Need, Phrase, Question};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
 
-use crate::info::SelectionInfo;
-use crate::latest::Latest;
+use crate::last_action::LastAction;
 use crate::replies::FollowUp;
+use crate::selection_info::SelectionInfo;
 use crate::tools::ToolState;
 use crate::{BattleSummary, Effect, Intent, Mode, Scope, Tool, intent, moving};
 
@@ -71,7 +71,7 @@ pub struct PlayState {
     pub(crate) options: DisplayOptions,
     pub(crate) tools: ToolState,
     pub(crate) drafts: Drafts,
-    pub(crate) latest: Latest,
+    pub(crate) last_action: LastAction,
     /// The unbound tags that are not asked about.
     pub(crate) ignored: Vec<TagId>,
     pub(crate) follow_ups: Vec<FollowUp>,
@@ -88,7 +88,7 @@ impl PlayState {
     pub fn new(battle: Arc<Battle>) -> Self {
         let summary = BattleSummary::new(&battle);
         let mut play = Self {
-            latest: Latest::after(&summary),
+            last_action: LastAction::after(&summary),
             battle,
             camera: CameraStatus::default(),
             mode: Mode::Rest,
@@ -131,7 +131,7 @@ impl PlayState {
         if let Some(is_done) = reply {
             self.follow_up(is_done);
         }
-        if let Some(line) = self.latest.follow(&self.battle, &self.summary, now) {
+        if let Some(line) = self.last_action.follow(&self.battle, &self.summary, now) {
             self.effects.extend(moving::objections_passed(self.battle.game(), line).map(Effect::Warn));
         }
         if has_changed {
@@ -240,7 +240,7 @@ impl PlayState {
         if mode != Mode::Rest {
             self.panel = None;
         }
-        self.latest.dismiss();
+        self.last_action.dismiss();
         self.mode = mode;
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use terrain::BrushMode;
 
-use crate::block::{Block, header};
+use crate::card_parts::{Block, header};
 use crate::{Intent, Mode, PlayState, Pointer};
 
 /// Something to work on the table with, in place of the pieces' own orders.

@@ -3,7 +3,7 @@
 use rules::{Kind, PieceId, SideId};
 use serde::Serialize;
 
-use crate::block::Block;
+use crate::card_parts::Block;
 use crate::{Banner, PlayState, TargetInfo, cards, words};
 
 /// One screen's view of the battle. What is drawn on the table itself is in [`overlay`](crate::overlay).

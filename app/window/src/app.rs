@@ -6,15 +6,15 @@ use egui::{Context, Ui, ViewportBuilder};
 use live::Keep;
 
 use crate::awake::Awake;
-use crate::destination::Destination;
 use crate::input_queue::InputQueue;
 use crate::questions::OpeningQuestion;
+use crate::route::Route;
 use crate::screens::armies::{Armies, Tab};
 use crate::screens::home::HomeScreen;
-use crate::screens::lay_out::LayOut;
 use crate::screens::pack_up::PackUp;
 use crate::screens::play::Play;
 use crate::screens::replay::ReplayScreen;
+use crate::screens::restore_table::RestoreTable;
 use crate::screens::setup::Setup;
 use crate::screens::terms::Terms;
 use crate::shell::{OpenBattle, Shell};
@@ -64,34 +64,28 @@ enum Screen {
     /// Its state outlasts visits to the other screens, so [`App`] holds it.
     Play,
     PackUp(Box<PackUp>),
-    LayOut(Box<LayOut>),
+    RestoreTable(Box<RestoreTable>),
     Replay(Box<ReplayScreen>),
 }
 
 impl Screen {
-    fn at(destination: Destination, shell: &mut Shell) -> Self {
-        match (destination, &shell.open_battle()) {
-            (Destination::NewBattle, _) => Self::Terms(Terms::of_new_battle(shell).into()),
-            (Destination::Home, _) | (_, None) => Self::Home(HomeScreen::new(shell).into()),
-            (Destination::Terms, Some(open)) => Self::Terms(Terms::of(&open.battle).into()),
-            (Destination::Camera, Some(open)) => Self::Setup(Setup::new(shell, open).into()),
-            (Destination::Armies, Some(open)) => {
-                Self::Armies(Armies::new(shell, &open.battle, Tab::Armies, None).into())
-            }
-            (Destination::Tags(tag), Some(open)) => {
-                Self::Armies(Armies::new(shell, &open.battle, Tab::Table, tag).into())
-            }
-            (Destination::Play, Some(_)) => Self::Play,
-            (Destination::PackUp, Some(_)) => Self::PackUp(Box::default()),
-            (Destination::Replay, Some(open)) => Self::Replay(ReplayScreen::new(shell, open).into()),
-            (Destination::Resume, Some(OpenBattle { battle, .. })) => {
-                match (battle.game().pieces().next(), battle.rig()) {
-                    _ if battle.is_packed() => Self::LayOut(LayOut::new(shell, battle).into()),
-                    (None, None) => Self::at(Destination::Camera, shell),
-                    (None, Some(_)) => Self::at(Destination::Armies, shell),
-                    (Some(_), _) => Self::Play,
-                }
-            }
+    fn at(route: Route, shell: &mut Shell) -> Self {
+        match (route, &shell.open_battle()) {
+            (Route::NewBattle, _) => Self::Terms(Terms::of_new_battle(shell).into()),
+            (Route::Home, _) | (_, None) => Self::Home(HomeScreen::new(shell).into()),
+            (Route::Terms, Some(open)) => Self::Terms(Terms::of(&open.battle).into()),
+            (Route::Camera, Some(open)) => Self::Setup(Setup::new(shell, open).into()),
+            (Route::Armies, Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Armies, None).into()),
+            (Route::Tags(tag), Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Table, tag).into()),
+            (Route::Play, Some(_)) => Self::Play,
+            (Route::PackUp, Some(_)) => Self::PackUp(Box::default()),
+            (Route::Replay, Some(open)) => Self::Replay(ReplayScreen::new(shell, open).into()),
+            (Route::Resume, Some(OpenBattle { battle, .. })) => match (battle.game().pieces().next(), battle.rig()) {
+                _ if battle.is_packed() => Self::RestoreTable(RestoreTable::new(shell, battle).into()),
+                (None, None) => Self::at(Route::Camera, shell),
+                (None, Some(_)) => Self::at(Route::Armies, shell),
+                (Some(_), _) => Self::Play,
+            },
         }
     }
 
@@ -99,14 +93,14 @@ impl Screen {
         match (self, &shell.open_battle()) {
             (Self::Home(screen), _) => screen.show(ui, shell),
             (Self::Terms(screen), _) => screen.show(ui, shell),
-            (_, None) => shell.go_to(Destination::Home),
+            (_, None) => shell.go_to(Route::Home),
             (Self::Setup(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Armies(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Play, Some(open)) => {
                 play.get_or_insert_with(|| Play::new(open.battle.clone())).show(ui, shell, open)
             }
             (Self::PackUp(screen), Some(open)) => screen.show(ui, shell, open),
-            (Self::LayOut(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::RestoreTable(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Replay(screen), Some(open)) => screen.show(ui, shell, open),
         }
     }
@@ -135,12 +129,7 @@ impl App {
         if start.record {
             shell.set_recording(true);
         }
-        Self {
-            screen: Screen::at(Destination::Resume, &mut shell),
-            play: None,
-            shell,
-            zoom: theme::WindowZoom::default(),
-        }
+        Self { screen: Screen::at(Route::Resume, &mut shell), play: None, shell, zoom: theme::WindowZoom::default() }
     }
 
     /// Shows one frame.
@@ -154,8 +143,8 @@ impl App {
         self.screen.show(ui, &mut self.shell, &mut self.play);
         self.shell.end_frame();
         self.shell.notices.show(ui.ctx());
-        if let Some(destination) = self.shell.take_destination() {
-            self.screen = Screen::at(destination, &mut self.shell);
+        if let Some(route) = self.shell.take_route() {
+            self.screen = Screen::at(route, &mut self.shell);
             ui.ctx().request_repaint();
         }
         if self.shell.open_battle().is_none() {

@@ -6,7 +6,6 @@
 
 mod app;
 mod awake;
-mod destination;
 mod forms;
 mod input_queue;
 mod job;
@@ -14,6 +13,7 @@ mod notices;
 mod packed_files;
 mod portraits;
 mod questions;
+mod route;
 mod screens;
 mod shell;
 mod table;

@@ -7,7 +7,7 @@ use egui::{Event, Id, Modal, Ui};
 use live::ForeignSource;
 use vision::SourceSpec;
 
-use crate::destination::Destination;
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::{theme, widgets};
 
@@ -74,7 +74,7 @@ fn ask_source(ui: &mut Ui, shell: &mut Shell, index: usize, source: &ForeignSour
             return true;
         }
         if widgets::secondary(ui, "Set up a camera").clicked() {
-            shell.go_to(Destination::Camera);
+            shell.go_to(Route::Camera);
             return true;
         }
         if let Some(spec) = &source.spec

@@ -1,10 +1,10 @@
-//! The screens. Each holds its own state, imports no other, and leaves by naming a destination.
+//! The screens. Each holds its own state, imports no other, and leaves by naming a route.
 
 pub(crate) mod armies;
 pub(crate) mod home;
-pub(crate) mod lay_out;
 pub(crate) mod pack_up;
 pub(crate) mod play;
 pub(crate) mod replay;
+pub(crate) mod restore_table;
 pub(crate) mod setup;
 pub(crate) mod terms;

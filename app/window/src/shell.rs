@@ -9,10 +9,10 @@ use battle::{Battle, Command, Home, LOG_FILE};
 use egui::Context;
 use live::{Reply, Session};
 
-use crate::destination::Destination;
 use crate::notices::Notices;
 use crate::portraits::Portraits;
 use crate::questions::OpeningQuestion;
+use crate::route::Route;
 
 /// A running battle, and this frame's snapshot of it.
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub(crate) struct Shell {
     outbox: Vec<Command>,
     awaited: Option<Reply>,
     reply: Option<bool>,
-    destination: Option<Destination>,
+    route: Option<Route>,
 }
 
 impl Shell {
@@ -52,7 +52,7 @@ impl Shell {
             outbox: Vec::new(),
             awaited: None,
             reply: None,
-            destination: None,
+            route: None,
         }
     }
 
@@ -99,7 +99,7 @@ impl Shell {
             self.awaited = None;
         }
         if self.reply == Some(false) {
-            self.destination = None;
+            self.route = None;
         }
         if let (Some(open), None) = (&mut self.open, &self.awaited) {
             open.battle = open.session.snapshot();
@@ -147,12 +147,12 @@ impl Shell {
     }
 
     /// Shows another screen once the commands sent so far are carried out. If one is refused, this screen stays.
-    pub(crate) fn go_to(&mut self, destination: Destination) {
-        self.destination = Some(destination);
+    pub(crate) fn go_to(&mut self, route: Route) {
+        self.route = Some(route);
     }
 
-    pub(crate) fn take_destination(&mut self) -> Option<Destination> {
-        if self.is_waiting() { None } else { self.destination.take() }
+    pub(crate) fn take_route(&mut self) -> Option<Route> {
+        if self.is_waiting() { None } else { self.route.take() }
     }
 
     /// A function that any thread can call to have the window drawn again.

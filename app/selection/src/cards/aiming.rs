@@ -2,7 +2,7 @@
 
 use rules::{Aim, PieceId};
 
-use crate::block::{Block, ButtonKind, button, header, prompt, row};
+use crate::card_parts::{Block, ButtonKind, button, header, prompt, row};
 use crate::{Intent, Mode, PlayState, Proposal, Selection, words};
 
 /// So many passengers are listed as targets, since they have no ring of their own to click.

@@ -4,7 +4,7 @@ use battle::Whereabouts;
 use rules::{Casualty, Event, SideId};
 use tabletop::TagId;
 
-use crate::block::{Block, ButtonKind, Ink, Layout, TextSize, button, icon, line, note, row, text};
+use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, icon, line, note, row, text};
 use crate::{Intent, Link, Mode, PlayPanel, PlayState, words};
 
 pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {

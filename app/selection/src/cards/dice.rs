@@ -2,8 +2,8 @@
 
 use rules::{Event, Game, Roll};
 
-use crate::block::{Block, Button, ButtonKind, CardInput, Ink, TextSize, button, note, row, text};
-use crate::{Intent, Mode, PlayState, Proposal, Setting, faces};
+use crate::card_parts::{Block, Button, ButtonKind, CardInput, Ink, TextSize, button, note, row, text};
+use crate::{Intent, Mode, PlayState, Proposal, Setting, typed_dice};
 
 /// A die with more sides than this is typed, and has no row of faces to click.
 const MOST_FACES_SHOWN: u16 = 12;
@@ -17,7 +17,7 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
     if instruction.len() > ONE_LINE {
         instruction = Roll::instruction_clauses(rolls).join(",\n");
     }
-    let sides = faces::sides(rolls);
+    let sides = typed_dice::sides(rolls);
     let hint = if sides.len() == 1 { "The face, then Enter" } else { "The faces in one run, then Enter" };
     let input = Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() });
     let mut blocks = vec![text(TextSize::Large, Ink::Accent, instruction), input];
@@ -44,7 +44,7 @@ pub(super) fn mark_button(proposal: Proposal) -> Block {
 
 /// The dice that have been typed, and the faces of the next one to click.
 fn typed_so_far(typed: &str, sides: &[i32]) -> Vec<Block> {
-    let faces = match faces::read(typed, sides) {
+    let faces = match typed_dice::read(typed, sides) {
         Ok(faces) => faces,
         Err(why) => return vec![text(TextSize::Small, Ink::Warning, why)],
     };

@@ -4,7 +4,7 @@ use battle::{Command, Pending};
 use rules::{Answer, Choice, Condition, Event, Form, Need, PieceId, Question, Roll};
 
 use super::dice;
-use crate::block::{
+use crate::card_parts::{
     Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, row, text,
 };
 use crate::mode::toggled;

@@ -7,7 +7,7 @@ use rules::{Aim, AvailableOrder, Event, Kind, Order, Piece, PieceId, Placement, 
 use tabletop::{Degrees, Inches};
 
 use super::{offer_button, stats};
-use crate::block::{
+use crate::card_parts::{
     Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, pick, prompt, row,
     shortcut, text,
 };

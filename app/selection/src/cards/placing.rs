@@ -2,7 +2,7 @@
 
 use rules::PieceId;
 
-use crate::block::{Block, ButtonKind, button, header, line, note, row};
+use crate::card_parts::{Block, ButtonKind, button, header, line, note, row};
 use crate::{Intent, Mode, PlayState, words};
 
 pub(super) fn card(play: &PlayState, groups: &[Vec<PieceId>]) -> Option<Vec<Block>> {

@@ -5,7 +5,7 @@ use rules::{Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, Order
 use tabletop::Reach;
 
 use super::{dice, stats};
-use crate::block::{
+use crate::card_parts::{
     self, Block, Button, ButtonKind, Ink, Layout, TextSize, button, header, line, note, row, shortcut, text,
 };
 use crate::mode::{distinct, toggled};
@@ -104,7 +104,7 @@ fn order_options(cards: &[Card]) -> Vec<Block> {
         }
     }
     let next_sight = fields.iter().find(|field| field.key == options::SIGHT).and_then(next_choice);
-    let mut blocks = block::fields(fields, Setting::Option);
+    let mut blocks = card_parts::fields(fields, Setting::Option);
     blocks.extend(next_sight.map(|next| shortcut("V", Intent::Set(Setting::Option(options::SIGHT.into()), next))));
     blocks
 }

@@ -4,14 +4,14 @@ use battle::Transaction;
 use rules::{Condition, Event, Game, Kind, PieceId, Verdict};
 
 use super::dice;
-use crate::block::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text};
+use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text};
 use crate::{Intent, PlayState, words};
 
 pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
     let (game, events) = (play.game(), result.events.as_slice());
     let mut body = Vec::new();
     for (piece, chore) in chores(game, events) {
-        body.push(button(ButtonKind::Check(play.latest.ticked.contains(&piece)), chore, Intent::Tick(piece)));
+        body.push(button(ButtonKind::Check(play.last_action.ticked.contains(&piece)), chore, Intent::Tick(piece)));
     }
     body.extend(account(game, events).into_iter().map(|line| text(TextSize::Body, Ink::Plain, line)));
     let rolls: Vec<Block> = events.iter().filter_map(|event| dice::rolled(game, event)).collect();

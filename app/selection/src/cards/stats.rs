@@ -3,7 +3,7 @@
 use rules::{Field, Listing, Order, Piece, Values};
 use text::Key;
 
-use crate::block::{Block, CardInput, Ink, TextSize, note, pick, text};
+use crate::card_parts::{Block, CardInput, Ink, TextSize, note, pick, text};
 use crate::{Intent, PlayState, Scope, Setting, settings, words};
 
 /// With the `order` that the piece is about to give, its stats can be changed for that alone.
@@ -25,8 +25,8 @@ pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Bl
             blocks.extend(inputs(piece, Some(index), fields, &item.stats));
         }
     }
-    blocks.push(note("A blank is the book's figure. Past results stay as they were."));
-    Block::Fold("Change figures", blocks)
+    blocks.push(note("A blank is the book's value. Past results stay as they were."));
+    Block::Fold("Change stats", blocks)
 }
 
 fn listed<'a>(listings: &'a [Listing], key: &Key) -> &'a [Field] {

@@ -2,7 +2,7 @@
 
 use rules::{AvailableOrder, options, verbs};
 
-use crate::block::{Block, ButtonKind, CardInput, Ink, TextSize, button, line, note, prompt, row, text};
+use crate::card_parts::{Block, ButtonKind, CardInput, Ink, TextSize, button, line, note, prompt, row, text};
 use crate::cards::offer_button;
 use crate::{Intent, PlayState, Setting, orders};
 

@@ -3,7 +3,7 @@
 use rules::{Aim, AvailableOrder, Order, Values, options, verbs};
 use tabletop::Point;
 
-use crate::block::{self, Block, ButtonKind, button, note};
+use crate::card_parts::{self, Block, ButtonKind, button, note};
 use crate::{Aiming, Intent, Mode, PlayState, Proposal, Selection, Setting};
 
 /// The damage that the tool starts with: enough for three rings.
@@ -39,7 +39,7 @@ impl BlastTool {
                 field.value.clone_from(typed);
             }
         }
-        let mut card = block::fields(fields, Setting::Blast);
+        let mut card = card_parts::fields(fields, Setting::Blast);
         card.push(note("The rings follow the pointer, or the printed blast token. Click to set it off there."));
         if let Some(token) = play.summary.token {
             card.push(button(ButtonKind::Finish, "At the blast token", Intent::Enter(self.proposal(token, true))));

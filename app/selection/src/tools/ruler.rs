@@ -4,7 +4,7 @@ use battle::overlay::{Colour, Overlay};
 use rules::Game;
 use tabletop::{Inches, Measured, Point};
 
-use crate::block::{Block, Ink, TextSize, note, text};
+use crate::card_parts::{Block, Ink, TextSize, note, text};
 use crate::{PlayState, Pointer, words};
 
 /// Ends that differ in height by more than this are measured along the ground too.

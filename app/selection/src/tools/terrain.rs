@@ -6,7 +6,7 @@ use rules::{Ground, Order, Shape, Terrain, TerrainId, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, Outline, Point};
 
-use crate::block::{Block, Button, ButtonKind, CardInput, button, line, note, pick, prompt};
+use crate::card_parts::{Block, Button, ButtonKind, CardInput, button, line, note, pick, prompt};
 use crate::{Intent, PlayState, Pointer, Setting, orders, words};
 
 /// The height of one brick: 9.6 mm.

@@ -16,8 +16,8 @@ use tabletop::TagId;
 use self::builder::Builder;
 use self::library::{ArmyAction, Library};
 use self::roll_call::RollCall;
-use crate::destination::Destination;
 use crate::forms::{HeaderBar, HeaderButton};
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::widgets;
 
@@ -81,8 +81,8 @@ impl Armies {
         }
         match pressed {
             Some(HeaderButton::Next) if self.tab == Tab::Armies && !started => self.tab = Tab::Table,
-            Some(HeaderButton::Back) if empty => shell.go_to(Destination::Camera),
-            Some(_) => shell.go_to(Destination::Play),
+            Some(HeaderButton::Back) if empty => shell.go_to(Route::Camera),
+            Some(_) => shell.go_to(Route::Play),
             None => {}
         }
     }

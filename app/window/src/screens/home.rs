@@ -11,9 +11,9 @@ use egui::{Sides, Ui};
 use poster::Poster;
 use saved::Saved;
 
-use crate::destination::Destination;
 use crate::forms::{self, FileField, Wanted};
 use crate::job::Job;
+use crate::route::Route;
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -56,7 +56,7 @@ impl HomeScreen {
                 if let Some(path) = self.elsewhere.show(ui, "Battle folder", Wanted::Folder, Some("Open")) {
                     let is_log = path.file_name().is_some_and(|name| name == LOG_FILE);
                     let folder = if is_log { path.parent() } else { None };
-                    self.open(shell, folder.unwrap_or(&path), Destination::Resume);
+                    self.open(shell, folder.unwrap_or(&path), Route::Resume);
                 }
             });
         });
@@ -91,12 +91,12 @@ impl HomeScreen {
                 let sample = live::sample(&shell.home.new_battle_folder("sample battle"));
                 if let Some(battle) = shell.notices.check(sample) {
                     shell.open(battle);
-                    shell.go_to(Destination::Play);
+                    shell.go_to(Route::Play);
                 }
             }
             let about = "Pick the rules, point a camera at the table, and field your armies. A photo will do too.";
             if beginning(right, !first_start, ["Fight on your own table", about, "New battle"]).clicked() {
-                shell.go_to(Destination::NewBattle);
+                shell.go_to(Route::NewBattle);
             }
         });
     }
@@ -105,39 +105,39 @@ impl HomeScreen {
         if self.known > 0 {
             widgets::section(ui, "Your battles");
         }
-        let mut chosen: Option<(Saved, Destination)> = None;
+        let mut chosen: Option<(Saved, Route)> = None;
         for saved in &self.saved {
             let buttons = |ui: &mut Ui| {
-                let mut button = |action: &str, destination: Destination| {
+                let mut button = |action: &str, route: Route| {
                     if ui.button(action).accessible_name(format!("{action} {}", saved.title)).clicked() {
-                        chosen = Some((saved.clone(), destination));
+                        chosen = Some((saved.clone(), route));
                     }
                 };
                 if saved.is_damaged {
-                    button("Salvage", Destination::Resume);
+                    button("Salvage", Route::Resume);
                 } else {
-                    button("Continue", Destination::Resume);
-                    button("Replay", Destination::Replay);
+                    button("Continue", Route::Resume);
+                    button("Replay", Route::Replay);
                 }
             };
             forms::card(ui, false, |ui| Sides::new().height(44.0).shrink_left().show(ui, |ui| saved.show(ui), buttons));
         }
-        if let Some((saved, destination)) = chosen {
+        if let Some((saved, route)) = chosen {
             if saved.is_damaged
                 && let Some(kept) = shell.notices.check(Battle::salvage(&saved.folder))
             {
                 shell.notices.info(format!("The damaged log is kept as {}", kept.display()));
             }
-            self.open(shell, &saved.folder, destination);
+            self.open(shell, &saved.folder, route);
         }
         if !self.reading.is_running() && self.saved.len() < self.known && ui.button("Show older battles").clicked() {
             self.read(ui, shell, self.saved.len() + PAGE);
         }
     }
 
-    fn open(&mut self, shell: &mut Shell, folder: &Path, destination: Destination) {
+    fn open(&mut self, shell: &mut Shell, folder: &Path, route: Route) {
         if shell.open_folder(folder) {
-            shell.go_to(destination);
+            shell.go_to(route);
         } else {
             self.known = shell.home.battles().len();
             self.saved.clear();

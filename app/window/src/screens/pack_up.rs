@@ -10,10 +10,10 @@ use egui::Ui;
 use media::MaskedFrame;
 use rules::{Condition, Piece};
 
-use crate::destination::Destination;
 use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::job::{Job, JobResult};
 use crate::packed_files::{MAP, PHOTO, ROSTER, packed_folder};
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::BattleView;
 use crate::{theme, widgets};
@@ -47,8 +47,8 @@ impl PackUp {
         let why_disabled = self.saving.is_running().then_some("Wait for the map to be saved");
         let next = if self.is_packed { "Close the battle" } else { "" };
         match (HeaderBar { back: "Battle", title: "Pack up", next, why_disabled }).show(ui, |_| {}) {
-            Some(HeaderButton::Back) => shell.go_to(Destination::Resume),
-            Some(HeaderButton::Next) => shell.go_to(Destination::Home),
+            Some(HeaderButton::Back) => shell.go_to(Route::Resume),
+            Some(HeaderButton::Next) => shell.go_to(Route::Home),
             None => {}
         }
         forms::side_panel(ui, "pack", |ui| self.panel(ui, shell, battle));

@@ -20,7 +20,7 @@ use egui::{CentralPanel, Ui, Vec2, ViewportCommand};
 use live::{Health, Keep, Session};
 use selection::{DisplayOptions, Effect, Intent, Link, PlayState};
 
-use crate::destination::Destination;
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::theme;
 use context::{Ask, CameraState, PlayContext};
@@ -116,7 +116,7 @@ impl Play {
         let intent = match ask {
             Ask::Intent(intent) => *intent,
             Ask::Control(control) => self.operate(control, shell, session),
-            Ask::Leave(destination) => return self.leave(destination, shell),
+            Ask::Leave(route) => return self.leave(route, shell),
             Ask::OfferWholePicture => return self.whole_picture.open(),
             Ask::KeepTableOnly => return session.set_keep(Keep::Table),
         };
@@ -145,17 +145,17 @@ impl Play {
             Effect::Tell(text) => shell.notices.info(text),
             Effect::Warn(text) => shell.notices.warn(text),
             Effect::Retract(start) => shell.notices.retract(start),
-            Effect::Open(Link::Armies) => self.leave(Destination::Armies, shell),
-            Effect::Open(Link::Tags(tag)) => self.leave(Destination::Tags(tag), shell),
-            Effect::Open(Link::LayOut) => self.leave(Destination::Resume, shell),
-            Effect::Open(Link::Replay) => self.leave(Destination::Replay, shell),
+            Effect::Open(Link::Armies) => self.leave(Route::Armies, shell),
+            Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell),
+            Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell),
+            Effect::Open(Link::Replay) => self.leave(Route::Replay, shell),
             Effect::CloseIn(point) => self.table.close_in(point),
             Effect::KeepStill => session.keep_still(),
         }
     }
 
-    fn leave(&mut self, destination: Destination, shell: &mut Shell) {
+    fn leave(&mut self, route: Route, shell: &mut Shell) {
         self.state.apply(Intent::Display(DisplayOptions { television: false, ..self.state.options() }));
-        shell.go_to(destination);
+        shell.go_to(route);
     }
 }

@@ -14,9 +14,9 @@ use media::{Replay, ReplayEntry};
 
 use self::export::Export;
 use self::playhead::{Playhead, clock};
-use crate::destination::Destination;
 use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::job::Job;
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, Painting, TableView};
 use crate::{theme, widgets};
@@ -86,7 +86,7 @@ impl ReplayScreen {
             shell.notices.warn("An export is under way. Wait for it, or cancel it");
         } else if pressed == Some(HeaderButton::Back) || !is_open {
             session.set_watching(true);
-            shell.go_to(Destination::Resume);
+            shell.go_to(Route::Resume);
         }
     }
 

@@ -19,8 +19,8 @@ use selection::words;
 use tabletop::TableSize;
 
 use self::draft::{AnchorLayout, DraftCamera, SetupDraft};
-use crate::destination::Destination;
 use crate::forms::{self, HeaderBar, HeaderButton};
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, Shown, TableView};
 use crate::widgets;
@@ -127,7 +127,7 @@ impl Setup {
         match (pressed, self.next()) {
             (Some(HeaderButton::Next), Some((step, _))) => self.step = step,
             (Some(HeaderButton::Next), None) => self.finish(shell, battle),
-            (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Destination::Home),
+            (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Route::Home),
             (Some(HeaderButton::Back), _) => leave(shell, session),
             (None, _) => {}
         }
@@ -241,7 +241,7 @@ fn as_logged(mut rig: Rig, shell: &mut Shell, battle: &Battle) -> Option<Rig> {
 
 fn leave(shell: &mut Shell, session: &Session) {
     session.set_watching(true);
-    shell.go_to(Destination::Resume);
+    shell.go_to(Route::Resume);
 }
 
 impl Preview {

@@ -6,8 +6,8 @@ use rules::{Army, RULESETS, Referee, Refusal, Settings, Side, SideId};
 use selection::words;
 use text::Document;
 
-use crate::destination::Destination;
 use crate::forms::{self, FileField, HeaderBar, HeaderButton, Wanted};
+use crate::route::Route;
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -81,7 +81,7 @@ impl Terms {
             });
         });
         match (pressed, self.joined) {
-            (Some(HeaderButton::Back), None) => shell.go_to(Destination::Home),
+            (Some(HeaderButton::Back), None) => shell.go_to(Route::Home),
             (Some(HeaderButton::Back), Some(_)) => shell.go_to(back(shell, &[])),
             (Some(HeaderButton::Next), None) => self.begin(shell),
             (Some(HeaderButton::Next), Some(_)) => self.amend(shell),
@@ -223,7 +223,7 @@ impl Terms {
         }));
         shell.open(battle);
         shell.send(self.agreement());
-        shell.go_to(Destination::Camera);
+        shell.go_to(Route::Camera);
     }
 
     fn amend(&self, shell: &mut Shell) {
@@ -233,15 +233,11 @@ impl Terms {
 }
 
 /// To the armies while a side has none, `joining` or not, and otherwise to the battle.
-fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Destination {
-    let Some(open) = shell.open_battle() else { return Destination::Home };
+fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Route {
+    let Some(open) = shell.open_battle() else { return Route::Home };
     let game = open.battle.game();
     let mut sides = game.sides().map(|(id, _)| id).chain(joining.iter().map(|(id, _)| *id));
-    if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) {
-        Destination::Armies
-    } else {
-        Destination::Resume
-    }
+    if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) { Route::Armies } else { Route::Resume }
 }
 
 /// Enough points for any of a ruleset's ready-made armies.

@@ -6,8 +6,8 @@ use rules::{Army, Game, Piece, Points, Referee, SideId};
 use selection::words;
 use text::Problem;
 
-use crate::destination::Destination;
 use crate::forms::{self, FileField, Wanted};
+use crate::route::Route;
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -66,7 +66,7 @@ impl Library {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 game.sides().for_each(|(id, _)| self.side_card(ui, shell, game, id));
                 if ui.button("Change sides or rules").clicked() {
-                    shell.go_to(Destination::Terms);
+                    shell.go_to(Route::Terms);
                 }
             });
         });

@@ -3,12 +3,12 @@
 use battle::Whereabouts;
 use egui::{Align, Align2, Area, Button, Color32, Context, Id, Label, Layout, Rect, RichText, Sense, Ui, vec2};
 use live::Keep;
-use selection::block::ButtonKind;
+use selection::card_parts::ButtonKind;
 use selection::{Banner, Intent, PlayPanel, Tool};
 
 use super::context::{Ask, PlayContext};
 use super::controls::Control;
-use crate::destination::Destination;
+use crate::route::Route;
 use crate::{input_queue, theme, widgets};
 
 /// The height of the top bar's buttons.
@@ -43,12 +43,12 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
 }
 
 fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    const DESTINATIONS: [(Destination, &str); 5] = [
-        (Destination::Armies, "Armies and tags"),
-        (Destination::Camera, "Camera and table"),
-        (Destination::Replay, "Replay and export"),
-        (Destination::PackUp, "Pack up"),
-        (Destination::Home, "Home"),
+    const ROUTES: [(Route, &str); 5] = [
+        (Route::Armies, "Armies and tags"),
+        (Route::Camera, "Camera and table"),
+        (Route::Replay, "Replay and export"),
+        (Route::PackUp, "Pack up"),
+        (Route::Home, "Home"),
     ];
     const VIEW: [Control; 8] = [
         Control::Map,
@@ -70,8 +70,8 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
             Control::Panel(panel).button(battle, cx);
         }
         battle.separator();
-        for (destination, name) in DESTINATIONS {
-            cx.on_click(battle.button(name), Ask::Leave(destination));
+        for (route, name) in ROUTES {
+            cx.on_click(battle.button(name), Ask::Leave(route));
         }
         widgets::section(view, "View");
         VIEW.iter().for_each(|control| control.button(view, cx));
@@ -81,7 +81,7 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
 /// From the right: the buttons with a frame, the menu of other orders, and who is still to act.
 fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     let (quiet, framed): (Vec<_>, Vec<_>) = banner.buttons.iter().partition(|button| button.kind == ButtonKind::Quiet);
-    let mut show = |ui: &mut Ui, button: &selection::block::Button, widget: Button<'_>| {
+    let mut show = |ui: &mut Ui, button: &selection::card_parts::Button, widget: Button<'_>| {
         let response = widgets::helped(ui.add(widget), button.help);
         // A double click moves the battle on once. Quick clicks on the quiet button step through the pieces.
         if button.kind == ButtonKind::Quiet || !input_queue::is_repeat(ui.ctx()) {

@@ -4,7 +4,7 @@ use battle::overlay::{Colour, Drawing};
 use egui::text_edit::TextEditState;
 use egui::{Align2, Color32, DragValue, Event, Key, Label, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 use rules::PieceId;
-use selection::block::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize};
+use selection::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize};
 use selection::{Intent, Setting};
 
 use super::context::PlayContext;

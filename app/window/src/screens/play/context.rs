@@ -5,14 +5,14 @@ use selection::{CameraStatus, Intent, PlayState, words};
 use vision::{FeedState, FeedStatus, Warning};
 
 use super::controls::Control;
-use crate::destination::Destination;
 use crate::portraits::Portraits;
+use crate::route::Route;
 
 /// A change that waits for the end of the frame.
 pub(super) enum Ask {
     Intent(Box<Intent>),
     Control(Control),
-    Leave(Destination),
+    Leave(Route),
     /// Shows the camera's whole picture, and asks whether to keep it.
     OfferWholePicture,
     KeepTableOnly,

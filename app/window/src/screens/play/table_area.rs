@@ -2,8 +2,8 @@
 
 use battle::overlay::Overlay;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
-use selection::overlay::{self, CardMemo};
-use selection::{Drag, Intent, Memo, Mode, PlayState, Pointer};
+use selection::overlay::{self, CardCache};
+use selection::{Cache, Drag, Intent, Mode, PlayState, Pointer};
 use tabletop::Point;
 
 use super::context::PlayContext;
@@ -25,12 +25,12 @@ pub(super) struct TableArea {
     over: Painting,
     /// How the last frame was mapped.
     mapping: Option<Mapping>,
-    handles: Memo<(u64, Mapping), Handles>,
+    handles: Cache<(u64, Mapping), Handles>,
     /// The settled overlay's labels, by the state's version.
-    labels: Memo<u64, Overlay>,
+    labels: Cache<u64, Overlay>,
     /// What was last drawn over the settled overlay.
     passing: Overlay,
-    preview: CardMemo,
+    preview: CardCache,
     /// The drag in progress, and where it began.
     drag: Option<(Drag, PointedAt)>,
 }

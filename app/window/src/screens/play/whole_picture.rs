@@ -4,7 +4,7 @@ use egui::{Align2, Area, Context, Id, Image, Ui, vec2};
 use live::{Keep, Picture, Session};
 
 use super::context::CameraState;
-use crate::destination::Destination;
+use crate::route::Route;
 use crate::shell::Shell;
 use crate::table::FrameTexture;
 use crate::{theme, widgets};
@@ -89,7 +89,7 @@ impl WholePictureQuestion {
             }
             if ui.button("Find the table").clicked() {
                 self.is_open = false;
-                shell.go_to(Destination::Camera);
+                shell.go_to(Route::Camera);
             }
         });
     }

@@ -173,7 +173,7 @@ fn a_figure_changes_for_one_roll_for_one_piece_or_for_all() {
     let mut evening = firing_line();
     let skill = |evening: &Evening, name| evening.piece(name).design.stats.get("skill").cloned();
     aim(&mut evening, "Red 1", "Blue 5");
-    evening.player.click("Change figures");
+    evening.player.click("Change stats");
     evening.player.type_in("Skill", "1d10");
     evening.shows("Roll 1d10");
     assert_eq!(skill(&evening, "Red 1"), None);

@@ -71,7 +71,7 @@ fn a_click_that_leaves_a_stat_rolls_with_it_or_if_it_is_refused_not_at_all() {
     for name in ["Red 1", "Red 1", "Blue 1"] {
         evening.click_piece(name);
     }
-    evening.player.click("Change figures");
+    evening.player.click("Change stats");
     evening.player.click("This piece");
     let before = evening.last();
     evening.player.fill("Skill", "lots");

@@ -6,7 +6,7 @@ use live::Keep;
 use rules::PieceId;
 use selection::{Intent, Mode, words};
 
-use crate::destination::Destination;
+use crate::route::Route;
 use crate::screens::play::context::{Ask, PlayContext};
 use crate::{theme, widgets};
 
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         widgets::wrapping_row(ui, |ui| {
             for tag in summary.unbound_tags.iter().take(MOST_LISTED) {
                 if widgets::chip(ui, &format!("Add tag {}", tag.id), false).clicked() {
-                    cx.ask(Ask::Leave(Destination::Tags(Some(tag.id))));
+                    cx.ask(Ask::Leave(Route::Tags(Some(tag.id))));
                 }
             }
         });
@@ -58,8 +58,8 @@ fn camera(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         if let Some(rig) = unmirrored(cx) {
             cx.on_click(widgets::primary(ui, "Flip the picture"), Intent::Send(battle::Command::SetRig(rig)));
         }
-        for (destination, name) in [(Destination::Camera, "Camera and table"), (Destination::Tags(None), "Tags")] {
-            cx.on_click(ui.button(name), Ask::Leave(destination));
+        for (route, name) in [(Route::Camera, "Camera and table"), (Route::Tags(None), "Tags")] {
+            cx.on_click(ui.button(name), Ask::Leave(route));
         }
     });
     if cx.cameras.health.keep != Keep::Table {

@@ -5,7 +5,7 @@ use egui::Ui;
 use rules::{Side, SideId};
 use selection::Intent;
 
-use crate::destination::Destination;
+use crate::route::Route;
 use crate::screens::play::context::{Ask, PlayContext};
 use crate::widgets;
 
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
             sides.push((id, side));
         }
     }
-    cx.on_click(ui.button("Another side, or a house-rule file"), Ask::Leave(Destination::Terms));
+    cx.on_click(ui.button("Another side, or a house-rule file"), Ask::Leave(Route::Terms));
     let switches = &referee.catalogue().switches;
     if !switches.is_empty() {
         widgets::section(ui, "House rules");

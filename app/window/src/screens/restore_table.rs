@@ -11,10 +11,10 @@ use rules::{Piece, PieceId, Shape};
 use tabletop::{Inches, Presence};
 use vision::Frame;
 
-use crate::destination::Destination;
 use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::job::Job;
 use crate::packed_files::{PHOTO, packed_folder};
+use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::table::{Backdrop, BattleView, TableView};
 use crate::{theme, widgets};
@@ -26,7 +26,7 @@ const NEAR_ENOUGH: Inches = Inches(0.75);
 
 /// The screen for resuming a packed battle.
 #[derive(Default)]
-pub(crate) struct LayOut {
+pub(crate) struct RestoreTable {
     view: BattleView,
     /// The pieces that the players say are back.
     ticked: BTreeSet<PieceId>,
@@ -37,7 +37,7 @@ pub(crate) struct LayOut {
     shows_photo: bool,
 }
 
-impl LayOut {
+impl RestoreTable {
     pub(crate) fn new(shell: &Shell, battle: &Battle) -> Self {
         let path = packed_folder(battle.folder()).ok().and_then(|folder| OutputSet::find(&folder, PHOTO));
         let reading =
@@ -72,12 +72,12 @@ impl LayOut {
         });
         forms::centre(ui, |ui| self.table(ui, battle, picture.as_ref(), &back, &away));
         match pressed {
-            Some(HeaderButton::Back) => shell.go_to(Destination::Home),
+            Some(HeaderButton::Back) => shell.go_to(Route::Home),
             Some(HeaderButton::Next) => {
                 shell.send(Command::Resume);
-                shell.go_to(Destination::Play);
+                shell.go_to(Route::Play);
             }
-            None if wants_camera => shell.go_to(Destination::Camera),
+            None if wants_camera => shell.go_to(Route::Camera),
             None => {}
         }
     }

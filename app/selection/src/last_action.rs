@@ -9,7 +9,7 @@ use rules::{Event, PieceId};
 use crate::BattleSummary;
 
 #[derive(Default)]
-pub(crate) struct Latest {
+pub(crate) struct LastAction {
     /// The last line of the story that has been noticed.
     noticed: Option<TransactionId>,
     /// What is playing out, and since when on the screen's clock.
@@ -21,7 +21,7 @@ pub(crate) struct Latest {
     now: Duration,
 }
 
-impl Latest {
+impl LastAction {
     /// Takes the story so far as old news.
     pub(crate) fn after(summary: &BattleSummary) -> Self {
         Self { noticed: summary.recent.last().map(|&(id, _)| id), ..Self::default() }

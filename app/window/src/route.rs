@@ -1,10 +1,10 @@
-//! The places that a screen can send the players to. No screen knows another; `app` turns a destination into a screen.
+//! The places that a screen can send the players to. No screen knows another; `app` turns a route into a screen.
 
 use tabletop::TagId;
 
 /// Where to go next. All but the first two need an open battle, and lead home without one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Destination {
+pub(crate) enum Route {
     /// Closes any open battle.
     Home,
     NewBattle,
