@@ -2,13 +2,12 @@
 //!
 //! A [`Game`] is the fold of its [`Event`]s. A [`Referee`] turns an [`Action`] into events, pausing whenever it needs
 //! a roll or an answer. Nothing here knows a camera, a file, a clock or hidden randomness. Lengths and places are
-//! those of the crate `brikscope-tabletop`.
+//! those of [`tabletop`], and files are read through [`text`].
 //!
 //! ```
 //! use brikscope_rules::{Action, Answer, Design, Event, Game, Need, Order, PieceId, Placement, Referee, Settings};
 //! use brikscope_rules::{Side, SideId, verbs};
-//! # use tabletop as brikscope_tabletop;
-//! use brikscope_tabletop::{Degrees, Point};
+//! use brikscope_rules::tabletop::{Degrees, Point};
 //!
 //! let mut game = Game::new(Settings::new("tome"));
 //! let referee = Referee::new(game.settings())?;
@@ -53,3 +52,4 @@ pub use kit::RulesetInfo;
 pub use model::*;
 pub use referee::{MarkChecker, Progress, Referee, Refusal};
 pub use rulesets::RULESETS;
+pub use {tabletop, text};

@@ -4,12 +4,12 @@
 //! each once, and `Words::finish` refuses whatever is left.
 
 mod clauses;
-mod deal;
 mod draft;
-mod given;
+mod duplicates;
 mod names;
 mod options;
 mod orders;
+mod per_actor;
 mod quantities;
 mod replies;
 mod setup;
@@ -69,8 +69,7 @@ pub enum Step {
 ///
 /// ```
 /// use brikscope_rules::{Game, Referee, Script, Settings, Step};
-/// # use text as brikscope_text;
-/// use brikscope_text::Document;
+/// use brikscope_rules::text::Document;
 ///
 /// let settings = Settings::new("freeplay");
 /// let (referee, game) = (Referee::new(&settings)?, Game::new(settings));

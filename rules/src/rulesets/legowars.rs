@@ -2,13 +2,13 @@
 //!
 //! Ids such as `L-6.4` name its rules. The number before the dot is a topic of `docs/rules-legowars.md`.
 
+mod attack;
 mod body;
 mod collision;
 mod crew;
 mod criticals;
 mod damage;
 mod display;
-mod fire;
 mod inspect;
 mod listings;
 mod marks;

@@ -27,7 +27,7 @@ mod marks;
 mod melee;
 mod movement;
 mod odds;
-mod option;
+mod option_key;
 mod price;
 mod professionals;
 mod profile;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tabletop::{Degrees, Point};
 use text::Key;
 
-use super::given::Given;
+use super::duplicates::Given;
 use super::names::List;
 use super::quantities;
 use super::quantities::{Spot, Spots};
@@ -25,7 +25,7 @@ pub(super) enum Value {
     Text(String),
 }
 
-/// An order before it is dealt out to its actors.
+/// An order before each of its actors has a copy.
 pub(super) struct Draft<'a> {
     pub(super) verb: &'a VerbInfo,
     /// Whether the verb came before the actors.

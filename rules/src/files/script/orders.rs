@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
             if !words.mark(';') {
                 words.finish()?;
             }
-            let mut orders = self.deal(&draft)?;
+            let mut orders = self.orders_per_actor(&draft)?;
             self.set_options(&draft, &mut orders)?;
             read.push((draft, orders));
         }

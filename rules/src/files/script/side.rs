@@ -3,7 +3,7 @@
 use text::unknown;
 
 use super::Step;
-use super::given::Given;
+use super::duplicates::Given;
 use super::tokens::Kind;
 use super::words::{Words, name_key};
 use crate::model::{Army, Event, Game, Phrase, Side, SideId, limits};

@@ -4,7 +4,7 @@ use tabletop::{Inches, Outline, Point};
 use text::{Key, unknown};
 
 use super::Step;
-use super::given::Given;
+use super::duplicates::Given;
 use super::quantities::Spots;
 use super::words::Words;
 use crate::kit::breach;

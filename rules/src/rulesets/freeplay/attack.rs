@@ -5,7 +5,9 @@ use text::Key;
 
 use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{ACTED, Freeplay, WOUNDS};
-use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, Spec, ValueKind, spec, targeting, titled};
+use crate::kit::{
+    Objections, Outcomes, Pausable, Pause, Resolver, Roller, Spec, ValueKind, field_spec, targeting, titled,
+};
 use crate::model::{
     Answer, AttackPreview, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds,
     OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Role, Roll, Sight, Target, Verdict, options,
@@ -134,7 +136,7 @@ impl Freeplay {
 
     pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let sight = Spec::new(options::SIGHT, "", ValueKind::Words);
-        spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Pause::BadAnswer)?;
+        field_spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Pause::BadAnswer)?;
         let game = resolver.game.clone();
         let attack = self.attack(&game, order);
         let attack = attack.ok_or_else(|| Pause::impossible("put the attacker and its target on the table"))?;

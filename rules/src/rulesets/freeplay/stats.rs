@@ -5,7 +5,7 @@ use tabletop::{Footprint, Inches};
 use text::{Key, Problem};
 
 use super::Freeplay;
-use crate::kit::{Blueprint, CatalogueFile, EntryTable, Section, Spec, ValueKind, spec};
+use crate::kit::{Blueprint, CatalogueFile, EntryTable, Section, Spec, ValueKind, field_spec};
 use crate::model::{Amount, Bounds, Design, Dice, Field, Kind, Line, Listing, Read, Settings, Values, options};
 
 pub(super) const DICE: Spec = Spec::new("dice", "Dice to roll", ValueKind::Dice);
@@ -183,11 +183,11 @@ impl Freeplay {
 
     pub(super) fn price(&self, design: &Design) -> Result<Blueprint, String> {
         let unit = self.units.find("unit", &design.unit)?.with(&design.stats);
-        spec::check("stat", UNIT, &design.stats)?;
+        field_spec::check("stat", UNIT, &design.stats)?;
         let mut parts = vec![(unit.name.clone(), unit.cost.unwrap_or_default())];
         for item in &design.items {
             let weapon = self.weapons.find("item", &item.key)?.with(&item.stats);
-            spec::check("stat", WEAPON, &item.stats)?;
+            field_spec::check("stat", WEAPON, &item.stats)?;
             if let Some(attachment) = item.with.first() {
                 return Err(format!("free play has no attachments; list {attachment} as an item of its own"));
             }

@@ -1,7 +1,7 @@
 //! Critical hits, which are rolled for after the fire phase.
 
 use super::Legowars;
-use super::fire::set_state;
+use super::attack::set_state;
 use super::marks::{NO_POWER, NO_STEERING, TURN_RECORD};
 use super::profile::WeaponState;
 use super::stats::Class;

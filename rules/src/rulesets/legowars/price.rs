@@ -7,16 +7,16 @@ use text::Key;
 use super::profile::{Carried, DOTS_PER_INCH, Profile};
 use super::stats::{COST, Class};
 use super::{Legowars, listings};
-use crate::kit::{Blueprint, spec};
+use crate::kit::{Blueprint, field_spec};
 use crate::model::{Design, Line, Read};
 
 impl Legowars {
     pub(super) fn price(&self, design: &Design) -> Result<Blueprint, String> {
-        spec::check("stat", &listings::unit_stats(self.units.find("unit", &design.unit)?.class), &design.stats)?;
+        field_spec::check("stat", &listings::unit_stats(self.units.find("unit", &design.unit)?.class), &design.stats)?;
         for item in &design.items {
             let mut specs = listings::item_stats(self.items.find("item", &item.key)?.class);
             specs.push(listings::STATE);
-            spec::check("stat", &specs, &item.stats).map_err(|why| format!("{}: {why}", item.key))?;
+            field_spec::check("stat", &specs, &item.stats).map_err(|why| format!("{}: {why}", item.key))?;
             item.with.iter().try_for_each(|key| self.items.find("attachment", key).map(drop))?;
         }
         let profile = self.profile(design);

@@ -3,7 +3,7 @@
 use super::context::{OrderContext, OrderKind, WriteContext};
 use super::marks::BUSY;
 use super::verb::Verb;
-use super::{option, time_bomb, timing};
+use super::{option_key, time_bomb, timing};
 use crate::kit::{Objections, Pausable, offer_if, titled, whole};
 use crate::model::{Aim, Card, Condition, Field, Input, Kind, Phrase, Piece, parts};
 
@@ -44,7 +44,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .card(|act| titled(format!("{} takes off his armor", act.actor.id)))
         .perform(undress),
     OrderKind::for_piece(Verb::Act, "A small action, such as a lever or a door, for 1 in of move.")
-        .options(&[option::WHAT])
+        .options(&[option_key::WHAT])
         .minor()
         .timing(timing::small_action)
         .offer(|_, _, order| vec![whole("Small action (1 in)", order)])
@@ -54,7 +54,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
             Ok(())
         }),
     OrderKind::for_piece(Verb::Work, "A long action, such as a computer or a scolding, for the whole turn.")
-        .options(&[option::WHAT])
+        .options(&[option_key::WHAT])
         .minor()
         .timing(timing::long_action)
         .offer(|_, _, order| vec![whole("Long action (whole turn)", order)])
@@ -67,9 +67,9 @@ pub(super) const ORDERS: &[OrderKind] = &[
 
 fn action_card(act: OrderContext<'_>) -> Card {
     let unnamed = if act.verb == Verb::Act { "takes a small action" } else { "is busy for the turn" };
-    let what = act.words(option::WHAT);
+    let what = act.words(option_key::WHAT);
     let mut card = titled(format!("{} {}", act.actor.id, what.map_or(unnamed.to_owned(), Phrase::escape)));
-    card.fields.push(Field::new(option::WHAT, "What he does", Input::Words, what.unwrap_or_default()));
+    card.fields.push(Field::new(option_key::WHAT, "What he does", Input::Words, what.unwrap_or_default()));
     card
 }
 

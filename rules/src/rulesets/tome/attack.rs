@@ -17,7 +17,7 @@ use super::profile::{Arm, BLOK_WEIGHT, Cabin};
 use super::rolls::{Aiming, Damage, Defence, TargetClass};
 use super::stats::Class;
 use super::verb::Verb;
-use super::{base, collision, melee, option};
+use super::{base, collision, melee, option_key};
 use crate::kit::targeting;
 use crate::model::{
     AttackPreview, Chance, Dice, Kind, Modifier, Objection, Odds, Part, Phrase, Piece, Sight, Target, options, parts,
@@ -28,31 +28,31 @@ pub(super) use self::check::survey;
 
 const OPTIONS: &[&str] = &[
     options::SIGHT,
-    option::COVER,
-    option::FEATURE,
-    option::PAYLOAD,
-    option::STICK_TO,
-    option::BOTH_WEAPONS,
-    option::COUNTER_WITH,
-    option::CORNERED,
-    option::WALLS,
-    option::KNOCKBACK,
-    option::CHAIN,
-    option::STORIES,
-    option::FLYER,
-    option::CAPE,
-    option::PASSENGER,
-    option::DRIVER,
-    option::SMOKE,
-    option::EXPLOSIVE,
-    option::BUILDING,
-    option::COMPUTERS,
-    option::BRUISED,
-    option::DRUNK,
-    option::CLOSE_BONUS,
-    option::POINT_BLANK,
-    option::TAGGED,
-    option::HIDDEN,
+    option_key::COVER,
+    option_key::FEATURE,
+    option_key::PAYLOAD,
+    option_key::STICK_TO,
+    option_key::BOTH_WEAPONS,
+    option_key::COUNTER_WITH,
+    option_key::CORNERED,
+    option_key::WALLS,
+    option_key::KNOCKBACK,
+    option_key::CHAIN,
+    option_key::STORIES,
+    option_key::FLYER,
+    option_key::CAPE,
+    option_key::PASSENGER,
+    option_key::DRIVER,
+    option_key::SMOKE,
+    option_key::EXPLOSIVE,
+    option_key::BUILDING,
+    option_key::COMPUTERS,
+    option_key::BRUISED,
+    option_key::DRUNK,
+    option_key::CLOSE_BONUS,
+    option_key::POINT_BLANK,
+    option_key::TAGGED,
+    option_key::HIDDEN,
 ];
 
 const fn attack(verb: Verb, help: &'static str) -> OrderKind {
@@ -249,7 +249,7 @@ impl<'a> Attack<'a> {
                     Span::new(release, view.ground_under(release.at_height(release.z - Inches(0.5))), Inches::ZERO);
             }
             Mode::Drop => {
-                let fallen = self.act.number(option::STORIES).map(|typed| typed.min(100.0) as i32);
+                let fallen = self.act.number(option_key::STORIES).map(|typed| typed.min(100.0) as i32);
                 let fallen = fallen.unwrap_or_else(|| stories(self.span.from.z - self.span.to.z));
                 self.span.length.value = self.span.from.plan_distance(self.span.to).rounded();
                 let armor = self.load().map(|load| view.profile(load).base_armor()).unwrap_or_default();
@@ -273,26 +273,36 @@ impl<'a> Attack<'a> {
             if is_exposed && !order.options.contains_key(options::SIGHT) {
                 self.sight = self.sight.max(Sight::Cover);
             }
-            self.offer_modifier(option::COVER, "cover", Dice::fixed(-1), self.sight != Sight::Clear);
+            self.offer_modifier(option_key::COVER, "cover", Dice::fixed(-1), self.sight != Sight::Clear);
         }
         if let Some(gunner) = self.gunner {
             let is_riding = gunner.id == actor.id && view.carrier(gunner).is_some_and(|it| view.is_vehicle(it));
-            self.add_modifier(is_riding && self.mode != Mode::Charge, option::PASSENGER, "passenger", Dice::fixed(-1));
-            self.add_modifier(suffers(gunner, Row::Bruised), option::BRUISED, "bruised", Dice::fixed(-1));
-            self.add_modifier(suffers(gunner, Row::Drunk), option::DRUNK, "drunk", Dice::default() - Dice::new(1, 6));
+            self.add_modifier(
+                is_riding && self.mode != Mode::Charge,
+                option_key::PASSENGER,
+                "passenger",
+                Dice::fixed(-1),
+            );
+            self.add_modifier(suffers(gunner, Row::Bruised), option_key::BRUISED, "bruised", Dice::fixed(-1));
+            self.add_modifier(
+                suffers(gunner, Row::Drunk),
+                option_key::DRUNK,
+                "drunk",
+                Dice::default() - Dice::new(1, 6),
+            );
             let bonus = if self.mode == Mode::Strike { view.profile(gunner).close_bonus() } else { 0 };
-            if self.add_modifier(bonus != 0, option::CLOSE_BONUS, "close combat", Dice::fixed(bonus))
+            if self.add_modifier(bonus != 0, option_key::CLOSE_BONUS, "close combat", Dice::fixed(bonus))
                 && !self.is_blast()
             {
                 self.hit.damage.dice = self.hit.damage.dice + bonus;
             }
         }
-        self.add_modifier(view.has_lost_computers(actor), option::COMPUTERS, "no computers", Dice::fixed(-3));
+        self.add_modifier(view.has_lost_computers(actor), option_key::COMPUTERS, "no computers", Dice::fixed(-3));
         if self.mode != Mode::Bomb {
             let is_seated = self.victim.is_some_and(|victim| view.is_driving(victim) && victim.aboard != actor.aboard);
             self.add_modifier(
                 is_seated && self.mode == Mode::Strike,
-                option::DRIVER,
+                option_key::DRIVER,
                 "exposed driver",
                 Dice::fixed(-1),
             );
@@ -300,7 +310,7 @@ impl<'a> Attack<'a> {
         }
         if is_ranged && self.span.length.value < RIDICULOUSLY_CLOSE && !self.is_second_shot() {
             if view.rules.is_on("roll-point-blank") {
-                self.add_modifier(true, option::POINT_BLANK, "point blank", Dice::new(2, 20));
+                self.add_modifier(true, option_key::POINT_BLANK, "point blank", Dice::new(2, 20));
             } else {
                 self.sure = true;
             }
@@ -310,17 +320,22 @@ impl<'a> Attack<'a> {
     fn modify_for_target(&mut self) {
         let view = self.act.view;
         let is_whole = self.feature.is_none() && base::is_structure(view, self.target);
-        self.add_modifier(is_whole, option::BUILDING, "building", Dice::fixed(3));
+        self.add_modifier(is_whole, option_key::BUILDING, "building", Dice::fixed(3));
         let Some(victim) = self.victim else { return };
         let body = view.body(victim);
         let is_aloft = view.is_airborne(body) && self.act.actor.aboard != Some(body.id);
-        self.add_modifier(is_aloft, option::FLYER, "flyer", Dice::fixed(-1));
-        self.add_modifier(suffers(victim, Row::Smoking), option::SMOKE, "smoke", Dice::fixed(-2));
+        self.add_modifier(is_aloft, option_key::FLYER, "flyer", Dice::fixed(-1));
+        self.add_modifier(suffers(victim, Row::Smoking), option_key::SMOKE, "smoke", Dice::fixed(-2));
         let is_caped = view.profile(victim).gear().any(|(item, gear)| item.key == "cape" && gear.spacemen_only);
-        self.add_modifier(is_caped && victim.kind == Kind::Figure, option::CAPE, "cape", Dice::fixed(1));
+        self.add_modifier(is_caped && victim.kind == Kind::Figure, option_key::CAPE, "cape", Dice::fixed(1));
         if self.explosive().is_some() && self.mode != Mode::Strike {
             let is_moving = view.is_vehicle(body) && body.marks.get(&MOVED) > Inches::ZERO;
-            self.add_modifier(true, option::EXPLOSIVE, "small explosive", Dice::fixed(if is_moving { -3 } else { -2 }));
+            self.add_modifier(
+                true,
+                option_key::EXPLOSIVE,
+                "small explosive",
+                Dice::fixed(if is_moving { -3 } else { -2 }),
+            );
         }
     }
 

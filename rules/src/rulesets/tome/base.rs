@@ -11,7 +11,7 @@ use super::profile::{Arm, BLOK_WEIGHT};
 use super::rolls::{DamageRoll, Defence, TargetClass};
 use super::stats::Build;
 use super::verb::Verb;
-use super::{option, rolls, timing};
+use super::{option_key, rolls, timing};
 use crate::kit::{Objections, Pausable, Remains, breach, targeting, titled, whole};
 use crate::model::{
     Answer, Choice, Dice, Event, Field, Form, Ground, Input, Kind, Piece, PieceId, Question, SideId, Target, TerrainId,
@@ -114,7 +114,7 @@ pub(super) fn is_structure(view: ReadContext<'_>, target: Target) -> bool {
 
 /// The feature that an order names.
 pub(super) fn feature<'a>(act: OrderContext<'a>, victim: Option<&'a Piece>) -> Option<Feature<'a>> {
-    let named = act.choice(option::FEATURE)?;
+    let named = act.choice(option_key::FEATURE)?;
     let target = victim.map(|victim| victim.id.into()).or(act.order.target)?;
     act.view.parts(target).into_iter().find(|part| part.key() == named)
 }
@@ -146,13 +146,13 @@ pub(super) fn fields(attack: &Attack<'_>) -> Vec<Field> {
     let features = features(act.view, attack.target);
     if features.len() > 1 && matches!(attack.mode, Mode::Shot | Mode::Strike | Mode::Throw) {
         let picked = attack.feature.map_or(WHOLE.into(), Feature::key);
-        fields.push(Field::new(option::FEATURE, "Aim at", Input::Choice(features), picked));
+        fields.push(Field::new(option_key::FEATURE, "Aim at", Input::Choice(features), picked));
     }
     if attack.mode == Mode::Lob {
         let loads = payloads(act).map(|load| Choice::new(&load.name, load.name.clone()));
         let choices = std::iter::once(Choice::new("blok", "A Blok")).chain(loads).collect();
         let picked = attack.payload.map_or("blok".into(), |payload| Key::new(&payload.name));
-        fields.push(Field::new(option::PAYLOAD, "Payload", Input::Choice(choices), picked));
+        fields.push(Field::new(option_key::PAYLOAD, "Payload", Input::Choice(choices), picked));
     }
     fields
 }
@@ -163,14 +163,14 @@ fn payloads<'a>(act: OrderContext<'a>) -> impl Iterator<Item = &'a Piece> {
 
 /// The piece that an order names as its payload.
 pub(super) fn payload(act: OrderContext<'_>) -> Option<&Piece> {
-    let named = act.choice(option::PAYLOAD)?;
+    let named = act.choice(option_key::PAYLOAD)?;
     payloads(act).find(|load| Key::new(&load.name) == named)
 }
 
 /// T-12.7, T-12.8: a mass driver's payload must touch it, and be no heavier than it can throw.
 pub(super) fn check_payload(attack: &Attack<'_>, found: &mut Objections) {
     let (Some(payload), Some(arm)) = (attack.payload, attack.arm()) else {
-        let is_named = attack.act.choice(option::PAYLOAD).is_some_and(|named| named != "blok");
+        let is_named = attack.act.choice(option_key::PAYLOAD).is_some_and(|named| named != "blok");
         return found.when(is_named, "T-12.8", || "the payload must be touching it");
     };
     let profile = attack.act.profile(payload);

@@ -6,7 +6,7 @@ use super::context::{ReadContext, WriteContext};
 use super::harm::{Cause, Hit};
 use super::profile::Cabin;
 use super::rolls::TargetClass;
-use super::{Tome, option, rolls, stats};
+use super::{Tome, option_key, rolls, stats};
 use crate::kit::{OrderTables, Pausable, targeting};
 use crate::model::{
     Card, Dice, Event, Field, Guide, Kind, Measure, Note, Order, Piece, PieceId, Read, Role, Target, Verdict, Wall,
@@ -14,7 +14,7 @@ use crate::model::{
 };
 
 /// The options of any order that can make a blast.
-pub(super) const OPTIONS: [&str; 3] = [option::WALLS, option::KNOCKBACK, option::CHAIN];
+pub(super) const OPTIONS: [&str; 3] = [option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN];
 
 /// What the players want tested after a hit.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ impl Aftermath {
     }
 
     pub(super) fn knockback_field(self) -> Field {
-        Field::toggle(option::KNOCKBACK, "Knockback", self.knockback)
+        Field::toggle(option_key::KNOCKBACK, "Knockback", self.knockback)
             .help("Roll for how far survivors are thrown (T-8.6).")
     }
 }
@@ -150,8 +150,9 @@ impl Blast {
             card.notes.push(note);
             card.caught.push(piece.id);
         }
-        card.fields.extend(is_walled.then(|| Field::toggle(option::WALLS, "Walls shield", aftermath.walls)));
-        card.fields.extend(has_explosives.then(|| Field::toggle(option::CHAIN, "Test explosives", aftermath.chain)));
+        card.fields.extend(is_walled.then(|| Field::toggle(option_key::WALLS, "Walls shield", aftermath.walls)));
+        card.fields
+            .extend(has_explosives.then(|| Field::toggle(option_key::CHAIN, "Test explosives", aftermath.chain)));
         card.fields.push(aftermath.knockback_field());
     }
 }
@@ -241,7 +242,7 @@ pub(super) fn by_hand(view: ReadContext<'_>, order: &Order) -> Result<Blast, Str
     let typed = order.options.get(options::DAMAGE).map_or("2d10+3", String::as_str);
     let damage = stats::blast_dice(typed)?;
     let mut blast = Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor);
-    if let Some(typed) = order.options.text(option::RADIUS) {
+    if let Some(typed) = order.options.text(option_key::RADIUS) {
         let radius = Measure::Inches.read(typed).filter(|radius| *radius > Inches::ZERO);
         let radius = radius.ok_or_else(|| format!("radius is \"{typed}\"; give a length above 0"))?;
         blast.spread = blast.bands(view.rules).last().map_or(1.0, |(usual, _)| radius.0 / usual.0);

@@ -11,7 +11,7 @@ use super::harm::{Cause, Hit};
 use super::marks::{HALTED, Halted, MOVED, TRAIL};
 use super::movement::STRAIGHT;
 use super::verb::Verb;
-use super::{movement, option, rolls, timing};
+use super::{movement, option_key, rolls, timing};
 use crate::kit::{Objections, Pausable, Pause, Route, offer_if, targeting, titled};
 use crate::model::{
     Aim, Card, Condition, Dice, Field, Guide, Input, Kind, Order, Part, Piece, Placement, Read, Role, Shape, Target,
@@ -25,14 +25,14 @@ pub(super) const ORDERS: &[OrderKind] =
         .aliases(&["collide"])
         .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Waypoints, Part::Killing])
         .options(&[
-            option::COLLISION,
-            option::SLOPE,
-            option::WATER,
-            option::ROUGH,
-            option::WALLS,
-            option::KNOCKBACK,
-            option::CHAIN,
-            option::CORNERED,
+            option_key::COLLISION,
+            option_key::SLOPE,
+            option_key::WATER,
+            option_key::ROUGH,
+            option_key::WALLS,
+            option_key::KNOCKBACK,
+            option_key::CHAIN,
+            option_key::CORNERED,
         ])
         .timing(timing::own_turn)
         .offer(|view, piece, order| offer_if(view.is_vehicle(piece) && view.can_move(piece), "Ram", order, Aim::Enemy))
@@ -149,7 +149,7 @@ impl Ram {
             travelled += Route::of(actor, &moved)?.legs().map(|(from, to)| from.plan_distance(to)).sum();
             approach = Some(moved);
         }
-        let crash = Crash::along(view, actor, target, direction, order.options.choice(option::COLLISION));
+        let crash = Crash::along(view, actor, target, direction, order.options.choice(option_key::COLLISION));
         Some(Self { target, approach, travelled: travelled.rounded(), crash })
     }
 }
@@ -185,7 +185,12 @@ fn card(act: OrderContext<'_>) -> Card {
     });
     card.caught.extend(act.subject().map(|subject| subject.id).into_iter().chain(crash.taken.map(|_| act.actor.id)));
     if let Some(angle) = crash.angle {
-        card.fields.push(Field::new(option::COLLISION, "Collision", Input::one_of(Angle::VARIANTS), angle.as_ref()));
+        card.fields.push(Field::new(
+            option_key::COLLISION,
+            "Collision",
+            Input::one_of(Angle::VARIANTS),
+            angle.as_ref(),
+        ));
     }
     card
 }

@@ -9,14 +9,14 @@ use super::marks::ATTACKED;
 use super::profile::STORY;
 use super::rolls::Damage;
 use super::verb::Verb;
-use super::{option, rolls, timing};
+use super::{option_key, rolls, timing};
 use crate::kit::{Pausable, Pause, Roller, offer_if, targeting, titled, whole};
 use crate::model::{Aim, Card, Condition, Dice, Event, Kind, Part, Piece, PieceId, Placement, Roll, Verdict};
 
 pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Shove, "Shoves a touching piece, in place of an attack.")
         .parts(&[Part::Actor, Part::Piece, Part::Killing])
-        .options(&[option::CORNERED])
+        .options(&[option_key::CORNERED])
         .timing(timing::instead_of_attack)
         .offer(|view, piece, order| {
             let others = view.touched_by(piece).filter(|other| !view.are_allies(piece, other) && other.is_alive());
@@ -30,7 +30,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .perform(shove),
     OrderKind::for_piece(Verb::Fall, "Has a piece fall from where it is, on to a spot or another piece.")
         .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Destination, Part::Killing])
-        .options(&[option::STORIES])
+        .options(&[option_key::STORIES])
         .minor()
         .offer(|view, piece, order| {
             let is_high = piece.kind != Kind::Building && view.position(piece).is_some_and(|at| at.z >= STORY);
@@ -123,13 +123,13 @@ fn landing(act: OrderContext<'_>) -> Option<(Point, i32)> {
         Some(target) => targeting::point(act.game, target, from)?,
         None => act.order.to.map_or(from.at_height(Inches::ZERO), |to| to.pose.at),
     };
-    Some((to, act.number(option::STORIES).map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
+    Some((to, act.number(option_key::STORIES).map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
 }
 
 fn fall_card(act: OrderContext<'_>) -> Card {
     let onto = act.subject().map(|other| format!(" on {}", other.id)).unwrap_or_default();
     let mut card = titled(format!("{} falls{onto}", act.actor.id));
-    card.fields.extend(landing(act).map(|(_, stories)| number(option::STORIES, "Stories", stories)));
+    card.fields.extend(landing(act).map(|(_, stories)| number(option_key::STORIES, "Stories", stories)));
     card.caught = std::iter::once(act.actor).chain(act.subject()).map(|piece| piece.id).collect();
     card
 }

@@ -6,7 +6,7 @@ use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::kerpow::{Row, suffers};
 use super::marks::{EFFORT, EXTRA_SHOTS, FEATS_TRIED, MOVED, SECOND_MOVE};
 use super::verb::Verb;
-use super::{option, timing};
+use super::{option_key, timing};
 use crate::kit::{Objections, Outcomes, Pausable, Roller, offer_if, titled};
 use crate::model::{Aim, Card, Choice, Dice, Field, Input, Note, Phrase, Piece, PieceId, Roll, Verdict};
 
@@ -17,7 +17,7 @@ const EFFECTS: [(&str, &str); 3] =
 
 pub(super) const ORDERS: &[OrderKind] =
     &[OrderKind::for_piece(Verb::Feat, "Tries a Stupendous Feat: a d6 against an objector's, ties succeeding.")
-        .options(&[option::WHAT, option::EFFECT, option::OPPOSED])
+        .options(&[option_key::WHAT, option_key::EFFECT, option_key::OPPOSED])
         .timing(timing::own_turn)
         .offer(|view, piece, order| offer_if(view.feats_left(piece) > 0, "Stupendous Feat", order, Aim::Nothing))
         .check(check)
@@ -34,23 +34,28 @@ impl<'a> ReadContext<'a> {
 fn check(act: OrderContext<'_>, found: &mut Objections) {
     let rule = if act.rules.is_on("no-feats") { "P-3.1" } else { "P-3.3" };
     found.when(act.feats_left(act.actor) == 0, rule, || "has no feat left this turn");
-    let is_known = act.choice(option::EFFECT).is_none_or(|effect| EFFECTS.iter().any(|(key, _)| effect == *key));
+    let is_known = act.choice(option_key::EFFECT).is_none_or(|effect| EFFECTS.iter().any(|(key, _)| effect == *key));
     found.when(!is_known, "P-3.1", || "the effect is agreed, second-shot or second-move");
 }
 
 fn is_opposed(act: OrderContext<'_>) -> bool {
-    act.order.toggle(option::OPPOSED) != Some(false)
+    act.order.toggle(option_key::OPPOSED) != Some(false)
 }
 
 fn card(act: OrderContext<'_>) -> Card {
-    let what = act.words(option::WHAT);
+    let what = act.words(option_key::WHAT);
     let described = what.map(|what| format!(": {}", Phrase::escape(what))).unwrap_or_default();
     let mut card = titled(format!("{} tries a Stupendous Feat{described}", act.actor.id));
     let effects = Input::Choice(EFFECTS.map(|(key, label)| Choice::new(key, label)).into());
     card.fields = vec![
-        Field::new(option::WHAT, "The feat", Input::Words, what.unwrap_or_default()),
-        Field::new(option::EFFECT, "Effect", effects, act.choice(option::EFFECT).unwrap_or(EFFECTS[0].0.into())),
-        Field::toggle(option::OPPOSED, "An opponent objects", is_opposed(act)),
+        Field::new(option_key::WHAT, "The feat", Input::Words, what.unwrap_or_default()),
+        Field::new(
+            option_key::EFFECT,
+            "Effect",
+            effects,
+            act.choice(option_key::EFFECT).unwrap_or(EFFECTS[0].0.into()),
+        ),
+        Field::toggle(option_key::OPPOSED, "An opponent objects", is_opposed(act)),
     ];
     if is_opposed(act) {
         let chance = Outcomes::of(|roller| wins_contest(roller, None)).chance(|&wins| wins);
@@ -74,7 +79,7 @@ fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     }
     play.outcome(Some(actor), Verdict::Other, "Stupendous!");
     play.say(format!("{actor} pulls it off."));
-    match act.choice(option::EFFECT).as_deref() {
+    match act.choice(option_key::EFFECT).as_deref() {
         Some(SECOND_SHOT_KEY) => play.amend(actor, &EXTRA_SHOTS, |shots| *shots += 1),
         Some(SECOND_MOVE_KEY) => {
             let mover = if act.is_driving(act.actor) { act.actor.aboard.unwrap_or(actor) } else { actor };

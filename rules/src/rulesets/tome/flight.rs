@@ -7,7 +7,7 @@ use super::kerpow::{Row, suffers};
 use super::listings::number;
 use super::marks::{EMERGENCY, LANDED, MOVED, STRIP, TRAIL};
 use super::verb::Verb;
-use super::{option, timing};
+use super::{option_key, timing};
 use crate::kit::{Objections, OrderTables, Pausable, offer_if, titled};
 use crate::model::{Aim, Card, Event, Field, Ground, Guide, Kind, Order, Piece, Placement, Read, Role, Shape, SideId};
 
@@ -18,7 +18,7 @@ const STALLING_SPEED: Inches = Inches(10.0);
 
 pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::TakeOff, "Takes a flyer off along a straight, clear strip.")
-        .options(&[option::STRIP])
+        .options(&[option_key::STRIP])
         .timing(timing::own_turn)
         .offer(|view, piece, order| {
             offer_if(piece.kind == Kind::Flyer, "Take off", with_strip(view, piece, Verb::TakeOff, order), Aim::Nothing)
@@ -27,7 +27,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .card(card)
         .perform(perform),
     OrderKind::for_piece(Verb::Land, "Lands a flyer on a straight, clear strip.")
-        .options(&[option::STRIP, option::TRIPWIRE])
+        .options(&[option_key::STRIP, option_key::TRIPWIRE])
         .timing(timing::own_turn)
         .offer(|view, piece, order| {
             offer_if(view.is_airborne(piece), "Land", with_strip(view, piece, Verb::Land, order), Aim::Nothing)
@@ -105,7 +105,7 @@ impl<'a> ReadContext<'a> {
 fn with_strip(view: ReadContext<'_>, flyer: &Piece, verb: Verb, order: Order) -> Order {
     let needed = needed(OrderContext { view, actor: flyer, verb, order: &order });
     if flyer.kind == Kind::Flyer && view.strip_length(flyer) < needed {
-        order.option(option::STRIP, needed.0)
+        order.option(option_key::STRIP, needed.0)
     } else {
         order
     }
@@ -116,7 +116,8 @@ fn is_landing(act: OrderContext<'_>) -> bool {
 }
 
 fn tripwire(act: OrderContext<'_>) -> Option<&Piece> {
-    let is_wanted = is_landing(act) && act.own().unit.runway > 0.0 && act.order.toggle(option::TRIPWIRE) != Some(false);
+    let is_wanted =
+        is_landing(act) && act.own().unit.runway > 0.0 && act.order.toggle(option_key::TRIPWIRE) != Some(false);
     is_wanted.then(|| act.view.tripwire(act.actor)).flatten()
 }
 
@@ -125,7 +126,7 @@ fn needed(act: OrderContext<'_>) -> Inches {
 }
 
 fn available(act: OrderContext<'_>) -> Inches {
-    act.number(option::STRIP).map_or_else(|| act.strip_length(act.actor), Inches)
+    act.number(option_key::STRIP).map_or_else(|| act.strip_length(act.actor), Inches)
 }
 
 fn check(act: OrderContext<'_>, found: &mut Objections) {
@@ -153,11 +154,11 @@ fn card(act: OrderContext<'_>) -> Card {
         let measured = act.strip_length(act.actor);
         card.notes
             .push(format!("It needs {} of clear ground; {measured} is clear along its heading.", needed(act)).into());
-        card.fields.push(number(option::STRIP, "Clear strip, in", available(act).0));
+        card.fields.push(number(option_key::STRIP, "Clear strip, in", available(act).0));
         let strip = act.strip(act.actor).map(|(from, to)| Shape::Arrow { from, to });
         card.guides.extend(strip.map(|strip| Guide::new(Role::Zone, strip, measured.to_string())));
         let is_rigged = is_landing(act) && act.view.tripwire(act.actor).is_some();
-        card.fields.extend(is_rigged.then(|| Field::toggle(option::TRIPWIRE, "Tripwire", tripwire(act).is_some())));
+        card.fields.extend(is_rigged.then(|| Field::toggle(option_key::TRIPWIRE, "Tripwire", tripwire(act).is_some())));
     }
     card
 }

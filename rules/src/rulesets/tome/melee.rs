@@ -6,7 +6,7 @@ use super::attack::{Attack, AttackWith, Mode};
 use super::context::{OrderContext, ReadContext, WriteContext};
 use super::marks::{ASSAILANTS, LOCKED};
 use super::odds::{MeleeKillOdds, Stroke};
-use super::option;
+use super::option_key;
 use super::profile::Arm;
 use super::stats::Class;
 use super::verb::Verb;
@@ -75,7 +75,7 @@ fn answering_arms<'a>(view: ReadContext<'a>, trooper: &'a Piece, order: &Order) 
         return Vec::new();
     }
     let mut arms = view.profile(trooper).close_arms();
-    let named = order.options.get(option::COUNTER_WITH).map(|typed| Key::new(typed));
+    let named = order.options.get(option_key::COUNTER_WITH).map(|typed| Key::new(typed));
     arms.sort_by(|a, b| b.damage.mean().total_cmp(&a.damage.mean()));
     arms.sort_by_key(|arm| Some(arm.key) != named.as_ref());
     arms
@@ -91,14 +91,19 @@ fn off_hand<'a>(opening: &Attack<'a>) -> Option<Arm<'a>> {
 fn blows<'a>(opening: &Attack<'a>, plain: &'a Order) -> Vec<Attack<'a>> {
     let OrderContext { view, actor, order, .. } = opening.act;
     let Some(defender) = opening.victim else { return vec![opening.clone()] };
-    let second = if order.toggle(option::BOTH_WEAPONS) == Some(false) { None } else { off_hand(opening) };
+    let second = if order.toggle(option_key::BOTH_WEAPONS) == Some(false) { None } else { off_hand(opening) };
     let second = second.and_then(|arm| blow(view, plain, actor, arm, defender)).map(|mut second| {
         second.hit.shift = opening.hit.shift;
         second
     });
     let mut counters = answering_arms(view, defender, order).into_iter().filter_map(|arm| {
         let mut counter = blow(view, plain, defender, arm, actor)?;
-        counter.add_modifier(opening.hit.shift != 0, option::GANGED_UP, "ganged up on", Dice::fixed(opening.hit.shift));
+        counter.add_modifier(
+            opening.hit.shift != 0,
+            option_key::GANGED_UP,
+            "ganged up on",
+            Dice::fixed(opening.hit.shift),
+        );
         Some(counter)
     });
     std::iter::once(opening.clone())
@@ -129,14 +134,19 @@ pub(super) fn melee_kill_odds(opening: &Attack<'_>) -> MeleeKillOdds {
 pub(super) fn preview(opening: &Attack<'_>, card: &mut Card) {
     let OrderContext { view, actor, order, .. } = opening.act;
     let Some(defender) = opening.victim else { return };
-    let is_doubled = order.toggle(option::BOTH_WEAPONS) != Some(false);
-    card.fields.extend(off_hand(opening).map(|_| Field::toggle(option::BOTH_WEAPONS, "Both weapons", is_doubled)));
+    let is_doubled = order.toggle(option_key::BOTH_WEAPONS) != Some(false);
+    card.fields.extend(off_hand(opening).map(|_| Field::toggle(option_key::BOTH_WEAPONS, "Both weapons", is_doubled)));
     let arms = answering_arms(view, defender, order);
     if let [first, second] = arms.as_slice()
         && first.key != second.key
     {
         let choices = arms.iter().map(|arm| Choice::new(arm.key, arm.name())).collect();
-        card.fields.push(Field::new(option::COUNTER_WITH, "Counters first with", Input::Choice(choices), first.key));
+        card.fields.push(Field::new(
+            option_key::COUNTER_WITH,
+            "Counters first with",
+            Input::Choice(choices),
+            first.key,
+        ));
     }
     if opening.hit.shift != 0 {
         card.notes.push(format!("{} is ganged up on: armor and Skill {}", defender.id, opening.hit.shift).into());
@@ -194,7 +204,7 @@ pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut Wr
         play.amend(actor.id, &LOCKED, |others| others.retain(|&other| other != enemy.id));
         play.amend(enemy.id, &LOCKED, |others| others.retain(|&other| other != actor.id));
         let arm = answering_arms(view, enemy, order).into_iter().next();
-        let is_due = order.toggle(option::FREE_STRIKES).unwrap_or(actor.side == view.game.turn().side);
+        let is_due = order.toggle(option_key::FREE_STRIKES).unwrap_or(actor.side == view.game.turn().side);
         if is_due
             && play.is_alive(actor.id)
             && let Some(strike) = arm.and_then(|arm| blow(view, &plain, enemy, arm, actor))

@@ -7,7 +7,7 @@ use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
 use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, STRIP, TRAIL};
 use super::terrain_cost::Crossing;
 use super::verb::Verb;
-use super::{collision, crew, deployment, melee, option, timing};
+use super::{collision, crew, deployment, melee, option_key, timing};
 use crate::kit::{Objections, OrderTables, Pausable, Pause, Route, offer_if, targeting, titled, whole};
 use crate::model::{
     Aim, AvailableOrder, Card, Condition, Event, Field, Guide, Kind, Objection, Order, Part, Piece, Placement, Role,
@@ -19,15 +19,15 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .aliases(&["go", "walk", "run", "fly"])
         .parts(parts::MOVE)
         .options(&[
-            option::SLOPE,
-            option::WATER,
-            option::OBSTACLES,
-            option::CLIMB,
-            option::JUMP,
-            option::ROUGH,
-            option::DOOR,
-            option::FREE_STRIKES,
-            option::CORNERED,
+            option_key::SLOPE,
+            option_key::WATER,
+            option_key::OBSTACLES,
+            option_key::CLIMB,
+            option_key::JUMP,
+            option_key::ROUGH,
+            option_key::DOOR,
+            option_key::FREE_STRIKES,
+            option_key::CORNERED,
         ])
         .offer(offer)
         .check(check)
@@ -280,8 +280,8 @@ fn card(act: OrderContext<'_>) -> Card {
     let enemies: Vec<_> = step.enemies_left(act).iter().map(|enemy| enemy.id).collect();
     if !enemies.is_empty() {
         card.notes.push(format!("Breaks off from {}.", text::listed(&enemies)).into());
-        let is_due = act.order.toggle(option::FREE_STRIKES).unwrap_or(act.actor.side == act.game.turn().side);
-        card.fields.push(Field::toggle(option::FREE_STRIKES, "Free strikes", is_due));
+        let is_due = act.order.toggle(option_key::FREE_STRIKES).unwrap_or(act.actor.side == act.game.turn().side);
+        card.fields.push(Field::toggle(option_key::FREE_STRIKES, "Free strikes", is_due));
         card.caught.push(actor);
     }
     card

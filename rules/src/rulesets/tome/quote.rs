@@ -9,7 +9,7 @@ use super::harm::{Cause, Hit};
 use super::odds::{Fate, Fates, OddsInputs};
 use super::rolls::TargetClass;
 use super::stats::{Build, Class};
-use super::{Tome, option, stats};
+use super::{Tome, option_key, stats};
 use crate::kit::{Objections, OrderTables, Orders};
 use crate::model::{
     Chance, Design, Dice, Event, Game, Item, Odds, OddsRequest, Order, Phrase, PieceId, Placement, Quote, Side, SideId,
@@ -79,7 +79,7 @@ pub(super) fn quote(tome: &Tome, query: &OddsRequest) -> Result<Quote, String> {
     range.arm(attacker);
     range.stand(TARGET, query.target.clone(), query.distance, if is_bomb { 0.0 } else { 6.0 });
     let order = Order::new(verbs::ATTACK).by(ATTACKER).with(&weapon).at(TARGET);
-    Ok(attack(&range, &order.option(option::COVER, if query.cover { "on" } else { "off" })))
+    Ok(attack(&range, &order.option(option_key::COVER, if query.cover { "on" } else { "off" })))
 }
 
 fn attack(range: &Range<'_>, order: &Order) -> Quote {

@@ -5,7 +5,7 @@ use text::Key;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::TURN_ORDER;
 use super::verb::Verb;
-use super::{blast, civilians, crew, deployment, flight, option, time_bomb};
+use super::{blast, civilians, crew, deployment, flight, option_key, time_bomb};
 use crate::kit::{Objections, OrderTables, Pausable, Pause, Sides, ending, titled, whole};
 use crate::model::{
     AvailableOrder, Card, Choice, Event, Field, Input, Kind, Lifetime, Order, Part, Piece, Side, SideId, Turn,
@@ -14,16 +14,16 @@ use crate::model::{
 
 pub(super) const ORDERS: &[OrderKind<Sides>] = &[
     OrderKind::for_sides(Verb::Start, "Ends deployment and begins the first turn.")
-        .options(&[option::FIRST, option::AS_DEPLOYED])
+        .options(&[option_key::FIRST, option_key::AS_DEPLOYED])
         .timing(|act, found| found.when(act.game.turn().has_begun(), "T-9.5", || "the battle has started"))
         .offer(offer_start)
         .check(|act, found| check_start(act.view, act.order, found))
         .card(|act| {
             let first =
-                act.named_side(act.order, option::FIRST).ok().flatten().or(act.fighting_sides().first().copied());
-            Card { fields: vec![act.side_field(option::FIRST, "First turn", first)], ..titled("The battle begins") }
+                act.named_side(act.order, option_key::FIRST).ok().flatten().or(act.fighting_sides().first().copied());
+            Card { fields: vec![act.side_field(option_key::FIRST, "First turn", first)], ..titled("The battle begins") }
         })
-        .perform(|act, play| start(play, act.named_side(act.order, option::FIRST).map_err(Pause::impossible)?)),
+        .perform(|act, play| start(play, act.named_side(act.order, option_key::FIRST).map_err(Pause::impossible)?)),
     OrderKind::for_sides(Verb::Initiative, "Rolls for the first turn and the choice of table edge.")
         .offer(|_, _, order| vec![whole("Roll for initiative", order)])
         .check(|act, found| {
@@ -65,7 +65,7 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
         }),
     OrderKind::for_sides(Verb::Blast, "Sets off a blast at a spot.")
         .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing])
-        .options(&[options::DAMAGE, option::WALLS, option::KNOCKBACK, option::CHAIN])
+        .options(&[options::DAMAGE, option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN])
         .check(|act, found| found.add_error("T-8.1", blast::by_hand(act.view, act.order)))
         .card(blast_card)
         .perform(|act, play| play.explode(&blast::by_hand(act.view, act.order).map_err(Pause::impossible)?)),
@@ -132,13 +132,13 @@ fn during_battle(act: OrderContext<'_, Sides>, found: &mut Objections) {
 fn offer_start(view: ReadContext<'_>, _: &Sides, order: Order) -> Vec<AvailableOrder> {
     let mut found = Objections::default();
     check_start(view, &order, &mut found);
-    vec![whole("Start", if found.is_empty() { order } else { order.option(option::AS_DEPLOYED, "on") })]
+    vec![whole("Start", if found.is_empty() { order } else { order.option(option_key::AS_DEPLOYED, "on") })]
 }
 
 fn check_start(view: ReadContext<'_>, order: &Order, found: &mut Objections) {
-    found.add_error("", view.named_side(order, option::FIRST));
+    found.add_error("", view.named_side(order, option_key::FIRST));
     found.when(view.fighting_sides().is_empty(), "T-9.5", || "there is no side yet; add one");
-    if deployment::is_rolled(view.game) && order.toggle(option::AS_DEPLOYED) != Some(true) {
+    if deployment::is_rolled(view.game) && order.toggle(option_key::AS_DEPLOYED) != Some(true) {
         deployment::check(view, found);
     }
 }

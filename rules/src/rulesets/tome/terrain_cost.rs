@@ -5,7 +5,7 @@ use tabletop::{Inches, Outline, Point};
 use super::context::{OrderContext, ReadContext};
 use super::listings::number;
 use super::marks::{GOING, Going};
-use super::option;
+use super::option_key;
 use super::profile::STORY;
 use super::stats::Build;
 use crate::kit::{Objections, Route, targeting};
@@ -87,15 +87,15 @@ impl Crossing {
             return Self { climb: crossing.rise.max(Inches::ZERO), is_acrobat: true, ..crossing };
         }
         let obstacles = view.obstacles(&legs);
-        if order.toggle(option::JUMP) == Some(true) {
+        if order.toggle(option_key::JUMP) == Some(true) {
             legs.pop();
         }
         let is_hilly = view.hill_at(start).is_some() || view.hill_at(end).is_some();
-        let slope = match act.choice(option::SLOPE).as_deref() {
+        let slope = match act.choice(option_key::SLOPE).as_deref() {
             Some("uphill") => 1,
             Some("downhill") => -1,
             Some("on" | "yes") | None
-                if (is_hilly || order.options.contains_key(option::SLOPE)) && crossing.rise.abs() >= SLOPE =>
+                if (is_hilly || order.options.contains_key(option_key::SLOPE)) && crossing.rise.abs() >= SLOPE =>
             {
                 crossing.rise.0.signum() as i8
             }
@@ -106,7 +106,7 @@ impl Crossing {
         let before = actor.marks.get(&GOING);
         crossing.going = Going {
             slope: if slope == 0 { before.slope } else { slope },
-            water: before.water || order.toggle(option::WATER).unwrap_or(is_wet),
+            water: before.water || order.toggle(option_key::WATER).unwrap_or(is_wet),
             rough: before.rough,
         };
         let step = if slope == 0 { crossing.rise } else { Inches::ZERO };
@@ -119,7 +119,7 @@ impl Crossing {
 
     /// T-10.5, T-10.6: a trooper steps over what is low, and must climb what is high.
     fn on_foot(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>, step: Inches) -> Self {
-        if act.order.toggle(option::CLIMB).unwrap_or(step.abs() > HIGH) {
+        if act.order.toggle(option_key::CLIMB).unwrap_or(step.abs() > HIGH) {
             self.climb = step.abs();
         } else if step > HIGH {
             self.barriers.push(Obstacle { target: Point::default().into(), height: step, is_doorway: false });
@@ -134,17 +134,17 @@ impl Crossing {
                 _ => {}
             }
         }
-        self.obstacles = act.number(option::OBSTACLES).unwrap_or(self.obstacles);
+        self.obstacles = act.number(option_key::OBSTACLES).unwrap_or(self.obstacles);
         self
     }
 
     /// T-13.2, T-16.7: a low obstacle is rough ground to a vehicle, and a tall one stops it unless a door fits.
     fn on_wheels(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>) -> Self {
-        let fits_door = act.order.toggle(option::DOOR) == Some(true);
+        let fits_door = act.order.toggle(option_key::DOOR) == Some(true);
         self.doors = obstacles.iter().filter(|obstacle| obstacle.is_doorway).count() as f64;
         let (tall, low): (Vec<_>, Vec<_>) = obstacles.into_iter().partition(|obstacle| obstacle.height > LOW);
         self.barriers = tall.into_iter().filter(|obstacle| !(obstacle.is_doorway && fits_door)).collect();
-        self.going.rough |= act.order.toggle(option::ROUGH).unwrap_or(!low.is_empty());
+        self.going.rough |= act.order.toggle(option_key::ROUGH).unwrap_or(!low.is_empty());
         self
     }
 
@@ -172,7 +172,7 @@ impl Crossing {
                 _ => found.add("T-13.2", format!("runs into {name}; ram it or go round")),
             }
         }
-        if act.order.toggle(option::JUMP) == Some(true)
+        if act.order.toggle(option_key::JUMP) == Some(true)
             && let Some((from, to)) = route.legs().last()
         {
             let (rule, up) = if self.is_acrobat { ("P-11.7", STORY * 2.0) } else { ("T-10.7", LOW) };
@@ -188,26 +188,26 @@ impl Crossing {
         }
         let toggle = |key: &str, label: &str| Field::toggle(key, label, act.order.toggle(key) == Some(true));
         if self.is_acrobat {
-            return vec![toggle(option::JUMP, "Ends with a leap")];
+            return vec![toggle(option_key::JUMP, "Ends with a leap")];
         }
         let slopes = ["downhill", "level", "uphill"];
         let slope = Field::new(
-            option::SLOPE,
+            option_key::SLOPE,
             "Slope",
             Input::one_of(&slopes),
             slopes[(self.going.slope.signum() + 1) as usize],
         );
-        let mut fields = vec![slope, Field::toggle(option::WATER, "Through water", self.going.water)];
+        let mut fields = vec![slope, Field::toggle(option_key::WATER, "Through water", self.going.water)];
         if act.actor.kind == Kind::Figure {
-            fields.push(number(option::OBSTACLES, "Obstacles of 1 to 2 in", self.obstacles));
+            fields.push(number(option_key::OBSTACLES, "Obstacles of 1 to 2 in", self.obstacles));
             let is_climbing = self.climb > Inches::ZERO;
             fields.extend(
-                (self.rise.abs() >= SLOPE).then(|| Field::toggle(option::CLIMB, "By rope or ladder", is_climbing)),
+                (self.rise.abs() >= SLOPE).then(|| Field::toggle(option_key::CLIMB, "By rope or ladder", is_climbing)),
             );
-            fields.push(toggle(option::JUMP, "Ends with a jump"));
+            fields.push(toggle(option_key::JUMP, "Ends with a jump"));
         } else {
-            fields.push(Field::toggle(option::ROUGH, "Over a low obstacle", self.going.rough));
-            fields.extend((self.doors > 0.0).then(|| toggle(option::DOOR, "Fits through the door")));
+            fields.push(Field::toggle(option_key::ROUGH, "Over a low obstacle", self.going.rough));
+            fields.extend((self.doors > 0.0).then(|| toggle(option_key::DOOR, "Fits through the door")));
         }
         fields
     }

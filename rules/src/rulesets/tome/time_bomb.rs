@@ -7,7 +7,7 @@ use super::attack::Attack;
 use super::blast::Blast;
 use super::context::{ReadContext, WriteContext};
 use super::marks::FUSE;
-use super::option;
+use super::option_key;
 use crate::kit::{Objections, Pausable};
 use crate::model::{Card, Choice, Event, Field, Guide, Input, Item, Kind, Note, Piece, PieceId, Role, SideId, Status};
 
@@ -43,7 +43,7 @@ fn spots(attack: &Attack<'_>) -> Vec<Choice> {
 fn spot(attack: &Attack<'_>) -> Key {
     attack
         .act
-        .choice(option::STICK_TO)
+        .choice(option_key::STICK_TO)
         .or_else(|| spots(attack).into_iter().next().map(|spot| spot.key))
         .unwrap_or_default()
 }
@@ -60,7 +60,8 @@ pub(super) fn preview(attack: &Attack<'_>, card: &mut Card) {
     let (tome, spots) = (attack.act.rules, spots(attack));
     card.guides.extend(Blast::new(attack.span.to, attack.hit.damage.dice, None).guides(tome));
     card.fields.extend(
-        (!spots.is_empty()).then(|| Field::new(option::STICK_TO, "Stick it to", Input::Choice(spots), spot(attack))),
+        (!spots.is_empty())
+            .then(|| Field::new(option_key::STICK_TO, "Stick it to", Input::Choice(spots), spot(attack))),
     );
     let mut note =
         Note::from(format!("It goes off as this side's turn of round {} ends", attack.act.game.turn().round + 2));

@@ -15,7 +15,7 @@ use crate::rulesets::tome::odds::{Fate, sum};
 use crate::rulesets::tome::profile::{Arm, STORY};
 use crate::rulesets::tome::rolls::TargetClass;
 use crate::rulesets::tome::stats::{Class, Fit};
-use crate::rulesets::tome::{base, melee, option, time_bomb};
+use crate::rulesets::tome::{base, melee, option_key, time_bomb};
 
 /// A less likely Ker-Pow! result would round to 0%, so a card leaves it out.
 const LEAST_SHOWN: f64 = 0.005;
@@ -130,7 +130,7 @@ impl Attack<'_> {
             melee::preview(self, &mut card);
         }
         if self.mode == Mode::Drop {
-            card.fields.push(number(option::STORIES, "Stories", self.hit.damage.times));
+            card.fields.push(number(option_key::STORIES, "Stories", self.hit.damage.times));
         }
         card.notes.extend(self.fate_note());
 

@@ -13,7 +13,7 @@ use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED};
 use crate::rulesets::tome::profile::{Arm, Cabin};
 use crate::rulesets::tome::rolls::TargetClass;
 use crate::rulesets::tome::stats::Class;
-use crate::rulesets::tome::{base, collision, melee, option, time_bomb};
+use crate::rulesets::tome::{base, collision, melee, option_key, time_bomb};
 
 /// T-12.4: how far to either side a fixed weapon can fire.
 pub(in crate::rulesets::tome) const HALF_ARC: Degrees = Degrees(22.5);
@@ -91,7 +91,7 @@ impl Attack<'_> {
     fn check_target(&self, found: &mut Objections) {
         let OrderContext { view, actor, .. } = self.act;
         if let Some(typed) =
-            self.act.choice(option::FEATURE).filter(|typed| self.feature.is_none() && *typed != base::WHOLE)
+            self.act.choice(option_key::FEATURE).filter(|typed| self.feature.is_none() && *typed != base::WHOLE)
         {
             let known = base::features(view, self.target).into_iter().map(|choice| choice.key);
             found.add("T-16.10", Phrase::literal(&format!("it has no {typed}; {}", text::suggestion(&typed, known))));

@@ -11,7 +11,7 @@ use crate::model::{Aim, AvailableOrder, Card, Field, Input, Order, Phrase, Piece
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::radio::squad_name;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,7 +31,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
             Ok(())
         }),
     OrderKind::for_piece(Verb::Brief, "Notes the order that a squad keeps to if it is cut off.")
-        .options(&[option::WHAT])
+        .options(&[option_key::WHAT])
         .timing(timing::own_turn)
         .offer(|view, piece, order| {
             offer_if(has_chain(view) && commander(view, piece).is_some(), "Note its orders", order, Aim::Nothing)
@@ -39,31 +39,31 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .check(|act, found| found.when(is_cut_off(act.view, act.actor), "P-12.7", || "no order can reach it"))
         .card(|act| Card {
             fields: vec![Field::new(
-                option::WHAT,
+                option_key::WHAT,
                 "Its orders",
                 Input::Words,
-                act.words(option::WHAT).unwrap_or_default(),
+                act.words(option_key::WHAT).unwrap_or_default(),
             )],
             ..titled(format!(
                 "{} is told: {}",
                 squad_name(act.actor),
-                Phrase::escape(act.words(option::WHAT).unwrap_or("carry on"))
+                Phrase::escape(act.words(option_key::WHAT).unwrap_or("carry on"))
             ))
         })
         .perform(|act, play| {
-            let order = act.words(option::WHAT).unwrap_or_default();
+            let order = act.words(option_key::WHAT).unwrap_or_default();
             act.squad(act.actor).for_each(|member| play.mark(member.id, &LAST_ORDER, order.to_owned()));
             Ok(())
         }),
     OrderKind::for_piece(Verb::Succeed, "An officer takes over the units of a fallen one.")
         .aliases(&["relieve"])
         .parts(parts::AT_PIECE)
-        .options(&[option::BY_MESSAGE])
+        .options(&[option_key::BY_MESSAGE])
         .timing(timing::own_turn)
         .offer(offer_succession)
         .check(check_succession)
         .card(|act| Card {
-            fields: vec![Field::toggle(option::BY_MESSAGE, "Appointed, or by messenger", is_by_message(act))],
+            fields: vec![Field::toggle(option_key::BY_MESSAGE, "Appointed, or by messenger", is_by_message(act))],
             ..titled(format!("{} takes over from {}", act.actor.id, act.target_name()))
         })
         .perform(succeed),
@@ -124,7 +124,7 @@ fn is_known(hearer: &Piece, play: &mut WriteContext<'_, '_>) -> Pausable<bool> {
 }
 
 fn is_by_message(act: OrderContext<'_>) -> bool {
-    act.order.toggle(option::BY_MESSAGE) == Some(true)
+    act.order.toggle(option_key::BY_MESSAGE) == Some(true)
 }
 
 fn offer_succession(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
@@ -133,7 +133,7 @@ fn offer_succession(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<A
         view.game.pieces().filter(|it| !it.is_alive() && it.side == piece.side && is_officer(piece) && is_officer(it));
     let offer = |officer: &Piece| {
         let order = order.clone().at(officer.id);
-        let order = if view.touches(piece, officer.id) { order } else { order.option(option::BY_MESSAGE, "on") };
+        let order = if view.touches(piece, officer.id) { order } else { order.option(option_key::BY_MESSAGE, "on") };
         whole(format!("Take over from {}", officer.id), order)
     };
     fallen.map(offer).collect()

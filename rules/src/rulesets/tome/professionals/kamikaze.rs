@@ -8,14 +8,14 @@ use crate::rulesets::tome::blast::Blast;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::ATTACKED;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "kamikaze-bomb";
 
 pub(super) const ORDERS: &[OrderKind] =
     &[OrderKind::for_piece(Verb::Detonate, "A kamikaze holds his breath and explodes.")
         .parts(&[Part::Actor, Part::Killing])
-        .options(&[option::WALLS, option::KNOCKBACK, option::CHAIN])
+        .options(&[option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN])
         .timing(timing::instead_of_attack)
         .offer(|view, piece, order| offer_if(view.profile(piece).has(SPECIALTY), "Detonate", order, Aim::Nothing))
         .check(|act, found| require(act, SPECIALTY, "P-10.2", found))

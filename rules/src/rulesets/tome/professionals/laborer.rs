@@ -4,7 +4,7 @@ use crate::kit::Objections;
 use crate::model::{Field, Kind, Order, Piece, Sight};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::OrderContext;
-use crate::rulesets::tome::option;
+use crate::rulesets::tome::option_key;
 use crate::rulesets::tome::profile::Profile;
 use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
@@ -13,7 +13,7 @@ const SPECIALTY: &str = "pacifism";
 const REFUSAL: &str = "a pacifist fights only when wholly cornered";
 
 pub(super) fn may_harm(profile: Profile<'_>, order: &Order) -> bool {
-    !profile.has(SPECIALTY) || order.toggle(option::CORNERED) == Some(true)
+    !profile.has(SPECIALTY) || order.toggle(option_key::CORNERED) == Some(true)
 }
 
 fn is_creature_or_machine(piece: &Piece) -> bool {
@@ -55,6 +55,10 @@ pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
     let left = if act.verb == Verb::Move { act.view.locked_with(act.actor) } else { Vec::new() };
     let is_asked = fighters.flatten().chain(aggressor(act)).chain(left).any(|piece| act.profile(piece).has(SPECIALTY));
     is_asked.then(|| {
-        Field::toggle(option::CORNERED, "The pacifist is cornered", act.order.toggle(option::CORNERED) == Some(true))
+        Field::toggle(
+            option_key::CORNERED,
+            "The pacifist is cornered",
+            act.order.toggle(option_key::CORNERED) == Some(true),
+        )
     })
 }

@@ -13,7 +13,7 @@ use crate::rulesets::tome::context::{OrderContext, OrderKind, REACH, ReadContext
 use crate::rulesets::tome::kerpow::Row;
 use crate::rulesets::tome::marks::{BUSY, HALTED, Halted, LOST_WEAPONS, MOVED, TROUBLES};
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "mechanikal-ability";
 /// P-7.7, P-7.8: the most spares that a recovery vehicle or bay starts with.
@@ -33,7 +33,7 @@ pub(super) const ORDERS: &[OrderKind] =
     &[OrderKind::for_piece(Verb::Repair, "A mechanik spends his turn mending one Ker-Pow! result.")
         .aliases(&["mend"])
         .parts(parts::AT_PIECE)
-        .options(&[option::RESULT, option::PART, option::D4])
+        .options(&[option_key::RESULT, option_key::PART, option_key::D4])
         .timing(timing::long_action)
         .offer(offer)
         .check(check)
@@ -52,7 +52,8 @@ impl Workshop {
     pub(super) fn of(act: OrderContext<'_>) -> Self {
         let is_bay = |base: &Piece| act.profile(base).carries("recovery-bay") && act.are_allies(act.actor, base);
         let is_in_bay = act.game.buildings().any(|base| is_bay(base) && act.touches(act.actor, base.id));
-        let bonus = if act.order.toggle(option::D4) == Some(false) { Dice::new(1, 6) + -1 } else { Dice::new(1, 4) };
+        let bonus =
+            if act.order.toggle(option_key::D4) == Some(false) { Dice::new(1, 6) + -1 } else { Dice::new(1, 4) };
         Self { tools: act.own().count("tool").clamp(1, 2), bonus: if is_in_bay { bonus } else { Dice::default() } }
     }
 
@@ -62,8 +63,9 @@ impl Workshop {
     }
 
     pub(super) fn field(self, act: OrderContext<'_>) -> Option<Field> {
-        (self.bonus.count() > 0)
-            .then(|| Field::toggle(option::D4, "Bay +1d4, not 1d6-1", act.order.toggle(option::D4) != Some(false)))
+        (self.bonus.count() > 0).then(|| {
+            Field::toggle(option_key::D4, "Bay +1d4, not 1d6-1", act.order.toggle(option_key::D4) != Some(false))
+        })
     }
 
     /// P-7.2. Each die is rolled alone, since its sixes count.
@@ -107,7 +109,7 @@ fn faults(view: ReadContext<'_>, vehicle: &Piece) -> Vec<Fault> {
 
 /// The fault that an order names, or else the first.
 fn fault(act: OrderContext<'_>) -> Option<Fault> {
-    let named = act.choice(option::RESULT);
+    let named = act.choice(option_key::RESULT);
     faults(act.view, act.subject()?).into_iter().find(|fault| named.as_ref().is_none_or(|key| *key == fault.choice.key))
 }
 
@@ -149,7 +151,7 @@ fn check(act: OrderContext<'_>, found: &mut Objections) {
     found.when(vehicle.condition == Condition::Down, "P-7.4", || "it must be righted first");
     let Some(fault) = fault(act) else { return found.add("P-7.4", NO_FAULT) };
     found.when(
-        fault.needs_part && act.order.toggle(option::PART) == Some(false),
+        fault.needs_part && act.order.toggle(option_key::PART) == Some(false),
         "P-7.4",
         || "the part must be to hand",
     );
@@ -160,9 +162,9 @@ fn card(act: OrderContext<'_>) -> Card {
     let (workshop, Some((vehicle, fault))) = (Workshop::of(act), act.subject().zip(fault(act))) else { return card };
     let mut choices: Vec<Choice> = faults(act.view, vehicle).into_iter().map(|fault| fault.choice).collect();
     choices.dedup();
-    card.fields.push(Field::new(option::RESULT, "Mend", Input::Choice(choices), &fault.choice.key));
-    let has_part = act.order.toggle(option::PART) != Some(false);
-    card.fields.extend(fault.needs_part.then(|| Field::toggle(option::PART, "The part is to hand", has_part)));
+    card.fields.push(Field::new(option_key::RESULT, "Mend", Input::Choice(choices), &fault.choice.key));
+    let has_part = act.order.toggle(option_key::PART) != Some(false);
+    card.fields.extend(fault.needs_part.then(|| Field::toggle(option_key::PART, "The part is to hand", has_part)));
     card.fields.extend(workshop.field(act));
     let row = fault.row.number();
     let chance = Outcomes::of(|roller| workshop.repair(roller, row, None)).chance(|&is_mended| is_mended);

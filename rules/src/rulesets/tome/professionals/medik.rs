@@ -14,7 +14,7 @@ use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::marks::{ATTACKED, BUSY};
 use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "medikal-training";
 
@@ -36,7 +36,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Treat, "A medik treats a fallen comrade, in place of his attack.")
         .aliases(&["heal"])
         .parts(parts::AT_PIECE)
-        .options(&[option::SICKBED])
+        .options(&[option_key::SICKBED])
         .timing(timing::instead_of_attack)
         .offer(|view, piece, order| offer_for(view, piece, &order, "Treat"))
         .check(check_treatment)
@@ -110,7 +110,7 @@ fn free_bed<'a>(view: ReadContext<'a>, body: &'a Piece) -> Option<&'a Piece> {
 }
 
 fn bed(act: OrderContext<'_>) -> Option<&Piece> {
-    if act.order.toggle(option::SICKBED) == Some(false) { None } else { free_bed(act.view, act.subject()?) }
+    if act.order.toggle(option_key::SICKBED) == Some(false) { None } else { free_bed(act.view, act.subject()?) }
 }
 
 fn check_treatment(act: OrderContext<'_>, found: &mut Objections) {
@@ -145,7 +145,7 @@ fn treatment_card(act: OrderContext<'_>) -> Card {
     let saved = Outcomes::of(|roller| operate(roller, bed(act).is_some(), None)).chance(|&end| end == Patient::Saved);
     card.notes.push(Note::default().with_chance(saved, "to save him"));
     let is_near = act.subject().is_some_and(|body| free_bed(act.view, body).is_some());
-    card.fields.extend(is_near.then(|| Field::toggle(option::SICKBED, "On a sickbed", bed(act).is_some())));
+    card.fields.extend(is_near.then(|| Field::toggle(option_key::SICKBED, "On a sickbed", bed(act).is_some())));
     card
 }
 

@@ -9,7 +9,7 @@ use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, bearing, heading};
 use crate::rulesets::tome::display::badge;
 use crate::rulesets::tome::marks::ATTACKED;
-use crate::rulesets::tome::option;
+use crate::rulesets::tome::option_key;
 use crate::rulesets::tome::verb::Verb;
 
 const SPECIALTY: &str = "stealth";
@@ -40,9 +40,9 @@ pub(super) fn detects(view: ReadContext<'_>, looker: &Piece, target: &Piece, hid
 pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
     let is_aimed = act.verb == Verb::Tag || act.rules.attack(act.game, act.order).is_some();
     let ninja = act.subject().filter(|target| is_aimed && has_stealth(act.view, target))?;
-    let is_hidden = is_hidden(act.view, act.actor, ninja, act.order.toggle(option::HIDDEN));
+    let is_hidden = is_hidden(act.view, act.actor, ninja, act.order.toggle(option_key::HIDDEN));
     Some(
-        Field::toggle(option::HIDDEN, "A third of him is hidden", is_hidden)
+        Field::toggle(option_key::HIDDEN, "A third of him is hidden", is_hidden)
             .help("If so, he cannot be detected (P-11.3)."),
     )
 }
@@ -65,7 +65,7 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
     let is_barred = actor.kind != Kind::Figure || attack.mode == Mode::Shot;
     let scorns_guns = attack.gunner.is_some_and(|gunner| view.profile(gunner).has("no-ranged-weapons"));
     found.when(is_barred && scorns_guns, "P-11.2", || "uses no ranged weapon but thrown ones");
-    let is_unseen = attack.victim.is_some_and(|victim| !detects(view, actor, victim, order.toggle(option::HIDDEN)));
+    let is_unseen = attack.victim.is_some_and(|victim| !detects(view, actor, victim, order.toggle(option_key::HIDDEN)));
     found.when(is_unseen && attack.mode != Mode::Bomb, "P-11.4", || "undetected");
 }
 

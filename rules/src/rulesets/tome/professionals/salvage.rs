@@ -13,7 +13,7 @@ use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{BUSY, DRAGGED};
 use crate::rulesets::tome::stats::Build;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 /// P-7.6: the speed in inches of a vehicle that is built from a wreck.
 const REBUILT_SPEED: f64 = 7.0;
@@ -21,7 +21,7 @@ const REBUILT_SPEED: f64 = 7.0;
 pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Salvage, "A mechanik rolls for real seconds in which to build from a wreck.")
         .parts(parts::AT_PIECE)
-        .options(&[option::D4])
+        .options(&[option_key::D4])
         .timing(timing::long_action)
         .offer(|view, piece, order| offer_wrecks(view, piece, &order, "Salvage"))
         .check(check_salvage)
@@ -32,7 +32,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .perform(salvage),
     OrderKind::for_piece(Verb::Rebuild, "Records the vehicle that was built in the salvage time.")
         .parts(parts::AT_PIECE)
-        .options(&[option::LENGTH, option::WIDTH, option::SPEED, option::CONTROLS, option::SPARES])
+        .options(&[option_key::LENGTH, option_key::WIDTH, option_key::SPEED, option_key::CONTROLS, option_key::SPARES])
         .timing(timing::own_turn)
         .offer(|view, piece, order| offer_wrecks(view, piece, &order, "Record what was built from"))
         .check(check_rebuilding)
@@ -103,12 +103,12 @@ fn salvage(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
 
 /// P-7.6: the vehicle that an order describes, of the smallest class that fits it.
 fn rebuilt(act: OrderContext<'_>) -> Option<Design> {
-    let (length, width) = (act.number(option::LENGTH).unwrap_or(6.0), act.number(option::WIDTH).unwrap_or(2.0));
+    let (length, width) = (act.number(option_key::LENGTH).unwrap_or(6.0), act.number(option_key::WIDTH).unwrap_or(2.0));
     let classes = act.rules.book.units.iter().filter(|(_, unit)| unit.build == Build::Ground && unit.class > 1);
     let (class, _) = classes.filter(|(_, unit)| length * width <= unit.area).min_by_key(|(_, unit)| unit.class)?;
-    let speed = act.number(option::SPEED).unwrap_or(REBUILT_SPEED);
+    let speed = act.number(option_key::SPEED).unwrap_or(REBUILT_SPEED);
     let numbers = [("length", length), ("width", width), ("move", speed), ("mounts", 0.0), ("cost", 0.0)];
-    let toggles = [("rebuilt", true), ("controls", act.order.toggle(option::CONTROLS) != Some(false))];
+    let toggles = [("rebuilt", true), ("controls", act.order.toggle(option_key::CONTROLS) != Some(false))];
     let toggles = toggles.map(|(key, is_on)| (Key::new(key), if is_on { "on" } else { "off" }.to_owned()));
     let stats = numbers.map(|(key, value)| (Key::new(key), value.to_string())).into_iter().chain(toggles).collect();
     Some(Design { stats, ..Design::new(class, &[]) })
@@ -122,12 +122,12 @@ fn check_rebuilding(act: OrderContext<'_>, found: &mut Objections) {
     found.when(!has_time, "P-7.9", || "the salvage clock has not started");
     found.when(rebuilt(act).is_none(), "P-7.6", || TOO_LARGE);
     found.when(
-        act.number(option::SPEED).is_some_and(|speed| speed > REBUILT_SPEED),
+        act.number(option_key::SPEED).is_some_and(|speed| speed > REBUILT_SPEED),
         "P-7.6",
         || "it makes 7 in at most",
     );
     let left = mechanik::store(act).map_or(0, |(_, left)| left);
-    found.when(act.number(option::SPARES).is_some_and(|used| used > left.into()), "P-7.7", || {
+    found.when(act.number(option_key::SPARES).is_some_and(|used| used > left.into()), "P-7.7", || {
         format!("{left} spares are to hand")
     });
 }
@@ -135,11 +135,11 @@ fn check_rebuilding(act: OrderContext<'_>, found: &mut Objections) {
 fn rebuilding_card(act: OrderContext<'_>) -> Card {
     let typed = |key: &str, label: &str, default: f64| number(key, label, act.number(key).unwrap_or(default));
     let fields = vec![
-        typed(option::LENGTH, "Length, dots", 6.0),
-        typed(option::WIDTH, "Width, dots", 2.0),
-        typed(option::SPEED, "Speed, less missing parts", REBUILT_SPEED),
-        Field::toggle(option::CONTROLS, "It can steer", act.order.toggle(option::CONTROLS) != Some(false)),
-        typed(option::SPARES, "Spares used", 0.0),
+        typed(option_key::LENGTH, "Length, dots", 6.0),
+        typed(option_key::WIDTH, "Width, dots", 2.0),
+        typed(option_key::SPEED, "Speed, less missing parts", REBUILT_SPEED),
+        Field::toggle(option_key::CONTROLS, "It can steer", act.order.toggle(option_key::CONTROLS) != Some(false)),
+        typed(option_key::SPARES, "Spares used", 0.0),
     ];
     Card { fields, ..titled(format!("{} builds a vehicle from {}", act.actor.id, act.target_name())) }
 }
@@ -147,7 +147,7 @@ fn rebuilding_card(act: OrderContext<'_>) -> Card {
 fn rebuild(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Pause::impossible(TOO_LARGE))?);
     play.mark(wreck.id, &SALVAGED, Some((act.game.turn().round, false)));
-    mechanik::use_spares(act, act.number(option::SPARES).unwrap_or_default() as u32, play);
+    mechanik::use_spares(act, act.number(option_key::SPARES).unwrap_or_default() as u32, play);
     play.spawn("Jalopy", design, act.actor.side, wreck.placement);
     Ok(())
 }

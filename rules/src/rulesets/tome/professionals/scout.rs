@@ -15,7 +15,7 @@ use crate::rulesets::tome::inspect::about;
 use crate::rulesets::tome::profile::{Arm, Profile};
 use crate::rulesets::tome::stats::Class;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "targeting";
 const LIGHT_ARMS: &str = "light-arms";
@@ -24,7 +24,7 @@ const TAGGING_RANGE: Inches = Inches(10.0);
 pub(super) const ORDERS: &[OrderKind] =
     &[OrderKind::for_piece(Verb::Tag, "A scout tags an enemy for his allies' fire.")
         .parts(parts::AT_PIECE)
-        .options(&[options::SIGHT, option::HIDDEN])
+        .options(&[options::SIGHT, option_key::HIDDEN])
         .timing(timing::own_turn)
         .offer(|view, piece, order| {
             offer_if(view.profile(piece).has(SPECIALTY) && !has_tagged(view, piece), "Tag", order, Aim::Enemy)
@@ -61,7 +61,7 @@ fn check(act: OrderContext<'_>, found: &mut Objections) {
     };
     found.when(!view.is_within(actor, target, TAGGING_RANGE), "P-5.2", || format!("over {TAGGING_RANGE} away"));
     found.when(Sight::of(view.game, order) == Sight::Blocked, "P-5.2", || "out of sight");
-    found.when(!ninja::detects(view, actor, target, order.toggle(option::HIDDEN)), "P-11.5", || "undetected");
+    found.when(!ninja::detects(view, actor, target, order.toggle(option_key::HIDDEN)), "P-11.5", || "undetected");
 }
 
 fn tag(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
@@ -84,11 +84,11 @@ fn is_guided(attack: &Attack<'_>) -> bool {
 
 /// P-5.3, P-5.4: a tagged target is shot at +1d6, and has no cover from a lobbed weapon.
 pub(super) fn adjust(attack: &mut Attack<'_>) {
-    if !attack.add_modifier(is_guided(attack), option::TAGGED, "tagged", Dice::new(1, 6)) {
+    if !attack.add_modifier(is_guided(attack), option_key::TAGGED, "tagged", Dice::new(1, 6)) {
         return;
     }
     if attack.arm().is_some_and(|arm| arm.weapon.lobbed) {
-        attack.remove_modifier(option::COVER);
+        attack.remove_modifier(option_key::COVER);
     }
     if attack.act.rules.is_on("tag-ignores-range") {
         let far = attack.span.length.value + attack.span.length.error;
@@ -108,7 +108,8 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
         "P-5.1",
         || "too heavy a weapon for a scout",
     );
-    if attack.sight == Sight::Blocked && attack.act.order.toggle(option::TAGGED) != Some(false) && is_guided(attack) {
+    if attack.sight == Sight::Blocked && attack.act.order.toggle(option_key::TAGGED) != Some(false) && is_guided(attack)
+    {
         found.withdraw("T-5.3");
     }
 }

@@ -13,7 +13,7 @@ use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{BREACHES, BUSY};
 use crate::rulesets::tome::stats::TroopType;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option, timing};
+use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "technikal-training";
 
@@ -47,12 +47,12 @@ pub(super) const ORDERS: &[OrderKind] = &[
         }),
     OrderKind::for_piece(Verb::Mortar, "A technik spends his turn mortaring what laborers have rebuilt or put up.")
         .parts(&[Part::Actor, Part::Piece, Part::Terrain])
-        .options(&[option::HEIGHT])
+        .options(&[option_key::HEIGHT])
         .timing(timing::long_action)
         .offer(|view, piece, order| offer_near(view, piece, &order, "Mortar"))
         .check(check_mortar)
         .card(|act| Card {
-            fields: rubble(act).map(|_| number(option::HEIGHT, "Height, in", height(act).0)).into_iter().collect(),
+            fields: rubble(act).map(|_| number(option_key::HEIGHT, "Height, in", height(act).0)).into_iter().collect(),
             ..titled(format!("{} mortars {}", act.actor.id, act.target_name()))
         })
         .perform(mortar),
@@ -88,7 +88,7 @@ fn rubble(act: OrderContext<'_>) -> Option<(TerrainId, &Terrain)> {
 }
 
 fn height(act: OrderContext<'_>) -> Inches {
-    Inches(act.number(option::HEIGHT).unwrap_or(2.0))
+    Inches(act.number(option_key::HEIGHT).unwrap_or(2.0))
 }
 
 const NOTHING_TO_MORTAR: &str = "pick rubble, a breached building or a prefab";

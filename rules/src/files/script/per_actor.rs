@@ -1,4 +1,4 @@
-//! Dealing an order out to its actors.
+//! Turning what a line says to several pieces into one order for each.
 
 use tabletop::{Inches, Point};
 
@@ -9,7 +9,7 @@ use crate::referee::by_hand;
 
 impl Reader<'_> {
     /// One order for each actor. Several attackers, or several targets, are paired off as a volley.
-    pub(super) fn deal(&self, draft: &Draft<'_>) -> Result<Vec<Order>, String> {
+    pub(super) fn orders_per_actor(&self, draft: &Draft<'_>) -> Result<Vec<Order>, String> {
         let (verb, actors) = (&draft.verb.key, &draft.actors.pieces);
         let order = Order {
             item: draft.item.clone(),

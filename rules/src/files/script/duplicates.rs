@@ -1,4 +1,4 @@
-//! What a line has said so far, so that no clause overwrites another.
+//! Refusing a line that gives one thing twice, so that no clause overwrites another.
 
 use std::collections::BTreeMap;
 
