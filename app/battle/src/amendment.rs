@@ -1,6 +1,6 @@
 //! What the players can change about an earlier line of the story.
 
-use rules::{Action, Condition, Event, Game, Order, Phrase, PieceId, Referee, SeededDice, Verdict};
+use rules::{Action, Condition, Event, Game, Order, Phrase, PieceId, Referee, SeededDice, Verdict, verbs};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Origin, Transaction, TransactionId};
@@ -89,7 +89,7 @@ pub(crate) fn with_fate(
     let mut after = game.clone();
     after.extend(&line.events);
     if after.piece(fate.piece).is_some() {
-        let mut order = Order::new(if fate.dies { "kill" } else { "revive" }).at(fate.piece);
+        let mut order = Order::new(if fate.dies { verbs::KILL } else { verbs::REVIVE }).at(fate.piece);
         if fate.dies {
             order.actor = killer(&line.events, fate.piece);
         }

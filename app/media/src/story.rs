@@ -269,13 +269,13 @@ pub(crate) struct Strength {
 impl Strength {
     /// In points, or in pieces where the battle is played without points.
     pub(crate) fn of(game: &Game, side: SideId) -> Self {
-        let priced = is_priced(game);
-        let pieces =
-            game.pieces().filter(|piece| piece.side == Some(side) && (priced || piece.kind != rules::Kind::Object));
-        pieces.fold(Self::default(), |sum, piece| {
-            let worth = if priced { piece.cost } else { 1.0 };
-            Self { left: sum.left + if piece.is_alive() { worth } else { 0.0 }, whole: sum.whole + worth }
-        })
+        if !is_priced(game) {
+            let (left, all) = game.head_count(side);
+            return Self { left: left as f64, whole: all as f64 };
+        }
+        let pieces = || game.pieces().filter(|piece| piece.side == Some(side));
+        let left = pieces().filter(|piece| piece.is_alive()).map(|piece| piece.cost).sum();
+        Self { left, whole: pieces().map(|piece| piece.cost).sum() }
     }
 
     pub(crate) fn unit(game: &Game) -> &'static str {

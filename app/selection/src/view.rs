@@ -1,6 +1,6 @@
 //! All that a screen shows round the table.
 
-use rules::{Kind, PieceId, SideId};
+use rules::{PieceId, SideId};
 use serde::Serialize;
 
 use crate::card_parts::Block;
@@ -54,9 +54,8 @@ fn score(play: &PlayState) -> Vec<SideScore> {
         return Vec::new();
     }
     let side_score = |(side, about): (SideId, &rules::Side)| {
-        let pieces = || game.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object);
-        let left = pieces().filter(|piece| piece.is_alive()).count();
-        SideScore { side, name: about.name.clone(), left, all: pieces().count() }
+        let (left, all) = game.head_count(side);
+        SideScore { side, name: about.name.clone(), left, all }
     };
     game.sides().map(side_score).collect()
 }

@@ -1,6 +1,6 @@
-//! Who has died, and whose kill it was.
+//! Who has died, whose kill it was, and who is left.
 
-use crate::model::{Condition, Event, Game, Kind, PieceId};
+use crate::model::{Condition, Event, Game, Kind, PieceId, SideId};
 
 /// The death of a piece that is still dead. Loose objects, such as a spent time bomb, are no casualties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,12 @@ impl Game {
             }
         }
         casualties
+    }
+
+    /// How many of a side's pieces are alive, and how many it has. Loose objects do not count.
+    pub fn head_count(&self, side: SideId) -> (usize, usize) {
+        let pieces = || self.pieces().filter(|piece| piece.side == Some(side) && piece.kind != Kind::Object);
+        (pieces().filter(|piece| piece.is_alive()).count(), pieces().count())
     }
 }
 

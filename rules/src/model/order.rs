@@ -23,12 +23,10 @@ pub mod verbs {
     pub const KILL: &str = "kill";
     /// By hand: brings the actor back to life, or back to its feet.
     pub const REVIVE: &str = "revive";
-    /// By hand: puts the actor at `to`, at no charge.
-    pub const PLACE: &str = "place";
     /// By hand: puts the actor in or on the target, at no charge.
     pub const BOARD: &str = "board";
-    /// By hand: takes the target out of the battle, or with none the actor.
-    pub const REMOVE: &str = "remove";
+    /// By hand: takes the actor out of what carries it, at no charge.
+    pub const LEAVE: &str = "leave";
     /// By hand: sets off a blast at the target.
     pub const EXPLODE: &str = "explode";
     /// By hand: opens a gap in the terrain under `via`.

@@ -39,7 +39,7 @@ impl Battle {
             let to = self.resting_place(piece.id)?;
             let gap = carrier.nearest(to.pose.at)?.plan_distance(to.pose.at);
             let is_beside = gap > Inches::ZERO && gap <= BOARDING_DISTANCE;
-            (piece.is_alive() && is_beside).then(|| Order::new("leave").by(piece.id).to(to))
+            (piece.is_alive() && is_beside).then(|| Order::new(verbs::LEAVE).by(piece.id).to(to))
         };
         self.game().aboard(carrier.id).filter_map(outside).collect()
     }
