@@ -1,7 +1,7 @@
 //! Dice that parse survive being written down, and roll within their faces.
 #![no_main]
 
-use rules::{SeededDice, Dice};
+use rules::{Dice, SeededDice};
 
 libfuzzer_sys::fuzz_target!(|typed: &str| {
     let Ok(dice) = typed.parse::<Dice>() else { return };

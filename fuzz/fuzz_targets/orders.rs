@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::sync::LazyLock;
 
-use rules::{Action, SeededDice, Event, Game, Progress, RULESETS, Referee, Replies, Script, Settings, Step};
+use rules::{Action, Event, Game, Progress, RULESETS, Referee, Replies, Script, SeededDice, Settings, Step};
 use text::Document;
 
 /// More needs than any one action has.
