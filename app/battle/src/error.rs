@@ -17,7 +17,7 @@ pub enum Error {
     Exists(PathBuf),
     #[error("{} is open in another brikscope; close that one first", .0.display())]
     InUse(PathBuf),
-    #[error("{} is not a battle's log; give the folder that brikscope made for the battle", .0.display())]
+    #[error("{} is not a battle's log; give the folder that brikscope made, or save an edited log as UTF-8", .0.display())]
     Foreign(PathBuf),
     #[error("{} is in battle format {version}, from a newer brikscope; update brikscope to open it", path.display())]
     Newer { path: PathBuf, version: u64 },
