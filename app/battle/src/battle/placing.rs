@@ -79,7 +79,8 @@ impl Battle {
     }
 
     pub(super) fn resume(&mut self) {
-        let events = self.as_seen(self.state.game.pieces().map(|piece| piece.id));
+        let unpinned = self.game().pieces().map(|piece| piece.id).filter(|&piece| !self.tags().is_pinned(piece));
+        let events = self.as_seen(unpinned);
         if !events.is_empty() {
             self.commit(Transaction::new(Origin::Sighting, "The pieces are close enough".into(), events));
         }

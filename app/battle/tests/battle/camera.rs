@@ -253,3 +253,15 @@ fn an_action_that_an_edit_makes_senseless_is_cancelled_with_the_reason() {
     assert!(table.battle.pending().is_none());
     assert!(matches!(&warnings[..], [only] if only.contains("no longer fits the battle: ")), "{warnings:?}");
 }
+
+#[test]
+fn close_enough_keeps_a_place_that_was_set_by_hand() {
+    let mut table = Table::new();
+    table.run(Command::Pin { piece: ANN, at: spot(20.0, 20.0) });
+    table.run(Command::PackUp);
+    let mut table = table.reopened();
+    table.watch(2.0);
+    table.run(Command::Resume);
+    table.watch(2.0);
+    assert_eq!((table.at(ANN), table.moves()), ((20.0, 20.0), 0));
+}
