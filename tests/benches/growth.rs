@@ -49,7 +49,7 @@ fn measure(pieces: u32, orders: u32) -> Result<()> {
     let (_, report) = timed(|| -> Result<_> {
         Ok(media::export(&Battle::read(&folder)?, &request, &mut |_, _| ControlFlow::Continue(()))?)
     })?;
-    println!("{pieces:8}{orders:8}{play:10.2?}{:10.1?}{report:10.2?}{:8.0}", reopen / REOPENINGS, usage::peak()?.0);
+    println!("{pieces:8}{orders:8}{play:>10.2?}{:>10.1?}{report:>10.2?}{:8.0}", reopen / REOPENINGS, usage::peak()?.0);
     Ok(())
 }
 
