@@ -98,15 +98,22 @@ impl<'a> Contents<'a> {
         let mut transactions = BTreeMap::new();
         let mut marks = MarkChecker::default();
         for (row, number) in rows.filter(|(row, _)| !row.trim_ascii().is_empty()) {
-            match read_line(row, &mut marks) {
+            let line = match serde_json::from_slice::<Line>(row) {
+                Ok(line) => check_marks(line, &mut marks),
+                // A write that was cut short was never reported as done.
+                Err(_) if !row.ends_with(b"\n") => {
+                    contents.sound_length -= row.len();
+                    continue;
+                }
+                Err(cause) => Err(format!("it cannot be read beyond column {}", cause.column())),
+            };
+            match line {
                 Ok(line) => {
                     for transaction in line.record.transactions() {
                         transactions.entry(transaction.id.0).or_insert(number);
                     }
                     contents.push(line, row);
                 }
-                // A write that was cut short was never reported as done.
-                Err(_) if !row.ends_with(b"\n") => contents.sound_length -= row.len(),
                 Err(cause) => contents.unreadable.push(Unreadable { number, row, cause }),
             }
         }
@@ -147,9 +154,7 @@ impl<'a> Contents<'a> {
     }
 }
 
-fn read_line(row: &[u8], marks: &mut MarkChecker) -> Result<Line, String> {
-    let line: Line =
-        serde_json::from_slice(row).map_err(|cause| format!("it cannot be read beyond column {}", cause.column()))?;
+fn check_marks(line: Line, marks: &mut MarkChecker) -> Result<Line, String> {
     line.record.events().try_for_each(|event| marks.check(event)).map_err(|why| why.to_string())?;
     Ok(line)
 }

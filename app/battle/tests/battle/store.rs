@@ -207,3 +207,15 @@ fn a_second_house_rule_file_makes_a_log_of_version_2() {
         assert!(log.lines().next().unwrap().contains(&format!("\"version\":{version}")));
     }
 }
+
+#[test]
+fn a_misshapen_mark_in_a_last_line_with_no_line_end_is_not_taken_for_a_torn_write() {
+    let folder = harmed(|lines| {
+        let marked = position(lines, "\"mark\":\"contenders\"");
+        lines.truncate(marked + 1);
+        lines[marked] = lines[marked].trim_end().replace("\"value\":[0,1]", "\"value\":\"all\"");
+    });
+    let log = fs::read(folder.path().join(LOG_FILE)).unwrap();
+    assert!(matches!(Battle::open(folder.path()), Err(Error::Damaged { .. })));
+    assert_eq!(fs::read(folder.path().join(LOG_FILE)).unwrap(), log);
+}
