@@ -50,7 +50,7 @@ pub use quote::{OddsRequest, Quote};
 pub(crate) use sight::{Sight, Skyline, Wall};
 pub use terrain::{Ground, Terrain, TerrainId};
 pub(crate) use values::Read;
-pub use values::Values;
+pub use values::{Values, set_value};
 pub use view::{
     Aim, AttackPreview, AvailableOrder, Badge, Card, Guide, Note, Odds, PieceInfo, Role, Shape, Status, TargetView,
     Tone,

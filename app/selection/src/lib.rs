@@ -34,7 +34,7 @@ pub use clicks::Pointer;
 pub use drags::Drag;
 pub use intent::{Effect, Intent, Link};
 pub use mode::{Aiming, Mode, Proposal, Selection};
-pub use settings::{Scope, Setting, set_value};
+pub use settings::{Scope, Setting};
 pub use state::{CameraStatus, DisplayOptions, PlayPanel, PlayState};
 pub use summary::BattleSummary;
 pub use targets::TargetInfo;

@@ -1,7 +1,7 @@
 //! What each box on a card sets, and what a new value there does.
 
 use battle::{Command, StatChange};
-use rules::{Answer, Form, PieceId, TerrainId, Values};
+use rules::{Answer, Form, PieceId, TerrainId, set_value};
 use serde::{Deserialize, Serialize};
 use tabletop::Inches;
 use text::Key;
@@ -114,12 +114,4 @@ fn height(play: &mut PlayState, typed: &str, unit: &str, most: f64) -> Option<f6
         play.effects.push(Effect::Warn(format!("a height is a number of {unit} from 0 to {most}")));
     }
     height
-}
-
-/// Sets a stat, an option or a switch, or with a blank goes back to the book's.
-pub fn set_value(values: &mut Values, key: &Key, value: &str) {
-    match value.trim() {
-        "" => values.remove(key),
-        value => values.insert(key.clone(), value.to_owned()),
-    };
 }

@@ -32,6 +32,11 @@ impl Mount {
 
     /// Behind a figure, and on top of anything else.
     pub fn usual(piece: &Piece) -> Self {
-        if piece.kind == Kind::Figure { Self::Behind } else { Self::OnTop }
+        Self::Behind.on(piece)
+    }
+
+    /// This mount if `piece` is a figure. Anything else carries its tag on top.
+    pub fn on(self, piece: &Piece) -> Self {
+        if piece.kind == Kind::Figure { self } else { Self::OnTop }
     }
 }

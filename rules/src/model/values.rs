@@ -10,6 +10,14 @@ use crate::model::{Dice, LARGEST};
 /// Typed text by its key: a design's stats, an order's options or a battle's switches.
 pub type Values = BTreeMap<Key, String>;
 
+/// Sets a stat, an option or a switch, or with a blank goes back to the book's.
+pub fn set_value(values: &mut Values, key: &Key, value: &str) {
+    match value.trim() {
+        "" => values.remove(key),
+        value => values.insert(key.clone(), value.to_owned()),
+    };
+}
+
 /// Reads typed values. One that is blank or unreadable is none, so that its default applies.
 pub(crate) trait Read {
     fn text(&self, key: &str) -> Option<&str>;

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use rules::{
-    Army, Design, Event, Game, Kind, Mount, Phrase, Piece, PieceId, Referee, Settings, Side, SideId, Terrain,
-    TerrainId, Turn,
+    Army, Design, Event, Game, Mount, Phrase, Piece, PieceId, Referee, Settings, Side, SideId, Terrain, TerrainId, Turn,
 };
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
@@ -46,10 +45,7 @@ impl StatChange {
                 &mut design.items.iter_mut().find(|item| item.key == *key)?.stats
             }
         };
-        match self.value.trim() {
-            "" => stats.remove(&self.key),
-            value => stats.insert(self.key.clone(), value.to_owned()),
-        };
+        rules::set_value(stats, &self.key, &self.value);
         Some(design)
     }
 }
@@ -126,8 +122,9 @@ impl Battle {
         let mut events = Vec::new();
         for piece in self.game().pieces() {
             let Some(design) = change.applied_to(piece, changed) else { continue };
-            if footprint(&design) != footprint(&piece.design) {
-                events.push(Event::Resized { piece: piece.id, footprint: footprint(&design) });
+            let resized = footprint(&design);
+            if resized != footprint(&piece.design) {
+                events.push(Event::Resized { piece: piece.id, footprint: resized });
             }
             events.push(Event::Redesigned { piece: piece.id, design });
         }
@@ -145,8 +142,7 @@ impl Battle {
         tag: Option<(TagId, Mount)>,
     ) -> Result<(), Error> {
         let piece = self.referee.recruit(self.game(), name, side, design)?;
-        let usual = |mount| if piece.kind == Kind::Figure { mount } else { Mount::usual(&piece) };
-        let binding = tag.map(|(tag, mount)| Binding::new(&piece, tag, usual(mount)));
+        let binding = tag.map(|(tag, mount)| Binding::new(&piece, tag, mount.on(&piece)));
         let caption = format!("{} joins the battle", piece.id).into();
         self.edit(caption, vec![Event::Added { piece: piece.into() }], Vec::new())?;
         self.bind(Vec::from_iter(binding))

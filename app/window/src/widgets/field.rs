@@ -35,7 +35,7 @@ pub(crate) fn fields(ui: &mut Ui, fields: &[Field], values: &mut Values) {
 
     let mut show = |ui: &mut Ui, one: &Field| {
         if let Some(value) = field(ui, one, values.get(&one.key).unwrap_or(&one.value)) {
-            selection::set_value(values, &one.key, &value);
+            rules::set_value(values, &one.key, &value);
         }
     };
     if !toggles.is_empty() {

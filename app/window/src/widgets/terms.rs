@@ -27,7 +27,7 @@ pub(crate) fn switches(ui: &mut Ui, switches: &[Field], values: &mut Values) {
             super::note(ui, &switch.help);
         }
         if let Some(value) = set {
-            selection::set_value(values, &switch.key, &value);
+            rules::set_value(values, &switch.key, &value);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{side, subject, table};
 use crate::kit::{Pausable, Pause, Resolver, Route, Spec, ValueKind};
 use crate::model::{
     Army, Condition, Design, Event, Game, Item, Listing, Order, Piece, Placement, Read, Recruit, SideId, Target,
-    options,
+    options, set_value,
 };
 use crate::referee::{Referee, Refusal};
 
@@ -147,10 +147,7 @@ fn redesigned(referee: &Referee, mut design: Design, order: &Order) -> Result<De
             let known = fields.iter().map(|field| field.key.as_str()).chain(PLAIN_OPTIONS.iter().copied());
             return Err(unknown("stat", key, known));
         }
-        match value.trim() {
-            "" => design.stats.remove(key),
-            value => design.stats.insert(key.clone(), value.to_owned()),
-        };
+        set_value(&mut design.stats, key, value);
     }
     Ok(design)
 }

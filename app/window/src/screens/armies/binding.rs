@@ -1,7 +1,7 @@
 //! How pieces are tied to tags, and why a tag may not be read.
 
 use battle::{Battle, Binding, Whereabouts};
-use rules::{Kind, Mount, Piece, PieceId};
+use rules::{Mount, Piece, PieceId};
 use selection::formation;
 use tabletop::{Inches, Offset, Outline, Presence, Sighting, TagId};
 
@@ -29,7 +29,7 @@ pub(super) fn in_need<'a>(battle: &Battle, pieces: &[&'a Piece]) -> Vec<&'a Piec
 
 /// Ties a figure to a tag at `mount`. Anything else carries its tag on top.
 pub(super) fn tied(piece: &Piece, tag: TagId, mount: Mount) -> Binding {
-    Binding::new(piece, tag, if piece.kind == Kind::Figure { mount } else { Mount::usual(piece) })
+    Binding::new(piece, tag, mount.on(piece))
 }
 
 /// Ties a whole squad to one tag, as a block of three abreast where a single figure would stand.
