@@ -26,10 +26,10 @@ use self::orders_files::OrdersFile;
 pub use self::orders_files::{AlreadyRun, WouldDouble};
 use crate::ledger::Ledger;
 use crate::reconcile::Reconciler;
-use crate::record::{Line, Record};
+use crate::record::{Line, Record, duration};
 use crate::store::{self, Contents, Store};
 use crate::tag_history::TagHistory;
-use crate::{CameraRecord, Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Transaction};
+use crate::{CameraRecord, Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Transaction, TransactionId};
 
 /// A battle and its folder. Every change is on disk before the call that made it returns.
 ///
@@ -93,6 +93,7 @@ impl Battle {
     }
 
     fn fold(folder: &Path, store: Option<Store>, lines: Vec<Line>) -> Result<Self, Error> {
+        let clock = lines.iter().map(|line| duration(line.time_s)).max().unwrap_or_default();
         let mut ledger = Ledger::default();
         lines.into_iter().for_each(|line| ledger.enter(line));
         let state = State::after(ledger.range(..));
@@ -103,7 +104,7 @@ impl Battle {
             store,
             referee: Arc::new(referee),
             state: Arc::new(state),
-            clock: ledger.time,
+            clock,
             reconciler: Reconciler::after(ledger.last_seen.clone()),
             ledger: Arc::new(ledger),
             pending: None,
@@ -175,6 +176,11 @@ impl Battle {
     /// The transactions that stand, oldest first. Their events fold to [`game`](Self::game).
     pub fn history(&self) -> impl DoubleEndedIterator<Item = &Transaction> {
         self.ledger.range(..)
+    }
+
+    /// The transaction of this number, if it stands.
+    pub fn transaction(&self, id: TransactionId) -> Option<&Transaction> {
+        self.ledger.get(id)
     }
 
     /// The starred moments, in order.
@@ -268,8 +274,8 @@ impl Battle {
         if let Some(store) = &mut self.store {
             store.append(&line);
         }
+        self.advance_to(duration(line.time_s));
         Arc::make_mut(&mut self.ledger).enter(line);
-        self.advance_to(self.ledger.time);
         self.revision += 1;
     }
 

@@ -46,8 +46,6 @@ pub(crate) struct Ledger {
     /// Whether footage has been started and not stopped.
     pub(crate) recording: bool,
     pub(crate) packed: bool,
-    /// The time of the latest record.
-    pub(crate) time: Duration,
     pub(crate) clock_sync: ClockSync,
 }
 
@@ -76,7 +74,6 @@ impl Ledger {
     }
 
     pub(crate) fn enter(&mut self, Line { time_s, record, orders }: Line) {
-        self.time = self.time.max(duration(time_s));
         self.orders.enter(orders, &record);
         match record {
             Record::Declared(declaration) => {

@@ -121,7 +121,7 @@ impl Request {
             }
             taken.push(std::path::absolute(path).ok());
         }
-        if let Some((id, _)) = self.clip.as_ref().filter(|(id, _)| !battle.history().any(|done| done.id == *id)) {
+        if let Some((id, _)) = self.clip.as_ref().filter(|(id, _)| battle.transaction(*id).is_none()) {
             return Err(Error::Request(format!("the battle has no event {}; choose one from its list", id.0)));
         }
         if self.video.is_some() || self.highlights.is_some() || clip.is_some() {

@@ -39,7 +39,7 @@ impl LastAction {
         if self.noticed.replace(last) >= Some(last) {
             return None;
         }
-        let line = find(battle, last)?;
+        let line = battle.transaction(last)?;
         if is_result(line) {
             self.playing = None;
             self.held = Some((last, now));
@@ -55,7 +55,7 @@ impl LastAction {
     }
 
     pub(crate) fn result<'a>(&self, battle: &'a Battle) -> Option<&'a Transaction> {
-        find(battle, self.held?.0)
+        battle.transaction(self.held?.0)
     }
 
     /// Draws what is playing out. Returns how soon it must be drawn again, unless all is still for good.
@@ -64,7 +64,7 @@ impl LastAction {
         let playing = self.playing.map(|(id, since)| (id, self.now.saturating_sub(since), false));
         let mut waits = Vec::new();
         for (id, age, stays) in held.into_iter().chain(playing).filter(|&(_, age, _)| age < Overlay::GONE) {
-            let Some(transaction) = find(battle, id) else { continue };
+            let Some(transaction) = battle.transaction(id) else { continue };
             let is_still = (Overlay::SETTLED..Overlay::FADING).contains(&age);
             let mut moment = Overlay::new();
             moment.moment(battle.game(), &transaction.events, if is_still { Overlay::SETTLED } else { age });
@@ -75,10 +75,6 @@ impl LastAction {
         }
         waits.into_iter().min()
     }
-}
-
-fn find(battle: &Battle, id: TransactionId) -> Option<&Transaction> {
-    battle.history().rev().take_while(|transaction| transaction.id >= id).find(|transaction| transaction.id == id)
 }
 
 /// Whether the players have something to read or to do about it.

@@ -106,8 +106,8 @@ impl Battle {
     /// Works the open action out again, after reopening or an edit. One that no longer makes sense is cancelled.
     pub(super) fn resume_action(&mut self) {
         let Some(declaration) = self.ledger.open.clone() else { return };
-        let caption = self.game().say(&caption(&self.referee, self.game(), &declaration.action));
-        if let Err(why) = self.progress(&declaration).and_then(|progress| self.advance(declaration, progress)) {
+        if let Err(why) = self.progress(&declaration).and_then(|progress| self.advance(declaration.clone(), progress)) {
+            let caption = self.game().say(&caption(&self.referee, self.game(), &declaration.action));
             self.warnings.push(format!("\"{caption}\" is cancelled, since it no longer fits the battle: {why}"));
             self.cancel();
         }

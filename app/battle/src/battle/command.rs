@@ -85,7 +85,7 @@ pub enum Command {
 }
 
 impl Battle {
-    /// Carries out a command. On an error it has changed nothing.
+    /// Carries out a command. One that is refused changes nothing, though those before it in an `All` stand.
     pub fn run(&mut self, command: Command) -> Result<(), Error> {
         self.check_room(&())?;
         match command {
