@@ -2,6 +2,8 @@
 
 mod card;
 mod check;
+mod choice;
+mod modifiers;
 mod perform;
 mod scatter;
 
@@ -10,8 +12,7 @@ use tabletop::{Inches, Offset, Point};
 use super::base::Feature;
 use super::context::{OrderContext, OrderKind, ReadContext, Span, stories};
 use super::harm::{Cause, Hit, explosive_defence};
-use super::kerpow::{Row, suffers};
-use super::marks::{ATTACKED, FIRED, MOVED};
+use super::marks::{ATTACKED, FIRED};
 use super::odds::{OddsInputs, Stray};
 use super::profile::{Arm, BLOK_WEIGHT, Cabin};
 use super::rolls::{Aiming, Damage, Defence, TargetClass};
@@ -19,9 +20,7 @@ use super::stats::Class;
 use super::verb::Verb;
 use super::{base, collision, melee, option_key};
 use crate::kit::targeting;
-use crate::model::{
-    AttackPreview, Chance, Dice, Kind, Modifier, Objection, Odds, Part, Phrase, Piece, Sight, Target, options, parts,
-};
+use crate::model::{AttackPreview, Chance, Dice, Kind, Objection, Odds, Part, Piece, Sight, Target, options, parts};
 
 pub(super) use self::card::range_guides;
 pub(super) use self::check::survey;
@@ -81,8 +80,6 @@ pub(super) const ORDERS: &[OrderKind] = &[
 
 /// T-6.2: the Usage Rating of any throw.
 const THROWING_USAGE: i32 = 3;
-/// T-5.7: nearer than this, a ranged attack hits with no roll.
-const RIDICULOUSLY_CLOSE: Inches = Inches(1.0);
 
 /// How an attack is delivered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,9 +164,9 @@ impl<'a> Attack<'a> {
         let target = act.order.target.ok_or_else(|| Objection::new("", "pick a target"))?;
         let span = act.view.span(act.actor, target);
         let span = span.ok_or_else(|| Objection::new("", "both must be on the table; place them first"))?;
-        let with = choose_weapon(act, span)?;
+        let with = choice::weapon(act, span)?;
         let gunner = if act.actor.kind == Kind::Figure { Some(act.actor) } else { gunner(with.arm()) };
-        Ok(Self::new(act, with, gunner, mode(act, with, target, span), target, span))
+        Ok(Self::new(act, with, gunner, choice::mode(act, with, target, span), target, span))
     }
 
     pub(super) fn new(
@@ -264,96 +261,6 @@ impl<'a> Attack<'a> {
         }
     }
 
-    /// T-5.10: gathers the modifiers to Skill, which add up.
-    fn modify(&mut self) {
-        let OrderContext { view, actor, order, .. } = self.act;
-        let is_ranged = self.mode.is_ranged();
-        let is_exposed = self.victim.is_some_and(|it| it.kind == Kind::Figure && view.body(it).id != it.id);
-        if is_ranged {
-            if is_exposed && !order.options.contains_key(options::SIGHT) {
-                self.sight = self.sight.max(Sight::Cover);
-            }
-            self.offer_modifier(option_key::COVER, "cover", Dice::fixed(-1), self.sight != Sight::Clear);
-        }
-        if let Some(gunner) = self.gunner {
-            let is_riding = gunner.id == actor.id && view.carrier(gunner).is_some_and(|it| view.is_vehicle(it));
-            self.add_modifier(
-                is_riding && self.mode != Mode::Charge,
-                option_key::PASSENGER,
-                "passenger",
-                Dice::fixed(-1),
-            );
-            self.add_modifier(suffers(gunner, Row::Bruised), option_key::BRUISED, "bruised", Dice::fixed(-1));
-            self.add_modifier(
-                suffers(gunner, Row::Drunk),
-                option_key::DRUNK,
-                "drunk",
-                Dice::default() - Dice::new(1, 6),
-            );
-            let bonus = if self.mode == Mode::Strike { view.profile(gunner).close_bonus() } else { 0 };
-            if self.add_modifier(bonus != 0, option_key::CLOSE_BONUS, "close combat", Dice::fixed(bonus))
-                && !self.is_blast()
-            {
-                self.hit.damage.dice = self.hit.damage.dice + bonus;
-            }
-        }
-        self.add_modifier(view.has_lost_computers(actor), option_key::COMPUTERS, "no computers", Dice::fixed(-3));
-        if self.mode != Mode::Bomb {
-            let is_seated = self.victim.is_some_and(|victim| view.is_driving(victim) && victim.aboard != actor.aboard);
-            self.add_modifier(
-                is_seated && self.mode == Mode::Strike,
-                option_key::DRIVER,
-                "exposed driver",
-                Dice::fixed(-1),
-            );
-            self.modify_for_target();
-        }
-        if is_ranged && self.span.length.value < RIDICULOUSLY_CLOSE && !self.is_second_shot() {
-            if view.rules.is_on("roll-point-blank") {
-                self.add_modifier(true, option_key::POINT_BLANK, "point blank", Dice::new(2, 20));
-            } else {
-                self.sure = true;
-            }
-        }
-    }
-
-    fn modify_for_target(&mut self) {
-        let view = self.act.view;
-        let is_whole = self.feature.is_none() && base::is_structure(view, self.target);
-        self.add_modifier(is_whole, option_key::BUILDING, "building", Dice::fixed(3));
-        let Some(victim) = self.victim else { return };
-        let body = view.body(victim);
-        let is_aloft = view.is_airborne(body) && self.act.actor.aboard != Some(body.id);
-        self.add_modifier(is_aloft, option_key::FLYER, "flyer", Dice::fixed(-1));
-        self.add_modifier(suffers(victim, Row::Smoking), option_key::SMOKE, "smoke", Dice::fixed(-2));
-        let is_caped = view.profile(victim).gear().any(|(item, gear)| item.key == "cape" && gear.spacemen_only);
-        self.add_modifier(is_caped && victim.kind == Kind::Figure, option_key::CAPE, "cape", Dice::fixed(1));
-        if self.explosive().is_some() && self.mode != Mode::Strike {
-            let is_moving = view.is_vehicle(body) && body.marks.get(&MOVED) > Inches::ZERO;
-            self.add_modifier(
-                true,
-                option_key::EXPLOSIVE,
-                "small explosive",
-                Dice::fixed(if is_moving { -3 } else { -2 }),
-            );
-        }
-    }
-
-    /// Adds a modifier where it `applies`, and says whether it is in force.
-    pub(super) fn add_modifier(&mut self, applies: bool, key: &'static str, reason: &'static str, value: Dice) -> bool {
-        applies && self.offer_modifier(key, reason, value, true)
-    }
-
-    fn offer_modifier(&mut self, key: &'static str, reason: &'static str, value: Dice, default: bool) -> bool {
-        let is_on = self.act.order.toggle(key).unwrap_or(default);
-        self.optional.push(OptionalModifier { key, reason, value, is_on });
-        is_on
-    }
-
-    pub(super) fn remove_modifier(&mut self, key: &str) {
-        self.optional.retain(|modifier| modifier.key != key);
-    }
-
     /// Whether it is the attack that was ordered, rather than a later blow, a counter or a free strike.
     pub(super) fn is_opening(&self) -> bool {
         self.act.order.actor.is_some()
@@ -426,17 +333,6 @@ impl<'a> Attack<'a> {
 
     fn skill(&self) -> Dice {
         self.gunner.map_or(Dice::new(1, 6), |gunner| self.act.profile(gunner).skill())
-    }
-
-    pub(super) fn modifiers(&self) -> Vec<Modifier> {
-        let optional = self.optional.iter().filter(|modifier| modifier.is_on);
-        optional
-            .map(|modifier| Modifier {
-                reason: modifier.reason.to_owned(),
-                value: modifier.value,
-                option: Some(modifier.key.into()),
-            })
-            .collect()
     }
 
     pub(super) fn aiming(&self) -> Aiming {
@@ -526,75 +422,6 @@ pub(super) fn muzzle(building: &Piece, arm: Arm<'_>) -> Option<Point> {
     let typed = ["ahead", "left", "up"].map(|key| arm.stat(key).filter(|&inches: &f64| inches != 0.0));
     let [ahead, left, up] = typed.map(|inches| Inches(inches.unwrap_or_default()));
     typed.iter().any(Option::is_some).then(|| pose.point(Offset { ahead, left, up }))
-}
-
-/// The weapon that an order names, or else the actor's fittest.
-fn choose_weapon<'a>(act: OrderContext<'a>, span: Span) -> Result<AttackWith<'a>, Objection> {
-    let (actor, order, profile) = (act.actor, act.order, act.own());
-    let handles_loads = act.verb == Verb::DropOn || (act.verb == Verb::Throw && order.item.is_none());
-    if let Some(load) = handles_loads.then(|| act.view.load(actor)).flatten() {
-        return Ok(AttackWith::Load(load));
-    }
-    if act.verb == Verb::DropOn {
-        return Err(Objection::new("T-6.5", format!("{} carries nothing to drop", actor.id)));
-    }
-    let is_named = |arm: &Arm<'_>| order.item.as_ref().is_none_or(|item| item == arm.key);
-    let fist = if actor.kind == Kind::Figure { profile.book.plain_arm("fist") } else { None };
-    let mut arms = profile.arms().chain(fist).filter(is_named).peekable();
-    let Some(first) = arms.next() else {
-        let slot = actor.design.items.iter().position(|item| Some(&item.key) == order.item.as_ref());
-        let thing = order.item.as_ref().map_or_else(|| "weapon".to_owned(), |item| profile.book.item_name(item));
-        let lack = || Objection::new("T-3.1", format!("{} has no {} to attack with", actor.id, Phrase::escape(&thing)));
-        return match slot {
-            Some(slot) if act.verb == Verb::Throw => Ok(AttackWith::Gear(slot)),
-            _ => Err(lack()),
-        };
-    };
-    if arms.peek().is_none() {
-        return Ok(AttackWith::Arm(first));
-    }
-    let fittest = std::iter::once(first).chain(arms).min_by_key(|arm| unfitness(act, *arm, span));
-    Ok(AttackWith::Arm(fittest.unwrap_or(first)))
-}
-
-/// Ranks a weapon for an order that leaves the choice open; the lowest is taken.
-fn unfitness(act: OrderContext<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
-    let OrderContext { view, actor, order, .. } = act;
-    let is_touching = order.target.is_some_and(|target| span.is_within(view.reach(actor, target)));
-    let is_locked = is_touching && !view.locked_with(actor).is_empty();
-    let is_unsuited = match act.verb {
-        Verb::Throw => !arm.weapon.thrown,
-        Verb::Charge => arm.weapon.breaks_over.is_none(),
-        Verb::Strike => !arm.is(Class::Close),
-        Verb::Stick => !arm.is(Class::TimeBomb),
-        Verb::Bomb => !arm.is(Class::Bomb),
-        _ if is_touching && (arm.is(Class::Close) || arm.is(Class::TimeBomb)) => false,
-        _ => is_locked || !(arm.weapon.thrown || span.is_within(arm.range)),
-    };
-    let is_spent = arm.slot.is_some_and(|slot| actor.marks.get(&FIRED).contains(&slot));
-    let is_off_arc = order.target.is_some_and(|target| !check::bears(view, actor, arm, target));
-    [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes()]
-}
-
-fn mode(act: OrderContext<'_>, with: AttackWith<'_>, target: Target, span: Span) -> Mode {
-    let arm = match (act.verb, with) {
-        (Verb::DropOn, _) => return Mode::Drop,
-        (Verb::Charge, AttackWith::Arm(_)) => return Mode::Charge,
-        (Verb::Strike, AttackWith::Arm(arm)) if arm.is(Class::Close) => return Mode::Strike,
-        (Verb::Throw, _) | (_, AttackWith::Gear(_) | AttackWith::Load(_)) => return Mode::Throw,
-        (_, AttackWith::Arm(arm)) => arm,
-    };
-    match arm.weapon.family {
-        Class::Gun | Class::Missile | Class::Laser | Class::Ballistic => Mode::Shot,
-        Class::Grenade => Mode::Throw,
-        Class::Bomb => Mode::Bomb,
-        Class::MassDriver => Mode::Lob,
-        Class::Lance => Mode::Charge,
-        Class::Close if span.is_within(act.reach(act.actor, target)) => Mode::Strike,
-        Class::Close if arm.range > Inches::ZERO => Mode::Shot,
-        Class::Close if arm.weapon.thrown && act.actor.kind == Kind::Figure => Mode::Throw,
-        Class::Close | Class::TimeBomb => Mode::Strike,
-    }
 }
 
 impl<'a> ReadContext<'a> {
