@@ -21,6 +21,7 @@ use self::threshold::TileExtremes;
 use crate::codebook::Codebook;
 use crate::grey::Picture;
 use crate::quad::Quad;
+use crate::verdict::{JudgedSquare, Reader, VerdictLog};
 use crate::{Frame, TagCells, cv};
 
 /// Where between the darkest and lightest grey nearby each threshold lies. Each costs a pass over the picture.
@@ -39,6 +40,26 @@ pub fn detect(frame: &Frame, family: Family) -> Vec<Tag> {
 
 /// The same, but the further thresholds at full size are spared if the first tags found are `enough`.
 pub(crate) fn detect_until(picture: Picture, family: Family, enough: impl Fn(&[Tag]) -> bool) -> Vec<Tag> {
+    detect_noting(picture, family, enough, None)
+}
+
+/// The verdict on every spot of a frame that looks like a tag of `family` to the general detector.
+pub fn inspect_squares(frame: &Frame, family: Family) -> Vec<JudgedSquare> {
+    let log = VerdictLog::default();
+    for tag in detect_noting(Picture::of(frame), family, |_| false, Some(&log)) {
+        log.note(Reader::General, &Quad::new(tag.corners), Ok(tag.id));
+    }
+    log.into_squares()
+}
+
+/// As [`detect_until`], and the quads that are refused are noted in `refusals`.
+pub(crate) fn detect_noting(
+    picture: Picture,
+    family: Family,
+    enough: impl Fn(&[Tag]) -> bool,
+    refusals: Option<&VerdictLog>,
+) -> Vec<Tag> {
+    let _stage = tracing::debug_span!("detect tags").entered();
     let mut tags: Vec<Tag> = Vec::new();
     if picture.width.min(picture.height) < MIN_PICTURE_SIDE {
         return tags;
@@ -46,10 +67,10 @@ pub(crate) fn detect_until(picture: Picture, family: Family, enough: impl Fn(&[T
     let Ok(book) = Codebook::of(family) else { return tags };
     let (decoder, extremes) = (HammingDecoder::new(book), TileExtremes::of(picture));
     let (sharp, soft) = rayon::join(|| quads_at(picture, &extremes, &THRESHOLDS[..1]), || pyramid_quads(picture));
-    sharp.into_iter().chain(soft).for_each(|quads| read_new(picture, quads, &decoder, &mut tags));
+    sharp.into_iter().chain(soft).for_each(|quads| read_new(picture, quads, &decoder, refusals, &mut tags));
     if !enough(&tags) {
         let further = quads_at(picture, &extremes, &THRESHOLDS[1..]);
-        further.into_iter().for_each(|quads| read_new(picture, quads, &decoder, &mut tags));
+        further.into_iter().for_each(|quads| read_new(picture, quads, &decoder, refusals, &mut tags));
     }
     tags.sort_by(|a, b| a.id.cmp(&b.id).then(a.centre().x.total_cmp(&b.centre().x)));
     tags
@@ -93,9 +114,22 @@ fn quads_at(picture: Picture, extremes: &TileExtremes, thresholds: &[f32]) -> Ve
 }
 
 /// Adds the tags among `quads` that are not in `tags` already.
-fn read_new(picture: Picture, quads: Vec<Quad>, decoder: &HammingDecoder, tags: &mut Vec<Tag>) {
+fn read_new(
+    picture: Picture,
+    quads: Vec<Quad>,
+    decoder: &HammingDecoder,
+    refusals: Option<&VerdictLog>,
+    tags: &mut Vec<Tag>,
+) {
     let fresh = quads.into_par_iter().filter(|quad| !tags.iter().any(|tag| covers(tag, quad.corners())));
-    for tag in fresh.filter_map(|quad| read_tag(picture, quad, decoder)).collect::<Vec<_>>() {
+    let read = |quad: Quad| {
+        let tag = read_tag(picture, quad, decoder);
+        if let (Err(refusal), Some(log)) = (&tag, refusals) {
+            log.note(Reader::General, &quad, Err(*refusal));
+        }
+        tag.ok()
+    };
+    for tag in fresh.filter_map(read).collect::<Vec<_>>() {
         if !tags.iter().any(|other| covers(other, tag.corners)) {
             tags.push(tag);
         }

@@ -6,6 +6,7 @@
 mod appearance;
 mod gaussian;
 mod optics;
+mod optics_field;
 mod patch;
 mod pose;
 mod render;
@@ -16,6 +17,7 @@ use nalgebra::SMatrix;
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
 pub(crate) use self::gaussian::{CornerGaussian, CornerMatrix, QuadSigmas};
 pub(crate) use self::optics::{Optics, blurred_step};
+pub(crate) use self::optics_field::OpticsField;
 use self::patch::{NormalEquations, Patch};
 pub(crate) use self::pose::{HEIGHT, Height, PoseEstimate, TILT_SIGMA, TagPose, project};
 use self::render::{WARP_TERMS, warp_basis};

@@ -37,6 +37,10 @@ impl<'a> Picture<'a> {
         PictureSize::new(self.width as u32, self.height as u32)
     }
 
+    pub(crate) fn whole(&self) -> Area {
+        Area { columns: 0..self.width, rows: 0..self.height }
+    }
+
     pub(crate) fn row(&self, y: usize) -> &'a [u8] {
         &self.pixels[y * self.width..][..self.width]
     }

@@ -13,6 +13,8 @@ mod proposals;
 mod segments;
 mod shades;
 mod tag_set;
+mod unplaced;
+mod whole_picture;
 
 use calibration::{Camera, Pixel};
 use rayon::prelude::*;
@@ -23,9 +25,12 @@ pub(crate) use self::plan::{SearchPlan, max_tag_height};
 use self::proposals::{Proposal, Proposer};
 use self::segments::segments;
 pub(crate) use self::tag_set::TagSet;
-use crate::fit::{Optics, PatternFit};
+pub(crate) use self::unplaced::{Effort, UnplacedReader};
+pub(crate) use self::whole_picture::{Leads, PictureReading};
+use crate::fit::{OpticsField, PatternFit};
 use crate::grey::{Area, Picture};
 use crate::quad::Quad;
+use crate::verdict::VerdictLog;
 
 /// Squares whose corners are within this share of a side are decoded only once. More saves time, but may skip the
 /// alignment that would have read.
@@ -63,12 +68,24 @@ pub(crate) struct GuidedReader<'a> {
     pub(crate) picture: Picture<'a>,
     pub(crate) tag_set: &'a TagSet,
     pub(crate) camera: &'a Camera,
-    pub(crate) optics: Optics,
+    pub(crate) optics: &'a OpticsField,
     /// The tags' size over their stated size.
     pub(crate) print_scale: f64,
+    /// Where to note what becomes of each square, if anyone asks.
+    verdicts: Option<&'a VerdictLog>,
 }
 
-impl GuidedReader<'_> {
+impl<'a> GuidedReader<'a> {
+    pub(crate) fn new(
+        picture: Picture<'a>,
+        tag_set: &'a TagSet,
+        camera: &'a Camera,
+        optics: &'a OpticsField,
+        print_scale: f64,
+    ) -> Self {
+        Self { picture, tag_set, camera, optics, print_scale, verdicts: None }
+    }
+
     /// The side of a tag as printed.
     pub(crate) fn side(&self, id: TagId) -> Option<Inches> {
         Some(self.tag_set.get(id)?.side * self.print_scale)
@@ -79,6 +96,7 @@ impl GuidedReader<'_> {
         if areas.is_empty() {
             return Vec::new();
         }
+        let _stage = tracing::debug_span!("search for tags").entered();
         let (height, overlap) = (STRIP * plan.limits.bin, plan.tag_side / 2);
         let strips = areas.iter().flat_map(|Area { columns, rows }| {
             let tops = rows.clone().step_by(height);

@@ -18,13 +18,14 @@ mod source;
 mod statistics;
 mod threads;
 mod track;
+mod verdict;
 
 pub use board::{Board, BoardAdvice, BoardError, LensCalibration, LensFit, ViewOutcome};
 /// The tables, lenses and cameras that this crate takes and gives.
 pub use calibration;
 pub use codebook::{CodebookError, check_family, tag_cells};
 pub use cv::planes;
-pub use detect::{detect, looks_mirrored};
+pub use detect::{detect, inspect_squares, looks_mirrored};
 pub use frame::Frame;
 pub use frame::jpeg::complete as complete_jpeg;
 pub use lighting::{Light, Lighting};
@@ -37,3 +38,4 @@ pub use source::{
 pub use tabletop;
 pub use threads::{ThreadsError, limit_threads};
 pub use track::{Expectations, Report, Tracker, Warning};
+pub use verdict::{JudgedSquare, Reader, Refusal};

@@ -11,6 +11,7 @@ use super::refine;
 use super::sampler::QuadSampler;
 use crate::grey::Picture;
 use crate::quad::Quad;
+use crate::verdict::Refusal;
 
 /// The least width of a quad, in pixels, and as a share of its longest side: the cosine of a slant of 78 degrees.
 const MIN_WIDTH: f64 = 5.5;
@@ -44,18 +45,18 @@ const LIMITS: [Limits; 3] = [
     Limits { chance: 1e-3, border_errors: 1, faint_one_in: 5 },
 ];
 
-/// The tag that `quad` shows, if any.
-pub(super) fn read_tag(picture: Picture, quad: Quad, decoder: &HammingDecoder) -> Option<Tag> {
-    let rough = QuadSampler::new(picture, quad, decoder.book.family.cells() + 2)?;
-    if rough.outlined() < MIN_OUTLINED {
-        return None;
-    }
-    let outlined = refine::to_outline(&refine::to_outline(&rough)?)?;
-    let (id, first_corner) = decoder.decode(&outlined)?;
-    let cells = decoder.book.cells(id)?;
-    let upright = QuadSampler::new(picture, outlined.quad.turned(first_corner), outlined.side)?;
+/// The tag that `quad` shows.
+pub(super) fn read_tag(picture: Picture, quad: Quad, decoder: &HammingDecoder) -> Result<Tag, Refusal> {
+    let rough = QuadSampler::new(picture, quad, decoder.book.family.cells() + 2);
+    let outlined = rough.filter(|rough| rough.outlined() >= MIN_OUTLINED);
+    let outlined = outlined.and_then(|rough| refine::to_outline(&refine::to_outline(&rough)?));
+    let outlined = outlined.ok_or(Refusal::BrokenOutline)?;
+    let (id, first_corner) = decoder.decode(&outlined).ok_or(Refusal::NoCode)?;
+    let cells = decoder.book.cells(id).ok_or(Refusal::NoCode)?;
+    let upright = QuadSampler::new(picture, outlined.quad.turned(first_corner), outlined.side);
+    let upright = upright.ok_or(Refusal::BrokenOutline)?;
     let refined = (0..REFINEMENTS).fold(upright, |sampler, _| refine::to_pattern(&sampler, cells).unwrap_or(sampler));
-    Some(Tag { id, corners: refined.quad.corners() })
+    Ok(Tag { id, corners: refined.quad.corners() })
 }
 
 /// Whether a quad is convex, large enough, and not seen too nearly edge on.

@@ -13,6 +13,7 @@ use super::{Candidate, FittedTag, GuidedReader, max_tag_height};
 use crate::detect::refine_corners;
 use crate::fit::{CornerGaussian, FitMode, Optics, PatternFit, TagPose, fit};
 use crate::quad::Quad;
+use crate::verdict::{Reader, Refusal};
 
 /// The odds, in bits, that a new reading needs. Random cells reach them at most once in 2¹⁰ squares.
 pub(super) const ACCEPTED_BITS: f32 = 10.0;
@@ -47,40 +48,70 @@ const ASSUMED_CONTRAST: f32 = 60.0;
 impl GuidedReader<'_> {
     /// The square as a tag, if it is worth fitting.
     pub(super) fn candidate(&self, quad: Quad) -> Option<Candidate> {
-        let decoded =
-            self.tag_set.decode(self.picture, &quad, self.optics).filter(|read| read.bits > CANDIDATE_BITS)?;
-        let candidate = Candidate { id: decoded.id, quad: quad.turned(decoded.turn), bits: decoded.bits };
-        self.is_at_height(candidate.id, &candidate.quad, self.searched_heights(MAX_CANDIDATE_DEPTH))
-            .then_some(candidate)
+        let candidate = self.decode(&quad, CANDIDATE_BITS).and_then(|candidate| {
+            self.check_height(candidate.id, &candidate.quad, self.searched_heights(MAX_CANDIDATE_DEPTH))?;
+            Ok(candidate)
+        });
+        candidate.inspect_err(|&refusal| self.note(Reader::Guided, &quad, Err(refusal))).ok()
     }
 
     /// Fits a candidate, and accepts it if it then reads as the same tag beyond doubt.
-    pub(super) fn confirm(&self, candidate: &Candidate) -> Option<FittedTag> {
-        let tag = self.measure(candidate.id, candidate.quad)?;
-        let decoded = self.tag_set.decode(self.picture, &tag.fit.quad, self.optics)?;
-        let is_possible = self.is_at_height(tag.id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH));
-        (is_possible && decoded.id == tag.id && decoded.turn == 0 && decoded.bits > ACCEPTED_BITS).then_some(tag)
+    pub(super) fn confirm(&self, &Candidate { id, quad, bits }: &Candidate) -> Option<FittedTag> {
+        let unread = if bits > ACCEPTED_BITS { Refusal::PoorFit(id) } else { Refusal::LowOdds { id, bits } };
+        let tag = self.measure(id, quad).ok_or(unread).and_then(|tag| {
+            let again = self.decode(&tag.fit.quad, ACCEPTED_BITS)?;
+            self.check_height(id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH))?;
+            if again.id == id && again.quad == tag.fit.quad { Ok(tag) } else { Err(Refusal::NoCode) }
+        });
+        self.noted(Reader::Guided, &quad, tag)
     }
 
     /// Measures a tag that the general detector has read. If it will not fit, its corners are taken as they are.
     pub(crate) fn accept_detected(&self, tag: &Tag) -> Option<FittedTag> {
-        let (quad, height) = (Quad::new(tag.corners), self.camera.position().z.0);
-        let depth = if self.tag_set.get(tag.id)?.is_size_assumed { MAX_ASSUMED_DEPTH } else { MAX_DETECTED_DEPTH };
-        if !self.is_at_height(tag.id, &quad, -depth * height..MAX_DETECTED_HEIGHT * height) {
-            return None;
+        let (id, quad, height) = (tag.id, Quad::new(tag.corners), self.camera.position().z.0);
+        let is_size_assumed = self.tag_set.get(id).is_some_and(|printed| printed.is_size_assumed);
+        let depth = if is_size_assumed { MAX_ASSUMED_DEPTH } else { MAX_DETECTED_DEPTH };
+        let fitted = self.check_height(id, &quad, -depth * height..MAX_DETECTED_HEIGHT * height).and_then(|()| {
+            let rough = || self.shows(id, &quad).then(|| FittedTag::rough(tag, self.optics_at(&quad)));
+            self.measure(id, quad).or_else(rough).ok_or(Refusal::PoorFit(id))
+        });
+        self.noted(Reader::General, &quad, fitted)
+    }
+
+    /// The likeliest id for a square, if its odds are over `least_bits`.
+    fn decode(&self, quad: &Quad, least_bits: f32) -> Result<Candidate, Refusal> {
+        let decoded = self.tag_set.decode(self.picture, quad, self.optics_at(quad)).ok_or(Refusal::BrokenOutline)?;
+        let (id, bits) = (decoded.id, decoded.bits);
+        if bits > least_bits {
+            return Ok(Candidate { id, quad: quad.turned(decoded.turn), bits });
         }
-        self.measure(tag.id, quad).or_else(|| self.shows(tag.id, &quad).then(|| FittedTag::rough(tag, self.optics)))
+        Err(if bits > 0.0 { Refusal::LowOdds { id, bits } } else { Refusal::NoCode })
+    }
+
+    fn optics_at(&self, quad: &Quad) -> Optics {
+        self.optics.at(quad.centre())
+    }
+
+    fn note(&self, reader: Reader, quad: &Quad, verdict: Result<TagId, Refusal>) {
+        if let Some(log) = self.verdicts {
+            log.note(reader, quad, verdict);
+        }
+    }
+
+    fn noted(&self, reader: Reader, quad: &Quad, outcome: Result<FittedTag, Refusal>) -> Option<FittedTag> {
+        self.note(reader, quad, outcome.as_ref().map(|tag| tag.id).map_err(|&refusal| refusal));
+        outcome.ok()
     }
 
     /// Measures the tag `id` if it is within a pixel or two of `quad`, where it is expected.
     pub(crate) fn refit(&self, id: TagId, quad: &Quad) -> Option<FittedTag> {
-        self.tag_set.odds_of(id, self.picture, quad, self.optics).filter(|&bits| bits > CANDIDATE_BITS)?;
+        self.tag_set.odds_of(id, self.picture, quad, self.optics_at(quad)).filter(|&bits| bits > CANDIDATE_BITS)?;
         self.measure(id, *quad).filter(|tag| self.shows(id, &tag.fit.quad))
     }
 
     /// Whether the tag `id` is at `quad`, where it is expected.
     pub(crate) fn shows(&self, id: TagId, quad: &Quad) -> bool {
-        self.tag_set.odds_of(id, self.picture, quad, self.optics).is_some_and(|bits| bits > EXPECTED_BITS)
+        self.tag_set.odds_of(id, self.picture, quad, self.optics_at(quad)).is_some_and(|bits| bits > EXPECTED_BITS)
     }
 
     /// How far the edges of the tag `id` say that its corners are from `quad`, in pixels. It is good to a tenth or two,
@@ -109,7 +140,7 @@ impl GuidedReader<'_> {
     fn measure(&self, id: TagId, start: Quad) -> Option<FittedTag> {
         let (side, pattern) = (self.side(id)?, self.tag_set.get(id)?.pattern);
         let mut pose = TagPose::guess(self.camera, &start, side)?;
-        let fit = fit(self.picture, pattern, start, self.optics, FitMode::Measure, |gaussian| {
+        let fit = fit(self.picture, pattern, start, self.optics_at(&start), FitMode::Measure, |gaussian| {
             pose = pose.refined(&[(self.camera, gaussian)], side)?.pose;
             pose.seen_by(self.camera, side)
         })?;
@@ -121,10 +152,11 @@ impl GuidedReader<'_> {
         -depth * self.camera.position().z.0..HEIGHT_ALLOWANCE * max_tag_height(self.camera).0
     }
 
-    /// Whether the tag's size in the picture puts it within `heights`, in inches.
-    fn is_at_height(&self, id: TagId, quad: &Quad, heights: Range<f64>) -> bool {
-        let pose = self.side(id).and_then(|side| TagPose::guess(self.camera, quad, side));
-        pose.is_some_and(|pose| heights.contains(&pose.centre.z))
+    /// Refuses a tag unless its size in the picture puts it within `heights`, in inches.
+    fn check_height(&self, id: TagId, quad: &Quad, heights: Range<f64>) -> Result<(), Refusal> {
+        let pose = TagPose::guess(self.camera, quad, self.side(id).ok_or(Refusal::ForeignId(id))?);
+        let is_possible = pose.is_some_and(|pose| heights.contains(&pose.centre.z));
+        if is_possible { Ok(()) } else { Err(Refusal::ImpossibleHeight(id)) }
     }
 }
 

@@ -1,27 +1,17 @@
 //! Finds the camera from one frame, and every tag in it.
 
 use calibration::{Anchor, Camera, Lens, SurveyError, Tag, lens_as_held, survey};
-use rayon::prelude::*;
 use tabletop::{Inches, TagId};
 
 use super::anchor_map::AnchorMap;
 use super::bundle::{Bundle, CameraSolution, Observation, PosePrior};
 use super::camera_fix::CameraFix;
 use crate::Frame;
-use crate::detect::detect_until;
-use crate::fit::{CornerGaussian, FitMode, Height, Optics, TagPose, fit};
-use crate::grey::{Area, Picture};
-use crate::guided::{FittedTag, GuidedReader, SearchPlan, TagSet, any_covers};
+use crate::fit::{CornerGaussian, Height, OpticsField, TagPose};
+use crate::grey::Picture;
+use crate::guided::{Effort, FittedTag, Leads, PictureReading, TagSet, UnplacedReader};
 use crate::quad::Quad;
 use crate::statistics::median;
-
-/// How many tags the optics are learned from, and the most that are tried for it. Each costs a slow fit.
-const OPTICS_TAGS: usize = 4;
-const MAX_OPTICS_TRIES: usize = 12;
-/// With this many anchors read, the general detector tries no further thresholds.
-const ENOUGH_ANCHORS: usize = 6;
-/// The least share of a tag that must be in view to fit its four corners freely.
-const MIN_VISIBLE_UNCONSTRAINED: f32 = 0.6;
 
 /// The most pieces that help to fit the camera. More tell the lens better, and slow the bundle.
 const MAX_BUNDLE_PIECES: usize = 64;
@@ -58,7 +48,7 @@ pub(super) struct Acquisition<'a> {
     /// Where pieces were last known to stand.
     pub(super) held_poses: &'a [(TagId, TagPose)],
     /// The optics of a moment ago, while the camera is still shaking. Then the guided search is skipped, for speed.
-    pub(super) shaking_optics: Option<Optics>,
+    pub(super) shaking_optics: Option<OpticsField>,
 }
 
 impl Acquisition<'_> {
@@ -68,15 +58,15 @@ impl Acquisition<'_> {
 
     /// The camera and every tag in view, anchors included.
     pub(super) fn run(&self, anchor_map: &mut AnchorMap) -> Result<(CameraFix, Vec<FittedTag>), SurveyError> {
-        let mut tags = detect_until(self.picture(), self.tag_set.table.family(), |tags| self.are_enough(tags));
-        tags.retain(|tag| self.tag_set.get(tag.id).is_some());
+        let effort = if self.shaking_optics.is_some() { Effort::Quick } else { Effort::Full };
+        let tags = self.unplaced().detect(effort);
         let lens = match self.pose_source {
             PoseSource::Anchors(Some(lens)) => {
                 Some(lens_as_held(&anchor_map.applied_to(&self.tag_set.table), &tags, self.frame.size(), lens)?)
             }
             PoseSource::Anchors(None) | PoseSource::ByHand(_) => None,
         };
-        let (solution, optics, mut found) = match self.pose_source {
+        let (solution, optics, fitted) = match self.pose_source {
             PoseSource::Anchors(_) => self.survey_anchors(&tags, lens.as_ref(), anchor_map)?,
             PoseSource::ByHand(camera) => {
                 let camera = camera.with_lens(camera.lens().fitted_to(self.frame.size())?);
@@ -84,17 +74,12 @@ impl Acquisition<'_> {
                 (CameraSolution::rough(camera), self.learn_optics(&tags), Vec::new())
             }
         };
-        let reader = solution.reader(optics, self.picture(), self.tag_set);
-        tags.retain(|tag| !any_covers(&found, tag.centre()));
-        found.par_extend(tags.par_iter().filter_map(|tag| reader.accept_detected(tag)));
-        found.extend(self.expected(&reader, &found, anchor_map));
-        let contrast = median(found.iter().map(|tag| tag.fit.contrast));
-        let plan = SearchPlan::new(self.tag_set, &solution.camera, solution.print_scale, contrast);
-        if self.shaking_optics.is_none() {
-            let whole = Area { columns: 0..reader.picture.width, rows: 0..reader.picture.height };
-            let known: Vec<Quad> = found.iter().map(|tag| tag.fit.quad).collect();
-            found.extend(reader.search(&plan, &[whole], &known));
-        }
+        let anchors =
+            self.tag_set.table.anchors().iter().map(|anchor| (anchor.id, TagPose::level(anchor_map.pose(anchor))));
+        let expected: Vec<_> = anchors.chain(self.held_poses.iter().copied()).collect();
+        let leads = Leads { fitted, detected: &tags, expected: &expected };
+        let PictureReading { tags: found, optics, plan } =
+            solution.reader(&optics, self.picture(), self.tag_set).read_picture(leads, effort);
         let mut fix = CameraFix { solution, optics, plan, bundle_failed: false };
         if let PoseSource::Anchors(_) = self.pose_source {
             self.adjust(&mut fix, lens.as_ref(), &found, anchor_map);
@@ -102,12 +87,12 @@ impl Acquisition<'_> {
         Ok((fix, found))
     }
 
-    /// Whether `tags` are enough to find the camera by, and the rest can be left to the guided search.
-    fn are_enough(&self, tags: &[Tag]) -> bool {
-        let anchors = self.tag_set.table.anchors();
-        let seen = anchors.iter().filter(|anchor| tags.iter().any(|tag| tag.id == anchor.id)).count();
-        let searches = self.shaking_optics.is_none() && self.tag_set.survives_erasures();
-        searches && seen >= anchors.len().min(ENOUGH_ANCHORS)
+    fn unplaced(&self) -> UnplacedReader<'_> {
+        UnplacedReader { picture: self.picture(), tag_set: self.tag_set }
+    }
+
+    fn learn_optics(&self, tags: &[Tag]) -> OpticsField {
+        self.shaking_optics.unwrap_or_else(|| self.unplaced().learn_optics(tags))
     }
 
     /// A first camera, from the anchors alone.
@@ -116,7 +101,7 @@ impl Acquisition<'_> {
         tags: &[Tag],
         lens: Option<&Lens>,
         anchor_map: &AnchorMap,
-    ) -> Result<(CameraSolution, Optics, Vec<FittedTag>), SurveyError> {
+    ) -> Result<(CameraSolution, OpticsField, Vec<FittedTag>), SurveyError> {
         let first = survey(&anchor_map.applied_to(&self.tag_set.table), tags, self.frame.size(), lens)?;
         let nearest = |anchor: &Anchor| {
             let expected = first.camera.project(anchor.pose.at)?;
@@ -125,10 +110,7 @@ impl Acquisition<'_> {
         };
         let anchors: Vec<Tag> = first.anchors.iter().filter_map(nearest).collect();
         let optics = self.learn_optics(&anchors);
-        let measured = |tag: &Tag| {
-            self.fit_unconstrained(tag, optics, FitMode::Measure).unwrap_or_else(|| FittedTag::rough(tag, optics))
-        };
-        let found: Vec<FittedTag> = anchors.par_iter().map(measured).collect();
+        let found = self.unplaced().measure(&anchors, &optics);
         let (_, observations) = self.anchor_observations(&first.camera, first.scale, &found, anchor_map);
         let solution = Bundle::new(first.camera.clone(), lens, first.scale, observations).solve();
         // The survey's camera will do to search by. `adjust` tries again, and reports a failure.
@@ -157,43 +139,6 @@ impl Acquisition<'_> {
             landmarks.remove(worst);
         }
         None
-    }
-
-    /// Fits a tag as any four corners, which needs no camera.
-    fn fit_unconstrained(&self, tag: &Tag, optics: Optics, mode: FitMode) -> Option<FittedTag> {
-        let pattern = self.tag_set.get(tag.id)?.pattern;
-        let fit = fit(self.picture(), pattern, Quad::new(tag.corners), optics, mode, |gaussian| Some(gaussian.quad))?;
-        (fit.visible > MIN_VISIBLE_UNCONSTRAINED).then_some(FittedTag { id: tag.id, fit })
-    }
-
-    /// Learns the optics from a few of `tags`. Each fit starts from the median of those before it.
-    fn learn_optics(&self, tags: &[Tag]) -> Optics {
-        if let Some(known) = self.shaking_optics {
-            return known;
-        }
-        let mut estimates = Vec::new();
-        for tag in tags.iter().take(MAX_OPTICS_TRIES) {
-            let fitted =
-                self.fit_unconstrained(tag, Optics::pooled(&estimates).unwrap_or_default(), FitMode::LearnOptics);
-            estimates.extend(fitted.map(|tag| tag.fit.optics.plausible()));
-            if estimates.len() == OPTICS_TAGS {
-                break;
-            }
-        }
-        Optics::pooled(&estimates).unwrap_or_default()
-    }
-
-    /// The tags that the general detector missed, but that are where they were last known to be.
-    fn expected(&self, reader: &GuidedReader, found: &[FittedTag], anchor_map: &AnchorMap) -> Vec<FittedTag> {
-        let anchors =
-            self.tag_set.table.anchors().iter().map(|anchor| (anchor.id, TagPose::level(anchor_map.pose(anchor))));
-        let poses: Vec<_> = anchors.chain(self.held_poses.iter().copied()).collect();
-        let refit = |&(id, pose): &(TagId, TagPose)| {
-            let quad =
-                pose.seen_by(reader.camera, reader.side(id)?).filter(|quad| !any_covers(found, quad.centre()))?;
-            reader.refit(id, &quad)
-        };
-        poses.par_iter().filter_map(refit).collect()
     }
 
     /// Each anchor in view. Of two with one id, the nearer to its place is taken.
@@ -273,15 +218,16 @@ mod tests {
 
     use super::*;
     use crate::Warning;
-    use crate::fit::{CornerMatrix, project};
+    use crate::fit::{CornerMatrix, Optics, project};
+    use crate::guided::SearchPlan;
 
     /// The warnings after a bundle of a standard table's anchors, whose corners have this `information`.
     fn warnings_after_bundle(information: CornerMatrix) -> Vec<Warning> {
-        let (table, optics) = (Table::standard(TableSize::default()), Optics::default());
+        let (table, optics) = (Table::standard(TableSize::default()), OpticsField::default());
         let camera = Camera::framing(table.size(), PictureSize::new(1280, 720), Degrees(20.0));
         let seen = |anchor: &Anchor| {
             let corners = project(&camera, anchor.corners()).unwrap().corners();
-            let mut tag = FittedTag::rough(&Tag { id: anchor.id, corners }, optics);
+            let mut tag = FittedTag::rough(&Tag { id: anchor.id, corners }, Optics::default());
             tag.fit.gaussian.information = information;
             tag
         };

@@ -2,7 +2,7 @@
 
 use super::Warning;
 use super::bundle::CameraSolution;
-use crate::fit::{Optics, project};
+use crate::fit::{OpticsField, project};
 use crate::grey::Picture;
 use crate::guided::{GuidedReader, SearchPlan, TagSet};
 
@@ -15,7 +15,7 @@ const MIN_MISPRINT: f64 = 0.02;
 #[derive(Debug)]
 pub(super) struct CameraFix {
     pub(super) solution: CameraSolution,
-    pub(super) optics: Optics,
+    pub(super) optics: OpticsField,
     pub(super) plan: SearchPlan,
     /// Whether `solution` is only the first estimate, because the bundle adjustment found none.
     pub(super) bundle_failed: bool,
@@ -29,7 +29,7 @@ impl CameraFix {
     }
 
     pub(super) fn reader<'a>(&'a self, picture: Picture<'a>, tag_set: &'a TagSet) -> GuidedReader<'a> {
-        self.solution.reader(self.optics, picture, tag_set)
+        self.solution.reader(&self.optics, picture, tag_set)
     }
 
     /// The anchors' size over their stated size, if the two plainly differ.

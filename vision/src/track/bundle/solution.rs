@@ -5,7 +5,7 @@ use tabletop::Inches;
 
 use super::noise::NoiseModel;
 use super::parameters::{Covariance, LinearisedCamera};
-use crate::fit::{CornerGaussian, Optics, PoseEstimate, TagPose};
+use crate::fit::{CornerGaussian, OpticsField, PoseEstimate, TagPose};
 use crate::grey::Picture;
 use crate::guided::{GuidedReader, TagSet};
 use crate::quad::Quad;
@@ -28,8 +28,13 @@ impl CameraSolution {
     }
 
     /// Reads a picture from this camera.
-    pub(crate) fn reader<'a>(&'a self, optics: Optics, picture: Picture<'a>, tag_set: &'a TagSet) -> GuidedReader<'a> {
-        GuidedReader { picture, tag_set, camera: &self.camera, optics, print_scale: self.print_scale }
+    pub(crate) fn reader<'a>(
+        &'a self,
+        optics: &'a OpticsField,
+        picture: Picture<'a>,
+        tag_set: &'a TagSet,
+    ) -> GuidedReader<'a> {
+        GuidedReader::new(picture, tag_set, &self.camera, optics, self.print_scale)
     }
 
     /// The standard deviation of the anchors' stated places.

@@ -1,0 +1,73 @@
+//! Reads every tag in a picture, once its camera is known.
+
+use calibration::Tag;
+use rayon::prelude::*;
+use tabletop::TagId;
+
+use super::{Effort, FittedTag, GuidedReader, SearchPlan, any_covers};
+use crate::detect::detect_noting;
+use crate::fit::{OpticsField, TagPose};
+use crate::quad::Quad;
+use crate::statistics::median;
+use crate::verdict::{JudgedSquare, Reader, VerdictLog};
+
+/// What is known of a picture's tags before it is searched.
+pub(crate) struct Leads<'a> {
+    /// Those that have been measured already.
+    pub(crate) fitted: Vec<FittedTag>,
+    /// Those that the general detector has read.
+    pub(crate) detected: &'a [Tag],
+    /// Where anchors and pieces were last known to be.
+    pub(crate) expected: &'a [(TagId, TagPose)],
+}
+
+/// Every tag in a picture, and what they show of how to read the next one.
+pub(crate) struct PictureReading {
+    pub(crate) tags: Vec<FittedTag>,
+    pub(crate) optics: OpticsField,
+    pub(crate) plan: SearchPlan,
+}
+
+impl GuidedReader<'_> {
+    /// Follows the `leads`, and then at full `effort` searches the rest of the picture.
+    pub(crate) fn read_picture(&self, leads: Leads, effort: Effort) -> PictureReading {
+        let _stage = tracing::debug_span!("read picture").entered();
+        let mut tags = leads.fitted;
+        let detected: Vec<&Tag> = leads.detected.iter().filter(|tag| !any_covers(&tags, tag.centre())).collect();
+        tags.par_extend(detected.into_par_iter().filter_map(|tag| self.accept_detected(tag)));
+        tags.extend(self.refit_expected(leads.expected, &tags));
+        let contrast = median(tags.iter().map(|tag| tag.fit.contrast));
+        let plan = SearchPlan::new(self.tag_set, self.camera, self.print_scale, contrast);
+        if effort == Effort::Full {
+            let known: Vec<Quad> = tags.iter().map(|tag| tag.fit.quad).collect();
+            tags.extend(self.search(&plan, &[self.picture.whole()], &known));
+        }
+        PictureReading { tags, optics: *self.optics, plan }
+    }
+
+    /// The verdict on every spot that looks like a tag to either reader. The tags that are `known` are taken as read.
+    /// It costs about as much as reading the picture did.
+    #[expect(dead_code)]
+    pub(crate) fn inspect(&self, plan: &SearchPlan, known: &[(TagId, Quad)]) -> Vec<JudgedSquare> {
+        let log = VerdictLog::default();
+        let reader = GuidedReader { verdicts: Some(&log), ..*self };
+        known.iter().for_each(|(id, quad)| log.note(Reader::Guided, quad, Ok(*id)));
+        let quads: Vec<Quad> = known.iter().map(|&(_, quad)| quad).collect();
+        reader.search(plan, &[self.picture.whole()], &quads);
+        for tag in detect_noting(self.picture, self.tag_set.table.family(), |_| false, Some(&log)) {
+            if !quads.iter().any(|quad| quad.contains(tag.centre())) {
+                reader.accept_detected(&tag);
+            }
+        }
+        log.into_squares()
+    }
+
+    /// The tags that are where they were last known to be, and not among those `found`.
+    fn refit_expected(&self, expected: &[(TagId, TagPose)], found: &[FittedTag]) -> Vec<FittedTag> {
+        let refit = |&(id, pose): &(TagId, TagPose)| {
+            let quad = pose.seen_by(self.camera, self.side(id)?).filter(|quad| !any_covers(found, quad.centre()))?;
+            self.refit(id, &quad)
+        };
+        expected.par_iter().filter_map(refit).collect()
+    }
+}
