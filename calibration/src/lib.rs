@@ -16,6 +16,7 @@
 
 mod assumed_sizes;
 mod camera;
+mod corner_gaussian;
 mod family;
 mod homography;
 mod least_squares;
@@ -23,21 +24,26 @@ mod legibility;
 mod lens;
 mod lens_file;
 mod pixel;
+mod quad;
 mod survey;
 mod table;
 mod table_file;
+mod tag_pose;
 mod tag_role;
 
 pub use assumed_sizes::Assumed;
 pub use camera::Camera;
+pub use corner_gaussian::{CornerGaussian, CornerMatrix, QuadSigmas};
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;
 pub use least_squares::linear_least_squares;
 pub use legibility::Legibility;
 pub use lens::{Lens, LensError, LensSigmas};
 pub use pixel::{PictureSize, Pixel, Tag};
+pub use quad::{CornerVector, Quad, TAG_CORNERS, Warp};
 pub use survey::{Scale, Survey, SurveyError, lens_as_held, survey};
 pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};
 /// The lengths, points and poses that this crate takes and gives.
 pub use tabletop;
+pub use tag_pose::{HEIGHT, Height, PoseEstimate, TILT_SIGMA, TagPose, project};
 pub use tag_role::TagRole;

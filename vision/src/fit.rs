@@ -4,22 +4,21 @@
 //! Corners alone come out half a pixel too far in, which is inches of height; this is good to a few hundredths.
 
 mod appearance;
-mod gaussian;
 mod optics;
 mod optics_field;
 mod patch;
-mod pose;
 mod render;
 mod simd;
 
+pub(crate) use calibration::{
+    CornerGaussian, CornerMatrix, HEIGHT, Height, PoseEstimate, QuadSigmas, TILT_SIGMA, TagPose, project,
+};
 use nalgebra::SMatrix;
 
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
-pub(crate) use self::gaussian::{CornerGaussian, CornerMatrix, QuadSigmas};
 pub(crate) use self::optics::{Optics, blurred_step};
 pub(crate) use self::optics_field::OpticsField;
 use self::patch::{NormalEquations, Patch};
-pub(crate) use self::pose::{HEIGHT, Height, PoseEstimate, TILT_SIGMA, TagPose, project};
 use self::render::{WARP_TERMS, warp_basis};
 use crate::grey::Picture;
 use crate::pattern::TagCells;

@@ -1,14 +1,12 @@
 //! Where a tag stands over the table, from what one or more cameras see of it.
 
-use calibration::Camera;
 use nalgebra::{Matrix6, Rotation3, SMatrix, Vector2, Vector3, Vector6};
 use tabletop::{Degrees, Inches, Point, Pose};
 
-use super::CornerGaussian;
-use crate::quad::{Quad, TAG_CORNERS};
+use crate::{Camera, CornerGaussian, Quad, TAG_CORNERS};
 
 /// The prior standard deviation of a tag's tilt on its base, in radians. A wider one loosens its height.
-pub(crate) const TILT_SIGMA: f64 = 0.025;
+pub const TILT_SIGMA: f64 = 0.025;
 /// That prior widens until the tilt is no more than this many standard deviations, for a tag that is on a slope.
 const MAX_TILT_SIGMAS: f64 = 2.5;
 /// A step is shortened until it turns the tag by no more than this many radians, within which it is nearly linear.
@@ -20,32 +18,36 @@ const CONVERGED: f64 = 1e-3;
 const DIFFERENCE_STEP: f64 = 1e-5;
 
 /// The index of the height in [`TagPose::to_vector`].
-pub(crate) const HEIGHT: usize = 2;
+pub const HEIGHT: usize = 2;
 
 /// A tag's six degrees of freedom, or a value for each of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct TagPose {
+pub struct TagPose {
     /// In inches.
-    pub(crate) centre: Vector3<f64>,
+    pub centre: Vector3<f64>,
     /// In radians.
-    pub(crate) heading: f64,
+    pub heading: f64,
     /// About the table's x and y, in radians.
-    pub(crate) tilt: Vector2<f64>,
+    pub tilt: Vector2<f64>,
 }
 
 /// A pose with its covariance.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PoseEstimate {
-    pub(crate) pose: TagPose,
-    pub(crate) covariance: Matrix6<f64>,
+pub struct PoseEstimate {
+    /// The most probable pose.
+    pub pose: TagPose,
+    /// In the order of [`TagPose::to_vector`].
+    pub covariance: Matrix6<f64>,
 }
 
 impl TagPose {
-    pub(crate) fn level(Pose { at, heading }: Pose) -> Self {
+    /// A tag that is not tilted.
+    pub fn level(Pose { at, heading }: Pose) -> Self {
         Self { centre: Vector3::new(at.x.0, at.y.0, at.z.0), heading: heading.radians(), tilt: Vector2::zeros() }
     }
 
-    pub(crate) fn to_vector(self) -> Vector6<f64> {
+    /// Its centre, heading and tilt.
+    pub fn to_vector(self) -> Vector6<f64> {
         Vector6::new(self.centre.x, self.centre.y, self.centre.z, self.heading, self.tilt.x, self.tilt.y)
     }
 
@@ -54,20 +56,23 @@ impl TagPose {
         Self { centre: Vector3::new(x, y, z), heading, tilt: Vector2::new(tilt_x, tilt_y) }
     }
 
-    pub(crate) fn stepped(self, step: Vector6<f64>) -> Self {
+    /// The pose after a step in each term.
+    pub fn stepped(self, step: Vector6<f64>) -> Self {
         Self::from_vector(self.to_vector() + step)
     }
 
-    pub(crate) fn at(&self) -> Point {
+    /// Its centre.
+    pub fn at(&self) -> Point {
         Point::new(self.centre.x, self.centre.y, self.centre.z)
     }
 
-    pub(crate) fn without_tilt(&self) -> Pose {
+    /// Its centre and heading.
+    pub fn without_tilt(&self) -> Pose {
         Pose { at: self.at(), heading: Degrees::from_radians(self.heading).normalised() }
     }
 
     /// The level tag of this `side` that looks most like `quad`.
-    pub(crate) fn guess(camera: &Camera, quad: &Quad, side: Inches) -> Option<Self> {
+    pub fn guess(camera: &Camera, quad: &Quad, side: Inches) -> Option<Self> {
         let [a, b, c, d] = quad.corners().map(|corner| camera.locate(corner, Inches::ZERO));
         let [a, b, c, d] = [a?, b?, c?, d?];
         let side_on_table = (a.distance(c).0 * b.distance(d).0 / 2.0).sqrt();
@@ -76,13 +81,13 @@ impl TagPose {
     }
 
     /// The pose of the tag at `quad` if it is known to lie level at this `height`.
-    pub(crate) fn lying_at(camera: &Camera, quad: &Quad, side: Inches, height: Inches) -> Option<Pose> {
+    pub fn lying_at(camera: &Camera, quad: &Quad, side: Inches, height: Inches) -> Option<Pose> {
         let heading = Self::guess(camera, quad, side)?.without_tilt().heading;
         Some(Pose { at: camera.locate(quad.diagonal_crossing(), height)?, heading })
     }
 
     /// The corners of its black square.
-    pub(crate) fn corners(&self, side: Inches) -> [Point; 4] {
+    pub fn corners(&self, side: Inches) -> [Point; 4] {
         let tilt = Rotation3::new(Vector3::new(self.tilt.x, self.tilt.y, 0.0));
         let (sin, cos) = self.heading.sin_cos();
         let (right, down) = (tilt * Vector3::new(sin, -cos, 0.0), tilt * Vector3::new(-cos, -sin, 0.0));
@@ -93,12 +98,12 @@ impl TagPose {
     }
 
     /// How `camera` sees it.
-    pub(crate) fn seen_by(&self, camera: &Camera, side: Inches) -> Option<Quad> {
+    pub fn seen_by(&self, camera: &Camera, side: Inches) -> Option<Quad> {
         project(camera, self.corners(side))
     }
 
     /// How `camera` sees it, and the Jacobian of that by the pose.
-    pub(crate) fn linearised(&self, camera: &Camera, side: Inches) -> Option<(Quad, SMatrix<f64, 8, 6>)> {
+    pub fn linearised(&self, camera: &Camera, side: Inches) -> Option<(Quad, SMatrix<f64, 8, 6>)> {
         let quad = self.seen_by(camera, side)?;
         let mut jacobian = SMatrix::<f64, 8, 6>::zeros();
         for term in 0..6 {
@@ -109,7 +114,7 @@ impl TagPose {
     }
 
     /// The most probable pose near this one, by Gauss-Newton on the reprojection error in all `views`.
-    pub(crate) fn refined(mut self, views: &[(&Camera, &CornerGaussian)], side: Inches) -> Option<PoseEstimate> {
+    pub fn refined(mut self, views: &[(&Camera, &CornerGaussian)], side: Inches) -> Option<PoseEstimate> {
         let mut tilt_sigma = TILT_SIGMA;
         for steps in 1.. {
             let precision =
@@ -136,25 +141,28 @@ impl TagPose {
 }
 
 /// How `camera` sees four corners.
-pub(crate) fn project(camera: &Camera, corners: [Point; 4]) -> Option<Quad> {
+pub fn project(camera: &Camera, corners: [Point; 4]) -> Option<Quad> {
     let [a, b, c, d] = corners.map(|corner| camera.project(corner));
     Some(Quad::new([a?, b?, c?, d?]))
 }
 
 /// A height in inches, with its standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Height {
-    pub(crate) mean: f64,
-    pub(crate) sigma: f64,
+pub struct Height {
+    /// The most probable height.
+    pub mean: f64,
+    /// Its standard deviation.
+    pub sigma: f64,
 }
 
 impl PoseEstimate {
-    pub(crate) fn height(&self) -> Height {
+    /// Its height above the table.
+    pub fn height(&self) -> Height {
         Height { mean: self.pose.centre.z, sigma: self.covariance[(HEIGHT, HEIGHT)].sqrt() }
     }
 
     /// The estimate with its height's marginal replaced. The tag slides along the line of sight to suit.
-    pub(crate) fn with_height(&self, Height { mean, sigma }: Height) -> Self {
+    pub fn with_height(&self, Height { mean, sigma }: Height) -> Self {
         let variance = self.covariance[(HEIGHT, HEIGHT)];
         let slide = self.covariance.column(HEIGHT) / variance;
         Self {
@@ -164,7 +172,7 @@ impl PoseEstimate {
     }
 
     /// The distance that the true centre lies within, 95 times in 100: two standard deviations.
-    pub(crate) fn error(&self) -> Inches {
+    pub fn error(&self) -> Inches {
         Inches(2.0 * self.covariance.fixed_view::<3, 3>(0, 0).trace().max(0.0).sqrt())
     }
 }
