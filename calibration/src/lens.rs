@@ -180,6 +180,11 @@ impl Lens {
         Ok(Self { size: Some(picture), focal: [self.focal[0] * x, self.focal[1] * y], centre, ..self.clone() })
     }
 
+    /// The same lens with its focal lengths multiplied by `factor`, as when it is focused anew.
+    pub fn zoomed(&self, factor: f64) -> Self {
+        Self { focal: self.focal.map(|length| length * factor), ..self.clone() }
+    }
+
     /// The same lens for pictures that were turned a quarter to reach the size of `picture`: clockwise, and
     /// counter-clockwise.
     pub fn turned_to(&self, picture: PictureSize) -> Result<[Self; 2], LensError> {

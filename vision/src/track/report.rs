@@ -36,7 +36,7 @@ pub struct Report {
     pub sightings: Vec<Sighting>,
     /// What is amiss. A warning is repeated for as long as it holds.
     pub warnings: Vec<Warning>,
-    /// Each camera, once it has found the table.
+    /// Each camera as it stood for its last frame, sway and all, once it has found the table.
     pub cameras: Vec<Option<Camera>>,
     /// Whether nothing is moving over the table.
     pub still: bool,
@@ -70,6 +70,11 @@ pub enum Warning {
     },
     /// The camera was knocked or refocused, and has found the table again.
     CameraMoved {
+        /// Which camera.
+        camera: usize,
+    },
+    /// Bands of light roll through the picture. They are divided out.
+    Flicker {
         /// Which camera.
         camera: usize,
     },
@@ -114,6 +119,12 @@ impl fmt::Display for Warning {
                 camera + 1
             ),
             Self::CameraMoved { camera } => write!(f, "camera {} moved, and has found the table again", camera + 1),
+            Self::Flicker { camera } => write!(
+                f,
+                "the lamps flicker in camera {}; pieces are still followed, but for a clean picture set the camera's \
+                 anti-flicker to your mains (50 or 60 Hz), or turn a dimmed lamp fully up",
+                camera + 1
+            ),
             Self::RoughCamera { camera } => write!(
                 f,
                 "camera {} could be placed only roughly, so ranges are less exact; flatten and uncover the anchors, \
