@@ -14,6 +14,7 @@ mod guided;
 mod lighting;
 mod pattern;
 mod quad;
+mod registration;
 mod source;
 mod statistics;
 mod threads;

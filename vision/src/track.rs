@@ -5,10 +5,11 @@
 //! 1. **Find the camera** ([`acquisition`]). The general detector reads the anchors, and a [`bundle`] adjustment fits
 //!    the camera to them. The [guided search](crate::guided) then reads every tag, even those that are partly hidden,
 //!    and each is [fitted](crate::fit) to its pixels. [`camera_tracker`] does this for the first frame, and again
-//!    whenever the camera has moved.
-//! 2. **Follow the tags** ([`follower`]). Any other frame goes into a running [average](frame_average), which notes the
-//!    blocks that have changed. Only there, and once they are still again, are the known tags checked ([`readings`])
-//!    and new ones searched for ([`schedule`]).
+//!    whenever the camera has moved far.
+//! 2. **Follow the tags** ([`follower`]). Any other frame is [registered](steadiness) to that picture,
+//!    [relit](relighting), and put into a running [average](frame_average), which notes the blocks that have changed.
+//!    Only there, and once they are still again, are the known tags checked ([`readings`]) and new ones searched for
+//!    ([`schedule`]).
 //! 3. **Place the pieces** ([`fusion`]). All cameras' readings of a tag give one pose with an error. Its height is
 //!    drawn towards the [levels](height_levels) that pieces stand on, and the pose is held until the piece moves.
 //! 4. **Check the sizes** ([`size_checks`]) of the table and the tags against the picture, and write the [`report`].
@@ -18,15 +19,19 @@ mod anchor_map;
 mod bundle;
 mod camera_fix;
 mod camera_tracker;
+mod change_threshold;
 mod follower;
 mod frame_average;
 mod fusion;
 mod height_levels;
 mod patch_snapshot;
 mod readings;
+mod registered_frame;
+mod relighting;
 mod report;
 mod schedule;
 mod size_checks;
+mod steadiness;
 mod tag_sizes;
 
 use std::collections::BTreeSet;
@@ -142,7 +147,7 @@ impl Tracker {
         Report {
             sightings: self.tracks.sightings(self.anchor_map.error()),
             warnings: self.warnings(&seeing, &followers),
-            cameras: self.cameras.iter().map(|tracker| tracker.fix().map(|fix| fix.solution.camera.clone())).collect(),
+            cameras: self.cameras.iter().map(CameraTracker::camera).collect(),
             still: !shaking && followers.iter().all(|follower| follower.is_still()),
         }
     }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use calibration::{Lens, SurveyError};
+use calibration::{Camera, Lens, SurveyError};
 use tabletop::TagId;
 
 use super::Warning;
-use super::acquisition::{Acquisition, MIN_LANDMARKS, PoseSource};
+use super::acquisition::{Acquisition, PoseSource};
 use super::anchor_map::AnchorMap;
 use super::camera_fix::CameraFix;
 use super::follower::TagFollower;
 use super::frame_average::Ticks;
-use super::readings::TagUpdate;
+use super::steadiness::Verdict;
 use crate::fit::TagPose;
 use crate::grey::Picture;
 use crate::guided::{FittedTag, GuidedReader, TagSet};
@@ -42,7 +42,7 @@ struct Lost {
     failures: u32,
 }
 
-/// Finds one camera, and has its tags followed for as long as it stays put.
+/// Finds one camera, and has its tags followed for as long as its frames can be registered.
 #[derive(Debug)]
 pub(super) struct CameraTracker {
     index: usize,
@@ -82,6 +82,11 @@ impl CameraTracker {
         self.follower.as_ref().map(|follower| &follower.fix)
     }
 
+    /// The camera as it stood for the last frame that showed the table.
+    pub(super) fn camera(&self) -> Option<Camera> {
+        self.follower.as_ref().map(TagFollower::camera)
+    }
+
     /// Its readings, if they can be believed now.
     pub(super) fn follower(&self) -> Option<&TagFollower> {
         if self.lost.is_none() { self.follower.as_ref() } else { None }
@@ -104,23 +109,34 @@ impl CameraTracker {
         if backs_off && since < BACKOFF && !since.is_zero() {
             return;
         }
-        let Some(follower) = &mut self.follower else { return self.find_table(frame, shared) };
-        follower.readings.0.iter_mut().for_each(|reading| reading.update = TagUpdate::None);
-        follower.observe(Picture::of(frame), ticks);
+        let verdict =
+            self.follower.as_mut().map_or(Verdict::Lost, |follower| follower.judge(Picture::of(frame), ticks));
         // The first steady moment after a shake is the time for a careful look.
-        let recovered = self.shaking && since > SHAKING;
-        let checkable = matches!(self.pose_source, PoseSource::Anchors(_)) || shared.held_poses.len() >= MIN_LANDMARKS;
-        if recovered || (checkable && follower.has_moved(Picture::of(frame), shared.tag_set, self.lost.is_some())) {
-            return self.find_table(frame, shared);
+        let recovered = self.shaking && since > SHAKING && verdict == Verdict::Steady;
+        if recovered || matches!(verdict, Verdict::Lost | Verdict::Moved | Verdict::Outdated) {
+            match self.find_table(frame, shared, matches!(verdict, Verdict::Lost | Verdict::Moved)) {
+                Ok(()) => return,
+                Err(error) if verdict == Verdict::Lost => {
+                    self.lost = Some(self.diagnose(&error, frame, shared.tag_set));
+                    return;
+                }
+                // The anchors may be covered, but the frame is registered.
+                Err(_) => self.follower.iter_mut().for_each(TagFollower::carry_on),
+            }
         }
         self.lost = None;
-        follower.follow(shared.tag_set);
+        let Some(follower) = self.follower.as_mut().filter(|_| verdict != Verdict::Blurred) else { return };
+        follower.follow(Picture::of(frame), ticks, shared.tag_set);
         for (id, pose) in follower.moved_anchors(shared.tag_set) {
             shared.anchor_map.move_anchor(id, pose);
         }
     }
 
-    fn find_table(&mut self, frame: &Frame, shared: &mut SharedState) {
+    /// Makes `frame` the reference picture. If the camera `may_have_moved` and is found elsewhere, that is a knock.
+    fn find_table(&mut self, frame: &Frame, shared: &mut SharedState, may_have_moved: bool) -> Result<(), SurveyError> {
+        if let (Some(latest), PoseSource::ByHand(camera)) = (self.camera(), &mut self.pose_source) {
+            *camera = latest;
+        }
         let SharedState { tag_set, held_poses, .. } = *shared;
         let shaking = self.knocked.is_some_and(|then| then < self.time && self.time - then <= SHAKING);
         let shaking_optics = if shaking { self.fix().map(|fix| fix.optics) } else { None };
@@ -128,21 +144,18 @@ impl CameraTracker {
         let outcome = acquisition.run(shared.anchor_map);
         self.tried = self.time;
         self.shaking = shaking_optics.is_some() && outcome.is_ok();
-        match outcome {
-            Ok((fix, mut found)) => {
-                let reader = fix.reader(Picture::of(frame), tag_set);
-                found.sort_by_cached_key(|tag| distance_from_expected(tag, &reader, shared).map(f64::to_bits));
-                if self.fix().is_some_and(|old| old.differs_from(&fix, tag_set)) {
-                    self.knocked = Some(self.time);
-                }
-                if let PoseSource::ByHand(camera) = &mut self.pose_source {
-                    camera.clone_from(&fix.solution.camera);
-                }
-                self.follower = Some(TagFollower::new(fix, Picture::of(frame), found));
-                self.lost = None;
-            }
-            Err(error) => self.lost = Some(self.diagnose(&error, frame, tag_set)),
+        let (fix, mut found) = outcome?;
+        let reader = fix.reader(Picture::of(frame), tag_set);
+        found.sort_by_cached_key(|tag| distance_from_expected(tag, &reader, shared).map(f64::to_bits));
+        if may_have_moved && self.fix().is_some_and(|old| old.differs_from(&fix, tag_set)) {
+            self.knocked = Some(self.time);
         }
+        if let PoseSource::ByHand(camera) = &mut self.pose_source {
+            camera.clone_from(&fix.solution.camera);
+        }
+        self.follower = Some(TagFollower::new(fix, Picture::of(frame), found, tag_set));
+        self.lost = None;
+        Ok(())
     }
 
     fn diagnose(&self, error: &SurveyError, frame: &Frame, tag_set: &TagSet) -> Lost {
@@ -163,7 +176,9 @@ impl CameraTracker {
             Some(lost) => Some(lost.warning.clone()),
             None => was_knocked.then_some(Warning::CameraMoved { camera: self.index }),
         };
-        of_pose.into_iter().chain(self.fix().into_iter().flat_map(|fix| fix.warnings(self.index)))
+        let flickers = self.follower().is_some_and(|follower| follower.average.light().flickers());
+        let flicker = flickers.then_some(Warning::Flicker { camera: self.index });
+        of_pose.into_iter().chain(flicker).chain(self.fix().into_iter().flat_map(|fix| fix.warnings(self.index)))
     }
 }
 

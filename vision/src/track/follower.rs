@@ -1,25 +1,19 @@
-//! Keeps one camera's readings up to date for as long as the camera stays put.
+//! Keeps one camera's readings up to date in the pixels of the picture that it was found in.
 
-use calibration::{PictureSize, Pixel, Tag};
+use calibration::{Camera, PictureSize, Pixel, Tag};
 use tabletop::{Inches, Pose, TagId};
 
 use super::camera_fix::CameraFix;
 use super::frame_average::{FrameAverage, Stillness, Ticks};
 use super::readings::{Reading, Readings, TagUpdate};
+use super::registered_frame::RegisteredFrame;
 use super::schedule::SearchScheduler;
+use super::steadiness::{Steadiness, Verdict};
 use crate::detect::detect_until;
 use crate::fit::TagPose;
 use crate::grey::{Area, Picture};
 use crate::guided::{FittedTag, TagSet, any_covers};
-use crate::statistics::median;
 
-/// The shift of the anchors, in pixels, at which the camera is fitted again. Less would refit it for noise.
-const MAX_DRIFT: f32 = 0.3;
-/// With fewer anchors in view than this, up to this many pieces are checked for drift instead.
-const DRIFT_CHECK_ANCHORS: usize = 2;
-const DRIFT_CHECK_PIECES: usize = 8;
-/// If none of those can be fitted, the camera has moved unless over one piece in this many is still in its place.
-const IN_PLACE_ONE_IN: usize = 3;
 /// The table is still while less of it changes than the area of this many tags.
 const STILL_TAG_AREAS: usize = 2;
 /// Changed areas are gathered for this many ticks, and searched together. More is cheaper, and slower to follow.
@@ -33,18 +27,26 @@ pub(super) struct TagFollower {
     pub(super) average: FrameAverage,
     pub(super) readings: Readings,
     scheduler: SearchScheduler,
-    /// The time before the last frame, since the last search, and since anything changed.
-    ticks: Ticks,
+    steadiness: Steadiness,
+    /// Whether the last frame was passed over.
+    is_waiting: bool,
+    /// The ticks since the last search, and since anything changed.
     unsearched: u32,
     still_for: u32,
 }
 
 impl TagFollower {
     /// Starts from the frame that the camera was found in. Of `found` with one id, the first is the piece.
-    pub(super) fn new(fix: CameraFix, picture: Picture, found: Vec<FittedTag>) -> Self {
+    pub(super) fn new(fix: CameraFix, picture: Picture, found: Vec<FittedTag>, tag_set: &TagSet) -> Self {
         let average = FrameAverage::new(picture);
         let (readings, scheduler) = (Readings::new(found, &average), SearchScheduler::new(&average));
-        Self { fix, average, readings, scheduler, ticks: Ticks(1), unsearched: 0, still_for: 1 }
+        let steadiness = Steadiness::new(picture, &fix.solution.camera, tag_set.table.size());
+        Self { fix, average, readings, scheduler, steadiness, is_waiting: false, unsearched: 0, still_for: 1 }
+    }
+
+    /// The camera that took the last frame.
+    pub(super) fn camera(&self) -> Camera {
+        self.steadiness.camera(&self.fix.solution.camera)
     }
 
     /// Has everything searched again, as when other ids are expected.
@@ -54,7 +56,7 @@ impl TagFollower {
 
     /// Whether nothing much moved over the table in the last frame. Its light may be drifting.
     pub(super) fn is_still(&self) -> bool {
-        self.still_for > 0 || self.little_went_to(Stillness::Moving)
+        !self.is_waiting && (self.still_for > 0 || self.little_went_to(Stillness::Moving))
     }
 
     /// Whether little of the table went back as far as `stillness` in the last frame.
@@ -63,53 +65,43 @@ impl TagFollower {
         self.average.changed_area(stillness, |pixel| plan.is_over_table(pixel)) < STILL_TAG_AREAS * plan.tag_side.pow(2)
     }
 
-    /// Notes what has changed in the next frame.
-    pub(super) fn observe(&mut self, picture: Picture, ticks: Ticks) {
-        self.average.update(picture, ticks);
+    /// Registers the next frame, and says what it is good for.
+    pub(super) fn judge(&mut self, picture: Picture, ticks: Ticks) -> Verdict {
+        self.readings.0.iter_mut().for_each(|reading| reading.update = TagUpdate::None);
+        self.is_waiting = true;
+        self.steadiness.judge(picture, self.average.light().exposure(), ticks)
+    }
+
+    /// Makes do with its reference picture for a while longer.
+    pub(super) fn carry_on(&mut self) {
+        self.steadiness.carry_on();
+    }
+
+    /// Takes in the frame that was just judged. Known tags are checked and new ones looked for, wherever it has changed.
+    pub(super) fn follow(&mut self, picture: Picture, ticks: Ticks, tag_set: &TagSet) {
+        self.is_waiting = false;
+        self.note_changes(picture, ticks);
+        self.readings.check(&self.fix.reader(self.average.picture(), tag_set), &self.average, ticks);
+        let is_idle = (IDLE_TICKS..IDLE_TICKS + ticks.0).contains(&self.still_for) || ticks.is_gap();
+        self.search(is_idle, tag_set);
+        if is_idle {
+            self.steadiness.renew(self.average.picture(), &self.fix.solution.camera, tag_set.table.size());
+        }
+    }
+
+    fn note_changes(&mut self, picture: Picture, ticks: Ticks) {
+        self.average.update(RegisteredFrame { picture, motion: self.steadiness.motion() }, ticks);
         self.scheduler.note_changes(&self.average);
         let still = self.little_went_to(Stillness::Stopped);
         let before = if still { self.still_for } else { 0 };
         self.still_for = if still || ticks.is_gap() { before.saturating_add(ticks.0) } else { 0 };
-        self.ticks = ticks;
         self.unsearched = self.unsearched.saturating_add(ticks.0);
     }
 
-    /// Whether the camera has been knocked, has refocused or has crept. The anchors are asked first, then the pieces.
-    /// Unless it is `suspect`, it is given the benefit of the doubt while most of them look the same.
-    pub(super) fn has_moved(&self, picture: Picture, tag_set: &TagSet, suspect: bool) -> bool {
-        let (average, reader) = (&self.average, self.fix.reader(picture, tag_set));
-        let seen = self.readings.0.iter().filter(|reading| reading.is_seen() && !reading.spare);
-        let (anchors, pieces): (Vec<&Reading>, Vec<_>) = seen.partition(|reading| tag_set.is_anchor(reading.id));
-        let shift = |reading: &&Reading| {
-            let now = reader.refit(reading.id, &reading.fit.quad)?;
-            Some(now.fit.quad.diagonal_crossing().distance(reading.fit.quad.diagonal_crossing()) as f32)
-        };
-        let references = if anchors.len() >= DRIFT_CHECK_ANCHORS {
-            &anchors[..]
-        } else {
-            &pieces[..pieces.len().min(DRIFT_CHECK_PIECES)]
-        };
-        let changed = references.iter().filter(|reading| average.has_changed(&reading.fit.quad)).count();
-        let averaged = references.iter().filter(|reading| reading.is_newly_averaged(average));
-        let altered = averaged.filter(|reading| !reading.is_unchanged(average) && !reading.has_stayed(&reader));
-        if !(suspect || 2 * changed > references.len() || altered.filter_map(shift).any(|shift| shift > MAX_DRIFT)) {
-            return false;
-        }
-        let shifts: Vec<f32> = references.iter().filter_map(shift).collect();
-        let in_place = pieces.iter().filter(|piece| reader.shows(piece.id, &piece.fit.quad));
-        match shifts.len() {
-            0 => IN_PLACE_ONE_IN * in_place.count() <= pieces.len(),
-            1 | 2 => shifts.iter().all(|&shift| shift > MAX_DRIFT),
-            _ => median(shifts) > MAX_DRIFT,
-        }
-    }
-
-    /// Checks the known tags and looks for new ones, wherever the picture has changed.
-    pub(super) fn follow(&mut self, tag_set: &TagSet) {
+    fn search(&mut self, is_idle: bool, tag_set: &TagSet) {
+        let _stage = tracing::debug_span!("search changes").entered();
         let Self { fix, average, readings, scheduler, .. } = self;
         let (reader, side) = (fix.reader(average.picture(), tag_set), fix.plan.tag_side);
-        readings.check(&reader, average, self.ticks);
-        let is_idle = (IDLE_TICKS..IDLE_TICKS + self.ticks.0).contains(&self.still_for) || self.ticks.is_gap();
         // The general detector needs a whole tag, so it takes a wider margin than the guided search does.
         let (guided_margin, whole_margin) = (side / 2, 2 * side);
         let mut fresh = Vec::new();

@@ -1,6 +1,6 @@
 //! Which parts of the picture are changing, and the mean of the frames since each part last did.
 //!
-//! A quiet frame costs one pass that sums its blocks.
+//! All of it is in the reference picture's pixels and light. A quiet frame costs one pass that sums its blocks.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -8,9 +8,11 @@ use std::time::Duration;
 use calibration::{PictureSize, Pixel};
 use multiversion::multiversion;
 
+use super::change_threshold::ChangeThreshold;
+use super::registered_frame::RegisteredFrame;
+use super::relighting::Relighting;
 use crate::grey::{Area, Picture};
 use crate::quad::Quad;
-use crate::statistics::{clamped, median};
 
 /// Pixels along a block's side. Smaller blocks notice smaller changes, and more noise.
 pub(super) const BLOCK: usize = 8;
@@ -18,13 +20,6 @@ pub(super) const BLOCK: usize = 8;
 const STOPPED_TICKS: u8 = 3;
 /// The ticks that are averaged in all, before it is read once more. More takes out more noise, later.
 const AVERAGED_TICKS: u8 = 9;
-/// A block has changed if its mean grey has by this multiple of the median change, kept within these greys.
-const NOISE_MULTIPLE: f32 = 7.0;
-const THRESHOLD: Range<f32> = 5.0..11.0;
-/// The change of exposure that is divided out, as a factor. One that is greater counts as change everywhere.
-const EXPOSURE: Range<f32> = 0.88..1.14;
-/// Noise and exposure are estimated from about this many blocks.
-const SAMPLED_BLOCKS: usize = 200;
 /// The share by which a passing shadow may change a block from one frame to the next. A moving tag changes it by more.
 const MAX_LIGHT_CHANGE: f32 = 0.2;
 /// One block in this many may lag behind the rest of an area. One at an edge may flicker for ever.
@@ -75,7 +70,7 @@ pub(super) struct FrameAverage {
     size: PictureSize,
     columns: usize,
     mean: Vec<u8>,
-    /// Each block's mean grey in this frame, in the last, and in `mean`. Exposure is divided out.
+    /// Each block's mean grey in this frame, in the last, and in `mean`.
     now: Vec<f32>,
     before: Vec<f32>,
     block_greys: Vec<f32>,
@@ -86,7 +81,8 @@ pub(super) struct FrameAverage {
     /// Whether each block changed in this frame, and those that did.
     changed: Vec<bool>,
     changes: Vec<BlockChange>,
-    threshold: f32,
+    threshold: ChangeThreshold,
+    light: Relighting,
 }
 
 impl FrameAverage {
@@ -94,7 +90,7 @@ impl FrameAverage {
     pub(super) fn new(picture: Picture) -> Self {
         let (columns, rows) = (picture.width.div_ceil(BLOCK), picture.height.div_ceil(BLOCK));
         let mut now = vec![0.0; columns * rows];
-        block_means(picture, &mut now);
+        RegisteredFrame { picture, motion: None }.block_means(&mut now);
         Self {
             size: picture.size(),
             columns,
@@ -105,7 +101,8 @@ impl FrameAverage {
             countdown: vec![0; now.len()],
             changes: Vec::new(),
             changed: vec![false; now.len()],
-            threshold: THRESHOLD.start,
+            threshold: ChangeThreshold::default(),
+            light: Relighting::new(rows),
             now,
         }
     }
@@ -125,7 +122,12 @@ impl FrameAverage {
 
     /// The change in a block's grey that noise cannot explain.
     pub(super) fn threshold(&self) -> f32 {
-        self.threshold
+        self.threshold.noise
+    }
+
+    /// How the last frame's light differed from the reference picture's.
+    pub(super) fn light(&self) -> &Relighting {
+        &self.light
     }
 
     /// The mean of the recent frames.
@@ -134,18 +136,16 @@ impl FrameAverage {
     }
 
     /// Takes in the next frame, which must be of the same size.
-    pub(super) fn update(&mut self, picture: Picture, ticks: Ticks) {
+    pub(super) fn update(&mut self, frame: RegisteredFrame, ticks: Ticks) {
+        let _stage = tracing::debug_span!("average frames").entered();
         std::mem::swap(&mut self.now, &mut self.before);
-        block_means(picture, &mut self.now);
-        let some = || self.now.iter().zip(&self.block_greys).step_by((self.now.len() / SAMPLED_BLOCKS) | 1);
-        let exposure = clamped(median(some().map(|(now, grey)| (grey + 1.0) / (now + 1.0))), EXPOSURE);
-        let noise = median(some().map(|(now, grey)| (now * exposure - grey).abs()));
-        self.threshold = clamped(NOISE_MULTIPLE * noise, THRESHOLD);
-        for ((now, grey), changed) in self.now.iter_mut().zip(&self.block_greys).zip(&mut self.changed) {
-            *now *= exposure;
-            *changed = (*now - grey).abs() > self.threshold;
+        frame.block_means(&mut self.now);
+        self.light.update(&mut self.now, &self.block_greys, ticks);
+        for (now, &grey) in self.now.iter_mut().zip(&self.block_greys) {
+            *now = if now.is_nan() { grey } else { *now };
         }
-        self.changes = self.find_changes();
+        self.threshold = ChangeThreshold::measure(&self.now, &self.block_greys, self.columns);
+        self.find_changes();
         let passed = ticks.0.min(STOPPED_TICKS.into()) as u8;
         self.countdown.iter_mut().for_each(|countdown| *countdown = countdown.saturating_sub(passed));
         for &BlockChange { at: [column, row], to } in &self.changes {
@@ -157,22 +157,31 @@ impl FrameAverage {
                 }
             }
         }
-        self.accumulate(picture, ticks);
+        self.accumulate(frame, ticks);
     }
 
-    fn find_changes(&self) -> Vec<BlockChange> {
-        let mut changes = Vec::with_capacity(self.changes.len());
-        for (y, row) in self.changed.chunks(self.columns.max(1)).enumerate().filter(|(_, row)| any(row)) {
-            changes.extend((0..row.len()).filter(|&x| row[x]).map(|x| {
-                let (now, before) = (self.now[y * self.columns + x], self.before[y * self.columns + x]);
-                let relit = (now - before).abs() < MAX_LIGHT_CHANGE * now.max(before);
-                BlockChange { at: [x, y], to: if relit { Stillness::Stopped } else { Stillness::Moving } }
-            }));
+    fn find_changes(&mut self) {
+        let Self { now, before, block_greys, threshold, columns, .. } = self;
+        for ((now, grey), changed) in now.iter().zip(&*block_greys).zip(&mut self.changed) {
+            *changed = (now - grey).abs() > threshold.noise;
         }
-        changes
+        self.changes.clear();
+        for (y, row) in self.changed.chunks_mut((*columns).max(1)).enumerate().filter(|(_, row)| any(row)) {
+            for (x, changed) in row.iter_mut().enumerate().filter(|(_, changed)| **changed) {
+                let block = y * *columns + x;
+                let (now, before) = (now[block], before[block]);
+                *changed = (now - block_greys[block]).abs() > threshold.at(block_greys, *columns, block);
+                if *changed {
+                    let relit = (now - before).abs() < MAX_LIGHT_CHANGE * now.max(before);
+                    let to = if relit { Stillness::Stopped } else { Stillness::Moving };
+                    self.changes.push(BlockChange { at: [x, y], to });
+                }
+            }
+        }
     }
 
-    fn accumulate(&mut self, picture: Picture, ticks: Ticks) {
+    fn accumulate(&mut self, frame: RegisteredFrame, ticks: Ticks) {
+        let (Picture { width, height, .. }, mut band) = (frame.picture, Vec::new());
         for (row, ages) in self.ages.chunks_mut(self.columns.max(1)).enumerate() {
             if ages.iter().fold(AVERAGED_TICKS, |least, &age| least.min(age)) == AVERAGED_TICKS {
                 continue;
@@ -191,9 +200,10 @@ impl FrameAverage {
                 for block in row * self.columns + first..row * self.columns + next {
                     self.block_greys[block] += (self.now[block] - self.block_greys[block]) * share;
                 }
-                for start in (row * BLOCK..picture.height.min((row + 1) * BLOCK)).map(|y| y * picture.width) {
-                    let pixels = start + first * BLOCK..start + picture.width.min(next * BLOCK);
-                    blend(&mut self.mean[pixels.clone()], &picture.pixels[pixels], share);
+                frame.resample(row, first..next, &mut band);
+                for (y, greys) in (row * BLOCK..height).zip(band.chunks_exact_mut((next - first) * BLOCK)) {
+                    self.light.apply(greys, y);
+                    blend(&mut self.mean[y * width..][first * BLOCK..width], greys, share);
                 }
             }
         }
@@ -254,25 +264,6 @@ impl FrameAverage {
 /// Whether any is set. With no early exit, this takes many at a time.
 fn any(flags: &[bool]) -> bool {
     flags.iter().fold(false, |any, &flag| any | flag)
-}
-
-/// The mean grey of each block. A ragged last column is left at zero.
-#[multiversion(targets("x86_64+avx2"))]
-fn block_means(picture: Picture, means: &mut [f32]) {
-    let mut sums = vec![0u16; picture.width];
-    let bands = picture.pixels.chunks(picture.width.max(1) * BLOCK);
-    for (band, means) in bands.zip(means.chunks_mut(picture.width.div_ceil(BLOCK).max(1))) {
-        sums.fill(0);
-        for row in band.chunks_exact(picture.width) {
-            for (sum, &grey) in sums.iter_mut().zip(row) {
-                *sum += u16::from(grey);
-            }
-        }
-        let share = 1.0 / (band.len() / picture.width * BLOCK) as f32;
-        for (mean, columns) in means.iter_mut().zip(sums.as_chunks::<BLOCK>().0) {
-            *mean = f32::from(columns.iter().sum::<u16>()) * share;
-        }
-    }
 }
 
 /// Moves `mean` a `share` of the way to `latest`.

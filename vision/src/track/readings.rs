@@ -76,17 +76,12 @@ impl Reading {
     }
 
     /// Whether the tag looks just as it did when it was fitted.
-    pub(super) fn is_unchanged(&self, average: &FrameAverage) -> bool {
+    fn is_unchanged(&self, average: &FrameAverage) -> bool {
         self.interior.is_unchanged(average)
     }
 
-    /// Whether its part of the picture has become fully averaged since it was last checked.
-    pub(super) fn is_newly_averaged(&self, average: &FrameAverage) -> bool {
-        self.checked < Stillness::Averaged && average.stillness(&self.fit.quad) == Stillness::Averaged
-    }
-
     /// Whether its edges are plainly where they were. Most changes are only of a tag's light.
-    pub(super) fn has_stayed(&self, reader: &GuidedReader) -> bool {
+    fn has_stayed(&self, reader: &GuidedReader) -> bool {
         reader.edge_shift(self.id, &self.fit.quad).is_some_and(|shift| shift < MAX_EDGE_SHIFT)
     }
 
@@ -192,6 +187,7 @@ impl Readings {
 
     /// Checks every tag whose part of the picture has changed.
     pub(super) fn check(&mut self, reader: &GuidedReader, average: &FrameAverage, ticks: Ticks) {
+        let _stage = tracing::debug_span!("check tags").entered();
         // Waking other threads costs more than a quiet frame does.
         let (mut busy, mut idle): (Vec<_>, Vec<_>) =
             self.0.iter_mut().partition(|reading| average.stillness(&reading.fit.quad) > reading.checked);

@@ -1,0 +1,216 @@
+//! Finds how the picture has shifted since a reference picture, to a few hundredths of a pixel. It needs no tags.
+//!
+//! A hundred [patches](patch) with corners in them are cut from the reference, and each is aligned to the frame by
+//! itself. One smooth [`Motion`] is fitted to them all, and those that disagree with it are left out: they are under an
+//! arm, or on a piece that has moved. A patch finds its way from about two pixels off. After a larger jump, the same
+//! is first done in binned copies of both pictures.
+
+mod corners;
+mod motion;
+mod patch;
+
+use calibration::{PictureSize, Pixel};
+
+pub(crate) use self::motion::Motion;
+use self::motion::Shift;
+use self::patch::Patch;
+use crate::grey::Picture;
+use crate::statistics::median;
+
+/// Each level of the pyramid is binned by this much more than the last. More is cheaper, and leaves each level further
+/// to go.
+const LEVEL_STEP: usize = 4;
+/// How many patches each level has, finest first. More hold the picture under more arms, and cost time.
+const PATCHES: [usize; 3] = [96, 48, 24];
+/// A motion is believed if it is agreed on by this many patches, this share of them all, and this share of those that
+/// were matched. The last refuses studs and gingham, which match in many wrong places.
+const MIN_AGREEING: usize = 3;
+const MIN_SHARE_OF_ALL: f32 = 0.15;
+const MIN_SHARE_OF_MATCHED: f32 = 0.6;
+/// The coarse levels are tried if fewer patches agree than this share of those that last did.
+const DOUBTFUL_SHARE: f32 = 0.7;
+/// Patches are worth cutting anew once fewer than this share of them agree.
+const STALE_SHARE: f32 = 0.85;
+/// One patch in this many goes first, so that the rest start nearer to their places and need fewer steps.
+const SCOUTS_ONE_IN: usize = 3;
+/// A frame that only a coarse level matches is out of focus if it is less sharp than this. Otherwise it is another view.
+const UNMATCHABLE_SHARPNESS: f32 = 0.8;
+
+/// How one frame lies on the reference picture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Alignment {
+    pub(crate) motion: Motion,
+    /// How steep its edges are beside the reference's, whatever the light. Under 1 is more blurred.
+    pub(crate) sharpness: f32,
+}
+
+/// A reference picture, and how the last frame lay on it.
+#[derive(Debug)]
+pub(crate) struct Registration {
+    /// Finest first.
+    levels: Vec<Level>,
+    last: Consensus,
+}
+
+/// The patches of the reference picture at one scale.
+#[derive(Debug)]
+struct Level {
+    bin: usize,
+    patches: Vec<Patch>,
+}
+
+/// A motion, and which of a level's patches bear it out.
+#[derive(Clone, Debug)]
+struct Consensus {
+    motion: Motion,
+    agreeing: Vec<usize>,
+}
+
+impl Registration {
+    /// Takes `reference` as the picture that frames are registered to, by those of its pixels that are `of_interest`.
+    pub(crate) fn new(reference: Picture, of_interest: impl Fn(Pixel) -> bool) -> Self {
+        let _stage = tracing::debug_span!("cut patches").entered();
+        let pyramid = Pyramid::of(reference);
+        let level = |(index, &count)| Level::cut(pyramid.level(index), bin_of(index), count, &of_interest);
+        let levels: Vec<Level> = PATCHES.iter().enumerate().map(level).collect();
+        let agreeing = (0..levels[0].patches.len()).collect();
+        Self { levels, last: Consensus { motion: Motion::none(reference.size()), agreeing } }
+    }
+
+    /// How `frame` lies on the reference, or `None` if it shows something else. It must be of the same size. A reference
+    /// that is too plain to register by is taken to stay where it is.
+    pub(crate) fn register(&mut self, frame: Picture) -> Option<Alignment> {
+        let _stage = tracing::debug_span!("register frame").entered();
+        let fine = &self.levels[0];
+        if fine.patches.len() < MIN_AGREEING {
+            return Some(Alignment { motion: self.last.motion, sharpness: 1.0 });
+        }
+        let support = |found: &Option<Consensus>| found.as_ref().map_or(0, |found| found.agreeing.len());
+        let (mut found, mut coarse) = (fine.align(frame, &self.last.motion), None);
+        if support(&found) as f32 <= DOUBTFUL_SHARE * self.last.agreeing.len() as f32 {
+            coarse = self.align_coarsely(frame);
+            let other = coarse.and_then(|start| fine.align(frame, &start));
+            found = std::cmp::max_by_key(other, found, support);
+        }
+        if let Some(found) = found {
+            let sharpness = fine.sharpness(frame, &found.motion, found.agreeing.iter().copied());
+            self.last = found;
+            return Some(Alignment { motion: self.last.motion, sharpness });
+        }
+        let motion = coarse?;
+        let sharpness = fine.sharpness(frame, &motion, self.last.agreeing.iter().copied());
+        (sharpness < UNMATCHABLE_SHARPNESS).then_some(Alignment { motion, sharpness })
+    }
+
+    fn align_coarsely(&self, frame: Picture) -> Option<Motion> {
+        let pyramid = Pyramid::of(frame);
+        let mut found = None;
+        for (index, level) in self.levels.iter().enumerate().skip(1).rev() {
+            let align = |start: &Motion| level.align(pyramid.level(index), start).map(|consensus| consensus.motion);
+            found = found.as_ref().and_then(align).or_else(|| align(&self.last.motion));
+        }
+        found
+    }
+
+    /// Whether so much has changed since the patches were cut that they should be [renewed](Self::renew).
+    pub(crate) fn is_stale(&self) -> bool {
+        let patches = self.levels[0].patches.len();
+        patches < MIN_AGREEING || (self.last.agreeing.len() as f32) < STALE_SHARE * patches as f32
+    }
+
+    /// Cuts the patches from a later picture that is already `registered`. Those that still agree are kept as they
+    /// were, so that small errors cannot add up to a drift.
+    pub(crate) fn renew(&mut self, registered: Picture, of_interest: impl Fn(Pixel) -> bool) {
+        let mut renewed = Self::new(registered, of_interest);
+        for old in self.last.agreeing.iter().map(|&index| &self.levels[0].patches[index]) {
+            if let Some(new) = renewed.levels[0].patches.iter_mut().find(|new| new.centre() == old.centre()) {
+                new.clone_from(old);
+            }
+        }
+        renewed.last.motion = self.last.motion;
+        *self = renewed;
+    }
+}
+
+impl Level {
+    fn cut(picture: Picture, bin: usize, count: usize, of_interest: impl Fn(Pixel) -> bool) -> Self {
+        let corners = corners::spread(picture, count, |at| of_interest(unbinned(at, bin).map(f64::from).into()));
+        Self { bin, patches: corners.into_iter().filter_map(|corner| Patch::cut(picture, corner)).collect() }
+    }
+
+    /// The motion near `start` that the patches agree on, in a `picture` that is binned as they are.
+    fn align(&self, picture: Picture, start: &Motion) -> Option<Consensus> {
+        let matched = |start: &Motion, step: usize| -> (Vec<usize>, Vec<Shift>) {
+            let indices = (0..self.patches.len()).step_by(step);
+            indices.filter_map(|index| Some((index, self.shift_of(&self.patches[index], picture, start)?))).unzip()
+        };
+        let (_, scouts) = matched(start, SCOUTS_ONE_IN);
+        let nearer = start.refitted(&scouts, self.bin as f32).filter(|_| scouts.len() >= 2 * MIN_AGREEING);
+        let (indices, shifts) = matched(nearer.as_ref().unwrap_or(start), 1);
+        let motion = start.refitted(&shifts, self.bin as f32)?;
+        let agrees = |(index, shift): (usize, &Shift)| motion.explains(shift, self.bin as f32).then_some(index);
+        let agreeing: Vec<usize> = indices.into_iter().zip(&shifts).filter_map(agrees).collect();
+        let needed = (MIN_SHARE_OF_ALL * self.patches.len() as f32).max(MIN_SHARE_OF_MATCHED * shifts.len() as f32);
+        (agreeing.len() >= MIN_AGREEING && agreeing.len() as f32 >= needed).then_some(Consensus { motion, agreeing })
+    }
+
+    fn shift_of(&self, patch: &Patch, picture: Picture, start: &Motion) -> Option<Shift> {
+        let (at, bin) = (unbinned(patch.centre(), self.bin), self.bin as f32);
+        let by = patch.align(picture, start.shift_at(at).map(|by| by / bin))?;
+        Some(Shift { at, by: by.map(|by| by * bin), sigma: patch.sigma() * bin })
+    }
+
+    /// The median over some of the finest level's patches.
+    fn sharpness(&self, frame: Picture, motion: &Motion, indices: impl Iterator<Item = usize>) -> f32 {
+        let patches = indices.map(|index| &self.patches[index]);
+        median(patches.filter_map(|patch| patch.sharpness(frame, motion.shift_at(patch.centre()))))
+    }
+}
+
+fn bin_of(level: usize) -> usize {
+    LEVEL_STEP.pow(level as u32)
+}
+
+/// Where a place in a binned picture is in the whole one.
+fn unbinned(at: [f32; 2], bin: usize) -> [f32; 2] {
+    at.map(|at| (at + 0.5) * bin as f32 - 0.5)
+}
+
+/// A picture and its binned copies.
+struct Pyramid<'a> {
+    whole: Picture<'a>,
+    binned: Vec<(Vec<u8>, PictureSize)>,
+}
+
+impl<'a> Pyramid<'a> {
+    fn of(whole: Picture<'a>) -> Self {
+        let mut pyramid = Self { whole, binned: Vec::new() };
+        for finer in 0..PATCHES.len() - 1 {
+            pyramid.binned.push(binned(pyramid.level(finer)));
+        }
+        pyramid
+    }
+
+    fn level(&self, index: usize) -> Picture<'_> {
+        index.checked_sub(1).map_or(self.whole, |index| Picture::new(&self.binned[index].0, self.binned[index].1))
+    }
+}
+
+/// The means of squares of [`LEVEL_STEP`] pixels a side. A ragged edge is left out.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn binned(picture: Picture) -> (Vec<u8>, PictureSize) {
+    const AREA: u32 = (LEVEL_STEP * LEVEL_STEP) as u32;
+    let (width, height) = (picture.width / LEVEL_STEP, picture.height / LEVEL_STEP);
+    let mut means = vec![0; width * height];
+    for (y, means) in means.chunks_exact_mut(width.max(1)).enumerate() {
+        let rows: [_; LEVEL_STEP] =
+            std::array::from_fn(|row| &picture.row(y * LEVEL_STEP + row).as_chunks().0[..width]);
+        for (x, mean) in means.iter_mut().enumerate().take(width) {
+            // Four greys are read as one word, and summed in its two halves.
+            let words = rows.iter().map(|row| u32::from_le_bytes(row[x]));
+            let halves: u32 = words.map(|word| (word & 0x00ff_00ff) + ((word >> 8) & 0x00ff_00ff)).sum();
+            *mean = (((halves & 0xffff) + (halves >> 16) + AREA / 2) / AREA) as u8;
+        }
+    }
+    (means, PictureSize::new(width as u32, height as u32))
+}

@@ -1,0 +1,159 @@
+//! A small square of the reference picture, and its alignment by inverse compositional Lucas-Kanade.
+
+use multiversion::multiversion;
+use nalgebra::{Matrix3, Vector3};
+
+use crate::grey::Picture;
+
+/// Pixels along a patch's side. Larger patches are surer, and more often under an arm.
+pub(super) const SIDE: usize = 16;
+/// The alignment has converged when a step is under this many pixels, and is given up after this many steps.
+const CONVERGED: f32 = 0.06;
+const MAX_STEPS: usize = 8;
+/// The longest step, in pixels. Slopes say nothing of what lies further off.
+const MAX_STEP: f32 = 1.5;
+/// The correlation with the frame from which a patch is matched. Less matches through more blur, and more wrong spots.
+const MIN_CORRELATION: f32 = 0.8;
+/// The noise in a pixel, in greys, allowing for what its neighbours share. More gives faint patches less say.
+const NOISE: f32 = 6.0;
+/// The standard deviation of the best patch's shift, in pixels: interpolation and parallax leave this much.
+const MIN_SIGMA: f32 = 0.05;
+
+type Plane = [[f32; SIDE]; SIDE];
+
+#[derive(Clone, Debug)]
+pub(super) struct Patch {
+    /// Its first pixel.
+    corner: [usize; 2],
+    /// Its greys and their slopes along x and y, each less its mean. A mixture of them is the patch in another light,
+    /// slightly shifted.
+    planes: Box<[Plane; 3]>,
+    /// The inverse of the planes' products with each other.
+    inverse: Matrix3<f32>,
+    steepness: f32,
+}
+
+/// The middle of the patch whose first pixel is `corner`.
+pub(super) fn centre_of(corner: [usize; 2]) -> [f32; 2] {
+    corner.map(|first| first as f32 + (SIDE - 1) as f32 / 2.0)
+}
+
+impl Patch {
+    /// The patch from `corner` on, which must leave a pixel to spare all round. `None` if it is too plain to align.
+    pub(super) fn cut(picture: Picture, corner @ [left, top]: [usize; 2]) -> Option<Self> {
+        let grey = |x: usize, y: usize| f32::from(picture.row(y)[x]);
+        let plane = |value: &dyn Fn(usize, usize) -> f32| {
+            let plane: Plane = std::array::from_fn(|y| std::array::from_fn(|x| value(left + x, top + y)));
+            let mean = plane.as_flattened().iter().sum::<f32>() / (SIDE * SIDE) as f32;
+            plane.map(|row| row.map(|value| value - mean))
+        };
+        let planes = Box::new([
+            plane(&grey),
+            plane(&|x, y| (grey(x + 1, y) - grey(x - 1, y)) / 2.0),
+            plane(&|x, y| (grey(x, y + 1) - grey(x, y - 1)) / 2.0),
+        ]);
+        let inverse = Matrix3::from_fn(|i, j| dot(&planes[i], &planes[j])).cholesky()?.inverse();
+        Some(Self { corner, planes, inverse, steepness: steepness(picture, corner.map(|at| at as f32))? })
+    }
+
+    pub(super) fn centre(&self) -> [f32; 2] {
+        centre_of(self.corner)
+    }
+
+    /// The standard deviation of its shift, in pixels.
+    pub(super) fn sigma(&self) -> f32 {
+        (NOISE * self.inverse.m22.max(self.inverse.m33).sqrt()).hypot(MIN_SIGMA)
+    }
+
+    fn shifted_corner(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        [self.corner[0] as f32 + x, self.corner[1] as f32 + y]
+    }
+
+    /// How far the patch has shifted in `frame`, if it is within a few pixels of `shift`.
+    pub(super) fn align(&self, frame: Picture, mut shift: [f32; 2]) -> Option<[f32; 2]> {
+        for _ in 0..MAX_STEPS {
+            let (products, spread) = compare(&self.planes, frame, self.shifted_corner(shift))?;
+            let mixture = self.inverse * products;
+            if mixture.x <= 0.0 {
+                return None;
+            }
+            let step = (-mixture.yz() / mixture.x).cap_magnitude(MAX_STEP);
+            shift = [shift[0] + step.x, shift[1] + step.y];
+            if step.norm() < CONVERGED {
+                return (mixture.dot(&products) > MIN_CORRELATION.powi(2) * spread).then_some(shift);
+            }
+        }
+        None
+    }
+
+    /// How steep its edges are in `frame`, where it has this `shift`, beside how they were.
+    pub(super) fn sharpness(&self, frame: Picture, shift: [f32; 2]) -> Option<f32> {
+        Some(steepness(frame, self.shifted_corner(shift))? / self.steepness)
+    }
+}
+
+/// The rows of a patch at `corner`, with one more row and column, or `None` if they leave the picture.
+#[inline(always)]
+fn rows_at(picture: Picture<'_>, [x, y]: [f32; 2]) -> Option<[&[u8; SIDE + 1]; SIDE + 1]> {
+    let (left, top) = (x as usize, y as usize);
+    if !(x >= 0.0 && y >= 0.0 && left < picture.width.saturating_sub(SIDE) && top < picture.height.saturating_sub(SIDE))
+    {
+        return None;
+    }
+    let mut rows = [&[0; SIDE + 1]; SIDE + 1];
+    for (index, row) in rows.iter_mut().enumerate() {
+        *row = picture.pixels.get((top + index) * picture.width + left..)?.first_chunk()?;
+    }
+    Some(rows)
+}
+
+/// The products of `planes` with the part of `frame` at `corner`, and that part's sum of squares about its mean.
+#[multiversion(targets("x86_64+avx2"))]
+fn compare(planes: &[Plane; 3], frame: Picture, corner: [f32; 2]) -> Option<(Vector3<f32>, f32)> {
+    let rows = rows_at(frame, corner)?;
+    let [right, down] = [corner[0].fract(), corner[1].fract()];
+    let mut between = [[0.0; SIDE]; SIDE + 1];
+    for (between, row) in between.iter_mut().zip(rows) {
+        for x in 0..SIDE {
+            between[x] = f32::from(row[x]) * (1.0 - right) + f32::from(row[x + 1]) * right;
+        }
+    }
+    let mut greys = [[0.0; SIDE]; SIDE];
+    for y in 0..SIDE {
+        for x in 0..SIDE {
+            greys[y][x] = between[y][x] * (1.0 - down) + between[y + 1][x] * down;
+        }
+    }
+    let spread = dot(&greys, &greys) - dot(&greys, &[[1.0; SIDE]; SIDE]).powi(2) / (SIDE * SIDE) as f32;
+    Some((Vector3::new(dot(&planes[0], &greys), dot(&planes[1], &greys), dot(&planes[2], &greys)), spread))
+}
+
+#[inline(always)]
+fn dot(a: &Plane, b: &Plane) -> f32 {
+    let mut sums = [0.0; SIDE];
+    for (a, b) in a.iter().zip(b) {
+        for x in 0..SIDE {
+            sums[x] += a[x] * b[x];
+        }
+    }
+    sums.iter().sum()
+}
+
+/// The slopes of the patch nearest to `corner` over the spread of its greys. Whole pixels are used, since interpolating
+/// would blur them.
+#[multiversion(targets("x86_64+avx2"))]
+fn steepness(picture: Picture, corner: [f32; 2]) -> Option<f32> {
+    let rows = rows_at(picture, [corner[0] + 0.5, corner[1] + 0.5])?;
+    let mut sums = [[0i32; SIDE]; 3];
+    for y in 0..SIDE {
+        for x in 0..SIDE {
+            let grey = i32::from(rows[y][x]);
+            sums[0][x] += grey;
+            sums[1][x] += grey * grey;
+            sums[2][x] += (i32::from(rows[y][x + 1]) - grey).pow(2) + (i32::from(rows[y + 1][x]) - grey).pow(2);
+        }
+    }
+    let [sum, squares, slopes] = sums.map(|sums| f64::from(sums.iter().sum::<i32>()));
+    let spread = squares - sum * sum / (SIDE * SIDE) as f64;
+    (spread > 0.0).then(|| (slopes / spread).sqrt() as f32)
+}
