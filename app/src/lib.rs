@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod redaction;
+mod stage_times;
 mod terminal;
 
 use std::num::NonZeroUsize;
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::failure::Failure;
+use crate::stage_times::StageTimes;
 
 /// A camera referee and battle reporter for BrikWars. With no command it opens the window.
 #[derive(Parser)]
@@ -24,6 +26,9 @@ struct Cli {
     /// Use at most this many worker threads
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Print the time that each stage of vision takes, on standard error
+    #[arg(long, global = true)]
+    verbose: bool,
 }
 
 /// Runs the program with the process's arguments.
@@ -41,5 +46,9 @@ fn run(cli: Cli) -> Result<(), Failure> {
     if let Some(threads) = cli.threads {
         vision::limit_threads(threads).map_err(Failure::other)?;
     }
-    commands::run(cli.command, commands::Output { json: cli.json })
+    let times = cli.verbose.then(StageTimes::start).transpose()?;
+    let outcome = commands::run(cli.command, commands::Output { json: cli.json });
+    vision::await_webcams();
+    times.iter().for_each(StageTimes::print);
+    outcome
 }

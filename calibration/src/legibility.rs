@@ -4,7 +4,7 @@ use tabletop::{Degrees, Inches, Millimetres, Point, Pose, TableSize};
 
 use crate::homography::singular_values;
 use crate::lens::USUAL_FOCAL;
-use crate::{Camera, Family, PictureSize, tag_corners};
+use crate::{Camera, Family, PictureSize, Table, TagRole, tag_corners};
 
 /// Pixels across a cell, the narrow way, from which tags read even when partly hidden.
 const GOOD_CELL: f64 = 2.5;
@@ -22,6 +22,14 @@ pub enum Legibility {
     Marginal,
     /// It reads even when partly hidden.
     Good,
+}
+
+impl Table {
+    /// The side of its smallest piece's tag, which is the first to be lost in a poor picture.
+    pub fn smallest_tag(&self) -> Millimetres {
+        let sizes = self.markers().iter().map(|range| range.size);
+        sizes.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(TagRole::Figure.standard_size())
+    }
 }
 
 impl Camera {

@@ -64,6 +64,12 @@ impl Board {
         Some(TagId(index as u16))
     }
 
+    /// The chessboard that was meant, if its squares were counted in place of its inner corners.
+    pub fn recounted(self) -> Option<Self> {
+        let meant = Self { squares: self.squares.map(|count| count - 1), ..self };
+        if self.markers.is_some() { None } else { meant.to_string().parse().ok() }
+    }
+
     /// `fast_check` gives up early on a frame that seems to have no board.
     fn corners(self, frame: &Frame, fast_check: bool) -> Result<BoardCorners, ViewOutcome> {
         match self.markers {

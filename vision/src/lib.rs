@@ -4,6 +4,7 @@
 //! tags with no table, and a [`LensCalibration`] measures a lens.
 
 mod board;
+mod clarity;
 mod codebook;
 mod cv;
 mod detect;
@@ -11,7 +12,9 @@ mod fit;
 mod frame;
 mod grey;
 mod guided;
+mod inspection;
 mod lighting;
+mod other_family;
 mod pattern;
 mod quad;
 mod registration;
@@ -24,16 +27,19 @@ mod verdict;
 pub use board::{Board, BoardAdvice, BoardError, LensCalibration, LensFit, ViewOutcome};
 /// The tables, lenses and cameras that this crate takes and gives.
 pub use calibration;
+pub use clarity::{Clarity, Fault, TagClarity};
 pub use codebook::{CodebookError, check_family, tag_cells};
 pub use cv::planes;
 pub use detect::{detect, inspect_squares, looks_mirrored};
 pub use frame::Frame;
 pub use frame::jpeg::complete as complete_jpeg;
-pub use lighting::{Light, Lighting};
+pub use inspection::{Inspection, Placed};
+pub use lighting::Highlight;
+pub use other_family::other_family;
 pub use pattern::TagCells;
 pub use source::{
     CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
-    SourceError, SourceSpec, ffmpeg, file_argument, pictures_in, redacted_address, webcams,
+    SourceError, SourceSpec, await_webcams, ffmpeg, file_argument, pictures_in, redacted_address, webcams,
 };
 /// The lengths, poses and sightings that this crate takes and gives.
 pub use tabletop;

@@ -1,87 +1,126 @@
-//! Where a frame is too bright or too dark for tags to read.
+//! The light on each part of a picture, in blocks a few of which span a tag.
 
 use calibration::Pixel;
 
-use crate::Frame;
+use crate::grey::Picture;
 
-/// Patches along the picture's longer side. One is about as large as a figure's tag and its base.
-const PATCHES: usize = 40;
-/// Greys from here up are burnt out.
-const CLIPPED_GREY: u8 = 248;
-/// With nothing lighter than this nearby, white paper would be lost in the noise.
+/// Blocks along the side of the smallest tag. More follow a highlight's shape better, and cost samples.
+const BLOCKS_A_TAG: usize = 3;
+/// The least side of a block, in pixels.
+const MIN_BLOCK: usize = 6;
+/// A block whose mean is this grey or more is burnt out. It is short of white, since one colour often clips alone.
+const BURNT_GREY: u8 = 232;
+/// With no block lighter than this within so many of a spot, white paper there would be lost in the noise.
 const DARK_GREY: u8 = 40;
-/// A patch has glare if over this percentage of it is burnt out. A tag's own white may be, but never fills a patch.
-const GLARE_PERCENT: u32 = 75;
-/// A patch is dark if under this percentage of it is lighter than [`DARK_GREY`].
-const LIT_PERCENT: u32 = 2;
+const DARK_REACH: usize = 3;
 
-/// The light on one part of the picture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Light {
-    /// Nothing is wrong with it.
-    Good,
-    /// It is burnt out to white, as under a lamp's reflection.
-    Glare,
-    /// It is nearly black. A black cloth in good light looks the same.
-    Dark,
+/// A connected part of the picture that is burnt out to white.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Highlight {
+    /// The middle of each of its blocks.
+    pub blocks: Vec<Pixel>,
+    /// The side of a block, in pixels.
+    pub block_side: f64,
+    /// The grey of its lightest block.
+    pub(crate) peak: u8,
 }
 
-/// The light on each part of a frame.
+impl Highlight {
+    /// The mean of its blocks.
+    pub fn centre(&self) -> Pixel {
+        let mean = |axis: fn(&Pixel) -> f64| self.blocks.iter().map(axis).sum::<f64>() / self.blocks.len() as f64;
+        Pixel::new(mean(|block| block.x), mean(|block| block.y))
+    }
+
+    /// In square pixels.
+    pub(crate) fn area(&self) -> f64 {
+        self.blocks.len() as f64 * self.block_side.powi(2)
+    }
+}
+
+/// The mean grey of each block of a picture, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lighting {
-    patch: usize,
+pub(crate) struct Lighting {
+    block: usize,
     columns: usize,
-    lights: Vec<Light>,
+    greys: Vec<u8>,
 }
 
 impl Lighting {
-    /// Judges a frame.
-    pub fn of(frame: &Frame) -> Self {
-        let (width, height) = (frame.size().width.max(1) as usize, frame.size().height as usize);
-        let patch = width.max(height).div_ceil(PATCHES);
-        let mut lights = Vec::new();
-        for band in frame.luma().chunks(patch * width) {
-            let greys = |left: usize| band.chunks(width).flat_map(move |row| &row[left..width.min(left + patch)]);
-            lights.extend((0..width).step_by(patch).map(|left| classify(greys(left).copied())));
+    /// Samples four pixels of each block, in a picture whose smallest tags are `tag_side` pixels wide.
+    pub(crate) fn of(picture: Picture, tag_side: usize) -> Self {
+        let block = (tag_side / BLOCKS_A_TAG).max(MIN_BLOCK);
+        let (columns, rows) = (picture.width / block, picture.height / block);
+        let (near, far) = (block / 4, block * 3 / 4);
+        let mut greys = Vec::with_capacity(columns * rows);
+        for row in 0..rows {
+            let [upper, lower] = [near, far].map(|down| picture.row(row * block + down).chunks_exact(block));
+            let pair = |pixels: &[u8]| u16::from(pixels[near]) + u16::from(pixels[far]);
+            greys.extend(upper.zip(lower).map(|(upper, lower)| ((pair(upper) + pair(lower)) / 4) as u8));
         }
-        Self { patch, columns: width.div_ceil(patch), lights }
+        Self { block, columns: columns.max(1), greys }
     }
 
-    /// The light at a pixel. Outside the picture there is nothing to fault.
-    pub fn at(&self, pixel: Pixel) -> Light {
-        let (column, row) = (pixel.x as usize / self.patch, pixel.y as usize / self.patch);
-        if !(pixel.x >= 0.0 && pixel.y >= 0.0 && column < self.columns) {
-            return Light::Good;
-        }
-        self.lights.chunks(self.columns).nth(row).map_or(Light::Good, |lights| lights[column])
+    /// Whether all is nearly black round a pixel. A black cloth in good light looks the same.
+    pub(crate) fn is_dark(&self, pixel: Pixel) -> bool {
+        let near = |at: f64| {
+            let block = at as usize / self.block;
+            (block.saturating_sub(DARK_REACH), 2 * DARK_REACH + 1)
+        };
+        let ((left, width), (top, height)) = (near(pixel.x), near(pixel.y));
+        let rows = self.greys.chunks(self.columns).skip(top).take(height);
+        rows.flat_map(|row| row.iter().skip(left).take(width)).max().is_some_and(|&grey| grey <= DARK_GREY)
     }
-}
 
-fn classify(greys: impl Iterator<Item = u8>) -> Light {
-    let count = |(all, clipped, lit), grey| {
-        (all + 1, clipped + u32::from(grey >= CLIPPED_GREY), lit + u32::from(grey > DARK_GREY))
-    };
-    match greys.fold((0_u32, 0, 0), count) {
-        (all, clipped, _) if 100 * clipped > GLARE_PERCENT * all => Light::Glare,
-        (all, _, lit) if 100 * lit < LIT_PERCENT * all => Light::Dark,
-        _ => Light::Good,
+    /// The burnt-out parts, by flood fill.
+    pub(crate) fn highlights(&self) -> Vec<Highlight> {
+        let mut unvisited: Vec<bool> = self.greys.iter().map(|&grey| grey >= BURNT_GREY).collect();
+        let mut highlights = Vec::new();
+        for seed in 0..unvisited.len() {
+            if !unvisited[seed] {
+                continue;
+            }
+            let (mut blocks, mut pending, mut peak) = (Vec::new(), vec![seed], 0);
+            while let Some(index) = pending.pop() {
+                if unvisited.get_mut(index).is_some_and(std::mem::take) {
+                    blocks.push(self.middle(index));
+                    peak = peak.max(self.greys[index]);
+                    pending.extend(self.neighbours(index));
+                }
+            }
+            highlights.push(Highlight { blocks, block_side: self.block as f64, peak });
+        }
+        highlights
+    }
+
+    fn middle(&self, index: usize) -> Pixel {
+        let middle = |block: usize| (block as f64 + 0.5) * self.block as f64 - 0.5;
+        Pixel::new(middle(index % self.columns), middle(index / self.columns))
+    }
+
+    /// A block and the eight round it. Those below may be past the last.
+    fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
+        let (column, row) = (index % self.columns, index / self.columns);
+        let columns = column.saturating_sub(1)..(column + 2).min(self.columns);
+        (row.saturating_sub(1)..row + 2)
+            .flat_map(move |row| columns.clone().map(move |column| row * self.columns + column))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use calibration::PictureSize;
 
     use super::*;
 
     #[test]
-    fn glare_and_gloom_are_found_but_crisp_print_is_neither() {
-        let grey = |x: usize| [255, 15, if x % 4 < 2 { 255 } else { 0 }][x / 210];
-        let luma = (0..630 * 350).map(|index| grey(index % 630)).collect();
-        let lighting = Lighting::of(&Frame::from_luma(PictureSize::new(630, 350), luma, Duration::ZERO));
-        let lights = [100.0, 300.0, 629.0, -5.0, 9e9].map(|x| lighting.at(Pixel::new(x, 349.0)));
-        assert_eq!(lights, [Light::Glare, Light::Dark, Light::Good, Light::Good, Light::Good]);
+    fn burnt_and_dark_parts_are_found_but_crisp_print_is_neither() {
+        let grey = |x: usize| [255, 15, if x % 8 < 4 { 255 } else { 0 }][x / 240];
+        let luma: Vec<u8> = (0..720 * 360).map(|index| grey(index % 720)).collect();
+        let lighting = Lighting::of(Picture::new(&luma, PictureSize::new(720, 360)), 24);
+        let [highlight] = &lighting.highlights()[..] else { panic!("{:?}", lighting.highlights()) };
+        assert_eq!((highlight.area(), highlight.centre()), (240.0 * 360.0, Pixel::new(119.5, 179.5)));
+        let dark = [100.0, 360.0, 719.0, -5.0, 9e9].map(|x| lighting.is_dark(Pixel::new(x, 359.0)));
+        assert_eq!(dark, [false, true, false, false, false]);
     }
 }

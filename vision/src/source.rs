@@ -24,7 +24,7 @@ pub use self::folder::{ExifTime, pictures_in};
 pub use self::spec::{CameraChoice, CameraId, SourceSpec, redacted_address};
 use self::video::Video;
 use self::webcam::Webcam;
-pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, webcams};
+pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, await_webcams, webcams};
 use crate::Frame;
 use crate::frame::has_picture_extension;
 
@@ -47,6 +47,7 @@ impl Source {
     ///
     /// A time-lapse or slow-motion video that states the rate it was captured at gives its frames their true times.
     pub fn open(spec: &SourceSpec) -> Result<Self, SourceError> {
+        let _stage = tracing::debug_span!("open source").entered();
         Ok(Self(match spec {
             SourceSpec::File(path) if path.is_dir() => {
                 Backend::Folder { paths: pictures_in(path)?.into_iter(), time: Duration::ZERO }
@@ -67,6 +68,7 @@ impl Source {
     /// The next frame, or `None` at the end. A live source that falls silent is an error, not an endless wait, and so
     /// is the end of a file that is shorter than it states.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, SourceError> {
+        let _stage = tracing::debug_span!("read frame").entered();
         match &mut self.0 {
             Backend::Picture(frame) => Ok(frame.take()),
             Backend::Folder { paths, time } => {

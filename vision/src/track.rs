@@ -12,7 +12,8 @@
 //!    ([`schedule`]).
 //! 3. **Place the pieces** ([`fusion`]). All cameras' readings of a tag give one pose with an error. Its height is
 //!    drawn towards the [levels](height_levels) that pieces stand on, and the pose is held until the piece moves.
-//! 4. **Check the sizes** ([`size_checks`]) of the table and the tags against the picture, and write the [`report`].
+//! 4. **Check the sizes** ([`size_checks`]) of the table and the tags against the picture, and the picture itself
+//!    for blur and bad light ([`picture_checks`]). Then write the [`report`].
 
 mod acquisition;
 mod anchor_map;
@@ -25,6 +26,7 @@ mod frame_average;
 mod fusion;
 mod height_levels;
 mod patch_snapshot;
+mod picture_checks;
 mod readings;
 mod registered_frame;
 mod relighting;
@@ -44,6 +46,7 @@ use self::anchor_map::AnchorMap;
 use self::camera_tracker::{CameraTracker, SharedState};
 use self::follower::TagFollower;
 use self::fusion::Tracks;
+use self::picture_checks::PictureChecks;
 pub use self::report::{Expectations, Report, Warning};
 use crate::guided::{TagSet, max_tag_height};
 use crate::{Frame, check_family};
@@ -70,6 +73,8 @@ pub struct Tracker {
     anchor_map: AnchorMap,
     cameras: Vec<CameraTracker>,
     tracks: Tracks,
+    /// One for each camera.
+    picture_checks: Vec<PictureChecks>,
 }
 
 impl Tracker {
@@ -85,6 +90,7 @@ impl Tracker {
             anchor_map: AnchorMap::default(),
             cameras: cameras.collect(),
             tracks: Tracks::default(),
+            picture_checks: Vec::new(),
         }
     }
 
@@ -120,13 +126,17 @@ impl Tracker {
         let readable = check_family(self.table().family());
         let readable = readable.map_err(|why| Warning::NoTable { camera: 0, why: why.to_string() });
         if let Err(warning) = readable.and_then(|()| self.measure_table(frames)) {
-            return Report { warnings: vec![warning], cameras: vec![None; self.cameras.len()], ..Report::default() };
+            let mut report =
+                Report { warnings: vec![warning], cameras: vec![None; self.cameras.len()], ..Report::default() };
+            self.check_pictures(frames, &mut report);
+            return report;
         }
         let mut report = self.follow(frames);
         if report.still && self.correct_tag_sizes() {
             report = self.follow(frames);
         }
         self.check_sizes(&mut report);
+        self.check_pictures(frames, &mut report);
         report
     }
 

@@ -68,6 +68,16 @@ pub struct JudgedSquare {
 }
 
 impl JudgedSquare {
+    /// Its middle.
+    pub fn centre(&self) -> Pixel {
+        Quad::new(self.corners).centre()
+    }
+
+    /// The mean length of a side, in pixels.
+    pub fn side(&self) -> f64 {
+        Quad::new(self.corners).side()
+    }
+
     /// Whether it is very probably one of the table's tags, though it did not read.
     pub fn is_half_read(&self) -> bool {
         self.verdict.is_err() && self.progress() >= HALF_READ_BITS

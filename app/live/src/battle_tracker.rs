@@ -3,7 +3,7 @@
 use battle::{Battle, CameraRecord, Command, Rig, SourceKind};
 use calibration::{Assumed, Camera, Table};
 use tabletop::Sighting;
-use vision::{Expectations, Frame, Report, Tracker};
+use vision::{Expectations, Frame, Inspection, Report, Tracker};
 
 use crate::masking::{Keep, Masking, TableMask};
 use crate::sizes::with_supports;
@@ -75,6 +75,18 @@ impl BattleTracker {
         let report = self.tracker.track_available(frames);
         self.masking.follow_camera(&report, frames.first().and_then(Option::as_ref));
         report
+    }
+
+    /// The work of each stage on a camera's last frame, of which `report` was made.
+    pub(crate) fn inspect(&self, camera: usize, frame: &Frame, report: &Report) -> Inspection {
+        self.tracker.inspect(camera, frame, report)
+    }
+
+    /// Where the first camera took its last frame from, if that could be placed on the table.
+    pub(crate) fn located(&self, report: &Report, kind: SourceKind) -> Option<Camera> {
+        // With clicked corners, the tracker cannot tell that a photograph is from another spot.
+        let is_other_view = kind == SourceKind::Photograph && self.masking.is_other_view();
+        if is_other_view { None } else { report.located(0).cloned() }
     }
 
     /// The mask for the first camera's last frame, if the table is in it.

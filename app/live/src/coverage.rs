@@ -1,8 +1,8 @@
 //! Where on the table a figure's tag will read, and the one thing most worth mending.
 
-use calibration::{Camera, Family, Legibility};
-use tabletop::{Inches, Millimetres, Outline, Point, TableSize};
-use vision::{Frame, Light, Lighting};
+use calibration::Legibility;
+use tabletop::{Inches, Outline, Point, TableSize};
+use vision::{Fault, Inspection, Placed};
 
 /// The table is judged in this many patches across and deep.
 const GRID: (usize, usize) = (16, 12);
@@ -16,8 +16,8 @@ pub enum Grade {
     OutOfView,
     /// A tag there has too few pixels.
     TooSmall,
-    /// A lamp is mirrored in it.
-    Glare,
+    /// A fault of the picture costs tags there.
+    Spoilt(Fault),
     /// It has too little light.
     Dark,
     /// A tag there reads only when nothing hides it.
@@ -27,15 +27,15 @@ pub enum Grade {
 }
 
 impl Grade {
-    fn instruction(self) -> &'static str {
-        match self {
+    fn instruction(self) -> String {
+        String::from(match self {
             Self::OutOfView => "Part of the table is out of the picture: turn the camera or move it back.",
             Self::TooSmall => "Tags are too small to read in the red area: move closer, or print larger tags.",
-            Self::Glare => "Glare in the red area: move the lamp or the camera a little to one side.",
+            Self::Spoilt(fault) => return format!("In the amber area, {fault}."),
             Self::Dark => "Too dark in the amber area: switch on another light.",
             Self::Marginal => "In the amber area tags read only when nothing hides them: move closer if you can.",
             Self::Good => "Tags will read all over the table.",
-        }
+        })
     }
 }
 
@@ -47,21 +47,26 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// Judges a tag of side `tag` by its size in the picture and by the light in `frame`.
-    pub(crate) fn judge(frame: &Frame, camera: &Camera, table: TableSize, tag: Millimetres, family: Family) -> Self {
-        let lighting = Lighting::of(frame);
+    /// Judges the table's smallest tag by its size in the picture, and by the faults that the tracker has found.
+    /// `None` if the picture was not placed.
+    pub(crate) fn of(inspection: &Inspection) -> Option<Self> {
+        let (Placed { camera, clarity, faults, .. }, table) = (inspection.placed.as_ref()?, &inspection.table);
         let grade = |patch| {
-            let middle = spot(table, patch, 0.5, 0.5);
-            match (camera.legibility(middle, tag, family), camera.project(middle).map(|pixel| lighting.at(pixel))) {
+            let [middle, corner] = [0.5, 0.0].map(|share| spot(table.size(), patch, share, share));
+            let (Some(pixel), Some(corner)) = (camera.project(middle), camera.project(corner)) else {
+                return Grade::OutOfView;
+            };
+            let fault = clarity.fault_near(pixel, pixel.distance(corner));
+            match (camera.legibility(middle, table.smallest_tag(), table.family()), fault) {
                 (Legibility::OutOfView, _) => Grade::OutOfView,
                 (Legibility::Hopeless, _) => Grade::TooSmall,
-                (_, Some(Light::Glare)) => Grade::Glare,
-                (_, Some(Light::Dark)) => Grade::Dark,
+                (_, Some(fault)) if faults.iter().any(|(found, _)| *found == fault) => Grade::Spoilt(fault),
+                _ if clarity.is_dark(pixel) => Grade::Dark,
                 (Legibility::Marginal, _) => Grade::Marginal,
                 (Legibility::Good, _) => Grade::Good,
             }
         };
-        Self { table, grades: (0..GRID.0 * GRID.1).map(grade).collect() }
+        Some(Self { table: table.size(), grades: (0..GRID.0 * GRID.1).map(grade).collect() })
     }
 
     /// What two cameras cover between them.
@@ -82,7 +87,7 @@ impl Coverage {
     }
 
     /// The worst fault that covers a noticeable part of the table, and what to do about it.
-    pub fn instruction(&self) -> (Grade, &'static str) {
+    pub fn instruction(&self) -> (Grade, String) {
         let noticeable = self.grades.iter().copied().filter(|&grade| self.share(grade) >= NOTICEABLE);
         let worst = noticeable.min().unwrap_or(Grade::Good);
         (worst, worst.instruction())
@@ -98,8 +103,9 @@ fn spot(table: TableSize, patch: usize, across: f64, deep: f64) -> Point {
 
 #[cfg(test)]
 mod tests {
-    use calibration::PictureSize;
-    use tabletop::Degrees;
+    use calibration::{Camera, MarkerRange, PictureSize, Table};
+    use tabletop::{Degrees, Millimetres};
+    use vision::{Frame, Tracker};
 
     use super::*;
 
@@ -109,22 +115,25 @@ mod tests {
     fn coverage(left: u8, right: u8, tag: f64) -> Coverage {
         let luma = (0..SIZE.area()).map(|at| if at % 960 < 480 { left } else { right }).collect();
         let frame = Frame::from_luma(SIZE, luma, std::time::Duration::ZERO);
-        let camera = Camera::framing(TableSize::default(), SIZE, Degrees(0.0));
-        Coverage::judge(&frame, &camera, TableSize::default(), Millimetres(tag), Family::Tag36h11)
+        let table = Table::standard(TableSize::default());
+        let markers = table.markers().iter().map(|&range| MarkerRange { size: Millimetres(tag), ..range });
+        let mut tracker = Tracker::new(table.with_markers(markers.collect()).unwrap(), vec![None]);
+        tracker.fix_camera(0, Camera::framing(table.size(), SIZE, Degrees(0.0)));
+        let report = tracker.track(std::slice::from_ref(&frame));
+        Coverage::of(&tracker.inspect(0, &frame, &report)).unwrap()
     }
 
     #[test]
     fn the_worst_fault_gets_the_one_instruction() {
         assert_eq!(coverage(128, 128, 50.0).instruction().0, Grade::Good);
         assert_eq!(coverage(20, 128, 50.0).instruction().0, Grade::Dark);
-        assert_eq!(coverage(20, 255, 50.0).instruction().0, Grade::Glare);
-        assert_eq!(coverage(20, 255, 12.0).instruction().0, Grade::TooSmall);
+        assert_eq!(coverage(20, 128, 12.0).instruction().0, Grade::TooSmall);
     }
 
     #[test]
     fn a_second_camera_makes_up_for_the_first() {
-        let (glare_left, glare_right) = (coverage(255, 128, 50.0), coverage(128, 255, 50.0));
-        assert_eq!(glare_left.share(Grade::Glare), 0.5);
-        assert_eq!(glare_left.with(&glare_right).share(Grade::Good), 1.0);
+        let (dark_left, dark_right) = (coverage(20, 128, 50.0), coverage(128, 20, 50.0));
+        assert!(dark_left.share(Grade::Dark) > 0.4);
+        assert_eq!(dark_left.with(&dark_right).share(Grade::Good), 1.0);
     }
 }

@@ -20,6 +20,7 @@ mod sizes;
 mod sources;
 mod stepper;
 mod stills;
+mod table_search;
 
 pub use cameras::CameraChange;
 pub use coverage::{Coverage, Grade};
@@ -29,6 +30,7 @@ pub use rig::rig_for;
 pub use sample::{demo, is_untouched_demo, sample, sample_picture};
 pub use script_runner::{Listener, RunEvent, ScriptRunner};
 pub use session::{Health, Picture, Reply, Session};
-pub use setup_camera::{Findings, FoundTable, SearchMethod, SearchRequest, SetupCamera};
+pub use setup_camera::SetupCamera;
 pub use sources::{ForeignSource, set_source, source_of};
 pub use stepper::{Moment, Outage, Stepper, Tick};
+pub use table_search::{Findings, FoundTable, NotFound, SearchMethod, SearchRequest};

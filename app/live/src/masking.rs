@@ -137,6 +137,11 @@ impl Masking {
         self.in_view.is_some()
     }
 
+    /// Whether the table has been in view, and the newest frame is not known to show it.
+    pub(crate) fn is_other_view(&self) -> bool {
+        self.known.is_some() && !self.has_table()
+    }
+
     /// The mask for the newest frame, if the table is known to be in it.
     pub(crate) fn mask(&mut self) -> Option<TableMask> {
         let (size, known, (_, space)) = (self.in_view?, self.known.as_ref()?, self.space.as_ref()?);

@@ -10,6 +10,7 @@
 //! one lock, which is held only to copy a value in or out.
 
 mod capture;
+mod inspecting;
 mod owner;
 mod tracking;
 
@@ -22,6 +23,7 @@ use calibration::Camera;
 use media::MaskedFrame;
 use vision::{FeedStatus, Frame, Warning};
 
+use self::inspecting::Inspections;
 use self::owner::Message;
 pub use self::owner::Reply;
 use self::tracking::FrameSet;
@@ -32,7 +34,7 @@ use crate::masking::{Keep, TableMask};
 pub struct Picture {
     /// The picture, the right way round.
     pub frame: Frame,
-    /// Where it was taken from, once the table has been found in a picture of this size.
+    /// Where it was taken from, if it could be placed on the table.
     pub camera: Option<Camera>,
     /// A number that changes with each new frame.
     pub serial: u64,
@@ -41,6 +43,10 @@ pub struct Picture {
 }
 
 impl Picture {
+    fn new(frame: Frame, serial: u64) -> Self {
+        Self { frame, camera: None, serial, keep: Keep::default(), mask: None }
+    }
+
     /// What may be saved of it, if anything.
     pub fn kept(&self) -> Option<MaskedFrame> {
         self.keep.of(&self.frame, self.mask.as_ref())
@@ -93,7 +99,10 @@ struct SharedState {
     /// The latest snapshot.
     battle: Arc<Battle>,
     picture: Option<Picture>,
+    /// The photograph that was last tracked. It stands in for a newer one, which may be from another spot.
+    photograph: Option<Picture>,
     camera: Option<Camera>,
+    inspections: Inspections,
     mask: Option<TableMask>,
     /// Whether the host has been through set-up since the battle was opened.
     is_set_up: bool,
@@ -127,7 +136,9 @@ impl Session {
         let state = Mutex::new(SharedState {
             battle: Arc::new(battle.snapshot()),
             picture: None,
+            photograph: None,
             camera: None,
+            inspections: Inspections::default(),
             mask: None,
             is_set_up: false,
             health: Health::default(),
@@ -158,7 +169,7 @@ impl Session {
     /// The newest picture.
     pub fn picture(&self) -> Option<Picture> {
         let state = self.shared.state();
-        let picture = state.picture.clone()?;
+        let picture = state.photograph.clone().or(state.picture.clone())?;
         let camera = state.camera.clone().filter(|camera| camera.size() == picture.frame.size());
         Some(Picture { camera, keep: state.health.keep, mask: state.mask.clone(), ..picture })
     }

@@ -1,6 +1,7 @@
 //! Pictures, video, reports and print sheets made from a battle.
 
 pub mod fonts;
+pub mod inspection;
 pub mod print;
 
 mod close_ups;

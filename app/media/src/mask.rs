@@ -64,6 +64,11 @@ impl Mask {
         Rect::around(corners.map(|corner| corner.map(|block| (block * BLOCK) as f32))).unwrap_or_default()
     }
 
+    /// Blanks all that is not kept of a picture of its size.
+    pub(crate) fn blank_picture(&self, picture: &mut RgbaImage) {
+        self.blank(picture.as_chunks_mut().0, self.size.width as usize, BLOCK, BLANK.0);
+    }
+
     /// Sets all that is not kept to `blank`, in a plane `width` samples wide with `per_block` to a block's side.
     fn blank<T: Copy>(&self, samples: &mut [T], width: usize, per_block: usize, blank: T) {
         for (index, row) in samples.chunks_exact_mut(width).enumerate() {
@@ -145,7 +150,7 @@ impl MaskedFrame {
     pub fn rgba(&self) -> RgbaImage {
         let mut picture = self.frame.rgba();
         if let Some(mask) = &self.mask {
-            mask.blank(picture.as_chunks_mut().0, mask.size.width as usize, BLOCK, BLANK.0);
+            mask.blank_picture(&mut picture);
         }
         picture
     }

@@ -189,9 +189,9 @@ fn fetch(
     while let Ok(first) = wanted.recv() {
         let backdrop = wanted.try_iter().last().unwrap_or(first);
         let (frame, serial) = backdrops.show(story, backdrop);
-        let picture = frame.map(|frame| ReplayPicture {
-            frame: frame.to_frame(),
-            camera: story.recordings.camera(backdrop).and_then(|camera| camera.fitted_to(frame.size())),
+        let picture = frame.map(|frame| frame.to_frame()).map(|frame| ReplayPicture {
+            camera: backdrops.camera(story, backdrop).and_then(|camera| camera.fitted_to(frame.size())),
+            frame,
             serial,
         });
         if fetched.send((backdrop, picture)).is_ok() {

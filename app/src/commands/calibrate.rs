@@ -42,17 +42,16 @@ struct Calibrated<'a> {
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let earlier = earlier_lens(&args.out)?;
-    let mut calibration = LensCalibration::new(args.board);
-    for path in pictures(&args.pictures)? {
-        let frame = Frame::read(&path)?;
-        match calibration.add_photo(&frame) {
-            ViewOutcome::Kept => {}
-            ViewOutcome::OtherSize(size) => {
-                output.warn(format!("{} is left out: it is {}, not {size}", path.display(), frame.size()))
-            }
-            refusal => output.warn(format!("{} is left out: {refusal}", path.display())),
+    let pictures = pictures(&args.pictures)?;
+    let (mut calibration, mut left_out) = gather(args.board, &pictures)?;
+    if let (0, Some(meant)) = (calibration.views(), args.board.recounted()) {
+        let recounted = gather(meant, &pictures)?;
+        if recounted.0.views() > 0 {
+            output.warn(format!("the board is taken as {meant}: count a chessboard's inner corners, not its squares"));
+            (calibration, left_out) = recounted;
         }
     }
+    left_out.iter().for_each(|why| output.warn(why));
     let fit = calibration.solve().map_err(Failure::input)?;
     if fit.relative_focal_sigma > NOTABLE_DOUBT {
         let advice =
@@ -70,6 +69,21 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     written.note().into_iter().for_each(|note| output.warn(note));
     let calibrated = Calibrated::from(&fit);
     output.show(&calibrated, format_args!("{calibrated}\nwrote {}", written.path.display()))
+}
+
+/// The views of `board` among `pictures`, and why each other picture is left out.
+fn gather(board: Board, pictures: &[PathBuf]) -> Result<(LensCalibration, Vec<String>), Failure> {
+    let (mut calibration, mut left_out) = (LensCalibration::new(board), Vec::new());
+    for path in pictures {
+        let frame = Frame::read(path)?;
+        let why = match calibration.add_photo(&frame) {
+            ViewOutcome::Kept => continue,
+            ViewOutcome::OtherSize(size) => format!("it is {}, not {size}", frame.size()),
+            refusal => refusal.to_string(),
+        };
+        left_out.push(format!("{} is left out: {why}", path.display()));
+    }
+    Ok((calibration, left_out))
 }
 
 /// The lens that an earlier run left at `out`. Any other file there is refused.

@@ -39,6 +39,10 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let tags = vision::detect(&frame, args.family);
     if tags.is_empty() && vision::detect(&frame.mirrored(), args.family).len() > 1 {
         output.warn("the picture is mirrored, so its tags do not read; turn off mirroring in the camera's app");
+    } else if tags.is_empty()
+        && let Some(found) = vision::other_family(&frame, args.family)
+    {
+        output.warn(format!("the picture holds {found} tags, not {}; give --family {found}", args.family));
     }
     let size = frame.size();
     let found = Found {

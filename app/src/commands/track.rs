@@ -1,5 +1,7 @@
 //! `brikscope track`: every marker's place, frame by frame.
 
+mod debug;
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
@@ -11,6 +13,7 @@ use serde::Serialize;
 use tabletop::{Degrees, Presence, Sighting};
 use vision::{Report, SourceSpec, Tracker};
 
+use self::debug::DebugFolder;
 use super::Output;
 use crate::failure::Failure;
 
@@ -28,6 +31,12 @@ pub(crate) struct Args {
     /// A lens file for each source, in the same order. Without one, the lens is estimated from the anchors
     #[arg(long, value_name = "FILE")]
     lens: Vec<PathBuf>,
+    /// Also write pictures of each stage into this folder, with why each square was taken for a tag or refused
+    #[arg(long, value_name = "DIR")]
+    debug: Option<PathBuf>,
+    /// Show the whole frame in those pictures, with the room and whoever is in it [default: only the table]
+    #[arg(long, requires = "debug")]
+    whole_picture: bool,
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
@@ -35,6 +44,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let lenses = read_lenses(&args, output)?;
     let mut stepper = Stepper::open(&args.sources)?;
     check_lenses(&args.lens, &lenses, &stepper)?;
+    let is_folder = |source: &SourceSpec| matches!(source, SourceSpec::File(path) if path.is_dir());
+    let debug = |folder| DebugFolder::new(folder, args.whole_picture, args.sources.iter().all(is_folder));
+    let mut debug = args.debug.as_deref().map(debug).transpose()?;
     let mut tracker = Tracker::new(table, lenses);
     let (mut said, mut found_table, mut frame) = (BTreeSet::new(), false, 0);
     while let Some(tick) = stepper.next_tick()? {
@@ -48,6 +60,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         let started = Instant::now();
         let report = tracker.track_available(&moment.frames);
         let line = Line::new(frame, moment.time, started.elapsed(), &report);
+        if let Some(debug) = &mut debug {
+            debug.add(frame, &moment, &tracker, &report, output)?;
+        }
         frame += 1;
         found_table |= report.cameras.iter().any(Option::is_some);
         // A picture with no table in it has one thing to say, and the failure says it.

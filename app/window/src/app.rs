@@ -11,6 +11,7 @@ use crate::questions::OpeningQuestion;
 use crate::route::Route;
 use crate::screens::armies::{Armies, Tab};
 use crate::screens::home::HomeScreen;
+use crate::screens::inspect::Inspect;
 use crate::screens::pack_up::PackUp;
 use crate::screens::play::Play;
 use crate::screens::replay::ReplayScreen;
@@ -60,6 +61,7 @@ enum Screen {
     Home(Box<HomeScreen>),
     Terms(Box<Terms>),
     Setup(Box<Setup>),
+    Inspect(Box<Inspect>),
     Armies(Box<Armies>),
     /// Its state outlasts visits to the other screens, so [`App`] holds it.
     Play,
@@ -75,6 +77,7 @@ impl Screen {
             (Route::Home, _) | (_, None) => Self::Home(HomeScreen::new(shell).into()),
             (Route::Terms, Some(open)) => Self::Terms(Terms::of(&open.battle).into()),
             (Route::Camera, Some(open)) => Self::Setup(Setup::new(shell, open).into()),
+            (Route::Inspect, Some(_)) => Self::Inspect(Box::default()),
             (Route::Armies, Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Armies, None).into()),
             (Route::Tags(tag), Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Table, tag).into()),
             (Route::Play, Some(_)) => Self::Play,
@@ -95,6 +98,7 @@ impl Screen {
             (Self::Terms(screen), _) => screen.show(ui, shell),
             (_, None) => shell.go_to(Route::Home),
             (Self::Setup(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Inspect(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Armies(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Play, Some(open)) => {
                 play.get_or_insert_with(|| Play::new(open.battle.clone())).show(ui, shell, open)

@@ -6,6 +6,7 @@
 
 mod app;
 mod awake;
+mod camera_view;
 mod forms;
 mod input_queue;
 mod job;

@@ -12,6 +12,8 @@ pub(crate) enum Route {
     Terms,
     /// Setting up the cameras and the table.
     Camera,
+    /// What the cameras see.
+    Inspect,
     Armies,
     /// The pieces and their tags, asking first what this unbound tag stands for.
     Tags(Option<TagId>),

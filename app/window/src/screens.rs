@@ -2,6 +2,7 @@
 
 pub(crate) mod armies;
 pub(crate) mod home;
+pub(crate) mod inspect;
 pub(crate) mod pack_up;
 pub(crate) mod play;
 pub(crate) mod replay;

@@ -54,6 +54,14 @@ fn a_misdescribed_board_is_read_rightly_or_refused() {
     assert!(program.refusal(&["calibrate", "views", "--out", "views/0.bmp"]).contains("is not a lens file"));
 }
 
+#[test]
+fn a_chessboard_that_is_counted_in_squares_is_taken_by_its_corners() {
+    let program = with_photographs("chessboard:6x5:25.4");
+    let output = program.command(&calibrate(&["views"], "chessboard:7x6:25.4")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("is taken as chessboard:6x5:25.4"), "{output:?}");
+    assert!((Lens::read(&program.path("lens.yml")).unwrap().focal()[0] / FOCAL - 1.0).abs() < 0.01);
+}
+
 /// Before 4.6, OpenCV began a board of an even height with a white square: today's taller board without its top row.
 #[test]
 fn a_board_of_opencvs_older_layout_is_read_rightly() {

@@ -113,4 +113,8 @@ fn a_bundle_shows_only_the_table_and_names_nobody() {
     let said = lines.concat() + &fs::read_to_string(program.path("saved/doctor.json")).unwrap();
     assert!(["quentin", "hunter2", &path("")].iter().all(|secret| !said.contains(secret)), "{said}");
     assert!(room::share_in(&program.path("saved/camera-1/frame-1.png")) < room::HEADROOM_SHARE);
+    assert_line(&lines, "ok picture", "8 of 8 anchors and 2 other tags read");
+    let stage = Frame::read(&program.path("saved/stages/camera-1-3-squares.png")).unwrap();
+    let frame = Frame::read(&program.path("saved/camera-1/frame-1.png")).unwrap();
+    assert_eq!(stage.luma()[..1280], frame.luma()[..1280], "the room above the table is blank in both");
 }

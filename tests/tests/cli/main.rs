@@ -14,6 +14,7 @@ mod durability;
 mod files;
 mod floors;
 mod going_on;
+mod inspecting;
 #[cfg(target_os = "linux")]
 mod licences;
 mod limits;

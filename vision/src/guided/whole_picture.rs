@@ -1,9 +1,10 @@
 //! Reads every tag in a picture, once its camera is known.
 
-use calibration::Tag;
+use calibration::{Pixel, Tag};
 use rayon::prelude::*;
 use tabletop::TagId;
 
+use super::segments::segments;
 use super::{Effort, FittedTag, GuidedReader, SearchPlan, any_covers};
 use crate::detect::detect_noting;
 use crate::fit::{OpticsField, TagPose};
@@ -47,7 +48,6 @@ impl GuidedReader<'_> {
 
     /// The verdict on every spot that looks like a tag to either reader. The tags that are `known` are taken as read.
     /// It costs about as much as reading the picture did.
-    #[expect(dead_code)]
     pub(crate) fn inspect(&self, plan: &SearchPlan, known: &[(TagId, Quad)]) -> Vec<JudgedSquare> {
         let log = VerdictLog::default();
         let reader = GuidedReader { verdicts: Some(&log), ..*self };
@@ -60,6 +60,13 @@ impl GuidedReader<'_> {
             }
         }
         log.into_squares()
+    }
+
+    /// The straight edges over the table, from which the search proposes squares.
+    pub(crate) fn edges(&self, plan: &SearchPlan) -> Vec<[Pixel; 2]> {
+        let all = segments(self.picture, &self.picture.whole(), plan.limits).into_iter();
+        let ends = all.map(|segment| [segment.start, segment.end].map(|[x, y]| Pixel::new(x.into(), y.into())));
+        ends.filter(|&[start, _]| plan.is_over_table(start)).collect()
     }
 
     /// The tags that are where they were last known to be, and not among those `found`.

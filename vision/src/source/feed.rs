@@ -42,6 +42,7 @@ struct Slot {
     status: FeedStatus,
     failure: Option<SourceError>,
     lock_controls: bool,
+    darken: bool,
     abandoned: bool,
 }
 
@@ -95,6 +96,11 @@ impl Feed {
     /// Holds a webcam's focus and exposure where they are, or lets them go. [`FeedStatus::locks`] says what it allowed.
     pub fn lock_controls(&self, locked: bool) {
         self.shared.slot().lock_controls = locked;
+    }
+
+    /// Darkens a webcam whose exposure is held, a stop at a time, for as long as it is said to be overexposed.
+    pub fn darken(&self, is_overexposed: bool) {
+        self.shared.slot().darken = is_overexposed;
     }
 }
 
@@ -191,6 +197,7 @@ impl FeedThread {
             slot.status.damaged = damaged_before + source.damaged();
             if let Backend::Webcam(webcam) = &source.0 {
                 webcam.lock_controls(slot.lock_controls);
+                webcam.darken(slot.darken);
                 webcam.describe(&mut slot.status);
             }
             self.shared.changed.notify_all();

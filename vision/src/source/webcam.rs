@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use self::capture::{CaptureThread, Mailbox};
-pub use self::controls::Locks;
+pub use self::controls::{Locks, await_webcams};
 use self::device::Device;
 pub use self::mode::{CameraMode, PixelFormat};
 use crate::{CameraChoice, CameraId, FeedStatus, Frame, SourceError, SourceSpec};
@@ -89,6 +89,10 @@ impl Webcam {
 
     pub(super) fn lock_controls(&self, locked: bool) {
         self.mailbox.lock_controls.store(locked, Ordering::Relaxed);
+    }
+
+    pub(super) fn darken(&self, is_overexposed: bool) {
+        self.mailbox.darken.store(is_overexposed, Ordering::Relaxed);
     }
 
     pub(super) fn describe(&self, status: &mut FeedStatus) {

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use calibration::{Camera, MarkerRange};
+use calibration::{Camera, Family, MarkerRange};
 use tabletop::{Inches, Millimetres, Outline, Sighting, TagId};
+
+use crate::Fault;
 
 /// What the game knows that helps to read the table.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,7 +48,9 @@ impl Report {
     /// Where a camera is, if it sees the table now. One that has lost it keeps its last pose in [`Self::cameras`].
     pub fn located(&self, index: usize) -> Option<&Camera> {
         let is_lost = |warning: &Warning| match warning {
-            Warning::NoTable { camera, .. } | Warning::Mirrored { camera } => *camera == index,
+            Warning::NoTable { camera, .. } | Warning::Mirrored { camera } | Warning::OtherFamily { camera, .. } => {
+                *camera == index
+            }
             _ => false,
         };
         if self.warnings.iter().any(is_lost) { None } else { self.cameras.get(index)?.as_ref() }
@@ -67,6 +71,22 @@ pub enum Warning {
     Mirrored {
         /// Which camera.
         camera: usize,
+    },
+    /// The camera cannot find the table, because the tags in view are not of the table's family.
+    OtherFamily {
+        /// Which camera.
+        camera: usize,
+        /// The family in view.
+        found: Family,
+        /// The table's.
+        expected: Family,
+    },
+    /// A fault of the picture costs tags.
+    Unclear {
+        /// Which camera.
+        camera: usize,
+        /// Which fault.
+        fault: Fault,
     },
     /// The camera was knocked or refocused, and has found the table again.
     CameraMoved {
@@ -109,6 +129,13 @@ pub enum Warning {
     },
 }
 
+impl Warning {
+    /// That a camera should be darkened.
+    pub fn overexposed(camera: usize) -> Self {
+        Self::Unclear { camera, fault: Fault::Overexposed }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -118,6 +145,13 @@ impl fmt::Display for Warning {
                 "the picture from camera {} is mirrored; switch mirroring off in the camera's app, or flip it back",
                 camera + 1
             ),
+            Self::OtherFamily { camera, found, expected } => write!(
+                f,
+                "camera {} sees {found} tags, not {expected}; write family = \"{found}\" in a table file, or lay \
+                 {expected} tags",
+                camera + 1
+            ),
+            Self::Unclear { camera, fault } => write!(f, "camera {}, {fault}", camera + 1),
             Self::CameraMoved { camera } => write!(f, "camera {} moved, and has found the table again", camera + 1),
             Self::Flicker { camera } => write!(
                 f,

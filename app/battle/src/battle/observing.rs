@@ -106,8 +106,19 @@ impl Battle {
         self.tag_history.sightings()
     }
 
-    /// The tags in view that stand for no piece.
+    /// The tags in view that stand for no piece, and could: they are not [spares](Self::spare_tags).
     pub fn unbound_tags(&self) -> Vec<Sighting> {
+        let (mut tags, spares) = (self.tags_out_of_play(), self.spare_tags());
+        tags.retain(|tag| spares.iter().all(|spare| spare.id != tag.id));
+        tags
+    }
+
+    /// The tags in view that are still on their printed sheet.
+    pub fn spare_tags(&self) -> Vec<Sighting> {
+        self.rig().map(|rig| crate::spare_sheets::on_sheets(&self.tags_out_of_play(), &rig.table)).unwrap_or_default()
+    }
+
+    fn tags_out_of_play(&self) -> Vec<Sighting> {
         let known = self.tags_in_play();
         self.sightings().filter(|tag| tag.presence == Presence::Seen && !known.contains(&tag.id)).copied().collect()
     }

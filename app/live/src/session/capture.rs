@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use battle::{Rig, SourceKind};
-use vision::{Feed, FeedState, FeedStatus, Frame};
+use vision::{Feed, FeedState, FeedStatus, Frame, Warning};
 
+use super::inspecting::Inspections;
 use super::tracking::FrameSet;
 use super::{Picture, Shared};
 use crate::Error;
 use crate::footage::FootageWriter;
 use crate::frames::{source_kind, upright};
-use crate::masking::Keep;
 use crate::sources::source_of;
 use crate::stepper::photograph_lasts;
 
@@ -29,6 +29,8 @@ struct Cameras {
     kind: SourceKind,
     /// Whether the tracking thread has had frames from them.
     has_sent: bool,
+    /// Whether the table has been found in the first one's picture.
+    has_found: bool,
     /// When each file was first found to have ended.
     ended: Vec<Option<Duration>>,
 }
@@ -85,6 +87,8 @@ impl Capture<'_> {
         let kind = source_kind(&sources.iter().flatten().cloned().collect::<Vec<_>>());
         let mut state = self.shared.state();
         state.picture = None;
+        state.photograph = None;
+        state.inspections = Inspections::default();
         state.frame_set = None;
         state.health.warnings.clear();
         state.mask = None;
@@ -96,7 +100,7 @@ impl Capture<'_> {
             .map(|source| source.map_or_else(|foreign| Feed::failed(foreign.to_string()), Feed::start))
             .collect();
         let ended = vec![None; rig.cameras.len()];
-        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, kind, has_sent: false, ended });
+        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, kind, has_sent: false, has_found: false, ended });
     }
 
     fn next_frame(&self) -> Option<Frame> {
@@ -141,8 +145,7 @@ impl Capture<'_> {
             || !feeds.iter().map(|feed| &feed.state).eq(state.health.feeds.iter().map(|feed| &feed.state));
         if let Some(frame) = frame.clone() {
             self.serial += 1;
-            state.picture =
-                Some(Picture { frame, camera: None, serial: self.serial, keep: Keep::default(), mask: None });
+            state.picture = Some(Picture::new(frame, self.serial));
         }
         let is_starting =
             feeds.iter().any(|feed| feed.state == FeedState::Connecting) && cameras.kind == SourceKind::Photograph;
@@ -153,11 +156,14 @@ impl Capture<'_> {
             && (frame.is_some() || !cameras.has_sent || others_lead)
         {
             let time = if others_lead { self.shared.now() } else { shown.frame.time() };
-            state.frame_set = Some(cameras.frame_set(&shown.frame.at(time)));
+            state.frame_set = Some(cameras.frame_set(&shown.frame.at(time), shown.serial));
             self.shared.work.notify_all();
         }
-        let hold = state.controls_locked && state.camera.is_some();
-        cameras.feeds.iter().for_each(|feed| feed.lock_controls(hold));
+        cameras.has_found |= state.camera.is_some();
+        for (camera, feed) in cameras.feeds.iter().enumerate() {
+            feed.lock_controls(state.controls_locked && cameras.has_found);
+            feed.darken(state.health.warnings.contains(&Warning::overexposed(camera)));
+        }
         state.health.feeds = feeds;
         drop(state);
         if is_new {
@@ -168,7 +174,7 @@ impl Capture<'_> {
 
 impl Cameras {
     /// The first camera's frame with the others' newest, less any that no longer shows the table as it is.
-    fn frame_set(&mut self, shown: &Frame) -> FrameSet {
+    fn frame_set(&mut self, shown: &Frame, serial: u64) -> FrameSet {
         self.has_sent = true;
         let (time, mut frames) = (shown.time(), Vec::new());
         for (index, (feed, camera)) in self.feeds.iter().zip(&self.rig.cameras).enumerate() {
@@ -183,6 +189,6 @@ impl Cameras {
                 (true, _) => feed.latest().map(|frame| upright(&frame, camera, time)),
             });
         }
-        FrameSet { rig: Arc::clone(&self.rig), frames, kind: self.kind }
+        FrameSet { rig: Arc::clone(&self.rig), frames, kind: self.kind, serial }
     }
 }

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use battle::{Rig, SourceKind};
 use media::MaskedFrame;
-use tabletop::Sighting;
-use vision::{FeedState, Frame};
+use vision::{FeedState, Frame, Report};
 
-use super::{Shared, SharedState};
+use super::{Picture, Shared, SharedState};
 use crate::battle_tracker::BattleTracker;
 use crate::stills::save_still;
 
@@ -20,11 +19,13 @@ pub(super) struct FrameSet {
     pub(super) rig: Arc<Rig>,
     pub(super) frames: Vec<Option<Frame>>,
     pub(super) kind: SourceKind,
+    /// That of the first camera's [`Picture`].
+    pub(super) serial: u64,
 }
 
 pub(super) fn run(shared: &Shared) {
     let mut tracking: Option<(Arc<Rig>, BattleTracker)> = None;
-    let mut last: Option<(Vec<Sighting>, SourceKind)> = None;
+    let mut last: Option<(Report, FrameSet)> = None;
     loop {
         let is_idle =
             |state: &mut SharedState| state.frame_set.is_none() && state.wanted_still.is_none() && !state.closing;
@@ -45,10 +46,10 @@ pub(super) fn run(shared: &Shared) {
                     .take_if(|(rig, tracker)| !Arc::ptr_eq(rig, &frame_set.rig) && !tracker.watches(&frame_set.rig));
                 let (_, tracker) = tracking
                     .get_or_insert_with(|| (Arc::clone(&frame_set.rig), BattleTracker::new(&frame_set.rig, is_set_up)));
-                last = Some((track(shared, tracker, &frame_set), frame_set.kind));
+                last = Some((track(shared, tracker, &frame_set), frame_set));
             }
-            (None, Some((sightings, kind))) => {
-                let (sightings, kind) = (if is_fed { sightings.clone() } else { Vec::new() }, *kind);
+            (None, Some((report, frame_set))) => {
+                let (sightings, kind) = (if is_fed { report.sightings.clone() } else { Vec::new() }, frame_set.kind);
                 let observed = shared.change(move |battle| {
                     battle.observe_tags(&sightings, kind);
                     Ok(())
@@ -57,10 +58,21 @@ pub(super) fn run(shared: &Shared) {
             }
             (None, None) => {}
         }
+        let is_due = shared.state().inspections.is_due();
+        if let (true, Some((_, tracker)), Some((report, frame_set))) = (is_due, &tracking, &last) {
+            inspect(shared, tracker, report, frame_set);
+        }
     }
 }
 
-fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> Vec<Sighting> {
+fn inspect(shared: &Shared, tracker: &BattleTracker, report: &Report, frame_set: &FrameSet) {
+    let frames = frame_set.frames.iter().enumerate();
+    let each = frames.map(|(camera, frame)| Some(Arc::new(tracker.inspect(camera, frame.as_ref()?, report)))).collect();
+    shared.state().inspections.publish(each);
+    (shared.wake)();
+}
+
+fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> Report {
     tracker.set_expectations(&shared.snapshot());
     let report = tracker.track(&frame_set.frames);
     let update = tracker.update(&report, frame_set.kind);
@@ -72,20 +84,22 @@ fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> 
     let (shown, mask) = (frame_set.frames.first().and_then(Option::as_ref), tracker.mask());
     let mut state = shared.state();
     let before = (state.health.is_table_missing, state.camera.clone());
-    if shown.is_some() {
+    state.inspections.note_frame();
+    let last_photograph = state.photograph.as_ref().map(|photograph| photograph.serial);
+    if let Some(frame) = shown {
+        state.camera = tracker.located(&report, frame_set.kind);
+        state.photograph =
+            (frame_set.kind == SourceKind::Photograph).then(|| Picture::new(frame.clone(), frame_set.serial));
         state.health.is_table_missing = mask.is_none();
         state.mask.clone_from(&mask);
     }
     if mask.is_some() {
         state.end_agreement();
     }
-    // A camera that has lost the table keeps its last pose, so that rings stay where they were.
-    if let Some(camera) = report.cameras.into_iter().next().flatten() {
-        state.camera = Some(camera);
-    }
-    let is_new =
-        before != (state.health.is_table_missing, state.camera.clone()) || state.health.warnings != report.warnings;
-    state.health.warnings = report.warnings;
+    let is_new = before != (state.health.is_table_missing, state.camera.clone())
+        || state.health.warnings != report.warnings
+        || last_photograph.is_some_and(|serial| serial != frame_set.serial);
+    state.health.warnings.clone_from(&report.warnings);
     drop(state);
     if is_new {
         (shared.wake)();
@@ -93,7 +107,7 @@ fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> 
     if wants_still && let Some(kept) = shown.and_then(|frame| keep.of(frame, mask.as_ref())) {
         keep_still(shared, &kept);
     }
-    report.sightings
+    report
 }
 
 fn keep_still(shared: &Shared, frame: &MaskedFrame) {

@@ -54,6 +54,13 @@ impl Canvas {
         self.0.restore_state();
     }
 
+    /// Draws from `origin` with x running down the page.
+    pub(super) fn downwards(&mut self, origin: At, draw: impl FnOnce(&mut Self)) {
+        self.0.save_state().transform([0.0, 1.0, -1.0, 0.0, origin.0, origin.1]);
+        draw(self);
+        self.0.restore_state();
+    }
+
     /// A rectangle with no outline.
     pub(super) fn patch(&mut self, (x, y): At, (width, height): At, shade: f32) {
         self.0.set_fill_gray(shade).rect(x, y, width, height).fill_nonzero();

@@ -51,6 +51,7 @@ fn page(rows: &[(f32, &[Cutout])], paper: Paper) -> Page {
     for &(top, row) in rows {
         let pitch = row[0].size().0 + gutter(&row[0]);
         let left = MARGIN.min((paper.size().0 - pitch * across(&row[0], paper) as f32 + gutter(&row[0])) / 2.0);
+        page.is_wide |= left + pitch * row.len() as f32 - gutter(&row[0]) > paper.size().0 - MARGIN;
         for (column, cutout) in row.iter().enumerate() {
             page.canvas.within((left + column as f32 * pitch, top), 1.0, |canvas| cutout.draw(canvas));
         }

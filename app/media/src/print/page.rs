@@ -1,4 +1,4 @@
-//! The paper, and what every page carries: a title, printing advice and a check ruler.
+//! The paper, and what every page carries: a title, printing advice and check rulers.
 
 use std::str::FromStr;
 
@@ -11,6 +11,8 @@ use super::canvas::{At, BLACK, Canvas, HAIRLINE, Type};
 pub(super) const MARGIN: f32 = 12.0;
 /// Where a page's own content may begin.
 pub(super) const TOP: f32 = 23.0;
+/// How far the ruler down the page is from its right edge. Its marks clear both the content and what printers cut off.
+const SIDE_RULER: f32 = 8.2;
 const FOOTER: f32 = 26.0;
 const ADVICE: &str =
     "Print at 100% (actual size) on matt paper or card. No shiny tape or lamination: glare hides a tag.";
@@ -52,29 +54,39 @@ impl FromStr for Paper {
 pub(super) struct Page {
     pub(super) title: String,
     pub(super) canvas: Canvas,
+    /// Whether its content reaches into the right margin, and leaves no room for a ruler there.
+    pub(super) is_wide: bool,
 }
 
 impl Page {
     pub(super) fn new(title: impl Into<String>, paper: Paper) -> Self {
-        Self { title: title.into(), canvas: Canvas::new(paper.size().1) }
+        Self { title: title.into(), canvas: Canvas::new(paper.size().1), is_wide: false }
     }
 
     /// Adds the header and the footer, and returns the drawing commands.
     pub(super) fn finish(self, paper: Paper, number: usize, count: usize) -> Vec<u8> {
-        let (Self { title, mut canvas }, (width, height)) = (self, paper.size());
+        let (Self { title, mut canvas, is_wide }, (width, height)) = (self, paper.size());
         canvas.text((MARGIN, 14.5), Type::HEADING, &title);
         canvas.text((MARGIN, 19.0), Type::NOTE, ADVICE);
         canvas.ending_at((width - MARGIN, 19.0), Type::NOTE, &format!("brikscope, {paper}, page {number} of {count}"));
         canvas.within((MARGIN, height - 17.0), 1.0, ruler);
-        let check = "Check this ruler with a real one before you cut. If it is out by half a millimetre, switch off \
-                     \"fit to page\" and print again.";
+        let other_way = if is_wide {
+            "that each black square is as tall as it is wide"
+        } else {
+            canvas.downwards((width - SIDE_RULER, TOP), side_ruler);
+            "the one down the side"
+        };
+        let check = &format!(
+            "Before you cut, check this ruler with a real one, and {other_way}. If either is out by half a millimetre, \
+             switch off \"fit to page\" and print again."
+        );
         canvas.paragraph((MARGIN + 116.0, height - 19.5), width - 2.0 * MARGIN - 116.0, Type::NOTE, check);
         canvas.finish()
     }
 }
 
 /// 100 millimetres above a line and 4 inches below it.
-fn ruler(canvas: &mut Canvas) {
+fn scales(canvas: &mut Canvas) {
     const EIGHTH: f32 = 25.4 / 8.0;
     canvas.line(&[(0.0, 0.0), (32.0 * EIGHTH, 0.0)], HAIRLINE, BLACK);
     let mut scale = |steps: u8, step: f32, per_number: u8, side: f32| {
@@ -86,6 +98,17 @@ fn ruler(canvas: &mut Canvas) {
     };
     scale(100, 1.0, 10, -1.0);
     scale(32, EIGHTH, 8, 1.0);
+}
+
+/// The scales, with no room for numbers.
+fn side_ruler(canvas: &mut Canvas) {
+    scales(canvas);
+    canvas.text((104.0, 1.0), Type::NOTE, "100 mm and 4 in");
+}
+
+/// The scales with their numbers.
+fn ruler(canvas: &mut Canvas) {
+    scales(canvas);
     for millimetres in (0..=100_u8).step_by(10) {
         canvas.centred((millimetres.into(), -3.4), Type::NOTE, &millimetres.to_string());
     }

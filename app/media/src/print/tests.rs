@@ -86,6 +86,17 @@ fn so_do_cards_of_other_sizes_on_letter_paper() {
 }
 
 #[test]
+fn a_page_of_pieces_tags_has_a_true_ruler_down_its_side() {
+    let page =
+        &rasterised(&Sheets { ids: "10-40".parse().unwrap(), guide: false, lens_board: false, ..kit(Paper::A4) })[0];
+    let dots = |millimetres: f64| Inches::from(Millimetres(millimetres)).0 * DPI;
+    // The millimetre marks point towards the paper's edge, and every tenth is the longest.
+    let is_mark = |&y: &usize| luma(page, dots(210.0 - 5.9) as usize, y) < 127;
+    let marks: Vec<usize> = (dots(22.0) as usize..dots(125.0) as usize).filter(is_mark).collect();
+    assert!(((marks[marks.len() - 1] - marks[0]) as f64 - dots(100.0)).abs() < 3.0, "{marks:?}");
+}
+
+#[test]
 fn the_lens_board_is_the_one_that_calibration_looks_for() {
     let pages = rasterised(&Sheets { ids: Ids::default(), guide: false, ..kit(Paper::Letter) });
     let mut calibration = LensCalibration::new(Board::PRINTED);

@@ -127,8 +127,8 @@ impl<'a> Illustrator<'a> {
 
     fn look(&mut self, backdrop: Backdrop) -> (Projection, Option<Planes>) {
         let (picture, _) = self.backdrops.show(self.story, backdrop);
-        let projection = self.story.projection(backdrop, picture.map(MaskedFrame::size));
-        (projection.cropped(picture.and_then(MaskedFrame::bounds)), picture.map(MaskedFrame::planes))
+        let (bounds, planes) = (picture.and_then(MaskedFrame::bounds), picture.map(MaskedFrame::planes));
+        (self.backdrops.projection(self.story, backdrop).cropped(bounds), planes)
     }
 
     fn compose(

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use calibration::Camera;
 use vision::{Frame, Source};
 
 use super::masker::Masker;
 use super::{Backdrop, Recordings, Story};
 use crate::mask::MaskedFrame;
+use crate::projection::Projection;
 
 /// Reading this far ahead is quicker than starting ffmpeg again.
 const NEAR: Duration = Duration::from_secs(2);
@@ -20,6 +22,8 @@ pub(crate) struct BackdropReader {
     /// The picture as it is stored, and as it may be shown.
     frame: Option<Frame>,
     shown: Option<MaskedFrame>,
+    /// Whether it was taken from where the log has the camera. One that is shown whole need not have been.
+    is_placed: bool,
     /// Changes whenever `frame` does.
     serial: u64,
     masker: Masker,
@@ -37,16 +41,28 @@ impl BackdropReader {
         let before = self.serial;
         self.fetch(&story.recordings, backdrop);
         if self.serial != before {
+            let masked = self.frame.as_ref().and_then(|frame| self.masker.mask(story, backdrop, frame));
+            self.is_placed = masked.is_some();
             self.shown = match &self.frame {
                 Some(frame) if story.recordings.is_whole => Some(MaskedFrame::whole(frame.clone())),
-                Some(frame) => self.masker.mask(story, backdrop, frame),
-                None => None,
+                _ => masked,
             };
             if self.frame.is_some() && self.shown.is_none() {
                 story.recordings.note_withheld();
             }
         }
         (self.shown.as_ref(), self.serial)
+    }
+
+    /// How the table appears in the picture that was last shown. Nothing is drawn on one that was not placed.
+    pub(crate) fn projection(&self, story: &Story, backdrop: Backdrop) -> Projection {
+        let size = self.shown.as_ref().map(MaskedFrame::size);
+        Projection::new(story.game.settings().table, size, self.camera(story, backdrop))
+    }
+
+    /// The camera that took that picture, if it is known.
+    pub(crate) fn camera<'a>(&self, story: &'a Story, backdrop: Backdrop) -> Option<&'a Camera> {
+        if self.is_placed { story.recordings.camera(backdrop) } else { None }
     }
 
     /// Where footage breaks off early, its last frame stays.

@@ -166,7 +166,7 @@ impl<'a> FrameRenderer<'a> {
         let (picture, serial) = self.backdrops.show(self.story, state.backdrop);
         let picture = picture.cloned();
         let picture_size = picture.as_ref().map(MaskedFrame::size);
-        let projection = self.story.projection(state.backdrop, picture_size);
+        let projection = self.backdrops.projection(self.story, state.backdrop);
         let framing = self.framing(state, picture_size);
         let is_redrawn = self.draw((state.scene.clone(), projection, framing));
         let framed = || match &picture {

@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use battle::{Home, RigCamera, files};
 use calibration::{Lens, Table};
-use media::{Mask, MaskedFrame, TableSpace};
+use media::{Mask, MaskedFrame, TableSpace, inspection};
 use tabletop::TableSize;
 use vision::{Feed, FeedState, Frame, SourceSpec, Tracker, Warning};
 
@@ -56,7 +56,8 @@ impl<'a> Bundle<'a> {
         for (number, camera) in (1..).zip(&self.cameras) {
             let lens = format!("lens-{number}.yml");
             match self.pictures(number, camera, &table) {
-                Ok(frames) => {
+                Ok((frames, first)) => {
+                    report.checks.extend(self.save_stages(number, camera, &table, &first)?);
                     sources.push(self.save_frames(format!("camera-{number}"), &frames)?);
                     lenses.push(camera.lens.is_some().then(|| format!(" --lens {lens}")));
                 }
@@ -82,15 +83,42 @@ impl<'a> Bundle<'a> {
         self.write("doctor.json", serde_json::to_string_pretty(report).map_err(Failure::other)?)
     }
 
-    fn pictures(&self, number: usize, camera: &RigCamera, table: &Table) -> Result<Vec<MaskedFrame>, Check> {
-        let frames = frames(camera).map_err(|reason| Severity::Problem.on("source", reason))?;
-        if self.whole_picture {
-            return Ok(frames.into_iter().map(MaskedFrame::whole).collect());
+    /// What may be saved of a camera's frames, and the first of those as it came.
+    fn pictures(&self, number: usize, camera: &RigCamera, table: &Table) -> Result<(Vec<MaskedFrame>, Frame), Check> {
+        let (mut kept, mut first, mut why) = (Vec::new(), None, String::new());
+        for frame in frames(camera).map_err(|reason| Severity::Problem.on("source", reason))? {
+            match if self.whole_picture { Ok(MaskedFrame::whole(frame.clone())) } else { masked(camera, table, &frame) }
+            {
+                Ok(masked) => {
+                    kept.push(masked);
+                    first.get_or_insert(frame);
+                }
+                Err(reason) => why = reason,
+            }
         }
-        masked(camera, table, frames).map_err(|why| {
-            let remedy = "Look at its picture in the window's set-up; --whole-picture saves all of it, with the room";
-            Severity::Warning.on("source", format!("no picture from camera {number} is saved: {why}. {remedy}"))
-        })
+        let remedy = "Look at its picture in the window's set-up; --whole-picture saves all of it, with the room";
+        let none =
+            || Severity::Warning.on("source", format!("no picture from camera {number} is saved: {why}. {remedy}"));
+        Ok((kept, first.ok_or_else(none)?))
+    }
+
+    /// Saves a picture of each stage of tracking `frame`, and returns what the tracker found.
+    fn save_stages(
+        &self,
+        number: usize,
+        camera: &RigCamera,
+        table: &Table,
+        frame: &Frame,
+    ) -> Result<Vec<Check>, Failure> {
+        let (tracker, report) = track(camera, table, frame);
+        let inspected = tracker.inspect(0, frame, &report);
+        for (name, bytes) in inspection::files(&inspected, self.whole_picture).map_err(Failure::other)? {
+            self.write(&format!("stages/camera-{number}-{name}"), bytes)?;
+        }
+        let faults = inspected.placed.iter().flat_map(|placed| &placed.faults);
+        let faults = faults.map(|(fault, _)| Severity::Warning.on("picture", format!("camera {number}, {fault}")));
+        let tally = Severity::Ok.on("picture", format!("camera {number}: {}", inspected.tally()));
+        Ok([tally].into_iter().chain(faults).collect())
     }
 
     fn summary(&self, sources: &[String], lenses: &str) -> Check {
@@ -123,34 +151,32 @@ impl<'a> Bundle<'a> {
     }
 }
 
-/// The frames in which the table is found, masked to it, or why there are none.
-fn masked(camera: &RigCamera, table: &Table, frames: Vec<Frame>) -> Result<Vec<MaskedFrame>, String> {
-    let (mut kept, mut why) = (Vec::new(), "no tag is in view on the table whose corners were clicked".to_owned());
-    for frame in frames {
-        // Each is located by itself, since they are too far apart to follow a camera that moves.
-        let mut tracker = Tracker::new(table.clone(), vec![camera.lens.clone()]);
-        if let Some(clicked) = &camera.fixed {
-            tracker.fix_camera(0, clicked.clone());
-        }
-        let report = tracker.track(std::slice::from_ref(&frame));
-        match report.located(0) {
-            // Clicked corners hold only while the camera still faces the table.
-            Some(_) if camera.fixed.is_some() && report.sightings.is_empty() => {}
-            Some(pose) => {
-                let mut space = TableSpace::bare(table);
-                report.sightings.iter().for_each(|sighting| space.add_figure(sighting.pose));
-                let mask = Mask::new(&space, pose, frame.size());
-                kept.extend(mask.and_then(|mask| MaskedFrame::new(frame, Arc::new(mask))));
-            }
-            None => {
-                why = match report.warnings.first() {
-                    Some(Warning::NoTable { why, .. }) => format!("the table is not found ({why})"),
-                    _ => "the picture is mirrored".to_owned(),
-                };
-            }
-        }
+/// Each frame is tracked by itself, since they are too far apart to follow a camera that moves.
+fn track(camera: &RigCamera, table: &Table, frame: &Frame) -> (Tracker, vision::Report) {
+    let mut tracker = Tracker::new(table.clone(), vec![camera.lens.clone()]);
+    if let Some(clicked) = &camera.fixed {
+        tracker.fix_camera(0, clicked.clone());
     }
-    if kept.is_empty() { Err(why) } else { Ok(kept) }
+    let report = tracker.track(std::slice::from_ref(frame));
+    (tracker, report)
+}
+
+/// The frame masked to the table, or why it cannot be.
+fn masked(camera: &RigCamera, table: &Table, frame: &Frame) -> Result<MaskedFrame, String> {
+    let (_, report) = track(camera, table, frame);
+    let pose = report.located(0).ok_or_else(|| match report.warnings.first() {
+        Some(Warning::NoTable { why, .. }) => format!("the table is not found ({why})"),
+        Some(Warning::OtherFamily { found, expected, .. }) => format!("its tags are {found}, not {expected}"),
+        _ => "the picture is mirrored".to_owned(),
+    })?;
+    // Clicked corners hold only while the camera still faces the table.
+    if camera.fixed.is_some() && report.sightings.is_empty() {
+        return Err("no tag is in view on the table whose corners were clicked".to_owned());
+    }
+    let mut space = TableSpace::bare(table);
+    report.sightings.iter().for_each(|sighting| space.add_figure(sighting.pose));
+    let masked = Mask::new(&space, pose, frame.size()).and_then(|mask| MaskedFrame::new(frame.clone(), Arc::new(mask)));
+    masked.ok_or_else(|| "the table is out of the picture".to_owned())
 }
 
 /// A few frames as the tracker would get them, or why there are none.

@@ -52,6 +52,7 @@ pub(crate) struct Setup {
     sources: sources::Sources,
     print: print::PrintStep,
     table: find_table::TableStep,
+    check: check::CheckStep,
     lens: lens::LensStep,
     tape: tape::Tape,
     /// Whether webcams hold their focus and exposure once the table is found.
@@ -97,6 +98,7 @@ impl Setup {
             sources: sources::Sources::default(),
             print: print::PrintStep::new(shell, &last),
             table: find_table::TableStep::new(battle.rig().map(|rig| rig.table.clone())),
+            check: check::CheckStep::default(),
             lens: lens::LensStep::default(),
             tape: tape::Tape::default(),
             locked: true,
@@ -119,7 +121,7 @@ impl Setup {
             SetupStep::Camera => self.sources.show(ui, shell, draft, preview),
             SetupStep::Print => self.print.show(ui, shell, draft, preview),
             SetupStep::Table => self.table.show(ui, shell, draft, preview),
-            SetupStep::Check if check::show(ui, draft, preview, &mut self.locked) => self.step = SetupStep::Lens,
+            SetupStep::Check if self.check.show(ui, draft, preview, &mut self.locked) => self.step = SetupStep::Lens,
             SetupStep::Check => {}
             SetupStep::Lens => self.lens.show(ui, shell, draft, preview),
             SetupStep::Tape => self.tape.show(ui, shell, draft, preview),
@@ -245,14 +247,19 @@ fn leave(shell: &mut Shell, session: &Session) {
 }
 
 impl Preview {
+    /// A bar that offers the cameras, if there are several.
+    fn pick_camera(&mut self, ui: &mut Ui, draft: &SetupDraft) {
+        if draft.cameras.len() > 1 {
+            let cameras = (0..draft.cameras.len()).map(|index| (index, format!("Camera {}", index + 1)));
+            crate::theme::bar().show(ui, |ui| widgets::pick(ui, &mut self.shown, cameras));
+        }
+        self.shown = self.shown.min(draft.cameras.len().saturating_sub(1));
+    }
+
     /// Shows the chosen camera's picture, or the map if there is no camera. None while a picture is awaited.
     fn show(&mut self, ui: &mut Ui, draft: &SetupDraft) -> Option<Shown> {
         forms::centre(ui, |ui| {
-            if draft.cameras.len() > 1 {
-                let cameras = (0..draft.cameras.len()).map(|index| (index, format!("Camera {}", index + 1)));
-                crate::theme::bar().show(ui, |ui| widgets::pick(ui, &mut self.shown, cameras));
-            }
-            self.shown = self.shown.min(draft.cameras.len().saturating_sub(1));
+            self.pick_camera(ui, draft);
             let Some(view) = draft.cameras.get(self.shown) else {
                 return Some(self.view.show(ui, Backdrop::Map(draft.size)));
             };
@@ -260,7 +267,10 @@ impl Preview {
                 ui.centered_and_justified(|ui| ui.label(words::sentence(&view.camera.feed().status().to_string())));
                 return None;
             };
-            let camera = view.found.as_ref().map(|found| &found.camera);
+            // An arm may hide the anchors from a live camera, but the next photograph may be from anywhere.
+            let is_lost =
+                !view.spec.is_live() && view.findings.as_ref().is_some_and(|findings| findings.table.is_err());
+            let camera = if is_lost { None } else { view.found.as_ref().map(|found| &found.camera) };
             Some(self.view.show(ui, Backdrop::Picture { frame: &frame, serial, camera, table: None }))
         })
     }

@@ -8,7 +8,7 @@ use crate::host::{House, bare_table, lay_row};
 use crate::player::Player;
 
 /// Builds and fields six of the ruleset's plainest trooper as `name`.
-fn field_six(host: &mut Player, name: &str) {
+pub(crate) fn field_six(host: &mut Player, name: &str) {
     host.click("Build a new army");
     host.click("Custom unit");
     host.fill("Unit name", name);
@@ -28,7 +28,7 @@ fn roll_call(house: &House, tags: &[u16]) -> Player {
     host
 }
 
-fn tags(battle: &Battle) -> Vec<u16> {
+pub(crate) fn tags(battle: &Battle) -> Vec<u16> {
     battle.tags().bindings().map(|binding| binding.tag.0).collect()
 }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
 mod armies;
+mod camera_view;
 mod evening;
 mod game_night;
 mod home;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod cameras;
+mod clarity;
 mod following;
 mod reading;
 mod sizes;

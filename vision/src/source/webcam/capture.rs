@@ -24,6 +24,7 @@ pub(super) struct Mailbox {
     arrived: Condvar,
     pub(super) damaged: AtomicU64,
     pub(super) lock_controls: AtomicBool,
+    pub(super) darken: AtomicBool,
     pub(super) abandoned: AtomicBool,
 }
 
@@ -138,6 +139,9 @@ impl CaptureThread {
             (true, None) if settled => *held = Some(HeldControls::new(camera)),
             (false, Some(old)) => old.release(camera),
             (_, unchanged) => *held = unchanged,
+        }
+        if let (Some(held), true) = (held, self.mailbox.darken.load(Ordering::Relaxed)) {
+            held.darken(camera);
         }
     }
 }

@@ -2,12 +2,16 @@
 
 mod list;
 mod pointing;
+mod remarks;
+
+use std::sync::Arc;
 
 use battle::{Battle, Command};
 use egui::{Pos2, Ui};
 use rules::{Mount, Piece, PieceId};
 use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting, TagId};
+use vision::Inspection;
 
 use super::binding;
 use super::new_piece::{FormEnd, NewPieceForm};
@@ -33,6 +37,10 @@ pub(super) struct RollCall {
     last_form: Option<NewPieceForm>,
     /// What to send once all is drawn.
     commands: Vec<Command>,
+    /// Why a click or a box has not bound anything, to be said then too.
+    remark: Option<String>,
+    /// What the first camera sees.
+    inspection: Option<Arc<Inspection>>,
     /// The pieces that are getting tags, and so new portraits.
     tagging: Option<Vec<PieceId>>,
 }
@@ -51,12 +59,15 @@ impl RollCall {
             form: unbound.map(|tag| NewPieceForm::new(battle, tag, None)),
             last_form: None,
             commands: Vec::new(),
+            remark: None,
+            inspection: None,
             tagging: None,
         }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
         let (picture, health) = (session.picture(), session.health());
+        self.inspection = session.inspections().into_iter().next().flatten();
         for piece in shell.after_reply(&mut self.tagging).unwrap_or_default() {
             shell.portraits.retake(battle.folder(), piece);
         }
@@ -76,6 +87,9 @@ impl RollCall {
             self.last_form = self.form.take();
         });
         forms::centre(ui, |ui| self.table(ui, battle, picture.as_ref(), &health));
+        if let Some(remark) = self.remark.take() {
+            shell.notices.warn(remark);
+        }
         for command in self.commands.drain(..) {
             if let Command::Bind(bindings) = &command {
                 self.tagging = Some(bindings.iter().map(|binding| binding.piece).collect());

@@ -9,7 +9,7 @@ use selection::{Banner, Intent, PlayPanel, Tool};
 use super::context::{Ask, PlayContext};
 use super::controls::Control;
 use crate::route::Route;
-use crate::{input_queue, theme, widgets};
+use crate::{camera_view, input_queue, theme, widgets};
 
 /// The height of the top bar's buttons.
 const HEIGHT: f32 = 38.0;
@@ -75,6 +75,8 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         }
         widgets::section(view, "View");
         VIEW.iter().for_each(|control| control.button(view, cx));
+        let inspect = view.add_enabled(cx.cameras.picture.is_some(), Button::new(camera_view::TITLE));
+        cx.on_click(inspect, Ask::Leave(Route::Inspect));
     });
 }
 

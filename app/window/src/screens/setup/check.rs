@@ -1,52 +1,87 @@
-//! Step 4: where tags will read, and holding the camera's focus.
+//! Step 4: which tags read, where others will, the one thing to change, and holding the camera's focus.
 
 use egui::{Color32, Mesh, Ui};
-use live::{Coverage, Grade};
+use live::{Coverage, Findings, Grade};
+use selection::words;
 
 use super::Preview;
 use super::draft::{DraftCamera, SetupDraft};
+use crate::camera_view::{self, CameraView};
 use crate::table::Shown;
 use crate::{forms, theme, widgets};
 
-const KEY: [(Color32, &str); 3] = [
-    (theme::GOOD, "Tags read well"),
-    (theme::WARN, "They read when clear and lit"),
-    (theme::BAD, "They will not read"),
-];
+const KEY: [(Color32, &str); 3] =
+    [(theme::GOOD, "Tags read well"), (theme::WARN, "Some will be lost"), (theme::BAD, "They will not read")];
 
-/// Shows the step. Returns whether the host asked to calibrate the lens.
-pub(super) fn show(ui: &mut Ui, draft: &SetupDraft, preview: &mut Preview, locked: &mut bool) -> bool {
-    let coverage = draft.coverage();
-    let calibrate = forms::side_panel(ui, "check", |ui| {
-        ui.label(theme::heading("Where will tags read?"));
-        match coverage.as_ref().map(Coverage::instruction) {
-            Some((Grade::Good, instruction)) => forms::good(ui, instruction),
-            Some((_, instruction)) => forms::warning(ui, instruction),
-            None => forms::warning(ui, "The camera has not found the table. Go back a step."),
+/// The check step's own state.
+#[derive(Default)]
+pub(super) struct CheckStep {
+    view: CameraView,
+    /// Whether the stages of vision are on show, in place of the coverage.
+    is_inspecting: bool,
+}
+
+impl CheckStep {
+    /// Shows the step. Returns whether the host asked to calibrate the lens.
+    pub(super) fn show(&mut self, ui: &mut Ui, draft: &SetupDraft, preview: &mut Preview, locked: &mut bool) -> bool {
+        let (coverage, view) = (draft.coverage(), draft.cameras.get(preview.shown));
+        let findings = view.and_then(|view| view.findings.as_deref());
+        let calibrate = forms::side_panel(ui, "check", |ui| {
+            ui.label(theme::heading("Will tags read?"));
+            widgets::pick(ui, &mut self.is_inspecting, [(false, "Where they will"), (true, camera_view::TITLE)]);
+            self.verdict(ui, findings, coverage.as_ref());
+            match findings {
+                Some(findings) if self.is_inspecting => self.view.stages(ui, &findings.inspection),
+                _ => coverage.iter().for_each(|coverage| key(ui, coverage)),
+            }
+            let Some(view) = view else { return false };
+            focus(ui, draft, view, locked);
+            widgets::section(ui, "Lens");
+            let lens = match view.lens {
+                Some(_) => "This camera's lens is calibrated.",
+                None => "The lens is estimated from the table. Calibrating helps most with a wide-angle one.",
+            };
+            widgets::note(ui, lens);
+            ui.button("Calibrate the lens").clicked()
+        });
+        match findings {
+            Some(findings) if self.is_inspecting => forms::centre(ui, |ui| {
+                preview.pick_camera(ui, draft);
+                self.view.picture(ui, &findings.inspection);
+            }),
+            _ => preview.show(ui, draft).iter().zip(&coverage).for_each(|(shown, coverage)| shade(shown, coverage)),
         }
-        for (colour, meaning) in KEY {
-            let grades = coverage.iter().flat_map(Coverage::patches).map(|(_, grade)| colour_of(grade) == colour);
-            let (count, all) = grades.fold((0, 0), |(count, all), hit| (count + usize::from(hit), all + 1));
-            ui.horizontal(|ui| {
-                widgets::light(ui, colour);
-                ui.label(format!("{meaning}: {}%", (100 * count + all / 2) / all.max(1)));
-            });
-        }
-        widgets::note(ui, "A piece that cannot be read can always be moved by hand.");
-        let Some(view) = draft.cameras.get(preview.shown) else { return false };
-        focus(ui, draft, view, locked);
-        widgets::section(ui, "Lens");
-        let lens = match view.lens {
-            Some(_) => "This camera's lens is calibrated.",
-            None => "The lens is estimated from the table. Calibrating helps most with a wide-angle one.",
-        };
-        widgets::note(ui, lens);
-        ui.button("Calibrate the lens").clicked()
-    });
-    if let (Some(shown), Some(coverage)) = (preview.show(ui, draft), coverage) {
-        shade(&shown, &coverage);
+        calibrate
     }
-    calibrate
+
+    /// What is read now, and the one thing to change. A fault that was measured comes before one that is foreseen.
+    fn verdict(&mut self, ui: &mut Ui, findings: Option<&Findings>, coverage: Option<&Coverage>) {
+        let Some(findings) = findings else { return widgets::note(ui, "Looking for the table…") };
+        let has_fault = self.view.verdict(ui, &findings.inspection);
+        match (&findings.table, coverage.map(Coverage::instruction)) {
+            (Err(why), _) => forms::warning(ui, why),
+            _ if has_fault => {}
+            (_, Some((Grade::Good, instruction))) => forms::good(ui, instruction),
+            (_, Some((_, instruction))) => forms::warning(ui, instruction),
+            (_, None) => {}
+        }
+        findings
+            .warnings
+            .iter()
+            .for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
+    }
+}
+
+fn key(ui: &mut Ui, coverage: &Coverage) {
+    for (colour, meaning) in KEY {
+        let grades = coverage.patches().map(|(_, grade)| colour_of(grade) == colour);
+        let (count, all) = grades.fold((0, 0), |(count, all), hit| (count + usize::from(hit), all + 1));
+        ui.horizontal(|ui| {
+            widgets::light(ui, colour);
+            ui.label(format!("{meaning}: {}%", (100 * count + all / 2) / all.max(1)));
+        });
+    }
+    widgets::note(ui, "A piece that cannot be read can always be moved by hand.");
 }
 
 fn focus(ui: &mut Ui, draft: &SetupDraft, view: &DraftCamera, locked: &mut bool) {
@@ -65,13 +100,17 @@ fn focus(ui: &mut Ui, draft: &SetupDraft, view: &DraftCamera, locked: &mut bool)
         (_, false, false) => "This camera allows neither. Changes are corrected for as they happen.",
     };
     widgets::note(ui, said);
+    if status.locks.stops_darker > 0 {
+        let stops = words::counted(status.locks.stops_darker.into(), "stop");
+        forms::good(ui, format!("The camera has been darkened by {stops}. It is put back afterwards."));
+    }
 }
 
 fn colour_of(grade: Grade) -> Color32 {
     match grade {
         Grade::Good => theme::GOOD,
-        Grade::Marginal | Grade::Dark => theme::WARN,
-        Grade::OutOfView | Grade::TooSmall | Grade::Glare => theme::BAD,
+        Grade::Marginal | Grade::Dark | Grade::Spoilt(_) => theme::WARN,
+        Grade::OutOfView | Grade::TooSmall => theme::BAD,
     }
 }
 

@@ -173,10 +173,14 @@ impl SetupDraft {
         for index in 0..self.cameras.len() {
             let leads = discovers && index == 0;
             let method = self.method(&self.cameras[index], leads);
-            let tag = self.table().and_then(|table| table.tag_size(TagRole::Figure.first())).unwrap_or(self.figure_tag);
+            let are_tag_sizes_stated = matches!(self.layout, AnchorLayout::Stated(_));
             let view = &mut self.cameras[index];
-            let tag = if leads { self.figure_tag } else { tag };
-            view.camera.search_for(SearchRequest { mirrored: view.mirrored, lens: view.lens.clone(), method, tag });
+            view.camera.search_for(SearchRequest {
+                mirrored: view.mirrored,
+                lens: view.lens.clone(),
+                method,
+                are_tag_sizes_stated,
+            });
             let Some(findings) = view.camera.findings() else { continue };
             if let Ok(found) = &findings.table {
                 view.found = Some(found.clone());

@@ -1,8 +1,10 @@
 //! Step 3: finding the table, from anchors or from its corners.
 
-use calibration::{Scale, SurveyError, Table, Tag};
+use calibration::{Scale, Table};
 use egui::{Align2, Color32, ComboBox, DragValue, Pos2, Shape, Stroke, Ui, vec2};
+use live::NotFound;
 use tabletop::{Inches, TagId};
+use vision::JudgedSquare;
 
 use super::draft::{AnchorLayout, DraftCamera, SetupDraft};
 use super::print_scale::PrintScaleQuestion;
@@ -49,17 +51,19 @@ impl TableStep {
             }
         });
         let Some(shown) = preview.show(ui, draft) else { return };
-        let (layout, table) = (&draft.layout, draft.table());
         let Some(view) = draft.cameras.get_mut(preview.shown) else { return };
         if let Some(outline) = view.found.as_ref().and_then(|found| shown.mapping.edge(found.table.size())) {
             shown.painter.add(Shape::closed_line(outline, Stroke::new(3.0, theme::GOOD)));
         }
-        if *layout == AnchorLayout::Corners {
+        if draft.layout == AnchorLayout::Corners {
             self.corners(ui, &shown, view);
         } else {
-            let anchors = table.unwrap_or_else(|| Table::standard(draft.size));
-            let tags = view.findings.iter().flat_map(|findings| &findings.tags);
-            tags.filter(|tag| anchors.anchor(tag.id).is_some()).for_each(|tag| paint_anchor(&shown, tag));
+            let Some(inspection) = view.findings.as_ref().map(|findings| &findings.inspection) else { return };
+            let anchors = inspection
+                .squares
+                .iter()
+                .filter_map(|square| Some((inspection.table.anchor(square.verdict.ok()?)?.id, square)));
+            anchors.for_each(|(id, square)| paint_anchor(&shown, id, square));
         }
     }
 
@@ -135,18 +139,15 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
             (_, None) => {
                 ui.label("Looking for the table…");
             }
-            (_, Some(findings)) if findings.looks_mirrored && !clicks => sources::mirror_offer(ui, view),
+            (_, Some(findings)) if findings.looks_mirrored() && !clicks => sources::mirror_offer(ui, view),
             (_, Some(findings)) => match &findings.table {
                 Ok(found) => {
                     let size = found.table.size();
                     forms::good(ui, format!("Found a table of {:.1} × {:.1}.", size.width.0, size.depth));
                     widgets::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
-                    if let Some(scale) = found.misprint {
-                        let scale = format!("The anchors measure {:.0}% of their size.", scale * 100.0);
-                        forms::warning(ui, format!("{scale} Check the table's size and the printer's scale."));
-                    }
+                    findings.warnings.iter().for_each(|warning| forms::warning(ui, warning));
                 }
-                Err(why @ SurveyError::Lens(_)) => {
+                Err(why @ NotFound::Lens(_)) => {
                     forms::problem(ui, why);
                     if ui.button("Go on without the lens").clicked() {
                         view.lens = None;
@@ -199,10 +200,10 @@ fn known_length(ui: &mut Ui, draft: &mut SetupDraft) {
     }
 }
 
-fn paint_anchor(shown: &Shown, tag: &Tag) {
-    let corners = tag.corners.map(|corner| shown.mapping.pixel_to_screen(corner)).to_vec();
+fn paint_anchor(shown: &Shown, id: TagId, square: &JudgedSquare) {
+    let corners = square.corners.map(|corner| shown.mapping.pixel_to_screen(corner)).to_vec();
     shown.painter.add(Shape::closed_line(corners, Stroke::new(2.5, theme::GOOD)));
-    caption(shown, shown.mapping.pixel_to_screen(tag.centre()), &tag.id.to_string(), theme::GOOD);
+    caption(shown, shown.mapping.pixel_to_screen(square.centre()), &id.to_string(), theme::GOOD);
 }
 
 /// A few words on a dark plate, centred on `at`.

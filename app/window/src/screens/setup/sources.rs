@@ -2,6 +2,7 @@
 
 use calibration::{Lens, Pixel};
 use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
+use live::NotFound;
 use selection::words;
 use vision::{CameraInfo, FeedState, SourceSpec};
 
@@ -197,8 +198,8 @@ fn chosen(ui: &mut Ui, draft: &mut SetupDraft) -> Option<DraftCamera> {
 
 /// Offers to correct a picture whose tags read only in a mirror.
 pub(super) fn mirror_offer(ui: &mut Ui, view: &mut DraftCamera) {
-    if view.findings.as_ref().is_some_and(|findings| findings.looks_mirrored) {
-        forms::warning(ui, "This picture is mirrored, as many webcam apps deliver it, so no tag can be read.");
+    if view.findings.as_ref().is_some_and(|findings| findings.looks_mirrored()) {
+        forms::warning(ui, format!("{}.", NotFound::Mirrored));
         if widgets::primary(ui, "Correct the mirrored picture").clicked() {
             view.mirrored = !view.mirrored;
             view.findings = None;

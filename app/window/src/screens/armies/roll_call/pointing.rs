@@ -9,7 +9,7 @@ use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting};
 use vision::Warning;
 
-use super::{RollCall, has_camera};
+use super::{RollCall, has_camera, remarks};
 use crate::screens::armies::binding;
 use crate::screens::armies::new_piece::NewPieceForm;
 use crate::table::Shown;
@@ -44,6 +44,9 @@ impl RollCall {
             let free = binding::free_tags(battle, &self.area);
             if !free.is_empty() && free.len() == self.wanted(battle) {
                 self.bind(battle, &free);
+            } else if has_camera(battle) {
+                let inspection = self.inspection.as_deref();
+                self.remark = Some(remarks::boxed(battle, inspection, &self.area, free.len(), self.wanted(battle)));
             }
         }
     }
@@ -55,6 +58,16 @@ impl RollCall {
         let is_hit = |piece: &&Piece| {
             piece.aboard.is_none() && piece.at().is_some_and(|at| gap(at) <= battle::overlay::ring_radius(piece).0)
         };
+        let unusable = || {
+            let spare = battle.spare_tags().into_iter().find(|tag| gap(tag.pose.at) <= TAG_RING.0);
+            let inspection = self.inspection.as_deref().filter(|inspection| inspection.placed.is_some());
+            let half_read = || remarks::half_read_tag(inspection?, shown.mapping.screen_to_pixel(pointer));
+            spare.map(|tag| remarks::spare_tag(tag.id)).or_else(half_read)
+        };
+        if let (None, Some(remark)) = (tag, unusable()) {
+            self.remark = Some(remark);
+            return;
+        }
         match (tag, shown.pointer()) {
             (Some(tag), _) if self.form.is_none() && self.wanted(battle) > 0 => self.bind(battle, &[tag]),
             (Some(tag), _) => {
@@ -77,6 +90,7 @@ impl RollCall {
         {
             self.commands.push(Command::Pin { piece: piece.id, at: Placement::exact(at, placement.pose.heading) });
         } else if !unseen.is_empty() {
+            self.remark = remarks::placed_by_hand(battle, self.inspection.as_deref(), unseen.len());
             let pieces: Vec<_> = unseen.iter().map(|piece| piece.id).collect();
             self.commands.push(Command::Deploy(formation::around(battle.game(), &pieces, at)));
         }
@@ -109,6 +123,10 @@ impl RollCall {
             if is_meant {
                 overlay.label(tag.pose.at, &tag.id.to_string(), Colour::SHOT);
             }
+        }
+        if let spares @ [_, ..] = &battle.spare_tags()[..] {
+            let middle = Outline(spares.iter().map(|tag| tag.pose.at).collect()).centre();
+            overlay.label(middle, "Spare tags", Colour::GREY);
         }
         for tag in battle.sightings().filter(|tag| health.warnings.contains(&Warning::Duplicate { id: tag.id })) {
             overlay.shape(&ring(tag, TAG_RING * 1.8), Pen::solid(Colour::BAD, 3.0));

@@ -8,7 +8,7 @@ use selection::{Intent, Mode, words};
 
 use crate::route::Route;
 use crate::screens::play::context::{Ask, PlayContext};
-use crate::{theme, widgets};
+use crate::{camera_view, theme, widgets};
 
 /// The most pieces listed under one heading.
 const MOST_LISTED: usize = 40;
@@ -57,6 +57,9 @@ fn camera(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     widgets::wrapping_row(ui, |ui| {
         if let Some(rig) = unmirrored(cx) {
             cx.on_click(widgets::primary(ui, "Flip the picture"), Intent::Send(battle::Command::SetRig(rig)));
+        }
+        if cx.cameras.picture.is_some() {
+            cx.on_click(ui.button(camera_view::TITLE), Ask::Leave(Route::Inspect));
         }
         for (route, name) in [(Route::Camera, "Camera and table"), (Route::Tags(None), "Tags")] {
             cx.on_click(ui.button(name), Ask::Leave(route));

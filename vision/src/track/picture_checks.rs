@@ -1,0 +1,151 @@
+//! Each camera's picture is judged now and then: for its [faults](Fault) while it shows the table, and for tags of
+//! another family until it first does.
+
+use std::time::Duration;
+
+use calibration::Family;
+
+use super::camera_tracker::CameraTracker;
+use super::follower::TagFollower;
+use super::{Report, Tracker, Warning};
+use crate::clarity::{Clarity, Fault};
+use crate::guided::TagSet;
+use crate::inspection::{Inspection, Placed};
+use crate::{Frame, inspect_squares, other_family};
+
+/// The time from one judgement of a picture's clarity to the next. Less follows the light sooner, and costs more.
+const CLARITY_EVERY: Duration = Duration::from_millis(950);
+/// A fault is warned of, or no longer, once so many judgements in a row say so. Fewer would warn of a passing sleeve.
+const JUDGEMENTS_TO_CHANGE: u8 = 2;
+/// A fault that is warned of lasts until its severity is below this, so that one on the limit does not flap.
+const CLEARED: f32 = 0.85;
+/// The time from one search for other families to the next. Each takes as long as finding the table several times.
+const FAMILY_EVERY: Duration = Duration::from_secs(10);
+
+/// What has been found amiss with one camera's picture.
+#[derive(Debug, Default)]
+pub(super) struct PictureChecks {
+    /// When its clarity was last judged.
+    judged: Option<Duration>,
+    /// One for each of [`Fault::ALL`].
+    alarms: [Alarm; Fault::ALL.len()],
+    /// When other families were last tried, and the one that was found.
+    family: Option<(Duration, Option<Family>)>,
+}
+
+/// A warning with hysteresis.
+#[derive(Clone, Copy, Debug, Default)]
+struct Alarm {
+    is_on: bool,
+    /// How many judgements in a row have said otherwise.
+    dissent: u8,
+}
+
+impl Alarm {
+    /// Takes in a judgement, which changes it once there are `needed` alike.
+    fn update(&mut self, severity: f32, needed: u8) {
+        let holds = severity >= if self.is_on { CLEARED } else { 1.0 };
+        self.dissent = if holds == self.is_on { 0 } else { self.dissent + 1 };
+        if self.dissent >= needed {
+            *self = Self { is_on: holds, dissent: 0 };
+        }
+    }
+}
+
+impl PictureChecks {
+    fn faults(&self) -> impl Iterator<Item = Fault> {
+        Fault::ALL.into_iter().zip(self.alarms).filter(|(_, alarm)| alarm.is_on).map(|(fault, _)| fault)
+    }
+
+    fn judge(&mut self, follower: &TagFollower, tag_set: &TagSet, time: Duration) {
+        if self.judged.is_some_and(|then| time.abs_diff(then) < CLARITY_EVERY) {
+            return;
+        }
+        // A single photograph gets no second judgement.
+        let needed = if self.judged.replace(time).is_some() { JUDGEMENTS_TO_CHANGE } else { 1 };
+        let clarity = clarity(follower, tag_set);
+        for (alarm, fault) in self.alarms.iter_mut().zip(Fault::ALL) {
+            alarm.update(clarity.evidence(fault).severity, needed);
+        }
+    }
+
+    fn other_family(&mut self, frame: &Frame, expected: Family) -> Option<Family> {
+        self.family.take_if(|(then, _)| frame.time().abs_diff(*then) >= FAMILY_EVERY);
+        self.family.get_or_insert_with(|| (frame.time(), other_family(frame, expected))).1
+    }
+}
+
+fn clarity(follower: &TagFollower, tag_set: &TagSet) -> Clarity {
+    let TagFollower { fix, average, readings, .. } = follower;
+    let read = readings.0.iter().filter(|reading| reading.is_seen()).map(|reading| (reading.id, &reading.fit));
+    Clarity::of(average.picture(), &tag_set.table, &fix.solution.camera, fix.plan.tag_side, read)
+}
+
+impl Tracker {
+    /// The work of each stage on `frame`, which is the last that this camera gave, and of which `report` was made.
+    /// It searches the whole picture again, and so takes about as long as the first frame did.
+    pub fn inspect(&self, camera: usize, frame: &Frame, report: &Report) -> Inspection {
+        let _stage = tracing::debug_span!("inspect frame").entered();
+        let table = self.table().clone();
+        let follower = self.cameras.get(camera).and_then(CameraTracker::follower);
+        let (Some(_), Some(follower), Some(checks)) =
+            (report.located(camera), follower, self.picture_checks.get(camera))
+        else {
+            return Inspection {
+                squares: inspect_squares(frame, table.family()),
+                frame: frame.clone(),
+                table,
+                placed: None,
+            };
+        };
+        let TagFollower { fix, average, readings, .. } = follower;
+        let seen = readings.0.iter().filter(|reading| reading.is_seen());
+        let known: Vec<_> = seen.map(|reading| (reading.id, reading.fit.quad)).collect();
+        let reader = fix.reader(average.picture(), &self.tag_set);
+        let clarity = clarity(follower, &self.tag_set);
+        let placed = Placed {
+            camera: fix.solution.camera.clone(),
+            faults: checks.faults().map(|fault| (fault, clarity.evidence(fault).spot)).collect(),
+            clarity,
+            edges: reader.edges(&fix.plan),
+            sightings: report.sightings.iter().filter(|sighting| sighting.presence.is_in_view()).copied().collect(),
+        };
+        let frame = Frame::from_luma(reader.picture.size(), reader.picture.pixels.to_vec(), frame.time());
+        Inspection { frame, table, squares: reader.inspect(&fix.plan, &known), placed: Some(placed) }
+    }
+
+    /// Adds what is amiss with each of `frames` to the warnings.
+    pub(super) fn check_pictures(&mut self, frames: &[Option<Frame>], report: &mut Report) {
+        self.picture_checks.resize_with(self.cameras.len(), PictureChecks::default);
+        let each = self.cameras.iter().zip(&mut self.picture_checks).zip(frames).enumerate();
+        for (camera, ((tracker, checks), frame)) in each {
+            let Some(frame) = frame else { continue };
+            let is_lost =
+                |warning: &&mut Warning| matches!(warning, Warning::NoTable { camera: lost, .. } if *lost == camera);
+            if let Some(follower) = tracker.follower() {
+                checks.judge(follower, &self.tag_set, frame.time());
+                report.warnings.extend(checks.faults().map(|fault| Warning::Unclear { camera, fault }));
+            } else if tracker.fix().is_none()
+                && let Some(lost) = report.warnings.iter_mut().find(is_lost)
+                && let Some(found) = checks.other_family(frame, self.tag_set.table.family())
+            {
+                *lost = Warning::OtherFamily { camera, found, expected: self.tag_set.table.family() };
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_alarm_heeds_neither_one_odd_judgement_nor_a_wobble_on_its_limit() {
+        let mut alarm = Alarm::default();
+        let states = [0.5, 3.0, 0.5, 1.1, 1.1, 0.9, 0.9, 0.2, 1.0, 0.2, 0.2].map(|severity| {
+            alarm.update(severity, JUDGEMENTS_TO_CHANGE);
+            u8::from(alarm.is_on)
+        });
+        assert_eq!(states, [0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 0]);
+    }
+}
