@@ -6,12 +6,12 @@
 
 use std::fmt;
 
-use calibration::{Camera, Pixel, Table};
+use calibration::{Camera, Pixel, Table, Tag};
 use tabletop::{Inches, TagId};
 
-use crate::fit::PatternFit;
 use crate::grey::Picture;
 use crate::lighting::{Highlight, Lighting};
+use crate::quad::Quad;
 use crate::statistics::{median, quantile};
 use crate::tag_cells;
 
@@ -35,8 +35,6 @@ const DIM_PAPER: f32 = 90.0;
 const MAX_BLUR_CELLS: f32 = 0.42;
 /// The picture's blur is this quantile of its tags', so that soft corners count and one bad fit does not.
 const BLUR_QUANTILE: f32 = 0.7;
-/// The least share of a tag that must be in view for it to be judged.
-const MIN_VISIBLE: f32 = 0.6;
 
 /// A glint is a highlight of this many times the area of the smallest tag's black square.
 const GLINT_AREAS: std::ops::Range<f64> = 0.45..9.0;
@@ -96,21 +94,21 @@ pub struct TagClarity {
 }
 
 impl TagClarity {
-    /// `smallest` is the side of the table's smallest tag.
-    fn measure(picture: Picture, table: &Table, smallest: Inches, id: TagId, fit: &PatternFit) -> Option<Self> {
-        let (pattern, warp) = (tag_cells(table.family(), id)?, fit.quad.warp());
+    fn measure(picture: Picture, table: &Table, Tag { id, corners }: Tag, blur: f32) -> Option<Self> {
+        let (pattern, quad) = (tag_cells(table.family(), id)?, Quad::new(corners));
+        let warp = quad.warp();
         let (mut blacks, mut whites) = (Vec::new(), Vec::new());
         for (at, is_white) in pattern.grid.middles().zip(pattern.whites()) {
             let greys = if is_white { &mut whites } else { &mut blacks };
             greys.extend(picture.sample(warp.map(at)));
         }
-        let own_cell = fit.quad.side() / (pattern.side() - 2) as f64;
-        let smallest_cell = own_cell * smallest.0 / Inches::from(table.tag_size(id)?).0;
+        let own_cell = quad.side() / (pattern.side() - 2) as f64;
+        let smallest_cell = own_cell * table.smallest_tag().0 / table.tag_size(id)?.0;
         Some(Self {
             id,
-            at: fit.quad.centre(),
-            blur: fit.optics.blur,
-            blur_cells: fit.optics.blur / smallest_cell as f32,
+            at: quad.centre(),
+            blur,
+            blur_cells: blur / smallest_cell as f32,
             paper: quantile(&mut whites, PAPER_QUANTILE),
             thin_ink: quantile(&mut blacks, THIN_INK_QUANTILE),
         })
@@ -154,19 +152,17 @@ pub struct Clarity {
 }
 
 impl Clarity {
-    /// Judges a picture by the tags that were `read` in it. The smallest are about `tag_side` pixels wide.
-    pub(crate) fn of<'a>(
+    /// Judges a picture by the tags that were `read` in it, each with the blur that was fitted to it. The smallest are
+    /// about `tag_side` pixels wide.
+    pub(crate) fn of(
         picture: Picture,
         table: &Table,
         camera: &Camera,
         tag_side: usize,
-        read: impl Iterator<Item = (TagId, &'a PatternFit)>,
+        read: impl Iterator<Item = (Tag, f32)>,
     ) -> Self {
         let _stage = tracing::debug_span!("judge clarity").entered();
-        let smallest = table.smallest_tag().into();
-        let plain = read.filter(|(_, fit)| fit.visible >= MIN_VISIBLE);
-        let tags: Vec<_> =
-            plain.filter_map(|(id, fit)| TagClarity::measure(picture, table, smallest, id, fit)).collect();
+        let tags: Vec<_> = read.filter_map(|(tag, blur)| TagClarity::measure(picture, table, tag, blur)).collect();
         let lighting = Lighting::of(picture, tag_side);
         let in_tags = |highlight: &Highlight| highlight.area() / tag_side.pow(2) as f64;
         let is_large = |highlight: &Highlight| in_tags(highlight) >= GLINT_AREAS.start;
@@ -181,7 +177,7 @@ impl Clarity {
         glints.retain(|glint| outshines(glint, nearby(glint.centre())));
         // The nearest tags may lie in the same sunlight.
         burnt_patches.retain(|patch| outshines(patch, tags.iter()));
-        let pixels_per_inch = tag_side as f64 / smallest.0;
+        let pixels_per_inch = tag_side as f64 / Inches::from(table.smallest_tag()).0;
         let table_area = table.size().width.0 * table.size().depth.0 * pixels_per_inch.powi(2);
         Self { tags, glints, burnt_patches, lighting, table_area }
     }

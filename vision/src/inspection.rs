@@ -9,7 +9,7 @@ use crate::{Clarity, Fault, Frame, JudgedSquare};
 /// The work of each stage on one frame. [`Tracker::inspect`](crate::Tracker::inspect) makes one.
 #[derive(Clone, Debug)]
 pub struct Inspection {
-    /// The picture that was read. Once it is placed, that is the grey average of the last few frames.
+    /// The picture, in the greys that tags are read from.
     pub frame: Frame,
     /// The table that was looked for.
     pub table: Table,

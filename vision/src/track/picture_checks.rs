@@ -3,15 +3,18 @@
 
 use std::time::Duration;
 
-use calibration::Family;
+use calibration::{Family, Pixel, Tag};
+use tabletop::Inches;
 
 use super::camera_tracker::CameraTracker;
 use super::follower::TagFollower;
+use super::readings::Reading;
 use super::{Report, Tracker, Warning};
 use crate::clarity::{Clarity, Fault};
+use crate::grey::Picture;
 use crate::guided::TagSet;
 use crate::inspection::{Inspection, Placed};
-use crate::{Frame, inspect_squares, other_family};
+use crate::{Frame, JudgedSquare, inspect_squares, other_family};
 
 /// The time from one judgement of a picture's clarity to the next. Less follows the light sooner, and costs more.
 const CLARITY_EVERY: Duration = Duration::from_millis(950);
@@ -19,6 +22,8 @@ const CLARITY_EVERY: Duration = Duration::from_millis(950);
 const JUDGEMENTS_TO_CHANGE: u8 = 2;
 /// A fault that is warned of lasts until its severity is below this, so that one on the limit does not flap.
 const CLEARED: f32 = 0.85;
+/// The least share of a tag that must be in view for the picture to be judged by it.
+const MIN_VISIBLE: f32 = 0.6;
 /// The time from one search for other families to the next. Each takes as long as finding the table several times.
 const FAMILY_EVERY: Duration = Duration::from_secs(10);
 
@@ -57,13 +62,14 @@ impl PictureChecks {
         Fault::ALL.into_iter().zip(self.alarms).filter(|(_, alarm)| alarm.is_on).map(|(fault, _)| fault)
     }
 
-    fn judge(&mut self, follower: &TagFollower, tag_set: &TagSet, time: Duration) {
+    fn judge(&mut self, follower: &TagFollower, tag_set: &TagSet, frame: &Frame) {
+        let time = frame.time();
         if self.judged.is_some_and(|then| time.abs_diff(then) < CLARITY_EVERY) {
             return;
         }
         // A single photograph gets no second judgement.
         let needed = if self.judged.replace(time).is_some() { JUDGEMENTS_TO_CHANGE } else { 1 };
-        let clarity = clarity(follower, tag_set);
+        let clarity = clarity(follower, tag_set, frame);
         for (alarm, fault) in self.alarms.iter_mut().zip(Fault::ALL) {
             alarm.update(clarity.evidence(fault).severity, needed);
         }
@@ -75,10 +81,19 @@ impl PictureChecks {
     }
 }
 
-fn clarity(follower: &TagFollower, tag_set: &TagSet) -> Clarity {
-    let TagFollower { fix, average, readings, .. } = follower;
-    let read = readings.0.iter().filter(|reading| reading.is_seen()).map(|reading| (reading.id, &reading.fit));
-    Clarity::of(average.picture(), &tag_set.table, &fix.solution.camera, fix.plan.tag_side, read)
+/// Judges the frame itself, since the average has had its changes of light divided out.
+fn clarity(follower: &TagFollower, tag_set: &TagSet, frame: &Frame) -> Clarity {
+    let in_frame = to_frame(follower);
+    let plain = follower.readings.0.iter().filter(|reading| reading.is_seen() && reading.fit.visible >= MIN_VISIBLE);
+    let tags = plain
+        .map(|Reading { id, fit, .. }| (Tag { id: *id, corners: fit.quad.corners().map(&in_frame) }, fit.optics.blur));
+    Clarity::of(Picture::of(frame), &tag_set.table, &follower.camera(), follower.fix.plan.tag_side, tags)
+}
+
+/// From a pixel of the follower's reference picture to where it is in the last frame.
+fn to_frame(follower: &TagFollower) -> impl Fn(Pixel) -> Pixel {
+    let (reference, now) = (&follower.fix.solution.camera, follower.camera());
+    move |pixel| reference.locate(pixel, Inches::ZERO).and_then(|at| now.project(at)).unwrap_or(pixel)
 }
 
 impl Tracker {
@@ -86,32 +101,28 @@ impl Tracker {
     /// It searches the whole picture again, and so takes about as long as the first frame did.
     pub fn inspect(&self, camera: usize, frame: &Frame, report: &Report) -> Inspection {
         let _stage = tracing::debug_span!("inspect frame").entered();
-        let table = self.table().clone();
+        let (table, grey) = (self.table().clone(), Frame::from_luma(frame.size(), frame.luma().to_vec(), frame.time()));
         let follower = self.cameras.get(camera).and_then(CameraTracker::follower);
         let (Some(_), Some(follower), Some(checks)) =
             (report.located(camera), follower, self.picture_checks.get(camera))
         else {
-            return Inspection {
-                squares: inspect_squares(frame, table.family()),
-                frame: frame.clone(),
-                table,
-                placed: None,
-            };
+            return Inspection { squares: inspect_squares(frame, table.family()), frame: grey, table, placed: None };
         };
         let TagFollower { fix, average, readings, .. } = follower;
         let seen = readings.0.iter().filter(|reading| reading.is_seen());
         let known: Vec<_> = seen.map(|reading| (reading.id, reading.fit.quad)).collect();
         let reader = fix.reader(average.picture(), &self.tag_set);
-        let clarity = clarity(follower, &self.tag_set);
+        let (clarity, in_frame) = (clarity(follower, &self.tag_set, frame), to_frame(follower));
         let placed = Placed {
-            camera: fix.solution.camera.clone(),
+            camera: follower.camera(),
             faults: checks.faults().map(|fault| (fault, clarity.evidence(fault).spot)).collect(),
             clarity,
-            edges: reader.edges(&fix.plan),
+            edges: reader.edges(&fix.plan).into_iter().map(|ends| ends.map(&in_frame)).collect(),
             sightings: report.sightings.iter().filter(|sighting| sighting.presence.is_in_view()).copied().collect(),
         };
-        let frame = Frame::from_luma(reader.picture.size(), reader.picture.pixels.to_vec(), frame.time());
-        Inspection { frame, table, squares: reader.inspect(&fix.plan, &known), placed: Some(placed) }
+        let moved = |square: JudgedSquare| JudgedSquare { corners: square.corners.map(&in_frame), ..square };
+        let squares = reader.inspect(&fix.plan, &known).into_iter().map(moved).collect();
+        Inspection { frame: grey, table, squares, placed: Some(placed) }
     }
 
     /// Adds what is amiss with each of `frames` to the warnings.
@@ -123,7 +134,7 @@ impl Tracker {
             let is_lost =
                 |warning: &&mut Warning| matches!(warning, Warning::NoTable { camera: lost, .. } if *lost == camera);
             if let Some(follower) = tracker.follower() {
-                checks.judge(follower, &self.tag_set, frame.time());
+                checks.judge(follower, &self.tag_set, frame);
                 report.warnings.extend(checks.faults().map(|fault| Warning::Unclear { camera, fault }));
             } else if tracker.fix().is_none()
                 && let Some(lost) = report.warnings.iter_mut().find(is_lost)
