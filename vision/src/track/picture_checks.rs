@@ -8,6 +8,7 @@ use tabletop::Inches;
 
 use super::camera_tracker::CameraTracker;
 use super::follower::TagFollower;
+use super::frame_average::Ticks;
 use super::readings::Reading;
 use super::{Report, Tracker, Warning};
 use crate::clarity::{Clarity, Fault};
@@ -17,9 +18,11 @@ use crate::inspection::{Inspection, Placed};
 use crate::{Frame, JudgedSquare, inspect_squares, other_family};
 
 /// The time from one judgement of a picture's clarity to the next. Less follows the light sooner, and costs more.
-const CLARITY_EVERY: Duration = Duration::from_millis(950);
-/// A fault is warned of, or no longer, once so many judgements in a row say so. Fewer would warn of a passing sleeve.
-const JUDGEMENTS_TO_CHANGE: u8 = 2;
+const CLARITY_EVERY: Duration = Duration::from_secs(1);
+/// A fault is warned of once so many judgements in a row find it. Fewer would warn of a player who leans in.
+const JUDGEMENTS_TO_WARN: u8 = 3;
+/// It is withdrawn once so many do not. More would go on darkening a camera that is dark enough.
+const JUDGEMENTS_TO_CLEAR: u8 = 2;
 /// A fault that is warned of lasts until its severity is below this, so that one on the limit does not flap.
 const CLEARED: f32 = 0.85;
 /// The least share of a tag that must be in view for the picture to be judged by it.
@@ -30,8 +33,9 @@ const FAMILY_EVERY: Duration = Duration::from_secs(10);
 /// What has been found amiss with one camera's picture.
 #[derive(Debug, Default)]
 pub(super) struct PictureChecks {
-    /// When its clarity was last judged.
-    judged: Option<Duration>,
+    /// When it last showed the table, and when its clarity was last judged.
+    last_frame: Option<Duration>,
+    judged: Duration,
     /// One for each of [`Fault::ALL`].
     alarms: [Alarm; Fault::ALL.len()],
     /// When other families were last tried, and the one that was found.
@@ -47,11 +51,11 @@ struct Alarm {
 }
 
 impl Alarm {
-    /// Takes in a judgement, which changes it once there are `needed` alike.
-    fn update(&mut self, severity: f32, needed: u8) {
+    /// Takes in a judgement. One that `stands_alone`, as that of a photograph does, needs no other to bear it out.
+    fn update(&mut self, severity: f32, stands_alone: bool) {
         let holds = severity >= if self.is_on { CLEARED } else { 1.0 };
         self.dissent = if holds == self.is_on { 0 } else { self.dissent + 1 };
-        if self.dissent >= needed {
+        if stands_alone || self.dissent >= if holds { JUDGEMENTS_TO_WARN } else { JUDGEMENTS_TO_CLEAR } {
             *self = Self { is_on: holds, dissent: 0 };
         }
     }
@@ -64,14 +68,14 @@ impl PictureChecks {
 
     fn judge(&mut self, follower: &TagFollower, tag_set: &TagSet, frame: &Frame) {
         let time = frame.time();
-        if self.judged.is_some_and(|then| time.abs_diff(then) < CLARITY_EVERY) {
+        let stands_alone = self.last_frame.replace(time).is_none_or(|last| Ticks::between(last, time).is_gap());
+        if !stands_alone && time.abs_diff(self.judged) < CLARITY_EVERY {
             return;
         }
-        // A single photograph gets no second judgement.
-        let needed = if self.judged.replace(time).is_some() { JUDGEMENTS_TO_CHANGE } else { 1 };
+        self.judged = time;
         let clarity = clarity(follower, tag_set, frame);
         for (alarm, fault) in self.alarms.iter_mut().zip(Fault::ALL) {
-            alarm.update(clarity.evidence(fault).severity, needed);
+            alarm.update(clarity.evidence(fault).severity, stands_alone);
         }
     }
 
@@ -151,12 +155,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_alarm_heeds_neither_one_odd_judgement_nor_a_wobble_on_its_limit() {
+    fn an_alarm_heeds_neither_a_passing_fault_nor_a_wobble_on_its_limit() {
         let mut alarm = Alarm::default();
-        let states = [0.5, 3.0, 0.5, 1.1, 1.1, 0.9, 0.9, 0.2, 1.0, 0.2, 0.2].map(|severity| {
-            alarm.update(severity, JUDGEMENTS_TO_CHANGE);
+        let states = [3.0, 3.0, 0.5, 1.1, 1.1, 1.1, 0.9, 0.9, 0.2, 1.0, 0.2, 0.2].map(|severity| {
+            alarm.update(severity, false);
             u8::from(alarm.is_on)
         });
-        assert_eq!(states, [0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 0]);
+        assert_eq!(states, [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 0]);
     }
 }

@@ -46,8 +46,8 @@ fn overexposure_is_named_until_the_camera_has_been_darkened() {
         warned
     };
     assert_eq!(show(BURNING, 2), [vec![Fault::Overexposed]]);
-    assert_eq!(show(1.0, 3), [vec![Fault::Overexposed], vec![]]);
-    assert_eq!(show(BURNING, 4), [vec![], vec![Fault::Overexposed]]);
+    assert_eq!(show(1.0, 4), [vec![Fault::Overexposed], vec![]]);
+    assert_eq!(show(BURNING, 5), [vec![], vec![Fault::Overexposed]]);
 }
 
 #[test]
