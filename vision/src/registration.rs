@@ -1,6 +1,6 @@
 //! Finds how the picture has shifted since a reference picture, to a few hundredths of a pixel. It needs no tags.
 //!
-//! A hundred [patches](patch) with corners in them are cut from the reference, and each is aligned to the frame by
+//! Some seventy [patches](patch) with corners in them are cut from the reference, and each is aligned to the frame by
 //! itself. One smooth [`Motion`] is fitted to them all, and those that disagree with it are left out: they are under an
 //! arm, or on a piece that has moved. A patch finds its way from about two pixels off. After a larger jump, the same
 //! is first done in binned copies of both pictures.
@@ -21,7 +21,7 @@ use crate::statistics::median;
 /// to go.
 const LEVEL_STEP: usize = 4;
 /// How many patches each level has, finest first. More hold the picture under more arms, and cost time.
-const PATCHES: [usize; 3] = [96, 48, 24];
+const PATCHES: [usize; 3] = [72, 48, 24];
 /// A motion is believed if it is agreed on by this many patches, this share of them all, and this share of those that
 /// were matched. The last refuses studs and gingham, which match in many wrong places.
 const MIN_AGREEING: usize = 3;
@@ -140,13 +140,15 @@ impl Level {
 
     /// The motion near `start` that the patches agree on, in a `picture` that is binned as they are.
     fn align(&self, picture: Picture, start: &Motion) -> Option<Consensus> {
-        let matched = |start: &Motion, step: usize| -> (Vec<usize>, Vec<Shift>) {
-            let indices = (0..self.patches.len()).step_by(step);
-            indices.filter_map(|index| Some((index, self.shift_of(&self.patches[index], picture, start)?))).unzip()
+        let matched = |start: Motion, scouting: bool| {
+            let patches =
+                self.patches.iter().enumerate().filter(move |(index, _)| (index % SCOUTS_ONE_IN == 0) == scouting);
+            patches.filter_map(move |(index, patch)| Some((index, self.shift_of(patch, picture, &start)?)))
         };
-        let (_, scouts) = matched(start, SCOUTS_ONE_IN);
-        let nearer = start.refitted(&scouts, self.bin as f32).filter(|_| scouts.len() >= 2 * MIN_AGREEING);
-        let (indices, shifts) = matched(nearer.as_ref().unwrap_or(start), 1);
+        let mut found: (Vec<usize>, Vec<Shift>) = matched(*start, true).unzip();
+        let nearer = if found.1.len() >= 2 * MIN_AGREEING { start.refitted(&found.1, self.bin as f32) } else { None };
+        found.extend(matched(nearer.unwrap_or(*start), false));
+        let (indices, shifts) = found;
         let motion = start.refitted(&shifts, self.bin as f32)?;
         let agrees = |(index, shift): (usize, &Shift)| motion.explains(shift, self.bin as f32).then_some(index);
         let agreeing: Vec<usize> = indices.into_iter().zip(&shifts).filter_map(agrees).collect();

@@ -57,6 +57,16 @@ impl Motion {
         [sum(along_x), sum(along_y)]
     }
 
+    /// The shifts along x and along y in the row `y`, as functions of x. They are quicker than [`Self::shift_at`].
+    #[inline(always)]
+    pub(crate) fn along_row(&self, y: f32) -> [impl Fn(f32) -> f32; 2] {
+        let (y, centre, scale) = ((y - self.centre[1]) * self.scale, self.centre[0], self.scale);
+        self.coefficients.data.0.map(|[one, by_x, by_y, by_xx, by_xy, by_yy]| {
+            let (constant, slope) = (one + (by_y + by_yy * y) * y, by_x + by_xy * y);
+            move |x: f32| constant + (slope + by_xx * (x - centre) * scale) * (x - centre) * scale
+        })
+    }
+
     /// Where a pixel of the reference picture is in the frame.
     pub(crate) fn map(&self, pixel: Pixel) -> Pixel {
         let [x, y] = self.shift_at([pixel.x as f32, pixel.y as f32]);

@@ -19,7 +19,10 @@ const NOISE: f32 = 6.0;
 /// The standard deviation of the best patch's shift, in pixels: interpolation and parallax leave this much.
 const MIN_SIGMA: f32 = 0.05;
 
-type Plane = [[f32; SIDE]; SIDE];
+const AREA: usize = SIDE * SIDE;
+
+/// A value for each pixel of a patch, row by row.
+type Plane = [f32; AREA];
 
 #[derive(Clone, Debug)]
 pub(super) struct Patch {
@@ -43,9 +46,9 @@ impl Patch {
     pub(super) fn cut(picture: Picture, corner @ [left, top]: [usize; 2]) -> Option<Self> {
         let grey = |x: usize, y: usize| f32::from(picture.row(y)[x]);
         let plane = |value: &dyn Fn(usize, usize) -> f32| {
-            let plane: Plane = std::array::from_fn(|y| std::array::from_fn(|x| value(left + x, top + y)));
-            let mean = plane.as_flattened().iter().sum::<f32>() / (SIDE * SIDE) as f32;
-            plane.map(|row| row.map(|value| value - mean))
+            let plane: Plane = std::array::from_fn(|at| value(left + at % SIDE, top + at / SIDE));
+            let mean = plane.iter().sum::<f32>() / AREA as f32;
+            plane.map(|value| value - mean)
         };
         let planes = Box::new([
             plane(&grey),
@@ -92,46 +95,53 @@ impl Patch {
     }
 }
 
-/// The rows of a patch at `corner`, with one more row and column, or `None` if they leave the picture.
-#[inline(always)]
-fn rows_at(picture: Picture<'_>, [x, y]: [f32; 2]) -> Option<[&[u8; SIDE + 1]; SIDE + 1]> {
-    let (left, top) = (x as usize, y as usize);
-    if !(x >= 0.0 && y >= 0.0 && left < picture.width.saturating_sub(SIDE) && top < picture.height.saturating_sub(SIDE))
-    {
-        return None;
+/// The greys of a patch, and those one pixel to the right of them, each with one more row.
+struct Greys([[[u8; SIDE]; SIDE + 1]; 2]);
+
+impl Greys {
+    /// From the last whole pixel before this place, or `None` if they would leave the picture.
+    #[inline(always)]
+    fn at(picture: Picture, [x, y]: [f32; 2]) -> Option<Self> {
+        let (left, top) = (x as usize, y as usize);
+        let [across, down] = [picture.width, picture.height].map(|pixels| pixels.saturating_sub(SIDE));
+        if !(x >= 0.0 && y >= 0.0 && left < across && top < down) {
+            return None;
+        }
+        let mut greys = [[[0; SIDE]; SIDE + 1]; 2];
+        for y in 0..=SIDE {
+            let row = &picture.row(top + y)[left..][..=SIDE];
+            greys[0][y].copy_from_slice(&row[..SIDE]);
+            greys[1][y].copy_from_slice(&row[1..]);
+        }
+        Some(Self(greys))
     }
-    let mut rows = [&[0; SIDE + 1]; SIDE + 1];
-    for (index, row) in rows.iter_mut().enumerate() {
-        *row = picture.pixels.get((top + index) * picture.width + left..)?.first_chunk()?;
+
+    /// The patch's greys, or those one pixel `right` or `down`.
+    #[inline(always)]
+    fn shifted(&self, right: usize, down: usize) -> &[u8] {
+        &self.0[right].as_flattened()[down * SIDE..][..AREA]
     }
-    Some(rows)
 }
 
 /// The products of `planes` with the part of `frame` at `corner`, and that part's sum of squares about its mean.
 #[multiversion(targets("x86_64+avx2"))]
 fn compare(planes: &[Plane; 3], frame: Picture, corner: [f32; 2]) -> Option<(Vector3<f32>, f32)> {
-    let rows = rows_at(frame, corner)?;
+    let near = Greys::at(frame, corner)?;
     let [right, down] = [corner[0].fract(), corner[1].fract()];
-    let mut between = [[0.0; SIDE]; SIDE + 1];
-    for (between, row) in between.iter_mut().zip(rows) {
-        for x in 0..SIDE {
-            between[x] = f32::from(row[x]) * (1.0 - right) + f32::from(row[x + 1]) * right;
-        }
+    let (a, b, c, d) = (near.shifted(0, 0), near.shifted(1, 0), near.shifted(0, 1), near.shifted(1, 1));
+    let mix = |left: u8, next: u8| f32::from(left) * (1.0 - right) + f32::from(next) * right;
+    let mut greys = [0.0; AREA];
+    for at in 0..AREA {
+        greys[at] = mix(a[at], b[at]) * (1.0 - down) + mix(c[at], d[at]) * down;
     }
-    let mut greys = [[0.0; SIDE]; SIDE];
-    for y in 0..SIDE {
-        for x in 0..SIDE {
-            greys[y][x] = between[y][x] * (1.0 - down) + between[y + 1][x] * down;
-        }
-    }
-    let spread = dot(&greys, &greys) - dot(&greys, &[[1.0; SIDE]; SIDE]).powi(2) / (SIDE * SIDE) as f32;
+    let spread = dot(&greys, &greys) - dot(&greys, &[1.0; AREA]).powi(2) / AREA as f32;
     Some((Vector3::new(dot(&planes[0], &greys), dot(&planes[1], &greys), dot(&planes[2], &greys)), spread))
 }
 
 #[inline(always)]
 fn dot(a: &Plane, b: &Plane) -> f32 {
     let mut sums = [0.0; SIDE];
-    for (a, b) in a.iter().zip(b) {
+    for (a, b) in a.as_chunks::<SIDE>().0.iter().zip(b.as_chunks::<SIDE>().0) {
         for x in 0..SIDE {
             sums[x] += a[x] * b[x];
         }
@@ -143,17 +153,14 @@ fn dot(a: &Plane, b: &Plane) -> f32 {
 /// would blur them.
 #[multiversion(targets("x86_64+avx2"))]
 fn steepness(picture: Picture, corner: [f32; 2]) -> Option<f32> {
-    let rows = rows_at(picture, [corner[0] + 0.5, corner[1] + 0.5])?;
-    let mut sums = [[0i32; SIDE]; 3];
-    for y in 0..SIDE {
-        for x in 0..SIDE {
-            let grey = i32::from(rows[y][x]);
-            sums[0][x] += grey;
-            sums[1][x] += grey * grey;
-            sums[2][x] += (i32::from(rows[y][x + 1]) - grey).pow(2) + (i32::from(rows[y + 1][x]) - grey).pow(2);
-        }
+    let near = Greys::at(picture, [corner[0] + 0.5, corner[1] + 0.5])?;
+    let (mut sum, mut squares, mut slopes) = (0, 0, 0);
+    for ((&grey, &right), &below) in near.shifted(0, 0).iter().zip(near.shifted(1, 0)).zip(near.shifted(0, 1)) {
+        let grey = i32::from(grey);
+        sum += grey;
+        squares += grey * grey;
+        slopes += (i32::from(right) - grey).pow(2) + (i32::from(below) - grey).pow(2);
     }
-    let [sum, squares, slopes] = sums.map(|sums| f64::from(sums.iter().sum::<i32>()));
-    let spread = squares - sum * sum / (SIDE * SIDE) as f64;
-    (spread > 0.0).then(|| (slopes / spread).sqrt() as f32)
+    let spread = f64::from(squares) - f64::from(sum).powi(2) / AREA as f64;
+    (spread > 0.0).then(|| (f64::from(slopes) / spread).sqrt() as f32)
 }

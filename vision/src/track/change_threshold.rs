@@ -16,7 +16,7 @@ const MAX_SHARE: f32 = 0.3;
 /// Noise is estimated from about this many blocks. The share is estimated from those of this many that have this much
 /// contrast around them, in greys, if there are this many of those.
 const NOISE_SAMPLES: usize = 200;
-const SHARE_SAMPLES: usize = 1500;
+const SHARE_SAMPLES: usize = 1000;
 const BUSY_CONTRAST: f32 = 50.0;
 const MIN_BUSY_BLOCKS: usize = 10;
 
@@ -54,8 +54,8 @@ impl ChangeThreshold {
 
 /// The range of greys over a block and its four neighbours.
 fn contrast(greys: &[f32], columns: usize, block: usize) -> f32 {
+    let own = greys[block];
     let near = [block.wrapping_sub(columns), block.wrapping_sub(1), block + 1, block + columns];
-    let near = near.into_iter().filter_map(|block| greys.get(block));
-    let (low, high) = near.fold((greys[block], greys[block]), |(low, high), &grey| (low.min(grey), high.max(grey)));
-    high - low
+    let [a, b, c, d] = near.map(|block| greys.get(block).copied().unwrap_or(own));
+    own.max(a.max(b)).max(c.max(d)) - own.min(a.min(b)).min(c.min(d))
 }

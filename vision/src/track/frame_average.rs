@@ -9,7 +9,7 @@ use calibration::{PictureSize, Pixel};
 use multiversion::multiversion;
 
 use super::change_threshold::ChangeThreshold;
-use super::registered_frame::RegisteredFrame;
+use super::registered_frame::{RegisteredFrame, nearest_grey};
 use super::relighting::Relighting;
 use crate::grey::{Area, Picture};
 use crate::quad::Quad;
@@ -24,6 +24,9 @@ const AVERAGED_TICKS: u8 = 9;
 const MAX_LIGHT_CHANGE: f32 = 0.2;
 /// One block in this many may lag behind the rest of an area. One at an edge may flicker for ever.
 const LAGGING_ONE_IN: usize = 5;
+
+/// Noise is judged beside the grey plus this, since what is darker holds no tag that could be read.
+const BLACK_FLOOR: f32 = 20.0;
 
 const TICKS_A_SECOND: f64 = 30.0;
 /// Frames this many ticks apart are separate pictures, and a longer gap than this is counted as this.
@@ -69,6 +72,7 @@ pub(super) struct BlockChange {
 pub(super) struct FrameAverage {
     size: PictureSize,
     columns: usize,
+    first: Vec<u8>,
     mean: Vec<u8>,
     /// Each block's mean grey in this frame, in the last, and in `mean`.
     now: Vec<f32>,
@@ -94,6 +98,7 @@ impl FrameAverage {
         Self {
             size: picture.size(),
             columns,
+            first: picture.pixels.to_vec(),
             mean: picture.pixels.to_vec(),
             before: now.clone(),
             block_greys: now.clone(),
@@ -133,6 +138,19 @@ impl FrameAverage {
     /// The mean of the recent frames.
     pub(super) fn picture(&self) -> Picture<'_> {
         Picture::new(&self.mean, self.size)
+    }
+
+    /// How far the mean of `area` is from the first picture, as a share of its grey. That is the noise that averaging
+    /// has taken out, and in good light there is hardly any.
+    pub(super) fn refinement(&self, area: &Area) -> f32 {
+        let (mut change, mut grey) = (0, 0);
+        for y in area.rows.clone() {
+            let [first, mean] =
+                [&self.first, &self.mean].map(|pixels| &Picture::new(pixels, self.size).row(y)[area.columns.clone()]);
+            change += first.iter().zip(mean).map(|(&first, &mean)| u32::from(first.abs_diff(mean))).sum::<u32>();
+            grey += mean.iter().map(|&mean| u32::from(mean)).sum::<u32>();
+        }
+        change as f32 / (grey as f32 + BLACK_FLOOR * (area.columns.len() * area.rows.len()).max(1) as f32)
     }
 
     /// Takes in the next frame, which must be of the same size.
@@ -181,7 +199,7 @@ impl FrameAverage {
     }
 
     fn accumulate(&mut self, frame: RegisteredFrame, ticks: Ticks) {
-        let (Picture { width, height, .. }, mut band) = (frame.picture, Vec::new());
+        let mut runs = Vec::new();
         for (row, ages) in self.ages.chunks_mut(self.columns.max(1)).enumerate() {
             if ages.iter().fold(AVERAGED_TICKS, |least, &age| least.min(age)) == AVERAGED_TICKS {
                 continue;
@@ -200,19 +218,21 @@ impl FrameAverage {
                 for block in row * self.columns + first..row * self.columns + next {
                     self.block_greys[block] += (self.now[block] - self.block_greys[block]) * share;
                 }
-                frame.resample(row, first..next, &mut band);
-                for (y, greys) in (row * BLOCK..height).zip(band.chunks_exact_mut((next - first) * BLOCK)) {
-                    self.light.apply(greys, y);
-                    blend(&mut self.mean[y * width..][first * BLOCK..width], greys, share);
-                }
+                runs.push(Run { row, columns: first..next, share });
             }
         }
+        blend(&mut self.mean, frame, &self.light, &runs);
+    }
+
+    /// The pixels within `margin` sides of `quad`.
+    pub(super) fn around(&self, quad: &Quad, margin: f64) -> Area {
+        let corners = quad.corners().map(|corner| [corner.x as f32, corner.y as f32]);
+        self.picture().around(corners, (margin * quad.side()) as f32)
     }
 
     /// The blocks within `margin` sides of `quad`.
     pub(super) fn blocks(&self, quad: &Quad, margin: f64) -> impl Iterator<Item = usize> + use<> {
-        let corners = quad.corners().map(|corner| [corner.x as f32, corner.y as f32]);
-        let Area { columns, rows } = self.picture().around(corners, (margin * quad.side()) as f32);
+        let Area { columns, rows } = self.around(quad, margin);
         let stride = self.columns;
         let span = |pixels: &Range<usize>| pixels.start / BLOCK..pixels.end.div_ceil(BLOCK);
         span(&rows).flat_map(move |row| span(&columns).map(move |column| row * stride + column))
@@ -266,11 +286,42 @@ fn any(flags: &[bool]) -> bool {
     flags.iter().fold(false, |any, &flag| any | flag)
 }
 
-/// Moves `mean` a `share` of the way to `latest`.
+/// Blocks side by side, and the share that the latest frame is to have in their mean.
+struct Run {
+    row: usize,
+    columns: Range<usize>,
+    share: f32,
+}
+
 #[multiversion(targets("x86_64+avx2"))]
-fn blend(mean: &mut [u8], latest: &[u8], share: f32) {
-    let share = (256.0 * share) as u16;
-    for (mean, &grey) in mean.iter_mut().zip(latest) {
-        *mean = ((u16::from(*mean) * (256 - share) + u16::from(grey) * share + 128) >> 8) as u8;
+fn blend(mean: &mut [u8], frame: RegisteredFrame, light: &Relighting, runs: &[Run]) {
+    let mut resampled = Vec::new();
+    for Run { row, columns, share } in runs {
+        let parts = (256.0 * share) as u16;
+        for (y, greys) in (row * BLOCK..).zip(frame.band(*row, columns.clone(), &mut resampled)) {
+            let means = &mut mean[y * frame.picture.width + columns.start * BLOCK..][..greys.len()];
+            match light.of_row(y) {
+                None => mix(means, greys, |mean, grey| {
+                    ((u16::from(mean) * (256 - parts) + u16::from(grey) * parts + 128) >> 8) as u8
+                }),
+                Some(gain) => mix(means, greys, |mean, grey| {
+                    nearest_grey(f32::from(mean) * (1.0 - share) + gain.of(grey.into()) * share)
+                }),
+            }
+        }
     }
+}
+
+/// Goes a block's width at a time, since most runs are too short for a plain loop to use vectors.
+#[inline(always)]
+fn mix(means: &mut [u8], greys: &[u8], mixed: impl Fn(u8, u8) -> u8) {
+    let ((means, last_means), (greys, last_greys)) = (means.as_chunks_mut::<BLOCK>(), greys.as_chunks::<BLOCK>());
+    for (means, greys) in means.iter_mut().zip(greys) {
+        let mut new = [0; BLOCK];
+        for x in 0..BLOCK {
+            new[x] = mixed(means[x], greys[x]);
+        }
+        *means = new;
+    }
+    last_means.iter_mut().zip(last_greys).for_each(|(mean, &grey)| *mean = mixed(*mean, grey));
 }

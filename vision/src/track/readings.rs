@@ -20,6 +20,9 @@ const MAX_EDGE_SHIFT: f64 = 0.28;
 const NEARLY_WHOLE: f32 = 0.9;
 /// A new fit replaces the old if this much more of the tag is in view, or if it is stiller and not this much less is.
 const VISIBLE_MARGIN: f32 = 0.05;
+/// A tag of the first picture is fitted again once averaging has changed it by this share of its grey. Less costs a
+/// second fit of every tag for no better place.
+const MIN_REFINEMENT: f32 = 0.022;
 /// How many ticks a missing tag's spot must be still before it is checked for being empty, and between checks.
 const EMPTY_CHECK_TICKS: u32 = 12;
 /// How many ticks an id's spot must stay empty before a spare with that id takes its place.
@@ -126,6 +129,12 @@ impl Reading {
         let quad = self.fit.quad;
         // A fit to a full average can be bettered only by another, of a tag that is less hidden.
         let is_best = stillness <= self.fitted && (stillness < Stillness::Averaged || self.fit.visible > NEARLY_WHOLE);
+        if stillness > self.fitted
+            && self.is_unchanged(average)
+            && average.refinement(&average.around(&quad, 0.0)) < MIN_REFINEMENT
+        {
+            self.fitted = stillness;
+        }
         if (stillness <= self.fitted && self.is_unchanged(average))
             || (is_best && self.has_stayed(reader) && reader.shows(self.id, &quad))
         {

@@ -8,17 +8,13 @@ use super::frame_average::BLOCK;
 use crate::grey::{Picture, ROUND};
 use crate::registration::Motion;
 
-/// This many blocks side by side are summed at one shift. More is quicker, and follows a roll less closely.
-const SPAN: usize = 4;
-/// The columns that are summed for them, which is one more than they have, rounded up to whole vectors.
-const SPAN_COLUMNS: usize = (SPAN + 1) * BLOCK;
-/// A row's share of a block is counted in these parts. The sum of a column then fits in 16 bits.
+/// A row's share of a shifted block is counted in these parts. The sum of a column then fits in 16 bits.
 const ROW_PARTS: u16 = 32;
 /// The pixels along each axis that cubic interpolation reads for a block.
 const TAPS: usize = BLOCK + 3;
 
-/// The pixels of one block, row by row.
-type Block = [[u8; BLOCK]; BLOCK];
+/// What cubic interpolation reads for a block: for each of its four taps along a row, the rows of pixels.
+type Taps = [[[u8; BLOCK]; TAPS]; 4];
 
 #[derive(Clone, Copy)]
 pub(super) struct RegisteredFrame<'a> {
@@ -36,30 +32,37 @@ impl RegisteredFrame<'_> {
         }
     }
 
-    /// Makes `band` the pixels of these `columns` of one `row` of blocks, row by row. Beyond the frame, its edge is
-    /// repeated.
-    pub(super) fn resample(&self, row: usize, columns: Range<usize>, band: &mut Vec<u8>) {
-        band.resize(columns.len() * BLOCK * BLOCK, 0);
-        let Some(motion) = self.motion else {
-            let (Picture { width, height, .. }, left) = (self.picture, columns.start * BLOCK);
-            for (y, greys) in (row * BLOCK..height).zip(band.chunks_exact_mut(columns.len() * BLOCK)) {
-                let inside = &self.picture.row(y)[left..width.min(columns.end * BLOCK)];
-                greys[..inside.len()].copy_from_slice(inside);
+    /// The rows of pixels in some `columns` of one `row` of blocks, as far as the frame goes. `spare` is working space.
+    #[inline(always)]
+    pub(super) fn band<'b>(
+        &'b self,
+        row: usize,
+        columns: Range<usize>,
+        spare: &'b mut Vec<[u8; BLOCK]>,
+    ) -> impl Iterator<Item = &'b [u8]> {
+        let Picture { pixels, width, height } = self.picture;
+        let (left, top) = (columns.start * BLOCK, row * BLOCK);
+        let (pixels, stride) = match self.motion {
+            None => (&pixels[top * width + left..], width),
+            Some(motion) => {
+                spare.resize(spare.len().max(columns.len() * BLOCK), [0; BLOCK]);
+                resample(self.picture, motion, row, columns.clone(), spare);
+                (spare.as_flattened(), columns.len() * BLOCK)
             }
-            return;
         };
-        resample(self.picture, motion, row, columns, band.as_chunks_mut().0);
+        let length = width.min(columns.end * BLOCK) - left;
+        (0..BLOCK.min(height - top)).map(move |y| &pixels[y * stride..][..length])
     }
 }
 
-/// Each block is shifted as a whole.
-#[multiversion(targets("x86_64+avx2"))]
+/// Each block is shifted as a whole. Beyond the frame, its edge is repeated.
+#[inline(always)]
 fn resample(picture: Picture, motion: &Motion, row: usize, columns: Range<usize>, band: &mut [[u8; BLOCK]]) {
     for (index, column) in columns.clone().enumerate() {
         let [left, top] = [column * BLOCK, row * BLOCK];
         let [x, y] = motion.shift_at([middle(left, BLOCK), middle(top, BLOCK)]);
         let first = [left as isize + x.floor() as isize - 1, top as isize + y.floor() as isize - 1];
-        let block = interpolated(&square(picture, first), catmull_rom(x - x.floor()), catmull_rom(y - y.floor()));
+        let block = interpolated(&taps(picture, first), catmull_rom(x - x.floor()), catmull_rom(y - y.floor()));
         for (y, greys) in block.into_iter().enumerate() {
             band[y * columns.len() + index] = greys;
         }
@@ -72,19 +75,20 @@ fn middle(first: usize, count: usize) -> f32 {
     first as f32 + (count - 1) as f32 / 2.0
 }
 
-/// The square of pixels from `left` and `top` on.
+/// The taps from `left` and `top` on.
 #[inline(always)]
-fn square(picture: Picture, [left, top]: [isize; 2]) -> [[u8; TAPS]; TAPS] {
-    let nearest = |at: isize, count: usize| at.clamp(0, count as isize - 1) as usize;
-    let mut square = [[0; TAPS]; TAPS];
-    for (y, greys) in square.iter_mut().enumerate() {
-        let row = picture.row(nearest(top + y as isize, picture.height));
+fn taps(picture: Picture, [left, top]: [isize; 2]) -> Taps {
+    let inside = |at: isize, count: usize| at.clamp(0, count as isize - 1) as usize;
+    let mut taps = [[[0; BLOCK]; TAPS]; 4];
+    for y in 0..TAPS {
+        let row = picture.row(inside(top + y as isize, picture.height));
+        let mut take = |greys: &[u8; TAPS]| (0..4).for_each(|tap| taps[tap][y].copy_from_slice(&greys[tap..][..BLOCK]));
         match row.get(left as usize..).and_then(<[u8]>::first_chunk) {
-            Some(inside) => *greys = *inside,
-            None => *greys = std::array::from_fn(|x| row[nearest(left + x as isize, picture.width)]),
+            Some(greys) => take(greys),
+            None => take(&std::array::from_fn(|x| row[inside(left + x as isize, picture.width)])),
         }
     }
-    square
+    taps
 }
 
 /// The weights of four pixels for a place that is `t` past the second. Linear weights would blur a tag, and so bias
@@ -96,22 +100,16 @@ fn catmull_rom(t: f32) -> [f32; 4] {
 }
 
 #[inline(always)]
-fn interpolated(taps: &[[u8; TAPS]; TAPS], across: [f32; 4], down: [f32; 4]) -> Block {
-    let mut rows = [[0.0; BLOCK]; TAPS];
-    for (sums, greys) in rows.iter_mut().zip(taps) {
-        for (tap, weight) in across.into_iter().enumerate() {
-            for x in 0..BLOCK {
-                sums[x] += weight * f32::from(greys[x + tap]);
-            }
-        }
+fn interpolated(taps: &Taps, across: [f32; 4], down: [f32; 4]) -> [[u8; BLOCK]; BLOCK] {
+    let mut rows = [0.0; BLOCK * TAPS];
+    for (at, sum) in rows.iter_mut().enumerate() {
+        let tap = |tap: usize| across[tap] * f32::from(taps[tap].as_flattened()[at]);
+        *sum = tap(0) + tap(1) + tap(2) + tap(3);
     }
     let mut block = [[0; BLOCK]; BLOCK];
-    for (y, greys) in block.iter_mut().enumerate() {
-        for x in 0..BLOCK {
-            let sum =
-                down[0] * rows[y][x] + down[1] * rows[y + 1][x] + down[2] * rows[y + 2][x] + down[3] * rows[y + 3][x];
-            greys[x] = (sum.clamp(0.0, 255.0) + ROUND).to_bits() as u8;
-        }
+    for (at, grey) in block.as_flattened_mut().iter_mut().enumerate() {
+        let tap = |tap: usize| down[tap] * rows[at + tap * BLOCK];
+        *grey = nearest_grey(tap(0) + tap(1) + tap(2) + tap(3));
     }
     block
 }
@@ -139,44 +137,70 @@ fn block_means(picture: Picture, means: &mut [f32]) {
     }
 }
 
-/// A shifted block covers parts of the pixels along its edges, which count in proportion. No pixel is interpolated.
+/// A shifted block covers parts of the pixels along its edges, which count in proportion. So no pixel is interpolated:
+/// each column of the frame is summed over a block's height, and those sums over its width.
 #[multiversion(targets("x86_64+avx2"))]
 fn shifted_block_means(picture: Picture, motion: &Motion, means: &mut [f32]) {
-    for (row, means) in means.chunks_mut(picture.width.div_ceil(BLOCK).max(1)).enumerate() {
-        for (span, means) in means.chunks_mut(SPAN).enumerate() {
-            let [left, top] = [span * SPAN * BLOCK, row * BLOCK];
-            let [x, y] = motion.shift_at([middle(left, SPAN * BLOCK), middle(top, BLOCK)]);
-            let [left, top] = [left as isize + x.floor() as isize, top as isize + y.floor() as isize];
-            let Some(sums) = column_sums(picture, [left, top], y - y.floor()) else {
-                means.fill(f32::NAN);
-                continue;
-            };
-            for (block, mean) in means.iter_mut().enumerate().take(SPAN) {
-                let (columns, left) = (&sums[block * BLOCK..][..=BLOCK], left + (block * BLOCK) as isize);
-                let whole: i32 = columns[..BLOCK].iter().map(|&sum| i32::from(sum)).sum();
-                let sum = whole as f32 + (x - x.floor()) * (f32::from(columns[BLOCK]) - f32::from(columns[0]));
-                let is_inside = left >= 0 && left as usize + BLOCK < picture.width;
-                *mean = if is_inside { sum / (f32::from(ROW_PARTS) * (BLOCK * BLOCK) as f32) } else { f32::NAN };
+    let columns = picture.width.div_ceil(BLOCK);
+    let (mut sums, mut parts) = (vec![0; picture.width], vec![[0; BLOCK]; columns]);
+    // For each block of a row, the first whole column and row that it covers, and how much of the next.
+    let mut wholes = [vec![0; columns], vec![0; columns]];
+    let mut fractions = [vec![0.0; columns], vec![0.0; columns]];
+    for (row, means) in means.chunks_exact_mut(columns.max(1)).enumerate() {
+        for (axis, shift) in motion.along_row(middle(row * BLOCK, BLOCK)).into_iter().enumerate() {
+            for ((whole, fraction), column) in wholes[axis].iter_mut().zip(&mut fractions[axis]).zip(0i32..) {
+                let left = (column * BLOCK as i32) as f32;
+                let at = shift(left + middle(0, BLOCK)) + if axis == 0 { left } else { (row * BLOCK) as f32 };
+                *whole = nearest(at.floor());
+                *fraction = at - at.floor();
             }
+        }
+        let ([lefts, tops], [rights, downs]) = (&wholes, &fractions);
+        for (parts, down) in parts.iter_mut().zip(downs) {
+            *parts = [nearest(down * f32::from(ROW_PARTS)) as u16; BLOCK];
+        }
+        let mut start = 0;
+        for run in tops.chunk_by(|a, b| a == b) {
+            let pixels = start..picture.width.min(start + run.len() * BLOCK);
+            start = pixels.end;
+            sum_columns(picture, run[0], pixels.clone(), &parts.as_flattened()[pixels.clone()], &mut sums[pixels]);
+        }
+        for (((mean, &left), &right), &top) in means.iter_mut().zip(lefts).zip(rights).zip(tops) {
+            let is_inside = top >= 0 && top as usize + BLOCK < picture.height;
+            *mean = match sums.get(left as usize..).and_then(<[u16]>::first_chunk::<{ BLOCK + 1 }>) {
+                Some([whole @ .., next]) if is_inside => {
+                    let sum = f32::from(whole.iter().sum::<u16>()) + right * (f32::from(*next) - f32::from(whole[0]));
+                    sum * (1.0 / (f32::from(ROW_PARTS) * BLOCK as f32))
+                }
+                _ => f32::NAN,
+            };
         }
     }
 }
 
-/// The sums down a block's height, from `down` of a pixel below `top`. Columns beyond the picture's sides are nonsense.
+/// The mean of each of `columns` over a block's height, from some `parts` of a pixel below `top`, in [`ROW_PARTS`] of a
+/// grey. Beyond the frame, its edge is repeated.
 #[inline(always)]
-fn column_sums(picture: Picture, [left, top]: [isize; 2], down: f32) -> Option<[u16; SPAN_COLUMNS]> {
-    let start = usize::try_from(top * picture.width as isize + left).ok()?;
-    let band = picture.pixels.get(start..start + BLOCK * picture.width + SPAN_COLUMNS)?;
-    let row = |y: usize| band.get(y * picture.width..)?.first_chunk::<SPAN_COLUMNS>();
-    let mut sums = [0u16; SPAN_COLUMNS];
-    for y in 1..BLOCK {
-        for (sum, &grey) in sums.iter_mut().zip(row(y)?) {
-            *sum += u16::from(grey);
-        }
+fn sum_columns(picture: Picture, top: i32, columns: Range<usize>, parts: &[u16], sums: &mut [u16]) {
+    let count = sums.len();
+    let row = |y: i32| &picture.row((top + y).clamp(0, picture.height as i32 - 1) as usize)[columns.start..][..count];
+    let (first, last, parts) = (row(0), row(BLOCK as i32), &parts[..count]);
+    let between = [row(1), row(2), row(3), row(4), row(5), row(6), row(7)];
+    for x in 0..count {
+        let whole: u16 = between.iter().map(|row| u16::from(row[x])).sum();
+        let edges = u16::from(first[x]) * (ROW_PARTS - parts[x]) + u16::from(last[x]) * parts[x];
+        sums[x] = (whole * ROW_PARTS + edges) / BLOCK as u16;
     }
-    let (first, last, parts) = (row(0)?, row(BLOCK)?, (down * f32::from(ROW_PARTS) + 0.5) as u16);
-    for x in 0..SPAN_COLUMNS {
-        sums[x] = sums[x] * ROW_PARTS + u16::from(first[x]) * (ROW_PARTS - parts) + u16::from(last[x]) * parts;
-    }
-    Some(sums)
+}
+
+/// The grey that is nearest to `value`.
+#[inline(always)]
+pub(super) fn nearest_grey(value: f32) -> u8 {
+    nearest(value).clamp(0, 255) as u8
+}
+
+/// Rounds without a saturating conversion, which would not vectorise.
+#[inline(always)]
+fn nearest(value: f32) -> i32 {
+    (value + ROUND).to_bits().wrapping_sub(ROUND.to_bits()) as i32
 }

@@ -1,22 +1,24 @@
 //! Undoes what exposure, white balance and flickering lamps have done to a frame since the reference picture.
 //!
-//! A rolling shutter takes each row at another moment, so flicker is a gain for each row. A tone curve passes less of
-//! a gain on to the highlights, so there is also a response for each grey. Both are found from the blocks' means.
+//! A rolling shutter takes each row at another moment, so flicker is a gain for each row. The shoulder of a tone curve
+//! passes less of a gain on to the highlights. The gains and the shoulder are found from the blocks' means.
 
 use std::ops::Range;
 
 use multiversion::multiversion;
 
 use super::frame_average::{BLOCK, Ticks};
-use crate::grey::ROUND;
 use crate::statistics::{clamped, median, quantile};
 
 /// The gains that are divided out. Beyond them the picture has changed.
 const GAINS: Range<f32> = 0.45..2.2;
-/// With every gain this near to 1, the frame is left alone.
-const NEGLIGIBLE_GAIN: f32 = 0.012;
-/// About this many blocks of each row are sampled.
-const ROW_SAMPLES: usize = 32;
+/// A row whose gain is this near to 1 is left alone.
+const NEGLIGIBLE_GAIN: f32 = 0.015;
+/// So is the whole frame, if this share of its blocks are.
+const UNCHANGED_SHARE: f32 = 0.6;
+/// About this many blocks of each row are sampled, and one in this many of those for the whole picture's gain.
+const ROW_SAMPLES: usize = 24;
+const EXPOSURE_STEP: usize = 7;
 /// Gains are taken from these greys. Darker ones are noisy, and lighter ones are flattened by the tone curve.
 const MID_GREYS: Range<f32> = 16.0..215.0;
 /// A row keeps the whole picture's gain unless all but this share of it says otherwise. Flicker crosses the whole
@@ -24,12 +26,11 @@ const MID_GREYS: Range<f32> = 16.0..215.0;
 const DISSENTING_SHARE: f32 = 0.2;
 /// Blocks within this much of that first gain are then averaged.
 const GAIN_TOLERANCE: f32 = 0.04;
-/// The response is found in this many ranges of grey, each from this many blocks whose gain is this far from 1.
-const RESPONSE_BINS: usize = 16;
-const MIN_RESPONSE_BLOCKS: usize = 5;
-const MIN_RESPONSE_GAIN: f32 = 0.03;
-/// The responses that a tone curve can have, where 1 is in proportion to the grey.
-const RESPONSES: Range<f32> = 0.0..1.5;
+/// The shoulder is found from the blocks that it holds back by this share of its most, in rows whose gain is this far
+/// from 1, if there are this many.
+const MIN_HIGHLIGHT: f32 = 0.25;
+const MIN_SHOULDER_GAIN: f32 = 0.04;
+const MIN_SHOULDER_BLOCKS: usize = 5;
 
 /// A row is in a band if its gain, beside the whole picture's, is this far from its own mean over this many ticks.
 const BAND_DEPTH: f32 = 0.025;
@@ -45,9 +46,7 @@ pub(super) struct Relighting {
     /// The gain of the whole picture, and of each row of blocks.
     exposure: f32,
     gains: Vec<f32>,
-    /// What a whole unit of gain adds to each grey, in rows that must be darkened and in those that must be lightened.
-    response: [[f32; 256]; 2],
-    is_negligible: bool,
+    shoulder: f32,
     /// The recent mean of each row's gain over the whole picture's.
     usual_bands: Vec<f32>,
     /// Counts up while there are bands, and down while there are none.
@@ -58,7 +57,7 @@ impl Relighting {
     /// No change, for this many `rows` of blocks.
     pub(super) fn new(rows: usize) -> Self {
         let (gains, usual_bands) = (vec![1.0; rows], vec![1.0; rows]);
-        Self { exposure: 1.0, gains, response: [[0.0; 256]; 2], is_negligible: true, usual_bands, banded_ticks: 0 }
+        Self { exposure: 1.0, gains, shoulder: 0.0, usual_bands, banded_ticks: 0 }
     }
 
     /// The factor by which the frame as a whole must be lightened.
@@ -81,8 +80,18 @@ impl Relighting {
         };
         let is_mid = |(now, then): &(f32, f32)| MID_GREYS.contains(now) && MID_GREYS.contains(then);
         let ratios = |row: usize| pairs(row).filter(is_mid).map(|(now, then)| then / now);
-        let some: Vec<f32> = (0..self.gains.len()).flat_map(|row| ratios(row).step_by(BLOCK)).collect();
-        self.exposure = if some.is_empty() { 1.0 } else { clamped(median(some), GAINS) };
+        let some: Vec<f32> = (0..self.gains.len())
+            .flat_map(|row| pairs(row).step_by(EXPOSURE_STEP))
+            .filter(is_mid)
+            .map(|(now, then)| then / now)
+            .collect();
+        let unchanged = some.iter().filter(|&&ratio| is_negligible(ratio)).count();
+        if unchanged as f32 >= UNCHANGED_SHARE * some.len() as f32 {
+            self.exposure = 1.0;
+            self.gains.fill(1.0);
+            return self.note_bands(ticks);
+        }
+        self.exposure = clamped(median(some), GAINS);
         let mut sample = Vec::with_capacity(2 * ROW_SAMPLES);
         for (row, gain) in self.gains.iter_mut().enumerate() {
             sample.clear();
@@ -90,14 +99,14 @@ impl Relighting {
             *gain = clamped(row_gain(&mut sample, self.exposure), GAINS);
         }
         self.note_bands(ticks);
-        self.is_negligible = self.gains.iter().all(|gain| (gain - 1.0).abs() < NEGLIGIBLE_GAIN);
-        if self.is_negligible {
-            return;
+        let rows = self.gains.iter().enumerate().filter(|(_, gain)| (*gain - 1.0).abs() > MIN_SHOULDER_GAIN);
+        let shoulders = rows.flat_map(|(row, &gain)| pairs(row).filter_map(move |pair| shoulder(gain, pair)));
+        let shoulders: Vec<f32> = shoulders.collect();
+        if shoulders.len() >= MIN_SHOULDER_BLOCKS {
+            self.shoulder = median(shoulders).clamp(0.0, 1.0);
         }
-        self.response = response(self.gains.iter().enumerate().map(|(row, &gain)| (gain, pairs(row))));
-        for (greys, &gain) in now.chunks_mut(columns).zip(&self.gains) {
-            let response = &self.response[usize::from(gain > 1.0)];
-            greys.iter_mut().for_each(|grey| *grey += (gain - 1.0) * response[usize::from(*grey as u8)]);
+        for (greys, &gain) in now.chunks_mut(columns).zip(&self.gains).filter(|(_, gain)| !is_negligible(**gain)) {
+            relight(greys, Gain { gain, shoulder: self.shoulder });
         }
     }
 
@@ -118,24 +127,55 @@ impl Relighting {
         };
     }
 
-    /// Undoes it in some `greys` of the row of pixels `y`.
-    pub(super) fn apply(&self, greys: &mut [u8], y: usize) {
-        if self.is_negligible {
-            return;
+    /// What undoes the change in the row of pixels `y`, unless it is negligible there.
+    #[inline(always)]
+    pub(super) fn of_row(&self, y: usize) -> Option<Gain> {
+        if is_negligible(self.gains[y / BLOCK]) {
+            return None;
         }
         let at = ((y as f32 + 0.5) / BLOCK as f32 - 0.5).max(0.0);
         let [above, below] = [at as usize, (at as usize + 1).min(self.gains.len() - 1)].map(|row| self.gains[row]);
-        let gain = above + at.fract() * (below - above);
-        add_response(greys, &self.response[usize::from(gain > 1.0)], gain - 1.0);
+        Some(Gain { gain: above + at.fract() * (below - above), shoulder: self.shoulder })
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn add_response(greys: &mut [u8], response: &[f32; 256], amount: f32) {
-    for grey in greys {
-        let relit = f32::from(*grey) + amount * response[usize::from(*grey)];
-        *grey = (relit.clamp(0.0, 255.0) + ROUND).to_bits() as u8;
+/// A change of light, as the camera shows it.
+#[derive(Clone, Copy)]
+pub(super) struct Gain {
+    /// The factor for the middle greys.
+    gain: f32,
+    /// The share of the change that white is spared.
+    shoulder: f32,
+}
+
+impl Gain {
+    #[inline(always)]
+    pub(super) fn of(self, grey: f32) -> f32 {
+        grey + grey * (self.gain - 1.0) * (1.0 - self.shoulder * highlight(grey, self.gain))
     }
+}
+
+/// How far up a tone curve's shoulder `grey` is, before or after `gain`, from 0 to 1.
+#[inline(always)]
+fn highlight(grey: f32, gain: f32) -> f32 {
+    let level = grey * (gain.max(1.0) / 255.0);
+    let square = if level < 1.0 { level * level } else { 1.0 };
+    square * square * square
+}
+
+/// The shoulder with which `gain` takes a highlight from its grey `now` to its grey `then`.
+fn shoulder(gain: f32, (now, then): (f32, f32)) -> Option<f32> {
+    let highlight = highlight(now, gain);
+    (!now.is_nan() && highlight > MIN_HIGHLIGHT).then(|| (1.0 - (then / now - 1.0) / (gain - 1.0)) / highlight)
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn relight(greys: &mut [f32], gain: Gain) {
+    greys.iter_mut().for_each(|grey| *grey = gain.of(*grey));
+}
+
+fn is_negligible(gain: f32) -> bool {
+    (gain - 1.0).abs() < NEGLIGIBLE_GAIN
 }
 
 /// The gain of a row whose blocks have these `ratios`, in a picture with this `exposure`.
@@ -151,30 +191,4 @@ fn row_gain(ratios: &mut [f32], exposure: f32) -> f32 {
     let near = ratios.iter().filter(|&ratio| (ratio - first).abs() < GAIN_TOLERANCE * first);
     let (sum, count) = near.fold((first, 1.0), |(sum, count), ratio| (sum + ratio, count + 1.0));
     sum / count
-}
-
-/// The response at each grey, from each row's gain and its blocks' greys now and then.
-fn response(rows: impl Iterator<Item = (f32, impl Iterator<Item = (f32, f32)>)>) -> [[f32; 256]; 2] {
-    const WIDTH: f32 = (256 / RESPONSE_BINS) as f32;
-    let mut bins: [[Vec<f32>; RESPONSE_BINS]; 2] = Default::default();
-    for (gain, pairs) in rows.filter(|(gain, _)| (gain - 1.0).abs() > MIN_RESPONSE_GAIN) {
-        for (now, then) in pairs.filter(|&(now, _)| now >= 1.0) {
-            bins[usize::from(gain > 1.0)][(now / WIDTH) as usize].push((then - now) / (now * (gain - 1.0)));
-        }
-    }
-    bins.map(|bins| {
-        // A range of grey that is not in the picture responds as the one below it does.
-        let mut last = 1.0;
-        let found = bins.map(|mut bin| {
-            if bin.len() >= MIN_RESPONSE_BLOCKS {
-                last = clamped(quantile(&mut bin, 0.5), RESPONSES);
-            }
-            last
-        });
-        std::array::from_fn(|grey| {
-            let at = (grey as f32 / WIDTH - 0.5).max(0.0);
-            let [below, above] = [at as usize, (at as usize + 1).min(RESPONSE_BINS - 1)].map(|bin| found[bin]);
-            grey as f32 * (below + at.fract() * (above - below))
-        })
-    })
 }

@@ -18,6 +18,18 @@ const MIN_REGION_MARGINS: usize = 6;
 const MAX_GAIN: f32 = 1.3;
 /// What light does not explain is new if it is over this multiple of the threshold of change.
 const NOVELTY_THRESHOLD: f32 = 2.0;
+/// A tile of the first picture is searched again once averaging has changed it by this share of its grey. Less noise
+/// than that hides no tag.
+const MIN_REFINEMENT: f32 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Owed {
+    #[default]
+    Nothing,
+    /// A search, if the mean has less noise than the first picture.
+    SecondLook,
+    Search,
+}
 
 /// What the picture looked like when it was searched.
 #[derive(Debug)]
@@ -27,15 +39,14 @@ pub(super) struct SearchScheduler {
     at_idle: Vec<f32>,
     /// How still each tile was when it was last judged.
     judged: Vec<Stillness>,
-    /// Tiles that are searched once they are averaged, whatever they look like.
-    must_search: Vec<bool>,
+    /// What is owed to each tile once it is averaged, even if it looks no different.
+    owed: Vec<Owed>,
     /// Tiles along a row.
     wide: usize,
 }
 
 impl SearchScheduler {
-    /// Starts from a first frame that has just been searched. All of it is searched again once it is averaged, which
-    /// has less noise.
+    /// Starts from a first frame that has just been searched.
     pub(super) fn new(average: &FrameAverage) -> Self {
         let [wide, high] = average.blocks_across_and_down().map(|blocks| blocks.div_ceil(TILE));
         let (at_search, at_idle) = (average.block_greys().to_vec(), average.block_greys().to_vec());
@@ -43,14 +54,14 @@ impl SearchScheduler {
             at_search,
             at_idle,
             judged: vec![Stillness::Stopped; wide * high],
-            must_search: vec![true; wide * high],
+            owed: vec![Owed::SecondLook; wide * high],
             wide,
         }
     }
 
     /// Has the whole picture searched again.
     pub(super) fn search_all_again(&mut self) {
-        self.must_search.fill(true);
+        self.owed.fill(Owed::Search);
     }
 
     /// Forgets how a spot looked, since the tag that explained its look is now known to be elsewhere.
@@ -71,20 +82,25 @@ impl SearchScheduler {
 
     /// The areas that have become still and look new, each with `margin` pixels to spare. They now count as searched.
     pub(super) fn take_changed(&mut self, average: &FrameAverage, margin: usize) -> Vec<Area> {
-        let mut fresh = vec![false; self.judged.len()];
+        let (mut fresh, mut blocks) = (vec![false; self.judged.len()], Vec::new());
         for (tile, fresh) in fresh.iter_mut().enumerate() {
-            if self.judged[tile] == Stillness::Averaged && !self.must_search[tile] {
+            if self.judged[tile] == Stillness::Averaged && self.owed[tile] == Owed::Nothing {
                 continue;
             }
-            let blocks: Vec<usize> = self.blocks(average, tile).collect();
+            self.list_blocks(average, tile, &mut blocks);
             let stillness = average.stillness_of(blocks.iter().copied());
-            let must_search = stillness == Stillness::Averaged && std::mem::take(&mut self.must_search[tile]);
+            let owed =
+                if stillness == Stillness::Averaged { std::mem::take(&mut self.owed[tile]) } else { Owed::Nothing };
+            let at = [tile % self.wide, tile / self.wide];
+            let must_search = owed == Owed::Search
+                || (owed == Owed::SecondLook
+                    && average.refinement(&area(at.map(|tile| tile..tile + 1), average, 0)) > MIN_REFINEMENT);
             let due = stillness > self.judged[tile];
             *fresh = must_search
                 || (due && [&self.at_idle, &self.at_search].iter().all(|then| is_new(average, &blocks, then)));
             self.judged[tile] = stillness;
             if due && stillness == Stillness::Averaged {
-                blocks.into_iter().for_each(|block| self.at_search[block] = average.block_greys()[block]);
+                blocks.iter().for_each(|&block| self.at_search[block] = average.block_greys()[block]);
             }
         }
         self.areas(&fresh, average, margin)
@@ -92,16 +108,21 @@ impl SearchScheduler {
 
     /// The areas that look new since the whole table was last idle, as it is now.
     pub(super) fn take_changed_since_idle(&mut self, average: &FrameAverage, margin: usize) -> Vec<Area> {
-        let changed = |tile| is_new(average, &self.blocks(average, tile).collect::<Vec<_>>(), &self.at_idle);
+        let mut blocks = Vec::new();
+        let changed = |tile| {
+            self.list_blocks(average, tile, &mut blocks);
+            is_new(average, &blocks, &self.at_idle)
+        };
         let changed: Vec<bool> = (0..self.judged.len()).map(changed).collect();
         self.at_idle.copy_from_slice(average.block_greys());
         self.areas(&changed, average, margin)
     }
 
-    fn blocks(&self, average: &FrameAverage, tile: usize) -> impl Iterator<Item = usize> + use<> {
+    fn list_blocks(&self, average: &FrameAverage, tile: usize, blocks: &mut Vec<usize>) {
         let ([across, down], x, y) =
             (average.blocks_across_and_down(), tile % self.wide * TILE, tile / self.wide * TILE);
-        (y..down.min(y + TILE)).flat_map(move |y| y * across + x..y * across + across.min(x + TILE))
+        blocks.clear();
+        (y..down.min(y + TILE)).for_each(|y| blocks.extend(y * across + x..y * across + across.min(x + TILE)));
     }
 
     /// The bounds of the `chosen` tiles in each region.
@@ -114,15 +135,16 @@ impl SearchScheduler {
                 *span = span.start.min(tile)..span.end.max(tile + 1);
             }
         }
-        let pixels = |tiles: Range<usize>, limit: u32| {
-            (tiles.start * TILE * BLOCK).saturating_sub(margin)..(tiles.end * TILE * BLOCK + margin).min(limit as usize)
-        };
-        let size = average.size();
-        bounds
-            .into_values()
-            .map(|[x, y]| Area { columns: pixels(x, size.width), rows: pixels(y, size.height) })
-            .collect()
+        bounds.into_values().map(|tiles| area(tiles, average, margin)).collect()
     }
+}
+
+/// The pixels of these columns and rows of tiles, with `margin` to spare.
+fn area([columns, rows]: [Range<usize>; 2], average: &FrameAverage, margin: usize) -> Area {
+    let pixels = |tiles: Range<usize>, limit: u32| {
+        (tiles.start * TILE * BLOCK).saturating_sub(margin)..(tiles.end * TILE * BLOCK + margin).min(limit as usize)
+    };
+    Area { columns: pixels(columns, average.size().width), rows: pixels(rows, average.size().height) }
 }
 
 /// Whether `blocks` differ from how they looked `then` by more than a gain and an offset, which are what a change of

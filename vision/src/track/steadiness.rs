@@ -21,6 +21,8 @@ const REST_TICKS: u32 = 8;
 /// A frame that is less sharp than this beside the reference picture is passed over. More passes over frames that only
 /// sway has smeared, and less takes blur for change.
 const MIN_SHARPNESS: f32 = 0.85;
+/// So is one that is less sharp than the last by this much, which is how a hunt begins.
+const MAX_SOFTENING: f32 = 0.035;
 /// One that is sharper than this shows that the reference picture was out of focus.
 const MAX_SHARPNESS: f32 = 1.15;
 /// A focus hunt is waited out for this many ticks, and a better focus is taken up after this many.
@@ -61,6 +63,8 @@ pub(super) struct Steadiness {
     motion: Option<Motion>,
     /// Where the camera last paused.
     paused_at: Motion,
+    /// The last frame's.
+    sharpness: f32,
     /// For how many ticks on end each of these has held.
     paused: u32,
     away: u32,
@@ -84,6 +88,7 @@ impl Steadiness {
             checkpoints: seen.map(|at| Pixel::new(at.x.clamp(0.0, right), at.y.clamp(0.0, bottom))).collect(),
             motion: None,
             paused_at: Motion::none(reference.size()),
+            sharpness: 1.0,
             paused: 0,
             away: 0,
             blurred: 0,
@@ -114,10 +119,11 @@ impl Steadiness {
         if !has_paused {
             self.paused_at = motion;
         }
+        let softening = std::mem::replace(&mut self.sharpness, sharpness).min(1.0) - sharpness;
         let count = |held: &mut u32, holds: bool| *held = if holds { held.saturating_add(ticks.0) } else { 0 };
         count(&mut self.paused, has_paused);
         count(&mut self.away, share > FAR_SHIFT);
-        count(&mut self.blurred, sharpness < MIN_SHARPNESS);
+        count(&mut self.blurred, sharpness < MIN_SHARPNESS || (softening > MAX_SOFTENING && !ticks.is_gap()));
         count(&mut self.sharper, sharpness > MAX_SHARPNESS);
         count(&mut self.relit, exposure.max(1.0 / exposure) > MAX_EXPOSURE);
         self.respite = self.respite.saturating_sub(ticks.0);
