@@ -4,6 +4,7 @@
 //! Corners alone come out half a pixel too far in, which is inches of height; this is good to a few hundredths.
 
 mod appearance;
+mod flaws;
 mod optics;
 mod optics_field;
 mod patch;
@@ -16,10 +17,11 @@ pub(crate) use calibration::{
 use nalgebra::SMatrix;
 
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
-pub(crate) use self::optics::{Optics, blurred_step};
+pub(crate) use self::optics::{Optics, SATURATED, blurred_step};
 pub(crate) use self::optics_field::OpticsField;
 use self::patch::{NormalEquations, Patch};
 use self::render::{WARP_TERMS, warp_basis};
+pub(crate) use self::simd::products;
 use crate::grey::Picture;
 use crate::pattern::TagCells;
 use crate::quad::{CornerVector, Quad, TAG_CORNERS, Warp};
@@ -32,6 +34,9 @@ const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
 const ALL_INLIERS: f32 = 0.97;
 /// Neighbouring pixels share their noise, so this many count as one. More widens every stated error.
 const PIXELS_A_SAMPLE: f64 = 3.0;
+/// While learning the optics, each pixel is taken to be out by this share of the contrast besides. No camera is quite
+/// like the model, and without it a clean picture buys a slightly closer fit with absurd optics.
+const MODEL_ERROR: f32 = 0.08;
 /// The fit has converged when a step moves the corners by less than this many binned pixels, and each term of the
 /// optics by less than this. Smaller values cost steps.
 const CONVERGED_SHIFT: f64 = 0.03;
@@ -44,20 +49,30 @@ const MAX_DRIFT: f64 = 0.2;
 /// away from the other, since blur draws them together.
 const INK_QUANTILE: f32 = 0.4;
 const PAPER_QUANTILE: f32 = 0.6;
+/// The grey that paper is first taken to have if it is clipped.
+const CLIPPED_PAPER: f32 = 290.0;
 /// With no more greys than this between ink and paper, there is only noise to fit.
 const MIN_CONTRAST: f32 = 6.0;
 
 /// A tag counts as hidden by however much less than this share of it is visible.
 const FULLY_VISIBLE: f32 = 0.99;
-/// The errors that an unnoticed sliver of an obstacle adds, in pixels for each share of the tag that is hidden:
-/// to the tag's place and size, and to each corner. Larger ones widen the stated error of partly hidden tags.
-const OCCLUSION_SHIFT: f64 = 0.2;
-const OCCLUSION_CORNER: f64 = 0.1;
-/// They hold up to this side and this blur, in pixels, and grow in proportion beyond.
-const OCCLUSION_SIDE: f64 = 25.0;
-const OCCLUSION_BLUR: f64 = 0.7;
-/// The blur, as a share of a tag's narrow side, at which its size is unsure by a pixel. Less blur is far less harm.
-const SMEARED: f32 = 0.095;
+/// The errors that an unnoticed sliver of an obstacle or a shadow adds, in standard deviations of the blur for each
+/// share of the tag that is hidden: to the tag's place, to its side, and to each corner.
+const OCCLUSION_SHIFT: f64 = 0.3;
+const OCCLUSION_SIDE: f64 = 0.4;
+const OCCLUSION_CORNER: f64 = 0.15;
+/// The error of a tag's size, as a multiple of the square of the blur's share of its narrow side. Blur mixes in what
+/// the model lacks, such as haze and the ground beyond the margin.
+const SMEAR: f64 = 0.7;
+/// The errors of a curled tag's size and of each corner, as multiples of its bend. Only the part of a curl that is
+/// across the line of sight shows as a bend.
+const CURL_SIZE: f64 = 0.3;
+const CURL_CORNER: f64 = 0.3;
+
+/// A fit tells the optics if over this share of the tag is in view, and its side is under this many pixels. A larger
+/// tag is binned too far to show its blur.
+const TELLING_VISIBLE: f32 = 0.75;
+const TELLING_SIDE: f64 = 128.0;
 
 /// What a fit is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,18 +112,28 @@ pub(crate) struct PatternFit {
     pub(crate) contrast: f32,
     /// The share of its pixels that agree with the model.
     pub(crate) visible: f32,
+    /// How far it is bent from a flat square, in tag coordinates.
+    pub(crate) bend: f64,
 }
 
 impl PatternFit {
-    /// The Gaussian, allowing for an unnoticed sliver of whatever hides the tag, and for blur that runs cells together.
+    /// Whether enough of it was seen, and finely enough, for its optics to be those of its spot.
+    pub(crate) fn tells_optics(&self) -> bool {
+        self.visible > TELLING_VISIBLE && self.quad.side() < TELLING_SIDE
+    }
+
+    /// The Gaussian, allowing for what the pixels cannot reveal: a sliver of whatever hides the tag, blur that runs
+    /// cells together, and curled paper.
     pub(crate) fn inflated(&self) -> CornerGaussian {
-        let growth = (self.quad.side() / OCCLUSION_SIDE).max(f64::from(self.optics.blur) / OCCLUSION_BLUR).max(1.0);
-        let hidden = f64::from(FULLY_VISIBLE - self.visible).max(0.0) * growth;
+        let (side, blur) = (self.quad.side(), f64::from(self.optics.blur));
+        let hidden = f64::from(FULLY_VISIBLE - self.visible).max(0.0) * blur.max(side / FitMode::Measure.max_side());
         let [across, down] = self.quad.warp().spans();
-        let smear = f64::from(self.optics.blur / across.min(down) / SMEARED).powi(4);
-        let shift = OCCLUSION_SHIFT * hidden;
-        let scale = shift.hypot(smear) / self.quad.side();
-        self.gaussian.inflated(QuadSigmas { shift, corner: OCCLUSION_CORNER * hidden, scale })
+        let smear = SMEAR * (blur / f64::from(across.min(down))).powi(2);
+        self.gaussian.inflated(QuadSigmas {
+            shift: OCCLUSION_SHIFT * hidden,
+            corner: (OCCLUSION_CORNER * hidden).hypot(CURL_CORNER * self.bend * side / 2.0),
+            scale: (OCCLUSION_SIDE * hidden / side).hypot(smear).hypot(CURL_SIZE * self.bend),
+        })
     }
 }
 
@@ -124,26 +149,38 @@ pub(crate) fn fit(
 ) -> Option<PatternFit> {
     let bin = (start.side() / mode.max_side()).ceil().max(1.0);
     let (black, white) = ink_and_paper(picture, &start.warp(), pattern)?;
+    let prior = if mode == FitMode::LearnOptics { Optics::default() } else { optics }.binned(bin as f32);
     let optics = optics.binned(bin as f32);
     let mut appearance = Appearance::expected(optics, black, white);
     let mut patch = Patch::cut(picture, &start.warp(), pattern, &appearance, bin as usize, mode)?;
-    let prior_sigmas = Appearance::prior_sigmas(mode);
     let mut quad = start;
     for round in 0.. {
-        let equations = patch.compare(&quad.warp(), &appearance, TOLERANCES[round.min(TOLERANCES.len() - 1)])?;
-        let expected = Appearance::expected(optics, appearance.black, appearance.white);
+        let mut equations = patch.compare(&quad.warp(), &appearance, TOLERANCES[round.min(TOLERANCES.len() - 1)])?;
+        if mode == FitMode::LearnOptics {
+            equations.variance += f64::from(MODEL_ERROR * appearance.shown_contrast()).powi(2);
+        }
+        let expected = Appearance::expected(prior, appearance.black, appearance.white);
+        let prior_sigmas = appearance.prior_sigmas(mode, round);
         let step = SchurStep::new(&equations, &quad, expected.to_vector() - appearance.to_vector(), prior_sigmas, bin)?;
         let next = constrain(&step.gaussian).filter(|next| next.distance(&start) < MAX_DRIFT * start.side())?;
         let change = step.appearance_change(&(next.0 - quad.0));
         appearance = Appearance::from_vector(appearance.to_vector() + change);
         let optics_change = change.fixed_rows::<OPTICS_TERMS>(APPEARANCE_TERMS - OPTICS_TERMS).amax();
-        let converged = next.distance(&quad) < CONVERGED_SHIFT * bin && optics_change < CONVERGED_OPTICS;
+        let has_stopped = mode == FitMode::LearnOptics || next.distance(&quad) < CONVERGED_SHIFT * bin;
+        let converged = has_stopped && optics_change < CONVERGED_OPTICS;
         quad = next;
         let weights_are_final = round + 1 >= TOLERANCES.len() || (round > 0 && equations.visible > ALL_INLIERS);
         if round + 1 >= mode.max_steps() || (converged && weights_are_final) {
             let optics = appearance.optics().binned(1.0 / bin as f32);
-            let (contrast, visible) = (appearance.contrast(), equations.visible);
-            return Some(PatternFit { quad, gaussian: step.gaussian, optics, contrast, visible });
+            let (contrast, visible) = (appearance.shown_contrast(), equations.visible);
+            return Some(PatternFit {
+                quad,
+                gaussian: step.gaussian,
+                optics,
+                contrast,
+                visible,
+                bend: appearance.flaws.bend().into(),
+            });
         }
     }
     None
@@ -157,7 +194,7 @@ fn ink_and_paper(picture: Picture, warp: &Warp, pattern: TagCells) -> Option<(f3
         greys.extend(picture.sample(warp.map(at)));
     }
     let (black, white) = (quantile(&mut blacks, INK_QUANTILE), quantile(&mut whites, PAPER_QUANTILE));
-    (white - black > MIN_CONTRAST).then_some((black, white))
+    (white - black > MIN_CONTRAST).then_some((black, if white > SATURATED { CLIPPED_PAPER } else { white }))
 }
 
 /// One Gauss-Newton step. The appearance is eliminated by its Schur complement, which leaves a Gaussian over the

@@ -59,6 +59,41 @@ impl<'a> Picture<'a> {
         Some(upper + down * (lower - upper))
     }
 
+    /// The greys at the first `count` of many spots, and 1 in `present` for those in the picture. The rest take the
+    /// grey at its edge. It is quicker than sampling each, since only the fetching of pixels is not done in SIMD.
+    #[inline(always)]
+    pub(crate) fn sample_all<const N: usize>(
+        &self,
+        xs: &[f32; N],
+        ys: &[f32; N],
+        count: usize,
+        greys: &mut [f32; N],
+        present: &mut [f32; N],
+    ) {
+        let [last_x, last_y] = [self.width, self.height].map(|size| size as f32 - 1.001);
+        let (mut rights, mut downs, mut starts) = ([0.0; N], [0.0; N], [0; N]);
+        for at in 0..N {
+            let (x, y) = (xs[at].max(0.0).min(last_x), ys[at].max(0.0).min(last_y));
+            let whole = |at: f32| (at.floor() + ROUND).to_bits().wrapping_sub(ROUND.to_bits());
+            rights[at] = x - x.floor();
+            downs[at] = y - y.floor();
+            starts[at] = whole(y).wrapping_mul(self.width as u32).wrapping_add(whole(x));
+            present[at] = f32::from((x == xs[at]) & (y == ys[at]) & (at < count));
+        }
+        let mut fours = [0; N];
+        for (four, &start) in fours.iter_mut().zip(&starts).take(count) {
+            if let Some([a, b, .., c, d]) = self.pixels.get(start as usize..start as usize + self.width + 2) {
+                *four = u32::from_le_bytes([*a, *b, *c, *d]);
+            }
+        }
+        for at in 0..N {
+            let grey = |byte: u32| (fours[at] >> (8 * byte) & 0xff) as i32 as f32;
+            let upper = grey(0) + rights[at] * (grey(1) - grey(0));
+            let lower = grey(2) + rights[at] * (grey(3) - grey(2));
+            greys[at] = upper + downs[at] * (lower - upper);
+        }
+    }
+
     /// The grey of the nearest pixel, or `None` outside the picture.
     #[inline(always)]
     pub(crate) fn nearest(&self, [x, y]: [f32; 2]) -> Option<f32> {

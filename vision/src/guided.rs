@@ -5,14 +5,20 @@
 //! again. [`acceptance`] has the reasons for which one is refused.
 
 mod acceptance;
+mod cell_likelihood;
+mod codes;
 mod decode;
+mod identify;
 mod jacobians;
 mod occlusion;
 mod plan;
 mod proposals;
+mod rectified;
 mod segments;
 mod shades;
 mod tag_set;
+mod template;
+mod tried;
 mod unplaced;
 mod whole_picture;
 
@@ -25,6 +31,7 @@ pub(crate) use self::plan::{SearchPlan, max_tag_height};
 use self::proposals::{Proposal, Proposer};
 use self::segments::segments;
 pub(crate) use self::tag_set::TagSet;
+use self::tried::TriedSquares;
 pub(crate) use self::unplaced::{Effort, UnplacedReader};
 pub(crate) use self::whole_picture::{Leads, PictureReading};
 use crate::fit::{OpticsField, PatternFit};
@@ -32,9 +39,8 @@ use crate::grey::{Area, Picture};
 use crate::quad::Quad;
 use crate::verdict::VerdictLog;
 
-/// Squares whose corners are within this share of a side are decoded only once. More saves time, but may skip the
-/// alignment that would have read.
-const SAME_SQUARE: f64 = 0.012;
+/// The side of a spot that only so many squares are tried at, as a share of the smallest tag's.
+const SPOT_SHARE: f64 = 0.3;
 /// Binned rows in each of the strips that threads share out.
 const STRIP: usize = 270;
 /// How many candidates are fitted at one spot, best first, before it is given up.
@@ -124,7 +130,8 @@ impl<'a> GuidedReader<'a> {
     }
 
     fn candidates(&self, plan: &SearchPlan, area: &Area, known: &[Quad]) -> Vec<Candidate> {
-        let proposer = Proposer { picture: self.picture, grid: self.tag_set.grid, contrast: plan.contrast };
+        let proposer =
+            Proposer { picture: self.picture, grid: self.tag_set.grid, contrast: plan.contrast, optics: self.optics };
         let is_near = |quad: &&Quad| {
             let (row, reach) = (quad.centre().y, quad.side());
             row + reach > area.rows.start as f64 && row - reach < area.rows.end as f64
@@ -140,18 +147,18 @@ impl<'a> GuidedReader<'a> {
             }
         }
         proposals.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let (mut candidates, mut tried) = (Vec::<Candidate>::new(), Vec::<Quad>::new());
+        let mut candidates: Vec<Candidate> = Vec::new();
+        let [mut proposed, mut aligned] = [(); 2].map(|()| TriedSquares::new(SPOT_SHARE * plan.tag_side as f64));
         for proposal in proposals {
-            let centre = proposal.warp.quad().centre();
+            let quad = proposal.warp.quad();
+            let centre = quad.centre();
             let is_read = candidates.iter().any(|other| other.bits > ACCEPTED_BITS && other.quad.contains(centre));
-            if is_read || is_known(centre) {
+            // Each side of a square proposes it again.
+            if is_read || is_known(centre) || !proposed.admits(&quad) {
                 continue;
             }
-            // Each side of a square proposes it again.
-            let is_new = |quad: &Quad| !tried.iter().any(|old| old.is_within(SAME_SQUARE * quad.side(), quad));
-            if let Some(aligned) = proposer.align(&proposal.warp).map(|warp| warp.quad()).filter(is_new) {
-                candidates.extend(self.candidate(aligned));
-                tried.push(aligned);
+            if let Some(quad) = proposer.align(&proposal).map(|warp| warp.quad()).filter(|quad| aligned.admits(quad)) {
+                candidates.extend(self.candidate(quad));
             }
         }
         candidates

@@ -49,7 +49,7 @@ impl CellGrid {
         (0..self.side()).flat_map(move |row| (0..self.side()).map(move |column| self.role(column, row)))
     }
 
-    fn role(self, column: usize, row: usize) -> CellRole {
+    pub(crate) fn role(self, column: usize, row: usize) -> CellRole {
         let last = self.side() - 1;
         match column.min(row).min(last.saturating_sub(column.max(row))) {
             0 => CellRole::Margin,

@@ -106,6 +106,12 @@ impl VerdictLog {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(square);
     }
 
+    /// The squares that were refused for this `reason`.
+    pub(crate) fn refused_for(self, reason: Refusal) -> Vec<Quad> {
+        let all = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        all.iter().filter(|square| square.verdict == Err(reason)).map(|square| Quad::new(square.corners)).collect()
+    }
+
     /// One square for each spot, best first: the one that came nearest to being read.
     pub(crate) fn into_squares(self) -> Vec<JudgedSquare> {
         let mut all = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -1,13 +1,15 @@
-//! The photometric terms of a fit: how one tag is lit and imaged.
+//! The terms of a fit besides the corners: how one tag is bent, lit and imaged.
 
 use std::ops::Range;
 
 use nalgebra::SVector;
 
+use super::flaws::{FLAW_TERMS, Flaws};
+use super::optics::stops;
 use super::{FitMode, Optics};
 use crate::statistics::clamped;
 
-pub(super) const APPEARANCE_TERMS: usize = 12;
+pub(super) const APPEARANCE_TERMS: usize = FLAW_TERMS + 12;
 /// The last of them, from the blur on, which come from the camera's optics.
 pub(super) const OPTICS_TERMS: usize = 6;
 /// The terms, in the order of [`Appearance::to_vector`].
@@ -15,11 +17,11 @@ pub(super) type AppearanceVector = SVector<f64, APPEARANCE_TERMS>;
 
 /// The contrast, in greys, at which [`Optics::s_curve`] is stated.
 const FULL_CONTRAST: f32 = 180.0;
-/// The greys that are added to black and white before their ratio is taken, for the tone curve's linear toe.
-const TOE: f32 = 15.0;
-/// The least that the optics' two tone terms are scaled by for a tag with little contrast, which keeps them finite.
-const MIN_STOPS: f32 = 0.1;
+/// The least that the S-curve is scaled by for a tag with little contrast, which keeps it finite.
 const MIN_SPAN: f32 = 0.05;
+
+/// Beyond this an S-curve would turn back on itself.
+const S_CURVE: Range<f32> = -0.9..0.95;
 
 /// The prior standard deviation of each term of an [`Appearance`], in its own unit. A wider one follows a stranger
 /// picture, but is harder to tell from a change in the tag's size, and so loosens its height.
@@ -41,7 +43,7 @@ const MEASURING: AppearanceSigmas = AppearanceSigmas {
     tone_gradient: 0.12,
     log_blur: 0.15,
     anisotropy: 0.06,
-    tone_slope: 0.08,
+    tone_slope: 0.13,
     s_curve: 0.05,
     sharpening: 0.02,
     log_sharpening_radius: 0.01,
@@ -56,9 +58,10 @@ const LEARNING_OPTICS: AppearanceSigmas = AppearanceSigmas {
     ..MEASURING
 };
 
-/// How one tag is lit and imaged.
+/// How one tag is bent, lit and imaged.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Appearance {
+    pub(super) flaws: Flaws,
     /// The grey of its ink.
     pub(super) black: f32,
     /// The grey of its paper.
@@ -85,6 +88,7 @@ impl Appearance {
         let (stops, span) = Self::range(black, white);
         let Optics { blur, shadow_lift, s_curve, sharpening, sharpening_radius } = optics;
         Self {
+            flaws: Flaws::default(),
             black,
             white,
             light_gradient: [0.0; 2],
@@ -92,7 +96,7 @@ impl Appearance {
             blur,
             anisotropy: 0.0,
             tone_slope: shadow_lift * stops,
-            s_curve: s_curve * span,
+            s_curve: clamped(s_curve * span, S_CURVE),
             sharpening,
             sharpening_radius,
         }
@@ -113,8 +117,7 @@ impl Appearance {
 
     /// How much of the tone curve lies between two greys, for its slope and for its S. Glare leaves little.
     fn range(black: f32, white: f32) -> (f32, f32) {
-        let stops = ((white + TOE) / (black.max(0.0) + TOE)).ln();
-        (stops.max(MIN_STOPS), ((white - black) / FULL_CONTRAST).powi(2).max(MIN_SPAN))
+        (stops(black, white), ((white.min(255.0) - black) / FULL_CONTRAST).powi(2).max(MIN_SPAN))
     }
 
     /// The blur across the tag and down it.
@@ -126,17 +129,23 @@ impl Appearance {
         self.white - self.black
     }
 
+    /// The part of the contrast that is not clipped.
+    pub(super) fn shown_contrast(&self) -> f32 {
+        self.white.min(255.0) - self.black
+    }
+
     /// The light, from 0 at black to 1 at white, that shows as `grey`.
     pub(super) fn light(&self, grey: f32) -> f32 {
         let tone = ((grey - self.black) / self.contrast()).clamp(0.0, 1.0);
         tone / (tone + (1.0 - tone) * self.tone_slope.exp())
     }
 
-    pub(super) fn prior_sigmas(mode: FitMode) -> AppearanceVector {
+    pub(super) fn prior_sigmas(&self, mode: FitMode, round: usize) -> AppearanceVector {
         let of = if mode == FitMode::LearnOptics { LEARNING_OPTICS } else { MEASURING };
+        let flaws = self.flaws.prior_sigmas(round).map(f64::from);
         let lighting = [of.grey, of.light_gradient, of.tone_gradient].map(|sigma| [sigma; 2]);
         let optics = [of.log_blur, of.anisotropy, of.tone_slope, of.s_curve, of.sharpening, of.log_sharpening_radius];
-        AppearanceVector::from_iterator(lighting.into_iter().flatten().chain(optics))
+        AppearanceVector::from_iterator(flaws.into_iter().chain(lighting.into_iter().flatten()).chain(optics))
     }
 
     pub(super) fn to_vector(self) -> AppearanceVector {
@@ -149,7 +158,9 @@ impl Appearance {
             self.sharpening,
             self.sharpening_radius.ln(),
         ];
-        AppearanceVector::from_iterator(lighting.into_iter().flatten().chain(optics).map(f64::from))
+        AppearanceVector::from_iterator(
+            self.flaws.to_array().into_iter().chain(lighting.into_iter().flatten()).chain(optics).map(f64::from),
+        )
     }
 
     /// The nearest appearance to `terms` that a camera could have.
@@ -157,20 +168,20 @@ impl Appearance {
         // Each limit is in its term's unit. They keep a bad step from making the rendering meaningless. Black and white
         // may lie beyond the greys of a picture that clips them.
         const BLACK: Range<f32> = -40.0..250.0;
-        const MAX_WHITE: f32 = 320.0;
+        const MAX_WHITE: f32 = 700.0;
         const MIN_CONTRAST: f32 = 4.0;
         const LIGHT_GRADIENT: Range<f32> = -0.3..0.3;
         const TONE_GRADIENT: Range<f32> = -0.38..0.38;
         const BLUR: Range<f32> = 0.3..5.0;
         const ANISOTROPY: Range<f32> = -0.7..0.7;
         const TONE_SLOPE: Range<f32> = -1.0..3.0;
-        const S_CURVE: Range<f32> = -0.9..0.95;
         const SHARPENING: Range<f32> = 0.0..3.0;
         const SHARPENING_RADIUS: Range<f32> = 0.3..3.0;
-        let [black, white, right, down, x, y, blur, anisotropy, tone_slope, s_curve, sharpening, radius] =
-            terms.cast::<f32>().into();
+        let [flaws @ .., black, white, right, down, x, y, blur, anisotropy, tone_slope, s_curve, sharpening, radius] =
+            <[f32; APPEARANCE_TERMS]>::from(terms.cast());
         let black = clamped(black, BLACK);
         Self {
+            flaws: Flaws::from_array(flaws),
             black,
             white: white.min(MAX_WHITE).max(black + MIN_CONTRAST),
             light_gradient: [right, down].map(|gradient| clamped(gradient, LIGHT_GRADIENT)),

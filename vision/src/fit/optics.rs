@@ -5,9 +5,10 @@ use std::ops::Range;
 use crate::statistics::{clamped, median};
 
 /// The tone curves that are believed of a camera. Glare and spreading ink can suggest others.
-const SHADOW_LIFT: Range<f32> = -0.1..1.2;
-const S_CURVE: Range<f32> = -0.5..0.9;
-const GAMMA: Range<f32> = 1.0..3.0;
+const SHADOW_LIFT: Range<f32> = -0.1..2.5;
+const S_CURVE: Range<f32> = -0.5..2.0;
+/// From this grey up, a pixel may be clipped. It is under 255, since compression ruffles a clipped white.
+pub(crate) const SATURATED: f32 = 249.0;
 /// The variances that a pixel's own area and bilinear sampling add to a blur, in pixels squared.
 const PIXEL_VARIANCE: f32 = 1.0 / 12.0;
 const INTERPOLATION_VARIANCE: f32 = 1.0 / 6.0;
@@ -62,18 +63,40 @@ impl Optics {
         Self { blur, sharpening_radius: self.sharpening_radius / bin, ..self }
     }
 
-    /// The power that turns greys back into light.
-    pub(crate) fn gamma(self) -> f32 {
-        clamped(1.0 + 2.0 * self.shadow_lift, GAMMA)
+    /// Whether the blur runs cells together that are this many pixels wide.
+    pub(crate) fn is_soft(self, cell: f32) -> bool {
+        /// From this share of a cell, a border beside white cells is pale.
+        const SOFT_BLUR: f32 = 0.38;
+        self.blur > SOFT_BLUR * cell
     }
 
-    /// The share of a sample from the middle of a cell `width` pixels wide that comes from one neighbour.
-    pub(crate) fn crosstalk(self, width: f32) -> f32 {
-        let narrow = self.blur * self.blur + INTERPOLATION_VARIANCE;
-        let tail = |variance: f32| blurred_step(-0.5 * width / variance.sqrt()).0;
-        (1.0 + self.sharpening) * tail(narrow)
-            - self.sharpening * tail(narrow + self.sharpening_radius * self.sharpening_radius)
+    /// The standard deviation of the blur in greys that are sampled between pixels.
+    pub(crate) fn sampled_blur(self) -> f32 {
+        (self.blur * self.blur + INTERPOLATION_VARIANCE).sqrt()
     }
+
+    /// The logarithm of the tone curve's slope at `black`, where its mean slope from there to `white` is 1.
+    pub(crate) fn tone_slope(self, black: f32, white: f32) -> f32 {
+        /// What is added for a white that is clipped, by an unknown amount.
+        const BURNT_OUT: f32 = 0.7;
+        self.shadow_lift * stops(black, white) + if white > SATURATED { BURNT_OUT } else { 0.0 }
+    }
+
+    /// How many pixels white seems to spread into black, at an edge between these greys.
+    pub(crate) fn swelling(self, black: f32, white: f32) -> f32 {
+        /// The logistic curve of this multiple of `z` is close to a step blurred by one standard deviation.
+        const LOGISTIC_RATE: f32 = 1.7;
+        self.blur * (self.tone_slope(black, white) / LOGISTIC_RATE).clamp(0.0, 1.0)
+    }
+}
+
+/// The logarithm of the ratio of two greys, which says how much of the tone curve lies between them.
+pub(super) fn stops(black: f32, white: f32) -> f32 {
+    /// The greys that are added to both, for the tone curve's linear toe.
+    const TOE: f32 = 15.0;
+    /// The least result, which keeps what is divided by it finite.
+    const MIN_STOPS: f32 = 0.1;
+    ((white + TOE) / (black.max(0.0) + TOE)).ln().max(MIN_STOPS)
 }
 
 /// The height and slope of a blurred unit step, `z` standard deviations past its edge.

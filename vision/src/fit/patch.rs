@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use nalgebra::{SMatrix, SVector};
 
-use super::FitMode;
 use super::appearance::Appearance;
+use super::flaws::FLAW_TERMS;
 use super::render::{Neighbours, Planes, UNKNOWNS, WARP_TERMS, complete_jacobian, neighbours, render, unwarp};
-use super::simd::{Blur, LANES, multiply, products, unsharp};
+use super::simd::{Blur, LANES, dot, multiply, products, total, unsharp};
+use super::{FitMode, SATURATED};
 use crate::grey::Picture;
 use crate::pattern::TagCells;
 use crate::quad::{TAG_CORNERS, Warp};
@@ -15,8 +16,10 @@ use crate::statistics::{clamped, quantile};
 
 /// The last terms, which are the same for every tag and are fitted only while learning the optics.
 const SHARPENING_TERMS: usize = 2;
+/// Less sharpening than this is not rendered.
+const NEGLIGIBLE_SHARPENING: f32 = 0.03;
 /// The index of the white grey among the unknowns. Its derivative runs from 0 in black to 1 in white.
-const WHITENESS: usize = WARP_TERMS + 1;
+const WHITENESS: usize = WARP_TERMS + FLAW_TERMS + 1;
 /// Binned pixels round the compared ones, which the blurs spoil.
 const PADDING: f32 = 2.5;
 /// A patch must be this many binned pixels each way, for the blurs, and no more than this many in all.
@@ -46,6 +49,15 @@ const NOISE_SAMPLES: usize = 300;
 /// widened by more than this factor.
 const NOISE_MULTIPLE: f32 = 5.0;
 const MAX_WIDENING: f32 = 2.5;
+/// A normal matrix serves for this many steps, while the share of the tag that counts stays within this of its own.
+const MAX_CURVATURE_USES: usize = 3;
+const CURVATURE_VISIBLE: f32 = 0.06;
+/// The optics are learned from a window in the middle of a tag: this share of its side, but at least this many binned
+/// pixels. A small one is quick, and flat enough even on curled paper.
+const WINDOW_SHARE: f32 = 0.55;
+const MIN_WINDOW: f32 = 70.0;
+/// The binned pixels round a window that are not compared.
+const WINDOW_RIM: usize = 4;
 
 /// One step's weighted least-squares problem.
 pub(super) struct NormalEquations {
@@ -55,6 +67,14 @@ pub(super) struct NormalEquations {
     pub(super) variance: f64,
     /// The share of the tag's pixels that count.
     pub(super) visible: f32,
+}
+
+/// A normal matrix. It is the dearest part of a step and changes little from one to the next, so it is used again.
+struct Curvature {
+    normal: SMatrix<f64, UNKNOWNS, UNKNOWNS>,
+    /// The share of the tag's pixels that counted for it.
+    visible: f32,
+    uses: usize,
 }
 
 /// The picture around a tag, perhaps binned, with planes of working values the same size.
@@ -74,6 +94,7 @@ pub(super) struct Patch {
     /// The light beyond the margin, nearest to each pixel.
     surround: Vec<f32>,
     planes: Planes,
+    curvature: Option<Curvature>,
 }
 
 impl Patch {
@@ -88,8 +109,12 @@ impl Patch {
     ) -> Option<Self> {
         let cell = pattern.grid.cell();
         let reach = 1.0 + MARGIN_USED * cell;
-        let area =
+        let mut area =
             picture.around(TAG_CORNERS.map(|corner| warp.map(corner.map(|at| at * reach))), PADDING * bin as f32);
+        if mode == FitMode::LearnOptics {
+            let width = (WINDOW_SHARE * quad_area(warp).sqrt()).max(MIN_WINDOW * bin as f32);
+            area = picture.around([warp.map([0.0; 2]); 4], width / 2.0);
+        }
         let (stride, rows) = (area.columns.len() / bin, area.rows.len() / bin);
         if stride < MIN_SIDE || rows < MIN_SIDE || stride * rows > MAX_PIXELS {
             return None;
@@ -109,9 +134,13 @@ impl Patch {
             wanted: quad_area(warp) * (reach / bin as f32).powi(2),
             surround: vec![1.0; observed.len()],
             observed,
+            curvature: None,
         };
-        patch.place(warp)?;
+        patch.place(warp, appearance)?;
         patch.mark_compared(picture, warp, appearance, stride * rows);
+        if mode == FitMode::LearnOptics {
+            patch.drop_rim(rows);
+        }
         Some(patch)
     }
 
@@ -132,27 +161,38 @@ impl Patch {
         }
     }
 
+    /// Leaves out the rim of a window, where the pattern goes on and the blurs do not.
+    fn drop_rim(&mut self, rows: usize) {
+        let is_inner = |at: usize, length: usize| at >= WINDOW_RIM && at + WINDOW_RIM < length;
+        for (row, compared) in self.compared.chunks_mut(self.stride).enumerate() {
+            for (column, compared) in compared.iter_mut().enumerate() {
+                *compared *= f32::from(is_inner(row, rows) && is_inner(column, self.stride));
+            }
+        }
+        self.wanted = total(&self.compared);
+    }
+
     /// Works out each pixel's tag coordinates.
-    fn place(&mut self, warp: &Warp) -> Option<()> {
+    fn place(&mut self, warp: &Warp, appearance: &Appearance) -> Option<()> {
         let [a, b, c] = warp.0;
         let local = |row: [f32; 3], origin: f32| std::array::from_fn(|i| (row[i] - origin * c[i]) / self.bin);
         let back = Warp([local(a, self.origin[0]), local(b, self.origin[1]), c]).inverse()?;
-        unwarp(&back, self.stride, &mut self.planes.x, &mut self.planes.y);
+        unwarp(&back, appearance.flaws, self.pattern.grid.cell(), self.stride, &mut self.planes.x, &mut self.planes.y);
         Some(())
     }
 
     /// Renders the tag and compares. A neighbourhood that is off by `tolerance` of the contrast counts as hidden.
     pub(super) fn compare(&mut self, warp: &Warp, appearance: &Appearance, tolerance: f32) -> Option<NormalEquations> {
-        self.place(warp)?;
+        self.place(warp, appearance)?;
         let cell = self.pattern.grid.cell();
         let cell_pixels = warp.spans().map(|span| span * cell / 2.0 / self.bin);
         let sharpness = [0, 1].map(|axis| (cell_pixels[axis] / appearance.blurs()[axis]).max(MIN_SHARPNESS));
         render(&mut self.planes, &self.neighbours, &self.surround, cell, sharpness, appearance);
         self.sharpen(appearance);
-        complete_jacobian(&mut self.planes, appearance);
+        complete_jacobian(&mut self.planes, cell, appearance);
         let narrowest = cell_pixels[0].min(cell_pixels[1]);
-        self.find_shadows(narrowest.max(appearance.blur).min(MAX_SHADOW_BLUR));
-        self.reweight(tolerance * appearance.contrast(), clamped(OUTLIER_BLUR_SHARE * narrowest, OUTLIER_BLUR));
+        self.find_shadows(appearance, narrowest.max(appearance.blur).min(MAX_SHADOW_BLUR));
+        self.reweight(tolerance * appearance.shown_contrast(), clamped(OUTLIER_BLUR_SHARE * narrowest, OUTLIER_BLUR));
         self.equations()
     }
 
@@ -162,6 +202,9 @@ impl Patch {
         const STEP: f32 = 0.1;
         let Planes { grey, jacobian, blurred, spare, .. } = &mut self.planes;
         let [across, down, .., blur, anisotropy, tone_slope, s_curve, by_sharpening, by_radius] = jacobian;
+        if self.mode == FitMode::Measure && appearance.sharpening < NEGLIGIBLE_SHARPENING {
+            return;
+        }
         let mask = Blur::new(appearance.sharpening_radius, self.stride);
         for plane in [across, down, blur, anisotropy, tone_slope, s_curve] {
             mask.apply(plane, blurred, spare);
@@ -180,11 +223,12 @@ impl Patch {
 
     /// Compares the white cells with the model's, a neighbourhood at a time. Most figures shade their own tag, and a
     /// white that is darker than expected would otherwise pass for a narrower one.
-    fn find_shadows(&mut self, neighbourhood: f32) {
+    fn find_shadows(&mut self, appearance: &Appearance, neighbourhood: f32) {
+        let unclipped = appearance.contrast() / appearance.shown_contrast();
         let Planes { grey, jacobian, shade, residual, weight, blurred, spare, .. } = &mut self.planes;
         for ((whiteness_weight, whiteness), compared) in weight.iter_mut().zip(&jacobian[WHITENESS]).zip(&self.compared)
         {
-            let square = whiteness.clamp(0.0, 1.0).powi(2);
+            let square = (whiteness * unclipped).clamp(0.0, 1.0).powi(2);
             *whiteness_weight = square * square * compared;
         }
         let mask = Blur::new(neighbourhood, self.stride);
@@ -211,10 +255,9 @@ impl Patch {
         }
         multiply(residual, residual, weight);
         Blur::new(neighbourhood, self.stride).apply(weight, blurred, spare);
-        spare.clear();
         let step = (blurred.len() / NOISE_SAMPLES) | 1;
-        spare.extend(blurred.iter().zip(&self.compared).step_by(step).filter(|(_, c)| **c > 0.0).map(|(e, _)| e));
-        let noise = quantile(spare, NOISE_QUANTILE);
+        let energies = blurred.iter().zip(&self.compared).step_by(step).filter(|(_, compared)| **compared > 0.0);
+        let noise = quantile(&mut energies.map(|(&energy, _)| energy).collect::<Vec<_>>(), NOISE_QUANTILE);
         let limit = (NOISE_MULTIPLE * noise).clamp(tolerance * tolerance, (MAX_WIDENING * tolerance).powi(2));
         for ((weight, shade), (energy, compared)) in
             weight.iter_mut().zip(&*shade).zip(blurred.iter().zip(&self.compared))
@@ -224,20 +267,31 @@ impl Patch {
         }
     }
 
-    fn equations(&self) -> Option<NormalEquations> {
-        let Planes { jacobian, residual, weight, .. } = &self.planes;
+    fn equations(&mut self) -> Option<NormalEquations> {
+        let Planes { grey, jacobian, residual, weight, blurred: weighted, .. } = &mut self.planes;
+        let visible = total(weight) / self.wanted;
+        // A pixel that is clipped in both the picture and the model agrees, but says nothing.
+        for (weight, (grey, observed)) in weight.iter_mut().zip(grey.iter().zip(&self.observed)) {
+            *weight = if (*grey >= 255.0) & (*observed > SATURATED) { 0.0 } else { *weight };
+        }
         let unknowns = if self.mode == FitMode::LearnOptics { UNKNOWNS } else { UNKNOWNS - SHARPENING_TERMS };
-        let planes: Vec<&[f32]> = jacobian[..unknowns].iter().chain([residual]).map(Vec::as_slice).collect();
-        let count: f32 = weight.iter().sum();
-        let mut normal = SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros();
-        let (mut gradient, mut squares) = (SVector::zeros(), 0.0);
-        products(&planes, weight, |i, j, sum| match (i < unknowns, j < unknowns) {
-            (true, _) => normal[(i, j)] = sum.into(),
-            (false, true) => gradient[j] = f64::from(sum),
-            (false, false) => squares = sum,
+        let planes: Vec<&[f32]> = jacobian[..unknowns].iter().map(Vec::as_slice).collect();
+        let is_fresh = |old: &Curvature| {
+            self.mode == FitMode::Measure
+                && old.uses < MAX_CURVATURE_USES
+                && (old.visible - visible).abs() < CURVATURE_VISIBLE
+        };
+        let curvature = self.curvature.take().filter(is_fresh).unwrap_or_else(|| {
+            let mut normal = SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros();
+            products(&planes, weight, |i, j, sum| normal[(i, j)] = sum.into());
+            normal.fill_upper_triangle_with_lower_triangle();
+            Curvature { normal, visible, uses: 0 }
         });
-        normal.fill_upper_triangle_with_lower_triangle();
-        let (variance, visible) = (f64::from(squares / count), count / self.wanted);
+        let normal = self.curvature.insert(Curvature { uses: curvature.uses + 1, ..curvature }).normal;
+        multiply(weight, residual, weighted);
+        let gradient = SVector::from_fn(|i, _| planes.get(i).map_or(0.0, |plane| dot(plane, weighted).into()));
+        let count = total(weight);
+        let variance = f64::from(dot(residual, weighted) / count);
         (count > MIN_WEIGHT && variance.is_finite()).then_some(NormalEquations { normal, gradient, variance, visible })
     }
 }

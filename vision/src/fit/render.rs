@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 
 use super::appearance::{APPEARANCE_TERMS, Appearance};
+use super::flaws::{FLAW_TERMS, Flaws};
 use super::optics::blurred_step;
 use super::simd::{LANES, multiply};
 use crate::pattern::{MAX_CELLS, TagCells};
@@ -64,11 +65,15 @@ pub(super) fn neighbours(pattern: TagCells) -> Neighbours {
 
 /// Takes each pixel of a patch `back` to tag coordinates.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn unwarp(back: &Warp, stride: usize, xs: &mut [f32], ys: &mut [f32]) {
+pub(super) fn unwarp(back: &Warp, flaws: Flaws, cell: f32, stride: usize, xs: &mut [f32], ys: &mut [f32]) {
     for (row, (xs, ys)) in xs.chunks_mut(stride).zip(ys.chunks_mut(stride)).enumerate() {
-        for (column, (x, y)) in (0..).zip(xs.iter_mut().zip(ys)) {
-            [*x, *y] = back.map([column as f32, row as f32]).map(|at| at.clamp(-MAX_COORDINATE, MAX_COORDINATE));
-        }
+        ys.fill(row as f32);
+        (0..).zip(xs).for_each(|(column, x)| *x = column as f32);
+    }
+    let per_cell = 1.0 / cell;
+    for (x, y) in xs.iter_mut().zip(ys) {
+        let flat = back.map([*x, *y]).map(|at| at.clamp(-MAX_COORDINATE, MAX_COORDINATE));
+        [*x, *y] = flaws.undone(flat, per_cell);
     }
 }
 
@@ -154,7 +159,7 @@ pub(super) fn render(
             let lit = 1.0 + light_gradient[0] * x + light_gradient[1] * y;
             let by_toned = contrast * lit * (1.0 + s_curve * (6.0 * hump - 1.0));
             let by_light = by_toned * steepness * squeeze * squeeze;
-            greys[lane] = (black + contrast * (toned + s_curve * hump * (2.0 * toned - 1.0))) * lit;
+            greys[lane] = ((black + contrast * (toned + s_curve * hump * (2.0 * toned - 1.0))) * lit).min(255.0);
             by_x[lane] = -by_light * per_cell * along_rows(h.by_place);
             by_y[lane] = -by_light * per_cell * from_neighbours(rows, v.by_place);
             by_blur[lane] = by_light * (along_rows(h.by_blur) + from_neighbours(rows, v.by_blur));
@@ -173,10 +178,20 @@ pub(super) fn warp_basis([x, y]: [f32; 2]) -> [[f32; 2]; WARP_TERMS] {
 
 /// Fills in the derivatives that the chain rule gives from those already rendered, in the order of [`warp_basis`].
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn complete_jacobian(planes: &mut Planes, appearance: &Appearance) {
+pub(super) fn complete_jacobian(planes: &mut Planes, cell: f32, appearance: &Appearance) {
     let Planes { x, y, grey, jacobian, blurred: outwards, .. } = planes;
-    let [across, down, a, b, c, d, e, f, black, white, right, below, tone_right, tone_below, _, _, tone_slope, ..] =
-        jacobian;
+    let [across, down, a, b, c, d, e, f, rest @ ..] = jacobian;
+    let [flaws @ .., black, white, right, below, tone_right, tone_below, _, _, tone_slope, _, _, _] = rest;
+    let (per_cell, mut flaws) = (1.0 / cell, flaws.each_mut().map(|plane| plane.as_chunks_mut::<LANES>().0));
+    let [xs, ys, by_xs, by_ys] = [&*x, y, across, down].map(|plane| plane.as_chunks::<LANES>().0);
+    for (chunk, ((xs, ys), (by_xs, by_ys))) in (0..x.len()).zip(xs.iter().zip(ys).zip(by_xs.iter().zip(by_ys))) {
+        let mut results = [[0.0; LANES]; FLAW_TERMS];
+        for lane in 0..LANES {
+            let terms = Flaws::jacobian([xs[lane], ys[lane]], per_cell, [by_xs[lane], by_ys[lane]]);
+            results.iter_mut().zip(terms).for_each(|(result, term)| result[lane] = term);
+        }
+        flaws.iter_mut().zip(results).for_each(|(plane, result)| plane[chunk] = result);
+    }
     for (slope, at, out) in [(&*across, &*x, &mut *a), (down, x, b), (across, y, c), (down, y, &mut *d)] {
         multiply(slope, at, out);
     }

@@ -13,7 +13,7 @@ const NEGLIGIBLE_WEIGHT: f32 = 0.01;
 
 /// The weighted sum of products of each of `planes` with itself and every earlier one.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn products(planes: &[&[f32]], weight: &[f32], mut each: impl FnMut(usize, usize, f32)) {
+pub(crate) fn products(planes: &[&[f32]], weight: &[f32], mut each: impl FnMut(usize, usize, f32)) {
     /// The chunks that are taken at a time, so that they stay in the cache.
     const BATCH: usize = 32;
     let count = planes.len().next_multiple_of(4);
@@ -53,6 +53,18 @@ pub(super) fn products(planes: &[&[f32]], weight: &[f32], mut each: impl FnMut(u
     }
 }
 
+/// The sum of the products of two planes.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum()
+}
+
 /// A Gaussian blur of planes that are `stride` values wide. Rows wrap into each other, so a plane's rim is spoilt.
 pub(super) struct Blur {
     taps: Vec<f32>,
@@ -69,19 +81,19 @@ impl Blur {
 
     /// Blurs `plane` into `out`. `spare` is working space. A plane must have more rows than the most taps.
     pub(super) fn apply(&self, plane: &[f32], out: &mut [f32], spare: &mut Vec<f32>) {
-        self.pad(plane, 1, spare);
-        convolve(spare, &self.taps, 1, out);
-        self.pad(out, self.stride, spare);
-        convolve(spare, &self.taps, self.stride, out);
-    }
-
-    /// Copies `plane` with its ends repeated, as far as taps that are `step` apart reach.
-    fn pad(&self, plane: &[f32], step: usize, padded: &mut Vec<f32>) {
-        let pad = (self.taps.len() - 1) * step;
-        padded.clear();
-        for part in [&plane[..pad], plane, &plane[plane.len() - pad..]] {
-            padded.extend_from_slice(part);
+        let (length, reach) = (plane.len(), self.taps.len() - 1);
+        let pad = reach * self.stride;
+        if spare.len() < length + 2 * pad {
+            spare.resize(length + 2 * pad, 0.0);
         }
+        // The rows are blurred into the middle of `spare`, all but a chunk at each end, and its ends are repeated.
+        let across = &mut spare[pad..pad + length];
+        across[..LANES].copy_from_slice(&plane[..LANES]);
+        across[length - LANES..].copy_from_slice(&plane[length - LANES..]);
+        convolve(&plane[LANES - reach..], &self.taps, 1, &mut across[LANES..length - LANES]);
+        spare.copy_within(pad..2 * pad, 0);
+        spare.copy_within(length..length + pad, length + pad);
+        convolve(spare, &self.taps, self.stride, out);
     }
 }
 
@@ -118,6 +130,13 @@ fn convolve_by<const REACH: usize>(padded: &[f32], taps: &[f32], step: usize, ou
         }
         *out = sums;
     }
+}
+
+/// The sum of a plane.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn total(plane: &[f32]) -> f32 {
+    let add = |sums: [f32; LANES], chunk: &[f32; LANES]| std::array::from_fn(|lane| sums[lane] + chunk[lane]);
+    plane.as_chunks().0.iter().fold([0.0; LANES], add).iter().sum()
 }
 
 /// Sets `out` to the product of two planes.

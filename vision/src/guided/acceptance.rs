@@ -9,6 +9,8 @@ use std::ops::Range;
 use calibration::Tag;
 use tabletop::TagId;
 
+use super::codes::Code;
+use super::decode::Decoded;
 use super::{Candidate, FittedTag, GuidedReader, max_tag_height};
 use crate::detect::refine_corners;
 use crate::fit::{CornerGaussian, FitMode, Optics, PatternFit, TagPose, fit};
@@ -48,10 +50,11 @@ const ASSUMED_CONTRAST: f32 = 60.0;
 impl GuidedReader<'_> {
     /// The square as a tag, if it is worth fitting.
     pub(super) fn candidate(&self, quad: Quad) -> Option<Candidate> {
-        let candidate = self.decode(&quad, CANDIDATE_BITS).and_then(|candidate| {
-            self.check_height(candidate.id, &candidate.quad, self.searched_heights(MAX_CANDIDATE_DEPTH))?;
-            Ok(candidate)
-        });
+        let candidate = read(self.tag_set.identify(self.picture, &quad, self.optics_at(&quad)), CANDIDATE_BITS)
+            .and_then(|candidate| {
+                self.check_height(candidate.id, &candidate.quad, self.searched_heights(MAX_CANDIDATE_DEPTH))?;
+                Ok(candidate)
+            });
         candidate.inspect_err(|&refusal| self.note(Reader::Guided, &quad, Err(refusal))).ok()
     }
 
@@ -59,7 +62,8 @@ impl GuidedReader<'_> {
     pub(super) fn confirm(&self, &Candidate { id, quad, bits }: &Candidate) -> Option<FittedTag> {
         let unread = if bits > ACCEPTED_BITS { Refusal::PoorFit(id) } else { Refusal::LowOdds { id, bits } };
         let tag = self.measure(id, quad).ok_or(unread).and_then(|tag| {
-            let again = self.decode(&tag.fit.quad, ACCEPTED_BITS)?;
+            let again = self.tag_set.decode(id, self.picture, &tag.fit.quad, tag.fit.optics);
+            let again = read(again.map(|decoded| (tag.fit.quad, decoded)), ACCEPTED_BITS)?;
             self.check_height(id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH))?;
             if again.id == id && again.quad == tag.fit.quad { Ok(tag) } else { Err(Refusal::NoCode) }
         });
@@ -76,16 +80,6 @@ impl GuidedReader<'_> {
             self.measure(id, quad).or_else(rough).ok_or(Refusal::PoorFit(id))
         });
         self.noted(Reader::General, &quad, fitted)
-    }
-
-    /// The likeliest id for a square, if its odds are over `least_bits`.
-    fn decode(&self, quad: &Quad, least_bits: f32) -> Result<Candidate, Refusal> {
-        let decoded = self.tag_set.decode(self.picture, quad, self.optics_at(quad)).ok_or(Refusal::BrokenOutline)?;
-        let (id, bits) = (decoded.id, decoded.bits);
-        if bits > least_bits {
-            return Ok(Candidate { id, quad: quad.turned(decoded.turn), bits });
-        }
-        Err(if bits > 0.0 { Refusal::LowOdds { id, bits } } else { Refusal::NoCode })
     }
 
     fn optics_at(&self, quad: &Quad) -> Optics {
@@ -160,6 +154,15 @@ impl GuidedReader<'_> {
     }
 }
 
+/// A decoded square, upright, if its odds are over `least_bits`.
+fn read(decoded: Option<(Quad, Decoded)>, least_bits: f32) -> Result<Candidate, Refusal> {
+    let (quad, Decoded { code: Code { id, turn, .. }, bits }) = decoded.ok_or(Refusal::BrokenOutline)?;
+    if bits > least_bits {
+        return Ok(Candidate { id, quad: quad.turned(turn), bits });
+    }
+    Err(if bits > 0.0 { Refusal::LowOdds { id, bits } } else { Refusal::NoCode })
+}
+
 impl FittedTag {
     /// A tag known only by the general detector's corners.
     pub(crate) fn rough(tag: &Tag, optics: Optics) -> Self {
@@ -167,7 +170,7 @@ impl FittedTag {
         let gaussian = CornerGaussian::isotropic(quad, DETECTED_SIGMA + DETECTED_SIGMA_SHARE * quad.side());
         Self {
             id: tag.id,
-            fit: PatternFit { quad, gaussian, optics, contrast: ASSUMED_CONTRAST, visible: MIN_VISIBLE },
+            fit: PatternFit { quad, gaussian, optics, contrast: ASSUMED_CONTRAST, visible: MIN_VISIBLE, bend: 0.0 },
         }
     }
 }

@@ -41,6 +41,11 @@ impl TableJacobian {
         [b[1] * x - b[0] * y, a[0] * y - a[1] * x].map(|part| part / self.area())
     }
 
+    /// The pixels that an inch covers, on average over its directions.
+    pub(super) fn resolution(self) -> f32 {
+        self.area().abs().sqrt()
+    }
+
     fn area(self) -> f32 {
         self.axes[0][0] * self.axes[1][1] - self.axes[0][1] * self.axes[1][0]
     }
@@ -76,6 +81,6 @@ impl JacobianGrid {
 
     /// The pixels that an inch typically covers.
     pub(super) fn resolution(&self) -> f32 {
-        median(self.jacobians.iter().flatten().map(|jacobian| jacobian.area().abs().sqrt()))
+        median(self.jacobians.iter().flatten().map(|jacobian| jacobian.resolution()))
     }
 }

@@ -1,10 +1,13 @@
 //! From one segment to a square: black inside, white outside, along as much of its outline as can be seen.
 
 use calibration::linear_least_squares;
+use multiversion::multiversion;
 use nalgebra::Vector6;
 
 use super::jacobians::TableJacobian;
 use super::segments::Segment;
+use super::template::moved;
+use crate::fit::OpticsField;
 use crate::grey::Picture;
 use crate::pattern::CellGrid;
 use crate::quad::Warp;
@@ -18,8 +21,6 @@ const MIN_SEGMENT_SHARE: f32 = 0.36;
 const MIN_SIDE_SHARE: f32 = 0.9;
 /// A segment that is over this share of a side is centred on it. A shorter one is tried at each end.
 const WHOLE_SIDE_SHARE: f32 = 0.92;
-/// The most squares that one segment proposes.
-const MAX_PROPOSALS: usize = 2;
 /// Black and white are sampled at a segment's middle and this share of the way to each end. Each pair must show this
 /// share of the least contrast.
 const CONTRAST_PROBE: f32 = 0.7;
@@ -29,17 +30,31 @@ const MIN_PROBE_CONTRAST: f32 = 0.7;
 const SCORING_PROBES: [f32; 6] = [-0.83, -0.5, -0.17, 0.17, 0.5, 0.83];
 /// The most probes on the three other sides that may fail. More lets more of a tag be hidden, and costs decoding.
 const MAX_FAILED_PROBES: usize = 12;
-/// A probe passes if its inside is within this share of the contrast of black, and its outside that much lighter.
-const EDGE_SHARE: f32 = 0.4;
+/// Black and white are first sampled this many standard deviations of the blur from a segment.
+const SWELLING_PROBE: f32 = 1.3;
+
+/// How much of an outline is asked for. Less reads more tags, and decodes more squares that are none.
+#[derive(Clone, Copy)]
+struct Strictness {
+    /// A probe passes if its inside is within this share of the contrast of black, and its outside this much lighter.
+    inside: f32,
+    step: f32,
+    /// The most squares that one segment proposes.
+    proposals: usize,
+}
+
+/// Less can be asked where the picture is [soft](crate::fit::Optics::is_soft).
+const CRISP: Strictness = Strictness { inside: 0.5, step: 0.35, proposals: 2 };
+const SOFT: Strictness = Strictness { inside: 1.0, step: 0.12, proposals: 4 };
+
 /// More than one data cell in this many must be lighter than black by this share of the contrast.
 const WHITE_ONE_IN: usize = 8;
 const WHITE_SHARE: f32 = 0.35;
 
 /// Where along each side edges are sought to align a square, in tag coordinates.
 const ALIGNING_PROBES: [f32; 8] = [-0.8, -0.57, -0.34, -0.11, 0.11, 0.34, 0.57, 0.8];
-/// The spacing of a probe's samples, in cells: first to reach a cell each way, then to be more exact.
-const COARSE_PITCH: f32 = 0.25;
-const FINE_PITCH: f32 = 0.16;
+/// The spacing of a probe's samples, in cells. They reach a cell each way.
+const PITCH: f32 = 0.25;
 /// An edge must rise by more greys than this. One at this quantile of the rises, or above, has full weight.
 const MIN_RISE: f32 = 1.0;
 const STRONG_QUANTILE: f32 = 0.7;
@@ -56,6 +71,8 @@ pub(super) struct Proposal {
     pub(super) warp: Warp,
     /// How much of its outline is there, up to 1.
     pub(super) score: f32,
+    /// How many pixels inside that outline its edges seem to be.
+    swelling: f32,
 }
 
 /// Tests outlines of one family's tags in one picture.
@@ -65,6 +82,7 @@ pub(super) struct Proposer<'a> {
     pub(super) grid: CellGrid,
     /// The least difference between a tag's white and its black, in greys.
     pub(super) contrast: f32,
+    pub(super) optics: &'a OpticsField,
 }
 
 /// The point `along` side number `side` and `out` from the middle, in tag coordinates.
@@ -75,6 +93,18 @@ fn on_side(side: usize, along: f32, out: f32) -> [f32; 2] {
 impl Proposer<'_> {
     /// The best few squares that have `segment` at one end of a side. `sides` are their possible sizes, in inches.
     pub(super) fn propose(&self, segment: Segment, jacobian: TableJacobian, sides: &[f32], bin: f32) -> Vec<Proposal> {
+        let optics = self.optics.at(segment.behind());
+        let reach = (SWELLING_PROBE * optics.blur).max(bin);
+        let [Some(black), Some(white)] = [-reach, reach].map(|out| self.picture.nearest(segment.beside(out))) else {
+            return Vec::new();
+        };
+        if white - black < MIN_PROBE_CONTRAST * self.contrast {
+            return Vec::new();
+        }
+        let swelling = optics.swelling(black, white);
+        let cell = sides.first().map_or(0.0, |side| side * jacobian.resolution() * self.grid.cell() / 2.0);
+        let strictness = if optics.is_soft(cell) { SOFT } else { CRISP };
+        let segment = segment.grown(swelling);
         let run = [segment.end[0] - segment.start[0], segment.end[1] - segment.start[1]];
         let [x, y] = jacobian.to_inches(run);
         let length = (x * x + y * y).sqrt();
@@ -93,10 +123,13 @@ impl Proposer<'_> {
             let Some(black_and_white) = self.black_and_white(&square(length / 2.0), length / side) else { continue };
             let flush = [side / 2.0 - lost, length + lost - side / 2.0];
             let middles: &[f32] = if whole > WHOLE_SIDE_SHARE * side { &[length / 2.0] } else { &flush };
-            found.extend(middles.iter().filter_map(|&middle| self.score(square(middle), black_and_white)));
+            for warp in middles.iter().map(|&middle| square(middle)) {
+                let score = self.score(&warp, black_and_white, strictness);
+                found.extend(score.map(|score| Proposal { warp, score, swelling }));
+            }
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        found.truncate(MAX_PROPOSALS);
+        found.truncate(strictness.proposals);
         found
     }
 
@@ -122,17 +155,18 @@ impl Proposer<'_> {
         (white - black > self.contrast).then_some([black, white])
     }
 
-    fn score(&self, warp: Warp, [black, white]: [f32; 2]) -> Option<Proposal> {
+    fn score(&self, warp: &Warp, [black, white]: [f32; 2], strictness: Strictness) -> Option<f32> {
         let contrast = white - black;
         let strength = |[inside, outside]: [f32; 2]| {
             let step = (outside - inside) / contrast;
-            if step > EDGE_SHARE { step.min(1.0) } else { 0.0 }
+            if step > strictness.step { step.min(1.0) } else { 0.0 }
         };
         let (mut failed, mut total) = (0, 0.0);
         // The segment's own side comes last, since the others rule out a square sooner.
         for side in [1, 3, 2, 0] {
             for along in SCORING_PROBES {
-                let strength = self.straddle(&warp, side, along, black + EDGE_SHARE * contrast).map_or(0.0, strength);
+                let strength =
+                    self.straddle(warp, side, along, black + strictness.inside * contrast).map_or(0.0, strength);
                 total += strength;
                 failed += usize::from(strength == 0.0);
                 if failed > MAX_FAILED_PROBES + usize::from(side == 0) {
@@ -141,7 +175,7 @@ impl Proposer<'_> {
             }
         }
         let score = total / (4 * SCORING_PROBES.len()) as f32;
-        self.is_patterned(&warp, black, contrast).then_some(Proposal { warp, score })
+        self.is_patterned(warp, black, contrast).then_some(score)
     }
 
     /// Whether there is white inside, if only in shadow, which a plain dark brick lacks.
@@ -151,16 +185,12 @@ impl Proposer<'_> {
         greys.filter(|&grey| grey > black + WHITE_SHARE * contrast).nth(self.grid.data.pow(2) / WHITE_ONE_IN).is_some()
     }
 
-    /// Slides, turns and scales a square by up to a cell, onto the edges near its outline.
-    pub(super) fn align(&self, warp: &Warp) -> Option<Warp> {
-        self.affine_step(&self.affine_step(warp, COARSE_PITCH)?, FINE_PITCH)
-    }
-
-    /// One step of an affine map, by iteratively reweighted least squares.
-    fn affine_step(&self, warp: &Warp, pitch: f32) -> Option<Warp> {
+    /// Slides, turns and scales a square by up to a cell, onto the edges near its outline: one step of an affine map,
+    /// by iteratively reweighted least squares.
+    pub(super) fn align(&self, Proposal { warp, swelling, .. }: &Proposal) -> Option<Warp> {
+        let inset = warp.spans().map(|span| 2.0 * swelling / span);
         let cell = self.grid.cell();
-        let probes = (0..4).flat_map(|side| ALIGNING_PROBES.map(|along| (side, along)));
-        let edges: Vec<_> = probes.filter_map(|(side, along)| self.edge(warp, side, along, pitch * cell)).collect();
+        let edges: Vec<_> = (0..4).flat_map(|side| self.edges(warp, side, 1.0 - inset[1 - side % 2])).collect();
         let strong = quantile(&mut edges.iter().map(|edge| edge.strength).collect::<Vec<_>>(), STRONG_QUANTILE);
         let ridge = Vector6::from_iterator([SIMILARITY_RIDGE; 4].into_iter().chain([SHAPE_RIDGE; 2]));
         let mut motion = Vector6::zeros();
@@ -172,32 +202,45 @@ impl Proposer<'_> {
             };
             motion = linear_least_squares(ridge, edges.iter().map(weighted))?;
         }
-        let [x, y, turn, grow, stretch, shear] = motion.into();
-        Some(Warp(warp.0.map(|[a, b, c]| {
-            let across = a * (1.0 + grow + stretch) + b * (shear + turn);
-            [across, a * (shear - turn) + b * (1.0 + grow - stretch), a * x + b * y + c]
-        })))
+        Some(moved(warp, motion.into()))
     }
 
-    /// The steepest rise from black to white on a short line across the outline, at the vertex of a parabola.
-    fn edge(&self, warp: &Warp, side: usize, along: f32, pitch: f32) -> Option<EdgePoint> {
+    /// The edges that short lines across one side meet. That side seems to be so far `out` from the middle.
+    fn edges(&self, warp: &Warp, side: usize, out: f32) -> impl Iterator<Item = EdgePoint> {
+        let pitch = PITCH * self.grid.cell();
+        let (greys, present) = profiles(self.picture, warp, side, out, pitch);
+        let probes = ALIGNING_PROBES.into_iter().enumerate().filter(move |&(probe, _)| present[probe] > 0.0);
+        probes.filter_map(move |(probe, along)| EdgePoint::steepest(greys.map(|step| step[probe]), side, along, pitch))
+    }
+}
+
+/// The greys at each step outwards along each of a side's probes, and 1 for the probes that are all in the picture.
+#[multiversion(targets("x86_64+avx2"))]
+fn profiles(picture: Picture, warp: &Warp, side: usize, out: f32, pitch: f32) -> ([[f32; 8]; 9], [f32; 8]) {
+    let ([right, down], mut greys, mut whole) = (on_side(side, 0.0, 1.0), [[0.0; _]; _], [1.0; _]);
+    for (step, greys) in (-4..).zip(&mut greys) {
+        let (out, mut xs, mut ys, mut present) = (out + step as f32 * pitch, [0.0; 8], [0.0; 8], [0.0; 8]);
+        for (probe, along) in ALIGNING_PROBES.into_iter().enumerate() {
+            [xs[probe], ys[probe]] = warp.map([right * out - down * along, down * out + right * along]);
+        }
+        picture.sample_all(&xs, &ys, xs.len(), greys, &mut present);
+        whole.iter_mut().zip(present).for_each(|(whole, present)| *whole *= present);
+    }
+    (greys, whole)
+}
+
+impl EdgePoint {
+    /// The steepest rise from black to white among `greys` that are `pitch` apart, at the vertex of a parabola.
+    fn steepest(greys: [f32; 9], side: usize, along: f32, pitch: f32) -> Option<Self> {
         /// In greys. It keeps the vertex of a flat peak finite.
         const MIN_CURVATURE: f32 = 1e-3;
-        let mut greys = [0.0; 9];
-        for (step, grey) in (-4..).zip(&mut greys) {
-            *grey = self.picture.sample(warp.map(on_side(side, along, 1.0 + step as f32 * pitch)))?;
-        }
         let rises: [f32; 7] = std::array::from_fn(|i| greys[i + 2] - greys[i]);
         let peak = (0..7).max_by(|&a, &b| rises[a].total_cmp(&rises[b])).filter(|&peak| rises[peak] > MIN_RISE)?;
         let (before, after) = (rises[peak.saturating_sub(1)], rises[(peak + 1).min(6)]);
         let between = 0.5 * (after - before) / (2.0 * rises[peak] - before - after).max(MIN_CURVATURE);
         let ([x, y], [right, down]) = (on_side(side, along, 1.0), on_side(side, 0.0, 1.0));
         let jacobian = [right, down, down * x - right * y, 1.0, right * x - down * y, right * y + down * x];
-        Some(EdgePoint {
-            offset: (peak as f32 - 3.0 + between) * pitch,
-            strength: rises[peak],
-            jacobian: jacobian.into(),
-        })
+        Some(Self { offset: (peak as f32 - 3.0 + between) * pitch, strength: rises[peak], jacobian: jacobian.into() })
     }
 }
 

@@ -25,9 +25,26 @@ pub(super) struct Segment {
 impl Segment {
     /// The spot two pixels to the dark side of its middle.
     pub(super) fn behind(self) -> Pixel {
-        let ([x0, y0], [x1, y1]) = (self.start, self.end);
-        let step = 2.0 / ((x1 - x0).powi(2) + (y1 - y0).powi(2)).sqrt();
-        Pixel::new(((x0 + x1) / 2.0 - (y1 - y0) * step).into(), ((y0 + y1) / 2.0 + (x1 - x0) * step).into())
+        let [x, y] = self.beside(-2.0);
+        Pixel::new(x.into(), y.into())
+    }
+
+    /// The spot so many pixels to the light side of its middle.
+    pub(super) fn beside(self, out: f32) -> [f32; 2] {
+        let [x, y] = self.direction();
+        [(self.start[0] + self.end[0]) / 2.0 + y * out, (self.start[1] + self.end[1]) / 2.0 - x * out]
+    }
+
+    /// The same side of a dark square that is so many pixels larger all round.
+    pub(super) fn grown(self, by: f32) -> Self {
+        let [x, y] = self.direction().map(|part| part * by);
+        Self { start: [self.start[0] + y - x, self.start[1] - x - y], end: [self.end[0] + y + x, self.end[1] - x + y] }
+    }
+
+    fn direction(self) -> [f32; 2] {
+        let [x, y] = [self.end[0] - self.start[0], self.end[1] - self.start[1]];
+        let length = (x * x + y * y).sqrt();
+        [x / length, y / length]
     }
 }
 

@@ -5,12 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use calibration::{Assumed, Table};
 use tabletop::{Inches, TagId};
 
-use super::decode::{Decoded, SoftDecoder};
-use super::shades::CellShades;
-use crate::fit::Optics;
-use crate::grey::Picture;
+use super::decode::SoftDecoder;
 use crate::pattern::{CellGrid, TagCells};
-use crate::quad::Quad;
 use crate::tag_cells;
 
 /// The share of the prior that is spread over the whole family. More reads ids that are not in play from fewer cells,
@@ -36,7 +32,7 @@ pub(crate) struct TagSet {
     pub(crate) table: Table,
     pub(super) grid: CellGrid,
     printed_tags: BTreeMap<TagId, PrintedTag>,
-    decoder: SoftDecoder,
+    pub(super) decoder: SoftDecoder,
 }
 
 impl TagSet {
@@ -77,15 +73,5 @@ impl TagSet {
 
     pub(super) fn printed_tags(&self) -> impl Iterator<Item = &PrintedTag> {
         self.printed_tags.values()
-    }
-
-    /// The likeliest id for a square.
-    pub(super) fn decode(&self, picture: Picture, quad: &Quad, optics: Optics) -> Option<Decoded> {
-        self.decoder.decode(&CellShades::sample(picture, &quad.warp(), self.grid, optics)?)
-    }
-
-    /// The odds, in bits, that the upright tag `id` and not chance is at `quad`.
-    pub(crate) fn odds_of(&self, id: TagId, picture: Picture, quad: &Quad, optics: Optics) -> Option<f32> {
-        self.decoder.odds_of(self.get(id)?.pattern, &CellShades::sample(picture, &quad.warp(), self.grid, optics)?)
     }
 }

@@ -3,17 +3,28 @@
 use calibration::Tag;
 use rayon::prelude::*;
 
+use super::decode::Decoded;
 use super::{FittedTag, TagSet};
-use crate::detect::detect_until;
+use crate::detect::detect_noting;
 use crate::fit::{FitMode, Optics, OpticsField, fit};
 use crate::grey::Picture;
+use crate::pattern::CellRole;
 use crate::quad::Quad;
+use crate::statistics::{median, quantile};
+use crate::verdict::{Refusal, VerdictLog};
 
 /// How many tags the optics are learned from, and the most that are tried for it. Each costs a slow fit.
 const OPTICS_TAGS: usize = 4;
 const MAX_OPTICS_TRIES: usize = 12;
 /// With this many anchors read, the general detector tries no further thresholds.
 const ENOUGH_ANCHORS: usize = 6;
+/// An outline that has not been read is tried with each of these blurs, in pixels. It needs odds of so many bits, which
+/// are more than in the guided search since nothing checks its size.
+const GUESSED_BLURS: [f32; 2] = [1.0, 2.0];
+const UNPLACED_BITS: f32 = 15.0;
+/// Its data cells, but for this share of the darkest and of the lightest, must span this share of its contrast.
+const DATA_QUANTILE: f32 = 0.15;
+const MIN_DATA_CONTRAST: f32 = 0.4;
 /// The least share of a tag that must be in view to fit its four corners freely.
 const MIN_VISIBLE: f32 = 0.6;
 
@@ -42,9 +53,46 @@ impl UnplacedReader<'_> {
             let seen = anchors.iter().filter(|anchor| tags.iter().any(|tag| tag.id == anchor.id)).count();
             effort == Effort::Full && self.tag_set.survives_erasures() && seen >= anchors.len().min(ENOUGH_ANCHORS)
         };
-        let mut tags = detect_until(self.picture, self.tag_set.table.family(), are_enough);
+        let refusals = VerdictLog::default();
+        let mut tags = detect_noting(self.picture, self.tag_set.table.family(), are_enough, Some(&refusals));
+        if self.tag_set.survives_erasures() && effort == Effort::Full && !are_enough(&tags) {
+            let is_new = |quad: &Quad| !tags.iter().any(|tag| Quad::new(tag.corners).contains(quad.centre()));
+            let unread: Vec<Quad> = refusals.refused_for(Refusal::NoCode).into_iter().filter(is_new).collect();
+            for tag in unread.par_iter().filter_map(|quad| self.read_softly(quad)).collect::<Vec<_>>() {
+                if !tags.iter().any(|other| Quad::new(other.corners).contains(tag.centre())) {
+                    tags.push(tag);
+                }
+            }
+        }
         tags.retain(|tag| self.tag_set.get(tag.id).is_some());
         tags
+    }
+
+    /// Reads an outline whose cells were too blurred, bent or hidden for the general detector.
+    fn read_softly(&self, quad: &Quad) -> Option<Tag> {
+        if !self.is_patterned(quad) {
+            return None;
+        }
+        GUESSED_BLURS.into_iter().find_map(|blur| {
+            let (quad, Decoded { code, bits }) =
+                self.tag_set.identify(self.picture, quad, Optics { blur, ..Optics::default() })?;
+            (bits > UNPLACED_BITS).then(|| Tag { id: code.id, corners: quad.turned(code.turn).corners() })
+        })
+    }
+
+    /// Whether the data cells differ as a tag's do, which those of a dark brick or a chequered cloth do not.
+    fn is_patterned(&self, quad: &Quad) -> bool {
+        let (warp, grid) = (quad.warp(), self.tag_set.grid);
+        let (mut data, mut margin) = (Vec::new(), Vec::new());
+        for (middle, role) in grid.middles().zip(grid.roles()) {
+            match role {
+                CellRole::Bit(_) => data.extend(self.picture.nearest(warp.map(middle))),
+                CellRole::Margin => margin.extend(self.picture.nearest(warp.map(middle))),
+                CellRole::Border => {}
+            }
+        }
+        let [dark, light] = [DATA_QUANTILE, 1.0 - DATA_QUANTILE].map(|share| quantile(&mut data, share));
+        light - dark > MIN_DATA_CONTRAST * (median(margin) - dark).abs()
     }
 
     /// Learns the optics from a few of `tags`. Each fit starts from the median of those before it.

@@ -34,16 +34,26 @@ impl GuidedReader<'_> {
     pub(crate) fn read_picture(&self, leads: Leads, effort: Effort) -> PictureReading {
         let _stage = tracing::debug_span!("read picture").entered();
         let mut tags = leads.fitted;
+        let optics = self.optics_of(&tags);
+        let reader = GuidedReader { optics: &optics, ..*self };
         let detected: Vec<&Tag> = leads.detected.iter().filter(|tag| !any_covers(&tags, tag.centre())).collect();
-        tags.par_extend(detected.into_par_iter().filter_map(|tag| self.accept_detected(tag)));
-        tags.extend(self.refit_expected(leads.expected, &tags));
+        tags.par_extend(detected.into_par_iter().filter_map(|tag| reader.accept_detected(tag)));
+        tags.extend(reader.refit_expected(leads.expected, &tags));
         let contrast = median(tags.iter().map(|tag| tag.fit.contrast));
         let plan = SearchPlan::new(self.tag_set, self.camera, self.print_scale, contrast);
         if effort == Effort::Full {
+            let optics = self.optics_of(&tags);
             let known: Vec<Quad> = tags.iter().map(|tag| tag.fit.quad).collect();
-            tags.extend(self.search(&plan, &[self.picture.whole()], &known));
+            tags.extend(GuidedReader { optics: &optics, ..*self }.search(&plan, &[self.picture.whole()], &known));
         }
-        PictureReading { tags, optics: *self.optics, plan }
+        PictureReading { optics: self.optics_of(&tags), tags, plan }
+    }
+
+    /// The optics, as `tags` show them to vary over the picture.
+    fn optics_of(&self, tags: &[FittedTag]) -> OpticsField {
+        let telling = tags.iter().filter(|tag| tag.fit.tells_optics());
+        let samples: Vec<_> = telling.map(|tag| (tag.fit.quad.centre(), tag.fit.optics.plausible())).collect();
+        self.optics.relearned(self.picture.size(), &samples)
     }
 
     /// The verdict on every spot that looks like a tag to either reader. The tags that are `known` are taken as read.
