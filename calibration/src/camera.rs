@@ -2,7 +2,7 @@
 
 use nalgebra::{Rotation3, Vector3};
 use serde::{Deserialize, Serialize};
-use tabletop::{Inches, Point};
+use tabletop::{Degrees, Inches, Point};
 
 use crate::{Lens, PictureSize, Pixel};
 
@@ -44,6 +44,13 @@ impl Camera {
         let turned = Rotation3::new(Vector3::from(turn)).matrix() * nalgebra::Matrix3::from(self.rotation).transpose();
         let at = vector(self.position) + Vector3::from(shift);
         Self::new(self.lens.clone(), turned.transpose().into(), Point::new(at.x, at.y, at.z))
+    }
+
+    /// Whether `other` is less than `step` away, with each of its axes less than `turn` from this one's.
+    pub fn is_within(&self, step: Inches, turn: Degrees, other: &Self) -> bool {
+        let mut axes = self.rotation.into_iter().zip(other.rotation);
+        self.position.distance(other.position) < step
+            && axes.all(|(own, other)| Vector3::from(own).dot(&Vector3::from(other)) > turn.radians().cos())
     }
 
     /// Its intrinsics: focal length, principal point and distortion.

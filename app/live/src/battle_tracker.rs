@@ -6,6 +6,7 @@ use tabletop::Sighting;
 use vision::{Expectations, Frame, Inspection, Report, Tracker};
 
 use crate::masking::{Keep, Masking, TableMask};
+use crate::resting_camera::{RestingCamera, shift};
 use crate::sizes::with_supports;
 use crate::stills::StillPicker;
 
@@ -18,6 +19,8 @@ pub(crate) struct BattleTracker {
     rig: Rig,
     stills: StillPicker,
     masking: Masking,
+    /// The first camera, less its sway.
+    resting: Option<RestingCamera>,
     /// The battle's revision when the tracker was last told what to expect.
     expected_at: Option<u64>,
     expected: Expectations,
@@ -40,6 +43,7 @@ impl BattleTracker {
             rig: rig.clone(),
             stills: StillPicker::default(),
             masking,
+            resting: None,
             expected_at: None,
             expected: Expectations::default(),
         }
@@ -73,7 +77,12 @@ impl BattleTracker {
     /// The slow step, which needs no battle.
     pub(crate) fn track(&mut self, frames: &[Option<Frame>]) -> Report {
         let report = self.tracker.track_available(frames);
-        self.masking.follow_camera(&report, frames.first().and_then(Option::as_ref));
+        let frame = frames.first().and_then(Option::as_ref);
+        if let (Some(camera), Some(frame)) = (report.located(0), frame) {
+            let resting = self.resting.get_or_insert_with(|| RestingCamera::new(camera.clone(), frame.time()));
+            resting.follow(camera, frame.time(), self.tracker.table().size());
+        }
+        self.masking.follow_camera(&report, frame);
         report
     }
 
@@ -91,7 +100,7 @@ impl BattleTracker {
 
     /// The mask for the first camera's last frame, if the table is in it.
     pub(crate) fn mask(&mut self) -> Option<TableMask> {
-        self.masking.mask()
+        self.masking.mask(self.resting.as_ref()?.camera())
     }
 
     /// What the battle is to be told of `report`.
@@ -104,7 +113,10 @@ impl BattleTracker {
                 table: table.clone(),
                 assumed: assumed.clone(),
             }),
-            camera: report.cameras.first().cloned().flatten(),
+            camera: match kind {
+                SourceKind::Photograph => report.cameras.first().cloned().flatten(),
+                SourceKind::Video => self.resting.as_ref().map(|resting| resting.camera().clone()),
+            },
             sightings: report.sightings.clone(),
             kind,
         }
@@ -159,9 +171,5 @@ impl CameraUpdate {
 }
 
 fn has_shifted(logged: &Camera, camera: &Camera, battle: &Battle) -> bool {
-    let shifted = |corner| match (logged.project(corner), camera.project(corner)) {
-        (Some(was), Some(is)) => (was.x - is.x).hypot(was.y - is.y) > NOTICEABLE_SHIFT_PX,
-        (was, is) => was.is_some() != is.is_some(),
-    };
-    logged.size() != camera.size() || battle.game().settings().table.corners().into_iter().any(shifted)
+    logged.size() != camera.size() || shift(logged, camera, battle.game().settings().table) > NOTICEABLE_SHIFT_PX
 }

@@ -11,6 +11,7 @@ mod footage;
 mod frames;
 mod masking;
 mod playback;
+mod resting_camera;
 mod rig;
 mod sample;
 mod script_runner;

@@ -9,9 +9,14 @@ use media::{Landmarks, Mask, MaskCache, MaskedFrame, TableSpace, Thumbnail};
 use tabletop::Presence;
 use vision::{Frame, Report};
 
+use crate::resting_camera::shift;
+
 /// How often the view from clicked corners is taken anew. Sooner would follow a camera that is turned slowly, and later
 /// would take a table that is being laid out for another view.
 const RENEWAL: Duration = Duration::from_secs(5);
+/// The mask holds still while the camera sways by up to this share of the picture's diagonal, which is about the
+/// quarter inch that it leaves round the table.
+const MAX_SWAY: f64 = 0.003;
 
 /// How much of the camera's picture goes into stills, footage and portraits.
 ///
@@ -64,8 +69,8 @@ pub(crate) struct Masking {
     masks: MaskCache,
     /// The last frame that is known to have been taken from its camera's pose.
     known: Option<KnownView>,
-    /// The size of the newest frame, if that shows the same view.
-    in_view: Option<PictureSize>,
+    /// The size and the camera of the newest frame, if that shows the same view.
+    in_view: Option<(PictureSize, Camera)>,
 }
 
 /// What shows that the camera is where the tracker has it.
@@ -125,7 +130,7 @@ impl Masking {
         };
         let same = self.known.as_ref().filter(|known| known.view.is_same_view(&view));
         if is_proved || same.is_some() {
-            self.in_view = Some(frame.size());
+            self.in_view = Some((frame.size(), camera.clone()));
         }
         if is_proved || same.is_some_and(|known| frame.time() >= known.time + RENEWAL) {
             self.known = Some(KnownView { camera: camera.clone(), view, time: frame.time() });
@@ -142,10 +147,12 @@ impl Masking {
         self.known.is_some() && !self.has_table()
     }
 
-    /// The mask for the newest frame, if the table is known to be in it.
-    pub(crate) fn mask(&mut self) -> Option<TableMask> {
-        let (size, known, (_, space)) = (self.in_view?, self.known.as_ref()?, self.space.as_ref()?);
-        Some(TableMask { mask: self.masks.get(space, &known.camera, size)?, view: Arc::clone(&known.view) })
+    /// The mask for the newest frame, if the table is known to be in it. Its camera sways about the `resting` one.
+    pub(crate) fn mask(&mut self, resting: &Camera) -> Option<TableMask> {
+        let ((size, camera), known, (_, space)) = (self.in_view.as_ref()?, self.known.as_ref()?, self.space.as_ref()?);
+        let is_near = shift(resting, camera, self.table.size()) < MAX_SWAY * size.diagonal();
+        let mask = self.masks.get(space, if is_near { resting } else { camera }, *size)?;
+        Some(TableMask { mask, view: Arc::clone(&known.view) })
     }
 }
 

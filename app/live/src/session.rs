@@ -29,6 +29,10 @@ pub use self::owner::Reply;
 use self::tracking::FrameSet;
 use crate::masking::{Keep, TableMask};
 
+/// A tracked frame is shown in place of up to this many newer ones. More keeps a swaying picture steady through longer
+/// delays in tracking, but freezes it for them.
+const MAX_FRAMES_BEHIND: u64 = 3;
+
 /// The newest picture from the first camera.
 #[derive(Clone, Debug)]
 pub struct Picture {
@@ -102,6 +106,8 @@ struct SharedState {
     /// The photograph that was last tracked. It stands in for a newer one, which may be from another spot.
     photograph: Option<Picture>,
     camera: Option<Camera>,
+    /// The frame of a video that was last tracked, while the camera moves. Only then is its own pose known.
+    swaying: Option<Picture>,
     inspections: Inspections,
     mask: Option<TableMask>,
     /// Whether the host has been through set-up since the battle was opened.
@@ -137,6 +143,7 @@ impl Session {
             battle: Arc::new(battle.snapshot()),
             picture: None,
             photograph: None,
+            swaying: None,
             camera: None,
             inspections: Inspections::default(),
             mask: None,
@@ -169,7 +176,9 @@ impl Session {
     /// The newest picture.
     pub fn picture(&self) -> Option<Picture> {
         let state = self.shared.state();
-        let picture = state.photograph.clone().or(state.picture.clone())?;
+        let newest = state.picture.as_ref()?;
+        let swaying = state.swaying.as_ref().filter(|tracked| newest.serial <= tracked.serial + MAX_FRAMES_BEHIND);
+        let picture = state.photograph.as_ref().or(swaying).unwrap_or(newest).clone();
         let camera = state.camera.clone().filter(|camera| camera.size() == picture.frame.size());
         Some(Picture { camera, keep: state.health.keep, mask: state.mask.clone(), ..picture })
     }

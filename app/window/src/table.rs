@@ -3,10 +3,11 @@
 mod battle_view;
 mod mapping;
 mod painting;
+mod steady_view;
 mod texture;
 
-use calibration::{Camera, Pixel};
-use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, pos2};
+use calibration::Camera;
+use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2};
 use tabletop::{Inches, Point, TableSize};
 use vision::Frame;
 
@@ -17,6 +18,7 @@ pub(crate) use texture::FrameTexture;
 
 use crate::theme;
 use mapping::{PanZoom, Surface};
+use steady_view::SteadyView;
 
 const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
 /// The side of a map's squares, in inches.
@@ -82,6 +84,7 @@ impl Shown {
 #[derive(Default)]
 pub(crate) struct TableView {
     pan_zoom: PanZoom,
+    steady: SteadyView,
     texture: FrameTexture,
 }
 
@@ -90,14 +93,16 @@ impl TableView {
     pub(crate) fn show(&mut self, ui: &mut Ui, backdrop: Backdrop<'_>) -> Shown {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(Role::Canvas, true, "Table"));
-        let surface = Surface::of(backdrop);
+        let surface = Surface::of(self.steady.hold(backdrop));
         self.steer(ui, &response, self.pan_zoom.rest(&surface, response.rect).0);
         let mapping = Mapping::new(surface, self.pan_zoom, response.rect);
         painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
         match backdrop {
-            Backdrop::Picture { frame, serial, table, .. } => {
-                self.texture.update(ui.ctx(), frame, serial);
-                self.paint_picture(&painter, &mapping, frame);
+            Backdrop::Picture { frame, serial, camera, table } => {
+                self.texture.update_with(ui.ctx(), frame, serial, camera);
+                if let Some((texture, camera)) = self.texture.latest() {
+                    painter.add(self.steady.picture(texture, frame.size(), camera.as_ref(), &mapping));
+                }
                 painter.extend(table.and_then(|table| surround(&mapping, table)).map(Shape::mesh));
             }
             Backdrop::Map(table) => paint_map(&painter, &mapping, table),
@@ -151,18 +156,6 @@ impl TableView {
         }
         let slack = response.rect.size() * (self.pan_zoom.zoom - 1.0) * PAN_REACH;
         self.pan_zoom.pan = self.pan_zoom.pan.clamp(-slack, slack);
-    }
-
-    fn paint_picture(&self, painter: &Painter, mapping: &Mapping, frame: &Frame) {
-        let Some(texture) = self.texture.id() else { return };
-        let size = frame.size();
-        let mut mesh = Mesh::with_texture(texture);
-        mesh.add_rect_with_uv(Rect::ZERO, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        for vertex in &mut mesh.vertices {
-            let (x, y) = (vertex.uv.x * size.width as f32, vertex.uv.y * size.height as f32);
-            vertex.pos = mapping.pixel_to_screen(Pixel::new(f64::from(x) - 0.5, f64::from(y) - 0.5));
-        }
-        painter.add(mesh);
     }
 }
 

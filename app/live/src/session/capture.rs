@@ -88,6 +88,7 @@ impl Capture<'_> {
         let mut state = self.shared.state();
         state.picture = None;
         state.photograph = None;
+        state.swaying = None;
         state.inspections = Inspections::default();
         state.frame_set = None;
         state.health.warnings.clear();

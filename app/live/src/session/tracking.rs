@@ -86,17 +86,20 @@ fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> 
     let before = (state.health.is_table_missing, state.camera.clone());
     state.inspections.note_frame();
     let last_photograph = state.photograph.as_ref().map(|photograph| photograph.serial);
+    let was_swaying = state.swaying.is_some();
     if let Some(frame) = shown {
         state.camera = tracker.located(&report, frame_set.kind);
-        state.photograph =
-            (frame_set.kind == SourceKind::Photograph).then(|| Picture::new(frame.clone(), frame_set.serial));
+        let tracked = Picture::new(frame.clone(), frame_set.serial);
+        state.photograph = (frame_set.kind == SourceKind::Photograph).then(|| tracked.clone());
+        state.swaying = (state.camera != before.1).then_some(tracked);
         state.health.is_table_missing = mask.is_none();
         state.mask.clone_from(&mask);
     }
     if mask.is_some() {
         state.end_agreement();
     }
-    let is_new = before != (state.health.is_table_missing, state.camera.clone())
+    let is_new = was_swaying
+        || before != (state.health.is_table_missing, state.camera.clone())
         || state.health.warnings != report.warnings
         || last_photograph.is_some_and(|serial| serial != frame_set.serial);
     state.health.warnings.clone_from(&report.warnings);

@@ -16,7 +16,8 @@ use crate::mask::{Landmarks, MaskCache, MaskedFrame, TableSpace, Thumbnail};
 /// How much footage is passed over before the table is looked for again. A search takes longer than a frame lasts.
 const RETRY: Duration = Duration::from_millis(300);
 /// A camera that has been corrected by less than this is not checked again.
-const SAME_POSE: (Inches, Degrees) = (Inches(1.0), Degrees(1.0));
+const SAME_PLACE: Inches = Inches(1.0);
+const SAME_AIM: Degrees = Degrees(1.0);
 
 #[derive(Default)]
 pub(super) struct Masker {
@@ -81,13 +82,7 @@ impl Search {
             (Backdrop::Footage(_, then), Backdrop::Footage(_, now)) => then.abs_diff(now) < RETRY,
             _ => false,
         };
-        is_same_pose(&self.camera, camera) && if self.is_found { self.view.is_same_view(view) } else { is_soon }
+        self.camera.is_within(SAME_PLACE, SAME_AIM, camera)
+            && if self.is_found { self.view.is_same_view(view) } else { is_soon }
     }
-}
-
-fn is_same_pose(one: &Camera, other: &Camera) -> bool {
-    let (shift, turn) = SAME_POSE;
-    let cosine = |(a, b): ([f64; 3], [f64; 3])| a.into_iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    one.position().distance(other.position()) < shift
-        && one.rotation().into_iter().zip(other.rotation()).map(cosine).all(|cosine| cosine > turn.radians().cos())
 }

@@ -1,9 +1,9 @@
 //! Frames as textures, converted away from the window's thread.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use calibration::Camera;
+use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 use vision::Frame;
 
 /// A texture that follows a series of frames. When they come too fast, the newest wins.
@@ -14,44 +14,54 @@ pub(crate) struct FrameTexture {
 }
 
 struct Worker {
-    texture: TextureHandle,
-    is_ready: Arc<AtomicBool>,
+    /// Each frame has a texture of its own, so that it is never drawn with the camera of another.
+    latest: Arc<Mutex<Option<(TextureHandle, Option<Camera>)>>>,
     /// Dropping this ends the thread.
-    frames: mpsc::Sender<Frame>,
+    frames: mpsc::Sender<(Frame, Option<Camera>)>,
 }
 
 impl FrameTexture {
     /// Starts converting `frame`, unless it has the `serial` of the last one.
     pub(crate) fn update(&mut self, context: &Context, frame: &Frame, serial: u64) {
+        self.update_with(context, frame, serial, None);
+    }
+
+    /// The same, for a frame that was taken by `camera`.
+    pub(super) fn update_with(&mut self, context: &Context, frame: &Frame, serial: u64, camera: Option<&Camera>) {
         if self.serial.replace(serial) != Some(serial) {
             let worker = self.worker.get_or_insert_with(|| Worker::start(context));
             // Without a thread there is no picture, and the overlay still shows.
-            let _ = worker.frames.send(frame.clone());
+            let _ = worker.frames.send((frame.clone(), camera.cloned()));
         }
     }
 
     /// The texture, once a frame has been converted.
     pub(crate) fn id(&self) -> Option<TextureId> {
-        let worker = self.worker.as_ref()?;
-        worker.is_ready.load(Ordering::Acquire).then(|| worker.texture.id())
+        self.latest().map(|(id, _)| id)
+    }
+
+    /// The same, and the camera that took that frame.
+    pub(super) fn latest(&self) -> Option<(TextureId, Option<Camera>)> {
+        let latest = self.worker.as_ref()?.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.as_ref().map(|(texture, camera)| (texture.id(), camera.clone()))
     }
 }
 
 impl Worker {
     fn start(context: &Context) -> Self {
-        let texture = context.load_texture("frame", ColorImage::filled([1, 1], Color32::BLACK), TextureOptions::LINEAR);
         let (frames, queue) = mpsc::channel();
-        let is_ready = Arc::new(AtomicBool::new(false));
-        let (context, mut target, ready) = (context.clone(), texture.clone(), Arc::clone(&is_ready));
+        let worker = Self { latest: Arc::default(), frames };
+        let (context, latest) = (context.clone(), Arc::clone(&worker.latest));
         let _ = std::thread::Builder::new().name("texture".to_owned()).spawn(move || {
             for oldest in &queue {
-                let frame = queue.try_iter().last().unwrap_or(oldest);
-                target.set(convert(&frame, context.input(|input| input.max_texture_side)), TextureOptions::LINEAR);
-                ready.store(true, Ordering::Release);
+                let (frame, camera) = queue.try_iter().last().unwrap_or(oldest);
+                let picture = convert(&frame, context.input(|input| input.max_texture_side));
+                let texture = context.load_texture("frame", picture, TextureOptions::LINEAR);
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some((texture, camera));
                 context.request_repaint();
             }
         });
-        Self { texture, is_ready, frames }
+        worker
     }
 }
 
