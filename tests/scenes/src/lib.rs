@@ -13,6 +13,7 @@
 mod canvas;
 mod data_folders;
 mod degradation;
+mod faults;
 mod optics;
 mod photograph;
 mod scene;
@@ -21,6 +22,7 @@ mod truth;
 
 pub use data_folders::{photos, ray_traced};
 pub use degradation::Degradation;
+pub use faults::Faults;
 pub use optics::{Optics, Tone};
 pub use photograph::{Photograph, Tally};
 pub use scene::{Cover, Piece, Scene};

@@ -8,6 +8,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use vision::Frame;
 
+use crate::Faults;
+
 /// A picture in linear light, where `u16::MAX` is full exposure.
 pub(crate) type Light = ImageBuffer<Luma<u16>, Vec<u16>>;
 
@@ -41,13 +43,15 @@ pub struct Optics {
     pub tone: Tone,
     /// The standard deviation of the noise, in grey levels.
     pub noise: f32,
+    /// What else is wrong with the camera and the light.
+    pub faults: Faults,
     /// Chooses the noise.
     pub seed: u64,
 }
 
 impl Default for Optics {
     fn default() -> Self {
-        Self { blur: 0.7, tone: Tone::PLAIN, noise: 2.0, seed: 0 }
+        Self { blur: 0.7, tone: Tone::PLAIN, noise: 2.0, faults: Faults::NONE, seed: 0 }
     }
 }
 
@@ -63,10 +67,12 @@ impl Optics {
 
     pub(crate) fn develop(&self, light: Light) -> Frame {
         let size = PictureSize::new(light.width(), light.height());
+        let light = self.faults.expose(light);
         let light = if self.blur > 0.0 { DynamicImage::from(light).blur(self.blur).into_luma16() } else { light };
         let greys: Vec<f32> = (0..=u16::MAX).map(|light| self.tone.grey(f64::from(light) / 65_535.0) as f32).collect();
         let noisy = |(&light, grain): (&u16, &f32)| (greys[usize::from(light)] + grain + 0.5) as u8;
-        Frame::from_luma(size, light.iter().zip(self.grain().iter().cycle()).map(noisy).collect(), Duration::ZERO)
+        let raw = light.iter().zip(self.grain().iter().cycle()).map(noisy).collect();
+        Frame::from_luma(size, self.faults.process(raw, light.width()), Duration::ZERO)
     }
 
     /// Noise for many rows. Its length is prime, so that it does not line up from row to row when it repeats.
