@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::least_squares::DIFFERENCE_STEP;
 use crate::{Homography, PictureSize, Pixel};
 
 /// The numbers of distortion coefficients that OpenCV's models have.
@@ -20,31 +19,6 @@ const MAX_CENTRE_OFFSET: f64 = 0.12;
 /// A webcam's usual focal length in picture diagonals: 71 degrees from corner to corner.
 pub(crate) const USUAL_FOCAL: f64 = 0.7;
 
-/// A prior on a lens, as standard deviations. Wider ones suit odd lenses, but let the lens absorb other errors.
-#[derive(Clone, Copy, Debug)]
-pub struct LensSigmas {
-    /// Of the logarithm of the focal length.
-    pub log_focal: f64,
-    /// Of the logarithm of the focal length along y over that along x.
-    pub aspect: f64,
-    /// Of each coordinate of the principal point, in picture diagonals.
-    pub centre: f64,
-    /// Of the radial coefficient of r².
-    pub k1: f64,
-    /// Of the radial coefficient of r⁴.
-    pub k2: f64,
-    /// Of each of the tangential coefficients p1 and p2.
-    pub tangential: f64,
-}
-
-impl LensSigmas {
-    /// One for each parameter: focal length, aspect, centre x and y, k1, k2, p1 and p2.
-    pub fn to_array(self) -> [f64; 8] {
-        let Self { log_focal, aspect, centre, k1, k2, tangential } = self;
-        [log_focal, aspect, centre, centre, k1, k2, tangential, tangential]
-    }
-}
-
 /// Why a lens cannot be made or used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LensError {
@@ -54,6 +28,9 @@ pub enum LensError {
     /// No distortion model has this many coefficients.
     #[error("there are {0} distortion coefficients; give 4, 5, 8, 12 or 14")]
     Coefficients(usize),
+    /// A fisheye has four.
+    #[error("there are {0} distortion coefficients, but a fisheye has 4")]
+    FisheyeCoefficients(usize),
     /// The lens was calibrated on pictures of another shape.
     #[error(
         "the lens file was made for {lens} pictures, but this one is {picture}, another shape; \
@@ -185,12 +162,16 @@ impl Lens {
         Self { focal: self.focal.map(|length| length * factor), ..self.clone() }
     }
 
-    /// The same lens for pictures that were turned a quarter to reach the size of `picture`: clockwise, and
-    /// counter-clockwise.
-    pub fn turned_to(&self, picture: PictureSize) -> Result<[Self; 2], LensError> {
-        let clockwise = self.fitted_to(picture.turned())?.turned_clockwise(picture);
-        let counter_clockwise = clockwise.turned_clockwise(picture.turned()).turned_clockwise(picture);
-        Ok([clockwise, counter_clockwise])
+    /// The same lens for pictures that have been turned clockwise by so many `quarters`. One that states no size is
+    /// left as it is.
+    pub fn turned(&self, quarters: u8) -> Self {
+        let once = |lens: Self| lens.size.map_or_else(|| lens.clone(), |size| lens.turned_clockwise(size.turned()));
+        (0..quarters % 4).fold(self.clone(), |lens, _| once(lens))
+    }
+
+    /// Refuses pictures of `size` unless the lens suits them, upright or on its side.
+    pub fn check_shape(&self, size: PictureSize) -> Result<(), LensError> {
+        self.fitted_to(size).or_else(|error| self.fitted_to(size.turned()).map_err(|_| error)).map(drop)
     }
 
     /// Each pair of coefficients that has a direction turns as a ray does, from `[x, y]` to `[-y, x]`.
@@ -234,6 +215,7 @@ impl Lens {
         const MAX_STEP: f64 = 0.2;
         /// The residual that ends the search, as a tangent.
         const CONVERGED: f64 = 1e-10;
+        const DIFFERENCE_STEP: f64 = 1e-7;
         let target = [(pixel.x - self.centre.x) / self.focal[0], (pixel.y - self.centre.y) / self.focal[1]];
         let inside =
             (START_WITHIN * self.max_ray_squared / (target[0] * target[0] + target[1] * target[1])).sqrt().min(1.0);

@@ -32,10 +32,16 @@ impl Lens {
         let entries = if is_xml { xml_entries(document)? } else { yaml_entries(document)? };
         let file = LensFile { document, entries };
         file.check_version()?;
-        file.check_model()?;
+        let is_fisheye = file.is_fisheye()?;
         let (focal, centre) = file.matrix()?;
         let distortion = file.required(DISTORTION, "distortion_coefficients")?.numbers(document)?;
-        Self::new(file.size()?, focal, centre, &distortion).map_err(|error| document.problem(None, error.to_string()))
+        let size = file.size()?;
+        let lens = if is_fisheye {
+            Self::fisheye(size, focal, centre, &distortion)
+        } else {
+            Self::new(size, focal, centre, &distortion)
+        };
+        lens.map_err(|error| document.problem(None, error.to_string()))
     }
 
     /// The lens as OpenCV's `FileStorage` reads it.
@@ -114,13 +120,14 @@ impl LensFile<'_> {
     }
 
     /// A fisheye's four coefficients look like k1, k2, p1 and p2 but mean something else.
-    fn check_model(&self) -> Result<(), Problem> {
-        let Some(entry) = self.find(&["distortionmodel", "fisheyemodel"]) else { return Ok(()) };
+    fn is_fisheye(&self) -> Result<bool, Problem> {
+        let Some(entry) = self.find(&["distortionmodel", "fisheyemodel"]) else { return Ok(false) };
         match entry.words.concat().to_lowercase().as_str() {
-            "plumb_bob" | "rational_polynomial" | "radtan" | "0" | "" => Ok(()),
+            "plumb_bob" | "rational_polynomial" | "radtan" | "0" | "" => Ok(false),
+            "equidistant" | "fisheye" | "kannala_brandt" | "1" => Ok(true),
             model => Err(entry.problem(
                 self.document,
-                &format!("is \"{model}\", a fisheye or unknown model; calibrate the lens with `brikscope calibrate`"),
+                &format!("is \"{model}\", an unknown model; calibrate the lens with `brikscope calibrate`"),
             )),
         }
     }

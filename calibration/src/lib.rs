@@ -15,9 +15,11 @@
 //! ```
 
 mod assumed_sizes;
+mod bundle;
 mod camera;
 mod corner_gaussian;
 mod family;
+mod fisheye;
 mod homography;
 mod least_squares;
 mod legibility;
@@ -32,18 +34,19 @@ mod tag_pose;
 mod tag_role;
 
 pub use assumed_sizes::Assumed;
+pub use bundle::{LARGEST_ON_BASE, ON_BASE, Print};
 pub use camera::Camera;
 pub use corner_gaussian::{CornerGaussian, CornerMatrix, QuadSigmas};
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;
 pub use least_squares::linear_least_squares;
 pub use legibility::Legibility;
-pub use lens::{Lens, LensError, LensSigmas};
+pub use lens::{Lens, LensError};
 pub use pixel::{PictureSize, Pixel, Tag};
 pub use quad::{CornerVector, Quad, TAG_CORNERS, Warp};
-pub use survey::{Scale, Survey, SurveyError, lens_as_held, survey};
+pub use survey::{CameraEstimate, LensUse, MeasuredTag, Scale, Survey, SurveyError, Surveyor, View, survey};
 pub use table::{Anchor, MarkerRange, Table, TableError, tag_corners};
 /// The lengths, points and poses that this crate takes and gives.
 pub use tabletop;
-pub use tag_pose::{HEIGHT, Height, PoseEstimate, TILT_SIGMA, TagPose, project};
+pub use tag_pose::{Height, PoseEstimate, TagPose, project};
 pub use tag_role::TagRole;

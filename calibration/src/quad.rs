@@ -71,6 +71,17 @@ impl Quad {
         (0..4).all(|i| Pixel::twice_area(corners[i], corners[(i + 1) % 4], pixel) > 0.0)
     }
 
+    /// How each corner moves when every side moves a pixel outwards.
+    pub(crate) fn outwards(&self) -> CornerVector {
+        let corner = |index: usize| self.0.fixed_rows::<2>(2 * (index % 4)).into_owned();
+        let mut outwards = CornerVector::zeros();
+        for index in 0..4 {
+            let [a, b] = [1, 3].map(|other| (corner(index) - corner(index + other)).normalize());
+            outwards.fixed_rows_mut::<2>(2 * index).copy_from(&((a + b) / a.perp(&b).abs()));
+        }
+        outwards
+    }
+
     /// The map from the unit square to the picture, or `None` if the corners are in a line.
     #[inline]
     pub fn homography(&self) -> Option<Homography> {

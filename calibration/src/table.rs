@@ -179,6 +179,11 @@ impl Table {
         self.size
     }
 
+    /// The distance between opposite corners of the playing area.
+    pub fn diagonal(&self) -> Inches {
+        Inches(self.size.width.0.hypot(self.size.depth.0))
+    }
+
     /// The family of every tag.
     pub fn family(&self) -> Family {
         self.family
@@ -231,7 +236,7 @@ impl Table {
                 return Err(TableError::Anchor { index, id: anchor.id, fault });
             }
         }
-        if in_line(&self.anchors) { Err(TableError::AnchorsInLine) } else { Ok(()) }
+        if in_line(self.anchors.iter().map(|anchor| anchor.pose.at)) { Err(TableError::AnchorsInLine) } else { Ok(()) }
     }
 
     fn place_fault(&self, index: usize) -> Option<String> {
@@ -274,9 +279,9 @@ impl Table {
     }
 }
 
-/// Whether the anchors are nearly collinear, going by the determinant and the trace of their scatter matrix.
-pub(crate) fn in_line<'a>(anchors: impl IntoIterator<Item = &'a Anchor>) -> bool {
-    let centres = Outline(anchors.into_iter().map(|anchor| anchor.pose.at).collect());
+/// Whether `places` are nearly collinear, going by the determinant and the trace of their scatter matrix.
+pub(crate) fn in_line(places: impl Iterator<Item = Point>) -> bool {
+    let centres = Outline(places.collect());
     let mean = centres.centre();
     let offsets = centres.0.iter().map(|point| ((point.x - mean.x).0, (point.y - mean.y).0));
     let (xx, xy, yy) = offsets.fold((0.0, 0.0, 0.0), |(xx, xy, yy), (x, y)| (xx + x * x, xy + x * y, yy + y * y));

@@ -11,9 +11,7 @@ mod patch;
 mod render;
 mod simd;
 
-pub(crate) use calibration::{
-    CornerGaussian, CornerMatrix, HEIGHT, Height, PoseEstimate, QuadSigmas, TILT_SIGMA, TagPose, project,
-};
+pub(crate) use calibration::{CornerGaussian, CornerMatrix, QuadSigmas, TagPose};
 use nalgebra::SMatrix;
 
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use calibration::PictureSize;
-use image::RgbaImage;
+use image::{GrayImage, RgbaImage, imageops};
 
 pub(crate) use self::file::has_picture_extension;
 use self::pixels::{Colour, Pixels};
@@ -25,11 +25,12 @@ use crate::cv::colour::Conversion;
 pub struct Frame {
     pixels: Arc<Pixels>,
     time: Duration,
+    quarter_turns: u8,
 }
 
 impl Frame {
     pub(crate) fn new(pixels: Pixels, time: Duration) -> Self {
-        Self { pixels: Arc::new(pixels), time }
+        Self { pixels: Arc::new(pixels), time, quarter_turns: 0 }
     }
 
     /// A frame of a colour picture.
@@ -49,22 +50,35 @@ impl Frame {
 
     /// Reads a JPEG, PNG, WebP, TIFF, BMP or GIF file, turned upright as its EXIF data says. Its time is zero.
     pub fn read(path: &Path) -> Result<Self, SourceError> {
-        Ok(Self::new(file::read(path)?, Duration::ZERO))
+        file::read(path)
     }
 
     /// Decodes a picture file that is already in memory; `name` stands for it in messages.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, SourceError> {
-        Ok(Self::new(file::decode(name, bytes)?, Duration::ZERO))
+        file::decode(name, bytes)
     }
 
     /// The same picture at another time.
     pub fn at(&self, time: Duration) -> Self {
-        Self { pixels: Arc::clone(&self.pixels), time }
+        Self { time, ..self.clone() }
     }
 
     /// Width and height in pixels.
     pub fn size(&self) -> PictureSize {
         self.pixels.size
+    }
+
+    /// How many quarter turns clockwise made it upright, from the way that its camera's sensor took it.
+    pub(crate) fn quarter_turns(&self) -> u8 {
+        self.quarter_turns
+    }
+
+    /// Its brightness, turned back to the way that the sensor took it.
+    pub(crate) fn as_taken(&self) -> Self {
+        let PictureSize { width, height } = self.size();
+        let Some(grey) = GrayImage::from_raw(width, height, self.luma().to_vec()) else { return self.clone() };
+        let grey = (0..self.quarter_turns).fold(grey, |grey, _| imageops::rotate270(&grey));
+        Self::from_luma(PictureSize::new(grey.width(), grey.height()), grey.into_raw(), self.time)
     }
 
     /// The time since its source began.

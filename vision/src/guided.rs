@@ -22,7 +22,7 @@ mod tried;
 mod unplaced;
 mod whole_picture;
 
-use calibration::{Camera, Pixel};
+use calibration::{Camera, Pixel, Print};
 use rayon::prelude::*;
 use tabletop::{Inches, TagId};
 
@@ -75,8 +75,8 @@ pub(crate) struct GuidedReader<'a> {
     pub(crate) tag_set: &'a TagSet,
     pub(crate) camera: &'a Camera,
     pub(crate) optics: &'a OpticsField,
-    /// The tags' size over their stated size.
-    pub(crate) print_scale: f64,
+    /// The tags' true sizes.
+    pub(crate) print: &'a Print,
     /// Where to note what becomes of each square, if anyone asks.
     verdicts: Option<&'a VerdictLog>,
 }
@@ -87,14 +87,14 @@ impl<'a> GuidedReader<'a> {
         tag_set: &'a TagSet,
         camera: &'a Camera,
         optics: &'a OpticsField,
-        print_scale: f64,
+        print: &'a Print,
     ) -> Self {
-        Self { picture, tag_set, camera, optics, print_scale, verdicts: None }
+        Self { picture, tag_set, camera, optics, print, verdicts: None }
     }
 
     /// The side of a tag as printed.
     pub(crate) fn side(&self, id: TagId) -> Option<Inches> {
-        Some(self.tag_set.get(id)?.side * self.print_scale)
+        self.tag_set.get(id).map(|tag| self.print.side(tag.side, tag.is_anchor))
     }
 
     /// The tags with an edge in `areas`, other than those that lie inside `known` ones.

@@ -2,10 +2,10 @@
 //!
 //! # The path of a frame
 //!
-//! 1. **Find the camera** ([`acquisition`]). The general detector reads the anchors, and a [`bundle`] adjustment fits
-//!    the camera to them. The [guided search](crate::guided) then reads every tag, even those that are partly hidden,
-//!    and each is [fitted](crate::fit) to its pixels. [`camera_tracker`] does this for the first frame, and again
-//!    whenever the camera has moved far.
+//! 1. **Find the camera** ([`acquisition`]). The general detector reads the anchors, which place the camera. The
+//!    [guided search](crate::guided) then reads every tag, even those that are partly hidden, and each is
+//!    [fitted](crate::fit) to its pixels. [`camera_tracker`] does this for the first frame, and again whenever the
+//!    camera has moved far. All cameras are then fitted together to all the tags ([`surveying`]).
 //! 2. **Follow the tags** ([`follower`]). Any other frame is [registered](steadiness) to that picture,
 //!    [relit](relighting), and put into a running [average](frame_average), which notes the blocks that have changed.
 //!    Only there, and once they are still again, are the known tags checked ([`readings`]) and new ones searched for
@@ -17,7 +17,6 @@
 
 mod acquisition;
 mod anchor_map;
-mod bundle;
 mod camera_fix;
 mod camera_tracker;
 mod change_threshold;
@@ -34,6 +33,7 @@ mod report;
 mod schedule;
 mod size_checks;
 mod steadiness;
+mod surveying;
 mod tag_sizes;
 
 use std::collections::BTreeSet;
@@ -45,9 +45,10 @@ use self::acquisition::PoseSource;
 use self::anchor_map::AnchorMap;
 use self::camera_tracker::{CameraTracker, SharedState};
 use self::follower::TagFollower;
-use self::fusion::Tracks;
+use self::fusion::{Occasion, Tracks};
 use self::picture_checks::PictureChecks;
 pub use self::report::{Expectations, Report, Warning};
+use self::surveying::SurveyBasis;
 use crate::guided::{TagSet, max_tag_height};
 use crate::{Frame, check_family};
 
@@ -75,13 +76,16 @@ pub struct Tracker {
     tracks: Tracks,
     /// One for each camera.
     picture_checks: Vec<PictureChecks>,
+    basis: SurveyBasis,
 }
 
 impl Tracker {
     /// A tracker with one camera for each of `lenses`. A lens that is `None` is worked out from the anchors.
     pub fn new(table: Table, lenses: Vec<Option<Lens>>) -> Self {
-        let cameras =
-            lenses.into_iter().enumerate().map(|(index, lens)| CameraTracker::new(index, PoseSource::Anchors(lens)));
+        let cameras = lenses
+            .into_iter()
+            .enumerate()
+            .map(|(index, lens)| CameraTracker::new(index, PoseSource { lens, by_hand: None }));
         Self {
             tag_set: TagSet::new(table, &Assumed::default(), None),
             assumed: Assumed::default(),
@@ -91,6 +95,7 @@ impl Tracker {
             cameras: cameras.collect(),
             tracks: Tracks::default(),
             picture_checks: Vec::new(),
+            basis: SurveyBasis::default(),
         }
     }
 
@@ -103,7 +108,11 @@ impl Tracker {
         if expectations.levels != self.expectations.levels
             && let Some(fix) = self.cameras.iter().find_map(CameraTracker::fix)
         {
-            self.tracks.resettle(&expectations.levels, max_tag_height(&fix.solution.camera));
+            self.tracks.resettle(&expectations.levels, max_tag_height(&fix.camera));
+        }
+        // What the pieces may stand on bears on the size of their tags.
+        if expectations.surfaces() != self.expectations.surfaces() && self.are_sizes_in_doubt() {
+            self.basis = SurveyBasis::default();
         }
         self.expectations = expectations;
     }
@@ -112,7 +121,8 @@ impl Tracker {
     /// if four or more are standing.
     pub fn fix_camera(&mut self, index: usize, camera: Camera) {
         if let Some(tracker) = self.cameras.get_mut(index) {
-            *tracker = CameraTracker::new(index, PoseSource::ByHand(camera));
+            *tracker = CameraTracker::new(index, PoseSource { by_hand: Some(camera), ..tracker.pose_source().clone() });
+            self.basis = SurveyBasis::default();
         }
     }
 
@@ -123,6 +133,7 @@ impl Tracker {
 
     /// The same, where some cameras have no frame. They see nothing, and are not warned of.
     pub fn track_available(&mut self, frames: &[Option<Frame>]) -> Report {
+        let _stage = tracing::debug_span!("track frame").entered();
         let readable = check_family(self.table().family());
         let readable = readable.map_err(|why| Warning::NoTable { camera: 0, why: why.to_string() });
         if let Err(warning) = readable.and_then(|()| self.measure_table(frames)) {
@@ -141,31 +152,72 @@ impl Tracker {
     }
 
     fn follow(&mut self, frames: &[Option<Frame>]) -> Report {
-        let held_poses = self.tracks.held_poses();
-        let mut shared =
-            SharedState { tag_set: &self.tag_set, anchor_map: &mut self.anchor_map, held_poses: &held_poses };
-        for (tracker, frame) in self.cameras.iter_mut().zip(frames) {
-            if let Some(frame) = frame {
-                tracker.observe(frame, &mut shared);
-            }
+        self.for_each_camera(frames, |camera, frame, shared| camera.observe(frame, shared));
+        let mut found_more = true;
+        while found_more && self.place_pieces(frames) {
+            // A picture with too few anchors may now be placed by the tags that it shares with the rest.
+            found_more = false;
+            self.for_each_camera(frames, |camera, frame, shared| found_more |= camera.try_again(frame, shared));
         }
-        let with_frames = self.cameras.iter().zip(frames).filter(|(_, frame)| frame.is_some());
-        let seeing: Vec<&CameraTracker> = with_frames.map(|(camera, _)| camera).collect();
-        let followers: Vec<&TagFollower> = seeing.iter().filter_map(|tracker| tracker.follower()).collect();
-        let shaking = seeing.iter().any(|tracker| tracker.is_shaking());
-        self.tracks.update(&followers, &self.tag_set, &self.expectations.levels, shaking);
+        let seeing = seeing(&self.cameras, frames);
         Report {
-            sightings: self.tracks.sightings(self.anchor_map.error()),
-            warnings: self.warnings(&seeing, &followers),
+            sightings: self.tracks.sightings(),
+            warnings: self.warnings(&seeing),
             cameras: self.cameras.iter().map(CameraTracker::camera).collect(),
-            still: !shaking && followers.iter().all(|follower| follower.is_still()),
+            still: is_still(&seeing),
         }
     }
 
-    fn warnings(&self, seeing: &[&CameraTracker], followers: &[&TagFollower]) -> Vec<Warning> {
-        let twice = followers.iter().flat_map(|follower| follower.readings.duplicates()).chain(self.tracks.doubled());
+    /// Runs `step` for each camera that has a frame.
+    fn for_each_camera(
+        &mut self,
+        frames: &[Option<Frame>],
+        mut step: impl FnMut(&mut CameraTracker, &Frame, &mut SharedState),
+    ) {
+        let held_poses = self.tracks.held_poses();
+        let mut shared =
+            SharedState { tag_set: &self.tag_set, anchor_map: &mut self.anchor_map, held_poses: &held_poses };
+        for (camera, frame) in self.cameras.iter_mut().zip(frames) {
+            if let Some(frame) = frame {
+                step(camera, frame, &mut shared);
+            }
+        }
+    }
+
+    /// Brings the survey and the pieces up to date with what the cameras have read. Returns whether the table was
+    /// surveyed afresh.
+    fn place_pieces(&mut self, frames: &[Option<Frame>]) -> bool {
+        let afresh = self.survey_if_due(is_still(&seeing(&self.cameras, frames)));
+        let _stage = tracing::debug_span!("place pieces").entered();
+        let seeing = seeing(&self.cameras, frames);
+        let followers: Vec<&TagFollower> = seeing.iter().filter_map(|camera| camera.follower()).collect();
+        let occasion = match (afresh, seeing.iter().any(|camera| camera.is_shaking())) {
+            (true, _) => Occasion::NewSurvey,
+            (false, true) => Occasion::Shaking,
+            (false, false) => Occasion::Steady,
+        };
+        self.tracks.update(&followers, &self.tag_set, &self.expectations.levels, occasion);
+        afresh
+    }
+
+    fn warnings(&self, seeing: &[&CameraTracker]) -> Vec<Warning> {
+        let followers = seeing.iter().filter_map(|camera| camera.follower());
+        let twice = followers.flat_map(|follower| follower.readings.duplicates()).chain(self.tracks.doubled());
         let duplicates = twice.collect::<BTreeSet<_>>().into_iter().map(|id| Warning::Duplicate { id });
         let cameras = seeing.iter().flat_map(|tracker| tracker.warnings());
-        cameras.chain(self.anchor_map.warnings(&self.tag_set.table)).chain(duplicates).collect()
+        cameras
+            .chain(self.paper_warnings())
+            .chain(self.anchor_map.warnings(&self.tag_set.table))
+            .chain(duplicates)
+            .collect()
     }
+}
+
+/// The cameras that have a frame.
+fn seeing<'a>(cameras: &'a [CameraTracker], frames: &[Option<Frame>]) -> Vec<&'a CameraTracker> {
+    cameras.iter().zip(frames).filter(|(_, frame)| frame.is_some()).map(|(camera, _)| camera).collect()
+}
+
+fn is_still(cameras: &[&CameraTracker]) -> bool {
+    cameras.iter().all(|camera| !camera.is_shaking() && camera.follower().is_none_or(TagFollower::is_still))
 }

@@ -144,7 +144,7 @@ impl TableSearch {
 
     fn layout(&self, frame: &Frame) -> Result<Layout, NotFound> {
         let (size, lens) = (frame.size(), self.request.lens.as_ref());
-        if let Some((Err(why), Err(_))) = lens.map(|lens| (lens.fitted_to(size), lens.turned_to(size))) {
+        if let Some(Err(why)) = lens.map(|lens| lens.check_shape(size)) {
             return Err(NotFound::Lens(why.to_string()));
         }
         let layout = match &self.method {

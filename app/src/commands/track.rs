@@ -90,7 +90,7 @@ fn read_lenses(args: &Args, output: Output) -> Result<Vec<Option<Lens>>, Failure
 
 fn check_lenses(paths: &[PathBuf], lenses: &[Option<Lens>], stepper: &Stepper) -> Result<(), Failure> {
     for ((path, lens), size) in paths.iter().zip(lenses.iter().flatten()).zip(stepper.first_sizes()) {
-        if let (Err(cause), Err(_)) = (lens.fitted_to(size), lens.turned_to(size)) {
+        if let Err(cause) = lens.check_shape(size) {
             return Err(Failure::input(format!("{}: {cause}", path.display())));
         }
     }

@@ -1,18 +1,17 @@
-//! A camera from the table's four corners, for play with no anchors.
+//! A camera from the table's four corners, for play with no anchors. The table is one more rectangle in the bundle.
 
-use tabletop::TableSize;
+use tabletop::{Degrees, Inches, Pose, TableSize};
 
-use super::SurveyError;
-use super::parameters::{self, CameraParameters};
-use crate::least_squares::solve;
-use crate::{Camera, Lens, LensSigmas, PictureSize, Pixel};
+use super::lens_choice::as_held;
+use super::levelling::{Shape, levelled};
+use super::{CameraEstimate, SurveyError, Surveyor, View, landmarks};
+use crate::bundle::TagBlock;
+use crate::{Camera, CornerGaussian, Lens, PictureSize, Pixel, Quad, Table, TagPose, project};
 
-/// The standard deviation of a click, in picture diagonals.
-const CLICK: f64 = 0.0005;
+/// The standard deviation of a click, as a share of the table's side in the picture.
+const CLICK: f64 = 0.001;
 /// The furthest that a corner may end from its click, in picture diagonals.
 const WORST_CLICK: f64 = 0.012;
-/// The widest prior on k1 and k2. Four points say nothing of distortion, so it must not soak up a slip of the hand.
-const MAX_DISTORTION_SIGMA: f64 = 0.01;
 
 impl Camera {
     /// The camera that sees the table's near-left, near-right, far-right and far-left corners at `corners`.
@@ -24,26 +23,42 @@ impl Camera {
         lens: Option<&Lens>,
     ) -> Result<Self, SurveyError> {
         check_order(corners)?;
-        let start = parameters::starting_lens(lens, size)?;
-        let pairs = || table.corners().into_iter().zip(corners);
+        let (lens, clicks) = (lens.map(|lens| as_held(lens, size)).transpose()?, as_tag(Quad::new(corners)));
         let fitted = || {
-            let homography = parameters::table_to_rays(&start, pairs())?;
-            let model = CameraParameters::from_homography(homography, table.centre(), start.clone(), lens.is_some())?;
-            let residuals = |values: &[f64]| {
-                let camera = model.camera(values);
-                let expected = pairs().map(|(corner, seen)| (parameters::project(&camera, corner), seen));
-                expected.flat_map(|(expected, seen)| [expected.x - seen.x, expected.y - seen.y]).collect()
-            };
-            let usual = model.lens_sigmas();
-            let [k1, k2] = [usual.k1, usual.k2].map(|sigma| sigma.min(MAX_DISTORTION_SIGMA));
-            let sigmas = model.prior_sigmas(LensSigmas { k1, k2, ..usual });
-            let fit = solve(residuals, CLICK * size.diagonal(), &sigmas, vec![0.0; sigmas.len()])?;
-            let close = fit.residuals.iter().all(|residual| residual.abs() < WORST_CLICK * size.diagonal());
-            let camera = model.finished(&fit.values);
-            (close && camera.position().z.0 > 0.0).then_some(camera)
+            let shape = Shape { quad: clicks, sides: [table.width, table.depth], height: Some(Inches::ZERO) };
+            let level = levelled(&[shape], size, lens.as_ref().map(|file| &file.lens))?;
+            let pairs = corners.iter().zip(table.corners()).map(|(&click, at)| Some((level.locate(click, at.z)?, at)));
+            let start = landmarks::aligned(&level, &pairs.collect::<Option<Vec<_>>>()?)?;
+            let start = CameraEstimate { clicks: Some(clicks), ..CameraEstimate::new(&start, lens.clone()) };
+            let survey = Surveyor::new(&Table::standard(table)).survey(&[View { camera: &start, tags: &[] }])?;
+            let camera = survey.cameras.first()?.camera();
+            let misses = project(&camera, table.corners())?.0 - Quad::new(corners).0;
+            (misses.amax() < WORST_CLICK * size.diagonal()).then_some(camera)
         };
         fitted().ok_or(SurveyError::BadCorners)
     }
+}
+
+impl CameraEstimate {
+    /// A `camera` that was placed by hand, behind this `lens` if that is known. Wherever a survey takes it, it goes on
+    /// seeing the corners of a table of this `size` about where it does now.
+    pub fn by_hand(camera: &Camera, size: TableSize, lens: Option<&Lens>) -> Self {
+        let lens = lens.and_then(|lens| as_held(lens, camera.size()).ok());
+        Self { clicks: project(camera, size.corners()).map(as_tag), ..Self::new(camera, lens) }
+    }
+}
+
+/// The table's corners in the order of a tag's, whose top edge is the far one.
+fn as_tag(corners: Quad) -> Quad {
+    let [near_left, near_right, far_right, far_left] = corners.corners();
+    Quad::new([far_left, far_right, near_right, near_left])
+}
+
+/// The outline of `table`, which a camera sees at `clicks`.
+pub(super) fn outline(table: &Table, camera: usize, clicks: Quad) -> TagBlock {
+    let (size, corners) = (table.size(), CornerGaussian::isotropic(clicks, CLICK * clicks.side()));
+    let pose = TagPose::level(Pose { at: size.centre(), heading: Degrees(90.0) });
+    TagBlock::new(None, [size.width, size.depth], pose, camera, &corners)
 }
 
 fn check_order(corners: [Pixel; 4]) -> Result<(), SurveyError> {

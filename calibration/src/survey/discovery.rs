@@ -2,16 +2,16 @@
 
 use tabletop::{Degrees, Inches, Point, Pose, TableSize, TagId};
 
-use super::SurveyError;
-use super::adjustment::{Adjustment, AnchorObservation};
-use super::parameters::{self, CameraParameters};
+use super::lens_choice::as_held;
+use super::levelling::levelled;
+use super::views::tag_block;
+use super::{MeasuredTag, SurveyError, Surveyor};
+use crate::bundle::{Bundle, CameraModel, Place, Print};
 use crate::table::{ANCHOR_INSET, in_line};
 use crate::{Anchor, Camera, Lens, PictureSize, Table, Tag, TagRole};
 
 /// From the outermost anchors' centres to the table's edges, in anchor sides, as on the standard table.
 const MARGIN: f64 = ANCHOR_INSET * 25.4 / TagRole::Anchor.standard_size().0;
-/// The camera's tilts off vertical that the fit is started from. Each guards against a local minimum, and costs a fit.
-const STARTING_TILTS: [Degrees; 2] = [Degrees(0.0), Degrees(35.0)];
 
 /// What fixes the size of a table that is found from its anchors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,25 +35,47 @@ impl Table {
         lens: Option<&Lens>,
         scale: Scale,
     ) -> Result<Self, SurveyError> {
-        let start = parameters::starting_lens(lens, size)?;
+        let lens = lens.map(|lens| as_held(lens, size)).transpose()?.map(|file| file.lens);
         // Of two tags with one id there is no telling which is the spare.
         let alone = |tag: &&Tag| tags.iter().filter(|other| other.id == tag.id).count() == 1;
-        let observations: Vec<_> =
-            tags.iter().filter(alone).filter_map(|tag| AnchorObservation::of(tag, self)).collect();
-        if observations.len() < 3 {
-            return Err(SurveyError::TooFewAnchors { seen: super::ids(&observations) });
+        let is_anchor = |tag: &&Tag| self.anchor(tag.id).is_some();
+        let tags: Vec<MeasuredTag> = tags.iter().filter(alone).filter(is_anchor).map(MeasuredTag::from).collect();
+        if tags.len() < 3 {
+            return Err(Surveyor::new(self).why_unplaced(&tags));
         }
-        let fits = STARTING_TILTS.into_iter().filter_map(|tilt| fit_from(tilt, &observations, &start, lens.is_some()));
-        let fit = fits.min_by(|a, b| a.rms().total_cmp(&b.rms())).ok_or(SurveyError::Misplaced)?;
-        let anchors: Vec<Anchor> = fit.anchors().collect();
-        if in_line(&anchors) {
+        let (camera, anchors) = self.anchors_as_seen(&tags, size, lens.as_ref()).ok_or(SurveyError::Misplaced)?;
+        if in_line(anchors.iter().map(|anchor| anchor.pose.at)) {
             return Err(SurveyError::AnchorsInLine);
         }
         let factor = scale.factor(&anchors).ok_or(SurveyError::BadLength)?;
-        let [x, y, _] = fit.model.camera(&fit.fit.values).rotation()[0];
+        let [x, y, _] = camera.rotation()[0];
         let (size, anchors) = framed(&anchors, Degrees::from_radians(y.atan2(x)), factor);
         let markers = self.markers().iter().map(|&range| crate::MarkerRange { size: range.size * factor, ..range });
         Ok(Self::new(self.family(), size, anchors, markers.collect())?)
+    }
+
+    /// The camera and the anchors `tags`, in a frame of their own. That each is a square of its size is all it goes by.
+    fn anchors_as_seen(
+        &self,
+        tags: &[MeasuredTag],
+        size: PictureSize,
+        lens: Option<&Lens>,
+    ) -> Option<(Camera, Vec<Anchor>)> {
+        let surveyor = Surveyor::new(self);
+        let start = levelled(&tags.iter().filter_map(|tag| surveyor.shape(tag)).collect::<Vec<_>>(), size, lens)?;
+        let block = |tag: &MeasuredTag| {
+            let mut block = tag_block(self, &Print::default(), tag.id, &start, 0, &tag.corners)?;
+            block.stand_at(Place::Unknown, &start);
+            Some(block)
+        };
+        let mut bundle =
+            Bundle::new(self, vec![CameraModel::new(&start, lens)], tags.iter().map(block).collect::<Option<_>>()?);
+        let camera = bundle.solve(&[])?.model(0)?.finished();
+        let found = tags
+            .iter()
+            .zip(&bundle.tags)
+            .map(|(tag, block)| Some(Anchor { pose: block.pose().without_tilt(), ..*self.anchor(tag.id)? }));
+        Some((camera, found.collect::<Option<_>>()?))
     }
 }
 
@@ -63,31 +85,6 @@ impl Scale {
         let at = |id| anchors.iter().find(|anchor| anchor.id == id).map(|anchor| anchor.pose.at);
         Some(length.0 / at(a)?.distance(at(b)?).0).filter(|factor| factor.is_finite() && *factor > 0.0)
     }
-}
-
-/// Fits from a guess that the camera is `tilt` off vertical. That every anchor is a square of its size does the rest.
-fn fit_from(tilt: Degrees, observations: &[AnchorObservation], lens: &Lens, calibrated: bool) -> Option<Adjustment> {
-    let (sin, cos) = tilt.radians().sin_cos();
-    let away = |distance: f64| {
-        let from = Point::new(0.0, -sin * distance, cos * distance);
-        Camera::looking_at(from, Point::default(), 1.0, PictureSize::default()).with_lens(lens.clone())
-    };
-    let located = |camera: &Camera, observation: &AnchorObservation| {
-        let [a, b, c, d] = observation.corners.map(|corner| camera.locate(corner, Inches::ZERO));
-        Some([a?, b?, c?, d?])
-    };
-    let distance = |observation| {
-        let [a, b, c, d] = located(&away(1.0), observation)?;
-        Some(Inches::from(observation.anchor.size).0 / (a.distance(c).0 * b.distance(d).0 / 2.0).sqrt())
-    };
-    let start = away(observations.iter().map(distance).sum::<Option<f64>>()? / observations.len() as f64);
-    let guess = |observation: &AnchorObservation| {
-        let [a, b, c, d] = located(&start, observation)?;
-        let pose = Pose { at: a.towards(c, 0.5), heading: c.towards(d, 0.5).heading_to(a.towards(b, 0.5)) };
-        Some(AnchorObservation { anchor: Anchor { pose, ..observation.anchor }, ..*observation })
-    };
-    let guesses = observations.iter().map(guess).collect::<Option<_>>()?;
-    Adjustment::of_unknown(CameraParameters { start, calibrated }, guesses)?.with_learned_noise()
 }
 
 /// The smallest rectangle round `anchors` whose x runs within 45 degrees of `right`, and their places in it.

@@ -95,7 +95,7 @@ fn broken_lens_files_are_refused_with_the_cause() {
         (", 0, 0, 1]", "]", "line 3: camera_matrix must be the nine numbers"),
         ("camera_matrix", "camera_matrx", "has no camera_matrix"),
         (", -0.02]", ", 0, 0]", "6 distortion coefficients"),
-        ("plumb_bob", "equidistant", "line 7: distortion_model is \"equidistant\", a fisheye"),
+        ("plumb_bob", "omni", "line 7: distortion_model is \"omni\", an unknown model"),
         ("image_height: 720", "", "line 1: image_width needs both"),
         ("image_width", "brikscope_version: 2\nimage_width", "brikscope_version 2 is newer"),
         ("0, 1]", "0, 1", "not valid YAML"),
@@ -113,9 +113,25 @@ fn broken_lens_files_are_refused_with_the_cause() {
 fn a_turned_lens_puts_each_ray_where_the_turned_picture_has_it() {
     let (upright, [x, y]) = (lens(14), [0.4, -0.25]);
     let (at, [clockwise, counter_clockwise]) =
-        (upright.project([x, y]).unwrap(), upright.turned_to(SIZE.turned()).unwrap());
+        (upright.project([x, y]).unwrap(), [1, 3].map(|quarters| upright.turned(quarters)));
     // A tilted sensor's two angles do not quite commute.
     assert!(clockwise.project([-y, x]).unwrap().distance(Pixel::new(719.0 - at.y, at.x)) < 0.3);
     assert!(counter_clockwise.project([y, -x]).unwrap().distance(Pixel::new(at.y, 1279.0 - at.x)) < 0.3);
-    assert!(upright.turned_to(PictureSize::new(480, 640)).is_err());
+    assert!(upright.check_shape(SIZE.turned()).is_ok() && upright.check_shape(PictureSize::new(480, 640)).is_err());
+}
+
+#[test]
+fn a_fisheye_file_puts_each_ray_where_its_own_formula_does() {
+    for (focal, k) in [(800.0, [-0.04, 0.01, -0.02, 0.006]), (620.0, [0.08, -0.03, 0.01, -0.002]), (1400.0, [0.0; 4])] {
+        let file = format!(
+            "image_width: 1280\nimage_height: 720\ndistortion_model: equidistant\nK: [{focal}, 0, 640, 0, {focal}, 360, 0, 0, 1]\nD: {k:?}\n"
+        );
+        let lens = parse(&file).unwrap();
+        let radius =
+            |angle: f64| focal * angle * (1.0 + (1..=4).map(|i| k[i - 1] * angle.powi(2 * i as i32)).sum::<f64>());
+        for angle in (0..60).map(|step| 0.02 * f64::from(step)).take_while(|&angle| radius(angle) < 730.0) {
+            let miss = lens.project([angle.tan(), 0.0]).unwrap().x - 640.0 - radius(angle);
+            assert!(miss.abs() < 0.15, "{k:?} at {angle}: {miss}");
+        }
+    }
 }

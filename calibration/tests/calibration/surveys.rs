@@ -1,7 +1,7 @@
 //! Cameras and tables recovered from the corners that a known camera sees.
 
 use brikscope_calibration::{
-    Anchor, Camera, Family, Legibility, Lens, PictureSize, Pixel, Scale, SurveyError, Table, Tag, survey,
+    Anchor, Camera, Family, Legibility, Lens, LensUse, PictureSize, Pixel, Scale, SurveyError, Table, Tag, survey,
 };
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -64,9 +64,9 @@ fn exact_anchors_give_the_camera_with_a_lens_or_without() {
         let worst = mean_of(|truth, random| {
             let tags = seen(truth, table().anchors(), random);
             let found = survey(&table(), &tags, SIZE, calibrated.then(|| truth.lens())).unwrap();
-            assert!(found.camera.position().distance(truth.position()).0 < 2.5);
-            assert_eq!((found.misprint(), found.anchors.len()), (None, 8));
-            worst_range(truth, &found.camera)
+            assert!(found.cameras()[0].camera().position().distance(truth.position()).0 < 2.5);
+            assert_eq!((found.print().misprint(), found.anchors().len()), (None, 8));
+            worst_range(truth, &found.cameras()[0].camera())
         });
         assert!(worst < limit, "{worst}");
     }
@@ -78,15 +78,15 @@ fn anchors_laid_by_hand_are_surveyed() {
         let worst = mean_of(|truth, random| {
             let tags = seen(truth, &laid_by_hand(random), random);
             let found = survey(&table(), &tags, SIZE, calibrated.then(|| truth.lens())).unwrap();
-            assert_eq!(found.anchors.len(), 8);
-            worst_range(truth, &found.camera)
+            assert_eq!(found.anchors().len(), 8);
+            worst_range(truth, &found.cameras()[0].camera())
         });
         assert!(worst < limit, "{worst}");
     }
 }
 
 #[test]
-fn moved_anchors_and_spares_are_dropped_and_a_turned_one_is_kept() {
+fn a_moved_anchor_is_found_where_it_lies_and_neither_it_nor_a_spare_moves_the_camera() {
     let worst = mean_of(|truth, random| {
         let mut anchors = table().anchors().to_vec();
         anchors.push(anchors[1]);
@@ -94,8 +94,9 @@ fn moved_anchors_and_spares_are_dropped_and_a_turned_one_is_kept() {
         anchors[2].pose.at.x -= Inches(1.5);
         anchors[4].pose.heading = Degrees(200.0);
         let found = survey(&table(), &seen(truth, &anchors, random), SIZE, Some(truth.lens())).unwrap();
-        assert!(found.anchors.iter().map(|anchor| anchor.id.0).eq([0, 1, 3, 4, 5, 6, 7]));
-        worst_range(truth, &found.camera)
+        let is_found = |anchor: &Anchor| found.anchors()[&anchor.id].at.distance(anchor.pose.at) < Inches(0.05);
+        assert!(anchors[..8].iter().all(is_found), "{:?}", found.anchors());
+        worst_range(truth, &found.cameras()[0].camera())
     });
     assert!(worst < 0.04, "{worst}");
 }
@@ -109,8 +110,8 @@ fn a_sheet_printed_small_is_noticed_and_a_refocus_is_absorbed() {
         let refocused =
             Lens::new(lens.size(), lens.focal().map(|focal| focal * 0.98), lens.centre(), lens.distortion());
         let found = survey(&table(), &seen(truth, &small, random), SIZE, Some(&refocused.unwrap())).unwrap();
-        assert!((found.misprint().unwrap() - 0.94).abs() < 0.005);
-        worst_range(truth, &found.camera)
+        assert!((found.print().misprint().unwrap() - 0.94).abs() < 0.005);
+        worst_range(truth, &found.cameras()[0].camera())
     });
     assert!(worst < 0.05, "{worst}");
 }
@@ -159,7 +160,7 @@ fn a_table_is_found_from_anchors_laid_anywhere() {
             );
             assert!(found.anchor(TagId(3)).unwrap().pose.at.distance(Point::new(2.5, 2.5, 0.0)) < Inches(1.0));
             assert!((found.tag_size(TagId(10)).unwrap().0 / 25.6 - anchors[0].size.0 / 80.0).abs() < 0.01);
-            worst_range(truth, &survey(&found, &tags, SIZE, lens).unwrap().camera)
+            worst_range(truth, &survey(&found, &tags, SIZE, lens).unwrap().cameras()[0].camera())
         });
         assert!(worst < limit, "{worst}");
     }
@@ -185,16 +186,16 @@ fn a_larger_table_or_a_smaller_picture_needs_larger_tags() {
 
 #[test]
 fn a_lens_is_turned_the_way_that_its_camera_was() {
-    for (way, by_hand) in [(0, false), (1, false), (0, true), (1, true)] {
+    for (quarters, by_hand) in [(1, false), (2, false), (3, false), (1, true), (3, true)] {
         let worst = mean_of(|upright, random| {
-            let lens = upright.lens().turned_to(SIZE.turned()).unwrap()[way].clone();
-            let truth = upright.nudged([0.0, 0.0, Degrees([90.0, -90.0][way]).radians()], [0.0; 3]).with_lens(lens);
+            let lens = upright.lens().turned(quarters);
+            let truth =
+                upright.nudged([0.0, 0.0, Degrees(90.0 * f64::from(quarters)).radians()], [0.0; 3]).with_lens(lens);
             let anchors = if by_hand { laid_by_hand(random) } else { table().anchors().to_vec() };
-            let tags = seen(&truth, &anchors, random);
-            let survey = |lens| survey(&table(), &tags, SIZE.turned(), Some(lens)).unwrap();
-            assert_eq!(survey(upright.lens()), survey(truth.lens()));
-            worst_range(&truth, &survey(upright.lens()).camera)
+            let found = survey(&table(), &seen(&truth, &anchors, random), truth.size(), Some(upright.lens())).unwrap();
+            assert_ne!(found.cameras()[0].lens_use(), LensUse::SetAside);
+            worst_range(&truth, &found.cameras()[0].camera())
         });
-        assert!(worst < if by_hand { 0.25 } else { 0.02 }, "{worst}");
+        assert!(worst < if by_hand { 0.25 } else { 0.03 }, "{quarters} quarters: {worst}");
     }
 }

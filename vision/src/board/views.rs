@@ -99,8 +99,10 @@ impl LensCalibration {
         Self { board, size: PictureSize::default(), views: Vec::new(), latest: BoardCorners::new() }
     }
 
-    /// Takes a photograph, and keeps it if the board is in it.
+    /// Takes a photograph, and keeps it if the board is in it. The lens is that of the camera's sensor, whichever way
+    /// up the camera was held.
     pub fn add_photo(&mut self, picture: &Frame) -> ViewOutcome {
+        let picture = &picture.as_taken();
         self.corners(picture, false).map_or_else(|refusal| refusal, |corners| self.keep(corners, picture))
     }
 

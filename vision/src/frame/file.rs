@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use calibration::PictureSize;
 use image::metadata::Orientation;
@@ -11,8 +12,8 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Li
 use super::convert::converted;
 use super::jpeg;
 use super::pixels::{Colour, MAX_MEGAPIXELS, Pixels, within_limits};
-use crate::SourceError;
 use crate::cv::colour::Conversion;
+use crate::{Frame, SourceError};
 
 const MAX_FILE_MEGABYTES: u64 = 500;
 const EXTENSIONS: &[&str] =
@@ -23,7 +24,7 @@ pub(crate) fn has_picture_extension(path: &Path) -> bool {
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-pub(super) fn read(path: &Path) -> Result<Pixels, SourceError> {
+pub(super) fn read(path: &Path) -> Result<Frame, SourceError> {
     let name = path.display().to_string();
     let unreadable = |cause| SourceError::unreadable(path, &cause);
     let file = File::open(path).map_err(unreadable)?;
@@ -37,7 +38,7 @@ pub(super) fn read(path: &Path) -> Result<Pixels, SourceError> {
 }
 
 /// Decodes by content, since files are often renamed without being converted.
-pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Pixels, SourceError> {
+pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Frame, SourceError> {
     let damaged = |cause: ImageError| SourceError::Damaged { name: name.to_owned(), cause: cause.to_string() };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format(name, bytes)?);
     let mut limits = Limits::default();
@@ -51,7 +52,13 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Pixels, SourceError> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
-    Ok(pixels(picture))
+    let quarter_turns = match orientation {
+        Orientation::Rotate90 => 1,
+        Orientation::Rotate180 => 2,
+        Orientation::Rotate270 => 3,
+        _ => 0,
+    };
+    Ok(Frame { quarter_turns, ..Frame::new(pixels(picture), Duration::ZERO) })
 }
 
 fn format(name: &str, bytes: &[u8]) -> Result<ImageFormat, SourceError> {

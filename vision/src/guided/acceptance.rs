@@ -135,7 +135,7 @@ impl GuidedReader<'_> {
         let (side, pattern) = (self.side(id)?, self.tag_set.get(id)?.pattern);
         let mut pose = TagPose::guess(self.camera, &start, side)?;
         let fit = fit(self.picture, pattern, start, self.optics_at(&start), FitMode::Measure, |gaussian| {
-            pose = pose.refined(&[(self.camera, gaussian)], side)?.pose;
+            pose = pose.refined(&[(self.camera, gaussian)], side)?;
             pose.seen_by(self.camera, side)
         })?;
         (fit.visible > MIN_VISIBLE).then_some(FittedTag { id, fit })

@@ -1,6 +1,6 @@
 //! What to look for: the sizes, shapes and contrast that tags have through one camera.
 
-use calibration::{Camera, Pixel};
+use calibration::{Camera, Pixel, Print};
 use tabletop::Inches;
 
 use super::TagSet;
@@ -47,13 +47,13 @@ pub(crate) struct SearchPlan {
 }
 
 impl SearchPlan {
-    /// `print_scale` is the tags' size over their stated size, and `contrast` that of the tags found so far.
-    pub(crate) fn new(tag_set: &TagSet, camera: &Camera, print_scale: f64, contrast: f32) -> Self {
+    /// `contrast` is that of the tags found so far.
+    pub(crate) fn new(tag_set: &TagSet, camera: &Camera, print: &Print, contrast: f32) -> Self {
         let (jacobians, height) =
             (JacobianGrid::new(camera, tag_set.table.size(), max_tag_height(camera)), camera.position().z);
         let magnification = (height.0 / (height - max_tag_height(camera)).0) as f32;
         let mut spans: Vec<_> =
-            tag_set.printed_tags().map(|tag| ((tag.side.0 * print_scale) as f32, tag.is_anchor)).collect();
+            tag_set.printed_tags().map(|tag| (print.side(tag.side, tag.is_anchor).0 as f32, tag.is_anchor)).collect();
         spans.sort_by(|a, b| a.0.total_cmp(&b.0));
         spans.dedup();
         let mut sides: Vec<f32> = Vec::new();

@@ -40,7 +40,7 @@ impl GuidedReader<'_> {
         tags.par_extend(detected.into_par_iter().filter_map(|tag| reader.accept_detected(tag)));
         tags.extend(reader.refit_expected(leads.expected, &tags));
         let contrast = median(tags.iter().map(|tag| tag.fit.contrast));
-        let plan = SearchPlan::new(self.tag_set, self.camera, self.print_scale, contrast);
+        let plan = SearchPlan::new(self.tag_set, self.camera, self.print, contrast);
         if effort == Effort::Full {
             let optics = self.optics_of(&tags);
             let known: Vec<Quad> = tags.iter().map(|tag| tag.fit.quad).collect();

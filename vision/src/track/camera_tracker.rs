@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use calibration::{Camera, Lens, SurveyError};
+use calibration::{Camera, SurveyError};
 use tabletop::TagId;
 
 use super::Warning;
@@ -69,12 +69,8 @@ impl CameraTracker {
         *self = Self::new(self.index, self.pose_source.clone());
     }
 
-    /// Its lens, if that is known and the camera is to be found from the anchors.
-    pub(super) fn lens(&self) -> Option<&Lens> {
-        match &self.pose_source {
-            PoseSource::Anchors(lens) => lens.as_ref(),
-            PoseSource::ByHand(_) => None,
-        }
+    pub(super) fn pose_source(&self) -> &PoseSource {
+        &self.pose_source
     }
 
     /// The camera as last found.
@@ -90,6 +86,10 @@ impl CameraTracker {
     /// Its readings, if they can be believed now.
     pub(super) fn follower(&self) -> Option<&TagFollower> {
         if self.lost.is_none() { self.follower.as_ref() } else { None }
+    }
+
+    pub(super) fn follower_mut(&mut self) -> Option<&mut TagFollower> {
+        if self.lost.is_none() { self.follower.as_mut() } else { None }
     }
 
     pub(super) fn is_shaking(&self) -> bool {
@@ -132,9 +132,14 @@ impl CameraTracker {
         }
     }
 
+    /// Looks at `frame` again if the table was not found in it, now that more is known. Says whether it is found now.
+    pub(super) fn try_again(&mut self, frame: &Frame, shared: &mut SharedState) -> bool {
+        self.lost.is_some() && self.find_table(frame, shared, true).is_ok()
+    }
+
     /// Makes `frame` the reference picture. If the camera `may_have_moved` and is found elsewhere, that is a knock.
     fn find_table(&mut self, frame: &Frame, shared: &mut SharedState, may_have_moved: bool) -> Result<(), SurveyError> {
-        if let (Some(latest), PoseSource::ByHand(camera)) = (self.camera(), &mut self.pose_source) {
+        if let (Some(latest), Some(camera)) = (self.camera(), &mut self.pose_source.by_hand) {
             *camera = latest;
         }
         let SharedState { tag_set, held_poses, .. } = *shared;
@@ -149,9 +154,6 @@ impl CameraTracker {
         found.sort_by_cached_key(|tag| distance_from_expected(tag, &reader, shared).map(f64::to_bits));
         if may_have_moved && self.fix().is_some_and(|old| old.differs_from(&fix, tag_set)) {
             self.knocked = Some(self.time);
-        }
-        if let PoseSource::ByHand(camera) = &mut self.pose_source {
-            camera.clone_from(&fix.solution.camera);
         }
         self.follower = Some(TagFollower::new(fix, Picture::of(frame), found, tag_set));
         self.lost = None;

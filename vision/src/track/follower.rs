@@ -40,13 +40,13 @@ impl TagFollower {
     pub(super) fn new(fix: CameraFix, picture: Picture, found: Vec<FittedTag>, tag_set: &TagSet) -> Self {
         let average = FrameAverage::new(picture);
         let (readings, scheduler) = (Readings::new(found, &average), SearchScheduler::new(&average));
-        let steadiness = Steadiness::new(picture, &fix.solution.camera, tag_set.table.size());
+        let steadiness = Steadiness::new(picture, &fix.camera, tag_set.table.size());
         Self { fix, average, readings, scheduler, steadiness, is_waiting: false, unsearched: 0, still_for: 1 }
     }
 
     /// The camera that took the last frame.
     pub(super) fn camera(&self) -> Camera {
-        self.steadiness.camera(&self.fix.solution.camera)
+        self.steadiness.camera(&self.fix.camera)
     }
 
     /// Has everything searched again, as when other ids are expected.
@@ -85,7 +85,7 @@ impl TagFollower {
         let is_idle = (IDLE_TICKS..IDLE_TICKS + ticks.0).contains(&self.still_for) || ticks.is_gap();
         self.search(is_idle, tag_set);
         if is_idle {
-            self.steadiness.renew(self.average.picture(), &self.fix.solution.camera, tag_set.table.size());
+            self.steadiness.renew(self.average.picture(), &self.fix.camera, tag_set.table.size());
         }
     }
 

@@ -1,16 +1,17 @@
 //! Each piece's place, from every camera that sees it. A place is held until there is reason to change it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use calibration::Camera;
+use calibration::{CornerGaussian, Height, PoseEstimate, TagPose};
 use tabletop::{Degrees, Inches, Point, Presence, Sighting, TagId};
 
+use super::camera_fix::CameraFix;
 use super::follower::TagFollower;
 use super::frame_average::Stillness;
 use super::height_levels::settle;
 use super::readings::{Reading, TagUpdate};
 use super::tag_sizes::SizeSample;
-use crate::fit::{CornerGaussian, Height, PoseEstimate, TagPose};
 use crate::guided::{TagSet, max_tag_height};
 
 /// The least error that is ever claimed.
@@ -29,6 +30,16 @@ const SHAKING_FACTOR: f64 = 3.0;
 /// Two cameras see different tags if their places are further apart than this many times their errors together.
 const DISAGREEMENT_FACTOR: f64 = 3.0;
 
+/// The circumstances in which pieces are placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Occasion {
+    Steady,
+    /// A camera is shaking, so only a plain move is believed.
+    Shaking,
+    /// The table has been surveyed afresh, so every piece in view takes a new place.
+    NewSurvey,
+}
+
 /// What is known of one piece.
 #[derive(Debug)]
 struct Track {
@@ -36,8 +47,13 @@ struct Track {
     measured: PoseEstimate,
     /// Where the camera that it was measured by is.
     seen_from: Point,
+    /// Its tag's stated side.
+    side: Inches,
     /// As reported.
     held: PoseEstimate,
+    /// The error of the map that each of those was measured on.
+    measured_map_error: Inches,
+    held_map_error: Inches,
     presence: Presence,
     /// Frames since it arrived.
     age: u32,
@@ -51,7 +67,7 @@ struct Track {
 
 impl Track {
     /// Brings its presence up to date with what the cameras say of `id`. It `arrived` if it is new or has just moved.
-    fn update_presence(&mut self, id: TagId, followers: &[&TagFollower], tag_set: &TagSet, arrived: bool) {
+    fn update_presence(&mut self, id: TagId, followers: &[&TagFollower], arrived: bool) {
         let says = |presence| {
             followers.iter().filter(move |follower| follower.readings.of(id).is_some_and(|it| it.presence == presence))
         };
@@ -59,7 +75,7 @@ impl Track {
         self.disputed &= says(Presence::Seen).count() > 1;
         let is_doubled = self.disputed || spares().any(Reading::is_seen);
         if arrived {
-            self.rival = is_doubled.then(|| farthest_copy(id, &self.held.pose, followers, tag_set));
+            self.rival = is_doubled.then(|| farthest_copy(id, &self.held.pose, followers));
         } else if !self.disputed && spares().next().is_none() {
             self.rival = None;
         }
@@ -81,30 +97,37 @@ impl Track {
     fn has_left(&self, now: &PoseEstimate, shaking: bool) -> bool {
         let held = self.held.pose.without_tilt();
         let caution = if shaking { SHAKING_FACTOR } else { 1.0 };
-        let level = self.measured.with_height(Height { mean: held.at.z.0, sigma: 0.0 });
+        let level = self.measured.with_height(self.held.height());
         level.pose.without_tilt().heading.away_from(held.heading) > MIN_TURN * caution
-            || apart(&level, &self.held, caution)
+            || level.pose.at().distance(held.at) > (level.error() + MIN_ERROR) * (2.0 * caution)
             || (self.averaged && apart(now, &self.held, 1.0))
+    }
+
+    /// Holds `estimate` from now on.
+    fn take(&mut self, estimate: PoseEstimate) {
+        self.held = estimate;
+        self.held_map_error = self.measured_map_error;
+    }
+
+    fn error(&self) -> Inches {
+        Inches(self.held.error().0.hypot(self.held_map_error.0))
     }
 }
 
 /// One camera's measurement of a piece.
 struct CameraMeasurement<'a> {
-    camera: &'a Camera,
-    side: Inches,
-    gaussian: CornerGaussian,
+    fix: &'a CameraFix,
+    corners: CornerGaussian,
     estimate: PoseEstimate,
     update: TagUpdate,
     averaged: bool,
 }
 
 impl<'a> CameraMeasurement<'a> {
-    fn new(follower: &'a TagFollower, reading: &Reading, tag_set: &TagSet) -> Option<Self> {
-        let solution = &follower.fix.solution;
-        let (camera, side) = (&solution.camera, tag_set.get(reading.id)?.side * solution.print_scale);
-        let (gaussian, estimate) = solution.locate(&reading.fit.quad, &reading.fit.inflated(), side)?;
-        let averaged = reading.fitted == Stillness::Averaged;
-        Some(Self { camera, side, gaussian, estimate, update: reading.update, averaged })
+    fn new(follower: &'a TagFollower, reading: &Reading) -> Option<Self> {
+        let (fix, corners) = (&follower.fix, reading.fit.inflated());
+        let estimate = fix.survey.locate(reading.id, &[(fix.view, &corners)])?;
+        Some(Self { fix, corners, estimate, update: reading.update, averaged: reading.fitted == Stillness::Averaged })
     }
 }
 
@@ -118,19 +141,26 @@ impl Tracks {
     }
 
     /// Takes in what the cameras have read. `surfaces` are the known levels.
-    pub(super) fn update(&mut self, followers: &[&TagFollower], tag_set: &TagSet, surfaces: &[Inches], shaking: bool) {
+    pub(super) fn update(
+        &mut self,
+        followers: &[&TagFollower],
+        tag_set: &TagSet,
+        surfaces: &[Inches],
+        occasion: Occasion,
+    ) {
         let readings = || followers.iter().flat_map(|follower| &follower.readings.0).filter(|reading| !reading.spare);
-        let changed = readings().filter(|reading| reading.update != TagUpdate::None && !tag_set.is_anchor(reading.id));
+        let changed = readings().filter(|reading| reading.update != TagUpdate::None || occasion == Occasion::NewSurvey);
+        let changed = changed.filter(|reading| !tag_set.is_anchor(reading.id));
         let changed: BTreeSet<TagId> = changed.map(|reading| reading.id).collect();
         let measured: BTreeMap<TagId, TagUpdate> =
             changed.into_iter().filter_map(|id| Some((id, self.measure(id, followers, tag_set)?))).collect();
         if !measured.is_empty()
             && let Some(follower) = followers.first()
         {
-            self.hold(&measured, surfaces, max_tag_height(&follower.fix.solution.camera), shaking);
+            self.hold(&measured, surfaces, max_tag_height(&follower.fix.camera), occasion);
         }
         for (&id, track) in &mut self.0 {
-            track.update_presence(id, followers, tag_set, track.age == 0);
+            track.update_presence(id, followers, track.age == 0);
             track.age = track.age.saturating_add(1);
         }
     }
@@ -138,23 +168,27 @@ impl Tracks {
     /// Measures a piece by all the cameras that agree on where it is, and says whether it has moved.
     fn measure(&mut self, id: TagId, followers: &[&TagFollower], tag_set: &TagSet) -> Option<TagUpdate> {
         let seeing = followers.iter().filter(|follower| follower.readings.of(id).is_some_and(Reading::is_seen));
-        let mut measurements: Vec<_> = seeing
-            .filter_map(|follower| CameraMeasurement::new(follower, follower.readings.of(id)?, tag_set))
-            .collect();
+        let mut measurements: Vec<_> =
+            seeing.filter_map(|follower| CameraMeasurement::new(follower, follower.readings.of(id)?)).collect();
         let held = self.0.get(&id).map(|track| track.held);
         let rank = |measurement: &CameraMeasurement| {
             measurement.estimate.error().0
                 + held.map_or(0.0, |held| held.pose.at().distance(measurement.estimate.pose.at()).0)
         };
         let (count, best) = (measurements.len(), measurements.iter().min_by(|a, b| rank(a).total_cmp(&rank(b)))?);
-        let (side, seen_from, best) = (best.side, best.camera.position(), best.estimate);
+        let (side, fix, best) = (tag_set.get(id)?.side, best.fix, best.estimate);
         measurements.retain(|measurement| !apart(&best, &measurement.estimate, DISAGREEMENT_FACTOR));
-        let views: Vec<_> = measurements.iter().map(|each| (each.camera, &each.gaussian)).collect();
-        let measured = if views.len() > 1 { best.pose.refined(&views, side)? } else { best };
+        let surveyed_together = measurements.iter().filter(|each| Arc::ptr_eq(&each.fix.survey, &fix.survey));
+        let views: Vec<_> = surveyed_together.map(|each| (each.fix.view, &each.corners)).collect();
+        let measured = if views.len() > 1 { fix.survey.locate(id, &views)? } else { best };
+        let seen_from = fix.camera.position();
         let track = self.0.entry(id).or_insert(Track {
             measured,
             seen_from,
+            side,
             held: measured,
+            measured_map_error: fix.map_error,
+            held_map_error: fix.map_error,
             presence: Presence::Seen,
             age: 0,
             averaged: false,
@@ -164,27 +198,36 @@ impl Tracks {
         track.measured = measured;
         track.disputed = measurements.len() < count;
         track.seen_from = seen_from;
+        track.measured_map_error = fix.map_error;
         track.averaged = measurements.iter().all(|measurement| measurement.averaged);
         // A camera that has only now caught sight of a piece cannot say that it moved while another saw it stay.
         Some(measurements.iter().map(|measurement| measurement.update).min()?.max(TagUpdate::Measured))
     }
 
     /// Settles the new measurements on their levels, and holds those that are moves or clear improvements.
-    fn hold(&mut self, measured: &BTreeMap<TagId, TagUpdate>, surfaces: &[Inches], max_height: Inches, shaking: bool) {
+    fn hold(
+        &mut self,
+        measured: &BTreeMap<TagId, TagUpdate>,
+        surfaces: &[Inches],
+        max_height: Inches,
+        occasion: Occasion,
+    ) {
+        let shaking = occasion == Occasion::Shaking;
         let present =
             |(id, track): &(&TagId, &mut Track)| track.presence != Presence::Gone || measured.contains_key(id);
         let tracks: Vec<_> = self.0.iter_mut().filter(present).collect();
-        let heights: Vec<Height> = tracks.iter().map(|(_, track)| track.measured.height()).collect();
+        let heights: Vec<_> = tracks.iter().map(|(_, track)| (track.measured.height(), track.side)).collect();
         for ((id, track), Height { mean, sigma }) in tracks.into_iter().zip(settle(&heights, surfaces, max_height)) {
             let Some(&update) = measured.get(id) else { continue };
             let sigma = sigma.hypot(SHARED_ERROR * track.measured.height().sigma);
             let now = track.measured.with_height(Height { mean, sigma });
             let ratio = if track.age < SETTLING_FRAMES { SETTLING_ERROR_RATIO } else { SETTLED_ERROR_RATIO };
-            if update == TagUpdate::Moved || track.has_left(&now, shaking) {
-                track.held = now;
+            let is_better = Inches(now.error().0.hypot(track.measured_map_error.0)) < track.error() * ratio;
+            if update == TagUpdate::Moved || (occasion != Occasion::NewSurvey && track.has_left(&now, shaking)) {
+                track.take(now);
                 track.age = 0;
-            } else if track.age == 0 || (!shaking && now.error() < track.held.error() * ratio) {
-                track.held = now;
+            } else if track.age == 0 || occasion == Occasion::NewSurvey || (!shaking && is_better) {
+                track.take(now);
             }
         }
     }
@@ -192,15 +235,16 @@ impl Tracks {
     /// Settles every piece again, as when the known levels have changed.
     pub(super) fn resettle(&mut self, surfaces: &[Inches], max_height: Inches) {
         let all = self.0.keys().map(|&id| (id, TagUpdate::Measured)).collect();
-        self.hold(&all, surfaces, max_height, false);
+        self.hold(&all, surfaces, max_height, Occasion::Steady);
     }
 
-    /// Every piece, with errors that allow for that of the anchors' places, `map_error`.
-    pub(super) fn sightings(&self, map_error: Inches) -> Vec<Sighting> {
+    pub(super) fn sightings(&self) -> Vec<Sighting> {
         let sighting = |(&id, track): (&TagId, &Track)| {
-            let error =
-                Inches(track.held.error().0.hypot(map_error.0).hypot(MIN_ERROR.0)) + track.rival.unwrap_or_default();
-            Sighting { id, pose: track.held.pose.without_tilt(), error, bias: Inches::ZERO, presence: track.presence }
+            let error = Inches(track.error().0.hypot(MIN_ERROR.0));
+            let mut sighting =
+                Sighting::seen(id, track.held.pose.without_tilt(), error + track.rival.unwrap_or_default());
+            sighting.widen(Inches(error.0.hypot(track.held.doubt.0)) - error);
+            Sighting { presence: track.presence, ..sighting }
         };
         self.0.iter().map(sighting).collect()
     }
@@ -227,16 +271,16 @@ fn apart(a: &PoseEstimate, b: &PoseEstimate, times: f64) -> bool {
 }
 
 /// How far from `pose` the farthest tag in view with this `id` is.
-fn farthest_copy(id: TagId, pose: &TagPose, followers: &[&TagFollower], tag_set: &TagSet) -> Inches {
+fn farthest_copy(id: TagId, pose: &TagPose, followers: &[&TagFollower]) -> Inches {
     let copies = followers.iter().flat_map(|follower| {
         let seen = follower.readings.0.iter().filter(|reading| reading.id == id && reading.is_seen());
-        seen.filter_map(|reading| CameraMeasurement::new(follower, reading, tag_set))
+        seen.filter_map(|reading| CameraMeasurement::new(follower, reading))
     });
     copies.map(|copy| copy.estimate.pose.at().distance(pose.at())).fold(Inches::ZERO, Inches::max)
 }
 
 /// Whether the camera's reading of `id` is of the spot where the piece is held to stand, and not of one that it left.
 fn is_of_spot(follower: &TagFollower, id: TagId, pose: &TagPose) -> bool {
-    let spot = follower.fix.solution.camera.project(pose.at());
+    let spot = follower.fix.camera.project(pose.at());
     spot.zip(follower.readings.of(id)).is_some_and(|(spot, reading)| reading.fit.quad.contains(spot))
 }

@@ -4,18 +4,15 @@
 
 use std::f64::consts::TAU;
 
+use calibration::{Height, LARGEST_ON_BASE, ON_BASE};
 use tabletop::Inches;
 
-use crate::fit::Height;
-use crate::statistics::median;
-
-/// How high a tag on an ordinary base is above what the base stands on, in inches.
-const BASE: Height = Height { mean: 0.3, sigma: 0.09 };
 /// The standard deviation of the heights of tags that share a level, and of one that lies flat, in inches.
 const SHARED_SIGMA: f64 = 0.03;
 const FLAT_SIGMA: f64 = 0.01;
 /// The weight in the mixture, where another piece has 1, of a base on a known surface and of a tag that lies on one.
 const ON_BASE_WEIGHT: f64 = 2.0;
+const LARGE_ON_BASE_WEIGHT: f64 = 0.3;
 const FLAT_WEIGHT: f64 = 1.0;
 /// That of a height of its own: this much, and this much more for each piece. More leaves flyers alone, and steadies
 /// the rest less.
@@ -23,13 +20,6 @@ const FREE_WEIGHT: f64 = 3.0;
 const FREE_WEIGHT_A_PIECE: f64 = 0.15;
 /// How often every height is estimated again from the others'.
 const ROUNDS: usize = 3;
-
-/// The thickness of a plate, in inches. If the median of this many tags or more is lower, they lie on the table.
-const THINNEST_BASE: f64 = 0.126;
-const MIN_FLAT_TAGS: usize = 5;
-/// The table then gets this weight for each tag, and this standard deviation in inches.
-const ALL_FLAT_WEIGHT: f64 = 10.0;
-const ALL_FLAT_SIGMA: f64 = 0.005;
 
 /// The share of measurements that are outliers, and how many times wider their errors are than they claim.
 const OUTLIER_SHARE: f64 = 0.1;
@@ -41,43 +31,30 @@ const NEGLIGIBLE_CHI_SQUARED: f64 = 20.0;
 /// The steepness at which the logistic function is nearest to the normal distribution function.
 const LOGISTIC_STEEPNESS: f64 = 1.7;
 
-/// Each `measured` height, drawn towards the levels that it agrees with: those of the other pieces, the table, and
-/// the `surfaces`. A piece may also be at a height of its own, up to the `max_height`, and then keeps its measurement.
-pub(super) fn settle(measured: &[Height], surfaces: &[Inches], max_height: Inches) -> Vec<Height> {
-    let surfaces = std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
-    let mut known: Vec<(Height, f64)> = surfaces
-        .flat_map(|z| {
-            [
-                (Height { mean: z + BASE.mean, ..BASE }, ON_BASE_WEIGHT),
-                (Height { mean: z, sigma: FLAT_SIGMA }, FLAT_WEIGHT),
-            ]
-        })
-        .collect();
-    let anywhere = (FREE_WEIGHT + FREE_WEIGHT_A_PIECE * measured.len() as f64) / max_height.0;
-    let mut measured = measured.to_vec();
-    if let Some(bias) = lying_flat(&measured) {
-        known.push((Height { mean: 0.0, sigma: ALL_FLAT_SIGMA }, ALL_FLAT_WEIGHT * measured.len() as f64));
-        measured.iter_mut().for_each(|height| height.mean -= bias);
-    }
-    let mut settled = measured.clone();
+/// Each `measured` height of a tag with some side, drawn towards the levels that it agrees with: those of the other tags
+/// of that side, the table, and the `surfaces`. A piece may also be at a height of its own, up to the `max_height`, and
+/// then keeps its measurement.
+pub(super) fn settle(measured: &[(Height, Inches)], surfaces: &[Inches], max_height: Inches) -> Vec<Height> {
+    let surfaces = || std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
+    let mut settled: Vec<Height> = measured.iter().map(|&(height, _)| height).collect();
     for _ in 0..ROUNDS {
-        let next = measured.iter().enumerate().map(|(own, &height)| {
-            let others = settled.iter().enumerate().filter(|(other, _)| *other != own);
-            let shared = others.map(|(_, other)| {
-                let sigma = (other.sigma * other.sigma + SHARED_SIGMA * SHARED_SIGMA).sqrt();
-                (Height { sigma, ..*other }, 1.0)
+        let next = measured.iter().enumerate().map(|(own, &(height, side))| {
+            let base_weight = if side <= LARGEST_ON_BASE { ON_BASE_WEIGHT } else { LARGE_ON_BASE_WEIGHT };
+            let known = surfaces().flat_map(|z| {
+                [
+                    (Height { mean: z + ON_BASE.mean, ..ON_BASE }, base_weight),
+                    (Height { mean: z, sigma: FLAT_SIGMA }, FLAT_WEIGHT),
+                ]
             });
-            posterior(height, known.iter().copied().chain(shared), anywhere)
+            let alike = || (0..measured.len()).filter(|&other| other != own && measured[other].1 == side);
+            let shared = alike()
+                .map(|other| (Height { sigma: settled[other].sigma.hypot(SHARED_SIGMA), ..settled[other] }, 1.0));
+            let anywhere = (FREE_WEIGHT + FREE_WEIGHT_A_PIECE * alike().count() as f64) / max_height.0;
+            posterior(height, known.chain(shared), anywhere)
         });
         settled = next.collect();
     }
     settled
-}
-
-/// If most tags lie flat on the table, the height that they all seem to have.
-fn lying_flat(measured: &[Height]) -> Option<f64> {
-    let middle = f64::from(median(measured.iter().map(|height| height.mean as f32)));
-    (measured.len() >= MIN_FLAT_TAGS && middle < THINNEST_BASE).then_some(middle)
 }
 
 /// The height under a prior of weighted `levels`, and a density of `anywhere` an inch above the table.
@@ -115,8 +92,8 @@ fn posterior(measured: Height, levels: impl Iterator<Item = (Height, f64)>, anyw
 mod tests {
     use super::*;
 
-    fn heights(means: &[f64]) -> Vec<Height> {
-        means.iter().map(|&mean| Height { mean, sigma: 0.15 }).collect()
+    fn heights(means: &[f64]) -> Vec<(Height, Inches)> {
+        means.iter().map(|&mean| (Height { mean, sigma: 0.15 }, Inches(1.0))).collect()
     }
 
     #[test]

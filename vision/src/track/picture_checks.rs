@@ -96,7 +96,7 @@ fn clarity(follower: &TagFollower, tag_set: &TagSet, frame: &Frame) -> Clarity {
 
 /// From a pixel of the follower's reference picture to where it is in the last frame.
 fn to_frame(follower: &TagFollower) -> impl Fn(Pixel) -> Pixel {
-    let (reference, now) = (&follower.fix.solution.camera, follower.camera());
+    let (reference, now) = (&follower.fix.camera, follower.camera());
     move |pixel| reference.locate(pixel, Inches::ZERO).and_then(|at| now.project(at)).unwrap_or(pixel)
 }
 

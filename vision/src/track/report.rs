@@ -29,6 +29,11 @@ impl Expectations {
     pub fn new(ids: Option<BTreeSet<TagId>>, levels: Vec<Inches>) -> Self {
         Self { ids, levels, ..Self::default() }
     }
+
+    /// The height of everything that is known to be there to stand on.
+    pub(super) fn surfaces(&self) -> Vec<Inches> {
+        self.levels.iter().copied().chain(self.tops.iter().map(|&(_, top)| top)).collect()
+    }
 }
 
 /// The state of the table after one frame from each camera.
@@ -103,6 +108,28 @@ pub enum Warning {
         /// Which camera.
         camera: usize,
     },
+    /// The camera's lens file does not fit the picture, so its lens is estimated instead.
+    LensSetAside {
+        /// Which camera.
+        camera: usize,
+    },
+    /// The four coefficients in the camera's lens file fit the picture only as a fisheye's, and are used so.
+    FisheyeLens {
+        /// Which camera.
+        camera: usize,
+    },
+    /// The lens's centre is far from the picture's, and is used where it is.
+    Cropped {
+        /// Which camera.
+        camera: usize,
+    },
+    /// The anchors do not lie flat, so less is taken from their shapes.
+    CurledAnchors,
+    /// Tags were printed short one way, and are measured as they are.
+    ShortPrint {
+        /// By what share.
+        by: f64,
+    },
     /// An anchor is far from where the table file puts it.
     AnchorMoved {
         /// Which anchor.
@@ -119,6 +146,13 @@ pub enum Warning {
     Scale {
         /// The size that the anchors seem to have, as a share of their stated size.
         printed: f64,
+    },
+    /// The tags of a range are not of the size that the table gives them, and are measured at their true size.
+    Resized {
+        /// The ids and their stated size.
+        range: MarkerRange,
+        /// Their true size.
+        measured: Millimetres,
     },
     /// No tag of a range stands on anything, at the size that the table gives it.
     TagSize {
@@ -165,6 +199,31 @@ impl fmt::Display for Warning {
                  and check the table's size and the lens file",
                 camera + 1
             ),
+            Self::LensSetAside { camera } => write!(
+                f,
+                "the lens file of camera {} was set aside, since it is for another lens or zoom; the lens is estimated \
+                 from the picture, so leave the file out or calibrate again",
+                camera + 1
+            ),
+            Self::FisheyeLens { camera } => write!(
+                f,
+                "the lens file of camera {} fits only as a fisheye's, and is read so; add \"distortion_model: fisheye\" to it",
+                camera + 1
+            ),
+            Self::Cropped { camera } => write!(
+                f,
+                "the picture from camera {} is cropped away from its lens's centre, which is allowed for; the whole \
+                 picture gives better heights",
+                camera + 1
+            ),
+            Self::CurledAnchors => {
+                f.write_str("the anchors are curled, which is allowed for; flat ones give slightly smaller errors")
+            }
+            Self::ShortPrint { by } => write!(
+                f,
+                "tags are out of scale by {:.0}% one way, as when card slips in the printer; they are measured as printed",
+                by * 100.0
+            ),
             Self::AnchorMoved { id, by } => {
                 write!(f, "anchor {id} is {by} from its stated place; it is used where it lies, but is best put back")
             }
@@ -174,6 +233,12 @@ impl fmt::Display for Warning {
                 "the tags are out of scale, at {:.0}% of their stated size; ranges are in doubt until you \
                  correct the table's size, or the tags' by the ruler on the printed sheet",
                 printed * 100.0
+            ),
+            Self::Resized { range, measured } => write!(
+                f,
+                "tags {} to {} are out of scale, at {:.1} mm and not {:.1} mm, going by where their pieces stand; \
+                 they are measured so",
+                range.first, range.last, measured.0, range.size.0
             ),
             Self::TagSize { range, measured } => write!(
                 f,

@@ -6,6 +6,7 @@ use tabletop::Point;
 use super::anchor_map::AnchorMap;
 use super::camera_tracker::CameraTracker;
 use super::fusion::Tracks;
+use super::surveying::SurveyBasis;
 use super::tag_sizes::{SizeCheck, SizeSample, check_range};
 use super::{Report, Tracker, Warning};
 use crate::guided::TagSet;
@@ -32,6 +33,7 @@ impl Tracker {
     fn start_afresh(&mut self, table: Table) {
         self.tag_set = TagSet::new(table, &self.assumed, self.expectations.ids.as_ref());
         self.tracks = Tracks::default();
+        self.basis = SurveyBasis::default();
         self.cameras.iter_mut().for_each(CameraTracker::restart);
     }
 
@@ -44,7 +46,7 @@ impl Tracker {
             return Err(Warning::NoTable { camera: 0, why: "it has no picture to measure the table by".to_owned() });
         };
         let tags = detect(frame, self.table().family());
-        match self.table().measured(&tags, frame.size(), tracker.lens()) {
+        match self.table().measured(&tags, frame.size(), tracker.pose_source().lens.as_ref()) {
             Ok(table) => {
                 self.assumed.table_size = false;
                 self.anchor_map = AnchorMap::default();
@@ -73,13 +75,14 @@ impl Tracker {
 
     /// Notes the sizes that the picture confirms. Where it disputes one, each error grows to cover both readings.
     pub(super) fn check_sizes(&mut self, report: &mut Report) {
-        if let Some(printed) = self.cameras.iter().find_map(|tracker| tracker.fix()?.misprint()) {
+        if let Some(printed) = self.cameras.iter().find_map(|tracker| tracker.fix()?.survey.print().misprint()) {
             for sighting in &mut report.sightings {
                 sighting.widen(sighting.pose.at.distance(Point::default()) * (1.0 - 1.0 / printed).abs());
             }
         }
         for range in self.table().markers().to_vec() {
             match self.check_size(range) {
+                SizeCheck::Resized(measured) => report.warnings.push(Warning::Resized { range, measured }),
                 SizeCheck::Confirmed if report.still => {
                     self.confirmed.insert(range.first);
                     self.assumed.tag_sizes.remove(&range.first);
@@ -93,6 +96,13 @@ impl Tracker {
                 SizeCheck::Confirmed | SizeCheck::Undecided => {}
             }
         }
+    }
+
+    /// Whether any tags in view have been measured at another size than the table's, or might be.
+    pub(super) fn are_sizes_in_doubt(&self) -> bool {
+        let is_settled =
+            |&range: &MarkerRange| matches!(self.check_size(range), SizeCheck::Confirmed | SizeCheck::Undecided);
+        !self.table().markers().iter().all(is_settled)
     }
 
     /// Allows for the tags of `range` being `factor` times as large.
@@ -109,10 +119,18 @@ impl Tracker {
     }
 
     fn check_size(&self, range: MarkerRange) -> SizeCheck {
-        if self.confirmed.contains(&range.first) {
+        let resized = self.cameras.iter().find_map(|tracker| tracker.fix()?.survey.print().resized(range.size));
+        if resized.is_none() && self.confirmed.contains(&range.first) {
             return SizeCheck::Confirmed;
         }
-        let is_assumed = self.assumed.tag_sizes.contains(&range.first);
-        check_range(self.table(), range, is_assumed, &self.samples(range), &self.expectations)
+        let (is_assumed, mut samples) = (self.assumed.tag_sizes.contains(&range.first), self.samples(range));
+        if let Some(size) = resized {
+            samples.iter_mut().for_each(|sample| sample.at = sample.scaled(range.size.0 / size.0));
+        }
+        match (check_range(self.table(), range, is_assumed, &samples, &self.expectations), resized) {
+            (SizeCheck::Corrected(usual), _) => SizeCheck::Corrected(usual),
+            (_, Some(size)) if !samples.is_empty() => SizeCheck::Resized(size),
+            (check, _) => check,
+        }
     }
 }

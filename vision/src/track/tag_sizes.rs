@@ -51,6 +51,8 @@ pub(super) enum SizeCheck {
     Confirmed,
     /// It was only assumed, and is this instead.
     Corrected(Millimetres),
+    /// The survey has found them to have this size, and measures them by it.
+    Resized(Millimetres),
     /// They have this size if they stand on the table, but only the players can say.
     Disputed(Millimetres),
 }

@@ -38,7 +38,7 @@ impl Stage {
     /// The camera that the general detectors share, so that they differ only in the pieces' corners.
     pub(crate) fn camera(&self, frame: &Frame) -> Camera {
         let tags = vision::detect(frame, self.table.family());
-        survey(&self.table, &tags, frame.size(), Some(&self.lens)).unwrap().camera
+        survey(&self.table, &tags, frame.size(), Some(&self.lens)).unwrap().cameras()[0].camera()
     }
 
     /// A general detector's tags as markers, each with its height from its apparent size.

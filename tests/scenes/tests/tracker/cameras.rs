@@ -30,8 +30,13 @@ fn assert_recovers(mut film: Film, mut scene: Scene, disturbed: Camera) {
     assert_eq!(reports[14].warnings, [Warning::CameraMoved { camera: 0 }]);
     assert!(reports[14].sightings.iter().all(|seen| seen.presence == Presence::Seen));
     scene.pieces[0].pose = pose(10.0, 11.0, 0.0);
-    let seen = sighting(&film.settle(&scene), scene.pieces[0].id);
-    assert!(seen.pose.at.distance(scene.pieces[0].pose.at) < Inches(0.15), "{seen:?}");
+    let report = film.settle(&scene);
+    let moved = scene.pieces[0];
+    for other in &scene.pieces[1..] {
+        let range = sighting(&report, moved.id).pose.at.distance(sighting(&report, other.id).pose.at);
+        assert!((range - moved.pose.at.distance(other.pose.at)).abs() < Inches(0.08), "{range} to {other:?}");
+    }
+    assert_placed(&report, &moved);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use calibration::{Assumed, Camera, PictureSize, Table};
 use tabletop::{Inches, Millimetres, Outline, Point, TableSize, TagId};
 use vision::{Expectations, Report, Tracker, Warning};
 
-use crate::stage::{assert_placed, bare, glance, pose, sighting};
+use crate::stage::{assert_placed, bare, glance, pose, sighting, squad};
 
 const FIGURES: [u16; 2] = [10, 11];
 const VEHICLES: [u16; 2] = [400, 401];
@@ -85,22 +85,30 @@ fn tags_of_another_usual_size_are_measured_at_that_size() {
 }
 
 #[test]
-fn tags_that_float_or_sink_alike_at_no_usual_size_are_disputed() {
-    for size in [29.0, 22.5] {
-        let scene = pair(FIGURES, size, 0.26);
-        let (_, report) = unstated(&scene, bound(&scene));
-        let [Warning::TagSize { measured, .. }] = report.warnings[..] else { panic!("{report:?}") };
-        let (range, error) = range(&report, FIGURES);
-        assert!((measured.0 - size).abs() < 0.3 && (range - 14.0).abs() < error, "{report:?}");
-    }
+fn two_tags_that_float_alike_at_no_usual_size_are_disputed() {
+    let scene = pair(FIGURES, 29.0, 0.26);
+    let (_, report) = unstated(&scene, bound(&scene));
+    let [Warning::TagSize { measured, .. }] = report.warnings[..] else { panic!("{report:?}") };
+    let (range, error) = range(&report, FIGURES);
+    assert!((measured.0 - 29.0).abs() < 0.3 && (range - 14.0).abs() < error, "{report:?}");
 }
 
 #[test]
-fn a_stated_size_is_disputed_but_not_corrected() {
-    let report = glance(&pair(FIGURES, 32.0, 0.26));
-    let (range, error) = range(&report, FIGURES);
-    assert!(matches!(report.warnings[..], [Warning::TagSize { .. }]), "{report:?}");
-    assert!(range < 12.0 && range + error > 14.0, "{range} give or take {error}");
+fn a_stated_size_gives_way_when_tags_sink_or_float_at_another_usual_size_or_a_whole_army_floats() {
+    let army = |size| {
+        let mut scene = squad();
+        scene.pieces.iter_mut().for_each(|piece| piece.size = Millimetres(size));
+        scene
+    };
+    for scene in [pair(FIGURES, 22.5, 0.26), pair(FIGURES, 32.0, 0.26), army(24.1), army(28.2)] {
+        let report = glance(&scene);
+        let [Warning::Resized { measured, .. }] = report.warnings[..] else { panic!("{report:?}") };
+        assert!((measured.0 - scene.pieces[0].size.0).abs() < 0.2 && report.warnings[0].to_string().contains("scale"));
+        for piece in &scene.pieces {
+            assert_placed(&report, piece);
+            assert!(sighting(&report, piece.id).pose.at.distance(piece.pose.at) < Inches(0.15), "{report:?}");
+        }
+    }
 }
 
 #[test]
