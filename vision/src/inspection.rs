@@ -52,7 +52,11 @@ impl Inspection {
 
     /// The one thing to change, and where to look.
     pub fn first_fault(&self) -> Option<(Fault, Option<Pixel>)> {
-        self.placed.as_ref()?.faults.first().copied()
+        let Placed { faults, clarity, .. } = self.placed.as_ref()?;
+        let &(fault, worst) = faults.first()?;
+        // A tag that the fault has cost shows it best.
+        let mut lost = self.half_read().filter(|square| clarity.fault_near(square.centre(), square.side()) == Some(fault));
+        Some((fault, lost.next().map(JudgedSquare::centre).or(worst)))
     }
 
     /// How many anchors and other tags read, and how many half read, as in `8 of 8 anchors and 40 other tags read`.

@@ -71,7 +71,7 @@ pub struct PictureView<'a> {
 
 /// The marks of one stage, to go over the inspection's picture.
 pub fn draw(inspection: &Inspection, stage: Stage, view: &PictureView<'_>) -> Drawing {
-    let mut marks = Marks { view, drawing: Drawing::default() };
+    let mut marks = Marks { view, drawing: Drawing::default(), labels: Vec::new() };
     match (stage, &inspection.placed) {
         (Stage::Squares, _) => marks.squares(&inspection.squares),
         (Stage::Light, Some(placed)) => marks.light(placed),
@@ -85,23 +85,34 @@ pub fn draw(inspection: &Inspection, stage: Stage, view: &PictureView<'_>) -> Dr
 struct Marks<'a> {
     view: &'a PictureView<'a>,
     drawing: Drawing,
+    /// The room that labels have taken.
+    labels: Vec<Rect>,
 }
 
 impl Marks<'_> {
     fn squares(&mut self, squares: &[JudgedSquare]) {
+        let style = |square: &JudgedSquare| match square.verdict {
+            Ok(_) => (1.8, Colour::GOOD),
+            Err(_) if square.is_half_read() => (1.8, Colour::AMBER),
+            Err(Refusal::BrokenOutline) => (0.8, Colour::GREY.faded(0.5)),
+            Err(Refusal::NoCode | Refusal::LowOdds { .. }) => (0.8, NO_CODE),
+            Err(_) => (1.2, Colour::BAD),
+        };
         // The best come first, and are painted last.
         for square in squares.iter().rev() {
-            let (width, colour, words) = match square.verdict {
-                Ok(id) => (1.8, Colour::GOOD, Some(id.to_string())),
-                Err(refusal) if square.is_half_read() => (1.8, Colour::AMBER, Some(refusal.to_string())),
-                Err(Refusal::BrokenOutline) => (0.8, Colour::GREY.faded(0.5), None),
-                Err(Refusal::NoCode | Refusal::LowOdds { .. }) => (0.8, NO_CODE, None),
-                Err(refusal) => (1.2, Colour::BAD, Some(refusal.to_string())),
-            };
+            let (width, colour) = style(square);
             self.line(&square.corners, true, width, colour);
-            if let Some((words, around)) = words.zip(Rect::around(square.corners.map(self.view.project))) {
-                self.label([around.centre()[0], around.max[1]], &words, colour);
-            }
+        }
+        // Refusals have the first claim to room for a label.
+        let (refused, taken): (Vec<_>, Vec<_>) = squares.iter().partition(|square| square.verdict.is_err());
+        for square in refused.into_iter().chain(taken) {
+            let words = match square.verdict {
+                Ok(id) => id.to_string(),
+                Err(Refusal::BrokenOutline | Refusal::NoCode | Refusal::LowOdds { .. }) if !square.is_half_read() => continue,
+                Err(refusal) => refusal.to_string(),
+            };
+            let around = Rect::around(square.corners.map(self.view.project)).unwrap_or_default();
+            self.label([around.centre()[0], around.max[1]], &words, style(square).1);
         }
     }
 
@@ -145,11 +156,15 @@ impl Marks<'_> {
         self.drawing.line(spots, closed, width * self.view.scale, colour);
     }
 
-    /// A few words on a plate, hung just below `spot`.
+    /// A few words on a plate, hung just below `spot` unless another label is there. Zooming in makes room.
     fn label(&mut self, [x, y]: Spot, words: &str, colour: Colour) {
         let size = TEXT * self.view.scale;
         let centre = [x, y + 0.9 * size];
         let plate = Rect::about(centre, [(self.view.measure)(words, size) + 0.5 * size, 1.25 * size]);
+        if self.labels.iter().any(|other| other.overlaps(plate)) {
+            return;
+        }
+        self.labels.push(plate);
         self.drawing.plate(plate, 0.25 * size, Colour::INK.faded(0.8));
         self.drawing.text(centre, words, size, colour);
     }

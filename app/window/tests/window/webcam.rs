@@ -32,7 +32,8 @@ fn a_webcam_is_picked_and_locked_sees_a_move_and_is_played_on_without() {
 
         // The lens is covered for the rest of the turn.
         webcam.show(&image::RgbaImage::new(1280, 720));
-        evening.player.expect("2 remembered");
+        evening.player.expect("Camera: Table not found");
+        evening.shows("Ann, Red, last seen");
         evening.click_piece("Ann");
         evening.click_piece("Bob");
         for step in ["Just mark the result", "Nobody died", "End turn"] {

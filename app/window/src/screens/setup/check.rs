@@ -32,6 +32,7 @@ impl CheckStep {
             self.verdict(ui, findings, coverage.as_ref());
             match findings {
                 Some(findings) if self.is_inspecting => self.view.stages(ui, &findings.inspection),
+                Some(Findings { table: Err(_), .. }) => {}
                 _ => coverage.iter().for_each(|coverage| key(ui, coverage)),
             }
             let Some(view) = view else { return false };
