@@ -4,8 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+use battle::SourceKind;
 use vision::{Feed, Frame, SourceSpec};
 
+use crate::frames::source_kind;
 use crate::table_search::{Findings, SearchRequest, TableSearch};
 
 /// The longest that a change of request waits on a still source.
@@ -33,9 +35,10 @@ pub struct SetupCamera {
 impl SetupCamera {
     /// Opens a source. `wake` is called, from another thread, when there is something new to show.
     pub fn start(spec: SourceSpec, wake: impl Fn() + Send + 'static) -> Self {
+        let kind = source_kind(std::slice::from_ref(&spec));
         let camera = Self { feed: Arc::new(Feed::start(spec)), shared: Arc::default() };
         let (feed, shared) = (Arc::downgrade(&camera.feed), Arc::clone(&camera.shared));
-        std::thread::spawn(move || watch(&feed, &shared, &wake));
+        std::thread::spawn(move || watch(&feed, kind, &shared, &wake));
         camera
     }
 
@@ -71,13 +74,12 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn watch(feed: &Weak<Feed>, shared: &Mutex<Shared>, wake: &dyn Fn()) {
+fn watch(feed: &Weak<Feed>, kind: SourceKind, shared: &Mutex<Shared>, wake: &dyn Fn()) {
     let mut raw = None;
     let mut state = None;
     let mut request = SearchRequest::default();
     let mut search: Option<TableSearch> = None;
-    // The numbers of the newest picture and of the last that was searched.
-    let (mut serial, mut searched) = (0, 0);
+    let (mut picture, mut is_searched) = (None, false);
     let mut due = Instant::now();
     while let Some(feed) = feed.upgrade() {
         feed.darken(search.as_ref().is_some_and(TableSearch::is_overexposed));
@@ -100,21 +102,28 @@ fn watch(feed: &Weak<Feed>, shared: &Mutex<Shared>, wake: &dyn Fn()) {
         raw = fresh.or(raw);
         request = asked;
         if changed && let Some(raw) = &raw {
-            serial = SERIAL.fetch_add(1, Ordering::Relaxed);
             let frame = if request.mirrored { raw.mirrored() } else { raw.clone() };
-            lock(shared).picture = Some((frame, serial));
+            picture = Some((frame, SERIAL.fetch_add(1, Ordering::Relaxed)));
+            is_searched = false;
+        }
+        // A photograph waits for its findings, since those of the last one would not fit it.
+        let is_held_back = kind == SourceKind::Photograph && search.is_some();
+        if changed && !is_held_back {
+            lock(shared).picture.clone_from(&picture);
             wake();
         }
-        let picture = lock(shared).picture.clone();
-        let (Some((frame, _)), Some(search)) = (picture, &mut search) else { continue };
-        if searched != serial && Instant::now() >= due {
-            let findings = Arc::new(search.search(&frame));
-            lock(shared).findings = Some(findings);
-            searched = serial;
+        let (Some((frame, _)), Some(search)) = (&picture, &mut search) else { continue };
+        if !is_searched && (is_held_back || Instant::now() >= due) {
+            let findings = Some(Arc::new(search.search(frame)));
+            let mut shared = lock(shared);
+            shared.findings = findings;
+            shared.picture.clone_from(&picture);
+            drop(shared);
+            is_searched = true;
             due = Instant::now() + REST;
             wake();
         } else if changed {
-            search.follow(&frame);
+            search.follow(frame);
         }
     }
 }
