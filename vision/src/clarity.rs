@@ -1,4 +1,4 @@
-//! What in a picture costs tags: overexposure, blur and glare.
+//! What in a picture costs tags: blur, overexposure and glare.
 //!
 //! The tags that do read are test charts, whose every cell is known. They show how wide the blur is, how bright white
 //! paper is, and whether it has burnt into the ink. Glare leaves nothing to read, so it is known by what is left: a
@@ -22,7 +22,7 @@ const CLIPPED_GREY: f32 = 243.0;
 /// A tag is burnt if its paper is clipped, and this quantile of its black cells is over this share of white. Paper
 /// that is only just clipped leaves the ink alone, and does no harm.
 const THIN_INK_QUANTILE: f32 = 0.85;
-const BURNT_INK: f32 = 0.5;
+const BURNT_INK: f32 = 0.55;
 /// A picture is overexposed once this share of its tags is burnt, and at least so many.
 const BURNT_SHARE: f32 = 0.22;
 const MIN_BURNT_TAGS: f32 = 3.0;
@@ -32,7 +32,7 @@ const SUNLIT_SHARE: f64 = 0.03;
 const DIM_PAPER: f32 = 90.0;
 
 /// The blur, as a standard deviation in cells of the smallest tag, from which tags are lost. Less warns sooner.
-const MAX_BLUR_CELLS: f32 = 0.42;
+const MAX_BLUR_CELLS: f32 = 0.4;
 /// The picture's blur is this quantile of its tags', so that soft corners count and one bad fit does not.
 const BLUR_QUANTILE: f32 = 0.7;
 
@@ -50,17 +50,17 @@ const MIN_GLINTS: f32 = 2.0;
 /// A fault of the picture that costs tags. They are in the order in which to mend them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
-    /// White paper burns into the ink.
-    Overexposed,
     /// Cells run together.
     Blur,
+    /// White paper burns into the ink, which it does only as far as blur carries it.
+    Overexposed,
     /// A lamp is mirrored in some tags.
     Glare,
 }
 
 impl Fault {
     /// Every fault, in order.
-    pub(crate) const ALL: [Self; 3] = [Self::Overexposed, Self::Blur, Self::Glare];
+    pub(crate) const ALL: [Self; 3] = [Self::Blur, Self::Overexposed, Self::Glare];
 }
 
 /// Its name and its remedy.
@@ -120,10 +120,10 @@ impl TagClarity {
 
     /// What is wrong at its spot, if anything.
     pub fn fault(&self) -> Option<Fault> {
-        if self.is_burnt() {
-            Some(Fault::Overexposed)
+        if self.blur_cells >= MAX_BLUR_CELLS {
+            Some(Fault::Blur)
         } else {
-            (self.blur_cells >= MAX_BLUR_CELLS).then_some(Fault::Blur)
+            self.is_burnt().then_some(Fault::Overexposed)
         }
     }
 }

@@ -55,7 +55,8 @@ impl Inspection {
         let Placed { faults, clarity, .. } = self.placed.as_ref()?;
         let &(fault, worst) = faults.first()?;
         // A tag that the fault has cost shows it best.
-        let mut lost = self.half_read().filter(|square| clarity.fault_near(square.centre(), square.side()) == Some(fault));
+        let mut lost =
+            self.half_read().filter(|square| clarity.fault_near(square.centre(), square.side()) == Some(fault));
         Some((fault, lost.next().map(JudgedSquare::centre).or(worst)))
     }
 

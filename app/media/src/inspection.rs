@@ -108,7 +108,9 @@ impl Marks<'_> {
         for square in refused.into_iter().chain(taken) {
             let words = match square.verdict {
                 Ok(id) => id.to_string(),
-                Err(Refusal::BrokenOutline | Refusal::NoCode | Refusal::LowOdds { .. }) if !square.is_half_read() => continue,
+                Err(Refusal::BrokenOutline | Refusal::NoCode | Refusal::LowOdds { .. }) if !square.is_half_read() => {
+                    continue;
+                }
                 Err(refusal) => refusal.to_string(),
             };
             let around = Rect::around(square.corners.map(self.view.project)).unwrap_or_default();

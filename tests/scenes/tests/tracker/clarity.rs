@@ -103,7 +103,7 @@ fn living_rooms_are_warned_of_by_their_cause_and_kind_scenes_are_not() {
         ("home-clipped", &[Fault::Overexposed]),
         ("home-sunlight", &[Fault::Overexposed]),
         ("home-glare", &[Fault::Glare]),
-        ("home-evening", &[Fault::Overexposed, Fault::Blur]),
+        ("home-evening", &[Fault::Blur, Fault::Overexposed]),
     ] {
         assert_eq!(faults_of(name), expected, "{name}");
     }
