@@ -90,7 +90,7 @@ fn stills_that_were_kept_whole_are_masked_at_export() {
     assert!(export(&program, &["fight", "--report", "report"]).contains("The map stands in"));
     assert_table_only(&in_pictures(&program, "report/pictures"));
     export(&program, &["fight", "--report", "whole", "--whole-picture"]);
-    assert!(most(&in_pictures(&program, "whole/pictures")) > 0.5);
+    assert_eq!(most(&in_pictures(&program, "whole/pictures")), 1.0, "nothing is drawn on the picture of the room");
 
     // The option is not kept with the battle.
     assert!(play(&program, "fight", "wait 1", &["--source", "pictures/0.png"]).status.success());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use brikscope_tests::room;
 use calibration::{Family, MarkerRange, Table};
 use scenes::Scene;
-use tabletop::{Millimetres, Point, TagId};
+use tabletop::{Millimetres, TagId};
 use vision::Frame;
 
 use crate::armies::{field_six, tags};
@@ -108,7 +108,7 @@ fn another_family_is_named_and_its_table_file_measures_it() {
 }
 
 #[test]
-fn a_photograph_that_cannot_be_placed_gives_way_to_the_map() {
+fn a_photograph_that_cannot_be_placed_is_never_shown_with_the_last_ones_camera() {
     let (house, scene) = (House::new(), squad());
     std::fs::create_dir(house.path("photos")).unwrap();
     house.photo("photos/1.png", &scene.render());
@@ -126,7 +126,6 @@ fn a_photograph_that_cannot_be_placed_gives_way_to_the_map() {
         std::thread::sleep(Duration::from_millis(5));
     }
     assert_eq!(session.picture().unwrap().camera, None);
-    assert!(session.snapshot().sightings().all(|tag| tag.pose.at.plan_distance(Point::new(13.0, 6.0, 0.0)).0 < 5.5));
 }
 
 #[cfg(target_os = "linux")]

@@ -76,7 +76,9 @@ impl CameraState {
     }
 
     pub(super) fn status(&self) -> CameraStatus {
-        let note = match self.health.warnings.first() {
+        // A stray anchor costs nothing, and must not hide a warning that does.
+        let gravest = self.health.warnings.iter().min_by_key(|warning| matches!(warning, Warning::AnchorMoved { .. }));
+        let note = match gravest {
             _ if self.is_lost() => Some("The camera is lost: using the last positions.".to_owned()),
             Some(Warning::NoTable { .. }) => {
                 Some("The camera cannot find the table: using the last positions.".to_owned())

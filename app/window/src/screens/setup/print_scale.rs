@@ -29,7 +29,9 @@ impl PrintScaleQuestion {
     }
 
     fn ask(&mut self, ui: &mut Ui, draft: &mut SetupDraft) {
-        widgets::note(ui, "Printers often shrink a page. Hold a real ruler against its 100 mm, or its 4 in.");
+        let how = "Printers often shrink a page. Hold a real ruler against its 100 mm, or its 4 in. The one down the \
+                   side should measure the same.";
+        widgets::note(ui, how);
         if ui.button("It is exact").clicked() {
             self.typed.clear();
             draft.set_print_scale(1.0);
