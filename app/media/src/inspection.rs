@@ -104,7 +104,7 @@ impl Marks<'_> {
             self.line(&square.corners, true, width, colour);
         }
         // Refusals have the first claim to room for a label.
-        let (refused, taken): (Vec<_>, Vec<_>) = squares.iter().partition(|square| square.verdict.is_err());
+        let (refused, taken): (Vec<&JudgedSquare>, Vec<_>) = squares.iter().partition(|square| square.verdict.is_err());
         for square in refused.into_iter().chain(taken) {
             let words = match square.verdict {
                 Ok(id) => id.to_string(),
