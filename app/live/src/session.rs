@@ -75,6 +75,11 @@ pub struct Health {
 }
 
 impl Health {
+    /// The warnings that players may need to act on.
+    pub fn troubling(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter().filter(|warning| !warning.is_corrected())
+    }
+
     /// Whether no stills or footage are being saved, for want of the table.
     pub fn keeps_nothing(&self) -> bool {
         self.is_table_missing && self.keep == Keep::Table

@@ -7,7 +7,8 @@ use egui::{
     Color32, ColorImage, Painter, Pos2, Rect, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, pos2, vec2,
 };
 use media::inspection::{self, PictureView, Stage};
-use vision::{Frame, Inspection};
+use selection::words;
+use vision::{Frame, Inspection, Warning};
 
 use crate::table::{Backdrop, TableView, paint_drawing};
 use crate::{forms, theme, widgets};
@@ -117,6 +118,16 @@ impl CloseUp {
         let greys = rows.flat_map(|row| &row[left..left + width]).copied();
         let picture = ColorImage::from_gray_iter([width, height], greys);
         Self { texture: ui.ctx().load_texture("close-up", picture, TextureOptions::LINEAR), corner: [left, top] }
+    }
+}
+
+/// Lists the tracker's warnings in small print: first those that need a look, and then what it has corrected.
+pub(crate) fn warnings<'a>(ui: &mut Ui, warnings: impl IntoIterator<Item = &'a Warning>) {
+    let mut warnings: Vec<_> = warnings.into_iter().collect();
+    warnings.sort_by_key(|warning| warning.is_corrected());
+    for warning in warnings {
+        let colour = if warning.is_corrected() { theme::MUTED } else { theme::WARN };
+        widgets::remark(ui, words::sentence(&format!("{warning}.")), colour);
     }
 }
 

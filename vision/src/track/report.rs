@@ -164,6 +164,19 @@ pub enum Warning {
 }
 
 impl Warning {
+    /// Whether it only tells of something that has been corrected for, so that nobody need break off a game for it.
+    pub fn is_corrected(&self) -> bool {
+        matches!(
+            self,
+            Self::LensSetAside { .. }
+                | Self::FisheyeLens { .. }
+                | Self::Cropped { .. }
+                | Self::CurledAnchors
+                | Self::ShortPrint { .. }
+                | Self::Resized { .. }
+        )
+    }
+
     /// That a camera should be darkened.
     pub fn overexposed(camera: usize) -> Self {
         Self::Unclear { camera, fault: Fault::Overexposed }

@@ -37,7 +37,7 @@ impl Inspect {
         forms::side_panel(ui, "inspect", |ui| {
             self.view.verdict(ui, inspection);
             let others = health.warnings.iter().filter(|warning| !matches!(warning, Warning::Unclear { .. }));
-            others.for_each(|warning| forms::warning(ui, warning));
+            camera_view::warnings(ui, others);
             widgets::section(ui, "Stage");
             self.view.stages(ui, inspection);
         });

@@ -130,7 +130,7 @@ fn camera_light(cx: &PlayContext<'_>) -> (Color32, String) {
     let seen = cx.play.summary().those(|known| matches!(known, Whereabouts::Seen | Whereabouts::PutBack(_))).len();
     let hidden = cx.play.summary().those(|known| matches!(known, Whereabouts::Remembered(_))).len();
     let text = if hidden == 0 { format!("{seen} seen") } else { format!("{seen} seen, {hidden} remembered") };
-    (if health.warnings.is_empty() && hidden <= seen { theme::GOOD } else { theme::WARN }, text)
+    (if health.troubling().next().is_none() && hidden <= seen { theme::GOOD } else { theme::WARN }, text)
 }
 
 /// The tools, Star, Undo and Redo, beside the last lines of the log.

@@ -77,7 +77,7 @@ impl CameraState {
 
     pub(super) fn status(&self) -> CameraStatus {
         // A stray anchor costs nothing, and must not hide a warning that does.
-        let gravest = self.health.warnings.iter().min_by_key(|warning| matches!(warning, Warning::AnchorMoved { .. }));
+        let gravest = self.health.troubling().min_by_key(|warning| matches!(warning, Warning::AnchorMoved { .. }));
         let note = match gravest {
             _ if self.is_lost() => Some("The camera is lost: using the last positions.".to_owned()),
             Some(Warning::NoTable { .. }) => {

@@ -66,10 +66,7 @@ impl CheckStep {
             (_, Some((_, instruction))) => forms::warning(ui, instruction),
             (_, None) => {}
         }
-        findings
-            .warnings
-            .iter()
-            .for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
+        camera_view::warnings(ui, &findings.warnings);
     }
 }
 

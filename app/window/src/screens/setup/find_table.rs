@@ -12,7 +12,7 @@ use super::{Preview, size_rows, sources};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
 use crate::table::Shown;
-use crate::{theme, widgets};
+use crate::{camera_view, theme, widgets};
 
 const CORNERS: [&str; 4] = ["near left", "near right", "far right", "far left"];
 /// A press this near a clicked corner, in points, takes hold of it.
@@ -145,7 +145,7 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
                     let size = found.table.size();
                     forms::good(ui, format!("Found a table of {:.1} × {:.1}.", size.width.0, size.depth));
                     widgets::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
-                    findings.warnings.iter().for_each(|warning| forms::warning(ui, warning));
+                    camera_view::warnings(ui, findings.warnings.iter().filter(|warning| !warning.is_corrected()));
                 }
                 Err(why @ NotFound::Lens(_)) => {
                     forms::problem(ui, why);

@@ -23,7 +23,7 @@ impl RollCall {
     ) {
         let groups = formation::groups(battle.game().pieces());
         self.summary(ui, battle, &groups);
-        health.warnings.iter().for_each(|warning| forms::warning(ui, warning));
+        health.troubling().for_each(|warning| forms::warning(ui, warning));
         for group in &groups {
             let is_open = group.members.iter().any(|piece| self.selected.contains(&piece.id));
             let card = |ui: &mut Ui| {

@@ -50,7 +50,7 @@ fn camera(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     for (feed, number) in health.feeds.iter().zip(1..) {
         widgets::note(ui, words::sentence(&format!("Camera {number}: {feed}")));
     }
-    health.warnings.iter().for_each(|warning| widgets::remark(ui, words::sentence(&warning.to_string()), theme::WARN));
+    camera_view::warnings(ui, &health.warnings);
     for trouble in health.unsaved.iter().chain(&health.trouble) {
         widgets::remark(ui, words::sentence(trouble), theme::BAD);
     }
