@@ -30,6 +30,8 @@ use crate::statistics::quantile;
 const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
 /// With this share of a tag in agreement, a stricter tolerance would change nothing and is not waited for.
 const ALL_INLIERS: f32 = 0.97;
+/// For this many rounds, the sides of any other tag are doubted.
+const DOUBTING_ROUNDS: usize = 2;
 /// Neighbouring pixels share their noise, so this many count as one. More widens every stated error.
 const PIXELS_A_SAMPLE: f64 = 3.0;
 /// While learning the optics, each pixel is taken to be out by this share of the contrast besides. No camera is quite
@@ -56,16 +58,18 @@ const MIN_CONTRAST: f32 = 6.0;
 const FULLY_VISIBLE: f32 = 0.99;
 /// The errors that an unnoticed sliver of an obstacle or a shadow adds, in standard deviations of the blur for each
 /// share of the tag that is hidden: to the tag's place, to its side, and to each corner.
-const OCCLUSION_SHIFT: f64 = 0.3;
-const OCCLUSION_SIDE: f64 = 0.4;
-const OCCLUSION_CORNER: f64 = 0.15;
-/// The error of a tag's size, as a multiple of the square of the blur's share of its narrow side. Blur mixes in what
+const OCCLUSION_SHIFT: f64 = 0.28;
+const OCCLUSION_SIDE: f64 = 0.3;
+const OCCLUSION_CORNER: f64 = 0.14;
+/// The error of a tag's size, as a multiple of the cube of the blur's share of its narrow side. Blur mixes in what
 /// the model lacks, such as haze and the ground beyond the margin.
-const SMEAR: f64 = 0.7;
-/// The errors of a curled tag's size and of each corner, as multiples of its bend. Only the part of a curl that is
-/// across the line of sight shows as a bend.
-const CURL_SIZE: f64 = 0.3;
-const CURL_CORNER: f64 = 0.3;
+const SMEAR: f64 = 14.0;
+/// A bend of up to this is noise.
+const FLAT_BEND: f64 = 0.003;
+/// The errors that each unit of bend beyond that adds: to the tag's side in pixels, and to each corner as a share of
+/// half a side.
+const CURL_SIDE: f64 = 11.0;
+const CURL_CORNER: f64 = 0.2;
 
 /// A fit tells the optics if over this share of the tag is in view, and its side is under this many pixels. A larger
 /// tag is binned too far to show its blur.
@@ -125,12 +129,13 @@ impl PatternFit {
     pub(crate) fn inflated(&self) -> CornerGaussian {
         let (side, blur) = (self.quad.side(), f64::from(self.optics.blur));
         let hidden = f64::from(FULLY_VISIBLE - self.visible).max(0.0) * blur.max(side / FitMode::Measure.max_side());
+        let bend = (self.bend - FLAT_BEND).max(0.0);
         let [across, down] = self.quad.warp().spans();
-        let smear = SMEAR * (blur / f64::from(across.min(down))).powi(2);
+        let smear = SMEAR * (blur / f64::from(across.min(down))).powi(3);
         self.gaussian.inflated(QuadSigmas {
             shift: OCCLUSION_SHIFT * hidden,
-            corner: (OCCLUSION_CORNER * hidden).hypot(CURL_CORNER * self.bend * side / 2.0),
-            scale: (OCCLUSION_SIDE * hidden / side).hypot(smear).hypot(CURL_SIZE * self.bend),
+            corner: (OCCLUSION_CORNER * hidden).hypot(CURL_CORNER * bend * side / 2.0),
+            scale: ((OCCLUSION_SIDE * hidden).hypot(CURL_SIDE * bend) / side).hypot(smear),
         })
     }
 }
@@ -158,7 +163,8 @@ pub(crate) fn fit(
             equations.variance += f64::from(MODEL_ERROR * appearance.shown_contrast()).powi(2);
         }
         let expected = Appearance::expected(prior, appearance.black, appearance.white);
-        let prior_sigmas = appearance.prior_sigmas(mode, round);
+
+        let prior_sigmas = appearance.prior_sigmas(mode, round < DOUBTING_ROUNDS && equations.visible < ALL_INLIERS);
         let step = SchurStep::new(&equations, &quad, expected.to_vector() - appearance.to_vector(), prior_sigmas, bin)?;
         let next = constrain(&step.gaussian).filter(|next| next.distance(&start) < MAX_DRIFT * start.side())?;
         let change = step.appearance_change(&(next.0 - quad.0));

@@ -43,8 +43,8 @@ const MEASURING: AppearanceSigmas = AppearanceSigmas {
     tone_gradient: 0.12,
     log_blur: 0.15,
     anisotropy: 0.06,
-    tone_slope: 0.13,
-    s_curve: 0.05,
+    tone_slope: 0.18,
+    s_curve: 0.1,
     sharpening: 0.02,
     log_sharpening_radius: 0.01,
 };
@@ -140,9 +140,9 @@ impl Appearance {
         tone / (tone + (1.0 - tone) * self.tone_slope.exp())
     }
 
-    pub(super) fn prior_sigmas(&self, mode: FitMode, round: usize) -> AppearanceVector {
+    pub(super) fn prior_sigmas(&self, mode: FitMode, doubts_sides: bool) -> AppearanceVector {
         let of = if mode == FitMode::LearnOptics { LEARNING_OPTICS } else { MEASURING };
-        let flaws = self.flaws.prior_sigmas(round).map(f64::from);
+        let flaws = self.flaws.prior_sigmas(doubts_sides).map(f64::from);
         let lighting = [of.grey, of.light_gradient, of.tone_gradient].map(|sigma| [sigma; 2]);
         let optics = [of.log_blur, of.anisotropy, of.tone_slope, of.s_curve, of.sharpening, of.log_sharpening_radius];
         AppearanceVector::from_iterator(flaws.into_iter().chain(lighting.into_iter().flatten()).chain(optics))

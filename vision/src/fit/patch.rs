@@ -28,7 +28,7 @@ const MAX_PIXELS: usize = 1 << 18;
 /// The pixels' weights must add up to more than this, which is half as many again as the unknowns.
 const MIN_WEIGHT: f32 = 30.0;
 /// How far into the white margin pixels are compared, in cells. Beyond that lies whatever the tag stands on.
-const MARGIN_USED: f32 = 0.7;
+const MARGIN_USED: f32 = 0.62;
 /// That is sampled this many cells outside the black square: half a cell beyond the margin.
 const SURROUND_DISTANCE: f32 = 1.5;
 /// The fewest standard deviations of blur that a cell may span, since only a pixel's nearest cells are rendered.

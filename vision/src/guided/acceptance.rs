@@ -19,6 +19,10 @@ use crate::verdict::{Reader, Refusal};
 
 /// The odds, in bits, that a new reading needs. Random cells reach them at most once in 2¹⁰ squares.
 pub(super) const ACCEPTED_BITS: f32 = 10.0;
+/// The same for a tag of a small family, if over this share of its pixels agree with its fit. With sixteen cells and
+/// fifty ids that allows no wrong cell.
+const WHOLE_BITS: f32 = 6.0;
+const WHOLE_VISIBLE: f32 = 0.9;
 /// The odds, in bits, that make a square worth the cost of a fit.
 const CANDIDATE_BITS: f32 = 2.0;
 /// The odds, in bits, that a tag needs in the very place where it is expected.
@@ -63,7 +67,7 @@ impl GuidedReader<'_> {
         let unread = if bits > ACCEPTED_BITS { Refusal::PoorFit(id) } else { Refusal::LowOdds { id, bits } };
         let tag = self.measure(id, quad).ok_or(unread).and_then(|tag| {
             let again = self.tag_set.decode(id, self.picture, &tag.fit.quad, tag.fit.optics);
-            let again = read(again.map(|decoded| (tag.fit.quad, decoded)), ACCEPTED_BITS)?;
+            let again = read(again.map(|decoded| (tag.fit.quad, decoded)), self.least_bits(&tag.fit))?;
             self.check_height(id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH))?;
             if again.id == id && again.quad == tag.fit.quad { Ok(tag) } else { Err(Refusal::NoCode) }
         });
@@ -80,6 +84,12 @@ impl GuidedReader<'_> {
             self.measure(id, quad).or_else(rough).ok_or(Refusal::PoorFit(id))
         });
         self.noted(Reader::General, &quad, fitted)
+    }
+
+    /// The odds that a new tag needs. A small family has too few cells for the usual ones, so a tag that is wholly in
+    /// view may do with fewer.
+    fn least_bits(&self, fit: &PatternFit) -> f32 {
+        if !self.tag_set.survives_erasures() && fit.visible > WHOLE_VISIBLE { WHOLE_BITS } else { ACCEPTED_BITS }
     }
 
     fn optics_at(&self, quad: &Quad) -> Optics {

@@ -1,7 +1,7 @@
 //! What is read from one picture, and what is not.
 
-use brikscope_scenes::{Cover, Marker, Optics, Scene, Score, Tone, photos};
-use calibration::{Camera, MarkerRange, PictureSize, Table};
+use brikscope_scenes::{Cover, Faults, Marker, Optics, Scene, Score, Tone, Truth, photos, ray_traced};
+use calibration::{Camera, Family, MarkerRange, PictureSize, Table};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tabletop::{Degrees, Inches, Offset, Outline, Point, Pose, Presence, TableSize, TagId};
@@ -28,6 +28,23 @@ fn mosaic(scene: &mut Scene, pose: Pose, count: u32, mut is_white: impl FnMut(u3
     scene.covers.push(Cover { outline: square([0, 0], count, 0.0), brightness: 0.8 });
     let black = (0..count * count).map(|cell| [cell % count, cell / count]).filter(|&[x, y]| !is_white(x, y));
     scene.covers.extend(black.map(|cell| Cover { outline: square(cell, 1, 0.001), brightness: 0.035 }));
+}
+
+/// The same table in ArUco's smallest family, with figures' tags from 10 to 49.
+fn with_few_cells(table: &Table) -> Table {
+    let figures = MarkerRange { first: TagId(10), last: TagId(49), ..table.markers()[1] };
+    Table::new(Family::Aruco { cells: 4, count: 50 }, table.size(), table.anchors().to_vec(), vec![figures]).unwrap()
+}
+
+/// Eight figures, each at another height, so that no level helps to place them.
+fn staircase() -> Scene {
+    let mut scene = squad();
+    (0..).zip(&mut scene.pieces).for_each(|(step, piece)| piece.pose.at.z += Inches(0.8) * f64::from(step));
+    scene
+}
+
+fn score_of(scene: &Scene) -> Score {
+    Score::of(&scene.truth(), &[glance(scene).sightings.iter().map(Marker::from).collect()])
 }
 
 /// Chequers, grilles, studs, and squares that have a tag's border and margin around random cells.
@@ -59,6 +76,16 @@ fn bricks_and_tag_like_mosaics_never_become_pieces() {
 }
 
 #[test]
+fn mosaics_never_become_pieces_through_a_poor_camera() {
+    for (faults, seed) in Faults::ALL.into_iter().zip(2..) {
+        let mut scene = clutter(seed);
+        scene.optics.faults = faults;
+        let report = glance(&scene);
+        assert!(report.cameras[0].is_some() && report.sightings.is_empty(), "{faults:?}: {report:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs BRIKSCOPE_PHOTOS"]
 fn photographs_of_bricks_hold_nothing_at_any_scale() {
     let folder = photos("no-tags").unwrap();
@@ -66,10 +93,12 @@ fn photographs_of_bricks_hold_nothing_at_any_scale() {
     assert!(!pictures.is_empty());
     for (path, pixels_an_inch) in pictures.iter().zip([18.0, 28.0, 45.0].into_iter().cycle()) {
         let (frame, size) = (Frame::read(path).unwrap(), TableSize::default());
-        let mut tracker = Tracker::new(Table::standard(size), vec![None]);
-        let above = size.centre().at_height(Inches(50.0));
-        tracker.fix_camera(0, Camera::looking_at(above, size.centre(), 50.0 * pixels_an_inch, frame.size()));
-        assert_eq!(tracker.track(&[frame]).sightings, [], "{path:?}");
+        for table in [Table::standard(size), with_few_cells(&Table::standard(size))] {
+            let mut tracker = Tracker::new(table, vec![None]);
+            let above = size.centre().at_height(Inches(50.0));
+            tracker.fix_camera(0, Camera::looking_at(above, size.centre(), 50.0 * pixels_an_inch, frame.size()));
+            assert_eq!(tracker.track(std::slice::from_ref(&frame)).sightings, [], "{path:?}");
+        }
     }
 }
 
@@ -173,16 +202,63 @@ fn a_piece_on_a_roof_far_off_the_axis_is_at_the_right_range() {
 fn heights_hold_through_any_tone_curve_and_blur() {
     let tones = [Tone { gamma: 1.0, contrast: 0.0 }, Tone { gamma: 1.7, contrast: 1.0 }, Tone::HARD];
     for (tone, blur) in tones.into_iter().zip([0.9, 0.5, 1.3]) {
-        let mut scene = squad();
-        (0..).zip(&mut scene.pieces).for_each(|(step, piece)| piece.pose.at.z += Inches(0.8) * f64::from(step));
+        let mut scene = staircase();
         scene.optics.tone = tone;
         scene.optics.blur = blur;
-        let score = Score::of(&scene.truth(), &[glance(&scene).sightings.iter().map(Marker::from).collect()]);
+        let score = score_of(&scene);
         assert!(
             score.all.hits == 8 && score.range.percentile(95) < 0.1 && score.covered.hits >= 7,
             "{tone:?}: {score:?}"
         );
     }
+}
+
+#[test]
+fn heights_hold_through_cameras_that_the_fit_has_no_model_of() {
+    for faults in Faults::ALL {
+        let mut scene = staircase();
+        scene.optics.faults = faults;
+        let score = score_of(&scene);
+        assert!(
+            score.all.hits == 8 && score.range.percentile(95) < 0.25 && score.covered.hits >= 7,
+            "{faults:?}: {score:?}"
+        );
+    }
+}
+
+#[test]
+fn a_ray_traced_battle_is_read_through_each_poor_camera() {
+    let folder = ray_traced("heights-1080p").unwrap();
+    let (frame, truth) = (Frame::read(&folder.join("frame.jpg")).unwrap(), Truth::read(&folder).unwrap());
+    for faults in Faults::ALL {
+        let mut tracker = Tracker::new(Table::read(&folder.join("table.toml")).unwrap(), vec![None]);
+        let report = tracker.track(&[Optics { blur: 0.0, faults, ..Optics::default() }.refilm(&frame)]);
+        let score = Score::of(&truth, &[report.sightings.iter().map(Marker::from).collect()]);
+        assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.93, "{faults:?}: {score:?}");
+        assert!(score.range.percentile(95) < 0.25 && score.covered.ratio() >= 0.9, "{faults:?}: {score:?}");
+    }
+}
+
+#[test]
+fn a_rifle_along_one_side_does_not_make_a_tag_seem_higher() {
+    let mut scene = staircase();
+    // It is as dark as ink, and lies over the border and the inner half of the margin.
+    let end = |pose: Pose, left| pose.point(Offset { ahead: Inches(0.5), left: Inches(left), up: Inches::ZERO });
+    scene.covers =
+        scene.pieces.iter().map(|piece| bar(end(piece.pose, -0.8), end(piece.pose, 0.8), 0.09, 0.035)).collect();
+    let score = score_of(&scene);
+    assert!(score.all.hits == 8 && score.range.percentile(95) < 0.25 && score.covered.hits >= 7, "{score:?}");
+}
+
+#[test]
+fn whole_tags_of_a_small_family_are_read_where_the_general_detector_fails() {
+    let mut scene = squad();
+    scene.table = with_few_cells(&scene.table);
+    (0..).zip(&mut scene.pieces).for_each(|(index, piece)| piece.id = TagId(10 + 5 * index));
+    scene.optics.faults = Faults { defocus: [2.7; 2], ..Faults::BURNT_OUT };
+    assert!(detect(&scene.render(), scene.table.family()).len() <= scene.anchors.len() + 5);
+    let score = score_of(&scene);
+    assert!(score.false_ids.is_empty() && score.all.hits == 8, "{score:?}");
 }
 
 #[test]
