@@ -47,8 +47,8 @@ const STEP_SIGMA: f64 = 2.0;
 const MAX_DRIFT: f64 = 0.2;
 /// The quantiles of the black cells' and the white cells' greys that are first taken for ink and paper. Each leans
 /// away from the other, since blur draws them together.
-const INK_QUANTILE: f32 = 0.4;
-const PAPER_QUANTILE: f32 = 0.6;
+const INK_QUANTILE: f32 = 0.2;
+const PAPER_QUANTILE: f32 = 0.7;
 /// The grey that paper is first taken to have if it is clipped.
 const CLIPPED_PAPER: f32 = 290.0;
 /// With no more greys than this between ink and paper, there is only noise to fit.
@@ -114,7 +114,7 @@ pub(crate) struct PatternFit {
     pub(crate) contrast: f32,
     /// The share of its pixels that agree with the model.
     pub(crate) visible: f32,
-    /// How far it is bent from a flat square, in tag coordinates.
+    /// How far it is bent from a flat square with clean edges, in tag coordinates.
     pub(crate) bend: f64,
 }
 
@@ -183,7 +183,7 @@ pub(crate) fn fit(
                 optics,
                 contrast,
                 visible,
-                bend: appearance.flaws.bend().into(),
+                bend: appearance.flaws.size().into(),
             });
         }
     }

@@ -101,6 +101,21 @@ impl<'a> Picture<'a> {
         (column < self.width && row < self.height).then(|| self.pixels[row * self.width + column].into())
     }
 
+    /// The greys of the nearest pixels to many spots, with no branches. Those outside the picture are NaN.
+    #[inline(always)]
+    pub(crate) fn nearest_all<const N: usize>(&self, xs: &[f32; N], ys: &[f32; N]) -> [f32; N] {
+        let (mut indices, mut greys) = ([0; N], [0.0; N]);
+        for at in 0..N {
+            let [column, row] = [xs[at] + ROUND, ys[at] + ROUND].map(|at| at.to_bits().wrapping_sub(ROUND.to_bits()));
+            let is_inside = (column < self.width as u32) & (row < self.height as u32);
+            indices[at] = if is_inside { row.wrapping_mul(self.width as u32).wrapping_add(column) } else { u32::MAX };
+        }
+        for (grey, index) in greys.iter_mut().zip(indices) {
+            *grey = self.pixels.get(index as usize).map_or(f32::NAN, |&grey| grey.into());
+        }
+        greys
+    }
+
     /// The smallest rectangle of this picture that holds what it can of `points`, with `margin` pixels to spare.
     pub(crate) fn around(&self, points: [[f32; 2]; 4], margin: f32) -> Area {
         let span = |axis: usize, limit: usize| {

@@ -9,7 +9,7 @@ use super::optics::stops;
 use super::{FitMode, Optics};
 use crate::statistics::clamped;
 
-pub(super) const APPEARANCE_TERMS: usize = FLAW_TERMS + 12;
+pub(super) const APPEARANCE_TERMS: usize = FLAW_TERMS + 14;
 /// The last of them, from the blur on, which come from the camera's optics.
 pub(super) const OPTICS_TERMS: usize = 6;
 /// The terms, in the order of [`Appearance::to_vector`].
@@ -28,6 +28,7 @@ const S_CURVE: Range<f32> = -0.9..0.95;
 struct AppearanceSigmas {
     grey: f64,
     light_gradient: f64,
+    glare_gradient: f64,
     tone_gradient: f64,
     log_blur: f64,
     anisotropy: f64,
@@ -40,6 +41,7 @@ struct AppearanceSigmas {
 const MEASURING: AppearanceSigmas = AppearanceSigmas {
     grey: 60.0,
     light_gradient: 0.05,
+    glare_gradient: 10.0,
     tone_gradient: 0.12,
     log_blur: 0.15,
     anisotropy: 0.06,
@@ -68,7 +70,9 @@ pub(super) struct Appearance {
     pub(super) white: f32,
     /// The change in brightness from its middle to its right and bottom sides, as a share.
     pub(super) light_gradient: [f32; 2],
-    /// The same for the tone curve's slope. A camera that burns white out hides a shadow, all but for this.
+    /// The change in the grey of its ink from its middle to those sides, as where shiny tape or toner mirrors a lamp.
+    pub(super) glare_gradient: [f32; 2],
+    /// The change in the tone curve's slope, as a share. A camera that burns white out hides a shadow, all but for this.
     pub(super) tone_gradient: [f32; 2],
     /// The standard deviation of the blur, in pixels.
     pub(super) blur: f32,
@@ -92,6 +96,7 @@ impl Appearance {
             black,
             white,
             light_gradient: [0.0; 2],
+            glare_gradient: [0.0; 2],
             tone_gradient: [0.0; 2],
             blur,
             anisotropy: 0.0,
@@ -143,13 +148,13 @@ impl Appearance {
     pub(super) fn prior_sigmas(&self, mode: FitMode, doubts_sides: bool) -> AppearanceVector {
         let of = if mode == FitMode::LearnOptics { LEARNING_OPTICS } else { MEASURING };
         let flaws = self.flaws.prior_sigmas(doubts_sides).map(f64::from);
-        let lighting = [of.grey, of.light_gradient, of.tone_gradient].map(|sigma| [sigma; 2]);
+        let lighting = [of.grey, of.light_gradient, of.glare_gradient, of.tone_gradient].map(|sigma| [sigma; 2]);
         let optics = [of.log_blur, of.anisotropy, of.tone_slope, of.s_curve, of.sharpening, of.log_sharpening_radius];
         AppearanceVector::from_iterator(flaws.into_iter().chain(lighting.into_iter().flatten()).chain(optics))
     }
 
     pub(super) fn to_vector(self) -> AppearanceVector {
-        let lighting = [[self.black, self.white], self.light_gradient, self.tone_gradient];
+        let lighting = [[self.black, self.white], self.light_gradient, self.glare_gradient, self.tone_gradient];
         let optics = [
             self.blur.ln(),
             self.anisotropy,
@@ -171,20 +176,37 @@ impl Appearance {
         const MAX_WHITE: f32 = 700.0;
         const MIN_CONTRAST: f32 = 4.0;
         const LIGHT_GRADIENT: Range<f32> = -0.3..0.3;
+        const GLARE_GRADIENT: Range<f32> = -80.0..80.0;
         const TONE_GRADIENT: Range<f32> = -0.38..0.38;
         const BLUR: Range<f32> = 0.3..5.0;
         const ANISOTROPY: Range<f32> = -0.7..0.7;
         const TONE_SLOPE: Range<f32> = -1.0..3.0;
         const SHARPENING: Range<f32> = 0.0..3.0;
         const SHARPENING_RADIUS: Range<f32> = 0.3..3.0;
-        let [flaws @ .., black, white, right, down, x, y, blur, anisotropy, tone_slope, s_curve, sharpening, radius] =
-            <[f32; APPEARANCE_TERMS]>::from(terms.cast());
+        let [
+            flaws @ ..,
+            black,
+            white,
+            right,
+            down,
+            glare_x,
+            glare_y,
+            x,
+            y,
+            blur,
+            anisotropy,
+            tone_slope,
+            s_curve,
+            sharpening,
+            radius,
+        ] = <[f32; APPEARANCE_TERMS]>::from(terms.cast());
         let black = clamped(black, BLACK);
         Self {
             flaws: Flaws::from_array(flaws),
             black,
             white: white.min(MAX_WHITE).max(black + MIN_CONTRAST),
             light_gradient: [right, down].map(|gradient| clamped(gradient, LIGHT_GRADIENT)),
+            glare_gradient: [glare_x, glare_y].map(|gradient| clamped(gradient, GLARE_GRADIENT)),
             tone_gradient: [x, y].map(|gradient| clamped(gradient, TONE_GRADIENT)),
             blur: clamped(blur.exp(), BLUR),
             anisotropy: clamped(anisotropy, ANISOTROPY),

@@ -20,6 +20,8 @@ const DOUBTED_SIDE_SIGMA: f32 = 0.012;
 /// Each prior widens until its flaw is no more than this many standard deviations.
 const MAX_BOW_SIGMAS: f32 = 2.0;
 const MAX_SIDE_SIGMAS: f32 = 1.5;
+/// A shifted side does this share of the harm of a bow of its size, since the cells within are still true.
+const SIDE_HARM: f32 = 0.3;
 /// No term goes beyond this, which keeps a bad step from folding the pattern.
 const LIMITS: Range<f32> = -0.2..0.2;
 
@@ -44,6 +46,10 @@ fn basis([x, y]: [f32; 2], per_cell: f32) -> ([f32; 2], [f32; 4]) {
     ([bow(x), bow(y)], [side(x), side(-x), side(y), side(-y)])
 }
 
+fn length(terms: [f32; 4]) -> f32 {
+    terms.iter().map(|term| term * term).sum::<f32>().sqrt()
+}
+
 impl Flaws {
     /// The spot of the pattern that shows `at` this spot of the flat square. `per_cell` is one over a cell's width.
     #[inline(always)]
@@ -62,14 +68,14 @@ impl Flaws {
         [by_x * across, by_x * down, by_y * across, by_y * down, by_x * right, by_x * left, by_y * bottom, by_y * top]
     }
 
-    /// The size of the bow.
-    pub(super) fn bend(&self) -> f32 {
-        self.bow.iter().map(|term| term * term).sum::<f32>().sqrt()
+    /// The size of the bow and the shifts together, as that of a bow that would do the fit as much harm.
+    pub(super) fn size(&self) -> f32 {
+        length(self.bow).hypot(SIDE_HARM * length(self.sides))
     }
 
     pub(super) fn prior_sigmas(&self, doubts_sides: bool) -> [f32; FLAW_TERMS] {
         let least = if doubts_sides { DOUBTED_SIDE_SIGMA } else { SIDE_SIGMA };
-        let bow = [BOW_SIGMA.max(self.bend() / MAX_BOW_SIGMAS); 4];
+        let bow = [BOW_SIGMA.max(length(self.bow) / MAX_BOW_SIGMAS); 4];
         Self { bow, sides: self.sides.map(|shift| least.max(shift.abs() / MAX_SIDE_SIGMAS)) }.to_array()
     }
 

@@ -32,7 +32,7 @@ const MARGIN_USED: f32 = 0.62;
 /// That is sampled this many cells outside the black square: half a cell beyond the margin.
 const SURROUND_DISTANCE: f32 = 1.5;
 /// The fewest standard deviations of blur that a cell may span, since only a pixel's nearest cells are rendered.
-const MIN_SHARPNESS: f32 = 1.6;
+const MIN_SHARPNESS: f32 = 1.2;
 /// The changes of brightness, as shares, below which a shadow is taken for noise and above which for an obstacle.
 const FAINTEST_SHADOW: f32 = 0.025;
 const DEEPEST_SHADOW: f32 = 0.45;
@@ -42,9 +42,10 @@ const MAX_SHADOW_BLUR: f32 = 3.0;
 /// finds fainter obstacles, and gives up more of the tag beside them.
 const OUTLIER_BLUR_SHARE: f32 = 0.35;
 const OUTLIER_BLUR: Range<f32> = 0.9..1.5;
-/// The picture's noise is this quantile of about this many of those averages. It is low, as much may be hidden.
+/// The picture's noise is this quantile of those averages. It is low, as much may be hidden.
 const NOISE_QUANTILE: f32 = 0.35;
-const NOISE_SAMPLES: usize = 300;
+/// A quantile is taken from about this many pixels.
+const SAMPLES: usize = 300;
 /// In a noisy picture the limit on a squared residual is this multiple of the noise, but the tolerance is never
 /// widened by more than this factor.
 const NOISE_MULTIPLE: f32 = 5.0;
@@ -255,7 +256,7 @@ impl Patch {
         }
         multiply(residual, residual, weight);
         Blur::new(neighbourhood, self.stride).apply(weight, blurred, spare);
-        let step = (blurred.len() / NOISE_SAMPLES) | 1;
+        let step = (blurred.len() / SAMPLES) | 1;
         let energies = blurred.iter().zip(&self.compared).step_by(step).filter(|(_, compared)| **compared > 0.0);
         let noise = quantile(&mut energies.map(|(&energy, _)| energy).collect::<Vec<_>>(), NOISE_QUANTILE);
         let limit = (NOISE_MULTIPLE * noise).clamp(tolerance * tolerance, (MAX_WIDENING * tolerance).powi(2));

@@ -2,6 +2,7 @@
 
 use multiversion::multiversion;
 
+use super::MIN_CONTRAST;
 use super::appearance::{APPEARANCE_TERMS, Appearance};
 use super::flaws::{FLAW_TERMS, Flaws};
 use super::optics::blurred_step;
@@ -17,11 +18,16 @@ pub(super) const UNKNOWNS: usize = WARP_TERMS + APPEARANCE_TERMS;
 const MAX_COORDINATE: f32 = 3.0;
 /// The least factor that the tone gradient may put on the tone curve's slope, which keeps it positive.
 const MIN_TONE_FACTOR: f32 = 0.1;
-/// Cells along a side of the neighbour table: the largest tag and one all round.
+/// Cells along a side of the neighbour table: the largest tag and two all round.
 const SPAN: usize = 16;
-const _: () = assert!(MAX_CELLS + 2 <= SPAN);
+const _: () = assert!(MAX_CELLS + 4 <= SPAN);
 
-/// For each cell, a bit for it and each neighbour: 1 is white.
+/// The most cells along a side of the block that a pixel's light is rendered from.
+const BLOCK: usize = 4;
+/// A blur is rendered out to at least this many standard deviations, if the block allows.
+const REACH: f32 = 2.9;
+
+/// For each cell, a bit for each in the block that has it at the top left, row by row: 1 is white.
 pub(super) type Neighbours = [u32; SPAN * SPAN];
 
 /// Working values for each pixel of a patch.
@@ -56,11 +62,13 @@ impl Planes {
 
 pub(super) fn neighbours(pattern: TagCells) -> Neighbours {
     let side = pattern.grid.side();
-    let mut rows = [u32::MAX; SPAN + 2];
+    let mut rows = [u32::MAX; SPAN + BLOCK];
     for (index, white) in pattern.whites().enumerate() {
         rows[index / side + 2] &= !(u32::from(!white) << (index % side + 2));
     }
-    std::array::from_fn(|index| (0..3).map(|row| (rows[index / SPAN + row] >> (index % SPAN) & 7) << (3 * row)).sum())
+    let bits =
+        |index: usize, row: usize| (rows[index / SPAN + row] >> (index % SPAN) & ((1 << BLOCK) - 1)) << (BLOCK * row);
+    std::array::from_fn(|index| (0..BLOCK).map(|row| bits(index, row)).sum())
 }
 
 /// Takes each pixel of a patch `back` to tag coordinates.
@@ -77,38 +85,50 @@ pub(super) fn unwarp(back: &Warp, flaws: Flaws, cell: f32, stride: usize, xs: &m
     }
 }
 
-/// The shares of a pixel's light that come from the cells before and after its own along one axis.
-struct Crosstalk {
-    shares: [f32; 2],
+/// How the `N` nearest lines between cells along one axis bear on a pixel.
+struct Crosstalk<const N: usize> {
+    /// The share of its light that comes from beyond each line.
+    shares: [f32; N],
     /// Their derivatives by position, in cells.
-    by_place: [f32; 2],
+    by_place: [f32; N],
     /// Their derivatives by the logarithm of the blur.
-    by_blur: [f32; 2],
+    by_blur: [f32; N],
 }
 
-impl Crosstalk {
+impl<const N: usize> Crosstalk<N> {
+    /// The cell before the first of the lines.
+    #[inline(always)]
+    fn first(cells: f32) -> f32 {
+        (cells - (N - 1) as f32 / 2.0 - 0.5).floor()
+    }
+
     #[inline(always)]
     fn new(cells: f32, sharpness: f32) -> Self {
-        let within = cells - cells.floor();
-        let (back, on) = (-within * sharpness, (within - 1.0) * sharpness);
-        let ((before, before_slope), (after, after_slope)) = (blurred_step(back), blurred_step(on));
-        Self {
-            shares: [before, after],
-            by_place: [-before_slope * sharpness, after_slope * sharpness],
-            by_blur: [-before_slope * back, -after_slope * on],
+        let mut crosstalk = Self { shares: [0.0; N], by_place: [0.0; N], by_blur: [0.0; N] };
+        for line in 0..N {
+            let past = (cells - Self::first(cells) - (line + 1) as f32) * sharpness;
+            let (share, slope) = blurred_step(past);
+            crosstalk.shares[line] = share;
+            crosstalk.by_place[line] = slope * sharpness;
+            crosstalk.by_blur[line] = -slope * past;
         }
+        crosstalk
     }
 }
 
-/// What crosstalk adds to the middle one of three cells.
+/// What the steps from each of some cells to the next add to the first of them.
 #[inline(always)]
-fn from_neighbours([before, own, after]: [f32; 3], shares: [f32; 2]) -> f32 {
-    shares[0] * (before - own) + shares[1] * (after - own)
+fn steps<const N: usize>(cells: &[f32; BLOCK], shares: [f32; N]) -> f32 {
+    let mut sum = 0.0;
+    for line in 0..N {
+        sum += shares[line] * (cells[line + 1] - cells[line]);
+    }
+    sum
 }
 
 #[inline(always)]
-fn mixed(cells: [f32; 3], shares: [f32; 2]) -> f32 {
-    cells[1] + from_neighbours(cells, shares)
+fn mixed<const N: usize>(cells: &[f32; BLOCK], shares: [f32; N]) -> f32 {
+    cells[0] + steps(cells, shares)
 }
 
 /// Renders blur and tone curve, with the derivatives by place, blur, anisotropy, tone slope and S-curve.
@@ -121,12 +141,30 @@ pub(super) fn render(
     sharpness: [f32; 2],
     appearance: &Appearance,
 ) {
-    let Appearance { black, light_gradient, tone_gradient, s_curve, .. } = *appearance;
+    // With N lines, every pixel is at least N / 2 cells from the nearest one that is left out.
+    match (2.0 * REACH / sharpness[0].min(sharpness[1])) as usize {
+        0 => render_from::<1>(planes, neighbours, surround, cell, sharpness, appearance),
+        1 => render_from::<2>(planes, neighbours, surround, cell, sharpness, appearance),
+        _ => render_from::<3>(planes, neighbours, surround, cell, sharpness, appearance),
+    }
+}
+
+/// Renders each pixel from the `N` nearest lines between cells each way.
+#[inline(always)]
+fn render_from<const N: usize>(
+    planes: &mut Planes,
+    neighbours: &Neighbours,
+    surround: &[f32],
+    cell: f32,
+    sharpness: [f32; 2],
+    appearance: &Appearance,
+) {
+    let Appearance { black, light_gradient, glare_gradient, tone_gradient, s_curve, .. } = *appearance;
     let (per_cell, steepness, contrast) = (1.0 / cell, appearance.tone_slope.exp(), appearance.contrast());
-    let in_cells = |at: f32| ((at + 1.0) * per_cell + 2.0).clamp(0.0, SPAN as f32 - 0.5);
+    let in_cells = |at: f32| ((at + 1.0) * per_cell + 3.0).clamp(1.5, SPAN as f32 - 0.5);
     for (near, (&x, &y)) in planes.near.iter_mut().zip(planes.x.iter().zip(&planes.y)) {
         // Adding 2^23 leaves a small whole number in the low bits, without a saturating conversion.
-        let index = in_cells(y).floor() * SPAN as f32 + in_cells(x).floor() + 8_388_608.0;
+        let index = Crosstalk::<N>::first(in_cells(y)) * SPAN as f32 + Crosstalk::<N>::first(in_cells(x)) + 8_388_608.0;
         *near = neighbours[index.to_bits() as usize % (SPAN * SPAN)];
     }
     let [by_x, by_y, .., by_blur, by_anisotropy, by_tone_slope, by_s_curve, _, _] = &mut planes.jacobian;
@@ -140,16 +178,20 @@ pub(super) fn render(
         let [greys, by_x, by_y, by_blur, by_anisotropy, by_tone_slope, by_s_curve] = &mut results;
         for lane in 0..LANES {
             let (x, y) = (xs[lane], ys[lane]);
-            let bit = |bit: u32| if nears[lane] & (1 << bit) == 0 { 0.0 } else { 1.0 };
-            let (a, b, c) = ([bit(0), bit(1), bit(2)], [bit(3), bit(4), bit(5)], [bit(6), bit(7), bit(8)]);
-            let (h, v) = (Crosstalk::new(in_cells(x), sharpness[0]), Crosstalk::new(in_cells(y), sharpness[1]));
-            let rows = [mixed(a, h.shares), mixed(b, h.shares), mixed(c, h.shares)];
-            let along_rows = |by: [f32; 2]| {
-                mixed([from_neighbours(a, by), from_neighbours(b, by), from_neighbours(c, by)], v.shares)
-            };
+            let (h, v) =
+                (Crosstalk::<N>::new(in_cells(x), sharpness[0]), Crosstalk::<N>::new(in_cells(y), sharpness[1]));
+            let [mut rows, mut rows_by_place, mut rows_by_blur] = [[0.0; BLOCK]; 3];
+            for row in 0..N + 1 {
+                let bit = |column: usize| if nears[lane] & (1 << (BLOCK * row + column)) == 0 { 0.0 } else { 1.0 };
+                let cells = [bit(0), bit(1), bit(2), bit(3)];
+                rows[row] = mixed(&cells, h.shares);
+                rows_by_place[row] = steps(&cells, h.by_place);
+                rows_by_blur[row] = steps(&cells, h.by_blur);
+            }
+            let (blur_across, blur_down) = (mixed(&rows_by_blur, v.shares), steps(&rows, v.by_blur));
             let past = |at: f32, sharpness: f32| ((at.abs() - 1.0) * per_cell - 1.0) * sharpness;
             let outside = blurred_step(past(x, sharpness[0]).max(past(y, sharpness[1]))).0;
-            let light = (mixed(rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
+            let light = (mixed(&rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
 
             // The tone curve is a rational function of the light, blended towards a smoothstep by `s_curve`.
             let steepness = steepness * (1.0 + tone_gradient[0] * x + tone_gradient[1] * y).max(MIN_TONE_FACTOR);
@@ -157,13 +199,15 @@ pub(super) fn render(
             let toned = light * steepness * squeeze;
             let hump = toned * (1.0 - toned);
             let lit = 1.0 + light_gradient[0] * x + light_gradient[1] * y;
+            let glare = glare_gradient[0] * x + glare_gradient[1] * y;
+            let (black, contrast) = (black + glare, contrast - glare);
             let by_toned = contrast * lit * (1.0 + s_curve * (6.0 * hump - 1.0));
             let by_light = by_toned * steepness * squeeze * squeeze;
             greys[lane] = ((black + contrast * (toned + s_curve * hump * (2.0 * toned - 1.0))) * lit).min(255.0);
-            by_x[lane] = -by_light * per_cell * along_rows(h.by_place);
-            by_y[lane] = -by_light * per_cell * from_neighbours(rows, v.by_place);
-            by_blur[lane] = by_light * (along_rows(h.by_blur) + from_neighbours(rows, v.by_blur));
-            by_anisotropy[lane] = by_light * (along_rows(h.by_blur) - from_neighbours(rows, v.by_blur));
+            by_x[lane] = -by_light * per_cell * mixed(&rows_by_place, v.shares);
+            by_y[lane] = -by_light * per_cell * steps(&rows, v.by_place);
+            by_blur[lane] = by_light * (blur_across + blur_down);
+            by_anisotropy[lane] = by_light * (blur_across - blur_down);
             by_tone_slope[lane] = by_toned * hump;
             by_s_curve[lane] = contrast * lit * hump * (2.0 * toned - 1.0);
         }
@@ -181,7 +225,23 @@ pub(super) fn warp_basis([x, y]: [f32; 2]) -> [[f32; 2]; WARP_TERMS] {
 pub(super) fn complete_jacobian(planes: &mut Planes, cell: f32, appearance: &Appearance) {
     let Planes { x, y, grey, jacobian, blurred: outwards, .. } = planes;
     let [across, down, a, b, c, d, e, f, rest @ ..] = jacobian;
-    let [flaws @ .., black, white, right, below, tone_right, tone_below, _, _, tone_slope, _, _, _] = rest;
+    let [
+        flaws @ ..,
+        black,
+        white,
+        right,
+        below,
+        glare_right,
+        glare_below,
+        tone_right,
+        tone_below,
+        _,
+        _,
+        tone_slope,
+        _,
+        _,
+        _,
+    ] = rest;
     let (per_cell, mut flaws) = (1.0 / cell, flaws.each_mut().map(|plane| plane.as_chunks_mut::<LANES>().0));
     let [xs, ys, by_xs, by_ys] = [&*x, y, across, down].map(|plane| plane.as_chunks::<LANES>().0);
     for (chunk, ((xs, ys), (by_xs, by_ys))) in (0..x.len()).zip(xs.iter().zip(ys).zip(by_xs.iter().zip(by_ys))) {
@@ -201,9 +261,12 @@ pub(super) fn complete_jacobian(planes: &mut Planes, cell: f32, appearance: &App
     }
     multiply(tone_slope, x, tone_right);
     multiply(tone_slope, y, tone_below);
-    let per_grey = 1.0 / appearance.contrast();
-    for ((black, white), grey) in black.iter_mut().zip(white).zip(&*grey) {
-        *white = (grey - appearance.black) * per_grey;
+    let (Appearance { black: ink, white: paper, glare_gradient, .. }, places) = (*appearance, x.iter().zip(&*y));
+    for ((black, white), (grey, (x, y))) in black.iter_mut().zip(white).zip(grey.iter().zip(places)) {
+        let ink = ink + glare_gradient[0] * x + glare_gradient[1] * y;
+        *white = (grey - ink) / (paper - ink).max(MIN_CONTRAST);
         *black = 1.0 - *white;
     }
+    multiply(black, x, glare_right);
+    multiply(black, y, glare_below);
 }

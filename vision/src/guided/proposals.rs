@@ -86,7 +86,7 @@ pub(super) struct Proposer<'a> {
 }
 
 /// The point `along` side number `side` and `out` from the middle, in tag coordinates.
-fn on_side(side: usize, along: f32, out: f32) -> [f32; 2] {
+const fn on_side(side: usize, along: f32, out: f32) -> [f32; 2] {
     [[along, -out], [out, along], [-along, out], [-out, -along]][side % 4]
 }
 
@@ -133,22 +133,14 @@ impl Proposer<'_> {
         found
     }
 
-    /// The grey half a cell inside a side of a square that has no perspective, if it is below `limit`, and the grey as
-    /// far outside.
-    #[inline(always)]
-    fn straddle(&self, Warp([x, y, _]): &Warp, side: usize, along: f32, limit: f32) -> Option<[f32; 2]> {
-        let (on, out) = (on_side(side, along, 1.0), on_side(side, 0.0, 0.5 * self.grid.cell()));
-        let at = [x[0] * on[0] + x[1] * on[1] + x[2], y[0] * on[0] + y[1] * on[1] + y[2]];
-        let step = [x[0] * out[0] + x[1] * out[1], y[0] * out[0] + y[1] * out[1]];
-        let inside = self.picture.nearest([at[0] - step[0], at[1] - step[1]]).filter(|&grey| grey < limit)?;
-        Some([inside, self.picture.nearest([at[0] + step[0], at[1] + step[1]])?])
-    }
-
-    /// The black and white beside the middle `share` of the top side, if they are even enough for a tag's.
-    fn black_and_white(&self, warp: &Warp, share: f32) -> Option<[f32; 2]> {
+    /// The black and white beside the middle `share` of the top side, if they are even enough for a tag's. The square
+    /// has no perspective.
+    fn black_and_white(&self, Warp([x, y, _]): &Warp, share: f32) -> Option<[f32; 2]> {
         let probe = |along: f32| {
-            let greys = self.straddle(warp, 0, along * share, 255.0);
-            greys.filter(|[black, white]| white - black > MIN_PROBE_CONTRAST * self.contrast)
+            let grey =
+                |out: f32| self.picture.nearest([x, y].map(|row| row[0] * along * share - row[1] * out + row[2]));
+            let (black, white) = (grey(1.0 - self.grid.cell() / 2.0)?, grey(1.0 + self.grid.cell() / 2.0)?);
+            (white - black > MIN_PROBE_CONTRAST * self.contrast).then_some([black, white])
         };
         let [a, b, c] = [probe(0.0)?, probe(-CONTRAST_PROBE)?, probe(CONTRAST_PROBE)?];
         let [black, white] = [0, 1].map(|shade| (a[shade] + b[shade] + c[shade]) / 3.0);
@@ -156,26 +148,8 @@ impl Proposer<'_> {
     }
 
     fn score(&self, warp: &Warp, [black, white]: [f32; 2], strictness: Strictness) -> Option<f32> {
-        let contrast = white - black;
-        let strength = |[inside, outside]: [f32; 2]| {
-            let step = (outside - inside) / contrast;
-            if step > strictness.step { step.min(1.0) } else { 0.0 }
-        };
-        let (mut failed, mut total) = (0, 0.0);
-        // The segment's own side comes last, since the others rule out a square sooner.
-        for side in [1, 3, 2, 0] {
-            for along in SCORING_PROBES {
-                let strength =
-                    self.straddle(warp, side, along, black + strictness.inside * contrast).map_or(0.0, strength);
-                total += strength;
-                failed += usize::from(strength == 0.0);
-                if failed > MAX_FAILED_PROBES + usize::from(side == 0) {
-                    return None;
-                }
-            }
-        }
-        let score = total / (4 * SCORING_PROBES.len()) as f32;
-        self.is_patterned(warp, black, contrast).then_some(score)
+        let score = outline_score(self.picture, warp, self.grid.cell(), [black, white], strictness)?;
+        self.is_patterned(warp, black, white - black).then_some(score)
     }
 
     /// Whether there is white inside, if only in shadow, which a plain dark brick lacks.
@@ -212,6 +186,52 @@ impl Proposer<'_> {
         let probes = ALIGNING_PROBES.into_iter().enumerate().filter(move |&(probe, _)| present[probe] > 0.0);
         probes.filter_map(move |(probe, along)| EdgePoint::steepest(greys.map(|step| step[probe]), side, along, pitch))
     }
+}
+
+/// How much of the outline of a square that has no perspective is there, or `None` if too little is.
+#[multiversion(targets("x86_64+avx2"))]
+fn outline_score(
+    picture: Picture,
+    warp: &Warp,
+    cell: f32,
+    [black, white]: [f32; 2],
+    strictness: Strictness,
+) -> Option<f32> {
+    const COUNT: usize = 4 * SCORING_PROBES.len();
+    /// The outward normal of each probe's side, and how far along that side it is.
+    const PROBES: [[f32; COUNT]; 3] = {
+        let (mut probes, mut at) = ([[0.0; COUNT]; 3], 0);
+        while at < COUNT {
+            [probes[0][at], probes[1][at]] = on_side(at / SCORING_PROBES.len(), 0.0, 1.0);
+            probes[2][at] = SCORING_PROBES[at % SCORING_PROBES.len()];
+            at += 1;
+        }
+        probes
+    };
+    let (Warp([x, y, _]), [rights, downs, alongs]) = (warp, &PROBES);
+    let mut greys = [[0.0; COUNT]; 2];
+    let mut strengths = [1.0; COUNT];
+    // Most squares are ruled out by the inside of their border alone.
+    for (ring, out) in [1.0 - cell / 2.0, 1.0 + cell / 2.0].into_iter().enumerate() {
+        let (mut xs, mut ys) = ([0.0; COUNT], [0.0; COUNT]);
+        for at in 0..COUNT {
+            let (across, down) = (rights[at] * out - downs[at] * alongs[at], downs[at] * out + rights[at] * alongs[at]);
+            xs[at] = x[0] * across + x[1] * down + x[2];
+            ys[at] = y[0] * across + y[1] * down + y[2];
+        }
+        greys[ring] = picture.nearest_all(&xs, &ys);
+        for at in 0..COUNT {
+            let step = if ring == 0 { 1.0 } else { (greys[1][at] - greys[0][at]) / (white - black) };
+            let passes = (greys[0][at] < black + strictness.inside * (white - black)) & (step > strictness.step);
+            strengths[at] = if passes { step.min(1.0) } else { 0.0 };
+        }
+        let failures = |strengths: &[f32]| strengths.iter().filter(|&&strength| strength == 0.0).count();
+        let (own, others) = strengths.split_at(SCORING_PROBES.len());
+        if failures(others) + failures(own).saturating_sub(1) > MAX_FAILED_PROBES {
+            return None;
+        }
+    }
+    Some(strengths.iter().sum::<f32>() / COUNT as f32)
 }
 
 /// The greys at each step outwards along each of a side's probes, and 1 for the probes that are all in the picture.

@@ -9,7 +9,7 @@ use crate::grey::{Area, Picture, ROUND};
 
 /// The cosine of the widest angle between an edge pixel's gradient and its segment's. A wider one bridges noise, and
 /// runs round corners.
-const ALIGNED: f32 = 0.9;
+const ALIGNED: f32 = 0.93;
 /// An area of fewer binned pixels each way holds no segment.
 const MIN_AREA_SIDE: usize = 8;
 /// The Sobel operator's response to a gradient of one grey a pixel.
