@@ -1,6 +1,6 @@
 //! Measures a tag by direct image alignment: a rendering of its pattern is fitted to all of its pixels.
 //!
-//! The model blurs the printed pattern in linear light, applies a tone curve and sharpens it, as a camera does.
+//! The model blurs the printed pattern in linear light, applies a tone curve, clips and sharpens, as a camera does.
 //! Corners alone come out half a pixel too far in, which is inches of height; this is good to a few hundredths.
 
 mod appearance;
@@ -81,7 +81,7 @@ const TELLING_SIDE: f64 = 128.0;
 pub(crate) enum FitMode {
     /// Trust the optics, and bin a large tag.
     Measure,
-    /// Let the optics vary freely, and keep the pixels as they are unless the tag is huge.
+    /// Let the optics vary freely, and use the middle of the tag, whose pixels stay as they are unless it is huge.
     LearnOptics,
 }
 

@@ -1,13 +1,16 @@
 //! The guided search: finds and reads tags on a table whose camera is known, even those that are partly hidden.
 //!
 //! Straight [`segments`] of edge give [`proposals`]: squares of the sizes that the [`plan`] says a tag could have at
-//! that spot. Those with enough of an outline are aligned and [decoded](decode), then fitted pixel by pixel and decoded
-//! again. [`acceptance`] has the reasons for which one is refused.
+//! that spot. Those with enough of an outline are [aligned](edge_alignment) and [identified](identify): their
+//! [`shades`] are freed of blur and [decoded](decode). Each is then fitted pixel by pixel and decoded again.
+//! [`acceptance`] has the reasons for which one is refused. [`whole_picture`] runs it all on a new picture, once
+//! [`unplaced`] has found the anchors.
 
 mod acceptance;
 mod cell_likelihood;
 mod codes;
 mod decode;
+mod edge_alignment;
 mod identify;
 mod jacobians;
 mod occlusion;
@@ -18,6 +21,7 @@ mod segments;
 mod shades;
 mod tag_set;
 mod template;
+mod tone;
 mod tried;
 mod unplaced;
 mod whole_picture;

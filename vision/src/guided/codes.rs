@@ -7,7 +7,7 @@ use crate::pattern::{CellGrid, TagCells};
 
 /// Codes are scored this many at a time.
 const BLOCK: usize = 64;
-/// Scores are whole numbers of this many parts of 1. Cells count for under 5 each, so the sums fit in 16 bits.
+/// Scores are whole numbers of this many parts of 1. Bits count for under 5 each, so the sums fit in 16 bits.
 const PARTS: f32 = 100.0;
 
 /// One tag in one of its turns.

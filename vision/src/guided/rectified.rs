@@ -161,7 +161,7 @@ impl CellBlur {
     }
 }
 
-/// The rows or columns of cells that light a sample, or that are near enough to.
+/// The rows of cells that share light with those in row number `cell`.
 #[inline(always)]
 fn within_reach(cell: usize, side: usize) -> std::ops::Range<usize> {
     cell.saturating_sub(REACH)..side.min(cell + REACH + 1)

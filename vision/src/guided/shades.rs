@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::rectified::{CellBlur, Cells, Rectified};
-use super::template::Tone;
+use super::tone::Tone;
 use crate::pattern::CellRole;
 use crate::statistics::clamped;
 

@@ -1,32 +1,22 @@
 //! Matches one blurred pattern to a rectified square: first its greys, and if need be its place.
 //!
-//! This is the [pattern fit](crate::fit) in small. It is good to a tenth of a cell at a twentieth of the cost, so it
-//! can be tried on every id that a square might be.
-
-use std::ops::Range;
+//! This is the [pattern fit](crate::fit) in small. It is only good enough to read by, but so cheap that it can be
+//! tried on any square that is much like a code.
 
 use multiversion::multiversion;
 use nalgebra::{SMatrix, SVector};
 
 use super::rectified::{CellBlur, Cells, NO_SAMPLES, ROW, Rectified, Samples, sample_places};
+use super::tone::{TONE_TERMS, Tone};
 use crate::fit::{Optics, products};
 use crate::grey::Picture;
 use crate::pattern::{CellGrid, TagCells};
 use crate::quad::Warp;
-use crate::statistics::{clamped, quantile};
 
-/// The unknowns: black, white, the tone curve's slope and the glare's gradient; then the terms of [`moved`].
-const TONE_TERMS: usize = 5;
+/// The terms of the tone, then those of [`moved`].
 const UNKNOWNS: usize = TONE_TERMS + 6;
 type Unknowns = SVector<f32, UNKNOWNS>;
 
-/// The quantiles of a square's greys that are first taken for black and for white.
-const BLACK_QUANTILE: f32 = 0.08;
-const WHITE_QUANTILE: f32 = 0.85;
-/// With no more greys than this between them, there is only noise to match.
-const MIN_CONTRAST: f32 = 6.0;
-/// The logarithm of the tone curve's slope stays within this. Its upper end stands for whites that are burnt out.
-const TONE_SLOPE: Range<f32> = -0.7..3.0;
 /// The scale of the Cauchy loss in each round, as a share of the contrast. It narrows to shed what hides the tag.
 const LOSS_SCALES: [f32; 5] = [0.4, 0.3, 0.22, 0.17, 0.15];
 /// The rounds that are enough where the square's place is known.
@@ -47,61 +37,6 @@ const FREE_ROUNDS: usize = 2;
 const MIN_LIKENESS: f32 = 0.6;
 /// An alignment has converged when a step moves the square by less than this, in tag coordinates.
 const CONVERGED: f32 = 0.008;
-
-/// The greys that one tag's light shows as.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Tone {
-    black: f32,
-    white: f32,
-    /// The logarithm of the tone curve's slope at black.
-    slope: f32,
-    /// How much lighter black is at the right and bottom sides than in the middle, as under glare.
-    glare: [f32; 2],
-}
-
-impl Tone {
-    /// A guess that needs no id, or `None` if the square is all one grey.
-    pub(super) fn guess(square: &Rectified, optics: Optics) -> Option<Self> {
-        let side = square.side();
-        let inner = (1..side - 1).flat_map(|row| square.greys[row][1 + row % 2..side - 1].iter().step_by(2));
-        let mut greys: Vec<f32> = inner.copied().collect();
-        let (black, white) = (quantile(&mut greys, BLACK_QUANTILE), quantile(&mut greys, WHITE_QUANTILE));
-        let slope = clamped(optics.tone_slope(black, white), TONE_SLOPE);
-        (white - black > MIN_CONTRAST).then_some(Self { black, white, slope, glare: [0.0; 2] })
-    }
-
-    fn contrast(&self) -> f32 {
-        self.white - self.black
-    }
-
-    /// The light of each sample, from 0 at black to 1 at white, and the weight that it deserves. Where the curve is
-    /// flat, a grey says little of the light.
-    pub(super) fn lights(&self, square: &Rectified) -> (Samples, Samples) {
-        let (places, steepness) = (sample_places(square.grid), self.slope.exp());
-        let (mut lights, mut weights) = (NO_SAMPLES, NO_SAMPLES);
-        for row in 0..square.side() {
-            for at in 0..ROW {
-                let black = self.black + self.glare[0] * places[at] + self.glare[1] * places[row];
-                let tone = ((square.greys[row][at] - black) / (self.white - black).max(MIN_CONTRAST)).clamp(0.0, 1.0);
-                let stretch = tone + (1.0 - tone) * steepness;
-                lights[row][at] = tone / stretch;
-                weights[row][at] = square.present[row][at] * stretch * stretch;
-            }
-        }
-        (lights, weights)
-    }
-
-    fn stepped(self, step: &Unknowns) -> Option<Self> {
-        let contrast = self.contrast();
-        let next = Self {
-            black: self.black + contrast * step[0],
-            white: self.white + contrast * step[1],
-            slope: clamped(self.slope + step[2], TONE_SLOPE),
-            glare: [0, 1].map(|axis| self.glare[axis] + contrast * step[3 + axis]),
-        };
-        (next.contrast() > MIN_CONTRAST).then_some(next)
-    }
-}
 
 /// A pattern's light at each sample, and its derivatives by the tag coordinates.
 pub(super) struct Template {
@@ -128,10 +63,10 @@ impl Template {
     /// The tone that suits `square` as it lies.
     pub(super) fn tone(&self, square: &Rectified, start: Tone) -> Option<Tone> {
         let mut problem = Linearised { planes: [NO_SAMPLES; _], weights: NO_SAMPLES };
-        let scales = &LOSS_SCALES[1..=TONE_ROUNDS];
-        scales
-            .iter()
-            .try_fold(start, |tone, &scale| tone.stepped(&self.step(square, tone, scale, TONE_TERMS, &mut problem)?.0))
+        LOSS_SCALES[1..=TONE_ROUNDS].iter().try_fold(start, |tone, &scale| {
+            let step = self.step(square, tone, scale, TONE_TERMS, &mut problem)?;
+            tone.stepped(step.fixed_rows::<TONE_TERMS>(0).into())
+        })
     }
 
     /// Moves a square by up to about half a cell, to where it is most like the pattern, by the method of Lucas and
@@ -150,14 +85,13 @@ impl Template {
             if round > 0 {
                 resampled = Some(Rectified::sample(picture, &warp, self.grid, optics));
             }
-            let (step, likeness) =
-                self.step(resampled.as_ref().unwrap_or(first), tone, scale, UNKNOWNS, &mut problem)?;
-            if round >= FREE_ROUNDS && likeness < MIN_LIKENESS {
+            let step = self.step(resampled.as_ref().unwrap_or(first), tone, scale, UNKNOWNS, &mut problem)?;
+            if round >= FREE_ROUNDS && problem.likeness(first.side()) < MIN_LIKENESS {
                 return None;
             }
             let motion = step.fixed_rows::<6>(TONE_TERMS);
             warp = moved(&warp, motion.into());
-            tone = tone.stepped(&step)?;
+            tone = tone.stepped(step.fixed_rows::<TONE_TERMS>(0).into())?;
             if round >= FREE_ROUNDS && motion.amax() < CONVERGED {
                 break;
             }
@@ -165,7 +99,7 @@ impl Template {
         Some((warp, tone))
     }
 
-    /// A robust Gauss-Newton step in the first `unknowns`, and the correlation of the data cells with the pattern's.
+    /// A robust Gauss-Newton step in the first `unknowns`.
     fn step(
         &self,
         square: &Rectified,
@@ -173,7 +107,7 @@ impl Template {
         scale: f32,
         unknowns: usize,
         problem: &mut Linearised,
-    ) -> Option<(Unknowns, f32)> {
+    ) -> Option<Unknowns> {
         linearise(self, square, tone, scale, problem);
         let length = square.side() * ROW;
         let used = problem.planes[..unknowns].iter().chain(&problem.planes[UNKNOWNS..]);
@@ -188,7 +122,7 @@ impl Template {
             (false, true) => gradient[j] = sum,
             (false, false) => {}
         });
-        Some((normal.cholesky()?.solve(&gradient), problem.likeness(square.side())))
+        Some(normal.cholesky()?.solve(&gradient))
     }
 }
 
@@ -196,10 +130,9 @@ impl Linearised {
     /// The correlation between the model and the picture, over the samples of the data cells.
     fn likeness(&self, side: usize) -> f32 {
         let (mut sums, data) = ([0.0; 5], 4..side - 4);
+        let [_, models, .., residuals] = &self.planes;
         for row in data.clone() {
-            for (model, residual) in
-                self.planes[1][row][data.clone()].iter().zip(&self.planes[UNKNOWNS][row][data.clone()])
-            {
+            for (model, residual) in models[row][data.clone()].iter().zip(&residuals[row][data.clone()]) {
                 let seen = model + residual;
                 let terms = [*model, seen, model * model, seen * seen, model * seen];
                 sums = std::array::from_fn(|i| sums[i] + terms[i]);
