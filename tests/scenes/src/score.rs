@@ -14,6 +14,8 @@ const CLEAR: f64 = 0.95;
 const PARTLY: f64 = 0.70;
 /// A report is right within this many inches.
 const RIGHT: f64 = 0.25;
+/// A place is badly wrong beyond this many, if that is also beyond its stated error.
+const BADLY_WRONG: f64 = 0.5;
 /// Frames that a piece is given to settle before its jitter counts.
 const GRACE: usize = 15;
 
@@ -110,6 +112,8 @@ pub struct Score {
     pub stated: Spread,
     /// Pieces that were within their stated error.
     pub covered: Share,
+    /// Pieces that were beyond it, and over half an inch out.
+    pub misplaced: Share,
 }
 
 impl Score {
@@ -118,6 +122,11 @@ impl Score {
         let mut score = Self::default();
         score.add(truth, track);
         score
+    }
+
+    /// Pieces reported as seen, of those whose tag is 70% visible or more.
+    pub fn in_view(&self) -> Share {
+        Share { hits: self.clear.hits + self.partly_hidden.hits, of: self.clear.of + self.partly_hidden.of }
     }
 
     /// Counts in another scene. A frame that is missing from `track` is an empty one.
@@ -148,7 +157,9 @@ impl Score {
         self.plan.0.push(marker.at().plan_distance(piece.pose.at).0);
         self.heading.0.push(piece.pose.heading.away_from(Degrees(marker.heading)).0);
         self.stated.0.push(marker.error);
-        self.covered.count(marker.at().distance(piece.pose.at).0 <= marker.error);
+        let off = marker.at().distance(piece.pose.at).0;
+        self.covered.count(off <= marker.error);
+        self.misplaced.count(off > marker.error.max(BADLY_WRONG));
     }
 }
 
@@ -161,6 +172,8 @@ pub struct ClipScore {
     pub settling: Spread,
     /// Each resting piece's root mean square distance from its own mean report.
     pub jitter: Spread,
+    /// How many more times pieces were reported to move by a quarter of an inch than they really did.
+    pub phantom_moves: usize,
 }
 
 impl ClipScore {
@@ -171,6 +184,8 @@ impl ClipScore {
             let at = |frame: usize| reported(track, frame, id).map(Marker::at);
             let is_right =
                 |&frame: &usize| at(frame).is_some_and(|at| at.distance(truth.frames[frame][&id].pose.at).0 <= RIGHT);
+            let real = moves(truth.frames.iter().filter_map(|pieces| Some(pieces.get(&id)?.pose.at)));
+            holding.phantom_moves += moves((0..truth.frames.len()).filter_map(at)).saturating_sub(real);
             for (_, shown) in rests(truth, id, &BTreeSet::new()) {
                 shown.iter().for_each(|frame| holding.held_once_shown.count(is_right(frame)));
             }
@@ -183,6 +198,19 @@ impl ClipScore {
         }
         holding
     }
+}
+
+/// How many times a piece that is at each of `places` in turn leaves the spot that it last moved to.
+fn moves(mut places: impl Iterator<Item = Point>) -> usize {
+    let Some(mut spot) = places.next() else { return 0 };
+    let mut count = 0;
+    for place in places {
+        if place.distance(spot).0 > RIGHT {
+            spot = place;
+            count += 1;
+        }
+    }
+    count
 }
 
 fn reported(track: &[Vec<Marker>], frame: usize, id: u16) -> Option<&Marker> {
@@ -230,6 +258,9 @@ mod tests {
         assert_eq!(shares, ["2/3", "1/2", "1/1", "1/2"]);
         assert_eq!((score.range.percentile(95), score.heading.percentile(50)), (0.5, 2.0));
         assert_eq!(score.false_ids, [9].into());
+        assert_eq!(score.in_view(), Share { hits: 2, of: 3 });
+        let misplaced = |x| Score::of(&truth(), &[vec![marker(1, x, true)]]).misplaced.hits;
+        assert_eq!([0.4, 0.6].map(misplaced), [0, 1]);
     }
 
     #[test]
@@ -241,6 +272,7 @@ mod tests {
         let x = |frame: u8| if (2..7).contains(&frame) { 1.0 } else { f64::from(frame % 2) / 8.0 };
         let holding = ClipScore::of(&truth, &(0..40).map(|frame| vec![marker(1, x(frame), false)]).collect::<Vec<_>>());
         assert_eq!((holding.held_once_shown, holding.settling.percentile(100)), (Share { hits: 35, of: 40 }, 4.0));
+        assert_eq!(holding.phantom_moves, 2);
         assert!((holding.jitter.percentile(100) - 0.0625).abs() < 1e-9);
     }
 }

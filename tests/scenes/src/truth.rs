@@ -12,7 +12,7 @@ use tabletop::{Degrees, Point, Pose, TagId};
 pub struct Truth {
     /// For each frame, the pieces that are at rest.
     pub(crate) frames: Vec<BTreeMap<u16, Resting>>,
-    /// Every id in the scene, at rest or not.
+    /// Every id in the scene, at rest or not. Spare tags that are on no piece count too.
     pub(crate) ids: BTreeSet<u16>,
     /// The frames in which the camera is moving.
     pub(crate) shaking: BTreeSet<usize>,
@@ -43,7 +43,7 @@ impl Truth {
         let shakes = file.camera_intervals.iter().filter(|interval| interval.state == State::Moving);
         Ok(Self {
             frames,
-            ids: file.markers.iter().chain(&file.anchors).map(|marker| marker.id).collect(),
+            ids: file.markers.iter().chain(&file.anchors).chain(&file.spares).map(|marker| marker.id).collect(),
             shaking: shakes.flat_map(|interval| interval.first..=interval.last).collect(),
         })
     }
@@ -61,6 +61,8 @@ struct TruthFile {
     camera_intervals: Vec<Interval>,
     anchors: Vec<TrueMarker>,
     markers: Vec<TrueMarker>,
+    #[serde(default)]
+    spares: Vec<TrueMarker>,
 }
 
 #[derive(Deserialize)]

@@ -6,9 +6,11 @@
 mod apriltag;
 mod clips;
 mod detectors;
+mod home;
 mod photographs;
 mod stage;
 mod stills;
+mod tables;
 
 use std::num::NonZeroUsize;
 
@@ -24,11 +26,21 @@ fn main() {
     stills::compare(&mut detectors);
     stills::fused();
     stills::degradations();
+    home::stills(&mut detectors);
+    home::photographs(&mut detectors);
     photographs::report(&mut detectors);
     photographs::layouts();
-    for clip in ["clip-moves", "clip-bump"] {
-        clips::report(clip, &mut detectors[..peers]);
-    }
+    tables::report();
+    clips::report(&mut detectors[..peers]);
+}
+
+/// Starts a Markdown table.
+fn heading(columns: &[&str]) {
+    println!("\n| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
+}
+
+fn percent(ratio: f64) -> String {
+    format!("{:.1}%", 100.0 * ratio)
 }
 
 /// The result of `work`, and the process's CPU time in milliseconds.

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use brikscope_scenes::{Marker, Truth};
 use calibration::{Camera, Lens, Table, Tag, survey};
-use tabletop::Inches;
+use serde::Deserialize;
+use tabletop::{Inches, Point};
 use vision::{Frame, Report, Tracker};
 
 pub(crate) struct Stage {
@@ -39,6 +40,22 @@ impl Stage {
     pub(crate) fn camera(&self, frame: &Frame) -> Camera {
         let tags = vision::detect(frame, self.table.family());
         survey(&self.table, &tags, frame.size(), Some(&self.lens)).unwrap().cameras()[0].camera()
+    }
+
+    /// The camera that a still was rendered with. In a living room, a general detector may read too few anchors for one.
+    pub(crate) fn true_camera(&self) -> Camera {
+        #[derive(Deserialize)]
+        struct File {
+            camera: Pose,
+        }
+        #[derive(Deserialize)]
+        struct Pose {
+            rotation: [[f64; 3]; 3],
+            position_in: [f64; 3],
+        }
+        let file: File = serde_json::from_slice(&std::fs::read(self.folder.join("truth.json")).unwrap()).unwrap();
+        let Pose { rotation, position_in: [x, y, z] } = file.camera;
+        Camera::new(self.lens.clone(), rotation, Point::new(x, y, z))
     }
 
     /// A general detector's tags as markers, each with its height from its apparent size.

@@ -1,11 +1,11 @@
 //! Recall, errors and time on the ray-traced stills.
 
-use brikscope_scenes::{Degradation, Score, Share};
+use brikscope_scenes::{Degradation, Score};
 use vision::Tracker;
 
 use crate::detectors::Detector;
-use crate::quickest;
 use crate::stage::{Stage, markers};
+use crate::{percent, quickest};
 
 const STILLS: [&str; 8] = [
     "overhead-1080p",
@@ -72,20 +72,19 @@ pub(crate) fn compare(detectors: &mut [Detector]) {
 }
 
 fn summarise(names: &[&str], totals: &[Total], timed_stills: f64) {
-    let percent = |share: Share| format!("{:.1}%", 100.0 * share.ratio());
     println!(
         "\n| All stills | All pieces | Tag 95%+ visible | 70-95% visible | False ids | Heading p95 | ms at 1080p |"
     );
     println!("{}|", "|---".repeat(7));
     for (name, Total { score, time }) in names.iter().zip(totals) {
-        let found = [score.all, score.clear, score.partly_hidden].map(percent).join(" | ");
+        let found = [score.all, score.clear, score.partly_hidden].map(|share| percent(share.ratio())).join(" | ");
         let (invented, heading) = (score.false_ids.len(), score.heading.percentile(95));
         println!("| {name} | {found} | {invented} | {heading:.1}° | {:.0} |", time / timed_stills);
     }
     let score = &totals.last().unwrap().score;
     println!(
         "\nThe stated error covers {} of true errors, and its median is {:.2} in.",
-        percent(score.covered),
+        percent(score.covered.ratio()),
         score.stated.percentile(50)
     );
 }
