@@ -159,10 +159,13 @@ impl FrameAverage {
         std::mem::swap(&mut self.now, &mut self.before);
         frame.block_means(&mut self.now);
         self.light.update(&mut self.now, &self.block_greys, ticks);
-        for (now, &grey) in self.now.iter_mut().zip(&self.block_greys) {
-            *now = if now.is_nan() { grey } else { *now };
+        if frame.motion.is_some() {
+            // What has left the frame is taken to be as it was.
+            for (now, &grey) in self.now.iter_mut().zip(&self.block_greys) {
+                *now = if now.is_nan() { grey } else { *now };
+            }
         }
-        self.threshold = ChangeThreshold::measure(&self.now, &self.block_greys, self.columns);
+        self.threshold = ChangeThreshold::measure(&self.now, &self.block_greys, self.columns, self.light.depth());
         self.find_changes();
         let passed = ticks.0.min(STOPPED_TICKS.into()) as u8;
         self.countdown.iter_mut().for_each(|countdown| *countdown = countdown.saturating_sub(passed));

@@ -19,6 +19,8 @@ const UNCHANGED_SHARE: f32 = 0.6;
 /// About this many blocks of each row are sampled, and one in this many of those for the whole picture's gain.
 const ROW_SAMPLES: usize = 24;
 const EXPOSURE_STEP: usize = 7;
+/// A row in which fewer of them can be used has the gain of the row above.
+const MIN_ROW_SAMPLES: usize = 5;
 /// Gains are taken from these greys. Darker ones are noisy, and lighter ones are flattened by the tone curve.
 const MID_GREYS: Range<f32> = 16.0..215.0;
 /// A row keeps the whole picture's gain unless all but this share of it says otherwise. Flicker crosses the whole
@@ -65,6 +67,11 @@ impl Relighting {
         self.exposure
     }
 
+    /// The furthest that any row's gain is from 1.
+    pub(super) fn depth(&self) -> f32 {
+        self.gains.iter().map(|gain| (gain - 1.0).abs()).fold(0.0, f32::max)
+    }
+
     /// Whether bands of light have been rolling through the picture.
     pub(super) fn flickers(&self) -> bool {
         self.banded_ticks >= FLICKER_TICKS.start
@@ -92,11 +99,14 @@ impl Relighting {
             return self.note_bands(ticks);
         }
         self.exposure = clamped(median(some), GAINS);
-        let mut sample = Vec::with_capacity(2 * ROW_SAMPLES);
+        let (mut sample, mut last) = (Vec::with_capacity(2 * ROW_SAMPLES), self.exposure);
         for (row, gain) in self.gains.iter_mut().enumerate() {
             sample.clear();
             sample.extend(ratios(row));
-            *gain = clamped(row_gain(&mut sample, self.exposure), GAINS);
+            if sample.len() >= MIN_ROW_SAMPLES {
+                last = clamped(row_gain(&mut sample, self.exposure), GAINS);
+            }
+            *gain = last;
         }
         self.note_bands(ticks);
         let rows = self.gains.iter().enumerate().filter(|(_, gain)| (*gain - 1.0).abs() > MIN_SHOULDER_GAIN);
@@ -183,7 +193,6 @@ fn row_gain(ratios: &mut [f32], exposure: f32) -> f32 {
     let dissenting = (DISSENTING_SHARE * ratios.len() as f32) as usize;
     let lower = ratios.iter().filter(|&&ratio| ratio < exposure).count();
     let first = match lower {
-        _ if ratios.len() < ROW_SAMPLES / 4 => return exposure,
         _ if lower <= dissenting => quantile(ratios, DISSENTING_SHARE),
         _ if ratios.len() - lower <= dissenting => quantile(ratios, 1.0 - DISSENTING_SHARE),
         _ => exposure,

@@ -34,8 +34,10 @@ struct Run {
 
 /// Prints how steadily each clip's pieces are held, and then how quickly.
 pub(crate) fn report(peers: &mut [Detector]) {
-    let runs: Vec<(&str, Run)> =
-        CLIPS.into_iter().filter_map(|(name, with_lens)| Some((name, run(&Stage::open(name)?, with_lens, peers)))).collect();
+    let runs: Vec<(&str, Run)> = CLIPS
+        .into_iter()
+        .filter_map(|(name, with_lens)| Some((name, run(&Stage::open(name)?, with_lens, peers))))
+        .collect();
     heading(&["Clip", "Held once shown", "Phantom moves", "Misread ids", "Jitter p95, in", "Frames until right again"]);
     for (name, Run { holding, false_ids, .. }) in &runs {
         let (held, phantoms) = (percent(holding.held_once_shown.ratio()), holding.phantom_moves);

@@ -74,7 +74,14 @@ pub(crate) fn stills(detectors: &mut [Detector]) {
         }
         println!("|");
     }
-    heading(&["Living-room stills", "Found", "In the worst", "Misread ids", "Worst range error p95, in", "ms at 1080p"]);
+    heading(&[
+        "Living-room stills",
+        "Found",
+        "In the worst",
+        "Misread ids",
+        "Worst range error p95, in",
+        "ms at 1080p",
+    ]);
     for (name, Total { score, found, ranges, times }) in names.iter().zip(&totals) {
         println!(
             "| {name} | {} | {} | {} | {:.2} | {:.0} |",

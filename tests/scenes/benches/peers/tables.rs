@@ -55,7 +55,16 @@ pub(crate) fn report() {
     let mut folders: Vec<_> = tables.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     folders.sort();
     let errors = "Worst error across; in height, in";
-    heading(&["Real table", "Found", "Misread ids", "Worst range error, in", errors, "The peer finds", errors, "The truth's own"]);
+    heading(&[
+        "Real table",
+        "Found",
+        "Misread ids",
+        "Worst range error, in",
+        errors,
+        "The peer finds",
+        errors,
+        "The truth's own",
+    ]);
     for folder in folders {
         let expected: Expected = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
         for run in &expected.runs {
@@ -73,7 +82,8 @@ pub(crate) fn report() {
 fn track(folder: &Path, expected: &Expected, run: &Run) -> Vec<Marker> {
     let lens = expected.lens.as_ref().map(|name| Lens::read(&folder.join(name)).unwrap());
     let mut tracker = Tracker::new(Table::read(&folder.join("table.toml")).unwrap(), vec![lens; run.sources.len()]);
-    let open = |name: &String| Source::open(&folder.join(name).to_str().unwrap().parse::<SourceSpec>().unwrap()).unwrap();
+    let open =
+        |name: &String| Source::open(&folder.join(name).to_str().unwrap().parse::<SourceSpec>().unwrap()).unwrap();
     let mut sources: Vec<Source> = run.sources.iter().map(open).collect();
     let moments = std::iter::from_fn(|| sources.iter_mut().map(|source| source.next_frame().unwrap()).collect());
     let last = moments.map(|frames: Vec<_>| tracker.track(&frames)).last().unwrap();
