@@ -8,20 +8,23 @@
 mod corners;
 mod motion;
 mod patch;
+mod pyramid;
+#[cfg(test)]
+mod tests;
 
-use calibration::{PictureSize, Pixel};
+use calibration::Pixel;
 
 pub(crate) use self::motion::Motion;
 use self::motion::Shift;
 use self::patch::Patch;
+use self::pyramid::{LEVELS, Pyramid, bin_of, unbinned};
 use crate::grey::Picture;
 use crate::statistics::median;
 
-/// Each level of the pyramid is binned by this much more than the last. More is cheaper, and leaves each level further
-/// to go.
-const LEVEL_STEP: usize = 4;
 /// How many patches each level has, finest first. More hold the picture under more arms, and cost time.
-const PATCHES: [usize; 3] = [72, 48, 24];
+const PATCHES: [usize; LEVELS] = [72, 48, 24];
+/// A patch agrees with a motion to within this many of its level's pixels. More allows for more parallax.
+const MAX_RESIDUAL: f32 = 0.75;
 /// A motion is believed if it is agreed on by this many patches, this share of them all, and this share of those that
 /// were matched. The last refuses studs and gingham, which match in many wrong places.
 const MIN_AGREEING: usize = 3;
@@ -33,6 +36,11 @@ const DOUBTFUL_SHARE: f32 = 0.7;
 const STALE_SHARE: f32 = 0.85;
 /// One patch in this many goes first, so that the rest start nearer to their places and need fewer steps.
 const SCOUTS_ONE_IN: usize = 3;
+/// The camera has stayed if all but this share of one patch in this many are within this many pixels of where they were.
+/// Then the rest are not asked. More pixels would follow a creep in coarser steps.
+const UNSETTLED_SHARE: f32 = 0.25;
+const WITNESSES_ONE_IN: usize = 4;
+const STAYED: f32 = 0.1;
 /// A frame that only a coarse level matches is out of focus if it is less sharp than this. Otherwise it is another view.
 const UNMATCHABLE_SHARPNESS: f32 = 0.8;
 
@@ -84,6 +92,13 @@ impl Registration {
         let fine = &self.levels[0];
         if fine.patches.len() < MIN_AGREEING {
             return Some(Alignment { motion: self.last.motion, sharpness: 1.0 });
+        }
+        let witnesses = self.last.agreeing.iter().copied().step_by(WITNESSES_ONE_IN);
+        if fine.have_stayed(frame, &self.last.motion, witnesses.clone()) {
+            return Some(Alignment {
+                motion: self.last.motion,
+                sharpness: fine.sharpness(frame, &self.last.motion, witnesses),
+            });
         }
         let support = |found: &Option<Consensus>| found.as_ref().map_or(0, |found| found.agreeing.len());
         let (mut found, mut coarse) = (fine.align(frame, &self.last.motion), None);
@@ -150,10 +165,21 @@ impl Level {
         found.extend(matched(nearer.unwrap_or(*start), false));
         let (indices, shifts) = found;
         let motion = start.refitted(&shifts, self.bin as f32)?;
-        let agrees = |(index, shift): (usize, &Shift)| motion.explains(shift, self.bin as f32).then_some(index);
+        let agrees =
+            |(index, shift): (usize, &Shift)| (motion.misses(shift) < MAX_RESIDUAL * self.bin as f32).then_some(index);
         let agreeing: Vec<usize> = indices.into_iter().zip(&shifts).filter_map(agrees).collect();
         let needed = (MIN_SHARE_OF_ALL * self.patches.len() as f32).max(MIN_SHARE_OF_MATCHED * shifts.len() as f32);
         (agreeing.len() >= MIN_AGREEING && agreeing.len() as f32 >= needed).then_some(Consensus { motion, agreeing })
+    }
+
+    /// Whether nearly all of some patches, and enough of them, are just where `motion` has them.
+    fn have_stayed(&self, picture: Picture, motion: &Motion, indices: impl ExactSizeIterator<Item = usize>) -> bool {
+        let count = indices.len();
+        let has_stayed = |&index: &usize| {
+            self.shift_of(&self.patches[index], picture, motion).is_some_and(|shift| motion.misses(&shift) < STAYED)
+        };
+        let mut unsettled = indices.filter(|index| !has_stayed(index));
+        count >= 2 * MIN_AGREEING && unsettled.nth((UNSETTLED_SHARE * count as f32) as usize).is_none()
     }
 
     fn shift_of(&self, patch: &Patch, picture: Picture, start: &Motion) -> Option<Shift> {
@@ -167,52 +193,4 @@ impl Level {
         let patches = indices.map(|index| &self.patches[index]);
         median(patches.filter_map(|patch| patch.sharpness(frame, motion.shift_at(patch.centre()))))
     }
-}
-
-fn bin_of(level: usize) -> usize {
-    LEVEL_STEP.pow(level as u32)
-}
-
-/// Where a place in a binned picture is in the whole one.
-fn unbinned(at: [f32; 2], bin: usize) -> [f32; 2] {
-    at.map(|at| (at + 0.5) * bin as f32 - 0.5)
-}
-
-/// A picture and its binned copies.
-struct Pyramid<'a> {
-    whole: Picture<'a>,
-    binned: Vec<(Vec<u8>, PictureSize)>,
-}
-
-impl<'a> Pyramid<'a> {
-    fn of(whole: Picture<'a>) -> Self {
-        let mut pyramid = Self { whole, binned: Vec::new() };
-        for finer in 0..PATCHES.len() - 1 {
-            pyramid.binned.push(binned(pyramid.level(finer)));
-        }
-        pyramid
-    }
-
-    fn level(&self, index: usize) -> Picture<'_> {
-        index.checked_sub(1).map_or(self.whole, |index| Picture::new(&self.binned[index].0, self.binned[index].1))
-    }
-}
-
-/// The means of squares of [`LEVEL_STEP`] pixels a side. A ragged edge is left out.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn binned(picture: Picture) -> (Vec<u8>, PictureSize) {
-    const AREA: u32 = (LEVEL_STEP * LEVEL_STEP) as u32;
-    let (width, height) = (picture.width / LEVEL_STEP, picture.height / LEVEL_STEP);
-    let mut means = vec![0; width * height];
-    for (y, means) in means.chunks_exact_mut(width.max(1)).enumerate() {
-        let rows: [_; LEVEL_STEP] =
-            std::array::from_fn(|row| &picture.row(y * LEVEL_STEP + row).as_chunks().0[..width]);
-        for (x, mean) in means.iter_mut().enumerate().take(width) {
-            // Four greys are read as one word, and summed in its two halves.
-            let words = rows.iter().map(|row| u32::from_le_bytes(row[x]));
-            let halves: u32 = words.map(|word| (word & 0x00ff_00ff) + ((word >> 8) & 0x00ff_00ff)).sum();
-            *mean = (((halves & 0xffff) + (halves >> 16) + AREA / 2) / AREA) as u8;
-        }
-    }
-    (means, PictureSize::new(width as u32, height as u32))
 }

@@ -8,8 +8,6 @@ use crate::statistics::median;
 /// The residuals at which a shift loses all its weight, round by round, in the pixels that it was measured in. It
 /// starts wide, so that a roll is not taken for stray patches.
 const TOLERANCES: [f32; 4] = [6.0, 3.0, 1.5, 1.0];
-/// A motion explains a shift to within this many of those pixels. More allows for more parallax.
-const MAX_RESIDUAL: f32 = 0.75;
 /// The standard deviations of a change in the linear and the quadratic terms, as shares of the typical change in the
 /// shifts. Smaller ones steady the parts of the picture that are hidden, and follow a roll or a wide lens less well.
 const LINEAR_SIGMA: f32 = 2.0;
@@ -82,12 +80,13 @@ impl Motion {
         Vector2::from(shift.by) - Vector2::from(self.shift_at(shift.at))
     }
 
-    /// Whether it agrees with a `shift` that was measured in pixels binned by `bin`.
-    pub(super) fn explains(&self, shift: &Shift, bin: f32) -> bool {
-        self.residual(shift).norm() < MAX_RESIDUAL * bin
+    /// By how many pixels it misses a `shift`.
+    pub(super) fn misses(&self, shift: &Shift) -> f32 {
+        self.residual(shift).norm()
     }
 
-    /// The motion near this one that most of `shifts` agree on: their median, refined by Tukey's biweight.
+    /// The motion near this one that most of `shifts` agree on: their median, refined by Tukey's biweight. They were
+    /// measured in pixels binned by `bin`.
     pub(super) fn refitted(&self, shifts: &[Shift], bin: f32) -> Option<Self> {
         let changes: Vec<Vector2<f32>> = shifts.iter().map(|shift| self.residual(shift)).collect();
         let typical = median(changes.iter().map(Vector2::norm)).max(MIN_CHANGE);

@@ -9,7 +9,7 @@ use calibration::{PictureSize, Pixel};
 use multiversion::multiversion;
 
 use super::change_threshold::ChangeThreshold;
-use super::registered_frame::{RegisteredFrame, nearest_grey};
+use super::registered_frame::RegisteredFrame;
 use super::relighting::Relighting;
 use crate::grey::{Area, Picture};
 use crate::quad::Quad;
@@ -298,33 +298,22 @@ struct Run {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn blend(mean: &mut [u8], frame: RegisteredFrame, light: &Relighting, runs: &[Run]) {
-    let mut resampled = Vec::new();
+    let (mut resampled, mut relit) = (Vec::new(), Vec::new());
     for Run { row, columns, share } in runs {
-        let parts = (256.0 * share) as u16;
         for (y, greys) in (row * BLOCK..).zip(frame.band(*row, columns.clone(), &mut resampled)) {
+            let greys = match light.of_row(y) {
+                Some(gain) => gain.of_pixels(greys, &mut relit),
+                None => greys,
+            };
             let means = &mut mean[y * frame.picture.width + columns.start * BLOCK..][..greys.len()];
-            match light.of_row(y) {
-                None => mix(means, greys, |mean, grey| {
-                    ((u16::from(mean) * (256 - parts) + u16::from(grey) * parts + 128) >> 8) as u8
-                }),
-                Some(gain) => mix(means, greys, |mean, grey| {
-                    nearest_grey(f32::from(mean) * (1.0 - share) + gain.of(grey.into()) * share)
-                }),
+            if *share >= 1.0 {
+                means.copy_from_slice(greys);
+                continue;
+            }
+            let parts = (256.0 * share) as u16;
+            for (mean, &grey) in means.iter_mut().zip(greys) {
+                *mean = ((u16::from(*mean) * (256 - parts) + u16::from(grey) * parts + 128) >> 8) as u8;
             }
         }
     }
-}
-
-/// Goes a block's width at a time, since most runs are too short for a plain loop to use vectors.
-#[inline(always)]
-fn mix(means: &mut [u8], greys: &[u8], mixed: impl Fn(u8, u8) -> u8) {
-    let ((means, last_means), (greys, last_greys)) = (means.as_chunks_mut::<BLOCK>(), greys.as_chunks::<BLOCK>());
-    for (means, greys) in means.iter_mut().zip(greys) {
-        let mut new = [0; BLOCK];
-        for x in 0..BLOCK {
-            new[x] = mixed(means[x], greys[x]);
-        }
-        *means = new;
-    }
-    last_means.iter_mut().zip(last_greys).for_each(|(mean, &grey)| *mean = mixed(*mean, grey));
 }

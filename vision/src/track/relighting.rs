@@ -8,6 +8,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::frame_average::{BLOCK, Ticks};
+use super::registered_frame::nearest_grey;
 use crate::statistics::{clamped, median, quantile};
 
 /// The gains that are divided out. Beyond them the picture has changed.
@@ -160,8 +161,20 @@ pub(super) struct Gain {
 
 impl Gain {
     #[inline(always)]
-    pub(super) fn of(self, grey: f32) -> f32 {
+    fn of(self, grey: f32) -> f32 {
         grey + grey * (self.gain - 1.0) * (1.0 - self.shoulder * highlight(grey, self.gain))
+    }
+
+    /// `greys` in the changed light. `spare` is working space.
+    #[inline(always)]
+    pub(super) fn of_pixels<'a>(self, greys: &[u8], spare: &'a mut Vec<u8>) -> &'a [u8] {
+        if spare.len() < greys.len() {
+            spare.resize(greys.len(), 0);
+        }
+        for (relit, &grey) in spare.iter_mut().zip(greys) {
+            *relit = nearest_grey(self.of(grey.into()));
+        }
+        &spare[..greys.len()]
     }
 }
 

@@ -1,9 +1,9 @@
-//! Pieces over time: standing, moving, hidden, lifted and doubled.
+//! Pieces over time: standing, moving, hidden, lifted and doubled, and under a camera and a light that do not hold still.
 
 use brikscope_scenes::{Cover, Piece, Scene};
 use calibration::{Camera, Table};
 use tabletop::{Inches, Point, Presence, Sighting, TagId};
-use vision::{Report, Warning};
+use vision::{Frame, Report, Warning};
 
 use crate::stage::{Film, arm, assert_placed, bare, lit, pose, poses, sighting, squad};
 
@@ -173,4 +173,117 @@ fn pieces_of_a_small_family_are_followed_too() {
     let report = film.settle(&scene);
     assert_eq!(report.sightings.len(), 8);
     scene.pieces.iter().for_each(|piece| assert_placed(&report, piece));
+}
+
+/// The scene through a camera that is turned by so many pixels, up and sideways, and rolled a little with that.
+fn turned(scene: &Scene, [up, sideways]: [f64; 2]) -> Scene {
+    let turn = [up, sideways, up - sideways].map(|pixels| pixels / scene.camera.lens().focal()[0]);
+    Scene { camera: scene.camera.nudged(turn, [0.0; 3]), ..scene.clone() }
+}
+
+/// Shows a settled squad in 36 disturbed frames, and in 36 more with one piece moved. They are made of `count` pictures
+/// that come round in turn. Checks that the piece is followed and that nobody else stirs, and returns the last report.
+#[track_caller]
+fn assert_only_the_move_is_seen(count: u8, disturbed: impl Fn(&Scene, f64) -> Frame) -> Report {
+    let mut scene = squad();
+    let mut film = Film::of(&scene);
+    let mut reports = vec![film.settle(&scene)];
+    for place in [scene.pieces[0].pose, pose(10.0, 11.0, 30.0)] {
+        scene.pieces[0].pose = place;
+        let phases = (0..count).map(|step| std::f64::consts::TAU * f64::from(step) / f64::from(count));
+        let frames: Vec<Frame> = phases.map(|phase| disturbed(&scene, phase)).collect();
+        reports.extend(frames.chunks(1).cycle().take(36).map(|frame| film.show(frame)));
+    }
+    assert_placed(&reports[36 + 15], &scene.pieces[0]);
+    assert_eq!(moves(&reports, scene.pieces[0].id), 1);
+    for report in &reports {
+        assert_eq!(poses(report)[1..], poses(&reports[0])[1..]);
+        assert!(report.sightings[1..].iter().all(|seen| seen.presence == Presence::Seen));
+        assert!(!report.warnings.contains(&Warning::CameraMoved { camera: 0 }));
+    }
+    reports.pop().unwrap()
+}
+
+#[test]
+fn a_swaying_camera_moves_nobody_and_is_not_warned_of() {
+    for pixels in [2.5, 9.0] {
+        let sway = |scene: &Scene, phase: f64| {
+            turned(scene, [pixels * phase.sin(), pixels * (2.0 * phase).sin() / 3.0]).render()
+        };
+        let report = assert_only_the_move_is_seen(9, sway);
+        assert!(report.still && report.warnings.is_empty(), "{report:?}");
+    }
+}
+
+#[test]
+fn each_frame_has_its_own_camera_even_with_the_anchors_gone() {
+    let mut scene = squad();
+    let mut film = Film::of(&scene);
+    let before = film.settle(&scene);
+    scene.anchors.clear();
+    for turn in [[0.0, 0.0], [0.6, 0.3], [2.0, -1.5], [-3.0, 2.0]] {
+        let swayed = turned(&scene, turn);
+        let report = film.run(&swayed, 1).remove(0);
+        for piece in &scene.pieces {
+            let seen = |camera: &Camera| camera.project(piece.pose.at).unwrap();
+            let [was, is] = [&before, &report].map(|report| seen(report.located(0).unwrap()));
+            let (real_was, real_is) = (seen(&scene.camera), seen(&swayed.camera));
+            let missed = (is.x - was.x - (real_is.x - real_was.x)).hypot(is.y - was.y - (real_is.y - real_was.y));
+            assert!(missed < 0.15, "{missed} px for {turn:?}");
+        }
+    }
+}
+
+#[test]
+fn a_creep_is_followed_in_silence_until_it_has_gone_far() {
+    let scene = squad();
+    let mut film = Film::of(&scene);
+    let before = film.settle(&scene);
+    let reports: Vec<Report> = (1..=12).map(|step| film.settle(&turned(&scene, [f64::from(step), 0.0]))).collect();
+    assert!(reports[..4].iter().all(|report| report.warnings.is_empty() && poses(report) == poses(&before)));
+    assert!(reports.iter().any(|report| report.warnings == [Warning::CameraMoved { camera: 0 }]));
+    let reports = [vec![before], reports].concat();
+    assert!(scene.pieces.iter().all(|piece| moves(&reports, piece.id) == 0));
+}
+
+#[test]
+fn rolling_bands_are_named_and_divided_out() {
+    let bands = |scene: &Scene, phase: f64| lit(&scene.render(), |pixel| 0.82 + 0.25 * (pixel.y / 38.0 + phase).sin());
+    let report = assert_only_the_move_is_seen(3, bands);
+    assert_eq!((report.still, &report.warnings[..]), (true, &[Warning::Flicker { camera: 0 }][..]));
+    assert!(report.warnings[0].to_string().contains("flicker"));
+}
+
+#[test]
+fn a_swing_of_exposure_is_neither_motion_nor_flicker() {
+    let swing = |scene: &Scene, phase: f64| lit(&scene.render(), |_| 0.75 + 0.3 * phase.cos());
+    let report = assert_only_the_move_is_seen(4, swing);
+    assert!(report.still && report.warnings.is_empty(), "{report:?}");
+}
+
+/// The scene out of focus by `blur` pixels, with the breathing that goes with that.
+fn defocused(scene: &Scene, blur: f64) -> Scene {
+    let mut scene = scene.clone();
+    scene.optics.blur += blur as f32;
+    scene.camera = scene.camera.with_lens(scene.camera.lens().zoomed(1.0 + 0.002 * blur));
+    scene
+}
+
+#[test]
+fn a_focus_hunt_is_waited_out() {
+    let hunt = |scene: &Scene, phase: f64| defocused(scene, 3.0 * phase.sin().max(0.0)).render();
+    assert_eq!(assert_only_the_move_is_seen(9, hunt).warnings, []);
+}
+
+#[test]
+fn a_focus_that_settles_softer_is_taken_up() {
+    let mut scene = squad();
+    let mut film = Film::of(&scene);
+    let before = film.settle(&scene);
+    scene.pieces[0].pose = pose(10.0, 11.0, 30.0);
+    let reports = film.run(&defocused(&scene, 0.6), 100);
+    assert_placed(&reports[99], &scene.pieces[0]);
+    let reports = [vec![before], reports].concat();
+    assert!(scene.pieces[1..].iter().all(|piece| moves(&reports, piece.id) == 0));
+    assert!(reports.iter().all(|report| !report.warnings.contains(&Warning::CameraMoved { camera: 0 })));
 }
