@@ -14,6 +14,7 @@ mod durability;
 mod files;
 mod floors;
 mod going_on;
+mod home_clips;
 mod inspecting;
 #[cfg(target_os = "linux")]
 mod licences;
