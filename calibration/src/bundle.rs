@@ -203,9 +203,11 @@ impl Bundle {
 
     fn reduce(&self) -> Reduced {
         let mut equations = NormalEquations::zeros(first_parameter(self.cameras.len()));
+        let mut ignored = equations.clone();
         let eliminated = |tag: &TagBlock| {
             let solution = tag.solve(&self.cameras, &self.shared)?;
-            let following = tag.eliminate(&solution, &self.cameras, &mut equations)?;
+            let into = if tag.is_sloping { &mut ignored } else { &mut equations };
+            let following = tag.eliminate(&solution, &self.cameras, into)?;
             Some((solution, following))
         };
         let tags = self.tags.iter().map(eliminated).collect();
@@ -240,12 +242,12 @@ impl Bundle {
             let Some((solution, following)) = eliminated else { continue };
             let variances = solution.variances(following, &posterior.covariance);
             *deviations = tag.deviations(solution, &variances, &self.shared);
-            if let (Some(level), Some(side)) = (&self.level, tag.free_side()) {
+            if let (Some(level), Some(side), false) = (&self.level, tag.free_side(), tag.is_sloping) {
                 // Taking its own prior out of its posterior leaves what everything else says of its height.
-                let precision = 1.0 / variances[HEIGHT] - tag.membership.1.powi(-2);
+                let precision = 1.0 / variances[HEIGHT] - tag.level_sigma.powi(-2);
                 let mean = (tag.pose().centre.z - self.shared.level.inches()) / variances[HEIGHT] / precision;
                 if precision > 0.0 {
-                    tag.membership = level.membership(side, Height { mean, sigma: precision.sqrt().recip() });
+                    tag.level_sigma = level.sigma_of(side, Height { mean, sigma: precision.sqrt().recip() });
                 }
             }
         }
@@ -260,7 +262,7 @@ impl Bundle {
     fn find_level(&mut self, reduced: &Reduced, surfaces: &[Inches]) -> bool {
         let sample = |tag: &TagBlock, eliminated: &Option<(TagSolution, Coupling)>| {
             let sigma = eliminated.as_ref()?.0.covariance[(HEIGHT, HEIGHT)].sqrt();
-            Some(Sample { at: tag.pose().at(), sigma, side: tag.free_side()? })
+            (!tag.is_sloping).then_some(Sample { at: tag.pose().at(), sigma, side: tag.free_side()? })
         };
         let samples: Vec<Option<Sample>> =
             self.tags.iter().zip(&reduced.tags).map(|(tag, it)| sample(tag, it)).collect();
@@ -272,7 +274,7 @@ impl Bundle {
         self.shared.level = LevelHeight::new(level.height.mean, camera_height);
         for (tag, sample) in self.tags.iter_mut().zip(samples) {
             if let Some(Sample { at, sigma, side }) = sample {
-                tag.membership = level.membership(side, Height { mean: at.z.0 - level.height.mean, sigma });
+                tag.level_sigma = level.sigma_of(side, Height { mean: at.z.0 - level.height.mean, sigma });
             }
         }
         self.beliefs.doubts.pop();

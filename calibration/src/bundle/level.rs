@@ -13,7 +13,7 @@ pub(super) const LEVEL: usize = super::print::COUNT;
 
 /// A tag's height above what its piece stands on, in inches: on a base or a base on a baseplate, lying flat, and on a
 /// figure's head.
-pub const ON_BASE: Height = Height { mean: 0.31, sigma: 0.07 };
+pub const ON_BASE: Height = Height { mean: 0.29, sigma: 0.07 };
 const FLAT: Height = Height { mean: 0.0, sigma: 0.015 };
 const ON_HEAD: Height = Height { mean: 1.8, sigma: 0.3 };
 /// Their chances for a tag that fits on a figure's base, and for a larger one, which is on a vehicle or on nothing.
@@ -39,6 +39,11 @@ const ANOTHER_PIECE_CHANCE: f64 = 0.6;
 const PLATFORM_CHANCE: f64 = 0.001;
 /// The prior on a level that pieces stand under, which says nothing.
 pub(super) const ANYWHERE: Prior = Prior::within(LEVEL, 20.0);
+
+/// The standard deviation about the level of a piece that is not at it, which says nothing either.
+pub(super) const OFF_LEVEL: f64 = 1e3;
+/// That is any piece with less than this chance of being there.
+const MIN_MEMBERSHIP: f64 = 0.01;
 
 /// A piece is first taken to be at a level if it is within this many standard deviations of it, and this share of the
 /// camera's height, which allows for a lens that is not yet known.
@@ -144,14 +149,14 @@ impl Level {
         self.height.sigma <= least
     }
 
-    /// The chance that a tag of this `side` is at the level if it is otherwise known to be so far `above` it, and the
-    /// standard deviation of a prior that takes only that share of the information.
-    pub(super) fn membership(&self, side: Inches, above: Height) -> (f64, f64) {
+    /// The standard deviation about the level of a tag of this `side`, if it is otherwise known to be so far `above` it.
+    /// It gives the tag only such a share of its weight as is its chance of being there.
+    pub(super) fn sigma_of(&self, side: Inches, above: Height) -> f64 {
         let chance = if side == self.side { ALIKE_CHANCE } else { OTHER_CHANCE };
         let variance = above.sigma.powi(2) + self.height.sigma.powi(2);
         let here = chance * (-0.5 * above.mean.powi(2) / variance).exp() / (TAU * variance).sqrt();
         let share = here / (here + (1.0 - chance) / OTHER_HEIGHTS);
-        (share, (variance / share - above.sigma.powi(2)).sqrt().min(ANYWHERE.sigma))
+        if share > MIN_MEMBERSHIP { (variance / share - above.sigma.powi(2)).sqrt() } else { OFF_LEVEL }
     }
 }
 

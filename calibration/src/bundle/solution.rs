@@ -14,6 +14,8 @@ use crate::tag_pose::{HEIGHT, error_of};
 const MIN_STEPS: usize = 3;
 const MAX_STEPS: usize = 16;
 const CONVERGED: f64 = 2e-3;
+/// The factor on the cameras' covariance for the spreads' being estimates themselves, with heavy tails.
+const UNSURE_SPREADS: f64 = 1.6;
 /// The spread of the anchors' curl from which they are plainly not flat.
 const NOTICEABLE_CURL: f64 = 0.0025;
 
@@ -56,7 +58,7 @@ impl Solution {
                 let following = tag.eliminate(&solution, &self.cameras, &mut equations)?;
                 let following = following.fixed_rows::<6>(0);
                 let own = solution.covariance.fixed_view::<6, 6>(0, 0).into_owned();
-                let covariance = own + following * &self.covariance * following.transpose();
+                let covariance = own + following * &self.covariance * following.transpose() * UNSURE_SPREADS;
                 let line_of_sight = own.column(HEIGHT) / own[(HEIGHT, HEIGHT)];
                 let of_centre = following.fixed_rows::<3>(0);
                 let doubt = error_of(&(of_centre * &self.rival_covariance * of_centre.transpose()));

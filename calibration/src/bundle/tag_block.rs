@@ -1,13 +1,13 @@
 //! One tag's part in the bundle: its pose and the shape of its paper, which the Schur complement eliminates.
 
-use std::ops::Range;
+use std::ops::{Range, SubAssign};
 
 use nalgebra::{Const, Dyn, OMatrix, SMatrix, SVector, Vector2};
 use tabletop::{Inches, Point};
 
 use super::camera_model::{self, DIFFERENCE_STEP, EDGE_BIAS, LinearisedCamera};
 use super::hypotheses::NormalEquations;
-use super::level::{ANYWHERE, LEVEL};
+use super::level::{LEVEL, OFF_LEVEL};
 use super::print::{self, Sheet};
 use super::spreads::{Deviation, Term, student_weight};
 use super::{SHARED, Shared};
@@ -35,7 +35,9 @@ const VIEW_SIGMA: f64 = 0.002;
 const LIFT_RATIO: f64 = 4.0;
 /// That of a landmark's height, over that of its x and y.
 const HEIGHT_RATIO: f64 = 2.0;
-/// That of an unknown that is as good as fixed, and of a heading in radians, which only damps the steps.
+/// A piece's tag that is tilted by more than this many radians is on a slope or has fallen.
+const MAX_LEVEL_TILT: f64 = 0.13;
+/// The standard deviation of an unknown that is as good as fixed, and of a heading in radians, which only damps the steps.
 const FIXED: f64 = 1e-5;
 const HEADING_SIGMA: f64 = 3.0;
 
@@ -79,8 +81,10 @@ pub(crate) struct TagBlock {
     unknowns: TagVector,
     /// Student's weight for each of its [`Self::terms`].
     pub(super) weights: [f64; 4],
-    /// The chance that it is at the level that most pieces share, and the standard deviation of its height about that.
-    pub(super) membership: (f64, f64),
+    /// The standard deviation of its height about the level that most pieces share, in inches.
+    pub(super) level_sigma: f64,
+    /// Whether it is a piece's that is far from level. That tells nothing of the cameras.
+    pub(super) is_sloping: bool,
 }
 
 /// A tag's Gaussian prior under the present weights.
@@ -118,8 +122,17 @@ impl TagBlock {
         unknowns.fixed_rows_mut::<SIZE>(0).copy_from(&pose.to_vector());
         let corners = corners.inflated(QuadSigmas { shift: MIN_CORNER_SIGMA, corner: MIN_CORNER_SIGMA, scale: 0.0 });
         let observations = vec![Observation { camera, corners, weight: 1.0 }];
-        let membership = (0.0, ANYWHERE.sigma);
-        Self { sheet, sides, place: Place::Unknown, observations, unknowns, weights: [1.0; 4], membership }
+        let is_sloping = sheet != Some(Sheet::Anchors) && pose.tilt.norm() > MAX_LEVEL_TILT;
+        Self {
+            sheet,
+            sides,
+            place: Place::Unknown,
+            observations,
+            unknowns,
+            weights: [1.0; 4],
+            level_sigma: OFF_LEVEL,
+            is_sloping,
+        }
     }
 
     /// Says what is known of its place. If that gives its height, it starts level there, where `camera` sees it.
@@ -194,7 +207,7 @@ impl TagBlock {
         let Some(sheet) = self.sheet else {
             return TagPrior { from_mean, sigmas: TagVector::repeat(FIXED), by_shared };
         };
-        let mut sigmas = TagVector::repeat(ANYWHERE.sigma.max(shared.table_diagonal.0));
+        let mut sigmas = TagVector::repeat(shared.table_diagonal.0);
         sigmas[HEADING] = HEADING_SIGMA;
         by_shared.fixed_view_mut::<2, { print::COUNT }>(SIZE, 0).copy_from(&shared.print.effects(sheet));
         from_mean -= by_shared * shared.values();
@@ -205,7 +218,7 @@ impl TagBlock {
         if self.free_side().is_some() {
             from_mean[HEIGHT] -= shared.level.inches();
             by_shared[(HEIGHT, LEVEL)] = shared.level.slope();
-            sigmas[HEIGHT] = self.membership.1;
+            sigmas[HEIGHT] = self.level_sigma;
         } else {
             sigmas[HEIGHT] = LIFT_RATIO * self.sides[0].0 * shared.spreads.of(Term::AnchorCurl);
         }
@@ -231,13 +244,16 @@ impl TagBlock {
     /// One Gauss-Newton step of this tag alone. `None` if a camera cannot see it.
     pub(super) fn solve(&self, cameras: &[LinearisedCamera], shared: &Shared) -> Option<TagSolution> {
         let prior = self.prior(shared);
-        // Jacobians at the fitted unknowns would bend the camera so as to make every tag's deviation seem smaller.
+        // Jacobians at the fitted unknowns would bend the camera so as to make every tag's deviation seem smaller. So they
+        // are taken where the prior expects the tag, unless it is nowhere near.
         let mut expected = self.unknowns;
-        expected[HEIGHT] -= self.membership.0 * prior.from_mean[HEIGHT];
-        for (term, weight) in self.terms().into_iter().zip(self.weights).skip(1) {
-            term.into_iter().flat_map(|(_, unknowns)| unknowns).for_each(|unknown| {
-                expected[unknown] -= weight.min(1.0) * prior.from_mean[unknown];
-            });
+        if !self.is_sloping {
+            expected
+                .fixed_rows_mut::<{ UNKNOWNS - TILT }>(TILT)
+                .sub_assign(prior.from_mean.fixed_rows::<{ UNKNOWNS - TILT }>(TILT));
+        }
+        if self.level_sigma < OFF_LEVEL {
+            expected[HEIGHT] -= prior.from_mean[HEIGHT];
         }
         let (now, at) = (self.corners(&self.unknowns), self.corners(&expected));
         let nudged: [_; UNKNOWNS] =
@@ -340,6 +356,7 @@ impl TagBlock {
         shared: &Shared,
     ) {
         self.weights = deviations.map(|each| each.map_or(1.0, |(term, it)| shared.spreads.weight(term, it)));
+        self.is_sloping = self.sheet != Some(Sheet::Anchors) && self.pose().tilt.norm() > MAX_LEVEL_TILT;
         if self.observations.len() > 1 {
             let corners = self.corners(&self.unknowns);
             for observation in &mut self.observations {

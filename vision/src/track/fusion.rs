@@ -17,7 +17,7 @@ use crate::guided::{TagSet, max_tag_height};
 /// The least error that is ever claimed.
 const MIN_ERROR: Inches = Inches(0.03);
 /// The share of a height's error that every piece has alike, and that no agreement between them can remove.
-const SHARED_ERROR: f64 = 0.25;
+const SHARED_ERROR: f64 = 0.15;
 /// For this many frames after it arrives, a piece takes any measurement whose error is under this multiple of its own.
 const SETTLING_FRAMES: u32 = 13;
 const SETTLING_ERROR_RATIO: f64 = 1.1;
@@ -213,11 +213,18 @@ impl Tracks {
         occasion: Occasion,
     ) {
         let shaking = occasion == Occasion::Shaking;
-        let present =
-            |(id, track): &(&TagId, &mut Track)| track.presence != Presence::Gone || measured.contains_key(id);
-        let tracks: Vec<_> = self.0.iter_mut().filter(present).collect();
-        let heights: Vec<_> = tracks.iter().map(|(_, track)| (track.measured.height(), track.side)).collect();
-        for ((id, track), Height { mean, sigma }) in tracks.into_iter().zip(settle(&heights, surfaces, max_height)) {
+        let mut tracks: Vec<_> = self
+            .0
+            .iter_mut()
+            .filter(|(id, track)| track.presence != Presence::Gone || measured.contains_key(id))
+            .collect();
+        tracks.sort_by(|(_, a), (_, b)| a.side.0.total_cmp(&b.side.0));
+        let settled = tracks.chunk_by(|(_, a), (_, b)| a.side == b.side).flat_map(|alike| {
+            let heights: Vec<Height> = alike.iter().map(|(_, track)| track.measured.height()).collect();
+            settle(&heights, alike[0].1.side, surfaces, max_height)
+        });
+        let settled: Vec<Height> = settled.collect();
+        for ((id, track), Height { mean, sigma }) in tracks.into_iter().zip(settled) {
             let Some(&update) = measured.get(id) else { continue };
             let sigma = sigma.hypot(SHARED_ERROR * track.measured.height().sigma);
             let now = track.measured.with_height(Height { mean, sigma });

@@ -1,104 +1,158 @@
 //! Pieces stand on few levels, so each one's height says something of the others'.
 //!
-//! A piece's prior is a mixture of Gaussians: one at each known surface, one at each other piece, and a flat rest.
+//! A piece's prior is a mixture of Gaussians: one for each way to stand on a known surface, weighted by how many others
+//! stand so; one at each piece that is on no known surface; and a flat rest. It is a Chinese restaurant process, solved
+//! by a few rounds of mean-field updates.
 
 use std::f64::consts::TAU;
 
 use calibration::{Height, LARGEST_ON_BASE, ON_BASE};
 use tabletop::Inches;
 
-/// The standard deviation of the heights of tags that share a level, and of one that lies flat, in inches.
-const SHARED_SIGMA: f64 = 0.03;
-const FLAT_SIGMA: f64 = 0.01;
-/// The weight in the mixture, where another piece has 1, of a base on a known surface and of a tag that lies on one.
-const ON_BASE_WEIGHT: f64 = 2.0;
-const LARGE_ON_BASE_WEIGHT: f64 = 0.3;
-const FLAT_WEIGHT: f64 = 1.0;
+/// The thickness of a plate, in inches.
+const PLATE: f64 = 0.128;
+/// The ways that a tag is on a surface: flat, on a tile on a plate, the same on a baseplate, and on any other base. Each
+/// has its height in inches, and its weight for a small tag and for a large one, where another piece that is so has 1.
+const STANCES: [(Height, [f64; 2]); 4] = [
+    (Height { mean: 0.0, sigma: 0.01 }, [0.3, 2.0]),
+    (Height { mean: 2.0 * PLATE, sigma: 0.025 }, [1.0, 0.1]),
+    (Height { mean: 3.0 * PLATE, sigma: 0.025 }, [0.5, 0.05]),
+    (ON_BASE, [1.0, 0.1]),
+];
+/// The standard deviation of the heights of tags that share any other level, in inches.
+const SHARED_SIGMA: f64 = 0.04;
+/// The weight of such a level for each piece on it. Figures share roofs, but few vehicles are built alike.
+const SHARED_WEIGHTS: [f64; 2] = [1.0, 0.4];
 /// That of a height of its own: this much, and this much more for each piece. More leaves flyers alone, and steadies
 /// the rest less.
 const FREE_WEIGHT: f64 = 3.0;
 const FREE_WEIGHT_A_PIECE: f64 = 0.15;
-/// How often every height is estimated again from the others'.
+/// Such heights fall off exponentially, with a mean of this many inches.
+const MEAN_FREE_HEIGHT: f64 = 5.0;
+/// A height is Huber's estimate with its knee at this many inches: the mean of levels that are near each other, but the
+/// likeliest of those that are far apart, since a piece between two roofs is on neither.
+const HUBER_KNEE: f64 = 0.25;
+const HUBER_ROUNDS: usize = 6;
+/// How often every height is estimated from the others'.
 const ROUNDS: usize = 3;
 
 /// The share of measurements that are outliers, and how many times wider their errors are than they claim.
-const OUTLIER_SHARE: f64 = 0.1;
+const OUTLIER_SHARE: f64 = 0.05;
 const OUTLIER_WIDTH: f64 = 3.0;
 /// The chance that a height is simply wrong, which is the only way for it to be far below the table.
 const BLUNDER_CHANCE: f64 = 1e-3;
-/// A level whose squared distance is over this many variances is left out of the sum, for speed.
+/// For speed, a level is left out if its squared distance is over this many variances, or its weight under this.
 const NEGLIGIBLE_CHI_SQUARED: f64 = 20.0;
+const NEGLIGIBLE_WEIGHT: f64 = 0.02;
 /// The steepness at which the logistic function is nearest to the normal distribution function.
 const LOGISTIC_STEEPNESS: f64 = 1.7;
 
-/// Each `measured` height of a tag with some side, drawn towards the levels that it agrees with: those of the other tags
-/// of that side, the table, and the `surfaces`. A piece may also be at a height of its own, up to the `max_height`, and
-/// then keeps its measurement.
-pub(super) fn settle(measured: &[(Height, Inches)], surfaces: &[Inches], max_height: Inches) -> Vec<Height> {
-    let surfaces = || std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
-    let mut settled: Vec<Height> = measured.iter().map(|&(height, _)| height).collect();
-    for _ in 0..ROUNDS {
-        let next = measured.iter().enumerate().map(|(own, &(height, side))| {
-            let base_weight = if side <= LARGEST_ON_BASE { ON_BASE_WEIGHT } else { LARGE_ON_BASE_WEIGHT };
-            let known = surfaces().flat_map(|z| {
-                [
-                    (Height { mean: z + ON_BASE.mean, ..ON_BASE }, base_weight),
-                    (Height { mean: z, sigma: FLAT_SIGMA }, FLAT_WEIGHT),
-                ]
-            });
-            let alike = || (0..measured.len()).filter(|&other| other != own && measured[other].1 == side);
-            let shared = alike()
-                .map(|other| (Height { sigma: settled[other].sigma.hypot(SHARED_SIGMA), ..settled[other] }, 1.0));
-            let anywhere = (FREE_WEIGHT + FREE_WEIGHT_A_PIECE * alike().count() as f64) / max_height.0;
-            posterior(height, known.chain(shared), anywhere)
-        });
-        settled = next.collect();
-    }
-    settled
+/// What is believed of one tag's height.
+#[derive(Clone)]
+struct Belief {
+    height: Height,
+    /// The chance that it is at each of the known levels.
+    chances: Vec<f64>,
 }
 
-/// The height under a prior of weighted `levels`, and a density of `anywhere` an inch above the table.
-fn posterior(measured: Height, levels: impl Iterator<Item = (Height, f64)>, anywhere: f64) -> Height {
-    let variance = measured.sigma * measured.sigma;
-    let (mut total, mut sum, mut squares) = (0.0, 0.0, 0.0);
-    let mut add = |weight: f64, mean: f64, variance: f64| {
-        total += weight;
-        sum += weight * mean;
-        squares += weight * (mean * mean + variance);
-    };
+/// The `measured` heights of tags with this `side`, each drawn towards the levels that it agrees with: those of the
+/// others, the table, and the `surfaces`. A tag may also be at a height of its own, and then keeps its measurement.
+pub(super) fn settle(measured: &[Height], side: Inches, surfaces: &[Inches]) -> Vec<Height> {
+    let class = usize::from(side > LARGEST_ON_BASE);
+    let surfaces = std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
+    let stances =
+        |z: f64| STANCES.map(|(height, weights)| (Height { mean: z + height.mean, ..height }, weights[class]));
+    let known: Vec<(Height, f64)> = surfaces.flat_map(stances).collect();
+    let anywhere = |others: usize| FREE_WEIGHT + FREE_WEIGHT_A_PIECE * others as f64;
+    let mut beliefs: Vec<Belief> = measured.iter().map(|&height| posterior(height, &known, &[], anywhere(0))).collect();
+    for _ in 0..ROUNDS {
+        let counts: Vec<f64> = (0..known.len()).map(|level| beliefs.iter().map(|it| it.chances[level]).sum()).collect();
+        let unexplained = beliefs.iter().enumerate().map(|(index, Belief { height, chances })| {
+            (
+                index,
+                Height { sigma: height.sigma.hypot(SHARED_SIGMA), ..*height },
+                SHARED_WEIGHTS[class] * (1.0 - chances.iter().sum::<f64>()),
+            )
+        });
+        let unexplained: Vec<_> = unexplained.filter(|&(_, _, weight)| weight > NEGLIGIBLE_WEIGHT).collect();
+        let next = measured.iter().zip(&beliefs).enumerate().map(|(index, (&height, own))| {
+            let others_at = counts.iter().zip(&own.chances).map(|(all, own)| all - own);
+            let known: Vec<_> =
+                known.iter().zip(others_at).map(|(&(level, weight), others)| (level, weight + others)).collect();
+            let others =
+                unexplained.iter().filter(|(other, ..)| *other != index).map(|&(_, level, weight)| (level, weight));
+            posterior(height, &known, &others.collect::<Vec<_>>(), anywhere(measured.len() - 1))
+        });
+        beliefs = next.collect();
+    }
+    beliefs.into_iter().map(|belief| belief.height).collect()
+}
+
+/// One Gaussian of a posterior mixture.
+#[derive(Clone, Copy)]
+struct Component {
+    weight: f64,
+    mean: f64,
+    variance: f64,
+}
+
+/// The height under a prior of weighted levels, `known` and `others`, and of a weight of being `anywhere`.
+fn posterior(measured: Height, known: &[(Height, f64)], others: &[(Height, f64)], anywhere: f64) -> Belief {
     // The share of the measurement that is above the table, by a logistic stand-in for the normal distribution.
     let above = 1.0 / (1.0 + (-LOGISTIC_STEEPNESS * measured.mean / measured.sigma).exp());
-    add(
-        anywhere * above.max(BLUNDER_CHANCE),
-        measured.mean.max(0.0),
-        variance + (measured.mean.min(0.0) / 2.0).powi(2),
-    );
-    let errors = [(1.0 - OUTLIER_SHARE, variance), (OUTLIER_SHARE, variance * OUTLIER_WIDTH * OUTLIER_WIDTH)];
-    for (level, weight) in levels {
-        let (own, gap) = (level.sigma * level.sigma, level.mean - measured.mean);
-        for (share, variance) in errors {
-            let both = own + variance;
-            if gap * gap < NEGLIGIBLE_CHI_SQUARED * both {
-                let likelihood = (-0.5 * gap * gap / both).exp() / (TAU * both).sqrt();
-                add(share * weight * likelihood, measured.mean + gap * variance / both, own * variance / both);
-            }
-        }
+    let density = (-measured.mean.max(0.0) / MEAN_FREE_HEIGHT).exp() / MEAN_FREE_HEIGHT;
+    let variance = measured.sigma.powi(2) + (measured.mean.min(0.0) / 2.0).powi(2);
+    let mut mixture = vec![Component {
+        weight: anywhere * density * above.max(BLUNDER_CHANCE),
+        mean: measured.mean.max(0.0),
+        variance,
+    }];
+    let mut chances = Vec::with_capacity(known.len());
+    for &(level, weight) in known {
+        let first = mixture.len();
+        mixture.extend(at_level(measured, level, weight));
+        chances.push(mixture[first..].iter().map(|part| part.weight).sum::<f64>());
     }
-    let mean = sum / total;
-    Height { mean: mean.max(0.0), sigma: (squares / total - mean * mean).max(0.0).sqrt() }
+    mixture.extend(others.iter().flat_map(|&(level, weight)| at_level(measured, level, weight)));
+
+    let total: f64 = mixture.iter().map(|part| part.weight).sum();
+    let mut mean = mixture.iter().map(|part| part.weight * part.mean).sum::<f64>() / total;
+    for _ in 0..HUBER_ROUNDS {
+        let weight = |part: &Component| part.weight * (HUBER_KNEE / (part.mean - mean).abs()).min(1.0);
+        mean =
+            mixture.iter().map(|part| weight(part) * part.mean).sum::<f64>() / mixture.iter().map(weight).sum::<f64>();
+    }
+    let mean = mean.max(0.0);
+    let squares: f64 = mixture.iter().map(|part| part.weight * (part.variance + (part.mean - mean).powi(2))).sum();
+    chances.iter_mut().for_each(|chance| *chance /= total);
+    Belief { height: Height { mean, sigma: (squares / total).sqrt() }, chances }
+}
+
+/// The posterior if the tag is at `level`: once for an ordinary measurement, and once for an outlier.
+fn at_level(measured: Height, level: Height, weight: f64) -> impl Iterator<Item = Component> {
+    let (own, gap) = (level.sigma.powi(2), level.mean - measured.mean);
+    [(1.0 - OUTLIER_SHARE, 1.0), (OUTLIER_SHARE, OUTLIER_WIDTH)].into_iter().filter_map(move |(share, width)| {
+        let variance = (measured.sigma * width).powi(2);
+        let both = own + variance;
+        (gap * gap < NEGLIGIBLE_CHI_SQUARED * both).then(|| Component {
+            weight: share * weight * (-0.5 * gap * gap / both).exp() / (TAU * both).sqrt(),
+            mean: measured.mean + gap * variance / both,
+            variance: own * variance / both,
+        })
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn heights(means: &[f64]) -> Vec<(Height, Inches)> {
-        means.iter().map(|&mean| (Height { mean, sigma: 0.15 }, Inches(1.0))).collect()
+    fn heights(means: &[f64]) -> Vec<Height> {
+        means.iter().map(|&mean| Height { mean, sigma: 0.15 }).collect()
     }
 
     #[test]
     fn pieces_on_one_roof_draw_together_and_a_flyer_is_left_alone() {
-        let settled = settle(&heights(&[2.85, 3.0, 3.05, 2.95, 3.15, 6.4]), &[], Inches(12.0));
+        let settled = settle(&heights(&[2.85, 3.0, 3.05, 2.95, 3.15, 6.4]), Inches(1.0), &[]);
         assert!(
             settled[..5].iter().all(|height| (height.mean - 3.0).abs() < 0.07 && height.sigma < 0.11),
             "{settled:?}"
@@ -108,14 +162,14 @@ mod tests {
 
     #[test]
     fn a_known_surface_draws_only_a_piece_that_agrees_with_it() {
-        let settled = settle(&heights(&[4.5, 6.0]), &[Inches(4.0)], Inches(12.0));
+        let settled = settle(&heights(&[4.5, 6.0]), Inches(1.0), &[Inches(4.0)]);
         assert!(settled[0].mean < 4.38, "{settled:?}");
         assert!((settled[1].mean - 6.0).abs() < 0.01, "{settled:?}");
     }
 
     #[test]
     fn nothing_is_under_the_table_and_the_error_owns_up_to_it() {
-        let settled = settle(&heights(&[-2.0]), &[], Inches(12.0));
+        let settled = settle(&heights(&[-2.0]), Inches(1.0), &[]);
         assert!(settled[0].mean == 0.0 && settled[0].sigma > 0.9, "{settled:?}");
     }
 }
