@@ -116,11 +116,6 @@ impl Survey {
         self.solution.print()
     }
 
-    /// Whether the anchors' paper is plainly not flat.
-    pub fn are_anchors_curled(&self) -> bool {
-        self.solution.are_anchors_curled()
-    }
-
     /// Where the tag `id` is, from its corners in each of some views, given by their numbers. It may be at any height.
     pub fn locate(&self, id: TagId, seen: &[(usize, &CornerGaussian)]) -> Option<PoseEstimate> {
         let mut blocks = seen.iter().map(|&(view, corners)| {

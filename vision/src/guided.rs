@@ -31,7 +31,8 @@ use rayon::prelude::*;
 use tabletop::{Inches, TagId};
 
 use self::acceptance::ACCEPTED_BITS;
-pub(crate) use self::plan::{SearchPlan, max_tag_height};
+pub(crate) use self::plan::SearchPlan;
+use self::plan::max_tag_height;
 use self::proposals::{Proposal, Proposer};
 use self::segments::segments;
 pub(crate) use self::tag_set::TagSet;

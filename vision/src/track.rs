@@ -49,7 +49,7 @@ use self::fusion::{Occasion, Tracks};
 use self::picture_checks::PictureChecks;
 pub use self::report::{Expectations, Report, Warning};
 use self::surveying::SurveyBasis;
-use crate::guided::{TagSet, max_tag_height};
+use crate::guided::TagSet;
 use crate::{Frame, check_family};
 
 /// Turns frames from the cameras over one table into sightings of its pieces.
@@ -105,10 +105,8 @@ impl Tracker {
             self.tag_set = TagSet::new(self.tag_set.table.clone(), &self.assumed, expectations.ids.as_ref());
             self.cameras.iter_mut().for_each(CameraTracker::search_again);
         }
-        if expectations.levels != self.expectations.levels
-            && let Some(fix) = self.cameras.iter().find_map(CameraTracker::fix)
-        {
-            self.tracks.resettle(&expectations.levels, max_tag_height(&fix.camera));
+        if expectations.levels != self.expectations.levels {
+            self.tracks.resettle(&expectations.levels);
         }
         // What the pieces may stand on bears on the size of their tags.
         if expectations.surfaces() != self.expectations.surfaces() && self.are_sizes_in_doubt() {

@@ -4,7 +4,6 @@ use nalgebra::DMatrix;
 
 use super::camera_model::{CameraModel, LinearisedCamera};
 use super::hypotheses::NormalEquations;
-use super::spreads::Term;
 use super::tag_block::TagBlock;
 use super::{Bundle, Print, Shared};
 use crate::PoseEstimate;
@@ -16,8 +15,6 @@ const MAX_STEPS: usize = 16;
 const CONVERGED: f64 = 2e-3;
 /// The factor on the cameras' covariance for the spreads' being estimates themselves, with heavy tails.
 const UNSURE_SPREADS: f64 = 1.6;
-/// The spread of the anchors' curl from which they are plainly not flat.
-const NOTICEABLE_CURL: f64 = 0.0025;
 
 /// The cameras and the print, with their joint covariance.
 #[derive(Clone, Debug)]
@@ -41,10 +38,6 @@ impl Solution {
 
     pub(crate) fn print(&self) -> &Print {
         &self.shared.print
-    }
-
-    pub(crate) fn are_anchors_curled(&self) -> bool {
-        self.shared.spreads.of(Term::AnchorCurl) > NOTICEABLE_CURL
     }
 
     /// Fits a `tag` through the cameras as they are. Its covariance allows for all that is unsure about them.

@@ -4,6 +4,7 @@ use calibration::{Camera, Pixel};
 use image::Luma;
 use tabletop::{Outline, Point};
 
+use crate::Distortion;
 use crate::optics::Light;
 
 /// Samples in a pixel that an edge crosses. They lie on a Fibonacci lattice, so no two share a row or a column.
@@ -12,23 +13,30 @@ const LATTICE_STEP: u32 = 21;
 
 pub(crate) struct Canvas<'a> {
     camera: &'a Camera,
+    distortion: Distortion,
     pub(crate) light: Light,
 }
 
 impl<'a> Canvas<'a> {
     /// A canvas of one `brightness`, from 0 to 1.
-    pub(crate) fn new(camera: &'a Camera, brightness: f64) -> Self {
+    pub(crate) fn new(camera: &'a Camera, distortion: Distortion, brightness: f64) -> Self {
         let size = camera.size();
-        Self { camera, light: Light::from_pixel(size.width, size.height, Luma([(brightness * 65_535.0) as u16])) }
+        Self {
+            camera,
+            distortion,
+            light: Light::from_pixel(size.width, size.height, Luma([(brightness * 65_535.0) as u16])),
+        }
     }
 
     /// Paints over the picture round `outline`, at its height. `brightness` takes x and y, and `None` is clear.
     pub(crate) fn paint(&mut self, outline: &Outline, brightness: impl Fn(f64, f64) -> Option<f64>) {
-        let (camera, height) = (self.camera, outline.centre().z);
+        let (camera, distortion, height) = (self.camera, self.distortion, outline.centre().z);
         let Some([columns, rows]) = self.bounds(outline) else { return };
         let corners_above = |row: u32| -> Vec<Option<Point>> {
             let corner = |column| Pixel::new(f64::from(column) - 0.5, f64::from(row) - 0.5);
-            (columns.start..=columns.end).map(|column| camera.locate(corner(column), height)).collect()
+            (columns.start..=columns.end)
+                .map(|column| camera.locate(distortion.undone(camera, corner(column)), height))
+                .collect()
         };
         let mut above = corners_above(rows.start);
         for row in rows {
@@ -46,7 +54,8 @@ impl<'a> Canvas<'a> {
     /// The columns and rows that `outline` may touch, whose sides a lens may bend.
     fn bounds(&self, outline: &Outline) -> Option<[std::ops::Range<u32>; 2]> {
         let along = outline.edges().flat_map(|(a, b)| (0..8).map(move |step| a.towards(b, f64::from(step) / 8.0)));
-        let pixels: Vec<[f64; 2]> = along.filter_map(|point| self.camera.project(point)).map(Into::into).collect();
+        let pixels: Vec<[f64; 2]> =
+            along.filter_map(|point| self.distortion.project(self.camera, point)).map(Into::into).collect();
         let span = |axis: usize, limit: u32| {
             let places = pixels.iter().map(|pixel| pixel[axis]);
             let (low, high) = (places.clone().reduce(f64::min)?, places.reduce(f64::max)?);

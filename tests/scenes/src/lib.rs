@@ -13,8 +13,10 @@
 mod canvas;
 mod data_folders;
 mod degradation;
+mod distortion;
 mod faults;
 mod optics;
+mod paper;
 mod photograph;
 mod scene;
 mod score;
@@ -22,8 +24,10 @@ mod truth;
 
 pub use data_folders::{photos, ray_traced};
 pub use degradation::Degradation;
+pub use distortion::Distortion;
 pub use faults::Faults;
 pub use optics::{Optics, Tone};
+pub use paper::{Bend, Paper};
 pub use photograph::{Photograph, Tally};
 pub use scene::{Cover, Piece, Scene};
 pub use score::{ClipScore, Marker, Score, Share, Spread};

@@ -1,5 +1,7 @@
 //! A table, the tags on it and a camera.
 
+use std::collections::BTreeMap;
+
 use calibration::{Anchor, Camera, PictureSize, Table, TagRole, tag_corners};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
@@ -8,11 +10,10 @@ use tabletop::{Degrees, Inches, Millimetres, Outline, Point, Pose, TableSize, Ta
 use vision::{Frame, tag_cells};
 
 use crate::canvas::Canvas;
-use crate::{Optics, Truth};
+use crate::{Bend, Distortion, Optics, Paper, Truth};
 
-// Brightness in linear light.
-const PAPER: f64 = 0.8;
-const INK: f64 = 0.035;
+/// The brightness of paper, in linear light.
+const WHITE: f64 = 0.8;
 
 /// A level tag.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,12 +44,16 @@ pub struct Scene {
     pub anchors: Vec<Anchor>,
     /// The other tags.
     pub pieces: Vec<Piece>,
+    /// The paper of each tag that is not neat, flat and printed true.
+    pub papers: BTreeMap<TagId, Paper>,
     /// What hides them.
     pub covers: Vec<Cover>,
     /// The table's brightness, from 0 for black to 1 for white, in linear light.
     pub ground: f64,
     /// The camera's geometry.
     pub camera: Camera,
+    /// What its lens does besides, which no model in the product describes exactly.
+    pub distortion: Distortion,
     /// The camera's blur, tone curve and noise.
     pub optics: Optics,
 }
@@ -57,7 +62,17 @@ impl Scene {
     /// The anchors of `table` and nothing else.
     pub fn new(table: Table, camera: Camera) -> Self {
         let anchors = table.anchors().to_vec();
-        Self { table, anchors, pieces: Vec::new(), covers: Vec::new(), ground: 0.18, camera, optics: Optics::default() }
+        Self {
+            table,
+            anchors,
+            pieces: Vec::new(),
+            papers: BTreeMap::new(),
+            covers: Vec::new(),
+            ground: 0.18,
+            camera,
+            distortion: Distortion::None,
+            optics: Optics::default(),
+        }
     }
 
     /// Up to 70 figures on a standard table, seen in 1080p from 20 degrees off vertical. Every fifth is on a roof.
@@ -92,9 +107,37 @@ impl Scene {
         }
     }
 
+    /// Gives every tag the same `paper`.
+    pub fn print_on(&mut self, paper: Paper) {
+        let ids = self.anchors.iter().map(|anchor| anchor.id).chain(self.pieces.iter().map(|piece| piece.id));
+        self.papers = ids.map(|id| (id, paper)).collect();
+    }
+
+    /// Has every tag printed at home and cut by hand, so that most are bent: anchors by up to 7 mm, the rest by 2 mm.
+    pub fn make_by_hand(&mut self, seed: u64) {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let tags =
+            self.anchors.iter().map(|anchor| (anchor.id, 7.0)).chain(self.pieces.iter().map(|piece| (piece.id, 2.0)));
+        for (id, most) in tags {
+            let (by, towards) =
+                (Millimetres(random.random_range(0.2 * most..most)), Degrees(random.random_range(0.0..360.0)));
+            let bends = [
+                Bend::Flat,
+                Bend::Curled { by, towards },
+                Bend::Curled { by, towards },
+                Bend::Lifted { by: by * 1.7, towards },
+            ];
+            let (margin, ink) = (random.random_range(0.4..1.0), random.random_range(0.04..0.14));
+            self.papers.insert(
+                id,
+                Paper { bend: bends[random.random_range(0..bends.len())], margin, ink, ..Paper::default() },
+            );
+        }
+    }
+
     /// The picture that the camera takes.
     pub fn render(&self) -> Frame {
-        let mut canvas = Canvas::new(&self.camera, self.ground);
+        let mut canvas = Canvas::new(&self.camera, self.distortion, self.ground);
         let anchors = self.anchors.iter().map(|&Anchor { id, pose, size }| Piece { id, pose, size });
         let mut layers: Vec<Layer> = anchors.chain(self.pieces.iter().copied()).map(Layer::Tag).collect();
         layers.extend(self.covers.iter().map(Layer::Cover));
@@ -117,13 +160,24 @@ impl Scene {
 
     fn paint_tag(&self, canvas: &mut Canvas, Piece { id, pose, size }: Piece) {
         let Some(cells) = tag_cells(self.table.family(), id) else { return };
+        let (paper, eye) = (self.papers.get(&id).copied().unwrap_or_default(), self.camera.position());
         let (side, (sin, cos)) = (cells.side() as f64, pose.heading.radians().sin_cos());
-        let per_inch = (side - 2.0) / Inches::from(size).0;
-        canvas.paint(&Outline(tag_corners(pose, size * (side / (side - 2.0))).to_vec()), |x, y| {
-            let (x, y) = ((x - pose.at.x.0) * per_inch, (y - pose.at.y.0) * per_inch);
-            let (column, row) = (side / 2.0 + x * sin - y * cos, side / 2.0 - x * cos - y * sin);
-            let on_paper = column >= 0.0 && column < side && row >= 0.0 && row < side;
-            on_paper.then(|| if cells.is_white(column as usize, row as usize) { PAPER } else { INK })
+        // To the right of the tag's centre and down it, in half sides.
+        let local = |at: Point| {
+            let [x, y] = [at.x - pose.at.x, at.y - pose.at.y].map(|offset| 2.0 * offset.0 / Inches::from(size).0);
+            [(x * sin - y * cos) / paper.stretch[0], (-x * cos - y * sin) / paper.stretch[1]]
+        };
+        let reach = if paper.bend == Bend::Flat { side / (side - 2.0) } else { 2.0 };
+        canvas.paint(&Outline(tag_corners(pose, size * reach).to_vec()), |x, y| {
+            // The line of sight meets bent paper a little nearer the camera than it meets the level.
+            let level = Point::new(x, y, pose.at.z.0);
+            let raised =
+                |at: Point| level.towards(eye, Inches::from(paper.bend.lift(local(at))).0 / (eye.z - level.z).0);
+            let at = if paper.bend == Bend::Flat { level } else { raised(raised(raised(level))) };
+            let [column, row] = local(at).map(|half_sides| side / 2.0 + half_sides * (side - 2.0) / 2.0);
+            let on_paper =
+                [column, row].iter().all(|cell| (1.0 - paper.margin..side - 1.0 + paper.margin).contains(cell));
+            on_paper.then(|| if cells.is_white(column as usize, row as usize) { WHITE } else { paper.ink })
         });
     }
 

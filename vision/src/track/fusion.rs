@@ -12,7 +12,7 @@ use super::frame_average::Stillness;
 use super::height_levels::settle;
 use super::readings::{Reading, TagUpdate};
 use super::tag_sizes::SizeSample;
-use crate::guided::{TagSet, max_tag_height};
+use crate::guided::TagSet;
 
 /// The least error that is ever claimed.
 const MIN_ERROR: Inches = Inches(0.03);
@@ -154,10 +154,8 @@ impl Tracks {
         let changed: BTreeSet<TagId> = changed.map(|reading| reading.id).collect();
         let measured: BTreeMap<TagId, TagUpdate> =
             changed.into_iter().filter_map(|id| Some((id, self.measure(id, followers, tag_set)?))).collect();
-        if !measured.is_empty()
-            && let Some(follower) = followers.first()
-        {
-            self.hold(&measured, surfaces, max_tag_height(&follower.fix.camera), occasion);
+        if !measured.is_empty() {
+            self.hold(&measured, surfaces, occasion);
         }
         for (&id, track) in &mut self.0 {
             track.update_presence(id, followers, track.age == 0);
@@ -205,13 +203,7 @@ impl Tracks {
     }
 
     /// Settles the new measurements on their levels, and holds those that are moves or clear improvements.
-    fn hold(
-        &mut self,
-        measured: &BTreeMap<TagId, TagUpdate>,
-        surfaces: &[Inches],
-        max_height: Inches,
-        occasion: Occasion,
-    ) {
+    fn hold(&mut self, measured: &BTreeMap<TagId, TagUpdate>, surfaces: &[Inches], occasion: Occasion) {
         let shaking = occasion == Occasion::Shaking;
         let mut tracks: Vec<_> = self
             .0
@@ -221,7 +213,7 @@ impl Tracks {
         tracks.sort_by(|(_, a), (_, b)| a.side.0.total_cmp(&b.side.0));
         let settled = tracks.chunk_by(|(_, a), (_, b)| a.side == b.side).flat_map(|alike| {
             let heights: Vec<Height> = alike.iter().map(|(_, track)| track.measured.height()).collect();
-            settle(&heights, alike[0].1.side, surfaces, max_height)
+            settle(&heights, alike[0].1.side, surfaces)
         });
         let settled: Vec<Height> = settled.collect();
         for ((id, track), Height { mean, sigma }) in tracks.into_iter().zip(settled) {
@@ -240,9 +232,9 @@ impl Tracks {
     }
 
     /// Settles every piece again, as when the known levels have changed.
-    pub(super) fn resettle(&mut self, surfaces: &[Inches], max_height: Inches) {
+    pub(super) fn resettle(&mut self, surfaces: &[Inches]) {
         let all = self.0.keys().map(|&id| (id, TagUpdate::Measured)).collect();
-        self.hold(&all, surfaces, max_height, Occasion::Steady);
+        self.hold(&all, surfaces, Occasion::Steady);
     }
 
     pub(super) fn sightings(&self) -> Vec<Sighting> {

@@ -26,6 +26,9 @@ const GROWTH_COUNT: usize = 2;
 const MIN_ANCHORS: usize = 3;
 /// The least share of a piece's tag that must be in view for it to help.
 const MIN_VISIBLE: f32 = 0.6;
+/// The anchors are called curled if this many bow by this many half sides. One may only be partly hidden.
+const MIN_CURLED: usize = 2;
+const CURLED_BEND: f32 = 0.02;
 
 /// What the table was last surveyed afresh from.
 #[derive(Debug, Default)]
@@ -53,7 +56,11 @@ impl Tracker {
         if has_grown {
             self.basis = basis;
         }
-        (is_new || afresh) && self.survey(afresh) && afresh
+        if !(is_new || afresh) {
+            return false;
+        }
+        let is_solved = self.survey(afresh);
+        is_solved && afresh
     }
 
     /// Says whether there was a solution.
@@ -84,14 +91,14 @@ impl Tracker {
         true
     }
 
-    /// What the first camera's survey has found of the paper.
+    /// What the first camera has found of the paper.
     pub(super) fn paper_warnings(&self) -> Vec<Warning> {
-        let Some(survey) = self.cameras.iter().find_map(CameraTracker::fix).map(|fix| &fix.survey) else {
-            return Vec::new();
-        };
-        let scale = survey.print().misprint().map(|printed| Warning::Scale { printed });
-        let short = survey.print().shortfall().map(|by| Warning::ShortPrint { by });
-        [scale, short, survey.are_anchors_curled().then_some(Warning::CurledAnchors)].into_iter().flatten().collect()
+        let Some(follower) = self.cameras.iter().find_map(CameraTracker::follower) else { return Vec::new() };
+        let scale = follower.fix.survey.print().misprint().map(|printed| Warning::Scale { printed });
+        let short = follower.fix.survey.print().shortfall().map(|by| Warning::ShortPrint { by });
+        let anchors = follower.readings.0.iter().filter(|reading| self.tag_set.is_anchor(reading.id));
+        let curled = anchors.filter(|anchor| anchor.fit.bend > CURLED_BEND).count() >= MIN_CURLED;
+        [scale, short, curled.then_some(Warning::CurledAnchors)].into_iter().flatten().collect()
     }
 }
 

@@ -5,6 +5,7 @@
 mod cameras;
 mod clarity;
 mod following;
+mod living_room;
 mod reading;
 mod sizes;
 mod stage;
