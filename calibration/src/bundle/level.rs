@@ -6,24 +6,28 @@ use std::f64::consts::TAU;
 use tabletop::{Inches, Point};
 
 use super::hypotheses::{Hypothesis, Prior};
-use crate::Height;
+use crate::{Height, Table};
 
 /// The index of the level's [parameter](LevelHeight) among the bundle's parameters.
 pub(super) const LEVEL: usize = super::print::COUNT;
 
-/// A tag's height above what its piece stands on, in inches: on a base or a base on a baseplate, lying flat, and on a
-/// figure's head.
+/// A tag's height above what its piece stands on, in inches: on a base or a base on a baseplate, lying flat, on a
+/// figure's head and on a vehicle's roof.
 pub const ON_BASE: Height = Height { mean: 0.29, sigma: 0.07 };
 const FLAT: Height = Height { mean: 0.0, sigma: 0.015 };
-const ON_HEAD: Height = Height { mean: 1.8, sigma: 0.3 };
-/// Their chances for a tag that fits on a figure's base, and for a larger one, which is on a vehicle or on nothing.
-const SMALL_TAG_MOUNTS: [(f64, Height); 3] = [(0.75, ON_BASE), (0.08, FLAT), (0.07, ON_HEAD)];
-const LARGE_TAG_MOUNTS: [(f64, Height); 3] = [(0.1, ON_BASE), (0.5, FLAT), (0.2, Height { mean: 2.0, sigma: 0.6 })];
+const ON_HEAD: Height = Height { mean: 1.8, sigma: 0.15 };
+const ON_VEHICLE: Height = Height { mean: 2.2, sigma: 0.7 };
+/// Their chances for a tag that fits on a figure's base, for a larger one that fits a tile, and for any other.
+const SMALL_TAG_MOUNTS: &[(f64, Height)] = &[(0.75, ON_BASE), (0.08, FLAT), (0.05, ON_HEAD)];
+const TILE_MOUNTS: &[(f64, Height)] = &[(0.15, ON_BASE), (0.2, FLAT), (0.5, ON_VEHICLE)];
+const LOOSE_TAG_MOUNTS: &[(f64, Height)] = &[(0.01, ON_BASE), (0.8, FLAT)];
 /// The largest tag that fits on a figure's base.
 pub const LARGEST_ON_BASE: Inches = Inches(1.3);
 /// The chance that the lowest pieces are on a surface that is known, and on one that is not.
 const KNOWN_SURFACE_CHANCE: f64 = 0.3;
 const UNKNOWN_SURFACE_CHANCE: f64 = 0.15;
+/// The standard deviation of a known one's height, in inches, since it was drawn by eye.
+const SURFACE_SIGMA: f64 = 0.3;
 /// Where one that is not known may be. These tile the heights above the table, and leave out those under it.
 const UNKNOWN_SURFACES: [(f64, Height); 4] = [
     (0.25, Height { mean: 1.0, sigma: 0.35 }),
@@ -162,11 +166,16 @@ impl Level {
 
 /// Where the lowest pieces may stand, given the chance that they are on something `unknown`.
 fn ground_hypotheses(side: Inches, unknown: f64, surfaces: &[Inches], camera_height: f64) -> Vec<Hypothesis> {
-    let mounts = if side <= LARGEST_ON_BASE { SMALL_TAG_MOUNTS } else { LARGE_TAG_MOUNTS };
+    let fits_tile = Table::USUAL_TAG_SIZES.into_iter().any(|size| (Inches::from(size) - side).abs() < Inches(0.01));
+    let mounts = match (side <= LARGEST_ON_BASE, fits_tile) {
+        (true, _) => SMALL_TAG_MOUNTS,
+        (false, true) => TILE_MOUNTS,
+        (false, false) => LOOSE_TAG_MOUNTS,
+    };
     let on_known = surfaces.iter().filter(|surface| surface.0.is_finite()).map(|surface| {
-        (KNOWN_SURFACE_CHANCE / surfaces.len() as f64, Height { mean: surface.0 + ON_BASE.mean, sigma: ON_HEAD.sigma })
+        (KNOWN_SURFACE_CHANCE / surfaces.len() as f64, Height { mean: surface.0 + ON_BASE.mean, sigma: SURFACE_SIGMA })
     });
-    let all = mounts.into_iter().chain(on_known).chain(UNKNOWN_SURFACES.map(|(share, it)| (share * unknown, it)));
+    let all = mounts.iter().copied().chain(on_known).chain(UNKNOWN_SURFACES.map(|(share, it)| (share * unknown, it)));
     let under_camera = all.filter(|(_, height)| height.mean < camera_height);
     let hypothesis = |(chance, Height { mean, sigma })| {
         let level = LevelHeight::new(mean, camera_height);

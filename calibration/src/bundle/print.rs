@@ -31,8 +31,8 @@ const MISPRINTS: [(f64, f64); 3] = [(0.12, 0.008), (0.1, 0.06), (0.005, 0.4)];
 const SLIP: f64 = 0.018;
 const SLIP_CHANCE: f64 = 0.02;
 const PARTIAL_SLIP_CHANCE: f64 = 0.005;
-/// Pieces' tags that were printed apart from the anchors, or whose size was mismeasured or mistyped.
-const OTHER_SIZES: [(f64, f64); 2] = [(0.06, 0.01), (0.04, 0.1)];
+/// Pieces' tags that were printed apart from the anchors, and those whose size was mismeasured or mistyped.
+const OTHER_SIZES: [(f64, f64); 3] = [(0.1, 0.003), (0.06, 0.01), (0.04, 0.1)];
 /// Figures' tags that were printed at another of the usual sizes, for each of them.
 const USUAL_SIZE_CHANCE: f64 = 0.005;
 /// The share of those chances that only one size of tag is affected.

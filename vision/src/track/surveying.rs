@@ -28,7 +28,7 @@ const MIN_ANCHORS: usize = 3;
 const MIN_VISIBLE: f32 = 0.6;
 /// The anchors are called curled if this many bow by this many half sides. One may only be partly hidden.
 const MIN_CURLED: usize = 2;
-const CURLED_BEND: f32 = 0.02;
+const CURLED_BEND: f64 = 0.02;
 
 /// What the table was last surveyed afresh from.
 #[derive(Debug, Default)]

@@ -22,7 +22,6 @@ fn assert_measured(scene: &Scene, report: &Report, limit: f64) {
         score.covered.ratio(),
         report.sightings.iter().take(4).map(|s| (s.pose.at.z.0, s.error.0)).collect::<Vec<_>>(),
         report.warnings
-    ); // DEBUG
     assert!(score.range.percentile(95) <= limit && score.covered.ratio() >= 0.9, "{score:#?} {:?}", report.warnings);
 }
 
