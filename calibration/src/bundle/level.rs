@@ -13,7 +13,7 @@ pub(super) const LEVEL: usize = super::print::COUNT;
 
 /// A tag's height above what its piece stands on, in inches: on a base or a base on a baseplate, lying flat, on a
 /// figure's head and on a vehicle's roof.
-pub const ON_BASE: Height = Height { mean: 0.29, sigma: 0.07 };
+pub const ON_BASE: Height = Height { mean: 0.32, sigma: 0.07 };
 const FLAT: Height = Height { mean: 0.0, sigma: 0.015 };
 const ON_HEAD: Height = Height { mean: 1.8, sigma: 0.15 };
 const ON_VEHICLE: Height = Height { mean: 2.2, sigma: 0.7 };

@@ -16,12 +16,6 @@ fn tracked(scene: &Scene, lens: Option<Lens>) -> Report {
 fn assert_measured(scene: &Scene, report: &Report, limit: f64) {
     let score = Score::of(&scene.truth(), &[report.sightings.iter().map(Into::into).collect()]);
     assert!(score.false_ids.is_empty() && score.clear.ratio() >= 0.9, "{score:#?} {:?}", report.warnings);
-    println!(
-        "R {:.3} {:.2} {:?} {:?}",
-        score.range.percentile(95),
-        score.covered.ratio(),
-        report.sightings.iter().take(4).map(|s| (s.pose.at.z.0, s.error.0)).collect::<Vec<_>>(),
-        report.warnings
     assert!(score.range.percentile(95) <= limit && score.covered.ratio() >= 0.9, "{score:#?} {:?}", report.warnings);
 }
 
