@@ -63,7 +63,7 @@ const OCCLUSION_SIDE: f64 = 0.3;
 const OCCLUSION_CORNER: f64 = 0.14;
 /// The error of a tag's size, as a multiple of the cube of the blur's share of its narrow side. Blur mixes in what
 /// the model lacks, such as haze and the ground beyond the margin.
-const SMEAR: f64 = 14.0;
+const SMEAR: f64 = 20.0;
 /// A bend of up to this is noise.
 const FLAT_BEND: f64 = 0.003;
 /// The errors that each unit of bend beyond that adds: to the tag's side in pixels, and to each corner as a share of
