@@ -6,7 +6,7 @@ use std::time::Duration;
 use battle::{Battle, Rig};
 use calibration::{Camera, PictureSize, Table};
 use media::{Landmarks, Mask, MaskCache, MaskedFrame, TableSpace, Thumbnail};
-use tabletop::Presence;
+use tabletop::{Inches, Presence, Sighting};
 use vision::{Frame, Report};
 
 use crate::resting_camera::shift;
@@ -17,6 +17,8 @@ const RENEWAL: Duration = Duration::from_secs(5);
 /// The mask holds still while the camera sways by up to this share of the picture's diagonal, which is about the
 /// quarter inch that it leaves round the table.
 const MAX_SWAY: f64 = 0.003;
+/// A piece within this of where it was has stayed. More would vouch for a pose whose mask is that far out.
+const SAME_PLACE: Inches = Inches(1.0);
 
 /// How much of the camera's picture goes into stills, footage and portraits.
 ///
@@ -88,6 +90,18 @@ struct KnownView {
     camera: Camera,
     view: Arc<Thumbnail>,
     time: Duration,
+    /// The pieces that were in view.
+    seen: Vec<Sighting>,
+}
+
+impl KnownView {
+    /// Whether over half of the pieces in view now are where they were then.
+    fn is_borne_out_by(&self, report: &Report) -> bool {
+        let has_stayed = |now: &&Sighting| {
+            self.seen.iter().any(|then| then.id == now.id && then.pose.at.distance(now.pose.at) < SAME_PLACE)
+        };
+        2 * seen(report).filter(has_stayed).count() > seen(report).count()
+    }
 }
 
 impl Masking {
@@ -125,15 +139,20 @@ impl Masking {
         let is_proved = match (&self.proof, &self.known) {
             (Proof::Anchors, _) | (Proof::Host, None) => true,
             (Proof::Pieces(landmarks), None) => landmarks.as_ref().is_some_and(|known| has_any_in_place(report, known)),
-            // The tracker moves clicked corners only when it has found them again from the pieces.
-            (_, Some(known)) => known.camera.position() != camera.position(),
+            // The tracker gives clicked corners a pose in any picture, so only the pieces can vouch for a new one.
+            (_, Some(known)) => known.camera.position() != camera.position() && known.is_borne_out_by(report),
         };
         let same = self.known.as_ref().filter(|known| known.view.is_same_view(&view));
         if is_proved || same.is_some() {
             self.in_view = Some((frame.size(), camera.clone()));
         }
         if is_proved || same.is_some_and(|known| frame.time() >= known.time + RENEWAL) {
-            self.known = Some(KnownView { camera: camera.clone(), view, time: frame.time() });
+            self.known = Some(KnownView {
+                camera: camera.clone(),
+                view,
+                time: frame.time(),
+                seen: seen(report).copied().collect(),
+            });
         }
     }
 
@@ -156,7 +175,10 @@ impl Masking {
     }
 }
 
+fn seen(report: &Report) -> impl Iterator<Item = &Sighting> {
+    report.sightings.iter().filter(|sighting| sighting.presence == Presence::Seen)
+}
+
 fn has_any_in_place(report: &Report, landmarks: &Landmarks) -> bool {
-    let mut seen = report.sightings.iter().filter(|sighting| sighting.presence == Presence::Seen);
-    seen.any(|sighting| landmarks.is_in_place(sighting.id, sighting.pose.at))
+    seen(report).any(|sighting| landmarks.is_in_place(sighting.id, sighting.pose.at))
 }
