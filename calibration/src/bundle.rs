@@ -24,7 +24,6 @@ pub(crate) use self::camera_model::CameraModel;
 use self::camera_model::{BARREL, CENTRE, CameraParameters, LOG_FOCAL, LinearisedCamera, MOUSTACHE, ROTATION};
 use self::hypotheses::{Beliefs, Doubt, Hypothesis, NormalEquations, Posterior};
 use self::level::{ANYWHERE, LEVEL, Level, LevelHeight, Sample};
-pub use self::level::{LARGEST_ON_BASE, ON_BASE};
 pub use self::print::Print;
 pub(crate) use self::print::Sheet;
 pub(crate) use self::solution::Solution;
@@ -78,7 +77,8 @@ impl Shared {
 
 /// The problem, and the present estimate of its answer.
 #[derive(Clone)]
-pub(crate) struct Bundle {
+pub(crate) struct Bundle<'a> {
+    table: &'a Table,
     cameras: Vec<LinearisedCamera>,
     pub(crate) tags: Vec<TagBlock>,
     shared: Shared,
@@ -93,8 +93,8 @@ struct Reduced {
     tags: Vec<Option<(TagSolution, Coupling)>>,
 }
 
-impl Bundle {
-    pub(crate) fn new(table: &Table, cameras: Vec<CameraModel>, tags: Vec<TagBlock>) -> Self {
+impl<'a> Bundle<'a> {
+    pub(crate) fn new(table: &'a Table, cameras: Vec<CameraModel>, tags: Vec<TagBlock>) -> Self {
         let level = LevelHeight::new(0.0, cameras.iter().map(|model| model.camera.position().z.0).fold(1.0, f64::max));
         let table_diagonal = table.diagonal();
         let shared = Shared { print: Print::stated(table), level, spreads: Spreads::default(), table_diagonal };
@@ -104,9 +104,9 @@ impl Bundle {
             beliefs.doubts.push(lens_priors::doubt(model, first_parameter(index)));
         }
         beliefs.doubts.extend(Print::doubts());
-        beliefs.doubts.push(Doubt::new(shared.print.size_hypotheses(None)));
+        beliefs.doubts.push(Doubt::new(shared.print.size_hypotheses(None, table)));
         let cameras = cameras.into_iter().map(LinearisedCamera::new).collect();
-        let mut bundle = Self { cameras, tags, shared, beliefs, level: None };
+        let mut bundle = Self { table, cameras, tags, shared, beliefs, level: None };
         bundle.discount_misplaced();
         bundle
     }
@@ -267,7 +267,8 @@ impl Bundle {
         let samples: Vec<Option<Sample>> =
             self.tags.iter().zip(&reduced.tags).map(|(tag, it)| sample(tag, it)).collect();
         let camera_height = self.cameras.iter().map(|camera| camera.model.camera.position().z.0).fold(0.0, f64::max);
-        let Some(level) = Level::find(&samples.iter().flatten().copied().collect::<Vec<_>>(), camera_height, surfaces)
+        let Some(level) =
+            Level::find(&samples.iter().flatten().copied().collect::<Vec<_>>(), camera_height, self.table, surfaces)
         else {
             return false;
         };
@@ -278,7 +279,9 @@ impl Bundle {
             }
         }
         self.beliefs.doubts.pop();
-        self.beliefs.doubts.push(Doubt::joint(&self.shared.print.size_hypotheses(Some(level.side)), &level.hypotheses));
+        self.beliefs
+            .doubts
+            .push(Doubt::joint(&self.shared.print.size_hypotheses(Some(level.side), self.table), &level.hypotheses));
         self.level = Some(level);
         true
     }

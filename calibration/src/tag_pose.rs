@@ -46,6 +46,8 @@ pub struct PoseEstimate {
     pub covariance: Matrix6<f64>,
     /// How the pose changes with its height while it goes on looking the same.
     pub line_of_sight: Vector6<f64>,
+    /// The part of its height's standard deviation that comes from the cameras, and so is much the same for all tags.
+    pub shared_height_sigma: Inches,
     /// A further error, for the print or the lens being otherwise in a way that the pictures cannot rule out.
     pub doubt: Inches,
 }

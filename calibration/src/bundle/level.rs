@@ -6,23 +6,14 @@ use std::f64::consts::TAU;
 use tabletop::{Inches, Point};
 
 use super::hypotheses::{Hypothesis, Prior};
-use crate::{Height, Table};
+use crate::{Height, Mounting, Table};
 
 /// The index of the level's [parameter](LevelHeight) among the bundle's parameters.
 pub(super) const LEVEL: usize = super::print::COUNT;
 
-/// A tag's height above what its piece stands on, in inches: on a base or a base on a baseplate, lying flat, on a
-/// figure's head and on a vehicle's roof.
-pub const ON_BASE: Height = Height { mean: 0.32, sigma: 0.07 };
-const FLAT: Height = Height { mean: 0.0, sigma: 0.015 };
+/// A tag's height above the table, in inches, on a figure's head and on a vehicle's roof.
 const ON_HEAD: Height = Height { mean: 1.8, sigma: 0.15 };
 const ON_VEHICLE: Height = Height { mean: 2.2, sigma: 0.7 };
-/// Their chances for a tag that fits on a figure's base, for a larger one that fits a tile, and for any other.
-const SMALL_TAG_MOUNTS: &[(f64, Height)] = &[(0.75, ON_BASE), (0.08, FLAT), (0.05, ON_HEAD)];
-const TILE_MOUNTS: &[(f64, Height)] = &[(0.15, ON_BASE), (0.2, FLAT), (0.5, ON_VEHICLE)];
-const LOOSE_TAG_MOUNTS: &[(f64, Height)] = &[(0.01, ON_BASE), (0.8, FLAT)];
-/// The largest tag that fits on a figure's base.
-pub const LARGEST_ON_BASE: Inches = Inches(1.3);
 /// The chance that the lowest pieces are on a surface that is known, and on one that is not.
 const KNOWN_SURFACE_CHANCE: f64 = 0.3;
 const UNKNOWN_SURFACE_CHANCE: f64 = 0.15;
@@ -112,7 +103,7 @@ pub(super) struct Level {
 
 impl Level {
     /// The lowest level that many of the commonest size of tag share, under a camera at this height.
-    pub(super) fn find(samples: &[Sample], camera_height: f64, surfaces: &[Inches]) -> Option<Self> {
+    pub(super) fn find(samples: &[Sample], camera_height: f64, table: &Table, surfaces: &[Inches]) -> Option<Self> {
         let count_of = |side: Inches| samples.iter().filter(|sample| sample.side == side).count();
         let side = samples.iter().map(|sample| sample.side).max_by_key(|&side| count_of(side))?;
         let samples: Vec<&Sample> = samples.iter().filter(|sample| sample.side == side).collect();
@@ -133,7 +124,7 @@ impl Level {
             vec![Hypothesis::new(1.0, [ANYWHERE])]
         } else {
             ground_hypotheses(
-                side,
+                Mounting::of(side, table),
                 chance_of_raised(&near(mean).map(|sample| sample.at).collect::<Vec<_>>()),
                 surfaces,
                 camera_height,
@@ -148,7 +139,7 @@ impl Level {
 
     /// Draws the pieces closer to the level, which is now at `height`. Returns whether they are as close as they get.
     pub(super) fn anneal(&mut self, height: f64) -> bool {
-        let least = if height.abs() < ON_BASE.sigma { FLAT.sigma } else { ON_BASE.sigma };
+        let least = if height.abs() < Mounting::ON_BASE.sigma { Mounting::FLAT.sigma } else { Mounting::ON_BASE.sigma };
         self.height.sigma = least.max(self.height.sigma * ANNEALING);
         self.height.sigma <= least
     }
@@ -165,15 +156,17 @@ impl Level {
 }
 
 /// Where the lowest pieces may stand, given the chance that they are on something `unknown`.
-fn ground_hypotheses(side: Inches, unknown: f64, surfaces: &[Inches], camera_height: f64) -> Vec<Hypothesis> {
-    let fits_tile = Table::USUAL_TAG_SIZES.into_iter().any(|size| (Inches::from(size) - side).abs() < Inches(0.01));
-    let mounts = match (side <= LARGEST_ON_BASE, fits_tile) {
-        (true, _) => SMALL_TAG_MOUNTS,
-        (false, true) => TILE_MOUNTS,
-        (false, false) => LOOSE_TAG_MOUNTS,
+fn ground_hypotheses(mounting: Mounting, unknown: f64, surfaces: &[Inches], camera_height: f64) -> Vec<Hypothesis> {
+    let mounts: &[(f64, Height)] = match mounting {
+        Mounting::Base => &[(0.75, Mounting::ON_BASE), (0.08, Mounting::FLAT), (0.05, ON_HEAD)],
+        Mounting::Vehicle => &[(0.15, Mounting::ON_BASE), (0.2, Mounting::FLAT), (0.5, ON_VEHICLE)],
+        Mounting::Loose => &[(0.01, Mounting::ON_BASE), (0.8, Mounting::FLAT)],
     };
     let on_known = surfaces.iter().filter(|surface| surface.0.is_finite()).map(|surface| {
-        (KNOWN_SURFACE_CHANCE / surfaces.len() as f64, Height { mean: surface.0 + ON_BASE.mean, sigma: SURFACE_SIGMA })
+        (
+            KNOWN_SURFACE_CHANCE / surfaces.len() as f64,
+            Height { mean: surface.0 + Mounting::ON_BASE.mean, sigma: SURFACE_SIGMA },
+        )
     });
     let all = mounts.iter().copied().chain(on_known).chain(UNKNOWN_SURFACES.map(|(share, it)| (share * unknown, it)));
     let under_camera = all.filter(|(_, height)| height.mean < camera_height);

@@ -4,8 +4,7 @@ use nalgebra::{SMatrix, SVector};
 use tabletop::{Inches, Millimetres};
 
 use super::hypotheses::{Doubt, Hypothesis, Prior};
-use super::level::LARGEST_ON_BASE;
-use crate::Table;
+use crate::{Mounting, Table};
 
 // The index of each parameter, or of the first of a group. Each is the logarithm of a factor on some tags' size.
 /// Every tag, both ways.
@@ -128,14 +127,14 @@ impl Print {
     }
 
     /// The sizes that the pieces' tags may have, of which most are stated to have the side `commonest`.
-    pub(super) fn size_hypotheses(&self, commonest: Option<Inches>) -> Vec<Hypothesis> {
+    pub(super) fn size_hypotheses(&self, commonest: Option<Inches>, table: &Table) -> Vec<Hypothesis> {
         let own = commonest.and_then(|side| self.own_parameter(side));
         let scopes = [(PIECES, 1.0 - ONE_SIZE_SHARE)].into_iter().chain(own.map(|own| (own, ONE_SIZE_SHARE)));
         let mismeasured = scopes.flat_map(|(index, share)| {
             OTHER_SIZES.map(|(chance, sigma)| Hypothesis::new(chance * share, [Prior::within(index, sigma)]))
         });
         // A larger tag may be a flyer's, and so look like any other size.
-        let figures = commonest.zip(own).filter(|&(side, _)| side <= LARGEST_ON_BASE);
+        let figures = commonest.zip(own).filter(|&(side, _)| Mounting::of(side, table) == Mounting::Base);
         let usual = figures.into_iter().flat_map(|(side, index)| {
             let means = Table::USUAL_TAG_SIZES.into_iter().map(move |size| (Inches::from(size).0 / side.0).ln());
             let others = means.filter(|mean| mean.abs() > NOTICEABLE_SIZE);

@@ -1,6 +1,7 @@
 //! The outcome of a bundle adjustment, through which any tag can be placed.
 
 use nalgebra::DMatrix;
+use tabletop::Inches;
 
 use super::camera_model::{CameraModel, LinearisedCamera};
 use super::hypotheses::NormalEquations;
@@ -55,7 +56,8 @@ impl Solution {
                 let line_of_sight = own.column(HEIGHT) / own[(HEIGHT, HEIGHT)];
                 let of_centre = following.fixed_rows::<3>(0);
                 let doubt = error_of(&(of_centre * &self.rival_covariance * of_centre.transpose()));
-                return Some(PoseEstimate { pose: tag.pose(), covariance, line_of_sight, doubt });
+                let shared_height_sigma = Inches((covariance[(HEIGHT, HEIGHT)] - own[(HEIGHT, HEIGHT)]).sqrt());
+                return Some(PoseEstimate { pose: tag.pose(), covariance, line_of_sight, shared_height_sigma, doubt });
             }
             tag.step(&solution.step);
             let deviations = tag.deviations(&solution, &solution.covariance.diagonal(), &self.shared);

@@ -44,7 +44,11 @@ pub(super) fn as_held(lens: &Lens, size: PictureSize) -> Result<LensFile, LensEr
 }
 
 /// The `bundle` with the use of a camera's lens file that makes its pictures likeliest, if that is not the present one.
-pub(super) fn reconsidered(bundle: &Bundle, index: usize, camera: &CameraEstimate) -> Option<(Bundle, LensUse)> {
+pub(super) fn reconsidered<'a>(
+    bundle: &Bundle<'a>,
+    index: usize,
+    camera: &CameraEstimate,
+) -> Option<(Bundle<'a>, LensUse)> {
     let file = camera.lens_file.as_ref()?;
     if camera.lens_use == LensUse::AsGiven && bundle.is_lens_file_good(index) && !file.is_turned {
         return None;

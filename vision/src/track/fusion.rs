@@ -3,21 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use calibration::{CornerGaussian, Height, PoseEstimate, TagPose};
+use calibration::{CornerGaussian, Height, Mounting, PoseEstimate, TagPose};
 use tabletop::{Degrees, Inches, Point, Presence, Sighting, TagId};
 
 use super::camera_fix::CameraFix;
 use super::follower::TagFollower;
 use super::frame_average::Stillness;
-use super::height_levels::settle;
+use super::height_levels::{Measurement, settle};
 use super::readings::{Reading, TagUpdate};
 use super::tag_sizes::SizeSample;
 use crate::guided::TagSet;
 
 /// The least error that is ever claimed.
 const MIN_ERROR: Inches = Inches(0.03);
-/// The share of a height's error that every piece has alike, and that no agreement between them can remove.
-const SHARED_ERROR: f64 = 0.15;
 /// For this many frames after it arrives, a piece takes any measurement whose error is under this multiple of its own.
 const SETTLING_FRAMES: u32 = 13;
 const SETTLING_ERROR_RATIO: f64 = 1.1;
@@ -49,6 +47,7 @@ struct Track {
     seen_from: Point,
     /// Its tag's stated side.
     side: Inches,
+    mounting: Mounting,
     /// As reported.
     held: PoseEstimate,
     /// The error of the map that each of those was measured on.
@@ -184,6 +183,7 @@ impl Tracks {
             measured,
             seen_from,
             side,
+            mounting: Mounting::of(side, &tag_set.table),
             held: measured,
             measured_map_error: fix.map_error,
             held_map_error: fix.map_error,
@@ -212,13 +212,14 @@ impl Tracks {
             .collect();
         tracks.sort_by(|(_, a), (_, b)| a.side.0.total_cmp(&b.side.0));
         let settled = tracks.chunk_by(|(_, a), (_, b)| a.side == b.side).flat_map(|alike| {
-            let heights: Vec<Height> = alike.iter().map(|(_, track)| track.measured.height()).collect();
-            settle(&heights, alike[0].1.side, surfaces)
+            let measurement =
+                |it: PoseEstimate| Measurement { height: it.height(), shared_sigma: it.shared_height_sigma.0 };
+            let heights: Vec<Measurement> = alike.iter().map(|(_, track)| measurement(track.measured)).collect();
+            settle(&heights, alike[0].1.mounting, surfaces)
         });
         let settled: Vec<Height> = settled.collect();
         for ((id, track), Height { mean, sigma }) in tracks.into_iter().zip(settled) {
             let Some(&update) = measured.get(id) else { continue };
-            let sigma = sigma.hypot(SHARED_ERROR * track.measured.height().sigma);
             let now = track.measured.with_height(Height { mean, sigma });
             let ratio = if track.age < SETTLING_FRAMES { SETTLING_ERROR_RATIO } else { SETTLED_ERROR_RATIO };
             let is_better = Inches(now.error().0.hypot(track.measured_map_error.0)) < track.error() * ratio;

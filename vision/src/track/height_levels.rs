@@ -6,25 +6,22 @@
 
 use std::f64::consts::TAU;
 
-use calibration::{Height, LARGEST_ON_BASE, ON_BASE};
+use calibration::{Height, Mounting};
 use tabletop::Inches;
 
 /// The thickness of a plate, in inches.
 const PLATE: f64 = 0.128;
-/// The ways that a tag is on a surface: flat, on a tile on a plate, the same on a baseplate, and on any other base. Each
-/// has its height in inches, and its weight for a small tag and for a large one, where another piece that is so has 1.
-const STANCES: [(Height, [f64; 2]); 4] = [
-    (Height { mean: 0.0, sigma: 0.01 }, [0.3, 2.0]),
-    (Height { mean: 2.0 * PLATE, sigma: 0.025 }, [1.0, 0.1]),
-    (Height { mean: 3.0 * PLATE, sigma: 0.025 }, [0.5, 0.05]),
-    (ON_BASE, [1.0, 0.1]),
+/// The ways that a tag is on a surface: flat, on a tile on a plate, the same on a baseplate, and on any other base.
+const STANCES: [Height; 4] = [
+    Mounting::FLAT,
+    Height { mean: 2.0 * PLATE, sigma: 0.025 },
+    Height { mean: 3.0 * PLATE, sigma: 0.025 },
+    Mounting::ON_BASE,
 ];
 /// The standard deviation of the heights of tags that share any other level, in inches.
 const SHARED_SIGMA: f64 = 0.04;
-/// The weight of such a level for each piece on it. Figures share roofs, but few vehicles are built alike.
-const SHARED_WEIGHTS: [f64; 2] = [1.0, 0.4];
-/// That of a height of its own: this much, and this much more for each piece. More leaves flyers alone, and steadies
-/// the rest less.
+/// The weight in the prior of a height of its own: this much, and this much more for each piece. More leaves flyers
+/// alone, and steadies the rest less.
 const FREE_WEIGHT: f64 = 3.0;
 const FREE_WEIGHT_A_PIECE: f64 = 0.15;
 /// Such heights fall off exponentially, with a mean of this many inches.
@@ -33,6 +30,8 @@ const MEAN_FREE_HEIGHT: f64 = 5.0;
 /// likeliest of those that are far apart, since a piece between two roofs is on neither.
 const HUBER_KNEE: f64 = 0.25;
 const HUBER_ROUNDS: usize = 6;
+/// The share of the variance from the camera that all tags have alike. The rest varies across the picture.
+const ALIKE_SHARE: f64 = 0.9;
 /// How often every height is estimated from the others'.
 const ROUNDS: usize = 3;
 
@@ -47,43 +46,77 @@ const NEGLIGIBLE_WEIGHT: f64 = 0.02;
 /// The steepness at which the logistic function is nearest to the normal distribution function.
 const LOGISTIC_STEEPNESS: f64 = 1.7;
 
+/// The weight in the prior of each of the [`STANCES`], beside 1 for each piece that is so, and that of any other level for
+/// each piece on it. Figures share roofs, but few vehicles are built alike.
+fn weights(mounting: Mounting) -> ([f64; 4], f64) {
+    match mounting {
+        Mounting::Base => ([0.3, 1.0, 0.5, 1.0], 1.0),
+        Mounting::Vehicle => ([0.5, 0.1, 0.05, 0.1], 0.4),
+        Mounting::Loose => ([6.0, 0.02, 0.02, 0.1], 1.0),
+    }
+}
+
+/// A tag's height as its own pixels give it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Measurement {
+    pub(super) height: Height,
+    /// The part of its standard deviation that comes from the camera, in inches.
+    pub(super) shared_sigma: f64,
+}
+
+impl Measurement {
+    /// `height` less the error that other tags have too, which does not count when they are compared.
+    fn relative(self, height: Height) -> Height {
+        let alike = ALIKE_SHARE * self.shared_sigma.min(height.sigma).powi(2);
+        Height { sigma: (height.sigma.powi(2) - alike).sqrt(), ..height }
+    }
+}
+
+/// A height that tags may have, and its weight in the prior.
+#[derive(Clone, Copy)]
+struct Level {
+    height: Height,
+    weight: f64,
+}
+
 /// What is believed of one tag's height.
-#[derive(Clone)]
 struct Belief {
     height: Height,
     /// The chance that it is at each of the known levels.
     chances: Vec<f64>,
 }
 
-/// The `measured` heights of tags with this `side`, each drawn towards the levels that it agrees with: those of the
+/// The `measured` heights of tags of one size and `mounting`, each drawn towards the levels that it agrees with: those of the
 /// others, the table, and the `surfaces`. A tag may also be at a height of its own, and then keeps its measurement.
-pub(super) fn settle(measured: &[Height], side: Inches, surfaces: &[Inches]) -> Vec<Height> {
-    let class = usize::from(side > LARGEST_ON_BASE);
+pub(super) fn settle(measured: &[Measurement], mounting: Mounting, surfaces: &[Inches]) -> Vec<Height> {
+    let (stance_weights, shared_weight) = weights(mounting);
     let surfaces = std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));
-    let stances =
-        |z: f64| STANCES.map(|(height, weights)| (Height { mean: z + height.mean, ..height }, weights[class]));
-    let known: Vec<(Height, f64)> = surfaces.flat_map(stances).collect();
-    let anywhere = |others: usize| FREE_WEIGHT + FREE_WEIGHT_A_PIECE * others as f64;
-    let mut beliefs: Vec<Belief> = measured.iter().map(|&height| posterior(height, &known, &[], anywhere(0))).collect();
+    let stances = |z: f64| {
+        STANCES
+            .into_iter()
+            .zip(stance_weights)
+            .map(move |(it, weight)| Level { height: Height { mean: z + it.mean, ..it }, weight })
+    };
+    let known: Vec<Level> = surfaces.flat_map(stances).collect();
+    let anywhere = FREE_WEIGHT + FREE_WEIGHT_A_PIECE * measured.len().saturating_sub(1) as f64;
+    let mut beliefs: Vec<Belief> = measured.iter().map(|&own| posterior(own, &known, &[], FREE_WEIGHT)).collect();
     for _ in 0..ROUNDS {
         let counts: Vec<f64> = (0..known.len()).map(|level| beliefs.iter().map(|it| it.chances[level]).sum()).collect();
-        let unexplained = beliefs.iter().enumerate().map(|(index, Belief { height, chances })| {
-            (
-                index,
-                Height { sigma: height.sigma.hypot(SHARED_SIGMA), ..*height },
-                SHARED_WEIGHTS[class] * (1.0 - chances.iter().sum::<f64>()),
-            )
-        });
-        let unexplained: Vec<_> = unexplained.filter(|&(_, _, weight)| weight > NEGLIGIBLE_WEIGHT).collect();
-        let next = measured.iter().zip(&beliefs).enumerate().map(|(index, (&height, own))| {
-            let others_at = counts.iter().zip(&own.chances).map(|(all, own)| all - own);
-            let known: Vec<_> =
-                known.iter().zip(others_at).map(|(&(level, weight), others)| (level, weight + others)).collect();
-            let others =
-                unexplained.iter().filter(|(other, ..)| *other != index).map(|&(_, level, weight)| (level, weight));
-            posterior(height, &known, &others.collect::<Vec<_>>(), anywhere(measured.len() - 1))
-        });
-        beliefs = next.collect();
+        let level_of = |(measured, belief): (&Measurement, &Belief)| {
+            let Height { mean, sigma } = measured.relative(belief.height);
+            let weight = shared_weight * (1.0 - belief.chances.iter().sum::<f64>());
+            Level { height: Height { mean, sigma: sigma.hypot(SHARED_SIGMA) }, weight }
+        };
+        let levels = measured.iter().zip(&beliefs).map(level_of).enumerate();
+        let levels: Vec<(usize, Level)> = levels.filter(|(_, level)| level.weight > NEGLIGIBLE_WEIGHT).collect();
+        let next = |index: usize| {
+            let others_at = counts.iter().zip(&beliefs[index].chances).map(|(all, own)| all - own);
+            let known =
+                known.iter().zip(others_at).map(|(&level, others)| Level { weight: level.weight + others, ..level });
+            let others = levels.iter().filter(|(other, _)| *other != index).map(|&(_, level)| level);
+            posterior(measured[index], &known.collect::<Vec<_>>(), &others.collect::<Vec<_>>(), anywhere)
+        };
+        beliefs = (0..measured.len()).map(next).collect();
     }
     beliefs.into_iter().map(|belief| belief.height).collect()
 }
@@ -97,7 +130,8 @@ struct Component {
 }
 
 /// The height under a prior of weighted levels, `known` and `others`, and of a weight of being `anywhere`.
-fn posterior(measured: Height, known: &[(Height, f64)], others: &[(Height, f64)], anywhere: f64) -> Belief {
+fn posterior(measurement: Measurement, known: &[Level], others: &[Level], anywhere: f64) -> Belief {
+    let measured = measurement.height;
     // The share of the measurement that is above the table, by a logistic stand-in for the normal distribution.
     let above = 1.0 / (1.0 + (-LOGISTIC_STEEPNESS * measured.mean / measured.sigma).exp());
     let density = (-measured.mean.max(0.0) / MEAN_FREE_HEIGHT).exp() / MEAN_FREE_HEIGHT;
@@ -108,12 +142,15 @@ fn posterior(measured: Height, known: &[(Height, f64)], others: &[(Height, f64)]
         variance,
     }];
     let mut chances = Vec::with_capacity(known.len());
-    for &(level, weight) in known {
+    for &level in known {
         let first = mixture.len();
-        mixture.extend(at_level(measured, level, weight));
+        mixture.extend(at_level(measured, level));
         chances.push(mixture[first..].iter().map(|part| part.weight).sum::<f64>());
     }
-    mixture.extend(others.iter().flat_map(|&(level, weight)| at_level(measured, level, weight)));
+    let relative = measurement.relative(measured);
+    let alike = measured.sigma.powi(2) - relative.sigma.powi(2);
+    let beside_others = others.iter().flat_map(|&level| at_level(relative, level));
+    mixture.extend(beside_others.map(|part| Component { variance: part.variance + alike, ..part }));
 
     let total: f64 = mixture.iter().map(|part| part.weight).sum();
     let mut mean = mixture.iter().map(|part| part.weight * part.mean).sum::<f64>() / total;
@@ -129,7 +166,7 @@ fn posterior(measured: Height, known: &[(Height, f64)], others: &[(Height, f64)]
 }
 
 /// The posterior if the tag is at `level`: once for an ordinary measurement, and once for an outlier.
-fn at_level(measured: Height, level: Height, weight: f64) -> impl Iterator<Item = Component> {
+fn at_level(measured: Height, Level { height: level, weight }: Level) -> impl Iterator<Item = Component> {
     let (own, gap) = (level.sigma.powi(2), level.mean - measured.mean);
     [(1.0 - OUTLIER_SHARE, 1.0), (OUTLIER_SHARE, OUTLIER_WIDTH)].into_iter().filter_map(move |(share, width)| {
         let variance = (measured.sigma * width).powi(2);
@@ -146,30 +183,30 @@ fn at_level(measured: Height, level: Height, weight: f64) -> impl Iterator<Item 
 mod tests {
     use super::*;
 
-    fn heights(means: &[f64]) -> Vec<Height> {
-        means.iter().map(|&mean| Height { mean, sigma: 0.15 }).collect()
+    fn heights(means: &[f64]) -> Vec<Measurement> {
+        means.iter().map(|&mean| Measurement { height: Height { mean, sigma: 0.15 }, shared_sigma: 0.05 }).collect()
     }
 
     #[test]
     fn pieces_on_one_roof_draw_together_and_a_flyer_is_left_alone() {
-        let settled = settle(&heights(&[2.85, 3.0, 3.05, 2.95, 3.15, 6.4]), Inches(1.0), &[]);
+        let settled = settle(&heights(&[2.85, 3.0, 3.05, 2.95, 3.15, 6.4]), Mounting::Base, &[]);
         assert!(
             settled[..5].iter().all(|height| (height.mean - 3.0).abs() < 0.07 && height.sigma < 0.11),
             "{settled:?}"
         );
-        assert!((settled[5].mean - 6.4).abs() < 1e-6 && settled[5].sigma > 0.149);
+        assert!((settled[5].mean - 6.4).abs() < 1e-3 && settled[5].sigma > 0.149);
     }
 
     #[test]
     fn a_known_surface_draws_only_a_piece_that_agrees_with_it() {
-        let settled = settle(&heights(&[4.5, 6.0]), Inches(1.0), &[Inches(4.0)]);
+        let settled = settle(&heights(&[4.5, 6.0]), Mounting::Base, &[Inches(4.0)]);
         assert!(settled[0].mean < 4.38, "{settled:?}");
         assert!((settled[1].mean - 6.0).abs() < 0.01, "{settled:?}");
     }
 
     #[test]
     fn nothing_is_under_the_table_and_the_error_owns_up_to_it() {
-        let settled = settle(&heights(&[-2.0]), Inches(1.0), &[]);
+        let settled = settle(&heights(&[-2.0]), Mounting::Base, &[]);
         assert!(settled[0].mean == 0.0 && settled[0].sigma > 0.9, "{settled:?}");
     }
 }
