@@ -45,7 +45,7 @@ impl Stage {
             }
             Self::Edges => "The straight edges from which squares are proposed. A tag needs about half of its outline.",
             Self::Squares => {
-                "Green is read, and amber half read. Red is refused for the reason given, blue holds no code, and grey has a broken outline."
+                "Green is read, and amber half read. Red is refused for the reason given, and blue holds no code."
             }
             Self::Places => {
                 "The grid should lie flat on the table, in squares of 6 in. Each piece gives its height and its error in inches."
@@ -94,12 +94,12 @@ impl Marks<'_> {
         let style = |square: &JudgedSquare| match square.verdict {
             Ok(_) => (1.8, Colour::GOOD),
             Err(_) if square.is_half_read() => (1.8, Colour::AMBER),
-            Err(Refusal::BrokenOutline) => (0.8, Colour::GREY.faded(0.5)),
             Err(Refusal::NoCode | Refusal::LowOdds { .. }) => (0.8, NO_CODE),
             Err(_) => (1.2, Colour::BAD),
         };
         // The best come first, and are painted last.
-        for square in squares.iter().rev() {
+        // A carpet has hundreds of blots with broken outlines, which are only listed.
+        for square in squares.iter().rev().filter(|square| square.verdict != Err(Refusal::BrokenOutline)) {
             let (width, colour) = style(square);
             self.line(&square.corners, true, width, colour);
         }
