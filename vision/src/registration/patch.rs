@@ -108,10 +108,11 @@ impl Greys {
             return None;
         }
         let mut greys = [[[0; SIDE]; SIDE + 1]; 2];
-        for y in 0..=SIDE {
+        let [own, next] = &mut greys;
+        for (y, (own, next)) in own.iter_mut().zip(next).enumerate() {
             let row = &picture.row(top + y)[left..][..=SIDE];
-            greys[0][y].copy_from_slice(&row[..SIDE]);
-            greys[1][y].copy_from_slice(&row[1..]);
+            own.copy_from_slice(&row[..SIDE]);
+            next.copy_from_slice(&row[1..]);
         }
         Some(Self(greys))
     }

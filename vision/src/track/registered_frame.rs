@@ -82,7 +82,9 @@ fn taps(picture: Picture, [left, top]: [isize; 2]) -> Taps {
     let mut taps = [[[0; BLOCK]; TAPS]; 4];
     for y in 0..TAPS {
         let row = picture.row(inside(top + y as isize, picture.height));
-        let mut take = |greys: &[u8; TAPS]| (0..4).for_each(|tap| taps[tap][y].copy_from_slice(&greys[tap..][..BLOCK]));
+        let mut take = |greys: &[u8; TAPS]| {
+            taps.iter_mut().zip(greys.windows(BLOCK)).for_each(|(tap, greys)| tap[y].copy_from_slice(greys))
+        };
         match row.get(left as usize..).and_then(<[u8]>::first_chunk) {
             Some(greys) => take(greys),
             None => take(&std::array::from_fn(|x| row[inside(left + x as isize, picture.width)])),

@@ -13,9 +13,12 @@ pub(crate) struct FrameTexture {
     worker: Option<Worker>,
 }
 
+/// A frame's texture, and the camera that took it.
+type Converted = (TextureHandle, Option<Camera>);
+
 struct Worker {
     /// Each frame has a texture of its own, so that it is never drawn with the camera of another.
-    latest: Arc<Mutex<Option<(TextureHandle, Option<Camera>)>>>,
+    latest: Arc<Mutex<Option<Converted>>>,
     /// Dropping this ends the thread.
     frames: mpsc::Sender<(Frame, Option<Camera>)>,
 }
