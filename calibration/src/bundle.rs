@@ -28,7 +28,7 @@ pub use self::print::Print;
 pub(crate) use self::print::Sheet;
 pub(crate) use self::solution::Solution;
 use self::spreads::{Spreads, Term};
-use self::tag_block::{Coupling, TagSolution};
+use self::tag_block::{Coupling, TERMS, TagSolution};
 pub(crate) use self::tag_block::{Place, TagBlock};
 use crate::tag_pose::HEIGHT;
 use crate::{Height, Table};
@@ -82,9 +82,11 @@ pub(crate) struct Bundle<'a> {
     cameras: Vec<LinearisedCamera>,
     pub(crate) tags: Vec<TagBlock>,
     shared: Shared,
-    /// Its doubts are one for each camera, then those of the print, then that of the level.
+    /// Its first doubts are one for each camera.
     beliefs: Beliefs,
     level: Option<Level>,
+    /// Whether it has yet to settle roughly, and so has only some of its doubts.
+    is_rough: bool,
 }
 
 /// The whole problem, linearised, with each tag eliminated. A tag that a camera cannot see takes no part.
@@ -103,15 +105,14 @@ impl<'a> Bundle<'a> {
             beliefs.usual.extend(lens_priors::usual(model, first_parameter(index)));
             beliefs.doubts.push(lens_priors::doubt(model, first_parameter(index)));
         }
-        beliefs.doubts.extend(Print::doubts());
-        beliefs.doubts.push(Doubt::new(shared.print.size_hypotheses(None, table)));
+        beliefs.doubts.push(Print::slip_doubt());
         let cameras = cameras.into_iter().map(LinearisedCamera::new).collect();
-        let mut bundle = Self { table, cameras, tags, shared, beliefs, level: None };
+        let mut bundle = Self { table, cameras, tags, shared, beliefs, level: None, is_rough: true };
         bundle.discount_misplaced();
         bundle
     }
 
-    /// Takes every lens and the print to be usual, for a problem with too little in it to say otherwise.
+    /// Takes every lens to be usual, for a problem with too little in it to say otherwise.
     pub(crate) fn without_doubts(mut self) -> Self {
         self.beliefs.doubts.iter_mut().for_each(|doubt| *doubt = Doubt::new(vec![Hypothesis::new(1.0, [])]));
         self
@@ -133,7 +134,6 @@ impl<'a> Bundle<'a> {
 
     /// Fits everything. Pieces may stand on the table or on `surfaces`. `None` if the problem is singular or diverges.
     pub(crate) fn solve(&mut self, surfaces: &[Inches]) -> Option<Solution> {
-        let mut is_level_sought = self.level.is_some();
         let mut round = 0;
         loop {
             round += 1;
@@ -149,11 +149,11 @@ impl<'a> Bundle<'a> {
             if is_linear {
                 change = change.max(self.learn(&reduced, &posterior));
             }
-            if !is_level_sought && (change < ROUGHLY_SETTLED || round == MAX_ROUGH_ROUNDS) {
-                is_level_sought = true;
-                if self.find_level(&reduced, surfaces) {
-                    continue;
+            if self.is_rough {
+                if change < ROUGHLY_SETTLED || round == MAX_ROUGH_ROUNDS {
+                    self.doubt_sizes(&reduced, surfaces);
                 }
+                continue;
             }
             if change < SETTLED || round == MAX_ROUNDS {
                 let rival_covariance = self.beliefs.rival_covariance(&posterior, &values);
@@ -237,7 +237,7 @@ impl<'a> Bundle<'a> {
     /// Learns the spreads, each tag's weights and which pieces are at the level. Returns how far they are from settled.
     fn learn(&mut self, reduced: &Reduced, posterior: &Posterior) -> f64 {
         let is_annealed = self.level.as_mut().is_none_or(|level| level.anneal(self.shared.level.inches()));
-        let mut deviations = vec![[None; 4]; self.tags.len()];
+        let mut deviations = vec![[None; TERMS]; self.tags.len()];
         for ((tag, eliminated), deviations) in self.tags.iter_mut().zip(&reduced.tags).zip(&mut deviations) {
             let Some((solution, following)) = eliminated else { continue };
             let variances = solution.variances(following, &posterior.covariance);
@@ -258,8 +258,18 @@ impl<'a> Bundle<'a> {
         if is_annealed { 3.0 * change } else { f64::INFINITY }
     }
 
-    /// Looks for the level that most pieces share, and says whether there is one.
-    fn find_level(&mut self, reduced: &Reduced, surfaces: &[Inches]) -> bool {
+    /// Ends the rough fit. What the tags' sizes are, and what level the pieces stand on, are doubted from now on.
+    fn doubt_sizes(&mut self, reduced: &Reduced, surfaces: &[Inches]) {
+        self.level = self.find_level(reduced, surfaces);
+        let sizes = self.shared.print.size_hypotheses(self.level.as_ref().map(|level| level.side), self.table);
+        let heights =
+            self.level.as_ref().map_or_else(|| vec![Hypothesis::new(1.0, [])], |level| level.hypotheses.clone());
+        self.beliefs.doubts.extend([Doubt::joint(&sizes, &heights), Print::scale_doubt()]);
+        self.is_rough = false;
+    }
+
+    /// Looks for the level that most pieces share, and draws them towards it.
+    fn find_level(&mut self, reduced: &Reduced, surfaces: &[Inches]) -> Option<Level> {
         let sample = |tag: &TagBlock, eliminated: &Option<(TagSolution, Coupling)>| {
             let sigma = eliminated.as_ref()?.0.covariance[(HEIGHT, HEIGHT)].sqrt();
             (!tag.is_sloping).then_some(Sample { at: tag.pose().at(), sigma, side: tag.free_side()? })
@@ -267,23 +277,15 @@ impl<'a> Bundle<'a> {
         let samples: Vec<Option<Sample>> =
             self.tags.iter().zip(&reduced.tags).map(|(tag, it)| sample(tag, it)).collect();
         let camera_height = self.cameras.iter().map(|camera| camera.model.camera.position().z.0).fold(0.0, f64::max);
-        let Some(level) =
-            Level::find(&samples.iter().flatten().copied().collect::<Vec<_>>(), camera_height, self.table, surfaces)
-        else {
-            return false;
-        };
+        let usable: Vec<Sample> = samples.iter().flatten().copied().collect();
+        let level = Level::find(&usable, camera_height, self.table, surfaces)?;
         self.shared.level = LevelHeight::new(level.height.mean, camera_height);
         for (tag, sample) in self.tags.iter_mut().zip(samples) {
             if let Some(Sample { at, sigma, side }) = sample {
                 tag.level_sigma = level.sigma_of(side, Height { mean: at.z.0 - level.height.mean, sigma });
             }
         }
-        self.beliefs.doubts.pop();
-        self.beliefs
-            .doubts
-            .push(Doubt::joint(&self.shared.print.size_hypotheses(Some(level.side), self.table), &level.hypotheses));
-        self.level = Some(level);
-        true
+        Some(level)
     }
 }
 

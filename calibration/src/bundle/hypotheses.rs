@@ -45,17 +45,21 @@ pub(super) struct Doubt {
     hypotheses: Vec<Hypothesis>,
     /// The parameters that any of them names.
     indices: Vec<usize>,
-    pub(super) chosen: usize,
+    pub(super) chosen: Option<usize>,
 }
 
 impl Doubt {
-    /// The first of `hypotheses` is chosen to begin with.
+    /// None of the `hypotheses` is chosen to begin with, so their parameters have their usual priors.
     pub(super) fn new(hypotheses: Vec<Hypothesis>) -> Self {
         let mut indices: Vec<usize> =
             hypotheses.iter().flat_map(|each| &each.priors).map(|prior| prior.index).collect();
         indices.sort_unstable();
         indices.dedup();
-        Self { hypotheses, indices, chosen: 0 }
+        Self { hypotheses, indices, chosen: None }
+    }
+
+    fn choice(&self) -> Option<&Hypothesis> {
+        self.hypotheses.get(self.chosen?)
     }
 
     /// Every pairing of a hypothesis from each, for two doubts whose effects look alike and so must be settled together.
@@ -127,7 +131,7 @@ pub(super) struct Beliefs {
 impl Beliefs {
     /// The prior on a parameter under the chosen hypotheses.
     pub(super) fn prior(&self, index: usize) -> Prior {
-        let chosen = self.doubts.iter().flat_map(|doubt| &doubt.hypotheses[doubt.chosen].priors);
+        let chosen = self.doubts.iter().filter_map(Doubt::choice).flat_map(|hypothesis| &hypothesis.priors);
         chosen.copied().find(|prior| prior.index == index).unwrap_or(self.usual[index])
     }
 
@@ -135,21 +139,21 @@ impl Beliefs {
     pub(super) fn posterior(&self, equations: &NormalEquations, values: &[f64]) -> Option<Posterior> {
         let priors = values.iter().enumerate().map(|(index, &value)| (self.prior(index), value));
         let mut posterior = equations.clone().solve(priors)?;
-        let chosen = self.doubts.iter().map(|doubt| doubt.hypotheses[doubt.chosen].probability.ln());
+        let chosen = self.doubts.iter().filter_map(Doubt::choice).map(|hypothesis| hypothesis.probability.ln());
         posterior.log_evidence += chosen.sum::<f64>();
         Some(posterior)
     }
 
-    /// Settles each doubt given the rest, from the last, which may be new, and returns the step under the new choices.
+    /// Settles each doubt given the rest, from the last, and returns the step under the new choices.
     pub(super) fn choose(&mut self, equations: &NormalEquations, values: &[f64]) -> Option<Posterior> {
         let mut posterior = self.posterior(equations, values)?;
         for index in (0..self.doubts.len()).rev() {
             let rivals = self.rivals(&self.doubts[index], &posterior, values).unwrap_or_default();
             let best = rivals.iter().max_by(|(_, a), (_, b)| a.log_evidence.total_cmp(&b.log_evidence));
             if let Some((choice, best)) = best
-                && best.log_evidence > HYSTERESIS
+                && (best.log_evidence > HYSTERESIS || self.doubts[index].chosen.is_none())
             {
-                self.doubts[index].chosen = *choice;
+                self.doubts[index].chosen = Some(*choice);
                 posterior = self.posterior(equations, values)?;
             }
         }
@@ -169,7 +173,7 @@ impl Beliefs {
             let mut spread = DMatrix::zeros(own.nrows(), own.ncols());
             for (choice, rival) in self.rivals(doubt, posterior, values).unwrap_or_default() {
                 let odds = rival.log_evidence.min(HYSTERESIS).exp() - NEGLIGIBLE_ODDS;
-                if odds > 0.0 && choice != doubt.chosen {
+                if odds > 0.0 && Some(choice) != doubt.chosen {
                     let apart = &rival.step - &step;
                     spread += (rival.covariance + &apart * apart.transpose() - &own) * odds;
                     total += odds;
@@ -199,7 +203,7 @@ impl Beliefs {
             let rival = rest.clone().solve(priors)?;
             Some(Posterior { log_evidence: rival.log_evidence + hypothesis.probability.ln(), ..rival })
         };
-        let present = under(&doubt.hypotheses[doubt.chosen])?.log_evidence;
+        let present = under(doubt.choice().unwrap_or(&Hypothesis::new(1.0, [])))?.log_evidence;
         let rivals = doubt.hypotheses.iter().enumerate().filter_map(|(choice, each)| Some((choice, under(each)?)));
         Some(rivals.map(|(choice, it)| (choice, Posterior { log_evidence: it.log_evidence - present, ..it })).collect())
     }

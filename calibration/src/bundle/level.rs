@@ -49,8 +49,9 @@ const MIN_PIECES: usize = 2;
 const MIN_SHARE: f64 = 0.3;
 /// It is the ground unless more than this share of the pieces are plainly under it.
 const MAX_SHARE_BELOW: f64 = 0.1;
-/// The chance that a piece is at the level, before looking, if its tag is like those that are and if it is not. If it
-/// is not there, it is anywhere in so many inches.
+/// The chance that a piece is at the level, before looking, if its tag is loose like those that are, if it is
+/// otherwise like them, and if it is not. If it is not there, it is anywhere in so many inches.
+const LOOSE_CHANCE: f64 = 0.98;
 const ALIKE_CHANCE: f64 = 0.7;
 const OTHER_CHANCE: f64 = 0.1;
 const OTHER_HEIGHTS: f64 = 5.0;
@@ -95,6 +96,7 @@ pub(super) struct Sample {
 pub(super) struct Level {
     /// The stated side of the tags that it was found from.
     pub(super) side: Inches,
+    mounting: Mounting,
     /// Its height when it was found, and the standard deviation of the pieces about it now.
     pub(super) height: Height,
     /// The heights that it may have.
@@ -132,6 +134,7 @@ impl Level {
         };
         mean.is_finite().then_some(Self {
             side,
+            mounting: Mounting::of(side, table),
             height: Height { mean, sigma: TOLERANCE * camera_height / 2.0 },
             hypotheses,
         })
@@ -147,7 +150,11 @@ impl Level {
     /// The standard deviation about the level of a tag of this `side`, if it is otherwise known to be so far `above` it.
     /// It gives the tag only such a share of its weight as is its chance of being there.
     pub(super) fn sigma_of(&self, side: Inches, above: Height) -> f64 {
-        let chance = if side == self.side { ALIKE_CHANCE } else { OTHER_CHANCE };
+        let chance = match (side == self.side, self.mounting) {
+            (true, Mounting::Loose) => LOOSE_CHANCE,
+            (true, _) => ALIKE_CHANCE,
+            (false, _) => OTHER_CHANCE,
+        };
         let variance = above.sigma.powi(2) + self.height.sigma.powi(2);
         let here = chance * (-0.5 * above.mean.powi(2) / variance).exp() / (TAU * variance).sqrt();
         let share = here / (here + (1.0 - chance) / OTHER_HEIGHTS);

@@ -24,8 +24,9 @@ pub(super) const COUNT: usize = ONE_SIZE + MAX_SIZES;
 /// A printer that is set to 100%, and the difference between its two directions or two of its sheets.
 const TRUE_PRINT: f64 = 0.002;
 const SAME_PRINTER: f64 = 0.0005;
-/// A poor printer, "fit to page", and a table whose size was mistyped.
-const MISPRINTS: [(f64, f64); 3] = [(0.12, 0.008), (0.1, 0.06), (0.005, 0.4)];
+/// That printer, a poor one, "fit to page", and a table whose size was mistyped.
+const SCALES: [(f64, f64); 4] = [(0.8, TRUE_PRINT), (0.11, 0.008), (0.085, 0.06), (0.005, ANY_SCALE)];
+const ANY_SCALE: f64 = 0.4;
 /// Card that slipped in the printer, in each of its two directions: all the sheets, and only some.
 const SLIP: f64 = 0.018;
 const SLIP_CHANCE: f64 = 0.02;
@@ -112,18 +113,24 @@ impl Print {
     }
 
     /// The usual prior on each parameter. They come first among the bundle's.
+    ///
+    /// The scale is left free until it is [doubted](Self::scale_doubt). A misprint would otherwise pass for anchors that
+    /// were carelessly laid, and careless anchors could not then refute the print.
     pub(super) fn usual() -> impl Iterator<Item = Prior> {
-        (0..COUNT).map(|index| Prior::within(index, if index == SCALE { TRUE_PRINT } else { SAME_PRINTER }))
+        (0..COUNT).map(|index| Prior::within(index, if index == SCALE { ANY_SCALE } else { SAME_PRINTER }))
     }
 
-    /// The ways that whole sheets may be misprinted.
-    pub(super) fn doubts() -> [Doubt; 2] {
-        let scaled = MISPRINTS.map(|(chance, sigma)| Hypothesis::new(chance, [Prior::within(SCALE, sigma)]));
-        let slipped = (ONE_WAY..PIECES).map(|index| {
+    /// The scales that all the sheets may have.
+    pub(super) fn scale_doubt() -> Doubt {
+        Doubt::new(SCALES.map(|(chance, sigma)| Hypothesis::new(chance, [Prior::within(SCALE, sigma)])).into())
+    }
+
+    /// The ways that sheets may be short.
+    pub(super) fn slip_doubt() -> Doubt {
+        Doubt::new(or_as_stated((ONE_WAY..PIECES).map(|index| {
             let chance = if index < ANCHORS_ONE_WAY { SLIP_CHANCE } else { PARTIAL_SLIP_CHANCE };
             Hypothesis::new(chance, [Prior::within(index, SLIP)])
-        });
-        [Doubt::new(or_as_stated(scaled)), Doubt::new(or_as_stated(slipped))]
+        })))
     }
 
     /// The sizes that the pieces' tags may have, of which most are stated to have the side `commonest`.

@@ -23,9 +23,12 @@ pub(super) enum Term {
     /// From level, in radians.
     AnchorTilt,
     PieceTilt,
-    /// From its sheet's size and from square, as a share. Bending shortens paper very little.
+    /// From its sheet's size, as a share. Ink and light that spread change this, and not its shape.
     AnchorSize,
     PieceSize,
+    /// From square, as a share. Bending shortens paper very little.
+    AnchorStretch,
+    PieceStretch,
     /// From a parallelogram, as a share. This is how paper that is not flat looks from one side.
     AnchorCurl,
     PieceCurl,
@@ -39,8 +42,8 @@ impl Term {
             Self::KnownPlace => (0.001, 1e-4),
             Self::AnchorTilt => (0.005, 3e-4),
             Self::PieceTilt => (0.025, 0.012),
-            Self::AnchorSize => (0.001, 1e-4),
-            Self::PieceSize => (0.0012, 4e-4),
+            Self::AnchorSize | Self::AnchorStretch => (0.001, 1e-4),
+            Self::PieceSize | Self::PieceStretch => (0.0012, 4e-4),
             Self::AnchorCurl => (0.002, 2e-4),
             Self::PieceCurl => (0.003, 5e-4),
         }
@@ -48,7 +51,7 @@ impl Term {
 
     /// The least weight that a tag gets. Paper cannot stretch, so a tag that looks far from square must be tilted.
     fn least_weight(self) -> f64 {
-        if matches!(self, Self::AnchorSize | Self::PieceSize) { 0.03 } else { 1e-9 }
+        if matches!(self, Self::AnchorStretch | Self::PieceStretch) { 0.03 } else { 1e-9 }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, SubAssign};
 
-use nalgebra::{Const, Dyn, OMatrix, SMatrix, SVector, Vector2};
+use nalgebra::{Const, Dyn, Matrix2, OMatrix, SMatrix, SVector, Vector2};
 use tabletop::{Inches, Point};
 
 use super::camera_model::{self, DIFFERENCE_STEP, EDGE_BIAS, LinearisedCamera};
@@ -15,12 +15,15 @@ use crate::tag_pose::{HEADING, HEIGHT, MAX_TURN, TILT};
 use crate::{Camera, CornerGaussian, CornerMatrix, CornerVector, QuadSigmas, TAG_CORNERS, TagPose, project};
 
 // The index of each unknown after those of the pose, or of the first of a group.
-/// The logarithms of its width and its height over its stated ones, and its shear.
+/// The logarithm of its size over its stated size, half that of its width over its height, and its shear.
 const SIZE: usize = 6;
+const STRETCH: usize = 7;
 const SHEAR: usize = 8;
 /// How much its width grows down it, and its height across it, as shares.
 const KEYSTONE: usize = 9;
 const UNKNOWNS: usize = 11;
+/// How many terms its prior has.
+pub(super) const TERMS: usize = 5;
 
 type TagVector = SVector<f64, UNKNOWNS>;
 type TagMatrix = SMatrix<f64, UNKNOWNS, UNKNOWNS>;
@@ -80,7 +83,7 @@ pub(crate) struct TagBlock {
     observations: Vec<Observation>,
     unknowns: TagVector,
     /// Student's weight for each of its [`Self::terms`].
-    pub(super) weights: [f64; 4],
+    pub(super) weights: [f64; TERMS],
     /// The standard deviation of its height about the level that most pieces share, in inches.
     pub(super) level_sigma: f64,
     /// Whether it is a piece's that is far from level. That tells nothing of the cameras.
@@ -129,7 +132,7 @@ impl TagBlock {
             place: Place::Unknown,
             observations,
             unknowns,
-            weights: [1.0; 4],
+            weights: [1.0; TERMS],
             level_sigma: OFF_LEVEL,
             is_sloping,
         }
@@ -176,18 +179,24 @@ impl TagBlock {
     }
 
     /// The terms of its prior, each with the unknowns that it covers.
-    fn terms(&self) -> [Option<(Term, Range<usize>)>; 4] {
+    fn terms(&self) -> [Option<(Term, Range<usize>)>; TERMS] {
         let place = match self.place {
             Place::Unknown => None,
             Place::Stated(_) => Some((Term::StatedPlace, 0..HEIGHT)),
             Place::Known(_) => Some((Term::KnownPlace, 0..HEIGHT + 1)),
         };
-        let [tilt, size, curl] = match self.sheet {
-            None => return [None, None, None, None],
-            Some(Sheet::Anchors) => [Term::AnchorTilt, Term::AnchorSize, Term::AnchorCurl],
-            Some(Sheet::Pieces(_)) => [Term::PieceTilt, Term::PieceSize, Term::PieceCurl],
+        let [tilt, size, stretch, curl] = match self.sheet {
+            None => return [const { None }; TERMS],
+            Some(Sheet::Anchors) => [Term::AnchorTilt, Term::AnchorSize, Term::AnchorStretch, Term::AnchorCurl],
+            Some(Sheet::Pieces(_)) => [Term::PieceTilt, Term::PieceSize, Term::PieceStretch, Term::PieceCurl],
         };
-        [place, Some((tilt, TILT..SIZE)), Some((size, SIZE..KEYSTONE)), Some((curl, KEYSTONE..UNKNOWNS))]
+        [
+            place,
+            Some((tilt, TILT..SIZE)),
+            Some((size, SIZE..STRETCH)),
+            Some((stretch, STRETCH..KEYSTONE)),
+            Some((curl, KEYSTONE..UNKNOWNS)),
+        ]
     }
 
     /// How many of an unknown's own unit make one of its term's.
@@ -209,7 +218,9 @@ impl TagBlock {
         };
         let mut sigmas = TagVector::repeat(shared.table_diagonal.0);
         sigmas[HEADING] = HEADING_SIGMA;
-        by_shared.fixed_view_mut::<2, { print::COUNT }>(SIZE, 0).copy_from(&shared.print.effects(sheet));
+        by_shared
+            .fixed_view_mut::<2, { print::COUNT }>(SIZE, 0)
+            .copy_from(&(Matrix2::new(0.5, 0.5, 0.5, -0.5) * shared.print.effects(sheet)));
         from_mean -= by_shared * shared.values();
         from_mean[HEIGHT] = self.unknowns[HEIGHT];
         if let Some(at) = self.place.at() {
@@ -231,7 +242,8 @@ impl TagBlock {
     }
 
     fn corners(&self, unknowns: &TagVector) -> [Point; 4] {
-        let half = Vector2::from_fn(|way, _| self.sides[way].0 / 2.0 * unknowns[SIZE + way].exp());
+        let logs = [unknowns[SIZE] + unknowns[STRETCH], unknowns[SIZE] - unknowns[STRETCH]];
+        let half = Vector2::from_fn(|way, _| self.sides[way].0 / 2.0 * logs[way].exp());
         pose(unknowns).points(TAG_CORNERS.map(|corner| {
             let [x, y] = corner.map(f64::from);
             let bent = Vector2::new(x, y)
@@ -335,7 +347,7 @@ impl TagBlock {
         solution: &TagSolution,
         variances: &TagVector,
         shared: &Shared,
-    ) -> [Option<(Term, Deviation)>; 4] {
+    ) -> [Option<(Term, Deviation)>; TERMS] {
         let from_mean = self.prior(shared).from_mean;
         self.terms().map(|term| {
             let (term, unknowns) = term?;
@@ -351,7 +363,7 @@ impl TagBlock {
     /// Weighs each of its terms by its `deviations`, and each of its pictures by how well it agrees with the others.
     pub(super) fn reweigh(
         &mut self,
-        deviations: [Option<(Term, Deviation)>; 4],
+        deviations: [Option<(Term, Deviation)>; TERMS],
         cameras: &[LinearisedCamera],
         shared: &Shared,
     ) {

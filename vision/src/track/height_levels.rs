@@ -52,7 +52,7 @@ fn weights(mounting: Mounting) -> ([f64; 4], f64) {
     match mounting {
         Mounting::Base => ([0.3, 1.0, 0.5, 1.0], 1.0),
         Mounting::Vehicle => ([0.5, 0.1, 0.05, 0.1], 0.4),
-        Mounting::Loose => ([6.0, 0.02, 0.02, 0.1], 1.0),
+        Mounting::Loose => ([6.0, 0.02, 0.02, 0.1], 0.1),
     }
 }
 
