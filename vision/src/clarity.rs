@@ -6,12 +6,11 @@
 
 use std::fmt;
 
-use calibration::{Camera, Pixel, Table, Tag};
+use calibration::{Camera, Pixel, Quad, Table, Tag};
 use tabletop::{Inches, TagId};
 
 use crate::grey::Picture;
 use crate::lighting::{Highlight, Lighting};
-use crate::quad::Quad;
 use crate::statistics::{median, quantile};
 use crate::tag_cells;
 

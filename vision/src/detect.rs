@@ -11,7 +11,7 @@ mod refine;
 mod sampler;
 mod threshold;
 
-use calibration::{Family, PictureSize, Pixel, Table, Tag};
+use calibration::{Family, PictureSize, Pixel, Quad, Table, Tag};
 use rayon::prelude::*;
 
 use self::acceptance::read_tag;
@@ -20,7 +20,6 @@ use self::sampler::QuadSampler;
 use self::threshold::TileExtremes;
 use crate::codebook::Codebook;
 use crate::grey::Picture;
-use crate::quad::Quad;
 use crate::verdict::{JudgedSquare, Reader, VerdictLog};
 use crate::{Frame, TagCells, cv};
 

@@ -11,7 +11,7 @@ mod patch;
 mod render;
 mod simd;
 
-pub(crate) use calibration::{CornerGaussian, CornerMatrix, QuadSigmas, TagPose};
+use calibration::{CornerGaussian, CornerMatrix, CornerVector, Quad, QuadSigmas, TAG_CORNERS, Warp};
 use nalgebra::SMatrix;
 
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
@@ -22,7 +22,6 @@ use self::render::{WARP_TERMS, warp_basis};
 pub(crate) use self::simd::products;
 use crate::grey::Picture;
 use crate::pattern::TagCells;
-use crate::quad::{CornerVector, Quad, TAG_CORNERS, Warp};
 use crate::statistics::quantile;
 
 /// The share of the contrast by which a neighbourhood may differ from the model before it counts as hidden, step by

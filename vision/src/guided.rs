@@ -26,7 +26,7 @@ mod tried;
 mod unplaced;
 mod whole_picture;
 
-use calibration::{Camera, Pixel, Print};
+use calibration::{Camera, Pixel, Print, Quad};
 use rayon::prelude::*;
 use tabletop::{Inches, TagId};
 
@@ -41,7 +41,6 @@ pub(crate) use self::unplaced::{Effort, UnplacedReader};
 pub(crate) use self::whole_picture::{Leads, PictureReading};
 use crate::fit::{OpticsField, PatternFit};
 use crate::grey::{Area, Picture};
-use crate::quad::Quad;
 use crate::verdict::VerdictLog;
 
 /// The side of a spot that only so many squares are tried at, as a share of the smallest tag's.

@@ -1,9 +1,8 @@
 //! All that one camera makes of one frame, to be drawn and explained.
 
-use calibration::{Camera, Pixel, Table};
+use calibration::{Camera, Pixel, Quad, Table};
 use tabletop::{Sighting, TagId};
 
-use crate::quad::Quad;
 use crate::{Clarity, Fault, Frame, JudgedSquare};
 
 /// The work of each stage on one frame. [`Tracker::inspect`](crate::Tracker::inspect) makes one.

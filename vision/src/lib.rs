@@ -16,7 +16,6 @@ mod inspection;
 mod lighting;
 mod other_family;
 mod pattern;
-mod quad;
 mod registration;
 mod source;
 mod statistics;

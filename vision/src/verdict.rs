@@ -3,10 +3,8 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use calibration::Pixel;
+use calibration::{Pixel, Quad};
 use tabletop::TagId;
-
-use crate::quad::Quad;
 
 /// The odds, in bits, from which a square that was refused is very probably a tag. Lower ones count tags that are more
 /// spoilt, and some mosaics of bricks.

@@ -4,13 +4,12 @@
 //! dark inside, if its edges cannot be found, if its cells lack contrast or match no code, or if the match is not
 //! [convincing](is_convincing). Looser limits find more tags, and more false ones among bricks.
 
-use calibration::{Pixel, Tag};
+use calibration::{Pixel, Quad, Tag};
 
 use super::decode::HammingDecoder;
 use super::refine;
 use super::sampler::QuadSampler;
 use crate::grey::Picture;
-use crate::quad::Quad;
 use crate::verdict::Refusal;
 
 /// The least width of a quad, in pixels, and as a share of its longest side: the cosine of a slant of 78 degrees.

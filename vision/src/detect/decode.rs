@@ -1,12 +1,12 @@
 //! Hard-decision decoding: each cell is rounded to black or white, and a code is sought within a Hamming distance.
 
+use calibration::TAG_CORNERS;
 use tabletop::TagId;
 
 use super::acceptance::is_convincing;
 use super::sampler::QuadSampler;
 use crate::codebook::Codebook;
 use crate::pattern::{MAX_CELLS, SAMPLE_OFFSET};
-use crate::quad::TAG_CORNERS;
 
 /// As many bits are corrected as keep the chance of random cells passing for some tag below this, up to this many.
 const MAX_FALSE_MATCH: f64 = 3e-3;

@@ -1,10 +1,9 @@
 //! Four-sided dark shapes, which may be tags.
 
-use calibration::Pixel;
+use calibration::{Pixel, Quad};
 
 use super::acceptance::is_plausible;
 use super::threshold::Run;
-use crate::quad::Quad;
 
 /// The fewest pixels across a shape that could be a tag.
 const MIN_SIDE: u32 = 7;

@@ -3,13 +3,12 @@
 //! Blur spreads white into black, so a black square's outline always looks too small. The edges inside a tag face both
 //! ways, which tells that *edge bias* apart from the tag's size.
 
-use calibration::{Pixel, linear_least_squares};
+use calibration::{Pixel, Quad, linear_least_squares};
 use nalgebra::SVector;
 
 use super::acceptance::is_plausible;
 use super::sampler::QuadSampler;
 use crate::TagCells;
-use crate::quad::Quad;
 
 /// A homography's eight parameters, and the edge bias.
 type Parameters = SVector<f64, 9>;

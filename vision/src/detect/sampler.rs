@@ -1,10 +1,9 @@
 //! Samples a quad as a tag's cells, and models the greys of its black and its white.
 
-use calibration::{Homography, Pixel, linear_least_squares};
+use calibration::{Homography, Pixel, Quad, linear_least_squares};
 use nalgebra::Vector3;
 
 use crate::grey::Picture;
-use crate::quad::Quad;
 
 /// The least that a tag's white must exceed its black by, in greys. Less reads dimmer tags, and tries more noise.
 const MIN_CONTRAST: f64 = 10.0;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use calibration::{TAG_CORNERS, Warp};
 use nalgebra::{SMatrix, SVector};
 
 use super::appearance::Appearance;
@@ -11,7 +12,6 @@ use super::simd::{Blur, LANES, dot, multiply, products, total, unsharp};
 use super::{FitMode, SATURATED};
 use crate::grey::Picture;
 use crate::pattern::TagCells;
-use crate::quad::{TAG_CORNERS, Warp};
 use crate::statistics::{clamped, quantile};
 
 /// The last terms, which are the same for every tag and are fitted only while learning the optics.

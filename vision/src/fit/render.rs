@@ -1,5 +1,6 @@
 //! A tag as a camera would show it, and how that changes with each unknown.
 
+use calibration::Warp;
 use multiversion::multiversion;
 
 use super::MIN_CONTRAST;
@@ -8,7 +9,6 @@ use super::flaws::{FLAW_TERMS, Flaws};
 use super::optics::blurred_step;
 use super::simd::{LANES, multiply};
 use crate::pattern::{MAX_CELLS, TagCells};
-use crate::quad::Warp;
 
 /// The terms of a small homography: see [`warp_basis`].
 pub(super) const WARP_TERMS: usize = 8;

@@ -6,15 +6,14 @@
 
 use std::ops::Range;
 
-use calibration::Tag;
+use calibration::{CornerGaussian, Quad, Tag, TagPose};
 use tabletop::TagId;
 
 use super::codes::Code;
 use super::decode::Decoded;
 use super::{Candidate, FittedTag, GuidedReader, max_tag_height};
 use crate::detect::refine_corners;
-use crate::fit::{CornerGaussian, FitMode, Optics, PatternFit, TagPose, fit};
-use crate::quad::Quad;
+use crate::fit::{FitMode, Optics, PatternFit, fit};
 use crate::verdict::{Reader, Refusal};
 
 /// The odds, in bits, that a new reading needs. Random cells reach them at most once in 2¹⁰ squares.

@@ -1,13 +1,12 @@
 //! Moves a proposed square onto the edges near its outline, which needs no guess at its id.
 
-use calibration::linear_least_squares;
+use calibration::{Warp, linear_least_squares};
 use multiversion::multiversion;
 use nalgebra::Vector6;
 
 use super::proposals::{Proposal, Proposer, on_side};
 use super::template::moved;
 use crate::grey::Picture;
-use crate::quad::Warp;
 use crate::statistics::quantile;
 
 /// Where along each side edges are sought to align a square, in tag coordinates.

@@ -3,6 +3,7 @@
 //! A blurred square cannot be aligned well until its pattern is known, nor read until it is aligned. So it is read
 //! roughly, aligned with the pattern that it is most like, and read again.
 
+use calibration::Quad;
 use tabletop::TagId;
 
 use super::TagSet;
@@ -15,7 +16,6 @@ use super::tone::Tone;
 use crate::fit::Optics;
 use crate::grey::Picture;
 use crate::pattern::TagCells;
-use crate::quad::Quad;
 
 /// The steps of deconvolution for a rough square, and for an aligned one. More read through more blur, and take longer.
 const ROUGH_STEPS: usize = 5;

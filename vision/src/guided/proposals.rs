@@ -1,5 +1,6 @@
 //! From one segment to a square: black inside, white outside, along as much of its outline as can be seen.
 
+use calibration::Warp;
 use multiversion::multiversion;
 
 use super::jacobians::TableJacobian;
@@ -7,7 +8,6 @@ use super::segments::Segment;
 use crate::fit::OpticsField;
 use crate::grey::Picture;
 use crate::pattern::CellGrid;
-use crate::quad::Warp;
 
 /// How many binned pixels a rounded corner takes off the end of a segment.
 const ROUNDING: f32 = 1.2;

@@ -2,12 +2,12 @@
 //!
 //! On that grid the blur is separable, so a whole tag is rendered by two small matrix products.
 
+use calibration::Warp;
 use multiversion::multiversion;
 
 use crate::fit::{Optics, blurred_step};
 use crate::grey::Picture;
 use crate::pattern::{CellGrid, MAX_CELLS};
-use crate::quad::Warp;
 
 /// A cell has two samples each way, at a quarter and three quarters. Rows are padded to this many, for SIMD.
 pub(super) const ROW: usize = (2 * MAX_CELLS).next_multiple_of(8);

@@ -3,6 +3,7 @@
 //! This is the [pattern fit](crate::fit) in small. It is only good enough to read by, but so cheap that it can be
 //! tried on any square that is much like a code.
 
+use calibration::Warp;
 use multiversion::multiversion;
 use nalgebra::{SMatrix, SVector};
 
@@ -11,7 +12,6 @@ use super::tone::{TONE_TERMS, Tone};
 use crate::fit::{Optics, products};
 use crate::grey::Picture;
 use crate::pattern::{CellGrid, TagCells};
-use crate::quad::Warp;
 
 /// The terms of the tone, then those of [`moved`].
 const UNKNOWNS: usize = TONE_TERMS + 6;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::quad::Quad;
+use calibration::Quad;
 
 /// Squares whose corners are within this share of a side are tried only once. More saves time, but may skip the
 /// alignment that would have read.

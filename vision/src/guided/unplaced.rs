@@ -1,6 +1,6 @@
 //! Reads and measures tags before the camera is known.
 
-use calibration::Tag;
+use calibration::{Quad, Tag};
 use rayon::prelude::*;
 
 use super::decode::Decoded;
@@ -9,7 +9,6 @@ use crate::detect::detect_noting;
 use crate::fit::{FitMode, Optics, OpticsField, fit};
 use crate::grey::Picture;
 use crate::pattern::CellRole;
-use crate::quad::Quad;
 use crate::statistics::{median, quantile};
 use crate::verdict::{Refusal, VerdictLog};
 

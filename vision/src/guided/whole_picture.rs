@@ -1,14 +1,13 @@
 //! Reads every tag in a picture, once its camera is known.
 
-use calibration::{Pixel, Tag};
+use calibration::{Pixel, Quad, Tag, TagPose};
 use rayon::prelude::*;
 use tabletop::TagId;
 
 use super::segments::segments;
 use super::{Effort, FittedTag, GuidedReader, SearchPlan, any_covers};
 use crate::detect::detect_noting;
-use crate::fit::{OpticsField, TagPose};
-use crate::quad::Quad;
+use crate::fit::OpticsField;
 use crate::statistics::median;
 use crate::verdict::{JudgedSquare, Reader, VerdictLog};
 

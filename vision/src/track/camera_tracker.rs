@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use calibration::{Camera, SurveyError};
+use calibration::{Camera, SurveyError, TagPose};
 use tabletop::TagId;
 
 use super::Warning;
@@ -12,7 +12,6 @@ use super::camera_fix::CameraFix;
 use super::follower::TagFollower;
 use super::frame_average::Ticks;
 use super::steadiness::Verdict;
-use crate::fit::TagPose;
 use crate::grey::Picture;
 use crate::guided::{FittedTag, GuidedReader, TagSet};
 use crate::{Frame, looks_mirrored};

@@ -1,6 +1,6 @@
 //! Keeps one camera's readings up to date in the pixels of the picture that it was found in.
 
-use calibration::{Camera, PictureSize, Pixel, Tag};
+use calibration::{Camera, PictureSize, Pixel, Tag, TagPose};
 use tabletop::{Inches, Pose, TagId};
 
 use super::camera_fix::CameraFix;
@@ -10,7 +10,6 @@ use super::registered_frame::RegisteredFrame;
 use super::schedule::SearchScheduler;
 use super::steadiness::{Steadiness, Verdict};
 use crate::detect::detect_until;
-use crate::fit::TagPose;
 use crate::grey::{Area, Picture};
 use crate::guided::{FittedTag, TagSet, any_covers};
 

@@ -5,14 +5,13 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use calibration::{PictureSize, Pixel};
+use calibration::{PictureSize, Pixel, Quad};
 use multiversion::multiversion;
 
 use super::change_threshold::ChangeThreshold;
 use super::registered_frame::RegisteredFrame;
 use super::relighting::Relighting;
 use crate::grey::{Area, Picture};
-use crate::quad::Quad;
 
 /// Pixels along a block's side. Smaller blocks notice smaller changes, and more noise.
 pub(super) const BLOCK: usize = 8;

@@ -1,7 +1,8 @@
 //! How a tag and the ground around it once looked.
 
+use calibration::Quad;
+
 use super::frame_average::FrameAverage;
-use crate::quad::Quad;
 use crate::statistics::quantile;
 
 /// The share of a perimeter that must look as it did for nothing to be crossing it.

@@ -1,5 +1,6 @@
 //! What one camera has read, and whether each tag is still there.
 
+use calibration::Quad;
 use rayon::prelude::*;
 use tabletop::{Presence, TagId};
 
@@ -7,7 +8,6 @@ use super::frame_average::{FrameAverage, Stillness, Ticks};
 use super::patch_snapshot::PatchSnapshot;
 use crate::fit::PatternFit;
 use crate::guided::{FittedTag, GuidedReader};
-use crate::quad::Quad;
 
 /// The least shift of a tag's corners that is a move, in pixels. Less follows smaller nudges, and noise too.
 const MIN_MOVE: f64 = 0.9;

@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
+use calibration::Quad;
+
 use super::frame_average::{BLOCK, BlockChange, FrameAverage, Stillness};
 use crate::grey::Area;
-use crate::quad::Quad;
 
 /// Blocks along a side of the tiles by which the picture is judged.
 const TILE: usize = 4;
