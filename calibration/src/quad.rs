@@ -120,14 +120,19 @@ impl Warp {
         Quad(CornerVector::from_iterator(TAG_CORNERS.into_iter().flat_map(|corner| self.map(corner)).map(f64::from)))
     }
 
+    /// The steps in the picture from the middle of the left side to that of the right, and from the top to the bottom.
+    #[inline]
+    pub fn axes(&self) -> [[f32; 2]; 2] {
+        [[1.0, 0.0], [0.0, 1.0]].map(|[x, y]| {
+            let (from, to) = (self.map([-x, -y]), self.map([x, y]));
+            [to[0] - from[0], to[1] - from[1]]
+        })
+    }
+
     /// How many pixels lie between two opposite sides of the black square, across and down, near its middle.
     #[inline]
     pub fn spans(&self) -> [f32; 2] {
-        let step = |[x, y]: [f32; 2]| {
-            let (from, to) = (self.map([-x, -y]), self.map([x, y]));
-            [to[0] - from[0], to[1] - from[1]]
-        };
-        let (across, down) = (step([1.0, 0.0]), step([0.0, 1.0]));
+        let [across, down] = self.axes();
         let area = (across[0] * down[1] - across[1] * down[0]).abs();
         [area / down[0].hypot(down[1]), area / across[0].hypot(across[1])]
     }

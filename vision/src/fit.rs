@@ -15,13 +15,13 @@ use calibration::{CornerGaussian, CornerMatrix, CornerVector, Quad, QuadSigmas, 
 use nalgebra::SMatrix;
 
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
-pub(crate) use self::optics::{Optics, SATURATED, blurred_step};
+pub(crate) use self::optics::{Optics, SATURATED, blurred_step, slant};
 pub(crate) use self::optics_field::OpticsField;
 use self::patch::{NormalEquations, Patch};
-use self::render::{WARP_TERMS, warp_basis};
+use self::render::{MIN_SHARPNESS, WARP_TERMS, warp_basis};
 pub(crate) use self::simd::products;
 use crate::grey::Picture;
-use crate::pattern::TagCells;
+use crate::pattern::{CellGrid, TagCells};
 use crate::statistics::quantile;
 
 /// The share of the contrast by which a neighbourhood may differ from the model before it counts as hidden, step by
@@ -29,7 +29,7 @@ use crate::statistics::quantile;
 const TOLERANCES: [f32; 4] = [0.28, 0.18, 0.12, 0.09];
 /// With this share of a tag in agreement, a stricter tolerance would change nothing and is not waited for.
 const ALL_INLIERS: f32 = 0.97;
-/// For this many rounds, the sides of any other tag are doubted.
+/// For this many rounds, the shape of any other tag is doubted.
 const DOUBTING_ROUNDS: usize = 2;
 /// Neighbouring pixels share their noise, so this many count as one. More widens every stated error.
 const PIXELS_A_SAMPLE: f64 = 3.0;
@@ -121,6 +121,11 @@ impl PatternFit {
     /// Whether enough of it was seen, and finely enough, for its optics to be those of its spot.
     pub(crate) fn tells_optics(&self) -> bool {
         self.visible > TELLING_VISIBLE && self.quad.side() < TELLING_SIDE
+    }
+
+    /// Whether its blur is within what can be rendered. Under any more, its size may be out by a tenth.
+    pub(crate) fn is_renderable(&self, grid: CellGrid) -> bool {
+        self.quad.warp().spans().iter().all(|span| span * grid.cell() / 2.0 > MIN_SHARPNESS * self.optics.blur)
     }
 
     /// The Gaussian, allowing for what the pixels cannot reveal: a sliver of whatever hides the tag, blur that runs

@@ -156,13 +156,18 @@ impl<'a> GuidedReader<'a> {
         for proposal in proposals {
             let quad = proposal.warp.quad();
             let centre = quad.centre();
-            let is_read = candidates.iter().any(|other| other.bits > ACCEPTED_BITS && other.quad.contains(centre));
+            let is_read = |candidates: &[Candidate]| {
+                candidates.iter().any(|other| other.bits > ACCEPTED_BITS && other.quad.contains(centre))
+            };
             // Each side of a square proposes it again.
-            if is_read || is_known(centre) || !proposed.admits(&quad) {
+            if is_read(&candidates) || is_known(centre) || !proposed.admits(&quad) {
                 continue;
             }
-            if let Some(quad) = proposer.align(&proposal).map(|warp| warp.quad()).filter(|quad| aligned.admits(quad)) {
-                candidates.extend(self.candidate(quad));
+            // The edges of whatever hides a tag may draw a square away, so it is tried as it was proposed too.
+            for quad in proposer.align(&proposal).map(|warp| warp.quad()).into_iter().chain([quad]) {
+                if !is_read(&candidates) && aligned.admits(&quad) {
+                    candidates.extend(self.candidate(quad));
+                }
             }
         }
         candidates

@@ -39,6 +39,8 @@ pub enum Refusal {
     ImpossibleHeight(TagId),
     /// Too few of its pixels agree with this tag's pattern.
     PoorFit(TagId),
+    /// It is this tag, under too much blur for its size to be measured.
+    TooBlurred(TagId),
 }
 
 impl fmt::Display for Refusal {
@@ -50,6 +52,7 @@ impl fmt::Display for Refusal {
             Self::ForeignId(id) => write!(f, "{id} is not the table's"),
             Self::ImpossibleHeight(id) => write!(f, "{id} at an impossible height"),
             Self::PoorFit(id) => write!(f, "{id}? too few pixels agree"),
+            Self::TooBlurred(id) => write!(f, "{id} is too blurred to measure"),
         }
     }
 }
@@ -86,7 +89,7 @@ impl JudgedSquare {
         match self.verdict {
             Ok(_) => f32::INFINITY,
             Err(Refusal::LowOdds { bits, .. }) => bits,
-            Err(Refusal::PoorFit(_)) => HALF_READ_BITS,
+            Err(Refusal::PoorFit(_) | Refusal::TooBlurred(_)) => HALF_READ_BITS,
             Err(Refusal::ForeignId(_) | Refusal::ImpossibleHeight(_)) => 0.0,
             Err(Refusal::NoCode) => f32::MIN,
             Err(Refusal::BrokenOutline) => f32::NEG_INFINITY,

@@ -2,6 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
+/// The ray-traced living rooms with a fixed camera.
+pub const HOME_STILLS: [&str; 14] = [
+    "home-plain",
+    "home-soft-lens",
+    "home-phone-look",
+    "home-clipped",
+    "home-sunlight",
+    "home-stream",
+    "home-upscaled",
+    "home-paper",
+    "home-glare",
+    "home-anchors",
+    "home-small-1080p",
+    "home-small-4k",
+    "home-carpet",
+    "home-evening",
+];
+/// The ray-traced hand-held photographs of one battle. The last two show too few anchors to be placed alone.
+pub const HOME_PHOTOGRAPHS: [&str; 4] = ["home-photo-1", "home-photo-2", "home-photo-3", "home-photo-4"];
+
 /// A file or folder among the photographs, which `BRIKSCOPE_PHOTOS` points to. Without them, says so and gives `None`.
 pub fn photos(name: &str) -> Option<PathBuf> {
     within("BRIKSCOPE_PHOTOS", name)

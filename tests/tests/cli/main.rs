@@ -14,11 +14,11 @@ mod durability;
 mod files;
 mod floors;
 mod going_on;
-mod home_clips;
 mod inspecting;
 #[cfg(target_os = "linux")]
 mod licences;
 mod limits;
+mod living_rooms;
 mod manual;
 mod odds;
 mod playing;

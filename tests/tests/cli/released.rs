@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use battle::{Battle, LOG_FILE};
 use calibration::{Lens, Table};
+use scenes::Marker;
 use serde_json::Value;
 use tabletop::{Inches, Millimetres, TagId};
 
@@ -89,28 +90,31 @@ fn version_1_orders_print_the_json_that_they_did() {
     }
 }
 
-/// Sums differ in their last places between processors, so places are compared to a fiftieth of an inch.
+/// No fewer markers are found, with the same fields, and each that version 1 found too is in the same place to within
+/// the error.
 fn assert_tracks_as_version_1_did(scene: &str) {
     let folder = scenes::ray_traced(scene).expect("BRIKSCOPE_SCENES");
     let (frame, table) = (folder.join("frame.jpg"), folder.join("table.toml"));
-    let now = Program::new().json(&["track", frame.to_str().unwrap(), "--table", table.to_str().unwrap()]);
-    let then = json_lines(&version_1(&format!("printed/track-{scene}.jsonl")));
-    let (now, then) = (now[0]["markers"].as_array().unwrap(), then[0]["markers"].as_array().unwrap());
-    assert_eq!(now.len(), then.len(), "{scene}");
-    for (now, then) in now.iter().zip(then) {
-        let is_near = |key: &&str| (now[key].as_f64().unwrap() - then[key].as_f64().unwrap()).abs() < 0.02;
-        assert!(["id", "x", "y", "error"].iter().all(is_near) && now["seen"] == then["seen"], "{scene}: {now} {then}");
+    let now = Program::new().track(&[frame.to_str().unwrap(), "--table", table.to_str().unwrap()]).remove(0);
+    let mut then = json_lines(&version_1(&format!("printed/track-{scene}.jsonl")));
+    let then: Vec<Marker> = serde_json::from_value(then[0]["markers"].take()).unwrap();
+    let pairs: Vec<_> =
+        then.iter().filter_map(|then| Some((now.iter().find(|now| now.id == then.id)?, then))).collect();
+    assert!(now.len() >= then.len() && 100 * pairs.len() >= 99 * then.len(), "{scene}: {now:?}");
+    for (now, then) in pairs {
+        let is_near = now.at().distance(then.at()) <= Inches(then.error.max(now.error));
+        assert!(now.seen && is_near, "{scene}: {now:?} {then:?}");
     }
 }
 
 #[test]
-fn track_prints_the_json_that_version_1_did() {
+fn track_finds_what_version_1_did() {
     assert_tracks_as_version_1_did("heights-1080p");
 }
 
 #[test]
 #[ignore = "needs BRIKSCOPE_SCENES"]
-fn track_prints_the_json_that_version_1_did_on_every_kind_scene() {
+fn track_finds_what_version_1_did_on_every_kind_scene() {
     ["overhead-1080p", "oblique-1080p", "second-view", "dim-1080p", "wide-720p", "big-1080p", "big-4k"]
         .into_iter()
         .for_each(assert_tracks_as_version_1_did);

@@ -1,9 +1,12 @@
 //! `brikscope track` on rendered scenes: its output, its refusals, and how it stands up to hard conditions.
 
+use std::fs::File;
 use std::time::Duration;
 
-use calibration::{Camera, Lens, PictureSize};
-use scenes::{Cover, Optics, Scene, Score, Tone};
+use calibration::{Camera, Lens, PictureSize, Pixel};
+use image::codecs::jpeg::JpegEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+use scenes::{Cover, Marker, Optics, Scene, Score, Tone};
 use serde_json::{Value, json};
 use tabletop::{Degrees, Inches, Outline, Point};
 use vision::Frame;
@@ -80,6 +83,29 @@ fn a_barrel_lens_is_worked_out_from_the_anchors() {
         scene.camera.with_lens(Lens::new(lens.size(), lens.focal(), lens.centre(), &[-0.25, 0.08, 0.0, 0.0]).unwrap());
     let score = score(&scene, &WITH_LENS[..3]);
     assert!(score.all.ratio() >= 0.97 && score.range.percentile(95) <= 0.3, "{score:#?}");
+}
+
+#[test]
+fn a_lens_file_is_turned_with_a_photograph_as_its_exif_says() {
+    let (program, mut scene) = (Program::new(), Scene::skirmish(10, 20));
+    let (lens, size) = (scene.camera.lens(), scene.camera.size());
+    let off_centre = Lens::new(Some(size), lens.focal(), Pixel::new(1000.0, 510.0), &[-0.15, 0.05, 0.0, 0.0]).unwrap();
+    scene.camera = scene.camera.with_lens(off_centre);
+    program.stage(&scene);
+    let (frame, plain) = (scene.render(), program.track(&WITH_LENS).remove(0));
+    for orientation in [3, 6, 8] {
+        let mut encoder = JpegEncoder::new_with_quality(File::create(program.path("phone.jpg")).unwrap(), 100);
+        let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[orientation, 0, 0, 0, 0, 0, 0, 0][..]];
+        encoder.set_exif_metadata(exif.concat()).unwrap();
+        encoder.write_image(frame.luma(), size.width, size.height, ExtendedColorType::L8).unwrap();
+        assert_eq!(Frame::read(&program.path("phone.jpg")).unwrap().size() == size, orientation == 3);
+        let mut line = program.json(&[&["track", "phone.jpg"], &WITH_LENS[1..]].concat()).remove(0);
+        let turned: Vec<Marker> = serde_json::from_value(line["markers"].take()).unwrap();
+        assert!(turned.len() == plain.len() && line["warnings"] == json!([]), "{orientation}: {line}");
+        for (turned, plain) in turned.iter().zip(&plain) {
+            assert!(turned.at().distance(plain.at()) < Inches(0.05), "{orientation}: {turned:?} {plain:?}");
+        }
+    }
 }
 
 #[test]

@@ -145,9 +145,9 @@ impl Appearance {
         tone / (tone + (1.0 - tone) * self.tone_slope.exp())
     }
 
-    pub(super) fn prior_sigmas(&self, mode: FitMode, doubts_sides: bool) -> AppearanceVector {
+    pub(super) fn prior_sigmas(&self, mode: FitMode, is_doubted: bool) -> AppearanceVector {
         let of = if mode == FitMode::LearnOptics { LEARNING_OPTICS } else { MEASURING };
-        let flaws = self.flaws.prior_sigmas(doubts_sides).map(f64::from);
+        let flaws = self.flaws.prior_sigmas(is_doubted).map(f64::from);
         let lighting = [of.grey, of.light_gradient, of.glare_gradient, of.tone_gradient].map(|sigma| [sigma; 2]);
         let optics = [of.log_blur, of.anisotropy, of.tone_slope, of.s_curve, of.sharpening, of.log_sharpening_radius];
         AppearanceVector::from_iterator(flaws.into_iter().chain(lighting.into_iter().flatten()).chain(optics))

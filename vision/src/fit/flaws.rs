@@ -14,9 +14,9 @@ pub(super) const FLAW_TERMS: usize = 8;
 /// quicker to follow a flaw, and loosen the size of every tag.
 const BOW_SIGMA: f32 = 0.004;
 const SIDE_SIGMA: f32 = 0.002;
-/// The sides' while they are in doubt: early in the fit of a tag that does not all agree with it, before the rest can
-/// bend to suit a false edge.
-const DOUBTED_SIDE_SIGMA: f32 = 0.012;
+/// Both while they are in doubt: early in the fit of a tag that does not all agree with it, before the rest can bend to
+/// suit a flaw.
+const DOUBTED_SIGMA: f32 = 0.012;
 /// Each prior widens until its flaw is no more than this many standard deviations.
 const MAX_BOW_SIGMAS: f32 = 2.0;
 const MAX_SIDE_SIGMAS: f32 = 1.5;
@@ -73,10 +73,10 @@ impl Flaws {
         length(self.bow).hypot(SIDE_HARM * length(self.sides))
     }
 
-    pub(super) fn prior_sigmas(&self, doubts_sides: bool) -> [f32; FLAW_TERMS] {
-        let least = if doubts_sides { DOUBTED_SIDE_SIGMA } else { SIDE_SIGMA };
-        let bow = [BOW_SIGMA.max(length(self.bow) / MAX_BOW_SIGMAS); 4];
-        Self { bow, sides: self.sides.map(|shift| least.max(shift.abs() / MAX_SIDE_SIGMAS)) }.to_array()
+    pub(super) fn prior_sigmas(&self, is_doubted: bool) -> [f32; FLAW_TERMS] {
+        let [bow, side] = if is_doubted { [DOUBTED_SIGMA; 2] } else { [BOW_SIGMA, SIDE_SIGMA] };
+        let bow = [bow.max(length(self.bow) / MAX_BOW_SIGMAS); 4];
+        Self { bow, sides: self.sides.map(|shift| side.max(shift.abs() / MAX_SIDE_SIGMAS)) }.to_array()
     }
 
     pub(super) fn to_array(self) -> [f32; FLAW_TERMS] {

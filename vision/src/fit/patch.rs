@@ -7,9 +7,11 @@ use nalgebra::{SMatrix, SVector};
 
 use super::appearance::Appearance;
 use super::flaws::FLAW_TERMS;
-use super::render::{Neighbours, Planes, UNKNOWNS, WARP_TERMS, complete_jacobian, neighbours, render, unwarp};
+use super::render::{
+    MIN_SHARPNESS, Neighbours, Planes, TagBlur, UNKNOWNS, WARP_TERMS, complete_jacobian, neighbours, render, unwarp,
+};
 use super::simd::{Blur, LANES, dot, multiply, products, total, unsharp};
-use super::{FitMode, SATURATED};
+use super::{FitMode, SATURATED, slant};
 use crate::grey::Picture;
 use crate::pattern::TagCells;
 use crate::statistics::{clamped, quantile};
@@ -31,8 +33,6 @@ const MIN_WEIGHT: f32 = 30.0;
 const MARGIN_USED: f32 = 0.62;
 /// That is sampled this many cells outside the black square: half a cell beyond the margin.
 const SURROUND_DISTANCE: f32 = 1.5;
-/// The fewest standard deviations of blur that a cell may span, since only a pixel's nearest cells are rendered.
-const MIN_SHARPNESS: f32 = 1.2;
 /// The changes of brightness, as shares, below which a shadow is taken for noise and above which for an obstacle.
 const FAINTEST_SHADOW: f32 = 0.025;
 const DEEPEST_SHADOW: f32 = 0.45;
@@ -50,9 +50,6 @@ const SAMPLES: usize = 300;
 /// widened by more than this factor.
 const NOISE_MULTIPLE: f32 = 5.0;
 const MAX_WIDENING: f32 = 2.5;
-/// A normal matrix serves for this many steps, while the share of the tag that counts stays within this of its own.
-const MAX_CURVATURE_USES: usize = 3;
-const CURVATURE_VISIBLE: f32 = 0.06;
 /// The optics are learned from a window in the middle of a tag: this share of its side, but at least this many binned
 /// pixels. A small one is quick, and flat enough even on curled paper.
 const WINDOW_SHARE: f32 = 0.55;
@@ -68,14 +65,6 @@ pub(super) struct NormalEquations {
     pub(super) variance: f64,
     /// The share of the tag's pixels that count.
     pub(super) visible: f32,
-}
-
-/// A normal matrix. It is the dearest part of a step and changes little from one to the next, so it is used again.
-struct Curvature {
-    normal: SMatrix<f64, UNKNOWNS, UNKNOWNS>,
-    /// The share of the tag's pixels that counted for it.
-    visible: f32,
-    uses: usize,
 }
 
 /// The picture around a tag, perhaps binned, with planes of working values the same size.
@@ -95,7 +84,6 @@ pub(super) struct Patch {
     /// The light beyond the margin, nearest to each pixel.
     surround: Vec<f32>,
     planes: Planes,
-    curvature: Option<Curvature>,
 }
 
 impl Patch {
@@ -135,7 +123,6 @@ impl Patch {
             wanted: quad_area(warp) * (reach / bin as f32).powi(2),
             surround: vec![1.0; observed.len()],
             observed,
-            curvature: None,
         };
         patch.place(warp, appearance)?;
         patch.mark_compared(picture, warp, appearance, stride * rows);
@@ -188,7 +175,8 @@ impl Patch {
         let cell = self.pattern.grid.cell();
         let cell_pixels = warp.spans().map(|span| span * cell / 2.0 / self.bin);
         let sharpness = [0, 1].map(|axis| (cell_pixels[axis] / appearance.blurs()[axis]).max(MIN_SHARPNESS));
-        render(&mut self.planes, &self.neighbours, &self.surround, cell, sharpness, appearance);
+        let blur = TagBlur { sharpness, slant: slant(warp) };
+        render(&mut self.planes, &self.neighbours, &self.surround, cell, blur, appearance);
         self.sharpen(appearance);
         complete_jacobian(&mut self.planes, cell, appearance);
         let narrowest = cell_pixels[0].min(cell_pixels[1]);
@@ -277,18 +265,9 @@ impl Patch {
         }
         let unknowns = if self.mode == FitMode::LearnOptics { UNKNOWNS } else { UNKNOWNS - SHARPENING_TERMS };
         let planes: Vec<&[f32]> = jacobian[..unknowns].iter().map(Vec::as_slice).collect();
-        let is_fresh = |old: &Curvature| {
-            self.mode == FitMode::Measure
-                && old.uses < MAX_CURVATURE_USES
-                && (old.visible - visible).abs() < CURVATURE_VISIBLE
-        };
-        let curvature = self.curvature.take().filter(is_fresh).unwrap_or_else(|| {
-            let mut normal = SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros();
-            products(&planes, weight, |i, j, sum| normal[(i, j)] = sum.into());
-            normal.fill_upper_triangle_with_lower_triangle();
-            Curvature { normal, visible, uses: 0 }
-        });
-        let normal = self.curvature.insert(Curvature { uses: curvature.uses + 1, ..curvature }).normal;
+        let mut normal = SMatrix::<f64, UNKNOWNS, UNKNOWNS>::zeros();
+        products(&planes, weight, |i, j, sum| normal[(i, j)] = sum.into());
+        normal.fill_upper_triangle_with_lower_triangle();
         multiply(weight, residual, weighted);
         let gradient = SVector::from_fn(|i, _| planes.get(i).map_or(0.0, |plane| dot(plane, weighted).into()));
         let count = total(weight);

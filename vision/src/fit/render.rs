@@ -24,11 +24,22 @@ const _: () = assert!(MAX_CELLS + 4 <= SPAN);
 
 /// The most cells along a side of the block that a pixel's light is rendered from.
 const BLOCK: usize = 4;
+/// So a cell must span this many standard deviations of the blur.
+pub(super) const MIN_SHARPNESS: f32 = 1.2;
 /// A blur is rendered out to at least this many standard deviations, if the block allows.
 const REACH: f32 = 2.9;
 
 /// For each cell, a bit for each in the block that has it at the top left, row by row: 1 is white.
 pub(super) type Neighbours = [u32; SPAN * SPAN];
+
+/// A blur as it lies on a tag.
+#[derive(Clone, Copy)]
+pub(super) struct TagBlur {
+    /// How many of its standard deviations a cell spans, across and down.
+    pub(super) sharpness: [f32; 2],
+    /// See [`slant`](super::slant).
+    pub(super) slant: f32,
+}
 
 /// Working values for each pixel of a patch.
 #[derive(Default)]
@@ -138,14 +149,14 @@ pub(super) fn render(
     neighbours: &Neighbours,
     surround: &[f32],
     cell: f32,
-    sharpness: [f32; 2],
+    blur: TagBlur,
     appearance: &Appearance,
 ) {
     // With N lines, every pixel is at least N / 2 cells from the nearest one that is left out.
-    match (2.0 * REACH / sharpness[0].min(sharpness[1])) as usize {
-        0 => render_from::<1>(planes, neighbours, surround, cell, sharpness, appearance),
-        1 => render_from::<2>(planes, neighbours, surround, cell, sharpness, appearance),
-        _ => render_from::<3>(planes, neighbours, surround, cell, sharpness, appearance),
+    match (2.0 * REACH / blur.sharpness[0].min(blur.sharpness[1])) as usize {
+        0 => render_from::<1>(planes, neighbours, surround, cell, blur, appearance),
+        1 => render_from::<2>(planes, neighbours, surround, cell, blur, appearance),
+        _ => render_from::<3>(planes, neighbours, surround, cell, blur, appearance),
     }
 }
 
@@ -156,11 +167,12 @@ fn render_from<const N: usize>(
     neighbours: &Neighbours,
     surround: &[f32],
     cell: f32,
-    sharpness: [f32; 2],
+    TagBlur { sharpness, slant }: TagBlur,
     appearance: &Appearance,
 ) {
     let Appearance { black, light_gradient, glare_gradient, tone_gradient, s_curve, .. } = *appearance;
     let (per_cell, steepness, contrast) = (1.0 / cell, appearance.tone_slope.exp(), appearance.contrast());
+    let covariance = slant / (sharpness[0] * sharpness[1]);
     let in_cells = |at: f32| ((at + 1.0) * per_cell + 3.0).clamp(1.5, SPAN as f32 - 0.5);
     for (near, (&x, &y)) in planes.near.iter_mut().zip(planes.x.iter().zip(&planes.y)) {
         // Adding 2^23 leaves a small whole number in the low bits, without a saturating conversion.
@@ -191,7 +203,8 @@ fn render_from<const N: usize>(
             let (blur_across, blur_down) = (mixed(&rows_by_blur, v.shares), steps(&rows, v.by_blur));
             let past = |at: f32, sharpness: f32| ((at.abs() - 1.0) * per_cell - 1.0) * sharpness;
             let outside = blurred_step(past(x, sharpness[0]).max(past(y, sharpness[1]))).0;
-            let light = (mixed(&rows, v.shares) - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
+            let at_corners = covariance * steps(&rows_by_place, v.by_place);
+            let light = (mixed(&rows, v.shares) + at_corners - outside * (1.0 - surrounds[lane])).clamp(0.0, 1.0);
 
             // The tone curve is a rational function of the light, blended towards a smoothstep by `s_curve`.
             let steepness = steepness * (1.0 + tone_gradient[0] * x + tone_gradient[1] * y).max(MIN_TONE_FACTOR);

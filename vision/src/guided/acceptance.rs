@@ -1,8 +1,8 @@
 //! Why the tracker takes a square for a tag, or refuses it.
 //!
 //! A square is refused if the odds of its id are too low, if its id is not the table's, if its size puts it at an
-//! impossible height, or if too few of its pixels agree with its fit. Looser limits read more hidden tags, and make
-//! false pieces likelier.
+//! impossible height, if too few of its pixels agree with its fit, or if it is too blurred to be fitted. Looser limits
+//! read more hidden tags, and make false pieces likelier.
 
 use std::ops::Range;
 
@@ -27,7 +27,7 @@ const CANDIDATE_BITS: f32 = 2.0;
 /// The odds, in bits, that a tag needs in the very place where it is expected.
 const EXPECTED_BITS: f32 = 8.0;
 /// The least share of a tag's pixels that must agree with its fit.
-const MIN_VISIBLE: f32 = 0.42;
+const MIN_VISIBLE: f32 = 0.36;
 
 /// How far under the table a tag may seem, as a share of the camera's height: before its fit, while its size is rough,
 /// and after.
@@ -68,7 +68,10 @@ impl GuidedReader<'_> {
             let again = self.tag_set.decode(id, self.picture, &tag.fit.quad, tag.fit.optics);
             let again = read(again.map(|decoded| (tag.fit.quad, decoded)), self.least_bits(&tag.fit))?;
             self.check_height(id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH))?;
-            if again.id == id && again.quad == tag.fit.quad { Ok(tag) } else { Err(Refusal::NoCode) }
+            if again.id != id || again.quad != tag.fit.quad {
+                return Err(Refusal::NoCode);
+            }
+            if tag.fit.is_renderable(self.tag_set.grid) { Ok(tag) } else { Err(Refusal::TooBlurred(id)) }
         });
         self.noted(Reader::Guided, &quad, tag)
     }

@@ -1,11 +1,11 @@
 //! A square resampled onto its own grid of cells, and the blur that runs those cells together.
 //!
-//! On that grid the blur is separable, so a whole tag is rendered by two small matrix products.
+//! On that grid the blur is separable, so a whole tag is rendered by two small matrix products, or four at a slant.
 
 use calibration::Warp;
 use multiversion::multiversion;
 
-use crate::fit::{Optics, blurred_step};
+use crate::fit::{Optics, blurred_step, slant};
 use crate::grey::Picture;
 use crate::pattern::{CellGrid, MAX_CELLS};
 
@@ -13,6 +13,8 @@ use crate::pattern::{CellGrid, MAX_CELLS};
 pub(super) const ROW: usize = (2 * MAX_CELLS).next_multiple_of(8);
 /// The least blur that is modelled, in cells. It stands for a slightly wrong alignment of a sharp tag.
 const MIN_BLUR: f32 = 0.24;
+/// A blur with less slant than this is taken to have none, which halves its cost.
+const MIN_SLANT: f32 = 0.2;
 /// A sample takes light from cells up to this many away.
 const REACH: usize = 2;
 
@@ -115,14 +117,16 @@ pub(super) struct CellBlur {
     shares: [Kernel; 2],
     /// Their derivatives by the sample's tag coordinate.
     slopes: [Kernel; 2],
+    /// Those across, times the covariance of the blur across and down, if the square is [slanted](slant).
+    slanted: Option<Kernel>,
 }
 
 impl CellBlur {
     pub(super) fn new(warp: &Warp, grid: CellGrid, optics: Optics) -> Self {
         let side = grid.side();
-        let mut blur = Self { side, shares: [[[0.0; _]; _]; _], slopes: [[[0.0; _]; _]; _] };
-        for (axis, width) in cell_widths(warp, grid).into_iter().enumerate() {
-            let sigma = (optics.sampled_blur() / width).max(MIN_BLUR);
+        let mut blur = Self { side, shares: [[[0.0; _]; _]; _], slopes: [[[0.0; _]; _]; _], slanted: None };
+        let sigmas = cell_widths(warp, grid).map(|width| (optics.sampled_blur() / width).max(MIN_BLUR));
+        for (axis, sigma) in sigmas.into_iter().enumerate() {
             let (shares, slopes) = (&mut blur.shares[axis], &mut blur.slopes[axis]);
             (0..2 * side).for_each(|sample| shares[sample / 2][sample] = 1.0);
             // Light crosses each line between two cells, to the samples on both sides of it.
@@ -141,24 +145,41 @@ impl CellBlur {
                 }
             }
         }
+        let slant = slant(warp);
+        let covariance = slant * sigmas[0] * sigmas[1] * grid.cell().powi(2);
+        blur.slanted = (slant.abs() > MIN_SLANT).then(|| blur.slopes[0].map(|row| row.map(|slope| slope * covariance)));
         blur
     }
 
     /// The light at each sample.
     pub(super) fn spread(&self, cells: &Cells) -> Samples {
-        spread(cells, self.side, &self.shares[0], &self.shares[1])
+        let straight = spread(cells, self.side, &self.shares[0], &self.shares[1]);
+        self.slanted
+            .as_ref()
+            .map_or(straight, |across| sum(straight, spread(cells, self.side, across, &self.slopes[1])))
     }
 
     /// Its derivatives by the tag coordinates.
     pub(super) fn gradients(&self, cells: &Cells) -> [Samples; 2] {
-        let Self { side, shares, slopes } = self;
+        let Self { side, shares, slopes, .. } = self;
         [spread(cells, *side, &slopes[0], &shares[1]), spread(cells, *side, &shares[0], &slopes[1])]
     }
 
     /// The transpose of [`Self::spread`]: each cell's sum of the samples that it lights.
     pub(super) fn gather(&self, samples: &Samples) -> Cells {
-        gather(samples, self.side, &self.shares[0], &self.shares[1])
+        let straight = gather(samples, self.side, &self.shares[0], &self.shares[1]);
+        self.slanted
+            .as_ref()
+            .map_or(straight, |across| sum(straight, gather(samples, self.side, across, &self.slopes[1])))
     }
+}
+
+fn sum<const COLUMNS: usize, const ROWS: usize>(
+    mut a: [[f32; COLUMNS]; ROWS],
+    b: [[f32; COLUMNS]; ROWS],
+) -> [[f32; COLUMNS]; ROWS] {
+    a.as_flattened_mut().iter_mut().zip(b.as_flattened()).for_each(|(a, b)| *a += b);
+    a
 }
 
 /// The rows of cells that share light with those in row number `cell`.
@@ -205,4 +226,38 @@ fn gather(samples: &Samples, side: usize, across: &Kernel, down: &Kernel) -> Cel
         }
     }
     cells
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A diamond four times as wide as it is high, as at the far end of a table, under a round blur in the picture.
+    #[test]
+    fn a_tag_at_a_slant_is_blurred_along_its_diagonal() {
+        let (grid, optics) = (CellGrid { data: 6 }, Optics { blur: 0.8, ..Optics::default() });
+        let warp = Warp([[20.0, -20.0, 0.0], [5.0, 5.0, 0.0], [0.0, 0.0, 1.0]]);
+        let cells: Cells =
+            std::array::from_fn(|row| std::array::from_fn(|column| f32::from((row / 2 + column / 2) % 2 == 0)));
+        let (back, places) = (warp.inverse().unwrap(), sample_places(grid));
+        let offsets = || (-30..=30).map(|step| step as f32 / 10.0);
+        let exact = |row: usize, column: usize| {
+            let ([x, y], mut sums) = (warp.map([places[column], places[row]]), [0.0; 2]);
+            for (right, down) in offsets().flat_map(|right| offsets().map(move |down| (right, down))) {
+                let at = back.map([x + right * optics.sampled_blur(), y + down * optics.sampled_blur()]);
+                let [column, row] = at.map(|at| ((at + 1.0) / grid.cell() + 1.0) as usize);
+                let weight = (-0.5 * (right * right + down * down)).exp();
+                sums = [sums[0] + weight * cells[row][column], sums[1] + weight];
+            }
+            sums[0] / sums[1]
+        };
+        let worst = |blur: &CellBlur| {
+            let (lights, inner) =
+                (blur.spread(&cells), (6..14).flat_map(|row| (6..14).map(move |column| (row, column))));
+            inner.map(|(row, column)| (lights[row][column] - exact(row, column)).abs()).fold(0.0, f32::max)
+        };
+        let blur = CellBlur::new(&warp, grid, optics);
+        let (slanted, straight) = (worst(&blur), worst(&CellBlur { slanted: None, ..blur }));
+        assert!(slanted < 0.08 && straight > 0.2, "{slanted} {straight}");
+    }
 }

@@ -212,8 +212,11 @@ impl Tracks {
             .collect();
         tracks.sort_by(|(_, a), (_, b)| a.side.0.total_cmp(&b.side.0));
         let settled = tracks.chunk_by(|(_, a), (_, b)| a.side == b.side).flat_map(|alike| {
-            let measurement =
-                |it: PoseEstimate| Measurement { height: it.height(), shared_sigma: it.shared_height_sigma.0 };
+            let measurement = |it: PoseEstimate| Measurement {
+                at: it.pose.at(),
+                height: it.height(),
+                shared_sigma: it.shared_height_sigma.0,
+            };
             let heights: Vec<Measurement> = alike.iter().map(|(_, track)| measurement(track.measured)).collect();
             settle(&heights, alike[0].1.mounting, surfaces)
         });

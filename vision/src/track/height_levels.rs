@@ -1,13 +1,13 @@
 //! Pieces stand on few levels, so each one's height says something of the others'.
 //!
 //! A piece's prior is a mixture of Gaussians: one for each way to stand on a known surface, weighted by how many others
-//! stand so; one at each piece that is on no known surface; and a flat rest. It is a Chinese restaurant process, solved
-//! by a few rounds of mean-field updates.
+//! stand so; one at each piece that is on no known surface; and a flat rest. Near pieces count for most. It is a
+//! distance-dependent Chinese restaurant process, solved by a few rounds of mean-field updates.
 
 use std::f64::consts::TAU;
 
 use calibration::{Height, Mounting};
-use tabletop::Inches;
+use tabletop::{Inches, Point};
 
 /// The thickness of a plate, in inches.
 const PLATE: f64 = 0.128;
@@ -20,6 +20,9 @@ const STANCES: [Height; 4] = [
 ];
 /// The standard deviation of the heights of tags that share any other level, in inches.
 const SHARED_SIGMA: f64 = 0.04;
+/// Squads stand together, so a piece on the same spot counts as this many more. A quarter of that is left at this distance.
+const NEIGHBOUR_WEIGHT: f64 = 20.0;
+const NEIGHBOURHOOD: Inches = Inches(3.0);
 /// The weight in the prior of a height of its own: this much, and this much more for each piece. More leaves flyers
 /// alone, and steadies the rest less.
 const FREE_WEIGHT: f64 = 3.0;
@@ -36,7 +39,7 @@ const ALIKE_SHARE: f64 = 0.9;
 const ROUNDS: usize = 3;
 
 /// The share of measurements that are outliers, and how many times wider their errors are than they claim.
-const OUTLIER_SHARE: f64 = 0.05;
+const OUTLIER_SHARE: f64 = 0.1;
 const OUTLIER_WIDTH: f64 = 3.0;
 /// The chance that a height is simply wrong, which is the only way for it to be far below the table.
 const BLUNDER_CHANCE: f64 = 1e-3;
@@ -59,12 +62,19 @@ fn weights(mounting: Mounting) -> ([f64; 4], f64) {
 /// A tag's height as its own pixels give it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Measurement {
+    pub(super) at: Point,
     pub(super) height: Height,
     /// The part of its standard deviation that comes from the camera, in inches.
     pub(super) shared_sigma: f64,
 }
 
 impl Measurement {
+    /// How many pieces `other` counts as, towards this one's being on its level.
+    fn affinity(&self, other: &Self) -> f64 {
+        let [x, y] = [self.at.x - other.at.x, self.at.y - other.at.y].map(|apart| apart.0 / NEIGHBOURHOOD.0);
+        1.0 + NEIGHBOUR_WEIGHT / (1.0 + x * x + y * y).powi(2)
+    }
+
     /// `height` less the error that other tags have too, which does not count when they are compared.
     fn relative(self, height: Height) -> Height {
         let alike = ALIKE_SHARE * self.shared_sigma.min(height.sigma).powi(2);
@@ -101,20 +111,22 @@ pub(super) fn settle(measured: &[Measurement], mounting: Mounting, surfaces: &[I
     let anywhere = FREE_WEIGHT + FREE_WEIGHT_A_PIECE * measured.len().saturating_sub(1) as f64;
     let mut beliefs: Vec<Belief> = measured.iter().map(|&own| posterior(own, &known, &[], FREE_WEIGHT)).collect();
     for _ in 0..ROUNDS {
-        let counts: Vec<f64> = (0..known.len()).map(|level| beliefs.iter().map(|it| it.chances[level]).sum()).collect();
         let level_of = |(measured, belief): (&Measurement, &Belief)| {
             let Height { mean, sigma } = measured.relative(belief.height);
             let weight = shared_weight * (1.0 - belief.chances.iter().sum::<f64>());
             Level { height: Height { mean, sigma: sigma.hypot(SHARED_SIGMA) }, weight }
         };
-        let levels = measured.iter().zip(&beliefs).map(level_of).enumerate();
-        let levels: Vec<(usize, Level)> = levels.filter(|(_, level)| level.weight > NEGLIGIBLE_WEIGHT).collect();
+        let levels: Vec<Level> = measured.iter().zip(&beliefs).map(level_of).collect();
         let next = |index: usize| {
-            let others_at = counts.iter().zip(&beliefs[index].chances).map(|(all, own)| all - own);
-            let known =
-                known.iter().zip(others_at).map(|(&level, others)| Level { weight: level.weight + others, ..level });
-            let others = levels.iter().filter(|(other, _)| *other != index).map(|&(_, level)| level);
-            posterior(measured[index], &known.collect::<Vec<_>>(), &others.collect::<Vec<_>>(), anywhere)
+            let (own, mut known, mut others) = (measured[index], known.clone(), Vec::new());
+            for other in (0..measured.len()).filter(|&other| other != index) {
+                let (affinity, level) = (own.affinity(&measured[other]), levels[other]);
+                known.iter_mut().zip(&beliefs[other].chances).for_each(|(it, chance)| it.weight += affinity * chance);
+                if level.weight > NEGLIGIBLE_WEIGHT {
+                    others.push(Level { weight: affinity * level.weight, ..level });
+                }
+            }
+            posterior(own, &known, &others, anywhere)
         };
         beliefs = (0..measured.len()).map(next).collect();
     }
@@ -183,8 +195,28 @@ fn at_level(measured: Height, Level { height: level, weight }: Level) -> impl It
 mod tests {
     use super::*;
 
+    /// Pieces in a row, 10 in apart.
     fn heights(means: &[f64]) -> Vec<Measurement> {
-        means.iter().map(|&mean| Measurement { height: Height { mean, sigma: 0.15 }, shared_sigma: 0.05 }).collect()
+        let measured = |(index, &mean): (u8, &f64)| Measurement {
+            at: Point::new(10.0 * f64::from(index), 0.0, mean),
+            height: Height { mean, sigma: 0.15 },
+            shared_sigma: 0.05,
+        };
+        (0..).zip(means).map(measured).collect()
+    }
+
+    #[test]
+    fn a_piece_between_two_levels_goes_to_that_of_its_neighbour() {
+        for (beside, level) in [(0, 2.0), (3, 3.0)] {
+            let mut measured = heights(&[2.0, 2.0, 3.0, 3.0, 2.5]);
+            measured[4] = Measurement {
+                at: Point { x: measured[beside].at.x + Inches(1.5), ..measured[4].at },
+                height: Height { mean: 2.5, sigma: 0.5 },
+                ..measured[4]
+            };
+            let settled = settle(&measured, Mounting::Base, &[]);
+            assert!((settled[4].mean - level).abs() < 0.2, "{settled:?}");
+        }
     }
 
     #[test]

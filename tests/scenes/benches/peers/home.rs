@@ -1,29 +1,11 @@
 //! The living-room scenes, with no lens file: fixed cameras, and hand-held photographs.
 
-use brikscope_scenes::{Marker, Score};
+use brikscope_scenes::{HOME_PHOTOGRAPHS, HOME_STILLS, Marker, Score};
 use vision::Tracker;
 
 use crate::detectors::Detector;
 use crate::stage::{Stage, markers};
 use crate::{heading, percent, timed};
-
-const STILLS: [&str; 14] = [
-    "home-plain",
-    "home-soft-lens",
-    "home-phone-look",
-    "home-clipped",
-    "home-sunlight",
-    "home-stream",
-    "home-upscaled",
-    "home-paper",
-    "home-glare",
-    "home-anchors",
-    "home-small-1080p",
-    "home-small-4k",
-    "home-carpet",
-    "home-evening",
-];
-const PHOTOGRAPHS: [&str; 4] = ["home-photo-1", "home-photo-2", "home-photo-3", "home-photo-4"];
 
 /// A row of the summary: every still together.
 #[derive(Clone, Default)]
@@ -56,12 +38,12 @@ fn cell(score: &Score) -> String {
 
 /// Prints the figures for each fixed camera, then for all together.
 pub(crate) fn stills(detectors: &mut [Detector]) {
-    let Some(stages) = STILLS.map(Stage::open).into_iter().collect::<Option<Vec<_>>>() else { return };
+    let Some(stages) = HOME_STILLS.map(Stage::open).into_iter().collect::<Option<Vec<_>>>() else { return };
     let names = names(detectors);
     println!("\nIn the living-room scenes the detectors are given the true camera, and brikscope track no lens file.");
     heading(&[&["Found, of tags 70%+ visible; range error p95, in"], &names[..]].concat());
     let mut totals = vec![Total::default(); names.len()];
-    for (name, stage) in STILLS.into_iter().zip(stages) {
+    for (name, stage) in HOME_STILLS.into_iter().zip(stages) {
         print!("| {name} ");
         for (total, (markers, time)) in totals.iter_mut().zip(results(&stage, detectors)) {
             let track = [markers];
@@ -103,10 +85,10 @@ pub(crate) fn stills(detectors: &mut [Detector]) {
 
 /// Prints the figures for each hand-held photograph, then for the four in one call.
 pub(crate) fn photographs(detectors: &mut [Detector]) {
-    let Some(stages) = PHOTOGRAPHS.map(Stage::open).into_iter().collect::<Option<Vec<_>>>() else { return };
+    let Some(stages) = HOME_PHOTOGRAPHS.map(Stage::open).into_iter().collect::<Option<Vec<_>>>() else { return };
     let first = ["Found, of tags 70%+ visible; range error p95, in"];
     heading(&[&first, &names(detectors)[..], &["The same, with the lens file"]].concat());
-    for (name, stage) in PHOTOGRAPHS.into_iter().zip(&stages) {
+    for (name, stage) in HOME_PHOTOGRAPHS.into_iter().zip(&stages) {
         let with_lens = markers(&stage.tracker(true).track(&[stage.frame()]));
         let each = results(stage, detectors).into_iter().map(|(markers, _)| markers).chain([with_lens]);
         let cells: Vec<String> = each.map(|markers| cell(&Score::of(&stage.truth, &[markers]))).collect();
