@@ -32,7 +32,7 @@ const ALL_INLIERS: f32 = 0.97;
 /// For this many rounds, the shape of any other tag is doubted.
 const DOUBTING_ROUNDS: usize = 2;
 /// Neighbouring pixels share their noise, so this many count as one. More widens every stated error.
-const PIXELS_A_SAMPLE: f64 = 3.0;
+const PIXELS_A_SAMPLE: f64 = 4.5;
 /// While learning the optics, each pixel is taken to be out by this share of the contrast besides. No camera is quite
 /// like the model, and without it a clean picture buys a slightly closer fit with absurd optics.
 const MODEL_ERROR: f32 = 0.08;

@@ -149,7 +149,7 @@ impl Registration {
 
 impl Level {
     fn cut(picture: Picture, bin: usize, count: usize, of_interest: impl Fn(Pixel) -> bool) -> Self {
-        let corners = corners::spread(picture, count, |at| of_interest(unbinned(at, bin).map(f64::from).into()));
+        let corners = corners::spread(picture, bin, count, |at| of_interest(unbinned(at, bin).map(f64::from).into()));
         Self { bin, patches: corners.into_iter().filter_map(|corner| Patch::cut(picture, corner)).collect() }
     }
 

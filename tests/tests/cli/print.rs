@@ -12,7 +12,7 @@ fn the_sheets_hold_what_was_asked_for() {
     let kit = program.json(&["print", "--out", "new folder/tags.pdf", "--paper", "a4"]);
     assert_eq!((kit[0]["ids"].as_str(), kit[0]["paper"].as_str()), (Some("0-49,400-405"), Some("a4")));
     let text = words(&program, "new folder/tags.pdf");
-    for expected in ["Anchors 0-3 (80 mm)", "Blast tokens", "matt paper", "Check this ruler", "Lens board", "tripod"] {
+    for expected in ["Anchors 0-3 (80 mm)", "Blast tokens", "matt paper", "check this ruler", "Lens board", "tripod"] {
         assert!(text.contains(expected), "{expected}");
     }
 

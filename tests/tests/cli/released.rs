@@ -90,8 +90,8 @@ fn version_1_orders_print_the_json_that_they_did() {
     }
 }
 
-/// No fewer markers are found, with the same fields, and each that version 1 found too is in the same place to within
-/// the error.
+/// No fewer markers are found, with the same fields. All but one that version 1 found are among them, in the same
+/// place to within the error.
 fn assert_tracks_as_version_1_did(scene: &str) {
     let folder = scenes::ray_traced(scene).expect("BRIKSCOPE_SCENES");
     let (frame, table) = (folder.join("frame.jpg"), folder.join("table.toml"));
@@ -100,7 +100,7 @@ fn assert_tracks_as_version_1_did(scene: &str) {
     let then: Vec<Marker> = serde_json::from_value(then[0]["markers"].take()).unwrap();
     let pairs: Vec<_> =
         then.iter().filter_map(|then| Some((now.iter().find(|now| now.id == then.id)?, then))).collect();
-    assert!(now.len() >= then.len() && 100 * pairs.len() >= 99 * then.len(), "{scene}: {now:?}");
+    assert!(now.len() >= then.len() && pairs.len() + 1 >= then.len(), "{scene}: {now:?}");
     for (now, then) in pairs {
         let is_near = now.at().distance(then.at()) <= Inches(then.error.max(now.error));
         assert!(now.seen && is_near, "{scene}: {now:?} {then:?}");

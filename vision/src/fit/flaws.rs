@@ -18,7 +18,7 @@ const SIDE_SIGMA: f32 = 0.002;
 /// suit a flaw.
 const DOUBTED_SIGMA: f32 = 0.012;
 /// Each prior widens until its flaw is no more than this many standard deviations.
-const MAX_BOW_SIGMAS: f32 = 2.0;
+const MAX_BOW_SIGMAS: f32 = 2.5;
 const MAX_SIDE_SIGMAS: f32 = 1.5;
 /// A shifted side does this share of the harm of a bow of its size, since the cells within are still true.
 const SIDE_HARM: f32 = 0.3;

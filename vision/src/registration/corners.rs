@@ -11,7 +11,8 @@ use crate::statistics::quantile;
 /// The least slope that a window must have in its flattest direction, as a root mean square in greys a pixel. Less
 /// uses fainter texture, which video compression smears.
 const MIN_SLOPE: f32 = 3.0;
-/// It must also be this many times that of the picture's plain parts, which is noise. They are this quantile.
+/// It must also be this many times that of the picture's plain parts, which is noise until binning averages it away.
+/// They are this quantile.
 const NOISE_MULTIPLE: f32 = 1.4;
 const PLAIN_QUANTILE: f32 = 0.1;
 /// Slopes are taken along one row in this many.
@@ -32,12 +33,17 @@ impl Window {
 }
 
 /// The first pixels of up to `count` patches whose centres are `of_interest`: the best in each cell of a grid, and then
-/// of finer grids until there are enough.
-pub(super) fn spread(picture: Picture, count: usize, of_interest: impl Fn([f32; 2]) -> bool) -> Vec<[usize; 2]> {
+/// of finer grids until there are enough. The `picture` has been binned by `bin`.
+pub(super) fn spread(
+    picture: Picture,
+    bin: usize,
+    count: usize,
+    of_interest: impl Fn([f32; 2]) -> bool,
+) -> Vec<[usize; 2]> {
     let mut windows = windows(picture);
     let noise = quantile(&mut windows.iter().map(|window| window.slope).collect::<Vec<_>>(), PLAIN_QUANTILE);
     let mut cell = (windows.len() / count).isqrt().max(1);
-    windows.retain(|window| window.slope > MIN_SLOPE.max(NOISE_MULTIPLE * noise));
+    windows.retain(|window| window.slope > MIN_SLOPE.max(NOISE_MULTIPLE * noise / bin as f32));
     windows.retain(|window| of_interest(centre_of(window.corner())));
     windows.sort_by(|a, b| b.slope.total_cmp(&a.slope));
     let mut chosen: Vec<&Window> = Vec::new();

@@ -79,9 +79,8 @@ fn a_sheet_of_spare_tags_is_never_offered_as_pieces() {
     host.click("Next: deploy");
     host.expect("6 free tags");
     host.click("Alpha");
-    // The middle of the table, where tag 21 lies, is about the middle of the view.
-    host.click_at(host.canvas().center());
-    host.expect("is on a sheet of spare tags");
+    host.click("Spare tag 21");
+    host.expect("Tag 21 is on a sheet of spare tags");
     assert!(host.sees("0 of 6 on the table"));
     host.box_tags(10, 15);
     host.expect("6 of 6 on the table");

@@ -157,7 +157,8 @@ fn an_army_that_is_set_out_later_corrects_the_size_of_its_tags() {
     let mut film = Film::with(Tracker::new(scene.table.clone(), vec![None]));
     film.settle(&Scene { pieces: Vec::new(), ..scene.clone() });
     let report = film.run(&scene, 45).pop().unwrap();
-    assert_names(&report, "24.4 mm");
+    let is_resized = |it: &Warning| matches!(it, Warning::Resized { measured, .. } if (measured.0 - 24.4).abs() < 0.1);
+    assert!(report.warnings.iter().any(is_resized), "{:?}", report.warnings);
     for piece in &scene.pieces {
         assert!(sighting(&report, piece.id).pose.at.distance(piece.pose.at) < Inches(0.1), "{report:?}");
     }

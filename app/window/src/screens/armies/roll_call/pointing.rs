@@ -24,7 +24,8 @@ impl RollCall {
         if let Some(pointer) = shown.click() {
             self.click(battle, &shown, pointer);
         }
-        battle.unbound_tags().iter().for_each(|tag| announce(ui, &shown, tag));
+        battle.unbound_tags().iter().for_each(|tag| announce(ui, &shown, "Free", tag));
+        battle.spare_tags().iter().for_each(|tag| announce(ui, &shown, "Spare", tag));
         let overlay = self.overlay(battle, health);
         self.view.paint(&shown, &overlay);
     }
@@ -136,12 +137,12 @@ impl RollCall {
     }
 }
 
-/// Tells screen readers where a free tag is.
-fn announce(ui: &Ui, shown: &Shown, tag: &Sighting) {
+/// Tells screen readers where a tag of this `kind` is.
+fn announce(ui: &Ui, shown: &Shown, kind: &str, tag: &Sighting) {
     if let Some((centre, inch)) = shown.mapping.to_screen(tag.pose.at).zip(shown.mapping.inch_at(tag.pose.at)) {
         let rect = Rect::from_center_size(centre, Vec2::splat(2.0 * inch * TAG_RING.0 as f32));
         let spot = ui.interact(rect, shown.response.id.with(tag.id), Sense::hover());
-        spot.widget_info(|| WidgetInfo::labeled(Role::Mark, true, format!("Free tag {}", tag.id)));
+        spot.widget_info(|| WidgetInfo::labeled(Role::Mark, true, format!("{kind} tag {}", tag.id)));
     }
 }
 
