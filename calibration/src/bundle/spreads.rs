@@ -66,17 +66,21 @@ pub(super) struct Deviation {
 
 /// The spread of each term.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spreads([f64; Term::COUNT]);
+pub(super) struct Spreads {
+    values: [f64; Term::COUNT],
+    /// The last change in the logarithm of each.
+    steps: [f64; Term::COUNT],
+}
 
 impl Default for Spreads {
     fn default() -> Self {
-        Self(std::array::from_fn(|index| Term::VARIANTS[index].usual_and_least().0))
+        Self { values: std::array::from_fn(|index| Term::VARIANTS[index].usual_and_least().0), steps: [0.0; _] }
     }
 }
 
 impl Spreads {
     pub(super) fn of(&self, term: Term) -> f64 {
-        self.0[term as usize]
+        self.values[term as usize]
     }
 
     /// The factor on the precision of `term` for a tag with this `deviation`.
@@ -86,7 +90,6 @@ impl Spreads {
 
     /// One evidence update from every tag's deviations. Returns the largest change in the logarithm of a spread.
     pub(super) fn learn(&mut self, deviations: &[(Term, Deviation)]) -> f64 {
-        let mut largest = 0.0_f64;
         for &term in Term::VARIANTS {
             let (before, (usual, least)) = (self.of(term), term.usual_and_least());
             let (mut squares, mut determined) = (0.0, 0.0);
@@ -98,10 +101,13 @@ impl Spreads {
             let seen = (squares / determined).sqrt().max(least);
             let share = determined / (determined + USUAL_WEIGHT);
             let spread = if seen.is_finite() { seen.powf(share) * usual.powf(1.0 - share) } else { usual };
-            self.0[term as usize] = spread.clamp(before / MAX_CHANGE, before * MAX_CHANGE);
-            largest = largest.max((self.of(term) / before).ln().abs());
+            let (wanted, step) =
+                ((spread / before).clamp(1.0 / MAX_CHANGE, MAX_CHANGE).ln(), &mut self.steps[term as usize]);
+            // Tilt and stretch can look alike, and would take turns to explain a tag's shape for ever.
+            *step = if wanted * *step < 0.0 { wanted / 2.0 } else { wanted };
+            self.values[term as usize] = before * step.exp();
         }
-        largest
+        self.steps.iter().fold(0.0, |largest, step| step.abs().max(largest))
     }
 }
 

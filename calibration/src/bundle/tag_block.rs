@@ -330,7 +330,7 @@ impl TagBlock {
             reduced.add_block(first, &jacobian.tr_mul(&weighted), &weighted.tr_mul(residual));
         }
         let following = solution.covariance * &coupling;
-        reduced.normal.gemm_tr(-1.0, &coupling, &following, 1.0);
+        reduced.normal.gemm(-1.0, &coupling.transpose(), &following, 1.0);
         reduced.gradient.gemv_tr(-1.0, &coupling, &solution.step, 1.0);
         reduced.constant += solution.cost;
         Some(following)

@@ -214,8 +214,8 @@ impl fmt::Display for Warning {
             ),
             Self::LensSetAside { camera } => write!(
                 f,
-                "the lens file of camera {} was set aside, since it is for another lens or zoom; the lens is estimated \
-                 from the picture, so leave the file out or calibrate again",
+                "the lens file of camera {} does not fit the picture and was set aside; it may be for another lens or \
+                 zoom, so leave it out or calibrate again",
                 camera + 1
             ),
             Self::FisheyeLens { camera } => write!(
