@@ -28,6 +28,7 @@ mod lens_file;
 mod mounting;
 mod pixel;
 mod quad;
+mod spare_sheets;
 mod survey;
 mod table;
 mod table_file;

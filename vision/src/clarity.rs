@@ -86,6 +86,8 @@ pub struct TagClarity {
     pub blur: f32,
     /// The same, in cells of the smallest tag that could lie there.
     blur_cells: f32,
+    /// The width of its own cells, in pixels.
+    cell: f32,
     /// The grey of its white cells.
     pub paper: f32,
     /// The grey of its thinnest black ones.
@@ -108,6 +110,7 @@ impl TagClarity {
             at: quad.centre(),
             blur,
             blur_cells: blur / smallest_cell as f32,
+            cell: own_cell as f32,
             paper: quantile(&mut whites, PAPER_QUANTILE),
             thin_ink: quantile(&mut blacks, THIN_INK_QUANTILE),
         })
@@ -229,9 +232,11 @@ impl Clarity {
 
     fn blurring(&self) -> Evidence {
         let mut blurs: Vec<f32> = self.tags.iter().map(|tag| tag.blur_cells).collect();
+        // The same blur does no harm to a large tag, and so does not show there.
+        let harm = |tag: &TagClarity| tag.blur / tag.cell;
         Evidence {
             severity: quantile(&mut blurs, BLUR_QUANTILE) / MAX_BLUR_CELLS,
-            spot: self.tags.iter().max_by(|a, b| a.blur_cells.total_cmp(&b.blur_cells)).map(|tag| tag.at),
+            spot: self.tags.iter().max_by(|a, b| harm(a).total_cmp(&harm(b))).map(|tag| tag.at),
         }
     }
 }

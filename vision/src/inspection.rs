@@ -60,18 +60,19 @@ impl Inspection {
     }
 
     /// How many anchors and other tags read, and how many half read, as in `8 of 8 anchors and 40 other tags read`.
+    /// Spare tags are counted apart, so that the rest can be compared with the pieces.
     pub fn tally(&self) -> String {
         let anchors = self.table.anchors();
         let seen = anchors.iter().filter(|anchor| self.read().any(|id| id == anchor.id)).count();
-        let others = self.read().filter(|&id| self.table.anchor(id).is_none()).count();
+        let spares = self.placed.as_ref().map_or(0, |placed| self.table.spare_tags(&placed.sightings).len());
+        let others = self.read().filter(|&id| self.table.anchor(id).is_none()).count().saturating_sub(spares);
         let tags = if others == 1 { "tag" } else { "tags" };
         let read = match seen {
             0 => format!("{others} {tags} read"),
             _ => format!("{seen} of {} anchors and {others} other {tags} read", anchors.len()),
         };
-        match self.half_read().count() {
-            0 => read,
-            half => format!("{read}, {half} half read"),
-        }
+        let counts = [(self.half_read().count(), "half read"), (spares, "more on a sheet of spares")];
+        let more = counts.into_iter().filter(|&(count, _)| count > 0);
+        more.fold(read, |said, (count, what)| format!("{said}, {count} {what}"))
     }
 }

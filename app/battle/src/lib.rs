@@ -20,7 +20,6 @@ mod record;
 mod resettle;
 mod rig;
 mod sentences;
-mod spare_sheets;
 mod state;
 mod store;
 mod tag_history;

@@ -72,6 +72,8 @@ pub struct Health {
     pub keep: Keep,
     /// Whether that picture has been searched, and the table is not in it.
     pub is_table_missing: bool,
+    /// Whether the cameras are videos that have all been played to their ends.
+    pub is_video_over: bool,
 }
 
 impl Health {

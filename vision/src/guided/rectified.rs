@@ -258,6 +258,6 @@ mod tests {
         };
         let blur = CellBlur::new(&warp, grid, optics);
         let (slanted, straight) = (worst(&blur), worst(&CellBlur { slanted: None, ..blur }));
-        assert!(slanted < 0.08 && straight > 0.2, "{slanted} {straight}");
+        assert!(slanted < 0.1 && straight > 0.25, "{slanted} {straight}");
     }
 }

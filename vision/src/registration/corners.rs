@@ -42,7 +42,7 @@ pub(super) fn spread(
 ) -> Vec<[usize; 2]> {
     let mut windows = windows(picture);
     let noise = quantile(&mut windows.iter().map(|window| window.slope).collect::<Vec<_>>(), PLAIN_QUANTILE);
-    let mut cell = (windows.len() / count).isqrt().max(1);
+    let mut cell = (windows.len() / count).isqrt() + 1;
     windows.retain(|window| window.slope > MIN_SLOPE.max(NOISE_MULTIPLE * noise / bin as f32));
     windows.retain(|window| of_interest(centre_of(window.corner())));
     windows.sort_by(|a, b| b.slope.total_cmp(&a.slope));

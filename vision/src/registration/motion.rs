@@ -3,7 +3,7 @@
 use calibration::{Camera, PictureSize, Pixel, linear_least_squares};
 use nalgebra::{Matrix6, Matrix6x2, Vector2, Vector4, Vector6};
 
-use crate::statistics::median;
+use crate::statistics::{median, quantile};
 
 /// The residuals at which a shift loses all its weight, round by round, in the pixels that it was measured in. It
 /// starts wide, so that a roll is not taken for stray patches.
@@ -12,7 +12,8 @@ const TOLERANCES: [f32; 4] = [6.0, 3.0, 1.5, 1.0];
 /// shifts. Smaller ones steady the parts of the picture that are hidden, and follow a roll or a wide lens less well.
 const LINEAR_SIGMA: f32 = 2.0;
 const QUADRATIC_SIGMA: f32 = 0.5;
-/// That typical change is taken to be at least this many pixels.
+/// That typical change is this quantile, since a roll hardly shifts the middle. It is at least this many pixels.
+const TYPICAL_QUANTILE: f32 = 0.75;
 const MIN_CHANGE: f32 = 0.05;
 
 /// A measurement of how far one spot has shifted, in pixels.
@@ -89,7 +90,8 @@ impl Motion {
     /// measured in pixels binned by `bin`.
     pub(super) fn refitted(&self, shifts: &[Shift], bin: f32) -> Option<Self> {
         let changes: Vec<Vector2<f32>> = shifts.iter().map(|shift| self.residual(shift)).collect();
-        let typical = median(changes.iter().map(Vector2::norm)).max(MIN_CHANGE);
+        let typical =
+            quantile(&mut changes.iter().map(Vector2::norm).collect::<Vec<_>>(), TYPICAL_QUANTILE).max(MIN_CHANGE);
         let [linear, quadratic] = [LINEAR_SIGMA, QUADRATIC_SIGMA].map(|share| (share * typical).powi(-2));
         let prior = Matrix6::from_diagonal(&Vector6::new(0.0, linear, linear, quadratic, quadratic, quadratic));
         let mut motion = *self;

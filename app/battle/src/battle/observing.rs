@@ -115,7 +115,7 @@ impl Battle {
 
     /// The tags in view that are still on their printed sheet.
     pub fn spare_tags(&self) -> Vec<Sighting> {
-        self.rig().map(|rig| crate::spare_sheets::on_sheets(&self.tags_out_of_play(), &rig.table)).unwrap_or_default()
+        self.rig().map(|rig| rig.table.spare_tags(&self.tags_out_of_play())).unwrap_or_default()
     }
 
     fn tags_out_of_play(&self) -> Vec<Sighting> {

@@ -94,6 +94,7 @@ impl Capture<'_> {
         state.health.warnings.clear();
         state.mask = None;
         state.health.is_table_missing = false;
+        state.health.is_video_over = false;
         state.end_agreement();
         state.camera = rig.cameras.first().and_then(|camera| camera.fixed.clone());
         let feeds = sources
@@ -165,6 +166,8 @@ impl Capture<'_> {
             feed.lock_controls(state.controls_locked && cameras.has_found);
             feed.darken(state.health.warnings.contains(&Warning::overexposed(camera)));
         }
+        state.health.is_video_over =
+            cameras.kind == SourceKind::Video && feeds.iter().all(|feed| feed.state == FeedState::Ended);
         state.health.feeds = feeds;
         drop(state);
         if is_new {

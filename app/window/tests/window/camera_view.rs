@@ -78,6 +78,8 @@ fn a_sheet_of_spare_tags_is_never_offered_as_pieces() {
     field_six(&mut host, "Scout");
     host.click("Next: deploy");
     host.expect("6 free tags");
+    host.click_at(host.canvas().center() + egui::vec2(150.0, 0.0));
+    host.expect("No tag is read there");
     host.click("Alpha");
     host.click("Spare tag 21");
     host.expect("Tag 21 is on a sheet of spare tags");
@@ -85,6 +87,25 @@ fn a_sheet_of_spare_tags_is_never_offered_as_pieces() {
     host.box_tags(10, 15);
     host.expect("6 of 6 on the table");
     assert_eq!(tags(&house.battle()), [10, 11, 12, 13, 14, 15]);
+    host.click("To battle");
+    host.menu("What the camera sees");
+    host.expect("8 of 8 anchors and 6 other tags read, 6 more on a sheet of spares");
+}
+
+#[test]
+fn a_video_that_has_ended_is_not_shown_as_a_live_camera() {
+    let house = House::new();
+    let (photo, video) = (house.photo("table.png", &squad().render()), house.path("table.mp4"));
+    let mut ffmpeg = std::process::Command::new("ffmpeg");
+    ffmpeg.args(["-v", "error", "-loop", "1", "-i"]).arg(photo).args(["-frames:v", "10", "-crf", "12"]).arg(&video);
+    assert!(ffmpeg.status().unwrap().success());
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.set_up_from(&video, "Next: armies");
+    field_six(&mut host, "Scout");
+    host.click("Next: deploy");
+    host.click("To battle");
+    host.expect("Video ended");
 }
 
 #[test]

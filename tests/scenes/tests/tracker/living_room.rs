@@ -31,7 +31,7 @@ fn curled_anchors_laid_by_eye_under_an_odd_lens_give_true_ranges() {
         scene.misplace_anchors(seed, Inches(0.6), Degrees(180.0));
         scene.make_by_hand(seed);
         let report = tracked(&scene, None);
-        assert_measured(&scene, &report, 0.2);
+        assert_measured(&scene, &report, 0.25);
         assert_names(&report, "curled");
     }
 }

@@ -127,6 +127,9 @@ fn camera_light(cx: &PlayContext<'_>) -> (Color32, String) {
     if !cx.cameras.has_table() {
         return (theme::WARN, "Table not found".to_owned());
     }
+    if health.is_video_over {
+        return (theme::MUTED, "Video ended".to_owned());
+    }
     let seen = cx.play.summary().those(|known| matches!(known, Whereabouts::Seen | Whereabouts::PutBack(_))).len();
     let hidden = cx.play.summary().those(|known| matches!(known, Whereabouts::Remembered(_))).len();
     let text = if hidden == 0 { format!("{seen} seen") } else { format!("{seen} seen, {hidden} remembered") };

@@ -77,7 +77,10 @@ impl RollCall {
             }
             (None, Some(at)) if !self.selected.is_empty() => self.place(battle, at),
             (None, _) => {
-                self.selected = battle.game().pieces().find(is_hit).map(|piece| piece.id).into_iter().collect()
+                self.selected = battle.game().pieces().find(is_hit).map(|piece| piece.id).into_iter().collect();
+                if self.selected.is_empty() && has_camera(battle) {
+                    self.remark = Some(remarks::nothing_there(self.inspection.as_deref()));
+                }
             }
         }
     }

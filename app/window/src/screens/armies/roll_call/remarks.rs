@@ -19,11 +19,16 @@ pub(super) fn half_read_tag(inspection: &Inspection, pixel: Pixel) -> Option<Str
     Some(format!("That tag is only half read. {} To place by hand, click beside it.", cause(Some(inspection))))
 }
 
+/// What to say of a click on no tag and no piece, with nothing to place.
+pub(super) fn nothing_there(inspection: Option<&Inspection>) -> String {
+    format!("No tag is read there. {}", if_any_is_missed(inspection))
+}
+
 /// What to say of placing pieces by hand, if the click may have been meant for a tag.
 pub(super) fn placed_by_hand(battle: &Battle, inspection: Option<&Inspection>, pieces: usize) -> Option<String> {
     let placed = format!("No free tag is read there, so you have placed {} by hand.", words::counted(pieces, "piece"));
     match inspection.and_then(Inspection::first_fault) {
-        Some(_) => Some(format!("{placed} {}", cause(inspection))),
+        Some(_) => Some(format!("{placed} {}", if_any_is_missed(inspection))),
         None => battle.sightings().next().map(|_| placed),
     }
 }
@@ -46,7 +51,7 @@ pub(super) fn boxed(
         _ if wanted == 0 => "Pick a squad that needs tags first, and then drag a box round them.".to_owned(),
         _ if free > wanted => format!("{read}, for {wanted}. Mark a smaller one."),
         _ if free == 0 && has_spares => format!("That is a sheet of spare tags. {CUT_OUT}"),
-        0 => format!("{read}, of the {wanted} wanted. {}", cause(inspection)),
+        0 => format!("{read}, of the {wanted} wanted. {}", if_any_is_missed(inspection)),
         half => format!("{read}, of the {wanted} wanted, with {half} half read. {}", cause(inspection)),
     }
 }
@@ -57,10 +62,19 @@ fn half_read_in(inspection: &Inspection, area: &Outline) -> usize {
     places.filter(|&at| area.contains(at)).count()
 }
 
-/// The likeliest reason that tags do not read.
-fn cause(inspection: Option<&Inspection>) -> String {
+/// The likeliest reason that tags do not read, as a clause.
+fn reason(inspection: Option<&Inspection>) -> String {
     match inspection.and_then(Inspection::first_fault) {
-        Some((fault, _)) => words::sentence(&format!("{fault}.")),
-        None => "Figures may hide tags: spread them out, or turn their tags to the camera.".to_owned(),
+        Some((fault, _)) => fault.to_string(),
+        None => "figures may hide tags: spread them out, or turn their tags to the camera".to_owned(),
     }
+}
+
+fn cause(inspection: Option<&Inspection>) -> String {
+    words::sentence(&format!("{}.", reason(inspection)))
+}
+
+/// The same where there may be no tag at all.
+fn if_any_is_missed(inspection: Option<&Inspection>) -> String {
+    format!("If it has missed one, {}.", reason(inspection))
 }

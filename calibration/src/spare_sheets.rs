@@ -3,8 +3,9 @@
 //! Its tags face one way in rows and columns, as a squad in ranks may. But a base has room for a figure in front of its
 //! tag, and a sheet has only the label.
 
-use calibration::Table;
 use tabletop::{Degrees, Inches, Millimetres, Sighting};
+
+use crate::Table;
 
 /// The fewest tags that make a sheet, and the fewest pairs of them that must be too close for bases.
 const MIN_TAGS: usize = 4;
@@ -24,22 +25,24 @@ const REACH_SIDES: f64 = 4.0;
 /// A sheet lies lower than this. Tags that are carried above figures' heads can be packed edge to edge.
 const HIGHEST: Inches = Inches(1.0);
 
-/// Those of `tags` that lie on a sheet.
-pub(crate) fn on_sheets(tags: &[Sighting], table: &Table) -> Vec<Sighting> {
-    let sized = |tag: &Sighting| Some(LyingTag { sighting: *tag, side: table.tag_size(tag.id)?.into() });
-    let mut rest: Vec<LyingTag> = tags.iter().filter(|tag| tag.pose.at.z < HIGHEST).filter_map(sized).collect();
-    let mut spares = Vec::new();
-    while let Some(first) = rest.pop() {
-        let (mut group, mut visited) = (vec![first], 0);
-        while let Some(&member) = group.get(visited) {
-            group.extend(rest.extract_if(.., |other| member.is_in_line_with(other)));
-            visited += 1;
+impl Table {
+    /// Those of `tags` that are still on their printed sheet.
+    pub fn spare_tags(&self, tags: &[Sighting]) -> Vec<Sighting> {
+        let sized = |tag: &Sighting| Some(LyingTag { sighting: *tag, side: self.tag_size(tag.id)?.into() });
+        let mut rest: Vec<LyingTag> = tags.iter().filter(|tag| tag.pose.at.z < HIGHEST).filter_map(sized).collect();
+        let mut spares = Vec::new();
+        while let Some(first) = rest.pop() {
+            let (mut group, mut visited) = (vec![first], 0);
+            while let Some(&member) = group.get(visited) {
+                group.extend(rest.extract_if(.., |other| member.is_in_line_with(other)));
+                visited += 1;
+            }
+            if is_sheet(&group) {
+                spares.extend(group.iter().map(|tag| tag.sighting));
+            }
         }
-        if is_sheet(&group) {
-            spares.extend(group.iter().map(|tag| tag.sighting));
-        }
+        spares
     }
-    spares
 }
 
 fn is_sheet(group: &[LyingTag]) -> bool {
@@ -100,7 +103,7 @@ mod tests {
     }
 
     fn spares(tags: &[Sighting]) -> usize {
-        on_sheets(tags, &Table::standard(TableSize::default())).len()
+        Table::standard(TableSize::default()).spare_tags(tags).len()
     }
 
     #[test]
