@@ -103,9 +103,12 @@ impl Registration {
         let support = |found: &Option<Consensus>| found.as_ref().map_or(0, |found| found.agreeing.len());
         let (mut found, mut coarse) = (fine.align(frame, &self.last.motion), None);
         if support(&found) as f32 <= DOUBTFUL_SHARE * self.last.agreeing.len() as f32 {
-            coarse = self.align_coarsely(frame);
-            let other = coarse.and_then(|start| fine.align(frame, &start));
-            found = std::cmp::max_by_key(other, found, support);
+            let pyramid = Pyramid::of(frame);
+            coarse = self.align_coarsely(&pyramid);
+            let jumps = self.levels[1].jumps(pyramid.level(1), &self.last.motion);
+            for start in coarse.into_iter().chain(jumps) {
+                found = std::cmp::max_by_key(fine.align(frame, &start), found, support);
+            }
         }
         if let Some(found) = found {
             let sharpness = fine.sharpness(frame, &found.motion, found.agreeing.iter().copied());
@@ -117,8 +120,7 @@ impl Registration {
         (sharpness < UNMATCHABLE_SHARPNESS).then_some(Alignment { motion, sharpness })
     }
 
-    fn align_coarsely(&self, frame: Picture) -> Option<Motion> {
-        let pyramid = Pyramid::of(frame);
+    fn align_coarsely(&self, pyramid: &Pyramid) -> Option<Motion> {
         let mut found = None;
         for (index, level) in self.levels.iter().enumerate().skip(1).rev() {
             let align = |start: &Motion| level.align(pyramid.level(index), start).map(|consensus| consensus.motion);
@@ -170,6 +172,22 @@ impl Level {
         let agreeing: Vec<usize> = indices.into_iter().zip(&shifts).filter_map(agrees).collect();
         let needed = (MIN_SHARE_OF_ALL * self.patches.len() as f32).max(MIN_SHARE_OF_MATCHED * shifts.len() as f32);
         (agreeing.len() >= MIN_AGREEING && agreeing.len() as f32 >= needed).then_some(Consensus { motion, agreeing })
+    }
+
+    /// The motions that differ from `last` by a jump which a few patches agree on. Gingham and studs match in many places,
+    /// and may outvote the true one here; at the finest level they agree with it too.
+    fn jumps(&self, picture: Picture, last: &Motion) -> Vec<Motion> {
+        let shifts = self.patches.iter().filter_map(|patch| self.shift_of(patch, picture, last));
+        let mut rest: Vec<Shift> = shifts.collect();
+        let mut jumps = Vec::new();
+        while let Some(shift) = rest.pop() {
+            let jumped = last.jumped_to(&shift);
+            let others = rest.extract_if(.., |other| jumped.misses(other) < MAX_RESIDUAL * self.bin as f32).count();
+            if others + 1 >= MIN_AGREEING {
+                jumps.push(jumped);
+            }
+        }
+        jumps
     }
 
     /// Whether nearly all of some patches, and enough of them, are just where `motion` has them.

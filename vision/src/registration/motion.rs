@@ -86,6 +86,13 @@ impl Motion {
         self.residual(shift).norm()
     }
 
+    /// The same, with all of the picture moved as far as makes it meet a `shift`.
+    pub(super) fn jumped_to(mut self, shift: &Shift) -> Self {
+        let jump = self.residual(shift).transpose();
+        self.coefficients.set_row(0, &(self.coefficients.row(0) + jump));
+        self
+    }
+
     /// The motion near this one that most of `shifts` agree on: their median, refined by Tukey's biweight. They were
     /// measured in pixels binned by `bin`.
     pub(super) fn refitted(&self, shifts: &[Shift], bin: f32) -> Option<Self> {
