@@ -19,7 +19,7 @@ pub const HOME_STILLS: [&str; 14] = [
     "home-carpet",
     "home-evening",
 ];
-/// The ray-traced hand-held photographs of one battle. The last two show too few anchors to be placed alone.
+/// The ray-traced hand-held photographs of one battle. The last shows too few anchors to be placed alone.
 pub const HOME_PHOTOGRAPHS: [&str; 4] = ["home-photo-1", "home-photo-2", "home-photo-3", "home-photo-4"];
 
 /// A file or folder among the photographs, which `BRIKSCOPE_PHOTOS` points to. Without them, says so and gives `None`.
