@@ -3,6 +3,7 @@
 //! A [`Source`] gives [`Frame`]s, and a [`Tracker`] turns them into the places of pieces, in inches. [`detect()`] reads
 //! tags with no table, and a [`LensCalibration`] measures a lens.
 
+mod anchors;
 mod board;
 mod clarity;
 mod codebook;
@@ -23,6 +24,7 @@ mod threads;
 mod track;
 mod verdict;
 
+pub use anchors::read_anchors;
 pub use board::{Board, BoardAdvice, BoardError, LensCalibration, LensFit, ViewOutcome};
 /// The tables, lenses and cameras that this crate takes and gives.
 pub use calibration;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use calibration::{Assumed, Camera, Lens, Pixel, Scale, Table};
-use vision::{Frame, Inspection, Report, Tracker, Warning, detect};
+use vision::{Frame, Inspection, Report, Tracker, Warning, read_anchors};
 
 use crate::Coverage;
 
@@ -149,7 +149,7 @@ impl TableSearch {
         }
         let layout = match &self.method {
             SearchMethod::Discover(template, scale) => {
-                template.discover(&detect(frame, template.family()), size, lens, *scale).map(|table| (table, None))
+                template.discover(&read_anchors(frame, template), size, lens, *scale).map(|table| (table, None))
             }
             SearchMethod::Survey(table) => Ok((table.clone(), None)),
             SearchMethod::Corners(table, corners) => {

@@ -136,12 +136,12 @@ fn photographed_layouts_measure_as_well_as_by_the_best_peer() {
     }
 }
 
-/// The anchors' printed size is all that is known, so this tests that detected corners are true to scale.
+/// The anchors' printed size is all that is known, so this tests that their corners are true to scale.
 fn assert_measures_table(name: &str) {
     let folder = ray_traced(name).unwrap();
     let stated = Table::read(&folder.join("table.toml")).unwrap();
     let frame = Frame::read(&folder.join("frame.jpg")).unwrap();
-    let tags = vision::detect(&frame, stated.family());
+    let tags = vision::read_anchors(&frame, &stated);
     let found = Table::standard(TableSize::default()).discover(&tags, frame.size(), None, Scale::AsPrinted).unwrap();
     let misses = [found.size().width - stated.size().width, found.size().depth - stated.size().depth];
     assert!(misses.iter().all(|miss| miss.abs() < Inches(0.4)), "{name}: {misses:?}");

@@ -47,14 +47,24 @@ impl UnplacedReader<'_> {
     /// The table's tags that the general detector finds. At full `effort` it stops once there are enough to place the
     /// camera by, and leaves the rest to the guided search.
     pub(crate) fn detect(&self, effort: Effort) -> Vec<Tag> {
+        if effort == Effort::Full {
+            return self.detect_until(self.tag_set.table.anchors().len().min(ENOUGH_ANCHORS));
+        }
+        let mut tags = detect_noting(self.picture, self.tag_set.table.family(), |_| false, None);
+        tags.retain(|tag| self.tag_set.get(tag.id).is_some());
+        tags
+    }
+
+    /// The table's tags, looked for ever harder until there are `enough` anchors among them.
+    pub(crate) fn detect_until(&self, enough: usize) -> Vec<Tag> {
         let anchors = self.tag_set.table.anchors();
         let are_enough = |tags: &[Tag]| {
             let seen = anchors.iter().filter(|anchor| tags.iter().any(|tag| tag.id == anchor.id)).count();
-            effort == Effort::Full && self.tag_set.survives_erasures() && seen >= anchors.len().min(ENOUGH_ANCHORS)
+            self.tag_set.survives_erasures() && seen >= enough
         };
         let refusals = VerdictLog::default();
         let mut tags = detect_noting(self.picture, self.tag_set.table.family(), are_enough, Some(&refusals));
-        if self.tag_set.survives_erasures() && effort == Effort::Full && !are_enough(&tags) {
+        if self.tag_set.survives_erasures() && !are_enough(&tags) {
             let is_new = |quad: &Quad| !tags.iter().any(|tag| Quad::new(tag.corners).contains(quad.centre()));
             let unread: Vec<Quad> = refusals.refused_for(Refusal::NoCode).into_iter().filter(is_new).collect();
             for tag in unread.par_iter().filter_map(|quad| self.read_softly(quad)).collect::<Vec<_>>() {

@@ -10,7 +10,7 @@ use super::surveying::SurveyBasis;
 use super::tag_sizes::{SizeCheck, SizeSample, check_range};
 use super::{Report, Tracker, Warning};
 use crate::guided::TagSet;
-use crate::{Frame, detect, looks_mirrored};
+use crate::{Frame, looks_mirrored, read_anchors};
 
 impl Tracker {
     /// Says which of the table's sizes nobody has stated. The table's own is measured from the first camera's anchors,
@@ -45,7 +45,7 @@ impl Tracker {
         let (Some(tracker), Some(Some(frame))) = (self.cameras.first(), frames.first()) else {
             return Err(Warning::NoTable { camera: 0, why: "it has no picture to measure the table by".to_owned() });
         };
-        let tags = detect(frame, self.table().family());
+        let tags = read_anchors(frame, self.table());
         match self.table().measured(&tags, frame.size(), tracker.pose_source().lens.as_ref()) {
             Ok(table) => {
                 self.assumed.table_size = false;

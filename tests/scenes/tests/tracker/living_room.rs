@@ -1,9 +1,9 @@
 //! Paper, prints, lenses and lens files that are not as stated, and photographs taken by hand.
 
-use brikscope_scenes::{Distortion, Paper, Piece, Scene, Score};
-use calibration::{Anchor, Camera, Family, Lens, MarkerRange, PictureSize, Pixel, Table};
+use brikscope_scenes::{Distortion, Paper, Piece, Scene, Score, Truth, ray_traced};
+use calibration::{Anchor, Assumed, Camera, Family, Lens, MarkerRange, PictureSize, Pixel, Table};
 use tabletop::{Degrees, Inches, Millimetres, Point, Pose, TableSize, TagId};
-use vision::{Report, Tracker, Warning};
+use vision::{Frame, Report, Tracker, Warning, detect};
 
 use crate::stage::{Film, glance, poses, sighting, squad};
 
@@ -106,6 +106,19 @@ fn flat_tags_on_a_large_floor_lie_on_it_though_their_size_is_a_little_out() {
         scene.pieces.iter_mut().for_each(|piece| piece.size = Millimetres(pieces));
         assert_measured(&scene, &tracked(&scene, None), 0.2);
     }
+}
+
+#[test]
+#[ignore = "needs BRIKSCOPE_SCENES"]
+fn a_table_of_no_stated_size_is_measured_from_anchors_that_the_general_detector_misses() {
+    let folder = ray_traced("home-photo-3").unwrap();
+    let (frame, table) = (Frame::read(&folder.join("frame.jpg")).unwrap(), Table::standard(TableSize::default()));
+    assert!(detect(&frame, table.family()).iter().filter(|tag| table.anchor(tag.id).is_some()).count() < 3);
+    let mut tracker = Tracker::new(table, vec![None]);
+    tracker.assume(Assumed { table_size: true, ..Assumed::default() });
+    let markers = tracker.track(&[frame]).sightings.iter().map(Into::into).collect();
+    let score = Score::of(&Truth::read(&folder).unwrap(), &[markers]);
+    assert!(score.in_view().ratio() >= 0.9 && score.range.percentile(95) <= 0.5, "{score:#?}");
 }
 
 /// A battle on curled paper, and a phone at each of `spots` that looks at the second point with this focal length.
