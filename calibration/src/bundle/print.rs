@@ -4,7 +4,7 @@ use nalgebra::{SMatrix, SVector};
 use tabletop::{Inches, Millimetres};
 
 use super::hypotheses::{Doubt, Hypothesis, Prior};
-use crate::{Mounting, Table};
+use crate::{Mounting, Table, TagRole};
 
 // The index of each parameter, or of the first of a group. Each is the logarithm of a factor on some tags' size.
 /// Every tag, both ways.
@@ -33,8 +33,11 @@ const SLIP_CHANCE: f64 = 0.02;
 const PARTIAL_SLIP_CHANCE: f64 = 0.005;
 /// Pieces' tags that were printed apart from the anchors, and those whose size was mismeasured or mistyped.
 const OTHER_SIZES: [(f64, f64); 3] = [(0.1, 0.003), (0.06, 0.01), (0.04, 0.1)];
-/// Figures' tags that were printed at another of the usual sizes, for each of them.
+/// Figures' tags that were printed at another of the usual sizes, for each of them. It is likelier if they are stated
+/// to have an odd size while the anchors are not. A size within this logarithm of a usual one is that size.
 const USUAL_SIZE_CHANCE: f64 = 0.005;
+const ODD_SIZE_CHANCE: f64 = 0.05;
+const USUAL_TOLERANCE: f64 = 0.008;
 /// The share of those chances that only one size of tag is affected.
 const ONE_SIZE_SHARE: f64 = 0.4;
 
@@ -79,14 +82,30 @@ impl Print {
     /// The size of every tag over its stated size, if the two plainly differ. A table that is not of its stated size
     /// looks just the same.
     pub fn misprint(&self) -> Option<f64> {
+        self.anchors_scale().filter(|_| self.anchors_misprint().is_none())
+    }
+
+    /// The same for the anchors, if only they differ. The pieces' tags then bear out the table's stated size.
+    pub fn anchors_misprint(&self) -> Option<f64> {
+        let is_as_stated = |&side: &Inches| self.log_scale(side).abs() < NOTICEABLE_SIZE / 2.0;
+        self.anchors_scale().filter(|_| self.sizes.iter().any(is_as_stated))
+    }
+
+    fn anchors_scale(&self) -> Option<f64> {
         (self.parameters[SCALE].abs() > NOTICEABLE_SIZE).then(|| self.parameters[SCALE].exp())
     }
 
-    /// The true size of the pieces' tags of this `stated` size, if they plainly differ from the anchors' sheet.
+    /// The logarithm of the true side of the pieces' tags with this `stated` one, over that.
+    fn log_scale(&self, stated: Inches) -> f64 {
+        let own = self.own_parameter(stated).map_or(0.0, |index| self.parameters[index]);
+        own + self.parameters[PIECES] + self.parameters[SCALE]
+    }
+
+    /// The true size of the pieces' tags of this `stated` size, if that plainly differs, and not as the anchors' does.
     pub fn resized(&self, stated: Millimetres) -> Option<Millimetres> {
-        let own = self.own_parameter(stated.into()).map_or(0.0, |index| self.parameters[index]);
-        let log_factor = own + self.parameters[PIECES];
-        (log_factor.abs() > NOTICEABLE_SIZE).then(|| stated * (log_factor + self.parameters[SCALE]).exp())
+        let log_scale = self.log_scale(stated.into());
+        let least = log_scale.abs().min((log_scale - self.parameters[SCALE]).abs());
+        (least > NOTICEABLE_SIZE).then(|| stated * log_scale.exp())
     }
 
     /// How much shorter tags are one way than the other, as a share, if they are plainly not square.
@@ -141,14 +160,27 @@ impl Print {
             OTHER_SIZES.map(|(chance, sigma)| Hypothesis::new(chance * share, [Prior::within(index, sigma)]))
         });
         // A larger tag may be a flyer's, and so look like any other size.
-        let figures = commonest.zip(own).filter(|&(side, _)| Mounting::of(side, table) == Mounting::Base);
-        let usual = figures.into_iter().flat_map(|(side, index)| {
-            let means = Table::USUAL_TAG_SIZES.into_iter().map(move |size| (Inches::from(size).0 / side.0).ln());
-            let others = means.filter(|mean| mean.abs() > NOTICEABLE_SIZE);
-            others.map(move |mean| Hypothesis::new(USUAL_SIZE_CHANCE, [Prior { index, mean, sigma: TRUE_PRINT }]))
-        });
-        or_as_stated(mismeasured.chain(usual))
+        let figures = commonest.filter(|&side| Mounting::of(side, table) == Mounting::Base);
+        or_as_stated(mismeasured.chain(figures.into_iter().flat_map(|side| self.usual_sizes(side, table))))
     }
+
+    /// That the figures' tags, whose stated side is `side`, are of another of the usual sizes.
+    fn usual_sizes(&self, side: Inches, table: &Table) -> impl Iterator<Item = Hypothesis> {
+        let are_anchors_usual = table.anchors().iter().all(|anchor| anchor.size == TagRole::Anchor.standard_size());
+        let is_odd = are_anchors_usual && !is_usual(side);
+        let factors = Table::USUAL_TAG_SIZES.into_iter().map(move |size| Inches::from(size).0 / side.0);
+        factors.filter(|factor| factor.ln().abs() > USUAL_TOLERANCE).filter_map(move |factor| {
+            // If one factor would make every odd size usual, they were all misstated alike.
+            let are_all_out = self.sizes.iter().all(|&size| !is_usual(size) && is_usual(size * factor));
+            let index = if are_all_out { PIECES } else { self.own_parameter(side)? };
+            let chance = if is_odd { ODD_SIZE_CHANCE } else { USUAL_SIZE_CHANCE };
+            Some(Hypothesis::new(chance, [Prior { index, mean: factor.ln(), sigma: TRUE_PRINT }]))
+        })
+    }
+}
+
+fn is_usual(side: Inches) -> bool {
+    Table::USUAL_TAG_SIZES.into_iter().any(|size| (Inches::from(size).0 / side.0).ln().abs() < USUAL_TOLERANCE)
 }
 
 /// The `faults`, after the hypothesis that there is none.

@@ -147,6 +147,11 @@ pub enum Warning {
         /// The size that the anchors seem to have, as a share of their stated size.
         printed: f64,
     },
+    /// The anchors alone were printed at another size, and are measured as they are.
+    AnchorScale {
+        /// Their size, as a share of their stated size.
+        printed: f64,
+    },
     /// The tags of a range are not of the size that the table gives them, and are measured at their true size.
     Resized {
         /// The ids and their stated size.
@@ -173,6 +178,7 @@ impl Warning {
                 | Self::Cropped { .. }
                 | Self::CurledAnchors
                 | Self::ShortPrint { .. }
+                | Self::AnchorScale { .. }
                 | Self::Resized { .. }
         )
     }
@@ -245,6 +251,12 @@ impl fmt::Display for Warning {
                 f,
                 "the tags are out of scale, at {:.0}% of their stated size; ranges are in doubt until you \
                  correct the table's size, or the tags' by the ruler on the printed sheet",
+                printed * 100.0
+            ),
+            Self::AnchorScale { printed } => write!(
+                f,
+                "the anchors are out of scale, at {:.0}% of their stated size; the pieces' tags bear out the table's size, \
+                 so ranges go by that",
                 printed * 100.0
             ),
             Self::Resized { range, measured } => write!(

@@ -94,11 +94,13 @@ impl Tracker {
     /// What the first camera has found of the paper.
     pub(super) fn paper_warnings(&self) -> Vec<Warning> {
         let Some(follower) = self.cameras.iter().find_map(CameraTracker::follower) else { return Vec::new() };
-        let scale = follower.fix.survey.print().misprint().map(|printed| Warning::Scale { printed });
-        let short = follower.fix.survey.print().shortfall().map(|by| Warning::ShortPrint { by });
+        let print = follower.fix.survey.print();
+        let scale = print.misprint().map(|printed| Warning::Scale { printed });
+        let anchor_scale = print.anchors_misprint().map(|printed| Warning::AnchorScale { printed });
+        let short = print.shortfall().map(|by| Warning::ShortPrint { by });
         let anchors = follower.readings.0.iter().filter(|reading| self.tag_set.is_anchor(reading.id));
         let curled = anchors.filter(|anchor| anchor.fit.bend > CURLED_BEND).count() >= MIN_CURLED;
-        [scale, short, curled.then_some(Warning::CurledAnchors)].into_iter().flatten().collect()
+        [scale, anchor_scale, short, curled.then_some(Warning::CurledAnchors)].into_iter().flatten().collect()
     }
 }
 

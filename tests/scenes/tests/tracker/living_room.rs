@@ -48,6 +48,35 @@ fn sheets_that_are_short_either_way_are_measured_as_printed() {
 }
 
 #[test]
+fn vehicles_tags_are_resized_with_the_figures_only_if_they_were_misstated_alike() {
+    let mut scene = Scene::skirmish(11, 20);
+    let vehicle = Pose { at: Point::new(24.0, 6.5, 2.3), heading: Degrees(30.0) };
+    scene.pieces.retain(|piece| piece.pose.at.plan_distance(vehicle.at) > Inches(4.0));
+    scene.pieces.push(Piece { id: TagId(400), pose: vehicle, size: Millimetres(38.4) });
+    let (frame, truth) = (scene.render(), scene.table.clone());
+    for (factor, misstated) in [(1.064, 10..=586), (0.96, 10..=586), (1.064, 10..=399)] {
+        let stated = |&range: &MarkerRange| MarkerRange {
+            size: range.size * if misstated.contains(&range.first.0) { factor } else { 1.0 },
+            ..range
+        };
+        let table = truth.with_markers(truth.markers().iter().map(stated).collect()).unwrap();
+        let report = Tracker::new(table, vec![None]).track(std::slice::from_ref(&frame));
+        assert_measured(&scene, &report, 0.15);
+        assert!(sighting(&report, TagId(400)).pose.at.distance(vehicle.at) < Inches(0.25), "{factor}: {report:?}");
+    }
+}
+
+#[test]
+fn anchors_that_alone_were_shrunk_leave_the_tables_size_in_no_doubt() {
+    let mut scene = Scene::skirmish(12, 20);
+    scene.anchors.iter_mut().for_each(|anchor| anchor.size = anchor.size * 0.94);
+    let report = tracked(&scene, None);
+    assert_measured(&scene, &report, 0.1);
+    assert!(matches!(report.warnings[..], [Warning::AnchorScale { .. }]), "{:?}", report.warnings);
+    assert!(report.sightings.iter().all(|sighting| sighting.error < Inches(1.5)), "{report:?}");
+}
+
+#[test]
 fn a_lens_file_for_another_zoom_or_camera_is_set_aside() {
     let scene = Scene::skirmish(5, 20);
     let (size, focal) = (scene.camera.size(), scene.camera.lens().focal());
