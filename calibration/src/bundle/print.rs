@@ -170,8 +170,8 @@ impl Print {
         let is_odd = are_anchors_usual && !is_usual(side);
         let factors = Table::USUAL_TAG_SIZES.into_iter().map(move |size| Inches::from(size).0 / side.0);
         factors.filter(|factor| factor.ln().abs() > USUAL_TOLERANCE).filter_map(move |factor| {
-            // If one factor would make every odd size usual, they were all misstated alike.
-            let are_all_out = self.sizes.iter().all(|&size| !is_usual(size) && is_usual(size * factor));
+            // If the same factor would make another odd size usual, they were all misstated alike.
+            let are_all_out = self.sizes.iter().any(|&size| size != side && !is_usual(size) && is_usual(size * factor));
             let index = if are_all_out { PIECES } else { self.own_parameter(side)? };
             let chance = if is_odd { ODD_SIZE_CHANCE } else { USUAL_SIZE_CHANCE };
             Some(Hypothesis::new(chance, [Prior { index, mean: factor.ln(), sigma: TRUE_PRINT }]))

@@ -19,7 +19,11 @@ async function look(file) {
   video.currentTime = 2.5;
   await once(video, "seeked");
   const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext("2d");
-  canvas.drawImage(video, 0, 0);
+  // The frame can be drawn only some time after the seek has ended.
+  while (!canvas.getImageData(X, Y, 1, 1).data[3]) {
+    await new Promise(done => setTimeout(done, 20));
+    canvas.drawImage(video, 0, 0);
+  }
   video.currentTime = video.duration - 0.3;
   await video.play();
   await once(video, "ended");
