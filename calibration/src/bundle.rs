@@ -5,8 +5,8 @@
 //! - [`spreads`]: how far anchors lie from their stated places, and how tilted and curled the paper is.
 //! - [`hypotheses`]: whether the [lens](lens_priors) and the [print] are as stated, and what [level] the pieces stand on.
 //!
-//! Each round eliminates every [tag](tag_block), solves for the [cameras](camera_model) and what the tags share, and then
-//! learns those widths again.
+//! Each round eliminates every [tag](tag_block), solves for the [cameras](camera_model) and what the tags share, and
+//! then learns those widths again.
 
 mod camera_model;
 mod hypotheses;

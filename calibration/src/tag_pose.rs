@@ -96,8 +96,8 @@ impl TagPose {
         Some(Self::level(Pose { at, heading: d.towards(c, 0.5).heading_to(a.towards(b, 0.5)) }))
     }
 
-    /// The same, unless no level tag looks much like `quad`. It is then on a slope, by weak perspective, which gives two
-    /// slopes that look alike: this is the gentler.
+    /// The same, unless no level tag looks much like `quad`. It is then on a slope, by weak perspective, which gives
+    /// two slopes that look alike: this is the gentler.
     pub(crate) fn guess_tilted(camera: &Camera, quad: &Quad, side: Inches) -> Option<Self> {
         let level = Self::guess(camera, quad, side)?;
         let [a, b, c, d] = quad.corners().map(|corner| camera.locate(corner, level.at().z).map(Self::vector));

@@ -36,12 +36,13 @@ const DOUBTFUL_SHARE: f32 = 0.7;
 const STALE_SHARE: f32 = 0.85;
 /// One patch in this many goes first, so that the rest start nearer to their places and need fewer steps.
 const SCOUTS_ONE_IN: usize = 3;
-/// The camera has stayed if all but this share of one patch in this many are within this many pixels of where they were.
-/// Then the rest are not asked. More pixels would follow a creep in coarser steps.
+/// The camera has stayed if all but this share of one patch in this many are within this many pixels of where they
+/// were. Then the rest are not asked. More pixels would follow a creep in coarser steps.
 const UNSETTLED_SHARE: f32 = 0.25;
 const WITNESSES_ONE_IN: usize = 4;
 const STAYED: f32 = 0.1;
-/// A frame that only a coarse level matches is out of focus if it is less sharp than this. Otherwise it is another view.
+/// A frame that only a coarse level matches is out of focus if it is less sharp than this. Otherwise it is another
+/// view.
 const UNMATCHABLE_SHARPNESS: f32 = 0.8;
 
 /// How one frame lies on the reference picture.
@@ -85,8 +86,8 @@ impl Registration {
         Self { levels, last: Consensus { motion: Motion::none(reference.size()), agreeing } }
     }
 
-    /// How `frame` lies on the reference, or `None` if it shows something else. It must be of the same size. A reference
-    /// that is too plain to register by is taken to stay where it is.
+    /// How `frame` lies on the reference, or `None` if it shows something else. It must be of the same size. A
+    /// reference that is too plain to register by is taken to stay where it is.
     pub(crate) fn register(&mut self, frame: Picture) -> Option<Alignment> {
         let _stage = tracing::debug_span!("register frame").entered();
         let fine = &self.levels[0];
@@ -174,8 +175,8 @@ impl Level {
         (agreeing.len() >= MIN_AGREEING && agreeing.len() as f32 >= needed).then_some(Consensus { motion, agreeing })
     }
 
-    /// The motions that differ from `last` by a jump which a few patches agree on. Gingham and studs match in many places,
-    /// and may outvote the true one here; at the finest level they agree with it too.
+    /// The motions that differ from `last` by a jump which a few patches agree on. Gingham and studs match in many
+    /// places, and may outvote the true one here; at the finest level they agree with it too.
     fn jumps(&self, picture: Picture, last: &Motion) -> Vec<Motion> {
         let shifts = self.patches.iter().filter_map(|patch| self.shift_of(patch, picture, last));
         let mut rest: Vec<Shift> = shifts.collect();

@@ -5,9 +5,9 @@
 //! capture ─▶ tracking ── observations ─▶   └────▶ snapshot ─▶ window, capture, tracking
 //! ```
 //!
-//! One thread owns the battle, and the others read its latest snapshot. The capture thread shows and records every frame.
-//! It hands the newest to the tracking thread, which may fall behind without delaying either. What they share is behind
-//! one lock, which is held only to copy a value in or out.
+//! One thread owns the battle, and the others read its latest snapshot. The capture thread shows and records every
+//! frame. It hands the newest to the tracking thread, which may fall behind without delaying either. What they share is
+//! behind one lock, which is held only to copy a value in or out.
 
 mod capture;
 mod inspecting;
@@ -141,7 +141,8 @@ impl SharedState {
 }
 
 impl Session {
-    /// Starts the battle's clock and cameras. `wake` is called, from another thread, when there is something new to show.
+    /// Starts the battle's clock and cameras. `wake` is called, from another thread, when there is something new to
+    /// show.
     pub fn new(mut battle: Battle, home: Home, wake: impl Fn() + Send + Sync + 'static) -> Self {
         crate::footage::catch_up(&mut battle);
         battle.date_by(|| jiff::ZonedDateTime::now().datetime());

@@ -15,7 +15,8 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Save a few frames of the table, with its file, the lenses, camera modes and pictures of each stage, into a new folder, to replay on another computer
+    /// Save a few frames of the table, with its file, the lenses, camera modes and pictures of each stage, into a new
+    /// folder, to replay on another computer
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// Save frames from this source, instead of those last set up in the window; repeat it for more cameras

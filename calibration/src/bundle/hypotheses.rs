@@ -1,7 +1,7 @@
 //! Bayesian model selection among Gaussian priors.
 //!
-//! A lens file is right or wrong, and a sheet is printed true or not: no one Gaussian says that. Each such *doubt* lists
-//! its hypotheses, and the one that makes the picture likeliest is taken. Any that is nearly as likely widens the
+//! A lens file is right or wrong, and a sheet is printed true or not: no one Gaussian says that. Each such *doubt*
+//! lists its hypotheses, and the one that makes the picture likeliest is taken. Any that is nearly as likely widens the
 //! covariance, so that what the picture cannot decide shows in every error.
 
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
@@ -62,7 +62,8 @@ impl Doubt {
         self.hypotheses.get(self.chosen?)
     }
 
-    /// Every pairing of a hypothesis from each, for two doubts whose effects look alike and so must be settled together.
+    /// Every pairing of a hypothesis from each, for two doubts whose effects look alike and so must be settled
+    /// together.
     pub(super) fn joint(first: &[Hypothesis], second: &[Hypothesis]) -> Self {
         let pair = |a: &Hypothesis, b: &Hypothesis| {
             Hypothesis::new(a.probability * b.probability, a.priors.iter().chain(&b.priors).copied())

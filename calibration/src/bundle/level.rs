@@ -26,8 +26,8 @@ const UNKNOWN_SURFACES: [(f64, Height); 4] = [
     (0.25, Height { mean: 5.0, sigma: 1.3 }),
     (0.1, Height { mean: 9.0, sigma: 2.5 }),
 ];
-/// Pieces this far apart would need another roof of just the same height, which is this likely. So is each further piece
-/// on those roofs while none is on the table. But the whole battle may be on a platform.
+/// Pieces this far apart would need another roof of just the same height, which is this likely. So is each further
+/// piece on those roofs while none is on the table. But the whole battle may be on a platform.
 const ROOF_SIZE: Inches = Inches(10.0);
 const ANOTHER_ROOF_CHANCE: f64 = 0.3;
 const ANOTHER_PIECE_CHANCE: f64 = 0.6;
@@ -147,8 +147,8 @@ impl Level {
         self.height.sigma <= least
     }
 
-    /// The standard deviation about the level of a tag of this `side`, if it is otherwise known to be so far `above` it.
-    /// It gives the tag only such a share of its weight as is its chance of being there.
+    /// The standard deviation about the level of a tag of this `side`, if it is otherwise known to be so far `above`
+    /// it. It gives the tag only such a share of its weight as is its chance of being there.
     pub(super) fn sigma_of(&self, side: Inches, above: Height) -> f64 {
         let chance = match (side == self.side, self.mounting) {
             (true, Mounting::Loose) => LOOSE_CHANCE,

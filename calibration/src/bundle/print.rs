@@ -133,8 +133,8 @@ impl Print {
 
     /// The usual prior on each parameter. They come first among the bundle's.
     ///
-    /// The scale is left free until it is [doubted](Self::scale_doubt). A misprint would otherwise pass for anchors that
-    /// were carelessly laid, and careless anchors could not then refute the print.
+    /// The scale is left free until it is [doubted](Self::scale_doubt). A misprint would otherwise pass for anchors
+    /// that were carelessly laid, and careless anchors could not then refute the print.
     pub(super) fn usual() -> impl Iterator<Item = Prior> {
         (0..COUNT).map(|index| Prior::within(index, if index == SCALE { ANY_SCALE } else { SAME_PRINTER }))
     }

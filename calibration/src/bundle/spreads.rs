@@ -1,8 +1,8 @@
 //! How carefully the tags were laid and how flat their paper is, as learned from the pictures (empirical Bayes).
 //!
-//! Each term of a tag's prior is a Student's t distribution. Its scale, the *spread*, is shared by all anchors or by all
-//! pieces, and follows MacKay's evidence update. So a printed board is trusted exactly, and curled paper laid by eye is
-//! not. Its heavy tail is a weight on each tag, so one that is far out moves nothing else.
+//! Each term of a tag's prior is a Student's t distribution. Its scale, the *spread*, is shared by all anchors or by
+//! all pieces, and follows MacKay's evidence update. So a printed board is trusted exactly, and curled paper laid by
+//! eye is not. Its heavy tail is a weight on each tag, so one that is far out moves nothing else.
 
 use strum::{EnumCount, VariantArray};
 

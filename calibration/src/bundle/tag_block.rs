@@ -40,7 +40,8 @@ const LIFT_RATIO: f64 = 4.0;
 const HEIGHT_RATIO: f64 = 2.0;
 /// A piece's tag that is tilted by more than this many radians is on a slope or has fallen.
 const MAX_LEVEL_TILT: f64 = 0.13;
-/// The standard deviation of an unknown that is as good as fixed, and of a heading in radians, which only damps the steps.
+/// The standard deviation of an unknown that is as good as fixed, and of a heading in radians, which only damps the
+/// steps.
 const FIXED: f64 = 1e-5;
 const HEADING_SIGMA: f64 = 3.0;
 
@@ -256,8 +257,8 @@ impl TagBlock {
     /// One Gauss-Newton step of this tag alone. `None` if a camera cannot see it.
     pub(super) fn solve(&self, cameras: &[LinearisedCamera], shared: &Shared) -> Option<TagSolution> {
         let prior = self.prior(shared);
-        // Jacobians at the fitted unknowns would bend the camera so as to make every tag's deviation seem smaller. So they
-        // are taken where the prior expects the tag, unless it is nowhere near.
+        // Jacobians at the fitted unknowns would bend the camera so as to make every tag's deviation seem smaller. So
+        // they are taken where the prior expects the tag, unless it is nowhere near.
         let mut expected = self.unknowns;
         if !self.is_sloping {
             expected

@@ -11,8 +11,8 @@ use crate::bundle::Place;
 use crate::table::in_line;
 use crate::{Camera, Pixel};
 
-/// While the camera is only levelled, a tag agrees with an alignment if it is within this share of the distance that the
-/// known places span.
+/// While the camera is only levelled, a tag agrees with an alignment if it is within this share of the distance that
+/// the known places span.
 const ROUGH_TOLERANCE: f64 = 0.1;
 /// The most that an alignment may rescale the table by, as a factor.
 const MAX_RESCALING: f64 = 3.0;

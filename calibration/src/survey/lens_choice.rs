@@ -7,7 +7,8 @@ use super::CameraEstimate;
 use crate::bundle::{Bundle, CameraModel};
 use crate::{Lens, LensError, PictureSize};
 
-/// The odds, against the file as it was given, that it is upside down, that it is a fisheye's, and that it is of no use.
+/// The odds, against the file as it was given, that it is upside down, that it is a fisheye's, and that it is of no
+/// use.
 const UPSIDE_DOWN_ODDS: f64 = 0.1;
 const FISHEYE_ODDS: f64 = 0.2;
 const SET_ASIDE_ODDS: f64 = 0.05;

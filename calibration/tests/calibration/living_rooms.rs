@@ -1,4 +1,5 @@
-//! Surveys of random tables by random cameras, from corners that are made up here. No lens is one that the bundle models.
+//! Surveys of random tables by random cameras, from corners that are made up here. No lens is one that the bundle
+//! models.
 
 use std::f64::consts::{PI, TAU};
 

@@ -72,7 +72,8 @@ pub(super) struct Appearance {
     pub(super) light_gradient: [f32; 2],
     /// The change in the grey of its ink from its middle to those sides, as where shiny tape or toner mirrors a lamp.
     pub(super) glare_gradient: [f32; 2],
-    /// The change in the tone curve's slope, as a share. A camera that burns white out hides a shadow, all but for this.
+    /// The change in the tone curve's slope, as a share. A camera that burns white out hides a shadow, all but for
+    /// this.
     pub(super) tone_gradient: [f32; 2],
     /// The standard deviation of the blur, in pixels.
     pub(super) blur: f32,

@@ -57,14 +57,18 @@ impl GuidedReader<'_> {
             .and_then(|candidate| {
                 let height =
                     self.check_height(candidate.id, &candidate.quad, self.searched_heights(MAX_CANDIDATE_DEPTH));
-                height.map(|()| candidate).map_err(|refusal| candidate.refused_for(refusal))
+                // A faint likeness of an impossible size is chance, as on a chequered wall.
+                height
+                    .map(|()| candidate)
+                    .map_err(|it| if candidate.bits > ACCEPTED_BITS { it } else { Refusal::NoCode })
             });
         candidate.inspect_err(|&refusal| self.note(Reader::Guided, &quad, Err(refusal))).ok()
     }
 
     /// Fits a candidate, and accepts it if it then reads as the same tag beyond doubt.
-    pub(super) fn confirm(&self, candidate @ &Candidate { id, quad, .. }: &Candidate) -> Option<FittedTag> {
-        let tag = self.measure(id, quad).ok_or(candidate.refused_for(Refusal::PoorFit(id))).and_then(|tag| {
+    pub(super) fn confirm(&self, &Candidate { id, quad, bits }: &Candidate) -> Option<FittedTag> {
+        let unread = if bits > ACCEPTED_BITS { Refusal::PoorFit(id) } else { Refusal::LowOdds { id, bits } };
+        let tag = self.measure(id, quad).ok_or(unread).and_then(|tag| {
             let again = self.tag_set.decode(id, self.picture, &tag.fit.quad, tag.fit.optics);
             let again = read(again.map(|decoded| (tag.fit.quad, decoded)), self.least_bits(&tag.fit))?;
             self.check_height(id, &tag.fit.quad, self.searched_heights(MAX_FITTED_DEPTH))?;
@@ -163,13 +167,6 @@ impl GuidedReader<'_> {
         let pose = TagPose::guess(self.camera, quad, self.side(id).ok_or(Refusal::ForeignId(id))?);
         let is_possible = pose.is_some_and(|pose| heights.contains(&pose.centre.z));
         if is_possible { Ok(()) } else { Err(Refusal::ImpossibleHeight(id)) }
-    }
-}
-
-impl Candidate {
-    /// A `reason` that names its id, unless the id itself is in doubt.
-    fn refused_for(&self, reason: Refusal) -> Refusal {
-        if self.bits > ACCEPTED_BITS { reason } else { Refusal::LowOdds { id: self.id, bits: self.bits } }
     }
 }
 

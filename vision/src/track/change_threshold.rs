@@ -40,7 +40,8 @@ impl Default for ChangeThreshold {
 }
 
 impl ChangeThreshold {
-    /// From the blocks' greys `now` and `then`, in rows of `columns`, after their light was changed by up to this `depth`.
+    /// From the blocks' greys `now` and `then`, in rows of `columns`, after their light was changed by up to this
+    /// `depth`.
     pub(super) fn measure(now: &[f32], then: &[f32], columns: usize, depth: f32) -> Self {
         let sample = |count: usize| (0..now.len()).step_by((now.len() / count) | 1);
         let change = |block: usize| (now[block] - then[block]).abs();

@@ -76,7 +76,8 @@ impl TagFollower {
         self.steadiness.carry_on();
     }
 
-    /// Takes in the frame that was just judged. Known tags are checked and new ones looked for, wherever it has changed.
+    /// Takes in the frame that was just judged. Known tags are checked and new ones looked for, wherever it has
+    /// changed.
     pub(super) fn follow(&mut self, picture: Picture, ticks: Ticks, tag_set: &TagSet) {
         self.is_waiting = false;
         self.note_changes(picture, ticks);

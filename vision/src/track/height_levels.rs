@@ -20,7 +20,8 @@ const STANCES: [Height; 4] = [
 ];
 /// The standard deviation of the heights of tags that share any other level, in inches.
 const SHARED_SIGMA: f64 = 0.04;
-/// Squads stand together, so a piece on the same spot counts as this many more. A quarter of that is left at this distance.
+/// Squads stand together, so a piece on the same spot counts as this many more. A quarter of that is left at this
+/// distance.
 const NEIGHBOUR_WEIGHT: f64 = 20.0;
 const NEIGHBOURHOOD: Inches = Inches(3.0);
 /// The weight in the prior of a height of its own: this much, and this much more for each piece. More leaves flyers
@@ -49,8 +50,8 @@ const NEGLIGIBLE_WEIGHT: f64 = 0.02;
 /// The steepness at which the logistic function is nearest to the normal distribution function.
 const LOGISTIC_STEEPNESS: f64 = 1.7;
 
-/// The weight in the prior of each of the [`STANCES`], beside 1 for each piece that is so, and that of any other level for
-/// each piece on it. Figures share roofs, but few vehicles are built alike.
+/// The weight in the prior of each of the [`STANCES`], beside 1 for each piece that is so, and that of any other level
+/// for each piece on it. Figures share roofs, but few vehicles are built alike.
 fn weights(mounting: Mounting) -> ([f64; 4], f64) {
     match mounting {
         Mounting::Base => ([0.3, 1.0, 0.5, 1.0], 1.0),
@@ -96,8 +97,9 @@ struct Belief {
     chances: Vec<f64>,
 }
 
-/// The `measured` heights of tags of one size and `mounting`, each drawn towards the levels that it agrees with: those of the
-/// others, the table, and the `surfaces`. A tag may also be at a height of its own, and then keeps its measurement.
+/// The `measured` heights of tags of one size and `mounting`, each drawn towards the levels that it agrees with: those
+/// of the others, the table, and the `surfaces`. A tag may also be at a height of its own, and then keeps its
+/// measurement.
 pub(super) fn settle(measured: &[Measurement], mounting: Mounting, surfaces: &[Inches]) -> Vec<Height> {
     let (stance_weights, shared_weight) = weights(mounting);
     let surfaces = std::iter::once(0.0).chain(surfaces.iter().map(|surface| surface.0).filter(|z| z.is_finite()));

@@ -1,4 +1,5 @@
-//! Holds the table still on the screen while its camera sways: each frame is bent to look as if one camera took them all.
+//! Holds the table still on the screen while its camera sways: each frame is bent to look as if one camera took them
+//! all.
 
 use calibration::{Camera, PictureSize, Pixel};
 use egui::epaint::Vertex;

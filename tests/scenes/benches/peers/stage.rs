@@ -42,7 +42,8 @@ impl Stage {
         survey(&self.table, &tags, frame.size(), Some(&self.lens)).unwrap().cameras()[0].camera()
     }
 
-    /// The camera that a still was rendered with. In a living room, a general detector may read too few anchors for one.
+    /// The camera that a still was rendered with. In a living room, a general detector may read too few anchors for
+    /// one.
     pub(crate) fn true_camera(&self) -> Camera {
         #[derive(Deserialize)]
         struct File {

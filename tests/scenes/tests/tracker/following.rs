@@ -1,4 +1,5 @@
-//! Pieces over time: standing, moving, hidden, lifted and doubled, and under a camera and a light that do not hold still.
+//! Pieces over time: standing, moving, hidden, lifted and doubled, and under a camera and a light that do not hold
+//! still.
 
 use brikscope_scenes::{Cover, Piece, Scene};
 use calibration::{Camera, Table};
