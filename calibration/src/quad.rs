@@ -122,7 +122,7 @@ impl Warp {
 
     /// The steps in the picture from the middle of the left side to that of the right, and from the top to the bottom.
     #[inline]
-    pub fn axes(&self) -> [[f32; 2]; 2] {
+    fn axes(&self) -> [[f32; 2]; 2] {
         [[1.0, 0.0], [0.0, 1.0]].map(|[x, y]| {
             let (from, to) = (self.map([-x, -y]), self.map([x, y]));
             [to[0] - from[0], to[1] - from[1]]
@@ -133,7 +133,23 @@ impl Warp {
     #[inline]
     pub fn spans(&self) -> [f32; 2] {
         let [across, down] = self.axes();
-        let area = (across[0] * down[1] - across[1] * down[0]).abs();
+        let area = area_between(across, down);
         [area / down[0].hypot(down[1]), area / across[0].hypot(across[1])]
     }
+
+    /// How far a round blur runs along one diagonal of a tag that is seen at a slant: the arcsine of its correlation.
+    ///
+    /// Such a blur is the one along the tag's own axes, plus this times the two standard deviations times the mixed
+    /// second derivative of the light. That is exact at a corner of a cell, and far from one.
+    #[inline]
+    pub fn slant(&self) -> f32 {
+        let [across, down] = self.axes();
+        (-(across[0] * down[0] + across[1] * down[1])).atan2(area_between(across, down))
+    }
+}
+
+/// The area of the parallelogram on two steps.
+#[inline]
+fn area_between(across: [f32; 2], down: [f32; 2]) -> f32 {
+    (across[0] * down[1] - across[1] * down[0]).abs()
 }

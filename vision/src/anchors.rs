@@ -12,7 +12,7 @@ pub fn read_anchors(frame: &Frame, table: &Table) -> Vec<Tag> {
     let _stage = tracing::debug_span!("read anchors").entered();
     let tag_set = TagSet::new(table.clone(), &Assumed::default(), None);
     let reader = UnplacedReader { picture: Picture::of(frame), tag_set: &tag_set };
-    let mut anchors = reader.detect_until(table.anchors().len());
+    let mut anchors = reader.detect_wanting(Some(table.anchors().len()));
     anchors.retain(|tag| tag_set.is_anchor(tag.id));
     let fitted = reader.measure(&anchors, &reader.learn_optics(&anchors));
     fitted.iter().map(|tag| Tag { id: tag.id, corners: tag.fit.quad.corners() }).collect()

@@ -15,7 +15,7 @@ use calibration::{CornerGaussian, CornerMatrix, CornerVector, Quad, QuadSigmas, 
 use nalgebra::SMatrix;
 
 use self::appearance::{APPEARANCE_TERMS, Appearance, AppearanceVector, OPTICS_TERMS};
-pub(crate) use self::optics::{Optics, SATURATED, blurred_step, slant};
+pub(crate) use self::optics::{Optics, SATURATED, blurred_step};
 pub(crate) use self::optics_field::OpticsField;
 use self::patch::{NormalEquations, Patch};
 use self::render::{MIN_SHARPNESS, WARP_TERMS, warp_basis};
@@ -125,7 +125,7 @@ impl PatternFit {
 
     /// Whether its blur is within what can be rendered. Under any more, its size may be out by a tenth.
     pub(crate) fn is_renderable(&self, grid: CellGrid) -> bool {
-        self.quad.warp().spans().iter().all(|span| span * grid.cell() / 2.0 > MIN_SHARPNESS * self.optics.blur)
+        grid.cell_widths(&self.quad.warp()).iter().all(|&width| width > MIN_SHARPNESS * self.optics.blur)
     }
 
     /// The Gaussian, allowing for what the pixels cannot reveal: a sliver of whatever hides the tag, blur that runs

@@ -1,5 +1,7 @@
 //! The cells of a printed tag.
 
+use calibration::Warp;
+
 /// The most cells along a side, margin included: seven of data.
 pub(crate) const MAX_CELLS: usize = 11;
 /// A large cell is sampled at four spots, this share of its width each way from its middle. Further out averages
@@ -31,6 +33,11 @@ impl CellGrid {
     /// The width of a cell in tag coordinates, in which the black square runs from -1 to 1.
     pub(crate) fn cell(self) -> f32 {
         2.0 / (self.data + 2) as f32
+    }
+
+    /// The width of a cell across and down, in the pixels of the picture that `warp` leads to.
+    pub(crate) fn cell_widths(self, warp: &Warp) -> [f32; 2] {
+        warp.spans().map(|span| span * self.cell() / 2.0)
     }
 
     /// The tag coordinate of the middle of a row or column. The margin is number 0.

@@ -168,7 +168,7 @@ impl fmt::Display for Line {
 impl fmt::Display for Marker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { id, x, y, z, heading, error, seen, gone, doubled } = self;
-        let heading = heading.round() % 360.0;
+        let Degrees(heading) = Degrees(heading.round()).normalised();
         write!(f, "{id:>5} {x:7.2} {y:7.2} {z:7.2} {heading:7.0}° {error:9.2}")?;
         match (seen, gone) {
             (true, _) if *doubled => f.write_str("  doubled"),

@@ -45,7 +45,7 @@ pub(super) struct Doubt {
     hypotheses: Vec<Hypothesis>,
     /// The parameters that any of them names.
     indices: Vec<usize>,
-    pub(super) chosen: Option<usize>,
+    chosen: Option<usize>,
 }
 
 impl Doubt {

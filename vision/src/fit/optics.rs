@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use calibration::Warp;
-
 use crate::statistics::{clamped, median};
 
 /// The tone curves that are believed of a camera. Glare and spreading ink can suggest others.
@@ -99,16 +97,6 @@ pub(super) fn stops(black: f32, white: f32) -> f32 {
     /// The least result, which keeps what is divided by it finite.
     const MIN_STOPS: f32 = 0.1;
     ((white + TOE) / (black.max(0.0) + TOE)).ln().max(MIN_STOPS)
-}
-
-/// How far a round blur runs along one diagonal of a tag that is seen at a slant, as the arcsine of its correlation.
-///
-/// Such a blur is the one along the tag's own axes, plus this times the two standard deviations times the mixed second
-/// derivative of the light. That is exact at a corner of a cell, and far from one.
-pub(crate) fn slant(warp: &Warp) -> f32 {
-    let [across, down] = warp.axes();
-    let area = (across[0] * down[1] - across[1] * down[0]).abs();
-    (-(across[0] * down[0] + across[1] * down[1])).atan2(area)
 }
 
 /// The height and slope of a blurred unit step, `z` standard deviations past its edge.

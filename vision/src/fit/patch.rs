@@ -11,7 +11,7 @@ use super::render::{
     MIN_SHARPNESS, Neighbours, Planes, TagBlur, UNKNOWNS, WARP_TERMS, complete_jacobian, neighbours, render, unwarp,
 };
 use super::simd::{Blur, LANES, dot, multiply, products, total, unsharp};
-use super::{FitMode, SATURATED, slant};
+use super::{FitMode, SATURATED};
 use crate::grey::Picture;
 use crate::pattern::TagCells;
 use crate::statistics::{clamped, quantile};
@@ -173,9 +173,9 @@ impl Patch {
     pub(super) fn compare(&mut self, warp: &Warp, appearance: &Appearance, tolerance: f32) -> Option<NormalEquations> {
         self.place(warp, appearance)?;
         let cell = self.pattern.grid.cell();
-        let cell_pixels = warp.spans().map(|span| span * cell / 2.0 / self.bin);
+        let cell_pixels = self.pattern.grid.cell_widths(warp).map(|width| width / self.bin);
         let sharpness = [0, 1].map(|axis| (cell_pixels[axis] / appearance.blurs()[axis]).max(MIN_SHARPNESS));
-        let blur = TagBlur { sharpness, slant: slant(warp) };
+        let blur = TagBlur { sharpness, slant: warp.slant() };
         render(&mut self.planes, &self.neighbours, &self.surround, cell, blur, appearance);
         self.sharpen(appearance);
         complete_jacobian(&mut self.planes, cell, appearance);

@@ -37,7 +37,7 @@ pub(super) type Neighbours = [u32; SPAN * SPAN];
 pub(super) struct TagBlur {
     /// How many of its standard deviations a cell spans, across and down.
     pub(super) sharpness: [f32; 2],
-    /// See [`slant`](super::slant).
+    /// See [`Warp::slant`](calibration::Warp::slant).
     pub(super) slant: f32,
 }
 

@@ -5,7 +5,7 @@
 use calibration::Warp;
 use multiversion::multiversion;
 
-use crate::fit::{Optics, blurred_step, slant};
+use crate::fit::{Optics, blurred_step};
 use crate::grey::Picture;
 use crate::pattern::{CellGrid, MAX_CELLS};
 
@@ -32,11 +32,6 @@ pub(super) fn sample_places(grid: CellGrid) -> [f32; ROW] {
     std::array::from_fn(|index| grid.middle(index as f32 / 2.0 - 0.25))
 }
 
-/// The width of a cell across and down, in pixels.
-fn cell_widths(warp: &Warp, grid: CellGrid) -> [f32; 2] {
-    warp.spans().map(|span| span * grid.cell() / 2.0)
-}
-
 /// The greys of a square and its margin, as they were before the camera sharpened them.
 pub(super) struct Rectified {
     pub(super) grid: CellGrid,
@@ -49,7 +44,7 @@ impl Rectified {
     pub(super) fn sample(picture: Picture, warp: &Warp, grid: CellGrid, optics: Optics) -> Self {
         let mut square = Self { grid, greys: NO_SAMPLES, present: NO_SAMPLES };
         resample(picture, warp, &mut square);
-        square.unsharpen(optics, cell_widths(warp, grid));
+        square.unsharpen(optics, grid.cell_widths(warp));
         square
     }
 
@@ -117,7 +112,7 @@ pub(super) struct CellBlur {
     shares: [Kernel; 2],
     /// Their derivatives by the sample's tag coordinate.
     slopes: [Kernel; 2],
-    /// Those across, times the covariance of the blur across and down, if the square is [slanted](slant).
+    /// Those across, times the covariance of the blur across and down, if the square is [slanted](Warp::slant).
     slanted: Option<Kernel>,
 }
 
@@ -125,7 +120,7 @@ impl CellBlur {
     pub(super) fn new(warp: &Warp, grid: CellGrid, optics: Optics) -> Self {
         let side = grid.side();
         let mut blur = Self { side, shares: [[[0.0; _]; _]; _], slopes: [[[0.0; _]; _]; _], slanted: None };
-        let sigmas = cell_widths(warp, grid).map(|width| (optics.sampled_blur() / width).max(MIN_BLUR));
+        let sigmas = grid.cell_widths(warp).map(|width| (optics.sampled_blur() / width).max(MIN_BLUR));
         for (axis, sigma) in sigmas.into_iter().enumerate() {
             let (shares, slopes) = (&mut blur.shares[axis], &mut blur.slopes[axis]);
             (0..2 * side).for_each(|sample| shares[sample / 2][sample] = 1.0);
@@ -145,7 +140,7 @@ impl CellBlur {
                 }
             }
         }
-        let slant = slant(warp);
+        let slant = warp.slant();
         let covariance = slant * sigmas[0] * sigmas[1] * grid.cell().powi(2);
         blur.slanted = (slant.abs() > MIN_SLANT).then(|| blur.slopes[0].map(|row| row.map(|slope| slope * covariance)));
         blur

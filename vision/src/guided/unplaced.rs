@@ -47,24 +47,24 @@ impl UnplacedReader<'_> {
     /// The table's tags that the general detector finds. At full `effort` it stops once there are enough to place the
     /// camera by, and leaves the rest to the guided search.
     pub(crate) fn detect(&self, effort: Effort) -> Vec<Tag> {
-        if effort == Effort::Full {
-            return self.detect_until(self.tag_set.table.anchors().len().min(ENOUGH_ANCHORS));
-        }
-        let mut tags = detect_noting(self.picture, self.tag_set.table.family(), |_| false, None);
-        tags.retain(|tag| self.tag_set.get(tag.id).is_some());
-        tags
+        let enough = self.tag_set.table.anchors().len().min(ENOUGH_ANCHORS);
+        self.detect_wanting((effort == Effort::Full).then_some(enough))
     }
 
-    /// The table's tags, looked for ever harder until there are `enough` anchors among them.
-    pub(crate) fn detect_until(&self, enough: usize) -> Vec<Tag> {
+    /// The table's tags, looked for ever harder until the `wanted` number of anchors is among them. If none is given,
+    /// or the family cannot be read softly, they are what the general detector finds at all its thresholds.
+    pub(crate) fn detect_wanting(&self, wanted: Option<usize>) -> Vec<Tag> {
+        let wanted = wanted.filter(|_| self.tag_set.survives_erasures());
         let anchors = self.tag_set.table.anchors();
         let are_enough = |tags: &[Tag]| {
-            let seen = anchors.iter().filter(|anchor| tags.iter().any(|tag| tag.id == anchor.id)).count();
-            self.tag_set.survives_erasures() && seen >= enough
+            let seen = anchors.iter().filter(|anchor| tags.iter().any(|tag| tag.id == anchor.id));
+            wanted.is_some_and(|wanted| seen.count() >= wanted)
         };
-        let refusals = VerdictLog::default();
-        let mut tags = detect_noting(self.picture, self.tag_set.table.family(), are_enough, Some(&refusals));
-        if self.tag_set.survives_erasures() && !are_enough(&tags) {
+        let refusals = wanted.map(|_| VerdictLog::default());
+        let mut tags = detect_noting(self.picture, self.tag_set.table.family(), are_enough, refusals.as_ref());
+        if let Some(refusals) = refusals
+            && !are_enough(&tags)
+        {
             let is_new = |quad: &Quad| !tags.iter().any(|tag| Quad::new(tag.corners).contains(quad.centre()));
             let unread: Vec<Quad> = refusals.refused_for(Refusal::NoCode).into_iter().filter(is_new).collect();
             for tag in unread.par_iter().filter_map(|quad| self.read_softly(quad)).collect::<Vec<_>>() {
