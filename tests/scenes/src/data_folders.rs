@@ -1,6 +1,9 @@
-//! Where the photographs and ray-traced scenes are.
+//! Where the photographs and ray-traced scenes are, and how their folders are read.
 
+use std::io;
 use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
 
 /// The ray-traced living rooms with a fixed camera.
 pub const HOME_STILLS: [&str; 14] = [
@@ -32,6 +35,18 @@ pub fn photos(name: &str) -> Option<PathBuf> {
 pub fn ray_traced(name: &str) -> Option<PathBuf> {
     let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("ray-traced").join(name);
     if kept.exists() { Some(kept) } else { within("BRIKSCOPE_SCENES", name) }
+}
+
+/// What is in a folder, in order of name.
+pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// What a JSON file holds.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
+    Ok(serde_json::from_slice(&std::fs::read(path)?)?)
 }
 
 fn within(variable: &str, name: &str) -> Option<PathBuf> {

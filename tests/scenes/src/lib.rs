@@ -23,7 +23,7 @@ mod scene;
 mod score;
 mod truth;
 
-pub use data_folders::{HOME_PHOTOGRAPHS, HOME_STILLS, photos, ray_traced};
+pub use data_folders::{HOME_PHOTOGRAPHS, HOME_STILLS, entries, photos, ray_traced, read_json};
 pub use degradation::Degradation;
 pub use distortion::Distortion;
 pub use faults::Faults;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tabletop::{Inches, Point};
 
-use crate::Marker;
+use crate::{Marker, entries, read_json};
 
 /// How many markers were measured in a frame, on average, and the worst error in x and y.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,17 +51,15 @@ impl Photograph {
     /// Every one in a folder of layouts, in order of name.
     pub fn all_in(layouts: &Path) -> io::Result<Vec<Self>> {
         let mut all = Vec::new();
-        for entry in layouts.read_dir()? {
-            let folder = entry?.path();
-            let layout: Layout = serde_json::from_slice(&std::fs::read(folder.join("truth.json"))?)?;
+        for folder in entries(layouts)? {
+            let layout: Layout = read_json(&folder.join("truth.json"))?;
             let places: BTreeMap<_, _> = layout.markers.iter().map(|at| (at.id, Point::new(at.x, at.y, 0.0))).collect();
-            let case: Case = serde_json::from_slice(&std::fs::read(folder.join("case.json"))?)?;
+            let case: Case = read_json(&folder.join("case.json"))?;
             for (name, peers) in case.files {
                 let peer = best(peers.values()).ok_or_else(|| io::Error::other(format!("{name} has no peer")))?;
                 all.push(Self { folder: folder.clone(), name, peer, places: places.clone() });
             }
         }
-        all.sort_by_key(|photograph| photograph.folder.join(&photograph.name));
         Ok(all)
     }
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use tabletop::{Inches, Point};
 
-use crate::Marker;
+use crate::score::range_errors;
+use crate::{Marker, entries, read_json};
 
 /// One table, and the views of it.
 #[derive(Clone, Debug, Deserialize)]
@@ -87,12 +88,10 @@ impl RealTable {
     /// Every one in a folder of tables, in order of name.
     pub fn all_in(tables: &Path) -> io::Result<Vec<Self>> {
         let mut all = Vec::new();
-        for entry in tables.read_dir()? {
-            let folder = entry?.path();
-            let expected: Self = serde_json::from_slice(&std::fs::read(folder.join("expected.json"))?)?;
+        for folder in entries(tables)? {
+            let expected: Self = read_json(&folder.join("expected.json"))?;
             all.push(Self { folder, ..expected });
         }
-        all.sort_by(|a, b| a.folder.cmp(&b.folder));
         Ok(all)
     }
 }
@@ -106,14 +105,11 @@ impl TableView {
         };
         let seen = || markers.iter().filter(|marker| marker.seen);
         let pairs: Vec<(Point, Point)> = seen().filter_map(pair).collect();
-        let ranges = pairs.iter().enumerate().flat_map(|(index, &(said, real))| {
-            pairs[..index].iter().map(move |other| (said.distance(other.0) - real.distance(other.1)).abs())
-        });
         ViewScore {
             found: pairs.len(),
             of: self.markers.len(),
             misread: seen().count() - pairs.len(),
-            range: ranges.reduce(Inches::max),
+            range: range_errors(&pairs).reduce(Inches::max),
             across: pairs.iter().map(|&(said, real)| said.plan_distance(real)).reduce(Inches::max),
             height: pairs.iter().map(|(said, real)| (said.z - real.z).abs()).reduce(Inches::max),
         }

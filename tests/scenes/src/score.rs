@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Deserialize;
-use tabletop::{Degrees, Outline, Point, Sighting};
+use tabletop::{Degrees, Inches, Outline, Point, Sighting};
 
 use crate::Truth;
 use crate::truth::Resting;
@@ -137,12 +137,9 @@ impl Score {
             for (&id, piece) in pieces {
                 let marker = reported(track, frame, id).filter(|marker| marker.seen);
                 self.count(piece, marker);
-                let Some(marker) = marker else { continue };
-                let ranges =
-                    found.iter().map(|&(said, real)| said.distance(marker.at()) - real.distance(piece.pose.at));
-                self.range.0.extend(ranges.map(|error| error.0.abs()));
-                found.push((marker.at(), piece.pose.at));
+                found.extend(marker.map(|marker| (marker.at(), piece.pose.at)));
             }
+            self.range.0.extend(range_errors(&found).map(|error| error.0));
         }
     }
 
@@ -161,6 +158,13 @@ impl Score {
         self.covered.count(off <= marker.error);
         self.misplaced.count(off > marker.error.max(BADLY_WRONG));
     }
+}
+
+/// The error in the distance between each two tags, from each one's reported and real place.
+pub(crate) fn range_errors(places: &[(Point, Point)]) -> impl Iterator<Item = Inches> {
+    places.iter().enumerate().flat_map(|(index, &(said, real))| {
+        places[..index].iter().map(move |other| (said.distance(other.0) - real.distance(other.1)).abs())
+    })
 }
 
 /// How steadily a clip's pieces were held. A piece is *shown* once its tag has been clear where it now stands.

@@ -7,6 +7,8 @@ use std::path::Path;
 use serde::Deserialize;
 use tabletop::{Degrees, Point, Pose, TagId};
 
+use crate::read_json;
+
 /// The true state of a scene in each of its frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Truth {
@@ -28,7 +30,7 @@ pub(crate) struct Resting {
 impl Truth {
     /// Reads the `truth.json` in a ray-traced scene's folder.
     pub fn read(folder: &Path) -> io::Result<Self> {
-        let file: TruthFile = serde_json::from_slice(&std::fs::read(folder.join("truth.json"))?)?;
+        let file: TruthFile = read_json(&folder.join("truth.json"))?;
         let mut frames = vec![BTreeMap::new(); file.frames.unwrap_or(1)];
         for marker in &file.markers {
             let intervals = marker.intervals.as_deref().unwrap_or(std::slice::from_ref(&marker.still));

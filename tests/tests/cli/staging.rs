@@ -38,14 +38,12 @@ pub(crate) fn file(folder: &Path, name: &str) -> String {
 
 /// A JSON file in a folder.
 pub(crate) fn json_file(folder: &Path, name: &str) -> Value {
-    serde_json::from_slice(&std::fs::read(folder.join(name)).unwrap()).unwrap()
+    scenes::read_json(&folder.join(name)).unwrap()
 }
 
 /// What is in a folder, in order of name.
 pub(crate) fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
-    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths
+    scenes::entries(folder).unwrap()
 }
 
 pub(crate) fn number(value: &Value) -> f64 {

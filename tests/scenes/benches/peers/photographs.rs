@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use brikscope_scenes::{Photograph, Tally};
+use brikscope_scenes::{Photograph, Tally, entries, read_json};
 use calibration::{Family, Lens, Pixel, Table, Tag};
 use serde::Deserialize;
 use tabletop::Inches;
@@ -29,8 +29,7 @@ struct Listed {
 /// Prints how many listed tag36h11 tags each detector finds, and how many it invents among bricks.
 pub(crate) fn report(detectors: &mut [Detector]) {
     let Some(folder) = brikscope_scenes::photos("") else { return };
-    let cases: Vec<_> =
-        folder.join("detect").read_dir().unwrap().filter_map(|entry| case(&entry.unwrap().path())).collect();
+    let cases: Vec<_> = entries(&folder.join("detect")).unwrap().iter().filter_map(|folder| case(folder)).collect();
     let bricks: Vec<Frame> =
         vision::pictures_in(&folder.join("no-tags")).unwrap().iter().map(|path| Frame::read(path).unwrap()).collect();
     let listed: usize = cases.iter().map(|(_, listed)| listed.len()).sum();
@@ -49,7 +48,7 @@ pub(crate) fn report(detectors: &mut [Detector]) {
 }
 
 fn case(folder: &Path) -> Option<(Frame, Vec<Listed>)> {
-    let expected: Expected = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    let expected: Expected = read_json(&folder.join("expected.json")).unwrap();
     if expected.family != Family::Tag36h11 {
         return None;
     }
