@@ -49,6 +49,12 @@ impl From<vision::SourceError> for Failure {
     }
 }
 
+impl From<system::ffmpeg::Missing> for Failure {
+    fn from(missing: system::ffmpeg::Missing) -> Self {
+        Self::other(missing)
+    }
+}
+
 impl From<battle::Error> for Failure {
     fn from(error: battle::Error) -> Self {
         if error.is_input() { Self::input(error) } else { Self::other(error) }

@@ -2,7 +2,6 @@
 
 mod commands;
 mod failure;
-mod redaction;
 mod stage_times;
 mod terminal;
 
@@ -33,6 +32,7 @@ struct Cli {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
+    webcam::host_drivers();
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli),
         // It quotes what was typed, so clap is not left to print it.
@@ -48,7 +48,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     }
     let times = cli.verbose.then(StageTimes::start).transpose()?;
     let outcome = commands::run(cli.command, commands::Output { json: cli.json });
-    vision::await_webcams();
+    webcam::await_webcams();
     times.iter().for_each(StageTimes::print);
     outcome
 }

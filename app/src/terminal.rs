@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use crate::redaction::redacted;
+use doctor::redacted;
 
 /// Prints a line of results.
 pub(crate) fn result(line: &str) -> io::Result<()> {

@@ -10,7 +10,7 @@ pub const CLIP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../app/live/sample/
 
 /// Runs ffmpeg, with the options that go `before` its input and those that go `after` it.
 pub fn convert(before: &str, input: impl AsRef<Path>, after: &str, output: &Path) -> Result<(), Box<dyn Error>> {
-    let mut ffmpeg = vision::ffmpeg()?;
+    let mut ffmpeg = system::ffmpeg::command()?;
     ffmpeg.args(["-v", "error"]).args(before.split_whitespace()).arg("-i").arg(input.as_ref());
     let status = ffmpeg.args(after.split_whitespace()).arg(output).status()?;
     if status.success() { Ok(()) } else { Err(format!("ffmpeg could not make {}", output.display()).into()) }

@@ -39,11 +39,11 @@ pub use lighting::Highlight;
 pub use other_family::other_family;
 pub use pattern::TagCells;
 pub use source::{
-    CameraChoice, CameraId, CameraInfo, CameraMode, ExifTime, Feed, FeedState, FeedStatus, Locks, PixelFormat, Source,
-    SourceError, SourceSpec, await_webcams, ffmpeg, file_argument, pictures_in, redacted_address, webcams,
+    ExifTime, Feed, FeedState, FeedStatus, Source, SourceError, SourceSpec, pictures_in, redacted_address,
 };
 /// The lengths, poses and sightings that this crate takes and gives.
 pub use tabletop;
 pub use threads::{ThreadsError, limit_threads};
 pub use track::{Expectations, Report, Tracker, Warning};
 pub use verdict::{JudgedSquare, Reader, Refusal};
+pub use webcam::{CameraChoice, CameraId, CameraInfo, CameraMode, Locks, ModeChoice};

@@ -1,12 +1,13 @@
 //! Frames from pictures, folders, videos, streams and webcams.
 //!
-//! Each kind of source has a module: [`folder`], [`video`] (files and streams) and [`webcam`]. A new kind of camera
-//! takes one more, a variant of [`Backend`], and a way to name it in [`spec`].
+//! Each kind of source has a module: [`folder`], [`video`] (files and RTSP), [`http`] (phones) and [`webcam`]. A new kind
+//! of camera takes one more, a variant of [`Backend`], and a way to name it in [`spec`].
 
 mod error;
 mod feed;
-mod ffmpeg;
 mod folder;
+mod http;
+mod local_network;
 mod spec;
 mod video;
 mod webcam;
@@ -19,12 +20,11 @@ use std::{fmt, vec};
 
 pub use self::error::SourceError;
 pub use self::feed::{Feed, FeedState, FeedStatus};
-pub use self::ffmpeg::{ffmpeg, file_argument};
 pub use self::folder::{ExifTime, pictures_in};
-pub use self::spec::{CameraChoice, CameraId, SourceSpec, redacted_address};
+use self::http::{HttpCamera, Opened};
+pub use self::spec::{SourceSpec, redacted_address};
 use self::video::Video;
 use self::webcam::Webcam;
-pub use self::webcam::{CameraInfo, CameraMode, Locks, PixelFormat, await_webcams, webcams};
 use crate::Frame;
 use crate::frame::has_picture_extension;
 
@@ -39,7 +39,8 @@ enum Backend {
     Picture(Option<Frame>),
     Folder { paths: vec::IntoIter<PathBuf>, time: Duration },
     Video(Box<Video>),
-    Webcam(Webcam),
+    Http(Box<HttpCamera>),
+    Webcam(Box<Webcam>),
 }
 
 impl Source {
@@ -54,8 +55,15 @@ impl Source {
             }
             SourceSpec::File(path) if is_picture(path)? => Backend::Picture(Some(Frame::read(path)?)),
             SourceSpec::File(path) => Backend::Video(Box::new(Video::file(path, Duration::ZERO)?.in_capture_time())),
-            SourceSpec::Stream(address) => Backend::Video(Box::new(Video::stream(address)?)),
-            SourceSpec::Camera(choice) => Backend::Webcam(Webcam::open(choice)?),
+            SourceSpec::Stream(address) if address.contains(char::is_control) || spec.is_redacted() => {
+                return Err(SourceError::NotASource { typed: spec.name() });
+            }
+            SourceSpec::Stream(address) => match http::open(address)? {
+                Opened::Camera(camera) => Backend::Http(camera),
+                Opened::ForFfmpeg => Backend::Video(Box::new(Video::stream(address)?)),
+            },
+            SourceSpec::Camera(choice) => Backend::Webcam(Box::new(Webcam::open(choice, None)?)),
+            SourceSpec::CameraInMode(choice, mode) => Backend::Webcam(Box::new(Webcam::open(choice, Some(*mode))?)),
         }))
     }
 
@@ -76,7 +84,8 @@ impl Source {
                 paths.next().map(|path| Ok(Frame::read(&path)?.at(now))).transpose()
             }
             Backend::Video(video) => video.next_frame(),
-            Backend::Webcam(webcam) => webcam.next_frame().map(Some),
+            Backend::Http(camera) => camera.next_frame(),
+            Backend::Webcam(webcam) => std::iter::repeat_with(|| webcam.poll()).find_map(Result::transpose).transpose(),
         }
     }
 
@@ -90,6 +99,7 @@ impl Source {
         match &self.0 {
             Backend::Picture(_) | Backend::Folder { .. } => 0,
             Backend::Video(video) => video.damaged(),
+            Backend::Http(camera) => camera.damaged(),
             Backend::Webcam(webcam) => webcam.damaged(),
         }
     }

@@ -2,7 +2,7 @@
 
 use battle::{Battle, Home, RigCamera};
 use calibration::{Lens, PictureSize};
-use vision::{CameraChoice, CameraInfo, Source, SourceSpec};
+use vision::{CameraInfo, Source, SourceSpec};
 
 use crate::Error;
 use crate::sources::{absolute, set_source, source_of};
@@ -80,24 +80,23 @@ impl CameraChange {
 }
 
 fn is_same_source(a: &SourceSpec, b: &SourceSpec) -> bool {
-    absolute(a) == absolute(b) || webcam(a).is_some_and(|a| webcam(b).is_some_and(|b| a.id == b.id))
+    let id_and_mode = |spec: &SourceSpec| Some((webcam(spec)?.id, spec.webcam()?.1));
+    absolute(a) == absolute(b) || id_and_mode(a).is_some_and(|a| Some(a) == id_and_mode(b))
 }
 
 /// The connected webcam that a source means, by its number or by its name.
 fn webcam(spec: &SourceSpec) -> Option<CameraInfo> {
-    let SourceSpec::Camera(choice) = spec else { return None };
-    vision::webcams().ok()?.into_iter().find(|webcam| match choice {
-        CameraChoice::Index(index) => webcam.index == *index,
-        CameraChoice::Id(id) => webcam.id == *id,
-    })
+    CameraInfo::find(spec.webcam()?.0).ok()
 }
 
 /// None for a source that gives no picture, which is reported when it is watched.
 fn picture_size(spec: &SourceSpec) -> Option<PictureSize> {
-    match spec {
-        // A webcam that has just been closed is busy for a while.
-        SourceSpec::Camera(_) => Some(webcam(spec)?.modes.first()?.size),
-        _ => Some(Source::open(spec).ok()?.next_frame().ok()??.size()),
+    match spec.webcam() {
+        // Listing its modes is quicker than starting it, and leaves its lamp off.
+        Some((_, chosen)) => {
+            Some(webcam(spec)?.modes.iter().find(|mode| chosen.is_none_or(|chosen| chosen.allows(mode)))?.size)
+        }
+        None => Some(Source::open(spec).ok()?.next_frame().ok()??.size()),
     }
 }
 

@@ -159,7 +159,7 @@ impl Playback {
         self.tracker.update(&report, self.kind).apply(battle)?;
         let wants_still = self.tracker.follow(battle, &report, self.kind, self.keep);
         let mut warnings = corrections(&self.rig.table, self.tracker.table());
-        warnings.extend(report.warnings.iter().map(ToString::to_string));
+        warnings.extend(report.warnings.iter().chain(&moment.warnings).map(ToString::to_string));
         let Some(shown) = shown else { return Ok(warnings) };
         let Some(kept) = self.keep.of(shown, self.tracker.mask().as_ref()) else {
             self.footage.as_mut().map_or(Ok(()), |footage| footage.skip(time))?;

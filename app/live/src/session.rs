@@ -62,7 +62,7 @@ impl Picture {
 pub struct Health {
     /// Each camera's feed.
     pub feeds: Vec<FeedStatus>,
-    /// What the tracker finds amiss.
+    /// What is amiss with the pictures.
     pub warnings: Vec<Warning>,
     /// Why the log is not being saved, while that lasts.
     pub unsaved: Option<String>,
@@ -193,7 +193,9 @@ impl Session {
 
     /// How the cameras and the disk are doing.
     pub fn health(&self) -> Health {
-        self.shared.state().health.clone()
+        let mut health = self.shared.state().health.clone();
+        health.warnings.extend(health.feeds.iter().enumerate().filter_map(|(camera, feed)| feed.warning(camera)));
+        health
     }
 
     /// Whether footage is being kept. It stops by itself if writing fails, and [`Health::trouble`] says why.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use battle::SourceKind;
-use vision::{Feed, Frame, SourceSpec};
+use vision::{Feed, FeedState, FeedStatus, Frame, SourceSpec};
 
 use crate::frames::source_kind;
 use crate::table_search::{Findings, SearchRequest, TableSearch};
@@ -61,6 +61,16 @@ impl SetupCamera {
     pub fn pictures(&self) -> impl Fn() -> Option<(Frame, u64)> + Send + use<> {
         let shared = Arc::clone(&self.shared);
         move || lock(&shared).picture.clone()
+    }
+
+    /// For another thread: a function that gives the feed's state, and the picture if that is new.
+    pub fn observer(&self) -> impl FnMut() -> (FeedStatus, Option<Frame>) + Send + use<> {
+        let (feed, pictures, mut last) = (Arc::downgrade(&self.feed), self.pictures(), None);
+        move || {
+            let ended = || FeedStatus { state: FeedState::Ended, ..FeedStatus::default() };
+            let fresh = pictures().filter(|(_, serial)| last.replace(*serial) != Some(*serial));
+            (feed.upgrade().map_or_else(ended, |feed| feed.status()), fresh.map(|(frame, _)| frame))
+        }
     }
 
     /// What the last search found, unless the request has changed since.

@@ -5,7 +5,7 @@ use std::{fmt, mem};
 
 use battle::SourceKind;
 use calibration::PictureSize;
-use vision::{Feed, FeedState, Frame, Source, SourceError, SourceSpec};
+use vision::{Feed, FeedState, Frame, Source, SourceError, SourceSpec, Warning};
 
 use crate::frames::source_kind;
 
@@ -33,6 +33,8 @@ pub struct Moment {
     pub time: Duration,
     /// Each camera's frame, with that time. A source that has ended or is away has none.
     pub frames: Vec<Option<Frame>>,
+    /// What is amiss with the sources, which no one frame shows.
+    pub warnings: Vec<Warning>,
 }
 
 /// A live source has gone away, or come back. It displays as a warning.
@@ -132,10 +134,13 @@ impl Stepper {
         }
         let Some((leader, time)) = self.pace() else { return self.finish().map(|()| None) };
         self.time = self.time.max(time);
-        let mut frames = Vec::new();
+        let (mut frames, mut warnings) = (Vec::new(), Vec::new());
         for (index, camera) in self.cameras.iter_mut().enumerate() {
             let frame = match &mut camera.reader {
-                Reader::Live(live) => live.take(),
+                Reader::Live(live) => {
+                    warnings.extend(live.feed.status().warning(index));
+                    live.take()
+                }
                 Reader::FileSource(file) => {
                     let read = if index == leader { file.advance() } else { file.advance_to(self.time) };
                     self.failure = self.failure.take().or(read.err());
@@ -144,7 +149,7 @@ impl Stepper {
             };
             frames.push(frame.map(|frame| frame.at(self.time)));
         }
-        Ok(Some(Tick::Frames(Moment { time: self.time, frames })))
+        Ok(Some(Tick::Frames(Moment { time: self.time, frames, warnings })))
     }
 
     /// The fault that was met in a file while other cameras ran on, if there was one.

@@ -1,25 +1,19 @@
 //! Timed pictures into ffmpeg.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use calibration::PictureSize;
 
 use crate::Error;
-
-/// H.264 that says its colours are BT.601 in the video range; browsers assume otherwise.
-pub(crate) const H264: &str = "-c:v libx264 -pix_fmt yuv420p -colorspace smpte170m -color_primaries bt709 \
-                               -color_trc iec61966-2-1 -color_range tv -fps_mode passthrough";
 
 /// What ffmpeg, x264 and the system say when the disk or the memory runs out.
 const NO_SPACE: [&str; 3] = ["No space left", "quota exceeded", "File too large"];
 const NO_MEMORY: [&str; 3] = ["malloc", "Cannot allocate memory", "Out of memory"];
 /// ffmpeg exits with this after a signal that it could catch.
 const INTERRUPTED: i32 = 255;
-/// The cause of a failure is in the first few lines of ffmpeg's log, and the rest follow from it.
-const COMPLAINTS_KEPT: usize = 20;
 
 /// A running ffmpeg that takes I420 pictures, each with its own time. Dropping it unfinished stops it.
 ///
@@ -40,20 +34,12 @@ impl Encoder {
         ticks_a_second: u32,
         output: impl FnOnce(&mut Command),
     ) -> Result<Self, Error> {
-        let mut command = vision::ffmpeg()?;
+        let mut command = system::ffmpeg::command()?;
         command.args("-nostdin -y -loglevel error -probesize 32 -analyzeduration 0 -f ivf -i pipe:0".split(' '));
         output(&mut command);
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|cause| Error::Encode { path: name.to_owned(), cause: cause.to_string() })?;
-        let complaints = child.stderr.take().map(|log| {
-            thread::spawn(|| {
-                let mut lines = BufReader::new(log).split(b'\n').map_while(Result::ok);
-                let text = |line: Vec<u8>| String::from_utf8_lossy(&line).trim().to_owned();
-                let first = lines.by_ref().take(COMPLAINTS_KEPT).map(text).collect();
-                lines.for_each(drop);
-                first
-            })
-        });
+        let complaints = child.stderr.take().map(system::ffmpeg::complaints);
         let mut encoder = Self { input: child.stdin.take(), child, complaints, name: name.to_owned() };
         let sides = [size.width as u16, size.height as u16].map(u16::to_le_bytes).concat();
         let clock = [ticks_a_second, 1, 0, 0].map(u32::to_le_bytes).concat();

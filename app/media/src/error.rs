@@ -16,8 +16,12 @@ pub enum Error {
     Write { path: PathBuf, cause: String },
     #[error("the disk is full, so {} stops here; free some space and start again", path.display())]
     DiskFull { path: PathBuf },
-    #[error("ffmpeg could not write {} ({cause}); check that ffmpeg is 5.1 or later with libx264", path.display())]
+    #[error("ffmpeg could not write {} ({cause}); check that ffmpeg is 5.1 or later", path.display())]
     Encode { path: PathBuf, cause: String },
+    #[error("this ffmpeg has no H.264 encoder that works; install a build with libx264 or OpenH264")]
+    NoEncoder,
+    #[error(transparent)]
+    NoFfmpeg(#[from] system::ffmpeg::Missing),
     #[error("ffmpeg was stopped while it wrote {}, by another program or by the system for lack of memory", path.display())]
     Killed { path: PathBuf },
     #[error("ffmpeg ran out of memory while it wrote {}; close other programs, or use a smaller picture", path.display())]

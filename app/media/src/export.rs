@@ -125,7 +125,7 @@ impl Request {
             return Err(Error::Request(format!("the battle has no event {}; choose one from its list", id.0)));
         }
         if self.video.is_some() || self.highlights.is_some() || clip.is_some() {
-            vision::ffmpeg()?;
+            system::ffmpeg::command()?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Pictures, video, reports and print sheets made from a battle.
 
 pub mod fonts;
+mod h264;
 pub mod inspection;
 pub mod print;
 
@@ -22,6 +23,7 @@ mod video;
 pub use close_ups::{CLOSE_UPS, add_close_up, remove_positions};
 pub use error::Error;
 pub use export::{Request, Style, export};
+pub use h264::H264Encoder;
 pub use map::map_png;
 pub use mask::{Landmarks, Mask, MaskCache, MaskedFrame, TableSpace, Thumbnail};
 pub use paint::Painter;

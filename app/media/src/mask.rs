@@ -169,7 +169,7 @@ impl MaskedFrame {
     }
 
     /// The picture as a frame like any other.
-    pub(crate) fn to_frame(&self) -> Frame {
+    pub fn to_frame(&self) -> Frame {
         if self.mask.is_some() { Frame::from_rgba(self.rgba(), self.frame.time()) } else { self.frame.clone() }
     }
 

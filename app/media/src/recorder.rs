@@ -11,16 +11,17 @@ use std::time::Duration;
 use battle::files;
 use calibration::PictureSize;
 use image::buffer::ConvertBuffer;
-use vision::file_argument;
+use system::ffmpeg::file_argument;
 
 use crate::Error;
-use crate::encoder::{Encoder, H264};
+use crate::encoder::Encoder;
+use crate::h264::{H264Encoder, Purpose};
 use crate::mask::MaskedFrame;
 use crate::paint::{Framing, Planes, jpeg};
 
 /// Half-second fragments, each written at once, so that whatever stops the recording leaves a file that plays.
-const FOOTAGE: &str = "-preset ultrafast -tune zerolatency -crf 24 -threads 1 -x264-params fps=30/1 -enc_time_base 1:1000 \
-                       -force_key_frames expr:gte(t,n_forced*2) -movflags +frag_keyframe+empty_moov+default_base_moof \
+const FOOTAGE: &str = "-enc_time_base 1:1000 -force_key_frames expr:gte(t,n_forced*2) \
+                       -movflags +frag_keyframe+empty_moov+default_base_moof \
                        -frag_duration 500000 -flush_packets 1 -an -f mp4";
 /// How many frames may wait for the encoder.
 const BACKLOG: usize = 6;
@@ -68,8 +69,9 @@ impl Recorder {
         }
         path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::writing(path))?;
         let size = Planes::even(size);
+        let codec = H264Encoder::find()?.options(Purpose::Footage, size);
         let encoder = Encoder::start(path, size, 1000, |command| {
-            command.args(H264.split(' ')).args(FOOTAGE.split(' ')).arg(file_argument(path));
+            command.args(codec.split(' ')).args(FOOTAGE.split(' ')).arg(file_argument(path));
         })?;
         let (frames, queue) = mpsc::sync_channel(BACKLOG);
         let (error, latest) = (Arc::new(OnceLock::new()), Arc::new(AtomicU64::new(0)));

@@ -6,7 +6,7 @@ use super::Output;
 use crate::failure::Failure;
 
 pub(crate) fn run(output: Output) -> Result<(), Failure> {
-    let cameras = vision::webcams()?;
+    let cameras = webcam::webcams().map_err(Failure::other)?;
     if cameras.is_empty() {
         return output.show(&cameras, "No webcam is connected. Plug one in, or use a phone's stream or a photo.");
     }

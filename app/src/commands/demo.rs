@@ -21,7 +21,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         live::sample(&folder)?;
         return window::open(Some(folder), false, Keep::Table);
     };
-    vision::ffmpeg()?;
+    system::ffmpeg::command()?;
     let (folder, video) = (out.join("battle"), out.join("battle.mp4"));
     files::check(&video)?;
     run_events::printing(output, |listener| live::demo(&folder, listener))?;

@@ -1,15 +1,14 @@
 //! `brikscope doctor`: what on this computer would spoil a game, and what to do about it.
 
-mod bundle;
-mod checks;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use std::path::PathBuf;
+use battle::{Home, RigCamera, files};
+use calibration::{Lens, Table};
+use doctor::{Bundle, Report, Setup, Severity};
+use vision::{Feed, Frame, SourceSpec};
 
-use battle::Home;
-use serde::Serialize;
-use vision::{CameraInfo, SourceSpec};
-
-use self::checks::{Check, Severity};
 use super::Output;
 use crate::failure::Failure;
 
@@ -33,33 +32,48 @@ pub(crate) struct Args {
     whole_picture: bool,
 }
 
-#[derive(Serialize)]
-struct Report {
-    version: u32,
-    program: &'static str,
-    system: String,
-    checks: Vec<Check>,
-    cameras: Vec<CameraInfo>,
-}
-
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let home = Home::find().map_err(Failure::other)?;
-    let bundle = args.save.as_deref().map(|folder| bundle::Bundle::plan(folder, &args, &home)).transpose()?;
-    let (mut checks, cameras) = match vision::webcams() {
-        Ok(cameras) => (checks::cameras(&cameras), cameras),
-        Err(why) => (vec![checks::Severity::Problem.on("camera", why)], Vec::new()),
-    };
-    checks.extend([checks::ffmpeg(), checks::display(), checks::disk(&home), checks::settings(&home)]);
-    let system = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
-    let mut report = Report { version: 1, program: env!("CARGO_PKG_VERSION"), system, checks, cameras };
-    if let Some(bundle) = bundle {
-        bundle.save(&mut report)?;
+    let plan = args.save.as_deref().map(|folder| plan(folder, &args, &home)).transpose()?;
+    let mut report = Report::of(&home, |camera| Some(doctor::trial(camera)));
+    if let Some((folder, (table, cameras))) = args.save.as_ref().zip(plan) {
+        let cameras = cameras.into_iter().map(|camera| (camera.clone(), frames(&camera))).collect();
+        let setup = Setup { table, cameras, whole_picture: args.whole_picture };
+        let bundle = Bundle::new(&folder.display().to_string(), &setup, report).map_err(Failure::other)?;
+        bundle.files.iter().try_for_each(|(path, bytes)| files::create(&folder.join(path), bytes))?;
+        report = bundle.report;
     }
-
-    let lines = report.checks.iter().map(Check::to_string).collect::<Vec<_>>().join("\n");
-    output.show(&report, format!("brikscope {} on {}\n{lines}", report.program, report.system))?;
+    output.show(&report, &report)?;
     match report.checks.iter().find(|check| check.verdict == Severity::Problem) {
         Some(check) => Err(Failure::other(format!("{} needs mending, as the report says", check.subject))),
         None => Ok(()),
     }
+}
+
+/// Settles what will be saved: what the arguments name, or else what was last set up.
+/// No webcam is picked for the player, since a laptop's faces them.
+fn plan(folder: &Path, args: &Args, home: &Home) -> Result<(Option<Table>, Vec<RigCamera>), Failure> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Failure::input(format!("{} is not empty; name a new folder", folder.display())));
+    }
+    if !args.lens.is_empty() && args.lens.len() != args.source.len() {
+        return Err(Failure::input("give one --lens for each --source, or none"));
+    }
+    let rig = home.preferences().unwrap_or_default().rig;
+    let (table, remembered) = rig.map(|rig| (Some(rig.table), rig.cameras)).unwrap_or_default();
+    let named = |(index, source): (usize, &SourceSpec)| {
+        let lens = args.lens.get(index).map(|path| Lens::read(path)).transpose()?;
+        Ok(RigCamera { source: source.to_string(), lens, ..RigCamera::default() })
+    };
+    let named = args.source.iter().enumerate().map(named).collect::<Result<Vec<_>, Failure>>()?;
+    let table = args.table.as_deref().map(Table::read).transpose()?.or(table);
+    Ok((table, if named.is_empty() { remembered } else { named }))
+}
+
+/// A few frames as the tracker would get them.
+fn frames(camera: &RigCamera) -> Result<Vec<Frame>, String> {
+    let spec = camera.source.parse::<SourceSpec>().map_err(|error| error.to_string())?;
+    let feed = Feed::start(spec.clone());
+    let upright = |frame: Frame| if camera.mirrored { frame.mirrored() } else { frame };
+    doctor::sample_frames(&spec.name(), || (feed.status(), feed.next(Duration::ZERO).map(upright)))
 }

@@ -56,7 +56,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let table = args.table.as_deref().map(Table::read).transpose()?;
     let change = camera_change(&args)?;
     if let Some(file) = &args.record {
-        vision::ffmpeg()?;
+        system::ffmpeg::command()?;
         check_recording(file, &args.source)?;
     }
 

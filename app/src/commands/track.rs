@@ -58,7 +58,8 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
             }
         };
         let started = Instant::now();
-        let report = tracker.track_available(&moment.frames);
+        let mut report = tracker.track_available(&moment.frames);
+        report.warnings.extend_from_slice(&moment.warnings);
         let line = Line::new(frame, moment.time, started.elapsed(), &report);
         if let Some(debug) = &mut debug {
             debug.add(frame, &moment, &tracker, &report, output)?;

@@ -122,7 +122,7 @@ fn crowded_table() -> Scene {
 }
 
 fn film(picture: &Path, video: &Path) -> Outcome {
-    let mut ffmpeg = vision::ffmpeg()?;
+    let mut ffmpeg = system::ffmpeg::command()?;
     ffmpeg.args(["-loglevel", "error", "-i"]).arg(picture);
     ffmpeg.args(["-vf", "format=yuv420p,loop=1800:1,setpts=N/30/TB", "-r", "30", "-preset", "ultrafast"]).arg(video);
     ffmpeg.status()?.success().then_some(()).ok_or_else(|| "ffmpeg could not make the video".into())

@@ -199,6 +199,7 @@ fn lead(guide: &Guide) -> Outcome {
 }
 
 fn main() -> Result<(), String> {
+    webcam::host_drivers();
     let sides: Vec<f32> = std::env::args().skip(1).filter_map(|side| side.parse().ok()).collect();
     let [width, height] = sides[..] else { return Err("usage: tour WIDTH HEIGHT < STEPS".to_owned()) };
     let viewport = egui::ViewportBuilder::default().with_inner_size(vec2(width, height));

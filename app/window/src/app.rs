@@ -6,6 +6,7 @@ use egui::{Context, Ui, ViewportBuilder};
 use live::Keep;
 
 use crate::awake::Awake;
+use crate::desktop::{self, Desktop};
 use crate::input_queue::InputQueue;
 use crate::questions::OpeningQuestion;
 use crate::route::Route;
@@ -48,12 +49,12 @@ pub fn run(start: Start) -> Result<(), WindowError> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([960.0, 540.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native(
-        "brikscope",
-        options,
-        Box::new(|made| Ok(Box::new(Native { app: App::new(&made.egui_ctx, start), awake: None }))),
-    )
-    .map_err(|why| WindowError(why.to_string()))
+    let make = |made: &eframe::CreationContext<'_>| -> Result<Box<dyn eframe::App>, _> {
+        Desktop::note(made);
+        Ok(Box::new(Native { app: App::new(&made.egui_ctx, start), awake: None }))
+    };
+    let outcome = eframe::run_native("brikscope", options, Box::new(make)).map_err(|why| WindowError(why.to_string()));
+    outcome.inspect_err(|error| desktop::alert(&format!("Sorry: {error}. Updating the graphics driver may help.")))
 }
 
 /// What fills the window. Each screen holds its own state and leaves by [`Shell::go_to`].

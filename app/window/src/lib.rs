@@ -7,6 +7,8 @@
 mod app;
 mod awake;
 mod camera_view;
+mod desktop;
+mod ffmpeg_hint;
 mod forms;
 mod input_queue;
 mod job;

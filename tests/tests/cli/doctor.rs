@@ -55,6 +55,30 @@ fn an_ffmpeg_that_will_not_do_is_named() {
 }
 
 #[test]
+fn an_ffmpeg_with_no_x264_uses_the_first_other_encoder_that_works() {
+    let (program, webcams) = (Program::new(), Webcams::build());
+    // It lists two others. Only the graphics card's works, and the real x264 stands in for that.
+    let script = format!(
+        r#"#!/bin/bash
+        [[ $* != *-encoders* ]] || exec echo " V....D libopenh264 OpenH264"$'\n'" V....D h264_qsv Quick Sync"
+        [[ $* != *x264* && $* != *-crf* && $* != *libopenh264* ]] || exit 1
+        exec {:?} "${{@/#h264_qsv/libx264}}""#,
+        system::ffmpeg::command().unwrap().get_program()
+    );
+    fs::write(program.path("ffmpeg"), script).unwrap();
+    fs::set_permissions(program.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    let (_, lines) =
+        report(webcams.attach(&mut program.command(&["doctor"])).env("BRIKSCOPE_FFMPEG", program.path("ffmpeg")));
+    assert_line(&lines, "ok ffmpeg", "h264_qsv");
+
+    fs::write(program.path("one.orders"), "rules freeplay\nside Red\nside Blue\n").unwrap();
+    let mut play = program.command(&["play", "fight", "--orders", "one.orders", "--record", "fight.mp4"]);
+    let output = play.env("BRIKSCOPE_FFMPEG", program.path("ffmpeg")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(program.path("fight.mp4").is_file());
+}
+
+#[test]
 fn a_saved_set_up_replays_without_its_camera() {
     let (program, webcams) = (Program::new(), Webcams::build());
     program.stage(&Scene::skirmish(1, 6));

@@ -7,6 +7,11 @@ use super::jpeg;
 use super::pixels::{Coding, Colour, ColourMatrix, Pixels, even};
 use crate::cv::colour::{self, Conversion};
 
+/// BT.2020's red, green and blue in those of sRGB. It is meant for linear light; on coded values it is exact for greys
+/// and close for all but the deepest colours.
+const FROM_WIDE_GAMUT: Matrix3<f64> =
+    Matrix3::new(1.6605, -0.5876, -0.0729, -0.1246, 1.1329, -0.0083, -0.0182, -0.1006, 1.1188);
+
 /// Converts a buffer of a frame's own. Every way of making a frame checks its buffers against its size, so a refusal
 /// is a bug in this crate, and must not pass for a black picture.
 #[expect(clippy::expect_used, reason = "no input can cause it")]
@@ -78,7 +83,8 @@ fn i420_of_rgba(size: PictureSize, rgba: &[u8]) -> Vec<u8> {
 fn recoded(size: PictureSize, planes: &[u8], coding: Coding) -> Vec<u8> {
     /// In fixed point, with twelve bits of fraction.
     const ONE: i32 = 1 << 12;
-    let change = from_rgb(Coding::default()) * from_rgb(coding).try_inverse().unwrap_or_else(Matrix3::identity);
+    let gamut = if coding.is_wide_gamut { FROM_WIDE_GAMUT } else { Matrix3::identity() };
+    let change = from_rgb(Coding::default()) * gamut * from_rgb(coding).try_inverse().unwrap_or_else(Matrix3::identity);
     let change = change.map(|weight| (weight * f64::from(ONE)).round() as i32);
     let level = |sum: i32, zero: i32| ((sum + zero * ONE + ONE / 2) >> 12).clamp(0, 255) as u8;
     let tint = |row: usize, (&u, &v): (&u8, &u8)| {

@@ -29,18 +29,25 @@ pub fn complete(bytes: &[u8]) -> Option<&[u8]> {
     }
 }
 
+/// A picture that lacks nothing but its end marker, with that added.
+pub(crate) fn with_end_marker(bytes: &[u8]) -> Option<Vec<u8>> {
+    let whole = [bytes, &[0xff, END]].concat();
+    complete(&whole)?;
+    decode(&whole, ColorSpace::Luma, true).map(|_| whole)
+}
+
 /// Decodes brightness alone, which skips most of the work on colour.
 pub(crate) fn luma(bytes: &[u8]) -> Option<(PictureSize, Vec<u8>)> {
-    decode(bytes, ColorSpace::Luma)
+    decode(bytes, ColorSpace::Luma, false)
 }
 
 /// Decodes to four bytes a pixel.
 pub(crate) fn rgba(bytes: &[u8]) -> Option<Vec<u8>> {
-    decode(bytes, ColorSpace::RGBA).map(|(_, rgba)| rgba)
+    decode(bytes, ColorSpace::RGBA, false).map(|(_, rgba)| rgba)
 }
 
-fn decode(bytes: &[u8], space: ColorSpace) -> Option<(PictureSize, Vec<u8>)> {
-    let options = DecoderOptions::default().jpeg_set_out_colorspace(space).set_strict_mode(false);
+fn decode(bytes: &[u8], space: ColorSpace, is_strict: bool) -> Option<(PictureSize, Vec<u8>)> {
+    let options = DecoderOptions::default().jpeg_set_out_colorspace(space).set_strict_mode(is_strict);
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
     decoder.decode_headers().ok()?;
     let info = decoder.info()?;

@@ -2,6 +2,8 @@
 
 use calibration::PictureSize;
 
+use super::jpeg;
+
 /// The longest side of a picture, in pixels.
 pub(crate) const MAX_SIDE: u32 = 20_000;
 /// The most pixels in a picture, in millions.
@@ -35,6 +37,8 @@ pub(crate) struct Coding {
     /// Black is 0 and white 255, instead of 16 and 235.
     pub(crate) full_range: bool,
     pub(crate) matrix: ColourMatrix,
+    /// Red, green and blue are the deeper ones of BT.2020, as in a phone's HDR video.
+    pub(crate) is_wide_gamut: bool,
 }
 
 /// The standard that weighs red, green and blue into brightness.
@@ -47,6 +51,12 @@ pub(crate) enum ColourMatrix {
 }
 
 impl Pixels {
+    /// Decodes a JPEG picture's brightness, and keeps the rest for when it is asked for.
+    pub(crate) fn from_jpeg(picture: Vec<u8>) -> Option<Self> {
+        let (size, luma) = jpeg::luma(&picture)?;
+        Some(Self { size, luma, colour: Colour::Jpeg(picture) })
+    }
+
     /// Wraps the three planes of a picture of even size.
     pub(crate) fn from_i420(size: PictureSize, planes: Vec<u8>, coding: Coding) -> Self {
         let y = &planes[..size.area()];

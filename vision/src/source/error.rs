@@ -45,8 +45,8 @@ pub enum SourceError {
     FileTooLarge { name: String, megabytes: u64 },
     #[error("there are no pictures in {name}; choose the folder that holds them")]
     EmptyFolder { name: String },
-    #[error("video needs the ffmpeg program, but {cause}; install it with `{}`", super::ffmpeg::INSTALL)]
-    NoFfmpeg { cause: String },
+    #[error(transparent)]
+    NoFfmpeg(#[from] system::ffmpeg::Missing),
     #[error(
         "no picture from {name} ({cause}); check the address, that the phone's app is streaming, and that both are on \
          one network"
@@ -57,12 +57,19 @@ pub enum SourceError {
         waited.as_secs()
     )]
     Lost { name: String, waited: Duration },
-    #[error("{name} is not connected; plug it in, or choose one that `brikscope cameras` lists")]
-    NoCamera { name: String },
-    #[error("the webcams cannot be listed ({cause}); allow camera access in the system's settings, and try again")]
-    NoCameraList { cause: String },
-    #[error("{name} {cause}; {remedy}")]
-    Camera { name: String, cause: String, remedy: &'static str },
+    #[error(
+        "{name} is a web page with no stream that could be found; start the camera in the phone's app, or give the \
+         address that the app shows for its MJPEG or RTSP stream"
+    )]
+    NoStreamOnPage { name: String },
+    #[error(
+        "{name} wants a user name and password that are right; write them before the host, as http://NAME:PASSWORD@HOST"
+    )]
+    Login { name: String },
+    #[error("\"{typed}\" names no mode; write a size with any format and rate, as in camera:0@1280x720,MJPEG,30")]
+    NotAMode { typed: String },
+    #[error(transparent)]
+    Webcam(#[from] webcam::Error),
 }
 
 impl SourceError {
@@ -82,13 +89,10 @@ impl SourceError {
 
     /// Whether the fault lies in what the user named, rather than in the computer or a device.
     pub fn is_input(&self) -> bool {
-        !matches!(
-            self,
-            Self::NoFfmpeg { .. }
-                | Self::Interrupted { .. }
-                | Self::Lost { .. }
-                | Self::NoCameraList { .. }
-                | Self::Camera { .. }
-        )
+        match self {
+            Self::NoFfmpeg(_) | Self::Interrupted { .. } | Self::Lost { .. } => false,
+            Self::Webcam(error) => error.fault.is_input(),
+            _ => true,
+        }
     }
 }

@@ -7,12 +7,17 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use webcam::LockWishes;
+
 pub use self::status::{FeedState, FeedStatus};
 use super::Backend;
-use crate::{CameraChoice, Frame, Source, SourceError, SourceSpec};
+use crate::{Frame, Source, SourceError, SourceSpec};
 
 /// A live source that is silent for this long has stalled.
 const STALL: Duration = Duration::from_secs(2);
+/// A live picture that stays exactly the same for this long is frozen. Less would blame H.264 for a still table, of
+/// which it may send nothing new between key frames.
+const FROZEN_AFTER: Duration = Duration::from_secs(5);
 /// The pause before a lost source is opened again.
 const RETRY: Duration = Duration::from_secs(1);
 /// The frame rate is averaged over this long.
@@ -41,8 +46,7 @@ struct Slot {
     arrivals: VecDeque<Instant>,
     status: FeedStatus,
     failure: Option<SourceError>,
-    lock_controls: bool,
-    darken: bool,
+    wishes: LockWishes,
     abandoned: bool,
 }
 
@@ -93,14 +97,14 @@ impl Feed {
         self.shared.slot().failure.clone()
     }
 
-    /// Holds a webcam's focus and exposure where they are, or lets them go. [`FeedStatus::locks`] says what it allowed.
+    /// Holds a webcam's focus, exposure and colour, or lets them go. [`FeedStatus::locks`] says what it allowed.
     pub fn lock_controls(&self, locked: bool) {
-        self.shared.slot().lock_controls = locked;
+        self.shared.slot().wishes.hold = locked;
     }
 
     /// Darkens a webcam whose exposure is held, a stop at a time, for as long as it is said to be overexposed.
     pub fn darken(&self, is_overexposed: bool) {
-        self.shared.slot().darken = is_overexposed;
+        self.shared.slot().wishes.darken = is_overexposed;
     }
 }
 
@@ -154,7 +158,7 @@ impl FeedThread {
         loop {
             let outcome = self.play();
             let state = match &outcome {
-                Err(error @ SourceError::NoFfmpeg { .. }) => FeedState::Failed(error.to_string()),
+                Err(error @ SourceError::NoFfmpeg(_)) => FeedState::Failed(error.to_string()),
                 Err(error) if self.spec.is_live() => FeedState::Reconnecting(error.to_string()),
                 Ok(()) if self.spec.is_live() => FeedState::Reconnecting(format!("{} has stopped", self.spec.name())),
                 Err(error) => FeedState::Failed(error.to_string()),
@@ -164,6 +168,7 @@ impl FeedThread {
             let mut slot = self.shared.slot();
             slot.status.breaks += u64::from(again && slot.status.state == FeedState::Running);
             slot.status.state = state;
+            slot.status.is_frozen = false;
             slot.failure = outcome.err();
             slot.arrivals.clear();
             drop(slot);
@@ -176,13 +181,9 @@ impl FeedThread {
     /// Opens the source and passes on its frames until it ends or the feed is dropped.
     fn play(&mut self) -> Result<(), SourceError> {
         let mut source = Source::open(&self.spec)?;
-        if let Backend::Webcam(webcam) = &source.0 {
-            // From now on wait for this very camera, whichever takes its number.
-            self.spec = SourceSpec::Camera(CameraChoice::Id(webcam.id().clone()));
-        }
         let damaged_before = self.shared.slot().status.damaged;
-        let mut first_frame = None;
-        while let Some(frame) = source.next_frame()? {
+        let (mut first_frame, mut last_change) = (None, None);
+        while let Some(frame) = self.next_frame(&mut source)? {
             let (frame, early) = if self.spec.is_live() {
                 (frame.at(self.started.elapsed()), Duration::ZERO)
             } else {
@@ -192,16 +193,42 @@ impl FeedThread {
             if !self.shared.wanted_after(early) {
                 break;
             }
+            let is_frozen = self.spec.is_live() && unchanged_for(&mut last_change, &frame) >= FROZEN_AFTER;
+            let wishes = self.shared.slot().wishes;
+            let describe = match &mut source.0 {
+                Backend::Webcam(webcam) => {
+                    // From now on wait for this very camera and this mode, whichever takes its number.
+                    self.spec = webcam.spec();
+                    Some(webcam.adjust(wishes, &frame))
+                }
+                _ => None,
+            };
             let mut slot = self.shared.slot();
             slot.receive(frame);
+            slot.status.is_frozen = is_frozen;
             slot.status.damaged = damaged_before + source.damaged();
-            if let Backend::Webcam(webcam) = &source.0 {
-                webcam.lock_controls(slot.lock_controls);
-                webcam.darken(slot.darken);
-                webcam.describe(&mut slot.status);
+            if let Some(describe) = describe {
+                describe(&mut slot.status);
             }
             self.shared.changed.notify_all();
         }
         Ok(())
     }
+
+    /// A webcam is let go of as soon as the feed is dropped, since its next owner may be waiting.
+    fn next_frame(&self, source: &mut Source) -> Result<Option<Frame>, SourceError> {
+        let Backend::Webcam(webcam) = &mut source.0 else { return source.next_frame() };
+        while self.shared.wanted_after(Duration::ZERO) {
+            if let Some(frame) = webcam.poll()? {
+                return Ok(Some(frame));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// How long the picture has been exactly `frame`. `last_change` keeps the first of the frames that are alike.
+fn unchanged_for(last_change: &mut Option<Frame>, frame: &Frame) -> Duration {
+    last_change.take_if(|last| last.luma() != frame.luma());
+    frame.time().saturating_sub(last_change.get_or_insert_with(|| frame.clone()).time())
 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use webcam::{CameraChoice, ModeChoice};
 
 pub use self::redaction::redacted_address;
 use crate::SourceError;
@@ -29,30 +30,30 @@ pub enum SourceSpec {
     File(PathBuf),
     /// The address of an HTTP or RTSP stream.
     Stream(String),
-    /// A webcam.
+    /// A webcam, in the best mode that works.
     Camera(CameraChoice),
-}
-
-/// Which webcam.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum CameraChoice {
-    /// Whichever has this number now. Numbers change as cameras are plugged in.
-    Index(u32),
-    /// One particular camera, whatever its number.
-    Id(CameraId),
-}
-
-/// What tells a webcam from all others: its model, with its serial number or else the socket it is plugged into.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct CameraId(String);
-
-impl CameraId {
-    pub(super) fn new(model: &str, unique: &str) -> Self {
-        Self(format!("{model} ({unique})").trim().to_owned())
-    }
+    /// A webcam in a chosen mode: `camera:0@1280x720`.
+    CameraInMode(CameraChoice, ModeChoice),
 }
 
 impl SourceSpec {
+    /// A webcam, in `mode` if one is chosen.
+    pub fn of_webcam(choice: CameraChoice, mode: Option<ModeChoice>) -> Self {
+        match mode {
+            Some(mode) => Self::CameraInMode(choice, mode),
+            None => Self::Camera(choice),
+        }
+    }
+
+    /// Which webcam this is, if it is one, and any chosen mode.
+    pub fn webcam(&self) -> Option<(&CameraChoice, Option<ModeChoice>)> {
+        match self {
+            Self::Camera(choice) => Some((choice, None)),
+            Self::CameraInMode(choice, mode) => Some((choice, Some(*mode))),
+            Self::File(_) | Self::Stream(_) => None,
+        }
+    }
+
     /// Whether frames arrive as they happen, rather than from a file.
     pub fn is_live(&self) -> bool {
         !matches!(self, Self::File(_))
@@ -62,7 +63,7 @@ impl SourceSpec {
     pub fn name(&self) -> String {
         match self {
             Self::Stream(address) => redacted_address(address).unwrap_or_default(),
-            Self::File(_) | Self::Camera(_) => self.to_string(),
+            Self::File(_) | Self::Camera(_) | Self::CameraInMode(..) => self.to_string(),
         }
     }
 
@@ -81,9 +82,7 @@ impl FromStr for SourceSpec {
         let scheme = scheme.to_ascii_lowercase();
         match (scheme.as_str(), rest.trim()) {
             ("camera", "") => Err(refused()),
-            ("camera", which) => Ok(Self::Camera(
-                which.parse().map_or_else(|_| CameraChoice::Id(CameraId(which.to_owned())), CameraChoice::Index),
-            )),
+            ("camera", which) => parse_webcam(which).ok_or_else(|| SourceError::NotAMode { typed: typed.to_owned() }),
             (known, rest) if SCHEMES.contains(&known) && rest.starts_with("//") && rest != "//" => {
                 Ok(Self::Stream(format!("{scheme}:{rest}")))
             }
@@ -102,20 +101,26 @@ impl FromStr for SourceSpec {
     }
 }
 
+/// What follows `camera:`. A camera's id may have an `@` of its own, but ends in a bracket.
+fn parse_webcam(typed: &str) -> Option<SourceSpec> {
+    let (which, mode) = match typed.rsplit_once('@') {
+        Some((which, mode)) if !mode.ends_with(')') => (which.trim(), Some(ModeChoice::parse(mode)?)),
+        _ => (typed, None),
+    };
+    Some(SourceSpec::of_webcam(
+        which.parse().map_or_else(|_| CameraChoice::Id(which.into()), CameraChoice::Index),
+        mode,
+    ))
+}
+
 impl fmt::Display for SourceSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(path) => path.display().fmt(f),
             Self::Stream(address) => address.fmt(f),
-            Self::Camera(CameraChoice::Index(index)) => write!(f, "camera:{index}"),
-            Self::Camera(CameraChoice::Id(id)) => write!(f, "camera:{id}"),
+            Self::Camera(choice) => choice.fmt(f),
+            Self::CameraInMode(choice, mode) => write!(f, "{choice}@{mode}"),
         }
-    }
-}
-
-impl fmt::Display for CameraId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 
@@ -143,7 +148,14 @@ mod tests {
 
     #[test]
     fn every_kind_of_source_survives_being_written_down() {
-        for typed in ["camera:2", "camera:C920: HD (serial 7)", "rtsp://127.0.0.1:8554/live", r"C:\Game night\1.jpg"] {
+        for typed in [
+            "camera:2",
+            "camera:2@640x480",
+            "camera:C920: HD@1 (serial 7)",
+            "camera:C920 (serial 7)@1280x720,YUYV,7.5",
+            "rtsp://127.0.0.1:8554/live",
+            r"C:\Game night\1.jpg",
+        ] {
             assert_eq!(parsed(typed).to_string(), typed);
         }
         assert_eq!(parsed(" HTTP://127.0.0.1/Video "), SourceSpec::Stream("http://127.0.0.1/Video".into()));
@@ -154,7 +166,7 @@ mod tests {
 
     #[test]
     fn what_names_no_source_is_refused() {
-        for typed in ["", " ", "camera:", "http://", "ftp://127.0.0.1/a.mp4"] {
+        for typed in ["", " ", "camera:", "camera:0@720p", "http://", "ftp://127.0.0.1/a.mp4"] {
             assert!(typed.parse::<SourceSpec>().is_err(), "{typed}");
         }
     }

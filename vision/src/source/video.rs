@@ -10,14 +10,17 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use system::ffmpeg::{self, Missing, file_argument};
+
 use self::ffmpeg_log::{FrameInfo, LogLine};
 use self::stated_length::StatedLength;
+use super::local_network::is_local;
 use crate::frame::pixels::{Pixels, within_limits};
-use crate::{Frame, SourceError, SourceSpec, ffmpeg, file_argument};
+use crate::{Frame, SourceError, SourceSpec};
 
-/// Square pixels, an even size, I420 in the source's own range, and times in microseconds.
-const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=trunc(iw*sar/2)*2:ih,format=yuv420p|yuvj420p,\
-                       settb=AVTB,showinfo=checksum=0";
+/// Square pixels by stretching, an even size, I420 in the source's own range, and times in microseconds.
+const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale='trunc(iw*max(sar,1)/2)*2':'trunc(ih/min(sar,1)/2)*2',\
+                       format=yuv420p|yuvj420p,settb=AVTB,showinfo=checksum=0";
 /// What a file may be. ffmpeg would also play a text file as a teletype, and follow a playlist or a
 /// numbered pattern to other files.
 const CONTAINERS: &str = "apng,asf,avi,dv,flv,gif,h264,hevc,ivf,jpeg_pipe,m4v,matroska,mjpeg,mov,mpeg,mpegts,\
@@ -27,7 +30,7 @@ const MAX_THREADS: usize = 8;
 /// How long a stream may be silent, in microseconds as ffmpeg wants it.
 const NETWORK_TIMEOUT: &str = "5000000";
 /// How long a stream may talk without sending a picture. Joining H.264 means waiting for a key frame.
-const STREAM_TIMEOUT: Duration = Duration::from_secs(20);
+pub(super) const STREAM_TIMEOUT: Duration = Duration::from_secs(20);
 /// ffmpeg's exit status when a signal has asked it to stop.
 const EXIT_ON_SIGNAL: i32 = 255;
 /// How many frames may still come out of the decoder after ffmpeg has met the place where a file breaks off.
@@ -80,7 +83,7 @@ impl FileHeader {
 
 impl Video {
     pub(super) fn file(path: &Path, start: Duration) -> Result<Self, SourceError> {
-        let mut command = ffmpeg()?;
+        let mut command = ffmpeg::command()?;
         command.args(["-threads", &rayon::current_num_threads().min(MAX_THREADS).to_string()]);
         command.args(["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS]);
         if !start.is_zero() {
@@ -98,22 +101,21 @@ impl Video {
     /// Any user can read a program's arguments, so the address goes down a pipe, as a playlist of one entry.
     pub(super) fn stream(address: &str) -> Result<Self, SourceError> {
         let spec = SourceSpec::Stream(address.to_owned());
-        if address.contains(char::is_control) || spec.is_redacted() {
-            return Err(SourceError::NotASource { typed: spec.name() });
-        }
-        let mut command = ffmpeg()?;
+        let mut command = ffmpeg::command()?;
         command.args(["-protocol_whitelist", "pipe,http,https,rtp,rtsp,tcp,tls,udp", "-flags", "low_delay"]);
         // The camera is in the room, where the internet's proxy cannot reach it. A report would hold the address.
         command.env_remove("http_proxy").env_remove("FFREPORT");
         let options: &[[&str; 2]] = if address.starts_with("rtsp") {
-            &[["rtsp_transport", "tcp"], ["timeout", NETWORK_TIMEOUT], ["analyzeduration", "500000"]]
+            &[["rtsp_flags", "prefer_tcp"], ["timeout", NETWORK_TIMEOUT], ["analyzeduration", "500000"]]
         } else {
             command.args(["-err_detect", "explode"]);
             // MJPEG carries no times, and ffmpeg would invent 25 frames a second.
             &[["use_wallclock_as_timestamps", "1"], ["rw_timeout", NETWORK_TIMEOUT], ["probesize", "32"]]
         };
         let mut playlist = format!("file '{}'\n", address.replace('\'', r"'\''"));
-        playlist.extend(options.iter().map(|[name, value]| format!("option {name} {value}\n")));
+        // A camera in the room signs its own certificate. ffmpeg's default differs from version to version.
+        let trust = ["tls_verify", if is_local(address) { "0" } else { "1" }];
+        playlist.extend(options.iter().chain([&trust]).map(|[name, value]| format!("option {name} {value}\n")));
         command.args(["-probesize", "32", "-f", "concat", "-safe", "0", "-i", "pipe:0"]).stdin(Stdio::piped());
         let mut video = Self::run(command, spec, Duration::ZERO)?;
         if let Some(mut input) = video.child.stdin.take() {
@@ -124,7 +126,7 @@ impl Video {
     }
 
     fn run(mut command: Command, spec: SourceSpec, start: Duration) -> Result<Self, SourceError> {
-        let not_started = |cause: String| SourceError::NoFfmpeg { cause: format!("it did not start ({cause})") };
+        let not_started = |cause: String| SourceError::from(Missing { cause: format!("it did not start ({cause})") });
         command.args(["-nostdin", "-nostats", "-loglevel", "repeat+level+info", "-map", "0:V:0", "-vf", FILTERS]);
         command.args(["-fps_mode", "passthrough", "-noautoscale", "-threads", "1", "-f", "rawvideo", "pipe:1"]);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -219,7 +221,7 @@ impl Video {
         let had_none = self.time.is_none() && self.start.is_zero();
         match &self.first_error {
             Some(message) if message.contains("fps_mode") => {
-                Err(SourceError::NoFfmpeg { cause: "this one is older than version 5.1".to_owned() })
+                Err(Missing { cause: "this one is older than version 5.1".to_owned() }.into())
             }
             Some(message) if ["matches no streams", "not on whitelist"].iter().any(|words| message.contains(words)) => {
                 Err(self.failure("it holds no video"))

@@ -1,110 +1,62 @@
-//! Webcams, through nokhwa.
+//! Webcams: the buffers of the `webcam` crate's drivers, made into frames.
 
-mod capture;
-mod controls;
-mod device;
-mod mode;
 mod raw;
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use serde::Serialize;
+use webcam::{Camera, CameraChoice, LockWishes, ModeChoice};
 
-use self::capture::{CaptureThread, Mailbox};
-pub use self::controls::{Locks, await_webcams};
-use self::device::Device;
-pub use self::mode::{CameraMode, PixelFormat};
-use crate::{CameraChoice, CameraId, FeedStatus, Frame, SourceError, SourceSpec};
+use crate::{FeedStatus, Frame, SourceError, SourceSpec};
 
-/// How long a camera may take over a frame. The first can take several seconds.
-const FRAME_TIMEOUT: Duration = Duration::from_secs(10);
+/// A picture's typical colour is taken from one pixel in so many. A prime, so that they fall in no column.
+const SAMPLE_STEP: usize = 101;
 
-/// A connected webcam.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct CameraInfo {
-    /// The N of `camera:N`, for now.
-    pub index: u32,
-    /// What tells it from other cameras, today and next week.
-    pub id: CameraId,
-    /// Its maker's name for it.
-    pub name: String,
-    /// Its modes, in the order in which they are tried.
-    pub modes: Vec<CameraMode>,
-    /// Why it cannot be used now, and the remedy.
-    pub problem: Option<String>,
-}
-
-impl CameraInfo {
-    /// The source that means this camera, whatever its number.
-    pub fn spec(&self) -> SourceSpec {
-        SourceSpec::Camera(CameraChoice::Id(self.id.clone()))
-    }
-}
-
-/// The connected webcams. The first call opens each for a moment, so keep it off a window's thread.
-pub fn webcams() -> Result<Vec<CameraInfo>, SourceError> {
-    let describe = |device: Device| {
-        let (modes, problem) = match device.modes() {
-            Ok(modes) if modes.is_empty() => return None,
-            Ok(modes) => (modes, None),
-            Err(problem) => (Vec::new(), Some(problem.to_string())),
-        };
-        Some(CameraInfo { index: device.index, id: device.id, name: device.name, modes, problem })
-    };
-    Ok(Device::all()?.into_iter().filter_map(describe).collect())
-}
-
-/// The handle of a capture thread. Dropping it asks the thread to end, and does not wait.
+/// An open webcam. Dropping it waits until the camera is as it was found.
 pub(super) struct Webcam {
-    device: Device,
-    mailbox: Arc<Mailbox>,
+    camera: Camera,
+    opened: Instant,
 }
 
 impl Webcam {
-    pub(super) fn open(choice: &CameraChoice) -> Result<Self, SourceError> {
-        let (device, mailbox) = (Device::find(choice)?, Arc::default());
-        let capture = CaptureThread { device: device.clone(), mailbox: Arc::clone(&mailbox), started: Instant::now() };
-        match thread::Builder::new().name("webcam".to_owned()).spawn(|| capture.run()) {
-            Ok(_) => Ok(Self { device, mailbox }),
-            Err(cause) => Err(device.error(format!("cannot be started ({cause})"), "close some other programs")),
-        }
+    pub(super) fn open(choice: &CameraChoice, mode: Option<ModeChoice>) -> Result<Self, SourceError> {
+        Ok(Self { camera: Camera::open(choice, mode)?, opened: Instant::now() })
     }
 
-    /// The newest frame that has not been taken yet.
-    pub(super) fn next_frame(&self) -> Result<Frame, SourceError> {
-        let silent = || Err(self.device.error("has stopped sending pictures", "unplug it and plug it in again"));
-        self.mailbox.take(FRAME_TIMEOUT).unwrap_or_else(silent)
+    /// The next frame, if one comes within a moment.
+    pub(super) fn poll(&mut self) -> Result<Option<Frame>, SourceError> {
+        let pixels = self.camera.poll(|buffer| raw::decode(buffer.layout, &buffer.bytes))?;
+        Ok(pixels.map(|pixels| Frame::new(pixels, self.opened.elapsed())))
     }
 
-    pub(super) fn id(&self) -> &CameraId {
-        &self.device.id
+    /// The source that means this very camera, in the mode that it runs in.
+    pub(super) fn spec(&self) -> SourceSpec {
+        SourceSpec::of_webcam(CameraChoice::Id(self.camera.id().clone()), self.camera.mode().map(ModeChoice::from))
     }
 
     pub(super) fn damaged(&self) -> u64 {
-        self.mailbox.damaged.load(Ordering::Relaxed)
+        self.camera.damaged()
     }
 
-    pub(super) fn lock_controls(&self, locked: bool) {
-        self.mailbox.lock_controls.store(locked, Ordering::Relaxed);
-    }
-
-    pub(super) fn darken(&self, is_overexposed: bool) {
-        self.mailbox.darken.store(is_overexposed, Ordering::Relaxed);
-    }
-
-    pub(super) fn describe(&self, status: &mut FeedStatus) {
-        let latest = self.mailbox.latest();
-        status.camera.get_or_insert_with(|| self.id().clone());
-        status.mode = latest.mode;
-        status.locks = latest.locks;
+    /// Moves the locks towards `wishes`, going by the newest `frame`, and says how the camera is.
+    pub(super) fn adjust(&mut self, wishes: LockWishes, frame: &Frame) -> impl FnOnce(&mut FeedStatus) + use<> {
+        let locks = self.camera.adjust(wishes, || typical_colour(frame));
+        let (id, mode, passed_over) = (self.camera.id().clone(), self.camera.mode(), self.camera.passed_over());
+        move |status| {
+            status.camera = Some(id);
+            status.mode = mode;
+            status.locks = locks;
+            // After a break it is opened in this mode at once, and the reason is still the first one.
+            status.passed_over = status.passed_over.take().or(passed_over);
+        }
     }
 }
 
-impl Drop for Webcam {
-    fn drop(&mut self) {
-        self.mailbox.abandoned.store(true, Ordering::Relaxed);
-    }
+/// The median of each of red, green and blue, which a hand over the table hardly moves.
+fn typical_colour(frame: &Frame) -> [u8; 3] {
+    let picture = frame.rgba();
+    [0, 1, 2].map(|channel| {
+        let mut levels: Vec<u8> = picture.pixels().step_by(SAMPLE_STEP).map(|pixel| pixel[channel]).collect();
+        levels.sort_unstable();
+        levels.get(levels.len() / 2).copied().unwrap_or_default()
+    })
 }

@@ -103,6 +103,11 @@ pub enum Warning {
         /// Which camera.
         camera: usize,
     },
+    /// A live camera sends the same picture over and over.
+    Frozen {
+        /// Which camera.
+        camera: usize,
+    },
     /// The camera is known only roughly, because the bundle adjustment found no solution.
     RoughCamera {
         /// Which camera.
@@ -210,6 +215,12 @@ impl fmt::Display for Warning {
                 f,
                 "the lamps flicker in camera {}; pieces are still followed, but for a clean picture set the camera's \
                  anti-flicker to your mains (50 or 60 Hz), or turn a dimmed lamp fully up",
+                camera + 1
+            ),
+            Self::Frozen { camera } => write!(
+                f,
+                "the picture from camera {} is frozen, so moves are not seen; wake the phone and bring its app to the \
+                 front, or plug the webcam in again",
                 camera + 1
             ),
             Self::RoughCamera { camera } => write!(

@@ -4,8 +4,8 @@ use std::io::{Read, Write};
 use brikscope_vision::{Feed, FeedState, Source};
 use tempfile::TempDir;
 
-use crate::servers::{jpeg, mjpeg, request, rtsp, serve};
-use crate::support::{PATIENCE, assert_card, card, encode, eventually};
+use crate::servers::{Transport, jpeg, mjpeg, request, rtsp, serve};
+use crate::support::{PATIENCE, assert_card, card, encode, eventually, failure};
 
 #[test]
 fn bad_frames_in_an_mjpeg_stream_are_dropped_and_counted() {
@@ -16,9 +16,7 @@ fn bad_frames_in_an_mjpeg_stream_are_dropped_and_counted() {
     let mut source = Source::open(&serve("http://", move |client| mjpeg(client, &parts))).unwrap();
     let frames: Vec<_> = std::iter::from_fn(|| source.next_frame().unwrap()).collect();
     frames.iter().for_each(assert_card);
-    // ffmpeg passes over an empty part without a word.
-    assert_eq!(frames.len(), 6);
-    assert!((2..=3).contains(&source.damaged()));
+    assert_eq!((frames.len(), source.damaged()), (6, 3));
 }
 
 #[test]
@@ -64,13 +62,14 @@ fn a_stream_that_falls_silent_is_reported_and_rejoined() {
 }
 
 #[test]
-fn an_rtsp_stream_is_decoded() {
+fn an_rtsp_stream_is_decoded_over_whichever_transport_it_has() {
     let folder = TempDir::new().unwrap();
     encode("-frames:v 60 -g 5 -bf 0 -pix_fmt yuv420p", &folder.path().join("phone.h264"));
     let h264 = fs::read(folder.path().join("phone.h264")).unwrap();
-    let mut source = Source::open(&serve("rtsp://", move |client| rtsp(client, &h264))).unwrap();
-    for _ in 0..10 {
-        assert_card(&source.next_frame().unwrap().unwrap());
+    for transport in [Transport::Tcp, Transport::Udp] {
+        let h264 = h264.clone();
+        let mut source = Source::open(&serve("rtsp://", move |client| rtsp(client, &h264, transport))).unwrap();
+        (0..10).for_each(|_| assert_card(&source.next_frame().unwrap().unwrap()));
     }
 }
 
@@ -80,7 +79,7 @@ fn a_refusal_is_passed_on_without_the_password() {
         request(client);
         client.write_all(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
     });
-    let message = Source::open(&address).unwrap().next_frame().unwrap_err().to_string();
+    let message = failure(&address);
     assert!(message.contains("404") && message.contains("127.0.0.1") && !message.contains("secret"), "{message}");
 }
 
@@ -91,8 +90,8 @@ fn a_server_that_repeats_the_address_cannot_put_it_in_a_message() {
             let asked = request(client).join(" ");
             write!(client, "{}/1.0 403 {asked}\r\nCSeq: 1\r\nContent-Length: 0\r\n\r\n", scheme.to_uppercase())
         });
-        let address = format!("{address}/secret?user=me@home&pwd=it's: secret").parse().unwrap();
-        let message = Source::open(&address).unwrap().next_frame().unwrap_err().to_string();
+        let address = format!("{address}/secret?user=me@home&pwd=it's: secret");
+        let message = failure(&address);
         assert!(message.contains("127.0.0.1") && !message.contains("secret"), "{message}");
     }
 }
@@ -101,13 +100,13 @@ fn a_server_that_repeats_the_address_cannot_put_it_in_a_message() {
 #[test]
 fn the_address_reaches_the_camera_whole_and_is_in_no_programs_arguments() {
     let (sender, requests) = std::sync::mpsc::channel();
-    let address = serve("http://", move |mut client| {
+    let address = serve("rtsp://", move |mut client| {
         sender.send(request(client)).unwrap();
         client.read(&mut [0]).map(drop)
     });
     let query = format!("?pwd=it's-{}", rand::random::<u64>());
     let _source = Source::open(&format!("{address}{query}").parse().unwrap()).unwrap();
-    assert_eq!(requests.recv_timeout(PATIENCE).unwrap()[0], format!("GET /video{query} HTTP/1.1"));
+    assert_eq!(requests.recv_timeout(PATIENCE).unwrap()[0], format!("OPTIONS {address}{query} RTSP/1.0"));
     let threads = fs::read_dir("/proc/self/task").unwrap();
     let children: String =
         threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("children")).ok()).collect();

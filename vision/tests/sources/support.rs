@@ -4,7 +4,7 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use brikscope_vision::{Frame, Source, SourceError, SourceSpec, ffmpeg};
+use brikscope_vision::{Frame, Source, SourceError, SourceSpec};
 use image::{Rgba, RgbaImage};
 
 /// Long enough for a busy machine. No test passes by waiting it out.
@@ -37,11 +37,17 @@ pub(crate) fn frames(path: &Path) -> Result<Vec<Frame>, SourceError> {
     std::iter::from_fn(|| source.next_frame().transpose()).collect()
 }
 
+/// Why a source gives no first frame.
+pub(crate) fn failure(source: impl ToString) -> String {
+    let first = Source::open(&source.to_string().parse().unwrap()).and_then(|mut source| source.next_frame());
+    first.unwrap_err().to_string()
+}
+
 /// Encodes the card, repeated ten times a second, with these output options.
 pub(crate) fn encode(options: &str, video: &Path) {
     let still = video.with_file_name("card.png");
     card(160, 96).save(&still).unwrap();
-    let mut command = ffmpeg().unwrap();
+    let mut command = system::ffmpeg::command().unwrap();
     command.args(["-v", "error", "-y", "-loop", "1", "-framerate", "10", "-i"]).arg(still);
     assert!(command.args(options.split_whitespace()).arg(video).status().unwrap().success());
 }

@@ -17,6 +17,8 @@ fn every_range_and_colour_standard_gives_the_same_picture() {
         ("601: it's -a [clip] 5%d.MP4", "-pix_fmt yuv420p"),
         ("709.mp4", "-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p"),
         ("2020.mov", "-vf scale=out_color_matrix=bt2020 -colorspace bt2020nc -pix_fmt yuv420p10le"),
+        ("untagged hd.mp4", "-vf scale=1280:720:out_color_matrix=bt709,format=yuv420p,setparams=colorspace=unknown"),
+        ("rgb hd.mov", "-vf scale=1280:720 -c:v png"),
         ("full.mkv", "-vf scale=out_range=pc -color_range pc -pix_fmt yuv420p -c:v ffv1"),
         ("mjpeg.avi", "-c:v mjpeg -q:v 2 -pix_fmt yuvj422p"),
         ("odd rgb.mov", "-vf crop=159:95 -c:v png"),
@@ -27,7 +29,31 @@ fn every_range_and_colour_standard_gives_the_same_picture() {
         assert_eq!(milliseconds(&frames), [0, 100]);
         assert_card(&frames[1]);
         assert_card(&frames[1].mirrored().mirrored());
-        assert!(frames[1].i420()[150].abs_diff(235) <= 1);
+        assert!(frames[1].i420()[frames[1].size().width as usize - 10].abs_diff(235) <= 1);
+    }
+}
+
+#[test]
+fn a_phones_hdr_video_keeps_its_colours() {
+    let folder = TempDir::new().unwrap();
+    let video = folder.path().join("hdr.mov");
+    let widened =
+        "eq=saturation=0.4,format=rgb24,scale=out_color_matrix=bt709,format=yuv444p,colorspace=all=bt2020:iall=bt709";
+    encode(&format!("-frames:v 1 -vf {widened},setparams=color_trc=arib-std-b67 -pix_fmt yuv420p10le"), &video);
+    encode("-frames:v 1 -vf eq=saturation=0.4 -pix_fmt yuv420p", &folder.path().join("plain.mov"));
+    let [hdr, plain] = [video, folder.path().join("plain.mov")].map(|path| frames(&path).unwrap()[0].rgba());
+    for x in [60, 100] {
+        let (found, expected) = (hdr.get_pixel(x, 48).0, plain.get_pixel(x, 48).0);
+        assert!(found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 7), "{found:?} for {expected:?}");
+    }
+}
+
+#[test]
+fn pixels_that_are_not_square_are_stretched_and_none_is_lost() {
+    let folder = TempDir::new().unwrap();
+    for (aspect, size) in [("2/1", (320, 96)), ("1/2", (160, 192))] {
+        encode(&format!("-frames:v 1 -vf setsar={aspect} -pix_fmt yuv420p"), &folder.path().join("wide.mp4"));
+        assert_eq!(frames(&folder.path().join("wide.mp4")).unwrap()[0].rgba().dimensions(), size);
     }
 }
 

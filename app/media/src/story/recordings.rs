@@ -9,7 +9,8 @@ use std::time::Duration;
 use battle::overlay::Rect;
 use battle::{Battle, CameraRecord, Origin, Rig, files};
 use calibration::{Camera, PictureSize};
-use vision::{Source, SourceError, file_argument};
+use system::ffmpeg::file_argument;
+use vision::{Source, SourceError};
 
 use super::file_integrity::{is_sound_footage, is_sound_still};
 use super::{Step, Story};
@@ -234,7 +235,7 @@ impl Footage {
 
 /// How long a piece of footage lasts, even one whose recording was cut short.
 pub fn footage_length(path: &Path) -> Result<Duration, Error> {
-    let mut command = vision::ffmpeg()?;
+    let mut command = system::ffmpeg::command()?;
     let output = command.args(["-protocol_whitelist", "file", "-f", "mov", "-i"]).arg(file_argument(path)).output();
     let report = String::from_utf8_lossy(&output.map_err(|_| unreadable(path))?.stderr).into_owned();
     let clock = report.lines().rev().find_map(|line| line.strip_prefix("  Duration: ")?.split(',').next());

@@ -6,12 +6,13 @@ use std::time::Duration;
 use battle::files::{Output, Written};
 use battle::overlay::{Colour, LabelLayout, Rect};
 use calibration::PictureSize;
-use vision::file_argument;
+use system::ffmpeg::file_argument;
 
 use super::graphics::{Graphics, room};
 use super::scene::SceneBuilder;
 use super::timeline::{FrameState, Scene, Timeline, TitleCard};
-use crate::encoder::{Encoder, H264};
+use crate::encoder::Encoder;
+use crate::h264::{H264Encoder, Purpose};
 use crate::mask::MaskedFrame;
 use crate::paint::{Framing, OverlayLayer, Painter, Planes};
 use crate::progress::ProgressReporter;
@@ -24,7 +25,7 @@ const RATE: u32 = 30;
 const LONGEST_HOLD: u64 = 6;
 /// Players judge a video's rate and end by its first and last frames, so none of those is held.
 const STEADY_ENDS: u64 = 4;
-const MP4: &str = "-preset veryfast -crf 23 -x264-params fps=30/1 -enc_time_base 1:30 -force_key_frames expr:gte(t,n_forced*4) \
+const MP4: &str = "-enc_time_base 1:30 -force_key_frames expr:gte(t,n_forced*4) \
                    -c:s mov_text -metadata:s:s language=eng -movflags +faststart -f mp4";
 /// The camera's noise is smoothed away first, since a GIF pays for every pixel that changes.
 const GIF: &str =
@@ -79,6 +80,7 @@ fn start(
     if matches!(format, Format::Gif(_)) {
         return Encoder::start(path, size, RATE, |command| _ = command.args(GIF.split(' ')).arg(output));
     }
+    let codec = H264Encoder::find()?.options(Purpose::Export, size);
     let metadata = file.input(timeline.metadata(story).as_bytes())?;
     let subtitles = timeline.subtitles(story).map(|text| file.input(text.as_bytes())).transpose()?;
     Encoder::start(path, size, RATE, |command| {
@@ -88,7 +90,7 @@ fn start(
         }
         command
             .args(["-map_metadata", "1", "-map_chapters", "1"])
-            .args(H264.split(' '))
+            .args(codec.split(' '))
             .args(MP4.split(' '))
             .arg(output);
     })

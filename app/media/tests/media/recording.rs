@@ -100,7 +100,7 @@ mod killed {
 
     /// An ffmpeg that notes its process id, so that the test can kill it too.
     fn noting_ffmpeg(folder: &Path) -> PathBuf {
-        let (script, real) = (folder.join("ffmpeg"), vision::ffmpeg().unwrap());
+        let (script, real) = (folder.join("ffmpeg"), system::ffmpeg::command().unwrap());
         fs::write(&script, format!("#!/bin/sh\necho $$ > \"$0.pid\"\nexec {:?} \"$@\"\n", real.get_program())).unwrap();
         fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
         script

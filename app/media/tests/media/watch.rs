@@ -26,7 +26,7 @@ pub(crate) fn frames<const N: usize>(video: &Path, times: [f64; N]) -> [RgbaImag
 
 /// What ffmpeg makes of a video in another `format`: `ffmetadata` for its chapters, `srt` for its subtitles.
 pub(crate) fn extract(video: &Path, format: &str) -> String {
-    let output = vision::ffmpeg().unwrap().arg("-i").arg(video).args(["-f", format, "-"]).output().unwrap();
+    let output = system::ffmpeg::command().unwrap().arg("-i").arg(video).args(["-f", format, "-"]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Button, Ui};
 
+use crate::desktop::Desktop;
 use crate::job::Job;
 use crate::widgets;
 
@@ -46,13 +47,14 @@ impl FileField {
         if let Some(path) = &picked {
             self.typed = path.display().to_string();
         }
-        let hint = "Type a path, or drop it on this window";
+        let Desktop { dialog, ignores_drops } = Desktop::of(ui.ctx());
+        let hint = if ignores_drops { "Type or paste a path" } else { "Type a path, or drop it on this window" };
         let mut entered = widgets::entered(&widgets::text_box(ui, name, hint, &mut self.typed, f32::INFINITY));
         ui.horizontal(|ui| {
             let browse = ui.add_enabled(!self.dialog.is_running(), Button::new("Browse…"));
-            if browse.on_hover_text("If no dialog opens, type the path or drop the file here").clicked() {
-                let title = name.to_owned();
-                self.dialog = Job::start(ui.ctx(), "Browsing", move |_| Ok(ask_system(title, wanted)));
+            if browse.on_hover_text("If no dialog opens, type or paste the path").clicked() {
+                let dialog = dialog.set_title(name);
+                self.dialog = Job::start(ui.ctx(), "Browsing", move |_| Ok(ask_system(dialog, wanted)));
             }
             if let Some(action) = action {
                 entered |= ui.add_enabled(!self.typed.trim().is_empty(), Button::new(action)).clicked();
@@ -63,8 +65,7 @@ impl FileField {
 }
 
 /// Opens the system's dialog, and waits for it.
-fn ask_system(title: String, wanted: Wanted) -> Option<PathBuf> {
-    let dialog = rfd::FileDialog::new().set_title(title);
+fn ask_system(dialog: rfd::FileDialog, wanted: Wanted) -> Option<PathBuf> {
     match wanted {
         Wanted::File => dialog.pick_file(),
         Wanted::Folder => dialog.pick_folder(),

@@ -11,6 +11,7 @@ use egui::{Sides, Ui};
 use poster::Poster;
 use saved::Saved;
 
+use crate::ffmpeg_hint::FfmpegHint;
 use crate::forms::{self, FileField, Wanted};
 use crate::job::Job;
 use crate::route::Route;
@@ -28,6 +29,7 @@ pub(crate) struct HomeScreen {
     reading: Job<Vec<Saved>>,
     elsewhere: FileField,
     poster: Poster,
+    ffmpeg: FfmpegHint,
 }
 
 impl HomeScreen {
@@ -41,6 +43,7 @@ impl HomeScreen {
             reading: Job::default(),
             elsewhere: FileField::default(),
             poster: Poster::new(shell.context()),
+            ffmpeg: FfmpegHint::default(),
         }
     }
 
@@ -50,6 +53,7 @@ impl HomeScreen {
             self.poster.show(ui, if self.known == 0 { 340.0 } else { 150.0 });
             ui.add_space(4.0);
             self.ways_to_start(ui, shell);
+            self.ffmpeg.show(ui);
             ui.add_space(12.0);
             self.list(ui, shell);
             ui.collapsing("Open a battle from another folder", |ui| {

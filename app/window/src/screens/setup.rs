@@ -6,11 +6,13 @@ mod check;
 mod draft;
 mod find_table;
 mod lens;
+mod modes;
 mod mounts;
 mod print;
 mod print_scale;
 mod sources;
 mod tape;
+mod trouble;
 
 use battle::{Battle, Command, Rig};
 use egui::{DragValue, Ui};
@@ -55,6 +57,7 @@ pub(crate) struct Setup {
     check: check::CheckStep,
     lens: lens::LensStep,
     tape: tape::Tape,
+    trouble: trouble::Trouble,
     /// Whether webcams hold their focus and exposure once the table is found.
     locked: bool,
     /// Whether the battle has no pieces yet, so that the armies come next.
@@ -101,6 +104,7 @@ impl Setup {
             check: check::CheckStep::default(),
             lens: lens::LensStep::default(),
             tape: tape::Tape::default(),
+            trouble: trouble::Trouble::default(),
             locked: true,
             is_first: battle.game().pieces().next().is_none(),
             finishing: None,
@@ -115,7 +119,8 @@ impl Setup {
             leave(shell, session);
         }
         self.draft.follow(self.step > SetupStep::Table);
-        let pressed = self.header(ui);
+        let pressed = self.header(ui, shell);
+        self.trouble.show(ui, shell, &self.draft, self.sources.previews());
         let (draft, preview) = (&mut self.draft, &mut self.preview);
         match self.step {
             SetupStep::Camera => self.sources.show(ui, shell, draft, preview),
@@ -156,7 +161,7 @@ impl Setup {
         }
     }
 
-    fn header(&mut self, ui: &mut Ui) -> Option<HeaderButton> {
+    fn header(&mut self, ui: &mut Ui, shell: &Shell) -> Option<HeaderButton> {
         let is_lost = self.draft.cameras.first().is_some_and(|first| first.found.is_none());
         let why_disabled = match self.step {
             SetupStep::Camera | SetupStep::Print => None,
@@ -174,6 +179,10 @@ impl Setup {
         let steps = steps.zip(1..).map(|(&(step, name), number)| (step, format!("{number}  {name}")));
         HeaderBar { back, title: "Set up", next, why_disabled }.show(ui, |ui| {
             widgets::pick(ui, &mut self.step, steps);
+            let help = "Saves what someone else needs to see why this set-up fails. Nothing is sent.";
+            if widgets::quiet(ui, "Get help").on_hover_text(help).clicked() {
+                self.trouble.save(shell, &self.draft, self.sources.previews(), false);
+            }
         })
     }
 

@@ -151,14 +151,13 @@ fn a_photograph_that_cannot_be_placed_is_never_shown_with_the_last_ones_camera()
 #[cfg(target_os = "linux")]
 #[test]
 fn an_overexposed_webcam_is_darkened_in_set_up_and_in_play_and_left_as_it_was_found() {
-    const AUTOMATIC: &str = "control-9a0901";
-    const EXPOSURE: &str = "control-9a0902";
+    use brikscope_tests::webcam::{AUTO_EXPOSURE, EXPOSURE};
     brikscope_tests::webcam::Webcams::in_this_test(|webcams| {
         let mut scene = squad();
         scene.optics.blur = 1.2;
         let (frame, house) = (scene.render(), House::new());
         let webcam = webcams.serve(0, &exposed(&frame, 3.0).rgba());
-        webcam.set(AUTOMATIC, "3");
+        webcam.set(AUTO_EXPOSURE, "3");
         webcam.set(EXPOSURE, "600");
         // The emulator shows what it is given, so the test plays the sensor.
         let shown = std::cell::Cell::new(600.0);
@@ -183,7 +182,7 @@ fn an_overexposed_webcam_is_darkened_in_set_up_and_in_play_and_left_as_it_was_fo
         });
         assert!(host.sees("The camera has been darkened by"));
         host.click("Lock focus and exposure");
-        host.wait_until("the camera as it was", |_| exposure() == 600.0 && webcam.get(AUTOMATIC) == "3");
+        host.wait_until("the camera as it was", |_| exposure() == 600.0 && webcam.get(AUTO_EXPOSURE) == "3");
 
         for step in ["Lock focus and exposure", "Next: tape", "Next: armies", "Next: deploy"] {
             host.click(step);
@@ -191,7 +190,7 @@ fn an_overexposed_webcam_is_darkened_in_set_up_and_in_play_and_left_as_it_was_fo
         host.wait_until("the warning", |host| exposure() > 0.0 && host.sees("overexposed"));
         host.wait_until("a darker picture", |host| exposure() < 600.0 && !host.sees("overexposed"));
         drop(host);
-        vision::await_webcams();
-        assert_eq!([EXPOSURE, AUTOMATIC].map(|control| webcam.get(control)), ["600", "3"]);
+        ::webcam::await_webcams();
+        assert_eq!([EXPOSURE, AUTO_EXPOSURE].map(|control| webcam.get(control)), ["600", "3"]);
     });
 }

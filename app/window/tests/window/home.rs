@@ -77,3 +77,23 @@ fn a_damaged_battle_is_salvaged_from_the_list() {
     host.expect("What looks at the table?");
     assert_eq!(house.battle().game().settings().title, "Red against Blue");
 }
+
+#[test]
+fn with_no_ffmpeg_one_line_says_how_to_get_it_and_a_report_is_still_exported() {
+    if std::env::var_os("BRIKSCOPE_FFMPEG").is_none_or(|path| path != "missing") {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let output =
+            again.args(["--exact", std::thread::current().name().unwrap()]).env("BRIKSCOPE_FFMPEG", "missing").output();
+        let report = String::from_utf8(output.unwrap().stdout).unwrap();
+        return assert!(report.contains(" 1 passed;"), "{report}");
+    }
+    let house = House::new();
+    let mut host = house.start();
+    host.expect("Video needs ffmpeg");
+    host.click("Play the sample battle");
+    host.expect("Deadeye, Red, seen");
+    host.menu("Replay and export");
+    host.expect("Video needs ffmpeg");
+    host.click("Export now");
+    host.expect("Open report.html");
+}

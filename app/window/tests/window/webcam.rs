@@ -1,11 +1,12 @@
 //! A moving picture, from an emulated webcam behind the real camera code.
 
-use brikscope_tests::webcam::Webcams;
+use brikscope_tests::webcam::{AUTOFOCUS, Webcam, Webcams};
 use rules::Event;
 use tabletop::Inches;
 
 use crate::evening::Evening;
 use crate::host::{House, bare_table, lay_row};
+use crate::player::Player;
 
 #[test]
 fn a_webcam_is_picked_and_locked_sees_a_move_and_is_played_on_without() {
@@ -14,11 +15,10 @@ fn a_webcam_is_picked_and_locked_sees_a_move_and_is_played_on_without() {
         lay_row(&mut scene, &[10], (10.0, 3.5), 90.0);
         lay_row(&mut scene, &[20], (18.0, 15.0), 270.0);
         let webcam = webcams.serve(0, &scene.render().rgba());
-        let autofocus = "control-9a090c";
-        webcam.set(autofocus, "1");
+        webcam.add_controls();
         let house = House::new();
         let mut evening = Evening { player: house.start(), house };
-        set_up(&mut evening, || webcam.get(autofocus) == "0");
+        set_up(&mut evening, || webcam.get(AUTOFOCUS) == "0");
 
         // Lifted, Ann leaves her move ring behind; put down, she has moved.
         let ann = scene.pieces.remove(0);
@@ -46,6 +46,99 @@ fn a_webcam_is_picked_and_locked_sees_a_move_and_is_played_on_without() {
         webcam.show(&scene.render().rgba());
         webcams.plug(0, &webcam);
         evening.player.expect("Camera: 2 seen");
+    });
+}
+
+/// Ann and Bob on a table, before a camera like a C920.
+fn c920(webcams: &Webcams) -> (Webcam, Evening) {
+    let mut scene = bare_table(15.0);
+    lay_row(&mut scene, &[10], (10.0, 3.5), 90.0);
+    lay_row(&mut scene, &[20], (18.0, 15.0), 270.0);
+    let (webcam, house) = (webcams.serve_like_a_c920(0, &scene.render().rgba()), House::new());
+    webcam.add_controls();
+    webcam.set("mode", "YUYV 960 540 2/15");
+    (webcam, Evening { player: house.start(), house })
+}
+
+/// Goes through set-up again from play, doing `at_first_step` there, until play has the camera back and locked.
+fn set_up_again(host: &mut Player, webcam: &Webcam, at_first_step: impl FnOnce(&mut Player)) {
+    let starts = || webcam.get("started").lines().count();
+    host.menu("Camera and table");
+    host.expect(" fps");
+    at_first_step(host);
+    for step in ["Next: print", "Next: table"] {
+        host.click(step);
+    }
+    host.expect("Found");
+    for step in ["Next: check", "Next: tape"] {
+        host.click(step);
+    }
+    let before = starts();
+    host.click("Done");
+    host.wait_until("play's own camera", |_| starts() > before && webcam.get(AUTOFOCUS) == "0");
+}
+
+#[test]
+fn ten_hand_overs_from_set_up_to_play_keep_the_best_mode_and_quitting_puts_the_camera_back() {
+    Webcams::in_this_test(|webcams| {
+        let (webcam, mut evening) = c920(webcams);
+        set_up(&mut evening, || webcam.get(AUTOFOCUS) == "0");
+        for _ in 0..10 {
+            set_up_again(&mut evening.player, &webcam, |_| {});
+        }
+        let started = webcam.get("started");
+        let after_preview: Vec<&str> = started.lines().skip_while(|mode| *mode == "MJPG 480 270 1/15").collect();
+        assert_eq!(after_preview, ["MJPG 1280 720 1/15"; 22]);
+
+        drop(evening);
+        ::webcam::await_webcams();
+        assert!(webcam.is_automatic());
+        assert_eq!(webcam.get("mode"), "YUYV 960 540 2/15");
+    });
+}
+
+#[test]
+fn a_chosen_mode_is_played_in_and_remembered() {
+    Webcams::in_this_test(|webcams| {
+        let (webcam, mut evening) = c920(webcams);
+        set_up(&mut evening, || webcam.get(AUTOFOCUS) == "0");
+        set_up_again(&mut evening.player, &webcam, |host| {
+            host.expect("The best that works");
+            for step in ["Mode", "1120 x 630 MJPEG", "Rate", "5 fps"] {
+                host.click(step);
+            }
+        });
+        assert_eq!(webcam.get("mode"), "MJPG 1120 630 1/5");
+        let remembered = evening.house.home().preferences().unwrap().rig.unwrap();
+        assert_eq!(remembered.cameras[0].source, "camera:Emulated Webcam (serial EMULATED0)@1120x630,MJPEG,5");
+    });
+}
+
+#[test]
+fn one_button_saves_a_failing_set_up_and_shows_what_is_in_it() {
+    Webcams::in_this_test(|webcams| {
+        let (room, house) = (image::RgbaImage::from_pixel(640, 360, image::Rgba([200; 4])), House::new());
+        let _webcam = webcams.serve(0, &room);
+        webcams.serve(1, &room).set("forbidden", "");
+        let mut host = house.start();
+        host.begin_battle("tome");
+        host.expect("is not allowed");
+        for step in ["Use Emulated Webcam", "Get help"] {
+            host.click(step);
+        }
+        let saved = |name: &str| {
+            let file = std::fs::File::open(house.home().folder().join("doctor").join(name)).unwrap();
+            let archive = zip::ZipArchive::new(file).unwrap();
+            archive.file_names().map(|name| name.unwrap().into_owned()).collect::<Vec<_>>()
+        };
+        host.expect("Your set-up is saved");
+        assert!(host.sees("usermod") && host.sees("the table is not found"), "{}", host.text());
+        assert_eq!(saved("brikscope-set-up.zip"), ["doctor.json"]);
+
+        host.click("Save another, with the room");
+        host.expect("shows the room and whoever is in it");
+        assert!(saved("brikscope-set-up-2.zip").contains(&"camera-1/frame-5.png".to_owned()));
+        assert!(host.sees("camera-1/frame-5.png"));
     });
 }
 

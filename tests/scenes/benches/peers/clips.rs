@@ -87,7 +87,7 @@ fn run(stage: &Stage, with_lens: bool, peers: &mut [Detector]) -> Run {
 
 /// The CPU time that ffmpeg takes to decode the clip, by its own account, in milliseconds.
 fn ffmpeg_time(stage: &Stage) -> f64 {
-    let mut ffmpeg = vision::ffmpeg().unwrap();
+    let mut ffmpeg = system::ffmpeg::command().unwrap();
     ffmpeg.args(["-benchmark", "-i"]).arg(stage.folder.join("clip.mp4")).args(["-f", "null", "-"]);
     let log = String::from_utf8_lossy(&ffmpeg.output().unwrap().stderr).into_owned();
     let seconds =

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use calibration::PictureSize;
+use webcam::{CameraId, CameraMode, Locks};
 
-use crate::{CameraId, CameraMode, Locks};
+use crate::Warning;
 
 /// Whether frames are arriving.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub enum FeedState {
 pub struct FeedStatus {
     /// Whether frames are arriving.
     pub state: FeedState,
+    /// Whether a live source has been sending one and the same picture for seconds, as no sensor does.
+    pub is_frozen: bool,
     /// The size of the last frame.
     pub size: Option<PictureSize>,
     /// Frames a second, as measured over the last few seconds.
@@ -43,8 +46,17 @@ pub struct FeedStatus {
     pub camera: Option<CameraId>,
     /// The webcam's mode.
     pub mode: Option<CameraMode>,
+    /// Why the webcam does not run in a better mode, with the remedy.
+    pub passed_over: Option<String>,
     /// Which of the webcam's automatic controls are being held.
     pub locks: Locks,
+}
+
+impl FeedStatus {
+    /// What to tell the players of this feed, as their `camera`, while its frames still arrive.
+    pub fn warning(&self, camera: usize) -> Option<Warning> {
+        self.is_frozen.then_some(Warning::Frozen { camera })
+    }
 }
 
 impl fmt::Display for FeedStatus {
@@ -60,6 +72,9 @@ impl fmt::Display for FeedStatus {
         }
         if let (FeedState::Running, Some(rate)) = (&self.state, self.rate) {
             write!(f, " at {rate:.0} fps")?;
+        }
+        if self.is_frozen {
+            f.write_str(", frozen")?;
         }
         match self.damaged {
             0 => Ok(()),

@@ -14,6 +14,8 @@ const UNDECODABLE: [&str; 3] = ["Error while decoding stream", "Error submitting
 const DEMUXERS: [&str; 6] = ["mov,", "matroska,", "flv ", "asf ", "avi ", "mxf "];
 /// The tag in which an Android phone states how many frames a second it really took.
 const CAPTURE_RATE: &str = "com.android.capture.fps";
+/// The fewest lines of a high-definition picture.
+const HIGH_DEFINITION: u32 = 720;
 
 /// A line of the log that matters.
 #[derive(Debug, PartialEq)]
@@ -40,11 +42,20 @@ pub(super) struct FrameInfo {
     pub(super) coding: Coding,
 }
 
+/// What earlier lines have said.
+#[derive(Default)]
+struct LogState {
+    /// The frame whose description has begun.
+    begun: Option<FrameInfo>,
+    /// Whether the input is Y, U and V. ffmpeg converts any other by BT.601, and may not say so.
+    is_yuv: Option<bool>,
+}
+
 /// Passes on the lines that matter until the log ends or nobody listens.
 pub(super) fn follow(log: impl Read, log_lines: &Sender<LogLine>) {
-    let mut begun = None;
+    let mut state = LogState::default();
     for line in BufReader::new(log).split(b'\n').map_while(Result::ok) {
-        if parse_line(&String::from_utf8_lossy(&line), &mut begun)
+        if parse_line(&String::from_utf8_lossy(&line), &mut state)
             .is_some_and(|log_line| log_lines.send(log_line).is_err())
         {
             return;
@@ -53,7 +64,10 @@ pub(super) fn follow(log: impl Read, log_lines: &Sender<LogLine>) {
 }
 
 /// A frame takes two lines: the first begins its description, and the one about colour completes it.
-fn parse_line(line: &str, begun: &mut Option<FrameInfo>) -> Option<LogLine> {
+fn parse_line(line: &str, LogState { begun, is_yuv }: &mut LogState) -> Option<LogLine> {
+    if let Some((_, track)) = line.split_once(": Video: ") {
+        is_yuv.get_or_insert(track.contains(", yuv"));
+    }
     if !line.starts_with("[Parsed_showinfo") {
         return parse_error(line).or_else(|| parse_header(line.split_once("[info] ")?.1.trim()));
     }
@@ -71,8 +85,13 @@ fn parse_line(line: &str, begun: &mut Option<FrameInfo>) -> Option<LogLine> {
     info.coding.matrix = match field(line, "color_space:") {
         Some("bt709") => ColourMatrix::Bt709,
         Some("bt2020nc" | "bt2020c") => ColourMatrix::Bt2020,
+        // Players take untagged high definition for BT.709.
+        Some("unknown") if *is_yuv == Some(true) && info.size.width.min(info.size.height) >= HIGH_DEFINITION => {
+            ColourMatrix::Bt709
+        }
         _ => ColourMatrix::Bt601,
     };
+    info.coding.is_wide_gamut = field(line, "color_primaries:") == Some("bt2020");
     Some(LogLine::Frame(info))
 }
 

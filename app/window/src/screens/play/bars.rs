@@ -127,6 +127,9 @@ fn camera_light(cx: &PlayContext<'_>) -> (Color32, String) {
     if !cx.cameras.has_table() {
         return (theme::WARN, "Table not found".to_owned());
     }
+    if health.feeds.iter().any(|feed| feed.is_frozen) {
+        return (theme::WARN, "Picture frozen".to_owned());
+    }
     if health.is_video_over {
         return (theme::MUTED, "Video ended".to_owned());
     }

@@ -9,6 +9,7 @@ use media::{Exported, ReplayEntry, Request, Style};
 use rules::SideId;
 
 use super::close_ups::CloseUpForm;
+use crate::ffmpeg_hint::FfmpegHint;
 use crate::forms::{self, FileField, Wanted};
 use crate::job::{Job, JobProgress, JobResult};
 use crate::shell::Shell;
@@ -40,6 +41,7 @@ pub(super) struct Export {
     map_for: Option<SideId>,
     folder: FileField,
     close_ups: CloseUpForm,
+    ffmpeg: FfmpegHint,
     job: Job<Exported>,
     /// What the last export made, and where.
     made: Option<(PathBuf, Exported)>,
@@ -99,14 +101,21 @@ impl Export {
     }
 
     fn choices(&mut self, ui: &mut Ui, battle: &Battle, has_event: bool) {
-        self.wanted.retain(|&product| has_event || product != Product::Clip);
+        self.ffmpeg.show(ui);
+        let has_video = !self.ffmpeg.is_missing();
+        let is_possible = |product: Product| match product {
+            Product::Report | Product::Map => true,
+            Product::Highlights | Product::Video => has_video,
+            Product::Clip => has_video && has_event,
+        };
+        self.wanted.retain(|&product| is_possible(product));
         for (product, name, about) in PRODUCTS {
             let mut is_wanted = self.wanted.contains(&product);
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.spacing_mut().interact_size.y = 22.0;
                 let choice = egui::Checkbox::new(&mut is_wanted, theme::strong(name));
-                ui.add_enabled(has_event || product != Product::Clip, choice);
+                ui.add_enabled(is_possible(product), choice);
                 widgets::note(ui, about);
             });
             self.wanted.retain(|&other| other != product);

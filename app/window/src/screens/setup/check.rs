@@ -92,10 +92,14 @@ fn focus(ui: &mut Ui, draft: &SetupDraft, view: &DraftCamera, locked: &mut bool)
     ui.checkbox(locked, "Lock focus and exposure");
     let said = match (*locked, status.locks.focus, status.locks.exposure) {
         (false, ..) => "The picture may zoom and flicker as hands pass.",
+        _ if !status.locks.is_tried => "Waiting for the camera to settle…",
         (_, true, true) => "Both are locked. Untick and tick again if the light has changed.",
-        (_, true, false) => "Focus is locked. This camera keeps control of its exposure.",
+        (_, true, false) => "Focus is locked. The exposure could not be held steady, so it stays automatic.",
         (_, false, true) => "Exposure is locked. This camera's focus is fixed, or cannot be locked.",
-        (_, false, false) => "This camera allows neither. Changes are corrected for as they happen.",
+        _ if cfg!(target_os = "macos") => {
+            "On a Mac, use the camera maker's program to lock them. Changes are corrected for."
+        }
+        (_, false, false) => "Neither could be locked. Changes are corrected for as they happen.",
     };
     widgets::note(ui, said);
     if status.locks.stops_darker > 0 {

@@ -6,7 +6,7 @@ use battle::{Rig, RigCamera};
 use calibration::{Anchor, Assumed, Lens, MarkerRange, Pixel, Scale, Table, TableError, TagRole};
 use live::{Coverage, Findings, FoundTable, SearchMethod, SearchRequest, SetupCamera};
 use tabletop::{Millimetres, Point, Pose, TableSize};
-use vision::{CameraChoice, SourceSpec};
+use vision::{CameraChoice, ModeChoice, SourceSpec};
 
 use crate::shell::Shell;
 use crate::table::FrameTexture;
@@ -42,9 +42,9 @@ pub(super) struct DraftCamera {
 impl DraftCamera {
     /// Starts a source, behind the lens that was calibrated for it.
     pub(super) fn start(spec: SourceSpec, shell: &Shell) -> Self {
-        let name = match &spec {
-            SourceSpec::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
-            SourceSpec::Camera(CameraChoice::Id(id)) => id.to_string(),
+        let name = match (&spec, spec.webcam()) {
+            (SourceSpec::File(path), _) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            (_, Some((CameraChoice::Id(id), _))) => id.model().to_owned(),
             _ => spec.name(),
         };
         Self {
@@ -67,8 +67,22 @@ impl DraftCamera {
 
     /// The source as it is stored. A webcam is named by what it is, since its number may be another's tomorrow.
     pub(super) fn source(&self) -> String {
-        let webcam = self.camera.feed().status().camera.map(|id| SourceSpec::Camera(CameraChoice::Id(id)));
-        webcam.as_ref().unwrap_or(&self.spec).to_string()
+        let status = self.camera.feed().status();
+        let (Some(id), Some((_, chosen))) = (status.camera, self.spec.webcam()) else { return self.spec.to_string() };
+        // Play must open it in the mode that set-up has checked, even if a better one would start by then.
+        let fallback = status.passed_over.and(status.mode).map(ModeChoice::from);
+        SourceSpec::of_webcam(CameraChoice::Id(id), fallback.or(chosen)).to_string()
+    }
+
+    /// The camera as a rig holds it, with its pose if that `is_clicked`.
+    pub(super) fn for_rig(&self, is_clicked: bool) -> RigCamera {
+        RigCamera {
+            source: self.source(),
+            key: None,
+            lens: self.lens.clone(),
+            mirrored: self.mirrored,
+            fixed: if is_clicked { self.found.as_ref().map(|found| found.camera.clone()) } else { None },
+        }
     }
 }
 
@@ -232,14 +246,7 @@ impl SetupDraft {
         if self.cameras.first().is_some_and(|first| first.found.is_none()) {
             return None;
         }
-        let clicked = self.layout == AnchorLayout::Corners;
-        let camera = |view: &DraftCamera| RigCamera {
-            source: view.source(),
-            key: None,
-            lens: view.lens.clone(),
-            mirrored: view.mirrored,
-            fixed: if clicked { view.found.as_ref().map(|found| found.camera.clone()) } else { None },
-        };
+        let camera = |view: &DraftCamera| view.for_rig(self.layout == AnchorLayout::Corners);
         let table = self.table()?;
         // The size of tag that is picked for printing need not be that of the tags on the table.
         let assumed = match self.layout {

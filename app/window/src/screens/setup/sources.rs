@@ -4,10 +4,10 @@ use calibration::{Lens, Pixel};
 use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
 use live::NotFound;
 use selection::words;
-use vision::{CameraInfo, FeedState, SourceSpec};
+use vision::{CameraInfo, FeedState, ModeChoice, SourceSpec};
 
 use super::draft::{DraftCamera, SetupDraft};
-use super::{Preview, mounts};
+use super::{Preview, modes, mounts};
 use crate::forms::{self, FileField, Wanted};
 use crate::job::Job;
 use crate::shell::Shell;
@@ -23,7 +23,9 @@ pub(super) struct Sources {
     /// The webcams, once they have been looked for.
     webcams: Option<Vec<CameraInfo>>,
     listing: Job<Vec<CameraInfo>>,
-    /// Webcams that are running only to be previewed.
+    /// Why they could not be listed, with the remedy.
+    listing_failure: Option<String>,
+    /// Webcams that are running, in a small mode, only to be previewed.
     previews: Vec<DraftCamera>,
     file: FileField,
     address: String,
@@ -43,10 +45,11 @@ struct Removed {
 
 impl Sources {
     pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, preview: &mut Preview) {
-        self.find_webcams(ui, shell, draft);
+        self.find_webcams(ui);
+        let mut has_offers = draft.cameras.is_empty();
         forms::side_panel(ui, "sources", |ui| {
             ui.label(theme::heading("What looks at the table?"));
-            if let Some(view) = chosen(ui, draft) {
+            if let Some(view) = chosen(ui, shell, draft, self.webcams.as_deref().unwrap_or_default()) {
                 self.note_removed(view, draft);
             }
             self.offer_removed(ui, draft);
@@ -59,9 +62,13 @@ impl Sources {
                         "A second camera sees behind buildings. The first is the one shown and recorded.",
                     );
                     self.offers(ui, shell, draft);
+                    has_offers = true;
                 });
             }
         });
+        if !has_offers {
+            self.stop_previews();
+        }
         if draft.cameras.is_empty() {
             forms::page(ui, 820.0, |ui| {
                 ui.add_space((ui.available_height() - 460.0).max(0.0) / 2.0);
@@ -80,6 +87,11 @@ impl Sources {
     /// Stops the previews, which would take bandwidth from the chosen cameras.
     pub(super) fn stop_previews(&mut self) {
         self.previews.clear();
+    }
+
+    /// The webcams that are running only to be previewed.
+    pub(super) fn previews(&self) -> &[DraftCamera] {
+        &self.previews
     }
 
     fn note_removed(&mut self, DraftCamera { name, lens, mirrored, corners, .. }: DraftCamera, draft: &SetupDraft) {
@@ -109,33 +121,41 @@ impl Sources {
         }
     }
 
-    /// Lists the webcams, and keeps a preview running of each that is not chosen.
-    fn find_webcams(&mut self, ui: &Ui, shell: &mut Shell, draft: &SetupDraft) {
+    fn find_webcams(&mut self, ui: &Ui) {
         if let Some(listed) = self.listing.poll() {
-            self.webcams = Some(shell.notices.check(listed).unwrap_or_default());
+            self.listing_failure = listed.as_ref().err().cloned();
+            self.webcams = Some(listed.unwrap_or_default());
         }
         if self.webcams.is_none() && !self.listing.is_running() {
-            self.listing = Job::start(ui.ctx(), "Looking", |_| Ok(vision::webcams()?));
+            self.listing = Job::start(ui.ctx(), "Looking", |_| Ok(webcam::webcams()?));
         }
-        for webcam in self.webcams.iter().flatten().filter(|webcam| webcam.problem.is_none()) {
-            let source = webcam.spec().to_string();
-            if draft.cameras.iter().chain(&self.previews).all(|view| view.source() != source) {
-                self.previews
-                    .push(DraftCamera { name: webcam.name.clone(), ..DraftCamera::start(webcam.spec(), shell) });
+    }
+
+    /// Keeps a preview running of each webcam that is not chosen.
+    fn start_previews(&mut self, shell: &Shell, draft: &SetupDraft) {
+        for webcam in self.webcams.iter().flatten() {
+            let shows_it = |view: &DraftCamera| view.spec.webcam().is_some_and(|(choice, _)| webcam.is(choice));
+            if let (Some(mode), false) =
+                (webcam.preview_mode(), draft.cameras.iter().chain(&self.previews).any(shows_it))
+            {
+                let spec = SourceSpec::CameraInMode(webcam.choice(), ModeChoice::from(mode));
+                self.previews.push(DraftCamera::start(spec, shell));
             }
         }
     }
 
     fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft) {
         widgets::section(ui, "A webcam");
-        let mut picked = self.webcams(ui);
+        self.start_previews(shell, draft);
+        let mut picked = self.webcams(ui).map(|spec| DraftCamera::start(spec, shell));
         widgets::section(ui, "A photo, a folder of photos or a video");
         if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
             picked = Some(DraftCamera::start(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
         }
         widgets::section(ui, "A phone");
         widgets::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");
-        let address = widgets::text_box(ui, "Stream address", "http://… or rtsp://…", &mut self.address, f32::INFINITY);
+        let address =
+            widgets::text_box(ui, "Stream address", "Such as 192.168.1.20:8080", &mut self.address, f32::INFINITY);
         let connect = ui.add_enabled(!self.address.trim().is_empty(), Button::new("Connect"));
         if connect.clicked() || widgets::entered(&address) {
             let typed = self.address.trim();
@@ -148,8 +168,8 @@ impl Sources {
         }
     }
 
-    /// A live preview of each webcam. Returns the one that is picked.
-    fn webcams(&mut self, ui: &mut Ui) -> Option<DraftCamera> {
+    /// A live preview of each webcam. Returns the one that is picked, to be started again in its best mode.
+    fn webcams(&mut self, ui: &mut Ui) -> Option<SourceSpec> {
         let Some(webcams) = &self.webcams else {
             widgets::note(ui, "Looking for webcams…");
             return None;
@@ -163,20 +183,21 @@ impl Sources {
                 });
             });
         }
-        for webcam in webcams {
-            webcam.problem.iter().for_each(|problem| forms::warning(ui, problem));
-        }
-        let none = if webcams.is_empty() { "No webcam is plugged in." } else { "" };
+        let problems = webcams.iter().flat_map(|webcam| &webcam.problem).chain(&self.listing_failure);
+        problems.for_each(|problem| forms::warning(ui, problem));
+        let none = if webcams.is_empty() && self.listing_failure.is_none() { "No webcam is plugged in." } else { "" };
         if Sides::new().show(ui, |ui| ui.label(theme::muted(none)), |ui| ui.button("Look again")).1.clicked() {
             self.webcams = None;
+            self.stop_previews();
         }
-        picked.map(|index| self.previews.remove(index))
+        let preview = self.previews.remove(picked?);
+        preview.spec.webcam().map(|(choice, _)| SourceSpec::Camera(choice.clone()))
     }
 }
 
 /// Shows the chosen sources. Returns the one that is removed.
-fn chosen(ui: &mut Ui, draft: &mut SetupDraft) -> Option<DraftCamera> {
-    let mut dropped = None;
+fn chosen(ui: &mut Ui, shell: &Shell, draft: &mut SetupDraft, webcams: &[CameraInfo]) -> Option<DraftCamera> {
+    let (mut dropped, mut has_restarted) = (None, false);
     for (index, view) in draft.cameras.iter_mut().enumerate() {
         ui.push_id(index, |ui| {
             summary(ui, view, true, |ui, view| {
@@ -188,8 +209,15 @@ fn chosen(ui: &mut Ui, draft: &mut SetupDraft) -> Option<DraftCamera> {
                     view.corners.clear();
                 }
             });
+            if let Some(spec) = modes::pick(ui, view, webcams) {
+                *view = DraftCamera { mirrored: view.mirrored, ..DraftCamera::start(spec, shell) };
+                has_restarted = true;
+            }
             mirror_offer(ui, view);
         });
+    }
+    if has_restarted {
+        draft.forget();
     }
     let removed = draft.cameras.remove(dropped?);
     draft.forget();
@@ -219,6 +247,9 @@ fn summary(ui: &mut Ui, view: &mut DraftCamera, chosen: bool, buttons: impl FnOn
                 match (&status.state, status.size) {
                     (FeedState::Failed(_) | FeedState::Reconnecting(_), _) => forms::problem(ui, &status),
                     (FeedState::Ended, Some(size)) => widgets::note(ui, size),
+                    _ if status.is_frozen => forms::warning(ui, &status),
+                    // A preview's small mode says nothing of the camera.
+                    (FeedState::Running, _) if !chosen => {}
                     _ => widgets::note(ui, words::sentence(&status.to_string())),
                 }
                 ui.horizontal(|ui| buttons(ui, view));

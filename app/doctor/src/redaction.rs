@@ -5,7 +5,7 @@ use std::env;
 /// `message` with the home folder as `~`, and each address on the command line by its host alone.
 ///
 /// An address can be typed where anything else was wanted, and is then quoted by whatever refuses it.
-pub(crate) fn redacted(message: &str) -> String {
+pub fn redacted(message: &str) -> String {
     let mut message = message.to_owned();
     for argument in env::args_os().skip(1) {
         let argument = argument.to_string_lossy();

@@ -6,7 +6,7 @@ use std::{env, fmt, thread};
 
 use battle::Home;
 use serde::Serialize;
-use vision::{CameraInfo, Feed, FeedState, FeedStatus};
+use vision::{CameraInfo, Feed, FeedState, FeedStatus, SourceSpec};
 
 use crate::redaction;
 
@@ -20,9 +20,11 @@ const AMPLE_GIGABYTES: f64 = 10.0;
 const LEAST_GIGABYTES: f64 = 0.1;
 const OLDEST_FFMPEG: (u32, u32) = (5, 1);
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Severity {
+pub enum Severity {
+    /// All is well.
     Ok,
     /// A game can be played, with less.
     Warning,
@@ -31,11 +33,14 @@ pub(super) enum Severity {
 }
 
 /// One line of the report. Unless all is well, the finding ends with a remedy.
-#[derive(Serialize)]
-pub(super) struct Check {
-    pub(super) subject: &'static str,
-    pub(super) verdict: Severity,
-    pub(super) finding: String,
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    /// What was checked, in one word.
+    pub subject: &'static str,
+    /// How much it matters.
+    pub verdict: Severity,
+    /// What was found.
+    pub finding: String,
 }
 
 impl Severity {
@@ -64,18 +69,26 @@ impl fmt::Display for Check {
     }
 }
 
-pub(super) fn cameras(cameras: &[CameraInfo]) -> Vec<Check> {
+pub(super) fn cameras(cameras: &[CameraInfo], status_of: impl Fn(&CameraInfo) -> Option<FeedStatus>) -> Vec<Check> {
     if cameras.is_empty() {
         return vec![
             Severity::Warning.on("camera", "no webcam is connected; plug one in, or use a phone's stream or a photo"),
         ];
     }
-    cameras.iter().map(camera).collect()
+    cameras.iter().map(|each| camera(each, status_of(each))).collect()
 }
 
-fn camera(camera: &CameraInfo) -> Check {
-    let (name, status) = (format!("camera:{} ({})", camera.index, camera.name), trial(camera));
+fn camera(camera: &CameraInfo, status: Option<FeedStatus>) -> Check {
+    let name = format!("camera:{} ({})", camera.index, camera.name);
+    let status = match (&camera.problem, status) {
+        (Some(problem), _) => return Severity::Problem.on("camera", problem),
+        (None, None) => return Severity::Ok.on("camera", format!("{name} is connected, and was not started")),
+        (None, Some(status)) => status,
+    };
     match (&status.state, status.rate) {
+        (FeedState::Running, _) if let Some(why) = &status.passed_over => {
+            Severity::Warning.on("camera", format!("{name} gives only {status}: {why}"))
+        }
         (FeedState::Reconnecting(reason) | FeedState::Failed(reason), _) => Severity::Problem.on("camera", reason),
         (FeedState::Running, Some(rate)) if rate >= SLOW_RATE => {
             Severity::Ok.on("camera", format!("{name} gives {status}"))
@@ -87,8 +100,9 @@ fn camera(camera: &CameraInfo) -> Check {
     }
 }
 
-fn trial(camera: &CameraInfo) -> FeedStatus {
-    let (feed, started) = (Feed::start(camera.spec()), Instant::now());
+/// Runs a webcam for a moment, and says how it does.
+pub fn trial(camera: &CameraInfo) -> FeedStatus {
+    let (feed, started) = (Feed::start(SourceSpec::Camera(camera.choice())), Instant::now());
     while feed.status().state == FeedState::Connecting && started.elapsed() < START_UP {
         feed.next(Duration::from_millis(100));
     }
@@ -99,13 +113,11 @@ fn trial(camera: &CameraInfo) -> FeedStatus {
 }
 
 pub(super) fn ffmpeg() -> Check {
-    let ask = |question: &str| {
-        let output = vision::ffmpeg().map_err(|missing| missing.to_string())?.arg(question).output();
-        let output = output.map_err(|cause| format!("ffmpeg does not start ({cause}); install it again"))?;
-        Ok::<_, String>(String::from_utf8_lossy(&output.stdout).into_owned())
-    };
-    let (about, encoders) = match ask("-version").and_then(|about| Ok((about, ask("-encoders")?))) {
-        Ok(answers) => answers,
+    let about = system::ffmpeg::command().map_err(|missing| missing.to_string()).and_then(|mut command| {
+        command.arg("-version").output().map_err(|cause| format!("ffmpeg does not start ({cause}); install it again"))
+    });
+    let about = match &about {
+        Ok(output) => String::from_utf8_lossy(&output.stdout),
         Err(finding) => return Severity::Problem.on("ffmpeg", finding),
     };
     let version = about.split_whitespace().nth(2).unwrap_or("unknown");
@@ -113,11 +125,12 @@ pub(super) fn ffmpeg() -> Check {
     let mut numbers = version.trim_start_matches('n').split(['.', '-']).map_while(|number| number.parse().ok());
     if numbers.next().zip(numbers.next()).is_some_and(|release| release < OLDEST_FFMPEG) {
         let (major, minor) = OLDEST_FFMPEG;
-        Severity::Problem.on("ffmpeg", format!("version {version} is too old; install {major}.{minor} or later"))
-    } else if encoders.contains("libx264") {
-        Severity::Ok.on("ffmpeg", format!("version {version}, with H.264"))
-    } else {
-        Severity::Problem.on("ffmpeg", format!("version {version} cannot write H.264; install a build with libx264"))
+        return Severity::Problem
+            .on("ffmpeg", format!("version {version} is too old; install {major}.{minor} or later"));
+    }
+    match media::H264Encoder::find() {
+        Ok(encoder) => Severity::Ok.on("ffmpeg", format!("version {version}, with H.264 by {}", encoder.name())),
+        Err(why) => Severity::Problem.on("ffmpeg", format!("version {version}: {why}")),
     }
 }
 
