@@ -113,6 +113,8 @@ fn a_phone_that_signs_its_own_certificate_is_trusted_on_the_local_network() {
     for path in ["/", "/video", "/raw"] {
         assert_card(&first_frame(&(front_page(&address) + path)));
     }
+    // The same server, by a spelling that does not count as local.
+    assert!(failure(address.to_string().replace("127.0.0.1", "127.1")).contains("no picture from"));
 }
 
 #[test]

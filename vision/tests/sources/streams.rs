@@ -23,6 +23,9 @@ fn bad_frames_in_an_mjpeg_stream_are_dropped_and_counted() {
 fn each_camera_apps_dialect_of_mjpeg_is_understood() {
     for (content_type, part_header) in [
         ("multipart/x-mixed-replace;boundary=--cut", "--cut\r\nContent-type: image/jpeg\r\nContent-length: LENGTH"),
+        ("multipart/x-mixed-replace", "--cut\r\nContent-Type: image/jpeg"),
+        ("multipart/x-mixed-replace; boundary=another", "--cut\r\nContent-Type: image/jpeg"),
+        ("multipart/x-mixed-replace; boundary=cut", "cut\r\nContent-Type: image/jpeg"),
         ("multipart/x-mixed-replace; boundary=cut", "--cut\r\nContent-Type: image/jpeg"),
         ("multipart/x-mixed-replace; boundary=\"cut\"", "\r\n--cut\r\nX-Timestamp: 1.5\r\nContent-Type: image/jpeg"),
     ] {

@@ -37,10 +37,9 @@ fn every_range_and_colour_standard_gives_the_same_picture() {
 fn a_phones_hdr_video_keeps_its_colours() {
     let folder = TempDir::new().unwrap();
     let video = folder.path().join("hdr.mov");
-    let widened =
-        "eq=saturation=0.4,format=rgb24,scale=out_color_matrix=bt709,format=yuv444p,colorspace=all=bt2020:iall=bt709";
+    let widened = "hue=s=0.4,format=rgb24,scale=out_color_matrix=bt709,format=yuv444p,colorspace=all=bt2020:iall=bt709";
     encode(&format!("-frames:v 1 -vf {widened},setparams=color_trc=arib-std-b67 -pix_fmt yuv420p10le"), &video);
-    encode("-frames:v 1 -vf eq=saturation=0.4 -pix_fmt yuv420p", &folder.path().join("plain.mov"));
+    encode("-frames:v 1 -vf hue=s=0.4 -pix_fmt yuv420p", &folder.path().join("plain.mov"));
     let [hdr, plain] = [video, folder.path().join("plain.mov")].map(|path| frames(&path).unwrap()[0].rgba());
     for x in [60, 100] {
         let (found, expected) = (hdr.get_pixel(x, 48).0, plain.get_pixel(x, 48).0);

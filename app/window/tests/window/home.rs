@@ -93,7 +93,8 @@ fn with_no_ffmpeg_one_line_says_how_to_get_it_and_a_report_is_still_exported() {
     host.click("Play the sample battle");
     host.expect("Deadeye, Red, seen");
     host.menu("Replay and export");
+    host.click("Export");
     host.expect("Video needs ffmpeg");
     host.click("Export now");
-    host.expect("Open report.html");
+    host.expect("Open the folder");
 }

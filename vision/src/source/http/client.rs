@@ -134,23 +134,21 @@ impl Client {
 fn answer(response: Response<Body>) -> Result<Answer, Refusal> {
     let address = response.get_uri().to_string();
     let kind = response.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
-    let boundary = kind.split(';').filter_map(|parameter| parameter.trim().split_once('='));
-    let boundary =
-        boundary.filter(|(name, _)| name.eq_ignore_ascii_case("boundary")).map(|(_, it)| it.to_owned()).next();
+    let mut parameters = kind.split(';').filter_map(|parameter| parameter.trim().split_once('='));
+    let boundary = parameters.find(|(name, _)| name.eq_ignore_ascii_case("boundary")).unwrap_or_default().1.to_owned();
     let kind = kind.to_ascii_lowercase();
     let body = response.into_body().into_reader();
     let read = |body: BodyReader<'_>, limit| {
         let mut bytes = Vec::new();
         body.take(limit).read_to_end(&mut bytes).map(|_| bytes)
     };
-    Ok(match boundary {
-        Some(boundary) if kind.starts_with("multipart/") => Answer::Stream(Parts::new(BufReader::new(body), &boundary)),
-        _ if kind.starts_with("image/jp") || kind.starts_with("image/png") => {
-            Answer::Picture(read(body, LARGEST_PICTURE)?)
-        }
-        _ if kind.contains("html") => {
-            Answer::Page { address, text: String::from_utf8_lossy(&read(body, LARGEST_PAGE)?).into() }
-        }
-        _ => Answer::Other,
+    Ok(if kind.starts_with("multipart/") {
+        Answer::Stream(Parts::new(BufReader::new(body), &boundary))
+    } else if kind.starts_with("image/jp") || kind.starts_with("image/png") {
+        Answer::Picture(read(body, LARGEST_PICTURE)?)
+    } else if kind.contains("html") {
+        Answer::Page { address, text: String::from_utf8_lossy(&read(body, LARGEST_PAGE)?).into() }
+    } else {
+        Answer::Other
     })
 }

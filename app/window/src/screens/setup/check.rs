@@ -3,6 +3,7 @@
 use egui::{Color32, Mesh, Ui};
 use live::{Coverage, Findings, Grade};
 use selection::words;
+use vision::Warning;
 
 use super::Preview;
 use super::draft::{DraftCamera, SetupDraft};
@@ -38,7 +39,11 @@ impl CheckStep {
             let Some(view) = view else { return false };
             focus(ui, draft, view, locked);
             widgets::section(ui, "Lens");
+            let mut warnings = findings.iter().flat_map(|findings| &findings.warnings);
             let lens = match view.lens {
+                Some(_) if warnings.any(|warning| matches!(warning, Warning::LensSetAside { .. })) => {
+                    "This camera's lens file does not fit, so the lens is estimated from the table."
+                }
                 Some(_) => "This camera's lens is calibrated.",
                 None => "The lens is estimated from the table. Calibrating helps most with a wide-angle one.",
             };
