@@ -94,7 +94,7 @@ fn program() -> Result<PathBuf, Missing> {
         .ok_or_else(|| Missing { cause: "it is not on the PATH".to_owned() })
 }
 
-/// Where Homebrew and winget put it. A program's `PATH` lacks those if the Finder started it, or it was already running.
+/// Where Homebrew and winget put it. The `PATH` lacks those under the Finder, or if we started before the install.
 fn installers_places() -> Vec<PathBuf> {
     match (System::HERE, env::var_os("LOCALAPPDATA")) {
         (System::Mac, _) => vec!["/opt/homebrew/bin/ffmpeg".into(), "/usr/local/bin/ffmpeg".into()],

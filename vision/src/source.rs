@@ -1,7 +1,7 @@
 //! Frames from pictures, folders, videos, streams and webcams.
 //!
-//! Each kind of source has a module: [`folder`], [`video`] (files and RTSP), [`http`] (phones) and [`webcam`]. A new kind
-//! of camera takes one more, a variant of [`Backend`], and a way to name it in [`spec`].
+//! Each kind of source has a module: [`folder`], [`video`] (files and RTSP), [`http`] (phones) and [`webcam`]. A new
+//! kind of camera takes one more, a variant of [`Backend`], and a way to name it in [`spec`].
 
 mod error;
 mod feed;

@@ -92,7 +92,7 @@ impl Camera {
         outcome.map(|()| None).map_err(|fault| self.device.error(fault))
     }
 
-    /// Moves the locks towards `wishes`. Call it after each frame; `colour` gives that frame's typical red, green and blue.
+    /// Moves the locks towards `wishes`. Call it after each frame; `colour` gives its typical red, green and blue.
     pub fn adjust(&mut self, wishes: LockWishes, colour: impl FnOnce() -> [u8; 3]) -> Locks {
         self.locker.adjust(wishes, colour)
     }

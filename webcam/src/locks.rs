@@ -94,7 +94,10 @@ impl Locker {
             Stage::Held if is_due && wishes.darken && self.locks.exposure && self.locks.stops_darker < MAX_STOPS => {
                 (vec![Request::Darken], Stage::Held, STOP_EVERY)
             }
-            Stage::Free => return Locks::default(),
+            Stage::Free => {
+                self.locks = Locks::default();
+                return self.locks;
+            }
             Stage::Checking(_) | Stage::Held => return self.locks,
         };
         requests.into_iter().for_each(|request| keeper.send(request));

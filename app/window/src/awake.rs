@@ -17,9 +17,13 @@ impl Awake {
             return Self { _release: release };
         }
         std::thread::spawn(move || {
-            // Each is asked for alone, since a desktop that refuses one may grant the others.
-            let _locks =
-                [request().idle(true).create(), request().sleep(true).create(), request().display(true).create()];
+            let _locks = if cfg!(windows) {
+                // There each request replaces the last, and one against sleep would overrule the Sleep key.
+                vec![request().idle(true).display(true).create()]
+            } else {
+                // Each is asked for alone, since a desktop that refuses one may grant the others.
+                vec![request().idle(true).create(), request().sleep(true).create(), request().display(true).create()]
+            };
             let _ = released.recv();
         });
         Self { _release: release }

@@ -19,7 +19,8 @@ use crate::frame::pixels::{Pixels, within_limits};
 use crate::{Frame, SourceError, SourceSpec};
 
 /// Square pixels by stretching, an even size, I420 in the source's own range, and times in microseconds.
-const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale='trunc(iw*max(sar,1)/2)*2':'trunc(ih/min(sar,1)/2)*2',\
+const FILTERS: &str = "crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,\
+                       scale='trunc(iw*max(sar,1)/2)*2':'trunc(ih/min(sar,1)/2)*2',\
                        format=yuv420p|yuvj420p,settb=AVTB,showinfo=checksum=0";
 /// What a file may be. ffmpeg would also play a text file as a teletype, and follow a playlist or a
 /// numbered pattern to other files.

@@ -131,7 +131,7 @@ impl Drop for V4l2Controls {
     }
 }
 
-/// An exposure time made a whole number of a lamp's flickers, which shows no bands. One shorter than a flicker cannot be.
+/// An exposure time made a whole number of a lamp's flickers, which shows no bands. A shorter one stays as it is.
 fn flicker_free(time: i64, mains_hertz: Option<f64>, round: fn(f64) -> f64) -> i64 {
     // A lamp flickers twice in each cycle of the mains.
     match mains_hertz.map(|hertz| 10_000.0 / (2.0 * hertz)) {
