@@ -88,8 +88,11 @@ impl Camera {
         };
         let (mode, is_proven) = (stream.mode, stream.is_proven);
         self.stream = None;
-        let outcome = if is_proven { Err(fault) } else { self.give_up(mode, fault) };
-        outcome.map(|()| None).map_err(|fault| self.device.error(fault))
+        if is_proven {
+            self.locker.note_loss(&self.device.id);
+            return Err(self.device.error(fault));
+        }
+        self.give_up(mode, fault).map(|()| None).map_err(|fault| self.device.error(fault))
     }
 
     /// Moves the locks towards `wishes`. Call it after each frame; `colour` gives its typical red, green and blue.

@@ -26,6 +26,16 @@ pub enum CameraChoice {
     Id(CameraId),
 }
 
+impl CameraChoice {
+    /// What to call it, with no serial number.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Index(_) => self.to_string(),
+            Self::Id(id) => id.model().to_owned(),
+        }
+    }
+}
+
 impl fmt::Display for CameraChoice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -88,7 +98,7 @@ impl Device {
     }
 
     pub(crate) fn find(choice: &CameraChoice) -> Result<Self, Error> {
-        let failure = |fault| Error { name: choice.to_string(), fault };
+        let failure = |fault| Error { name: choice.name(), fault };
         let devices = Self::all().map_err(|error| failure(error.fault));
         let is_chosen = |device: &&Self| match choice {
             CameraChoice::Index(index) => device.index == *index,

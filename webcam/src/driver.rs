@@ -21,7 +21,7 @@ pub(crate) fn serve(requests: &Receiver<Request>, reply: Replier<'_>) {
         Ok(Request::List) => through_nokhwa::list().map(|listed| _ = reply(Reply::Listed(listed))),
         Ok(Request::Modes(camera)) => modes(&camera).map(|modes| _ = reply(Reply::Modes(modes))),
         Ok(Request::Stream(camera, mode, way)) => stream(&camera, mode, way, &mut |buffer| reply(Reply::Frame(buffer))),
-        Ok(Request::Keep(camera)) => keeper::keep(&camera, requests, reply),
+        Ok(Request::Keep(camera, left_over)) => keeper::keep(&camera, left_over, requests, reply),
         Ok(Request::Hold | Request::Darken | Request::LetGo(_)) | Err(_) => Ok(()),
     };
     if let Err(fault) = outcome {

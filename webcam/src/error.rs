@@ -82,7 +82,7 @@ impl Fault {
             Self::Ambiguous => "now has a twin with the same serial number".to_owned(),
             Self::Busy => "is busy".to_owned(),
             Self::Taken => "is one of this battle's cameras already".to_owned(),
-            Self::Forbidden => "is not allowed to brikscope".to_owned(),
+            Self::Forbidden => "is not allowed by this computer's settings".to_owned(),
             Self::NoBandwidth => "needs more than its USB connection has left".to_owned(),
             Self::NoModes => "offers no kind of picture that brikscope reads".to_owned(),
             Self::NoSuchMode(choice) => format!("has no mode {choice}"),
@@ -97,7 +97,7 @@ impl Fault {
     pub(crate) fn remedy(&self, system: System) -> String {
         let remedy = match (self, system) {
             (Self::NeedsFfmpeg, _) => return ffmpeg::how_to_install(),
-            (Self::Missing, System::Linux) => "plug it in, or choose one that `brikscope cameras` lists",
+            (Self::Missing, System::Linux) => "plug it in, or choose another camera",
             (Self::Missing, System::Mac) => "plug it in, or open the MacBook's lid, or choose another camera",
             (Self::Missing, System::Windows) => {
                 "plug it in, or press the laptop's camera key, or choose another camera"
@@ -121,7 +121,7 @@ impl Fault {
             (Self::NoModes, _) => "use another camera, or a phone",
             (Self::NoSuchMode(_), _) => "choose one that set-up or `brikscope cameras` lists",
             (Self::BadFrames(_), _) => "try another mode, socket or camera",
-            (Self::Silent | Self::Crashed, _) => "unplug it and plug it in again",
+            (Self::Silent | Self::Crashed, _) => "if it does not come back, unplug it and plug it in again",
             (Self::Other(_), _) => "close other programs that use it, or plug it in again",
         };
         remedy.to_owned()

@@ -1,14 +1,16 @@
 //! When to hold a camera's automatic controls, darken it or let go. Its keeper does the switching.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Fault;
 use crate::child::Child;
 use crate::device::Device;
 use crate::offers::ANSWER_PATIENCE;
-use crate::protocol::{Automatic, Reply, Request};
+use crate::protocol::{Automatic, Change, Reply, Request};
+use crate::{CameraId, Fault};
 
 /// Automatic focus and exposure need this long after the first frame before they are worth holding.
 const SETTLING: Duration = Duration::from_millis(1500);
@@ -23,6 +25,9 @@ const NOISE_FLOOR: f32 = 16.0;
 const MAX_STOPS: u8 = 3;
 /// The time from one stop to the next. It must outlast the tracker's seeing that the last was enough.
 const STOP_EVERY: Duration = Duration::from_secs(4);
+
+/// What may not have been put back on cameras that were lost. One that kept its power still has it when it returns.
+static LEFT_OVER: Mutex<BTreeMap<CameraId, Vec<Change>>> = Mutex::new(BTreeMap::new());
 
 /// What is asked of a camera's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +66,7 @@ pub(crate) struct Locker {
     /// None for a camera that only ffmpeg knows.
     keeper: Option<Child>,
     locks: Locks,
+    changes: Vec<Change>,
     stage: Stage,
     /// The earliest time for the next step, once there has been a frame.
     due: Option<Instant>,
@@ -69,17 +75,25 @@ pub(crate) struct Locker {
 impl Locker {
     /// Returns once the keeper has noted how the camera is.
     pub(crate) fn start(device: &Device) -> Result<Self, Fault> {
-        let keeper = device.listed.clone().map(|listed| Child::start(Request::Keep(listed))).transpose()?;
+        let changes = left_over().get(&device.id).cloned().unwrap_or_default();
+        let keeper = device.listed.clone().map(|listed| Child::start(Request::Keep(listed, changes))).transpose()?;
         if let Some(keeper) = &keeper {
             keeper.reply(ANSWER_PATIENCE)?.ok_or(Fault::Silent)?;
         }
-        Ok(Self { keeper, locks: Locks::default(), stage: Stage::Free, due: None })
+        left_over().remove(&device.id);
+        Ok(Self { keeper, locks: Locks::default(), changes: Vec::new(), stage: Stage::Free, due: None })
+    }
+
+    /// Leaves it to the camera's next keeper to put back what this one has changed.
+    pub(crate) fn note_loss(&self, camera: &CameraId) {
+        left_over().insert(camera.clone(), self.changes.clone());
     }
 
     pub(crate) fn adjust(&mut self, wishes: LockWishes, colour: impl FnOnce() -> [u8; 3]) -> Locks {
         let Some(keeper) = &mut self.keeper else { return Locks { is_tried: wishes.hold, ..Locks::default() } };
-        while let Ok(Some(Reply::Locks(locks))) = keeper.reply(Duration::ZERO) {
+        while let Ok(Some(Reply::Kept(locks, changes))) = keeper.reply(Duration::ZERO) {
             self.locks = locks;
+            self.changes = changes;
         }
         let now = Instant::now();
         let is_due = now >= *self.due.get_or_insert(now + SETTLING);
@@ -111,6 +125,10 @@ impl Drop for Locker {
     fn drop(&mut self) {
         self.keeper.iter_mut().for_each(Child::finish);
     }
+}
+
+fn left_over() -> MutexGuard<'static, BTreeMap<CameraId, Vec<Change>>> {
+    LEFT_OVER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The controls that have jumped, by the picture's colour before and after they were held.

@@ -13,8 +13,8 @@ pub(crate) enum Request {
     List,
     Modes(Listed),
     Stream(Listed, CameraMode, Way),
-    /// Notes how a camera is, and puts it back so when the requests end.
-    Keep(Listed),
+    /// Puts back what an earlier keeper could not, notes how the camera is, and leaves it so when the requests end.
+    Keep(Listed, Vec<Change>),
     Hold,
     Darken,
     LetGo(Automatic),
@@ -25,7 +25,8 @@ pub(crate) enum Reply {
     Listed(Vec<Listed>),
     Modes(Vec<CameraMode>),
     Frame(Buffer),
-    Locks(Locks),
+    /// A keeper's state: what it holds, and what it has to put back.
+    Kept(Locks, Vec<Change>),
     Failed(Fault),
 }
 
@@ -56,6 +57,16 @@ pub(crate) enum Automatic {
 
 impl Automatic {
     pub(crate) const ALL: [Self; 3] = [Self::Focus, Self::Exposure, Self::Colour];
+}
+
+/// A control as it was found, in two of its system's own numbers.
+pub(crate) type Setting = [i64; 2];
+
+/// A control that was changed in order to hold something.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Change {
+    pub(crate) holds: Automatic,
+    pub(crate) found: Setting,
 }
 
 /// A frame as the driver gave it.

@@ -32,6 +32,8 @@ pub struct Setup {
     pub cameras: Vec<(RigCamera, Result<Vec<Frame>, String>)>,
     /// Whether frames are kept whole, with the room, and not masked to the table.
     pub whole_picture: bool,
+    /// How the player asks for that, where they are: `--whole-picture`, or a button's name.
+    pub whole_picture_switch: &'static str,
 }
 
 /// A set-up as files.
@@ -73,8 +75,7 @@ impl Bundle {
             }
         }
         if setup.cameras.is_empty() {
-            let finding =
-                "no camera has been chosen, so no pictures are saved; set one up in the window, or give --source";
+            let finding = "no camera has been chosen as a source, so no pictures are saved";
             bundle.report.checks.push(Severity::Warning.on("source", finding));
         }
         if let Some(table) = &setup.table {
@@ -83,8 +84,24 @@ impl Bundle {
         // `track` takes a lens for every camera or for none.
         let lenses = lenses.into_iter().collect::<Option<String>>().unwrap_or_default();
         bundle.report.checks.push(setup.summary(name, &sources, &lenses));
-        bundle.add("doctor.json".to_owned(), serde_json::to_string_pretty(&bundle.report)?);
+        bundle.add("doctor.json".to_owned(), serde_json::to_string_pretty(&bundle.report.anonymous())?);
         Ok(bundle)
+    }
+
+    /// Leaves out pictures until the rest are no more than `bytes`: later frames, and then the stages, which a replay
+    /// draws again. Each camera's first frame stays.
+    pub fn shrink_to(&mut self, bytes: usize) {
+        let later_frames = (2..=FRAMES).rev().map(|number| format!("/frame-{number}.png"));
+        for part in later_frames.chain(["stages/".to_owned()]) {
+            if self.size() > bytes {
+                self.files.retain(|(path, _)| !path.contains(&part));
+            }
+        }
+    }
+
+    /// The bytes in all its files.
+    pub fn size(&self) -> usize {
+        self.files.iter().map(|(_, bytes)| bytes.len()).sum()
     }
 
     /// All the files as one.
@@ -143,7 +160,7 @@ impl Setup {
                 Err(reason) => why = reason,
             }
         }
-        let remedy = "Look at its picture in the window's set-up; --whole-picture saves all of it, with the room";
+        let remedy = format!("{} saves the whole picture, with whoever is in it", self.whole_picture_switch);
         let none =
             || Severity::Warning.on("source", format!("no picture from camera {number} is saved: {why}. {remedy}"));
         Ok((kept, first.ok_or_else(none)?))
@@ -211,5 +228,22 @@ pub fn sample_frames(name: &str, mut look: impl FnMut() -> (FeedStatus, Option<F
         _ if !frames.is_empty() => Ok(frames),
         FeedState::Reconnecting(reason) | FeedState::Failed(reason) => Err(reason),
         _ => Err(format!("{name} sends no pictures; check its connection")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bundle_that_is_too_large_loses_later_frames_and_then_its_stages() {
+        let paths = ["stages/camera-1-a.png", "camera-1/frame-1.png", "camera-1/frame-2.png", "camera-1/frame-3.png"];
+        let report = Report::of(&battle::Home::at("unused"), |_| None);
+        let files = paths.map(|path| (path.to_owned(), vec![0; 10])).into();
+        let mut bundle = Bundle { report, files, first_frames: Vec::new() };
+        for (bytes, kept) in [(40, &paths[..]), (39, &paths[..3]), (5, &paths[1..2])] {
+            bundle.shrink_to(bytes);
+            assert_eq!(bundle.files.iter().map(|file| &file.0).collect::<Vec<_>>(), kept);
+        }
     }
 }

@@ -30,6 +30,12 @@ impl Report {
         let system = format!("{} {}", env::consts::OS, env::consts::ARCH);
         Self { version: 1, program: env!("CARGO_PKG_VERSION"), system, checks, cameras }
     }
+
+    /// The report as it may be posted in public: with no camera's serial number.
+    pub(crate) fn anonymous(&self) -> Self {
+        let by_model = |camera: &CameraInfo| CameraInfo { id: camera.name.as_str().into(), ..camera.clone() };
+        Self { cameras: self.cameras.iter().map(by_model).collect(), ..self.clone() }
+    }
 }
 
 impl fmt::Display for Report {

@@ -38,7 +38,8 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let mut report = Report::of(&home, |camera| Some(doctor::trial(camera)));
     if let Some((folder, (table, cameras))) = args.save.as_ref().zip(plan) {
         let cameras = cameras.into_iter().map(|camera| (camera.clone(), frames(&camera))).collect();
-        let setup = Setup { table, cameras, whole_picture: args.whole_picture };
+        let setup =
+            Setup { table, cameras, whole_picture: args.whole_picture, whole_picture_switch: "--whole-picture" };
         let bundle = Bundle::new(&folder.display().to_string(), &setup, report).map_err(Failure::other)?;
         bundle.files.iter().try_for_each(|(path, bytes)| files::create(&folder.join(path), bytes))?;
         report = bundle.report;
@@ -75,5 +76,6 @@ fn frames(camera: &RigCamera) -> Result<Vec<Frame>, String> {
     let spec = camera.source.parse::<SourceSpec>().map_err(|error| error.to_string())?;
     let feed = Feed::start(spec.clone());
     let upright = |frame: Frame| if camera.mirrored { frame.mirrored() } else { frame };
-    doctor::sample_frames(&spec.name(), || (feed.status(), feed.next(Duration::ZERO).map(upright)))
+    let name = spec.webcam().map_or_else(|| spec.name(), |(choice, _)| choice.name());
+    doctor::sample_frames(&name, || (feed.status(), feed.next(Duration::ZERO).map(upright)))
 }

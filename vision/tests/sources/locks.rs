@@ -47,6 +47,21 @@ fn a_driver_that_crashes_in_mid_game_leaves_no_control_on_manual() {
 }
 
 #[test]
+fn a_camera_that_keeps_its_settings_while_it_is_unplugged_is_put_back_all_the_same() {
+    Webcams::in_this_test(|webcams| {
+        let (camera, feed) = locked(webcams);
+        webcams.unplug(0);
+        eventually(|| feed.status().to_string().contains("is not connected"));
+        assert!(!camera.is_automatic());
+        webcams.plug(0, &camera);
+        eventually(|| feed.status().state == FeedState::Running);
+        drop(feed);
+        webcam::await_webcams();
+        assert!(camera.is_automatic());
+    });
+}
+
+#[test]
 fn an_exposure_that_jumps_when_it_is_held_is_let_go() {
     Webcams::in_this_test(|webcams| {
         let (camera, feed) = locked(webcams);

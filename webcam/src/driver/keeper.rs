@@ -11,46 +11,78 @@ mod windows;
 use std::sync::mpsc::Receiver;
 
 use super::Replier;
-use crate::protocol::{Automatic, Listed, Reply, Request};
+use crate::protocol::{Automatic, Change, Listed, Reply, Request, Setting};
 use crate::{Fault, Locks};
 
 /// A system's way to a camera's controls.
 trait Controls {
-    /// Switches to manual at the present level. Says whether the camera allowed it.
-    fn hold(&mut self, automatic: Automatic) -> bool;
-    /// Puts back what [`Self::hold`] found, if it is held.
-    fn let_go(&mut self, automatic: Automatic);
+    /// Switches to manual at the present level. Returns what it has changed, in order; nothing if it was refused.
+    fn hold(&mut self, automatic: Automatic) -> Vec<Setting>;
+    /// Undoes one change.
+    fn put_back(&mut self, change: Change);
     /// Halves a held exposure. Says whether the camera allowed it.
     fn darken(&mut self) -> bool;
 }
 
-pub(super) fn keep(camera: &Listed, requests: &Receiver<Request>, reply: Replier<'_>) -> Result<(), Fault> {
-    let (mut controls, mut locks) = (controls(camera)?, Locks::default());
-    reply(Reply::Locks(locks));
+/// Dropping it puts everything back.
+struct Keeper {
+    controls: Option<Box<dyn Controls>>,
+    changes: Vec<Change>,
+    is_tried: bool,
+    stops_darker: u8,
+}
+
+pub(super) fn keep(
+    camera: &Listed,
+    left_over: Vec<Change>,
+    requests: &Receiver<Request>,
+    reply: Replier<'_>,
+) -> Result<(), Fault> {
+    let mut keeper = Keeper { controls: controls(camera)?, changes: left_over, is_tried: false, stops_darker: 0 };
+    Automatic::ALL.into_iter().for_each(|automatic| keeper.let_go(automatic));
+    reply(keeper.state());
     for request in requests {
-        match (request, &mut controls) {
-            (Request::Hold, Some(controls)) => {
-                let [focus, exposure, colour] = Automatic::ALL.map(|automatic| controls.hold(automatic));
-                locks = Locks { is_tried: true, focus, exposure, colour, stops_darker: 0 };
-            }
-            (Request::Hold, None) => locks.is_tried = true,
-            (Request::Darken, Some(controls)) => locks.stops_darker += u8::from(controls.darken()),
-            (Request::LetGo(automatic), Some(controls)) => {
-                controls.let_go(automatic);
-                locks = match automatic {
-                    Automatic::Focus => Locks { focus: false, ..locks },
-                    Automatic::Exposure => Locks { exposure: false, stops_darker: 0, ..locks },
-                    Automatic::Colour => Locks { colour: false, ..locks },
-                };
-            }
-            _ => {}
+        match request {
+            Request::Hold => keeper.hold(),
+            Request::Darken => keeper.stops_darker += u8::from(keeper.controls.as_mut().is_some_and(|it| it.darken())),
+            Request::LetGo(automatic) => keeper.let_go(automatic),
+            Request::List | Request::Modes(_) | Request::Stream(..) | Request::Keep(..) => {}
         }
-        reply(Reply::Locks(locks));
-    }
-    if let Some(controls) = &mut controls {
-        Automatic::ALL.into_iter().for_each(|automatic| controls.let_go(automatic));
+        reply(keeper.state());
     }
     Ok(())
+}
+
+impl Keeper {
+    fn hold(&mut self) {
+        self.is_tried = true;
+        let Some(controls) = &mut self.controls else { return };
+        for holds in Automatic::ALL {
+            self.changes.extend(controls.hold(holds).into_iter().map(|found| Change { holds, found }));
+        }
+    }
+
+    /// In reverse, since a level can be set only while its switch is on manual.
+    fn let_go(&mut self, automatic: Automatic) {
+        let Some(controls) = &mut self.controls else { return };
+        self.changes.iter().rev().filter(|change| change.holds == automatic).for_each(|&it| controls.put_back(it));
+        self.changes.retain(|change| change.holds != automatic);
+        if automatic == Automatic::Exposure {
+            self.stops_darker = 0;
+        }
+    }
+
+    fn state(&self) -> Reply {
+        let [focus, exposure, colour] = Automatic::ALL.map(|it| self.changes.iter().any(|change| change.holds == it));
+        let locks = Locks { is_tried: self.is_tried, focus, exposure, colour, stops_darker: self.stops_darker };
+        Reply::Kept(locks, self.changes.clone())
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        Automatic::ALL.into_iter().for_each(|automatic| self.let_go(automatic));
+    }
 }
 
 #[cfg(target_os = "linux")]

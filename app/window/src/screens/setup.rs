@@ -121,6 +121,7 @@ impl Setup {
         self.draft.follow(self.step > SetupStep::Table);
         let pressed = self.header(ui, shell);
         self.trouble.show(ui, shell, &self.draft, self.sources.previews());
+        sources::alarms(ui, &self.draft, self.step != SetupStep::Camera);
         let (draft, preview) = (&mut self.draft, &mut self.preview);
         match self.step {
             SetupStep::Camera => self.sources.show(ui, shell, draft, preview),
@@ -165,6 +166,9 @@ impl Setup {
         let is_lost = self.draft.cameras.first().is_some_and(|first| first.found.is_none());
         let why_disabled = match self.step {
             SetupStep::Camera | SetupStep::Print => None,
+            _ if self.draft.cameras.first().is_some_and(|first| first.camera.feed().status().is_down()) => {
+                Some("The camera sends no pictures")
+            }
             _ if is_lost => Some("The camera must find the table first"),
             _ if self.draft.needs_ruler() => Some("Measure the printed ruler first, under Table"),
             _ => None,
@@ -273,7 +277,8 @@ impl Preview {
                 return Some(self.view.show(ui, Backdrop::Map(draft.size)));
             };
             let Some((frame, serial)) = view.camera.picture() else {
-                ui.centered_and_justified(|ui| ui.label(words::sentence(&view.camera.feed().status().to_string())));
+                let status = words::sentence(&view.camera.feed().status().to_string());
+                egui::Frame::new().inner_margin(48).show(ui, |ui| ui.centered_and_justified(|ui| ui.label(status)));
                 return None;
             };
             // An arm may hide the anchors from a live camera, but the next photograph may be from anywhere.

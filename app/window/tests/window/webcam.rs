@@ -115,6 +115,20 @@ fn a_chosen_mode_is_played_in_and_remembered() {
 }
 
 #[test]
+fn every_step_of_set_up_tells_of_a_camera_that_is_frozen_or_gone() {
+    Webcams::in_this_test(|webcams| {
+        let (_webcam, Evening { player: mut host, house: _house }) = c920(webcams);
+        host.begin_battle("tome");
+        for step in ["Use Emulated Webcam", "Next: print", "Next: table"] {
+            host.click(step);
+        }
+        host.expect("is frozen, so moves are not seen");
+        webcams.unplug(0);
+        host.expect("Emulated Webcam is not connected");
+    });
+}
+
+#[test]
 fn one_button_saves_a_failing_set_up_and_shows_what_is_in_it() {
     Webcams::in_this_test(|webcams| {
         let (room, house) = (image::RgbaImage::from_pixel(640, 360, image::Rgba([200; 4])), House::new());
@@ -134,10 +148,13 @@ fn one_button_saves_a_failing_set_up_and_shows_what_is_in_it() {
         host.expect("Your set-up is saved");
         assert!(host.sees("usermod") && host.sees("the table is not found"), "{}", host.text());
         assert_eq!(saved("brikscope-set-up.zip"), ["doctor.json"]);
+        let report = std::fs::read(house.home().folder().join("doctor/brikscope-set-up.zip")).unwrap();
+        let report = String::from_utf8_lossy(&report);
+        assert!(report.contains("Emulated Webcam") && !report.contains("EMULATED0"), "{report}");
 
         host.click("Save another, with the room");
         host.expect("shows the room and whoever is in it");
-        assert!(saved("brikscope-set-up-2.zip").contains(&"camera-1/frame-5.png".to_owned()));
+        assert!(saved("brikscope-set-up-with-the-room.zip").contains(&"camera-1/frame-5.png".to_owned()));
         assert!(host.sees("camera-1/frame-5.png"));
     });
 }

@@ -53,6 +53,11 @@ pub struct FeedStatus {
 }
 
 impl FeedStatus {
+    /// Whether the source should be sending pictures, and is not.
+    pub fn is_down(&self) -> bool {
+        matches!(self.state, FeedState::Stalled | FeedState::Reconnecting(_) | FeedState::Failed(_))
+    }
+
     /// What to tell the players of this feed, as their `camera`, while its frames still arrive.
     pub fn warning(&self, camera: usize) -> Option<Warning> {
         self.is_frozen.then_some(Warning::Frozen { camera })
@@ -65,8 +70,8 @@ impl fmt::Display for FeedStatus {
             (FeedState::Stalled, _) => {
                 return f.write_str("The camera has stopped sending pictures; check its connection");
             }
-            (FeedState::Reconnecting(reason), _) => return write!(f, "Reconnecting: {reason}"),
-            (FeedState::Failed(reason), _) => return f.write_str(reason),
+            (FeedState::Reconnecting(reason), Some(_)) => return write!(f, "Reconnecting: {reason}"),
+            (FeedState::Reconnecting(reason) | FeedState::Failed(reason), _) => return f.write_str(reason),
             (FeedState::Connecting, _) | (_, None) => return f.write_str("Connecting"),
             (_, Some(size)) => write!(f, "{} x {}", size.width, size.height)?,
         }

@@ -11,7 +11,7 @@ use v4l::{Device, Format};
 use super::Controls;
 use crate::Fault;
 use crate::driver::v4l2;
-use crate::protocol::{Automatic, Listed};
+use crate::protocol::{Automatic, Change, Listed, Setting};
 
 /// A V4L2 switch, its position for manual, and the control that holds its level.
 struct Switch {
@@ -39,14 +39,12 @@ pub(super) struct V4l2Controls {
     device: Device,
     found_format: Option<Format>,
     found_rate: Option<Parameters>,
-    /// Each control that has been changed and its value before, in the order of the changes.
-    found: Vec<(Automatic, u32, i64)>,
 }
 
 impl V4l2Controls {
     pub(super) fn open(camera: &Listed) -> Result<Self, Fault> {
         let device = v4l2::open(camera)?;
-        Ok(Self { found_format: device.format().ok(), found_rate: device.params().ok(), device, found: Vec::new() })
+        Ok(Self { found_format: device.format().ok(), found_rate: device.params().ok(), device })
     }
 
     fn get(&self, id: u32) -> Option<i64> {
@@ -61,17 +59,19 @@ impl V4l2Controls {
         self.device.set_control(v4l::Control { id, value: Value::Integer(value) }).is_ok()
     }
 
-    fn switch_to_manual(&mut self, automatic: Automatic, switch: &Switch) -> bool {
+    /// Returns the id and the old value of each control that it has changed.
+    fn switch_to_manual(&self, switch: &Switch) -> Vec<Setting> {
         let level = switch.level.and_then(|id| Some((id, self.get(id)?)));
-        let Some(found) = self.get(switch.id).filter(|_| self.set(switch.id, switch.manual)) else { return false };
-        self.found.push((automatic, switch.id, found));
+        let Some(position) = self.get(switch.id) else { return Vec::new() };
+        if !self.set(switch.id, switch.manual) {
+            return Vec::new();
+        }
         if let Some((id, level)) = level {
-            self.found.push((automatic, id, level));
             // Some cameras jump to their last manual level. An exposure that the player has set stays exactly so.
-            let is_ours_to_choose = id == EXPOSURE_TIME && found != switch.manual;
+            let is_ours_to_choose = id == EXPOSURE_TIME && position != switch.manual;
             self.set(id, if is_ours_to_choose { flicker_free(level, self.mains_hertz(), f64::round) } else { level });
         }
-        true
+        [(switch.id, position)].into_iter().chain(level).map(|(id, value)| [id.into(), value]).collect()
     }
 
     fn mains_hertz(&self) -> Option<f64> {
@@ -91,26 +91,21 @@ impl V4l2Controls {
 }
 
 impl Controls for V4l2Controls {
-    fn hold(&mut self, automatic: Automatic) -> bool {
-        match automatic {
-            Automatic::Focus => self.switch_to_manual(automatic, &FOCUS),
-            Automatic::Colour => self.switch_to_manual(automatic, &WHITE_BALANCE),
-            Automatic::Exposure if self.switch_to_manual(automatic, &EXPOSURE) => {
-                // Few cameras have these, and those that do would make up for the held time with them.
-                self.switch_to_manual(automatic, &GAIN);
-                self.switch_to_manual(automatic, &DYNAMIC_FRAME_RATE);
-                true
-            }
-            Automatic::Exposure => false,
+    fn hold(&mut self, automatic: Automatic) -> Vec<Setting> {
+        let mut found = self.switch_to_manual(match automatic {
+            Automatic::Focus => &FOCUS,
+            Automatic::Exposure => &EXPOSURE,
+            Automatic::Colour => &WHITE_BALANCE,
+        });
+        if automatic == Automatic::Exposure && !found.is_empty() {
+            // A camera that has these would make up for the held time with them.
+            found.extend([GAIN, DYNAMIC_FRAME_RATE].iter().flat_map(|switch| self.switch_to_manual(switch)));
         }
+        found
     }
 
-    /// In reverse, since a level can be set only while its switch is on manual.
-    fn let_go(&mut self, automatic: Automatic) {
-        for &(_, id, value) in self.found.iter().rev().filter(|found| found.0 == automatic) {
-            self.set(id, value);
-        }
-        self.found.retain(|found| found.0 != automatic);
+    fn put_back(&mut self, Change { found: [id, value], .. }: Change) {
+        self.set(id as u32, value);
     }
 
     fn darken(&mut self) -> bool {

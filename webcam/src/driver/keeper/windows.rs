@@ -14,11 +14,11 @@ use windows::Win32::System::Com::{COINIT_MULTITHREADED, CoInitializeEx};
 use windows::core::{Error, HSTRING, Interface, Result};
 
 use super::Controls;
-use crate::protocol::{Automatic, Listed};
+use crate::protocol::{Automatic, Change, Listed, Setting};
 
 /// A control's level, and whether it is automatic or manual. Both interfaces have the same numbers for that.
 #[derive(Clone, Copy, Default)]
-struct Setting {
+struct Property {
     level: i32,
     flags: i32,
 }
@@ -27,12 +27,11 @@ pub(super) struct WindowsControls {
     path: HSTRING,
     /// Opened at the first hold, when the stream is running already and cannot be kept from its camera.
     source: Option<IMFMediaSource>,
-    found: Vec<(Automatic, Setting)>,
 }
 
 impl WindowsControls {
     pub(super) fn new(camera: &Listed) -> Self {
-        Self { path: camera.unique.as_str().into(), source: None, found: Vec::new() }
+        Self { path: camera.unique.as_str().into(), source: None }
     }
 
     fn source(&mut self) -> Result<&IMFMediaSource> {
@@ -54,53 +53,52 @@ impl WindowsControls {
         Ok(self.source.insert(source))
     }
 
-    fn get(&mut self, automatic: Automatic) -> Result<Setting> {
-        let (source, mut setting) = (self.source()?, Setting::default());
-        let Setting { level, flags } = &mut setting;
-        // SAFETY: both pointers are to fields of `setting`, which outlives the call.
+    fn get(&mut self, automatic: Automatic) -> Result<Property> {
+        let (source, mut property) = (self.source()?, Property::default());
+        let Property { level, flags } = &mut property;
+        // SAFETY: both pointers are to fields of `property`, which outlives the call.
         unsafe {
             match automatic {
-                Automatic::Colour => source.cast::<IAMVideoProcAmp>()?.Get(property(automatic), level, flags)?,
-                _ => source.cast::<IAMCameraControl>()?.Get(property(automatic), level, flags)?,
+                Automatic::Colour => source.cast::<IAMVideoProcAmp>()?.Get(number(automatic), level, flags)?,
+                _ => source.cast::<IAMCameraControl>()?.Get(number(automatic), level, flags)?,
             }
         }
-        Ok(setting)
+        Ok(property)
     }
 
-    fn set(&mut self, automatic: Automatic, Setting { level, flags }: Setting) -> Result<()> {
+    fn set(&mut self, automatic: Automatic, Property { level, flags }: Property) -> Result<()> {
         let source = self.source()?;
         // SAFETY: these take only numbers, and refuse those that are out of range.
         unsafe {
             match automatic {
-                Automatic::Colour => source.cast::<IAMVideoProcAmp>()?.Set(property(automatic), level, flags),
-                _ => source.cast::<IAMCameraControl>()?.Set(property(automatic), level, flags),
+                Automatic::Colour => source.cast::<IAMVideoProcAmp>()?.Set(number(automatic), level, flags),
+                _ => source.cast::<IAMCameraControl>()?.Set(number(automatic), level, flags),
             }
         }
     }
 }
 
 impl Controls for WindowsControls {
-    fn hold(&mut self, automatic: Automatic) -> bool {
-        let Ok(found) = self.get(automatic) else { return false };
-        self.found.push((automatic, found));
-        self.set(automatic, Setting { flags: CameraControl_Flags_Manual.0, ..found }).is_ok()
+    fn hold(&mut self, automatic: Automatic) -> Vec<Setting> {
+        let held = self.get(automatic).and_then(|found| {
+            self.set(automatic, Property { flags: CameraControl_Flags_Manual.0, ..found })?;
+            Ok([found.level, found.flags].map(i64::from))
+        });
+        held.into_iter().collect()
     }
 
-    fn let_go(&mut self, automatic: Automatic) {
-        if let Some(index) = self.found.iter().position(|found| found.0 == automatic) {
-            let (_, found) = self.found.remove(index);
-            let _ = self.set(automatic, found);
-        }
+    fn put_back(&mut self, Change { holds, found: [level, flags] }: Change) {
+        let _ = self.set(holds, Property { level: level as i32, flags: flags as i32 });
     }
 
     /// The level is the time's logarithm to base 2.
     fn darken(&mut self) -> bool {
         let Ok(now) = self.get(Automatic::Exposure) else { return false };
-        self.set(Automatic::Exposure, Setting { level: now.level - 1, ..now }).is_ok()
+        self.set(Automatic::Exposure, Property { level: now.level - 1, ..now }).is_ok()
     }
 }
 
-fn property(automatic: Automatic) -> i32 {
+fn number(automatic: Automatic) -> i32 {
     match automatic {
         Automatic::Focus => CameraControl_Focus.0,
         Automatic::Exposure => CameraControl_Exposure.0,

@@ -64,10 +64,7 @@ impl CameraState {
 
     /// Whether a camera has stopped sending pictures.
     pub(super) fn is_lost(&self) -> bool {
-        let is_down = |feed: &FeedStatus| {
-            matches!(feed.state, FeedState::Stalled | FeedState::Reconnecting(_) | FeedState::Failed(_))
-        };
-        self.health.feeds.iter().any(is_down)
+        self.health.feeds.iter().any(FeedStatus::is_down)
     }
 
     /// Whether the picture has been matched to the table.

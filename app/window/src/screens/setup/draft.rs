@@ -44,7 +44,7 @@ impl DraftCamera {
     pub(super) fn start(spec: SourceSpec, shell: &Shell) -> Self {
         let name = match (&spec, spec.webcam()) {
             (SourceSpec::File(path), _) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
-            (_, Some((CameraChoice::Id(id), _))) => id.model().to_owned(),
+            (_, Some((choice, _))) => choice.name(),
             _ => spec.name(),
         };
         Self {

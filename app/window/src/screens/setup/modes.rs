@@ -1,5 +1,7 @@
 //! Choosing a webcam's mode.
 
+use std::cmp::Reverse;
+
 use egui::{ComboBox, Ui};
 use vision::{CameraInfo, CameraMode, ModeChoice, SourceSpec};
 
@@ -24,11 +26,12 @@ pub(super) fn pick(ui: &mut Ui, view: &DraftCamera, webcams: &[CameraInfo]) -> O
             if ui.selectable_label(allowed.is_none(), AUTOMATIC).clicked() {
                 picked = Some(None);
             }
-            // The best rate of each comes first.
-            for (index, &mode) in modes.iter().enumerate() {
-                let is_first = !modes[..index].iter().any(|&better| is_alike(better, mode));
-                if is_first && ui.selectable_label(chosen.is_some_and(|it| is_alike(it, mode)), picture(mode)).clicked()
-                {
+            let mut largest_first = modes.clone();
+            largest_first.sort_by_key(|mode| (Reverse(mode.size.area()), mode.size.width, mode.format));
+            // The best rate of each is left.
+            largest_first.dedup_by(|one, other| is_alike(*one, *other));
+            for mode in largest_first {
+                if ui.selectable_label(chosen.is_some_and(|it| is_alike(it, mode)), picture(mode)).clicked() {
                     picked = Some(Some(mode));
                 }
             }
@@ -50,7 +53,9 @@ pub(super) fn pick(ui: &mut Ui, view: &DraftCamera, webcams: &[CameraInfo]) -> O
             );
         });
     }
-    view.camera.feed().status().passed_over.iter().for_each(|why| forms::warning(ui, why));
+    if let Some(why) = view.camera.feed().status().passed_over {
+        forms::warning(ui, format!("A lesser mode is in use: {why}."));
+    }
     let spec = SourceSpec::of_webcam(choice.clone(), picked?.map(ModeChoice::from));
     (spec != view.spec).then_some(spec)
 }

@@ -1,7 +1,7 @@
 //! Step 1: which cameras, photographs or videos look at the table.
 
 use calibration::{Lens, Pixel};
-use egui::{Button, Color32, Label, Rect, Sense, Sides, Ui, pos2, vec2};
+use egui::{Button, Color32, Label, Panel, Rect, Sense, Sides, Ui, pos2, vec2};
 use live::NotFound;
 use selection::words;
 use vision::{CameraInfo, FeedState, ModeChoice, SourceSpec};
@@ -224,6 +224,19 @@ fn chosen(ui: &mut Ui, shell: &Shell, draft: &mut SetupDraft, webcams: &[CameraI
     Some(removed)
 }
 
+/// A bar for each camera whose picture is not of the table as it is now: it is frozen or, `with_failures`, has stopped.
+pub(super) fn alarms(ui: &mut Ui, draft: &SetupDraft, with_failures: bool) {
+    for (index, view) in draft.cameras.iter().enumerate() {
+        let status = view.camera.feed().status();
+        let alarm = match status.warning(index) {
+            _ if with_failures && status.is_down() => status.to_string(),
+            Some(warning) => format!("{warning}."),
+            None => continue,
+        };
+        Panel::top(egui::Id::unique(("alarm", index))).frame(theme::bar()).show(ui, |ui| forms::problem(ui, alarm));
+    }
+}
+
 /// Offers to correct a picture whose tags read only in a mirror.
 pub(super) fn mirror_offer(ui: &mut Ui, view: &mut DraftCamera) {
     if view.findings.as_ref().is_some_and(|findings| findings.looks_mirrored()) {
@@ -247,7 +260,6 @@ fn summary(ui: &mut Ui, view: &mut DraftCamera, chosen: bool, buttons: impl FnOn
                 match (&status.state, status.size) {
                     (FeedState::Failed(_) | FeedState::Reconnecting(_), _) => forms::problem(ui, &status),
                     (FeedState::Ended, Some(size)) => widgets::note(ui, size),
-                    _ if status.is_frozen => forms::warning(ui, &status),
                     // A preview's small mode says nothing of the camera.
                     (FeedState::Running, _) if !chosen => {}
                     _ => widgets::note(ui, words::sentence(&status.to_string())),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use battle::files;
 use doctor::{Bundle, Report, Setup, Severity};
-use egui::{Id, Modal, ScrollArea, Ui};
+use egui::{Id, Key, Modal, ScrollArea, Ui};
 use vision::{CameraInfo, FeedStatus};
 
 use super::draft::{AnchorLayout, DraftCamera, SetupDraft};
@@ -14,7 +14,9 @@ use crate::table::FrameTexture;
 use crate::{forms, theme, widgets};
 
 const WIDTH: f32 = 720.0;
-const PICTURE_WIDTH: f32 = 340.0;
+const PICTURE_WIDTH: f32 = 280.0;
+/// GitHub takes attachments of up to 25 MB.
+const LARGEST_FILE_BYTES: usize = 24_000_000;
 
 /// The button, and the box that it opens.
 #[derive(Default)]
@@ -38,7 +40,7 @@ impl Trouble {
         let running = running.filter_map(|view| Some((view.spec.webcam()?.0.clone(), view.camera.feed().status())));
         let running: Vec<(_, FeedStatus)> = running.collect();
         let is_clicked = draft.layout == AnchorLayout::Corners;
-        let watched = |view: &DraftCamera| (view.for_rig(is_clicked), view.spec.name(), view.camera.observer());
+        let watched = |view: &DraftCamera| (view.for_rig(is_clicked), view.name.clone(), view.camera.observer());
         let cameras: Vec<_> = draft.cameras.iter().map(watched).collect();
         let (home, table) = (shell.home.clone(), draft.table());
         self.saved = None;
@@ -47,9 +49,12 @@ impl Trouble {
             let status_of =
                 |camera: &CameraInfo| running.iter().find(|(choice, _)| camera.is(choice)).map(|it| it.1.clone());
             let cameras = cameras.into_iter().map(|(camera, name, look)| (camera, doctor::sample_frames(&name, look)));
-            let setup = Setup { table, cameras: cameras.collect(), whole_picture };
-            let bundle = Bundle::new("the file", &setup, Report::of(&home, status_of))?;
-            let path = files::unused(&home.folder().join("doctor").join("brikscope-set-up.zip"));
+            let whole_picture_switch = "The button below";
+            let setup = Setup { table, cameras: cameras.collect(), whole_picture, whole_picture_switch };
+            let mut bundle = Bundle::new("the file", &setup, Report::of(&home, status_of))?;
+            bundle.shrink_to(LARGEST_FILE_BYTES);
+            let name = if whole_picture { "brikscope-set-up-with-the-room.zip" } else { "brikscope-set-up.zip" };
+            let path = files::unused(&home.folder().join("doctor").join(name));
             files::create(&path, &bundle.zip()?)?;
             Ok((path, bundle))
         });
@@ -72,14 +77,21 @@ impl Trouble {
             };
             ui.label(theme::heading("Your set-up is saved"));
             ui.label("Nothing has been sent. To get help, attach this file to an issue where you got brikscope.");
-            widgets::note(ui, saved.path.display());
+            widgets::note(ui, format!("{} ({:.1} MB)", saved.path.display(), saved.bundle.size() as f64 / 1e6));
+            if self.whole_picture {
+                forms::warning(ui, "This one shows the room, and whoever is in it.");
+            }
             let height = ui.ctx().content_rect().height() - 260.0;
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| saved.contents(ui));
             let can_add_room = !self.whole_picture && !draft.cameras.is_empty();
             let buttons = |ui: &mut Ui| {
                 let show = widgets::primary(ui, "Show the file").clicked();
                 let whole = can_add_room && widgets::secondary(ui, "Save another, with the room").clicked();
-                [show, whole, widgets::secondary(ui, "Close").clicked()]
+                [
+                    show,
+                    whole,
+                    widgets::secondary(ui, "Close").clicked() || ui.input(|input| input.key_pressed(Key::Escape)),
+                ]
             };
             match ui.horizontal(buttons).inner {
                 [true, ..] => _ = shell.notices.check(forms::reveal(saved.path.parent().unwrap_or(&saved.path))),
@@ -93,6 +105,8 @@ impl Trouble {
 
 impl Saved {
     fn contents(&mut self, ui: &mut Ui) {
+        widgets::section(ui, "Files in it");
+        widgets::note(ui, self.bundle.files.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>().join(", "));
         widgets::section(ui, "Pictures in it");
         if self.textures.is_empty() {
             widgets::note(ui, "None. Only the table is saved, so a picture in which it is not found is left out.");
@@ -114,7 +128,5 @@ impl Saved {
                 Severity::Problem => forms::problem(ui, line),
             }
         }
-        widgets::section(ui, "Files in it");
-        widgets::note(ui, self.bundle.files.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>().join(", "));
     }
 }
