@@ -13,6 +13,7 @@
 //! An output whose name is taken by anything else is written beside that, under a number. [`check`] refuses instead.
 //! A path in a battle's folder comes from [`inside`].
 
+mod disk;
 mod draft;
 mod error;
 mod inside;
@@ -26,6 +27,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::disk::{rename, sync};
 use self::draft::Draft;
 pub use self::error::Error;
 pub(crate) use self::error::is_full;
@@ -65,7 +67,7 @@ pub fn make_private(path: &Path) {
 /// Replaces a file that still holds `read`, the bytes from which `bytes` were made.
 pub fn update(path: &Path, read: &[u8], bytes: &[u8]) -> Result<(), Error> {
     // A link that the user made to their own settings stays a link.
-    let target = fs::canonicalize(path).map_err(Error::io(path))?;
+    let target = dunce::canonicalize(path).map_err(Error::io(path))?;
     let draft = Draft::beside(&target)?;
     let file = draft.write(0, bytes).map_err(Error::io(path))?;
     if fs::read(&target).map_err(Error::io(path))? != read {
@@ -81,7 +83,11 @@ pub fn unused(path: &Path) -> PathBuf {
 
 /// Whether two paths lead to one file that is there.
 pub fn is_same(one: &Path, other: &Path) -> bool {
-    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+    matches!((dunce::canonicalize(one), dunce::canonicalize(other)), (Ok(one), Ok(other)) if one == other)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn first_name(path: &Path, suits: impl Fn(&Path) -> bool) -> PathBuf {

@@ -183,7 +183,8 @@ impl Home {
         let path = self.folder.join(SETTINGS);
         let (read, preferences) = match self.read_settings() {
             Err(HomeError::Damaged { .. }) => {
-                fs::rename(&path, files::unused(&self.folder.join("settings-damaged.json"))).map_err(failed(&path))?;
+                files::rename(&path, &files::unused(&self.folder.join("settings-damaged.json")))
+                    .map_err(failed(&path))?;
                 (None, None)
             }
             read => read?.unzip(),
@@ -226,8 +227,8 @@ impl Home {
 
     /// Lists a battle among [`battles`](Self::battles), wherever it is kept.
     pub fn note_battle(&self, folder: &Path) -> Result<(), HomeError> {
-        let folder = fs::canonicalize(folder).map_err(failed(folder))?;
-        if folder.parent() == fs::canonicalize(self.folder.join("battles")).ok().as_deref() {
+        let folder = dunce::canonicalize(folder).map_err(failed(folder))?;
+        if folder.parent() == dunce::canonicalize(self.folder.join("battles")).ok().as_deref() {
             return Ok(());
         }
         self.remember(|preferences| {

@@ -139,7 +139,7 @@ impl Store {
         }
         self.file.seek(SeekFrom::Start(self.saved_length))?;
         self.file.write_all(&self.unsaved)?;
-        self.file.sync_data()
+        files::sync(&self.file)
     }
 
     pub(crate) fn failure(&self) -> Option<&Error> {
@@ -186,11 +186,9 @@ fn lock(folder: &Path) -> Result<Lock, Error> {
     let path = files::inside(folder, LOCK_FILE)?;
     let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(Error::disk(&path))?;
     match file.try_lock() {
-        Ok(()) => Ok(Lock(file)),
         Err(TryLockError::WouldBlock) => Err(Error::InUse(folder.to_owned())),
-        // Some network drives have no locks. A battle there still opens.
-        Err(TryLockError::Error(cause)) if cause.kind() == io::ErrorKind::Unsupported => Ok(Lock(file)),
-        Err(TryLockError::Error(cause)) => Err(Error::Disk { path, cause }),
+        // Some network drives have no locks, and each says so in its own way. A battle there still opens.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(Lock(file)),
     }
 }
 

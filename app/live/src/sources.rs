@@ -57,7 +57,7 @@ pub fn source_of(camera: &RigCamera, folder: &Path, home: &Home) -> Result<Sourc
         },
         // The player is told where a link or a `..` leads.
         Ok(SourceSpec::File(name)) => {
-            SourceSpec::File(fs::canonicalize(folder.join(&name)).unwrap_or(folder.join(name)))
+            SourceSpec::File(dunce::canonicalize(folder.join(&name)).unwrap_or(folder.join(name)))
         }
         Ok(spec) => spec,
         Err(_) => {
@@ -97,13 +97,13 @@ pub(crate) fn absolute(spec: &SourceSpec) -> SourceSpec {
 /// The name in `folder` of a file that the player has chosen, if it really lies there.
 fn name_inside(spec: &SourceSpec, folder: &Path) -> Option<String> {
     let SourceSpec::File(path) = spec else { return None };
-    let name = name_inside_as_written(&fs::canonicalize(path).ok()?, folder)?;
+    let name = name_inside_as_written(&dunce::canonicalize(path).ok()?, folder)?;
     matches!(name.parse(), Ok(SourceSpec::File(_))).then_some(name)
 }
 
 /// The same without a look at `path`, which could make Windows connect to another computer.
 fn name_inside_as_written(path: &Path, folder: &Path) -> Option<String> {
-    let name = path.strip_prefix(fs::canonicalize(folder).ok()?).ok()?;
+    let name = path.strip_prefix(dunce::canonicalize(folder).ok()?).ok()?;
     is_inside(folder, name).then_some(name.to_str()?.replace(path::MAIN_SEPARATOR, "/"))
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::Error;
+use super::{Error, disk, exists, folder_of};
 
 const PREFIX: &str = ".brikscope-";
 const RANDOM_LETTERS: usize = 6;
@@ -80,16 +80,18 @@ pub(super) fn place(file: &Path, destination: &Path) -> Result<(), Error> {
         // A memory card's file system has no permissions to keep.
         let _ = fs::set_permissions(file, replaced.permissions());
     }
-    fs::rename(file, destination).map_err(Error::io(destination))
+    disk::rename(file, destination).map_err(|cause| {
+        if disk::is_held(&cause) && exists(destination) {
+            Error::Held(destination.to_owned())
+        } else {
+            Error::io(destination)(cause)
+        }
+    })
 }
 
 /// Waits until `file` is on the disk. Some file systems only now find that they are full.
 pub(super) fn flush(file: &Path) -> io::Result<()> {
-    File::options().write(true).open(file)?.sync_all()
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    disk::sync(&disk::patiently(|| File::options().write(true).open(file))?)
 }
 
 fn open_lock(draft: &Path) -> io::Result<File> {

@@ -17,6 +17,8 @@ pub enum Error {
     Exists(PathBuf),
     #[error("{} was changed meanwhile, so it is left as it is; try again", .0.display())]
     Changed(PathBuf),
+    #[error("cannot replace {}: it is open in another program, or protected; close it there and try again", .0.display())]
+    Held(PathBuf),
     #[error("cannot write {}: it is a folder; name a file", .0.display())]
     Folder(PathBuf),
     #[error("cannot write in {}: a file is in the way; name another folder", .0.display())]

@@ -28,8 +28,8 @@ pub fn inside(folder: &Path, name: impl AsRef<Path>) -> Result<PathBuf, Error> {
 
 /// Holds a path that the user chose to the rules of [`inside`], if it leads through the battle's `folder`.
 pub fn inside_if_within(folder: &Path, path: &Path) -> Result<(), Error> {
-    let (Ok(folder), Ok(path)) = (folder.canonicalize(), path::absolute(path)) else { return Ok(()) };
-    for entrance in path.ancestors().filter(|ancestor| ancestor.canonicalize().is_ok_and(|real| real == folder)) {
+    let (Ok(folder), Ok(path)) = (dunce::canonicalize(folder), path::absolute(path)) else { return Ok(()) };
+    for entrance in path.ancestors().filter(|ancestor| dunce::canonicalize(ancestor).is_ok_and(|real| real == folder)) {
         let rest = path.components().skip(entrance.components().count());
         let name: PathBuf = rest.take_while(|part| *part != Component::ParentDir).collect();
         if !name.as_os_str().is_empty() {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::draft::{self, Draft};
-use super::{Error, exists, first_name, is_vacant, is_writable_file, seal, unused, with_suffix};
+use super::{Error, disk, exists, first_name, is_vacant, is_writable_file, seal, unused, with_suffix};
 
 /// Where an output went.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,20 +13,24 @@ pub struct Written {
     pub path: PathBuf,
     /// The name that was asked for, if it belongs to a file that may not be replaced.
     pub spared: Option<PathBuf>,
+    /// Whether that file was spared only because another program has it open.
+    pub is_held: bool,
 }
 
 impl Written {
     pub(super) fn new(path: PathBuf, wanted: &Path) -> Self {
-        Self { spared: (path != wanted).then(|| wanted.to_owned()), path }
+        Self { spared: (path != wanted).then(|| wanted.to_owned()), path, is_held: false }
     }
 
     /// What to tell the user, if the output had to take another name.
     pub fn note(&self) -> Option<String> {
         let (spared, name) = (self.spared.as_ref()?.display(), self.path.file_name()?.display());
-        Some(format!(
-            "The file {spared} is left as it is, since brikscope did not make it or it has been changed since. The new one \
-             is beside it, as {name}."
-        ))
+        let reason = if self.is_held {
+            "another program has it open"
+        } else {
+            "brikscope did not make it or it has been changed since"
+        };
+        Some(format!("The file {spared} is left as it is, since {reason}. The new one is beside it, as {name}."))
     }
 }
 
@@ -54,12 +58,23 @@ impl Output {
         self.draft.write(self.inputs, bytes).map_err(Error::io(&self.destination))
     }
 
-    /// Puts it in its place, or beside that if a file there may not be replaced.
+    /// Puts it in its place, or beside that if a file there may not be replaced or is held open.
     pub fn publish(self) -> Result<Written, Error> {
         seal::add(&self.path()).map_err(Error::io(&self.destination))?;
-        let path = first_name(&self.destination, is_replaceable);
-        draft::place(&self.path(), &path)?;
-        Ok(Written::new(path, &self.destination))
+        let mut held = Vec::new();
+        loop {
+            let path = first_name(&self.destination, |name| !held.iter().any(|it| it == name) && is_replaceable(name));
+            match draft::place(&self.path(), &path) {
+                Err(Error::Held(_)) => held.push(path),
+                Err(error) => return Err(error),
+                Ok(()) => {
+                    return Ok(Written {
+                        is_held: held.contains(&self.destination),
+                        ..Written::new(path, &self.destination)
+                    });
+                }
+            }
+        }
     }
 }
 
@@ -88,7 +103,11 @@ pub fn discard(path: &Path) -> Result<(), Error> {
     if !exists(path) {
         return Ok(());
     }
-    let freed = if is_replaceable(path) { fs::remove_file(path) } else { fs::rename(path, old_name(path)) };
+    let freed = if is_replaceable(path) {
+        disk::patiently(|| fs::remove_file(path))
+    } else {
+        disk::rename(path, &old_name(path))
+    };
     freed.map_err(Error::io(path))
 }
 

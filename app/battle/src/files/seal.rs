@@ -7,6 +7,8 @@ use std::path::Path;
 
 use crc32fast::Hasher;
 
+use super::disk;
+
 /// The seal, and whatever its format puts after it, lie within this many bytes of the file's end.
 const ENDING_BYTES: u64 = 256;
 /// A PNG ends with an empty `IEND` chunk, of this length.
@@ -14,7 +16,7 @@ const IEND_BYTES: usize = 12;
 
 /// Adds the seal to a finished file. One of a format with no comments is left as it is, and so is never replaced.
 pub(super) fn add(path: &Path) -> io::Result<()> {
-    let mut file = File::options().read(true).write(true).open(path)?;
+    let mut file = disk::patiently(|| File::options().read(true).write(true).open(path))?;
     let Some(Parts { format, mut body, before, after }) = Parts::read(&mut file)? else { return Ok(()) };
     body.update(&before);
     body.update(&after);

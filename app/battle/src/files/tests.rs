@@ -37,7 +37,7 @@ fn an_unchanged_output_is_replaced_wherever_it_has_been_moved() {
         fs::rename(write(&folder.path().join("made"), &first).unwrap().path, &moved).unwrap();
         for _ in 0..2 {
             assert_eq!(check(&moved), Ok(()));
-            assert_eq!(write(&moved, &second).unwrap(), Written { path: moved.clone(), spared: None });
+            assert_eq!(write(&moved, &second).unwrap(), Written { path: moved.clone(), spared: None, is_held: false });
         }
         assert!(fs::read(&moved).unwrap().len() < 200);
         assert_eq!(names(folder.path()), ["moved"]);
@@ -70,6 +70,43 @@ fn an_output_goes_beside_a_file_that_appears_meanwhile_and_keeps_that_name() {
     write(&path, &samples("two")[3]).unwrap();
     assert_eq!(names(folder.path()), ["tags-2.pdf", "tags.pdf"]);
     assert_eq!(fs::read(path).unwrap(), b"mine");
+}
+
+/// Opens a file as a video player does: others may read it, but not replace it.
+#[cfg(windows)]
+fn hold(path: &Path) -> fs::File {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    fs::File::options().read(true).share_mode(FILE_SHARE_READ).open(path).unwrap()
+}
+
+#[test]
+#[cfg(windows)]
+fn an_output_goes_beside_those_that_another_program_has_open() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("battle.mp4");
+    let _first = hold(&write(&path, &samples("one")[0]).unwrap().path);
+    let _second = hold(&write(&path, &samples("two")[0]).unwrap().path);
+    let note = write(&path, &samples("three")[0]).unwrap().note().unwrap();
+    assert!(note.contains("another program has it open") && note.ends_with("as battle-3.mp4."), "{note}");
+    assert_eq!(names(folder.path()), ["battle-2.mp4", "battle-3.mp4", "battle.mp4"]);
+}
+
+#[test]
+#[cfg(windows)]
+fn an_update_outwaits_a_brief_reader_and_names_a_lasting_one() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("settings.json");
+    create(&path, b"one").unwrap();
+    let reader = hold(&path);
+    assert!(matches!(update(&path, b"one", b"two"), Err(Error::Held(_))));
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        drop(reader);
+    });
+    update(&path, b"one", b"two").unwrap();
+    assert_eq!(fs::read(path).unwrap(), b"two");
 }
 
 #[test]
