@@ -105,6 +105,9 @@ fn clear_if_abandoned(entry: &DirEntry) {
         && lock.try_lock().is_ok()
     {
         let _ = fs::remove_dir_all(entry.path());
+        // On some drives the lock's file goes only when it is closed, and until then keeps its folder.
+        drop(lock);
+        let _ = fs::remove_dir(entry.path());
     }
 }
 

@@ -43,8 +43,9 @@ impl Shelf {
     }
 
     fn typed(&self, name: &str) -> ArmyFile {
-        files::create(&self.scratch.path().join(name), TYPED.as_bytes()).unwrap();
-        ArmyFile::read(&self.scratch.path().join(name), &self.referee).unwrap()
+        let path = self.scratch.path().join(name.replace('/', std::path::MAIN_SEPARATOR_STR));
+        files::create(&path, TYPED.as_bytes()).unwrap();
+        ArmyFile::read(&path, &self.referee).unwrap()
     }
 
     /// Saves the army with `count` of its last unit.
