@@ -46,6 +46,25 @@ brew_install() {
     export DYLD_FALLBACK_LIBRARY_PATH="$developer/usr/lib:$developer/Toolchains/XcodeDefault.xctoolchain/usr/lib"
 }
 
+# In Git Bash, as an administrator. Chocolatey's later versions of poppler hold no program that runs.
+choco_install() {
+    local opencv=/c/tools/opencv/build library
+    PATH="$PATH:/c/Program Files/LLVM/bin:/c/ProgramData/chocolatey/bin"
+    have clang || choco install -y --no-progress llvm >&2
+    have ffmpeg || choco install -y --no-progress ffmpeg >&2
+    [ "$1" != test ] || have pdftoppm || choco install -y --no-progress poppler --version 0.89.0 >&2
+    [ -z "${OPENCV_LINK_PATHS:-}" ] || return 0
+    [ -d "$opencv" ] || choco install -y --no-progress opencv >&2
+    # The debug library's name ends in d.
+    library=$(printf '%s\n' "$opencv"/x64/vc*/lib/opencv_world*[0-9].lib | tail -n 1)
+    [ -e "$library" ] || fail "OpenCV is not in $opencv. See \"On Windows\" in docs/installing.md."
+    OPENCV_INCLUDE_PATHS=$(cygpath -w "$opencv/include")
+    OPENCV_LINK_PATHS=$(cygpath -w "${library%/*}")
+    OPENCV_LINK_LIBS=$(basename "$library" .lib)
+    export OPENCV_INCLUDE_PATHS OPENCV_LINK_PATHS OPENCV_LINK_LIBS
+    PATH=$PATH:${library%/lib/*}/bin
+}
+
 # With no package manager that we know, say what is needed.
 check_by_hand() {
     if have cargo && have clang && have ffmpeg &&
@@ -53,7 +72,7 @@ check_by_hand() {
         return
     fi
     case $(uname -s) in
-    MINGW* | MSYS* | CYGWIN*) fail "On Windows, follow the steps under \"Windows\" in docs/installing.md." ;;
+    MINGW* | MSYS* | CYGWIN*) fail "Install Chocolatey, and run this again. See docs/installing.md." ;;
     Darwin) fail "Install Homebrew from https://brew.sh and run this again." ;;
     *) fail "Install Rust, clang with libclang, pkg-config, ffmpeg 5.1 or later and OpenCV 4.6 or later with its headers, and run this again." ;;
     esac
@@ -71,6 +90,8 @@ install_packages() {
     elif [ "$(uname -s)" = Darwin ] && have brew; then
         brew_install $brew_build
         [ "$1" != test ] || brew_install $brew_test
+    elif have cygpath && have choco; then
+        choco_install "$1"
     else
         check_by_hand
     fi
@@ -101,5 +122,5 @@ has_display() {
 
 # Where cargo puts what it builds.
 target_folder() {
-    cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
+    cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/; s#\\\\#/#g'
 }
