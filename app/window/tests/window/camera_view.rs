@@ -6,7 +6,6 @@ use brikscope_tests::room;
 use calibration::{Family, MarkerRange, Table};
 use scenes::Scene;
 use tabletop::{Millimetres, TagId};
-use vision::Frame;
 
 use crate::armies::{field_six, tags};
 use crate::host::{House, TABLE, bare_table, lay_row};
@@ -28,10 +27,11 @@ fn squad() -> Scene {
 }
 
 /// `frame` with `times` the light.
-fn exposed(frame: &Frame, times: f64) -> Frame {
+#[cfg(target_os = "linux")]
+fn exposed(frame: &vision::Frame, times: f64) -> vision::Frame {
     let gain = times.powf(1.0 / 2.2);
     let greys = frame.luma().iter().map(|&grey| (f64::from(grey) * gain) as u8);
-    Frame::from_luma(frame.size(), greys.collect(), Duration::ZERO)
+    vision::Frame::from_luma(frame.size(), greys.collect(), Duration::ZERO)
 }
 
 #[test]
