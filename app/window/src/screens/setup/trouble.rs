@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use battle::files;
 use doctor::{Bundle, Report, Setup, Severity};
 use egui::{Id, Key, Modal, ScrollArea, Ui};
-use vision::{CameraInfo, FeedStatus};
+use vision::{CameraInfo, FeedStatus, Frame};
 
 use super::draft::{AnchorLayout, DraftCamera, SetupDraft};
 use crate::job::Job;
@@ -29,8 +29,8 @@ pub(super) struct Trouble {
 struct Saved {
     path: PathBuf,
     bundle: Bundle,
-    /// One for each of the bundle's first frames.
-    textures: Vec<FrameTexture>,
+    /// The bundle's first frames, as they are saved.
+    pictures: Vec<(Frame, FrameTexture)>,
 }
 
 impl Trouble {
@@ -62,8 +62,8 @@ impl Trouble {
 
     pub(super) fn show(&mut self, ui: &Ui, shell: &mut Shell, draft: &SetupDraft, previews: &[DraftCamera]) {
         if let Some((path, bundle)) = self.saving.finished(&mut shell.notices) {
-            let textures = bundle.first_frames.iter().map(|_| FrameTexture::default()).collect();
-            self.saved = Some(Saved { path, bundle, textures });
+            let pictures = bundle.first_frames.iter().map(|it| (it.to_frame(), FrameTexture::default())).collect();
+            self.saved = Some(Saved { path, bundle, pictures });
         }
         if self.saved.is_none() && !self.saving.is_running() {
             return;
@@ -108,13 +108,12 @@ impl Saved {
         widgets::section(ui, "Files in it");
         widgets::note(ui, self.bundle.files.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>().join(", "));
         widgets::section(ui, "Pictures in it");
-        if self.textures.is_empty() {
+        if self.pictures.is_empty() {
             widgets::note(ui, "None. Only the table is saved, so a picture in which it is not found is left out.");
         }
         widgets::wrapping_row(ui, |ui| {
-            for (texture, masked) in self.textures.iter_mut().zip(&self.bundle.first_frames) {
-                let frame = masked.to_frame();
-                texture.update(ui.ctx(), &frame, 1);
+            for (frame, texture) in &mut self.pictures {
+                texture.update(ui.ctx(), frame, 1);
                 let size = egui::vec2(frame.size().width as f32, frame.size().height as f32);
                 texture.id().into_iter().for_each(|id| _ = ui.image((id, size * (PICTURE_WIDTH / size.max_elem()))));
             }
