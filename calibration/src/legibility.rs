@@ -72,6 +72,12 @@ impl Camera {
         Some(Inches(side).into())
     }
 
+    /// The smallest of the [usual sizes](Table::USUAL_TAG_SIZES) that reads so. `None` if none of them does.
+    pub fn smallest_tag(&self, table: TableSize, family: Family) -> Option<Millimetres> {
+        let needed = self.tag_size_needed(table, family)?;
+        Table::USUAL_TAG_SIZES.into_iter().find(|&size| size >= needed)
+    }
+
     /// A usual webcam `tilt` off vertical at the near side, just far enough away to see all of `table`.
     /// It stands in for a camera that has not been hung yet.
     pub fn framing(table: TableSize, size: PictureSize, tilt: Degrees) -> Self {

@@ -17,6 +17,7 @@
 mod assumed_sizes;
 mod bundle;
 mod camera;
+mod clicked_table;
 mod corner_gaussian;
 mod family;
 mod fisheye;
@@ -38,6 +39,7 @@ mod tag_role;
 pub use assumed_sizes::Assumed;
 pub use bundle::Print;
 pub use camera::Camera;
+pub use clicked_table::ClickedTable;
 pub use corner_gaussian::{CornerGaussian, CornerMatrix, QuadSigmas};
 pub use family::{Family, UnknownFamily};
 pub use homography::Homography;

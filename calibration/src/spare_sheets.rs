@@ -15,8 +15,6 @@ const MIN_CLOSE_PAIRS: usize = 2;
 const LEAST_BASE_BEYOND_PAPER: Millimetres = Millimetres(14.0);
 /// Tags with no more than this between their papers are neighbours in a column, on a sheet or in ranks.
 const NEXT_RANK: Millimetres = Millimetres(32.0);
-/// A tag's paper over its black square.
-const PAPER: f64 = 1.25;
 /// How far tags of one sheet may seem to differ in heading, and to be out of line as a share of their side.
 const HEADING_TOLERANCE: Degrees = Degrees(6.0);
 const LINE_TOLERANCE: f64 = 0.3;
@@ -81,7 +79,7 @@ impl LyingTag {
     /// The room between its paper and that of `other`, if that is straight ahead.
     fn gap_in_column(&self, other: &Self) -> Option<Inches> {
         let (ahead, aside) = self.offset(other)?;
-        (ahead > self.side && aside < self.side * LINE_TOLERANCE).then(|| ahead - self.side * PAPER)
+        (ahead > self.side && aside < self.side * LINE_TOLERANCE).then(|| ahead - self.side * Table::TAG_PAPER)
     }
 }
 

@@ -4,7 +4,7 @@
 //! [fits](Surveyor::survey) all of them together, and the [`Survey`] that results locates every tag. Set-up and play,
 //! clicked corners and anchors laid anywhere all go through the one [bundle adjustment](crate::bundle).
 
-mod corners;
+pub(crate) mod corners;
 mod discovery;
 mod error;
 mod landmarks;

@@ -113,6 +113,8 @@ pub struct Table {
 }
 
 impl Table {
+    /// A tag with its white margin, over its black square.
+    pub const TAG_PAPER: f64 = 1.25;
     /// The black squares that fill a tile of 2, 3, 4, 5, 6 and 8 studs each way, margin and all.
     pub const USUAL_TAG_SIZES: [Millimetres; 6] = [
         Millimetres(12.8),

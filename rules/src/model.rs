@@ -39,6 +39,7 @@ pub use game::{Game, Settings, Side, SideId, Turn, TurnPhase};
 pub use house_rules::HouseRules;
 pub use marks::Marks;
 pub(crate) use marks::{AnyMark, Lifetime, Mark, MarkValue, NewSlot, declare_marks};
+pub use measure::taped_length;
 pub(crate) use measure::{Amount, Measure};
 pub use mount::Mount;
 pub use need::{Answer, Form, Modifier, Need, Question, Roll};

@@ -18,7 +18,7 @@ mod sighting;
 mod units;
 
 pub use measured::{Measured, Reach};
-pub use outline::{Footprint, MINIFIG_HEIGHT, Outline};
+pub use outline::{Footprint, MINIFIG_HEIGHT, Outline, STUD_PITCH};
 pub use point::{Offset, Point, Pose, TableSize};
 pub use sighting::{Presence, Sighting, TagId};
 pub use units::{Degrees, Inches, Millimetres};

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Inches, Offset, Point, Pose};
+use crate::{Inches, Millimetres, Offset, Point, Pose};
 
+/// From one stud to the next, on every brick.
+pub const STUD_PITCH: Millimetres = Millimetres(8.0);
 /// From the feet of a minifig to the top of its head: four bricks and a stud.
 pub const MINIFIG_HEIGHT: Inches = Inches(1.6);
 

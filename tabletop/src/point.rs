@@ -110,6 +110,12 @@ impl TableSize {
         Point::new(self.width.0 / 2.0, self.depth.0 / 2.0, 0.0)
     }
 
+    /// Whether a point is over the table, or no more than `margin` beyond its edge.
+    pub fn reaches(self, point: Point, margin: Inches) -> bool {
+        let is_within = |along: Inches, length: Inches| along >= -margin && along <= length + margin;
+        is_within(point.x, self.width) && is_within(point.y, self.depth)
+    }
+
     /// The near-left, near-right, far-right and far-left corners.
     pub fn corners(self) -> [Point; 4] {
         let (width, depth) = (self.width.0, self.depth.0);

@@ -19,7 +19,7 @@ mod other_family;
 mod pattern;
 mod registration;
 mod source;
-mod statistics;
+pub mod statistics;
 mod threads;
 mod track;
 mod verdict;

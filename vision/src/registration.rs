@@ -3,7 +3,7 @@
 //! Some seventy [patches](patch) with corners in them are cut from the reference, and each is aligned to the frame by
 //! itself. One smooth [`Motion`] is fitted to them all, and those that disagree with it are left out: they are under an
 //! arm, or on a piece that has moved. A patch finds its way from about two pixels off. After a larger jump, the same
-//! is first done in binned copies of both pictures.
+//! is first done in binned copies of both pictures, and after a knock each patch is searched for.
 
 mod corners;
 mod motion;
@@ -41,6 +41,8 @@ const SCOUTS_ONE_IN: usize = 3;
 const UNSETTLED_SHARE: f32 = 0.25;
 const WITNESSES_ONE_IN: usize = 4;
 const STAYED: f32 = 0.1;
+/// A knock is searched for up to this share of the picture's diagonal, which is about five degrees.
+const KNOCK_REACH: f32 = 0.07;
 /// A frame that only a coarse level matches is out of focus if it is less sharp than this. Otherwise it is another
 /// view.
 const UNMATCHABLE_SHARPNESS: f32 = 0.8;
@@ -110,6 +112,7 @@ impl Registration {
             for start in coarse.into_iter().chain(jumps) {
                 found = std::cmp::max_by_key(fine.align(frame, &start), found, support);
             }
+            found = found.or_else(|| fine.align(frame, &self.levels[1].knock(pyramid.level(1), &self.last.motion)?));
         }
         if let Some(found) = found {
             let sharpness = fine.sharpness(frame, &found.motion, found.agreeing.iter().copied());
@@ -189,6 +192,18 @@ impl Level {
             }
         }
         jumps
+    }
+
+    /// The motion after a knock that is too far for any patch to find its way. Each is searched for all round its place.
+    fn knock(&self, picture: Picture, last: &Motion) -> Option<Motion> {
+        let (bin, reach) = (self.bin as f32, (KNOCK_REACH * picture.size().diagonal() as f32) as i32);
+        let shift_of = |patch: &Patch| {
+            let at = unbinned(patch.centre(), self.bin);
+            let by = patch.search(picture, last.shift_at(at).map(|by| by / bin), reach)?;
+            Some(Shift { at, by: by.map(|by| by * bin), sigma: patch.sigma() * bin })
+        };
+        let shifts: Vec<Shift> = self.patches.iter().filter_map(shift_of).collect();
+        Some(self.align(picture, &last.refitted(&shifts, bin)?)?.motion)
     }
 
     /// Whether nearly all of some patches, and enough of them, are just where `motion` has them.

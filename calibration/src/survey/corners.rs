@@ -12,6 +12,8 @@ use crate::{Camera, CornerGaussian, Lens, PictureSize, Pixel, Quad, Table, TagPo
 const CLICK: f64 = 0.001;
 /// The furthest that a corner may end from its click, in picture diagonals.
 const WORST_CLICK: f64 = 0.012;
+/// Three corners lie in a line if twice their triangle is less than this share of the square on the longer diagonal.
+const STRAIGHT: f64 = 0.005;
 
 impl Camera {
     /// The camera that sees the table's near-left, near-right, far-right and far-left corners at `corners`.
@@ -61,13 +63,16 @@ pub(super) fn outline(table: &Table, camera: usize, clicks: Quad) -> TagBlock {
     TagBlock::new(None, [size.width, size.depth], pose, camera, &corners)
 }
 
-fn check_order(corners: [Pixel; 4]) -> Result<(), SurveyError> {
+pub(crate) fn check_order(corners: [Pixel; 4]) -> Result<(), SurveyError> {
     let turns = [0, 1, 2, 3].map(|i| Pixel::twice_area(corners[i], corners[(i + 1) % 4], corners[(i + 2) % 4]));
-    if turns.iter().all(|&turn| turn < 0.0) {
+    let least = STRAIGHT * corners[0].distance(corners[2]).max(corners[1].distance(corners[3])).powi(2);
+    if !turns.iter().all(|turn| turn.abs() > least) {
+        Err(SurveyError::CornersInLine)
+    } else if turns.iter().all(|&turn| turn < 0.0) {
         Ok(())
     } else if turns.iter().all(|&turn| turn > 0.0) {
         Err(SurveyError::Mirrored)
     } else {
-        Err(SurveyError::BadCorners)
+        Err(SurveyError::CornersCross)
     }
 }

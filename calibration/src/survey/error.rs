@@ -25,6 +25,12 @@ pub enum SurveyError {
     /// No camera sees the table's corners where they were clicked.
     #[error("those corners do not fit a table of this size; check the size, and click them in order round the table")]
     BadCorners,
+    /// The sides between the clicked corners cross, or one corner lies inside the other three.
+    #[error("those corners cross; give them in order round the table: near left, near right, far right, far left")]
+    CornersCross,
+    /// Three of the clicked corners lie in a line, or two are one.
+    #[error("three of those corners lie in a line; give the four corners of a rectangle on the table")]
+    CornersInLine,
     /// The known length does not join two anchors in view.
     #[error("the known length must be above zero, and join two different anchors that are in view")]
     BadLength,

@@ -137,8 +137,8 @@ fn four_clicked_corners_give_the_camera() {
     let found = Camera::from_corners([a, b, c, d], size, SIZE, None).unwrap();
     assert!(worst_range(&truth, &found) < 0.05 && found.position().distance(truth.position()).0 < 2.0);
     assert_eq!(Camera::from_corners([b, a, d, c], size, SIZE, None), Err(SurveyError::Mirrored));
-    assert_eq!(Camera::from_corners([a, c, b, d], size, SIZE, None), Err(SurveyError::BadCorners));
-    assert_eq!(Camera::from_corners([a; 4], size, SIZE, None), Err(SurveyError::BadCorners));
+    assert_eq!(Camera::from_corners([a, c, b, d], size, SIZE, None), Err(SurveyError::CornersCross));
+    assert_eq!(Camera::from_corners([a; 4], size, SIZE, None), Err(SurveyError::CornersInLine));
 }
 
 #[test]

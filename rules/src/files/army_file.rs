@@ -34,6 +34,11 @@ impl Army {
         files.filter_map(|text| Self::parse(&Document::new("a ready-made army", text)).ok()).collect()
     }
 
+    /// Enough points for any of them.
+    pub fn usual_limit(ruleset: &str) -> Option<f64> {
+        Self::ready_made(ruleset).iter().filter_map(|army| army.limit).reduce(f64::max)
+    }
+
     /// The ruleset, limit and switches that it was built under.
     pub fn settings(&self) -> Settings {
         Settings { limit: self.limit, switches: self.switches.clone(), ..Settings::new(&self.rules) }

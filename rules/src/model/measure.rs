@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use strum::IntoStaticStr;
-use tabletop::Inches;
+use tabletop::{Inches, STUD_PITCH};
 use text::Key;
 
 use crate::model::{Field, Input, Settings};
@@ -134,6 +134,14 @@ impl Measure {
     pub(crate) fn show(self, length: Inches) -> String {
         format!("{:.1} {}", length.0 * self.per_inch(), self.symbol())
     }
+}
+
+/// A length that was taped or counted on the table: `48`, `120 cm` or `32 studs`. These studs are real ones, which are a
+/// little closer than the rules' three to the inch. A bare number is inches.
+pub fn taped_length(typed: &str) -> Option<Inches> {
+    let amount = Amount::read(typed.trim())?;
+    let is_counted = amount.unit == Some(Measure::Studs);
+    Some(if is_counted { Inches::from(STUD_PITCH) * amount.number } else { amount.length(Measure::Inches) })
 }
 
 impl Settings {

@@ -89,6 +89,17 @@ impl Patch {
         None
     }
 
+    /// The same within `reach` pixels of `around`, from the best correlation at every other pixel.
+    pub(super) fn search(&self, frame: Picture, around: [f32; 2], reach: i32) -> Option<[f32; 2]> {
+        let steps = || (-reach..=reach).step_by(2).map(|by| by as f32);
+        let correlated = |shift: [f32; 2]| {
+            let (products, spread) = compare(&self.planes, frame, self.shifted_corner(shift))?;
+            (spread > 0.0).then(|| (shift, products.x / spread.sqrt()))
+        };
+        let shifts = steps().flat_map(|y| steps().map(move |x| [around[0] + x, around[1] + y]));
+        self.align(frame, shifts.filter_map(correlated).max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
     /// How steep its edges are in `frame`, where it has this `shift`, beside how they were.
     pub(super) fn sharpness(&self, frame: Picture, shift: [f32; 2]) -> Option<f32> {
         Some(steepness(frame, self.shifted_corner(shift))? / self.steepness)

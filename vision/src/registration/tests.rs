@@ -52,6 +52,14 @@ fn bare_texture_is_registered_to_a_fraction_of_a_pixel_after_a_sway_or_a_jump() 
 }
 
 #[test]
+fn a_knock_of_a_few_degrees_is_found() {
+    for moved in [[62.0, -35.0, 0.0, 0.0], [-15.0, 70.0, 0.01, 0.0]] {
+        let error = error(cloth, moved, |_, grey| grey).unwrap();
+        assert!(error < 0.2, "{error} px for {moved:?}");
+    }
+}
+
+#[test]
 fn dimming_and_a_wide_arm_are_ignored() {
     let spoil = |x: f32, grey: f32| if (250.0..750.0).contains(&x) { cloth(3.0 * x, grey) } else { 0.6 * grey + 10.0 };
     let error = error(cloth, [1.6, -0.8, 0.001, 0.0], spoil).unwrap();

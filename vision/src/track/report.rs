@@ -98,6 +98,11 @@ pub enum Warning {
         /// Which camera.
         camera: usize,
     },
+    /// The table looks so unlike it did that pieces with no tag cannot be followed.
+    OtherView {
+        /// Which camera.
+        camera: usize,
+    },
     /// Bands of light roll through the picture. They are divided out.
     Flicker {
         /// Which camera.
@@ -211,6 +216,12 @@ impl fmt::Display for Warning {
             ),
             Self::Unclear { camera, fault } => write!(f, "camera {}, {fault}", camera + 1),
             Self::CameraMoved { camera } => write!(f, "camera {} moved, and has found the table again", camera + 1),
+            Self::OtherView { camera } => write!(
+                f,
+                "camera {} no longer sees the table as it was, so moves are not followed; uncover it, or set it up \
+                 again if it was knocked, or drag any piece to its place if the table was rebuilt",
+                camera + 1
+            ),
             Self::Flicker { camera } => write!(
                 f,
                 "the lamps flicker in camera {}; pieces are still followed, but for a clean picture set the camera's \

@@ -157,6 +157,5 @@ impl Steadiness {
 }
 
 fn shows_table(camera: &Camera, table: TableSize, pixel: Pixel) -> bool {
-    let is_within = |at: Inches, length: Inches| at > -TABLE_MARGIN && at < length + TABLE_MARGIN;
-    camera.locate(pixel, Inches::ZERO).is_some_and(|at| is_within(at.x, table.width) && is_within(at.y, table.depth))
+    camera.locate(pixel, Inches::ZERO).is_some_and(|at| table.reaches(at, TABLE_MARGIN))
 }
