@@ -3,11 +3,14 @@
 mod actions;
 mod command;
 mod editing;
+mod following;
 mod hints;
 mod measuring;
 mod observing;
 mod orders_files;
 mod placing;
+mod questions;
+mod reserving;
 mod revising;
 
 use std::collections::BTreeMap;
@@ -22,8 +25,10 @@ use rules::{Game, PieceId, Referee, Settings};
 pub use self::actions::Pending;
 pub use self::command::Command;
 pub use self::editing::StatChange;
+pub use self::following::Lead;
 use self::orders_files::OrdersFile;
 pub use self::orders_files::{AlreadyRun, WouldDouble};
+pub use self::questions::CameraQuestion;
 use crate::ledger::Ledger;
 use crate::reconcile::Reconciler;
 use crate::record::{Line, Record, duration};
@@ -52,6 +57,8 @@ pub struct Battle {
     tag_history: TagHistory,
     /// The latest observation of each piece that came from no tag.
     untagged: BTreeMap<PieceId, Observation>,
+    /// Those that the players have said are right, so that they are not asked again.
+    dismissed: BTreeMap<PieceId, Observation>,
     reconciler: Reconciler,
     revision: u64,
     /// Tells the local time, if the battle is being played by the wall clock.
@@ -114,6 +121,7 @@ impl Battle {
             orders_file: None,
             tag_history: TagHistory::default(),
             untagged: BTreeMap::new(),
+            dismissed: BTreeMap::new(),
             revision: 0,
             wall_clock: None,
         };
@@ -138,6 +146,7 @@ impl Battle {
             orders_file: None,
             tag_history: self.tag_history.clone(),
             untagged: self.untagged.clone(),
+            dismissed: self.dismissed.clone(),
             reconciler: self.reconciler.clone(),
             ..*self
         }

@@ -43,6 +43,14 @@ impl LastSeen {
         }
     }
 
+    /// Where a model was last seen, if that is known.
+    pub(crate) fn at(&self, piece: PieceId) -> Option<Placement> {
+        match self.0.get(&piece)? {
+            Place::At(placement) => Some(*placement),
+            Place::Unknown => None,
+        }
+    }
+
     /// Gives a piece's place once. From its first sighting on, the reconciler knows better.
     pub(crate) fn take(&mut self, piece: PieceId) -> Option<Place> {
         self.0.remove(&piece)

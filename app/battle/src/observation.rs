@@ -20,6 +20,19 @@ pub struct Observation {
     pub last_round: u32,
     /// What was really seen, if not the piece's own feet.
     pub marker: Option<Marker>,
+    /// What only the players can settle, if anything.
+    pub suspicion: Option<Suspicion>,
+}
+
+/// What a camera that follows a piece by its looks is unsure of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suspicion {
+    /// It seems to lie where it stood.
+    Toppled,
+    /// It may have been taken for this other piece, and that one for it.
+    Swapped(PieceId),
+    /// It may be somewhere else.
+    Elsewhere,
 }
 
 /// A tag that stands for a piece. A base that is turned about its tag has not moved, though the figure on it has.
@@ -36,8 +49,13 @@ pub struct Marker {
 impl Observation {
     /// A piece that is itself in view, and at rest, in this round.
     pub fn at_rest(piece: PieceId, placement: Placement, round: u32) -> Self {
-        let presence = Presence::Seen;
-        Self { piece, placement, bias: Inches::ZERO, presence, is_settled: true, last_round: round, marker: None }
+        let (bias, presence) = (Inches::ZERO, Presence::Seen);
+        Self { piece, placement, bias, presence, is_settled: true, last_round: round, marker: None, suspicion: None }
+    }
+
+    /// Whether it is of the piece itself, measured on the very spot that the players gave as `logged`.
+    pub(crate) fn confirms(&self, logged: Placement) -> bool {
+        self.marker.is_none() && self.placement.error > Inches::ZERO && self.placement.pose == logged.pose
     }
 
     pub(crate) fn is_at_rest(&self) -> bool {

@@ -66,6 +66,13 @@ impl Reconciler {
         self.agreed.insert(seen.piece, (seen.tag(), seen.seen_pose()));
     }
 
+    /// Takes the spot of a piece that is not in view as the one to compare with, unless there is one already.
+    pub(crate) fn expect(&mut self, hidden: &Observation) {
+        if self.agreed.get(&hidden.piece).is_none_or(|(tag, _)| *tag != hidden.tag()) {
+            self.accept(hidden);
+        }
+    }
+
     /// How the log must change for a piece at rest. While `is_packed`, pieces are being laid out and nothing is a move.
     pub(crate) fn change(
         &mut self,
@@ -81,6 +88,9 @@ impl Reconciler {
             _ if !is_followed(piece) => Comparison::Agreed,
             (None, _) => Comparison::Change(Change::Found),
             _ if is_packed => Comparison::Agreed,
+            (Some(logged), _) if (is_pinned || logged.error == Inches::ZERO) && seen.confirms(logged) => {
+                Comparison::Change(Change::Found)
+            }
             (Some(_), None) if is_pinned => Comparison::Agreed,
             (Some(logged), None) => compare_at_first_sight(game, logged, seen, last_seen),
             (Some(logged), Some(agreed)) => compare(game, logged, seen, agreed),

@@ -229,6 +229,7 @@ impl Record {
             |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
         match self {
             Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording => 2,
+            Self::Done(done) if done.tagging.iter().any(|change| matches!(change, Tagging::Reserved(_))) => 2,
             _ if self.events().any(layers_house_rules) => 2,
             _ => 1,
         }

@@ -2,6 +2,7 @@
 
 use calibration::{Assumed, Camera, Lens, Table};
 use serde::{Deserialize, Serialize};
+use tabletop::Inches;
 
 use crate::SourceKey;
 
@@ -40,4 +41,7 @@ pub struct RigCamera {
     pub mirrored: bool,
     /// Where it is, if that was found from clicked corners and not from anchors.
     pub fixed: Option<Camera>,
+    /// How far out the table's depth may be, if that was judged from those corners and not measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth_error: Option<Inches>,
 }

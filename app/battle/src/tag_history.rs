@@ -81,6 +81,7 @@ impl TagHistory {
             is_settled: *is_settled,
             last_round: *last_round,
             marker: Some(Marker { tag: binding.tag, pose: latest.pose, offset: binding.offset }),
+            suspicion: None,
         })
     }
 }

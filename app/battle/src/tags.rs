@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use calibration::{Table, TagRole};
 use rules::{Game, Ground, Kind, Mount, Piece, PieceId, Placement};
 use serde::{Deserialize, Serialize};
-use tabletop::{Inches, MINIFIG_HEIGHT, Offset, Pose, Sighting, TagId};
+use tabletop::{Inches, MINIFIG_HEIGHT, Millimetres, Offset, Pose, Sighting, TagId};
 
 /// From a figure's tag to its feet, on the printed bases.
 const TAG_TO_FEET: Inches = Inches(1.1);
@@ -56,6 +57,21 @@ impl Binding {
         Self { piece: piece.id, tag, offset: tag_offset(mount, piece), level: None }
     }
 
+    /// The same for a tag with a black square of this `side`. A larger one lies further from the figure.
+    pub fn sized(self, side: Millimetres) -> Self {
+        let further = Inches::from(side - TagRole::Figure.standard_size()) * (Table::TAG_PAPER / 2.0);
+        let scale = (TAG_TO_FEET + further).0 / TAG_TO_FEET.0;
+        Self {
+            offset: Offset { ahead: self.offset.ahead * scale, left: self.offset.left * scale, ..self.offset },
+            ..self
+        }
+    }
+
+    /// The same for a tag that lies on the ground itself, on a base of paper.
+    pub fn on_paper(self) -> Self {
+        if self.is_base() { Self { offset: Offset { up: Inches::ZERO, ..self.offset }, ..self } } else { self }
+    }
+
     /// Where the piece is when its tag is sighted so.
     pub(crate) fn placement(&self, game: &Game, sighting: &Sighting) -> Placement {
         let at = sighting.pose.point(self.offset);
@@ -93,6 +109,8 @@ fn unstated_roof(piece: &Piece) -> Option<Inches> {
 pub enum Tagging {
     /// A piece got a tag, or another one.
     Bound(Binding),
+    /// A tag was printed for a piece, which it will be bound to once it is put on.
+    Reserved(Binding),
     /// A piece lost its tag.
     Unbound(PieceId),
     /// A player put a piece in place by hand.
@@ -105,6 +123,7 @@ pub enum Tagging {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tags {
     bindings: BTreeMap<PieceId, Binding>,
+    reservations: BTreeMap<PieceId, Binding>,
     pins: BTreeSet<PieceId>,
 }
 
@@ -114,6 +133,10 @@ impl Tags {
         match *change {
             Tagging::Bound(binding) => {
                 self.bindings.insert(binding.piece, binding);
+                self.reservations.retain(|&piece, reserved| piece != binding.piece && reserved.tag != binding.tag);
+            }
+            Tagging::Reserved(binding) => {
+                self.reservations.insert(binding.piece, binding);
             }
             Tagging::Unbound(piece) => {
                 self.bindings.remove(&piece);
@@ -130,6 +153,10 @@ impl Tags {
     /// Every tie, in order of piece.
     pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
         self.bindings.values()
+    }
+
+    pub(crate) fn reservations(&self) -> impl Iterator<Item = &Binding> {
+        self.reservations.values()
     }
 
     /// A piece's tie.

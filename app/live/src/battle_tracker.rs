@@ -1,13 +1,14 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
-use battle::{Battle, CameraRecord, Command, Rig, SourceKind};
+use battle::{Battle, CameraRecord, Command, Observation, Rig, SourceKind};
 use calibration::{Assumed, Camera, Table};
-use tabletop::Sighting;
+use tabletop::{Inches, Sighting};
 use vision::{Expectations, Frame, Inspection, Report, Tracker};
 
+use crate::following::{Following, Pointing};
 use crate::masking::{Keep, Masking, TableMask};
 use crate::resting_camera::{RestingCamera, shift};
-use crate::sizes::with_supports;
+use crate::sizes::{depth_doubt, with_supports};
 use crate::stills::StillPicker;
 
 /// A camera is logged again once some corner of the table has shifted by this many pixels.
@@ -17,6 +18,7 @@ pub(crate) struct BattleTracker {
     tracker: Tracker,
     /// The rig that is watched, with the sizes that the battle was last told of.
     rig: Rig,
+    following: Following,
     stills: StillPicker,
     masking: Masking,
     /// The first camera, less its sway.
@@ -28,7 +30,7 @@ pub(crate) struct BattleTracker {
 
 impl BattleTracker {
     /// `is_just_set_up` says that the host has seen `rig` fit the picture that is about to be watched.
-    pub(crate) fn new(rig: &Rig, is_just_set_up: bool) -> Self {
+    pub(crate) fn new(rig: &Rig, is_just_set_up: bool, pointing: Pointing) -> Self {
         let mut tracker =
             Tracker::new(rig.table.clone(), rig.cameras.iter().map(|camera| camera.lens.clone()).collect());
         tracker.assume(rig.assumed.clone());
@@ -41,12 +43,20 @@ impl BattleTracker {
         Self {
             tracker,
             rig: rig.clone(),
+            following: Following::new(rig.table.size(), pointing),
             stills: StillPicker::default(),
             masking,
             resting: None,
             expected_at: None,
             expected: Expectations::default(),
         }
+    }
+
+    /// Goes on following the pieces from an `earlier` tracker's last picture, if that was of the same table.
+    pub(crate) fn succeeding(self, earlier: Self) -> Self {
+        let is_same_table = earlier.rig.table.anchors() == self.rig.table.anchors()
+            && earlier.following.table() == self.following.table();
+        if is_same_table { Self { following: earlier.following, ..self } } else { self }
     }
 
     /// Whether `rig` is the one that it watches, with every size that it has measured.
@@ -65,6 +75,7 @@ impl BattleTracker {
         if self.expected_at.replace(battle.revision()) == Some(battle.revision()) {
             return;
         }
+        self.following.follow_game(battle);
         let is_under_way = battle.game().turn().has_begun() && battle.tags().bindings().next().is_some();
         let expected = Expectations::new(is_under_way.then(|| battle.tags_in_play()), battle.levels());
         let expected = with_supports(expected, battle);
@@ -75,14 +86,17 @@ impl BattleTracker {
     }
 
     /// The slow step, which needs no battle.
-    pub(crate) fn track(&mut self, frames: &[Option<Frame>]) -> Report {
-        let report = self.tracker.track_available(frames);
+    pub(crate) fn track(&mut self, frames: &[Option<Frame>], kind: SourceKind) -> Report {
+        let mut report = self.tracker.track_available(frames);
         let frame = frames.first().and_then(Option::as_ref);
         if let (Some(camera), Some(frame)) = (report.located(0), frame) {
             let resting = self.resting.get_or_insert_with(|| RestingCamera::new(camera.clone(), frame.time()));
             resting.follow(camera, frame.time(), self.tracker.table().size());
+            self.following.watch(frame, camera, &report, self.tracker.table(), kind);
         }
-        self.masking.follow_camera(&report, frame);
+        let follower = self.following.follower();
+        report.warnings.extend(follower.warning());
+        self.masking.follow_camera(&report, frame, follower.vouches_for_camera());
         report
     }
 
@@ -117,9 +131,20 @@ impl BattleTracker {
                 SourceKind::Photograph => report.cameras.first().cloned().flatten(),
                 SourceKind::Video => self.resting.as_ref().map(|resting| resting.camera().clone()),
             },
-            sightings: report.sightings.clone(),
-            kind,
+            seen: self.seen(report, kind),
         }
+    }
+
+    /// Where the pieces are, as of `report` and of any clicks since.
+    pub(crate) fn seen(&self, report: &Report, kind: SourceKind) -> Seen {
+        let (mut sightings, mut untagged) =
+            (report.sightings.clone(), self.following.observations(report.located(0).is_some()));
+        sightings.iter_mut().for_each(|sighting| sighting.widen(depth_doubt(&self.rig, sighting.pose.at)));
+        for seen in untagged.iter_mut().filter(|seen| seen.placement.error > Inches::ZERO) {
+            seen.bias = depth_doubt(&self.rig, seen.placement.pose.at);
+            seen.placement.error += seen.bias;
+        }
+        Seen { sightings, untagged, kind }
     }
 
     /// Takes in a battle that has had the last update. Returns whether that frame is worth keeping as a still.
@@ -140,8 +165,21 @@ impl BattleTracker {
 pub(crate) struct CameraUpdate {
     sizes: Option<Sizes>,
     camera: Option<Camera>,
+    seen: Seen,
+}
+
+/// Where the pieces are.
+pub(crate) struct Seen {
     sightings: Vec<Sighting>,
+    untagged: Vec<Observation>,
     kind: SourceKind,
+}
+
+impl Seen {
+    pub(crate) fn apply(self, battle: &mut Battle) {
+        battle.observe_tags(&self.sightings, self.kind);
+        battle.observe_pieces(&self.untagged);
+    }
 }
 
 /// The sizes that the tracker has measured or confirmed for the table that `was` set up.
@@ -165,7 +203,7 @@ impl CameraUpdate {
         {
             battle.log_camera_record(battle.now(), CameraRecord::Camera(Box::new(camera)));
         }
-        battle.observe_tags(&self.sightings, self.kind);
+        self.seen.apply(battle);
         resized
     }
 }

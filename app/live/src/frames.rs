@@ -6,7 +6,7 @@ use battle::{RigCamera, SourceKind};
 use vision::{Frame, SourceSpec};
 
 /// Pictures show pieces at rest; anything that moves must be watched.
-pub(crate) fn source_kind(sources: &[SourceSpec]) -> SourceKind {
+pub fn source_kind(sources: &[SourceSpec]) -> SourceKind {
     if sources.iter().all(is_photographs) { SourceKind::Photograph } else { SourceKind::Video }
 }
 

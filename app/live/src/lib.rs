@@ -6,7 +6,9 @@
 mod battle_tracker;
 mod cameras;
 mod coverage;
+mod demo;
 mod error;
+mod following;
 mod footage;
 mod frames;
 mod masking;
@@ -25,10 +27,13 @@ mod table_search;
 
 pub use cameras::CameraChange;
 pub use coverage::{Coverage, Grade};
+pub use demo::{demo, is_untouched_demo};
 pub use error::Error;
+pub use following::feet_at;
+pub use frames::source_kind;
 pub use masking::Keep;
 pub use rig::rig_for;
-pub use sample::{demo, is_untouched_demo, sample, sample_picture};
+pub use sample::{sample, sample_moves, sample_picture};
 pub use script_runner::{Listener, RunEvent, ScriptRunner};
 pub use session::{Health, Picture, Reply, Session};
 pub use setup_camera::SetupCamera;

@@ -81,8 +81,8 @@ enum Proof {
     Anchors,
     /// The host has just clicked the table's corners.
     Host,
-    /// The corners were clicked on another day, or on another computer. Some piece must stand where the log had it
-    /// when watching began.
+    /// The corners were clicked on another day, or on another computer. Some tag must lie where the log had it
+    /// when watching began, or most untagged pieces must stand where it has them.
     Pieces(Option<Landmarks>),
 }
 
@@ -131,14 +131,16 @@ impl Masking {
         }
     }
 
-    /// Takes in what the tracker made of `frame`.
-    pub(crate) fn follow_camera(&mut self, report: &Report, frame: Option<&Frame>) {
+    /// Takes in what the tracker made of `frame`, and whether the untagged pieces `are_in_place` in it.
+    pub(crate) fn follow_camera(&mut self, report: &Report, frame: Option<&Frame>, are_in_place: bool) {
         self.in_view = None;
         let (Some(camera), Some(frame)) = (report.located(0), frame) else { return };
         let view = Arc::new(Thumbnail::of(frame));
         let is_proved = match (&self.proof, &self.known) {
             (Proof::Anchors, _) | (Proof::Host, None) => true,
-            (Proof::Pieces(landmarks), None) => landmarks.as_ref().is_some_and(|known| has_any_in_place(report, known)),
+            (Proof::Pieces(landmarks), None) => {
+                are_in_place || landmarks.as_ref().is_some_and(|known| has_any_in_place(report, known))
+            }
             // The tracker gives clicked corners a pose in any picture, so only the pieces can vouch for a new one.
             (_, Some(known)) => known.camera.position() != camera.position() && known.is_borne_out_by(report),
         };

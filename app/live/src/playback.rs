@@ -7,6 +7,7 @@ use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
 use crate::battle_tracker::BattleTracker;
+use crate::following::Pointing;
 use crate::footage::{FootageWriter, catch_up};
 use crate::frames::{source_kind, upright};
 use crate::masking::Keep;
@@ -57,7 +58,7 @@ impl Playback {
         let stepper = Stepper::open(sources)?;
         catch_up(battle);
         Ok(Self {
-            tracker: BattleTracker::new(&rig, false),
+            tracker: BattleTracker::new(&rig, false, Pointing::Typed),
             rig,
             stepper,
             kind,
@@ -144,13 +145,13 @@ impl Playback {
         if self.watched.is_some_and(|watched| moment.time < watched) {
             // The battle has had this frame, but the tracker needs it to tell a piece that is gone from a hidden one.
             self.tracker.set_expectations(battle);
-            self.tracker.track(&frames);
+            self.tracker.track(&frames, self.kind);
             return Ok(Vec::new());
         }
         battle.reach_frame(moment.time);
         battle.advance_to(time);
         self.tracker.set_expectations(battle);
-        let report = self.tracker.track(&frames);
+        let report = self.tracker.track(&frames, self.kind);
         self.note_table(&report);
         // With nobody there to ask, no piece is placed by a tag whose size is in doubt.
         if let Some(doubt) = report.warnings.iter().find(|warning| matches!(warning, Warning::TagSize { .. })) {

@@ -1,101 +1,54 @@
-//! The built-in sample battle: a rendered table whose pixels go through the same pipeline as a camera's.
+//! The built-in sample battle: two rendered pictures of plain figures, which go through the same pipeline as a camera's.
 
 use std::path::Path;
+use std::time::Duration;
 
-use battle::files::{self, OutputSet};
-use battle::{Battle, Binding, Command, LOG_FILE, Rig, RigCamera};
-use calibration::{Lens, Table};
-use rules::{Army, Kind, Mount, Settings, SideId};
-use tabletop::{Inches, Offset, TagId};
+use battle::{Battle, Command, Rig, RigCamera, files};
+use calibration::{Camera, Lens, PictureSize, Pixel, Table};
+use rules::Settings;
 use text::Document;
-use vision::SourceSpec;
+use vision::Frame;
 
-use crate::{Error, Listener, ScriptRunner};
+use crate::{Error, RunEvent, ScriptRunner};
 
-/// A file in the program, under the name that it gets in the battle's folder.
-type Asset = (&'static str, &'static [u8]);
-
-const PICTURE: Asset = ("table.jpg", include_bytes!("../sample/table.jpg"));
-const CLIP: Asset = ("table.mp4", include_bytes!("../sample/table.mp4"));
+/// The table before and after a squad is moved, under the names that they get in the battle's folder.
+const BEFORE: (&str, &[u8]) = ("sample-before.jpg", include_bytes!("../sample/before.jpg"));
+const AFTER: (&str, &[u8]) = ("sample-after.jpg", include_bytes!("../sample/after.jpg"));
+const SIZE: PictureSize = PictureSize::new(1920, 1080);
+/// The table's corners in them, as a player would click them.
+const CORNERS: [[f64; 2]; 4] = [[44.0, 997.0], [1876.0, 943.0], [1541.0, 74.0], [343.0, 88.0]];
 const LENS: &str = include_str!("../sample/lens.yml");
-const ARMIES: [&str; 2] = [include_str!("../sample/red.toml"), include_str!("../sample/blue.toml")];
 const OPENING: &str = include_str!("../sample/opening.orders");
-const DEMO: &str = include_str!("../sample/demo.orders");
-
-/// The tag of each piece on the table, in the order of the armies.
-const TAGS: [u16; 39] = [
-    21, 244, 337, 259, 253, 69, 386, 52, 115, 48, 140, 95, 315, 537, 480, 564, // Red
-    169, 219, 246, 151, 77, 344, 352, 272, 284, 56, 42, 228, 99, 70, 250, 50, 303, 29, 399, 47, 368, 135,
-    419, // Blue
-];
-/// The sample's bases are longer than the printed ones.
-const TAG_TO_FEET: Inches = Inches(1.55);
+/// Long enough to take in the table, and to read what is about to happen.
+const FIRST_LOOK: Duration = Duration::from_secs(6);
 
 /// The sample battle's table.
-pub fn sample_picture() -> Option<vision::Frame> {
-    vision::Frame::decode(PICTURE.0, PICTURE.1).ok()
+pub fn sample_picture() -> Option<Frame> {
+    Frame::decode(BEFORE.0, BEFORE.1).ok()
 }
 
-/// Makes the sample battle in `folder`, over a still picture and ready for Red's first move.
+/// Makes the sample battle in `folder`, ready for its first move.
 pub fn sample(folder: &Path) -> Result<Battle, Error> {
-    let mut battle = lay_out(folder, PICTURE, rand::random())?;
-    let mut deaf = |_: &Battle, _: crate::RunEvent<'_>| Ok(());
-    let mut runner =
-        ScriptRunner::new(&mut battle, &mut deaf).watching(vec![SourceSpec::File(folder.join(PICTURE.0))], false);
+    let mut battle = Battle::create(folder, Settings::new("tome"), rand::random())?;
+    for (name, bytes) in [BEFORE, AFTER] {
+        files::create(&files::inside(folder, name)?, bytes)?;
+    }
+    let (table, lens) = (battle.game().settings().table, Lens::parse(&Document::new("the sample's lens", LENS))?);
+    let fixed = Camera::from_corners(CORNERS.map(Pixel::from), table, SIZE, Some(&lens));
+    let fixed = Some(fixed.map_err(|why| Error::Input(why.to_string()))?);
+    let camera = RigCamera { source: BEFORE.0.to_owned(), lens: Some(lens), fixed, ..RigCamera::default() };
+    battle.run(Command::SetRig(Rig::new(Table::standard(table), vec![camera])))?;
+    let mut deaf = |_: &Battle, _: RunEvent<'_>| Ok(());
+    let mut runner = ScriptRunner::new(&mut battle, &mut deaf);
     runner.run(Document::new("the sample's opening", OPENING), folder)?;
     runner.finish()?;
     Ok(battle)
 }
 
-/// Plays the sample battle in `folder` from a clip in which a hand moves pieces, and records it.
-/// It takes the place of an earlier demo there, but never of a battle that somebody has played in.
-pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error> {
-    if is_untouched_demo(folder) {
-        // Refuses one that is open elsewhere.
-        drop(Battle::open(folder)?);
-        // An empty set removes the earlier one's files, and leaves whatever the user has added or changed.
-        OutputSet::begin(folder)?.publish()?;
-    }
-    let mut battle = lay_out(folder, CLIP, 0)?;
-    let mut forward = |battle: &Battle, event: crate::RunEvent<'_>| listener(battle, event);
-    let mut runner =
-        ScriptRunner::new(&mut battle, &mut forward).watching(vec![SourceSpec::File(folder.join(CLIP.0))], true);
-    runner.run(Document::new("the sample's opening", OPENING), folder)?;
-    runner.run(Document::new("the demo", DEMO), folder)?;
-    runner.finish()?;
-    let pictures = battle.camera_records().iter().filter_map(|(_, record)| record.file());
-    OutputSet::adopt(folder, pictures.chain([CLIP.0, LOG_FILE]))?;
-    Ok(battle)
-}
-
-/// Whether `folder` holds a demo that nobody has played on from, and so can be made again with nothing lost.
-pub fn is_untouched_demo(folder: &Path) -> bool {
-    OutputSet::is_unchanged(folder, LOG_FILE)
-}
-
-fn lay_out(folder: &Path, (name, bytes): Asset, seed: u64) -> Result<Battle, Error> {
-    let settings = Settings { title: "The Sample Battle".into(), ..Settings::new("tome") };
-    let table = Table::standard(settings.table);
-    let source = files::inside(folder, name)?;
-    if source.exists() && !folder.join(LOG_FILE).exists() {
-        return Err(files::Error::Exists(source).into());
-    }
-    let mut battle = Battle::create(folder, settings, seed)?;
-    files::create(&source, bytes)?;
-    let lens = Some(Lens::parse(&Document::new("the sample's lens", LENS))?);
-    battle.run(Command::SetRig(Rig::new(
-        table,
-        vec![RigCamera { source: name.to_owned(), lens, ..RigCamera::default() }],
-    )))?;
-    for (side, army) in (0..).map(SideId).zip(ARMIES) {
-        battle.run(Command::Muster { side, army: Army::parse(&Document::new("a sample army", army))? })?;
-    }
-    let on_foot = battle.game().pieces().filter(|piece| piece.aboard.is_none());
-    let bindings = on_foot.zip(TAGS).map(|(piece, tag)| {
-        let binding = Binding::new(piece, TagId(tag), Mount::usual(piece));
-        let ahead = if piece.kind == Kind::Figure { TAG_TO_FEET } else { Inches::ZERO };
-        Binding { offset: Offset { ahead, ..binding.offset }, ..binding }
-    });
-    battle.run(Command::Bind(bindings.collect()))?;
-    Ok(battle)
+/// If this is the sample, and nobody has moved its bricks yet: how long to wait, and the command that shows them moved.
+pub fn sample_moves(battle: &Battle) -> Option<(Duration, Command)> {
+    let mut rig = battle.rig()?.clone();
+    let camera = rig.cameras.first_mut().filter(|camera| camera.source == BEFORE.0)?;
+    AFTER.0.clone_into(&mut camera.source);
+    Some((FIRST_LOOK, Command::SetRig(rig)))
 }

@@ -124,6 +124,8 @@ struct SharedState {
     frame_set: Option<FrameSet>,
     /// A picture that the players want kept, for the tracking thread to save.
     wanted_still: Option<Picture>,
+    /// The commands that wait for a time on the battle's clock.
+    scheduled: Vec<(Duration, Command)>,
     recording: bool,
     controls_locked: bool,
     /// Whether the cameras have been let go of.
@@ -159,6 +161,7 @@ impl Session {
             health: Health::default(),
             frame_set: None,
             wanted_still: None,
+            scheduled: Vec::new(),
             recording: false,
             controls_locked: true,
             resting: false,
@@ -181,10 +184,16 @@ impl Session {
         self.shared.ask(Box::new(|battle| battle.run(command)), true)
     }
 
+    /// Has each command carried out after its delay, unless the battle is closed by then.
+    pub fn schedule(&self, commands: impl IntoIterator<Item = (Duration, Command)>) {
+        let now = self.shared.now();
+        self.shared.state().scheduled.extend(commands.into_iter().map(|(delay, command)| (now + delay, command)));
+    }
+
     /// The newest picture.
     pub fn picture(&self) -> Option<Picture> {
         let state = self.shared.state();
-        let newest = state.picture.as_ref()?;
+        let newest = state.picture.as_ref().or(state.photograph.as_ref())?;
         let swaying = state.swaying.as_ref().filter(|tracked| newest.serial <= tracked.serial + MAX_FRAMES_BEHIND);
         let picture = state.photograph.as_ref().or(swaying).unwrap_or(newest).clone();
         let camera = state.camera.clone().filter(|camera| camera.size() == picture.frame.size());

@@ -5,6 +5,7 @@
 //! are the screen's to carry out: above all, commands for the battle's owner.
 
 mod banner;
+mod bubble;
 mod cache;
 pub mod card_parts;
 mod cards;
@@ -29,6 +30,7 @@ mod view;
 pub mod words;
 
 pub use banner::Banner;
+pub use bubble::Bubble;
 pub use cache::Cache;
 pub use clicks::Pointer;
 pub use drags::Drag;

@@ -29,7 +29,7 @@ pub type CardCache = Cache<(u64, Order), Card>;
 /// Everything that stays as it is until [`PlayState::version`] changes.
 pub fn settled(play: &PlayState) -> Overlay {
     let ring_style = |piece: &Piece| RingStyle {
-        trace: RingKind::of(play.summary.of(piece.id), play.camera.has_picture),
+        trace: RingKind::of(&play.battle, piece.id, play.camera.has_picture),
         dim: false,
         selected: play.mode.pieces().contains(&piece.id),
     };
@@ -89,14 +89,14 @@ fn draw_question(overlay: &mut Overlay, play: &PlayState, question: &Question) {
     }
 }
 
-/// Ghosts and move rings for lifted pieces, arrows for those to put back, and tags that stand for nobody.
+/// Ghosts and move rings for lifted pieces, arrows for those to put back, marks on those in doubt, and tags that stand for nobody.
 fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
     for (&id, &known) in &play.summary.whereabouts {
         let Some((piece, pose)) = play.game().piece(id).and_then(|piece| Some((piece, piece.placement?.pose))) else {
             continue;
         };
         match known {
-            Whereabouts::Lifted(now) if play.game().turn().has_begun() => {
+            Whereabouts::Lifted(now) if play.game().turn().has_begun() && !play.battle.is_followed_by_looks(id) => {
                 let move_left = play.battle.referee().piece_info(play.game(), id).move_left;
                 overlay.ghost(piece, pose, Colour::of(piece.side), "");
                 draw_step(overlay, play, id, now.unwrap_or(pose.at), move_left);
@@ -107,6 +107,10 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
             }
             _ => {}
         }
+    }
+    let doubted = play.summary.questions.iter().flat_map(|question| &question.pieces);
+    for piece in doubted.filter_map(|&piece| play.game().piece(piece)) {
+        overlay.target(piece, Sight::Caught, &format!("{}?", piece.name));
     }
     if play.panel == Some(PlayPanel::RollCall) {
         for tag in &play.summary.unbound_tags {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use battle::{Battle, Command, TransactionId, Whereabouts};
+use battle::{Battle, CameraQuestion, Command, TransactionId, Whereabouts};
 use rules::{AvailableOrder, PieceId, Status};
 use tabletop::{Point, Sighting};
 
@@ -18,6 +18,8 @@ pub struct BattleSummary {
     pub(crate) whereabouts: BTreeMap<PieceId, Whereabouts>,
     /// What the camera suspects, each with the command that says yes.
     pub(crate) hints: Vec<(String, Command)>,
+    /// What it asks about the pieces that it follows by their looks.
+    pub(crate) questions: Vec<CameraQuestion>,
     /// The tags in view that stand for nobody.
     pub unbound_tags: Vec<Sighting>,
     /// Where a printed blast token lies.
@@ -38,6 +40,7 @@ impl BattleSummary {
             offers: referee.offers(game, None),
             whereabouts: living.map(|piece| (piece.id, battle.whereabouts(piece.id))).collect(),
             hints: battle.hints().into_iter().map(|(question, yes)| (game.say(&question), yes)).collect(),
+            questions: battle.camera_questions(),
             unbound_tags: battle.unbound_tags(),
             token: battle.tokens().first().map(|token| {
                 let at = token.pose.at;

@@ -4,7 +4,7 @@ use rules::{PieceId, SideId};
 use serde::Serialize;
 
 use crate::card_parts::Block;
-use crate::{Banner, PlayState, TargetInfo, cards, words};
+use crate::{Banner, Bubble, PlayState, TargetInfo, cards, words};
 
 /// One screen's view of the battle. What is drawn on the table itself is in [`overlay`](crate::overlay).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -13,6 +13,8 @@ pub struct PlayView<'a> {
     pub banner: Banner,
     /// The cards, from the top. There are none while a [`PlayPanel`](crate::PlayPanel) is open.
     pub cards: Vec<Vec<Block>>,
+    /// The camera's first question, to be shown beside its spot on the table.
+    pub bubble: Option<Bubble>,
     /// What is left of each side, while nothing is in hand.
     pub score: Vec<SideScore>,
     /// Whom the order in hand can be aimed at.
@@ -35,7 +37,13 @@ pub struct SideScore {
 impl PlayState {
     /// What the screen shows now.
     pub fn view(&self) -> PlayView<'_> {
-        PlayView { banner: Banner::new(self), cards: cards::all(self), score: score(self), targets: &self.info.targets }
+        PlayView {
+            banner: Banner::new(self),
+            cards: cards::all(self),
+            bubble: Bubble::of(self),
+            score: score(self),
+            targets: &self.info.targets,
+        }
     }
 
     /// A piece in words, for a screen reader: `Ann, Red, seen, target: 50% to hit, 14% to kill`.

@@ -43,6 +43,8 @@ pub enum Command {
     SetStat(StatChange),
     /// Brings one piece in, perhaps on a tag. Only a figure's tag can be anywhere but on top.
     Recruit { name: String, side: Option<SideId>, design: Design, tag: Option<(TagId, Mount)> },
+    /// Brings one piece in where its model stands.
+    RecruitAt { name: String, side: Option<SideId>, design: Design, at: Placement },
     /// Takes a side's pieces out of the battle.
     Withdraw(SideId),
     /// Brings an army in for a side. A side that is not there yet joins under the army's name.
@@ -50,18 +52,24 @@ pub enum Command {
     Muster { side: SideId, army: Army },
     /// Ties pieces to tags. Any other piece that had one of those tags loses it.
     Bind(Vec<Binding>),
+    /// Notes the tags that are printed for some pieces. Each is bound once it is seen to have been put on.
+    Reserve(Vec<Binding>),
     /// Takes a piece's tag away; it stays where it is.
     Unbind(PieceId),
     /// Sets the height that a piece stands at; with none the camera measures it.
     SetLevel { piece: PieceId, level: Option<Inches> },
     /// Puts pieces in place by hand, at no charge, until their tags are first seen.
     Deploy(Vec<(PieceId, Placement)>),
-    /// Puts a piece in place by hand, at no charge. It stays there until its tag is seen to move.
+    /// Puts a piece in place by hand, at no charge. It stays there until it is seen to move.
     Pin { piece: PieceId, at: Placement },
     /// Pins several pieces, as one transaction.
     PinAll(Vec<(PieceId, Placement)>),
     /// Lets a piece go to where its tag is, at no charge.
     Unpin(PieceId),
+    /// Says that the camera has taken each of two pieces for the other.
+    Swap(PieceId, PieceId),
+    /// Says that the camera has a piece right, and need not ask.
+    Dismiss(PieceId),
     /// Cancels the pending action, or with none takes back the last transaction or amendment.
     Undo,
     /// Brings back what was last undone, with the same dice.
@@ -101,6 +109,10 @@ impl Battle {
             Command::SetTerrain { id, terrain } => self.set_terrain(id, terrain)?,
             Command::SetStat(change) => self.set_stat(&change)?,
             Command::Recruit { name, side, design, tag } => self.recruit(&name, side, design, tag)?,
+            Command::RecruitAt { name, side, design, at } => self.recruit_at(&name, side, design, at)?,
+            Command::Reserve(bindings) => self.reserve(storable(bindings)?)?,
+            Command::Swap(one, other) => self.swap(one, other)?,
+            Command::Dismiss(piece) => self.dismiss(piece),
             Command::Withdraw(side) => self.withdraw(side)?,
             Command::SetLevel { piece, level } => self.set_level(piece, level)?,
             Command::Deploy(places) => self.place(&places, Vec::new())?,

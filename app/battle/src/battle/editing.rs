@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rules::{
-    Army, Design, Event, Game, Mount, Phrase, Piece, PieceId, Referee, Settings, Side, SideId, Terrain, TerrainId, Turn,
+    Army, Design, Event, Game, Mount, Phrase, Piece, PieceId, Placement, Referee, Settings, Side, SideId, Terrain,
+    TerrainId, Turn,
 };
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
@@ -12,7 +13,7 @@ use text::Key;
 use super::command::storable;
 use crate::caption::terms_caption;
 use crate::record::Record;
-use crate::{Battle, Binding, Error, Origin, Rig, Tagging, Transaction};
+use crate::{Battle, Error, Origin, Rig, Tagging, Transaction};
 
 const LONGEST_TABLE: Inches = Inches(1200.0);
 
@@ -142,10 +143,23 @@ impl Battle {
         tag: Option<(TagId, Mount)>,
     ) -> Result<(), Error> {
         let piece = self.referee.recruit(self.game(), name, side, design)?;
-        let binding = tag.map(|(tag, mount)| Binding::new(&piece, tag, mount.on(&piece)));
+        let binding = tag.map(|(tag, mount)| self.tie(&piece, tag, mount));
         let caption = format!("{} joins the battle", piece.id).into();
         self.edit(caption, vec![Event::Added { piece: piece.into() }], Vec::new())?;
         self.bind(Vec::from_iter(binding))
+    }
+
+    pub(super) fn recruit_at(
+        &mut self,
+        name: &str,
+        side: Option<SideId>,
+        design: Design,
+        at: Placement,
+    ) -> Result<(), Error> {
+        let piece = self.referee.recruit(self.game(), name, side, design)?;
+        let (caption, placed) =
+            (format!("{} joins the battle", piece.id).into(), Event::Placed { piece: piece.id, to: Some(at) });
+        self.edit(caption, vec![Event::Added { piece: piece.into() }, placed], Vec::new())
     }
 
     pub(super) fn muster(&mut self, side: SideId, army: &Army) -> Result<(), Error> {

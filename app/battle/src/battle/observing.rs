@@ -15,16 +15,7 @@ impl Battle {
         if self.tag_history.update(sightings, kind, self.now(), self.game().turn().round) {
             self.revision += 1;
         }
-        self.reconcile();
-    }
-
-    /// Takes in observations that come from no tag, and logs the moves that they show. A piece's tag outranks them.
-    pub fn observe_pieces(&mut self, observations: &[Observation]) {
-        for &seen in observations {
-            if self.untagged.insert(seen.piece, seen) != Some(seen) {
-                self.revision += 1;
-            }
-        }
+        self.claim_reserved_tags();
         self.reconcile();
     }
 
@@ -40,7 +31,7 @@ impl Battle {
     }
 
     /// Makes the log follow the table. It waits while an action does, so that its distances stay as declared.
-    fn reconcile(&mut self) {
+    pub(super) fn reconcile(&mut self) {
         if self.pending.is_some() {
             return;
         }
@@ -95,6 +86,9 @@ impl Battle {
         match self.observation(piece.id) {
             _ if piece.aboard.is_some() => Whereabouts::Aboard,
             _ if !piece.is_alive() || self.tags().is_pinned(piece.id) => Whereabouts::Pinned,
+            Some(seen) if seen.marker.is_none() && !seen.is_at_rest() && logged.error == Inches::ZERO => {
+                Whereabouts::Pinned
+            }
             Some(seen) => reconcile::whereabouts(logged, &seen),
             None if self.tags().binding(piece.id).is_some() => Whereabouts::Remembered(None),
             None => Whereabouts::Pinned,
@@ -109,7 +103,8 @@ impl Battle {
     /// The tags in view that stand for no piece, and could: they are not [spares](Self::spare_tags).
     pub fn unbound_tags(&self) -> Vec<Sighting> {
         let (mut tags, spares) = (self.tags_out_of_play(), self.spare_tags());
-        tags.retain(|tag| spares.iter().all(|spare| spare.id != tag.id));
+        let is_reserved = |id: TagId| self.reservations().any(|reserved| reserved.tag == id);
+        tags.retain(|tag| spares.iter().all(|spare| spare.id != tag.id) && !is_reserved(tag.id));
         tags
     }
 

@@ -1,5 +1,6 @@
 //! Tying pieces to tags, and putting them in place by hand.
 
+use calibration::Camera;
 use rules::{Event, Kind, PieceId, Placement};
 use tabletop::{Inches, Presence};
 
@@ -8,6 +9,17 @@ use crate::{Battle, Binding, Error, Origin, Tagging, Transaction, Whereabouts};
 
 impl Battle {
     pub(super) fn bind(&mut self, bindings: Vec<Binding>) -> Result<(), Error> {
+        let (events, tagging) = self.binding_changes(&bindings)?;
+        let caption = match bindings.as_slice() {
+            [] => return Ok(()),
+            [one] => format!("{} has tag {}", one.piece, one.tag),
+            many => format!("{} pieces have their tags", many.len()),
+        };
+        self.edit(caption.into(), events, tagging)
+    }
+
+    /// What it takes to make these `bindings`.
+    pub(super) fn binding_changes(&self, bindings: &[Binding]) -> Result<(Vec<Event>, Vec<Tagging>), Error> {
         let (mut events, mut tagging) = (Vec::new(), Vec::new());
         for old in self.state.tags.bindings().filter(|old| bindings.iter().any(|new| new.tag == old.tag)) {
             // Adjusting one member of a squad that shares a tag leaves the others on it.
@@ -18,7 +30,7 @@ impl Battle {
                 tagging.push(Tagging::Unbound(old.piece));
             }
         }
-        for binding in &bindings {
+        for binding in bindings {
             let piece = self.piece(binding.piece)?;
             events.push(Event::Based { piece: piece.id, based: piece.kind == Kind::Figure && binding.is_base() });
             if let Some(seen) = self.tag_history.observation(self.game(), binding)
@@ -29,12 +41,7 @@ impl Battle {
             }
             tagging.extend([Tagging::Bound(*binding), Tagging::Unpinned(piece.id)]);
         }
-        let caption = match bindings.as_slice() {
-            [] => return Ok(()),
-            [one] => format!("{} has tag {}", one.piece, one.tag),
-            many => format!("{} pieces have their tags", many.len()),
-        };
-        self.edit(caption.into(), events, tagging)
+        Ok((events, tagging))
     }
 
     pub(super) fn unbind(&mut self, piece: PieceId) -> Result<(), Error> {
@@ -49,11 +56,15 @@ impl Battle {
         {
             self.bind(vec![Binding { level, ..binding }])?;
         }
-        // A piece that is in view has been measured afresh at its new height; any other is lifted where it stands.
+        // A tag that is in view has been measured afresh at its new height. A piece that is followed by its looks
+        // stays where the camera sees it, and any other is lifted where it stands.
+        let is_by_looks = self.is_followed_by_looks(piece) && whereabouts == Whereabouts::Seen;
         if let (Some(mut to), Some(level)) = (self.piece(piece)?.placement, level)
-            && whereabouts != Whereabouts::Seen
+            && (whereabouts != Whereabouts::Seen || is_by_looks)
         {
-            to.pose.at.z = level;
+            let along_sight = |camera: &Camera| camera.locate(camera.project(to.pose.at)?, level);
+            let seen = if is_by_looks { self.camera().and_then(along_sight) } else { None };
+            to.pose.at = seen.unwrap_or(to.pose.at.at_height(level));
             let caption = format!("{piece} is {} up", self.game().settings().length(level));
             self.edit(caption.into(), vec![Event::Placed { piece, to: Some(to) }], Vec::new())?;
         }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use rules::{Event, Phrase, Referee};
+use rules::{Event, Phrase, PieceId, Referee};
 
 use super::actions::dice_stand;
 use crate::ledger::{Patch, Undone};
 use crate::record::{Cause, Record, Revision};
 use crate::resettle::{Resettled, Resettler};
-use crate::{Amendment, Battle, Changes, Error, Origin, Rewrite, State, Transaction, TransactionId};
+use crate::{Amendment, Battle, Changes, Error, Origin, Rewrite, State, Tagging, Transaction, TransactionId};
 
 impl Battle {
     /// What [`Command::Undo`](crate::Command::Undo) would take back, with no action pending.
@@ -71,6 +71,36 @@ impl Battle {
             return Err(dice_stand());
         }
         let resettled = self.amended(amendment)?;
+        self.revise(Record::Revised(Revision::new(Cause::Amendment, &resettled.patch)), resettled)
+    }
+
+    /// Has two pieces change places. If the camera has charged each its move, each is charged the other's instead.
+    pub(super) fn swap(&mut self, one: PieceId, other: PieceId) -> Result<(), Error> {
+        if self.pending.as_ref().is_some_and(|pending| pending.has_dice) {
+            return Err(dice_stand());
+        }
+        let place = |id: PieceId| self.piece(id)?.placement.ok_or_else(|| nothing_to("swap"));
+        let places = [(one, place(other)?), (other, place(one)?)];
+        let (mut resettler, mut patch) = (self.resettler(), Patch::new());
+        for (piece, to) in places {
+            let Some(mut line) = self.last_placing(piece).filter(|line| line.origin == Origin::Camera).cloned() else {
+                break;
+            };
+            let orders = line.basis.iter_mut().flat_map(|basis| &mut basis.action.orders);
+            orders.filter(|order| order.actor == Some(piece)).for_each(|order| order.to = Some(to));
+            let state = State::after(self.history().take_while(|earlier| earlier.id < line.id));
+            patch.extend(resettler.afresh(&line, &state)?.map(|again| (line.id, Some(again))));
+        }
+        if patch.len() < places.len() {
+            return self.pin(&places);
+        }
+        let (id, caption) = (self.ledger.next_id(), format!("Corrected: {one} and {other} had been mixed up.").into());
+        // The pins tell the camera who is who.
+        let tagging = vec![Tagging::Pinned(one), Tagging::Pinned(other)];
+        let own =
+            Transaction { id, time: self.now(), tagging, ..Transaction::new(Origin::Amendment, caption, Vec::new()) };
+        patch.insert(id, Some(own));
+        let resettled = resettler.complete(patch)?;
         self.revise(Record::Revised(Revision::new(Cause::Amendment, &resettled.patch)), resettled)
     }
 

@@ -1,13 +1,13 @@
 //! Rings under pieces, and what is said beside them.
 
-use rules::{Badge, Condition, Game, Kind, Piece, Referee};
+use rules::{Badge, Condition, Game, Kind, Piece, PieceId, Referee};
 use serde::Serialize;
 use tabletop::{Degrees, Footprint, Inches, Offset, Point, Pose};
 
 use super::guides::circle;
 use super::label::{Attachment, Label, Rank, Span};
 use super::{Colour, Emblem, Ends, Layer, Overlay, Pen};
-use crate::Whereabouts;
+use crate::{Battle, Whereabouts};
 
 /// Just clear of a minifig's feet and of its neighbours' on 4 x 4 bases.
 const RING: Inches = Inches(0.62);
@@ -20,6 +20,8 @@ pub enum RingKind {
     /// In view: a solid ring.
     #[default]
     Seen,
+    /// In view and followed by its looks: a solid ring round a fine one, which shows how far out it may be.
+    Followed,
     /// Hidden: a dashed ring.
     Remembered,
     /// Placed by hand: a ring with a pin.
@@ -27,9 +29,10 @@ pub enum RingKind {
 }
 
 impl RingKind {
-    /// The ring for `whereabouts`. With no camera every piece is placed by hand, and pins would say nothing.
-    pub fn of(whereabouts: Whereabouts, has_camera: bool) -> Self {
-        match whereabouts {
+    /// The ring for a piece of `battle`. With no camera every piece is placed by hand, and pins would say nothing.
+    pub fn of(battle: &Battle, piece: PieceId, has_camera: bool) -> Self {
+        match battle.whereabouts(piece) {
+            Whereabouts::Seen if battle.is_followed_by_looks(piece) => Self::Followed,
             Whereabouts::Remembered(_) | Whereabouts::Lifted(_) | Whereabouts::PutBack(_) => Self::Remembered,
             Whereabouts::Pinned if has_camera => Self::Pinned,
             _ => Self::Seen,
@@ -127,6 +130,10 @@ impl Overlay {
             self.hull_marks(piece, footprint, pose, pen);
         }
         self.strike(piece, pose.at);
+        if let (RingKind::Followed, None, Some(placement)) = (look.trace, piece.footprint, piece.placement) {
+            let within = circle(pose.at, placement.error.min(RING * 0.6));
+            self.stroke(Layer::Pieces, within, Ends::Closed, Pen::solid(pen.colour, 1.0).faded(0.8));
+        }
         if look.trace == RingKind::Pinned && piece.is_alive() {
             self.stroke(Layer::Action, vec![pose.at], Ends::Pin, pen);
         }

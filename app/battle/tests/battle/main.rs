@@ -6,6 +6,7 @@ mod camera;
 mod dice;
 mod doubts;
 mod editing;
+mod following;
 mod put_back;
 mod store;
 mod table;

@@ -48,6 +48,7 @@ pub(super) fn run(shared: &Shared) {
     let footage = FootageWriter::new(&shared.snapshot(), true);
     let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0 };
     while !shared.state().closing {
+        capture.send_scheduled();
         capture.follow_battle();
         let frame = capture.next_frame();
         if let Err(error) = capture.record(frame.as_ref()) {
@@ -62,6 +63,14 @@ pub(super) fn run(shared: &Shared) {
 }
 
 impl Capture<'_> {
+    fn send_scheduled(&self) {
+        let now = self.shared.now();
+        let due: Vec<_> = self.shared.state().scheduled.extract_if(.., |(time, _)| *time <= now).collect();
+        for (_, command) in due {
+            self.shared.change(|battle| battle.run(command));
+        }
+    }
+
     /// Restarts the feeds if the rig has changed.
     fn follow_battle(&mut self) {
         let running = self.cameras.as_ref().map(|cameras| cameras.rig.as_ref());
@@ -81,13 +90,15 @@ impl Capture<'_> {
     }
 
     fn start(&mut self, rig: Rig) {
-        self.cameras = None;
+        let fixed = |rig: &Rig| rig.cameras.first().and_then(|camera| camera.fixed.clone());
+        let was_fixed = self.cameras.take().and_then(|cameras| fixed(&cameras.rig));
         let sources: Vec<_> =
             rig.cameras.iter().map(|camera| source_of(camera, &self.folder, &self.shared.home)).collect();
         let kind = source_kind(&sources.iter().flatten().cloned().collect::<Vec<_>>());
         let mut state = self.shared.state();
         state.picture = None;
-        state.photograph = None;
+        // A photograph from the same spot stays on show until the next has been placed.
+        state.photograph.take_if(|_| kind != SourceKind::Photograph || was_fixed.is_none() || was_fixed != fixed(&rig));
         state.swaying = None;
         state.inspections = Inspections::default();
         state.frame_set = None;
@@ -96,7 +107,7 @@ impl Capture<'_> {
         state.health.is_table_missing = false;
         state.health.is_video_over = false;
         state.end_agreement();
-        state.camera = rig.cameras.first().and_then(|camera| camera.fixed.clone());
+        state.camera = fixed(&rig);
         let feeds = sources
             .into_iter()
             .map(|source| source.map_or_else(|foreign| Feed::failed(foreign.to_string()), Feed::start))

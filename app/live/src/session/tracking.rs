@@ -9,9 +9,11 @@ use vision::{FeedState, Frame, Report};
 
 use super::{Picture, Shared, SharedState};
 use crate::battle_tracker::BattleTracker;
+use crate::following::Pointing;
 use crate::stills::save_still;
 
-/// After this long with no frame, the last sightings are weighed again: tags may have been bound to pieces since.
+/// After this long with no frame, the last sightings are weighed again: tags may have been bound to pieces since,
+/// or pieces pointed out.
 const SILENCE: Duration = Duration::from_millis(250);
 
 /// One frame from each of a rig's cameras that has one.
@@ -26,6 +28,7 @@ pub(super) struct FrameSet {
 pub(super) fn run(shared: &Shared) {
     let mut tracking: Option<(Arc<Rig>, BattleTracker)> = None;
     let mut last: Option<(Report, FrameSet)> = None;
+    let nothing = Report::default();
     loop {
         let is_idle =
             |state: &mut SharedState| state.frame_set.is_none() && state.wanted_still.is_none() && !state.closing;
@@ -42,16 +45,26 @@ pub(super) fn run(shared: &Shared) {
         match (frame_set, &last) {
             _ if is_closing => return,
             (Some(frame_set), _) => {
-                tracking
-                    .take_if(|(rig, tracker)| !Arc::ptr_eq(rig, &frame_set.rig) && !tracker.watches(&frame_set.rig));
-                let (_, tracker) = tracking
-                    .get_or_insert_with(|| (Arc::clone(&frame_set.rig), BattleTracker::new(&frame_set.rig, is_set_up)));
+                let rig = &frame_set.rig;
+                let earlier =
+                    tracking.take_if(|(watched, tracker)| !Arc::ptr_eq(watched, rig) && !tracker.watches(rig));
+                let (_, tracker) = tracking.get_or_insert_with(|| {
+                    let tracker = BattleTracker::new(rig, is_set_up, Pointing::Clicked);
+                    // The next photograph comes as a new rig, and is compared with the last.
+                    let earlier = earlier.filter(|_| frame_set.kind == SourceKind::Photograph);
+                    (
+                        Arc::clone(rig),
+                        if let Some((_, earlier)) = earlier { tracker.succeeding(earlier) } else { tracker },
+                    )
+                });
                 last = Some((track(shared, tracker, &frame_set), frame_set));
             }
             (None, Some((report, frame_set))) => {
-                let (sightings, kind) = (if is_fed { report.sightings.clone() } else { Vec::new() }, frame_set.kind);
+                let Some((_, tracker)) = &mut tracking else { continue };
+                tracker.set_expectations(&shared.snapshot());
+                let seen = tracker.seen(if is_fed { report } else { &nothing }, frame_set.kind);
                 let observed = shared.change(move |battle| {
-                    battle.observe_tags(&sightings, kind);
+                    seen.apply(battle);
                     Ok(())
                 });
                 shared.check(observed.wait());
@@ -74,7 +87,7 @@ fn inspect(shared: &Shared, tracker: &BattleTracker, report: &Report, frame_set:
 
 fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> Report {
     tracker.set_expectations(&shared.snapshot());
-    let report = tracker.track(&frame_set.frames);
+    let report = tracker.track(&frame_set.frames, frame_set.kind);
     let update = tracker.update(&report, frame_set.kind);
     // Waiting keeps old observations from piling up behind a slow disk.
     shared.check(shared.change(|battle| update.apply(battle)).wait());

@@ -1,6 +1,6 @@
 //! What is worth saying while nothing is in hand: deployment, reminders, and the camera's suspicions.
 
-use battle::Whereabouts;
+use battle::{Origin, Whereabouts};
 use rules::{Casualty, Event, SideId};
 use tabletop::TagId;
 
@@ -31,9 +31,11 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     // The first turn says how to play, until somebody has.
     if game.turn().round == 1 && !events(play).any(|event| matches!(event, Event::Attack { .. })) {
         let moving = if play.camera.is_live { "Move the bricks themselves, or drag" } else { "Drag" };
+        let has_seen_one = play.battle.history().any(|line| line.origin == Origin::Camera);
+        let seen = if has_seen_one { "The camera saw the bricks move, and the rings followed. " } else { "" };
         cards.push(vec![
             text(TextSize::Strong, Ink::Plain, "Click a piece, then click an enemy."),
-            note(format!("{moving} a piece to move it. F1 lists every key.")),
+            note(format!("{seen}{moving} a piece to move it. F1 lists every key.")),
         ]);
     }
     cards
@@ -66,7 +68,8 @@ fn deployment(play: &PlayState) -> Vec<Block> {
     if unplaced.is_empty() {
         return vec![count, note("Draw any terrain, drag whoever is out of place, and start the battle.")];
     }
-    let how = if play.camera.has_picture { "Stand them where the camera sees their tags, or click" } else { "Click" };
+    let has_tags = play.camera.has_picture && unplaced.iter().any(|&piece| play.battle.tags().binding(piece).is_some());
+    let how = if has_tags { "Stand them where the camera sees their tags, or click" } else { "Click" };
     let buttons = row([
         button(ButtonKind::Primary, "Place by hand", Intent::Enter(Mode::placing(play.game(), &unplaced))),
         button(ButtonKind::Plain, "Roll call", Intent::Show(Some(PlayPanel::RollCall))),
