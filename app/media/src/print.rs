@@ -1,5 +1,6 @@
 //! Sheets of anchors, tags and tokens at true size, as a vector PDF.
 
+mod armies;
 mod board;
 mod canvas;
 mod cutout;
@@ -11,13 +12,18 @@ mod ids;
 mod layout;
 mod locale;
 mod page;
+mod parts;
 mod sizes;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use calibration::{Table, TagRole};
 use tabletop::{Millimetres, TagId};
 
+pub use self::armies::{Owner, table_for};
+pub use self::cutout::Base;
 use self::cutout::Cutout;
 pub use self::ids::Ids;
 pub use self::page::Paper;
@@ -69,9 +75,11 @@ pub struct Sheets {
     pub ids: Ids,
     /// The paper in the printer.
     pub paper: Paper,
-    /// Gives figures' and vehicles' tags two tongues to pin under a plate.
-    pub cards: bool,
-    /// Adds a page of drawings that show where everything goes.
+    /// The piece that each is for, where that is known.
+    pub owners: BTreeMap<TagId, Owner>,
+    /// How a figure's tag is fixed to it.
+    pub base: Base,
+    /// Begins with a page of the parts that are needed, and of drawings that show where everything goes.
     pub guide: bool,
     /// Adds [`vision::Board::PRINTED`], for calibrating a lens.
     pub lens_board: bool,
@@ -94,15 +102,16 @@ impl Sheets {
             |role, count| known.iter().filter(|&id| TagRole::of(id, &table) == role).take(count).collect::<Vec<_>>();
         let counts = [(TagRole::Anchor, usize::MAX), (TagRole::Token, 2), (TagRole::Figure, 40), (TagRole::Vehicle, 6)];
         let ids = counts.into_iter().flat_map(|(role, count)| first(role, count)).collect();
-        Self { table, ids, paper, cards: false, guide: true, lens_board: true }
+        Self { table, ids, paper, owners: BTreeMap::new(), base: Base::Tile, guide: true, lens_board: true }
     }
 
     /// Draws the pages.
     pub fn pdf(&self) -> Result<Pdf, PrintError> {
         vision::check_family(self.table.family()).map_err(|why| PrintError::Patterns(why.to_string()))?;
-        let cutouts = self.ids.iter().map(|id| Cutout::new(id, self)).collect::<Result<_, _>>()?;
-        let mut pages = layout::pages(cutouts, self.paper);
-        pages.extend(self.guide.then(|| guide::page(self)));
+        let mut cutouts: Vec<Cutout> = self.ids.iter().map(|id| Cutout::new(id, self)).collect::<Result<_, _>>()?;
+        cutouts.sort_by_key(|cutout| (cutout.role, cutout.id));
+        let mut pages = Vec::from_iter(self.guide.then(|| guide::page(self, &cutouts)));
+        pages.extend(layout::pages(&cutouts, self.paper));
         pages.extend(self.lens_board.then(|| board::page(self.paper)));
         if pages.is_empty() {
             return Err(PrintError::Nothing);

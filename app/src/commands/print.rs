@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use battle::files;
+use battle::{Battle, files};
 use calibration::Table;
-use media::print::{Ids, Paper, Sheets, TagSizes};
+use media::print::{self, Base, Ids, Paper, Sheets, TagSizes};
 use serde_json::json;
-use tabletop::{Inches, Millimetres, TableSize};
+use tabletop::{Millimetres, TableSize};
 
 use super::Output;
 use crate::failure::Failure;
-
-/// With no table file, only the guide's drawing depends on the table's size.
-const USUAL_TABLE: TableSize = TableSize { width: Inches(48.0), depth: Inches(36.0) };
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,6 +25,12 @@ pub(crate) struct Args {
     /// Give figures' and vehicles' tags two tongues to pin under a plate
     #[arg(long)]
     cards: bool,
+    /// Give figures' tags a base of paper, with flaps that fold up round the legs
+    #[arg(long, conflicts_with = "cards")]
+    paper_bases: bool,
+    /// Print only what this battle's untagged pieces need, with their names. Each takes over when it is put on
+    #[arg(long, value_name = "BATTLE", conflicts_with_all = ["ids", "table"])]
+    battle: Option<PathBuf>,
     /// Add the board for calibrating a lens, even with --ids
     #[arg(long)]
     lens_board: bool,
@@ -57,12 +60,28 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         return Err(Failure::input(format!("{name} does not end with .pdf; choose another place with --out")));
     }
     files::check(&args.out)?;
-    let table = args.table.as_deref().map_or_else(|| Ok(Table::standard(USUAL_TABLE)), Table::read)?;
+    let mut battle = args.battle.as_deref().map(Battle::open).transpose()?;
+    let table = match (&battle, &args.table) {
+        (Some(battle), _) => print::table_for(battle),
+        (None, Some(path)) => Table::read(path)?,
+        (None, None) => Table::standard(TableSize::default()),
+    };
     let [anchor, token, figure, vehicle] =
         [args.anchor_mm, args.token_mm, args.figure_mm, args.vehicle_mm].map(|side| side.map(Millimetres));
     let table = TagSizes { anchor, token, figure, vehicle }.applied_to(&table).map_err(Failure::input)?;
     let paper = args.paper.unwrap_or_else(Paper::local);
-    let mut sheets = Sheets { cards: args.cards, guide: !args.no_guide, ..Sheets::kit(table, paper) };
+    let base = match (args.cards, args.paper_bases) {
+        (true, _) => Base::Card,
+        (_, true) => Base::Paper,
+        _ => Base::Tile,
+    };
+    let mut sheets = Sheets { base, guide: !args.no_guide, ..Sheets::kit(table, paper) };
+    let mut reserving = None;
+    if let Some(battle) = &battle {
+        let pieces: Vec<_> = battle.pieces_to_tag().map(|piece| piece.id).collect();
+        reserving = Some(sheets.for_pieces(battle, &pieces)?);
+        sheets.lens_board = args.lens_board;
+    }
     if let Some(ids) = args.ids {
         sheets.ids = ids;
         sheets.lens_board = args.lens_board;
@@ -70,6 +89,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let pdf = sheets.pdf().map_err(Failure::input)?;
 
     let written = files::write(&args.out, &pdf.bytes)?;
+    if let Some((battle, command)) = battle.as_mut().zip(reserving) {
+        battle.run(command)?;
+    }
     written.note().into_iter().for_each(|note| output.warn(note));
     let file = written.path.display();
     let (ids, pages) = (sheets.ids.to_string(), pdf.pages);

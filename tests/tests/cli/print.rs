@@ -62,3 +62,19 @@ fn the_paper_is_the_locales_unless_one_is_named() {
     assert_eq!(paper("en_US.UTF-8", "de_DE.UTF-8", &[]), "a4");
     assert_eq!(paper("en_US.UTF-8", "", &["--paper", "a4"]), "a4");
 }
+
+#[test]
+fn a_battle_gets_only_its_own_tags_and_the_same_ones_again() {
+    let program = Program::new();
+    let orders = "rules tome\nside Red\nspawn Trooper for Red count=3\nspawn Tank as ground-medium for Red\n";
+    std::fs::write(program.path("game.orders"), orders).unwrap();
+    program.text(&["play", "game", "--orders", "game.orders"]);
+    for _ in 0..2 {
+        let printed = program.json(&["print", "--out", "tags.pdf", "--battle", "game", "--paper-bases"]);
+        assert_eq!((printed[0]["ids"].as_str(), printed[0]["pages"].as_u64()), (Some("10-12,400"), Some(2)));
+    }
+    let text = words(&program, "tags.pdf");
+    assert!(text.starts_with("What you need") && text.contains("Figures: 3. For each, a strip of tape"), "{text}");
+    assert!(!text.contains("anchor"), "{text}");
+    assert_eq!(battle::Battle::read(&program.path("game")).unwrap().reservations().count(), 4);
+}

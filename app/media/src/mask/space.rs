@@ -9,8 +9,6 @@ use tabletop::{Footprint, Inches, Outline, Point, Pose, TableSize};
 const HEADROOM: Inches = Inches(2.0);
 /// How far beyond the table's edge is shown, for the error in the camera's pose.
 const EDGE_MARGIN: Inches = Inches(0.25);
-/// An anchor with its white border, as a multiple of its black square.
-const ANCHOR_PAPER: f64 = 1.25;
 /// How far beyond an anchor's border is shown, since anchors are laid by eye.
 const ANCHOR_MARGIN: Inches = Inches(0.5);
 /// The box that holds a figure with its weapon and the tag on its base.
@@ -56,7 +54,7 @@ impl TableSpace {
         let pose = Pose { at: size.centre(), ..Pose::default() };
         let mut prisms = vec![Prism { outline: rectangle(pose, [size.width, size.depth], EDGE_MARGIN), top: HEADROOM }];
         for anchor in table.into_iter().flat_map(Table::anchors) {
-            let side = Inches::from(anchor.size) * ANCHOR_PAPER;
+            let side = Inches::from(anchor.size) * Table::TAG_PAPER;
             prisms.push(Prism { outline: rectangle(anchor.pose, [side; 2], ANCHOR_MARGIN), top: Inches::ZERO });
         }
         Self { table: size, prisms }

@@ -19,8 +19,8 @@ const BASELINE: f64 = 0.364;
 const MOST_LINES_KEPT: usize = 1024;
 
 /// One line of text, one em high and centred on the origin.
-pub(super) struct Line {
-    pub(super) outline: BezPath,
+pub(crate) struct Line {
+    pub(crate) outline: BezPath,
     /// What the outline covers.
     pub(super) ink: Rect,
     width: f32,
@@ -77,7 +77,7 @@ impl Typesetter {
         lines.iter().map(|line| self.fitted(line, size, width)).collect()
     }
 
-    pub(super) fn line(&self, text: &str) -> Rc<Line> {
+    pub(crate) fn line(&self, text: &str) -> Rc<Line> {
         let mut lines = self.lines.borrow_mut();
         if let Some(line) = lines.get(text) {
             return Rc::clone(line);

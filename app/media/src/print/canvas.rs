@@ -1,10 +1,12 @@
-//! Drawing in shades of grey on a page: millimetres from its top left corner, with y downward.
+//! Drawing on a page, mostly in shades of grey: millimetres from its top left corner, with y downward.
 
+use battle::overlay::Colour;
 use pdf_writer::types::{LineCapStyle, LineJoinStyle};
 use pdf_writer::{Content, Str};
+use vello_cpu::kurbo::{Affine, BezPath};
 use vision::TagCells;
 
-use super::font::Font;
+use super::font::{EM, Font, fill};
 
 pub(super) const POINTS_PER_MILLIMETRE: f32 = 72.0 / 25.4;
 pub(super) const BLACK: f32 = 0.0;
@@ -64,6 +66,19 @@ impl Canvas {
     /// A rectangle with no outline.
     pub(super) fn patch(&mut self, (x, y): At, (width, height): At, shade: f32) {
         self.0.set_fill_gray(shade).rect(x, y, width, height).fill_nonzero();
+    }
+
+    /// The same in colour.
+    pub(super) fn band(&mut self, (x, y): At, (width, height): At, Colour(channels): Colour) {
+        let [red, green, blue, _] = channels.map(|channel| f32::from(channel) / 255.0);
+        self.0.set_fill_rgb(red, green, blue).rect(x, y, width, height).fill_nonzero();
+    }
+
+    /// A line of text that has been shaped, in black and one millimetre to the em.
+    pub(super) fn outline(&mut self, text: &BezPath) {
+        self.within((0.0, 0.0), 1.0 / EM, |canvas| {
+            fill(canvas.0.set_fill_gray(BLACK), &(Affine::scale(EM.into()) * text))
+        });
     }
 
     /// An outlined rectangle.

@@ -3,7 +3,7 @@
 use calibration::Table;
 
 use super::canvas::{At, BLACK, Canvas, DARK, LIGHT, MIDDLE, Type, WHITE};
-use super::cutout::{STUD, tongues};
+use super::cutout::{STUD, flaps, tongues};
 use super::font::Font;
 
 pub(super) const HEIGHT: f32 = 46.0;
@@ -99,6 +99,21 @@ pub(super) fn card(canvas: &mut Canvas) {
     canvas.centred((52.0, 34.5), Type::NOTE, "card");
     canvas.ending_at((72.0, 29.0), Type::NOTE, "1 x 4 plate");
     canvas.line(&[(72.3, 29.5), (76.0, 36.0)], 0.15, DARK);
+    views(canvas);
+}
+
+pub(super) fn paper_base(canvas: &mut Canvas) {
+    canvas.within((0.0, 0.5), BRICK_SCALE, |canvas| {
+        label_and_tag(canvas, &[(0.0, 0.0), (4.0 * STUD, 0.0)]);
+        flaps(canvas, 4.0 * STUD);
+    });
+    canvas.within((42.0, 41.3), BRICK_SCALE, |canvas| {
+        figure_from_the_side(canvas, (5.5 * STUD, -0.4));
+        canvas.block((5.0 * STUD, -STUD), (STUD, STUD), WHITE);
+        canvas.line(&[(0.0, 0.0), (6.0 * STUD, 0.0)], 0.8, BLACK);
+    });
+    canvas.centred((55.0, 39.5), Type::NOTE, "tag");
+    canvas.ending_at((75.0, 37.5), Type::NOTE, "flap");
     views(canvas);
 }
 

@@ -9,7 +9,7 @@ use vello_cpu::kurbo::{BezPath, CubicBez, PathEl};
 use crate::fonts;
 
 /// Glyphs are drawn on a grid of this many units to the em.
-const EM: f32 = 1000.0;
+pub(super) const EM: f32 = 1000.0;
 /// The characters of the sheets, which are plain ASCII.
 const CHARACTERS: std::ops::RangeInclusive<u8> = b' '..=b'~';
 const BOUNDS: Rect = Rect { x1: -200.0, y1: -400.0, x2: 1300.0, y2: 1100.0 };
@@ -84,7 +84,7 @@ impl Font {
 }
 
 /// Fills an outline in whole units, which keeps the file small. PDF has only cubic curves.
-fn fill(content: &mut Content, outline: &BezPath) {
+pub(super) fn fill(content: &mut Content, outline: &BezPath) {
     let whole = |value: f64| value.round() as f32;
     for (index, element) in outline.iter().enumerate() {
         match (element, outline.get_seg(index).map(|segment| segment.to_cubic())) {

@@ -1,59 +1,89 @@
-//! Sets cut-outs in rows, and rows on pages.
+//! Sets cut-outs edge to edge in blocks, and blocks on pages. One straight cut then frees a whole row or column.
 
 use calibration::TagRole;
 
 use super::Ids;
 use super::cutout::{Cutout, LEAST_MARGIN};
 use super::page::{MARGIN, Page, Paper, TOP};
+use crate::paint::Typesetter;
 
-/// The space between cut-outs. Anchors share their cut lines instead, so that four fit on a page.
-const GUTTER: f32 = 3.0;
+/// Cut lines run on this far past their block, to lay a ruler by.
+const OVERRUN: f32 = 2.0;
 
-pub(super) fn pages(mut cutouts: Vec<Cutout>, paper: Paper) -> Vec<Page> {
-    cutouts.sort_by_key(|cutout| (cutout.role, cutout.id));
-    let mut filled: Vec<Vec<(f32, &[Cutout])>> = Vec::new();
-    let mut top = f32::INFINITY;
-    for row in cutouts.chunk_by(alike).flat_map(|run| run.chunks(across(&run[0], paper))) {
-        let height = row[0].size().1;
-        match filled.last_mut() {
-            Some(page) if top + height <= paper.bottom() => page.push((top, row)),
-            _ => {
-                top = TOP;
-                filled.push(vec![(top, row)]);
-            }
-        }
-        top += height + gutter(&row[0]);
+/// Cut-outs of one size, in rows.
+struct Block<'a> {
+    top: f32,
+    cutouts: &'a [Cutout],
+    across: usize,
+}
+
+impl Block<'_> {
+    fn rows(&self) -> usize {
+        self.cutouts.len().div_ceil(self.across)
     }
-    filled.iter().map(|rows| page(rows, paper)).collect()
+
+    fn columns(&self) -> usize {
+        self.cutouts.len().min(self.across)
+    }
 }
 
-fn alike(a: &Cutout, b: &Cutout) -> bool {
-    (a.role, a.side) == (b.role, b.side)
+/// The blocks of each page, for `cutouts` that are in order of role.
+fn blocks(cutouts: &[Cutout], paper: Paper) -> Vec<Vec<Block<'_>>> {
+    let (mut pages, mut top): (Vec<Vec<Block<'_>>>, f32) = (Vec::new(), f32::INFINITY);
+    for mut rest in cutouts.chunk_by(|a, b| (a.role, a.side) == (b.role, b.side)) {
+        let ((width, height), role) = (rest[0].size(), rest[0].role);
+        let margin = if role == TagRole::Anchor { LEAST_MARGIN } else { MARGIN };
+        let across = (((paper.size().0 - 2.0 * margin) / width) as usize).max(1);
+        while !rest.is_empty() {
+            if top + height > paper.bottom() {
+                top = TOP;
+                pages.push(Vec::new());
+            }
+            let rows = (((paper.bottom() - top) / height) as usize).max(1);
+            let (cutouts, later) = rest.split_at(rest.len().min(rows * across));
+            let block = Block { top, cutouts, across };
+            top += block.rows() as f32 * height + 2.0 * OVERRUN;
+            if let Some(page) = pages.last_mut() {
+                page.push(block);
+            }
+            rest = later;
+        }
+    }
+    pages
 }
 
-fn gutter(cutout: &Cutout) -> f32 {
-    if cutout.role == TagRole::Anchor { 0.0 } else { GUTTER }
+/// How many straight cuts free them all.
+pub(super) fn cuts(cutouts: &[Cutout], paper: Paper) -> usize {
+    blocks(cutouts, paper).iter().flatten().map(|block| block.rows() + block.columns() + 2).sum()
 }
 
-/// How many such cut-outs fit in a row.
-fn across(cutout: &Cutout, paper: Paper) -> usize {
-    let margin = if cutout.role == TagRole::Anchor { LEAST_MARGIN } else { MARGIN };
-    (((paper.size().0 - 2.0 * margin + gutter(cutout)) / (cutout.size().0 + gutter(cutout))) as usize).max(1)
+pub(super) fn pages(cutouts: &[Cutout], paper: Paper) -> Vec<Page> {
+    let typesetter = Typesetter::default();
+    blocks(cutouts, paper).iter().map(|blocks| page(blocks, paper, &typesetter)).collect()
 }
 
-fn page(rows: &[(f32, &[Cutout])], paper: Paper) -> Page {
-    let runs = rows.chunk_by(|a, b| alike(&a.1[0], &b.1[0])).map(|run| {
-        let (first, ids) = (&run[0].1[0], run.iter().flat_map(|row| row.1).map(|cutout| cutout.id).collect::<Ids>());
+fn page(blocks: &[Block<'_>], paper: Paper, typesetter: &Typesetter) -> Page {
+    let titles = blocks.iter().map(|Block { cutouts, .. }| {
+        let ids = cutouts.iter().map(|cutout| cutout.id).collect::<Ids>();
         let ids = Some(format!(" {ids}")).filter(|ids| ids.len() <= 12).unwrap_or_default();
-        format!("{}{ids} ({} mm)", plural(first.role), (first.side * 100.0).round() / 100.0)
+        format!("{}{ids} ({} mm)", plural(cutouts[0].role), (cutouts[0].side * 100.0).round() / 100.0)
     });
-    let mut page = Page::new(runs.collect::<Vec<_>>().join(",  "), paper);
-    for &(top, row) in rows {
-        let pitch = row[0].size().0 + gutter(&row[0]);
-        let left = MARGIN.min((paper.size().0 - pitch * across(&row[0], paper) as f32 + gutter(&row[0])) / 2.0);
-        page.is_wide |= left + pitch * row.len() as f32 - gutter(&row[0]) > paper.size().0 - MARGIN;
-        for (column, cutout) in row.iter().enumerate() {
-            page.canvas.within((left + column as f32 * pitch, top), 1.0, |canvas| cutout.draw(canvas));
+    let mut page = Page::new(titles.collect::<Vec<_>>().join(",  "), paper);
+    for block in blocks {
+        let (width, height) = block.cutouts[0].size();
+        let left = MARGIN.min((paper.size().0 - width * block.across as f32) / 2.0);
+        let corner = |column: usize, row: usize| (left + column as f32 * width, block.top + row as f32 * height);
+        let (right, bottom) = corner(block.columns(), block.rows());
+        page.is_wide |= right > paper.size().0 - MARGIN;
+        for (index, cutout) in block.cutouts.iter().enumerate() {
+            let at = corner(index % block.across, index / block.across);
+            page.canvas.within(at, 1.0, |canvas| cutout.draw(canvas, typesetter));
+        }
+        for (x, _) in (0..=block.columns()).map(|column| corner(column, 0)) {
+            page.canvas.dashes(&[(x, block.top - OVERRUN), (x, bottom + OVERRUN)]);
+        }
+        for (_, y) in (0..=block.rows()).map(|row| corner(0, row)) {
+            page.canvas.dashes(&[(left - OVERRUN, y), (right + OVERRUN, y)]);
         }
     }
     page

@@ -2,6 +2,7 @@ use std::fs;
 use std::ops::Range;
 use std::process::Command;
 
+use battle::overlay::Colour;
 use tabletop::{Inches, TableSize};
 use vision::{Board, Frame, LensCalibration, detect, pictures_in, tag_cells};
 
@@ -44,7 +45,7 @@ fn assert_true_to_size(sheets: &Sheets, pages: &[Frame]) {
     found.sort();
     assert_eq!(found, sheets.ids.iter().collect::<Vec<_>>());
     println!("worst side: {:.2}%", worst * 100.0);
-    assert!(worst < 0.005);
+    assert!(worst < 0.005_f64.max(1.0 / Inches::from(sheets.table.smallest_tag()).0 / DPI), "over a dot");
 }
 
 fn luma(page: &Frame, x: usize, y: usize) -> u8 {
@@ -78,7 +79,7 @@ fn so_do_cards_of_other_sizes_on_letter_paper() {
     let sizes = TagSizes { anchor: size(160.0), token: size(20.0), figure: size(32.0), vehicle: None };
     let table = sizes.applied_to(&kit(Paper::Letter).table).unwrap();
     let ids = "7, 9, 396\u{2013}400, 586".parse().unwrap();
-    let sheets = Sheets { table, ids, paper: Paper::Letter, cards: true, guide: false, lens_board: false };
+    let sheets = Sheets { table, ids, base: Base::Card, guide: false, lens_board: false, ..kit(Paper::Letter) };
     assert_eq!(sheets.table.tag_size(TagId(399)), size(32.0));
     let pages = rasterised(&sheets);
     assert_eq!((pages[0].size().width, pages[0].size().height), (2550, 3300));
@@ -115,4 +116,26 @@ fn what_cannot_be_printed_is_refused_with_the_choices() {
     let huge = TagSizes { anchor: Some(Millimetres(161.0)), ..TagSizes::default() };
     let table = huge.applied_to(&kit(Paper::A4).table).unwrap();
     assert!(refusal(Sheets::kit(table, Paper::A4)).contains("from 8 to 160 mm"));
+}
+
+#[test]
+fn named_tags_on_the_smallest_tiles_and_on_paper_bases_keep_their_margins() {
+    let names = ["Ann", "Zoë the Exceedingly Long-Winded (Retired)", "سلسلة", ""];
+    let owner = |(id, name): (u16, &str)| (TagId(id), Owner { name: name.to_owned(), colour: Colour::BAD });
+    let table =
+        TagSizes { figure: Some(Millimetres(12.8)), ..TagSizes::default() }.applied_to(&kit(Paper::A4).table).unwrap();
+    for base in [Base::Tile, Base::Paper] {
+        let (ids, owners) = ("10-13".parse().unwrap(), (10..).zip(names).map(owner).collect());
+        let sheets = Sheets { table: table.clone(), ids, owners, base, lens_board: false, ..kit(Paper::A4) };
+        assert_true_to_size(&sheets, &rasterised(&sheets));
+    }
+}
+
+#[test]
+fn forty_tags_take_about_twenty_cuts() {
+    for paper in [Paper::A4, Paper::Letter] {
+        let sheets = Sheets { ids: "10-49".parse().unwrap(), ..kit(paper) };
+        let cutouts: Vec<Cutout> = sheets.ids.iter().map(|id| Cutout::new(id, &sheets).unwrap()).collect();
+        assert_eq!(layout::cuts(&cutouts, paper), 22);
+    }
 }
