@@ -1,16 +1,20 @@
 //! `brikscope track`: every marker's place, frame by frame.
 
+mod corners;
 mod debug;
+mod start_file;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use calibration::{Lens, Table};
+use battle::SourceKind;
+use calibration::{Lens, Pixel, Table};
+use changes::{Body, Followed, Follower, Sight, State};
 use live::{Stepper, Tick};
 use serde::Serialize;
-use tabletop::{Degrees, Presence, Sighting};
+use tabletop::{Degrees, Inches, Pose, Presence, Sighting, TableSize};
 use vision::{Report, SourceSpec, Tracker};
 
 use self::debug::DebugFolder;
@@ -26,8 +30,17 @@ pub(crate) struct Args {
     #[arg(required = true, value_name = "SOURCE", num_args = 1..=MOST_SOURCES)]
     sources: Vec<SourceSpec>,
     /// The table's size, its anchors and the sizes of its tags
-    #[arg(long, value_name = "FILE")]
-    table: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "corners", conflicts_with = "corners")]
+    table: Option<PathBuf>,
+    /// In place of --table: the playing area's corners in the first frame, in pixels: near left, near right, far right, far left
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", requires = "size", allow_hyphen_values = true, value_parser = corners::pixels)]
+    corners: Option<[Pixel; 4]>,
+    /// The width and depth of the area within --corners, in inches
+    #[arg(long, value_name = "WxD", requires = "corners", conflicts_with = "table", value_parser = corners::size)]
+    size: Option<TableSize>,
+    /// Also follow the untagged pieces that this file points out in the first frame
+    #[arg(long, value_name = "START.json")]
+    follow: Option<PathBuf>,
     /// A lens file for each source, in the same order. Without one, the lens is estimated from the anchors
     #[arg(long, value_name = "FILE")]
     lens: Vec<PathBuf>,
@@ -40,14 +53,22 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let table = Table::read(&args.table)?;
+    let table = match &args.table {
+        Some(path) => Table::read(path)?,
+        None => corners::table(args.size.unwrap_or_default(), args.sources.len())?,
+    };
+    let mut follower = args.follow.as_deref().map(|path| start_file::follower(path, &table)).transpose()?;
+    let is_video = live::source_kind(&args.sources) == SourceKind::Video;
     let lenses = read_lenses(&args, output)?;
     let mut stepper = Stepper::open(&args.sources)?;
     check_lenses(&args.lens, &lenses, &stepper)?;
     let is_folder = |source: &SourceSpec| matches!(source, SourceSpec::File(path) if path.is_dir());
     let debug = |folder| DebugFolder::new(folder, args.whole_picture, args.sources.iter().all(is_folder));
     let mut debug = args.debug.as_deref().map(debug).transpose()?;
-    let mut tracker = Tracker::new(table, lenses);
+    let mut tracker = Tracker::new(table.clone(), lenses.clone());
+    if let Some((corners, size)) = args.corners.zip(stepper.first_sizes().next()) {
+        tracker.fix_camera(0, corners::camera(corners, table.size(), size, lenses[0].as_ref())?);
+    }
     let (mut said, mut found_table, mut frame) = (BTreeSet::new(), false, 0);
     while let Some(tick) = stepper.next_tick()? {
         let moment = match tick {
@@ -60,7 +81,14 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         let started = Instant::now();
         let mut report = tracker.track_available(&moment.frames);
         report.warnings.extend_from_slice(&moment.warnings);
-        let line = Line::new(frame, moment.time, started.elapsed(), &report);
+        if let (Some(follower), Some(Some(frame)), Some(camera)) =
+            (&mut follower, moment.frames.first(), report.located(0))
+        {
+            let (is_still, tagged) = (is_video.then_some(report.still), Body::of_tags(&report.sightings, &table));
+            follower.watch(&Sight { is_still, tagged: &tagged, ..Sight::of_photograph(frame, camera) });
+            report.warnings.extend(follower.warning());
+        }
+        let line = Line::new(frame, moment.time, started.elapsed(), &report, follower.as_ref());
         if let Some(debug) = &mut debug {
             debug.add(frame, &moment, &tracker, &report, output)?;
         }
@@ -107,9 +135,9 @@ struct Line {
     markers: Vec<Marker>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Marker {
-    id: u16,
+    id: u32,
     x: f64,
     y: f64,
     z: f64,
@@ -120,6 +148,10 @@ struct Marker {
     gone: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     doubled: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unsure: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    toppled: bool,
 }
 
 /// To four decimal places, and never negative zero.
@@ -128,30 +160,46 @@ fn rounded(value: f64) -> f64 {
 }
 
 impl Line {
-    fn new(frame: u64, time: Duration, spent: Duration, report: &Report) -> Self {
+    fn new(frame: u64, time: Duration, spent: Duration, report: &Report, follower: Option<&Follower>) -> Self {
+        let untagged = follower.into_iter().flat_map(Follower::pieces).map(Marker::from);
         Self {
             frame,
             time_s: rounded(time.as_secs_f64()),
             ms: rounded(spent.as_secs_f64() * 1e3),
             warnings: report.warnings.iter().map(ToString::to_string).collect(),
-            markers: report.sightings.iter().map(Marker::from).collect(),
+            markers: report.sightings.iter().map(Marker::from).chain(untagged).collect(),
+        }
+    }
+}
+
+impl Marker {
+    /// One that is in view.
+    fn new(id: u32, pose: Pose, error: Inches) -> Self {
+        Self {
+            id,
+            x: rounded(pose.at.x.0),
+            y: rounded(pose.at.y.0),
+            z: rounded(pose.at.z.0),
+            heading: rounded(Degrees(rounded(pose.heading.0)).normalised().0),
+            error: rounded(error.0),
+            seen: true,
+            ..Self::default()
         }
     }
 }
 
 impl From<&Sighting> for Marker {
     fn from(&Sighting { id, pose, error, presence, .. }: &Sighting) -> Self {
-        Self {
-            id: id.0,
-            x: rounded(pose.at.x.0),
-            y: rounded(pose.at.y.0),
-            z: rounded(pose.at.z.0),
-            heading: rounded(Degrees(rounded(pose.heading.0)).normalised().0),
-            error: rounded(error.0),
-            seen: presence.is_in_view(),
-            gone: presence == Presence::Gone,
-            doubled: presence == Presence::Doubled,
-        }
+        let (gone, doubled) = (presence == Presence::Gone, presence == Presence::Doubled);
+        Self { seen: presence.is_in_view(), gone, doubled, ..Self::new(id.0.into(), pose, error) }
+    }
+}
+
+impl From<Followed> for Marker {
+    fn from(Followed { id, pose, error, state, doubt }: Followed) -> Self {
+        let (gone, toppled) = (state == State::Gone, state == State::Toppled);
+        let seen = !gone && state != State::Hidden;
+        Self { seen, gone, toppled, unsure: toppled || doubt.is_some(), ..Self::new(id.0, pose, error) }
     }
 }
 
@@ -168,14 +216,16 @@ impl fmt::Display for Line {
 
 impl fmt::Display for Marker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { id, x, y, z, heading, error, seen, gone, doubled } = self;
+        let Self { id, x, y, z, heading, error, seen, gone, doubled, unsure, toppled } = *self;
         let Degrees(heading) = Degrees(heading.round()).normalised();
         write!(f, "{id:>5} {x:7.2} {y:7.2} {z:7.2} {heading:7.0}° {error:9.2}")?;
-        match (seen, gone) {
-            (true, _) if *doubled => f.write_str("  doubled"),
-            (true, _) => Ok(()),
-            (false, false) => f.write_str("  hidden"),
-            (false, true) => f.write_str("  gone"),
-        }
+        let states = [
+            (doubled, "doubled"),
+            (!seen && !gone, "hidden"),
+            (gone, "gone"),
+            (toppled, "toppled"),
+            (unsure, "unsure"),
+        ];
+        states.into_iter().filter(|&(holds, _)| holds).try_for_each(|(_, word)| write!(f, "  {word}"))
     }
 }

@@ -24,6 +24,8 @@ pub const HOME_STILLS: [&str; 14] = [
 ];
 /// The ray-traced hand-held photographs of one battle. The last shows too few anchors to be placed alone.
 pub const HOME_PHOTOGRAPHS: [&str; 4] = ["home-photo-1", "home-photo-2", "home-photo-3", "home-photo-4"];
+/// The real board games among the photographs.
+pub const BOARD_GAMES: [&str; 4] = ["boards/tripod", "boards/webcam-clip", "boards/dim-room", "boards/flat-discs"];
 
 /// A file or folder among the photographs, which `BRIKSCOPE_PHOTOS` points to. Without them, says so and gives `None`.
 pub fn photos(name: &str) -> Option<PathBuf> {
@@ -33,8 +35,16 @@ pub fn photos(name: &str) -> Option<PathBuf> {
 /// The folder of a ray-traced scene: one in the repository, or else one in the folder that `BRIKSCOPE_SCENES` points
 /// to. Without it, says so and gives `None`.
 pub fn ray_traced(name: &str) -> Option<PathBuf> {
-    let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("ray-traced").join(name);
-    if kept.exists() { Some(kept) } else { within("BRIKSCOPE_SCENES", name) }
+    kept(name).or_else(|| within("BRIKSCOPE_SCENES", name))
+}
+
+/// The same for a ray-traced sequence of untagged pieces, and `BRIKSCOPE_UNTAGGED`.
+pub fn untagged(name: &str) -> Option<PathBuf> {
+    kept(name).or_else(|| within("BRIKSCOPE_UNTAGGED", name))
+}
+
+fn kept(name: &str) -> Option<PathBuf> {
+    Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("ray-traced").join(name)).filter(|kept| kept.exists())
 }
 
 /// What is in a folder, in order of name.

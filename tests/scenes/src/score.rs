@@ -61,7 +61,7 @@ impl Share {
         self.hits as f64 / self.of as f64
     }
 
-    fn count(&mut self, hit: bool) {
+    pub(crate) fn count(&mut self, hit: bool) {
         self.hits += usize::from(hit);
         self.of += 1;
     }
@@ -75,7 +75,7 @@ impl fmt::Display for Share {
 
 /// Measurements, summed up by nearest-rank percentiles.
 #[derive(Clone, Default, PartialEq)]
-pub struct Spread(Vec<f64>);
+pub struct Spread(pub(crate) Vec<f64>);
 
 impl Spread {
     /// The value that `percent` of them do not exceed. Not a number if there are none.

@@ -13,6 +13,7 @@ mod doctor;
 mod durability;
 mod files;
 mod floors;
+mod following;
 mod going_on;
 mod inspecting;
 #[cfg(target_os = "linux")]

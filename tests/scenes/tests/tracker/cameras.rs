@@ -60,7 +60,8 @@ fn a_camera_with_no_anchors_is_found_again_from_the_pieces() {
     let scene = Scene { anchors: Vec::new(), ..squad() };
     let mut film = Film::of(&scene);
     film.tracker.fix_camera(0, scene.camera.clone());
-    assert_recovers(film, scene.clone(), knocked(&scene.camera));
+    // Too far for the picture's own texture to follow.
+    assert_recovers(film, scene.clone(), scene.camera.nudged([0.0, 0.0, 0.25], [0.2, 0.0, 0.0]));
 }
 
 #[test]

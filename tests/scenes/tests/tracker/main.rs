@@ -9,3 +9,4 @@ mod living_room;
 mod reading;
 mod sizes;
 mod stage;
+mod untagged;

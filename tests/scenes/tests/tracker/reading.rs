@@ -4,7 +4,7 @@ use brikscope_scenes::{Cover, Faults, Marker, Optics, Scene, Score, Tone, Truth,
 use calibration::{Camera, Family, MarkerRange, PictureSize, Table};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use tabletop::{Degrees, Inches, Offset, Outline, Point, Pose, Presence, TableSize, TagId};
+use tabletop::{Degrees, Inches, Millimetres, Offset, Outline, Point, Pose, Presence, TableSize, TagId};
 use vision::{Expectations, Frame, Tracker, detect};
 
 use crate::stage::{Film, assert_placed, bar, bare, glance, lit, pose, sighting, squad};
@@ -279,4 +279,22 @@ fn still_frames_bring_out_tags_that_one_noisy_frame_cannot() {
     };
     assert_eq!(reports[13].sightings.len(), 8);
     assert!(doubt(&reports[13]) < 0.8 * doubt(&reports[0]), "{} from {}", doubt(&reports[13]), doubt(&reports[0]));
+}
+
+#[test]
+fn the_smallest_tag_that_a_camera_offers_reads_all_over_the_table() {
+    let size = TableSize { width: Inches(30.0), depth: Inches(20.0) };
+    for (picture, offered) in [(PictureSize::new(1920, 1080), 12.8), (PictureSize::new(1280, 720), 19.2)] {
+        let (standard, camera) = (Table::standard(size), Camera::framing(size, picture, Degrees(10.0)));
+        let side = camera.smallest_tag(size, standard.family()).unwrap();
+        assert_eq!(side, Millimetres(offered));
+        let markers = vec![MarkerRange { first: TagId(10), last: TagId(49), size: side }];
+        let table = Table::new(standard.family(), size, standard.anchors().to_vec(), markers).unwrap();
+        let mut scene = Scene::new(table, camera);
+        for index in 0..20 {
+            let (file, rank) = (f64::from(index % 5), f64::from(index / 5));
+            scene.place(TagId(10 + index), pose(6.0 + 4.5 * file, 5.5 + 3.0 * rank, 31.0 * f64::from(index)));
+        }
+        assert_eq!(glance(&scene).sightings.len(), 20, "{side:?}");
+    }
 }
