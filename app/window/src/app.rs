@@ -11,10 +11,12 @@ use crate::input_queue::InputQueue;
 use crate::questions::OpeningQuestion;
 use crate::route::Route;
 use crate::screens::armies::{Armies, Tab};
+use crate::screens::figures::Figures;
 use crate::screens::home::HomeScreen;
 use crate::screens::inspect::Inspect;
 use crate::screens::pack_up::PackUp;
 use crate::screens::play::Play;
+use crate::screens::print_tags::PrintTags;
 use crate::screens::replay::ReplayScreen;
 use crate::screens::restore_table::RestoreTable;
 use crate::screens::setup::Setup;
@@ -64,6 +66,8 @@ enum Screen {
     Setup(Box<Setup>),
     Inspect(Box<Inspect>),
     Armies(Box<Armies>),
+    Figures(Box<Figures>),
+    PrintTags(Box<PrintTags>),
     /// Its state outlasts visits to the other screens, so [`App`] holds it.
     Play,
     PackUp(Box<PackUp>),
@@ -75,12 +79,18 @@ impl Screen {
     fn at(route: Route, shell: &mut Shell) -> Self {
         match (route, &shell.open_battle()) {
             (Route::NewBattle, _) => Self::Terms(Terms::of_new_battle(shell).into()),
+            (Route::QuickStart, _) => match Terms::of_new_battle(shell).open(shell) {
+                Some(open) => Self::Setup(Setup::quick(shell, &open).into()),
+                None => Self::at(Route::Home, shell),
+            },
             (Route::Home, _) | (_, None) => Self::Home(HomeScreen::new(shell).into()),
             (Route::Terms, Some(open)) => Self::Terms(Terms::of(&open.battle).into()),
             (Route::Camera, Some(open)) => Self::Setup(Setup::new(shell, open).into()),
             (Route::Inspect, Some(_)) => Self::Inspect(Box::default()),
             (Route::Armies, Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Armies, None).into()),
             (Route::Tags(tag), Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Table, tag).into()),
+            (Route::Figures, Some(open)) => Self::Figures(Figures::new(&open.battle).into()),
+            (Route::PrintTags, Some(open)) => Self::PrintTags(PrintTags::new(shell, &open.battle).into()),
             (Route::Play, Some(_)) => Self::Play,
             (Route::PackUp, Some(_)) => Self::PackUp(Box::default()),
             (Route::Replay, Some(open)) => Self::Replay(ReplayScreen::new(shell, open).into()),
@@ -101,6 +111,8 @@ impl Screen {
             (Self::Setup(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Inspect(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Armies(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Figures(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::PrintTags(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Play, Some(open)) => {
                 play.get_or_insert_with(|| Play::new(open.battle.clone())).show(ui, shell, open)
             }

@@ -18,9 +18,11 @@ mod portraits;
 mod questions;
 mod route;
 mod screens;
+mod sheet_form;
 mod shell;
 mod table;
 mod theme;
+mod unit_editor;
 mod widgets;
 
 pub use app::{App, Start, WindowError, run};

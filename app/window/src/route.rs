@@ -2,12 +2,14 @@
 
 use tabletop::TagId;
 
-/// Where to go next. All but the first two need an open battle, and lead home without one.
+/// Where to go next. All but the first three need an open battle, and lead home without one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     /// Closes any open battle.
     Home,
     NewBattle,
+    /// A new battle on last time's terms, with the shortest set-up.
+    QuickStart,
     /// The open battle's rules and sides.
     Terms,
     /// Setting up the cameras and the table.
@@ -17,6 +19,10 @@ pub(crate) enum Route {
     Armies,
     /// The pieces and their tags, asking first what this unbound tag stands for.
     Tags(Option<TagId>),
+    /// Adding figures by clicking on them.
+    Figures,
+    /// Printing tags for the pieces that have none.
+    PrintTags,
     Play,
     PackUp,
     /// Wherever the battle was left: laying it out again, set-up, the armies or play.

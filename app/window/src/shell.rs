@@ -66,6 +66,7 @@ impl Shell {
         media::remove_positions(battle.folder()).iter().for_each(|note| self.notices.warn(note));
         self.questions = OpeningQuestion::all(&battle, &self.home);
         let session = Rc::new(Session::new(battle, self.home.clone(), self.waker()));
+        session.schedule(live::sample_moves(&session.snapshot()));
         self.open = Some(OpenBattle { battle: session.snapshot(), session });
     }
 

@@ -5,7 +5,6 @@ mod builder;
 mod library;
 mod new_piece;
 mod roll_call;
-mod unit_editor;
 
 use battle::{ArmyFile, Battle, Command};
 use egui::Ui;

@@ -1,4 +1,4 @@
-//! The first screen: the sample battle, a new one, or one to go on with.
+//! The first screen: a quick start, the sample battle, a new one, or one to go on with.
 
 mod poster;
 mod saved;
@@ -49,10 +49,10 @@ impl HomeScreen {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         self.read(ui, shell, PAGE);
-        forms::page(ui, 860.0, |ui| {
+        forms::page(ui, 940.0, |ui| {
             self.poster.show(ui, if self.known == 0 { 340.0 } else { 150.0 });
             ui.add_space(4.0);
-            self.ways_to_start(ui, shell);
+            Self::ways_to_start(ui, shell);
             self.ffmpeg.show(ui);
             ui.add_space(12.0);
             self.list(ui, shell);
@@ -79,8 +79,7 @@ impl HomeScreen {
         }
     }
 
-    fn ways_to_start(&self, ui: &mut Ui, shell: &mut Shell) {
-        let first_start = self.known == 0;
+    fn ways_to_start(ui: &mut Ui, shell: &mut Shell) {
         let beginning = |ui: &mut Ui, leads: bool, [title, about, action]: [&str; 3]| {
             forms::card(ui, leads, |ui| {
                 ui.label(theme::heading(title));
@@ -89,17 +88,21 @@ impl HomeScreen {
                 if leads { widgets::primary(ui, action) } else { widgets::secondary(ui, action) }
             })
         };
-        ui.columns_const(|[left, right]| {
+        ui.columns_const(|[quick, left, right]| {
+            let about = "Point a camera at the table, click its corners and your figures, and fight. Nothing to print.";
+            if beginning(quick, true, ["Play now", about, "Quick start"]).clicked() {
+                shell.go_to(Route::QuickStart);
+            }
             let about = "Two armies are already on a table. You need no camera, no printer and no bricks.";
-            if beginning(left, first_start, ["See how it plays", about, "Play the sample battle"]).clicked() {
+            if beginning(left, false, ["See how it plays", about, "Play the sample battle"]).clicked() {
                 let sample = live::sample(&shell.home.new_battle_folder("sample battle"));
                 if let Some(battle) = shell.notices.check(sample) {
                     shell.open(battle);
                     shell.go_to(Route::Play);
                 }
             }
-            let about = "Pick the rules, point a camera at the table, and field your armies. A photo will do too.";
-            if beginning(right, !first_start, ["Fight on your own table", about, "New battle"]).clicked() {
+            let about = "Pick the rules and sides, field whole armies, and use one camera, several or none.";
+            if beginning(right, false, ["Plan a battle", about, "New battle"]).clicked() {
                 shell.go_to(Route::NewBattle);
             }
         });

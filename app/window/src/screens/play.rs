@@ -4,6 +4,7 @@
 
 mod bars;
 mod blocks;
+mod bubble;
 mod column;
 mod context;
 mod controls;
@@ -90,6 +91,9 @@ impl Play {
         }
         self.table.view.leave_column(if television { column::WIDTH / 2.0 } else { column::WIDTH });
         CentralPanel::no_frame().show(ui, |ui| self.table.show(ui, &mut cx));
+        if let Some((question, mapping)) = view.bubble.as_ref().zip(self.table.mapping()) {
+            bubble::show(ui.ctx(), room.with_max_x(room.right() - column::WIDTH), mapping, &mut cx, question);
+        }
         for control in pressed {
             if control.is_possible(&cx) {
                 cx.ask(control);

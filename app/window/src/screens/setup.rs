@@ -3,8 +3,10 @@
 //! Each step is a module with a panel of its own. They share a [`SetupDraft`], whose cameras do all the pixel work.
 
 mod check;
+mod corners;
 mod draft;
 mod find_table;
+mod lengths;
 mod lens;
 mod modes;
 mod mounts;
@@ -21,6 +23,7 @@ use selection::words;
 use tabletop::TableSize;
 
 use self::draft::{AnchorLayout, DraftCamera, SetupDraft};
+use self::lengths::Lengths;
 use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
@@ -62,6 +65,8 @@ pub(crate) struct Setup {
     locked: bool,
     /// Whether the battle has no pieces yet, so that the armies come next.
     is_first: bool,
+    /// Whether this is the quick start: a camera, its corners and a length, and then the figures.
+    is_quick: bool,
     /// `locked` as it stood when the rig was sent to the battle.
     finishing: Option<bool>,
 }
@@ -99,7 +104,7 @@ impl Setup {
             draft,
             preview: Preview::default(),
             sources: sources::Sources::default(),
-            print: print::PrintStep::new(shell, &last),
+            print: print::PrintStep::new(shell),
             table: find_table::TableStep::new(battle.rig().map(|rig| rig.table.clone())),
             check: check::CheckStep::default(),
             lens: lens::LensStep::default(),
@@ -107,8 +112,17 @@ impl Setup {
             trouble: trouble::Trouble::default(),
             locked: true,
             is_first: battle.game().pieces().next().is_none(),
+            is_quick: false,
             finishing: None,
         }
+    }
+
+    /// The quick start, for a battle that has just been made.
+    pub(crate) fn quick(shell: &Shell, open: &OpenBattle) -> Self {
+        let mut setup = Self { is_quick: true, ..Self::new(shell, open) };
+        setup.draft.layout = AnchorLayout::Corners;
+        setup.draft.cameras.truncate(1);
+        setup
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
@@ -116,7 +130,7 @@ impl Setup {
             self.draft.cameras.clear();
             session.lock_controls(locked);
             session.note_set_up();
-            leave(shell, session);
+            leave(shell, session, if self.is_quick { Route::Figures } else { Route::Resume });
         }
         self.draft.follow(self.step > SetupStep::Table);
         let pressed = self.header(ui, shell);
@@ -124,9 +138,15 @@ impl Setup {
         sources::alarms(ui, &self.draft, self.step != SetupStep::Camera);
         let (draft, preview) = (&mut self.draft, &mut self.preview);
         match self.step {
-            SetupStep::Camera => self.sources.show(ui, shell, draft, preview),
+            SetupStep::Camera => {
+                let had_none = draft.cameras.is_empty();
+                self.sources.show(ui, shell, draft, preview);
+                if self.is_quick && had_none && !draft.cameras.is_empty() {
+                    self.step = SetupStep::Table;
+                }
+            }
             SetupStep::Print => self.print.show(ui, shell, draft, preview),
-            SetupStep::Table => self.table.show(ui, shell, draft, preview),
+            SetupStep::Table => self.table.show(ui, shell, draft, preview, self.is_quick),
             SetupStep::Check if self.check.show(ui, draft, preview, &mut self.locked) => self.step = SetupStep::Lens,
             SetupStep::Check => {}
             SetupStep::Lens => self.lens.show(ui, shell, draft, preview),
@@ -136,7 +156,7 @@ impl Setup {
             (Some(HeaderButton::Next), Some((step, _))) => self.step = step,
             (Some(HeaderButton::Next), None) => self.finish(shell, battle),
             (Some(HeaderButton::Back), _) if self.is_first => shell.go_to(Route::Home),
-            (Some(HeaderButton::Back), _) => leave(shell, session),
+            (Some(HeaderButton::Back), _) => leave(shell, session, Route::Resume),
             (None, _) => {}
         }
         if self.step != SetupStep::Camera {
@@ -154,6 +174,8 @@ impl Setup {
                 Some((SetupStep::Table, "Next: table"))
             }
             _ if self.draft.cameras.is_empty() => None,
+            SetupStep::Camera if self.is_quick => Some((SetupStep::Table, "Next: table")),
+            _ if self.is_quick => None,
             SetupStep::Camera => Some((SetupStep::Print, "Next: print")),
             SetupStep::Print => Some((SetupStep::Table, "Next: table")),
             SetupStep::Table | SetupStep::Lens => Some((SetupStep::Check, "Next: check")),
@@ -169,19 +191,31 @@ impl Setup {
             _ if self.draft.cameras.first().is_some_and(|first| first.camera.feed().status().is_down()) => {
                 Some("The camera sends no pictures")
             }
+            _ if is_lost && self.draft.layout == AnchorLayout::Corners => {
+                Some("Click the four corners, and give a length")
+            }
             _ if is_lost => Some("The camera must find the table first"),
             _ if self.draft.needs_ruler() => Some("Measure the printed ruler first, under Table"),
             _ => None,
         };
-        let (back, done) = if self.is_first { ("Home", "Next: armies") } else { ("Cancel", "Done") };
+        let (title, back, done) = match (self.is_quick, self.is_first) {
+            (true, _) => ("Quick start", "Home", "Next: figures"),
+            (false, true) => ("Set up", "Home", "Next: armies"),
+            (false, false) => ("Set up", "Cancel", "Done"),
+        };
         let next = match self.next() {
             Some(_) if self.draft.cameras.is_empty() && self.step == SetupStep::Camera => "Go on with no camera",
             Some((_, label)) => label,
             None => done,
         };
         let steps = STEPS.iter().filter(|(step, _)| *step <= SetupStep::Table || !self.draft.cameras.is_empty());
-        let steps = steps.zip(1..).map(|(&(step, name), number)| (step, format!("{number}  {name}")));
-        HeaderBar { back, title: "Set up", next, why_disabled }.show(ui, |ui| {
+        // The quick start prints nothing, and its tape is a side trip.
+        let steps = steps.filter(|(step, _)| !self.is_quick || !matches!(step, SetupStep::Print | SetupStep::Check));
+        let steps = steps.zip(1..).map(|(&(step, name), number)| match step {
+            SetupStep::Tape if self.is_quick => (step, "Check with a tape".to_owned()),
+            _ => (step, format!("{number}  {name}")),
+        });
+        HeaderBar { back, title, next, why_disabled }.show(ui, |ui| {
             widgets::pick(ui, &mut self.step, steps);
             let help = "Saves what someone else needs to see why this set-up fails. Nothing is sent.";
             if widgets::quiet(ui, "Get help").on_hover_text(help).clicked() {
@@ -231,7 +265,10 @@ fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &S
         draft.cameras.push(view);
     }
     draft.layout = match rig.cameras.first() {
-        Some(first) if first.fixed.is_some() => AnchorLayout::Corners,
+        Some(first) if first.fixed.is_some() => {
+            draft.lengths = Lengths::of(rig.table.size(), first.depth_error.is_none());
+            AnchorLayout::Corners
+        }
         Some(_) if rig.assumed.table_size => AnchorLayout::Anywhere,
         Some(_) if draft.sheets(draft.print_scale).is_ok_and(|table| table == rig.table) => AnchorLayout::Measured,
         // Anchors that have been packed away never come down on quite the same spots.
@@ -254,9 +291,9 @@ fn as_logged(mut rig: Rig, shell: &mut Shell, battle: &Battle) -> Option<Rig> {
     Some(rig)
 }
 
-fn leave(shell: &mut Shell, session: &Session) {
+fn leave(shell: &mut Shell, session: &Session, route: Route) {
     session.set_watching(true);
-    shell.go_to(Route::Resume);
+    shell.go_to(route);
 }
 
 impl Preview {

@@ -8,7 +8,7 @@ use text::Document;
 
 use crate::forms::{self, FileField, HeaderBar, HeaderButton, Wanted};
 use crate::route::Route;
-use crate::shell::Shell;
+use crate::shell::{OpenBattle, Shell};
 use crate::{theme, widgets};
 
 /// The names of the sides' colours, in order.
@@ -34,7 +34,7 @@ impl Terms {
         let last = shell.home.preferences().unwrap_or_default();
         let first = RULESETS.first().map_or("", |it| it.key);
         let mut usual = Settings::new(first);
-        usual.limit = usual_limit(first);
+        usual.limit = Army::usual_limit(first);
         let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or(usual);
         let mut screen = Self::new(Settings { title: String::new(), ..settings }, Vec::new(), None);
         for name in last.sides.into_iter().take(COLOURS.len()) {
@@ -96,7 +96,7 @@ impl Terms {
             let is_offered = chosen || self.joined.is_none();
             if is_offered && forms::option(ui, chosen, ruleset.name, ruleset.about) && !chosen {
                 self.settings.rules = ruleset.key.into();
-                self.settings.limit = usual_limit(ruleset.key);
+                self.settings.limit = Army::usual_limit(ruleset.key);
                 self.settings.switches.clear();
                 self.settings.house_rules = rules::HouseRules::default();
             }
@@ -153,7 +153,8 @@ impl Terms {
             }
             let mut unlimited = self.settings.limit.is_none();
             if ui.checkbox(&mut unlimited, "No points, just play").changed() {
-                self.settings.limit = (!unlimited).then(|| usual_limit(&self.settings.rules).unwrap_or(ANY_LIMIT));
+                self.settings.limit =
+                    (!unlimited).then(|| Army::usual_limit(&self.settings.rules).unwrap_or(ANY_LIMIT));
             }
         });
         widgets::close_calls(ui, &mut self.settings.close_calls);
@@ -212,18 +213,23 @@ impl Terms {
     }
 
     fn begin(&self, shell: &mut Shell) {
+        if self.open(shell).is_some() {
+            shell.go_to(Route::Camera);
+        }
+    }
+
+    /// Makes a battle on these terms, and opens it.
+    pub(crate) fn open(&self, shell: &mut Shell) -> Option<OpenBattle> {
         let settings = self.agreed_settings();
         let folder = shell.home.new_battle_folder(&settings.title);
-        let Some(battle) = shell.notices.check(Battle::create(&folder, settings.clone(), rand::random())) else {
-            return;
-        };
+        let mut battle = shell.notices.check(Battle::create(&folder, settings.clone(), rand::random()))?;
+        shell.notices.check(battle.run(self.agreement()))?;
         shell.notices.check(shell.home.remember(|last| {
             last.settings = Some(settings);
             last.sides = self.agreed_sides().map(|(_, side)| side.name).collect();
         }));
         shell.open(battle);
-        shell.send(self.agreement());
-        shell.go_to(Route::Camera);
+        shell.open_battle()
     }
 
     fn amend(&self, shell: &mut Shell) {
@@ -238,11 +244,6 @@ fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Route {
     let game = open.battle.game();
     let mut sides = game.sides().map(|(id, _)| id).chain(joining.iter().map(|(id, _)| *id));
     if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) { Route::Armies } else { Route::Resume }
-}
-
-/// Enough points for any of a ruleset's ready-made armies.
-fn usual_limit(rules: &str) -> Option<f64> {
-    Army::ready_made(rules).iter().filter_map(|army| army.limit).reduce(f64::max)
 }
 
 fn colour(side: SideId) -> &'static str {

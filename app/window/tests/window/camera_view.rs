@@ -118,7 +118,7 @@ fn another_family_is_named_and_its_table_file_measures_it() {
     std::fs::write(house.path("table.toml"), scene.table.to_toml()).unwrap();
     host.click("Use a table file");
     host.type_in("Table file", house.path("table.toml").to_str().unwrap());
-    host.expect("Found a table of 30.0 × 20.0 in");
+    host.expect("Found the anchors. The table is taken to be 30.0 × 20.0 in");
     host.click("Next: check");
     host.expect("8 of 8 anchors and 6 other tags read");
     for button in ["Next: tape", "Next: armies", "Next: deploy"] {

@@ -91,7 +91,7 @@ fn with_no_ffmpeg_one_line_says_how_to_get_it_and_a_report_is_still_exported() {
     let mut host = house.start();
     host.expect("Video needs ffmpeg");
     host.click("Play the sample battle");
-    host.expect("Deadeye, Red, seen");
+    host.expect("Deadeye, Blue, seen");
     host.menu("Replay and export");
     host.click("Export");
     host.expect("Video needs ffmpeg");

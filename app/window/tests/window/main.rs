@@ -15,6 +15,7 @@ mod player;
 #[cfg(target_os = "linux")]
 mod privacy;
 mod questions;
+mod quick_start;
 mod replay;
 mod setup;
 mod shell;

@@ -103,12 +103,13 @@ fn four_clicked_corners_find_a_table_with_no_tags_at_all() {
     to_table_step(&mut host);
     host.expect("No anchor is in view");
     host.click("No anchors: click the corners");
-    host.type_in("Table width", "30");
-    host.type_in("Table depth", "20");
     for corner in TABLE.corners() {
         host.click_at(host.in_picture(&scene, corner));
     }
-    host.expect("Found a table of 30.0 × 20.0 in");
+    host.expect("Now give one length");
+    host.type_in("Near edge", "2.5 ft");
+    host.type_in("Side edge", "50.8 cm");
+    host.expect("The table is 30.0 × 20.0 in");
     for button in ["Next: check", "Next: tape", "Next: armies"] {
         host.click(button);
     }

@@ -27,17 +27,12 @@ pub(super) fn in_need<'a>(battle: &Battle, pieces: &[&'a Piece]) -> Vec<&'a Piec
     choices.into_iter().find(|choice| !choice.is_empty()).unwrap_or_default()
 }
 
-/// Ties a figure to a tag at `mount`. Anything else carries its tag on top.
-pub(super) fn tied(piece: &Piece, tag: TagId, mount: Mount) -> Binding {
-    Binding::new(piece, tag, mount.on(piece))
-}
-
 /// Ties a whole squad to one tag, as a block of three abreast where a single figure would stand.
-pub(super) fn shared(pieces: &[&Piece], tag: TagId, mount: Mount) -> Vec<Binding> {
+pub(super) fn shared(battle: &Battle, pieces: &[&Piece], tag: TagId, mount: Mount) -> Vec<Binding> {
     let tie = |(piece, place): (&&Piece, Offset)| {
-        let Binding { offset, .. } = tied(piece, tag, mount);
+        let alone @ Binding { offset, .. } = battle.tie(piece, tag, mount);
         let ahead = if mount == Mount::Before { offset.ahead - place.ahead } else { offset.ahead + place.ahead };
-        Binding { offset: Offset { ahead, left: offset.left + place.left, ..offset }, ..tied(piece, tag, mount) }
+        Binding { offset: Offset { ahead, left: offset.left + place.left, ..offset }, ..alone }
     };
     pieces.iter().zip(formation::ranks(pieces, THREE_ABREAST)).map(tie).collect()
 }
@@ -54,8 +49,11 @@ pub(super) struct TagStatus {
 pub(super) fn status(battle: &Battle, piece: &Piece) -> TagStatus {
     let is_known = piece.placement.is_some();
     let Some(binding) = battle.tags().binding(piece.id) else {
-        let words = if is_known { "placed by hand" } else { "not on the table" };
-        return TagStatus { words: words.to_owned(), cause: None, is_known };
+        let words = match battle.whereabouts(piece.id) {
+            Whereabouts::Seen => "followed, no tag".to_owned(),
+            other => selection::words::whereabouts(other),
+        };
+        return TagStatus { words, cause: None, is_known };
     };
     let sighting = battle.sightings().find(|sighting| sighting.id == binding.tag);
     let cause =

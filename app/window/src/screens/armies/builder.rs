@@ -6,7 +6,7 @@ use rules::{Appraisal, Army, Design, Game, Kind, Listing, Recruit, Referee, Refu
 use selection::words;
 use text::Key;
 
-use super::unit_editor::{self, grouped};
+use crate::unit_editor::{self, grouped};
 use crate::{forms, theme, widgets};
 
 /// The most pieces in one line of an army.

@@ -6,7 +6,7 @@ use rules::{Design, Mount, PieceId, SideId};
 use selection::words;
 use tabletop::TagId;
 
-use super::unit_editor;
+use crate::unit_editor;
 use crate::{forms, theme, widgets};
 
 /// A piece that is being made up for a tag.

@@ -112,10 +112,10 @@ impl RollCall {
     fn bind(&mut self, battle: &Battle, tags: &[Sighting]) {
         let chosen = self.chosen(battle);
         let bindings = match tags {
-            [tag] if self.shares && chosen.len() > 1 => binding::shared(&chosen, tag.id, self.mount),
+            [tag] if self.shares && chosen.len() > 1 => binding::shared(battle, &chosen, tag.id, self.mount),
             _ => {
                 let pairs = binding::in_need(battle, &chosen).into_iter().zip(tags);
-                pairs.map(|(piece, tag)| binding::tied(piece, tag.id, self.mount)).collect()
+                pairs.map(|(piece, tag)| battle.tie(piece, tag.id, self.mount)).collect()
             }
         };
         if tags.len() >= self.wanted(battle) {

@@ -8,7 +8,7 @@ use crate::table::FrameTexture;
 use crate::theme;
 
 /// The part of the picture's width that is shown, and the middle of what is shown of its height.
-const BAND: (f32, f32, f32) = (0.14, 0.88, 0.62);
+const BAND: (f32, f32, f32) = (0.2, 0.8, 0.46);
 const PICTURE_SHAPE: f32 = 16.0 / 9.0;
 
 pub(super) struct Poster {

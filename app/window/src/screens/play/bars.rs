@@ -43,8 +43,10 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
 }
 
 fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    const ROUTES: [(Route, &str); 5] = [
+    const ROUTES: [(Route, &str); 7] = [
+        (Route::Figures, "Add figures"),
         (Route::Armies, "Armies and tags"),
+        (Route::PrintTags, "Print tags"),
         (Route::Camera, "Camera and table"),
         (Route::Replay, "Replay and export"),
         (Route::PackUp, "Pack up"),

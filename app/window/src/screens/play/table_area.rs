@@ -103,6 +103,11 @@ impl TableArea {
         }
     }
 
+    /// How the last frame was mapped.
+    pub(super) fn mapping(&self) -> Option<&Mapping> {
+        self.mapping.as_ref()
+    }
+
     pub(super) fn drop_drag(&mut self) {
         self.drag = None;
     }

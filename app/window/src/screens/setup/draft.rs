@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use battle::{Rig, RigCamera};
-use calibration::{Anchor, Assumed, Lens, MarkerRange, Pixel, Scale, Table, TableError, TagRole};
+use calibration::{
+    Anchor, Assumed, ClickedTable, Lens, MarkerRange, Pixel, Scale, SurveyError, Table, TableError, TagRole,
+};
 use live::{Coverage, Findings, FoundTable, SearchMethod, SearchRequest, SetupCamera};
-use tabletop::{Millimetres, Point, Pose, TableSize};
+use tabletop::{Inches, Millimetres, Point, Pose, TableSize};
 use vision::{CameraChoice, ModeChoice, SourceSpec};
 
+use super::lengths::Lengths;
 use crate::shell::Shell;
 use crate::table::FrameTexture;
 
@@ -82,7 +85,14 @@ impl DraftCamera {
             lens: self.lens.clone(),
             mirrored: self.mirrored,
             fixed: if is_clicked { self.found.as_ref().map(|found| found.camera.clone()) } else { None },
+            depth_error: None,
         }
+    }
+
+    /// The shape of the table, once there is a picture with four corners clicked in it.
+    pub(super) fn clicked_table(&self) -> Option<Result<ClickedTable, SurveyError>> {
+        let (frame, _) = self.camera.picture()?;
+        Some(ClickedTable::new(self.corners.as_slice().try_into().ok()?, frame.size(), self.lens.as_ref()))
     }
 }
 
@@ -91,6 +101,10 @@ pub(super) struct SetupDraft {
     pub(super) cameras: Vec<DraftCamera>,
     pub(super) layout: AnchorLayout,
     pub(super) size: TableSize,
+    /// What gives that size to a table whose corners are clicked.
+    pub(super) lengths: Lengths,
+    /// How far out its depth may then be, if that was not taped.
+    pub(super) depth_error: Option<Inches>,
     /// The side of a figure's tag, as asked of the printer.
     pub(super) figure_tag: Millimetres,
     /// The size of what the printer made, over what was asked of it.
@@ -115,6 +129,8 @@ impl SetupDraft {
             cameras: Vec::new(),
             layout: AnchorLayout::Anywhere,
             size: last.size(),
+            lengths: Lengths::default(),
+            depth_error: None,
             figure_tag,
             print_scale,
             is_print_scale_known: false,
@@ -183,6 +199,9 @@ impl SetupDraft {
     /// Tells each camera what to search for, and takes in what it has found. Once `settled`, a discovered table
     /// keeps its shape.
     pub(super) fn follow(&mut self, settled: bool) {
+        if self.layout == AnchorLayout::Corners {
+            self.size_by_corners();
+        }
         let discovers = self.layout == AnchorLayout::Anywhere && !(settled && self.discovered.is_some());
         for index in 0..self.cameras.len() {
             let leads = discovers && index == 0;
@@ -206,10 +225,29 @@ impl SetupDraft {
         }
     }
 
+    /// Works the table's size out from the first camera's corners and the lengths that are given.
+    fn size_by_corners(&mut self) {
+        let sized = self.given_size();
+        if sized.is_none_or(|(size, _)| size != self.size) {
+            self.forget();
+        }
+        if let Some((size, depth_error)) = sized {
+            self.size = size;
+            self.depth_error = depth_error;
+        }
+    }
+
+    fn given_size(&self) -> Option<(TableSize, Option<Inches>)> {
+        self.lengths.size(&self.cameras.first()?.clicked_table()?.ok()?)
+    }
+
     fn method(&self, view: &DraftCamera, leads: bool) -> Option<SearchMethod> {
         Some(match self.layout {
             _ if leads => SearchMethod::Discover(self.sheets(self.print_scale).ok()?, self.scale),
-            AnchorLayout::Corners => SearchMethod::Corners(self.table()?, view.corners.as_slice().try_into().ok()?),
+            AnchorLayout::Corners => {
+                self.given_size()?;
+                SearchMethod::Corners(self.table()?, view.corners.as_slice().try_into().ok()?)
+            }
             _ => SearchMethod::Survey(self.table()?),
         })
     }
@@ -236,7 +274,8 @@ impl SetupDraft {
                 self.discovered = Some(table);
             }
             AnchorLayout::Stated(stated) => *stated = table,
-            AnchorLayout::Measured | AnchorLayout::Corners => self.size = table.size(),
+            AnchorLayout::Measured => self.size = table.size(),
+            AnchorLayout::Corners => self.lengths = Lengths::of(table.size(), self.depth_error.is_none()),
         }
         Ok(())
     }
@@ -246,7 +285,9 @@ impl SetupDraft {
         if self.cameras.first().is_some_and(|first| first.found.is_none()) {
             return None;
         }
-        let camera = |view: &DraftCamera| view.for_rig(self.layout == AnchorLayout::Corners);
+        let is_clicked = self.layout == AnchorLayout::Corners;
+        let depth_error = if is_clicked { self.depth_error } else { None };
+        let camera = |view: &DraftCamera| RigCamera { depth_error, ..view.for_rig(is_clicked) };
         let table = self.table()?;
         // The size of tag that is picked for printing need not be that of the tags on the table.
         let assumed = match self.layout {

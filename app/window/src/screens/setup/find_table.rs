@@ -3,10 +3,11 @@
 use calibration::{Scale, Table};
 use egui::{Align2, Color32, ComboBox, DragValue, Pos2, Shape, Stroke, Ui, vec2};
 use live::NotFound;
-use tabletop::{Inches, TagId};
+use tabletop::{Inches, TableSize, TagId};
 use vision::JudgedSquare;
 
-use super::draft::{AnchorLayout, DraftCamera, SetupDraft};
+use super::corners::{self, CornerClicks};
+use super::draft::{AnchorLayout, SetupDraft};
 use super::print_scale::PrintScaleQuestion;
 use super::{Preview, size_rows, sources};
 use crate::forms::{self, FileField, Wanted};
@@ -14,26 +15,33 @@ use crate::shell::Shell;
 use crate::table::Shown;
 use crate::{camera_view, theme, widgets};
 
-const CORNERS: [&str; 4] = ["near left", "near right", "far right", "far left"];
-/// A press this near a clicked corner, in points, takes hold of it.
-const GRIP: f32 = 24.0;
-
 /// The table step's own state.
 pub(super) struct TableStep {
     /// The table that the battle already has.
     before: Option<Table>,
     ruler: PrintScaleQuestion,
     file: FileField,
-    /// The corner that is being dragged.
-    held: Option<usize>,
+    corners: CornerClicks,
 }
 
 impl TableStep {
     pub(super) fn new(before: Option<Table>) -> Self {
-        Self { before, ruler: PrintScaleQuestion::default(), file: FileField::default(), held: None }
+        Self {
+            before,
+            ruler: PrintScaleQuestion::default(),
+            file: FileField::default(),
+            corners: CornerClicks::default(),
+        }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, preview: &mut Preview) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        draft: &mut SetupDraft,
+        preview: &mut Preview,
+        is_quick: bool,
+    ) {
         forms::side_panel(ui, "table", |ui| {
             if draft.cameras.is_empty() {
                 ui.label(theme::heading("How large is the table?"));
@@ -41,8 +49,11 @@ impl TableStep {
                 widgets::note(ui, "With no camera, you move the pieces on this map. You can add a camera at any time.");
                 return;
             }
-            ui.label(theme::heading("Find the table"));
+            ui.label(theme::heading(if is_quick { "Where is the table?" } else { "Find the table" }));
             search_status(ui, draft, preview.shown);
+            if is_quick {
+                return draft.lengths.show(ui);
+            }
             self.ruler.show(ui, draft);
             let before = draft.layout.clone();
             self.layouts(ui, shell, draft);
@@ -56,7 +67,7 @@ impl TableStep {
             shown.painter.add(Shape::closed_line(outline, Stroke::new(3.0, theme::GOOD)));
         }
         if draft.layout == AnchorLayout::Corners {
-            self.corners(ui, &shown, view);
+            self.corners.take(ui, &shown, view, (preview.shown == 0).then_some(&mut draft.lengths));
         } else {
             let Some(inspection) = view.findings.as_ref().map(|findings| &findings.inspection) else { return };
             let anchors = inspection
@@ -86,11 +97,8 @@ impl TableStep {
         if offer(ui, draft, AnchorLayout::Measured, "Anchors at the corners", about) && size_rows(ui, &mut draft.size) {
             draft.forget();
         }
-        let about = "Needs nothing printed. If the camera is knocked, click them again.";
-        if offer(ui, draft, AnchorLayout::Corners, "No anchors: click the corners", about)
-            && size_rows(ui, &mut draft.size)
-        {
-            draft.forget();
+        if offer(ui, draft, AnchorLayout::Corners, "No anchors: click the corners", "Needs nothing printed.") {
+            draft.lengths.show(ui);
         }
         ui.collapsing("Use a table file", |ui| {
             let path = self.file.show(ui, "Table file", Wanted::File, Some("Use this table"));
@@ -99,51 +107,35 @@ impl TableStep {
             }
         });
     }
-
-    /// Takes the four clicks, and then lets each corner be dragged.
-    fn corners(&mut self, ui: &Ui, shown: &Shown, view: &mut DraftCamera) {
-        let on_screen: Vec<Pos2> = view.corners.iter().map(|&corner| shown.mapping.pixel_to_screen(corner)).collect();
-        if shown.response.drag_started_by(egui::PointerButton::Primary) {
-            let pressed = ui.input(|input| input.pointer.press_origin());
-            self.held = pressed.and_then(|pressed| on_screen.iter().position(|at| at.distance(pressed) < GRIP));
-        } else if !shown.response.dragged() {
-            self.held = None;
-        }
-        if let Some(pixel) = shown.pointer_position().map(|pointer| shown.mapping.screen_to_pixel(pointer)) {
-            if let Some(corner) = self.held.and_then(|held| view.corners.get_mut(held)) {
-                *corner = pixel;
-            } else if shown.response.clicked() && view.corners.len() < CORNERS.len() {
-                view.corners.push(pixel);
-                ui.ctx().request_repaint();
-            }
-        }
-        for (&at, name) in on_screen.iter().zip(CORNERS) {
-            shown.painter.circle(at, 9.0, Color32::TRANSPARENT, Stroke::new(2.5, theme::ACCENT));
-            shown.painter.circle_filled(at, 1.5, theme::ACCENT);
-            caption(shown, at - vec2(0.0, 26.0), name, theme::ACCENT);
-        }
-    }
 }
 
 /// Says whether the camera on show has found the table, and what to do if not.
 fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
-    let clicks = draft.layout == AnchorLayout::Corners;
+    let (clicks, depth_error) = (draft.layout == AnchorLayout::Corners, draft.depth_error);
+    let source = match &draft.layout {
+        AnchorLayout::Anywhere => SizeSource::Found,
+        AnchorLayout::Corners => SizeSource::Clicked,
+        AnchorLayout::Measured | AnchorLayout::Stated(_) => SizeSource::Stated,
+    };
     let Some(view) = draft.cameras.get_mut(shown) else { return };
     // One height for every verdict, so that the choices below do not jump about under the pointer.
     ui.scope(|ui| {
         ui.set_min_height(64.0);
-        match (CORNERS.get(view.corners.len()), view.findings.clone()) {
+        match (corners::NAMES.get(view.corners.len()), view.findings.clone()) {
             (Some(next), _) if clicks => {
                 ui.label(format!("Click the table's {next} corner. Scroll to zoom in."));
             }
+            (_, None) if clicks => match view.clicked_table() {
+                Some(Err(why)) => forms::warning(ui, why),
+                _ => _ = ui.label("Now give one length. Drag a corner to adjust it."),
+            },
             (_, None) => {
                 ui.label("Looking for the table…");
             }
             (_, Some(findings)) if findings.looks_mirrored() && !clicks => sources::mirror_offer(ui, view),
             (_, Some(findings)) => match &findings.table {
                 Ok(found) => {
-                    let size = found.table.size();
-                    forms::good(ui, format!("Found a table of {:.1} × {:.1}.", size.width.0, size.depth));
+                    say_size(ui, found.table.size(), source, depth_error);
                     widgets::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
                     camera_view::warnings(ui, findings.warnings.iter().filter(|warning| !warning.is_corrected()));
                 }
@@ -161,6 +153,33 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
             view.forget();
         }
     });
+}
+
+/// Where a table's size comes from.
+#[derive(Clone, Copy)]
+enum SizeSource {
+    /// The picture, by the anchors' printed size.
+    Found,
+    /// A typed length and the clicked corners.
+    Clicked,
+    /// The boxes or a file, which may never have been looked at.
+    Stated,
+}
+
+fn say_size(ui: &mut Ui, size: TableSize, source: SizeSource, depth_error: Option<Inches>) {
+    let size = format!("{:.1} × {:.1}", size.width.0, size.depth);
+    match (source, depth_error) {
+        (SizeSource::Found, _) => forms::good(ui, format!("Found a table of {size}.")),
+        (SizeSource::Stated, _) => forms::good(ui, format!("Found the anchors. The table is taken to be {size}.")),
+        (SizeSource::Clicked, None) => forms::good(ui, format!("The table is {size}.")),
+        (SizeSource::Clicked, Some(error)) => {
+            forms::good(ui, format!("The table is about {size}."));
+            widgets::note(
+                ui,
+                format!("Its depth is judged from the picture, to {error:.1}. Tape a side edge for closer ranges."),
+            );
+        }
+    }
 }
 
 /// Lets a taped distance between two anchors fix the scale, in place of the size at which they were printed.
@@ -209,7 +228,8 @@ fn paint_anchor(shown: &Shown, id: TagId, square: &JudgedSquare) {
 /// A few words on a dark plate, centred on `at`.
 pub(super) fn caption(shown: &Shown, at: Pos2, text: &str, colour: Color32) {
     let words = shown.painter.layout_no_wrap(text.to_owned(), theme::bold(15.0), colour);
-    let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
+    let room = shown.painter.clip_rect().shrink2(words.size() / 2.0 + vec2(7.0, 3.0));
+    let rect = Align2::CENTER_CENTER.anchor_size(at.min(room.max).max(room.min), words.size());
     shown.painter.rect_filled(rect.expand2(vec2(7.0, 3.0)), 6.0, theme::BACKDROP.gamma_multiply(0.88));
     shown.painter.galley(rect.min, words, colour);
 }

@@ -34,7 +34,7 @@ const MOUNTS: [CameraMount; 3] = [
     },
     CameraMount {
         name: "On a tripod",
-        advice: "From this low, figures hide their bases: put tags on top, or add a second camera.",
+        advice: "From this low, figures hide each other. Raise it as far as it goes.",
         camera: [15.0, 22.0],
         support: &[&[[15.0, 22.0], [15.0, 68.0]], &[[5.0, 68.0], [15.0, 42.0], [25.0, 68.0]]],
     },

@@ -149,13 +149,9 @@ impl RollCall {
         let tags: Vec<_> = pieces.iter().map(|piece| battle.tags().binding(piece.id).map(|old| old.tag)).collect();
         let bindings = match tags[..] {
             [Some(tag), _, ..] if tags.iter().all(|other| *other == Some(tag)) => {
-                binding::shared(pieces, tag, self.mount)
+                binding::shared(battle, pieces, tag, self.mount)
             }
-            _ => pieces
-                .iter()
-                .zip(tags)
-                .filter_map(|(piece, tag)| Some(binding::tied(piece, tag?, self.mount)))
-                .collect(),
+            _ => pieces.iter().zip(tags).filter_map(|(piece, tag)| Some(battle.tie(piece, tag?, self.mount))).collect(),
         };
         self.commands.push(Command::Bind(bindings));
     }

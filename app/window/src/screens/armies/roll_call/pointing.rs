@@ -4,7 +4,7 @@ use battle::overlay::{Colour, Overlay, Pen, RingKind, RingStyle};
 use battle::{Battle, Command, Whereabouts};
 use egui::{PointerButton, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use live::{Health, Picture};
-use rules::{Piece, Placement, Shape};
+use rules::{Kind, Piece, Placement, Shape};
 use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting};
 use vision::Warning;
@@ -22,7 +22,7 @@ impl RollCall {
         let shown = self.view.show(ui, battle, picture);
         self.mark_area(ui, battle, &shown);
         if let Some(pointer) = shown.click() {
-            self.click(battle, &shown, pointer);
+            self.click(battle, picture, &shown, pointer);
         }
         battle.unbound_tags().iter().for_each(|tag| announce(ui, &shown, "Free", tag));
         battle.spare_tags().iter().for_each(|tag| announce(ui, &shown, "Spare", tag));
@@ -52,7 +52,7 @@ impl RollCall {
         }
     }
 
-    fn click(&mut self, battle: &Battle, shown: &Shown, pointer: Pos2) {
+    fn click(&mut self, battle: &Battle, picture: Option<&Picture>, shown: &Shown, pointer: Pos2) {
         let gap = |at: Point| shown.mapping.to_table(pointer, at.z).map_or(f64::INFINITY, |it| it.distance(at).0);
         let tags = battle.unbound_tags().into_iter().filter(|tag| gap(tag.pose.at) <= TAG_RING.0);
         let tag = tags.min_by(|a, b| gap(a.pose.at).total_cmp(&gap(b.pose.at)));
@@ -75,7 +75,11 @@ impl RollCall {
                 let last = self.form.as_ref().or(self.last_form.as_ref());
                 self.form = Some(NewPieceForm::new(battle, tag.id, last));
             }
-            (None, Some(at)) if !self.selected.is_empty() => self.place(battle, at),
+            (None, Some(at)) if !self.selected.is_empty() => {
+                let is_one_figure = matches!(self.chosen(battle)[..], [piece] if piece.kind == Kind::Figure);
+                let feet = |picture| live::feet_at(battle, picture, shown.mapping.screen_to_pixel(pointer));
+                self.place(battle, picture.filter(|_| is_one_figure).and_then(feet).unwrap_or(at));
+            }
             (None, _) => {
                 self.selected = battle.game().pieces().find(is_hit).map(|piece| piece.id).into_iter().collect();
                 if self.selected.is_empty() && has_camera(battle) {
@@ -85,10 +89,11 @@ impl RollCall {
         }
     }
 
-    /// Puts those of the selection that the camera does not see at `at`.
+    /// Puts those of the selection that no tag places at `at`.
     fn place(&mut self, battle: &Battle, at: Point) {
         let mut unseen = self.chosen(battle);
-        unseen.retain(|piece| battle.whereabouts(piece.id) != Whereabouts::Seen);
+        unseen
+            .retain(|piece| battle.whereabouts(piece.id) != Whereabouts::Seen || battle.is_followed_by_looks(piece.id));
         if let [piece] = unseen[..]
             && let Some(placement) = piece.placement
         {
@@ -103,7 +108,7 @@ impl RollCall {
 
     fn overlay(&self, battle: &Battle, health: &Health) -> Overlay {
         let ring_style = |piece: &Piece| RingStyle {
-            trace: RingKind::of(battle.whereabouts(piece.id), has_camera(battle)),
+            trace: RingKind::of(battle, piece.id, has_camera(battle)),
             dim: false,
             selected: self.selected.contains(&piece.id),
         };

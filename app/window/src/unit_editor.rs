@@ -8,7 +8,7 @@ use selection::words;
 use crate::{forms, theme, widgets};
 
 /// Edits the line at `index`, if there is one.
-pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
+pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
     let catalogue = referee.catalogue();
     let carries = |design: &Design| kind_of(catalogue, design).is_some_and(|kind| kind != Kind::Figure);
     let others = army.units.iter().enumerate().filter(|(other, unit)| *other != index && carries(&unit.design));
@@ -44,13 +44,13 @@ pub(super) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
 }
 
 /// Keeps passengers aboard a carrier that is renamed, or sets them down if it is gone.
-pub(super) fn rename_carrier(army: &mut Army, old: &str, new: Option<String>) {
+pub(crate) fn rename_carrier(army: &mut Army, old: &str, new: Option<String>) {
     let passengers = army.units.iter_mut().filter(|unit| unit.aboard.as_deref() == Some(old));
     passengers.for_each(|unit| unit.aboard.clone_from(&new));
 }
 
 /// Edits what a piece carries and its stats, beside what they come to.
-pub(super) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
+pub(crate) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
     let catalogue = referee.catalogue();
     match referee.price(design) {
         Ok(line) => {
@@ -110,7 +110,7 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
 }
 
 /// A button that opens `listings` under their headings. Returns the one that is picked.
-pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = &'a Listing>) -> Option<&'a Listing> {
+pub(crate) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = &'a Listing>) -> Option<&'a Listing> {
     let mut picked = None;
     ui.menu_button(label, |ui| {
         ui.set_width(300.0);
@@ -125,7 +125,7 @@ pub(super) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = 
 }
 
 /// A button as wide as its column, with a listing's name and price.
-pub(super) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
+pub(crate) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
     let price = if listing.cost == Points::ZERO { String::new() } else { listing.cost.to_string() };
     let button = Button::new(&listing.name).right_text(RichText::new(price).weak()).truncate();
     let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&listing.name);
@@ -133,7 +133,7 @@ pub(super) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
 }
 
 /// Listings under their headings, each in the catalogue's order.
-pub(super) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&'a str, Vec<&'a Listing>)> {
+pub(crate) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&'a str, Vec<&'a Listing>)> {
     let mut groups: Vec<(&str, Vec<&Listing>)> = Vec::new();
     for listing in listings {
         match groups.iter_mut().find(|(group, _)| *group == listing.group) {
@@ -145,12 +145,12 @@ pub(super) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&
 }
 
 /// A design in a few words: `SpaceMan with Gyro Pistol, Shield`.
-pub(super) fn described(catalogue: &Catalogue, design: &Design) -> String {
+pub(crate) fn described(catalogue: &Catalogue, design: &Design) -> String {
     let items: Vec<String> = design.items.iter().map(|item| words::listed_name(&catalogue.items, &item.key)).collect();
     let unit = words::listed_name(&catalogue.units, &design.unit);
     if items.is_empty() { unit } else { format!("{unit} with {}", items.join(", ")) }
 }
 
-pub(super) fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
+pub(crate) fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
     words::listing(&catalogue.units, &design.unit)?.kinds.first().copied()
 }
