@@ -2,7 +2,7 @@
 //!
 //! One step does the looking. It waits for the table to come to rest, draws the picture from above so that it lies on
 //! the last still one, evens out the light, and says of each spot how surely it has changed. A [`Follower`] explains
-//! that change by the moves of pieces that have no tag.
+//! that change by the moves of pieces that have no tag, and a [`Throw`] finds the dice in it.
 //!
 //! ```no_run
 //! use brikscope_changes::{FollowId, Follower, Piece, Shape, Sight};
@@ -27,9 +27,14 @@
 
 mod change;
 mod follow;
+mod landing;
 mod plan;
 mod plane;
 mod settling;
 mod studs;
+mod throw;
 
 pub use follow::{Body, Doubt, FollowId, Followed, Follower, Piece, Prospects, Shape, Sight, State, feet_at};
+pub use landing::{dice_in, landed};
+pub use pips::{Die, Face};
+pub use throw::Throw;

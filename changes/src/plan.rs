@@ -4,6 +4,7 @@
 //! under the camera, as a shadow does from a lamp.
 
 use calibration::Camera;
+use image::RgbaImage;
 use nalgebra::Vector3;
 use tabletop::{Inches, Point, TableSize};
 use vision::Frame;
@@ -127,7 +128,7 @@ impl Plan {
         };
         let middle = grid.size / 2;
         let bin = (pixel(middle + Cell::x()) - pixel(middle)).norm().round().max(1.0) as i32;
-        let picture = binned(frame, bin);
+        let picture = binned(&frame.rgba(), bin);
         let mesh = Plane::from_fn((grid.size / MESH).add_scalar(2), |knot| {
             (pixel(knot * MESH).add_scalar(0.5) / bin as f32).add_scalar(-0.5)
         });
@@ -141,8 +142,7 @@ impl Plan {
 }
 
 /// The mean colour of each square of `bin` pixels a side.
-fn binned(frame: &Frame, bin: i32) -> Plane<Colour> {
-    let picture = frame.rgba();
+pub(crate) fn binned(picture: &RgbaImage, bin: i32) -> Plane<Colour> {
     let size = Cell::new(picture.width() as i32, picture.height() as i32);
     let bin = bin.min(size.min()).max(1);
     let (pixels, _) = picture.as_raw().as_chunks::<4>();
