@@ -6,6 +6,7 @@ mod muster;
 mod resolve;
 mod settings;
 mod targets;
+mod volley;
 
 use std::borrow::Cow;
 
@@ -129,7 +130,7 @@ impl Referee {
         } else {
             Card { preview: self.ruleset.preview(&adjusted, order), ..self.ruleset.card(&adjusted, order) }
         };
-        Card { objections: self.objections(game, order), roll: self.first_roll(game, order), ..card }
+        Card { objections: self.objections(game, order), roll: self.trial(game, order, Default::default()).0, ..card }
     }
 
     /// Exact odds away from any table.

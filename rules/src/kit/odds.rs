@@ -45,6 +45,17 @@ impl<T: Ord> Outcomes<T> {
     }
 }
 
+impl Dice {
+    /// The most that the sides of its dice may add up to for [`odds`](Self::odds), bonus dice and all.
+    pub const MOST_SIDES_FOR_ODDS: i32 = 2000;
+
+    /// Each total with its exact chance, from the lowest. There are none if it has too many dice.
+    pub fn odds(&self) -> Option<Vec<(i32, Chance)>> {
+        let totals = || Outcomes::of(|roller| Ok(roller.roll(*self, &Roll::default)?.total)).0.into_iter().collect();
+        (self.pips() <= Self::MOST_SIDES_FOR_ODDS).then(totals)
+    }
+}
+
 /// The distinct ways that some dice fall.
 struct Spread {
     falls: Vec<(Rolled, BigUint)>,
@@ -55,15 +66,15 @@ impl Spread {
     fn of(dice: &Dice) -> Self {
         let first = (dice.constant(), dice.each().any(|sides| sides > 0));
         let mut falls = BTreeMap::from([(first, BigUint::one())]);
-        for sides in dice.each() {
-            let mut next: BTreeMap<(i32, bool), BigUint> = BTreeMap::new();
-            for ((total, all_ones), ways) in &falls {
-                for face in 1..=sides.abs() {
-                    let fall = (total + face * sides.signum(), *all_ones && (face == 1 || sides < 0));
-                    *next.entry(fall).or_default() += ways;
+        for (parts, part) in dice.falls() {
+            for _ in 0..parts {
+                for ((total, all_ones), ways) in std::mem::take(&mut falls) {
+                    for (&(more, are_ones), &times) in &part {
+                        let sum = falls.entry((total + more, all_ones && are_ones)).or_default();
+                        if times == 1 { *sum += &ways } else { *sum += &ways * times }
+                    }
                 }
             }
-            falls = next;
         }
         let out_of = falls.values().sum();
         Self {
@@ -146,6 +157,39 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_notation_has_the_odds_that_counting_its_faces_gives() {
+        for typed in ["4d6kh3", "3d8kl2+1", "5d4>=3", "d66-2d4kh1", "2d6kl1+1d4>3", "1d6-d66"] {
+            let dice: Dice = typed.parse().unwrap();
+            let sides: Vec<u32> = dice.each().map(i32::unsigned_abs).collect();
+            let mut counted: BTreeMap<(i32, bool), BigUint> = BTreeMap::new();
+            for mut index in 0..sides.iter().product() {
+                let faces: Vec<u16> = sides
+                    .iter()
+                    .map(|sides| {
+                        let face = index % sides + 1;
+                        index /= sides;
+                        face as u16
+                    })
+                    .collect();
+                let Rolled { total, all_ones } = dice.read(&faces);
+                *counted.entry((total, all_ones)).or_default() += 1_u8;
+            }
+            let falls = Spread::of(&dice).falls.into_iter().map(|(fall, ways)| ((fall.total, fall.all_ones), ways));
+            assert_eq!(falls.collect::<BTreeMap<_, _>>(), counted, "{typed}");
+            let mean: f64 =
+                dice.odds().unwrap().iter().map(|(total, chance)| f64::from(*total) * chance.to_f64()).sum();
+            assert!((dice.mean() - mean).abs() < 1e-9 && dice.highest() == counted.keys().last().unwrap().0, "{typed}");
+        }
+    }
+
+    #[test]
+    fn bonus_dice_are_followed_five_deep() {
+        let odds: BTreeMap<i32, Chance> = "d6!".parse::<Dice>().unwrap().odds().unwrap().into_iter().collect();
+        let shown = [1, 5, 6, 7, 13, 36, 37].map(|total| odds.get(&total).map_or(String::new(), Chance::to_string));
+        assert_eq!(shown, ["1/6", "1/6", "", "1/36", "1/216", "1/46656", ""]);
+    }
 
     #[test]
     fn a_second_roll_is_weighed_by_the_chance_of_reaching_it() {

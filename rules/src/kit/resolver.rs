@@ -1,5 +1,7 @@
 //! What a rule runs against: it emits events, and pauses for dice or an answer that it has not been given.
 
+use std::collections::VecDeque;
+
 use serde_json::Value;
 use tabletop::{Inches, Measured};
 use text::Key;
@@ -47,8 +49,8 @@ pub(crate) struct Resolver<'a> {
     declared: &'a [&'a dyn AnyMark],
     /// Why a mark could not be written, which refuses the whole action.
     pub(crate) failed_mark: Option<String>,
-    /// Dice that a volley rolled ahead for the present order.
-    pub(crate) rolled_ahead: Option<(Dice, Vec<u16>)>,
+    /// Dice that a volley rolled ahead for the present order, in the order that it will want them.
+    pub(crate) rolled_ahead: VecDeque<(Dice, Vec<u16>)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -59,7 +61,7 @@ impl<'a> Resolver<'a> {
             answers: answers.iter(),
             declared,
             failed_mark: None,
-            rolled_ahead: None,
+            rolled_ahead: VecDeque::new(),
         }
     }
 
@@ -179,7 +181,7 @@ impl<'a> Resolver<'a> {
         };
         let split = |roll: &Roll| {
             let own: Vec<u16> = faces.by_ref().take(roll.dice.count()).collect();
-            roll.dice.read(&own).map(|_| own).map_err(Pause::BadAnswer)
+            roll.dice.check(&own).map(|()| own).map_err(Pause::BadAnswer)
         };
         rolls.iter().map(split).collect()
     }
@@ -202,14 +204,25 @@ impl<'a> Resolver<'a> {
 impl Roller for Resolver<'_> {
     fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Pausable<Rolled> {
         if dice.count() == 0 {
-            return dice.read(&[]).map_err(Pause::BadAnswer);
+            return Ok(dice.read(&[]));
         }
         let mut roll = Roll { dice, ..describe() };
-        let faces = match self.rolled_ahead.take_if(|(ahead, _)| ahead.each().eq(dice.each())) {
-            Some((_, faces)) => faces,
-            None => self.faces(vec![roll.clone()])?.concat(),
-        };
-        let rolled = dice.read(&faces).map_err(Pause::BadAnswer)?;
+        let (mut faces, mut wanted) = (Vec::new(), roll.clone());
+        while wanted.dice.count() > 0 {
+            faces.extend(match self.rolled_ahead.pop_front_if(|(ahead, _)| ahead.each().eq(wanted.dice.each())) {
+                Some((_, faces)) => faces,
+                None => self.faces(vec![wanted.clone()])?.concat(),
+            });
+            wanted = Roll {
+                dice: dice.owed(&faces),
+                need: None,
+                harms_from: None,
+                modifiers: Vec::new(),
+                is_bonus: true,
+                ..wanted
+            };
+        }
+        let rolled = dice.read(&faces);
         roll.modifiers.iter_mut().for_each(|modifier| modifier.option = None);
         self.emit(Event::Rolled { roll, faces, total: rolled.total });
         Ok(rolled)

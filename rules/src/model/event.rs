@@ -7,7 +7,7 @@ use tabletop::{Footprint, Inches, Measured, Point};
 
 use crate::model::{
     Answer, Condition, Design, Objection, Piece, PieceId, Placement, Roll, Settings, Side, SideId, Terrain, TerrainId,
-    Turn,
+    ThrownDie, Turn,
 };
 
 /// Words for players, in which a formatted [`PieceId`] stands for that piece's name, so that renames carry through.
@@ -103,6 +103,8 @@ pub enum Event {
     Blast { centre: Point, rings: Vec<Inches> },
     /// Dice were rolled. `total` includes the modifiers.
     Rolled { roll: Roll, faces: Vec<u16>, total: i32 },
+    /// A throw came in, for the rolls that follow.
+    Thrown { dice: Vec<ThrownDie> },
     /// The players answered a question.
     Answered { rule: String, question: Phrase, answer: Answer },
     /// A step of an attack came out so; `word` is shown large at `piece`.

@@ -104,8 +104,8 @@ impl Field {
             Input::Dice => match value.parse::<Dice>() {
                 Ok(dice) if f64::from(dice.pips()) <= most => return None,
                 Ok(_) => format!("that is too many dice; their sides may add up to {most}"),
-                Err(DiceError::Unreadable(_)) => "give a dice expression, such as 2d6+1".to_owned(),
-                Err(too_large) => too_large.to_string(),
+                Err(DiceError::Unreadable(_)) => format!("give a dice expression, such as {}", Dice::EXAMPLES),
+                Err(other) => other.to_string(),
             },
             _ => return None,
         })

@@ -321,6 +321,7 @@ impl Game {
             Event::Attack { .. }
             | Event::Blast { .. }
             | Event::Rolled { .. }
+            | Event::Thrown { .. }
             | Event::Answered { .. }
             | Event::Outcome { .. }
             | Event::Waived { .. }

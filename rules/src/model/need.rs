@@ -1,5 +1,7 @@
 //! What a procedure pauses for, and the answers that let it go on.
 
+use std::ops::Add;
+
 use serde::{Deserialize, Serialize};
 use tabletop::Point;
 use text::Key;
@@ -33,6 +35,15 @@ pub struct Roll {
     pub modifiers: Vec<Modifier>,
     /// The least total that succeeds, where that is known before rolling.
     pub need: Option<i32>,
+    /// The least that does harm, for damage. It allows for all ones, which `need` does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harms_from: Option<i32>,
+    /// Whom it is against, for damage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub victim: Option<PieceId>,
+    /// Whether these are only the bonus dice of a roll.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_bonus: bool,
 }
 
 impl Roll {
@@ -49,6 +60,22 @@ impl Roll {
         Self { modifiers, ..self }
     }
 
+    /// The target number: what the dice themselves must come to, with every modifier allowed for.
+    pub fn target(&self) -> Option<i32> {
+        Some(self.harms_from.or(self.need)?.max(self.dice.lowest()) - self.dice.constant())
+    }
+
+    /// Whether a `total` with the modifiers reaches that.
+    pub fn succeeds(&self, total: i32) -> Option<bool> {
+        Some(total - self.dice.constant() >= self.target()?)
+    }
+
+    /// Whether its dice and those of `other` can be thrown as one handful.
+    pub(crate) fn is_thrown_like(&self, other: &Self) -> bool {
+        let gist = |roll: &Self| (roll.dice.bare(), roll.target(), roll.is_bonus);
+        self.purpose == other.purpose && gist(self) == gist(other)
+    }
+
     /// What to tell the players, large: `Roll 5 dice, need 3+`.
     pub fn instruction(rolls: &[Self]) -> String {
         Self::instruction_clauses(rolls).join(", ")
@@ -56,19 +83,24 @@ impl Roll {
 
     /// The [`instruction`](Self::instruction) in the parts that it can be broken into: `Roll 5 dice`, `need 3+`.
     pub fn instruction_clauses(rolls: &[Self]) -> Vec<String> {
-        let needed = |roll: &Self| roll.need.map(|total| (total - roll.dice.constant()).max(1));
-        let plain = |roll: &Self| roll.dice + -roll.dice.constant();
+        let plain = |roll: &Self| roll.dice.bare();
         let list = |words: Vec<String>| {
             if words.windows(2).all(|two| two[0] == two[1]) { words[..1].concat() } else { words.join(", ") }
         };
         let dice = match rolls {
             [] => return vec!["No roll needed".to_owned()],
-            [roll] if roll.need.is_none() => return vec![format!("Roll {} for {}", roll.dice, roll.purpose)],
+            _ if rolls.iter().all(|roll| roll.is_bonus) => {
+                return vec![format!("Roll {} more", rolls.iter().map(plain).fold(Dice::default(), Dice::add))];
+            }
+            [roll] if roll.target().is_none() => return vec![format!("Roll {} for {}", roll.dice, roll.purpose)],
             [roll] => plain(roll).to_string(),
             _ if rolls.iter().all(|roll| plain(roll) == Dice::new(1, 6)) => format!("{} dice", rolls.len()),
+            [first, ..] if rolls.iter().all(|roll| plain(roll) == plain(first)) => {
+                format!("{} for each of {}", plain(first), rolls.len())
+            }
             _ => rolls.iter().map(|roll| plain(roll).to_string()).collect::<Vec<_>>().join(", "),
         };
-        match rolls.iter().map(|roll| Some(format!("{}+", needed(roll)?))).collect() {
+        match rolls.iter().map(|roll| Some(format!("{}+", roll.target()?))).collect() {
             Some(needs) => vec![format!("Roll {dice}"), format!("need {}", list(needs))],
             None => vec![format!("Roll {dice}")],
         }

@@ -151,6 +151,9 @@ pub struct Action {
     /// Who died, where the players settled it without entering dice.
     #[serde(default)]
     pub marked: Option<Vec<PieceId>>,
+    /// Whether the later dice of them all are too, stage by stage, as players throw them. If not, they come order by order.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_handfuls: bool,
 }
 
 impl Action {

@@ -1,10 +1,9 @@
-//! Settling an action: objections, volleys, close calls and results marked by hand.
+//! Settling an action: objections, close calls and results marked by hand.
 
 use super::{Progress, Referee, Refusal, adjusted, by_hand, unknown};
 use crate::kit::{Pausable, Pause, Resolver};
 use crate::model::{
-    Action, Answer, AttackPreview, Design, Event, Game, Need, Objection, Order, Piece, PieceId, Roll, SeededDice,
-    Verdict,
+    Action, Answer, AttackPreview, Design, Event, Game, Objection, Order, Piece, PieceId, SeededDice, Verdict,
 };
 
 impl Referee {
@@ -44,14 +43,6 @@ impl Referee {
         }
     }
 
-    /// The dice that an order asks for before anything else.
-    pub(super) fn first_roll(&self, game: &Game, order: &Order) -> Option<Roll> {
-        match self.carry_out(&mut Resolver::new(game, &self.marks, &[]), order) {
-            Err(Pause::Need(Need::Rolls(rolls))) => <[Roll; 1]>::try_from(rolls).ok().map(|[roll]| roll),
-            _ => None,
-        }
-    }
-
     fn check_words(&self, game: &Game, order: &Order) -> Result<(), Refusal> {
         let verbs = &self.catalogue.verbs;
         if !verbs.iter().any(|verb| verb.key == order.verb) {
@@ -65,40 +56,10 @@ impl Referee {
         Ok(())
     }
 
-    /// A volley's first dice are rolled in one handful. A shot whose target has fallen by its turn is wasted.
     fn carry_out_all(&self, resolver: &mut Resolver<'_>, action: &Action) -> Pausable {
-        if let [order] = action.orders.as_slice() {
-            self.carry_out(resolver, order)?;
-            return self.ruleset.settle(resolver);
-        }
-        let firsts: Vec<Option<Roll>> =
-            action.orders.iter().map(|order| self.first_roll(&resolver.game, order)).collect();
-        let handful: Vec<Roll> = firsts.iter().flatten().cloned().collect();
-        let mut faces = if handful.is_empty() { Vec::new() } else { resolver.faces(handful)? }.into_iter();
-        let (before, mut wasted) = (resolver.game.clone(), 0);
-        for (order, first) in action.orders.iter().zip(firsts) {
-            let ahead = first.and_then(|roll| Some((roll.dice, faces.next()?)));
-            let alive = |game: &Game, id: &PieceId| game.piece(*id).is_some_and(Piece::is_alive);
-            let fallen = |id: &PieceId| alive(&before, id) && !alive(&resolver.game, id);
-            if order.actor.filter(fallen).is_some() {
-                continue;
-            }
-            if order.target_piece().filter(fallen).is_some() {
-                wasted += 1;
-                self.ruleset.spend(resolver, order)?;
-                continue;
-            }
-            resolver.rolled_ahead = ahead;
-            self.carry_out(resolver, order)?;
-            resolver.rolled_ahead = None;
-            self.ruleset.settle(resolver)?;
-        }
-        match wasted {
-            0 => {}
-            1 => resolver.say("One shot is wasted on the fallen."),
-            _ => resolver.say(format!("{wasted} shots are wasted on the fallen.")),
-        }
-        Ok(())
+        let [order] = action.orders.as_slice() else { return self.carry_out_volley(resolver, action) };
+        self.carry_out(resolver, order)?;
+        self.ruleset.settle(resolver)
     }
 
     pub(crate) fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {

@@ -9,7 +9,7 @@ use super::names::List;
 use super::orders::Reader;
 use super::quantities::Spot;
 use super::words::Words;
-use crate::model::{Listing, Part, Sight, Target, TerrainId, options};
+use crate::model::{Dice, Listing, Part, Sight, Target, TerrainId, options};
 
 /// The words that begin a clause, and so end a name that is typed without quotes.
 pub(super) const CLAUSES: &[&str] =
@@ -170,6 +170,11 @@ impl<'a> Reader<'a> {
         }
         if !fillers.is_empty() && (words.is_at_stop() || words.sees(CLAUSES) || words.sees(FILLERS)) {
             return format!("\"{fillers}\" leads to nothing; add a name or a spot, or remove it");
+        }
+        if Dice::is_meant_by(words.peek())
+            && let Err(why) = words.peek().parse::<Dice>()
+        {
+            return why.to_string();
         }
         if let Some(number) = words.clone().quantity() {
             return format!("\"{number}\" stands alone; put dice, facing or an option's key before it, or remove it");

@@ -181,7 +181,9 @@ impl Words<'_> {
     /// Takes the longest dice expression, however it is spaced. One that is too large is taken, to be refused as such.
     pub(super) fn dice(&mut self) -> Option<String> {
         let is_dice = |typed: &str| !matches!(plain(typed).parse::<Dice>(), Err(DiceError::Unreadable(_)));
-        let is_term = |word: &str| plain(word).bytes().all(|byte| byte.is_ascii_digit() || b"dD+-".contains(&byte));
+        let is_term = |word: &str| {
+            plain(word).chars().all(|letter| letter.is_ascii_digit() || "dD+-!kKhHlL>=≥%".contains(letter))
+        };
         let typed = match self.attempt(|words| words.quoted().filter(|typed| is_dice(typed))) {
             Some(quoted) => quoted,
             None => {

@@ -102,7 +102,11 @@ fn word(rest: &str) -> (Kind, &str, usize) {
 }
 
 fn word_length(rest: &str) -> usize {
-    rest.find(|letter| is_gap(letter) || is_mark(letter)).unwrap_or(rest.len())
+    // The equals sign of `10d6>=4` is no assignment.
+    let ends = |&(at, letter): &(usize, char)| {
+        is_gap(letter) || (is_mark(letter) && !(letter == '=' && rest[..at].ends_with(['>', '<'])))
+    };
+    rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)
 }
 
 fn is_gap(letter: char) -> bool {

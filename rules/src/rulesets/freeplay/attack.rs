@@ -39,7 +39,8 @@ fn hits(roller: &mut dyn Roller, dice: Dice, need: i32, attacker: Option<PieceId
 }
 
 fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<PieceId>; 2]) -> Pausable<bool> {
-    let damage = roller.roll(damage, &|| Roll::new("damage", pieces[0]))?;
+    let harms_from = (armor.count() == 0).then(|| armor.constant() + 1);
+    let damage = roller.roll(damage, &|| Roll { harms_from, victim: pieces[1], ..Roll::new("damage", pieces[0]) })?;
     Ok(damage.total > roller.roll(armor, &|| Roll::new("armor", pieces[1]))?.total)
 }
 
@@ -122,7 +123,10 @@ impl Freeplay {
         let target = order.target.map(|target| targeting::name(game, target)).unwrap_or_default();
         let with = if name == PLAIN_ATTACK { String::new() } else { format!(" with the {}", Phrase::escape(name)) };
         let fields = self.fields(&attack.arm, &[DICE, NEED, DAMAGE, BLAST]);
+        let has_bonus = [attack.arm.dice, attack.arm.damage].iter().flatten().any(Dice::has_bonus);
+        let cut_off = format!("The odds follow each die through {} bonus dice.", Dice::BONUS_DICE_IN_ODDS);
         Card {
+            notes: Vec::from_iter(has_bonus.then(|| cut_off.into())),
             title: format!("{} attacks {target}{with}", attack.attacker.id).into(),
             fields: [vec![Sight::of(game, order).field()], fields].concat(),
             guides: blast

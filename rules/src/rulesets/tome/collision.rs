@@ -248,7 +248,12 @@ pub(super) fn check_charge(attack: &Attack<'_>, found: &mut Objections) {
 /// T-3.10, T-3.11: a lance has hit.
 pub(super) fn couch(attack: &Attack<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let actor = attack.act.actor;
-    let force = rolls::damage(play.roller(), attack.hit.damage, attack.hit.by, attack.defence().need())?;
+    let force = rolls::damage(
+        play.roller(),
+        attack.hit.damage,
+        attack.hit.by,
+        attack.victim.map(|victim| (victim.id, attack.defence())),
+    )?;
     match attack.target {
         Target::Piece(victim) => {
             play.withstand(victim, force, &attack.hit)?;

@@ -100,7 +100,7 @@ impl WriteContext<'_, '_> {
         let defence = self.view().defence(piece, hit);
         let force = match defence.class {
             TargetClass::Indestructible => DamageRoll::default(),
-            _ => rolls::damage(self.roller(), hit.damage, hit.by, defence.need())?,
+            _ => rolls::damage(self.roller(), hit.damage, hit.by, Some((victim, defence)))?,
         };
         self.withstand(victim, force, hit)
     }

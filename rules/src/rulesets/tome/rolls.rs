@@ -48,10 +48,7 @@ pub(super) fn aim(
     if aiming.sure {
         return Ok(HitResult::Hit);
     }
-    // All ones always misses, so the total to tell the players is at least one more than that.
-    let ones = aiming.dice.constant() + aiming.dice.count() as i32;
-    let has_penalty_dice = aiming.dice.each().any(|sides| sides < 0);
-    let need = if has_penalty_dice { aiming.usage } else { aiming.usage.max(ones + 1) };
+    let need = aiming.dice.beyond_all_ones(aiming.usage);
     let rolled = roller.roll(aiming.dice, &|| Roll::new("to hit", who).needing(need).modified(why.into()))?;
     Ok(match rolled.total >= aiming.usage && !rolled.all_ones {
         true => HitResult::Hit,
@@ -84,10 +81,11 @@ pub(super) fn damage(
     roller: &mut dyn Roller,
     damage: Damage,
     who: Option<PieceId>,
-    need: Option<i32>,
+    against: Option<(PieceId, Defence)>,
 ) -> Pausable<DamageRoll> {
-    let need = if damage.times == Dice::fixed(1) { need } else { None };
-    let rolled = roller.roll(damage.dice, &|| Roll { need, ..Roll::new("damage", who) })?;
+    let need = against.and_then(|(_, defence)| defence.need()).filter(|_| damage.times == Dice::fixed(1));
+    let (harms_from, victim) = (need.map(|need| damage.dice.beyond_all_ones(need)), against.map(|(victim, _)| victim));
+    let rolled = roller.roll(damage.dice, &|| Roll { need, harms_from, victim, ..Roll::new("damage", who) })?;
     let times = roller.roll(damage.times, &|| Roll::new("the payload's armor", who))?.total;
     Ok(DamageRoll { total: rolled.total.max(0).saturating_mul(times.max(0)), feeble: rolled.all_ones })
 }
@@ -124,7 +122,7 @@ impl Defence {
     }
 
     /// The least damage that beats it, where its armor is not rolled.
-    pub(super) fn need(self) -> Option<i32> {
+    fn need(self) -> Option<i32> {
         let armor = self.dice();
         (armor.count() == 0).then(|| armor.constant().max(0) + 1 - self.soaked.unwrap_or_default())
     }
