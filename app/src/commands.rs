@@ -6,6 +6,7 @@ mod cameras;
 mod completions;
 mod demo;
 mod detect;
+mod dice;
 mod doctor;
 mod export;
 mod odds;
@@ -29,13 +30,15 @@ pub(crate) enum Command {
     Play(play::Args),
     /// Find the tags in a picture
     Detect(detect::Args),
+    /// Read the pipped dice in a picture
+    Dice(dice::Args),
     /// Calibrate a lens from pictures of a board
     Calibrate(calibrate::Args),
     /// Measure every marker on a table, frame by frame
     Track(track::Args),
     /// Make videos, the report and maps of a battle
     Export(export::Args),
-    /// Give the exact odds of an attack or a blast
+    /// Give the exact odds of an attack, a blast or a roll
     Odds(odds::Args),
     /// Price and check an army
     Army(army::Args),
@@ -54,6 +57,7 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
         Some(Command::Demo(args)) => demo::run(args, output),
         Some(Command::Play(args)) => play::run(args, output),
         Some(Command::Detect(args)) => detect::run(args, output),
+        Some(Command::Dice(args)) => dice::run(args, output),
         Some(Command::Calibrate(args)) => calibrate::run(args, output),
         Some(Command::Track(args)) => track::run(args, output),
         Some(Command::Export(args)) => export::run(args, output),

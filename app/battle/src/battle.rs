@@ -12,6 +12,7 @@ mod placing;
 mod questions;
 mod reserving;
 mod revising;
+mod throwing;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -58,3 +58,21 @@ pub fn close_calls_name(policy: CloseCalls) -> &'static str {
         CloseCalls::UseTheTape => "Use the tape",
     }
 }
+
+/// `4 read by the camera, 1 given by hand`.
+pub fn how_thrown(dice: &[rules::ThrownDie]) -> String {
+    use rules::DieSource::{Camera, Photograph, Player, Program};
+    let ways = [
+        (Camera, "read by the camera"),
+        (Photograph, "read from a photograph"),
+        (Player, "given by hand"),
+        (Program, "rolled by brikscope"),
+    ];
+    let counted = ways.map(|(source, words)| (dice.iter().filter(|die| die.source == source).count(), words));
+    counted
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, words)| format!("{count} {words}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

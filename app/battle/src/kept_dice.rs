@@ -15,19 +15,23 @@ pub(crate) struct Die {
 impl Die {
     /// The dice of `rolls`, which showed `faces`.
     pub(crate) fn all(rolls: &[Roll], faces: &[u16]) -> Vec<Self> {
-        let dice = rolls.iter().flat_map(|roll| roll.dice.each().map(move |sides| (roll, sides.unsigned_abs())));
-        let die = |((roll, sides), &face): ((&Roll, u32), &u16)| Self {
-            purpose: roll.purpose.clone(),
-            piece: roll.piece,
-            sides,
-            face,
-        };
-        dice.zip(faces).map(die).collect()
+        let dice = rolls.iter().flat_map(|roll| roll.dice.each().map(move |sides| (roll, sides)));
+        dice.zip(faces).map(|((roll, sides), &face)| Self::of(roll, sides, face)).collect()
+    }
+
+    fn of(roll: &Roll, sides: i32, face: u16) -> Self {
+        Self { purpose: roll.purpose.clone(), piece: roll.piece, sides: sides.unsigned_abs(), face }
     }
 
     fn shown_in(events: &[Event]) -> Vec<Self> {
         let dice = |event: &Event| match event {
-            Event::Rolled { roll, faces, .. } => Self::all(std::slice::from_ref(roll), faces),
+            Event::Rolled { roll, faces, .. } => roll
+                .dice
+                .each_of(faces)
+                .into_iter()
+                .zip(faces)
+                .map(|(sides, &face)| Self::of(roll, sides, face))
+                .collect(),
             _ => Vec::new(),
         };
         events.iter().flat_map(dice).collect()

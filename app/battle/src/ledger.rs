@@ -84,6 +84,10 @@ impl Ledger {
                 self.dice.count_answers(1);
                 self.open.iter_mut().for_each(|open| open.answers.push(answer.clone()));
             }
+            Record::Thrown { faces, dice } => {
+                self.dice.count_answers(1);
+                self.open.iter_mut().for_each(|open| open.add_throw(faces.clone(), dice.clone()));
+            }
             Record::Cancelled => self.open = None,
             Record::SetAside => self.undone.extend(self.open.take().map(Undone::Action)),
             Record::TakenUp => {

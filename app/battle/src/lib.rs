@@ -27,11 +27,11 @@ mod tags;
 
 pub use amendment::{Amendment, Fate};
 pub use battle::{AlreadyRun, Battle, CameraQuestion, Command, Lead, Pending, StatChange, WouldDouble};
-pub use caption::close_calls_name;
+pub use caption::{close_calls_name, how_thrown};
 pub use changes::{Changes, Rewrite};
 pub use error::Error;
 pub use home::{ArmyFile, Home, HomeError, Preferences, SavedBattle, SourceKey, without_home_folder};
-pub use observation::{Marker, Observation, Suspicion};
+pub use observation::{Marker, Observation, SeenDie, Suspicion};
 pub use reconcile::Whereabouts;
 pub use record::{CameraRecord, Origin, Transaction, TransactionId};
 pub use rig::{Rig, RigCamera};

@@ -90,3 +90,14 @@ impl Observation {
         self.marker.map(|marker| marker.offset).unwrap_or_default()
     }
 }
+
+/// A six-sided die that has been read from a picture.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct SeenDie {
+    /// Its pips, unless it shows an emblem.
+    pub pips: Option<u16>,
+    /// Whether it is surely a die of this throw, and surely shows that.
+    pub is_sure: bool,
+    /// Where its top is, if that is over the table.
+    pub at: Option<tabletop::Point>,
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use calibration::Camera;
 use jiff::civil::DateTime;
-use rules::{Action, Answer, Event, Phrase, Settings};
+use rules::{Action, Answer, Event, Phrase, Settings, ThrownDie};
 use serde::{Deserialize, Serialize};
 
 use crate::kept_dice::Die;
@@ -120,7 +120,7 @@ impl CameraRecord {
 pub(crate) struct Declaration {
     pub(crate) origin: Origin,
     pub(crate) action: Action,
-    /// What goes before its own events: above all, where the camera had the pieces at that moment.
+    /// What goes before its own events: above all, where the camera had the pieces at that moment. Its throws follow.
     #[serde(rename = "measured")]
     pub(crate) prelude: Vec<Event>,
     /// The dice and answers that it has had. In the log, those that were known when it was declared.
@@ -129,6 +129,11 @@ pub(crate) struct Declaration {
 }
 
 impl Declaration {
+    pub(crate) fn add_throw(&mut self, faces: Vec<u16>, dice: Vec<ThrownDie>) {
+        self.answers.push(Answer::Faces(faces));
+        self.prelude.push(Event::Thrown { dice });
+    }
+
     pub(crate) fn has_dice(&self) -> bool {
         self.answers.iter().any(|answer| matches!(answer, Answer::Faces(_)))
     }
@@ -184,6 +189,11 @@ pub(crate) enum Record {
     /// An action is waiting for dice or answers.
     Declared(Declaration),
     Answered(Answer),
+    /// The waiting action has had these `dice`, which were dealt to its rolls as these `faces`.
+    Thrown {
+        faces: Vec<u16>,
+        dice: Vec<ThrownDie>,
+    },
     /// No action is waiting any longer.
     Cancelled,
     /// The waiting action is undone, with the dice that it has had.
@@ -228,7 +238,8 @@ impl Record {
         let layers_house_rules =
             |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
         match self {
-            Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording => 2,
+            Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording | Self::Thrown { .. } => 2,
+            Self::Declared(declaration) if declaration.action.by_handfuls => 2,
             Self::Done(done) if done.tagging.iter().any(|change| matches!(change, Tagging::Reserved(_))) => 2,
             _ if self.events().any(layers_house_rules) => 2,
             _ => 1,

@@ -18,7 +18,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use battle::{Battle, CameraRecord, Command, Home};
+use battle::{Battle, CameraRecord, Command, Home, SeenDie};
 use calibration::Camera;
 use media::MaskedFrame;
 use vision::{FeedStatus, Frame, Warning};
@@ -124,6 +124,8 @@ struct SharedState {
     frame_set: Option<FrameSet>,
     /// A picture that the players want kept, for the tracking thread to save.
     wanted_still: Option<Picture>,
+    /// The number of the throw that is wanted, and the dice of it that have been read.
+    throw: Option<(u64, Vec<SeenDie>)>,
     /// The commands that wait for a time on the battle's clock.
     scheduled: Vec<(Duration, Command)>,
     recording: bool,
@@ -161,6 +163,7 @@ impl Session {
             health: Health::default(),
             frame_set: None,
             wanted_still: None,
+            throw: None,
             scheduled: Vec::new(),
             recording: false,
             controls_locked: true,
@@ -243,6 +246,14 @@ impl Session {
     /// Holds the webcams' focus and exposure once the table is found, as it does at first, or lets them go.
     pub fn lock_controls(&self, locked: bool) {
         self.shared.state().controls_locked = locked;
+    }
+
+    /// Looks for the dice of the throw with this number, or for none. Gives those that have landed since it was first
+    /// wanted, in the order of their coming.
+    pub fn want_throw(&self, wanted: Option<u64>) -> Vec<SeenDie> {
+        let throw = &mut self.shared.state().throw;
+        throw.take_if(|(number, _)| Some(*number) != wanted);
+        wanted.map_or(Vec::new(), |number| throw.get_or_insert((number, Vec::new())).1.clone())
     }
 
     /// Keeps the newest picture with the battle, if any of it may be saved. A failure becomes [`Health::trouble`].

@@ -24,6 +24,8 @@ pub enum Block {
     Emblem(Option<SideId>),
     /// A piece's picture.
     Portrait(PieceId),
+    /// The same, small.
+    Thumbnail(PieceId),
     /// A die that has been rolled. One that is subtracted has negative `sides`.
     Die { sides: i32, face: u16 },
     /// Labels beside their values.
@@ -126,6 +128,8 @@ pub enum ButtonKind {
     Check(bool),
     /// A die's sides and face.
     Die(i32, u16),
+    /// A face of a d6, among small print.
+    SmallDie(u16),
     /// Not drawn: only its key presses it.
     Hidden,
 }

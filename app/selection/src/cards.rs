@@ -7,6 +7,7 @@ mod pending;
 mod piece;
 mod placing;
 mod proposal;
+mod read_dice;
 mod result;
 mod stats;
 

@@ -1,7 +1,7 @@
 //! What a button, a key or the pointer can ask for, and what the screen must do in turn.
 
-use battle::Command;
-use rules::{Action, Answer, AvailableOrder, Ground, Order, PieceId, Target, TerrainId, verbs};
+use battle::{Command, SeenDie};
+use rules::{Action, Answer, AvailableOrder, DieSource, Ground, Order, PieceId, Target, TerrainId, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Point, TagId};
 use text::Key;
@@ -11,7 +11,7 @@ use crate::replies::{self, FollowUp};
 use crate::tools::terrain;
 use crate::{
     BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Scope, Selection, Setting, Tool, clicks, drags,
-    orders, settings, typed_dice,
+    orders, settings, throw,
 };
 
 /// One thing that the players ask of a screen.
@@ -45,12 +45,20 @@ pub enum Intent {
     Draft(Answer),
     /// Declares the proposal, or sends the drafted answer.
     Confirm,
-    /// Leaves the dice to the program.
+    /// Leaves the dice that are still wanted to the program.
     Roll,
     /// Adds a face to those typed, and sends them if it is the last.
     AddFace(u16),
-    /// Sends the typed faces, if all are there.
+    /// Sends the throw, if it has all its dice.
     EnterFaces,
+    /// Adds the dice of a photograph to the throw.
+    AddDice(Vec<SeenDie>),
+    /// Forgets the dice that have been read.
+    LookAfresh,
+    /// Says what a die that was read shows, by its index, or that it is not of this throw.
+    CorrectDie(usize, Option<u16>),
+    /// Puts the camera's question about these pieces away, until one of them is selected.
+    Postpone(Vec<PieceId>),
     /// Ticks a piece on the result's checklist, or unticks it.
     Tick(PieceId),
     /// Puts away the last result.
@@ -101,6 +109,8 @@ pub enum Link {
     LayOut,
     /// The replay and its exports.
     Replay,
+    /// Choosing a photograph of a throw.
+    DicePhotograph,
 }
 
 /// What only the screen can do.
@@ -144,9 +154,13 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::SetScope(scope) => play.drafts.scope = scope,
         Intent::Draft(answer) => play.drafts.answer = Some(answer),
         Intent::Confirm => orders::confirm(play),
-        Intent::Roll => orders::give_dice(play, Command::RollForMe),
-        Intent::AddFace(face) => typed_dice::add(play, face),
-        Intent::EnterFaces => typed_dice::enter(play),
+        Intent::Roll => throw::roll_the_rest(play),
+        Intent::AddFace(face) => throw::add_face(play, face),
+        Intent::EnterFaces => throw::send(play),
+        Intent::AddDice(dice) => play.throw.add(&dice, DieSource::Photograph),
+        Intent::LookAfresh => play.throw.clear(),
+        Intent::CorrectDie(index, face) => throw::correct(play, index, face),
+        Intent::Postpone(pieces) => play.postponed.extend(pieces),
         Intent::Tick(piece) => play.last_action.ticked = toggled(&play.last_action.ticked, piece),
         Intent::Dismiss => play.last_action.dismiss(),
         Intent::ToggleTool(tool) => toggle_tool(play, tool),
@@ -155,7 +169,11 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::SetGround(id, ground) => terrain::change(play, id, |terrain| terrain.ground = ground),
         Intent::SetMaterial(id, key) => terrain::change(play, id, |terrain| terrain.material = Some(key)),
         Intent::Show(panel) => play.panel = panel,
-        Intent::Display(options) => play.options = options,
+        Intent::Display(options) => {
+            if std::mem::replace(&mut play.options, options).ignore_dice != options.ignore_dice {
+                play.throw.clear();
+            }
+        }
         Intent::Ignore(tags) => play.ignored.extend(tags),
         Intent::Rest => rest(play),
         Intent::Undo => {
@@ -182,6 +200,10 @@ fn toggle_tool(play: &mut PlayState, tool: Tool) {
 
 fn rest(play: &mut PlayState) {
     if play.panel.is_none() {
+        if play.throw.kept().next().is_some() {
+            let notice = "the dice that were read stand: finish the card, or close it with its cross";
+            return play.effects.push(Effect::Tell(notice.to_owned()));
+        }
         if play.drafts.faces.as_ref().is_some_and(|typed| !typed.trim().is_empty()) {
             let notice = "the faces that you typed stand: finish the card, or close it with its cross";
             return play.effects.push(Effect::Tell(notice.to_owned()));

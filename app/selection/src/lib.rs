@@ -24,6 +24,7 @@ mod settings;
 mod state;
 mod summary;
 mod targets;
+mod throw;
 mod tools;
 mod typed_dice;
 mod view;

@@ -114,7 +114,7 @@ impl Proposal {
 
     /// The card has shown every objection, so going on waives them.
     pub(crate) fn action(&self) -> Action {
-        let action = Action::from(self.orders.clone()).anyway();
+        let action = Action { by_handfuls: self.orders.len() > 1, ..Action::from(self.orders.clone()).anyway() };
         match &self.marked {
             Some(dead) => action.marking(dead.clone()),
             None => action,

@@ -54,6 +54,10 @@ pub fn settled(play: &PlayState) -> Overlay {
         (Mode::Selected(selection), None) => draw_selection(&mut overlay, play, selection),
         _ => {}
     }
+    for (die, at) in play.throw.kept().filter_map(|die| Some((die, die.seen.at?))) {
+        let (face, is_sure) = play.face_of(die);
+        overlay.real_die(at, face, is_sure && die.place.is_some());
+    }
     overlay
 }
 

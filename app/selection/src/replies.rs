@@ -1,7 +1,7 @@
 //! Sending a command, and what is done once the battle has carried it out.
 
 use battle::{Battle, Command, Origin, Transaction, TransactionId};
-use rules::{Answer, Condition, Event, PieceId};
+use rules::{Condition, DieSource, Event, PieceId, ThrownDie};
 
 use crate::state::Drafts;
 use crate::{Effect, Mode, PlayPanel, PlayState, Tool, words};
@@ -29,7 +29,7 @@ pub(crate) enum FollowUp {
 
 impl PlayState {
     pub(crate) fn send(&mut self, command: Command) {
-        note_in_drafts(&mut self.drafts, &command);
+        note_in_drafts(self, &command);
         if self.tool == Some(Tool::Anything) {
             self.follow_ups.push(FollowUp::Caption(last_id(&self.battle)));
         }
@@ -54,13 +54,21 @@ impl PlayState {
     }
 }
 
-fn note_in_drafts(drafts: &mut Drafts, command: &Command) {
+fn note_in_drafts(play: &mut PlayState, command: &Command) {
     match command {
-        Command::All(commands) => commands.iter().for_each(|command| note_in_drafts(drafts, command)),
-        Command::RollForMe => drafts.is_rolling = true,
-        Command::Declare(_) | Command::Cancel | Command::Undo => *drafts = Drafts::default(),
-        Command::Answer(Answer::Faces(_)) => drafts.faces = Some(String::new()),
-        Command::Answer(_) => drafts.answer = None,
+        Command::All(commands) => commands.iter().for_each(|command| note_in_drafts(play, command)),
+        Command::RollForMe => play.drafts.is_rolling = true,
+        Command::Declare(_) | Command::Cancel | Command::Undo => {
+            play.drafts = Drafts::default();
+            play.throw.clear();
+        }
+        Command::Throw(dice) => {
+            // Whoever has typed one throw is likely to type the next.
+            let is_typed = |die: &ThrownDie| die.source == DieSource::Player && die.at.is_none();
+            play.drafts.faces = dice.iter().flatten().any(is_typed).then(String::new);
+            play.throw.clear();
+        }
+        Command::Answer(_) => play.drafts.answer = None,
         _ => {}
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use battle::{Battle, Command};
+use battle::{Battle, Command, SeenDie};
 use rules::{Answer, Game, Need, Phrase, Question};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
@@ -11,8 +11,9 @@ use tabletop::{Inches, TagId};
 use crate::last_action::LastAction;
 use crate::replies::FollowUp;
 use crate::selection_info::SelectionInfo;
+use crate::throw::Throw;
 use crate::tools::ToolState;
-use crate::{BattleSummary, Effect, Intent, Mode, Scope, Tool, intent, moving};
+use crate::{BattleSummary, Effect, Intent, Mode, Scope, Tool, intent, moving, throw};
 
 /// How the players like the table shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,10 +26,12 @@ pub struct DisplayOptions {
     pub names: bool,
     /// No chances anywhere, for groups that would sooner guess.
     pub hide_odds: bool,
+    /// No reading of dice by the camera.
+    pub ignore_dice: bool,
 }
 
 /// What play needs to know of the cameras. The default is that there are none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct CameraStatus {
     /// Whether a picture has come.
     pub has_picture: bool,
@@ -38,6 +41,8 @@ pub struct CameraStatus {
     pub is_live: bool,
     /// What is amiss, in one quiet line.
     pub note: Option<String>,
+    /// The [throw that was wanted](PlayState::wanted_throw), and the dice of it that have landed, in order.
+    pub dice: (Option<u64>, Vec<SeenDie>),
 }
 
 /// A sheet that the screen lays out itself, in place of the cards.
@@ -71,9 +76,12 @@ pub struct PlayState {
     pub(crate) options: DisplayOptions,
     pub(crate) tools: ToolState,
     pub(crate) drafts: Drafts,
+    pub(crate) throw: Throw,
     pub(crate) last_action: LastAction,
     /// The unbound tags that are not asked about.
     pub(crate) ignored: Vec<TagId>,
+    /// The pieces whose questions the players have put off.
+    pub(crate) postponed: Vec<rules::PieceId>,
     pub(crate) follow_ups: Vec<FollowUp>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) summary: BattleSummary,
@@ -97,6 +105,8 @@ impl PlayState {
             options: DisplayOptions::default(),
             tools: ToolState::default(),
             drafts: Drafts::default(),
+            throw: Throw::default(),
+            postponed: Vec::new(),
             ignored: Vec::new(),
             follow_ups: Vec::new(),
             effects: Vec::new(),
@@ -137,6 +147,9 @@ impl PlayState {
         if has_changed {
             self.refresh();
         }
+        if throw::follow_camera(self, now) {
+            self.refresh();
+        }
         std::mem::take(&mut self.effects)
     }
 
@@ -156,6 +169,9 @@ impl PlayState {
             self.info = SelectionInfo::new(self);
             self.info_key = key;
         }
+        throw::place_dice(self);
+        let is_asked = |piece: &_| self.summary.questions.iter().any(|question| question.pieces.contains(piece));
+        self.postponed.retain(|piece| is_asked(piece) && !self.mode.pieces().contains(piece));
     }
 
     /// A number that changes whenever the view or the settled overlay may have.

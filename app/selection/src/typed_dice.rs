@@ -1,37 +1,5 @@
 //! Real dice, as the players type or click their faces.
 
-use battle::Command;
-use rules::{Answer, Need, Roll};
-
-use crate::{PlayState, orders};
-
-/// The sides of each die in `rolls`, in the order that their faces are given. One that is subtracted is negative.
-pub(crate) fn sides(rolls: &[Roll]) -> Vec<i32> {
-    rolls.iter().flat_map(|roll| roll.dice.each()).collect()
-}
-
-/// The faces typed so far if they can be read, and how many are wanted.
-fn typed(play: &PlayState) -> Option<(Vec<u16>, usize)> {
-    let Need::Rolls(rolls) = play.need()? else { return None };
-    let sides = sides(rolls);
-    Some((read(play.drafts.faces.as_ref()?, &sides).ok()?, sides.len()))
-}
-
-pub(crate) fn add(play: &mut PlayState, face: u16) {
-    if let Some((faces, _)) = typed(play) {
-        play.drafts.faces = Some(faces.iter().chain([&face]).map(|face| format!("{face} ")).collect());
-        enter(play);
-    }
-}
-
-pub(crate) fn enter(play: &mut PlayState) {
-    if let Some((faces, wanted)) = typed(play)
-        && faces.len() == wanted
-    {
-        orders::give_dice(play, Command::Answer(Answer::Faces(faces)));
-    }
-}
-
 /// Reads the first faces of dice with these `sides`. Small dice need no spaces between them, and a d10's 0 is its 10.
 pub(crate) fn read(typed: &str, sides: &[i32]) -> Result<Vec<u16>, String> {
     let mut faces = Vec::new();

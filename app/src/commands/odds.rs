@@ -1,4 +1,6 @@
-//! `brikscope odds`: the exact odds of one attack or blast.
+//! `brikscope odds`: the exact odds of one attack, blast or roll.
+
+mod roll;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,11 +16,14 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Dice such as 2d6!, 4d6kh3 or "10d6>=4", in place of an attack. Odds follow each die through 5 bonus dice
+    #[arg(long, value_name = "DICE", conflicts_with_all = ["rules", "attacker", "blast", "target", "distance"])]
+    roll: Option<Dice>,
     /// The ruleset: tome, professionals, legowars or freeplay
-    #[arg(long, value_name = "R")]
-    rules: String,
+    #[arg(long, value_name = "R", required_unless_present = "roll")]
+    rules: Option<String>,
     /// The attacking unit, such as spaceman
-    #[arg(long, value_name = "UNIT", required_unless_present = "blast", requires = "weapon")]
+    #[arg(long, value_name = "UNIT", required_unless_present_any = ["blast", "roll"], requires = "weapon")]
     attacker: Option<String>,
     /// Its weapon, with any attachments after a +
     #[arg(long, value_name = "WEAPON", requires = "attacker")]
@@ -27,14 +32,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DICE", conflicts_with_all = ["attacker", "weapon"])]
     blast: Option<Dice>,
     /// The unit that is attacked
-    #[arg(long, value_name = "UNIT")]
-    target: String,
+    #[arg(long, value_name = "UNIT", required_unless_present = "roll")]
+    target: Option<String>,
     /// What the target wears or carries
     #[arg(long, value_name = "G,G", value_delimiter = ',')]
     target_gear: Vec<String>,
     /// Inches from the attacker, or from the blast's centre
-    #[arg(long, value_name = "IN", allow_negative_numbers = true)]
-    distance: f64,
+    #[arg(long, value_name = "IN", allow_negative_numbers = true, required_unless_present = "roll")]
+    distance: Option<f64>,
     /// The target has cover
     #[arg(long)]
     cover: bool,
@@ -65,6 +70,9 @@ struct Attack {
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
+    if let Some(dice) = args.roll {
+        return roll::run(dice, output);
+    }
     let settings = args.settings()?;
     let referee = Referee::new(&settings).map_err(Failure::input)?;
     let query = args.query(&referee);
@@ -88,7 +96,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
 
 impl Args {
     fn settings(&self) -> Result<Settings, Failure> {
-        let mut settings = Settings::new(&self.rules);
+        let mut settings = Settings::new(self.rules.as_deref().unwrap_or_default());
         for switch in &self.switch {
             let (key, value) = switch.split_once('=').unwrap_or((switch, "on"));
             settings.switches.insert(key.into(), value.to_owned());
@@ -116,9 +124,9 @@ impl Args {
         };
         OddsRequest {
             attacker: self.attacker.as_ref().map(|unit| design(unit, self.weapon.as_slice())),
-            target: design(&self.target, &self.target_gear),
+            target: design(self.target.as_deref().unwrap_or_default(), &self.target_gear),
             blast: self.blast,
-            distance: Inches(self.distance),
+            distance: Inches(self.distance.unwrap_or_default()),
             cover: self.cover,
         }
     }

@@ -13,7 +13,9 @@
 mod canvas;
 mod data_folders;
 mod degradation;
+mod dice_score;
 mod distortion;
+mod drawn_die;
 mod faults;
 mod figurines;
 mod follow_score;
@@ -28,7 +30,9 @@ mod truth;
 
 pub use data_folders::{BOARD_GAMES, HOME_PHOTOGRAPHS, HOME_STILLS, entries, photos, ray_traced, read_json, untagged};
 pub use degradation::Degradation;
+pub use dice_score::{DicePicture, DiceScore};
 pub use distortion::Distortion;
+pub use drawn_die::DrawnDie;
 pub use faults::Faults;
 pub use figurines::{Diorama, Figurine, Rod};
 pub use follow_score::FollowScore;

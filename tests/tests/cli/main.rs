@@ -8,6 +8,7 @@ mod cameras;
 mod completions;
 mod demo;
 mod detecting;
+mod dice;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod durability;

@@ -57,21 +57,26 @@ impl Battle {
     }
 
     pub(super) fn answer(&mut self, answer: Answer) -> Result<(), Error> {
-        let idle = || Error::Invalid("nothing is waiting for dice or an answer; give an order first".to_owned());
-        let mut declaration = self.ledger.open.clone().ok_or_else(idle)?;
+        let mut declaration = self.open_declaration()?;
         declaration.answers.push(answer.clone());
         let progress = self.progress(&declaration)?;
         self.log(Record::Answered(answer));
         self.advance(declaration, progress)
     }
 
+    pub(super) fn open_declaration(&self) -> Result<Declaration, Error> {
+        let idle = || Error::Invalid("nothing is waiting for dice or an answer; give an order first".to_owned());
+        self.ledger.open.clone().ok_or_else(idle)
+    }
+
     /// Rolls until the action ends or, unless `defaults` may answer it, has a question.
     pub(super) fn roll_on(&mut self, defaults: bool) -> Result<(), Error> {
         while let Some(need) = self.pending.as_ref().and_then(|pending| pending.progress.need.as_ref()) {
-            if matches!(need, Need::Question(_)) && !defaults {
-                break;
+            match need {
+                _ if defaults => self.answer(need.answer_with(&mut self.ledger.dice.cup(0)))?,
+                Need::Rolls(_) => self.throw(Vec::new())?,
+                Need::Question(_) => break,
             }
-            self.answer(need.answer_with(&mut self.ledger.dice.cup(0)))?;
         }
         Ok(())
     }
@@ -123,8 +128,9 @@ impl Battle {
                 return Err(dice_stand());
             }
             // The players finish it by marking the result, and the dice so far stay in the log.
-            let rolled = pending.progress.events.iter().filter(|event| matches!(event, Event::Rolled { .. }));
-            prelude.extend(rolled.cloned());
+            let so_far = self.ledger.open.iter().flat_map(|open| &open.prelude).chain(&pending.progress.events);
+            prelude
+                .extend(so_far.filter(|event| matches!(event, Event::Thrown { .. } | Event::Rolled { .. })).cloned());
         }
         Ok(Declaration { origin, action, prelude, answers: Vec::new() })
     }
@@ -140,19 +146,19 @@ impl Battle {
         self.advance(declaration, progress)
     }
 
-    fn progress(&self, declaration: &Declaration) -> Result<Progress, Error> {
+    pub(super) fn progress(&self, declaration: &Declaration) -> Result<Progress, Error> {
         let game = self.game_with(&declaration.prelude);
         Ok(self.referee.resolve(&game, &declaration.action, &declaration.answers)?)
     }
 
-    fn advance(&mut self, declaration: Declaration, progress: Progress) -> Result<(), Error> {
+    pub(super) fn advance(&mut self, declaration: Declaration, progress: Progress) -> Result<(), Error> {
         let caption = caption(&self.referee, &self.state.game, &declaration.action);
         if progress.need.is_some() {
             let has_dice = declaration.has_dice();
             self.pending = Some(Pending { action: declaration.action, caption, progress, has_dice });
             return Ok(());
         }
-        let spare_dice = Die::unused(self.handful(&declaration), &progress.events);
+        let spare_dice = Die::unused(self.volleys_dice(&declaration), &progress.events);
         let Declaration { origin, action, prelude, .. } = declaration;
         let basis = Basis { prelude: prelude.len(), spare_dice, action };
         let transaction = Transaction {
@@ -163,19 +169,6 @@ impl Battle {
         self.pending = None;
         self.commit(transaction);
         Ok(())
-    }
-
-    /// The dice that a volley rolled ahead, for all its shots at once.
-    fn handful(&self, declaration: &Declaration) -> Vec<Die> {
-        let (Some(Answer::Faces(faces)), [_, _, ..]) =
-            (declaration.answers.first(), declaration.action.orders.as_slice())
-        else {
-            return Vec::new();
-        };
-        match self.progress(&Declaration { answers: Vec::new(), ..declaration.clone() }) {
-            Ok(Progress { need: Some(Need::Rolls(rolls)), .. }) => Die::all(&rolls, faces),
-            _ => Vec::new(),
-        }
     }
 }
 

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use rules::{
     Action, Answer, Army, Design, Event, Mount, Phrase, PieceId, Placement, Replies, Settings, Side, SideId, Terrain,
-    TerrainId,
+    TerrainId, ThrownDie,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
 
 use crate::record::Record;
-use crate::{Amendment, Battle, Binding, Error, Origin, Rig, StatChange, TransactionId};
+use crate::{Amendment, Battle, Binding, Error, Origin, Rig, StatChange, Tagging, TransactionId};
 
 /// One change to a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub enum Command {
     Settle { action: Action, replies: Replies },
     /// Gives the pending action real dice, or an answer.
     Answer(Answer),
+    /// Gives it real dice [by the handful](rules::Handful), in the order of their sides. Any that are missing are rolled.
+    Throw(Vec<Option<ThrownDie>>),
     /// Rolls for the pending action until it ends or has a question.
     RollForMe,
     /// Ends the pending action, with rolled dice and every question's default.
@@ -45,6 +47,8 @@ pub enum Command {
     Recruit { name: String, side: Option<SideId>, design: Design, tag: Option<(TagId, Mount)> },
     /// Brings one piece in where its model stands.
     RecruitAt { name: String, side: Option<SideId>, design: Design, at: Placement },
+    /// Takes one piece out of the battle, as if it had never joined.
+    Remove(PieceId),
     /// Takes a side's pieces out of the battle.
     Withdraw(SideId),
     /// Brings an army in for a side. A side that is not there yet joins under the army's name.
@@ -101,6 +105,7 @@ impl Battle {
             Command::Declare(action) => return self.declare(Origin::Order, storable(action)?),
             Command::Settle { action, replies } => return self.settle(storable(action)?, replies),
             Command::Answer(answer) => return self.answer(answer),
+            Command::Throw(dice) => return self.throw(storable(dice)?),
             Command::RollForMe => return self.roll_on(false),
             Command::Finish => return self.roll_on(true),
             Command::Cancel => self.cancel(),
@@ -113,6 +118,10 @@ impl Battle {
             Command::Reserve(bindings) => self.reserve(storable(bindings)?)?,
             Command::Swap(one, other) => self.swap(one, other)?,
             Command::Dismiss(piece) => self.dismiss(piece),
+            Command::Remove(piece) => {
+                let caption = Phrase::literal(&format!("{} leaves the battle", self.piece(piece)?.name));
+                self.edit(caption, vec![Event::Removed { piece }], vec![Tagging::Unbound(piece)])?;
+            }
             Command::Withdraw(side) => self.withdraw(side)?,
             Command::SetLevel { piece, level } => self.set_level(piece, level)?,
             Command::Deploy(places) => self.place(&places, Vec::new())?,

@@ -65,10 +65,26 @@ impl Overlay {
                 _ => {}
             }
         }
+        // Those of an earlier throw have been picked up for the last.
+        if let Some(Event::Thrown { dice }) = events.iter().rfind(|event| matches!(event, Event::Thrown { .. })) {
+            for (at, face) in dice.iter().filter_map(|die| Some((die.at?, die.face))) {
+                moment.real_die(at, Some(face), true);
+            }
+        }
         moment.rolls(game, events, cues);
         moment.outcomes(game, events, cues);
         moment.fade(1.0 - age.saturating_sub(Self::FADING).div_duration_f32(Self::GONE - Self::FADING));
         self.add(moment)
+    }
+
+    /// A ring round a die that lies on the table, and the face that it was read as.
+    pub fn real_die(&mut self, at: Point, face: Option<u16>, is_sure: bool) {
+        const RADIUS: Inches = Inches(0.55);
+        let colour = if is_sure { Colour::WHITE } else { Colour::AMBER };
+        self.stroke(Layer::Action, circle(at, RADIUS), Ends::Closed, Pen::solid(colour, 2.0));
+        let face = face.map(|face| Span::Die { sides: 6, face });
+        let row = face.into_iter().chain((!is_sure).then(|| Span::text("?", colour))).collect();
+        self.labels.push(Label::new(Attachment { at, radius: RADIUS }, Rank::Dice, vec![row]));
     }
 
     /// The trail of a [`Event::Moved`], with its length if `measured`. Other events add nothing.
@@ -214,18 +230,26 @@ fn verdict_colour(verdict: Verdict) -> Colour {
 fn terse_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
     let shown = match (roll.dice.each().next(), faces) {
         (Some(sides), &[face]) => Span::Die { sides, face },
-        _ => Span::text(&total.to_string(), Colour::WHITE),
+        _ => Span::text(&(total - roll.target().map_or(0, |_| roll.dice.constant())).to_string(), Colour::WHITE),
     };
-    let mark = |need: i32| if total >= need { Span::text("✓", Colour::GOOD) } else { Span::text("✗", Colour::BAD) };
-    std::iter::once(shown).chain(roll.need.map(mark)).collect()
+    let mark = |succeeds: bool| if succeeds { Span::text("✓", Colour::GOOD) } else { Span::text("✗", Colour::BAD) };
+    std::iter::once(shown).chain(roll.succeeds(total).map(mark)).collect()
 }
 
-/// `⚃ +1 = 5 to hit need 3`, with as little arithmetic as tells the story.
+/// `⚃ to hit need 3+`, with the target number that was asked for. With none, the modifiers are added in.
 fn roll_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
-    let dice = roll.dice.each().chain(std::iter::repeat(0)).zip(faces).map(|(sides, &face)| Span::Die { sides, face });
+    let dice = roll
+        .dice
+        .each_of(faces)
+        .into_iter()
+        .chain(std::iter::repeat(0))
+        .zip(faces)
+        .map(|(sides, &face)| Span::Die { sides, face });
     let mut row: Vec<Span> = dice.take(MOST_DICE_SHOWN).collect();
     let more = if faces.len() > MOST_DICE_SHOWN { "… " } else { "" };
-    let sum = match (roll.dice.constant(), faces) {
+    let constant = if roll.target().is_some() { 0 } else { roll.dice.constant() };
+    let total = total - roll.dice.constant() + constant;
+    let sum = match (constant, faces) {
         (0, &[face]) if i32::from(face) == total => String::new(),
         (0, _) => format!("{more}= {total}"),
         (constant, _) => format!("{more}{constant:+} = {total}"),
@@ -233,8 +257,8 @@ fn roll_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
     row.extend((!sum.is_empty()).then(|| Span::text(&sum, Colour::WHITE)));
     row.extend((!roll.purpose.is_empty()).then(|| Span::text(&roll.purpose, Colour::GREY)));
     let needed =
-        |need: i32| Span::text(&format!("need {need}"), if total >= need { Colour::GOOD } else { Colour::BAD });
-    row.extend(roll.need.map(needed));
+        |need: i32| Span::text(&format!("need {need}+"), if total >= need { Colour::GOOD } else { Colour::BAD });
+    row.extend(roll.target().map(needed));
     row
 }
 

@@ -1,4 +1,4 @@
-//! The tracking thread: tracks the newest frames, tells the battle's owner, and saves stills.
+//! The tracking thread: tracks the newest frames, tells the battle's owner, reads dice and saves stills.
 
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
@@ -9,6 +9,7 @@ use vision::{FeedState, Frame, Report};
 
 use super::{Picture, Shared, SharedState};
 use crate::battle_tracker::BattleTracker;
+use crate::dice::DiceWatch;
 use crate::following::Pointing;
 use crate::stills::save_still;
 
@@ -28,7 +29,7 @@ pub(super) struct FrameSet {
 pub(super) fn run(shared: &Shared) {
     let mut tracking: Option<(Arc<Rig>, BattleTracker)> = None;
     let mut last: Option<(Report, FrameSet)> = None;
-    let nothing = Report::default();
+    let (nothing, mut dice) = (Report::default(), DiceWatch::default());
     loop {
         let is_idle =
             |state: &mut SharedState| state.frame_set.is_none() && state.wanted_still.is_none() && !state.closing;
@@ -57,7 +58,9 @@ pub(super) fn run(shared: &Shared) {
                         if let Some((_, earlier)) = earlier { tracker.succeeding(earlier) } else { tracker },
                     )
                 });
-                last = Some((track(shared, tracker, &frame_set), frame_set));
+                let report = track(shared, tracker, &frame_set);
+                read_dice(shared, &mut dice, &report, &frame_set);
+                last = Some((report, frame_set));
             }
             (None, Some((report, frame_set))) => {
                 let Some((_, tracker)) = &mut tracking else { continue };
@@ -75,6 +78,20 @@ pub(super) fn run(shared: &Shared) {
         if let (true, Some((_, tracker)), Some((report, frame_set))) = (is_due, &tracking, &last) {
             inspect(shared, tracker, report, frame_set);
         }
+    }
+}
+
+fn read_dice(shared: &Shared, dice: &mut DiceWatch, report: &Report, FrameSet { rig, frames, kind, .. }: &FrameSet) {
+    let (SourceKind::Video, Some(Some(frame)), Some(camera)) = (kind, frames.first(), report.located(0)) else {
+        return;
+    };
+    let wanted = shared.state().throw.as_ref().map(|&(number, _)| number);
+    let landed = dice.watch(wanted, rig.table.size(), (frame, camera), report.still);
+    if !landed.is_empty() {
+        if let Some((_, dice)) = shared.state().throw.as_mut().filter(|(number, _)| Some(*number) == wanted) {
+            dice.extend(landed);
+        }
+        (shared.wake)();
     }
 }
 

@@ -100,6 +100,11 @@ fn row(game: &Game, event: &Event) -> Option<Row> {
             total: Some(*total),
             ..about("roll", roll.piece)
         },
+        Event::Thrown { dice } => Row {
+            detail: Text::new(battle::how_thrown(dice)),
+            faces: spaced(dice.iter().map(|die| die.face.to_string()).collect()),
+            ..about("throw", None)
+        },
         Event::Outcome { piece, word, .. } => Row { detail: Text::new(word), ..about("outcome", *piece) },
         Event::Became { piece, condition, by } => {
             let event = match condition {

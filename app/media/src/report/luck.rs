@@ -71,7 +71,14 @@ fn sixes(story: &Story, side: SideId) -> String {
         if let Event::Rolled { roll, faces: rolled, .. } = event
             && roll.piece.and_then(|piece| story.game.piece(piece)?.side) == Some(side)
         {
-            faces.extend(roll.dice.each().zip(rolled).filter(|(sides, _)| *sides == 6).map(|(_, &face)| face));
+            faces.extend(
+                roll.dice
+                    .each_of(rolled)
+                    .into_iter()
+                    .zip(rolled)
+                    .filter(|(sides, _)| *sides == 6)
+                    .map(|(_, &face)| face),
+            );
         }
     }
     let sum: f64 = faces.iter().copied().map(f64::from).sum();

@@ -1,39 +1,72 @@
-//! The three ways to finish a roll: leave it to the program, type the real dice, or just mark the result.
+//! The ways to finish a roll: throw real dice for the camera, type them, leave it to the program, or mark the result.
 
-use rules::{Event, Game, Roll};
+use rules::{Event, Game, Handful, PieceId, Roll};
 
-use crate::card_parts::{Block, Button, ButtonKind, CardInput, Ink, TextSize, button, note, row, text};
-use crate::{Intent, Mode, PlayState, Proposal, Setting, typed_dice};
+use super::read_dice;
+use crate::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, line, note, row, text};
+use crate::mode::distinct;
+use crate::{Intent, Mode, PlayState, Proposal, Setting, words};
 
 /// A die with more sides than this is typed, and has no row of faces to click.
 const MOST_FACES_SHOWN: u16 = 12;
 const MOST_DICE_SHOWN: usize = 24;
+const MOST_THUMBNAILS: usize = 7;
 /// The letters of an instruction that fit across a card.
 const ONE_LINE: usize = 22;
 
 /// What to roll, large, and the ways to finish. Where the dice can harm, `mark` is the button that does without them.
 pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<Block> {
+    let handfuls = Handful::all(rolls);
+    let mut blocks: Vec<Block> = handfuls.iter().map(|one| handful(play.game(), one, handfuls.len() == 1)).collect();
+    blocks.extend(read_dice::so_far(play));
+    let hint = match (play.sides().len(), handfuls.len()) {
+        (1, _) => "The face, then Enter",
+        (_, 1) => "The faces in one run, then Enter",
+        _ => "Handful by handful, then Enter",
+    };
+    blocks.push(Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() }));
+    let has_some = play.thrown().is_some_and(|dice| dice.iter().any(Option::is_some));
+    let roll = if has_some { "Roll the rest" } else { "Roll for me" };
+    let other_way = if play.has_all_dice() && play.throw.kept().next().is_some() {
+        blocks.push(button(ButtonKind::Finish, "Go on with these", Intent::EnterFaces));
+        None
+    } else if play.drafts.faces.is_some() {
+        blocks.extend(typed_so_far(play));
+        Some(button(ButtonKind::Plain, roll, Intent::Roll))
+    } else {
+        blocks.push(button(ButtonKind::Finish, roll, Intent::Roll));
+        let start_typing = Intent::Set(Setting::Faces, String::new());
+        Some(Button::new(ButtonKind::Plain, "Type dice", start_typing).help("Or just start typing the faces").into())
+    };
+    blocks.push(row(other_way.into_iter().chain(mark)));
+    blocks.extend(read_dice::offer(play));
+    blocks
+}
+
+/// Who rolls and what for, and the dice with their target number. Among others it has its owners' pictures.
+fn handful(game: &Game, Handful { rolls, .. }: &Handful, is_alone: bool) -> Block {
     let mut instruction = Roll::instruction(rolls);
-    if instruction.len() > ONE_LINE {
+    if is_alone && instruction.len() > ONE_LINE {
         instruction = Roll::instruction_clauses(rolls).join(",\n");
     }
-    let sides = typed_dice::sides(rolls);
-    let hint = if sides.len() == 1 { "The face, then Enter" } else { "The faces in one run, then Enter" };
-    let input = Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() });
-    let mut blocks = vec![text(TextSize::Large, Ink::Accent, instruction), input];
-    let other_way = match &play.drafts.faces {
-        Some(typed) => {
-            blocks.extend(typed_so_far(typed, &sides));
-            button(ButtonKind::Plain, "Roll for me", Intent::Roll)
-        }
-        None => {
-            blocks.push(button(ButtonKind::Finish, "Roll for me", Intent::Roll));
-            let start_typing = Intent::Set(Setting::Faces, String::new());
-            Button::new(ButtonKind::Plain, "Type dice", start_typing).help("Or just start typing the faces").into()
-        }
+    let owners: Vec<PieceId> = distinct(rolls.iter().filter_map(|roll| roll.piece));
+    let victims: Vec<PieceId> = distinct(rolls.iter().filter_map(|roll| roll.victim));
+    let side = owners.first().and_then(|&owner| game.piece(owner)?.side);
+    let (purpose, has_target) = (&rolls[0].purpose, rolls[0].target().is_some());
+    let mut what = if purpose.starts_with("to ") { purpose.clone() } else { format!("for {purpose}") };
+    if !victims.is_empty() {
+        what += &format!(" to {}", words::names(game, &victims));
+    }
+    let bonus = if rolls[0].is_bonus { " again" } else { "" };
+    let who = match owners[..] {
+        [] => (has_target || rolls[0].is_bonus).then(|| format!("Anyone rolls{bonus} {what}")),
+        _ if side.is_none() => Some(format!("Anyone rolls{bonus} {what} ({})", words::names(game, &owners))),
+        _ => Some(format!("{} rolls{bonus} {what} ({})", words::side(game, side), words::names(game, &owners))),
     };
-    blocks.push(row([other_way].into_iter().chain(mark)));
-    blocks
+    let mut blocks = Vec::from_iter(who.map(|who| text(TextSize::Small, Ink::Plain, who)));
+    blocks.push(text(if is_alone { TextSize::Large } else { TextSize::Heading }, Ink::Accent, instruction));
+    blocks.extend((!is_alone).then(|| line(owners.into_iter().take(MOST_THUMBNAILS).map(Block::Thumbnail))));
+    Block::Group(Layout::Tight, blocks)
 }
 
 /// The button that leads to a `proposal` whose dead are marked by hand.
@@ -43,8 +76,9 @@ pub(super) fn mark_button(proposal: Proposal) -> Block {
 }
 
 /// The dice that have been typed, and the faces of the next one to click.
-fn typed_so_far(typed: &str, sides: &[i32]) -> Vec<Block> {
-    let faces = match typed_dice::read(typed, sides) {
+fn typed_so_far(play: &PlayState) -> Vec<Block> {
+    let sides: Vec<i32> = play.places_to_type().into_iter().map(|(_, sides)| sides).collect();
+    let faces = match play.typed_faces() {
         Ok(faces) => faces,
         Err(why) => return vec![text(TextSize::Small, Ink::Warning, why)],
     };
@@ -70,13 +104,15 @@ fn dice(sides: impl Iterator<Item = i32>, faces: &[u16]) -> impl Iterator<Item =
 /// An event's dice and what they came to, if it is a roll.
 pub(super) fn rolled(game: &Game, event: &Event) -> Option<Block> {
     let Event::Rolled { roll, faces, total } = event else { return None };
-    let ink = roll.need.map_or(Ink::Plain, |need| if *total >= need { Ink::Good } else { Ink::Muted });
-    let need = roll.need.map(|need| format!(", need {need}")).unwrap_or_default();
-    let sum = text(TextSize::Small, ink, format!("{} = {total}{need}", purpose(game, roll)));
-    Some(row(dice(roll.dice.each(), faces).chain([sum])))
-}
-
-/// `Ann: to hit`.
-pub(super) fn purpose(game: &Game, roll: &Roll) -> String {
-    roll.piece.map_or_else(|| roll.purpose.clone(), |piece| format!("{}: {}", game.name(piece), roll.purpose))
+    let ink = roll.succeeds(*total).map_or(Ink::Plain, |succeeds| if succeeds { Ink::Good } else { Ink::Muted });
+    let bare = total - roll.dice.constant();
+    let outcome = match (roll.target(), faces.len()) {
+        (Some(target), 1) => format!(", need {target}+"),
+        (Some(target), _) => format!(" = {bare}, need {target}+"),
+        (None, _) => format!(" = {total}"),
+    };
+    let whose = roll.piece.map(|piece| format!("{}: ", game.name(piece))).unwrap_or_default();
+    let victim = roll.victim.map(|victim| format!(" to {}", game.name(victim))).unwrap_or_default();
+    let sum = text(TextSize::Small, ink, format!("{whose}{}{victim}{outcome}", roll.purpose));
+    Some(row(dice(roll.dice.each_of(faces).into_iter(), faces).chain([sum])))
 }

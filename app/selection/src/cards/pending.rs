@@ -38,8 +38,6 @@ fn so_far(play: &PlayState, events: &[Event]) -> Block {
 }
 
 fn rolling(play: &PlayState, pending: &Pending, rolls: &[Roll]) -> Vec<Block> {
-    let mut purposes: Vec<String> = rolls.iter().map(|roll| dice::purpose(play.game(), roll)).collect();
-    purposes.dedup();
     let fallen = |event: &Event| match event {
         Event::Became { piece, condition: Condition::Dead, .. } => Some(*piece),
         _ => None,
@@ -47,9 +45,7 @@ fn rolling(play: &PlayState, pending: &Pending, rolls: &[Roll]) -> Vec<Block> {
     let marked = Some(pending.progress.events.iter().filter_map(fallen).collect());
     let by_hand = Proposal { marked, ..Proposal::new(Selection::default(), pending.action.orders.clone()) };
     let can_harm = pending.action.orders.iter().any(|order| order.actor.is_some() || order.target.is_some());
-    let mut blocks = vec![note(format!("Next: {}", purposes.join("; ")))];
-    blocks.extend(dice::ask(play, rolls, can_harm.then(|| dice::mark_button(by_hand))));
-    blocks
+    dice::ask(play, rolls, can_harm.then(|| dice::mark_button(by_hand)))
 }
 
 fn asking(play: &PlayState, question: &Question) -> Vec<Block> {

@@ -53,6 +53,7 @@ fn title(play: &PlayState, proposal: &Proposal) -> String {
         [only] => play.say(&only.title),
         _ if proposal.is_move() => format!("{who}: move"),
         _ if proposal.changes_sides() => format!("{who}: change sides"),
+        _ if who.ends_with(" pieces") => format!("{who} fire at {}", words::group(play.game(), &proposal.targets())),
         _ => format!("{who} fires at {}", words::group(play.game(), &proposal.targets())),
     }
 }
@@ -233,7 +234,7 @@ fn signed(dice: &Dice) -> String {
     if text.starts_with('-') { text } else { format!("+{text}") }
 }
 
-/// A volley's shots, in the order of their dice.
+/// A volley's shots, in the order that they are settled.
 fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let name = |piece: Option<PieceId>| piece.map_or("a spot", |piece| play.game().name(piece));
     let shot = |(index, (order, card)): (usize, (&Order, &Card))| {

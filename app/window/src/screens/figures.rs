@@ -2,7 +2,7 @@
 
 use battle::overlay::{Overlay, RingKind, RingStyle, ring_radius};
 use battle::{Battle, Command, Origin};
-use egui::{Button, CursorIcon, Sides, Ui};
+use egui::{Button, CursorIcon, Label, Popup, Sense, Sides, Ui, UiBuilder};
 use live::Picture;
 use rules::{Action, Army, Design, Kind, Order, Piece, Placement, RULESETS, Settings, SideId, verbs};
 use selection::words;
@@ -18,6 +18,9 @@ use crate::{theme, unit_editor, widgets};
 const SAME_FIGURE: Inches = Inches(0.4);
 /// A click may be this far off the table, for the head of a figure at its far edge.
 const OVERHANG: Inches = Inches(0.5);
+
+/// The side of a portrait, in points.
+const PORTRAIT: f32 = 52.0;
 
 pub(crate) struct Figures {
     view: BattleView,
@@ -90,24 +93,27 @@ impl Figures {
         }
         widgets::note(
             ui,
-            "Click its body, and its ring goes round its feet. Then pick the next side. Scroll to zoom in.",
+            "Click its body, and its ring goes round its feet. Then pick the next side. Scroll to zoom in, and click a \
+             portrait to remove it.",
         );
         if is_waiting(battle, picture) {
             forms::warning(ui, "Waiting for the camera…");
         }
         for (id, side) in game.sides() {
-            forms::card(ui, self.side == Some(id), |ui| {
-                let own: Vec<&Piece> =
-                    game.pieces().filter(|piece| piece.side == Some(id) && piece.is_alive()).collect();
-                ui.horizontal(|ui| {
-                    widgets::emblem(ui, Some(id));
-                    ui.radio_value(&mut self.side, Some(id), theme::strong(&side.name));
-                    widgets::note(ui, words::counted(own.len(), "figure"));
-                });
-                ui.horizontal_wrapped(|ui| {
-                    own.iter().for_each(|piece| _ = shell.portraits.show(ui, battle, picture, piece.id, 52.0))
+            let own: Vec<&Piece> = game.pieces().filter(|piece| piece.side == Some(id) && piece.is_alive()).collect();
+            let card = ui.scope_builder(UiBuilder::new().sense(Sense::CLICK), |ui| {
+                forms::card(ui, self.side == Some(id), |ui| {
+                    ui.horizontal(|ui| {
+                        widgets::emblem(ui, Some(id));
+                        ui.radio_value(&mut self.side, Some(id), theme::strong(&side.name));
+                        widgets::note(ui, words::counted(own.len(), "figure"));
+                    });
+                    portraits(ui, shell, battle, picture, &own);
                 });
             });
+            if card.response.clicked() {
+                self.side = Some(id);
+            }
         }
         widgets::section(ui, "The next click adds");
         ui.label(unit_editor::described(referee.catalogue(), &self.design));
@@ -155,6 +161,28 @@ impl Figures {
         let name = names.into_iter().find(|name| game.pieces().all(|piece| piece.name != *name)).unwrap_or_default();
         let at = Placement::exact(feet, feet.heading_to(table.centre()));
         Ok(Command::RecruitAt { name, side: self.side, design: self.design.clone(), at })
+    }
+}
+
+/// The pieces' portraits. Until the battle has begun, each has a menu that takes its piece off again.
+fn portraits(ui: &mut Ui, shell: &mut Shell, battle: &Battle, picture: Option<&Picture>, pieces: &[&Piece]) {
+    for row in pieces.chunks((ui.available_width() / (PORTRAIT + ui.spacing().item_spacing.x)).max(1.0) as usize) {
+        ui.horizontal(|ui| {
+            for piece in row {
+                let portrait = ui.scope_builder(UiBuilder::new().sense(Sense::CLICK), |ui| {
+                    if !shell.portraits.show(ui, battle, picture, piece.id, PORTRAIT) {
+                        ui.add_sized([PORTRAIT; 2], Label::new(theme::muted(&piece.name)).wrap().selectable(false));
+                    }
+                });
+                if !battle.game().turn().has_begun() {
+                    Popup::menu(&portrait.response.on_hover_text(&piece.name)).show(|ui| {
+                        if ui.button(format!("Remove {}", piece.name)).clicked() {
+                            shell.send(Command::Remove(piece.id));
+                        }
+                    });
+                }
+            }
+        });
     }
 }
 

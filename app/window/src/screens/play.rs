@@ -8,6 +8,7 @@ mod bubble;
 mod column;
 mod context;
 mod controls;
+mod dice_photograph;
 mod hit_test;
 mod panels;
 mod table_area;
@@ -26,6 +27,7 @@ use crate::shell::{OpenBattle, Shell};
 use crate::theme;
 use context::{Ask, CameraState, PlayContext};
 use controls::Control;
+use dice_photograph::DicePhotograph;
 use table_area::TableArea;
 use whole_picture::WholePictureQuestion;
 
@@ -39,6 +41,7 @@ pub(crate) struct Play {
     /// The health that the players have been told of.
     told: Health,
     whole_picture: WholePictureQuestion,
+    dice_photograph: DicePhotograph,
 }
 
 impl Play {
@@ -48,6 +51,7 @@ impl Play {
             table: TableArea::default(),
             told: Health::default(),
             whole_picture: WholePictureQuestion::default(),
+            dice_photograph: DicePhotograph::default(),
         }
     }
 
@@ -61,10 +65,16 @@ impl Play {
         let was_on_television = self.is_on_television();
         self.tell_of(&cameras.health, shell);
         let now = Duration::try_from_secs_f64(ui.input(|input| input.time)).unwrap_or_default();
-        for effect in self.state.update(Arc::clone(battle), cameras.status(), shell.reply(), now) {
+        let throw = self.state.wanted_throw();
+        let status = cameras.status((throw, session.want_throw(throw)));
+        for effect in self.state.update(Arc::clone(battle), status, shell.reply(), now) {
             self.take_effect(effect, shell, session);
         }
-        let asks = self.draw(ui, shell, &cameras);
+        if self.state.is_about_to_go_on() || self.state.wanted_throw() != throw {
+            ui.ctx().request_repaint_after(Duration::from_millis(50));
+        }
+        let mut asks = self.draw(ui, shell, &cameras);
+        asks.extend(self.dice_photograph.poll(ui.ctx(), shell, self.state.wants_pips()).map(Ask::from));
         self.whole_picture.show(ui.ctx(), shell, session, &cameras);
         for ask in asks {
             self.carry_out(ask, shell, session);
@@ -120,7 +130,7 @@ impl Play {
         let intent = match ask {
             Ask::Intent(intent) => *intent,
             Ask::Control(control) => self.operate(control, shell, session),
-            Ask::Leave(route) => return self.leave(route, shell),
+            Ask::Leave(route) => return self.leave(route, shell, session),
             Ask::OfferWholePicture => return self.whole_picture.open(),
             Ask::KeepTableOnly => return session.set_keep(Keep::Table),
         };
@@ -149,16 +159,19 @@ impl Play {
             Effect::Tell(text) => shell.notices.info(text),
             Effect::Warn(text) => shell.notices.warn(text),
             Effect::Retract(start) => shell.notices.retract(start),
-            Effect::Open(Link::Armies) => self.leave(Route::Armies, shell),
-            Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell),
-            Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell),
-            Effect::Open(Link::Replay) => self.leave(Route::Replay, shell),
+            Effect::Open(Link::Armies) => self.leave(Route::Armies, shell, session),
+            Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell, session),
+            Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell, session),
+            Effect::Open(Link::Replay) => self.leave(Route::Replay, shell, session),
+            Effect::Open(Link::DicePhotograph) => self.dice_photograph.browse(),
             Effect::CloseIn(point) => self.table.close_in(point),
             Effect::KeepStill => session.keep_still(),
         }
     }
 
-    fn leave(&mut self, route: Route, shell: &mut Shell) {
+    fn leave(&mut self, route: Route, shell: &mut Shell, session: &Session) {
+        session.want_throw(None);
+        self.state.apply(Intent::LookAfresh);
         self.state.apply(Intent::Display(DisplayOptions { television: false, ..self.state.options() }));
         shell.go_to(route);
     }

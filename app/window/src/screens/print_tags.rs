@@ -6,6 +6,7 @@ use std::error::Error;
 use battle::Battle;
 use calibration::{Table, TagRole};
 use egui::Ui;
+use live::Picture;
 use media::print::{self, Base, TagSizes};
 use rules::PieceId;
 use selection::{formation, words};
@@ -34,7 +35,7 @@ impl PrintTags {
         Self { form: SheetForm::new(shell, Base::Paper), table, size, left_out: BTreeSet::new(), has_anchors: false }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { battle, .. }: &OpenBattle) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { battle, session }: &OpenBattle) {
         if (HeaderBar { back: "Battle", title: "Print tags", next: "", why_disabled: None }).show(ui, |_| {}).is_some()
         {
             shell.go_to(Route::Play);
@@ -51,10 +52,10 @@ impl PrintTags {
                 shell.notices.error(why);
             }
         });
-        forms::page(ui, 700.0, |ui| self.pieces(ui, battle));
+        forms::page(ui, 700.0, |ui| self.pieces(ui, shell, battle, session.picture().as_ref()));
     }
 
-    fn pieces(&mut self, ui: &mut Ui, battle: &Battle) {
+    fn pieces(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, picture: Option<&Picture>) {
         ui.label(theme::heading("Who gets a tag?"));
         ui.label(
             "A tag tells look-alikes apart, shows which way a piece faces, and measures more closely. Each is printed with \
@@ -64,6 +65,14 @@ impl PrintTags {
         if groups.is_empty() {
             widgets::note(ui, "Every piece has one.");
         }
+        ui.horizontal(|ui| {
+            if ui.small_button("All").clicked() {
+                self.left_out.clear();
+            }
+            if ui.small_button("None").clicked() {
+                self.left_out = battle.pieces_to_tag().map(|piece| piece.id).collect();
+            }
+        });
         for group in groups {
             let ids = group.ids();
             let mut is_printed = !ids.iter().any(|id| self.left_out.contains(id));
@@ -74,6 +83,7 @@ impl PrintTags {
                     self.left_out.extend(ids.iter().filter(|_| !is_printed));
                 }
                 widgets::note(ui, words::counted(ids.len(), "tag"));
+                ids.iter().take(8).for_each(|&id| _ = shell.portraits.show(ui, battle, picture, id, 36.0));
             });
         }
     }

@@ -4,6 +4,7 @@
 
 mod armies;
 mod camera_view;
+mod dice;
 mod evening;
 mod game_night;
 mod home;

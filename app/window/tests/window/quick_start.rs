@@ -10,7 +10,7 @@ use crate::host::{House, TABLE, bare_table};
 use crate::player::Player;
 
 /// Five red figures in a row, and five blue ones facing them.
-fn plain_table() -> Diorama {
+pub(crate) fn plain_table() -> Diorama {
     let mut scene = bare_table(25.0);
     scene.anchors.clear();
     let row = |y: f64, colour| (0..5).map(move |place| Figurine::new(7.0 + 4.0 * f64::from(place), y, colour));
@@ -18,7 +18,7 @@ fn plain_table() -> Diorama {
 }
 
 impl Player {
-    fn click_corners(&mut self, table: &Diorama) {
+    pub(crate) fn click_corners(&mut self, table: &Diorama) {
         self.expect("Click the table's near left corner");
         self.wait_until("the picture", |player| player.text().lines().any(|line| line == "Table"));
         for corner in TABLE.corners() {
@@ -27,7 +27,7 @@ impl Player {
     }
 
     /// Where a point is on the screen once the view is cropped to the table.
-    fn on_table(&self, table: &Diorama, point: Point) -> Pos2 {
+    pub(crate) fn on_table(&self, table: &Diorama, point: Point) -> Pos2 {
         let seen = |point: Point| {
             table.scene.camera.project(point).map(|pixel| egui::pos2(pixel.x as f32, pixel.y as f32)).unwrap()
         };
@@ -38,8 +38,8 @@ impl Player {
         self.canvas().center() + (seen(point) - subject.center()) * (self.canvas().size() / subject.size()).min_elem()
     }
 
-    /// Clicks each figure's chest, and starts the battle.
-    fn click_figures(&mut self, table: &Diorama) {
+    /// Clicks each figure's chest, perhaps removes the last and clicks it again, and starts the battle.
+    pub(crate) fn click_figures(&mut self, table: &Diorama, is_second_guessed: bool) {
         self.click("Next: figures");
         self.expect("Click each of Red's figures");
         self.wait_until("the picture", |player| !player.sees("Waiting for the camera"));
@@ -49,7 +49,15 @@ impl Player {
             }
             self.click_at(self.on_table(table, figure.feet.at_height(Inches(0.8))));
         }
-        self.wait_until("ten portraits", |player| player.window.query_all_by_label("Portrait").count() == 10);
+        let shown = |count| move |player: &Self| player.window.query_all_by_label("Portrait").count() == count;
+        self.wait_until("ten portraits", shown(10));
+        if is_second_guessed {
+            self.click_at(self.window.query_all_by_label("Portrait").last().unwrap().rect().center());
+            self.click("Remove Blue 5");
+            self.wait_until("nine portraits", shown(9));
+            self.click_at(self.on_table(table, table.figurines[9].feet.at_height(Inches(0.8))));
+            self.wait_until("the tenth again", shown(10));
+        }
         assert!(!self.text().to_lowercase().contains("tag"), "{}", self.text());
         self.click("Start the battle");
         self.expect("Camera: 10 seen");
@@ -73,7 +81,7 @@ fn from_a_first_start_to_a_followed_move_and_a_shot_takes_under_thirty_clicks() 
         assert!(host.sees("Now give one length") && !host.text().to_lowercase().contains("tag"), "{}", host.text());
         host.fill("Near edge", "30");
         host.expect("The table is about 30.0 ×");
-        host.click_figures(&table);
+        host.click_figures(&table, false);
 
         table.figurines[1].feet.y += Inches(4.0);
         webcam.show(&table.render().rgba());
@@ -102,7 +110,7 @@ fn with_photographs_studs_give_the_size_and_questions_are_answered_on_the_table(
     host.fill("Studs along it", "64");
     host.fill("Side edge", "20");
     host.expect("The table is 30.0 × 20.0 in");
-    host.click_figures(&table);
+    host.click_figures(&table, true);
 
     table.figurines[0].fallen = Some(tabletop::Degrees(190.0));
     table.figurines.pop();
@@ -117,9 +125,11 @@ fn with_photographs_studs_give_the_size_and_questions_are_answered_on_the_table(
         host.click(step);
     }
     host.expect("Red 1 has fallen over. Dead?");
-    host.click("Alive");
+    host.click("Later");
     host.expect("Blue 5 is gone");
     host.click("Dead");
+    host.click("Red 1,");
+    host.click("Alive");
     let battle = house.battle();
     let dead: Vec<&str> =
         battle.game().pieces().filter(|piece| !piece.is_alive()).map(|piece| &piece.name[..]).collect();
@@ -139,9 +149,8 @@ fn the_sample_follows_a_squad_by_itself_and_then_prints_tags_for_one() {
 
     host.menu("Print tags");
     host.expect("This camera reads tags down to a 6 × 6 tile");
-    for left_out in ["Guard", "Pikes", "Rangers", "Ironside", "Bravo", "Keep", "Mule"] {
-        host.click(left_out);
-    }
+    host.click("None");
+    host.click("Alpha");
     host.click("Make the PDF");
     host.expect("2 pages saved");
     assert_eq!(house.battle().reservations().count(), 5);

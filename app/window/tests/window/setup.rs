@@ -120,7 +120,7 @@ fn four_clicked_corners_find_a_table_with_no_tags_at_all() {
 }
 
 #[derive(Debug)]
-struct Dropped(std::path::PathBuf);
+pub(crate) struct Dropped(pub(crate) std::path::PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &std::path::Path {

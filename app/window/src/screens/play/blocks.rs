@@ -30,7 +30,8 @@ pub(super) fn paint(ui: &mut Ui, cx: &mut PlayContext<'_>, blocks: &[Block]) {
             Block::Button(one) => button(ui, cx, one),
             Block::Input(setting, control) => input(ui, cx, setting, control),
             Block::Emblem(side) => widgets::emblem(ui, *side),
-            Block::Portrait(piece) => portrait(ui, cx, *piece),
+            Block::Portrait(piece) => portrait(ui, cx, *piece, PORTRAIT),
+            Block::Thumbnail(piece) => portrait(ui, cx, *piece, LOW_LINE + 4.0),
             Block::Die { sides, face } => _ = die(ui, *sides, *face, LOW_LINE, Sense::hover()),
             Block::Table(rows) => table(ui, rows),
             Block::Separator => _ = ui.separator(),
@@ -113,6 +114,7 @@ fn button(ui: &mut Ui, cx: &mut PlayContext<'_>, button: &Button) {
             Some(ui.checkbox(&mut is_ticked, text))
         }
         ButtonKind::Die(sides, face) => Some(die(ui, sides, face, 40.0, Sense::click())),
+        ButtonKind::SmallDie(face) => Some(die(ui, 6, face, 20.0, Sense::click())),
         ButtonKind::Hidden => None,
     };
     let is_clicked =
@@ -201,18 +203,18 @@ fn table(ui: &mut Ui, rows: &[(String, String)]) {
 }
 
 /// A piece's picture, or else its initial on its side's shape.
-fn portrait(ui: &mut Ui, cx: &mut PlayContext<'_>, piece: PieceId) {
-    if cx.portraits.show(ui, cx.play.battle(), cx.cameras.picture.as_ref(), piece, PORTRAIT) {
+fn portrait(ui: &mut Ui, cx: &mut PlayContext<'_>, piece: PieceId, size: f32) {
+    if cx.portraits.show(ui, cx.play.battle(), cx.cameras.picture.as_ref(), piece, size) {
         return;
     }
     let side = cx.play.game().piece(piece).and_then(|piece| piece.side);
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(PORTRAIT), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
     ui.painter().rect_filled(rect, 8.0, colour(Colour::of(side).faded(0.16)));
     let mut drawing = Drawing::default();
-    drawing.emblem(side, rect.center().into(), PORTRAIT * 0.3, 1.0);
+    drawing.emblem(side, rect.center().into(), size * 0.3, 1.0);
     paint_drawing(ui.painter(), drawing);
     let initial: String = cx.play.game().name(piece).chars().take(1).collect();
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, initial, theme::bold(PORTRAIT * 0.32), theme::BACKDROP);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, initial, theme::bold(size * 0.32), theme::BACKDROP);
 }
 
 /// A die that shows `face`.

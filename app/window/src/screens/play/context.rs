@@ -1,5 +1,6 @@
 //! What every part of the play screen reads in a frame, and how it asks for changes.
 
+use battle::SeenDie;
 use live::{Health, Picture, Session};
 use selection::{CameraStatus, Intent, PlayState, words};
 use vision::{FeedState, FeedStatus, Warning};
@@ -72,7 +73,7 @@ impl CameraState {
         self.picture.as_ref().is_some_and(|picture| picture.camera.is_some())
     }
 
-    pub(super) fn status(&self) -> CameraStatus {
+    pub(super) fn status(&self, dice: (Option<u64>, Vec<SeenDie>)) -> CameraStatus {
         // A stray anchor costs nothing, and must not hide a warning that does.
         let gravest = self.health.troubling().min_by_key(|warning| matches!(warning, Warning::AnchorMoved { .. }));
         let note = match gravest {
@@ -83,6 +84,6 @@ impl CameraState {
             warning => warning.map(|warning| words::sentence(&format!("{warning}."))),
         };
         let is_live = self.health.feeds.iter().any(|feed| feed.state == FeedState::Running);
-        CameraStatus { has_picture: self.picture.is_some(), has_table: self.has_table(), is_live, note }
+        CameraStatus { has_picture: self.picture.is_some(), has_table: self.has_table(), is_live, note, dice }
     }
 }

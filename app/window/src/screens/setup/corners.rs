@@ -26,8 +26,8 @@ impl CornerClicks {
         if shown.response.drag_started_by(PointerButton::Primary) {
             let pressed = ui.input(|input| input.pointer.press_origin());
             self.held = pressed.and_then(|pressed| on_screen.iter().position(|at| at.distance(pressed) < GRIP));
-        } else if !shown.response.dragged() {
-            self.held = None;
+        } else if !shown.response.dragged() && self.held.take().is_some() {
+            view.corners.first_chunk_mut().into_iter().for_each(|four| *four = ClickedTable::in_order(*four));
         }
         if let Some(pixel) = shown.pointer_position().map(|pointer| shown.mapping.screen_to_pixel(pointer)) {
             if let Some(corner) = self.held.and_then(|held| view.corners.get_mut(held)) {

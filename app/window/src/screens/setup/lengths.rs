@@ -99,12 +99,12 @@ impl Lengths {
 
 /// A box for one side of the table, and under it how that was read.
 fn side_row(ui: &mut Ui, label: &str, hint: &str, typed: &mut String) {
-    let is_typing = forms::text_row(ui, label, hint, typed).has_focus();
+    forms::text_row(ui, label, hint, typed);
     match rules::taped_length(typed) {
         Some(length) if SIDES.contains(&length.0) => {
             widgets::note(ui, format!("That is {length:.1}, or {:.0} cm.", Millimetres::from(length).0 / 10.0));
         }
-        _ if is_typing || typed.trim().is_empty() => {}
+        _ if typed.trim().is_empty() => {}
         _ => forms::warning(
             ui,
             format!("Give a length from {} to {} in, such as 48 in or 120 cm.", SIDES.start(), SIDES.end()),

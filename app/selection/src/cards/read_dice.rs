@@ -1,0 +1,72 @@
+//! The part of a card that shows the dice which a picture has given, and lets any be corrected.
+
+use crate::card_parts::{Block, Button, ButtonKind, Ink, Layout, TextSize, button, line, note, row, text};
+use crate::throw::ReadDie;
+use crate::{DisplayOptions, Intent, Link, PlayState};
+
+/// Up to so many dice each have their other faces beside them. Of more, the sure ones have them behind a fold.
+const MOST_ROWS: usize = 6;
+
+/// The dice that have been read, and what is still wanted.
+pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
+    let dice: Vec<(usize, &ReadDie)> = play.throw.read.iter().enumerate().filter(|(_, die)| !die.is_dropped).collect();
+    if dice.is_empty() {
+        return Vec::new();
+    }
+    let (sure, unsure): (Vec<_>, Vec<_>) = dice.iter().partition(|(_, die)| play.face_of(die).1 && die.place.is_some());
+    let rows = |dice: &[(usize, &ReadDie)]| dice.iter().map(|&(index, die)| faces(play, index, die)).collect();
+    let missing = play.places_to_type().len().saturating_sub(play.typed_faces().map_or(0, |faces| faces.len()));
+    let spare = dice.iter().filter(|(_, die)| die.place.is_none()).count();
+    let (ink, state) = match (spare, missing) {
+        (1.., _) => (Ink::Warning, format!("{spare} too many. Drop any that is not of this throw.")),
+        _ if dice.iter().any(|(_, die)| play.face_of(die).0.is_none()) => {
+            (Ink::Warning, "Is the emblem a 1 or a 6? It is asked only once.".to_owned())
+        }
+        _ if !unsure.is_empty() => (Ink::Warning, "Click the right face beside each question mark.".to_owned()),
+        (_, 1..) => (Ink::Plain, format!("{} read, and {missing} more to come.", dice.len())),
+        _ => (Ink::Good, "All read. Click another face to correct one.".to_owned()),
+    };
+    let mut blocks = vec![text(TextSize::Small, ink, state)];
+    if dice.len() <= MOST_ROWS {
+        blocks.push(Block::Group(Layout::Tight, rows(&dice)));
+    } else {
+        blocks.push(row(sure.iter().filter_map(|(_, die)| Some(Block::Die { sides: 6, face: play.face_of(die).0? }))));
+        blocks.extend([Block::Group(Layout::Tight, rows(&unsure)), Block::Fold("Correct a die", rows(&sure))]);
+    }
+    blocks
+}
+
+/// One die as it was read, and each face that it can be given.
+fn faces(play: &PlayState, index: usize, die: &ReadDie) -> Block {
+    let ((read, is_sure), number) = (play.face_of(die), index + 1);
+    let pick = |face: u16| {
+        let button = Button::new(ButtonKind::SmallDie(face), "", Intent::CorrectDie(index, Some(face)));
+        Block::from(button.named(format!("Make die {number} a {face}")))
+    };
+    let mark = if is_sure { note("→") } else { text(TextSize::Strong, Ink::Warning, "?") };
+    let drop = Button::new(ButtonKind::SmallIcon, "×", Intent::CorrectDie(index, None));
+    let drop = drop.help("Not a die of this throw").named(format!("Drop die {number}"));
+    let shown = read.map_or_else(|| note("Emblem"), |face| Block::Die { sides: 6, face });
+    let others = (1..=6).filter(|&face| if read.is_none() && die.seen.is_sure { face % 5 == 1 } else { true });
+    line([shown, mark].into_iter().chain(others.map(pick)).chain([drop.into()]))
+}
+
+/// What the camera can do for this roll.
+pub(super) fn offer(play: &PlayState) -> Vec<Block> {
+    let mut numerals: Vec<i32> = play.sides().iter().map(|sides| sides.abs()).filter(|&sides| sides != 6).collect();
+    numerals.sort_unstable();
+    numerals.dedup();
+    let is_watching = play.camera.is_live && play.camera.has_table;
+    let mut ways = Vec::new();
+    if is_watching && play.wants_pips() {
+        let toggled = DisplayOptions { ignore_dice: !play.options.ignore_dice, ..play.options };
+        let chip = Button::new(ButtonKind::Chip(toggled.ignore_dice), "Camera reads dice", Intent::Display(toggled));
+        ways.push(chip.help("Throw them where it can see them").into());
+    }
+    ways.extend(
+        play.wants_pips().then(|| button(ButtonKind::Small, "From a photo", Intent::Open(Link::DicePhotograph))),
+    );
+    let kinds: Vec<String> = numerals.iter().map(|sides| format!("d{sides}")).collect();
+    let only_pips = format!("The camera reads only pips: type or click the {}.", kinds.join(" and "));
+    std::iter::once(row(ways)).chain((is_watching && !kinds.is_empty()).then(|| note(only_pips))).collect()
+}
