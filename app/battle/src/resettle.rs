@@ -71,7 +71,8 @@ impl<'a> Resettler<'a> {
     /// An undone line as it comes out at the end of the story, in `state`; none if it cannot happen there.
     pub(crate) fn afresh(&mut self, line: &Transaction, state: &State) -> Result<Option<Transaction>, Error> {
         let Some(basis) = &line.basis else { return Ok(Some(line.clone())) };
-        match self.settle(line, basis, Vec::new(), &state.game)? {
+        let throws = line.events.iter().filter(|event| matches!(event, Event::Thrown { .. })).cloned().collect();
+        match self.settle(line, basis, throws, &state.game)? {
             Some(settled) => self.rewritten(line, settled, state).map(Some),
             None => Ok(None),
         }

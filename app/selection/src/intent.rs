@@ -53,7 +53,9 @@ pub enum Intent {
     EnterFaces,
     /// Adds the dice of a photograph to the throw.
     AddDice(Vec<SeenDie>),
-    /// Forgets the dice that have been read.
+    /// Stops the dice that have been read from going on by themselves.
+    HoldDice,
+    /// Forgets them.
     LookAfresh,
     /// Says what a die that was read shows, by its index, or that it is not of this throw.
     CorrectDie(usize, Option<u16>),
@@ -158,6 +160,7 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::AddFace(face) => throw::add_face(play, face),
         Intent::EnterFaces => throw::send(play),
         Intent::AddDice(dice) => play.throw.add(&dice, DieSource::Photograph),
+        Intent::HoldDice => play.throw.wait(),
         Intent::LookAfresh => play.throw.clear(),
         Intent::CorrectDie(index, face) => throw::correct(play, index, face),
         Intent::Postpone(pieces) => play.postponed.extend(pieces),

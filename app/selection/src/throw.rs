@@ -11,7 +11,7 @@ use rules::{DieSource, Handful, Need, ThrownDie};
 use crate::{Effect, PlayState, orders, typed_dice};
 
 /// Sure dice are on show for this long, for anyone to object, before play goes on.
-const MOMENT: Duration = Duration::from_millis(1500);
+const MOMENT: Duration = Duration::from_millis(2500);
 
 #[derive(Default)]
 pub(crate) struct Throw {
@@ -45,6 +45,11 @@ impl Throw {
     pub(crate) fn add(&mut self, dice: &[SeenDie], source: DieSource) {
         self.read.extend(dice.iter().map(|&seen| ReadDie { seen, source, said: None, is_dropped: false, place: None }));
         self.due = if dice.is_empty() { self.due } else { Some(Duration::ZERO) };
+    }
+
+    /// Goes on only when the players say so.
+    pub(crate) fn wait(&mut self) {
+        self.due = None;
     }
 
     /// Those that the players have not dropped.

@@ -72,6 +72,9 @@ impl fmt::Display for Throw {
             1 => f.write_str("1 die")?,
             count => write!(f, "{count} dice, {total} in all")?,
         }
+        if let unsure @ 1.. = self.dice.iter().filter(|die| !die.sure).count() {
+            write!(f, ", counting {unsure} that may be misread, or no pipped die")?;
+        }
         self.dice.iter().try_for_each(|ReadDie { x, y, value, sure, emblem }| {
             let (emblem, doubt) = (if *emblem { "  emblem" } else { "" }, if *sure { "" } else { "  unsure" });
             write!(f, "\n{value:>3}  at ({x:6.1}, {y:6.1}){emblem}{doubt}")

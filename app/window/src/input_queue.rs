@@ -42,8 +42,11 @@ impl InputQueue {
         while let Some(event) = events.next() {
             let mut is_repeat = false;
             match event {
-                Event::Key { key, pressed: true, .. } => is_repeat = !self.keys_down.insert(key),
-                Event::Key { key, pressed: false, .. } => _ = self.keys_down.remove(&key),
+                // A key that goes down as ! comes up as 1 if Shift is let go first, so it is known by its place.
+                Event::Key { key, physical_key, pressed: true, .. } => {
+                    is_repeat = !self.keys_down.insert(physical_key.unwrap_or(key));
+                }
+                Event::Key { key, physical_key, .. } => _ = self.keys_down.remove(&physical_key.unwrap_or(key)),
                 Event::WindowFocused(false) => self.keys_down.clear(),
                 Event::PointerButton { pos, pressed: false, .. } => {
                     let last = self.last_click.replace((pos, now));
@@ -172,5 +175,15 @@ mod tests {
         queue.is_held = false;
         assert_eq!(queue.pop(), [vec![key(Key::U, false)], press()].concat(), "a fresh press is kept");
         assert!(queue.is_empty());
+    }
+
+    #[test]
+    fn a_shifted_key_that_is_typed_twice_is_no_repeat() {
+        let (physical_key, modifiers) = (Some(Key::Num1), egui::Modifiers::NONE);
+        let event = |key, pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
+        let typed = vec![event(Key::Exclamationmark, true), Event::Text("!".into()), event(Key::Num1, false)];
+        let mut queue = InputQueue::default();
+        queue.push([typed.clone(), typed].concat(), 0.0);
+        assert_eq!(queue.events.len(), 6);
     }
 }

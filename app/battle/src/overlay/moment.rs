@@ -82,6 +82,7 @@ impl Overlay {
         const RADIUS: Inches = Inches(0.55);
         let colour = if is_sure { Colour::WHITE } else { Colour::AMBER };
         self.stroke(Layer::Action, circle(at, RADIUS), Ends::Closed, Pen::solid(colour, 2.0));
+        self.keep_clear.push(Attachment { at, radius: RADIUS });
         let face = face.map(|face| Span::Die { sides: 6, face });
         let row = face.into_iter().chain((!is_sure).then(|| Span::text("?", colour))).collect();
         self.labels.push(Label::new(Attachment { at, radius: RADIUS }, Rank::Dice, vec![row]));

@@ -57,7 +57,7 @@ fn handful(game: &Game, Handful { rolls, .. }: &Handful, is_alone: bool) -> Bloc
     if !victims.is_empty() {
         what += &format!(" to {}", words::names(game, &victims));
     }
-    let bonus = if rolls[0].is_bonus { " again" } else { "" };
+    let bonus = if rolls[0].is_bonus { " a top face's bonus" } else { "" };
     let who = match owners[..] {
         [] => (has_target || rolls[0].is_bonus).then(|| format!("Anyone rolls{bonus} {what}")),
         _ if side.is_none() => Some(format!("Anyone rolls{bonus} {what} ({})", words::names(game, &owners))),

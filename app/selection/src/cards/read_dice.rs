@@ -11,7 +11,8 @@ const MOST_ROWS: usize = 6;
 pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
     let dice: Vec<(usize, &ReadDie)> = play.throw.read.iter().enumerate().filter(|(_, die)| !die.is_dropped).collect();
     if dice.is_empty() {
-        return Vec::new();
+        let is_looking = is_watching(play) && play.wanted_throw().is_some();
+        return Vec::from_iter(is_looking.then(|| note("Throw where the camera can see, and it reads the dice.")));
     }
     let (sure, unsure): (Vec<_>, Vec<_>) = dice.iter().partition(|(_, die)| play.face_of(die).1 && die.place.is_some());
     let rows = |dice: &[(usize, &ReadDie)]| dice.iter().map(|&(index, die)| faces(play, index, die)).collect();
@@ -24,6 +25,7 @@ pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
         }
         _ if !unsure.is_empty() => (Ink::Warning, "Click the right face beside each question mark.".to_owned()),
         (_, 1..) => (Ink::Plain, format!("{} read, and {missing} more to come.", dice.len())),
+        _ if play.is_about_to_go_on() => (Ink::Good, "All read: going on in a moment.".to_owned()),
         _ => (Ink::Good, "All read. Click another face to correct one.".to_owned()),
     };
     let mut blocks = vec![text(TextSize::Small, ink, state)];
@@ -33,7 +35,13 @@ pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
         blocks.push(row(sure.iter().filter_map(|(_, die)| Some(Block::Die { sides: 6, face: play.face_of(die).0? }))));
         blocks.extend([Block::Group(Layout::Tight, rows(&unsure)), Block::Fold("Correct a die", rows(&sure))]);
     }
+    let wait = play.is_about_to_go_on().then(|| button(ButtonKind::Small, "Wait", Intent::HoldDice));
+    blocks.push(line(wait.into_iter().chain([button(ButtonKind::Small, "Forget these dice", Intent::LookAfresh)])));
     blocks
+}
+
+fn is_watching(play: &PlayState) -> bool {
+    play.camera.is_live && play.camera.has_table
 }
 
 /// One die as it was read, and each face that it can be given.
@@ -43,7 +51,7 @@ fn faces(play: &PlayState, index: usize, die: &ReadDie) -> Block {
         let button = Button::new(ButtonKind::SmallDie(face), "", Intent::CorrectDie(index, Some(face)));
         Block::from(button.named(format!("Make die {number} a {face}")))
     };
-    let mark = if is_sure { note("→") } else { text(TextSize::Strong, Ink::Warning, "?") };
+    let mark = if is_sure && die.place.is_some() { note("→") } else { text(TextSize::Strong, Ink::Warning, "?") };
     let drop = Button::new(ButtonKind::SmallIcon, "×", Intent::CorrectDie(index, None));
     let drop = drop.help("Not a die of this throw").named(format!("Drop die {number}"));
     let shown = read.map_or_else(|| note("Emblem"), |face| Block::Die { sides: 6, face });
@@ -56,15 +64,15 @@ pub(super) fn offer(play: &PlayState) -> Vec<Block> {
     let mut numerals: Vec<i32> = play.sides().iter().map(|sides| sides.abs()).filter(|&sides| sides != 6).collect();
     numerals.sort_unstable();
     numerals.dedup();
-    let is_watching = play.camera.is_live && play.camera.has_table;
+    let is_watching = is_watching(play);
     let mut ways = Vec::new();
     if is_watching && play.wants_pips() {
         let toggled = DisplayOptions { ignore_dice: !play.options.ignore_dice, ..play.options };
         let chip = Button::new(ButtonKind::Chip(toggled.ignore_dice), "Camera reads dice", Intent::Display(toggled));
-        ways.push(chip.help("Throw them where it can see them").into());
+        ways.push(chip.help("Switch it off to toy with dice in peace").into());
     }
     ways.extend(
-        play.wants_pips().then(|| button(ButtonKind::Small, "From a photo", Intent::Open(Link::DicePhotograph))),
+        play.wants_pips().then(|| button(ButtonKind::Plain, "From a photo", Intent::Open(Link::DicePhotograph))),
     );
     let kinds: Vec<String> = numerals.iter().map(|sides| format!("d{sides}")).collect();
     let only_pips = format!("The camera reads only pips: type or click the {}.", kinds.join(" and "));

@@ -70,7 +70,7 @@ fn typed(ui: &mut Ui, field: &Field, value: &str) -> Option<String> {
     let line = |ui: &mut Ui| {
         let label = helped(ui.label(theme::muted(&field.label)), &field.help);
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
-        edit_box(ui, &field.label, value, if field.input == Input::Words { 160.0 } else { 72.0 })
+        edit_box(ui, &field.label, value, if matches!(field.input, Input::Words | Input::Dice) { 140.0 } else { 72.0 })
     };
     let changed = ui.horizontal(line).inner;
     if let Some(remedy) = field.remedy(value) {

@@ -104,7 +104,7 @@ fn read_tally(typed: &str, text: &str) -> Result<Tally, DiceError> {
         "k" | "kh" => Tally::Highest(kept()?),
         "kl" => Tally::Lowest(kept()?),
         ">=" => Tally::AtLeast(given()?),
-        ">" => Tally::AtLeast((given()? + 1).min(MOST_SIDES as u16)),
+        ">" => Tally::AtLeast(number(typed, digits, MOST_SIDES - 1)? as u16 + 1),
         _ => return Err(DiceError::Unreadable(typed.to_owned())),
     })
 }

@@ -4,6 +4,7 @@
 
 mod cameras;
 mod clarity;
+mod dice;
 mod following;
 mod living_room;
 mod reading;

@@ -84,7 +84,7 @@ fn amend(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, top: 
             widgets::remark(ui, format!("Went on despite: {objection}"), theme::WARN);
         } else if let Event::Thrown { dice } = event {
             let faces: Vec<String> = dice.iter().map(|die| die.face.to_string()).collect();
-            widgets::note(ui, format!("Dice {}: {}", faces.join(" "), battle::how_thrown(dice)));
+            widgets::note(ui, format!("Thrown: {} ({})", faces.join(" "), battle::how_thrown(dice)));
         }
     }
     if let Some(text) = widgets::edit_box(ui, "Caption", &cx.play.game().say(&transaction.caption), f32::INFINITY) {
