@@ -64,6 +64,11 @@ impl Evening {
             "{}",
             self.player.text()
         );
+        // The six is dealt to any of the five, and the rest of the evening is written for Trooper 8's death.
+        if self.house.battle().game().pieces().any(|piece| piece.name == "Trooper 8" && piece.is_alive()) {
+            self.player.click("Undo");
+            self.volley();
+        }
     }
 
     fn grenade(&mut self) {
