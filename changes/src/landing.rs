@@ -46,6 +46,7 @@ fn any_edge(picture: &RgbaImage) -> Range<f32> {
 }
 
 /// A picture, and a small copy to compare it by.
+#[derive(Clone)]
 pub(crate) struct Still {
     picture: RgbaImage,
     /// The pixels along a side of a cell.

@@ -49,8 +49,8 @@ impl Throw {
     /// now be hiding.
     pub fn new(table: TableSize, frame: (&Frame, &Camera), earlier: &[(Frame, Camera)]) -> Self {
         let frames = std::iter::once(frame).chain(earlier.iter().map(|(frame, camera)| (frame, camera)));
-        let before = frames.map(|(frame, camera)| (Still::of(frame), middle(table, camera))).collect();
-        let (last, looked) = (Still::of(frame.0), frame.0.time());
+        let before: Vec<_> = frames.map(|(frame, camera)| (Still::of(frame), middle(table, camera))).collect();
+        let (last, looked) = (before[0].0.clone(), frame.0.time());
         Self { table, before, last, looked, was_moving: false, lying: Vec::new(), dice: Vec::new() }
     }
 

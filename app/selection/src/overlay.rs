@@ -56,7 +56,7 @@ pub fn settled(play: &PlayState) -> Overlay {
     }
     for (die, at) in play.throw.kept().filter_map(|die| Some((die, die.seen.at?))) {
         let (face, is_sure) = play.face_of(die);
-        overlay.real_die(at, face, is_sure && die.place.is_some());
+        overlay.real_die(at, face, is_sure);
     }
     overlay
 }

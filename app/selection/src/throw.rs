@@ -85,24 +85,28 @@ impl PlayState {
         self.sides().into_iter().enumerate().filter(is_open).collect()
     }
 
-    /// The faces that have been typed for the first of those.
-    pub(crate) fn typed_faces(&self) -> Result<Vec<u16>, String> {
-        let sides: Vec<i32> = self.places_to_type().into_iter().map(|(_, sides)| sides).collect();
-        typed_dice::read(self.drafts.faces.as_deref().unwrap_or_default(), &sides)
+    /// The sides that those want.
+    pub(crate) fn sides_to_type(&self) -> Vec<i32> {
+        self.places_to_type().into_iter().map(|(_, sides)| sides).collect()
     }
 
-    /// The face that a die is taken to show, which an emblem may not have yet, and whether that is beyond question.
+    /// The faces that have been typed for the first of them.
+    pub(crate) fn typed_faces(&self) -> Result<Vec<u16>, String> {
+        typed_dice::read(self.drafts.faces.as_deref().unwrap_or_default(), &self.sides_to_type())
+    }
+
+    /// The face that a die is taken to show, which an emblem may not have yet, and whether it counts beyond question.
     pub(crate) fn face_of(&self, die: &ReadDie) -> (Option<u16>, bool) {
         let emblem = || {
             let told = self.throw.kept().filter(|other| other.seen.pips.is_none()).find_map(|other| other.said);
             told.filter(|face| matches!(face, 1 | 6)).or_else(|| self.battle.emblems_face())
         };
         let face = die.said.or(die.seen.pips).or_else(emblem);
-        (face, die.said.is_some() || (die.seen.is_sure && face.is_some()))
+        (face, die.place.is_some() && (die.said.is_some() || (die.seen.is_sure && face.is_some())))
     }
 
     /// What each place has so far, unless the typing cannot be read.
-    pub(crate) fn thrown(&self) -> Option<Vec<Option<ThrownDie>>> {
+    fn thrown(&self) -> Option<Vec<Option<ThrownDie>>> {
         let mut dice = vec![None; self.sides().len()];
         for ((place, _), face) in self.places_to_type().into_iter().zip(self.typed_faces().ok()?) {
             dice[place] = Some(ThrownDie::new(face, DieSource::Player));
@@ -118,13 +122,18 @@ impl PlayState {
         Some(dice)
     }
 
+    /// The same, if any place has a die.
+    pub(crate) fn begun(&self) -> Option<Vec<Option<ThrownDie>>> {
+        self.thrown().filter(|dice| dice.iter().any(Option::is_some))
+    }
+
     pub(crate) fn has_all_dice(&self) -> bool {
         self.thrown().is_some_and(|dice| !dice.is_empty() && dice.iter().all(Option::is_some))
     }
 
     /// Whether it has all its dice, no more, and none in doubt.
     pub(crate) fn is_throw_settled(&self) -> bool {
-        self.has_all_dice() && self.throw.kept().all(|die| die.place.is_some() && self.face_of(die).1)
+        self.has_all_dice() && self.throw.kept().all(|die| self.face_of(die).1)
     }
 }
 
@@ -198,7 +207,7 @@ pub(crate) fn send(play: &mut PlayState) {
 
 /// Leaves the rest of this throw, and all that follow, to the program.
 pub(crate) fn roll_the_rest(play: &mut PlayState) {
-    let given = play.thrown().filter(|dice| dice.iter().any(Option::is_some)).map(Command::Throw);
+    let given = play.begun().map(Command::Throw);
     let command = given.map_or(Command::RollForMe, |given| Command::All(vec![given, Command::RollForMe]));
     orders::give_dice(play, command);
 }

@@ -25,8 +25,7 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
         _ => "Handful by handful, then Enter",
     };
     blocks.push(Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() }));
-    let has_some = play.thrown().is_some_and(|dice| dice.iter().any(Option::is_some));
-    let roll = if has_some { "Roll the rest" } else { "Roll for me" };
+    let roll = if play.begun().is_some() { "Roll the rest" } else { "Roll for me" };
     let other_way = if play.has_all_dice() && play.throw.kept().next().is_some() {
         blocks.push(button(ButtonKind::Finish, "Go on with these", Intent::EnterFaces));
         None
@@ -77,7 +76,7 @@ pub(super) fn mark_button(proposal: Proposal) -> Block {
 
 /// The dice that have been typed, and the faces of the next one to click.
 fn typed_so_far(play: &PlayState) -> Vec<Block> {
-    let sides: Vec<i32> = play.places_to_type().into_iter().map(|(_, sides)| sides).collect();
+    let sides = play.sides_to_type();
     let faces = match play.typed_faces() {
         Ok(faces) => faces,
         Err(why) => return vec![text(TextSize::Small, Ink::Warning, why)],

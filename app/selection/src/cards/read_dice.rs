@@ -14,7 +14,7 @@ pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
         let is_looking = is_watching(play) && play.wanted_throw().is_some();
         return Vec::from_iter(is_looking.then(|| note("Throw where the camera can see, and it reads the dice.")));
     }
-    let (sure, unsure): (Vec<_>, Vec<_>) = dice.iter().partition(|(_, die)| play.face_of(die).1 && die.place.is_some());
+    let (sure, unsure): (Vec<_>, Vec<_>) = dice.iter().partition(|(_, die)| play.face_of(die).1);
     let rows = |dice: &[(usize, &ReadDie)]| dice.iter().map(|&(index, die)| faces(play, index, die)).collect();
     let missing = play.places_to_type().len().saturating_sub(play.typed_faces().map_or(0, |faces| faces.len()));
     let spare = dice.iter().filter(|(_, die)| die.place.is_none()).count();
@@ -51,7 +51,7 @@ fn faces(play: &PlayState, index: usize, die: &ReadDie) -> Block {
         let button = Button::new(ButtonKind::SmallDie(face), "", Intent::CorrectDie(index, Some(face)));
         Block::from(button.named(format!("Make die {number} a {face}")))
     };
-    let mark = if is_sure && die.place.is_some() { note("→") } else { text(TextSize::Strong, Ink::Warning, "?") };
+    let mark = if is_sure { note("→") } else { text(TextSize::Strong, Ink::Warning, "?") };
     let drop = Button::new(ButtonKind::SmallIcon, "×", Intent::CorrectDie(index, None));
     let drop = drop.help("Not a die of this throw").named(format!("Drop die {number}"));
     let shown = read.map_or_else(|| note("Emblem"), |face| Block::Die { sides: 6, face });

@@ -108,6 +108,9 @@ fn a_photograph_typing_and_the_program_share_a_throw_and_an_emblem_is_asked_abou
     let star = DrawnDie { pips: None, ..DrawnDie::new(17.0, 10.0, 1) };
 
     host.aim_volley(&table);
+    photograph(&mut host, &row(11.5, 10.0, &[2, 3, 4, 5, 6, 2]));
+    host.expect("1 too many");
+    host.click("Forget these dice");
     photograph(&mut host, &[row(12.0, 10.0, &[1, 1, 3]), vec![star]].concat());
     host.expect("Is the emblem a 1 or a 6?");
     host.click("Make die 4 a 6");

@@ -1,6 +1,6 @@
 //! Clicking a table's corners on the picture, and the ends of a baseplate's edge.
 
-use calibration::ClickedTable;
+use calibration::{ClickedTable, Pixel};
 use egui::{Color32, PointerButton, Pos2, Stroke, Ui, vec2};
 
 use super::draft::DraftCamera;
@@ -27,7 +27,7 @@ impl CornerClicks {
             let pressed = ui.input(|input| input.pointer.press_origin());
             self.held = pressed.and_then(|pressed| on_screen.iter().position(|at| at.distance(pressed) < GRIP));
         } else if !shown.response.dragged() && self.held.take().is_some() {
-            view.corners.first_chunk_mut().into_iter().for_each(|four| *four = ClickedTable::in_order(*four));
+            put_in_order(&mut view.corners);
         }
         if let Some(pixel) = shown.pointer_position().map(|pointer| shown.mapping.screen_to_pixel(pointer)) {
             if let Some(corner) = self.held.and_then(|held| view.corners.get_mut(held)) {
@@ -35,7 +35,7 @@ impl CornerClicks {
             } else if shown.response.clicked() {
                 if view.corners.len() < NAMES.len() {
                     view.corners.push(pixel);
-                    view.corners.first_chunk_mut().into_iter().for_each(|four| *four = ClickedTable::in_order(*four));
+                    put_in_order(&mut view.corners);
                 } else if let Some(lengths) = lengths.as_mut().filter(|lengths| lengths.wants_an_end()) {
                     lengths.ends.push(pixel);
                 }
@@ -50,6 +50,13 @@ impl CornerClicks {
         let ends: Vec<Pos2> = ends.map(|&end| shown.mapping.pixel_to_screen(end)).collect();
         ends.iter().for_each(|&end| mark(shown, end));
         shown.painter.line(ends, Stroke::new(2.0, theme::ACCENT));
+    }
+}
+
+/// Once there are four.
+fn put_in_order(corners: &mut [Pixel]) {
+    if let Some(four) = corners.first_chunk_mut() {
+        *four = ClickedTable::in_order(*four);
     }
 }
 
