@@ -86,6 +86,7 @@ install_packages() {
         if [ "$1" = test ]; then
             apt_install $apt_test
             have chromium || have chromium-browser || have google-chrome || apt_install chromium
+            have chromedriver || apt_install chromium-driver
         fi
     elif [ "$(uname -s)" = Darwin ] && have brew; then
         brew_install $brew_build

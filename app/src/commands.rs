@@ -14,6 +14,7 @@ mod output;
 mod play;
 mod print;
 mod run_events;
+mod serve;
 mod track;
 mod window;
 
@@ -28,6 +29,8 @@ pub(crate) enum Command {
     Demo(demo::Args),
     /// Open or continue a battle
     Play(play::Args),
+    /// Serve a battle to phones and watchers, with no window
+    Serve(serve::Args),
     /// Find the tags in a picture
     Detect(detect::Args),
     /// Read the pipped dice in a picture
@@ -56,6 +59,7 @@ pub(crate) fn run(command: Option<Command>, output: Output) -> Result<(), Failur
     match command {
         Some(Command::Demo(args)) => demo::run(args, output),
         Some(Command::Play(args)) => play::run(args, output),
+        Some(Command::Serve(args)) => serve::run(args, output),
         Some(Command::Detect(args)) => detect::run(args, output),
         Some(Command::Dice(args)) => dice::run(args, output),
         Some(Command::Calibrate(args)) => calibrate::run(args, output),

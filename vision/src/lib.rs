@@ -39,7 +39,7 @@ pub use lighting::Highlight;
 pub use other_family::other_family;
 pub use pattern::TagCells;
 pub use source::{
-    ExifTime, Feed, FeedState, FeedStatus, Source, SourceError, SourceSpec, pictures_in, redacted_address,
+    ExifTime, Feed, FeedState, FeedStatus, Source, SourceError, SourceSpec, is_local_ip, pictures_in, redacted_address,
 };
 /// The lengths, poses and sightings that this crate takes and gives.
 pub use tabletop;

@@ -22,6 +22,7 @@ pub use self::error::SourceError;
 pub use self::feed::{Feed, FeedState, FeedStatus};
 pub use self::folder::{ExifTime, pictures_in};
 use self::http::{HttpCamera, Opened};
+pub use self::local_network::is_local_ip;
 pub use self::spec::{SourceSpec, redacted_address};
 use self::video::Video;
 use self::webcam::Webcam;

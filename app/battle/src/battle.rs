@@ -12,6 +12,7 @@ mod placing;
 mod questions;
 mod reserving;
 mod revising;
+mod seats;
 mod throwing;
 
 use std::collections::BTreeMap;
@@ -35,7 +36,9 @@ use crate::reconcile::Reconciler;
 use crate::record::{Line, Record, duration};
 use crate::store::{self, Contents, Store};
 use crate::tag_history::TagHistory;
-use crate::{CameraRecord, Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Transaction, TransactionId};
+use crate::{
+    Author, CameraRecord, Changes, Error, LOG_FILE, Observation, Rig, State, Tags, Transaction, TransactionId,
+};
 
 /// A battle and its folder. Every change is on disk before the call that made it returns.
 ///
@@ -55,6 +58,8 @@ pub struct Battle {
     /// What the battle has had to do of its own accord, until it has been told.
     warnings: Vec<String>,
     orders_file: Option<OrdersFile>,
+    /// Whose command is being carried out.
+    author: Author,
     tag_history: TagHistory,
     /// The latest observation of each piece that came from no tag.
     untagged: BTreeMap<PieceId, Observation>,
@@ -120,6 +125,7 @@ impl Battle {
             changes: Arc::default(),
             warnings: Vec::new(),
             orders_file: None,
+            author: Author::Host,
             tag_history: TagHistory::default(),
             untagged: BTreeMap::new(),
             dismissed: BTreeMap::new(),
@@ -196,6 +202,11 @@ impl Battle {
     /// The starred moments, in order.
     pub fn stars(&self) -> &[Duration] {
         &self.ledger.stars
+    }
+
+    /// The close-ups that belong to a moment of the battle, by their file names.
+    pub fn close_ups(&self) -> &[(Duration, String)] {
+        &self.ledger.close_ups
     }
 
     /// The first camera's poses, footage and stills, in order of time.
@@ -280,7 +291,8 @@ impl Battle {
     }
 
     fn log_at(&mut self, time: Duration, record: Record) {
-        let line = Line { orders: self.orders_file.as_mut().map(OrdersFile::bookmark), ..Line::new(time, record) };
+        let orders = self.orders_file.as_mut().map(OrdersFile::bookmark);
+        let line = Line { orders, seat: self.author.seat(), ..Line::new(time, record) };
         if let Some(store) = &mut self.store {
             store.append(&line);
         }

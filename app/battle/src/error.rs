@@ -35,6 +35,8 @@ pub enum Error {
     File(#[from] files::Error),
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error("the battle has just moved on, so that was not done; look again")]
+    Stale,
     #[error("{0}")]
     Invalid(String),
 }

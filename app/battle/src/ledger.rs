@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use rules::Phrase;
 
+use crate::authors::Authors;
 use crate::clock_sync::ClockSync;
 use crate::dice_streams::DiceStreams;
 use crate::last_seen::LastSeen;
 use crate::orders_bookmarks::OrdersRuns;
 use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
-use crate::{CameraRecord, Origin, Rig, Transaction, TransactionId};
+use crate::{Author, CameraRecord, Origin, Rig, Transaction, TransactionId};
 
 /// Changes to the story: what each of these lines becomes, if it stands at all.
 pub(crate) type Patch = BTreeMap<TransactionId, Option<Transaction>>;
@@ -40,6 +41,8 @@ pub(crate) struct Ledger {
     pub(crate) dice: DiceStreams,
     pub(crate) last_seen: LastSeen,
     pub(crate) orders: OrdersRuns,
+    pub(crate) authors: Authors,
+    pub(crate) close_ups: Vec<(Duration, String)>,
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
     pub(crate) camera_records: Vec<(Duration, CameraRecord)>,
@@ -73,7 +76,8 @@ impl Ledger {
         self.reverting.get(&id).cloned().unwrap_or_else(|| Patch::from([(id, None)]))
     }
 
-    pub(crate) fn enter(&mut self, Line { time_s, record, orders }: Line) {
+    pub(crate) fn enter(&mut self, Line { time_s, record, orders, seat }: Line) {
+        self.authors.enter(seat.map_or(Author::Host, Author::Seat), &record);
         self.orders.enter(orders, &record);
         match record {
             Record::Declared(declaration) => {
@@ -131,6 +135,7 @@ impl Ledger {
             }
             Record::StoppedRecording => self.recording = false,
             Record::Packed(packed) => self.packed = packed,
+            Record::CloseUp(file) => self.close_ups.push((duration(time_s), file)),
             Record::Dated(local) => self.clock_sync.tie(duration(time_s), local),
         }
     }

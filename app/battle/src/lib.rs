@@ -1,6 +1,7 @@
 //! A battle: its log on disk, its commands and its overlay.
 
 mod amendment;
+mod authors;
 mod battle;
 mod caption;
 mod changes;
@@ -26,6 +27,7 @@ mod tag_history;
 mod tags;
 
 pub use amendment::{Amendment, Fate};
+pub use authors::{Author, StoryVersion};
 pub use battle::{AlreadyRun, Battle, CameraQuestion, Command, Lead, Pending, StatChange, WouldDouble};
 pub use caption::{close_calls_name, how_thrown};
 pub use changes::{Changes, Rewrite};

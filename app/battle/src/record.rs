@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use calibration::Camera;
 use jiff::civil::DateTime;
-use rules::{Action, Answer, Event, Phrase, Settings, ThrownDie};
+use rules::{Action, Answer, Event, Phrase, Settings, SideId, ThrownDie};
 use serde::{Deserialize, Serialize};
 
 use crate::kept_dice::Die;
@@ -230,6 +230,8 @@ pub(crate) enum Record {
     Packed(bool),
     /// The local time, as the clocks in the room show it.
     Dated(DateTime),
+    /// The close-up with this file name belongs here in the report.
+    CloseUp(String),
 }
 
 impl Record {
@@ -239,6 +241,7 @@ impl Record {
             |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
         match self {
             Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording | Self::Thrown { .. } => 2,
+            Self::CloseUp(_) => 2,
             Self::Declared(declaration) if declaration.action.by_handfuls => 2,
             Self::Done(done) if done.tagging.iter().any(|change| matches!(change, Tagging::Reserved(_))) => 2,
             _ if self.events().any(layers_house_rules) => 2,
@@ -273,11 +276,14 @@ pub(crate) struct Line {
     /// How far the orders file had got that brought it about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) orders: Option<Bookmark>,
+    /// The side whose phone brought it about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seat: Option<SideId>,
 }
 
 impl Line {
     pub(crate) fn new(time: Duration, record: Record) -> Self {
-        Self { time_s: seconds(time), record, orders: None }
+        Self { time_s: seconds(time), record, orders: None, seat: None }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Reads real dice while a roll is wanted: from the first camera, or from a photograph.
 
-use std::path::Path;
 use std::time::Duration;
 
 use battle::SeenDie;
@@ -55,8 +54,8 @@ impl DiceWatch {
 }
 
 /// The pipped dice in a photograph, from left to right.
-pub fn dice_in_photograph(path: &Path) -> Result<Vec<SeenDie>, vision::SourceError> {
-    Ok(changes::dice_in(&Frame::read(path)?).into_iter().map(seen).collect())
+pub fn dice_in_photograph(photograph: &Frame) -> Vec<SeenDie> {
+    changes::dice_in(photograph).into_iter().map(seen).collect()
 }
 
 fn seen(die: Die) -> SeenDie {

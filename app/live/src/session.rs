@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use battle::{Battle, CameraRecord, Command, Home, SeenDie};
 use calibration::Camera;
 use media::MaskedFrame;
-use vision::{FeedStatus, Frame, Warning};
+use vision::{FeedState, FeedStatus, Frame, Warning};
 
 use self::inspecting::Inspections;
 use self::owner::Message;
@@ -55,6 +55,11 @@ impl Picture {
     pub fn kept(&self) -> Option<MaskedFrame> {
         self.keep.of(&self.frame, self.mask.as_ref())
     }
+
+    /// What others may be shown of it, whatever the host keeps.
+    pub fn table_only(&self) -> Option<MaskedFrame> {
+        Keep::Table.of(&self.frame, self.mask.as_ref())
+    }
 }
 
 /// How the cameras and the disk are doing.
@@ -80,6 +85,11 @@ impl Health {
     /// The warnings that players may need to act on.
     pub fn troubling(&self) -> impl Iterator<Item = &Warning> {
         self.warnings.iter().filter(|warning| !warning.is_corrected())
+    }
+
+    /// Whether some camera's picture is moving, and not a photograph or the end of a film.
+    pub fn is_live(&self) -> bool {
+        self.feeds.iter().any(|feed| feed.state == FeedState::Running)
     }
 
     /// Whether no stills or footage are being saved, for want of the table.

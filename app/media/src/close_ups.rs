@@ -28,10 +28,19 @@ const VIDEOS: [&str; 4] = ["mov", "mp4", "m4v", "3gp"];
 pub fn add_close_up(battle: &Path, picture: &Path) -> Result<PathBuf, Error> {
     let frame = Frame::read(picture)?;
     let original = read(picture).map_err(Error::Request)?;
-    let mut name = PathBuf::from(picture.file_name().unwrap_or_default());
-    let (copy, extension) = match Stripped::of(&original) {
+    keep(battle, picture.file_name().unwrap_or_default().into(), &frame, &original)
+}
+
+/// The same for the bytes of a `picture` that has no name, which is given one from its contents.
+pub fn add_sent_close_up(battle: &Path, picture: &[u8]) -> Result<PathBuf, Error> {
+    let name = format!("phone-{:08x}", crc32fast::hash(picture));
+    keep(battle, name.into(), &Frame::decode("the photograph", picture)?, picture)
+}
+
+fn keep(battle: &Path, mut name: PathBuf, frame: &Frame, original: &[u8]) -> Result<PathBuf, Error> {
+    let (copy, extension) = match Stripped::of(original) {
         Some(stripped) if pixels(&stripped.bytes) == Some(frame.rgba()) => (stripped.bytes, stripped.extension),
-        _ => (metadata::dated_like(png(&frame.rgba().convert())?, &original), "png"),
+        _ => (metadata::dated_like(png(&frame.rgba().convert())?, original), "png"),
     };
     name.set_extension(extension);
     let path = files::inside(battle, Path::new(CLOSE_UPS).join(name))?;

@@ -20,7 +20,7 @@ mod report;
 mod story;
 mod video;
 
-pub use close_ups::{CLOSE_UPS, add_close_up, remove_positions};
+pub use close_ups::{CLOSE_UPS, add_close_up, add_sent_close_up, remove_positions};
 pub use error::Error;
 pub use export::{Request, Style, export};
 pub use h264::H264Encoder;

@@ -102,13 +102,7 @@ impl Step {
 
     /// Those who move, attack or are struck in it.
     pub(crate) fn cast(&self) -> impl Iterator<Item = PieceId> {
-        let named = |event: &Event| match event {
-            Event::Attack { attacker, target, .. } => [Some(*attacker), *target],
-            Event::Moved { piece, .. } | Event::Became { piece, .. } => [Some(*piece), None],
-            Event::Outcome { piece, .. } => [*piece, None],
-            _ => [None; 2],
-        };
-        self.events().iter().flat_map(named).flatten()
+        battle::overlay::cast(self.events())
     }
 }
 

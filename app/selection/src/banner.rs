@@ -17,16 +17,12 @@ pub struct Banner {
     pub buttons: Vec<Button>,
     /// The side's other orders, for a menu.
     pub menu: Vec<Button>,
-    /// In TV mode, the line that stands in for the result's card.
-    pub subtitle: Option<String>,
 }
 
 impl Banner {
     pub(crate) fn new(play: &PlayState) -> Self {
         let game = play.game();
-        let has_subtitle = play.options.television && play.last_action.result(&play.battle).is_some();
-        let subtitle = if has_subtitle { play.summary.recent.last().map(|(_, line)| line.clone()) } else { None };
-        let mut banner = Self { side: None, text: words::turn(game), buttons: Vec::new(), menu: Vec::new(), subtitle };
+        let mut banner = Self { side: None, text: words::turn(game), buttons: Vec::new(), menu: Vec::new() };
         if game.winners().is_some() {
             banner.buttons.push(Button::new(ButtonKind::Primary, "Replay and export", Intent::Open(Link::Replay)));
             return banner;

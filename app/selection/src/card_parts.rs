@@ -4,16 +4,17 @@ use std::ops::RangeInclusive;
 
 use rules::{Field, PieceId, SideId};
 use serde::Serialize;
+use strum::AsRefStr;
 
-use crate::{Intent, Setting};
+use crate::{Intent, PlayState, Setting};
 
 /// One part of a card.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum Block {
-    /// The card's title, and the cross that closes it.
-    Header { title: String, close: Button },
+    /// The card's title, and any cross that closes it.
+    Header { title: String, close: Option<Button> },
     /// Words, with `help` for when they are pointed at.
     Text { text: String, style: TextSize, ink: Ink, help: String },
     /// Something to press.
@@ -41,8 +42,9 @@ pub enum Block {
 }
 
 /// How a group's blocks lie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Layout {
     /// Side by side, in one line.
     Line,
@@ -57,8 +59,9 @@ pub enum Layout {
 }
 
 /// A size and weight of type, from the largest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[expect(missing_docs, reason = "they are a type scale")]
 pub enum TextSize {
     Title,
@@ -71,8 +74,9 @@ pub enum TextSize {
 }
 
 /// What a colour of text means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[expect(missing_docs, reason = "they are a palette")]
 pub enum Ink {
     Plain,
@@ -101,8 +105,9 @@ pub struct Button {
 }
 
 /// A kind of button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum ButtonKind {
     /// The one that finishes a card, across its whole width.
     Finish,
@@ -190,7 +195,7 @@ pub(crate) fn shortcut(key: &'static str, intent: Intent) -> Block {
 }
 
 pub(crate) fn header(title: impl Into<String>, close: &'static str, intent: Intent) -> Block {
-    Block::Header { title: title.into(), close: icon("×", close, intent) }
+    Block::Header { title: title.into(), close: Some(icon("×", close, intent)) }
 }
 
 pub(crate) fn text(style: TextSize, ink: Ink, text: impl Into<String>) -> Block {
@@ -203,8 +208,8 @@ pub(crate) fn note(words: impl Into<String>) -> Block {
 }
 
 /// What to do next.
-pub(crate) fn prompt(words: &str) -> Block {
-    text(TextSize::Strong, Ink::Accent, words)
+pub(crate) fn prompt(play: &PlayState, words: &str) -> Block {
+    text(TextSize::Strong, Ink::Accent, play.gesture(words))
 }
 
 pub(crate) fn row(blocks: impl IntoIterator<Item = Block>) -> Block {

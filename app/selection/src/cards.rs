@@ -13,6 +13,7 @@ mod stats;
 
 use rules::AvailableOrder;
 
+pub(crate) use self::result::outcome;
 use crate::card_parts::{Block, ButtonKind, button};
 use crate::{Intent, Mode, PlayState, tools};
 
@@ -23,14 +24,9 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
         (_, Some(pending), _) => vec![pending::card(play, pending)],
         (Mode::Placing(groups), ..) => Vec::from_iter(placing::card(play, groups)),
         (Mode::Selected(selection), ..) if selection.aiming.is_some() => vec![aiming::card(play, selection)],
-        // Across the room, the odds and the outcome on the table say enough, and a card would only cover it.
-        (Mode::Selected(_), _, None) if play.options.television => Vec::new(),
         (Mode::Selected(selection), _, None) => Vec::from_iter(piece::card(play, selection)),
         (.., tool) => {
-            let mut cards = Vec::new();
-            if !play.options.television {
-                cards.extend(play.last_action.result(&play.battle).map(|result| result::card(play, result)));
-            }
+            let mut cards = Vec::from_iter(play.last_action.result(&play.battle).map(|it| result::card(play, it)));
             match tool {
                 Some(tool) => cards.push(tools::card(play, tool)),
                 None => cards.extend(briefing::cards(play)),

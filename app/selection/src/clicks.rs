@@ -56,6 +56,9 @@ pub(crate) fn click(play: &mut PlayState, pointer: &Pointer, adding: bool) {
 }
 
 fn answer(play: &mut PlayState, pointer: &Pointer) {
+    if !play.is_asked() {
+        return;
+    }
     let (Some(question), Some(answer)) = (play.question(), play.answer()) else { return };
     match (&question.form, answer, pointer.spot, pointer.piece) {
         (Form::Spot, _, Some(spot), _) => play.send(Command::Answer(Answer::Spot(spot))),

@@ -81,7 +81,7 @@ pub enum Intent {
     Display(DisplayOptions),
     /// Stops asking about tags that stand for nobody.
     Ignore(Vec<TagId>),
-    /// Drops everything in hand, but for dice. With nothing in hand it leaves TV mode.
+    /// Drops everything in hand, but for dice.
     Rest,
     /// Takes back the pending action, or else the last transaction.
     Undo,
@@ -217,9 +217,6 @@ fn rest(play: &mut PlayState) {
                     .push(Effect::Tell("the dice stand: finish the card, or take it back with Undo".to_owned()));
             }
             Some(_) => play.send(Command::Cancel),
-            None if play.is_idle() && play.tool.is_none() && play.last_action.result(&play.battle).is_none() => {
-                play.options.television = false;
-            }
             None => {}
         }
     }
@@ -234,9 +231,16 @@ fn end_turn(play: &mut PlayState) {
         let notice = "finish the card on the right, or Undo it, before ending the turn";
         return play.effects.push(Effect::Warn(notice.to_owned()));
     }
-    let verb = if play.game().turn().has_begun() { verbs::END_TURN } else { verbs::START };
     play.tool = None;
-    play.finish(Command::Declare(Action::from(Order::new(verb)).anyway()));
+    play.finish(play.ending_the_turn());
+}
+
+impl PlayState {
+    /// The command that starts the battle, or ends the turn.
+    pub(crate) fn ending_the_turn(&self) -> Command {
+        let verb = if self.game().turn().has_begun() { verbs::END_TURN } else { verbs::START };
+        Command::Declare(Action::from(Order::new(verb)).anyway())
+    }
 }
 
 fn select_next(play: &mut PlayState) {

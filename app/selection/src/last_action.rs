@@ -58,6 +58,17 @@ impl LastAction {
         battle.transaction(self.held?.0)
     }
 
+    /// How long the result has been up.
+    pub(crate) fn result_age(&self) -> Option<Duration> {
+        self.held.map(|(_, since)| self.now.saturating_sub(since))
+    }
+
+    /// What a screen that cannot animate shows: the result, and anything else until it would fade.
+    pub(crate) fn on_show(&self) -> [Option<TransactionId>; 2] {
+        let playing = self.playing.filter(|&(_, since)| self.now.saturating_sub(since) < Overlay::FADING);
+        [self.held, playing].map(|shown| shown.map(|(id, _)| id))
+    }
+
     /// Draws what is playing out. Returns how soon it must be drawn again, unless all is still for good.
     pub(crate) fn draw(&self, overlay: &mut Overlay, battle: &Battle) -> Option<Duration> {
         let held = self.held.map(|(id, since)| (id, self.now.saturating_sub(since).min(Overlay::SETTLED), true));

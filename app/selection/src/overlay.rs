@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use battle::Whereabouts;
 use battle::overlay::{Colour, Overlay, Pen, RingKind, RingStyle, Sight};
+use battle::{TransactionId, Whereabouts};
 use rules::{Aim, Answer, Card, Form, Guide, Order, Piece, PieceId, Placement, Question, Role, Shape};
 use tabletop::{Inches, Point, Reach};
 
@@ -38,6 +38,9 @@ pub fn settled(play: &PlayState) -> Overlay {
         for piece in play.game().pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
             overlay.name(piece);
         }
+    }
+    if play.options.grid {
+        overlay.grid(play.game());
     }
     if has_captions(play) {
         draw_captions(&mut overlay, play);
@@ -198,6 +201,25 @@ pub fn animation(play: &PlayState) -> (Overlay, Option<Duration>) {
     let wait = play.last_action.draw(&mut overlay, &play.battle);
     (overlay, wait)
 }
+
+/// The whole overlay, for a screen with no pointer that cannot animate. It changes with the [`still_key`].
+pub fn still(play: &PlayState) -> Overlay {
+    let mut overlay = settled(play);
+    for shown in play.last_action.on_show().into_iter().flatten().filter_map(|id| play.battle.transaction(id)) {
+        overlay.moment(play.game(), &shown.events, Overlay::SETTLED);
+    }
+    follow_pointer(&mut overlay, play, &Pointer::default(), &mut CardCache::default());
+    overlay
+}
+
+/// A value that changes whenever the [`still`] overlay or the view may have.
+pub fn still_key(play: &PlayState) -> StillKey {
+    StillKey(play.version(), play.last_action.on_show())
+}
+
+/// What [`still_key`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StillKey(u64, [Option<TransactionId>; 2]);
 
 /// Adds whatever follows the pointer or the blast token.
 pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer, preview: &mut CardCache) {

@@ -32,6 +32,7 @@ impl SelectionInfo {
     pub(crate) fn new(play: &PlayState) -> Self {
         let (battle, game, referee) = (play.battle(), play.game(), play.battle.referee());
         let to_aim = play.mode.selection().and_then(|selection| to_aim(battle, &play.summary.status, selection));
+        let to_aim = to_aim.filter(|offer| offer.order.actor.is_none_or(|actor| play.commands(actor)));
         let mut info = Self { to_aim, ..Self::default() };
         match &play.mode {
             Mode::Rest => info.by_hand = referee.by_hand(game, None),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use battle::{Battle, Command, SeenDie};
-use rules::{Answer, Game, Need, Phrase, Question};
+use battle::{Author, Battle, Command, SeenDie};
+use rules::{Answer, Game, Need, Phrase, Question, SideId};
 use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
 
@@ -20,8 +20,8 @@ use crate::{BattleSummary, Effect, Intent, Mode, Scope, Tool, intent, moving, th
 pub struct DisplayOptions {
     /// A map in place of the camera's picture.
     pub map: bool,
-    /// For reading from across the room, with fewer cards.
-    pub television: bool,
+    /// Lettered squares and numbered pieces, for remote players.
+    pub grid: bool,
     /// Every piece's name.
     pub names: bool,
     /// No chances anywhere, for groups that would sooner guess.
@@ -52,6 +52,7 @@ pub enum PlayPanel {
     Log,
     RollCall,
     Settings,
+    Invite,
     Help,
 }
 
@@ -69,6 +70,7 @@ pub(crate) struct Drafts {
 /// Everything that one screen's view of a battle depends on.
 pub struct PlayState {
     pub(crate) battle: Arc<Battle>,
+    author: Author,
     pub(crate) camera: CameraStatus,
     pub(crate) mode: Mode,
     pub(crate) tool: Option<Tool>,
@@ -92,12 +94,18 @@ pub struct PlayState {
 }
 
 impl PlayState {
-    /// A screen with nothing in hand.
+    /// The host's screen, with nothing in hand.
     pub fn new(battle: Arc<Battle>) -> Self {
+        Self::of(Author::Host, battle)
+    }
+
+    /// The same for any `author`.
+    pub fn of(author: Author, battle: Arc<Battle>) -> Self {
         let summary = BattleSummary::new(&battle);
         let mut play = Self {
             last_action: LastAction::after(&summary),
             battle,
+            author,
             camera: CameraStatus::default(),
             mode: Mode::Rest,
             tool: None,
@@ -133,6 +141,8 @@ impl PlayState {
     ) -> Vec<Effect> {
         let is_new = battle.revision() != self.battle.revision();
         let has_changed = is_new || reply.is_some() || camera != self.camera;
+        let is_anothers = reply.is_none() && battle.story_version() != self.battle.story_version();
+        let asked = is_anothers.then(|| self.asked());
         self.battle = battle;
         self.camera = camera;
         if is_new {
@@ -146,6 +156,11 @@ impl PlayState {
         }
         if has_changed {
             self.refresh();
+        }
+        if asked.is_some_and(|asked| asked != self.asked()) {
+            // Another screen has given what was wanted, and these dice must not count for what is wanted now.
+            self.drafts = Drafts { scope: self.drafts.scope, ..Drafts::default() };
+            self.throw.clear();
         }
         if throw::follow_camera(self, now) {
             self.refresh();
@@ -164,6 +179,10 @@ impl PlayState {
     fn refresh(&mut self) {
         self.version += 1;
         self.mode.keep_up(self.battle.game(), self.summary.token);
+        // A seat's own order could not be given now, and the action may well want its dice or its answer.
+        if self.seat().is_some() && self.battle.pending().is_some() {
+            self.mode = Mode::Rest;
+        }
         let key = Some((self.battle.revision(), self.mode.clone(), self.options.hide_odds));
         if key != self.info_key {
             self.info = SelectionInfo::new(self);
@@ -219,11 +238,27 @@ impl PlayState {
         self.mode == Mode::Rest && self.battle.pending().is_none()
     }
 
+    /// The side whose seat this is; none for the host.
+    pub(crate) fn seat(&self) -> Option<SideId> {
+        self.author.seat()
+    }
+
+    /// Words of the program's own that say `click`, as they read on this screen.
+    pub(crate) fn gesture(&self, words: &str) -> String {
+        if self.seat().is_some() { words.replace("Click", "Tap").replace("click", "tap") } else { words.to_owned() }
+    }
+
+    /// What the card in hand asks for, and how far the pending action had come by then.
+    fn asked(&self) -> (Option<Need>, Option<usize>) {
+        (self.need().cloned(), self.battle.pending().map(|pending| pending.progress.events.len()))
+    }
+
     /// What the card in hand asks for: the proposal's first need, or the pending action's next.
     pub(crate) fn need(&self) -> Option<&Need> {
         match self.mode {
             Mode::Proposing(_) => self.info.need.as_ref(),
-            _ => self.battle.pending()?.progress.need.as_ref(),
+            _ if self.is_asked() => self.battle.pending()?.progress.need.as_ref(),
+            _ => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! All that a screen shows round the table.
 
-use rules::{PieceId, SideId};
+use rules::{Game, PieceId, SideId};
 use serde::Serialize;
 
 use crate::card_parts::Block;
@@ -41,7 +41,7 @@ impl PlayState {
             banner: Banner::new(self),
             cards: cards::all(self),
             bubble: Bubble::of(self),
-            score: score(self),
+            score: if shows_score(self) { score(self.game()) } else { Vec::new() },
             targets: &self.info.targets,
         }
     }
@@ -55,12 +55,11 @@ impl PlayState {
     }
 }
 
-fn score(play: &PlayState) -> Vec<SideScore> {
-    let game = play.game();
-    let is_busy = !play.is_idle() || play.tool.is_some() || play.panel.is_some();
-    if is_busy || play.options.television || !game.turn().has_begun() {
-        return Vec::new();
-    }
+fn shows_score(play: &PlayState) -> bool {
+    play.is_idle() && play.tool.is_none() && play.panel.is_none() && play.game().turn().has_begun()
+}
+
+pub(crate) fn score(game: &Game) -> Vec<SideScore> {
     let side_score = |(side, about): (SideId, &rules::Side)| {
         let (left, all) = game.head_count(side);
         SideScore { side, name: about.name.clone(), left, all }

@@ -1,7 +1,7 @@
 //! Turns, lists and numbers in the words that players read.
 
-use battle::Whereabouts;
-use rules::{Game, Listing, Objection, Odds, PieceId, Points, SideId};
+use battle::{Author, Battle, TransactionId, Whereabouts};
+use rules::{Game, Listing, Need, Objection, Odds, PieceId, Points, SideId};
 use tabletop::{Inches, Measured};
 use text::Key;
 
@@ -26,6 +26,37 @@ pub(crate) fn turn(game: &Game) -> String {
                 [round.as_str(), if turn.side.is_some() { side(game, turn.side) } else { "" }, turn.phase.name()];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
         }
+    }
+}
+
+/// `Red to roll`, `Blue to choose`.
+pub(crate) fn waiting_for(battle: &Battle) -> String {
+    let game = battle.game();
+    let is_roll = battle.pending().is_some_and(|pending| matches!(pending.progress.need, Some(Need::Rolls(_))));
+    let asked = game.sides().filter(|&(side, _)| battle.waits_for(side)).map(|(_, side)| side.name.as_str());
+    let who = match asked.collect::<Vec<_>>().as_slice() {
+        [] => "The host".to_owned(),
+        [one] => (*one).to_owned(),
+        [one, other] => format!("{one} or {other}"),
+        _ => "Anyone".to_owned(),
+    };
+    format!("{who} to {}", if is_roll { "roll" } else { "choose" })
+}
+
+/// `Red's phone and the host`.
+pub fn authors(game: &Game, authors: &[Author]) -> String {
+    let name = |author: &Author| match author.seat() {
+        Some(seat) => format!("{}'s phone", side(game, Some(seat))),
+        None => "the host".to_owned(),
+    };
+    text::listed(authors.iter().map(name).collect::<Vec<_>>())
+}
+
+/// A transaction's `story` for the host's log, which names any phone that had a hand in it.
+pub fn attributed(battle: &Battle, id: TransactionId, story: &str) -> String {
+    match battle.authors(id) {
+        [] => story.to_owned(),
+        all => format!("[{}] {story}", authors(battle.game(), all)),
     }
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     // Everything that the user named is read before the battle is touched.
     let orders = args.orders.as_deref().map(Document::read).transpose()?;
     let table = args.table.as_deref().map(Table::read).transpose()?;
-    let change = camera_change(&args)?;
+    let change = camera_change(&args.source, &args.lens, args.new_cameras)?;
     if let Some(file) = &args.record {
         system::ffmpeg::command()?;
         check_recording(file, &args.source)?;
@@ -109,20 +109,28 @@ fn check_recording(file: &Path, sources: &[SourceSpec]) -> Result<(), Failure> {
     Ok(files::check(file)?)
 }
 
-fn camera_change(args: &Args) -> Result<CameraChange, Failure> {
-    if args.source.len() > MOST_SOURCES {
+pub(super) fn camera_change(
+    sources: &[SourceSpec],
+    lenses: &[PathBuf],
+    are_new: bool,
+) -> Result<CameraChange, Failure> {
+    if sources.len() > MOST_SOURCES {
         return Err(Failure::input(format!("a table has at most {MOST_SOURCES} cameras; give fewer sources")));
     }
-    let lenses = args.lens.iter().map(|path| Lens::read(path)).collect::<Result<_, _>>()?;
-    for file in args.source.iter().filter(|source| !source.is_live()) {
+    let lenses = lenses.iter().map(|path| Lens::read(path)).collect::<Result<_, _>>()?;
+    for file in sources.iter().filter(|source| !source.is_live()) {
         vision::Source::open(file)?;
     }
-    Ok(CameraChange { sources: args.source.clone(), lenses, are_new: args.new_cameras })
+    Ok(CameraChange { sources: sources.to_vec(), lenses, are_new })
+}
+
+/// A battle may be given by its log.
+pub(super) fn folder_of(battle: &Path) -> &Path {
+    if battle.ends_with(LOG_FILE) { battle.parent().unwrap_or(battle) } else { battle }
 }
 
 fn open(args: &Args, orders: Option<&Document>, output: Output) -> Result<Battle, Failure> {
-    let folder =
-        if args.battle.ends_with(LOG_FILE) { args.battle.parent().unwrap_or(&args.battle) } else { &args.battle };
+    let folder = folder_of(&args.battle);
     let wanted = args.rules.as_deref().or_else(|| Script::new(orders?.clone()).ruleset());
     let battle = match Battle::open(folder) {
         Err(battle::Error::NotFound(_)) => {

@@ -10,35 +10,30 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use battle::{Battle, Binding, Command, Rig, RigCamera};
+use battle::Battle;
+use brikscope_tests::crowd::{self, PIECES};
 use brikscope_window::{App, Start};
-use calibration::{Camera, PictureSize, Table};
 use cpu_time::{ProcessTime, ThreadTime};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use rules::{Action, Army, Design, Mount, Order, Recruit, Settings, SideId, verbs};
-use scenes::Scene;
-use tabletop::{Degrees, Point, Pose, Sighting, TableSize, TagId};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
 /// The most of one core that counts as near idle.
 const IDLE_BUDGET: f64 = 0.02;
-const PIECES: u16 = 200;
 const FRAMES: usize = 90;
 const FRAME_TIME: Duration = Duration::from_millis(33);
 
 fn main() -> Outcome {
     let folder = tempfile::tempdir()?;
-    let scene = crowded_table();
     let (picture, video) = (folder.path().join("table.png"), folder.path().join("table.mp4"));
-    scene.render().rgba().save(&picture)?;
-    film(&picture, &video)?;
+    crowd::scene().render().rgba().save(&picture)?;
+    crowd::film(&picture, 1, &video)?;
 
-    let empty = Window::open(&folder.path().join("empty"), &scene, &video, 1)?.play(|_| Vec::new());
+    let empty = Window::open(&folder.path().join("empty"), &video, 1)?.play(|_| Vec::new());
     println!("{:<34} {:>9} {:>9} {:>9}", "a frame", "mean", "95%", "x peer");
     let mut slowest = report("two pieces (the peer)", &empty, &empty);
-    let mut window = Window::open(&folder.path().join("video"), &scene, &video, PIECES / 2)?;
+    let mut window = Window::open(&folder.path().join("video"), &video, PIECES / 2)?;
     for (name, events) in CASES {
         slowest = slowest.max(report(name, &window.play(events), &empty));
     }
@@ -48,7 +43,7 @@ fn main() -> Outcome {
         return Err("no blast went off, so the frames were too easy".into());
     }
 
-    let (share, frames) = Window::open(&folder.path().join("still"), &scene, &picture, PIECES / 2)?.idle();
+    let (share, frames) = Window::open(&folder.path().join("still"), &picture, PIECES / 2)?.idle();
     println!("a still picture for 5 s: {:.2}% of a core, {frames} frames drawn", share * 100.0);
     if slowest > FRAME_BUDGET || share > IDLE_BUDGET {
         return Err(format!("over the budget of {FRAME_BUDGET:?} a frame or {IDLE_BUDGET} of a core").into());
@@ -103,55 +98,6 @@ fn report(name: &str, times: &[Duration], peer: &[Duration]) -> Duration {
     mean(times)
 }
 
-/// Where a piece's tag lies: in ten ranks of twenty clear of the anchors, half of them facing the rest.
-fn place(index: u16) -> (TagId, Pose) {
-    let (file, rank) = (f64::from(index % 20), f64::from(index / 20));
-    let heading = Degrees(if index < PIECES / 2 { 90.0 } else { 270.0 });
-    let y = 6.0 + 2.4 * rank + if index < PIECES / 2 { 0.0 } else { 2.4 };
-    (TagId(10 + index), Pose { at: Point::new(6.0 + 1.9 * file, y, 0.26), heading })
-}
-
-fn crowded_table() -> Scene {
-    let size = TableSize::default();
-    let mut scene =
-        Scene::new(Table::standard(size), Camera::framing(size, PictureSize::new(1920, 1080), Degrees(10.0)));
-    for (tag, pose) in (0..PIECES).map(place) {
-        scene.place(tag, pose);
-    }
-    scene
-}
-
-fn film(picture: &Path, video: &Path) -> Outcome {
-    let mut ffmpeg = system::ffmpeg::command()?;
-    ffmpeg.args(["-loglevel", "error", "-i"]).arg(picture);
-    ffmpeg.args(["-vf", "format=yuv420p,loop=1800:1,setpts=N/30/TB", "-r", "30", "-preset", "ultrafast"]).arg(video);
-    ffmpeg.status()?.success().then_some(()).ok_or_else(|| "ffmpeg could not make the video".into())
-}
-
-/// Two armies of `each` riflemen in squads of five, on their tags, in the first turn.
-fn set_up(folder: &Path, scene: &Scene, source: &Path, each: u16) -> Outcome {
-    let mut battle = Battle::create(folder, Settings::new("tome"), 1)?;
-    // The window asks before it opens a source outside the battle's folder.
-    let name = source.file_name().ok_or("the source is no file")?;
-    std::fs::copy(source, folder.join(name))?;
-    let cameras = vec![RigCamera { source: name.display().to_string(), ..RigCamera::default() }];
-    battle.run(Command::SetRig(Rig::new(scene.table.clone(), cameras)))?;
-    for (side, name) in [(SideId(0), "Red"), (SideId(1), "Blue")] {
-        let mut army = Army::new(name, "tome");
-        army.units.extend((0..each).map(|index| {
-            let mut recruit = Recruit::new(name, Design::new("spaceman", &["gyro-rifle", "grenade"]));
-            recruit.squad = Some(format!("Squad {}", index / 5));
-            recruit
-        }));
-        battle.run(Command::Muster { side, army })?;
-    }
-    let seen = |(id, pose)| Sighting::seen(id, pose, tabletop::Inches(0.05));
-    battle.observe_tags(&(0..PIECES).map(place).map(seen).collect::<Vec<_>>(), battle::SourceKind::Photograph);
-    let bind = |(piece, index)| Binding::new(piece, place(index).0, Mount::usual(piece));
-    battle.run(Command::Bind(battle.game().pieces().zip(0..).map(bind).collect()))?;
-    Ok(battle.run(Command::Declare(Action::from(Order::new(verbs::START)).anyway()))?)
-}
-
 struct Window {
     app: App,
     context: Context,
@@ -163,8 +109,8 @@ struct Window {
 }
 
 impl Window {
-    fn open(folder: &Path, scene: &Scene, source: &Path, each: u16) -> Outcome<Self> {
-        set_up(&folder.join("battle"), scene, source, each)?;
+    fn open(folder: &Path, source: &Path, each: u16) -> Outcome<Self> {
+        crowd::battle(&folder.join("battle"), source, &[each; 2])?;
         let (context, woken) = (Context::default(), Arc::new(AtomicBool::new(false)));
         let bell = Arc::clone(&woken);
         context.set_request_repaint_callback(move |asked| {

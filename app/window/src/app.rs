@@ -23,6 +23,7 @@ use crate::screens::setup::Setup;
 use crate::screens::terms::Terms;
 use crate::shell::{OpenBattle, Shell};
 use crate::theme;
+use crate::watch_window::WatchWindow;
 
 /// What the window opens on.
 #[derive(Clone, Debug, Default)]
@@ -127,6 +128,7 @@ impl Screen {
 pub struct App {
     screen: Screen,
     play: Option<Play>,
+    watch_window: Option<WatchWindow>,
     shell: Shell,
     zoom: theme::WindowZoom,
 }
@@ -146,13 +148,19 @@ impl App {
         if start.record {
             shell.set_recording(true);
         }
-        Self { screen: Screen::at(Route::Resume, &mut shell), play: None, shell, zoom: theme::WindowZoom::default() }
+        Self {
+            screen: Screen::at(Route::Resume, &mut shell),
+            play: None,
+            watch_window: None,
+            shell,
+            zoom: theme::WindowZoom::default(),
+        }
     }
 
     /// Shows one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         self.shell.begin_frame();
-        self.zoom.follow_window(ui.ctx(), self.play.as_ref().is_some_and(Play::is_on_television));
+        self.zoom.follow_window(ui.ctx());
         // A replay uses no camera.
         if !matches!(self.screen, Screen::Replay(_)) {
             OpeningQuestion::show_next(ui, &mut self.shell);
@@ -167,10 +175,23 @@ impl App {
         if self.shell.open_battle().is_none() {
             self.play = None;
         }
+        self.show_watch_window(ui.ctx());
         ui.ctx().with_plugin(|input: &mut InputQueue| input.is_held = self.shell.is_waiting());
         // A reply wakes the window by itself.
         if self.is_busy() && !self.shell.is_waiting() {
             ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_watch_window(&mut self, context: &Context) {
+        let Some(open) = self.shell.open_battle().filter(|_| self.shell.sharing.has_watch_window) else {
+            self.watch_window = None;
+            return;
+        };
+        let window = self.watch_window.get_or_insert_with(|| WatchWindow::new(&open));
+        if !window.show(context, &open, self.shell.sharing.options()) {
+            self.shell.sharing.has_watch_window = false;
+            context.request_repaint();
         }
     }
 

@@ -74,7 +74,8 @@ impl CameraView {
     /// Fills the rest of `ui` with the picture that was read, and the chosen stage's marks.
     pub(crate) fn picture(&mut self, ui: &mut Ui, inspection: &Arc<Inspection>) {
         self.follow(inspection);
-        let backdrop = Backdrop::Picture { frame: &inspection.frame, serial: self.serial, camera: None, table: None };
+        let backdrop =
+            Backdrop::Picture { frame: (&inspection.frame).into(), serial: self.serial, camera: None, table: None };
         let shown = self.view.show(ui, backdrop);
         paint(&shown.painter, inspection, self.stage_of(inspection), |pixel| shown.mapping.pixel_to_screen(pixel));
     }

@@ -107,6 +107,10 @@ impl egui::Plugin for InputQueue {
     }
 
     fn input_hook(&mut self, context: &Context, input: &mut RawInput) {
+        // The watcher's window sends no commands.
+        if input.viewport_id != egui::ViewportId::ROOT {
+            return;
+        }
         self.push(std::mem::take(&mut input.events), input.time.unwrap_or_else(|| context.time()));
         input.events = self.pop();
     }

@@ -18,11 +18,13 @@ mod portraits;
 mod questions;
 mod route;
 mod screens;
+mod sharing;
 mod sheet_form;
 mod shell;
 mod table;
 mod theme;
 mod unit_editor;
+mod watch_window;
 mod widgets;
 
 pub use app::{App, Start, WindowError, run};

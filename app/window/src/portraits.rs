@@ -9,21 +9,9 @@ use std::sync::{Arc, OnceLock};
 
 use battle::{Battle, Whereabouts, files};
 use egui::{ColorImage, Context, Image, TextureHandle, TextureOptions, Ui, Vec2};
-use image::{DynamicImage, ImageFormat, RgbaImage, imageops};
+use image::{ImageFormat, RgbaImage};
 use live::Picture;
 use rules::{Piece, PieceId};
-use tabletop::Inches;
-
-/// The side of a portrait, in pixels.
-const SIDE: u32 = 96;
-/// From a minifig's feet to its chest.
-const CHEST: Inches = Inches(0.7);
-/// Half the ground that a figure's portrait shows.
-const FIGURE_REACH: Inches = Inches(1.0);
-/// The same for a machine, as a share of its longer side.
-const HULL_REACH: f64 = 0.6;
-/// A smaller cut, in pixels from its middle, would show nothing.
-const LEAST_RADIUS: f64 = 8.0;
 
 type FileWork = Box<dyn FnOnce() + Send>;
 
@@ -96,25 +84,16 @@ impl Portraits {
         });
         let folder = folder.to_owned();
         // Without the thread, pieces only go without their portraits.
-        let _ = worker.send(Box::new(move || work(files::inside(&folder, format!("portraits/{}.png", piece.0)))));
+        let _ = worker.send(Box::new(move || work(live::portrait_path(&folder, piece))));
     }
 
     fn cut(&mut self, picture: &Picture, piece: &Piece) -> Option<RgbaImage> {
-        let (camera, feet) = (picture.camera.as_ref()?, piece.at()?);
-        let middle = feet.at_height(feet.z + piece.footprint.map_or(CHEST, |hull| hull.height / 2.0));
-        let reach = piece.footprint.map_or(FIGURE_REACH, |hull| hull.length.max(hull.width) * HULL_REACH);
-        let centre = camera.project(middle).filter(|&centre| picture.frame.size().contains(centre))?;
-        let radius = (camera.pixels_per_inch(middle)? * reach.0).max(LEAST_RADIUS);
+        let camera = picture.camera.as_ref()?;
         self.colours.take_if(|(serial, _)| *serial != picture.serial);
         if self.colours.is_none() {
             self.colours = Some((picture.serial, picture.kept()?.rgba()));
         }
-        let (_, colours) = self.colours.as_ref()?;
-        let side = ((2.0 * radius) as u32).min(colours.width()).min(colours.height());
-        let start = |middle: f64, length: u32| ((middle - radius) as u32).min(length - side);
-        let (left, top) = (start(centre.x, colours.width()), start(centre.y, colours.height()));
-        let cut = DynamicImage::from(imageops::crop_imm(colours, left, top, side, side).to_image());
-        Some(if side > SIDE { cut.thumbnail_exact(SIDE, SIDE) } else { cut }.into_rgba8())
+        live::cut_portrait(&self.colours.as_ref()?.1, camera, piece)
     }
 }
 

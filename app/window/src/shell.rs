@@ -2,22 +2,22 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use battle::{Battle, Command, Home, LOG_FILE};
-use egui::Context;
+use battle::{Author, Battle, Command, Home, LOG_FILE};
+use egui::{Context, ViewportId};
 use live::{Reply, Session};
 
 use crate::notices::Notices;
 use crate::portraits::Portraits;
 use crate::questions::OpeningQuestion;
 use crate::route::Route;
+use crate::sharing::{InviteChange, Sharing};
 
 /// A running battle, and this frame's snapshot of it.
 #[derive(Clone)]
 pub(crate) struct OpenBattle {
-    pub(crate) session: Rc<Session>,
+    pub(crate) session: Arc<Session>,
     pub(crate) battle: Arc<Battle>,
 }
 
@@ -27,6 +27,7 @@ pub(crate) struct Shell {
     pub(crate) home: Home,
     pub(crate) notices: Notices,
     pub(crate) portraits: Portraits,
+    pub(crate) sharing: Sharing,
     /// What is still to be asked about the open battle.
     pub(crate) questions: VecDeque<OpeningQuestion>,
     context: Context,
@@ -46,6 +47,7 @@ impl Shell {
             home: home.unwrap_or_else(|| Home::at("brikscope")),
             notices,
             portraits: Portraits::default(),
+            sharing: Sharing::default(),
             questions: VecDeque::new(),
             context: context.clone(),
             open: None,
@@ -65,7 +67,7 @@ impl Shell {
         self.close();
         media::remove_positions(battle.folder()).iter().for_each(|note| self.notices.warn(note));
         self.questions = OpeningQuestion::all(&battle, &self.home);
-        let session = Rc::new(Session::new(battle, self.home.clone(), self.waker()));
+        let session = Arc::new(Session::new(battle, self.home.clone(), self.waker()));
         session.schedule(live::sample_moves(&session.snapshot()));
         self.open = Some(OpenBattle { battle: session.snapshot(), session });
     }
@@ -81,8 +83,9 @@ impl Shell {
         true
     }
 
-    /// Lets go of the open battle, its cameras and its recording.
+    /// Lets go of the open battle, its cameras, its recording and its guests.
     pub(crate) fn close(&mut self) {
+        self.sharing = Sharing::default();
         self.open = None;
         self.portraits = Portraits::default();
         self.questions.clear();
@@ -112,7 +115,11 @@ impl Shell {
     pub(crate) fn end_frame(&mut self) {
         if self.awaited.is_none() && !self.outbox.is_empty() {
             let commands = Command::All(std::mem::take(&mut self.outbox));
-            self.awaited = self.open.as_ref().map(|open| open.session.send(commands));
+            self.awaited = self.open.as_ref().map(|open| {
+                // A phone may have got in first, as by ending the same turn.
+                let seen = self.sharing.invite().map(|_| open.battle.story_version());
+                open.session.send(Command::From { author: Author::Host, seen, command: commands.into() })
+            });
         }
     }
 
@@ -147,6 +154,13 @@ impl Shell {
         }
     }
 
+    /// Opens the battle to the network, closes it, or changes its links. A failure becomes a notice.
+    pub(crate) fn change_invite(&mut self, change: InviteChange) {
+        if let Some(open) = &self.open {
+            self.notices.check(self.sharing.change(change, &open.session));
+        }
+    }
+
     /// Shows another screen once the commands sent so far are carried out. If one is refused, this screen stays.
     pub(crate) fn go_to(&mut self, route: Route) {
         self.route = Some(route);
@@ -159,6 +173,6 @@ impl Shell {
     /// A function that any thread can call to have the window drawn again.
     pub(crate) fn waker(&self) -> impl Fn() + Send + Sync + 'static {
         let context = self.context.clone();
-        move || context.request_repaint()
+        move || context.request_repaint_of(ViewportId::ROOT)
     }
 }

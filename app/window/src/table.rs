@@ -1,23 +1,23 @@
 //! The table on the screen: a camera's picture or a map, which zooms, pans and turns.
 
 mod battle_view;
-mod mapping;
 mod painting;
 mod steady_view;
 mod texture;
 
+use std::sync::Arc;
+
 use calibration::Camera;
 use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2};
+use selection::{PanZoom, Surface, WatchView};
 use tabletop::{Inches, Point, TableSize};
-use vision::Frame;
 
 pub(crate) use battle_view::BattleView;
-pub(crate) use mapping::Mapping;
 pub(crate) use painting::{Painting, colour, paint_drawing};
-pub(crate) use texture::FrameTexture;
+pub(crate) use selection::Mapping;
+pub(crate) use texture::{FrameTexture, Pixels};
 
 use crate::theme;
-use mapping::{PanZoom, Surface};
 use steady_view::SteadyView;
 
 const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
@@ -25,19 +25,19 @@ const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
 const GRID: usize = 6;
 /// The squares stop after so many inches, so that an absurd table size cannot stall the window.
 const LONGEST_GRID: f64 = 2400.0;
-/// Any nearer, and a 1080p picture is only a few blurred pixels.
-const MOST_ZOOM: f32 = 16.0;
 /// The points of scrolling that zoom by a factor of e. Fewer make a wheel jumpy.
 const WHEEL_PER_ZOOM: f32 = 300.0;
 /// How far a zoomed view can be panned, as a share of what is out of sight. Over a half lets a corner come inwards.
 const PAN_REACH: f32 = 0.6;
+/// How long a close-up takes to come and to go, in seconds.
+const CLOSE_UP_TIME: f32 = 0.6;
 
 /// What lies under the overlay.
 #[derive(Clone, Copy)]
 pub(crate) enum Backdrop<'a> {
     /// A picture. It is read again only when `serial` changes. With a `camera` the pointer maps to the table, and
     /// with a `table` as well the view is cropped to it.
-    Picture { frame: &'a Frame, serial: u64, camera: Option<&'a Camera>, table: Option<TableSize> },
+    Picture { frame: Pixels<'a>, serial: u64, camera: Option<&'a Camera>, table: Option<TableSize> },
     /// A top-down map.
     Map(TableSize),
 }
@@ -47,9 +47,18 @@ impl<'a> Backdrop<'a> {
     pub(crate) fn of(picture: Option<&'a live::Picture>, table: TableSize) -> Self {
         match picture {
             Some(live::Picture { frame, camera: Some(camera), serial, .. }) => {
-                Self::Picture { frame, serial: *serial, camera: Some(camera), table: Some(table) }
+                Self::Picture { frame: frame.into(), serial: *serial, camera: Some(camera), table: Some(table) }
             }
             _ => Self::Map(table),
+        }
+    }
+
+    fn surface(self) -> Surface {
+        match self {
+            Self::Picture { frame, camera, table, .. } => {
+                Surface::Picture { size: frame.size(), camera: camera.cloned().map(Arc::new), table }
+            }
+            Self::Map(table) => Surface::Map(table),
         }
     }
 }
@@ -61,6 +70,8 @@ pub(crate) struct Shown {
     /// Paints over the backdrop, and no further.
     pub(crate) painter: Painter,
     pub(crate) mapping: Mapping,
+    /// The size of the overlay's text and lines.
+    scale: f32,
 }
 
 impl Shown {
@@ -93,13 +104,35 @@ impl TableView {
     pub(crate) fn show(&mut self, ui: &mut Ui, backdrop: Backdrop<'_>) -> Shown {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(Role::Canvas, true, "Table"));
-        let surface = Surface::of(self.steady.hold(backdrop));
+        let surface = self.steady.hold(backdrop).surface();
         self.steer(ui, &response, self.pan_zoom.rest(&surface, response.rect).0);
+        let scale = (response.rect.height() / 600.0).clamp(0.9, 1.3);
+        self.paint(backdrop, surface, (response, painter), scale)
+    }
+
+    /// Fills the rest of `ui` with a view that nobody steers. It glides in on any `focus`, and has this `scale`.
+    pub(crate) fn show_close_up(&mut self, ui: &mut Ui, backdrop: Backdrop<'_>, focus: &[Point], scale: f32) -> Shown {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::hover());
+        let surface = self.steady.hold(backdrop).surface();
+        let wanted = self.pan_zoom.close_up(&surface, response.rect, focus, WatchView::FOCUS_SHARE);
+        let glide = |name: &str, to: f32| ui.ctx().animate_value_with_time(response.id.with(name), to, CLOSE_UP_TIME);
+        self.pan_zoom.zoom = glide("zoom", wanted.zoom);
+        self.pan_zoom.pan = Vec2::new(glide("x", wanted.pan.x), glide("y", wanted.pan.y));
+        self.paint(backdrop, surface, (response, painter), scale)
+    }
+
+    fn paint(
+        &mut self,
+        backdrop: Backdrop<'_>,
+        surface: Surface,
+        (response, painter): (Response, Painter),
+        scale: f32,
+    ) -> Shown {
         let mapping = Mapping::new(surface, self.pan_zoom, response.rect);
         painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
         match backdrop {
             Backdrop::Picture { frame, serial, camera, table } => {
-                self.texture.update_with(ui.ctx(), frame, serial, camera);
+                self.texture.update_with(painter.ctx(), frame, serial, camera);
                 if let Some((texture, camera)) = self.texture.latest() {
                     painter.add(self.steady.picture(texture, frame.size(), camera.as_ref(), &mapping));
                 }
@@ -107,7 +140,7 @@ impl TableView {
             }
             Backdrop::Map(table) => paint_map(&painter, &mapping, table),
         }
-        Shown { response, painter, mapping }
+        Shown { response, painter, mapping, scale }
     }
 
     /// Keeps the whole table clear of a column this wide on the right, where cards float.
@@ -129,7 +162,7 @@ impl TableView {
 
     /// Zooms by `factor`, keeping still whatever is at `about` from the view's middle.
     pub(crate) fn zoom(&mut self, factor: f32, about: Vec2) {
-        let zoom = (self.pan_zoom.zoom * factor).clamp(1.0, MOST_ZOOM);
+        let zoom = (self.pan_zoom.zoom * factor).clamp(1.0, PanZoom::MOST_ZOOM);
         self.pan_zoom.pan = about + (self.pan_zoom.pan - about) * (zoom / self.pan_zoom.zoom);
         self.pan_zoom.zoom = zoom;
     }

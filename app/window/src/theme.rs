@@ -6,6 +6,7 @@ use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, RichText, Shadow,
     Stroke, Style, TextStyle, Theme, vec2,
 };
+use selection::card_parts::Ink;
 
 /// Behind everything, and round the table.
 pub(crate) const BACKDROP: Color32 = Color32::from_rgb(0x0e, 0x10, 0x14);
@@ -35,6 +36,18 @@ pub(crate) const WARN: Color32 = Color32::from_rgb(0xff, 0xab, 0x4a);
 pub(crate) const BAD: Color32 = Color32::from_rgb(0xff, 0x70, 0x6b);
 
 const BOLD: &str = "bold";
+
+/// The colour of text that means `ink`.
+pub(crate) fn ink(ink: Ink) -> Color32 {
+    match ink {
+        Ink::Plain => TEXT,
+        Ink::Muted => MUTED,
+        Ink::Accent => ACCENT,
+        Ink::Good => GOOD,
+        Ink::Warning => WARN,
+        Ink::Bad => BAD,
+    }
+}
 
 /// The bold face at `size`.
 pub(crate) fn bold(size: f32) -> FontId {
@@ -185,14 +198,11 @@ pub(crate) struct WindowZoom {
 impl WindowZoom {
     /// The most that the window shows at its natural size, in points.
     const ROOMY: egui::Vec2 = vec2(1536.0, 864.0);
-    /// The same in TV mode.
-    const DISTANT: egui::Vec2 = vec2(1024.0, 576.0);
 
     /// Sets the zoom when the window's size calls for another, and otherwise leaves it to Ctrl + and Ctrl -.
-    pub(crate) fn follow_window(&mut self, context: &Context, on_television: bool) {
-        let most = if on_television { Self::DISTANT } else { Self::ROOMY };
+    pub(crate) fn follow_window(&mut self, context: &Context) {
         let natural = context.content_rect().size() * context.zoom_factor();
-        let wanted = (((natural / most).min_elem() * 4.0 + 0.1).floor() / 4.0).max(1.0);
+        let wanted = (((natural / Self::ROOMY).min_elem() * 4.0 + 0.1).floor() / 4.0).max(1.0);
         if self.chosen.replace(wanted).unwrap_or(1.0) != wanted {
             context.set_zoom_factor(wanted);
         }

@@ -135,9 +135,14 @@ pub(crate) fn light(ui: &mut Ui, colour: Color32) {
 
 /// A side's shape in its colour.
 pub(crate) fn emblem(ui: &mut Ui, side: Option<SideId>) {
-    let (rect, _) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::hover());
+    sized_emblem(ui, side, 20.0);
+}
+
+/// The same in a square of this `size`.
+pub(crate) fn sized_emblem(ui: &mut Ui, side: Option<SideId>, size: f32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(size, size), Sense::hover());
     let mut drawing = Drawing::default();
-    drawing.emblem(side, rect.center().into(), 7.5, 1.0);
+    drawing.emblem(side, rect.center().into(), size * 0.375, 1.0);
     paint_drawing(ui.painter(), drawing);
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::Point;
 use text::Key;
 
-use crate::model::{Phrase, PieceId, Placement, Read, TerrainId, Values};
+use crate::model::{Game, Phrase, PieceId, Placement, Read, SideId, TerrainId, Values};
 
 /// Verbs that every ruleset understands. Its catalogue lists the rest.
 pub mod verbs {
@@ -127,6 +127,11 @@ impl Order {
     pub fn option(mut self, key: &str, value: impl ToString) -> Self {
         self.options.insert(key.into(), value.to_string());
         self
+    }
+
+    /// The side that its [`SIDE`](options::SIDE) option names.
+    pub fn side(&self, game: &Game) -> Option<SideId> {
+        game.side_named(self.options.text(options::SIDE)?).ok()?
     }
 
     /// The piece that it is aimed at.

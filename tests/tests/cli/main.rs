@@ -29,6 +29,7 @@ mod privacy;
 mod program;
 mod released;
 mod rerunning;
+mod serve;
 mod session;
 mod sizes;
 mod sources;

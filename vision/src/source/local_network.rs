@@ -8,13 +8,20 @@ const LOCAL_DOMAINS: [&str; 6] = [".local", ".lan", ".home", ".home.arpa", ".int
 /// Whether an address is on the local network. No name is looked up, since the answer could be forged.
 pub(super) fn is_local(address: &str) -> bool {
     let host = host(address).to_ascii_lowercase();
-    match host.parse().map(|ip: IpAddr| ip.to_canonical()) {
-        Ok(IpAddr::V4(ip)) => ip.is_private() || ip.is_loopback() || ip.is_link_local(),
-        Ok(IpAddr::V6(ip)) => ip.is_unique_local() || ip.is_loopback() || ip.is_unicast_link_local(),
+    match host.parse() {
+        Ok(ip) => is_local_ip(ip),
         Err(_) => {
             let is_one_word = host.starts_with(char::is_alphabetic) && !host.contains(['.', ':']);
             is_one_word || LOCAL_DOMAINS.iter().any(|domain| host.ends_with(domain))
         }
+    }
+}
+
+/// Whether `ip` is this computer's, or of a kind that is not routed on the internet.
+pub fn is_local_ip(ip: IpAddr) -> bool {
+    match ip.to_canonical() {
+        IpAddr::V4(ip) => ip.is_private() || ip.is_loopback() || ip.is_link_local(),
+        IpAddr::V6(ip) => ip.is_unique_local() || ip.is_loopback() || ip.is_unicast_link_local(),
     }
 }
 

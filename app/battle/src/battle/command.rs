@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
 
 use crate::record::Record;
-use crate::{Amendment, Battle, Binding, Error, Origin, Rig, StatChange, Tagging, TransactionId};
+use crate::{Amendment, Author, Battle, Binding, Error, Origin, Rig, StatChange, StoryVersion, Tagging, TransactionId};
 
 /// One change to a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ use crate::{Amendment, Battle, Binding, Error, Origin, Rig, StatChange, Tagging,
 pub enum Command {
     /// Carries out several in order, and stops at the first that is refused. Those before it stand.
     All(Vec<Command>),
+    /// Carries one out if its author may give it, and if the story is still as its screen had `seen` it.
+    From { author: Author, seen: Option<StoryVersion>, command: Box<Command> },
     /// Starts an action, in place of a pending one that has no dice. If it needs any, it becomes [`Battle::pending`].
     Declare(Action),
     /// Carries out an action at once, with the dice and answers typed for it. The rest are rolled, or are the defaults.
@@ -86,6 +88,8 @@ pub enum Command {
     Star,
     /// Stars a moment, or takes its star away.
     StarAt { time: Duration, on: bool },
+    /// Puts the close-up with this file name into the report at the present moment.
+    CloseUp(String),
     /// Rolls from this seed from now on. One that the battle has had goes on where it was.
     Seed(u64),
     /// Sets the table and cameras, and the game's table size with them.
@@ -100,7 +104,11 @@ impl Battle {
     /// Carries out a command. One that is refused changes nothing, though those before it in an `All` stand.
     pub fn run(&mut self, command: Command) -> Result<(), Error> {
         self.check_room(&())?;
+        if let Some(side) = self.author.seat() {
+            self.check_seat(side, &command)?;
+        }
         match command {
+            Command::From { author, seen, command } => return self.run_from(author, seen, *command),
             Command::All(commands) => return commands.into_iter().try_for_each(|command| self.run(command)),
             Command::Declare(action) => return self.declare(Origin::Order, storable(action)?),
             Command::Settle { action, replies } => return self.settle(storable(action)?, replies),
@@ -137,6 +145,7 @@ impl Battle {
             Command::Caption { id, text } => self.log(Record::Caption { id, text }),
             Command::Star => return self.run(Command::StarAt { time: self.now(), on: true }),
             Command::StarAt { time, on } => self.log(Record::Star { at_s: time.as_secs_f64(), on }),
+            Command::CloseUp(file) => self.log(Record::CloseUp(file)),
             Command::Seed(seed) => self.log(Record::Seed(seed)),
             Command::SetRig(rig) => self.set_rig(storable(rig)?)?,
             Command::PackUp => self.log(Record::Packed(true)),

@@ -25,12 +25,16 @@ impl From<Point> for Attachment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(super) enum Rank {
     Outcome,
+    /// A piece's number in the grid.
+    Number,
     Measure,
     Dice,
     Target,
     Badge,
     Name,
     Guide,
+    /// The name of a square of the grid.
+    Square,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -78,7 +82,8 @@ impl Label {
             Rank::Outcome => 26.0,
             Rank::Measure => 15.0,
             Rank::Dice | Rank::Target => 14.0,
-            Rank::Name | Rank::Badge | Rank::Guide => 12.0,
+            Rank::Name | Rank::Badge | Rank::Guide | Rank::Number => 12.0,
+            Rank::Square => 10.0,
         }
     }
 

@@ -31,11 +31,13 @@ impl LabelRequest<'_> {
         let (laps, first) = match self.label.rank {
             Rank::Outcome | Rank::Dice => (6, -1.0),
             Rank::Measure | Rank::Target => (4, -1.0),
-            Rank::Name | Rank::Badge | Rank::Guide => (2, 1.0),
+            Rank::Name | Rank::Badge | Rank::Guide | Rank::Number => (2, 1.0),
+            Rank::Square => (0, 1.0),
         };
         let ways =
             [[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
-        (0..laps).flat_map(move |lap| ways.map(|[x, y]| Slot { way: [x, y * first], lap }))
+        let on_top = matches!(self.label.rank, Rank::Number | Rank::Square).then_some(Slot { way: [0.0; 2], lap: 0 });
+        on_top.into_iter().chain((0..laps).flat_map(move |lap| ways.map(|[x, y]| Slot { way: [x, y * first], lap })))
     }
 
     fn rect(&self, slot: Slot, bounds: Rect, scale: f32) -> Rect {

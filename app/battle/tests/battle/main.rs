@@ -8,6 +8,7 @@ mod doubts;
 mod editing;
 mod following;
 mod put_back;
+mod seats;
 mod store;
 mod table;
 mod undo;

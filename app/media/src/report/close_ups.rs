@@ -1,6 +1,7 @@
-//! Pictures that players took themselves and put in the battle's folder, sorted into the story by their EXIF time.
+//! Pictures that players took themselves and put in the battle's folder, sorted into the story by the moment that
+//! the log gives them, or else by their EXIF time.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use battle::{Battle, files};
@@ -31,7 +32,12 @@ impl CloseUps {
             paths.into_iter().map(|path| (ExifTime::read(&path).map(|taken| taken.local), path)).collect();
         dated.sort_by_key(|(taken, _)| taken.unwrap_or(DateTime::MAX));
         let timed = |taken: Option<DateTime>| taken.and_then(|local| battle.time_at(local)).unwrap_or(Duration::MAX);
-        (Self(dated.into_iter().rev().map(|(taken, path)| (timed(taken), path)).collect()), notes)
+        let logged = |path: &Path| battle.close_ups().iter().find(|(_, file)| path.ends_with(file)).map(|(at, _)| *at);
+        let mut placed: Vec<_> =
+            dated.into_iter().map(|(taken, path)| (logged(&path).unwrap_or_else(|| timed(taken)), path)).collect();
+        placed.sort_by_key(|&(time, _)| time);
+        placed.reverse();
+        (Self(placed), notes)
     }
 
     /// Takes those from before `time` on the battle's clock.

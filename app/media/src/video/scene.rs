@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use battle::overlay::{Overlay, ring_radius};
+use battle::overlay::Overlay;
 use rules::{Event, Game, Kind, PieceId};
-use tabletop::{Degrees, Inches, Point};
+use tabletop::Point;
 
 use super::timeline::Scene;
 use crate::story::{Story, one_line};
@@ -80,25 +80,6 @@ impl Story {
 
     /// The points that a close-up of step `index` must take in.
     pub(crate) fn focus(&self, index: usize) -> Vec<Point> {
-        let (step, game) = (&self.steps[index], self.state(index).game);
-        let rim = |centre: Point, radius: Inches| {
-            [0.0, 90.0, 180.0, 270.0].map(|heading| centre.stepped(Degrees(heading), radius))
-        };
-        let mut points: Vec<Point> = step
-            .cast()
-            .filter_map(|piece| game.piece(piece))
-            .filter_map(|piece| Some(rim(piece.at()?, ring_radius(piece))))
-            .flatten()
-            .collect();
-        for event in step.events() {
-            match event {
-                Event::Attack { from, to, .. } => points.extend([from, to]),
-                Event::Blast { centre, rings } => {
-                    points.extend(rim(*centre, rings.last().copied().unwrap_or_default()))
-                }
-                _ => {}
-            }
-        }
-        points
+        battle::overlay::focus(&self.state(index).game, self.steps[index].events())
     }
 }

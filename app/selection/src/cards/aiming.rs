@@ -22,7 +22,7 @@ pub(super) fn card(play: &PlayState, selection: &Selection) -> Vec<Block> {
         Some(Aim::Terrain) => "Click some terrain.",
         Some(Aim::Enemy | Aim::Nothing) => "Click a target: an enemy, a friend, a wall or bare ground.",
     };
-    let mut card = vec![header(title, "Cancel", Intent::select(selection.pieces.clone())), prompt(hint)];
+    let mut card = vec![header(title, "Cancel", Intent::select(selection.pieces.clone())), prompt(play, hint)];
     match (to_aim.filter(|offer| offer.aim == Aim::Spot), play.summary.token) {
         (Some(offer), Some(token)) => {
             let proposal = Proposal::new(selection.clone(), vec![offer.order.clone().at(token)]);

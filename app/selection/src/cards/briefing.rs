@@ -9,6 +9,9 @@ use crate::{Intent, Link, Mode, PlayPanel, PlayState, words};
 
 pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     let game = play.game();
+    if play.seat().is_some() {
+        return Vec::from_iter(for_seat(play));
+    }
     let link = |label: &str, link| button(ButtonKind::Primary, label, Intent::Open(link));
     if play.battle.is_packed() {
         return vec![vec![heading("The table is packed away"), link("Lay it out again", Link::LayOut)]];
@@ -41,6 +44,16 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     cards
 }
 
+/// A seat's roster says the rest, and whatever concerns the camera is the host's business.
+fn for_seat(play: &PlayState) -> Option<Vec<Block>> {
+    if let Some(winners) = play.game().winners() {
+        return Some(victory(play, winners));
+    }
+    let reminders = play.summary.status.reminders.iter().map(|reminder| words::sentence(&play.say(reminder)));
+    let lines: Vec<Block> = reminders.map(|line| text(TextSize::Body, Ink::Plain, line)).collect();
+    (!lines.is_empty()).then_some(lines)
+}
+
 fn heading(words: impl Into<String>) -> Block {
     text(TextSize::Heading, Ink::Plain, words)
 }
@@ -57,7 +70,9 @@ fn victory(play: &PlayState, winners: &[SideId]) -> Vec<Block> {
         let deadliest = format!("Deadliest: {}, with {}", game.name(killer), words::counted(kills, "kill"));
         card.push(line([Block::Portrait(killer), text(TextSize::Body, Ink::Plain, deadliest)]));
     }
-    card.push(note("The report and the highlights are under Replay and export. Undo reopens the battle."));
+    if play.seat().is_none() {
+        card.push(note("The report and the highlights are under Replay and export. Undo reopens the battle."));
+    }
     card
 }
 

@@ -9,6 +9,8 @@ use crate::{Intent, Mode, PlayState, Proposal, Setting, words};
 
 /// A die with more sides than this is typed, and has no row of faces to click.
 const MOST_FACES_SHOWN: u16 = 12;
+/// The same on a phone, where typing is slower.
+const MOST_FACES_TAPPED: u16 = 20;
 const MOST_DICE_SHOWN: usize = 24;
 const MOST_THUMBNAILS: usize = 7;
 /// The letters of an instruction that fit across a card.
@@ -24,7 +26,10 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
         (_, 1) => "The faces in one run, then Enter",
         _ => "Handful by handful, then Enter",
     };
-    blocks.push(Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() }));
+    let can_tap_all = play.sides().iter().all(|sides| sides.unsigned_abs() <= MOST_FACES_TAPPED.into());
+    if play.seat().is_none() || !can_tap_all {
+        blocks.push(Block::Input(Setting::Faces, CardInput::Faces { hint, typed: play.drafts.faces.clone() }));
+    }
     let roll = if play.begun().is_some() { "Roll the rest" } else { "Roll for me" };
     let other_way = if play.has_all_dice() && play.throw.kept().next().is_some() {
         blocks.push(button(ButtonKind::Finish, "Go on with these", Intent::EnterFaces));
@@ -35,7 +40,8 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
     } else {
         blocks.push(button(ButtonKind::Finish, roll, Intent::Roll));
         let start_typing = Intent::Set(Setting::Faces, String::new());
-        Some(Button::new(ButtonKind::Plain, "Type dice", start_typing).help("Or just start typing the faces").into())
+        let label = if play.seat().is_some() { "Tap in dice" } else { "Type dice" };
+        Some(Button::new(ButtonKind::Plain, label, start_typing).help("Or just start typing the faces").into())
     };
     blocks.push(row(other_way.into_iter().chain(mark)));
     blocks.extend(read_dice::offer(play));
@@ -85,10 +91,14 @@ fn typed_so_far(play: &PlayState) -> Vec<Block> {
     if !faces.is_empty() {
         let missing = sides.len() - faces.len();
         let progress = note(if missing == 0 { "Press Enter".to_owned() } else { format!("{missing} more") });
-        blocks.push(row(dice(sides.iter().copied(), &faces).chain([progress])));
+        let again = Intent::Set(Setting::Faces, String::new());
+        let again = play.seat().map(|_| button(ButtonKind::Small, "Start again", again));
+        blocks.push(row(dice(sides.iter().copied(), &faces).chain([progress]).chain(again)));
     }
+    let most = if play.seat().is_some() { MOST_FACES_TAPPED } else { MOST_FACES_SHOWN };
     if let Some(&sides) = sides.get(faces.len())
-        && let Ok(last @ ..=MOST_FACES_SHOWN) = u16::try_from(sides.abs())
+        && let Ok(last) = u16::try_from(sides.abs())
+        && last <= most
     {
         let die = |face| button(ButtonKind::Die(sides, face), format!("Die {face}"), Intent::AddFace(face));
         blocks.push(row((1..=last).map(die)));

@@ -1,6 +1,6 @@
 //! The card of an action that waits for dice or an answer.
 
-use battle::{Command, Pending};
+use battle::{Author, Command, Pending};
 use rules::{Answer, Choice, Condition, Event, Form, Need, PieceId, Question, Roll};
 
 use super::dice;
@@ -19,7 +19,11 @@ pub(super) fn card(play: &PlayState, pending: &Pending) -> Vec<Block> {
     let close = if pending.has_dice { "Take it back" } else { "Cancel" };
     let mut card =
         vec![header(play.say(&pending.caption), close, Intent::Undo), so_far(play, &pending.progress.events)];
+    if let (None, Some(author @ Author::Seat(_))) = (play.seat(), play.battle.pending_author()) {
+        card.push(note(format!("Ordered from {}.", words::authors(play.game(), &[author]))));
+    }
     match &pending.progress.need {
+        _ if !play.is_asked() => card.push(text(TextSize::Heading, Ink::Muted, words::waiting_for(&play.battle))),
         Some(Need::Rolls(rolls)) => card.extend(rolling(play, pending, rolls)),
         Some(Need::Question(question)) => card.extend(asking(play, question)),
         None => {}
@@ -109,7 +113,7 @@ fn choice_buttons(choices: &[Choice], default: &Answer) -> Vec<Block> {
 }
 
 fn spot_buttons(play: &PlayState, default: &Answer) -> Vec<Block> {
-    let mut blocks = vec![note("Click the spot on the table, or lay the blast token there.")];
+    let mut blocks = vec![note(play.gesture("Click the spot on the table, or lay the blast token there."))];
     let token = play.summary.token;
     blocks
         .extend(token.map(|token| button(ButtonKind::Finish, "Where the token lies", answering(Answer::Spot(token)))));

@@ -15,6 +15,7 @@ use crate::{Aiming, Intent, Link, Mode, PlayState, Proposal, Selection, Setting,
 
 /// More offers than this are folded away.
 const MOST_OFFERS: usize = 7;
+const MOST_TARGETS_LISTED: usize = 4;
 /// Six bricks and a plate, in inches.
 const STOREY: f64 = 2.4;
 /// The heights that are one click away.
@@ -37,12 +38,17 @@ pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>
     if !unlikely.is_empty() {
         folds.push(Block::Fold("More orders", vec![row(unlikely.into_iter().map(|offer| offer_button(play, offer)))]));
     }
-    folds.push(Block::Fold("Place and height", place(play, piece)));
-    folds.push(stats::fold(play, piece, None));
-    folds.push(Block::Fold("By hand", vec![row(play.info.by_hand.iter().map(|offer| offer_button(play, offer)))]));
+    if play.seat().is_none() {
+        folds.push(Block::Fold("Place and height", place(play, piece)));
+        folds.push(stats::fold(play, piece, None));
+        folds.push(Block::Fold("By hand", vec![row(play.info.by_hand.iter().map(|offer| offer_button(play, offer)))]));
+    }
 
-    let mut body = company(play, piece, selection);
-    body.push(row(likely.chain(unoffered_orders(play, piece, selection))));
+    let mut body = Vec::from_iter(play.seat().map(|_| nearest_targets(play)));
+    body.extend(company(play, piece, selection));
+    if play.commands(piece.id) {
+        body.push(row(likely.chain(unoffered_orders(play, piece, selection))));
+    }
     body.extend(passengers(play, piece));
     body.push(Block::Separator);
     body.push(Block::Table(play.info.piece.stats.iter().filter(|(_, value)| *value != unit).cloned().collect()));
@@ -83,11 +89,14 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
         return vec![text(TextSize::Small, Ink::Warning, warning)];
     }
     let Some(to_aim) = &play.info.to_aim else { return Vec::new() };
-    let mut lines = vec![prompt(match to_aim.aim {
-        Aim::Spot => "Click where to aim.",
-        _ if selection.pieces.len() > 1 => "Click an enemy to fire a volley.",
-        _ => "Click an enemy to attack.",
-    })];
+    let mut lines = vec![prompt(
+        play,
+        match to_aim.aim {
+            Aim::Spot => "Click where to aim.",
+            _ if selection.pieces.len() > 1 => "Click an enemy to fire a volley.",
+            _ => "Click an enemy to attack.",
+        },
+    )];
     let has_odds = |TargetInfo { view, .. }: &TargetInfo| {
         view.objections.is_empty() && view.preview.as_ref().is_some_and(|shot| shot.odds.is_some())
     };
@@ -95,6 +104,17 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
         lines.push(note("Each percentage is one shot's chance to kill."));
     }
     lines
+}
+
+/// Rings are small on a phone, so the nearest that can be attacked have buttons too.
+fn nearest_targets(play: &PlayState) -> Block {
+    let is_at_enemies = play.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Enemy);
+    let legal = play.info.targets.iter().filter(|target| is_at_enemies && target.view.objections.is_empty());
+    let chip = |TargetInfo { view, label, .. }: &TargetInfo| {
+        let words = format!("{} · {label}", play.game().name(view.piece));
+        button(ButtonKind::Chip(false), words, Intent::Aim(view.piece.into()))
+    };
+    row(legal.take(MOST_TARGETS_LISTED).map(chip))
 }
 
 /// Moving and attacking, where the rules do not offer them just now.
@@ -105,6 +125,10 @@ fn unoffered_orders(play: &PlayState, piece: &Piece, selection: &Selection) -> V
     if piece.is_alive() && is_on_table(piece) && piece.kind != Kind::Building && !is_offered(verbs::MOVE) {
         let moving = Mode::Selected(Selection { aiming: Some(Aiming::Move), ..selection.clone() });
         buttons.push(order("Move", "Move by way of waypoints", Intent::Enter(moving)));
+    }
+    if play.seat().is_some() && piece.is_alive() && piece.aboard.is_none() {
+        let placing = Intent::Enter(Mode::Placing(vec![selection.pieces.clone()]));
+        buttons.push(order("Place", "Say where it really stands, at no charge", placing));
     }
     if let Some(route) = last_route(play, piece) {
         buttons.push(order("Add waypoints", "Say which way it just went", Intent::Revise(Mode::Proposing(route))));

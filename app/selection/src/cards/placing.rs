@@ -19,7 +19,11 @@ pub(super) fn card(play: &PlayState, groups: &[Vec<PieceId>]) -> Option<Vec<Bloc
         choices.push(note(format!("{} more after this", rest.len())));
     }
     Some(vec![
-        header(format!("Click where {} goes", words::group(game, group)), "Stop placing", Intent::Enter(Mode::Rest)),
+        header(
+            format!("{} {} goes", play.gesture("Click where"), words::group(game, group)),
+            "Stop placing",
+            Intent::Enter(Mode::Rest),
+        ),
         line([Block::Emblem(side), note(format!("{}: {}", words::side(game, side), words::names(game, group)))]),
         row(choices),
     ])

@@ -147,7 +147,7 @@ fn doubts(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let verb = if hidden.len() == 1 { "is" } else { "are" };
     let doubt = note(format!("{} {verb} out of sight. Still on the dashed ring?", words::names(play.game(), &hidden)));
     let placing = Mode::Placing(hidden.into_iter().map(|piece| vec![piece]).collect());
-    vec![doubt, button(ButtonKind::Small, "No: click where", Intent::Enter(placing))]
+    vec![doubt, button(ButtonKind::Small, play.gesture("No: click where"), Intent::Enter(placing))]
 }
 
 /// The ways to go ahead.
@@ -157,7 +157,7 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     }
     let mut blocks = Vec::new();
     if proposal.is_move() {
-        blocks.push(note("Click the table to add a waypoint."));
+        blocks.push(note(play.gesture("Click the table to add a waypoint.")));
     }
     let can_harm = is_violent(play) || proposal.orders.iter().any(|order| order.target.is_some());
     let mark = can_harm.then(|| dice::mark_button(Proposal { marked: Some(Vec::new()), ..proposal.clone() }));
@@ -209,6 +209,7 @@ fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     }
     if let Some(actor) = proposal.actors().first().and_then(|&actor| play.game().piece(actor))
         && play.info.cards.iter().any(|card| card.roll.is_some())
+        && play.seat().is_none()
     {
         blocks.push(stats::fold(play, actor, proposal.orders.first()));
     }
@@ -248,9 +249,7 @@ fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let actors = proposal.actors();
     let idle: Vec<PieceId> =
         proposal.selection.pieces.iter().copied().filter(|piece| !actors.contains(piece)).collect();
-    let mut advice = "Drag a shooter to another target.".to_owned();
-    if !idle.is_empty() {
-        advice += &format!(" Not firing: {}.", words::names(play.game(), &idle));
-    }
-    vec![Block::Group(Layout::Tight, shots), note(advice)]
+    let advice = play.seat().is_none().then(|| note("Drag a shooter to another target."));
+    let idle = (!idle.is_empty()).then(|| note(format!("Not firing: {}.", words::names(play.game(), &idle))));
+    [Block::Group(Layout::Tight, shots)].into_iter().chain(advice).chain(idle).collect()
 }

@@ -11,7 +11,8 @@ const MOST_ROWS: usize = 6;
 pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
     let dice: Vec<(usize, &ReadDie)> = play.throw.read.iter().enumerate().filter(|(_, die)| !die.is_dropped).collect();
     if dice.is_empty() {
-        let is_looking = is_watching(play) && play.wanted_throw().is_some();
+        let is_declared = play.seat().is_none() || play.battle.pending().is_some();
+        let is_looking = is_watching(play) && play.wanted_throw().is_some() && is_declared;
         return Vec::from_iter(is_looking.then(|| note("Throw where the camera can see, and it reads the dice.")));
     }
     let (sure, unsure): (Vec<_>, Vec<_>) = dice.iter().partition(|(_, die)| play.face_of(die).1);
@@ -23,10 +24,10 @@ pub(super) fn so_far(play: &PlayState) -> Vec<Block> {
         _ if dice.iter().any(|(_, die)| play.face_of(die).0.is_none()) => {
             (Ink::Warning, "Is the emblem a 1 or a 6? It is asked only once.".to_owned())
         }
-        _ if !unsure.is_empty() => (Ink::Warning, "Click the right face beside each question mark.".to_owned()),
+        _ if !unsure.is_empty() => (Ink::Warning, play.gesture("Click the right face beside each question mark.")),
         (_, 1..) => (Ink::Plain, format!("{} read, and {missing} more to come.", dice.len())),
         _ if play.is_about_to_go_on() => (Ink::Good, "All read: going on in a moment.".to_owned()),
-        _ => (Ink::Good, "All read. Click another face to correct one.".to_owned()),
+        _ => (Ink::Good, play.gesture("All read. Click another face to correct one.")),
     };
     let mut blocks = vec![text(TextSize::Small, ink, state)];
     if dice.len() <= MOST_ROWS {
@@ -66,7 +67,11 @@ pub(super) fn offer(play: &PlayState) -> Vec<Block> {
     numerals.dedup();
     let is_watching = is_watching(play);
     let mut ways = Vec::new();
-    if is_watching && play.wants_pips() {
+    if play.seat().is_some() {
+        // The host's window reads dice, and only for an order that has been declared.
+        let can_declare = is_watching && play.wanted_throw().is_some() && play.battle.pending().is_none();
+        ways.extend(can_declare.then(|| button(ButtonKind::Plain, "Throw for the camera", Intent::Confirm)));
+    } else if is_watching && play.wants_pips() {
         let toggled = DisplayOptions { ignore_dice: !play.options.ignore_dice, ..play.options };
         let chip = Button::new(ButtonKind::Chip(toggled.ignore_dice), "Camera reads dice", Intent::Display(toggled));
         ways.push(chip.help("Switch it off to toy with dice in peace").into());
@@ -75,6 +80,6 @@ pub(super) fn offer(play: &PlayState) -> Vec<Block> {
         play.wants_pips().then(|| button(ButtonKind::Plain, "From a photo", Intent::Open(Link::DicePhotograph))),
     );
     let kinds: Vec<String> = numerals.iter().map(|sides| format!("d{sides}")).collect();
-    let only_pips = format!("The camera reads only pips: type or click the {}.", kinds.join(" and "));
+    let only_pips = play.gesture(&format!("The camera reads only pips: type or click the {}.", kinds.join(" and ")));
     std::iter::once(row(ways)).chain((is_watching && !kinds.is_empty()).then(|| note(only_pips))).collect()
 }

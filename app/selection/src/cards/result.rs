@@ -19,13 +19,13 @@ pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
         body.push(Block::Fold("The dice", rolls));
     }
     let mut card = vec![header(play.say(&result.caption), "Put the result away", Intent::Dismiss)];
-    card.extend(headline(game, events));
+    card.extend(outcome(game, events).map(|(words, ink)| text(TextSize::Large, ink, words)));
     card.push(Block::Group(Layout::Close, body));
     card
 }
 
 /// How an attack or a blast came out, in a few words.
-fn headline(game: &Game, events: &[Event]) -> Option<Block> {
+pub(crate) fn outcome(game: &Game, events: &[Event]) -> Option<(String, Ink)> {
     let is_blow = |event: &Event| matches!(event, Event::Attack { .. } | Event::Blast { .. });
     let is_harm = |event: &Event| match event {
         Event::Became { piece, .. } => game.piece(*piece).is_some_and(|piece| piece.kind != Kind::Object),
@@ -33,9 +33,9 @@ fn headline(game: &Game, events: &[Event]) -> Option<Block> {
     };
     match game.casualties(events).len() {
         _ if !events.iter().any(is_blow) => None,
-        0 if events.iter().any(is_harm) => Some(text(TextSize::Large, Ink::Warning, "Damage done")),
-        0 => Some(text(TextSize::Large, Ink::Muted, "No kills")),
-        dead => Some(text(TextSize::Large, Ink::Bad, words::counted(dead, "kill"))),
+        0 if events.iter().any(is_harm) => Some(("Damage done".to_owned(), Ink::Warning)),
+        0 => Some(("No kills".to_owned(), Ink::Muted)),
+        dead => Some((words::counted(dead, "kill"), Ink::Bad)),
     }
 }
 

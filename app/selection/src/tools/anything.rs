@@ -20,7 +20,7 @@ pub(super) fn card(play: &PlayState) -> Vec<Block> {
     ];
     card.push(match play.mode.pieces().first() {
         Some(&piece) => line([Block::Portrait(piece), text(TextSize::Strong, Ink::Plain, play.game().name(piece))]),
-        None => prompt("Click a piece, or:"),
+        None => prompt(play, "Click a piece, or:"),
     });
     if let count @ 2.. = play.mode.pieces().len() {
         card.push(note(format!("Change sides takes all {count} that are selected.")));

@@ -34,6 +34,8 @@ impl Ruler {
             self.from.and_then(|from| measure(play.game(), &from, self.to.as_ref().unwrap_or(pointer)))
         {
             overlay.ruler(from, to, &play.length(length.value), Colour::WHITE);
+        } else if let Some(start) = self.from.and_then(|from| from.spot) {
+            overlay.label(start, "From here", Colour::WHITE);
         }
     }
 
@@ -47,9 +49,12 @@ impl Ruler {
                 card.push(text(TextSize::Small, Ink::Plain, level));
             }
         }
-        card.push(note(
-            "Click or drag from one end to the other. An end on a piece measures from its feet or its hull.",
-        ));
+        let how = if play.seat().is_some() {
+            "Tap one end, and then the other."
+        } else {
+            "Click or drag from one end to the other."
+        };
+        card.push(note(format!("{how} An end on a piece measures from its feet or its hull.")));
         card
     }
 }

@@ -116,11 +116,14 @@ impl Brush {
                 CardInput::Number { name: "Bricks high", value: self.bricks, range: 0.0..=MOST_BRICKS, decimals: 0 };
             card.push(height_line(play, Block::Input(Setting::Bricks, input), BRICK * self.bricks));
         }
-        card.push(prompt(match self.mode {
-            BrushMode::Draw(Ground::Wall) => "Drag along the foot of the wall.",
-            BrushMode::Draw(_) => "Drag a box round its foot.",
-            BrushMode::Breach | BrushMode::Rubble => "Swipe across the part that goes.",
-        }));
+        card.push(prompt(
+            play,
+            match self.mode {
+                BrushMode::Draw(Ground::Wall) => "Drag along the foot of the wall.",
+                BrushMode::Draw(_) => "Drag a box round its foot.",
+                BrushMode::Breach | BrushMode::Rubble => "Swipe across the part that goes.",
+            },
+        ));
         card.push(note("Click a feature to change or remove it."));
         card
     }

@@ -2,6 +2,7 @@
 //!
 //! A frame changes nothing while it draws: bars, cards and the table only leave [`Ask`]s, which are carried out after.
 
+mod announcing;
 mod bars;
 mod blocks;
 mod bubble;
@@ -9,7 +10,6 @@ mod column;
 mod context;
 mod controls;
 mod dice_photograph;
-mod hit_test;
 mod panels;
 mod table_area;
 mod whole_picture;
@@ -18,11 +18,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use battle::Battle;
-use egui::{CentralPanel, Ui, Vec2, ViewportCommand};
+use egui::{CentralPanel, Ui, Vec2};
 use live::{Health, Keep, Session};
-use selection::{DisplayOptions, Effect, Intent, Link, PlayState};
+use selection::{Effect, Intent, Link, PlayPanel, PlayState};
 
 use crate::route::Route;
+use crate::sharing::InviteChange;
 use crate::shell::{OpenBattle, Shell};
 use crate::theme;
 use context::{Ask, CameraState, PlayContext};
@@ -55,15 +56,12 @@ impl Play {
         }
     }
 
-    /// Whether the window is to be read from across the room.
-    pub(crate) fn is_on_television(&self) -> bool {
-        self.state.options().television
-    }
-
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
         let cameras = CameraState::of(session);
-        let was_on_television = self.is_on_television();
         self.tell_of(&cameras.health, shell);
+        if battle.close_ups().len() > self.state.battle().close_ups().len() {
+            shell.notices.info("a phone has sent a close-up for the report");
+        }
         let now = Duration::try_from_secs_f64(ui.input(|input| input.time)).unwrap_or_default();
         let throw = self.state.wanted_throw();
         let status = cameras.status((throw, session.want_throw(throw)));
@@ -80,26 +78,19 @@ impl Play {
             self.carry_out(ask, shell, session);
             ui.ctx().request_repaint();
         }
-        if self.is_on_television() != was_on_television {
-            ui.ctx().send_viewport_cmd(ViewportCommand::Fullscreen(!was_on_television));
-        }
+        shell.sharing.set_options(self.state.options());
     }
 
     fn draw(&mut self, ui: &mut Ui, shell: &mut Shell, cameras: &CameraState) -> Vec<Ask> {
-        let mut cx = PlayContext { play: &self.state, cameras, portraits: &mut shell.portraits, asks: Vec::new() };
+        let Shell { portraits, sharing, .. } = shell;
+        let mut cx = PlayContext { play: &self.state, cameras, portraits, sharing, asks: Vec::new() };
         let view = self.state.view();
-        let television = self.is_on_television();
         let pressed = Control::pressed(ui.ctx());
         egui::Panel::top("turn").frame(theme::bar()).show(ui, |ui| bars::top(ui, &mut cx, &view.banner));
-        if !television {
-            egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &mut cx));
-        }
+        egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &mut cx));
         let room = ui.available_rect_before_wrap();
         column::show(ui.ctx(), room, &mut cx, &view);
-        if let Some(line) = &view.banner.subtitle {
-            bars::subtitle(ui.ctx(), room, line);
-        }
-        self.table.view.leave_column(if television { column::WIDTH / 2.0 } else { column::WIDTH });
+        self.table.view.leave_column(column::WIDTH);
         CentralPanel::no_frame().show(ui, |ui| self.table.show(ui, &mut cx));
         if let Some((question, mapping)) = view.bubble.as_ref().zip(self.table.mapping()) {
             bubble::show(ui.ctx(), room.with_max_x(room.right() - column::WIDTH), mapping, &mut cx, question);
@@ -131,6 +122,8 @@ impl Play {
             Ask::Intent(intent) => *intent,
             Ask::Control(control) => self.operate(control, shell, session),
             Ask::Leave(route) => return self.leave(route, shell, session),
+            Ask::Invite(change) => return shell.change_invite(change),
+            Ask::Tell(text) => return shell.notices.info(text),
             Ask::OfferWholePicture => return self.whole_picture.open(),
             Ask::KeepTableOnly => return session.set_keep(Keep::Table),
         };
@@ -144,6 +137,8 @@ impl Play {
         match control {
             Control::Rest => self.table.drop_drag(),
             Control::Record => shell.set_recording(!session.is_recording()),
+            Control::Panel(PlayPanel::Invite) => shell.change_invite(InviteChange::Open),
+            Control::WatchWindow => shell.sharing.has_watch_window ^= true,
             Control::Map | Control::Fit => self.table.view.fit(),
             Control::TurnView => self.table.view.turn(),
             Control::ZoomIn => self.table.view.zoom(ZOOM_STEP, Vec2::ZERO),
@@ -172,7 +167,6 @@ impl Play {
     fn leave(&mut self, route: Route, shell: &mut Shell, session: &Session) {
         session.want_throw(None);
         self.state.apply(Intent::LookAfresh);
-        self.state.apply(Intent::Display(DisplayOptions { television: false, ..self.state.options() }));
         shell.go_to(route);
     }
 }

@@ -18,7 +18,7 @@ use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::job::Job;
 use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
-use crate::table::{Backdrop, Painting, TableView};
+use crate::table::{Backdrop, Painting, Pixels, TableView};
 use crate::{theme, widgets};
 
 const SPEEDS: [(f64, &str); 5] = [(0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (16.0, "16×")];
@@ -112,7 +112,7 @@ impl ReplayScreen {
         strip.frame(theme::page().inner_margin(6)).show(ui, |ui| subtitle(ui, &view.caption));
         let table = view.game.settings().table;
         let backdrop = view.picture.as_ref().map_or(Backdrop::Map(table), |picture| Backdrop::Picture {
-            frame: &picture.frame,
+            frame: Pixels::Whole(&picture.frame),
             serial: picture.serial,
             camera: picture.camera.as_ref(),
             table: (!self.export.shows_whole_picture()).then_some(table),

@@ -123,7 +123,7 @@ impl RestoreTable {
         if let Some(frame) = &self.photo
             && self.shows_photo
         {
-            self.photo_view.show(ui, Backdrop::Picture { frame, serial: 0, camera: None, table: None });
+            self.photo_view.show(ui, Backdrop::Picture { frame: frame.into(), serial: 0, camera: None, table: None });
             return;
         }
         let shown = self.view.show(ui, battle, picture);

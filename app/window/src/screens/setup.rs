@@ -322,7 +322,7 @@ impl Preview {
             let is_lost =
                 !view.spec.is_live() && view.findings.as_ref().is_some_and(|findings| findings.table.is_err());
             let camera = if is_lost { None } else { view.found.as_ref().map(|found| &found.camera) };
-            Some(self.view.show(ui, Backdrop::Picture { frame: &frame, serial, camera, table: None }))
+            Some(self.view.show(ui, Backdrop::Picture { frame: (&frame).into(), serial, camera, table: None }))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use battle::overlay::{self, Colour, Drawing, LabelLayout, Overlay, Primitive, Spot, Viewport};
+use battle::overlay::{self, Colour, Drawing, LabelLayout, Overlay, Primitive, Spot};
 use egui::epaint::{TessellationOptions, Tessellator};
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke};
 
@@ -39,17 +39,10 @@ impl Painting {
     }
 
     /// Paints an overlay that is known to be new.
-    pub(crate) fn replace(&mut self, Shown { painter, mapping, .. }: &Shown, overlay: Overlay) {
+    pub(crate) fn replace(&mut self, Shown { painter, mapping, scale, .. }: &Shown, overlay: Overlay) {
         let measure =
             |text: &str, size| painter.layout_no_wrap(text.to_owned(), font(size), Color32::PLACEHOLDER).size().x;
-        let rect = mapping.rect();
-        let viewport = Viewport {
-            project: &|point| mapping.to_screen(point).map(Spot::from),
-            measure: &measure,
-            bounds: overlay::Rect { min: rect.min.into(), max: rect.max.into() },
-            scale: (rect.height() / 600.0).clamp(0.9, 1.3),
-        };
-        self.baked = Baked::new(painter, overlay.project(&viewport, &mut self.layout));
+        self.baked = Baked::new(painter, mapping.draw(&overlay, *scale, &measure, &mut self.layout));
         self.source = Some((overlay, mapping.clone(), painter.pixels_per_point()));
         self.baked.paint(painter);
     }

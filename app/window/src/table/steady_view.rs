@@ -84,7 +84,12 @@ mod tests {
         let (swayed, moved) = (first.nudged([0.004, 0.002, 0.003], [0.0; 3]), first.nudged([0.0; 3], [3.0, 0.0, 0.0]));
         let mut view = SteadyView::default();
         for (camera, shown) in [(&first, &first), (&swayed, &first), (&moved, &moved)] {
-            view.hold(Backdrop::Picture { frame: &frame, serial: 0, camera: Some(camera), table: Some(table) });
+            view.hold(Backdrop::Picture {
+                frame: (&frame).into(),
+                serial: 0,
+                camera: Some(camera),
+                table: Some(table),
+            });
             assert_eq!(view.camera.as_ref(), Some(shown));
             let pixel = camera.project(table.corners()[0]).unwrap();
             let drawn = view.steadied(pixel, camera).unwrap_or(pixel);

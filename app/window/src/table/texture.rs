@@ -2,9 +2,40 @@
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use calibration::Camera;
+use calibration::{Camera, PictureSize};
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use media::MaskedFrame;
 use vision::Frame;
+
+/// A frame to show.
+#[derive(Clone, Copy)]
+pub(crate) enum Pixels<'a> {
+    Whole(&'a Frame),
+    /// For others than the host to see.
+    Masked(&'a MaskedFrame),
+}
+
+impl<'a> From<&'a Frame> for Pixels<'a> {
+    fn from(frame: &'a Frame) -> Self {
+        Self::Whole(frame)
+    }
+}
+
+impl Pixels<'_> {
+    pub(super) fn size(self) -> PictureSize {
+        match self {
+            Self::Whole(frame) => frame.size(),
+            Self::Masked(frame) => frame.size(),
+        }
+    }
+
+    fn owned(self) -> MaskedFrame {
+        match self {
+            Self::Whole(frame) => MaskedFrame::whole(frame.clone()),
+            Self::Masked(frame) => frame.clone(),
+        }
+    }
+}
 
 /// A texture that follows a series of frames. When they come too fast, the newest wins.
 #[derive(Default)]
@@ -20,21 +51,21 @@ struct Worker {
     /// Each frame has a texture of its own, so that it is never drawn with the camera of another.
     latest: Arc<Mutex<Option<Converted>>>,
     /// Dropping this ends the thread.
-    frames: mpsc::Sender<(Frame, Option<Camera>)>,
+    frames: mpsc::Sender<(MaskedFrame, Option<Camera>)>,
 }
 
 impl FrameTexture {
     /// Starts converting `frame`, unless it has the `serial` of the last one.
     pub(crate) fn update(&mut self, context: &Context, frame: &Frame, serial: u64) {
-        self.update_with(context, frame, serial, None);
+        self.update_with(context, frame.into(), serial, None);
     }
 
     /// The same, for a frame that was taken by `camera`.
-    pub(super) fn update_with(&mut self, context: &Context, frame: &Frame, serial: u64, camera: Option<&Camera>) {
+    pub(super) fn update_with(&mut self, context: &Context, frame: Pixels<'_>, serial: u64, camera: Option<&Camera>) {
         if self.serial.replace(serial) != Some(serial) {
             let worker = self.worker.get_or_insert_with(|| Worker::start(context));
             // Without a thread there is no picture, and the overlay still shows.
-            let _ = worker.frames.send((frame.clone(), camera.cloned()));
+            let _ = worker.frames.send((frame.owned(), camera.cloned()));
         }
     }
 
@@ -61,14 +92,14 @@ impl Worker {
                 let picture = convert(&frame, context.input(|input| input.max_texture_side));
                 let texture = context.load_texture("frame", picture, TextureOptions::LINEAR);
                 *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some((texture, camera));
-                context.request_repaint();
+                context.request_repaint_of(egui::ViewportId::ROOT);
             }
         });
         worker
     }
 }
 
-fn convert(frame: &Frame, longest_side: usize) -> ColorImage {
+fn convert(frame: &MaskedFrame, longest_side: usize) -> ColorImage {
     let mut picture = frame.rgba();
     let excess = (picture.width().max(picture.height()) as usize).div_ceil(longest_side.max(1)) as u32;
     if excess > 1 {

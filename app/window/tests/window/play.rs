@@ -7,6 +7,7 @@ mod haste;
 mod history;
 mod machines;
 mod rulesets;
+mod sharing;
 
 use crate::evening::{Evening, is_attack};
 

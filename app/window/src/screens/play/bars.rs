@@ -1,10 +1,10 @@
 //! The bars above and below the table.
 
 use battle::Whereabouts;
-use egui::{Align, Align2, Area, Button, Color32, Context, Id, Label, Layout, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align, Button, Color32, Label, Layout, RichText, Sense, Ui, vec2};
 use live::Keep;
 use selection::card_parts::ButtonKind;
-use selection::{Banner, Intent, PlayPanel, Tool};
+use selection::{Banner, Intent, PlayPanel, Tool, words};
 
 use super::context::{Ask, PlayContext};
 use super::controls::Control;
@@ -28,6 +28,7 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
                 let button = Button::new(RichText::new("Keeping the room too").color(theme::WARN));
                 cx.on_click(ui.add(button).on_hover_text("Keep only the table"), Ask::KeepTableOnly);
             }
+            invite_button(ui, cx);
             let (colour, text) = camera_light(cx);
             let light = Button::new((RichText::new("●").color(colour), text.as_str())).frame_when_inactive(false);
             let light = ui.add(light).on_hover_text("Roll call and camera").accessible_name(format!("Camera: {text}"));
@@ -52,9 +53,10 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         (Route::PackUp, "Pack up"),
         (Route::Home, "Home"),
     ];
-    const VIEW: [Control; 8] = [
+    const VIEW: [Control; 9] = [
         Control::Map,
-        Control::Television,
+        Control::WatchWindow,
+        Control::Grid,
         Control::Names,
         Control::Odds,
         Control::TurnView,
@@ -108,6 +110,15 @@ fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     }
 }
 
+fn invite_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {
+    let button = match cx.sharing.invite() {
+        Some(_) => Button::new((RichText::new("●").color(theme::GOOD), "Sharing")),
+        None => Button::new("Invite"),
+    };
+    let response = ui.add(button).on_hover_text("Phones as remotes, and a view for a TV. Key: F2");
+    cx.on_click(response.accessible_name("Invite"), Control::Panel(PlayPanel::Invite));
+}
+
 fn record_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     let (dot, colour, text, name) = match cx.cameras.is_recording {
         true if cx.cameras.health.keeps_nothing() => ("●", theme::WARN, "Recording paused", "Stop recording"),
@@ -157,23 +168,14 @@ pub(super) fn bottom(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     });
 }
 
-/// A line of the log, large, over the foot of the table.
-pub(super) fn subtitle(context: &Context, room: Rect, line: &str) {
-    let area = Area::new(Id::unique("subtitle")).pivot(Align2::LEFT_BOTTOM).interactable(false).fade_in(false);
-    area.fixed_pos(room.left_bottom() + vec2(10.0, -6.0)).show(context, |ui| {
-        ui.set_max_width(room.width() - 44.0);
-        let plate = theme::bar().fill(theme::BACKDROP.gamma_multiply(0.85)).corner_radius(10);
-        plate.show(ui, |ui| ui.add(Label::new(theme::heading(line).size(22.0)).truncate()));
-    });
-}
-
 fn recent_lines(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     let whole = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("log"), Sense::click());
     whole.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Log"));
     cx.on_click(whole.on_hover_cursor(egui::CursorIcon::PointingHand), Control::Panel(PlayPanel::Log));
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (age, (_, line)) in cx.play.summary().recent.iter().rev().enumerate().rev() {
+        for (age, (id, line)) in cx.play.summary().recent.iter().rev().enumerate().rev() {
+            let line = words::attributed(cx.play.battle(), *id, line);
             let colour = if age == 0 { theme::TEXT } else { theme::MUTED };
             ui.add(Label::new(RichText::new(line).size(13.0).color(colour)).truncate().show_tooltip_when_elided(false));
         }

@@ -2,7 +2,7 @@
 
 use battle::overlay::{Colour, Drawing};
 use egui::text_edit::TextEditState;
-use egui::{Align2, Color32, DragValue, Event, Key, Label, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
+use egui::{Align2, DragValue, Event, Key, Label, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 use rules::PieceId;
 use selection::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize};
 use selection::{Intent, Setting};
@@ -19,7 +19,8 @@ const LOW_LINE: f32 = 22.0;
 pub(super) fn paint(ui: &mut Ui, cx: &mut PlayContext<'_>, blocks: &[Block]) {
     for block in blocks {
         match block {
-            Block::Header { title, close } => {
+            Block::Header { title, close: None } => _ = ui.label(theme::heading(title)),
+            Block::Header { title, close: Some(close) } => {
                 if widgets::card_header(ui, title, &close.name) {
                     cx.ask(Intent::clone(&close.intent));
                 }
@@ -77,18 +78,7 @@ fn styled(text: &str, style: TextSize, ink: Ink) -> RichText {
         TextSize::Section => RichText::new(text).font(theme::bold(13.0)),
         TextSize::Small => theme::muted(text),
     };
-    text.color(colour_of(ink))
-}
-
-fn colour_of(ink: Ink) -> Color32 {
-    match ink {
-        Ink::Plain => theme::TEXT,
-        Ink::Muted => theme::MUTED,
-        Ink::Accent => theme::ACCENT,
-        Ink::Good => theme::GOOD,
-        Ink::Warning => theme::WARN,
-        Ink::Bad => theme::BAD,
-    }
+    text.color(theme::ink(ink))
 }
 
 fn button(ui: &mut Ui, cx: &mut PlayContext<'_>, button: &Button) {

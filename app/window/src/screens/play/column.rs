@@ -2,7 +2,7 @@
 
 use battle::overlay::Colour;
 use egui::{Align2, Area, Context, Frame, Id, Label, ProgressBar, Rect, ScrollArea, Sides, Ui, UiBuilder, pos2, vec2};
-use selection::{PlayPanel, PlayView, SideScore};
+use selection::{PlayView, SideScore};
 
 use super::context::PlayContext;
 use super::{blocks, panels};
@@ -19,8 +19,8 @@ const SCORE_LINE: f32 = 35.0;
 /// Shows the column over the right of `room`.
 pub(super) fn show(context: &Context, room: Rect, cx: &mut PlayContext<'_>, view: &PlayView<'_>) {
     let play = cx.play;
-    if play.panel() == Some(PlayPanel::Help) {
-        return panels::help(context, room, cx);
+    if let Some(panel) = play.panel().filter(|&panel| panels::is_wide(panel)) {
+        return panels::float(context, room, cx, panel);
     }
     let corner = pos2(room.right() - WIDTH + MARGIN, room.top() + MARGIN);
     let size = vec2(WIDTH - 2.0 * MARGIN, room.height() - 2.0 * MARGIN);

@@ -3,17 +3,21 @@
 use battle::SeenDie;
 use live::{Health, Picture, Session};
 use selection::{CameraStatus, Intent, PlayState, words};
-use vision::{FeedState, FeedStatus, Warning};
+use vision::{FeedStatus, Warning};
 
 use super::controls::Control;
 use crate::portraits::Portraits;
 use crate::route::Route;
+use crate::sharing::{InviteChange, Sharing};
 
 /// A change that waits for the end of the frame.
 pub(super) enum Ask {
     Intent(Box<Intent>),
     Control(Control),
     Leave(Route),
+    Invite(InviteChange),
+    /// Raises a notice.
+    Tell(String),
     /// Shows the camera's whole picture, and asks whether to keep it.
     OfferWholePicture,
     KeepTableOnly,
@@ -31,10 +35,17 @@ impl From<Control> for Ask {
     }
 }
 
+impl From<InviteChange> for Ask {
+    fn from(change: InviteChange) -> Self {
+        Self::Invite(change)
+    }
+}
+
 pub(super) struct PlayContext<'a> {
     pub(super) play: &'a PlayState,
     pub(super) cameras: &'a CameraState,
     pub(super) portraits: &'a mut Portraits,
+    pub(super) sharing: &'a Sharing,
     pub(super) asks: Vec<Ask>,
 }
 
@@ -83,7 +94,7 @@ impl CameraState {
             }
             warning => warning.map(|warning| words::sentence(&format!("{warning}."))),
         };
-        let is_live = self.health.feeds.iter().any(|feed| feed.state == FeedState::Running);
+        let is_live = self.health.is_live();
         CameraStatus { has_picture: self.picture.is_some(), has_table: self.has_table(), is_live, note, dice }
     }
 }

@@ -18,7 +18,8 @@ pub(super) enum Control {
     NextPiece,
     Record,
     Map,
-    Television,
+    WatchWindow,
+    Grid,
     Names,
     Odds,
     TurnView,
@@ -44,7 +45,9 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Panel(PlayPanel::Settings), "Battle settings", Key::G, "Changes sides, close calls and house rules"),
     (Control::Record, "Record", Key::F9, "Starts or stops keeping footage"),
     (Control::Map, "Map view", Key::M, "Shows the table from above, with no picture"),
-    (Control::Television, "TV mode", Key::F, "Fills the screen, large enough for across the room"),
+    (Control::Panel(PlayPanel::Invite), "Invite", Key::F2, "Opens the battle to phones on this Wi-Fi"),
+    (Control::WatchWindow, "Watcher's window", Key::F, "Opens a second window, for a TV or a stream"),
+    (Control::Grid, "Grid", Key::X, "Letters the squares and numbers the pieces"),
     (Control::Names, "Names", Key::N, "Shows every piece's name"),
     (Control::Odds, "Odds", Key::P, "Shows or hides the chances"),
     (Control::TurnView, "Turn the view", Key::O, "Turns the table a quarter, to match the room"),
@@ -76,7 +79,6 @@ impl Control {
             (Self::Redo, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z),
             (Self::Redo, Modifiers::COMMAND, Key::Y),
             (Self::Undo, Modifiers::COMMAND, Key::Z),
-            (Self::Television, Modifiers::NONE, Key::F11),
             (Self::ZoomIn, Modifiers::NONE, Key::Equals),
             (Self::Panel(PlayPanel::Help), Modifiers::NONE, Key::Questionmark),
         ];
@@ -99,7 +101,8 @@ impl Control {
             Self::Panel(panel) => cx.play.panel() == Some(panel),
             Self::Record => cx.cameras.is_recording,
             Self::Map => cx.play.options().map,
-            Self::Television => cx.play.options().television,
+            Self::WatchWindow => cx.sharing.has_watch_window,
+            Self::Grid => cx.play.options().grid,
             Self::Names => cx.play.options().names,
             Self::Odds => !cx.play.options().hide_odds,
             _ => false,
@@ -136,9 +139,11 @@ impl Control {
             Self::Redo => return Intent::Redo,
             Self::EndTurn => return Intent::EndTurn,
             Self::NextPiece => return Intent::NextPiece,
-            Self::Record | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => return Intent::Nothing,
+            Self::Record | Self::WatchWindow | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => {
+                return Intent::Nothing;
+            }
             Self::Map => options.map ^= true,
-            Self::Television => options.television ^= true,
+            Self::Grid => options.grid ^= true,
             Self::Names => options.names ^= true,
             Self::Odds => options.hide_odds ^= true,
         }

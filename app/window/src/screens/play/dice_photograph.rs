@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use battle::SeenDie;
 use egui::Context;
 use selection::Intent;
+use vision::Frame;
 
 use crate::desktop::Desktop;
 use crate::job::Job;
@@ -29,7 +30,7 @@ impl DicePhotograph {
             let dialog = Desktop::of(context).dialog.set_title("A photo of the dice");
             self.reading = Job::start(context, "Reading the dice", move |_| {
                 let path: Option<PathBuf> = dropped.or_else(|| dialog.pick_file());
-                Ok(path.as_deref().map(live::dice_in_photograph).transpose()?)
+                Ok(path.as_deref().map(Frame::read).transpose()?.as_ref().map(live::dice_in_photograph))
             });
         }
         match self.reading.poll()? {

@@ -3,14 +3,16 @@
 use battle::overlay::Overlay;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 use selection::overlay::{self, CardCache};
-use selection::{Cache, Drag, Intent, Mode, PlayState, Pointer};
+use selection::{Cache, Drag, Handles, Intent, Mode, PlayState, Pointer};
 use tabletop::Point;
 
+use super::announcing::{Announced, announce};
 use super::context::PlayContext;
-use super::hit_test::{Announced, Handles};
 use crate::table::{Backdrop, Mapping, Painting, Shown, TableView};
 use crate::theme;
 
+/// However small a ring is drawn, a click within this many points picks it.
+const LEAST_REACH: f32 = 12.0;
 /// How much nearer a close call's end is brought: enough to judge a tenth of an inch.
 const CLOSE_IN: f32 = 6.0;
 /// How far the picture is darkened while something is in hand, so that the marks on it stand out.
@@ -47,7 +49,11 @@ impl TableArea {
         let (play, game) = (cx.play, cx.play.game());
         let revision = play.battle().revision();
         let announced = self.mapping.as_ref().map_or_else(Announced::default, |mapping| {
-            self.handles.get((revision, mapping.clone()), || Handles::new(game, mapping)).announce(ui, play)
+            announce(
+                ui,
+                play,
+                self.handles.get((revision, mapping.clone()), || Handles::new(game, mapping, LEAST_REACH)),
+            )
         });
         let picture = if play.options().map { None } else { cx.cameras.picture.as_ref() };
         let shown = self.view.show(ui, Backdrop::of(picture, game.settings().table));
@@ -55,7 +61,7 @@ impl TableArea {
             ui.ctx().request_repaint();
             shown.mapping.clone()
         });
-        let handles = self.handles.get((revision, mapping.clone()), || Handles::new(game, &mapping));
+        let handles = self.handles.get((revision, mapping.clone()), || Handles::new(game, &mapping, LEAST_REACH));
         self.mapping = Some(mapping);
         if !play.is_idle() {
             shown.painter.rect_filled(shown.response.rect, 0.0, theme::BACKDROP.gamma_multiply(DIMMING));

@@ -237,14 +237,8 @@ fn a_range_within_the_error_is_too_close_to_call_and_goes_by_the_policy() {
 }
 
 #[test]
-fn a_victory_has_its_card_and_tv_mode_is_larger() {
-    let mut evening =
-        Evening::after("tome", &format!("{FIRING_LINE} \n Red 1 shoots Blue 5 dice 6 6 \n finish for Red"));
+fn a_victory_has_its_card() {
+    let evening = Evening::after("tome", &format!("{FIRING_LINE} \n Red 1 shoots Blue 5 dice 6 6 \n finish for Red"));
     evening.shows("Victory for Red");
     evening.shows("Deadliest: Red 1, with 1 kill");
-
-    evening.player.press(Key::F);
-    assert!(evening.player.window.ctx.zoom_factor() > 1.0 && !evening.player.sees("Ruler"));
-    evening.player.press(Key::Escape);
-    evening.shows("Ruler");
 }

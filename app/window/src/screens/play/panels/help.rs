@@ -1,9 +1,8 @@
 //! The help sheet: what the mouse and each key do.
 
-use egui::{Align2, Area, Context, Id, Label, Rect, RichText, ScrollArea, Ui, vec2};
-use selection::{Intent, words};
+use egui::{Label, RichText, Ui};
+use selection::words;
 
-use crate::screens::play::context::PlayContext;
 use crate::screens::play::controls::{CONTROLS, legend};
 use crate::{theme, widgets};
 
@@ -34,21 +33,7 @@ const RINGS: &[(&str, &str)] = &[
     ("Cross", "Dead; one bar is knocked down"),
 ];
 
-pub(in crate::screens::play) fn show(context: &Context, room: Rect, cx: &mut PlayContext<'_>) {
-    let size = vec2(900.0, 560.0).min(room.size() - vec2(60.0, 50.0));
-    Area::new(Id::unique("help")).pivot(Align2::CENTER_CENTER).fixed_pos(room.center()).show(context, |ui| {
-        theme::floating().show(ui, |ui| {
-            ui.set_width(size.x);
-            if widgets::card_header(ui, "Help", "Close") {
-                cx.ask(Intent::Show(None));
-            }
-            let height = size.y - 40.0;
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| ui.columns(2, sheet));
-        });
-    });
-}
-
-fn sheet(columns: &mut [Ui]) {
+pub(super) fn sheet(columns: &mut [Ui]) {
     let [left, right] = columns else { return };
     for (name, lines) in [("On the table", MOUSE), ("On a card", ON_A_CARD), ("Rings", RINGS)] {
         widgets::section(left, name);

@@ -34,7 +34,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         let is_open = view.open == Some(transaction.id);
         let is_turn = transaction.is_groundwork() && transaction.origin == Origin::Order;
         let colour = if is_turn { theme::ACCENT } else { theme::TEXT };
-        let text = RichText::new(transaction.story(cx.play.game())).size(13.0).color(colour);
+        let story = words::attributed(cx.play.battle(), transaction.id, &transaction.story(cx.play.game()));
+        let text = RichText::new(story).size(13.0).color(colour);
         let line = Button::selectable(is_open, (text, egui::Atom::grow())).wrap();
         if ui.add(line.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
             view.open = if is_open { None } else { Some(transaction.id) };

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use battle::overlay::{self, Drawing, LabelLayout, Overlay, Spot, Viewport};
 use calibration::{Camera, PictureSize, Pixel};
-use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use emath::{Pos2, Rect, Vec2, pos2, vec2};
 use tabletop::{Inches, Point, TableSize};
-
-use super::Backdrop;
 
 /// The room left round the table, as a share of its size.
 const MARGIN: f32 = 0.012;
@@ -14,24 +13,20 @@ const MARGIN: f32 = 0.012;
 const CROP_STEPS: f32 = 96.0;
 /// A shift of fewer points than this does not show, and is not worth laying the overlay out again.
 const TREMBLE: f32 = 0.4;
+/// A close-up is no nearer than this, so that it is still plain where on the table it is.
+const CLOSE_UP_ZOOM: f32 = 2.6;
 
 /// The flat thing that is shown. Its coordinates are a picture's pixels, or a map's inches from the far-left corner.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Surface {
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Surface {
+    /// A picture. With a `camera` it maps to the table, and with a `table` as well the view is cropped to that.
     Picture { size: PictureSize, camera: Option<Arc<Camera>>, table: Option<TableSize> },
+    /// A top-down map.
     Map(TableSize),
 }
 
 impl Surface {
-    pub(super) fn of(backdrop: Backdrop<'_>) -> Self {
-        match backdrop {
-            Backdrop::Picture { frame, camera, table, .. } => {
-                Self::Picture { size: frame.size(), camera: camera.cloned().map(Arc::new), table }
-            }
-            Backdrop::Map(table) => Self::Map(table),
-        }
-    }
-
     fn place(&self, point: Point) -> Option<Pos2> {
         match self {
             Self::Picture { camera, .. } => camera.as_ref()?.project(point).map(|at| pos2(at.x as f32, at.y as f32)),
@@ -63,13 +58,15 @@ impl Surface {
 
 /// How the player has zoomed, panned and turned the view.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct PanZoom {
-    pub(super) zoom: f32,
-    pub(super) pan: Vec2,
+pub struct PanZoom {
+    /// It is 1 with the whole table in view.
+    pub zoom: f32,
+    /// From the middle of the view to the middle of the table, in points.
+    pub pan: Vec2,
     /// Clockwise.
-    pub(super) quarter_turns: u8,
+    pub quarter_turns: u8,
     /// The width on the right that the table keeps clear of before any zooming.
-    pub(super) column: f32,
+    pub column: f32,
 }
 
 impl Default for PanZoom {
@@ -79,8 +76,26 @@ impl Default for PanZoom {
 }
 
 impl PanZoom {
+    /// Any nearer, and a 1080p picture is only a few blurred pixels.
+    pub const MOST_ZOOM: f32 = 16.0;
+
+    /// This view of `rect`, zoomed in until `points` fill this `share` of its width or height. With none it shows the
+    /// whole table.
+    pub fn close_up(self, surface: &Surface, rect: Rect, points: &[Point], share: Vec2) -> Self {
+        let whole = Self { zoom: 1.0, pan: Vec2::ZERO, ..self };
+        let wide = Mapping::new(surface.clone(), whole, rect);
+        let spots: Vec<Pos2> = points.iter().filter_map(|&point| wide.to_screen(point)).collect();
+        if spots.is_empty() {
+            return whole;
+        }
+        let subject = Rect::from_points(&spots);
+        let zoom = (rect.size() * share / subject.size()).min_elem().clamp(1.0, CLOSE_UP_ZOOM);
+        let slack = rect.size() * (zoom - 1.0) / 2.0;
+        Self { zoom, pan: ((wide.origin - subject.center()) * zoom).clamp(-slack, slack), ..self }
+    }
+
     /// Where the middle of the surface's subject lies, and its scale, before any zooming or panning.
-    pub(super) fn rest(self, surface: &Surface, rect: Rect) -> (Pos2, f32) {
+    pub fn rest(self, surface: &Surface, rect: Rect) -> (Pos2, f32) {
         let size = turned(surface.subject().size(), self.quarter_turns).abs().max(Vec2::splat(1e-3));
         let scale = ((rect.size() - vec2(self.column, 0.0)) / size).min_elem().max(1e-6);
         let x = rect.center().x.min(rect.right() - self.column - size.x * scale / 2.0);
@@ -90,7 +105,7 @@ impl PanZoom {
 
 /// Where things appear in one frame. Whatever was laid out with an equal mapping can be used again.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Mapping {
+pub struct Mapping {
     surface: Surface,
     /// The surface's point that appears at `origin`.
     middle: Pos2,
@@ -101,14 +116,15 @@ pub(crate) struct Mapping {
 }
 
 impl Mapping {
-    pub(super) fn new(surface: Surface, pan_zoom: PanZoom, rect: Rect) -> Self {
+    /// `surface` in the part `rect` of a screen.
+    pub fn new(surface: Surface, pan_zoom: PanZoom, rect: Rect) -> Self {
         let ((rest, scale), middle) = (pan_zoom.rest(&surface, rect), surface.subject().center());
         let (origin, scale) = (rest + pan_zoom.pan, scale * pan_zoom.zoom);
         Self { surface, middle, origin, scale, quarter_turns: pan_zoom.quarter_turns, rect }
     }
 
     /// Whether `other` shows everything within a fraction of a point of where this does, as when a camera trembles.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         let agrees = |position: Pos2| {
             let there = self.to_table(position, Inches::ZERO).and_then(|point| other.to_screen(point));
             there.is_some_and(|there| there.distance(position) < TREMBLE)
@@ -119,22 +135,22 @@ impl Mapping {
     }
 
     /// Where the middle of the table or the picture appears.
-    pub(super) fn origin(&self) -> Pos2 {
+    pub fn origin(&self) -> Pos2 {
         self.origin
     }
 
-    /// The part of the window that the view fills.
-    pub(crate) fn rect(&self) -> Rect {
+    /// The part of the screen that the view fills.
+    pub fn rect(&self) -> Rect {
         self.rect
     }
 
     /// Where `point` appears; none without a camera, or if it is behind it.
-    pub(crate) fn to_screen(&self, point: Point) -> Option<Pos2> {
+    pub fn to_screen(&self, point: Point) -> Option<Pos2> {
         self.surface.place(point).map(|at| self.surface_to_screen(at))
     }
 
     /// The table's edge, in steps short enough to bend with the lens; none if any of it is behind the camera.
-    pub(crate) fn edge(&self, table: TableSize) -> Option<Vec<Pos2>> {
+    pub fn edge(&self, table: TableSize) -> Option<Vec<Pos2>> {
         let corners = table.corners();
         let side = |side: usize| {
             (0..12).map(move |step| corners[side].towards(corners[(side + 1) % 4], f64::from(step) / 12.0))
@@ -143,7 +159,7 @@ impl Mapping {
     }
 
     /// The point at `height` that appears at `position`.
-    pub(crate) fn to_table(&self, position: Pos2, height: Inches) -> Option<Point> {
+    pub fn to_table(&self, position: Pos2, height: Inches) -> Option<Point> {
         let at = self.screen_to_pixel(position);
         match &self.surface {
             Surface::Picture { camera, .. } => camera.as_ref()?.locate(at, height),
@@ -152,19 +168,32 @@ impl Mapping {
     }
 
     /// Where a pixel of the picture appears.
-    pub(crate) fn pixel_to_screen(&self, pixel: Pixel) -> Pos2 {
+    pub fn pixel_to_screen(&self, pixel: Pixel) -> Pos2 {
         self.surface_to_screen(pos2(pixel.x as f32, pixel.y as f32))
     }
 
     /// The pixel of the picture that appears at `position`.
-    pub(crate) fn screen_to_pixel(&self, position: Pos2) -> Pixel {
+    pub fn screen_to_pixel(&self, position: Pos2) -> Pixel {
         let at = self.middle + turned(position - self.origin, 4 - self.quarter_turns) / self.scale;
         Pixel::new(at.x.into(), at.y.into())
     }
 
     /// How long an inch is on the screen near `point`.
-    pub(crate) fn inch_at(&self, point: Point) -> Option<f32> {
+    pub fn inch_at(&self, point: Point) -> Option<f32> {
         Some(self.to_screen(point)?.distance(self.to_screen(Point { x: point.x + Inches(1.0), ..point })?))
+    }
+
+    /// `overlay` as it appears, with text and lines at `scale`. `measure` gives the width of bold text of a size.
+    pub fn draw(
+        &self,
+        overlay: &Overlay,
+        scale: f32,
+        measure: &dyn Fn(&str, f32) -> f32,
+        layout: &mut LabelLayout,
+    ) -> Drawing {
+        let project = |point| self.to_screen(point).map(Spot::from);
+        let bounds = overlay::Rect { min: self.rect.min.into(), max: self.rect.max.into() };
+        overlay.project(&Viewport { project: &project, measure, bounds, scale }, layout)
     }
 
     fn surface_to_screen(&self, at: Pos2) -> Pos2 {

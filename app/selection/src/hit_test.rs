@@ -1,15 +1,12 @@
-//! Finding what is under the pointer, and telling screen readers where the pieces are.
+//! Finding what is under the pointer or a finger.
 
 use battle::overlay::ring_radius;
-use egui::{Pos2, Rect, Sense, Ui, Vec2};
+use emath::{Pos2, Rect, Vec2};
 use rules::{Game, Ground, Kind, Piece, PieceId, TerrainId};
-use selection::{PlayState, Pointer};
 use tabletop::{Inches, MINIFIG_HEIGHT, Point};
 
-use crate::table::Mapping;
+use crate::{Mapping, Pointer};
 
-/// However small a ring is drawn, a click within this many points picks it.
-const LEAST_REACH: f32 = 12.0;
 /// A click picks a ring out to this many times its radius. More would steal clicks from the bare table.
 const RING_REACH: f32 = 1.2;
 /// A click on a figure's chest, this far up it, counts as one on its ring.
@@ -28,13 +25,14 @@ struct Handle {
 }
 
 /// Where each piece on the table appears.
-pub(super) struct Handles {
+pub struct Handles {
     handles: Vec<Handle>,
     mapping: Mapping,
 }
 
 impl Handles {
-    pub(super) fn new(game: &Game, mapping: &Mapping) -> Self {
+    /// However small a ring is drawn, a click within `least_reach` points picks it.
+    pub fn new(game: &Game, mapping: &Mapping, least_reach: f32) -> Self {
         let handle = |piece: &Piece| {
             let at = piece.at()?;
             let radius = if piece.footprint.is_some() { Inches::ZERO } else { ring_radius(piece) };
@@ -42,14 +40,15 @@ impl Handles {
                 piece: piece.id,
                 feet: mapping.to_screen(at)?,
                 head: mapping.to_screen(at.at_height(at.z + MINIFIG_HEIGHT))?,
-                reach: (mapping.inch_at(at)? * radius.0 as f32 * RING_REACH).max(LEAST_REACH),
+                reach: (mapping.inch_at(at)? * radius.0 as f32 * RING_REACH).max(least_reach),
                 is_alive: piece.is_alive(),
             })
         };
         Self { handles: on_table(game).filter_map(handle).collect(), mapping: mapping.clone() }
     }
 
-    pub(super) fn at(&self, game: &Game, position: Pos2) -> Pointer {
+    /// The things at `position`.
+    pub fn at(&self, game: &Game, position: Pos2) -> Pointer {
         let ground = self.mapping.to_table(position, Inches::ZERO).map(snapped);
         let on_top = |(&id, terrain): (&TerrainId, &rules::Terrain)| {
             let top = self.mapping.to_table(position, terrain.height).map(snapped)?;
@@ -69,7 +68,7 @@ impl Handles {
     }
 
     /// The pieces whose feet are in `rect`.
-    pub(super) fn within(&self, rect: Rect) -> Vec<PieceId> {
+    pub fn within(&self, rect: Rect) -> Vec<PieceId> {
         let inside = self.handles.iter().filter(|handle| handle.is_alive && rect.contains(handle.feet));
         inside.map(|handle| handle.piece).collect()
     }
@@ -98,30 +97,10 @@ impl Handles {
         smallest.map(|(piece, _)| piece)
     }
 
-    /// Gives each piece a button for screen readers and the Tab key, and returns the one that was pressed or has
-    /// the focus. Call it before the table is shown, which then lies over them and takes the pointer.
-    pub(super) fn announce(&self, ui: &Ui, play: &PlayState) -> Announced {
-        let mut announced = Announced::default();
-        for handle in &self.handles {
-            let rect = Rect::from_center_size(handle.feet, Vec2::splat(handle.reach));
-            let response = ui.interact(rect, ui.scope_id().with(("piece", handle.piece.0)), Sense::click());
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, play.describe(handle.piece)));
-            if response.clicked() {
-                announced.pressed = Some(handle.piece);
-                // The keys now go to the card that this puts up.
-                response.surrender_focus();
-            }
-            announced.focused = announced.focused.or(response.has_focus().then_some(handle.piece));
-        }
-        announced
+    /// Each piece, with a small square about its feet.
+    pub fn each(&self) -> impl Iterator<Item = (PieceId, Rect)> {
+        self.handles.iter().map(|handle| (handle.piece, Rect::from_center_size(handle.feet, Vec2::splat(handle.reach))))
     }
-}
-
-/// What the keyboard or a screen reader is doing with the pieces.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Announced {
-    pub(super) pressed: Option<PieceId>,
-    pub(super) focused: Option<PieceId>,
 }
 
 fn on_table(game: &Game) -> impl Iterator<Item = &Piece> {
