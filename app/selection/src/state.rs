@@ -143,6 +143,10 @@ impl PlayState {
         let has_changed = is_new || reply.is_some() || camera != self.camera;
         let is_anothers = reply.is_none() && battle.story_version() != self.battle.story_version();
         let asked = is_anothers.then(|| self.asked());
+        let go = |battle: &Battle| (battle.game().turn().round, battle.game().turn().side);
+        if is_anothers && go(&battle) != go(&self.battle) {
+            self.last_action.dismiss();
+        }
         self.battle = battle;
         self.camera = camera;
         if is_new {

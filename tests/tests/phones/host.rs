@@ -15,7 +15,7 @@ use tempfile::TempDir;
 pub(crate) const RED: Guest = Guest::Seat(SideId(0));
 pub(crate) const BLUE: Guest = Guest::Seat(SideId(1));
 
-/// Red's first turn. Ann has a rifle, Gus a grenade, and Blue's two stand well apart.
+/// Red's first turn. Ann has a rifle, Gus a grenade, and Blue's three stand well apart.
 pub(crate) const SKIRMISH: &str = "
     side Red
     side Blue
@@ -23,6 +23,7 @@ pub(crate) const SKIRMISH: &str = "
     spawn Gus for Red with hefty-grenade at 30,16
     spawn Bob for Blue with gyro-rifle at 20,22
     spawn Cy for Blue with gyro-rifle at 30,21
+    spawn Di for Blue at 44,32
     initiative dice 6 1
     start anyway
 ";

@@ -53,7 +53,7 @@ fn two_seats_play_a_turn_while_a_television_watches() {
     red.press("Die 5");
     television.expect("1 kill");
     assert!(inch(&television) > 1.5 * whole_table && !host.is_alive("Bob"));
-    television.expect("Blue\n1\nof 2");
+    television.expect("Blue\n2\nof 3");
 
     // A grenade that misses is Blue's to place.
     red.press("Gus");

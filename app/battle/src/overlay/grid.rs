@@ -21,17 +21,17 @@ impl Overlay {
         let across = starts(depth).map(|(_, y)| [(0.0, y), (width, y)]);
         for ends in starts(width).map(|(_, x)| [(x, 0.0), (x, depth)]).chain(across) {
             let line = ends.map(|(x, y)| Point::new(x, y, 0.0)).to_vec();
-            self.stroke(Layer::Ground, line, Ends::Open, Pen::solid(Colour::WHITE.faded(0.4), 1.0));
+            self.stroke(Layer::Ground, line, Ends::Open, Pen::solid(Colour::WHITE.faded(0.6), 1.2));
         }
         for ((column, x), (row, y)) in starts(width).flat_map(|column| starts(depth).map(move |row| (column, row))) {
             let middle = Point::new(x.midpoint(width.min(x + side)), y.midpoint(depth.min(y + side)), 0.0);
             let name = Span::text(&format!("{}{}", char::from(b'A' + column), row + 1), Colour::WHITE);
-            self.labels.push(Label { opacity: 0.55, ..Label::new(middle, Rank::Square, vec![vec![name]]) });
+            self.labels.push(Label { opacity: 0.65, ..Label::new(middle, Rank::Square, vec![vec![name]]) });
         }
         let numbered = game.pieces().filter(|it| it.is_alive() && it.aboard.is_none() && it.kind != Kind::Object);
         for (piece, at) in numbered.filter_map(|piece| Some((piece, piece.at()?))) {
             let colour = Colour::of(piece.side).towards(Colour::WHITE, 0.55);
-            self.say(at, Rank::Number, &(u64::from(piece.id.0) + 1).to_string(), colour);
+            self.say(at, Rank::Number, &piece.id.0.to_string(), colour);
         }
         self
     }

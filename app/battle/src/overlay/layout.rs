@@ -78,7 +78,9 @@ impl LabelLayout {
             let free = || request.slots().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
             let kept =
                 before.get(&request.identity()).copied().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
-            let found = kept.or_else(|| free().find(|(_, rect)| pieces.is_free(*rect))).or_else(|| free().next());
+            // A number says whose it is by lying on its piece.
+            let is_clear = |(_, rect): &(Slot, Rect)| request.label.rank == Rank::Number || pieces.is_free(*rect);
+            let found = kept.or_else(|| free().find(is_clear)).or_else(|| free().next());
             if let Some((slot, rect)) = found {
                 labels.insert(rect.grown(2.0 * scale));
                 self.slots.insert(request.identity(), slot);
