@@ -21,7 +21,7 @@ mod tests;
 pub use colour::Colour;
 pub use drawing::{Drawing, Primitive, Rect, Spot, triangles};
 pub use emblem::Emblem;
-pub use focus::{cast, focus};
+pub use focus::{cast, extent, focus};
 pub use guides::Pen;
 use label::Label;
 pub use layout::LabelLayout;

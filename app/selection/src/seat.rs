@@ -1,12 +1,15 @@
 //! What a phone shows to one side: whether it is their go, their pieces, and only the buttons that are theirs.
 
 use battle::{Command, Whereabouts, overlay};
-use rules::{Aim, Kind, Need, PieceId, SideId, options};
-use tabletop::Point;
+use rules::{Aim, Kind, Need, PieceId, Role, Shape, SideId, Target, options, verbs};
+use tabletop::{Inches, Point};
 
 use crate::card_parts::{Block, Button, ButtonKind};
 use crate::formation::{self, PieceGroup};
-use crate::{Banner, Intent, Link, Mode, PlayState, Selection, Setting, Tool, cards, words};
+use crate::{Aiming, Banner, Intent, Link, Mode, PlayState, Selection, Setting, Tool, cards, words};
+
+/// So much ground is shown round the spot that an order is aimed at.
+const ROOM_FOR_WAYPOINTS: Inches = Inches(3.0);
 
 /// A seat's view of the battle.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,10 +70,26 @@ impl PlayState {
         let places = |pieces: Vec<PieceId>| pieces.into_iter().filter_map(|piece| game.piece(piece)?.at());
         let aims_at_enemies = self.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Enemy);
         match (&self.mode, self.battle.pending()) {
-            _ if self.tool.is_some() || self.question().is_some() => Vec::new(),
-            (_, Some(pending)) => overlay::focus(game, &pending.progress.events),
+            _ if self.tool.is_some() => Vec::new(),
+            (_, Some(pending)) => match self.question() {
+                Some(question) => question.guides.iter().flat_map(|guide| overlay::extent(&guide.shape)).collect(),
+                None => overlay::focus(game, &pending.progress.events),
+            },
             (Mode::Proposing(proposal), _) if !proposal.targets().is_empty() => {
                 places([proposal.actors(), proposal.targets()].concat()).collect()
+            }
+            (Mode::Proposing(proposal), _) => {
+                let spots = proposal.orders.iter().filter_map(|order| match order.target {
+                    Some(Target::Spot(spot)) => Some(spot),
+                    _ => order.to.map(|to| to.pose.at),
+                });
+                let round = |centre| overlay::extent(&Shape::Ring { centre, radius: ROOM_FOR_WAYPOINTS });
+                spots.flat_map(round).chain(places(proposal.actors())).collect()
+            }
+            (Mode::Selected(Selection { aiming: Some(aiming), .. }), _) if !aims_at_enemies => {
+                let role = if *aiming == Aiming::Move || self.is_aiming_a_move() { Role::Move } else { Role::Range };
+                let reach = self.info.piece.guides.iter().filter(|guide| guide.role == role);
+                reach.flat_map(|guide| overlay::extent(&guide.shape)).collect()
             }
             (Mode::Selected(selection), _) if aims_at_enemies => {
                 let legal = self.info.targets.iter().filter(|target| target.view.objections.is_empty());
@@ -85,6 +104,10 @@ impl PlayState {
             }
             _ => Vec::new(),
         }
+    }
+
+    fn is_aiming_a_move(&self) -> bool {
+        self.info.to_aim.as_ref().is_some_and(|offer| offer.order.verb == verbs::MOVE)
     }
 
     /// Whether this screen gives a piece its orders.
@@ -146,7 +169,7 @@ impl PlayState {
 fn goes_ahead(button: &Button) -> bool {
     matches!(
         (&*button.intent, button.kind),
-        (Intent::Roll | Intent::EnterFaces, _)
+        (Intent::Roll | Intent::EnterFaces | Intent::Open(Link::DicePhotograph), _)
             | (Intent::Confirm, ButtonKind::Finish)
             | (Intent::Set(Setting::Faces, _), ButtonKind::Plain)
     )
@@ -167,7 +190,11 @@ fn call(play: &PlayState, side: SideId) -> (String, bool) {
         (Some(Need::Question(_)), _) if play.is_asked() => ("Your choice", true),
         (Some(_), _) => return (words::waiting_for(&play.battle), false),
         _ if game.winners().is_some() => ("The battle is over", false),
-        _ if !game.turn().has_begun() => ("Set your pieces out", true),
+        _ if !game.turn().has_begun() => match play.battle.still_deploying().collect::<Vec<_>>()[..] {
+            [] => ("Ready to start", true),
+            ref sides if sides.contains(&side) => ("Set your pieces out", true),
+            [other, ..] => return (format!("Waiting for {}", words::side(game, Some(other))), false),
+        },
         (None, Some(active)) if active != side => return (format!("{}'s go", words::side(game, Some(active))), false),
         (None, _) => ("Your go", true),
     };
@@ -188,7 +215,8 @@ fn roster(play: &PlayState, side: SideId) -> Vec<RosterRow> {
 fn row(play: &PlayState, group: &PieceGroup<'_>) -> RosterRow {
     let (members, status) = (group.ids(), &play.summary.status);
     let those = |test: &dyn Fn(PieceId) -> bool| members.iter().copied().filter(|&it| test(it)).collect::<Vec<_>>();
-    let unplaced = those(&|piece| play.summary.of(piece) == Whereabouts::Unplaced);
+    let is_on_foot = group.members[0].aboard.is_none();
+    let unplaced = those(&|piece| is_on_foot && play.summary.of(piece) == Whereabouts::Unplaced);
     let waiting = those(&|piece| play.game().turn().has_begun() && status.waiting.contains(&piece));
     let is_waiting = !unplaced.is_empty() || !waiting.is_empty();
     let state = match (waiting.len(), group.members[0].aboard) {

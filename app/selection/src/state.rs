@@ -155,7 +155,10 @@ impl PlayState {
         if let Some(is_done) = reply {
             self.follow_up(is_done);
         }
-        if let Some(line) = self.last_action.follow(&self.battle, &self.summary, now) {
+        // A seat's move has been on a card, with its objections.
+        if let Some(line) = self.last_action.follow(&self.battle, &self.summary, now)
+            && self.battle.authors(line.id).is_empty()
+        {
             self.effects.extend(moving::objections_passed(self.battle.game(), line).map(Effect::Warn));
         }
         if has_changed {

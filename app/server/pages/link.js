@@ -6,7 +6,7 @@ const RETRY_MS = 1000;
 const MOST_TRIES = 4;
 /** The server answers a request for a view within ten seconds, so a longer wait means that the network has gone. */
 const VIEW_TIMEOUT_MS = 15000;
-const LOST = "The host cannot be reached. Check the Wi-Fi. If the host has closed the battle, ask for a new code.";
+const LOST = "No answer from the host. Either sharing has stopped, and you need a new code, or the Wi-Fi has gone.";
 
 /** @param {string} path */
 export const address = (path) => `${location.pathname}/${path}`;

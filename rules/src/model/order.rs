@@ -13,6 +13,8 @@ pub mod verbs {
     pub const START: &str = "start";
     /// Ends the present side's turn, or its go where sides alternate.
     pub const END_TURN: &str = "end-turn";
+    /// Ends a phase for every side, whoever has yet to act.
+    pub const END_PHASE: &str = "end-phase";
     /// Moves the actor by `via` to `to`, charging its allowance. During deployment it only places the actor.
     pub const MOVE: &str = "move";
     /// Attacks the target with the item, or with the actor's first fit weapon: a shot, a throw or a strike.

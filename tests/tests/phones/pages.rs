@@ -106,7 +106,7 @@ fn a_seat_pinches_pans_measures_places_and_moves() {
     };
     red.press("Ann");
     red.press("Place");
-    red.expect("Tap where Ann goes");
+    red.expect("Tap where to put Ann");
     red.tap(spot(&red, 16.0, 15.0));
     comes_to(16.0, 15.0);
     red.expect("Take back");

@@ -2,7 +2,7 @@
 //!
 //! The owner checks both as it carries a command out, so two screens that act at once cannot both get through.
 
-use rules::{Event, Need, Order, PieceId, SideId, verbs};
+use rules::{Event, Need, Order, Piece, PieceId, SideId, verbs};
 
 use crate::{Author, Battle, Command, Error, StoryVersion, TransactionId};
 
@@ -60,19 +60,28 @@ impl Battle {
     }
 
     /// Whether a seat of this `side` may give `order`. One with no actor must be on offer, and is for the side whose
-    /// turn it is, if any.
+    /// turn it is, if any. No seat cuts another's deployment or phase short.
     pub fn may_order(&self, side: SideId, order: &Order) -> bool {
         let game = self.game();
-        let is_offered = || {
-            let is_usual = order.verb == verbs::START || order.verb == verbs::END_TURN;
-            is_usual || self.referee.offers(game, None).iter().any(|offer| offer.order.verb == order.verb)
-        };
+        let is_usual = order.verb == verbs::START || order.verb == verbs::END_TURN;
+        let is_offered =
+            || is_usual || self.referee.offers(game, None).iter().any(|offer| offer.order.verb == order.verb);
         let is_its_own = match order.actor {
             Some(actor) => self.is_of_side(actor, side),
+            None if order.verb == verbs::END_PHASE => false,
+            None if !game.turn().has_begun() && is_usual => self.still_deploying().all(|other| other == side),
             None => game.turn().side.is_none_or(|active| active == side) && is_offered(),
         };
         let names_no_other = order.side(game).is_none_or(|named| named == side);
         is_its_own && names_no_other && order.stats.is_empty() && !self.referee.is_by_hand(order)
+    }
+
+    /// The sides with a piece that is not on the table yet.
+    pub fn still_deploying(&self) -> impl Iterator<Item = SideId> {
+        let game = self.game();
+        let is_unplaced = |piece: &Piece| piece.is_alive() && piece.placement.is_none() && piece.aboard.is_none();
+        let sides = game.sides().map(|(side, _)| side);
+        sides.filter(move |&side| game.pieces().any(|piece| piece.side == Some(side) && is_unplaced(piece)))
     }
 
     /// Whether the pending action's dice or answer are for `side` to give.

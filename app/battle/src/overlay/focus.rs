@@ -1,7 +1,7 @@
 //! Whom and where some events are about, for a closer look at them.
 
-use rules::{Event, Game, PieceId};
-use tabletop::{Degrees, Inches, Point};
+use rules::{Event, Game, PieceId, Shape};
+use tabletop::{Degrees, Inches, Outline, Point};
 
 use super::ring_radius;
 
@@ -18,9 +18,6 @@ pub fn cast(events: &[Event]) -> impl Iterator<Item = PieceId> {
 
 /// The points that a close-up of `events` must take in, with the pieces where `game` has them.
 pub fn focus(game: &Game, events: &[Event]) -> Vec<Point> {
-    let rim = |centre: Point, radius: Inches| {
-        [0.0, 90.0, 180.0, 270.0].map(|heading| centre.stepped(Degrees(heading), radius))
-    };
     let pieces = cast(events).filter_map(|piece| game.piece(piece));
     let mut points: Vec<Point> =
         pieces.filter_map(|piece| Some(rim(piece.at()?, ring_radius(piece)))).flatten().collect();
@@ -32,4 +29,17 @@ pub fn focus(game: &Game, events: &[Event]) -> Vec<Point> {
         }
     }
     points
+}
+
+/// The points that a close-up of `shape` must take in.
+pub fn extent(shape: &Shape) -> Vec<Point> {
+    match shape {
+        Shape::Ring { centre, radius } | Shape::Sector { centre, radius, .. } => rim(*centre, *radius).to_vec(),
+        Shape::Path(points) | Shape::Area(Outline(points)) => points.clone(),
+        Shape::Arrow { from, to } => vec![*from, *to],
+    }
+}
+
+fn rim(centre: Point, radius: Inches) -> [Point; 4] {
+    [0.0, 90.0, 180.0, 270.0].map(|heading| centre.stepped(Degrees(heading), radius))
 }

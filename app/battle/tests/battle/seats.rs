@@ -1,7 +1,8 @@
 //! What a seat may do, whom the log credits, and commands that come too late.
 
-use brikscope_battle::{Author, Command, Error};
-use rules::{Action, Answer, Need, Order, SideId, options, verbs};
+use brikscope_battle::{Author, Battle, Command, Error};
+use rules::{Action, Answer, Army, Design, Need, Order, PieceId, Recruit, Settings, SideId, options, verbs};
+use tabletop::Point;
 
 use crate::table::{ANN, FOES, Table, grenade, shot, spot};
 
@@ -89,4 +90,30 @@ fn of_two_screens_that_end_the_same_turn_the_second_is_too_late() {
     table.run(end(RED));
     assert!(matches!(table.battle.run(end(Author::Host)), Err(Error::Stale)));
     assert_eq!(table.battle.game().turn().side, Some(SideId(1)));
+}
+
+#[test]
+fn a_grenade_that_misses_bare_ground_is_the_nearest_enemys_to_place() {
+    let mut table = Table::new();
+    send(&mut table, RED, declare(grenade().at(Point::new(12.0, 8.0, 0.0)))).unwrap();
+    send(&mut table, RED, Command::Answer(Answer::Faces(vec![2]))).unwrap();
+    assert!(table.battle.waits_for(SideId(1)) && !table.battle.waits_for(SideId(0)));
+}
+
+#[test]
+fn no_seat_cuts_short_anothers_deployment_or_phase() {
+    let folder = tempfile::tempdir().unwrap();
+    let battle = Battle::create(folder.path(), Settings::new("legowars"), 1).unwrap();
+    let mut table = Table { battle, tags: Vec::new(), folder };
+    for (side, name) in [(0, "Red"), (1, "Blue")] {
+        let army = Army { units: vec![Recruit::new(name, Design::new("trooper", &[]))], ..Army::new(name, "legowars") };
+        table.run(Command::Muster { side: SideId(side), army });
+    }
+    let start = || Command::All(vec![declare(Order::new(verbs::START)), Command::RollForMe]);
+    send(&mut table, RED, Command::PinAll(vec![(PieceId(1), spot(5.0, 2.0))])).unwrap();
+    assert!(send(&mut table, RED, start()).is_err());
+    send(&mut table, BLUE, Command::PinAll(vec![(PieceId(2), spot(5.0, 30.0))])).unwrap();
+    send(&mut table, RED, start()).unwrap();
+    assert!([RED, BLUE].iter().all(|&seat| send(&mut table, seat, declare(Order::new(verbs::END_PHASE))).is_err()));
+    send(&mut table, Author::Host, declare(Order::new(verbs::END_PHASE))).unwrap();
 }

@@ -32,7 +32,8 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
     }
     let roll = if play.begun().is_some() { "Roll the rest" } else { "Roll for me" };
     let other_way = if play.has_all_dice() && play.throw.kept().next().is_some() {
-        blocks.push(button(ButtonKind::Finish, "Go on with these", Intent::EnterFaces));
+        let has_no_spare = play.throw.kept().all(|die| die.place.is_some());
+        blocks.extend(has_no_spare.then(|| button(ButtonKind::Finish, "Go on with these", Intent::EnterFaces)));
         None
     } else if play.drafts.faces.is_some() {
         blocks.extend(typed_so_far(play));

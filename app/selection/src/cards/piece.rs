@@ -163,6 +163,11 @@ fn company(play: &PlayState, piece: &Piece, selection: &Selection) -> Vec<Block>
         let select = |is_whole| Intent::select(if is_whole { squad.clone() } else { vec![piece.id] });
         blocks.push(pick(&(selection.pieces.len() > 1), choices, select));
     }
+    if play.seat().is_some() && squad.len() > 1 {
+        // Rings in a squad are too close together for a finger.
+        let mate = |&mate: &PieceId| button(ButtonKind::Chip(false), game.name(mate), Intent::select(vec![mate]));
+        blocks.push(row(squad.iter().skip(1).map(mate)));
+    }
     let selected = selection.pieces.iter().filter_map(|&one| game.piece(one));
     let figures: Vec<&Piece> = selected.filter(|one| one.kind == Kind::Figure).collect();
     if figures.iter().any(|other| other.id != piece.id && !game.are_allies(piece.side, other.side)) {

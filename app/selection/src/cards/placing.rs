@@ -20,7 +20,7 @@ pub(super) fn card(play: &PlayState, groups: &[Vec<PieceId>]) -> Option<Vec<Bloc
     }
     Some(vec![
         header(
-            format!("{} {} goes", play.gesture("Click where"), words::group(game, group)),
+            format!("{} {}", play.gesture("Click where to put"), words::group(game, group)),
             "Stop placing",
             Intent::Enter(Mode::Rest),
         ),

@@ -157,7 +157,9 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     }
     let mut blocks = Vec::new();
     if proposal.is_move() {
+        let again = button(ButtonKind::Small, "Aim again", Intent::Enter(Mode::Selected(proposal.selection.clone())));
         blocks.push(note(play.gesture("Click the table to add a waypoint.")));
+        blocks.extend((!proposal.end_is_fixed).then_some(again));
     }
     let can_harm = is_violent(play) || proposal.orders.iter().any(|order| order.target.is_some());
     let mark = can_harm.then(|| dice::mark_button(Proposal { marked: Some(Vec::new()), ..proposal.clone() }));

@@ -15,9 +15,9 @@ pub(crate) fn seat(side: SideId, play: &PlayState, view: &SeatView, scenery: &Sc
     let mut painter = BlockPainter { game: play.game(), scenery, controls: Controls::default() };
     let top = html! {
         .call.called[view.is_called] {
-            (svg::emblem(Some(side)))
             .names { h1 { (view.call) } p { (view.turn) } }
             p.own { "You are " b { (words::side(play.game(), Some(side))) } }
+            (svg::emblem(Some(side)))
         }
     };
     let (tools, sheet, bar) =
@@ -40,10 +40,10 @@ fn tools(painter: &mut BlockPainter<'_>, play: &PlayState) -> Markup {
 fn sheet(painter: &mut BlockPainter<'_>, play: &PlayState, view: &SeatView) -> Markup {
     html! {
         @for card in &view.cards { article.card { (painter.blocks(card)) } }
+        @for row in &view.roster { (roster_row(painter, row)) }
         @if !view.orders.is_empty() {
             .group.row { @for order in &view.orders { (painter.button(order)) } }
         }
-        @for row in &view.roster { (roster_row(painter, row)) }
         @if !view.menu.is_empty() {
             details { summary { "Other orders" } .group.row { @for order in &view.menu { (painter.button(order)) } } }
         }

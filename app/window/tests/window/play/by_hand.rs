@@ -19,7 +19,7 @@ fn squads_with_no_tags_are_deployed_with_a_click_each() {
     let mut evening = Evening::after("tome", "side Red ready-made Rifle Patrol \n side Blue");
     evening.shows("0 of 8 on the table");
     evening.player.click("Place by hand");
-    evening.shows("Click where Alpha goes");
+    evening.shows("Click where to put Alpha");
     let table = evening.player.canvas();
     evening.player.click_at(table.lerp_inside([0.3, 0.9]));
     evening.player.click_at(table.lerp_inside([0.5, 0.9]));

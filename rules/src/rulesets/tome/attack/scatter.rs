@@ -4,7 +4,7 @@ use tabletop::{Degrees, Inches, Point};
 
 use super::{Attack, Mode};
 use crate::kit::Pausable;
-use crate::model::{Answer, Form, Guide, Phrase, Question, Role, Shape};
+use crate::model::{Answer, Form, Guide, Phrase, Question, Role, Shape, SideId};
 use crate::rulesets::tome::context::WriteContext;
 use crate::rulesets::tome::rolls::HitResult;
 
@@ -43,6 +43,14 @@ impl Arc {
 }
 
 impl Attack<'_> {
+    /// The side that defends a spot on the ground.
+    fn nearest_enemy(&self, spot: Point) -> Option<SideId> {
+        let (game, own) = (self.act.game, self.act.actor.side);
+        let enemies = game.pieces().filter(|piece| piece.is_alive() && !game.are_allies(own, piece.side));
+        let distances = enemies.filter_map(|piece| Some((piece.side?, piece.at()?.distance(spot))));
+        distances.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).map(|(side, _)| side)
+    }
+
     pub(super) fn scatter(&self, result: HitResult, play: &mut WriteContext<'_, '_>) -> Pausable<Point> {
         let (from, to, weapon) = (self.span.from, self.span.to, Phrase::escape(&self.name()));
         let by = match result {
@@ -59,7 +67,7 @@ impl Attack<'_> {
         let thing = if self.mode == Mode::Lob { "payload" } else { &weapon };
         let text = format!("The {thing} lands {} from its mark. Where? The defender picks.", arc.radius);
         let question = Question::new("T-6.4", text, Form::Spot, Answer::Spot(arc.at(Degrees(0.0))));
-        let side = self.victim.and_then(|victim| victim.side);
+        let side = self.victim.and_then(|victim| victim.side).or_else(|| self.nearest_enemy(to));
         let picked = play.ask(Question { side, guides: vec![arc.guide()], ..question })?;
         play.say(format!("It lands {} off.", arc.radius));
         Ok(if let Answer::Spot(spot) = picked { arc.nearest(spot) } else { to })
