@@ -8,7 +8,7 @@ have() { command -v "$1" >/dev/null 2>&1; }
 # Debian and Ubuntu: to build, to open the window, and to test.
 apt_build="build-essential ca-certificates clang curl ffmpeg libclang-dev libopencv-dev pkg-config"
 apt_window="libegl1 libgl1 libgl1-mesa-dri libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0 libwayland-egl1"
-apt_test="poppler-utils xauth xdotool xvfb"
+apt_test="fonts-droid-fallback libheif-examples poppler-utils xauth xdotool xvfb"
 brew_build="ffmpeg opencv pkgconf"
 brew_test="poppler"
 

@@ -141,7 +141,7 @@ impl Plan {
     }
 }
 
-/// The mean colour of each square of `bin` pixels a side.
+/// The mean colour of each square of `bin` pixels a side. What is transparent is not seen.
 pub(crate) fn binned(picture: &RgbaImage, bin: i32) -> Plane<Colour> {
     let size = Cell::new(picture.width() as i32, picture.height() as i32);
     let bin = bin.min(size.min()).max(1);
@@ -149,8 +149,10 @@ pub(crate) fn binned(picture: &RgbaImage, bin: i32) -> Plane<Colour> {
     Plane::from_fn((size / bin).sup(&Cell::repeat(1)), |cell| {
         let mut sum = Colour::zeros();
         for y in cell.y * bin..(cell.y + 1) * bin {
-            for &[red, green, blue, _] in pixels.iter().skip((y * size.x + cell.x * bin) as usize).take(bin as usize) {
-                sum += Colour::new(red.into(), green.into(), blue.into());
+            for &[red, green, blue, opacity] in
+                pixels.iter().skip((y * size.x + cell.x * bin) as usize).take(bin as usize)
+            {
+                sum += Colour::new(red.into(), green.into(), blue.into()) * if opacity == 0 { f32::NAN } else { 1.0 };
             }
         }
         sum / (bin * bin) as f32

@@ -127,9 +127,8 @@ impl Bench {
                 to.push(std::mem::replace(&mut self.game, from.pop().ok_or("there is nothing to take back")?));
                 return Ok(());
             }
-            Step::Bind { .. } | Step::Wait(_) | Step::Star | Step::TableFile { .. } | Step::LensFile { .. } => {
-                return Ok(());
-            }
+            Step::Bind { .. } | Step::Photo { .. } | Step::Wait(_) | Step::Star => return Ok(()),
+            Step::TableFile { .. } | Step::LensFile { .. } => return Ok(()),
         };
         self.commit(events);
         Ok(())

@@ -11,6 +11,7 @@
 //! ```
 
 pub mod ffmpeg;
+pub mod heic;
 
 use std::ffi::OsStr;
 use std::process::Command;

@@ -13,6 +13,7 @@ use std::time::Duration;
 use calibration::PictureSize;
 use image::{GrayImage, RgbaImage, imageops};
 
+pub use self::file::checksum_of;
 pub(crate) use self::file::has_picture_extension;
 use self::pixels::{Colour, Pixels};
 use crate::SourceError;
@@ -26,11 +27,12 @@ pub struct Frame {
     pixels: Arc<Pixels>,
     time: Duration,
     quarter_turns: u8,
+    checksum: Option<u64>,
 }
 
 impl Frame {
     pub(crate) fn new(pixels: Pixels, time: Duration) -> Self {
-        Self { pixels: Arc::new(pixels), time, quarter_turns: 0 }
+        Self { pixels: Arc::new(pixels), time, quarter_turns: 0, checksum: None }
     }
 
     /// A frame of a colour picture.
@@ -48,7 +50,8 @@ impl Frame {
         Self::new(Pixels { size, luma, colour: Colour::Grey }, time)
     }
 
-    /// Reads a JPEG, PNG, WebP, TIFF, BMP or GIF file, turned upright as its EXIF data says. Its time is zero.
+    /// Reads a JPEG, PNG, WebP, TIFF, BMP or GIF file, turned upright as its EXIF data says. Its time is zero. HEIC
+    /// and AVIF need another program.
     pub fn read(path: &Path) -> Result<Self, SourceError> {
         file::read(path)
     }
@@ -56,6 +59,11 @@ impl Frame {
     /// Decodes a picture file that is already in memory; `name` stands for it in messages.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, SourceError> {
         file::decode(name, bytes)
+    }
+
+    /// What tells the file that it was decoded from apart from any other.
+    pub fn checksum(&self) -> Option<u64> {
+        self.checksum
     }
 
     /// The same picture at another time.
@@ -104,7 +112,7 @@ impl Frame {
 
     /// The picture with left and right exchanged.
     pub fn mirrored(&self) -> Self {
-        Self::new(convert::mirrored(&self.pixels), self.time)
+        Self { checksum: self.checksum, ..Self::new(convert::mirrored(&self.pixels), self.time) }
     }
 }
 

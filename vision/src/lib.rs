@@ -32,14 +32,15 @@ pub use clarity::{Clarity, Fault, TagClarity};
 pub use codebook::{CodebookError, check_family, tag_cells};
 pub use cv::planes;
 pub use detect::{detect, inspect_squares, looks_mirrored};
-pub use frame::Frame;
 pub use frame::jpeg::complete as complete_jpeg;
+pub use frame::{Frame, checksum_of};
 pub use inspection::{Inspection, Placed};
 pub use lighting::Highlight;
 pub use other_family::other_family;
 pub use pattern::TagCells;
 pub use source::{
-    ExifTime, Feed, FeedState, FeedStatus, Source, SourceError, SourceSpec, is_local_ip, pictures_in, redacted_address,
+    ExifTime, Feed, FeedState, FeedStatus, Source, SourceError, SourceSpec, in_order_taken, is_local_ip, pictures_in,
+    redacted_address,
 };
 /// The lengths, poses and sightings that this crate takes and gives.
 pub use tabletop;

@@ -20,7 +20,7 @@ use std::{fmt, vec};
 
 pub use self::error::SourceError;
 pub use self::feed::{Feed, FeedState, FeedStatus};
-pub use self::folder::{ExifTime, pictures_in};
+pub use self::folder::{ExifTime, in_order_taken, pictures_in};
 use self::http::{HttpCamera, Opened};
 pub use self::local_network::is_local_ip;
 pub use self::spec::{SourceSpec, redacted_address};

@@ -13,7 +13,7 @@ use crate::dice_streams::DiceStreams;
 use crate::last_seen::LastSeen;
 use crate::orders_bookmarks::OrdersRuns;
 use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
-use crate::{Author, CameraRecord, Origin, Rig, Transaction, TransactionId};
+use crate::{Author, CameraRecord, Origin, Photograph, Rig, Transaction, TransactionId};
 
 /// Changes to the story: what each of these lines becomes, if it stands at all.
 pub(crate) type Patch = BTreeMap<TransactionId, Option<Transaction>>;
@@ -43,6 +43,7 @@ pub(crate) struct Ledger {
     pub(crate) orders: OrdersRuns,
     pub(crate) authors: Authors,
     pub(crate) close_ups: Vec<(Duration, String)>,
+    pub(crate) photographs: Vec<Photograph>,
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
     pub(crate) camera_records: Vec<(Duration, CameraRecord)>,
@@ -136,6 +137,7 @@ impl Ledger {
             Record::StoppedRecording => self.recording = false,
             Record::Packed(packed) => self.packed = packed,
             Record::CloseUp(file) => self.close_ups.push((duration(time_s), file)),
+            Record::Photograph(photograph) => self.photographs.push(photograph),
             Record::Dated(local) => self.clock_sync.tie(duration(time_s), local),
         }
     }

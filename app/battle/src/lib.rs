@@ -28,7 +28,10 @@ mod tags;
 
 pub use amendment::{Amendment, Fate};
 pub use authors::{Author, StoryVersion};
-pub use battle::{AlreadyRun, Battle, CameraQuestion, Command, Lead, Pending, StatChange, WouldDouble};
+pub use battle::{
+    AlreadyRun, Battle, CameraQuestion, Command, Lead, NextPhotograph, Pending, Photograph, PhotographId, Reading,
+    StatChange, WouldDouble,
+};
 pub use caption::{close_calls_name, how_thrown};
 pub use changes::{Changes, Rewrite};
 pub use error::Error;

@@ -1,8 +1,8 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
-use battle::{Battle, CameraRecord, Command, Observation, Rig, SourceKind};
+use battle::{Battle, CameraRecord, Command, Reading, Rig, SourceKind};
 use calibration::{Assumed, Camera, Table};
-use tabletop::{Inches, Sighting};
+use tabletop::Inches;
 use vision::{Expectations, Frame, Inspection, Report, Tracker};
 
 use crate::following::{Following, Pointing};
@@ -56,7 +56,17 @@ impl BattleTracker {
     pub(crate) fn succeeding(self, earlier: Self) -> Self {
         let is_same_table = earlier.rig.table.anchors() == self.rig.table.anchors()
             && earlier.following.table() == self.following.table();
-        if is_same_table { Self { following: earlier.following, ..self } } else { self }
+        if is_same_table { self.following_from(earlier) } else { self }
+    }
+
+    /// The same, whatever has been measured of the table since.
+    pub(crate) fn following_from(self, earlier: Self) -> Self {
+        Self { following: earlier.following, ..self }
+    }
+
+    /// Its rig, with every size that it has measured.
+    pub(crate) fn measured_rig(&self) -> Rig {
+        Rig { table: self.tracker.table().clone(), assumed: self.tracker.assumed().clone(), ..self.rig.clone() }
     }
 
     /// Whether `rig` is the one that it watches, with every size that it has measured.
@@ -131,12 +141,13 @@ impl BattleTracker {
                 SourceKind::Photograph => report.cameras.first().cloned().flatten(),
                 SourceKind::Video => self.resting.as_ref().map(|resting| resting.camera().clone()),
             },
-            seen: self.seen(report, kind),
+            reading: self.reading(report),
+            kind,
         }
     }
 
     /// Where the pieces are, as of `report` and of any clicks since.
-    pub(crate) fn seen(&self, report: &Report, kind: SourceKind) -> Seen {
+    pub(crate) fn reading(&self, report: &Report) -> Reading {
         let (mut sightings, mut untagged) =
             (report.sightings.clone(), self.following.observations(report.located(0).is_some()));
         sightings.iter_mut().for_each(|sighting| sighting.widen(depth_doubt(&self.rig, sighting.pose.at)));
@@ -144,7 +155,7 @@ impl BattleTracker {
             seen.bias = depth_doubt(&self.rig, seen.placement.pose.at);
             seen.placement.error += seen.bias;
         }
-        Seen { sightings, untagged, kind }
+        Reading { sightings, untagged }
     }
 
     /// Takes in a battle that has had the last update. Returns whether that frame is worth keeping as a still.
@@ -165,21 +176,8 @@ impl BattleTracker {
 pub(crate) struct CameraUpdate {
     sizes: Option<Sizes>,
     camera: Option<Camera>,
-    seen: Seen,
-}
-
-/// Where the pieces are.
-pub(crate) struct Seen {
-    sightings: Vec<Sighting>,
-    untagged: Vec<Observation>,
+    reading: Reading,
     kind: SourceKind,
-}
-
-impl Seen {
-    pub(crate) fn apply(self, battle: &mut Battle) {
-        battle.observe_tags(&self.sightings, self.kind);
-        battle.observe_pieces(&self.untagged);
-    }
 }
 
 /// The sizes that the tracker has measured or confirmed for the table that `was` set up.
@@ -203,7 +201,7 @@ impl CameraUpdate {
         {
             battle.log_camera_record(battle.now(), CameraRecord::Camera(Box::new(camera)));
         }
-        self.seen.apply(battle);
+        battle.observe(&self.reading, self.kind);
         resized
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle::{Battle, Rig, SourceKind};
+use battle::{Battle, PhotographId, Rig, SourceKind};
 use vision::{Frame, Report, SourceError, SourceSpec, Warning};
 
 use crate::Error;
@@ -11,9 +11,10 @@ use crate::following::Pointing;
 use crate::footage::{FootageWriter, catch_up};
 use crate::frames::{source_kind, upright};
 use crate::masking::Keep;
+use crate::photographs::id_of;
 use crate::sizes::corrections;
 use crate::stepper::{Moment, Outage, Stepper, Tick};
-use crate::stills::save_still;
+use crate::stills::{log_still, save_still};
 
 /// How long video is watched before an order is measured by it, so that the pieces have come to rest.
 pub(crate) const FIRST_LOOK: Duration = Duration::from_millis(1500);
@@ -37,6 +38,8 @@ pub(crate) struct Playback {
     /// What the stepper has given and the battle has not had yet.
     next: Option<Result<Option<Tick>, SourceError>>,
     frames_seen: u64,
+    /// Those that it has given the battle. A folder may show one again, as when a piece goes back to where it was.
+    photographs: Vec<PhotographId>,
     last_outage: Option<Outage>,
     /// Why the table has never been found, until it is.
     lost: Option<String>,
@@ -68,6 +71,7 @@ impl Playback {
             watched: None,
             next: None,
             frames_seen: 0,
+            photographs: Vec::new(),
             last_outage: None,
             lost: None,
             is_found: false,
@@ -142,7 +146,9 @@ impl Playback {
             frames.map(|(frame, camera)| Some(upright(frame.as_ref()?, camera, time))).collect();
         let shown = frames.first().and_then(Option::as_ref);
         self.frames_seen += 1;
-        if self.watched.is_some_and(|watched| moment.time < watched) {
+        let photograph = shown.filter(|_| self.kind == SourceKind::Photograph).and_then(id_of);
+        let is_past = photograph.is_some_and(|id| battle.is_past_photograph(id) && !self.photographs.contains(&id));
+        if is_past || self.watched.is_some_and(|watched| moment.time < watched) {
             // The battle has had this frame, but the tracker needs it to tell a piece that is gone from a hidden one.
             self.tracker.set_expectations(battle);
             self.tracker.track(&frames, self.kind);
@@ -172,8 +178,9 @@ impl Playback {
         {
             battle.log_camera_record(time, record);
         }
-        if wants_still {
-            battle.log_camera_record(battle.now(), save_still(battle, &kept)?);
+        if wants_still && photograph.is_none_or(|id| battle.latest_photograph().is_none_or(|latest| latest.id != id)) {
+            log_still(battle, save_still(battle, &kept)?, photograph);
+            self.photographs.extend(photograph);
         }
         Ok(warnings)
     }

@@ -1,6 +1,7 @@
 //! Runs an orders file against a battle, with no window.
 
 mod events;
+mod photographs;
 mod resuming;
 
 use std::path::{Path, PathBuf};
@@ -120,6 +121,7 @@ impl<'a> ScriptRunner<'a> {
                 Command::Settle { action, replies }
             }
             Step::Wait(span) => return self.start_watching().and_then(|()| self.wait(span)),
+            Step::Photo { path } => return self.take_photograph(file(&path), done),
             Step::TableFile { .. } | Step::LensFile { .. } if self.playback.is_some() => {
                 return Err(Error::Input(
                     "the source is being watched already; put this before the first order".into(),

@@ -14,6 +14,7 @@ mod inspecting;
 mod owner;
 mod tracking;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -28,6 +29,8 @@ use self::owner::Message;
 pub use self::owner::Reply;
 use self::tracking::FrameSet;
 use crate::masking::{Keep, TableMask};
+use crate::photographs::{NewPhotograph, is_folder};
+use crate::source_of;
 
 /// A tracked frame is shown in place of up to this many newer ones. More keeps a swaying picture steady through longer
 /// delays in tracking, but freezes it for them.
@@ -138,6 +141,9 @@ struct SharedState {
     throw: Option<(u64, Vec<SeenDie>)>,
     /// The commands that wait for a time on the battle's clock.
     scheduled: Vec<(Duration, Command)>,
+    /// The photographs that wait for the host: those that were offered, and those in the source folder.
+    offered: Vec<NewPhotograph>,
+    new_in_folder: Vec<PathBuf>,
     recording: bool,
     controls_locked: bool,
     /// Whether the cameras have been let go of.
@@ -175,6 +181,8 @@ impl Session {
             wanted_still: None,
             throw: None,
             scheduled: Vec::new(),
+            offered: Vec::new(),
+            new_in_folder: Vec::new(),
             recording: false,
             controls_locked: true,
             resting: false,
@@ -264,6 +272,36 @@ impl Session {
         let throw = &mut self.shared.state().throw;
         throw.take_if(|(number, _)| Some(*number) != wanted);
         wanted.map_or(Vec::new(), |number| throw.get_or_insert((number, Vec::new())).1.clone())
+    }
+
+    /// The photographs that wait for the host to accept them, the next one first.
+    pub fn new_photographs(&self) -> Vec<NewPhotograph> {
+        let state = self.shared.state();
+        state.new_in_folder.iter().cloned().map(NewPhotograph::InFolder).chain(state.offered.iter().cloned()).collect()
+    }
+
+    /// Adds one to those.
+    pub fn offer_photograph(&self, photograph: NewPhotograph) {
+        let mut state = self.shared.state();
+        if !state.offered.contains(&photograph) {
+            state.offered.push(photograph);
+        }
+        drop(state);
+        (self.shared.wake)();
+    }
+
+    /// Takes one out. One in the source folder comes back unless the battle has had it.
+    pub fn withdraw_photograph(&self, photograph: &NewPhotograph) {
+        let mut state = self.shared.state();
+        state.offered.retain(|other| other != photograph);
+        state.new_in_folder.retain(|path| !matches!(photograph, NewPhotograph::InFolder(it) if it == path));
+    }
+
+    /// Whether the battle's source is a folder of photographs.
+    pub fn watches_folder(&self) -> bool {
+        let battle = self.snapshot();
+        let first = battle.rig().and_then(|rig| rig.cameras.first());
+        first.and_then(|it| source_of(it, battle.folder(), &self.shared.home).ok()).is_some_and(|it| is_folder(&it))
     }
 
     /// Keeps the newest picture with the battle, if any of it may be saved. A failure becomes [`Health::trouble`].

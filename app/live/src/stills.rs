@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle::{Battle, CameraRecord, SourceKind, TransactionId, files};
+use battle::{Battle, CameraRecord, Photograph, PhotographId, SourceKind, TransactionId, files};
 use media::MaskedFrame;
 use rules::{Condition, Event};
 
@@ -53,11 +53,19 @@ impl StillPicker {
     }
 }
 
-/// Saves a picture as the battle's next still. The record is to be logged before another is saved.
-pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<CameraRecord, Error> {
+/// Saves a picture as the battle's next still, and gives its name. That is to be logged before another is saved.
+pub(crate) fn save_still(battle: &Battle, frame: &MaskedFrame) -> Result<String, Error> {
     let name = format!("stills/{:04}.jpg", battle.last_file_number("stills") + 1);
     media::save_still(&files::inside(battle.folder(), &name)?, frame).map_err(Error::writing)?;
-    Ok(CameraRecord::Still(name))
+    Ok(name)
+}
+
+/// Logs a still, and that the battle has had the `photograph` that it is of.
+pub(crate) fn log_still(battle: &mut Battle, still: String, photograph: Option<PhotographId>) {
+    match photograph {
+        Some(id) => battle.log_photograph(Photograph { id, still: Some(still), is_accepted: false }),
+        None => battle.log_camera_record(battle.now(), CameraRecord::Still(still)),
+    }
 }
 
 #[cfg(test)]

@@ -64,6 +64,10 @@ impl Mask {
         Rect::around(corners.map(|corner| corner.map(|block| (block * BLOCK) as f32))).unwrap_or_default()
     }
 
+    fn keeps(&self, x: usize, y: usize) -> bool {
+        self.rows.get(y / BLOCK).is_some_and(|runs| runs.iter().any(|run| run.contains(&(x / BLOCK))))
+    }
+
     /// Blanks all that is not kept of a picture of its size.
     pub(crate) fn blank_picture(&self, picture: &mut RgbaImage) {
         self.blank(picture.as_chunks_mut().0, self.size.width as usize, BLOCK, BLANK.0);
@@ -171,6 +175,20 @@ impl MaskedFrame {
     /// The picture as a frame like any other.
     pub fn to_frame(&self) -> Frame {
         if self.mask.is_some() { Frame::from_rgba(self.rgba(), self.frame.time()) } else { self.frame.clone() }
+    }
+
+    /// The same with the room transparent, so that it is not taken for something dark.
+    pub fn cut_out(&self) -> Frame {
+        let mut picture = self.frame.rgba();
+        if let Some(mask) = &self.mask {
+            mask.blank(picture.as_chunks_mut().0, mask.size.width as usize, BLOCK, Colour::CLEAR.0);
+        }
+        Frame::from_rgba(picture, self.frame.time())
+    }
+
+    /// The thumbnail of what is kept.
+    pub fn thumbnail(&self) -> Thumbnail {
+        Thumbnail::within(&self.frame, |x, y| self.mask.as_ref().is_none_or(|mask| mask.keeps(x, y)))
     }
 
     /// The rectangle outside which all is blank; none for the whole picture.

@@ -53,6 +53,8 @@ pub enum Step {
     LensFile { path: String },
     /// Tie a piece to a tag, which sits at `mount`, or else where is usual for the piece.
     Bind { piece: PieceId, tag: TagId, mount: Option<Mount> },
+    /// Take the photograph here for the table's next picture.
+    Photo { path: String },
     /// Watch the source for so long, or with none to its end.
     Wait(Option<Duration>),
     /// Roll from this seed.

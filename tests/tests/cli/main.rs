@@ -23,6 +23,7 @@ mod limits;
 mod living_rooms;
 mod manual;
 mod odds;
+mod photographs;
 mod playing;
 mod print;
 mod privacy;

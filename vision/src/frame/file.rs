@@ -25,20 +25,44 @@ pub(crate) fn has_picture_extension(path: &Path) -> bool {
 }
 
 pub(super) fn read(path: &Path) -> Result<Frame, SourceError> {
-    let name = path.display().to_string();
+    decode(&path.display().to_string(), &bytes(path)?)
+}
+
+/// The [checksum](Frame::checksum) of a picture file, without decoding it.
+pub fn checksum_of(path: &Path) -> Option<u64> {
+    bytes(path).ok().map(|bytes| checksum(&bytes))
+}
+
+/// A CRC, and above it the low bits of the length. It is small enough for any reader of JSON.
+fn checksum(bytes: &[u8]) -> u64 {
+    ((bytes.len() as u64 % (1 << 20)) << 32) | u64::from(crc32fast::hash(bytes))
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>, SourceError> {
     let unreadable = |cause| SourceError::unreadable(path, &cause);
     let file = File::open(path).map_err(unreadable)?;
     let limit = MAX_FILE_MEGABYTES * 1_000_000;
     if file.metadata().map_err(unreadable)?.len() > limit {
-        return Err(SourceError::FileTooLarge { name, megabytes: MAX_FILE_MEGABYTES });
+        return Err(SourceError::FileTooLarge { name: path.display().to_string(), megabytes: MAX_FILE_MEGABYTES });
     }
     let mut bytes = Vec::new();
     file.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
-    decode(&name, &bytes)
+    Ok(bytes)
 }
 
 /// Decodes by content, since files are often renamed without being converted.
 pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Frame, SourceError> {
+    let frame = match bytes.get(4..12) {
+        Some(b"ftypheic" | b"ftypheix" | b"ftyphevc" | b"ftypmif1" | b"ftypmsf1" | b"ftypavif") => {
+            let converted = system::heic::to_jpeg(bytes).ok_or_else(|| SourceError::Heic { name: name.to_owned() })?;
+            decode_plain(name, &converted.jpeg, converted.is_upright)
+        }
+        _ => decode_plain(name, bytes, false),
+    };
+    Ok(Frame { checksum: Some(checksum(bytes)), ..frame? })
+}
+
+fn decode_plain(name: &str, bytes: &[u8], is_upright: bool) -> Result<Frame, SourceError> {
     let damaged = |cause: ImageError| SourceError::Damaged { name: name.to_owned(), cause: cause.to_string() };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format(name, bytes)?);
     let mut limits = Limits::default();
@@ -49,7 +73,7 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Frame, SourceError> {
     if !within_limits(PictureSize { width, height }) {
         return Err(SourceError::TooLarge { name: name.to_owned(), size: PictureSize { width, height } });
     }
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let orientation = decoder.orientation().ok().filter(|_| !is_upright).unwrap_or(Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
     let quarter_turns = match orientation {
@@ -63,14 +87,11 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Frame, SourceError> {
 
 fn format(name: &str, bytes: &[u8]) -> Result<ImageFormat, SourceError> {
     let name = name.to_owned();
-    match (bytes.get(4..12), image::guess_format(bytes)) {
-        (Some(b"ftypheic" | b"ftypheix" | b"ftyphevc" | b"ftypmif1" | b"ftypmsf1" | b"ftypavif"), _) => {
-            Err(SourceError::Heic { name })
-        }
-        (_, Ok(ImageFormat::Jpeg)) if jpeg::complete(bytes).is_none() => {
+    match image::guess_format(bytes) {
+        Ok(ImageFormat::Jpeg) if jpeg::complete(bytes).is_none() => {
             Err(SourceError::Damaged { name, cause: "the file ends before the picture does".to_owned() })
         }
-        (_, Ok(format)) if format.reading_enabled() => Ok(format),
+        Ok(format) if format.reading_enabled() => Ok(format),
         _ => Err(SourceError::NotAPicture { name }),
     }
 }

@@ -23,8 +23,8 @@ pub enum SourceError {
     #[error("{name} is not a picture or video that can be read ({cause}); copy it again, or save it as JPEG or MP4")]
     NotAVideo { name: String, cause: String },
     #[error(
-        "{name} is a HEIC or AVIF picture, which cannot be read; export it as JPEG (on an iPhone, Settings > Camera > \
-         Formats > Most Compatible takes JPEGs from now on)"
+        "{name} is a HEIC or AVIF picture that no program here can decode; install libheif's heif-convert or ffmpeg 8.1, \
+         or export it as JPEG (on an iPhone, Settings > Camera > Formats > Most Compatible)"
     )]
     Heic { name: String },
     #[error("{name} is damaged ({cause}); copy it again from the original")]

@@ -17,15 +17,15 @@ pub fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>, SourceError> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|cause| SourceError::unreadable(folder, &cause))?;
     paths.retain(|path| has_picture_extension(path) && !stem(path).starts_with('.') && path.is_file());
-    paths.sort_by(|a, b| alphanumeric_sort::compare_str(stem(a), stem(b)).then_with(|| a.cmp(b)));
     if paths.is_empty() {
         return Err(SourceError::EmptyFolder { name: folder.display().to_string() });
     }
     Ok(in_order_taken(paths))
 }
 
-/// A picture with no time stays behind the one whose name comes before its own.
-fn in_order_taken(by_name: Vec<PathBuf>) -> Vec<PathBuf> {
+/// Any pictures in that order. One with no time stays behind the one whose name comes before its own.
+pub fn in_order_taken(mut by_name: Vec<PathBuf>) -> Vec<PathBuf> {
+    by_name.sort_by(|a, b| alphanumeric_sort::compare_str(stem(a), stem(b)).then_with(|| a.cmp(b)));
     let stated: Vec<Option<ExifTime>> = by_name.iter().map(|path| ExifTime::read(path)).collect();
     let all_have_zones = stated.iter().flatten().all(|time| time.utc.is_some());
     let comparable = |time: &ExifTime| if all_have_zones { time.utc } else { Some(time.local) };

@@ -11,7 +11,10 @@ use serde::{Deserialize, Serialize};
 use tabletop::{Inches, TagId};
 
 use crate::record::Record;
-use crate::{Amendment, Author, Battle, Binding, Error, Origin, Rig, StatChange, StoryVersion, Tagging, TransactionId};
+use crate::{
+    Amendment, Author, Battle, Binding, Error, NextPhotograph, Origin, Photograph, Rig, StatChange, StoryVersion,
+    Tagging, TransactionId,
+};
 
 /// One change to a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +93,9 @@ pub enum Command {
     StarAt { time: Duration, on: bool },
     /// Puts the close-up with this file name into the report at the present moment.
     CloseUp(String),
+    /// Takes in a photograph, and any moves that it shows. One that the battle has had changes nothing.
+    #[serde(skip)]
+    Photograph(Photograph, Option<Box<NextPhotograph>>),
     /// Rolls from this seed from now on. One that the battle has had goes on where it was.
     Seed(u64),
     /// Sets the table and cameras, and the game's table size with them.
@@ -146,6 +152,11 @@ impl Battle {
             Command::Star => return self.run(Command::StarAt { time: self.now(), on: true }),
             Command::StarAt { time, on } => self.log(Record::Star { at_s: time.as_secs_f64(), on }),
             Command::CloseUp(file) => self.log(Record::CloseUp(file)),
+            Command::Photograph(photograph, _) if self.has_photograph(photograph.id) => {}
+            Command::Photograph(photograph, next) => {
+                next.map_or(Ok(()), |next| self.follow_photograph(&next))?;
+                self.log_photograph(photograph);
+            }
             Command::Seed(seed) => self.log(Record::Seed(seed)),
             Command::SetRig(rig) => self.set_rig(storable(rig)?)?,
             Command::PackUp => self.log(Record::Packed(true)),

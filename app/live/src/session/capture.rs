@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use battle::{Rig, SourceKind};
-use vision::{Feed, FeedState, FeedStatus, Frame, Warning};
+use battle::{PhotographId, Rig, SourceKind};
+use vision::{Feed, FeedState, FeedStatus, Frame, SourceSpec, Warning};
 
 use super::inspecting::Inspections;
 use super::tracking::FrameSet;
@@ -13,11 +13,14 @@ use super::{Picture, Shared};
 use crate::Error;
 use crate::footage::FootageWriter;
 use crate::frames::{source_kind, upright};
+use crate::photographs::{Showing, SourceWatch};
 use crate::sources::source_of;
 use crate::stepper::photograph_lasts;
 
 /// The longest that the thread goes without looking at the rig and the Record button.
 const PATIENCE: Duration = Duration::from_millis(100);
+/// How often a folder of photographs is looked at for new ones.
+const LOOK_EVERY: Duration = Duration::from_secs(2);
 
 const FALLING_BEHIND: &str =
     "the recording drops more than half of the frames; close other programs, or use a smaller picture";
@@ -33,6 +36,9 @@ struct Cameras {
     has_found: bool,
     /// When each file was first found to have ended.
     ended: Vec<Option<Duration>>,
+    /// As in a [`FrameSet`].
+    showing: Option<Showing>,
+    latest: Option<PhotographId>,
 }
 
 struct Capture<'a> {
@@ -41,12 +47,16 @@ struct Capture<'a> {
     cameras: Option<Cameras>,
     footage: FootageWriter,
     serial: u64,
+    photographs: SourceWatch,
+    /// When they were last looked at, and the battle's revision then.
+    looked: (Instant, u64),
 }
 
 pub(super) fn run(shared: &Shared) {
     let folder = shared.snapshot().folder().to_owned();
     let footage = FootageWriter::new(&shared.snapshot(), true);
-    let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0 };
+    let (photographs, looked) = (SourceWatch::default(), (Instant::now(), 0));
+    let mut capture = Capture { shared, folder, cameras: None, footage, serial: 0, photographs, looked };
     while !shared.state().closing {
         capture.send_scheduled();
         capture.follow_battle();
@@ -86,15 +96,52 @@ impl Capture<'_> {
                 }
                 _ => self.start(rig),
             }
+        } else if let Some(Cameras { rig, showing, latest, .. }) = &self.cameras {
+            let (battle, rig, showing) = (self.shared.snapshot(), Rig::clone(rig), showing.clone());
+            let is_overtaken = battle.latest_photograph().is_some_and(|now| {
+                Some(now.id) != *latest && showing.as_ref().is_none_or(|showing| showing.id != Some(now.id))
+            });
+            let is_due = self.looked.0.elapsed() >= LOOK_EVERY || self.looked.1 != battle.revision();
+            if is_overtaken || (showing.is_some() && is_due && self.look(&rig) != showing) {
+                self.start(rig);
+            }
         }
+    }
+
+    /// The picture that a rig of one source of photographs shows. The session is told of any that are new.
+    fn look(&mut self, rig: &Rig) -> Option<Showing> {
+        let (battle, mut new, mut showing) = (self.shared.snapshot(), Vec::new(), None);
+        if let [camera] = &rig.cameras[..]
+            && let Ok(source) = source_of(camera, &self.folder, &self.shared.home)
+            && let (SourceKind::Photograph, SourceSpec::File(path)) =
+                (source_kind(std::slice::from_ref(&source)), &source)
+        {
+            let found = self.photographs.look(&battle, path);
+            (showing, new) = (Some(found.0), found.1);
+        }
+        self.looked = (Instant::now(), battle.revision());
+        if std::mem::replace(&mut self.shared.state().new_in_folder, new.clone()) != new {
+            (self.shared.wake)();
+        }
+        showing
     }
 
     fn start(&mut self, rig: Rig) {
         let fixed = |rig: &Rig| rig.cameras.first().and_then(|camera| camera.fixed.clone());
         let was_fixed = self.cameras.take().and_then(|cameras| fixed(&cameras.rig));
+        let (latest, showing) = (self.shared.snapshot().latest_photograph().map(|it| it.id), self.look(&rig));
         let sources: Vec<_> =
             rig.cameras.iter().map(|camera| source_of(camera, &self.folder, &self.shared.home)).collect();
         let kind = source_kind(&sources.iter().flatten().cloned().collect::<Vec<_>>());
+        // Several cameras' photographs are of one moment, so their folders show their last.
+        let one_picture = |source: SourceSpec| match (&showing, &source) {
+            (Some(showing), _) => SourceSpec::File(showing.path.clone()),
+            (None, SourceSpec::File(path)) if path.is_dir() => {
+                vision::pictures_in(path).ok().and_then(|mut all| all.pop()).map_or(source, SourceSpec::File)
+            }
+            _ => source,
+        };
+        let sources: Vec<_> = sources.into_iter().map(|source| source.map(one_picture)).collect();
         let mut state = self.shared.state();
         state.picture = None;
         // A photograph from the same spot stays on show until the next has been placed.
@@ -113,7 +160,16 @@ impl Capture<'_> {
             .map(|source| source.map_or_else(|foreign| Feed::failed(foreign.to_string()), Feed::start))
             .collect();
         let ended = vec![None; rig.cameras.len()];
-        self.cameras = Some(Cameras { rig: Arc::new(rig), feeds, kind, has_sent: false, has_found: false, ended });
+        self.cameras = Some(Cameras {
+            rig: Arc::new(rig),
+            feeds,
+            kind,
+            has_sent: false,
+            has_found: false,
+            ended,
+            showing,
+            latest,
+        });
     }
 
     fn next_frame(&self) -> Option<Frame> {
@@ -204,6 +260,7 @@ impl Cameras {
                 (true, _) => feed.latest().map(|frame| upright(&frame, camera, time)),
             });
         }
-        FrameSet { rig: Arc::clone(&self.rig), frames, kind: self.kind, serial }
+        let (showing, latest) = (self.showing.clone(), self.latest);
+        FrameSet { rig: Arc::clone(&self.rig), frames, kind: self.kind, serial, showing, latest }
     }
 }

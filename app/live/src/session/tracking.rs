@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
-use battle::{Rig, SourceKind};
+use battle::{Battle, PhotographId, Rig, SourceKind};
 use media::MaskedFrame;
 use vision::{FeedState, Frame, Report};
 
@@ -11,7 +11,8 @@ use super::{Picture, Shared, SharedState};
 use crate::battle_tracker::BattleTracker;
 use crate::dice::DiceWatch;
 use crate::following::Pointing;
-use crate::stills::save_still;
+use crate::photographs::Showing;
+use crate::stills::{log_still, save_still};
 
 /// After this long with no frame, the last sightings are weighed again: tags may have been bound to pieces since,
 /// or pieces pointed out.
@@ -24,6 +25,27 @@ pub(super) struct FrameSet {
     pub(super) kind: SourceKind,
     /// That of the first camera's [`Picture`].
     pub(super) serial: u64,
+    /// The first camera's photograph, if it is one.
+    pub(super) showing: Option<Showing>,
+    /// The battle's latest photograph when its cameras were started.
+    pub(super) latest: Option<PhotographId>,
+}
+
+impl FrameSet {
+    fn photograph(&self) -> Option<PhotographId> {
+        self.showing.as_ref()?.id
+    }
+
+    /// Has the owner take in what these frames show, unless a later photograph has come since.
+    fn tell(&self, shared: &Shared, observe: impl FnOnce(&mut Battle) -> Result<(), battle::Error> + Send + 'static) {
+        let current = [self.latest, self.photograph()];
+        let told = shared.change(move |battle| {
+            let is_current = battle.latest_photograph().is_none_or(|latest| current.contains(&Some(latest.id)));
+            if is_current { observe(battle) } else { Ok(()) }
+        });
+        // Waiting keeps old observations from piling up behind a slow disk.
+        shared.check(told.wait());
+    }
 }
 
 pub(super) fn run(shared: &Shared) {
@@ -41,16 +63,20 @@ pub(super) fn run(shared: &Shared) {
         let is_fed = first_feed.is_some_and(|feed| matches!(feed.state, FeedState::Running | FeedState::Ended));
         drop(state);
         if let Some(kept) = wanted_still.and_then(|picture| picture.kept()) {
-            keep_still(shared, &kept);
+            keep_still(shared, &kept, None);
         }
         match (frame_set, &last) {
             _ if is_closing => return,
             (Some(frame_set), _) => {
-                let rig = &frame_set.rig;
+                let (rig, is_stored) = (&frame_set.rig, frame_set.showing.as_ref().is_some_and(|it| it.is_stored));
+                // The host has accepted what that photograph shows, and it must not be compared with the last again.
+                if is_stored && last.as_ref().is_some_and(|(_, last)| last.showing != frame_set.showing) {
+                    tracking = None;
+                }
                 let earlier =
                     tracking.take_if(|(watched, tracker)| !Arc::ptr_eq(watched, rig) && !tracker.watches(rig));
                 let (_, tracker) = tracking.get_or_insert_with(|| {
-                    let tracker = BattleTracker::new(rig, is_set_up, Pointing::Clicked);
+                    let tracker = BattleTracker::new(rig, is_set_up || is_stored, Pointing::Clicked);
                     // The next photograph comes as a new rig, and is compared with the last.
                     let earlier = earlier.filter(|_| frame_set.kind == SourceKind::Photograph);
                     (
@@ -65,12 +91,11 @@ pub(super) fn run(shared: &Shared) {
             (None, Some((report, frame_set))) => {
                 let Some((_, tracker)) = &mut tracking else { continue };
                 tracker.set_expectations(&shared.snapshot());
-                let seen = tracker.seen(if is_fed { report } else { &nothing }, frame_set.kind);
-                let observed = shared.change(move |battle| {
-                    seen.apply(battle);
+                let (reading, kind) = (tracker.reading(if is_fed { report } else { &nothing }), frame_set.kind);
+                frame_set.tell(shared, move |battle| {
+                    battle.observe(&reading, kind);
                     Ok(())
                 });
-                shared.check(observed.wait());
             }
             (None, None) => {}
         }
@@ -106,8 +131,7 @@ fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> 
     tracker.set_expectations(&shared.snapshot());
     let report = tracker.track(&frame_set.frames, frame_set.kind);
     let update = tracker.update(&report, frame_set.kind);
-    // Waiting keeps old observations from piling up behind a slow disk.
-    shared.check(shared.change(|battle| update.apply(battle)).wait());
+    frame_set.tell(shared, |battle| update.apply(battle));
     let keep = shared.state().health.keep;
     let wants_still = tracker.follow(&shared.snapshot(), &report, frame_set.kind, keep);
 
@@ -137,15 +161,25 @@ fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> 
     if is_new {
         (shared.wake)();
     }
-    if wants_still && let Some(kept) = shown.and_then(|frame| keep.of(frame, mask.as_ref())) {
-        keep_still(shared, &kept);
+    let is_had = frame_set.photograph().is_some_and(|id| shared.snapshot().has_photograph(id));
+    if wants_still
+        && !is_had
+        && let Some(kept) = shown.and_then(|frame| keep.of(frame, mask.as_ref()))
+    {
+        keep_still(shared, &kept, frame_set.photograph());
     }
     report
 }
 
-fn keep_still(shared: &Shared, frame: &MaskedFrame) {
+fn keep_still(shared: &Shared, frame: &MaskedFrame, photograph: Option<PhotographId>) {
     match save_still(&shared.snapshot(), frame) {
-        Ok(record) => shared.check(shared.log_camera_record(shared.now(), record).wait()),
+        Ok(still) => {
+            let logged = shared.change(move |battle| {
+                log_still(battle, still, photograph);
+                Ok(())
+            });
+            shared.check(logged.wait());
+        }
         Err(error) => shared.report(error),
     }
 }

@@ -33,6 +33,7 @@ pub(super) enum Directive {
     Side,
     Terrain,
     Bind,
+    Photo,
     Wait,
     Star,
     Undo,
@@ -64,6 +65,7 @@ pub(super) fn read(
         Directive::Side => return side::read(words, game),
         Directive::TableFile => return Ok(vec![Step::TableFile { path: path()? }]),
         Directive::LensFile => return Ok(vec![Step::LensFile { path: path()? }]),
+        Directive::Photo => return Ok(vec![Step::Photo { path: path()? }]),
         Directive::Seed => {
             return Ok(vec![Step::Seed(words.number().ok_or("the seed cannot be read; give a whole number")?)]);
         }
