@@ -88,7 +88,7 @@ impl Bench {
     /// What the last step said, and the words that it showed.
     pub(crate) fn story(&self) -> String {
         let line = |event: &Event| match event {
-            Event::Said { text } => Some(self.game.say(text)),
+            Event::Said { text, .. } => Some(self.game.say(text)),
             Event::Outcome { word, .. } => Some(word.clone()),
             _ => None,
         };

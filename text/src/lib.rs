@@ -22,4 +22,4 @@ pub use key::{Key, suggestion, unknown, yes_or_no};
 pub use located_error::LocatedError;
 pub use showing::{check_length, excerpt, is_control, printable};
 pub use toml_tree::{Node, Table};
-pub use wording::{listed, percent};
+pub use wording::{agreeing, listed, percent, possessive};

@@ -1,4 +1,4 @@
-//! How lists and chances are put into words, wherever they are shown.
+//! How names, lists and chances are put into words, wherever they are shown.
 
 use std::fmt::Display;
 
@@ -14,6 +14,25 @@ pub fn listed(names: impl IntoIterator<Item = impl Display>) -> String {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         _ => names.concat(),
     }
+}
+
+/// The form of a verb that goes with the name of a squad or an army, which may be a plural.
+///
+/// ```
+/// let verbs = ["Alpha", "Scouts", "Black Knights 2", "Spacemen", "Fortress"]
+///     .map(|name| brikscope_text::agreeing(name, "moves", "move"));
+/// assert_eq!(verbs, ["moves", "move", "move", "move", "moves"]);
+/// ```
+pub fn agreeing<'a>(name: &str, singular: &'a str, plural: &'a str) -> &'a str {
+    let name = name.to_lowercase();
+    let head = name.split(" of ").next().unwrap_or_default().trim_end_matches(|letter: char| !letter.is_alphabetic());
+    let ends = |endings: &[&str]| endings.iter().any(|ending| head.ends_with(ending));
+    if ends(&["s", "men", "people", "folk"]) && !ends(&["ss", "us", "is", "chaos"]) { plural } else { singular }
+}
+
+/// `Red's`, or `Raiders'`.
+pub fn possessive(name: &str) -> String {
+    if name.ends_with('s') { format!("{name}'") } else { format!("{name}'s") }
 }
 
 /// A chance from 0 to 1 in whole percent, never rounded to impossible or to certain.

@@ -102,7 +102,7 @@ pub(crate) fn with_fate(
         }
         line.events.extend(consequences);
     }
-    line.events.push(Event::Said { text: fate.correction() });
+    line.events.push(Event::Said { text: fate.correction(), aside: false });
     line.fates.retain(|earlier| earlier.piece != fate.piece);
     line.fates.push(fate);
     Ok(line)
@@ -121,7 +121,7 @@ fn without_last_blow(events: &[Event], Fate { piece: victim, dies }: Fate) -> Ve
     let blow = events[..death.unwrap_or(events.len())].iter().rposition(is_blow).unwrap_or(0);
     let is_attacker = events.iter().any(|event| matches!(event, Event::Attack { attacker, .. } if *attacker == victim));
     let is_overruled = |event: &Event| match event {
-        Event::Said { text } => text.mentions(victim),
+        Event::Said { text, .. } => text.mentions(victim),
         Event::Outcome { piece, verdict: Verdict::Harmed | Verdict::Unharmed, .. } => *piece == Some(victim),
         Event::Marked { piece, .. } => !dies && !is_attacker && *piece == Some(victim),
         other => kills(other, victim),

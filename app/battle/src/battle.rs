@@ -206,6 +206,16 @@ impl Battle {
         &self.ledger.stars
     }
 
+    /// What the host has made of the report's story.
+    pub fn story_edits(&self) -> &crate::StoryEdits {
+        &self.ledger.story_edits
+    }
+
+    /// The seed that it rolls from.
+    pub fn seed(&self) -> u64 {
+        self.ledger.dice.seed
+    }
+
     /// The close-ups that belong to a moment of the battle, by their file names.
     pub fn close_ups(&self) -> &[(Duration, String)] {
         &self.ledger.close_ups

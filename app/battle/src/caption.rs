@@ -19,8 +19,10 @@ pub(crate) fn caption(referee: &Referee, game: &Game, action: &Action) -> Phrase
     let at = mark(first).filter(|&name| rest.iter().all(|order| mark(order) == Some(name)));
     let at = at.map(|name| format!(" at {name}")).unwrap_or_default();
     Phrase::literal(&match (who, first.verb.as_str()) {
-        (Some(name), verbs::MOVE) => format!("{name} moves"),
-        (Some(name), verbs::ATTACK) => format!("{name} fires a volley of {count}{at}"),
+        (Some(name), verbs::MOVE) => format!("{name} {}", text::agreeing(name, "moves", "move")),
+        (Some(name), verbs::ATTACK) => {
+            format!("{name} {} a volley of {count}{at}", text::agreeing(name, "fires", "fire"))
+        }
         (None, verbs::MOVE) => format!("{count} pieces move"),
         (None, verbs::ATTACK) => format!("A volley of {count}{at}"),
         _ => format!("{}, and {} more likewise", game.say(&title()), rest.len()),

@@ -10,15 +10,11 @@ use crate::TransactionId;
 /// is given again goes on where it was.
 #[derive(Clone, Default)]
 pub(crate) struct DiceStreams {
-    seed: u64,
+    pub(crate) seed: u64,
     streams_used: BTreeMap<u64, u64>,
 }
 
 impl DiceStreams {
-    pub(crate) fn set_seed(&mut self, seed: u64) {
-        self.seed = seed;
-    }
-
     pub(crate) fn count_answers(&mut self, answers: usize) {
         *self.streams_used.entry(self.seed).or_default() += answers as u64;
     }

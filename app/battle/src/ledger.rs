@@ -13,7 +13,7 @@ use crate::dice_streams::DiceStreams;
 use crate::last_seen::LastSeen;
 use crate::orders_bookmarks::OrdersRuns;
 use crate::record::{Basis, Cause, Declaration, Line, Record, duration};
-use crate::{Author, CameraRecord, Origin, Photograph, Rig, Transaction, TransactionId};
+use crate::{Author, CameraRecord, Origin, Photograph, Rig, StoryEdits, Transaction, TransactionId};
 
 /// Changes to the story: what each of these lines becomes, if it stands at all.
 pub(crate) type Patch = BTreeMap<TransactionId, Option<Transaction>>;
@@ -44,6 +44,7 @@ pub(crate) struct Ledger {
     pub(crate) authors: Authors,
     pub(crate) close_ups: Vec<(Duration, String)>,
     pub(crate) photographs: Vec<Photograph>,
+    pub(crate) story_edits: Arc<StoryEdits>,
     pub(crate) stars: Vec<Duration>,
     pub(crate) rigs: Vec<(Duration, Rig)>,
     pub(crate) camera_records: Vec<(Duration, CameraRecord)>,
@@ -126,7 +127,7 @@ impl Ledger {
                     self.stars.sort();
                 }
             }
-            Record::Seed(seed) => self.dice.set_seed(seed),
+            Record::Seed(seed) => self.dice.seed = seed,
             Record::Rig(rig) => self.rigs.push((duration(time_s), *rig)),
             Record::Camera(record) => {
                 self.recording |= matches!(record, CameraRecord::Footage(_));
@@ -138,6 +139,7 @@ impl Ledger {
             Record::Packed(packed) => self.packed = packed,
             Record::CloseUp(file) => self.close_ups.push((duration(time_s), file)),
             Record::Photograph(photograph) => self.photographs.push(photograph),
+            Record::Story(edit) => Arc::make_mut(&mut self.story_edits).enter(edit),
             Record::Dated(local) => self.clock_sync.tie(duration(time_s), local),
         }
     }

@@ -23,6 +23,7 @@ mod rig;
 mod sentences;
 mod state;
 mod store;
+mod story_edits;
 mod tag_history;
 mod tags;
 
@@ -40,7 +41,9 @@ pub use observation::{Marker, Observation, SeenDie, Suspicion};
 pub use reconcile::Whereabouts;
 pub use record::{CameraRecord, Origin, Transaction, TransactionId};
 pub use rig::{Rig, RigCamera};
+pub use sentences::Remark;
 pub use state::State;
 pub use store::LOG_FILE;
+pub use story_edits::{BeatEdit, Speech, StoryEdit, StoryEdits};
 pub use tag_history::SourceKind;
 pub use tags::{Binding, Tagging, Tags};

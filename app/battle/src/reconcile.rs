@@ -176,6 +176,11 @@ fn shift(game: &Game, logged: Placement, seen: &Observation) -> Comparison {
     Comparison::Change(if is_free { Change::Found } else { Change::Moved })
 }
 
+/// Whether `at` is by either of the `ends` of a move that was hardly one.
+pub(crate) fn is_to_and_fro(ends: [Point; 2], at: Point) -> bool {
+    ends[0].distance(ends[1]) < SHORTEST_MOVE * 2.0 && ends.iter().any(|end| end.distance(at) < SHORTEST_MOVE / 2.0)
+}
+
 /// Corpses stay where they fell, and passengers go with their carrier.
 pub(crate) fn is_followed(piece: &Piece) -> bool {
     piece.is_alive() && piece.aboard.is_none()

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::kept_dice::Die;
 use crate::ledger::Patch;
 use crate::orders_bookmarks::Bookmark;
-use crate::{Fate, Photograph, Rig, Tagging};
+use crate::{Fate, Photograph, Rig, StoryEdit, Tagging};
 
 /// A transaction's number in its battle, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -233,6 +233,7 @@ pub(crate) enum Record {
     /// The close-up with this file name belongs here in the report.
     CloseUp(String),
     Photograph(Photograph),
+    Story(StoryEdit),
 }
 
 impl Record {
@@ -242,7 +243,7 @@ impl Record {
             |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
         match self {
             Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording | Self::Thrown { .. } => 2,
-            Self::CloseUp(_) | Self::Photograph(_) => 2,
+            Self::CloseUp(_) | Self::Photograph(_) | Self::Story(_) => 2,
             Self::Declared(declaration) if declaration.action.by_handfuls => 2,
             Self::Done(done) if done.tagging.iter().any(|change| matches!(change, Tagging::Reserved(_))) => 2,
             _ if self.events().any(layers_house_rules) => 2,

@@ -32,7 +32,7 @@ pub(crate) fn with_reaches(story: &Story, side: Option<SideId>) -> Result<Vec<u8
         (Role::Move, Pen::solid(Colour::MOVE.faded(0.8), 1.1).filled(0.05), "moves are solid"),
     ] {
         let mut shapes = guides.iter().filter(|guide| guide.role == role).peekable();
-        heading.extend(shapes.peek().map(|_| format!("{}'s {key}", side_name(game, side))));
+        heading.extend(shapes.peek().map(|_| format!("{} {key}", text::possessive(&side_name(game, side)))));
         shapes.for_each(|guide| _ = reaches.shape(&guide.shape, pen));
     }
     let overlay = story.table_overlay(&story.state(story.steps.len()), true, false);

@@ -195,7 +195,9 @@ fn call(play: &PlayState, side: SideId) -> (String, bool) {
             ref sides if sides.contains(&side) => ("Set your pieces out", true),
             [other, ..] => return (format!("Waiting for {}", words::side(game, Some(other))), false),
         },
-        (None, Some(active)) if active != side => return (format!("{}'s go", words::side(game, Some(active))), false),
+        (None, Some(active)) if active != side => {
+            return (format!("{} go", text::possessive(words::side(game, Some(active)))), false);
+        }
         (None, _) => ("Your go", true),
     };
     (words.to_owned(), is_called)

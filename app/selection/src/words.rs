@@ -46,7 +46,7 @@ pub(crate) fn waiting_for(battle: &Battle) -> String {
 /// `Red's phone and the host`.
 pub fn authors(game: &Game, authors: &[Author]) -> String {
     let name = |author: &Author| match author.seat() {
-        Some(seat) => format!("{}'s phone", side(game, Some(seat))),
+        Some(seat) => format!("{} phone", text::possessive(side(game, Some(seat)))),
         None => "the host".to_owned(),
     };
     text::listed(authors.iter().map(name).collect::<Vec<_>>())

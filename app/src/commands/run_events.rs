@@ -47,8 +47,10 @@ fn print(output: Output, battle: &Battle, event: RunEvent<'_>) -> Result<(), Fai
         }
         RunEvent::Done(done) if output.json => {
             for event in &done.events {
-                let said = if let Event::Said { text } = event { Some(game.say(text).into()) } else { None };
-                let said = said.map(|text| Event::Said { text });
+                let said = match *event {
+                    Event::Said { ref text, aside } => Some(Event::Said { text: game.say(text).into(), aside }),
+                    _ => None,
+                };
                 output.show(&Line { time_s, transaction: done.id.0, event: said.as_ref().unwrap_or(event) }, "")?;
             }
         }

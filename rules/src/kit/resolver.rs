@@ -77,7 +77,12 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn say(&mut self, text: impl Into<Phrase>) {
-        self.emit(Event::Said { text: text.into() });
+        self.emit(Event::Said { text: text.into(), aside: false });
+    }
+
+    /// Says something that only those at the table need to hear.
+    pub(crate) fn say_aside(&mut self, text: impl Into<Phrase>) {
+        self.emit(Event::Said { text: text.into(), aside: true });
     }
 
     pub(crate) fn outcome(&mut self, piece: Option<PieceId>, verdict: Verdict, word: impl Into<String>) {
@@ -237,7 +242,7 @@ impl Resolver<'_> {
         let doubt = self.too_close_to_call(distance, limit);
         match call {
             CloseCall::Favoured => {
-                self.say(format!("{doubt}, so it goes in the shooter's favour."));
+                self.say_aside(format!("{doubt}, so it goes in the shooter's favour."));
                 Ok(true)
             }
             CloseCall::RolledOff => {

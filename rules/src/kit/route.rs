@@ -56,7 +56,7 @@ impl Route {
             && used.value > allowance + UNSHOWN
             && used.is_within(allowance + ROUNDING)
         {
-            resolver.say(format!("{}, so the move stands.", resolver.too_close_to_call(used, allowance)));
+            resolver.say_aside(format!("{}, so the move stands.", resolver.too_close_to_call(used, allowance)));
         }
     }
 }

@@ -113,6 +113,10 @@ pub enum Event {
     Waived { objection: Objection },
     /// The players settled the action themselves, with no dice entered.
     MarkedByHand,
-    /// A line of the story.
-    Said { text: Phrase },
+    /// A line of the story or, as an `aside`, one for those at the table, such as what to do to a model.
+    Said {
+        text: Phrase,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        aside: bool,
+    },
 }

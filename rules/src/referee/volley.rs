@@ -32,8 +32,8 @@ impl Referee {
         }
         match wasted {
             0 => {}
-            1 => resolver.say("One shot is wasted on the fallen."),
-            _ => resolver.say(format!("{wasted} shots are wasted on the fallen.")),
+            1 => resolver.say_aside("One shot is wasted on the fallen."),
+            _ => resolver.say_aside(format!("{wasted} shots are wasted on the fallen.")),
         }
         Ok(())
     }

@@ -12,8 +12,8 @@ use tabletop::{Inches, TagId};
 
 use crate::record::Record;
 use crate::{
-    Amendment, Author, Battle, Binding, Error, NextPhotograph, Origin, Photograph, Rig, StatChange, StoryVersion,
-    Tagging, TransactionId,
+    Amendment, Author, Battle, Binding, Error, NextPhotograph, Origin, Photograph, Rig, StatChange, StoryEdit,
+    StoryVersion, Tagging, TransactionId,
 };
 
 /// One change to a battle.
@@ -87,6 +87,8 @@ pub enum Command {
     Amend(Amendment),
     /// Rewrites a transaction's caption.
     Caption { id: TransactionId, text: String },
+    /// Changes the report's story.
+    EditStory(StoryEdit),
     /// Stars the present moment.
     Star,
     /// Stars a moment, or takes its star away.
@@ -149,6 +151,10 @@ impl Battle {
             Command::Redo => self.redo()?,
             Command::Amend(amendment) => self.amend(amendment)?,
             Command::Caption { id, text } => self.log(Record::Caption { id, text }),
+            Command::EditStory(edit) => {
+                edit.check()?;
+                self.log(Record::Story(storable(edit)?));
+            }
             Command::Star => return self.run(Command::StarAt { time: self.now(), on: true }),
             Command::StarAt { time, on } => self.log(Record::Star { at_s: time.as_secs_f64(), on }),
             Command::CloseUp(file) => self.log(Record::CloseUp(file)),

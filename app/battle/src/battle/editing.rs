@@ -102,7 +102,7 @@ impl Battle {
     }
 
     pub(super) fn give_turn(&mut self, side: SideId) -> Result<(), Error> {
-        let caption = Phrase::literal(&format!("{} goes next", self.side(side)?.name));
+        let caption = Phrase::literal(&format!("The next go is for {}", self.side(side)?.name));
         let turn = Turn { side: Some(side), ..self.game().turn().clone() };
         self.edit(caption, vec![Event::Turn { turn }], Vec::new())
     }
@@ -166,11 +166,11 @@ impl Battle {
         let joining = Event::Side { id: side, side: Side { name: army.name.clone(), ..Side::default() } };
         let joining = self.state.game.side(side).is_none().then_some(joining);
         let events = joining.into_iter().chain(self.referee.muster(&self.state.game, side, army)?).collect();
-        self.edit(Phrase::literal(&format!("{} takes the field", army.name)), events, Vec::new())
+        self.edit(Phrase::literal(&format!("An army takes the field: {}", army.name)), events, Vec::new())
     }
 
     pub(super) fn withdraw(&mut self, side: SideId) -> Result<(), Error> {
-        let caption = Phrase::literal(&format!("{} withdraws", self.side(side)?.name));
+        let caption = Phrase::literal(&format!("{} pieces are withdrawn", text::possessive(&self.side(side)?.name)));
         let own = self.game().pieces().filter(|piece| piece.side == Some(side));
         self.edit(caption, own.map(|piece| Event::Removed { piece: piece.id }).collect(), Vec::new())
     }

@@ -41,8 +41,10 @@ impl Battle {
         let mut moves: Vec<Vec<Observation>> = Vec::new();
         for seen in at_rest {
             let is_pinned = self.tags().is_pinned(seen.piece);
-            match self.reconciler.change(&self.state.game, &seen, is_pinned, self.ledger.packed) {
+            let change = self.reconciler.change(&self.state.game, &seen, is_pinned, self.ledger.packed);
+            match change.map(|change| if self.is_fidget(&seen) { Change::Found } else { change }) {
                 Some(Change::Found) => {
+                    self.reconciler.accept(&seen);
                     found.events.push(Event::Placed { piece: seen.piece, to: Some(seen.placement) });
                     if is_pinned {
                         found.tagging.push(Tagging::Unpinned(seen.piece));
@@ -66,6 +68,17 @@ impl Battle {
                 self.charge_move(&squad);
             }
         }
+    }
+
+    /// Whether a piece has only gone to and fro along a short move that is the last line of the story.
+    fn is_fidget(&self, seen: &Observation) -> bool {
+        let last = self.undoable().filter(|last| last.origin == Origin::Camera);
+        last.into_iter().flat_map(|last| &last.events).any(|event| match event {
+            Event::Moved { piece, path, to, .. } if *piece == seen.piece => {
+                path.first().is_some_and(|&from| reconcile::is_to_and_fro([from, to.pose.at], seen.placement.pose.at))
+            }
+            _ => false,
+        })
     }
 
     fn charge_move(&mut self, squad: &[Observation]) {

@@ -146,7 +146,7 @@ impl Skirmish {
             [ANN, BOB, CY].into_iter().zip(HOSTILE).map(|(piece, name)| Event::Renamed { piece, name: name.into() }),
         );
         self.happen(0.0, "", events);
-        self.happen(0.0, "", vec![Event::Said { text: Phrase::literal(HOSTILE[2]) }]);
+        self.happen(0.0, "", vec![Event::Said { text: Phrase::literal(HOSTILE[2]), aside: false }]);
     }
 
     /// Records footage that starts at `start`, with frames at these `times` after that.

@@ -33,7 +33,7 @@ pub(super) fn card(play: &PlayState, pending: &Pending) -> Vec<Block> {
 
 fn so_far(play: &PlayState, events: &[Event]) -> Block {
     let told = |event: &Event| match event {
-        Event::Said { text: said } => Some(text(TextSize::Small, Ink::Plain, play.say(said))),
+        Event::Said { text: said, .. } => Some(text(TextSize::Small, Ink::Plain, play.say(said))),
         _ => dice::rolled(play.game(), event),
     };
     let mut lines: Vec<Block> = events.iter().rev().filter_map(told).take(RECENT_EVENTS).collect();

@@ -52,7 +52,7 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
                 subject = Some(*target);
                 continue;
             }
-            Event::Said { text } => {
+            Event::Said { text, .. } => {
                 lines.push(game.say(text));
                 subject = None;
                 continue;

@@ -23,7 +23,7 @@ fn duel(rules: &str, policy: &str, distance: f64, error: f64) -> Bench {
 /// How the last order's close call was settled.
 fn ruling(bench: &Bench) -> &'static str {
     let settled = bench.events.iter().find_map(|event| match event {
-        Event::Said { text } if text.0.contains("shooter's favour") => Some("favour"),
+        Event::Said { text, .. } if text.0.contains("shooter's favour") => Some("favour"),
         Event::Rolled { roll, .. } if roll.purpose == "a close call" => Some("roll"),
         Event::Answered { question, answer: Answer::Choice(answer), .. } if question.0.contains("tape") => {
             Some(if *answer == "yes" { "tape: yes" } else { "tape: no" })

@@ -5,7 +5,7 @@ use super::table::{AGAINST, DAMAGE, DICE, RADIUS, TEXT, WIDTH};
 use super::{Verb, pieces, side, subject, table};
 use crate::kit::{Spec, targeting};
 use crate::model::{
-    Card, Choice, Design, Field, Game, Guide, Input, Listing, Measure, Order, Phrase, PieceId, Read, Role, Shape,
+    Card, Choice, Design, Field, Game, Guide, Input, Kind, Listing, Measure, Order, Phrase, PieceId, Read, Role, Shape,
     SideId, Target, options,
 };
 use crate::referee::Referee;
@@ -36,6 +36,7 @@ pub(crate) fn card(referee: &Referee, game: &Game, verb: Verb, order: &Order) ->
 
 fn title(game: &Game, verb: Verb, order: &Order) -> String {
     let named = |piece: Option<PieceId>| piece.map_or("Someone".to_owned(), |id| id.to_string());
+    let is_figure = subject(order).and_then(|id| game.piece(id)).is_none_or(|piece| piece.kind == Kind::Figure);
     let (actor, subject) = (named(order.actor), named(subject(order)));
     let target = order.target.map(|target| targeting::name(game, target));
     let side = side(game, order).ok().flatten().and_then(|id| game.side(id)).map(|side| Phrase::escape(&side.name));
@@ -44,7 +45,8 @@ fn title(game: &Game, verb: Verb, order: &Order) -> String {
     }
     let (dice, against) = (table::dice(order, DICE), table::dice(order, AGAINST));
     match (verb, target, &order.item) {
-        (Verb::Kill, ..) => format!("{subject} dies"),
+        (Verb::Kill, ..) if is_figure => format!("{subject} dies"),
+        (Verb::Kill, ..) => format!("{subject} is destroyed"),
         (Verb::Revive, ..) => format!("{subject} is up again"),
         (Verb::Down, ..) => format!("{subject} is knocked down"),
         (Verb::Place, ..) => format!("{actor} is placed by hand"),

@@ -124,7 +124,7 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains:
         return Err(Pause::impossible("no wall, building or cover is there; point at one, or swipe across it"));
     }
     if !there.is_empty() {
-        resolver.say(format!("In or on that part: {}.", text::listed(&there)));
+        resolver.say_aside(format!("In or on that part: {}.", text::listed(&there)));
     }
     Ok(())
 }

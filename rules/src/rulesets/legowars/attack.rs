@@ -88,13 +88,16 @@ impl Legowars {
             return titled(format!("{} attacks", attacker.id));
         };
         let strike = &shot.strike;
-        let verb = match strike.weapon.stats.class {
-            Class::Bomb => "bombs",
-            Class::Close => "strikes at",
-            _ => "shoots",
-        };
         let target = order.target.map(|target| targeting::name(game, target)).unwrap_or_default();
-        let title = format!("{} {verb} {target} with the {}", attacker.id, Phrase::escape(&strike.weapon.stats.name));
+        let (actor, weapon) = (attacker.id, Phrase::escape(&strike.weapon.stats.name));
+        let title = match strike.weapon.stats.class {
+            _ if strike.weapon.stats.thrown && !strike.is_short() => {
+                format!("{actor} throws the {weapon} at {target}, and is left without it")
+            }
+            Class::Bomb => format!("{actor} bombs {target} with the {weapon}"),
+            Class::Close => format!("{actor} strikes at {target} with the {weapon}"),
+            _ => format!("{actor} shoots {target} with the {weapon}"),
+        };
         let mut card = Card { title: title.into(), notes: self.attack_notes(&shot, order), ..Card::default() };
         card.fields.extend((!strike.is_bomb()).then(|| Self::sight(game, order, &shot).field()));
         if let Some(base) = strike.target.filter(|base| base.class() == Class::Base && !strike.is_bomb()) {

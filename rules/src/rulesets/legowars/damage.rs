@@ -142,17 +142,12 @@ impl Legowars {
             Event::Became { piece, by, .. } if *piece == wreck.id => *by,
             _ => None,
         });
-        lost.iter().for_each(|&piece| resolver.kill(piece, killer));
         if !lost.is_empty() {
-            resolver.say(format!(
-                "{} {} lost with {}.",
-                text::listed(&lost),
-                if lost.len() == 1 { "is" } else { "are" },
-                wreck.id
-            ));
+            resolver.say(format!("Nobody gets clear of {}.", wreck.id));
         }
+        lost.iter().for_each(|&piece| resolver.kill(piece, killer));
         if class.is_vehicle() {
-            resolver.say(format!("Break {} up: take half of it away, and scatter the rest.", wreck.id));
+            resolver.say_aside(format!("Break {} up: take half of it away, and scatter the rest.", wreck.id));
         }
     }
 

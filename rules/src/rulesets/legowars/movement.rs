@@ -250,7 +250,7 @@ impl Legowars {
         if passengers.is_empty() {
             if !resolver.confirm("L-4.2", format!("Is {} somewhere sensible?", piece.id), true)? {
                 resolver.emit(Event::Placed { piece: piece.id, to: None });
-                resolver.say(format!("{} must start somewhere else.", piece.id));
+                resolver.say_aside(format!("{} must start somewhere else.", piece.id));
             }
         } else if !resolver.confirm(
             "L-11.2",

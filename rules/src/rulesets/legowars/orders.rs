@@ -4,7 +4,7 @@ use strum::IntoStaticStr;
 
 use super::body::is_beside;
 use super::marks::GO;
-use super::sequence::{Phase, possessive, side_name};
+use super::sequence::{Phase, side_name};
 use super::stats::Class;
 use super::{Legowars, damage, mechanix, sequence};
 use crate::kit;
@@ -82,8 +82,8 @@ const SIDE_ORDERS: &[OrderKind<Sides>] = &[
         })
         .card(|act| match (side_name(act.game, act.game.turn().side), act.game.marks.get(&GO).unit) {
             _ if !act.game.turn().has_begun() => titled(BEGINS),
-            (side, Some(_)) => titled(format!("{} go ends", possessive(&side))),
-            (side, None) => titled(format!("{side} passes")),
+            (side, Some(_)) => titled(format!("{} go ends", text::possessive(&side))),
+            (side, None) => titled(format!("A pass from {side}")),
         })
         .perform(|act, play| act.rules.end_go(play)),
     OrderKind::for_sides(Verb::EndPhase, "Ends the phase for both players.")

@@ -3,6 +3,7 @@
 //! A go needs no click to end. An order for a unit of the side that is next ends the go before it.
 
 use tabletop::{Inches, Measured, Outline, Point};
+use text::possessive;
 
 use super::Legowars;
 use super::marks::{DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, TURN_RECORD, ZONES};
@@ -40,11 +41,6 @@ impl Phase {
 
 pub(super) fn side_name(game: &Game, side: Option<SideId>) -> String {
     Phrase::literal(side.and_then(|id| game.side(id)).map_or("nobody", |side| &side.name)).0
-}
-
-/// `Red's`, or `Raiders'`.
-pub(super) fn possessive(name: &str) -> String {
-    if name.ends_with('s') { format!("{name}'") } else { format!("{name}'s") }
 }
 
 /// Every side in the battle, starting with the one after `side`.
@@ -198,7 +194,8 @@ impl Legowars {
         for piece in resolver.game.clone().pieces() {
             let sections = self.profile(&piece.design).count(Class::Plating);
             if sections > 0 {
-                resolver.say(format!("{} is declared to have {sections} of vehicle armor.", piece.id));
+                let unit = if sections == 1 { "section" } else { "sections" };
+                resolver.say(format!("{} is declared to have {sections} {unit} of vehicle armor.", piece.id));
             }
         }
         let leader = roll_initiative(resolver)?;

@@ -217,7 +217,7 @@ impl WriteContext<'_, '_> {
     /// T-16.11: a beaten building loses a chunk, which endangers those who are near the impact.
     pub(super) fn breach_building(&mut self, building: &Piece, hit: &Hit) -> Pausable {
         self.outcome(Some(building.id), Verdict::Harmed, "Breach");
-        self.say(format!("Break a fair chunk off {}.", building.id));
+        self.say_aside(format!("Break a fair chunk off {}.", building.id));
         self.amend(building.id, &BREACHES, |breaches| *breaches += 1);
         let (view, outline) = (self.view(), building.outline().unwrap_or_default());
         let is_there = |it: &&Piece| it.aboard == Some(building.id) || it.at().is_some_and(|at| outline.contains(at));

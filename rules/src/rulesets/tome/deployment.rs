@@ -150,12 +150,12 @@ pub(super) fn roll_initiative(play: &mut WriteContext<'_, '_>) -> Pausable {
     let mut edges = EDGES;
     edges.sort_by_key(|(own, _)| *own != edge(play.view(), chooser));
     let choices = edges.iter().map(|(_, key)| Choice::new(key, format!("The {key} edge"))).collect();
-    let text = format!("Which edge does {} take?", play.view().side_name(chooser));
+    let text = format!("Which edge is for {}?", play.view().side_name(chooser));
     let chosen = edges[play.pick("T-9.2", Some(chooser), text, choices)?].0 as usize;
     let takers = [chooser, turns[0]].into_iter().chain(turns[2..].iter().copied());
     let edges = takers.zip(0..).map(|(side, place)| (side, EDGES[chosen ^ (place % EDGES.len())].0)).collect();
     let first = play.view().side_name(turns[0]);
-    play.say(format!("{first} goes first."));
+    play.say(format!("{first} {} first.", text::agreeing(&first, "goes", "go")));
     play.mark(None, &TURN_ORDER, turns);
     play.mark(None, &INITIATIVE, Some(Initiative { ranking, edges, has_swapped: false }));
     Ok(())

@@ -127,8 +127,8 @@ fn landing(act: OrderContext<'_>) -> Option<(Point, i32)> {
 }
 
 fn fall_card(act: OrderContext<'_>) -> Card {
-    let onto = act.subject().map(|other| format!(" on {}", other.id)).unwrap_or_default();
-    let mut card = titled(format!("{} falls{onto}", act.actor.id));
+    let verb = act.subject().map_or("falls".to_owned(), |other| format!("drops on {}", other.id));
+    let mut card = titled(format!("{} {verb}", act.actor.id));
     card.fields.extend(landing(act).map(|(_, stories)| number(option_key::STORIES, "Stories", stories)));
     card.caught = std::iter::once(act.actor).chain(act.subject()).map(|piece| piece.id).collect();
     card

@@ -301,7 +301,7 @@ impl WriteContext<'_, '_> {
         let ground = if self.view().is_airborne(&vehicle) { self.view().beneath(&vehicle) } else { aloft };
         let crew = self.bail_out(&vehicle);
         self.kill(id, by);
-        self.say(format!("Pull {id} apart: half its pieces leave play, and the rest lie as debris."));
+        self.say_aside(format!("Pull {id} apart: half its pieces leave play, and the rest lie as debris."));
         let (Some(aloft), Some(ground)) = (aloft, ground) else { return Ok(()) };
         if vehicle.kind == Kind::Flyer {
             self.set_down(id, Some(Placement::exact(ground, heading(&vehicle))));

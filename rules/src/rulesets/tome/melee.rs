@@ -199,7 +199,7 @@ pub(super) fn left_behind<'a>(before: ReadContext<'a>, after: ReadContext<'_>, t
 /// T-7.6: each of `enemies` has a free strike at the actor, who is then free of them.
 pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut WriteContext<'_, '_>) -> Pausable {
     let OrderContext { view, actor, order, .. } = act;
-    let plain = plain_order();
+    let (plain, mut is_first) = (plain_order(), true);
     for &enemy in enemies {
         play.amend(actor.id, &LOCKED, |others| others.retain(|&other| other != enemy.id));
         play.amend(enemy.id, &LOCKED, |others| others.retain(|&other| other != actor.id));
@@ -209,7 +209,11 @@ pub(super) fn break_off(act: OrderContext<'_>, enemies: &[&Piece], play: &mut Wr
             && play.is_alive(actor.id)
             && let Some(strike) = arm.and_then(|arm| blow(view, &plain, enemy, arm, actor))
         {
-            play.say(format!("{} breaks off, and {} has a free strike.", actor.id, enemy.id));
+            play.say(if std::mem::take(&mut is_first) {
+                format!("{} breaks off, and {} has a free strike.", actor.id, enemy.id)
+            } else {
+                format!("{} has a free strike too.", enemy.id)
+            });
             strike.roll(None, play)?;
         }
     }

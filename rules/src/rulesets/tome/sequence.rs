@@ -37,14 +37,14 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
         .options(&blast::OPTIONS)
         .timing(during_battle)
         .offer(|_, _, order| vec![whole("End turn", order)])
-        .card(|act| titled(format!("{} ends its turn", act.side_name(act.game.turn().side))))
+        .card(|act| titled(format!("{} turn ends", text::possessive(&act.side_name(act.game.turn().side)))))
         .perform(|_, play| end_turn(play)),
     OrderKind::for_sides(Verb::Combat, "Ends the Movement phase, as the turn's first attack does.")
         .minor()
         .timing(during_battle)
         .offer(|_, _, order| vec![whole("Begin combat", order)])
         .check(|act, found| found.when(act.phase() == TurnPhase::Combat, "T-9.5", || "it is the Combat phase already"))
-        .card(|act| titled(format!("{} begins combat", act.side_name(act.game.turn().side))))
+        .card(|act| titled(format!("Combat begins for {}", act.side_name(act.game.turn().side))))
         .perform(|act, play| play.begin_combat(act.game.turn().side)),
     OrderKind::for_sides(Verb::Concede, "Takes a side out of the battle.")
         .aliases(&["withdraw"])
@@ -57,7 +57,7 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
             let side = act.named_side(act.order, options::SIDE).ok().flatten().or(act.game.turn().side);
             Card {
                 fields: vec![act.side_field(options::SIDE, "Side", side)],
-                ..titled(format!("{} concedes", act.side_name(side)))
+                ..titled(format!("A white flag from {}", act.side_name(side)))
             }
         })
         .perform(|act, play| {

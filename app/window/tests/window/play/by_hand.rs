@@ -136,7 +136,7 @@ fn a_typed_line_is_said_with_one_click_and_is_no_caption_for_the_next() {
     for line in ["The gate falls.", "The horde pours in."] {
         evening.player.fill("Caption", line);
         evening.player.click("Say");
-        assert_eq!(evening.last(), [Event::Said { text: line.into() }]);
+        assert_eq!(evening.last(), [Event::Said { text: line.into(), aside: false }]);
         assert_eq!(evening.battle().undoable().unwrap().story(evening.battle().game()), line);
     }
 }

@@ -37,6 +37,18 @@ pub(super) fn detects(view: ReadContext<'_>, looker: &Piece, target: &Piece, hid
     is_locked || (target.at().is_some_and(is_ahead) && !is_hidden(view, looker, target, hidden))
 }
 
+/// Objects to an order at a `target` that its actor cannot pick out, and says why not.
+pub(super) fn check_detection(act: OrderContext<'_>, target: &Piece, rule: &'static str, found: &mut Objections) {
+    let said = act.order.toggle(option_key::HIDDEN);
+    found.when(!detects(act.view, act.actor, target, said), rule, || {
+        if is_hidden(act.view, act.actor, target, said) {
+            "undetected: a ninja in cover cannot be picked out"
+        } else {
+            "undetected: turn to face the ninja first"
+        }
+    });
+}
+
 pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
     let is_aimed = act.verb == Verb::Tag || act.rules.attack(act.game, act.order).is_some();
     let ninja = act.subject().filter(|target| is_aimed && has_stealth(act.view, target))?;
@@ -61,12 +73,13 @@ pub(super) fn adjust(attack: &mut Attack<'_>) {
 }
 
 pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
-    let OrderContext { view, actor, order, .. } = attack.act;
+    let OrderContext { view, actor, .. } = attack.act;
     let is_barred = actor.kind != Kind::Figure || attack.mode == Mode::Shot;
     let scorns_guns = attack.gunner.is_some_and(|gunner| view.profile(gunner).has("no-ranged-weapons"));
     found.when(is_barred && scorns_guns, "P-11.2", || "uses no ranged weapon but thrown ones");
-    let is_unseen = attack.victim.is_some_and(|victim| !detects(view, actor, victim, order.toggle(option_key::HIDDEN)));
-    found.when(is_unseen && attack.mode != Mode::Bomb, "P-11.4", || "undetected");
+    if let Some(victim) = attack.victim.filter(|_| attack.mode != Mode::Bomb) {
+        check_detection(attack.act, victim, "P-11.4", found);
+    }
 }
 
 fn field_of_view(looker: &Piece, radius: Inches, role: Role, label: &str) -> Option<Guide> {

@@ -94,7 +94,9 @@ fn salvage(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     play.mark(wreck, &SALVAGED, Some((act.game.turn().round, seconds > 0)));
     if seconds > 0 {
         play.outcome(Some(wreck), Verdict::Other, format!("{seconds} seconds"));
-        play.say(format!("Build for {seconds} seconds. Spares come out of the bin only once the clock has started."));
+        play.say_aside(format!(
+            "Build for {seconds} seconds. Spares come out of the bin only once the clock has started."
+        ));
     } else {
         play.outcome(Some(wreck), Verdict::Other, "Nothing useful");
     }
@@ -148,7 +150,8 @@ fn rebuild(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Pause::impossible(TOO_LARGE))?);
     play.mark(wreck.id, &SALVAGED, Some((act.game.turn().round, false)));
     mechanik::use_spares(act, act.number(option_key::SPARES).unwrap_or_default() as u32, play);
-    play.spawn("Jalopy", design, act.actor.side, wreck.placement);
+    let built = play.spawn("Jalopy", design, act.actor.side, wreck.placement);
+    play.say(format!("It is called {built}."));
     Ok(())
 }
 

@@ -61,7 +61,7 @@ fn check(act: OrderContext<'_>, found: &mut Objections) {
     };
     found.when(!view.is_within(actor, target, TAGGING_RANGE), "P-5.2", || format!("over {TAGGING_RANGE} away"));
     found.when(Sight::of(view.game, order) == Sight::Blocked, "P-5.2", || "out of sight");
-    found.when(!ninja::detects(view, actor, target, order.toggle(option_key::HIDDEN)), "P-11.5", || "undetected");
+    ninja::check_detection(act, target, "P-11.5", found);
 }
 
 fn tag(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
