@@ -36,7 +36,7 @@ impl Remark {
             Self::Tally { hits, .. } => format!("{hits} hits"),
             Self::Blow { word, .. } | Self::Words(word) => word.clone(),
             &Self::Died { piece, .. } => {
-                let is_figure = game.piece(piece).is_none_or(|piece| piece.kind == Kind::Figure);
+                let is_figure = game.last_known(piece).is_none_or(|piece| piece.kind == Kind::Figure);
                 format!("{} {}", game.name(piece), if is_figure { "dies" } else { "is destroyed" })
             }
             Self::Unharmed { pieces, why } => {
@@ -138,7 +138,7 @@ impl Transaction {
         let has = |test: &dyn Fn(&Event) -> bool| self.events.iter().any(test);
         Some(match *event {
             Event::Became { piece, condition: Condition::Dead, by } => {
-                let is_object = game.piece(piece).is_some_and(|piece| piece.kind == Kind::Object);
+                let is_object = game.last_known(piece).is_some_and(|piece| piece.kind == Kind::Object);
                 let has_gone_off =
                     is_object && has(&|it| matches!(it, Event::Said { text, .. } if text.mentions(piece)));
                 (!has_gone_off).then_some(Remark::Died { piece, by })?

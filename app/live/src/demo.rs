@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use battle::files::{self, OutputSet};
-use battle::{Battle, Binding, Command, LOG_FILE, Rig, RigCamera};
+use battle::{Battle, BeatEdit, Binding, Command, LOG_FILE, Rig, RigCamera, Speech, StoryEdit};
 use calibration::{Lens, Table};
 use rules::{Army, Kind, Mount, Settings, SideId};
 use tabletop::{Inches, Offset, TagId};
@@ -18,6 +18,9 @@ const LENS: &str = include_str!("../demo/lens.yml");
 const ARMIES: [&str; 2] = [include_str!("../demo/red.toml"), include_str!("../demo/blue.toml")];
 const OPENING: &str = include_str!("../demo/opening.orders");
 const DEMO: &str = include_str!("../demo/demo.orders");
+const INTRODUCTION: &str = "Blue holds a tower, a bunker and strong opinions about who owns them. Red has brought three \
+                            cars and a grenade. Talks have broken down, along with some of the scenery.";
+const BOAST: &str = "Which one is in charge? Was in charge.";
 
 /// The tag of each piece on the table, in the order of the armies.
 const TAGS: [u16; 39] = [
@@ -44,9 +47,22 @@ pub fn demo(folder: &Path, listener: &mut Listener<'_>) -> Result<Battle, Error>
     runner.run(Document::new("the demo's opening", OPENING), folder)?;
     runner.run(Document::new("the demo", DEMO), folder)?;
     runner.finish()?;
+    write_up(&mut battle)?;
     let pictures = battle.camera_records().iter().filter_map(|(_, record)| record.file());
     OutputSet::adopt(folder, pictures.chain([CLIP.0, LOG_FILE]))?;
     Ok(battle)
+}
+
+/// What a host might add to the report: an introduction, and a boast at the first kill.
+fn write_up(battle: &mut Battle) -> Result<(), Error> {
+    battle.run(Command::EditStory(StoryEdit::Introduction { turn: None, text: INTRODUCTION.to_owned() }))?;
+    let beats = media::beats(battle).map_err(Error::writing)?;
+    if let Some((beat, &piece)) = beats.first().and_then(|beat| Some((beat, beat.cast.first()?))) {
+        let speech = vec![Speech { piece, words: BOAST.to_owned(), in_close_up: None }];
+        let edit = BeatEdit { speech, portraits: vec![piece], ..beat.edit.clone() };
+        battle.run(Command::EditStory(StoryEdit::Beat(edit)))?;
+    }
+    Ok(())
 }
 
 /// Whether `folder` holds a demo that nobody has played on from, and so can be made again with nothing lost.

@@ -79,10 +79,7 @@ impl Review {
         let reader = Reader { battle, rig: rig_for(battle, None, None)?, last: LastStill::of(battle), pointing };
         let photograph = &photograph.at(battle.now() + std::time::Duration::from_secs(1));
         if let Some(corners) = corners {
-            let place = |lens| Camera::from_corners(corners, reader.rig.table.size(), photograph.size(), lens);
-            let lens = reader.rig.cameras.first().and_then(|camera| camera.lens.as_ref());
-            let camera = place(lens).or_else(|_| place(None)).map_err(|why| Error::Input(why.to_string()))?;
-            return reader.read(photograph, Some(camera));
+            return reader.by_corners(photograph, corners);
         }
         reader.read(photograph, None).or_else(|why| {
             let camera = reader.by_pieces(photograph).or_else(|| reader.last_spot(photograph));
@@ -205,6 +202,26 @@ impl Reader<'_> {
         let has_moved =
             |camera: &Camera| self.last.as_ref().is_some_and(|last| last.camera.position() != camera.position());
         tracker.located(&report, SourceKind::Photograph).filter(has_moved)
+    }
+
+    /// Nobody should have to know which corner is the near left, so each is tried, and the one wins that has most
+    /// pieces where they were.
+    fn by_corners(&self, photograph: &Frame, corners: [Pixel; 4]) -> Result<Review, Error> {
+        let lens = self.rig.cameras.first().and_then(|camera| camera.lens.as_ref());
+        let read = |turns: usize| {
+            let turned = std::array::from_fn(|index| corners[(index + turns) % 4]);
+            let place = |lens| Camera::from_corners(turned, self.rig.table.size(), photograph.size(), lens);
+            self.read(
+                photograph,
+                Some(place(lens).or_else(|_| place(None)).map_err(|why| Error::Input(why.to_string()))?),
+            )
+        };
+        let astray = |review: &Review| {
+            review.differences(self.battle).map_or(usize::MAX, |found| found.moves.len() + found.unseen.len())
+        };
+        let others = (1..4).filter(|_| self.last.is_some()).map(read);
+        let best = std::iter::once(read(0)).chain(others).min_by_key(|it| it.as_ref().map_or(usize::MAX, astray));
+        best.unwrap_or_else(|| read(0))
     }
 
     /// The last still's camera, if the table looks the same from it.

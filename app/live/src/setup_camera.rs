@@ -36,6 +36,12 @@ impl SetupCamera {
     /// Opens a source. `wake` is called, from another thread, when there is something new to show.
     pub fn start(spec: SourceSpec, wake: impl Fn() + Send + 'static) -> Self {
         let kind = source_kind(std::slice::from_ref(&spec));
+        // A battle starts from a folder's first photograph.
+        let first = |path: &std::path::Path| vision::pictures_in(path).ok()?.into_iter().next().map(SourceSpec::File);
+        let spec = match &spec {
+            SourceSpec::File(path) if path.is_dir() => first(path).unwrap_or(spec),
+            _ => spec,
+        };
         let camera = Self { feed: Arc::new(Feed::start(spec)), shared: Arc::default() };
         let (feed, shared) = (Arc::downgrade(&camera.feed), Arc::clone(&camera.shared));
         std::thread::spawn(move || watch(&feed, kind, &shared, &wake));

@@ -12,6 +12,8 @@ use vision::SourceError;
 pub enum Error {
     #[error("cancelled; no file was changed")]
     Cancelled,
+    #[error("cancelled; already made: {}", text::listed(.0.iter().map(|path| path.display())))]
+    CancelledAfter(Vec<PathBuf>),
     #[error("cannot write {}: {cause}; check the folder, its permissions and the free space", path.display())]
     Write { path: PathBuf, cause: String },
     #[error("the disk is full, so {} stops here; free some space and start again", path.display())]

@@ -1,7 +1,7 @@
 //! Labelled maps: the table from above, with inches along its edges.
 
 use battle::Battle;
-use battle::overlay::{Colour, Drawing, LabelLayout, Overlay, Pen, Rect};
+use battle::overlay::{Colour, Drawing, LabelLayout, Overlay, Pen, Rect, RingStyle};
 use image::RgbImage;
 use rules::{Game, Guide, Kind, Role, SideId};
 use tabletop::Point;
@@ -17,6 +17,13 @@ const GRID: f64 = 6.0;
 /// A labelled map of the table as it stands, as a PNG.
 pub fn map_png(battle: &Battle) -> Result<Vec<u8>, Error> {
     with_reaches(&Story::new(battle, Recordings::default())?, None)
+}
+
+/// For each side that is still in the battle, the same with its pieces' ranges and the moves that they have left.
+pub fn players_maps(battle: &Battle) -> Result<Vec<(SideId, Vec<u8>)>, Error> {
+    let story = Story::new(battle, Recordings::default())?;
+    let sides = story.game.sides().filter(|(_, side)| !side.out);
+    sides.map(|(side, _)| Ok((side, with_reaches(&story, Some(side))?))).collect()
 }
 
 /// The same, with how far each of `side`'s pieces can move and shoot.
@@ -35,7 +42,7 @@ pub(crate) fn with_reaches(story: &Story, side: Option<SideId>) -> Result<Vec<u8
         heading.extend(shapes.peek().map(|_| format!("{} {key}", text::possessive(&side_name(game, side)))));
         shapes.for_each(|guide| _ = reaches.shape(&guide.shape, pen));
     }
-    let overlay = story.table_overlay(&story.state(story.steps.len()), true, false);
+    let overlay = Overlay::of(game, &story.referee, |_| RingStyle::default());
     png(&picture(game, reaches, overlay, &heading.join(" · "), 2000, &mut Painter::default()))
 }
 

@@ -26,19 +26,27 @@ impl Exported {
 /// Is told what is being made and what share of that is done, and breaks to cancel.
 pub type Progress<'a> = dyn FnMut(&str, f32) -> ControlFlow<()> + 'a;
 
-/// Reports one file's progress.
+/// Reports the progress of one thing after another.
 pub(crate) struct ProgressReporter<'a> {
-    pub(crate) stage: &'static str,
-    pub(crate) progress: &'a mut Progress<'a>,
+    stage: String,
+    /// How many things have been begun, and how many there are.
+    count: (usize, usize),
+    progress: &'a mut Progress<'a>,
 }
 
-impl ProgressReporter<'_> {
-    pub(crate) fn reach(&mut self, share: f32) -> Result<(), Error> {
-        (self.progress)(self.stage, share).continue_value().ok_or(Error::Cancelled)
+impl<'a> ProgressReporter<'a> {
+    pub(crate) fn new(progress: &'a mut Progress<'a>, things: usize) -> Self {
+        Self { stage: "Reading the footage".to_owned(), count: (0, things), progress }
     }
 
-    pub(crate) fn begin(&mut self, stage: &'static str) -> &mut Self {
-        self.stage = stage;
+    pub(crate) fn reach(&mut self, share: f32) -> Result<(), Error> {
+        (self.progress)(&self.stage, share).continue_value().ok_or(Error::Cancelled)
+    }
+
+    pub(crate) fn begin(&mut self, stage: &str) -> &mut Self {
+        let (begun, all) = (self.count.0 + 1, self.count.1);
+        self.stage = if all > 1 { format!("{stage} ({begun} of {all})") } else { stage.to_owned() };
+        self.count.0 = begun;
         self
     }
 }

@@ -1,7 +1,9 @@
 //! How the table appears in a frame: through the camera that took the picture, or from straight above on a map.
 
+mod straightening;
+
 use battle::overlay::{Drawing, LabelLayout, Overlay, Rect, Viewport};
-use calibration::{Camera, PictureSize, Pixel};
+use calibration::{Camera, Homography, PictureSize, Pixel};
 use tabletop::{Point, TableSize};
 
 use crate::paint::{Framing, Painter};
@@ -20,12 +22,14 @@ pub(crate) struct Projection {
     picture: Option<(PictureSize, Option<Camera>)>,
     /// The part of the picture that is shown; none for all of it.
     crop: Option<Rect>,
+    /// From the picture as it was taken to the picture as it is shown.
+    straightening: Option<Homography>,
 }
 
 impl Projection {
     pub(crate) fn new(table: TableSize, picture: Option<PictureSize>, camera: Option<&Camera>) -> Self {
         let fitting = |size| camera.filter(|camera| camera.fitted_to(size).is_some()).cloned();
-        Self { table, picture: picture.map(|size| (size, fitting(size))), crop: None }
+        Self { table, picture: picture.map(|size| (size, fitting(size))), crop: None, straightening: None }
     }
 
     pub(crate) fn cropped(self, crop: Option<Rect>) -> Self {
@@ -43,7 +47,8 @@ impl Projection {
         let camera = camera.as_ref()?;
         // An odd last column is not a change of scale.
         let scale = f64::from(size.width & !1) / f64::from((camera.size().width & !1).max(1));
-        camera.project(point).map(|pixel| Pixel::new((pixel.x + 0.5) * scale - 0.5, (pixel.y + 0.5) * scale - 0.5))
+        let pixel = camera.project(point).map(|pixel| [pixel.x, pixel.y].map(|at| (at + 0.5) * scale - 0.5))?;
+        Some(self.straightening.map_or(pixel, |straightening| straightening.map(pixel)).into())
     }
 
     fn rect_around(&self, points: impl IntoIterator<Item = Point>) -> Option<Rect> {
@@ -58,6 +63,9 @@ impl Projection {
             let table = self.rect_around(self.table.corners()).unwrap_or_default();
             return table.grown(table.size()[0].max(table.size()[1]) * 0.035);
         };
+        if let (Some(_), Some(crop)) = (self.straightening, self.crop) {
+            return crop;
+        }
         let whole = Rect::sized([0.0; 2], [(size.width & !1) as f32, (size.height & !1) as f32]);
         let cropped = self.crop.map(|crop| Rect { min: whole.nearest(crop.min), max: whole.nearest(crop.max) });
         cropped.filter(|rect| rect.size().iter().all(|&side| side >= SMALLEST_CROP)).unwrap_or(whole)

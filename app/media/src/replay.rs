@@ -115,6 +115,11 @@ impl Replay {
         &self.entries
     }
 
+    /// The times of the replay that a clip about an event shows.
+    pub fn clip(&self, id: TransactionId) -> std::ops::Range<Duration> {
+        self.timeline.about(self.story.steps.partition_point(|step| step.transaction.id < id))
+    }
+
     /// Where each turn starts.
     pub fn chapters(&self) -> &[Chapter] {
         &self.chapters
@@ -154,7 +159,7 @@ impl Replay {
         ReplayView {
             picture: self.shown.1.clone(),
             // The window draws its own map.
-            overlay: self.scenes.overlay(&self.story, &state.scene, true, false),
+            overlay: self.scenes.overlay(&self.story, &state.scene, true),
             caption: state.scene.caption(&self.story),
             game: self.scenes.game.clone(),
             loading: self.shown.0 != state.backdrop,

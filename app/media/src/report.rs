@@ -1,43 +1,52 @@
-//! The battle report: one outline, written as a web page, Markdown and BBCode, with the events as CSV.
+//! The battle report: one outline, written as a web page, as Markdown and as posts, with the events as CSV.
 
-mod bbcode;
+mod addresses;
+mod beats;
 mod chart;
 mod close_ups;
+mod comic;
 mod events;
 mod html;
 mod illustrations;
 mod luck;
 mod markdown;
+mod narrator;
 mod outline;
+mod post;
+mod tallies;
 
 use std::path::Path;
 
-use battle::Battle;
 use battle::files::{OutputSet, Written};
+use battle::{Battle, TransactionId};
 use rules::SideId;
 
-use self::close_ups::CloseUps;
+pub use self::addresses::Addresses;
+pub use self::beats::{Beat, beats};
+pub use self::post::{Place, Post};
 use crate::progress::ProgressReporter;
-use crate::story::Story;
-use crate::{Error, Exported, Style};
+use crate::story::{Recordings, Story};
+use crate::{Error, Exported, Progress, Style};
 
 /// The folder for the pictures, inside the report's.
 const PICTURES: &str = "pictures";
 
 /// A report, in no format yet. Every string in it is plain text on one line.
-struct Report {
+#[derive(Clone, Debug)]
+pub struct Report {
     title: String,
     summary: String,
     blocks: Vec<Block>,
+    events_csv: String,
     /// What had to be left out, for the user.
-    notes: Vec<String>,
+    pub notes: Vec<String>,
 }
 
+#[derive(Clone, Debug)]
 enum Block {
     Section(String),
     Subsection(Line),
-    Paragraph(String),
-    List(Vec<Line>),
+    Paragraph(Line),
     Table {
         head: Vec<&'static str>,
         rows: Vec<Vec<Line>>,
@@ -46,17 +55,16 @@ enum Block {
     Illustrations(Vec<Illustration>),
 }
 
-/// A few words, perhaps about one side.
+/// Some words, perhaps about one side.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Line {
     text: String,
     side: Option<SideId>,
-    strong: bool,
 }
 
 impl Line {
     fn about(side: Option<SideId>, text: impl AsRef<str>) -> Self {
-        Self { text: crate::story::one_line(text.as_ref()), side, strong: false }
+        Self { text: crate::story::one_line(text.as_ref()), side }
     }
 
     fn plain(text: impl AsRef<str>) -> Self {
@@ -64,48 +72,67 @@ impl Line {
     }
 }
 
-struct Illustration {
-    /// Made of a number and fixed words, never of anything typed.
-    name: String,
-    caption: String,
-    bytes: Vec<u8>,
+/// One of a report's pictures.
+#[derive(Clone, Debug)]
+pub struct Illustration {
+    /// Its file name, which is made of a number and fixed words, never of anything typed.
+    pub name: String,
+    /// What it shows.
+    pub caption: String,
+    /// A JPEG or PNG file that any of the [places](Place) takes.
+    pub bytes: std::sync::Arc<[u8]>,
+    /// The first transaction of the beat that it belongs to.
+    pub beat: Option<TransactionId>,
+    /// The player's own picture that it is made from.
+    pub close_up: Option<String>,
 }
 
 impl Report {
-    fn illustrations(&mut self) -> impl Iterator<Item = &mut Illustration> {
-        self.blocks.iter_mut().flat_map(|block| {
-            if let Block::Illustrations(illustrations) = block { &mut illustrations[..] } else { &mut [] }
-        })
-    }
-}
+    /// The folder for its pictures, inside its own.
+    pub const PICTURES: &str = PICTURES;
 
-/// Writes the report into `folder`, and lists its documents.
-pub(crate) fn export(
-    battle: &Battle,
-    story: &Story,
-    style: Style,
-    folder: &Path,
-    progress: &mut ProgressReporter<'_>,
-) -> Result<Exported, Error> {
-    let mut set = OutputSet::begin(folder)?;
-    let (close_ups, mut notes) = CloseUps::of(battle);
-    let mut report = outline::report(story, close_ups, style, progress)?;
-    for illustration in report.illustrations() {
-        let name = set.write(&format!("{PICTURES}/{}", illustration.name), &illustration.bytes)?;
-        illustration.name = name[PICTURES.len() + 1..].to_owned();
+    /// The report of one `turn`, of which 0 is deployment, or with none of the whole battle.
+    pub fn new<'a>(
+        battle: &Battle,
+        turn: Option<u32>,
+        style: Style,
+        progress: &'a mut Progress<'a>,
+    ) -> Result<Self, Error> {
+        let story = Story::new(battle, Recordings::of(battle, style.whole_picture))?;
+        let mut report = Self::of(battle, &story, turn, style, &mut ProgressReporter::new(progress, 1))?;
+        report.notes.extend(story.recordings.notes.iter().cloned().chain(story.recordings.withheld()));
+        Ok(report)
     }
-    let documents = [
-        ("report.html", html::page(&report)),
-        ("report.md", markdown::text(&report)),
-        ("report.bbcode.txt", bbcode::text(&report)),
-        ("events.csv", events::csv(story).map_err(Error::writing(folder))?),
-    ];
-    for (name, text) in &documents {
-        set.write(name, text.as_bytes())?;
+
+    /// Its pictures, in order.
+    pub fn pictures(&self) -> impl Iterator<Item = &Illustration> {
+        self.blocks.iter().flat_map(|block| if let Block::Illustrations(all) = block { &all[..] } else { &[] })
     }
-    progress.reach(1.0)?;
-    let mut written = set.publish()?;
-    notes.extend(report.notes.into_iter().chain(written.iter().filter_map(Written::note)));
-    let documents = written.split_off(written.len() - documents.len());
-    Ok(Exported { files: documents.into_iter().map(|document| document.path).collect(), notes })
+
+    /// Writes it into `folder`, with posts for a forum and for any `other` place, and lists its documents.
+    /// With no `addresses` the posts name the pictures' files.
+    pub fn write(&self, folder: &Path, other: Option<Place>, addresses: Option<&Addresses>) -> Result<Exported, Error> {
+        let (mut set, mut report) = (OutputSet::begin(folder)?, self.clone());
+        let groups =
+            report.blocks.iter_mut().filter_map(|it| if let Block::Illustrations(all) = it { Some(all) } else { None });
+        for picture in groups.flatten() {
+            let name = set.write(&format!("{PICTURES}/{}", picture.name), &picture.bytes)?;
+            picture.name = name[PICTURES.len() + 1..].to_owned();
+        }
+        let (files, none) = (Addresses::of_files(&report), Addresses::default());
+        let mut documents =
+            vec![("report.html".into(), html::page(&report)), ("report.md".into(), markdown::text(&report))];
+        for place in [Place::Forum].into_iter().chain(other.filter(|&other| other != Place::Forum)) {
+            let posts = report.posts(place, addresses.unwrap_or(if place == Place::Forum { &files } else { &none }));
+            documents.extend(posts.into_iter().enumerate().map(|(index, post)| (place.file_name(index), post.text)));
+        }
+        documents.push(("events.csv".into(), report.events_csv));
+        for (name, text) in &documents {
+            set.write(name, text.as_bytes())?;
+        }
+        let mut written = set.publish()?;
+        let notes = report.notes.into_iter().chain(written.iter().filter_map(Written::note)).collect();
+        let documents = written.split_off(written.len() - documents.len());
+        Ok(Exported { files: documents.into_iter().map(|document| document.path).collect(), notes })
+    }
 }

@@ -4,27 +4,28 @@ mod backdrops;
 mod file_integrity;
 mod masker;
 mod recordings;
+mod tag_spots;
 
+use std::ops::Range;
 use std::time::Duration;
 
 pub(crate) use backdrops::BackdropReader;
 pub(crate) use battle::State;
 use battle::overlay::{Overlay, RingStyle};
-use battle::{Battle, Origin, Transaction};
+use battle::{Battle, Origin, StoryEdits, Transaction};
 use calibration::{PictureSize, Table};
 pub use recordings::footage_length;
 pub(crate) use recordings::{Backdrop, Recordings};
-use rules::{Casualty, Event, Game, PieceId, Referee, SideId};
-use tabletop::Inches;
+use rules::{Casualty, Event, Game, PieceId, Referee, SideId, verbs};
+use tabletop::{Inches, Point};
 
 use crate::Error;
-use crate::mask::tag_poses;
 use crate::projection::Projection;
 
 /// The state is kept after every so many steps, so that any moment is quick to reach.
 const CHECKPOINT: usize = 64;
-/// A cover is this much wider than its tag's black square, to take in the white margin.
-const COVER: f64 = 1.32;
+/// A shorter move is left out of the report and the highlights.
+const SHORTEST_TOLD: Inches = Inches(2.0);
 
 /// What sort of thing a line of the story tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +50,7 @@ impl Happening {
             Some(Self::Kill)
         } else if has(|event| matches!(event, Event::Attack { .. } | Event::Blast { .. })) {
             Some(Self::Attack)
-        } else if has(|event| matches!(event, Event::Turn { .. })) {
+        } else if has(|event| matches!(event, Event::Turn { .. })) && transaction.verb() != Some(verbs::MOVE) {
             Some(Self::Turn)
         } else if has(|event| matches!(event, Event::Rolled { .. } | Event::Outcome { .. })) {
             Some(Self::Attack)
@@ -95,6 +96,10 @@ impl Step {
         self.kind.is_some_and(Happening::is_action)
     }
 
+    pub(crate) fn is_attack(&self) -> bool {
+        self.events().iter().any(|event| matches!(event, Event::Attack { .. } | Event::Blast { .. }))
+    }
+
     /// Whether it ends the battle.
     pub(crate) fn ends(&self) -> bool {
         self.events().iter().any(|event| matches!(event, Event::Ended { .. }))
@@ -113,7 +118,9 @@ pub(crate) struct Story {
     pub(crate) referee: Referee,
     pub(crate) stars: Vec<Duration>,
     pub(crate) recordings: Recordings,
-    table: Option<Table>,
+    pub(crate) edits: StoryEdits,
+    pub(crate) seed: u64,
+    pub(crate) table: Option<Table>,
     checkpoints: Vec<State>,
 }
 
@@ -143,7 +150,8 @@ impl Story {
         leave_out_set_up(&mut steps);
         let referee = Referee::new(game.settings()).map_err(|refusal| Error::Request(refusal.to_string()))?;
         let table = battle.rig().map(|rig| rig.table.clone());
-        Ok(Self { steps, game, referee, stars: battle.stars().to_vec(), recordings, table, checkpoints })
+        let (stars, edits, seed) = (battle.stars().to_vec(), battle.story_edits().clone(), battle.seed());
+        Ok(Self { steps, game, referee, stars, recordings, edits, seed, table, checkpoints })
     }
 
     /// The battle after its first `count` steps.
@@ -156,6 +164,30 @@ impl Story {
     /// How many steps happened before `time`.
     pub(crate) fn count_before(&self, time: Duration) -> usize {
         self.steps.partition_point(|step| step.time() < time)
+    }
+
+    /// Each turn's number and steps. Turn 0 is all that comes before anything happens.
+    pub(crate) fn turns(&self) -> Vec<(u32, Range<usize>)> {
+        let (mut turns, mut has_begun) = (vec![(0, 0..0)], false);
+        for (index, step) in self.steps.iter().enumerate() {
+            has_begun |= step.opens || step.kind.is_some_and(|kind| kind != Happening::Other);
+            let number = if has_begun { step.round.max(1) } else { 0 };
+            match turns.last_mut() {
+                Some((last, steps)) if *last >= number => steps.end = index + 1,
+                _ => turns.push((number, index..index + 1)),
+            }
+        }
+        turns
+    }
+
+    /// The steps of one turn.
+    pub(crate) fn turn(&self, number: u32) -> Result<Range<usize>, Error> {
+        let turns = self.turns();
+        let last = turns.last().map_or(0, |(last, _)| *last);
+        let refusal = || {
+            Error::Request(format!("the battle has no turn {number}; choose from 0, which is deployment, to {last}"))
+        };
+        turns.into_iter().find(|(turn, _)| *turn == number).map(|(_, steps)| steps).ok_or_else(refusal)
     }
 
     pub(crate) fn title(&self) -> String {
@@ -184,17 +216,30 @@ impl Story {
         Projection::new(self.game.settings().table, picture, self.recordings.camera(backdrop))
     }
 
-    /// The table at rest in `state`: on a map if it is not `pictured`, and if asked with its tags covered.
-    pub(crate) fn table_overlay(&self, state: &State, pictured: bool, cover_tags: bool) -> Overlay {
-        let mut overlay = Overlay::new();
+    /// The table at rest in `game`, with no badges, and on a map if it is not `pictured`.
+    pub(crate) fn table_overlay(&self, game: &Game, pictured: bool) -> Overlay {
+        let mut overlay = Overlay::of(game, &self.referee, |_| RingStyle::default());
+        overlay.without_labels();
         if !pictured {
-            overlay.map(state.game.settings().table).terrain_names(&state.game);
-        } else if let (true, Some(table)) = (cover_tags, &self.table) {
-            cover(&mut overlay, state, table);
+            overlay.map(game.settings().table).terrain_names(game);
         }
-        overlay.add(Overlay::of(&state.game, &self.referee, |_| RingStyle::default()));
         overlay
     }
+}
+
+/// Each piece that `events` move far enough to tell of, with where it starts and ends.
+pub(crate) fn journeys<'a>(events: impl Iterator<Item = &'a Event>) -> Vec<(PieceId, Point, Point)> {
+    let mut journeys: Vec<(PieceId, Point, Point)> = Vec::new();
+    for event in events {
+        if let Event::Moved { piece, path, to, .. } = event {
+            match journeys.iter_mut().find(|(mover, ..)| mover == piece) {
+                Some((.., end)) => *end = to.pose.at,
+                None => journeys.push((*piece, path.first().copied().unwrap_or(to.pose.at), to.pose.at)),
+            }
+        }
+    }
+    journeys.retain(|(_, from, to)| from.distance(*to) >= SHORTEST_TOLD);
+    journeys
 }
 
 /// Takes out of the story the orders that only lay the table out, such as `spawn`. Those are the ones before the first
@@ -214,17 +259,6 @@ fn leave_out_set_up(steps: &mut [Step]) {
 fn is_narrated(transaction: &Transaction) -> bool {
     let has_words = |event: &Event| matches!(event, Event::Said { .. } | Event::Ended { .. });
     transaction.captioned || transaction.events.iter().any(has_words)
-}
-
-fn cover(overlay: &mut Overlay, state: &State, table: &Table) {
-    for anchor in table.anchors() {
-        overlay.cover(anchor.pose, Inches::from(anchor.size) * COVER, None);
-    }
-    for (piece, tag, pose) in tag_poses(&state.game, &state.tags) {
-        if let Some(size) = table.tag_size(tag) {
-            overlay.cover(pose, Inches::from(size) * COVER, piece.side);
-        }
-    }
 }
 
 /// A transaction in which everyone already has the name that they have in `last`.

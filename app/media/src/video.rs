@@ -1,7 +1,9 @@
 //! Annotated video. A [`Timeline`] says what is on the screen when; [`render`] paints and encodes it.
 
+mod budget;
 mod cuts;
 mod graphics;
+mod mp4;
 mod render;
 mod scene;
 mod timeline;

@@ -150,6 +150,8 @@ pub enum CardInput {
     Edit { name: &'static str, text: String, is_short: bool },
     /// A box whose text is sent as it is typed. If it `confirms`, Enter makes an [`Intent::Confirm`].
     Typing { name: &'static str, hint: &'static str, text: String, confirms: bool },
+    /// The same for several lines.
+    Lines { name: &'static str, hint: &'static str, text: String },
     /// A number in a range, shown to so many decimals.
     Number { name: &'static str, value: f64, range: RangeInclusive<f64>, decimals: usize },
     /// The box for dice faces, which is not shown until something is `typed`. Enter makes an [`Intent::EnterFaces`].

@@ -8,7 +8,7 @@ use text::Key;
 
 use crate::mode::toggled;
 use crate::replies::{self, FollowUp};
-use crate::tools::terrain;
+use crate::tools::{pasted_orders, terrain};
 use crate::{
     BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Scope, Selection, Setting, Tool, clicks, drags,
     orders, settings, throw,
@@ -67,6 +67,10 @@ pub enum Intent {
     Dismiss,
     /// Picks a tool up, or puts it down.
     ToggleTool(Tool),
+    /// Goes ahead with the line of this index in the pasted orders.
+    CarryOutOrder(usize),
+    /// Strikes it out.
+    SkipOrder(usize),
     /// Says what the terrain tool's strokes do.
     SetBrushMode(BrushMode),
     /// Opens a terrain feature on the terrain tool's card, or closes it.
@@ -111,6 +115,8 @@ pub enum Link {
     LayOut,
     /// The replay and its exports.
     Replay,
+    /// Each player's map.
+    Maps,
     /// Choosing a photograph of a throw.
     DicePhotograph,
 }
@@ -167,6 +173,8 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::Tick(piece) => play.last_action.ticked = toggled(&play.last_action.ticked, piece),
         Intent::Dismiss => play.last_action.dismiss(),
         Intent::ToggleTool(tool) => toggle_tool(play, tool),
+        Intent::CarryOutOrder(index) => pasted_orders::carry_out(play, index),
+        Intent::SkipOrder(index) => play.tools.orders.strike_out(index),
         Intent::SetBrushMode(mode) => play.tools.brush.set_mode(mode),
         Intent::PickTerrain(picked) => play.tools.brush.picked = picked,
         Intent::SetGround(id, ground) => terrain::change(play, id, |terrain| terrain.ground = ground),

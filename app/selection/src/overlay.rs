@@ -55,6 +55,7 @@ pub fn settled(play: &PlayState) -> Overlay {
             }
         }
         (Mode::Selected(selection), None) => draw_selection(&mut overlay, play, selection),
+        _ if play.tool == Some(Tool::Orders) => draw_pasted_orders(&mut overlay, play),
         _ => {}
     }
     for (die, at) in play.throw.kept().filter_map(|die| Some((die, die.seen.at?))) {
@@ -156,6 +157,18 @@ fn draw_selection(overlay: &mut Overlay, play: &PlayState, selection: &Selection
     }
 }
 
+fn draw_pasted_orders(overlay: &mut Overlay, play: &PlayState) {
+    for (number, line) in (1..).zip(&play.tools.orders.lines) {
+        let orders = line.orders.as_deref().unwrap_or_default();
+        orders.iter().for_each(|(order, card)| draw_card(overlay, play, order, card, false));
+        let end =
+            |(order, card): &(Order, Card)| order.to.map(|to| to.pose.at).or(card.preview.as_ref().map(|it| it.line.1));
+        if let Some(spot) = orders.first().and_then(end) {
+            overlay.label(spot, &format!("Order {number}"), Colour::WHITE);
+        }
+    }
+}
+
 fn draw_proposal(overlay: &mut Overlay, play: &PlayState, proposal: &Proposal) {
     for (order, card) in proposal.orders.iter().zip(&play.info.cards) {
         draw_card(overlay, play, order, card, proposal.orders.len() == 1);
@@ -239,7 +252,7 @@ pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer
             }
         }
         (Mode::Selected(selection), _) => draw_aim(overlay, play, selection, pointer, preview),
-        (Mode::Proposing(_), _) | (Mode::Rest, Some(Tool::Anything)) => {}
+        (Mode::Proposing(_), _) | (Mode::Rest, Some(Tool::Anything | Tool::Orders)) => {}
         (Mode::Rest, Some(Tool::Ruler)) => play.tools.ruler.draw(overlay, play, pointer),
         (Mode::Rest, Some(Tool::Terrain)) => play.tools.brush.draw(overlay, play, pointer),
         (Mode::Rest, Some(Tool::Blast) | None) => {

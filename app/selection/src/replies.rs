@@ -50,6 +50,8 @@ impl PlayState {
         let follow_ups = std::mem::take(&mut self.follow_ups);
         if is_done {
             follow_ups.into_iter().for_each(|follow_up| carry_out(self, follow_up));
+        } else if self.mode == Mode::Rest {
+            self.tools.orders.in_hand = None;
         }
     }
 }
@@ -76,6 +78,9 @@ fn note_in_drafts(play: &mut PlayState, command: &Command) {
 fn carry_out(play: &mut PlayState, follow_up: FollowUp) {
     match follow_up {
         FollowUp::Rest => {
+            if let Some(index) = play.tools.orders.in_hand.take() {
+                play.tools.orders.strike_out(index);
+            }
             // The drafts stay, since the action may still want dice.
             play.mode = Mode::Rest;
             play.panel = None;

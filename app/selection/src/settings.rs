@@ -29,6 +29,8 @@ pub enum Setting {
     Answer,
     /// Do anything's line.
     Caption,
+    /// The pasted orders.
+    Orders,
     /// An option of the blast tool.
     Blast(Key),
     /// How many bricks high the next terrain feature is drawn.
@@ -92,6 +94,7 @@ pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
             };
         }
         Setting::Caption => play.tools.caption = value,
+        Setting::Orders => play.tools.orders.text = value,
         Setting::Blast(key) => set_value(&mut play.tools.blast.options, &key, &value),
         Setting::Bricks => {
             if let Some(bricks) = height(play, &value, "bricks", terrain::MOST_BRICKS) {

@@ -195,6 +195,9 @@ impl PlayState {
             self.info = SelectionInfo::new(self);
             self.info_key = key;
         }
+        if self.tool == Some(Tool::Orders) {
+            self.tools.orders.refresh(&self.battle);
+        }
         throw::place_dice(self);
         let is_asked = |piece: &_| self.summary.questions.iter().any(|question| question.pieces.contains(piece));
         self.postponed.retain(|piece| is_asked(piece) && !self.mode.pieces().contains(piece));
@@ -294,6 +297,7 @@ impl PlayState {
     pub(crate) fn enter(&mut self, mode: Mode) {
         if !matches!((&self.mode, &mode), (Mode::Proposing(_), Mode::Proposing(_))) {
             self.drafts = Drafts::default();
+            self.tools.orders.in_hand = None;
         }
         if mode != Mode::Rest {
             self.panel = None;

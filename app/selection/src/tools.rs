@@ -2,6 +2,7 @@
 
 mod anything;
 pub(crate) mod blast;
+pub(crate) mod pasted_orders;
 pub(crate) mod ruler;
 pub(crate) mod terrain;
 
@@ -24,6 +25,8 @@ pub enum Tool {
     Terrain,
     /// Settles whatever the rules never thought of.
     Anything,
+    /// Takes a remote player's orders as text.
+    Orders,
 }
 
 impl Tool {
@@ -34,6 +37,7 @@ impl Tool {
             Self::Blast => "Blast",
             Self::Terrain => "Terrain",
             Self::Anything => "Do anything",
+            Self::Orders => "Pasted orders",
         }
     }
 }
@@ -43,6 +47,7 @@ impl Tool {
 pub(crate) struct ToolState {
     pub(crate) ruler: ruler::Ruler,
     pub(crate) blast: blast::BlastTool,
+    pub(crate) orders: pasted_orders::PastedOrders,
     pub(crate) brush: terrain::Brush,
     /// Do anything's line, which becomes the caption of the next thing done.
     pub(crate) caption: String,
@@ -60,7 +65,7 @@ pub(crate) fn click(play: &mut PlayState, tool: Tool, pointer: &Pointer) {
     match (tool, pointer.spot) {
         (Tool::Ruler, _) => play.tools.ruler.click(pointer),
         (Tool::Blast, Some(spot)) => play.enter(play.tools.blast.proposal(spot, false)),
-        (Tool::Blast, None) => {}
+        (Tool::Blast, None) | (Tool::Orders, _) => {}
         (Tool::Terrain, _) => play.tools.brush.picked = pointer.terrain,
         (Tool::Anything, _) => play.enter(Mode::select(Vec::from_iter(pointer.piece))),
     }
@@ -72,6 +77,7 @@ pub(crate) fn card(play: &PlayState, tool: Tool) -> Vec<Block> {
         Tool::Ruler => play.tools.ruler.card(play),
         Tool::Blast => play.tools.blast.card(play),
         Tool::Terrain => play.tools.brush.card(play),
+        Tool::Orders => play.tools.orders.card(play),
         Tool::Anything => anything::card(play),
     });
     card

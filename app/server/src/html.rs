@@ -54,7 +54,7 @@ pub(crate) fn page(link: &Link) -> Markup {
                 @if is_seat {
                     section #sheet {}
                     // Outside the parts, so that a new view cannot drop a photograph that is being taken.
-                    @for (id, name) in [("dice", "A photo of the dice"), ("close-up", "A close-up")] {
+                    @for (id, name) in [("dice", "A photo of the dice"), ("close-up", "A close-up"), ("next", "A photo of the table")] {
                         input id=(id) type="file" accept="image/*" capture="environment" aria-label=(name)
                             data-most-bytes=(MOST_PHOTOGRAPH_BYTES) hidden;
                     }

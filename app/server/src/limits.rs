@@ -18,6 +18,8 @@ pub(crate) const MOST_PHOTOGRAPH_BYTES: usize = 25_000_000;
 pub(crate) const MOST_SCREENS_A_SEAT: usize = 8;
 /// From all phones together, in one battle.
 pub(crate) const MOST_CLOSE_UPS: usize = 200;
+/// Photographs of the table that the host has yet to check.
+pub(crate) const MOST_WAITING_PHOTOGRAPHS: usize = 8;
 
 /// For each link: requests of any kind, of which a page makes up to ten a second, and one for each portrait.
 pub(crate) const REQUESTS: Rate = Rate { most: 1000, within: Duration::from_secs(1) };

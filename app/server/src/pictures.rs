@@ -111,7 +111,7 @@ impl Maker {
         }
         // An arm that hides most of the view leaves the last picture up.
         let Some(table) = picture.table_only().map(|masked| masked.rgba()) else { return };
-        let cut = |piece: PieceId| png(&live::cut_portrait(&table, camera, battle.game().piece(piece)?)?);
+        let cut = |piece: PieceId| png(&media::cut_portrait(&table, camera, battle.game().piece(piece)?)?);
         faceless.retain(|&piece| cut(piece).map(|png| Arc::make_mut(&mut portraits).insert(piece, png)).is_none());
         self.last = Some((picture.serial, faceless));
         self.count += 1;
@@ -130,7 +130,7 @@ fn seen_pieces(battle: &Battle) -> Vec<PieceId> {
 
 /// They are decoded and written again, since a battle from someone else may hold any file under such a name.
 fn stored_portraits(battle: &Battle) -> BTreeMap<PieceId, Bytes> {
-    let read = |piece: PieceId| png(&image::open(live::portrait_path(battle.folder(), piece).ok()?).ok()?.to_rgba8());
+    let read = |piece: PieceId| png(&image::open(media::portrait_path(battle.folder(), piece).ok()?).ok()?.to_rgba8());
     battle.game().pieces().filter_map(|piece| Some((piece.id, read(piece.id)?))).collect()
 }
 

@@ -1,5 +1,6 @@
 //! The requests that pages make. Every path begins with a link's secret, which is checked before anything else.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -55,6 +56,8 @@ const FILES: [(&str, &str, &[u8]); 8] = [
 
 /// What the server's threads share.
 pub(crate) struct Site {
+    /// Whether a window is open on the battle, in which a photograph of the table can be checked.
+    pub(crate) has_host: AtomicBool,
     pub(crate) session: Arc<Session>,
     pub(crate) links: Links,
     pub(crate) pictures: Pictures,
@@ -80,6 +83,7 @@ pub(crate) fn router(site: Arc<Site>) -> Router {
         .route("/{secret}/portrait/{piece}", get(portrait))
         .route("/{secret}/act", post(act).layer(DefaultBodyLimit::max(MOST_ACT_BYTES)))
         .route("/{secret}/photo/dice", post(uploads::dice))
+        .route("/{secret}/photo/next", post(uploads::table))
         .route("/{secret}/photo/close-up", post(uploads::close_up))
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
         .with_state(site)

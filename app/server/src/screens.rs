@@ -58,6 +58,7 @@ struct Context<'a> {
     battle: Arc<Battle>,
     camera: CameraStatus,
     scenery: Scenery,
+    has_host: bool,
     /// The host's.
     options: DisplayOptions,
     /// It measures text.
@@ -68,6 +69,7 @@ struct Context<'a> {
 impl Context<'_> {
     fn look_again(&mut self, site: &Site) {
         self.battle = self.session.snapshot();
+        self.has_host = site.has_host.load(std::sync::atomic::Ordering::Relaxed);
         self.scenery = site.pictures.scenery();
         let has_table = self.scenery.camera.is_some();
         let is_live = self.session.health().is_live();
@@ -119,6 +121,7 @@ pub(crate) fn run(site: &Site, options: DisplayOptions, messages: &Receiver<Mess
         battle: site.session.snapshot(),
         camera: CameraStatus::default(),
         scenery: Scenery::default(),
+        has_host: false,
         options,
         painter: Painter::default(),
         opened: Instant::now(),

@@ -83,7 +83,8 @@ impl Server {
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
 
         let (screens, messages) = mpsc::channel();
-        let site = Arc::new(Site { session, links: Links::default(), pictures: Pictures::default(), screens });
+        let (links, pictures, has_host) = (Links::default(), Pictures::default(), false.into());
+        let site = Arc::new(Site { session, links, pictures, screens, has_host });
         let ((stop_network, network_stopped), (stop_pictures, pictures_stopped)) =
             (oneshot::channel(), mpsc::channel());
         let mut server = Self { address, site, stops: Some((stop_network, stop_pictures)), threads: Vec::new() };
@@ -100,6 +101,13 @@ impl Server {
         let site = Arc::clone(&self.site);
         self.threads.push(thread::Builder::new().name(name.to_owned()).spawn(move || work(site))?);
         Ok(())
+    }
+
+    /// The same, for a battle whose host can check the photographs of the table that seats send.
+    #[must_use]
+    pub fn with_host(self) -> Self {
+        self.site.has_host.store(true, std::sync::atomic::Ordering::Relaxed);
+        self
     }
 
     /// The port that it listens on.

@@ -1,16 +1,18 @@
-//! Photographs from a seat's phone: a throw of dice, or a close-up for the report.
+//! Photographs from a seat's phone: a throw of dice, a close-up for the report, or the table's next picture.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use battle::{Author, Command, StoryVersion};
+use live::NewPhotograph;
 use serde::Deserialize;
 use vision::Frame;
 
-use crate::limits::{MOST_CLOSE_UPS, MOST_PHOTOGRAPH_BYTES};
+use crate::limits::{MOST_CLOSE_UPS, MOST_PHOTOGRAPH_BYTES, MOST_WAITING_PHOTOGRAPHS};
 use crate::links::{Guest, Link};
 use crate::protocol::{Act, ActId, Action, Outcome, ScreenId};
 use crate::routes::Site;
@@ -59,6 +61,24 @@ pub(crate) async fn close_up(
         tokio::task::spawn_blocking(|| reply.wait()).await.map_err(unusable)??;
     }
     Ok(Outcome::done("Your close-up is in the report."))
+}
+
+/// It waits in memory until the host accepts it.
+pub(crate) async fn table(
+    State(site): State<Arc<Site>>,
+    Extension(link): Extension<Arc<Link>>,
+    body: Body,
+) -> Result<Outcome, Outcome> {
+    if !site.has_host.load(Ordering::Relaxed) {
+        return Err(unusable("Nobody is host, so nobody can check a photo of the table."));
+    }
+    let check = |file: &[u8]| Frame::decode("the photograph", file).map(|_| Arc::from(file)).map_err(unusable);
+    let file = receive(&link, body, check).await?;
+    if site.session.new_photographs().len() >= MOST_WAITING_PHOTOGRAPHS {
+        return Err(unusable("The host has other photos to check first. Send it again later."));
+    }
+    site.session.offer_photograph(NewPhotograph::Sent("A photo from a phone".to_owned(), file));
+    Ok(Outcome::done("The host has your photo, and will check what has moved."))
 }
 
 /// Takes in a photograph, and does the slow `work` on it away from the network's thread.

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use battle::{Battle, TransactionId, files};
 use clap::ArgGroup;
-use media::{Replay, Request, Style};
+use media::{Clip, Megabytes, Place, Replay, Request, Style};
 use rules::SideId;
 use serde_json::json;
 
@@ -17,24 +18,43 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("what").required(true).multiple(true)))]
+#[command(group(ArgGroup::new("film").multiple(true)))]
 pub(crate) struct Args {
     /// The battle's folder
     battle: PathBuf,
     /// Write the whole battle as an annotated video
-    #[arg(long, value_name = "FILE.mp4", group = "what")]
+    #[arg(long, value_name = "FILE.mp4", groups = ["what", "film"])]
     video: Option<PathBuf>,
     /// Write a cut of about three minutes
-    #[arg(long, value_name = "FILE.mp4", group = "what")]
+    #[arg(long, value_name = "FILE.mp4", groups = ["what", "film"])]
     highlights: Option<PathBuf>,
     /// Write the report here: a web page, Markdown, BBCode, CSV and their pictures
     #[arg(long, value_name = "DIR", group = "what")]
     report: Option<PathBuf>,
-    /// Write 15 seconds about one event, as an MP4 or a GIF
-    #[arg(long, value_name = "FILE", group = "what", requires = "event")]
+    /// Tell only this turn in the report; 0 is deployment
+    #[arg(long, value_name = "N", requires = "report")]
+    turn: Option<u32>,
+    /// Add posts for this place to the report: forum, discord or reddit
+    #[arg(long, value_name = "PLACE", requires = "report", value_parser = place)]
+    post: Option<Place>,
+    /// Fill the posts with the pictures' addresses in this file, as the image host gave them
+    #[arg(long, value_name = "FILE", requires = "report")]
+    addresses: Option<PathBuf>,
+    /// Write up to 15 seconds about one event, or a part of the video, as an MP4 or a GIF
+    #[arg(long, value_name = "FILE", groups = ["what", "film"], requires = "part")]
     clip: Option<PathBuf>,
     /// The clip's event, by its number in --list
-    #[arg(long, value_name = "N", requires = "clip")]
+    #[arg(long, value_name = "N", requires = "clip", group = "part")]
     event: Option<u32>,
+    /// Where the clip starts in the whole video, in seconds or as M:SS
+    #[arg(long, value_name = "TIME", requires_all = ["clip", "to"], group = "part", value_parser = time)]
+    from: Option<Duration>,
+    /// Where it ends
+    #[arg(long, value_name = "TIME", requires = "from", conflicts_with = "event", value_parser = time)]
+    to: Option<Duration>,
+    /// Keep each video and GIF under so many megabytes
+    #[arg(long, value_name = "MB", requires = "film", value_parser = megabytes)]
+    size: Option<Megabytes>,
     /// Write a labelled map of the table as it stands
     #[arg(long, value_name = "FILE.png", group = "what")]
     map: Option<PathBuf>,
@@ -50,7 +70,7 @@ pub(crate) struct Args {
     /// Show only the table, as is the default
     #[arg(long, conflicts_with = "whole_picture")]
     crop: bool,
-    /// Hide the tags under tiles in their sides' colours
+    /// Paint the tags and anchors out with the ground round them
     #[arg(long)]
     cover_tags: bool,
 }
@@ -60,11 +80,17 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     if args.list {
         list(&battle, args.whole_picture, output)?;
     }
+    let times = args.from.zip(args.to).map(|(from, to)| Clip::Times(from..to));
+    let addresses = args.addresses.map(|path| text::Document::read(&path)).transpose().map_err(Failure::input)?;
     let request = Request {
         video: args.video,
         highlights: args.highlights,
-        clip: args.event.map(TransactionId).zip(args.clip),
+        clip: args.event.map(|id| Clip::Event(TransactionId(id))).or(times).zip(args.clip),
+        size: args.size,
         report: args.report,
+        turn: args.turn,
+        place: args.post,
+        addresses: addresses.map(|document| document.text().to_owned()),
         map: args.map,
         map_for: args.side.map(|name| side(&battle, &name)).transpose()?,
         style: Style { whole_picture: args.whole_picture, cover_tags: args.cover_tags },
@@ -113,6 +139,20 @@ fn list(battle: &Battle, whole_picture: bool, output: Output) -> Result<(), Fail
         output.show(&value, format_args!("{id:>5} {:>4}:{:02}  {}", seconds / 60, seconds % 60, entry.text))?;
     }
     Ok(())
+}
+
+fn place(typed: &str) -> Result<Place, &'static str> {
+    typed.parse().map_err(|_| "give forum, discord or reddit")
+}
+
+fn time(typed: &str) -> Result<Duration, &'static str> {
+    let seconds = typed.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.trim().parse::<f64>().ok()?));
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("give seconds, such as 75 or 1:15")
+}
+
+fn megabytes(typed: &str) -> Result<Megabytes, &'static str> {
+    let size = typed.to_lowercase().trim_end_matches("mb").trim().parse::<f64>().ok();
+    size.filter(|size| size.is_finite() && *size > 0.0).map(Megabytes).ok_or("give megabytes, such as 8")
 }
 
 fn side(battle: &Battle, name: &str) -> Result<SideId, Failure> {

@@ -5,7 +5,7 @@
 //! | Step | Does |
 //! |---|---|
 //! | `click LABEL` | scrolls to the control whose label is or starts so, and clicks it |
-//! | `fill LABEL = TEXT` | types over a box's text, and presses Enter |
+//! | `fill LABEL = TEXT` | types over a box's text, with ` / ` for a new line, and presses Enter |
 //! | `point X Y [X Y]` | clicks or drags on the table, in shares of its view's width and height |
 //! | `key NAME` | presses a key |
 //! | `expect WORDS` | waits until they are on show |
@@ -87,7 +87,8 @@ impl Guide {
             ("fill", rest) => {
                 let (label, text) = rest.split_once(" = ").ok_or("write: fill LABEL = TEXT")?;
                 self.reach(label).map(|rect| self.drag(rect.center(), rect.center()))?;
-                let typing = key(Key::A, Modifiers::COMMAND).into_iter().chain([Event::Text(text.to_owned())]);
+                let typing =
+                    key(Key::A, Modifiers::COMMAND).into_iter().chain([Event::Text(text.replace(" / ", "\n"))]);
                 self.send(typing.chain(key(Key::Enter, Modifiers::NONE)));
             }
             ("point", shares) => {

@@ -14,8 +14,11 @@ use crate::screens::armies::{Armies, Tab};
 use crate::screens::figures::Figures;
 use crate::screens::home::HomeScreen;
 use crate::screens::inspect::Inspect;
+use crate::screens::maps::Maps;
+use crate::screens::next_photograph::NextPhotograph;
 use crate::screens::pack_up::PackUp;
 use crate::screens::play::Play;
+use crate::screens::post::PostScreen;
 use crate::screens::print_tags::PrintTags;
 use crate::screens::replay::ReplayScreen;
 use crate::screens::restore_table::RestoreTable;
@@ -74,6 +77,9 @@ enum Screen {
     PackUp(Box<PackUp>),
     RestoreTable(Box<RestoreTable>),
     Replay(Box<ReplayScreen>),
+    NextPhotograph(Box<NextPhotograph>),
+    Post(Box<PostScreen>),
+    Maps(Box<Maps>),
 }
 
 impl Screen {
@@ -95,6 +101,9 @@ impl Screen {
             (Route::Play, Some(_)) => Self::Play,
             (Route::PackUp, Some(_)) => Self::PackUp(Box::default()),
             (Route::Replay, Some(open)) => Self::Replay(ReplayScreen::new(shell, open).into()),
+            (Route::NextPhotograph, Some(_)) => Self::NextPhotograph(Box::default()),
+            (Route::Post, Some(open)) => Self::Post(PostScreen::new(shell, &open.battle).into()),
+            (Route::Maps, Some(open)) => Self::Maps(Maps::new(shell, &open.battle).into()),
             (Route::Resume, Some(OpenBattle { battle, .. })) => match (battle.game().pieces().next(), battle.rig()) {
                 _ if battle.is_packed() => Self::RestoreTable(RestoreTable::new(shell, battle).into()),
                 (None, None) => Self::at(Route::Camera, shell),
@@ -120,6 +129,9 @@ impl Screen {
             (Self::PackUp(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::RestoreTable(screen), Some(open)) => screen.show(ui, shell, open),
             (Self::Replay(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::NextPhotograph(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Post(screen), Some(open)) => screen.show(ui, shell, open),
+            (Self::Maps(screen), Some(open)) => screen.show(ui, shell, open),
         }
     }
 }

@@ -90,6 +90,15 @@ impl<T: Send + 'static> Job<T> {
 
     /// Shows its progress and a Cancel button, if it is running. Returns whether it was cancelled just now.
     pub(crate) fn show(&mut self, ui: &mut Ui) -> bool {
+        let is_cancelled = self.show_until_it_stops(ui);
+        if is_cancelled {
+            self.0 = None;
+        }
+        is_cancelled
+    }
+
+    /// The same, but work that is cancelled still gives its outcome.
+    pub(crate) fn show_until_it_stops(&mut self, ui: &mut Ui) -> bool {
         let Some(running) = &self.0 else { return false };
         let (share, doing) = running.progress.state.lock().unwrap_or_else(PoisonError::into_inner).clone();
         ui.label(format!("{doing}…"));
@@ -98,7 +107,7 @@ impl<T: Send + 'static> Job<T> {
         }
         let is_cancelled = ui.button("Cancel").clicked();
         if is_cancelled {
-            self.0 = None;
+            running.progress.cancelled.store(true, Ordering::Relaxed);
             ui.ctx().request_repaint();
         }
         is_cancelled

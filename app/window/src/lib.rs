@@ -14,6 +14,8 @@ mod input_queue;
 mod job;
 mod notices;
 mod packed_files;
+mod photograph_inbox;
+mod picture;
 mod portraits;
 mod questions;
 mod route;

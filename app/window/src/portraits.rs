@@ -84,7 +84,7 @@ impl Portraits {
         });
         let folder = folder.to_owned();
         // Without the thread, pieces only go without their portraits.
-        let _ = worker.send(Box::new(move || work(live::portrait_path(&folder, piece))));
+        let _ = worker.send(Box::new(move || work(media::portrait_path(&folder, piece))));
     }
 
     fn cut(&mut self, picture: &Picture, piece: &Piece) -> Option<RgbaImage> {
@@ -93,7 +93,7 @@ impl Portraits {
         if self.colours.is_none() {
             self.colours = Some((picture.serial, picture.kept()?.rgba()));
         }
-        live::cut_portrait(&self.colours.as_ref()?.1, camera, piece)
+        media::cut_portrait(&self.colours.as_ref()?.1, camera, piece)
     }
 }
 

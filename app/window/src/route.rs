@@ -28,4 +28,10 @@ pub(crate) enum Route {
     /// Wherever the battle was left: laying it out again, set-up, the armies or play.
     Resume,
     Replay,
+    /// Checking the table's next photograph.
+    NextPhotograph,
+    /// Writing up a turn, and copying it.
+    Post,
+    /// Each player's map.
+    Maps,
 }

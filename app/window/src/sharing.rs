@@ -71,7 +71,7 @@ impl Sharing {
     pub(crate) fn change(&mut self, change: InviteChange, session: &Arc<Session>) -> Result<(), server::Error> {
         match (change, &mut self.invite) {
             (InviteChange::Open, None) => {
-                let server = Server::open(Arc::clone(session), None, self.options)?;
+                let server = Server::open(Arc::clone(session), None, self.options)?.with_host();
                 let addresses = server.addresses();
                 self.invite = Some(Invite { server, host: addresses[0], addresses, since: Instant::now() });
             }

@@ -1,6 +1,7 @@
 //! The table on the screen: a camera's picture or a map, which zooms, pans and turns.
 
 mod battle_view;
+mod corners;
 mod painting;
 mod steady_view;
 mod texture;
@@ -13,6 +14,7 @@ use selection::{PanZoom, Surface, WatchView};
 use tabletop::{Inches, Point, TableSize};
 
 pub(crate) use battle_view::BattleView;
+pub(crate) use corners::CornerClicks;
 pub(crate) use painting::{Painting, colour, paint_drawing};
 pub(crate) use selection::Mapping;
 pub(crate) use texture::{FrameTexture, Pixels};
@@ -83,6 +85,22 @@ impl Shown {
     /// Where the view has just been clicked.
     pub(crate) fn click(&self) -> Option<Pos2> {
         if self.response.clicked() { self.pointer_position() } else { None }
+    }
+
+    /// Rings a spot that has been clicked.
+    pub(crate) fn mark(&self, at: Pos2) {
+        self.painter.circle(at, 9.0, Color32::TRANSPARENT, Stroke::new(2.5, theme::ACCENT));
+        self.painter.circle_filled(at, 1.5, theme::ACCENT);
+    }
+
+    /// A few words on a dark plate, centred on `at`.
+    pub(crate) fn caption(&self, at: Pos2, text: &str, colour: Color32) {
+        let (words, margin) =
+            (self.painter.layout_no_wrap(text.to_owned(), theme::bold(15.0), colour), Vec2::new(7.0, 3.0));
+        let room = self.painter.clip_rect().shrink2(words.size() / 2.0 + margin);
+        let rect = Rect::from_center_size(at.min(room.max).max(room.min), words.size());
+        self.painter.rect_filled(rect.expand2(margin), 6.0, theme::BACKDROP.gamma_multiply(0.88));
+        self.painter.galley(rect.min, words, colour);
     }
 
     /// The pointer, while it is over the view or dragging in it.

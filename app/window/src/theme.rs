@@ -103,6 +103,7 @@ pub(crate) fn icon() -> egui::IconData {
 
 pub(crate) fn install(context: &Context) {
     context.set_fonts(fonts());
+    context.add_font_provider(Arc::new(system_font));
     context.set_theme(Theme::Dark);
     context.style_mut_of(Theme::Dark, |style| {
         set_type_and_spacing(style);
@@ -125,6 +126,13 @@ fn fonts() -> FontDefinitions {
         definitions.families.insert(family, vec![face.to_owned(), "fallback".to_owned()]);
     }
     definitions
+}
+
+/// The same face that exports use for a character that the bundled fonts lack.
+fn system_font(request: &egui::epaint::text::FallbackRequest<'_>) -> Option<egui::epaint::text::FontInsert> {
+    let media::fonts::SystemFace { bytes, index } = media::fonts::system_face(request.cluster.chars().next()?)?;
+    let name = format!("system {:p} {index}", bytes.as_ptr());
+    Some(egui::epaint::text::FontInsert::new(&name, FontData { index, ..FontData::from_static(bytes) }, Vec::new()))
 }
 
 fn set_type_and_spacing(style: &mut Style) {

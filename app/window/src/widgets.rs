@@ -108,6 +108,12 @@ pub(crate) fn text_box(ui: &mut Ui, name: &str, hint: &str, text: &mut String, w
     ui.add(edit.char_limit(500)).accessible_name(name)
 }
 
+/// Several lines of text to type, as wide as there is room for.
+pub(crate) fn text_area(ui: &mut Ui, name: &str, hint: &str, text: &mut String, rows: usize) -> Response {
+    let edit = TextEdit::multiline(text).hint_text(hint.to_owned()).desired_width(f32::INFINITY).desired_rows(rows);
+    ui.add(edit.margin(vec2(8.0, 6.0)).char_limit(100_000)).accessible_name(name)
+}
+
 /// Whether Enter was pressed in a text box.
 pub(crate) fn entered(response: &Response) -> bool {
     response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
@@ -115,9 +121,18 @@ pub(crate) fn entered(response: &Response) -> bool {
 
 /// A box that edits a copy of `value`, and gives it back changed once the player leaves it or presses Enter.
 pub(crate) fn edit_box(ui: &mut Ui, name: &str, value: &str, width: f32) -> Option<String> {
+    edited(ui, name, value, |ui, draft| text_box(ui, name, "", draft, width))
+}
+
+/// The same for a paragraph, in which Enter starts a new line.
+pub(crate) fn edit_area(ui: &mut Ui, name: &str, hint: &str, value: &str) -> Option<String> {
+    edited(ui, name, value, |ui, draft| text_area(ui, name, hint, draft, 1))
+}
+
+fn edited(ui: &mut Ui, name: &str, value: &str, show: impl FnOnce(&mut Ui, &mut String) -> Response) -> Option<String> {
     let id = ui.scope_id().with(("draft", name));
     let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
-    let response = ui.push_id(id, |ui| text_box(ui, name, "", &mut draft, width)).inner;
+    let response = ui.push_id(id, |ui| show(ui, &mut draft)).inner;
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft));
         return None;

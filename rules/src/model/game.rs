@@ -268,7 +268,7 @@ impl Game {
     }
 
     /// A piece as it is, or as it was when it left.
-    pub(crate) fn last_known(&self, id: PieceId) -> Option<&Piece> {
+    pub fn last_known(&self, id: PieceId) -> Option<&Piece> {
         self.pieces.get(&id).or_else(|| self.departed.get(&id)).map(Arc::as_ref)
     }
 

@@ -189,3 +189,56 @@ fn a_heic_photograph_is_read() {
     run(&program, &format!("{}photo IMG_1.HEIC", muster()), &[]);
     assert!(Battle::read(&program.path("fight")).unwrap().game().pieces().all(|piece| piece.placement.is_some()));
 }
+
+/// The tags that can be read in a picture file.
+fn tags_in(program: &Program, file: &str) -> usize {
+    let frame = vision::Source::open_at(&program.path(file), std::time::Duration::ZERO).unwrap().next_frame().unwrap();
+    vision::detect(&frame.unwrap(), Table::standard(TABLE).family()).len()
+}
+
+#[test]
+fn a_turns_pictures_are_straight_and_lose_every_tag_bound_or_not() {
+    let program = Program::new();
+    let mut scene = tagged([29.0, -14.0, 34.0], 0.0);
+    scene.camera = scene.camera.nudged([0.0, 0.0, 0.06], [0.0; 3]);
+    scene.place(TagId(77), Pose { at: Point::new(30.0, 12.0, 0.26), heading: Degrees(20.0) });
+    save(&program, "1.png", &scene.render());
+    run(&program, &format!("{}photo 1.png\nstart anyway\nkill P7", muster()), &[]);
+    let export = |more: &[&str]| {
+        program.text(
+            &[
+                &[
+                    "export", "fight", "--report", "out", "--turn", "0", "--clip", "a.mp4", "--from", "5", "--to",
+                    "0:05.5",
+                ],
+                more,
+            ]
+            .concat(),
+        )
+    };
+
+    export(&[]);
+    let picture = vision::Frame::read(&program.path("out/pictures/001-table.jpg")).unwrap();
+    let tags = vision::detect(&picture, scene.table.family());
+    let middle = |anchor: &calibration::Anchor| tags.iter().find(|tag| tag.id == anchor.id).unwrap().centre();
+    let (anchors, mut both) = (scene.table.anchors(), None);
+    for (left, right) in anchors.iter().flat_map(|left| anchors.iter().map(move |right| (left, right))) {
+        if left.pose.at.y == right.pose.at.y && left.pose.at.x + right.pose.at.x == TABLE.width {
+            let (left, right) = (middle(left), middle(right));
+            let off_centre = left.x + right.x - *both.get_or_insert(left.x + right.x);
+            assert!((left.y - right.y).abs() < 3.0 && off_centre.abs() < 6.0, "{left:?} {right:?}");
+        }
+    }
+    assert!(tags.len() == anchors.len() + 9 && tags_in(&program, "a.mp4") > 3);
+
+    fs::write(program.path("links.txt"), "\u{feff}https://h.example/a.jpg\r\nhttps://h.example/b.png\r\n").unwrap();
+    export(&["--cover-tags", "--addresses", "links.txt", "--post", "reddit"]);
+    let covered = vision::Frame::read(&program.path("out/pictures/001-table.jpg")).unwrap();
+    assert!(vision::detect(&covered, scene.table.family()).is_empty() && tags_in(&program, "a.mp4") == 0);
+    let paper =
+        |frame: &vision::Frame| frame.rgba().pixels().filter(|pixel| pixel.0[..3].iter().all(|&it| it > 200)).count();
+    assert!(paper(&covered) * 50 < paper(&picture), "{} of {}", paper(&covered), paper(&picture));
+    let read = |name: &str| fs::read_to_string(program.path(name)).unwrap();
+    assert!(read("out/report.bbcode.txt").contains("[img]https://h.example/a.jpg[/img]"));
+    assert!(read("out/report.reddit.txt").contains("](https://h.example/b.png)"));
+}

@@ -82,8 +82,9 @@ fn each_photograph_is_masked_from_its_own_spot_and_one_with_no_table_is_not_kept
 
 #[test]
 fn stills_that_were_kept_whole_are_masked_at_export() {
-    let [table, room, _] = from_two_spots();
+    let [table, room, later] = from_two_spots();
     let program = with_pictures(&[table, room]);
+    program.save("later.png", &later);
     let orders = format!("{DUEL}wait 5\nend-turn\nend-turn\n");
     assert!(play(&program, "fight", &orders, &["--source", "pictures", "--whole-picture"]).status.success());
     assert!(matches!(in_pictures(&program, "fight/stills")[..], [table, room] if table > 0.5 && room > 0.99));
@@ -93,7 +94,7 @@ fn stills_that_were_kept_whole_are_masked_at_export() {
     assert_eq!(most(&in_pictures(&program, "whole/pictures")), 1.0, "nothing is drawn on the picture of the room");
 
     // The option is not kept with the battle.
-    assert!(play(&program, "fight", "wait 1", &["--source", "pictures/0.png"]).status.success());
+    assert!(play(&program, "fight", "wait 1", &["--source", "later.png"]).status.success());
     assert_table_only(&in_pictures(&program, "fight/stills")[2..]);
 }
 
@@ -147,8 +148,9 @@ fn where_no_table_is_found_pictures_are_kept_and_exported_only_by_the_option() {
 #[test]
 fn stored_corners_mask_only_pictures_that_the_pieces_show_to_be_from_the_same_spot() {
     let [near, room, far] = from_two_spots();
-    let program = with_pictures(&[near, room, far]);
-    assert!(play(&program, "fight", DUEL, &["--source", "pictures/0.png"]).status.success());
+    let program = with_pictures(&[near.clone(), room, far]);
+    program.save("first.bmp", &near);
+    assert!(play(&program, "fight", DUEL, &["--source", "first.bmp"]).status.success());
     let mut battle = Battle::open(&program.path("fight")).unwrap();
     let mut rig = battle.rig().unwrap().clone();
     rig.cameras[0].fixed = Some(room::scene(NEAR_SIDE).camera);

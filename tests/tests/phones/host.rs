@@ -45,7 +45,7 @@ impl Host {
         runner.finish().unwrap();
         let session = Arc::new(Session::new(battle, Home::at(folder.path().join("home")), || ()));
         let loopback = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
-        let server = Server::open(Arc::clone(&session), Some(loopback), DisplayOptions::default()).unwrap();
+        let server = Server::open(Arc::clone(&session), Some(loopback), DisplayOptions::default()).unwrap().with_host();
         Self { server, session, folder }
     }
 

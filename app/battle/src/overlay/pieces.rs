@@ -194,15 +194,6 @@ impl Overlay {
         self.say(attachment, if sight == Sight::Barred { Rank::Badge } else { Rank::Target }, text, colour)
     }
 
-    /// Hides a tag whose square with its margin is `side` across under a tile with its owner's emblem.
-    pub fn cover(&mut self, tag: Pose, side: Inches, owner: Option<rules::SideId>) -> &mut Self {
-        let colour = Colour::of(owner);
-        let tile = Footprint { length: side, width: side, height: Inches::ZERO }.outline(tag).0;
-        let paint = |fill: Colour| Pen { fill, ..Pen::solid(fill, 0.0) };
-        self.stroke(Layer::Ground, tile, Ends::Closed, paint(colour.towards(Colour::INK, 0.45)));
-        self.stroke(Layer::Ground, emblem(Emblem::of(owner), tag.at, side * 0.22), Ends::Closed, paint(colour))
-    }
-
     /// Four corner arcs about a target.
     pub(super) fn reticle(&mut self, Attachment { at, radius }: Attachment, pen: Pen) {
         for quarter in [45.0, 135.0, 225.0, 315.0] {

@@ -8,13 +8,13 @@ use rules::{Event, PieceId, Script, Settings, Step};
 use tempfile::TempDir;
 use text::Document;
 
-struct Fight {
-    battle: Battle,
+pub(crate) struct Fight {
+    pub(crate) battle: Battle,
     folder: TempDir,
 }
 
 impl Fight {
-    fn new(rules: &str, orders: &str) -> Self {
+    pub(crate) fn new(rules: &str, orders: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let mut fight = Self { battle: Battle::create(folder.path(), Settings::new(rules), 1).unwrap(), folder };
         fight.play(&format!("side Red\nside Blue\n{orders}"));
@@ -60,7 +60,7 @@ impl Fight {
         self.battle.game().piece(self.id(name)).unwrap().is_alive()
     }
 
-    fn story(&self) -> Vec<String> {
+    pub(crate) fn story(&self) -> Vec<String> {
         self.battle.history().filter(|line| line.is_told()).map(|line| line.story(self.battle.game())).collect()
     }
 

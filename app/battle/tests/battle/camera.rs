@@ -265,3 +265,16 @@ fn close_enough_keeps_a_place_that_was_set_by_hand() {
     table.watch(2.0);
     assert_eq!((table.at(ANN), table.moves()), ((20.0, 20.0), 0));
 }
+
+#[test]
+fn a_piece_that_is_pushed_to_and_fro_has_one_line() {
+    let mut table = Table::new();
+    for step in [0.6, -0.6, 0.6, -0.6, 0.6] {
+        table.slide(ANN, 0.0, step);
+        table.watch(2.0);
+    }
+    assert_eq!((table.moves(), table.at(ANN)), (1, (10.0, 5.6)));
+    table.slide(ANN, 0.0, 0.6);
+    table.watch(2.0);
+    assert_eq!(table.moves(), 2, "going on is charged");
+}

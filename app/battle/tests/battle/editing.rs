@@ -26,7 +26,7 @@ fn terms_log_only_what_differs_and_name_a_single_change() {
     assert_eq!(send(&mut table, Command::Agree { settings: settings.clone(), sides }), "Reds is changed");
     let settings = Settings { close_calls: CloseCalls::RollOff, ..settings };
     assert_eq!(send(&mut table, Command::Agree { settings, sides: Vec::new() }), "Close calls: roll off");
-    assert_eq!(send(&mut table, Command::GiveTurn(SideId(1))), "Blue goes next");
+    assert_eq!(send(&mut table, Command::GiveTurn(SideId(1))), "The next go is for Blue");
     assert_eq!(table.battle.game().turn().side, Some(SideId(1)));
 }
 
@@ -64,7 +64,7 @@ fn a_recruit_is_found_by_its_tag_and_leaves_with_its_side() {
     assert_eq!((table.at(recruit), table.battle.whereabouts(recruit)), ((20.0, 21.1), Whereabouts::Seen));
     table.run(Command::SetLevel { piece: recruit, level: Some(Inches(3.0)) });
     assert_eq!(table.battle.game().piece(recruit).unwrap().at().unwrap().z, Inches(3.0));
-    assert_eq!(send(&mut table, Command::Withdraw(SideId(1))), "Blue withdraws");
+    assert_eq!(send(&mut table, Command::Withdraw(SideId(1))), "Blue's pieces are withdrawn");
     assert_eq!(table.battle.game().pieces().count(), 6);
 }
 

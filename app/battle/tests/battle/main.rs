@@ -12,3 +12,4 @@ mod seats;
 mod store;
 mod table;
 mod undo;
+mod wording;

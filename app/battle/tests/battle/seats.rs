@@ -106,7 +106,8 @@ fn no_seat_cuts_short_anothers_deployment_or_phase() {
     let battle = Battle::create(folder.path(), Settings::new("legowars"), 1).unwrap();
     let mut table = Table { battle, tags: Vec::new(), folder };
     for (side, name) in [(0, "Red"), (1, "Blue")] {
-        let army = Army { units: vec![Recruit::new(name, Design::new("trooper", &[]))], ..Army::new(name, "legowars") };
+        let army =
+            Army { units: vec![Recruit::new(name, Design::new("spaceman", &[]))], ..Army::new(name, "legowars") };
         table.run(Command::Muster { side: SideId(side), army });
     }
     let start = || Command::All(vec![declare(Order::new(verbs::START)), Command::RollForMe]);

@@ -17,7 +17,8 @@ impl Landmarks {
     /// Those of `table` as `game` has it.
     pub fn of(game: &Game, tags: &Tags, table: &Table) -> Self {
         let anchors = table.anchors().iter().map(|anchor| (anchor.id, anchor.pose.at));
-        Self(anchors.chain(tag_poses(game, tags).map(|(_, tag, pose)| (tag, pose.at))).collect())
+        let living = tag_poses(game, tags).filter(|(piece, ..)| piece.is_alive());
+        Self(anchors.chain(living.map(|(_, tag, pose)| (tag, pose.at))).collect())
     }
 
     /// Whether a tag that is seen `at` a spot is one of them, and in its place.
@@ -36,10 +37,10 @@ impl Landmarks {
     }
 }
 
-/// Each living piece that stands on the table with a tag, and where that tag lies.
+/// Each piece that is on the table with a tag, and where that tag lies.
 pub(crate) fn tag_poses<'a>(game: &'a Game, tags: &'a Tags) -> impl Iterator<Item = (&'a Piece, TagId, Pose)> {
     tags.bindings().filter_map(|binding| {
-        let piece = game.piece(binding.piece).filter(|piece| piece.is_alive() && piece.aboard.is_none())?;
+        let piece = game.piece(binding.piece).filter(|piece| piece.aboard.is_none())?;
         let (feet, Offset { ahead, left, up }) = (piece.placement?.pose, binding.offset);
         let at = feet.point(Offset { ahead: -ahead, left: -left, up: -up });
         Some((piece, binding.tag, Pose { at, ..feet }))

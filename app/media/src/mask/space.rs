@@ -93,6 +93,11 @@ impl TableSpace {
         Point { x: kept(point.x, self.table.width), y: kept(point.y, self.table.depth), z: point.z }
     }
 
+    /// Every corner of it.
+    pub(crate) fn corners(&self) -> Vec<Point> {
+        self.faces().flatten().collect()
+    }
+
     /// Flat polygons that together cover the space from any point of view. A line of sight that comes in through a
     /// prism's top goes out through a side or the floor, so tops are left out.
     pub(super) fn faces(&self) -> impl Iterator<Item = Vec<Point>> {

@@ -122,6 +122,22 @@ impl Planes {
         &mut self.bytes[range]
     }
 
+    /// Where each plane has a pixel, if it is in the picture.
+    fn indices(&self, [x, y]: [i32; 2]) -> Option<[usize; 3]> {
+        let (x, y, width) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?, self.size.width as usize);
+        let colour = self.size.area() + y / 2 * (width / 2) + x / 2;
+        (x < width && y < self.size.height as usize).then_some([y * width + x, colour, colour + self.size.area() / 4])
+    }
+
+    /// A pixel's Y, U and V.
+    pub(crate) fn sample(&self, at: [i32; 2]) -> Option<[u8; 3]> {
+        Some(self.indices(at)?.map(|index| self.bytes[index]))
+    }
+
+    pub(crate) fn set(&mut self, at: [i32; 2], sample: [u8; 3]) {
+        self.indices(at).into_iter().flatten().zip(sample).for_each(|(index, value)| self.bytes[index] = value);
+    }
+
     /// The picture as `framing` shows it, with dark bars wherever that reaches beyond it.
     pub(crate) fn framed(self, framing: Framing) -> Result<Self, Error> {
         if framing.size == self.size && framing.part == framing.bounds() { Ok(self) } else { self.view(framing) }

@@ -1,4 +1,4 @@
-//! Text into outlines, in any script and direction that the bundled fonts cover.
+//! Text into outlines, in any script and direction that the bundled fonts or the system's cover.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -29,14 +29,14 @@ pub(crate) struct Line {
 /// Shapes lines of bold text, and keeps them.
 pub(crate) struct Typesetter {
     /// In order of preference.
-    faces: Vec<Face>,
+    faces: RefCell<Vec<Face>>,
     lines: RefCell<HashMap<String, Rc<Line>>>,
 }
 
 impl Default for Typesetter {
     fn default() -> Self {
         Self {
-            faces: [fonts::BOLD, fonts::FALLBACK].into_iter().filter_map(Face::new).collect(),
+            faces: RefCell::new([fonts::BOLD, fonts::FALLBACK].into_iter().filter_map(|it| Face::new(it, 0)).collect()),
             lines: RefCell::default(),
         }
     }
@@ -59,22 +59,24 @@ impl Typesetter {
         line
     }
 
-    /// `text` broken at spaces into at most `most` lines no wider than `width`.
+    /// `text` broken between words into at most `most` lines no wider than `width`.
     pub(crate) fn wrapped(&self, text: &str, size: f32, width: f32, most: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         let mut used = 0.0;
-        for word in text.split_whitespace().take(200) {
-            let (needs, is_last) = (self.width(word, size) + self.width(" ", size), lines.len() >= most);
+        // Chinese and Japanese have no spaces, and break after any character.
+        let ends_word = |one: char| one.is_whitespace() || ('\u{2e80}'..='\u{9fff}').contains(&one);
+        for word in text.split_inclusive(ends_word).take(400) {
+            let (needs, is_last) = (self.width(word.trim_end(), size), lines.len() >= most);
             match lines.last_mut() {
-                Some(line) if is_last || used + needs <= width => line.extend([" ", word]),
+                Some(line) if is_last || used + needs <= width => line.push_str(word),
                 _ => {
                     lines.push(word.to_owned());
                     used = 0.0;
                 }
             }
-            used += needs;
+            used += needs + if word.ends_with(char::is_whitespace) { self.width(" ", size) } else { 0.0 };
         }
-        lines.iter().map(|line| self.fitted(line, size, width)).collect()
+        lines.iter().map(|line| self.fitted(line.trim(), size, width)).collect()
     }
 
     pub(crate) fn line(&self, text: &str) -> Rc<Line> {
@@ -100,7 +102,11 @@ impl Typesetter {
                     parts.reverse();
                 }
                 for (face, part) in parts {
-                    width = self.faces.get(face).map_or(width, |face| face.set(&part, leftwards, width, &mut outline));
+                    width = self
+                        .faces
+                        .borrow()
+                        .get(face)
+                        .map_or(width, |face| face.set(&part, leftwards, width, &mut outline));
                 }
             }
         }
@@ -113,8 +119,12 @@ impl Typesetter {
     /// Cuts text where the first face that has a character changes.
     fn by_face(&self, text: &str) -> Vec<(usize, String)> {
         let mut parts: Vec<(usize, String)> = Vec::new();
+        let mut faces = self.faces.borrow_mut();
         for character in text.chars() {
-            let face = self.faces.iter().position(|face| face.outlines.charmap().map(character).is_some());
+            let face = faces.iter().position(|face| face.outlines.charmap().map(character).is_some()).or_else(|| {
+                faces.push(fonts::system_face(character).and_then(|face| Face::new(face.bytes, face.index))?);
+                Some(faces.len() - 1)
+            });
             match parts.last_mut() {
                 Some((last, part)) if face.is_none_or(|face| face == *last) => part.push(character),
                 _ => parts.push((face.unwrap_or(0), character.into())),
@@ -130,10 +140,10 @@ struct Face {
 }
 
 impl Face {
-    fn new(bytes: &'static [u8]) -> Option<Self> {
+    fn new(bytes: &'static [u8], index: u32) -> Option<Self> {
         Some(Self {
-            outlines: FontRef::new(bytes).ok()?,
-            shaper: harfrust::Font::new(harfrust::font::Blob::from(bytes), 0)?,
+            outlines: FontRef::from_index(bytes, index).ok()?,
+            shaper: harfrust::Font::new(harfrust::font::Blob::from(bytes), index)?,
         })
     }
 
@@ -172,6 +182,15 @@ mod tests {
         let line = typesetter.line("לאאאא");
         let points = line.outline.elements().iter().filter_map(|element| element.end_point());
         assert!(points.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap().x > 0.5);
+    }
+
+    #[test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "needs a system font with Chinese and Japanese")]
+    fn chinese_and_japanese_are_drawn_from_a_system_font_and_wrap() {
+        let typesetter = Typesetter::default();
+        let [one, other, kana] = ["将", "軍", "さ"].map(|letter| typesetter.line(letter).outline.to_svg());
+        assert!(one != other && one != kana && other != kana, "they are boxes");
+        assert_eq!(typesetter.wrapped("将軍は橋を渡る", 20.0, 85.0, 3), ["将軍は橋", "を渡る"]);
     }
 
     #[test]

@@ -8,14 +8,15 @@ use battle::{Battle, files};
 use jiff::civil::DateTime;
 use vision::ExifTime;
 
+use super::Beat;
 use crate::CLOSE_UPS;
 
 /// Those that the report has not shown yet, the next one last. One with no time comes after all the rest.
 pub(super) struct CloseUps(Vec<(Duration, PathBuf)>);
 
 impl CloseUps {
-    /// The battle's close-ups, and a note on each that leads out of its folder.
-    pub(super) fn of(battle: &Battle) -> (Self, Vec<String>) {
+    /// The battle's close-ups that are pinned to none of the `beats`, and a note on each that leads out of its folder.
+    pub(super) fn of(battle: &Battle, beats: &[Beat]) -> (Self, Vec<String>) {
         let (mut paths, mut notes) = (Vec::new(), Vec::new());
         match files::inside(battle.folder(), CLOSE_UPS) {
             Ok(folder) => {
@@ -28,6 +29,7 @@ impl CloseUps {
             }
             Err(error) => notes.push(format!("The close-ups are left out: {error}.")),
         }
+        paths.retain(|path| !beats.iter().flat_map(|beat| &beat.edit.close_ups).any(|pinned| path.ends_with(pinned)));
         let mut dated: Vec<_> =
             paths.into_iter().map(|path| (ExifTime::read(&path).map(|taken| taken.local), path)).collect();
         dated.sort_by_key(|(taken, _)| taken.unwrap_or(DateTime::MAX));

@@ -46,11 +46,11 @@ impl Text {
     }
 }
 
-pub(super) fn csv(story: &Story) -> io::Result<String> {
+pub(super) fn csv(story: &Story, steps: std::ops::Range<usize>) -> io::Result<String> {
     // The byte-order mark is how Excel knows UTF-8.
     let heading = format!("\u{feff}{COLUMNS}\n").into_bytes();
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(heading);
-    for step in story.steps.iter().filter(|step| step.kind.is_some()) {
+    for step in story.steps[steps].iter().filter(|step| step.kind.is_some()) {
         rows(&story.game, step).into_iter().try_for_each(|row| writer.serialize(row))?;
     }
     Ok(String::from_utf8_lossy(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?).into_owned())

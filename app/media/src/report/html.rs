@@ -26,7 +26,7 @@ pub(super) fn page(report: &Report) -> String {
                 header {
                     p.kicker { "Battle report" }
                     h1 dir="auto" { (report.title) }
-                    p.summary { (report.summary) }
+                    @if !report.summary.is_empty() { p.summary { (report.summary) } }
                     nav { @for (index, title) in sections { a href={ "#part-" (index) } { (title) } } }
                 }
                 main { @for (index, one) in report.blocks.iter().enumerate() { (block(index, one)) } }
@@ -41,8 +41,7 @@ fn block(index: usize, block: &Block) -> Markup {
     match block {
         Block::Section(title) => html! { h2 id={ "part-" (index) } { (title) } },
         Block::Subsection(title) => html! { h3 { (line(title)) } },
-        Block::Paragraph(text) => html! { p { (text) } },
-        Block::List(lines) => html! { ul { @for one in lines { li { (line(one)) } } } },
+        Block::Paragraph(text) => html! { p.sided[text.side.is_some()] dir="auto" { (line(text)) } },
         Block::Table { head, rows } => html! {
             div.table {
                 table {
@@ -65,7 +64,7 @@ fn line(line: &Line) -> Markup {
         @if line.side.is_some() {
             svg viewBox="-1.5 -1.5 3 3" aria-hidden="true" { polygon points=(corners()) fill=(Colour::of(line.side)) {} }
         }
-        @if line.strong { strong { (line.text) } } @else { (line.text) }
+        (line.text)
     }
 }
 

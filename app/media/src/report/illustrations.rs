@@ -1,156 +1,303 @@
 //! The report's numbered pictures.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use battle::overlay::{Colour, LabelLayout, Overlay};
+use battle::overlay::{self, Colour, LabelLayout, Overlay, RingStyle};
+use battle::{Speech, files};
 use calibration::PictureSize;
-use image::RgbImage;
 use image::buffer::ConvertBuffer;
-use rules::{Event, Game};
-use tabletop::Point;
+use image::{RgbImage, RgbaImage, imageops};
+use rules::{Event, Game, PieceId, Verdict};
+use tabletop::{Inches, Point};
 use vision::Frame;
 
-use super::{Illustration, chart};
-use crate::mask::MaskedFrame;
+use super::comic::{self, Bubble, Portrait};
+use super::{Beat, Illustration, chart};
+use crate::mask::{MaskedFrame, TableSpace};
 use crate::paint::{Framing, Painter, Planes, jpeg, png};
 use crate::projection::{Projection, fitted};
-use crate::story::{Backdrop, BackdropReader, Step, Story, one_line};
-use crate::{Error, Style, map};
+use crate::story::{Backdrop, BackdropReader, Step, Story, journeys, one_line};
+use crate::{CLOSE_UPS, Error, Style, cut_portrait, map, portrait_path};
 
 const TABLE_WIDTH: u32 = 1400;
 const MAP_WIDTH: u32 = 1100;
-const CLOSE_UP: PictureSize = PictureSize::new(720, 480);
-const QUALITY: u8 = 85;
+const CLOSE_UP: PictureSize = PictureSize::new(840, 560);
+/// phpBB's default limit on an attachment, which is the smallest of any place's.
+const MOST_BYTES: usize = 256 * 1024;
+/// A JPEG gets the first of these at which it fits. If none does, it is made smaller.
+const QUALITIES: [u8; 3] = [85, 72, 60];
+/// In characters. With its address a picture must fit in a message on Discord.
+const LONGEST_CAPTION: usize = 300;
+/// From a minifig's feet to its mouth.
+const MOUTH: Inches = Inches(1.3);
 
 pub(super) struct Illustrator<'a> {
     story: &'a Story,
+    folder: &'a Path,
     style: Style,
     backdrops: BackdropReader,
     painter: Painter,
-    count: usize,
+    /// The files so far.
+    made: Vec<Arc<[u8]>>,
     /// What had to be left out, for the user.
     pub(super) notes: Vec<String>,
 }
 
+/// A picture of the table, or with none the map, and how the table lies in it.
+struct View(Projection, Option<Planes>);
+
 impl<'a> Illustrator<'a> {
-    pub(super) fn new(story: &'a Story, style: Style) -> Self {
-        Self {
-            story,
-            style,
-            backdrops: BackdropReader::default(),
-            painter: Painter::default(),
-            count: 0,
-            notes: Vec::new(),
+    /// For the battle in `folder`.
+    pub(super) fn new(story: &'a Story, folder: &'a Path, style: Style) -> Self {
+        let (backdrops, painter, made, notes) = Default::default();
+        Self { story, folder, style, backdrops, painter, made, notes }
+    }
+
+    /// The whole table at the `best` beat, or with none after `steps`. There is none without a photograph.
+    pub(super) fn opening(&mut self, best: Option<&Beat>, steps: Range<usize>) -> Result<Vec<Illustration>, Error> {
+        let Some(index) = best.map(Beat::last_step) else { return self.table(steps, "The table") };
+        let (view, game) = (self.view(self.story.picture_at(index)), self.story.state(index + 1).game);
+        if view.1.is_none() {
+            return Ok(Vec::new());
         }
+        let step = &self.story.steps[index];
+        let picture = self.compose(&view, view.wide(), &marks(&game, step.events(), step.cast(), true))?;
+        self.illustration("table", &self.story.game.say(&step.transaction.caption), &picture.convert(), false)
     }
 
     /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
     pub(super) fn turn(&mut self, steps: Range<usize>, title: &str) -> Result<Vec<Illustration>, Error> {
-        let (story, mut illustrations) = (self.story, Vec::new());
-        let state = story.state(steps.end);
-        let events = || story.steps[steps.clone()].iter().flat_map(Step::events);
-        let dressed = |cover_tags: bool| {
-            let mut overlay = story.table_overlay(&state, true, cover_tags);
-            events().for_each(|event| overlay.moved(&state.game, event, false));
-            overlay
-        };
-        let (over_picture, mut over_map) = (dressed(self.style.cover_tags), dressed(false));
-        let backdrop = steps.end.checked_sub(1).map_or(Backdrop::Map, |last| story.picture_after(last));
-        if let (projection, Some(picture)) = self.look(backdrop) {
-            let extent = projection.extent();
-            let framing = Framing::around(extent, fitted(extent, TABLE_WIDTH));
-            let bytes = jpeg(&self.compose(&projection, Some(picture), framing, &over_picture)?, QUALITY)?;
-            illustrations.push(self.illustration("table.jpg", &format!("{title}: the table"), bytes));
-        }
-        events().for_each(|event| over_map.fired(event));
-        let map = map::picture(&state.game, Overlay::new(), over_map, title, MAP_WIDTH, &mut self.painter);
-        illustrations.push(self.illustration("map.png", &format!("{title}: the map"), png(&map)?));
+        let mut illustrations = self.table(steps.clone(), &format!("{title}: the table"))?;
+        let (game, mut overlay) = (self.story.state(steps.end).game, self.trails(steps.clone()));
+        overlay.add(self.story.table_overlay(&game, true));
+        self.story.steps[steps].iter().flat_map(Step::events).for_each(|event| overlay.fired(event));
+        let map = map::picture(&game, Overlay::new(), overlay, title, MAP_WIDTH, &mut self.painter);
+        illustrations.extend(self.illustration("map", &format!("{title}: the map"), &map, true)?);
         Ok(illustrations)
     }
 
-    /// Close-ups of step `index`: the attack as it is made, and what it left.
-    pub(super) fn kill(&mut self, index: usize) -> Result<Vec<Illustration>, Error> {
-        let (story, step) = (self.story, &self.story.steps[index]);
-        let game = story.state(index).game;
-        let focus: Vec<Point> = step.casualties.iter().filter_map(|dead| game.piece(dead.piece)?.at()).collect();
-        if focus.is_empty() {
+    /// A close-up of a beat that `is_worthy` of one, or that has bubbles or portraits. A kill that left another
+    /// picture has two: the attack as it is made, and what it left.
+    pub(super) fn beat(&mut self, beat: &Beat, is_worthy: bool) -> Result<Vec<Illustration>, Error> {
+        let (story, index) = (self.story, beat.last_step());
+        let is_on_table = |speech: &&Speech| speech.in_close_up.is_none() || beat.edit.close_ups.is_empty();
+        let speech: Vec<&Speech> = beat.edit.speech.iter().filter(is_on_table).collect();
+        if !is_worthy && speech.is_empty() && beat.edit.portraits.is_empty() {
             return Ok(Vec::new());
         }
-        let is_result = |event: &&Event| matches!(event, Event::Became { .. } | Event::Outcome { .. });
-        let (results, attack): (Vec<&Event>, Vec<&Event>) = step.events().iter().partition(is_result);
-        let before = self.close_up(story.picture_at(index), index, step, &attack, &focus)?;
-        let after = self.close_up(story.picture_after(index), index + 1, step, &results, &focus)?;
-        Ok(vec![self.illustration("before.jpg", "Before", before), self.illustration("after.jpg", "After", after)])
+        let shown = if story.steps[index].is_action() { &[index][..] } else { &beat.steps };
+        let events: Vec<Event> = shown.iter().flat_map(|&step| story.steps[step].events()).cloned().collect();
+        let (before, after) = (story.state(index).game, story.state(index + 1).game);
+        let cast: Vec<PieceId> = overlay::cast(&events).chain(speech.iter().map(|speech| speech.piece)).collect();
+        let mut focus = overlay::focus(&after, &events);
+        focus.extend(speech.iter().filter_map(|speech| after.piece(speech.piece)?.at()));
+
+        let (first, second) = (story.picture_at(index), story.picture_after(index));
+        let view = self.view(first);
+        let is_new = |later: &View| view.1.is_some() && later.1.is_some() && later.1 != view.1;
+        let later =
+            (first != second && !story.steps[index].casualties.is_empty()).then(|| self.view(second)).filter(is_new);
+        let is_result = |event: &Event| matches!(event, Event::Became { .. } | Event::Outcome { .. });
+        let (results, attack): (Vec<Event>, Vec<Event>) = events.iter().cloned().partition(is_result);
+        let (game, happening) = if later.is_some() { (&before, &attack) } else { (&after, &events) };
+
+        let framing = view.close_up(&focus);
+        let mut picture =
+            self.compose(&view, framing, &marks(game, happening, cast.iter().copied(), view.1.is_some()))?;
+        let bubble = |speech: &&'_ Speech| {
+            let mouth = game.piece(speech.piece).and_then(|piece| piece.at()).map(|at| at.at_height(at.z + MOUTH));
+            mouth.and_then(|mouth| view.0.pixel(mouth)).map_or(framing.bounds().centre(), |pixel| framing.spot(pixel))
+        };
+        let bubbles: Vec<Bubble<'_>> = speech.iter().map(|it| Bubble { from: bubble(it), words: &it.words }).collect();
+        let portraits: Vec<Portrait> =
+            beat.edit.portraits.iter().map(|&piece| self.portrait(game, piece, first)).collect();
+        comic::add(&mut picture, &bubbles, &portraits, &mut self.painter);
+
+        let title = story.game.say(&story.steps[index].transaction.caption);
+        let mut illustrations = match later {
+            None => self.illustration("scene", &self.caption(&title, &speech), &picture.convert(), false)?,
+            Some(later) => {
+                let dead = story.steps[index].casualties.iter().map(|dead| dead.piece);
+                let spots: Vec<Point> = dead.clone().filter_map(|piece| before.piece(piece)?.at()).collect();
+                let left = self.compose(&later, later.close_up(&spots), &marks(&after, &results, dead, true))?;
+                let mut pair =
+                    self.illustration("before", &self.caption("Before", &speech), &picture.convert(), false)?;
+                pair.extend(self.illustration("after", "After", &left.convert(), false)?);
+                pair
+            }
+        };
+        illustrations.iter_mut().for_each(|illustration| illustration.beat = Some(beat.edit.first));
+        Ok(illustrations)
     }
 
-    /// The players' own pictures. They are encoded afresh, so that where they were taken is not published with them.
-    pub(super) fn own(&mut self, paths: &[PathBuf]) -> Vec<Illustration> {
-        let shrunk = |path: &PathBuf| {
-            let picture = Planes::of(&Frame::read(path)?);
-            let whole = Framing::whole(picture.size(), picture.size()).bounds();
-            jpeg(&picture.framed(Framing::around(whole, fitted(whole, TABLE_WIDTH)))?.rgba()?.convert(), QUALITY)
-        };
+    /// The close-ups that are pinned to a beat.
+    pub(super) fn pinned(&mut self, beat: &Beat) -> Vec<Illustration> {
         let mut illustrations = Vec::new();
-        for path in paths {
-            match shrunk(path) {
-                Ok(bytes) => illustrations.push(self.illustration("close-up.jpg", "A close-up", bytes)),
-                Err(error) => self.notes.push(format!("A close-up is left out: {error}.")),
-            }
+        for (index, name) in beat.edit.close_ups.iter().enumerate() {
+            let speech: Vec<&Speech> =
+                beat.edit.speech.iter().filter(|it| index == 0 && it.in_close_up.is_some()).collect();
+            let path = files::inside(self.folder, CLOSE_UPS).and_then(|folder| files::inside(&folder, name));
+            illustrations.extend(self.close_up(path.map_err(Error::from), &speech));
         }
+        illustrations.iter_mut().for_each(|illustration| illustration.beat = Some(beat.edit.first));
         illustrations
     }
 
-    pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Illustration, Error> {
-        let bytes = png(&chart::picture(games, &mut self.painter))?;
-        Ok(self.illustration("chart.png", caption, bytes))
+    /// The players' own pictures.
+    pub(super) fn own(&mut self, paths: &[PathBuf]) -> Vec<Illustration> {
+        paths.iter().flat_map(|path| self.close_up(Ok(path.clone()), &[])).collect()
     }
 
-    fn close_up(
-        &mut self,
-        backdrop: Backdrop,
-        count: usize,
-        step: &Step,
-        events: &[&Event],
-        focus: &[Point],
-    ) -> Result<Vec<u8>, Error> {
-        let ((projection, picture), state) = (self.look(backdrop), self.story.state(count));
-        let mut overlay = self.story.table_overlay(&state, picture.is_some(), self.style.cover_tags);
-        overlay.moment(&state.game, &events.iter().copied().cloned().collect::<Vec<_>>(), Overlay::SETTLED);
-        let cast: Vec<_> = step.cast().collect();
-        for piece in state.game.pieces().filter(|piece| cast.contains(&piece.id)) {
-            overlay.name(piece);
+    pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Vec<Illustration>, Error> {
+        let picture = chart::picture(games, &mut self.painter);
+        self.illustration("chart", caption, &picture, true)
+    }
+
+    /// It is encoded afresh, so that where it was taken is not published with it.
+    fn close_up(&mut self, path: Result<PathBuf, Error>, speech: &[&Speech]) -> Vec<Illustration> {
+        let made = path.and_then(|path| {
+            let planes = Planes::of(&Frame::read(&path)?);
+            let whole = Framing::whole(planes.size(), planes.size()).bounds();
+            let mut picture = planes.framed(Framing::around(whole, fitted(whole, TABLE_WIDTH)))?.rgba()?;
+            let size = [picture.width() as f32, picture.height() as f32];
+            let spot = |speech: &Speech| [0, 1].map(|axis| speech.in_close_up.map_or(0.5, |at| at[axis]) * size[axis]);
+            let bubbles: Vec<Bubble<'_>> =
+                speech.iter().map(|it| Bubble { from: spot(it), words: &it.words }).collect();
+            comic::add(&mut picture, &bubbles, &[], &mut self.painter);
+            let mut made =
+                self.illustration("close-up", &self.caption("A close-up", speech), &picture.convert(), false)?;
+            made.iter_mut().for_each(|it| it.close_up = path.file_name().map(|name| name.display().to_string()));
+            Ok(made)
+        });
+        made.inspect_err(|error| self.notes.push(format!("A close-up is left out: {error}."))).unwrap_or_default()
+    }
+
+    /// Bubbles are told in it too, for those who cannot see the picture.
+    fn caption(&self, title: &str, speech: &[&Speech]) -> String {
+        let spoken = speech.iter().map(|it| format!(" · {}: “{}”", self.story.game.name(it.piece), it.words));
+        format!("{title}{}", spoken.collect::<String>())
+    }
+
+    fn portrait(&mut self, game: &Game, id: PieceId, backdrop: Backdrop) -> Portrait {
+        let stored = portrait_path(self.folder, id).ok().and_then(|path| Frame::read(&path).ok());
+        let picture = stored.map(|frame| frame.rgba()).or_else(|| {
+            let table = self.view(backdrop).1?.rgba().ok()?;
+            let size = PictureSize::new(table.width(), table.height());
+            cut_portrait(&table, &self.backdrops.camera(self.story, backdrop)?.fitted_to(size)?, game.piece(id)?)
+        });
+        let colour = Colour::of(game.piece(id).and_then(|piece| piece.side));
+        Portrait { name: one_line(self.story.game.name(id)), colour, picture }
+    }
+
+    fn table(&mut self, steps: Range<usize>, caption: &str) -> Result<Vec<Illustration>, Error> {
+        let view = self.view(steps.end.checked_sub(1).map_or(Backdrop::Map, |last| self.story.picture_after(last)));
+        if view.1.is_none() {
+            return Ok(Vec::new());
         }
-        let framing = projection.close_up(Framing::around(projection.extent(), CLOSE_UP), focus);
-        jpeg(&self.compose(&projection, picture, framing, &overlay)?, QUALITY)
+        let picture = self.compose(&view, view.wide(), &self.trails(steps))?;
+        self.illustration("table", caption, &picture.convert(), false)
     }
 
-    fn look(&mut self, backdrop: Backdrop) -> (Projection, Option<Planes>) {
-        let (picture, _) = self.backdrops.show(self.story, backdrop);
-        let (bounds, planes) = (picture.and_then(MaskedFrame::bounds), picture.map(MaskedFrame::planes));
-        (self.backdrops.projection(self.story, backdrop).cropped(bounds), planes)
+    /// The moves in `steps` that are worth telling.
+    fn trails(&self, steps: Range<usize>) -> Overlay {
+        let (game, mut overlay) = (self.story.state(steps.end).game, Overlay::new());
+        let events = self.story.steps[steps].iter().flat_map(Step::events);
+        let movers: Vec<PieceId> = journeys(events.clone()).into_iter().map(|(piece, ..)| piece).collect();
+        let is_told = |event: &&Event| matches!(event, Event::Moved { piece, .. } if movers.contains(piece));
+        events.filter(is_told).for_each(|event| overlay.moved(&game, event, false));
+        overlay
+    }
+
+    fn view(&mut self, backdrop: Backdrop) -> View {
+        let story = self.story;
+        let bounds = self.backdrops.show(story, backdrop).0.and_then(MaskedFrame::bounds);
+        let projection = self.backdrops.projection(story, backdrop).cropped(bounds);
+        let space = || TableSpace::of(&story.game, story.table.as_ref()).corners();
+        let projection = if self.style.whole_picture { projection } else { projection.straightened(&space()) };
+        View(projection, self.backdrops.planes(story, backdrop, self.style.cover_tags))
     }
 
     fn compose(
         &mut self,
-        projection: &Projection,
-        picture: Option<Planes>,
+        View(projection, planes): &View,
         framing: Framing,
         overlay: &Overlay,
-    ) -> Result<RgbImage, Error> {
+    ) -> Result<RgbaImage, Error> {
         let drawing = projection.draw(overlay, framing, framing.bounds(), &self.painter, &mut LabelLayout::default());
-        let Some(picture) = picture else { return Ok(self.painter.picture(&drawing, framing.size, Colour::INK)) };
-        let mut picture = picture.framed(framing)?.rgba()?;
+        let mut picture = match planes {
+            Some(planes) => projection.picture(planes, framing)?,
+            None => RgbaImage::from_pixel(framing.size.width, framing.size.height, Colour::INK.0.into()),
+        };
         self.painter.paint(&drawing, &mut picture);
-        Ok(picture.convert())
+        Ok(picture)
     }
 
-    fn illustration(&mut self, ending: &str, caption: &str, bytes: Vec<u8>) -> Illustration {
-        self.count += 1;
-        Illustration {
-            name: format!("{:03}-{ending}", self.count),
-            caption: format!("{}. {}", self.count, one_line(caption)),
-            bytes,
+    /// Numbers a picture, which may be a drawing. There is none if the report has had the very same.
+    fn illustration(
+        &mut self,
+        kind: &str,
+        caption: &str,
+        picture: &RgbImage,
+        is_drawn: bool,
+    ) -> Result<Vec<Illustration>, Error> {
+        let drawn = is_drawn.then(|| png(picture)).transpose()?.filter(|bytes| bytes.len() <= MOST_BYTES);
+        let extension = if drawn.is_some() { "png" } else { "jpg" };
+        let bytes: Arc<[u8]> = drawn.map_or_else(|| fitting_jpeg(picture), Ok)?.into();
+        if kind == "table" && self.made.first() == Some(&bytes) {
+            return Ok(Vec::new());
+        }
+        self.made.push(Arc::clone(&bytes));
+        let (count, caption) = (self.made.len(), one_line(caption).chars().take(LONGEST_CAPTION).collect::<String>());
+        let (name, caption) = (format!("{count:03}-{kind}.{extension}"), format!("{count}. {caption}"));
+        Ok(vec![Illustration { name, caption, bytes, beat: None, close_up: None }])
+    }
+}
+
+impl View {
+    fn wide(&self) -> Framing {
+        Framing::around(self.0.extent(), fitted(self.0.extent(), TABLE_WIDTH))
+    }
+
+    fn close_up(&self, focus: &[Point]) -> Framing {
+        self.0.close_up(Framing::around(self.0.extent(), CLOSE_UP), focus)
+    }
+}
+
+/// What `events` did, without their dice or the misses beside a kill, and who the `cast` are. A map needs the other pieces too.
+fn marks(game: &Game, events: &[Event], cast: impl Iterator<Item = PieceId>, is_pictured: bool) -> Overlay {
+    let (cast, mut overlay): (Vec<PieceId>, _) = (cast.collect(), Overlay::new());
+    if !is_pictured {
+        overlay.map(game.settings().table).terrain(game).terrain_names(game);
+    }
+    for piece in game.pieces().filter(|piece| piece.aboard.is_none()) {
+        if cast.contains(&piece.id) {
+            overlay.piece(piece, RingStyle::default()).name(piece);
+        } else if !is_pictured {
+            overlay.piece(piece, RingStyle { dim: true, ..RingStyle::default() });
         }
     }
+    let has_kill = !game.casualties(events).is_empty();
+    let is_noise = |event: &&Event| match event {
+        Event::Outcome { verdict: Verdict::Miss, .. } => has_kill,
+        event => matches!(event, Event::Rolled { .. } | Event::Thrown { .. }),
+    };
+    overlay.moment(
+        game,
+        &events.iter().filter(|event| !is_noise(event)).cloned().collect::<Vec<_>>(),
+        Overlay::SETTLED,
+    );
+    overlay
+}
+
+fn fitting_jpeg(picture: &RgbImage) -> Result<Vec<u8>, Error> {
+    for quality in QUALITIES {
+        let bytes = jpeg(picture, quality)?;
+        if bytes.len() <= MOST_BYTES {
+            return Ok(bytes);
+        }
+    }
+    let [width, height] = [picture.width(), picture.height()].map(|side| (side * 4 / 5).max(1));
+    fitting_jpeg(&imageops::resize(picture, width, height, imageops::FilterType::Triangle))
 }

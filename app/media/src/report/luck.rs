@@ -115,14 +115,14 @@ pub(super) fn blocks(story: &Story) -> Vec<Block> {
         all.iter().filter(|attempt| attempt.killed).min_by(by_chance).map(|best| told(best, "Luckiest", "killed"));
     let worst = all.iter().filter(|attempt| !attempt.killed && attempt.chance > 0.0).max_by(by_chance);
     let head = vec!["Side", "Attacks", "Kills expected", "Kills", "Mean d6", "Luck"];
-    vec![
+    let mut blocks = vec![
         Block::Section("Luck".to_owned()),
-        Block::Paragraph("Each attack on a piece, against its exact chance of killing that piece.".to_owned()),
+        Block::Paragraph(Line::plain("Each attack on a piece, against its exact chance of killing that piece.")),
         Block::Table { head, rows: game.sides().filter_map(row).collect() },
-        Block::List(
-            luckiest.into_iter().chain(worst.map(|worst| told(worst, "Unluckiest", "failed to kill"))).collect(),
-        ),
-    ]
+    ];
+    let unluckiest = worst.map(|worst| told(worst, "Unluckiest", "failed to kill"));
+    blocks.extend(luckiest.into_iter().chain(unluckiest).map(Block::Paragraph));
+    blocks
 }
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use super::{Block, Line, PICTURES, Report};
 
 pub(super) fn text(report: &Report) -> String {
     let mut parts = vec![format!("# {}", escaped(&report.title)), escaped(&report.summary)];
-    parts.extend(report.blocks.iter().map(block).filter(|part| !part.is_empty()));
+    parts.extend(report.blocks.iter().map(block));
+    parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"
 }
 
@@ -13,8 +14,7 @@ fn block(block: &Block) -> String {
     match block {
         Block::Section(title) => format!("## {}", escaped(title)),
         Block::Subsection(title) => format!("### {}", line(title)),
-        Block::Paragraph(text) => escaped(text),
-        Block::List(lines) => lines.iter().map(|one| format!("- {}", line(one))).collect::<Vec<_>>().join("\n"),
+        Block::Paragraph(text) => line(text),
         Block::Table { head, rows } => {
             let head =
                 [row(head.iter().map(|&title| title.to_owned()).collect()), row(vec!["---".to_owned(); head.len()])];
@@ -25,18 +25,18 @@ fn block(block: &Block) -> String {
         }
         Block::Illustrations(illustrations) => illustrations
             .iter()
-            .map(|illustration| format!("![{}]({PICTURES}/{})", illustration.caption, illustration.name))
+            .map(|illustration| format!("![{}]({PICTURES}/{})", escaped(&illustration.caption), illustration.name))
             .collect::<Vec<_>>()
             .join("\n"),
     }
 }
 
 fn line(line: &Line) -> String {
-    if line.strong && !line.text.is_empty() { format!("**{}**", escaped(&line.text)) } else { escaped(&line.text) }
+    escaped(&line.text)
 }
 
 /// `text` with nothing in it that could start markup, a list, a link or a tag.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let mut safe = String::new();
     for (at, character) in text.char_indices() {
@@ -50,7 +50,7 @@ fn escaped(text: &str) -> String {
             '<' => safe.push_str("&lt;"),
             '>' => safe.push_str("&gt;"),
             '&' => safe.push_str("&amp;"),
-            _ if starts_list || starts_link || "\\`*_[]#|~$@".contains(character) => safe.extend(['\\', character]),
+            _ if starts_list || starts_link || "\\`*_[]#|~$@^".contains(character) => safe.extend(['\\', character]),
             _ => safe.push(character),
         }
     }

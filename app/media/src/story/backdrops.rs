@@ -6,8 +6,10 @@ use calibration::Camera;
 use vision::{Frame, Source};
 
 use super::masker::Masker;
+use super::tag_spots::TagSpots;
 use super::{Backdrop, Recordings, Story};
 use crate::mask::MaskedFrame;
+use crate::paint::Planes;
 use crate::projection::Projection;
 
 /// Reading this far ahead is quicker than starting ffmpeg again.
@@ -27,6 +29,7 @@ pub(crate) struct BackdropReader {
     /// Changes whenever `frame` does.
     serial: u64,
     masker: Masker,
+    tags: TagSpots,
     reader: Option<Reader>,
 }
 
@@ -52,6 +55,16 @@ impl BackdropReader {
             }
         }
         (self.shown.as_ref(), self.serial)
+    }
+
+    /// The picture that was last shown, with its tags painted out if asked.
+    pub(crate) fn planes(&mut self, story: &Story, backdrop: Backdrop, cover_tags: bool) -> Option<Planes> {
+        let (shown, camera) = (self.shown.as_ref()?, self.camera(story, backdrop));
+        let mut planes = shown.planes();
+        if cover_tags {
+            self.tags.retouching(story, backdrop, (shown, &planes), camera).apply(&mut planes);
+        }
+        Some(planes)
     }
 
     /// How the table appears in the picture that was last shown. Nothing is drawn on one that was not placed.

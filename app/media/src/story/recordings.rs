@@ -13,7 +13,7 @@ use system::ffmpeg::file_argument;
 use vision::{Source, SourceError};
 
 use super::file_integrity::{is_sound_footage, is_sound_still};
-use super::{Step, Story};
+use super::{Happening, Step, Story};
 use crate::Error;
 use crate::mask::{Mask, TableSpace};
 
@@ -278,7 +278,7 @@ impl Story {
         let still = |still: &usize| Backdrop::Still(*still);
         earlier
             .or(later)
-            .map(still)
+            .map(|&old| Backdrop::Still(self.caught_up(old, index)))
             .or_else(|| self.recordings.frame_at(time))
             .or(stills.first().map(still))
             .unwrap_or(Backdrop::Map)
@@ -295,6 +295,19 @@ impl Story {
             |take: usize| self.recordings.frame_at(next.min(time + WRECKING).min(self.recordings.footage[take].end));
         let frame = if stills.is_empty() { self.recordings.footage_at(time).and_then(wrecked) } else { None };
         later.copied().map(Backdrop::Still).or(frame).unwrap_or_else(|| self.picture_at(index))
+    }
+
+    /// A still from before a move was ordered has the model in its old place. The next still after step `index` is then
+    /// better, unless those in that step have moved on by then.
+    fn caught_up(&self, old: usize, index: usize) -> usize {
+        let (stills, step) = (&self.recordings.stills, &self.steps[index]);
+        let is_ordered = |it: &Step| it.kind == Some(Happening::Move) && it.transaction.origin == Origin::Order;
+        let since = self.steps.get(self.count_before(stills[old].time + SLACK)..=index).unwrap_or_default();
+        let next = stills.partition_point(|still| still.time < step.time());
+        let Some(taken) = stills.get(next).filter(|_| since.iter().any(is_ordered)) else { return old };
+        let until = self.steps.get(index + 1..self.count_before(taken.time + SLACK)).unwrap_or_default();
+        let mut movers = until.iter().filter(|it| is_ordered(it)).flat_map(Step::cast);
+        if movers.any(|mover| step.cast().any(|piece| piece == mover)) { old } else { next }
     }
 
     fn any_picture(&self) -> Backdrop {

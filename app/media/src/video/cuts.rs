@@ -6,7 +6,7 @@ use std::time::Duration;
 use rules::{Event, Verdict};
 
 use super::timeline::{Cue, Segment, TURN_CARD, Timeline, TitleCard};
-use crate::story::{Backdrop, Happening, Step, Story};
+use crate::story::{Backdrop, Happening, Step, Story, journeys};
 
 const HIGHLIGHTS: Duration = Duration::from_secs(180);
 const CLIP: Duration = Duration::from_secs(15);
@@ -40,7 +40,13 @@ impl Timeline {
         let mut segments = starred(story);
         let mut candidates: Vec<(u32, Segment)> = Vec::new();
         for beat in beats(story, 0..story.steps.len()) {
-            if !segments.iter().any(|segment| segment.cues.iter().any(|cue| cue.step == beat.end - 1)) {
+            let is_shown = segments.iter().any(|segment| segment.cues.iter().any(|cue| cue.step == beat.end - 1));
+            let steps = &story.steps[beat.clone()];
+            let is_shuffle = steps
+                .iter()
+                .all(|step| step.kind.is_none_or(|kind| kind == Happening::Move) && !step.transaction.captioned)
+                && journeys(steps.iter().flat_map(Step::events)).is_empty();
+            if !is_shown && !is_shuffle {
                 candidates.push((interest(story, &beat), slide(story, beat, true)));
             }
         }
@@ -58,13 +64,20 @@ impl Timeline {
         Self::between_cards(story, segments)
     }
 
-    /// Fifteen seconds of the whole, about one step.
-    pub(crate) fn clip(story: &Story, step: usize) -> Self {
-        let mut timeline = Self::whole(story);
-        let at = timeline.cues().find(|cue| cue.step >= step).map_or(timeline.length(), |cue| cue.at);
-        let start = at.saturating_sub(CLIP_LEAD).min(timeline.length().saturating_sub(CLIP));
-        timeline.span = start..(start + CLIP).min(timeline.length());
-        timeline
+    /// The times that show one step: fifteen seconds of its footage, or else its slide.
+    pub(crate) fn about(&self, step: usize) -> Range<Duration> {
+        let cue = self.cues().find(|cue| cue.step >= step).or_else(|| self.cues().last());
+        let has_cue = |segment: &Segment| segment.cues.iter().any(|own| cue.is_some_and(|cue| cue.step == own.step));
+        let whole =
+            self.segments.iter().position(has_cue).map_or(Duration::ZERO..self.length(), |it| self.times_of(it));
+        let start = cue.map_or(whole.end, |cue| cue.at).saturating_sub(CLIP_LEAD);
+        let start = start.min(whole.end.saturating_sub(CLIP)).max(whole.start);
+        start..(start + CLIP).min(whole.end)
+    }
+
+    /// Only these `times` of it.
+    pub(crate) fn trimmed(self, times: Range<Duration>) -> Self {
+        Self { span: times.start.min(self.length())..times.end.min(self.length()), ..self }
     }
 
     fn between_cards(story: &Story, mut segments: Vec<Segment>) -> Self {

@@ -8,7 +8,9 @@ use battle::overlay::{Colour, LabelLayout, Rect};
 use calibration::PictureSize;
 use system::ffmpeg::file_argument;
 
+use super::budget::Budget;
 use super::graphics::{Graphics, room};
+use super::mp4;
 use super::scene::SceneBuilder;
 use super::timeline::{FrameState, Scene, Timeline, TitleCard};
 use crate::encoder::Encoder;
@@ -18,7 +20,7 @@ use crate::paint::{Framing, OverlayLayer, Painter, Planes};
 use crate::progress::ProgressReporter;
 use crate::projection::{Projection, fitted};
 use crate::story::{Backdrop, BackdropReader, Story};
-use crate::{Error, Style};
+use crate::{Error, Megabytes, Style};
 
 const RATE: u32 = 30;
 /// A frame that has not changed is sent again only after so many ticks.
@@ -30,6 +32,7 @@ const MP4: &str = "-enc_time_base 1:30 -force_key_frames expr:gte(t,n_forced*4) 
 /// The camera's noise is smoothed away first, since a GIF pays for every pixel that changes.
 const GIF: &str =
     "-vf fps=12,hqdn3d=2:2:24:24,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none:diff_mode=rectangle -f gif";
+const TOO_SMALL: &str = "it cannot be made that small; allow more megabytes, or make a shorter clip";
 const MAP_VIDEO: PictureSize = PictureSize::new(1920, 1080);
 
 /// A kind of video file, and the longest that a side of its frames may be.
@@ -39,20 +42,37 @@ pub(crate) enum Format {
     Gif(u32),
 }
 
-/// Writes `timeline` to `path`.
+/// Writes `timeline` to `path`. One that comes out over its `limit` is made again, smaller.
 pub(crate) fn render(
     story: &Story,
     timeline: &Timeline,
-    style: Style,
-    format: Format,
+    (style, format, limit): (Style, Format, Option<Megabytes>),
     path: &Path,
     progress: &mut ProgressReporter<'_>,
 ) -> Result<Written, Error> {
-    let mut file = Output::begin(path)?;
-    let (Format::Mp4(longest) | Format::Gif(longest)) = format;
-    let size = frame_size(story, timeline, longest);
-    let mut encoder = start(story, timeline, format, size, path, &mut file)?;
-    let mut renderer = FrameRenderer::new(story, timeline, style, size);
+    let too_small = || Error::Destination { path: path.to_owned(), cause: TOO_SMALL };
+    let mut budget = Budget::new(format, limit, timeline.length()).ok_or_else(too_small)?;
+    loop {
+        let (mut file, size) = (Output::begin(path)?, frame_size(story, timeline, budget.longest_side()));
+        let encoder = start(story, timeline, &budget, size, path, &mut file)?;
+        encode(FrameRenderer::new(story, timeline, style, size), encoder, progress)?;
+        if matches!(format, Format::Mp4(_)) {
+            mp4::switch_subtitles_off(&file.path()).map_err(Error::writing(path))?;
+        }
+        let bytes = std::fs::metadata(file.path()).map_err(Error::writing(path))?.len();
+        if budget.holds(bytes) {
+            return Ok(file.publish()?);
+        }
+        budget = budget.after(bytes, size).ok_or_else(too_small)?;
+    }
+}
+
+fn encode(
+    mut renderer: FrameRenderer<'_>,
+    mut encoder: Encoder,
+    progress: &mut ProgressReporter<'_>,
+) -> Result<(), Error> {
+    let (story, timeline) = (renderer.story, renderer.timeline);
     let ticks = ((timeline.length().as_secs_f64() * f64::from(RATE)).round() as u64).max(1);
     let mut sent = 0;
     for tick in 0..ticks {
@@ -64,23 +84,22 @@ pub(crate) fn render(
         }
     }
     encoder.finish()?;
-    progress.reach(1.0)?;
-    Ok(file.publish()?)
+    progress.reach(1.0)
 }
 
 fn start(
     story: &Story,
     timeline: &Timeline,
-    format: Format,
+    budget: &Budget,
     size: PictureSize,
     path: &Path,
     file: &mut Output,
 ) -> Result<Encoder, Error> {
     let output = file_argument(&file.path());
-    if matches!(format, Format::Gif(_)) {
+    if matches!(budget.format, Format::Gif(_)) {
         return Encoder::start(path, size, RATE, |command| _ = command.args(GIF.split(' ')).arg(output));
     }
-    let codec = H264Encoder::find()?.options(Purpose::Export, size);
+    let codec = H264Encoder::find()?.options(Purpose::Export(budget.bit_rate()), size);
     let metadata = file.input(timeline.metadata(story).as_bytes())?;
     let subtitles = timeline.subtitles(story).map(|text| file.input(text.as_bytes())).transpose()?;
     Encoder::start(path, size, RATE, |command| {
@@ -166,13 +185,12 @@ impl<'a> FrameRenderer<'a> {
     /// Makes `frame` show `state`, and says whether that changed it.
     fn advance(&mut self, state: &FrameState) -> Result<bool, Error> {
         let (picture, serial) = self.backdrops.show(self.story, state.backdrop);
-        let picture = picture.cloned();
-        let picture_size = picture.as_ref().map(MaskedFrame::size);
+        let picture_size = picture.map(MaskedFrame::size);
         let projection = self.backdrops.projection(self.story, state.backdrop);
         let framing = self.framing(state, picture_size);
         let is_redrawn = self.draw((state.scene.clone(), projection, framing));
-        let framed = || match &picture {
-            Some(picture) => picture.planes().framed(framing),
+        let mut framed = || match self.backdrops.planes(self.story, state.backdrop, self.style.cover_tags) {
+            Some(planes) => planes.framed(framing),
             None => Ok(Planes::plain(framing.size, Colour::INK)),
         };
         if self.under.replace((serial, framing)) != Some((serial, framing)) {
@@ -206,7 +224,7 @@ impl<'a> FrameRenderer<'a> {
             return false;
         }
         let (scene, projection, framing) = self.drawn.insert(wanted);
-        let mut overlay = self.scenes.overlay(self.story, scene, !projection.is_map(), self.style.cover_tags);
+        let mut overlay = self.scenes.overlay(self.story, scene, !projection.is_map());
         let is_veiled = matches!(scene.card, Some((TitleCard::Title | TitleCard::Score, _)));
         if is_veiled {
             overlay.without_labels();

@@ -24,11 +24,10 @@ pub(crate) struct SceneBuilder {
 }
 
 impl SceneBuilder {
-    pub(crate) fn overlay(&mut self, story: &Story, scene: &Scene, pictured: bool, cover_tags: bool) -> Overlay {
+    pub(crate) fn overlay(&mut self, story: &Story, scene: &Scene, pictured: bool) -> Overlay {
         if self.set_for.replace((scene.count, pictured)) != Some((scene.count, pictured)) {
-            let state = story.state(scene.count);
-            self.rest = story.table_overlay(&state, pictured, cover_tags);
-            self.game = state.game;
+            self.game = story.state(scene.count).game;
+            self.rest = story.table_overlay(&self.game, pictured);
         }
         let mut overlay = self.rest.clone();
         for together in scene.moments.chunk_by(|a, b| a.1 == b.1) {

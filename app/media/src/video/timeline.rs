@@ -72,7 +72,7 @@ pub(crate) struct Scene {
 pub(crate) struct Timeline {
     pub(crate) segments: Vec<Segment>,
     /// When each segment starts.
-    starts: Vec<Duration>,
+    pub(super) starts: Vec<Duration>,
     /// The part of the segments that is the video.
     pub(super) span: Range<Duration>,
 }
@@ -91,6 +91,10 @@ impl Timeline {
 
     pub(crate) fn length(&self) -> Duration {
         self.span.end - self.span.start
+    }
+
+    pub(super) fn times_of(&self, segment: usize) -> Range<Duration> {
+        self.starts[segment]..self.starts[segment] + self.segments[segment].length
     }
 
     /// Every cue, with its time in the video.

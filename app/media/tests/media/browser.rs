@@ -80,7 +80,7 @@ fn chromium_shows_the_page_as_text_and_plays_and_seeks_the_videos() {
         .unwrap();
     let found = findings(&skirmish);
     assert_eq!(found["heading"], HOSTILE.concat().replace('\n', " "), "{found}");
-    assert_eq!([&found["scripts"], &found["broken"], &found["pictures"]], [0, 0, 7]);
+    assert_eq!([&found["scripts"], &found["broken"], &found["pictures"]], [0, 0, 8]);
     let lengths = [0, 1, 2].map(|index| found["videos"][index]["length"].as_f64().unwrap());
     assert!((lengths[0] - 4.0).abs() <= 0.2 && lengths[1] > 10.0 && (lengths[2] - 4.0).abs() <= 0.2, "{lengths:?}");
     assert!(is_shot_line(serde_json::from_value(found["videos"][0]["pixel"].clone()).unwrap()), "{found}");

@@ -5,9 +5,11 @@
 mod browser;
 mod close_ups;
 mod damaged_files;
+mod posts;
 mod recording;
 mod replay;
 mod report;
 mod skirmish;
+mod story;
 mod video;
 mod watch;

@@ -23,8 +23,7 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
         "# Red against Blue",
         "Victory for Red.",
         "### Blue: 20 points",
-        "- Ann shoots Bob. Miss.",
-        "- **Ann shoots Bob. Bob dies.**",
+        "## Turn 1\n\nAnn shoots Bob. ",
         "| Bob | 2 | Ann |",
         "Top killer: Ann, with 1.",
         "| Red | 2 | 0.5 | 1 | 3.5 in 2 | About par |",
@@ -37,7 +36,7 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
     let photographs = pictures.iter().filter(|name| name.ends_with(".jpg"));
     let levels: Vec<u8> =
         photographs.map(|name| (image::open(folder.join(name)).unwrap().to_luma8()[(30, 150)][0] + 5) / 10).collect();
-    assert_eq!(levels, [8, 8, 13, 18, 18], "deployment, turn 1, before, after and turn 2");
+    assert_eq!(levels, [13, 8, 8, 13, 18, 18], "the best, deployment, turn 1, before, after and turn 2");
     assert_eq!(pictures.iter().filter(|name| name.ends_with("map.png")).count(), 3);
     assert_eq!(fs::read_to_string(folder.join("report.html")).unwrap().matches("data:image/").count(), pictures.len());
 
@@ -49,9 +48,10 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
     );
 
     fs::write(folder.join("pictures/mine.jpg"), "").unwrap();
+    assert!(folder.join("pictures/007-after.jpg").exists());
     (0..2).for_each(|_| skirmish.battle.run(battle::Command::Undo).unwrap());
     skirmish.report();
-    assert!(!folder.join("pictures/006-after.jpg").exists() && folder.join("pictures/mine.jpg").exists());
+    assert!(!folder.join("pictures/007-after.jpg").exists() && folder.join("pictures/mine.jpg").exists());
 }
 
 #[test]
@@ -65,7 +65,10 @@ fn where_no_still_fits_the_stills_on_either_side_outvote_what_is_only_in_the_foo
         skirmish.carry(6.0, 6.0);
         skirmish.photograph(7.0, later_still);
         let pictures = fs::read_dir(skirmish.report().join("pictures")).unwrap().map(|entry| entry.unwrap().path());
-        let before = pictures.filter(|path| path.to_string_lossy().ends_with("before.jpg")).min().unwrap();
+        let before = pictures
+            .filter(|path| ["before.jpg", "scene.jpg"].iter().any(|end| path.to_string_lossy().ends_with(end)))
+            .min()
+            .unwrap();
         image::open(before).unwrap().to_luma8()[(30, 150)][0]
     };
     assert!(before_the_kill(24).abs_diff(22) <= 4, "a hand is left in");
@@ -112,10 +115,10 @@ fn close_ups_sort_themselves_into_the_story_by_when_they_were_taken() {
             assert!(!bytes.windows(5).any(|part| part == b"2026:"), "the EXIF data was published");
             Some(((image::load_from_memory(&bytes).unwrap().to_luma8()[(9, 9)][0] + 5) / 10).to_string())
         }
-        _ => line.strip_prefix("## ").or(line.strip_prefix("- ")).map(str::to_owned),
+        _ => line.strip_prefix("## ").or(line.get(..14).filter(|start| *start == "Ann shoots Bob")).map(str::to_owned),
     });
     let told = told.collect::<Vec<_>>().join("|");
-    assert!(told.contains("Turn 1|Ann shoots Bob. Miss.|10|Turn 2|15|More pictures|20|"), "{told}");
+    assert!(told.contains("Turn 1|Ann shoots Bob|10|Turn 2|15|More pictures|20|"), "{told}");
 }
 
 #[test]
@@ -176,7 +179,7 @@ fn a_spent_bomb_is_no_kill_and_no_casualty() {
     skirmish.happen(2.0, "It goes off", vec![Event::Blast { centre: Default::default(), rings: Vec::new() }, spent]);
     let story = fs::read_to_string(skirmish.report().join("report.md")).unwrap();
     assert!(
-        story.contains("- It goes off.") && story.contains("Nobody died.") && !story.contains("Top killer"),
+        story.contains("\nIt goes off.") && story.contains("Nobody died.") && !story.contains("Top killer"),
         "{story}"
     );
 }

@@ -3,14 +3,14 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use battle::{Binding, Command, Rig};
-use brikscope_media::{Error, Request, Style};
-use calibration::Table;
+use battle::Command;
+use brikscope_media::{Clip, Error, MaskedFrame, Megabytes, Recorder, Request};
 use image::{RgbaImage, imageops};
-use rules::{Event, Mount};
-use tabletop::{Degrees, Inches, Point, TableSize, TagId};
+use rules::{Dice, Event, SeededDice};
+use tabletop::{Degrees, Inches, Point};
+use vision::Frame;
 
-use crate::skirmish::{ANN, BOB, SIZE, SPOTS, Skirmish, camera, level_at, seconds};
+use crate::skirmish::{BOB, SIZE, SPOTS, Skirmish, camera, level_at, seconds};
 use crate::watch::{backdrop, extract, frames, is_blast_ring, is_shot_line, length, shows};
 
 fn along_the_shot() -> [Point; 3] {
@@ -102,10 +102,14 @@ fn with_footage_missing_stills_and_then_the_map_stand_in_and_a_note_says_so() {
     skirmish.photograph(0.0, 150);
     skirmish.shoot(0.5, true);
     fs::remove_file(footage).unwrap();
-    let request = Request { clip: Some((skirmish.shoot(0.6, false), skirmish.path("clip.mp4"))), ..Request::default() };
+    let request = Request {
+        clip: Some((Clip::Event(skirmish.shoot(0.6, false)), skirmish.path("clip.mp4"))),
+        ..Request::default()
+    };
     let exported = skirmish.export(&request);
     assert!(exported.notes[0].contains("footage/0.mp4 is missing"), "{:?}", exported.notes);
-    let [shot] = frames(&exported.files[0], [5.5]);
+    let [shot] = frames(&exported.files[0], [1.5]);
+    assert!(length(&exported.files[0]) < 4.0, "a clip of slides has more than its own event");
     assert!((backdrop(&shot) - 150).abs() <= 3 && shows(&shot, along_the_shot()[0], is_shot_line));
 
     fs::write(skirmish.battle.folder().join("stills/0.jpg"), "not a picture").unwrap();
@@ -116,7 +120,7 @@ fn with_footage_missing_stills_and_then_the_map_stand_in_and_a_note_says_so() {
     let story = fs::read_to_string(skirmish.path("report/report.md")).unwrap();
     assert!(
         story.contains("map.png")
-            && story.contains("after.jpg")
+            && story.contains("scene.jpg")
             && !story.contains("table.jpg")
             && story.contains("are missing")
     );
@@ -129,7 +133,7 @@ fn a_clip_is_fifteen_seconds_about_its_event_and_highlights_keep_a_star_live() {
     let kill = skirmish.shoot(25.0, true);
     skirmish.battle.run(Command::StarAt { time: seconds(60.0), on: true }).unwrap();
     let request = Request {
-        clip: Some((kill, skirmish.path("clip.mp4"))),
+        clip: Some((Clip::Event(kill), skirmish.path("clip.mp4"))),
         highlights: Some(skirmish.path("best.mp4")),
         ..Request::default()
     };
@@ -148,26 +152,53 @@ fn a_clip_is_fifteen_seconds_about_its_event_and_highlights_keep_a_star_live() {
 }
 
 #[test]
-fn covers_lie_on_the_tags() {
+fn a_clip_is_trimmed_and_a_video_and_a_gif_keep_to_a_size() {
     let mut skirmish = Skirmish::new();
-    let table = Table::standard(TableSize::default());
-    let anchor = table.anchors().iter().map(|anchor| anchor.pose.at).find(|at| at.y.0 > 10.0 && at.y.0 < 26.0).unwrap();
-    skirmish.battle.run(Command::SetRig(Rig::new(table, Vec::new()))).unwrap();
-    let binding = Binding::new(skirmish.battle.game().piece(ANN).unwrap(), TagId(10), Mount::Behind);
-    skirmish.battle.run(Command::Bind(vec![binding])).unwrap();
-    skirmish.film_for(0.0, 3);
-    let styled = |style| {
-        let files =
-            skirmish.export(&Request { video: Some(skirmish.path("styled.mp4")), style, ..Request::default() }).files;
-        frames(&files[0], [2.5])
-    };
-    let ([plain], [covered]) = (styled(Style::default()), styled(Style { cover_tags: true, ..Style::default() }));
-    let tag = SPOTS[0].stepped(Degrees(270.0), binding.offset.ahead).at_height(-binding.offset.up);
-    let is_red = |[red, green, ..]: [i32; 4]| red > green + 90;
-    assert!(shows(&covered, tag, is_red) && !shows(&plain, tag, is_red));
-    assert!(
-        shows(&covered, anchor, |[_, green, ..]| green > 150) && !shows(&plain, anchor, |[_, green, ..]| green > 150)
-    );
+    let path = skirmish.battle.folder().join("footage/noise.mp4");
+    let (mut recorder, mut dice) = (Recorder::start_lossless(&path, SIZE).unwrap(), SeededDice::new(1, 0));
+    for frame in 0..40 {
+        let noise = dice.roll(&Dice::new(100, 200));
+        let luma = (0..SIZE.area()).map(|at| noise[(at / 5 * 7 + at / 3200 * 13) % 100] as u8).collect();
+        recorder
+            .push(&MaskedFrame::whole(Frame::from_luma(SIZE, luma, seconds(0.0))), seconds(f64::from(frame) / 10.0));
+    }
+    recorder.finish().unwrap();
+    skirmish.battle.log_camera_record(seconds(0.0), battle::CameraRecord::Footage("footage/noise.mp4".into()));
+    for name in ["a.mp4", "a.gif"] {
+        let bytes = |size| {
+            let clip = Some((Clip::Times(seconds(1.0)..seconds(3.0)), skirmish.path(name)));
+            fs::metadata(&skirmish.export(&Request { clip, size, ..Request::default() }).files[0]).unwrap().len()
+        };
+        let limit = bytes(None) / 3;
+        let held = bytes(Some(Megabytes(limit as f64 / 1e6)));
+        assert!((limit / 3..=limit).contains(&held), "{name}: {held} of {limit} bytes");
+    }
+    assert!((length(&skirmish.path("a.mp4")) - 2.0).abs() < 0.1);
+    let request = Request { video: Some(skirmish.path("b.mp4")), size: Some(Megabytes(0.001)), ..Request::default() };
+    let refusal = brikscope_media::export(&skirmish.battle, &request, &mut |_, _| ControlFlow::Continue(()));
+    assert!(refusal.unwrap_err().to_string().contains("that small") && !skirmish.path("b.mp4").exists());
+}
+
+#[test]
+fn subtitles_are_off_until_chosen_and_the_colours_are_tagged() {
+    let mut skirmish = Skirmish::new();
+    skirmish.film_for(0.0, 2);
+    skirmish.shoot(0.5, true);
+    let about = system::ffmpeg::command().unwrap().arg("-i").arg(skirmish.video()).output().unwrap().stderr;
+    let about = String::from_utf8(about).unwrap();
+    assert!(about.lines().any(|line| line.contains("Subtitle: mov_text") && !line.contains("default")), "{about}");
+    assert!(about.contains("tv, smpte170m/bt709/iec61966-2-1"), "{about}");
+}
+
+#[test]
+fn an_export_counts_its_files_and_when_cancelled_says_which_were_made() {
+    let skirmish = Skirmish::new();
+    let request =
+        Request { map: Some(skirmish.path("a.png")), video: Some(skirmish.path("a.mp4")), ..Request::default() };
+    let mut stop =
+        |stage: &str, _| if stage.ends_with("(2 of 2)") { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let outcome = brikscope_media::export(&skirmish.battle, &request, &mut stop);
+    assert_eq!(outcome, Err(Error::CancelledAfter(vec![skirmish.path("a.png")])));
 }
 
 #[test]

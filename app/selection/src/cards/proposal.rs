@@ -53,8 +53,11 @@ fn title(play: &PlayState, proposal: &Proposal) -> String {
         [only] => play.say(&only.title),
         _ if proposal.is_move() => format!("{who}: move"),
         _ if proposal.changes_sides() => format!("{who}: change sides"),
-        _ if who.ends_with(" pieces") => format!("{who} fire at {}", words::group(play.game(), &proposal.targets())),
-        _ => format!("{who} fires at {}", words::group(play.game(), &proposal.targets())),
+        _ => format!(
+            "{who} {} at {}",
+            ::text::agreeing(&who, "fires", "fire"),
+            words::group(play.game(), &proposal.targets())
+        ),
     }
 }
 

@@ -90,9 +90,9 @@ impl BlockPainter<'_> {
                 return self.choices(setting, field);
             }
             CardInput::Field(field) => (field.label.as_str(), field.value.clone(), "text", Intent::Nothing),
-            CardInput::Edit { name, text, .. } | CardInput::Typing { name, text, .. } => {
-                (*name, text.clone(), "text", Intent::Nothing)
-            }
+            CardInput::Edit { name, text, .. }
+            | CardInput::Typing { name, text, .. }
+            | CardInput::Lines { name, text, .. } => (*name, text.clone(), "text", Intent::Nothing),
             CardInput::Number { name, value, .. } => (*name, value.to_string(), "decimal", Intent::Nothing),
             CardInput::Faces { typed: None, .. } => return html! {},
             CardInput::Faces { typed: Some(typed), hint } => (*hint, typed.clone(), "text", Intent::EnterFaces),

@@ -11,7 +11,13 @@ use crate::pictures::Scenery;
 /// So many of a squad's portraits fit in its row.
 const MOST_PORTRAITS: usize = 3;
 
-pub(crate) fn seat(side: SideId, play: &PlayState, view: &SeatView, scenery: &Scenery) -> (Parts, Controls) {
+pub(crate) fn seat(
+    side: SideId,
+    play: &PlayState,
+    view: &SeatView,
+    scenery: &Scenery,
+    takes_photographs: bool,
+) -> (Parts, Controls) {
     let mut painter = BlockPainter { game: play.game(), scenery, controls: Controls::default() };
     let top = html! {
         .call.called[view.is_called] {
@@ -21,7 +27,7 @@ pub(crate) fn seat(side: SideId, play: &PlayState, view: &SeatView, scenery: &Sc
         }
     };
     let (tools, sheet, bar) =
-        (tools(&mut painter, play), sheet(&mut painter, play, view), bar(&mut painter, play, view));
+        (tools(&mut painter, play), sheet(&mut painter, play, view, takes_photographs), bar(&mut painter, play, view));
     (parts([("top", top), ("tools", tools), ("sheet", sheet), ("bar", bar)]), painter.controls)
 }
 
@@ -37,12 +43,15 @@ fn tools(painter: &mut BlockPainter<'_>, play: &PlayState) -> Markup {
     }
 }
 
-fn sheet(painter: &mut BlockPainter<'_>, play: &PlayState, view: &SeatView) -> Markup {
+fn sheet(painter: &mut BlockPainter<'_>, play: &PlayState, view: &SeatView, takes_photographs: bool) -> Markup {
     html! {
         @for card in &view.cards { article.card { (painter.blocks(card)) } }
         @for row in &view.roster { (roster_row(painter, row)) }
         @if !view.orders.is_empty() {
             .group.row { @for order in &view.orders { (painter.button(order)) } }
+        }
+        @if takes_photographs && !view.roster.is_empty() {
+            .group.row { button data-photo="next" { "Send a photo of the table" } }
         }
         @if !view.menu.is_empty() {
             details { summary { "Other orders" } .group.row { @for order in &view.menu { (painter.button(order)) } } }

@@ -77,7 +77,8 @@ impl Seat {
             return None;
         }
         let (view, (surface, mapping)) = (self.play.seat_view(self.side), self.mapping(context, self.look));
-        let (mut parts, controls) = html::seat(self.side, &self.play, &view, &context.scenery);
+        let (mut parts, controls) =
+            html::seat(self.side, &self.play, &view, &context.scenery, context.has_host && !context.camera.is_live);
         self.controls = controls;
         parts.insert("overlay", table::overlay(context, &self.play, (&surface, &mapping), SCALE, &mut self.layout));
         Some(View {

@@ -31,13 +31,9 @@ impl FileField {
         Self { typed: path.display().to_string(), dialog: Job::default() }
     }
 
-    /// The path in the box, less the quotes that a file manager's "copy as path" puts round it.
+    /// The path in the box.
     pub(crate) fn path(&self) -> PathBuf {
-        let typed = self.typed.trim().trim_matches(['"', '\'']);
-        match (typed.strip_prefix("~/"), std::env::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => typed.into(),
-        }
+        typed_path(&self.typed)
     }
 
     /// Shows the field, with a button named `action` if there is one. Returns a path once it is chosen.
@@ -61,6 +57,16 @@ impl FileField {
             }
         });
         picked.or_else(|| (entered && !self.typed.trim().is_empty()).then(|| self.path()))
+    }
+}
+
+/// A path as it is typed, or as a file manager copies it: in quotes, or as a `file:` address.
+pub(crate) fn typed_path(typed: &str) -> PathBuf {
+    let typed = typed.trim().trim_matches(['"', '\'']);
+    match (typed.strip_prefix("~/"), std::env::home_dir(), typed.strip_prefix("file://")) {
+        (Some(rest), Some(home), _) => home.join(rest),
+        (.., Some(address)) => percent_encoding::percent_decode_str(address).decode_utf8_lossy().into_owned().into(),
+        _ => typed.into(),
     }
 }
 

@@ -22,6 +22,7 @@ use egui::{CentralPanel, Ui, Vec2};
 use live::{Health, Keep, Session};
 use selection::{Effect, Intent, Link, PlayPanel, PlayState};
 
+use crate::photograph_inbox::PhotographInbox;
 use crate::route::Route;
 use crate::sharing::InviteChange;
 use crate::shell::{OpenBattle, Shell};
@@ -43,6 +44,7 @@ pub(crate) struct Play {
     told: Health,
     whole_picture: WholePictureQuestion,
     dice_photograph: DicePhotograph,
+    inbox: PhotographInbox,
 }
 
 impl Play {
@@ -53,6 +55,7 @@ impl Play {
             told: Health::default(),
             whole_picture: WholePictureQuestion::default(),
             dice_photograph: DicePhotograph::default(),
+            inbox: PhotographInbox::default(),
         }
     }
 
@@ -73,6 +76,9 @@ impl Play {
         }
         let mut asks = self.draw(ui, shell, &cameras);
         asks.extend(self.dice_photograph.poll(ui.ctx(), shell, self.state.wants_pips()).map(Ask::from));
+        if self.inbox.poll(ui.ctx(), session, &mut shell.notices) {
+            asks.push(Ask::Leave(Route::NextPhotograph));
+        }
         self.whole_picture.show(ui.ctx(), shell, session, &cameras);
         for ask in asks {
             self.carry_out(ask, shell, session);
@@ -138,6 +144,8 @@ impl Play {
             Control::Rest => self.table.drop_drag(),
             Control::Record => shell.set_recording(!session.is_recording()),
             Control::Panel(PlayPanel::Invite) => shell.change_invite(InviteChange::Open),
+            Control::NextPhotograph => self.leave(Route::NextPhotograph, shell, session),
+            Control::Post => self.leave(Route::Post, shell, session),
             Control::WatchWindow => shell.sharing.has_watch_window ^= true,
             Control::Map | Control::Fit => self.table.view.fit(),
             Control::TurnView => self.table.view.turn(),
@@ -158,6 +166,7 @@ impl Play {
             Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell, session),
             Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell, session),
             Effect::Open(Link::Replay) => self.leave(Route::Replay, shell, session),
+            Effect::Open(Link::Maps) => self.leave(Route::Maps, shell, session),
             Effect::Open(Link::DicePhotograph) => self.dice_photograph.browse(),
             Effect::CloseIn(point) => self.table.close_in(point),
             Effect::KeepStill => session.keep_still(),

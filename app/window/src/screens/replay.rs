@@ -1,5 +1,6 @@
 //! Watching a battle again, rewording its captions, starring its moments and exporting it.
 
+mod clip;
 mod close_ups;
 mod export;
 mod playhead;
@@ -99,7 +100,9 @@ impl ReplayScreen {
         let current = self.playhead.entry(replay.entries());
         if self.shows_export {
             let entry = current.and_then(|index| replay.entries().get(index));
-            forms::side_panel(ui, "export", |ui| self.export.show(ui, shell, battle, entry));
+            forms::side_panel(ui, "export", |ui| {
+                self.export.show(ui, shell, battle, clip::Playing { replay, at: self.playhead.at, entry })
+            });
         } else if let Some(caption) = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner {
             shell.send(caption);
         }

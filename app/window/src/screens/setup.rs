@@ -3,7 +3,6 @@
 //! Each step is a module with a panel of its own. They share a [`SetupDraft`], whose cameras do all the pixel work.
 
 mod check;
-mod corners;
 mod draft;
 mod find_table;
 mod lengths;

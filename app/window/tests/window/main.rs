@@ -6,6 +6,7 @@ mod armies;
 mod camera_view;
 mod dice;
 mod evening;
+mod forum;
 mod game_night;
 mod home;
 mod host;

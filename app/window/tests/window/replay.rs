@@ -68,3 +68,19 @@ fn a_cancelled_export_leaves_no_video_and_the_next_one_makes_its_report() {
     let exports = house.battle().folder().join("exports");
     assert!(viewer.sees(".html") && exports.join("report").is_dir() && !exports.join("battle.mp4").exists());
 }
+
+#[test]
+fn a_clip_is_trimmed_at_the_playhead_and_made_as_a_gif() {
+    let house = House::new();
+    let mut viewer = watching(&house);
+    for step in
+        ["Next event", "Export", "Battle report", "Highlights", "Clip of this event", "GIF", "8 MB", "Start here"]
+    {
+        viewer.click(step);
+    }
+    for step in ["Next event", "End here", "Export now"] {
+        viewer.click(step);
+    }
+    viewer.expect("Open the folder");
+    assert!(house.battle().folder().join("exports/clip-2s-4s.gif").is_file(), "{}", viewer.text());
+}

@@ -150,7 +150,7 @@ pub(super) fn roll_initiative(play: &mut WriteContext<'_, '_>) -> Pausable {
     let mut edges = EDGES;
     edges.sort_by_key(|(own, _)| *own != edge(play.view(), chooser));
     let choices = edges.iter().map(|(_, key)| Choice::new(key, format!("The {key} edge"))).collect();
-    let text = format!("Which edge is for {}?", play.view().side_name(chooser));
+    let text = format!("Which edge does {} take?", play.view().side_name(chooser));
     let chosen = edges[play.pick("T-9.2", Some(chooser), text, choices)?].0 as usize;
     let takers = [chooser, turns[0]].into_iter().chain(turns[2..].iter().copied());
     let edges = takers.zip(0..).map(|(side, place)| (side, EDGES[chosen ^ (place % EDGES.len())].0)).collect();

@@ -21,8 +21,13 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
         ui.menu_button("☰", |ui| menu(ui, cx)).response.on_hover_text("Menu").accessible_name("Menu");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             turn_buttons(ui, cx, banner);
-            if cx.cameras.picture.is_some() {
+            if cx.cameras.is_recording || (cx.cameras.picture.is_some() && cx.cameras.health.is_live()) {
                 record_button(ui, cx);
+            } else {
+                cx.on_click(ui.button("Post").on_hover_text("Write up a turn. Key: F5"), Control::Post);
+            }
+            if !cx.cameras.health.is_live() || cx.cameras.new_photographs > 0 {
+                next_photograph_button(ui, cx);
             }
             if cx.cameras.health.keep != Keep::Table {
                 let button = Button::new(RichText::new("Keeping the room too").color(theme::WARN));
@@ -81,6 +86,11 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         VIEW.iter().for_each(|control| control.button(view, cx));
         let inspect = view.add_enabled(cx.cameras.picture.is_some(), Button::new(camera_view::TITLE));
         cx.on_click(inspect, Ask::Leave(Route::Inspect));
+        widgets::section(view, "Playing by post");
+        for control in [Control::NextPhotograph, Control::Tool(Tool::Orders), Control::Post] {
+            control.button(view, cx);
+        }
+        cx.on_click(view.button("Maps for the players"), Ask::Leave(Route::Maps));
     });
 }
 
@@ -108,6 +118,14 @@ fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     for button in quiet {
         show(ui, button, Button::new(RichText::new(&button.label).color(theme::ACCENT)).frame_when_inactive(false));
     }
+}
+
+fn next_photograph_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {
+    let button = match cx.cameras.new_photographs {
+        0 => Button::new("Next photo"),
+        count => Button::new(RichText::new(words::counted(count, "new photo")).color(theme::ACCENT)),
+    };
+    cx.on_click(ui.add(button).on_hover_text("Or drop or paste it here. Key: F3"), Control::NextPhotograph);
 }
 
 fn invite_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {

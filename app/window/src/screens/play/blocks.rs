@@ -131,6 +131,12 @@ fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &CardI
             }
             (typed != *text).then_some(typed)
         }
+        CardInput::Lines { name, hint, text } => {
+            let mut typed = text.clone();
+            let scroll = egui::ScrollArea::vertical().max_height(110.0).id_salt(name);
+            scroll.show(ui, |ui| widgets::text_area(ui, name, hint, &mut typed, 3));
+            (typed != *text).then_some(typed)
+        }
         &CardInput::Number { name, mut value, ref range, decimals } => {
             let number = DragValue::new(&mut value).range(range.clone()).speed(0.1).max_decimals(decimals);
             ui.add(number).accessible_name(name).changed().then(|| value.to_string())

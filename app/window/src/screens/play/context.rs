@@ -67,11 +67,18 @@ pub(super) struct CameraState {
     pub(super) health: Health,
     pub(super) is_recording: bool,
     pub(super) picture: Option<Picture>,
+    /// How many wait for the host.
+    pub(super) new_photographs: usize,
 }
 
 impl CameraState {
     pub(super) fn of(session: &Session) -> Self {
-        Self { health: session.health(), is_recording: session.is_recording(), picture: session.picture() }
+        Self {
+            health: session.health(),
+            is_recording: session.is_recording(),
+            picture: session.picture(),
+            new_photographs: session.new_photographs().len(),
+        }
     }
 
     /// Whether a camera has stopped sending pictures.

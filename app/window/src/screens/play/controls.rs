@@ -17,6 +17,8 @@ pub(super) enum Control {
     EndTurn,
     NextPiece,
     Record,
+    NextPhotograph,
+    Post,
     Map,
     WatchWindow,
     Grid,
@@ -46,6 +48,9 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Record, "Record", Key::F9, "Starts or stops keeping footage"),
     (Control::Map, "Map view", Key::M, "Shows the table from above, with no picture"),
     (Control::Panel(PlayPanel::Invite), "Invite", Key::F2, "Opens the battle to phones on this Wi-Fi"),
+    (Control::NextPhotograph, "Next photo", Key::F3, "Checks what has moved in a new photo; or drop or paste it"),
+    (Control::Tool(Tool::Orders), Tool::Orders.name(), Key::F4, "Shows a remote player's orders, and carries them out"),
+    (Control::Post, "Post", Key::F5, "Writes up a turn for a forum, Discord or Reddit"),
     (Control::WatchWindow, "Watcher's window", Key::F, "Opens a second window, for a TV or a stream"),
     (Control::Grid, "Grid", Key::X, "Letters the squares and numbers the pieces"),
     (Control::Names, "Names", Key::N, "Shows every piece's name"),
@@ -139,6 +144,7 @@ impl Control {
             Self::Redo => return Intent::Redo,
             Self::EndTurn => return Intent::EndTurn,
             Self::NextPiece => return Intent::NextPiece,
+            Self::NextPhotograph | Self::Post => return Intent::Nothing,
             Self::Record | Self::WatchWindow | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => {
                 return Intent::Nothing;
             }

@@ -25,7 +25,8 @@ impl DicePhotograph {
 
     /// Starts on any new photograph if dice `are_wanted`, and gives the intent for one that has been read.
     pub(super) fn poll(&mut self, context: &Context, shell: &mut Shell, are_wanted: bool) -> Option<Intent> {
-        let dropped = context.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
+        let dropped = are_wanted.then(|| context.input_mut(|input| input.raw.dropped_files.pop())).flatten();
+        let dropped = dropped.map(|file| file.path().to_owned());
         if are_wanted && (std::mem::take(&mut self.is_asked_for) || dropped.is_some()) {
             let dialog = Desktop::of(context).dialog.set_title("A photo of the dice");
             self.reading = Job::start(context, "Reading the dice", move |_| {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use battle::Battle;
 use egui::{Button, Ui};
-use media::{Exported, ReplayEntry, Request, Style};
+use media::{Exported, Megabytes, ReplayEntry, Request, Style};
 use rules::SideId;
 
+use super::clip::{ClipForm, Playing};
 use super::close_ups::CloseUpForm;
 use crate::ffmpeg_hint::FfmpegHint;
 use crate::forms::{self, FileField, Wanted};
@@ -29,7 +30,7 @@ const PRODUCTS: [(Product, &str, &str); 5] = [
     (Product::Report, "Battle report", "A web page, Markdown, BBCode and a table of events."),
     (Product::Highlights, "Highlights", "About three minutes: kills, blasts and starred moments."),
     (Product::Video, "Whole battle", "All of it, annotated, with chapters and subtitles."),
-    (Product::Clip, "Clip of this event", "15 seconds round the event at the playhead."),
+    (Product::Clip, "Clip of this event", "The event at the playhead, or any part that you trim."),
     (Product::Map, "Map", "The table as it stands, labelled, for orders by post."),
 ];
 
@@ -37,6 +38,9 @@ const PRODUCTS: [(Product, &str, &str); 5] = [
 pub(super) struct Export {
     wanted: Vec<Product>,
     style: Style,
+    clip: ClipForm,
+    size: Option<Megabytes>,
+    is_cancelled: bool,
     /// The side whose ranges the map shows.
     map_for: Option<SideId>,
     folder: FileField,
@@ -50,7 +54,12 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn new(battle: &Path) -> Self {
         let folder = FileField::with(&battle.join("exports"));
-        Self { wanted: vec![Product::Report, Product::Highlights], folder, ..Self::default() }
+        Self {
+            wanted: vec![Product::Report, Product::Highlights],
+            folder,
+            style: Style { cover_tags: true, whole_picture: false },
+            ..Self::default()
+        }
     }
 
     pub(super) fn shows_whole_picture(&self) -> bool {
@@ -64,19 +73,22 @@ impl Export {
     /// Takes in the outcome of a running export, whether or not its panel is on show.
     pub(super) fn follow(&mut self, shell: &mut Shell) {
         self.close_ups.follow(shell);
-        if let Some(exported) = self.job.finished(&mut shell.notices) {
-            shell.notices.info("The export is finished");
-            self.made = Some((self.folder.path(), exported));
+        match self.job.poll().map(|outcome| (outcome, std::mem::take(&mut self.is_cancelled))) {
+            Some((Ok(exported), _)) => {
+                shell.notices.info("The export is finished");
+                self.made = Some((self.folder.path(), exported));
+            }
+            Some((Err(why), true)) => shell.notices.info(format!("The export is {why}")),
+            Some((Err(why), false)) => shell.notices.error(why),
+            None => {}
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, entry: Option<&ReplayEntry>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, battle: &Battle, playing: Playing<'_>) {
         if self.job.is_running() {
             ui.label(theme::heading("Exporting"));
             widgets::note(ui, "You can go on watching meanwhile.");
-            if self.job.show(ui) {
-                shell.notices.info("The export is cancelled");
-            }
+            self.is_cancelled |= self.job.show_until_it_stops(ui);
             return;
         }
         if let Some((folder, exported)) = &self.made {
@@ -87,11 +99,11 @@ impl Export {
             }
             return;
         }
-        self.choices(ui, battle, entry.is_some());
+        self.choices(ui, battle, playing);
         if self.wanted.contains(&Product::Report) {
             ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, battle.folder()));
         }
-        let request = self.request(entry);
+        let request = self.request(playing.entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty() && !self.close_ups.is_adding();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
             let folder = battle.folder().to_owned();
@@ -100,13 +112,13 @@ impl Export {
         ui.collapsing("Into another folder", |ui| self.folder.show(ui, "Export folder", Wanted::Folder, None));
     }
 
-    fn choices(&mut self, ui: &mut Ui, battle: &Battle, has_event: bool) {
+    fn choices(&mut self, ui: &mut Ui, battle: &Battle, playing: Playing<'_>) {
         self.ffmpeg.show(ui);
         let has_video = !self.ffmpeg.is_missing();
         let is_possible = |product: Product| match product {
             Product::Report | Product::Map => true,
             Product::Highlights | Product::Video => has_video,
-            Product::Clip => has_video && has_event,
+            Product::Clip => has_video && playing.entry.is_some(),
         };
         self.wanted.retain(|&product| is_possible(product));
         for (product, name, about) in PRODUCTS {
@@ -120,28 +132,38 @@ impl Export {
             });
             self.wanted.retain(|&other| other != product);
             self.wanted.extend(is_wanted.then_some(product));
+            if is_wanted && product == Product::Clip {
+                self.clip.show(ui, playing);
+            }
         }
         if self.wanted.contains(&Product::Map) {
-            let sides = battle.game().sides().map(|(id, side)| (Some(id), format!("{}'s ranges", side.name)));
+            let sides =
+                battle.game().sides().map(|(id, side)| (Some(id), format!("{} ranges", text::possessive(&side.name))));
             widgets::pick(ui, &mut self.map_for, [(None, "No ranges".to_owned())].into_iter().chain(sides));
         }
         ui.separator();
+        if self.wanted.iter().any(|product| matches!(product, Product::Highlights | Product::Video | Product::Clip)) {
+            let sizes = [8.0, 10.0, 25.0].map(|size| (Some(Megabytes(size)), format!("{size} MB")));
+            widgets::pick(ui, &mut self.size, [(None, "Any size".to_owned())].into_iter().chain(sizes));
+        }
         ui.checkbox(&mut self.style.whole_picture, "Show the whole picture, with the room")
             .on_hover_text("The replay shows what will be exported. Pictures that were kept masked stay so");
-        ui.checkbox(&mut self.style.cover_tags, "Cover tags with the sides' colours");
+        ui.checkbox(&mut self.style.cover_tags, "Paint out the tags");
     }
 
     fn request(&self, entry: Option<&ReplayEntry>) -> Request {
         let path = |product, name: &str| self.wanted.contains(&product).then(|| self.folder.path().join(name));
-        let clip = |entry: &ReplayEntry| Some((entry.id, path(Product::Clip, &format!("clip-{}.mp4", entry.id.0))?));
+        let clip = self.clip.clip(entry).and_then(|(clip, name)| Some((clip, path(Product::Clip, &name)?)));
         Request {
             video: path(Product::Video, "battle.mp4"),
             highlights: path(Product::Highlights, "highlights.mp4"),
             report: path(Product::Report, "report"),
             map: path(Product::Map, "map.png"),
             map_for: self.map_for,
-            clip: entry.and_then(clip),
+            clip,
+            size: self.size,
             style: self.style,
+            ..Request::default()
         }
     }
 }
@@ -157,8 +179,9 @@ fn run(folder: &Path, request: &Request, progress: &JobProgress) -> JobResult<Ex
 fn outcome(ui: &mut Ui, shell: &mut Shell, folder: &Path, exported: &Exported) {
     exported.notes.iter().for_each(|note| forms::warning(ui, note));
     widgets::note(ui, folder.display());
-    let is_for_viewing =
-        |file: &&PathBuf| file.extension().is_some_and(|kind| kind == "html" || kind == "mp4" || kind == "png");
+    let is_for_viewing = |file: &&PathBuf| {
+        file.extension().is_some_and(|kind| ["html", "mp4", "gif", "png"].iter().any(|it| kind == *it))
+    };
     for file in exported.files.iter().filter(is_for_viewing) {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         if ui.add(Button::new(format!("Open {name}")).truncate()).clicked() {

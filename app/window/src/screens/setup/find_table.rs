@@ -1,18 +1,17 @@
 //! Step 3: finding the table, from anchors or from its corners.
 
 use calibration::{Scale, Table};
-use egui::{Align2, Color32, ComboBox, DragValue, Pos2, Shape, Stroke, Ui, vec2};
+use egui::{ComboBox, DragValue, Shape, Stroke, Ui};
 use live::NotFound;
 use tabletop::{Inches, TableSize, TagId};
 use vision::JudgedSquare;
 
-use super::corners::{self, CornerClicks};
 use super::draft::{AnchorLayout, SetupDraft};
 use super::print_scale::PrintScaleQuestion;
 use super::{Preview, size_rows, sources};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
-use crate::table::Shown;
+use crate::table::{CornerClicks, Shown};
 use crate::{camera_view, theme, widgets};
 
 /// The table step's own state.
@@ -67,7 +66,10 @@ impl TableStep {
             shown.painter.add(Shape::closed_line(outline, Stroke::new(3.0, theme::GOOD)));
         }
         if draft.layout == AnchorLayout::Corners {
-            self.corners.take(ui, &shown, view, (preview.shown == 0).then_some(&mut draft.lengths));
+            let spare = self.corners.take(ui, &shown, &mut view.corners);
+            if preview.shown == 0 {
+                draft.lengths.take_end(&shown, spare);
+            }
         } else {
             let Some(inspection) = view.findings.as_ref().map(|findings| &findings.inspection) else { return };
             let anchors = inspection
@@ -121,7 +123,7 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
     // One height for every verdict, so that the choices below do not jump about under the pointer.
     ui.scope(|ui| {
         ui.set_min_height(64.0);
-        match (corners::NAMES.get(view.corners.len()), view.findings.clone()) {
+        match (CornerClicks::next(&view.corners), view.findings.clone()) {
             (Some(next), _) if clicks => {
                 ui.label(format!("Click the table's {next} corner. Scroll to zoom in."));
             }
@@ -222,14 +224,5 @@ fn known_length(ui: &mut Ui, draft: &mut SetupDraft) {
 fn paint_anchor(shown: &Shown, id: TagId, square: &JudgedSquare) {
     let corners = square.corners.map(|corner| shown.mapping.pixel_to_screen(corner)).to_vec();
     shown.painter.add(Shape::closed_line(corners, Stroke::new(2.5, theme::GOOD)));
-    caption(shown, shown.mapping.pixel_to_screen(square.centre()), &id.to_string(), theme::GOOD);
-}
-
-/// A few words on a dark plate, centred on `at`.
-pub(super) fn caption(shown: &Shown, at: Pos2, text: &str, colour: Color32) {
-    let words = shown.painter.layout_no_wrap(text.to_owned(), theme::bold(15.0), colour);
-    let room = shown.painter.clip_rect().shrink2(words.size() / 2.0 + vec2(7.0, 3.0));
-    let rect = Align2::CENTER_CENTER.anchor_size(at.min(room.max).max(room.min), words.size());
-    shown.painter.rect_filled(rect.expand2(vec2(7.0, 3.0)), 6.0, theme::BACKDROP.gamma_multiply(0.88));
-    shown.painter.galley(rect.min, words, colour);
+    shown.caption(shown.mapping.pixel_to_screen(square.centre()), &id.to_string(), theme::GOOD);
 }

@@ -34,6 +34,14 @@ pub(super) struct Lengths {
 }
 
 impl Lengths {
+    /// Takes a `click` on the first camera's picture for an end of the baseplate's edge, and draws the ends.
+    pub(super) fn take_end(&mut self, shown: &crate::table::Shown, click: Option<Pixel>) {
+        self.ends.extend(click.filter(|_| self.wants_an_end()));
+        let ends: Vec<egui::Pos2> = self.ends.iter().map(|&end| shown.mapping.pixel_to_screen(end)).collect();
+        ends.iter().for_each(|&end| shown.mark(end));
+        shown.painter.line(ends, egui::Stroke::new(2.0, crate::theme::ACCENT));
+    }
+
     /// Those of a table of this `size`, whose depth may have been taped too.
     pub(super) fn of(size: TableSize, is_depth_taped: bool) -> Self {
         let typed = |side: Inches| format!("{} in", side.rounded().0);

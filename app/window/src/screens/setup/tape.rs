@@ -6,7 +6,6 @@ use tabletop::Inches;
 
 use super::Preview;
 use super::draft::SetupDraft;
-use super::find_table::caption;
 use crate::shell::Shell;
 use crate::table::Shown;
 use crate::{forms, theme, widgets};
@@ -95,7 +94,7 @@ impl Tape {
             shown.painter.line_segment([from, to], Stroke::new(5.0, Color32::from_black_alpha(140)));
             shown.painter.line_segment([from, to], Stroke::new(2.0, theme::ACCENT));
             if let Some(measured) = measured {
-                caption(shown, from.lerp(to, 0.5) - vec2(0.0, 20.0), &measured.to_string(), theme::ACCENT);
+                shown.caption(from.lerp(to, 0.5) - vec2(0.0, 20.0), &measured.to_string(), theme::ACCENT);
             }
         }
         for end in ends {

@@ -54,6 +54,7 @@ const EVERYWHERE: &[&str] = &[
     "table 6 x 4 ft",
     "table-file my table.toml",
     "lens-file lens (1).yml",
+    "photo turn (2).jpg",
     "limit 450 points",
     "close calls roll off",
     "house rules ours.toml",

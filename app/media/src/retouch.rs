@@ -1,0 +1,221 @@
+//! Paints tags out of a picture, each with the patch of ground nearby that best matches what lies round it.
+//!
+//! Copying keeps the studs and the grain. Whatever is coloured is left, since it lies over the tag and is no part of it.
+
+use battle::overlay::{Colour, Rect};
+use calibration::{Homography, Pixel};
+
+use crate::paint::Planes;
+
+/// The ground round a tag is sampled at so many places along each side, on each of these squares about it.
+const RIM_SAMPLES: u32 = 12;
+const RIMS: [f64; 2] = [1.1, 1.3];
+/// A patch is sampled on a grid of so many a side.
+const GRID: u32 = 11;
+/// Patches are tried up to so many widths away, in steps of a quarter of one.
+const REACH: i32 = 3;
+/// No one sample counts for more than this, so that a figure beside a tag does not spoil the match.
+const WORST: u32 = 60;
+/// A sample this unlike the ground is of something that lies there, which must not appear twice. Each costs so much.
+const FOREIGN: (u32, u32) = (70, 10);
+/// A patch that matches worse than this on average is no better than plain colour.
+const USELESS: u32 = 70;
+/// A pixel whose colour samples are this far from the paper's is something else.
+const COLOURED: u32 = 26;
+/// The share of a tag's width over which its patch fades in.
+const FEATHER: f64 = 0.05;
+
+/// What to paint out.
+pub(crate) struct TagSpot {
+    pub(crate) corners: [Pixel; 4],
+    /// The roof that it lies on, whose colour it then gets.
+    pub(crate) hull: Vec<Pixel>,
+}
+
+/// A minifig, which may stand in front of a tag.
+pub(crate) struct Figure {
+    pub(crate) ends: [Pixel; 2],
+    pub(crate) radius: f64,
+}
+
+/// The patches for one picture, and for those like it.
+#[derive(Default)]
+pub(crate) struct Retouching(Vec<Patch>);
+
+struct Patch {
+    /// Each pixel, and how much of it is replaced, in 256ths.
+    pixels: Vec<([i32; 2], u16)>,
+    fill: Fill,
+    paper: Sample,
+}
+
+enum Fill {
+    /// From this far away, which is an even number of pixels each way.
+    Copy([i32; 2]),
+    Plain(Sample),
+}
+
+/// Y, U and V.
+type Sample = [u8; 3];
+
+impl Retouching {
+    pub(crate) fn new(planes: &Planes, tags: &[TagSpot], figures: &[Figure]) -> Self {
+        let square = |tag: &TagSpot| Homography::from_unit_square(tag.corners.map(|at| [at.x, at.y]));
+        let taken: Vec<Rect> =
+            tags.iter().map(|tag| around(&tag.corners)).chain(figures.iter().map(Figure::bounds)).collect();
+        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, square(tag)?, figures, &taken)).collect())
+    }
+
+    pub(crate) fn apply(&self, planes: &mut Planes) {
+        for Patch { pixels, fill, paper } in &self.0 {
+            let is_coloured = |at| planes.sample(at).is_some_and(|it| hue_distance(it, *paper) > COLOURED);
+            let repainted = |&([x, y], share): &([i32; 2], u16)| {
+                let new = match *fill {
+                    Fill::Copy([right, down]) => planes.sample([x + right, y + down])?,
+                    Fill::Plain(colour) => colour,
+                };
+                let (old, mix) = (planes.sample([x, y])?, |old: u8, new: u8| {
+                    u16::from(old) * (256 - share) + u16::from(new) * share
+                });
+                // The paper's edge takes some colour from the ground beside it.
+                let is_kept = [[x, y], [x - 2, y], [x + 2, y], [x, y - 2], [x, y + 2]].into_iter().all(is_coloured);
+                (!is_kept && !is_blank(old)).then(|| ([x, y], [0, 1, 2].map(|it| (mix(old[it], new[it]) >> 8) as u8)))
+            };
+            let repainted: Vec<([i32; 2], Sample)> = pixels.iter().filter_map(repainted).collect();
+            repainted.into_iter().for_each(|(at, sample)| planes.set(at, sample));
+        }
+    }
+}
+
+impl Patch {
+    /// `square` maps the unit square onto the tag. No ground is taken from what is `taken`.
+    fn new(planes: &Planes, tag: &TagSpot, square: Homography, figures: &[Figure], taken: &[Rect]) -> Option<Self> {
+        let (bounds, back) = (around(&tag.corners), square.inverse()?);
+        let at = |x: f64, y: f64| square.map([x, y]).map(|at| at.round() as i32);
+        let share = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
+        let inside: Vec<[i32; 2]> =
+            (0..GRID * GRID).map(|it| at(share(it % GRID, GRID - 1), share(it / GRID, GRID - 1))).collect();
+        let paper = median(inside.iter().filter_map(|&at| planes.sample(at)))?;
+        let taken: Vec<Rect> =
+            taken.iter().copied().filter(|it| it.overlaps(bounds.grown(bounds.size()[0] * 5.0))).collect();
+
+        let sides = [0, 1, 2, 3].map(|side| {
+            let rim =
+                RIMS.into_iter().flat_map(|grown| (0..RIM_SAMPLES).map(move |step| (grown, share(step, RIM_SAMPLES))));
+            let spots = rim.map(|(grown, along)| {
+                let [x, y] = [[along, 0.0], [1.0, along], [1.0 - along, 1.0], [0.0, 1.0 - along]][side];
+                at(0.5 + (x - 0.5) * grown, 0.5 + (y - 0.5) * grown)
+            });
+            spots.filter_map(|at| Some((at, planes.sample(at).filter(|&it| !is_blank(it))?))).collect::<Vec<_>>()
+        });
+        let roof = around(&tag.hull);
+        let rim = sides.concat();
+        let on_roof = rim.iter().filter(|(at, _)| contains(roof, *at)).map(|&(_, sample)| sample);
+        let fill = match median(on_roof) {
+            Some(colour) => Fill::Plain(colour),
+            None => {
+                let grounds: Vec<Sample> = sides.iter().filter_map(|side| median(side.iter().map(|it| it.1))).collect();
+                let search = Search { planes, rim: &rim, inside: &inside, grounds: &grounds, taken: &taken };
+                search.best(bounds).map(Fill::Copy).or_else(|| median(rim.iter().map(|it| it.1)).map(Fill::Plain))?
+            }
+        };
+
+        let near: Vec<&Figure> = figures.iter().filter(|figure| figure.bounds().overlaps(bounds)).collect();
+        let whole = Rect::sized([0.0; 2], [planes.size().width as f32, planes.size().height as f32]);
+        let ([left, top], [right, bottom]) =
+            (whole.nearest(bounds.min).map(|at| at as i32), whole.nearest(bounds.max).map(|at| at as i32));
+        let pixel = |[x, y]: [i32; 2]| {
+            let [across, down] = back.map([f64::from(x), f64::from(y)]);
+            let depth = across.min(1.0 - across).min(down).min(1.0 - down) / FEATHER;
+            let clear =
+                near.iter().map(|figure| figure.clearance(Pixel::new(x.into(), y.into()))).fold(depth, f64::min);
+            (clear > 0.0).then(|| ([x, y], (clear.min(1.0) * 256.0) as u16))
+        };
+        let pixels = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])).filter_map(pixel).collect();
+        Some(Self { pixels, fill, paper })
+    }
+}
+
+/// The search for a tag's patch.
+struct Search<'a> {
+    planes: &'a Planes,
+    rim: &'a [([i32; 2], Sample)],
+    inside: &'a [[i32; 2]],
+    /// The usual colour on each side of the tag.
+    grounds: &'a [Sample],
+    taken: &'a [Rect],
+}
+
+impl Search<'_> {
+    /// Coarsely, and then finely enough to line the studs up.
+    fn best(&self, bounds: Rect) -> Option<[i32; 2]> {
+        let best = |[x, y]: [i32; 2], reach: i32, step: i32| {
+            let shifts = (-reach..=reach)
+                .flat_map(|down| (-reach..=reach).map(move |right| [x + right * step, y + down * step]));
+            shifts.filter_map(|shift| Some((self.cost(shift)?, shift))).min()
+        };
+        let step = (bounds.size()[0] as i32 / 8).max(1) * 2;
+        let (_, coarse) = best([0, 0], REACH * 4, step)?;
+        best(coarse, (step / 2).min(6), 2).filter(|&(cost, _)| cost < USELESS).map(|(_, shift)| shift)
+    }
+
+    fn cost(&self, [right, down]: [i32; 2]) -> Option<u32> {
+        let (mut unlike, mut foreign) = (0, 0);
+        for at in self.inside.iter().map(|[x, y]| [x + right, y + down]) {
+            let is_ground = |&sample: &Sample| !is_blank(sample) && !self.taken.iter().any(|&it| contains(it, at));
+            let sample = self.planes.sample(at).filter(is_ground)?;
+            let gap = self.grounds.iter().map(|&ground| distance(sample, ground)).min()?;
+            unlike += gap;
+            foreign += if gap > FOREIGN.0 { FOREIGN.1 } else { 0 };
+            if foreign >= USELESS {
+                return None;
+            }
+        }
+        let seam = self.rim.iter().map(|&([x, y], wanted)| {
+            self.planes.sample([x + right, y + down]).map_or(WORST, |sample| distance(sample, wanted).min(WORST))
+        });
+        Some(seam.sum::<u32>() / self.rim.len().max(1) as u32 + unlike / self.inside.len() as u32 + foreign)
+    }
+}
+
+impl Figure {
+    fn bounds(&self) -> Rect {
+        around(&self.ends).grown(self.radius as f32)
+    }
+
+    /// How far a pixel is outside it, in pixels.
+    fn clearance(&self, at: Pixel) -> f64 {
+        let [from, to] = self.ends;
+        let along = ((at.x - from.x) * (to.x - from.x) + (at.y - from.y) * (to.y - from.y))
+            / from.distance(to).max(1.0).powi(2);
+        let along = along.clamp(0.0, 1.0);
+        at.distance(Pixel::new(from.x + (to.x - from.x) * along, from.y + (to.y - from.y) * along)) - self.radius
+    }
+}
+
+fn around(pixels: &[Pixel]) -> Rect {
+    Rect::around(pixels.iter().map(|at| [at.x as f32, at.y as f32])).unwrap_or_default()
+}
+
+fn contains(rect: Rect, at: [i32; 2]) -> bool {
+    (0..2).all(|axis| (rect.min[axis]..rect.max[axis]).contains(&(at[axis] as f32)))
+}
+
+/// Whether it is what stands in for the room.
+fn is_blank(sample: Sample) -> bool {
+    sample == Planes::samples_of(Colour::INK)
+}
+
+fn hue_distance(a: Sample, b: Sample) -> u32 {
+    u32::from(a[1].abs_diff(b[1])) + u32::from(a[2].abs_diff(b[2]))
+}
+
+fn distance(a: Sample, b: Sample) -> u32 {
+    u32::from(a[0].abs_diff(b[0])) + 2 * hue_distance(a, b)
+}
+
+/// The sample that is most like the rest.
+fn median(samples: impl Iterator<Item = Sample>) -> Option<Sample> {
+    let samples: Vec<Sample> = samples.collect();
+    samples.iter().copied().min_by_key(|&one| samples.iter().map(|&other| distance(one, other)).sum::<u32>())
+}
