@@ -20,7 +20,7 @@ const OPENING: &str = include_str!("../demo/opening.orders");
 const DEMO: &str = include_str!("../demo/demo.orders");
 const INTRODUCTION: &str = "Blue holds a tower, a bunker and strong opinions about who owns them. Red has brought three \
                             cars and a grenade. Talks have broken down, along with some of the scenery.";
-const BOAST: &str = "Which one is in charge? Was in charge.";
+const BOAST: &str = "Was that one important?";
 
 /// The tag of each piece on the table, in the order of the armies.
 const TAGS: [u16; 39] = [

@@ -7,27 +7,33 @@ use calibration::{Homography, Pixel};
 
 use crate::paint::Planes;
 
-/// The ground round a tag is sampled at so many places along each side, on each of these squares about it.
+/// The ground round a tag is sampled at so many places along each side, each of these many margins further out.
 const RIM_SAMPLES: u32 = 12;
-const RIMS: [f64; 2] = [1.1, 1.3];
+const RIMS: [f64; 2] = [0.5, 1.5];
+/// The edge of an anchor's sheet is looked for in so many steps, each this share of its width.
+const SHEET_STEPS: u32 = 20;
+const SHEET_STEP: f64 = 0.04;
 /// A patch is sampled on a grid of so many a side.
 const GRID: u32 = 11;
 /// Patches are tried up to so many widths away, in steps of a quarter of one.
 const REACH: i32 = 3;
 /// No one sample counts for more than this, so that a figure beside a tag does not spoil the match.
 const WORST: u32 = 60;
-/// A sample this unlike the ground is of something that lies there, which must not appear twice. Each costs so much.
-const FOREIGN: (u32, u32) = (70, 10);
+/// A sample this unlike the ground, beyond the ground's own grain, is of something that lies there, which must not
+/// appear twice. Each costs so much.
+const FOREIGN: (u32, u32) = (55, 24);
 /// A patch that matches worse than this on average is no better than plain colour.
-const USELESS: u32 = 70;
+const USELESS: u32 = 95;
 /// A pixel whose colour samples are this far from the paper's is something else.
 const COLOURED: u32 = 26;
-/// The share of a tag's width over which its patch fades in.
-const FEATHER: f64 = 0.05;
+/// The share of a tag's margin over which its patch fades in.
+const FEATHER: f64 = 0.25;
 
 /// What to paint out.
 pub(crate) struct TagSpot {
     pub(crate) corners: [Pixel; 4],
+    /// How much wider than its paper that is, as a share.
+    pub(crate) margin: f64,
     /// The roof that it lies on, whose colour it then gets.
     pub(crate) hull: Vec<Pixel>,
 }
@@ -57,6 +63,30 @@ enum Fill {
 
 /// Y, U and V.
 type Sample = [u8; 3];
+
+impl TagSpot {
+    /// The same with any more paper that it is printed on, out to an edge that is near enough to find.
+    pub(crate) fn with_its_sheet(self, planes: &Planes) -> Self {
+        let Some(square) = Homography::from_unit_square(self.corners.map(|at| [at.x, at.y])) else { return self };
+        let line = |side: usize, out: f64| {
+            let spots = (1..RIM_SAMPLES).map(|step| f64::from(step) / f64::from(RIM_SAMPLES));
+            let spots =
+                spots.map(move |along| [[along, -out], [1.0 + out, along], [along, 1.0 + out], [-out, along]][side]);
+            spots.filter_map(move |spot| planes.sample(square.map(spot).map(|at| at.round() as i32)))
+        };
+        let in_white_border = -(self.margin + 0.1) / 2.0 / (1.0 + self.margin);
+        let Some(white) = median((0..4).flat_map(|side| line(side, in_white_border))) else { return self };
+        let [top, right, bottom, left] = [0, 1, 2, 3].map(|side| {
+            let is_paper = |out: f64| {
+                line(side, out).filter(|&it| distance(it, white) < WORST / 2).count() * 2 > RIM_SAMPLES as usize
+            };
+            let edge = (0..SHEET_STEPS).map(|step| f64::from(step) * SHEET_STEP).find(|&out| !is_paper(out));
+            edge.filter(|&out| out > 0.0).map_or(0.0, |out| out + SHEET_STEP)
+        });
+        let corners = [[-left, -top], [1.0 + right, -top], [1.0 + right, 1.0 + bottom], [-left, 1.0 + bottom]];
+        Self { corners: corners.map(|corner| square.map(corner).into()), ..self }
+    }
+}
 
 impl Retouching {
     pub(crate) fn new(planes: &Planes, tags: &[TagSpot], figures: &[Figure]) -> Self {
@@ -100,8 +130,10 @@ impl Patch {
             taken.iter().copied().filter(|it| it.overlaps(bounds.grown(bounds.size()[0] * 5.0))).collect();
 
         let sides = [0, 1, 2, 3].map(|side| {
-            let rim =
-                RIMS.into_iter().flat_map(|grown| (0..RIM_SAMPLES).map(move |step| (grown, share(step, RIM_SAMPLES))));
+            let rim = RIMS
+                .map(|it| 1.0 + it * tag.margin)
+                .into_iter()
+                .flat_map(|grown| (0..RIM_SAMPLES).map(move |step| (grown, share(step, RIM_SAMPLES))));
             let spots = rim.map(|(grown, along)| {
                 let [x, y] = [[along, 0.0], [1.0, along], [1.0 - along, 1.0], [0.0, 1.0 - along]][side];
                 at(0.5 + (x - 0.5) * grown, 0.5 + (y - 0.5) * grown)
@@ -115,7 +147,10 @@ impl Patch {
             Some(colour) => Fill::Plain(colour),
             None => {
                 let grounds: Vec<Sample> = sides.iter().filter_map(|side| median(side.iter().map(|it| it.1))).collect();
-                let search = Search { planes, rim: &rim, inside: &inside, grounds: &grounds, taken: &taken };
+                let mut gaps: Vec<u32> = rim.iter().map(|&(_, sample)| gap(sample, &grounds)).collect();
+                gaps.sort_unstable();
+                let grain = 3 * gaps.get(gaps.len() / 2)?;
+                let search = Search { grain, planes, rim: &rim, inside: &inside, grounds: &grounds, taken: &taken };
                 search.best(bounds).map(Fill::Copy).or_else(|| median(rim.iter().map(|it| it.1)).map(Fill::Plain))?
             }
         };
@@ -126,7 +161,7 @@ impl Patch {
             (whole.nearest(bounds.min).map(|at| at as i32), whole.nearest(bounds.max).map(|at| at as i32));
         let pixel = |[x, y]: [i32; 2]| {
             let [across, down] = back.map([f64::from(x), f64::from(y)]);
-            let depth = across.min(1.0 - across).min(down).min(1.0 - down) / FEATHER;
+            let depth = across.min(1.0 - across).min(down).min(1.0 - down) / (FEATHER * tag.margin);
             let clear =
                 near.iter().map(|figure| figure.clearance(Pixel::new(x.into(), y.into()))).fold(depth, f64::min);
             (clear > 0.0).then(|| ([x, y], (clear.min(1.0) * 256.0) as u16))
@@ -143,6 +178,8 @@ struct Search<'a> {
     inside: &'a [[i32; 2]],
     /// The usual colour on each side of the tag.
     grounds: &'a [Sample],
+    /// How far the ground's own samples stray from those.
+    grain: u32,
     taken: &'a [Rect],
 }
 
@@ -164,9 +201,9 @@ impl Search<'_> {
         for at in self.inside.iter().map(|[x, y]| [x + right, y + down]) {
             let is_ground = |&sample: &Sample| !is_blank(sample) && !self.taken.iter().any(|&it| contains(it, at));
             let sample = self.planes.sample(at).filter(is_ground)?;
-            let gap = self.grounds.iter().map(|&ground| distance(sample, ground)).min()?;
-            unlike += gap;
-            foreign += if gap > FOREIGN.0 { FOREIGN.1 } else { 0 };
+            let gap = gap(sample, self.grounds);
+            unlike += gap.saturating_sub(self.grain / 2);
+            foreign += if gap > FOREIGN.0 + self.grain { FOREIGN.1 } else { 0 };
             if foreign >= USELESS {
                 return None;
             }
@@ -212,6 +249,11 @@ fn hue_distance(a: Sample, b: Sample) -> u32 {
 
 fn distance(a: Sample, b: Sample) -> u32 {
     u32::from(a[0].abs_diff(b[0])) + 2 * hue_distance(a, b)
+}
+
+/// How far a sample is from the nearest of `grounds`.
+fn gap(sample: Sample, grounds: &[Sample]) -> u32 {
+    grounds.iter().map(|&ground| distance(sample, ground)).min().unwrap_or(WORST)
 }
 
 /// The sample that is most like the rest.

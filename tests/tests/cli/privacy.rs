@@ -84,7 +84,7 @@ fn each_photograph_is_masked_from_its_own_spot_and_one_with_no_table_is_not_kept
 fn stills_that_were_kept_whole_are_masked_at_export() {
     let [table, room, later] = from_two_spots();
     let program = with_pictures(&[table, room]);
-    program.save("later.png", &later);
+    later.save(program.path("later.png")).unwrap();
     let orders = format!("{DUEL}wait 5\nend-turn\nend-turn\n");
     assert!(play(&program, "fight", &orders, &["--source", "pictures", "--whole-picture"]).status.success());
     assert!(matches!(in_pictures(&program, "fight/stills")[..], [table, room] if table > 0.5 && room > 0.99));
@@ -149,7 +149,7 @@ fn where_no_table_is_found_pictures_are_kept_and_exported_only_by_the_option() {
 fn stored_corners_mask_only_pictures_that_the_pieces_show_to_be_from_the_same_spot() {
     let [near, room, far] = from_two_spots();
     let program = with_pictures(&[near.clone(), room, far]);
-    program.save("first.bmp", &near);
+    near.save(program.path("first.bmp")).unwrap();
     assert!(play(&program, "fight", DUEL, &["--source", "first.bmp"]).status.success());
     let mut battle = Battle::open(&program.path("fight")).unwrap();
     let mut rig = battle.rig().unwrap().clone();

@@ -93,12 +93,12 @@ fn a_scouts_tag_is_told_once_and_an_unseen_ninja_is_explained() {
 fn legowars_names_its_sections_its_thrown_pike_and_those_lost_with_a_vehicle() {
     let orders = "spawn Ann for Red at 10,10 with vibropike / spawn Bob for Blue at 14,10 / \
                   spawn Buggy as small-vehicle for Blue at 30,10 with vehicle-armor / spawn Racer for Blue at 30,12 / \
-                  Racer boards Buggy anyway / start anyway / Ann attacks Bob anyway dice 1 / kill Buggy / pass";
+                  Racer boards Buggy anyway / start anyway / pass / end-phase / Ann attacks Bob anyway / kill Buggy";
     let fight = Fight::new("legowars", orders);
     let story = fight.story().join(" ");
     for words in [
         "Buggy is declared to have 1 section of vehicle armor.",
-        "Ann throws the VibroPike at Bob, and is left without it. Miss.",
+        "Ann throws the VibroPike at Bob, and is left without it.",
         "Buggy is destroyed. Nobody gets clear of Buggy. Racer dies.",
         "A pass from ",
     ] {

@@ -13,9 +13,11 @@ use crate::retouch::{Figure, Retouching, TagSpot};
 
 /// Footage is searched for tags this often, since a search takes longer than a frame lasts.
 const SEARCH_EVERY: Duration = Duration::from_secs(4);
-/// How much more than its paper is painted out of a tag that was read, and of one that is known only from the log.
-const MARGIN: f64 = 1.2;
-const LOGGED_MARGIN: f64 = 1.3;
+/// How much more than its paper is painted out: of a tag, whose base has an edge and a shadow; of an anchor; and more
+/// again of either if it is known only from the log.
+const TAG_MARGIN: f64 = 0.2;
+const ANCHOR_MARGIN: f64 = 0.07;
+const LOGGED_MARGIN: f64 = 0.1;
 /// Half the width of a minifig's body, and the height of its head's middle.
 const FIGURE: (Inches, Inches) = (Inches(0.3), Inches(1.35));
 
@@ -55,10 +57,10 @@ impl TagSpots {
                 (story.state(count), self.read.as_ref().map_or(Vec::new(), |(_, tags)| tags.clone()));
             let (mut spots, mut figures) = (Vec::new(), Vec::new());
             if let (Some(camera), Some(table)) = (&camera, table) {
-                spots = logged(&state, table, camera, &mut read);
+                spots = logged(&state, (table, camera), planes, &mut read);
                 figures = self::figures(&state, camera);
             }
-            spots.extend(read.iter().map(|tag| spot(tag.corners, MARGIN, Vec::new())));
+            spots.extend(read.iter().map(|tag| spot(tag.corners, TAG_MARGIN, Vec::new())));
             (self.retouching, self.made_for) = (Retouching::new(planes, &spots, &figures), Some((count, camera)));
         }
         &self.retouching
@@ -67,12 +69,12 @@ impl TagSpots {
 
 fn spot(black_square: [Pixel; 4], margin: f64, hull: Vec<Pixel>) -> TagSpot {
     let middle = Tag { id: tabletop::TagId(0), corners: black_square }.centre();
-    let grown = |at: f64, middle: f64| middle + (at - middle) * Table::TAG_PAPER * margin;
-    TagSpot { corners: black_square.map(|at| Pixel::new(grown(at.x, middle.x), grown(at.y, middle.y))), hull }
+    let grown = |at: f64, middle: f64| middle + (at - middle) * Table::TAG_PAPER * (1.0 + margin);
+    TagSpot { corners: black_square.map(|at| Pixel::new(grown(at.x, middle.x), grown(at.y, middle.y))), margin, hull }
 }
 
 /// The anchors and the pieces' tags. Any that was `read` about there is taken from that list, and is more exact.
-fn logged(state: &State, table: &Table, camera: &Camera, read: &mut Vec<Tag>) -> Vec<TagSpot> {
+fn logged(state: &State, (table, camera): (&Table, &Camera), planes: &Planes, read: &mut Vec<Tag>) -> Vec<TagSpot> {
     let project = |points: &[Point]| points.iter().map(|&at| camera.project(at)).collect::<Option<Vec<_>>>();
     let anchors = table.anchors().iter().map(|anchor| (anchor.id, anchor.corners(), Vec::new()));
     let on_pieces = tag_poses(&state.game, &state.tags).filter_map(|(piece, id, pose)| {
@@ -82,11 +84,13 @@ fn logged(state: &State, table: &Table, camera: &Camera, read: &mut Vec<Tag>) ->
     });
     let place = |(id, corners, hull): (_, [Point; 4], Vec<Point>)| {
         let (logged, hull) = (Tag { id, corners: project(&corners)?.try_into().ok()? }, project(&hull)?);
+        let margin = if table.anchor(id).is_some() { ANCHOR_MARGIN } else { TAG_MARGIN };
         let side = logged.corners[0].distance(logged.corners[1]);
-        Some(match read.iter().position(|tag| tag.id == id && tag.centre().distance(logged.centre()) < side) {
-            Some(index) => spot(read.swap_remove(index).corners, MARGIN, hull),
-            None => spot(logged.corners, LOGGED_MARGIN, hull),
-        })
+        let spot = match read.iter().position(|tag| tag.id == id && tag.centre().distance(logged.centre()) < side) {
+            Some(index) => spot(read.swap_remove(index).corners, margin, hull),
+            None => spot(logged.corners, margin + LOGGED_MARGIN, hull),
+        };
+        Some(if table.anchor(id).is_some() { spot.with_its_sheet(planes) } else { spot })
     };
     anchors.chain(on_pieces).filter_map(place).collect()
 }

@@ -115,11 +115,12 @@ fn a_folder_is_never_replayed_and_a_photograph_that_is_added_to_it_is_noticed() 
     fs::create_dir(evening.house.path("turns")).unwrap();
     evening.house.photo("turns/0.png", &table(15.0, 3.0).render());
     evening.player.menu("Camera and table");
+    evening.player.click("Remove 0001.jpg");
     evening.player.use_photo(&evening.house.path("turns"));
-    for button in ["Next: print", "Next: table", "Next: check", "Next: tape", "Done"] {
-        evening.player.vouch_for_the_printer();
-        evening.player.click(button);
-    }
+    ["Next: print", "Next: table"].into_iter().for_each(|button| evening.player.click(button));
+    evening.player.expect("Found the anchors");
+    evening.player.vouch_for_the_printer();
+    ["Next: check", "Next: tape", "Done"].into_iter().for_each(|button| evening.player.click(button));
     for turn in [1, 2] {
         evening.player.expect("4 seen");
         evening.house.photo(&format!("turns/{turn}.png"), &table(20.0, 3.0 + 2.0 * f64::from(turn)).render());
