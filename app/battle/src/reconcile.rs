@@ -112,6 +112,7 @@ pub(crate) fn whereabouts(logged: Placement, seen: &Observation) -> Whereabouts 
         Presence::Gone => Whereabouts::Lifted(None),
         Presence::Remembered | Presence::Doubled => Whereabouts::Remembered(Some(seen.last_round)),
         Presence::Seen if now.plan_distance(logged.pose.at) <= CLOSE_ENOUGH => Whereabouts::Seen,
+        Presence::Seen if !is_apart_in_plan(seen.placement, logged, seen.bias) => Whereabouts::Seen,
         Presence::Seen if seen.is_settled => Whereabouts::PutBack(now),
         Presence::Seen => Whereabouts::Lifted(Some(now)),
     }

@@ -5,6 +5,7 @@
 
 mod folder;
 mod inbox;
+mod ordered;
 
 use battle::{
     Battle, CameraRecord, Command, NextPhotograph, Origin, Photograph, PhotographId, Reading, Rig, RigCamera,
@@ -12,7 +13,7 @@ use battle::{
 };
 use calibration::{Camera, Pixel};
 use media::{Mask, MaskedFrame, TableSpace, Thumbnail};
-use rules::{PieceId, Placement};
+use rules::{Event, Objection, PieceId, Placement};
 use tabletop::{Inches, Presence};
 use vision::{Frame, Report, SourceSpec, Warning};
 
@@ -42,6 +43,8 @@ pub struct Review {
 pub struct Differences {
     /// Each piece that would go elsewhere: from where, unless it is not on the table yet, and to where.
     pub moves: Vec<(PieceId, Option<Placement>, Placement)>,
+    /// What the rules have against those moves.
+    pub objections: Vec<(PieceId, Objection)>,
     /// Those that are only a guess.
     pub doubtful: Vec<PieceId>,
     /// The pieces that it does not show, and that stay where they are.
@@ -102,6 +105,13 @@ impl Review {
     pub fn differences(&self, battle: &Battle) -> Result<Differences, battle::Error> {
         let (mut after, mut found) = (battle.snapshot(), Differences::default());
         after.follow_photograph(&self.next)?;
+        for line in after.history().rev().take_while(|line| battle.transaction(line.id).is_none()) {
+            let mover = battle::overlay::cast(&line.events).next();
+            let waived = |event: &Event| {
+                if let Event::Waived { objection } = event { mover.zip(Some(objection.clone())) } else { None }
+            };
+            found.objections.extend(line.events.iter().filter_map(waived));
+        }
         for piece in battle.game().pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
             let Some(to) = after.game().piece(piece.id).and_then(|piece| piece.placement) else { continue };
             if piece.at().is_none_or(|from| from.distance(to.pose.at) >= LEAST_ARROW) {
@@ -117,11 +127,17 @@ impl Review {
             };
             if presence != Some(Presence::Seen) {
                 found.unseen.push(piece.id);
-            } else if by_looks.is_some_and(|seen| seen.suspicion.is_some()) {
+            } else if by_looks.is_some_and(|seen| seen.suspicion.is_some() || self.disobeys(piece, seen)) {
                 found.doubtful.push(piece.id);
             }
         }
         Ok(found)
+    }
+
+    /// Whether an untagged piece was ordered to one spot, and seems to have gone to another.
+    fn disobeys(&self, piece: &rules::Piece, seen: &battle::Observation) -> bool {
+        let before = self.next.before.as_ref().map_or(&[][..], |before| &before.untagged);
+        ordered::spot(piece, before).is_some_and(|spot| ordered::has_moved(seen, before) && !ordered::is_at(seen, spot))
     }
 
     /// Keeps its picture of the table in the battle's folder, and gives the command that takes it into the battle.
@@ -253,7 +269,11 @@ impl Reader<'_> {
             }
             warning => warning.to_string(),
         });
-        let next = NextPhotograph { rig, camera, before, after: tracker.reading(&report), mends: Vec::new() };
+        let mut after = tracker.reading(&report);
+        if let Some(before) = &before {
+            ordered::heed(self.battle.game(), &before.untagged, &mut after.untagged);
+        }
+        let next = NextPhotograph { rig, camera, before, after, mends: Vec::new() };
         Ok(Review { id, next, table, warnings: warnings.collect() })
     }
 }

@@ -33,7 +33,9 @@ pub(crate) fn with_reaches(story: &Story, side: Option<SideId>) -> Result<Vec<u8
         .pieces()
         .filter(|piece| side.is_some() && piece.side == side && piece.is_alive() && piece.aboard.is_none());
     let guides: Vec<Guide> = own.flat_map(|piece| story.referee.piece_info(game, piece.id).guides).collect();
-    let (mut reaches, mut heading) = (Overlay::new(), vec![story.title(), story.result()]);
+    let is_on = game.winners().is_none() && game.turn().has_begun();
+    let when = if is_on { format!("Turn {}", game.turn().round) } else { story.result() };
+    let (mut reaches, mut heading) = (Overlay::new(), vec![story.title(), when]);
     for (role, pen, key) in [
         (Role::Range, Pen::dashed(Colour::SHOT.faded(0.45), 1.0), "ranges are dashed"),
         (Role::Move, Pen::solid(Colour::MOVE.faded(0.8), 1.1).filled(0.05), "moves are solid"),

@@ -172,6 +172,27 @@ fn untagged_figures_are_followed_from_one_hand_held_photograph_to_the_next() {
 }
 
 #[test]
+fn look_alikes_that_were_ordered_to_cross_over_are_not_taken_for_each_other() {
+    let program = Program::new();
+    let figures = [(10.0, 3.0, Figurine::RED), (14.0, 3.0, Figurine::RED), (26.0, 18.0, Figurine::BLUE)];
+    let figures = figures.map(|(x, y, colour)| Figurine::new(x, y, colour));
+    let mut diorama = Diorama::new(scene([18.0, -12.0, 36.0]), figures.to_vec());
+    save(&program, "0.png", &diorama.render());
+    for (name, places) in [("1.png", [(10.0, 6.0), (14.0, 6.0)]), ("2.png", [(14.3, 9.2), (10.2, 8.8)])] {
+        diorama.figurines.iter_mut().zip(places).for_each(|(figure, (x, y))| figure.feet = Point::new(x, y, 0.0));
+        save(&program, name, &diorama.render());
+    }
+    let muster = "spawn Ann for Red at 10,3\nspawn Amy for Red at 14,3\nspawn Bob for Blue at 26,18\nphoto 0.png";
+    let orders = "start anyway\nphoto 1.png\nAnn moves to 14,9 anyway\nAmy moves to 10,9 anyway";
+    run(&program, &format!("{SIDES}{muster}\n{orders}"), &[]);
+    run(&program, "photo 2.png", &[]);
+    assert_eq!(moves(&program), [("Ann".to_owned(), [10.0, 6.0]), ("Amy".to_owned(), [14.0, 6.0])]);
+    let battle = Battle::read(&program.path("fight")).unwrap();
+    let ann = battle.game().pieces().next().and_then(|ann| ann.placement).unwrap();
+    assert!(ann.error > Inches::ZERO && (ann.pose.at.x.0 - 14.3).abs() < 0.5, "she is not seen there: {ann:?}");
+}
+
+#[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs libheif's heif-enc on the PATH")]
 fn a_heic_photograph_is_read() {
     let program = Program::new();

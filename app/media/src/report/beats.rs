@@ -1,11 +1,11 @@
 //! The story in beats: steps that are told together, in one paragraph.
 
 use battle::{Battle, BeatEdit};
-use rules::{PieceId, SideId};
+use rules::{Event, PieceId, SideId};
 
 use super::narrator::Narrator;
 use crate::Error;
-use crate::story::{Happening, Recordings, Step, Story};
+use crate::story::{Happening, Recordings, Step, Story, journeys};
 
 /// So many attacks that kill nobody make one beat, with the kill that ends them.
 const MOST_ATTACKS: usize = 4;
@@ -61,7 +61,9 @@ pub(super) fn of(story: &Story) -> Vec<Beat> {
             }
             let (narrated, edit) = (narrator.tell(&steps), story.edits.beat(first).cloned());
             if !narrated.is_empty() || edit.is_some() {
-                let side = actors_side(story, &story.steps[steps[0]]);
+                let moves = steps.iter().map(|&step| &story.steps[step]).filter(|it| it.kind == Some(Happening::Move));
+                let mover = journeys(moves.flat_map(Step::events)).first().and_then(|it| story.game.piece(it.0)?.side);
+                let side = mover.or_else(|| actors_side(story, &story.steps[steps[0]]));
                 beats.push(Beat {
                     turn,
                     side,
@@ -77,7 +79,11 @@ pub(super) fn of(story: &Story) -> Vec<Beat> {
 }
 
 fn is_told(step: &Step) -> bool {
-    step.kind.is_some_and(|kind| kind != Happening::Turn) || step.transaction.captioned || step.ends()
+    let is_bookkeeping = |event: &Event| {
+        matches!(event, Event::Renamed { .. } | Event::Redesigned { .. } | Event::Resized { .. } | Event::Based { .. })
+    };
+    let is_news = !step.events().iter().all(is_bookkeeping);
+    step.kind.is_some_and(|kind| kind != Happening::Turn && is_news) || step.transaction.captioned || step.ends()
 }
 
 fn actors_side(story: &Story, step: &Step) -> Option<SideId> {

@@ -30,6 +30,8 @@ const MOST_BYTES: usize = 256 * 1024;
 const QUALITIES: [u8; 3] = [85, 72, 60];
 /// In characters. With its address a picture must fit in a message on Discord.
 const LONGEST_CAPTION: usize = 300;
+/// More names than this would hide the table.
+const MOST_MOVERS_NAMED: usize = 12;
 /// From a minifig's feet to its mouth.
 const MOUTH: Inches = Inches(1.3);
 
@@ -58,13 +60,15 @@ impl<'a> Illustrator<'a> {
     /// The whole table at the `best` beat, or with none after `steps`. There is none without a photograph.
     pub(super) fn opening(&mut self, best: Option<&Beat>, steps: Range<usize>) -> Result<Vec<Illustration>, Error> {
         let Some(index) = best.map(Beat::last_step) else { return self.table(steps, "The table") };
-        let (view, game) = (self.view(self.story.picture_at(index)), self.story.state(index + 1).game);
+        let (view, game) = (self.view(self.story.picture_at(index)), self.story.state(index).game);
         if view.1.is_none() {
             return Ok(Vec::new());
         }
         let step = &self.story.steps[index];
-        let picture = self.compose(&view, view.wide(), &marks(&game, step.events(), step.cast(), true))?;
-        self.illustration("table", &self.story.game.say(&step.transaction.caption), &picture.convert(), false)
+        // It does not give away how the attack came out.
+        let attack: Vec<Event> = step.events().iter().filter(|event| !is_result(event)).cloned().collect();
+        let picture = self.compose(&view, view.wide(), &marks(&game, &attack, step.cast(), true))?;
+        self.illustration("table", "The thick of it", &picture.convert(), false)
     }
 
     /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
@@ -99,7 +103,6 @@ impl<'a> Illustrator<'a> {
         let is_new = |later: &View| view.1.is_some() && later.1.is_some() && later.1 != view.1;
         let later =
             (first != second && !story.steps[index].casualties.is_empty()).then(|| self.view(second)).filter(is_new);
-        let is_result = |event: &Event| matches!(event, Event::Became { .. } | Event::Outcome { .. });
         let (results, attack): (Vec<Event>, Vec<Event>) = events.iter().cloned().partition(is_result);
         let (game, happening) = if later.is_some() { (&before, &attack) } else { (&after, &events) };
 
@@ -196,7 +199,12 @@ impl<'a> Illustrator<'a> {
         if view.1.is_none() {
             return Ok(Vec::new());
         }
-        let picture = self.compose(&view, view.wide(), &self.trails(steps))?;
+        let (game, mut overlay) = (self.story.state(steps.end).game, self.trails(steps.clone()));
+        let movers = journeys(self.story.steps[steps].iter().flat_map(Step::events));
+        for (piece, ..) in movers.iter().filter(|_| movers.len() <= MOST_MOVERS_NAMED) {
+            game.piece(*piece).map(|piece| overlay.name(piece));
+        }
+        let picture = self.compose(&view, view.wide(), &overlay)?;
         self.illustration("table", caption, &picture.convert(), false)
     }
 
@@ -289,6 +297,10 @@ fn marks(game: &Game, events: &[Event], cast: impl Iterator<Item = PieceId>, is_
         Overlay::SETTLED,
     );
     overlay
+}
+
+fn is_result(event: &Event) -> bool {
+    matches!(event, Event::Became { .. } | Event::Outcome { .. })
 }
 
 fn fitting_jpeg(picture: &RgbImage) -> Result<Vec<u8>, Error> {

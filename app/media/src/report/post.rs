@@ -26,8 +26,8 @@ pub struct Post {
     pub pictures: Vec<String>,
 }
 
-/// Discord shows no more previews of links than this under one message.
-const MOST_DISCORD_PICTURES: usize = 5;
+/// A message on Discord takes so many attachments, and shows previews of so many links.
+const MOST_DISCORD_PICTURES: [usize; 2] = [10, 5];
 
 /// What is never split.
 struct Part<'a> {
@@ -151,10 +151,9 @@ impl Report {
             let gap = if (last, *role) == (Role::Row, Role::Row) { "\n" } else { "\n\n" };
             let heads =
                 parts.get(index + 1).filter(|_| *role == Role::Heading).map_or(0, |next| length(&next.text) + 2);
-            // Discord shows a message's pictures after all its text.
             let is_closed = |post: &Post| {
-                let is_full = post.pictures.len() >= MOST_DISCORD_PICTURES || !matches!(role, Role::Picture(_));
-                place == Place::Discord && !post.pictures.is_empty() && is_full
+                let most = MOST_DISCORD_PICTURES[usize::from(*addresses != Addresses::default())];
+                place == Place::Discord && post.pictures.len() >= most && matches!(role, Role::Picture(_))
             };
             match posts.last_mut() {
                 Some(post) if used + gap.len() + length(text) + heads < place.most_characters() && !is_closed(post) => {

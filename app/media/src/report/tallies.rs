@@ -12,7 +12,7 @@ pub(super) fn score(game: &Game) -> Block {
         format!("{} {} of {}", side_name(game, Some(side)), points(left), points(whole))
     };
     let sides: Vec<String> = game.sides().map(left).collect();
-    Block::Paragraph(Line::plain(format!("The {} left: {}.", Strength::unit(game), sides.join(", "))))
+    Block::Paragraph(Line::plain(format!("Still in the fight, in {}: {}.", Strength::unit(game), sides.join(", "))))
 }
 
 /// Each side's roster, for a battle whose `deployment` took so many steps.

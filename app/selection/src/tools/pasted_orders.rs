@@ -47,7 +47,7 @@ impl PastedOrders {
                 tried.iter().flat_map(|progress| &progress.events).for_each(|event| game.apply(event));
                 cards
             });
-            Some(Line { index, typed: typed.trim().chars().take(LONGEST_SHOWN).collect(), orders })
+            Some(Line { index, typed: unlisted(typed).trim().chars().take(LONGEST_SHOWN).collect(), orders })
         };
         self.lines = self.text.lines().enumerate().filter_map(read).take(MOST_LINES_READ).collect();
     }
@@ -61,6 +61,9 @@ impl PastedOrders {
         let hint = "Paste a player's orders, one to a line:\nAnn moves to 12,8\nAnn shoots Bob";
         let input = Block::Input(Setting::Orders, CardInput::Lines { name: "Orders", hint, text: self.text.clone() });
         let mut card = vec![input];
+        if self.lines.iter().any(|line| line.orders.is_err()) {
+            card.push(note("Mend a line in the box. Orders read like “Ann moves to 12,8” or “Ann shoots Bob”."));
+        }
         card.extend((1..).zip(&self.lines).map(|(number, line)| line.block(play, number)));
         card.extend([Block::Separator, button(ButtonKind::Plain, "Maps for the players", Intent::Open(Link::Maps))]);
         card

@@ -99,7 +99,7 @@ impl ReplayScreen {
         }
         let current = self.playhead.entry(replay.entries());
         if self.shows_export {
-            let entry = current.and_then(|index| replay.entries().get(index));
+            let entry = replay.entries().get(current.unwrap_or(0));
             forms::side_panel(ui, "export", |ui| {
                 self.export.show(ui, shell, battle, clip::Playing { replay, at: self.playhead.at, entry })
             });

@@ -123,9 +123,10 @@ fn a_folder_is_never_replayed_and_a_photograph_that_is_added_to_it_is_noticed() 
     ["Next: check", "Next: tape", "Done"].into_iter().for_each(|button| evening.player.click(button));
     for turn in [1, 2] {
         evening.player.expect("4 seen");
-        evening.house.photo(&format!("turns/{turn}.png"), &table(20.0, 3.0 + 2.0 * f64::from(turn)).render());
+        evening.house.photo(&format!("turns/{turn}.png"), &table(20.0, 3.0 + 3.0 * f64::from(turn)).render());
         evening.player.click("1 new photo");
         evening.player.expect("2 pieces moved");
+        assert_eq!(evening.player.sees("too far"), turn == 2);
         evening.player.click("Accept");
         evening.player.expect("The photo is in the battle");
         evening = evening.reopened();
@@ -179,7 +180,8 @@ fn pasted_orders_show_their_objections_and_are_carried_out_one_by_one_without_th
     evening.player.expect("4 seen");
     evening.player.press(Key::F4);
     let orders = "1. Ann moves to 10,8\n- Amy moves to 12,15\nGood luck, all!\nseed 5\nAnn shoots Bob dice 6 6";
-    evening.player.fill("Orders", orders);
+    evening.player.window.event(Event::Paste(orders.to_owned()));
+    evening.player.settle();
     evening.shows("too far");
     evening.shows("only orders to pieces and sides");
     assert!(evening.painted().contains(&"Order 2".to_owned()) && evening.piece("Ann").at().unwrap().y.0 < 6.0);
@@ -211,7 +213,8 @@ fn the_host_writes_a_turn_up_and_fills_in_the_addresses() {
     host.click("Hide paragraph 1");
     host.click("Add a bubble to paragraph 2");
     host.click("Ann");
-    host.type_in("Ann says", "Sayonara!");
+    host.write("Sayonara!");
+    host.press(Key::Enter);
     host.fill("Paragraph 2", "The general is retired.");
     let post = host.copy("Copy the post");
     for words in ["Dawn, [\u{200b}b]more", "\nThe general is retired.\n", "[i]Picture 1. ", "Ann: “Sayonara!”"] {
@@ -224,6 +227,6 @@ fn the_host_writes_a_turn_up_and_fills_in_the_addresses() {
     host.fill("Addresses", "https://h.example/1.jpg https://h.example/2.png");
     assert!(host.copy("Copy the post").contains("[img]https://h.example/2.png[/img]"));
     host.click("Discord");
-    assert!(host.copy("Copy part 1 of").starts_with("# Red against Blue: turn 1"));
+    assert!(host.copy("Copy the post").starts_with("# Red against Blue: turn 1"));
     assert_eq!(fs::read_dir(evening.battle().folder().join("exports/posts/turn-1/pictures")).unwrap().count(), 2);
 }

@@ -31,10 +31,10 @@ pub(super) const RETREAT: Wordings = &[
     "{who} give{s|} ground to {whom}.",
 ];
 pub(super) const SIDESTEP: Wordings = &[
-    "{who} shift{s|} position.",
+    "{who} manoeuvre{s|} for advantage.",
     "{who} look{s|} for a better angle.",
-    "{who} work{s|} along the line.",
-    "{who} tr{ies|y} another patch of ground.",
+    "{who} circle{s|} warily.",
+    "{who} take{s|} up a new position.",
 ];
 pub(super) const OCCUPY: Wordings =
     &["{who} take{s|} up position at {what}.", "{who} reach{es|} {what}.", "{who} lay{s|} claim to {what}."];
@@ -81,7 +81,7 @@ pub(super) const NO_HITS: Wordings = &[
 ];
 pub(super) const SOME_HITS: Wordings = &[
     "Of {shots} shots, {who} find{s|} the mark.",
-    "The count is {who} hit{|s} in {shots}.",
+    "Only {who} of the {shots} shots land{s|}.",
     "Out of {shots} shots, {who} strike{s|} home.",
 ];
 pub(super) const ALL_HITS: Wordings = &["Every shot lands.", "Not a shot goes astray."];

@@ -15,6 +15,8 @@ use crate::{forms, theme, widgets};
 
 /// A press this near a piece's feet, in points, takes hold of it.
 const GRIP: f32 = 26.0;
+/// A piece that has not moved is named while the pointer is this near it.
+const POINTED_AT: tabletop::Inches = tabletop::Inches(1.5);
 
 pub(super) struct Check {
     pub(super) frame: Frame,
@@ -75,7 +77,7 @@ impl Check {
     fn about_moves(&self, ui: &mut Ui, battle: &Battle) {
         let game = battle.game();
         self.review.iter().flat_map(|review| &review.warnings).for_each(|warning| forms::warning(ui, warning));
-        let Differences { moves, doubtful, unseen } = match &self.differences {
+        let Differences { moves, objections, doubtful, unseen } = match &self.differences {
             Some((_, Ok(differences))) => differences,
             Some((_, Err(why))) => return forms::problem(ui, why),
             None => return,
@@ -91,6 +93,9 @@ impl Check {
                 widgets::emblem(ui, game.piece(piece).and_then(|piece| piece.side));
                 ui.label(format!("{}: {far}", game.name(piece)));
             });
+            for (_, objection) in objections.iter().filter(|(mover, _)| *mover == piece) {
+                widgets::remark(ui, words::objection(game, objection), theme::WARN);
+            }
         }
         for (pieces, about) in [(doubtful, "Only a guess"), (unseen, "Not seen, so left where they were")] {
             if !pieces.is_empty() {
@@ -156,10 +161,10 @@ impl Check {
             let is_unsure = differences.doubtful.contains(&piece.id) || differences.unseen.contains(&piece.id);
             let there = Piece { placement: Some(place), ..piece.clone() };
             let trace = if is_unsure { RingKind::Remembered } else { RingKind::Seen };
-            overlay.piece(&there, RingStyle { trace, dim: !has_moved && !is_unsure, selected: is_held });
+            overlay.piece(&there, RingStyle { trace, dim: false, selected: is_held });
             if is_unsure {
                 overlay.note(&there, &format!("{}?", piece.name), Colour::AMBER);
-            } else if has_moved {
+            } else if has_moved || shown.pointer().is_some_and(|at| at.plan_distance(place.pose.at) < POINTED_AT) {
                 overlay.name(&there);
             }
             if let Some(from) = piece.at().filter(|_| has_moved) {

@@ -133,6 +133,13 @@ fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &CardI
         }
         CardInput::Lines { name, hint, text } => {
             let mut typed = text.clone();
+            let pasted =
+                |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
+            if !ui.ctx().text_edit_focused()
+                && let Some(pasted) = ui.input(|input| input.events.iter().find_map(pasted))
+            {
+                typed = format!("{typed}\n{pasted}").trim().to_owned();
+            }
             let scroll = egui::ScrollArea::vertical().max_height(110.0).id_salt(name);
             scroll.show(ui, |ui| widgets::text_area(ui, name, hint, &mut typed, 3));
             (typed != *text).then_some(typed)

@@ -17,8 +17,8 @@ pub(super) struct BeatEditor {
     choosing: Option<(TransactionId, Vec<String>)>,
     file: FileField,
     adding: Job<String>,
-    /// The beat and the speaker of a bubble that has no words yet.
-    speaker: Option<(TransactionId, PieceId)>,
+    /// The beat and the speaker of a new bubble, and its words once its box has the keyboard.
+    new_bubble: Option<(TransactionId, PieceId, Option<String>)>,
 }
 
 impl BeatEditor {
@@ -66,7 +66,7 @@ impl BeatEditor {
             self.choosing = self.choosing.take().is_none_or(|(id, _)| id != edit.first).then_some((edit.first, names));
         }
         if let Some(piece) = piece_menu(ui, ("Bubble", &format!("Add a bubble to {name}")), game, &beat.cast) {
-            self.speaker = Some((edit.first, piece));
+            self.new_bubble = Some((edit.first, piece, None));
         }
         let portrait = piece_menu(ui, ("Portrait", &format!("Add a portrait to {name}")), game, &beat.cast);
         edit.portraits.extend(portrait.filter(|piece| !edit.portraits.contains(piece)));
@@ -80,9 +80,6 @@ impl BeatEditor {
     }
 
     fn bubbles(&mut self, ui: &mut Ui, game: &Game, edit: &mut BeatEdit) {
-        let new = self.speaker.filter(|&(id, _)| id == edit.first);
-        let count = edit.speech.len();
-        edit.speech.extend(new.map(|(_, piece)| Speech { piece, words: String::new(), in_close_up: None }));
         for (index, speech) in edit.speech.iter_mut().enumerate() {
             let name = format!("{} says", game.name(speech.piece));
             let row = |ui: &mut Ui| {
@@ -96,7 +93,16 @@ impl BeatEditor {
             };
             if let Some(words) = ui.push_id(index, |ui| ui.horizontal(row).inner).inner {
                 speech.words = words;
-                self.speaker = self.speaker.filter(|_| index < count);
+            }
+        }
+        if let Some((_, piece, words)) = self.new_bubble.as_mut().filter(|(id, ..)| *id == edit.first) {
+            let (name, is_fresh) = (format!("{} says", game.name(*piece)), words.is_none());
+            let typed = widgets::text_box(ui, &name, &format!("{name}…"), words.get_or_insert_default(), f32::INFINITY);
+            if is_fresh {
+                typed.request_focus();
+            } else if !typed.has_focus() {
+                edit.speech.push(Speech { piece: *piece, words: words.take().unwrap_or_default(), in_close_up: None });
+                self.new_bubble = None;
             }
         }
         edit.speech.retain(|speech| !speech.words.trim().is_empty());
@@ -127,7 +133,10 @@ impl BeatEditor {
 fn piece_menu(ui: &mut Ui, (label, name): (&str, &str), game: &Game, cast: &[PieceId]) -> Option<PieceId> {
     let others = game.pieces().map(|piece| piece.id).filter(|piece| !cast.contains(piece));
     let list = |ui: &mut Ui| cast.iter().copied().chain(others).filter(|&it| ui.button(game.name(it)).clicked()).last();
-    let menu = ui.menu_button(label, |ui| egui::ScrollArea::vertical().max_height(300.0).show(ui, list).inner);
+    let menu = ui.menu_button(label, |ui| {
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        egui::ScrollArea::vertical().max_height(300.0).show(ui, list).inner
+    });
     menu.response.accessible_name(name);
     menu.inner.flatten()
 }

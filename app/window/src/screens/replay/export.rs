@@ -30,7 +30,7 @@ const PRODUCTS: [(Product, &str, &str); 5] = [
     (Product::Report, "Battle report", "A web page, Markdown, BBCode and a table of events."),
     (Product::Highlights, "Highlights", "About three minutes: kills, blasts and starred moments."),
     (Product::Video, "Whole battle", "All of it, annotated, with chapters and subtitles."),
-    (Product::Clip, "Clip of this event", "The event at the playhead, or any part that you trim."),
+    (Product::Clip, "Clip of this event", "The event at the playhead, or a part that you trim. MP4 or GIF."),
     (Product::Map, "Map", "The table as it stands, labelled, for orders by post."),
 ];
 

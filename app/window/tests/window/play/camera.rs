@@ -64,7 +64,7 @@ fn a_whole_turn_is_played_with_the_lens_covered() {
     evening.player.expect("Camera: 2 seen");
     image::RgbImage::new(1280, 720).save(evening.battle().folder().join(PHOTO)).unwrap();
     let mut evening = evening.reopened();
-    evening.player.expect("Record");
+    evening.player.expect("Table not found");
     evening.player.click("Camera:");
     evening.player.expect("0 of 3 seen");
     evening.player.press(Key::Escape);
