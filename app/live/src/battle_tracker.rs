@@ -64,6 +64,11 @@ impl BattleTracker {
         Self { following: earlier.following, ..self }
     }
 
+    /// Says where some untagged models are in the first picture that it will see.
+    pub(crate) fn start_from(&mut self, places: std::collections::BTreeMap<rules::PieceId, rules::Placement>) {
+        self.following.starts = places;
+    }
+
     /// Its rig, with every size that it has measured.
     pub(crate) fn measured_rig(&self) -> Rig {
         Rig { table: self.tracker.table().clone(), assumed: self.tracker.assumed().clone(), ..self.rig.clone() }

@@ -26,6 +26,8 @@ pub(crate) struct Following {
     pointing: Pointing,
     /// Each piece's place in the log when the follower was last told of it, and whether it was pinned.
     told: BTreeMap<PieceId, (Placement, bool)>,
+    /// Where some models are in the first picture, whatever the log has since done with their pieces.
+    pub(crate) starts: BTreeMap<PieceId, Placement>,
     /// Whether the models have been laid out afresh, so that they stand where the log has them.
     was_packed: bool,
     tagged: Vec<(Binding, Shape)>,
@@ -35,8 +37,18 @@ pub(crate) struct Following {
 
 impl Following {
     pub(crate) fn new(table: TableSize, pointing: Pointing) -> Self {
-        let (follower, told) = (Follower::new(table), BTreeMap::new());
-        Self { follower, table, pointing, told, was_packed: false, tagged: Vec::new(), tops: Vec::new(), round: 0 }
+        let (follower, (told, starts)) = (Follower::new(table), Default::default());
+        Self {
+            follower,
+            table,
+            pointing,
+            told,
+            starts,
+            was_packed: false,
+            tagged: Vec::new(),
+            tops: Vec::new(),
+            round: 0,
+        }
     }
 
     pub(crate) fn table(&self) -> TableSize {
@@ -59,7 +71,7 @@ impl Following {
             self.told.insert(id, now);
             let place = match told.remove(&id) {
                 None if self.was_packed => lead.logged,
-                None => battle.model_place(lead),
+                None => self.starts.remove(&id).unwrap_or_else(|| battle.model_place(lead)),
                 Some(before) if before != now && battle.is_pointed_out(lead) => lead.logged,
                 Some(_) => continue,
             };

@@ -56,6 +56,7 @@ struct LastStill {
     frame: Frame,
     camera: Camera,
     view: Thumbnail,
+    time: std::time::Duration,
 }
 
 /// Reads photographs for one battle.
@@ -181,7 +182,7 @@ impl LastStill {
         })?;
         let camera = camera.fitted_to(frame.size())?;
         let masked = masked(battle, &battle.rig()?.table, &frame, &camera)?;
-        Some(Self { frame: masked.cut_out(), camera, view: masked.thumbnail() })
+        Some(Self { frame: masked.cut_out(), camera, view: masked.thumbnail(), time })
     }
 }
 
@@ -206,6 +207,7 @@ impl Reader<'_> {
     fn after_last_still(&self) -> Option<(BattleTracker, Reading)> {
         let last = self.last.as_ref()?;
         let mut tracker = BattleTracker::new(&self.rig(Some(last.camera.clone())), true, self.pointing);
+        tracker.start_from(ordered::starts(self.battle, last.time));
         let report = self.track(&mut tracker, &last.frame);
         let reading = tracker.reading(&report);
         Some((tracker, reading))

@@ -65,6 +65,17 @@ enum Fill {
 type Sample = [u8; 3];
 
 impl TagSpot {
+    /// Whether a fair part of it is black, and a fair part white.
+    pub(crate) fn looks_printed(&self, planes: &Planes) -> bool {
+        let Some(square) = Homography::from_unit_square(self.corners.map(|at| [at.x, at.y])) else { return false };
+        let samples: Vec<Sample> = grid(square).into_iter().filter_map(|at| planes.sample(at)).collect();
+        let mut greys: Vec<u8> =
+            samples.iter().filter(|&&it| hue_distance(it, [0, 128, 128]) <= COLOURED).map(|it| it[0]).collect();
+        greys.sort_unstable();
+        let fifth = greys.len() / 5;
+        greys.len() * 2 > samples.len() && u32::from(greys[greys.len() - 1 - fifth] - greys[fifth]) > WORST
+    }
+
     /// The same with any more paper that it is printed on, out to an edge that is near enough to find.
     pub(crate) fn with_its_sheet(self, planes: &Planes) -> Self {
         let Some(square) = Homography::from_unit_square(self.corners.map(|at| [at.x, at.y])) else { return self };
@@ -123,8 +134,7 @@ impl Patch {
         let (bounds, back) = (around(&tag.corners), square.inverse()?);
         let at = |x: f64, y: f64| square.map([x, y]).map(|at| at.round() as i32);
         let share = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
-        let inside: Vec<[i32; 2]> =
-            (0..GRID * GRID).map(|it| at(share(it % GRID, GRID - 1), share(it / GRID, GRID - 1))).collect();
+        let inside = grid(square);
         let paper = median(inside.iter().filter_map(|&at| planes.sample(at)))?;
         let taken: Vec<Rect> =
             taken.iter().copied().filter(|it| it.overlaps(bounds.grown(bounds.size()[0] * 5.0))).collect();
@@ -228,6 +238,12 @@ impl Figure {
         let along = along.clamp(0.0, 1.0);
         at.distance(Pixel::new(from.x + (to.x - from.x) * along, from.y + (to.y - from.y) * along)) - self.radius
     }
+}
+
+/// Pixels all over a tag.
+fn grid(square: Homography) -> Vec<[i32; 2]> {
+    let pixel = |steps: [u32; 2]| square.map(steps.map(|step| f64::from(step) / f64::from(GRID - 1)));
+    (0..GRID * GRID).map(|index| pixel([index % GRID, index / GRID]).map(|at| at.round() as i32)).collect()
 }
 
 fn around(pixels: &[Pixel]) -> Rect {

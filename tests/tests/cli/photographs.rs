@@ -263,3 +263,15 @@ fn a_turns_pictures_are_straight_and_lose_every_tag_bound_or_not() {
     assert!(read("out/report.bbcode.txt").contains("[img]https://h.example/a.jpg[/img]"));
     assert!(read("out/report.reddit.txt").contains("](https://h.example/b.png)"));
 }
+
+#[test]
+fn a_figure_is_not_painted_out_where_an_anchor_was_never_laid() {
+    let program = Program::new();
+    let mut scene = scene([18.0, -12.0, 36.0]);
+    let bare = scene.anchors.pop().unwrap().pose.at;
+    save(&program, "1.png", &Diorama::new(scene, vec![Figurine::new(bare.x.0, bare.y.0, [235; 3])]).render());
+    run(&program, &format!("{SIDES}photo 1.png"), &[]);
+    program.text(&["export", "fight", "--report", "out", "--turn", "0", "--cover-tags"]);
+    let picture = vision::Frame::read(&program.path("out/pictures/001-table.jpg")).unwrap().rgba();
+    assert!(picture.pixels().filter(|pixel| pixel.0[..3].iter().all(|&it| it > 170)).count() > 100);
+}

@@ -1,11 +1,32 @@
 //! Orders tell look-alikes apart: a model that turns up where a piece was ordered to is that piece.
 
-use battle::Observation;
-use rules::{Game, Piece};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use battle::{Battle, Observation, Origin};
+use rules::{Event, Game, Piece, PieceId, Placement};
 use tabletop::{Inches, Point, Presence};
 
 /// A host puts a model down this near to where it was ordered.
 const NEAR: Inches = Inches(1.5);
+
+/// Where the model of each piece that has been ordered to move `since` a time stood then.
+pub(super) fn starts(battle: &Battle, since: Duration) -> BTreeMap<PieceId, Placement> {
+    let mut starts = BTreeMap::new();
+    for line in battle.history().filter(|line| line.time > since) {
+        for event in &line.events {
+            match (line.origin, event) {
+                (Origin::Order, Event::Moved { piece, path, to, .. }) => {
+                    let at = path.first().copied().unwrap_or(to.pose.at);
+                    starts.entry(*piece).or_insert(Placement::exact(at, to.pose.heading));
+                }
+                (Origin::Edit, Event::Placed { piece, .. }) => _ = starts.remove(piece),
+                _ => {}
+            }
+        }
+    }
+    starts
+}
 
 /// Gives each piece that was ordered somewhere the model of its side that has moved there since `before`.
 pub(super) fn heed(game: &Game, before: &[Observation], after: &mut [Observation]) {

@@ -86,11 +86,16 @@ fn logged(state: &State, (table, camera): (&Table, &Camera), planes: &Planes, re
         let (logged, hull) = (Tag { id, corners: project(&corners)?.try_into().ok()? }, project(&hull)?);
         let margin = if table.anchor(id).is_some() { ANCHOR_MARGIN } else { TAG_MARGIN };
         let side = logged.corners[0].distance(logged.corners[1]);
+        let is_read = read.iter().any(|tag| tag.id == id);
         let spot = match read.iter().position(|tag| tag.id == id && tag.centre().distance(logged.centre()) < side) {
             Some(index) => spot(read.swap_remove(index).corners, margin, hull),
             None => spot(logged.corners, margin + LOGGED_MARGIN, hull),
         };
-        Some(if table.anchor(id).is_some() { spot.with_its_sheet(planes) } else { spot })
+        // A table lists anchors that were never laid, and figures may stand there.
+        match table.anchor(id) {
+            Some(_) => (is_read || spot.looks_printed(planes)).then(|| spot.with_its_sheet(planes)),
+            None => Some(spot),
+        }
     };
     anchors.chain(on_pieces).filter_map(place).collect()
 }

@@ -141,8 +141,8 @@ fn a_battle_that_was_closed_while_recording_offers_to_go_on() {
     let mut player = open(&home, &battle);
     player.click("Open it");
     sees_table(&mut player, &battle);
-    player.expect("Next photo");
-    player.press(egui::Key::F9);
+    player.expect("Record");
+    player.click("Record");
     player.wait_until("footage", |_| filmed() == 1);
     drop(player);
 
