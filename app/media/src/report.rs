@@ -1,6 +1,7 @@
 //! The battle report: one outline, written as a web page, as Markdown and as posts, with the events as CSV.
 
 mod addresses;
+mod album;
 mod beats;
 mod chart;
 mod close_ups;

@@ -4,6 +4,7 @@ mod backdrops;
 mod file_integrity;
 mod masker;
 mod recordings;
+mod strength;
 mod tag_spots;
 
 use std::ops::Range;
@@ -17,6 +18,7 @@ use calibration::{PictureSize, Table};
 pub use recordings::footage_length;
 pub(crate) use recordings::{Backdrop, Recordings};
 use rules::{Casualty, Event, Game, PieceId, Referee, SideId, verbs};
+pub(crate) use strength::{Strength, points};
 use tabletop::{Inches, Point};
 
 use crate::Error;
@@ -285,37 +287,4 @@ pub(crate) fn side_name(game: &Game, side: Option<SideId>) -> String {
     let Some(id) = side else { return "Neutrals".to_owned() };
     let name = game.side(id).map(|side| one_line(&side.name)).filter(|name| !name.is_empty());
     name.unwrap_or_else(|| format!("Side {}", u16::from(id.0) + 1))
-}
-
-/// How much of a side is left.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Strength {
-    pub(crate) left: f64,
-    pub(crate) whole: f64,
-}
-
-impl Strength {
-    /// In points, or in pieces where the battle is played without points.
-    pub(crate) fn of(game: &Game, side: SideId) -> Self {
-        if !is_priced(game) {
-            let (left, all) = game.head_count(side);
-            return Self { left: left as f64, whole: all as f64 };
-        }
-        let pieces = || game.pieces().filter(|piece| piece.side == Some(side));
-        let left = pieces().filter(|piece| piece.is_alive()).map(|piece| piece.cost).sum();
-        Self { left, whole: pieces().map(|piece| piece.cost).sum() }
-    }
-
-    pub(crate) fn unit(game: &Game) -> &'static str {
-        if is_priced(game) { "points" } else { "pieces" }
-    }
-}
-
-fn is_priced(game: &Game) -> bool {
-    game.pieces().any(|piece| piece.cost > 0.0)
-}
-
-/// A number of points, to a tenth at most.
-pub(crate) fn points(value: f64) -> String {
-    ((value * 10.0).round() / 10.0 + 0.0).to_string()
 }

@@ -1,22 +1,22 @@
-//! The report's numbered pictures.
+//! The report's pictures: what each shows, and what is marked on it.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use battle::overlay::{self, Colour, LabelLayout, Overlay, RingStyle};
 use battle::{Speech, files};
 use calibration::PictureSize;
+use image::RgbaImage;
 use image::buffer::ConvertBuffer;
-use image::{RgbImage, RgbaImage, imageops};
 use rules::{Event, Game, PieceId, Verdict};
 use tabletop::{Inches, Point};
 use vision::Frame;
 
+use super::album::Album;
 use super::comic::{self, Bubble, Portrait};
 use super::{Beat, Illustration, chart};
 use crate::mask::{MaskedFrame, TableSpace};
-use crate::paint::{Framing, Painter, Planes, jpeg, png};
+use crate::paint::{Framing, Painter, Planes};
 use crate::projection::{Projection, fitted};
 use crate::story::{Backdrop, BackdropReader, Step, Story, journeys, one_line};
 use crate::{CLOSE_UPS, Error, Style, cut_portrait, map, portrait_path};
@@ -24,12 +24,6 @@ use crate::{CLOSE_UPS, Error, Style, cut_portrait, map, portrait_path};
 const TABLE_WIDTH: u32 = 1400;
 const MAP_WIDTH: u32 = 1100;
 const CLOSE_UP: PictureSize = PictureSize::new(840, 560);
-/// phpBB's default limit on an attachment, which is the smallest of any place's.
-const MOST_BYTES: usize = 256 * 1024;
-/// A JPEG gets the first of these at which it fits. If none does, it is made smaller.
-const QUALITIES: [u8; 3] = [85, 72, 60];
-/// In characters. With its address a picture must fit in a message on Discord.
-const LONGEST_CAPTION: usize = 300;
 /// More names than this would hide the table.
 const MOST_MOVERS_NAMED: usize = 12;
 /// From a minifig's feet to its mouth.
@@ -41,8 +35,7 @@ pub(super) struct Illustrator<'a> {
     style: Style,
     backdrops: BackdropReader,
     painter: Painter,
-    /// The files so far.
-    made: Vec<Arc<[u8]>>,
+    album: Album,
     /// What had to be left out, for the user.
     pub(super) notes: Vec<String>,
 }
@@ -53,8 +46,8 @@ struct View(Projection, Option<Planes>);
 impl<'a> Illustrator<'a> {
     /// For the battle in `folder`.
     pub(super) fn new(story: &'a Story, folder: &'a Path, style: Style) -> Self {
-        let (backdrops, painter, made, notes) = Default::default();
-        Self { story, folder, style, backdrops, painter, made, notes }
+        let (backdrops, painter, album, notes) = Default::default();
+        Self { story, folder, style, backdrops, painter, album, notes }
     }
 
     /// The whole table at the `best` beat, or with none after `steps`. There is none without a photograph.
@@ -68,7 +61,7 @@ impl<'a> Illustrator<'a> {
         // It does not give away how the attack came out.
         let attack: Vec<Event> = step.events().iter().filter(|event| !is_result(event)).cloned().collect();
         let picture = self.compose(&view, view.wide(), &marks(&game, &attack, step.cast(), true))?;
-        self.illustration("table", "The thick of it", &picture.convert(), false)
+        self.album.add("table", "The thick of it", &picture.convert(), false)
     }
 
     /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
@@ -78,7 +71,7 @@ impl<'a> Illustrator<'a> {
         overlay.add(self.story.table_overlay(&game, true));
         self.story.steps[steps].iter().flat_map(Step::events).for_each(|event| overlay.fired(event));
         let map = map::picture(&game, Overlay::new(), overlay, title, MAP_WIDTH, &mut self.painter);
-        illustrations.extend(self.illustration("map", &format!("{title}: the map"), &map, true)?);
+        illustrations.extend(self.album.add("map", &format!("{title}: the map"), &map, true)?);
         Ok(illustrations)
     }
 
@@ -120,14 +113,13 @@ impl<'a> Illustrator<'a> {
 
         let title = story.game.say(&story.steps[index].transaction.caption);
         let mut illustrations = match later {
-            None => self.illustration("scene", &self.caption(&title, &speech), &picture.convert(), false)?,
+            None => self.album.add("scene", &self.caption(&title, &speech), &picture.convert(), false)?,
             Some(later) => {
                 let dead = story.steps[index].casualties.iter().map(|dead| dead.piece);
                 let spots: Vec<Point> = dead.clone().filter_map(|piece| before.piece(piece)?.at()).collect();
                 let left = self.compose(&later, later.close_up(&spots), &marks(&after, &results, dead, true))?;
-                let mut pair =
-                    self.illustration("before", &self.caption("Before", &speech), &picture.convert(), false)?;
-                pair.extend(self.illustration("after", "After", &left.convert(), false)?);
+                let mut pair = self.album.add("before", &self.caption("Before", &speech), &picture.convert(), false)?;
+                pair.extend(self.album.add("after", "After", &left.convert(), false)?);
                 pair
             }
         };
@@ -155,7 +147,7 @@ impl<'a> Illustrator<'a> {
 
     pub(super) fn chart(&mut self, games: &[Game], caption: &str) -> Result<Vec<Illustration>, Error> {
         let picture = chart::picture(games, &mut self.painter);
-        self.illustration("chart", caption, &picture, true)
+        self.album.add("chart", caption, &picture, true)
     }
 
     /// It is encoded afresh, so that where it was taken is not published with it.
@@ -170,7 +162,7 @@ impl<'a> Illustrator<'a> {
                 speech.iter().map(|it| Bubble { from: spot(it), words: &it.words }).collect();
             comic::add(&mut picture, &bubbles, &[], &mut self.painter);
             let mut made =
-                self.illustration("close-up", &self.caption("A close-up", speech), &picture.convert(), false)?;
+                self.album.add("close-up", &self.caption("A close-up", speech), &picture.convert(), false)?;
             made.iter_mut().for_each(|it| it.close_up = path.file_name().map(|name| name.display().to_string()));
             Ok(made)
         });
@@ -205,7 +197,7 @@ impl<'a> Illustrator<'a> {
             game.piece(*piece).map(|piece| overlay.name(piece));
         }
         let picture = self.compose(&view, view.wide(), &overlay)?;
-        self.illustration("table", caption, &picture.convert(), false)
+        self.album.add("table", caption, &picture.convert(), false)
     }
 
     /// The moves in `steps` that are worth telling.
@@ -240,26 +232,6 @@ impl<'a> Illustrator<'a> {
         };
         self.painter.paint(&drawing, &mut picture);
         Ok(picture)
-    }
-
-    /// Numbers a picture, which may be a drawing. There is none if the report has had the very same.
-    fn illustration(
-        &mut self,
-        kind: &str,
-        caption: &str,
-        picture: &RgbImage,
-        is_drawn: bool,
-    ) -> Result<Vec<Illustration>, Error> {
-        let drawn = is_drawn.then(|| png(picture)).transpose()?.filter(|bytes| bytes.len() <= MOST_BYTES);
-        let extension = if drawn.is_some() { "png" } else { "jpg" };
-        let bytes: Arc<[u8]> = drawn.map_or_else(|| fitting_jpeg(picture), Ok)?.into();
-        if kind == "table" && self.made.first() == Some(&bytes) {
-            return Ok(Vec::new());
-        }
-        self.made.push(Arc::clone(&bytes));
-        let (count, caption) = (self.made.len(), one_line(caption).chars().take(LONGEST_CAPTION).collect::<String>());
-        let (name, caption) = (format!("{count:03}-{kind}.{extension}"), format!("{count}. {caption}"));
-        Ok(vec![Illustration { name, caption, bytes, beat: None, close_up: None }])
     }
 }
 
@@ -301,15 +273,4 @@ fn marks(game: &Game, events: &[Event], cast: impl Iterator<Item = PieceId>, is_
 
 fn is_result(event: &Event) -> bool {
     matches!(event, Event::Became { .. } | Event::Outcome { .. })
-}
-
-fn fitting_jpeg(picture: &RgbImage) -> Result<Vec<u8>, Error> {
-    for quality in QUALITIES {
-        let bytes = jpeg(picture, quality)?;
-        if bytes.len() <= MOST_BYTES {
-            return Ok(bytes);
-        }
-    }
-    let [width, height] = [picture.width(), picture.height()].map(|side| (side * 4 / 5).max(1));
-    fitting_jpeg(&imageops::resize(picture, width, height, imageops::FilterType::Triangle))
 }

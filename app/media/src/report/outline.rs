@@ -9,7 +9,7 @@ use super::close_ups::CloseUps;
 use super::illustrations::Illustrator;
 use super::{Beat, Block, Line, Report, beats, events, luck, tallies};
 use crate::progress::ProgressReporter;
-use crate::story::{Step, Story, Strength};
+use crate::story::{Happening, Step, Story, Strength};
 use crate::{Error, Style};
 
 /// Later kills are told without pictures, so that the page stays small enough to send.
@@ -58,6 +58,10 @@ impl Report {
             for beat in beats.iter().filter(|beat| beat.turn == *turn) {
                 progress.reach(beat.steps[0] as f32 / story.steps.len() as f32)?;
                 outline.beat(beat)?;
+            }
+            let is_over = *turn > 0 && steps.end < story.steps.len();
+            if is_over && story.steps[steps.clone()].iter().all(|it| it.kind.is_none_or(|it| it == Happening::Turn)) {
+                outline.paragraphs(None, "All is quiet.");
             }
             outline.end_of_turn(steps.clone(), &title)?;
         }

@@ -69,7 +69,9 @@ fn title(game: &Game, verb: Verb, order: &Order) -> String {
         (Verb::Contest, ..) => format!("{dice} against {against}"),
         (Verb::Breach, ..) => "A breach is opened".to_owned(),
         (Verb::Rubble, ..) => "It falls into rubble".to_owned(),
-        (Verb::Finish, ..) => side.map_or("The battle ends in a draw".to_owned(), |side| format!("{side} wins")),
+        (Verb::Finish, ..) => side.map_or("The battle is over, and drawn".to_owned(), |side| {
+            format!("The battle is over: victory for {side}")
+        }),
         (Verb::Board | Verb::Give | Verb::Say, ..) => order.verb.title(),
     }
 }

@@ -73,7 +73,9 @@ impl Narrator<'_> {
             [Remark::Blow { .. }, _, ..] if has_blast(step) => _ = remarks.remove(0),
             _ => {}
         }
-        let mut is_blast_untold = has_blast(step);
+        // One that a death sets off has words of its own.
+        let mut before_any_death = step.events().iter().take_while(|event| !matches!(event, Event::Became { .. }));
+        let mut is_blast_untold = before_any_death.any(|event| matches!(event, Event::Blast { .. }));
         let is_death = |remark: &Remark| matches!(remark, Remark::Died { piece, .. } if game.last_known(*piece).is_none_or(|it| it.kind == Kind::Figure));
         for run in remarks.chunk_by(|a, b| is_death(a) && is_death(b)) {
             if matches!(run[0], Remark::Died { .. } | Remark::Unharmed { .. }) && std::mem::take(&mut is_blast_untold) {
@@ -100,9 +102,11 @@ impl Narrator<'_> {
         let is_at_building = targets.iter().any(|&it| game.piece(it).is_some_and(|it| it.kind == Kind::Building));
         let has_no_roll =
             !step.events().iter().any(|event| matches!(event, Event::Outcome { .. } | Event::Became { .. }));
+        // Free play calls a nameless weapon "Attack", and leaves it out of the caption.
+        let is_named = |weapon: &str| game.say(&step.transaction.caption).contains(&format!(" {weapon}"));
         match attacks {
             [] => None,
-            [only] if has_blast(step) || is_at_building || has_no_roll || only.weapon.is_empty() => None,
+            [only] if has_blast(step) || is_at_building || has_no_roll || !is_named(only.weapon) => None,
             [only] => {
                 let far = game.settings().length(Inches(only.distance.0.round())).replace(".0 ", " ");
                 let words = [("whom", whom.as_str()), ("what", only.weapon), ("far", &far)];
@@ -129,11 +133,9 @@ impl Narrator<'_> {
             Remark::Blow { ref word, .. } if is_attack && word == "Hit" => (wordings::HIT, nobody),
             Remark::Blow { ref word, .. } if is_attack && word == "Miss" => (wordings::MISS, nobody),
             Remark::Unharmed { ref pieces, .. } => (wordings::UNHARMED, Subject::each(game, pieces)),
-            Remark::Harmed { piece, .. } if kind(piece) == Kind::Figure => {
-                (wordings::WOUNDED, Subject::each(game, &[piece]))
-            }
-            Remark::Harmed { piece, .. } if kind(piece) == Kind::Building => {
-                (wordings::HOLED, Subject::each(game, &[piece]))
+            Remark::Harmed { piece, .. } => {
+                let wordings = if kind(piece) == Kind::Building { wordings::HOLED } else { wordings::WOUNDED };
+                (wordings, Subject::each(game, &[piece]))
             }
             Remark::Died { piece, .. } if kind(piece) == Kind::Figure => return self.deaths(run),
             Remark::Died { piece, .. } => (wordings::WRECKED, Subject::each(game, &[piece])),

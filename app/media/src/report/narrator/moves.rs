@@ -61,7 +61,9 @@ fn manner(game: &Game, piece: &Piece, from: Point, to: Point) -> (Wordings, Stri
     let (half, gain) = (from.distance(to) / 2.0, |at: Point| from.distance(at) - to.distance(at));
     let entered = game.terrain().values().find(|it| it.outline.contains(to) && !it.outline.contains(from));
     match (nearest(to), entered, nearest(from)) {
-        (Some((enemy, at)), ..) if to.distance(at) <= CONTACT => (wordings::CONTACT, enemy.name.clone()),
+        (Some((enemy, at)), ..) if piece.kind == Kind::Figure && to.distance(at) <= CONTACT => {
+            (wordings::CONTACT, enemy.name.clone())
+        }
         (_, Some(terrain), _) if piece.kind != Kind::Flyer => (wordings::OCCUPY, terrain.name.clone()),
         (Some((enemy, at)), ..) if gain(at) >= half => match piece.kind {
             Kind::Vehicle => (wordings::DRIVE, name(enemy)),
