@@ -141,11 +141,13 @@ fn a_photograph_that_cannot_be_placed_is_never_shown_with_the_last_ones_camera()
     room::without_table().save(house.path("photos/2.png")).unwrap();
     let session = live::Session::new(battle::Battle::open(&folder).unwrap(), home, || {});
     let began = std::time::Instant::now();
-    while session.picture().is_none_or(|picture| room::share(&picture.frame) < 0.9) {
+    while session.new_photographs().is_empty() || session.picture().is_none_or(|picture| picture.camera.is_none()) {
         assert!(began.elapsed() < Duration::from_secs(120), "the second photograph never came");
         std::thread::sleep(Duration::from_millis(5));
     }
-    assert_eq!(session.picture().unwrap().camera, None);
+    assert!(room::share(&session.picture().unwrap().frame) < 0.1, "it has taken the last good one's place");
+    let second = session.new_photographs()[0].read().unwrap();
+    assert!(live::Review::new(&session.snapshot(), &second, None).is_err());
 }
 
 #[cfg(target_os = "linux")]
