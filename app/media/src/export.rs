@@ -141,7 +141,7 @@ fn clip_of(story: &Story, clip: &Clip, path: &Path) -> Result<(Timeline, Format)
     let (seconds, times) = (
         whole.length().as_secs_f64(),
         match clip {
-            Clip::Event(id) => whole.about(story.steps.partition_point(|step| step.transaction.id < *id)),
+            Clip::Event(id) => whole.about(story, *id),
             Clip::Times(times) => times.start..times.end.min(whole.length()),
         },
     );

@@ -117,7 +117,7 @@ impl Replay {
 
     /// The times of the replay that a clip about an event shows.
     pub fn clip(&self, id: TransactionId) -> std::ops::Range<Duration> {
-        self.timeline.about(self.story.steps.partition_point(|step| step.transaction.id < id))
+        self.timeline.about(&self.story, id)
     }
 
     /// Where each turn starts.

@@ -65,9 +65,14 @@ enum Fill {
 type Sample = [u8; 3];
 
 impl TagSpot {
+    /// Takes the unit square to its corners.
+    fn square(&self) -> Option<Homography> {
+        Homography::from_unit_square(self.corners.map(|at| [at.x, at.y]))
+    }
+
     /// Whether a fair part of it is black, and a fair part white.
     pub(crate) fn looks_printed(&self, planes: &Planes) -> bool {
-        let Some(square) = Homography::from_unit_square(self.corners.map(|at| [at.x, at.y])) else { return false };
+        let Some(square) = self.square() else { return false };
         let samples: Vec<Sample> = grid(square).into_iter().filter_map(|at| planes.sample(at)).collect();
         let mut greys: Vec<u8> =
             samples.iter().filter(|&&it| hue_distance(it, [0, 128, 128]) <= COLOURED).map(|it| it[0]).collect();
@@ -78,7 +83,7 @@ impl TagSpot {
 
     /// The same with any more paper that it is printed on, out to an edge that is near enough to find.
     pub(crate) fn with_its_sheet(self, planes: &Planes) -> Self {
-        let Some(square) = Homography::from_unit_square(self.corners.map(|at| [at.x, at.y])) else { return self };
+        let Some(square) = self.square() else { return self };
         let line = |side: usize, out: f64| {
             let spots = (1..RIM_SAMPLES).map(|step| f64::from(step) / f64::from(RIM_SAMPLES));
             let spots =
@@ -101,10 +106,9 @@ impl TagSpot {
 
 impl Retouching {
     pub(crate) fn new(planes: &Planes, tags: &[TagSpot], figures: &[Figure]) -> Self {
-        let square = |tag: &TagSpot| Homography::from_unit_square(tag.corners.map(|at| [at.x, at.y]));
         let taken: Vec<Rect> =
             tags.iter().map(|tag| around(&tag.corners)).chain(figures.iter().map(Figure::bounds)).collect();
-        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, square(tag)?, figures, &taken)).collect())
+        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, tag.square()?, figures, &taken)).collect())
     }
 
     pub(crate) fn apply(&self, planes: &mut Planes) {

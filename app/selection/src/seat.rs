@@ -1,7 +1,7 @@
 //! What a phone shows to one side: whether it is their go, their pieces, and only the buttons that are theirs.
 
 use battle::{Command, Whereabouts, overlay};
-use rules::{Aim, Kind, Need, PieceId, Role, Shape, SideId, Target, options, verbs};
+use rules::{Aim, Kind, Need, PieceId, Role, Shape, SideId, Target, options};
 use tabletop::{Inches, Point};
 
 use crate::card_parts::{Block, Button, ButtonKind};
@@ -87,7 +87,7 @@ impl PlayState {
                 spots.flat_map(round).chain(places(proposal.actors())).collect()
             }
             (Mode::Selected(Selection { aiming: Some(aiming), .. }), _) if !aims_at_enemies => {
-                let role = if *aiming == Aiming::Move || self.is_aiming_a_move() { Role::Move } else { Role::Range };
+                let role = if *aiming == Aiming::Move { Role::Move } else { Role::Range };
                 let reach = self.info.piece.guides.iter().filter(|guide| guide.role == role);
                 reach.flat_map(|guide| overlay::extent(&guide.shape)).collect()
             }
@@ -104,10 +104,6 @@ impl PlayState {
             }
             _ => Vec::new(),
         }
-    }
-
-    fn is_aiming_a_move(&self) -> bool {
-        self.info.to_aim.as_ref().is_some_and(|offer| offer.order.verb == verbs::MOVE)
     }
 
     /// Whether this screen gives a piece its orders.

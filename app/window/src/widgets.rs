@@ -109,9 +109,14 @@ pub(crate) fn text_box(ui: &mut Ui, name: &str, hint: &str, text: &mut String, w
 }
 
 /// Several lines of text to type, as wide as there is room for.
-pub(crate) fn text_area(ui: &mut Ui, name: &str, hint: &str, text: &mut String, rows: usize) -> Response {
+fn text_area(ui: &mut Ui, name: &str, hint: &str, text: &mut String, rows: usize) -> Response {
     let edit = TextEdit::multiline(text).hint_text(hint.to_owned()).desired_width(f32::INFINITY).desired_rows(rows);
     ui.add(edit.margin(vec2(8.0, 6.0)).char_limit(100_000)).accessible_name(name)
+}
+
+/// A few lines to paste into, which scroll once there are more.
+pub(crate) fn paste_area(ui: &mut Ui, name: &str, hint: &str, text: &mut String) -> Response {
+    egui::ScrollArea::vertical().max_height(110.0).id_salt(name).show(ui, |ui| text_area(ui, name, hint, text, 3)).inner
 }
 
 /// Whether Enter was pressed in a text box.

@@ -97,13 +97,13 @@ impl Capture<'_> {
                 _ => self.start(rig),
             }
         } else if let Some(Cameras { rig, showing, latest, .. }) = &self.cameras {
-            let (battle, rig, showing) = (self.shared.snapshot(), Rig::clone(rig), showing.clone());
+            let (battle, rig, showing) = (self.shared.snapshot(), Arc::clone(rig), showing.clone());
             let is_overtaken = battle.latest_photograph().is_some_and(|now| {
                 Some(now.id) != *latest && showing.as_ref().is_none_or(|showing| showing.id != Some(now.id))
             });
             let is_due = self.looked.0.elapsed() >= LOOK_EVERY || self.looked.1 != battle.revision();
             if is_overtaken || (showing.is_some() && is_due && self.look(&rig) != showing) {
-                self.start(rig);
+                self.start(Rig::clone(&rig));
             }
         }
     }

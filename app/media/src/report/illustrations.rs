@@ -52,7 +52,9 @@ impl<'a> Illustrator<'a> {
 
     /// The whole table at the `best` beat, or with none after `steps`. There is none without a photograph.
     pub(super) fn opening(&mut self, best: Option<&Beat>, steps: Range<usize>) -> Result<Vec<Illustration>, Error> {
-        let Some(index) = best.map(Beat::last_step) else { return self.table(steps, "The table") };
+        let Some(index) = best.map(Beat::last_step) else {
+            return self.table(&self.story.state(steps.end).game, steps, "The table");
+        };
         let (view, game) = (self.view(self.story.picture_at(index)), self.story.state(index).game);
         if view.1.is_none() {
             return Ok(Vec::new());
@@ -66,8 +68,9 @@ impl<'a> Illustrator<'a> {
 
     /// The table after `steps`, with their moves: a photograph if there is one, and a map with their shots too.
     pub(super) fn turn(&mut self, steps: Range<usize>, title: &str) -> Result<Vec<Illustration>, Error> {
-        let mut illustrations = self.table(steps.clone(), &format!("{title}: the table"))?;
-        let (game, mut overlay) = (self.story.state(steps.end).game, self.trails(steps.clone()));
+        let game = self.story.state(steps.end).game;
+        let mut illustrations = self.table(&game, steps.clone(), &format!("{title}: the table"))?;
+        let mut overlay = self.trails(&game, steps.clone());
         overlay.add(self.story.table_overlay(&game, true));
         self.story.steps[steps].iter().flat_map(Step::events).for_each(|event| overlay.fired(event));
         let map = map::picture(&game, Overlay::new(), overlay, title, MAP_WIDTH, &mut self.painter);
@@ -186,12 +189,13 @@ impl<'a> Illustrator<'a> {
         Portrait { name: one_line(self.story.game.name(id)), colour, picture }
     }
 
-    fn table(&mut self, steps: Range<usize>, caption: &str) -> Result<Vec<Illustration>, Error> {
+    /// The photograph after `steps`, which left `game`.
+    fn table(&mut self, game: &Game, steps: Range<usize>, caption: &str) -> Result<Vec<Illustration>, Error> {
         let view = self.view(steps.end.checked_sub(1).map_or(Backdrop::Map, |last| self.story.picture_after(last)));
         if view.1.is_none() {
             return Ok(Vec::new());
         }
-        let (game, mut overlay) = (self.story.state(steps.end).game, self.trails(steps.clone()));
+        let mut overlay = self.trails(game, steps.clone());
         let movers = journeys(self.story.steps[steps].iter().flat_map(Step::events));
         for (piece, ..) in movers.iter().filter(|_| movers.len() <= MOST_MOVERS_NAMED) {
             game.piece(*piece).map(|piece| overlay.name(piece));
@@ -201,12 +205,12 @@ impl<'a> Illustrator<'a> {
     }
 
     /// The moves in `steps` that are worth telling.
-    fn trails(&self, steps: Range<usize>) -> Overlay {
-        let (game, mut overlay) = (self.story.state(steps.end).game, Overlay::new());
+    fn trails(&self, game: &Game, steps: Range<usize>) -> Overlay {
+        let mut overlay = Overlay::new();
         let events = self.story.steps[steps].iter().flat_map(Step::events);
         let movers: Vec<PieceId> = journeys(events.clone()).into_iter().map(|(piece, ..)| piece).collect();
         let is_told = |event: &&Event| matches!(event, Event::Moved { piece, .. } if movers.contains(piece));
-        events.filter(is_told).for_each(|event| overlay.moved(&game, event, false));
+        events.filter(is_told).for_each(|event| overlay.moved(game, event, false));
         overlay
     }
 

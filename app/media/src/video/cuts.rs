@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use battle::TransactionId;
 use rules::{Event, Verdict};
 
 use super::timeline::{Cue, Segment, TURN_CARD, Timeline, TitleCard};
@@ -64,8 +65,9 @@ impl Timeline {
         Self::between_cards(story, segments)
     }
 
-    /// The times that show one step: fifteen seconds of its footage, or else its slide.
-    pub(crate) fn about(&self, step: usize) -> Range<Duration> {
+    /// The times that show one event: fifteen seconds of its footage, or else its slide.
+    pub(crate) fn about(&self, story: &Story, event: TransactionId) -> Range<Duration> {
+        let step = story.steps.partition_point(|step| step.transaction.id < event);
         let cue = self.cues().find(|cue| cue.step >= step).or_else(|| self.cues().last());
         let has_cue = |segment: &Segment| segment.cues.iter().any(|own| cue.is_some_and(|cue| cue.step == own.step));
         let whole =

@@ -159,12 +159,7 @@ impl PostScreen {
         };
         widgets::note(ui, format!("{how} paste the links that it gives here. Until then the post only names them."));
         widgets::section(ui, "Addresses");
-        let scroll = egui::ScrollArea::vertical().max_height(110.0).id_salt("addresses");
-        if scroll
-            .show(ui, |ui| widgets::text_area(ui, "Addresses", "https://…", &mut self.addresses, 3))
-            .inner
-            .changed()
-        {
+        if widgets::paste_area(ui, "Addresses", "https://…", &mut self.addresses).changed() {
             self.posts = None;
             ui.ctx().request_repaint();
         }

@@ -140,8 +140,7 @@ fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &CardI
             {
                 typed = format!("{typed}\n{pasted}").trim().to_owned();
             }
-            let scroll = egui::ScrollArea::vertical().max_height(110.0).id_salt(name);
-            scroll.show(ui, |ui| widgets::text_area(ui, name, hint, &mut typed, 3));
+            widgets::paste_area(ui, name, hint, &mut typed);
             (typed != *text).then_some(typed)
         }
         &CardInput::Number { name, mut value, ref range, decimals } => {
