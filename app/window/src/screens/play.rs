@@ -63,7 +63,7 @@ impl Play {
         let cameras = CameraState::of(session);
         self.tell_of(&cameras.health, shell);
         if battle.close_ups().len() > self.state.battle().close_ups().len() {
-            shell.notices.info("a phone has sent a close-up for the report");
+            shell.notices.info("a close-up has been added to the report");
         }
         let now = Duration::try_from_secs_f64(ui.input(|input| input.time)).unwrap_or_default();
         let throw = self.state.wanted_throw();

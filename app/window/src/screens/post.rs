@@ -88,7 +88,8 @@ impl PostScreen {
             self.beats = (battle.revision(), shell.notices.check(media::beats(battle)).unwrap_or_default());
         }
         let recipe = Recipe::new(battle, self.turn, self.covers_tags);
-        if self.recipe.as_ref() != Some(&recipe) {
+        let is_lacking = self.wanted.is_some() && self.draft.is_none() && !self.drafting.is_running();
+        if is_lacking || self.recipe.as_ref() != Some(&recipe) {
             self.drafting = Draft::start(shell.context(), battle, &recipe);
             self.recipe = Some(recipe);
         }
@@ -146,7 +147,9 @@ impl PostScreen {
         ui.label(theme::heading("Pictures"));
         ui.checkbox(&mut self.covers_tags, "Paint out the tags");
         let Some(draft) = self.draft.as_ref().filter(|_| !self.drafting.is_running()) else {
-            self.drafting.show(ui);
+            if self.drafting.show(ui) {
+                (self.draft, self.posts, self.wanted) = (None, None, None);
+            }
             return;
         };
         draft.report.notes.iter().for_each(|note| forms::warning(ui, note));

@@ -230,3 +230,19 @@ fn the_host_writes_a_turn_up_and_fills_in_the_addresses() {
     assert!(host.copy("Copy the post").starts_with("# Red against Blue: turn 1"));
     assert_eq!(fs::read_dir(evening.battle().folder().join("exports/posts/turn-1/pictures")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_post_that_is_copied_after_cancel_still_has_the_latest_words() {
+    let mut evening = begun();
+    let host = &mut evening.player;
+    host.click("Post");
+    host.expect("Show the pictures' files");
+    host.fill("Introduction", "Second thoughts.");
+    host.press(Key::Tab);
+    // A very quick machine has finished drawing by now.
+    if host.sees("Cancel") {
+        host.find("Cancel").click_accesskit();
+        host.settle();
+    }
+    assert!(host.copy("Copy the post").contains("Second thoughts."));
+}
