@@ -11,12 +11,14 @@
 //! assert_eq!(measured.reach(Inches(10.1)), Reach::TooCloseToCall);
 //! ```
 
+mod edge;
 mod measured;
 mod outline;
 mod point;
 mod sighting;
 mod units;
 
+pub use edge::Edge;
 pub use measured::{Measured, Reach};
 pub use outline::{Footprint, MINIFIG_HEIGHT, Outline, STUD_PITCH};
 pub use point::{Offset, Point, Pose, TableSize};

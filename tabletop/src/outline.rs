@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Inches, Millimetres, Offset, Point, Pose};
+use crate::{Edge, Inches, Millimetres, Offset, Point, Pose};
 
 /// From one stud to the next, on every brick.
 pub const STUD_PITCH: Millimetres = Millimetres(8.0);
@@ -46,9 +46,9 @@ impl Outline {
         Footprint { length: start.plan_distance(end), width, height: Inches::ZERO }.outline(pose)
     }
 
-    /// Each side, as its two ends.
-    pub fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
-        self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
+    /// Each side.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> + Clone {
+        self.0.iter().zip(self.0.iter().cycle().skip(1)).map(|(&start, &end)| Edge(start, end))
     }
 
     /// The mean of the corners.
@@ -58,7 +58,7 @@ impl Outline {
 
     /// Whether `point` is over or under the polygon.
     pub fn contains(&self, point: Point) -> bool {
-        let crosses = |(a, b): &(Point, Point)| {
+        let crosses = |Edge(a, b): &Edge| {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * ((point.y - a.y).0 / (b.y - a.y).0)
         };
         self.edges().filter(crosses).count() % 2 == 1
@@ -70,26 +70,24 @@ impl Outline {
             return point;
         }
         self.edges()
-            .map(|(start, end)| point.nearest_on(start, end).at_height(point.z))
+            .map(|edge| edge.nearest(point))
             .min_by(|a, b| point.distance(*a).0.total_cmp(&point.distance(*b).0))
             .unwrap_or(point)
     }
 
     /// The shares of the way from `start` to `end` at which that line crosses a side, in no order.
     pub fn crossings(&self, start: Point, end: Point) -> impl Iterator<Item = f64> {
-        let (x, y) = ((end.x - start.x).0, (end.y - start.y).0);
-        self.edges().filter_map(move |(a, b)| {
-            let (side_x, side_y) = ((b.x - a.x).0, (b.y - a.y).0);
-            let (gap_x, gap_y) = ((a.x - start.x).0, (a.y - start.y).0);
-            let cross = x * side_y - y * side_x;
-            let (along, on_side) = ((gap_x * side_y - gap_y * side_x) / cross, (gap_x * y - gap_y * x) / cross);
-            ((0.0..=1.0).contains(&along) && (0.0..=1.0).contains(&on_side)).then_some(along)
-        })
+        self.edges().filter_map(move |edge| edge.crossing(start, end))
     }
 
     /// Whether any part of the line from `start` to `end` is over the polygon.
     pub fn meets(&self, start: Point, end: Point) -> bool {
         self.contains(start) || self.crossings(start, end).next().is_some()
+    }
+
+    /// Whether it and `other` have any ground in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.edges().any(|Edge(start, end)| other.meets(start, end)) || other.0.iter().any(|&at| self.contains(at))
     }
 }
 

@@ -89,6 +89,13 @@ impl Pose {
         at.at_height(at.z + offset.up)
     }
 
+    /// The offset at which `point` lies from this pose.
+    pub fn offset_to(self, point: Point) -> Offset {
+        let (sin, cos) = self.heading.radians().sin_cos();
+        let (x, y) = (point.x - self.at.x, point.y - self.at.y);
+        Offset { ahead: x * cos + y * sin, left: y * cos - x * sin, up: point.z - self.at.z }
+    }
+
     /// How far `point` lies off straight ahead, from 0 to 180 degrees.
     pub fn bearing(self, point: Point) -> Degrees {
         self.heading.away_from(self.at.heading_to(point))
@@ -139,5 +146,6 @@ mod tests {
         let pose = Pose { at: Point::new(10.0, 10.0, 1.0), heading: Degrees(90.0) };
         let point = pose.point(Offset { ahead: Inches(2.0), left: Inches(1.0), up: Inches(-1.0) });
         assert!(point.distance(Point::new(9.0, 12.0, 0.0)) < Inches(1e-9));
+        assert!(pose.point(pose.offset_to(point)).distance(point) < Inches(1e-9));
     }
 }
