@@ -1,4 +1,4 @@
-//! Times all targets, sight and odds for one piece, under each ruleset, as the pieces and the walls double.
+//! Times all targets, sight and odds for one piece, and the ground that it can reach, under each ruleset, as the pieces and the walls double.
 //!
 //! Run it with `cargo bench -p brikscope-rules`. Times are CPU time, the median of 9 runs for the slowest kind of
 //! piece. The first run, which works out odds that later runs look up, is shown apart.
@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// One ready-made army against copies of them all, scattered among walls on a table of six feet by four.
+/// One of each ready-made army against copies of them all, scattered among walls on a table of six feet by four.
 fn battle(referee: &Referee, pieces: usize, walls: usize) -> Result<Game, Box<dyn Error>> {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut anywhere = || {
@@ -51,7 +51,7 @@ fn battle(referee: &Referee, pieces: usize, walls: usize) -> Result<Game, Box<dy
     }
     let armies = Army::ready_made(referee.ruleset().key);
     for (index, army) in armies.iter().cycle().enumerate() {
-        let Ok(events) = referee.muster(&game, SideId((index > 0).into()), army) else { break };
+        let Ok(events) = referee.muster(&game, SideId((index >= armies.len()).into()), army) else { break };
         game.extend(&events);
         if game.pieces().count() >= pieces {
             break;
@@ -63,7 +63,7 @@ fn battle(referee: &Referee, pieces: usize, walls: usize) -> Result<Game, Box<dy
     for _ in 0..walls {
         let pose = anywhere().pose;
         let outline = Outline::strip(pose.at, pose.at.stepped(pose.heading, Inches(4.0)), Inches(0.33));
-        let wall = Terrain { name: "Wall".into(), ground: Ground::Wall, outline, height: Inches(1.2), material: None };
+        let wall = Terrain::new("Wall", Ground::Wall, outline, Inches(1.2));
         game.apply(&Event::Terrain { id: game.next_terrain(), terrain: Some(wall) });
     }
     let start = Action::from(Order::new(verbs::START)).anyway();
@@ -78,13 +78,14 @@ fn battle(referee: &Referee, pieces: usize, walls: usize) -> Result<Game, Box<dy
     Ok(game)
 }
 
-/// The main attack of each differently armed piece of the first side.
+/// The main attack of each different kind of piece of the first side.
 fn attacks(referee: &Referee, game: &Game) -> Vec<AvailableOrder> {
     let own: Vec<PieceId> = game.pieces().filter(|piece| piece.side == Some(SideId(0))).map(|piece| piece.id).collect();
     let is_attack = |offer: &AvailableOrder| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing;
-    let mut weapons = BTreeSet::new();
+    let unit = |piece| game.piece(piece).map(|piece| piece.design.unit.clone());
+    let mut kinds = BTreeSet::new();
     let mains = own.into_iter().filter_map(|piece| referee.offers(game, Some(piece)).into_iter().find(is_attack));
-    mains.filter(|offer| weapons.insert(offer.order.item.clone())).collect()
+    mains.filter(|offer| kinds.insert((offer.order.item.clone(), offer.order.actor.and_then(unit)))).collect()
 }
 
 /// The milliseconds of the first run, and of the median.
@@ -92,6 +93,7 @@ fn time(referee: &Referee, game: &Game, offer: &AvailableOrder) -> (f64, f64) {
     let run = |_| {
         let start = ThreadTime::now();
         black_box(referee.targets(black_box(game), offer));
+        black_box(offer.order.actor.map(|piece| referee.reach(game, piece)));
         start.elapsed().as_secs_f64() * 1e3
     };
     let mut times: Vec<f64> = (0..RUNS).map(run).collect();

@@ -51,5 +51,5 @@ pub use files::*;
 pub use kit::RulesetInfo;
 pub use model::*;
 pub use referee::{MarkChecker, Progress, Referee, Refusal};
-pub use rulesets::RULESETS;
+pub use rulesets::{RULESETS, Rule};
 pub use {tabletop, text};

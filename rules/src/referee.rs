@@ -5,6 +5,7 @@ mod marks;
 mod muster;
 mod resolve;
 mod settings;
+mod sharing;
 mod targets;
 mod volley;
 
@@ -13,9 +14,9 @@ use std::borrow::Cow;
 use text::{Key, Problem};
 
 pub use self::marks::MarkChecker;
-use crate::kit::{Ruleset, RulesetInfo};
+use crate::kit::{Ruleset, RulesetInfo, Space};
 use crate::model::{
-    AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Need, Objection, OddsRequest, Order, PieceId,
+    AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Guide, Need, Objection, OddsRequest, Order, PieceId,
     PieceInfo, Quote, Settings, Status,
 };
 use crate::rulesets;
@@ -37,11 +38,7 @@ pub enum Refusal {
 impl Refusal {
     /// The refusal of an action for these objections.
     pub fn objecting(game: &Game, objections: Vec<Objection>) -> Self {
-        let line = |objection: &Objection| match objection.rule.as_str() {
-            "" => game.say(&objection.reason),
-            rule => format!("{} ({rule})", game.say(&objection.reason)),
-        };
-        let text = objections.iter().map(line).collect::<Vec<_>>().join("; ");
+        let text = objections.iter().map(|objection| objection.with_id(game)).collect::<Vec<_>>().join("; ");
         Self::Objections(objections, text)
     }
 }
@@ -102,6 +99,15 @@ impl Referee {
     /// What there is to know about a piece.
     pub fn piece_info(&self, game: &Game, piece: PieceId) -> PieceInfo {
         game.piece(piece).map(|piece| self.ruleset.piece_info(game, piece)).unwrap_or_default()
+    }
+
+    /// The ground that a piece can reach with the move that it has left. This takes far longer than its info.
+    pub fn reach(&self, game: &Game, piece: PieceId) -> Option<Guide> {
+        self.ruleset.reach(game, game.piece(piece).filter(|piece| piece.is_alive())?)
+    }
+
+    pub(crate) fn space<'a>(&'a self, game: &'a Game) -> Space<'a> {
+        Space::new(game, self.ruleset.as_ref())
     }
 
     /// What a piece could do now, its main attack first; or with no piece, what the sides could do.

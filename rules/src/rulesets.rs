@@ -2,10 +2,12 @@
 
 mod freeplay;
 mod legowars;
+mod rulebook;
 mod tome;
 
 use text::unknown;
 
+pub use self::rulebook::Rule;
 use crate::kit::RulesetInfo;
 
 /// Every ruleset.

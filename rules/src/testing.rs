@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use text::{Document, Key};
 
 use crate::files::{Replies, Script, Step};
-use crate::model::{Action, Army, Card, Event, Game, Piece, PieceInfo, SeededDice, Settings};
-use crate::referee::{Progress, Referee};
+use crate::kit::Space;
+use crate::model::{Action, Army, Card, Event, Game, Need, Piece, PieceInfo, SeededDice, Settings};
+use crate::referee::Referee;
 
 pub(crate) struct Bench {
     pub(crate) referee: Referee,
@@ -77,7 +78,13 @@ impl Bench {
     }
 
     pub(crate) fn piece_info(&self, name: &str) -> PieceInfo {
-        self.referee.piece_info(&self.game, self.piece(name).id)
+        let mut info = self.referee.piece_info(&self.game, self.piece(name).id);
+        info.guides.splice(0..0, self.referee.reach(&self.game, self.piece(name).id));
+        info
+    }
+
+    pub(crate) fn space(&self) -> Space<'_> {
+        self.referee.space(&self.game)
     }
 
     #[track_caller]
@@ -135,16 +142,13 @@ impl Bench {
     }
 
     fn settle(&mut self, action: &Action, mut replies: Replies) -> Result<Vec<Event>, String> {
-        let mut answers = Vec::new();
-        loop {
-            match self.referee.resolve(&self.game, action, &answers).map_err(|why| why.to_string())? {
-                Progress { events, need: None } => return replies.unused().map_or(Ok(events), Err),
-                Progress { need: Some(need), .. } => {
-                    answers
-                        .push(replies.answer(&self.game, &need)?.unwrap_or_else(|| need.answer_with(&mut self.seeded)));
-                }
-            }
-        }
+        let mut unfit = None;
+        let answer = |need: &Need| match replies.answer(&self.game, need) {
+            Ok(typed) => Some(typed.unwrap_or_else(|| need.answer_with(&mut self.seeded))),
+            Err(why) => unfit.replace(why).and(None),
+        };
+        let progress = self.referee.resolve_asking(&self.game, action, answer).map_err(|why| why.to_string())?;
+        unfit.or_else(|| replies.unused()).map_or(Ok(progress.events), Err)
     }
 
     fn commit(&mut self, events: Vec<Event>) {

@@ -1,75 +1,75 @@
-//! Terrain along a stroke: building it, and breaking it open.
+//! Breaking walls and buildings open, whether they were drawn or bought.
 
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::core::overlay_rule::OverlayRule;
-use i_overlay::float::single::SingleFloatOverlay;
-use i_overlay::mesh::float::stroke::offset::StrokeOffset;
-use i_overlay::mesh::float::style::{LineJoin, StrokeStyle};
 use tabletop::{Inches, Outline, Point};
 
 use crate::kit::Resolver;
-use crate::model::{Event, Ground, PieceId, Terrain, TerrainId};
+use crate::model::{
+    AnyMark, Event, Ground, HOLES, Kind, Piece, PieceId, RUBBLE_HEIGHT, Region, Target, Terrain, TerrainId,
+};
 
-/// Two bricks.
-const RUBBLE_HEIGHT: Inches = Inches(0.8);
+pub(crate) const MARKS: &[&dyn AnyMark] = &[&HOLES];
 
-/// In radians. A sharper bend is cut off square, since its point would reach far beyond the spot.
-const SHARPEST_MITRE: f64 = 0.5;
-
-type Contour = Vec<[f64; 2]>;
-
-/// What a broken part leaves behind.
+/// What a broken part of drawn terrain leaves behind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Remains {
     Gap,
     Rubble,
 }
 
-/// Breaks whatever is built under a stroke `width` wide, or `only` one feature, and says who stood in or on it.
-/// A stroke of one point is a square hole; one of none takes the whole feature.
+/// Breaks whatever is built under a stroke `width` wide, or `only` one thing, and says who stood in or on that part.
+/// A stroke of one point is a square hole; one of none takes the whole of a drawn feature.
 pub(crate) fn cut(
     resolver: &mut Resolver<'_>,
-    only: Option<TerrainId>,
+    only: Option<Target>,
     stroke: &[Point],
     width: Inches,
     remains: Remains,
 ) -> Vec<PieceId> {
-    let swath = swath(stroke, width);
+    let (game, swath) = (resolver.game.clone(), swath(stroke, width));
     let is_built = |terrain: &Terrain| match terrain.ground {
         Ground::Wall | Ground::Building | Ground::Cover => true,
         Ground::Rubble => remains == Remains::Gap,
         Ground::Hill | Ground::Water => false,
     };
     let mut broken = Vec::new();
-    for (id, terrain) in resolver.game.terrain().clone() {
-        if !only.map_or(is_built(&terrain), |only| only == id) {
+    for (&id, terrain) in game.terrain() {
+        if !only.map_or(is_built(terrain), |only| only == id.into()) {
             continue;
         }
-        let part = |rule| outlines(contour(&terrain.outline).overlay(&swath, rule, FillRule::NonZero));
+        let whole = Region::under([&terrain.outline]);
         let (lost, kept) = match stroke {
             [] => (vec![terrain.outline.clone()], Vec::new()),
-            _ => (part(OverlayRule::Intersect), part(OverlayRule::Difference)),
+            _ => (whole.within(&swath).parts(), whole.without(&swath).parts()),
         };
         if !lost.is_empty() {
-            rebuild(resolver, id, &terrain, kept, if remains == Remains::Rubble { &lost } else { &[] });
+            rebuild(resolver, id, terrain, kept, &lost, remains);
             broken.extend(lost);
         }
     }
-    let is_there = |at: Point| broken.iter().any(|part| part.contains(at));
-    let there = resolver.game.pieces().filter(|piece| piece.is_alive() && piece.at().is_some_and(is_there));
-    there.map(|piece| piece.id).collect()
+    for building in game.buildings().filter(|it| it.is_alive() && only.is_none_or(|only| only == it.id.into())) {
+        broken.extend(pierce(resolver, building, &swath));
+    }
+    let is_there = |piece: &&Piece| {
+        let is_under = |at: Point| broken.iter().any(|part| part.contains(at));
+        piece.is_alive() && piece.kind != Kind::Building && piece.at().is_some_and(is_under)
+    };
+    resolver.game.pieces().filter(is_there).map(|piece| piece.id).collect()
 }
 
-/// Replaces a feature with its standing parts and its rubble. The first of them keeps its number.
-fn rebuild(resolver: &mut Resolver<'_>, id: TerrainId, old: &Terrain, kept: Vec<Outline>, rubble: &[Outline]) {
-    let standing = kept.into_iter().map(|outline| Terrain { outline, ..old.clone() });
-    let fallen = rubble.iter().map(|outline| Terrain {
-        name: "Rubble".to_owned(),
-        ground: Ground::Rubble,
-        outline: outline.clone(),
-        height: old.height.min(RUBBLE_HEIGHT),
-        material: None,
-    });
+/// Replaces a feature with its standing parts and any rubble. The first of them keeps its number.
+fn rebuild(
+    resolver: &mut Resolver<'_>,
+    id: TerrainId,
+    old: &Terrain,
+    kept: Vec<Outline>,
+    lost: &[Outline],
+    remains: Remains,
+) {
+    let openings = if old.ground == Ground::Building { [&old.openings, lost].concat() } else { Vec::new() };
+    let standing = kept.into_iter().map(|outline| Terrain { outline, openings: openings.clone(), ..old.clone() });
+    let rubble = if remains == Remains::Rubble { lost } else { &[] };
+    let fallen =
+        rubble.iter().map(|it| Terrain::new("Rubble", Ground::Rubble, it.clone(), old.height.min(RUBBLE_HEIGHT)));
     let mut parts = standing.chain(fallen);
     resolver.emit(Event::Terrain { id, terrain: parts.next() });
     for part in parts {
@@ -77,44 +77,28 @@ fn rebuild(resolver: &mut Resolver<'_>, id: TerrainId, old: &Terrain, kept: Vec<
     }
 }
 
-/// The strip `width` wide that runs through `points`, with mitred bends; none if it covers no ground.
-pub(crate) fn bent_strip(points: &[Point], width: Inches) -> Option<Outline> {
-    let mut path = contour(&Outline(points.to_vec()));
-    let is_loop = path.len() > 3 && path.first() == path.last();
-    if is_loop {
-        path.pop();
+/// Makes holes in a bought wall or building, and gives their outlines. One with nothing left standing is destroyed.
+fn pierce(resolver: &mut Resolver<'_>, building: &Piece, swath: &Region) -> Vec<Outline> {
+    let standing = Region::under(&building.standing_parts());
+    let lost = standing.within(swath).parts();
+    let Some(placement) = building.placement.filter(|_| !lost.is_empty()) else { return lost };
+    // Whole, since a hole that ended exactly on a face could leave a film of it standing.
+    let corners = |hole: Outline| hole.0.into_iter().map(|corner| placement.pose.offset_to(corner)).collect();
+    resolver.amend(building.id, &HOLES, |holes| holes.extend(swath.merged().parts().into_iter().map(corners)));
+    if standing.without(swath).parts().is_empty() {
+        resolver.kill(building.id, None);
     }
-    let style = StrokeStyle::new(width.0).line_join(LineJoin::Miter(SHARPEST_MITRE));
-    let [strip] = outlines(path.stroke(style, is_loop)).try_into().ok()?;
-    Some(strip)
+    lost
 }
 
-/// The ground under a stroke, as overlapping boxes that all wind one way.
-fn swath(stroke: &[Point], width: Inches) -> Vec<Contour> {
+/// The ground under a stroke.
+fn swath(stroke: &[Point], width: Inches) -> Region {
     let joints = stroke.iter().map(|&at| {
         let shifted = |by: f64| Point { x: at.x + width * by, ..at };
         Outline::strip(shifted(-0.5), shifted(0.5), width)
     });
     let legs = stroke.windows(2).map(|leg| Outline::strip(leg[0], leg[1], width));
-    joints.chain(legs).map(|outline| contour(&outline)).collect()
-}
-
-fn contour(outline: &Outline) -> Contour {
-    outline.0.iter().map(|corner| [corner.x.0, corner.y.0]).collect()
-}
-
-/// An [`Outline`] has no holes, so each hole is joined to the outside by a seam of no width.
-fn outlines(shapes: Vec<Vec<Contour>>) -> Vec<Outline> {
-    let joined = |shape: Vec<Contour>| {
-        let mut rings = shape.into_iter();
-        let mut corners = rings.next().unwrap_or_default();
-        for hole in rings {
-            let seam = corners.first().copied();
-            corners.extend(seam.iter().chain(&hole).chain(hole.first()).chain(&seam));
-        }
-        Outline(corners.into_iter().map(|[x, y]| Point::new(x, y, 0.0)).collect())
-    };
-    shapes.into_iter().map(joined).collect()
+    Region::under(&joints.chain(legs).collect::<Vec<_>>())
 }
 
 #[cfg(test)]
@@ -142,5 +126,15 @@ mod tests {
         let bench = Bench::new("freeplay", orders);
         assert_eq!((ground_at(&bench, 5.2, 5.1), ground_at(&bench, 8.0, 7.0)), (None, Some(Ground::Building)));
         assert!(bench.story().contains("Ann") && !bench.story().contains("Bob"), "{}", bench.story());
+    }
+
+    #[test]
+    fn a_stroke_opens_a_bought_wall_and_the_hole_moves_with_it() {
+        let mut bench = Bench::new("tome", "spawn Wall as wall at 12,10 facing 90\nbreach via 10,10 14,10");
+        bench.run("place Wall at 30,20 facing 0");
+        let stands =
+            |x: f64| bench.piece("Wall").standing_parts().iter().any(|it| it.contains(Point::new(x, 20.0, 0.0)));
+        assert_eq!([28.0, 30.0, 32.0].map(stands), [true, false, true]);
+        assert!(!bench.run("breach Wall width=9").piece("Wall").is_alive());
     }
 }

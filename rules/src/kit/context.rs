@@ -2,7 +2,7 @@
 
 use derive_more::{Deref, DerefMut};
 
-use crate::kit::{OrderTables, Resolver, targeting};
+use crate::kit::{OrderTables, Resolver, Space, targeting};
 use crate::model::{Game, Order, Piece};
 
 /// A game under its rules.
@@ -49,6 +49,13 @@ impl<R: OrderTables, A> Copy for OrderContext<'_, R, A> {}
 impl<R: OrderTables, A> Clone for OrderContext<'_, R, A> {
     fn clone(&self) -> Self {
         *self
+    }
+}
+
+impl<'a, R: OrderTables> ReadContext<'a, R> {
+    /// What is solid on the table.
+    pub(crate) fn space(self) -> Space<'a> {
+        Space::new(self.game, self.rules)
     }
 }
 

@@ -20,6 +20,7 @@ pub(crate) struct OrderKind<R: OrderTables, A = Piece> {
     check: Check<R, A>,
     pub(super) card: fn(OrderContext<'_, R, A>) -> Card,
     pub(super) perform: Perform<R, A>,
+    pub(super) unrolled: Perform<R, A>,
 }
 
 impl<R: OrderTables> OrderKind<R> {
@@ -55,6 +56,7 @@ impl<R: OrderTables, A> OrderKind<R, A> {
             check: |_, _| {},
             card: |act| titled(act.order.verb.title()),
             perform: |_, _| Ok(()),
+            unrolled: |_, _| Ok(()),
         }
     }
 
@@ -100,6 +102,11 @@ impl<R: OrderTables, A> OrderKind<R, A> {
         Self { perform, ..self }
     }
 
+    /// What it does when the players mark its result with no dice, beyond what [`spend`](super::Ruleset::spend) does.
+    pub(crate) const fn unrolled(self, unrolled: Perform<R, A>) -> Self {
+        Self { unrolled, ..self }
+    }
+
     pub(super) fn info(&self) -> VerbInfo {
         VerbInfo::new(self.verb.into(), self.aliases, self.parts, self.options, self.help)
     }
@@ -131,4 +138,9 @@ pub(crate) fn offer_if(wanted: bool, label: &str, order: Order, aim: Aim) -> Vec
 /// A card with only its title.
 pub(crate) fn titled(title: impl Into<Phrase>) -> Card {
     Card { title: title.into(), ..Card::default() }
+}
+
+/// The ids of those rules that apply, for a card.
+pub(crate) fn applying<const N: usize>(rules: [(bool, &'static str); N]) -> impl Iterator<Item = &'static str> {
+    rules.into_iter().filter(|(applies, _)| *applies).map(|(_, id)| id)
 }

@@ -2,7 +2,7 @@
 
 use crate::kit::resolver::NO_ACTOR;
 use crate::kit::{
-    Objections, OrderContext, OrderKind, Pausable, Pause, ReadContext, Resolver, Sides, WriteContext, titled,
+    Bodies, Objections, OrderContext, OrderKind, Pausable, Pause, ReadContext, Resolver, Sides, WriteContext, titled,
 };
 use crate::model::{Aim, AvailableOrder, Card, Field, Game, Objection, Order, Piece, VerbInfo};
 
@@ -10,7 +10,7 @@ use crate::model::{Aim, AvailableOrder, Card, Field, Game, Objection, Order, Pie
 type Found<'a, R, A> = Option<(&'static OrderKind<R, A>, OrderContext<'a, R, A>)>;
 
 /// A ruleset's kinds of order, in the order that they are offered.
-pub(crate) trait OrderTables: Sized + 'static {
+pub(crate) trait OrderTables: Bodies + Sized + 'static {
     /// Its verbs, each of which converts to its key.
     type Verb: Copy + Into<&'static str>;
     /// What an order sets off and leaves for [`finish`](Self::finish).
@@ -59,6 +59,9 @@ pub(crate) trait Orders {
     /// What a piece could do now, its main attack first; or with no piece, what the sides could do.
     fn offers(&self, game: &Game, piece: Option<&Piece>) -> Vec<AvailableOrder>;
 
+    /// Those of one verb, which is far quicker.
+    fn offers_of(&self, game: &Game, piece: &Piece, verb: &str) -> Vec<AvailableOrder>;
+
     /// Every reason why an order breaks the rules.
     fn objections(&self, game: &Game, order: &Order) -> Vec<Objection>;
 
@@ -67,6 +70,9 @@ pub(crate) trait Orders {
 
     /// Carries out an order, objections or not. The referee has logged the `Attack` event and settled any close call.
     fn resolve(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable;
+
+    /// Carries out what needs no dice of an order that was given in `game`, and whose result the players have marked.
+    fn resolve_unrolled(&self, resolver: &mut Resolver<'_>, game: &Game, order: &Order) -> Pausable;
 }
 
 impl<R: OrderTables> Orders for R {
@@ -83,6 +89,11 @@ impl<R: OrderTables> Orders for R {
         };
         offers.retain(|offer| offer.aim != Aim::Nothing || self.objections(game, &offer.order).is_empty());
         offers
+    }
+
+    fn offers_of(&self, game: &Game, piece: &Piece, verb: &str) -> Vec<AvailableOrder> {
+        let kinds = self.piece_orders().filter(|kind| piece.is_alive() && verb == kind.verb.into());
+        kinds.flat_map(|kind| kind.offers(self.view(game), piece, Some(piece.id))).collect()
     }
 
     fn objections(&self, game: &Game, order: &Order) -> Vec<Objection> {
@@ -117,6 +128,13 @@ impl<R: OrderTables> Orders for R {
         } else {
             return Err(Pause::impossible(NO_ACTOR));
         }
+        R::finish(&mut play)
+    }
+
+    fn resolve_unrolled(&self, resolver: &mut Resolver<'_>, game: &Game, order: &Order) -> Pausable {
+        let Some((kind, act)) = self.piece_order(game, order) else { return Ok(()) };
+        let mut play = WriteContext::new(self, resolver, order);
+        (kind.unrolled)(act, &mut play)?;
         R::finish(&mut play)
     }
 }

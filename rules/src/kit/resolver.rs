@@ -40,11 +40,16 @@ pub(crate) trait Roller {
     fn roll(&mut self, dice: Dice, describe: &dyn Fn() -> Roll) -> Pausable<Rolled>;
 }
 
+/// Gives the next answer, or none to pause.
+type Answers<'a> = Box<dyn FnMut(&Need) -> Option<Answer> + 'a>;
+
 pub(crate) struct Resolver<'a> {
     /// The game with the events so far folded in.
     pub(crate) game: Game,
     pub(crate) events: Vec<Event>,
-    answers: std::slice::Iter<'a, Answer>,
+    answers: Answers<'a>,
+    /// How many of the events have been followed up.
+    pub(crate) settled: usize,
     /// Every mark of the ruleset.
     declared: &'a [&'a dyn AnyMark],
     /// Why a mark could not be written, which refuses the whole action.
@@ -54,11 +59,16 @@ pub(crate) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn new(game: &Game, declared: &'a [&'a dyn AnyMark], answers: &'a [Answer]) -> Self {
+    pub(crate) fn new(
+        game: &Game,
+        declared: &'a [&'a dyn AnyMark],
+        answers: impl FnMut(&Need) -> Option<Answer> + 'a,
+    ) -> Self {
         Self {
             game: game.clone(),
             events: Vec::new(),
-            answers: answers.iter(),
+            answers: Box::new(answers),
+            settled: 0,
             declared,
             failed_mark: None,
             rolled_ahead: VecDeque::new(),
@@ -68,6 +78,19 @@ impl<'a> Resolver<'a> {
     pub(crate) fn emit(&mut self, event: Event) {
         self.game.apply(&event);
         self.events.push(event);
+    }
+
+    /// The pieces that have died since the last order was followed up, in order, and are still dead.
+    pub(crate) fn newly_dead(&self) -> impl Iterator<Item = &Piece> {
+        let died = |event: &Event| match event {
+            Event::Became { piece, condition: Condition::Dead, .. } => self.game.piece(*piece),
+            _ => None,
+        };
+        self.events[self.settled..].iter().filter_map(died).filter(|piece| !piece.is_alive())
+    }
+
+    fn answer(&mut self, need: Need) -> Pausable<Answer> {
+        (self.answers)(&need).ok_or(Pause::Need(need))
     }
 
     /// A copy of the piece that an order names, to read while events are emitted.
@@ -174,10 +197,9 @@ impl<'a> Resolver<'a> {
     /// The faces for several rolls that are asked for as one, checked and split.
     pub(crate) fn faces(&mut self, rolls: Vec<Roll>) -> Pausable<Vec<Vec<u16>>> {
         let count: usize = rolls.iter().map(|roll| roll.dice.count()).sum();
-        let mut faces = match self.answers.next() {
-            None => return Err(Pause::Need(Need::Rolls(rolls))),
-            Some(Answer::Faces(faces)) if faces.len() == count => faces.iter().copied(),
-            Some(_) => {
+        let mut faces = match self.answer(Need::Rolls(rolls.clone()))? {
+            Answer::Faces(faces) if faces.len() == count => faces.into_iter(),
+            _ => {
                 return Err(Pause::BadAnswer(format!(
                     "{}: give one face a die, {count} in all",
                     Roll::instruction(&rolls)
@@ -193,10 +215,10 @@ impl<'a> Resolver<'a> {
 
     /// The players' answer, which is of the question's form.
     pub(crate) fn ask(&mut self, question: Question) -> Pausable<Answer> {
-        let Some(answer) = self.answers.next() else { return Err(Pause::Need(Need::Question(Box::new(question)))) };
-        question.check(answer).map_err(Pause::BadAnswer)?;
+        let answer = self.answer(Need::Question(Box::new(question.clone())))?;
+        question.check(&answer).map_err(Pause::BadAnswer)?;
         self.emit(Event::Answered { rule: question.rule, question: question.text, answer: answer.clone() });
-        Ok(answer.clone())
+        Ok(answer)
     }
 
     pub(crate) fn confirm(&mut self, rule: &str, text: impl Into<Phrase>, default: bool) -> Pausable<bool> {

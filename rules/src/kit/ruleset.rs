@@ -3,10 +3,10 @@
 use tabletop::Footprint;
 use text::Problem;
 
-use crate::kit::{Orders, Pausable, Resolver};
+use crate::kit::{Bodies, Orders, Pausable, Resolver};
 use crate::model::{
-    AnyMark, Army, AttackPreview, Catalogue, Design, Game, Kind, Line, Objection, OddsRequest, Order, Piece, PieceId,
-    PieceInfo, Points, Quote, Settings, Status, TargetView,
+    AnyMark, Army, AttackPreview, Catalogue, Chance, Design, Game, Guide, Kind, Line, Objection, OddsRequest, Order,
+    Piece, PieceId, PieceInfo, Points, Quote, Settings, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
@@ -34,7 +34,7 @@ pub(crate) struct Blueprint {
 }
 
 /// One game's rules. Every method is pure. The [`Referee`](crate::Referee) does whatever all rulesets share.
-pub(crate) trait Ruleset: Orders + Send + Sync {
+pub(crate) trait Ruleset: Bodies + Orders + Send + Sync {
     /// Its menus, house rules included. The referee fills in the verbs.
     fn catalogue(&self) -> Catalogue;
 
@@ -58,12 +58,20 @@ pub(crate) trait Ruleset: Orders + Send + Sync {
     /// A piece's stats, badges and guides.
     fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo;
 
+    /// The ground that a piece can reach with the move that its info gives it.
+    fn reach(&self, game: &Game, piece: &Piece) -> Option<Guide>;
+
     /// The order as an attack, if it is one. This and `objections` are asked for every target, so they must be quick.
     fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview>;
 
     /// `objections` and `preview` for one order at each of `targets`. Override it to share work between them.
     fn survey(&self, game: &Game, mut order: Order, targets: &[PieceId]) -> Vec<TargetView> {
         targets.iter().map(|&piece| target_view(self, game, &mut order, piece)).collect()
+    }
+
+    /// The chance that these attacks on one piece kill it, where one can change the odds of the next.
+    fn volley_kill(&self, _: &Game, _: &[&Order]) -> Option<Chance> {
+        None
     }
 
     /// Charges an attack to its actor without settling it, as when the players mark the result by hand.

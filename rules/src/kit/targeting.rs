@@ -1,6 +1,6 @@
 //! What an order is aimed at: the line to it, its name, and asking who under a blast dies.
 
-use tabletop::{Inches, Measured, Point};
+use tabletop::{Inches, Measured, Outline, Point};
 
 use crate::kit::{Pausable, Resolver};
 use crate::model::{Answer, Form, Game, Phrase, Piece, PieceId, Question, Target};
@@ -30,6 +30,23 @@ pub(crate) fn point(game: &Game, target: Target, from: Point) -> Option<Point> {
             let terrain = game.terrain().get(&id)?;
             Some(terrain.outline.nearest(from).at_height(from.z.min(terrain.height)))
         }
+    }
+}
+
+/// Where a straight run from `from` first meets `target`, if it heads for the part nearest to `towards`.
+pub(crate) fn struck(game: &Game, target: Target, from: Point, towards: Option<Point>) -> Option<Point> {
+    let Some(towards) = towards else { return point(game, target, from) };
+    let aim = point(game, target, towards.at_height(from.z))?;
+    let first = outline(game, target).and_then(|outline| outline.crossings(from, aim).reduce(f64::min));
+    Some(from.towards(aim, first.unwrap_or(1.0)))
+}
+
+/// The ground that a target covers, if it is more than a point.
+pub(crate) fn outline(game: &Game, target: Target) -> Option<Outline> {
+    match target {
+        Target::Piece(id) => game.piece(id)?.outline(),
+        Target::Spot(_) => None,
+        Target::Terrain(id) => Some(game.terrain().get(&id)?.outline.clone()),
     }
 }
 

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rpds::RedBlackTreeMapSync;
 use serde::{Deserialize, Serialize};
-use tabletop::TableSize;
+use tabletop::{Inches, Point, TableSize};
 use text::Key;
 
 use crate::model::{
-    CloseCalls, Event, HouseRules, Kind, Marks, Phrase, Piece, PieceId, Placement, Read, Skyline, Target, Terrain,
-    TerrainId, Values,
+    Bounded, CloseCalls, Event, HOLES, HouseRules, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Read,
+    Solid, Target, Terrain, TerrainId, Values,
 };
 
 /// A side's number, from 0. It also picks the side's colour and shape.
@@ -109,19 +110,35 @@ impl Turn {
 pub struct Game {
     settings: Arc<Settings>,
     sides: BTreeMap<SideId, Side>,
-    pieces: BTreeMap<PieceId, Arc<Piece>>,
-    /// The pieces that are buildings, so that a line of sight need not look at every piece.
+    pieces: RedBlackTreeMapSync<PieceId, Piece>,
+    /// The pieces that are buildings, so that finding them need not look at every piece.
     buildings: Arc<BTreeSet<PieceId>>,
     /// Each carrier with each piece aboard it, so that finding a crew need not either.
     loads: Arc<BTreeSet<(PieceId, PieceId)>>,
     terrain: Arc<BTreeMap<TerrainId, Terrain>>,
-    pub(crate) skyline: Skyline,
+    pub(crate) solids: LazyIndex<Solid>,
+    spots: LazyIndex<Spot>,
     turn: Turn,
     winners: Option<Vec<SideId>>,
     /// Removed pieces as they last were, for the story.
-    departed: Arc<BTreeMap<PieceId, Arc<Piece>>>,
+    departed: RedBlackTreeMapSync<PieceId, Piece>,
     pub(crate) marks: Marks,
     numbering: Option<Arc<Numbering>>,
+}
+
+/// A circle that holds a piece, or what it is aboard.
+#[derive(Debug)]
+struct Spot {
+    piece: PieceId,
+    centre: Point,
+    radius: Inches,
+}
+
+impl Bounded for Spot {
+    fn corners(&self) -> impl Iterator<Item = Point> {
+        let Self { centre, radius, .. } = *self;
+        [-radius, radius].map(|by| Point { x: centre.x + by, y: centre.y + by, ..centre }).into_iter()
+    }
 }
 
 /// The numbers for what an order adds when it is settled again in the middle of a story.
@@ -173,12 +190,26 @@ impl Game {
 
     /// Every piece, the dead included, in order of joining.
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.pieces.values().map(Arc::as_ref)
+        self.pieces.values()
     }
 
     /// One piece.
     pub fn piece(&self, id: PieceId) -> Option<&Piece> {
-        self.pieces.get(&id).map(Arc::as_ref)
+        self.pieces.get(&id)
+    }
+
+    /// How far a piece's box, or its carrier's, reaches from its centre.
+    pub(crate) fn extent(&self, piece: &Piece) -> Inches {
+        let boxes = [Some(piece), piece.aboard.and_then(|id| self.piece(id))].into_iter().flatten();
+        let diagonals = boxes.filter_map(|it| it.footprint).map(|it| Inches(it.length.0.hypot(it.width.0)));
+        diagonals.fold(Inches::ZERO, Inches::max) / 2.0
+    }
+
+    /// Every piece that is within `radius` of `centre` as seen from above, or whose carrier is, and a few others.
+    pub(crate) fn pieces_near(&self, centre: Point, radius: Inches) -> impl Iterator<Item = &Piece> {
+        let spot = |piece: &Piece| Some(Spot { piece: piece.id, centre: piece.at()?, radius: self.extent(piece) });
+        let spots = self.spots.get(|| self.pieces().filter_map(spot).collect());
+        spots.near(centre, radius).filter_map(|spot| self.piece(spot.piece))
     }
 
     /// The piece that a target is, if it is one.
@@ -269,7 +300,7 @@ impl Game {
 
     /// A piece as it is, or as it was when it left.
     pub fn last_known(&self, id: PieceId) -> Option<&Piece> {
-        self.pieces.get(&id).or_else(|| self.departed.get(&id)).map(Arc::as_ref)
+        self.pieces.get(&id).or_else(|| self.departed.get(&id))
     }
 
     /// A phrase with today's names in it.
@@ -287,6 +318,7 @@ impl Game {
 
     /// Folds in one event. An event about a piece that is not there does nothing.
     pub fn apply(&mut self, event: &Event) {
+        self.forget_indexes(event);
         match event {
             Event::Agreed { settings } => self.settings = Arc::new(settings.clone()),
             Event::Side { id, side } => {
@@ -330,13 +362,37 @@ impl Game {
         }
     }
 
+    /// Drops each index that an event is about to outdate.
+    fn forget_indexes(&mut self, event: &Event) {
+        let has_box = |id: &PieceId| self.piece(*id).is_some_and(|piece| piece.footprint.is_some());
+        let is_flyer = |id: &PieceId| self.piece(*id).is_some_and(|piece| piece.kind == Kind::Flyer);
+        let (solids, spots) = match event {
+            Event::Agreed { .. } | Event::Terrain { .. } => (true, false),
+            Event::Resized { .. } => (true, true),
+            Event::Added { piece } => (piece.footprint.is_some() || has_box(&piece.id), true),
+            Event::Placed { piece, .. } | Event::Moved { piece, .. } | Event::Boarded { piece, .. } => {
+                (has_box(piece), true)
+            }
+            Event::Removed { piece } => (has_box(piece) || self.aboard(*piece).next().is_some(), false),
+            Event::Became { piece, .. } | Event::Redesigned { piece, .. } => (has_box(piece), false),
+            // Only its ruleset knows which marks keep a flyer in the air.
+            Event::Marked { piece: Some(piece), mark, .. } => (mark == HOLES.name || is_flyer(piece), false),
+            _ => (false, false),
+        };
+        if solids {
+            self.solids = LazyIndex::default();
+        }
+        if spots {
+            self.spots = LazyIndex::default();
+        }
+    }
+
     fn add(&mut self, piece: &Piece) {
         if piece.kind == Kind::Building {
             Arc::make_mut(&mut self.buildings).insert(piece.id);
-            self.skyline = Skyline::default();
         }
         self.load(piece.id, piece.aboard);
-        self.pieces.insert(piece.id, Arc::new(piece.clone()));
+        self.pieces.insert_mut(piece.id, piece.clone());
     }
 
     /// Keeps `loads` true for a piece that is about to be aboard `carrier`.
@@ -357,15 +413,11 @@ impl Game {
             Some(feature) => terrain.insert(id, feature.clone()),
             None => terrain.remove(&id),
         };
-        self.skyline = Skyline::default();
     }
 
     fn edit(&mut self, id: PieceId, change: impl FnOnce(&mut Piece)) {
         if let Some(piece) = self.pieces.get_mut(&id) {
-            change(Arc::make_mut(piece));
-            if piece.kind == Kind::Building {
-                self.skyline = Skyline::default();
-            }
+            change(piece);
         }
     }
 
@@ -398,9 +450,9 @@ impl Game {
             self.board(rider, None);
         }
         self.load(id, None);
-        if let Some(piece) = self.pieces.remove(&id) {
-            Arc::make_mut(&mut self.departed).insert(id, piece);
-            self.skyline = Skyline::default();
+        if let Some(piece) = self.piece(id).cloned() {
+            self.departed.insert_mut(id, piece);
+            self.pieces.remove_mut(&id);
         }
     }
 }

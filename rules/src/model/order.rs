@@ -19,6 +19,8 @@ pub mod verbs {
     pub const MOVE: &str = "move";
     /// Attacks the target with the item, or with the actor's first fit weapon: a shot, a throw or a strike.
     pub const ATTACK: &str = "attack";
+    /// Drives a vehicle into the target, under the rulesets that have collisions.
+    pub const RAM: &str = "ram";
     /// Hands the item to the target; or with no item, the actor to another side.
     pub const GIVE: &str = "give";
     /// By hand: marks the target as dead, or with none the actor.
@@ -43,6 +45,8 @@ pub mod verbs {
 pub mod options {
     /// What the players say of the line of sight, which overrules the terrain: `clear`, `cover` or `blocked`.
     pub const SIGHT: &str = "sight";
+    /// Whether a move takes the shortest way round what is in its path. One that the camera saw does by default.
+    pub const GO_ROUND: &str = "go-round";
     /// The dice that a hit or a blast rolls against armor.
     pub const DAMAGE: &str = "damage";
     /// The side that the order is about, as the key of one of the choices on its card.
@@ -88,6 +92,9 @@ pub struct Order {
     pub item: Option<Key>,
     /// To whom or what.
     pub target: Option<Target>,
+    /// The part of a large target that it is aimed at, if not the nearest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub towards: Option<Point>,
     /// The waypoints of a move.
     pub via: Vec<Point>,
     /// Where a move ends.

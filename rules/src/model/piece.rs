@@ -3,10 +3,10 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Degrees, Footprint, Inches, Measured, Outline, Point, Pose};
+use tabletop::{Degrees, Footprint, Inches, Measured, Offset, Outline, Point, Pose};
 use text::Key;
 
-use crate::model::{Marks, SideId, Values};
+use crate::model::{Mark, Marks, Region, SideId, Values};
 
 /// A piece's number in its battle. Formatting it into a [`Phrase`](crate::Phrase) stands for the piece's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -141,6 +141,9 @@ pub struct Piece {
     pub marks: Marks,
 }
 
+/// The corners of each hole that has been broken in a wall or a building. They turn and move with it.
+pub(crate) const HOLES: Mark<Vec<Vec<Offset>>> = Mark::new("holes");
+
 /// Figures on tagged bases touch at this distance: a base's width, and half an inch between the two.
 const BASED_REACH: Inches = Inches(1.26 + 0.5);
 
@@ -177,6 +180,23 @@ impl Piece {
     /// The ground that it covers, if it has a footprint and a place.
     pub fn outline(&self) -> Option<Outline> {
         Some(self.footprint?.outline(self.placement?.pose))
+    }
+
+    /// The holes that have been broken in it.
+    pub fn holes(&self) -> Vec<Outline> {
+        let Some(Placement { pose, .. }) = self.placement else { return Vec::new() };
+        let outline = |hole: Vec<Offset>| Outline(hole.into_iter().map(|corner| pose.point(corner)).collect());
+        self.marks.get(&HOLES).into_iter().map(outline).collect()
+    }
+
+    /// What its holes leave of its outline.
+    pub fn standing_parts(&self) -> Vec<Outline> {
+        match (self.outline(), self.holes()) {
+            (Some(whole), holes) if !holes.is_empty() => {
+                Region::under([&whole]).without(&Region::under(&holes)).parts()
+            }
+            (whole, _) => Vec::from_iter(whole),
+        }
     }
 
     /// Its point nearest to `from`: its feet, its hull at the height of its underside, or any point of a building.

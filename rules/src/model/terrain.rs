@@ -52,4 +52,14 @@ pub struct Terrain {
     /// What it is made of, from the catalogue's `materials`; none for the ruleset's plainest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub material: Option<Key>,
+    /// The breaches in a building, which lead to its inside.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub openings: Vec<Outline>,
+}
+
+impl Terrain {
+    /// A whole feature of the plainest material.
+    pub fn new(name: impl Into<String>, ground: Ground, outline: Outline, height: Inches) -> Self {
+        Self { name: name.into(), ground, outline, height, material: None, openings: Vec::new() }
+    }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tabletop::{Degrees, Inches, Measured, Outline, Point, Reach};
 
-use crate::model::{Chance, CloseCall, CloseCalls, Field, Game, Objection, Order, Phrase, PieceId, Roll};
+use crate::model::{Chance, CloseCall, CloseCalls, Field, Game, Objection, Odds, Order, Phrase, PieceId, Region, Roll};
 
 /// Something drawn flat on the table, or in the air between two points.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,8 +18,10 @@ pub enum Shape {
     Path(Vec<Point>),
     /// A line with a head at `to`.
     Arrow { from: Point, to: Point },
-    /// A region.
+    /// A polygon.
     Area(Outline),
+    /// Ground of any shape, drawn at this height.
+    Ground(Region, Inches),
 }
 
 /// What a guide means, which decides how it looks.
@@ -93,7 +95,7 @@ pub struct PieceInfo {
     pub stats: Vec<(String, String)>,
     /// Its lasting states.
     pub badges: Vec<Badge>,
-    /// What to draw while it is selected: its move ring, ranges, arcs and links.
+    /// What to draw while it is selected: its ranges, arcs and links.
     pub guides: Vec<Guide>,
     /// How far it may still move.
     pub move_left: Option<Inches>,
@@ -146,15 +148,6 @@ impl AvailableOrder {
     pub fn new(label: impl Into<Phrase>, order: Order, aim: Aim) -> Self {
         Self { label: label.into(), order, aim, is_minor: false }
     }
-}
-
-/// The exact odds of an attack.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Odds {
-    /// That it hits.
-    pub hit: Chance,
-    /// That its target dies of it, by any route.
-    pub kill: Chance,
 }
 
 /// An attack as it would be made.
@@ -249,6 +242,10 @@ pub struct Card {
     pub objections: Vec<Objection>,
     /// The attack, if it is one.
     pub preview: Option<AttackPreview>,
+    /// The ids of the rules that apply, beyond those of its objections and its roll.
+    pub rules: Vec<&'static str>,
+    /// What else than a death the players can mark as its result, with no dice: a breach, or a Ker-Pow! result.
+    pub results: Option<Field>,
     /// The first dice that it asks for.
     pub roll: Option<Roll>,
 }

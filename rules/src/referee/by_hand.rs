@@ -156,10 +156,10 @@ impl Referee {
                 offer("Add a piece", Verb::Spawn, Aim::Spot),
                 offer("Explode", Verb::Explode, Aim::Spot),
             ];
-            if !game.terrain().is_empty() {
+            if !game.terrain().is_empty() || game.buildings().any(|building| building.is_alive()) {
                 offers.extend([offer("Breach", Verb::Breach, Aim::Spot), offer("Rubble", Verb::Rubble, Aim::Spot)]);
-                offers.push(offer("Remove terrain", Verb::Remove, Aim::Terrain));
             }
+            offers.extend((!game.terrain().is_empty()).then(|| offer("Remove terrain", Verb::Remove, Aim::Terrain)));
             offers.extend(game.winners().is_none().then(|| offer("End the battle", Verb::Finish, Aim::Nothing)));
             return offers;
         };

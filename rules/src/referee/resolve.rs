@@ -3,12 +3,23 @@
 use super::{Progress, Referee, Refusal, adjusted, by_hand, unknown};
 use crate::kit::{Pausable, Pause, Resolver};
 use crate::model::{
-    Action, Answer, AttackPreview, Design, Event, Game, Objection, Order, Piece, PieceId, SeededDice, Verdict,
+    Action, Answer, AttackPreview, Design, Event, Game, Need, Objection, Order, Piece, PieceId, SeededDice, Verdict,
 };
 
 impl Referee {
     /// Runs an action as far as `answers` take it. It is pure: call it again with one more answer to go on.
     pub fn resolve(&self, game: &Game, action: &Action, answers: &[Answer]) -> Result<Progress, Refusal> {
+        let mut answers = answers.iter();
+        self.resolve_asking(game, action, |_| answers.next().cloned())
+    }
+
+    /// The same in one pass, asking `answers` for each in turn until it has none.
+    pub fn resolve_asking(
+        &self,
+        game: &Game,
+        action: &Action,
+        answers: impl FnMut(&Need) -> Option<Answer>,
+    ) -> Result<Progress, Refusal> {
         self.check_marks(game)?;
         action.orders.iter().try_for_each(|order| self.check_words(game, order))?;
         let objections: Vec<Objection> = action.orders.iter().flat_map(|order| self.objections(game, order)).collect();
@@ -34,13 +45,7 @@ impl Referee {
 
     /// Runs an action to its end, with dice from `seeded` and the default answer to every question.
     pub fn play_out(&self, game: &Game, action: &Action, seeded: &mut SeededDice) -> Result<Vec<Event>, Refusal> {
-        let mut answers = Vec::new();
-        loop {
-            match self.resolve(game, action, &answers)? {
-                Progress { events, need: None } => return Ok(events),
-                Progress { need: Some(need), .. } => answers.push(need.answer_with(seeded)),
-            }
-        }
+        Ok(self.resolve_asking(game, action, |need| Some(need.answer_with(seeded)))?.events)
     }
 
     fn check_words(&self, game: &Game, order: &Order) -> Result<(), Refusal> {
@@ -59,7 +64,14 @@ impl Referee {
     fn carry_out_all(&self, resolver: &mut Resolver<'_>, action: &Action) -> Pausable {
         let [order] = action.orders.as_slice() else { return self.carry_out_volley(resolver, action) };
         self.carry_out(resolver, order)?;
-        self.ruleset.settle(resolver)
+        self.settle(resolver)
+    }
+
+    /// Follows up what has happened since this was last done.
+    pub(super) fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable {
+        self.ruleset.settle(resolver)?;
+        resolver.settled = resolver.events.len();
+        Ok(())
     }
 
     pub(crate) fn carry_out(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
@@ -80,15 +92,21 @@ impl Referee {
 
     fn mark_result(&self, resolver: &mut Resolver<'_>, orders: &[Order], dead: &[PieceId]) -> Pausable {
         for order in orders.iter().filter(|order| !by_hand::handles(order)) {
+            let before = resolver.game.clone();
             self.declare_attack(resolver, order);
             self.ruleset.spend(resolver, order)?;
+            self.ruleset.resolve_unrolled(resolver, &before, order)?;
         }
         resolver.emit(Event::MarkedByHand);
         for &piece in dead {
             let killer = orders.iter().find(|order| order.target_piece() == Some(piece)).or(orders.first());
             resolver.kill(piece, killer.and_then(|order| order.actor));
         }
-        for spared in orders.iter().filter_map(Order::target_piece).filter(|piece| !dead.contains(piece)) {
+        let is_told = |id: &PieceId| {
+            let tells = |event: &Event| matches!(event, Event::Outcome { piece, .. } if *piece == Some(*id));
+            dead.contains(id) || resolver.events.iter().any(tells)
+        };
+        for spared in orders.iter().filter_map(Order::target_piece).filter(|id| !is_told(id)).collect::<Vec<_>>() {
             resolver.outcome(Some(spared), Verdict::Unharmed, "Unharmed");
         }
         self.ruleset.settle(resolver)

@@ -1,9 +1,16 @@
-//! Who an order could be aimed at, and how a squad shares out its fire.
+//! Who an order could be aimed at, and how an orders file pairs off a volley.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
+use tabletop::{Inches, Point};
+
+use super::sharing::is_barred;
 use super::{Referee, by_hand};
-use crate::model::{Aim, AvailableOrder, Game, Order, Piece, PieceId, TargetView, verbs};
+use crate::model::{Aim, AvailableOrder, Game, Kind, Order, Piece, PieceId, TargetView, verbs};
+
+/// Whether a target is barred, how many fire at it already, how far it is, and its place in the list.
+type Rank = (bool, Option<usize>, u64, usize);
 
 impl Referee {
     /// Each living enemy on the table as the target of `offer`; every other piece, where it is not aimed at enemies.
@@ -22,37 +29,70 @@ impl Referee {
     /// Shooters with no legal target are left out, unless none has one, so that the card can say why. A target
     /// that is probably too far counts as no legal one.
     pub fn volley(&self, game: &Game, shooters: &[PieceId], targets: &[PieceId]) -> Vec<Order> {
-        let mut crowd: HashMap<PieceId, usize> = HashMap::new();
+        let spots: Vec<Option<(Point, Inches)>> =
+            targets.iter().map(|&target| circle(game, game.piece(target)?)).collect();
+        let mut crowds: Vec<Option<usize>> = vec![None; targets.len()];
         let (mut legal, mut illegal) = (Vec::new(), Vec::new());
         for &shooter in shooters {
-            let attacks =
-                self.offers(game, Some(shooter)).into_iter().filter(|offer| offer.order.verb == verbs::ATTACK);
-            // A grenade is thrown on purpose, never as part of a volley.
-            let attacks: Vec<Order> =
-                attacks.filter(|offer| offer.aim == Aim::Enemy).map(|offer| offer.order).collect();
-            let choices = attacks.iter().enumerate().flat_map(|(rank, attack)| {
-                self.survey(game, attack, targets).into_iter().map(move |view| (rank, attack, view))
-            });
-            let ranked = choices.map(|(rank, attack, view)| {
-                let target = view.piece;
-                let policy = game.settings().close_calls;
-                let is_barred = !view.objections.is_empty()
-                    || view.preview.as_ref().is_some_and(|preview| preview.is_probably_too_far(policy));
-                let distance = view.preview.map_or(u64::MAX, |preview| (preview.distance.value.0 * 100.0) as u64);
-                ((is_barred, rank, crowd.get(&target).copied(), distance), attack, target)
-            });
-            if let Some(((objected, ..), attack, target)) = ranked.min_by_key(|choice| choice.0) {
-                *crowd.entry(target).or_default() += usize::from(!objected);
-                if objected { &mut illegal } else { &mut legal }.push(attack.clone().at(target));
+            // Only a figure's shot is sure to start from where it stands.
+            let from = game.piece(shooter).filter(|it| it.kind == Kind::Figure).and_then(|it| circle(game, it));
+            let least_distance = |place: usize| {
+                let gap = from.zip(spots[place]).map(|(own, theirs)| own.0.plan_distance(theirs.0) - own.1 - theirs.1);
+                ((gap.unwrap_or_default().0 * 100.0) as u64).saturating_sub(1)
+            };
+            let best_with = |(rank, attack): (usize, Order)| {
+                let hopes =
+                    (0..targets.len()).map(|place| Reverse((false, crowds[place], least_distance(place), place)));
+                let (is_barred, crowd, distance, place) = self.best_target(game, &attack, targets, hopes.collect())?;
+                Some(((is_barred, rank, crowd, distance), place, attack))
+            };
+            let choices = self.volley_attacks(game, shooter).into_iter().enumerate().filter_map(best_with);
+            if let Some(((is_barred, ..), place, attack)) = choices.min_by_key(|choice| choice.0) {
+                *crowds[place].get_or_insert_default() += usize::from(!is_barred);
+                if is_barred { &mut illegal } else { &mut legal }.push(attack.at(targets[place]));
             }
         }
         if legal.is_empty() { illegal } else { legal }
     }
 
-    fn survey(&self, game: &Game, order: &Order, targets: &[PieceId]) -> Vec<TargetView> {
+    /// The lowest true rank among the targets. Each has a hope, which its rank cannot beat, so few need asking about.
+    fn best_target(
+        &self,
+        game: &Game,
+        attack: &Order,
+        targets: &[PieceId],
+        mut hopes: BinaryHeap<Reverse<Rank>>,
+    ) -> Option<Rank> {
+        let mut best: Option<Rank> = None;
+        while let Some(Reverse((_, crowd, _, place))) = hopes.pop().filter(|hope| best.is_none_or(|best| hope.0 < best))
+        {
+            let view = self.survey(game, attack, &targets[place..=place]).pop()?;
+            best = best.into_iter().chain([(is_barred(game, &view), crowd, hundredths(&view), place)]).min();
+        }
+        best
+    }
+
+    /// The attacks with which a piece can join a volley. A grenade is thrown on purpose, never as part of one.
+    pub(super) fn volley_attacks(&self, game: &Game, shooter: PieceId) -> Vec<Order> {
+        let offers =
+            game.piece(shooter).map(|piece| self.ruleset.offers_of(game, piece, verbs::ATTACK)).unwrap_or_default();
+        offers.into_iter().filter(|offer| offer.aim == Aim::Enemy).map(|offer| offer.order).collect()
+    }
+
+    pub(super) fn survey(&self, game: &Game, order: &Order, targets: &[PieceId]) -> Vec<TargetView> {
         if by_hand::handles(order) {
             return targets.iter().map(|&piece| TargetView { piece, objections: Vec::new(), preview: None }).collect();
         }
         self.ruleset.survey(&super::adjusted(game, order), order.clone(), targets)
     }
+}
+
+/// A target's distance in hundredths of an inch.
+pub(super) fn hundredths(view: &TargetView) -> u64 {
+    view.preview.as_ref().map_or(u64::MAX, |preview| (preview.distance.value.0 * 100.0) as u64)
+}
+
+/// A circle that holds a piece and what it is aboard.
+fn circle(game: &Game, piece: &Piece) -> Option<(Point, Inches)> {
+    Some((piece.at()?, game.extent(piece)))
 }

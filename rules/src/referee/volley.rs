@@ -28,7 +28,7 @@ impl Referee {
             resolver.rolled_ahead = ahead;
             self.carry_out(resolver, order)?;
             resolver.rolled_ahead.clear();
-            self.ruleset.settle(resolver)?;
+            self.settle(resolver)?;
         }
         match wasted {
             0 => {}
@@ -67,7 +67,7 @@ impl Referee {
 
     /// The roll that an order would want after those that are thrown `ahead`, and its events up to there.
     pub(super) fn trial(&self, game: &Game, order: &Order, ahead: Ahead) -> (Option<Roll>, Vec<Event>) {
-        let mut resolver = Resolver::new(game, &self.marks, &[]);
+        let mut resolver = Resolver::new(game, &self.marks, |_| None);
         resolver.rolled_ahead = ahead;
         let next = match self.carry_out(&mut resolver, order) {
             Err(Pause::Need(Need::Rolls(rolls))) => <[Roll; 1]>::try_from(rolls).ok().map(|[roll]| roll),

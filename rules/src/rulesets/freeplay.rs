@@ -13,7 +13,8 @@ use self::attack::Profile;
 use self::orders::Verb;
 use self::stats::Stats;
 use crate::kit::{
-    Blueprint, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Spec, ValueKind, ending,
+    Blueprint, Bodies, Cache, EntryTable, Mover, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Space, Spec,
+    ValueKind, ending,
 };
 use crate::model::{
     Army, AttackPreview, Badge, Catalogue, Design, Game, Guide, Kind, Lifetime, Mark, Measure, Objection, Odds,
@@ -54,10 +55,16 @@ impl Freeplay {
         self.inches(self.stats(&piece.design).movement)
     }
 
+    fn mover<'a>(&'a self, game: &'a Game, piece: &'a Piece) -> Mover<'a> {
+        Mover::new(Space::new(game, self), piece, |solid, height| Mover::plain_passage(piece, solid, height))
+    }
+
     fn move_left(&self, piece: &Piece) -> Option<Inches> {
         Some((self.allowance(piece)? - piece.marks.get(&MOVED)).max(Inches::ZERO))
     }
 }
+
+impl Bodies for Freeplay {}
 
 impl Ruleset for Freeplay {
     fn catalogue(&self) -> Catalogue {
@@ -113,13 +120,16 @@ impl Ruleset for Freeplay {
         };
         info.badges = wounds.map(|text| Badge { text, tone: Tone::Bad }).into_iter().chain(note).collect();
         if let Some(at) = piece.at() {
-            let left = info.move_left.filter(|left| *left > Inches::ZERO);
-            info.guides.extend(left.map(|left| Guide::ring(Role::Move, at, left, self.measure.show(left))));
             let ranges =
                 self.arms(&piece.design).into_iter().filter_map(|arm| Some((self.inches(arm.range)?, arm.name)));
             info.guides.extend(ranges.map(|(range, name)| Guide::ring(Role::Range, at, range, name)));
         }
         info
+    }
+
+    fn reach(&self, game: &Game, piece: &Piece) -> Option<Guide> {
+        let left = self.move_left(piece)?;
+        self.mover(game, piece).guide(left, self.measure.show(left))
     }
 
     fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {

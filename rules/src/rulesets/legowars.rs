@@ -24,17 +24,19 @@ mod switches;
 #[cfg(test)]
 mod tests;
 
+use tabletop::Point;
 use text::Problem;
 
+use self::body::Body;
 use self::marks::TurnFlag;
 use self::orders::Verb;
 use self::sequence::Phase;
-use self::stats::Stats;
+use self::stats::{Class, Stats};
 use self::switches::Switches;
-use crate::kit::{Blueprint, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, ending};
+use crate::kit::{Blueprint, Bodies, Cache, EntryTable, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, ending};
 use crate::model::{
-    Army, AttackPreview, Catalogue, Chance, Design, Game, Objection, OddsRequest, Order, Piece, PieceInfo, Points,
-    Quote, Settings, Status,
+    Army, AttackPreview, Bulk, Catalogue, Chance, Design, Game, Guide, Matter, Objection, OddsRequest, Order, Piece,
+    PieceInfo, Points, Quote, Settings, Status,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -64,6 +66,18 @@ impl Legowars {
     }
 }
 
+impl Bodies for Legowars {
+    fn bulk(&self, piece: &Piece) -> Option<Bulk> {
+        let usual = Bulk::usual(piece)?;
+        let is_gun = usual.matter == Matter::Building && self.class(piece) == Class::Emplacement;
+        Some(if is_gun { Bulk { matter: Matter::Wall, ..usual } } else { usual })
+    }
+
+    fn feet(&self, _: &Game, piece: &Piece) -> Option<Point> {
+        Body::of(piece).map(|body| body.at())
+    }
+}
+
 impl Ruleset for Legowars {
     fn catalogue(&self) -> Catalogue {
         self.listings()
@@ -87,6 +101,11 @@ impl Ruleset for Legowars {
 
     fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo {
         self.describe_piece(game, piece)
+    }
+
+    fn reach(&self, game: &Game, piece: &Piece) -> Option<Guide> {
+        let left = self.shown_move(game, piece).filter(|_| Phase::of(game) != Phase::Fire)?;
+        self.mover(game, piece).guide(left, left.to_string())
     }
 
     fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {

@@ -13,8 +13,10 @@ mod civilians;
 mod collision;
 mod context;
 mod crew;
+mod debris;
 mod deployment;
 mod display;
+mod duties;
 mod edition;
 mod fall;
 mod feat;
@@ -33,6 +35,7 @@ mod professionals;
 mod profile;
 mod quote;
 mod radio;
+mod reach;
 mod rolls;
 mod sequence;
 mod stats;
@@ -46,6 +49,7 @@ mod verb;
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
+use tabletop::{Inches, Point};
 use text::{Key, Problem};
 
 use self::attack::Attack;
@@ -53,15 +57,15 @@ use self::blast::Blast;
 use self::context::{OrderContext, OrderKind, WriteContext};
 use self::edition::Edition;
 pub(crate) use self::professionals::INFO as PROFESSIONALS;
-use self::profile::Profile;
-use self::stats::Book;
+use self::profile::{Cabin, Profile};
+use self::stats::{Book, Build};
 use self::verb::Verb;
 use crate::kit::{
-    Blueprint, Cache, Objections, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Sides, target_view,
+    Blueprint, Bodies, Cache, Objections, OrderTables, Pausable, Resolver, Ruleset, RulesetInfo, Sides, target_view,
 };
 use crate::model::{
-    Army, AttackPreview, Catalogue, Design, Field, Game, Objection, OddsRequest, Order, Piece, PieceId, PieceInfo,
-    Points, Quote, Read, Settings, Status, TargetView, Values,
+    Army, AttackPreview, Bulk, Catalogue, Chance, Design, Field, Game, Guide, Kind, Matter, Objection, OddsRequest,
+    Order, Piece, PieceId, PieceInfo, Points, Quote, Read, Settings, Status, TargetView, Values,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -88,12 +92,16 @@ const ORDERS: &[&[OrderKind]] = &[
     collision::ORDERS,
     crew::ORDERS,
     carrying::ORDERS,
+    debris::ORDERS,
     base::ORDERS,
     fall::ORDERS,
     actions::ORDERS,
     feat::ORDERS,
     deployment::ORDERS,
 ];
+
+/// The bodywork of an open vehicle whose height is not given: a minifig's waist.
+const OPEN_BODY: Inches = Inches(1.0);
 
 /// The rules of one battle.
 struct Tome {
@@ -128,6 +136,26 @@ impl Tome {
 
     fn attack_order<'a>(&'a self, game: &'a Game, order: &'a Order) -> Option<OrderContext<'a>> {
         self.piece_order(game, order).map(|(_, act)| act).filter(|act| act.verb.is_attack())
+    }
+}
+
+impl Bodies for Tome {
+    fn bulk(&self, piece: &Piece) -> Option<Bulk> {
+        let (profile, height) = (self.profile(piece), piece.footprint?.height);
+        let is_open = profile.cabin() == Cabin::Open && profile.stat::<f64>("height").is_none();
+        match piece.kind {
+            _ if !piece.is_alive() => Bulk::usual(piece),
+            Kind::Flyer if flight::is_airborne(piece) => None,
+            Kind::Vehicle | Kind::Flyer => {
+                Some(Bulk { matter: Matter::Vehicle, height: if is_open { height.min(OPEN_BODY) } else { height } })
+            }
+            Kind::Building if profile.build() != Build::Building => Some(Bulk { matter: Matter::Wall, height }),
+            _ => Bulk::usual(piece),
+        }
+    }
+
+    fn feet(&self, game: &Game, piece: &Piece) -> Option<Point> {
+        self.view(game).position(piece)
     }
 }
 
@@ -178,6 +206,14 @@ impl Ruleset for Tome {
 
     fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo {
         display::piece_info(self.view(game), piece)
+    }
+
+    fn reach(&self, game: &Game, piece: &Piece) -> Option<Guide> {
+        reach::guide(self.view(game), piece)
+    }
+
+    fn volley_kill(&self, game: &Game, orders: &[&Order]) -> Option<Chance> {
+        attack::volley_kill(&orders.iter().map(|order| self.attack(game, order)).collect::<Option<Vec<_>>>()?)
     }
 
     fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {

@@ -2,6 +2,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a failed step should fail its test")]
 
 mod player;
+mod solids;
 
 use std::collections::BTreeSet;
 
@@ -13,6 +14,10 @@ use crate::player::Player;
 const BATTLES: u64 = 52;
 const LONGEST_BATTLE: usize = 600;
 const TRIALS: u32 = 300;
+
+fn battles() -> u64 {
+    std::env::var("BRIKSCOPE_BATTLES").map_or(BATTLES, |count| count.parse().unwrap())
+}
 
 fn referees() -> impl Iterator<Item = Referee> {
     RULESETS.iter().map(|info| Referee::new(&Settings::new(info.key)).unwrap())
@@ -26,7 +31,7 @@ fn fold<'a>(log: impl IntoIterator<Item = &'a Vec<Event>>) -> Game {
 
 #[test]
 fn random_battles_offer_only_legal_orders_replay_and_end_with_the_last_trooper() {
-    let battles = std::env::var("BRIKSCOPE_BATTLES").map_or(BATTLES, |count| count.parse().unwrap());
+    let battles = battles();
     for referee in referees() {
         let mut kills = 0;
         for seed in 0..battles {

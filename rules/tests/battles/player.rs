@@ -46,8 +46,7 @@ impl<'a> Player<'a> {
         for ground in Ground::ALL.iter().copied().take(seed as usize % 7) {
             let start = player.spot();
             let outline = Outline::strip(start, start.stepped(player.heading(), Inches(4.0)), Inches(1.0));
-            let terrain =
-                Some(Terrain { name: ground.key().into(), ground, outline, height: Inches(2.0), material: None });
+            let terrain = Some(Terrain::new(ground.key(), ground, outline, Inches(2.0)));
             player.commit(vec![Event::Terrain { id: player.game.next_terrain(), terrain }]);
         }
         let loose: Vec<PieceId> =

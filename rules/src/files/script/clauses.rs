@@ -9,7 +9,8 @@ use super::names::List;
 use super::orders::Reader;
 use super::quantities::Spot;
 use super::words::Words;
-use crate::model::{Dice, Listing, Part, Sight, Target, TerrainId, options};
+use crate::kit::Sight;
+use crate::model::{Dice, Listing, Part, Target, TerrainId, options};
 
 /// The words that begin a clause, and so end a name that is typed without quotes.
 pub(super) const CLAUSES: &[&str] =

@@ -7,8 +7,7 @@ use super::Step;
 use super::duplicates::Given;
 use super::quantities::Spots;
 use super::words::Words;
-use crate::kit::breach;
-use crate::model::{Event, Game, Ground, Measure, Phrase, Terrain, limits};
+use crate::model::{Event, Game, Ground, Measure, Phrase, Region, Terrain, limits};
 use crate::referee::Referee;
 
 const KEYWORDS: &[&str] = &["from", "to", "corners", "height", "width", "material"];
@@ -56,6 +55,7 @@ pub(super) fn read(words: &mut Words<'_>, referee: &Referee, game: &Game) -> Res
         outline: outline(ground, points, is_closed, width)?,
         height: height.unwrap_or(usual_height(ground)),
         material,
+        openings: Vec::new(),
     };
     let caption = Phrase::literal(&format!("{} is set up", terrain.name));
     Ok(Step::Edit { caption, events: vec![Event::Terrain { id: game.next_terrain(), terrain: Some(terrain) }] })
@@ -71,7 +71,10 @@ fn outline(ground: Ground, points: Vec<Point>, is_closed: bool, width: Option<In
         ([] | [_], ..) => Err(NO_EXTENT.into()),
         (&[start, end], Some(width), _) => Ok(Outline::strip(start, end, width)),
         (&[start, end], None, _) => Ok(Outline::rectangle(start, end)),
-        (_, Some(width), false) => breach::bent_strip(&points, width).ok_or_else(|| NO_EXTENT.into()),
+        (_, Some(width), false) => {
+            let [strip] = Region::strip(&points, width).parts().try_into().map_err(|_| NO_EXTENT)?;
+            Ok(strip)
+        }
         (.., true) if width.is_none() => Ok(Outline(points)),
         _ => {
             Err("these spots could be the corners of an area, or a strip that bends; write corners with no width, or \

@@ -17,7 +17,7 @@ pub(crate) fn card(referee: &Referee, game: &Game, verb: Verb, order: &Order) ->
         (Verb::Explode, Some(centre)) => {
             let radius = table::size(game, order, RADIUS);
             card.guides = vec![Guide::ring(Role::Blast, centre, radius, game.settings().length(radius))];
-            card.caught = table::caught(game, centre, radius);
+            card.caught = table::caught(referee, game, order, centre);
             if let Some(ruled) = table::ruled_blast(referee, game, order).map(|blast| referee.card(game, &blast)) {
                 card.fields[0] = RADIUS.field_in(&order.options).help("Leave it blank to go by the blast rules.");
                 card = Card { title: card.title, fields: card.fields, ..ruled };

@@ -4,9 +4,11 @@ use std::cmp::Ordering;
 
 use tabletop::{Inches, Point};
 
-use super::side;
+use super::{side, subject};
 use crate::kit::{Pausable, Pause, Remains, Resolver, Roller, Spec, ValueKind, breach, targeting};
-use crate::model::{Dice, Event, Game, Measure, Order, Phrase, PieceId, Read, Roll, Target, Verdict, options};
+use crate::model::{
+    Dice, Event, Game, Kind, Measure, Order, Phrase, Piece, PieceId, Read, Roll, Target, Verdict, options,
+};
 use crate::referee::Referee;
 
 pub(super) const TEXT: Spec = Spec::new(options::TEXT, "What happens", ValueKind::Words);
@@ -69,16 +71,22 @@ pub(super) fn centre(game: &Game, order: &Order) -> Option<Point> {
     }
 }
 
-pub(super) fn caught(game: &Game, centre: Point, radius: Inches) -> Vec<PieceId> {
-    let exposed = game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none());
-    let within = exposed.filter(|piece| piece.nearest(centre).is_some_and(|near| near.distance(centre) <= radius));
-    within.map(|piece| piece.id).collect()
+/// Everyone whom a blast by hand may kill. One that is centred on a passenger is inside his carrier.
+pub(super) fn caught(referee: &Referee, game: &Game, order: &Order, centre: Point) -> Vec<PieceId> {
+    let inside = subject(order).and_then(|id| game.piece(game.piece(id)?.aboard?));
+    let inside = inside.filter(|carrier| carrier.footprint.is_some());
+    let caught = referee.space(game).caught(centre, size(game, order, RADIUS), inside);
+    caught.into_iter().map(|piece| piece.id).collect()
 }
 
 /// The ruleset's own order for a blast with damage dice, where it has rules for one.
 pub(super) fn ruled_blast(referee: &Referee, game: &Game, order: &Order) -> Option<Order> {
     referee.catalogue().verbs.iter().find(|verb| verb.key == "blast")?;
-    let blast = Order::new("blast").at(centre(game, order)?).option(DAMAGE.key, order.options.dice(DAMAGE.key)?);
+    let has_hull = |piece: &&Piece| piece.aboard.is_some() || piece.kind == Kind::Vehicle;
+    let source = subject(order).and_then(|id| game.piece(id)).filter(has_hull);
+    // The ruleset decides whether a blast at such a piece is inside a hull or on it.
+    let target = source.map_or(Target::Spot(centre(game, order)?), |piece| piece.id.into());
+    let blast = Order::new("blast").at(target).option(DAMAGE.key, order.options.dice(DAMAGE.key)?);
     Some(match order.options.text(RADIUS.key) {
         Some(radius) => blast.option(RADIUS.key, radius),
         None => blast,
@@ -96,7 +104,7 @@ pub(super) fn explode(referee: &Referee, resolver: &mut Resolver<'_>, order: &Or
     if let Some(damage) = order.options.dice(DAMAGE.key) {
         resolver.roll(damage, &|| Roll::new("damage", order.actor))?;
     }
-    match caught(&resolver.game, centre, radius) {
+    match caught(referee, &resolver.game, order, centre) {
         caught if caught.is_empty() => Ok(()),
         caught => targeting::ask_who_dies(resolver, caught, None),
     }
@@ -113,7 +121,7 @@ pub(super) fn stroke(game: &Game, order: &Order) -> Vec<Point> {
 pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains: Remains) -> Pausable {
     check(order, &[WIDTH])?;
     let (stroke, width) = (stroke(&resolver.game, order), size(&resolver.game, order, WIDTH));
-    let only = if let Some(Target::Terrain(id)) = order.target { Some(id) } else { None };
+    let only = order.target.filter(|target| matches!(target, Target::Terrain(_)));
     let before = resolver.events.len();
     let there = if stroke.is_empty() && only.is_none() {
         Vec::new()

@@ -6,15 +6,19 @@ use text::Key;
 use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{ACTED, Freeplay, WOUNDS};
 use crate::kit::{
-    Objections, Outcomes, Pausable, Pause, Resolver, Roller, Spec, ValueKind, field_spec, targeting, titled,
+    Objections, Outcomes, Pausable, Pause, Resolver, Roller, Sight, Space, Spec, ValueKind, field_spec, targeting,
+    titled,
 };
 use crate::model::{
     Answer, AttackPreview, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds,
-    OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Role, Roll, Sight, Target, Verdict, options,
+    OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Role, Roll, Target, Verdict, options,
 };
 
 /// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
 const MOST_BRANCHES: i32 = 20_000;
+
+/// Whether walls shield from a blast.
+pub(super) const WALLS: Spec = Spec::new("walls", "Walls shield", ValueKind::Toggle);
 
 /// Everything that decides an attack whose stats are all typed.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -50,15 +54,23 @@ impl Attack<'_> {
         AttackPreview { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.range, odds }
     }
 
-    /// The target, and everyone else under the blast.
-    fn caught(&self, game: &Game) -> Vec<PieceId> {
-        let is_under = |piece: &Piece| {
-            let gap = piece.nearest(self.line.1).map(|nearest| nearest.distance(self.line.1));
-            piece.aboard.is_none() && gap.zip(self.blast).is_some_and(|(gap, blast)| gap <= blast)
-        };
-        let is_target = |piece: &Piece| self.target.is_some_and(|target| target.id == piece.id);
-        let caught = game.pieces().filter(|piece| piece.is_alive() && (is_target(piece) || is_under(piece)));
-        caught.map(|piece| piece.id).collect()
+    /// The target and everyone else in the blast's reach, each with whether a wall shields it. A blast on a passenger is
+    /// inside his carrier.
+    fn reached(&self, space: Space<'_>) -> Vec<(PieceId, bool)> {
+        let (centre, target) = (self.line.1, self.target.filter(|target| target.is_alive()).map(|target| target.id));
+        let inside =
+            self.target.and_then(|target| space.game.piece(target.aboard?)).filter(|it| it.footprint.is_some());
+        let under = self.blast.map(|radius| space.caught(centre, radius, inside)).unwrap_or_default();
+        let others = under.into_iter().filter(|piece| Some(piece.id) != target);
+        let mut reached: Vec<_> = others.map(|piece| (piece.id, space.shields(centre, piece))).collect();
+        reached.extend(target.map(|target| (target, false)));
+        reached.sort_unstable();
+        reached
+    }
+
+    fn caught(&self, space: Space<'_>, order: &Order) -> Vec<PieceId> {
+        let is_caught = |&(_, is_shielded): &(PieceId, bool)| !is_shielded || order.toggle(WALLS.key) == Some(false);
+        self.reached(space).into_iter().filter(is_caught).map(|(piece, _)| piece).collect()
     }
 }
 
@@ -96,7 +108,7 @@ impl Freeplay {
             let hit = to_hit.map(|(dice, need)| chance(Outcomes::of(|roller| hits(roller, dice, need, None))));
             let hit = hit.unwrap_or_else(Chance::always);
             let kill = chance(Outcomes::of(|roller| kills(roller, profile.damage, armor, [None; 2])));
-            Odds { kill: hit.clone() * kill, hit }
+            Odds::new(hit.clone(), hit * kill)
         };
         is_quick.then(|| self.odds.get_or(&profile, work))
     }
@@ -114,7 +126,7 @@ impl Freeplay {
             found.when(!piece.is_alive(), "", || format!("{} is dead", piece.id));
         }
         found.extend(self.out_of_range(attack.distance, attack.range));
-        found.when(Sight::of(game, order) == Sight::Blocked, "", || "out of sight");
+        found.when(Space::new(game, self).sight(order) == Sight::Blocked, "", || "out of sight");
     }
 
     pub(super) fn attack_card(&self, game: &Game, order: &Order) -> Card {
@@ -122,25 +134,29 @@ impl Freeplay {
         let (name, blast) = (&attack.arm.name, attack.blast);
         let target = order.target.map(|target| targeting::name(game, target)).unwrap_or_default();
         let with = if name == PLAIN_ATTACK { String::new() } else { format!(" with the {}", Phrase::escape(name)) };
-        let fields = self.fields(&attack.arm, &[DICE, NEED, DAMAGE, BLAST]);
+        let (space, mut fields) = (Space::new(game, self), self.fields(&attack.arm, &[DICE, NEED, DAMAGE, BLAST]));
+        let is_walled = attack.reached(space).iter().any(|&(_, is_shielded)| is_shielded);
+        fields
+            .extend(is_walled.then(|| WALLS.field(if order.toggle(WALLS.key) == Some(false) { "off" } else { "on" })));
         let has_bonus = [attack.arm.dice, attack.arm.damage].iter().flatten().any(Dice::has_bonus);
         let cut_off = format!("The odds follow each die through {} bonus dice.", Dice::BONUS_DICE_IN_ODDS);
         Card {
             notes: Vec::from_iter(has_bonus.then(|| cut_off.into())),
             title: format!("{} attacks {target}{with}", attack.attacker.id).into(),
-            fields: [vec![Sight::of(game, order).field()], fields].concat(),
+            fields: [vec![space.sight(order).field()], fields].concat(),
             guides: blast
                 .iter()
                 .map(|&at| Guide::ring(Role::Blast, attack.line.1, at, self.measure.show(at)))
                 .collect(),
-            caught: attack.caught(game),
+            caught: attack.caught(space, order),
             ..Card::default()
         }
     }
 
     pub(super) fn resolve_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
         let sight = Spec::new(options::SIGHT, "", ValueKind::Words);
-        field_spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST], &order.options).map_err(Pause::BadAnswer)?;
+        field_spec::check("option", &[sight, DICE, NEED, DAMAGE, BLAST, WALLS], &order.options)
+            .map_err(Pause::BadAnswer)?;
         let game = resolver.game.clone();
         let attack = self.attack(&game, order);
         let attack = attack.ok_or_else(|| Pause::impossible("put the attacker and its target on the table"))?;
@@ -160,7 +176,7 @@ impl Freeplay {
         if let Some(blast) = attack.blast {
             resolver.emit(Event::Blast { centre: attack.line.1, rings: vec![blast] });
         }
-        let unsettled = self.roll_damage(resolver, &attack, attack.caught(&game))?;
+        let unsettled = self.roll_damage(resolver, &attack, attack.caught(Space::new(&game, self), order))?;
         match (unsettled.as_slice(), order.target) {
             ([], _) => Ok(()),
             (&[victim], Some(Target::Piece(_))) => ask_fate(resolver, attacker, victim),

@@ -2,11 +2,13 @@
 
 use strum::IntoStaticStr;
 
+use super::attack::WALLS;
 use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
 use super::{Freeplay, MOVED, WOUNDS};
 use crate::kit;
 use crate::kit::{
-    Objections, OrderContext, OrderTables, Pausable, Pause, ReadContext, Route, Sides, WriteContext, offer_if, titled,
+    Mover, Objections, OrderContext, OrderTables, PASSABLE, Pausable, Pause, ReadContext, Route, Sides, WriteContext,
+    offer_if, titled,
 };
 use crate::model::{
     Aim, AvailableOrder, Card, Event, Guide, Lifetime, Order, Phrase, Piece, Role, Shape, Turn, options, parts,
@@ -52,13 +54,14 @@ const SIDE_ORDERS: &[OrderKind<Sides>] = &[
 const PIECE_ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Move, "Moves a piece, and measures the move.")
         .parts(parts::MOVE)
+        .options(&[options::GO_ROUND, PASSABLE])
         .check(check_move)
         .card(move_card)
         .perform(travel),
     OrderKind::for_piece(Verb::Attack, "Measures an attack, rolls its dice and marks the result.")
         .aliases(&["shoot", "fire", "throw", "strike"])
         .parts(parts::ATTACK)
-        .options(&[options::SIGHT, DICE.key, NEED.key, DAMAGE.key, BLAST.key])
+        .options(&[options::SIGHT, DICE.key, NEED.key, DAMAGE.key, BLAST.key, WALLS.key])
         .offer(offer_attacks)
         .check(|act, found| act.rules.check_attack(act.game, act.order, found))
         .card(|act| act.rules.attack_card(act.game, act.order))
@@ -82,29 +85,43 @@ fn next_turn(act: OrderContext<'_, Freeplay, Sides>, play: &mut WriteContext<'_,
     Ok(())
 }
 
+/// Whether a move only puts the piece somewhere, with nothing to measure.
+fn is_placing(act: OrderContext<'_, Freeplay>) -> bool {
+    !act.game.turn().has_begun() || act.actor.placement.is_none() || !act.actor.is_alive()
+}
+
+fn route(act: OrderContext<'_, Freeplay>) -> Option<Route> {
+    let (route, mover) = (Route::of(act.actor, act.order)?, act.rules.mover(act.game, act.actor));
+    Some(match Mover::goes_round(act.order) {
+        _ if is_placing(act) => route,
+        true => mover.on_top(mover.round(route)),
+        false => mover.on_top(route),
+    })
+}
+
 fn check_move(act: OrderContext<'_, Freeplay>, found: &mut Objections) {
-    if act.actor.is_alive()
-        && act.game.turn().has_begun()
-        && let Some((route, left)) = Route::of(act.actor, act.order).zip(act.rules.move_left(act.actor))
-        && let Some(excess) = route.excess(act.actor, left)
-    {
-        found.add("", format!("{} too far", act.rules.measure.show(excess)));
+    let Some(route) = route(act).filter(|_| !is_placing(act)) else { return };
+    if let Some(excess) = act.rules.move_left(act.actor).and_then(|left| route.excess(act.actor, left)) {
+        found.add("", route.too_far(act.game, excess));
     }
+    act.rules.mover(act.game, act.actor).check(act.order, &route, "", &[], found);
 }
 
 fn move_card(act: OrderContext<'_, Freeplay>) -> Card {
-    let Some(route) = Route::of(act.actor, act.order) else { return titled("Move") };
+    let Some(route) = route(act) else { return titled("Move") };
     let title = format!("{} moves {}", act.actor.id, act.rules.measure.show(route.length()));
-    Card { guides: vec![Guide::new(Role::Move, Shape::Path(route.path), "")], ..titled(title) }
+    let fields =
+        if is_placing(act) { Vec::new() } else { act.rules.mover(act.game, act.actor).fields(act.order, &route) };
+    Card { fields, guides: vec![Guide::new(Role::Move, Shape::Path(route.path), "")], ..titled(title) }
 }
 
 fn travel(act: OrderContext<'_, Freeplay>, play: &mut WriteContext<'_, '_, Freeplay>) -> Pausable {
     let piece = act.actor;
-    let route = Route::of(piece, act.order).ok_or_else(|| Pause::impossible("say where the move ends"))?;
+    let route = route(act).ok_or_else(|| Pause::impossible("say where the move ends"))?;
     if piece.aboard.is_some() {
         play.emit(Event::Boarded { piece: piece.id, carrier: None });
     }
-    if !act.game.turn().has_begun() || piece.placement.is_none() || !piece.is_alive() {
+    if is_placing(act) {
         play.emit(Event::Placed { piece: piece.id, to: Some(route.to) });
         return Ok(());
     }

@@ -12,10 +12,10 @@ use super::shot::{Shot, Strike};
 use super::stats::Class;
 use super::switches::{Burst, OverSix};
 use super::{Legowars, marks};
-use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, targeting, titled};
+use crate::kit::{Objections, Outcomes, Pausable, Pause, Resolver, Roller, Space, applying, targeting, titled};
 use crate::model::{
-    Answer, AttackPreview, Card, Chance, Choice, Dice, Event, Field, Form, Game, Guide, Input, Note, Objection, Odds,
-    OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Read, Role, Roll, Verdict,
+    Answer, AttackPreview, Card, Chance, Choice, Dice, Effect, Event, Field, Form, Game, Guide, Input, Note, Objection,
+    Odds, OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Read, Role, Roll, Verdict, Wear,
 };
 
 const SIX: i32 = 6;
@@ -41,9 +41,13 @@ impl Legowars {
         let needed = self.needed(strike, strike.is_short()).clamp(1, 10);
         let hit =
             self.chances.get_or(&needed, || Outcomes::of(|roller| self.hits(roller, needed, None)).chance(|&hit| hit));
-        let kills =
-            strike.target.is_some_and(|target| strike.weapon.damage() - reduction - target.protection() >= left);
-        Odds { kill: if kills { hit.clone() } else { Chance::never() }, hit }
+        let wear = strike.target.filter(|_| left > 0).map(|target| Wear {
+            harm: (strike.weapon.damage() - reduction - target.protection()).max(0).unsigned_abs(),
+            left: left.unsigned_abs(),
+            unit: points_name(target.class()),
+        });
+        let kill = if wear.is_some_and(|wear| wear.harm >= wear.left) { hit.clone() } else { Chance::never() };
+        Odds { effect: wear.map(Effect::Points), ..Odds::new(hit, kill) }
     }
 
     pub(super) fn attack_preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {
@@ -99,7 +103,7 @@ impl Legowars {
             _ => format!("{actor} shoots {target} with the {weapon}"),
         };
         let mut card = Card { title: title.into(), notes: self.attack_notes(&shot, order), ..Card::default() };
-        card.fields.extend((!strike.is_bomb()).then(|| Self::sight(game, order, &shot).field()));
+        card.fields.extend((!strike.is_bomb()).then(|| Space::new(game, self).sight(order).field()));
         if let Some(base) = strike.target.filter(|base| base.class() == Class::Base && !strike.is_bomb()) {
             let levels = (1..=base.levels()).map(|level| Choice::new(&level.to_string(), format!("Level {level}")));
             card.fields.extend(
@@ -116,6 +120,11 @@ impl Legowars {
                 card.caught.extend(self.bystanders(game, strike, victim));
             }
         }
+        let is_protected = strike.target.is_some_and(|target| target.protection() > 0);
+        let handicap = strike.handicap().map(|(why, _)| if why == "flyer" { "L-8.9" } else { "L-12.6" });
+        card.rules = applying([(true, "L-7.1"), (is_protected, "L-7.2"), (reduction(&shot, order) > 0, "L-12.4")])
+            .chain(handicap)
+            .collect();
         card.guides.extend(self.burst(strike).map(|radius| Guide::ring(Role::Blast, shot.line.1, radius, "burst")));
         card
     }
@@ -254,7 +263,10 @@ impl Legowars {
             return Vec::new();
         }
         let is_near = |other: &Piece| {
-            burst.is_none_or(|radius| other.distance_to(victim).is_some_and(|gap| gap.value.0 <= radius.0 + SLACK))
+            let is_shielded = || victim.at().is_some_and(|centre| Space::new(game, self).shields(centre, other));
+            let is_within =
+                |radius: Inches| other.distance_to(victim).is_some_and(|gap| gap.value.0 <= radius.0 + SLACK);
+            burst.is_none_or(|radius| is_within(radius) && !is_shielded())
         };
         let is_mate = |other: &Piece| other.side == victim.side && other.squad.is_some() && other.squad == victim.squad;
         let exposed = game.pieces().filter(|other| other.id != victim.id && self.is_exposed_trooper(game, other));

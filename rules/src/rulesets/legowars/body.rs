@@ -1,10 +1,10 @@
 //! Pieces as the points and boxes that LEGOWARS measures.
 
-use std::borrow::Cow;
-
 use tabletop::{Degrees, Inches, MINIFIG_HEIGHT, Measured, Outline, Point, Pose, Reach};
 
-use crate::model::{Game, Kind, Piece, Placement, Target};
+use super::Legowars;
+use crate::kit::Space;
+use crate::model::{Game, Kind, Piece, Placement, Solid, Target};
 
 /// A flyer's box is here, whatever its post measures.
 pub(super) const FLYING_HEIGHT: Inches = Inches(6.0);
@@ -30,17 +30,6 @@ pub(super) fn may_be_within(distance: Measured, limit: Inches) -> bool {
     distance.reach(limit + Inches(SLACK)) != Reach::Beyond
 }
 
-/// The piece at the height that the rules put it.
-pub(super) fn lifted(piece: &Piece) -> Cow<'_, Piece> {
-    let mut piece = Cow::Borrowed(piece);
-    if piece.kind == Kind::Flyer
-        && let Some(placement) = &mut piece.to_mut().placement
-    {
-        placement.pose.at.z = FLYING_HEIGHT;
-    }
-    piece
-}
-
 impl Body {
     pub(super) fn point(at: Point, error: Inches) -> Self {
         Self { pose: Pose { at, heading: Degrees(0.0) }, error, shape: None }
@@ -52,6 +41,11 @@ impl Body {
             pose.at.z = FLYING_HEIGHT;
         }
         Some(Self { pose, error, shape: piece.footprint.map(|footprint| (footprint.outline(pose), footprint.height)) })
+    }
+
+    pub(super) fn of_solid(solid: &Solid) -> Self {
+        let centre = solid.outline.centre().at_height(solid.bottom);
+        Self { shape: Some((solid.outline.clone(), solid.top - solid.bottom)), ..Self::point(centre, Inches::ZERO) }
     }
 
     pub(super) fn of_target(game: &Game, target: Target) -> Option<Self> {
@@ -132,8 +126,11 @@ impl Body {
     }
 }
 
-/// Whether `piece` is aboard `other`, or within arm's reach of its point or its box.
-pub(super) fn is_beside(piece: &Piece, other: &Piece) -> bool {
-    let gap = Body::of(other).zip(Body::of(piece)).map(|(theirs, own)| theirs.distance_from(&own));
-    piece.aboard == Some(other.id) || gap.is_some_and(|gap| within(gap, piece.touching_distance(other, ARMS_REACH)))
+impl Legowars {
+    /// Whether `piece` is aboard `other`, or within arm's reach of its point or its box with no wall between.
+    pub(super) fn is_beside(&self, game: &Game, piece: &Piece, other: &Piece) -> bool {
+        let gap = Body::of(other).zip(Body::of(piece)).map(|(theirs, own)| theirs.distance_from(&own));
+        let is_near = gap.is_some_and(|gap| within(gap, piece.touching_distance(other, ARMS_REACH)));
+        piece.aboard == Some(other.id) || (is_near && Space::new(game, self).barrier_between(piece, other).is_none())
+    }
 }

@@ -3,7 +3,7 @@
 use tabletop::Inches;
 
 use super::Legowars;
-use super::body::{Body, is_beside};
+use super::body::Body;
 use super::marks::{MOVED_LAST_TURN, SERVES, TURN_RECORD, Unit};
 use super::profile::Profile;
 use super::stats::Class;
@@ -57,7 +57,7 @@ impl Legowars {
         let can_work = |trooper: &&Piece| {
             trooper.is_alive()
                 && game.are_allies(trooper.side, gun.side)
-                && is_beside(trooper, gun)
+                && self.is_beside(game, trooper, gun)
                 && (self.class(trooper).is_human()
                     || (self.class(trooper) == Class::Android && !self.is_stray(game, trooper)))
                 && !trooper.marks.get(&TURN_RECORD).has_spent_attack()
@@ -81,7 +81,7 @@ impl Legowars {
         let friends = || game.pieces().filter(|piece| piece.is_alive() && piece.side == android.side);
         let humans: Vec<&Piece> = friends().filter(|piece| self.class(piece).is_human()).collect();
         let is_haven = |piece: &&Piece| match self.class(piece) {
-            Class::Base => humans.iter().any(|human| is_beside(human, piece)),
+            Class::Base => humans.iter().any(|human| self.is_beside(game, human, piece)),
             class => {
                 class.is_trooper() && piece.squad.is_some() && humans.iter().any(|human| human.squad == piece.squad)
             }
@@ -148,7 +148,7 @@ impl Legowars {
     /// The member of a led squad that a stray android has reached.
     pub(super) fn host<'a>(&self, game: &'a Game, android: &Piece) -> Option<&'a Piece> {
         let haven = self.is_stray(game, android).then(|| self.haven(game, android))?;
-        haven.filter(|haven| haven.squad.is_some() && is_beside(android, haven))
+        haven.filter(|haven| haven.squad.is_some() && self.is_beside(game, android, haven))
     }
 
     pub(super) fn join(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {

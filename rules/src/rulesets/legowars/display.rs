@@ -27,14 +27,7 @@ impl Legowars {
         }));
         let mut info = PieceInfo { stats, badges: self.badges(game, piece), ..PieceInfo::default() };
         let Some(body) = Some(piece).filter(|piece| piece.is_alive()).and_then(Body::of) else { return info };
-        if is_mobile {
-            let left = if self.hindrance(game, piece).is_some() { Inches::ZERO } else { self.move_left(game, piece) };
-            let is_useful = left > Inches::ZERO && Phase::of(game) != Phase::Fire;
-            info.guides.extend(is_useful.then(|| {
-                Guide::ring(Role::Move, body.at().at_height(piece.at().unwrap_or_default().z), left, left.to_string())
-            }));
-            info.move_left = Some(left);
-        }
+        info.move_left = self.shown_move(game, piece);
         for guide in profile
             .weapons()
             .filter(|weapon| weapon.state().is_none())

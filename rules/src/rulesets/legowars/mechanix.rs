@@ -2,7 +2,6 @@
 
 use text::Key;
 
-use super::body::is_beside;
 use super::damage::points_name;
 use super::marks::{LOST, SALVAGED, TURN_RECORD, TurnFlag};
 use super::orders::{OrderContext, Verb};
@@ -27,7 +26,7 @@ pub(super) fn check_work(act: OrderContext<'_>, found: &mut Objections) {
     found.when(is_repair && subject.marks.get(&LOST) == 0, "L-15.4", || "it is whole");
     found.when(!is_repair && (subject.is_alive() || !class.is_vehicle()), "L-15.6", || "that is no wreck");
     found.when(!is_repair && subject.marks.get(&SALVAGED), "L-15.6", || "that wreck is used up");
-    found.when(!is_beside(mechanic, subject), "L-15.5", || "he is not within 1 in of it");
+    found.when(!act.rules.is_beside(act.game, mechanic, subject), "L-15.5", || "he is not within 1 in of it");
 
     found.extend(rules.go_objection(game, mechanic, Phase::Fire));
 }
@@ -46,8 +45,10 @@ impl Legowars {
     /// The friendly recovery vehicle or repair bay that a Mechanic is working from. He has one or the other.
     pub(super) fn workshop<'a>(&self, game: &'a Game, mechanic: &Piece) -> Option<&'a Piece> {
         let has = |piece: &Piece, class| self.profile(&piece.design).has(class);
-        let near =
-            || game.pieces().filter(|shop| shop.is_alive() && shop.side == mechanic.side && is_beside(mechanic, shop));
+        let near = || {
+            game.pieces()
+                .filter(|shop| shop.is_alive() && shop.side == mechanic.side && self.is_beside(game, mechanic, shop))
+        };
         let driven = near().find(|shop| mechanic.aboard == Some(shop.id) && has(shop, Class::Recovery));
         driven
             .or_else(|| near().find(|shop| has(shop, Class::RepairBay)))

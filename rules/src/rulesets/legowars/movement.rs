@@ -2,15 +2,14 @@
 
 use tabletop::{Degrees, Inches, Measured, Point};
 
-use super::body::{ARMS_REACH, Body, SLACK, is_beside, within};
+use super::body::{ARMS_REACH, Body, SLACK, within};
 use super::marks::{NO_POWER, NO_STEERING, THROWN, TURN_RECORD, TurnFlag};
-use super::orders::PASSABLE;
 use super::profile::{STATE, WeaponState};
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
 use super::{Legowars, marks};
-use crate::kit::{Objections, Pausable, Pause, Resolver, Route, targeting, titled};
-use crate::model::{Card, Event, Field, Game, Ground, Guide, Kind, Objection, Order, Piece, Read, Role, Shape, Target};
+use crate::kit::{Mover, Objections, Passage, Pausable, Pause, Resolver, Route, Space, titled};
+use crate::model::{Card, Event, Game, Guide, Kind, Matter, Objection, Order, Piece, Read, Role, Shape, Target};
 
 /// How far off straight a vehicle with no controls may go.
 const STRAIGHT: Degrees = Degrees(10.0);
@@ -28,7 +27,32 @@ impl Legowars {
         if piece.kind == Kind::Flyer {
             route.path.iter_mut().for_each(|point| point.z = route.to.pose.at.z);
         }
-        Some(route)
+        if Phase::of(game) == Phase::Deployment || !piece.is_alive() {
+            return Some(route);
+        }
+        let mover = self.mover(game, piece);
+        Some(mover.on_top(if Mover::goes_round(order) && self.can_steer(piece) { mover.round(route) } else { route }))
+    }
+
+    /// L-5.3: a jet pack hops anything, and nobody walks into an enemy's building. A vehicle steers round troopers.
+    pub(super) fn mover<'a>(&'a self, game: &'a Game, piece: &'a Piece) -> Mover<'a> {
+        let hops = self.profile(&piece.design).has(Class::JetPack);
+        let is_enemy = move |it: &Piece| it.side.is_some() && !game.are_allies(it.side, piece.side);
+        Mover::new(Space::new(game, self), piece, move |solid, height| {
+            match Mover::plain_passage(piece, solid, height) {
+                _ if solid.matter == Matter::Figure => Passage::Barred,
+                Passage::Door(_) if game.targeted(solid.target).is_some_and(is_enemy) && !hops => Passage::Barred,
+                _ if hops => Passage::Free,
+                passage => passage,
+            }
+        })
+    }
+
+    /// How far a piece may still move in this turn; none for what never moves, or is not on the table.
+    pub(super) fn shown_move(&self, game: &Game, piece: &Piece) -> Option<Inches> {
+        let is_mobile = (self.class(piece).is_trooper() || self.class(piece).is_vehicle()) && piece.placement.is_some();
+        is_mobile
+            .then(|| if self.hindrance(game, piece).is_some() { Inches::ZERO } else { self.move_left(game, piece) })
     }
 
     pub(super) fn allowance(&self, game: &Game, piece: &Piece) -> Inches {
@@ -74,8 +98,26 @@ impl Legowars {
             return found.when(is_over_the_line(game, piece, route.to), "L-4.1", || "over the deployment line");
         }
         self.check_route(game, piece, &route, found);
-        let is_blocked = order.toggle(PASSABLE) == Some(false) && self.scenery_crossed(game, piece, &route).is_some();
-        found.when(is_blocked, "L-5.3", || "the scenery in the way is not passable");
+        // What a vehicle runs into is asked about as it gets there.
+        let contacts: Vec<Target> = self.contacts(game, piece, &route).into_iter().map(|(target, _)| target).collect();
+        self.check_way(game, piece, order, &route, &contacts, found);
+    }
+
+    /// Objects to what bars a route, but for what is `struck` and the squadmates of those.
+    pub(super) fn check_way(
+        &self,
+        game: &Game,
+        piece: &Piece,
+        order: &Order,
+        route: &Route,
+        struck: &[Target],
+        found: &mut Objections,
+    ) {
+        let squads = struck.iter().filter_map(|&target| game.targeted(target)).flat_map(|it| game.squad_of(it));
+        let excused: Vec<Target> = squads.map(|mate| mate.id.into()).chain(struck.iter().copied()).collect();
+        if piece.placement.is_some() && piece.is_alive() {
+            self.mover(game, piece).check(order, route, "L-5.3", &excused, found);
+        }
     }
 
     pub(super) fn check_route(&self, game: &Game, piece: &Piece, route: &Route, found: &mut Objections) {
@@ -83,7 +125,7 @@ impl Legowars {
         if let Some(hindrance) = self.hindrance(game, piece) {
             found.extend([hindrance]);
         } else if let Some(excess) = route.excess(piece, self.move_left(game, piece)) {
-            found.add("L-5.2", format!("{excess} too far"));
+            found.add("L-5.2", route.too_far(game, excess));
         }
         found.when(self.swerves(piece, route), "L-8.3", || "with no steering it only goes straight");
         if let Some(haven) = self.wanders(game, piece, route) {
@@ -124,19 +166,6 @@ impl Legowars {
         (gap(end) >= gap(piece.at()?) && gap(end) > ARMS_REACH).then_some(haven)
     }
 
-    /// The first wall or building that a route on the ground runs through.
-    fn scenery_crossed(&self, game: &Game, piece: &Piece, route: &Route) -> Option<Target> {
-        let hops = piece.kind == Kind::Flyer || self.profile(&piece.design).has(Class::JetPack);
-        let mut built = game
-            .terrain()
-            .iter()
-            .filter(|(_, terrain)| !hops && matches!(terrain.ground, Ground::Wall | Ground::Building));
-        let crossed = built.find(|(_, terrain)| {
-            route.legs().any(|(start, end)| terrain.outline.crossings(start, end).next().is_some())
-        });
-        crossed.map(|(&id, _)| id.into())
-    }
-
     pub(super) fn move_card(&self, game: &Game, piece: &Piece, order: &Order) -> Card {
         let Some(route) = self.route(game, piece, order) else {
             return titled(format!("{} moves", piece.id));
@@ -148,9 +177,8 @@ impl Legowars {
             _ => format!("{} moves {}", piece.id, route.length()),
         };
         let mut card = titled(title);
-        if let Some(scenery) = self.scenery_crossed(game, piece, &route) {
-            card.notes.push(format!("The way crosses {}.", targeting::name(game, scenery)).into());
-            card.fields.push(Field::toggle(PASSABLE, "Passable", order.toggle(PASSABLE).unwrap_or(true)));
+        if Phase::of(game) != Phase::Deployment {
+            card.fields = self.mover(game, piece).fields(order, &route);
         }
         card.guides.push(Guide::new(Role::Move, Shape::Path(route.path), ""));
         card
@@ -177,7 +205,7 @@ impl Legowars {
         if self.is_hand_turn(&piece, &route) {
             marks::flag(resolver, piece.id, TurnFlag::Turned);
         }
-        self.drive(resolver, &piece, route)
+        self.drive(resolver, &piece, order, route)
     }
 
     /// Moves a piece along a route and charges it.
@@ -218,7 +246,11 @@ impl Legowars {
         found.when(!trooper.is_alive() || !carrier.is_alive(), "L-7.1", || "it is out of the fight");
         found.when(!game.are_allies(trooper.side, carrier.side), "L-11.3", || "it belongs to the enemy");
         found.when(trooper.aboard.is_some(), "L-11.3", || "he is aboard something already");
-        found.when(!is_deploying && !is_beside(trooper, carrier), "L-11.3", || "he is not within 1 in of it");
+        found.when(
+            !is_deploying && !self.is_beside(game, trooper, carrier),
+            "L-11.3",
+            || "he is not within 1 in of it",
+        );
         found.when(
             trooper.marks.get(&TURN_RECORD).did.contains(&TurnFlag::Left),
             "L-11.3",

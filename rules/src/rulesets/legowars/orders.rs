@@ -2,20 +2,17 @@
 
 use strum::IntoStaticStr;
 
-use super::body::is_beside;
 use super::marks::GO;
 use super::sequence::{Phase, side_name};
 use super::stats::Class;
 use super::{Legowars, damage, mechanix, sequence};
 use crate::kit;
-use crate::kit::{Objections, OrderTables, Sides, offer_if, titled, whole};
+use crate::kit::{Objections, OrderTables, PASSABLE, Sides, offer_if, titled, whole};
 use crate::model::{
     Aim, AvailableOrder, Card, Event, Field, Guide, Input, Order, Part, Phrase, Piece, Role, Shape, SideId, options,
     parts,
 };
 
-/// Whether the scenery that a move crosses lets it through.
-pub(super) const PASSABLE: &str = "passable";
 /// The level of a base that is aimed at.
 pub(super) const LEVEL: &str = "level";
 /// What the wall that is struck takes off the damage.
@@ -117,11 +114,12 @@ const PIECE_ORDERS: &[OrderKind] = &[
         })
         .check(|act, found| act.rules.check_ram(act.game, act.actor, act.order, found))
         .card(|act| act.rules.ram_card(act.game, act.actor, act.order))
+        .unrolled(|act, play| act.rules.close_in(play, act.order).map(drop))
         .perform(|act, play| act.rules.ram(play, act.order)),
     OrderKind::for_piece(Verb::Move, "Moves a piece, or takes a trooper out of what carries him.")
         .aliases(&["disembark"])
         .parts(parts::MOVE)
-        .options(&[PASSABLE])
+        .options(&[options::GO_ROUND, PASSABLE])
         .offer(|view, piece, order| {
             let can_leave = piece.aboard.is_some() && (!view.game.turn().has_begun() || can_move(view, piece));
             offer_if(can_leave, "Get out", order, Aim::Spot)
@@ -144,7 +142,10 @@ const PIECE_ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Embark, "Puts a trooper in a vehicle, base or emplacement within 1 in.")
         .parts(parts::AT_PIECE)
         .offer(|view, piece, order| {
-            let near = view.game.pieces().filter(|carrier| carrier.footprint.is_some() && is_beside(piece, carrier));
+            let near = view
+                .game
+                .pieces()
+                .filter(|carrier| carrier.footprint.is_some() && view.rules.is_beside(view.game, piece, carrier));
             near.map(|carrier| whole(format!("Board {}", carrier.id), order.clone().at(carrier.id))).collect()
         })
         .check(|act, found| act.rules.check_embark(act.game, act.actor, act.order, found))

@@ -1,20 +1,18 @@
 //! One attack as it stands: its weapon, range, number needed and objections.
 
-use std::borrow::Cow;
-
 use tabletop::{Degrees, Inches, Measured, Point, Pose};
 use text::Key;
 
 use super::Legowars;
-use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, lifted, may_be_within, within};
+use super::body::{ARMS_REACH, Body, FLYING_HEIGHT, SLACK, may_be_within, within};
 use super::listings::WALL_SIDES;
 use super::marks::{GO, TURN_RECORD, TurnFlag};
 use super::orders::LEVEL;
 use super::profile::{Carried, Profile, WeaponState};
 use super::sequence::Phase;
 use super::stats::Class;
-use crate::kit::Objections;
-use crate::model::{Game, Kind, Objection, Order, Piece, Read, Sight};
+use crate::kit::{Objections, Sight, Space, targeting};
+use crate::model::{Game, Kind, Objection, Order, Piece, Read, options};
 
 /// A line that meets a base this near a corner could be striking either wall.
 const CORNER: Degrees = Degrees(2.0);
@@ -230,16 +228,6 @@ impl Legowars {
         Some(Objection::new(rule, reason))
     }
 
-    /// What the players said of the line of sight, or else what the terrain suggests.
-    pub(super) fn sight(game: &Game, order: &Order, shot: &Shot<'_>) -> Sight {
-        let lifted = (lifted(shot.attacker), shot.victim.map(lifted));
-        match (Sight::said(order), lifted) {
-            (None, (looker, Some(target))) => Sight::between(game, &looker, &target),
-            (None, (Cow::Owned(_), None)) => Sight::Clear,
-            _ => Sight::of(game, order),
-        }
-    }
-
     pub(super) fn check_attack(&self, game: &Game, attacker: &Piece, order: &Order, found: &mut Objections) {
         let Some(shot) = self.shot(game, order) else {
             let is_placed =
@@ -271,7 +259,16 @@ impl Legowars {
             "L-9.8",
             || "it is not below the flyer",
         );
-        found.when(!strike.is_bomb() && Self::sight(game, order, &shot) == Sight::Blocked, "L-6.3", || "out of sight");
+        let space = Space::new(game, self);
+        let is_unseen = !strike.is_bomb() && space.sight(order) == Sight::Blocked;
+        found.when(is_unseen, "L-6.3", || "out of sight");
+        let is_blow = strike.weapon.stats.class == Class::Close && strike.may_be_short() && !is_unseen;
+        let reached = shot.victim.filter(|victim| {
+            is_blow && !self.is_sheltered(game, victim) && order.options.text(options::SIGHT).is_none()
+        });
+        if let Some(wall) = reached.and_then(|victim| space.barrier_between(attacker, victim)) {
+            found.add("L-6.3", format!("{} is in the way", targeting::name(game, wall)));
+        }
 
         found.extend(self.go_objection(game, attacker, strike.phase()));
     }

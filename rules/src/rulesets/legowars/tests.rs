@@ -4,6 +4,7 @@ mod armies;
 mod attacks;
 mod buildings;
 mod moving;
+mod solids;
 mod staff;
 mod turns;
 mod vehicles;

@@ -3,7 +3,9 @@
 mod card;
 mod check;
 mod choice;
+mod marking;
 mod modifiers;
+mod odds;
 mod perform;
 mod scatter;
 
@@ -13,17 +15,17 @@ use super::base::Feature;
 use super::context::{OrderContext, OrderKind, ReadContext, Span, stories};
 use super::harm::{Cause, Hit, explosive_defence};
 use super::marks::{ATTACKED, FIRED};
-use super::odds::{OddsInputs, Stray};
 use super::profile::{Arm, BLOK_WEIGHT, Cabin};
-use super::rolls::{Aiming, Damage, Defence, TargetClass};
+use super::rolls::{Aiming, Damage, Defence};
 use super::stats::Class;
 use super::verb::Verb;
 use super::{base, collision, melee, option_key};
-use crate::kit::targeting;
-use crate::model::{AttackPreview, Chance, Dice, Kind, Objection, Odds, Part, Piece, Sight, Target, options, parts};
+use crate::kit::{EYE_HEIGHT, Sight, targeting};
+use crate::model::{AttackPreview, Dice, Kind, Objection, Part, Piece, Target, options, parts};
 
 pub(super) use self::card::range_guides;
 pub(super) use self::check::survey;
+pub(super) use self::odds::volley_kill;
 
 const OPTIONS: &[&str] = &[
     options::SIGHT,
@@ -37,6 +39,8 @@ const OPTIONS: &[&str] = &[
     option_key::WALLS,
     option_key::KNOCKBACK,
     option_key::CHAIN,
+    option_key::LOOSE_EXPLOSIVES,
+    option_key::OUTCOME,
     option_key::STORIES,
     option_key::FLYER,
     option_key::CAPE,
@@ -60,6 +64,7 @@ const fn attack(verb: Verb, help: &'static str) -> OrderKind {
         .options(OPTIONS)
         .check(check::check)
         .card(card::card)
+        .unrolled(marking::perform)
         .perform(perform::perform)
 }
 
@@ -72,6 +77,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
     attack(Verb::Stick, "Sticks a time bomb on something."),
     attack(Verb::Bomb, "Drops a bomb from a flyer's path."),
     attack(Verb::Throw, "Throws any carried thing.").offer(card::offer_throws),
+    attack(Verb::Lob, "Lobs a grenade, an arrow or a shell over what is in the way.").offer(card::offer_lobs),
     attack(Verb::DropOn, "Drops a load from a height.")
         .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing])
         .offer(card::offer_drops),
@@ -195,7 +201,7 @@ impl<'a> Attack<'a> {
             payload: (mode == Mode::Lob).then(|| base::payload(act)).flatten(),
             span,
             limit: None,
-            sight: if mode.is_ranged() { Sight::of(view.game, order) } else { Sight::Clear },
+            sight: if mode.is_ranged() { view.space().sight(order) } else { Sight::Clear },
             optional: Vec::new(),
             usage: arm.map_or(THROWING_USAGE, |arm| arm.usage),
             sure: false,
@@ -242,8 +248,11 @@ impl<'a> Attack<'a> {
             Mode::Bomb => {
                 let below = self.victim.and_then(Piece::at).unwrap_or(self.span.to);
                 let release = view.release_point(actor, below).unwrap_or(self.span.from);
-                self.span =
-                    Span::new(release, view.ground_under(release.at_height(release.z - Inches(0.5))), Inches::ZERO);
+                self.span = Span::new(
+                    release,
+                    view.space().surface(release.at_height(release.z - Inches(0.5)), Some(actor)),
+                    Inches::ZERO,
+                );
             }
             Mode::Drop => {
                 let fallen = self.act.number(option_key::STORIES).map(|typed| typed.min(100.0) as i32);
@@ -281,6 +290,14 @@ impl<'a> Attack<'a> {
     pub(super) fn is_blast(&self) -> bool {
         let explodes = self.arm().is_some_and(|arm| arm.weapon.family.explodes());
         explodes && (self.mode != Mode::Throw || self.is(Class::Grenade))
+    }
+
+    /// T-6.6: whether it goes over what hides its target. A grenade is lobbed at anything, and the rest only at a place.
+    fn is_lobbed_blind(&self) -> bool {
+        let is_meant = self.is(Class::Grenade) || (self.act.verb == Verb::Lob && self.victim.is_none());
+        let apex = self.span.from.z + EYE_HEIGHT + self.limit.unwrap_or_default();
+        let clears = || self.act.space().tallest_between(self.span.from, self.span.to) <= apex;
+        self.sight == Sight::Blocked && is_meant && self.arm().is_some_and(|arm| arm.weapon.lobbed) && clears()
     }
 
     /// T-3.6: whether all ones sets it off in the hand.
@@ -352,42 +369,6 @@ impl<'a> Attack<'a> {
             (_, Some(victim), _) if self.feature.is_none() => view.defence(victim, &self.hit),
             _ => base::defence(view, self.target, self.feature),
         }
-    }
-
-    pub(super) fn odds_inputs(&self) -> OddsInputs {
-        let stray = match self.mode {
-            Mode::Lob => Stray::Lob,
-            _ if self.can_fumble() => {
-                let thrown = if self.mode == Mode::Throw { self.limit.map(whole_inches) } else { None };
-                Stray::Explodes { distance: whole_inches(self.span.length.value).min(100), thrown }
-            }
-            _ => Stray::Harmless,
-        };
-        let (mut damage, mut is_prompt) = (self.hit.damage, !self.is(Class::TimeBomb) || self.mode != Mode::Strike);
-        if let (Mode::Bomb, Some(victim)) = (self.mode, self.victim) {
-            let off = self.act.span(victim, self.span.to.into()).map(|span| span.length.value);
-            let left = off.and_then(|off| self.act.rules.blast_at(damage.dice, off));
-            damage = left.unwrap_or_default().into();
-            is_prompt = left.is_some();
-        }
-        OddsInputs { aiming: self.aiming(), stray, is_prompt, damage, defence: self.defence() }
-    }
-
-    pub(super) fn odds(&self) -> Odds {
-        let (view, inputs) = (self.act.view, self.odds_inputs());
-        let odds = view.rules.odds(&inputs);
-        let kill = match (self.victim, self.feature, self.explosive()) {
-            (Some(victim), Some(_), Some(explosive)) => {
-                let blast = Hit::new(explosive.damage, Cause::Blast, victim.at(), None);
-                odds.kill * view.rules.lethality(blast.damage, view.defence(victim, &blast))
-            }
-            (Some(victim), ..) if !victim.is_alive() => Chance::never(),
-            _ if inputs.defence.class == TargetClass::Trooper && self.is_exchange() => {
-                melee::melee_kill_odds(self)[1].clone()
-            }
-            _ => odds.kill,
-        };
-        Odds { hit: odds.hit, kill }
     }
 
     /// Whether it starts an exchange of blows between two troopers.

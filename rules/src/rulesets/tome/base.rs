@@ -205,13 +205,18 @@ impl WriteContext<'_, '_> {
             self.say(format!("It does nothing to {name}."));
             return Ok(false);
         }
+        self.breach_terrain(id, at, hit.by, feature).map(|()| true)
+    }
+
+    /// T-16.11: beaten terrain loses a chunk, which endangers those who are in it or on it.
+    pub(super) fn breach_terrain(&mut self, id: TerrainId, at: Point, by: Option<PieceId>, feature: bool) -> Pausable {
+        let name = targeting::name(&self.game, id.into());
         self.outcome(None, Verdict::Harmed, "Breach");
         self.say(format!("{} of {name} breaks off.", if feature { "That part" } else { "A chunk" }));
         let width = if feature { CHUNK / 2.0 } else { CHUNK };
-        let mut there = breach::cut(self.roller(), Some(id), &[at], width, Remains::Rubble);
+        let mut there = breach::cut(self.roller(), Some(id.into()), &[at], width, Remains::Rubble);
         there.retain(|&id| self.game.piece(id).is_some_and(|it| it.kind == Kind::Figure && it.aboard.is_none()));
-        self.bury(there.clone(), there, hit.by)?;
-        Ok(true)
+        self.bury(there.clone(), there, by)
     }
 
     /// T-16.11: a beaten building loses a chunk, which endangers those who are near the impact.
@@ -219,10 +224,11 @@ impl WriteContext<'_, '_> {
         self.outcome(Some(building.id), Verdict::Harmed, "Breach");
         self.say_aside(format!("Break a fair chunk off {}.", building.id));
         self.amend(building.id, &BREACHES, |breaches| *breaches += 1);
+        let impact = hit.from.and_then(|from| self.view().space().nearest_face(building, from));
+        breach::cut(self.roller(), Some(building.id.into()), impact.as_slice(), CHUNK, Remains::Gap);
         let (view, outline) = (self.view(), building.outline().unwrap_or_default());
         let is_there = |it: &&Piece| it.aboard == Some(building.id) || it.at().is_some_and(|at| outline.contains(at));
         let there: Vec<&Piece> = view.troopers().filter(is_there).collect();
-        let impact = hit.from.and_then(|from| building.nearest(from));
         let is_near =
             |it: &&&Piece| it.at().zip(impact).is_some_and(|(at, impact)| at.plan_distance(impact) <= CHUNK / 2.0);
         let near = there.iter().filter(|trooper| trooper.aboard.is_none()).filter(is_near).map(|it| it.id).collect();

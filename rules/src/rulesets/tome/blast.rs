@@ -1,20 +1,25 @@
 //! Blasts: their bands, who is caught, the walls that shield, and the blasts that they set off.
 
+use std::collections::BTreeMap;
+use std::ops::Mul;
+
 use tabletop::{Inches, Point};
 
 use super::context::{ReadContext, WriteContext};
 use super::harm::{Cause, Hit};
+use super::odds::{Fate, sum};
 use super::profile::Cabin;
 use super::rolls::TargetClass;
-use super::{Tome, option_key, rolls, stats};
-use crate::kit::{OrderTables, Pausable, targeting};
+use super::{Tome, base, option_key, rolls, stats, time_bomb};
+use crate::kit::{OrderTables, Pausable, Wall, applying, targeting};
 use crate::model::{
-    Card, Dice, Event, Field, Guide, Kind, Measure, Note, Order, Piece, PieceId, Read, Role, Target, Verdict, Wall,
-    options, sight,
+    Card, Chance, Dice, Event, Field, Guide, Kind, Matter, Measure, Note, Order, Piece, PieceId, Read, Role, Target,
+    TerrainId, Verdict, options,
 };
 
 /// The options of any order that can make a blast.
-pub(super) const OPTIONS: [&str; 3] = [option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN];
+pub(super) const OPTIONS: [&str; 4] =
+    [option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN, option_key::LOOSE_EXPLOSIVES];
 
 /// What the players want tested after a hit.
 #[derive(Clone, Copy)]
@@ -23,19 +28,26 @@ pub(super) struct Aftermath {
     walls: bool,
     /// Survivors are knocked back (T-8.6).
     pub(super) knockback: bool,
-    /// Explosives that are caught are tested (T-8.4).
+    /// Explosives that are carried or mounted are tested (T-8.4).
     chain: bool,
+    /// So are those that lie loose.
+    loose: bool,
 }
 
 impl Aftermath {
     pub(super) fn of(order: &Order) -> Self {
-        let [walls, knockback, chain] = OPTIONS.map(|key| order.toggle(key));
-        Self { walls: walls != Some(false), knockback: knockback == Some(true), chain: chain == Some(true) }
+        let [walls, knockback, chain, loose] = OPTIONS.map(|key| order.toggle(key));
+        Self {
+            walls: walls != Some(false),
+            knockback: knockback == Some(true),
+            chain: chain == Some(true),
+            loose: loose.or(chain) != Some(false),
+        }
     }
 
     pub(super) fn knockback_field(self) -> Field {
         Field::toggle(option_key::KNOCKBACK, "Knockback", self.knockback)
-            .help("Roll for how far survivors are thrown (T-8.6).")
+            .help("Roll for how far survivors are thrown (Tome 4.3).")
     }
 }
 
@@ -47,6 +59,8 @@ pub(super) struct Blast {
     pub(super) by: Option<PieceId>,
     /// What it hit, which is tested in band 0, and where that hit came from.
     pub(super) direct: Option<(Target, Point)>,
+    /// The vehicle or building that it goes off in, where that is known from what set it off.
+    pub(super) inside: Option<PieceId>,
     /// Those who are clear of it, or tested already.
     pub(super) spared: Vec<PieceId>,
     /// How many times wider its bands are than the book's, where the players have given it a radius.
@@ -62,7 +76,16 @@ struct Victim<'a> {
 
 impl Blast {
     pub(super) fn new(centre: Point, damage: Dice, by: Option<PieceId>) -> Self {
-        Self { centre, damage, by, direct: None, spared: Vec::new(), spread: 1.0 }
+        Self { centre, damage, by, direct: None, inside: None, spared: Vec::new(), spread: 1.0 }
+    }
+
+    /// The blast of `source`, or of something in its hands.
+    pub(super) fn of(view: ReadContext<'_>, source: &Piece, damage: Dice, by: Option<PieceId>) -> Option<Self> {
+        Some(Self { inside: container(view, source), ..Self::new(view.position(source)?, damage, by) })
+    }
+
+    pub(super) fn radius(&self, tome: &Tome) -> Inches {
+        self.bands(tome).last().map_or(Inches::ZERO, |(radius, _)| radius)
     }
 
     fn damage_at(&self, tome: &Tome, distance: Inches) -> Option<Dice> {
@@ -85,59 +108,97 @@ impl Blast {
         self.bands(tome).map(ring).collect()
     }
 
-    /// Everything in reach, nearest first.
-    fn victims<'a>(&self, view: ReadContext<'a>, aftermath: Aftermath) -> Vec<Victim<'a>> {
-        let reached = |piece: &'a Piece| {
-            let is_direct = self.direct.is_some_and(|(direct, _)| direct == piece.id.into());
-            let at = if is_direct { self.centre } else { view.span(piece, self.centre.into())?.from };
-            let damage = self.damage_at(view.rules, at.distance(self.centre))?;
-            let is_inert = match view.loose_explosive(piece) {
-                Some(_) => !aftermath.chain,
-                None => view.profile(piece).unit.indestructible,
-            };
-            let is_safe = is_inert || self.spared.contains(&piece.id) || self.is_sheltered(view, piece);
-            (is_direct || !is_safe).then_some((!is_direct, Victim { piece, at, damage }))
+    /// What it does to a piece, if it reaches it.
+    fn victim<'a>(&self, view: ReadContext<'a>, piece: &'a Piece, aftermath: Aftermath) -> Option<Victim<'a>> {
+        let is_direct = self.is_direct(piece);
+        let at = if is_direct { self.centre } else { view.span(piece, self.centre.into())?.from };
+        let damage = self.damage_at(view.rules, at.distance(self.centre))?;
+        let is_inert = match view.loose_explosive(piece) {
+            Some(_) => !aftermath.loose,
+            None => view.profile(piece).unit.indestructible,
         };
-        let mut victims: Vec<_> = view.living().filter_map(reached).collect();
-        victims.sort_by_key(|(later, victim)| (*later, (victim.at.distance(self.centre).0 * 100.0).round() as u64));
-        victims.into_iter().map(|(_, victim)| victim).collect()
+        let is_safe = is_inert || self.spared.contains(&piece.id) || self.is_sheltered(view, piece);
+        (is_direct || !is_safe).then_some(Victim { piece, at, damage })
     }
 
-    /// A closed vehicle takes a blast for its crew, and a building does unless the blast is within its walls.
+    fn is_direct(&self, piece: &Piece) -> bool {
+        self.direct.is_some_and(|(direct, _)| direct == piece.id.into())
+    }
+
+    /// Everything in reach, nearest first.
+    fn victims<'a>(&self, view: ReadContext<'a>, aftermath: Aftermath) -> Vec<Victim<'a>> {
+        // Distances are rounded before they are compared, so a little more is looked at.
+        let near = view.game.pieces_near(self.centre, self.radius(view.rules) * 1.01).filter(|piece| piece.is_alive());
+        let mut victims: Vec<_> = near.filter_map(|piece| self.victim(view, piece, aftermath)).collect();
+        victims.sort_by_key(|it| (!self.is_direct(it.piece), (it.at.distance(self.centre).0 * 100.0).round() as u64));
+        victims
+    }
+
+    /// A closed vehicle or building takes a blast for those in it, unless the blast is in there with them.
     fn is_sheltered(&self, view: ReadContext<'_>, piece: &Piece) -> bool {
         let Some(carrier) = view.carrier(piece).filter(|carrier| carrier.is_alive()) else { return false };
-        let is_direct = self.direct.is_some_and(|(direct, _)| direct == carrier.id.into());
         let is_indoors = || {
             let is_under_roof = self.centre.z + Inches(0.3) < view.profile(carrier).height();
-            !is_direct && is_under_roof && carrier.outline().is_some_and(|outline| outline.contains(self.centre))
+            !self.is_direct(carrier)
+                && is_under_roof
+                && carrier.outline().is_some_and(|outline| outline.contains(self.centre))
         };
         match carrier.kind {
             Kind::Figure | Kind::Object => false,
+            _ if self.inside == Some(carrier.id) => false,
             Kind::Building if is_indoors() => false,
             _ => view.profile(carrier).cabin() != Cabin::Open,
         }
     }
 
-    fn walls(&self, view: ReadContext<'_>, victim: &Victim<'_>) -> Vec<Wall> {
-        let mut walls = sight::walls_between(view.game, self.centre, victim.at);
-        walls.retain(|wall| wall.target != victim.piece.id.into() && wall.target != view.body(victim.piece).id.into());
+    /// What must give way before it reaches a victim, each with the damage that it takes. A closed vehicle that the blast
+    /// is in comes first.
+    fn walls(&self, view: ReadContext<'_>, victim: &Victim<'_>) -> Vec<(Wall, Dice)> {
+        let is_closed = |shell: &&Piece| view.is_vehicle(shell) && view.profile(shell).cabin() != Cabin::Open;
+        let shell = self.inside.and_then(|id| view.game.piece(id)).filter(is_closed);
+        let hull = shell.map(|shell| Wall { target: shell.id.into(), at: self.centre });
+        let own = [victim.piece, view.body(victim.piece)].map(|piece| Target::Piece(piece.id));
+        let walls = hull.into_iter().chain(view.space().walls_between(self.centre, victim.at));
+        let damage = |wall: Wall| {
+            let nearest = targeting::point(view.game, wall.target, self.centre).unwrap_or(wall.at);
+            (wall, self.damage_at(view.rules, nearest.distance(self.centre)).unwrap_or(victim.damage))
+        };
+        let mut walls: Vec<_> = walls.filter(|wall| !own.contains(&wall.target)).map(damage).collect();
+        walls.dedup_by_key(|(wall, _)| wall.target);
         walls
+    }
+
+    /// The chance that it kills a piece, through whatever walls it must break first.
+    pub(super) fn lethality(&self, view: ReadContext<'_>, piece: &Piece, aftermath: Aftermath) -> Chance {
+        let Some(victim) = self.victim(view, piece, aftermath) else { return Chance::never() };
+        let gives_way = |(wall, damage): (Wall, Dice)| {
+            let defence = match view.game.targeted(wall.target) {
+                Some(piece) => view.defence(piece, &self.hit(wall.target, damage)),
+                None => base::defence(view, wall.target, None),
+            };
+            sum(&view.rules.fates_of_hit(damage.into(), defence), |fate| fate != Fate::Unharmed)
+        };
+        let defence = view.defence(piece, &self.hit(piece.id.into(), victim.damage));
+        let walls = if aftermath.walls { self.walls(view, &victim) } else { Vec::new() };
+        walls.into_iter().map(gives_way).fold(view.rules.lethality(victim.damage.into(), defence), Chance::mul)
     }
 
     /// Adds its rings, its victims and their odds to a card.
     pub(super) fn preview(&self, view: ReadContext<'_>, order: &Order, card: &mut Card) {
         let aftermath = Aftermath::of(order);
-        let (mut is_walled, mut has_explosives) = (false, false);
+        let (mut is_walled, mut has_carried, mut has_loose) = (false, false, false);
         card.guides.extend(self.guides(view.rules));
-        for victim in self.victims(view, Aftermath { chain: true, ..aftermath }) {
+        for victim in self.victims(view, Aftermath { loose: true, ..aftermath }) {
             let Victim { piece, damage, .. } = victim;
-            has_explosives |= view.profile(piece).arms().any(|arm| arm.weapon.family.explodes());
-            if !aftermath.chain && view.loose_explosive(piece).is_some() {
+            let is_loose = view.loose_explosive(piece).is_some();
+            has_loose |= is_loose;
+            has_carried |= !is_loose && view.profile(piece).arms().any(|arm| arm.weapon.family.explodes());
+            if is_loose && !aftermath.loose {
                 continue;
             }
             let defence = view.defence(piece, &self.hit(piece.id.into(), damage));
             let mut text = format!("{}: {damage} against {}", piece.id, defence.dice());
-            if let Some(wall) = self.walls(view, &victim).first() {
+            if let Some((wall, _)) = self.walls(view, &victim).first() {
                 is_walled = true;
                 if aftermath.walls {
                     text += &format!(", unless {} holds", targeting::name(view.game, wall.target));
@@ -145,17 +206,32 @@ impl Blast {
             }
             let mut note = Note::from(text);
             if defence.class != TargetClass::Structure {
-                note = note.with_chance(view.rules.lethality(damage.into(), defence), "to die");
+                note = note
+                    .with_chance(self.lethality(view, piece, aftermath), if is_loose { "to go off" } else { "to die" });
             }
             card.notes.push(note);
             card.caught.push(piece.id);
         }
         card.fields.extend(is_walled.then(|| Field::toggle(option_key::WALLS, "Walls shield", aftermath.walls)));
+        card.fields.extend(
+            has_loose.then(|| Field::toggle(option_key::LOOSE_EXPLOSIVES, "Test loose explosives", aftermath.loose)),
+        );
         card.fields
-            .extend(has_explosives.then(|| Field::toggle(option_key::CHAIN, "Test explosives", aftermath.chain)));
+            .extend(has_carried.then(|| Field::toggle(option_key::CHAIN, "Test carried explosives", aftermath.chain)));
         card.fields.push(aftermath.knockback_field());
+        card.rules.extend(applying([(true, "T-8.1"), (is_walled, "T-8.5"), (has_loose || has_carried, "T-8.4")]));
     }
 }
+
+/// The vehicle or building that a piece is in. A time bomb that is stuck to one is on the outside.
+pub(super) fn container(view: ReadContext<'_>, piece: &Piece) -> Option<PieceId> {
+    let bearer = view.carrier(piece).filter(|bearer| bearer.kind == Kind::Figure);
+    let carrier = view.carrier(bearer.unwrap_or(piece)).filter(|_| bearer.is_some() || !time_bomb::is_stuck(piece));
+    carrier.filter(|carrier| carrier.footprint.is_some()).map(|carrier| carrier.id)
+}
+
+/// Each piece or terrain feature that a blast has tested, with whether it gave way.
+type Tested = BTreeMap<(Option<PieceId>, Option<TerrainId>), bool>;
 
 impl Tome {
     /// T-8.1 to T-8.3: what is left of a blast at a distance from its centre.
@@ -180,37 +256,29 @@ impl WriteContext<'_, '_> {
         self.emit(Event::Blast { centre: blast.centre, rings });
         let game = self.game.clone();
         let view = self.rules.view(&game);
-        // Each thing is tested once, and this says whether it gave way.
-        let mut tested: Vec<(Target, bool)> = Vec::new();
+        let (aftermath, mut tested) = (Aftermath::of(self.order), Tested::new());
         if let Some((target @ Target::Terrain(_), _)) = blast.direct {
             self.test_once(blast, Wall { target, at: blast.centre }, blast.damage, &mut tested)?;
         }
-        'victims: for victim in blast.victims(view, Aftermath::of(self.order)) {
+        'victims: for victim in blast.victims(view, aftermath) {
             let id = victim.piece.id;
-            for wall in if Aftermath::of(self.order).walls { blast.walls(view, &victim) } else { Vec::new() } {
-                let nearest = targeting::point(&game, wall.target, blast.centre).unwrap_or(wall.at);
-                let damage = blast.damage_at(self.rules, nearest.distance(blast.centre)).unwrap_or(victim.damage);
+            for (wall, damage) in if aftermath.walls { blast.walls(view, &victim) } else { Vec::new() } {
                 if !self.test_once(blast, wall, damage, &mut tested)? {
                     self.outcome(Some(id), Verdict::Unharmed, "Shielded");
                     continue 'victims;
                 }
             }
             self.test_once(blast, Wall { target: id.into(), at: victim.at }, victim.damage, &mut tested)?;
-            if Aftermath::of(self.order).chain && victim.piece.kind != Kind::Object {
+            if aftermath.chain && victim.piece.kind != Kind::Object {
                 self.test_explosives(id, &blast.hit(id.into(), victim.damage))?;
             }
         }
         Ok(())
     }
 
-    fn test_once(
-        &mut self,
-        blast: &Blast,
-        thing: Wall,
-        damage: Dice,
-        tested: &mut Vec<(Target, bool)>,
-    ) -> Pausable<bool> {
-        if let Some(&(_, gave_way)) = tested.iter().find(|(target, _)| *target == thing.target) {
+    fn test_once(&mut self, blast: &Blast, thing: Wall, damage: Dice, tested: &mut Tested) -> Pausable<bool> {
+        let key = (thing.target.piece(), if let Target::Terrain(id) = thing.target { Some(id) } else { None });
+        if let Some(&gave_way) = tested.get(&key) {
             return Ok(gave_way);
         }
         let hit = blast.hit(thing.target, damage);
@@ -219,7 +287,7 @@ impl WriteContext<'_, '_> {
             Target::Terrain(terrain) => self.harm_terrain(terrain, thing.at, &hit, false)?,
             Target::Spot(_) => false,
         };
-        tested.push((thing.target, gave_way));
+        tested.insert(key, gave_way);
         Ok(gave_way)
     }
 
@@ -242,10 +310,17 @@ pub(super) fn by_hand(view: ReadContext<'_>, order: &Order) -> Result<Blast, Str
     let typed = order.options.get(options::DAMAGE).map_or("2d10+3", String::as_str);
     let damage = stats::blast_dice(typed)?;
     let mut blast = Blast::new(centre.ok_or("a blast needs a spot on the table; pick one")?, damage, order.actor);
+    blast.inside = match order.target {
+        Some(Target::Piece(id)) => view.game.piece(id).and_then(|piece| container(view, piece)),
+        _ => {
+            let mut hulls = view.space().at(blast.centre).filter(|solid| solid.matter == Matter::Vehicle);
+            hulls.find(|hull| hull.rises_above(blast.centre.z)).and_then(|hull| hull.target.piece())
+        }
+    };
     if let Some(typed) = order.options.text(option_key::RADIUS) {
         let radius = Measure::Inches.read(typed).filter(|radius| *radius > Inches::ZERO);
         let radius = radius.ok_or_else(|| format!("radius is \"{typed}\"; give a length above 0"))?;
-        blast.spread = blast.bands(view.rules).last().map_or(1.0, |(usual, _)| radius.0 / usual.0);
+        blast.spread = radius.0 / blast.radius(view.rules).0;
     }
     Ok(blast)
 }

@@ -20,7 +20,8 @@ pub(super) fn is_commanded(piece: &Piece) -> bool {
 
 fn masters<'a>(view: ReadContext<'a>, person: &'a Piece, commands: impl Fn(Profile<'a>) -> bool) -> Vec<&'a Piece> {
     let others = view.troopers().filter(|other| other.id != person.id && commands(view.profile(other)));
-    others.filter(|master| view.is_within(person, master, COMMAND_RANGE)).collect()
+    let awake = others.filter(|master| view.rules.edition.is_conscious(master));
+    awake.filter(|master| view.is_within(person, master, COMMAND_RANGE)).collect()
 }
 
 /// Sees who commands each civilian, as a Movement phase ends.

@@ -1,6 +1,6 @@
 //! The Tome's contexts, with the measurements and small changes that all of its rules use.
 
-use tabletop::{Degrees, Inches, Measured, Point};
+use tabletop::{Degrees, Inches, Measured, Offset, Point};
 use text::Key;
 
 use super::Tome;
@@ -9,12 +9,17 @@ use super::profile::{Profile, STORY};
 use crate::kit;
 use crate::kit::{Objections, Pausable, Pause, targeting};
 use crate::model::{
-    Answer, Choice, Condition, Design, Event, Form, Ground, Item, Kind, Phrase, Piece, PieceId, Placement, Question,
-    Read, SideId, Target,
+    Answer, Choice, Condition, Design, Event, Form, Item, Kind, Phrase, Piece, PieceId, Placement, Question, Read,
+    SideId, Target,
 };
 
 /// T-1.7: things that are this near are touching.
 pub(super) const REACH: Inches = Inches(1.0);
+
+/// No two things touch from further apart, whatever their bases and the camera's doubt.
+const LONGEST_REACH: Inches = Inches(2.5);
+/// In inches, from a hull to one who stands beside it.
+const STANDING_ROOM: f64 = 0.7;
 
 pub(super) type ReadContext<'a> = kit::ReadContext<'a, Tome>;
 pub(super) type OrderContext<'a, A = Piece> = kit::OrderContext<'a, Tome, A>;
@@ -113,36 +118,44 @@ impl<'a> ReadContext<'a> {
         self.game.targeted(target).map_or(REACH, |other| piece.touching_distance(other, REACH))
     }
 
-    /// T-1.7: whether the target is within its reach.
+    /// T-1.7: whether the target is within its reach, with no wall between.
     pub(super) fn touches(self, piece: &'a Piece, target: impl Into<Target>) -> bool {
         let target = target.into();
-        self.span(piece, target).is_some_and(|span| span.is_within(self.reach(piece, target)))
+        let is_near = self.span(piece, target).is_some_and(|span| span.is_within(self.reach(piece, target)));
+        is_near && self.barrier(piece, target).is_none()
+    }
+
+    /// What keeps a piece's hands off another.
+    pub(super) fn barrier(self, piece: &Piece, target: Target) -> Option<Target> {
+        self.space().barrier_between(piece, self.game.targeted(target)?)
     }
 
     /// Every other piece that it touches, the dead included.
     pub(super) fn touched_by(self, piece: &'a Piece) -> impl Iterator<Item = &'a Piece> {
-        self.game.pieces().filter(move |other| other.id != piece.id && self.touches(piece, other.id))
+        let hull = self.game.extent(piece);
+        let near = piece.at().into_iter().flat_map(move |at| self.game.pieces_near(at, hull + LONGEST_REACH));
+        near.filter(move |other| other.id != piece.id && self.touches(piece, other.id))
     }
 
-    /// The highest surface under `spot`.
-    pub(super) fn ground_under(self, spot: Point) -> Point {
-        let bears = |ground| matches!(ground, Ground::Hill | Ground::Building | Ground::Wall);
-        let terrain = self.game.terrain().values().filter(|it| bears(it.ground) && it.outline.contains(spot));
-        let is_over = |building: &&Piece| building.outline().is_some_and(|outline| outline.contains(spot));
-        let roofs = self.game.buildings().filter(is_over).filter_map(|it| Some(it.at()?.z + it.footprint?.height));
-        let tops = terrain.map(|terrain| terrain.height).chain(roofs).filter(|&top| top <= spot.z + Inches(0.3));
-        spot.at_height(tops.fold(Inches::ZERO, Inches::max))
-    }
-
-    /// A spot on the ground touching a piece's flank; each `place` is a different one.
+    /// A free spot on the ground that touches a piece, by its flank if it can be; each `place` is a different one.
     pub(super) fn beside(self, piece: &Piece, place: usize) -> Option<Placement> {
         let pose = piece.placement?.pose;
         let (length, width) = piece.footprint.map_or((1.0, 0.0), |box_| (box_.length.0, box_.width.0));
-        let row = (place / 2) as f64 * if place % 4 < 2 { 0.6 } else { -0.6 };
-        let left = (width / 2.0 + 0.7) * if place.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let ahead = Inches(row.clamp(-length / 2.0, length / 2.0));
-        let at = pose.point(tabletop::Offset { ahead, left: Inches(left), up: Inches::ZERO });
-        let at = if self.is_airborne(piece) { self.ground_under(at.at_height(at.z - Inches(0.5))) } else { at };
+        let spot =
+            |ahead: f64, left: f64| pose.point(Offset { ahead: Inches(ahead), left: Inches(left), up: Inches::ZERO });
+        let by_flank = |place: usize| {
+            let row = (place / 2) as f64 * if place % 4 < 2 { 0.6 } else { -0.6 };
+            let hand = if place.is_multiple_of(2) { 1.0 } else { -1.0 };
+            spot(row.clamp(-length / 2.0, length / 2.0), (width / 2.0 + STANDING_ROOM) * hand)
+        };
+        let by_ends = [1.0, -1.0].map(|end| spot((length / 2.0 + STANDING_ROOM) * end, 0.0));
+        let mut spots = (place..place + 8).map(by_flank).chain(by_ends);
+        let at = match self.is_airborne(piece) {
+            true => self.space().surface(by_flank(place).at_height(pose.at.z - Inches(0.5)), None),
+            false => spots
+                .find(|&at| self.space().has_room(piece, at))
+                .unwrap_or_else(|| self.space().surface(pose.at, None)),
+        };
         Some(Placement::exact(at, pose.heading))
     }
 
@@ -173,7 +186,14 @@ impl<'a> OrderContext<'a> {
     pub(super) fn touched(self, rule: &str, found: &mut Objections) -> Option<&'a Piece> {
         found.when(self.subject().is_none(), rule, || "pick another piece");
         let subject = self.subject()?;
-        found.when(!self.view.touches(self.actor, subject.id), rule, || format!("not touching {}", subject.id));
+        found.when(!self.view.touches(self.actor, subject.id), rule, || {
+            match self.barrier(self.actor, subject.id.into()) {
+                Some(wall) => {
+                    format!("not touching {}: {} is in the way", subject.id, targeting::name(self.game, wall))
+                }
+                None => format!("not touching {}", subject.id),
+            }
+        });
         Some(subject)
     }
 

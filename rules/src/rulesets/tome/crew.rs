@@ -71,6 +71,23 @@ impl<'a> ReadContext<'a> {
         seated.filter(|driver| driver.is_alive() && driver.aboard == Some(vehicle.id))
     }
 
+    /// T-7.9: a vehicle needs a driver who is awake and upright.
+    pub(super) fn check_driver(self, vehicle: &Piece, found: &mut Objections) {
+        match self.driver(vehicle) {
+            None => found.add("T-7.9", "it has no driver"),
+            Some(driver) if !self.rules.edition.is_conscious(driver) => {
+                found.add("P-1.6", format!("its driver, {}, is unconscious", driver.id));
+            }
+            Some(driver) => found
+                .when(driver.condition == Condition::Down, "T-7.9", || format!("its driver, {}, is down", driver.id)),
+        }
+    }
+
+    /// Whether anyone who could steer is at the controls.
+    pub(super) fn is_steered(self, vehicle: &Piece) -> bool {
+        self.driver(vehicle).is_some_and(|driver| driver.condition == Condition::Standing)
+    }
+
     pub(super) fn is_driving(self, trooper: &Piece) -> bool {
         self.carrier(trooper).and_then(|vehicle| self.driver(vehicle)).is_some_and(|driver| driver.id == trooper.id)
     }
@@ -155,7 +172,7 @@ fn check_seat(act: OrderContext<'_>, found: &mut Objections) {
     let Some(vehicle) = act.carrier(act.actor).filter(|carrier| act.is_vehicle(carrier)) else {
         return found.add("T-7.9", "is in no vehicle");
     };
-    found.when(act.driver(vehicle).is_some(), "T-7.9", || "the seat is taken");
+    found.when(act.is_steered(vehicle), "T-7.9", || "the seat is taken");
 }
 
 /// T-13.9: a vehicle unloads only on the ground, and in a turn when it has not moved.

@@ -1,10 +1,8 @@
 //! What players are shown of a piece and of the battle.
 
-use tabletop::Inches;
-
-use super::context::{ReadContext, heading};
+use super::context::ReadContext;
 use super::kerpow::Row;
-use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, TRAIL, TROUBLES, VENDETTA};
+use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, ROTS, TRAIL, TROUBLES, VENDETTA};
 use super::stats::{Build, Class};
 use super::{attack, civilians, deployment, time_bomb};
 use crate::model::{Badge, Condition, Guide, Item, Kind, Piece, PieceInfo, Role, Shape, Status, Tone};
@@ -33,25 +31,8 @@ pub(super) fn piece_info(view: ReadContext<'_>, piece: &Piece) -> PieceInfo {
     info
 }
 
-/// In its own turn a piece shows what it has left, and otherwise what it will have.
 fn add_move(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInfo) {
-    if piece.kind != Kind::Figure && !view.is_vehicle(piece) {
-        return;
-    }
-    let Some(centre) = piece.at() else { return };
-    let left = match view.game.turn().side == piece.side && view.game.turn().has_begun() {
-        true if view.can_move(piece) => view.move_left(piece),
-        true => Inches::ZERO,
-        false => view.full_move(piece),
-    };
-    info.move_left = Some(left);
-    if left > Inches::ZERO {
-        let shape = match view.runaway(piece) {
-            Some((_, true)) => Shape::Arrow { from: centre, to: centre.stepped(heading(piece), left) },
-            _ => Shape::Ring { centre, radius: left },
-        };
-        info.guides.push(Guide::new(Role::Move, shape, format!("move {left}")));
-    }
+    info.move_left = view.shown_move(piece);
     let trail = piece.marks.get(&TRAIL);
     if trail.len() > 1 && view.profile(piece).arms().any(|arm| arm.is(Class::Bomb)) {
         info.guides.push(Guide::new(Role::Zone, Shape::Path(trail), "bombing run"));
@@ -108,6 +89,8 @@ fn badges(view: ReadContext<'_>, piece: &Piece) -> Vec<Badge> {
     add(civilians::is_commanded(piece), "commanded", Tone::Plain);
     let taken = view.bank_holders(piece).into_iter().filter(|&holder| holder != piece.side).count();
     add(taken > 0, &format!("{taken} of {} computers taken", view.banks(piece)), Tone::Bad);
+    let rots = piece.marks.get(&ROTS);
+    add(rots.is_some(), &format!("until round {}", rots.unwrap_or_default()), Tone::Plain);
     let fuse = time_bomb::due(piece);
     add(fuse.is_some(), &format!("round {}", fuse.unwrap_or_default()), Tone::Bad);
     badges
@@ -174,7 +157,7 @@ fn reminders(view: ReadContext<'_>, piece: &Piece) -> Vec<String> {
     let foe = piece.marks.get(&VENDETTA).filter(|&foe| view.game.piece(foe).is_some_and(Piece::is_alive));
     texts.extend(foe.map(|foe| format!("must go after {foe}")));
     texts.extend(piece.marks.get(&EMERGENCY).map(|_| "must land this turn or crash".to_owned()));
-    if view.is_airborne(piece) && view.driver(piece).is_none() {
+    if view.is_airborne(piece) && !view.is_steered(piece) {
         texts.push("has no driver and flies straight on".to_owned());
     }
     texts.extend(match view.feats_left(piece) {

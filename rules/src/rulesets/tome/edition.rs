@@ -19,9 +19,7 @@ pub(super) trait Edition: Sync {
     }
 
     /// Its own kinds of order.
-    fn orders(&self) -> &'static [&'static [OrderKind]] {
-        &[]
-    }
+    fn orders(&self) -> &'static [&'static [OrderKind]];
 
     /// Further stats that can be typed for a unit.
     fn fields(&self, _: Profile<'_>) -> Vec<Field> {
@@ -43,6 +41,14 @@ pub(super) trait Edition: Sync {
 
     /// Its own objections to any order for a piece. Those that depend on an attack's target go in `check_attack`.
     fn check(&self, _: OrderContext<'_>, _: &mut Objections) {}
+
+    /// Its own objections to ending the turn.
+    fn duties(&self, _: ReadContext<'_>, _: &mut Objections) {}
+
+    /// Whether a trooper knows what goes on round him.
+    fn is_conscious(&self, _: &Piece) -> bool {
+        true
+    }
 
     /// Changes an attack as planned: its modifiers, its damage, its reach.
     fn adjust(&self, _: &mut Attack<'_>) {}

@@ -9,7 +9,9 @@ use super::marks::{EMERGENCY, LANDED, MOVED, STRIP, TRAIL};
 use super::verb::Verb;
 use super::{option_key, timing};
 use crate::kit::{Objections, OrderTables, Pausable, offer_if, titled};
-use crate::model::{Aim, Card, Event, Field, Ground, Guide, Kind, Order, Piece, Placement, Read, Role, Shape, SideId};
+use crate::model::{
+    Aim, Card, Event, Field, Guide, Kind, Matter, Order, Piece, Placement, Read, Role, Shape, SideId, Solid,
+};
 
 /// T-13.4: how high a flyer is, unless its height is measured.
 const FLYING_HEIGHT: Inches = Inches(6.0);
@@ -37,11 +39,15 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .perform(perform),
 ];
 
+pub(super) fn is_airborne(piece: &Piece) -> bool {
+    let starts_landed = || piece.design.stats.is_on("landed");
+    let is_flyer = piece.kind == Kind::Flyer && piece.is_alive() && piece.aboard.is_none();
+    is_flyer && !piece.marks.get(&LANDED).unwrap_or_else(starts_landed)
+}
+
 impl<'a> ReadContext<'a> {
     pub(super) fn is_airborne(self, piece: &Piece) -> bool {
-        let starts_landed = || piece.design.stats.is_on("landed");
-        let is_flyer = piece.kind == Kind::Flyer && piece.is_alive() && piece.aboard.is_none();
-        is_flyer && !piece.marks.get(&LANDED).unwrap_or_else(starts_landed)
+        is_airborne(piece)
     }
 
     /// T-13.4: a point of a piece, at flying height if the piece is airborne and its height is unknown.
@@ -56,7 +62,7 @@ impl<'a> ReadContext<'a> {
 
     /// The surface under a flyer's centre.
     pub(super) fn beneath(self, flyer: &Piece) -> Option<Point> {
-        self.position(flyer).map(|at| self.ground_under(at.at_height(at.z - Inches(0.5))))
+        self.position(flyer).map(|at| self.space().surface(at.at_height(at.z - Inches(0.5)), Some(flyer)))
     }
 
     /// T-12.6: the point of this turn's path that is nearest over `spot`.
@@ -68,24 +74,23 @@ impl<'a> ReadContext<'a> {
     }
 
     /// How far the ground is clear from `from` along `direction`, to the table's edge at most.
-    fn clear_run(self, from: Point, direction: Degrees) -> Inches {
+    fn clear_run(self, flyer: &Piece, from: Point, direction: Degrees) -> Inches {
         let (table, far) = (Outline(self.game.settings().table.corners().into()), Inches(1000.0));
-        let terrain = self.game.terrain().values().map(|terrain| (terrain.outline.clone(), terrain.ground));
-        let buildings = self.game.buildings().filter_map(|building| Some((building.outline()?, Ground::Building)));
         let end = from.stepped(direction, far);
-        let run = |(outline, ground): (Outline, Ground)| match ground {
-            Ground::Hill | Ground::Building if outline.contains(from) => outline.crossings(from, end).reduce(f64::min),
-            _ if outline.contains(from) => Some(0.0),
-            _ => outline.crossings(from, end).reduce(f64::min),
+        let run = |solid: &Solid| match solid.matter {
+            _ if solid.target == flyer.id.into() => None,
+            Matter::Hill | Matter::Building => solid.outline.crossings(from, end).reduce(f64::min),
+            _ if solid.outline.contains(from) => Some(0.0),
+            _ => solid.outline.crossings(from, end).reduce(f64::min),
         };
         let edge = table.crossings(from, end).fold(0.0, f64::max);
-        (far * terrain.chain(buildings).filter_map(run).fold(edge, f64::min)).rounded()
+        (far * self.space().solids.along(from, end, Inches::ZERO).filter_map(run).fold(edge, f64::min)).rounded()
     }
 
     /// The clear strip along a flyer's heading: ahead of it for taking off, and under it for landing.
     fn strip(self, flyer: &Piece) -> Option<(Point, Point)> {
         let (at, ahead) = (flyer.at()?.at_height(Inches::ZERO), heading(flyer));
-        let end = |direction| at.stepped(direction, self.clear_run(at, direction));
+        let end = |direction| at.stepped(direction, self.clear_run(flyer, at, direction));
         Some((if self.is_airborne(flyer) { end(ahead + Degrees(180.0)) } else { at }, end(ahead)))
     }
 
@@ -135,7 +140,7 @@ fn check(act: OrderContext<'_>, found: &mut Objections) {
     found.when(actor.kind != Kind::Flyer, "T-13.5", || "only flyers take off and land");
     let state = if is_landing(act) { "on the ground" } else { "airborne" };
     found.when(view.is_airborne(actor) != is_landing(act), "T-13.5", || format!("it is {state} already"));
-    found.when(view.driver(actor).is_none(), "T-7.9", || "it has no driver");
+    view.check_driver(actor, found);
     let has_taxied = !is_landing(act) && actor.marks.get(&MOVED) > Inches::ZERO;
     found.when(actor.marks.get(&STRIP).is_some() || has_taxied, "T-13.5", || "it takes a whole Movement phase");
     let (needed, available) = (needed(act), available(act));

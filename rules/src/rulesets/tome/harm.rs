@@ -1,5 +1,7 @@
 //! One hit on one thing: its armor, its shields, and what becomes of it.
 
+use std::collections::BTreeSet;
+
 use tabletop::{Degrees, Point};
 
 use super::blast::{Aftermath, Blast};
@@ -139,7 +141,8 @@ impl WriteContext<'_, '_> {
         };
         self.say(format!("{} goes off.", piece.id));
         self.kill(piece.id, by);
-        self.pending.extend(self.view().position(piece).map(|centre| Blast::new(centre, damage, by)));
+        let blast = Blast::of(self.view(), piece, damage, by);
+        self.pending.extend(blast);
     }
 
     fn break_shields(&mut self, holder: &Piece, force: DamageRoll, hit: &Hit) {
@@ -163,8 +166,8 @@ impl WriteContext<'_, '_> {
         if rolls::test(self.roller(), force, explosive_defence(&explosive), Some(bearer))?.margin.is_some() {
             self.say(format!("{bearer}'s {} goes off.", explosive.weapon.name));
             self.take_item(bearer, slot);
-            let centre = self.view().position(&piece);
-            self.pending.extend(centre.map(|centre| Blast::new(centre, explosive.damage, hit.by)));
+            let blast = Blast::of(self.view(), &piece, explosive.damage, hit.by);
+            self.pending.extend(blast);
         }
         Ok(())
     }
@@ -172,8 +175,8 @@ impl WriteContext<'_, '_> {
     /// Clears away loose explosives that have gone off, which leave no body.
     pub(super) fn sweep_up(&mut self) {
         let view = self.view();
-        let spent = view.game.pieces().filter(|piece| !piece.is_alive() && view.loose_explosive(piece).is_some());
-        for piece in spent.map(|piece| piece.id).collect::<Vec<_>>() {
+        let spent = self.newly_dead().filter(|piece| view.loose_explosive(piece).is_some());
+        for piece in spent.map(|piece| piece.id).collect::<BTreeSet<_>>() {
             self.emit(Event::Removed { piece });
         }
     }

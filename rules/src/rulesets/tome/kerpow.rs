@@ -1,7 +1,7 @@
 //! The Ker-Pow! table: what befalls a vehicle whose armor is beaten, and for how long.
 
 use serde::{Deserialize, Serialize};
-use tabletop::Inches;
+use tabletop::{Inches, Point};
 use text::Key;
 
 use super::blast::Blast;
@@ -67,6 +67,10 @@ const ROWS: [(Row, &str, &str); 19] = [
 ];
 
 impl Row {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        ROWS.into_iter().map(|(row, ..)| row)
+    }
+
     pub(super) fn number(self) -> i32 {
         if self == Self::Inspired { 1 } else { self as i32 + 2 }
     }
@@ -142,6 +146,10 @@ impl ReadContext<'_> {
 impl WriteContext<'_, '_> {
     pub(super) fn ker_pow(&mut self, id: PieceId, margin: i32, by: Option<PieceId>) -> Pausable {
         let row = roll(self.roller(), margin, by)?;
+        self.befall(id, row, by)
+    }
+
+    pub(super) fn befall(&mut self, id: PieceId, row: Row, by: Option<PieceId>) -> Pausable {
         let vehicle = self.piece(id)?;
         let (driver, airborne) = (self.view().driver(&vehicle).map(|it| it.id), self.view().is_airborne(&vehicle));
         let verdict = if row == Row::Inspired { Verdict::Unharmed } else { Verdict::Harmed };
@@ -276,8 +284,11 @@ impl WriteContext<'_, '_> {
         let question = Question::new("T-14.4", text, Form::Spot, Answer::Spot(at.stepped(inwards, far)));
         let guides = vec![Guide::ring(Role::Zone, at, far, "they land here")];
         let Answer::Spot(spot) = self.ask(Question { side: chooser, guides, ..question })? else { return Ok(()) };
-        let landing = self.view().ground_under(at.stepped(at.heading_to(spot), far));
         for crew in thrown {
+            // They fly from the roof, and so clear whatever is no taller.
+            let roof = at.at_height(at.z + profile.height());
+            let (end, _) = self.view().thrown(&self.piece(crew)?, roof, at.heading_to(spot), far);
+            let landing = self.view().space().surface(end, None);
             self.set_down(crew, Some(Placement::exact(landing, heading(vehicle))));
             self.pose(crew, Condition::Down);
         }
@@ -297,14 +308,25 @@ impl WriteContext<'_, '_> {
     fn wreck(&mut self, id: PieceId, by: Option<PieceId>, dives: bool) -> Pausable {
         let Some(vehicle) = self.game.piece(id).filter(|vehicle| vehicle.is_alive()).cloned() else { return Ok(()) };
         let (aboard, damage) = (self.crew_of(id), self.rules.profile(&vehicle).base_armor());
-        let aloft = self.view().position(&vehicle);
-        let ground = if self.view().is_airborne(&vehicle) { self.view().beneath(&vehicle) } else { aloft };
-        let crew = self.bail_out(&vehicle);
+        let centre = if dives { self.ground_below(&vehicle) } else { self.view().position(&vehicle) };
+        self.pull_apart(&vehicle, damage, by)?;
+        self.pending.extend(centre.map(|centre| Blast { spared: aboard, ..Blast::new(centre, damage, by) }));
+        Ok(())
+    }
+
+    fn ground_below(&self, vehicle: &Piece) -> Option<Point> {
+        if self.view().is_airborne(vehicle) { self.view().beneath(vehicle) } else { self.view().position(vehicle) }
+    }
+
+    /// Destroys `vehicle`, which is given as it was before. Its crew test against `damage`, and lie beside the wreck.
+    pub(super) fn pull_apart(&mut self, vehicle: &Piece, damage: Dice, by: Option<PieceId>) -> Pausable {
+        let (id, aloft, ground) = (vehicle.id, self.view().position(vehicle), self.ground_below(vehicle));
+        let crew = self.bail_out(vehicle);
         self.kill(id, by);
         self.say_aside(format!("Pull {id} apart: half its pieces leave play, and the rest lie as debris."));
         let (Some(aloft), Some(ground)) = (aloft, ground) else { return Ok(()) };
         if vehicle.kind == Kind::Flyer {
-            self.set_down(id, Some(Placement::exact(ground, heading(&vehicle))));
+            self.set_down(id, Some(Placement::exact(ground, heading(vehicle))));
         }
         let wreck = self.piece(id)?;
         for (place, &crew) in crew.iter().enumerate() {
@@ -314,8 +336,6 @@ impl WriteContext<'_, '_> {
             self.set_down(crew, spot);
             self.pose(crew, Condition::Down);
         }
-        let centre = if dives { ground } else { aloft };
-        self.pending.push_back(Blast { spared: aboard, ..Blast::new(centre, damage, by) });
         Ok(())
     }
 }

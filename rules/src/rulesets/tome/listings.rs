@@ -7,13 +7,18 @@ use super::profile::{Cabin, Profile};
 use super::stats::{Build, Class, Fit, Gear, MOST_PIPS, Weapon};
 use crate::model::{Bounds, Catalogue, Choice, Design, Dice, Field, Input, Kind, Listing};
 
-const SWITCHES: [(&str, &str, &str); 6] = [
-    ("cumulative-damage", "Damage adds up", "A turn's hits on a model are summed against one armor roll (T-2.2)."),
-    ("roll-point-blank", "Roll at point blank", "Under 1 in, roll to hit at +2d20 rather than hit outright (T-5.7)."),
-    ("rolled-throw-range", "Rolled throwing range", "Roll Skill for each throw's range; it may fall short (T-6.1)."),
-    ("blast-remainder", "Blast remainder", "The band that loses a blast's last d10 still takes the rest (T-8.3)."),
-    ("four-flyer-weapons", "Four weapons a flyer", "Flyers carry four weapons rather than three (T-11.7)."),
-    ("single-shot-ordnance", "Single-shot ordnance", "Each missile and bomb is spent by one use (T-12.2)."),
+const SWITCHES: [(&str, &str, &str); 7] = [
+    ("cumulative-damage", "Damage adds up", "A turn's hits on a model are summed against one armor roll (Tome 2)."),
+    (
+        "roll-point-blank",
+        "Roll at point blank",
+        "Under 1 in, roll to hit at +2d20 rather than hit outright (Tome 4.1).",
+    ),
+    ("rolled-throw-range", "Rolled throwing range", "Roll Skill for each throw's range; it may fall short (Tome 4.1)."),
+    ("blast-remainder", "Blast remainder", "The band that loses a blast's last d10 still takes the rest (Tome 4.3)."),
+    ("knockback-on-ties", "Knockback on equal rolls", "Equal rolls still throw a piece back, by half (Tome 4.3)."),
+    ("four-flyer-weapons", "Four weapons a flyer", "Flyers carry four weapons rather than three (Tome 7.1)."),
+    ("single-shot-ordnance", "Single-shot ordnance", "Each missile and bomb is spent by one use (Tome 7.4)."),
 ];
 
 pub(super) fn catalogue(tome: &Tome) -> Catalogue {
@@ -21,7 +26,7 @@ pub(super) fn catalogue(tome: &Tome) -> Catalogue {
     let weapons = book.weapons.iter().map(|(key, row)| weapon(tome, key, row));
     let gear = book.gear.iter().map(|(key, row)| gear(key, row));
     let switches = SWITCHES.iter().map(|(key, label, help)| Field::toggle(key, *label, false).help(*help));
-    let trooper = book.units.entry("spaceman").map_or("spaceman", |(key, _)| key);
+    let trooper = book.plain_trooper();
     let mut units: Vec<Listing> = book.units.keys().filter(|key| **key != "loose").map(|key| unit(tome, key)).collect();
     units.sort_by_key(|unit| (unit.kinds != [Kind::Figure], unit.key != trooper));
     Catalogue {

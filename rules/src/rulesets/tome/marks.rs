@@ -65,6 +65,8 @@ declare_marks! {
     RADIO_LOST: Option<u32> = Mark::new("radio-lost");
     /// The sides that rolled for initiative, in the order of their turns.
     TURN_ORDER: Vec<SideId> = Mark::new("turn-order");
+    /// The last round of a zombie.
+    ROTS: Option<u32> = Mark::new("rots");
     /// A time bomb that has been set.
     FUSE: Option<Fuse> = Mark::new("fuse");
 }

@@ -22,7 +22,8 @@ impl<'a> ReadContext<'a> {
     /// T-7.1: the living enemies that a trooper is locked with and still touches.
     pub(super) fn locked_with(self, trooper: &'a Piece) -> Vec<&'a Piece> {
         let others = trooper.marks.get(&LOCKED).into_iter().filter_map(|id| self.game.piece(id));
-        others.filter(|other| trooper.is_alive() && other.is_alive() && self.touches(trooper, other.id)).collect()
+        let can_fight = |piece: &Piece| piece.is_alive() && self.rules.edition.is_conscious(piece);
+        others.filter(|other| can_fight(trooper) && can_fight(other) && self.touches(trooper, other.id)).collect()
     }
 }
 

@@ -1,17 +1,18 @@
 //! Moves, and the allowance that they are charged against.
 
-use tabletop::{Degrees, Inches, Measured};
+use tabletop::{Degrees, Inches, Measured, Point};
 
-use super::context::{OrderContext, OrderKind, ReadContext, WriteContext, heading};
+use super::context::{OrderContext, OrderKind, REACH, ReadContext, WriteContext, heading};
+use super::duties::SHORTFALL;
 use super::kerpow::{Row, TO_THE_TREE, suffers, trouble};
 use super::marks::{BUSY, EFFORT, GOING, Going, HALTED, Halted, MOVED, STRIP, TRAIL};
-use super::terrain_cost::Crossing;
+use super::terrain_cost::{Care, Crossing};
 use super::verb::Verb;
-use super::{collision, crew, deployment, melee, option_key, timing};
-use crate::kit::{Objections, OrderTables, Pausable, Pause, Route, offer_if, targeting, titled, whole};
+use super::{crew, deployment, melee, option_key, timing};
+use crate::kit::{Mover, Objections, OrderTables, Passage, Pausable, Pause, Route, offer_if, targeting, titled, whole};
 use crate::model::{
-    Aim, AvailableOrder, Card, Condition, Event, Field, Guide, Kind, Objection, Order, Part, Piece, Placement, Role,
-    Shape, parts, verbs,
+    Aim, AvailableOrder, Card, Condition, Event, Field, Guide, Kind, Matter, Objection, Order, Part, Piece, Placement,
+    Role, Shape, options, parts, verbs,
 };
 
 pub(super) const ORDERS: &[OrderKind] = &[
@@ -19,6 +20,7 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .aliases(&["go", "walk", "run", "fly"])
         .parts(parts::MOVE)
         .options(&[
+            options::GO_ROUND,
             option_key::SLOPE,
             option_key::WATER,
             option_key::OBSTACLES,
@@ -45,6 +47,8 @@ pub(super) const ORDERS: &[OrderKind] = &[
 
 /// T-13.5: a landed flyer's speed in inches.
 const TAXI_SPEED: f64 = 4.0;
+/// A piece whose heading changes by less has not been turned.
+const UNTURNED: Degrees = Degrees(0.05);
 /// How far off straight a path may be and still count as straight.
 pub(super) const STRAIGHT: Degrees = Degrees(10.0);
 
@@ -68,11 +72,15 @@ impl<'a> ReadContext<'a> {
         own - piece.marks.get(&EFFORT).0
     }
 
-    /// T-10.1: how far it may go this turn over such ground, having spent `more` on actions.
-    fn allowance_for(self, piece: &'a Piece, going: Going, more: Inches) -> Inches {
+    /// T-10.1: the share of its Move that a piece has over such ground.
+    pub(super) fn pace(self, piece: &'a Piece, going: Going) -> f64 {
         let halvings = [going.water, going.rough, suffers(piece, Row::HalfSpeed), suffers(piece, Row::StuckInReverse)];
-        let pace = halvings.into_iter().filter(|&applies| applies).fold(self.hauling_pace(piece), |pace, _| pace / 2.0);
-        let allowance = Inches((self.flat_allowance(piece, going) - more.0).max(0.0)) * pace;
+        halvings.into_iter().filter(|&applies| applies).fold(self.hauling_pace(piece), |pace, _| pace / 2.0)
+    }
+
+    /// T-10.1: how far it may go this turn over such ground, having spent `more` on actions.
+    pub(super) fn allowance_for(self, piece: &'a Piece, going: Going, more: Inches) -> Inches {
+        let allowance = Inches((self.flat_allowance(piece, going) - more.0).max(0.0)) * self.pace(piece, going);
         match piece.marks.get(&STRIP) {
             Some(strip) => strip.max(self.laden_speed(piece)),
             None if self.is_under(piece, Row::PitStop) && !self.is_airborne(piece) => allowance.min(TO_THE_TREE),
@@ -86,8 +94,18 @@ impl<'a> ReadContext<'a> {
         (allowance - piece.marks.get(&MOVED)).max(Inches::ZERO)
     }
 
+    /// In its own turn a piece shows what it has left, and otherwise what it will have. Some things never move.
+    pub(super) fn shown_move(self, piece: &'a Piece) -> Option<Inches> {
+        let is_mobile = (piece.kind == Kind::Figure || self.is_vehicle(piece)) && piece.placement.is_some();
+        is_mobile.then(|| match self.game.turn().side == piece.side && self.game.turn().has_begun() {
+            true if self.can_move(piece) => self.move_left(piece),
+            true => Inches::ZERO,
+            false => self.full_move(piece),
+        })
+    }
+
     /// How far it could move in a fresh turn on level ground.
-    pub(super) fn full_move(self, piece: &'a Piece) -> Inches {
+    fn full_move(self, piece: &'a Piece) -> Inches {
         self.allowance_for(piece, Going::default(), -piece.marks.get(&EFFORT))
     }
 
@@ -110,13 +128,25 @@ impl<'a> ReadContext<'a> {
 
     /// The rule by which a vehicle must run straight at full speed, and whether that is straight ahead.
     pub(super) fn runaway(self, vehicle: &'a Piece) -> Option<(&'static str, bool)> {
-        if self.is_airborne(vehicle) && self.driver(vehicle).is_none() {
+        if self.is_airborne(vehicle) && !self.is_steered(vehicle) {
             Some(("T-7.9", true))
         } else if self.is_under(vehicle, Row::Ranting) {
             Some(("T-14.2", true))
         } else {
             suffers(vehicle, Row::SteeringGone).then_some(("T-14.2", false))
         }
+    }
+
+    /// Whether it can go no way but straight ahead.
+    pub(super) fn is_unsteerable(self, vehicle: &'a Piece) -> bool {
+        self.runaway(vehicle).is_some_and(|(_, ahead)| ahead) || self.profile(vehicle).toggle("controls") == Some(false)
+    }
+
+    /// T-14.2, row 9: whether a vehicle at `spot` is beside a tree, which is any cover that has been drawn.
+    fn is_by_a_tree(self, vehicle: &Piece, spot: Point, within: Inches) -> bool {
+        let reach = within + vehicle.footprint.map_or(Inches::ZERO, |hull| hull.length / 2.0);
+        let mut trees = self.space().solids.near(spot, reach).filter(|solid| solid.matter == Matter::Cover);
+        trees.any(|tree| tree.outline.nearest(spot).distance(spot) <= reach)
     }
 }
 
@@ -144,19 +174,44 @@ impl Step {
         if let (Some(carrier), [start, next, ..]) = (carrier, route.path.as_mut_slice()) {
             *start = carrier.nearest(*next).unwrap_or(*start);
         }
+        if is_placing(act) {
+            return Ok(Self::along(act, route));
+        }
+        let is_free = view.runaway(actor).is_none() && !view.is_unsteerable(actor);
+        let by = |care| {
+            let (mover, route) = (view.mover(actor, Some(order), care), route.clone());
+            Self::along(act, mover.on_top(if is_free && Mover::goes_round(order) { mover.round(route) } else { route }))
+        };
+        let (hasty, before) = (by(Care::Hasty), actor.marks.get(&GOING));
+        let is_slowed = (hasty.crossing.going.water, hasty.crossing.going.rough) != (before.water, before.rough);
+        let wary = (is_slowed && Mover::goes_round(order)).then(|| by(Care::Wary));
+        let is_better =
+            |wary: &Self| wary.route.avoided.is_some() && wary.allowance - wary.used > hasty.allowance - hasty.used;
+        Ok(wary.filter(is_better).unwrap_or(hasty))
+    }
+
+    fn along(act: OrderContext<'_>, route: Route) -> Self {
+        let OrderContext { view, actor, .. } = act;
+        let is_getting_out = actor.kind == Kind::Figure && actor.aboard.is_some();
         let crossing = Crossing::of(act, &route);
-        let effort = crossing.effort(act).max(Inches(if carrier.is_some() { 1.0 } else { 0.0 }));
+        let effort = crossing.effort(act).max(Inches(if is_getting_out { 1.0 } else { 0.0 }));
         let length: Inches = route.legs().map(|(from, to)| from.plan_distance(to)).sum();
         let used = actor.marks.get(&MOVED) + length + crossing.climbing();
-        Ok(Self { allowance: view.allowance_for(actor, crossing.going, effort), route, crossing, effort, used })
+        Self { allowance: view.allowance_for(actor, crossing.going, effort), route, crossing, effort, used }
     }
 
     fn leeway(&self, piece: &Piece) -> Inches {
         Measured::leeway(self.route.error(piece))
     }
 
-    fn is_still(&self) -> bool {
-        self.route.legs().all(|(from, to)| from.plan_distance(to).rounded() == Inches::ZERO)
+    /// Whether it is at most a turn on the spot, which is free.
+    fn is_still(&self, piece: &Piece) -> bool {
+        let stays = self.route.legs().all(|(from, to)| from.plan_distance(to).rounded() == Inches::ZERO);
+        stays && self.crossing.climbing() == Inches::ZERO && piece.aboard.is_none()
+    }
+
+    fn turns(&self, piece: &Piece) -> bool {
+        self.route.to.pose.heading.away_from(heading(piece)) > UNTURNED
     }
 
     /// Whether every leg runs along `direction`.
@@ -187,12 +242,26 @@ fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrd
     if !view.can_move(piece) || view.move_left(piece) < Inches(0.05) {
         return Vec::new();
     }
-    match (view.runaway(piece), piece.at()) {
-        (Some((_, true)), Some(at)) => {
-            let to = Placement::exact(at.stepped(heading(piece), view.move_left(piece)), heading(piece));
-            vec![AvailableOrder::new("Move", order.clone(), Aim::Spot), whole("Run straight on", order.to(to))]
-        }
-        _ => vec![AvailableOrder::new("Move", order, Aim::Spot)],
+    let mut offers = vec![AvailableOrder::new("Move", order.clone(), Aim::Spot)];
+    if let (Some((_, true)), Some(at)) = (view.runaway(piece), piece.at()) {
+        let to = Placement::exact(at.stepped(heading(piece), view.run_left(piece)), heading(piece));
+        let (mover, route) = (view.mover(piece, None, Care::Hasty), Route::new(vec![at, to.pose.at], to));
+        let barrier = mover.obstacles(&route).into_iter().find(|obstacle| obstacle.passage == Passage::Barred);
+        offers.push(match barrier.map(|barrier| barrier.target).or_else(|| mover.lodged_in(&route)) {
+            Some(target) => {
+                let ram = Order::new(Verb::Ram.into()).by(piece.id).at(target);
+                whole(format!("Run straight into {}", targeting::name(view.game, target)), ram)
+            }
+            None => whole("Run straight on", order.to(to)),
+        });
+    }
+    offers
+}
+
+/// A vehicle that cannot stop makes its run even if its side has begun to shoot.
+pub(super) fn check_phase(act: OrderContext<'_>, found: &mut Objections) {
+    if act.runaway(act.actor).is_none() {
+        act.check_movement_phase(found);
     }
 }
 
@@ -200,18 +269,23 @@ fn offer(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrd
 fn check_mover(act: OrderContext<'_>, found: &mut Objections) {
     let OrderContext { view, actor, .. } = act;
     act.check_turn(found);
-    act.check_movement_phase(found);
+    check_phase(act, found);
     found.when(matches!(actor.kind, Kind::Building | Kind::Object), "T-10.1", || "it does not move by itself");
     if actor.kind == Kind::Figure {
         act.check_able(actor, found);
         view.carrier(actor).into_iter().for_each(|carrier| crew::check_unloading(view, carrier, found));
     } else if view.is_vehicle(actor) {
         let driver = view.driver(actor);
-        found.when(driver.is_none() && !view.is_airborne(actor), "T-7.9", || "it has no driver");
+        if !view.is_airborne(actor) {
+            view.check_driver(actor, found);
+        }
         found.when(driver.is_some_and(|driver| driver.marks.get(&BUSY)), "T-10.2", || "its driver is busy");
         found.when(actor.condition == Condition::Down, "T-14.2", || "it is overturned");
         let is_outside = trouble(actor, Row::PitStop).is_some_and(|stop| stop.from < view.game.turn().round);
         found.when(is_outside && !view.is_airborne(actor), "T-14.2", || "its driver is outside");
+        let has_no_tree = || actor.at().is_some_and(|at| !view.is_by_a_tree(actor, at, TO_THE_TREE + REACH));
+        let is_stopping = view.is_under(actor, Row::PitStop) && !view.is_airborne(actor) && !is_outside;
+        found.when(is_stopping && has_no_tree(), "T-14.2", || "it may drive only to a tree, and none is in reach");
         found.when(view.is_under(actor, Row::Lost), "T-14.2", || "lost for the turn");
         let is_crippled = suffers(actor, Row::DriveGone) || suffers(actor, Row::EngineGone);
         found.when(is_crippled && actor.marks.get(&STRIP).is_none(), "T-14.2", || "it cannot move");
@@ -232,9 +306,12 @@ pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
     if !act.game.turn().has_begun() {
         return deployment::check_place(act, step.route.to.pose.at, found);
     }
-    // Turning on the spot is free, and whatever is not on the table yet is simply put there.
-    if act.actor.placement.is_none() || (step.is_still() && step.crossing.climbing() == Inches::ZERO) {
+    // Whatever is not on the table yet is simply put there.
+    if act.actor.placement.is_none() || (step.is_still(act.actor) && !step.turns(act.actor)) {
         return;
+    }
+    if step.is_still(act.actor) {
+        return check_turning(act, step.route.to, found);
     }
     check_mover(act, found);
     if is_placing(act) {
@@ -242,11 +319,14 @@ pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
     }
     let excess = step.used.rounded() - step.allowance;
     let rule = if act.actor.kind == Kind::Figure { "T-10.1" } else { "T-13.1" };
-    found.when(excess.0 > step.leeway(act.actor).0 + 1e-9, rule, || format!("{} too far", excess.max(Inches(0.1))));
-    step.crossing.check(act, &step.route, found);
+    found.when(excess.0 > step.leeway(act.actor).0 + 1e-9, rule, || {
+        step.route.too_far(act.game, excess.max(Inches(0.1)))
+    });
+    let rammed =
+        act.subject().map(|subject| act.body(subject).id.into()).or(act.order.target).filter(|_| act.verb == Verb::Ram);
+    step.crossing.check(act, &step.route, rammed, found);
     if act.is_vehicle(act.actor) {
         check_steering(act, &step, found);
-        collision::check_way(act, &step.route, found);
     }
 }
 
@@ -256,13 +336,19 @@ fn check_steering(act: OrderContext<'_>, step: &Step, found: &mut Objections) {
     let ahead = if is_reversing { ahead + Degrees(180.0) } else { ahead };
     if let Some((rule, is_ahead)) = act.runaway(act.actor) {
         let own = step.route.path.first().map_or(ahead, |start| start.heading_to(step.route.to.pose.at));
-        let is_short = step.used + step.leeway(act.actor) + Inches(0.5) < step.allowance && act.verb == Verb::Move;
+        let (end, slack) = (step.route.to.pose.at, step.leeway(act.actor) + SHORTFALL);
+        let is_at_the_edge = act.space().share_on_table(end, end.stepped(own, slack)).is_some();
+        let is_short = step.used + slack < step.allowance && act.verb == Verb::Move && !is_at_the_edge;
         let is_crooked = !step.runs_along(if is_ahead { ahead } else { own });
         found.when(is_short || is_crooked, rule, || format!("it must run straight on for {}", step.allowance));
     }
     let has_controls = act.own().toggle("controls") != Some(false);
     found.when(!has_controls && !step.runs_along(ahead), "T-11.9", || "with no controls it only goes straight");
     let end = step.route.to.pose;
+    let is_swung = end.heading.away_from(heading(act.actor)) > STRAIGHT && !is_reversing && step.runs_along(ahead);
+    found.when(is_swung && act.is_unsteerable(act.actor), "T-11.9", || "it cannot steer");
+    let is_stopping = act.is_under(act.actor, Row::PitStop) && !act.is_airborne(act.actor) && act.can_move(act.actor);
+    found.when(is_stopping && !act.is_by_a_tree(act.actor, end.at, REACH), "T-14.2", || "it may drive only to a tree");
     let is_forward =
         step.route.legs().last().is_some_and(|(from, to)| from.heading_to(to).away_from(end.heading).0 < 90.0);
     found.when(is_reversing && is_forward, "T-14.2", || "it only goes backwards");
@@ -275,7 +361,9 @@ fn card(act: OrderContext<'_>) -> Card {
         return titled(format!("{actor} is placed"));
     }
     let mut card = titled(format!("{actor} moves {:.1} of {}", step.used.0, step.allowance));
-    card.fields = step.crossing.fields(act);
+    card.fields.extend(act.mover(act.actor, Some(act.order), Care::Hasty).round_field(act.order, &step.route));
+    card.fields.extend(step.crossing.fields(act));
+    card.rules = step.crossing.rules(act.actor);
     card.guides.push(Guide::new(Role::Move, Shape::Path(step.route.path.clone()), ""));
     let enemies: Vec<_> = step.enemies_left(act).iter().map(|enemy| enemy.id).collect();
     if !enemies.is_empty() {
@@ -291,7 +379,7 @@ fn card(act: OrderContext<'_>) -> Card {
 pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let OrderContext { view, actor, .. } = act;
     let step = Step::of(act).map_err(|objection| Pause::Impossible(objection.reason))?;
-    if is_placing(act) || (step.is_still() && step.crossing.climbing() == Inches::ZERO) {
+    if is_placing(act) || step.is_still(actor) {
         play.set_down(actor.id, Some(step.route.to));
         return Ok(());
     }
@@ -310,12 +398,18 @@ pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) ->
     view.rules.edition.after_move(play, actor.id)
 }
 
-fn check_face(act: OrderContext<'_>, found: &mut Objections) {
+/// Turning on the spot is free, but it is a move all the same (T-10.1).
+fn check_turning(act: OrderContext<'_>, to: Placement, found: &mut Objections) {
     check_mover(act, found);
-    let is_fixed =
-        act.runaway(act.actor).is_some_and(|(_, ahead)| ahead) || act.own().toggle("controls") == Some(false);
-    found.when(is_fixed, "T-11.9", || "it cannot steer");
-    found.when(faced(act).is_none(), "", || "pick something on the table to face");
+    found.when(act.is_unsteerable(act.actor) || act.runaway(act.actor).is_some(), "T-11.9", || "it cannot steer");
+    act.mover(act.actor, None, Care::Hasty).check_end(&Route::new(vec![to.pose.at], to), "T-1.11", found);
+}
+
+fn check_face(act: OrderContext<'_>, found: &mut Objections) {
+    match faced(act) {
+        Some(to) => check_turning(act, to, found),
+        None => found.add("", "pick something on the table to face"),
+    }
 }
 
 fn faced(act: OrderContext<'_>) -> Option<Placement> {

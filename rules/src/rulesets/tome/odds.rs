@@ -8,7 +8,7 @@ use super::kerpow::Row;
 use super::rolls::{Aiming, Damage, Defence, HitResult, TargetClass};
 use super::{Tome, kerpow, rolls};
 use crate::kit::{Cache, Outcomes};
-use crate::model::{Chance, Odds};
+use crate::model::{Chance, Effect, Odds};
 
 /// What a miss can still do to the target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -80,7 +80,7 @@ pub(super) fn sum(fates: &Fates, wanted: impl Fn(Fate) -> bool) -> Chance {
     fates.iter().filter(|(fate, _)| wanted(**fate)).fold(Chance::never(), |sum, (_, chance)| sum + chance.clone())
 }
 
-fn flights(aiming: Aiming) -> Outcomes<HitResult> {
+pub(super) fn flights(aiming: Aiming) -> Outcomes<HitResult> {
     Outcomes::of(|roller| rolls::aim(roller, aiming, None, &[]))
 }
 
@@ -97,9 +97,16 @@ fn tests<T: Ord>(damage: Damage, defence: Defence, read: impl Fn(rolls::Test) ->
 
 impl Tome {
     pub(super) fn odds(&self, inputs: &OddsInputs) -> Odds {
-        self.tables.attacks.get_or(inputs, || Odds {
-            hit: flights(inputs.aiming).chance(|&result| result == HitResult::Hit),
-            kill: sum(&self.fates(inputs), |fate| fate.is_fatal(inputs.defence.class)),
+        self.tables.attacks.get_or(inputs, || {
+            let (fates, class) = (self.fates(inputs), inputs.defence.class);
+            let hit = flights(inputs.aiming).chance(|&result| result == HitResult::Hit);
+            let harm = |words| Effect::Harm(sum(&fates, |fate| fate != Fate::Unharmed), words);
+            let effect = match class {
+                TargetClass::Structure => Some(harm("to breach")),
+                TargetClass::Vehicle { .. } => Some(harm("for a Ker-Pow!")),
+                TargetClass::Trooper | TargetClass::Indestructible => None,
+            };
+            Odds { effect, ..Odds::new(hit, sum(&fates, |fate| fate.is_fatal(class))) }
         })
     }
 

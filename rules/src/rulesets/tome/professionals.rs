@@ -42,10 +42,14 @@ pub(crate) const INFO: RulesetInfo = RulesetInfo {
 };
 
 const SWITCHES: [(&str, &str, &str); 4] = [
-    ("troop-ratios", "Troop ratios", "Each specialist needs so many plain troops beside him (P-2.2)."),
-    ("tag-ignores-range", "Tags ignore range", "A scout's tag lets allies shoot from any distance (P-5.3)."),
-    ("no-feats", "No Stupendous Feats", "Bans feats (P-3.1)."),
-    ("timmies", "Timmies", "Allows the Timmy, whom every soldier must attack on sight (P-2.6)."),
+    ("troop-ratios", "Troop ratios", "Each specialist needs so many plain troops beside him (Professionals 7.1.1)."),
+    (
+        scout::FROM_ANYWHERE,
+        "Tags ignore range",
+        "A scout's tag lets allies shoot from any distance (Professionals 7.2.2).",
+    ),
+    ("no-feats", "No Stupendous Feats", "Bans feats (Professionals 7.1.3)."),
+    ("timmies", "Timmies", "Allows the Timmy, whom every soldier must attack on sight (Professionals 7.2.4)."),
 ];
 
 struct Professionals;
@@ -56,7 +60,9 @@ impl Edition for Professionals {
     }
 
     fn switches(&self) -> Vec<Field> {
-        let toggles = SWITCHES.iter().map(|(key, label, help)| Field::toggle(key, *label, false).help(*help));
+        let toggles = SWITCHES
+            .iter()
+            .map(|(key, label, help)| Field::toggle(key, *label, *key == scout::FROM_ANYWHERE).help(*help));
         std::iter::once(contact::switch()).chain(toggles).collect()
     }
 
@@ -93,6 +99,15 @@ impl Edition for Professionals {
         synthetik::check(act, found);
         laborer::check(act, found);
         pilot::check(act, found);
+    }
+
+    fn duties(&self, view: ReadContext<'_>, found: &mut Objections) {
+        synthetik::duties(view, found);
+        laborer::duties(view, found);
+    }
+
+    fn is_conscious(&self, trooper: &Piece) -> bool {
+        medik::is_conscious(trooper)
     }
 
     fn adjust(&self, attack: &mut Attack<'_>) {

@@ -107,7 +107,7 @@ fn blast(range: &Range<'_>, damage: Dice, distance: Inches) -> Quote {
         return Quote::default();
     };
     let defence = view.defence(target, &Hit::new(damage, Cause::Blast, Some(Point::default()), None));
-    let odds = Odds { hit: Chance::always(), kill: tome.lethality(damage.into(), defence) };
+    let odds = Odds::new(Chance::always(), tome.lethality(damage.into(), defence));
     Quote { objections: Vec::new(), odds, details: details(tome.fates_of_hit(damage.into(), defence), defence.class) }
 }
 

@@ -2,7 +2,7 @@
 
 use tabletop::Inches;
 
-use super::context::{OrderContext, ReadContext, WriteContext};
+use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::display::badge;
 use super::edition::Edition;
 use super::inspect::Roster;
@@ -31,7 +31,7 @@ impl<'a> ReadContext<'a> {
     }
 
     pub(super) fn squad_has_radio(self, member: &'a Piece) -> bool {
-        self.squad(member).any(|mate| self.profile(mate).has_radio())
+        self.squad(member).any(|mate| self.profile(mate).has_radio() && self.rules.edition.is_conscious(mate))
     }
 }
 
@@ -50,6 +50,10 @@ fn is_stalled(view: ReadContext<'_>, member: &Piece) -> Option<bool> {
 }
 
 impl Edition for Radios {
+    fn orders(&self) -> &'static [&'static [OrderKind]] {
+        &[super::debris::REBUILDING]
+    }
+
     fn inspect(&self, roster: Roster<'_>, found: &mut Objections) {
         roster.check_squads("T-2.5", |_| false, found);
     }

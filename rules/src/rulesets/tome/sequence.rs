@@ -5,7 +5,7 @@ use text::Key;
 use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::TURN_ORDER;
 use super::verb::Verb;
-use super::{blast, civilians, crew, deployment, flight, option_key, time_bomb};
+use super::{blast, civilians, crew, debris, deployment, duties, flight, option_key, time_bomb};
 use crate::kit::{Objections, OrderTables, Pausable, Pause, Sides, ending, titled, whole};
 use crate::model::{
     AvailableOrder, Card, Choice, Event, Field, Input, Kind, Lifetime, Order, Part, Piece, Side, SideId, Turn,
@@ -37,6 +37,7 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
         .options(&blast::OPTIONS)
         .timing(during_battle)
         .offer(|_, _, order| vec![whole("End turn", order)])
+        .check(|act, found| duties::check(act.view, found))
         .card(|act| titled(format!("{} turn ends", text::possessive(&act.side_name(act.game.turn().side)))))
         .perform(|_, play| end_turn(play)),
     OrderKind::for_sides(Verb::Combat, "Ends the Movement phase, as the turn's first attack does.")
@@ -65,7 +66,13 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
         }),
     OrderKind::for_sides(Verb::Blast, "Sets off a blast at a spot.")
         .parts(&[Part::Actor, Part::Piece, Part::Spot, Part::Terrain, Part::Killing])
-        .options(&[options::DAMAGE, option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN])
+        .options(&[
+            options::DAMAGE,
+            option_key::WALLS,
+            option_key::KNOCKBACK,
+            option_key::CHAIN,
+            option_key::LOOSE_EXPLOSIVES,
+        ])
         .check(|act, found| found.add_error("T-8.1", blast::by_hand(act.view, act.order)))
         .card(blast_card)
         .perform(|act, play| play.explode(&blast::by_hand(act.view, act.order).map_err(Pause::impossible)?)),
@@ -187,6 +194,8 @@ fn end_turn(play: &mut WriteContext<'_, '_>) -> Pausable {
     if play.view().phase() == TurnPhase::Movement {
         civilians::command_civilians(play);
     }
+    duties::lose_strays(play, side);
+    debris::rot(play, side);
     flight::settle_emergencies(play, side)?;
     play.set_off_blasts()?;
     time_bomb::tick(play, side)?;

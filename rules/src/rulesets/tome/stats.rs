@@ -264,6 +264,11 @@ impl Book {
         }
     }
 
+    /// The key of the ordinary soldier.
+    pub(super) fn plain_trooper(&self) -> &str {
+        self.units.entry("spaceman").map_or("spaceman", |(key, _)| key)
+    }
+
     /// The name of a weapon or piece of gear.
     pub(super) fn item_name(&self, key: &Key) -> String {
         let name = self.weapons.get(key).map(|weapon| &weapon.name).or_else(|| Some(&self.gear.get(key)?.name));

@@ -1,30 +1,32 @@
 //! What the ground does to a move: slopes, water, obstacles, doors and climbs, proposed from the terrain.
 
-use tabletop::{Inches, Outline, Point};
+use tabletop::Inches;
 
 use super::context::{OrderContext, ReadContext};
 use super::listings::number;
 use super::marks::{GOING, Going};
 use super::option_key;
 use super::profile::STORY;
-use super::stats::Build;
-use crate::kit::{Objections, Route, targeting};
-use crate::model::{Field, Ground, Input, Kind, Piece, Target};
+use crate::kit::{Mover, Objections, Obstacle, Passage, Route, applying, targeting};
+use crate::model::{Field, Input, Kind, Matter, Order, Piece, Solid, Target};
 
 /// T-10.3: the least change of height that is a slope.
-const SLOPE: Inches = Inches(0.5);
+pub(super) const SLOPE: Inches = Inches(0.5);
 /// T-10.5, T-13.2: lower obstacles cost a trooper nothing, and taller ones stop a vehicle.
 const LOW: Inches = Inches(1.0);
 /// T-10.5: taller obstacles stop a trooper.
-const HIGH: Inches = Inches(2.0);
+pub(super) const HIGH: Inches = Inches(2.0);
 
-/// Something in the way.
-struct Obstacle {
-    target: Target,
-    /// Above the mover's footing.
-    height: Inches,
-    /// The path starts or ends inside a building.
-    is_doorway: bool,
+/// T-10.5: what it costs a trooper to climb over an obstacle.
+const CLAMBER: Inches = Inches(2.0);
+/// T-10.2: what it costs him to use a door.
+const DOOR: Inches = Inches(1.0);
+
+/// Whether a mover keeps off the ground that would halve its move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Care {
+    Hasty,
+    Wary,
 }
 
 /// The ground that one move order crosses, as the players have it.
@@ -38,41 +40,48 @@ pub(super) struct Crossing {
     climb: Inches,
     rise: Inches,
     barriers: Vec<Obstacle>,
+    /// A step up that is too high, and not climbed.
+    cliff: Option<Inches>,
     is_acrobat: bool,
 }
 
-impl ReadContext<'_> {
-    fn hill_at(self, spot: Point) -> Option<Inches> {
-        let hills = self.game.terrain().values().filter(|it| it.ground == Ground::Hill && it.outline.contains(spot));
-        hills.map(|hill| hill.height).reduce(Inches::max)
-    }
-
-    /// A piece put on a hill by hand stands on it, whatever height it was given.
-    fn footing(self, spot: Point) -> Inches {
-        self.hill_at(spot).map_or(spot.z, |hill| hill.max(spot.z))
-    }
-
-    fn obstacles(self, legs: &[(Point, Point)]) -> Vec<Obstacle> {
-        let (Some(&(start, _)), Some(&(_, end))) = (legs.first(), legs.last()) else { return Vec::new() };
-        let met = |target: Target, outline: &Outline, top: Inches, is_hollow: bool| {
-            let &(from, to) = legs.iter().find(|&&(from, to)| outline.crossings(from, to).next().is_some())?;
-            let height = (top - self.footing(from).max(self.footing(to))).rounded();
-            let is_doorway = is_hollow && (outline.contains(start) || outline.contains(end));
-            (height > Inches(0.3)).then_some(Obstacle { target, height, is_doorway })
+impl<'a> ReadContext<'a> {
+    /// A piece with what it can cross, as the options of its `order` have it.
+    pub(super) fn mover(self, piece: &'a Piece, order: Option<&Order>, care: Care) -> Mover<'a> {
+        let is_acrobat = self.rules.edition.is_acrobat(self.profile(piece));
+        let fits_door = order.and_then(|order| order.toggle(option_key::DOOR)) == Some(true);
+        let pace = self.pace(piece, piece.marks.get(&GOING));
+        let is_open =
+            move |solid: &Solid| self.game.targeted(solid.target).is_some_and(|it| self.has_lost_computers(it));
+        let on_foot = move |solid: &Solid, height: Inches| match solid.matter {
+            Matter::Building if height > HIGH => Passage::Door(if is_open(solid) { Inches::ZERO } else { DOOR * pace }),
+            _ if height > HIGH => Passage::Barred,
+            _ if height >= LOW => Passage::Toll(CLAMBER * pace),
+            _ => Passage::Free,
         };
-        let terrain = self.game.terrain().iter().filter(|(_, terrain)| match terrain.ground {
-            Ground::Hill | Ground::Water => false,
+        let on_wheels = move |solid: &Solid, height: Inches| match solid.matter {
+            Matter::Figure | Matter::Vehicle => Passage::Barred,
+            Matter::Building if fits_door => Passage::Door(Inches::ZERO),
+            _ if height > LOW => Passage::Barred,
+            _ => Passage::Toll(Inches::ZERO),
+        };
+        Mover::new(self.space(), piece, move |solid, height| match solid.matter {
+            _ if is_acrobat => Passage::Free,
+            _ if care == Care::Wary && self.is_slow_going(piece, solid, height) => Passage::Barred,
+            Matter::Hill | Matter::Water => Passage::Free,
             // Taller cover is a wood, which is walked through.
-            Ground::Cover => terrain.height <= HIGH,
-            _ => true,
-        });
-        let terrain =
-            terrain.filter_map(|(&id, it)| met(id.into(), &it.outline, it.height, it.ground == Ground::Building));
-        let buildings = self.game.buildings().filter(|building| building.is_alive()).filter_map(|building| {
-            let is_hollow = self.profile(building).build() == Build::Building;
-            met(building.id.into(), &building.outline()?, building.at()?.z + building.footprint?.height, is_hollow)
-        });
-        terrain.chain(buildings).collect()
+            Matter::Cover if solid.top > HIGH => Passage::Free,
+            _ if piece.kind == Kind::Figure => on_foot(solid, height),
+            _ => on_wheels(solid, height),
+        })
+    }
+
+    /// T-10.4, T-13.2: whether crossing something so high above its feet halves a piece's move.
+    pub(super) fn is_slow_going(self, piece: &Piece, solid: &Solid, height: Inches) -> bool {
+        let is_rough = !matches!(solid.matter, Matter::Hill | Matter::Vehicle)
+            && height <= LOW
+            && solid.rises_above(solid.top - height);
+        solid.matter == Matter::Water || (piece.kind != Kind::Figure && is_rough)
     }
 }
 
@@ -82,15 +91,15 @@ impl Crossing {
         let (mut crossing, mut legs) = (Self::default(), route.legs().collect::<Vec<_>>());
         let (Some(&start), false) = (route.path.first(), view.is_airborne(actor)) else { return crossing };
         let end = route.to.pose.at;
-        crossing.rise = (view.footing(end) - view.footing(start)).rounded();
+        crossing.rise = (view.space().footing(end) - view.space().footing(start)).rounded();
         if view.rules.edition.is_acrobat(act.own()) {
             return Self { climb: crossing.rise.max(Inches::ZERO), is_acrobat: true, ..crossing };
         }
-        let obstacles = view.obstacles(&legs);
+        let obstacles = view.mover(actor, Some(order), Care::Hasty).obstacles(route);
         if order.toggle(option_key::JUMP) == Some(true) {
             legs.pop();
         }
-        let is_hilly = view.hill_at(start).is_some() || view.hill_at(end).is_some();
+        let is_hilly = [start, end].into_iter().any(|spot| view.space().hill_at(spot).is_some());
         let slope = match act.choice(option_key::SLOPE).as_deref() {
             Some("uphill") => 1,
             Some("downhill") => -1,
@@ -101,8 +110,10 @@ impl Crossing {
             }
             _ => 0,
         };
-        let mut waters = view.game.terrain().values().filter(|terrain| terrain.ground == Ground::Water);
-        let is_wet = waters.any(|water| legs.iter().any(|&(from, to)| water.outline.meets(from, to)));
+        let is_wet = legs.into_iter().any(|(from, to)| {
+            let mut near = view.space().solids.along(from, to, Inches::ZERO);
+            near.any(|solid| solid.matter == Matter::Water && solid.outline.meets(from, to))
+        });
         let before = actor.marks.get(&GOING);
         crossing.going = Going {
             slope: if slope == 0 { before.slope } else { slope },
@@ -122,16 +133,16 @@ impl Crossing {
         if act.order.toggle(option_key::CLIMB).unwrap_or(step.abs() > HIGH) {
             self.climb = step.abs();
         } else if step > HIGH {
-            self.barriers.push(Obstacle { target: Point::default().into(), height: step, is_doorway: false });
+            self.cliff = Some(step);
         } else if step >= LOW {
             self.obstacles += 1.0;
         }
         for obstacle in obstacles {
-            match obstacle.height {
-                _ if obstacle.is_doorway => self.doors += 1.0,
-                height if height > HIGH => self.barriers.push(obstacle),
-                height if height >= LOW => self.obstacles += 1.0,
-                _ => {}
+            match obstacle.passage {
+                Passage::Barred => self.barriers.push(obstacle),
+                Passage::Door(toll) if toll > Inches::ZERO => self.doors += 1.0,
+                Passage::Toll(_) => self.obstacles += 1.0,
+                Passage::Door(_) | Passage::Free => {}
             }
         }
         self.obstacles = act.number(option_key::OBSTACLES).unwrap_or(self.obstacles);
@@ -140,19 +151,16 @@ impl Crossing {
 
     /// T-13.2, T-16.7: a low obstacle is rough ground to a vehicle, and a tall one stops it unless a door fits.
     fn on_wheels(mut self, act: OrderContext<'_>, obstacles: Vec<Obstacle>) -> Self {
-        let fits_door = act.order.toggle(option_key::DOOR) == Some(true);
+        let is_rough = obstacles.iter().any(|obstacle| matches!(obstacle.passage, Passage::Toll(_)));
         self.doors = obstacles.iter().filter(|obstacle| obstacle.is_doorway).count() as f64;
-        let (tall, low): (Vec<_>, Vec<_>) = obstacles.into_iter().partition(|obstacle| obstacle.height > LOW);
-        self.barriers = tall.into_iter().filter(|obstacle| !(obstacle.is_doorway && fits_door)).collect();
-        self.going.rough |= act.order.toggle(option_key::ROUGH).unwrap_or(!low.is_empty());
+        self.barriers = obstacles.into_iter().filter(|obstacle| obstacle.passage == Passage::Barred).collect();
+        self.going.rough |= act.order.toggle(option_key::ROUGH).unwrap_or(is_rough);
         self
     }
 
     /// What it takes off the allowance.
     pub(super) fn effort(&self, act: OrderContext<'_>) -> Inches {
-        let is_open = |building: &Piece| act.has_lost_computers(building) && act.touches(act.actor, building.id);
-        let doors = if act.actor.kind != Kind::Figure || act.game.buildings().any(is_open) { 0.0 } else { self.doors };
-        Inches(2.0 * self.obstacles + doors)
+        CLAMBER * self.obstacles + DOOR * if act.actor.kind == Kind::Figure { self.doors } else { 0.0 }
     }
 
     /// What it adds to the path's length.
@@ -160,17 +168,26 @@ impl Crossing {
         self.climb * if self.is_acrobat { 1.0 } else { 2.0 }
     }
 
-    pub(super) fn check(&self, act: OrderContext<'_>, route: &Route, found: &mut Objections) {
-        for Obstacle { target, height, is_doorway } in &self.barriers {
-            let name = targeting::name(act.game, *target);
-            match act.actor.kind {
-                Kind::Figure if matches!(target, Target::Spot(_)) => {
-                    found.add("T-10.5", format!("{height} is too high a step"))
+    /// Objects to what is in the way, but for what a vehicle has `rammed`.
+    pub(super) fn check(&self, act: OrderContext<'_>, route: &Route, rammed: Option<Target>, found: &mut Objections) {
+        found.when(self.cliff.is_some(), "T-10.5", || format!("{} is too high a step", self.cliff.unwrap_or_default()));
+        for &Obstacle { target, matter, height, is_doorway, .. } in
+            self.barriers.iter().filter(|it| Some(it.target) != rammed)
+        {
+            let name = targeting::name(act.game, target);
+            match matter {
+                _ if act.actor.kind == Kind::Figure => {
+                    found.add("T-10.5", format!("{name} is too high to cross, at {height}"))
                 }
-                Kind::Figure => found.add("T-10.5", format!("{name} is too high to cross, at {height}")),
-                _ if *is_doorway => found.add("T-16.7", format!("it needs a door of {name} that it fits through")),
+                _ if is_doorway => found.add("T-16.7", format!("it needs a door of {name} that it fits through")),
+                Matter::Figure | Matter::Vehicle => {
+                    found.add("T-15.1", format!("runs into {name}; ram it or go round"))
+                }
                 _ => found.add("T-13.2", format!("runs into {name}; ram it or go round")),
             }
+        }
+        if self.barriers.is_empty() && rammed.is_none() {
+            act.mover(act.actor, Some(act.order), Care::Hasty).check_end(route, "T-1.11", found);
         }
         if act.order.toggle(option_key::JUMP) == Some(true)
             && let Some((from, to)) = route.legs().last()
@@ -178,6 +195,22 @@ impl Crossing {
             let (rule, up) = if self.is_acrobat { ("P-11.7", STORY * 2.0) } else { ("T-10.7", LOW) };
             found.when((to.z - from.z).rounded() > up, rule, || format!("a jump rises {up} at most"));
             found.when(from.plan_distance(to).rounded() > HIGH, "T-10.7", || format!("a jump spans {HIGH} at most"));
+        }
+    }
+
+    /// The rules by which it changes the move.
+    pub(super) fn rules(&self, mover: &Piece) -> Vec<&'static str> {
+        let Going { slope, water, rough } = self.going;
+        match mover.kind {
+            Kind::Figure => {
+                let efforts = [
+                    (self.obstacles > 0.0, "T-10.5"),
+                    (self.doors > 0.0, "T-10.2"),
+                    (self.climb > Inches::ZERO, "T-10.6"),
+                ];
+                applying([(slope != 0, "T-10.3"), (water, "T-10.4")]).chain(applying(efforts)).collect()
+            }
+            _ => applying([(slope != 0 || water, "T-13.3"), (rough, "T-13.2")]).collect(),
         }
     }
 

@@ -3,12 +3,14 @@
 mod armies;
 mod bases;
 mod blasts;
+mod duties;
 pub(super) mod fixture;
 mod house_rules;
 mod melee;
 mod movement;
 mod sequence;
 mod shots;
+mod solids;
 mod vehicles;
 pub(super) mod wrecks;
 

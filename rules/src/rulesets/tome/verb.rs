@@ -19,6 +19,7 @@ pub(super) enum Verb {
     Stick,
     Bomb,
     Throw,
+    Lob,
     DropOn,
     Charge,
     // The rest of the Tome.
@@ -43,6 +44,8 @@ pub(super) enum Verb {
     Drag,
     PutDown,
     Pile,
+    Sew,
+    Rebuild,
     Move,
     Face,
     // Military Professionals.
@@ -56,7 +59,6 @@ pub(super) enum Verb {
     GiveUp,
     TakeConsole,
     Salvage,
-    Rebuild,
     Tow,
     Unhitch,
     Tag,
@@ -69,7 +71,14 @@ impl Verb {
     pub(super) fn is_attack(self) -> bool {
         matches!(
             self,
-            Self::Attack | Self::Strike | Self::Stick | Self::Bomb | Self::Throw | Self::DropOn | Self::Charge
+            Self::Attack
+                | Self::Strike
+                | Self::Stick
+                | Self::Bomb
+                | Self::Throw
+                | Self::Lob
+                | Self::DropOn
+                | Self::Charge
         )
     }
 }

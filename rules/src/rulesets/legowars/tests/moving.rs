@@ -29,9 +29,9 @@ fn l_5_3_scenery_is_free_if_the_players_say_it_is_passable_and_a_jet_pack_hops_i
     let mut bench = moving(
         "spawn Ann at 0,0\nspawn Cy with jet-pack at 0,1\nterrain wall from 2,-5 to 2,5\nterrain water from 0,-5 to 9,5",
     );
-    assert!(bench.allows("Ann moves by 5,0") && bench.allows("Cy moves by 5,0"));
+    assert!(bench.allows("Ann moves by 5,0 passable") && bench.allows("Cy moves by 5,0"));
     assert!(bench.refusal("Cy moves by 5,0 no passable").contains("no bearing"));
-    assert_eq!(bench.breaks("Ann moves by 5,0 no passable"), ["L-5.3"]);
+    assert_eq!(bench.breaks("Ann moves by 5,0"), ["L-5.3"]);
 }
 
 #[test]

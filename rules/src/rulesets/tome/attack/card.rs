@@ -5,13 +5,13 @@ use text::Key;
 
 use super::check::HALF_ARC;
 use super::{Attack, Mode, OptionalModifier, muzzle};
-use crate::kit::{targeting, titled};
+use crate::kit::{applying, targeting, titled};
 use crate::model::{Aim, AvailableOrder, Card, Dice, Field, Guide, Kind, Note, Order, Phrase, Piece, Role, Shape};
 use crate::rulesets::tome::blast::Aftermath;
 use crate::rulesets::tome::context::{OrderContext, ReadContext, heading};
 use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{ATTACKED, FIRED};
-use crate::rulesets::tome::odds::{Fate, sum};
+use crate::rulesets::tome::odds::Fate;
 use crate::rulesets::tome::profile::{Arm, STORY};
 use crate::rulesets::tome::rolls::TargetClass;
 use crate::rulesets::tome::stats::{Class, Fit};
@@ -81,6 +81,18 @@ pub(super) fn offer_throws(view: ReadContext<'_>, piece: &Piece, order: Order) -
     load.into_iter().chain(keys.into_iter().filter(|key| is_near && **key != "fist").map(hurl)).collect()
 }
 
+/// A grenade is lobbed whenever it has to be, so only the other weapons that burst need a button.
+pub(super) fn offer_lobs(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
+    let lob = |arm: Arm<'_>| AvailableOrder {
+        is_minor: true,
+        ..AvailableOrder::new(Phrase::literal(&format!("Lob {}", arm.name())), order.clone().with(arm.key), Aim::Spot)
+    };
+    let arms = view.profile(piece).arms().filter(|arm| arm.is(Class::Missile) && arm.weapon.lobbed);
+    let mut offers: Vec<AvailableOrder> = arms.filter(|_| piece.kind != Kind::Object).map(lob).collect();
+    offers.dedup();
+    offers
+}
+
 pub(super) fn offer_drops(view: ReadContext<'_>, piece: &Piece, order: Order) -> Vec<AvailableOrder> {
     let is_high = can_attack(view, piece) && view.position(piece).is_some_and(|at| at.z >= STORY);
     let load = is_high.then(|| view.load(piece)).flatten();
@@ -122,6 +134,7 @@ impl Attack<'_> {
                 card.fields.extend(self.victim.map(|_| Aftermath::of(order).knockback_field()));
             }
         }
+        card.notes.extend(self.is_lobbed_blind().then(|| "It goes over what is in the way, unseen.".into()));
         card.notes.extend(self.sure.then(|| "It hits with no roll.".into()));
         if self.can_fumble() && !self.sure {
             card.notes.push("All ones sets it off in the hand.".into());
@@ -133,6 +146,13 @@ impl Attack<'_> {
             card.fields.push(number(option_key::STORIES, "Stories", self.hit.damage.times));
         }
         card.notes.extend(self.fate_note());
+        card.results = self.results_field();
+        let rules = [
+            (self.is_lobbed_blind(), "T-6.6"),
+            (self.sure && self.mode.is_ranged(), "T-5.7"),
+            (self.is_exchange(), "T-7.1"),
+        ];
+        card.rules.extend(applying(rules));
 
         card
     }
@@ -144,6 +164,7 @@ impl Attack<'_> {
         let a = if weapon.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" };
         let thing = self.load().map_or_else(|| format!("{a} {weapon}"), |load| load.id.to_string());
         match self.mode {
+            _ if self.is_lobbed_blind() => format!("{actor} lobs {thing} at {target}"),
             Mode::Shot => format!("{actor} shoots {target} with {thing}"),
             Mode::Throw => format!("{actor} throws {thing} at {target}"),
             Mode::Strike if self.is(Class::TimeBomb) => format!("{actor} sticks {thing} on {target}"),
@@ -164,16 +185,10 @@ impl Attack<'_> {
             .then(|| format!("Damage {}{times} against armor {}", damage.dice, defence.dice()).into())
     }
 
-    /// The chance of a breach, or of each Ker-Pow! result.
+    /// The chance of each Ker-Pow! result.
     fn fate_note(&self) -> Option<Note> {
-        let inputs = self.odds_inputs();
-        let beaten = match inputs.defence.class {
-            TargetClass::Trooper | TargetClass::Indestructible => return None,
-            TargetClass::Structure => "to break it",
-            TargetClass::Vehicle { .. } => "for a Ker-Pow!",
-        };
-        let fates = self.act.rules.fates(&inputs);
-        let mut note = Note::default().with_chance(sum(&fates, |fate| fate != Fate::Unharmed), beaten);
+        let inputs = Some(self.odds_inputs()).filter(|it| matches!(it.defence.class, TargetClass::Vehicle { .. }))?;
+        let (fates, mut note) = (self.act.rules.fates(&inputs), Note::default());
         let rows = fates.into_iter().rev().filter_map(|(fate, chance)| match fate {
             Fate::KerPow(row) if chance.to_f64() >= LEAST_SHOWN => Some((chance, row.key().replace('-', " "))),
             _ => None,

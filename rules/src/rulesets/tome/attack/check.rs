@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use tabletop::{Degrees, Inches, Outline, Point, Reach};
 
 use super::{Attack, AttackWith, Mode, muzzle};
-use crate::kit::{Objections, targeting};
-use crate::model::{Condition, Kind, Phrase, Piece, PieceId, Sight, Target, TargetView};
+use crate::kit::{Objections, Sight, targeting};
+use crate::model::{Condition, Kind, Phrase, Piece, PieceId, Target, TargetView};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, heading, tenths};
 use crate::rulesets::tome::kerpow::Row;
-use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED};
+use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED, VENDETTA};
 use crate::rulesets::tome::profile::{Arm, Cabin};
 use crate::rulesets::tome::rolls::TargetClass;
 use crate::rulesets::tome::stats::Class;
+use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{base, collision, melee, option_key, time_bomb};
 
 /// T-12.4: how far to either side a fixed weapon can fire.
@@ -85,7 +86,17 @@ impl Attack<'_> {
             };
             found.add(rule, format!("{} too far", (self.span.length.value - limit).max(Inches(0.1))));
         }
-        found.when(self.sight == Sight::Blocked && self.mode != Mode::Lob, "T-5.3", || "out of sight");
+        let is_unseen = self.sight == Sight::Blocked && self.mode != Mode::Lob && !self.is_lobbed_blind();
+        found.when(is_unseen, "T-5.3", || "out of sight");
+        let is_flat = self.arm().is_none_or(|arm| !arm.weapon.lobbed);
+        found.when(self.act.verb == Verb::Lob && is_flat, "T-6.6", || "that cannot be lobbed");
+        let is_in_reach = self.limit.is_some_and(|limit| self.span.length.reach(limit) != Reach::Beyond);
+        if matches!(self.mode, Mode::Strike | Mode::Charge)
+            && is_in_reach
+            && let Some(wall) = self.act.barrier(self.act.actor, self.target)
+        {
+            found.add("T-7.1", format!("{} is in the way", targeting::name(self.act.game, wall)));
+        }
     }
 
     fn check_target(&self, found: &mut Objections) {
@@ -137,6 +148,12 @@ impl Attack<'_> {
         found.when(view.is_under(actor, Row::PitStop), "T-14.2", || "making a pit stop");
         let bears = self.arm().is_none_or(|arm| bears(view, actor, arm, self.target));
         found.when(!bears && matches!(self.mode, Mode::Shot | Mode::Lob), "T-12.4", || "outside its arc");
+        let foe = actor.marks.get(&VENDETTA).and_then(|foe| view.game.piece(foe));
+        let is_at_foe =
+            foe.zip(self.victim).is_some_and(|(foe, victim)| foe.id == victim.id || foe.aboard == Some(victim.id));
+        if let Some(foe) = self.arm().filter(|_| !is_at_foe).and_then(|arm| view.sworn_target(actor, arm)) {
+            found.add("T-14.2", format!("it has sworn to destroy {}", foe.id));
+        }
         match self.gunner {
             None if is_base => found.add("T-16.9", "no free trooper mans it"),
             None => found.add("T-7.9", "it has no driver or gunner"),

@@ -46,6 +46,7 @@ fn unfitness(act: OrderContext<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
     let is_locked = is_touching && !view.locked_with(actor).is_empty();
     let is_unsuited = match act.verb {
         Verb::Throw => !arm.weapon.thrown,
+        Verb::Lob => !arm.weapon.lobbed,
         Verb::Charge => arm.weapon.breaks_over.is_none(),
         Verb::Strike => !arm.is(Class::Close),
         Verb::Stick => !arm.is(Class::TimeBomb),
@@ -55,7 +56,7 @@ fn unfitness(act: OrderContext<'_>, arm: Arm<'_>, span: Span) -> [bool; 5] {
     };
     let is_spent = arm.slot.is_some_and(|slot| actor.marks.get(&FIRED).contains(&slot));
     let is_off_arc = order.target.is_some_and(|target| !check::bears(view, actor, arm, target));
-    [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes()]
+    [is_unsuited, is_spent, is_off_arc, arm.slot.is_none(), arm.weapon.family.explodes() != (act.verb == Verb::Lob)]
 }
 
 pub(super) fn mode(act: OrderContext<'_>, with: AttackWith<'_>, target: Target, span: Span) -> Mode {

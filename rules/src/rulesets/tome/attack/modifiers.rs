@@ -3,7 +3,8 @@
 use tabletop::Inches;
 
 use super::{Attack, Mode, OptionalModifier};
-use crate::model::{Dice, Kind, Modifier, Sight, options};
+use crate::kit::Sight;
+use crate::model::{Dice, Kind, Modifier, options};
 use crate::rulesets::tome::context::OrderContext;
 use crate::rulesets::tome::kerpow::{Row, suffers};
 use crate::rulesets::tome::marks::MOVED;

@@ -12,7 +12,7 @@ use crate::rulesets::tome::harm::Hit;
 use crate::rulesets::tome::marks::{ATTACKED, EXTRA_SHOTS, FIRED, LANDED};
 use crate::rulesets::tome::rolls::HitResult;
 use crate::rulesets::tome::stats::Class;
-use crate::rulesets::tome::{collision, melee, rolls, time_bomb};
+use crate::rulesets::tome::{blast, collision, melee, rolls, time_bomb};
 
 pub(super) fn perform(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let attack = Attack::plan(act).map_err(|objection| Pause::Impossible(objection.reason))?;
@@ -74,7 +74,7 @@ impl Attack<'_> {
             HitResult::Miss { all_ones: true, .. } if self.can_fumble() => {
                 play.outcome(Some(actor.id), Verdict::Miss, "Fumble");
                 play.say(format!("It goes off in {}'s hand.", actor.id));
-                self.blast(self.span.from, false).map_or(Ok(()), |blast| play.explode(&blast))
+                self.fumbled().map_or(Ok(()), |blast| play.explode(&blast))
             }
             _ if matches!(self.mode, Mode::Throw | Mode::Drop | Mode::Lob) => {
                 play.outcome(
@@ -96,7 +96,15 @@ impl Attack<'_> {
     pub(super) fn blast(&self, centre: Point, direct: bool) -> Option<Blast> {
         let direct =
             (direct && self.mode != Mode::Bomb).then(|| (self.target, self.hit.from.unwrap_or(self.span.from)));
-        self.is_blast().then(|| Blast { direct, ..Blast::new(centre, self.hit.damage.dice, self.hit.by) })
+        // One that is thrown at a fellow passenger never leaves the cabin.
+        let is_shared = |id: &PieceId| self.victim.is_some_and(|victim| victim.aboard == Some(*id));
+        let inside = blast::container(self.act.view, self.act.actor).filter(is_shared);
+        self.is_blast().then(|| Blast { direct, inside, ..Blast::new(centre, self.hit.damage.dice, self.hit.by) })
+    }
+
+    /// Its blast if it goes off in the attacker's hand.
+    pub(super) fn fumbled(&self) -> Option<Blast> {
+        Some(Blast { inside: blast::container(self.act.view, self.act.actor), ..self.blast(self.span.from, false)? })
     }
 
     fn land(&self, spent: Option<Item>, play: &mut WriteContext<'_, '_>) -> Pausable {
@@ -159,6 +167,7 @@ impl Attack<'_> {
     fn smash(&self, struck: Option<Target>, spot: Point, play: &mut WriteContext<'_, '_>) -> Pausable {
         let falling = self.payload.or(self.load());
         if let Some(falling) = falling {
+            let spot = spot.at_height(spot.z.max(self.act.space().surface(spot, Some(falling)).z));
             play.set_down(falling.id, Some(Placement::exact(spot, heading(falling))));
             if falling.kind == Kind::Flyer && self.mode == Mode::Lob {
                 play.say(format!("{} is airborne.", falling.id));
@@ -186,7 +195,7 @@ impl Attack<'_> {
 
     /// T-6.3: what was thrown lies where it lands.
     fn leave_lying(&self, spent: Option<Item>, spot: Point, play: &mut WriteContext<'_, '_>) {
-        let spot = self.act.ground_under(spot);
+        let spot = self.act.space().surface(spot, self.load());
         if let Some(load) = self.load() {
             play.set_down(load.id, Some(Placement::exact(spot, heading(load))));
         } else if self.mode == Mode::Throw

@@ -5,7 +5,7 @@ use tabletop::{Degrees, Inches, Point};
 use super::{Attack, Mode};
 use crate::kit::Pausable;
 use crate::model::{Answer, Form, Guide, Phrase, Question, Role, Shape, SideId};
-use crate::rulesets::tome::context::WriteContext;
+use crate::rulesets::tome::context::{Span, WriteContext};
 use crate::rulesets::tome::rolls::HitResult;
 
 /// The spots that the defender may pick: an arc about the target, centred on the way back to the thrower.
@@ -51,19 +51,33 @@ impl Attack<'_> {
         distances.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).map(|(side, _)| side)
     }
 
+    fn arc(&self, off: i32) -> Arc {
+        Arc::new(self.span.from, self.span.to, self.limit.unwrap_or_default(), Inches(off.into()))
+    }
+
+    /// How far a throw flies whose range roll fell so far short.
+    fn short_throw(&self, by: i32) -> Inches {
+        let need = self.aiming().range_roll.map_or(0, |(_, need)| need);
+        Inches((f64::from(need - by) - self.burden()).max(0.0))
+    }
+
+    /// Where it comes down unless the defender picks another spot.
+    pub(super) fn usual_landing(&self, result: HitResult) -> Point {
+        let Span { from, to, length } = self.span;
+        match result {
+            HitResult::Hit => to,
+            HitResult::Miss { by, .. } => self.arc(by).at(Degrees(0.0)),
+            HitResult::Short { by } => from.towards(to, (self.short_throw(by).0 / length.value.0.max(0.01)).min(1.0)),
+        }
+    }
+
     pub(super) fn scatter(&self, result: HitResult, play: &mut WriteContext<'_, '_>) -> Pausable<Point> {
-        let (from, to, weapon) = (self.span.from, self.span.to, Phrase::escape(&self.name()));
-        let by = match result {
-            HitResult::Hit => return Ok(to),
-            HitResult::Miss { by, .. } => Inches(by.into()),
-            HitResult::Short { by } => {
-                let need = self.aiming().range_roll.map_or(0, |(_, need)| need);
-                let thrown = (f64::from(need - by) - self.burden()).max(0.0);
-                play.say(format!("The {weapon} flies only {}.", Inches(thrown)));
-                return Ok(from.towards(to, (thrown / self.span.length.value.0.max(0.01)).min(1.0)));
-            }
-        };
-        let arc = Arc::new(from, to, self.limit.unwrap_or_default(), by);
+        let (to, weapon) = (self.span.to, Phrase::escape(&self.name()));
+        if let HitResult::Short { by } = result {
+            play.say(format!("The {weapon} flies only {}.", self.short_throw(by)));
+        }
+        let HitResult::Miss { by, .. } = result else { return Ok(self.usual_landing(result)) };
+        let arc = self.arc(by);
         let thing = if self.mode == Mode::Lob { "payload" } else { &weapon };
         let text = format!("The {thing} lands {} from its mark. Where? The defender picks.", arc.radius);
         let question = Question::new("T-6.4", text, Form::Spot, Answer::Spot(arc.at(Degrees(0.0))));

@@ -7,7 +7,8 @@ use text::Key;
 use super::marks::CUT_OFF;
 use super::{command, kamikaze, link};
 use crate::kit::OrderTables;
-use crate::model::{Field, Guide, Input, Kind, Piece, PieceInfo, Role, SideId, Sight, Status, Tone};
+use crate::kit::Sight;
+use crate::model::{Field, Guide, Input, Kind, Piece, PieceInfo, Role, SideId, Status, Tone};
 use crate::rulesets::tome::Tome;
 use crate::rulesets::tome::context::{ReadContext, WriteContext};
 use crate::rulesets::tome::display::badge;
@@ -36,8 +37,9 @@ impl Organisation {
 }
 
 pub(super) fn switch() -> Field {
-    Field::new(SWITCH, "Organisation", Input::one_of(Organisation::VARIANTS), "marauders")
-        .help("Marauders act freely; Squads need radios; Battalions also need a chain of command (P-12.1).")
+    Field::new(SWITCH, "Organisation", Input::one_of(Organisation::VARIANTS), "marauders").help(
+        "Marauders act freely; Squads need radios; Battalions also need a chain of command (Professionals 7.3.1).",
+    )
 }
 
 pub(super) fn is_cut_off(view: ReadContext<'_>, piece: &Piece) -> bool {
@@ -81,7 +83,7 @@ impl<'a> Group<'a> {
     fn hails(&self, view: ReadContext<'a>, other: &Self) -> bool {
         let (earshot, has_banner) = (self.earshot.max(other.earshot), self.has_banner || other.has_banner);
         let reaches = |a: &'a Piece, b: &Piece| {
-            view.is_within(a, b, earshot) || (has_banner && Sight::between(view.game, a, b) != Sight::Blocked)
+            view.is_within(a, b, earshot) || (has_banner && view.space().sight_between(a, b) != Sight::Blocked)
         };
         self.members.iter().any(|a| other.members.iter().any(|b| reaches(a, b)))
     }

@@ -3,32 +3,41 @@
 use super::marks::EXPLODED;
 use super::require;
 use crate::kit::{Pausable, offer_if, titled};
-use crate::model::{Aim, Card, Condition, Dice, Event, Part, Piece, PieceInfo};
-use crate::rulesets::tome::blast::Blast;
+use crate::model::{Aim, Card, Dice, Event, Part, Piece, PieceInfo};
+use crate::rulesets::tome::blast::{Blast, OPTIONS};
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::marks::ATTACKED;
+use crate::rulesets::tome::timing;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "kamikaze-bomb";
 
 pub(super) const ORDERS: &[OrderKind] =
     &[OrderKind::for_piece(Verb::Detonate, "A kamikaze holds his breath and explodes.")
         .parts(&[Part::Actor, Part::Killing])
-        .options(&[option_key::WALLS, option_key::KNOCKBACK, option_key::CHAIN])
+        .options(&OPTIONS)
         .timing(timing::instead_of_attack)
         .offer(|view, piece, order| offer_if(view.profile(piece).has(SPECIALTY), "Detonate", order, Aim::Nothing))
         .check(|act, found| require(act, SPECIALTY, "P-10.2", found))
         .card(card)
+        .unrolled(|act, play| {
+            play.mark(act.actor.id, &EXPLODED, true);
+            hold_breath(act, play)
+        })
         .perform(|act, play| {
-            play.begin_combat(act.actor.side)?;
-            play.mark(act.actor.id, &ATTACKED, true);
-            play.kill(act.actor.id, None);
+            hold_breath(act, play)?;
             settle(play)
         })];
 
+fn hold_breath(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
+    play.begin_combat(act.actor.side)?;
+    play.mark(act.actor.id, &ATTACKED, true);
+    play.kill(act.actor.id, None);
+    Ok(())
+}
+
 fn blast(view: ReadContext<'_>, kamikaze: &Piece) -> Option<Blast> {
-    let blast = Blast::new(view.position(kamikaze)?, Dice::new(3, 10) + Dice::new(1, 6), Some(kamikaze.id));
+    let blast = Blast::of(view, kamikaze, Dice::new(3, 10) + Dice::new(1, 6), Some(kamikaze.id))?;
     Some(Blast { spared: vec![kamikaze.id], ..blast })
 }
 
@@ -38,26 +47,26 @@ fn card(act: OrderContext<'_>) -> Card {
     card
 }
 
-/// The kamikaze who died first of those who have not gone off.
-fn next_to_explode(play: &WriteContext<'_, '_>) -> Option<Piece> {
-    let died = |event: &Event| match event {
-        Event::Became { piece, condition: Condition::Dead, .. } => play.game.piece(*piece),
-        _ => None,
-    };
-    let is_primed =
-        |body: &&Piece| !body.is_alive() && play.rules.profile(body).has(SPECIALTY) && !body.marks.get(&EXPLODED);
-    play.events.iter().filter_map(died).find(is_primed).cloned()
-}
-
+/// Sets off each kamikaze who has just died, in the order that they died, and makes whole those who were revived.
 pub(super) fn settle(play: &mut WriteContext<'_, '_>) -> Pausable {
-    let revived: Vec<_> = play.view().living().filter(|piece| piece.marks.get(&EXPLODED)).map(|it| it.id).collect();
-    revived.into_iter().for_each(|kamikaze| play.mark(kamikaze, &EXPLODED, false));
-    while let Some(kamikaze) = next_to_explode(play) {
-        play.mark(kamikaze.id, &EXPLODED, true);
-        play.say(format!("{} explodes.", kamikaze.id));
-        let blast = blast(play.view(), &kamikaze);
-        play.pending.extend(blast);
-        play.set_off_blasts()?;
+    let mut next = play.settled;
+    while let Some(event) = play.events.get(next) {
+        next += 1;
+        let Some(kamikaze) = (if let Event::Became { piece, .. } = event { play.game.piece(*piece) } else { None })
+        else {
+            continue;
+        };
+        let (id, is_primed) =
+            (kamikaze.id, play.rules.profile(kamikaze).has(SPECIALTY) && !kamikaze.marks.get(&EXPLODED));
+        if kamikaze.is_alive() {
+            play.mark(id, &EXPLODED, false);
+        } else if is_primed {
+            let blast = blast(play.view(), kamikaze);
+            play.mark(id, &EXPLODED, true);
+            play.say(format!("{id} explodes."));
+            play.pending.extend(blast);
+            play.set_off_blasts()?;
+        }
     }
     Ok(())
 }

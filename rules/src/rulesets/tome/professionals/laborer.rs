@@ -1,9 +1,10 @@
 //! Pacifists (P-6.4), and the Timmy whom nobody can abide (P-2.6).
 
 use crate::kit::Objections;
-use crate::model::{Field, Kind, Order, Piece, Sight};
+use crate::kit::Sight;
+use crate::model::{Field, Kind, Objection, Order, Piece, verbs};
 use crate::rulesets::tome::attack::Attack;
-use crate::rulesets::tome::context::OrderContext;
+use crate::rulesets::tome::context::{OrderContext, ReadContext};
 use crate::rulesets::tome::option_key;
 use crate::rulesets::tome::profile::Profile;
 use crate::rulesets::tome::stats::TroopType;
@@ -35,14 +36,33 @@ pub(super) fn check_attack(attack: &Attack<'_>, found: &mut Objections) {
     let Some(gunner) = attack.gunner else { return };
     let is_harmful = attack.is_blast() || attack.victim.is_some_and(is_creature_or_machine);
     found.when(is_harmful && !may_harm(view.profile(gunner), order), "P-6.4", || REFUSAL);
-    let is_timmy = |piece: &Piece| view.profile(piece).counts_as(TroopType::Timmy);
-    if view.rules.is_on("timmies") && !is_timmy(gunner) && !attack.victim.is_some_and(is_timmy) {
-        // The technik who leads them joins in only once others attack.
-        let is_led =
-            |timmy: &Piece| view.profile(gunner).has(super::technik::SPECIALTY) && view.are_allies(gunner, timmy);
-        let mut seen = view.troopers().filter(|it| is_timmy(it) && it.placement.is_some() && !is_led(it));
-        if let Some(timmy) = seen.find(|timmy| Sight::between(view.game, actor, timmy) != Sight::Blocked) {
-            found.add("P-2.6", format!("must attack {} first", timmy.id));
+    if !attack.victim.is_some_and(|victim| is_timmy(view, victim)) {
+        let timmy = timmies_seen(view, actor, gunner).next();
+        found.extend(timmy.map(|timmy| Objection::new("P-2.6", format!("must attack {} first", timmy.id))));
+    }
+}
+
+fn is_timmy(view: ReadContext<'_>, piece: &Piece) -> bool {
+    view.profile(piece).counts_as(TroopType::Timmy)
+}
+
+/// The Timmies that the `gunner` of a piece must attack. The technik who leads them joins in only once others do.
+fn timmies_seen<'a>(view: ReadContext<'a>, piece: &'a Piece, gunner: &'a Piece) -> impl Iterator<Item = &'a Piece> {
+    let is_bound = view.rules.is_on("timmies") && !is_timmy(view, gunner);
+    let is_led =
+        move |timmy: &Piece| view.profile(gunner).has(super::technik::SPECIALTY) && view.are_allies(gunner, timmy);
+    let timmies = is_bound.then(|| view.troopers()).into_iter().flatten();
+    let timmies = timmies.filter(move |it| is_timmy(view, it) && it.placement.is_some() && !is_led(it));
+    timmies.filter(move |timmy| view.space().sight_between(piece, timmy) != Sight::Blocked)
+}
+
+/// P-2.6: whoever could attack a Timmy must.
+pub(super) fn duties(view: ReadContext<'_>, found: &mut Objections) {
+    let own = view.living().filter(|piece| piece.side == view.game.turn().side && !view.profile(piece).unit.civilian);
+    for piece in own {
+        let can_attack = |timmy: &&Piece| view.can_attack(&Order::new(verbs::ATTACK).by(piece.id).at(timmy.id));
+        if let Some(timmy) = timmies_seen(view, piece, view.driver(piece).unwrap_or(piece)).find(can_attack) {
+            found.add("P-2.6", format!("{} must first attack {}", piece.id, timmy.id));
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Medix, their patients and their sickbeds (P-8.1 to P-8.6), and being unconscious (P-1.6).
 
 use serde::{Deserialize, Serialize};
+use tabletop::Degrees;
 
 use super::marks::{BED, PATIENT};
 use super::{kamikaze, link, require, synthetik};
-use crate::kit::{Objections, OrderTables, Outcomes, Pausable, Roller, titled, whole};
+use crate::kit::{Objections, OrderTables, Orders, Outcomes, Pausable, Roller, titled, whole};
 use crate::model::{
-    AvailableOrder, Card, Condition, Dice, Event, Field, Kind, Note, Order, Piece, PieceId, PieceInfo, Role, Roll,
-    SideId, Status, Tone, Verdict, parts,
+    AvailableOrder, Card, Condition, Dice, Event, Field, Kind, Note, Order, Piece, PieceId, PieceInfo, Placement, Role,
+    Roll, SideId, Status, Tone, Verdict, options, parts, verbs,
 };
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use crate::rulesets::tome::display::badge;
@@ -17,6 +18,9 @@ use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "medikal-training";
+
+/// A medik who walks up to a body stops at this share of his reach.
+const BEDSIDE: f64 = 0.95;
 
 /// A casualty's progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,8 +42,10 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .parts(parts::AT_PIECE)
         .options(&[option_key::SICKBED])
         .timing(timing::instead_of_attack)
-        .offer(|view, piece, order| offer_for(view, piece, &order, "Treat"))
-        .check(check_treatment)
+        .offer(|view, piece, order| {
+            [offer_for(view, piece, &order, "Treat"), offer_visits(view, piece, &order)].concat()
+        })
+        .check(check_visit)
         .card(treatment_card)
         .perform(treat),
     OrderKind::for_piece(Verb::GiveUp, "A medik gives up a stable patient, to free the bed.")
@@ -80,6 +86,10 @@ fn patient(piece: &Piece) -> Option<Patient> {
     piece.marks.get(&PATIENT)
 }
 
+pub(super) fn is_conscious(piece: &Piece) -> bool {
+    patient(piece) != Some(Patient::Unconscious)
+}
+
 /// P-8.1, P-8.3, P-2.6: whether a medik could do anything for it.
 fn is_mendable(view: ReadContext<'_>, piece: &Piece) -> bool {
     let profile = view.profile(piece);
@@ -113,6 +123,40 @@ fn bed(act: OrderContext<'_>) -> Option<&Piece> {
     if act.order.toggle(option_key::SICKBED) == Some(false) { None } else { free_bed(act.view, act.subject()?) }
 }
 
+/// Treatment for each casualty whom the medik can walk up to, from the nearest side.
+fn offer_visits(view: ReadContext<'_>, medik: &Piece, order: &Order) -> Vec<AvailableOrder> {
+    let visit = |(body, _): (&Piece, u32)| {
+        let (from, at) = (medik.at()?, body.at()?);
+        let reach = view.reach(medik, body.id.into()) * BEDSIDE;
+        let spots =
+            [0.0, 45.0, -45.0, 90.0, -90.0, 180.0].map(|turn| at.stepped(at.heading_to(from) + Degrees(turn), reach));
+        let spot = spots.into_iter().find(|&spot| view.space().has_room(body, spot))?;
+        let order = order.clone().at(body.id).to(Placement::exact(spot, spot.heading_to(at)));
+        let is_in_reach = !view.touches(medik, body.id) && from.plan_distance(spot) <= view.move_left(medik);
+        is_in_reach.then(|| whole(format!("Go and treat {}", body.id), order))
+    };
+    let bodies = if view.profile(medik).has(SPECIALTY) { casualties(view, medik.side) } else { Vec::new() };
+    bodies.into_iter().filter_map(visit).collect()
+}
+
+/// The move that a treatment begins with, if it has one.
+fn walk(act: OrderContext<'_>) -> Option<Order> {
+    Some(Order::new(verbs::MOVE).by(act.actor.id).to(act.order.to?).option(options::GO_ROUND, "on"))
+}
+
+fn check_visit(act: OrderContext<'_>, found: &mut Objections) {
+    let Some(walk) = walk(act) else { return check_treatment(act, found) };
+    found.extend(act.rules.objections(act.game, &walk));
+    let mut after = act.game.clone();
+    after.extend(&[
+        Event::Boarded { piece: act.actor.id, carrier: None },
+        Event::Placed { piece: act.actor.id, to: walk.to },
+    ]);
+    if let Some((_, arrived)) = act.rules.piece_order(&after, act.order) {
+        check_treatment(arrived, found);
+    }
+}
+
 fn check_treatment(act: OrderContext<'_>, found: &mut Objections) {
     require(act, SPECIALTY, "P-8.1", found);
     found.when(act.own().hands() > 0, "P-8.1", || "needs both hands empty");
@@ -142,6 +186,7 @@ pub(super) fn operate(roller: &mut dyn Roller, on_bed: bool, medik: Option<Piece
 
 fn treatment_card(act: OrderContext<'_>) -> Card {
     let mut card = titled(format!("{} treats {}", act.actor.id, act.target_name()));
+    card.guides.extend(walk(act).into_iter().flat_map(|walk| act.rules.card(act.game, &walk).guides));
     let saved = Outcomes::of(|roller| operate(roller, bed(act).is_some(), None)).chance(|&end| end == Patient::Saved);
     card.notes.push(Note::default().with_chance(saved, "to save him"));
     let is_near = act.subject().is_some_and(|body| free_bed(act.view, body).is_some());
@@ -151,6 +196,10 @@ fn treatment_card(act: OrderContext<'_>) -> Card {
 
 fn treat(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     let (body, bed) = (act.needed()?.id, bed(act).map(|base| base.id));
+    walk(act).map_or(Ok(()), |walk| act.rules.resolve(play.roller(), &walk))?;
+    if !play.is_alive(act.actor.id) {
+        return Ok(());
+    }
     play.mark(act.actor.id, &ATTACKED, true);
     let end = operate(play.roller(), bed.is_some(), Some(act.actor.id))?;
     if end == Patient::Lost {
@@ -219,7 +268,7 @@ pub(super) fn settle(play: &mut WriteContext<'_, '_>) {
 }
 
 pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
-    found.when(patient(act.actor) == Some(Patient::Unconscious), "P-1.6", || "is unconscious");
+    found.when(!is_conscious(act.actor), "P-1.6", || "is unconscious");
 }
 
 fn turns(left: u32) -> String {

@@ -4,7 +4,8 @@ use tabletop::{Degrees, Inches};
 
 use super::scout;
 use crate::kit::Objections;
-use crate::model::{Field, Guide, Kind, Piece, PieceInfo, Role, Shape, Sight, Tone};
+use crate::kit::Sight;
+use crate::model::{Field, Guide, Kind, Piece, PieceInfo, Role, Shape, Tone};
 use crate::rulesets::tome::attack::{Attack, Mode};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, bearing, heading};
 use crate::rulesets::tome::display::badge;
@@ -24,7 +25,7 @@ fn has_stealth(view: ReadContext<'_>, piece: &Piece) -> bool {
 }
 
 fn is_hidden(view: ReadContext<'_>, looker: &Piece, ninja: &Piece, said: Option<bool>) -> bool {
-    said.unwrap_or_else(|| Sight::between(view.game, looker, ninja) != Sight::Clear)
+    said.unwrap_or_else(|| view.space().sight_between(looker, ninja) != Sight::Clear)
 }
 
 /// P-11.3 to P-11.5: whether `looker` can pick `target` out. A building has eyes on every side.
@@ -55,7 +56,7 @@ pub(super) fn question(act: OrderContext<'_>) -> Option<Field> {
     let is_hidden = is_hidden(act.view, act.actor, ninja, act.order.toggle(option_key::HIDDEN));
     Some(
         Field::toggle(option_key::HIDDEN, "A third of him is hidden", is_hidden)
-            .help("If so, he cannot be detected (P-11.3)."),
+            .help("If so, he cannot be detected (Professionals 7.2.10)."),
     )
 }
 

@@ -1,22 +1,17 @@
 //! Wrecks: salvaging them, building from them and towing them away (P-7.5 to P-7.9).
 
-use text::Key;
-
 use super::marks::SALVAGED;
 use super::mechanik;
 use super::mechanik::{SPECIALTY, Workshop};
-use crate::kit::{Objections, Pausable, Pause, Roller, offer_if, titled, whole};
-use crate::model::{Aim, AvailableOrder, Card, Design, Dice, Field, Order, Piece, Roll, Verdict, parts};
+use crate::kit::{Objections, Pausable, Roller, offer_if, titled, whole};
+use crate::model::{Aim, AvailableOrder, Card, Dice, Order, Piece, Roll, Verdict, parts};
 use crate::rulesets::tome::carrying::shoulder;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
+use crate::rulesets::tome::debris::REBUILT_SPEED;
 use crate::rulesets::tome::listings::number;
 use crate::rulesets::tome::marks::{BUSY, DRAGGED};
-use crate::rulesets::tome::stats::Build;
 use crate::rulesets::tome::verb::Verb;
-use crate::rulesets::tome::{option_key, timing};
-
-/// P-7.6: the speed in inches of a vehicle that is built from a wreck.
-const REBUILT_SPEED: f64 = 7.0;
+use crate::rulesets::tome::{debris, option_key, timing};
 
 pub(super) const ORDERS: &[OrderKind] = &[
     OrderKind::for_piece(Verb::Salvage, "A mechanik rolls for real seconds in which to build from a wreck.")
@@ -32,9 +27,19 @@ pub(super) const ORDERS: &[OrderKind] = &[
         .perform(salvage),
     OrderKind::for_piece(Verb::Rebuild, "Records the vehicle that was built in the salvage time.")
         .parts(parts::AT_PIECE)
-        .options(&[option_key::LENGTH, option_key::WIDTH, option_key::SPEED, option_key::CONTROLS, option_key::SPARES])
+        .options(&[
+            option_key::LENGTH,
+            option_key::WIDTH,
+            option_key::SPEED,
+            option_key::CONTROLS,
+            option_key::ITEMS,
+            option_key::SPARES,
+        ])
         .timing(timing::own_turn)
-        .offer(|view, piece, order| offer_wrecks(view, piece, &order, "Record what was built from"))
+        .offer(|view, piece, order| match view.profile(piece).has(SPECIALTY) {
+            true => debris::offer_rebuilding(view, piece, &order, "Record what was built from"),
+            false => Vec::new(),
+        })
         .check(check_rebuilding)
         .card(rebuilding_card)
         .perform(rebuild),
@@ -103,26 +108,11 @@ fn salvage(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     Ok(())
 }
 
-/// P-7.6: the vehicle that an order describes, of the smallest class that fits it.
-fn rebuilt(act: OrderContext<'_>) -> Option<Design> {
-    let (length, width) = (act.number(option_key::LENGTH).unwrap_or(6.0), act.number(option_key::WIDTH).unwrap_or(2.0));
-    let classes = act.rules.book.units.iter().filter(|(_, unit)| unit.build == Build::Ground && unit.class > 1);
-    let (class, _) = classes.filter(|(_, unit)| length * width <= unit.area).min_by_key(|(_, unit)| unit.class)?;
-    let speed = act.number(option_key::SPEED).unwrap_or(REBUILT_SPEED);
-    let numbers = [("length", length), ("width", width), ("move", speed), ("mounts", 0.0), ("cost", 0.0)];
-    let toggles = [("rebuilt", true), ("controls", act.order.toggle(option_key::CONTROLS) != Some(false))];
-    let toggles = toggles.map(|(key, is_on)| (Key::new(key), if is_on { "on" } else { "off" }.to_owned()));
-    let stats = numbers.map(|(key, value)| (Key::new(key), value.to_string())).into_iter().chain(toggles).collect();
-    Some(Design { stats, ..Design::new(class, &[]) })
-}
-
-const TOO_LARGE: &str = "that is larger than any class of vehicle";
-
 fn check_rebuilding(act: OrderContext<'_>, found: &mut Objections) {
-    let Some(wreck) = act.touched("P-7.5", found) else { return };
+    debris::check_rebuilding(act, "P-7.6", found);
+    let Some(wreck) = act.subject() else { return };
     let has_time = wreck.marks.get(&SALVAGED) == Some((act.game.turn().round, true));
     found.when(!has_time, "P-7.9", || "the salvage clock has not started");
-    found.when(rebuilt(act).is_none(), "P-7.6", || TOO_LARGE);
     found.when(
         act.number(option_key::SPEED).is_some_and(|speed| speed > REBUILT_SPEED),
         "P-7.6",
@@ -135,24 +125,15 @@ fn check_rebuilding(act: OrderContext<'_>, found: &mut Objections) {
 }
 
 fn rebuilding_card(act: OrderContext<'_>) -> Card {
-    let typed = |key: &str, label: &str, default: f64| number(key, label, act.number(key).unwrap_or(default));
-    let fields = vec![
-        typed(option_key::LENGTH, "Length, dots", 6.0),
-        typed(option_key::WIDTH, "Width, dots", 2.0),
-        typed(option_key::SPEED, "Speed, less missing parts", REBUILT_SPEED),
-        Field::toggle(option_key::CONTROLS, "It can steer", act.order.toggle(option_key::CONTROLS) != Some(false)),
-        typed(option_key::SPARES, "Spares used", 0.0),
-    ];
-    Card { fields, ..titled(format!("{} builds a vehicle from {}", act.actor.id, act.target_name())) }
+    let mut card = debris::rebuilding_card(act);
+    card.fields.push(number(option_key::SPARES, "Spares used", act.number(option_key::SPARES).unwrap_or_default()));
+    card
 }
 
 fn rebuild(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
-    let (wreck, design) = (act.needed()?, rebuilt(act).ok_or_else(|| Pause::impossible(TOO_LARGE))?);
-    play.mark(wreck.id, &SALVAGED, Some((act.game.turn().round, false)));
+    play.mark(act.needed()?.id, &SALVAGED, Some((act.game.turn().round, false)));
     mechanik::use_spares(act, act.number(option_key::SPARES).unwrap_or_default() as u32, play);
-    let built = play.spawn("Jalopy", design, act.actor.side, wreck.placement);
-    play.say(format!("It is called {built}."));
-    Ok(())
+    debris::rebuild(act, play)
 }
 
 fn recovered(act: OrderContext<'_>) -> impl Iterator<Item = &Piece> {
@@ -163,6 +144,7 @@ fn recovered(act: OrderContext<'_>) -> impl Iterator<Item = &Piece> {
 fn check_towing(act: OrderContext<'_>, found: &mut Objections) {
     act.check_movement_phase(found);
     found.when(!act.own().carries("recovery-vehicle"), "P-7.7", || "it is no recovery vehicle");
+    act.check_driver(act.actor, found);
     let Some(wreck) = act.touched("P-7.7", found) else { return };
     let is_free =
         act.is_vehicle(wreck) && wreck.aboard.is_none() && act.actor.aboard.is_none() && !act.is_airborne(wreck);

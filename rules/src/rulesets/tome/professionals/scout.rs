@@ -3,10 +3,11 @@
 use tabletop::Inches;
 
 use super::marks::{TAG, TAGGED_BY};
-use super::{link, ninja, require};
+use super::{link, medik, ninja, require};
+use crate::kit::Sight;
 use crate::kit::{Objections, Pausable, offer_if, titled};
 use crate::model::{
-    Aim, Card, Dice, Guide, Kind, Piece, PieceInfo, Recruit, Role, Sight, Status, Tone, Verdict, options, parts,
+    Aim, Card, Dice, Guide, Kind, Piece, PieceInfo, Read, Recruit, Role, Status, Tone, Verdict, options, parts,
 };
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
@@ -18,6 +19,8 @@ use crate::rulesets::tome::verb::Verb;
 use crate::rulesets::tome::{option_key, timing};
 
 pub(super) const SPECIALTY: &str = "targeting";
+/// The one switch that is on unless players turn it off.
+pub(super) const FROM_ANYWHERE: &str = "tag-ignores-range";
 const LIGHT_ARMS: &str = "light-arms";
 const TAGGING_RANGE: Inches = Inches(10.0);
 
@@ -31,7 +34,7 @@ pub(super) const ORDERS: &[OrderKind] =
         })
         .check(check)
         .card(|act| Card {
-            fields: vec![Sight::of(act.game, act.order).field()],
+            fields: vec![act.space().sight(act.order).field()],
             ..titled(format!("{} tags {}", act.actor.id, act.target_name()))
         })
         .perform(tag)];
@@ -43,9 +46,10 @@ fn has_tagged(view: ReadContext<'_>, scout: &Piece) -> bool {
 /// P-5.2: the scouts whose tag on a piece still holds.
 pub(super) fn taggers<'a>(view: ReadContext<'a>, target: &'a Piece) -> impl Iterator<Item = &'a Piece> {
     let holds = move |scout: &&'a Piece| {
-        let is_on_it = scout.is_alive() && scout.marks.get(&TAG).is_some_and(|(tagged, _)| tagged == target.id);
+        let is_awake = scout.is_alive() && medik::is_conscious(scout);
+        let is_on_it = is_awake && scout.marks.get(&TAG).is_some_and(|(tagged, _)| tagged == target.id);
         let is_near = is_on_it && view.profile(scout).can_signal() && view.is_within(scout, target, TAGGING_RANGE);
-        is_near && Sight::between(view.game, scout, target) != Sight::Blocked
+        is_near && view.space().sight_between(scout, target) != Sight::Blocked
     };
     target.marks.get(&TAGGED_BY).into_iter().filter_map(move |id| view.game.piece(id)).filter(holds)
 }
@@ -60,7 +64,7 @@ fn check(act: OrderContext<'_>, found: &mut Objections) {
         return found.add("P-5.2", "pick an enemy unit or vehicle");
     };
     found.when(!view.is_within(actor, target, TAGGING_RANGE), "P-5.2", || format!("over {TAGGING_RANGE} away"));
-    found.when(Sight::of(view.game, order) == Sight::Blocked, "P-5.2", || "out of sight");
+    found.when(view.space().sight(order) == Sight::Blocked, "P-5.2", || "out of sight");
     ninja::check_detection(act, target, "P-11.5", found);
 }
 
@@ -90,7 +94,7 @@ pub(super) fn adjust(attack: &mut Attack<'_>) {
     if attack.arm().is_some_and(|arm| arm.weapon.lobbed) {
         attack.remove_modifier(option_key::COVER);
     }
-    if attack.act.rules.is_on("tag-ignores-range") {
+    if attack.act.rules.switches.toggle(FROM_ANYWHERE) != Some(false) {
         let far = attack.span.length.value + attack.span.length.error;
         attack.limit = attack.limit.map(|limit| limit.max(far));
     }

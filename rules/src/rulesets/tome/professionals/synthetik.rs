@@ -8,6 +8,7 @@ use crate::kit::{Objections, OrderTables, Route};
 use crate::model::{Event, Guide, Piece, PieceId, PieceInfo, Role, SideId, Status, Tone};
 use crate::rulesets::tome::context::{OrderContext, ReadContext, WriteContext};
 use crate::rulesets::tome::display::badge;
+use crate::rulesets::tome::marks::MOVED;
 use crate::rulesets::tome::profile::Profile;
 use crate::rulesets::tome::radio::{SQUAD_SPACING, squad_name};
 use crate::rulesets::tome::stats::Build;
@@ -60,6 +61,16 @@ pub(super) fn check(act: OrderContext<'_>, found: &mut Objections) {
     let is_closing = |route: Route| actor.at().is_none_or(|at| route.to.pose.at.distance(goal) < at.distance(goal));
     let is_allowed = act.verb == Verb::Move && Route::of(actor, order).is_none_or(is_closing);
     found.when(!is_allowed, "P-6.3", || format!("it panics, and must make for {}", human.id));
+}
+
+/// P-6.3: one that panics cannot stand still while it has a human to run to.
+pub(super) fn duties(view: ReadContext<'_>, found: &mut Objections) {
+    let own = view.troopers().filter(|droid| droid.side == view.game.turn().side && is_panicking(view, droid));
+    for droid in own.filter(|droid| droid.marks.get(&MOVED) == Inches::ZERO && view.can_move(droid)) {
+        if let Some((human, _)) = nearest_human(view, droid).filter(|_| view.move_left(droid) > Inches::ZERO) {
+            found.add("P-6.3", format!("{} panics, and must first make for {}", droid.id, human.id));
+        }
+    }
 }
 
 pub(super) fn after_move(play: &mut WriteContext<'_, '_>, id: PieceId) {

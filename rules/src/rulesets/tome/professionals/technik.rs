@@ -5,7 +5,7 @@ use tabletop::Inches;
 use super::require;
 use crate::kit::{Objections, Pausable, Pause, offer_if, targeting, titled, whole};
 use crate::model::{
-    Aim, AvailableOrder, Card, Design, Event, Ground, Order, Part, Piece, Target, Terrain, TerrainId, parts,
+    Aim, AvailableOrder, Card, Design, Event, Ground, HOLES, Order, Part, Piece, Target, Terrain, TerrainId, parts,
 };
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::{OrderContext, OrderKind, ReadContext, WriteContext};
@@ -95,7 +95,7 @@ const NOTHING_TO_MORTAR: &str = "pick rubble, a breached building or a prefab";
 
 fn check_mortar(act: OrderContext<'_>, found: &mut Objections) {
     check_technik(act, found);
-    let is_unfinished = |it: &Piece| it.marks.get(&BREACHES) > 0 || is_prefab(act.view, it);
+    let is_unfinished = |it: &Piece| it.marks.get(&BREACHES) > 0 || !it.holes().is_empty() || is_prefab(act.view, it);
     let needs_mortar = rubble(act).is_some() || act.subject().is_some_and(is_unfinished);
     let target = match act.order.target {
         Some(target) if needs_mortar => target,
@@ -124,6 +124,7 @@ fn mortar(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
     }
     let structure = act.subject().ok_or_else(|| Pause::impossible(NOTHING_TO_MORTAR))?;
     play.mark(structure.id, &BREACHES, 0);
+    play.mark(structure.id, &HOLES, Vec::new());
     if is_prefab(act.view, structure) {
         set_stat(play, structure, "prefab", "off");
     }

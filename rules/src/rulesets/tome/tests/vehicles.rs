@@ -258,12 +258,16 @@ fn junction(heading: f64) -> Fight {
 
 #[test]
 fn t_15_5_t_15_6_w_t14_the_angle_decides_what_each_vehicle_tests_against() {
-    let tests = |heading| junction(heading).notes("Car rams Bus").replace(" tests against", "").replace(".\n", ", ");
-    let (head_on, side_on, behind) = ("Bus 6d10+8, Car 6d10+8.", "Bus 2d10+4, Car 4d10+4.", "Bus 2d10+4, Car 2d10+4.");
+    let dice = |notes: String| {
+        let lines = notes.lines().filter_map(|line| line.split(';').next());
+        lines.map(|line| line.replace(" tests against", "")).collect::<Vec<_>>().join(", ")
+    };
+    let tests = |heading| dice(junction(heading).notes("Car rams Bus"));
+    let (head_on, side_on, behind) = ("Bus 6d10+8, Car 6d10+8", "Bus 2d10+4, Car 4d10+4", "Bus 2d10+4, Car 2d10+4");
     assert_eq!([180.0, 90.0, 0.0].map(tests), [head_on, side_on, behind]);
     let after_a_straight_run = |heading| {
         let mut fight = junction(heading);
-        fight.ok("Car moves to 18.5,10 anyway").notes("Car rams Bus").replace(" tests against", "").replace(".\n", ", ")
+        dice(fight.ok("Car moves to 18.5,10 anyway").notes("Car rams Bus"))
     };
     assert_eq!([135.0, 134.9, 45.1, 45.0].map(after_a_straight_run), [head_on, side_on, side_on, behind]);
     assert_eq!(
@@ -276,6 +280,7 @@ fn t_15_5_t_15_6_w_t14_the_angle_decides_what_each_vehicle_tests_against() {
 fn t_15_7_a_head_on_failure_destroys_with_no_blast_and_any_other_rolls_ker_pow() {
     let mut fight = junction(180.0);
     fight.ok("Car rams Bus dice 1 1 1 1 1 2  9 9 9 9  9 9 9 9 9 9  1 1");
-    assert_eq!((fight.dead(), fight.blasts().len(), fight.piece("Dan").aboard), ("Car".to_owned(), 0, None));
+    assert_eq!((fight.dead(), fight.blasts().len(), fight.piece("Dan").aboard), ("Car Dan".to_owned(), 0, None));
+    assert!(junction(180.0).ok("Car rams Bus dice 1 1 1 1 1 2  9 9 9 9  9 9 9 9 9 9  1 1  1 1 1 1 1 1").is_down("Dan"));
     assert_eq!(junction(90.0).ok("Car rams Bus dice 1 2  9 9 9 9  1 1 1 2  2 2  2").badges("Car"), "smoking");
 }

@@ -68,7 +68,7 @@ fn t_14_2_rows_4_and_6_last_the_owners_next_turn() {
         .no("Car moves to 20,24", "T-14.2")
         .may("Car moves to 6,10");
     assert!(fight.offers("Car").contains("Run straight on"));
-    fight.round().may("Car moves to 20,12");
+    fight.ok("Car moves to 6,10").round().may("Car moves to 6,12");
     let mut fight = after(ARMED, 6);
     assert!(fight.no("Car moves by 1,0", "T-14.2").no("Car shoots Ann", "T-14.2").reminders().contains("Car is lost"));
     assert_eq!(fight.round().may("Car shoots Ann").badges("Car"), "");
@@ -90,13 +90,18 @@ fn t_14_2_t_14_5_rows_7_and_8_take_a_weapon_and_an_explosive_one_goes_off_on_a_o
 #[test]
 fn t_14_2_row_9_is_a_drive_to_a_tree_and_a_turn_outside() {
     let mut fight = after(ARMED, 9);
-    assert_eq!(fight.no("Car shoots Ann", "T-14.2").left("Car"), 6.0);
+    assert_eq!(fight.no("Car shoots Ann", "T-14.2").no("Car moves by 0,5", "T-14.2").left("Car"), 0.0);
+    fight
+        .ok("terrain cover Oak from 19,17 to 21,19 height 4")
+        .may("Car moves by 0,5")
+        .no("Car moves by 0,-5", "T-14.2");
+    assert_eq!(fight.left("Car"), 6.0);
     assert_eq!(fight.round().no("Car moves by 1,0", "T-14.2").round().left("Car"), 13.0);
 }
 
 #[test]
 fn t_14_2_rows_10_to_13_last() {
-    assert!(after(ARMED, 10).round().reminders().contains("Car must go after Ann"));
+    assert!(after(ARMED, 10).ok("Car shoots Ann dice 1").round().reminders().contains("Car must go after Ann"));
     let mut fight = after("ground-small", 11);
     assert!(
         fight
@@ -106,7 +111,7 @@ fn t_14_2_rows_10_to_13_last() {
             .reminders()
             .contains("the opponent picks")
     );
-    assert!(fight.round().reminders().contains("its owner picks"));
+    assert!(fight.ok("Car moves to 20,24").round().reminders().contains("its owner picks"));
     assert_eq!(after("ground-small", 12).round().left("Car"), 7.0);
     assert_eq!(
         after("ground-small", 13).no("Car moves to 15,10", "T-14.2").may("Car moves to 25,10 facing 180").left("Car"),

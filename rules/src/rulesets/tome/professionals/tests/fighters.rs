@@ -73,7 +73,7 @@ fn p_5_1_a_scout_travels_light() {
 fn tagged(ann: &str) -> Fight {
     let more = "/ terrain wall from 12,8 to 12,12 height 3 / spawn Sam as scout for Red at 15,20 with gyro-pistol, cb";
     let mut fight = RULES.duel(ann, more, 5.0);
-    fight.no("Ann attacks Bob", "T-5.3").ok("Sam tags Bob");
+    fight.ok("Sam tags Bob");
     fight
 }
 
@@ -93,11 +93,15 @@ fn p_5_2_one_tag_a_turn_holds_within_ten_inches_and_in_sight() {
 }
 
 #[test]
-fn p_5_3_w_p3_allies_have_one_more_die_within_their_range() {
+fn p_5_3_w_p3_allies_have_one_more_die_from_anywhere() {
     let mut fight = tagged("with crossbow");
     assert_eq!([fight.skill("Ann shoots Bob"), fight.skill("Sam shoots Bob")], ["2d6", "1d6-1"]);
     assert_eq!(fight.ok("spawn Sue as scout for Red at 15,2 with cb / Sue tags Bob").skill("Ann shoots Bob"), "2d6");
-    fight.ok("place Ann at 2,10").no("Ann shoots Bob", "T-5.2").ok("switch tag-ignores-range on").may("Ann shoots Bob");
+    fight
+        .ok("place Ann at 2,10")
+        .may("Ann shoots Bob")
+        .ok("switch tag-ignores-range off")
+        .no("Ann shoots Bob", "T-5.2");
 }
 
 #[test]
@@ -269,4 +273,25 @@ fn p_11_8_w_p7_a_ninja_jumps_clear_of_a_wreck_but_not_of_row_18() {
             .dead()
     };
     assert_eq!([18, 19, 20].map(shot), ["Nin", "", "Bob"]);
+}
+
+#[test]
+fn p_10_1_a_kamikaze_in_a_sealed_truck_takes_its_driver_with_him() {
+    let truck = format!(
+        "spawn Truck as ground-medium for Red at 20,10 cabin=sealed armor=99 / {}",
+        crew("Ann", "Red", "Truck")
+    );
+    let loaded = || RULES.battle(&format!("{truck} / spawn Kim as kamikaze for Red / Kim boards Truck"));
+    assert_eq!(loaded().ok("Kim detonates dice 2 2 2 2").dead(), "Ann Kim");
+    assert_eq!(loaded().ok("Kim detonates killing nobody").dead(), "Kim");
+}
+
+#[test]
+fn p_2_6_p_6_3_a_turn_does_not_end_with_a_timmy_spared_or_a_synthetik_frozen_in_panic() {
+    RULES
+        .duel("", "as timmy / switch timmies on", 5.0)
+        .no("end turn", "P-2.6")
+        .ok("Ann shoots Bob dice 1 / place Rex at 47,1")
+        .may("end turn");
+    RULES.duel("as synthetik", "", 20.0).no("end turn", "P-6.3").ok("Ann moves by -1,-1").may("end turn");
 }

@@ -38,7 +38,7 @@ fn p_1_8_p_7_2_w_p4_a_repair_must_beat_the_tomes_row() {
 
 #[test]
 fn p_7_3_an_attempt_takes_the_turn_of_a_mechanik_at_a_still_vehicle() {
-    garage(12, "tool", "").ok("Car moves by 0,0.2").no("Mac repairs Car", "P-7.3");
+    garage(12, "tool", "").ok("Car moves by 0.2,0").no("Mac repairs Car", "P-7.3");
     garage(12, "tool", "place Mac at 20,14").no("Mac repairs Car", "P-7.3");
     let mut fight = garage(12, "tool", "");
     assert!(fight.guides("Mac").contains("in reach") && fight.offers("Mac").contains("Repair Car"));
@@ -236,4 +236,36 @@ fn p_9_3_mortar_brings_prefabs_and_rebuilt_walls_to_full_strength() {
             .values()
             .all(|wall| wall.ground == crate::model::Ground::Wall && wall.material.as_deref() == Some("building-3"))
     );
+}
+
+#[test]
+fn p_1_6_an_unconscious_driver_neither_drives_nor_keeps_the_seat() {
+    let mut fight = ker_pow(RULES, "ground-small", 18, "");
+    fight.ok("spawn Doc as medik for Blue at 20,11.2 with medikit / end turn / Doc treats Dan dice 8").round();
+    for order in ["Car moves by -3,0", "Car faces Doc", "Car rams Ann"] {
+        fight.no(order, "P-1.6");
+    }
+    fight.round().no("Car moves by -3,0", "T-7.9").ok("Dan stands").may("Car moves by -3,0");
+}
+
+#[test]
+fn p_7_6_what_a_mechanik_builds_can_have_the_wrecks_gun() {
+    let mut fight = RULES.duel("as mechanik with tool", "as ground-small with laser-mk1 / kill Bob", 2.0);
+    fight.ok("Ann salvages Bob dice 6 / Ann rebuilds Bob with laser-mk1");
+    assert_eq!([fight.items("Jalopy"), fight.items("Bob")], ["laser-mk1", ""]);
+}
+
+#[test]
+fn p_8_2_a_medik_walks_up_to_a_casualty_who_is_in_reach() {
+    let mut fight = RULES.battle("spawn Doc as medik for Red at 10,10 with medikit / spawn Al for Red at 14,10");
+    fight.ok("kill Al").no("Doc treats Al", "P-8.2");
+    let offers = fight.referee.offers(&fight.game, Some(fight.piece("Doc").id));
+    let visit = offers.into_iter().find(|offer| fight.game.say(&offer.label) == "Go and treat Al").unwrap();
+    let events = fight
+        .referee
+        .resolve(&fight.game, &visit.order.into(), &[crate::model::Answer::Faces(vec![8])])
+        .unwrap()
+        .events;
+    fight.game.extend(&events);
+    assert_eq!((fight.at("Doc"), fight.badges("Al").as_str()), ([13.05, 10.0, 0.0], "saved"));
 }
