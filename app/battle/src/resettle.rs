@@ -155,16 +155,11 @@ impl<'a> Resettler<'a> {
         measured.extend(&prelude);
         let referee = self.referee_for(game)?;
         let action = basis.action.clone().anyway();
-        let mut answers = Vec::new();
-        let outcome = loop {
-            let Ok(progress) = referee.resolve(&measured, &action, &answers) else { return Ok(None) };
-            match &progress.need {
-                Some(need) => answers.push(dice.answer(need)),
-                None => break progress.events,
-            }
+        let Ok(progress) = referee.resolve_asking(&measured, &action, |need| Some(dice.answer(need))) else {
+            return Ok(None);
         };
         let (prelude_length, newly_rolled) = (prelude.len(), dice.newly_rolled);
-        let events = [prelude, outcome].concat();
+        let events = [prelude, progress.events].concat();
         let caption = caption(referee, game, &action);
         let basis = Basis { action, prelude: prelude_length, spare_dice: dice.spare(&events) };
         Ok(Some(Settled { caption, events, basis, newly_rolled }))

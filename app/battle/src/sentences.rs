@@ -1,9 +1,12 @@
 //! A transaction in plain speech.
 
-use rules::{Condition, Event, Game, Kind, PieceId, SideId, Verdict};
+use rules::{Condition, Event, Game, Kind, Objection, PieceId, SideId, Verdict};
 use tabletop::Inches;
 
 use crate::{Origin, Transaction};
+
+/// So many waived objections are spelt out in one line of the story.
+const MOST_WAIVERS: usize = 3;
 
 /// One thing that a transaction's events have to tell. The log says it plainly, and the report in its own words.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,13 +73,34 @@ impl Transaction {
         Some(self.basis.as_ref()?.action.orders.first()?.verb.as_str())
     }
 
-    /// Its caption and how it came out, with the names in `game`.
+    /// Its caption, how it came out and what was waived for it, with the names in `game`.
     pub fn story(&self, game: &Game) -> String {
-        if self.captioned {
-            return game.say(&self.caption);
+        self.story_citing(game, Objection::with_verse)
+    }
+
+    /// The same, with each waived objection as `cite` words it.
+    pub fn story_citing(&self, game: &Game, cite: fn(&Objection, &Game) -> String) -> String {
+        let mut sentences = vec![game.say(&self.caption)];
+        if !self.captioned {
+            let remarks: Vec<String> = self.remarks(game, true).iter().map(|remark| remark.plain(game)).collect();
+            sentences = self.opening_line(game, &remarks).into_iter().chain(remarks).collect();
         }
-        let remarks: Vec<String> = self.remarks(game, true).iter().map(|remark| remark.plain(game)).collect();
-        self.opening_line(game, &remarks).into_iter().chain(remarks).collect::<Vec<_>>().join(" ")
+        sentences.extend(self.waived(game, cite).map(|reasons| format!("Waived: {reasons}.")));
+        sentences.join(" ")
+    }
+
+    /// The objections that the players went on despite, if any: `2.1 in too far (Tome 3.1); out of sight (Tome 4.1)`.
+    pub fn waived(&self, game: &Game, cite: fn(&Objection, &Game) -> String) -> Option<String> {
+        let mut reasons: Vec<String> = Vec::new();
+        for event in &self.events {
+            let Event::Waived { objection } = event else { continue };
+            reasons.extend(Some(cite(objection, game)).filter(|reason| !reasons.contains(reason)));
+        }
+        if reasons.len() > MOST_WAIVERS + 1 {
+            let more = reasons.split_off(MOST_WAIVERS).len();
+            reasons.push(format!("and {more} more"));
+        }
+        (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 
     /// Its caption as a sentence, unless one of the `sentences` that follow says the same or more.

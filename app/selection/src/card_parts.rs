@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use rules::{Field, PieceId, SideId};
+use rules::{Field, Objection, PieceId, Rule, SideId};
 use serde::Serialize;
 use strum::AsRefStr;
 
@@ -207,6 +207,21 @@ pub(crate) fn text(style: TextSize, ink: Ink, text: impl Into<String>) -> Block 
 /// Small print.
 pub(crate) fn note(words: impl Into<String>) -> Block {
     text(TextSize::Small, Ink::Muted, words)
+}
+
+/// A warning with an objection in it, whose rule is told when it is pointed at.
+pub(crate) fn objecting(words: impl Into<String>, objection: &Objection) -> Block {
+    Block::Text {
+        text: words.into(),
+        style: TextSize::Small,
+        ink: Ink::Warning,
+        help: crate::words::why(&objection.rule),
+    }
+}
+
+/// Rules in plain words, folded away; nothing if there are none.
+pub(crate) fn why(rules: Vec<&Rule>) -> Option<Block> {
+    (!rules.is_empty()).then(|| Block::Fold("Why?", rules.into_iter().map(|rule| note(rule.why())).collect()))
 }
 
 /// What to do next.

@@ -10,6 +10,7 @@ mod proposal;
 mod read_dice;
 mod result;
 mod stats;
+mod volley;
 
 use rules::AvailableOrder;
 

@@ -87,10 +87,21 @@ fn direct(play: &mut PlayState, selection: Selection, pointer: &Pointer) {
         return;
     }
     match play.info.to_aim.as_ref().and_then(|offer| target(play.game(), &selection, offer, pointer)) {
-        Some(target) => orders::aim(play, target),
-        None if selection.aiming.is_none() => pick(play, pointer.piece),
+        Some(target) => orders::aim(play, target, pointer.spot),
+        None if selection.aiming.is_none() => match care_for(play, pointer.piece) {
+            Some(offer) => orders::choose(play, offer),
+            None => pick(play, pointer.piece),
+        },
         None => {}
     }
+}
+
+/// What the selected piece is offered to do for a fallen comrade with a roll of the dice, such as to treat him.
+fn care_for(play: &PlayState, piece: Option<PieceId>) -> Option<AvailableOrder> {
+    let body = piece.filter(|&piece| play.game().piece(piece).is_some_and(|piece| !piece.is_alive()))?;
+    let mut offers = play.info.offers.iter().filter(|offer| offer.order.target_piece() == Some(body));
+    let offer = offers.find(|offer| play.battle.card(&offer.order).roll.is_some())?;
+    offer.order.actor.is_some_and(|actor| play.commands(actor)).then(|| offer.clone())
 }
 
 /// What `offer` would be aimed at. A weapon that the player picked can be aimed at anything, friends included.
@@ -124,10 +135,10 @@ fn adjust(play: &mut PlayState, mut proposal: Proposal, pointer: &Pointer) {
         match offer.and_then(|offer| target(play.game(), &proposal.selection, offer, pointer)) {
             // One order keeps its chips and stats when it is pointed elsewhere.
             Some(target) if proposal.selection.pieces.len() <= 1 => {
-                proposal.retarget(target);
+                proposal.orders.iter_mut().for_each(|order| *order = orders::aimed(order, target, pointer.spot));
                 proposal.at_token = false;
             }
-            Some(target) => return orders::aim(play, target),
+            Some(target) => return orders::aim(play, target, pointer.spot),
             None if proposal.selection.aiming.is_none() && pointer.piece.is_some() => return pick(play, pointer.piece),
             None => {}
         }

@@ -1,7 +1,7 @@
 //! What dragging on the table means.
 
 use battle::overlay::{Colour, Overlay};
-use rules::{Guide, Piece, PieceId, Role, Target};
+use rules::{Action, Event, Guide, Piece, PieceId, Target};
 use tabletop::{Inches, Point};
 
 use crate::mode::abreast;
@@ -16,8 +16,8 @@ const SHORTEST_ARROW: Inches = Inches(0.3);
 /// A drag in progress.
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum Drag {
-    /// Pieces, of which the first was grabbed at this spot. It can still move so far.
-    Pieces { pieces: Vec<PieceId>, grip: Point, move_left: Option<Inches> },
+    /// Pieces, of which the first was grabbed at this spot, and the ground that it can reach.
+    Pieces { pieces: Vec<PieceId>, grip: Point, reach: Option<Guide> },
     /// The shot of this order in a volley, on its way to another target.
     Shot(usize),
     /// A box that selects what is in it. Only the screen knows what that is.
@@ -46,8 +46,11 @@ impl Drag {
                 if mode.pieces().contains(&piece) {
                     pieces.extend(mode.pieces().iter().filter(|&&mate| mate != piece));
                 }
-                let move_left = play.battle.referee().piece_info(play.game(), piece).move_left;
-                Some(Self::Pieces { pieces, grip: from.ground?, move_left })
+                Some(Self::Pieces {
+                    pieces,
+                    grip: from.ground?,
+                    reach: play.battle.referee().reach(play.game(), piece),
+                })
             }
             (_, _, None) => Some(Self::Box),
         }
@@ -56,9 +59,9 @@ impl Drag {
     /// Shows what letting go at `to` would do.
     pub fn draw(&self, overlay: &mut Overlay, play: &PlayState, to: &Pointer, swapped: bool) {
         match self {
-            Self::Pieces { pieces, grip, move_left } => {
+            Self::Pieces { pieces, grip, reach } => {
                 if let Some(spot) = destination(play, pieces, *grip, to) {
-                    draw_carried(overlay, play, pieces, spot, Landing::of(play, pieces, to, swapped), *move_left);
+                    draw_carried(overlay, play, pieces, spot, Landing::of(play, pieces, to, swapped), reach.as_ref());
                 }
             }
             Self::Shot(shot) => {
@@ -114,7 +117,7 @@ fn draw_carried(
     pieces: &[PieceId],
     spot: Point,
     landing: Landing,
-    move_left: Option<Inches>,
+    reach: Option<&Guide>,
 ) {
     for (index, (id, to)) in moving::carried(play.game(), pieces, spot).into_iter().enumerate() {
         let Some(piece) = play.game().piece(id) else { continue };
@@ -122,29 +125,33 @@ fn draw_carried(
         let caption = if is_captioned { moving::caption(play, landing, pieces) } else { String::new() };
         overlay.ghost(piece, to.pose, Colour::of(piece.side), &caption);
         if index == 0 && landing == Landing::Move {
-            draw_step(overlay, play, id, to.pose.at, move_left);
+            draw_step(overlay, play, id, to.pose.at, reach);
         }
     }
 }
 
-/// A piece's move ring, and an arrow to `to` that reads `4.6 in of 5.0 in`. Too far is amber and nothing more; any
-/// other objection is spelt out.
-pub(crate) fn draw_step(overlay: &mut Overlay, play: &PlayState, piece: PieceId, to: Point, move_left: Option<Inches>) {
+/// The ground in a piece's `reach`, and its way to `to` with what that costs: `4.6 in of 5.0 in`. Too far is amber and
+/// nothing more; any other objection is spelt out.
+pub(crate) fn draw_step(overlay: &mut Overlay, play: &PlayState, piece: PieceId, to: Point, reach: Option<&Guide>) {
+    overlay.guides(reach.map(|reach| Guide { label: String::new(), ..reach.clone() }).as_slice());
     let Some(from) = play.game().piece(piece).and_then(Piece::at) else { return };
-    if let Some(left) = move_left {
-        overlay.guides(&[Guide::ring(Role::Move, from, left, "")]);
-    }
-    let length = from.plan_distance(to);
-    if length <= SHORTEST_ARROW {
+    if from.plan_distance(to) <= SHORTEST_ARROW {
         return;
     }
-    let orders = moving::orders(play.game(), &[piece], to);
-    let objection = orders.iter().flat_map(|order| play.battle.referee().objections(play.game(), order)).next();
-    let is_only_too_far = move_left.is_some_and(|left| left > Inches::ZERO && length > left);
-    let text = match (&objection, move_left) {
-        (Some(objection), _) if !is_only_too_far => format!("{}: {}", play.length(length), play.say(&objection.reason)),
-        (_, Some(left)) => format!("{} of {}", play.length(length), play.length(left)),
-        (_, None) => play.length(length),
-    };
-    overlay.trail(&[from, to], &text, if objection.is_some() { Colour::AMBER } else { Colour::MOVE });
+    let action = Action::from(moving::orders(play.game(), &[piece], to)).anyway();
+    let events = play.battle.referee().resolve(play.game(), &action, &[]).map(|tried| tried.events).unwrap_or_default();
+    let (mut way, mut cost, mut is_too_far) = (vec![from, to], play.length(from.plan_distance(to)), false);
+    if let Some(Event::Moved { path, used, allowance, .. }) = events.iter().find(|it| matches!(it, Event::Moved { .. }))
+    {
+        let of = allowance.map(|allowance| format!(" of {}", play.length(allowance))).unwrap_or_default();
+        way.clone_from(path);
+        cost = play.length(*used) + &of;
+        is_too_far = reach.is_some() && allowance.is_some_and(|allowance| *used > allowance);
+    }
+    let objections =
+        events.iter().filter_map(|it| if let Event::Waived { objection } = it { Some(objection) } else { None });
+    let colour = if objections.clone().next().is_some() { Colour::AMBER } else { Colour::MOVE };
+    let reason =
+        objections.skip(is_too_far.into()).map(|objection| format!(": {}", play.say(&objection.reason))).next();
+    overlay.trail(&way, &(cost + &reason.unwrap_or_default()), colour);
 }

@@ -10,8 +10,8 @@ use crate::mode::toggled;
 use crate::replies::{self, FollowUp};
 use crate::tools::{pasted_orders, terrain};
 use crate::{
-    BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Scope, Selection, Setting, Tool, clicks, drags,
-    orders, settings, throw,
+    BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Proposal, Scope, Selection, Setting, Tool, clicks,
+    drags, orders, settings, throw,
 };
 
 /// One thing that the players ask of a screen.
@@ -157,7 +157,7 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::Click { at, adding } => clicks::click(play, &at, adding),
         Intent::Drop { from, to, swapped } => drags::finish(play, from, &to, swapped),
         Intent::Choose(offer) => orders::choose(play, offer),
-        Intent::Aim(target) => orders::aim(play, target),
+        Intent::Aim(target) => orders::aim(play, target, None),
         Intent::Set(setting, value) => settings::set(play, setting, value),
         Intent::SetScope(scope) => play.drafts.scope = scope,
         Intent::Draft(answer) => play.drafts.answer = Some(answer),
@@ -240,6 +240,12 @@ fn end_turn(play: &mut PlayState) {
         return play.effects.push(Effect::Warn(notice.to_owned()));
     }
     play.tool = None;
+    let ending = Order::new(verbs::END_TURN);
+    let has_duties = || !play.battle.referee().objections(play.game(), &ending).is_empty();
+    let is_asking = matches!(&play.mode, Mode::Proposing(proposal) if proposal.orders == [ending.clone()]);
+    if play.game().turn().has_begun() && play.game().winners().is_none() && !is_asking && has_duties() {
+        return play.enter(Mode::Proposing(Proposal::new(Selection::default(), vec![ending])));
+    }
     play.finish(play.ending_the_turn());
 }
 

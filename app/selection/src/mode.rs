@@ -137,6 +137,12 @@ impl Proposal {
         self.orders.iter().all(|order| order.verb == verbs::MOVE && order.to.is_some())
     }
 
+    /// Whether it is the fire of a selection of several, though only one may have a shot.
+    pub(crate) fn is_volley(&self) -> bool {
+        let is_shot = |order: &Order| order.verb == verbs::ATTACK && order.target_piece().is_some();
+        self.selection.pieces.len() > 1 && self.selection.aiming.is_none() && self.orders.iter().all(is_shot)
+    }
+
     pub(crate) fn changes_sides(&self) -> bool {
         self.orders.iter().all(|order| order.verb == verbs::GIVE && order.item.is_none())
     }

@@ -1,7 +1,7 @@
 //! Moving, correcting, deploying and boarding pieces by hand.
 
 use battle::{Command, Transaction, Whereabouts};
-use rules::{Event, Game, Kind, Order, Piece, PieceId, Placement, verbs};
+use rules::{Event, Game, Kind, Order, Piece, PieceId, Placement, options, verbs};
 use tabletop::{Degrees, Inches, Point};
 
 use crate::mode::abreast;
@@ -26,11 +26,11 @@ pub(crate) fn carried(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<(Piec
     pieces.iter().filter_map(place).collect()
 }
 
-/// The move orders that take the first of `pieces` to `spot`, with the rest beside it, facing the way they went.
+/// The move orders that take the first of `pieces` to `spot`, with the rest beside it, by the shortest way round.
 pub(crate) fn orders(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<Order> {
     let order = |(id, to): (PieceId, Placement)| {
         let heading = game.piece(id).and_then(Piece::at).map_or(to.pose.heading, |from| from.heading_to(to.pose.at));
-        Order::new(verbs::MOVE).by(id).to(Placement::exact(to.pose.at, heading))
+        Order::new(verbs::MOVE).by(id).to(Placement::exact(to.pose.at, heading)).option(options::GO_ROUND, "on")
     };
     carried(game, pieces, spot).into_iter().map(order).collect()
 }

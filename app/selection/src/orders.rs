@@ -2,6 +2,7 @@
 
 use battle::{Battle, Command};
 use rules::{Action, Aim, AvailableOrder, Event, Game, Order, PieceId, Target, verbs};
+use tabletop::Point;
 
 use crate::{Aiming, Mode, PlayState, Proposal, Selection};
 
@@ -66,32 +67,33 @@ pub(crate) fn boarding(battle: &Battle, order: &Order) -> Option<Option<PieceId>
     })
 }
 
-/// Puts a card up for the order in hand at `target`. Several pieces fire a volley at the target's squad.
-pub(crate) fn aim(play: &mut PlayState, target: Target) {
+/// Puts a card up for the order in hand at `target`, which was clicked at `spot`. Several pieces fire a volley at the
+/// target's squad.
+pub(crate) fn aim(play: &mut PlayState, target: Target, spot: Option<Point>) {
     let (Some(selection), Some(offer)) = (play.mode.selection(), &play.info.to_aim) else { return };
     let mut orders = match target {
         Target::Piece(piece) if selection.pieces.len() > 1 && offer.aim == Aim::Enemy => {
-            volley(&play.battle, &selection.pieces, piece)
+            volley(&play.battle, &selection.pieces, &Selection::squad(play.game(), piece))
         }
         _ => Vec::new(),
     };
     if orders.is_empty() {
-        orders.push(offer.order.clone().at(target));
+        orders.push(aimed(&offer.order, target, spot));
     }
     play.enter(Mode::Proposing(Proposal::new(selection.clone(), orders)));
 }
 
-/// Shots shared out over `clicked`'s squad, with one for `clicked` itself if anybody has it.
-fn volley(battle: &Battle, shooters: &[PieceId], clicked: PieceId) -> Vec<Order> {
+/// An order at `target`. A ram heads for the `spot` of it that was clicked.
+pub(crate) fn aimed(order: &Order, target: Target, spot: Option<Point>) -> Order {
+    Order { towards: spot.filter(|_| order.verb == verbs::RAM), ..order.clone().at(target) }
+}
+
+/// Shots shared out over `targets` for the most kills. If nobody has a legal one, all aim at the first, so that the card
+/// can say why not.
+pub(crate) fn volley(battle: &Battle, shooters: &[PieceId], targets: &[PieceId]) -> Vec<Order> {
     let (game, referee) = (battle.game(), battle.referee());
-    let mut orders = referee.volley(game, shooters, &Selection::squad(game, clicked));
-    let can_switch = |order: &&mut Order| referee.objections(game, &Order::clone(order).at(clicked)).is_empty();
-    if orders.iter().all(|order| order.target_piece() != Some(clicked))
-        && let Some(order) = orders.iter_mut().find(can_switch)
-    {
-        order.target = Some(clicked.into());
-    }
-    orders
+    let orders = referee.share_out(game, shooters, targets);
+    if orders.is_empty() { referee.volley(game, shooters, &targets[..targets.len().min(1)]) } else { orders }
 }
 
 /// Whether `piece` is a friend to `actor`. A blast with no owner is seen from the side whose turn it is.

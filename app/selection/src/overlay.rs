@@ -105,9 +105,9 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
         };
         match known {
             Whereabouts::Lifted(now) if play.game().turn().has_begun() && !play.battle.is_followed_by_looks(id) => {
-                let move_left = play.battle.referee().piece_info(play.game(), id).move_left;
+                let reach = play.battle.referee().reach(play.game(), id);
                 overlay.ghost(piece, pose, Colour::of(piece.side), "");
-                draw_step(overlay, play, id, now.unwrap_or(pose.at), move_left);
+                draw_step(overlay, play, id, now.unwrap_or(pose.at), reach.as_ref());
             }
             Whereabouts::PutBack(now) => {
                 overlay.ghost(piece, pose, Colour::AMBER, &format!("Put {} here", piece.name));
@@ -189,13 +189,23 @@ fn draw_card(overlay: &mut Overlay, play: &PlayState, order: &Order, card: &Card
         overlay.trail(&[preview.line.0, preview.line.1], &text, colour);
     }
     if let (Some(piece), Some(to)) = (actor, order.to) {
-        let path: Vec<Point> = piece.at().into_iter().chain(order.via.iter().copied()).chain([to.pose.at]).collect();
+        let typed = || piece.at().into_iter().chain(order.via.iter().copied()).chain([to.pose.at]).collect();
+        let ruled = card.guides.iter().find_map(|guide| match &guide.shape {
+            Shape::Path(path) if guide.role == Role::Move => Some(path.clone()),
+            _ => None,
+        });
+        let path: Vec<Point> = ruled.unwrap_or_else(typed);
         let length = path.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         let colour = if is_clean { Colour::MOVE } else { Colour::AMBER };
         overlay.ghost(piece, to.pose, Colour::of(piece.side), "").trail(&path, &play.length(length), colour);
     }
     let is_blast = card.guides.iter().any(|guide| guide.role == Role::Blast);
-    for piece in card.caught.iter().filter_map(|&piece| play.game().piece(piece)) {
+    for piece in card
+        .caught
+        .iter()
+        .filter(|&&piece| is_blast || Some(piece) != order.actor)
+        .filter_map(|&piece| play.game().piece(piece))
+    {
         let is_friend = orders::is_friend(play.game(), order.actor, piece.id);
         let sight = if is_friend {
             Sight::Friend
@@ -299,7 +309,7 @@ fn draw_aim(
     if let (Some(Aiming::Move), Some(spot)) = (&selection.aiming, pointer.spot) {
         let places = moving::carried(play.game(), &selection.pieces, spot);
         if let Some(lead) = selection.lead() {
-            draw_step(overlay, play, lead, spot, play.info.piece.move_left);
+            draw_step(overlay, play, lead, spot, play.info.piece.guides.iter().find(|guide| guide.role == Role::Move));
         }
         return draw_ghosts(overlay, play, places);
     }
@@ -310,7 +320,7 @@ fn draw_aim(
     let follows_token = offer.aim == Aim::Spot && pointer.spot.is_none();
     let token = if follows_token { play.summary.token.map(Into::into) } else { None };
     let Some(target) = clicks::target(play.game(), selection, offer, pointer).or(token) else { return };
-    let card = draw_preview(overlay, play, &offer.order.clone().at(target), preview);
+    let card = draw_preview(overlay, play, &orders::aimed(&offer.order, target, pointer.spot), preview);
     if let (Aim::Spot, Some(preview)) = (offer.aim, &card.preview) {
         if let Some(objection) = card.objections.first() {
             overlay.label(preview.line.1, &play.say(&objection.reason), Colour::AMBER);

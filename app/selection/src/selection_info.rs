@@ -1,7 +1,7 @@
 //! What the referee says about the pieces and orders in hand. It is asked once for each change.
 
 use battle::Battle;
-use rules::{Aim, AvailableOrder, Card, Need, Objection, PieceId, PieceInfo, Status, verbs};
+use rules::{Aim, AvailableOrder, Card, Need, Objection, PieceId, PieceInfo, Status, VolleyOdds, verbs};
 
 use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, targets};
 
@@ -22,6 +22,10 @@ pub(crate) struct SelectionInfo {
     pub(crate) targets: Vec<TargetInfo>,
     /// A card for each proposed order.
     pub(crate) cards: Vec<Card>,
+    /// What a volley is likely to do.
+    pub(crate) volley: Option<VolleyOdds>,
+    /// Those of the selection who have no part in it, each with the rules' reason if they have one.
+    pub(crate) holding: Vec<(PieceId, Option<Objection>)>,
     /// What the proposal would need first.
     pub(crate) need: Option<Need>,
     /// Why the proposal cannot be carried out even with its objections waived.
@@ -41,6 +45,7 @@ impl SelectionInfo {
                 info.by_hand = referee.by_hand(game, selection.lead());
                 if let Some(lead) = selection.lead() {
                     info.piece = referee.piece_info(game, lead);
+                    info.piece.guides.splice(0..0, referee.reach(game, lead));
                     info.offers = referee.offers(game, Some(lead));
                 }
                 if let Some(to_aim) = &info.to_aim {
@@ -49,6 +54,12 @@ impl SelectionInfo {
             }
             Mode::Proposing(proposal) => {
                 info.cards = proposal.orders.iter().map(|order| battle.card(order)).collect();
+                if proposal.is_volley() {
+                    let targets = proposal.targets().first().map(|&it| Selection::squad(game, it)).unwrap_or_default();
+                    let idle = proposal.selection.pieces.iter().filter(|piece| !proposal.actors().contains(piece));
+                    info.holding = idle.map(|&piece| (piece, referee.why_holding(game, piece, &targets))).collect();
+                    info.volley = referee.volley_odds(game, &proposal.orders).filter(|_| !play.options.hide_odds);
+                }
                 match referee.resolve(game, &proposal.action(), &[]) {
                     Ok(progress) => info.need = progress.need,
                     Err(why) => info.refusal = Some(why.to_string()),

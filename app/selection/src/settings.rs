@@ -67,7 +67,7 @@ pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
         Setting::Option(key) => {
             let Mode::Proposing(proposal) = &mut play.mode else { return };
             for (order, card) in proposal.orders.iter_mut().zip(&play.info.cards) {
-                if card.fields.iter().any(|field| field.key == key) {
+                if card.fields.iter().chain(&card.results).any(|field| field.key == key) {
                     order.options.insert(key.clone(), value.trim().to_owned());
                 }
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle::overlay::Sight;
-use rules::{AttackPreview, AvailableOrder, Odds, PieceId, TargetView};
+use rules::{AttackPreview, AvailableOrder, Effect, Odds, PieceId, TargetView};
 use serde::Serialize;
 use tabletop::{Inches, Reach};
 
@@ -16,7 +16,7 @@ pub struct TargetInfo {
     pub view: TargetView,
     /// How it is marked on the table.
     pub sight: Sight,
-    /// The words by its mark: `14%`, or the first objection.
+    /// The words by its mark: `14%`, or the first objection. For a volley it is the chance if all fire at this one.
     pub label: String,
     /// The words when it is pointed at: `50% to hit, 14% to kill`.
     pub description: String,
@@ -27,14 +27,17 @@ pub(crate) fn best(play: &PlayState, offers: &[AvailableOrder]) -> Vec<TargetInf
     let distance = |view: &TargetView| view.preview.as_ref().map_or(Inches(f64::MAX), |shot| shot.distance.value);
     let rank = |view: &TargetView| (view.objections.len(), distance(view));
     let mut best: BTreeMap<PieceId, TargetView> = BTreeMap::new();
+    let mut shots: BTreeMap<PieceId, Vec<Odds>> = BTreeMap::new();
     for view in offers.iter().flat_map(|offer| play.battle.targets(offer)) {
+        let odds = shown_odds(play, view.preview.as_ref()).filter(|_| offers.len() > 1 && view.objections.is_empty());
+        shots.entry(view.piece).or_default().extend(odds.cloned());
         if best.get(&view.piece).is_none_or(|held| rank(&view) < rank(held)) {
             best.insert(view.piece, view);
         }
     }
     let mut views: Vec<TargetView> = best.into_values().collect();
     views.sort_by(|a, b| distance(a).0.total_cmp(&distance(b).0));
-    views.into_iter().map(|view| describe(play, view)).collect()
+    views.into_iter().map(|view| describe(play, &shots[&view.piece], view)).collect()
 }
 
 /// An attack's odds, unless the players hide them.
@@ -42,18 +45,25 @@ pub(crate) fn shown_odds<'a>(play: &PlayState, preview: Option<&'a AttackPreview
     if play.options.hide_odds { None } else { preview?.odds.as_ref() }
 }
 
-fn describe(play: &PlayState, mut view: TargetView) -> TargetInfo {
+/// `volley` has the odds of each shot that a selection of several could fire at it.
+fn describe(play: &PlayState, volley: &[Odds], mut view: TargetView) -> TargetInfo {
     if let Some(preview) = &mut view.preview
         && play.options.hide_odds
     {
         preview.odds = None;
     }
-    let (sight, label) = mark(play, &view, |odds| odds.kill.percent());
-    let (_, description) = mark(play, &view, words::odds);
+    // Where the news is a breach or a Ker-Pow!, one shot's chance of that says more than the volley's of a kill.
+    let is_for_a_kill = volley.len() > 1 && volley.iter().all(|odds| !matches!(odds.effect, Some(Effect::Harm(..))));
+    let together = Some(Odds::kill_together(volley)).filter(|&kill| is_for_a_kill && kill > 0.0).map(text::percent);
+    let (sight, label) = mark(play, &view, |odds| together.clone().unwrap_or_else(|| words::headline(odds)));
+    let (_, description) = mark(play, &view, |odds| match &together {
+        Some(kill) => format!("{kill} to kill if all {} fire at it", volley.len()),
+        None => words::odds(odds),
+    });
     TargetInfo { view, sight, label, description }
 }
 
-fn mark(play: &PlayState, view: &TargetView, say_odds: fn(&Odds) -> String) -> (Sight, String) {
+fn mark(play: &PlayState, view: &TargetView, say_odds: impl Fn(&Odds) -> String) -> (Sight, String) {
     if let Some(objection) = view.objections.first() {
         return (Sight::Barred, play.say(&objection.reason));
     }
@@ -64,6 +74,8 @@ fn mark(play: &PlayState, view: &TargetView, say_odds: fn(&Odds) -> String) -> (
         (Sight::Close, format!("{distance}, probably too far"))
     } else if preview.reach() == Reach::TooCloseToCall {
         (Sight::Close, format!("{text}, too close to call"))
+    } else if preview.odds.as_ref().is_some_and(Odds::is_hopeless) {
+        (Sight::Close, text)
     } else {
         (Sight::Legal, text)
     }

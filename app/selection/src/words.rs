@@ -1,7 +1,7 @@
 //! Turns, lists and numbers in the words that players read.
 
 use battle::{Author, Battle, TransactionId, Whereabouts};
-use rules::{Game, Listing, Need, Objection, Odds, PieceId, Points, SideId};
+use rules::{Chance, Effect, Game, Listing, Need, Objection, Odds, PieceId, Points, Rule, SideId};
 use tabletop::{Inches, Measured};
 use text::Key;
 
@@ -84,8 +84,39 @@ pub(crate) fn group(game: &Game, pieces: &[PieceId]) -> String {
     }
 }
 
+/// All that matters about an attack's odds: `50% to hit, 14% to kill`.
 pub(crate) fn odds(odds: &Odds) -> String {
-    format!("{} to hit, {} to kill", odds.hit.percent(), odds.kill.percent())
+    let mut parts = vec![format!("{} to hit", odds.hit.percent())];
+    match (&odds.effect, odds.expected_damage().zip(odds.shots_to_kill())) {
+        _ if odds.is_hopeless() => parts.push("and it can do no harm".to_owned()),
+        (Some(Effect::Points(wear)), Some((damage, shots))) if odds.kill == Chance::never() => {
+            parts.push(format!(
+                "{damage:.1} of its {} {} on average, about {} to kill",
+                wear.left,
+                wear.unit,
+                whole_shots(shots)
+            ));
+        }
+        (Some(Effect::Harm(chance, words)), _) => parts.push(format!("{} {words}", chance.percent())),
+        _ => {}
+    }
+    parts.extend((odds.kill != Chance::never()).then(|| format!("{} to kill", odds.kill.percent())));
+    parts.extend((odds.risk != Chance::never()).then(|| format!("{} to be killed", odds.risk.percent())));
+    parts.join(", ")
+}
+
+/// The one figure that says most about it. A bare percentage is the chance to kill.
+pub(crate) fn headline(odds: &Odds) -> String {
+    match (&odds.effect, odds.shots_to_kill()) {
+        _ if odds.is_hopeless() => "no harm".to_owned(),
+        (Some(Effect::Harm(chance, words)), _) => format!("{} {words}", chance.percent()),
+        (_, Some(shots)) if odds.kill == Chance::never() => format!("about {}", whole_shots(shots)),
+        _ => odds.kill.percent(),
+    }
+}
+
+fn whole_shots(shots: f64) -> String {
+    counted(shots.round() as usize, "shot")
 }
 
 pub(crate) fn odds_on_spot(odds: &Odds) -> String {
@@ -134,10 +165,14 @@ pub fn sentence(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// An objection with its rule: `2.1 in too far (T-5.2)`.
+/// An objection with its verse: `2.1 in too far (Tome 3.1)`.
 pub fn objection(game: &Game, objection: &Objection) -> String {
-    let rule = if objection.rule.is_empty() { String::new() } else { format!(" ({})", objection.rule) };
-    sentence(&game.say(&objection.reason)) + &rule
+    sentence(&objection.with_verse(game))
+}
+
+/// The rule with this id in plain words; nothing where no book is behind it.
+pub fn why(rule: &str) -> String {
+    Rule::with_id(rule).map(Rule::why).unwrap_or_default()
 }
 
 /// A catalogue's entry for a unit or an item.

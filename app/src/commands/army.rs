@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rules::{Army, Game, Line, Objection, Points, RULESETS, Recruit, Referee};
+use rules::{Army, Game, Line, Points, RULESETS, Recruit, Referee};
 use serde::Serialize;
 use text::{Document, Key, suggestion};
 
@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let settings = army.settings().with_house_rules(&house_rules)?;
     let appraisal = Referee::new(&settings).and_then(|referee| referee.appraise(&army)).map_err(Failure::input)?;
     let game = Game::new(settings);
-    let objections: Vec<String> = appraisal.objections.iter().map(|one| objection_text(&game, one)).collect();
+    let objections: Vec<String> = appraisal.objections.iter().map(|one| one.with_id(&game)).collect();
 
     let entries = || army.units.iter().zip(&appraisal.lines);
     let limit = army.limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
@@ -67,14 +67,6 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
             .collect(),
     };
     output.show(&verdict, lines.join("\n"))
-}
-
-/// An objection, followed by its rule's id.
-pub(super) fn objection_text(game: &Game, objection: &Objection) -> String {
-    match objection.rule.as_str() {
-        "" => game.say(&objection.reason),
-        rule => format!("{} ({rule})", game.say(&objection.reason)),
-    }
 }
 
 /// Whole points have no decimal point.

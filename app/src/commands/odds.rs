@@ -11,7 +11,6 @@ use tabletop::Inches;
 use text::{Document, Key};
 
 use super::Output;
-use super::army::objection_text;
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -78,7 +77,7 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let query = args.query(&referee);
     let Quote { objections, odds, details, .. } = referee.quote(&query).map_err(Failure::input)?;
     let game = Game::new(settings);
-    let objections: Vec<String> = objections.iter().map(|objection| objection_text(&game, objection)).collect();
+    let objections: Vec<String> = objections.iter().map(|objection| objection.with_id(&game)).collect();
 
     let mut lines: Vec<String> = objections.iter().map(|objection| format!("Not allowed: {objection}")).collect();
     let hit = query.attacker.is_some().then_some(("Hit".to_owned(), &odds.hit));

@@ -54,7 +54,9 @@ fn print(output: Output, battle: &Battle, event: RunEvent<'_>) -> Result<(), Fai
                 output.show(&Line { time_s, transaction: done.id.0, event: said.as_ref().unwrap_or(event) }, "")?;
             }
         }
-        RunEvent::Done(done) if done.is_told() => output.show(&(), done.story(game))?,
+        RunEvent::Done(done) if done.is_told() => {
+            output.show(&(), done.story_citing(game, rules::Objection::with_id))?
+        }
         RunEvent::Done(_) => {}
     }
     Ok(())

@@ -53,7 +53,9 @@ impl<'a> Canvas<'a> {
 
     /// The columns and rows that `outline` may touch, whose sides a lens may bend.
     fn bounds(&self, outline: &Outline) -> Option<[std::ops::Range<u32>; 2]> {
-        let along = outline.edges().flat_map(|(a, b)| (0..8).map(move |step| a.towards(b, f64::from(step) / 8.0)));
+        let along = outline
+            .edges()
+            .flat_map(|tabletop::Edge(a, b)| (0..8).map(move |step| a.towards(b, f64::from(step) / 8.0)));
         let pixels: Vec<[f64; 2]> =
             along.filter_map(|point| self.distortion.project(self.camera, point)).map(Into::into).collect();
         let span = |axis: usize, limit: u32| {

@@ -42,16 +42,19 @@ impl Battle {
     /// one line, so a crash leaves either none of them or all.
     pub(super) fn settle(&mut self, action: Action, mut replies: Replies) -> Result<(), Error> {
         let mut declaration = self.declaration(Origin::Order, action)?;
-        let mut progress = self.progress(&declaration)?;
-        while let Some(need) = &progress.need {
-            let typed = replies.answer(&self.state.game, need).map_err(Error::Invalid)?;
-            let own = || need.answer_with(&mut self.ledger.dice.cup(declaration.answers.len()));
-            let answer = storable(typed.unwrap_or_else(own))?;
-            declaration.answers.push(answer);
-            progress = self.progress(&declaration)?;
-        }
-        match replies.unused() {
-            Some(why) => Err(Error::Invalid(why)),
+        let (mut answers, mut unfit) = (Vec::new(), None);
+        let answer = |need: &Need| {
+            let own = || need.answer_with(&mut self.ledger.dice.cup(answers.len()));
+            let typed = replies.answer(&self.state.game, need).map_err(Error::Invalid);
+            let answer =
+                typed.and_then(|typed| storable(typed.unwrap_or_else(own))).map_err(|why| unfit = Some(why)).ok()?;
+            answers.push(answer.clone());
+            Some(answer)
+        };
+        let progress = self.progress_asking(&declaration, answer)?;
+        declaration.answers = answers;
+        match unfit.or_else(|| replies.unused().map(Error::Invalid)) {
+            Some(why) => Err(why),
             None => self.begin(declaration, progress),
         }
     }
@@ -74,7 +77,7 @@ impl Battle {
         while let Some(need) = self.pending.as_ref().and_then(|pending| pending.progress.need.as_ref()) {
             match need {
                 _ if defaults => self.answer(need.answer_with(&mut self.ledger.dice.cup(0)))?,
-                Need::Rolls(_) => self.throw(Vec::new())?,
+                Need::Rolls(_) => self.throw_on()?,
                 Need::Question(_) => break,
             }
         }
@@ -147,8 +150,17 @@ impl Battle {
     }
 
     pub(super) fn progress(&self, declaration: &Declaration) -> Result<Progress, Error> {
-        let game = self.game_with(&declaration.prelude);
-        Ok(self.referee.resolve(&game, &declaration.action, &declaration.answers)?)
+        self.progress_asking(declaration, |_| None)
+    }
+
+    /// How far an action gets with its own answers, and then with those of `more`.
+    pub(super) fn progress_asking(
+        &self,
+        declaration: &Declaration,
+        mut more: impl FnMut(&Need) -> Option<Answer>,
+    ) -> Result<Progress, Error> {
+        let (game, mut known) = (self.game_with(&declaration.prelude), declaration.answers.iter().cloned());
+        Ok(self.referee.resolve_asking(&game, &declaration.action, |need| known.next().or_else(|| more(need)))?)
     }
 
     pub(super) fn advance(&mut self, declaration: Declaration, progress: Progress) -> Result<(), Error> {

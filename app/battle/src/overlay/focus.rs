@@ -36,6 +36,7 @@ pub fn extent(shape: &Shape) -> Vec<Point> {
     match shape {
         Shape::Ring { centre, radius } | Shape::Sector { centre, radius, .. } => rim(*centre, *radius).to_vec(),
         Shape::Path(points) | Shape::Area(Outline(points)) => points.clone(),
+        Shape::Ground(region, _) => region.rims().flat_map(|rim| rim.0).collect(),
         Shape::Arrow { from, to } => vec![*from, *to],
     }
 }

@@ -1,8 +1,8 @@
 //! Shapes that lie on the table: terrain, the rules' guides and the ruler.
 
-use rules::{Game, Ground, Guide, Role, Shape, Terrain};
+use rules::{Game, Ground, Guide, Region, Role, Shape, Terrain};
 use serde::Serialize;
-use tabletop::{Degrees, Inches, Point, TableSize};
+use tabletop::{Degrees, Inches, Outline, Point, TableSize};
 
 use super::label::{Attachment, Rank};
 use super::{Colour, Ends, Layer, Overlay};
@@ -71,8 +71,21 @@ impl Overlay {
             Shape::Path(points) => (points.clone(), Ends::Open),
             Shape::Arrow { from, to } => (vec![*from, *to], Ends::Arrow),
             Shape::Area(outline) => (outline.0.clone(), Ends::Closed),
+            Shape::Ground(region, height) => return self.region(region, *height, pen),
         };
         self.stroke(Layer::Guides, points, ends, pen)
+    }
+
+    /// The fill and the rims are drawn apart, so that the seams to its holes do not show.
+    fn region(&mut self, region: &Region, height: Inches, pen: Pen) -> &mut Self {
+        let raised = |outline: Outline| outline.0.into_iter().map(|corner| corner.at_height(height)).collect();
+        for part in region.parts() {
+            self.stroke(Layer::Guides, raised(part), Ends::Closed, Pen { width: 0.0, ..pen });
+        }
+        for rim in region.rims() {
+            self.stroke(Layer::Guides, raised(rim), Ends::Closed, Pen { fill: Colour::CLEAR, ..pen });
+        }
+        self
     }
 
     /// The rules' guides, each in the look of its role and with its label.
@@ -200,6 +213,11 @@ fn label_point(shape: &Shape) -> Option<Point> {
             Some(centre.stepped(centre.heading_to(TableSize::default().centre()), *radius))
         }
         Shape::Sector { centre, radius, heading, .. } => Some(centre.stepped(*heading, *radius)),
+        Shape::Ground(region, height) => {
+            let remoteness = |corner: &Point| corner.distance(TableSize::default().centre()).0;
+            let corners = region.rims().flat_map(|rim| rim.0);
+            Some(corners.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))?.at_height(*height))
+        }
         Shape::Path(points) => middle(points),
         Shape::Arrow { from, to } => Some(from.towards(*to, 0.5)),
         // Towards a corner, since the middle of a strip is where its pieces stand.

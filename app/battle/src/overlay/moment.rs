@@ -184,15 +184,25 @@ impl Overlay {
         self.labels.extend(labels);
     }
 
-    /// The last word on each piece, large. A death is the last word whatever follows it.
+    /// The last word on each piece, large. A death stands whatever follows it, and so does harm against being spared.
     fn outcomes(&mut self, game: &Game, events: &[Event], cues: Cues) {
         const DEATH: Colour = Colour::rgb(0xd8222a);
         let mut latest = Attachment::from(game.settings().table.centre());
+        // In a collision the news is the harm done, and "unharmed" on the rammer would hide it.
+        let has_harm = events.iter().any(|event| matches!(event, Event::Outcome { verdict: Verdict::Harmed, .. }));
+        let has_driven = |id: &PieceId| {
+            events.iter().any(|it| matches!(it, Event::Moved { piece, allowance: Some(_), .. } if piece == id))
+        };
         let mut words: BTreeMap<Option<PieceId>, (&str, Colour)> = BTreeMap::new();
         for event in events {
             let (piece, word) = match event {
                 Event::Attack { to: at, .. } | Event::Blast { centre: at, .. } => {
                     latest = Attachment { at: *at, radius: Inches(0.7) };
+                    continue;
+                }
+                Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed, .. }
+                    if has_harm && has_driven(piece) =>
+                {
                     continue;
                 }
                 Event::Outcome { piece, verdict, word } => (*piece, (word.as_str(), verdict_colour(*verdict))),
@@ -203,7 +213,9 @@ impl Overlay {
                 Event::Became { piece, condition: Condition::Down, .. } => (Some(*piece), ("down", Colour::AMBER)),
                 _ => continue,
             };
-            if words.get(&piece).is_none_or(|&(_, colour)| colour != DEATH) {
+            let is_spared =
+                matches!(event, Event::Outcome { verdict: Verdict::Unharmed | Verdict::Miss | Verdict::Hit, .. });
+            if words.get(&piece).is_none_or(|&(_, colour)| colour != DEATH && !(colour == Colour::AMBER && is_spared)) {
                 words.insert(piece, word);
             }
         }

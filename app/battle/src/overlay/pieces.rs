@@ -56,7 +56,7 @@ pub struct RingStyle {
 pub enum Sight {
     /// A legal target.
     Legal,
-    /// A target that is too close to call.
+    /// A target that is too close to call, or that cannot be harmed.
     Close,
     /// A target with an objection.
     Barred,
@@ -123,7 +123,14 @@ impl Overlay {
             self.stroke(Layer::Pieces, ring(piece, pose, Inches(0.22)), Ends::Closed, halo);
         }
         let dashed = look.trace == RingKind::Remembered;
-        self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen { dashed, ..pen });
+        if piece.holes().is_empty() || !piece.is_alive() {
+            self.stroke(Layer::Pieces, ring(piece, pose, Inches::ZERO), Ends::Closed, Pen { dashed, ..pen });
+        } else {
+            for part in piece.standing_parts() {
+                let corners = part.0.into_iter().map(|corner| corner.at_height(pose.at.z)).collect();
+                self.stroke(Layer::Pieces, corners, Ends::Closed, Pen { dashed, ..pen });
+            }
+        }
         if piece.is_alive()
             && let Some(footprint) = piece.footprint
         {

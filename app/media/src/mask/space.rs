@@ -103,8 +103,9 @@ impl TableSpace {
     pub(super) fn faces(&self) -> impl Iterator<Item = Vec<Point>> {
         self.prisms.iter().flat_map(|Prism { outline, top }| {
             let floor = |corner: Point| corner.at_height(Inches::ZERO);
-            let sides =
-                outline.edges().map(move |(a, b)| vec![floor(a), floor(b), b.at_height(*top), a.at_height(*top)]);
+            let sides = outline
+                .edges()
+                .map(move |tabletop::Edge(a, b)| vec![floor(a), floor(b), b.at_height(*top), a.at_height(*top)]);
             sides.chain([outline.0.iter().copied().map(floor).collect()])
         })
     }

@@ -81,7 +81,7 @@ fn tall_things_get_headroom_of_their_own_but_only_over_the_table() {
     let mut game = Game::default();
     let wall = |id, from: Point, to: Point, height| {
         let (name, outline) = ("Wall".to_owned(), Outline::rectangle(from, to));
-        let terrain = Terrain { name, ground: Ground::Wall, outline, height: Inches(height), material: None };
+        let terrain = Terrain::new(name, Ground::Wall, outline, Inches(height));
         Event::Terrain { id: TerrainId(id), terrain: Some(terrain) }
     };
     game.extend(&[

@@ -18,7 +18,11 @@ struct Attempt {
     killed: bool,
 }
 
+/// A result that was marked by hand took no luck.
 fn attempts(step: &Step) -> Vec<Attempt> {
+    if step.events().iter().any(|event| matches!(event, Event::MarkedByHand)) {
+        return Vec::new();
+    }
     let (mut attempts, mut dead): (Vec<Attempt>, _) = (Vec::new(), BTreeSet::new());
     for event in step.events() {
         match *event {

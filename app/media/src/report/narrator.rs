@@ -6,10 +6,10 @@ mod wordings;
 
 use std::collections::BTreeMap;
 
-use rules::{Dice, Game, PieceId, SeededDice};
+use rules::{Dice, Event, Game, Objection, PieceId, SeededDice};
 
 use self::wordings::Wordings;
-use crate::story::{Happening, State, Story, one_line};
+use crate::story::{Happening, State, Step, Story, one_line};
 
 /// A stream of the seed that no roll uses.
 const STREAM: u64 = 1 << 62;
@@ -81,10 +81,17 @@ impl<'a> Narrator<'a> {
         let count = indices.last().map_or(self.count, |last| last + 1);
         story.steps[self.count..count].iter().for_each(|step| self.state.apply(&step.transaction));
         self.count = count;
-        let is_move = |step: &&crate::story::Step| step.kind == Some(Happening::Move) && !step.transaction.captioned;
+        let is_move = |step: &&Step| step.kind == Some(Happening::Move) && !step.transaction.captioned;
         let runs = steps.chunk_by(|a, b| is_move(a) == is_move(b));
-        let sentences = runs.flat_map(|run| if is_move(&run[0]) { self.moves(run) } else { self.actions(run) });
-        one_line(&sentences.collect::<Vec<_>>().join(" "))
+        let mut sentences = Vec::new();
+        for run in runs {
+            sentences.extend(if is_move(&run[0]) { self.moves(run) } else { self.actions(run) });
+            // A line in the players' own words has its waivers already.
+            sentences.extend(
+                run.iter().filter(|step| !step.transaction.captioned).filter_map(|step| waivers(&story.game, step)),
+            );
+        }
+        one_line(&sentences.join(" "))
     }
 
     /// One of `wordings` about `who`, with these `words` in its other gaps.
@@ -97,6 +104,19 @@ impl<'a> Narrator<'a> {
         *last = unused.swap_remove(face);
         fill(last, who, words)
     }
+}
+
+/// What the players let pass in a step, and for whom.
+fn waivers(game: &Game, step: &Step) -> Option<String> {
+    let reasons = step.transaction.waived(game, Objection::with_verse)?;
+    let acting = |event: &Event| match event {
+        Event::Attack { attacker: piece, .. } | Event::Moved { piece, allowance: Some(_), .. } => Some(*piece),
+        _ => None,
+    };
+    Some(match step.events().iter().filter_map(acting).collect::<Vec<_>>().as_slice() {
+        [] => format!("Waived: {reasons}."),
+        pieces => format!("Waived for {}: {reasons}.", Subject::of(game, pieces).words),
+    })
 }
 
 /// Fills each `{gap}`. A gap of the form `{is|are}` agrees with `{who}`.

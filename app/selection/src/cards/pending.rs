@@ -58,7 +58,7 @@ fn asking(play: &PlayState, question: &Question) -> Vec<Block> {
         let chooser = format!("{} to choose", words::side(play.game(), question.side));
         blocks.push(line([Block::Emblem(question.side), text(TextSize::Strong, Ink::Plain, chooser)]));
     }
-    let help = if question.rule.is_empty() { String::new() } else { format!("Rule {}", question.rule) };
+    let help = words::why(&question.rule);
     blocks.push(Block::Text { text: play.say(&question.text), style: TextSize::Heading, ink: Ink::Accent, help });
     let done = button(ButtonKind::Finish, "Done", Intent::Confirm);
     blocks.extend(match (&question.form, play.answer().unwrap_or(&question.default)) {

@@ -8,8 +8,8 @@ use tabletop::{Degrees, Inches};
 
 use super::{offer_button, stats};
 use crate::card_parts::{
-    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, pick, prompt, row,
-    shortcut, text,
+    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, objecting, pick,
+    prompt, row, shortcut, text,
 };
 use crate::{Aiming, Intent, Link, Mode, PlayState, Proposal, Selection, Setting, TargetInfo, moving, words};
 
@@ -86,7 +86,7 @@ fn identity(play: &PlayState, piece: &Piece, selection: &Selection, unit: &str) 
 fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
     if let Some(objection) = play.info.shared_objection() {
         let warning = format!("{}. You can still attack.", words::objection(play.game(), objection));
-        return vec![text(TextSize::Small, Ink::Warning, warning)];
+        return vec![objecting(warning, objection)];
     }
     let Some(to_aim) = &play.info.to_aim else { return Vec::new() };
     let mut lines = vec![prompt(
@@ -101,7 +101,10 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
         view.objections.is_empty() && view.preview.as_ref().is_some_and(|shot| shot.odds.is_some())
     };
     if to_aim.aim == Aim::Enemy && play.info.targets.iter().any(has_odds) {
-        lines.push(note("Each percentage is one shot's chance to kill."));
+        lines.push(note(match selection.pieces.len() {
+            1 => "A bare percentage is the chance to kill. Point at a target for more.",
+            _ => "A bare percentage is the chance to kill that one if all fire at him.",
+        }));
     }
     lines
 }

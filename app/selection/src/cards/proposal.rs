@@ -1,12 +1,13 @@
 //! The card of an order or a volley, before anything is rolled.
 
 use battle::Whereabouts;
-use rules::{Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, Order, PieceId, options};
+use rules::{Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, PieceId, Role, Rule, options, verbs};
 use tabletop::Reach;
 
-use super::{dice, stats};
+use super::{dice, stats, volley};
 use crate::card_parts::{
-    self, Block, Button, ButtonKind, Ink, Layout, TextSize, button, header, line, note, row, shortcut, text,
+    self, Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, line, note, objecting, row,
+    shortcut, text, why,
 };
 use crate::mode::{distinct, toggled};
 use crate::targets::shown_odds;
@@ -22,6 +23,7 @@ pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
         card.extend(marking(play, proposal, dead));
         return card;
     }
+    card.extend(volley::outlook(play, proposal));
     card.extend(order_options(&play.info.cards));
     card.extend(warnings(play, proposal));
     card.extend(doubts(play, proposal));
@@ -31,7 +33,7 @@ pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
 }
 
 /// The intent for the proposal as `change` leaves it.
-fn changed(proposal: &Proposal, change: impl FnOnce(&mut Proposal)) -> Intent {
+pub(super) fn changed(proposal: &Proposal, change: impl FnOnce(&mut Proposal)) -> Intent {
     let mut proposal = proposal.clone();
     change(&mut proposal);
     Intent::Enter(Mode::Proposing(proposal))
@@ -123,14 +125,18 @@ fn next_choice(field: &Field) -> Option<String> {
 fn warnings(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let game = play.game();
     let objections = distinct(play.info.cards.iter().flat_map(|card| &card.objections));
-    let warning = |&objection| text(TextSize::Small, Ink::Warning, format!("⚠ {}", words::objection(game, objection)));
+    let warning = |&objection| objecting(format!("⚠ {}", words::objection(game, objection)), objection);
     let mut blocks: Vec<Block> = objections.iter().take(MOST_OBJECTIONS).map(warning).collect();
     if !objections.is_empty() && play.info.refusal.is_none() {
         blocks.push(note("You can go ahead anyway; the log will say so."));
     }
     let actor = proposal.actors().first().copied();
-    let (friends, others): (Vec<PieceId>, Vec<PieceId>) =
-        caught(play).into_iter().partition(|&piece| orders::is_friend(game, actor, piece));
+    // One who risks a counter or a crash is not caught by his own fire.
+    let is_blast = play.info.cards.iter().flat_map(|card| &card.guides).any(|guide| guide.role == Role::Blast);
+    let (friends, others): (Vec<PieceId>, Vec<PieceId>) = caught(play)
+        .into_iter()
+        .filter(|&piece| is_blast || Some(piece) != actor)
+        .partition(|&piece| orders::is_friend(game, actor, piece));
     if !others.is_empty() && others != proposal.targets() && proposal.orders.len() == 1 {
         blocks.push(text(TextSize::Small, Ink::Plain, format!("Caught: {}", words::names(game, &others))));
     }
@@ -169,6 +175,7 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let label = match &play.info.need {
         Some(Need::Rolls(rolls)) => return [blocks, dice::ask(play, rolls, mark)].concat(),
         _ if proposal.is_move() => "Move",
+        _ if proposal.orders.iter().all(|order| order.verb == verbs::END_TURN) => "End the turn anyway",
         Some(Need::Question(_)) => "Go on",
         None => "Do it",
     };
@@ -177,32 +184,51 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     blocks
 }
 
-fn marking(play: &PlayState, proposal: &Proposal, dead: &[PieceId]) -> [Block; 4] {
+fn marking(play: &PlayState, proposal: &Proposal, dead: &[PieceId]) -> Vec<Block> {
     let chip = |piece: PieceId| {
         let name = play.game().name(piece);
         let intent = changed(proposal, |it| it.marked = Some(toggled(dead, piece)));
         Block::from(Button::new(ButtonKind::Chip(dead.contains(&piece)), name, intent).named(format!("Mark {name}")))
     };
-    let done = if dead.is_empty() { "Nobody died".to_owned() } else { format!("Done: {} dead", dead.len()) };
+    // A building is breached and a vehicle suffers a Ker-Pow!, more often than either is destroyed.
+    let results = if let [card] = play.info.cards.as_slice() { card.results.clone() } else { None };
+    let done = match dead.len() {
+        0 if results.is_some() => "Done".to_owned(),
+        0 => "Nobody died".to_owned(),
+        dead => format!("Done: {dead} dead"),
+    };
     // An action that is already declared goes on from its own card, with the dice that it has.
     let back = match play.battle.pending() {
         Some(_) => Intent::Enter(Mode::Rest),
         None => changed(proposal, |it| it.marked = None),
     };
-    [
-        text(TextSize::Large, Ink::Accent, "Click whoever died"),
+    let mut blocks = vec![text(
+        TextSize::Large,
+        Ink::Accent,
+        if results.is_some() { "What happened?" } else { "Click whoever died" },
+    )];
+    if let Some(results) = results {
+        blocks.extend([
+            Block::Input(Setting::Option(results.key.clone()), CardInput::Field(results)),
+            note("Or click whatever was destroyed:"),
+        ]);
+    }
+    blocks.extend([
         row(distinct([proposal.targets(), caught(play), dead.to_vec()].concat()).into_iter().map(chip)),
         button(ButtonKind::Finish, done, Intent::Confirm),
         button(ButtonKind::Quiet, "Back to the dice", back),
-    ]
+    ]);
+    blocks
 }
 
 fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let mut blocks = match play.info.cards.as_slice() {
         [card] => notes(play, proposal, card).iter().map(|line| note(words::sentence(line))).collect(),
         _ if proposal.is_move() || proposal.changes_sides() => Vec::new(),
-        _ => shots(play, proposal),
+        _ => volley::shots(play, proposal),
     };
+    blocks.extend(volley::holding(play));
+    blocks.extend(why(Rule::behind_cards(play.game(), &play.info.cards)));
     if let Some(token) = play.summary.token
         && play.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Spot)
     {
@@ -238,23 +264,4 @@ fn notes(play: &PlayState, proposal: &Proposal, card: &Card) -> Vec<String> {
 fn signed(dice: &Dice) -> String {
     let text = dice.to_string();
     if text.starts_with('-') { text } else { format!("+{text}") }
-}
-
-/// A volley's shots, in the order that they are settled.
-fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
-    let name = |piece: Option<PieceId>| piece.map_or("a spot", |piece| play.game().name(piece));
-    let shot = |(index, (order, card)): (usize, (&Order, &Card))| {
-        let hold = Button::new(ButtonKind::SmallIcon, "×", changed(proposal, |it| _ = it.orders.remove(index)));
-        let mut end = vec![hold.help("Hold fire").named(format!("Hold {}'s fire", name(order.actor))).into()];
-        end.extend(shown_odds(play, card.preview.as_ref()).map(|odds| note(odds.kill.percent())));
-        let ink = if card.objections.is_empty() { Ink::Muted } else { Ink::Warning };
-        Block::Split { text: format!("{} → {}", name(order.actor), name(order.target_piece())), ink, end }
-    };
-    let shots = proposal.orders.iter().zip(&play.info.cards).enumerate().map(shot).collect();
-    let actors = proposal.actors();
-    let idle: Vec<PieceId> =
-        proposal.selection.pieces.iter().copied().filter(|piece| !actors.contains(piece)).collect();
-    let advice = play.seat().is_none().then(|| note("Drag a shooter to another target."));
-    let idle = (!idle.is_empty()).then(|| note(format!("Not firing: {}.", words::names(play.game(), &idle))));
-    [Block::Group(Layout::Tight, shots)].into_iter().chain(advice).chain(idle).collect()
 }

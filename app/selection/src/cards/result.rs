@@ -1,10 +1,10 @@
 //! How an action came out. It stays up as a checklist while hands do the wrecking.
 
 use battle::Transaction;
-use rules::{Condition, Event, Game, Kind, PieceId, Verdict};
+use rules::{Condition, Event, Game, Kind, Objection, PieceId, Rule, Verdict};
 
 use super::dice;
-use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text};
+use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text, why};
 use crate::{Intent, PlayState, words};
 
 pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
@@ -14,10 +14,13 @@ pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
         body.push(button(ButtonKind::Check(play.last_action.ticked.contains(&piece)), chore, Intent::Tick(piece)));
     }
     body.extend(account(game, events).into_iter().map(|line| text(TextSize::Body, Ink::Plain, line)));
+    let waived = result.waived(game, Objection::with_verse);
+    body.extend(waived.map(|reasons| text(TextSize::Small, Ink::Warning, format!("Waived: {reasons}."))));
     let rolls: Vec<Block> = events.iter().filter_map(|event| dice::rolled(game, event)).collect();
     if !rolls.is_empty() {
         body.push(Block::Fold("The dice", rolls));
     }
+    body.extend(why(Rule::behind_events(game, events)));
     let mut card = vec![header(play.say(&result.caption), "Put the result away", Intent::Dismiss)];
     card.extend(outcome(game, events).map(|(words, ink)| text(TextSize::Large, ink, words)));
     card.push(Block::Group(Layout::Close, body));
@@ -44,6 +47,9 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     // Whom the last line is about, while more can be added to it.
     let mut subject = None;
+    let harm =
+        |event: &Event| if let Event::Outcome { piece, verdict: Verdict::Harmed, .. } = event { *piece } else { None };
+    let harmed: Vec<PieceId> = events.iter().filter_map(harm).collect();
     for event in events {
         let (piece, word) = match event {
             Event::Attack { attacker, target, .. } => {
@@ -55,6 +61,12 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
             Event::Said { text, .. } => {
                 lines.push(game.say(text));
                 subject = None;
+                continue;
+            }
+            // A later test that it passes, as against the blast of what rammed it, does not undo its harm.
+            Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed, .. }
+                if subject != Some(Some(*piece)) && harmed.contains(piece) =>
+            {
                 continue;
             }
             Event::Outcome { piece, word, .. } => (*piece, words::uncapitalised(word)),

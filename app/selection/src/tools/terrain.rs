@@ -74,7 +74,7 @@ impl Brush {
         };
         let name = format!("{} {}", words::sentence(ground.key()), play.game().next_terrain().0);
         let height = (BRICK * self.bricks).rounded();
-        (from.distance(to) >= SHORTEST).then_some(Terrain { name, ground, outline, height, material: None })
+        (from.distance(to) >= SHORTEST).then(|| Terrain::new(name, ground, outline, height))
     }
 
     pub(crate) fn draw_stroke(&self, overlay: &mut Overlay, play: &PlayState, from: Point, to: Point) {
