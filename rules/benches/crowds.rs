@@ -7,7 +7,7 @@ use std::error::Error;
 use std::fmt::Write;
 use std::hint::black_box;
 
-use brikscope_rules::{Event, Game, Referee, Script, SeededDice, Settings, Step};
+use brikscope_rules::{Action, Event, Game, Order, Referee, Script, SeededDice, Settings, Step, verbs};
 use cpu_time::ThreadTime;
 use text::Document;
 
@@ -78,6 +78,11 @@ fn time(rules: &str, (layout, order): (String, &str)) -> Result<(usize, f64)> {
         Script::new(Document::new("the layout", &format!("table 240 x 100\nside Red\nside Blue\n{layout}")));
     while let Some(step) = script.next_step(&referee, &game)? {
         game.extend(&settle(&referee, &game, step)?);
+    }
+    // LEGOWARS allows no shot until both sides have moved.
+    if rules == "legowars" {
+        let end = Action::from(Order::new(verbs::END_PHASE)).anyway();
+        game.extend(&referee.play_out(&game, &end, &mut SeededDice::new(1, 0))?);
     }
     let (mut times, mut count) = (Vec::new(), 0);
     for _ in 0..RUNS {

@@ -20,8 +20,9 @@ pub(crate) fn settle(resolver: &mut Resolver<'_>, counts: impl Fn(&Piece) -> boo
     if !game.turn().has_begun() {
         return;
     }
-    let living = game.pieces().filter(|piece| piece.is_alive() && counts(piece)).filter_map(|piece| piece.side);
-    let fighting: BTreeSet<SideId> = living.filter(|&id| game.side(id).is_some_and(|side| !side.out)).collect();
+    let is_left = |&side: &SideId| game.of_side(side).any(|piece| piece.is_alive() && counts(piece));
+    let fighting: BTreeSet<SideId> =
+        game.sides().filter(|(_, side)| !side.out).map(|(id, _)| id).filter(is_left).collect();
     let contenders = &game.marks.get(&CONTENDERS) | &fighting;
     let are_allies =
         |sides: &BTreeSet<SideId>| sides.iter().all(|&side| game.are_allies(Some(side), sides.first().copied()));

@@ -1,6 +1,6 @@
 //! What a rule runs against: it emits events, and pauses for dice or an answer that it has not been given.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use serde_json::Value;
 use tabletop::{Inches, Measured};
@@ -87,6 +87,20 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         self.events[self.settled..].iter().filter_map(died).filter(|piece| !piece.is_alive())
+    }
+
+    /// The pieces that may need following up: all of them at first, and then those whose lot has changed since.
+    pub(crate) fn unsettled(&self) -> Vec<PieceId> {
+        let changed = |event: &Event| match event {
+            Event::Became { piece, .. } | Event::Boarded { piece, .. } | Event::Assigned { piece, .. } => Some(*piece),
+            Event::Marked { piece, .. } => *piece,
+            Event::Added { piece } => Some(piece.id),
+            _ => None,
+        };
+        match self.settled {
+            0 => self.game.pieces().map(|piece| piece.id).collect(),
+            since => Vec::from_iter(self.events[since..].iter().filter_map(changed).collect::<BTreeSet<_>>()),
+        }
     }
 
     fn answer(&mut self, need: Need) -> Pausable<Answer> {

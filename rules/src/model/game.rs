@@ -227,6 +227,16 @@ impl Game {
         self.loads.range((carrier, PieceId(0))..=(carrier, PieceId(u32::MAX))).filter_map(|&(_, id)| self.piece(id))
     }
 
+    /// Every piece that is aboard another, in order of joining.
+    pub(crate) fn carried(&self) -> impl Iterator<Item = &Piece> {
+        self.loads.iter().map(|&(_, id)| id).collect::<BTreeSet<_>>().into_iter().filter_map(|id| self.piece(id))
+    }
+
+    /// A side's pieces, the dead included.
+    pub(crate) fn of_side(&self, side: SideId) -> impl Iterator<Item = &Piece> {
+        self.pieces().filter(move |piece| piece.side == Some(side))
+    }
+
     /// The members of a piece's squad, the dead included; a piece with no squad is alone in its own.
     pub fn squad_of<'a>(&'a self, member: &'a Piece) -> impl Iterator<Item = &'a Piece> {
         self.pieces().filter(|piece| {

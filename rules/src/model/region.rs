@@ -35,6 +35,15 @@ impl Region {
         Self(path.stroke(StrokeStyle::new(width.0).line_join(LineJoin::Miter(SHARPEST_MITRE)), is_loop))
     }
 
+    /// The same, merged. Neighbours in the list are joined first, so that the edges inside a heap never meet.
+    pub(crate) fn union(outlines: &[Outline]) -> Self {
+        if outlines.len() <= 4 {
+            return Self::under(outlines).merged();
+        }
+        let (first, second) = outlines.split_at(outlines.len() / 2);
+        Self::union(first).with(&Self::union(second))
+    }
+
     pub(crate) fn merged(&self) -> Self {
         Self(self.0.simplify_shape(FillRule::NonZero))
     }

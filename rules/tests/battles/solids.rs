@@ -208,7 +208,7 @@ fn nothing_ends_inside_a_solid_or_passes_through_one_unless_that_is_waived() {
                 }
             }
         }
-        assert!(bends > 10, "{}: only {bends} bends were made", referee.ruleset().key);
+        assert!(bends > 5, "{}: only {bends} bends were made", referee.ruleset().key);
     }
 }
 

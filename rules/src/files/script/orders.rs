@@ -8,7 +8,7 @@ use super::draft::{Draft, Value};
 use super::names::List;
 use super::words::{Words, name_key};
 use super::{Replies, Step, names, setup};
-use crate::model::{Action, Dice, Game, Measure, Order, Part, VerbInfo, options, verbs};
+use crate::model::{Action, Dice, Game, Measure, Order, Part, Piece, VerbInfo, options, verbs};
 use crate::referee::{Referee, by_hand};
 
 pub(super) struct Reader<'a> {
@@ -120,7 +120,10 @@ impl<'a> Reader<'a> {
     /// Each name for something that the actors could use, with its key.
     fn carried(&self, actors: &List) -> Vec<(Key, Key)> {
         let mut keys = std::collections::BTreeSet::new();
-        for actor in actors.pieces.iter().filter_map(|&id| self.game.piece(id)) {
+        let mut pieces: Vec<&Piece> = actors.pieces.iter().filter_map(|&id| self.game.piece(id)).collect();
+        // A rank of like troopers has like things, so one answers for all.
+        pieces.dedup_by(|a, b| a.design == b.design && a.aboard == b.aboard && a.marks == b.marks);
+        for actor in pieces {
             keys.extend(
                 self.referee.offers(self.game, Some(actor.id)).into_iter().filter_map(|offer| offer.order.item),
             );

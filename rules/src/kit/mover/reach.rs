@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use pathfinding::prelude::dijkstra_reach;
-use tabletop::{Degrees, Inches, Outline, Point};
+use tabletop::{Degrees, Edge, Inches, Outline, Point};
 
 use super::course::{Course, Fence};
 use super::detour::{Bend, PARTS_OF_AN_INCH, in_parts, turn_between};
 use super::{Mover, Passage};
-use crate::model::{Guide, Region, Role, Shape};
+use crate::model::{Guide, Matter, Region, Role, Shape};
 
 /// Between the rays of a fan. The chord of such an arc is a thousandth of its radius short.
 const RAY_SPACING: Degrees = Degrees(5.0);
@@ -25,7 +25,9 @@ impl Mover<'_> {
     /// The ground that the piece's centre can reach for `allowance`; none if that is simply a disc.
     pub(crate) fn reach(&self, allowance: Inches) -> Option<Region> {
         let from = self.clear_of_solids(self.piece.at()?);
-        let course = self.course(from, from, allowance * 2.0, &[from]);
+        let mut course = self.course(from, from, allowance * 2.0, &[from]);
+        // A vehicle can run a minifig down, so he bounds nothing.
+        course.fences.retain(|fence| fence.solid.matter != Matter::Figure);
         let is_near = |fence: &Fence<'_>| {
             fence.passage != Passage::Toll(Inches::ZERO) && fence.solid.gap(from) < allowance + fence.room
         };
@@ -82,7 +84,7 @@ impl Course<'_> {
             }
         };
         let reached: BTreeMap<_, _> = reached.map(|it| (it.node, (it.parent, it.total_cost))).collect();
-        Region::under(&reached.into_iter().map(fan).collect::<Vec<_>>()).merged()
+        Region::union(&reached.into_iter().map(fan).collect::<Vec<_>>())
     }
 
     /// The ends of the straight moves of `left` inches from `from`, between two headings.
@@ -102,7 +104,15 @@ impl Course<'_> {
                 rays.extend(waiting.pop());
             }
         }
-        Outline(rays.into_iter().map(|(heading, far)| from.stepped(heading, far)).collect())
+        let mut ends: Vec<Point> = Vec::new();
+        for end in rays.into_iter().map(|(heading, far)| from.stepped(heading, far)) {
+            // Of the rays that end on one face, the first and last are enough.
+            if matches!(ends[..], [.., before, last] if Edge(before, end).gap(last).0 < 1e-6) {
+                ends.pop();
+            }
+            ends.push(end);
+        }
+        Outline(ends)
     }
 
     /// How far `left` inches go in a straight line.

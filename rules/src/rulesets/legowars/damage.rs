@@ -111,11 +111,15 @@ impl Legowars {
     /// Loses what was in or on each newly destroyed thing, and makes whole whatever the players have revived.
     pub(super) fn break_up(&self, resolver: &mut Resolver<'_>) {
         let is_fresh = |piece: &&Piece| !piece.is_alive() && piece.kind != Kind::Figure && !piece.marks.get(&BROKEN_UP);
-        while let Some(wreck) = { resolver.game.pieces().find(is_fresh).cloned() } {
+        while let Some(wreck) =
+            { resolver.unsettled().into_iter().filter_map(|id| resolver.game.piece(id)).find(is_fresh).cloned() }
+        {
             resolver.mark(wreck.id, &BROKEN_UP, true);
             self.empty_out(resolver, &wreck);
         }
-        for piece in resolver.game.clone().pieces().filter(|piece| piece.is_alive() && !piece.marks.is_empty()) {
+        let game = resolver.game.clone();
+        let changed = resolver.unsettled().into_iter().filter_map(|id| game.piece(id));
+        for piece in changed.filter(|piece| piece.is_alive() && !piece.marks.is_empty()) {
             if self.points_left(piece) == 0 {
                 resolver.mark(piece.id, &LOST, 0);
             }

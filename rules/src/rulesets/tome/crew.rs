@@ -223,7 +223,7 @@ fn challenge(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable
 pub(super) fn abandon_wrecks(play: &mut WriteContext<'_, '_>) {
     let game = play.game.clone();
     let view = play.rules.view(&game);
-    let stranded = view.living().filter(|piece| !super::time_bomb::is_stuck(piece));
+    let stranded = game.carried().filter(|piece| piece.is_alive() && !super::time_bomb::is_stuck(piece));
     let stranded = stranded.filter_map(|piece| Some((piece, view.carrier(piece).filter(|it| !it.is_alive())?)));
     for (place, (piece, wreck)) in stranded.enumerate() {
         play.set_down(piece.id, view.beside(wreck, place));

@@ -1,5 +1,7 @@
 //! Medix, their patients and their sickbeds (P-8.1 to P-8.6), and being unconscious (P-1.6).
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tabletop::Degrees;
 
@@ -247,8 +249,12 @@ pub(super) fn settle(play: &mut WriteContext<'_, '_>) {
     let game = play.game.clone();
     let view = play.rules.view(&game);
     let is_medik = |piece: &Piece| view.profile(piece).has(SPECIALTY);
-    let tended: Vec<_> = game.pieces().filter(|piece| is_medik(piece)).map(|medik| medik.side).collect();
-    for piece in game.pieces().filter(|piece| tended.contains(&piece.side) && is_mendable(view, piece)) {
+    let mut tended = BTreeMap::new();
+    let mut is_tended =
+        |side| *tended.entry(side).or_insert_with(|| game.pieces().any(|it| it.side == side && is_medik(it)));
+    let is_hurt = |piece: &&Piece| !piece.is_alive() || patient(piece).is_some() || piece.marks.get(&BED).is_some();
+    let hurt = play.unsettled().into_iter().filter_map(|id| game.piece(id)).filter(is_hurt);
+    for piece in hurt.filter(|piece| is_mendable(view, piece) && is_tended(piece.side)) {
         let is_manhandled = view.carrier(piece).is_some_and(|bearer| bearer.kind == Kind::Figure && !is_medik(bearer));
         let now = match (patient(piece), piece.condition) {
             _ if is_manhandled && piece.marks.get(&BED).is_some() => {

@@ -105,6 +105,7 @@ fn a_result_that_is_marked_keeps_the_rest_of_its_order() {
 #[test]
 fn t_14_1_t_16_11_a_breach_or_a_ker_pow_result_can_be_marked_with_no_dice() {
     let mut fight = RULES.duel("", "as building-1", 9.0);
+    assert!(fight.refusal("Ann shoots Bob outcome=breach").contains("has no bearing"));
     assert_eq!(fight.ok("Ann shoots Bob killing nobody outcome=breach").piece("Bob").holes().len(), 1);
     assert!(!fight.story().contains("Unharmed"));
     let mut fight = RULES.duel("", &format!("as ground-small / {}", crew("Dan", "Blue", "Bob")), 9.0);
