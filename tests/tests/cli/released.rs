@@ -85,7 +85,9 @@ fn a_version_1_roll_goes_on_under_its_house_rules_with_the_same_dice() {
 fn version_1_orders_print_the_json_that_they_did() {
     for name in ["freeplay", "legowars", "professionals", "tome-combined-arms", "tome-skirmish"] {
         let orders = version_1(&format!("printed/{name}.orders"));
-        let now = Program::new().json(&["play", "fight", "--orders", orders.to_str().unwrap(), "--seed", "1"]);
+        let mut now = Program::new().json(&["play", "fight", "--orders", orders.to_str().unwrap(), "--seed", "1"]);
+        // Version 1 did not record where a breach is.
+        now.retain(|line| line["mark"] != "holes");
         assert_prints(&now, &orders.with_extension("jsonl"));
     }
 }

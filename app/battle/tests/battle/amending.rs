@@ -159,7 +159,9 @@ fn a_spared_man_has_the_hit_points_that_he_had_before_the_blow() {
     fight.overrule("Abe shoots", "Bob", false);
     let bob = |fight: &Fight| fight.battle.referee().piece_info(fight.battle.game(), fight.id("Bob")).stats;
     assert_eq!(bob(&fight), bob(&shots(&["Ann", "Amy"])));
-    assert_eq!(fight.story().last().unwrap(), "Abe shoots Bob with the Gyro Pistol. Hit. Corrected: Bob lives.");
+    assert!(
+        fight.story().last().unwrap().starts_with("Abe shoots Bob with the Gyro Pistol. Hit. Corrected: Bob lives.")
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use brikscope_battle::{Binding, Command, Observation, SourceKind, Whereabouts};
-use rules::{Event, Mount, Order, PieceId, verbs};
-use tabletop::{Degrees, Inches, Offset, Point, Presence, Reach, TagId};
+use rules::{Event, Ground, Mount, Order, PieceId, Terrain, verbs};
+use tabletop::{Degrees, Inches, Offset, Outline, Point, Presence, Reach, TagId};
 
 use crate::table::{ANN, FOES, TANK, Table, shot, spot};
 
@@ -22,6 +22,20 @@ fn a_photograph_needs_no_waiting() {
     table.slide(ANN, -3.0, 0.0);
     table.battle.observe_tags(&table.tags, SourceKind::Photograph);
     assert_eq!(table.moves(), 1);
+}
+
+#[test]
+fn a_move_that_is_seen_across_a_wall_is_charged_for_the_way_round() {
+    let mut table = Table::new();
+    let outline = Outline::strip(Point::new(8.5, 1.0, 0.0), Point::new(8.5, 9.0, 0.0), Inches(0.33));
+    let terrain = Some(Terrain::new("Wall", Ground::Wall, outline, Inches(3.0)));
+    let id = table.battle.game().next_terrain();
+    table.run(Command::SetTerrain { id, terrain });
+    table.slide(ANN, -3.0, 0.0);
+    table.battle.observe_tags(&table.tags, SourceKind::Photograph);
+    let events = &table.battle.history().last().unwrap().events;
+    let is_round = |event: &Event| matches!(event, Event::Moved { path, used, .. } if path.len() > 2 && (8.5..9.2).contains(&used.0));
+    assert!(events.iter().any(is_round), "{events:?}");
 }
 
 #[test]

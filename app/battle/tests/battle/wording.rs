@@ -111,5 +111,7 @@ fn legowars_names_its_sections_its_thrown_pike_and_those_lost_with_a_vehicle() {
 fn a_ram_that_harms_nobody_is_no_crash() {
     let orders = "spawn Carrier as small-vehicle for Red at 10,10 facing 0 / spawn Buggy as small-vehicle for Blue at 12.4,10 / \
                   start anyway / Carrier rams Buggy anyway";
-    assert_ends("legowars", orders, &["Carrier rams Buggy. Buggy and Carrier are unharmed."]);
+    let told = "Carrier rams Buggy. Buggy and Carrier are unharmed. \
+                Waived: it is Blue's go (LEGOWARS, step 3); it has no driver (LEGOWARS, vehicles).";
+    assert_ends("legowars", orders, &[told]);
 }

@@ -83,7 +83,10 @@ fn is_told(step: &Step) -> bool {
         matches!(event, Event::Renamed { .. } | Event::Redesigned { .. } | Event::Resized { .. } | Event::Based { .. })
     };
     let is_news = !step.events().iter().all(is_bookkeeping);
-    step.kind.is_some_and(|kind| kind != Happening::Turn && is_news) || step.transaction.captioned || step.ends()
+    let is_waived = step.events().iter().any(|event| matches!(event, Event::Waived { .. }));
+    step.kind.is_some_and(|kind| is_waived || (kind != Happening::Turn && is_news))
+        || step.transaction.captioned
+        || step.ends()
 }
 
 fn actors_side(story: &Story, step: &Step) -> Option<SideId> {

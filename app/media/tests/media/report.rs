@@ -170,6 +170,16 @@ fn the_armies_are_given_as_they_were_fielded() {
 }
 
 #[test]
+fn a_waived_rule_is_marked_with_its_verse() {
+    let mut skirmish = Skirmish::new();
+    let objection = rules::Objection::new("T-5.1", "has attacked already");
+    let turn = rules::Turn { round: 2, ..skirmish.battle.game().turn().clone() };
+    skirmish.happen(1.0, "Turn 2", vec![Event::Waived { objection }, Event::Turn { turn }]);
+    let story = fs::read_to_string(skirmish.report().join("report.md")).unwrap();
+    assert!(story.contains("Waived") && story.contains("has attacked already (Tome 4.1)"), "{story}");
+}
+
+#[test]
 fn a_spent_bomb_is_no_kill_and_no_casualty() {
     let mut skirmish = Skirmish::new();
     let design = rules::Design::new("object", &[]);

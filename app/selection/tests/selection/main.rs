@@ -32,7 +32,10 @@ fn a_squad_sees_its_targets_and_fires_a_volley_less_one() {
     page.click("Red 2");
     let targets = page.view()["targets"].as_array().unwrap().clone();
     assert_eq!(targets.len(), 3);
-    assert!(targets.iter().all(|it| it["description"].as_str().unwrap().ends_with("% to kill")), "{targets:?}");
+    assert!(
+        targets.iter().all(|it| it["description"].as_str().unwrap().ends_with("% to kill if all 3 fire at it")),
+        "{targets:?}"
+    );
     let drawn = serde_json::to_string(&overlay::settled(&page.play)).unwrap();
     assert!(drawn.contains(targets[0]["label"].as_str().unwrap()));
 

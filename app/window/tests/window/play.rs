@@ -8,6 +8,7 @@ mod history;
 mod machines;
 mod rulesets;
 mod sharing;
+mod solids;
 
 use crate::evening::{Evening, is_attack};
 
