@@ -44,8 +44,11 @@ impl Referee {
     /// itself used, and the odds are those of rolling each when it is needed.
     fn throw_ahead(&self, resolver: &mut Resolver<'_>, action: &Action) -> Pausable<Vec<Ahead>> {
         let mut thrown = vec![Ahead::new(); action.orders.len()];
-        let mut trials: Vec<_> =
-            action.orders.iter().map(|order| self.trial(&resolver.game, order, Ahead::new())).collect();
+        // The first order may open a phase, which is not worth doing again for each of the others.
+        let mut game = resolver.game.clone();
+        let opening = action.orders.first().map(|first| self.trial(&game, first, Ahead::new()).1).unwrap_or_default();
+        opening.iter().filter(|event| matches!(event, Event::Turn { .. })).for_each(|event| game.apply(event));
+        let mut trials: Vec<_> = action.orders.iter().map(|order| self.trial(&game, order, Ahead::new())).collect();
         while trials.iter().any(|(next, _)| next.is_some()) {
             let faces = resolver.faces(trials.iter().filter_map(|(next, _)| next.clone()).collect());
             if faces.is_err() && thrown.iter().any(|ahead| !ahead.is_empty()) {
@@ -58,7 +61,7 @@ impl Referee {
             for (((trial, ahead), order), faces) in waiting.zip(faces?) {
                 ahead.extend(trial.0.take().map(|roll| (roll.dice, faces)));
                 if action.by_handfuls {
-                    *trial = self.trial(&resolver.game, order, ahead.clone());
+                    *trial = self.trial(&game, order, ahead.clone());
                 }
             }
         }
