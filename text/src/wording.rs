@@ -41,7 +41,10 @@ pub fn possessive(name: &str) -> String {
 /// assert_eq!([0.0, 0.005, 0.42, 0.995].map(brikscope_text::percent), ["0%", "under 1%", "42%", "over 99%"]);
 /// ```
 pub fn percent(chance: f64) -> String {
-    match chance * 100.0 {
+    // Equal chances that were summed in different orders must round alike.
+    let is_extreme = !(1e-6..=1.0 - 1e-6).contains(&chance);
+    let share = if is_extreme { chance * 100.0 } else { (chance * 1e11).round() / 1e9 };
+    match share {
         share if share > 0.0 && share <= 0.5 => "under 1%".to_owned(),
         share if (99.5..100.0).contains(&share) => "over 99%".to_owned(),
         share => format!("{share:.0}%"),

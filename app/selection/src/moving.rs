@@ -1,7 +1,7 @@
 //! Moving, correcting, deploying and boarding pieces by hand.
 
 use battle::{Command, Transaction, Whereabouts};
-use rules::{Event, Game, Kind, Order, Piece, PieceId, Placement, options, verbs};
+use rules::{Action, Event, Game, Kind, Order, Piece, PieceId, Placement, Referee, options, verbs};
 use tabletop::{Degrees, Inches, Point};
 
 use crate::mode::abreast;
@@ -10,6 +10,9 @@ use crate::{Mode, PlayState, Pointer, formation, words};
 
 /// From the middle of a melee to each figure in it, so that all are within an inch of each other.
 const MELEE_RADIUS: Inches = Inches(0.45);
+
+/// How far from a hull a figure stands to board it.
+const DOORSTEP: Inches = Inches(0.4);
 
 /// Where each of `pieces` ends up when the first goes to `spot`. Whatever flies keeps its height.
 pub(crate) fn carried(game: &Game, pieces: &[PieceId], spot: Point) -> Vec<(PieceId, Placement)> {
@@ -52,7 +55,9 @@ impl Landing {
     pub(crate) fn of(play: &PlayState, pieces: &[PieceId], pointer: &Pointer, swapped: bool) -> Self {
         let Some(lead) = pieces.first().and_then(|&lead| play.game().piece(lead)) else { return Self::Correct };
         let can_carry = |&hull: &PieceId| {
-            let carries = |hull: &Piece| hull.is_alive() && hull.kind != Kind::Object;
+            let is_foe = |it: &Piece| it.is_alive() && !play.game().are_allies(it.side, lead.side);
+            let is_defended = |hull: &Piece| hull.kind != Kind::Building && play.game().aboard(hull.id).any(is_foe);
+            let carries = |hull: &Piece| hull.is_alive() && hull.kind != Kind::Object && !is_defended(hull);
             lead.kind == Kind::Figure && !pieces.contains(&hull) && play.game().piece(hull).is_some_and(carries)
         };
         if let Some(hull) = pointer.hull.filter(can_carry)
@@ -70,7 +75,7 @@ impl Landing {
         match self {
             Self::Move => play.send(declaration(orders(play.game(), pieces, spot))),
             Self::Correct => play.send(Command::PinAll(carried(play.game(), pieces, spot))),
-            Self::Board(carrier) => play.finish(declaration(boarding_orders(play, pieces, carrier))),
+            Self::Board(carrier) => play.finish(walk_aboard(play, pieces, carrier)),
         }
     }
 }
@@ -86,11 +91,33 @@ pub(crate) fn objections_passed(game: &Game, line: &Transaction) -> Option<Strin
     Some(format!("{}. {objection}. The move stands; Undo takes it back.", game.say(&line.caption)))
 }
 
+/// Walks up to a carrier, which is a move like any other, and boards it. A walk that needs dice goes no further.
+fn walk_aboard(play: &PlayState, pieces: &[PieceId], carrier: PieceId) -> Command {
+    let (referee, mut game) = (play.battle.referee(), play.game().clone());
+    let hull = game.piece(carrier).and_then(Piece::outline).filter(|_| game.turn().has_begun());
+    let approach = |&id: &PieceId| {
+        let from = game.piece(id).filter(|piece| piece.aboard.is_none())?.at()?;
+        let door = hull.as_ref()?.nearest(from).at_height(from.z);
+        let spot = door.stepped(door.heading_to(from), DOORSTEP);
+        (from.plan_distance(door) > DOORSTEP * 2.0).then(|| orders(&game, &[id], spot))
+    };
+    let walks: Vec<Order> = pieces.iter().filter_map(approach).flatten().collect();
+    if walks.is_empty() {
+        return declaration(boarding_orders(referee, &game, pieces, carrier));
+    }
+    let walk = Action::from(walks).anyway();
+    let tried = referee.resolve(&game, &walk, &[]).ok().filter(|tried| tried.need.is_none());
+    let boards = tried.map(|tried| {
+        game.extend(&tried.events);
+        declaration(boarding_orders(referee, &game, pieces, carrier))
+    });
+    Command::All(std::iter::once(Command::Declare(walk)).chain(boards).collect())
+}
+
 /// Boards by the ruleset's own order where it offers one, and otherwise by hand.
-fn boarding_orders(play: &PlayState, pieces: &[PieceId], carrier: PieceId) -> Vec<Order> {
-    let boards = |order: &Order| boarding(&play.battle, order) == Some(Some(carrier));
+fn boarding_orders(referee: &Referee, game: &Game, pieces: &[PieceId], carrier: PieceId) -> Vec<Order> {
+    let boards = |order: &Order| boarding(referee, game, order) == Some(Some(carrier));
     let order = |&piece: &PieceId| {
-        let (game, referee) = (play.game(), play.battle.referee());
         let offers = referee.offers(game, Some(piece)).into_iter().chain(referee.by_hand(game, Some(piece)));
         let aimed = |offer: rules::AvailableOrder| {
             if offer.aim == rules::Aim::Piece { offer.order.at(carrier) } else { offer.order }

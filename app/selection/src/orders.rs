@@ -47,7 +47,7 @@ fn changing_sides(play: &PlayState, mut order: Order) -> Proposal {
 /// An offer's order, and if that gets a piece in or out of something, the same for the rest of the selection.
 fn for_all(play: &PlayState, offer: AvailableOrder) -> Vec<Order> {
     let mut orders = vec![offer.order.clone()];
-    if boarding(&play.battle, &offer.order).is_some() {
+    if boarding(play.battle.referee(), play.game(), &offer.order).is_some() {
         let mates = play.mode.pieces().iter().filter(|&&mate| Some(mate) != offer.order.actor);
         let theirs = mates.flat_map(|&mate| play.battle.referee().offers(play.game(), Some(mate)));
         orders.extend(theirs.filter(|other| other.label == offer.label).map(|other| other.order));
@@ -56,8 +56,8 @@ fn for_all(play: &PlayState, offer: AvailableOrder) -> Vec<Order> {
 }
 
 /// What an order would leave its actor aboard, if it changes that with no dice and no question.
-pub(crate) fn boarding(battle: &Battle, order: &Order) -> Option<Option<PieceId>> {
-    let tried = battle.referee().resolve(battle.game(), &Action::from(order.clone()).anyway(), &[]).ok()?;
+pub(crate) fn boarding(referee: &rules::Referee, game: &rules::Game, order: &Order) -> Option<Option<PieceId>> {
+    let tried = referee.resolve(game, &Action::from(order.clone()).anyway(), &[]).ok()?;
     if tried.need.is_some() {
         return None;
     }

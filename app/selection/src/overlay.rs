@@ -290,7 +290,7 @@ fn draw_pointed_at(overlay: &mut Overlay, play: &PlayState, piece: &Piece) {
     let known = play.summary.of(piece.id);
     let has_caption = has_captions(play) && piece.is_alive() && formation::squad(piece).is_none();
     let has_name = play.options.names || matches!(&play.mode, Mode::Selected(held) if held.lead() == Some(piece.id));
-    if let Some(target) = play.info.target(piece.id) {
+    if let Some(target) = play.info.target(piece.id).filter(|target| !target.description.is_empty()) {
         overlay.note(piece, &format!("{}: {}", piece.name, target.description), Colour::WHITE);
     } else if let Whereabouts::Remembered(_) = known {
         overlay.note(piece, &format!("{}, {}", piece.name, words::whereabouts(known)), Colour::WHITE);

@@ -163,20 +163,26 @@ impl<'a> Mover<'a> {
         if let Some(target) = self.lodged_in(route) {
             found.add(rule, format!("there is no room: {} is there", targeting::name(self.space.game, target)));
         }
+        self.check_edge(route, rule, found);
+    }
+
+    fn check_edge(&self, route: &Route, rule: &str, found: &mut Objections) {
         found.when(route.leaves_table(self.space.game, self.piece), rule, || "that is off the table");
     }
 
     /// Objects under `rule` to whatever bars a route, unless the players say that it is passable or it is `excused`.
     pub(crate) fn check(&self, order: &Order, route: &Route, rule: &str, excused: &[Target], found: &mut Objections) {
         if order.toggle(PASSABLE) == Some(true) {
-            return found.when(route.leaves_table(self.space.game, self.piece), rule, || "that is off the table");
+            return self.check_edge(route, rule, found);
         }
         let mut barriers = self.obstacles(route).into_iter().filter(|it| it.passage == Passage::Barred);
         match barriers.find(|barrier| !excused.contains(&barrier.target)) {
             Some(barrier) => {
                 found.add(rule, format!("{} is in the way", targeting::name(self.space.game, barrier.target)))
             }
-            None if self.lodged_in(route).is_some_and(|target| excused.contains(&target)) => {}
+            None if self.lodged_in(route).is_some_and(|target| excused.contains(&target)) => {
+                self.check_edge(route, rule, found)
+            }
             None => self.check_end(route, rule, found),
         }
     }

@@ -7,7 +7,7 @@ use tabletop::{Inches, Point};
 
 use super::sharing::is_barred;
 use super::{Referee, by_hand};
-use crate::model::{Aim, AvailableOrder, Game, Kind, Order, Piece, PieceId, TargetView, verbs};
+use crate::model::{Aim, AvailableOrder, Game, Kind, Order, Piece, PieceId, TargetView, options, verbs};
 
 /// Whether a target is barred, how many fire at it already, how far it is, and its place in the list.
 type Rank = (bool, Option<usize>, u64, usize);
@@ -29,6 +29,17 @@ impl Referee {
     /// Shooters with no legal target are left out, unless none has one, so that the card can say why. A target
     /// that is probably too far counts as no legal one.
     pub fn volley(&self, game: &Game, shooters: &[PieceId], targets: &[PieceId]) -> Vec<Order> {
+        self.pair_off(game, shooters, targets, None)
+    }
+
+    /// The same, with any ruling of the players' on `sight`.
+    pub(crate) fn pair_off(
+        &self,
+        game: &Game,
+        shooters: &[PieceId],
+        targets: &[PieceId],
+        sight: Option<&str>,
+    ) -> Vec<Order> {
         let spots: Vec<Option<(Point, Inches)>> =
             targets.iter().map(|&target| circle(game, game.piece(target)?)).collect();
         let mut crowds: Vec<Option<usize>> = vec![None; targets.len()];
@@ -43,7 +54,8 @@ impl Referee {
             let best_with = |(rank, attack): (usize, Order)| {
                 let hopes =
                     (0..targets.len()).map(|place| Reverse((false, crowds[place], least_distance(place), place)));
-                let (is_barred, crowd, distance, place) = self.best_target(game, &attack, targets, hopes.collect())?;
+                let ruled = sight.into_iter().fold(attack.clone(), |order, sight| order.option(options::SIGHT, sight));
+                let (is_barred, crowd, distance, place) = self.best_target(game, &ruled, targets, hopes.collect())?;
                 Some(((is_barred, rank, crowd, distance), place, attack))
             };
             let choices = self.volley_attacks(game, shooter).into_iter().enumerate().filter_map(best_with);

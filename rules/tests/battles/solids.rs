@@ -75,8 +75,14 @@ impl<'a> Table<'a> {
     /// A move to somewhere near, or any offered order at anybody, with knockback where the rules have it.
     fn any_order(&mut self, piece: &Piece, moves: bool) -> Option<Order> {
         if moves && self.random.random_bool(0.7) {
-            let (heading, goes_round) = (self.heading(), if self.random.random() { "on" } else { "off" });
-            let at = piece.at()?.stepped(heading, Inches(self.random.random_range(0.5..7.0))).at_height(Inches::ZERO);
+            let (heading, goes_round) = (self.heading(), if self.random.random_bool(0.7) { "on" } else { "off" });
+            // Half of them end behind the nearest corner, where a way round is short enough to be legal.
+            let (from, corners) = (piece.at()?, self.game.terrain().values().flat_map(|it| &it.outline.0));
+            let corner = *corners.min_by(|a, b| from.distance(**a).0.total_cmp(&from.distance(**b).0))?;
+            let behind = from.heading_to(corner) + Degrees(self.random.random_range(-100.0..100.0));
+            let (about, heading, most) =
+                if self.random.random() { (corner, behind, 1.5) } else { (from, heading, 7.0) };
+            let at = about.stepped(heading, Inches(self.random.random_range(0.5..most))).at_height(Inches::ZERO);
             return Some(
                 Order::new(verbs::MOVE)
                     .by(piece.id)
@@ -208,7 +214,7 @@ fn nothing_ends_inside_a_solid_or_passes_through_one_unless_that_is_waived() {
                 }
             }
         }
-        assert!(bends > 5, "{}: only {bends} bends were made", referee.ruleset().key);
+        assert!(bends > 10, "{}: only {bends} bends were made", referee.ruleset().key);
     }
 }
 

@@ -185,7 +185,7 @@ fn ground_pen(ground: Ground) -> Pen {
         Ground::Water => Pen::solid(Colour::rgb(0x6cc4ff), 1.2).filled(0.2),
         Ground::Hill => Pen::solid(Colour::rgb(0xd9bb86), 1.4).filled(0.14),
         Ground::Cover => Pen::dashed(Colour::rgb(0x9be08a), 1.4).filled(0.16),
-        Ground::Rubble => Pen::dashed(Colour::rgb(0xc9b8a8), 1.4).filled(0.14),
+        Ground::Rubble => Pen::dashed(Colour::rgb(0xb0764a), 1.0).filled(0.1),
         Ground::Wall => Pen::solid(Colour::rgb(0xe3e8f0), 1.4).filled(0.3),
         Ground::Building => Pen::solid(Colour::rgb(0xe3e8f0), 1.4).filled(0.1),
     }

@@ -220,6 +220,7 @@ impl Overlay {
             }
         }
         for (piece, (word, plate)) in words.into_iter().filter(|(_, (word, _))| !word.is_empty()) {
+            let word = total_loss(events, piece, word).unwrap_or_else(|| word.to_owned());
             let at = piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
             let text = Span::text(&word.to_uppercase(), if plate == DEATH { Colour::WHITE } else { Colour::INK });
             let label =
@@ -227,6 +228,18 @@ impl Overlay {
             self.labels.push(Label { plate, opacity: cues.outcome, swell: 1.5 - 0.5 * cues.outcome, ..label });
         }
     }
+}
+
+/// Where a piece's last `word` is a loss such as `-2 HP`, all its losses of that unit together.
+fn total_loss(events: &[Event], of: Option<PieceId>, word: &str) -> Option<String> {
+    let (_, unit) = word.strip_prefix('-')?.split_once(' ')?;
+    let loss = |event: &Event| match event {
+        Event::Outcome { piece, word, .. } if *piece == of => {
+            word.strip_prefix('-')?.strip_suffix(unit)?.trim().parse::<u32>().ok()
+        }
+        _ => None,
+    };
+    Some(format!("-{} {unit}", events.iter().filter_map(loss).reduce(u32::saturating_add)?))
 }
 
 fn verdict_colour(verdict: Verdict) -> Colour {

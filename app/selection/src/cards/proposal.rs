@@ -24,6 +24,7 @@ pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
         return card;
     }
     card.extend(volley::outlook(play, proposal));
+    card.extend(volley::holding(play, proposal));
     card.extend(order_options(&play.info.cards));
     card.extend(warnings(play, proposal));
     card.extend(doubts(play, proposal));
@@ -227,8 +228,12 @@ fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
         _ if proposal.is_move() || proposal.changes_sides() => Vec::new(),
         _ => volley::shots(play, proposal),
     };
-    blocks.extend(volley::holding(play));
-    blocks.extend(why(Rule::behind_cards(play.game(), &play.info.cards)));
+    let holds = play.info.holding.iter().filter_map(|(_, reason)| Rule::with_id(&reason.as_ref()?.rule));
+    let mut rules = Rule::behind_cards(play.game(), &play.info.cards);
+    for rule in holds {
+        rules.extend(Some(rule).filter(|rule| !rules.iter().any(|known| std::ptr::eq(*known, *rule))));
+    }
+    blocks.extend(why(rules));
     if let Some(token) = play.summary.token
         && play.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Spot)
     {

@@ -3,7 +3,7 @@
 use rules::{Card, Objection, Order, PieceId};
 
 use super::proposal::changed;
-use crate::card_parts::{Block, Button, ButtonKind, Ink, Layout, TextSize, note, objecting, pick, text};
+use crate::card_parts::{Block, Button, ButtonKind, Ink, Layout, TextSize, button, note, objecting, pick, text};
 use crate::targets::shown_odds;
 use crate::{PlayState, Proposal, Selection, orders, words};
 
@@ -60,8 +60,8 @@ pub(super) fn shots(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     std::iter::once(Block::Group(Layout::Tight, shots)).chain(advice).collect()
 }
 
-/// A line for each reason why some of the selection do not fire.
-pub(super) fn holding(play: &PlayState) -> Vec<Block> {
+/// A line for each reason why some of the selection do not fire, and a way to have them fire all the same.
+pub(super) fn holding(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let mut groups: Vec<(&Option<Objection>, Vec<PieceId>)> = Vec::new();
     for (piece, reason) in &play.info.holding {
         match groups.iter_mut().find(|(known, _)| *known == reason) {
@@ -77,5 +77,11 @@ pub(super) fn holding(play: &PlayState) -> Vec<Block> {
             None => note(format!("{who}, by your choice.")),
         }
     };
-    groups.into_iter().map(line).collect()
+    let targets = proposal.targets();
+    let shot = |(piece, _): &(PieceId, _)| orders::volley(&play.battle, &[*piece], &targets);
+    let shots: Vec<Order> = play.info.holding.iter().filter(|_| play.seat().is_none()).flat_map(shot).collect();
+    let join = (!shots.is_empty())
+        .then(|| button(ButtonKind::Quiet, "All fire anyway", changed(proposal, |it| it.orders.extend(shots))));
+    let lines: Vec<Block> = groups.into_iter().map(line).chain(join).collect();
+    Vec::from_iter((!lines.is_empty()).then_some(Block::Group(Layout::Tight, lines)))
 }

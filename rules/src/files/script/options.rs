@@ -90,7 +90,7 @@ impl Reader<'_> {
 }
 
 impl Value {
-    fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         match self {
             Self::Toggle(true) => "on",
             Self::Toggle(false) => "off",

@@ -4,7 +4,7 @@ use tabletop::{Inches, Point};
 
 use super::draft::{Destination, Draft};
 use super::orders::Reader;
-use crate::model::{Ground, Kind, Order, Piece, PieceId, Placement, Target, verbs};
+use crate::model::{Ground, Kind, Order, Piece, PieceId, Placement, Target, options, verbs};
 use crate::referee::by_hand;
 
 impl Reader<'_> {
@@ -45,7 +45,8 @@ impl Reader<'_> {
     /// Those of a squad who have no shot hold their fire, but nobody who is named is passed over.
     fn volley(&self, draft: &Draft<'_>) -> Result<Vec<Order>, String> {
         let targets: Vec<PieceId> = draft.targets.iter().copied().filter_map(Target::piece).collect();
-        let shots = self.referee.volley(self.game, &draft.actors.pieces, &targets);
+        let sight = draft.options.get(options::SIGHT).map(|value| value.text());
+        let shots = self.referee.pair_off(self.game, &draft.actors.pieces, &targets, sight);
         if shots.is_empty() {
             return Err("none of them has an attack to make now; remove the line".into());
         }

@@ -18,6 +18,8 @@ const JUMP: Inches = Inches(0.3);
 const FINEST: Inches = Inches(0.04);
 /// A fan overlaps the one that led to it by this much, so that no sliver is left between them.
 const OVERLAP: Degrees = Degrees(4.0);
+/// Half the widest crack that is left between fans all the same. It is less than any mover's clearance.
+const CRACK: Inches = Inches(0.06);
 /// A longer move is drawn as a plain ring, since no table is that large.
 const LONGEST: Inches = Inches(1000.0);
 
@@ -84,7 +86,7 @@ impl Course<'_> {
             }
         };
         let reached: BTreeMap<_, _> = reached.map(|it| (it.node, (it.parent, it.total_cost))).collect();
-        Region::union(&reached.into_iter().map(fan).collect::<Vec<_>>())
+        Region::union(&reached.into_iter().map(fan).collect::<Vec<_>>()).healed(CRACK)
     }
 
     /// The ends of the straight moves of `left` inches from `from`, between two headings.

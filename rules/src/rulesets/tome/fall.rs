@@ -154,7 +154,8 @@ fn landing(act: OrderContext<'_>) -> Option<(Point, i32)> {
         None => act.order.to.map_or_else(|| over_the_edge(act, from).at_height(Inches::ZERO), |to| to.pose.at),
     };
     let caught = act.space().surface(to.at_height(from.z), Some(act.actor));
-    let to = if caught.z > to.z && act.subject().is_none() { caught } else { to };
+    let is_on_foot = act.subject().is_some_and(|it| it.kind == Kind::Figure && it.aboard.is_none());
+    let to = if caught.z > to.z && !is_on_foot { caught } else { to };
     Some((to, act.number(option_key::STORIES).map_or_else(|| stories(from.z - to.z), |typed| typed.min(100.0) as i32)))
 }
 

@@ -1,5 +1,6 @@
 //! Walls that are really there, odds for a whole volley, and the reasons for it all.
 
+use battle::overlay::Overlay;
 use rules::Event;
 use tabletop::Inches;
 
@@ -31,6 +32,36 @@ fn a_volley_gives_its_odds_and_says_who_holds_fire_and_why() {
     let folded = evening.player.text().matches("(Tome ").count();
     evening.player.click("Why?");
     assert!(evening.player.text().matches("(Tome ").count() > folded, "{}", evening.player.text());
+    evening.player.click("All fire anyway");
+    evening.shows("Red 5 → Blue");
+}
+
+#[test]
+fn a_figure_that_is_dragged_aboard_pays_for_the_walk_and_keeps_out_of_a_crewed_enemy() {
+    let cars =
+        "spawn Own as ground-small for Red at 24,10 \n spawn Foe as ground-small for Blue at 10,14 \n board Bob on Foe";
+    let mut evening = duel("tome", &format!("{cars} \n start anyway"));
+    evening.player.drag(evening.at("Ann"), evening.at("Own"));
+    assert_eq!(evening.piece("Ann").aboard, Some(evening.piece("Own").id));
+    evening.shows("in too far");
+
+    let mut evening = duel("tome", &format!("{cars} \n start anyway"));
+    evening.player.drag(evening.at("Ann"), evening.at("Foe"));
+    assert_eq!(evening.piece("Ann").aboard, None);
+}
+
+#[test]
+fn two_hits_on_one_man_are_added_up_on_the_table() {
+    let cast = "side Red \n side Blue \n spawn Blue for Blue at 10,10 count=2 squad=Blues items=gyro-pistol \n spawn Ann for Red at 13,10";
+    let mut evening = Evening::after("legowars", &format!("{cast} \n start anyway \n end phase anyway"));
+    evening.shows("The lead goes to Blue");
+    evening.click_piece("Blue 1");
+    evening.click_piece("Ann");
+    evening.roll("66");
+    evening.finish_with(6);
+    let mut drawn = Overlay::new();
+    drawn.moment(evening.battle().game(), &evening.last(), Overlay::SETTLED);
+    assert!(format!("{drawn:?}").contains("-4 HP"));
 }
 
 #[test]

@@ -248,3 +248,12 @@ fn t_15_3_a_ram_heads_for_the_spot_that_is_meant_and_gives_both_risks() {
     fight.game.extend(&events.unwrap());
     assert_eq!(fight.at("Car"), [10.5, 24.87, 0.0]);
 }
+
+#[test]
+fn t_5_3_a_ruling_on_sight_holds_for_all_of_a_squad() {
+    let squad =
+        "spawn A for Red at 10,20 squad=Alpha / spawn B for Red at 10,26 squad=Alpha / spawn C for Blue at 15,23";
+    let fight = with(&format!("{squad} / terrain wall from 12,18 to 12,23 height 4"));
+    let shots = ["Alpha shoots C", "Alpha shoots C clear"].map(|line| fight.action(line).orders.len());
+    assert_eq!(shots, [1, 2]);
+}
