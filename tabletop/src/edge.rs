@@ -18,10 +18,13 @@ impl Edge {
     }
 
     /// The share of the way from `start` to `end` at which that line crosses it.
+    #[inline]
     pub fn crossing(self, start: Point, end: Point) -> Option<f64> {
         let (way, side, gap) = (step(start, end), step(self.0, self.1), step(start, self.0));
-        let (along, on_side) = (cross(gap, side) / cross(way, side), cross(gap, way) / cross(way, side));
-        ((0.0..=1.0).contains(&along) && (0.0..=1.0).contains(&on_side)).then_some(along)
+        let whole = cross(way, side);
+        // Most lines miss, and that is seen with no division.
+        let is_within = |part: f64| part * whole >= 0.0 && part.abs() <= whole.abs();
+        (is_within(cross(gap, way)) && is_within(cross(gap, side)) && whole != 0.0).then(|| cross(gap, side) / whole)
     }
 
     /// The share of the way from `start` to `end` at which a disc of `radius` first touches it.
@@ -44,6 +47,7 @@ impl Edge {
     }
 }
 
+#[inline]
 fn step(from: Point, to: Point) -> [f64; 2] {
     [to.x.0 - from.x.0, to.y.0 - from.y.0]
 }
@@ -52,6 +56,7 @@ fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
     a[0] * b[0] + a[1] * b[1]
 }
 
+#[inline]
 fn cross(a: [f64; 2], b: [f64; 2]) -> f64 {
     a[0] * b[1] - a[1] * b[0]
 }

@@ -1,7 +1,6 @@
 //! A ruleset's printed catalogue in TOML, with the battle's house-rule files laid over it.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use text::{Document, Key, LocatedError, Node, Problem, Table, unknown};
 
@@ -150,12 +149,12 @@ impl Section {
 /// Entries in the order that they were first written, and by key.
 pub(crate) struct EntryTable<T> {
     entries: Vec<(Key, T)>,
-    places: HashMap<Key, usize>,
+    places: FxHashMap<Key, usize>,
 }
 
 impl<T> Default for EntryTable<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), places: HashMap::new() }
+        Self { entries: Vec::new(), places: FxHashMap::default() }
     }
 }
 

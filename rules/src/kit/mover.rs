@@ -124,7 +124,7 @@ impl<'a> Mover<'a> {
         let hull = self.piece.footprint.map(|hull| shrunk(hull, HULL_TOLERANCE + leeway));
         let is_in = |solid: &Solid, pose, at: Point| match hull {
             Some(hull) => cuts(solid, &hull.outline(pose)),
-            None => solid.matter != Matter::Building && solid.outline.contains(at) && solid.gap(at) > HAIR,
+            None => solid.matter != Matter::Building && solid.covers(at) && solid.gap(at) > HAIR,
         };
         let is_lodged = |solid: &Cow<'_, Solid>| {
             let is_barred = match (self.passage)(solid, (solid.top - feet).rounded()) {
@@ -149,7 +149,7 @@ impl<'a> Mover<'a> {
             let is_within = is_level_with(solid, feet) && solid.gap(end) > HAIR;
             matches!(solid.matter, Matter::Wall | Matter::Wreck) && is_within && is_low
         };
-        let under = self.solids(end, end, Inches::ZERO).filter(|solid| solid.outline.contains(end));
+        let under = self.solids(end, end, Inches::ZERO).filter(|solid| solid.covers(end));
         let top = under.filter(is_mounted).map(|solid| solid.top).reduce(Inches::max);
         if let (Some(top), Some(last)) = (top.filter(|_| route.to.error == Inches::ZERO), route.path.last_mut()) {
             last.z = top;
@@ -248,8 +248,7 @@ impl<'a> Mover<'a> {
             let height = (solid.top - level).rounded();
             let is_met = is_level_with(&solid, level) || (solid.matter == Matter::Water && level <= ROOF_TOLERANCE);
             let is_left = self.piece.aboard.map(Target::Piece) == Some(solid.target)
-                || (solid.matter != Matter::Building
-                    && spots.first().is_some_and(|&start| solid.outline.contains(start)));
+                || (solid.matter != Matter::Building && spots.first().is_some_and(|&start| solid.covers(start)));
             let passage = if is_met && !is_left { (self.passage)(&solid, height) } else { Passage::Free };
             (passage != Passage::Free).then(|| {
                 let room = spots.iter().map(|&spot| solid.gap(spot) * 0.99).fold(clearance, Inches::min);

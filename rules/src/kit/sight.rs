@@ -99,7 +99,7 @@ impl Space<'_> {
                 continue;
             }
             let Some(eye) = viewpoint(solid, eye) else { continue };
-            if solid.outline.contains(target.feet) && viewpoint(solid, target.feet.at_height(feet)).is_none() {
+            if solid.covers(target.feet) && viewpoint(solid, target.feet.at_height(feet)).is_none() {
                 covered |= solid.rises_above(feet) && solid.crossings(eye, target.feet).next().is_some();
                 continue;
             }
@@ -118,7 +118,7 @@ impl Space<'_> {
 
 /// Where a solid is looked past from; none for one who is in or on it, and so looks out from its window or its edge.
 fn viewpoint(solid: &Solid, eye: Point) -> Option<Point> {
-    if !solid.outline.contains(eye) {
+    if !solid.covers(eye) {
         return Some(eye);
     }
     let is_against_it = solid.is_firm() && solid.rises_above(eye.z);

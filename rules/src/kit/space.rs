@@ -68,7 +68,7 @@ impl<'a> Space<'a> {
 
     /// The solids that are over or under `spot`.
     pub(crate) fn at(self, spot: Point) -> impl Iterator<Item = &'a Solid> {
-        self.solids.near(spot, Inches::ZERO).filter(move |solid| solid.outline.contains(spot))
+        self.solids.near(spot, Inches::ZERO).filter(move |solid| solid.covers(spot))
     }
 
     /// Where something that is let go at `spot` comes to rest: on the table, on a floor, or on top of whatever is there
@@ -88,7 +88,7 @@ impl<'a> Space<'a> {
     pub(crate) fn walls_between(self, from: Point, to: Point) -> Vec<Wall> {
         let (from, to) = (from.at_height(self.footing(from)), to.at_height(self.footing(to)));
         let is_wall = |solid: &&Solid| match solid.matter {
-            Matter::Hill => !solid.outline.contains(from) && !solid.outline.contains(to),
+            Matter::Hill => !solid.covers(from) && !solid.covers(to),
             matter => matches!(matter, Matter::Wall | Matter::Building),
         };
         let met = |solid: &Solid| {
@@ -149,7 +149,7 @@ impl<'a> Space<'a> {
         let contact = |solid: &Solid| {
             let start = beside(solid, from);
             let share = match &hull {
-                _ if solid.matter != Matter::Building && solid.outline.contains(start) => None,
+                _ if solid.matter != Matter::Building && solid.covers(start) => None,
                 Some(hull) if !cuts(solid, hull) => swept(solid, hull, heading, far),
                 _ => solid.contact(start, start.stepped(heading, far), FIGURE_RADIUS.min(solid.gap(start) * 0.99)),
             };
@@ -175,7 +175,7 @@ impl<'a> Space<'a> {
         let Some(from) = piece.at() else { return false };
         let own = [Some(piece.id), piece.aboard].map(|id| id.map(Target::Piece));
         let is_in_the_way = |solid: &Solid| {
-            let is_inside = solid.matter != Matter::Building && solid.outline.contains(spot);
+            let is_inside = solid.matter != Matter::Building && solid.covers(spot);
             let is_crossed = solid.crossings(beside(solid, from), spot).next().is_some();
             let is_own = own.contains(&Some(solid.target));
             solid.is_firm() && is_level_with(solid, spot.z) && (is_inside || (is_crossed && !is_own))
@@ -228,13 +228,13 @@ fn inner_crossings(solid: &Solid, from: Point, to: Point) -> impl Iterator<Item 
 /// `spot`, or if that is on a face of a solid with no inside, or only just within it, the nearest spot outside.
 pub(super) fn beside(solid: &Solid, spot: Point) -> Point {
     let face = solid.nearest_face(spot).filter(|_| solid.matter != Matter::Building);
-    let is_within = |face: &Point| match solid.outline.contains(spot) {
+    let is_within = |face: &Point| match solid.covers(spot) {
         true => spot.distance(*face) <= MOST_OVERLAP,
         false => spot.distance(*face) < HAIR,
     };
     let Some(face) = face.filter(is_within) else { return spot };
     let around = (0..8).map(|eighth| face.stepped(Degrees(45.0 * f64::from(eighth)), HAIR * 2.0));
-    let outside = around.filter(|&at| !solid.outline.contains(at));
+    let outside = around.filter(|&at| !solid.covers(at));
     outside.max_by(|a, b| solid.gap(*a).0.total_cmp(&solid.gap(*b).0)).unwrap_or(spot)
 }
 

@@ -52,11 +52,6 @@ impl Region {
         Self(self.0.outline(&OutlineStyle::new(by.0).line_join(LineJoin::Miter(SHARPEST_MITRE))))
     }
 
-    /// The same with its cracks filled, up to twice `by` wide.
-    pub(crate) fn healed(&self, by: Inches) -> Self {
-        self.grown(by).grown(-by)
-    }
-
     pub(crate) fn with(&self, other: &Self) -> Self {
         Self(self.0.overlay(&other.0, OverlayRule::Union, FillRule::NonZero))
     }

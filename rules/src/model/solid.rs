@@ -63,6 +63,8 @@ pub(crate) struct Solid {
     pub(crate) faces: Vec<Edge>,
     pub(crate) bottom: Inches,
     pub(crate) top: Inches,
+    /// The least and the greatest `x` of its outline, which rule most spots out at a glance.
+    sides: [Inches; 2],
 }
 
 impl Solid {
@@ -98,7 +100,14 @@ impl Solid {
             let is_seam = |Edge(a, b): Edge| outline.edges().any(|other| other == Edge(b, a));
             faces.retain(|&face| !is_seam(face) && !open.contains(face.0.towards(face.1, 0.5)));
         }
-        Self { target, matter, outline, faces, bottom: span[0], top: span[1] }
+        let side = |further| outline.0.iter().map(|corner| corner.x).reduce(further).unwrap_or_default();
+        let sides = [Inches::min, Inches::max].map(side);
+        Self { target, matter, outline, faces, bottom: span[0], top: span[1], sides }
+    }
+
+    /// Whether `spot` is over or under it.
+    pub(crate) fn covers(&self, spot: Point) -> bool {
+        (self.sides[0]..=self.sides[1]).contains(&spot.x) && self.outline.contains(spot)
     }
 
     /// Whether it stops a body, so that nobody walks or is thrown through it.

@@ -52,7 +52,7 @@ impl<'a> Fence<'a> {
     }
 
     fn is_doorway(&self, from: Point, to: Point) -> bool {
-        self.solid.matter == Matter::Building && (self.solid.outline.contains(from) || self.solid.outline.contains(to))
+        self.solid.matter == Matter::Building && (self.solid.covers(from) || self.solid.covers(to))
     }
 
     /// Where a line meets it, and what that does.

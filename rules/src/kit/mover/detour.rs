@@ -103,10 +103,10 @@ impl Course<'_> {
         let is_in_a_fence = |at: Point| {
             let mut near = self.fences.iter().filter(|fence| fence.centre.plan_distance(at) <= fence.radius);
             near.any(|fence| match fence.passage {
-                Passage::Toll(toll) => toll > Inches::ZERO && fence.solid.outline.contains(at),
+                Passage::Toll(toll) => toll > Inches::ZERO && fence.solid.covers(at),
                 _ => {
                     fence.solid.gap(at) < fence.room
-                        || (fence.solid.matter != Matter::Building && fence.solid.outline.contains(at))
+                        || (fence.solid.matter != Matter::Building && fence.solid.covers(at))
                 }
             })
         };
@@ -121,9 +121,7 @@ impl Course<'_> {
     /// The bends of the cheapest way from `from` to `to`, if one costs at most `detour` more than their distance.
     pub(super) fn shortest(&self, from: Point, to: Point, detour: Inches) -> Option<Vec<Point>> {
         let is_walled_in = |fence: &Fence<'_>| {
-            fence.passage == Passage::Barred
-                && fence.solid.matter != Matter::Building
-                && fence.solid.outline.contains(to)
+            fence.passage == Passage::Barred && fence.solid.matter != Matter::Building && fence.solid.covers(to)
         };
         if self.fences.iter().any(is_walled_in) {
             return None;

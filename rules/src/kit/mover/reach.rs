@@ -18,7 +18,7 @@ const JUMP: Inches = Inches(0.3);
 const FINEST: Inches = Inches(0.04);
 /// A fan overlaps the one that led to it by this much, so that no sliver is left between them.
 const OVERLAP: Degrees = Degrees(4.0);
-/// Half the widest crack that is left between fans all the same. It is less than any mover's clearance.
+/// Fans stop this much short and then grow by it, which fills the cracks between them. No mover's clearance is less.
 const CRACK: Inches = Inches(0.06);
 /// A longer move is drawn as a plain ring, since no table is that large.
 const LONGEST: Inches = Inches(1000.0);
@@ -75,7 +75,7 @@ impl Course<'_> {
         };
         let reached = dijkstra_reach(&start, onward).take_while(|it| it.total_cost < in_parts(allowance));
         let fan = |(node, (parent, cost)): (usize, (Option<usize>, u64))| {
-            let left = allowance - Inches(cost as f64 / PARTS_OF_AN_INCH);
+            let left = (allowance - CRACK - Inches(cost as f64 / PARTS_OF_AN_INCH)).max(Inches::ZERO);
             match bends.get(node).zip(parent) {
                 Some((bend, parent)) => {
                     let mut fan = self.fan(bend.at, shadow(spot(parent).heading_to(bend.at), bend), left);
@@ -86,7 +86,7 @@ impl Course<'_> {
             }
         };
         let reached: BTreeMap<_, _> = reached.map(|it| (it.node, (it.parent, it.total_cost))).collect();
-        Region::union(&reached.into_iter().map(fan).collect::<Vec<_>>()).healed(CRACK)
+        Region::union(&reached.into_iter().map(fan).collect::<Vec<_>>()).grown(CRACK)
     }
 
     /// The ends of the straight moves of `left` inches from `from`, between two headings.
@@ -133,7 +133,7 @@ impl Course<'_> {
             shares.sort_by(f64::total_cmp);
             tolls.extend(shares.first().map(|&share| (share, toll)));
             // One who goes in by a door does not come out at the back.
-            if matches!(fence.passage, Passage::Door(_)) && !fence.solid.outline.contains(from) {
+            if matches!(fence.passage, Passage::Door(_)) && !fence.solid.covers(from) {
                 open = open.min(shares.get(1).copied().unwrap_or(1.0));
             }
         }

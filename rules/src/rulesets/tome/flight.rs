@@ -80,7 +80,7 @@ impl<'a> ReadContext<'a> {
         let run = |solid: &Solid| match solid.matter {
             _ if solid.target == flyer.id.into() => None,
             Matter::Hill | Matter::Building => solid.outline.crossings(from, end).reduce(f64::min),
-            _ if solid.outline.contains(from) => Some(0.0),
+            _ if solid.covers(from) => Some(0.0),
             _ => solid.outline.crossings(from, end).reduce(f64::min),
         };
         let edge = table.crossings(from, end).fold(0.0, f64::max);

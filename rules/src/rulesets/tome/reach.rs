@@ -42,8 +42,7 @@ impl<'a> Reach<'a> {
         let is_hindered = !view.is_airborne(piece) && !view.rules.edition.is_acrobat(view.profile(piece));
         let (feet, near) = (view.space().footing(centre), view.space().solids.near(centre, left * 1.5));
         let near: Vec<&Solid> = near.filter(|solid| is_hindered && solid.target != piece.id.into()).collect();
-        let is_underfoot =
-            |solid: &Solid| solid.is_firm() && !solid.rises_above(feet) && solid.outline.contains(centre);
+        let is_underfoot = |solid: &Solid| solid.is_firm() && !solid.rises_above(feet) && solid.covers(centre);
         let is_slow = |solid: &&Solid| view.is_slow_going(piece, solid, solid.top - feet);
         Self {
             view,
@@ -53,7 +52,7 @@ impl<'a> Reach<'a> {
             feet,
             levels: near.iter().copied().filter(|solid| solid.matter == Matter::Hill || is_underfoot(solid)).collect(),
             has_slow_ground: near.iter().any(is_slow),
-            is_wet: near.iter().any(|solid| solid.matter == Matter::Water && solid.outline.contains(centre)),
+            is_wet: near.iter().any(|solid| solid.matter == Matter::Water && solid.covers(centre)),
         }
     }
 
