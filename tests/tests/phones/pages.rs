@@ -197,7 +197,7 @@ fn a_phone_sends_a_close_up_to_its_moment_and_a_photo_of_its_dice() {
     let request = media::Request { report: Some(report.clone()), ..media::Request::default() };
     media::export(&host.battle(), &request, &mut |_, _| std::ops::ControlFlow::Continue(())).unwrap();
     let story = fs::read_to_string(report.join("report.md")).unwrap();
-    let (close_up, shot) = (story.find("A close-up").unwrap(), story.find("Bob").unwrap());
+    let (close_up, shot) = (story.find("A close-up").unwrap(), story.find("Gyro Rifle").unwrap());
     assert!(story.find("Turn 1").unwrap() < close_up && close_up < shot, "{story}");
 }
 

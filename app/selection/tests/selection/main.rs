@@ -42,7 +42,7 @@ fn a_squad_sees_its_targets_and_fires_a_volley_less_one() {
     page.click("Blue 3");
     assert!(page.shows("Red squad fires at Blue squad") && page.shows("→ Blue 3"));
     page.press("Hold Red 1's fire");
-    assert!(page.shows("Not firing: Red 1."));
+    assert!(page.shows("Red 1 holds fire, by your choice."));
     page.press("Roll for me");
     assert_eq!((attacks(&page), page.play.mode()), (2, &Mode::Rest));
     assert!(page.shows("Put the result away") && page.shows("1 has not acted"));
