@@ -1,9 +1,9 @@
 //! What the referee says about the pieces and orders in hand. It is asked once for each change.
 
 use battle::Battle;
-use rules::{Aim, AvailableOrder, Card, Need, Objection, PieceId, PieceInfo, Status, VolleyOdds, verbs};
+use rules::{Aim, AvailableOrder, Card, Need, Objection, Order, PieceId, PieceInfo, Status, VolleyOdds, verbs};
 
-use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, targets};
+use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, orders, targets};
 
 /// The most members of a selection whose targets are worked out. Each costs a pass over every enemy.
 const MOST_SHOOTERS: usize = 12;
@@ -26,6 +26,10 @@ pub(crate) struct SelectionInfo {
     pub(crate) volley: Option<VolleyOdds>,
     /// Those of the selection who have no part in it, each with the rules' reason if they have one.
     pub(crate) holding: Vec<(PieceId, Option<Objection>)>,
+    /// The shots that they would fire if the host overruled that.
+    pub(crate) held_shots: Vec<Order>,
+    /// A volley of several shots as it would be if shared out, and if gathered on its first target.
+    pub(crate) spreads: Option<[Vec<Order>; 2]>,
     /// What the proposal would need first.
     pub(crate) need: Option<Need>,
     /// Why the proposal cannot be carried out even with its objections waived.
@@ -55,9 +59,14 @@ impl SelectionInfo {
             Mode::Proposing(proposal) => {
                 info.cards = proposal.orders.iter().map(|order| battle.card(order)).collect();
                 if proposal.is_volley() {
-                    let targets = proposal.targets().first().map(|&it| Selection::squad(game, it)).unwrap_or_default();
+                    let aimed = proposal.targets();
+                    let targets = aimed.first().map(|&it| Selection::squad(game, it)).unwrap_or_default();
                     let idle = proposal.selection.pieces.iter().filter(|piece| !proposal.actors().contains(piece));
                     info.holding = idle.map(|&piece| (piece, referee.why_holding(game, piece, &targets))).collect();
+                    let held = info.holding.iter().filter(|_| play.seat().is_none());
+                    info.held_shots = held.flat_map(|&(piece, _)| orders::volley(battle, &[piece], &aimed)).collect();
+                    let spread = |targets: &[PieceId]| orders::volley(battle, &proposal.selection.pieces, targets);
+                    info.spreads = (proposal.orders.len() > 1).then(|| [spread(&targets), spread(&aimed[..1])]);
                     info.volley = referee.volley_odds(game, &proposal.orders).filter(|_| !play.options.hide_odds);
                 }
                 match referee.resolve(game, &proposal.action(), &[]) {

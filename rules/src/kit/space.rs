@@ -1,6 +1,6 @@
 //! The table with everything solid on it. Sight, reach, paths, knockback, falls and blasts all ask this.
 
-use tabletop::{Degrees, Edge, Footprint, Inches, MINIFIG_HEIGHT, Outline, Point, Pose};
+use tabletop::{Degrees, Edge, Footprint, Inches, MINIFIG_HEIGHT, Outline, Point, Pose, TableSize};
 
 use crate::model::{Bulk, Game, Ground, Index, Kind, Matter, Piece, ROOF_TOLERANCE, Solid, Target};
 
@@ -167,7 +167,7 @@ impl<'a> Space<'a> {
     pub(crate) fn share_on_table(self, from: Point, to: Point) -> Option<f64> {
         let table = self.game.settings().table;
         let leaves = table.reaches(from, HAIR) && !table.reaches(to, Inches::ZERO);
-        leaves.then(|| Outline(table.corners().into()).crossings(from, to).fold(0.0, f64::max))
+        leaves.then(|| share_to_edge(table, from, to))
     }
 
     /// Whether a minifig could stand at `spot`, having come straight from `piece`.
@@ -183,9 +183,10 @@ impl<'a> Space<'a> {
         self.share_on_table(from, spot).is_none() && !self.solids.along(from, spot, Inches::ZERO).any(is_in_the_way)
     }
 
-    /// The living pieces within `radius` of a blast. Those aboard something are caught only `inside` it, and a closed
-    /// thing keeps such a blast in.
-    pub(crate) fn caught(self, centre: Point, radius: Inches, inside: Option<&Piece>) -> Vec<&'a Piece> {
+    /// The living pieces within `radius` of a blast. Those aboard something are caught only where a fellow passenger is
+    /// `struck`, and their carrier keeps such a blast in.
+    pub(crate) fn caught(self, centre: Point, radius: Inches, struck: Option<&Piece>) -> Vec<&'a Piece> {
+        let inside = struck.and_then(|piece| self.game.piece(piece.aboard?)).filter(|it| it.footprint.is_some());
         let is_caught = |piece: &&Piece| match inside {
             _ if !piece.is_alive() => false,
             Some(carrier) => piece.id == carrier.id || piece.aboard == Some(carrier.id),
@@ -213,6 +214,11 @@ fn solids(game: &Game, bodies: &dyn Bodies) -> Vec<Solid> {
     let boxes = game.pieces().filter(|piece| piece.footprint.is_some() && piece.kind != Kind::Figure);
     let standing = boxes.filter(|piece| piece.aboard.is_none()).filter_map(of_piece).flatten();
     game.terrain().iter().map(|(&id, terrain)| Solid::of_terrain(id, terrain)).chain(standing).collect()
+}
+
+/// The share of a line that leaves the table at which it does so.
+pub(super) fn share_to_edge(table: TableSize, from: Point, to: Point) -> f64 {
+    Outline(table.corners().into()).crossings(from, to).fold(0.0, f64::max)
 }
 
 /// Whether a body with its feet at that height would meet it, and neither stand on it nor pass under it.

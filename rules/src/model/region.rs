@@ -35,7 +35,7 @@ impl Region {
         Self(path.stroke(StrokeStyle::new(width.0).line_join(LineJoin::Miter(SHARPEST_MITRE)), is_loop))
     }
 
-    /// The same, merged. Neighbours in the list are joined first, so that the edges inside a heap never meet.
+    /// The ground under `outlines`, merged. Neighbours in the list are joined first, so that inner edges never meet.
     pub(crate) fn union(outlines: &[Outline]) -> Self {
         if outlines.len() <= 4 {
             return Self::under(outlines).merged();

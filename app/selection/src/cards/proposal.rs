@@ -229,11 +229,7 @@ fn small_print(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
         _ => volley::shots(play, proposal),
     };
     let holds = play.info.holding.iter().filter_map(|(_, reason)| Rule::with_id(&reason.as_ref()?.rule));
-    let mut rules = Rule::behind_cards(play.game(), &play.info.cards);
-    for rule in holds {
-        rules.extend(Some(rule).filter(|rule| !rules.iter().any(|known| std::ptr::eq(*known, *rule))));
-    }
-    blocks.extend(why(rules));
+    blocks.extend(why(distinct(Rule::behind_cards(play.game(), &play.info.cards).into_iter().chain(holds))));
     if let Some(token) = play.summary.token
         && play.info.to_aim.as_ref().is_some_and(|offer| offer.aim == Aim::Spot)
     {

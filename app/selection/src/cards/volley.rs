@@ -5,7 +5,7 @@ use rules::{Card, Objection, Order, PieceId};
 use super::proposal::changed;
 use crate::card_parts::{Block, Button, ButtonKind, Ink, Layout, TextSize, button, note, objecting, pick, text};
 use crate::targets::shown_odds;
-use crate::{PlayState, Proposal, Selection, orders, words};
+use crate::{PlayState, Proposal, words};
 
 /// The chances of the whole volley, and the choice between sharing it out and gathering it on the clicked target.
 pub(super) fn outlook(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
@@ -30,15 +30,12 @@ pub(super) fn outlook(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
 
 /// The first shot is at the target that was clicked, whenever anyone can fire at that.
 fn spread(play: &PlayState, proposal: &Proposal) -> Option<Block> {
-    let clicked = proposal.targets().first().copied().filter(|_| proposal.is_volley() && proposal.orders.len() > 1)?;
-    let (squad, shooters) = (Selection::squad(play.game(), clicked), &proposal.selection.pieces);
-    let [shared, gathered] = [&squad[..], &[clicked]].map(|targets| orders::volley(&play.battle, shooters, targets));
+    let ([shared, gathered], clicked) = (play.info.spreads.as_ref()?, proposal.targets().first().copied()?);
     let aims = |orders: &[Order]| orders.iter().map(|order| (order.actor, order.target)).collect::<Vec<_>>();
     let choices =
-        [(aims(&shared), "Share out".to_owned()), (aims(&gathered), format!("All at {}", play.game().name(clicked)))];
-    let intent = |picked| {
-        changed(proposal, |it| it.orders.clone_from(if picked == aims(&shared) { &shared } else { &gathered }))
-    };
+        [(aims(shared), "Share out".to_owned()), (aims(gathered), format!("All at {}", play.game().name(clicked)))];
+    let intent =
+        |picked| changed(proposal, |it| it.orders.clone_from(if picked == aims(shared) { shared } else { gathered }));
     (choices[0].0 != choices[1].0).then(|| pick(&aims(&proposal.orders), choices, intent))
 }
 
@@ -77,11 +74,10 @@ pub(super) fn holding(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
             None => note(format!("{who}, by your choice.")),
         }
     };
-    let targets = proposal.targets();
-    let shot = |(piece, _): &(PieceId, _)| orders::volley(&play.battle, &[*piece], &targets);
-    let shots: Vec<Order> = play.info.holding.iter().filter(|_| play.seat().is_none()).flat_map(shot).collect();
-    let join = (!shots.is_empty())
-        .then(|| button(ButtonKind::Quiet, "All fire anyway", changed(proposal, |it| it.orders.extend(shots))));
+    let shots = &play.info.held_shots;
+    let join = (!shots.is_empty()).then(|| {
+        button(ButtonKind::Quiet, "All fire anyway", changed(proposal, |it| it.orders.extend_from_slice(shots)))
+    });
     let lines: Vec<Block> = groups.into_iter().map(line).chain(join).collect();
     Vec::from_iter((!lines.is_empty()).then_some(Block::Group(Layout::Tight, lines)))
 }

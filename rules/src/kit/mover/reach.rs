@@ -8,6 +8,7 @@ use tabletop::{Degrees, Edge, Inches, Outline, Point};
 use super::course::{Course, Fence};
 use super::detour::{Bend, PARTS_OF_AN_INCH, in_parts, turn_between};
 use super::{Mover, Passage};
+use crate::kit::space::share_to_edge;
 use crate::model::{Guide, Matter, Region, Role, Shape};
 
 /// Between the rays of a fan. The chord of such an arc is a thousandth of its radius short.
@@ -121,8 +122,7 @@ impl Course<'_> {
     fn ray(&self, fences: &[&Fence<'_>], from: Point, heading: Degrees, left: Inches) -> Inches {
         let to = from.stepped(heading, left);
         let edge = self.table.filter(|table| !table.reaches(to, Inches::ZERO));
-        let mut open =
-            edge.map_or(1.0, |table| Outline(table.corners().into()).crossings(from, to).fold(0.0, f64::max));
+        let mut open = edge.map_or(1.0, |table| share_to_edge(table, from, to));
         let mut tolls: Vec<(f64, Inches)> = Vec::new();
         for fence in fences.iter().filter(|fence| fence.is_near(from, to)) {
             let (Passage::Toll(toll) | Passage::Door(toll)) = fence.passage else {

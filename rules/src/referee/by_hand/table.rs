@@ -73,9 +73,8 @@ pub(super) fn centre(game: &Game, order: &Order) -> Option<Point> {
 
 /// Everyone whom a blast by hand may kill. One that is centred on a passenger is inside his carrier.
 pub(super) fn caught(referee: &Referee, game: &Game, order: &Order, centre: Point) -> Vec<PieceId> {
-    let inside = subject(order).and_then(|id| game.piece(game.piece(id)?.aboard?));
-    let inside = inside.filter(|carrier| carrier.footprint.is_some());
-    let caught = referee.space(game).caught(centre, size(game, order, RADIUS), inside);
+    let struck = subject(order).and_then(|id| game.piece(id));
+    let caught = referee.space(game).caught(centre, size(game, order, RADIUS), struck);
     caught.into_iter().map(|piece| piece.id).collect()
 }
 

@@ -58,9 +58,7 @@ impl Attack<'_> {
     /// inside his carrier.
     fn reached(&self, space: Space<'_>) -> Vec<(PieceId, bool)> {
         let (centre, target) = (self.line.1, self.target.filter(|target| target.is_alive()).map(|target| target.id));
-        let inside =
-            self.target.and_then(|target| space.game.piece(target.aboard?)).filter(|it| it.footprint.is_some());
-        let under = self.blast.map(|radius| space.caught(centre, radius, inside)).unwrap_or_default();
+        let under = self.blast.map(|radius| space.caught(centre, radius, self.target)).unwrap_or_default();
         let others = under.into_iter().filter(|piece| Some(piece.id) != target);
         let mut reached: Vec<_> = others.map(|piece| (piece.id, space.shields(centre, piece))).collect();
         reached.extend(target.map(|target| (target, false)));

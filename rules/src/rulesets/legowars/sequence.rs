@@ -100,7 +100,7 @@ impl Legowars {
         let (passed, active) = (game.marks.get(&PASSED), game.marks.get(&GO).unit);
         let is_waiting =
             |piece: &Piece| Some(self.unit(game, piece)) != active && self.has_something_to_do(game, piece);
-        let is_able = |side: &SideId| game.pieces().any(|piece| piece.side == Some(*side) && is_waiting(piece));
+        let is_able = |side: &SideId| game.of_side(*side).any(is_waiting);
         sides.into_iter().filter(|side| !passed.contains(side)).find(is_able)
     }
 

@@ -159,7 +159,7 @@ pub(super) fn rot(play: &mut WriteContext<'_, '_>, side: SideId) {
     let game = play.game.clone();
     let is_due =
         |piece: &&Piece| piece.is_alive() && piece.marks.get(&ROTS).is_some_and(|last| last <= game.turn().round);
-    for zombie in game.pieces().filter(|piece| piece.side == Some(side)).filter(is_due) {
+    for zombie in game.of_side(side).filter(is_due) {
         play.say(format!("{} comes apart at the seams.", zombie.id));
         play.kill(zombie.id, None);
     }
