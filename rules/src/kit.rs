@@ -7,6 +7,7 @@ pub(crate) mod ending;
 pub(crate) mod field_spec;
 mod mover;
 mod objections;
+pub(crate) mod objectives;
 mod odds;
 mod order_kind;
 mod order_tables;

@@ -50,6 +50,6 @@ mod testing;
 pub use files::*;
 pub use kit::RulesetInfo;
 pub use model::*;
-pub use referee::{MarkChecker, Progress, Referee, Refusal};
+pub use referee::{Fitting, MarkChecker, Mend, Progress, Referee, Refusal};
 pub use rulesets::{RULESETS, Rule};
 pub use {tabletop, text};

@@ -2,10 +2,13 @@
 
 pub(crate) mod by_hand;
 mod marks;
+mod mending;
 mod muster;
+mod outfitting;
 mod resolve;
 mod settings;
 mod sharing;
+mod survivors;
 mod targets;
 mod volley;
 
@@ -14,10 +17,12 @@ use std::borrow::Cow;
 use text::{Key, Problem};
 
 pub use self::marks::MarkChecker;
+pub use self::mending::Mend;
+pub use self::outfitting::Fitting;
 use crate::kit::{Ruleset, RulesetInfo, Space};
 use crate::model::{
     AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Guide, Need, Objection, OddsRequest, Order, PieceId,
-    PieceInfo, Quote, Settings, Status,
+    PieceInfo, Quote, Settings, Status, limits,
 };
 use crate::rulesets;
 
@@ -73,6 +78,7 @@ impl Referee {
     /// The referee for these settings. Make another whenever they change.
     pub fn new(settings: &Settings) -> Result<Self, Refusal> {
         let info = rulesets::find(&settings.rules).map_err(Refusal::Invalid)?;
+        limits::check_objectives(settings).map_err(Refusal::Invalid)?;
         let ruleset = (info.open)(settings)?;
         let mut catalogue = ruleset.catalogue();
         catalogue.verbs = [ruleset.verbs(), by_hand::verbs()].concat();

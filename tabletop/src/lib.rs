@@ -20,7 +20,7 @@ mod units;
 
 pub use edge::Edge;
 pub use measured::{Measured, Reach};
-pub use outline::{Footprint, MINIFIG_HEIGHT, Outline, STUD_PITCH};
+pub use outline::{Build, Footprint, MINIFIG_HEIGHT, Outline, STUD_PITCH};
 pub use point::{Offset, Point, Pose, TableSize};
 pub use sighting::{Presence, Sighting, TagId};
 pub use units::{Degrees, Inches, Millimetres};

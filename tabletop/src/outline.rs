@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edge, Inches, Millimetres, Offset, Point, Pose};
+use crate::{Degrees, Edge, Inches, Millimetres, Offset, Point, Pose};
 
 /// From one stud to the next, on every brick.
 pub const STUD_PITCH: Millimetres = Millimetres(8.0);
@@ -18,15 +18,63 @@ pub struct Footprint {
     pub width: Inches,
     /// From underside to roof.
     pub height: Inches,
+    /// What of it counts when it is measured to.
+    #[serde(default, skip_serializing_if = "Build::is_hull")]
+    pub build: Build,
+}
+
+/// How a footprint is filled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Build {
+    /// A box that is measured at its underside, as the rulebooks measure a vehicle.
+    #[default]
+    Hull,
+    /// A box that is measured at its nearest point, however high.
+    Block,
+    /// The same over a round base, whose diameter is the footprint's length.
+    Round,
+}
+
+impl Build {
+    fn is_hull(&self) -> bool {
+        *self == Self::Hull
+    }
 }
 
 impl Footprint {
+    /// The outline of a round base has so many corners.
+    const ROUND_CORNERS: u8 = 16;
+
+    /// A [hull](Build::Hull) of this size.
+    pub const fn new(length: Inches, width: Inches, height: Inches) -> Self {
+        Self { length, width, height, build: Build::Hull }
+    }
+
+    /// The radius of a round base.
+    pub fn radius(self) -> Option<Inches> {
+        (self.build == Build::Round).then(|| self.length / 2.0)
+    }
+
     /// The ground covered at `pose`.
     pub fn outline(self, pose: Pose) -> Outline {
+        if let Some(radius) = self.radius() {
+            let heading = |corner: u8| Degrees(360.0 * f64::from(corner) / f64::from(Self::ROUND_CORNERS));
+            return Outline((0..Self::ROUND_CORNERS).map(|corner| pose.at.stepped(heading(corner), radius)).collect());
+        }
         let corner = |(ahead, left): (f64, f64)| {
             pose.point(Offset { ahead: self.length * ahead, left: self.width * left, up: Inches::ZERO })
         };
         Outline([(0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)].map(corner).to_vec())
+    }
+
+    /// The spot of that ground that is nearest to `point`, at the height of `point`.
+    pub fn nearest(self, pose: Pose, point: Point) -> Point {
+        match self.radius() {
+            Some(radius) if pose.at.plan_distance(point) <= radius => point,
+            Some(radius) => pose.at.stepped(pose.at.heading_to(point), radius).at_height(point.z),
+            None => self.outline(pose).nearest(point),
+        }
     }
 }
 
@@ -43,7 +91,7 @@ impl Outline {
     /// The strip `width` wide along the line from `start` to `end`.
     pub fn strip(start: Point, end: Point, width: Inches) -> Self {
         let pose = Pose { at: start.towards(end, 0.5), heading: start.heading_to(end) };
-        Footprint { length: start.plan_distance(end), width, height: Inches::ZERO }.outline(pose)
+        Footprint::new(start.plan_distance(end), width, Inches::ZERO).outline(pose)
     }
 
     /// Each side.

@@ -1,6 +1,7 @@
 //! One battle: its log, and the game and tags that the log folds to.
 
 mod actions;
+mod belongings;
 mod command;
 mod editing;
 mod following;
@@ -14,6 +15,7 @@ mod questions;
 mod reserving;
 mod revising;
 mod seats;
+mod sequel;
 mod throwing;
 
 use std::collections::BTreeMap;
@@ -33,6 +35,7 @@ use self::orders_files::OrdersFile;
 pub use self::orders_files::{AlreadyRun, WouldDouble};
 pub use self::photographs::{NextPhotograph, Photograph, PhotographId, Reading};
 pub use self::questions::CameraQuestion;
+pub use self::sequel::Sequel;
 use crate::ledger::Ledger;
 use crate::reconcile::Reconciler;
 use crate::record::{Line, Record, duration};

@@ -9,16 +9,16 @@ pub(crate) fn caption(referee: &Referee, game: &Game, action: &Action) -> Phrase
     if rest.is_empty() {
         return title();
     }
-    let squad = |order: &Order| game.piece(order.actor?)?.squad.as_deref();
+    let squad = |order: &Order| game.squad_name(game.piece(order.actor?)?);
     let count = action.orders.len();
-    let who = squad(first).filter(|&name| rest.iter().all(|order| squad(order) == Some(name)));
+    let who = squad(first).filter(|name| rest.iter().all(|order| squad(order).as_ref() == Some(name)));
     let mark = |order: &Order| {
         let Some(Target::Piece(target)) = order.target else { return None };
-        game.piece(target).map(|target| target.squad.as_deref().unwrap_or(&target.name))
+        game.piece(target).map(|target| game.squad_name(target).unwrap_or_else(|| target.name.clone()))
     };
-    let at = mark(first).filter(|&name| rest.iter().all(|order| mark(order) == Some(name)));
+    let at = mark(first).filter(|name| rest.iter().all(|order| mark(order).as_ref() == Some(name)));
     let at = at.map(|name| format!(" at {name}")).unwrap_or_default();
-    Phrase::literal(&match (who, first.verb.as_str()) {
+    Phrase::literal(&match (who.as_deref(), first.verb.as_str()) {
         (Some(name), verbs::MOVE) => format!("{name} {}", text::agreeing(name, "moves", "move")),
         (Some(name), verbs::ATTACK) => {
             format!("{name} {} a volley of {count}{at}", text::agreeing(name, "fires", "fire"))
@@ -37,7 +37,17 @@ pub(crate) fn terms_caption(referee: &Referee, game: &Game, settings: &Settings,
     let switch = switches.iter().find(|switch| old.switches.get(&switch.key) != settings.switches.get(&switch.key));
     Phrase::literal(&match (sides, switch) {
         _ if game.sides().next().is_none() && !sides.is_empty() => "The sides are chosen".to_owned(),
-        ([(_, side)], _) if old == settings => format!("{} is changed", side.name),
+        ([(id, side)], _) if old == settings => side_caption(settings, game.side(*id), side),
+        _ if is_all(Settings { objectives: settings.objectives.clone(), turns: settings.turns, ..old.clone() }) => {
+            objectives_caption(old, settings)
+        }
+        _ if is_all(Settings { team_names: settings.team_names.clone(), ..old.clone() }) => {
+            "A team is named".to_owned()
+        }
+        _ if is_all(Settings { campaign: settings.campaign.clone(), ..old.clone() }) => match &settings.campaign {
+            Some(campaign) => format!("This is battle {} of {}", campaign.battle, campaign.name),
+            None => "This battle is of no campaign".to_owned(),
+        },
         (_, Some(switch)) if is_all(Settings { switches: settings.switches.clone(), ..old.clone() }) => {
             let value = settings.switches.get(&switch.key).map_or("as in the book", String::as_str);
             format!("House rule: {} is {value}", switch.label)
@@ -50,6 +60,31 @@ pub(crate) fn terms_caption(referee: &Referee, game: &Game, settings: &Settings,
         }
         _ => "New terms are agreed".to_owned(),
     })
+}
+
+fn side_caption(settings: &Settings, old: Option<&Side>, side: &Side) -> String {
+    let name = &side.name;
+    match (old, side.team) {
+        (None, _) => format!("A side joins: {name}"),
+        (Some(old), _) if old.name != *name => format!("{} is now called {name}", old.name),
+        (Some(old), Some(team)) if old.team != side.team => {
+            format!("{name} is now in {}", settings.team_name(team).map_or(format!("team {team}"), str::to_owned))
+        }
+        (Some(old), None) if old.team.is_some() => format!("{name} is now in no team"),
+        _ => format!("New terms are agreed for {name}"),
+    }
+}
+
+fn objectives_caption(old: &Settings, new: &Settings) -> String {
+    let missing_from = |all: &Settings, others: &Settings| {
+        text::listed(all.objectives.iter().filter(|it| !others.objectives.contains(it)).map(|it| &it.name))
+    };
+    match (missing_from(new, old), missing_from(old, new), new.turns) {
+        (added, ..) if !added.is_empty() => format!("The battle is for {added}"),
+        (_, removed, _) if !removed.is_empty() => format!("The battle is no longer for {removed}"),
+        (.., Some(turns)) => format!("Turn {turns} is the last"),
+        (.., None) => "There is no turn limit".to_owned(),
+    }
 }
 
 /// What players call a way to settle close calls.

@@ -2,6 +2,7 @@
 
 mod armies;
 mod comments;
+mod library;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -208,7 +209,7 @@ impl Home {
 
     /// Every battle in the home and each one lately opened elsewhere, the last played first.
     pub fn battles(&self) -> Vec<SavedBattle> {
-        let mut folders = entries(&self.folder.join("battles"));
+        let mut folders = entries(&self.battles_folder());
         folders.extend(self.preferences().unwrap_or_default().elsewhere);
         let saved = |folder: PathBuf| {
             let played = fs::metadata(folder.join(crate::LOG_FILE)).and_then(|log| log.modified()).ok()?;
@@ -222,13 +223,18 @@ impl Home {
     /// A folder that does not exist yet, named for today and `title`.
     pub fn new_battle_folder(&self, title: &str) -> PathBuf {
         let name = file_name(&format!("{} {title}", jiff::ZonedDateTime::now().date()));
-        files::unused(&self.folder.join("battles").join(name))
+        files::unused(&self.battles_folder().join(name))
+    }
+
+    /// Where an army's cards are saved for printing.
+    pub fn cards_path(&self, army: &str) -> PathBuf {
+        self.folder.join(format!("{}.pdf", file_name(&format!("cards {army}"))))
     }
 
     /// Lists a battle among [`battles`](Self::battles), wherever it is kept.
     pub fn note_battle(&self, folder: &Path) -> Result<(), HomeError> {
         let folder = dunce::canonicalize(folder).map_err(failed(folder))?;
-        if folder.parent() == dunce::canonicalize(self.folder.join("battles")).ok().as_deref() {
+        if self.keeps(&folder) {
             return Ok(());
         }
         self.remember(|preferences| {
@@ -271,7 +277,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The letters and digits of `typed`, with hyphens between its words.
-fn file_name(typed: &str) -> String {
+pub(crate) fn file_name(typed: &str) -> String {
     let letters = typed.chars().take(LONGEST_NAME).map(|letter| if letter.is_alphanumeric() { letter } else { ' ' });
     Key::new(&letters.collect::<String>()).to_string()
 }

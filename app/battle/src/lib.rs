@@ -1,6 +1,7 @@
 //! A battle: its log on disk, its commands and its overlay.
 
 mod amendment;
+pub mod archive;
 mod authors;
 mod battle;
 mod caption;
@@ -31,7 +32,7 @@ pub use amendment::{Amendment, Fate};
 pub use authors::{Author, StoryVersion};
 pub use battle::{
     AlreadyRun, Battle, CameraQuestion, Command, Lead, NextPhotograph, Pending, Photograph, PhotographId, Reading,
-    StatChange, WouldDouble,
+    Sequel, StatChange, WouldDouble,
 };
 pub use caption::{close_calls_name, how_thrown};
 pub use changes::{Changes, Rewrite};

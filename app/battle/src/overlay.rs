@@ -13,6 +13,7 @@ mod guides;
 mod label;
 mod layout;
 mod moment;
+mod objectives;
 mod pieces;
 mod project;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use calibration::Camera;
 use jiff::civil::DateTime;
 use rules::{Action, Answer, Event, Phrase, Settings, SideId, ThrownDie};
 use serde::{Deserialize, Serialize};
+use tabletop::Build;
 
 use crate::kept_dice::Die;
 use crate::ledger::Patch;
@@ -239,14 +240,25 @@ pub(crate) enum Record {
 impl Record {
     /// The oldest format that has such a record.
     pub(crate) fn version(&self) -> u8 {
-        let layers_house_rules =
-            |event: &Event| matches!(event, Event::Agreed { settings } if settings.house_rules.texts().len() > 1);
+        let is_newer = |event: &Event| match event {
+            Event::Agreed { settings } => {
+                let has_goals = !settings.objectives.is_empty() || settings.turns.is_some();
+                has_goals
+                    || settings.house_rules.texts().len() > 1
+                    || !settings.team_names.is_empty()
+                    || settings.campaign.is_some()
+            }
+            Event::Side { side, .. } => side.limit.is_some(),
+            Event::Added { piece } => piece.footprint.is_some_and(|it| it.build != Build::Hull),
+            Event::Resized { footprint, .. } => footprint.is_some_and(|it| it.build != Build::Hull),
+            _ => false,
+        };
         match self {
             Self::SetAside | Self::TakenUp | Self::Revised(_) | Self::StoppedRecording | Self::Thrown { .. } => 2,
             Self::CloseUp(_) | Self::Photograph(_) | Self::Story(_) => 2,
             Self::Declared(declaration) if declaration.action.by_handfuls => 2,
             Self::Done(done) if done.tagging.iter().any(|change| matches!(change, Tagging::Reserved(_))) => 2,
-            _ if self.events().any(layers_house_rules) => 2,
+            _ if self.events().any(is_newer) => 2,
             _ => 1,
         }
     }

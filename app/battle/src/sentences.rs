@@ -55,8 +55,7 @@ impl Remark {
             }
             Self::Ended(winners) if winners.is_empty() => "The battle is over, and drawn".to_owned(),
             Self::Ended(winners) => {
-                let names = winners.iter().filter_map(|&side| game.side(side)).map(|side| &side.name);
-                format!("The battle is over: victory for {}", text::listed(names))
+                format!("The battle is over: victory for {}", game.names_of(winners))
             }
         })
     }

@@ -12,14 +12,14 @@ use serde::Serialize;
 
 pub(crate) use self::contents::Contents;
 use self::contents::Header;
-use crate::record::Line;
+use crate::record::{Line, Record};
 use crate::{Error, files};
 
 /// The name of the log in a battle's folder.
 pub const LOG_FILE: &str = "battle.jsonl";
 /// Locked while a battle is open. The log itself stays unlocked, so that an export can read it on Windows too.
 const LOCK_FILE: &str = "battle.lock";
-const LARGEST_LOG_BYTES: u64 = 512 << 20;
+pub(crate) const LARGEST_LOG_BYTES: u64 = 512 << 20;
 /// Commands are refused this far short of the limit, so that one under way, and the camera's records, still fit.
 const RESERVE_BYTES: u64 = 8 << 20;
 
@@ -50,6 +50,25 @@ fn parse<'a>(path: &Path, bytes: &'a [u8]) -> Result<Contents<'a>, Error> {
 pub(crate) fn read(folder: &Path) -> Result<Vec<Line>, Error> {
     let (path, bytes) = read_bytes(folder)?;
     Ok(parse(&path, &bytes)?.undamaged(&path)?.lines)
+}
+
+/// A log with each record as `edit` leaves it, and without those for which it returns false.
+pub(crate) fn edited(folder: &Path, edit: impl Fn(&mut Record) -> bool) -> Result<Vec<u8>, Error> {
+    let (path, bytes) = read_bytes(folder)?;
+    let contents = parse(&path, &bytes)?.undamaged(&path)?;
+    let lost =
+        Some(contents.gaps.iter().map(|gap| gap.ids.clone()).collect::<Vec<_>>()).filter(|lost| !lost.is_empty());
+    let mut log = Vec::new();
+    write_row(&mut log, &Header::new(&contents.lines, lost));
+    for (line, row) in contents.lines.iter().zip(&contents.rows) {
+        let mut changed = line.clone();
+        match edit(&mut changed.record) {
+            true if changed == *line => log.extend([row.trim_ascii_end(), b"\n"].concat()),
+            true => write_row(&mut log, &changed),
+            false => {}
+        }
+    }
+    Ok(log)
 }
 
 /// An open log. Lines that cannot be written wait in memory, so a full disk does not stop the game.
@@ -195,7 +214,6 @@ fn lock(folder: &Path) -> Result<Lock, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::Record;
 
     #[test]
     fn a_log_is_never_written_past_the_length_that_can_be_opened() {

@@ -123,7 +123,7 @@ impl Following {
 }
 
 fn shape(piece: &Piece) -> Shape {
-    piece.footprint.map_or(Shape::MINIFIG, Shape::Hull)
+    piece.hull().map_or(Shape::MINIFIG, Shape::Hull)
 }
 
 /// Pieces are of one squad here if it would make no difference to the game which of them is which.

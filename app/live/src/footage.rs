@@ -13,7 +13,7 @@ const FOLDER: &str = "footage";
 /// While the table is missing, the last frame of it stays for this long. Then the file ends.
 const LONGEST_FREEZE: Duration = Duration::from_secs(2);
 
-/// A recording in progress. It starts a new file whenever the picture changes size, or the table comes back.
+/// A recording in progress. It starts a new file whenever the picture changes size, the room comes into it or leaves it, or the table comes back.
 pub(crate) struct FootageWriter {
     battle: PathBuf,
     /// Whether frames may be dropped to keep up.
@@ -25,7 +25,8 @@ pub(crate) struct FootageWriter {
 
 struct Rolling {
     recorder: Recorder,
-    size: PictureSize,
+    /// The frames' size, and whether they show the room.
+    form: (PictureSize, bool),
     start: Duration,
     /// The time of the last frame.
     last: Duration,
@@ -38,14 +39,14 @@ impl FootageWriter {
 
     /// Adds a frame whose time is on the battle's clock. Returns what to log at that time if a file starts with it.
     pub(crate) fn push(&mut self, frame: &MaskedFrame) -> Result<Option<CameraRecord>, Error> {
-        let mut record = None;
-        if self.rolling.as_ref().is_none_or(|rolling| rolling.size != frame.size()) {
+        let (mut record, form) = (None, (frame.size(), frame.is_whole()));
+        if self.rolling.as_ref().is_none_or(|rolling| rolling.form != form) {
             self.finish()?;
             self.number += 1;
             let name = format!("{FOLDER}/{:04}.mp4", self.number);
             let start = if self.is_live { Recorder::start } else { Recorder::start_lossless };
             let recorder = start(&files::inside(&self.battle, &name)?, frame.size()).map_err(Error::writing)?;
-            self.rolling = Some(Rolling { recorder, size: frame.size(), start: frame.time(), last: frame.time() });
+            self.rolling = Some(Rolling { recorder, form, start: frame.time(), last: frame.time() });
             record = Some(CameraRecord::Footage(name));
         }
         if let Some(Rolling { recorder, start, last, .. }) = &mut self.rolling {

@@ -139,6 +139,12 @@ impl<'a> ScriptRunner<'a> {
                     .referee()
                     .read_army(&Document::read(&file(&path))?)
                     .map_err(|why| Error::Input(why.to_string()))?;
+                for note in army.all_notes() {
+                    (self.listener)(
+                        self.battle,
+                        RunEvent::Warning(&format!("kept as a note, for the players to apply: {note}")),
+                    )?;
+                }
                 Command::Muster { side, army }
             }
             Step::HouseRules { path } => {

@@ -224,6 +224,9 @@ impl Session {
     /// How the cameras and the disk are doing.
     pub fn health(&self) -> Health {
         let mut health = self.shared.state().health.clone();
+        // Advice on finding the table is no use to a camera that sends no picture.
+        let is_down = |camera: usize| health.feeds.get(camera).is_some_and(FeedStatus::is_down);
+        health.warnings.retain(|warning| !matches!(*warning, Warning::NoTable { camera, .. } if is_down(camera)));
         health.warnings.extend(health.feeds.iter().enumerate().filter_map(|(camera, feed)| feed.warning(camera)));
         health
     }

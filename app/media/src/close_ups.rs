@@ -90,7 +90,7 @@ pub fn remove_positions(battle: &Path) -> Vec<String> {
 }
 
 /// Returns whether the file had a position.
-fn remove_position(path: &Path) -> Result<bool, String> {
+pub(crate) fn remove_position(path: &Path) -> Result<bool, String> {
     if path.extension().is_some_and(|found| VIDEOS.iter().any(|video| found.eq_ignore_ascii_case(video))) {
         return Err("it is a video, which the report does not use".to_owned());
     }

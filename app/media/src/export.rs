@@ -11,7 +11,7 @@ use rules::SideId;
 use crate::progress::ProgressReporter;
 use crate::story::{Recordings, Story};
 use crate::video::{Format, Timeline, render};
-use crate::{Addresses, Error, Exported, Place, Progress, Report, map, remove_positions};
+use crate::{Addresses, Error, Exported, Place, Progress, Report, archive, map, remove_positions};
 
 /// The longest side of each kind of video. The shorter ones are for posting, where size counts for more than detail.
 const GIF_SIDE_PX: u32 = 800;
@@ -45,6 +45,12 @@ pub struct Request {
     pub map: Option<PathBuf>,
     /// The side whose moves and ranges that map shows.
     pub map_for: Option<SideId>,
+    /// The battle as one zip file.
+    pub archive: Option<PathBuf>,
+    /// Whether that leaves the footage out.
+    pub no_footage: bool,
+    /// A folder for each side's living pieces, as an army file.
+    pub survivors: Option<PathBuf>,
     /// How the camera's pictures are treated.
     pub style: Style,
 }
@@ -120,6 +126,16 @@ fn make(
         exported.files.extend(written.files);
         exported.notes.extend(written.notes);
     }
+    if let Some(folder) = &request.survivors {
+        survivors(battle, folder)?.into_iter().for_each(|file| exported.add(file));
+    }
+    if let Some(path) = &request.archive {
+        exported.notes.extend(remove_positions(battle.folder()));
+        let wanted = (path.as_path(), !request.no_footage, request.style.whole_picture);
+        let (file, notes) = archive::write(battle, story, wanted, progress.begin("Packing the battle"))?;
+        exported.notes.extend(notes);
+        exported.add(file);
+    }
     let mut add_video = |timeline: Timeline, format, path: &Path, stage| {
         let options = (request.style, format, request.size);
         render(story, &timeline, options, path, progress.begin(stage)).map(|file| exported.add(file))
@@ -134,6 +150,28 @@ fn make(
         add_video(Timeline::whole(story), Format::Mp4(VIDEO_SIDE_PX), path, "Making the video")?;
     }
     Ok(())
+}
+
+/// Writes an army file for each side, under as much of its name as every system takes.
+fn survivors(battle: &Battle, folder: &Path) -> Result<Vec<files::Written>, Error> {
+    let (game, mut set, mut taken) = (battle.game(), files::OutputSet::begin(folder)?, Vec::new());
+    for (id, side) in game.sides() {
+        let is_plain = |letter: char| letter.is_alphanumeric() || " -_'()&+,!#".contains(letter);
+        let mut name = side
+            .name
+            .chars()
+            .take(48)
+            .map(|it| if is_plain(it) { it } else { '-' })
+            .collect::<String>()
+            .trim()
+            .to_owned();
+        if name.is_empty() || taken.contains(&name.to_lowercase()) {
+            name = format!("{name} {}", id.0 + 1).trim().to_owned();
+        }
+        taken.push(name.to_lowercase());
+        set.write(&format!("{name}.toml"), battle.referee().surviving_army(game, id).to_toml().as_bytes())?;
+    }
+    Ok(set.publish()?)
 }
 
 fn clip_of(story: &Story, clip: &Clip, path: &Path) -> Result<(Timeline, Format), Error> {
@@ -156,16 +194,19 @@ fn clip_of(story: &Story, clip: &Clip, path: &Path) -> Result<(Timeline, Format)
 }
 
 impl Request {
-    /// The single files that it names: all but the report.
+    /// The single files that it names: all but the report and the survivors.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.video, &self.highlights, &self.map].into_iter().flatten().chain(self.clip.iter().map(|(_, path)| path))
+        [&self.video, &self.highlights, &self.map, &self.archive]
+            .into_iter()
+            .flatten()
+            .chain(self.clip.iter().map(|(_, path)| path))
     }
 
     /// Refuses at once what would otherwise fail after minutes of work, or do harm.
     /// [`export`] does this itself; call it before a battle that will be exported when it ends.
     pub fn check(&self, battle: &Battle) -> Result<(), Error> {
         let clip = self.clip.as_ref().map(|(_, path)| path);
-        for path in self.files().chain(&self.report) {
+        for path in self.files().chain(&self.report).chain(&self.survivors) {
             files::inside_if_within(battle.folder(), path)?;
         }
         let files = [
@@ -173,6 +214,7 @@ impl Request {
             (self.highlights.as_ref(), &["mp4"], "a video is an MP4; end its name with .mp4"),
             (clip, &["mp4", "gif"], "a clip is an MP4 or a GIF; end its name with .mp4 or .gif"),
             (self.map.as_ref(), &["png"], "a map is a PNG; end its name with .png"),
+            (self.archive.as_ref(), &["zip"], "a battle's file is a zip; end its name with .zip"),
         ];
         let mut taken = Vec::new();
         for (path, extensions, wrong_kind) in

@@ -1,18 +1,15 @@
-//! Labelled maps: the table from above, with inches along its edges.
+//! Labelled maps: the table from above, with lengths along its edges.
 
 use battle::Battle;
 use battle::overlay::{Colour, Drawing, LabelLayout, Overlay, Pen, Rect, RingStyle};
 use image::RgbImage;
-use rules::{Game, Guide, Kind, Role, SideId};
-use tabletop::Point;
+use rules::{Game, Guide, Kind, Measure, Role, SideId};
+use tabletop::{Inches, Point};
 
 use crate::Error;
 use crate::paint::{Framing, Painter, png};
 use crate::projection::{Projection, scale};
 use crate::story::{Recordings, Story, side_name};
-
-/// The inches between the numbers along the edges, as between the map's lines.
-const GRID: f64 = 6.0;
 
 /// A labelled map of the table as it stands, as a PNG.
 pub fn map_png(battle: &Battle) -> Result<Vec<u8>, Error> {
@@ -58,7 +55,7 @@ pub(crate) fn picture(
     longest: u32,
     painter: &mut Painter,
 ) -> RgbImage {
-    under.map(game.settings().table);
+    under.map(game.settings().table, Measure::of(game.settings()));
     overlay.terrain_names(game);
     for piece in game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none() && piece.kind != Kind::Object)
     {
@@ -91,17 +88,23 @@ pub(crate) fn picture(
     painter.picture(&drawing, framing.size, Colour::INK)
 }
 
-/// Inches from the near-left corner, which is how orders name a spot.
+/// Lengths from the near-left corner, which is how orders name a spot.
 fn number_edges(game: &Game, projection: &Projection, framing: Framing, drawing: &mut Drawing) {
     let (table, unit) = (game.settings().table, scale(framing.size));
-    let step = GRID * (table.width.max(table.depth).0 / (GRID * 24.0)).ceil();
+    let measure = Measure::of(game.settings());
+    let step = measure.grid().0 * (table.width.max(table.depth).0 / (measure.grid().0 * 24.0)).ceil();
     let marks = |length: f64| (0..=24).map(move |count| f64::from(count) * step).filter(move |&at| at <= length);
     let along = marks(table.width.0).map(|x| (x, Point::new(x, 0.0, 0.0), [0.0, 14.0]));
     for (inches, point, shift) in
         along.chain(marks(table.depth.0).skip(1).map(|y| (y, Point::new(0.0, y, 0.0), [-16.0, 0.0])))
     {
         if let Some([x, y]) = projection.pixel(point).map(|pixel| framing.spot(pixel)) {
-            drawing.text([x + shift[0] * unit, y + shift[1] * unit], inches.to_string(), 12.0 * unit, Colour::GREY);
+            drawing.text(
+                [x + shift[0] * unit, y + shift[1] * unit],
+                measure.count(Inches(inches)).to_string(),
+                12.0 * unit,
+                Colour::GREY,
+            );
         }
     }
 }

@@ -68,6 +68,18 @@ impl Mask {
         self.rows.get(y / BLOCK).is_some_and(|runs| runs.iter().any(|run| run.contains(&(x / BLOCK))))
     }
 
+    /// Whether a stored picture was masked. Its own mask may have kept a little more, and saving it has added noise.
+    pub(crate) fn has_blanked(&self, picture: &RgbaImage) -> bool {
+        const NOISE: u8 = 6;
+        let samples = picture.enumerate_pixels().filter(|(x, y, _)| x % 8 == 0 && y % 8 == 0);
+        let (mut outside, mut blank) = (0, 0);
+        for (.., pixel) in samples.filter(|&(x, y, _)| !self.keeps(x as usize, y as usize)) {
+            outside += 1;
+            blank += usize::from(pixel.0.iter().zip(BLANK.0).all(|(value, blank)| value.abs_diff(blank) <= NOISE));
+        }
+        3 * blank >= 2 * outside
+    }
+
     /// Blanks all that is not kept of a picture of its size.
     pub(crate) fn blank_picture(&self, picture: &mut RgbaImage) {
         self.blank(picture.as_chunks_mut().0, self.size.width as usize, BLOCK, BLANK.0);
@@ -133,6 +145,11 @@ impl MaskedFrame {
     /// All of `frame`, with the room and whoever is in it.
     pub fn whole(frame: Frame) -> Self {
         Self { frame, mask: None }
+    }
+
+    /// Whether nothing of it is masked.
+    pub fn is_whole(&self) -> bool {
+        self.mask.is_none()
     }
 
     /// Width and height in pixels.

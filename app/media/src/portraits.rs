@@ -28,7 +28,7 @@ pub fn portrait_path(folder: &Path, piece: PieceId) -> Result<PathBuf, files::Er
 pub fn cut_portrait(picture: &RgbaImage, camera: &Camera, piece: &Piece) -> Option<RgbaImage> {
     let feet = piece.at()?;
     let middle = feet.at_height(feet.z + piece.footprint.map_or(CHEST, |hull| hull.height / 2.0));
-    let reach = piece.footprint.map_or(FIGURE_REACH, |hull| hull.length.max(hull.width) * HULL_REACH);
+    let reach = piece.hull().map_or(FIGURE_REACH, |hull| hull.length.max(hull.width) * HULL_REACH);
     let centre = camera.project(middle).filter(|&centre| camera.size().contains(centre))?;
     let radius = (camera.pixels_per_inch(middle)? * reach.0).max(LEAST_RADIUS);
     let side = ((2.0 * radius) as u32).min(picture.width()).min(picture.height());

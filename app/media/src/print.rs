@@ -1,8 +1,9 @@
-//! Sheets of anchors, tags and tokens at true size, as a vector PDF.
+//! Sheets of anchors, tags and tokens at true size, and army cards, as vector PDFs.
 
 mod armies;
 mod board;
 mod canvas;
+mod cards;
 mod cutout;
 mod document;
 mod drawings;
@@ -23,6 +24,7 @@ use calibration::{Table, TagRole};
 use tabletop::{Millimetres, TagId};
 
 pub use self::armies::{Owner, table_for};
+pub use self::cards::army_cards;
 pub use self::cutout::Base;
 use self::cutout::Cutout;
 pub use self::ids::Ids;
@@ -116,6 +118,6 @@ impl Sheets {
         if pages.is_empty() {
             return Err(PrintError::Nothing);
         }
-        Ok(Pdf { pages: pages.len(), bytes: document::bind(pages, self.paper) })
+        Ok(Pdf { pages: pages.len(), bytes: document::bind("brikscope tags", pages, self.paper) })
     }
 }

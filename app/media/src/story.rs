@@ -17,7 +17,7 @@ use battle::{Battle, Origin, StoryEdits, Transaction};
 use calibration::{PictureSize, Table};
 pub use recordings::footage_length;
 pub(crate) use recordings::{Backdrop, Recordings};
-use rules::{Casualty, Event, Game, PieceId, Referee, SideId, verbs};
+use rules::{Casualty, Event, Game, Measure, PieceId, Referee, SideId, verbs};
 pub(crate) use strength::{Strength, points};
 use tabletop::{Inches, Point};
 
@@ -60,7 +60,8 @@ impl Happening {
             Some(Self::Move)
         } else {
             let is_order = transaction.origin == Origin::Order && has(|event| !matches!(event, Event::Placed { .. }));
-            (is_order || is_narrated(transaction)).then_some(Self::Other)
+            let is_arrival = transaction.origin == Origin::Edit && has(|event| matches!(event, Event::Added { .. }));
+            (is_order || is_arrival || is_narrated(transaction)).then_some(Self::Other)
         }
     }
 
@@ -105,6 +106,11 @@ impl Step {
     /// Whether it ends the battle.
     pub(crate) fn ends(&self) -> bool {
         self.events().iter().any(|event| matches!(event, Event::Ended { .. }))
+    }
+
+    /// Whether an objective is scored, picked up or dropped in it.
+    pub(crate) fn is_about_objectives(&self) -> bool {
+        self.events().iter().any(Event::is_about_objectives)
     }
 
     /// Those who move, attack or are struck in it.
@@ -194,7 +200,7 @@ impl Story {
 
     pub(crate) fn title(&self) -> String {
         let title = one_line(&self.game.settings().title);
-        let sides: Vec<String> = self.game.sides().map(|(id, _)| side_name(&self.game, Some(id))).collect();
+        let sides: Vec<String> = self.game.teams().iter().map(|team| one_line(&team.name)).collect();
         match (title.is_empty(), sides.len()) {
             (false, _) => title,
             (true, 2..) => sides.join(" against "),
@@ -204,10 +210,9 @@ impl Story {
 
     /// Who won, or how far the battle has got.
     pub(crate) fn result(&self) -> String {
-        let names = |sides: &[SideId]| text::listed(sides.iter().map(|&side| side_name(&self.game, Some(side))));
         match (self.game.winners(), self.game.turn().round) {
             (Some([]), _) => "A draw".to_owned(),
-            (Some(winners), _) => format!("Victory for {}", names(winners)),
+            (Some(winners), _) => format!("Victory for {}", one_line(&self.game.names_of(winners))),
             (None, 0) => "The battle has not begun".to_owned(),
             (None, round) => format!("Undecided in turn {round}"),
         }
@@ -223,7 +228,7 @@ impl Story {
         let mut overlay = Overlay::of(game, &self.referee, |_| RingStyle::default());
         overlay.without_labels();
         if !pictured {
-            overlay.map(game.settings().table).terrain_names(game);
+            overlay.map(game.settings().table, Measure::of(game.settings())).terrain_names(game);
         }
         overlay
     }

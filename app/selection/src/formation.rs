@@ -1,6 +1,6 @@
 //! Which pieces go on the table together, and how they stand there.
 
-use rules::{Game, Piece, PieceId, Placement};
+use rules::{Event, Game, Kind, Piece, PieceId, Placement};
 use tabletop::{Degrees, Inches, Offset, Point, Pose, TableSize};
 
 /// The ground that a figure takes in a rank.
@@ -11,6 +11,8 @@ const FIRST_RANK: Inches = Inches(3.0);
 const WIDEST_GROUP: f64 = 6.0;
 /// The share of an edge that an army lines up along. More would crowd the corners, where the next side stands.
 const EDGE_SHARE: f64 = 0.85;
+/// The most ranks that a group goes in from its edge to find free ground.
+const MOST_STEPS: u8 = 10;
 
 /// A squad's figures on foot, or any other piece alone.
 pub struct PieceGroup<'a> {
@@ -29,7 +31,7 @@ impl PieceGroup<'_> {
 
 /// The squad that a piece stands with on foot.
 pub(crate) fn squad(piece: &Piece) -> Option<&str> {
-    if piece.footprint.is_none() { piece.squad.as_deref() } else { None }
+    if piece.kind == Kind::Figure || piece.footprint.is_none() { piece.squad.as_deref() } else { None }
 }
 
 /// Whether two figures are of one squad.
@@ -116,20 +118,58 @@ fn absentees(game: &Game) -> impl Iterator<Item = &Piece> {
 
 /// A place for every piece that has none, along its side's edge. Sides take the four edges in turn.
 pub fn line_up(game: &Game) -> Vec<(PieceId, Placement)> {
-    let along = |edge_number: u8| {
+    let (mut table, mut lined_up) = (game.clone(), Vec::new());
+    for edge_number in 0..4 {
         let (edge, length) = edge(game.settings().table, edge_number);
         let is_here = |piece: &&Piece| piece.side.map_or(0, |side| side.0 % 4) == edge_number;
-        let middle = Pose { at: edge.at.stepped(edge.heading, FIRST_RANK), ..edge };
-        formed(&absentees(game).filter(is_here).collect::<Vec<_>>(), middle, length * EDGE_SHARE)
+        let pieces: Vec<&Piece> = absentees(game).filter(is_here).collect();
+        let inwards = |step: u8| {
+            let middle = edge.at.stepped(edge.heading, FIRST_RANK + ELBOW_ROOM * f64::from(step));
+            formed(&pieces, Pose { at: middle, ..edge }, length * EDGE_SHARE)
+        };
+        // Each group goes in from the edge until it is clear of all who stand there.
+        let tries: Vec<_> = (0..MOST_STEPS).map(inwards).collect();
+        for group in groups(pieces.iter().copied()).iter().map(PieceGroup::ids) {
+            let own = |places: &Vec<(PieceId, Placement)>| {
+                Vec::from_iter(places.iter().copied().filter(|it| group.contains(&it.0)))
+            };
+            let is_clear = |places: &Vec<_>| places.iter().all(|&(piece, to)| is_free(&table, piece, to));
+            let places = tries.iter().map(own).find(is_clear).unwrap_or_else(|| own(&tries[0]));
+            table.extend(&places.iter().map(|&(piece, to)| Event::Placed { piece, to: Some(to) }).collect::<Vec<_>>());
+            lined_up.extend(places);
+        }
+    }
+    lined_up
+}
+
+/// Whether a piece at `to` would be clear of every other.
+fn is_free(game: &Game, piece: PieceId, to: Placement) -> bool {
+    let Some(placed) = game.piece(piece).map(|piece| Piece { placement: Some(to), ..piece.clone() }) else {
+        return true;
     };
-    (0..4).flat_map(along).collect()
+    let mut others = game.pieces().filter(|other| other.id != piece && other.aboard.is_none());
+    others.all(|other| placed.distance_to(other).is_none_or(|gap| gap.value >= ELBOW_ROOM / 2.0 - Inches(0.01)))
 }
 
 #[cfg(test)]
 mod tests {
-    use rules::{Army, Event, Recruit, Referee, Settings, SideId};
+    use rules::{Army, Recruit, Referee, Settings, SideId};
 
     use super::*;
+
+    #[test]
+    fn a_building_is_lined_up_clear_of_a_squad_that_stands_there() {
+        let settings = Settings::new("freeplay");
+        let (referee, mut game) = (Referee::new(&settings).unwrap(), Game::new(settings));
+        let units = ["figure", "building"].map(|unit| Recruit::new(unit, rules::Design::new(unit, &[]))).into();
+        game.extend(&referee.muster(&game, SideId(0), &Army { units, ..Army::new("Red", "freeplay") }).unwrap());
+        game.apply(&Event::Placed {
+            piece: PieceId(1),
+            to: Some(Placement::exact(Point::new(24.0, 3.0, 0.0), Degrees(90.0))),
+        });
+        let [(_, outpost)] = line_up(&game)[..] else { panic!("one piece waits") };
+        assert_eq!(outpost.pose.at.y.rounded(), Inches(7.5));
+    }
 
     #[test]
     fn a_crowd_lines_up_on_the_table_with_nobody_on_anyones_toes() {

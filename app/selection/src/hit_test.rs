@@ -35,7 +35,7 @@ impl Handles {
     pub fn new(game: &Game, mapping: &Mapping, least_reach: f32) -> Self {
         let handle = |piece: &Piece| {
             let at = piece.at()?;
-            let radius = if piece.footprint.is_some() { Inches::ZERO } else { ring_radius(piece) };
+            let radius = if piece.hull().is_some() { Inches::ZERO } else { ring_radius(piece) };
             Some(Handle {
                 piece: piece.id,
                 feet: mapping.to_screen(at)?,
@@ -84,7 +84,7 @@ impl Handles {
 
     fn hull_at(&self, game: &Game, position: Pos2) -> Option<PieceId> {
         let under = |piece: &Piece| {
-            let (footprint, at) = (piece.footprint?, piece.at()?);
+            let (footprint, at) = (piece.hull()?, piece.at()?);
             let (floor, roof) =
                 (self.mapping.to_table(position, at.z)?, self.mapping.to_table(position, at.z + footprint.height)?);
             piece

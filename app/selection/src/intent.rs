@@ -1,17 +1,17 @@
 //! What a button, a key or the pointer can ask for, and what the screen must do in turn.
 
-use battle::{Command, SeenDie};
-use rules::{Action, Answer, AvailableOrder, DieSource, Ground, Order, PieceId, Target, TerrainId, verbs};
+use battle::{Command, SeenDie, Sequel};
+use rules::{Action, Answer, AvailableOrder, DieSource, Ground, ObjectiveId, Order, PieceId, Target, TerrainId, verbs};
 use serde::{Deserialize, Serialize};
 use tabletop::{Point, TagId};
 use text::Key;
 
 use crate::mode::toggled;
 use crate::replies::{self, FollowUp};
-use crate::tools::{pasted_orders, terrain};
+use crate::tools::{objectives, pasted_orders, terrain};
 use crate::{
-    BrushMode, DisplayOptions, Mode, PlayPanel, PlayState, Pointer, Proposal, Scope, Selection, Setting, Tool, clicks,
-    drags, orders, settings, throw,
+    BrushMode, DisplayOptions, GoalKind, Mode, PlayPanel, PlayState, Pointer, Proposal, Scope, Selection, Setting,
+    Tool, clicks, drags, orders, settings, throw,
 };
 
 /// One thing that the players ask of a screen.
@@ -79,6 +79,10 @@ pub enum Intent {
     SetGround(TerrainId, Ground),
     /// Says what a terrain feature is made of.
     SetMaterial(TerrainId, Key),
+    /// Says what a click of the objectives tool adds.
+    SetGoalKind(GoalKind),
+    /// Takes an objective out of the battle.
+    RemoveObjective(ObjectiveId),
     /// Opens a sheet, or closes it.
     Show(Option<PlayPanel>),
     /// Changes how the table is shown.
@@ -115,6 +119,8 @@ pub enum Link {
     LayOut,
     /// The replay and its exports.
     Replay,
+    /// The next battle of a campaign.
+    Sequel(Sequel),
     /// Each player's map.
     Maps,
     /// Choosing a photograph of a throw.
@@ -123,6 +129,7 @@ pub enum Link {
 
 /// What only the screen can do.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a frame makes one or two, and most are commands")]
 pub enum Effect {
     /// Send this to the battle's owner, and bring the reply to [`PlayState::update`].
     Send(Command),
@@ -179,6 +186,8 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::PickTerrain(picked) => play.tools.brush.picked = picked,
         Intent::SetGround(id, ground) => terrain::change(play, id, |terrain| terrain.ground = ground),
         Intent::SetMaterial(id, key) => terrain::change(play, id, |terrain| terrain.material = Some(key)),
+        Intent::SetGoalKind(kind) => play.tools.objectives.kind = kind,
+        Intent::RemoveObjective(id) => objectives::change(play, |terms| terms.objectives.retain(|it| it.id != id)),
         Intent::Show(panel) => play.panel = panel,
         Intent::Display(options) => {
             if std::mem::replace(&mut play.options, options).ignore_dice != options.ignore_dice {

@@ -9,6 +9,7 @@ use tabletop::{Inches, Point, Reach};
 
 use crate::drags::draw_step;
 use crate::targets::shown_odds;
+use crate::tools::objectives;
 use crate::{
     Aiming, Cache, Mode, PlayPanel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders,
     words,
@@ -264,6 +265,7 @@ pub fn follow_pointer(overlay: &mut Overlay, play: &PlayState, pointer: &Pointer
         (Mode::Selected(selection), _) => draw_aim(overlay, play, selection, pointer, preview),
         (Mode::Proposing(_), _) | (Mode::Rest, Some(Tool::Anything | Tool::Orders)) => {}
         (Mode::Rest, Some(Tool::Ruler)) => play.tools.ruler.draw(overlay, play, pointer),
+        (Mode::Rest, Some(Tool::Objectives)) => objectives::draw(overlay, play, pointer),
         (Mode::Rest, Some(Tool::Terrain)) => play.tools.brush.draw(overlay, play, pointer),
         (Mode::Rest, Some(Tool::Blast) | None) => {
             // The printed token has its rings even with no tool in hand.

@@ -47,6 +47,7 @@ impl PlayState {
     pub(crate) fn follow_up(&mut self, is_done: bool) {
         self.drafts.is_rolling &= self.battle.pending().is_some();
         self.tools.brush.sent = None;
+        self.tools.objectives.sent = None;
         let follow_ups = std::mem::take(&mut self.follow_ups);
         if is_done {
             follow_ups.into_iter().for_each(|follow_up| carry_out(self, follow_up));

@@ -1,12 +1,12 @@
 //! What each box on a card sets, and what a new value there does.
 
 use battle::{Command, StatChange};
-use rules::{Answer, Form, PieceId, TerrainId, set_value};
+use rules::{Answer, Form, Measure, ObjectiveId, PieceId, TerrainId, set_value};
 use serde::{Deserialize, Serialize};
 use tabletop::Inches;
 use text::Key;
 
-use crate::tools::terrain;
+use crate::tools::{objectives, terrain};
 use crate::{Effect, Mode, PlayState};
 
 /// The highest that a piece can be put by hand. Anything more is a slip of the keys.
@@ -21,7 +21,7 @@ pub enum Setting {
     Option(Key),
     /// A stat of a piece or of its item of this index, as far as the [`Scope`] reaches.
     Stat { piece: PieceId, item: Option<usize>, key: Key },
-    /// How many inches up a piece stands.
+    /// How far up a piece stands.
     Height(PieceId),
     /// The dice faces typed so far.
     Faces,
@@ -39,6 +39,14 @@ pub enum Setting {
     TerrainName(TerrainId),
     /// A terrain feature's height in bricks.
     TerrainBricks(TerrainId),
+    /// An objective's name.
+    ObjectiveName(ObjectiveId),
+    /// What an objective is worth.
+    ObjectivePoints(ObjectiveId),
+    /// A zone's radius.
+    ObjectiveRadius(ObjectiveId),
+    /// The turn limit.
+    Turns,
 }
 
 /// How far a changed stat reaches.
@@ -82,8 +90,9 @@ pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
             }
         },
         Setting::Height(piece) => {
-            if let Some(inches) = height(play, &value, "inches", HIGHEST.0) {
-                play.send(Command::SetLevel { piece, level: Some(Inches(inches)) });
+            let typed = Measure::of(play.game().settings()).read(value.trim());
+            if let Some(level) = height(play, typed, "a length", HIGHEST) {
+                play.send(Command::SetLevel { piece, level: Some(level) });
             }
         }
         Setting::Faces => play.drafts.faces = Some(value),
@@ -97,24 +106,34 @@ pub(crate) fn set(play: &mut PlayState, setting: Setting, value: String) {
         Setting::Orders => play.tools.orders.text = value,
         Setting::Blast(key) => set_value(&mut play.tools.blast.options, &key, &value),
         Setting::Bricks => {
-            if let Some(bricks) = height(play, &value, "bricks", terrain::MOST_BRICKS) {
-                play.tools.brush.bricks = bricks;
+            if let Some(height) = bricks(play, &value) {
+                play.tools.brush.bricks = height.0 / terrain::BRICK.0;
             }
         }
         Setting::TerrainName(id) => terrain::change(play, id, |terrain| terrain.name = value),
         Setting::TerrainBricks(id) => {
-            if let Some(bricks) = height(play, &value, "bricks", terrain::MOST_BRICKS) {
-                terrain::change(play, id, |terrain| terrain.height = (terrain::BRICK * bricks).rounded());
+            if let Some(height) = bricks(play, &value) {
+                terrain::change(play, id, |terrain| terrain.height = height.rounded());
             }
+        }
+        Setting::ObjectiveName(_) | Setting::ObjectivePoints(_) | Setting::ObjectiveRadius(_) | Setting::Turns => {
+            objectives::set(play, &setting, &value);
         }
     }
 }
 
-/// A typed height in `unit`s, or else a warning.
-fn height(play: &mut PlayState, typed: &str, unit: &str, most: f64) -> Option<f64> {
-    let height = typed.trim().parse().ok().filter(|height| (0.0..=most).contains(height));
+/// A height that is `typed` in bricks, unless it names a unit.
+fn bricks(play: &mut PlayState, typed: &str) -> Option<Inches> {
+    let bricks = typed.trim().parse().ok().map(|bricks: f64| terrain::BRICK * bricks);
+    let typed = bricks.or_else(|| Measure::Inches.read(typed.trim()));
+    height(play, typed, "a number of bricks, or a length,", terrain::BRICK * terrain::MOST_BRICKS)
+}
+
+/// A height that could be read as `what`, or else a warning.
+fn height(play: &mut PlayState, read: Option<Inches>, what: &str, most: Inches) -> Option<Inches> {
+    let height = read.filter(|height| (Inches::ZERO..=most).contains(height));
     if height.is_none() {
-        play.effects.push(Effect::Warn(format!("a height is a number of {unit} from 0 to {most}")));
+        play.effects.push(Effect::Warn(format!("a height is {what} from 0 to {}", play.length(most))));
     }
     height
 }

@@ -2,12 +2,14 @@
 
 mod anything;
 pub(crate) mod blast;
+pub(crate) mod objectives;
 pub(crate) mod pasted_orders;
 pub(crate) mod ruler;
 pub(crate) mod terrain;
 
 use serde::{Deserialize, Serialize};
 
+pub use objectives::GoalKind;
 pub use terrain::BrushMode;
 
 use crate::card_parts::{Block, header};
@@ -23,6 +25,8 @@ pub enum Tool {
     Blast,
     /// Draws, breaches and changes terrain.
     Terrain,
+    /// Sets what the battle is fought for.
+    Objectives,
     /// Settles whatever the rules never thought of.
     Anything,
     /// Takes a remote player's orders as text.
@@ -36,6 +40,7 @@ impl Tool {
             Self::Ruler => "Ruler",
             Self::Blast => "Blast",
             Self::Terrain => "Terrain",
+            Self::Objectives => "Objectives",
             Self::Anything => "Do anything",
             Self::Orders => "Pasted orders",
         }
@@ -49,6 +54,7 @@ pub(crate) struct ToolState {
     pub(crate) blast: blast::BlastTool,
     pub(crate) orders: pasted_orders::PastedOrders,
     pub(crate) brush: terrain::Brush,
+    pub(crate) objectives: objectives::ObjectiveTool,
     /// Do anything's line, which becomes the caption of the next thing done.
     pub(crate) caption: String,
 }
@@ -67,6 +73,7 @@ pub(crate) fn click(play: &mut PlayState, tool: Tool, pointer: &Pointer) {
         (Tool::Blast, Some(spot)) => play.enter(play.tools.blast.proposal(spot, false)),
         (Tool::Blast, None) | (Tool::Orders, _) => {}
         (Tool::Terrain, _) => play.tools.brush.picked = pointer.terrain,
+        (Tool::Objectives, _) => objectives::add(play, pointer),
         (Tool::Anything, _) => play.enter(Mode::select(Vec::from_iter(pointer.piece))),
     }
 }
@@ -78,6 +85,7 @@ pub(crate) fn card(play: &PlayState, tool: Tool) -> Vec<Block> {
         Tool::Blast => play.tools.blast.card(play),
         Tool::Terrain => play.tools.brush.card(play),
         Tool::Orders => play.tools.orders.card(play),
+        Tool::Objectives => objectives::card(play),
         Tool::Anything => anything::card(play),
     });
     card

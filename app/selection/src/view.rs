@@ -1,10 +1,10 @@
 //! All that a screen shows round the table.
 
-use rules::{Game, PieceId, SideId};
+use rules::PieceId;
 use serde::Serialize;
 
 use crate::card_parts::Block;
-use crate::{Banner, Bubble, PlayState, TargetInfo, cards, words};
+use crate::{Banner, Bubble, PlayState, TargetInfo, TeamScore, cards, words};
 
 /// One screen's view of the battle. What is drawn on the table itself is in [`overlay`](crate::overlay).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,23 +15,10 @@ pub struct PlayView<'a> {
     pub cards: Vec<Vec<Block>>,
     /// The camera's first question, to be shown beside its spot on the table.
     pub bubble: Option<Bubble>,
-    /// What is left of each side, while nothing is in hand.
-    pub score: Vec<SideScore>,
+    /// How each team stands, while nothing is in hand.
+    pub score: Vec<TeamScore>,
     /// Whom the order in hand can be aimed at.
     pub targets: &'a [TargetInfo],
-}
-
-/// How much is left of one side.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct SideScore {
-    /// The side.
-    pub side: SideId,
-    /// What the players call it.
-    pub name: String,
-    /// How many of its pieces are alive. Loose objects do not count.
-    pub left: usize,
-    /// How many it has, dead or alive.
-    pub all: usize,
 }
 
 impl PlayState {
@@ -41,7 +28,7 @@ impl PlayState {
             banner: Banner::new(self),
             cards: cards::all(self),
             bubble: Bubble::of(self),
-            score: if shows_score(self) { score(self.game()) } else { Vec::new() },
+            score: if shows_score(self) { TeamScore::all(self.game()) } else { Vec::new() },
             targets: &self.info.targets,
         }
     }
@@ -57,12 +44,4 @@ impl PlayState {
 
 fn shows_score(play: &PlayState) -> bool {
     play.is_idle() && play.tool.is_none() && play.panel.is_none() && play.game().turn().has_begun()
-}
-
-pub(crate) fn score(game: &Game) -> Vec<SideScore> {
-    let side_score = |(side, about): (SideId, &rules::Side)| {
-        let (left, all) = game.head_count(side);
-        SideScore { side, name: about.name.clone(), left, all }
-    };
-    game.sides().map(side_score).collect()
 }

@@ -10,7 +10,7 @@ use rules::SideId;
 use tabletop::Point;
 
 use crate::card_parts::Ink;
-use crate::{CameraStatus, DisplayOptions, Intent, PlayState, SideScore, cards, view, words};
+use crate::{CameraStatus, DisplayOptions, Intent, PlayState, TeamScore, cards, words};
 
 /// How long a result has its banner and its zoom. Longer is easier to read, but hides the next moves.
 const RESULT_SHOWN: Duration = Duration::from_secs(6);
@@ -26,7 +26,7 @@ pub struct WatchView {
     /// `Turn 3 · Red · Combat`.
     pub turn: String,
     /// What is left of each side.
-    pub score: Vec<SideScore>,
+    pub score: Vec<TeamScore>,
     /// The result that has just come, or else the action that waits.
     pub headline: Option<Headline>,
     /// The last line of the story.
@@ -98,7 +98,7 @@ impl WatchState {
         WatchView {
             side: if game.winners().is_some() { None } else { game.turn().side },
             turn: words::turn(game),
-            score: view::score(game),
+            score: TeamScore::all(game),
             headline,
             last_line: play.summary.recent.last().map(|(_, line)| line.clone()).unwrap_or_default(),
             focus,

@@ -11,17 +11,15 @@ const MOST_NAMES: usize = 6;
 const LEAST_SHOWN_ERROR: Inches = Inches(0.05);
 
 /// `Turn 3 · Red · Combat`.
-pub(crate) fn turn(game: &Game) -> String {
+pub fn turn(game: &Game) -> String {
     let turn = game.turn();
     match game.winners() {
         Some([]) => "The battle is drawn".to_owned(),
-        Some(winners) => {
-            let names: Vec<&str> = winners.iter().map(|&winner| side(game, Some(winner))).collect();
-            format!("Victory for {}", text::listed(names))
-        }
+        Some(winners) => format!("Victory for {}", game.names_of(winners)),
         None if !turn.has_begun() => "Deployment".to_owned(),
         None => {
-            let round = format!("Turn {}", turn.round);
+            let last = game.settings().turns.map(|last| format!(" of {last}")).unwrap_or_default();
+            let round = format!("Turn {}{last}", turn.round);
             let parts =
                 [round.as_str(), if turn.side.is_some() { side(game, turn.side) } else { "" }, turn.phase.name()];
             parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
@@ -85,7 +83,7 @@ pub(crate) fn group(game: &Game, pieces: &[PieceId]) -> String {
 }
 
 /// All that matters about an attack's odds: `50% to hit, 14% to kill`.
-pub(crate) fn odds(odds: &Odds) -> String {
+pub fn odds(odds: &Odds) -> String {
     let mut parts = vec![format!("{} to hit", odds.hit.percent())];
     match (&odds.effect, odds.expected_damage().zip(odds.shots_to_kill())) {
         _ if odds.is_hopeless() => parts.push("and it can do no harm".to_owned()),
@@ -106,7 +104,7 @@ pub(crate) fn odds(odds: &Odds) -> String {
 }
 
 /// The one figure that says most about it. A bare percentage is the chance to kill.
-pub(crate) fn headline(odds: &Odds) -> String {
+pub fn headline(odds: &Odds) -> String {
     match (&odds.effect, odds.shots_to_kill()) {
         _ if odds.is_hopeless() => "no harm".to_owned(),
         (Some(Effect::Harm(chance, words)), _) => format!("{} {words}", chance.percent()),

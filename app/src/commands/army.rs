@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use battle::files;
+use media::print::{self, Paper};
 use rules::{Army, Game, Line, Points, RULESETS, Recruit, Referee};
 use serde::Serialize;
 use text::{Document, Key, suggestion};
@@ -11,12 +13,15 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An army file
+    /// An army file, or the JSON of the community's army generator
     #[arg(required_unless_present = "ready_made")]
     file: Option<PathBuf>,
     /// A house-rule file that adds or changes units, weapons and gear
     #[arg(long, value_name = "FILE", requires = "file")]
     house_rules: Option<PathBuf>,
+    /// Also write the army's cards, to print
+    #[arg(long, value_name = "FILE.pdf", requires = "file")]
+    cards: Option<PathBuf>,
     /// List the ready-made armies, or print one's file to start from
     #[arg(long, value_name = "NAME", conflicts_with = "file")]
     ready_made: Option<Option<String>>,
@@ -30,6 +35,7 @@ struct ArmyReport<'a> {
     name: &'a str,
     rules: &'a str,
     lines: Vec<Entry<'a>>,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -44,7 +50,20 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     let house_rules = args.house_rules.as_deref().map_or(Ok(Document::new("", "")), Document::read)?;
     let army = Army::parse_with(&Document::read(&file)?, &house_rules)?;
     let settings = army.settings().with_house_rules(&house_rules)?;
-    let appraisal = Referee::new(&settings).and_then(|referee| referee.appraise(&army)).map_err(Failure::input)?;
+    let referee = Referee::new(&settings).map_err(Failure::input)?;
+    let appraisal = referee.appraise(&army).map_err(Failure::input)?;
+    if let Some(path) = &args.cards {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf")) {
+            return Err(Failure::input(format!(
+                "{} does not end with .pdf; give the cards another name",
+                path.display()
+            )));
+        }
+        files::check(path)?;
+        let written =
+            files::write(path, &print::army_cards(&referee, &army, Paper::local()).map_err(Failure::input)?.bytes)?;
+        output.note(format_args!("The cards are {}", written.path.display()));
+    }
     let game = Game::new(settings);
     let objections: Vec<String> = appraisal.objections.iter().map(|one| one.with_id(&game)).collect();
 
@@ -55,11 +74,15 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
     lines.push(format!("{:>7}  points{limit}\n", appraisal.cost));
     lines.push(if objections.is_empty() { "The army is legal." } else { "The army is not legal:" }.to_owned());
     lines.extend(objections.iter().map(|objection| format!("- {objection}")));
+    let notes = army.all_notes();
+    lines.extend((!notes.is_empty()).then(|| "\nThese are notes, which the players apply themselves:".to_owned()));
+    lines.extend(notes.iter().map(|note| format!("- {note}")));
 
     let verdict = ArmyReport {
         cost: json_number(appraisal.cost),
         legal: objections.is_empty(),
         objections,
+        notes,
         name: &army.name,
         rules: &army.rules,
         lines: entries()

@@ -1,4 +1,4 @@
-//! `brikscope export`: videos, the report and maps of a battle.
+//! `brikscope export`: videos, the report and maps of a battle, its survivors, and its one file.
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use battle::{Battle, TransactionId, files};
+use battle::{Battle, TransactionId, archive, files};
 use clap::ArgGroup;
 use media::{Clip, Megabytes, Place, Replay, Request, Style};
 use rules::SideId;
@@ -20,7 +20,7 @@ use crate::failure::Failure;
 #[command(group(ArgGroup::new("what").required(true).multiple(true)))]
 #[command(group(ArgGroup::new("film").multiple(true)))]
 pub(crate) struct Args {
-    /// The battle's folder
+    /// The battle's folder, or its one file
     battle: PathBuf,
     /// Write the whole battle as an annotated video
     #[arg(long, value_name = "FILE.mp4", groups = ["what", "film"])]
@@ -61,6 +61,15 @@ pub(crate) struct Args {
     /// Show this side's moves and ranges on the map
     #[arg(long, value_name = "NAME", requires = "map", allow_hyphen_values = true)]
     side: Option<String>,
+    /// Write the battle as one file, to send or to back up
+    #[arg(long, value_name = "FILE.zip", group = "what")]
+    archive: Option<PathBuf>,
+    /// Leave the footage out of that file
+    #[arg(long, requires = "archive")]
+    no_footage: bool,
+    /// Write each side's living pieces here, as an army file
+    #[arg(long, value_name = "DIR", group = "what")]
+    survivors: Option<PathBuf>,
     /// List the battle's events with their numbers
     #[arg(long, group = "what")]
     list: bool,
@@ -76,7 +85,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
-    let battle = Battle::read(&args.battle).map_err(Failure::input)?;
+    let unpacked =
+        archive::is_archive(&args.battle).then(|| archive::unpack(&args.battle, &std::env::temp_dir())).transpose()?;
+    let folder = unpacked.as_ref().map_or(super::play::folder_of(&args.battle), |unpacked| unpacked.battle.folder());
+    let battle = Battle::read(folder).map_err(Failure::input)?;
     if args.list {
         list(&battle, args.whole_picture, output)?;
     }
@@ -91,6 +103,9 @@ pub(crate) fn run(args: Args, output: Output) -> Result<(), Failure> {
         turn: args.turn,
         place: args.post,
         addresses: addresses.map(|document| document.text().to_owned()),
+        archive: args.archive,
+        no_footage: args.no_footage,
+        survivors: args.survivors,
         map: args.map,
         map_for: args.side.map(|name| side(&battle, &name)).transpose()?,
         style: Style { whole_picture: args.whole_picture, cover_tags: args.cover_tags },

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use battle::{Battle, Command, Home, LOG_FILE, Rig, files};
+use battle::{Battle, Command, Home, LOG_FILE, Rig, archive, files};
 use calibration::{Lens, Table};
 use live::{CameraChange, Keep, ScriptRunner};
 use rules::{Script, Settings};
@@ -130,7 +130,13 @@ pub(super) fn folder_of(battle: &Path) -> &Path {
 }
 
 fn open(args: &Args, orders: Option<&Document>, output: Output) -> Result<Battle, Failure> {
-    let folder = folder_of(&args.battle);
+    let is_archive =
+        archive::is_archive(&args.battle) && args.battle.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
+    let copy = is_archive
+        .then(|| Ok::<_, Failure>(Home::find().map_err(Failure::other)?.import_battle(&args.battle)?))
+        .transpose()?;
+    copy.iter().for_each(|copy| output.note(format_args!("The battle is copied to {}", copy.display())));
+    let folder = copy.as_deref().unwrap_or(folder_of(&args.battle));
     let wanted = args.rules.as_deref().or_else(|| Script::new(orders?.clone()).ruleset());
     let battle = match Battle::open(folder) {
         Err(battle::Error::NotFound(_)) => {

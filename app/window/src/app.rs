@@ -84,6 +84,11 @@ enum Screen {
 
 impl Screen {
     fn at(route: Route, shell: &mut Shell) -> Self {
+        if let Route::Sequel(sequel) = route
+            && let Some(folder) = shell.open_battle().map(|open| open.battle.folder().to_owned())
+        {
+            shell.open_sequel(&folder, sequel);
+        }
         match (route, &shell.open_battle()) {
             (Route::NewBattle, _) => Self::Terms(Terms::of_new_battle(shell).into()),
             (Route::QuickStart, _) => match Terms::of_new_battle(shell).open(shell) {
@@ -104,12 +109,14 @@ impl Screen {
             (Route::NextPhotograph, Some(_)) => Self::NextPhotograph(Box::default()),
             (Route::Post, Some(open)) => Self::Post(PostScreen::new(shell, &open.battle).into()),
             (Route::Maps, Some(open)) => Self::Maps(Maps::new(shell, &open.battle).into()),
-            (Route::Resume, Some(OpenBattle { battle, .. })) => match (battle.game().pieces().next(), battle.rig()) {
-                _ if battle.is_packed() => Self::RestoreTable(RestoreTable::new(shell, battle).into()),
-                (None, None) => Self::at(Route::Camera, shell),
-                (None, Some(_)) => Self::at(Route::Armies, shell),
-                (Some(_), _) => Self::Play,
-            },
+            (Route::Resume | Route::Sequel(_), Some(OpenBattle { battle, .. })) => {
+                match (battle.game().pieces().next(), battle.rig()) {
+                    _ if battle.is_packed() => Self::RestoreTable(RestoreTable::new(shell, battle).into()),
+                    (None, None) => Self::at(Route::Camera, shell),
+                    (None, Some(_)) => Self::at(Route::Armies, shell),
+                    (Some(_), _) => Self::Play,
+                }
+            }
         }
     }
 
@@ -181,6 +188,8 @@ impl App {
         self.shell.end_frame();
         self.shell.notices.show(ui.ctx());
         if let Some(route) = self.shell.take_route() {
+            self.play.take_if(|_| matches!(route, Route::Sequel(_)));
+            self.watch_window.take_if(|_| matches!(route, Route::Sequel(_)));
             self.screen = Screen::at(route, &mut self.shell);
             ui.ctx().request_repaint();
         }

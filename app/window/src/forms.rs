@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, ScrollArea, Stroke, Ui, vec2};
 use selection::words;
 
-pub(crate) use file::{FileField, Wanted, typed_path};
+pub(crate) use file::{FileField, Wanted, dropped_file, typed_path};
 
 use crate::{theme, widgets};
 

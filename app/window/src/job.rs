@@ -1,6 +1,7 @@
 //! Long work on a thread of its own, with progress and Cancel.
 
 use std::error::Error;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,6 +23,12 @@ impl JobProgress {
     pub(crate) fn report(&self, share: f32, doing: &str) {
         *self.state.lock().unwrap_or_else(PoisonError::into_inner) = (Some(share), doing.to_owned());
         self.context.request_repaint_after_secs(0.1);
+    }
+
+    /// Reports as an export does, and tells it whether to go on.
+    pub(crate) fn step(&self, stage: &str, share: f32) -> ControlFlow<()> {
+        self.report(share, stage);
+        if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// Whether the work should stop: Cancel was pressed, or the job was dropped.

@@ -1,5 +1,6 @@
 //! The places that a screen can send the players to. No screen knows another; `app` turns a route into a screen.
 
+use battle::Sequel;
 use tabletop::TagId;
 
 /// Where to go next. All but the first three need an open battle, and lead home without one.
@@ -27,6 +28,8 @@ pub(crate) enum Route {
     PackUp,
     /// Wherever the battle was left: laying it out again, set-up, the armies or play.
     Resume,
+    /// Closes the battle, and opens the next of its campaign.
+    Sequel(Sequel),
     Replay,
     /// Checking the table's next photograph.
     NextPhotograph,

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use battle::files;
+use battle::{Home, files};
 use calibration::{Table, TagRole};
 use egui::Ui;
 use media::print::{Base, Paper, Sheets};
@@ -13,6 +13,8 @@ use tabletop::{Millimetres, STUD_PITCH};
 use crate::forms::{self, FileField, Wanted};
 use crate::shell::Shell;
 use crate::widgets;
+
+pub(crate) const PAPERS: [(Paper, &str); 2] = [(Paper::A4, "A4"), (Paper::Letter, "Letter")];
 
 pub(crate) struct SheetForm {
     paper: Paper,
@@ -24,13 +26,7 @@ pub(crate) struct SheetForm {
 
 impl SheetForm {
     pub(crate) fn new(shell: &Shell, base: Base) -> Self {
-        let last = shell.home.preferences().unwrap_or_default();
-        let paper = match (last.letter_paper, last.a4_paper) {
-            (true, _) => Paper::Letter,
-            (_, true) => Paper::A4,
-            _ => Paper::local(),
-        };
-        Self { paper, base, folder: FileField::with(shell.home.folder()), made: None }
+        Self { paper: usual_paper(&shell.home), base, folder: FileField::with(shell.home.folder()), made: None }
     }
 
     /// Shows the choices. Returns whether the PDF is asked for.
@@ -40,7 +36,7 @@ impl SheetForm {
             [(Base::Paper, "Its own paper"), (Base::Tile, "A tile, with glue"), (Base::Card, "A plate, pinned")];
         widgets::pick(ui, &mut self.base, bases);
         widgets::section(ui, "The sheets");
-        widgets::pick(ui, &mut self.paper, [(Paper::A4, "A4"), (Paper::Letter, "Letter")]);
+        widgets::pick(ui, &mut self.paper, PAPERS);
         let is_asked = widgets::primary(ui, "Make the PDF").clicked();
         if let Some((path, pages)) = &self.made {
             forms::good(ui, format!("{} saved as {}", words::counted(*pages, "page"), path.display()));
@@ -77,6 +73,16 @@ impl SheetForm {
         })?;
         self.made = Some((written.path, pdf.pages));
         Ok(())
+    }
+}
+
+/// The paper that sheets were last made for, or else this country's.
+pub(crate) fn usual_paper(home: &Home) -> Paper {
+    let last = home.preferences().unwrap_or_default();
+    match (last.letter_paper, last.a4_paper) {
+        (true, _) => Paper::Letter,
+        (_, true) => Paper::A4,
+        _ => Paper::local(),
     }
 }
 

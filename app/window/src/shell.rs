@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-use battle::{Author, Battle, Command, Home, LOG_FILE};
+use battle::{Author, Battle, Command, Home, LOG_FILE, Sequel};
 use egui::{Context, ViewportId};
 use live::{Reply, Session};
 
@@ -79,6 +79,16 @@ impl Shell {
             self.notices.check(self.home.note_battle(folder));
         }
         let Some(battle) = self.notices.check(Battle::open(folder)) else { return false };
+        self.open(battle);
+        true
+    }
+
+    /// Opens the battle that follows the one in `folder`, in place of any open one. Returns whether that worked.
+    pub(crate) fn open_sequel(&mut self, folder: &Path, sequel: Sequel) -> bool {
+        self.close();
+        let Some(battle) = self.notices.check(self.home.sequel(folder, sequel)) else { return false };
+        self.notices
+            .info(format!("This is {}. The last battle is kept on the home screen", battle.game().settings().title));
         self.open(battle);
         true
     }

@@ -1,8 +1,10 @@
 //! Naming and arming one line of an army.
 
+mod armoury;
+
 use egui::{Button, CollapsingHeader, ComboBox, Response, RichText, ScrollArea, Sides, Ui};
 use rules::stats::COST;
-use rules::{Army, Catalogue, Design, Item, Kind, Listing, Points, Referee};
+use rules::{Army, Catalogue, Design, Field, Item, Kind, Listing, Points, Referee};
 use selection::words;
 
 use crate::{forms, theme, widgets};
@@ -10,7 +12,7 @@ use crate::{forms, theme, widgets};
 /// Edits the line at `index`, if there is one.
 pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
     let catalogue = referee.catalogue();
-    let carries = |design: &Design| kind_of(catalogue, design).is_some_and(|kind| kind != Kind::Figure);
+    let carries = |design: &Design| referee.kind_of(design).is_some_and(|kind| kind != Kind::Figure);
     let others = army.units.iter().enumerate().filter(|(other, unit)| *other != index && carries(&unit.design));
     let carriers: Vec<String> = others.map(|(_, unit)| unit.name.clone()).collect();
     let Some(unit) = army.units.get_mut(index) else { return };
@@ -23,7 +25,7 @@ pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
     let mut squad = unit.squad.clone().unwrap_or_default();
     forms::text_row(ui, "Squad", "None", &mut squad);
     unit.squad = Some(squad).filter(|squad| !squad.is_empty());
-    if !carriers.is_empty() && kind_of(catalogue, &unit.design) != Some(Kind::Building) {
+    if !carriers.is_empty() && referee.kind_of(&unit.design) != Some(Kind::Building) {
         forms::row(ui, "Starts in", |ui| {
             ComboBox::from_id_salt("aboard").selected_text(unit.aboard.as_deref().unwrap_or("The open")).show_ui(
                 ui,
@@ -39,14 +41,9 @@ pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
     design(ui, referee, &mut unit.design);
     if unit.name != old_name {
         let name = unit.name.clone();
-        rename_carrier(army, &old_name, Some(name));
+        let passengers = army.units.iter_mut().filter(|unit| unit.aboard.as_ref() == Some(&old_name));
+        passengers.for_each(|unit| unit.aboard = Some(name.clone()));
     }
-}
-
-/// Keeps passengers aboard a carrier that is renamed, or sets them down if it is gone.
-pub(crate) fn rename_carrier(army: &mut Army, old: &str, new: Option<String>) {
-    let passengers = army.units.iter_mut().filter(|unit| unit.aboard.as_deref() == Some(old));
-    passengers.for_each(|unit| unit.aboard.clone_from(&new));
 }
 
 /// Edits what a piece carries and its stats, beside what they come to.
@@ -60,17 +57,19 @@ pub(crate) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         }
         Err(refusal) => forms::problem(ui, refusal),
     }
+    let unit = words::listing(&catalogue.units, &design.unit);
+    let (size, stats) = size_and_stats(unit.map_or(&[], |unit| &unit.fields));
+    widgets::fields(ui, &size, &mut design.stats);
     widgets::section(ui, "Carries");
     let mut index = 0;
     design.items.retain_mut(|item| {
         index += 1;
         ui.push_id(index, |ui| forms::card(ui, false, |ui| carried(ui, catalogue, item))).inner
     });
-    if let Some(kind) = kind_of(catalogue, design) {
-        let fitting = catalogue.items.iter().filter(|item| item.kinds.contains(&kind));
-        design.items.extend(menu(ui, "Add a weapon or gear", fitting).map(|listing| Item::new(&listing.key)));
+    if let Some(armed) = armoury::show(ui, referee, design) {
+        *design = armed;
     }
-    if let Some(unit) = words::listing(&catalogue.units, &design.unit).filter(|unit| !unit.fields.is_empty()) {
+    if let Some(unit) = unit.filter(|_| !stats.is_empty()) {
         let mut is_free = design.stats.get(COST).is_some_and(|cost| cost == "0");
         let can_be_free = unit.kinds.contains(&Kind::Building) && unit.fields.iter().any(|field| field.key == COST);
         if can_be_free && ui.checkbox(&mut is_free, "It is free scenery").changed() {
@@ -79,15 +78,22 @@ pub(crate) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         }
         widgets::section(ui, "Stats");
         widgets::note(ui, "Type over any of them. Empty a box to go by the book again.");
-        widgets::fields(ui, &unit.fields, &mut design.stats);
+        widgets::fields(ui, &stats, &mut design.stats);
     }
+}
+
+/// The fields that say how large a unit is, which come first, and the rest.
+fn size_and_stats(fields: &[Field]) -> (Vec<Field>, Vec<Field>) {
+    let has_size = fields.iter().any(|field| field.key == "size");
+    let first: &[&str] = if has_size { &["size"] } else { &["length", "width", "height"] };
+    fields.iter().cloned().partition(|field| first.contains(&field.key.as_str()))
 }
 
 /// Shows one item, and returns whether it is still carried.
 fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 22.0;
-    let name = words::listed_name(&catalogue.items, &item.key);
+    let name = catalogue.item_name(item);
     let drop_button = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
     let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop_button);
     let Some(listing) = words::listing(&catalogue.items, &item.key) else { return !dropped };
@@ -95,7 +101,7 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
         widgets::note(ui, &listing.summary);
     }
     if !listing.attachments.is_empty() || !listing.fields.is_empty() {
-        CollapsingHeader::new(format!("Change the {name}")).show(ui, |ui| {
+        CollapsingHeader::new(format!("Change the {name}")).id_salt("change").show(ui, |ui| {
             for attachment in &listing.attachments {
                 let mut on = item.with.contains(&attachment.key);
                 if ui.checkbox(&mut on, &attachment.label).changed() {
@@ -115,7 +121,7 @@ pub(crate) fn menu<'a>(ui: &mut Ui, label: &str, listings: impl Iterator<Item = 
     ui.menu_button(label, |ui| {
         ui.set_width(300.0);
         ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
-            for (group, listings) in grouped(listings) {
+            for (group, listings) in grouped(listings, |listing| &listing.group) {
                 widgets::note(ui, group);
                 picked = listings.into_iter().filter(|it| listing(ui, it).clicked()).last().or(picked);
             }
@@ -132,25 +138,17 @@ pub(crate) fn listing(ui: &mut Ui, listing: &Listing) -> Response {
     widgets::helped(response, &listing.summary)
 }
 
-/// Listings under their headings, each in the catalogue's order.
-pub(crate) fn grouped<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<(&'a str, Vec<&'a Listing>)> {
-    let mut groups: Vec<(&str, Vec<&Listing>)> = Vec::new();
-    for listing in listings {
-        match groups.iter_mut().find(|(group, _)| *group == listing.group) {
-            Some((_, members)) => members.push(listing),
-            None => groups.push((&listing.group, vec![listing])),
+/// Things under their headings, each in the order given.
+pub(crate) fn grouped<'a, T>(
+    all: impl IntoIterator<Item = &'a T>,
+    heading: fn(&T) -> &str,
+) -> Vec<(&'a str, Vec<&'a T>)> {
+    let mut groups: Vec<(&str, Vec<&T>)> = Vec::new();
+    for one in all {
+        match groups.iter_mut().find(|(group, _)| *group == heading(one)) {
+            Some((_, members)) => members.push(one),
+            None => groups.push((heading(one), vec![one])),
         }
     }
     groups
-}
-
-/// A design in a few words: `SpaceMan with Gyro Pistol, Shield`.
-pub(crate) fn described(catalogue: &Catalogue, design: &Design) -> String {
-    let items: Vec<String> = design.items.iter().map(|item| words::listed_name(&catalogue.items, &item.key)).collect();
-    let unit = words::listed_name(&catalogue.units, &design.unit);
-    if items.is_empty() { unit } else { format!("{unit} with {}", items.join(", ")) }
-}
-
-pub(crate) fn kind_of(catalogue: &Catalogue, design: &Design) -> Option<Kind> {
-    words::listing(&catalogue.units, &design.unit)?.kinds.first().copied()
 }

@@ -111,13 +111,17 @@ fn top(ui: &mut Ui, view: &WatchView, text: f32) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let longest_name = ui.available_width() * 0.3 / view.score.len() as f32;
             for score in view.score.iter().rev() {
-                ui.label(theme::muted(format!("of {}", score.all)).size(text));
-                ui.label(RichText::new(score.left.to_string()).font(theme::bold(text)));
+                let (rest, figure) = match (score.points, score.head_count()) {
+                    (Some(points), (left, all)) => (format!("· {left} of {all}"), format!("{points} pts")),
+                    (None, (left, all)) => (format!("of {all}"), left.to_string()),
+                };
+                ui.label(theme::muted(rest).size(text));
+                ui.label(RichText::new(figure).font(theme::bold(text)));
                 ui.scope(|ui| {
                     ui.set_max_width(longest_name);
                     ui.add(Label::new(RichText::new(&score.name).size(text)).truncate());
                 });
-                widgets::sized_emblem(ui, Some(score.side), text * 1.3);
+                score.sides.iter().rev().for_each(|side| widgets::sized_emblem(ui, Some(side.side), text * 1.3));
                 ui.add_space(text * 0.5);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -4,13 +4,17 @@ mod field;
 mod terms;
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use battle::overlay::Drawing;
-use egui::{Align, Button, Color32, Key, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2};
-use rules::SideId;
+use egui::{
+    Align, Button, Color32, DragValue, Key, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2,
+};
+use rules::{Measure, SideId};
+use tabletop::Inches;
 
 pub(crate) use field::{field, fields};
-pub(crate) use terms::{close_calls, switches, team};
+pub(crate) use terms::{close_calls, switches, team, team_names, units};
 
 use crate::table::paint_drawing;
 use crate::theme;
@@ -108,6 +112,12 @@ pub(crate) fn text_box(ui: &mut Ui, name: &str, hint: &str, text: &mut String, w
     ui.add(edit.char_limit(500)).accessible_name(name)
 }
 
+/// Whether `text` has each of the words in a `search`, in any case and order.
+pub(crate) fn is_found(search: &str, text: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
 /// Several lines of text to type, as wide as there is room for.
 fn text_area(ui: &mut Ui, name: &str, hint: &str, text: &mut String, rows: usize) -> Response {
     let edit = TextEdit::multiline(text).hint_text(hint.to_owned()).desired_width(f32::INFINITY).desired_rows(rows);
@@ -145,6 +155,14 @@ fn edited(ui: &mut Ui, name: &str, value: &str, show: impl FnOnce(&mut Ui, &mut 
     ui.data_mut(|data| data.remove::<String>(id));
     let abandoned = ui.input(|input| input.key_pressed(Key::Escape));
     (!abandoned && draft != value).then_some(draft)
+}
+
+/// A length to drag or to type, shown in `measure`. What is typed may name any unit.
+pub(crate) fn length(ui: &mut Ui, length: &mut Inches, measure: Measure, range: RangeInclusive<f64>) -> Response {
+    let value = DragValue::new(&mut length.0).range(range).clamp_existing_to_range(false).speed(0.1);
+    let value =
+        value.custom_formatter(move |inches, _| format!("{} {}", measure.count(Inches(inches)), measure.symbol()));
+    ui.add(value.custom_parser(move |typed| Some(measure.taped(typed)?.0)).update_while_editing(false))
 }
 
 /// A small coloured lamp.

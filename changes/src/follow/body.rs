@@ -75,10 +75,7 @@ impl Body {
     pub fn of_tags(tags: &[Sighting], table: &Table) -> Vec<Self> {
         let body = |tag: &Sighting| {
             let side = Inches::from(table.tag_size(tag.id)?);
-            Some(Self::new(
-                tag.pose,
-                Shape::Hull(Footprint { length: side * 3.0, width: side * 1.5, height: MINIFIG_HEIGHT }),
-            ))
+            Some(Self::new(tag.pose, Shape::Hull(Footprint::new(side * 3.0, side * 1.5, MINIFIG_HEIGHT))))
         };
         tags.iter().filter(|tag| tag.presence != Presence::Gone).filter_map(body).collect()
     }

@@ -3,13 +3,14 @@
 use text::{Document, Key, LocatedError, Node, Problem, Table, unknown};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Value, value};
 
+use super::generator;
 use crate::model::{Army, Design, Field, Item, Listing, Recruit, Settings, Values, limits, measure};
 use crate::referee::Referee;
 use crate::rulesets;
 use crate::rulesets::RULESETS;
 
 const VERSION: u32 = 1;
-const ARMY_KEYS: &[&str] = &["version", "name", "rules", "limit", "switches", "units"];
+const ARMY_KEYS: &[&str] = &["version", "name", "rules", "limit", "notes", "switches", "units"];
 const UNIT_KEYS: &[&str] = &["name", "unit", "count", "squad", "aboard", "items"];
 const ITEM_KEYS: &[&str] = &["item", "with"];
 const MOST_ALIKE: u32 = 5000;
@@ -22,10 +23,18 @@ impl Army {
 
     /// Reads an army file that may use what a house-rule file adds.
     pub fn parse_with(document: &Document, house_rules: &Document) -> Result<Self, Problem> {
+        if Self::is_generated(document) {
+            return generator::read(document);
+        }
         let (army, units) = heading(document)?;
         let settings = army.settings().with_house_rules(house_rules)?;
         let referee = Referee::new(&settings).map_err(|why| document.problem(None, why.to_string()))?;
         enlist(army, units, &referee).map_err(|error| error.within(document))
+    }
+
+    /// Whether a file is JSON, as the community's army generator writes, rather than TOML.
+    pub fn is_generated(document: &Document) -> bool {
+        document.text().trim_start().starts_with('{')
     }
 
     /// The armies that come with a ruleset.
@@ -51,6 +60,7 @@ impl Army {
         file["name"] = value(&self.name);
         file["rules"] = value(self.rules.as_str());
         file.extend(self.limit.map(|limit| ("limit", written(&limit.to_string()))));
+        file.extend((!self.notes.is_empty()).then_some(("notes", &self.notes)));
         if !self.switches.is_empty() {
             file["switches"] = toml_edit::Table::from_iter(all_written(&self.switches)).into();
         }
@@ -62,7 +72,8 @@ impl Army {
 impl Referee {
     /// Reads an army file for this battle, house rules and all. An army of another ruleset is refused by name.
     pub fn read_army(&self, document: &Document) -> Result<Army, Problem> {
-        let (army, units) = heading(document)?;
+        let is_generated = Army::is_generated(document);
+        let (army, units) = if is_generated { (generator::read(document)?, Vec::new()) } else { heading(document)? };
         self.appraise(&army).map_err(|why| document.problem(None, why.to_string()))?;
         enlist(army, units, self).map_err(|error| error.within(document))
     }
@@ -83,8 +94,9 @@ fn heading<'a>(document: &'a Document) -> Result<(Army, Vec<Node<'a>>), Problem>
         rulesets::find(&rules).map_err(|why| node.error(why))?;
         let name = name(&mut table, "name")?.filter(|name| !name.is_empty());
         let mut army = Army::new(name.unwrap_or_else(|| "Army".to_owned()), &rules);
+        army.notes = table.take("notes").map(|node| node.text("notes")).transpose()?.unwrap_or_default();
         if let Some(node) = table.take("limit") {
-            let limit = node.text("limit")?.parse().ok().filter(|limit| (0.0..=1e9).contains(limit));
+            let limit = node.text("limit")?.parse().ok().filter(|limit| (0.0..=Army::MOST_POINTS).contains(limit));
             army.limit = Some(limit.ok_or_else(|| node.error("the limit cannot be read; give points, 0 or more"))?);
         }
         for (key, node) in table.take("switches").map_or(Ok(Vec::new()), |node| Ok(node.table("switches")?.entries))? {

@@ -7,6 +7,7 @@ mod clauses;
 mod draft;
 mod duplicates;
 mod names;
+mod objective;
 mod options;
 mod orders;
 mod per_actor;

@@ -7,6 +7,8 @@ use text::{Document, Key, LocatedError, Node, Problem, Table, unknown};
 use crate::model::{Bounds, Dice, Field, Input, LARGEST, Settings};
 
 const VERSION: u32 = 1;
+/// Entries that no book has. A house rule that gives one of these keys a `type` means an entry of its own.
+const STARTING_POINTS: &[&str] = &["creature", "claws", "minifig", "gun"];
 /// The keys whose values are words, even where they look like a number or dice.
 const WORDS: &[&str] = &["name", "about", "note", "aliases", "kit", "specialties"];
 
@@ -95,6 +97,9 @@ impl Section {
                     older.find("entry", &Key::from(like.text("like")?)).map_err(|why| like.error(why))?.clone();
                 model.entries.retain(|(key, _)| !matches!(key.as_str(), "name" | "aliases"));
                 model
+            }
+            (None, Some(_)) if STARTING_POINTS.contains(&key.as_str()) && changes.get("type").is_some() => {
+                Table::default()
             }
             (None, Some(own)) => own.clone(),
             (None, None) if is_printed || changes.get("type").is_some() => Table::default(),

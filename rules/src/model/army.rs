@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use text::Key;
 
-use crate::model::{Design, Objection, Points, Values};
+use crate::model::{Design, Objection, Points, Read, Values, stats};
 
 /// So many pieces that are alike.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,12 +41,48 @@ pub struct Army {
     pub switches: Values,
     /// Its units.
     pub units: Vec<Recruit>,
+    /// Whatever else its player has written about it.
+    pub notes: String,
 }
 
 impl Army {
+    /// No limit is higher.
+    pub(crate) const MOST_POINTS: f64 = 1e9;
+
     /// An army with no units yet.
     pub fn new(name: impl Into<String>, rules: &str) -> Self {
         Self { name: name.into(), rules: rules.into(), ..Self::default() }
+    }
+
+    /// `name`, with a letter after it if an entry has that.
+    pub fn free_name(&self, name: &str) -> String {
+        let is_free = |name: &String| self.units.iter().all(|unit| Key::new(&unit.name) != Key::new(name));
+        let lettered = ('B'..='Z').map(|letter| format!("{name} {letter}"));
+        std::iter::once(name.to_owned()).chain(lettered).find(is_free).unwrap_or_else(|| name.to_owned())
+    }
+
+    /// A name that none of its squads has.
+    pub fn free_squad_name(&self) -> String {
+        let usual = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"].map(str::to_owned);
+        let mut names = usual.into_iter().chain((9..).map(|number| format!("Squad {number}")));
+        names.find(|name| self.units.iter().all(|unit| unit.squad.as_ref() != Some(name))).unwrap_or_default()
+    }
+
+    /// The army without one entry. Those who were aboard it start in the open.
+    pub fn without(&self, entry: usize) -> Self {
+        let mut army = self.clone();
+        for (unit, carrier) in army.units.iter_mut().zip(self.carriers()) {
+            unit.aboard.take_if(|_| carrier.is_some_and(|(carrier, _)| carrier == entry));
+        }
+        army.units.remove(entry);
+        army
+    }
+
+    /// Its own notes and each unit's, as lines.
+    pub fn all_notes(&self) -> Vec<String> {
+        let of_unit = |unit: &Recruit| Some(format!("{}: {}", unit.name, unit.design.stats.text(stats::NOTES)?));
+        let own = (!self.notes.is_empty()).then(|| format!("{}: {}", self.name, self.notes));
+        own.into_iter().chain(self.units.iter().filter_map(of_unit)).collect()
     }
 
     /// For each entry, the entry that it starts aboard and which of that one's pieces, from 1.

@@ -2,7 +2,7 @@
 
 use text::{Key, unknown};
 
-use crate::model::{Choice, Design, Field, Kind, Part, Points};
+use crate::model::{Choice, Design, Field, Item, Kind, Part, Points, Read};
 
 /// A unit or an item that can be bought.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,6 +66,25 @@ pub struct Catalogue {
     pub(crate) aftermath: Vec<Field>,
     /// A plain armed trooper, for a piece that is added in a hurry.
     pub starter: Design,
+    /// What a unit of the players' own starts from. It has a size.
+    pub custom: Design,
+    /// The unarmed trooper that weapons' odds are quoted against.
+    pub(crate) trooper: Design,
+}
+
+impl Catalogue {
+    /// A design in a few words: `Trooper with Gyro Rifle and Radio`.
+    pub fn describe(&self, design: &Design) -> String {
+        let unit = Listing::lookup(&self.units, &design.unit).map_or_else(|| design.unit.title(), |it| it.name.clone());
+        let items = text::listed(design.items.iter().map(|item| self.item_name(item)));
+        if items.is_empty() { unit } else { format!("{unit} with {items}") }
+    }
+
+    /// What the players have named an item, or else what it is listed as.
+    pub fn item_name(&self, item: &Item) -> String {
+        let listed = || Listing::lookup(&self.items, &item.key).map_or_else(|| item.key.title(), |it| it.name.clone());
+        item.stats.text("name").map_or_else(listed, str::to_owned)
+    }
 }
 
 impl Listing {

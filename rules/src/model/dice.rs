@@ -81,6 +81,11 @@ impl Dice {
         self.groups().any(|group| group.tally == Tally::Bonus)
     }
 
+    /// Whether its total is a count of successes.
+    pub(crate) fn is_pool(&self) -> bool {
+        self.count() > 0 && self.groups().all(|group| matches!(group.tally, Tally::AtLeast(_)))
+    }
+
     /// The dice with no constant.
     pub fn bare(&self) -> Self {
         Self { constant: 0, ..*self }

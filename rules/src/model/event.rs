@@ -6,8 +6,8 @@ use serde_json::Value;
 use tabletop::{Footprint, Inches, Measured, Point};
 
 use crate::model::{
-    Answer, Condition, Design, Objection, Piece, PieceId, Placement, Roll, Settings, Side, SideId, Terrain, TerrainId,
-    ThrownDie, Turn,
+    Answer, Condition, Design, Objection, Piece, PieceId, Placement, Roll, Score, Settings, Side, SideId, Terrain,
+    TerrainId, ThrownDie, Turn,
 };
 
 /// Words for players, in which a formatted [`PieceId`] stands for that piece's name, so that renames carry through.
@@ -86,6 +86,8 @@ pub enum Event {
     Terrain { id: TerrainId, terrain: Option<Terrain> },
     /// A turn or a phase began.
     Turn { turn: Turn },
+    /// An objective scored.
+    Scored { score: Score },
     /// The battle ended; with no winners it is drawn.
     Ended { winners: Vec<SideId> },
     /// An attack was declared along the line `from`, `to`, with these chances of a hit and a kill.

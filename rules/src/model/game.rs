@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rpds::RedBlackTreeMapSync;
 use serde::{Deserialize, Serialize};
-use tabletop::{Inches, Point, TableSize};
+use tabletop::{Inches, Point};
 use text::Key;
 
 use crate::model::{
-    Bounded, CloseCalls, Event, HOLES, HouseRules, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Read,
-    Solid, Target, Terrain, TerrainId, Values,
+    Bounded, Event, HOLES, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Score, Settings, Solid, Target,
+    Terrain, TerrainId,
 };
 
 /// A side's number, from 0. It also picks the side's colour and shape.
@@ -24,40 +24,11 @@ pub struct Side {
     pub name: String,
     /// Sides of one team are allies.
     pub team: Option<u8>,
-    /// Whether it has been wiped out or has left.
+    /// Whether it has left.
     pub out: bool,
-}
-
-/// What the players agreed to play.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Settings {
-    /// The battle's name.
-    pub title: String,
-    /// The ruleset's key.
-    pub rules: Key,
-    /// The playing area.
-    pub table: TableSize,
-    /// The points that each side may spend; none for no limit.
+    /// The points that it may spend, where those are not the battle's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<f64>,
-    /// The switches that differ from their defaults; a plain switch is `on` or `off`.
-    pub switches: Values,
-    /// The house-rule files in force.
-    pub house_rules: HouseRules,
-    /// The group's policy on close calls.
-    pub close_calls: CloseCalls,
-}
-
-impl Settings {
-    /// The defaults for a ruleset.
-    pub fn new(rules: &str) -> Self {
-        Self { rules: rules.into(), ..Self::default() }
-    }
-
-    /// Whether a plain switch is on.
-    pub fn is_on(&self, switch: &str) -> bool {
-        self.switches.is_on(switch)
-    }
 }
 
 /// A part of a turn.
@@ -119,6 +90,7 @@ pub struct Game {
     pub(crate) solids: LazyIndex<Solid>,
     spots: LazyIndex<Spot>,
     turn: Turn,
+    scores: Arc<Vec<Score>>,
     winners: Option<Vec<SideId>>,
     /// Removed pieces as they last were, for the story.
     departed: RedBlackTreeMapSync<PieceId, Piece>,
@@ -245,6 +217,14 @@ impl Game {
         })
     }
 
+    /// What a piece's squad is called: `Alpha`, or `Red's Alpha` if another side has one of that name.
+    pub fn squad_name(&self, member: &Piece) -> Option<String> {
+        let squad = member.squad.as_ref()?;
+        let has_namesake = self.pieces().any(|other| other.squad == member.squad && other.side != member.side);
+        let owner = member.side.and_then(|side| self.side(side)).filter(|_| has_namesake);
+        Some(owner.map_or_else(|| squad.clone(), |side| format!("{} {squad}", text::possessive(&side.name))))
+    }
+
     /// The terrain.
     pub fn terrain(&self) -> &BTreeMap<TerrainId, Terrain> {
         &self.terrain
@@ -253,6 +233,11 @@ impl Game {
     /// Whose go it is.
     pub fn turn(&self) -> &Turn {
         &self.turn
+    }
+
+    /// The points that have been scored for good, in order.
+    pub fn scores(&self) -> &[Score] {
+        &self.scores
     }
 
     /// Who won, once the battle has ended.
@@ -359,6 +344,7 @@ impl Game {
                 self.turn = turn.clone();
                 self.winners = None;
             }
+            Event::Scored { score } => Arc::make_mut(&mut self.scores).push(score.clone()),
             Event::Ended { winners } => self.winners = Some(winners.clone()),
             Event::Attack { .. }
             | Event::Blast { .. }

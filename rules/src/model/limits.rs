@@ -1,6 +1,6 @@
 //! How much typed text a battle takes in. The log holds a copy of a name and a design for each piece.
 
-use crate::model::{Army, Design};
+use crate::model::{Army, Design, Objective, Settings};
 
 /// In characters; as many as the window's boxes take.
 const LONGEST_NAME: usize = 500;
@@ -11,6 +11,20 @@ const MOST_ARMY_MEGABYTES: usize = 16;
 
 pub(crate) fn check_name(what: &str, name: &str) -> Result<(), String> {
     text::check_length(what, name, LONGEST_NAME)
+}
+
+pub(crate) fn check_objectives(settings: &Settings) -> Result<(), String> {
+    let most = Objective::MOST_POINTS;
+    if settings.objectives.len() > Objective::MOST {
+        return Err(format!("a battle has {} objectives at most; remove one", Objective::MOST));
+    }
+    if settings.turns.is_some_and(|turns| !(1..=most).contains(&turns)) {
+        return Err(format!("a turn limit is from 1 to {most}"));
+    }
+    if settings.objectives.iter().any(|objective| objective.points > most) {
+        return Err(format!("an objective is worth {most} points at most"));
+    }
+    settings.objectives.iter().try_for_each(|objective| check_name("objective's name", &objective.name))
 }
 
 pub(crate) fn check_design(design: &Design) -> Result<(), String> {

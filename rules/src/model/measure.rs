@@ -8,12 +8,13 @@ use text::Key;
 use crate::model::{Field, Input, Settings};
 
 /// The switch that picks the unit.
-pub(crate) const SWITCH: &str = "units";
+pub const SWITCH: &str = "units";
 
 /// A unit of length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub(crate) enum Measure {
+#[expect(missing_docs, reason = "they are units")]
+pub enum Measure {
     #[default]
     Inches,
     Centimetres,
@@ -37,7 +38,7 @@ impl Amount {
     pub(crate) fn read(typed: &str) -> Option<Self> {
         let number = typed.trim_end_matches(|letter: char| !letter.is_ascii_digit());
         let unit = match typed[number.len()..].trim() {
-            "" => None,
+            "" | "." => None,
             word => Some(Measure::named(word)?),
         };
         let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
@@ -63,7 +64,8 @@ impl Measure {
     /// The units that a battle can be played in. The rest can only be named by a length.
     pub(crate) const KEYS: &[&str] = &["inches", "centimetres", "studs"];
 
-    pub(crate) fn of(settings: &Settings) -> Self {
+    /// The one that a battle is played in.
+    pub fn of(settings: &Settings) -> Self {
         settings.switches.get(SWITCH).and_then(|word| Self::named(word)).unwrap_or_default()
     }
 
@@ -79,11 +81,13 @@ impl Measure {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// What players call it.
+    pub fn name(self) -> &'static str {
         self.into()
     }
 
-    pub(crate) fn symbol(self) -> &'static str {
+    /// What follows a number.
+    pub fn symbol(self) -> &'static str {
         match self {
             Self::Inches => "in",
             Self::Centimetres => "cm",
@@ -106,7 +110,8 @@ impl Measure {
         }
     }
 
-    fn inches(self, number: f64) -> Inches {
+    /// So many of this unit.
+    pub fn inches(self, number: f64) -> Inches {
         let (units, inches) = self.ratio();
         Inches(number * inches / units)
     }
@@ -117,7 +122,7 @@ impl Measure {
     }
 
     /// Reads `12`, in this unit, or `30 cm`, in the unit that it names.
-    pub(crate) fn read(self, typed: &str) -> Option<Inches> {
+    pub fn read(self, typed: &str) -> Option<Inches> {
         Some(Amount::read(typed)?.length(self))
     }
 
@@ -127,25 +132,38 @@ impl Measure {
     }
 
     /// So many of this unit, to two decimal places.
-    pub(crate) fn count(self, length: Inches) -> f64 {
+    pub fn count(self, length: Inches) -> f64 {
         (length * self.per_inch()).rounded().0
     }
 
-    pub(crate) fn show(self, length: Inches) -> String {
+    /// A length to one decimal place: `12.1 in`, `30.7 cm` or `36.3 studs`.
+    pub fn show(self, length: Inches) -> String {
         format!("{:.1} {}", length.0 * self.per_inch(), self.symbol())
+    }
+
+    /// A round length near half a foot, from one line of a map to the next.
+    pub fn grid(self) -> Inches {
+        if self == Self::Centimetres { self.inches(15.0) } else { Inches(6.0) }
+    }
+
+    /// The unit of the tape that players of this one would have.
+    pub fn of_tape(self) -> Self {
+        if self == Self::Studs { Self::Inches } else { self }
+    }
+
+    /// A length that was taped or counted on the table: `48`, `73,4 cm` or `32 studs`. These studs are real ones, which
+    /// are a little closer than the rules' three to the inch.
+    pub fn taped(self, typed: &str) -> Option<Inches> {
+        let is_decimal =
+            typed.split_once(',').is_some_and(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count() < 3);
+        let amount = Amount::read(typed.replace(',', if is_decimal { "." } else { "," }).trim())?;
+        let is_counted = amount.unit == Some(Self::Studs);
+        Some(if is_counted { Inches::from(STUD_PITCH) * amount.number } else { amount.length(self.of_tape()) })
     }
 }
 
-/// A length that was taped or counted on the table: `48`, `120 cm` or `32 studs`. These studs are real ones, which are a
-/// little closer than the rules' three to the inch. A bare number is inches.
-pub fn taped_length(typed: &str) -> Option<Inches> {
-    let amount = Amount::read(typed.trim())?;
-    let is_counted = amount.unit == Some(Measure::Studs);
-    Some(if is_counted { Inches::from(STUD_PITCH) * amount.number } else { amount.length(Measure::Inches) })
-}
-
 impl Settings {
-    /// A length in the battle's unit, to one decimal place: `12.1 in`, `30.7 cm` or `36.3 studs`.
+    /// A length in the battle's unit.
     pub fn length(&self, length: Inches) -> String {
         Measure::of(self).show(length)
     }

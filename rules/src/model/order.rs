@@ -31,12 +31,18 @@ pub mod verbs {
     pub const BOARD: &str = "board";
     /// By hand: takes the actor out of what carries it, at no charge.
     pub const LEAVE: &str = "leave";
+    /// By hand: adds pieces.
+    pub const SPAWN: &str = "spawn";
     /// By hand: sets off a blast at the target.
     pub const EXPLODE: &str = "explode";
     /// By hand: opens a gap in the terrain under `via`.
     pub const BREACH: &str = "breach";
     /// By hand: turns the terrain under `via` to rubble.
     pub const RUBBLE: &str = "rubble";
+    /// By hand: a side leaves, and any [`HEIR`](super::options::HEIR) takes over its army.
+    pub const DEPART: &str = "depart";
+    /// By hand: a side comes back, and takes its army back.
+    pub const REJOIN: &str = "rejoin";
     /// By hand: adds its [`TEXT`](super::options::TEXT) to the story.
     pub const SAY: &str = "say";
 }
@@ -51,6 +57,8 @@ pub mod options {
     pub const DAMAGE: &str = "damage";
     /// The side that the order is about, as the key of one of the choices on its card.
     pub const SIDE: &str = "side";
+    /// The side that takes over an army, named in the same way.
+    pub const HEIR: &str = "heir";
     /// The players' own words for what happens.
     pub const TEXT: &str = "text";
 }
@@ -59,6 +67,8 @@ pub mod options {
 pub mod stats {
     /// The agreed price of a unit or an item, which replaces the printed one.
     pub const COST: &str = "cost";
+    /// In free play, whatever else there is to know about a unit, in words.
+    pub const NOTES: &str = "notes";
 }
 
 /// What an order is aimed at.
@@ -136,6 +146,11 @@ impl Order {
     pub fn option(mut self, key: &str, value: impl ToString) -> Self {
         self.options.insert(key.into(), value.to_string());
         self
+    }
+
+    /// Sets an option that names a side.
+    pub fn naming(self, key: &str, side: SideId) -> Self {
+        self.option(key, u16::from(side.0) + 1)
     }
 
     /// The side that its [`SIDE`](options::SIDE) option names.

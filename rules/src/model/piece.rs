@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tabletop::{Degrees, Footprint, Inches, Measured, Offset, Outline, Point, Pose};
+use tabletop::{Build, Degrees, Footprint, Inches, Measured, Offset, Outline, Point, Pose};
 use text::Key;
 
 use crate::model::{Mark, Marks, Region, SideId, Values};
@@ -199,12 +199,18 @@ impl Piece {
         }
     }
 
-    /// Its point nearest to `from`: its feet, its hull at the height of its underside, or any point of a building.
+    /// The box that its model is drawn and followed as. A figure on a round base has none, and is still a figure.
+    pub fn hull(&self) -> Option<Footprint> {
+        self.footprint.filter(|footprint| self.kind != Kind::Figure || footprint.build != Build::Round)
+    }
+
+    /// Its point nearest to `from`: its feet, its hull at the height of its underside, or any point of the rest.
     pub fn nearest(&self, from: Point) -> Option<Point> {
-        let at = self.at()?;
-        let (Some(outline), Some(footprint)) = (self.outline(), self.footprint) else { return Some(at) };
-        let z = if self.kind == Kind::Building { from.z.max(at.z).min(at.z + footprint.height) } else { at.z };
-        Some(outline.nearest(from).at_height(z))
+        let pose = self.placement?.pose;
+        let Some(footprint) = self.footprint else { return Some(pose.at) };
+        let is_whole = self.kind == Kind::Building || footprint.build != Build::Hull;
+        let z = if is_whole { from.z.max(pose.at.z).min(pose.at.z + footprint.height) } else { pose.at.z };
+        Some(footprint.nearest(pose, from).at_height(z))
     }
 
     /// The ends of the shortest line from this piece to `other`.
@@ -213,10 +219,16 @@ impl Piece {
             let from = self.nearest(other.nearest(from)?)?;
             Some((from, other.nearest(from)?))
         };
-        let (Some(own), Some(theirs)) = (self.outline(), other.outline()) else { return between(self.at()?) };
-        // Two boxes are nearest at a corner of one of them.
-        let lines = own.0.into_iter().chain(theirs.0).filter_map(between);
-        lines.min_by(|a, b| a.0.distance(a.1).0.total_cmp(&b.0.distance(b.1).0))
+        let corners = |piece: &Self| piece.footprint.filter(|it| it.build != Build::Round).and(piece.outline());
+        match (corners(self), corners(other)) {
+            (None, _) => between(self.at()?),
+            (_, None) => between(self.nearest(other.at()?)?),
+            // Two boxes are nearest at a corner of one of them.
+            (Some(own), Some(theirs)) => {
+                let lines = own.0.into_iter().chain(theirs.0).filter_map(between);
+                lines.min_by(|a, b| a.0.distance(a.1).0.total_cmp(&b.0.distance(b.1).0))
+            }
+        }
     }
 
     /// The distance to `other`, unrounded, with both pieces' errors.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use text::Key;
 
-use crate::model::{Dice, LARGEST};
+use crate::model::{Amount, Dice, LARGEST, Measure};
 
 /// Typed text by its key: a design's stats, an order's options or a battle's switches.
 pub type Values = BTreeMap<Key, String>;
@@ -30,6 +30,13 @@ pub(crate) trait Read {
 
     fn number(&self, key: &str) -> Option<f64> {
         self.parsed(key).filter(|number: &f64| number.abs() <= LARGEST)
+    }
+
+    /// A length as so many of `unit`, which it is in unless it names another.
+    fn length(&self, key: &str, unit: Measure) -> Option<f64> {
+        let amount = Amount::read(self.text(key)?)?;
+        let is_as_typed = amount.unit.is_none_or(|named| named == unit);
+        Some(if is_as_typed { amount.number } else { unit.count(amount.length(unit)) })
     }
 
     fn whole(&self, key: &str) -> Option<i32> {

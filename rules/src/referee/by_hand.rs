@@ -9,7 +9,7 @@ mod tests;
 
 pub(crate) use cards::card;
 pub(crate) use pieces::in_row;
-pub(super) use sides::MARKS;
+pub(super) use sides::{MARKS, ORIGIN};
 
 use strum::{AsRefStr, EnumString};
 use text::Key;
@@ -43,6 +43,8 @@ pub(crate) enum Verb {
     Say,
     Breach,
     Rubble,
+    Depart,
+    Rejoin,
     Finish,
 }
 
@@ -94,6 +96,14 @@ const VERBS: &[(Verb, &[Part], Words, Words, &str)] = &[
     (Verb::Say, parts::NONE, &[TEXT.key], &[], "Adds a line to the story."),
     (Verb::Breach, parts::STROKE, &[WIDTH.key], &[], "Opens a gap in terrain."),
     (Verb::Rubble, parts::STROKE, &[WIDTH.key], &[], "Turns terrain to rubble."),
+    (
+        Verb::Depart,
+        parts::NONE,
+        &[options::SIDE, options::HEIR],
+        &[],
+        "Has a side leave, and hand its army to an heir.",
+    ),
+    (Verb::Rejoin, parts::NONE, &[options::SIDE], &[], "Has a side come back, to the army that it left."),
     (Verb::Finish, parts::NONE, &[options::SIDE], &[], "Ends the battle, with that side as the winner or as a draw."),
 ];
 
@@ -134,6 +144,8 @@ pub(crate) fn resolve(referee: &Referee, resolver: &mut Resolver<'_>, verb: Verb
         Verb::Roll => table::roll(resolver, order),
         Verb::Contest => table::contest(resolver, order),
         Verb::Say => table::say(resolver, order),
+        Verb::Depart => sides::depart(referee, resolver, order),
+        Verb::Rejoin => sides::rejoin(resolver, order),
         Verb::Finish => table::finish(resolver, order),
         Verb::Breach => table::break_terrain(resolver, order, Remains::Gap),
         Verb::Rubble => table::break_terrain(resolver, order, Remains::Rubble),
@@ -194,7 +206,7 @@ fn subject(order: &Order) -> Option<PieceId> {
     order.target_piece().or(order.actor)
 }
 
-/// The side that an order names, or else its default: the next side for a gift, and the side to act for a new piece.
+/// The side that an order names, or else its default: an ally or the next side for a gift, and the side to act for a new piece.
 fn side(game: &Game, order: &Order) -> Result<Option<SideId>, String> {
     if let Some(typed) = order.options.text(options::SIDE) {
         return game.side_named(typed);
@@ -202,8 +214,17 @@ fn side(game: &Game, order: &Order) -> Result<Option<SideId>, String> {
     let own = order.actor.and_then(|id| game.piece(id)?.side);
     let sides = || game.sides().map(|(id, _)| id);
     Ok(match verb(order) {
-        Some(Verb::Give) => sides().find(|&side| Some(side) > own).or_else(|| sides().next()),
-        Some(Verb::Spawn) => game.turn().side.or_else(|| sides().next()),
+        Some(Verb::Give) => {
+            let others = game.sides().filter(|&(id, side)| Some(id) != own && !side.out).map(|(id, _)| Some(id));
+            others.min_by_key(|&id| (!game.are_allies(id, own), id < own)).unwrap_or(own)
+        }
+        Some(Verb::Rejoin) => game.sides().find(|(_, side)| side.out).map(|(id, _)| id),
+        Some(Verb::Spawn | Verb::Depart) => game.turn().side.or_else(|| sides().next()),
         _ => None,
     })
+}
+
+/// The side that takes over from one that departs.
+fn heir(game: &Game, order: &Order) -> Result<Option<SideId>, String> {
+    order.options.text(options::HEIR).map_or(Ok(None), |typed| game.side_named(typed))
 }

@@ -3,13 +3,19 @@
 use serde_json::Value;
 
 use super::{Referee, Refusal, by_hand};
-use crate::kit::{RulesetInfo, breach, ending};
+use crate::kit::{RulesetInfo, breach, ending, objectives};
 use crate::model::{AnyMark, Event, Game};
 use crate::rulesets;
 
 /// Every mark that a battle under a ruleset can hold.
 pub(super) fn declared(info: &RulesetInfo) -> Vec<&'static dyn AnyMark> {
-    [ending::MARKS, breach::MARKS, by_hand::MARKS].iter().chain(info.marks).copied().flatten().copied().collect()
+    [ending::MARKS, breach::MARKS, objectives::MARKS, by_hand::MARKS]
+        .iter()
+        .chain(info.marks)
+        .copied()
+        .flatten()
+        .copied()
+        .collect()
 }
 
 /// A name that is not declared is never read, so it may hold anything.

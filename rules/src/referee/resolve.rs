@@ -1,7 +1,7 @@
 //! Settling an action: objections, close calls and results marked by hand.
 
 use super::{Progress, Referee, Refusal, adjusted, by_hand, unknown};
-use crate::kit::{Pausable, Pause, Resolver};
+use crate::kit::{Pausable, Pause, Resolver, objectives};
 use crate::model::{
     Action, Answer, AttackPreview, Design, Event, Game, Need, Objection, Order, Piece, PieceId, SeededDice, Verdict,
 };
@@ -70,6 +70,7 @@ impl Referee {
     /// Follows up what has happened since this was last done.
     pub(super) fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable {
         self.ruleset.settle(resolver)?;
+        objectives::settle(resolver);
         resolver.settled = resolver.events.len();
         Ok(())
     }
@@ -109,7 +110,7 @@ impl Referee {
         for spared in orders.iter().filter_map(Order::target_piece).filter(|id| !is_told(id)).collect::<Vec<_>>() {
             resolver.outcome(Some(spared), Verdict::Unharmed, "Unharmed");
         }
-        self.ruleset.settle(resolver)
+        self.settle(resolver)
     }
 
     fn declare_attack(&self, resolver: &mut Resolver<'_>, order: &Order) -> Option<AttackPreview> {

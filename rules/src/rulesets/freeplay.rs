@@ -1,15 +1,16 @@
 //! Free play: measures, rolls any dice and records, for editions and games that have no ruleset here.
 
 mod attack;
+mod damage;
 mod orders;
 mod stats;
 #[cfg(test)]
 mod tests;
 
-use tabletop::Inches;
+use tabletop::{Degrees, Inches, Outline};
 use text::Problem;
 
-use self::attack::Profile;
+use self::damage::{Health, Profile};
 use self::orders::Verb;
 use self::stats::Stats;
 use crate::kit::{
@@ -17,8 +18,9 @@ use crate::kit::{
     ValueKind, ending,
 };
 use crate::model::{
-    Army, AttackPreview, Badge, Catalogue, Design, Game, Guide, Kind, Lifetime, Mark, Measure, Objection, Odds,
-    OddsRequest, Order, Piece, PieceInfo, Points, Quote, Role, Settings, Status, Tone, declare_marks, measure,
+    Army, AttackPreview, Badge, Catalogue, Chance, Design, Field, Game, Guide, Kind, Lifetime, Mark, Measure,
+    Objection, Odds, OddsRequest, Order, Piece, PieceInfo, Points, Quote, Role, Settings, Shape, Status, Tone,
+    declare_marks, measure,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -36,19 +38,24 @@ declare_marks! {
     MOVED: Inches = Mark::new("moved").lasting(Lifetime::Turn);
     ACTED: bool = Mark::new("acted").lasting(Lifetime::Turn);
     WOUNDS: u32 = Mark::new("wounds");
+    DAMAGE_TAKEN: i32 = Mark::new("damage-taken").lasting(Lifetime::Turn);
 }
+
+const CUMULATIVE_DAMAGE: &str = "cumulative-damage";
 
 struct Freeplay {
     units: EntryTable<Stats>,
     weapons: EntryTable<Stats>,
     measure: Measure,
-    odds: Cache<Profile, Odds>,
+    damage_adds_up: bool,
+    odds: Cache<(Profile, Health), Odds>,
 }
 
 impl Freeplay {
     fn open(settings: &Settings) -> Result<Box<dyn Ruleset>, Problem> {
         let (units, weapons) = stats::read(settings)?;
-        Ok(Box::new(Self { units, weapons, measure: Measure::of(settings), odds: Cache::default() }))
+        let (measure, damage_adds_up) = (Measure::of(settings), settings.is_on(CUMULATIVE_DAMAGE));
+        Ok(Box::new(Self { units, weapons, measure, damage_adds_up, odds: Cache::default() }))
     }
 
     fn allowance(&self, piece: &Piece) -> Option<Inches> {
@@ -64,6 +71,20 @@ impl Freeplay {
     }
 }
 
+/// The ground within `range` of a piece's edge.
+fn within(piece: &Piece, range: Inches) -> Option<Shape> {
+    let pose = piece.placement?.pose;
+    let Some(block) = piece.footprint.filter(|footprint| footprint.radius().is_none()) else {
+        let base = piece.footprint.and_then(|footprint| footprint.radius()).unwrap_or_default();
+        return Some(Shape::Ring { centre: pose.at, radius: range + base });
+    };
+    let quarters = block.outline(pose).0.into_iter().zip([0.0, 90.0, 180.0, 270.0]);
+    let rim = quarters.flat_map(|(corner, from)| {
+        (0..=15).map(move |step| corner.stepped(pose.heading + Degrees(from + 6.0 * f64::from(step)), range))
+    });
+    Some(Shape::Area(Outline(rim.collect())))
+}
+
 impl Bodies for Freeplay {}
 
 impl Ruleset for Freeplay {
@@ -72,7 +93,13 @@ impl Ruleset for Freeplay {
         Catalogue {
             units: self.units.iter().map(|(key, unit)| self.unit_listing(key, unit)).collect(),
             items: self.weapons.iter().map(|(key, weapon)| self.weapon_listing(key, weapon)).collect(),
-            switches: vec![units.help("The unit of every length that is shown, and of stats typed without one.")],
+            switches: vec![
+                units.help("The unit of every length that is shown, and of stats typed without one."),
+                Field::toggle(CUMULATIVE_DAMAGE, "Damage adds up", false)
+                    .help("A turn's hits on a piece are summed until they beat its armor."),
+            ],
+            custom: Design { stats: [("size".into(), "4 in".to_owned())].into(), ..Design::new("figure", &[]) },
+            trooper: Design::new("minifig", &[]),
             starter: Design::new("figure", &["weapon"]),
             ..Catalogue::default()
         }
@@ -107,23 +134,23 @@ impl Ruleset for Freeplay {
     }
 
     fn piece_info(&self, _: &Game, piece: &Piece) -> PieceInfo {
-        let mut info = PieceInfo { stats: self.summary(&piece.design), ..PieceInfo::default() };
+        let mut info = PieceInfo { stats: self.full_summary(&piece.design), ..PieceInfo::default() };
         if !piece.is_alive() {
             return info;
         }
         info.move_left = self.move_left(piece);
-        let note = self.stats(&piece.design).note.map(|text| Badge { text, tone: Tone::Plain });
-        let wounds = match piece.marks.get(&WOUNDS) {
-            0 => None,
-            1 => Some("1 wound".to_owned()),
-            wounds => Some(format!("{wounds} wounds")),
+        let stats = self.stats(&piece.design);
+        let wounds = match (piece.marks.get(&WOUNDS), self.hit_points(&stats)) {
+            (0, _) => None,
+            (wounds, Some(all)) => Some(format!("{} of {all} HP", all.saturating_sub(wounds).max(1))),
+            (1, None) => Some("1 wound".to_owned()),
+            (wounds, None) => Some(format!("{wounds} wounds")),
         };
-        info.badges = wounds.map(|text| Badge { text, tone: Tone::Bad }).into_iter().chain(note).collect();
-        if let Some(at) = piece.at() {
-            let ranges =
-                self.arms(&piece.design).into_iter().filter_map(|arm| Some((self.inches(arm.range)?, arm.name)));
-            info.guides.extend(ranges.map(|(range, name)| Guide::ring(Role::Range, at, range, name)));
-        }
+        let damage = Some(piece.marks.get(&DAMAGE_TAKEN)).filter(|&damage| damage > 0).map(|it| format!("{it} damage"));
+        let harms = wounds.into_iter().chain(damage).map(|text| Badge { text, tone: Tone::Bad });
+        info.badges = harms.chain(stats.note.map(|text| Badge { text, tone: Tone::Plain })).collect();
+        let guide = |arm: Stats| Some(Guide::new(Role::Range, within(piece, self.inches(arm.range)?)?, arm.name));
+        info.guides.extend(self.arms(&piece.design).into_iter().filter_map(guide));
         info
     }
 
@@ -135,6 +162,10 @@ impl Ruleset for Freeplay {
     fn preview(&self, game: &Game, order: &Order) -> Option<AttackPreview> {
         self.piece_order(game, order).filter(|(_, act)| act.verb == Verb::Attack)?;
         Some(self.attack(game, order)?.preview(self))
+    }
+
+    fn volley_kill(&self, game: &Game, orders: &[&Order]) -> Option<Chance> {
+        self.kill_together(game, orders)
     }
 
     fn spend(&self, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {

@@ -142,7 +142,7 @@ impl Tome {
 impl Bodies for Tome {
     fn bulk(&self, piece: &Piece) -> Option<Bulk> {
         let (profile, height) = (self.profile(piece), piece.footprint?.height);
-        let is_open = profile.cabin() == Cabin::Open && profile.stat::<f64>("height").is_none();
+        let is_open = profile.cabin() == Cabin::Open && piece.design.stats.text("height").is_none();
         match piece.kind {
             _ if !piece.is_alive() => Bulk::usual(piece),
             Kind::Flyer if flight::is_airborne(piece) => None,

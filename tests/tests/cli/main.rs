@@ -5,6 +5,7 @@ mod army;
 mod calibrating;
 #[cfg(target_os = "linux")]
 mod cameras;
+mod club;
 mod completions;
 mod demo;
 mod detecting;

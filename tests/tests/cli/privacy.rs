@@ -175,3 +175,34 @@ fn playing_removes_the_position_from_a_close_up_and_says_so() {
     assert!(said.contains("The position was removed from close-ups/1.jpg"), "{said}");
     assert_eq!(fs::read(close_up).unwrap(), plain);
 }
+
+#[test]
+fn a_battles_one_file_holds_its_footage_but_nothing_of_the_room() {
+    let program = with_a_camera_that_is_carried_about();
+    let unpacked = |battle: &str, more: &[&str]| {
+        let said = export(&program, &[&[battle, "--archive", "sent.zip"], more].concat());
+        let folder = battle::Home::at(program.path("theirs")).import_battle(&program.path("sent.zip")).unwrap();
+        let takes = if folder.join("footage").exists() { entries(&folder.join("footage")).len() } else { 0 };
+        (folder.to_str().unwrap().to_owned(), takes, said)
+    };
+    for (battle, more) in [("masked", &[][..]), ("whole", &["--whole-picture"])] {
+        let recording = [&["--source", "game.mp4", "--record", "fight.mp4"], more].concat();
+        assert!(play(&program, battle, WATCH, &recording).status.success());
+        assert!(
+            play(&program, battle, "start anyway", &[&["--source", "pictures/1.png"], more].concat()).status.success()
+        );
+    }
+    let (sent, takes, _) = unpacked("masked", &[]);
+    assert_eq!((takes, unpacked("masked", &["--no-footage"]).1), (2, 0));
+    export(&program, &["masked", "--report", "here"]);
+    export(&program, &[&sent, "--report", "there"]);
+    let pictures = |report: &str| {
+        entries(&program.path(report).join("pictures")).iter().map(|it| fs::read(it).unwrap()).collect::<Vec<_>>()
+    };
+    assert!(pictures("here") == pictures("there"));
+
+    let (sent, takes, said) = unpacked("whole", &[]);
+    assert!(takes == 0 && said.contains("shows the room"), "{said}");
+    assert_table_only(&in_pictures(&program, &format!("{sent}/stills")));
+    assert_eq!(unpacked("whole", &["--whole-picture"]).1, 1);
+}

@@ -34,7 +34,7 @@ impl Written {
     }
 }
 
-/// An MP4, GIF, PNG, PDF or YAML file in the making, for one that another program writes. Dropped, it leaves nothing.
+/// An MP4, GIF, PNG, PDF, YAML or zip file in the making, for one that another program writes. Dropped, it leaves nothing.
 pub struct Output {
     draft: Draft,
     destination: PathBuf,

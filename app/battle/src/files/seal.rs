@@ -78,6 +78,7 @@ enum Format {
     Png,
     Pdf,
     Yaml,
+    Zip,
 }
 
 impl Format {
@@ -88,6 +89,7 @@ impl Format {
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [b'%', b'P', b'D', b'F', ..] => Some(Self::Pdf),
             [b'%', b'Y', b'A', b'M', b'L', ..] => Some(Self::Yaml),
+            [b'P', b'K', 3, 4, ..] => Some(Self::Zip),
             _ => None,
         }
     }
@@ -97,6 +99,8 @@ impl Format {
         match self {
             Self::Mp4 | Self::Yaml => Some(ending.len()),
             Self::Gif => ending.len().checked_sub(1),
+            // In place of the length of its empty comment, which then ends the new one.
+            Self::Zip => ending.len().checked_sub(2),
             Self::Png => ending.len().checked_sub(IEND_BYTES),
             Self::Pdf => ending.windows(b"startxref".len()).rposition(|word| word == b"startxref"),
         }
@@ -113,6 +117,7 @@ impl Format {
                 let length = (chunk.len() - "tEXt".len()) as u32;
                 [&length.to_be_bytes(), chunk.as_slice(), &crc32fast::hash(&chunk).to_be_bytes()].concat()
             }
+            Self::Zip => [&(text.len() as u16 + 2).to_le_bytes(), text.as_bytes()].concat(),
             Self::Pdf => format!("% {text}\n").into_bytes(),
             Self::Yaml => format!("# {text}\n").into_bytes(),
         }

@@ -50,7 +50,7 @@ impl Home {
     /// It replaces only that file, and only if it is one of the saved armies and keeps its name. Any other army gets a
     /// file of its own, and a number after its name if that is taken.
     pub fn save_army(&self, army: &Army, opened: Option<&ArmyFile>, referee: &Referee) -> Result<ArmyFile, HomeError> {
-        let mut army = army.clone();
+        let (mut army, opened) = (army.clone(), opened.filter(|opened| !Army::is_generated(&opened.document)));
         if let Some(opened) = opened {
             army.limit = opened.army.limit;
             army.switches = opened.army.switches.clone();

@@ -1,6 +1,6 @@
 //! Shapes that lie on the table: terrain, the rules' guides and the ruler.
 
-use rules::{Game, Ground, Guide, Region, Role, Shape, Terrain};
+use rules::{Game, Ground, Guide, Measure, Region, Role, Shape, Terrain};
 use serde::Serialize;
 use tabletop::{Degrees, Inches, Outline, Point, TableSize};
 
@@ -124,12 +124,13 @@ impl Overlay {
         self.stroke(Layer::Ground, table.corners().to_vec(), Ends::Closed, Pen::solid(Colour::WHITE.faded(0.45), 1.2))
     }
 
-    /// A plain table with a line every six inches, for a map.
-    pub fn map(&mut self, table: TableSize) -> &mut Self {
+    /// A plain table with lines that suit the battle's unit, for a map.
+    pub fn map(&mut self, table: TableSize, measure: Measure) -> &mut Self {
         let cloth = Pen { fill: Colour::rgb(0x27323d), ..Pen::solid(Colour::rgb(0x66788a), 1.5) };
         self.stroke(Layer::Ground, table.corners().to_vec(), Ends::Closed, cloth);
         let (width, depth) = (table.width.0, table.depth.0);
-        let marks = |length: f64| (1..200).map(|count| f64::from(count) * 6.0).take_while(move |&at| at < length);
+        let marks =
+            |length: f64| (1..204).map(|count| f64::from(count) * measure.grid().0).take_while(move |&at| at < length);
         let across = marks(depth).map(|y| vec![Point::new(0.0, y, 0.0), Point::new(width, y, 0.0)]);
         for line in marks(width).map(|x| vec![Point::new(x, 0.0, 0.0), Point::new(x, depth, 0.0)]).chain(across) {
             self.stroke(Layer::Ground, line, Ends::Open, Pen::solid(Colour::WHITE.faded(0.09), 1.0));

@@ -69,6 +69,7 @@ pub enum Sight {
 /// The radius of the circle that a piece's ring or hull fills.
 pub fn ring_radius(piece: &Piece) -> Inches {
     match piece.footprint {
+        Some(base) if piece.hull().is_none() => RING.max(base.length / 2.0),
         Some(footprint) => footprint.length.max(footprint.width) / 2.0,
         None if piece.kind == Kind::Object => RING * 0.6,
         None => RING,
@@ -77,17 +78,17 @@ pub fn ring_radius(piece: &Piece) -> Inches {
 
 pub(super) fn attachment(piece: &Piece) -> Option<Attachment> {
     // Words about a long wall stay beside it.
-    let most = piece.footprint.map_or(RING, |hull| hull.length.min(hull.width) + RING / 2.0);
+    let most = piece.hull().map_or(ring_radius(piece), |hull| hull.length.min(hull.width) + RING / 2.0);
     Some(Attachment { at: piece.at()?, radius: ring_radius(piece).min(most) * 1.1 })
 }
 
 impl Overlay {
-    /// The battle at rest: terrain, the ruleset's standing guides, and each piece's ring and badges.
+    /// The battle at rest: terrain, objectives, the ruleset's standing guides, and each piece's ring and badges.
     /// Pieces that have acted are dim, whatever `look` says.
     pub fn of(game: &Game, referee: &Referee, look: impl Fn(&Piece) -> RingStyle) -> Self {
         let status = referee.status(game);
         let mut overlay = Self::new();
-        overlay.terrain(game).guides(&status.guides);
+        overlay.terrain(game).objectives(game).guides(&status.guides);
         for piece in game.pieces().filter(|piece| piece.aboard.is_none() && piece.placement.is_some()) {
             let look = look(piece);
             overlay.piece(piece, RingStyle { dim: look.dim || status.acted.contains(&piece.id), ..look });
@@ -132,12 +133,12 @@ impl Overlay {
             }
         }
         if piece.is_alive()
-            && let Some(footprint) = piece.footprint
+            && let Some(footprint) = piece.hull()
         {
             self.hull_marks(piece, footprint, pose, pen);
         }
         self.strike(piece, pose.at);
-        if let (RingKind::Followed, None, Some(placement)) = (look.trace, piece.footprint, piece.placement) {
+        if let (RingKind::Followed, None, Some(placement)) = (look.trace, piece.hull(), piece.placement) {
             let within = circle(pose.at, placement.error.min(RING * 0.6));
             self.stroke(Layer::Pieces, within, Ends::Closed, Pen::solid(pen.colour, 1.0).faded(0.8));
         }
@@ -249,7 +250,7 @@ impl Overlay {
 
 /// A piece's emblem or hull, `margin` larger all round.
 fn ring(piece: &Piece, pose: Pose, margin: Inches) -> Vec<Point> {
-    match piece.footprint {
+    match piece.hull() {
         Some(hull) => {
             Footprint { length: hull.length + margin * 2.0, width: hull.width + margin * 2.0, ..hull }.outline(pose).0
         }

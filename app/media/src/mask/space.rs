@@ -12,7 +12,7 @@ const EDGE_MARGIN: Inches = Inches(0.25);
 /// How far beyond an anchor's border is shown, since anchors are laid by eye.
 const ANCHOR_MARGIN: Inches = Inches(0.5);
 /// The box that holds a figure with its weapon and the tag on its base.
-const FIGURE: Footprint = Footprint { length: Inches(3.0), width: Inches(3.0), height: HEADROOM };
+const FIGURE: Footprint = Footprint::new(Inches(3.0), Inches(3.0), HEADROOM);
 /// A figure no higher up than this is on the table or a baseplate, and needs no more than the table's headroom.
 const GROUNDED: Inches = Inches(0.5);
 /// How far a model may reach over the table's edge and be shown.
@@ -114,5 +114,5 @@ impl TableSpace {
 /// A rectangle centred on `pose`, with `margin` added all round.
 fn rectangle(pose: Pose, sides: [Inches; 2], margin: Inches) -> Outline {
     let [length, width] = sides.map(|side| side + margin * 2.0);
-    Footprint { length, width, height: Inches::ZERO }.outline(pose)
+    Footprint::new(length, width, Inches::ZERO).outline(pose)
 }

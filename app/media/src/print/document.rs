@@ -6,12 +6,12 @@ use super::canvas::POINTS_PER_MILLIMETRE;
 use super::font::Font;
 use super::page::{Page, Paper};
 
-pub(super) fn bind(pages: Vec<Page>, paper: Paper) -> Vec<u8> {
+pub(super) fn bind(title: &str, pages: Vec<Page>, paper: Paper) -> Vec<u8> {
     let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
     let (tree, count) = (next.bump(), pages.len());
     // Asks print dialogs to start at 100% instead of shrinking the page to fit.
     pdf.catalog(next.bump()).pages(tree).viewer_preferences().pair(Name(b"PrintScaling"), Name(b"None"));
-    pdf.document_info(next.bump()).title(TextStr("brikscope tags")).creator(TextStr("brikscope"));
+    pdf.document_info(next.bump()).title(TextStr(title)).creator(TextStr("brikscope"));
     let fonts = [Font::Regular, Font::Bold].map(|font| (font.name(), font.embed(&mut pdf, &mut next)));
 
     let (width, height) = paper.size();

@@ -56,16 +56,21 @@ pub(super) struct Page {
     pub(super) canvas: Canvas,
     /// Whether its content reaches into the right margin, and leaves no room for a ruler there.
     pub(super) is_wide: bool,
+    /// Whether its size matters, so that it needs the advice and the rulers.
+    pub(super) is_true_size: bool,
 }
 
 impl Page {
     pub(super) fn new(title: impl Into<String>, paper: Paper) -> Self {
-        Self { title: title.into(), canvas: Canvas::new(paper.size().1), is_wide: false }
+        Self { title: title.into(), canvas: Canvas::new(paper.size().1), is_wide: false, is_true_size: true }
     }
 
     /// Adds the header and the footer, and returns the drawing commands.
     pub(super) fn finish(self, paper: Paper, number: usize, count: usize) -> Vec<u8> {
-        let (Self { title, mut canvas, is_wide }, (width, height)) = (self, paper.size());
+        let (Self { title, mut canvas, is_wide, is_true_size }, (width, height)) = (self, paper.size());
+        if !is_true_size {
+            return canvas.finish();
+        }
         canvas.text((MARGIN, 14.5), Type::HEADING, &title);
         canvas.text((MARGIN, 19.0), Type::NOTE, ADVICE);
         canvas.ending_at((width - MARGIN, 19.0), Type::NOTE, &format!("brikscope, {paper}, page {number} of {count}"));

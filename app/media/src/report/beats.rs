@@ -87,6 +87,7 @@ fn is_told(step: &Step) -> bool {
     step.kind.is_some_and(|kind| is_waived || (kind != Happening::Turn && is_news))
         || step.transaction.captioned
         || step.ends()
+        || step.is_about_objectives()
 }
 
 fn actors_side(story: &Story, step: &Step) -> Option<SideId> {

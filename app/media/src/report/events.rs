@@ -118,6 +118,15 @@ fn row(game: &Game, event: &Event) -> Option<Row> {
             Row { target: name(*carrier), ..about(if carrier.is_some() { "board" } else { "leave" }, Some(*piece)) }
         }
         Event::Waived { objection } => Row { detail: Text::new(game.say(&objection.reason)), ..about("waive", None) },
+        Event::Scored { score } => {
+            let objective = game.settings().objectives.iter().find(|objective| objective.id == score.objective);
+            Row {
+                target: Text::new(objective.map_or("", |objective| &objective.name)),
+                detail: Text::new(game.names_of(&score.sides)),
+                total: Some(score.points.cast_signed()),
+                ..about("score", None)
+            }
+        }
         Event::Ended { winners } => Row {
             detail: spaced(winners.iter().map(|&side| side_name(game, Some(side))).collect()),
             ..about("end", None)

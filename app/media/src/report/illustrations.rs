@@ -8,7 +8,7 @@ use battle::{Speech, files};
 use calibration::PictureSize;
 use image::RgbaImage;
 use image::buffer::ConvertBuffer;
-use rules::{Event, Game, PieceId, Verdict};
+use rules::{Event, Game, Measure, PieceId, Verdict};
 use tabletop::{Inches, Point};
 use vision::Frame;
 
@@ -71,7 +71,7 @@ impl<'a> Illustrator<'a> {
         let game = self.story.state(steps.end).game;
         let mut illustrations = self.table(&game, steps.clone(), &format!("{title}: the table"))?;
         let mut overlay = self.trails(&game, steps.clone());
-        overlay.add(self.story.table_overlay(&game, true));
+        overlay.add(self.story.table_overlay(&game, true)).objectives(&game);
         self.story.steps[steps].iter().flat_map(Step::events).for_each(|event| overlay.fired(event));
         let map = map::picture(&game, Overlay::new(), overlay, title, MAP_WIDTH, &mut self.painter);
         illustrations.extend(self.album.add("map", &format!("{title}: the map"), &map, true)?);
@@ -253,7 +253,7 @@ impl View {
 fn marks(game: &Game, events: &[Event], cast: impl Iterator<Item = PieceId>, is_pictured: bool) -> Overlay {
     let (cast, mut overlay): (Vec<PieceId>, _) = (cast.collect(), Overlay::new());
     if !is_pictured {
-        overlay.map(game.settings().table).terrain(game).terrain_names(game);
+        overlay.map(game.settings().table, Measure::of(game.settings())).terrain(game).terrain_names(game);
     }
     for piece in game.pieces().filter(|piece| piece.aboard.is_none()) {
         if cast.contains(&piece.id) {

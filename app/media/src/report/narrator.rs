@@ -40,10 +40,11 @@ impl Subject {
         let mut subjects: Vec<Self> = Vec::new();
         for &piece in pieces {
             let has_mate = |own| pieces.iter().any(|&other| other != piece && squad(other) == Some(own));
-            let subject = match squad(piece).filter(|&own| has_mate(own)) {
-                Some((_, name)) => Self { words: name.to_owned(), is_plural: text::agreeing(name, "", "s") == "s" },
-                None => Self::named(game.name(piece)),
-            };
+            let subject =
+                match squad(piece).filter(|&own| has_mate(own)).and_then(|_| game.squad_name(game.piece(piece)?)) {
+                    Some(words) => Self { is_plural: text::agreeing(&words, "", "s") == "s", words },
+                    None => Self::named(game.name(piece)),
+                };
             subjects.extend((!subjects.contains(&subject)).then_some(subject));
         }
         Self::all(subjects)
@@ -81,7 +82,9 @@ impl<'a> Narrator<'a> {
         let count = indices.last().map_or(self.count, |last| last + 1);
         story.steps[self.count..count].iter().for_each(|step| self.state.apply(&step.transaction));
         self.count = count;
-        let is_move = |step: &&Step| step.kind == Some(Happening::Move) && !step.transaction.captioned;
+        let is_move = |step: &&Step| {
+            step.kind == Some(Happening::Move) && !step.transaction.captioned && !step.is_about_objectives()
+        };
         let runs = steps.chunk_by(|a, b| is_move(a) == is_move(b));
         let mut sentences = Vec::new();
         for run in runs {

@@ -69,6 +69,7 @@ impl Report {
             None => (story.title(), outline.end_of_battle(&turns)?),
             Some(turn) => {
                 outline.blocks.push(tallies::score(&story.state(steps.end).game));
+                outline.blocks.extend(tallies::objectives(&story.state(steps.end).game));
                 outline.blocks.extend(if turn == 0 { tallies::armies(story, steps.end) } else { Vec::new() });
                 let part = if turn == 0 { "deployment".to_owned() } else { format!("turn {turn}") };
                 (format!("{}: {part}", story.title()), String::new())
@@ -122,6 +123,7 @@ impl Outline<'_> {
         if !undated.is_empty() {
             self.blocks.extend([Block::Section("More pictures".to_owned()), Block::Illustrations(undated)]);
         }
+        self.blocks.extend(tallies::objectives(game));
         self.blocks.extend(tallies::casualties(story));
         if turns.len() > 1 && game.sides().next().is_some() {
             let games: Vec<_> = turns.iter().map(|(_, steps)| story.state(steps.end).game).collect();

@@ -1,6 +1,6 @@
 //! The report's lists: the armies, the casualties and the score.
 
-use rules::{Casualty, Design, Event, Game, Kind, Listing, Piece, PieceId, Points, SideId};
+use rules::{Casualty, Design, Event, Game, Kind, Objective, Piece, PieceId, Points, SideId, Team};
 
 use super::{Block, Line};
 use crate::story::{Step, Story, Strength, one_line, points, side_name};
@@ -13,6 +13,31 @@ pub(super) fn score(game: &Game) -> Block {
     };
     let sides: Vec<String> = game.sides().map(left).collect();
     Block::Paragraph(Line::plain(format!("Still in the fight, in {}: {}.", Strength::unit(game), sides.join(", "))))
+}
+
+/// What each objective is worth, and what each team has from it in `game`.
+pub(super) fn objectives(game: &Game) -> Vec<Block> {
+    let (settings, teams) = (game.settings(), game.teams());
+    if settings.objectives.is_empty() {
+        return Vec::new();
+    }
+    let scorers = |points: &dyn Fn(&Team) -> u32| {
+        let all: Vec<String> = teams.iter().map(|team| format!("{} {}", team.name, points(team))).collect();
+        all.join(", ")
+    };
+    let row = |objective: &Objective| {
+        let points = scorers(&|team| game.points_from(objective, team));
+        [objective.name.clone(), objective.worth(), game.standing(objective), points].map(Line::plain).to_vec()
+    };
+    let limit = settings.turns.map(|last| format!(" Turn {last} is the last.")).unwrap_or_default();
+    vec![
+        Block::Section("Objectives".to_owned()),
+        Block::Table {
+            head: vec!["What", "Worth", "How it stands", "Points"],
+            rows: settings.objectives.iter().map(row).collect(),
+        },
+        Block::Paragraph(Line::plain(format!("Points in all: {}.{limit}", scorers(&|team| game.points(team))))),
+    ]
 }
 
 /// Each side's roster, for a battle whose `deployment` took so many steps.
@@ -46,7 +71,7 @@ fn army(story: &Story, fielded: &Game, side: SideId) -> [Block; 2] {
         let names: Vec<String> = alike.iter().map(|piece| piece.name.clone()).collect();
         let lost = alike.iter().filter(|piece| !game.piece(piece.id).is_some_and(Piece::is_alive)).count();
         let cost = alike.iter().map(|piece| Points::from(piece.cost)).sum::<Points>().to_string();
-        [names.join(", "), built_as(story, design), cost, format!("{lost} of {}", alike.len())]
+        [names.join(", "), story.referee.catalogue().describe(design), cost, format!("{lost} of {}", alike.len())]
             .map(Line::plain)
             .to_vec()
     };
@@ -58,18 +83,6 @@ fn army(story: &Story, fielded: &Game, side: SideId) -> [Block; 2] {
         Block::Subsection(Line::about(Some(side), heading)),
         Block::Table { head: vec!["Who", "What", "Points", "Lost"], rows },
     ]
-}
-
-/// `Trooper with Gyro Rifle and Radio`.
-fn built_as(story: &Story, design: &Design) -> String {
-    let catalogue = story.referee.catalogue();
-    let name = |listings: &[&[Listing]], key: &str| {
-        let listing = listings.iter().copied().flatten().find(|listing| listing.key.as_str() == key);
-        listing.map_or(key, |listing| &listing.name).to_owned()
-    };
-    let unit = name(&[&catalogue.units], design.unit.as_str());
-    let items: Vec<String> = design.items.iter().map(|item| name(&[&catalogue.items], item.key.as_str())).collect();
-    if items.is_empty() { unit } else { format!("{unit} with {}", text::listed(items)) }
 }
 
 /// Who died, and who did the most killing.

@@ -80,6 +80,15 @@ pub(crate) struct Recordings {
 impl Recordings {
     /// Looks at each file that the battle's log names.
     pub(crate) fn of(battle: &Battle, whole_picture: bool) -> Self {
+        Self::read(battle, whole_picture, true)
+    }
+
+    /// The same with no footage, which is slow to look at.
+    pub(crate) fn of_stills(battle: &Battle) -> Self {
+        Self::read(battle, false, false)
+    }
+
+    fn read(battle: &Battle, whole_picture: bool, has_footage: bool) -> Self {
         let mut recordings = Self { rigs: battle.rigs().to_vec(), is_whole: whole_picture, ..Self::default() };
         if !whole_picture && battle.camera().is_none() {
             recordings.notes.extend(battle.camera_records().first().map(|_| NO_TABLE.to_owned()));
@@ -97,6 +106,7 @@ impl Recordings {
             };
             match record {
                 CameraRecord::Camera(camera) => recordings.cameras.push((*time, Camera::clone(camera))),
+                CameraRecord::Footage(_) if !has_footage => {}
                 CameraRecord::Footage(name) => {
                     let added =
                         found(name).map_err(Error::from).and_then(|path| recordings.add_footage(name, path, *time));

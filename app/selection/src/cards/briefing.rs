@@ -1,11 +1,11 @@
 //! What is worth saying while nothing is in hand: deployment, reminders, and the camera's suspicions.
 
-use battle::{Origin, Whereabouts};
-use rules::{Casualty, Event, SideId};
+use battle::{Origin, Sequel, Whereabouts};
+use rules::{Casualty, Event, Game, Order, SideId, options, verbs};
 use tabletop::TagId;
 
 use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, icon, line, note, row, text};
-use crate::{Intent, Link, Mode, PlayPanel, PlayState, words};
+use crate::{Intent, Link, Mode, PlayPanel, PlayState, Tool, orders, words};
 
 pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     let game = play.game();
@@ -25,6 +25,8 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     }
     let mut cards = Vec::new();
     if !game.turn().has_begun() {
+        cards.extend([deployment(play), terms(play)]);
+    } else if has_latecomers(play) {
         cards.push(deployment(play));
     }
     let reminders = reminders(play);
@@ -50,7 +52,8 @@ fn for_seat(play: &PlayState) -> Option<Vec<Block>> {
         return Some(victory(play, winners));
     }
     let reminders = play.summary.status.reminders.iter().map(|reminder| words::sentence(&play.say(reminder)));
-    let lines: Vec<Block> = reminders.map(|line| text(TextSize::Body, Ink::Plain, line)).collect();
+    let mut lines: Vec<Block> = reminders.map(|line| text(TextSize::Body, Ink::Plain, line)).collect();
+    lines.extend(points(play.game()).into_iter().chain(stakes(play.game())));
     (!lines.is_empty()).then_some(lines)
 }
 
@@ -65,12 +68,18 @@ fn events(play: &PlayState) -> impl Iterator<Item = &Event> {
 fn victory(play: &PlayState, winners: &[SideId]) -> Vec<Block> {
     let game = play.game();
     let emblems = winners.iter().map(|&side| Block::Emblem(Some(side)));
-    let mut card = vec![row(emblems.chain([text(TextSize::Title, Ink::Accent, words::turn(game))]))];
+    let mut card = vec![row(emblems), text(TextSize::Large, Ink::Accent, words::turn(game))];
+    card.extend(points(game));
     if let Some(&(killer, kills)) = Casualty::killers(&game.casualties(events(play))).first() {
         let deadliest = format!("Deadliest: {}, with {}", game.name(killer), words::counted(kills, "kill"));
         card.push(line([Block::Portrait(killer), text(TextSize::Body, Ink::Plain, deadliest)]));
     }
     if play.seat().is_none() {
+        let sequel = |label, sequel| button(ButtonKind::Plain, label, Intent::Open(Link::Sequel(sequel)));
+        card.push(row([
+            sequel("Next battle, with the survivors", Sequel::Survivors),
+            sequel("Rematch", Sequel::Rematch),
+        ]));
         card.push(note("The report and the highlights are under Replay and export. Undo reopens the battle."));
     }
     card
@@ -90,6 +99,41 @@ fn deployment(play: &PlayState) -> Vec<Block> {
         button(ButtonKind::Plain, "Roll call", Intent::Show(Some(PlayPanel::RollCall))),
     ]);
     vec![count, note(format!("{how} where they go: {}.", words::names(play.game(), &unplaced))), buttons]
+}
+
+/// Whether some of the pieces that have joined in mid-battle are not on the table yet.
+fn has_latecomers(play: &PlayState) -> bool {
+    let late = events(play).skip_while(|event| !matches!(event, Event::Turn { .. }));
+    late.filter_map(|event| if let Event::Added { piece } = event { play.game().piece(piece.id) } else { None })
+        .any(|piece| piece.is_alive() && play.summary.of(piece.id) == Whereabouts::Unplaced)
+}
+
+/// What the battle is for, and who is away, while there is time to change either.
+fn terms(play: &PlayState) -> Vec<Block> {
+    let game = play.game();
+    let mut card = stakes(game);
+    let label = if card.is_empty() { "Play for objectives" } else { "Change the objectives" };
+    card.push(button(ButtonKind::Plain, label, Intent::ToggleTool(Tool::Objectives)));
+    for (id, side) in game.sides().filter(|(_, side)| side.out) {
+        let back = orders::declaration(Order::new(verbs::REJOIN).naming(options::SIDE, id));
+        card.push(button(ButtonKind::Plain, format!("{} is away: bring them back", side.name), Intent::Send(back)));
+    }
+    card
+}
+
+/// Each objective with its worth, and the turn limit.
+fn stakes(game: &Game) -> Vec<Block> {
+    let objectives = game.settings().objectives.iter().map(|it| format!("{}: {}.", it.name, it.worth()));
+    let limit = game.settings().turns.map(|last| format!("Most points after turn {last} win."));
+    let lines: Vec<Block> = objectives.chain(limit).map(note).collect();
+    Vec::from_iter((!lines.is_empty()).then_some(Block::Group(Layout::Tight, lines)))
+}
+
+/// Each team's points, if there are any to be had.
+fn points(game: &Game) -> Option<Block> {
+    let rows = game.teams().into_iter().map(|team| (game.points(&team), team.name));
+    let rows = rows.map(|(points, name)| (name, words::counted(points as usize, "point")));
+    (!game.settings().objectives.is_empty()).then(|| Block::Table(rows.collect()))
 }
 
 fn reminders(play: &PlayState) -> Vec<Block> {

@@ -221,8 +221,9 @@ fn place(play: &PlayState, piece: &Piece) -> Vec<Block> {
         levels.push(button(ButtonKind::Chip(is_there), name, set_level(Some(Inches(level)))));
     }
 
-    let input = CardInput::Edit { name: "Inches up", text: format!("{:.1}", height.0), is_short: true };
-    let mut pose = vec![note("Inches up"), Block::Input(Setting::Height(piece.id), input)];
+    let measure = rules::Measure::of(play.game().settings());
+    let input = CardInput::Edit { name: "Height", text: format!("{:.1}", measure.count(height)), is_short: true };
+    let mut pose = vec![note(format!("Height, {}", measure.symbol())), Block::Input(Setting::Height(piece.id), input)];
     pose.extend(TURNS.iter().filter_map(|&(symbol, name, _, by)| Some(icon(symbol, name, turning(piece, by)?).into())));
 
     let mut tagging = Vec::new();

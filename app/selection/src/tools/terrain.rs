@@ -112,8 +112,7 @@ impl Brush {
             pick(&self.mode, breaks, Intent::SetBrushMode),
         ];
         if let BrushMode::Draw(_) = self.mode {
-            let input =
-                CardInput::Number { name: "Bricks high", value: self.bricks, range: 0.0..=MOST_BRICKS, decimals: 0 };
+            let input = CardInput::Edit { name: "Bricks high", text: format!("{:.0}", self.bricks), is_short: true };
             card.push(height_line(play, Block::Input(Setting::Bricks, input), BRICK * self.bricks));
         }
         card.push(prompt(

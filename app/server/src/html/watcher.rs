@@ -1,7 +1,7 @@
 //! The parts of a watcher's page round the table.
 
 use maud::html;
-use selection::{Headline, SideScore, WatchView};
+use selection::{Headline, WatchView};
 
 use super::{Parts, parts, svg};
 
@@ -9,8 +9,17 @@ pub(crate) fn watcher(view: &WatchView) -> Parts {
     let top = html! {
         h1 { @if view.side.is_some() { (svg::emblem(view.side)) } span { (view.turn) } }
         ul.score {
-            @for SideScore { side, name, left, all } in &view.score {
-                li { (svg::emblem(Some(*side))) span.name { (name) } " " b { (left) } span.muted { " of " (all) } }
+            @for team in &view.score {
+                @let (left, all) = team.head_count();
+                li {
+                    @for side in &team.sides { (svg::emblem(Some(side.side))) }
+                    span.name { (team.name) } " "
+                    @if let Some(points) = team.points {
+                        b { (points) " pts" } span.muted { " · " (left) " of " (all) }
+                    } @else {
+                        b { (left) } span.muted { " of " (all) }
+                    }
+                }
             }
         }
     };

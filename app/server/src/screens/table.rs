@@ -37,7 +37,7 @@ pub(super) fn overlay(
 ) -> String {
     let mut overlay = Overlay::new();
     if let Surface::Map(table) = surface {
-        overlay.map(*table);
+        overlay.map(*table, rules::Measure::of(play.game().settings()));
     }
     overlay.add(selection::overlay::still(play));
     let drawing = mapping.draw(&overlay, scale, &|text, size| context.painter.measure(text, size), layout);

@@ -91,11 +91,11 @@ impl Click {
         };
         let shape = match self.kind {
             Kind::Figure => Shape::figure(side("height", self.height.or(Some(MINIFIG_HEIGHT)))?),
-            Kind::Vehicle => Shape::Hull(Footprint {
-                length: side("length", self.length)?,
-                width: side("width", self.width)?,
-                height: side("height", self.height.or(Some(HULL_HEIGHT)))?,
-            }),
+            Kind::Vehicle => Shape::Hull(Footprint::new(
+                side("length", self.length)?,
+                side("width", self.width)?,
+                side("height", self.height.or(Some(HULL_HEIGHT)))?,
+            )),
         };
         let pose = Pose { at, heading: self.heading.normalised() };
         Ok(Piece::clicked(FollowId(self.id), pose, shape))

@@ -15,6 +15,8 @@ pub(crate) enum Wanted {
     File,
     /// A folder.
     Folder,
+    /// Either, with a dialog for each.
+    FileOrFolder,
 }
 
 /// A path that is typed, browsed for or dropped on the window.
@@ -38,8 +40,7 @@ impl FileField {
 
     /// Shows the field, with a button named `action` if there is one. Returns a path once it is chosen.
     pub(crate) fn show(&mut self, ui: &mut Ui, name: &str, wanted: Wanted, action: Option<&str>) -> Option<PathBuf> {
-        let dropped = ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
-        let picked = self.dialog.poll().and_then(Result::ok).flatten().or(dropped);
+        let picked = self.dialog.poll().and_then(Result::ok).flatten().or_else(|| dropped_file(ui));
         if let Some(path) = &picked {
             self.typed = path.display().to_string();
         }
@@ -47,10 +48,17 @@ impl FileField {
         let hint = if ignores_drops { "Type or paste a path" } else { "Type a path, or drop it on this window" };
         let mut entered = widgets::entered(&widgets::text_box(ui, name, hint, &mut self.typed, f32::INFINITY));
         ui.horizontal(|ui| {
-            let browse = ui.add_enabled(!self.dialog.is_running(), Button::new("Browse…"));
-            if browse.on_hover_text("If no dialog opens, type or paste the path").clicked() {
-                let dialog = dialog.set_title(name);
-                self.dialog = Job::start(ui.ctx(), "Browsing", move |_| Ok(ask_system(dialog, wanted)));
+            let buttons: &[_] = match wanted {
+                Wanted::FileOrFolder => &[("Browse for a file…", false), ("Browse for a folder…", true)],
+                _ => &[("Browse…", matches!(wanted, Wanted::Folder))],
+            };
+            for &(label, is_folder) in buttons {
+                let browse = ui.add_enabled(!self.dialog.is_running(), Button::new(label));
+                if browse.on_hover_text("If no dialog opens, type or paste the path").clicked() {
+                    let dialog = dialog.clone().set_title(name);
+                    let ask = move || if is_folder { dialog.pick_folder() } else { dialog.pick_file() };
+                    self.dialog = Job::start(ui.ctx(), "Browsing", move |_| Ok(ask()));
+                }
             }
             if let Some(action) = action {
                 entered |= ui.add_enabled(!self.typed.trim().is_empty(), Button::new(action)).clicked();
@@ -70,12 +78,9 @@ pub(crate) fn typed_path(typed: &str) -> PathBuf {
     }
 }
 
-/// Opens the system's dialog, and waits for it.
-fn ask_system(dialog: rfd::FileDialog, wanted: Wanted) -> Option<PathBuf> {
-    match wanted {
-        Wanted::File => dialog.pick_file(),
-        Wanted::Folder => dialog.pick_folder(),
-    }
+/// Takes a file or a folder that has just been dropped on the window.
+pub(crate) fn dropped_file(ui: &Ui) -> Option<PathBuf> {
+    ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned())
 }
 
 #[cfg(test)]

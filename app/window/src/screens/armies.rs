@@ -95,7 +95,7 @@ impl Armies {
         let pressed = HeaderBar { back: "Discard", title: "Army builder", next: &next, why_disabled }.show(ui, |ui| {
             saves = ui.add_enabled(is_sound, egui::Button::new("Save for later")).clicked();
         });
-        builder.show(ui, battle.referee(), battle.game());
+        builder.show(ui, shell, battle.referee(), battle.game());
         let army = (saves || pressed == Some(HeaderButton::Next)).then(|| builder.finished(battle.referee()));
         let is_saved = army.as_ref().is_some_and(|army| save(shell, army, builder.opened.as_ref(), battle.referee()));
         if is_saved {

@@ -116,7 +116,7 @@ impl Figures {
             }
         }
         widgets::section(ui, "The next click adds");
-        ui.label(unit_editor::described(referee.catalogue(), &self.design));
+        ui.label(referee.catalogue().describe(&self.design));
         ui.collapsing("Change the unit or its weapons", |ui| {
             if let Some(listing) = unit_editor::menu(ui, "Change the unit", referee.catalogue().units.iter()) {
                 self.design = Design::new(&listing.key, &[]);
@@ -138,7 +138,7 @@ impl Figures {
     /// The feet of the figure that has just been clicked, or else the spot.
     fn clicked(&self, shown: &Shown, battle: &Battle, picture: Option<&Picture>) -> Option<Point> {
         let pointer = shown.click().filter(|_| !is_waiting(battle, picture))?;
-        let is_figure = unit_editor::kind_of(battle.referee().catalogue(), &self.design) == Some(Kind::Figure);
+        let is_figure = battle.referee().kind_of(&self.design) == Some(Kind::Figure);
         let feet = |picture| live::feet_at(battle, picture, shown.mapping.screen_to_pixel(pointer));
         picture.filter(|_| is_figure).and_then(feet).or(shown.pointer())
     }
@@ -150,7 +150,7 @@ impl Figures {
             return Err("That is off the table.".to_owned());
         }
         let is_there = |piece: &&Piece| {
-            let reach = if piece.footprint.is_some() { ring_radius(piece) * 0.5 } else { SAME_FIGURE };
+            let reach = if piece.hull().is_some() { ring_radius(piece) * 0.5 } else { SAME_FIGURE };
             piece.is_alive() && piece.at().is_some_and(|at| at.distance(feet) < reach)
         };
         if let Some(piece) = game.pieces().find(is_there) {

@@ -11,6 +11,7 @@ mod context;
 mod controls;
 mod dice_photograph;
 mod panels;
+mod score;
 mod table_area;
 mod whole_picture;
 
@@ -166,6 +167,7 @@ impl Play {
             Effect::Open(Link::Tags(tag)) => self.leave(Route::Tags(tag), shell, session),
             Effect::Open(Link::LayOut) => self.leave(Route::Resume, shell, session),
             Effect::Open(Link::Replay) => self.leave(Route::Replay, shell, session),
+            Effect::Open(Link::Sequel(sequel)) => self.leave(Route::Sequel(sequel), shell, session),
             Effect::Open(Link::Maps) => self.leave(Route::Maps, shell, session),
             Effect::Open(Link::DicePhotograph) => self.dice_photograph.browse(),
             Effect::CloseIn(point) => self.table.close_in(point),

@@ -16,13 +16,12 @@ mod tape;
 mod trouble;
 
 use battle::{Battle, Command, Rig};
-use egui::{DragValue, Ui};
+use egui::Ui;
 use live::Session;
+use rules::Measure;
 use selection::words;
-use tabletop::TableSize;
 
 use self::draft::{AnchorLayout, DraftCamera, SetupDraft};
-use self::lengths::Lengths;
 use crate::forms::{self, HeaderBar, HeaderButton};
 use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
@@ -90,6 +89,7 @@ impl Setup {
             None => (last.printed.as_ref(), last.print_scale),
         };
         let mut draft = SetupDraft::new(battle.game().settings().table, printed.or(rig.map(|rig| &rig.table)));
+        draft.lengths.measure = rules::Measure::of(battle.game().settings()).of_tape();
         if let Some(scale) = print_scale {
             draft.print_scale = scale;
         }
@@ -265,7 +265,7 @@ fn restore_cameras(draft: &mut SetupDraft, rig: &Rig, battle: &Battle, shell: &S
     }
     draft.layout = match rig.cameras.first() {
         Some(first) if first.fixed.is_some() => {
-            draft.lengths = Lengths::of(rig.table.size(), first.depth_error.is_none());
+            draft.lengths.set(rig.table.size(), first.depth_error.is_none());
             AnchorLayout::Corners
         }
         Some(_) if rig.assumed.table_size => AnchorLayout::Anywhere,
@@ -327,16 +327,13 @@ impl Preview {
 }
 
 /// Edits the table's size. Returns whether it changed.
-fn size_rows(ui: &mut Ui, size: &mut TableSize) -> bool {
-    let mut changed = false;
-    for (label, side) in [("Table width", &mut size.width), ("Table depth", &mut size.depth)] {
+fn size_rows(ui: &mut Ui, draft: &mut SetupDraft) -> bool {
+    let (mut changed, measure) = (false, draft.lengths.measure);
+    let other = if measure == Measure::Inches { Measure::Centimetres } else { Measure::Inches };
+    for (label, side) in [("Table width", &mut draft.size.width), ("Table depth", &mut draft.size.depth)] {
         forms::row(ui, label, |ui| {
-            let inches = DragValue::new(&mut side.0).range(8.0..=1200.0).clamp_existing_to_range(false).speed(0.25);
-            changed |= ui
-                .add(inches.max_decimals(1).suffix(" in").update_while_editing(false))
-                .accessible_name(label)
-                .changed();
-            widgets::note(ui, format!("{:.0} cm", tabletop::Millimetres::from(*side).0 / 10.0));
+            changed |= widgets::length(ui, side, measure, 8.0..=1200.0).accessible_name(label).changed();
+            widgets::note(ui, format!("{:.0} {}", other.count(*side), other.symbol()));
         });
     }
     changed

@@ -2,7 +2,7 @@
 
 use battle::{Battle, Command};
 use egui::{DragValue, Ui};
-use rules::{Army, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use rules::{Army, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
 use selection::words;
 use text::Document;
 
@@ -36,7 +36,8 @@ impl Terms {
         let mut usual = Settings::new(first);
         usual.limit = Army::usual_limit(first);
         let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or(usual);
-        let mut screen = Self::new(Settings { title: String::new(), ..settings }, Vec::new(), None);
+        let mut screen =
+            Self::new(Settings { title: String::new(), team_names: Vec::new(), ..settings }, Vec::new(), None);
         for name in last.sides.into_iter().take(COLOURS.len()) {
             screen.add_side(Some(name));
         }
@@ -157,6 +158,9 @@ impl Terms {
                     (!unlimited).then(|| Army::usual_limit(&self.settings.rules).unwrap_or(ANY_LIMIT));
             }
         });
+        if let Ok(referee) = &self.referee {
+            widgets::units(ui, &referee.catalogue().switches, &mut self.settings.switches);
+        }
         widgets::close_calls(ui, &mut self.settings.close_calls);
     }
 
@@ -169,6 +173,14 @@ impl Terms {
                 widgets::text_box(ui, &format!("Name of side {number}"), colour(*id), &mut side.name, 180.0);
                 if has_teams {
                     ui.push_id(number, |ui| widgets::team(ui, side));
+                    if let Some(usual) = self.settings.limit {
+                        let mut limit = side.limit.unwrap_or(usual);
+                        let points = ui
+                            .add(DragValue::new(&mut limit).range(1.0..=1_000_000.0).max_decimals(0).suffix(" points"));
+                        if points.accessible_name(format!("Points for side {number}")).changed() {
+                            side.limit = (limit != usual).then_some(limit);
+                        }
+                    }
                 }
             });
         }
@@ -180,6 +192,7 @@ impl Terms {
                 self.sides.pop();
             }
         });
+        widgets::team_names(ui, self.sides.iter().map(|(_, side)| side).filter(|_| has_teams), &mut self.settings);
     }
 
     fn add_side(&mut self, name: Option<String>) {
@@ -191,13 +204,15 @@ impl Terms {
     fn agreed_sides(&self) -> impl Iterator<Item = (SideId, Side)> {
         self.sides.iter().map(|(id, side)| {
             let name = if side.name.trim().is_empty() { colour(*id) } else { side.name.trim() };
-            let team = if self.sides.len() > 2 { side.team } else { None };
-            (*id, Side { name: name.to_owned(), team, ..side.clone() })
+            let (team, limit) = if self.sides.len() > 2 { (side.team, side.limit) } else { (None, None) };
+            (*id, Side { name: name.to_owned(), team, limit, ..side.clone() })
         })
     }
 
     fn usual_title(&self) -> String {
-        self.agreed_sides().map(|(_, side)| side.name).collect::<Vec<_>>().join(" against ")
+        let mut game = Game::new(self.settings.clone());
+        self.agreed_sides().for_each(|(id, side)| game.apply(&Event::Side { id, side }));
+        game.teams().into_iter().map(|team| team.name).collect::<Vec<_>>().join(" against ")
     }
 
     fn agreed_settings(&self) -> Settings {
@@ -242,7 +257,8 @@ impl Terms {
 fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Route {
     let Some(open) = shell.open_battle() else { return Route::Home };
     let game = open.battle.game();
-    let mut sides = game.sides().map(|(id, _)| id).chain(joining.iter().map(|(id, _)| *id));
+    let sides = game.sides().chain(joining.iter().map(|(id, side)| (*id, side)));
+    let mut sides = sides.filter(|(_, side)| !side.out).map(|(id, _)| id);
     if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) { Route::Armies } else { Route::Resume }
 }
 

@@ -10,9 +10,10 @@ use crate::player::Player;
 /// Builds and fields six of the ruleset's plainest trooper as `name`.
 pub(crate) fn field_six(host: &mut Player, name: &str) {
     host.click("Build a new army");
-    host.click("Custom unit");
+    host.click("Figure");
     host.fill("Unit name", name);
-    host.click("Five more like this");
+    host.click("Make a squad of five");
+    host.click("One more");
     host.click("Save and field");
 }
 
@@ -60,11 +61,11 @@ fn lengths_keep_their_size_when_the_unit_changes_and_in_a_saved_army() {
     let mut host = house.start();
     host.begin_battle("freeplay");
     host.set_up_no_camera();
-    for step in ["Change sides or rules", "House rules", "Centimetres", "Agree"] {
+    for step in ["Change sides or rules", "Centimetres", "Agree"] {
         host.click(step);
     }
     host.click("Build a new army");
-    host.click("Custom unit");
+    host.click("Figure");
     host.type_in("Move", "15");
     host.type_in("Length", "32 mm");
     host.expect("Move 15.0 cm");
@@ -153,4 +154,23 @@ fn editing_a_ready_made_army_leaves_the_players_own_of_that_name() {
     host.expect(&format!("This one is saved as {name} 2"));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), mine);
     assert_eq!(house.home().armies(house.battle().referee()).len(), 2);
+}
+
+#[test]
+fn a_squad_is_placed_one_by_one_and_a_ring_is_dragged() {
+    let house = House::new();
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.set_up_no_camera();
+    field_six(&mut host, "Scout");
+    for step in ["Next: deploy", "Alpha", "Scout 1"] {
+        host.click(step);
+    }
+    let (middle, step) = (host.canvas().center(), egui::vec2(60.0, 0.0));
+    host.click_at(middle);
+    host.click_at(middle + step);
+    host.expect("2 of 6 on the table");
+    host.drag(middle, middle + step * 2.0);
+    let across: Vec<f64> = house.battle().game().pieces().filter_map(|piece| Some(piece.at()?.x.0)).collect();
+    assert!(across[0] > across[1] + 1.0, "{across:?}");
 }

@@ -1,7 +1,5 @@
 //! Real dice, thrown for the camera or photographed.
 
-use std::sync::Arc;
-
 use battle::Origin;
 use rules::{DieSource, Event, ThrownDie};
 use scenes::{Diorama, DrawnDie};
@@ -9,7 +7,6 @@ use scenes::{Diorama, DrawnDie};
 use crate::host::House;
 use crate::player::Player;
 use crate::quick_start::plain_table;
-use crate::setup::Dropped;
 
 fn with_dice(table: &Diorama, dice: &[DrawnDie]) -> image::RgbaImage {
     let mut picture = table.render().rgba();
@@ -103,7 +100,7 @@ fn a_photograph_typing_and_the_program_share_a_throw_and_an_emblem_is_asked_abou
     let photograph = |host: &mut Player, dice: &[DrawnDie]| {
         let middle = image::imageops::crop_imm(&with_dice(&table, dice), 440, 290, 400, 140).to_image();
         middle.save(house.path("dice.png")).unwrap();
-        host.window.input_mut().dropped_files.push(Arc::new(Dropped(house.path("dice.png"))));
+        host.drop_file(&house.path("dice.png"));
     };
     let star = DrawnDie { pips: None, ..DrawnDie::new(17.0, 10.0, 1) };
 

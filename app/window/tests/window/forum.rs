@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use battle::Origin;
 use calibration::{Camera, PictureSize};
@@ -13,7 +12,6 @@ use tabletop::Point;
 use crate::evening::Evening;
 use crate::host::{House, TABLE, bare_table, lay_row, scripted};
 use crate::player::Player;
-use crate::setup::Dropped;
 
 const ORDERS: &str = "
     table 30 x 20
@@ -51,7 +49,7 @@ impl Player {
     /// It counts as one click.
     fn drop_files(&mut self, files: &[&PathBuf]) {
         for &file in files {
-            self.window.input_mut().dropped_files.push(Arc::new(Dropped(file.clone())));
+            self.drop_file(file);
         }
         self.clicks += 1;
         self.settle();

@@ -25,7 +25,7 @@ fn a_new_battle_has_the_terms_that_were_picked_and_the_next_one_starts_from_them
     assert_eq!((battle.game().settings().limit, battle.game().settings().close_calls), (None, CloseCalls::RollOff));
 
     host.click("Home");
-    host.expect("Not started · Ann <b>{#1} v Blue v Yellow");
+    host.expect("Not started · Ann <b>{#1} and Yellow v Blue");
     host.click("New battle");
     assert!(host.sees("Ann <b>{#1}") && host.sees("Name of side 3"));
 }
@@ -81,11 +81,7 @@ fn a_damaged_battle_is_salvaged_from_the_list() {
 #[test]
 fn with_no_ffmpeg_one_line_says_how_to_get_it_and_a_report_is_still_exported() {
     if std::env::var_os("BRIKSCOPE_FFMPEG").is_none_or(|path| path != "missing") {
-        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        let output =
-            again.args(["--exact", std::thread::current().name().unwrap()]).env("BRIKSCOPE_FFMPEG", "missing").output();
-        let report = String::from_utf8(output.unwrap().stdout).unwrap();
-        return assert!(report.contains(" 1 passed;"), "{report}");
+        return crate::host::rerun_with(&[("BRIKSCOPE_FFMPEG", "missing".as_ref())]);
     }
     let house = House::new();
     let mut host = house.start();

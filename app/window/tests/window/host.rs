@@ -70,6 +70,14 @@ pub(crate) fn scripted(folder: &Path, rules: &str, orders: &str) -> Battle {
     battle
 }
 
+/// Runs this test again in a process that has these environment variables.
+pub(crate) fn rerun_with(variables: &[(&str, &Path)]) {
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    again.args(["--exact", std::thread::current().name().unwrap()]).envs(variables.iter().copied());
+    let report = String::from_utf8(again.output().unwrap().stdout).unwrap();
+    assert!(report.contains(" 1 passed;"), "{report}");
+}
+
 impl Player {
     /// From the home screen to the first step of set-up.
     pub(crate) fn begin_battle(&mut self, rules: &str) {

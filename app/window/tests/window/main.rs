@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
 mod armies;
+mod builder;
 mod camera_view;
+mod club;
 mod dice;
 mod evening;
 mod forum;
@@ -12,6 +14,7 @@ mod home;
 mod host;
 mod layers;
 mod lens;
+mod library;
 mod play;
 mod player;
 #[cfg(target_os = "linux")]

@@ -9,11 +9,24 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
 /// How long to wait for another thread, on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(crate) struct Player {
     pub(crate) window: Harness<'static, App>,
     pub(crate) clicks: usize,
+}
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|why| why.to_string())
+    }
 }
 
 impl Player {
@@ -129,6 +142,11 @@ impl Player {
         self.window.step();
         self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.write(text);
+    }
+
+    /// Drops a file on the window, in the next frame.
+    pub(crate) fn drop_file(&mut self, path: &Path) {
+        self.window.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
     }
 
     /// Types into whatever has the focus.

@@ -1,7 +1,5 @@
 //! Guided set-up.
 
-use std::sync::Arc;
-
 use calibration::{Camera, Lens};
 use tabletop::{Degrees, Inches, Millimetres, Point, TagId};
 
@@ -119,19 +117,6 @@ fn four_clicked_corners_find_a_table_with_no_tags_at_all() {
     assert!(fixed.locate(scene.camera.project(spot).unwrap(), Inches::ZERO).unwrap().distance(spot) < Inches(0.1));
 }
 
-#[derive(Debug)]
-pub(crate) struct Dropped(pub(crate) std::path::PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &std::path::Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|why| why.to_string())
-    }
-}
-
 #[test]
 fn a_mirrored_picture_that_is_dropped_in_is_named_and_corrected_and_a_second_camera_joins_it() {
     let (house, mut second) = (House::new(), bare_table(0.0));
@@ -139,7 +124,7 @@ fn a_mirrored_picture_that_is_dropped_in_is_named_and_corrected_and_a_second_cam
     let mut host = house.start();
     host.begin_battle("freeplay");
     let mirrored = house.photo("mirrored.png", &bare_table(20.0).render().mirrored());
-    host.window.input_mut().dropped_files.push(Arc::new(Dropped(mirrored)));
+    host.drop_file(&mirrored);
     host.expect("This picture is mirrored");
     host.click("Correct the mirrored picture");
     host.click("Add another camera");

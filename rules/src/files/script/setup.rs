@@ -8,8 +8,8 @@ use text::{Key, unknown};
 
 use super::quantities::plain;
 use super::words::{Words, name_key};
-use super::{Step, names, quantities, side, terrain};
-use crate::model::{Amount, CloseCalls, Game, HouseRules, Measure, Mount, Settings, Values, limits};
+use super::{Step, names, objective, quantities, side, terrain};
+use crate::model::{Amount, Army, CloseCalls, Game, HouseRules, Measure, Mount, Settings, Values, limits};
 use crate::referee::Referee;
 
 const VERSION: u32 = 1;
@@ -31,7 +31,11 @@ pub(super) enum Directive {
     HouseRules,
     Seed,
     Side,
+    Team,
     Terrain,
+    Objective,
+    Turns,
+    Scenario,
     Bind,
     Photo,
     Wait,
@@ -86,6 +90,16 @@ pub(super) fn read(
             limits::check_name("title", &settings.title)?;
         }
         Directive::Table => settings.table = table_size(words.rest(), Measure::of(&settings))?,
+        Directive::Team => {
+            let team = words.number().ok_or("the team cannot be read; write team 1 and its name")?;
+            let name = Some(words.text()).filter(|name| !name.is_empty()).ok_or("the team has no name; give it one")?;
+            limits::check_name("name", name)?;
+            settings.name_team(team, name);
+        }
+        Directive::Objective => objective::read(words, game, &mut settings.objectives)?,
+        Directive::Turns if words.eat(&["none"]) => settings.turns = None,
+        Directive::Turns => settings.turns = Some(objective::whole(words, "turns")?),
+        Directive::Scenario => settings = objective::scenario(words)?.applied_to(game),
         Directive::Limit => settings.limit = limit(words)?,
         Directive::Switch => settings.switches.extend([switch(words, referee)?]),
         Directive::CloseCalls => settings.close_calls = close_calls(words.rest())?,
@@ -131,13 +145,13 @@ fn table_size(typed: &str, measure: Measure) -> Result<TableSize, String> {
 }
 
 /// `limit 500 points` or `limit none`
-fn limit(words: &mut Words<'_>) -> Result<Option<f64>, String> {
+pub(super) fn limit(words: &mut Words<'_>) -> Result<Option<f64>, String> {
     if words.eat(&["none"]) {
         return Ok(None);
     }
     let mut typed = words.clone().rest().split(|letter: char| letter.is_whitespace() || letter.is_alphabetic());
     typed.try_for_each(quantities::refuse_thousands)?;
-    let limit = words.number_of(&["points", "point", "pts"]).filter(|limit| (0.0..=1e9).contains(limit));
+    let limit = words.number_of(&["points", "point", "pts"]).filter(|limit| (0.0..=Army::MOST_POINTS).contains(limit));
     limit.map(Some).ok_or_else(|| "the limit cannot be read; give points, or none".to_owned())
 }
 

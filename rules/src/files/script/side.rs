@@ -2,13 +2,13 @@
 
 use text::unknown;
 
-use super::Step;
 use super::duplicates::Given;
 use super::tokens::Kind;
 use super::words::{Words, name_key};
-use crate::model::{Army, Event, Game, Phrase, Side, SideId, limits};
+use super::{Replies, Step, names};
+use crate::model::{Army, Event, Game, Order, Phrase, Side, SideId, limits, options, verbs};
 
-const KEYWORDS: &[&str] = &["team", "army", "ready-made"];
+const KEYWORDS: &[&str] = &["team", "army", "ready-made", "limit", "leaves", "returns"];
 
 /// A side that is there already is changed, or gets reinforcements.
 pub(super) fn read(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, String> {
@@ -20,6 +20,11 @@ pub(super) fn read(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, Stri
         return Err(format!("\"{name}\" looks like a file; write side NAME army FILE"));
     }
     let known = game.side_named(&name).ok().flatten().and_then(|id| Some((id, game.side(id)?.clone())));
+    if let Some((id, _)) = known
+        && let Some(order) = coming_or_going(words, game, id)?
+    {
+        return Ok(vec![Step::Act { action: order.into(), replies: Replies::default() }]);
+    }
     if known.is_none() && game.sides().count() >= Game::MOST_SIDES {
         return Err(format!("a battle has at most {} sides; join one of those", Game::MOST_SIDES));
     }
@@ -34,6 +39,14 @@ pub(super) fn read(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, Stri
                 .ok_or_else(|| format!("the team cannot be read; give its number, {}", or_name("team")))?;
             side.team = Some(team);
             given.once("team", words.since(start))?;
+        } else if words.eat(&["limit"]) {
+            side.limit = super::setup::limit(words)?;
+            given.once("limit", words.since(start))?;
+        } else if words.sees(&["leaves", "returns"]) {
+            return Err(format!(
+                "only a side that is in the battle leaves or returns; write side NAME {}",
+                words.peek()
+            ));
         } else if words.eat(&["army"]) {
             let path =
                 path(words).ok_or_else(|| format!("the army file is missing; give its path, {}", or_name("army")))?;
@@ -50,6 +63,21 @@ pub(super) fn read(words: &mut Words<'_>, game: &Game) -> Result<Vec<Step>, Stri
     Ok(joining.into_iter().chain(armies).collect())
 }
 
+/// Takes `leaves`, `leaves to Green` or `returns`.
+fn coming_or_going(words: &mut Words<'_>, game: &Game, side: SideId) -> Result<Option<Order>, String> {
+    let order = |verb| Order::new(verb).naming(options::SIDE, side);
+    Ok(if words.eat(&["returns"]) {
+        Some(order(verbs::REJOIN))
+    } else if !words.eat(&["leaves"]) {
+        None
+    } else if words.eat(&["to"]) || !words.is_done() {
+        let missing = |typed| unknown("side", typed, game.sides().map(|(_, side)| &side.name));
+        Some(order(verbs::DEPART).option(options::HEIR, names::side(words, game).ok_or_else(|| missing(words.peek()))?))
+    } else {
+        Some(order(verbs::DEPART))
+    })
+}
+
 fn take_ready_made(words: &mut Words<'_>) -> bool {
     words.longest(|key| matches!(key.as_str(), "ready-made" | "readymade").then_some(())).is_some()
 }
@@ -60,6 +88,10 @@ fn starts_clause(words: &Words<'_>) -> bool {
 
 /// `Team Rocket` and `The Red Army` are names: `team` or `army` may start one, and with a capital may end one.
 fn ends_name(words: &Words<'_>, is_first: bool) -> bool {
+    if words.sees(&["limit", "leaves", "returns"]) {
+        // `The King Returns` is a name.
+        return !is_first && words.peek().starts_with(char::is_lowercase);
+    }
     if !words.sees(&["team", "army"]) {
         return starts_clause(words);
     }
@@ -69,10 +101,10 @@ fn ends_name(words: &Words<'_>, is_first: bool) -> bool {
 }
 
 fn is_army_file(typed: &str) -> bool {
-    typed.to_lowercase().ends_with(".toml")
+    [".toml", ".json"].iter().any(|ending| typed.to_lowercase().ends_with(ending))
 }
 
-/// Takes a quotation, or everything up to `.toml`, or else the words up to the next clause.
+/// Takes a quotation, or everything up to `.toml` or `.json`, or else the words up to the next clause.
 fn path<'a>(words: &mut Words<'a>) -> Option<&'a str> {
     let start = words.position();
     let unquoted = (0..).map_while(|ahead| words.token(ahead).filter(|token| token.kind != Kind::Quoted));

@@ -2,7 +2,7 @@
 
 use super::pieces::{COUNT, ITEMS, NAME, SQUAD, UNIT};
 use super::table::{AGAINST, DAMAGE, DICE, RADIUS, TEXT, WIDTH};
-use super::{Verb, pieces, side, subject, table};
+use super::{Verb, heir, pieces, side, subject, table};
 use crate::kit::{Spec, targeting};
 use crate::model::{
     Card, Choice, Design, Field, Game, Guide, Input, Kind, Listing, Measure, Order, Phrase, PieceId, Read, Role, Shape,
@@ -69,6 +69,17 @@ fn title(game: &Game, verb: Verb, order: &Order) -> String {
         (Verb::Contest, ..) => format!("{dice} against {against}"),
         (Verb::Breach, ..) => "A breach is opened".to_owned(),
         (Verb::Rubble, ..) => "It falls into rubble".to_owned(),
+        (Verb::Depart | Verb::Rejoin, ..) => {
+            let (side, heir) =
+                (side.unwrap_or("Nobody".to_owned()), heir(game, order).ok().flatten().and_then(|id| game.side(id)));
+            let [leaves, hands, comes] = [["leaves", "leave"], ["hands", "hand"], ["comes", "come"]]
+                .map(|[one, many]| text::agreeing(&side, one, many));
+            match heir {
+                _ if verb == Verb::Rejoin => format!("{side} {comes} back"),
+                Some(heir) => format!("{side} {leaves}, and {hands} the army to {}", Phrase::escape(&heir.name)),
+                None => format!("{side} {leaves}"),
+            }
+        }
         (Verb::Finish, ..) => side.map_or("The battle is over, and drawn".to_owned(), |side| {
             format!("The battle is over: victory for {side}")
         }),
@@ -90,6 +101,11 @@ fn fields(referee: &Referee, game: &Game, verb: Verb, order: &Order) -> Vec<Fiel
         (Verb::Breach | Verb::Rubble, _) if is_whole => Vec::new(),
         (Verb::Breach | Verb::Rubble, _) => vec![size(WIDTH)],
         (Verb::Finish, _) => vec![side_field(game, order, "Winner")],
+        (Verb::Depart, _) => {
+            let heirs = sides_field(game, options::HEIR, "Its army goes to", heir(game, order).ok().flatten());
+            vec![side_field(game, order, "Who leaves"), heirs]
+        }
+        (Verb::Rejoin, _) => vec![side_field(game, order, "Who comes back")],
         (Verb::Give, _) if order.item.is_none() => vec![side_field(game, order, "New side")],
         (Verb::Edit, Some(piece)) => {
             let plain = [or(NAME, &piece.name), or(SQUAD, piece.squad.as_deref().unwrap_or_default())];
@@ -123,13 +139,12 @@ fn design_fields(referee: &Referee, design: &Design, order: &Order) -> Vec<Field
 }
 
 fn side_field(game: &Game, order: &Order, label: &str) -> Field {
+    sides_field(game, options::SIDE, label, side(game, order).ok().flatten())
+}
+
+fn sides_field(game: &Game, option: &str, label: &str, picked: Option<SideId>) -> Field {
     let key = |id: SideId| (u16::from(id.0) + 1).to_string();
     let sides = game.sides().map(|(id, side)| Choice::new(&key(id), &side.name));
     let choices = sides.chain([Choice::new("nobody", "Nobody")]).collect();
-    Field::new(
-        options::SIDE,
-        label,
-        Input::Choice(choices),
-        side(game, order).ok().flatten().map_or("nobody".to_owned(), key),
-    )
+    Field::new(option, label, Input::Choice(choices), picked.map_or("nobody".to_owned(), key))
 }

@@ -1,9 +1,11 @@
-//! Pieces that go over to another side.
+//! Pieces that go over to another side, and sides that leave and come back.
 
 use serde::{Deserialize, Serialize};
 
-use crate::kit::Resolver;
-use crate::model::{Event, Game, Mark, Piece, SideId, declare_marks};
+use super::{heir, side};
+use crate::kit::{Pausable, Pause, Resolver};
+use crate::model::{Event, Game, Mark, Order, Piece, Side, SideId, declare_marks, verbs};
+use crate::referee::Referee;
 
 declare_marks! {
     pub(crate) MARKS;
@@ -38,6 +40,51 @@ pub(super) fn change_sides(resolver: &mut Resolver<'_>, piece: &Piece, side: Opt
     for rider in &riders {
         change_sides(resolver, rider, side);
     }
+}
+
+/// Takes a side out of the turns, and hands its living pieces to any heir.
+pub(super) fn depart(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
+    let game = resolver.game.clone();
+    let (id, side) = named(&game, order)?;
+    if let Some(heir) = heir(&game, order).map_err(Pause::impossible)? {
+        if heir == id || game.side(heir).is_none_or(|heir| heir.out) {
+            return Err(Pause::impossible("an army goes to a side that stays; name another"));
+        }
+        for piece in game.of_side(id).filter(|piece| piece.is_alive()) {
+            change_sides(resolver, &resolver.piece(piece.id)?, Some(heir));
+        }
+    }
+    resolver.emit(Event::Side { id, side: Side { out: true, ..side } });
+    let is_on = game.winners().is_none()
+        && resolver
+            .game
+            .teams()
+            .iter()
+            .filter(|team| team.sides.iter().any(|side| resolver.game.sides_in_play().contains(side)))
+            .count()
+            > 1;
+    if is_on && game.turn().side == Some(id) {
+        referee.carry_out(resolver, &Order::new(verbs::END_TURN))
+    } else {
+        Ok(())
+    }
+}
+
+/// Has a side take turns again, with the living pieces that were its own.
+pub(super) fn rejoin(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
+    let game = resolver.game.clone();
+    let (id, side) = named(&game, order)?;
+    resolver.emit(Event::Side { id, side: Side { out: false, ..side } });
+    for piece in game.pieces().filter(|piece| piece.is_alive() && Origin::of(piece).side == Some(id)) {
+        change_sides(resolver, &resolver.piece(piece.id)?, Some(id));
+    }
+    Ok(())
+}
+
+fn named(game: &Game, order: &Order) -> Pausable<(SideId, Side)> {
+    let id = side(game, order).map_err(Pause::impossible)?;
+    id.and_then(|id| Some((id, game.side(id)?.clone())))
+        .ok_or_else(|| Pause::impossible("the side is missing; name one"))
 }
 
 /// What a squad from `origin` is called on `side`: as it was, unless another squad there has that name.

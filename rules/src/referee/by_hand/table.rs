@@ -139,7 +139,7 @@ pub(super) fn break_terrain(resolver: &mut Resolver<'_>, order: &Order, remains:
 pub(super) fn finish(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let game = &resolver.game;
     let winner = side(game, order).map_err(Pause::impossible)?;
-    let winners = game.sides().map(|(id, _)| id).filter(|&id| game.are_allies(Some(id), winner)).collect();
+    let winners = winner.map(|winner| game.allies_of(winner)).unwrap_or_default();
     resolver.emit(Event::Ended { winners });
     Ok(())
 }

@@ -134,3 +134,25 @@ fn a_trooper_who_hands_over_the_weapon_that_he_fired_has_still_attacked() {
     bench.run("start dice 6 1\nend phase\nAnn shoots Bob with gyro-pistol dice 1\nAnn gives gyro-pistol to Bob");
     assert!(bench.refusal("Ann shoots Bob").contains("it has attacked already"));
 }
+
+#[test]
+fn a_side_hands_its_army_over_takes_no_turns_and_gets_it_back() {
+    for info in RULESETS {
+        let sides =
+            "side Red team 1\nside Blue\nside Yellow team 1\nside Green\nspawn Ann at 2,2\nspawn Bob for Blue at 9,9";
+        let mut bench =
+            Bench::new(info.key, &format!("{sides}\nspawn Yan for Yellow count=3 squad=Alpha at 20,20\nstart"));
+        let (red, yellow) = (Some(SideId(0)), Some(SideId(2)));
+        while bench.game.turn().side != yellow {
+            assert_ne!(bench.run("end turn anyway").game.turn().side, Some(SideId(3)), "{}", info.key);
+        }
+        bench.run("side Yellow leaves to Red");
+        assert_eq!((bench.piece("Yan 3").side, bench.piece("Yan 3").squad.as_deref()), (red, Some("Alpha")));
+        for _ in 0..8 {
+            assert!(bench.game.turn().side < yellow, "{}", info.key);
+            bench.run("end turn anyway");
+        }
+        assert_eq!(bench.run("side Yellow returns").piece("Yan 1").side, yellow);
+        assert!(bench.refusal("side Yellow leaves to Yellow").contains("a side that stays"));
+    }
+}

@@ -3,30 +3,20 @@
 use tabletop::{Inches, Measured, Point, Reach};
 use text::Key;
 
+use super::damage::{Blow, Health, Profile, ToHit};
 use super::stats::{BLAST, DAMAGE, DICE, NEED, PLAIN_ATTACK, Stats};
-use super::{ACTED, Freeplay, WOUNDS};
+use super::{ACTED, DAMAGE_TAKEN, Freeplay, WOUNDS};
 use crate::kit::{
     Objections, Outcomes, Pausable, Pause, Resolver, Roller, Sight, Space, Spec, ValueKind, field_spec, targeting,
     titled,
 };
 use crate::model::{
-    Answer, AttackPreview, Card, Chance, Choice, Condition, Dice, Event, Form, Game, Guide, Objection, Odds,
+    Answer, AttackPreview, Card, Chance, Choice, Condition, Dice, Effect, Event, Form, Game, Guide, Objection, Odds,
     OddsRequest, Order, Phrase, Piece, PieceId, Question, Quote, Role, Roll, Target, Verdict, options,
 };
 
-/// Beyond this many pairs of damage and armor totals, exact odds would take too long to be worth showing.
-const MOST_BRANCHES: i32 = 20_000;
-
 /// Whether walls shield from a blast.
 pub(super) const WALLS: Spec = Spec::new("walls", "Walls shield", ValueKind::Toggle);
-
-/// Everything that decides an attack whose stats are all typed.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Profile {
-    to_hit: Option<(Dice, i32)>,
-    damage: Dice,
-    armor: Dice,
-}
 
 pub(super) struct Attack<'a> {
     attacker: &'a Piece,
@@ -38,19 +28,10 @@ pub(super) struct Attack<'a> {
     distance: Measured,
 }
 
-fn hits(roller: &mut dyn Roller, dice: Dice, need: i32, attacker: Option<PieceId>) -> Pausable<bool> {
-    Ok(roller.roll(dice, &|| Roll::new("to hit", attacker).needing(need))?.total >= need)
-}
-
-fn kills(roller: &mut dyn Roller, damage: Dice, armor: Dice, pieces: [Option<PieceId>; 2]) -> Pausable<bool> {
-    let harms_from = (armor.count() == 0).then(|| armor.constant() + 1);
-    let damage = roller.roll(damage, &|| Roll { harms_from, victim: pieces[1], ..Roll::new("damage", pieces[0]) })?;
-    Ok(damage.total > roller.roll(armor, &|| Roll::new("armor", pieces[1]))?.total)
-}
-
 impl Attack<'_> {
     pub(super) fn preview(self, rules: &Freeplay) -> AttackPreview {
-        let odds = self.target.and_then(|target| rules.odds(&self.arm, rules.stats(&target.design).armor?));
+        let odds =
+            self.target.and_then(|target| rules.odds(&self.arm, &rules.stats(&target.design), rules.health(target)));
         AttackPreview { weapon: self.arm.name, line: self.line, distance: self.distance, limit: self.range, odds }
     }
 
@@ -95,20 +76,37 @@ impl Freeplay {
         index.map_or_else(unlisted, |index| arms.swap_remove(index))
     }
 
-    fn odds(&self, arm: &Stats, armor: Dice) -> Option<Odds> {
-        let to_hit = arm.dice.map_or(Some(None), |dice| Some(Some((dice, arm.need?))))?;
-        let profile = Profile { to_hit, damage: arm.damage?, armor };
-        let span = |dice: Dice| dice.pips().max(1);
-        let is_quick = span(profile.damage).saturating_mul(span(armor)) <= MOST_BRANCHES
-            && [Some(profile.damage), Some(armor), arm.dice].into_iter().flatten().all(|dice| span(dice) <= 1000);
+    fn health(&self, piece: &Piece) -> Health {
+        let left =
+            self.hit_points(&self.stats(&piece.design)).map_or(1, |all| all.saturating_sub(piece.marks.get(&WOUNDS)));
+        Health { left: left.max(1), damage: if self.damage_adds_up { piece.marks.get(&DAMAGE_TAKEN) } else { 0 } }
+    }
+
+    fn profile(&self, arm: &Stats, target: &Stats) -> Option<Profile> {
+        let blow = Blow { damage: arm.damage?, armor: target.armor?, adds_up: self.damage_adds_up };
+        Some(Profile { to_hit: ToHit::of(arm.dice, arm.need)?, blow })
+    }
+
+    fn odds(&self, arm: &Stats, target: &Stats, health: Health) -> Option<Odds> {
+        let profile = self.profile(arm, target).filter(|profile| profile.has_odds())?;
         let work = || {
-            let chance = |outcomes: Outcomes<bool>| outcomes.chance(|&yes| yes);
-            let hit = to_hit.map(|(dice, need)| chance(Outcomes::of(|roller| hits(roller, dice, need, None))));
-            let hit = hit.unwrap_or_else(Chance::always);
-            let kill = chance(Outcomes::of(|roller| kills(roller, profile.damage, armor, [None; 2])));
-            Odds::new(hit.clone(), hit * kill)
+            let after = profile.after(health.into());
+            let wound = || Effect::Harm(after.chance(|after| after.left < health.left), "to wound");
+            let odds = Odds::new(profile.hits().chance(|&hits| hits > 0), after.chance(|after| after.left == 0));
+            Odds { effect: (health.left > 1).then(wound), ..odds }
         };
-        is_quick.then(|| self.odds.get_or(&profile, work))
+        Some(self.odds.get_or(&(profile, health), work))
+    }
+
+    /// The chance that these attacks kill their one target, if its wounds or its damage add up.
+    pub(super) fn kill_together(&self, game: &Game, orders: &[&Order]) -> Option<Chance> {
+        let target = game.piece(orders.first()?.target_piece()?)?;
+        let health = Some(self.health(target)).filter(|health| health.left > 1 || self.damage_adds_up)?;
+        let after = orders.iter().try_fold(Outcomes::from(health), |before, order| {
+            let profile = self.profile(&self.attack(game, order)?.arm, &self.stats(&target.design));
+            Some(profile.filter(|profile| profile.has_odds())?.after(before))
+        });
+        Some(after?.chance(|after| after.left == 0))
     }
 
     fn out_of_range(&self, distance: Measured, range: Option<Inches>) -> Option<Objection> {
@@ -160,24 +158,29 @@ impl Freeplay {
         let attack = attack.ok_or_else(|| Pause::impossible("put the attacker and its target on the table"))?;
         let (attacker, arm) = (attack.attacker.id, &attack.arm);
         resolver.mark(attacker, &ACTED, true);
-        match (arm.dice, arm.need) {
-            (Some(dice), Some(need)) if !hits(resolver, dice, need, Some(attacker))? => {
+        let to_hit = ToHit::of(arm.dice, arm.need);
+        let hits = match to_hit {
+            Some(to_hit) => to_hit.roll(resolver, Some(attacker))?,
+            None => {
+                resolver.roll(arm.dice.unwrap_or_default(), &|| Roll::new("the attack", Some(attacker))).map(|_| 1)?
+            }
+        };
+        match hits {
+            0 => {
                 resolver.outcome(order.target_piece(), Verdict::Miss, "Miss");
                 return Ok(());
             }
-            (Some(_), Some(_)) => resolver.outcome(order.target_piece(), Verdict::Hit, "Hit"),
-            (Some(dice), None) => {
-                resolver.roll(dice, &|| Roll::new("the attack", Some(attacker)))?;
-            }
-            (None, _) => {}
+            _ if to_hit.is_none_or(|to_hit| to_hit == ToHit::Always) => {}
+            1 => resolver.outcome(order.target_piece(), Verdict::Hit, "Hit"),
+            _ => resolver.outcome(order.target_piece(), Verdict::Hit, format!("{hits} hits")),
         }
         if let Some(blast) = attack.blast {
             resolver.emit(Event::Blast { centre: attack.line.1, rings: vec![blast] });
         }
-        let unsettled = self.roll_damage(resolver, &attack, attack.caught(Space::new(&game, self), order))?;
+        let unsettled = self.roll_damage(resolver, &attack, hits, attack.caught(Space::new(&game, self), order))?;
         match (unsettled.as_slice(), order.target) {
             ([], _) => Ok(()),
-            (&[victim], Some(Target::Piece(_))) => ask_fate(resolver, attacker, victim),
+            (&[victim], Some(Target::Piece(_))) => self.ask_fate(resolver, attacker, victim),
             _ => targeting::ask_who_dies(resolver, unsettled, Some(attacker)),
         }
     }
@@ -187,19 +190,34 @@ impl Freeplay {
         &self,
         resolver: &mut Resolver<'_>,
         attack: &Attack<'_>,
+        hits: u32,
         victims: Vec<PieceId>,
     ) -> Pausable<Vec<PieceId>> {
         let (attacker, arm) = (Some(attack.attacker.id), &attack.arm);
         let Some(damage) = arm.damage else { return Ok(victims) };
-        let is_hit_known = arm.dice.is_none() || arm.need.is_some();
         let mut unsettled = Vec::new();
-        for victim in victims {
-            match self.stats(&resolver.piece(victim)?.design).armor {
-                Some(armor) if is_hit_known && kills(resolver, damage, armor, [attacker, Some(victim)])? => {
-                    resolver.kill(victim, attacker)
+        for id in victims {
+            let victim = resolver.piece(id)?;
+            let Some(Profile { blow, .. }) = self.profile(arm, &self.stats(&victim.design)) else {
+                unsettled.push(id);
+                continue;
+            };
+            let (before, pieces) = (self.health(&victim), [attacker, Some(id)]);
+            throw_together(resolver, blow.rolls(before.damage, pieces), hits)?;
+            let mut health = before;
+            for _ in 0..hits {
+                if health.left > 0 {
+                    health = blow.strike(resolver, health, pieces)?;
                 }
-                Some(_) if is_hit_known => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
-                _ => unsettled.push(victim),
+            }
+            if hits > 1 {
+                resolver.rolled_ahead.clear();
+            }
+            resolver.mark(id, &DAMAGE_TAKEN, health.damage);
+            match before.left - health.left {
+                0 => resolver.outcome(Some(id), Verdict::Unharmed, "Unharmed"),
+                _ if health.left == 0 => resolver.kill(id, attacker),
+                wounds => wound(resolver, id, wounds, format!("-{wounds} HP")),
             }
         }
         if !unsettled.is_empty() {
@@ -211,7 +229,8 @@ impl Freeplay {
     pub(super) fn quote_attack(&self, query: &OddsRequest) -> Result<Quote, String> {
         let arm = query.attacker.as_ref().and_then(|design| self.arms(design).pop());
         let arm = arm.unwrap_or(Stats { damage: query.blast, ..Stats::default() });
-        let odds = self.stats(&query.target).armor.and_then(|armor| self.odds(&arm, armor));
+        let target = self.stats(&query.target);
+        let odds = self.odds(&arm, &target, Health { left: self.hit_points(&target).unwrap_or(1), damage: 0 });
         let odds = odds.ok_or(
             "free play has no stats of its own; for odds, give the weapon dice, need and damage and the target armor \
              in a house-rule file",
@@ -221,21 +240,37 @@ impl Freeplay {
         let odds = if too_far.is_some() { Odds::default() } else { odds };
         Ok(Quote { objections: too_far.into_iter().collect(), odds, details: Vec::new() })
     }
+
+    fn ask_fate(&self, resolver: &mut Resolver<'_>, attacker: PieceId, victim: PieceId) -> Pausable {
+        let fates = [("unharmed", "Nothing"), ("wounded", "Wounded"), ("down", "Knocked down"), ("dead", "Dead")];
+        let form = Form::Choice(fates.map(|(key, label)| Choice::new(key, label)).into());
+        let question = Question::new("", format!("What happens to {victim}?"), form, Answer::Choice("unharmed".into()));
+        let Answer::Choice(fate) = resolver.ask(question)? else { return Ok(()) };
+        let piece = resolver.piece(victim)?;
+        let is_frail = self.hit_points(&self.stats(&piece.design)).is_some() && self.health(&piece).left == 1;
+        match fate.as_str() {
+            "dead" => resolver.kill(victim, Some(attacker)),
+            "wounded" if is_frail => resolver.kill(victim, Some(attacker)),
+            "wounded" => wound(resolver, victim, 1, "Wounded".to_owned()),
+            "down" => resolver.emit(Event::Became { piece: victim, condition: Condition::Down, by: Some(attacker) }),
+            _ => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
+        }
+        Ok(())
+    }
 }
 
-fn ask_fate(resolver: &mut Resolver<'_>, attacker: PieceId, victim: PieceId) -> Pausable {
-    let fates = [("unharmed", "Nothing"), ("wounded", "Wounded"), ("down", "Knocked down"), ("dead", "Dead")];
-    let form = Form::Choice(fates.map(|(key, label)| Choice::new(key, label)).into());
-    let question = Question::new("", format!("What happens to {victim}?"), form, Answer::Choice("unharmed".into()));
-    let Answer::Choice(fate) = resolver.ask(question)? else { return Ok(()) };
-    match fate.as_str() {
-        "dead" => resolver.kill(victim, Some(attacker)),
-        "down" => resolver.emit(Event::Became { piece: victim, condition: Condition::Down, by: Some(attacker) }),
-        "wounded" => {
-            resolver.amend(victim, &WOUNDS, |wounds| *wounds = wounds.saturating_add(1));
-            resolver.outcome(Some(victim), Verdict::Harmed, "Wounded");
-        }
-        _ => resolver.outcome(Some(victim), Verdict::Unharmed, "Unharmed"),
+fn wound(resolver: &mut Resolver<'_>, victim: PieceId, more: u32, word: String) {
+    resolver.amend(victim, &WOUNDS, |wounds| *wounds = wounds.saturating_add(more));
+    resolver.outcome(Some(victim), Verdict::Harmed, word);
+}
+
+/// Asks for the dice of several hits in one throw. Bonus dice would be taken for the next hit's, so those go singly.
+fn throw_together(resolver: &mut Resolver<'_>, rolls: [Roll; 2], hits: u32) -> Pausable {
+    let rolls: Vec<Roll> = (0..hits).flat_map(|_| rolls.clone()).filter(|roll| roll.dice.count() > 0).collect();
+    if hits > 1 && !rolls.is_empty() && resolver.rolled_ahead.is_empty() && rolls.iter().all(|it| !it.dice.has_bonus())
+    {
+        let faces = resolver.faces(rolls.clone())?;
+        resolver.rolled_ahead = rolls.iter().map(|roll| roll.dice).zip(faces).collect();
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::{Freeplay, MOVED, WOUNDS};
 use crate::kit;
 use crate::kit::{
     Mover, Objections, OrderContext, OrderTables, PASSABLE, Pausable, Pause, ReadContext, Route, Sides, WriteContext,
-    offer_if, titled,
+    objectives, offer_if, titled,
 };
 use crate::model::{
     Aim, AvailableOrder, Card, Event, Guide, Lifetime, Order, Phrase, Piece, Role, Shape, Turn, options, parts,
@@ -77,11 +77,14 @@ const PIECE_ORDERS: &[OrderKind] = &[
 
 /// Passes the turn to the next side, and gives every piece its move and its attack again.
 fn next_turn(act: OrderContext<'_, Freeplay, Sides>, play: &mut WriteContext<'_, '_, Freeplay>) -> Pausable {
-    let sides = || act.game.sides().filter(|(_, side)| !side.out).map(|(id, _)| id);
-    let next = act.game.turn().side.and_then(|now| sides().find(|&side| side > now));
+    let sides = act.game.sides_in_play();
+    let next = act.game.turn().side.and_then(|now| sides.iter().copied().find(|&side| side > now));
+    if next.is_none() && objectives::end_turn(play.roller()) {
+        return Ok(());
+    }
     let round = act.game.turn().round.saturating_add(next.is_none().into());
     act.game.pieces().for_each(|piece| play.expire(Some(piece.id), Lifetime::Turn));
-    play.emit(Event::Turn { turn: Turn { round, side: next.or_else(|| sides().next()), ..Turn::default() } });
+    play.emit(Event::Turn { turn: Turn { round, side: next.or(sides.first().copied()), ..Turn::default() } });
     Ok(())
 }
 

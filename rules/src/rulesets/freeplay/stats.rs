@@ -1,12 +1,12 @@
 //! The stats that players type for a piece and its weapons.
 
 use serde::Deserialize;
-use tabletop::{Footprint, Inches};
+use tabletop::{Build, Footprint, Inches, MINIFIG_HEIGHT};
 use text::{Key, Problem};
 
 use super::Freeplay;
 use crate::kit::{Blueprint, CatalogueFile, EntryTable, Section, Spec, ValueKind, field_spec};
-use crate::model::{Amount, Bounds, Design, Dice, Field, Kind, Line, Listing, Read, Settings, Values, options};
+use crate::model::{Amount, Bounds, Design, Dice, Field, Kind, Line, Listing, Read, Settings, Values, options, stats};
 
 pub(super) const DICE: Spec = Spec::new("dice", "Dice to roll", ValueKind::Dice);
 pub(super) const NEED: Spec = Spec::new("need", "Total that hits", ValueKind::Count(100_000));
@@ -20,18 +20,29 @@ const ARMOR: Spec = Spec::new("armor", "Armor", ValueKind::Dice);
 const LENGTH: Spec = Spec::new("length", "Length", ValueKind::Length);
 const WIDTH: Spec = Spec::new("width", "Width", ValueKind::Length);
 const HEIGHT: Spec = Spec::new("height", "Height", ValueKind::Length);
-const NOTE: Spec = Spec::new("note", "Note", ValueKind::Words);
+const SIZE: Spec = Spec::new("size", "Size", ValueKind::Length);
+const BASE: Spec = Spec::new("base", "Round base", ValueKind::Length);
+const HIT_POINTS: Spec = Spec::new("hp", "Hit points", ValueKind::Count(1000));
+const NOTE: Spec = Spec::new("note", "Badge", ValueKind::Words);
+const NOTES: Spec = Spec::new(stats::NOTES, "Notes", ValueKind::Words);
+
+/// A model of this size or less is a minifig, and is measured as a point.
+const MINIFIG_SIZE: Inches = Inches(1.0);
 
 /// The name of an attack that is made with no item.
 pub(super) const PLAIN_ATTACK: &str = "Attack";
 
-const UNIT: &[Spec] = &[MOVE, ARMOR, RANGE, BLAST, DICE, NEED, DAMAGE, LENGTH, WIDTH, HEIGHT, COST, NOTE];
+const UNIT: &[Spec] =
+    &[SIZE, MOVE, ARMOR, HIT_POINTS, RANGE, BLAST, DICE, NEED, DAMAGE, BASE, LENGTH, WIDTH, HEIGHT, COST, NOTE, NOTES];
 const WEAPON: &[Spec] = &[NAME, RANGE, BLAST, DICE, NEED, DAMAGE, COST];
 
 const UNITS: Section = Section {
     name: "units",
     only: Some((
-        &["move", "armor", "range", "blast", "dice", "need", "damage", "length", "width", "height", "cost", "note"],
+        &[
+            "size", "move", "armor", "hp", "range", "blast", "dice", "need", "damage", "base", "length", "width",
+            "height", "cost", "note", "notes",
+        ],
         &["figure", "vehicle", "flyer", "building", "object"],
     )),
     signed: &["armor", "dice", "damage"],
@@ -62,8 +73,12 @@ pub(super) struct Stats {
     pub(super) length: Option<Amount>,
     pub(super) width: Option<Amount>,
     pub(super) height: Option<Amount>,
+    pub(super) size: Option<Amount>,
+    pub(super) base: Option<Amount>,
+    pub(super) hp: Option<u32>,
     pub(super) cost: Option<f64>,
     pub(super) note: Option<String>,
+    pub(super) notes: Option<String>,
 }
 
 /// What an entry is: a kind of piece, or a weapon.
@@ -83,6 +98,7 @@ impl Stats {
     /// These stats with whichever of them `typed` gives.
     pub(super) fn with(&self, typed: &Values) -> Self {
         let length = |stat: Spec| typed.text(stat.key).and_then(Amount::read);
+        let keeps_box = length(SIZE).or(length(BASE)).is_none();
         Self {
             name: typed.text(NAME.key).unwrap_or(&self.name).to_owned(),
             class: self.class,
@@ -93,9 +109,13 @@ impl Stats {
             dice: typed.dice(DICE.key).or(self.dice),
             need: typed.whole(NEED.key).or(self.need),
             damage: typed.dice(DAMAGE.key).or(self.damage),
-            length: length(LENGTH).or(self.length),
-            width: length(WIDTH).or(self.width),
-            height: length(HEIGHT).or(self.height),
+            length: length(LENGTH).or(self.length.filter(|_| keeps_box)),
+            width: length(WIDTH).or(self.width.filter(|_| keeps_box)),
+            height: length(HEIGHT).or(self.height.filter(|_| length(SIZE).is_none())),
+            size: length(SIZE).or(self.size),
+            base: length(BASE).or(self.base.filter(|_| length(LENGTH).is_none())),
+            hp: typed.parsed(HIT_POINTS.key).or(self.hp),
+            notes: typed.text(NOTES.key).or(self.notes.as_deref()).map(str::to_owned),
             cost: typed.number(COST.key).or(self.cost),
             note: typed.text(NOTE.key).or(self.note.as_deref()).map(str::to_owned),
         }
@@ -113,8 +133,9 @@ impl Stats {
 
     /// The lengths that it has, by their keys.
     fn lengths(&self) -> impl Iterator<Item = (&'static str, Amount)> {
-        let keys = [MOVE, RANGE, BLAST, LENGTH, WIDTH, HEIGHT].map(|stat| stat.key);
-        let lengths = [self.movement, self.range, self.blast, self.length, self.width, self.height];
+        let keys = [MOVE, RANGE, BLAST, LENGTH, WIDTH, HEIGHT, SIZE, BASE].map(|stat| stat.key);
+        let lengths =
+            [self.movement, self.range, self.blast, self.length, self.width, self.height, self.size, self.base];
         keys.into_iter().zip(lengths).filter_map(|(key, length)| Some((key, length?)))
     }
 }
@@ -138,6 +159,27 @@ impl Freeplay {
     /// A weapon's blast radius. One of 0 is none, so that an order can turn a blast off.
     pub(super) fn blast(&self, arm: &Stats) -> Option<Inches> {
         self.inches(arm.blast).filter(|&radius| radius > Inches::ZERO)
+    }
+
+    /// How many wounds kill it: as typed, or else its size in whole inches. With neither, the players say.
+    pub(super) fn hit_points(&self, unit: &Stats) -> Option<u32> {
+        Some(unit.hp.or(self.inches(unit.size).map(|size| size.0.round() as u32))?.max(1))
+    }
+
+    /// A round base or a box, as typed. A size alone makes a box that is half as wide and high as it is long.
+    fn footprint(&self, unit: &Stats) -> Option<Footprint> {
+        let [base, length, width, height, size] =
+            [unit.base, unit.length, unit.width, unit.height, unit.size].map(|side| self.inches(side));
+        let size = size.filter(|&size| size > MINIFIG_SIZE || unit.kind() != Kind::Figure);
+        let (build, length, width, usual_height) = match (base, length.or(size).or(width)) {
+            (Some(base), _) => (Build::Round, base, base, size.unwrap_or(MINIFIG_HEIGHT)),
+            (None, Some(length)) => {
+                let side = size.map_or(length, |size| size / 2.0);
+                (Build::Block, length, width.unwrap_or(side), side)
+            }
+            (None, None) => (Build::Round, Inches::ZERO, Inches::ZERO, height.filter(|_| unit.kind() == Kind::Figure)?),
+        };
+        Some(Footprint { length, width, height: height.unwrap_or(usual_height), build })
     }
 
     /// A house-rule file that gives the battle's unit to each length in the catalogue that has none.
@@ -168,7 +210,15 @@ impl Freeplay {
         let speed = self.inches(stats.movement).map(|speed| ("Move".to_owned(), self.measure.show(speed)));
         let armor = stats.armor.map(|armor| ("Armor".to_owned(), armor.to_string()));
         let arms = self.arms(design).into_iter().map(|arm| (arm.name.clone(), self.describe(&arm)));
-        speed.into_iter().chain(armor).chain(arms).collect()
+        let hit_points =
+            self.hit_points(&stats).filter(|&all| all > 1).map(|all| ("Hit points".to_owned(), all.to_string()));
+        speed.into_iter().chain(armor).chain(hit_points).chain(arms).collect()
+    }
+
+    /// The same with its notes.
+    pub(super) fn full_summary(&self, design: &Design) -> Vec<(String, String)> {
+        let notes = self.stats(design).notes.map(|notes| ("Notes".to_owned(), notes));
+        self.summary(design).into_iter().chain(notes).collect()
     }
 
     fn describe(&self, arm: &Stats) -> String {
@@ -193,11 +243,7 @@ impl Freeplay {
             }
             parts.push((weapon.name, weapon.cost.unwrap_or_default()));
         }
-        let footprint = self.inches(unit.length.or(unit.width)).map(|side| Footprint {
-            length: side,
-            width: self.inches(unit.width).unwrap_or(side),
-            height: self.inches(unit.height).unwrap_or(side),
-        });
+        let footprint = self.footprint(&unit);
         let stats: Vec<String> = self.summary(design).iter().map(|(label, value)| format!("{label} {value}")).collect();
         Ok(Blueprint { kind: unit.kind(), footprint, line: Line::new(parts, stats.join("; ")) })
     }
@@ -237,6 +283,8 @@ impl Freeplay {
             (DAMAGE, stats.damage.map(String::from)),
             (COST, stats.cost.map(|cost| cost.to_string())),
             (NOTE, stats.note.clone()),
+            (NOTES, stats.notes.clone()),
+            (HIT_POINTS, stats.hp.map(|all| all.to_string())),
         ];
         let mut shown: Values =
             others.into_iter().filter_map(|(stat, value)| Some((stat.key.into(), value?))).collect();

@@ -1,6 +1,6 @@
 use tabletop::Inches;
 
-use crate::model::{Condition, Role, SideId};
+use crate::model::{Condition, Effect, Role, Shape, SideId};
 use crate::testing::Bench;
 
 fn bench(ann: &str, bob: &str) -> Bench {
@@ -78,6 +78,62 @@ fn a_blast_tests_those_with_armor_and_asks_about_the_rest_and_a_revival_reopens_
     bench.run("Ann attacks 10.5,2 dice 4 6 answer Bob");
     assert_eq!(bench.game.winners(), Some(&[SideId(0)][..]));
     assert_eq!(bench.run("revive Cy").game.winners(), None);
+}
+
+fn distance(bench: &Bench, line: &str) -> f64 {
+    bench.card(line).preview.unwrap().distance.value.rounded().0
+}
+
+#[test]
+fn round_bases_are_measured_edge_to_edge_whichever_way_they_lie() {
+    let mut bench = bench("base=2 range=12", "base=50.8mm");
+    assert_eq!(distance(&bench, "Ann shoots Bob"), 6.0);
+    assert_eq!(distance(bench.run("place Bob at 8,10"), "Ann shoots Bob"), 8.0);
+    bench.run("spawn Car as vehicle for Blue at 12,2.5");
+    assert_eq!([distance(&bench, "Ann shoots Car"), distance(&bench, "Car shoots Ann")], [7.0; 2]);
+    assert!(matches!(bench.piece_info("Ann").guides[1].shape, Shape::Ring { radius: Inches(13.0), .. }));
+}
+
+#[test]
+fn a_tall_model_is_in_reach_of_a_roof_and_of_a_blast_on_its_top() {
+    for walker in ["as vehicle length=3 width=3 height=6", "as figure base=3 height=6", "as figure height=6 at 14.5,12"]
+    {
+        let place = if walker.contains(" at ") { "" } else { "at 16,12" };
+        let mut bench = bench("", "");
+        bench.run(&format!("place Ann at 13.8,12,5\nspawn Walker {walker} for Blue {place}"));
+        assert_eq!(distance(&bench, "Ann attacks Walker"), 0.7, "{walker}");
+        assert!(!bench.run("explode at 16,12,6 radius=2 answer Walker").piece("Walker").is_alive());
+    }
+}
+
+#[test]
+fn size_is_hit_points_and_a_volley_counts_the_wounds() {
+    let mut bench = bench("damage=1d6", "size=2 armor=3");
+    let odds = bench.card("Ann shoots Bob").preview.unwrap().odds.unwrap();
+    assert!(matches!(odds.effect, Some(Effect::Harm(ref chance, _)) if chance.to_string() == "1/2"));
+    let twice = [0; 2].map(|_| bench.action("Ann shoots Bob").orders.remove(0));
+    assert_eq!(bench.referee.volley_odds(&bench.game, &twice).unwrap().expected_kills(), 0.25);
+    assert_eq!(bench.run("Ann shoots Bob dice 4").piece_info("Bob").badges[0].text, "1 of 2 HP");
+    assert!(!bench.run("Ann shoots Bob dice 4").piece("Bob").is_alive());
+}
+
+#[test]
+fn damage_adds_up_for_one_turn_where_the_players_say_so() {
+    let mut bench = bench("damage=1d6", "armor=7");
+    bench.run("switch cumulative-damage\nAnn shoots Bob dice 5\nend turn\nend turn\nAnn shoots Bob dice 4");
+    assert_eq!(bench.card("Ann shoots Bob").preview.unwrap().odds.unwrap().kill.to_string(), "1/2");
+    assert!(!bench.run("Ann shoots Bob dice 4").piece("Bob").is_alive());
+}
+
+#[test]
+fn each_success_of_a_pool_is_a_hit_and_a_bonus_die_adds() {
+    let mut bench = bench("dice=3d6>=4 damage=1d6", "hp=2 armor=3");
+    // Each die wounds one time in four, and two of the three must.
+    assert_eq!(bench.card("Ann shoots Bob").preview.unwrap().odds.unwrap().kill.to_string(), "5/32");
+    assert_eq!(bench.run("Ann shoots Bob dice 1 2 3").story(), "Miss");
+    assert_eq!(bench.run("Ann shoots Bob dice 4 1 6 2 5").story(), "2 hits\n-1 HP");
+    bench.run("edit Bob armor=7\nAnn shoots Bob damage=1d6! dice 4 1 1 6 2");
+    assert!(!bench.piece("Bob").is_alive());
 }
 
 #[test]

@@ -116,7 +116,8 @@ fn item_faults(found: &mut Objections, profile: Profile<'_>, part: Carried<'_>) 
         _ => "L-3.1",
     };
     let place = if class.is_attachment() { "; put it with a weapon" } else { "" };
-    found.when(!class.fits(profile.class()), rule, || {
+    let is_unnatural = part.stats.natural && profile.class() != Class::Creature;
+    found.when(!class.fits(profile.class()) || is_unnatural, rule, || {
         format!("the {name} does not go on the {}{place}", profile.unit.name)
     });
     let alike: i32 = profile.parts().filter(|other| other.item.key == part.item.key).map(Carried::count).sum();

@@ -11,7 +11,7 @@ use crate::model::{Catalogue, Choice, Design, Item, Kind, Listing};
 
 pub(super) const STATE: Spec = Spec::new(super::profile::STATE, "State", ValueKind::OneOf(WeaponState::VARIANTS));
 pub(super) const WALL_SIDES: &[&str] = &["unknown", "front", "left", "back", "right"];
-const HEIGHT: Spec = Spec::new("height", "Height, in", ValueKind::Amount);
+const HEIGHT: Spec = Spec::new("height", "Height, in", ValueKind::Length);
 const COUNT: Spec = Spec::new("count", "How many", ValueKind::Count(100));
 const BASE_LEVEL: Spec = Spec::new("level", "Level of a base, or 0", ValueKind::Count(100));
 const REBUILT: Spec = Spec::new("rebuilt", "Rebuilt from a wreck", ValueKind::Toggle);
@@ -35,14 +35,20 @@ pub(super) fn unit_stats(class: Class) -> Vec<Spec> {
             MOVE,
         ],
         Class::Base => vec![
-            Spec::new("length", "Front to back, in", ValueKind::Amount),
-            Spec::new("width", "Side to side, in", ValueKind::Amount),
+            Spec::new("length", "Front to back, in", ValueKind::Length),
+            Spec::new("width", "Side to side, in", ValueKind::Length),
             HEIGHT,
-            Spec::new("diagonal", "Diagonal by the ruler, in", ValueKind::Amount),
+            Spec::new("diagonal", "Diagonal by the ruler, in", ValueKind::Length),
             modelled("Has computers"),
         ],
         Class::Emplacement => vec![BASE_LEVEL, HEIGHT, REBUILT],
         Class::Bunker => vec![BASE_LEVEL, HEIGHT, modelled("Has room for an operator")],
+        Class::Creature => vec![
+            Spec::new("length", "Length, in", ValueKind::Length),
+            Spec::new("width", "Width, in", ValueKind::Length),
+            HEIGHT,
+            MOVE,
+        ],
         Class::Android => vec![modelled("Looks like a machine"), MOVE],
         _ => vec![modelled("Wears oxygen gear, or drives"), MOVE],
     };
@@ -115,6 +121,8 @@ impl Legowars {
             items: items.map(|stats| self.item_listing(stats)).collect(),
             switches: Switches::fields(),
             starter: Design::new("spaceman", &["force-pistol"]),
+            custom: Design::new("creature", &["claws"]),
+            trooper: Design::new("spaceman", &[]),
             ..Catalogue::default()
         }
     }

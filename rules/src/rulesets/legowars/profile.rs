@@ -7,7 +7,7 @@ use text::Key;
 use super::Legowars;
 use super::stats::{Class, DAMAGE, HIT_LONG, HIT_SHORT, LENGTH, LONG, SHORT, Stats, WIDTH};
 use crate::kit::Spec;
-use crate::model::{Design, Item, Piece, Read};
+use crate::model::{Design, Item, Measure, Piece, Read};
 
 pub(super) const DOTS_PER_INCH: f64 = 3.0;
 pub(super) const LEVEL_HEIGHT: Inches = Inches(2.4);
@@ -95,7 +95,7 @@ impl<'a> Profile<'a> {
         let scale = match self.class() {
             Class::Base => {
                 let (length, width) = self.walls();
-                self.design.stats.number("diagonal").unwrap_or(length.0.hypot(width.0)).round() as i32
+                self.design.stats.length("diagonal", Measure::Inches).unwrap_or(length.0.hypot(width.0)).round() as i32
             }
             Class::Emplacement | Class::Bunker => self.weapons().map(|gun| gun.stats.penalty).max().unwrap_or_default(),
             _ => 1,
@@ -124,7 +124,7 @@ impl<'a> Profile<'a> {
     /// The move with so many passengers. It may come to less than nothing.
     pub(super) fn speed(self, passengers: usize) -> Inches {
         let printed = if self.is_rebuilt() { REBUILT_SPEED } else { self.unit.movement };
-        let own = self.design.stats.number("move").unwrap_or(printed);
+        let own = self.design.stats.length("move", Measure::Inches).unwrap_or(printed);
         let own = if self.class().is_trooper() && self.has(Class::JetPack) { own * 2.0 } else { own };
         let weighing = self.parts().filter(|part| part.stats.class != Class::SparePart && !part.is_gone());
         let load: f64 = weighing.map(|part| f64::from(part.stats.penalty * part.count())).sum();
@@ -134,7 +134,7 @@ impl<'a> Profile<'a> {
 
     /// A vehicle's length and width in dots: as typed, or else its class's.
     fn sides(self) -> (f64, f64) {
-        let side = |stat: Spec, printed| self.design.stats.number(stat.key).unwrap_or(printed);
+        let side = |stat: Spec, printed| self.design.stats.length(stat.key, Measure::Studs).unwrap_or(printed);
         (side(LENGTH, self.unit.length), side(WIDTH, self.unit.width))
     }
 
@@ -146,7 +146,7 @@ impl<'a> Profile<'a> {
 
     /// A base's length from front to back, and its width.
     pub(super) fn walls(self) -> (Inches, Inches) {
-        let side = |key, usual| Inches(self.design.stats.number(key).unwrap_or(usual));
+        let side = |key, usual| Inches(self.design.stats.length(key, Measure::Inches).unwrap_or(usual));
         (side("length", 8.0), side("width", 6.0))
     }
 
@@ -156,7 +156,12 @@ impl<'a> Profile<'a> {
 
     pub(super) fn footprint(self) -> Option<Footprint> {
         let (length, width) = self.sides();
+        let typed = |key| self.design.stats.length(key, Measure::Inches).map(Inches);
         let ((length, width), height) = match self.class() {
+            Class::Creature => {
+                let length = typed("length").unwrap_or(Inches(self.unit.length));
+                ((length, typed("width").unwrap_or(Inches(self.unit.width))), length / 2.0)
+            }
             Class::Vehicle | Class::Flyer => {
                 ((Inches(length / DOTS_PER_INCH), Inches(width / DOTS_PER_INCH)), MINIFIG_HEIGHT)
             }
@@ -165,7 +170,7 @@ impl<'a> Profile<'a> {
             Class::Bunker => ((Inches(2.0), Inches(2.0)), Inches(2.0)),
             _ => return None,
         };
-        Some(Footprint { length, width, height: self.design.stats.number("height").map_or(height, Inches) })
+        Some(Footprint::new(length, width, typed("height").unwrap_or(height)))
     }
 }
 
@@ -193,7 +198,7 @@ impl<'a> Carried<'a> {
 
     /// The stat that was typed for the item, or else the `printed` one.
     pub(super) fn stat(self, key: &str, printed: f64) -> f64 {
-        self.item.stats.number(key).unwrap_or(printed)
+        self.item.stats.length(key, Measure::Inches).unwrap_or(printed)
     }
 
     /// A weapon's stat, with what its attachments add.

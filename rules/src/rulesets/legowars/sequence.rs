@@ -8,7 +8,7 @@ use text::possessive;
 use super::Legowars;
 use super::marks::{DONE, GO, Go, LEADER, MOVED_LAST_TURN, PASSED, TURN_RECORD, ZONES};
 use super::stats::Class;
-use crate::kit::{Pausable, Pause, Resolver, Roller};
+use crate::kit::{Pausable, Pause, Resolver, Roller, objectives};
 use crate::model::{
     Dice, Event, Game, Lifetime, Objection, Order, Phrase, Piece, Placement, Read, Roll, SideId, Target, Turn,
     TurnPhase, options,
@@ -45,7 +45,7 @@ pub(super) fn side_name(game: &Game, side: Option<SideId>) -> String {
 
 /// Every side in the battle, starting with the one after `side`.
 fn sides_after(game: &Game, side: Option<SideId>) -> Vec<SideId> {
-    let mut sides: Vec<SideId> = game.sides().filter(|(_, side)| !side.out).map(|(id, _)| id).collect();
+    let mut sides = game.sides_in_play();
     sides.sort_by_key(|&id| Some(id) <= side);
     sides
 }
@@ -178,6 +178,9 @@ impl Legowars {
             Phase::Movement => open_phase(resolver, round, Phase::Fire, leader),
             Phase::Fire => {
                 self.roll_criticals(resolver)?;
+                if objectives::end_turn(resolver) {
+                    return Ok(());
+                }
                 let swapped = sides_after(&resolver.game, leader).first().copied();
                 let leader = if self.switches.rolls_each_turn { roll_initiative(resolver)? } else { swapped };
                 for piece in resolver.game.clone().pieces() {

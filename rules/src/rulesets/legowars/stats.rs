@@ -9,12 +9,12 @@ use crate::model::{Bounds, Kind, Settings};
 
 const WHOLE: ValueKind = ValueKind::Count(10_000);
 pub(super) const COST: Spec = Spec::new("cost", "Points", ValueKind::Amount);
-pub(super) const MOVE: Spec = Spec::new("move", "Move, in", ValueKind::Amount);
+pub(super) const MOVE: Spec = Spec::new("move", "Move, in", ValueKind::Length);
 pub(super) const HP: Spec = Spec::new("hp", "Hit or structure points", WHOLE);
-pub(super) const LENGTH: Spec = Spec::new("length", "Plate length, dots", WHOLE);
-pub(super) const WIDTH: Spec = Spec::new("width", "Plate width, dots", WHOLE);
-pub(super) const SHORT: Spec = Spec::new("short", "Short range, in", ValueKind::Amount);
-pub(super) const LONG: Spec = Spec::new("long", "Long range, in", ValueKind::Amount);
+pub(super) const LENGTH: Spec = Spec::new("length", "Plate length, dots", ValueKind::Length);
+pub(super) const WIDTH: Spec = Spec::new("width", "Plate width, dots", ValueKind::Length);
+pub(super) const SHORT: Spec = Spec::new("short", "Short range, in", ValueKind::Length);
+pub(super) const LONG: Spec = Spec::new("long", "Long range, in", ValueKind::Length);
 pub(super) const HIT_SHORT: Spec = Spec::new("hit-short", "Needs at short range", ValueKind::Signed);
 pub(super) const HIT_LONG: Spec = Spec::new("hit-long", "Needs at long range", ValueKind::Signed);
 pub(super) const SIZE: Spec = Spec::new("size", "Dots long, or LasPieces", ValueKind::Count(1000));
@@ -29,12 +29,12 @@ const SECTIONS: [Section; 3] = [
     section(
         "units",
         &["cost", "move", "hp", "length", "width", "seats", "most-parts", "cost-step"],
-        &["trooper", "android", "mechanic", "driver", "gunner", "vehicle", "flyer", "base", "emplacement", "bunker"],
+        &["trooper", "android", "mechanic", "driver", "gunner", "creature", "vehicle", "flyer", "base", "emplacement", "bunker"],
     ),
     section(
         "weapons",
         &["cost", "short", "long", "hit-short", "hit-long", "damage", "penalty", "hands", "mark", "size", "burst",
-          "thrown"],
+          "thrown", "natural"],
         &["firearm", "close", "missile", "laser", "ballistic", "bomb"],
     ),
     section(
@@ -56,6 +56,8 @@ pub(super) enum Class {
     Mechanic,
     Driver,
     Gunner,
+    /// Whatever the players have built. The book has none.
+    Creature,
     Vehicle,
     Flyer,
     Base,
@@ -90,7 +92,7 @@ impl Class {
     }
 
     pub(super) fn is_trooper(self) -> bool {
-        self.is_human() || self == Self::Android
+        self.is_human() || matches!(self, Self::Android | Self::Creature)
     }
 
     pub(super) fn is_vehicle(self) -> bool {
@@ -178,6 +180,7 @@ pub(super) struct Stats {
     pub(super) size: f64,
     pub(super) burst: Option<Inches>,
     pub(super) thrown: bool,
+    pub(super) natural: bool,
     pub(super) protection: i32,
     pub(super) most: Option<i32>,
     pub(super) upper_cost: Option<f64>,

@@ -21,7 +21,7 @@ use super::stats::Class;
 use super::verb::Verb;
 use super::{base, collision, melee, option_key};
 use crate::kit::{EYE_HEIGHT, Sight, targeting};
-use crate::model::{AttackPreview, Dice, Kind, Objection, Part, Piece, Target, options, parts};
+use crate::model::{AttackPreview, Dice, Kind, Measure, Objection, Part, Piece, Target, options, parts};
 
 pub(super) use self::card::range_guides;
 pub(super) use self::check::survey;
@@ -400,7 +400,7 @@ pub(super) fn muzzle(building: &Piece, arm: Arm<'_>) -> Option<Point> {
         return None;
     }
     let pose = building.placement?.pose;
-    let typed = ["ahead", "left", "up"].map(|key| arm.stat(key).filter(|&inches: &f64| inches != 0.0));
+    let typed = ["ahead", "left", "up"].map(|key| arm.length(key, Measure::Inches).filter(|&inches| inches != 0.0));
     let [ahead, left, up] = typed.map(|inches| Inches(inches.unwrap_or_default()));
     typed.iter().any(Option::is_some).then(|| pose.point(Offset { ahead, left, up }))
 }

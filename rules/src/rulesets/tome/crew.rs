@@ -227,5 +227,8 @@ pub(super) fn abandon_wrecks(play: &mut WriteContext<'_, '_>) {
     let stranded = stranded.filter_map(|piece| Some((piece, view.carrier(piece).filter(|it| !it.is_alive())?)));
     for (place, (piece, wreck)) in stranded.enumerate() {
         play.set_down(piece.id, view.beside(wreck, place));
+        if wreck.kind == Kind::Figure {
+            play.say(format!("{} drops {}.", wreck.id, piece.id));
+        }
     }
 }

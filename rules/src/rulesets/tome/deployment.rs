@@ -10,7 +10,9 @@ use super::marks::{INITIATIVE, TURN_ORDER};
 use super::radio::SQUAD_SPACING;
 use super::verb::Verb;
 use crate::kit::{Objections, OrderTables, Pausable, Roller, offer_if, titled};
-use crate::model::{Aim, Choice, Dice, Event, Game, Guide, Kind, Piece, Role, Roll, Shape, SideId, Status, parts};
+use crate::model::{
+    Aim, Choice, Dice, Event, Game, Guide, Kind, Piece, Role, Roll, Shape, Side, SideId, Status, parts,
+};
 
 /// T-9.4: how far from its own edge a side may deploy.
 const STRIP_DEPTH: Inches = Inches(6.0);
@@ -77,15 +79,30 @@ fn is_deployed(piece: &Piece) -> bool {
     matches!(piece.kind, Kind::Figure | Kind::Vehicle | Kind::Flyer) && piece.aboard.is_none() && piece.is_alive()
 }
 
-/// The edge that a side was given, or else the one that its pieces are nearest.
+/// The edge that a side was given. Until then it has the strip that most of its pieces stand in, or else a free one.
 fn edge(view: ReadContext<'_>, side: SideId) -> Edge {
-    let given = view.game.marks.get(&INITIATIVE).and_then(|it| it.edges.into_iter().find(|(own, _)| *own == side));
+    if let Some((_, given)) =
+        view.game.marks.get(&INITIATIVE).and_then(|it| it.edges.into_iter().find(|it| it.0 == side))
+    {
+        return given;
+    }
     let table = view.game.settings().table;
-    let places = || view.living().filter(|piece| piece.side == Some(side) && is_deployed(piece)).filter_map(Piece::at);
-    let total = |edge: Edge| (places().map(|at| edge.distance(table, at)).sum::<Inches>().0 * 100.0) as i64;
-    let usual = EDGES[usize::from(side.0) % EDGES.len()].0;
-    let nearest = || EDGES.map(|(edge, _)| edge).into_iter().min_by_key(|&edge| (total(edge), edge != usual));
-    given.map(|(_, edge)| edge).or_else(nearest).unwrap_or(usual)
+    let from_usual =
+        |side: SideId| (0..EDGES.len()).map(move |step| EDGES[(usize::from(side.0) % EDGES.len()) ^ step].0);
+    let claim = |side: SideId| {
+        let places: Vec<Point> = view.game.of_side(side).filter(|it| is_deployed(it)).filter_map(Piece::at).collect();
+        let within = |edge: Edge| places.iter().filter(|&&at| edge.distance(table, at) <= STRIP_DEPTH).count();
+        from_usual(side).find(|&edge| 2 * within(edge) > places.len())
+    };
+    claim(side).unwrap_or_else(|| {
+        let (mut taken, mut own): (Vec<Edge>, _) =
+            (view.game.sides().filter_map(|(id, _)| claim(id)).collect(), Edge::Near);
+        for (id, _) in view.game.sides().filter(|&(id, _)| id <= side && claim(id).is_none()) {
+            own = from_usual(id).min_by_key(|edge| taken.contains(edge)).unwrap_or(own);
+            taken.push(own);
+        }
+        own
+    })
 }
 
 fn check_strip(view: ReadContext<'_>, piece: &Piece, edge: Edge, at: Point, found: &mut Objections) {
@@ -137,7 +154,7 @@ fn rank(play: &mut WriteContext<'_, '_>, sides: Vec<SideId>) -> Pausable<Vec<Sid
 
 /// T-9.2: the winner of the roll takes either the first turn or the choice of edge.
 pub(super) fn roll_initiative(play: &mut WriteContext<'_, '_>) -> Pausable {
-    let sides = play.game.sides().map(|(id, _)| id).collect();
+    let sides = play.game.sides_in_play();
     let ranking = rank(play, sides)?;
     let [winner, second, ..] = ranking[..] else { return Ok(()) };
     let privileges = vec![Choice::new("first-turn", "The first turn"), Choice::new("edge", "The choice of edge")];
@@ -194,7 +211,8 @@ fn swap(act: OrderContext<'_>, play: &mut WriteContext<'_, '_>) -> Pausable {
 
 pub(super) fn status(view: ReadContext<'_>) -> Status {
     let mut status = Status::default();
-    for (id, side) in view.game.sides() {
+    let in_play = |&(id, side): &(SideId, &Side)| !side.out || view.game.of_side(id).any(Piece::is_alive);
+    for (id, side) in view.game.sides().filter(in_play) {
         let strip = Shape::Area(edge(view, id).strip(view.game.settings().table));
         status.guides.push(Guide::new(Role::Zone, strip, format!("{} deploys", side.name)));
     }

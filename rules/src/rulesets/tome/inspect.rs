@@ -8,7 +8,7 @@ use super::Tome;
 use super::profile::{Arm, Profile};
 use super::stats::{Build, Class, Fit};
 use crate::kit::Objections;
-use crate::model::{Army, Kind, Objection, Phrase, Points, Read, Recruit};
+use crate::model::{Army, Kind, Measure, Objection, Phrase, Points, Read, Recruit};
 
 /// T-13.7: the most passengers in one vehicle.
 pub(super) const MOST_PASSENGERS: usize = 10;
@@ -73,7 +73,10 @@ impl<'a> Roster<'a> {
             object(!members.iter().any(|(_, member)| member.can_signal()), format!("squad {name} has no CB"));
         }
         for (unit, profile) in self.entries().filter(|(unit, _)| unit.squad.is_none() && unit.aboard.is_none()) {
-            let is_stray = profile.build() == Build::Troop && !profile.unit.civilian && !stand_alone(profile);
+            let is_stray = profile.build() == Build::Troop
+                && !profile.unit.civilian
+                && !profile.is_creature()
+                && !stand_alone(profile);
             found.when(is_stray, rule, || about(unit, "is in no squad and aboard nothing"));
         }
     }
@@ -156,6 +159,7 @@ fn check_weapon(profile: Profile<'_>, arm: Arm<'_>, found: &mut Objections) {
         found.when(!is_placed || !gear.fit.suits(family), rule, || format!("cannot fit a {} to a {name}", gear.name));
         found.when(!seen.insert(&gear.name), rule, || format!("has more than one {} on a {name}", gear.name));
     }
+    found.when(arm.weapon.natural && !profile.is_creature(), "", || format!("is no creature, and has no {name}"));
     match family {
         Class::Bomb => found.when(!build.flies(), "T-11.8", || "cannot carry bombs; only flyers do"),
         Class::MassDriver => found.when(build.kind() != Kind::Building, "T-11.8", || "cannot carry a mass driver"),
@@ -165,7 +169,7 @@ fn check_weapon(profile: Profile<'_>, arm: Arm<'_>, found: &mut Objections) {
         _ => {}
     }
     let size = arm.weapon.size;
-    let is_small = arm.stat("size").is_some_and(|built: f64| built < size);
+    let is_small = arm.length("size", Measure::Studs).is_some_and(|built| built < size);
     found.when(is_small, "T-12.3", || format!("must model its {name} {size} dots long"));
     let is_miscounted = arm.stat("pieces").is_some_and(|pieces: i16| pieces != arm.mark());
     found.when(is_miscounted, "T-12.3", || format!("must build its {name} of {} laser pieces", arm.mark()));

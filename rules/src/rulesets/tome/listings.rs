@@ -37,6 +37,8 @@ pub(super) fn catalogue(tome: &Tome) -> Catalogue {
         verbs: Vec::new(),
         aftermath: super::blast::OPTIONS.map(|key| Field::toggle(key, Key::new(key).title(), false)).into(),
         starter: Design::new(trooper, &["gyro-rifle"]),
+        custom: Design::new("creature", &["claws"]),
+        trooper: Design::new(trooper, &[]),
     }
 }
 
@@ -74,6 +76,10 @@ pub(super) fn number(key: &str, label: &str, value: impl ToString) -> Field {
     Field::new(key, label, Input::Number, value)
 }
 
+fn length(key: &str, label: &str, value: impl ToString) -> Field {
+    Field::new(key, label, Input::Length, value)
+}
+
 pub(super) fn count(key: &str, label: &str, value: impl ToString) -> Field {
     number(key, label, value).within(Bounds::AMOUNT.whole())
 }
@@ -92,12 +98,12 @@ fn agreed_cost() -> Field {
 
 /// The stats that can be typed for a unit.
 pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
-    let (length, width) = profile.sides();
-    let height = || number("height", "Height, in", profile.height().0);
-    let size = || [number("length", "Length, in", length), number("width", "Width, in", width), height()];
+    let (long, wide) = profile.sides();
+    let height = || length("height", "Height, in", profile.height().0);
+    let size = || [length("length", "Length, in", long), length("width", "Width, in", wide), height()];
     let mut fields = match profile.build() {
         Build::Troop => vec![
-            number("move", "Move", profile.base_move()),
+            length("move", "Move", profile.base_move()),
             dice("skill", "Skill", profile.unit.skill),
             number("cc-bonus", "Close-combat bonus", profile.unit.cc_bonus).within(Bounds::SIGNED.whole()),
             Field::toggle("helmet", "Helmet", profile.has_helmet()),
@@ -118,6 +124,9 @@ pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
             handling.into_iter().chain(size()).collect()
         }
     };
+    if profile.is_creature() {
+        fields.splice(0..0, size());
+    }
     fields.push(dice("armor", "Armor", profile.base_armor()));
     fields.extend(tome.edition.fields(profile));
     fields.push(agreed_cost());
@@ -125,17 +134,17 @@ pub(super) fn unit_fields(tome: &Tome, profile: Profile<'_>) -> Vec<Field> {
 }
 
 fn vehicle_fields(profile: Profile<'_>) -> Vec<Field> {
-    let (length, width) = profile.sides();
+    let (long, wide) = profile.sides();
     let cabins = [("open", "Open top"), ("windows", "Windows or slits"), ("sealed", "Sealed")];
     let cabins = Input::Choice(cabins.map(|(key, label)| Choice::new(key, label)).into());
     let mut fields = vec![
-        number("length", "Length, dots", length).help("The chassis alone: no wheels, jets, barrels or bare wings."),
-        number("width", "Width, dots", width),
+        length("length", "Length, dots", long).help("The chassis alone: no wheels, jets, barrels or bare wings."),
+        length("width", "Width, dots", wide),
         Field::new("cabin", "Cabin", cabins, if profile.cabin() == Cabin::Open { "open" } else { "windows" }),
         Field::toggle("drive", "Shows a drive", true).help("Wheels, treads, propellers or jets."),
         Field::toggle("controls", "Shows controls", true).help("Without them it only goes straight."),
-        number("height", "Height, in", profile.height().0),
-        number("move", "Class speed", profile.base_move()),
+        length("height", "Height, in", profile.height().0),
+        length("move", "Class speed", profile.base_move()),
         number("mounts", "Mounts", profile.unit.mounts),
     ];
     if profile.build().flies() {
@@ -175,7 +184,7 @@ fn weapon(tome: &Tome, key: &Key, weapon: &Weapon) -> Listing {
 /// The stats that can be typed for a weapon.
 pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
     let mut fields = vec![
-        number("range", "Range", weapon.range),
+        length("range", "Range", weapon.range),
         number("usage", "Usage Rating", weapon.usage).within(Bounds::SIGNED.whole()),
         dice("damage", "Damage", weapon.damage),
         agreed_cost(),
@@ -188,13 +197,13 @@ pub(super) fn weapon_fields(weapon: &Weapon) -> Vec<Field> {
             signed("facing", "Facing, degrees", 0).help("When mounted: counter-clockwise from the front."),
             Field::toggle("gunner", "Has its own gunner", false).help("A passenger fires it, with his own Skill."),
             Field::new("turret", "Turret's name", Input::Words, "").help("Weapons on a turret of one name share it."),
-            signed("ahead", "Ahead of centre, in", 0).help("Its place on a building."),
-            signed("left", "Left of centre, in", 0),
-            number("up", "Above the ground, in", 0),
+            length("ahead", "Ahead of centre, in", 0).within(Bounds::SIGNED).help("Its place on a building."),
+            length("left", "Left of centre, in", 0).within(Bounds::SIGNED),
+            length("up", "Above the ground, in", 0),
         ]);
     }
     if weapon.size > 0.0 {
-        fields.push(number("size", "Model's size, dots", weapon.size));
+        fields.push(length("size", "Model's size, dots", weapon.size));
     }
     if weapon.family == Class::Laser {
         fields.push(count("pieces", "Laser pieces", weapon.mark).help("Where it is built of laser pieces instead."));

@@ -7,7 +7,7 @@ use tabletop::{Degrees, Footprint, Inches};
 use text::Key;
 
 use super::stats::{Book, Build, Class, Fit, Gear, TroopType, Unit, Weapon};
-use crate::model::{Design, Dice, Item, Read};
+use crate::model::{Design, Dice, Item, Measure, Read};
 
 /// T-1.3: a dot is one stud.
 pub(super) const DOTS_PER_INCH: f64 = 3.0;
@@ -128,7 +128,7 @@ impl<'a> Profile<'a> {
         let mut arm = Arm {
             slot: Some(slot),
             item: Some(item),
-            range: item.stats.parsed("range").map_or(plain.range, Inches),
+            range: item.stats.length("range", Measure::Inches).map_or(plain.range, Inches),
             usage: item.stats.parsed("usage").unwrap_or(plain.usage),
             damage: item.stats.parsed("damage").unwrap_or(plain.damage),
             ..plain
@@ -203,7 +203,7 @@ impl<'a> Profile<'a> {
 
     /// Its Move or speed before any penalty.
     pub(super) fn base_move(self) -> f64 {
-        self.stat("move").unwrap_or(self.unit.movement)
+        self.design.stats.length("move", Measure::Inches).unwrap_or(self.unit.movement)
     }
 
     /// T-10.1 for a trooper, T-11.3 for a vehicle.
@@ -245,7 +245,9 @@ impl<'a> Profile<'a> {
 
     /// Its length and width as typed: in dots for a vehicle, otherwise in inches.
     pub(super) fn sides(self) -> (f64, f64) {
-        (self.stat("length").unwrap_or(self.unit.length), self.stat("width").unwrap_or(self.unit.width))
+        let unit = if self.build().is_vehicle() { Measure::Studs } else { Measure::Inches };
+        let side = |key, usual| self.design.stats.length(key, unit).unwrap_or(usual);
+        (side("length", self.unit.length), side("width", self.unit.width))
     }
 
     /// T-11.1: the chassis in square dots.
@@ -254,12 +256,18 @@ impl<'a> Profile<'a> {
         if self.unit.class == 1 { self.unit.area } else { length * width }
     }
 
+    /// Whether it is a troop type with a size of its own. The book has none, so it is bound by no squad.
+    pub(super) fn is_creature(self) -> bool {
+        self.build() == Build::Troop && self.unit.length > 0.0
+    }
+
     pub(super) fn floors(self) -> u32 {
         self.stat("floors").unwrap_or(1).max(1)
     }
 
     pub(super) fn height(self) -> Inches {
-        self.stat("height").map(Inches).unwrap_or(match self.build() {
+        self.design.stats.length("height", Measure::Inches).map(Inches).unwrap_or(match self.build() {
+            Build::Troop if self.is_creature() => Inches(self.sides().0 / 2.0),
             Build::Building => STORY * f64::from(self.floors()),
             Build::Wall => Inches(2.0),
             _ => Inches(1.6),
@@ -269,8 +277,7 @@ impl<'a> Profile<'a> {
     pub(super) fn footprint(self) -> Option<Footprint> {
         let (length, width) = self.sides();
         let scale = if self.build().is_vehicle() { DOTS_PER_INCH } else { 1.0 };
-        let footprint =
-            Footprint { length: Inches(length / scale), width: Inches(width / scale), height: self.height() };
+        let footprint = Footprint::new(Inches(length / scale), Inches(width / scale), self.height());
         (length > 0.0 && width > 0.0).then_some(footprint)
     }
 }
@@ -304,6 +311,10 @@ impl Arm<'_> {
 
     pub(super) fn stat<T: FromStr>(&self, key: &str) -> Option<T> {
         self.item?.stats.parsed(key)
+    }
+
+    pub(super) fn length(&self, key: &str, unit: Measure) -> Option<f64> {
+        self.item?.stats.length(key, unit)
     }
 
     /// The way that it points, counter-clockwise from its carrier's front.

@@ -6,7 +6,7 @@ use super::context::{OrderContext, OrderKind, ReadContext, WriteContext};
 use super::marks::TURN_ORDER;
 use super::verb::Verb;
 use super::{blast, civilians, crew, debris, deployment, duties, flight, option_key, time_bomb};
-use crate::kit::{Objections, OrderTables, Pausable, Pause, Sides, ending, titled, whole};
+use crate::kit::{Objections, OrderTables, Pausable, Pause, Sides, ending, objectives, titled, whole};
 use crate::model::{
     AvailableOrder, Card, Choice, Event, Field, Input, Kind, Lifetime, Order, Part, Piece, Side, SideId, Turn,
     TurnPhase, options,
@@ -29,7 +29,7 @@ pub(super) const ORDERS: &[OrderKind<Sides>] = &[
         .check(|act, found| {
             let is_settled = act.game.turn().has_begun() || deployment::is_rolled(act.game);
             found.when(is_settled, "T-9.2", || "the order of play is settled");
-            found.when(act.game.sides().count() < 2, "T-9.2", || "it takes two sides");
+            found.when(act.game.sides_in_play().len() < 2, "T-9.2", || "it takes two sides");
         })
         .card(|_| titled("The sides roll for initiative"))
         .perform(|_, play| deployment::roll_initiative(play)),
@@ -99,10 +99,11 @@ impl ReadContext<'_> {
 
     /// The sides that still take turns: those that have neither left nor lost every trooper that they had.
     pub(super) fn fighting_sides(self) -> Vec<SideId> {
+        let in_play = self.game.sides_in_play();
         let is_fighting = |&id: &SideId| {
             let mut own =
                 self.game.pieces().filter(|piece| piece.side == Some(id) && is_soldier(self, piece)).peekable();
-            self.game.side(id).is_some_and(|side| !side.out) && (own.peek().is_none() || own.any(Piece::is_alive))
+            in_play.contains(&id) && (own.peek().is_none() || own.any(Piece::is_alive))
         };
         self.turn_order().into_iter().filter(is_fighting).collect()
     }
@@ -123,7 +124,7 @@ impl ReadContext<'_> {
     }
 
     fn side_field(self, key: &str, label: &str, picked: Option<SideId>) -> Field {
-        let sides = self.fighting_sides().into_iter().filter_map(|id| self.game.side(id));
+        let sides = self.turn_order().into_iter().filter_map(|id| self.game.side(id)).filter(|side| !side.out);
         let choices = sides.map(|side| Choice::new(&side.name, side.name.clone())).collect();
         let picked = picked.and_then(|id| self.game.side(id)).map(|side| Key::new(&side.name));
         Field::new(key, label, Input::Choice(choices), picked.unwrap_or_default())
@@ -203,10 +204,11 @@ fn end_turn(play: &mut WriteContext<'_, '_>) -> Pausable {
     play.expire_troubles(side);
     let view = play.view();
     let next = view.fighting_sides().into_iter().min_by_key(|&next| view.next_round_of(Some(next)));
-    match next.map(|next| (view.next_round_of(Some(next)), next)) {
-        Some((round, next)) => begin_turn(play, round, next),
-        None => begin_turn(play, round + 1, side),
+    let (next_round, next) = next.map_or((round + 1, side), |next| (view.next_round_of(Some(next)), next));
+    if next_round > round && objectives::end_turn(play.roller()) {
+        return Ok(());
     }
+    begin_turn(play, next_round, next)
 }
 
 fn concede(play: &mut WriteContext<'_, '_>, id: Option<SideId>) -> Pausable {

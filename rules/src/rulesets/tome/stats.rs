@@ -156,6 +156,8 @@ pub(super) struct Weapon {
     pub(super) penalty: f64,
     pub(super) damage: Dice,
     pub(super) thrown: bool,
+    /// Whether it is a part of a creature.
+    pub(super) natural: bool,
     pub(super) pistol: bool,
     pub(super) lobbed: bool,
     /// The most damage that it stands in a charge; none if it cannot be couched.
@@ -256,7 +258,12 @@ impl Book {
 
     /// T-4.8: some gear is mere ornament once there is a second troop type.
     fn demote_ornaments(&mut self) {
-        let soldier = |(key, unit): (&Key, &Unit)| unit.build == Build::Troop && !unit.civilian && *key != "spaceman";
+        let soldier = |(key, unit): (&Key, &Unit)| {
+            unit.build == Build::Troop
+                && !unit.civilian
+                && *key != "spaceman"
+                && (*key != "creature" || unit.length == 0.0)
+        };
         if self.units.iter().any(soldier) {
             for (_, gear) in self.gear.iter_mut().filter(|(_, gear)| gear.spacemen_only) {
                 *gear = Gear { name: gear.name.clone(), about: "an ornament".to_owned(), ..Gear::default() };

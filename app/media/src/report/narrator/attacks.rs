@@ -5,7 +5,7 @@ use rules::{Event, Kind, PieceId, verbs};
 use tabletop::Inches;
 
 use super::{Narrator, Subject, wordings};
-use crate::story::{Step, side_name};
+use crate::story::Step;
 
 /// An attack from this near is at close quarters.
 const CLOSE: Inches = Inches(1.75);
@@ -140,8 +140,7 @@ impl Narrator<'_> {
             Remark::Died { piece, .. } if kind(piece) == Kind::Figure => return self.deaths(run),
             Remark::Died { piece, .. } => (wordings::WRECKED, Subject::each(game, &[piece])),
             Remark::Ended(ref winners) if !winners.is_empty() => {
-                let names = text::listed(winners.iter().map(|&side| side_name(game, Some(side))));
-                (wordings::VICTORY, Subject::named(&names))
+                (wordings::VICTORY, Subject::named(&game.names_of(winners)))
             }
             ref other => return vec![other.plain(game)],
         };

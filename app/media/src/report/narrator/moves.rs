@@ -57,7 +57,7 @@ fn manner(game: &Game, piece: &Piece, from: Point, to: Point) -> (Wordings, Stri
         let placed = enemies.filter_map(|enemy| Some((enemy, enemy.at()?)));
         placed.min_by(|a, b| a.1.distance(spot).0.total_cmp(&b.1.distance(spot).0))
     };
-    let name = |enemy: &Piece| enemy.squad.clone().unwrap_or_else(|| enemy.name.clone());
+    let name = |enemy: &Piece| game.squad_name(enemy).unwrap_or_else(|| enemy.name.clone());
     let (half, gain) = (from.distance(to) / 2.0, |at: Point| from.distance(at) - to.distance(at));
     let entered = game.terrain().values().find(|it| it.outline.contains(to) && !it.outline.contains(from));
     match (nearest(to), entered, nearest(from)) {

@@ -1,17 +1,21 @@
 //! The army builder. It knows a ruleset only through its catalogue and its prices.
 
+mod cards;
+mod warnings;
+
 use battle::ArmyFile;
 use egui::{AtomExt, Button, CentralPanel, DragValue, Panel, ScrollArea, Sides, Ui};
 use rules::{Appraisal, Army, Design, Game, Kind, Listing, Recruit, Referee, Refusal};
 use selection::words;
-use text::Key;
 
+use self::cards::CardPrinter;
+use self::warnings::Warnings;
+use crate::shell::Shell;
 use crate::unit_editor::{self, grouped};
 use crate::{forms, theme, widgets};
 
 /// The most pieces in one line of an army.
 const MOST_IN_LINE: u32 = 500;
-const SQUADS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
 
 /// An army that is being built.
 pub(super) struct Builder {
@@ -20,11 +24,20 @@ pub(super) struct Builder {
     pub(super) opened: Option<ArmyFile>,
     selected: usize,
     search: String,
+    warnings: Warnings,
+    cards: CardPrinter,
 }
 
 impl Builder {
     pub(super) fn new(army: Army, opened: Option<ArmyFile>) -> Self {
-        Self { army, opened, selected: 0, search: String::new() }
+        Self {
+            army,
+            opened,
+            selected: 0,
+            search: String::new(),
+            warnings: Warnings::default(),
+            cards: CardPrinter::default(),
+        }
     }
 
     /// The army, with a name even if none was typed, and with its unit of length.
@@ -35,7 +48,7 @@ impl Builder {
         army
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, referee: &Referee, game: &Game) {
+    pub(super) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, referee: &Referee, game: &Game) {
         Panel::left("units")
             .resizable(false)
             .exact_size(290.0)
@@ -51,7 +64,17 @@ impl Builder {
             forms::text_row(ui, "Army name", "", &mut self.army.name);
             self.total(ui, &appraisal, game);
             ui.separator();
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.lines(ui, referee));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                self.lines(ui, referee);
+                if appraisal.is_ok() && !self.army.units.is_empty() {
+                    self.cards.show(ui, shell, referee, &self.finished(referee));
+                }
+                let notes = self.army.all_notes();
+                if !notes.is_empty() {
+                    widgets::section(ui, "Notes: these are for the players to apply");
+                }
+                notes.iter().for_each(|note| widgets::note(ui, note));
+            });
         });
     }
 
@@ -60,13 +83,17 @@ impl Builder {
         widgets::section(ui, "Add a unit");
         widgets::text_box(ui, "Search units", "Search", &mut self.search, f32::INFINITY);
         let catalogue = referee.catalogue();
-        if ui.button("Custom unit").on_hover_text("Anything at all, with a name and dice that you type").clicked() {
-            self.recruit(Recruit::new("Custom unit", catalogue.starter.clone()));
+        if ui
+            .button("Custom unit")
+            .on_hover_text("Anything at all, with a name, a size and dice that you type")
+            .clicked()
+        {
+            self.recruit(Recruit::new("Custom unit", catalogue.custom.clone()));
         }
-        let search = self.search.trim().to_lowercase();
-        let is_found = |unit: &&Listing| format!("{} {}", unit.name, unit.group).to_lowercase().contains(&search);
+        let is_found = |unit: &&Listing| widgets::is_found(&self.search, &format!("{} {}", unit.name, unit.group));
+        let groups = grouped(catalogue.units.iter().filter(is_found), |unit| &unit.group);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (group, units) in grouped(catalogue.units.iter().filter(is_found)) {
+            for (group, units) in groups {
                 widgets::note(ui, group);
                 for unit in units {
                     if unit_editor::listing(ui, unit).clicked() {
@@ -79,16 +106,12 @@ impl Builder {
     }
 
     fn recruit(&mut self, mut recruit: Recruit) {
-        let is_free = |name: &String| self.army.units.iter().all(|unit| Key::new(&unit.name) != Key::new(name));
-        let lettered = ('B'..='Z').map(|letter| format!("{} {letter}", recruit.name));
-        if let Some(name) = std::iter::once(recruit.name.clone()).chain(lettered).find(is_free) {
-            recruit.name = name;
-        }
+        recruit.name = self.army.free_name(&recruit.name);
         self.selected = self.army.units.len();
         self.army.units.push(recruit);
     }
 
-    fn total(&self, ui: &mut Ui, appraisal: &Result<Appraisal, Refusal>, game: &Game) {
+    fn total(&mut self, ui: &mut Ui, appraisal: &Result<Appraisal, Refusal>, game: &Game) {
         let appraisal = match appraisal {
             Ok(appraisal) => appraisal,
             Err(refusal) => return forms::problem(ui, refusal),
@@ -98,36 +121,32 @@ impl Builder {
             None => words::points(appraisal.cost),
         };
         ui.heading(total);
-        ScrollArea::vertical().id_salt("objections").max_height(110.0).show(ui, |ui| {
-            for objection in &appraisal.objections {
-                forms::warning(ui, words::objection(game, objection));
-            }
-        });
-        if !appraisal.objections.is_empty() {
-            widgets::note(ui, "Warnings never stop you from fielding an army.");
+        if let Some(mended) = self.warnings.show(ui, game, &self.army, &appraisal.objections) {
+            self.replace(mended);
         }
+    }
+
+    fn replace(&mut self, army: Army) {
+        self.selected = self.selected.min(army.units.len().saturating_sub(1));
+        self.army = army;
     }
 
     fn lines(&mut self, ui: &mut Ui, referee: &Referee) {
         if self.army.units.is_empty() {
             widgets::note(ui, "Nobody has joined yet. Click a unit on the left.");
         }
-        let is_free = |name: &&str| self.army.units.iter().all(|unit| unit.squad.as_deref() != Some(name));
-        let (free_squad, mut removed) = (SQUADS.into_iter().find(is_free), None);
+        let mut edit = None;
         for (index, unit) in self.army.units.iter_mut().enumerate() {
             let is_selected = self.selected == index;
-            match ui.push_id(index, |ui| forms::card(ui, is_selected, |ui| line(ui, referee, unit, is_selected))).inner
-            {
-                Some(Edit::Select) => self.selected = index,
-                Some(Edit::FormSquad) => unit.squad = Some(free_squad.unwrap_or(&unit.name).to_owned()),
-                Some(Edit::Remove) => removed = Some(index),
-                None => {}
-            }
+            let card = |ui: &mut Ui| forms::card(ui, is_selected, |ui| line(ui, referee, unit, is_selected));
+            edit = ui.push_id(index, card).inner.map(|edit| (index, edit)).or(edit);
         }
-        if let Some(index) = removed {
-            let gone = self.army.units.remove(index);
-            unit_editor::rename_carrier(&mut self.army, &gone.name, None);
-            self.selected = self.selected.min(self.army.units.len().saturating_sub(1));
+        match edit {
+            Some((index, Edit::Select)) => self.selected = index,
+            Some((index, Edit::JoinUp)) => self.army.units[index].squad = Some(self.army.free_squad_name()),
+            Some((index, Edit::MakeSquad)) => self.replace(referee.with_squad(&self.army, index)),
+            Some((index, Edit::Remove)) => self.replace(self.army.without(index)),
+            None => {}
         }
     }
 }
@@ -135,7 +154,8 @@ impl Builder {
 enum Edit {
     Select,
     /// One figure has become several.
-    FormSquad,
+    JoinUp,
+    MakeSquad,
     Remove,
 }
 
@@ -145,7 +165,7 @@ fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -
     let (mut edit, mut removed) = (None, false);
     let name = |ui: &mut Ui| {
         let title = if unit.count > 1 { format!("{} × {}", unit.count, unit.name) } else { unit.name.clone() };
-        let about = theme::muted(unit_editor::described(referee.catalogue(), &unit.design));
+        let about = theme::muted(referee.catalogue().describe(&unit.design));
         let button = Button::new((theme::strong(title), about.atom_shrink(true), egui::Atom::grow()))
             .frame(false)
             .gap(10.0)
@@ -160,19 +180,19 @@ fn line(ui: &mut Ui, referee: &Referee, unit: &mut Recruit, is_selected: bool) -
         edit = Some(Edit::Select);
     }
     if is_selected {
-        let before = unit.count;
+        let (before, is_figure) = (unit.count, referee.kind_of(&unit.design) == Some(Kind::Figure));
         ui.horizontal(|ui| {
             let count = DragValue::new(&mut unit.count).range(1..=MOST_IN_LINE).speed(0.1).prefix("× ");
             ui.add(count).accessible_name(format!("Number of {}", unit.name));
-            for (label, more) in [("One more", 1), ("Five more like this", 5)] {
-                if ui.button(label).clicked() {
-                    unit.count = (unit.count + more).min(MOST_IN_LINE);
-                }
+            if ui.button("One more").clicked() {
+                unit.count = (unit.count + 1).min(MOST_IN_LINE);
+            }
+            if is_figure && before < 5 && ui.button("Make a squad of five").clicked() {
+                edit = Some(Edit::MakeSquad);
             }
         });
-        let is_figure = unit_editor::kind_of(referee.catalogue(), &unit.design) == Some(Kind::Figure);
         if before == 1 && unit.count > 1 && unit.squad.is_none() && is_figure {
-            edit = Some(Edit::FormSquad);
+            edit = Some(Edit::JoinUp);
         }
     }
     removed.then_some(Edit::Remove).or(edit)

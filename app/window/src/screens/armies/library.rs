@@ -74,7 +74,7 @@ impl Library {
         // An army plays by this battle's points and switches, whatever it was built under.
         choice.map(|mut choice| {
             let (ArmyAction::Field(army) | ArmyAction::Edit(army, _)) = &mut choice;
-            army.limit = game.settings().limit;
+            army.limit = game.limit_of(self.side);
             army.switches = game.settings().switches.clone();
             choice
         })
@@ -93,7 +93,7 @@ impl Library {
             }
             let cost: Points = pieces.iter().map(|piece| Points::from(piece.cost)).sum();
             let size = format!("{}, {}", words::counted(pieces.len(), "piece"), words::points(cost));
-            match game.settings().limit.map(Points::from).filter(|&limit| cost > limit) {
+            match game.limit_of(side).map(Points::from).filter(|&limit| cost > limit) {
                 Some(limit) => forms::warning(ui, format!("{size}: {} over", cost - limit)),
                 None => widgets::note(ui, size),
             }
@@ -121,11 +121,15 @@ impl Library {
             choice = entries.iter().filter_map(|entry| entry.show(ui)).last().or(choice);
         }
         self.unreadable.iter().for_each(|problem| forms::warning(ui, problem));
-        ui.collapsing("Use an army file", |ui| {
-            let Some(path) = self.file.show(ui, "Army file", Wanted::File, Some("Open this army")) else { return };
+        let dropped = forms::dropped_file(ui);
+        let typed = ui.collapsing("Use an army file", |ui| {
+            widgets::note(ui, "One of brikscope's own, or for free play the JSON of the BrikWars army generator.");
+            self.file.show(ui, "Army file", Wanted::File, Some("Open this army"))
+        });
+        if let Some(path) = typed.body_returned.flatten().or(dropped) {
             let file = ArmyFile::read(&path, battle.referee());
             choice = shell.notices.check(file).map(|file| ArmyAction::Edit(file.army.clone(), Some(Box::new(file))));
-        });
+        }
         widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
         choice
     }
@@ -169,7 +173,10 @@ impl OfferedArmy {
     }
 }
 
-/// The first side that has no pieces.
+/// The first side that is here and has no pieces.
 pub(super) fn unarmed_side(game: &Game) -> Option<SideId> {
-    game.sides().map(|(id, _)| id).find(|&id| game.pieces().all(|piece| piece.side != Some(id)))
+    game.sides()
+        .filter(|(_, side)| !side.out)
+        .map(|(id, _)| id)
+        .find(|&id| game.pieces().all(|piece| piece.side != Some(id)))
 }

@@ -30,6 +30,10 @@ pub(super) struct RollCall {
     area: Outline,
     /// Where the drag that marks a new area began.
     corner: Option<Pos2>,
+    /// The piece whose ring is being dragged.
+    dragged: Option<PieceId>,
+    /// The selection that the list was last scrolled to.
+    scrolled_to: Vec<PieceId>,
     mount: Mount,
     /// Whether a squad shares one tag.
     shares: bool,
@@ -54,6 +58,8 @@ impl RollCall {
             selected: Vec::new(),
             area: Outline::rectangle(corner(-1.0), corner(1.0)),
             corner: None,
+            dragged: None,
+            scrolled_to: Vec::new(),
             mount: Mount::Behind,
             shares: false,
             form: unbound.map(|tag| NewPieceForm::new(battle, tag, None)),
@@ -124,11 +130,14 @@ impl RollCall {
         self.commands.push(Command::Bind(bindings));
     }
 
-    /// Selects the first other group with a member that is not on the table.
+    /// Selects what is next to be put on the table: after one of a squad, a mate; or else the rest of another group.
     fn select_next(&mut self, battle: &Battle) {
-        let waits = |piece: &&Piece| piece.placement.is_none() && !self.selected.contains(&piece.id);
-        let next = formation::groups(battle.game().pieces()).into_iter().find(|group| group.members.iter().any(waits));
-        self.selected = next.map(|group| group.ids()).unwrap_or_default();
+        let waits = |piece: &&&Piece| piece.placement.is_none() && !self.selected.contains(&piece.id);
+        let groups = formation::groups(battle.game().pieces());
+        let own = groups.iter().find(|group| matches!(self.selected[..], [one] if group.ids().contains(&one)));
+        let mate = own.and_then(|group| group.members.iter().find(waits)).map(|mate| vec![mate.id]);
+        let others = groups.iter().map(|group| group.members.iter().filter(waits).map(|piece| piece.id).collect());
+        self.selected = mate.into_iter().chain(others).find(|ids| !ids.is_empty()).unwrap_or_default();
     }
 }
 

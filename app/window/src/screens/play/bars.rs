@@ -1,6 +1,6 @@
 //! The bars above and below the table.
 
-use battle::Whereabouts;
+use battle::{Sequel, Whereabouts};
 use egui::{Align, Button, Color32, Label, Layout, RichText, Sense, Ui, vec2};
 use live::Keep;
 use selection::card_parts::ButtonKind;
@@ -49,13 +49,15 @@ pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
 }
 
 fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    const ROUTES: [(Route, &str); 7] = [
+    const ROUTES: [(Route, &str); 9] = [
         (Route::Figures, "Add figures"),
         (Route::Armies, "Armies and tags"),
         (Route::PrintTags, "Print tags"),
         (Route::Camera, "Camera and table"),
         (Route::Replay, "Replay and export"),
         (Route::PackUp, "Pack up"),
+        (Route::Sequel(Sequel::Survivors), "Go on with the survivors"),
+        (Route::Sequel(Sequel::Rematch), "Start a rematch"),
         (Route::Home, "Home"),
     ];
     const VIEW: [Control; 9] = [
@@ -152,6 +154,9 @@ fn camera_light(cx: &PlayContext<'_>) -> (Color32, String) {
     if cx.cameras.is_lost() {
         return (theme::BAD, "Camera lost".to_owned());
     }
+    if let Some(lost) = cx.cameras.partly_lost() {
+        return (theme::WARN, format!("{lost} lost"));
+    }
     if cx.cameras.picture.is_none() {
         return (theme::MUTED, if health.feeds.is_empty() { "No camera" } else { "Connecting" }.to_owned());
     }
@@ -177,7 +182,7 @@ pub(super) fn bottom(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.spacing_mut().button_padding = vec2(10.0, 10.0);
 
-        let tools = [Tool::Ruler, Tool::Blast, Tool::Terrain, Tool::Anything].map(Control::Tool);
+        let tools = [Tool::Ruler, Tool::Blast, Tool::Terrain, Tool::Objectives, Tool::Anything].map(Control::Tool);
         for control in tools.into_iter().chain([Control::Star, Control::Undo, Control::Redo]) {
             control.button(ui, cx);
         }

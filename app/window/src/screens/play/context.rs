@@ -81,9 +81,17 @@ impl CameraState {
         }
     }
 
-    /// Whether a camera has stopped sending pictures.
+    /// Whether every camera has stopped sending pictures.
     pub(super) fn is_lost(&self) -> bool {
-        self.health.feeds.iter().any(FeedStatus::is_down)
+        !self.health.feeds.is_empty() && self.health.feeds.iter().all(FeedStatus::is_down)
+    }
+
+    /// Those that have, while another reads on: `Camera 2`.
+    pub(super) fn partly_lost(&self) -> Option<String> {
+        let lost: Vec<usize> =
+            (1..).zip(&self.health.feeds).filter(|(_, feed)| feed.is_down()).map(|(number, _)| number).collect();
+        let plural = if lost.len() > 1 { "s" } else { "" };
+        (!lost.is_empty() && !self.is_lost()).then(|| format!("Camera{plural} {}", text::listed(lost)))
     }
 
     /// Whether the picture has been matched to the table.
@@ -96,6 +104,9 @@ impl CameraState {
         let gravest = self.health.troubling().min_by_key(|warning| matches!(warning, Warning::AnchorMoved { .. }));
         let note = match gravest {
             _ if self.is_lost() => Some("The camera is lost: using the last positions.".to_owned()),
+            _ if self.partly_lost().is_some() => {
+                self.partly_lost().map(|lost| format!("{lost} lost: the rest read on."))
+            }
             Some(Warning::NoTable { .. }) => {
                 Some("The camera cannot find the table: using the last positions.".to_owned())
             }

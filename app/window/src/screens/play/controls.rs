@@ -36,6 +36,7 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Tool(Tool::Ruler), Tool::Ruler.name(), Key::R, "Measures between pieces or spots"),
     (Control::Tool(Tool::Blast), Tool::Blast.name(), Key::B, "Shows any blast's rings, and sets it off"),
     (Control::Tool(Tool::Terrain), Tool::Terrain.name(), Key::T, "Draws, breaches and changes terrain"),
+    (Control::Tool(Tool::Objectives), Tool::Objectives.name(), Key::J, "Sets zones, things to carry and a turn limit"),
     (Control::Tool(Tool::Anything), Tool::Anything.name(), Key::D, "Settles whatever the rules never thought of"),
     (Control::Star, "Star", Key::S, "Keeps this moment for the video"),
     (Control::Undo, "Undo", Key::U, "Takes back the last thing; also Ctrl+Z"),

@@ -1,6 +1,5 @@
 //! Choosing what to export, and waiting for it.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use battle::Battle;
@@ -24,14 +23,18 @@ enum Product {
     Video,
     Clip,
     Map,
+    Archive,
+    Survivors,
 }
 
-const PRODUCTS: [(Product, &str, &str); 5] = [
+const PRODUCTS: [(Product, &str, &str); 7] = [
     (Product::Report, "Battle report", "A web page, Markdown, BBCode and a table of events."),
     (Product::Highlights, "Highlights", "About three minutes: kills, blasts and starred moments."),
     (Product::Video, "Whole battle", "All of it, annotated, with chapters and subtitles."),
     (Product::Clip, "Clip of this event", "The event at the playhead, or a part that you trim. MP4 or GIF."),
     (Product::Map, "Map", "The table as it stands, labelled, for orders by post."),
+    (Product::Archive, "One file", "The battle itself, to send or to back up."),
+    (Product::Survivors, "Survivors", "Each side's living pieces, as an army file."),
 ];
 
 #[derive(Default)]
@@ -40,6 +43,7 @@ pub(super) struct Export {
     style: Style,
     clip: ClipForm,
     size: Option<Megabytes>,
+    no_footage: bool,
     is_cancelled: bool,
     /// The side whose ranges the map shows.
     map_for: Option<SideId>,
@@ -103,7 +107,7 @@ impl Export {
         if self.wanted.contains(&Product::Report) {
             ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, battle.folder()));
         }
-        let request = self.request(playing.entry);
+        let request = self.request(battle, playing.entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty() && !self.close_ups.is_adding();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
             let folder = battle.folder().to_owned();
@@ -116,7 +120,7 @@ impl Export {
         self.ffmpeg.show(ui);
         let has_video = !self.ffmpeg.is_missing();
         let is_possible = |product: Product| match product {
-            Product::Report | Product::Map => true,
+            Product::Report | Product::Map | Product::Archive | Product::Survivors => true,
             Product::Highlights | Product::Video => has_video,
             Product::Clip => has_video && playing.entry.is_some(),
         };
@@ -135,6 +139,9 @@ impl Export {
             if is_wanted && product == Product::Clip {
                 self.clip.show(ui, playing);
             }
+            if is_wanted && product == Product::Archive {
+                ui.checkbox(&mut self.no_footage, "Leave out the footage");
+            }
         }
         if self.wanted.contains(&Product::Map) {
             let sides =
@@ -151,7 +158,7 @@ impl Export {
         ui.checkbox(&mut self.style.cover_tags, "Paint out the tags");
     }
 
-    fn request(&self, entry: Option<&ReplayEntry>) -> Request {
+    fn request(&self, battle: &Battle, entry: Option<&ReplayEntry>) -> Request {
         let path = |product, name: &str| self.wanted.contains(&product).then(|| self.folder.path().join(name));
         let clip = self.clip.clip(entry).and_then(|(clip, name)| Some((clip, path(Product::Clip, &name)?)));
         Request {
@@ -160,6 +167,9 @@ impl Export {
             report: path(Product::Report, "report"),
             map: path(Product::Map, "map.png"),
             map_for: self.map_for,
+            archive: path(Product::Archive, &battle::archive::file_name(battle)),
+            no_footage: self.no_footage,
+            survivors: path(Product::Survivors, "survivors"),
             clip,
             size: self.size,
             style: self.style,
@@ -169,11 +179,7 @@ impl Export {
 }
 
 fn run(folder: &Path, request: &Request, progress: &JobProgress) -> JobResult<Exported> {
-    let mut report = |stage: &str, share: f32| {
-        progress.report(share, stage);
-        if progress.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    Ok(media::export(&Battle::read(folder)?, request, &mut report)?)
+    Ok(media::export(&Battle::read(folder)?, request, &mut |stage, share| progress.step(stage, share))?)
 }
 
 fn outcome(ui: &mut Ui, shell: &mut Shell, folder: &Path, exported: &Exported) {

@@ -275,7 +275,7 @@ impl SetupDraft {
             }
             AnchorLayout::Stated(stated) => *stated = table,
             AnchorLayout::Measured => self.size = table.size(),
-            AnchorLayout::Corners => self.lengths = Lengths::of(table.size(), self.depth_error.is_none()),
+            AnchorLayout::Corners => self.lengths.set(table.size(), self.depth_error.is_none()),
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! Step 3: finding the table, from anchors or from its corners.
 
 use calibration::{Scale, Table};
-use egui::{ComboBox, DragValue, Shape, Stroke, Ui};
+use egui::{ComboBox, Shape, Stroke, Ui};
 use live::NotFound;
+use rules::Measure;
 use tabletop::{Inches, TableSize, TagId};
 use vision::JudgedSquare;
 
@@ -44,7 +45,7 @@ impl TableStep {
         forms::side_panel(ui, "table", |ui| {
             if draft.cameras.is_empty() {
                 ui.label(theme::heading("How large is the table?"));
-                size_rows(ui, &mut draft.size);
+                size_rows(ui, draft);
                 widgets::note(ui, "With no camera, you move the pieces on this map. You can add a camera at any time.");
                 return;
             }
@@ -95,8 +96,11 @@ impl TableStep {
         if offer(ui, draft, AnchorLayout::Anywhere, "Anchors anywhere", about) {
             ui.collapsing("Give one known length", |ui| known_length(ui, draft));
         }
-        let about = "0 to 3 at the corners, anticlockwise from near left, with their centres 2.5 in inside the edges.";
-        if offer(ui, draft, AnchorLayout::Measured, "Anchors at the corners", about) && size_rows(ui, &mut draft.size) {
+        let inset = draft.lengths.measure.show(Inches(2.5));
+        let about = &format!(
+            "0 to 3 at the corners, anticlockwise from near left, with their centres {inset} inside the edges."
+        );
+        if offer(ui, draft, AnchorLayout::Measured, "Anchors at the corners", about) && size_rows(ui, draft) {
             draft.forget();
         }
         if offer(ui, draft, AnchorLayout::Corners, "No anchors: click the corners", "Needs nothing printed.") {
@@ -119,6 +123,7 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
         AnchorLayout::Corners => SizeSource::Clicked,
         AnchorLayout::Measured | AnchorLayout::Stated(_) => SizeSource::Stated,
     };
+    let measure = draft.lengths.measure;
     let Some(view) = draft.cameras.get_mut(shown) else { return };
     // One height for every verdict, so that the choices below do not jump about under the pointer.
     ui.scope(|ui| {
@@ -137,8 +142,15 @@ fn search_status(ui: &mut Ui, draft: &mut SetupDraft, shown: usize) {
             (_, Some(findings)) if findings.looks_mirrored() && !clicks => sources::mirror_offer(ui, view),
             (_, Some(findings)) => match &findings.table {
                 Ok(found) => {
-                    say_size(ui, found.table.size(), source, depth_error);
-                    widgets::note(ui, format!("The camera is {:.0} above it.", found.camera.position().z));
+                    say_size(ui, measure, found.table.size(), source, depth_error);
+                    widgets::note(
+                        ui,
+                        format!(
+                            "The camera is {:.0} {} above it.",
+                            measure.count(found.camera.position().z),
+                            measure.symbol()
+                        ),
+                    );
                     camera_view::warnings(ui, findings.warnings.iter().filter(|warning| !warning.is_corrected()));
                 }
                 Err(why @ NotFound::Lens(_)) => {
@@ -168,8 +180,8 @@ enum SizeSource {
     Stated,
 }
 
-fn say_size(ui: &mut Ui, size: TableSize, source: SizeSource, depth_error: Option<Inches>) {
-    let size = format!("{:.1} × {:.1}", size.width.0, size.depth);
+fn say_size(ui: &mut Ui, measure: Measure, size: TableSize, source: SizeSource, depth_error: Option<Inches>) {
+    let size = format!("{:.1} × {}", measure.count(size.width), measure.show(size.depth));
     match (source, depth_error) {
         (SizeSource::Found, _) => forms::good(ui, format!("Found a table of {size}.")),
         (SizeSource::Stated, _) => forms::good(ui, format!("Found the anchors. The table is taken to be {size}.")),
@@ -178,7 +190,10 @@ fn say_size(ui: &mut Ui, size: TableSize, source: SizeSource, depth_error: Optio
             forms::good(ui, format!("The table is about {size}."));
             widgets::note(
                 ui,
-                format!("Its depth is judged from the picture, to {error:.1}. Tape a side edge for closer ranges."),
+                format!(
+                    "Its depth is judged from the picture, to {}. Tape a side edge for closer ranges.",
+                    measure.show(error)
+                ),
             );
         }
     }
@@ -209,11 +224,8 @@ fn known_length(ui: &mut Ui, draft: &mut SetupDraft) {
     if (from, to) != before {
         length = apart(from, to).unwrap_or(Inches::ZERO);
     }
-    let typed = DragValue::new(&mut length.0).range(0.0..=1200.0).speed(0.02).max_decimals(2).suffix(" in");
-    if forms::row(ui, "Known length", |ui| ui.add(typed.update_while_editing(false)).accessible_name("Known length"))
-        .changed()
-        || (from, to) != before
-    {
+    let typed = |ui: &mut Ui| widgets::length(ui, &mut length, draft.lengths.measure, 0.0..=1200.0);
+    if forms::row(ui, "Known length", typed).accessible_name("Known length").changed() || (from, to) != before {
         draft.scale = Scale::Between(from, to, length);
     }
     if draft.scale != Scale::AsPrinted && ui.button("Trust the printer").clicked() {

@@ -2,7 +2,8 @@
 
 use calibration::{ClickedTable, Pixel};
 use egui::Ui;
-use tabletop::{Inches, Millimetres, TableSize};
+use rules::Measure;
+use tabletop::{Inches, TableSize};
 
 use crate::{forms, widgets};
 
@@ -22,6 +23,8 @@ enum Along {
 
 #[derive(Default)]
 pub(super) struct Lengths {
+    /// The unit of a bare number, and of all that set-up shows.
+    pub(super) measure: Measure,
     along: Along,
     /// As typed.
     near_edge: String,
@@ -42,12 +45,13 @@ impl Lengths {
         shown.painter.line(ends, egui::Stroke::new(2.0, crate::theme::ACCENT));
     }
 
-    /// Those of a table of this `size`, whose depth may have been taped too.
-    pub(super) fn of(size: TableSize, is_depth_taped: bool) -> Self {
-        let typed = |side: Inches| format!("{} in", side.rounded().0);
+    /// Makes them those of a table of this `size`, whose depth may have been taped too.
+    pub(super) fn set(&mut self, size: TableSize, is_depth_taped: bool) {
+        let measure = self.measure;
+        let typed = |side: Inches| format!("{} {}", measure.count(side), measure.symbol());
         let side_edge = if is_depth_taped { typed(size.depth) } else { String::new() };
         let (near_edge, before) = (typed(size.width), Some((size, [typed(size.width), side_edge.clone()])));
-        Self { near_edge, side_edge, before, ..Self::default() }
+        *self = Self { measure, near_edge, side_edge, before, ..Self::default() };
     }
 
     /// Whether a click on the picture now means an end of the baseplate's edge.
@@ -58,12 +62,12 @@ impl Lengths {
     /// The table's size, and how far out its depth may be if that is only judged from its `shape`.
     pub(super) fn size(&self, shape: &ClickedTable) -> Option<(TableSize, Option<Inches>)> {
         let width = match self.along {
-            Along::NearEdge => rules::taped_length(&self.near_edge)?,
+            Along::NearEdge => self.measure.taped(&self.near_edge)?,
             Along::Baseplate => shape.width(self.ends.as_slice().try_into().ok()?, self.counted()?)?,
         };
         let (depth, error) = match self.side_edge.trim() {
             "" => (shape.depth(width).value, Some(shape.depth(width).error)),
-            typed => (rules::taped_length(typed)?, None),
+            typed => (self.measure.taped(typed)?, None),
         };
         let is_as_before = |(size, edges): &&(TableSize, [String; 2])| {
             self.along == Along::NearEdge
@@ -76,7 +80,7 @@ impl Lengths {
     }
 
     fn counted(&self) -> Option<Inches> {
-        rules::taped_length(&format!("{} studs", self.studs)).or_else(|| rules::taped_length(&self.studs))
+        self.measure.taped(&format!("{} studs", self.studs)).or_else(|| self.measure.taped(&self.studs))
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
@@ -89,7 +93,7 @@ impl Lengths {
             self.ends.clear();
         }
         match self.along {
-            Along::NearEdge => side_row(ui, "Near edge", "48 in, 120 cm or 4 ft", &mut self.near_edge),
+            Along::NearEdge => side_row(ui, self.measure, "Near edge", "48 in, 120 cm or 4 ft", &mut self.near_edge),
             Along::Baseplate if self.wants_an_end() => {
                 let end = if self.ends.is_empty() { "one end" } else { "the other end" };
                 ui.label(format!("Click {end} of a baseplate's edge. The longer it is, the better."));
@@ -101,21 +105,26 @@ impl Lengths {
                 }
             }
         }
-        side_row(ui, "Side edge", "Optional", &mut self.side_edge);
+        side_row(ui, self.measure, "Side edge", "Optional", &mut self.side_edge);
     }
 }
 
 /// A box for one side of the table, and under it how that was read.
-fn side_row(ui: &mut Ui, label: &str, hint: &str, typed: &mut String) {
+fn side_row(ui: &mut Ui, measure: Measure, label: &str, hint: &str, typed: &mut String) {
     forms::text_row(ui, label, hint, typed);
-    match rules::taped_length(typed) {
+    match measure.taped(typed) {
         Some(length) if SIDES.contains(&length.0) => {
-            widgets::note(ui, format!("That is {length:.1}, or {:.0} cm.", Millimetres::from(length).0 / 10.0));
+            widgets::note(ui, format!("That is {length:.1}, or {:.0} cm.", Measure::Centimetres.count(length)));
         }
         _ if typed.trim().is_empty() => {}
         _ => forms::warning(
             ui,
-            format!("Give a length from {} to {} in, such as 48 in or 120 cm.", SIDES.start(), SIDES.end()),
+            format!(
+                "Give a length from {} to {} {}, such as 48 in or 120 cm.",
+                measure.count(Inches(*SIDES.start())),
+                measure.count(Inches(*SIDES.end())),
+                measure.symbol()
+            ),
         ),
     }
 }

@@ -31,7 +31,7 @@ impl PrintStep {
         forms::side_panel(ui, "print", |ui| {
             ui.label(theme::heading("Print the tags"));
             widgets::note(ui, "Already printed, or playing without tags? Just go on.");
-            size_rows(ui, &mut draft.size);
+            size_rows(ui, draft);
             advise(ui, draft);
             sheet_form::pick_size(ui, &mut draft.figure_tag);
             if self.form.show(ui, shell)
@@ -66,9 +66,14 @@ fn advise(ui: &mut Ui, draft: &SetupDraft) {
     let picture = first.and_then(|view| view.camera.picture()).map(|(frame, _)| frame.size());
     let Some(needed) = tag_needed(draft.size, picture.unwrap_or(USUAL_PICTURE)) else { return };
     let (tag, reach) = (draft.figure_tag.0, draft.figure_tag.0 / needed.0);
-    let (width, depth) = ((draft.size.width * reach).0, draft.size.depth * reach);
+    let (width, depth) = ((draft.size.width * reach), draft.size.depth * reach);
+    let (measure, unit) = (draft.lengths.measure, draft.lengths.measure.symbol());
     let camera = if picture.is_some() { "This camera" } else { "A 1080p camera" };
-    let covers = format!("{camera} covers up to {width:.0} × {depth:.0} with {tag} mm tags.");
+    let covers = format!(
+        "{camera} covers up to {:.0} × {:.0} {unit} with {tag} mm tags.",
+        measure.count(width),
+        measure.count(depth)
+    );
     match Table::USUAL_TAG_SIZES.into_iter().find(|size| *size >= needed).map(sheet_form::tile) {
         _ if reach >= 1.0 => forms::good(ui, covers),
         Some(tile) => forms::warning(ui, format!("{covers} For this table, choose the {tile}.")),

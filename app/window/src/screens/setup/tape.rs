@@ -30,20 +30,20 @@ impl Tape {
         if std::mem::replace(&mut self.camera, preview.shown) != preview.shown {
             self.ends.clear();
         }
-        let measured = self.measured(draft);
+        let (measured, measure) = (self.measured(draft), draft.lengths.measure);
         forms::side_panel(ui, "tape", |ui| {
             ui.label(theme::heading("Check it against a tape"));
             ui.label("Lay a real tape flat on the table, as long as you like, and click both its ends in the picture.");
             widgets::note(ui, "Scroll to zoom in. A third click starts again.");
             if let Some(measured) = measured {
-                ui.label(theme::title(measured.to_string()).size(44.0));
-                forms::text_row(ui, "The tape says", "inches", &mut self.typed);
+                ui.label(theme::title(measure.show(measured)).size(44.0));
+                forms::text_row(ui, "The tape says", measure.name(), &mut self.typed);
                 self.compare(ui, shell, draft, measured);
             }
         });
         if let Some(shown) = preview.show(ui, draft) {
             self.take_click(ui, &shown);
-            self.paint(&shown, measured);
+            self.paint(&shown, measured.map(|length| measure.show(length)));
         }
     }
 
@@ -54,22 +54,20 @@ impl Tape {
     }
 
     fn compare(&self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft, measured: Inches) {
-        let typed = self.typed.trim().trim_end_matches(['i', 'n', '"', ' ']).replace(',', ".");
-        if typed.is_empty() {
+        let measure = draft.lengths.measure;
+        if self.typed.trim().is_empty() {
             return;
         }
-        let Some(real) = typed.parse().ok().filter(|real: &f64| real.is_finite() && *real > 0.0).map(Inches) else {
-            return forms::warning(ui, "Type the length in inches, such as 24 or 23.5.");
+        let Some(real) = measure.taped(&self.typed).filter(|&real| real > Inches::ZERO) else {
+            return forms::warning(ui, "Type a length, such as 24 in or 60 cm.");
         };
         let (gap, factor) = ((real - measured).abs(), real.0 / measured.0);
         // Compared as it is shown, to a tenth.
-        if gap < SLACK + Inches(0.05) {
-            forms::good(ui, format!("They agree, to within {SLACK}."));
+        let (is_near, gap) = (gap < SLACK + measure.inches(0.05), measure.show(gap));
+        if is_near {
+            forms::good(ui, format!("They agree, to within {}.", measure.show(SLACK)));
         } else if (factor - 1.0).abs() > MOST_CORRECTION {
-            forms::problem(
-                ui,
-                format!("They are {gap} apart. Check the clicks, the table's size, and that these are inches."),
-            );
+            forms::problem(ui, format!("They are {gap} apart. Check the clicks, the table's size, and the unit."));
         } else {
             forms::warning(ui, format!("They are {gap} apart. The printer may have scaled the sheets."));
             if widgets::primary(ui, "Go by the tape").clicked() {
@@ -88,13 +86,13 @@ impl Tape {
         }
     }
 
-    fn paint(&self, shown: &Shown, measured: Option<Inches>) {
+    fn paint(&self, shown: &Shown, measured: Option<String>) {
         let ends: Vec<_> = self.ends.iter().map(|&end| shown.mapping.pixel_to_screen(end)).collect();
         if let (Some(&from), Some(to)) = (ends.first(), ends.get(1).copied().or(shown.pointer_position())) {
             shown.painter.line_segment([from, to], Stroke::new(5.0, Color32::from_black_alpha(140)));
             shown.painter.line_segment([from, to], Stroke::new(2.0, theme::ACCENT));
             if let Some(measured) = measured {
-                shown.caption(from.lerp(to, 0.5) - vec2(0.0, 20.0), &measured.to_string(), theme::ACCENT);
+                shown.caption(from.lerp(to, 0.5) - vec2(0.0, 20.0), &measured, theme::ACCENT);
             }
         }
         for end in ends {

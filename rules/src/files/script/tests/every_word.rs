@@ -56,6 +56,11 @@ const EVERYWHERE: &[&str] = &[
     "lens-file lens (1).yml",
     "photo turn (2).jpg",
     "limit 450 points",
+    "team 2 The Old Guard",
+    "objective Old mill / at SPOT / radius=3 / points=2",
+    "objective Crate / carry / at SPOT / points=2",
+    "turns 5",
+    "scenario Crate raid",
     "close calls roll off",
     "house rules ours.toml",
     "seed 7",
@@ -99,6 +104,8 @@ const EVERYWHERE: &[&str] = &[
     "rubble at 19,22",
     "rubble Hedge",
     "finish for Green",
+    "depart for Green / heir=Blue",
+    "rejoin for Green",
 ];
 
 const TOME: &[&str] = &[

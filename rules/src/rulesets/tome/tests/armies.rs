@@ -72,7 +72,7 @@ fn t_3_1_t_12_1_the_weapon_tables() {
         format!("{key} {} {} {} {}", arm.weapon.cost, arm.hands(), arm.penalty(), arm.summary())
     };
     assert_eq!(
-        book.weapons.keys().map(row).collect::<Vec<_>>(),
+        book.weapons.keys().filter(|key| **key != "claws").map(row).collect::<Vec<_>>(),
         table.split(['|', '\n']).map(str::trim).collect::<Vec<_>>()
     );
 }

@@ -69,7 +69,7 @@ fn unknown_keys_and_unreadable_stats_get_a_remedy() {
         ("spaceman bow+scope", "\"stabilizer-scope\""),
         ("spaceman armour=5", "\"armor\""),
         ("spaceman armor=lots", "give a dice expression"),
-        ("spaceman move=-1", "give a number"),
+        ("spaceman move=-1", "give a length"),
         ("building-1 span=wide", "give inches"),
         ("ground-small cabin=opn", "\"open\""),
     ] {

@@ -50,7 +50,11 @@ impl RollCall {
                     }
                 }
             };
-            ui.push_id(group.members.first().map(|piece| piece.id), |ui| forms::card(ui, is_open, card));
+            let card = ui.push_id(group.members.first().map(|piece| piece.id), |ui| forms::card(ui, is_open, card));
+            if is_open && self.scrolled_to != self.selected && self.selected.iter().all(|id| group.ids().contains(id)) {
+                card.response.scroll_to_me(None);
+                self.scrolled_to.clone_from(&self.selected);
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use battle::overlay::{Colour, Overlay, Pen, RingKind, RingStyle};
 use battle::{Battle, Command, Whereabouts};
 use egui::{PointerButton, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use live::{Health, Picture};
-use rules::{Kind, Piece, Placement, Shape};
+use rules::{Kind, Piece, PieceId, Placement, Shape};
 use selection::formation;
 use tabletop::{Inches, Outline, Point, Sighting};
 use vision::Warning;
@@ -20,19 +20,39 @@ const TAG_RING: Inches = Inches(0.8);
 impl RollCall {
     pub(super) fn table(&mut self, ui: &mut Ui, battle: &Battle, picture: Option<&Picture>, health: &Health) {
         let shown = self.view.show(ui, battle, picture);
+        self.drag_ring(ui, battle, &shown);
         self.mark_area(ui, battle, &shown);
         if let Some(pointer) = shown.click() {
             self.click(battle, picture, &shown, pointer);
         }
         battle.unbound_tags().iter().for_each(|tag| announce(ui, &shown, "Free", tag));
         battle.spare_tags().iter().for_each(|tag| announce(ui, &shown, "Spare", tag));
-        let overlay = self.overlay(battle, health);
+        let mut overlay = self.overlay(battle, health);
+        if let Some((piece, at)) = self.dragged.and_then(|piece| battle.game().piece(piece)).zip(shown.pointer()) {
+            let ring = Shape::Ring { centre: at, radius: battle::overlay::ring_radius(piece) };
+            overlay.shape(&ring, Pen::dashed(Colour::MOVE, 2.4));
+        }
         self.view.paint(&shown, &overlay);
     }
 
-    /// A drag marks a new area, and binds at once if that holds just the tags that are wanted.
-    fn mark_area(&mut self, ui: &Ui, battle: &Battle, shown: &Shown) {
+    /// A drag that starts on the ring of a piece with no tag moves that piece.
+    fn drag_ring(&mut self, ui: &Ui, battle: &Battle, shown: &Shown) {
         if shown.response.drag_started_by(PointerButton::Primary) {
+            let under =
+                ui.input(|input| input.pointer.press_origin()).and_then(|from| piece_under(battle, shown, from));
+            self.dragged = under.filter(|&piece| battle.tags().binding(piece).is_none());
+        }
+        let dropped = self.dragged.take_if(|_| shown.response.drag_stopped()).and_then(|it| battle.game().piece(it));
+        if let Some((piece, at)) = dropped.zip(shown.pointer())
+            && let Some(placement) = piece.placement
+        {
+            self.commands.push(Command::Pin { piece: piece.id, at: Placement::exact(at, placement.pose.heading) });
+        }
+    }
+
+    /// Any other drag marks a new area, and binds at once if that holds just the tags that are wanted.
+    fn mark_area(&mut self, ui: &Ui, battle: &Battle, shown: &Shown) {
+        if shown.response.drag_started_by(PointerButton::Primary) && self.dragged.is_none() {
             self.corner = ui.input(|input| input.pointer.press_origin());
         }
         if let Some((from, to)) = self.corner.zip(shown.pointer_position()) {
@@ -53,12 +73,9 @@ impl RollCall {
     }
 
     fn click(&mut self, battle: &Battle, picture: Option<&Picture>, shown: &Shown, pointer: Pos2) {
-        let gap = |at: Point| shown.mapping.to_table(pointer, at.z).map_or(f64::INFINITY, |it| it.distance(at).0);
+        let gap = |at: Point| gap(shown, pointer, at);
         let tags = battle.unbound_tags().into_iter().filter(|tag| gap(tag.pose.at) <= TAG_RING.0);
         let tag = tags.min_by(|a, b| gap(a.pose.at).total_cmp(&gap(b.pose.at)));
-        let is_hit = |piece: &&Piece| {
-            piece.aboard.is_none() && piece.at().is_some_and(|at| gap(at) <= battle::overlay::ring_radius(piece).0)
-        };
         let unusable = || {
             let spare = battle.spare_tags().into_iter().find(|tag| gap(tag.pose.at) <= TAG_RING.0);
             let inspection = self.inspection.as_deref().filter(|inspection| inspection.placed.is_some());
@@ -81,7 +98,7 @@ impl RollCall {
                 self.place(battle, picture.filter(|_| is_one_figure).and_then(feet).unwrap_or(at));
             }
             (None, _) => {
-                self.selected = battle.game().pieces().find(is_hit).map(|piece| piece.id).into_iter().collect();
+                self.selected = Vec::from_iter(piece_under(battle, shown, pointer));
                 if self.selected.is_empty() && has_camera(battle) {
                     self.remark = Some(remarks::nothing_there(self.inspection.as_deref()));
                 }
@@ -143,6 +160,19 @@ impl RollCall {
         }
         overlay
     }
+}
+
+/// How many inches the pointer is from a point.
+fn gap(shown: &Shown, pointer: Pos2, at: Point) -> f64 {
+    shown.mapping.to_table(pointer, at.z).map_or(f64::INFINITY, |it| it.distance(at).0)
+}
+
+fn piece_under(battle: &Battle, shown: &Shown, pointer: Pos2) -> Option<PieceId> {
+    let is_hit = |piece: &&Piece| {
+        let radius = battle::overlay::ring_radius(piece);
+        piece.aboard.is_none() && piece.at().is_some_and(|at| gap(shown, pointer, at) <= radius.0)
+    };
+    battle.game().pieces().find(is_hit).map(|piece| piece.id)
 }
 
 /// Tells screen readers where a tag of this `kind` is.

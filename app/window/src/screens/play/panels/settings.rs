@@ -2,7 +2,7 @@
 
 use battle::Command;
 use egui::Ui;
-use rules::{Side, SideId};
+use rules::{Order, Side, SideId, options, verbs};
 use selection::Intent;
 
 use crate::route::Route;
@@ -16,6 +16,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         settings.title = title;
     }
     widgets::note(ui, referee.ruleset().name);
+    let switches = &referee.catalogue().switches;
+    widgets::units(ui, switches, &mut settings.switches);
     widgets::close_calls(ui, &mut settings.close_calls);
     widgets::section(ui, "Sides");
     let mut sides = Vec::new();
@@ -26,8 +28,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
             sides.push((id, side));
         }
     }
+    widgets::team_names(ui, game.sides().map(|(_, side)| side), &mut settings);
     cx.on_click(ui.button("Another side, or a house-rule file"), Ask::Leave(Route::Terms));
-    let switches = &referee.catalogue().switches;
     if !switches.is_empty() {
         widgets::section(ui, "House rules");
     }
@@ -47,11 +49,32 @@ fn edit_side(ui: &mut Ui, cx: &mut PlayContext<'_>, id: SideId, side: &mut Side)
     });
     widgets::wrapping_row(ui, |ui| {
         widgets::team(ui, side);
-        let out = widgets::chip(ui, "Out", side.out).on_hover_text("Its turns are skipped");
-        side.out ^= out.accessible_name(format!("{} is out", side.name)).clicked();
-        if cx.play.game().turn().side.is_some_and(|active| active != id) {
+        if side.out {
+            let back = Order::new(verbs::REJOIN).naming(options::SIDE, id);
+            cx.on_click(ui.button("Comes back").accessible_name(format!("{} comes back", side.name)), declaring(back));
+        } else {
+            ui.menu_button("Leaves", |ui| heirs(ui, cx, id)).response.accessible_name(format!("{} leaves", side.name));
+        }
+        if !side.out && cx.play.game().turn().side.is_some_and(|active| active != id) {
             let go = ui.button("Its go").on_hover_text("Hand it the turn, out of order");
             cx.on_click(go, Intent::Send(Command::GiveTurn(id)));
         }
     });
+}
+
+/// The ways in which a side can leave, with its allies first as heirs.
+fn heirs(ui: &mut Ui, cx: &mut PlayContext<'_>, id: SideId) {
+    let (game, leaving) = (cx.play.game(), Order::new(verbs::DEPART).naming(options::SIDE, id));
+    let mut heirs: Vec<(SideId, &Side)> = game.sides().filter(|&(other, side)| other != id && !side.out).collect();
+    heirs.sort_by_key(|&(heir, _)| !game.are_allies(Some(heir), Some(id)));
+    for (heir, side) in heirs {
+        let ally = if game.are_allies(Some(heir), Some(id)) { ", an ally" } else { "" };
+        let handing = declaring(leaving.clone().naming(options::HEIR, heir));
+        cx.on_click(ui.button(format!("Hand the army to {}{ally}", side.name)), handing);
+    }
+    cx.on_click(ui.button("Leave the army where it stands"), declaring(leaving));
+}
+
+fn declaring(order: Order) -> Intent {
+    Intent::Send(Command::Declare(order.into()))
 }
