@@ -113,6 +113,11 @@ impl Step {
         self.events().iter().any(Event::is_about_objectives)
     }
 
+    /// Whether it begins a round and scores the last, under which it is told.
+    pub(crate) fn scores_last_round(&self) -> bool {
+        self.opens && self.round > 1 && self.is_about_objectives()
+    }
+
     /// Those who move, attack or are struck in it.
     pub(crate) fn cast(&self) -> impl Iterator<Item = PieceId> {
         battle::overlay::cast(self.events())

@@ -60,6 +60,10 @@ fn the_report_tells_the_objectives_and_the_survivors_are_fielded_again() {
     program.text(&["export", "club", "--report", "report", "--survivors", "left"]);
     let report = read(&program, "report/report.md");
     assert!(["Objectives", "Old mill", "Crate", "Raiders"].iter().all(|it| report.contains(it)), "{report}");
+    assert!(
+        report.find("Yellow holds Old mill") < report.find("## Turn 2") && report.contains("| Yellow | 1 |"),
+        "{report}"
+    );
     assert_eq!(read(&program, "report/events.csv").matches(",score,").count(), 2);
 
     fs::write(program.path("b.orders"), "rules freeplay\nside Red army left/Red.toml\nside Blue army left/Blue.toml")

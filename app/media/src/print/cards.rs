@@ -77,7 +77,7 @@ fn cards_of(referee: &Referee, army: &Army, unit: &Recruit, typesetter: &Typeset
     let name = one_line(&if unit.count > 1 { format!("{} × {}", unit.count, unit.name) } else { unit.name.clone() });
     let about = [
         Some(referee.catalogue().describe(&unit.design)),
-        unit.squad.as_ref().map(|it| format!("Squad {it}")),
+        unit.squad.as_ref().map(|it| format!("Squad {}", it.trim_start_matches("Squad "))),
         unit.aboard.as_ref().map(|it| format!("In {it}")),
     ];
     let about = one_line(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));

@@ -65,7 +65,7 @@ pub(super) fn of(story: &Story) -> Vec<Beat> {
                 let mover = journeys(moves.flat_map(Step::events)).first().and_then(|it| story.game.piece(it.0)?.side);
                 let side = mover.or_else(|| actors_side(story, &story.steps[steps[0]]));
                 beats.push(Beat {
-                    turn,
+                    turn: turn - u32::from(story.steps[steps[0]].scores_last_round()),
                     side,
                     narrated,
                     edit: edit.unwrap_or(BeatEdit::none(first, last)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rules::{Condition, Event, PieceId, SideId};
+use rules::{Condition, Event, Game, PieceId, SideId};
 use text::percent;
 
 use super::{Block, Line};
@@ -12,6 +12,8 @@ use crate::story::{Step, Story, side_name};
 #[derive(Clone, Copy)]
 struct Attempt {
     attacker: PieceId,
+    /// The attacker's side at the time.
+    side: Option<SideId>,
     target: PieceId,
     round: u32,
     chance: f64,
@@ -19,7 +21,7 @@ struct Attempt {
 }
 
 /// A result that was marked by hand took no luck.
-fn attempts(step: &Step) -> Vec<Attempt> {
+fn attempts(game: &Game, step: &Step) -> Vec<Attempt> {
     if step.events().iter().any(|event| matches!(event, Event::MarkedByHand)) {
         return Vec::new();
     }
@@ -29,6 +31,7 @@ fn attempts(step: &Step) -> Vec<Attempt> {
             Event::Attack { attacker, target: Some(target), p_kill: Some(chance), .. } if !dead.contains(&target) => {
                 attempts.push(Attempt {
                     attacker,
+                    side: game.piece(attacker).and_then(|piece| piece.side),
                     target,
                     round: step.round,
                     chance: chance.clamp(0.0, 1.0),
@@ -68,41 +71,44 @@ fn verdict(chances: &[f64], kills: usize) -> String {
     }
 }
 
-/// The mean face of each side's six-sided dice, and how many there were.
-fn sixes(story: &Story, side: SideId) -> String {
-    let mut faces: Vec<u16> = Vec::new();
-    for event in story.steps.iter().flat_map(Step::events) {
-        if let Event::Rolled { roll, faces: rolled, .. } = event
-            && roll.piece.and_then(|piece| story.game.piece(piece)?.side) == Some(side)
-        {
-            faces.extend(
-                roll.dice
-                    .each_of(rolled)
-                    .into_iter()
-                    .zip(rolled)
-                    .filter(|(sides, _)| *sides == 6)
-                    .map(|(_, &face)| face),
-            );
+/// The faces of the six-sided dice that were rolled in a step, each with the side that rolled it.
+fn sixes(game: &Game, step: &Step) -> Vec<(Option<SideId>, u16)> {
+    let mut faces = Vec::new();
+    for event in step.events() {
+        if let Event::Rolled { roll, faces: rolled, .. } = event {
+            let side = roll.piece.and_then(|piece| game.piece(piece)?.side);
+            let dice = roll.dice.each_of(rolled).into_iter().zip(rolled);
+            faces.extend(dice.filter(|(sides, _)| *sides == 6).map(|(_, &face)| (side, face)));
         }
     }
+    faces
+}
+
+/// The mean of one side's faces, and how many there were.
+fn mean(sixes: &[(Option<SideId>, u16)], side: SideId) -> String {
+    let faces: Vec<u16> = sixes.iter().filter(|(roller, _)| *roller == Some(side)).map(|&(_, face)| face).collect();
     let sum: f64 = faces.iter().copied().map(f64::from).sum();
     if faces.is_empty() { "–".to_owned() } else { format!("{:.1} in {}", sum / faces.len() as f64, faces.len()) }
 }
 
 /// The report's part on luck; nothing if no attack had odds.
 pub(super) fn blocks(story: &Story) -> Vec<Block> {
-    let (game, all): (_, Vec<Attempt>) = (&story.game, story.steps.iter().flat_map(attempts).collect());
+    let (game, mut then, mut all, mut faces) = (&story.game, story.state(0).game, Vec::new(), Vec::new());
+    for step in &story.steps {
+        all.extend(attempts(&then, step));
+        faces.extend(sixes(&then, step));
+        then.extend(step.events());
+    }
     if all.is_empty() {
         return Vec::new();
     }
-    let side_of = |attempt: &Attempt| game.piece(attempt.attacker).and_then(|piece| piece.side);
     let row = |(side, _)| {
-        let own = || all.iter().filter(|attempt| side_of(attempt) == Some(side));
+        let own = || all.iter().filter(|attempt| attempt.side == Some(side));
         let (chances, kills): (Vec<f64>, _) =
             (own().map(|attempt| attempt.chance).collect(), own().filter(|attempt| attempt.killed).count());
         let expected = format!("{:.1}", chances.iter().sum::<f64>() + 0.0);
         let cells =
-            [chances.len().to_string(), expected, kills.to_string(), sixes(story, side), verdict(&chances, kills)];
+            [chances.len().to_string(), expected, kills.to_string(), mean(&faces, side), verdict(&chances, kills)];
         let name = Line::about(Some(side), side_name(game, Some(side)));
         (!chances.is_empty()).then(|| std::iter::once(name).chain(cells.map(Line::plain)).collect())
     };
@@ -110,7 +116,7 @@ pub(super) fn blocks(story: &Story) -> Vec<Block> {
         let (attacker, target, chance) =
             (game.name(attempt.attacker), game.name(attempt.target), percent(attempt.chance));
         Line::about(
-            side_of(attempt),
+            attempt.side,
             format!("{lead}: {attacker} {verb} {target} in turn {}, with a chance of {chance}.", attempt.round),
         )
     };

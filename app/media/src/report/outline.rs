@@ -69,7 +69,8 @@ impl Report {
             None => (story.title(), outline.end_of_battle(&turns)?),
             Some(turn) => {
                 outline.blocks.push(tallies::score(&story.state(steps.end).game));
-                outline.blocks.extend(tallies::objectives(&story.state(steps.end).game));
+                let scoring = story.steps.get(steps.end).is_some_and(Step::scores_last_round);
+                outline.blocks.extend(tallies::objectives(&story.state(steps.end + usize::from(scoring)).game));
                 outline.blocks.extend(if turn == 0 { tallies::armies(story, steps.end) } else { Vec::new() });
                 let part = if turn == 0 { "deployment".to_owned() } else { format!("turn {turn}") };
                 (format!("{}: {part}", story.title()), String::new())

@@ -49,8 +49,10 @@ fn two_teams_play_for_objectives_one_player_leaves_and_the_survivors_keep_their_
     evening.player.press(Key::J);
     evening.player.press(Key::E);
     evening.shows("Turn 1 of 2 · Red");
-    evening.player.press(Key::K);
+    evening.player.click("Do anything");
     evening.click_piece("Minifig 3");
+    evening.player.click("Kill");
+    evening.player.press(Key::Escape);
     evening.player.press(Key::Escape);
     assert_eq!(evening.dead(), ["Minifig 3"]);
     (0..4).for_each(|_| evening.player.press(Key::E));
