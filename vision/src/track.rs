@@ -149,6 +149,12 @@ impl Tracker {
         report
     }
 
+    /// The tags that one camera read in its last frame.
+    pub fn tags_read_by(&self, camera: usize) -> BTreeSet<TagId> {
+        let readings = self.cameras.get(camera).and_then(CameraTracker::follower).map(|it| &it.readings.0);
+        readings.into_iter().flatten().filter(|reading| reading.is_seen()).map(|reading| reading.id).collect()
+    }
+
     fn follow(&mut self, frames: &[Option<Frame>]) -> Report {
         self.for_each_camera(frames, |camera, frame, shared| camera.observe(frame, shared));
         let mut found_more = true;

@@ -1,5 +1,7 @@
 //! From frames to the battle: the tracker, told what the game knows, and the log, told what the tracker saw.
 
+use std::sync::Arc;
+
 use battle::{Battle, CameraRecord, Command, Reading, Rig, SourceKind};
 use calibration::{Assumed, Camera, Table};
 use tabletop::Inches;
@@ -7,6 +9,7 @@ use vision::{Expectations, Frame, Inspection, Report, Tracker};
 
 use crate::following::{Following, Pointing};
 use crate::masking::{Keep, Masking, TableMask};
+use crate::other_views::OtherView;
 use crate::resting_camera::{RestingCamera, shift};
 use crate::sizes::{depth_doubt, with_supports};
 use crate::stills::StillPicker;
@@ -125,6 +128,11 @@ impl BattleTracker {
         // With clicked corners, the tracker cannot tell that a photograph is from another spot.
         let is_other_view = kind == SourceKind::Photograph && self.masking.is_other_view();
         if is_other_view { None } else { report.located(0).cloned() }
+    }
+
+    /// What the other cameras add to the first's view of these frames.
+    pub(crate) fn other_views(&self, frames: &[Option<Frame>], report: &Report) -> Arc<[OtherView]> {
+        OtherView::all(&self.tracker, frames, report)
     }
 
     /// The mask for the first camera's last frame, if the table is in it.

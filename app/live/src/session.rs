@@ -22,6 +22,7 @@ use std::time::{Duration, Instant};
 use battle::{Battle, CameraRecord, Command, Home, SeenDie};
 use calibration::Camera;
 use media::MaskedFrame;
+use tabletop::TagId;
 use vision::{FeedState, FeedStatus, Frame, Warning};
 
 use self::inspecting::Inspections;
@@ -29,6 +30,7 @@ use self::owner::Message;
 pub use self::owner::Reply;
 use self::tracking::FrameSet;
 use crate::masking::{Keep, TableMask};
+use crate::other_views::OtherView;
 use crate::photographs::{NewPhotograph, is_folder};
 use crate::source_of;
 
@@ -47,11 +49,17 @@ pub struct Picture {
     pub serial: u64,
     keep: Keep,
     mask: Option<TableMask>,
+    others: Arc<[OtherView]>,
 }
 
 impl Picture {
     fn new(frame: Frame, serial: u64) -> Self {
-        Self { frame, camera: None, serial, keep: Keep::default(), mask: None }
+        Self { frame, camera: None, serial, keep: Keep::default(), mask: None, others: Arc::default() }
+    }
+
+    /// Another camera's view of a tag that this picture does not show.
+    pub fn other_view_of(&self, tag: TagId) -> Option<&OtherView> {
+        self.others.iter().find(|view| view.tags.contains(&tag))
     }
 
     /// What may be saved of it, if anything.
@@ -82,6 +90,8 @@ pub struct Health {
     pub is_table_missing: bool,
     /// Whether the cameras are videos that have all been played to their ends.
     pub is_video_over: bool,
+    /// Whether they give photographs, whose feeds run only for as long as it takes to read one.
+    is_photographed: bool,
 }
 
 impl Health {
@@ -92,7 +102,7 @@ impl Health {
 
     /// Whether some camera's picture is moving, and not a photograph or the end of a film.
     pub fn is_live(&self) -> bool {
-        self.feeds.iter().any(|feed| feed.state == FeedState::Running)
+        !self.is_photographed && self.feeds.iter().any(|feed| feed.state == FeedState::Running)
     }
 
     /// Whether no stills or footage are being saved, for want of the table.
@@ -128,6 +138,7 @@ struct SharedState {
     camera: Option<Camera>,
     /// The frame of a video that was last tracked, while the camera moves. Only then is its own pose known.
     swaying: Option<Picture>,
+    others: Arc<[OtherView]>,
     inspections: Inspections,
     mask: Option<TableMask>,
     /// Whether the host has been through set-up since the battle was opened.
@@ -172,6 +183,7 @@ impl Session {
             picture: None,
             photograph: None,
             swaying: None,
+            others: Arc::default(),
             camera: None,
             inspections: Inspections::default(),
             mask: None,
@@ -218,7 +230,13 @@ impl Session {
         let swaying = state.swaying.as_ref().filter(|tracked| newest.serial <= tracked.serial + MAX_FRAMES_BEHIND);
         let picture = state.photograph.as_ref().or(swaying).unwrap_or(newest).clone();
         let camera = state.camera.clone().filter(|camera| camera.size() == picture.frame.size());
-        Some(Picture { camera, keep: state.health.keep, mask: state.mask.clone(), ..picture })
+        Some(Picture {
+            camera,
+            keep: state.health.keep,
+            mask: state.mask.clone(),
+            others: Arc::clone(&state.others),
+            ..picture
+        })
     }
 
     /// How the cameras and the disk are doing.

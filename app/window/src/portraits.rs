@@ -20,8 +20,8 @@ type FileWork = Box<dyn FnOnce() + Send>;
 pub(crate) struct Portraits {
     /// Each is unset while its file is being read, and none if there is no such file.
     textures: HashMap<PieceId, Arc<OnceLock<Option<TextureHandle>>>>,
-    /// The picture that portraits were last cut from, as it may be kept, by its serial number.
-    colours: Option<(u64, RgbaImage)>,
+    /// The picture that portraits were last cut from, as it may be kept, by its serial number and camera.
+    colours: Option<((u64, usize), RgbaImage)>,
     /// The thread that reads and writes their files, in the order asked.
     worker: Option<Sender<FileWork>>,
 }
@@ -43,7 +43,7 @@ impl Portraits {
             }
             Some(Some(None)) if battle.whereabouts(piece) == Whereabouts::Seen => {
                 let seen = picture.zip(battle.game().piece(piece));
-                if let Some(portrait) = seen.and_then(|(picture, piece)| self.cut(picture, piece)) {
+                if let Some(portrait) = seen.and_then(|(picture, piece)| self.cut(battle, picture, piece)) {
                     self.textures.insert(piece, Arc::new(Some(texture(ui.ctx(), &portrait)).into()));
                     // A portrait that cannot be saved is only cut again next time.
                     self.with_file(battle.folder(), piece, move |path| _ = save(path, &portrait));
@@ -87,11 +87,13 @@ impl Portraits {
         let _ = worker.send(Box::new(move || work(media::portrait_path(&folder, piece))));
     }
 
-    fn cut(&mut self, picture: &Picture, piece: &Piece) -> Option<RgbaImage> {
-        let camera = picture.camera.as_ref()?;
-        self.colours.take_if(|(serial, _)| *serial != picture.serial);
+    fn cut(&mut self, battle: &Battle, picture: &Picture, piece: &Piece) -> Option<RgbaImage> {
+        let other = battle.tags().binding(piece.id).and_then(|binding| picture.other_view_of(binding.tag));
+        let camera = other.map(|view| &view.camera).or(picture.camera.as_ref())?;
+        let key = (picture.serial, other.map_or(0, |view| view.index));
+        self.colours.take_if(|(kept, _)| *kept != key);
         if self.colours.is_none() {
-            self.colours = Some((picture.serial, picture.kept()?.rgba()));
+            self.colours = Some((key, other.map_or_else(|| picture.kept(), |view| view.table_only(battle))?.rgba()));
         }
         media::cut_portrait(&self.colours.as_ref()?.1, camera, piece)
     }

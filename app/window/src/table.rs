@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use calibration::Camera;
 use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2};
+use rules::{Measure, Settings};
 use selection::{PanZoom, Surface, WatchView};
 use tabletop::{Inches, Point, TableSize};
 
@@ -23,8 +24,6 @@ use crate::theme;
 use steady_view::SteadyView;
 
 const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
-/// The side of a map's squares, in inches.
-const GRID: usize = 6;
 /// The squares stop after so many inches, so that an absurd table size cannot stall the window.
 const LONGEST_GRID: f64 = 2400.0;
 /// The points of scrolling that zoom by a factor of e. Fewer make a wheel jumpy.
@@ -40,19 +39,24 @@ pub(crate) enum Backdrop<'a> {
     /// A picture. It is read again only when `serial` changes. With a `camera` the pointer maps to the table, and
     /// with a `table` as well the view is cropped to it.
     Picture { frame: Pixels<'a>, serial: u64, camera: Option<&'a Camera>, table: Option<TableSize> },
-    /// A top-down map.
-    Map(TableSize),
+    /// A top-down map, with squares of a round size in this measure.
+    Map(TableSize, Measure),
 }
 
 impl<'a> Backdrop<'a> {
     /// The picture once the table has been found in it, and otherwise the map, on which play can always go on.
-    pub(crate) fn of(picture: Option<&'a live::Picture>, table: TableSize) -> Self {
+    pub(crate) fn of(picture: Option<&'a live::Picture>, settings: &Settings) -> Self {
+        let table = settings.table;
         match picture {
             Some(live::Picture { frame, camera: Some(camera), serial, .. }) => {
                 Self::Picture { frame: frame.into(), serial: *serial, camera: Some(camera), table: Some(table) }
             }
-            _ => Self::Map(table),
+            _ => Self::map(settings),
         }
+    }
+
+    pub(crate) fn map(settings: &Settings) -> Self {
+        Self::Map(settings.table, Measure::of(settings))
     }
 
     fn surface(self) -> Surface {
@@ -60,7 +64,7 @@ impl<'a> Backdrop<'a> {
             Self::Picture { frame, camera, table, .. } => {
                 Surface::Picture { size: frame.size(), camera: camera.cloned().map(Arc::new), table }
             }
-            Self::Map(table) => Surface::Map(table),
+            Self::Map(table, _) => Surface::Map(table),
         }
     }
 }
@@ -156,7 +160,7 @@ impl TableView {
                 }
                 painter.extend(table.and_then(|table| surround(&mapping, table)).map(Shape::mesh));
             }
-            Backdrop::Map(table) => paint_map(&painter, &mapping, table),
+            Backdrop::Map(table, measure) => paint_map(&painter, &mapping, table, measure.grid()),
         }
         Shown { response, painter, mapping, scale }
     }
@@ -230,12 +234,13 @@ fn surround(mapping: &Mapping, table: TableSize) -> Option<Mesh> {
     Some(mesh)
 }
 
-fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize) {
+fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize, square: Inches) {
     let corners = table.corners().into_iter().filter_map(|corner| mapping.to_screen(corner)).collect::<Vec<_>>();
     painter.rect(Rect::from_points(&corners), 4.0, FELT, Stroke::new(1.5, theme::LINE), egui::StrokeKind::Outside);
     let (width, depth) = (table.width.0, table.depth.0);
-    let steps =
-        |length: f64| (GRID..length.ceil().min(LONGEST_GRID) as usize).step_by(GRID).map(|inches| inches as f64);
+    let steps = |length: f64| {
+        (1..).map(move |count| f64::from(count) * square.0).take_while(move |&at| at < length.min(LONGEST_GRID))
+    };
     let lines = steps(width).map(|x| [(x, 0.0), (x, depth)]).chain(steps(depth).map(|y| [(0.0, y), (width, y)]));
     for ends in lines {
         if let [Some(from), Some(to)] = ends.map(|(x, y)| mapping.to_screen(Point::new(x, y, 0.0))) {

@@ -89,11 +89,13 @@ impl WatchWindow {
             ui.ctx().request_repaint_after(wait);
         }
         let (table, camera) = (battle.game().settings().table, picture.and_then(|picture| picture.camera));
-        let backdrop = self.picture.as_ref().map_or(Backdrop::Map(table), |(serial, frame)| Backdrop::Picture {
-            frame: Pixels::Masked(frame),
-            serial: *serial,
-            camera: camera.as_ref(),
-            table: Some(table),
+        let backdrop = self.picture.as_ref().map_or(Backdrop::map(battle.game().settings()), |(serial, frame)| {
+            Backdrop::Picture {
+                frame: Pixels::Masked(frame),
+                serial: *serial,
+                camera: camera.as_ref(),
+                table: Some(table),
+            }
         });
         CentralPanel::no_frame().show(ui, |ui| {
             let shown = self.view.show_close_up(ui, backdrop, &view.focus, text / OVERLAY_TEXT);

@@ -35,7 +35,7 @@ pub(super) fn read(document: &Document) -> Result<Army, Problem> {
 
 /// A string or a number on one line; none if it is blank or anything else.
 fn text(value: &Value) -> Option<String> {
-    let typed = value.as_str().map(str::to_owned).or_else(|| Some(value.as_number()?.to_string()))?;
+    let typed = value.as_str().map(str::to_owned).or_else(|| Some(value.as_f64()?.to_string()))?;
     Some(typed.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|typed| !typed.is_empty())
 }
 

@@ -88,6 +88,11 @@ fn version_1_orders_print_the_json_that_they_did() {
         let mut now = Program::new().json(&["play", "fight", "--orders", orders.to_str().unwrap(), "--seed", "1"]);
         // Version 1 did not record where a breach is.
         now.retain(|line| line["mark"] != "holes");
+        // It measured from a flyer's underside, where a model's whole height now counts.
+        for shot in now.iter_mut().filter(|line| name == "freeplay" && line["attacker"] == 13) {
+            assert_eq!((&shot["from"]["z"], &shot["distance"]["value"]), (&4.0.into(), &4.5_f64.sqrt().into()));
+            (shot["from"]["z"], shot["distance"]["value"]) = (3.0.into(), 5.5_f64.sqrt().into());
+        }
         assert_prints(&now, &orders.with_extension("jsonl"));
     }
 }

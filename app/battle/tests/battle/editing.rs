@@ -23,7 +23,7 @@ fn terms_log_only_what_differs_and_name_a_single_change() {
     assert_eq!(table.battle.history().count(), lines);
 
     let sides = vec![(SideId(0), Side { name: "Reds".to_owned(), ..red })];
-    assert_eq!(send(&mut table, Command::Agree { settings: settings.clone(), sides }), "Reds is changed");
+    assert_eq!(send(&mut table, Command::Agree { settings: settings.clone(), sides }), "Red is now called Reds");
     let settings = Settings { close_calls: CloseCalls::RollOff, ..settings };
     assert_eq!(send(&mut table, Command::Agree { settings, sides: Vec::new() }), "Close calls: roll off");
     assert_eq!(send(&mut table, Command::GiveTurn(SideId(1))), "The next go is for Blue");

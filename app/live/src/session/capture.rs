@@ -147,12 +147,14 @@ impl Capture<'_> {
         // A photograph from the same spot stays on show until the next has been placed.
         state.photograph.take_if(|_| kind != SourceKind::Photograph || was_fixed.is_none() || was_fixed != fixed(&rig));
         state.swaying = None;
+        state.others = Arc::default();
         state.inspections = Inspections::default();
         state.frame_set = None;
         state.health.warnings.clear();
         state.mask = None;
         state.health.is_table_missing = false;
         state.health.is_video_over = false;
+        state.health.is_photographed = kind == SourceKind::Photograph;
         state.end_agreement();
         state.camera = fixed(&rig);
         let feeds = sources

@@ -130,6 +130,9 @@ fn inspect(shared: &Shared, tracker: &BattleTracker, report: &Report, frame_set:
 fn track(shared: &Shared, tracker: &mut BattleTracker, frame_set: &FrameSet) -> Report {
     tracker.set_expectations(&shared.snapshot());
     let report = tracker.track(&frame_set.frames, frame_set.kind);
+    // Before the battle hears of a piece, so that no portrait is cut from a picture that hides it.
+    let others = tracker.other_views(&frame_set.frames, &report);
+    shared.state().others = others;
     let update = tracker.update(&report, frame_set.kind);
     frame_set.tell(shared, |battle| update.apply(battle));
     let keep = shared.state().health.keep;

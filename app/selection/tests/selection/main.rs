@@ -58,7 +58,7 @@ fn real_dice_are_typed_or_clicked_and_an_undo_says_whom_to_stand_up() {
     page.press("Die 6");
     assert_eq!(page.dead(), ["Blue 1"]);
     assert!(page.shows("1 kill") && page.shows("Blue 1 is dead"));
-    assert_eq!(page.view()["score"][1]["left"], 2);
+    assert_eq!(page.view()["score"][1]["sides"][0]["left"], 2);
 
     page.post(Intent::Undo);
     assert!(page.dead().is_empty() && page.notices[0].ends_with("Stand Blue 1 back up."), "{:?}", page.notices);
@@ -152,7 +152,7 @@ fn a_drag_moves_a_squad_or_draws_a_wall_by_the_tool_in_hand() {
     let wall = *page.battle.game().terrain().keys().next().unwrap();
     page.post(Intent::Click { at: Pointer { terrain: Some(wall), ..Pointer::default() }, adding: false });
     page.post(Intent::Set(Setting::TerrainBricks(wall), "NaN".to_owned()));
-    assert_eq!(page.notices.last().unwrap(), "a height is a number of bricks from 0 to 200");
+    assert_eq!(page.notices.last().unwrap(), "a height is a number of bricks, or a length, from 0 to 75.6 in");
     page.press("Remove");
     assert!(page.battle.game().terrain().is_empty());
 }

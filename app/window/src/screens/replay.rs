@@ -114,7 +114,7 @@ impl ReplayScreen {
         let strip = Panel::bottom("caption").exact_size(56.0).show_separator_line(false);
         strip.frame(theme::page().inner_margin(6)).show(ui, |ui| subtitle(ui, &view.caption));
         let table = view.game.settings().table;
-        let backdrop = view.picture.as_ref().map_or(Backdrop::Map(table), |picture| Backdrop::Picture {
+        let backdrop = view.picture.as_ref().map_or(Backdrop::map(view.game.settings()), |picture| Backdrop::Picture {
             frame: Pixels::Whole(&picture.frame),
             serial: picture.serial,
             camera: picture.camera.as_ref(),

@@ -310,7 +310,7 @@ impl Preview {
         forms::centre(ui, |ui| {
             self.pick_camera(ui, draft);
             let Some(view) = draft.cameras.get(self.shown) else {
-                return Some(self.view.show(ui, Backdrop::Map(draft.size)));
+                return Some(self.view.show(ui, Backdrop::Map(draft.size, draft.lengths.measure)));
             };
             let Some((frame, serial)) = view.camera.picture() else {
                 let status = words::sentence(&view.camera.feed().status().to_string());

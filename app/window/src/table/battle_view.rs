@@ -15,7 +15,7 @@ pub(crate) struct BattleView {
 
 impl BattleView {
     pub(crate) fn show(&mut self, ui: &mut Ui, battle: &Battle, picture: Option<&Picture>) -> Shown {
-        self.view.show(ui, Backdrop::of(picture, battle.game().settings().table))
+        self.view.show(ui, Backdrop::of(picture, battle.game().settings()))
     }
 
     pub(crate) fn paint(&mut self, shown: &Shown, overlay: &Overlay) {

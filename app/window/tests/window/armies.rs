@@ -174,3 +174,22 @@ fn a_squad_is_placed_one_by_one_and_a_ring_is_dragged() {
     let across: Vec<f64> = house.battle().game().pieces().filter_map(|piece| Some(piece.at()?.x.0)).collect();
     assert!(across[0] > across[1] + 1.0, "{across:?}");
 }
+
+#[test]
+fn a_portrait_comes_from_the_camera_that_sees_the_piece() {
+    let (house, mut second) = (House::new(), bare_table(0.0));
+    lay_row(&mut second, &[20], (15.0, 10.0), 90.0);
+    let mut host = house.start();
+    host.begin_battle("freeplay");
+    host.use_photo(&house.photo("first.png", &bare_table(20.0).render()));
+    host.click("Add another camera");
+    host.set_up_from(&house.photo("second.png", &second.render()), "Next: armies");
+    for step in ["Next: deploy", "Free tag 20", "Add to the battle"] {
+        host.click(step);
+    }
+    let path =
+        house.battle().folder().join(format!("portraits/{}.png", house.battle().game().pieces().next().unwrap().id.0));
+    host.wait_until("a portrait", |_| path.exists());
+    let greys = image::open(path).unwrap().into_luma8().into_raw();
+    assert!(greys.iter().max().unwrap() - greys.iter().min().unwrap() > 120, "the tag is not in it");
+}

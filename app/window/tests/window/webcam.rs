@@ -148,8 +148,8 @@ fn one_button_saves_a_failing_set_up_and_shows_what_is_in_it() {
         host.expect("Your set-up is saved");
         assert!(host.sees("usermod") && host.sees("the table is not found"), "{}", host.text());
         assert_eq!(saved("brikscope-set-up.zip"), ["doctor.json"]);
-        let report = std::fs::read(house.home().folder().join("doctor/brikscope-set-up.zip")).unwrap();
-        let report = String::from_utf8_lossy(&report);
+        let report = std::fs::File::open(house.home().folder().join("doctor/brikscope-set-up.zip")).unwrap();
+        let report = std::io::read_to_string(zip::ZipArchive::new(report).unwrap().by_index(0).unwrap()).unwrap();
         assert!(report.contains("Emulated Webcam") && !report.contains("EMULATED0"), "{report}");
 
         host.click("Save another, with the room");

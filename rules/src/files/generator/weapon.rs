@@ -60,7 +60,9 @@ pub(super) fn item(weapon: &Value, skill: Option<Dice>, names: &mut Names, notes
     own.0.extend(
         typed.clone().filter(|_| damage.is_none_or(|(_, is_all)| !is_all)).map(|typed| format!("damage {typed}")),
     );
-    own.0.extend(text(&weapon["amount"]).filter(|amount| amount != "1").map(|amount| format!("{amount} of them")));
+    own.0.extend(
+        text(&weapon["amount"]).filter(|amount| number(amount) != Some(1.0)).map(|amount| format!("{amount} of them")),
+    );
     let is_close = text(&weapon["range"]).is_some_and(|range| range == "CC");
     let range =
         if is_close { None } else { own.take("range", &weapon["range"], |it| length(it.trim_start_matches("CC or "))) };

@@ -56,7 +56,7 @@ impl TableArea {
             )
         });
         let picture = if play.options().map { None } else { cx.cameras.picture.as_ref() };
-        let shown = self.view.show(ui, Backdrop::of(picture, game.settings().table));
+        let shown = self.view.show(ui, Backdrop::of(picture, game.settings()));
         let mapping = self.mapping.take().filter(|last| last.is_like(&shown.mapping)).unwrap_or_else(|| {
             ui.ctx().request_repaint();
             shown.mapping.clone()
