@@ -51,5 +51,5 @@ pub use files::*;
 pub use kit::RulesetInfo;
 pub use model::*;
 pub use referee::{Fitting, MarkChecker, Mend, Progress, Referee, Refusal};
-pub use rulesets::{RULESETS, Rule};
+pub use rulesets::{RULESETS, Rule, stat_glossary, stat_help};
 pub use {tabletop, text};

@@ -27,6 +27,7 @@ mod quote;
 mod region;
 mod scenario;
 mod settings;
+mod side_colour;
 mod solid;
 mod team;
 mod terrain;
@@ -65,11 +66,13 @@ pub use quote::{OddsRequest, Quote};
 pub use region::Region;
 pub use scenario::Scenario;
 pub use settings::{Campaign, Settings};
+pub use side_colour::SideColour;
 pub(crate) use solid::{Bulk, Matter, ROOF_TOLERANCE, RUBBLE_HEIGHT, Solid};
 pub use team::Team;
 pub use terrain::{Ground, Terrain, TerrainId};
 pub(crate) use values::Read;
 pub use values::{Values, set_value};
 pub use view::{
-    Aim, AttackPreview, AvailableOrder, Badge, Card, Guide, Note, PieceInfo, Role, Shape, Status, TargetView, Tone,
+    Aim, AttackPreview, AvailableOrder, Badge, Card, Guide, HitPoints, Insignia, Note, PieceInfo, Role, Shape, Status,
+    TargetView, Tone,
 };

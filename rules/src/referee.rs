@@ -21,8 +21,8 @@ pub use self::mending::Mend;
 pub use self::outfitting::Fitting;
 use crate::kit::{Ruleset, RulesetInfo, Space};
 use crate::model::{
-    AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Guide, Need, Objection, OddsRequest, Order, PieceId,
-    PieceInfo, Quote, Settings, Status, limits,
+    AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Guide, Insignia, Kind, Need, Objection, OddsRequest,
+    Order, PieceId, PieceInfo, Quote, Settings, Status, limits,
 };
 use crate::rulesets;
 
@@ -104,7 +104,13 @@ impl Referee {
 
     /// What there is to know about a piece.
     pub fn piece_info(&self, game: &Game, piece: PieceId) -> PieceInfo {
-        game.piece(piece).map(|piece| self.ruleset.piece_info(game, piece)).unwrap_or_default()
+        let Some(piece) = game.piece(piece) else { return PieceInfo::default() };
+        let mut info = self.ruleset.piece_info(game, piece);
+        let is_laden = game.aboard(piece.id).any(|load| piece.kind == Kind::Figure || load.kind == Kind::Object);
+        info.insignia
+            .extend(Insignia::among([(piece.kind == Kind::Flyer, Insignia::Flyer), (is_laden, Insignia::Load)]));
+        info.insignia.sort();
+        info
     }
 
     /// The ground that a piece can reach with the move that it has left. This takes far longer than its info.

@@ -3,11 +3,13 @@
 mod freeplay;
 mod legowars;
 mod rulebook;
+mod stat_help;
 mod tome;
 
 use text::unknown;
 
 pub use self::rulebook::Rule;
+pub use self::stat_help::{stat_glossary, stat_help};
 use crate::kit::RulesetInfo;
 
 /// Every ruleset.

@@ -80,7 +80,16 @@ fn objectives_caption(old: &Settings, new: &Settings) -> String {
         text::listed(all.objectives.iter().filter(|it| !others.objectives.contains(it)).map(|it| &it.name))
     };
     match (missing_from(new, old), missing_from(old, new), new.turns) {
-        (added, ..) if !added.is_empty() => format!("The battle is for {added}"),
+        (added, ..) if !added.is_empty() => format!(
+            "The battle is {}for {added}",
+            if new.objectives.len() > old.objectives.len()
+                && old.objectives.iter().any(|it| new.objectives.contains(it))
+            {
+                "also "
+            } else {
+                ""
+            }
+        ),
         (_, removed, _) if !removed.is_empty() => format!("The battle is no longer for {removed}"),
         (.., Some(turns)) => format!("Turn {turns} is the last"),
         (.., None) => "There is no turn limit".to_owned(),

@@ -10,10 +10,13 @@ mod emblem;
 mod focus;
 mod grid;
 mod guides;
+mod icon;
+mod insignia;
 mod label;
 mod layout;
 mod moment;
 mod objectives;
+mod outcome;
 mod pieces;
 mod project;
 #[cfg(test)]
@@ -21,9 +24,10 @@ mod tests;
 
 pub use colour::Colour;
 pub use drawing::{Drawing, Primitive, Rect, Spot, triangles};
-pub use emblem::Emblem;
+pub use emblem::{Emblem, Livery};
 pub use focus::{cast, extent, focus};
 pub use guides::Pen;
+pub use icon::Icon;
 use label::Label;
 pub use layout::LabelLayout;
 pub use pieces::{RingKind, RingStyle, Sight, ring_radius};
@@ -36,6 +40,9 @@ use tabletop::Point;
 pub struct Overlay {
     strokes: Vec<Stroke>,
     labels: Vec<Label>,
+    marks: Vec<insignia::RingMarks>,
+    /// The ground that pieces take up, which labels never cover.
+    bodies: Vec<label::Attachment>,
     /// What labels keep clear of while they can.
     keep_clear: Vec<label::Attachment>,
 }
@@ -79,6 +86,8 @@ impl Overlay {
     pub fn add(&mut self, other: Self) -> &mut Self {
         self.strokes.extend(other.strokes);
         self.labels.extend(other.labels);
+        self.marks.extend(other.marks);
+        self.bodies.extend(other.bodies);
         self.keep_clear.extend(other.keep_clear);
         self
     }
@@ -87,6 +96,7 @@ impl Overlay {
     pub fn fade(&mut self, opacity: f32) -> &mut Self {
         self.strokes.iter_mut().for_each(|stroke| stroke.pen = stroke.pen.faded(opacity));
         self.labels.iter_mut().for_each(|label| label.opacity *= opacity);
+        self.marks.iter_mut().for_each(|marks| marks.opacity *= opacity);
         self
     }
 
@@ -96,9 +106,10 @@ impl Overlay {
         self
     }
 
-    /// Drops the shapes so far, and keeps the labels.
+    /// Drops the shapes so far, and keeps the labels and what they must not cover.
     pub fn without_shapes(&mut self) -> &mut Self {
         self.strokes.clear();
+        self.marks.iter_mut().for_each(|marks| marks.opacity = 0.0);
         self
     }
 

@@ -1,4 +1,4 @@
-//! What the other cameras see of the pieces that are hidden from the first.
+//! What the cameras after the first see.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,18 +16,18 @@ pub struct OtherView {
     pub index: usize,
     /// Where it stood.
     pub camera: Camera,
-    frame: Frame,
+    pub(crate) frame: Frame,
     /// The tags that it reads and the first camera does not.
     pub(crate) tags: BTreeSet<TagId>,
 }
 
 impl OtherView {
-    /// The views that have such a tag, among the `frames` of which `report` was made.
+    /// The views that have been placed on the table, among the `frames` of which `report` was made.
     pub(crate) fn all(tracker: &Tracker, frames: &[Option<Frame>], report: &Report) -> Arc<[Self]> {
         let view = |(index, frame): (usize, &Option<Frame>)| {
             let (frame, camera) = (frame.clone()?, report.located(index)?.clone());
             let tags = &tracker.tags_read_by(index) - &tracker.tags_read_by(0);
-            (!tags.is_empty()).then_some(Self { index, camera, frame, tags })
+            Some(Self { index, camera, frame, tags })
         };
         frames.iter().enumerate().skip(1).filter_map(view).collect()
     }

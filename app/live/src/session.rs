@@ -14,6 +14,7 @@ mod inspecting;
 mod owner;
 mod tracking;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
@@ -60,6 +61,18 @@ impl Picture {
     /// Another camera's view of a tag that this picture does not show.
     pub fn other_view_of(&self, tag: TagId) -> Option<&OtherView> {
         self.others.iter().find(|view| view.tags.contains(&tag))
+    }
+
+    /// The indices of the other cameras that see the table.
+    pub fn other_cameras(&self) -> impl Iterator<Item = usize> {
+        self.others.iter().map(|view| view.index)
+    }
+
+    /// The picture of the one with this `index`. It is only for looking at, so nothing of it may be kept.
+    pub fn through(&self, index: usize) -> Option<Self> {
+        let view = self.others.iter().find(|view| view.index == index)?;
+        let serial = BuildHasherDefault::<DefaultHasher>::new().hash_one((index, self.serial, view.frame.time()));
+        Some(Self { camera: Some(view.camera.clone()), ..Self::new(view.frame.clone(), serial) })
     }
 
     /// What may be saved of it, if anything.

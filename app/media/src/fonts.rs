@@ -14,6 +14,8 @@ pub const REGULAR: &[u8] = include_bytes!("../fonts/Inter-Regular.otf");
 pub const BOLD: &[u8] = include_bytes!("../fonts/Inter-SemiBold.otf");
 /// DejaVu Sans, for the symbols and scripts that Inter lacks.
 pub const FALLBACK: &[u8] = include_bytes!("../fonts/DejaVuSans.ttf");
+/// The few Material Design Icons that are used.
+pub const ICONS: &[u8] = include_bytes!("../fonts/Icons.ttf");
 
 /// One face of a font file of this computer's.
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ pub fn system_face(character: char) -> Option<SystemFace> {
         Mutex::new(SystemFonts { all, in_use: Vec::new(), looked_up: HashMap::new() })
     });
     let is_bundled = |bytes| FontRef::new(bytes).is_ok_and(|face| face.charmap().map(character).is_some());
-    if character.is_ascii() || character.is_control() || is_bundled(BOLD) || is_bundled(FALLBACK) {
+    if character.is_ascii() || character.is_control() || [BOLD, FALLBACK, ICONS].into_iter().any(is_bundled) {
         return None;
     }
     let SystemFonts { all, in_use, looked_up } = &mut *FONTS.lock().unwrap_or_else(PoisonError::into_inner);

@@ -147,9 +147,9 @@ impl Marks<'_> {
             let (Some(tag), Some(below)) = (camera.project(at), camera.project(at.at_height(Inches::ZERO))) else {
                 continue;
             };
-            self.line(&[tag, below], false, 1.8, Colour::SHOT);
-            self.drawing.dot((self.view.project)(tag), 2.5 * self.view.scale, Colour::SHOT);
-            self.label((self.view.project)(below), &format!("{:.1} ± {:.2}", at.z.0, sighting.error.0), Colour::SHOT);
+            self.line(&[tag, below], false, 1.8, Colour::ACCENT);
+            self.drawing.dot((self.view.project)(tag), 2.5 * self.view.scale, Colour::ACCENT);
+            self.label((self.view.project)(below), &format!("{:.1} ± {:.2}", at.z.0, sighting.error.0), Colour::ACCENT);
         }
     }
 

@@ -36,6 +36,7 @@ pub use poster::poster;
 pub use progress::{Exported, Progress};
 pub use recorder::{Recorder, save_still, space_warning, still_jpeg};
 pub use replay::{Replay, ReplayEntry, ReplayPicture, ReplayView};
-pub use report::{Addresses, Beat, Illustration, Place, Post, Report, beats};
+pub use report::{Addresses, Beat, Illustration, Place, Post, Report, beats, narrated_lines};
+pub use retouch::TagCover;
 pub use story::{Happening, footage_length};
 pub use video::Chapter;

@@ -34,7 +34,7 @@ pub(crate) fn with_reaches(story: &Story, side: Option<SideId>) -> Result<Vec<u8
     let when = if is_on { format!("Turn {}", game.turn().round) } else { story.result() };
     let (mut reaches, mut heading) = (Overlay::new(), vec![story.title(), when]);
     for (role, pen, key) in [
-        (Role::Range, Pen::dashed(Colour::SHOT.faded(0.45), 1.0), "ranges are dashed"),
+        (Role::Range, Pen::dashed(Colour::WHITE.faded(0.45), 1.0), "ranges are dashed"),
         (Role::Move, Pen::solid(Colour::MOVE.faded(0.8), 1.1).filled(0.05), "moves are solid"),
     ] {
         let mut shapes = guides.iter().filter(|guide| guide.role == role).peekable();
@@ -59,7 +59,7 @@ pub(crate) fn picture(
     overlay.terrain_names(game);
     for piece in game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none() && piece.kind != Kind::Object)
     {
-        overlay.name(piece);
+        overlay.name(game, piece);
     }
     let projection = Projection::new(game.settings().table, None, None);
     let table = projection.extent();

@@ -19,11 +19,12 @@ mod tallies;
 use std::path::Path;
 
 use battle::files::{OutputSet, Written};
+use battle::overlay::Livery;
 use battle::{Battle, TransactionId};
-use rules::SideId;
+use rules::{Game, SideId};
 
 pub use self::addresses::Addresses;
-pub use self::beats::{Beat, beats};
+pub use self::beats::{Beat, beats, narrated_lines};
 pub use self::post::{Place, Post};
 use crate::progress::ProgressReporter;
 use crate::story::{Recordings, Story};
@@ -60,16 +61,16 @@ enum Block {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Line {
     text: String,
-    side: Option<SideId>,
+    side: Option<Livery>,
 }
 
 impl Line {
-    fn about(side: Option<SideId>, text: impl AsRef<str>) -> Self {
-        Self { text: crate::story::one_line(text.as_ref()), side }
+    fn about(game: &Game, side: Option<SideId>, text: impl AsRef<str>) -> Self {
+        Self { side: side.map(|side| Livery::of(game, Some(side))), ..Self::plain(text) }
     }
 
     fn plain(text: impl AsRef<str>) -> Self {
-        Self::about(None, text)
+        Self { text: crate::story::one_line(text.as_ref()), side: None }
     }
 }
 

@@ -2,9 +2,14 @@
 //!
 //! Copying keeps the studs and the grain. Whatever is coloured is left, since it lies over the tag and is no part of it.
 
+mod cover;
+mod places;
+
 use battle::overlay::{Colour, Rect};
 use calibration::{Homography, Pixel};
 
+pub use self::cover::TagCover;
+pub(crate) use self::places::Known;
 use crate::paint::Planes;
 
 /// The ground round a tag is sampled at so many places along each side, each of these many margins further out.
@@ -30,18 +35,18 @@ const COLOURED: u32 = 26;
 const FEATHER: f64 = 0.25;
 
 /// What to paint out.
-pub(crate) struct TagSpot {
-    pub(crate) corners: [Pixel; 4],
+struct TagSpot {
+    corners: [Pixel; 4],
     /// How much wider than its paper that is, as a share.
-    pub(crate) margin: f64,
+    margin: f64,
     /// The roof that it lies on, whose colour it then gets.
-    pub(crate) hull: Vec<Pixel>,
+    hull: Vec<Pixel>,
 }
 
 /// A minifig, which may stand in front of a tag.
-pub(crate) struct Figure {
-    pub(crate) ends: [Pixel; 2],
-    pub(crate) radius: f64,
+struct Figure {
+    ends: [Pixel; 2],
+    radius: f64,
 }
 
 /// The patches for one picture, and for those like it.
@@ -49,6 +54,7 @@ pub(crate) struct Figure {
 pub(crate) struct Retouching(Vec<Patch>);
 
 struct Patch {
+    bounds: Rect,
     /// Each pixel, and how much of it is replaced, in 256ths.
     pixels: Vec<([i32; 2], u16)>,
     fill: Fill,
@@ -71,7 +77,7 @@ impl TagSpot {
     }
 
     /// Whether a fair part of it is black, and a fair part white.
-    pub(crate) fn looks_printed(&self, planes: &Planes) -> bool {
+    fn looks_printed(&self, planes: &Planes) -> bool {
         let Some(square) = self.square() else { return false };
         let samples: Vec<Sample> = grid(square).into_iter().filter_map(|at| planes.sample(at)).collect();
         let mut greys: Vec<u8> =
@@ -82,7 +88,7 @@ impl TagSpot {
     }
 
     /// The same with any more paper that it is printed on, out to an edge that is near enough to find.
-    pub(crate) fn with_its_sheet(self, planes: &Planes) -> Self {
+    fn with_its_sheet(self, planes: &Planes) -> Self {
         let Some(square) = self.square() else { return self };
         let line = |side: usize, out: f64| {
             let spots = (1..RIM_SAMPLES).map(|step| f64::from(step) / f64::from(RIM_SAMPLES));
@@ -105,14 +111,14 @@ impl TagSpot {
 }
 
 impl Retouching {
-    pub(crate) fn new(planes: &Planes, tags: &[TagSpot], figures: &[Figure]) -> Self {
+    fn new(planes: &Planes, tags: &[TagSpot], figures: &[Figure], earlier: &Self) -> Self {
         let taken: Vec<Rect> =
             tags.iter().map(|tag| around(&tag.corners)).chain(figures.iter().map(Figure::bounds)).collect();
-        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, tag.square()?, figures, &taken)).collect())
+        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, figures, &taken, earlier)).collect())
     }
 
     pub(crate) fn apply(&self, planes: &mut Planes) {
-        for Patch { pixels, fill, paper } in &self.0 {
+        for Patch { pixels, fill, paper, .. } in &self.0 {
             let is_coloured = |at| planes.sample(at).is_some_and(|it| hue_distance(it, *paper) > COLOURED);
             let repainted = |&([x, y], share): &([i32; 2], u16)| {
                 let new = match *fill {
@@ -133,8 +139,9 @@ impl Retouching {
 }
 
 impl Patch {
-    /// `square` maps the unit square onto the tag. No ground is taken from what is `taken`.
-    fn new(planes: &Planes, tag: &TagSpot, square: Homography, figures: &[Figure], taken: &[Rect]) -> Option<Self> {
+    /// No ground is taken from what is `taken`.
+    fn new(planes: &Planes, tag: &TagSpot, figures: &[Figure], taken: &[Rect], earlier: &Retouching) -> Option<Self> {
+        let square = tag.square()?;
         let (bounds, back) = (around(&tag.corners), square.inverse()?);
         let at = |x: f64, y: f64| square.map([x, y]).map(|at| at.round() as i32);
         let share = |step: u32, steps: u32| f64::from(step) / f64::from(steps);
@@ -165,7 +172,14 @@ impl Patch {
                 gaps.sort_unstable();
                 let grain = 3 * gaps.get(gaps.len() / 2)?;
                 let search = Search { grain, planes, rim: &rim, inside: &inside, grounds: &grounds, taken: &taken };
-                search.best(bounds).map(Fill::Copy).or_else(|| median(rim.iter().map(|it| it.1)).map(Fill::Plain))?
+                let kept = earlier.0.iter().find_map(|patch| match patch.fill {
+                    Fill::Copy(shift) if contains(patch.bounds, at(0.5, 0.5)) => Some(shift),
+                    _ => None,
+                });
+                let kept = kept.filter(|&shift| search.cost(shift).is_some_and(|cost| cost < USELESS));
+                kept.or_else(|| search.best(bounds))
+                    .map(Fill::Copy)
+                    .or_else(|| median(rim.iter().map(|it| it.1)).map(Fill::Plain))?
             }
         };
 
@@ -181,7 +195,7 @@ impl Patch {
             (clear > 0.0).then(|| ([x, y], (clear.min(1.0) * 256.0) as u16))
         };
         let pixels = (top..=bottom).flat_map(|y| (left..=right).map(move |x| [x, y])).filter_map(pixel).collect();
-        Some(Self { pixels, fill, paper })
+        Some(Self { bounds, pixels, fill, paper })
     }
 }
 

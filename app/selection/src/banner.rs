@@ -4,6 +4,7 @@ use rules::{AvailableOrder, SideId, verbs};
 use serde::Serialize;
 
 use crate::card_parts::{Button, ButtonKind};
+use crate::next_step::next_step;
 use crate::{Intent, Link, PlayState, words};
 
 /// The line over the table.
@@ -13,6 +14,8 @@ pub struct Banner {
     pub side: Option<SideId>,
     /// `Turn 3 · Red · Combat`.
     pub text: String,
+    /// What can be done next.
+    pub next: String,
     /// The buttons, the chief one first: End turn, the ruleset's likeliest other order, and who has not acted.
     pub buttons: Vec<Button>,
     /// The side's other orders, for a menu.
@@ -22,9 +25,11 @@ pub struct Banner {
 impl Banner {
     pub(crate) fn new(play: &PlayState) -> Self {
         let game = play.game();
-        let mut banner = Self { side: None, text: words::turn(game), buttons: Vec::new(), menu: Vec::new() };
+        let mut banner =
+            Self { side: None, text: words::turn(game), next: String::new(), buttons: Vec::new(), menu: Vec::new() };
         if game.winners().is_some() {
             banner.buttons.push(Button::new(ButtonKind::Primary, "Replay and export", Intent::Open(Link::Replay)));
+            banner.next = next_step(play, "");
             return banner;
         }
         banner.side = game.turn().side;
@@ -33,6 +38,7 @@ impl Banner {
             play.summary.offers.iter().partition(is_main);
         let usual = if game.turn().has_begun() { "End turn" } else { "Start" };
         let label = main.first().map_or(usual.to_owned(), |offer| play.say(&offer.label));
+        banner.next = next_step(play, &label);
         banner.buttons.push(Button::new(ButtonKind::Primary, label, Intent::EndTurn).help("Key: E"));
 
         let button = |offer: &AvailableOrder| {

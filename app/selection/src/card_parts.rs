@@ -30,7 +30,7 @@ pub enum Block {
     /// A die that has been rolled. One that is subtracted has negative `sides`.
     Die { sides: i32, face: u16 },
     /// Labels beside their values.
-    Table(Vec<(String, String)>),
+    Table(Vec<TableRow>),
     /// A hairline across the card.
     Separator,
     /// Blocks that are laid out together.
@@ -40,6 +40,20 @@ pub enum Block {
     /// A line whose `text` is cut short to leave room at the `end`. Those blocks run from the right.
     Split { text: String, ink: Ink, end: Vec<Block> },
 }
+
+/// One line of a [`Block::Table`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct TableRow {
+    /// What it is of.
+    pub label: String,
+    /// How that stands.
+    pub value: String,
+    /// What it means, for when it is pointed at, or nothing.
+    pub help: &'static str,
+}
+
+/// The keys that pick from a list.
+pub(crate) const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 /// How a group's blocks lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, AsRefStr)]
@@ -111,6 +125,8 @@ pub struct Button {
 pub enum ButtonKind {
     /// The one that finishes a card, across its whole width.
     Finish,
+    /// The same for an order that breaks a rule.
+    Overrule,
     /// Another answer to a question, as wide.
     Choice,
     /// The thing to press next.
@@ -161,7 +177,7 @@ pub enum CardInput {
 impl Button {
     pub(crate) fn new(kind: ButtonKind, label: impl Into<String>, intent: Intent) -> Self {
         let label = label.into();
-        let key = (kind == ButtonKind::Finish).then_some("Space");
+        let key = matches!(kind, ButtonKind::Finish | ButtonKind::Overrule).then_some("Space");
         Self { kind, name: label.clone(), label, help: "", key, intent: intent.into() }
     }
 
@@ -186,6 +202,15 @@ impl From<Button> for Block {
 
 pub(crate) fn button(kind: ButtonKind, label: impl Into<String>, intent: Intent) -> Block {
     Button::new(kind, label, intent).into()
+}
+
+/// The button that goes ahead with a card, which says so if that breaks a rule.
+pub(crate) fn finish(play: &PlayState, label: &str, intent: Intent) -> Block {
+    if play.info.breaks_rules() {
+        button(ButtonKind::Overrule, format!("{label} anyway"), intent)
+    } else {
+        button(ButtonKind::Finish, label, intent)
+    }
 }
 
 pub(crate) fn icon(symbol: &str, name: &'static str, intent: Intent) -> Button {

@@ -15,7 +15,7 @@ mod volley;
 use rules::AvailableOrder;
 
 pub(crate) use self::result::outcome;
-use crate::card_parts::{Block, ButtonKind, button};
+use crate::card_parts::{Block, Button, ButtonKind};
 use crate::{Intent, Mode, PlayState, tools};
 
 pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
@@ -37,6 +37,6 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
     }
 }
 
-pub(crate) fn offer_button(play: &PlayState, offer: &AvailableOrder) -> Block {
-    button(ButtonKind::Order, play.say(&offer.label), Intent::Choose(offer.clone()))
+pub(crate) fn offer_button(play: &PlayState, offer: &AvailableOrder) -> Button {
+    Button::new(ButtonKind::Order, play.say(&offer.label), Intent::Choose(offer.clone()))
 }

@@ -1,6 +1,6 @@
 //! What dragging on the table means.
 
-use battle::overlay::{Colour, Overlay};
+use battle::overlay::{Colour, Livery, Overlay};
 use rules::{Action, Event, Guide, Piece, PieceId, Target};
 use tabletop::{Inches, Point};
 
@@ -123,7 +123,7 @@ fn draw_carried(
         let Some(piece) = play.game().piece(id) else { continue };
         let is_captioned = index == 0 && landing != Landing::Move;
         let caption = if is_captioned { moving::caption(play, landing, pieces) } else { String::new() };
-        overlay.ghost(piece, to.pose, Colour::of(piece.side), &caption);
+        overlay.ghost(piece, to.pose, Livery::of(play.game(), piece.side).colour, &caption);
         if index == 0 && landing == Landing::Move {
             draw_step(overlay, play, id, to.pose.at, reach);
         }

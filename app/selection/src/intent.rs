@@ -10,8 +10,8 @@ use crate::mode::toggled;
 use crate::replies::{self, FollowUp};
 use crate::tools::{objectives, pasted_orders, terrain};
 use crate::{
-    BrushMode, DisplayOptions, GoalKind, Mode, PlayPanel, PlayState, Pointer, Proposal, Scope, Selection, Setting,
-    Tool, clicks, drags, orders, settings, throw,
+    BrushMode, CursorKey, DisplayOptions, GoalKind, Mode, PlayPanel, PlayState, Pointer, Proposal, Scope, Selection,
+    Setting, Tool, clicks, cursor, drags, orders, settings, throw,
 };
 
 /// One thing that the players ask of a screen.
@@ -33,6 +33,10 @@ pub enum Intent {
     Click { at: Pointer, adding: bool },
     /// The end of a [`Drag`](crate::Drag). With `swapped`, a move is a correction and a correction a move.
     Drop { from: Pointer, to: Pointer, swapped: bool },
+    /// A key that works the cursor.
+    Cursor(CursorKey),
+    /// Starts the tutorial at the lesson of this index, or leaves it.
+    Tutorial(Option<usize>),
     /// Takes up an offered order.
     Choose(AvailableOrder),
     /// Aims the order in hand.
@@ -89,7 +93,7 @@ pub enum Intent {
     Display(DisplayOptions),
     /// Stops asking about tags that stand for nobody.
     Ignore(Vec<TagId>),
-    /// Drops everything in hand, but for dice.
+    /// Drops everything in hand, but for dice. With nothing in hand it leaves the tutorial.
     Rest,
     /// Takes back the pending action, or else the last transaction.
     Undo,
@@ -97,6 +101,8 @@ pub enum Intent {
     Redo,
     /// Starts the battle, or ends the turn.
     EndTurn,
+    /// The same from a key, which may have been stray: a turn is ended only from a card.
+    ProposeEndTurn,
     /// Selects the next squad or piece that has not acted.
     NextPiece,
     /// Keeps this moment for the video.
@@ -163,6 +169,8 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
         Intent::Revise(mode) => play.send_then(Command::Undo, FollowUp::Enter(mode)),
         Intent::Click { at, adding } => clicks::click(play, &at, adding),
         Intent::Drop { from, to, swapped } => drags::finish(play, from, &to, swapped),
+        Intent::Cursor(key) => cursor::press(play, key),
+        Intent::Tutorial(lesson) => play.tutorial = lesson,
         Intent::Choose(offer) => orders::choose(play, offer),
         Intent::Aim(target) => orders::aim(play, target, None),
         Intent::Set(setting, value) => settings::set(play, setting, value),
@@ -202,7 +210,8 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
             }
         }
         Intent::Redo => play.send_then(Command::Redo, FollowUp::Redone),
-        Intent::EndTurn => end_turn(play),
+        Intent::EndTurn => end_turn(play, false),
+        Intent::ProposeEndTurn => end_turn(play, true),
         Intent::NextPiece => select_next(play),
         Intent::Star => play.send_then(Command::Star, FollowUp::Starred),
         Intent::Open(link) => play.effects.push(Effect::Open(link)),
@@ -219,6 +228,10 @@ fn toggle_tool(play: &mut PlayState, tool: Tool) {
 }
 
 fn rest(play: &mut PlayState) {
+    if play.is_idle() && play.panel.is_none() && play.tool.is_none() && play.last_action.result(&play.battle).is_none()
+    {
+        play.tutorial = None;
+    }
     if play.panel.is_none() {
         if play.throw.kept().next().is_some() {
             let notice = "the dice that were read stand: finish the card, or close it with its cross";
@@ -243,16 +256,17 @@ fn rest(play: &mut PlayState) {
     play.tools.put_down();
 }
 
-fn end_turn(play: &mut PlayState) {
+fn end_turn(play: &mut PlayState, asks_first: bool) {
     if play.battle.pending().is_some() {
-        let notice = "finish the card on the right, or Undo it, before ending the turn";
+        let notice = "finish the card, or Undo it, before ending the turn";
         return play.effects.push(Effect::Warn(notice.to_owned()));
     }
     play.tool = None;
     let ending = Order::new(verbs::END_TURN);
     let has_duties = || !play.battle.referee().objections(play.game(), &ending).is_empty();
     let is_asking = matches!(&play.mode, Mode::Proposing(proposal) if proposal.orders == [ending.clone()]);
-    if play.game().turn().has_begun() && play.game().winners().is_none() && !is_asking && has_duties() {
+    if play.game().turn().has_begun() && play.game().winners().is_none() && (asks_first || (!is_asking && has_duties()))
+    {
         return play.enter(Mode::Proposing(Proposal::new(Selection::default(), vec![ending])));
     }
     play.finish(play.ending_the_turn());

@@ -76,7 +76,7 @@ impl LastAction {
         let mut waits = Vec::new();
         for (id, age, stays) in held.into_iter().chain(playing).filter(|&(_, age, _)| age < Overlay::GONE) {
             let Some(transaction) = battle.transaction(id) else { continue };
-            let is_still = (Overlay::SETTLED..Overlay::FADING).contains(&age);
+            let is_still = (Overlay::still_from(&transaction.events)..Overlay::FADING).contains(&age);
             let mut moment = Overlay::new();
             moment.moment(battle.game(), &transaction.events, if is_still { Overlay::SETTLED } else { age });
             if moment != Overlay::new() && !(stays && is_still) {

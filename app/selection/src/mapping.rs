@@ -65,7 +65,7 @@ pub struct PanZoom {
     pub pan: Vec2,
     /// Clockwise.
     pub quarter_turns: u8,
-    /// The width on the right that the table keeps clear of before any zooming.
+    /// The width on the right that the table keeps clear of before any zooming, as far as it can without shrinking.
     pub column: f32,
 }
 
@@ -97,8 +97,9 @@ impl PanZoom {
     /// Where the middle of the surface's subject lies, and its scale, before any zooming or panning.
     pub fn rest(self, surface: &Surface, rect: Rect) -> (Pos2, f32) {
         let size = turned(surface.subject().size(), self.quarter_turns).abs().max(Vec2::splat(1e-3));
-        let scale = ((rect.size() - vec2(self.column, 0.0)) / size).min_elem().max(1e-6);
-        let x = rect.center().x.min(rect.right() - self.column - size.x * scale / 2.0);
+        let scale = (rect.size() / size).min_elem().max(1e-6);
+        let half = size.x * scale / 2.0;
+        let x = rect.center().x.min(rect.right() - self.column - half).max(rect.left() + half);
         (pos2(x, rect.center().y), scale)
     }
 }

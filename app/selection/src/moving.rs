@@ -11,6 +11,9 @@ use crate::{Mode, PlayState, Pointer, formation, words};
 /// From the middle of a melee to each figure in it, so that all are within an inch of each other.
 const MELEE_RADIUS: Inches = Inches(0.45);
 
+/// How the notice of a move against the rules begins, so that an undo can take it down.
+pub(crate) const MOVE_STANDS: &str = "The move stands";
+
 /// How far from a hull a figure stands to board it.
 const DOORSTEP: Inches = Inches(0.4);
 
@@ -88,7 +91,7 @@ pub(crate) fn objections_passed(game: &Game, line: &Transaction) -> Option<Strin
         Event::Waived { objection } if is_move => Some(words::objection(game, objection)),
         _ => None,
     })?;
-    Some(format!("{}. {objection}. The move stands; Undo takes it back.", game.say(&line.caption)))
+    Some(format!("{MOVE_STANDS}, but Undo takes it back. {}. {objection}.", game.say(&line.caption)))
 }
 
 /// Walks up to a carrier, which is a move like any other, and boards it. A walk that needs dice goes no further.

@@ -1,7 +1,7 @@
 //! From an offered order to a declared one: aiming it, sharing out a volley, and going ahead.
 
 use battle::{Battle, Command};
-use rules::{Action, Aim, AvailableOrder, Event, Game, Order, PieceId, Target, verbs};
+use rules::{Action, Aim, AvailableOrder, Card, Event, Game, Order, PieceId, Role, Target, verbs};
 use tabletop::Point;
 
 use crate::{Aiming, Mode, PlayState, Proposal, Selection};
@@ -94,6 +94,15 @@ pub(crate) fn volley(battle: &Battle, shooters: &[PieceId], targets: &[PieceId])
     let (game, referee) = (battle.game(), battle.referee());
     let orders = referee.share_out(game, shooters, targets);
     if orders.is_empty() { referee.volley(game, shooters, &targets[..targets.len().min(1)]) } else { orders }
+}
+
+/// Whom a card's order would catch. One who risks a counter or a crash is not caught by his own fire.
+pub(crate) fn endangered(card: &Card, actor: Option<PieceId>) -> impl Iterator<Item = PieceId> {
+    card.caught.iter().copied().filter(move |&piece| is_blast(card) || Some(piece) != actor)
+}
+
+pub(crate) fn is_blast(card: &Card) -> bool {
+    card.guides.iter().any(|guide| guide.role == Role::Blast)
 }
 
 /// Whether `piece` is a friend to `actor`. A blast with no owner is seen from the side whose turn it is.

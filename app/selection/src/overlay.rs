@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle::overlay::{Colour, Overlay, Pen, RingKind, RingStyle, Sight};
+use battle::overlay::{Colour, Livery, Overlay, Pen, RingKind, RingStyle, Sight};
 use battle::{TransactionId, Whereabouts};
 use rules::{Aim, Answer, Card, Form, Guide, Order, Piece, PieceId, Placement, Question, Role, Shape};
 use tabletop::{Inches, Point, Reach};
@@ -12,7 +12,7 @@ use crate::targets::shown_odds;
 use crate::tools::objectives;
 use crate::{
     Aiming, Cache, Mode, PlayPanel, PlayState, Pointer, Proposal, Selection, Tool, clicks, formation, moving, orders,
-    words,
+    tutorial, words,
 };
 
 /// Only this many ruled-out targets, the nearest and one to a squad, say why; the rest say it when pointed at.
@@ -21,23 +21,23 @@ const MOST_REASONS: usize = 6;
 const SUGGESTED_SPOT: Inches = Inches(0.18);
 /// The radius of the ring that follows the pointer while a spot is asked for.
 const POINTED_SPOT: Inches = Inches(0.4);
-/// How far a name on the map goes from its side's colour towards white, so that it reads on the felt.
-const CAPTION_PALENESS: f32 = 0.55;
 
 /// The card of the order that follows the pointer or the token, by the battle's revision.
 pub type CardCache = Cache<(u64, Order), Card>;
 
 /// Everything that stays as it is until [`PlayState::version`] changes.
 pub fn settled(play: &PlayState) -> Overlay {
+    let attention = play.attention();
     let ring_style = |piece: &Piece| RingStyle {
         trace: RingKind::of(&play.battle, piece.id, play.camera.has_picture),
         dim: false,
         selected: play.mode.pieces().contains(&piece.id),
+        recedes: attention.is_narrow && !attention.has(piece.id),
     };
     let mut overlay = Overlay::of(play.game(), play.battle.referee(), ring_style);
     if play.options.names {
         for piece in play.game().pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none()) {
-            overlay.name(piece);
+            overlay.name(play.game(), piece);
         }
     }
     if play.options.grid {
@@ -46,6 +46,7 @@ pub fn settled(play: &PlayState) -> Overlay {
     if has_captions(play) {
         draw_captions(&mut overlay, play);
     }
+    tutorial::pointed_out(play).into_iter().for_each(|piece| overlay.point_out(piece));
     draw_unsettled_pieces(&mut overlay, play);
     match (&play.mode, play.battle.pending()) {
         (Mode::Proposing(proposal), _) => draw_proposal(&mut overlay, play, proposal),
@@ -78,7 +79,7 @@ fn draw_captions(overlay: &mut Overlay, play: &PlayState) {
     }
     for group in formation::groups(play.game().pieces()) {
         let middle = group.members[group.members.len() / 2];
-        overlay.note(middle, group.name, Colour::of(middle.side).towards(Colour::WHITE, CAPTION_PALENESS));
+        overlay.note(middle, group.name, Livery::of(play.game(), middle.side).colour.pale());
     }
 }
 
@@ -107,7 +108,7 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
         match known {
             Whereabouts::Lifted(now) if play.game().turn().has_begun() && !play.battle.is_followed_by_looks(id) => {
                 let reach = play.battle.referee().reach(play.game(), id);
-                overlay.ghost(piece, pose, Colour::of(piece.side), "");
+                overlay.ghost(piece, pose, Livery::of(play.game(), piece.side).colour, "");
                 draw_step(overlay, play, id, now.unwrap_or(pose.at), reach.as_ref());
             }
             Whereabouts::PutBack(now) => {
@@ -131,8 +132,9 @@ fn draw_unsettled_pieces(overlay: &mut Overlay, play: &PlayState) {
 fn draw_selection(overlay: &mut Overlay, play: &PlayState, selection: &Selection) {
     if let Some(lead) = selection.lead().and_then(|lead| play.game().piece(lead))
         && !play.options.names
+        && tutorial::pointed_out(play) != Some(lead)
     {
-        overlay.name(lead);
+        overlay.name(play.game(), lead);
     }
     if play.tool.is_none() {
         overlay.guides(&play.info.piece.guides);
@@ -185,7 +187,7 @@ fn draw_card(overlay: &mut Overlay, play: &PlayState, order: &Order, card: &Card
     let is_clean = card.objections.is_empty();
     overlay.guides(&card.guides);
     if let Some(preview) = &card.preview {
-        let colour = if is_clean && preview.reach() != Reach::TooCloseToCall { Colour::SHOT } else { Colour::AMBER };
+        let colour = if is_clean && preview.reach() != Reach::TooCloseToCall { Colour::WHITE } else { Colour::AMBER };
         let text = if measured { play.length(preview.distance.value) } else { String::new() };
         overlay.trail(&[preview.line.0, preview.line.1], &text, colour);
     }
@@ -198,19 +200,17 @@ fn draw_card(overlay: &mut Overlay, play: &PlayState, order: &Order, card: &Card
         let path: Vec<Point> = ruled.unwrap_or_else(typed);
         let length = path.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         let colour = if is_clean { Colour::MOVE } else { Colour::AMBER };
-        overlay.ghost(piece, to.pose, Colour::of(piece.side), "").trail(&path, &play.length(length), colour);
+        overlay.ghost(piece, to.pose, Livery::of(play.game(), piece.side).colour, "").trail(
+            &path,
+            &play.length(length),
+            colour,
+        );
     }
-    let is_blast = card.guides.iter().any(|guide| guide.role == Role::Blast);
-    for piece in card
-        .caught
-        .iter()
-        .filter(|&&piece| is_blast || Some(piece) != order.actor)
-        .filter_map(|&piece| play.game().piece(piece))
-    {
+    for piece in orders::endangered(card, order.actor).filter_map(|piece| play.game().piece(piece)) {
         let is_friend = orders::is_friend(play.game(), order.actor, piece.id);
         let sight = if is_friend {
             Sight::Friend
-        } else if is_blast {
+        } else if orders::is_blast(card) {
             Sight::Caught
         } else {
             Sight::Legal
@@ -284,7 +284,7 @@ fn draw_preview<'a>(overlay: &mut Overlay, play: &PlayState, order: &Order, prev
 
 fn draw_ghosts(overlay: &mut Overlay, play: &PlayState, places: Vec<(PieceId, Placement)>) {
     for (piece, to) in places.into_iter().filter_map(|(piece, to)| Some((play.game().piece(piece)?, to))) {
-        overlay.ghost(piece, to.pose, Colour::of(piece.side), "");
+        overlay.ghost(piece, to.pose, Livery::of(play.game(), piece.side).colour, "");
     }
 }
 
@@ -296,8 +296,8 @@ fn draw_pointed_at(overlay: &mut Overlay, play: &PlayState, piece: &Piece) {
         overlay.note(piece, &format!("{}: {}", piece.name, target.description), Colour::WHITE);
     } else if let Whereabouts::Remembered(_) = known {
         overlay.note(piece, &format!("{}, {}", piece.name, words::whereabouts(known)), Colour::WHITE);
-    } else if !has_caption && !has_name {
-        overlay.name(piece);
+    } else if !has_caption && !has_name && tutorial::pointed_out(play) != Some(piece) {
+        overlay.name(play.game(), piece);
     }
 }
 

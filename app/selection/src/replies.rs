@@ -4,7 +4,7 @@ use battle::{Battle, Command, Origin, Transaction, TransactionId};
 use rules::{Condition, DieSource, Event, PieceId, ThrownDie};
 
 use crate::state::Drafts;
-use crate::{Effect, Mode, PlayPanel, PlayState, Tool, words};
+use crate::{Effect, Mode, PlayPanel, PlayState, Tool, moving, words};
 
 /// So many changed pieces fit in a notice.
 const MOST_TOLD: usize = 6;
@@ -48,6 +48,7 @@ impl PlayState {
         self.drafts.is_rolling &= self.battle.pending().is_some();
         self.tools.brush.sent = None;
         self.tools.objectives.sent = None;
+        self.cursor = self.cursor.filter(|_| self.tool.is_some());
         let follow_ups = std::mem::take(&mut self.follow_ups);
         if is_done {
             follow_ups.into_iter().for_each(|follow_up| carry_out(self, follow_up));
@@ -97,6 +98,7 @@ fn carry_out(play: &mut PlayState, follow_up: FollowUp) {
         }
         FollowUp::Undone { report, needs_hands, was_amendment } => {
             play.enter(Mode::Rest);
+            play.effects.push(Effect::Retract(moving::MOVE_STANDS));
             let changed = if was_amendment { play.battle.changes().pieces.as_slice() } else { &[] };
             let notice = changed.iter().take(MOST_TOLD).fold(report, |notice, piece| notice + " " + piece);
             let needs_a_look = needs_hands || !changed.is_empty();

@@ -166,7 +166,7 @@ fn goes_ahead(button: &Button) -> bool {
     matches!(
         (&*button.intent, button.kind),
         (Intent::Roll | Intent::EnterFaces | Intent::Open(Link::DicePhotograph), _)
-            | (Intent::Confirm, ButtonKind::Finish)
+            | (Intent::Confirm, ButtonKind::Finish | ButtonKind::Overrule)
             | (Intent::Set(Setting::Faces, _), ButtonKind::Plain)
     )
 }

@@ -1,7 +1,9 @@
 //! What the referee says about the pieces and orders in hand. It is asked once for each change.
 
 use battle::Battle;
-use rules::{Aim, AvailableOrder, Card, Need, Objection, Order, PieceId, PieceInfo, Status, VolleyOdds, verbs};
+use rules::{
+    Aim, AvailableOrder, Card, Event, Need, Objection, Order, PieceId, PieceInfo, Status, Turn, VolleyOdds, verbs,
+};
 
 use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, orders, targets};
 
@@ -32,6 +34,8 @@ pub(crate) struct SelectionInfo {
     pub(crate) spreads: Option<[Vec<Order>; 2]>,
     /// What the proposal would need first.
     pub(crate) need: Option<Need>,
+    /// The go that the proposal would lead to before any dice, if that is another.
+    pub(crate) next_go: Option<Turn>,
     /// Why the proposal cannot be carried out even with its objections waived.
     pub(crate) refusal: Option<String>,
 }
@@ -70,12 +74,21 @@ impl SelectionInfo {
                     info.volley = referee.volley_odds(game, &proposal.orders).filter(|_| !play.options.hide_odds);
                 }
                 match referee.resolve(game, &proposal.action(), &[]) {
-                    Ok(progress) => info.need = progress.need,
+                    Ok(progress) => {
+                        let go = |event: Event| if let Event::Turn { turn } = event { Some(turn) } else { None };
+                        info.next_go = progress.events.into_iter().rev().find_map(go).filter(|go| go != game.turn());
+                        info.need = progress.need;
+                    }
                     Err(why) => info.refusal = Some(why.to_string()),
                 }
             }
         }
         info
+    }
+
+    /// Whether any proposed order has an objection.
+    pub(crate) fn breaks_rules(&self) -> bool {
+        self.cards.iter().any(|card| !card.objections.is_empty())
     }
 
     pub(crate) fn target(&self, piece: PieceId) -> Option<&TargetInfo> {

@@ -13,7 +13,7 @@ use crate::replies::FollowUp;
 use crate::selection_info::SelectionInfo;
 use crate::throw::Throw;
 use crate::tools::ToolState;
-use crate::{BattleSummary, Effect, Intent, Mode, Scope, Tool, intent, moving, throw};
+use crate::{BattleSummary, Effect, Intent, Mode, Pointer, Scope, Tool, intent, moving, throw};
 
 /// How the players like the table shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub struct DisplayOptions {
     pub hide_odds: bool,
     /// No reading of dice by the camera.
     pub ignore_dice: bool,
+    /// Tags and anchors left in the picture.
+    pub tags: bool,
 }
 
 /// What play needs to know of the cameras. The default is that there are none.
@@ -50,6 +52,7 @@ pub struct CameraStatus {
 #[expect(missing_docs, reason = "they are the sheets' titles")]
 pub enum PlayPanel {
     Log,
+    Rules,
     RollCall,
     Settings,
     Invite,
@@ -80,6 +83,9 @@ pub struct PlayState {
     pub(crate) drafts: Drafts,
     pub(crate) throw: Throw,
     pub(crate) last_action: LastAction,
+    pub(crate) cursor: Option<Pointer>,
+    /// While the tutorial is on, how many of its lessons have been skipped.
+    pub(crate) tutorial: Option<usize>,
     /// The unbound tags that are not asked about.
     pub(crate) ignored: Vec<TagId>,
     /// The pieces whose questions the players have put off.
@@ -114,6 +120,8 @@ impl PlayState {
             tools: ToolState::default(),
             drafts: Drafts::default(),
             throw: Throw::default(),
+            cursor: None,
+            tutorial: None,
             postponed: Vec::new(),
             ignored: Vec::new(),
             follow_ups: Vec::new(),
@@ -303,6 +311,7 @@ impl PlayState {
             self.panel = None;
         }
         self.last_action.dismiss();
+        self.cursor = None;
         self.mode = mode;
     }
 

@@ -4,7 +4,7 @@ use rules::PieceId;
 use serde::Serialize;
 
 use crate::card_parts::Block;
-use crate::{Banner, Bubble, PlayState, TargetInfo, TeamScore, cards, words};
+use crate::{Banner, Bubble, PlayState, TargetInfo, TeamScore, TutorialView, cards, words};
 
 /// One screen's view of the battle. What is drawn on the table itself is in [`overlay`](crate::overlay).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,7 +15,11 @@ pub struct PlayView<'a> {
     pub cards: Vec<Vec<Block>>,
     /// The camera's first question, to be shown beside its spot on the table.
     pub bubble: Option<Bubble>,
-    /// How each team stands, while nothing is in hand.
+    /// Whether the order on the card breaks a rule.
+    pub breaks_rules: bool,
+    /// The tutorial's lesson, while it is on.
+    pub tutorial: Option<TutorialView>,
+    /// How each team stands, once the battle has begun.
     pub score: Vec<TeamScore>,
     /// Whom the order in hand can be aimed at.
     pub targets: &'a [TargetInfo],
@@ -28,7 +32,9 @@ impl PlayState {
             banner: Banner::new(self),
             cards: cards::all(self),
             bubble: Bubble::of(self),
-            score: if shows_score(self) { TeamScore::all(self.game()) } else { Vec::new() },
+            breaks_rules: self.info.breaks_rules(),
+            tutorial: TutorialView::of(self),
+            score: if self.game().turn().has_begun() { TeamScore::all(self.game()) } else { Vec::new() },
             targets: &self.info.targets,
         }
     }
@@ -40,8 +46,4 @@ impl PlayState {
         let aside = self.info.target(id).map(|target| format!(", target: {}", target.description));
         format!("{}, {}, {state}{}", piece.name, words::side(self.game(), piece.side), aside.unwrap_or_default())
     }
-}
-
-fn shows_score(play: &PlayState) -> bool {
-    play.is_idle() && play.tool.is_none() && play.panel.is_none() && play.game().turn().has_begun()
 }

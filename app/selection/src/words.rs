@@ -1,12 +1,14 @@
 //! Turns, lists and numbers in the words that players read.
 
 use battle::{Author, Battle, TransactionId, Whereabouts};
-use rules::{Chance, Effect, Game, Listing, Need, Objection, Odds, PieceId, Points, Rule, SideId};
+use rules::{Chance, Effect, Game, Listing, Need, Objection, Odds, PieceId, Points, Roll, Rule, SideId};
 use tabletop::{Inches, Measured};
 use text::Key;
 
 /// The most names that are spelled out in a list.
 const MOST_NAMES: usize = 6;
+/// A sum of more terms is given as its total.
+const MOST_TERMS: usize = 7;
 /// A smaller error bound would be shown as nought.
 const LEAST_SHOWN_ERROR: Inches = Inches(0.05);
 
@@ -110,6 +112,31 @@ pub fn headline(odds: &Odds) -> String {
         (Some(Effect::Harm(chance, words)), _) => format!("{} {words}", chance.percent()),
         (_, Some(shots)) if odds.kill == Chance::never() => format!("about {}", whole_shots(shots)),
         _ => odds.kill.percent(),
+    }
+}
+
+/// A roll as a sum, and what that comes to: `2 + 3 does not beat armor 5`.
+pub(crate) fn sum(roll: &Roll, faces: &[u16], total: i32) -> String {
+    let dice = roll.dice.each_of(faces).into_iter().zip(faces).map(|(sides, &face)| sides.signum() * i32::from(face));
+    let terms: Vec<i32> = dice.chain(Some(roll.dice.constant()).filter(|&constant| constant != 0)).collect();
+    let signed = |term: &i32| format!(" {} {}", if *term < 0 { '−' } else { '+' }, term.abs());
+    let written = terms.iter().map(signed).collect::<String>().trim_start_matches([' ', '+']).to_owned();
+    let reasons: Vec<&str> = roll.modifiers.iter().map(|modifier| modifier.reason.as_str()).collect();
+    let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join(", ")) };
+    let (need, succeeds) = (roll.need.or(roll.harms_from), roll.succeeds(total) == Some(true));
+    let sum = match terms.len() {
+        // A pool counts its successes.
+        count if count > MOST_TERMS || terms.iter().sum::<i32>() != total => format!("{total}{reasons}"),
+        count if count > 2 || (count == 2 && need.is_none()) => format!("{written}{reasons} = {total}"),
+        _ => written + &reasons,
+    };
+    match (need, roll.harms_from.is_some(), succeeds) {
+        (None, ..) => sum,
+        (Some(need), _, false) if total >= need => format!("{sum} is all ones, which does no harm"),
+        (Some(need), true, true) => format!("{sum} beats armor {}", need - 1),
+        (Some(need), true, false) => format!("{sum} does not beat armor {}", need - 1),
+        (Some(need), false, true) => format!("{sum} reaches the {need} needed"),
+        (Some(need), false, false) => format!("{sum} falls short of the {need} needed"),
     }
 }
 

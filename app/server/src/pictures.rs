@@ -83,6 +83,7 @@ pub(crate) fn run(site: &Site, stopped: &Receiver<()>) {
 #[derive(Default)]
 struct Maker {
     count: u64,
+    cover: media::TagCover,
     /// The serial number of the frame that was last used, and the pieces that could not be cut from it.
     last: Option<(u64, Vec<PieceId>)>,
 }
@@ -110,7 +111,7 @@ impl Maker {
             return;
         }
         // An arm that hides most of the view leaves the last picture up.
-        let Some(table) = picture.table_only().map(|masked| masked.rgba()) else { return };
+        let Some(table) = picture.table_only().map(|masked| self.cover.rgba(&masked, camera, &battle)) else { return };
         let cut = |piece: PieceId| png(&media::cut_portrait(&table, camera, battle.game().piece(piece)?)?);
         faceless.retain(|&piece| cut(piece).map(|png| Arc::make_mut(&mut portraits).insert(piece, png)).is_none());
         self.last = Some((picture.serial, faceless));

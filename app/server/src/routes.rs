@@ -12,6 +12,7 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
+use battle::overlay::Colour;
 use live::Session;
 use rules::PieceId;
 use serde::Deserialize;
@@ -43,7 +44,7 @@ const KEEP: (HeaderName, &str) = (header::CACHE_CONTROL, "private, max-age=43200
 const NUMBER: HeaderName = HeaderName::from_static("x-number");
 
 const SCRIPT: &str = "text/javascript";
-const FILES: [(&str, &str, &[u8]); 8] = [
+const FILES: [(&str, &str, &[u8]); 9] = [
     ("seat.js", SCRIPT, include_bytes!("../pages/seat.js")),
     ("watch.js", SCRIPT, include_bytes!("../pages/watch.js")),
     ("link.js", SCRIPT, include_bytes!("../pages/link.js")),
@@ -52,6 +53,7 @@ const FILES: [(&str, &str, &[u8]); 8] = [
     ("page.css", "text/css", include_bytes!("../pages/page.css")),
     ("regular.otf", "font/otf", media::fonts::REGULAR),
     ("bold.otf", "font/otf", media::fonts::BOLD),
+    ("icons.ttf", "font/ttf", media::fonts::ICONS),
 ];
 
 /// What the server's threads share.
@@ -137,7 +139,8 @@ async fn page(Extension(link): Extension<Arc<Link>>) -> Html<String> {
 
 async fn file(Path((_, name)): Path<(String, String)>) -> Result<impl IntoResponse, StatusCode> {
     let &(_, kind, bytes) = FILES.iter().find(|(known, ..)| *known == name).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(([(header::CONTENT_TYPE, kind), KEEP], bytes))
+    let palette = if name == "page.css" { Colour::style_sheet() } else { String::new() };
+    Ok(([(header::CONTENT_TYPE, kind), KEEP], [palette.as_bytes(), bytes].concat()))
 }
 
 #[derive(Deserialize)]

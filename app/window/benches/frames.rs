@@ -57,7 +57,7 @@ type Script = fn(usize) -> Vec<Event>;
 const CASES: [(&str, Script); 5] = [
     ("200 pieces at rest", |_| Vec::new()),
     ("a squad aiming, pointer moving", |frame| [keys(frame, &[Key::W]), vec![sweep(frame)]].concat()),
-    ("three squads picked a second", |frame| keys(frame % 10, &[Key::W])),
+    ("a squad picked in every third frame", |frame| keys(frame % 3, &[Key::W])),
     ("blast rings following the pointer", |frame| [keys(frame, &[Key::Escape, Key::B]), vec![sweep(frame)]].concat()),
     ("blasts set off and playing out", |frame| match frame % 30 {
         0 => [true, false].map(|pressed| click(pos2(500.0 + 4.0 * frame as f32, 380.0), pressed)).to_vec(),
@@ -88,14 +88,14 @@ fn sweep(frame: usize) -> Event {
     Event::PointerMoved(pos2(300.0 + 8.0 * frame as f32, 250.0 + 3.0 * frame as f32))
 }
 
-/// Prints a case, and returns its mean.
+/// Prints a case, and returns its 95th percentile.
 fn report(name: &str, times: &[Duration], peer: &[Duration]) -> Duration {
     let mean = |times: &[Duration]| times.iter().sum::<Duration>() / times.len() as u32;
     let mut sorted = times.to_vec();
     sorted.sort();
     let high = sorted[sorted.len() * 95 / 100];
     println!("{name:<34} {:>9.2?} {high:>9.2?} {:>9.1}", mean(times), mean(times).div_duration_f64(mean(peer)));
-    mean(times)
+    high
 }
 
 struct Window {

@@ -103,7 +103,7 @@ impl Screen {
             (Route::Tags(tag), Some(open)) => Self::Armies(Armies::new(shell, &open.battle, Tab::Table, tag).into()),
             (Route::Figures, Some(open)) => Self::Figures(Figures::new(&open.battle).into()),
             (Route::PrintTags, Some(open)) => Self::PrintTags(PrintTags::new(shell, &open.battle).into()),
-            (Route::Play, Some(_)) => Self::Play,
+            (Route::Play | Route::Tutorial, Some(_)) => Self::Play,
             (Route::PackUp, Some(_)) => Self::PackUp(Box::default()),
             (Route::Replay, Some(open)) => Self::Replay(ReplayScreen::new(shell, open).into()),
             (Route::NextPhotograph, Some(_)) => Self::NextPhotograph(Box::default()),
@@ -190,6 +190,9 @@ impl App {
         if let Some(route) = self.shell.take_route() {
             self.play.take_if(|_| matches!(route, Route::Sequel(_)));
             self.watch_window.take_if(|_| matches!(route, Route::Sequel(_)));
+            if route == Route::Tutorial {
+                self.play = self.shell.open_battle().map(|open| Play::with_tutorial(open.battle));
+            }
             self.screen = Screen::at(route, &mut self.shell);
             ui.ctx().request_repaint();
         }

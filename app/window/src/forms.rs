@@ -11,6 +11,7 @@ use selection::words;
 
 pub(crate) use file::{FileField, Wanted, dropped_file, typed_path};
 
+use crate::bricks::Baseplate;
 use crate::{theme, widgets};
 
 const LABEL_WIDTH: f32 = 104.0;
@@ -72,7 +73,11 @@ pub(crate) fn side_panel<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut 
 
 /// The rest of the window, with no margin: the place for the table.
 pub(crate) fn centre<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    CentralPanel::default().frame(Frame::new().fill(theme::BACKDROP)).show(ui, contents).inner
+    let on_baseplate = |ui: &mut Ui| {
+        Baseplate::backdrop(ui.ctx()).fill(ui.painter(), ui.max_rect());
+        contents(ui)
+    };
+    CentralPanel::no_frame().show(ui, on_baseplate).inner
 }
 
 /// The rest of the window, as a scrolling column in the middle that is no wider than `width`.
@@ -88,7 +93,7 @@ pub(crate) fn page<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) ->
 
 /// A card as wide as its column, with a bright edge when it is `chosen`.
 pub(crate) fn card<R>(ui: &mut Ui, chosen: bool, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let edge = Stroke::new(1.0, if chosen { theme::ACCENT } else { theme::LINE });
+    let edge = Stroke::new(1.0, if chosen { theme::TEXT } else { theme::LINE });
     let wide = |ui: &mut Ui| {
         ui.take_available_width();
         ui.vertical(contents).inner

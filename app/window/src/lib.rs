@@ -6,6 +6,7 @@
 
 mod app;
 mod awake;
+mod bricks;
 mod camera_view;
 mod desktop;
 mod ffmpeg_hint;

@@ -25,6 +25,8 @@ pub(crate) enum Route {
     /// Printing tags for the pieces that have none.
     PrintTags,
     Play,
+    /// Play, with the tutorial to the sample battle.
+    Tutorial,
     PackUp,
     /// Wherever the battle was left: laying it out again, set-up, the armies or play.
     Resume,

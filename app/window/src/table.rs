@@ -8,8 +8,11 @@ mod texture;
 
 use std::sync::Arc;
 
+use battle::Battle;
 use calibration::Camera;
-use egui::{Color32, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2};
+use egui::{
+    Color32, Context, Mesh, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2,
+};
 use rules::{Measure, Settings};
 use selection::{PanZoom, Surface, WatchView};
 use tabletop::{Inches, Point, TableSize};
@@ -20,10 +23,12 @@ pub(crate) use painting::{Painting, colour, paint_drawing};
 pub(crate) use selection::Mapping;
 pub(crate) use texture::{FrameTexture, Pixels};
 
+use crate::bricks::Baseplate;
 use crate::theme;
 use steady_view::SteadyView;
 
-const FELT: Color32 = Color32::from_rgb(0x24, 0x33, 0x2e);
+/// A map's studs are a baseplate's, or the least multiple of those that is this many points apart.
+const STUD_PITCH: (Inches, f32) = (Inches(0.315), 9.0);
 /// The squares stop after so many inches, so that an absurd table size cannot stall the window.
 const LONGEST_GRID: f64 = 2400.0;
 /// The points of scrolling that zoom by a factor of e. Fewer make a wheel jumpy.
@@ -151,21 +156,26 @@ impl TableView {
         scale: f32,
     ) -> Shown {
         let mapping = Mapping::new(surface, self.pan_zoom, response.rect);
-        painter.rect_filled(response.rect, 0.0, theme::BACKDROP);
+        Baseplate::backdrop(painter.ctx()).fill(&painter, response.rect);
         match backdrop {
             Backdrop::Picture { frame, serial, camera, table } => {
                 self.texture.update_with(painter.ctx(), frame, serial, camera);
                 if let Some((texture, camera)) = self.texture.latest() {
                     painter.add(self.steady.picture(texture, frame.size(), camera.as_ref(), &mapping));
                 }
-                painter.extend(table.and_then(|table| surround(&mapping, table)).map(Shape::mesh));
+                painter.extend(table.and_then(|table| surround(painter.ctx(), &mapping, table)).map(Shape::mesh));
             }
             Backdrop::Map(table, measure) => paint_map(&painter, &mapping, table, measure.grid()),
         }
         Shown { response, painter, mapping, scale }
     }
 
-    /// Keeps the whole table clear of a column this wide on the right, where cards float.
+    /// Paints the tags of this battle out of the picture, or with none leaves them in.
+    pub(crate) fn cover_tags(&mut self, battle: Option<&Arc<Battle>>) {
+        self.texture.cover_tags(battle);
+    }
+
+    /// Keeps the table clear of a column this wide on the right, where cards float, if it has the room.
     pub(crate) fn leave_column(&mut self, width: f32) {
         self.pan_zoom.column = width;
     }
@@ -209,34 +219,37 @@ impl TableView {
                 self.zoom(factor, pointer - middle);
             }
         }
-        let slack = response.rect.size() * (self.pan_zoom.zoom - 1.0) * PAN_REACH;
+        let slack =
+            response.rect.size() * (self.pan_zoom.zoom - 1.0) * PAN_REACH + Vec2::new(self.pan_zoom.column, 0.0);
         self.pan_zoom.pan = self.pan_zoom.pan.clamp(-slack, slack);
     }
 }
 
 /// A veil that fades the room round the table into the window.
-fn surround(mapping: &Mapping, table: TableSize) -> Option<Mesh> {
+fn surround(context: &Context, mapping: &Mapping, table: TableSize) -> Option<Mesh> {
     /// Multiples of the table's size, and how dark it is there.
-    const VEIL: [(f32, f32); 5] = [(1.0, 0.0), (1.04, 0.5), (1.14, 0.9), (1.24, 1.0), (40.0, 1.0)];
+    const VEIL: [(f32, f32); 5] = [(1.0, 0.0), (1.04, 0.55), (1.1, 0.92), (1.16, 1.0), (40.0, 1.0)];
     let (middle, edge) = (mapping.to_screen(table.centre())?, mapping.edge(table)?);
-    let (mut mesh, count) = (Mesh::default(), edge.len() as u32);
+    let (mut veil, count) = (Baseplate::backdrop(context), edge.len() as u32);
     for (lap, (scale, opacity)) in (0..).zip(VEIL) {
-        edge.iter()
-            .for_each(|&at| mesh.colored_vertex(middle.lerp(at, scale), theme::BACKDROP.gamma_multiply(opacity)));
+        edge.iter().for_each(|&at| veil.add_vertex(middle.lerp(at, scale), opacity));
         if lap == 0 {
             continue;
         }
         for step in 0..count {
             let [here, next] = [step, (step + 1) % count].map(|step| lap * count + step);
-            mesh.indices.extend([here, next, here - count, next, next - count, here - count]);
+            veil.mesh.indices.extend([here, next, here - count, next, next - count, here - count]);
         }
     }
-    Some(mesh)
+    Some(veil.mesh)
 }
 
 fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize, square: Inches) {
     let corners = table.corners().into_iter().filter_map(|corner| mapping.to_screen(corner)).collect::<Vec<_>>();
-    painter.rect(Rect::from_points(&corners), 4.0, FELT, Stroke::new(1.5, theme::LINE), egui::StrokeKind::Outside);
+    let (rect, stud) =
+        (Rect::from_points(&corners), mapping.inch_at(table.centre()).unwrap_or(1.0) * STUD_PITCH.0.0 as f32);
+    Baseplate::new(painter.ctx(), theme::MAP, rect.min, stud * (STUD_PITCH.1 / stud).ceil()).fill(painter, rect);
+    painter.rect_stroke(rect, 2.0, Stroke::new(2.0, theme::INK), egui::StrokeKind::Outside);
     let (width, depth) = (table.width.0, table.depth.0);
     let steps = |length: f64| {
         (1..).map(move |count| f64::from(count) * square.0).take_while(move |&at| at < length.min(LONGEST_GRID))
@@ -244,7 +257,7 @@ fn paint_map(painter: &Painter, mapping: &Mapping, table: TableSize, square: Inc
     let lines = steps(width).map(|x| [(x, 0.0), (x, depth)]).chain(steps(depth).map(|y| [(0.0, y), (width, y)]));
     for ends in lines {
         if let [Some(from), Some(to)] = ends.map(|(x, y)| mapping.to_screen(Point::new(x, y, 0.0))) {
-            painter.add(Shape::line_segment([from, to], Stroke::new(1.0, Color32::from_white_alpha(12))));
+            painter.add(Shape::line_segment([from, to], Stroke::new(1.0, Color32::from_white_alpha(22))));
         }
     }
 }

@@ -1,41 +1,33 @@
-//! Colours, type and spacing: a dark frame that leaves the colour to the bricks.
+//! Colours, type and spacing. The colours are those of the one palette, which says what each means.
 
 use std::sync::Arc;
 
+use battle::overlay::Colour;
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, RichText, Shadow,
     Stroke, Style, TextStyle, Theme, vec2,
 };
 use selection::card_parts::Ink;
 
-/// Behind everything, and round the table.
-pub(crate) const BACKDROP: Color32 = Color32::from_rgb(0x0e, 0x10, 0x14);
-/// Bars and side panels.
-pub(crate) const PANEL: Color32 = Color32::from_rgb(0x17, 0x1a, 0x21);
-/// Cards and menus.
-pub(crate) const CARD: Color32 = Color32::from_rgb(0x20, 0x24, 0x2e);
-/// Buttons and chips at rest.
-pub(crate) const CONTROL: Color32 = Color32::from_rgb(0x2d, 0x33, 0x40);
-/// Hairlines.
-pub(crate) const LINE: Color32 = Color32::from_rgb(0x3a, 0x41, 0x51);
-/// Running text.
-pub(crate) const TEXT: Color32 = Color32::from_rgb(0xec, 0xee, 0xf2);
-/// Small print.
-pub(crate) const MUTED: Color32 = Color32::from_rgb(0xa0, 0xa8, 0xb8);
-/// Minifig yellow: the one thing to press next.
-pub(crate) const ACCENT: Color32 = Color32::from_rgb(0xff, 0xcf, 0x33);
-/// Text on [`ACCENT`].
-pub(crate) const ON_ACCENT: Color32 = Color32::from_rgb(0x1b, 0x16, 0x02);
-/// Behind whatever is switched on.
-pub(crate) const CHOSEN: Color32 = Color32::from_rgb(0x4d, 0x42, 0x1a);
-/// All is well.
-pub(crate) const GOOD: Color32 = Color32::from_rgb(0x5c, 0xd6, 0x8a);
-/// Worth a look.
-pub(crate) const WARN: Color32 = Color32::from_rgb(0xff, 0xab, 0x4a);
-/// Something failed, or someone died.
-pub(crate) const BAD: Color32 = Color32::from_rgb(0xff, 0x70, 0x6b);
+pub(crate) const BACKDROP: Color32 = opaque(Colour::BACKDROP);
+pub(crate) const PANEL: Color32 = opaque(Colour::PANEL);
+pub(crate) const CARD: Color32 = opaque(Colour::CARD);
+pub(crate) const CONTROL: Color32 = opaque(Colour::CONTROL);
+pub(crate) const LINE: Color32 = opaque(Colour::LINE);
+pub(crate) const TEXT: Color32 = opaque(Colour::TEXT);
+pub(crate) const MUTED: Color32 = opaque(Colour::MUTED);
+pub(crate) const ACCENT: Color32 = opaque(Colour::ACCENT);
+pub(crate) const INK: Color32 = opaque(Colour::INK);
+pub(crate) const GOOD: Color32 = opaque(Colour::GOOD);
+pub(crate) const WARN: Color32 = opaque(Colour::AMBER);
+pub(crate) const BAD: Color32 = opaque(Colour::BAD);
+pub(crate) const MAP: Color32 = opaque(Colour::MAP);
 
 const BOLD: &str = "bold";
+
+const fn opaque(Colour([red, green, blue, _]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
 
 /// The colour of text that means `ink`.
 pub(crate) fn ink(ink: Ink) -> Color32 {
@@ -86,7 +78,7 @@ pub(crate) fn page() -> Frame {
 
 /// The frame of a card.
 pub(crate) fn card() -> Frame {
-    Frame::new().fill(CARD).stroke(Stroke::new(1.0, LINE)).corner_radius(12).inner_margin(14)
+    Frame::new().fill(CARD).stroke(Stroke::new(1.0, LINE)).corner_radius(6).inner_margin(14)
 }
 
 /// The frame of a card that floats over the table.
@@ -114,7 +106,9 @@ pub(crate) fn install(context: &Context) {
 fn fonts() -> FontDefinitions {
     use media::fonts;
     let mut definitions = FontDefinitions::empty();
-    for (name, bytes) in [("regular", fonts::REGULAR), (BOLD, fonts::BOLD), ("fallback", fonts::FALLBACK)] {
+    for (name, bytes) in
+        [("regular", fonts::REGULAR), (BOLD, fonts::BOLD), ("fallback", fonts::FALLBACK), ("icons", fonts::ICONS)]
+    {
         definitions.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
     }
     let families = [
@@ -123,7 +117,7 @@ fn fonts() -> FontDefinitions {
         (FontFamily::Name(BOLD.into()), BOLD),
     ];
     for (family, face) in families {
-        definitions.families.insert(family, vec![face.to_owned(), "fallback".to_owned()]);
+        definitions.families.insert(family, vec![face.to_owned(), "fallback".to_owned(), "icons".to_owned()]);
     }
     definitions
 }
@@ -166,35 +160,34 @@ fn set_colours(style: &mut Style) {
     visuals.hyperlink_color = ACCENT;
     visuals.window_shadow = SHADOW;
     visuals.popup_shadow = SHADOW;
-    visuals.window_corner_radius = CornerRadius::same(12);
-    visuals.menu_corner_radius = CornerRadius::same(10);
+    visuals.window_corner_radius = CornerRadius::same(6);
+    visuals.menu_corner_radius = CornerRadius::same(6);
     visuals.weak_text_color = Some(MUTED);
     visuals.window_stroke = Stroke::new(1.0, LINE);
-    visuals.selection.bg_fill = CHOSEN;
-    visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+    visuals.selection.bg_fill = LINE;
+    visuals.selection.stroke = Stroke::new(1.5, TEXT);
     visuals.slider_trailing_fill = true;
     visuals.interact_cursor = Some(egui::CursorIcon::PointingHand);
     // A blinking cursor would wake the window twice a second.
     visuals.text_cursor.blink = false;
-    let lit = Color32::from_rgb(0x3d, 0x45, 0x57);
     let widgets = &mut visuals.widgets;
     for (widget, fill, edge) in [
         (&mut widgets.noninteractive, PANEL, LINE),
         (&mut widgets.inactive, CONTROL, CONTROL),
-        (&mut widgets.hovered, lit, MUTED),
-        (&mut widgets.active, lit, ACCENT),
-        (&mut widgets.open, lit, LINE),
+        (&mut widgets.hovered, LINE, MUTED),
+        (&mut widgets.active, LINE, ACCENT),
+        (&mut widgets.open, LINE, LINE),
     ] {
         widget.bg_fill = fill;
         widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::new(1.0, edge);
         widget.fg_stroke = Stroke::new(1.5, TEXT);
-        widget.corner_radius = CornerRadius::same(6);
+        widget.corner_radius = CornerRadius::same(4);
         widget.expansion = 0.0;
     }
     // Empty tick boxes and radio buttons must show against a card.
-    widgets.inactive.bg_fill = Color32::from_rgb(0x4a, 0x53, 0x67);
-    widgets.hovered.bg_fill = Color32::from_rgb(0x5a, 0x65, 0x7d);
+    widgets.inactive.bg_fill = LINE;
+    widgets.hovered.bg_fill = LINE.lerp_to_gamma(MUTED, 0.3);
 }
 
 /// Enlarges everything in a large window, so that a 4K television reads like a laptop.

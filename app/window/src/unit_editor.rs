@@ -9,6 +9,9 @@ use selection::words;
 
 use crate::{forms, theme, widgets};
 
+/// What a custom unit is called until it is named.
+pub(crate) const CUSTOM_NAME: &str = "Custom unit";
+
 /// Edits the line at `index`, if there is one.
 pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize) {
     let catalogue = referee.catalogue();
@@ -21,7 +24,10 @@ pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
         ui,
         words::listing(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name),
     );
-    forms::text_row(ui, "Unit name", "", &mut unit.name);
+    let name = forms::text_row(ui, "Unit name", "", &mut unit.name);
+    if old_name.starts_with(CUSTOM_NAME) {
+        widgets::start_typing_when_new(&name);
+    }
     let mut squad = unit.squad.clone().unwrap_or_default();
     forms::text_row(ui, "Squad", "None", &mut squad);
     unit.squad = Some(squad).filter(|squad| !squad.is_empty());
@@ -77,7 +83,7 @@ pub(crate) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
             design.stats.extend(is_free.then(|| (COST.into(), "0".to_owned())));
         }
         widgets::section(ui, "Stats");
-        widgets::note(ui, "Type over any of them. Empty a box to go by the book again.");
+        widgets::note(ui, "Type over any of them. Empty a box for its usual value.");
         widgets::fields(ui, &stats, &mut design.stats);
     }
 }
@@ -97,7 +103,8 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     let drop_button = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
     let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop_button);
     let Some(listing) = words::listing(&catalogue.items, &item.key) else { return !dropped };
-    if !listing.summary.is_empty() {
+    // Typed stats are in the unit's own summary.
+    if !listing.summary.is_empty() && item.stats.is_empty() {
         widgets::note(ui, &listing.summary);
     }
     if !listing.attachments.is_empty() || !listing.fields.is_empty() {

@@ -79,7 +79,7 @@ impl WatchWindow {
 
         let (view, play) = (self.state.view(), self.state.play());
         let text = (ui.available_size() * TEXT_SHARE).min_elem().round().max(12.0);
-        Panel::top("watcher's turn").frame(theme::bar()).show(ui, |ui| top(ui, &view, text));
+        Panel::top("watcher's turn").frame(theme::bar()).show(ui, |ui| top(ui, battle.game(), &view, text));
         Panel::bottom("watcher's line").frame(theme::bar()).show(ui, |ui| {
             ui.add(Label::new(theme::muted(&view.last_line).size(text * 0.85)).truncate());
         });
@@ -97,6 +97,7 @@ impl WatchWindow {
                 table: Some(table),
             }
         });
+        self.view.cover_tags((!options.tags).then_some(battle));
         CentralPanel::no_frame().show(ui, |ui| {
             let shown = self.view.show_close_up(ui, backdrop, &view.focus, text / OVERLAY_TEXT);
             self.painting.paint(&shown, &overlay);
@@ -107,7 +108,7 @@ impl WatchWindow {
     }
 }
 
-fn top(ui: &mut Ui, view: &WatchView, text: f32) {
+fn top(ui: &mut Ui, game: &rules::Game, view: &WatchView, text: f32) {
     ui.horizontal(|ui| {
         ui.set_height(text * 2.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -123,12 +124,12 @@ fn top(ui: &mut Ui, view: &WatchView, text: f32) {
                     ui.set_max_width(longest_name);
                     ui.add(Label::new(RichText::new(&score.name).size(text)).truncate());
                 });
-                score.sides.iter().rev().for_each(|side| widgets::sized_emblem(ui, Some(side.side), text * 1.3));
+                score.sides.iter().rev().for_each(|side| widgets::sized_emblem(ui, game, Some(side.side), text * 1.3));
                 ui.add_space(text * 0.5);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if view.side.is_some() {
-                    widgets::sized_emblem(ui, view.side, text * 1.8);
+                    widgets::sized_emblem(ui, game, view.side, text * 1.8);
                 }
                 ui.add(Label::new(theme::heading(&view.turn).size(text * 1.45)).truncate());
             });

@@ -6,16 +6,19 @@ mod terms;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use battle::overlay::Drawing;
+use battle::overlay::{Drawing, Icon, Livery};
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
 use egui::{
-    Align, Button, Color32, DragValue, Key, Label, Layout, Response, RichText, Sense, Stroke, TextEdit, Ui, vec2,
+    Align, Align2, Button, Color32, DragValue, Key, Label, Layout, Response, RichText, Sense, TextEdit, Ui, vec2,
 };
-use rules::{Measure, SideId};
+use rules::{Game, Measure, SideId};
 use tabletop::Inches;
 
 pub(crate) use field::{field, fields};
-pub(crate) use terms::{close_calls, switches, team, team_names, units};
+pub(crate) use terms::{close_calls, colour_menu, switches, team, team_names, units};
 
+use crate::bricks::Brick;
 use crate::table::paint_drawing;
 use crate::theme;
 
@@ -25,8 +28,19 @@ pub(crate) fn primary(ui: &mut Ui, text: &str) -> Response {
 }
 
 /// A [`primary`] button, to be sized or disabled.
-pub(crate) fn primary_button(text: &str) -> Button<'static> {
-    Button::new(theme::strong(text).color(theme::ON_ACCENT)).fill(theme::ACCENT).min_size(vec2(0.0, 34.0))
+pub(crate) fn primary_button(text: &str) -> Brick {
+    Brick::new(theme::strong(text))
+}
+
+/// An icon over its name, on a bar. It is lit when `on`.
+pub(crate) fn bar_button(ui: &mut Ui, icon: Icon, name: &str, colour: Color32, on: bool) -> Response {
+    let words = ui.painter().layout_no_wrap(name.to_owned(), egui::FontId::proportional(11.5), colour);
+    let size = vec2((words.size().x + 14.0).max(48.0), 42.0);
+    let response = ui.add(Button::selectable(on, "").min_size(size)).accessible_name(name);
+    let (rect, painter) = (response.rect, ui.painter());
+    painter.text(rect.center() - vec2(0.0, 7.0), Align2::CENTER_CENTER, icon, theme::bold(21.0), colour);
+    painter.galley(rect.center_bottom() - vec2(words.size().x / 2.0, 16.0), words, colour);
+    response
 }
 
 /// Another answer, as tall as the [`primary`] one beside it.
@@ -82,9 +96,9 @@ pub(crate) fn wrapping_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// A pill that is lit when `on`.
 pub(crate) fn chip(ui: &mut Ui, text: &str, on: bool) -> Response {
-    let (colour, edge) = if on { (theme::ACCENT, theme::ACCENT) } else { (theme::TEXT, theme::LINE) };
+    let (colour, fill) = if on { (theme::INK, theme::TEXT) } else { (theme::TEXT, theme::CONTROL) };
     let button = Button::new(RichText::new(text).size(14.0).color(colour)).selected(on);
-    ui.add(button.corner_radius(15).stroke(Stroke::new(1.0, edge)))
+    ui.add(button.corner_radius(15).fill(fill))
 }
 
 /// A row of chips of which one is lit. Returns whether another was picked.
@@ -109,7 +123,29 @@ pub(crate) fn pick<T: PartialEq, S: AsRef<str>>(
 /// A line of text to type, called `name` and showing `hint` while it is empty.
 pub(crate) fn text_box(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width: f32) -> Response {
     let edit = TextEdit::singleline(text).hint_text(hint.to_owned()).desired_width(width).margin(vec2(8.0, 6.0));
-    ui.add(edit.char_limit(500)).accessible_name(name)
+    let response = ui.add(edit.char_limit(500)).accessible_name(name);
+    if response.gained_focus() && ui.input(|input| input.key_pressed(Key::Tab)) {
+        start_typing(&response);
+    }
+    response
+}
+
+/// Gives a text box the keyboard, with all its text selected, and scrolls to it.
+pub(crate) fn start_typing(text_box: &Response) {
+    let mut state = TextEditState::default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(500))));
+    state.store(&text_box.ctx, text_box.id);
+    text_box.request_focus();
+    text_box.scroll_to_me(None);
+}
+
+/// The same, if the box was not on show in the last frame.
+pub(crate) fn start_typing_when_new(text_box: &Response) {
+    let (id, frame) = (text_box.id.with("last shown"), text_box.ctx.cumulative_frame_nr());
+    let last = text_box.ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u64>(id), frame));
+    if frame > last + 1 {
+        start_typing(text_box);
+    }
 }
 
 /// Whether `text` has each of the words in a `search`, in any case and order.
@@ -172,15 +208,15 @@ pub(crate) fn light(ui: &mut Ui, colour: Color32) {
 }
 
 /// A side's shape in its colour.
-pub(crate) fn emblem(ui: &mut Ui, side: Option<SideId>) {
-    sized_emblem(ui, side, 20.0);
+pub(crate) fn emblem(ui: &mut Ui, game: &Game, side: Option<SideId>) {
+    sized_emblem(ui, game, side, 20.0);
 }
 
 /// The same in a square of this `size`.
-pub(crate) fn sized_emblem(ui: &mut Ui, side: Option<SideId>, size: f32) {
+pub(crate) fn sized_emblem(ui: &mut Ui, game: &Game, side: Option<SideId>, size: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(size, size), Sense::hover());
     let mut drawing = Drawing::default();
-    drawing.emblem(side, rect.center().into(), size * 0.375, 1.0);
+    drawing.emblem(Livery::of(game, side), rect.center().into(), size * 0.375, 1.0);
     paint_drawing(ui.painter(), drawing);
 }
 

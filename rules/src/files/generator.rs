@@ -47,13 +47,19 @@ fn shortened(notes: &str) -> String {
     notes.char_indices().nth(LONGEST_NOTES).map_or(notes.to_owned(), |(end, _)| format!("{}…", &notes[..end]))
 }
 
+/// `7,5` is 7.5. `1,500` could be either, and is left alone.
+fn with_decimal_point(typed: &str) -> String {
+    let decimals = typed.split_once(',').map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
+    if matches!(decimals, Some(1 | 2)) { typed.replace(',', ".") } else { typed.to_owned() }
+}
+
 fn number(typed: &str) -> Option<f64> {
-    typed.parse().ok().filter(|number: &f64| number.abs() <= LARGEST)
+    with_decimal_point(typed).parse().ok().filter(|number: &f64| number.abs() <= LARGEST)
 }
 
 /// A length in inches, unless it names another unit.
 fn length(typed: &str) -> Option<String> {
-    let amount = Amount::read(typed).filter(|amount| (0.0..=LARGEST).contains(&amount.number))?;
+    let amount = Amount::read(&with_decimal_point(typed)).filter(|amount| (0.0..=LARGEST).contains(&amount.number))?;
     Some(format!("{} {}", amount.number, amount.unit.unwrap_or_default().symbol()))
 }
 

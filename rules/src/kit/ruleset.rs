@@ -6,7 +6,7 @@ use text::Problem;
 use crate::kit::{Bodies, Orders, Pausable, Resolver};
 use crate::model::{
     AnyMark, Army, AttackPreview, Catalogue, Chance, Design, Game, Guide, Kind, Line, Objection, OddsRequest, Order,
-    Piece, PieceId, PieceInfo, Points, Quote, Settings, Status, TargetView,
+    Piece, PieceId, PieceInfo, Points, Quote, Settings, SideId, Status, TargetView,
 };
 
 /// A ruleset as menus show it.
@@ -54,6 +54,11 @@ pub(crate) trait Ruleset: Bodies + Orders + Send + Sync {
 
     /// Who has yet to act, and what must not be forgotten.
     fn status(&self, game: &Game) -> Status;
+
+    /// Whether a side's one go in this round is over. Where sides have many, none is.
+    fn has_had_its_go(&self, _game: &Game, _side: SideId) -> bool {
+        false
+    }
 
     /// A piece's stats, badges and guides.
     fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo;

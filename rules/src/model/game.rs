@@ -9,11 +9,11 @@ use tabletop::{Inches, Point};
 use text::Key;
 
 use crate::model::{
-    Bounded, Event, HOLES, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Score, Settings, Solid, Target,
-    Terrain, TerrainId,
+    Bounded, Event, HOLES, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Score, Settings, SideColour,
+    Solid, Target, Terrain, TerrainId,
 };
 
-/// A side's number, from 0. It also picks the side's colour and shape.
+/// A side's number, from 0. It also picks the side's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SideId(pub u8);
 
@@ -29,6 +29,9 @@ pub struct Side {
     /// The points that it may spend, where those are not the battle's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<f64>,
+    /// The colour that it has picked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<SideColour>,
 }
 
 /// A part of a turn.

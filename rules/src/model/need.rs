@@ -70,6 +70,11 @@ impl Roll {
         Some(total - self.dice.constant() >= self.target()?)
     }
 
+    /// Its purpose, to follow a verb: `to hit`, `for damage`.
+    pub fn what_for(&self) -> String {
+        if self.purpose.starts_with("to ") { self.purpose.clone() } else { format!("for {}", self.purpose) }
+    }
+
     /// Whether its dice and those of `other` can be thrown as one handful.
     pub(crate) fn is_thrown_like(&self, other: &Self) -> bool {
         let gist = |roll: &Self| (roll.dice.bare(), roll.target(), roll.is_bonus);
@@ -92,7 +97,7 @@ impl Roll {
             _ if rolls.iter().all(|roll| roll.is_bonus) => {
                 return vec![format!("Roll {} more", rolls.iter().map(plain).fold(Dice::default(), Dice::add))];
             }
-            [roll] if roll.target().is_none() => return vec![format!("Roll {} for {}", roll.dice, roll.purpose)],
+            [roll] if roll.target().is_none() => return vec![format!("Roll {} {}", roll.dice, roll.what_for())],
             [roll] => plain(roll).to_string(),
             _ if rolls.iter().all(|roll| plain(roll) == Dice::new(1, 6)) => format!("{} dice", rolls.len()),
             [first, ..] if rolls.iter().all(|roll| plain(roll) == plain(first)) => {

@@ -88,6 +88,63 @@ pub struct Badge {
     pub tone: Tone,
 }
 
+/// What sets a piece apart, shown as an icon on its ring. The first are the most telling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "`meaning` has the words for each")]
+pub enum Insignia {
+    Hero,
+    Ninja,
+    Medic,
+    Scout,
+    Mechanic,
+    Technician,
+    Robot,
+    Pilot,
+    Worker,
+    Flyer,
+    WeaponLost,
+    Load,
+    Explosive,
+    Radio,
+}
+
+impl Insignia {
+    /// What it says of a piece.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Hero => "hero",
+            Self::Ninja => "ninja",
+            Self::Medic => "medik",
+            Self::Scout => "scout",
+            Self::Mechanic => "mechanic",
+            Self::Technician => "technik",
+            Self::Robot => "robot",
+            Self::Pilot => "pilot or driver",
+            Self::Worker => "laborer",
+            Self::Flyer => "flyer",
+            Self::WeaponLost => "has lost a weapon",
+            Self::Load => "carries something",
+            Self::Explosive => "has explosives",
+            Self::Radio => "has a radio",
+        }
+    }
+
+    /// Those of `all` that apply.
+    pub(crate) fn among<const N: usize>(all: [(bool, Self); N]) -> impl Iterator<Item = Self> {
+        all.into_iter().filter_map(|(applies, insignia)| applies.then_some(insignia))
+    }
+}
+
+/// How much more harm a piece can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct HitPoints {
+    /// Those that it has now.
+    pub left: u32,
+    /// Those that it has unharmed.
+    pub all: u32,
+}
+
 /// What there is to know about one piece now.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PieceInfo {
@@ -95,6 +152,10 @@ pub struct PieceInfo {
     pub stats: Vec<(String, String)>,
     /// Its lasting states.
     pub badges: Vec<Badge>,
+    /// Its role, and what it has or has lost.
+    pub insignia: Vec<Insignia>,
+    /// Its hit points, where the rules count any.
+    pub hit_points: Option<HitPoints>,
     /// What to draw while it is selected: its ranges, arcs and links.
     pub guides: Vec<Guide>,
     /// How far it may still move.
@@ -104,6 +165,8 @@ pub struct PieceInfo {
 /// Where the battle stands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Status {
+    /// What the side to act does in this part of the turn, in a sentence.
+    pub cue: &'static str,
     /// The pieces that could still act in this go.
     pub waiting: Vec<PieceId>,
     /// The pieces that have acted, which are drawn dim.

@@ -9,7 +9,7 @@ mod tests;
 
 pub(crate) use cards::card;
 pub(crate) use pieces::in_row;
-pub(super) use sides::{MARKS, ORIGIN};
+pub(super) use sides::{MARKS, ORIGIN, see_off};
 
 use strum::{AsRefStr, EnumString};
 use text::Key;

@@ -69,6 +69,7 @@ impl Referee {
 
     /// Follows up what has happened since this was last done.
     pub(super) fn settle(&self, resolver: &mut Resolver<'_>) -> Pausable {
+        by_hand::see_off(self, resolver)?;
         self.ruleset.settle(resolver)?;
         objectives::settle(resolver);
         resolver.settled = resolver.events.len();

@@ -18,9 +18,9 @@ use crate::kit::{
     ValueKind, ending,
 };
 use crate::model::{
-    Army, AttackPreview, Badge, Catalogue, Chance, Design, Field, Game, Guide, Kind, Lifetime, Mark, Measure,
-    Objection, Odds, OddsRequest, Order, Piece, PieceInfo, Points, Quote, Role, Settings, Shape, Status, Tone,
-    declare_marks, measure,
+    Army, AttackPreview, Badge, Catalogue, Chance, Design, Field, Game, Guide, HitPoints, Kind, Lifetime, Mark,
+    Measure, Objection, Odds, OddsRequest, Order, Piece, PieceInfo, Points, Quote, Role, Settings, Shape, SideId,
+    Status, Tone, declare_marks, measure,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -130,7 +130,12 @@ impl Ruleset for Freeplay {
         let armed = own.filter(|piece| !self.arms(&piece.design).is_empty());
         let (acted, waiting): (Vec<&Piece>, Vec<&Piece>) = armed.partition(|piece| piece.marks.get(&ACTED));
         let ids = |pieces: Vec<&Piece>| pieces.iter().map(|piece| piece.id).collect();
-        Status { waiting: ids(waiting), acted: ids(acted), ..Status::default() }
+        let cue = "Move and attack in any order. Click a piece, then click an enemy.";
+        Status { cue, waiting: ids(waiting), acted: ids(acted), ..Status::default() }
+    }
+
+    fn has_had_its_go(&self, game: &Game, side: SideId) -> bool {
+        Some(side) < game.turn().side
     }
 
     fn piece_info(&self, _: &Game, piece: &Piece) -> PieceInfo {
@@ -140,6 +145,9 @@ impl Ruleset for Freeplay {
         }
         info.move_left = self.move_left(piece);
         let stats = self.stats(&piece.design);
+        info.hit_points = self
+            .hit_points(&stats)
+            .map(|all| HitPoints { left: all.saturating_sub(piece.marks.get(&WOUNDS)).max(1), all });
         let wounds = match (piece.marks.get(&WOUNDS), self.hit_points(&stats)) {
             (0, _) => None,
             (wounds, Some(all)) => Some(format!("{} of {all} HP", all.saturating_sub(wounds).max(1))),

@@ -8,10 +8,11 @@ use serde::Deserialize;
 use crate::model::{Card, Condition, Event, Game, Objection, Roll};
 
 /// Each book's name, the rulesets that follow it, and its rules. A later book overrules an earlier one.
-const BOOKS: [(&str, &[&str], &str); 3] = [
+const BOOKS: [(&str, &[&str], &str); 4] = [
     ("Tome", &["tome", "professionals"], include_str!("tome/rules.toml")),
     ("Professionals", &["professionals"], include_str!("tome/professionals/rules.toml")),
     ("LEGOWARS", &["legowars"], include_str!("legowars/rules.toml")),
+    ("Free play", &["freeplay"], include_str!("freeplay/rules.toml")),
 ];
 /// The term of the rule by which pieces die.
 const DEATH: &str = "dies";
@@ -58,8 +59,12 @@ impl Rule {
             Some((start, end)) => term.starts_with(start) && term.ends_with(end),
             None => pattern == term,
         };
-        let is_in_force = |rule: &&Self| rule.rulesets.contains(&game.settings().rules.as_str());
-        RULES.iter().rev().filter(is_in_force).find(|rule| rule.terms.iter().any(fits))
+        Self::in_force(game).rev().find(|rule| rule.terms.iter().any(fits))
+    }
+
+    /// Every rule of `game`'s ruleset, book by book.
+    pub fn in_force(game: &Game) -> impl DoubleEndedIterator<Item = &'static Self> {
+        RULES.iter().filter(|rule| rule.rulesets.contains(&game.settings().rules.as_str()))
     }
 
     /// The rules behind an order's objections, modifiers and first roll, each once.
@@ -97,9 +102,19 @@ impl Rule {
         format!("{}{} {}", self.book, if is_numbered { "" } else { "," }, self.verse)
     }
 
-    /// The rule in a plain sentence or two, and then its place.
+    /// The same, and whether it is the program's own reading.
+    pub fn source(&self) -> String {
+        format!("{}{}", if self.is_ruling { "Our reading of " } else { "" }, self.place())
+    }
+
+    /// The rule in a plain sentence or two.
+    pub fn says(&self) -> &str {
+        &self.says
+    }
+
+    /// That, and then its source.
     pub fn why(&self) -> String {
-        format!("{} ({}{})", self.says, if self.is_ruling { "Our reading of " } else { "" }, self.place())
+        format!("{} ({})", self.says, self.source())
     }
 }
 

@@ -65,7 +65,7 @@ use crate::kit::{
 };
 use crate::model::{
     Army, AttackPreview, Bulk, Catalogue, Chance, Design, Field, Game, Guide, Kind, Matter, Objection, OddsRequest,
-    Order, Piece, PieceId, PieceInfo, Points, Quote, Read, Settings, Status, TargetView, Values,
+    Order, Piece, PieceId, PieceInfo, Points, Quote, Read, Settings, SideId, Status, TargetView, Values,
 };
 
 pub(crate) const INFO: RulesetInfo = RulesetInfo {
@@ -202,6 +202,10 @@ impl Ruleset for Tome {
 
     fn status(&self, game: &Game) -> Status {
         display::status(self.view(game))
+    }
+
+    fn has_had_its_go(&self, game: &Game, side: SideId) -> bool {
+        game.turn().side != Some(side) && self.view(game).next_round_of(Some(side)) > game.turn().round
     }
 
     fn piece_info(&self, game: &Game, piece: &Piece) -> PieceInfo {

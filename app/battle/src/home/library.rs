@@ -70,7 +70,7 @@ impl Home {
                 .filter_map(|it| Battle::read(&it.folder).ok()?.game().settings().campaign.clone());
             campaigns.filter(|campaign| campaign.id == id).map(|campaign| campaign.battle).max().unwrap_or_default()
         };
-        Battle::open(folder)?.sequel(sequel, last, |title| self.new_battle_folder(title))
+        without_playing(folder, |battle| battle.sequel(sequel, last, |title| self.new_battle_folder(title)))
     }
 
     /// Gives the campaign of these battles another name.
@@ -88,10 +88,21 @@ impl Home {
 }
 
 fn change_settings(folder: &Path, change: impl FnOnce(&mut Settings)) -> Result<(), Error> {
-    let mut battle = Battle::open(folder)?;
-    let mut settings = battle.game().settings().clone();
-    change(&mut settings);
-    battle.run(Command::Agree { settings, sides: Vec::new() })
+    without_playing(folder, |battle| {
+        let mut settings = battle.game().settings().clone();
+        change(&mut settings);
+        battle.run(Command::Agree { settings, sides: Vec::new() })
+    })
+}
+
+/// Works on the battle in `folder`, and leaves the time at which it was last played as it is.
+fn without_playing<T>(folder: &Path, work: impl FnOnce(&mut Battle) -> Result<T, Error>) -> Result<T, Error> {
+    let log = folder.join(LOG_FILE);
+    let played = fs::metadata(&log).and_then(|log| log.modified());
+    let outcome = work(&mut Battle::open(folder)?);
+    // A disk that keeps no such times loses only the library's order.
+    let _ = played.and_then(|played| fs::File::options().write(true).open(&log)?.set_modified(played));
+    outcome
 }
 
 fn place(folder: &Path, destination: PathBuf) -> Result<PathBuf, Error> {

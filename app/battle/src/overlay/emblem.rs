@@ -1,11 +1,27 @@
-//! Each side's shape, so that sides can be told apart without colour.
+//! Each side's colour, and its shape, so that sides can be told apart without colour.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use rules::SideId;
+use rules::{Game, SideId};
 use serde::Serialize;
 
 use super::{Colour, Drawing, Spot};
+
+/// What a side is known by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Livery {
+    /// Its colour.
+    pub colour: Colour,
+    /// Its shape.
+    pub emblem: Emblem,
+}
+
+impl Livery {
+    /// A side's; a grey hexagon for neutrals.
+    pub fn of(game: &Game, side: Option<SideId>) -> Self {
+        Self { colour: side.map_or(Colour::GREY, |side| game.colour_of(side).into()), emblem: Emblem::of(side) }
+    }
+}
 
 /// The outline of a side's rings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -21,8 +37,8 @@ pub enum Emblem {
 }
 
 impl Emblem {
-    /// A side's shape; a hexagon for neutrals. Past six sides, colours come round again with other shapes.
-    pub fn of(side: Option<SideId>) -> Self {
+    /// Past six sides, colours come round again with other shapes.
+    pub(super) fn of(side: Option<SideId>) -> Self {
         const SIDES: [Emblem; 6] =
             [Emblem::Circle, Emblem::Square, Emblem::Triangle, Emblem::Star, Emblem::Diamond, Emblem::Clover];
         side.map(|side| usize::from(side.0)).map_or(Self::Hexagon, |side| SIDES[(side + side / 6) % 6])
@@ -52,10 +68,10 @@ fn polar(count: usize, radius: impl Fn(usize) -> f32) -> Vec<Spot> {
 
 impl Drawing {
     /// A side's shape, filled with its colour.
-    pub fn emblem(&mut self, side: Option<SideId>, centre: Spot, radius: f32, opacity: f32) {
+    pub fn emblem(&mut self, Livery { colour, emblem }: Livery, centre: Spot, radius: f32, opacity: f32) {
         let place = |[x, y]: Spot| [centre[0] + x * radius, centre[1] - y * radius];
-        let points: Vec<Spot> = Emblem::of(side).corners().into_iter().map(place).collect();
-        self.fill(points.clone(), Colour::of(side).faded(opacity));
-        self.line(points, true, radius * 0.16, Colour::of(side).faded(opacity));
+        let points: Vec<Spot> = emblem.corners().into_iter().map(place).collect();
+        self.fill(points.clone(), colour.faded(opacity));
+        self.line(points, true, radius * 0.16, colour.faded(opacity));
     }
 }

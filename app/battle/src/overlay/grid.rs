@@ -4,7 +4,7 @@ use rules::{Game, Kind};
 use tabletop::{Inches, Point};
 
 use super::label::{Label, Rank, Span};
-use super::{Colour, Ends, Layer, Overlay, Pen};
+use super::{Colour, Ends, Layer, Livery, Overlay, Pen};
 
 /// A little under a minifig's move. On a large table the squares are multiples of this.
 const SQUARE: Inches = Inches(4.0);
@@ -30,7 +30,7 @@ impl Overlay {
         }
         let numbered = game.pieces().filter(|it| it.is_alive() && it.aboard.is_none() && it.kind != Kind::Object);
         for (piece, at) in numbered.filter_map(|piece| Some((piece, piece.at()?))) {
-            let colour = Colour::of(piece.side).towards(Colour::WHITE, 0.55);
+            let colour = Livery::of(game, piece.side).colour.pale();
             self.say(at, Rank::Number, &piece.id.0.to_string(), colour);
         }
         self

@@ -46,8 +46,8 @@ impl From<Role> for Pen {
     fn from(role: Role) -> Self {
         match role {
             Role::Move => Self::solid(Colour::MOVE, 2.0).filled(0.12),
-            Role::Range => Self::solid(Colour::SHOT, 1.8),
-            Role::ShortRange => Self::dashed(Colour::SHOT, 1.4),
+            Role::Range => Self::solid(Colour::WHITE.faded(0.8), 1.5),
+            Role::ShortRange => Self::dashed(Colour::WHITE, 1.4),
             Role::Blast => Self::solid(Colour::BLAST, 2.4).filled(0.14),
             Role::Zone => Self::dashed(Colour::GOOD, 1.6).filled(0.1),
             Role::Warning => Self::dashed(Colour::AMBER, 2.2).filled(0.12),
@@ -126,7 +126,7 @@ impl Overlay {
 
     /// A plain table with lines that suit the battle's unit, for a map.
     pub fn map(&mut self, table: TableSize, measure: Measure) -> &mut Self {
-        let cloth = Pen { fill: Colour::rgb(0x27323d), ..Pen::solid(Colour::rgb(0x66788a), 1.5) };
+        let cloth = Pen { fill: Colour::MAP, ..Pen::solid(Colour::rgb(0x66788a), 1.5) };
         self.stroke(Layer::Ground, table.corners().to_vec(), Ends::Closed, cloth);
         let (width, depth) = (table.width.0, table.depth.0);
         let marks =

@@ -1,4 +1,4 @@
-//! Finds each label a place where it covers no other, and if possible no piece.
+//! Finds each label a place where it covers no piece, no card and no other label. One that has none is left out.
 
 use std::collections::HashMap;
 
@@ -9,6 +9,8 @@ use super::{Rect, Spot};
 #[derive(Clone, Debug, Default)]
 pub struct LabelLayout {
     slots: HashMap<Identity, Slot>,
+    /// The parts of the view that cards lie over.
+    pub covered: Vec<Rect>,
 }
 
 /// A label's rank, and its attachment to a hundredth of an inch.
@@ -29,9 +31,9 @@ impl LabelRequest<'_> {
 
     fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
         let (laps, first) = match self.label.rank {
-            Rank::Outcome | Rank::Dice => (6, -1.0),
-            Rank::Measure | Rank::Target => (4, -1.0),
-            Rank::Name | Rank::Badge | Rank::Guide | Rank::Number => (2, 1.0),
+            Rank::Outcome | Rank::Dice => (9, -1.0),
+            Rank::Measure | Rank::Target => (5, -1.0),
+            Rank::Name | Rank::Badge | Rank::Guide | Rank::Number => (3, 1.0),
             Rank::Square => (0, 1.0),
         };
         let ways =
@@ -57,16 +59,16 @@ struct Slot {
 }
 
 impl LabelLayout {
-    /// A place for each request that can have one. Requests come in order of rank.
+    /// A place for each request that can have one: never on `bodies`, and off what it should `keep_clear` of if it can.
     pub(super) fn place(
         &mut self,
         requests: &[LabelRequest<'_>],
-        keep_clear: &[Rect],
+        [bodies, keep_clear]: [&[Rect]; 2],
         bounds: Rect,
         scale: f32,
     ) -> Vec<Option<Rect>> {
-        let (mut labels, mut pieces) = (Grid::new(bounds), Grid::new(bounds));
-        keep_clear.iter().for_each(|&rect| pieces.insert(rect));
+        let (mut labels, pieces, lines) =
+            (Grid::of(&self.covered, bounds), Grid::of(bodies, bounds), Grid::of(keep_clear, bounds));
         let before = std::mem::take(&mut self.slots);
         let mut places = vec![None; requests.len()];
         // Within a rank, those that had a place choose before newcomers.
@@ -74,13 +76,21 @@ impl LabelLayout {
         order.sort_by_cached_key(|&at| (requests[at].label.rank, !before.contains_key(&requests[at].identity())));
         for at in order {
             let request = &requests[at];
-            let with_rect = |slot: Slot| (slot, request.rect(slot, bounds, scale));
-            let free = || request.slots().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
-            let kept =
-                before.get(&request.identity()).copied().map(with_rect).filter(|(_, rect)| labels.is_free(*rect));
+            let middle = request.attachment.centre();
+            if self.covered.iter().any(|card| card.nearest(middle) == middle) {
+                continue;
+            }
             // A number says whose it is by lying on its piece.
-            let is_clear = |(_, rect): &(Slot, Rect)| request.label.rank == Rank::Number || pieces.is_free(*rect);
-            let found = kept.or_else(|| free().find(is_clear)).or_else(|| free().next());
+            let lies_on_it = |slot: Slot| request.label.rank == Rank::Number && slot.way == [0.0; 2];
+            let if_free = |slot: Slot| {
+                let rect = request.rect(slot, bounds, scale);
+                (labels.is_free(rect) && (lies_on_it(slot) || pieces.is_free(rect))).then_some((slot, rect))
+            };
+            let found = before.get(&request.identity()).copied().and_then(if_free).or_else(|| {
+                let (nearest, _) = request.slots().find_map(if_free)?;
+                let near = request.slots().take_while(|slot| slot.lap <= nearest.lap + 1).filter_map(if_free);
+                near.min_by_key(|&(slot, rect)| !lies_on_it(slot) && !lines.is_free(rect))
+            });
             if let Some((slot, rect)) = found {
                 labels.insert(rect.grown(2.0 * scale));
                 self.slots.insert(request.identity(), slot);
@@ -100,8 +110,10 @@ struct Grid {
 impl Grid {
     const SIDE: usize = 24;
 
-    fn new(bounds: Rect) -> Self {
-        Self { bounds, cells: vec![Vec::new(); Self::SIDE * Self::SIDE] }
+    fn of(rects: &[Rect], bounds: Rect) -> Self {
+        let mut grid = Self { bounds, cells: vec![Vec::new(); Self::SIDE * Self::SIDE] };
+        rects.iter().for_each(|&rect| grid.insert(rect));
+        grid
     }
 
     fn cells_under(&self, rect: Rect) -> impl Iterator<Item = usize> + use<> {

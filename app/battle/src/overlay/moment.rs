@@ -1,20 +1,21 @@
 //! One transaction, played out on the table: trails, shot lines, blast rings, dice and outcomes.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rules::{Condition, Event, Game, Kind, PieceId, Roll, Verdict};
+use rules::{Event, Game, Roll};
 use tabletop::{Inches, Point};
 
 use super::guides::circle;
 use super::label::{Attachment, Label, Rank, Span};
 use super::pieces::attachment;
-use super::{Colour, Ends, Layer, Overlay, Pen};
+use super::{Colour, Ends, Layer, Livery, Overlay, Pen};
 
 const MOST_DICE_SHOWN: usize = 8;
 const MOST_ROLLS_A_PIECE: usize = 3;
-/// With more attacks than this, their rolls are not spelled out.
-const MOST_TOLD: usize = 2;
+/// A volley's shots follow each other at this pace, or faster if they would otherwise take longer than this in all.
+const VOLLEY_PACE: (Duration, Duration) = (Duration::from_millis(650), Duration::from_millis(2300));
+/// How long a lone shot takes to play out, from its arrow to its last flying brick.
+const ENTRANCE: Duration = Duration::from_millis(1400);
 /// With more lines or trails than this, their lengths are not written.
 const MOST_MEASURES: usize = 3;
 
@@ -25,19 +26,26 @@ struct Cues {
     blast: f32,
     dice: f32,
     outcome: f32,
+    burst: f32,
 }
 
 impl Cues {
     fn at(age: Duration) -> Self {
         let eased =
             |start: f32, length: f32| 1.0 - (1.0 - ((age.as_secs_f32() - start) / length).clamp(0.0, 1.0)).powi(3);
-        Self { line: eased(0.0, 0.3), blast: eased(0.1, 0.45), dice: eased(0.25, 0.2), outcome: eased(0.55, 0.25) }
+        Self {
+            line: eased(0.0, 0.3),
+            blast: eased(0.1, 0.45),
+            dice: eased(0.25, 0.2),
+            outcome: eased(0.55, 0.25),
+            burst: eased(0.5, 0.85),
+        }
     }
 }
 
 impl Overlay {
     /// The age at which a moment is whole and still, as a picture should show it.
-    pub const SETTLED: Duration = Duration::from_millis(800);
+    pub const SETTLED: Duration = Duration::from_millis(2600);
     /// The age at which a moment starts to fade.
     pub const FADING: Duration = Duration::from_millis(3600);
     /// The age at which a moment has gone.
@@ -49,20 +57,17 @@ impl Overlay {
         if age >= Self::GONE {
             return self;
         }
-        let (cues, mut moment) = (Cues::at(age), Self::new());
-        let lines = events.iter().filter(|event| matches!(event, Event::Attack { .. } | Event::Moved { .. })).count();
-        for event in events {
-            match event {
-                Event::Moved { .. } => moment.moved(game, event, lines <= MOST_MEASURES),
-                Event::Attack { target, from, to, distance, .. } => {
-                    let target = target
-                        .and_then(|target| attachment(game.piece(target)?))
-                        .filter(|target| target.at.distance(*to) < Inches(0.5));
-                    let measured = lines <= MOST_MEASURES && distance.value > Inches(2.0);
-                    moment.shot(*from, *to, target, measured.then(|| game.settings().length(distance.value)), cues);
-                }
-                Event::Blast { centre, rings } => moment.blast(*centre, rings, cues),
-                _ => {}
+        let (shots, mut moment) = (shots(events), Self::new());
+        match age.checked_sub(Self::lead_in(events)) {
+            _ if shots.len() < 2 => moment.whole(game, events, Cues::at(age)),
+            Some(age) => {
+                events.iter().for_each(|event| moment.trace(game, event));
+                moment.outcomes(game, events, true, Cues::at(age + ENTRANCE / 2).outcome);
+            }
+            None => {
+                let place = age.div_duration_f32(Self::lead_in(events)) * shots.len() as f32;
+                let shot = shots[(place as usize).min(shots.len() - 1)];
+                moment.whole(game, shot, Cues::at(ENTRANCE.mul_f32(place.fract())));
             }
         }
         // Those of an earlier throw have been picked up for the last.
@@ -71,10 +76,49 @@ impl Overlay {
                 moment.real_die(at, Some(face), true);
             }
         }
-        moment.rolls(game, events, cues);
-        moment.outcomes(game, events, cues);
         moment.fade(1.0 - age.saturating_sub(Self::FADING).div_duration_f32(Self::GONE - Self::FADING));
         self.add(moment)
+    }
+
+    /// How long a volley plays out, shot by shot, before its summary. Anything else takes no time.
+    pub fn lead_in(events: &[Event]) -> Duration {
+        match shots(events).len() {
+            ..2 => Duration::ZERO,
+            count => (VOLLEY_PACE.0 * count as u32).min(VOLLEY_PACE.1),
+        }
+    }
+
+    /// The age from which a moment of these `events` is still, which is never later than [`SETTLED`](Self::SETTLED).
+    pub fn still_from(events: &[Event]) -> Duration {
+        (Self::lead_in(events) + ENTRANCE).min(Self::SETTLED)
+    }
+
+    /// All of one attack, blast or move at once.
+    fn whole(&mut self, game: &Game, events: &[Event], cues: Cues) {
+        let lines = events.iter().filter(|event| matches!(event, Event::Attack { .. } | Event::Moved { .. })).count();
+        for event in events {
+            match event {
+                Event::Moved { .. } => self.moved(game, event, lines <= MOST_MEASURES),
+                Event::Attack { target, from, to, distance, .. } => {
+                    let target = target
+                        .and_then(|target| attachment(game.piece(target)?))
+                        .filter(|target| target.at.distance(*to) < Inches(0.5));
+                    let measured = lines <= MOST_MEASURES && distance.value > Inches(2.0);
+                    self.shot(*from, *to, target, measured.then(|| game.settings().length(distance.value)), cues);
+                }
+                Event::Blast { centre, rings } => self.blast(*centre, rings, cues),
+                _ => {}
+            }
+        }
+        self.rolls(game, events, cues);
+        self.bursts(game, events, cues.burst);
+        self.outcomes(game, events, false, cues.outcome);
+    }
+
+    /// What is left of an event in a volley's summary.
+    fn trace(&mut self, game: &Game, event: &Event) {
+        self.moved(game, event, false);
+        self.fired(event);
     }
 
     /// A ring round a die that lies on the table, and the face that it was read as.
@@ -96,7 +140,7 @@ impl Overlay {
         path.dedup_by(|a, b| a.distance(*b) < Inches(0.01));
         let piece = game.piece(*piece);
         let too_far = allowance.is_some_and(|allowance| *used > allowance + Inches(0.05));
-        let colour = if too_far { Colour::AMBER } else { Colour::of(piece.and_then(|piece| piece.side)) };
+        let colour = if too_far { Colour::AMBER } else { Livery::of(game, piece.and_then(|piece| piece.side)).colour };
         if let [start, .., _] = path[..] {
             self.stroke(Layer::Action, circle(start, Inches(0.14)), Ends::Closed, Pen::solid(colour, 1.0).filled(1.0));
         }
@@ -119,7 +163,7 @@ impl Overlay {
         match event {
             Event::Attack { from, to, .. } => {
                 let line = vec![*from, short_of(*from, *to, Inches(0.7))];
-                self.stroke(Layer::Guides, line, Ends::Arrow, Pen::dashed(Colour::SHOT.faded(0.8), 1.3));
+                self.stroke(Layer::Guides, line, Ends::Arrow, Pen::dashed(Colour::WHITE.faded(0.8), 1.3));
             }
             Event::Blast { centre, rings } => {
                 let rim = circle(*centre, rings.last().copied().unwrap_or_default());
@@ -133,11 +177,11 @@ impl Overlay {
         let end = short_of(from, to, target.map_or(Inches::ZERO, |target| target.radius));
         let tip = from.towards(end, f64::from(cues.line));
         self.keep_line_clear(from, to);
-        self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::SHOT, 3.6));
+        self.stroke(Layer::Action, vec![from, tip], Ends::Arrow, Pen::solid(Colour::WHITE, 3.6));
         let radius = target.map_or(Inches(0.3), |target| target.radius) + Inches(0.25 + f64::from(1.0 - cues.line));
-        self.reticle(Attachment { at: to, radius }, Pen::solid(Colour::SHOT.faded(cues.line), 2.4));
+        self.reticle(Attachment { at: to, radius }, Pen::solid(Colour::WHITE.faded(cues.line), 2.4));
         if let Some(length) = length {
-            let text = vec![vec![Span::text(&length, Colour::SHOT)]];
+            let text = vec![vec![Span::text(&length, Colour::WHITE)]];
             self.labels.push(Label { opacity: cues.line, ..Label::new(from.towards(to, 0.5), Rank::Measure, text) });
         }
     }
@@ -152,7 +196,7 @@ impl Overlay {
             let reach = if index.is_multiple_of(2) { 0.6 } else { 0.28 } * f64::from(cues.blast);
             centre.stepped(tabletop::Degrees(f64::from(index) * 20.0), Inches(reach))
         };
-        let flash = Pen { fill: Colour::SHOT, ..Pen::solid(Colour::BLAST, 1.5) };
+        let flash = Pen { fill: Colour::WHITE, ..Pen::solid(Colour::BLAST, 1.5) };
         self.stroke(Layer::Action, (0..18).map(spike).collect(), Ends::Closed, flash);
         self.keep_clear.push(Attachment { at: centre, radius: Inches(0.6) });
     }
@@ -160,8 +204,6 @@ impl Overlay {
     fn rolls(&mut self, game: &Game, events: &[Event], cues: Cues) {
         let mut latest = Attachment::from(game.settings().table.centre());
         let mut labels: Vec<Label> = Vec::new();
-        // In a volley the words would bury the table, so each piece gets one row of dice with ticks and crosses.
-        let is_terse = events.iter().filter(|event| matches!(event, Event::Attack { .. })).nth(MOST_TOLD).is_some();
         for event in events {
             match event {
                 Event::Attack { from, .. } => latest = Attachment::from(*from),
@@ -170,10 +212,8 @@ impl Overlay {
                 }
                 Event::Rolled { roll, faces, total } if !faces.is_empty() => {
                     let at = roll.piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
-                    let row = if is_terse { terse_row(roll, faces, *total) } else { roll_row(roll, faces, *total) };
+                    let row = roll_row(roll, faces, *total);
                     match labels.iter_mut().find(|label| label.attachment == at) {
-                        Some(label) if is_terse && label.rows[0].len() < MOST_DICE_SHOWN => label.rows[0].extend(row),
-                        Some(_) if is_terse => {}
                         Some(label) => label.rows.extend((label.rows.len() < MOST_ROLLS_A_PIECE).then_some(row)),
                         None => labels.push(Label { opacity: cues.dice, ..Label::new(at, Rank::Dice, vec![row]) }),
                     }
@@ -183,83 +223,12 @@ impl Overlay {
         }
         self.labels.extend(labels);
     }
-
-    /// The last word on each piece, large. A death stands whatever follows it, and so does harm against being spared.
-    fn outcomes(&mut self, game: &Game, events: &[Event], cues: Cues) {
-        const DEATH: Colour = Colour::rgb(0xd8222a);
-        let mut latest = Attachment::from(game.settings().table.centre());
-        // In a collision the news is the harm done, and "unharmed" on the rammer would hide it.
-        let has_harm = events.iter().any(|event| matches!(event, Event::Outcome { verdict: Verdict::Harmed, .. }));
-        let has_driven = |id: &PieceId| {
-            events.iter().any(|it| matches!(it, Event::Moved { piece, allowance: Some(_), .. } if piece == id))
-        };
-        let mut words: BTreeMap<Option<PieceId>, (&str, Colour)> = BTreeMap::new();
-        for event in events {
-            let (piece, word) = match event {
-                Event::Attack { to: at, .. } | Event::Blast { centre: at, .. } => {
-                    latest = Attachment { at: *at, radius: Inches(0.7) };
-                    continue;
-                }
-                Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed, .. }
-                    if has_harm && has_driven(piece) =>
-                {
-                    continue;
-                }
-                Event::Outcome { piece, verdict, word } => (*piece, (word.as_str(), verdict_colour(*verdict))),
-                Event::Became { piece, condition: Condition::Dead, .. } => {
-                    let is_figure = game.piece(*piece).is_none_or(|piece| piece.kind == Kind::Figure);
-                    (Some(*piece), (if is_figure { "killed" } else { "destroyed" }, DEATH))
-                }
-                Event::Became { piece, condition: Condition::Down, .. } => (Some(*piece), ("down", Colour::AMBER)),
-                _ => continue,
-            };
-            let is_spared =
-                matches!(event, Event::Outcome { verdict: Verdict::Unharmed | Verdict::Miss | Verdict::Hit, .. });
-            if words.get(&piece).is_none_or(|&(_, colour)| colour != DEATH && !(colour == Colour::AMBER && is_spared)) {
-                words.insert(piece, word);
-            }
-        }
-        for (piece, (word, plate)) in words.into_iter().filter(|(_, (word, _))| !word.is_empty()) {
-            let word = total_loss(events, piece, word).unwrap_or_else(|| word.to_owned());
-            let at = piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
-            let text = Span::text(&word.to_uppercase(), if plate == DEATH { Colour::WHITE } else { Colour::INK });
-            let label =
-                Label::new(Attachment { radius: at.radius + Inches(0.25), ..at }, Rank::Outcome, vec![vec![text]]);
-            self.labels.push(Label { plate, opacity: cues.outcome, swell: 1.5 - 0.5 * cues.outcome, ..label });
-        }
-    }
 }
 
-/// Where a piece's last `word` is a loss such as `-2 HP`, all its losses of that unit together.
-fn total_loss(events: &[Event], of: Option<PieceId>, word: &str) -> Option<String> {
-    let (_, unit) = word.strip_prefix('-')?.split_once(' ')?;
-    let loss = |event: &Event| match event {
-        Event::Outcome { piece, word, .. } if *piece == of => {
-            word.strip_prefix('-')?.strip_suffix(unit)?.trim().parse::<u32>().ok()
-        }
-        _ => None,
-    };
-    Some(format!("-{} {unit}", events.iter().filter_map(loss).reduce(u32::saturating_add)?))
-}
-
-fn verdict_colour(verdict: Verdict) -> Colour {
-    match verdict {
-        Verdict::Hit => Colour::SHOT,
-        Verdict::Harmed => Colour::AMBER,
-        Verdict::Unharmed => Colour::GOOD,
-        Verdict::Miss => Colour::GREY,
-        Verdict::Other => Colour::WHITE,
-    }
-}
-
-/// `⚃ ✓`, with a total in place of several dice.
-fn terse_row(roll: &Roll, faces: &[u16], total: i32) -> Vec<Span> {
-    let shown = match (roll.dice.each().next(), faces) {
-        (Some(sides), &[face]) => Span::Die { sides, face },
-        _ => Span::text(&(total - roll.target().map_or(0, |_| roll.dice.constant())).to_string(), Colour::WHITE),
-    };
-    let mark = |succeeds: bool| if succeeds { Span::text("✓", Colour::GOOD) } else { Span::text("✗", Colour::BAD) };
-    std::iter::once(shown).chain(roll.succeeds(total).map(mark)).collect()
+/// The events from each attack to the next.
+fn shots(events: &[Event]) -> Vec<&[Event]> {
+    let is_attack = |event: &Event| matches!(event, Event::Attack { .. });
+    events.chunk_by(|_, next| !is_attack(next)).filter(|shot| is_attack(&shot[0])).collect()
 }
 
 /// `⚃ to hit need 3+`, with the target number that was asked for. With none, the modifiers are added in.

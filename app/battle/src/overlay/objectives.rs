@@ -6,7 +6,7 @@ use tabletop::{Degrees, Inches, Point};
 use super::guides::circle;
 use super::label::{Attachment, Rank};
 use super::pieces::attachment;
-use super::{Colour, Ends, Layer, Overlay, Pen};
+use super::{Colour, Ends, Layer, Livery, Overlay, Pen};
 
 /// From the middle of a thing's diamond to a corner.
 const THING: Inches = Inches(0.6);
@@ -21,9 +21,10 @@ impl Overlay {
     fn objective(&mut self, game: &Game, objective: &Objective) {
         let holder = game.holders(objective).first().copied();
         let is_contested = holder.is_none() && !game.claimants(objective).is_empty();
-        let colour =
-            holder.map_or(if is_contested { Colour::AMBER } else { Colour::WHITE }, |side| Colour::of(Some(side)));
-        let (name, pale) = (&objective.name, colour.towards(Colour::WHITE, 0.55));
+        let colour = holder.map_or(if is_contested { Colour::AMBER } else { Colour::WHITE }, |side| {
+            Livery::of(game, Some(side)).colour
+        });
+        let (name, pale) = (&objective.name, colour.pale());
         let bearer = |id| game.piece(id).filter(|piece: &&Piece| piece.is_alive()).and_then(attachment);
         match (objective.goal, game.thing(objective)) {
             (Goal::Hold { centre, radius }, _) => {

@@ -2,17 +2,23 @@
 
 use rules::{Badge, Condition, Game, Kind, Piece, PieceId, Referee};
 use serde::Serialize;
-use tabletop::{Degrees, Footprint, Inches, Offset, Point, Pose};
+use tabletop::{Degrees, Footprint, Inches, MINIFIG_HEIGHT, Offset, Point, Pose};
 
 use super::guides::circle;
 use super::label::{Attachment, Label, Rank, Span};
-use super::{Colour, Emblem, Ends, Layer, Overlay, Pen};
+use super::{Colour, Emblem, Ends, Layer, Livery, Overlay, Pen};
 use crate::{Battle, Whereabouts};
 
 /// Just clear of a minifig's feet and of its neighbours' on 4 x 4 bases.
 const RING: Inches = Inches(0.62);
 /// A piece this far up has a line down to its shadow.
 const ALOFT: Inches = Inches(1.0);
+/// Half the width of a minifig's body.
+const BODY: Inches = Inches(0.3);
+/// Labels know a hull as a grid of patches of about this size, and of no more than so many a side.
+const HULL_PATCH: (Inches, f64) = (Inches(1.2), 10.0);
+/// How strong a ring is that the selection does not concern.
+const RECEDED: f32 = 0.4;
 
 /// How the program knows where a piece is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +55,14 @@ pub struct RingStyle {
     pub dim: bool,
     /// Whether it has a white halo.
     pub selected: bool,
+    /// Whether it stands back, since what is in hand does not concern it.
+    pub recedes: bool,
+}
+
+impl RingStyle {
+    fn opacity(self) -> f32 {
+        if self.recedes { RECEDED } else { 1.0 }
+    }
 }
 
 /// What a piece is to the order in hand.
@@ -83,17 +97,22 @@ pub(super) fn attachment(piece: &Piece) -> Option<Attachment> {
 }
 
 impl Overlay {
-    /// The battle at rest: terrain, objectives, the ruleset's standing guides, and each piece's ring and badges.
+    /// The battle at rest: terrain, objectives, the ruleset's standing guides, and each piece's ring, insignia and badges.
     /// Pieces that have acted are dim, whatever `look` says.
     pub fn of(game: &Game, referee: &Referee, look: impl Fn(&Piece) -> RingStyle) -> Self {
         let status = referee.status(game);
         let mut overlay = Self::new();
         overlay.terrain(game).objectives(game).guides(&status.guides);
+        overlay.squad_ties(game, |piece| look(piece).opacity());
         for piece in game.pieces().filter(|piece| piece.aboard.is_none() && piece.placement.is_some()) {
-            let look = look(piece);
-            overlay.piece(piece, RingStyle { dim: look.dim || status.acted.contains(&piece.id), ..look });
+            let (look, info) = (look(piece), referee.piece_info(game, piece.id));
+            overlay.piece(game, piece, RingStyle { dim: look.dim || status.acted.contains(&piece.id), ..look });
+            overlay.ring_marks(piece, &info, Livery::of(game, piece.side).colour, look.opacity());
+            if look.recedes {
+                continue;
+            }
             // The dead have badges too, such as the turns in which a medic can still reach them.
-            overlay.badges(piece, &referee.piece_info(game, piece.id).badges);
+            overlay.badges(piece, &info.badges);
             let riders = game.aboard(piece.id).filter(|rider| rider.is_alive() && rider.kind == Kind::Figure).count();
             // A driver goes without saying.
             let drivers = usize::from(matches!(piece.kind, Kind::Vehicle | Kind::Flyer));
@@ -108,16 +127,16 @@ impl Overlay {
     }
 
     /// A piece's ring or hull, in its side's colour and shape. The fallen are struck through, and the dead crossed out.
-    pub fn piece(&mut self, piece: &Piece, look: RingStyle) -> &mut Self {
+    pub fn piece(&mut self, game: &Game, piece: &Piece, look: RingStyle) -> &mut Self {
         let Some(pose) = piece.placement.map(|placement| placement.pose) else { return self };
-        let colour = Colour::of(piece.side);
+        let colour = Livery::of(game, piece.side).colour.faded(look.opacity());
         let pen = match piece.condition {
             Condition::Dead => Pen::solid(colour.towards(Colour::GREY, 0.5), 1.4).faded(0.55),
             _ if look.dim => Pen::solid(colour.towards(Colour::GREY, 0.3), 1.5).faded(0.65),
-            _ => Pen::solid(colour, 2.8).filled(0.16),
+            _ => Pen::solid(colour, 2.5).filled(0.08),
         };
         if pose.at.z > ALOFT && piece.is_alive() {
-            self.shadow(piece, pose);
+            self.shadow(piece, pose, colour);
         }
         if look.selected {
             let halo = Pen::solid(Colour::WHITE, 2.4).filled(0.14);
@@ -137,21 +156,30 @@ impl Overlay {
         {
             self.hull_marks(piece, footprint, pose, pen);
         }
-        self.strike(piece, pose.at);
+        self.strike(piece, pose.at, colour);
         if let (RingKind::Followed, None, Some(placement)) = (look.trace, piece.hull(), piece.placement) {
             let within = circle(pose.at, placement.error.min(RING * 0.6));
-            self.stroke(Layer::Pieces, within, Ends::Closed, Pen::solid(pen.colour, 1.0).faded(0.8));
+            self.stroke(Layer::Pieces, within, Ends::Closed, Pen::solid(pen.colour, 0.8).faded(0.5));
         }
         if look.trace == RingKind::Pinned && piece.is_alive() {
             self.stroke(Layer::Action, vec![pose.at], Ends::Pin, pen);
         }
-        self.keep_clear.extend(attachment(piece));
+        self.bodies.extend(body(piece, pose));
         self
     }
 
     /// A piece's name.
-    pub fn name(&mut self, piece: &Piece) -> &mut Self {
-        self.note(piece, &piece.name, Colour::of(piece.side).towards(Colour::WHITE, 0.55))
+    pub fn name(&mut self, game: &Game, piece: &Piece) -> &mut Self {
+        self.note(piece, &piece.name, Livery::of(game, piece.side).colour.pale())
+    }
+
+    /// Says that `piece` is the one to click next.
+    pub fn point_out(&mut self, piece: &Piece) {
+        let Some(ring) = attachment(piece) else { return };
+        let ring = Attachment { radius: ring.radius + Inches(0.35), ..ring };
+        self.stroke(Layer::Action, circle(ring.at, ring.radius), Ends::Closed, Pen::solid(Colour::ACCENT, 3.5));
+        let name = vec![vec![Span::text(&piece.name, Colour::INK)]];
+        self.labels.push(Label { plate: Colour::ACCENT, ..Label::new(ring, Rank::Measure, name) });
     }
 
     /// A few small words beside a piece.
@@ -163,7 +191,7 @@ impl Overlay {
     }
 
     /// A piece's badges.
-    pub fn badges(&mut self, piece: &Piece, badges: &[Badge]) -> &mut Self {
+    fn badges(&mut self, piece: &Piece, badges: &[Badge]) -> &mut Self {
         let rows: Vec<_> =
             badges.iter().take(4).map(|badge| vec![Span::text(&badge.text, badge.tone.into())]).collect();
         if !rows.is_empty() {
@@ -181,7 +209,7 @@ impl Overlay {
     /// Marks a piece as a target or a victim, with `text` such as its odds or why it cannot be shot.
     pub fn target(&mut self, piece: &Piece, sight: Sight, text: &str) -> &mut Self {
         let (Some(placement), Some(attachment)) = (piece.placement, attachment(piece)) else { return self };
-        let attachment = Attachment { radius: attachment.radius + Inches(0.3), ..attachment };
+        let attachment = Attachment { radius: attachment.radius + Inches(0.16), ..attachment };
         let colour = match sight {
             Sight::Legal => Colour::GOOD,
             Sight::Close | Sight::Caught => Colour::AMBER,
@@ -189,9 +217,9 @@ impl Overlay {
             Sight::Friend => Colour::BAD,
         };
         match sight {
-            Sight::Legal | Sight::Close => self.reticle(attachment, Pen::solid(colour, 2.4)),
+            Sight::Legal | Sight::Close => self.reticle(attachment, Pen::solid(colour, 1.8)),
             Sight::Barred => {
-                let veil = Pen { fill: Colour::INK.faded(0.35), ..Pen::solid(colour, 2.8) };
+                let veil = Pen { fill: Colour::INK.faded(0.35), ..Pen::solid(colour.faded(0.5), 1.2) };
                 self.stroke(Layer::Action, ring(piece, placement.pose, Inches::ZERO), Ends::Closed, veil);
             }
             Sight::Caught | Sight::Friend => {
@@ -210,9 +238,9 @@ impl Overlay {
         }
     }
 
-    fn shadow(&mut self, piece: &Piece, pose: Pose) {
+    fn shadow(&mut self, piece: &Piece, pose: Pose, colour: Colour) {
         let ground = pose.at.at_height(Inches::ZERO);
-        let pen = Pen::dashed(Colour::of(piece.side).faded(0.7), 1.2);
+        let pen = Pen::dashed(colour.faded(0.7), 1.2);
         let shade = Pen { fill: Colour::INK.faded(0.35), ..Pen::solid(pen.colour, 1.0) };
         if piece.kind == Kind::Flyer {
             self.stroke(Layer::Guides, ring(piece, Pose { at: ground, ..pose }, Inches::ZERO), Ends::Closed, shade);
@@ -230,15 +258,15 @@ impl Overlay {
             let point = vec![at(nose, Inches(0.4)), at(nose + Inches(0.45), Inches::ZERO), at(nose, Inches(-0.4))];
             self.stroke(Layer::Pieces, point, Ends::Closed, solid);
         }
-        let badge = emblem(Emblem::of(piece.side), at(-nose, footprint.width / 2.0), Inches(0.28));
+        let badge = emblem(Emblem::of(piece.side), at(-nose, footprint.width / 2.0), Inches(0.45));
         self.stroke(Layer::Pieces, badge, Ends::Closed, solid);
     }
 
-    fn strike(&mut self, piece: &Piece, at: Point) {
+    fn strike(&mut self, piece: &Piece, at: Point, colour: Colour) {
         let (headings, colour): (&[f64], _) = match piece.condition {
             Condition::Standing => return,
             Condition::Down => (&[0.0], Colour::AMBER),
-            Condition::Dead => (&[45.0, 135.0], Colour::of(piece.side).faded(0.9)),
+            Condition::Dead => (&[45.0, 135.0], colour.faded(0.9)),
         };
         let reach = ring_radius(piece) * 0.95;
         for &heading in headings {
@@ -246,6 +274,27 @@ impl Overlay {
             self.stroke(Layer::Pieces, bar, Ends::Open, Pen::solid(colour, 2.6));
         }
     }
+}
+
+/// Patches that cover a piece: its ring and the figure on it, or its floor and its roof.
+fn body(piece: &Piece, pose: Pose) -> Vec<Attachment> {
+    let Some(hull) = piece.hull() else {
+        let head = pose.at.at_height(pose.at.z + MINIFIG_HEIGHT - BODY);
+        let is_upright = piece.kind == Kind::Figure && piece.condition == Condition::Standing;
+        return attachment(piece)
+            .into_iter()
+            .chain(is_upright.then_some(Attachment { at: head, radius: BODY }))
+            .collect();
+    };
+    let counts = [hull.length, hull.width].map(|side| (side.0 / HULL_PATCH.0.0).ceil().clamp(1.0, HULL_PATCH.1));
+    let radius = Inches((hull.length.0 / counts[0]).hypot(hull.width.0 / counts[1]) / 2.0);
+    let middles =
+        |side: Inches, count: f64| (0..count as u32).map(move |at| side * ((f64::from(at) + 0.5) / count - 0.5));
+    let plan =
+        middles(hull.length, counts[0]).flat_map(|ahead| middles(hull.width, counts[1]).map(move |left| (ahead, left)));
+    let spots =
+        plan.flat_map(|(ahead, left)| [Inches::ZERO, hull.height].map(|up| pose.point(Offset { ahead, left, up })));
+    spots.map(|at| Attachment { at, radius }).collect()
 }
 
 /// A piece's emblem or hull, `margin` larger all round.

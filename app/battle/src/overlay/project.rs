@@ -29,7 +29,7 @@ impl Viewport<'_> {
     }
 
     /// The rectangle that an attachment fills, if any of it is in sight.
-    fn patch(&self, attachment: Attachment) -> Option<Rect> {
+    pub(super) fn patch(&self, attachment: Attachment) -> Option<Rect> {
         let rim = [0.0, 90.0, 180.0, 270.0].map(|heading| attachment.at.stepped(Degrees(heading), attachment.radius));
         Rect::around(rim.into_iter().filter_map(|point| self.spot(point)))
             .filter(|rect| rect.grown(1.0).overlaps(self.bounds))
@@ -48,7 +48,10 @@ impl Overlay {
         let mut strokes: Vec<&Stroke> = self.strokes.iter().collect();
         strokes.sort_by_key(|stroke| stroke.layer);
         strokes.into_iter().for_each(|stroke| stroke.paint(view, &mut drawing));
-        self.paint_labels(view, room, layout, &mut drawing);
+        self.marks.iter().filter(|marks| marks.opacity > 0.0).for_each(|marks| marks.paint(view, &mut drawing));
+        if !self.labels.is_empty() {
+            self.paint_labels(view, room, layout, &mut drawing);
+        }
         drawing
     }
 
@@ -56,15 +59,22 @@ impl Overlay {
         let request =
             |label| Some(LabelRequest { label, attachment: view.patch(label.attachment)?, size: label.size(view) });
         let requests: Vec<LabelRequest<'_>> = self.labels.iter().filter_map(request).collect();
-        let keep_clear: Vec<Rect> = self.keep_clear.iter().filter_map(|&attachment| view.patch(attachment)).collect();
-        let places = layout.place(&requests, &keep_clear, room.grown(-3.0 * view.scale), view.scale);
+        let patches = |all: &[Attachment]| all.iter().filter_map(|&one| view.patch(one)).collect::<Vec<Rect>>();
+        let (mut bodies, keep_clear) = (patches(&self.bodies), patches(&self.keep_clear));
+        let marks = self.marks.iter().filter_map(|marks| marks.places(view));
+        bodies.extend(marks.flat_map(|(icons, gauge)| icons.into_iter().chain(gauge)));
+        let places = layout.place(&requests, [&bodies, &keep_clear], room.grown(-3.0 * view.scale), view.scale);
         let placed = requests.iter().zip(places).filter_map(|(request, place)| Some((request, place?)));
         let placed: Vec<_> = placed.filter(|(request, _)| request.label.opacity > 0.0).collect();
         for (request, place) in &placed {
-            let end = place.nearest(request.attachment.centre());
-            let start = request.attachment.grown(-0.1 * request.attachment.size()[1]).nearest(end);
-            if distance(start, end) > 16.0 * view.scale {
-                let pen = Pen::solid(Colour::WHITE.faded(0.8 * request.label.opacity), 1.0);
+            // A line ties each label to its own piece, however near another stands.
+            let (middle, [across, down]) =
+                (request.attachment.centre(), request.attachment.size().map(|side| side * 0.4));
+            let end = place.nearest(middle);
+            let [x, y] = way(middle, end);
+            let start = [middle[0] + x * across, middle[1] + y * down];
+            if end != middle {
+                let pen = Pen::solid(Colour::WHITE.faded(0.85 * request.label.opacity), 1.1);
                 pen.paint(&[vec![start, end]], false, view.scale, drawing);
             }
         }

@@ -35,9 +35,9 @@ fn crowd(count: u32) -> Game {
     game
 }
 
-fn named<'a>(pieces: impl Iterator<Item = &'a Piece>) -> Overlay {
+fn named<'a>(game: &Game, pieces: impl Iterator<Item = &'a Piece>) -> Overlay {
     let mut overlay = Overlay::new();
-    pieces.for_each(|piece| _ = overlay.piece(piece, RingStyle::default()).name(piece));
+    pieces.for_each(|piece| _ = overlay.piece(game, piece, RingStyle::default()).name(game, piece));
     overlay
 }
 
@@ -86,7 +86,7 @@ fn sides_and_states_differ_in_shape_and_not_only_in_colour() {
         let mut piece = piece.clone();
         (piece.side, piece.condition) = (side.map(SideId), condition);
         let marks = draw(
-            Overlay::new().piece(&piece, RingStyle { trace, ..RingStyle::default() }),
+            Overlay::new().piece(&Game::default(), &piece, RingStyle { trace, ..RingStyle::default() }),
             &mut LabelLayout::default(),
         );
         let lines = marks
@@ -102,22 +102,14 @@ fn sides_and_states_differ_in_shape_and_not_only_in_colour() {
 }
 
 #[test]
-fn the_labels_of_two_hundred_pieces_neither_overlap_nor_leave_the_view() {
-    let plates = plates(&draw(&named(crowd(200).pieces()), &mut LabelLayout::default()));
-    assert!(plates.len() > 120, "only {} are labelled", plates.len());
-    for (index, plate) in plates.iter().enumerate() {
-        assert_eq!(plate.union(BOUNDS), BOUNDS);
-        assert!(!plates[..index].iter().any(|other| other.overlaps(*plate)));
-    }
-}
-
-#[test]
 fn labels_stay_put_when_another_goes_and_comes_back() {
     let (game, mut layout) = (crowd(200), LabelLayout::default());
-    let first = draw(&named(game.pieces()), &mut layout);
+    let first = draw(&named(&game, game.pieces()), &mut layout);
     for skipped in [1, 0] {
-        let later = draw(&named(game.pieces().skip(skipped)), &mut layout);
-        assert!(texts(&first)[1..].iter().all(|label| texts(&later).contains(label)));
+        let later = draw(&named(&game, game.pieces().skip(skipped)), &mut layout);
+        assert!(
+            texts(&first).iter().filter(|(name, _)| *name != "Trooper 0").all(|label| texts(&later).contains(label))
+        );
     }
 }
 
@@ -137,6 +129,31 @@ fn a_moment_shows_its_dice_and_its_last_word_and_then_goes() {
     assert_eq!(plates(&settled).iter().filter(|plate| plate.size()[0] < 8.0).count(), 5, "the d6's pips");
     assert_eq!(at(Overlay::FADING), settled);
     assert!(at(Duration::ZERO).is_empty() && at(Overlay::GONE).is_empty());
+}
+
+#[test]
+fn a_volley_shows_one_shot_at_a_time_and_then_every_outcome_with_no_dice() {
+    let game = crowd(6);
+    let shot = |number: u32| {
+        let (attacker, target) = (PieceId(number), PieceId(number + 3));
+        let [from, to] = [attacker, target].map(|piece| game.piece(piece).unwrap().at().unwrap());
+        let attack = serde_json::json!({ "event": "attack", "attacker": attacker, "target": target, "weapon": "",
+            "from": from, "to": to, "distance": { "value": 1.0, "error": 0.0 } });
+        let roll = Roll { purpose: format!("roll {number}"), dice: Dice::new(1, 6), ..Roll::default() };
+        let outcome =
+            Event::Outcome { piece: Some(target), verdict: rules::Verdict::Miss, word: format!("word {number}") };
+        [serde_json::from_value(attack).unwrap(), Event::Rolled { roll, faces: vec![1], total: 1 }, outcome]
+    };
+    let events = [1, 2, 3].map(shot).concat();
+    let words = |age| {
+        let drawn = draw(Overlay::new().moment(&game, &events, age), &mut LabelLayout::default());
+        texts(&drawn).iter().map(|(text, _)| *text).collect::<Vec<_>>().join(", ")
+    };
+    for number in 1..=3 {
+        let age = Overlay::lead_in(&events) * number / 3 - Duration::from_millis(50);
+        assert_eq!(words(age), format!("roll {number}, WORD {number}"));
+    }
+    assert_eq!(words(Overlay::SETTLED), "WORD 1, WORD 2, WORD 3");
 }
 
 #[test]

@@ -36,7 +36,9 @@ pub(crate) struct Typesetter {
 impl Default for Typesetter {
     fn default() -> Self {
         Self {
-            faces: RefCell::new([fonts::BOLD, fonts::FALLBACK].into_iter().filter_map(|it| Face::new(it, 0)).collect()),
+            faces: RefCell::new(
+                [fonts::BOLD, fonts::FALLBACK, fonts::ICONS].into_iter().filter_map(|it| Face::new(it, 0)).collect(),
+            ),
             lines: RefCell::default(),
         }
     }

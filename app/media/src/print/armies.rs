@@ -1,6 +1,6 @@
 //! Sheets for the pieces of one battle: only the tags that they need, each with its piece's name.
 
-use battle::overlay::Colour;
+use battle::overlay::{Colour, Livery};
 use battle::{Battle, Binding, Command, Error, Rig};
 use calibration::{Table, TagRole};
 use rules::PieceId;
@@ -43,7 +43,10 @@ impl Sheets {
         let bindings: Vec<Binding> = battle.tags_for(pieces)?.into_iter().map(fitted).collect();
         let owner = |binding: &Binding| {
             let piece = battle.game().piece(binding.piece)?;
-            Some((binding.tag, Owner { name: piece.name.clone(), colour: Colour::of(piece.side) }))
+            Some((
+                binding.tag,
+                Owner { name: piece.name.clone(), colour: Livery::of(battle.game(), piece.side).colour },
+            ))
         };
         self.owners = bindings.iter().filter_map(owner).collect();
         self.ids = self.owners.keys().copied().collect();

@@ -1,6 +1,8 @@
 //! The story in beats: steps that are told together, in one paragraph.
 
-use battle::{Battle, BeatEdit};
+use std::collections::BTreeMap;
+
+use battle::{Battle, BeatEdit, TransactionId};
 use rules::{Event, PieceId, SideId};
 
 use super::narrator::Narrator;
@@ -41,6 +43,15 @@ impl Beat {
 /// The beats of a battle's story, hidden ones too.
 pub fn beats(battle: &Battle) -> Result<Vec<Beat>, Error> {
     Ok(of(&Story::new(battle, Recordings::default())?))
+}
+
+/// Each line of the log that the story tells, in the story's words.
+pub fn narrated_lines(battle: &Battle) -> Result<BTreeMap<TransactionId, String>, Error> {
+    let story = Story::new(battle, Recordings::default())?;
+    let mut narrator = Narrator::new(&story);
+    let told = story.steps.iter().enumerate().filter(|(_, step)| is_told(step));
+    let lines = told.map(|(index, step)| (step.transaction.id, narrator.tell(&[index])));
+    Ok(lines.filter(|(_, words)| !words.is_empty()).collect())
 }
 
 pub(super) fn of(story: &Story) -> Vec<Beat> {

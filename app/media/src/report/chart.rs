@@ -1,6 +1,6 @@
 //! The chart of what each side has left, turn by turn.
 
-use battle::overlay::{Colour, Drawing, Spot};
+use battle::overlay::{Colour, Drawing, Livery, Spot};
 use calibration::PictureSize;
 use image::RgbImage;
 use rules::{Game, SideId};
@@ -38,12 +38,13 @@ pub(super) fn picture(games: &[Game], painter: &mut Painter) -> RgbImage {
         let label = if index == 0 { "Start".to_owned() } else { format!("Turn {}", game.turn().round.max(1)) };
         drawing.text([x(index), BOTTOM + 34.0], label, EM, Colour::GREY);
     }
+    let livery = |side: SideId| Livery::of(games.last().unwrap_or(&Game::default()), Some(side));
     let mut ends: Vec<(f32, SideId, f64)> = Vec::new();
     for &side in &sides {
         let values: Vec<f64> = games.iter().map(|game| Strength::of(game, side).left).collect();
         let spots: Vec<Spot> = values.iter().enumerate().map(|(index, &value)| [x(index), y(value)]).collect();
-        drawing.line(spots.clone(), false, 4.0, Colour::of(Some(side)));
-        spots.into_iter().for_each(|spot| drawing.emblem(Some(side), spot, 7.5, 1.0));
+        drawing.line(spots.clone(), false, 4.0, livery(side).colour);
+        spots.into_iter().for_each(|spot| drawing.emblem(livery(side), spot, 7.5, 1.0));
         ends.extend(values.last().map(|&value| (y(value), side, value)));
     }
     ends.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -52,7 +53,7 @@ pub(super) fn picture(games: &[Game], painter: &mut Painter) -> RgbImage {
         floor = level.max(TOP + 28.0 * (ends.len() - 1 - rank) as f32).min(floor - 28.0);
         let name = games.last().map(|game| side_name(game, Some(*side))).unwrap_or_default();
         let label = format!("{}  {}", points(*value), painter.typesetter.fitted(&name, EM, 230.0));
-        drawing.text([RIGHT + 24.0 + painter.measure(&label, EM) / 2.0, floor], label, EM, Colour::of(Some(*side)));
+        drawing.text([RIGHT + 24.0 + painter.measure(&label, EM) / 2.0, floor], label, EM, livery(*side).colour.pale());
     }
     painter.picture(&drawing, SIZE, Colour::INK)
 }

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use battle::overlay::{Colour, Emblem};
+use battle::overlay::{Colour, Livery};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Block, Illustration, Line, Report};
@@ -20,7 +20,7 @@ pub(super) fn page(report: &Report) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
                 title { (report.title) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(Colour::style_sheet())) (PreEscaped(include_str!("page.css"))) }
             }
             body {
                 header {
@@ -59,10 +59,10 @@ fn block(index: usize, block: &Block) -> Markup {
 
 fn line(line: &Line) -> Markup {
     let corners =
-        || Emblem::of(line.side).corners().iter().map(|[x, y]| format!("{x:.2},{:.2} ", -y)).collect::<String>();
+        |side: Livery| side.emblem.corners().iter().map(|[x, y]| format!("{x:.2},{:.2} ", -y)).collect::<String>();
     html! {
-        @if line.side.is_some() {
-            svg viewBox="-1.5 -1.5 3 3" aria-hidden="true" { polygon points=(corners()) fill=(Colour::of(line.side)) {} }
+        @if let Some(side) = line.side {
+            svg viewBox="-1.5 -1.5 3 3" aria-hidden="true" { polygon points=(corners(side)) fill=(side.colour) {} }
         }
         (line.text)
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use battle::overlay::{self, Colour, LabelLayout, Overlay, RingStyle};
+use battle::overlay::{self, Colour, LabelLayout, Livery, Overlay, RingStyle};
 use battle::{Speech, files};
 use calibration::PictureSize;
 use image::RgbaImage;
@@ -185,7 +185,7 @@ impl<'a> Illustrator<'a> {
             let size = PictureSize::new(table.width(), table.height());
             cut_portrait(&table, &self.backdrops.camera(self.story, backdrop)?.fitted_to(size)?, game.piece(id)?)
         });
-        let colour = Colour::of(game.piece(id).and_then(|piece| piece.side));
+        let colour = Livery::of(game, game.piece(id).and_then(|piece| piece.side)).colour;
         Portrait { name: one_line(self.story.game.name(id)), colour, picture }
     }
 
@@ -198,7 +198,7 @@ impl<'a> Illustrator<'a> {
         let mut overlay = self.trails(game, steps.clone());
         let movers = journeys(self.story.steps[steps].iter().flat_map(Step::events));
         for (piece, ..) in movers.iter().filter(|_| movers.len() <= MOST_MOVERS_NAMED) {
-            game.piece(*piece).map(|piece| overlay.name(piece));
+            game.piece(*piece).map(|piece| overlay.name(game, piece));
         }
         let picture = self.compose(&view, view.wide(), &overlay)?;
         self.album.add("table", caption, &picture.convert(), false)
@@ -257,9 +257,9 @@ fn marks(game: &Game, events: &[Event], cast: impl Iterator<Item = PieceId>, is_
     }
     for piece in game.pieces().filter(|piece| piece.aboard.is_none()) {
         if cast.contains(&piece.id) {
-            overlay.piece(piece, RingStyle::default()).name(piece);
+            overlay.piece(game, piece, RingStyle::default()).name(game, piece);
         } else if !is_pictured {
-            overlay.piece(piece, RingStyle { dim: true, ..RingStyle::default() });
+            overlay.piece(game, piece, RingStyle { dim: true, ..RingStyle::default() });
         }
     }
     let has_kill = !game.casualties(events).is_empty();

@@ -88,7 +88,7 @@ fn sixes(game: &Game, step: &Step) -> Vec<(Option<SideId>, u16)> {
 fn mean(sixes: &[(Option<SideId>, u16)], side: SideId) -> String {
     let faces: Vec<u16> = sixes.iter().filter(|(roller, _)| *roller == Some(side)).map(|&(_, face)| face).collect();
     let sum: f64 = faces.iter().copied().map(f64::from).sum();
-    if faces.is_empty() { "–".to_owned() } else { format!("{:.1} in {}", sum / faces.len() as f64, faces.len()) }
+    if faces.is_empty() { "–".to_owned() } else { format!("{:.1} over {}", sum / faces.len() as f64, faces.len()) }
 }
 
 /// The report's part on luck; nothing if no attack had odds.
@@ -109,13 +109,14 @@ pub(super) fn blocks(story: &Story) -> Vec<Block> {
         let expected = format!("{:.1}", chances.iter().sum::<f64>() + 0.0);
         let cells =
             [chances.len().to_string(), expected, kills.to_string(), mean(&faces, side), verdict(&chances, kills)];
-        let name = Line::about(Some(side), side_name(game, Some(side)));
+        let name = Line::about(game, Some(side), side_name(game, Some(side)));
         (!chances.is_empty()).then(|| std::iter::once(name).chain(cells.map(Line::plain)).collect())
     };
     let told = |attempt: &Attempt, lead: &str, verb: &str| {
         let (attacker, target, chance) =
             (game.name(attempt.attacker), game.name(attempt.target), percent(attempt.chance));
         Line::about(
+            game,
             attempt.side,
             format!("{lead}: {attacker} {verb} {target} in turn {}, with a chance of {chance}.", attempt.round),
         )

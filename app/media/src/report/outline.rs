@@ -87,7 +87,8 @@ impl Report {
 
 impl Outline<'_> {
     fn paragraphs(&mut self, side: Option<rules::SideId>, text: &str) {
-        let lines = text.lines().map(|line| Line::about(side, line)).filter(|line| !line.text.is_empty());
+        let lines =
+            text.lines().map(|line| Line::about(&self.story.game, side, line)).filter(|line| !line.text.is_empty());
         self.blocks.extend(lines.map(Block::Paragraph));
     }
 
@@ -128,7 +129,7 @@ impl Outline<'_> {
         self.blocks.extend(tallies::casualties(story));
         if turns.len() > 1 && game.sides().next().is_some() {
             let games: Vec<_> = turns.iter().map(|(_, steps)| story.state(steps.end).game).collect();
-            let title = format!("The {} left", Strength::unit(game));
+            let title = format!("The armies' {} left", Strength::unit(game));
             let chart = self.illustrator.chart(&games, &format!("{title} after each turn"))?;
             self.blocks.extend([Block::Section(title), Block::Illustrations(chart)]);
         }

@@ -77,10 +77,12 @@ fn army(story: &Story, fielded: &Game, side: SideId) -> [Block; 2] {
     };
     let (whole, units) = (Points::from(Strength::of(fielded, side).whole), Strength::unit(fielded));
     let unit = if whole == Points::ONE { units.trim_end_matches('s') } else { units };
-    let heading = format!("{}: {whole} {unit}", side_name(game, Some(side)));
+    let team = game.teams().into_iter().find(|team| team.sides.len() > 1 && team.sides.contains(&side));
+    let team = team.map(|team| format!(" ({})", team.name)).unwrap_or_default();
+    let heading = format!("{}{team}: {whole} {unit}", side_name(game, Some(side)));
     let rows = builds.iter().map(row).collect();
     [
-        Block::Subsection(Line::about(Some(side), heading)),
+        Block::Subsection(Line::about(game, Some(side), heading)),
         Block::Table { head: vec!["Who", "What", "Points", "Lost"], rows },
     ]
 }
@@ -89,7 +91,7 @@ fn army(story: &Story, fielded: &Game, side: SideId) -> [Block; 2] {
 pub(super) fn casualties(story: &Story) -> Vec<Block> {
     let game = &story.game;
     let casualties = game.casualties(story.steps.iter().flat_map(Step::events));
-    let named = |piece: PieceId| Line::about(game.piece(piece).and_then(|piece| piece.side), game.name(piece));
+    let named = |piece: PieceId| Line::about(game, game.piece(piece).and_then(|piece| piece.side), game.name(piece));
     let row = |dead: &Casualty| {
         vec![named(dead.piece), Line::plain(dead.round.to_string()), dead.by.map_or(Line::plain("–"), named)]
     };

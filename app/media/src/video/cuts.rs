@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use battle::TransactionId;
+use battle::overlay::Overlay;
 use rules::{Event, Verdict};
 
 use super::timeline::{Cue, Segment, TURN_CARD, Timeline, TitleCard};
@@ -96,7 +97,8 @@ impl Timeline {
 fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) -> Segment {
     let length = time.end - time.start;
     let actions = story.steps[steps.clone()].iter().filter(|step| step.is_action()).count();
-    let gap = ACTION_GAP.min(length / actions.max(1) as u32);
+    let gap =
+        |cue: &Cue| (ACTION_GAP + Overlay::lead_in(story.steps[cue.step].events())).min(length / actions.max(1) as u32);
     let mut cues: Vec<Cue> =
         steps.clone().map(|step| Cue { at: story.steps[step].time().saturating_sub(time.start), step }).collect();
     let (mut earliest, mut next_action) = (Duration::ZERO, Duration::ZERO);
@@ -104,7 +106,7 @@ fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) 
         cue.at = cue.at.max(earliest);
         if story.steps[cue.step].is_action() {
             cue.at = cue.at.max(next_action);
-            next_action = cue.at + gap;
+            next_action = cue.at + gap(cue);
         }
         earliest = cue.at;
     }
@@ -112,7 +114,7 @@ fn live(story: &Story, take: usize, time: Range<Duration>, steps: Range<usize>) 
     for cue in cues.iter_mut().rev() {
         cue.at = cue.at.min(latest);
         if story.steps[cue.step].is_action() {
-            cue.at = cue.at.min(later_action.saturating_sub(gap));
+            cue.at = cue.at.min(later_action.saturating_sub(gap(cue)));
             later_action = cue.at;
         }
         latest = cue.at;
@@ -161,7 +163,8 @@ fn slide(story: &Story, beat: Range<usize>, zooms: bool) -> Segment {
     let length = match step.kind {
         Some(Happening::Turn) => TURN_CARD,
         Some(Happening::Move) => Duration::from_millis(1700),
-        _ => Duration::from_millis((2200 + 12 * step.text.chars().count() as u64).min(3600)),
+        _ => Duration::from_millis((2200 + 12 * step.text.chars().count() as u64).min(3600))
+            .max(Overlay::lead_in(step.events()) + ACTION_GAP),
     };
     let is_drama =
         step.kind == Some(Happening::Kill) || step.events().iter().any(|event| matches!(event, Event::Blast { .. }));

@@ -1,6 +1,6 @@
 //! What is drawn on the screen rather than on the table: the score bar, the caption and the cards.
 
-use battle::overlay::{Colour, Drawing, Rect};
+use battle::overlay::{Colour, Drawing, Livery, Rect};
 use calibration::PictureSize;
 use rules::{Game, SideId};
 
@@ -55,12 +55,12 @@ impl<'a> Graphics<'a> {
         let cell = (widest + 96.0).min(260.0).min((self.width - head - 24.0) / sides.len().max(1) as f32);
         let whole = head + cell * sides.len() as f32;
         let left = (self.width - whole) / 2.0;
-        self.plate(Rect::sized([left, 10.0], [whole, 40.0]), 9.0, Colour::INK.faded(0.93));
+        self.plate(Rect::sized([left, 10.0], [whole, 40.0]), 9.0, Colour::PANEL.faded(0.95));
         self.text([left + head / 2.0, 30.0], &turn, 16.0, Colour::WHITE);
         for (index, &side) in sides.iter().enumerate() {
             let rect = Rect::sized([left + head + cell * index as f32, 13.0], [cell - 3.0, 34.0]);
             if game.turn().side == Some(side) && game.winners().is_none() {
-                self.plate(rect, 7.0, Colour::of(Some(side)).faded(0.25));
+                self.plate(rect, 7.0, Livery::of(game, Some(side)).colour.faded(0.25));
             }
             self.strength(game, side, Rect { min: [rect.min[0] + 9.0, 17.0], max: [rect.max[0] - 9.0, 43.0] });
         }
@@ -71,7 +71,7 @@ impl<'a> Graphics<'a> {
         let (strength, [width, height]) = (Strength::of(game, side), rect.size());
         let (em, middle, thick) = (height * 0.58, rect.min[1] + height * 0.36, height * 0.14);
         self.drawing.emblem(
-            Some(side),
+            Livery::of(game, Some(side)),
             [rect.min[0] + em * 0.4, middle].map(|at| at * self.unit),
             em * 0.34 * self.unit,
             self.opacity,
@@ -84,7 +84,11 @@ impl<'a> Graphics<'a> {
         let bar = |share: f32| Rect::sized([rect.min[0], rect.max[1] - thick], [width * share, thick]);
         self.plate(bar(1.0), thick / 2.0, Colour::WHITE.faded(0.18));
         if strength.left > 0.0 {
-            self.plate(bar((strength.left / strength.whole).min(1.0) as f32), thick / 2.0, Colour::of(Some(side)));
+            self.plate(
+                bar((strength.left / strength.whole).min(1.0) as f32),
+                thick / 2.0,
+                Livery::of(game, Some(side)).colour,
+            );
         }
     }
 
@@ -121,9 +125,15 @@ impl<'a> Graphics<'a> {
         let width = self.typesetter.width(&title, 52.0).max(self.typesetter.width(&under, 20.0)) + 90.0;
         let rect =
             Rect::about([self.width / 2.0, self.height * 0.3], [width, if side.is_some() { 118.0 } else { 88.0 }]);
-        self.plate(rect, 14.0, Colour::INK.faded(0.9));
+        // It is a brick, with studs in the colour of the side that leads.
+        let studs = (width / 60.0).round();
+        for stud in 0..studs as u32 {
+            let middle = [rect.min[0] + width * (stud as f32 + 0.5) / studs, rect.min[1] - 2.0];
+            self.plate(Rect::about(middle, [34.0, 18.0]), 4.0, Livery::of(game, side).colour);
+        }
+        self.plate(rect, 8.0, Colour::PANEL);
         self.text([self.width / 2.0, rect.min[1] + 44.0], &title, 52.0, Colour::WHITE);
-        self.text([self.width / 2.0, rect.min[1] + 92.0], &under, 20.0, Colour::of(side));
+        self.text([self.width / 2.0, rect.min[1] + 92.0], &under, 20.0, Livery::of(game, side).colour.pale());
     }
 
     /// A veil over the picture, with a heading and each side's strength.

@@ -39,7 +39,7 @@ impl SceneBuilder {
         let standing = || self.game.pieces().filter(|piece| piece.aboard.is_none() && piece.kind != Kind::Object);
         let are_few = standing().filter(|piece| piece.placement.is_some()).count() <= FEW_PIECES;
         for piece in standing().filter(|piece| cast.contains(&piece.id) || (are_few && piece.is_alive())) {
-            overlay.name(piece);
+            overlay.name(&self.game, piece);
         }
         overlay
     }

@@ -26,7 +26,7 @@ fn a_battle_of_photographs_is_told_with_each_turns_picture_its_kills_and_its_luc
         "## Turn 1\n\nAnn shoots Bob. ",
         "| Bob | 2 | Ann |",
         "Top killer: Ann, with 1.",
-        "| Red | 2 | 0.5 | 1 | 3.5 in 2 | About par |",
+        "| Red | 2 | 0.5 | 1 | 3.5 over 2 | About par |",
         "Luckiest: Ann killed Bob in turn 2, with a chance of 25%.",
     ] {
         assert!(story.contains(words), "{words} is not in:\n{story}");
@@ -148,7 +148,7 @@ fn a_map_for_forum_play_shows_each_piece_in_its_place() {
     let request = Request { map: Some(skirmish.path("map.png")), map_for: Some(SideId(0)), ..Request::default() };
     let map = image::open(&skirmish.export(&request).files[0]).unwrap().to_rgb8();
     let reds: Vec<(u32, u32)> =
-        map.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [0xff, 0x4d, 0x4d]).map(|(x, y, _)| (x, y)).collect();
+        map.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [0xf1, 0x36, 0x1f]).map(|(x, y, _)| (x, y)).collect();
     // Ann stands 10 in from the left of 48 and 10 in from the near edge of 36.
     let is_at_ann = |&(x, y): &(u32, u32)| {
         (0.21..0.26).contains(&(f64::from(x) / 2000.0))

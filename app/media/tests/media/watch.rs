@@ -39,7 +39,7 @@ pub(crate) fn shows(frame: &RgbaImage, point: Point, colour: fn([i32; 4]) -> boo
 }
 
 pub(crate) fn is_shot_line([red, green, blue, _]: [i32; 4]) -> bool {
-    red > 200 && green > 200 && blue + 20 < red
+    red > 225 && green > 225 && blue > 225
 }
 
 pub(crate) fn is_blast_ring([red, green, blue, _]: [i32; 4]) -> bool {

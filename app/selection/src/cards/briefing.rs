@@ -1,10 +1,10 @@
 //! What is worth saying while nothing is in hand: deployment, reminders, and the camera's suspicions.
 
-use battle::{Origin, Sequel, Whereabouts};
-use rules::{Casualty, Event, Game, Order, SideId, options, verbs};
+use battle::{Command, Sequel, Whereabouts};
+use rules::{Casualty, Event, Game, Order, Settings, SideId, options, verbs};
 use tabletop::TagId;
 
-use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, icon, line, note, row, text};
+use crate::card_parts::{Block, ButtonKind, Ink, Layout, TableRow, TextSize, button, icon, line, note, row, text};
 use crate::{Intent, Link, Mode, PlayPanel, PlayState, Tool, orders, words};
 
 pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
@@ -32,16 +32,6 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     let reminders = reminders(play);
     if !reminders.is_empty() {
         cards.push(vec![Block::Group(Layout::Close, reminders)]);
-    }
-    // The first turn says how to play, until somebody has.
-    if game.turn().round == 1 && !events(play).any(|event| matches!(event, Event::Attack { .. })) {
-        let moving = if play.camera.is_live { "Move the bricks themselves, or drag" } else { "Drag" };
-        let has_seen_one = play.battle.history().any(|line| line.origin == Origin::Camera);
-        let seen = if has_seen_one { "The camera saw the bricks move, and the rings followed. " } else { "" };
-        cards.push(vec![
-            text(TextSize::Strong, Ink::Plain, "Click a piece, then click an enemy."),
-            note(format!("{seen}{moving} a piece to move it. F1 lists every key.")),
-        ]);
     }
     cards
 }
@@ -80,9 +70,18 @@ fn victory(play: &PlayState, winners: &[SideId]) -> Vec<Block> {
             sequel("Next battle, with the survivors", Sequel::Survivors),
             sequel("Rematch", Sequel::Rematch),
         ]));
-        card.push(note("The report and the highlights are under Replay and export. Undo reopens the battle."));
+        card.extend(extra_time(play));
+        card.push(note("The report and the highlights are under Replay and export."));
     }
     card
+}
+
+/// The button that goes on from a battle which its turn limit has ended.
+fn extra_time(play: &PlayState) -> Option<Block> {
+    let (settings, round) = (play.game().settings(), play.game().turn().round);
+    let settings = Settings { turns: Some(settings.turns.filter(|&last| last == round)? + 1), ..settings.clone() };
+    let commands = vec![Command::Agree { settings, sides: Vec::new() }, play.ending_the_turn()];
+    Some(button(ButtonKind::Plain, "Play one more turn", Intent::Finish(Command::All(commands))))
 }
 
 fn deployment(play: &PlayState) -> Vec<Block> {
@@ -132,7 +131,8 @@ fn stakes(game: &Game) -> Vec<Block> {
 /// Each team's points, if there are any to be had.
 fn points(game: &Game) -> Option<Block> {
     let rows = game.teams().into_iter().map(|team| (game.points(&team), team.name));
-    let rows = rows.map(|(points, name)| (name, words::counted(points as usize, "point")));
+    let rows =
+        rows.map(|(points, label)| TableRow { label, value: words::counted(points as usize, "point"), help: "" });
     (!game.settings().objectives.is_empty()).then(|| Block::Table(rows.collect()))
 }
 

@@ -3,7 +3,9 @@
 use rules::{Event, Game, Handful, PieceId, Roll};
 
 use super::read_dice;
-use crate::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, line, note, row, text};
+use crate::card_parts::{
+    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, finish, line, note, row, text,
+};
 use crate::mode::distinct;
 use crate::{Intent, Mode, PlayState, Proposal, Setting, words};
 
@@ -12,6 +14,8 @@ const MOST_FACES_SHOWN: u16 = 12;
 /// The same on a phone, where typing is slower.
 const MOST_FACES_TAPPED: u16 = 20;
 const MOST_DICE_SHOWN: usize = 24;
+/// With more dice than this, a sum has no room beside them.
+const MOST_BESIDE_A_SUM: usize = 3;
 const MOST_THUMBNAILS: usize = 7;
 /// The letters of an instruction that fit across a card.
 const ONE_LINE: usize = 22;
@@ -33,13 +37,13 @@ pub(super) fn ask(play: &PlayState, rolls: &[Roll], mark: Option<Block>) -> Vec<
     let roll = if play.begun().is_some() { "Roll the rest" } else { "Roll for me" };
     let other_way = if play.has_all_dice() && play.throw.kept().next().is_some() {
         let has_no_spare = play.throw.kept().all(|die| die.place.is_some());
-        blocks.extend(has_no_spare.then(|| button(ButtonKind::Finish, "Go on with these", Intent::EnterFaces)));
+        blocks.extend(has_no_spare.then(|| finish(play, "Go on with these", Intent::EnterFaces)));
         None
     } else if play.drafts.faces.is_some() {
         blocks.extend(typed_so_far(play));
         Some(button(ButtonKind::Plain, roll, Intent::Roll))
     } else {
-        blocks.push(button(ButtonKind::Finish, roll, Intent::Roll));
+        blocks.push(finish(play, roll, Intent::Roll));
         let start_typing = Intent::Set(Setting::Faces, String::new());
         let label = if play.seat().is_some() { "Tap in dice" } else { "Type dice" };
         Some(Button::new(ButtonKind::Plain, label, start_typing).help("Or just start typing the faces").into())
@@ -58,8 +62,7 @@ fn handful(game: &Game, Handful { rolls, .. }: &Handful, is_alone: bool) -> Bloc
     let owners: Vec<PieceId> = distinct(rolls.iter().filter_map(|roll| roll.piece));
     let victims: Vec<PieceId> = distinct(rolls.iter().filter_map(|roll| roll.victim));
     let side = owners.first().and_then(|&owner| game.piece(owner)?.side);
-    let (purpose, has_target) = (&rolls[0].purpose, rolls[0].target().is_some());
-    let mut what = if purpose.starts_with("to ") { purpose.clone() } else { format!("for {purpose}") };
+    let (mut what, has_target) = (rolls[0].what_for(), rolls[0].target().is_some());
     if !victims.is_empty() {
         what += &format!(" to {}", words::names(game, &victims));
     }
@@ -115,14 +118,10 @@ fn dice(sides: impl Iterator<Item = i32>, faces: &[u16]) -> impl Iterator<Item =
 pub(super) fn rolled(game: &Game, event: &Event) -> Option<Block> {
     let Event::Rolled { roll, faces, total } = event else { return None };
     let ink = roll.succeeds(*total).map_or(Ink::Plain, |succeeds| if succeeds { Ink::Good } else { Ink::Muted });
-    let bare = total - roll.dice.constant();
-    let outcome = match (roll.target(), faces.len()) {
-        (Some(target), 1) => format!(", need {target}+"),
-        (Some(target), _) => format!(" = {bare}, need {target}+"),
-        (None, _) => format!(" = {total}"),
-    };
-    let whose = roll.piece.map(|piece| format!("{}: ", game.name(piece))).unwrap_or_default();
+    let whose = roll.piece.map(|piece| format!("{}, ", game.name(piece))).unwrap_or_default();
     let victim = roll.victim.map(|victim| format!(" to {}", game.name(victim))).unwrap_or_default();
-    let sum = text(TextSize::Small, ink, format!("{whose}{}{victim}{outcome}", roll.purpose));
-    Some(row(dice(roll.dice.each_of(faces).into_iter(), faces).chain([sum])))
+    let sum =
+        text(TextSize::Small, ink, format!("{whose}{}{victim}: {}", roll.purpose, words::sum(roll, faces, *total)));
+    let parts = dice(roll.dice.each_of(faces).into_iter(), faces).chain([sum]);
+    Some(if faces.len() > MOST_BESIDE_A_SUM { row(parts) } else { line(parts) })
 }

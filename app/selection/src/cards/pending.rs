@@ -5,15 +5,13 @@ use rules::{Answer, Choice, Condition, Event, Form, Need, PieceId, Question, Rol
 
 use super::dice;
 use crate::card_parts::{
-    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, row, text,
+    Block, Button, ButtonKind, CardInput, DIGITS, Ink, Layout, TextSize, button, header, icon, line, note, row, text,
 };
 use crate::mode::toggled;
 use crate::{Intent, PlayState, Proposal, Selection, Setting, words};
 
 /// So much of what has happened so far is told, from the end.
 const RECENT_EVENTS: usize = 6;
-/// The keys that pick a question's choices.
-const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 pub(super) fn card(play: &PlayState, pending: &Pending) -> Vec<Block> {
     let close = if pending.has_dice { "Take it back" } else { "Cancel" };

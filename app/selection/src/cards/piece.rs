@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use battle::overlay::Icon;
 use battle::{Command, Whereabouts};
 use rules::{Aim, AvailableOrder, Event, Kind, Order, Piece, PieceId, Placement, Tone, verbs};
 use tabletop::{Degrees, Inches};
 
 use super::{offer_button, stats};
 use crate::card_parts::{
-    Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, icon, line, note, objecting, pick,
-    prompt, row, shortcut, text,
+    Block, Button, ButtonKind, CardInput, DIGITS, Ink, Layout, TableRow, TextSize, button, header, icon, line, note,
+    objecting, pick, prompt, row, shortcut, text,
 };
 use crate::{Aiming, Intent, Link, Mode, PlayState, Proposal, Selection, Setting, TargetInfo, moving, words};
 
@@ -32,16 +33,22 @@ pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>
     let (minor, mut likely): (Vec<&AvailableOrder>, Vec<&AvailableOrder>) =
         play.info.offers.iter().partition(|offer| offer.is_minor);
     let unlikely = [likely.split_off(likely.len().min(MOST_OFFERS)), minor].concat();
-    let likely = likely.into_iter().map(|offer| offer_button(play, offer));
+    let likely = likely.into_iter().zip(DIGITS).map(|(offer, key)| Block::from(offer_button(play, offer).key(key)));
 
     let mut folds = Vec::new();
     if !unlikely.is_empty() {
-        folds.push(Block::Fold("More orders", vec![row(unlikely.into_iter().map(|offer| offer_button(play, offer)))]));
+        folds.push(Block::Fold(
+            "More orders",
+            vec![row(unlikely.into_iter().map(|offer| offer_button(play, offer).into()))],
+        ));
     }
     if play.seat().is_none() {
         folds.push(Block::Fold("Place and height", place(play, piece)));
         folds.push(stats::fold(play, piece, None));
-        folds.push(Block::Fold("By hand", vec![row(play.info.by_hand.iter().map(|offer| offer_button(play, offer)))]));
+        folds.push(Block::Fold(
+            "By hand",
+            vec![row(play.info.by_hand.iter().map(|offer| offer_button(play, offer).into()))],
+        ));
     }
 
     let mut body = Vec::from_iter(play.seat().map(|_| nearest_targets(play)));
@@ -51,7 +58,10 @@ pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>
     }
     body.extend(passengers(play, piece));
     body.push(Block::Separator);
-    body.push(Block::Table(play.info.piece.stats.iter().filter(|(_, value)| *value != unit).cloned().collect()));
+    let stats = play.info.piece.stats.iter().filter(|(_, value)| *value != unit).cloned();
+    let stat =
+        |(label, value): (String, String)| TableRow { help: rules::stat_help(play.game(), &label), label, value };
+    body.push(Block::Table(stats.map(stat).collect()));
     body.push(Block::Group(Layout::Close, folds));
     body.extend(TURNS.iter().filter_map(|&(_, _, key, by)| Some(shortcut(key, turning(piece, by)?))));
     Some(vec![
@@ -71,6 +81,8 @@ fn identity(play: &PlayState, piece: &Piece, selection: &Selection, unit: &str) 
         None => words::whereabouts(play.summary.of(piece.id)),
     };
     let mut lines = vec![text(TextSize::Body, Ink::Plain, who), note(format!("{unit}, {state}"))];
+    let insignia = play.info.piece.insignia.iter().filter(|_| piece.is_alive());
+    lines.extend(insignia.map(|&it| text(TextSize::Small, Ink::Plain, format!("{} {}", Icon::from(it), it.meaning()))));
     for badge in &play.info.piece.badges {
         let ink = match badge.tone {
             Tone::Plain => Ink::Plain,

@@ -1,13 +1,15 @@
 //! The card of an order or a volley, before anything is rolled.
 
 use battle::Whereabouts;
-use rules::{Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, PieceId, Role, Rule, options, verbs};
+use rules::{
+    Aim, AttackPreview, Card, CloseCall, Dice, Field, Input, Need, PieceId, Rule, Turn, TurnPhase, options, verbs,
+};
 use tabletop::Reach;
 
 use super::{dice, stats, volley};
 use crate::card_parts::{
-    self, Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, header, line, note, objecting, row,
-    shortcut, text, why,
+    self, Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize, button, finish, header, line, note, objecting,
+    row, shortcut, text, why,
 };
 use crate::mode::{distinct, toggled};
 use crate::targets::shown_odds;
@@ -28,6 +30,7 @@ pub(super) fn card(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     card.extend(order_options(&play.info.cards));
     card.extend(warnings(play, proposal));
     card.extend(doubts(play, proposal));
+    card.extend(ending(play, proposal).map(|words| text(TextSize::Body, Ink::Warning, words)));
     card.extend(finishing(play, proposal));
     card.push(Block::Group(Layout::Close, small_print(play, proposal)));
     card
@@ -132,12 +135,9 @@ fn warnings(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
         blocks.push(note("You can go ahead anyway; the log will say so."));
     }
     let actor = proposal.actors().first().copied();
-    // One who risks a counter or a crash is not caught by his own fire.
-    let is_blast = play.info.cards.iter().flat_map(|card| &card.guides).any(|guide| guide.role == Role::Blast);
-    let (friends, others): (Vec<PieceId>, Vec<PieceId>) = caught(play)
-        .into_iter()
-        .filter(|&piece| is_blast || Some(piece) != actor)
-        .partition(|&piece| orders::is_friend(game, actor, piece));
+    let endangered = play.info.cards.iter().flat_map(|card| orders::endangered(card, actor));
+    let (friends, others): (Vec<PieceId>, Vec<PieceId>) =
+        distinct(endangered).into_iter().partition(|&piece| orders::is_friend(game, actor, piece));
     if !others.is_empty() && others != proposal.targets() && proposal.orders.len() == 1 {
         blocks.push(text(TextSize::Small, Ink::Plain, format!("Caught: {}", words::names(game, &others))));
     }
@@ -160,6 +160,20 @@ fn doubts(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     vec![doubt, button(ButtonKind::Small, play.gesture("No: click where"), Intent::Enter(placing))]
 }
 
+/// What going ahead would put an end to.
+fn ending(play: &PlayState, proposal: &Proposal) -> Option<String> {
+    let (game, turn) = (play.game(), play.game().turn());
+    if proposal.orders.iter().all(|order| order.verb == verbs::END_TURN) {
+        let waiting = &play.summary.status.waiting;
+        return (!waiting.is_empty()).then(|| format!("Yet to act: {}.", words::names(game, waiting)));
+    }
+    let is_same_turn = |next: &&Turn| next.round == turn.round && next.phase != turn.phase;
+    play.info.next_go.as_ref().filter(is_same_turn).map(|_| match turn.phase {
+        TurnPhase::Movement => "This ends the Movement phase, so make any moves first.".to_owned(),
+        phase => format!("This ends the {} phase.", phase.name()),
+    })
+}
+
 /// The ways to go ahead.
 fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     if let Some(refusal) = &play.info.refusal {
@@ -176,11 +190,11 @@ fn finishing(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     let label = match &play.info.need {
         Some(Need::Rolls(rolls)) => return [blocks, dice::ask(play, rolls, mark)].concat(),
         _ if proposal.is_move() => "Move",
-        _ if proposal.orders.iter().all(|order| order.verb == verbs::END_TURN) => "End the turn anyway",
+        _ if proposal.orders.iter().all(|order| order.verb == verbs::END_TURN) => "End the turn",
         Some(Need::Question(_)) => "Go on",
         None => "Do it",
     };
-    blocks.push(button(ButtonKind::Finish, label, Intent::Confirm));
+    blocks.push(finish(play, label, Intent::Confirm));
     blocks.extend(mark);
     blocks
 }

@@ -7,6 +7,9 @@ use super::dice;
 use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text, why};
 use crate::{Intent, PlayState, words};
 
+/// More rolls than this are folded away.
+const MOST_ROLLS_SHOWN: usize = 3;
+
 pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
     let (game, events) = (play.game(), result.events.as_slice());
     let mut body = Vec::new();
@@ -17,7 +20,9 @@ pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
     let waived = result.waived(game, Objection::with_verse);
     body.extend(waived.map(|reasons| text(TextSize::Small, Ink::Warning, format!("Waived: {reasons}."))));
     let rolls: Vec<Block> = events.iter().filter_map(|event| dice::rolled(game, event)).collect();
-    if !rolls.is_empty() {
+    if rolls.len() <= MOST_ROLLS_SHOWN {
+        body.extend(rolls);
+    } else {
         body.push(Block::Fold("The dice", rolls));
     }
     body.extend(why(Rule::behind_events(game, events)));
@@ -85,6 +90,7 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
         }
     }
     lines.retain(|line| !line.ends_with(':'));
+    lines.dedup();
     lines
 }
 

@@ -30,7 +30,7 @@ pub(super) fn card(play: &PlayState) -> Vec<Block> {
             let saying = orders::declaration(offer.order.clone().option(options::TEXT, caption.trim()));
             button(ButtonKind::Order, play.say(&offer.label), Intent::Finish(saying))
         } else {
-            offer_button(play, offer)
+            offer_button(play, offer).into()
         }
     };
     card.push(row(play.info.by_hand.iter().map(order_button)));

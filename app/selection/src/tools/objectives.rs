@@ -157,12 +157,12 @@ fn entry(game: &Game, objective: &Objective) -> Block {
     let mut terms = vec![Block::Input(Setting::ObjectivePoints(id), short("Points", objective.points.to_string()))];
     match objective.goal {
         Goal::Hold { radius, .. } => terms.extend([
-            note("a turn, within"),
+            note("points a turn, within"),
             Block::Input(Setting::ObjectiveRadius(id), short("Radius", measure.count(radius).to_string())),
             note(measure.symbol()),
         ]),
-        Goal::Carry { .. } => terms.push(note("to carry off")),
-        Goal::Protect { .. } => terms.push(note("to protect")),
+        Goal::Carry { .. } => terms.push(note("points to carry it off")),
+        Goal::Protect { .. } => terms.push(note("points if it lives")),
     }
     Block::Group(
         Layout::Compact,

@@ -28,13 +28,15 @@ impl BlockPainter<'_> {
             Block::Text { text, style, ink, .. } => html! { p.(style.as_ref()).(ink.as_ref()) { (text) } },
             Block::Button(button) => self.button(button),
             Block::Input(setting, input) => self.input(setting, input),
-            Block::Emblem(side) => svg::emblem(*side),
+            Block::Emblem(side) => svg::emblem(self.game, *side),
             Block::Portrait(piece) => self.portrait(*piece, "portrait"),
             Block::Thumbnail(piece) => self.portrait(*piece, "thumbnail"),
             Block::Die { sides, face } => {
                 html! { span role="img" aria-label={ "Die " (face) } { (svg::die(*sides, *face)) } }
             }
-            Block::Table(rows) => html! { dl { @for (label, value) in rows { dt { (label) } dd { (value) } } } },
+            Block::Table(rows) => {
+                html! { dl { @for row in rows { dt title=(row.help) { (row.label) } dd { (row.value) } } } }
+            }
             Block::Separator => html! { hr; },
             Block::Group(layout, blocks) => html! { .group.(layout.as_ref()) { (self.blocks(blocks)) } },
             Block::Fold(name, blocks) => html! { details { summary { (name) } .group { (self.blocks(blocks)) } } },
@@ -77,7 +79,7 @@ impl BlockPainter<'_> {
                 @if self.scenery.portraits.contains_key(&piece) {
                     img data-portrait=(piece.0) alt="";
                 } @else {
-                    (svg::emblem(self.game.piece(piece).and_then(|piece| piece.side)))
+                    (svg::emblem(self.game, self.game.piece(piece).and_then(|piece| piece.side)))
                     b { (self.game.name(piece).chars().take(1).collect::<String>()) }
                 }
             }

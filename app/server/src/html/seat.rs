@@ -23,7 +23,7 @@ pub(crate) fn seat(
         .call.called[view.is_called] {
             .names { h1 { (view.call) } p { (view.turn) } }
             p.own { "You are " b { (words::side(play.game(), Some(side))) } }
-            (svg::emblem(Some(side)))
+            (svg::emblem(play.game(), Some(side)))
         }
     };
     let (tools, sheet, bar) =

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use battle::overlay::{Colour, Drawing, Primitive, Spot};
+use battle::overlay::{Colour, Drawing, Livery, Primitive, Spot};
 use maud::{Markup, html};
-use rules::SideId;
+use rules::{Game, SideId};
 
 /// Lengths are whole numbers of these parts of a CSS pixel, which keeps a view small.
 const UNITS: f32 = 10.0;
@@ -23,8 +23,8 @@ pub(crate) fn svg(drawing: &Drawing, size: Spot) -> Markup {
 }
 
 /// A side's shape in its colour.
-pub(super) fn emblem(side: Option<SideId>) -> Markup {
-    icon("emblem", |drawing, middle| drawing.emblem(side, middle, ICON * 0.33, 1.0))
+pub(super) fn emblem(game: &Game, side: Option<SideId>) -> Markup {
+    icon("emblem", |drawing, middle| drawing.emblem(Livery::of(game, side), middle, ICON * 0.33, 1.0))
 }
 
 pub(super) fn die(sides: i32, face: u16) -> Markup {

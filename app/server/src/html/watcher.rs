@@ -1,18 +1,19 @@
 //! The parts of a watcher's page round the table.
 
 use maud::html;
+use rules::Game;
 use selection::{Headline, WatchView};
 
 use super::{Parts, parts, svg};
 
-pub(crate) fn watcher(view: &WatchView) -> Parts {
+pub(crate) fn watcher(game: &Game, view: &WatchView) -> Parts {
     let top = html! {
-        h1 { @if view.side.is_some() { (svg::emblem(view.side)) } span { (view.turn) } }
+        h1 { @if view.side.is_some() { (svg::emblem(game, view.side)) } span { (view.turn) } }
         ul.score {
             @for team in &view.score {
                 @let (left, all) = team.head_count();
                 li {
-                    @for side in &team.sides { (svg::emblem(Some(side.side))) }
+                    @for side in &team.sides { (svg::emblem(game, Some(side.side))) }
                     span.name { (team.name) } " "
                     @if let Some(points) = team.points {
                         b { (points) " pts" } span.muted { " · " (left) " of " (all) }

@@ -46,7 +46,7 @@ impl Watcher {
         let (view, rect) = (self.state.view(), Rect::from_min_size(Pos2::ZERO, self.size));
         let pan_zoom = PanZoom::default().close_up(&surface, rect, &view.focus, WatchView::FOCUS_SHARE);
         let mapping = Mapping::new(surface.clone(), pan_zoom, rect);
-        let mut parts = html::watcher(&view);
+        let mut parts = html::watcher(context.battle.game(), &view);
         parts.insert("overlay", table::overlay(context, play, (&surface, &mapping), SCALE, &mut self.layout));
         Some(View {
             story: context.battle.story_version(),

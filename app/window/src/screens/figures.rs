@@ -70,7 +70,7 @@ impl Figures {
                 |piece: &Piece| RingStyle { trace: RingKind::of(battle, piece.id, false), ..RingStyle::default() };
             let mut overlay = Overlay::new();
             for piece in game.pieces().filter(|piece| piece.aboard.is_none()) {
-                overlay.piece(piece, ring(piece));
+                overlay.piece(battle.game(), piece, ring(piece));
             }
             self.view.paint(&shown, overlay.terrain(game));
         });
@@ -104,7 +104,7 @@ impl Figures {
             let card = ui.scope_builder(UiBuilder::new().sense(Sense::CLICK), |ui| {
                 forms::card(ui, self.side == Some(id), |ui| {
                     ui.horizontal(|ui| {
-                        widgets::emblem(ui, Some(id));
+                        widgets::emblem(ui, game, Some(id));
                         ui.radio_value(&mut self.side, Some(id), theme::strong(&side.name));
                         widgets::note(ui, words::counted(own.len(), "figure"));
                     });

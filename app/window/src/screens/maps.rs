@@ -59,7 +59,7 @@ impl Maps {
             for SidesMap { side, file, picture } in &self.maps {
                 let name = selection::words::side(battle.game(), Some(*side));
                 ui.horizontal(|ui| {
-                    widgets::emblem(ui, Some(*side));
+                    widgets::emblem(ui, battle.game(), Some(*side));
                     ui.label(theme::heading(name));
                     widgets::note(ui, file.file_name().unwrap_or_default().display());
                 });

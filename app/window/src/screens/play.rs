@@ -3,23 +3,28 @@
 //! A frame changes nothing while it draws: bars, cards and the table only leave [`Ask`]s, which are carried out after.
 
 mod announcing;
-mod bars;
 mod blocks;
 mod bubble;
 mod column;
 mod context;
 mod controls;
 mod dice_photograph;
+mod keyboard;
 mod panels;
 mod score;
+mod spotlight;
 mod table_area;
+mod tool_bar;
+mod turn_banner;
+mod turn_bar;
+mod tutorial;
 mod whole_picture;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use battle::Battle;
-use egui::{CentralPanel, Ui, Vec2};
+use egui::{CentralPanel, Margin, Panel, Rect, Ui, Vec2};
 use live::{Health, Keep, Session};
 use selection::{Effect, Intent, Link, PlayPanel, PlayState};
 
@@ -28,10 +33,13 @@ use crate::route::Route;
 use crate::sharing::InviteChange;
 use crate::shell::{OpenBattle, Shell};
 use crate::theme;
+use column::Column;
 use context::{Ask, CameraState, PlayContext};
 use controls::Control;
 use dice_photograph::DicePhotograph;
+use panels::Narration;
 use table_area::TableArea;
+use turn_banner::TurnBanner;
 use whole_picture::WholePictureQuestion;
 
 /// How much nearer one press of a key brings the table.
@@ -41,6 +49,11 @@ const ZOOM_STEP: f32 = 1.4;
 pub(crate) struct Play {
     state: PlayState,
     table: TableArea,
+    column: Column,
+    turn_banner: TurnBanner,
+    narration: Narration,
+    /// The index of the camera whose picture is on show.
+    camera: usize,
     /// The health that the players have been told of.
     told: Health,
     whole_picture: WholePictureQuestion,
@@ -53,11 +66,22 @@ impl Play {
         Self {
             state: PlayState::new(battle),
             table: TableArea::default(),
+            column: Column::default(),
+            turn_banner: TurnBanner::default(),
+            narration: Narration::default(),
+            camera: 0,
             told: Health::default(),
             whole_picture: WholePictureQuestion::default(),
             dice_photograph: DicePhotograph::default(),
             inbox: PhotographInbox::default(),
         }
+    }
+
+    /// The same, with the tutorial on.
+    pub(crate) fn with_tutorial(battle: Arc<Battle>) -> Self {
+        let mut play = Self::new(battle);
+        play.state.apply(Intent::Tutorial(Some(0)));
+        play
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, shell: &mut Shell, OpenBattle { session, battle }: &OpenBattle) {
@@ -75,6 +99,10 @@ impl Play {
         if self.state.is_about_to_go_on() || self.state.wanted_throw() != throw {
             ui.ctx().request_repaint_after(Duration::from_millis(50));
         }
+        if self.state.panel() == Some(PlayPanel::Log) {
+            self.narration.follow(ui.ctx(), battle);
+        }
+        self.table.view.cover_tags((!self.state.options().tags).then_some(battle));
         let mut asks = self.draw(ui, shell, &cameras);
         asks.extend(self.dice_photograph.poll(ui.ctx(), shell, self.state.wants_pips()).map(Ask::from));
         if self.inbox.poll(ui.ctx(), session, &mut shell.notices) {
@@ -90,18 +118,34 @@ impl Play {
 
     fn draw(&mut self, ui: &mut Ui, shell: &mut Shell, cameras: &CameraState) -> Vec<Ask> {
         let Shell { portraits, sharing, .. } = shell;
-        let mut cx = PlayContext { play: &self.state, cameras, portraits, sharing, asks: Vec::new() };
-        let view = self.state.view();
+        let (play, narration, camera) = (&self.state, &self.narration, self.camera);
+        let mut cx = PlayContext { play, cameras, portraits, sharing, narration, camera, asks: Vec::new() };
+        let view = play.view();
         let pressed = Control::pressed(ui.ctx());
-        egui::Panel::top("turn").frame(theme::bar()).show(ui, |ui| bars::top(ui, &mut cx, &view.banner));
-        egui::Panel::bottom("tools").frame(theme::bar()).show(ui, |ui| bars::bottom(ui, &mut cx));
-        let room = ui.available_rect_before_wrap();
-        column::show(ui.ctx(), room, &mut cx, &view);
-        self.table.view.leave_column(column::WIDTH);
-        CentralPanel::no_frame().show(ui, |ui| self.table.show(ui, &mut cx));
-        if let Some((question, mapping)) = view.bubble.as_ref().zip(self.table.mapping()) {
-            bubble::show(ui.ctx(), room.with_max_x(room.right() - column::WIDTH), mapping, &mut cx, question);
+        if let Some(mapping) = self.table.mapping() {
+            keyboard::take_keys(ui.ctx(), &mut cx, mapping);
         }
+        let frame = theme::bar().inner_margin(Margin::symmetric(8, 4));
+        Panel::top("turn").frame(frame).show(ui, |ui| turn_bar::show(ui, &mut cx, &view));
+        Panel::bottom("tools").frame(frame).show(ui, |ui| tool_bar::show(ui, &mut cx, &view.score));
+        if let Some(lesson) = &view.tutorial {
+            tutorial::show(ui, &mut cx, lesson);
+        }
+        let (room, mapping) = (ui.available_rect_before_wrap(), self.table.mapping());
+        let mut cards = Vec::from_iter(self.column.show(ui.ctx(), (room, mapping), &mut cx, &view));
+        if let Some((question, mapping)) = view.bubble.as_ref().zip(mapping) {
+            let beside = |column: &Rect| {
+                if column.center().x < room.center().x {
+                    room.with_min_x(column.right())
+                } else {
+                    room.with_max_x(column.left())
+                }
+            };
+            cards.extend(bubble::show(ui.ctx(), cards.first().map_or(room, beside), mapping, &mut cx, question));
+        }
+        self.table.view.leave_column(column::WIDTH);
+        CentralPanel::no_frame().show(ui, |ui| self.table.show(ui, &mut cx, &cards));
+        self.turn_banner.show(ui.ctx(), room, play.game());
         for control in pressed {
             if control.is_possible(&cx) {
                 cx.ask(control);
@@ -149,6 +193,11 @@ impl Play {
             Control::Post => self.leave(Route::Post, shell, session),
             Control::WatchWindow => shell.sharing.has_watch_window ^= true,
             Control::Map | Control::Fit => self.table.view.fit(),
+            Control::NextCamera => {
+                let later = |picture: live::Picture| picture.other_cameras().find(|&index| index > self.camera);
+                self.camera = session.picture().and_then(later).unwrap_or(0);
+                self.table.view.fit();
+            }
             Control::TurnView => self.table.view.turn(),
             Control::ZoomIn => self.table.view.zoom(ZOOM_STEP, Vec2::ZERO),
             Control::ZoomOut => self.table.view.zoom(1.0 / ZOOM_STEP, Vec2::ZERO),

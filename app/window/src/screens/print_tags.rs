@@ -77,7 +77,7 @@ impl PrintTags {
             let ids = group.ids();
             let mut is_printed = !ids.iter().any(|id| self.left_out.contains(id));
             ui.horizontal(|ui| {
-                widgets::emblem(ui, group.members.first().and_then(|piece| piece.side));
+                widgets::emblem(ui, battle.game(), group.members.first().and_then(|piece| piece.side));
                 if ui.checkbox(&mut is_printed, group.name).changed() {
                     self.left_out.retain(|id| !ids.contains(id));
                     self.left_out.extend(ids.iter().filter(|_| !is_printed));

@@ -126,7 +126,7 @@ impl ReplayScreen {
 
     fn transport(&mut self, ui: &mut Ui, battle: &Battle, replay: &Replay) -> Option<Command> {
         let (length, stars) = (replay.length(), replay.stars());
-        if let Some(time) = timeline::show(ui, replay, &stars, self.playhead.at) {
+        if let Some(time) = timeline::show(ui, battle.game(), replay, &stars, self.playhead.at) {
             self.playhead.seek(time);
         }
         ui.spacing_mut().interact_size.y = 34.0;

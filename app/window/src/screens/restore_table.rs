@@ -111,7 +111,7 @@ impl RestoreTable {
             (.., None) => "no tag".to_owned(),
         };
         let tick = |ui: &mut Ui| {
-            widgets::emblem(ui, piece.side);
+            widgets::emblem(ui, battle.game(), piece.side);
             ui.checkbox(&mut false, &piece.name).clicked()
         };
         if Sides::new().height(30.0).shrink_left().truncate().show(ui, tick, |ui| ui.label(theme::muted(state))).0 {
@@ -157,7 +157,7 @@ fn ghosts(battle: &Battle, back: &[&Piece], away: &[&Piece]) -> Overlay {
     let (game, mut overlay) = (battle.game(), Overlay::new());
     overlay.table_edge(game.settings().table).terrain(game).terrain_names(game);
     for body in game.pieces().filter(|piece| !piece.is_alive() && piece.aboard.is_none()) {
-        overlay.piece(body, RingStyle::default());
+        overlay.piece(game, body, RingStyle::default());
     }
     for (piece, centre) in back.iter().filter_map(|piece| Some((piece, piece.at()?))) {
         let ring = Shape::Ring { centre, radius: ring_radius(piece) + Inches(0.1) };

@@ -2,7 +2,7 @@
 
 use battle::{Battle, Command};
 use egui::{DragValue, Ui};
-use rules::{Army, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideId};
+use rules::{Army, Event, Game, RULESETS, Referee, Refusal, Settings, Side, SideColour, SideId};
 use selection::words;
 use text::Document;
 
@@ -11,8 +11,6 @@ use crate::route::Route;
 use crate::shell::{OpenBattle, Shell};
 use crate::{theme, widgets};
 
-/// The names of the sides' colours, in order.
-const COLOURS: [&str; 6] = ["Red", "Blue", "Yellow", "Green", "Purple", "Pink"];
 /// The points to start from, in a ruleset that suggests none.
 const ANY_LIMIT: f64 = 100.0;
 
@@ -38,7 +36,7 @@ impl Terms {
         let settings = last.settings.filter(|settings| Referee::new(settings).is_ok()).unwrap_or(usual);
         let mut screen =
             Self::new(Settings { title: String::new(), team_names: Vec::new(), ..settings }, Vec::new(), None);
-        for name in last.sides.into_iter().take(COLOURS.len()) {
+        for name in last.sides.into_iter().take(Game::MOST_SIDES) {
             screen.add_side(Some(name));
         }
         while screen.sides.len() < 2 {
@@ -165,14 +163,20 @@ impl Terms {
     }
 
     fn sides(&mut self, ui: &mut Ui) {
-        let has_teams = self.sides.len() > 2;
+        let (has_teams, game) = (self.sides.len() > 2, self.game());
         for (id, side) in &mut self.sides {
             let number = id.0 + 1;
             ui.horizontal(|ui| {
-                widgets::emblem(ui, Some(*id));
-                widgets::text_box(ui, &format!("Name of side {number}"), colour(*id), &mut side.name, 180.0);
+                widgets::colour_menu(ui, &game, *id, side);
+                widgets::text_box(
+                    ui,
+                    &format!("Name of side {number}"),
+                    SideColour::usual(*id).name(),
+                    &mut side.name,
+                    180.0,
+                );
                 if has_teams {
-                    ui.push_id(number, |ui| widgets::team(ui, side));
+                    ui.push_id(number, |ui| widgets::team(ui, game.settings(), side));
                     if let Some(usual) = self.settings.limit {
                         let mut limit = side.limit.unwrap_or(usual);
                         let points = ui
@@ -185,7 +189,7 @@ impl Terms {
             });
         }
         ui.horizontal(|ui| {
-            if self.sides.len() < COLOURS.len() && ui.button("Add a side").clicked() {
+            if self.sides.len() < Game::MOST_SIDES && ui.button("Add a side").clicked() {
                 self.add_side(None);
             }
             if self.sides.len() > self.joined.unwrap_or(0).max(2) && ui.button("Remove the last side").clicked() {
@@ -197,22 +201,31 @@ impl Terms {
 
     fn add_side(&mut self, name: Option<String>) {
         let id = SideId(self.sides.last().map_or(0, |(id, _)| id.0.saturating_add(1)));
-        self.sides.push((id, Side { name: name.unwrap_or_else(|| colour(id).to_owned()), ..Side::default() }));
+        self.sides.push((id, Side { name: name.unwrap_or_default(), ..Side::default() }));
+        let colour = self.game().colour_of(id);
+        if let Some((_, side)) = self.sides.last_mut().filter(|(_, side)| side.name.is_empty()) {
+            colour.name().clone_into(&mut side.name);
+        }
     }
 
     /// The sides as they will be logged: each with a name, and in a team only if there are more than two.
     fn agreed_sides(&self) -> impl Iterator<Item = (SideId, Side)> {
         self.sides.iter().map(|(id, side)| {
-            let name = if side.name.trim().is_empty() { colour(*id) } else { side.name.trim() };
+            let name = if side.name.trim().is_empty() { SideColour::usual(*id).name() } else { side.name.trim() };
             let (team, limit) = if self.sides.len() > 2 { (side.team, side.limit) } else { (None, None) };
             (*id, Side { name: name.to_owned(), team, limit, ..side.clone() })
         })
     }
 
-    fn usual_title(&self) -> String {
+    /// An empty table with these sides.
+    fn game(&self) -> Game {
         let mut game = Game::new(self.settings.clone());
         self.agreed_sides().for_each(|(id, side)| game.apply(&Event::Side { id, side }));
-        game.teams().into_iter().map(|team| team.name).collect::<Vec<_>>().join(" against ")
+        game
+    }
+
+    fn usual_title(&self) -> String {
+        self.game().teams().into_iter().map(|team| team.name).collect::<Vec<_>>().join(" against ")
     }
 
     fn agreed_settings(&self) -> Settings {
@@ -260,8 +273,4 @@ fn back(shell: &Shell, joining: &[(SideId, Side)]) -> Route {
     let sides = game.sides().chain(joining.iter().map(|(id, side)| (*id, side)));
     let mut sides = sides.filter(|(_, side)| !side.out).map(|(id, _)| id);
     if sides.any(|id| game.pieces().all(|piece| piece.side != Some(id))) { Route::Armies } else { Route::Resume }
-}
-
-fn colour(side: SideId) -> &'static str {
-    COLOURS[usize::from(side.0) % COLOURS.len()]
 }

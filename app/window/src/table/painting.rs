@@ -47,6 +47,13 @@ impl Painting {
         self.baked.paint(painter);
     }
 
+    /// Keeps the labels off these `cards`. Returns whether they have changed.
+    pub(crate) fn keep_off(&mut self, cards: &[Rect]) -> bool {
+        let covered: Vec<_> =
+            cards.iter().map(|card| overlay::Rect { min: card.min.into(), max: card.max.into() }).collect();
+        std::mem::replace(&mut self.layout.covered, covered) != self.layout.covered
+    }
+
     /// Paints the last overlay again.
     pub(crate) fn repeat(&mut self, shown: &Shown) {
         let density = shown.painter.pixels_per_point();

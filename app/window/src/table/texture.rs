@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
+use battle::Battle;
 use calibration::{Camera, PictureSize};
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
-use media::MaskedFrame;
+use image::RgbaImage;
+use media::{MaskedFrame, TagCover};
 use vision::Frame;
 
 /// A frame to show.
@@ -40,7 +42,9 @@ impl Pixels<'_> {
 /// A texture that follows a series of frames. When they come too fast, the newest wins.
 #[derive(Default)]
 pub(crate) struct FrameTexture {
-    serial: Option<u64>,
+    /// The serial number of the last frame, and the revision of the battle whose tags were painted out of it.
+    sent: Option<(u64, Option<u64>)>,
+    covered: Option<Arc<Battle>>,
     worker: Option<Worker>,
 }
 
@@ -51,7 +55,7 @@ struct Worker {
     /// Each frame has a texture of its own, so that it is never drawn with the camera of another.
     latest: Arc<Mutex<Option<Converted>>>,
     /// Dropping this ends the thread.
-    frames: mpsc::Sender<(MaskedFrame, Option<Camera>)>,
+    frames: mpsc::Sender<(MaskedFrame, Option<Camera>, Option<Arc<Battle>>)>,
 }
 
 impl FrameTexture {
@@ -62,11 +66,16 @@ impl FrameTexture {
 
     /// The same, for a frame that was taken by `camera`.
     pub(super) fn update_with(&mut self, context: &Context, frame: Pixels<'_>, serial: u64, camera: Option<&Camera>) {
-        if self.serial.replace(serial) != Some(serial) {
+        let key = (serial, self.covered.as_ref().map(|battle| battle.revision()));
+        if self.sent.replace(key) != Some(key) {
             let worker = self.worker.get_or_insert_with(|| Worker::start(context));
             // Without a thread there is no picture, and the overlay still shows.
-            let _ = worker.frames.send((frame.owned(), camera.cloned()));
+            let _ = worker.frames.send((frame.owned(), camera.cloned(), self.covered.clone()));
         }
+    }
+
+    pub(super) fn cover_tags(&mut self, battle: Option<&Arc<Battle>>) {
+        self.covered = battle.cloned();
     }
 
     /// The texture, once a frame has been converted.
@@ -87,9 +96,14 @@ impl Worker {
         let worker = Self { latest: Arc::default(), frames };
         let (context, latest) = (context.clone(), Arc::clone(&worker.latest));
         let _ = std::thread::Builder::new().name("texture".to_owned()).spawn(move || {
+            let mut cover = TagCover::default();
             for oldest in &queue {
-                let (frame, camera) = queue.try_iter().last().unwrap_or(oldest);
-                let picture = convert(&frame, context.input(|input| input.max_texture_side));
+                let (frame, camera, battle) = queue.try_iter().last().unwrap_or(oldest);
+                let picture = match camera.as_ref().zip(battle) {
+                    Some((camera, battle)) => cover.rgba(&frame, camera, &battle),
+                    None => frame.rgba(),
+                };
+                let picture = convert(picture, context.input(|input| input.max_texture_side));
                 let texture = context.load_texture("frame", picture, TextureOptions::LINEAR);
                 *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some((texture, camera));
                 context.request_repaint_of(egui::ViewportId::ROOT);
@@ -99,8 +113,7 @@ impl Worker {
     }
 }
 
-fn convert(frame: &MaskedFrame, longest_side: usize) -> ColorImage {
-    let mut picture = frame.rgba();
+fn convert(mut picture: RgbaImage, longest_side: usize) -> ColorImage {
     let excess = (picture.width().max(picture.height()) as usize).div_ceil(longest_side.max(1)) as u32;
     if excess > 1 {
         let (width, height) = ((picture.width() / excess).max(1), (picture.height() / excess).max(1));

@@ -1,7 +1,9 @@
 //! The terms that are agreed before a battle and can change during it.
 
-use egui::{ComboBox, Ui};
-use rules::{CloseCalls, Field, Input, Settings, Side, UNITS_SWITCH, Values};
+use battle::overlay::{Drawing, Icon, Livery};
+use egui::containers::menu::MenuButton;
+use egui::{Button, ComboBox, RichText, Ui, Vec2};
+use rules::{CloseCalls, Field, Game, Input, Settings, Side, SideColour, SideId, UNITS_SWITCH, Values};
 
 const MOST_TEAMS: u8 = 6;
 
@@ -39,9 +41,37 @@ pub(crate) fn switches(ui: &mut Ui, switches: &[Field], values: &mut Values) {
     }
 }
 
+/// A side's emblem, which opens the colours that are free. A side that is named after its colour is renamed.
+pub(crate) fn colour_menu(ui: &mut Ui, game: &Game, id: SideId, side: &mut Side) {
+    let (livery, own) = (Livery::of(game, Some(id)), game.colour_of(id));
+    let is_free = |colour: &SideColour| game.sides().all(|(other, _)| other == id || game.colour_of(other) != *colour);
+    let name = format!("Colour of side {}", id.0 + 1);
+    let (response, _) = MenuButton::from_button(Button::new("").min_size(Vec2::splat(32.0))).ui(ui, |ui| {
+        for colour in SideColour::ALL.into_iter().filter(is_free) {
+            let swatch = RichText::new(Icon::Brick.to_string()).size(20.0).color(crate::table::colour(colour.into()));
+            if ui
+                .add(Button::selectable(colour == own, (swatch, colour.name())))
+                .accessible_name(colour.name())
+                .clicked()
+            {
+                side.colour = Some(colour);
+                if side.name == own.name() {
+                    colour.name().clone_into(&mut side.name);
+                }
+            }
+        }
+    });
+    let mut drawing = Drawing::default();
+    drawing.emblem(livery, response.rect.center().into(), 8.5, 1.0);
+    crate::table::paint_drawing(ui.painter(), drawing);
+    response.on_hover_text("Pick a colour").accessible_name(name);
+}
+
 /// A side's team.
-pub(crate) fn team(ui: &mut Ui, side: &mut Side) {
-    let name = |team: Option<u8>| team.map_or("No team".to_owned(), |team| format!("Team {team}"));
+pub(crate) fn team(ui: &mut Ui, settings: &Settings, side: &mut Side) {
+    let name = |team: Option<u8>| {
+        team.map_or("No team".to_owned(), |team| settings.team_name(team).map_or(format!("Team {team}"), str::to_owned))
+    };
     let menu = ComboBox::from_id_salt("team").width(100.0).selected_text(name(side.team)).show_ui(ui, |ui| {
         for choice in std::iter::once(None).chain((1..=MOST_TEAMS).map(Some)) {
             ui.selectable_value(&mut side.team, choice, name(choice));

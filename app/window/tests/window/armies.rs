@@ -176,7 +176,7 @@ fn a_squad_is_placed_one_by_one_and_a_ring_is_dragged() {
 }
 
 #[test]
-fn a_portrait_comes_from_the_camera_that_sees_the_piece() {
+fn a_portrait_comes_from_the_camera_that_sees_the_piece_and_its_picture_can_be_shown() {
     let (house, mut second) = (House::new(), bare_table(0.0));
     lay_row(&mut second, &[20], (15.0, 10.0), 90.0);
     let mut host = house.start();
@@ -192,4 +192,12 @@ fn a_portrait_comes_from_the_camera_that_sees_the_piece() {
     host.wait_until("a portrait", |_| path.exists());
     let greys = image::open(path).unwrap().into_luma8().into_raw();
     assert!(greys.iter().max().unwrap() - greys.iter().min().unwrap() > 120, "the tag is not in it");
+
+    host.click("To battle");
+    let piece = format!("{},", house.battle().game().pieces().next().unwrap().name);
+    host.expect("Camera 1");
+    let first = host.find(&piece).rect().center();
+    host.click("Camera 1");
+    host.expect("Camera 2");
+    assert!(host.find(&piece).rect().center().distance(first) > 5.0, "the ring is drawn as the second camera sees it");
 }

@@ -55,7 +55,7 @@ fn two_teams_play_for_objectives_one_player_leaves_and_the_survivors_keep_their_
     evening.player.press(Key::Escape);
     evening.player.press(Key::Escape);
     assert_eq!(evening.dead(), ["Minifig 3"]);
-    (0..4).for_each(|_| evening.player.press(Key::E));
+    (0..4).for_each(|_| evening.player.end_turn());
     evening.shows("Turn 2 of 2 · Red");
 
     evening.player.menu("Battle settings");
@@ -63,9 +63,13 @@ fn two_teams_play_for_objectives_one_player_leaves_and_the_survivors_keep_their_
     evening.player.click("Hand the army to Red, an ally");
     assert_eq!(evening.piece("Minifig 5").side, Some(SideId(0)));
     evening.player.press(Key::Escape);
-    (0..3).for_each(|_| evening.player.press(Key::E));
+    (0..3).for_each(|_| evening.player.end_turn());
     evening.shows("Victory for Raiders");
     evening.shows("5 points");
+    evening.player.click("Play one more turn");
+    evening.shows("Turn 3 of 3 · Red");
+    (0..2).for_each(|_| evening.player.press(Key::U));
+    evening.shows("Victory for Raiders");
 
     evening.player.click("Next battle, with the survivors");
     evening.player.expect("7 seen");

@@ -5,7 +5,7 @@ use std::path::Path;
 use battle::Battle;
 use brikscope_window::Start;
 use egui::epaint::ClippedShape;
-use egui::{Key, Pos2, Shape, vec2};
+use egui::{Key, Pos2, Shape, Vec2, vec2};
 use rules::{Event, Need, Piece};
 
 use crate::host::{House, scripted};
@@ -25,19 +25,24 @@ impl Evening {
     pub(crate) fn of(make: impl FnOnce(&Path) -> Battle) -> Self {
         let house = House::new();
         drop(make(&house.home().new_battle_folder("test")));
-        Self::at_home(house)
+        Self::at_home(house, vec2(1280.0, 720.0))
     }
 
-    fn at_home(house: House) -> Self {
+    fn at_home(house: House, size: Vec2) -> Self {
         let battle = Some(house.battle().folder().to_owned());
         let start = Start { home: Some(house.path("home")), battle, ..Start::default() };
-        Self { player: Player::open(start, vec2(1280.0, 720.0)), house }
+        Self { player: Player::open(start, size), house }
     }
 
     /// Closes the window and opens it again.
     pub(crate) fn reopened(self) -> Self {
+        self.resized(vec2(1280.0, 720.0))
+    }
+
+    /// The same, at another size.
+    pub(crate) fn resized(self, size: Vec2) -> Self {
         drop(self.player);
-        Self::at_home(self.house)
+        Self::at_home(self.house, size)
     }
 
     /// The battle as it is on disk.

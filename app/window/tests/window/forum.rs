@@ -96,7 +96,7 @@ fn three_turns_go_from_a_photograph_to_the_clipboard_in_four_clicks_and_each_mov
         for button in ["Battle", "End turn"] {
             host.click(button);
         }
-        host.press(Key::E);
+        host.end_turn();
 
         evening = evening.reopened();
         evening.player.expect("4 seen");

@@ -134,6 +134,12 @@ impl Player {
         self.window.get_by_role_and_label(egui::Role::Canvas, "Table").rect()
     }
 
+    /// Ends the turn by its key, which asks first.
+    pub(crate) fn end_turn(&mut self) {
+        self.press(Key::E);
+        self.press(Key::Space);
+    }
+
     pub(crate) fn menu(&mut self, item: &str) {
         self.click("Menu");
         self.click(item);

@@ -22,7 +22,7 @@ fn more(host: &mut Player, title: &str, item: &str) {
 fn a_battle_has_its_picture_and_winner_and_is_copied_renamed_and_found() {
     let house = with_club_night();
     let mut host = house.start();
-    host.expect("Victory for Raiders · Red and Yellow v Blue and Green");
+    host.expect("Victory for Raiders · Raiders (Red and Yellow) v ");
     host.expect("Picture of Club Night");
     more(&mut host, "Club Night", "Make a copy");
     host.expect("Club Night (copy)");
@@ -41,6 +41,8 @@ fn a_battle_has_its_picture_and_winner_and_is_copied_renamed_and_found() {
 fn a_rematch_brings_back_the_fallen_and_is_grouped_with_its_campaign() {
     let house = with_club_night();
     let mut host = house.start();
+    let played = || house.home().battles().pop().unwrap().played;
+    let before = played();
     more(&mut host, "Club Night", "Rematch");
     host.expect("Bob, Blue");
     host.expect("Yan, Yellow");
@@ -49,6 +51,15 @@ fn a_rematch_brings_back_the_fallen_and_is_grouped_with_its_campaign() {
     host.click("Rename the campaign Club Night");
     host.type_in("New name", "Winter League");
     host.expect("Rename the campaign Winter League");
+    assert_eq!(played(), before, "neither changes when the first battle was played");
+
+    more(&mut host, "Club Night", "Save as one file");
+    host.expect("Show the file");
+    host.drop_file(&fs::read_dir(house.path("home/backups")).unwrap().next().unwrap().unwrap().path());
+    host.click("Battle");
+    host.menu("Home");
+    host.expect("2 battles · Raiders won 1");
+    assert_eq!(house.home().battles().len(), 3);
 }
 
 #[test]

@@ -24,5 +24,6 @@ mod quick_start;
 mod replay;
 mod setup;
 mod shell;
+mod tutorial;
 #[cfg(target_os = "linux")]
 mod webcam;

@@ -5,10 +5,13 @@ mod by_hand;
 mod camera;
 mod haste;
 mod history;
+mod keyboard;
+mod look;
 mod machines;
 mod rulesets;
 mod sharing;
 mod solids;
+mod teaching;
 
 use crate::evening::{Evening, is_attack};
 

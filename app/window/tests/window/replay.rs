@@ -82,5 +82,5 @@ fn a_clip_is_trimmed_at_the_playhead_and_made_as_a_gif() {
         viewer.click(step);
     }
     viewer.expect("Open the folder");
-    assert!(house.battle().folder().join("exports/clip-3s-5s.gif").is_file(), "{}", viewer.text());
+    assert!(house.battle().folder().join("exports/clip-4s-6s.gif").is_file(), "{}", viewer.text());
 }

@@ -63,10 +63,15 @@ pub(super) fn item(weapon: &Value, skill: Option<Dice>, names: &mut Names, notes
     own.0.extend(
         text(&weapon["amount"]).filter(|amount| number(amount) != Some(1.0)).map(|amount| format!("{amount} of them")),
     );
-    let is_close = text(&weapon["range"]).is_some_and(|range| range == "CC");
-    let range =
-        if is_close { None } else { own.take("range", &weapon["range"], |it| length(it.trim_start_matches("CC or "))) };
-    let need = own.take("use", &weapon["use"], |typed| number(typed).filter(|need| *need >= 0.0).map(f64::ceil));
+    let is_close = text(&weapon["range"]).is_some_and(|range| range.eq_ignore_ascii_case("CC"));
+    let range = if is_close {
+        None
+    } else {
+        own.take("range", &weapon["range"], |it| length(it.to_lowercase().trim_start_matches("cc or ")))
+    };
+    let need = own.take("use", &weapon["use"], |typed| {
+        number(typed.trim_end_matches('+')).filter(|need| *need >= 0.0).map(f64::ceil)
+    });
     own.0.extend(need.filter(|_| skill.is_none()).map(|need| format!("use {need}")));
     let stats = [
         ("name", Some(name.clone())),

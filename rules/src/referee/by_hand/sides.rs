@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{heir, side};
 use crate::kit::{Pausable, Pause, Resolver};
-use crate::model::{Event, Game, Mark, Order, Piece, Side, SideId, declare_marks, verbs};
+use crate::model::{Event, Game, Mark, Order, Phrase, Piece, Side, SideId, declare_marks, verbs};
 use crate::referee::Referee;
 
 declare_marks! {
@@ -12,6 +12,8 @@ declare_marks! {
 
     /// Where a piece that has changed sides came from.
     ORIGIN: Option<Origin> = Mark::new("came-from");
+    /// The sides that leave once this round is over, each with its heir and that round.
+    LEAVING: Vec<(SideId, SideId, u32)> = Mark::new("leaving");
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -42,19 +44,57 @@ pub(super) fn change_sides(resolver: &mut Resolver<'_>, piece: &Piece, side: Opt
     }
 }
 
-/// Takes a side out of the turns, and hands its living pieces to any heir.
+/// Has a side leave. Where handing its army over now would cost that a go or give it two, this waits for the round's end.
 pub(super) fn depart(referee: &Referee, resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let game = resolver.game.clone();
-    let (id, side) = named(&game, order)?;
-    if let Some(heir) = heir(&game, order).map_err(Pause::impossible)? {
-        if heir == id || game.side(heir).is_none_or(|heir| heir.out) {
-            return Err(Pause::impossible("an army goes to a side that stays; name another"));
-        }
-        for piece in game.of_side(id).filter(|piece| piece.is_alive()) {
-            change_sides(resolver, &resolver.piece(piece.id)?, Some(heir));
+    let ((id, side), turn) = (named(&game, order)?, game.turn());
+    let Some(heir) = heir(&game, order).map_err(Pause::impossible)? else { return leave(referee, resolver, id, None) };
+    let staying = game.side(heir).filter(|staying| heir != id && !staying.out);
+    let staying = staying.ok_or_else(|| Pause::impossible("an army goes to a side that stays; name another"))?;
+    let [own, heirs] = [id, heir].map(|side| referee.ruleset.has_had_its_go(&game, side));
+    if !turn.has_begun() || game.winners().is_some() || (turn.side != Some(id) && own == heirs) {
+        return leave(referee, resolver, id, Some(heir));
+    }
+    stay(resolver, id);
+    let leaving = [resolver.game.marks.get(&LEAVING), vec![(id, heir, turn.round)]].concat();
+    resolver.mark(None, &LEAVING, leaving);
+    let meanwhile = if own {
+        String::new()
+    } else {
+        format!(" Until then {} plays {} go.", staying.name, text::possessive(&side.name))
+    };
+    resolver.say(Phrase::literal(&format!("The army changes hands when turn {} is over.{meanwhile}", turn.round)));
+    Ok(())
+}
+
+/// Lets go the sides whose last round is over.
+pub(crate) fn see_off(referee: &Referee, resolver: &mut Resolver<'_>) -> Pausable {
+    for (id, heir, round) in resolver.game.marks.get(&LEAVING) {
+        if resolver.game.turn().round > round || resolver.game.winners().is_some() {
+            let is_staying = resolver.game.side(heir).is_some_and(|heir| !heir.out);
+            leave(referee, resolver, id, is_staying.then_some(heir))?;
         }
     }
-    resolver.emit(Event::Side { id, side: Side { out: true, ..side } });
+    Ok(())
+}
+
+/// Calls off any leaving that waits.
+fn stay(resolver: &mut Resolver<'_>, side: SideId) {
+    let (own, others): (Vec<_>, Vec<_>) =
+        resolver.game.marks.get(&LEAVING).into_iter().partition(|leaving| leaving.0 == side);
+    if !own.is_empty() {
+        resolver.mark(None, &LEAVING, others);
+    }
+}
+
+/// Takes a side out of the turns, and hands its living pieces to any heir.
+fn leave(referee: &Referee, resolver: &mut Resolver<'_>, id: SideId, heir: Option<SideId>) -> Pausable {
+    let game = resolver.game.clone();
+    stay(resolver, id);
+    for piece in game.of_side(id).filter(|piece| heir.is_some() && piece.is_alive()) {
+        change_sides(resolver, &resolver.piece(piece.id)?, heir);
+    }
+    resolver.emit(Event::Side { id, side: Side { out: true, ..game.side(id).cloned().unwrap_or_default() } });
     let is_on = game.winners().is_none()
         && resolver
             .game
@@ -74,6 +114,7 @@ pub(super) fn depart(referee: &Referee, resolver: &mut Resolver<'_>, order: &Ord
 pub(super) fn rejoin(resolver: &mut Resolver<'_>, order: &Order) -> Pausable {
     let game = resolver.game.clone();
     let (id, side) = named(&game, order)?;
+    stay(resolver, id);
     resolver.emit(Event::Side { id, side: Side { out: false, ..side } });
     for piece in game.pieces().filter(|piece| piece.is_alive() && Origin::of(piece).side == Some(id)) {
         change_sides(resolver, &resolver.piece(piece.id)?, Some(id));

@@ -146,7 +146,10 @@ fn a_side_hands_its_army_over_takes_no_turns_and_gets_it_back() {
         while bench.game.turn().side != yellow {
             assert_ne!(bench.run("end turn anyway").game.turn().side, Some(SideId(3)), "{}", info.key);
         }
-        bench.run("side Yellow leaves to Red");
+        let round = bench.run("side Yellow leaves to Red").game.turn().round;
+        while bench.game.turn().round == round {
+            bench.run("end turn anyway");
+        }
         assert_eq!((bench.piece("Yan 3").side, bench.piece("Yan 3").squad.as_deref()), (red, Some("Alpha")));
         for _ in 0..8 {
             assert!(bench.game.turn().side < yellow, "{}", info.key);
@@ -154,5 +157,23 @@ fn a_side_hands_its_army_over_takes_no_turns_and_gets_it_back() {
         }
         assert_eq!(bench.run("side Yellow returns").piece("Yan 1").side, yellow);
         assert!(bench.refusal("side Yellow leaves to Yellow").contains("a side that stays"));
+    }
+}
+
+#[test]
+fn an_army_that_is_handed_over_in_mid_turn_has_one_go_in_it() {
+    let sides = "side Red team 1\nside Blue\nside Green team 1\nspawn Ann for Red at 2,2\nspawn Bob for Blue at 20,2
+        spawn Gus for Green at 30,2\nstart anyway\nend turn";
+    for (rules, (leaver, heir)) in
+        ["tome", "freeplay"].into_iter().flat_map(|it| [(it, ("Green", 0)), (it, ("Red", 2))])
+    {
+        let mut bench = Bench::new(rules, sides);
+        bench.run(&format!("side {leaver} leaves to {}", if heir == 0 { "Red" } else { "Green" }));
+        bench.run("end turn");
+        let owners = |bench: &Bench| bench.game.pieces().filter_map(|piece| Some(piece.side?.0)).collect::<Vec<_>>();
+        assert_eq!((bench.game.turn().side, owners(&bench)), (Some(SideId(2)), vec![0, 1, 2]), "{rules}: {leaver}");
+        bench.run("end turn");
+        assert_eq!((bench.game.turn().round, owners(&bench)), (2, vec![heir, 1, heir]), "{rules}: {leaver}");
+        assert_eq!(bench.game.turn().side, Some(SideId(u8::from(leaver == "Red"))));
     }
 }

@@ -26,8 +26,9 @@ impl ToHit {
     pub(super) fn of(dice: Option<Dice>, need: Option<i32>) -> Option<Self> {
         match (dice, need) {
             (None, _) => Some(Self::Always),
-            (Some(dice), Some(need)) => Some(Self::Total(dice, need)),
-            (Some(dice), None) => dice.is_pool().then_some(Self::Pool(dice)),
+            // The `need` that it has from the weapon that it is built on is for a total.
+            (Some(dice), _) if dice.is_pool() => Some(Self::Pool(dice)),
+            (Some(dice), need) => Some(Self::Total(dice, need?)),
         }
     }
 

@@ -225,7 +225,9 @@ impl Freeplay {
         let parts = [
             Some(self.inches(arm.range).map_or("any range".to_owned(), |range| self.measure.show(range))),
             self.blast(arm).map(|blast| format!("blast {}", self.measure.show(blast))),
-            arm.dice.map(|dice| arm.need.map_or(dice.to_string(), |need| format!("{need}+ on {dice}"))),
+            arm.dice.map(|dice| {
+                arm.need.filter(|_| !dice.is_pool()).map_or(dice.to_string(), |need| format!("{need}+ on {dice}"))
+            }),
             arm.damage.map(|damage| format!("damage {damage}")),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")

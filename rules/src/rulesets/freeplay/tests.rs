@@ -127,7 +127,7 @@ fn damage_adds_up_for_one_turn_where_the_players_say_so() {
 
 #[test]
 fn each_success_of_a_pool_is_a_hit_and_a_bonus_die_adds() {
-    let mut bench = bench("dice=3d6>=4 damage=1d6", "hp=2 armor=3");
+    let mut bench = bench("dice=3d6>=4 need=3 damage=1d6", "hp=2 armor=3");
     // Each die wounds one time in four, and two of the three must.
     assert_eq!(bench.card("Ann shoots Bob").preview.unwrap().odds.unwrap().kill.to_string(), "5/32");
     assert_eq!(bench.run("Ann shoots Bob dice 1 2 3").story(), "Miss");

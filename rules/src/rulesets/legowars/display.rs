@@ -9,7 +9,9 @@ use super::marks::{DONE, GO, NO_POWER, SALVAGED, THROWN, TURN_RECORD, ZONES};
 use super::profile::Carried;
 use super::sequence::{Phase, is_over_the_line};
 use super::stats::Class;
-use crate::model::{Badge, Game, Guide, Kind, Phrase, Piece, PieceInfo, Role, Shape, Side, SideId, Status, Tone};
+use crate::model::{
+    Badge, Game, Guide, HitPoints, Insignia, Kind, Phrase, Piece, PieceInfo, Role, Shape, Side, SideId, Status, Tone,
+};
 
 impl Legowars {
     pub(super) fn describe_piece(&self, game: &Game, piece: &Piece) -> PieceInfo {
@@ -27,6 +29,14 @@ impl Legowars {
         }));
         let mut info = PieceInfo { stats, badges: self.badges(game, piece), ..PieceInfo::default() };
         let Some(body) = Some(piece).filter(|piece| piece.is_alive()).and_then(Body::of) else { return info };
+        info.hit_points = Some(HitPoints { left: left.max(0).unsigned_abs(), all: profile.hp().unsigned_abs() });
+        info.insignia.extend(Insignia::among([
+            (class == Class::Mechanic, Insignia::Mechanic),
+            (class == Class::Android, Insignia::Robot),
+            (class == Class::Driver, Insignia::Pilot),
+            (profile.weapons().any(|weapon| weapon.state().is_some()), Insignia::WeaponLost),
+            (profile.has(Class::Radio), Insignia::Radio),
+        ]));
         info.move_left = self.shown_move(game, piece);
         for guide in profile
             .weapons()
@@ -97,7 +107,7 @@ impl Legowars {
         let badges = [
             (left < profile.hp(), badge(&format!("{left} {}", points_name(class)), Tone::Bad)),
             (left == profile.hp() && !class.is_trooper(), badge(&format!("{left} SP"), Tone::Plain)),
-            (profile.has(Class::Radio) || serving == Some(piece.id), badge("CommOp", Tone::Plain)),
+            (serving == Some(piece.id), badge("CommOp", Tone::Plain)),
             (is_unheard && serving.is_none(), badge("no radio", Tone::Bad)),
             (self.is_stray(game, piece), badge("no orders", Tone::Bad)),
             (class.is_vehicle() && self.driver(game, piece).is_none(), badge("no driver", Tone::Bad)),
@@ -117,6 +127,10 @@ impl Legowars {
             status.guides = game.sides().filter_map(zone).collect();
             return status;
         }
+        status.cue = match Phase::of(game) {
+            Phase::Movement => "The sides take turns to move one squad or vehicle. Fire comes afterwards.",
+            _ => "The sides take turns to fire one squad or vehicle. Click it, then an enemy.",
+        };
         let active = game.marks.get(&GO).unit;
         for piece in game.pieces().filter(|piece| piece.is_alive()) {
             let is_active = active == Some(self.unit(game, piece));

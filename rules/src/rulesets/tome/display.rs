@@ -2,10 +2,14 @@
 
 use super::context::ReadContext;
 use super::kerpow::Row;
-use super::marks::{ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, ROTS, TRAIL, TROUBLES, VENDETTA};
+use super::marks::{
+    ATTACKED, BREACHES, BUSY, EMERGENCY, EXTRA_SHOTS, FIRED, LOST_WEAPONS, ROTS, TRAIL, TROUBLES, VENDETTA,
+};
 use super::stats::{Build, Class};
 use super::{attack, civilians, deployment, time_bomb};
-use crate::model::{Badge, Condition, Guide, Item, Kind, Piece, PieceInfo, Role, Shape, Status, Tone};
+use crate::model::{
+    Badge, Condition, Guide, Insignia, Item, Kind, Piece, PieceInfo, Role, Shape, Status, Tone, TurnPhase,
+};
 
 pub(super) fn badge(text: impl Into<String>, tone: Tone) -> Badge {
     Badge { text: text.into(), tone }
@@ -18,6 +22,12 @@ pub(super) fn piece_info(view: ReadContext<'_>, piece: &Piece) -> PieceInfo {
         add_move(view, piece, &mut info);
         info.guides.extend(attack::range_guides(view, piece));
         let profile = view.profile(piece);
+        info.insignia.extend(Insignia::among([
+            (profile.feats() > 0 && !profile.has("stealth"), Insignia::Hero),
+            (!piece.marks.get(&LOST_WEAPONS).is_empty(), Insignia::WeaponLost),
+            (profile.arms().any(|arm| arm.is(Class::Grenade) || arm.is(Class::TimeBomb)), Insignia::Explosive),
+            (profile.has_radio(), Insignia::Radio),
+        ]));
         let commands = civilians::has_device(profile) || view.rules.edition.leads_civilians(profile);
         let has_subjects = || view.troopers().any(|other| view.profile(other).unit.civilian);
         if commands
@@ -113,7 +123,11 @@ pub(super) fn status(view: ReadContext<'_>) -> Status {
     if !turn.has_begun() {
         return deployment::status(view);
     }
-    let mut status = Status::default();
+    let cue = match turn.phase {
+        TurnPhase::Movement => "Move first, then attack: the first attack ends Movement.",
+        _ => "Each piece attacks once. Click one, then click an enemy.",
+    };
+    let mut status = Status { cue, ..Status::default() };
     if view.game.winners().is_some() {
         return status;
     }

@@ -108,7 +108,7 @@ impl Narrator<'_> {
             [] => None,
             [only] if has_blast(step) || is_at_building || has_no_roll || !is_named(only.weapon) => None,
             [only] => {
-                let far = game.settings().length(Inches(only.distance.0.round())).replace(".0 ", " ");
+                let far = game.settings().length(only.distance).replace(".0 ", " ");
                 let words = [("whom", whom.as_str()), ("what", only.weapon), ("far", &far)];
                 Some(self.say(if is_close { wordings::STRIKE } else { wordings::SHOT }, &who, &words))
             }

@@ -88,7 +88,7 @@ impl Builder {
             .on_hover_text("Anything at all, with a name, a size and dice that you type")
             .clicked()
         {
-            self.recruit(Recruit::new("Custom unit", catalogue.custom.clone()));
+            self.recruit(Recruit::new(unit_editor::CUSTOM_NAME, catalogue.custom.clone()));
         }
         let is_found = |unit: &&Listing| widgets::is_found(&self.search, &format!("{} {}", unit.name, unit.group));
         let groups = grouped(catalogue.units.iter().filter(is_found), |unit| &unit.group);

@@ -86,7 +86,7 @@ impl Library {
         forms::card(ui, self.side == side, |ui| {
             ui.horizontal(|ui| {
                 ui.radio_value(&mut self.side, side, theme::strong(&name));
-                widgets::emblem(ui, Some(side));
+                widgets::emblem(ui, game, Some(side));
             });
             if pieces.is_empty() {
                 return widgets::note(ui, "No army yet.");

@@ -77,6 +77,7 @@ impl Library {
             }
             Some(Outcome::Packed(file, notes)) => {
                 notes.iter().for_each(|note| shell.notices.warn(note));
+                shell.notices.info(format!("Saved as {}", file.display()));
                 self.packed = Some(file);
             }
             Some(Outcome::Unpacked(folder)) => {
@@ -184,6 +185,7 @@ impl Library {
         let (_, name) = self.renaming.as_mut().filter(|(which, _)| which == named)?;
         let form = |ui: &mut Ui| {
             let typed = widgets::text_box(ui, "New name", "", name, 320.0);
+            widgets::start_typing_when_new(&typed);
             let saves = ui.button("Save the name").clicked() || widgets::entered(&typed);
             (saves && !name.trim().is_empty(), ui.button("Cancel").clicked())
         };
@@ -233,10 +235,15 @@ fn by_campaign<'a>(battles: impl Iterator<Item = &'a Saved>) -> Vec<Vec<Saved>> 
     groups
 }
 
-/// `3 battles · Allies won 2 · Raiders won 1`.
+/// `3 battles · Allies won 2 · Raiders won 1`. Of several copies of one battle, that which was last played counts.
 fn standings(battles: &[Saved]) -> String {
+    let numbered = battles.iter().rev().map(|saved| (saved.campaign.as_ref().map(|campaign| campaign.battle), saved));
+    let battles: BTreeMap<_, &Saved> = numbered.collect();
     let mut wins: BTreeMap<&str, usize> = BTreeMap::new();
-    battles.iter().filter_map(|saved| saved.winner.as_deref()).for_each(|winner| *wins.entry(winner).or_default() += 1);
+    battles
+        .values()
+        .filter_map(|saved| saved.winner.as_deref())
+        .for_each(|winner| *wins.entry(winner).or_default() += 1);
     let mut wins = Vec::from_iter(wins);
     wins.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let wins = wins.into_iter().map(|(winner, count)| format!(" · {winner} won {count}"));

@@ -73,7 +73,10 @@ impl Saved {
 
 fn progress(battle: &Battle) -> String {
     let game = battle.game();
-    let sides = |team: rules::Team| text::listed(team.sides.iter().map(|&side| words::side(game, Some(side))));
+    let sides = |team: rules::Team| match text::listed(team.sides.iter().map(|&side| words::side(game, Some(side)))) {
+        sides if sides == team.name => sides,
+        sides => format!("{} ({sides})", team.name),
+    };
     let teams: Vec<String> = game.teams().into_iter().map(sides).collect();
     let state = match (game.winners(), game.turn().round) {
         (Some(_), _) => words::turn(game),

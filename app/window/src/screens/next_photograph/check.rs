@@ -1,7 +1,7 @@
 //! One photograph on show: the arrows of what has moved in it, or its corners being clicked.
 
 use battle::Battle;
-use battle::overlay::{Colour, Overlay, RingKind, RingStyle};
+use battle::overlay::{Colour, Livery, Overlay, RingKind, RingStyle};
 use calibration::Pixel;
 use egui::{PointerButton, Ui};
 use live::{Differences, Review};
@@ -90,7 +90,7 @@ impl Check {
         for &(piece, from, to) in moves {
             let far = from.map_or("is found".to_owned(), |it| game.settings().length(it.pose.at.distance(to.pose.at)));
             ui.horizontal(|ui| {
-                widgets::emblem(ui, game.piece(piece).and_then(|piece| piece.side));
+                widgets::emblem(ui, game, game.piece(piece).and_then(|piece| piece.side));
                 ui.label(format!("{}: {far}", game.name(piece)));
             });
             for (_, objection) in objections.iter().filter(|(mover, _)| *mover == piece) {
@@ -132,7 +132,8 @@ impl Check {
 
     /// Each piece where the photograph has it, or where it is being dragged to.
     fn arrows(&mut self, ui: &Ui, shown: &Shown, battle: &Battle, differences: &Differences) -> Overlay {
-        let on_foot = battle.game().pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none());
+        let game = battle.game();
+        let on_foot = game.pieces().filter(|piece| piece.is_alive() && piece.aboard.is_none());
         let moved = |piece: &Piece| differences.moves.iter().find(|(id, ..)| *id == piece.id).map(|&(.., to)| to);
         let places: Vec<(&Piece, Placement)> =
             on_foot.filter_map(|it| Some((it, moved(it).or(it.placement)?))).collect();
@@ -161,14 +162,14 @@ impl Check {
             let is_unsure = differences.doubtful.contains(&piece.id) || differences.unseen.contains(&piece.id);
             let there = Piece { placement: Some(place), ..piece.clone() };
             let trace = if is_unsure { RingKind::Remembered } else { RingKind::Seen };
-            overlay.piece(&there, RingStyle { trace, dim: false, selected: is_held });
+            overlay.piece(game, &there, RingStyle { trace, selected: is_held, ..RingStyle::default() });
             if is_unsure {
                 overlay.note(&there, &format!("{}?", piece.name), Colour::AMBER);
             } else if has_moved || shown.pointer().is_some_and(|at| at.plan_distance(place.pose.at) < POINTED_AT) {
-                overlay.name(&there);
+                overlay.name(game, &there);
             }
             if let Some(from) = piece.at().filter(|_| has_moved) {
-                overlay.trail(&[from, place.pose.at], "", Colour::of(piece.side));
+                overlay.trail(&[from, place.pose.at], "", Livery::of(game, piece.side).colour);
             }
         }
         self.held = self.held.filter(|_| shown.response.dragged());

@@ -1,14 +1,17 @@
 //! The one painter of cards: a control for each kind of block.
 
-use battle::overlay::{Colour, Drawing};
+use battle::overlay::{Drawing, Icon, Livery};
 use egui::text_edit::TextEditState;
-use egui::{Align2, DragValue, Event, Key, Label, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
+use egui::{
+    Align2, DragValue, Event, Key, Label, Response, RichText, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, vec2,
+};
 use rules::PieceId;
-use selection::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, TextSize};
+use selection::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, TableRow, TextSize};
 use selection::{Intent, Setting};
 
 use super::context::PlayContext;
 use super::controls::{faces_box, key_hint, key_pressed};
+use crate::bricks::Brick;
 use crate::table::{colour, paint_drawing};
 use crate::{theme, widgets};
 
@@ -30,7 +33,7 @@ pub(super) fn paint(ui: &mut Ui, cx: &mut PlayContext<'_>, blocks: &[Block]) {
             }
             Block::Button(one) => button(ui, cx, one),
             Block::Input(setting, control) => input(ui, cx, setting, control),
-            Block::Emblem(side) => widgets::emblem(ui, *side),
+            Block::Emblem(side) => widgets::emblem(ui, cx.play.game(), *side),
             Block::Portrait(piece) => portrait(ui, cx, *piece, PORTRAIT),
             Block::Thumbnail(piece) => portrait(ui, cx, *piece, LOW_LINE + 4.0),
             Block::Die { sides, face } => _ = die(ui, *sides, *face, LOW_LINE, Sense::hover()),
@@ -84,16 +87,25 @@ fn styled(text: &str, style: TextSize, ink: Ink) -> RichText {
 fn button(ui: &mut Ui, cx: &mut PlayContext<'_>, button: &Button) {
     let label = button.label.as_str();
     let hint = key_hint(button.key.unwrap_or_default());
-    let wide = |height| vec2(ui.available_width(), height);
+    let width = ui.available_width();
+    let wide = |height| vec2(width, height);
     let response = match button.kind {
         ButtonKind::Finish => {
-            let finish = egui::Button::new(RichText::new(label).font(theme::bold(17.0)).color(theme::ON_ACCENT));
-            Some(ui.add(finish.fill(theme::ACCENT).min_size(wide(42.0)).right_text(hint.color(theme::CHOSEN))))
+            ui.add_space(2.0);
+            Some(ui.add(Brick::new(RichText::new(label).font(theme::bold(17.0))).min_size(wide(42.0)).key(hint)))
+        }
+        ButtonKind::Overrule => {
+            let text = RichText::new(format!("{} {label}", Icon::Alert)).font(theme::bold(15.0)).color(theme::WARN);
+            let button = egui::Button::new(text).fill(theme::CARD).stroke(Stroke::new(1.5, theme::WARN));
+            Some(ui.add(button.min_size(wide(38.0)).right_text(hint)))
         }
         ButtonKind::Choice => Some(ui.add(egui::Button::new(label).right_text(hint).wrap().min_size(wide(36.0)))),
         ButtonKind::Primary => Some(widgets::primary(ui, label)),
         ButtonKind::Plain => Some(ui.button(label)),
-        ButtonKind::Order => Some(ui.add(egui::Button::new(RichText::new(label).size(14.0)).truncate())),
+        ButtonKind::Order => {
+            let order = egui::Button::new(RichText::new(label).size(14.0)).truncate();
+            Some(ui.add(if button.key.is_some() { order.shortcut_text(hint) } else { order }))
+        }
         ButtonKind::Small => Some(ui.small_button(label)),
         ButtonKind::Quiet => Some(widgets::quiet(ui, label)),
         ButtonKind::Icon => Some(widgets::symbol(ui, label)),
@@ -194,29 +206,32 @@ fn take_digits(input: &mut egui::InputState) -> Option<String> {
     Some(input.events.extract_if(.., is_digits).map(text).collect::<String>()).filter(|digits| !digits.is_empty())
 }
 
-fn table(ui: &mut Ui, rows: &[(String, String)]) {
+fn table(ui: &mut Ui, rows: &[TableRow]) {
     egui::Grid::new("table").num_columns(2).min_row_height(17.0).spacing([12.0, 2.0]).show(ui, |ui| {
-        for (label, value) in rows {
-            ui.label(theme::muted(label));
-            ui.add(Label::new(styled(value, TextSize::Small, Ink::Plain)).wrap());
+        for TableRow { label, value, help } in rows {
+            widgets::helped(ui.label(theme::muted(label)), help);
+            widgets::helped(ui.add(Label::new(styled(value, TextSize::Small, Ink::Plain)).wrap()), help);
             ui.end_row();
         }
     });
 }
 
-/// A piece's picture, or else its initial on its side's shape.
-fn portrait(ui: &mut Ui, cx: &mut PlayContext<'_>, piece: PieceId, size: f32) {
-    if cx.portraits.show(ui, cx.play.battle(), cx.cameras.picture.as_ref(), piece, size) {
-        return;
-    }
-    let side = cx.play.game().piece(piece).and_then(|piece| piece.side);
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
-    ui.painter().rect_filled(rect, 8.0, colour(Colour::of(side).faded(0.16)));
-    let mut drawing = Drawing::default();
-    drawing.emblem(side, rect.center().into(), size * 0.3, 1.0);
-    paint_drawing(ui.painter(), drawing);
-    let initial: String = cx.play.game().name(piece).chars().take(1).collect();
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, initial, theme::bold(size * 0.32), theme::BACKDROP);
+/// A piece's picture framed in its side's colour, or else its initial on its side's shape.
+pub(super) fn portrait(ui: &mut Ui, cx: &mut PlayContext<'_>, piece: PieceId, size: f32) {
+    let livery = Livery::of(cx.play.game(), cx.play.game().piece(piece).and_then(|piece| piece.side));
+    let picture = |ui: &mut Ui| {
+        if !cx.portraits.show(ui, cx.play.battle(), cx.cameras.picture.as_ref(), piece, size) {
+            let (rect, _) = ui.allocate_exact_size(Vec2::splat(size), Sense::hover());
+            ui.painter().rect_filled(rect, 6.0, theme::BACKDROP);
+            let mut drawing = Drawing::default();
+            drawing.emblem(livery, rect.center().into(), size * 0.3, 1.0);
+            paint_drawing(ui.painter(), drawing);
+            let initial: String = cx.play.game().name(piece).chars().take(1).collect();
+            ui.painter().text(rect.center(), Align2::CENTER_CENTER, initial, theme::bold(size * 0.32), theme::INK);
+        }
+    };
+    let rect = ui.scope(picture).response.rect;
+    ui.painter().rect_stroke(rect, 6.0, Stroke::new(2.0, colour(livery.colour)), StrokeKind::Inside);
 }
 
 /// A die that shows `face`.

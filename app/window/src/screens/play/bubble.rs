@@ -1,6 +1,6 @@
 //! The camera's question, on a small card beside the spot that it is about.
 
-use egui::{Align2, Area, Context, Id, LayerId, Rect, Stroke, vec2};
+use egui::{Align2, Area, Context, Id, Rect, Stroke, vec2};
 use selection::Bubble;
 
 use super::blocks;
@@ -13,9 +13,16 @@ const WIDTH: f32 = 250.0;
 const CLEARANCE: f32 = 3.0;
 const MOST_CLEARANCE: f32 = 120.0;
 
-/// Shows it within `room`, on the side of the spot that is nearer to the edge, where fewer pieces stand.
-pub(super) fn show(context: &Context, room: Rect, mapping: &Mapping, cx: &mut PlayContext<'_>, bubble: &Bubble) {
-    let Some((spot, inch)) = mapping.to_screen(bubble.at).zip(mapping.inch_at(bubble.at)) else { return };
+/// Shows it within `room`, on the side of the spot that is nearer to the edge, where fewer pieces stand. Returns what it
+/// covers.
+pub(super) fn show(
+    context: &Context,
+    room: Rect,
+    mapping: &Mapping,
+    cx: &mut PlayContext<'_>,
+    bubble: &Bubble,
+) -> Option<Rect> {
+    let (spot, inch) = mapping.to_screen(bubble.at).zip(mapping.inch_at(bubble.at))?;
     let is_below = (room.center().y..room.bottom() - 2.0 * MOST_CLEARANCE).contains(&spot.y)
         || spot.y < room.top() + 2.0 * MOST_CLEARANCE;
     let (pivot, way) = if is_below { (Align2::CENTER_TOP, 1.0) } else { (Align2::CENTER_BOTTOM, -1.0) };
@@ -28,6 +35,7 @@ pub(super) fn show(context: &Context, room: Rect, mapping: &Mapping, cx: &mut Pl
             blocks::paint(ui, cx, &bubble.blocks);
         });
     });
-    let painter = context.layer_painter(LayerId::background()).with_clip_rect(room);
+    let painter = context.layer_painter(card.response.layer_id).with_clip_rect(room);
     painter.line_segment([spot + vec2(0.0, way * inch * 0.7), card.response.rect.clamp(spot)], edge);
+    Some(card.response.rect)
 }

@@ -6,6 +6,7 @@ use selection::{CameraStatus, Intent, PlayState, words};
 use vision::{FeedStatus, Warning};
 
 use super::controls::Control;
+use super::panels::Narration;
 use crate::portraits::Portraits;
 use crate::route::Route;
 use crate::sharing::{InviteChange, Sharing};
@@ -46,6 +47,9 @@ pub(super) struct PlayContext<'a> {
     pub(super) cameras: &'a CameraState,
     pub(super) portraits: &'a mut Portraits,
     pub(super) sharing: &'a Sharing,
+    pub(super) narration: &'a Narration,
+    /// The index of the camera whose picture is on show.
+    pub(super) camera: usize,
     pub(super) asks: Vec<Ask>,
 }
 

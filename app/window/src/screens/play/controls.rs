@@ -1,10 +1,11 @@
 //! The things that a key or a button does at any time. Bars, menus and the help sheet all read this one list.
 
+use battle::overlay::Icon;
 use egui::{Button, Context, Key, Modifiers, RichText, Ui};
 use selection::{Intent, PlayPanel, PlayState, Tool};
 
 use super::context::PlayContext;
-use crate::{input_queue, theme};
+use crate::{theme, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Control {
@@ -24,6 +25,8 @@ pub(super) enum Control {
     Grid,
     Names,
     Odds,
+    Tags,
+    NextCamera,
     TurnView,
     ZoomIn,
     ZoomOut,
@@ -41,9 +44,10 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Star, "Star", Key::S, "Keeps this moment for the video"),
     (Control::Undo, "Undo", Key::U, "Takes back the last thing; also Ctrl+Z"),
     (Control::Redo, "Redo", Key::Y, "Brings it back with the same dice"),
-    (Control::EndTurn, "End turn", Key::E, "Starts the battle, or ends the turn"),
+    (Control::EndTurn, "End turn", Key::E, "Starts the battle, or offers to end the turn"),
     (Control::NextPiece, "Next to act", Key::W, "Selects a piece that is still waiting"),
     (Control::Panel(PlayPanel::Log), "Log", Key::L, "Reads and corrects the story so far"),
+    (Control::Panel(PlayPanel::Rules), "Rules", Key::Slash, "Searches the rules, in plain words"),
     (Control::Panel(PlayPanel::RollCall), "Roll call", Key::C, "Lists what the camera cannot see"),
     (Control::Panel(PlayPanel::Settings), "Battle settings", Key::G, "Changes sides, close calls and house rules"),
     (Control::Record, "Record", Key::F9, "Starts or stops keeping footage"),
@@ -56,6 +60,8 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
     (Control::Grid, "Grid", Key::X, "Letters the squares and numbers the pieces"),
     (Control::Names, "Names", Key::N, "Shows every piece's name"),
     (Control::Odds, "Odds", Key::P, "Shows or hides the chances"),
+    (Control::NextCamera, "Next camera", Key::F6, "Shows another camera's picture"),
+    (Control::Tags, "Show tags", Key::F7, "Leaves the tags and anchors in the picture"),
     (Control::TurnView, "Turn the view", Key::O, "Turns the table a quarter, to match the room"),
     (Control::ZoomIn, "Zoom in", Key::Plus, "The wheel zooms too, and the right button pans"),
     (Control::ZoomOut, "Zoom out", Key::Minus, "Steps back"),
@@ -89,11 +95,9 @@ impl Control {
             (Self::Panel(PlayPanel::Help), Modifiers::NONE, Key::Questionmark),
         ];
         let plain = CONTROLS.iter().map(|&(control, _, key, _)| (control, Modifiers::NONE, key));
-        // A key that is kept down ends one turn only.
-        let is_repeat = input_queue::is_repeat(context);
         context.input_mut(|input| {
             let pressed = chords.into_iter().chain(plain).filter(|&(_, held, key)| input.consume_key(held, key));
-            pressed.map(|(control, ..)| control).filter(|&control| !is_repeat || control != Self::EndTurn).collect()
+            pressed.map(|(control, ..)| control).collect()
         })
     }
 
@@ -110,6 +114,7 @@ impl Control {
             Self::WatchWindow => cx.sharing.has_watch_window,
             Self::Grid => cx.play.options().grid,
             Self::Names => cx.play.options().names,
+            Self::Tags => cx.play.options().tags,
             Self::Odds => !cx.play.options().hide_odds,
             _ => false,
         }
@@ -120,7 +125,8 @@ impl Control {
             Self::Undo => cx.play.battle().undoable().is_some() || cx.play.battle().pending().is_some(),
             Self::Redo => cx.play.battle().can_redo(),
             Self::Record => cx.cameras.picture.is_some() || cx.cameras.is_recording,
-            Self::Map => cx.cameras.picture.is_some(),
+            Self::Map | Self::Tags => cx.cameras.picture.is_some(),
+            Self::NextCamera => cx.cameras.picture.as_ref().is_some_and(|it| it.other_cameras().next().is_some()),
             _ => true,
         }
     }
@@ -133,6 +139,14 @@ impl Control {
         cx.on_click(response.on_hover_text(help).accessible_name(name), self);
     }
 
+    /// Its button on a bar, as an icon over its name.
+    pub(super) fn bar_button(self, ui: &mut Ui, cx: &mut PlayContext<'_>, icon: Icon) {
+        let Some(&(_, name, key, help)) = CONTROLS.iter().find(|entry| entry.0 == self) else { return };
+        let button = |ui: &mut Ui| widgets::bar_button(ui, icon, name, theme::TEXT, self.is_on(cx));
+        let response = ui.add_enabled_ui(self.is_possible(cx), button).inner;
+        cx.on_click(response.on_hover_text(format!("{help}. Key: {}", legend(key))), self);
+    }
+
     /// What it asks of the play state. The view and the recording are the window's own.
     pub(super) fn intent(self, play: &PlayState) -> Intent {
         let mut options = play.options();
@@ -143,15 +157,16 @@ impl Control {
             Self::Star => return Intent::Star,
             Self::Undo => return Intent::Undo,
             Self::Redo => return Intent::Redo,
-            Self::EndTurn => return Intent::EndTurn,
+            Self::EndTurn => return Intent::ProposeEndTurn,
             Self::NextPiece => return Intent::NextPiece,
-            Self::NextPhotograph | Self::Post => return Intent::Nothing,
+            Self::NextPhotograph | Self::Post | Self::NextCamera => return Intent::Nothing,
             Self::Record | Self::WatchWindow | Self::TurnView | Self::ZoomIn | Self::ZoomOut | Self::Fit => {
                 return Intent::Nothing;
             }
             Self::Map => options.map ^= true,
             Self::Grid => options.grid ^= true,
             Self::Names => options.names ^= true,
+            Self::Tags => options.tags ^= true,
             Self::Odds => options.hide_odds ^= true,
         }
         Intent::Display(options)

@@ -1,65 +1,62 @@
 //! The score: each team's points, and what is left of its sides.
 
-use battle::overlay::Colour;
-use egui::{Align2, Area, Context, Frame, Id, Label, ProgressBar, Rect, RichText, Sides, Ui};
+use battle::overlay::Livery;
+use egui::{Label, ProgressBar, RichText, Ui};
+use rules::Game;
 use selection::{SideScore, TeamScore, words};
 
 use crate::table::colour;
 use crate::{theme, widgets};
 
-const PADDING: f32 = 14.0;
-/// The heights of a team's heading, and of one side's name and bar.
-const TEAM_LINE: f32 = 26.0;
-const SIDE_LINE: f32 = 35.0;
+/// The most room that it takes, and that one team takes.
+const WIDEST: (f32, f32) = (440.0, 190.0);
+/// A team's name is left out of less room than this, and told when it is pointed at.
+const NAMED_FROM: f32 = 120.0;
 
-/// Shows it at the foot of the `free` room: whole if that fits, or else only the teams.
-pub(super) fn show(context: &Context, free: Rect, teams: &[TeamScore]) {
-    let whole = |team: &TeamScore| TEAM_LINE * f32::from(team.sides.len() > 1) + SIDE_LINE * team.sides.len() as f32;
-    let fits = |height: f32| height + 2.0 * PADDING < free.height();
-    let is_whole = fits(teams.iter().map(whole).sum());
-    if !is_whole && !fits(TEAM_LINE * teams.len() as f32) {
-        return;
+/// Shows it from the right.
+pub(super) fn show(ui: &mut Ui, game: &Game, teams: &[TeamScore]) {
+    for team in teams.iter().rev() {
+        let wanted = if team.points.is_some() || team.sides.len() > 1 { WIDEST.1 } else { NAMED_FROM };
+        let width = wanted.min(WIDEST.0 / teams.len() as f32);
+        let each = |side: &SideScore| format!("{}: {}", side.name, strength(side));
+        let help = team.sides.iter().map(each).collect::<Vec<_>>().join("\n");
+        let layout = egui::Layout::top_down(egui::Align::Min);
+        ui.allocate_ui_with_layout(egui::vec2(width, 34.0), layout, |ui| team_score(ui, game, team, width))
+            .response
+            .on_hover_text(help);
+        ui.add_space(8.0);
     }
-    Area::new(Id::unique("score")).pivot(Align2::RIGHT_BOTTOM).fade_in(false).fixed_pos(free.max).show(context, |ui| {
-        Frame::new().fill(theme::PANEL).corner_radius(12).inner_margin(PADDING).show(ui, |ui| {
-            ui.set_width(free.width() - 2.0 * PADDING);
-            ui.spacing_mut().item_spacing.y = 5.0;
-            ui.spacing_mut().interact_size.y = 20.0;
-            for team in teams {
-                let is_alone = is_whole && team.sides.len() == 1;
-                if !is_alone {
-                    let (left, all) = team.head_count();
-                    let name = |ui: &mut Ui| ui.add(Label::new(theme::heading(&team.name).size(17.0)).truncate());
-                    Sides::new()
-                        .shrink_left()
-                        .truncate()
-                        .show(ui, name, |ui| standing(ui, team.points, &format!("{left} of {all}")));
-                }
-                team.sides
-                    .iter()
-                    .filter(|_| is_whole)
-                    .for_each(|side| side_score(ui, side, team.points.filter(|_| is_alone)));
-            }
-        });
-    });
 }
 
-/// From the right.
-fn standing(ui: &mut Ui, points: Option<u32>, strength: &str) {
-    if let Some(points) = points {
-        ui.label(RichText::new(words::counted(points as usize, "point")).font(theme::bold(16.0)).color(theme::ACCENT));
-    }
-    ui.label(theme::muted(strength));
+fn strength(side: &SideScore) -> String {
+    if side.is_away { "away".to_owned() } else { format!("{} of {} left", side.left, side.all) }
 }
 
-fn side_score(ui: &mut Ui, &SideScore { side, ref name, left, all, is_away }: &SideScore, points: Option<u32>) {
-    let start = |ui: &mut Ui| {
-        widgets::emblem(ui, Some(side));
-        ui.add(Label::new(if is_away { theme::muted(name) } else { theme::strong(name) }).truncate());
+fn team_score(ui: &mut Ui, game: &Game, team: &TeamScore, width: f32) {
+    ui.set_width(width);
+    ui.spacing_mut().item_spacing = egui::vec2(3.0, 4.0);
+    ui.spacing_mut().interact_size.y = 22.0;
+    let name = |ui: &mut Ui| {
+        team.sides.iter().for_each(|side| widgets::sized_emblem(ui, game, Some(side.side), 16.0));
+        if width >= NAMED_FROM {
+            ui.add(Label::new(theme::strong(&team.name).size(14.0)).truncate());
+        }
     };
-    let strength = if is_away { "away".to_owned() } else { format!("{left} of {all} left") };
-    Sides::new().shrink_left().truncate().show(ui, start, |ui| standing(ui, points, &strength));
-    let (share, fill) =
-        if is_away { (0.0, theme::LINE) } else { (left as f32 / all.max(1) as f32, colour(Colour::of(Some(side)))) };
-    ui.add(ProgressBar::new(share).desired_height(5.0).fill(fill)).accessible_name(format!("What is left of {name}"));
+    let (left, all) = team.head_count();
+    let figure = |ui: &mut Ui| match team.points {
+        Some(points) if width >= NAMED_FROM => ui.label(theme::strong(words::counted(points as usize, "point"))),
+        Some(points) => ui.label(theme::strong(format!("{points} pt"))),
+        None => ui.label(RichText::new(format!("{left}/{all}")).size(14.0).color(theme::MUTED)),
+    };
+    egui::Sides::new().spacing(4.0).shrink_left().truncate().show(ui, name, figure);
+    ui.spacing_mut().interact_size.y = 6.0;
+    ui.horizontal(|ui| {
+        for side in &team.sides {
+            let share = if side.is_away { 0.0 } else { side.left as f32 / side.all.max(1) as f32 };
+            let fill = if share > 0.0 { colour(Livery::of(game, Some(side.side)).colour) } else { theme::BACKDROP };
+            let bar = ProgressBar::new(share).desired_height(6.0).corner_radius(1).fill(fill);
+            let name = format!("{}: {}", side.name, strength(side));
+            ui.add(bar.desired_width((width + 3.0) / team.sides.len() as f32 - 3.0)).accessible_name(name);
+        }
+    });
 }

@@ -1,13 +1,16 @@
 //! The table in the middle of the play screen: its picture, its overlay and the pointer on it.
 
+use std::sync::Arc;
+
 use battle::overlay::Overlay;
-use egui::{CursorIcon, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
+use egui::{CursorIcon, Mesh, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui};
 use selection::overlay::{self, CardCache};
 use selection::{Cache, Drag, Handles, Intent, Mode, PlayState, Pointer};
 use tabletop::Point;
 
 use super::announcing::{Announced, announce};
 use super::context::PlayContext;
+use super::spotlight;
 use crate::table::{Backdrop, Mapping, Painting, Shown, TableView};
 use crate::theme;
 
@@ -15,8 +18,6 @@ use crate::theme;
 const LEAST_REACH: f32 = 12.0;
 /// How much nearer a close call's end is brought: enough to judge a tenth of an inch.
 const CLOSE_IN: f32 = 6.0;
-/// How far the picture is darkened while something is in hand, so that the marks on it stand out.
-const DIMMING: f32 = 0.22;
 
 #[derive(Default)]
 pub(super) struct TableArea {
@@ -33,6 +34,7 @@ pub(super) struct TableArea {
     /// What was last drawn over the settled overlay.
     passing: Overlay,
     preview: CardCache,
+    veil: Cache<(u64, Mapping), Arc<Mesh>>,
     /// The drag in progress, and where it began.
     drag: Option<(Drag, PointedAt)>,
 }
@@ -45,7 +47,8 @@ struct PointedAt {
 }
 
 impl TableArea {
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PlayContext<'_>) {
+    /// Shows it under these `cards`.
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PlayContext<'_>, cards: &[Rect]) {
         let (play, game) = (cx.play, cx.play.game());
         let revision = play.battle().revision();
         let announced = self.mapping.as_ref().map_or_else(Announced::default, |mapping| {
@@ -55,17 +58,19 @@ impl TableArea {
                 self.handles.get((revision, mapping.clone()), || Handles::new(game, mapping, LEAST_REACH)),
             )
         });
-        let picture = if play.options().map { None } else { cx.cameras.picture.as_ref() };
+        let other = cx.cameras.picture.as_ref().and_then(|picture| picture.through(cx.camera));
+        let picture = if play.options().map { None } else { other.as_ref().or(cx.cameras.picture.as_ref()) };
         let shown = self.view.show(ui, Backdrop::of(picture, game.settings()));
         let mapping = self.mapping.take().filter(|last| last.is_like(&shown.mapping)).unwrap_or_else(|| {
             ui.ctx().request_repaint();
             shown.mapping.clone()
         });
         let handles = self.handles.get((revision, mapping.clone()), || Handles::new(game, &mapping, LEAST_REACH));
-        self.mapping = Some(mapping);
         if !play.is_idle() {
-            shown.painter.rect_filled(shown.response.rect, 0.0, theme::BACKDROP.gamma_multiply(DIMMING));
+            let veil = self.veil.get((play.version(), mapping.clone()), || spotlight::veil(play, &mapping).into());
+            shown.painter.add(Arc::clone(veil));
         }
+        self.mapping = Some(mapping);
 
         let shift = ui.input(|input| input.modifiers.shift);
         let place_at = |position| PointedAt { position, pointer: handles.at(game, position) };
@@ -100,10 +105,10 @@ impl TableArea {
             drag.draw(&mut passing, play, &here.pointer, shift);
         } else {
             let focused = announced.focused.map(|piece| Pointer::on(game, piece));
-            let pointer = focused.or(here.map(|here| here.pointer)).unwrap_or_default();
+            let pointer = focused.or(play.cursor()).or(here.map(|here| here.pointer)).unwrap_or_default();
             overlay::follow_pointer(&mut passing, play, &pointer, &mut self.preview);
         }
-        self.paint(&shown, play, passing);
+        self.paint(&shown, play, passing, cards);
         if let Some(here) = here {
             self.paint_pointer(&shown, play, here);
         }
@@ -125,7 +130,7 @@ impl TableArea {
         }
     }
 
-    fn paint(&mut self, shown: &Shown, play: &PlayState, passing: Overlay) {
+    fn paint(&mut self, shown: &Shown, play: &PlayState, passing: Overlay, cards: &[Rect]) {
         let mut is_new = false;
         let labels = self.labels.get(play.version(), || {
             is_new = true;
@@ -136,7 +141,7 @@ impl TableArea {
         if !is_new {
             self.under.repeat(shown);
         }
-        if is_new || passing != self.passing {
+        if self.over.keep_off(cards) || is_new || passing != self.passing {
             let mut over = labels.clone();
             over.add(passing.clone());
             self.over.replace(shown, over);
@@ -156,8 +161,8 @@ impl TableArea {
         });
         if let Some((Drag::Box, corner)) = &self.drag {
             let rect = Rect::from_two_pos(corner.position, here.position);
-            let edge = Stroke::new(1.0, theme::ACCENT);
-            shown.painter.rect(rect, 2.0, theme::ACCENT.gamma_multiply(0.1), edge, StrokeKind::Inside);
+            let edge = Stroke::new(1.0, theme::TEXT);
+            shown.painter.rect(rect, 2.0, theme::TEXT.gamma_multiply(0.1), edge, StrokeKind::Inside);
         }
     }
 }

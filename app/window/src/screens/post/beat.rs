@@ -57,7 +57,7 @@ impl BeatEditor {
 
     fn buttons(&mut self, ui: &mut Ui, battle: &Battle, (name, beat): (&str, &Beat), edit: &mut BeatEdit) {
         let game = battle.game();
-        widgets::emblem(ui, beat.side);
+        widgets::emblem(ui, game, beat.side);
         edit.is_hidden ^= widgets::chip(ui, "Hide", edit.is_hidden).accessible_name(format!("Hide {name}")).clicked();
         if ui.button("Close-up").accessible_name(format!("Pin a close-up to {name}")).clicked() {
             let folder = files::inside(battle.folder(), media::CLOSE_UPS).ok();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle::overlay::Colour;
+use battle::overlay::Livery;
 use egui::{Align2, FontId, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use media::{Happening, Replay};
 
@@ -15,7 +15,13 @@ const HEIGHT: f32 = 52.0;
 const TITLES: f32 = 20.0;
 
 /// Shows the strip with the playhead `at`. Returns the time that is clicked or dragged to.
-pub(super) fn show(ui: &mut Ui, replay: &Replay, stars: &[Duration], at: Duration) -> Option<Duration> {
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &rules::Game,
+    replay: &Replay,
+    stars: &[Duration],
+    at: Duration,
+) -> Option<Duration> {
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), HEIGHT), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo {
         value: Some(at.as_secs_f64()),
@@ -40,8 +46,8 @@ pub(super) fn show(ui: &mut Ui, replay: &Replay, stars: &[Duration], at: Duratio
         let (height, ink) = match entry.kind {
             Happening::Turn => continue,
             Happening::Kill => (24.0, theme::TEXT),
-            Happening::Attack => (16.0, colour(Colour::of(entry.side))),
-            _ => (7.0, colour(Colour::of(entry.side))),
+            Happening::Attack => (16.0, colour(Livery::of(game, entry.side).colour)),
+            _ => (7.0, colour(Livery::of(game, entry.side).colour)),
         };
         painter.vline(x(entry.at), rect.bottom() - 3.0 - height..=rect.bottom() - 3.0, Stroke::new(2.0, ink));
     }

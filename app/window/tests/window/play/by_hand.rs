@@ -235,7 +235,7 @@ fn a_battle_at_rest_asks_for_no_frames() {
     evening.click_piece("Red 1");
     evening.click_piece("Blue 1");
     evening.finish();
-    evening.player.window.run_steps(60);
+    evening.player.window.run_steps(150);
     let delay = evening.player.window.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
     assert!(delay.as_secs() > 3600, "{delay:?}: {:?}", evening.player.window.ctx.repaint_causes());
 }

@@ -136,3 +136,18 @@ fn a_lost_camera_is_a_quiet_note_and_play_goes_on_on_the_map() {
     evening.finish();
     assert_eq!(evening.count(is_attack), 1);
 }
+
+#[test]
+fn tags_and_anchors_are_painted_out_of_the_live_picture() {
+    let house = crate::host::House::new();
+    let session = live::Session::new(watched(&house.home().new_battle_folder("test")), house.home(), || {});
+    let is_tracked =
+        || session.snapshot().sightings().count() == 4 && session.picture().is_some_and(|it| it.camera.is_some());
+    house.start().wait_until("the tags", |_| is_tracked());
+    let (battle, picture) = (session.snapshot(), session.picture().unwrap());
+    let frame = media::MaskedFrame::whole(picture.frame.clone());
+    let covered = media::TagCover::default().rgba(&frame, picture.camera.as_ref().unwrap(), &battle);
+    let tags_in = |frame: &vision::Frame| vision::detect(frame, battle.rig().unwrap().table.family()).len();
+    assert!(tags_in(&picture.frame) >= 8);
+    assert_eq!(tags_in(&vision::Frame::from_rgba(covered, std::time::Duration::ZERO)), 0);
+}

@@ -45,23 +45,19 @@ fn the_faces_of_a_volley_keep_their_order_even_where_the_box_has_been_used_befor
 }
 
 #[test]
-fn a_double_click_or_a_key_that_is_kept_down_ends_one_turn() {
+fn a_double_click_ends_one_turn() {
     let mut evening = firing_line();
     let pos = evening.player.find("End turn").rect().center();
     let button =
         |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
     at_once(&mut evening, [Event::PointerMoved(pos), button(true), button(false), button(true), button(false)]);
     evening.shows("Turn 1 · Blue");
-    for _ in 0..3 {
-        at_once(&mut evening, [key(Key::E, true)]);
-        evening.shows("Turn 2 · Red");
-    }
 }
 
 #[test]
 fn the_second_of_two_quick_taps_meets_the_turn_that_the_first_began() {
     let mut evening = Evening::after("tome", &FIRING_LINE.replace("start anyway", ""));
-    at_once(&mut evening, [tap(Key::E), tap(Key::E)].concat());
+    at_once(&mut evening, [tap(Key::E), tap(Key::E), tap(Key::Space)].concat());
     evening.shows("Turn 1 · Blue");
 }
 

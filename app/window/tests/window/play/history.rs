@@ -82,12 +82,7 @@ fn an_attack_is_played_by_the_keyboard_alone() {
             "side Red\nside Blue\nspawn Ann for Red at 5,5\nspawn Bob for Blue at 5,15\nstart anyway",
         );
         evening.player.press(Key::W);
-        for _ in 0..60 {
-            if evening.player.find("Bob,").is_focused() {
-                break;
-            }
-            evening.player.press(Key::Tab);
-        }
+        evening.player.press(Key::Tab);
         evening.player.press(Key::Enter);
         match typed {
             Some(face) => (0..2).for_each(|_| evening.roll(face)),

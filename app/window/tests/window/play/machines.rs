@@ -22,7 +22,7 @@ fn a_figure_is_dragged_aboard_rides_along_and_a_squad_gets_out_together() {
     assert!(evening.piece("Sergeant").at().unwrap().distance(Point::new(10.0, 12.0, 0.0)) < Inches(0.1));
 
     evening.player.click("End turn");
-    evening.player.press(egui::Key::E);
+    evening.player.end_turn();
     evening.click_piece("Truck");
     for step in ["Select Lieutenant", "Squad of 5", "Get out"] {
         evening.player.click(step);

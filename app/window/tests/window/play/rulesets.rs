@@ -12,7 +12,7 @@ fn a_turn_of_each_ruleset_is_played_with_the_same_clicks() {
         let orders = format!("side Red ready-made {} \n side Blue ready-made {}", armies[0].name, armies[1].name);
         let mut evening = Evening::after(ruleset.key, &orders);
         deploy(&mut evening);
-        evening.player.press(egui::Key::E);
+        evening.player.end_turn();
         evening.finish();
         let began = evening.battle().game().turn().clone();
         assert_eq!(began.round, 1, "{}", ruleset.key);
@@ -30,7 +30,7 @@ fn a_turn_of_each_ruleset_is_played_with_the_same_clicks() {
         evening.click_piece(&theirs.name);
         evening.finish();
         assert!(evening.count(is_attack) > 0, "{}:\n{}", ruleset.key, evening.player.text());
-        evening.player.press(egui::Key::E);
+        evening.player.end_turn();
         evening.finish();
         assert_ne!(evening.battle().game().turn(), &began, "{}", ruleset.key);
     }

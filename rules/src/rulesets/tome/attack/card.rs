@@ -161,8 +161,8 @@ impl Attack<'_> {
         let (actor, weapon) = (self.act.actor.id, Phrase::escape(&self.name()));
         let whole = targeting::name(self.act.game, self.target);
         let target = self.feature.map_or_else(|| whole.clone(), |feature| format!("the {} of {whole}", feature.name()));
-        let a = if weapon.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" };
-        let thing = self.load().map_or_else(|| format!("{a} {weapon}"), |load| load.id.to_string());
+        let a = text::agreeing(&weapon, if weapon.starts_with(['A', 'E', 'I', 'O', 'U']) { "an " } else { "a " }, "");
+        let thing = self.load().map_or_else(|| format!("{a}{weapon}"), |load| load.id.to_string());
         match self.mode {
             _ if self.is_lobbed_blind() => format!("{actor} lobs {thing} at {target}"),
             Mode::Shot => format!("{actor} shoots {target} with {thing}"),

@@ -3,7 +3,7 @@
 use text::Key;
 
 use crate::kit::Objections;
-use crate::model::{Design, Field, Input, Piece, PieceInfo};
+use crate::model::{Design, Field, Input, Insignia, Piece, PieceInfo};
 use crate::rulesets::tome::attack::Attack;
 use crate::rulesets::tome::context::ReadContext;
 use crate::rulesets::tome::listings::count;
@@ -99,5 +99,17 @@ pub(super) fn describe(view: ReadContext<'_>, piece: &Piece, info: &mut PieceInf
         ("Feats a turn", (profile.feats() > 0).then(|| profile.feats().to_string())),
         ("Specialties", (!specialties.is_empty()).then(|| specialties.join(", "))),
     ];
+    let roles = [
+        ("stealth", Insignia::Ninja),
+        ("medikal-training", Insignia::Medic),
+        ("targeting", Insignia::Scout),
+        ("mechanikal-ability", Insignia::Mechanic),
+        ("technikal-training", Insignia::Technician),
+        ("robot-brain", Insignia::Robot),
+        ("piloting", Insignia::Pilot),
+        ("pacifism", Insignia::Worker),
+        ("kamikaze-bomb", Insignia::Explosive),
+    ];
+    info.insignia.extend(Insignia::among(roles.map(|(specialty, role)| (profile.has(specialty), role))));
     info.stats.extend(stats.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?))));
 }

@@ -97,7 +97,7 @@ impl RollCall {
         };
         let is_selected = self.selected == ids;
         let name = |ui: &mut Ui| {
-            widgets::emblem(ui, group.members.first().and_then(|piece| piece.side));
+            widgets::emblem(ui, battle.game(), group.members.first().and_then(|piece| piece.side));
             ui.add(Button::selectable(is_selected, theme::strong(group.name)).frame_when_inactive(true).truncate())
         };
         let count = |ui: &mut Ui| {

@@ -126,16 +126,17 @@ impl RollCall {
     fn overlay(&self, battle: &Battle, health: &Health) -> Overlay {
         let ring_style = |piece: &Piece| RingStyle {
             trace: RingKind::of(battle, piece.id, has_camera(battle)),
+            recedes: false,
             dim: false,
             selected: self.selected.contains(&piece.id),
         };
         let mut overlay = Overlay::of(battle.game(), battle.referee(), ring_style);
         for piece in self.chosen(battle) {
-            overlay.name(piece);
+            overlay.name(battle.game(), piece);
         }
         let is_marking = has_camera(battle) && (self.wanted(battle) > 0 || self.corner.is_some());
         if is_marking {
-            overlay.shape(&Shape::Area(self.area.clone()), Pen::dashed(Colour::SHOT, 2.4).filled(0.12));
+            overlay.shape(&Shape::Area(self.area.clone()), Pen::dashed(Colour::ACCENT, 2.4).filled(0.12));
         }
         for tag in battle.unbound_tags() {
             let is_meant = match &self.form {
@@ -144,10 +145,10 @@ impl RollCall {
             };
             overlay.shape(
                 &ring(&tag, TAG_RING),
-                Pen::solid(if is_meant { Colour::SHOT } else { Colour::MOVE }, 2.0).filled(0.25),
+                Pen::solid(if is_meant { Colour::ACCENT } else { Colour::MOVE }, 2.0).filled(0.25),
             );
             if is_meant {
-                overlay.label(tag.pose.at, &tag.id.to_string(), Colour::SHOT);
+                overlay.label(tag.pose.at, &tag.id.to_string(), Colour::ACCENT);
             }
         }
         if let spares @ [_, ..] = &battle.spare_tags()[..] {

@@ -64,7 +64,7 @@ fn tile(ui: &mut Ui, cx: &mut PlayContext<'_>, invitation: &Invitation) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.horizontal(|ui| {
         if let Guest::Seat(side) = invitation.guest {
-            widgets::emblem(ui, Some(side));
+            widgets::emblem(ui, cx.play.game(), Some(side));
         }
         ui.add(Label::new(theme::heading(name)).truncate());
     });

@@ -1,10 +1,16 @@
 //! The story so far, newest first. Any line can be put right where it stands.
 
-use battle::{Amendment, Battle, Command, Fate, Origin, Transaction, TransactionId};
-use egui::{Button, RichText, Ui};
-use rules::Event;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use battle::overlay::cast;
+use battle::{Amendment, Battle, Command, Fate, Origin, StoryVersion, Transaction, TransactionId};
+use egui::{Button, Context, Response, RichText, Ui};
+use rules::{Event, Rule};
 use selection::{Intent, words};
 
+use crate::job::Job;
+use crate::screens::play::blocks::portrait;
 use crate::screens::play::context::PlayContext;
 use crate::screens::play::controls::Control;
 use crate::{theme, widgets};
@@ -13,6 +19,28 @@ use crate::{theme, widgets};
 const PAGE: usize = 30;
 /// So many changed pieces, and so many changed lines, are listed after an amendment.
 const MOST_CHANGES: usize = 12;
+
+const PORTRAIT: f32 = 34.0;
+
+/// The log's lines as the report tells them. They are written away from the window's thread.
+#[derive(Default)]
+pub(crate) struct Narration {
+    lines: BTreeMap<TransactionId, String>,
+    asked: Option<StoryVersion>,
+    writing: Job<BTreeMap<TransactionId, String>>,
+}
+
+impl Narration {
+    pub(crate) fn follow(&mut self, context: &Context, battle: &Arc<Battle>) {
+        if let Some(written) = self.writing.poll() {
+            self.lines = written.unwrap_or_default();
+        }
+        if !self.writing.is_running() && self.asked.replace(battle.story_version()) != self.asked {
+            let battle = Arc::clone(battle);
+            self.writing = Job::start(context, "Telling the story", move |_| Ok(media::narrated_lines(&battle)?));
+        }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct LogView {
@@ -32,12 +60,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     let mut told = cx.play.battle().history().rev().filter(|transaction| transaction.is_told());
     for transaction in told.by_ref().take(PAGE * (1 + view.extra_pages)) {
         let is_open = view.open == Some(transaction.id);
-        let is_turn = transaction.is_groundwork() && transaction.origin == Origin::Order;
-        let colour = if is_turn { theme::ACCENT } else { theme::TEXT };
-        let story = words::attributed(cx.play.battle(), transaction.id, &transaction.story(cx.play.game()));
-        let text = RichText::new(story).size(13.0).color(colour);
-        let line = Button::selectable(is_open, (text, egui::Atom::grow())).wrap();
-        if ui.add(line.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
+        if line(ui, cx, transaction, is_open).clicked() {
             view.open = if is_open { None } else { Some(transaction.id) };
         }
         if is_open {
@@ -48,6 +71,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         view.extra_pages += 1;
     }
     ui.data_mut(|data| data.insert_temp(id, view));
+}
+
+/// One line, after the portrait of whoever acts in it. It is told plainly while it `is_open`, and to screen readers.
+fn line(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, is_open: bool) -> Response {
+    let (battle, game) = (cx.play.battle(), cx.play.game());
+    let plain = words::attributed(battle, transaction.id, &transaction.story(game));
+    let narrated = cx.narration.lines.get(&transaction.id).filter(|_| !is_open);
+    let text =
+        RichText::new(narrated.map_or(plain.clone(), |it| words::attributed(battle, transaction.id, it))).size(13.5);
+    let actor = cast(&transaction.events).next().and_then(|piece| game.piece(piece));
+    let turn = |event: &Event| if let Event::Turn { turn } = event { Some(turn.side) } else { None };
+    let next_side = transaction.events.iter().rev().find_map(turn).filter(|_| actor.is_none());
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        match (actor, next_side) {
+            (Some(actor), _) => portrait(ui, cx, actor.id, PORTRAIT),
+            (None, Some(side)) => widgets::sized_emblem(ui, game, side, 26.0),
+            (None, None) => {}
+        }
+        let text = if next_side.is_some() { text.font(theme::bold(14.0)) } else { text };
+        let line = Button::selectable(is_open, (text, egui::Atom::grow())).wrap();
+        ui.add(line.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(plain)
+    };
+    ui.horizontal_top(row).inner
 }
 
 /// The amendment that has just been made or redone, if nothing has happened since.
@@ -61,7 +109,7 @@ fn last_amendment(battle: &Battle) -> Option<&Transaction> {
 fn changes(ui: &mut Ui, cx: &mut PlayContext<'_>, amendment: &Transaction) {
     let changes = cx.play.battle().changes();
     ui.spacing_mut().item_spacing.y = 4.0;
-    widgets::remark(ui, cx.play.game().say(&amendment.caption), theme::ACCENT);
+    widgets::remark(ui, cx.play.game().say(&amendment.caption), theme::GOOD);
     for (lines, colour) in [(&changes.pieces, theme::TEXT), (&changes.later_lines, theme::WARN)] {
         lines.iter().take(MOST_CHANGES).for_each(|line| widgets::remark(ui, line, colour));
         if lines.len() > MOST_CHANGES {
@@ -87,6 +135,11 @@ fn amend(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, top: 
             let faces: Vec<String> = dice.iter().map(|die| die.face.to_string()).collect();
             widgets::note(ui, format!("Thrown: {} ({})", faces.join(" "), battle::how_thrown(dice)));
         }
+    }
+    let rules = Rule::behind_events(cx.play.game(), &transaction.events);
+    if !rules.is_empty() {
+        let why = egui::CollapsingHeader::new(theme::muted("Why?"));
+        why.show_unindented(ui, |ui| rules.iter().for_each(|rule| widgets::note(ui, rule.why())));
     }
     if let Some(text) = widgets::edit_box(ui, "Caption", &cx.play.game().say(&transaction.caption), f32::INFINITY) {
         cx.ask(Intent::Send(Command::Caption { id, text }));

@@ -91,7 +91,7 @@ fn list(ui: &mut Ui, cx: &mut PlayContext<'_>, heading: &str, pieces: &[PieceId]
     widgets::section(ui, heading);
     for piece in pieces.iter().take(MOST_LISTED).filter_map(|&piece| cx.play.game().piece(piece)) {
         let left = |ui: &mut Ui| {
-            widgets::emblem(ui, piece.side);
+            widgets::emblem(ui, cx.play.game(), piece.side);
             let name = ui.add(Label::new(RichText::new(&piece.name).size(14.0)).truncate());
             name.on_hover_text(words::whereabouts(cx.play.summary().of(piece.id)));
         };

@@ -41,22 +41,22 @@ pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>) {
 
 fn edit_side(ui: &mut Ui, cx: &mut PlayContext<'_>, id: SideId, side: &mut Side) {
     ui.horizontal(|ui| {
-        widgets::emblem(ui, Some(id));
+        widgets::colour_menu(ui, cx.play.game(), id, side);
         let typed = widgets::edit_box(ui, &format!("Side {}'s name", id.0 + 1), &side.name, f32::INFINITY);
         if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
             side.name = name;
         }
     });
     widgets::wrapping_row(ui, |ui| {
-        widgets::team(ui, side);
+        widgets::team(ui, cx.play.game().settings(), side);
         if side.out {
             let back = Order::new(verbs::REJOIN).naming(options::SIDE, id);
             cx.on_click(ui.button("Comes back").accessible_name(format!("{} comes back", side.name)), declaring(back));
         } else {
-            ui.menu_button("Leaves", |ui| heirs(ui, cx, id)).response.accessible_name(format!("{} leaves", side.name));
+            ui.menu_button("Leaves…", |ui| heirs(ui, cx, id)).response.accessible_name(format!("{} leaves", side.name));
         }
         if !side.out && cx.play.game().turn().side.is_some_and(|active| active != id) {
-            let go = ui.button("Its go").on_hover_text("Hand it the turn, out of order");
+            let go = ui.button("Give it the go").on_hover_text("Hand it the turn, out of order");
             cx.on_click(go, Intent::Send(Command::GiveTurn(id)));
         }
     });

@@ -1,51 +1,78 @@
-//! The bars above and below the table.
+//! The bar above the table.
 
+use battle::overlay::Icon;
 use battle::{Sequel, Whereabouts};
-use egui::{Align, Button, Color32, Label, Layout, RichText, Sense, Ui, vec2};
+use egui::containers::menu::MenuButton;
+use egui::{Align, Button, Color32, Label, Layout, Response, RichText, Ui, vec2};
 use live::Keep;
 use selection::card_parts::ButtonKind;
-use selection::{Banner, Intent, PlayPanel, Tool, words};
+use selection::{Banner, Intent, PlayPanel, PlayView, Tool, words};
 
 use super::context::{Ask, PlayContext};
 use super::controls::Control;
+use crate::bricks::Brick;
 use crate::route::Route;
 use crate::{camera_view, input_queue, theme, widgets};
 
-/// The height of the top bar's buttons.
-const HEIGHT: f32 = 38.0;
+const HEIGHT: f32 = 42.0;
 
-/// Whose go it is, who is waiting, the camera's light, recording and End turn.
-pub(super) fn top(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
+/// Whose go it is and what can be done next, the camera's light, recording and End turn.
+pub(super) fn show(ui: &mut Ui, cx: &mut PlayContext<'_>, view: &PlayView<'_>) {
+    let banner = &view.banner;
     ui.horizontal(|ui| {
         ui.set_height(HEIGHT);
-        ui.menu_button("☰", |ui| menu(ui, cx)).response.on_hover_text("Menu").accessible_name("Menu");
+        icon_menu(ui, Icon::Menu, "Menu", |ui| menu(ui, cx));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             turn_buttons(ui, cx, banner);
+            ui.spacing_mut().item_spacing.x = 2.0;
             if cx.cameras.is_recording || (cx.cameras.picture.is_some() && cx.cameras.health.is_live()) {
                 record_button(ui, cx);
             } else {
-                cx.on_click(ui.button("Post").on_hover_text("Write up a turn. Key: F5"), Control::Post);
+                Control::Post.bar_button(ui, cx, Icon::Speech);
             }
             if !cx.cameras.health.is_live() || cx.cameras.new_photographs > 0 {
                 next_photograph_button(ui, cx);
             }
             if cx.cameras.health.keep != Keep::Table {
-                let button = Button::new(RichText::new("Keeping the room too").color(theme::WARN));
-                cx.on_click(ui.add(button).on_hover_text("Keep only the table"), Ask::KeepTableOnly);
+                let button = widgets::bar_button(ui, Icon::Alert, "Keeping the room too", theme::WARN, false);
+                cx.on_click(button.on_hover_text("Keep only the table"), Ask::KeepTableOnly);
             }
             invite_button(ui, cx);
+            if Control::NextCamera.is_possible(cx) {
+                let button = widgets::bar_button(
+                    ui,
+                    Icon::OtherCamera,
+                    &format!("Camera {}", cx.camera + 1),
+                    theme::TEXT,
+                    false,
+                );
+                cx.on_click(button.on_hover_text("Show the next camera's picture. Key: F6"), Control::NextCamera);
+            }
             let (colour, text) = camera_light(cx);
-            let light = Button::new((RichText::new("●").color(colour), text.as_str())).frame_when_inactive(false);
-            let light = ui.add(light).on_hover_text("Roll call and camera").accessible_name(format!("Camera: {text}"));
+            let light = widgets::bar_button(ui, Icon::Eye, &text, colour, false);
+            let light = light.on_hover_text("Roll call and camera").accessible_name(format!("Camera: {text}"));
             cx.on_click(light, Control::Panel(PlayPanel::RollCall));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 if banner.side.is_some() {
-                    widgets::emblem(ui, banner.side);
+                    widgets::sized_emblem(ui, cx.play.game(), banner.side, 34.0);
                 }
-                ui.add(Label::new(theme::heading(&banner.text).size(21.0)).truncate());
+                ui.add_space(6.0);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    ui.add(Label::new(theme::heading(&banner.text)).truncate());
+                    // One instruction at a time.
+                    let next =
+                        if view.tutorial.is_some() { "Follow the tutorial, under the table." } else { &banner.next };
+                    ui.add(Label::new(RichText::new(next).size(13.5).color(theme::ACCENT)).truncate());
+                });
             });
         });
     });
+}
+
+fn icon_menu(ui: &mut Ui, icon: Icon, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let button = Button::new(RichText::new(icon.to_string()).size(22.0)).frame_when_inactive(false);
+    MenuButton::from_button(button).ui(ui, contents).0.on_hover_text(name).accessible_name(name);
 }
 
 fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
@@ -60,12 +87,13 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
         (Route::Sequel(Sequel::Rematch), "Start a rematch"),
         (Route::Home, "Home"),
     ];
-    const VIEW: [Control; 9] = [
+    const VIEW: [Control; 10] = [
         Control::Map,
         Control::WatchWindow,
         Control::Grid,
         Control::Names,
         Control::Odds,
+        Control::Tags,
         Control::TurnView,
         Control::ZoomIn,
         Control::ZoomOut,
@@ -77,7 +105,7 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
     ui.columns(2, |columns| {
         let [battle, view] = columns else { return };
         widgets::section(battle, "Battle");
-        for panel in [PlayPanel::Log, PlayPanel::RollCall, PlayPanel::Settings, PlayPanel::Help] {
+        for panel in [PlayPanel::RollCall, PlayPanel::Settings, PlayPanel::Help] {
             Control::Panel(panel).button(battle, cx);
         }
         battle.separator();
@@ -99,54 +127,53 @@ fn menu(ui: &mut Ui, cx: &mut PlayContext<'_>) {
 /// From the right: the buttons with a frame, the menu of other orders, and who is still to act.
 fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     let (quiet, framed): (Vec<_>, Vec<_>) = banner.buttons.iter().partition(|button| button.kind == ButtonKind::Quiet);
-    let mut show = |ui: &mut Ui, button: &selection::card_parts::Button, widget: Button<'_>| {
-        let response = widgets::helped(ui.add(widget), button.help);
+    let brick = if quiet.is_empty() && cx.play.is_idle() { Brick::new } else { Brick::waiting };
+    let mut heed = |response: Response, button: &selection::card_parts::Button| {
         // A double click moves the battle on once. Quick clicks on the quiet button step through the pieces.
-        if button.kind == ButtonKind::Quiet || !input_queue::is_repeat(ui.ctx()) {
-            cx.on_click(response, Intent::clone(&button.intent));
+        if button.kind == ButtonKind::Quiet || !input_queue::is_repeat(&response.ctx) {
+            cx.on_click(widgets::helped(response, button.help), Intent::clone(&button.intent));
         }
     };
     for button in framed {
-        let widget = match button.kind {
-            ButtonKind::Primary => widgets::primary_button(&button.label).min_size(vec2(132.0, HEIGHT)),
-            _ => Button::new(&button.label).min_size(vec2(0.0, HEIGHT)),
+        let response = match button.kind {
+            ButtonKind::Primary => ui.add(brick(theme::strong(&button.label)).min_size(vec2(128.0, 34.0))),
+            _ => widgets::secondary(ui, &button.label),
         };
-        show(ui, button, widget);
+        heed(response, button);
     }
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.spacing_mut().button_padding.x = 8.0;
     if !banner.menu.is_empty() {
-        let list = |ui: &mut Ui| banner.menu.iter().for_each(|button| show(ui, button, Button::new(&button.label)));
-        ui.menu_button("⋯", list).response.on_hover_text("Other orders").accessible_name("Other orders");
+        icon_menu(ui, Icon::More, "Other orders", |ui| {
+            banner.menu.iter().for_each(|button| heed(ui.button(&button.label), button))
+        });
     }
-    for button in quiet {
-        show(ui, button, Button::new(RichText::new(&button.label).color(theme::ACCENT)).frame_when_inactive(false));
-    }
+    quiet.into_iter().for_each(|button| heed(widgets::quiet(ui, &button.label), button));
 }
 
 fn next_photograph_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    let button = match cx.cameras.new_photographs {
-        0 => Button::new("Next photo"),
-        count => Button::new(RichText::new(words::counted(count, "new photo")).color(theme::ACCENT)),
+    let (name, colour) = match cx.cameras.new_photographs {
+        0 => ("Next photo".to_owned(), theme::TEXT),
+        count => (words::counted(count, "new photo"), theme::ACCENT),
     };
-    cx.on_click(ui.add(button).on_hover_text("Or drop or paste it here. Key: F3"), Control::NextPhotograph);
+    let button = widgets::bar_button(ui, Icon::Camera, &name, colour, false);
+    cx.on_click(button.on_hover_text("Or drop or paste it here. Key: F3"), Control::NextPhotograph);
 }
 
 fn invite_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    let button = match cx.sharing.invite() {
-        Some(_) => Button::new((RichText::new("●").color(theme::GOOD), "Sharing")),
-        None => Button::new("Invite"),
-    };
-    let response = ui.add(button).on_hover_text("Phones as remotes, and a view for a TV. Key: F2");
+    let (text, colour) = if cx.sharing.invite().is_some() { ("Sharing", theme::GOOD) } else { ("Invite", theme::TEXT) };
+    let response = widgets::bar_button(ui, Icon::Phone, text, colour, false);
+    let response = response.on_hover_text("Phones as remotes, and a view for a TV. Key: F2");
     cx.on_click(response.accessible_name("Invite"), Control::Panel(PlayPanel::Invite));
 }
 
 fn record_button(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    let (dot, colour, text, name) = match cx.cameras.is_recording {
-        true if cx.cameras.health.keeps_nothing() => ("●", theme::WARN, "Recording paused", "Stop recording"),
-        true => ("●", theme::BAD, "Recording", "Stop recording"),
-        false => ("○", theme::MUTED, "Record", "Record"),
+    let (colour, text, name) = match cx.cameras.is_recording {
+        true if cx.cameras.health.keeps_nothing() => (theme::WARN, "Recording paused", "Stop recording"),
+        true => (theme::BAD, "Recording", "Stop recording"),
+        false => (theme::TEXT, "Record", "Record"),
     };
-    let button = Button::new((RichText::new(dot).color(colour), text)).frame_when_inactive(cx.cameras.is_recording);
-    cx.on_click(ui.add(button).accessible_name(name), Control::Record);
+    cx.on_click(widgets::bar_button(ui, Icon::Record, text, colour, false).accessible_name(name), Control::Record);
 }
 
 fn camera_light(cx: &PlayContext<'_>) -> (Color32, String) {
@@ -173,34 +200,4 @@ fn camera_light(cx: &PlayContext<'_>) -> (Color32, String) {
     let hidden = cx.play.summary().those(|known| matches!(known, Whereabouts::Remembered(_))).len();
     let text = if hidden == 0 { format!("{seen} seen") } else { format!("{seen} seen, {hidden} remembered") };
     (if health.troubling().next().is_none() && hidden <= seen { theme::GOOD } else { theme::WARN }, text)
-}
-
-/// The tools, Star, Undo and Redo, beside the last lines of the log.
-pub(super) fn bottom(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    ui.horizontal(|ui| {
-        ui.set_height(48.0);
-        ui.spacing_mut().item_spacing.x = 6.0;
-        ui.spacing_mut().button_padding = vec2(10.0, 10.0);
-
-        let tools = [Tool::Ruler, Tool::Blast, Tool::Terrain, Tool::Objectives, Tool::Anything].map(Control::Tool);
-        for control in tools.into_iter().chain([Control::Star, Control::Undo, Control::Redo]) {
-            control.button(ui, cx);
-        }
-        ui.add_space(8.0);
-        recent_lines(ui, cx);
-    });
-}
-
-fn recent_lines(ui: &mut Ui, cx: &mut PlayContext<'_>) {
-    let whole = ui.interact(ui.available_rect_before_wrap(), ui.scope_id().with("log"), Sense::click());
-    whole.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Log"));
-    cx.on_click(whole.on_hover_cursor(egui::CursorIcon::PointingHand), Control::Panel(PlayPanel::Log));
-    ui.vertical(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        for (age, (id, line)) in cx.play.summary().recent.iter().rev().enumerate().rev() {
-            let line = words::attributed(cx.play.battle(), *id, line);
-            let colour = if age == 0 { theme::TEXT } else { theme::MUTED };
-            ui.add(Label::new(RichText::new(line).size(13.0).color(colour)).truncate().show_tooltip_when_elided(false));
-        }
-    });
 }

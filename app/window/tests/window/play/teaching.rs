@@ -1,0 +1,59 @@
+//! What the window explains.
+
+use egui::Key;
+use egui_kittest::kittest::Queryable;
+
+use super::firing_line;
+use crate::evening::Evening;
+
+#[test]
+fn a_roll_reads_as_a_sum_and_a_shot_says_first_that_it_ends_movement() {
+    let mut evening = firing_line();
+    ["Red 1", "Red 1", "Blue 1"].into_iter().for_each(|name| evening.click_piece(name));
+    evening.shows("This ends the Movement phase");
+    ["5", "2"].into_iter().for_each(|face| evening.roll(face));
+    evening.shows("to hit: 5 reaches the 3 needed");
+    evening.shows("2 + 3 does not beat armor 5");
+    ["Red 2", "Red 2", "Blue 1"].into_iter().for_each(|name| evening.click_piece(name));
+    assert!(!evening.player.sees("This ends") && !evening.player.sees("anyway"));
+    ["Red 1", "Red 1", "Blue 1"].into_iter().for_each(|name| evening.click_piece(name));
+    evening.shows("Roll for me anyway");
+}
+
+#[test]
+fn a_stat_explains_itself_when_it_is_pointed_at() {
+    let mut evening = firing_line();
+    evening.click_piece("Red 1");
+    evening.player.window.get_by_label("Skill").hover();
+    evening.player.window.run_steps(60);
+    evening.shows("The dice that it rolls to hit");
+}
+
+#[test]
+fn each_ruleset_says_what_to_do_next_and_has_its_own_rules_to_search() {
+    let cases = [
+        ("tome", "Move first", "cover", "Tome 4.1"),
+        ("professionals", "Move first", "medik", "Professionals"),
+        ("legowars", "move one squad", "critical", "LEGOWARS"),
+        ("freeplay", "in any order", "blast", "Free play, blasts"),
+    ];
+    for (rules, next, word, place) in cases {
+        let orders = "side Red\nside Blue\nspawn Ann for Red at 5,5\nspawn Bob for Blue at 5,15\nstart anyway";
+        let mut evening = Evening::after(rules, orders);
+        evening.shows(next);
+        evening.player.press(Key::Slash);
+        evening.player.write(word);
+        evening.shows(place);
+        evening.player.write(" zebra");
+        assert!(evening.player.sees("No rule has those words") && !evening.player.sees(place));
+    }
+}
+
+#[test]
+fn the_log_tells_a_kill_as_the_report_does() {
+    let mut evening = Evening::after("tome", &format!("{}\nRed 1 shoots Blue 5 dice 6 6", super::FIRING_LINE));
+    let story = media::beats(&evening.battle()).unwrap().pop().unwrap().narrated;
+    evening.player.press(Key::L);
+    let is_told = |shape: &egui::epaint::ClippedShape| matches!(&shape.shape, egui::Shape::Text(text) if text.galley.text() == story);
+    evening.player.wait_until(&story, |player| player.window.output().shapes.iter().any(is_told));
+}
