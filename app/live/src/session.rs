@@ -10,11 +10,12 @@
 //! behind one lock, which is held only to copy a value in or out.
 
 mod capture;
+mod health;
 mod inspecting;
 mod owner;
+mod picture;
 mod tracking;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
@@ -22,13 +23,13 @@ use std::time::{Duration, Instant};
 
 use battle::{Battle, CameraRecord, Command, Home, SeenDie};
 use calibration::Camera;
-use media::MaskedFrame;
-use tabletop::TagId;
-use vision::{FeedState, FeedStatus, Frame, Warning};
+use vision::{FeedStatus, Warning};
 
+pub use self::health::Health;
 use self::inspecting::Inspections;
 use self::owner::Message;
 pub use self::owner::Reply;
+pub use self::picture::Picture;
 use self::tracking::FrameSet;
 use crate::masking::{Keep, TableMask};
 use crate::other_views::OtherView;
@@ -38,91 +39,6 @@ use crate::source_of;
 /// A tracked frame is shown in place of up to this many newer ones. More keeps a swaying picture steady through longer
 /// delays in tracking, but freezes it for them.
 const MAX_FRAMES_BEHIND: u64 = 3;
-
-/// The newest picture from the first camera.
-#[derive(Clone, Debug)]
-pub struct Picture {
-    /// The picture, the right way round.
-    pub frame: Frame,
-    /// Where it was taken from, if it could be placed on the table.
-    pub camera: Option<Camera>,
-    /// A number that changes with each new frame.
-    pub serial: u64,
-    keep: Keep,
-    mask: Option<TableMask>,
-    others: Arc<[OtherView]>,
-}
-
-impl Picture {
-    fn new(frame: Frame, serial: u64) -> Self {
-        Self { frame, camera: None, serial, keep: Keep::default(), mask: None, others: Arc::default() }
-    }
-
-    /// Another camera's view of a tag that this picture does not show.
-    pub fn other_view_of(&self, tag: TagId) -> Option<&OtherView> {
-        self.others.iter().find(|view| view.tags.contains(&tag))
-    }
-
-    /// The indices of the other cameras that see the table.
-    pub fn other_cameras(&self) -> impl Iterator<Item = usize> {
-        self.others.iter().map(|view| view.index)
-    }
-
-    /// The picture of the one with this `index`. It is only for looking at, so nothing of it may be kept.
-    pub fn through(&self, index: usize) -> Option<Self> {
-        let view = self.others.iter().find(|view| view.index == index)?;
-        let serial = BuildHasherDefault::<DefaultHasher>::new().hash_one((index, self.serial, view.frame.time()));
-        Some(Self { camera: Some(view.camera.clone()), ..Self::new(view.frame.clone(), serial) })
-    }
-
-    /// What may be saved of it, if anything.
-    pub fn kept(&self) -> Option<MaskedFrame> {
-        self.keep.of(&self.frame, self.mask.as_ref())
-    }
-
-    /// What others may be shown of it, whatever the host keeps.
-    pub fn table_only(&self) -> Option<MaskedFrame> {
-        Keep::Table.of(&self.frame, self.mask.as_ref())
-    }
-}
-
-/// How the cameras and the disk are doing.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Health {
-    /// Each camera's feed.
-    pub feeds: Vec<FeedStatus>,
-    /// What is amiss with the pictures.
-    pub warnings: Vec<Warning>,
-    /// Why the log is not being saved, while that lasts.
-    pub unsaved: Option<String>,
-    /// The last thing that went wrong with the recording, a still, or a move that the camera saw.
-    pub trouble: Option<String>,
-    /// How much of the first camera's picture is saved.
-    pub keep: Keep,
-    /// Whether that picture has been searched, and the table is not in it.
-    pub is_table_missing: bool,
-    /// Whether the cameras are videos that have all been played to their ends.
-    pub is_video_over: bool,
-    /// Whether they give photographs, whose feeds run only for as long as it takes to read one.
-    is_photographed: bool,
-}
-
-impl Health {
-    /// The warnings that players may need to act on.
-    pub fn troubling(&self) -> impl Iterator<Item = &Warning> {
-        self.warnings.iter().filter(|warning| !warning.is_corrected())
-    }
-
-    /// Whether some camera's picture is moving, and not a photograph or the end of a film.
-    pub fn is_live(&self) -> bool {
-        !self.is_photographed && self.feeds.iter().any(|feed| feed.state == FeedState::Running)
-    }
-
-    /// Whether no stills or footage are being saved, for want of the table.
-    pub fn keeps_nothing(&self) -> bool {
-        self.is_table_missing && self.keep == Keep::Table
-    }
-}
 
 /// A running battle. It follows the battle's [`Rig`](battle::Rig) as that changes.
 pub struct Session {

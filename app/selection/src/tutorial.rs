@@ -149,7 +149,7 @@ impl Attack {
         let is_held = play.mode.pieces().iter().any(|&held| self.piece(play).is_none_or(|piece| piece.id == held));
         Some(match (&play.mode, play.need()) {
             (Mode::Proposing(_), _) if play.info.breaks_rules() => {
-                "An orange card breaks a rule, and says which. Players may agree to go on anyway; for now, click another target."
+                "An amber card breaks a rule, and says which. Players may agree to go on anyway; for now, click another target."
             }
             (Mode::Proposing(_), _) => self.rolling,
             (_, Some(Need::Rolls(_))) => "The card wants more dice. Type their faces and press Enter, or press Space.",

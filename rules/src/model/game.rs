@@ -4,80 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rpds::RedBlackTreeMapSync;
-use serde::{Deserialize, Serialize};
 use tabletop::{Inches, Point};
 use text::Key;
 
 use crate::model::{
-    Bounded, Event, HOLES, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Score, Settings, SideColour,
-    Solid, Target, Terrain, TerrainId,
+    Bounded, Event, HOLES, Kind, LazyIndex, Marks, Phrase, Piece, PieceId, Placement, Score, Settings, Side, SideId,
+    Solid, Target, Terrain, TerrainId, Turn,
 };
-
-/// A side's number, from 0. It also picks the side's shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct SideId(pub u8);
-
-/// One player's forces.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Side {
-    /// What the players call it.
-    pub name: String,
-    /// Sides of one team are allies.
-    pub team: Option<u8>,
-    /// Whether it has left.
-    pub out: bool,
-    /// The points that it may spend, where those are not the battle's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub limit: Option<f64>,
-    /// The colour that it has picked.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub colour: Option<SideColour>,
-}
-
-/// A part of a turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TurnPhase {
-    /// The armies are deploying, or the ruleset does not divide a turn.
-    #[default]
-    #[serde(rename = "")]
-    Undivided,
-    /// Pieces move.
-    Movement,
-    /// The side whose turn it is attacks.
-    Combat,
-    /// The sides attack by turns.
-    Fire,
-}
-
-impl TurnPhase {
-    /// What players call it; nothing for an undivided turn.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Undivided => "",
-            Self::Movement => "Movement",
-            Self::Combat => "Combat",
-            Self::Fire => "Fire",
-        }
-    }
-}
-
-/// Whose go it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Turn {
-    /// The round, from 1; 0 while the armies deploy.
-    pub round: u32,
-    /// The side to act.
-    pub side: Option<SideId>,
-    /// How far the turn has got.
-    pub phase: TurnPhase,
-}
-
-impl Turn {
-    /// Whether deployment is over.
-    pub fn has_begun(&self) -> bool {
-        self.round > 0
-    }
-}
 
 /// A battle at one moment. Cloning it is cheap, since pieces are shared until they change.
 #[derive(Clone, Debug, Default, PartialEq)]
