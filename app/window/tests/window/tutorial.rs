@@ -60,11 +60,11 @@ fn each_lesson_can_be_done_as_it_says_and_breaks_no_rule() {
 }
 
 #[test]
-fn esc_drops_what_is_in_hand_and_then_leaves_the_guide() {
+fn esc_drops_what_is_in_hand_and_then_leaves_the_tutorial() {
     let mut evening = guided();
     evening.click_piece("Deadeye");
     evening.player.press(Key::Escape);
-    evening.shows("Leave the guide");
+    evening.shows("Leave the tutorial");
     evening.player.press(Key::Escape);
-    assert!(!evening.player.sees("Leave the guide") && evening.player.sees("Move first, then attack"));
+    assert!(!evening.player.sees("Leave the tutorial") && evening.player.sees("Move first, then attack"));
 }
