@@ -4,6 +4,7 @@ use rules::{AvailableOrder, SideId, verbs};
 use serde::Serialize;
 
 use crate::card_parts::{Button, ButtonKind};
+use crate::cards::{offer_button, verb_help};
 use crate::next_step::next_step;
 use crate::{Intent, Link, PlayState, words};
 
@@ -39,11 +40,10 @@ impl Banner {
         let usual = if game.turn().has_begun() { "End turn" } else { "Start" };
         let label = main.first().map_or(usual.to_owned(), |offer| play.say(&offer.label));
         banner.next = next_step(play, &label);
-        banner.buttons.push(Button::new(ButtonKind::Primary, label, Intent::EndTurn).help("Key: E"));
+        let help = main.first().map_or("", |offer| verb_help(play, &offer.order.verb));
+        banner.buttons.push(Button::new(ButtonKind::Primary, label, Intent::EndTurn).help(help));
 
-        let button = |offer: &AvailableOrder| {
-            Button::new(ButtonKind::Plain, play.say(&offer.label), Intent::Choose(offer.clone()))
-        };
+        let button = |offer: &AvailableOrder| Button { kind: ButtonKind::Plain, ..offer_button(play, offer) };
         if let Some(likeliest) = others.iter().position(|offer| !offer.is_minor) {
             banner.buttons.push(button(others.remove(likeliest)));
         }

@@ -13,6 +13,7 @@ mod stats;
 mod volley;
 
 use rules::AvailableOrder;
+use text::Key;
 
 pub(crate) use self::result::outcome;
 use crate::card_parts::{Block, Button, ButtonKind};
@@ -39,4 +40,10 @@ pub(crate) fn all(play: &PlayState) -> Vec<Vec<Block>> {
 
 pub(crate) fn offer_button(play: &PlayState, offer: &AvailableOrder) -> Button {
     Button::new(ButtonKind::Order, play.say(&offer.label), Intent::Choose(offer.clone()))
+        .help(verb_help(play, &offer.order.verb))
+}
+
+/// What orders with this `verb` do.
+pub(crate) fn verb_help(play: &PlayState, verb: &Key) -> &'static str {
+    play.battle.referee().catalogue().verbs.iter().find(|info| info.key == *verb).map_or("", |info| info.help)
 }

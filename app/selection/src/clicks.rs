@@ -29,6 +29,21 @@ impl Pointer {
         Self { piece: Some(piece), spot: game.piece(piece).and_then(Piece::at), ..Self::default() }
     }
 
+    /// The same on the label of whatever stands `at` a point. That stands for its piece, unless a spot is wanted.
+    pub fn on_label(self, play: &PlayState, at: Option<Point>) -> Self {
+        let wants_piece = match play.mode() {
+            Mode::Rest => play.is_idle(),
+            Mode::Selected(selection) => {
+                let aim = play.info.to_aim.as_ref().map(|offer| offer.aim);
+                selection.aiming.is_none() || matches!(aim, Some(Aim::Enemy | Aim::Piece))
+            }
+            Mode::Proposing(_) | Mode::Placing(_) => false,
+        };
+        let at = at.filter(|_| wants_piece && play.tool.is_none() && self.piece.is_none());
+        let owner = at.and_then(|at| play.game().pieces().find(|it| it.aboard.is_none() && it.at() == Some(at)));
+        owner.map_or(self, |piece| Self::on(play.game(), piece.id))
+    }
+
     /// A wall or a building, or else the spot.
     fn scenery(&self, game: &Game) -> Option<Target> {
         let is_solid = |id: &TerrainId| {

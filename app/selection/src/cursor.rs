@@ -4,7 +4,7 @@ use rules::{Answer, Form, Ground, Piece, PieceId, Target};
 use serde::{Deserialize, Serialize};
 use tabletop::{Degrees, Inches, Point};
 
-use crate::{Aiming, Mode, PlayState, Pointer, Selection, clicks};
+use crate::{Aiming, Effect, Mode, PlayState, Pointer, Selection, clicks};
 
 /// What a key does with the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +62,10 @@ pub(crate) fn press(play: &mut PlayState, key: CursorKey) {
     match key {
         CursorKey::NextTarget | CursorKey::PreviousTarget => {
             let mut targets = play.cursor_targets();
+            if targets.is_empty() {
+                let notice = "there is no target now: W picks the next piece, and Shift+Tab the buttons";
+                return play.effects.push(Effect::Tell(notice.to_owned()));
+            }
             if key == CursorKey::PreviousTarget {
                 targets.reverse();
             }

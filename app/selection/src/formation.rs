@@ -1,6 +1,6 @@
 //! Which pieces go on the table together, and how they stand there.
 
-use rules::{Event, Game, Kind, Piece, PieceId, Placement};
+use rules::{Event, Game, Kind, Piece, PieceId, Placement, SideId};
 use tabletop::{Degrees, Inches, Offset, Point, Pose, TableSize};
 
 /// The ground that a figure takes in a rank.
@@ -116,6 +116,17 @@ fn absentees(game: &Game) -> impl Iterator<Item = &Piece> {
     game.pieces().filter(|piece| piece.is_alive() && piece.placement.is_none() && piece.aboard.is_none())
 }
 
+/// Whether `side` has pieces to put on the table, and none there yet.
+pub(crate) fn is_undeployed(game: &Game, side: Option<SideId>) -> bool {
+    absentees(game).any(|piece| piece.side == side)
+        && !game.pieces().any(|piece| piece.side == side && piece.placement.is_some())
+}
+
+/// Whether that holds for any side that is playing.
+pub(crate) fn is_any_undeployed(game: &Game) -> bool {
+    game.sides().any(|(id, side)| !side.out && is_undeployed(game, Some(id)))
+}
+
 /// A place for every piece that has none, along its side's edge. Sides take the four edges in turn.
 pub fn line_up(game: &Game) -> Vec<(PieceId, Placement)> {
     let (mut table, mut lined_up) = (game.clone(), Vec::new());
@@ -153,7 +164,7 @@ fn is_free(game: &Game, piece: PieceId, to: Placement) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use rules::{Army, Recruit, Referee, Settings, SideId};
+    use rules::{Army, Recruit, Referee, Settings};
 
     use super::*;
 

@@ -11,7 +11,7 @@ use crate::replies::{self, FollowUp};
 use crate::tools::{objectives, pasted_orders, terrain};
 use crate::{
     BrushMode, CursorKey, DisplayOptions, GoalKind, Mode, PlayPanel, PlayState, Pointer, Proposal, Scope, Selection,
-    Setting, Tool, clicks, cursor, drags, orders, settings, throw,
+    Setting, Tool, clicks, cursor, drags, formation, orders, settings, throw,
 };
 
 /// One thing that the players ask of a screen.
@@ -268,6 +268,11 @@ fn end_turn(play: &mut PlayState, asks_first: bool) {
     if play.game().turn().has_begun() && play.game().winners().is_none() && (asks_first || (!is_asking && has_duties()))
     {
         return play.enter(Mode::Proposing(Proposal::new(Selection::default(), vec![ending])));
+    }
+    // With no camera to find them, a side that is not on the table would have nothing to play with.
+    let (game, is_by_hand) = (play.game(), play.seat().is_none() && !play.camera.has_picture);
+    if is_by_hand && !game.turn().has_begun() && formation::is_any_undeployed(game) {
+        return play.finish(Command::All(vec![Command::Deploy(formation::line_up(game)), play.ending_the_turn()]));
     }
     play.finish(play.ending_the_turn());
 }

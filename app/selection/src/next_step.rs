@@ -2,7 +2,7 @@
 
 use rules::{Aim, Need, TurnPhase};
 
-use crate::{Aiming, Mode, PlayState, Selection, words};
+use crate::{Aiming, Mode, PlayState, Selection, formation, words};
 
 const ROLL: &str = "Throw the dice and type their faces, or press Space to have them rolled.";
 
@@ -50,7 +50,16 @@ fn at_rest(play: &PlayState, end_turn: &str) -> String {
         _ if game.winners().is_some() => "Watch it again under Replay and export, or start the next battle.".to_owned(),
         _ if game.pieces().next().is_none() => "Choose armies on the card.".to_owned(),
         turn if !turn.has_begun() => format!("Set the pieces out, then press {end_turn}."),
-        turn if status.waiting.is_empty() => format!("{} is done: press {end_turn}.", words::side(game, turn.side)),
+        turn if formation::is_undeployed(game, turn.side) => {
+            format!(
+                "Put {} pieces on the table: the card has two ways.",
+                text::possessive(words::side(game, turn.side))
+            )
+        }
+        turn if status.waiting.is_empty() => {
+            let side = words::side(game, turn.side);
+            format!("{side} {} done: press {end_turn}.", text::agreeing(side, "is", "are"))
+        }
         turn if turn.phase == TurnPhase::Movement => {
             let how = if play.camera.is_live { "Move the bricks." } else { "Drag a piece." };
             format!("{how} {}", status.cue)

@@ -137,7 +137,7 @@ fn draw_selection(overlay: &mut Overlay, play: &PlayState, selection: &Selection
         overlay.name(play.game(), lead);
     }
     if play.tool.is_none() {
-        overlay.guides(&play.info.piece.guides);
+        overlay.guides(&guides_in_use(play, selection));
     }
     if play.info.to_aim.as_ref().is_none_or(|offer| offer.aim == Aim::Spot)
         || play.info.shared_objection().is_some()
@@ -158,6 +158,20 @@ fn draw_selection(overlay: &mut Overlay, play: &PlayState, selection: &Selection
         }
         overlay.target(piece, target.sight, label);
     }
+}
+
+/// The selected piece's guides, less the ranges that do not bear on what is being aimed.
+fn guides_in_use(play: &PlayState, selection: &Selection) -> Vec<Guide> {
+    let mut guides = play.info.piece.guides.clone();
+    let weapon = play.info.targets.iter().find_map(|target| Some(target.view.preview.as_ref()?.weapon.as_str()));
+    // A range's label starts with its weapon's name.
+    let is_for_it = |guide: &Guide| weapon.is_some_and(|weapon| guide.label.starts_with(weapon));
+    match selection.aiming {
+        Some(Aiming::Move) => guides.retain(|guide| !matches!(guide.role, Role::Range | Role::ShortRange)),
+        Some(Aiming::Order(_)) if guides.iter().any(is_for_it) => guides.retain(is_for_it),
+        _ => {}
+    }
+    guides
 }
 
 fn draw_pasted_orders(overlay: &mut Overlay, play: &PlayState) {

@@ -64,7 +64,7 @@ const LESSONS: [Lesson; 7] = [
         task: Task::Attack(Attack {
             by: Some(FIRST_SHOOTER),
             with_squad: Some("One click picks a whole squad. Click Deadeye again to pick him alone."),
-            aiming: "The white circle is his rifle's range. Each number is his chance to kill that enemy. Click one of them.",
+            aiming: "The white circle is his rifle's range. Each number is his chance to kill that enemy. Click an enemy.",
             rolling: "The card says which die to roll. Throw a real one, type its face and press Enter; or press Space to have it rolled.",
             closing: "A shot must hit, and then its damage must beat the armor. The card shows the sums, and Why? opens the rules.",
         }),
@@ -77,7 +77,7 @@ const LESSONS: [Lesson; 7] = [
             with_squad: None,
             aiming: "Press Throw Hefty Grenade on his card. Then point inside the white circle to see whom the blast would catch, and click.",
             rolling: "Orange rings show the blast, and the card names anyone it catches, friends too. Click elsewhere to aim again, or press Space.",
-            closing: "Take the dead off the table as the card lists them. If you regret anything, Undo takes it back.",
+            closing: "At your own table you would now take away any dead, and tick them off on the card. If you regret anything, Undo takes it back.",
         }),
     },
     Lesson {
@@ -110,7 +110,7 @@ const LESSONS: [Lesson; 7] = [
     Lesson {
         title: "That is all it takes",
         task: Task::Read,
-        opening: "Point at any stat to have it explained, search the book under Rules, or press F1 for every key. Play on, or start your own battle from Home.",
+        opening: "The last side standing wins. Point at a stat to have it explained, search the book under Rules, or press F1 for every key. For a battle of your own, choose Home in the menu at the top left.",
     },
 ];
 

@@ -210,8 +210,11 @@ pub fn listed_name(listings: &[Listing], key: &Key) -> String {
     listing(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }
 
-/// `text` without its capital letter, to follow other words.
+/// `text` without its capital letter, to follow other words. A name such as `Ker-Pow!` or `HP` keeps it.
 pub fn uncapitalised(text: &str) -> String {
+    if text.chars().skip(1).take_while(|letter| !letter.is_whitespace()).any(char::is_uppercase) {
+        return text.to_owned();
+    }
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

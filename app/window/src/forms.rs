@@ -103,11 +103,14 @@ pub(crate) fn card<R>(ui: &mut Ui, chosen: bool, contents: impl FnOnce(&mut Ui) 
 
 /// One of several things to pick, with a sentence about it. Returns whether it was picked.
 pub(crate) fn option(ui: &mut Ui, chosen: bool, name: &str, about: &str) -> bool {
-    card(ui, chosen, |ui| {
+    let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let clicked = ui.radio(chosen, theme::strong(name)).clicked();
-        clicked | ui.add(Label::new(theme::muted(about)).wrap().sense(egui::Sense::CLICK)).clicked()
-    })
+        ui.add(Label::new(theme::muted(about)).wrap().selectable(false));
+        clicked
+    };
+    let whole = ui.scope(|ui| card(ui, chosen, contents));
+    whole.inner || (ui.rect_contains_pointer(whole.response.rect) && ui.input(|input| input.pointer.primary_clicked()))
 }
 
 /// A label, and beside it the controls that it names.

@@ -39,13 +39,19 @@ pub struct VerbInfo {
     /// The options that it takes.
     pub options: Vec<Key>,
     /// What it does, in a sentence.
-    pub help: String,
+    pub help: &'static str,
 }
 
 impl VerbInfo {
-    pub(crate) fn new(key: &str, aliases: &[&str], parts: &'static [Part], options: &[&str], help: &str) -> Self {
+    pub(crate) fn new(
+        key: &str,
+        aliases: &[&str],
+        parts: &'static [Part],
+        options: &[&str],
+        help: &'static str,
+    ) -> Self {
         let keys = |words: &[&str]| words.iter().copied().map(Key::new).collect();
-        Self { key: key.into(), aliases: keys(aliases), parts, options: keys(options), help: help.to_owned() }
+        Self { key: key.into(), aliases: keys(aliases), parts, options: keys(options), help }
     }
 }
 

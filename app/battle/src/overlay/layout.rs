@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use tabletop::{Inches, Point};
+
 use super::label::{Label, Rank};
 use super::{Rect, Spot};
 
@@ -9,6 +11,8 @@ use super::{Rect, Spot};
 #[derive(Clone, Debug, Default)]
 pub struct LabelLayout {
     slots: HashMap<Identity, Slot>,
+    /// The place of each label that is about a piece, and where that piece stands.
+    captions: Vec<(Rect, Point)>,
     /// The parts of the view that cards lie over.
     pub covered: Vec<Rect>,
 }
@@ -59,6 +63,17 @@ struct Slot {
 }
 
 impl LabelLayout {
+    /// Where the piece stands whose label lies at `spot`.
+    pub fn owner_at(&self, spot: Spot) -> Option<Point> {
+        self.captions.iter().find(|(place, _)| place.nearest(spot) == spot).map(|&(_, at)| at)
+    }
+
+    /// Forgets every place.
+    pub(super) fn clear(&mut self) {
+        self.slots.clear();
+        self.captions.clear();
+    }
+
     /// A place for each request that can have one: never on `bodies`, and off what it should `keep_clear` of if it can.
     pub(super) fn place(
         &mut self,
@@ -70,6 +85,7 @@ impl LabelLayout {
         let (mut labels, pieces, lines) =
             (Grid::of(&self.covered, bounds), Grid::of(bodies, bounds), Grid::of(keep_clear, bounds));
         let before = std::mem::take(&mut self.slots);
+        self.captions.clear();
         let mut places = vec![None; requests.len()];
         // Within a rank, those that had a place choose before newcomers.
         let mut order: Vec<usize> = (0..requests.len()).collect();
@@ -95,6 +111,10 @@ impl LabelLayout {
                 labels.insert(rect.grown(2.0 * scale));
                 self.slots.insert(request.identity(), slot);
                 places[at] = Some(rect);
+                let Label { attachment, rank, .. } = *request.label;
+                if attachment.radius > Inches::ZERO && !matches!(rank, Rank::Outcome | Rank::Dice) {
+                    self.captions.push((rect, attachment.at));
+                }
             }
         }
         places

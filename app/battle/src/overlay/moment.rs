@@ -214,7 +214,11 @@ impl Overlay {
                     let at = roll.piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
                     let row = roll_row(roll, faces, *total);
                     match labels.iter_mut().find(|label| label.attachment == at) {
-                        Some(label) => label.rows.extend((label.rows.len() < MOST_ROLLS_A_PIECE).then_some(row)),
+                        Some(label) => {
+                            // The last rolls are those that settle it.
+                            label.rows.push(row);
+                            label.rows.drain(..label.rows.len().saturating_sub(MOST_ROLLS_A_PIECE));
+                        }
                         None => labels.push(Label { opacity: cues.dice, ..Label::new(at, Rank::Dice, vec![row]) }),
                     }
                 }

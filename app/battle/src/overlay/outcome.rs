@@ -11,6 +11,7 @@ use super::{Colour, Ends, Layer, Livery, Overlay, Pen};
 
 /// How many bricks fly, and how far.
 const BURST: (u32, Inches) = (9, Inches(2.2));
+const MOST_LARGE_WORDS: usize = 2;
 
 impl Overlay {
     /// Bricks that fly from each of the dead, `progress` of the way from 0 to 1.
@@ -34,7 +35,7 @@ impl Overlay {
     }
 
     /// The last word on each piece, large. A death stands whatever follows it, and so does harm against being spared.
-    /// In a `summary` only harm is large. They are `shown` of the way in, from 0 to 1.
+    /// In a `summary` a miss hides nothing; there and in a crowd only harm is large. They are `shown` of the way in, from 0 to 1.
     pub(super) fn outcomes(&mut self, game: &Game, events: &[Event], summary: bool, shown: f32) {
         const DEATH: Colour = Colour::rgb(0xd8222a);
         let mut latest = Attachment::from(game.settings().table.centre());
@@ -52,6 +53,11 @@ impl Overlay {
                 }
                 Event::Outcome { piece: Some(piece), verdict: Verdict::Unharmed, .. }
                     if has_harm && has_driven(piece) =>
+                {
+                    continue;
+                }
+                Event::Outcome { piece: piece @ Some(_), verdict: Verdict::Miss, .. }
+                    if summary && words.contains_key(piece) =>
                 {
                     continue;
                 }
@@ -74,11 +80,12 @@ impl Overlay {
         if is_harmful && events.iter().any(|event| matches!(event, Event::Blast { .. })) {
             words.remove(&None);
         }
+        let is_crowded = summary || words.len() > MOST_LARGE_WORDS;
         for (piece, (word, plate)) in words.into_iter().filter(|(_, (word, _))| !word.is_empty()) {
             let word = total_loss(events, piece, word).unwrap_or_else(|| word.to_owned());
             let at = piece.and_then(|piece| attachment(game.piece(piece)?)).unwrap_or(latest);
             let text = Span::text(&word.to_uppercase(), if plate == DEATH { Colour::WHITE } else { Colour::INK });
-            let rank = if summary && plate == Colour::GREY { Rank::Target } else { Rank::Outcome };
+            let rank = if is_crowded && plate == Colour::GREY { Rank::Target } else { Rank::Outcome };
             let label = Label::new(Attachment { radius: at.radius + Inches(0.25), ..at }, rank, vec![vec![text]]);
             self.labels.push(Label { plate, opacity: shown, swell: 1.5 - 0.5 * shown, ..label });
         }

@@ -49,7 +49,9 @@ impl Overlay {
         strokes.sort_by_key(|stroke| stroke.layer);
         strokes.into_iter().for_each(|stroke| stroke.paint(view, &mut drawing));
         self.marks.iter().filter(|marks| marks.opacity > 0.0).for_each(|marks| marks.paint(view, &mut drawing));
-        if !self.labels.is_empty() {
+        if self.labels.is_empty() {
+            layout.clear();
+        } else {
             self.paint_labels(view, room, layout, &mut drawing);
         }
         drawing

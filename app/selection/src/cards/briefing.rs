@@ -4,8 +4,10 @@ use battle::{Command, Sequel, Whereabouts};
 use rules::{Casualty, Event, Game, Order, Settings, SideId, options, verbs};
 use tabletop::TagId;
 
-use crate::card_parts::{Block, ButtonKind, Ink, Layout, TableRow, TextSize, button, icon, line, note, row, text};
-use crate::{Intent, Link, Mode, PlayPanel, PlayState, Tool, orders, words};
+use crate::card_parts::{
+    Block, Button, ButtonKind, Ink, Layout, TableRow, TextSize, button, icon, line, note, row, text,
+};
+use crate::{Intent, Link, Mode, PlayPanel, PlayState, Tool, formation, orders, words};
 
 pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     let game = play.game();
@@ -26,7 +28,7 @@ pub(super) fn cards(play: &PlayState) -> Vec<Vec<Block>> {
     let mut cards = Vec::new();
     if !game.turn().has_begun() {
         cards.extend([deployment(play), terms(play)]);
-    } else if has_latecomers(play) {
+    } else if has_latecomers(play) || formation::is_any_undeployed(game) {
         cards.push(deployment(play));
     }
     let reminders = reminders(play);
@@ -95,6 +97,9 @@ fn deployment(play: &PlayState) -> Vec<Block> {
     let how = if has_tags { "Stand them where the camera sees their tags, or click" } else { "Click" };
     let buttons = row([
         button(ButtonKind::Primary, "Place by hand", Intent::Enter(Mode::placing(play.game(), &unplaced))),
+        Button::new(ButtonKind::Plain, "Line up", Intent::Send(Command::Deploy(formation::line_up(play.game()))))
+            .help("Stands them along their sides' edges")
+            .into(),
         button(ButtonKind::Plain, "Roll call", Intent::Show(Some(PlayPanel::RollCall))),
     ]);
     vec![count, note(format!("{how} where they go: {}.", words::names(play.game(), &unplaced))), buttons]

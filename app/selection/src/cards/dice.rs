@@ -70,7 +70,10 @@ fn handful(game: &Game, Handful { rolls, .. }: &Handful, is_alone: bool) -> Bloc
     let who = match owners[..] {
         [] => (has_target || rolls[0].is_bonus).then(|| format!("Anyone rolls{bonus} {what}")),
         _ if side.is_none() => Some(format!("Anyone rolls{bonus} {what} ({})", words::names(game, &owners))),
-        _ => Some(format!("{} rolls{bonus} {what} ({})", words::side(game, side), words::names(game, &owners))),
+        _ => {
+            let (side, owners) = (words::side(game, side), words::names(game, &owners));
+            Some(format!("{side} {}{bonus} {what} ({owners})", ::text::agreeing(side, "rolls", "roll")))
+        }
     };
     let mut blocks = Vec::from_iter(who.map(|who| text(TextSize::Small, Ink::Plain, who)));
     blocks.push(text(if is_alone { TextSize::Large } else { TextSize::Heading }, Ink::Accent, instruction));

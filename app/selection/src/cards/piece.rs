@@ -10,7 +10,7 @@ use tabletop::{Degrees, Inches};
 use super::{offer_button, stats};
 use crate::card_parts::{
     Block, Button, ButtonKind, CardInput, DIGITS, Ink, Layout, TableRow, TextSize, button, header, icon, line, note,
-    objecting, pick, prompt, row, shortcut, text,
+    pick, prompt, row, shortcut, text,
 };
 use crate::{Aiming, Intent, Link, Mode, PlayState, Proposal, Selection, Setting, TargetInfo, moving, words};
 
@@ -96,11 +96,22 @@ fn identity(play: &PlayState, piece: &Piece, selection: &Selection, unit: &str) 
 
 /// What a click on the table will do.
 fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
+    let game = play.game();
     if let Some(objection) = play.info.shared_objection() {
-        let warning = format!("{}. You can still attack.", words::objection(play.game(), objection));
-        return vec![objecting(warning, objection)];
+        let text = format!("No attack now: {}. To overrule that, click an enemy.", objection.with_verse(game));
+        let help = words::why(&objection.rule);
+        return vec![Block::Text { text: play.gesture(&text), style: TextSize::Small, ink: Ink::Plain, help }];
     }
-    let Some(to_aim) = &play.info.to_aim else { return Vec::new() };
+    let Some(to_aim) = &play.info.to_aim else {
+        let side = selection.lead().and_then(|lead| game.piece(lead)?.side);
+        let due = game.turn().side.filter(|&due| game.turn().has_begun() && side.is_some_and(|side| side != due));
+        return Vec::from_iter(
+            due.map(|due| note(format!("It is {} go.", ::text::possessive(words::side(game, Some(due)))))),
+        );
+    };
+    if to_aim.aim == Aim::Enemy && play.info.targets.iter().all(|target| !target.view.objections.is_empty()) {
+        return vec![text(TextSize::Small, Ink::Plain, "No enemy can be attacked from here.")];
+    }
     let mut lines = vec![prompt(
         play,
         match to_aim.aim {
@@ -114,8 +125,8 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
     };
     if to_aim.aim == Aim::Enemy && play.info.targets.iter().any(has_odds) {
         lines.push(note(match selection.pieces.len() {
-            1 => "A bare percentage is the chance to kill. Point at a target for more.",
-            _ => "A bare percentage is the chance to kill that one if all fire at him.",
+            1 => "Each percentage is the chance to kill. Point at a target for more.",
+            _ => "Each percentage is the chance to kill that enemy if all fire at it.",
         }));
     }
     lines

@@ -4,7 +4,7 @@ use battle::Transaction;
 use rules::{Condition, Event, Game, Kind, Objection, PieceId, Rule, Verdict};
 
 use super::dice;
-use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, header, text, why};
+use crate::card_parts::{Block, ButtonKind, Ink, Layout, TextSize, button, header, note, text, why};
 use crate::{Intent, PlayState, words};
 
 /// More rolls than this are folded away.
@@ -12,8 +12,9 @@ const MOST_ROLLS_SHOWN: usize = 3;
 
 pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
     let (game, events) = (play.game(), result.events.as_slice());
-    let mut body = Vec::new();
-    for (piece, chore) in chores(game, events) {
+    let chores = chores(game, events);
+    let mut body = Vec::from_iter((!chores.is_empty()).then(|| note("Tick each once its model shows it:")));
+    for (piece, chore) in chores {
         body.push(button(ButtonKind::Check(play.last_action.ticked.contains(&piece)), chore, Intent::Tick(piece)));
     }
     body.extend(account(game, events).into_iter().map(|line| text(TextSize::Body, Ink::Plain, line)));
@@ -89,7 +90,8 @@ fn account(game: &Game, events: &[Event]) -> Vec<String> {
             }
         }
     }
-    lines.retain(|line| !line.ends_with(':'));
+    // The checklist has those who only died.
+    lines.retain(|line| !line.ends_with(':') && (line.contains('→') || !line.ends_with(": dead")));
     lines.dedup();
     lines
 }

@@ -76,7 +76,7 @@ pub(super) fn holding(play: &PlayState, proposal: &Proposal) -> Vec<Block> {
     };
     let shots = &play.info.held_shots;
     let join = (!shots.is_empty()).then(|| {
-        button(ButtonKind::Quiet, "All fire anyway", changed(proposal, |it| it.orders.extend_from_slice(shots)))
+        button(ButtonKind::Small, "All fire anyway", changed(proposal, |it| it.orders.extend_from_slice(shots)))
     });
     let lines: Vec<Block> = groups.into_iter().map(line).chain(join).collect();
     Vec::from_iter((!lines.is_empty()).then_some(Block::Group(Layout::Tight, lines)))

@@ -122,6 +122,10 @@ impl Play {
         let mut cx = PlayContext { play, cameras, portraits, sharing, narration, camera, asks: Vec::new() };
         let view = play.view();
         let pressed = Control::pressed(ui.ctx());
+        if pressed.contains(&Control::NextPiece) {
+            // Whatever Tab had reached lets go, so that Tab and the arrows work the table again.
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
         if let Some(mapping) = self.table.mapping() {
             keyboard::take_keys(ui.ctx(), &mut cx, mapping);
         }

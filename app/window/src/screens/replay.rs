@@ -100,7 +100,7 @@ impl ReplayScreen {
         let current = self.playhead.entry(replay.entries());
         if self.shows_export {
             let entry = replay.entries().get(current.unwrap_or(0));
-            forms::side_panel(ui, "export", |ui| {
+            forms::side().show(ui, |ui| {
                 self.export.show(ui, shell, battle, clip::Playing { replay, at: self.playhead.at, entry })
             });
         } else if let Some(caption) = forms::side().show(ui, |ui| self.story(ui, replay, current)).inner {

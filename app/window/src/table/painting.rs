@@ -5,6 +5,7 @@ use std::sync::Arc;
 use battle::overlay::{self, Colour, Drawing, LabelLayout, Overlay, Primitive, Spot};
 use egui::epaint::{TessellationOptions, Tessellator};
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke};
+use tabletop::Point;
 
 use super::{Mapping, Shown};
 use crate::theme;
@@ -52,6 +53,11 @@ impl Painting {
         let covered: Vec<_> =
             cards.iter().map(|card| overlay::Rect { min: card.min.into(), max: card.max.into() }).collect();
         std::mem::replace(&mut self.layout.covered, covered) != self.layout.covered
+    }
+
+    /// Where the piece stands whose label is painted at `position`.
+    pub(crate) fn owner_at(&self, position: Pos2) -> Option<Point> {
+        self.layout.owner_at(position.into())
     }
 
     /// Paints the last overlay again.

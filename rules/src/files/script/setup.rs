@@ -109,7 +109,10 @@ pub(super) fn read(
     if settings == *game.settings() {
         return Ok(Vec::new());
     }
-    let caption = format!("The players agree on the {}", directive.as_ref().replace('-', " ")).into();
+    let caption = match directive {
+        Directive::Switch => "The players agree on a house rule".into(),
+        _ => format!("The players agree on the {}", directive.as_ref().replace('-', " ")).into(),
+    };
     Ok(vec![Step::Edit { caption, events: referee.agree(game, settings) }])
 }
 

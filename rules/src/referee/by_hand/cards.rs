@@ -11,8 +11,11 @@ use crate::model::{
 use crate::referee::Referee;
 
 pub(crate) fn card(referee: &Referee, game: &Game, verb: Verb, order: &Order) -> Card {
-    let mut card =
-        Card { title: title(game, verb, order).into(), fields: fields(referee, game, verb, order), ..Card::default() };
+    let mut card = Card {
+        title: title(referee, game, verb, order).into(),
+        fields: fields(referee, game, verb, order),
+        ..Card::default()
+    };
     match (verb, table::centre(game, order)) {
         (Verb::Explode, Some(centre)) => {
             let radius = table::size(game, order, RADIUS);
@@ -34,7 +37,7 @@ pub(crate) fn card(referee: &Referee, game: &Game, verb: Verb, order: &Order) ->
     card
 }
 
-fn title(game: &Game, verb: Verb, order: &Order) -> String {
+fn title(referee: &Referee, game: &Game, verb: Verb, order: &Order) -> String {
     let named = |piece: Option<PieceId>| piece.map_or("Someone".to_owned(), |id| id.to_string());
     let is_figure = subject(order).and_then(|id| game.piece(id)).is_none_or(|piece| piece.kind == Kind::Figure);
     let (actor, subject) = (named(order.actor), named(subject(order)));
@@ -53,7 +56,9 @@ fn title(game: &Game, verb: Verb, order: &Order) -> String {
         (Verb::Board, Some(carrier), _) => format!("{actor} boards {carrier}"),
         (Verb::Leave, ..) => format!("{actor} gets out"),
         (Verb::Give, Some(taker), Some(item)) => {
-            format!("{actor} hands the {} to {taker}", Phrase::escape(&item.title()))
+            let listed = referee.catalogue().items.iter().find(|listing| listing.key == *item);
+            let name = listed.map_or_else(|| item.title(), |listing| listing.name.clone());
+            format!("{actor} hands the {} to {taker}", Phrase::escape(&name))
         }
         (Verb::Give, _, None) => format!("{actor} goes over to {}", side.as_deref().unwrap_or("nobody")),
         (Verb::Edit, ..) => format!("{actor} is changed"),

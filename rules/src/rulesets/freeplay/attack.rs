@@ -111,7 +111,8 @@ impl Freeplay {
 
     fn out_of_range(&self, distance: Measured, range: Option<Inches>) -> Option<Objection> {
         let range = range.filter(|&range| distance.reach(range) == Reach::Beyond)?;
-        Some(Objection::new("", format!("{} too far", self.measure.show(distance.value - range))))
+        let excess = (distance.value - range).max(self.measure.inches(0.1));
+        Some(Objection::new("", format!("{} too far", self.measure.show(excess))))
     }
 
     pub(super) fn check_attack(&self, game: &Game, order: &Order, found: &mut Objections) {

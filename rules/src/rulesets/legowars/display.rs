@@ -23,7 +23,7 @@ impl Legowars {
         stats.extend(is_mobile.then(|| ("Move".to_owned(), format!("{} in", self.allowance(game, piece).0))));
         stats.extend((profile.protection() > 0).then(|| ("Protection".to_owned(), profile.protection().to_string())));
         stats.extend(profile.parts().map(|part| {
-            let count = if part.count() == 1 { String::new() } else { part.count().to_string() };
+            let count = if part.count() == 1 { "yes".to_owned() } else { part.count().to_string() };
             let summary = if part.stats.class.is_weapon() { part.summary() } else { count };
             (part.stats.name.clone(), part.state().map_or(summary, |state| state.as_ref().to_owned()))
         }));

@@ -106,7 +106,7 @@ fn button(ui: &mut Ui, cx: &mut PlayContext<'_>, button: &Button) {
             let order = egui::Button::new(RichText::new(label).size(14.0)).truncate();
             Some(ui.add(if button.key.is_some() { order.shortcut_text(hint) } else { order }))
         }
-        ButtonKind::Small => Some(ui.small_button(label)),
+        ButtonKind::Small => Some(ui.add(egui::Button::new(label).small().min_size(vec2(0.0, LOW_LINE + 2.0)))),
         ButtonKind::Quiet => Some(widgets::quiet(ui, label)),
         ButtonKind::Icon => Some(widgets::symbol(ui, label)),
         ButtonKind::SmallIcon => Some(ui.add(egui::Button::new(label).small().frame_when_inactive(false))),
@@ -138,7 +138,11 @@ fn input(ui: &mut Ui, cx: &mut PlayContext<'_>, setting: &Setting, input: &CardI
         }
         CardInput::Typing { name, hint, text, confirms } => {
             let mut typed = text.clone();
-            if widgets::entered(&widgets::text_box(ui, name, hint, &mut typed, f32::INFINITY)) && *confirms {
+            let response = widgets::text_box(ui, name, hint, &mut typed, f32::INFINITY);
+            if *setting == Setting::Caption {
+                widgets::start_typing_when_new(&response);
+            }
+            if widgets::entered(&response) && *confirms {
                 on_enter = Some(Intent::Confirm);
             }
             (typed != *text).then_some(typed)

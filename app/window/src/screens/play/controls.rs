@@ -1,7 +1,7 @@
 //! The things that a key or a button does at any time. Bars, menus and the help sheet all read this one list.
 
 use battle::overlay::Icon;
-use egui::{Button, Context, Key, Modifiers, RichText, Ui};
+use egui::{Button, Context, Event, Id, Key, Modifiers, RichText, Ui};
 use selection::{Intent, PlayPanel, PlayState, Tool};
 
 use super::context::PlayContext;
@@ -70,8 +70,8 @@ pub(super) const CONTROLS: &[(Control, &str, Key, &str)] = &[
 ];
 
 /// The box for dice faces. It takes only digits, so the keys work while it has the focus.
-pub(super) fn faces_box() -> egui::Id {
-    egui::Id::unique("faces")
+pub(super) fn faces_box() -> Id {
+    Id::unique("faces")
 }
 
 /// A key as it is printed on a keyboard.
@@ -94,7 +94,10 @@ impl Control {
             (Self::ZoomIn, Modifiers::NONE, Key::Equals),
             (Self::Panel(PlayPanel::Help), Modifiers::NONE, Key::Questionmark),
         ];
+        // A word that ends in E has a space after it, which would end the turn.
+        let is_in_a_word = is_in_a_word(context);
         let plain = CONTROLS.iter().map(|&(control, _, key, _)| (control, Modifiers::NONE, key));
+        let plain = plain.filter(|&(control, ..)| !(is_in_a_word && control == Self::EndTurn));
         context.input_mut(|input| {
             let pressed = chords.into_iter().chain(plain).filter(|&(_, held, key)| input.consume_key(held, key));
             pressed.map(|(control, ..)| control).collect()
@@ -171,6 +174,16 @@ impl Control {
         }
         Intent::Display(options)
     }
+}
+
+/// Whether a letter has just been typed, hard on the heels of another.
+fn is_in_a_word(context: &Context) -> bool {
+    const LONGEST_GAP_S: f64 = 0.5;
+    let is_letter = |event: &&Event| matches!(event, Event::Text(text) if text.contains(char::is_alphabetic));
+    let (letters, now) = context.input(|input| (input.events.iter().filter(is_letter).count(), input.time));
+    let last_letter =
+        || context.data_mut(|data| data.get_temp_mut_or_default::<Option<f64>>(Id::unique("letter")).replace(now));
+    letters > 0 && (last_letter().is_some_and(|then| now - then < LONGEST_GAP_S) || letters > 1)
 }
 
 pub(super) fn key_hint(key: &str) -> RichText {

@@ -1,7 +1,7 @@
 //! The keys that work the cursor on the table.
 
 use egui::{Context, FocusDirection, Key, Modifiers, Vec2, vec2};
-use selection::{CursorKey, Intent};
+use selection::{CursorKey, Intent, Mode};
 use tabletop::Inches;
 
 use super::context::PlayContext;
@@ -26,7 +26,10 @@ pub(super) fn take_keys(context: &Context, cx: &mut PlayContext<'_>, mapping: &M
     let has_cursor = play.cursor().is_some();
     let mut keys = Vec::new();
     // With no cursor, Shift and Tab lead to the controls.
-    if !play.cursor_targets().is_empty() && (has_cursor || !context.input(|input| input.modifiers.shift)) {
+    let is_directing = matches!(play.mode(), Mode::Selected(_)) && play.tool().is_none() && play.panel().is_none();
+    if (is_directing || !play.cursor_targets().is_empty())
+        && (has_cursor || !context.input(|input| input.modifiers.shift))
+    {
         keys.extend(is_pressed(Modifiers::SHIFT, Key::Tab).then_some(CursorKey::PreviousTarget));
         keys.extend(is_pressed(Modifiers::NONE, Key::Tab).then_some(CursorKey::NextTarget));
     }

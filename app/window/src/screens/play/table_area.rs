@@ -74,7 +74,10 @@ impl TableArea {
 
         let shift = ui.input(|input| input.modifiers.shift);
         let place_at = |position| PointedAt { position, pointer: handles.at(game, position) };
-        let here = shown.pointer_position().map(place_at);
+        let mut here = shown.pointer_position().map(place_at);
+        if let Some(here) = here.as_mut().filter(|_| self.drag.is_none()) {
+            here.pointer = here.pointer.on_label(play, self.over.owner_at(here.position));
+        }
         if let Some(piece) = announced.pressed {
             cx.ask(Intent::Click { at: Pointer::on(game, piece), adding: shift });
         } else if let Some(here) = here

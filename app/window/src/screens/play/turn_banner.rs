@@ -37,7 +37,7 @@ impl TurnBanner {
         let livery = Livery::of(game, turn.side);
         let title = turn.side.map_or("Everyone".to_owned(), |_| text::possessive(words::side(game, turn.side))) + " go";
         let title = painter.layout_no_wrap(title, theme::bold(38.0), theme::TEXT);
-        let middle = room.center_top() + vec2(0.0, room.height() * 0.22 - 24.0 * (1.0 - shown));
+        let middle = room.center_top() + vec2(0.0, 66.0 - 24.0 * (1.0 - shown));
         let brick = Rect::from_center_size(middle, vec2(title.size().x.max(220.0) + 130.0, 92.0));
         painter.rect(brick, 6.0, theme::PANEL, Stroke::new(3.0, colour(livery.colour)), StrokeKind::Inside);
         bricks::studs(&painter, brick, colour(livery.colour));

@@ -9,7 +9,7 @@ use selection::card_parts::ButtonKind;
 use selection::{Banner, Intent, PlayPanel, PlayView, Tool, words};
 
 use super::context::{Ask, PlayContext};
-use super::controls::Control;
+use super::controls::{Control, key_hint};
 use crate::bricks::Brick;
 use crate::route::Route;
 use crate::{camera_view, input_queue, theme, widgets};
@@ -136,7 +136,11 @@ fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     };
     for button in framed {
         let response = match button.kind {
-            ButtonKind::Primary => ui.add(brick(theme::strong(&button.label)).min_size(vec2(128.0, 34.0))),
+            ButtonKind::Primary => {
+                let key = if *button.intent == Intent::EndTurn { "E" } else { "" };
+                ui.add(brick(theme::strong(&button.label)).min_size(vec2(128.0, 34.0)).key(key_hint(key)))
+                    .accessible_name(&button.label)
+            }
             _ => widgets::secondary(ui, &button.label),
         };
         heed(response, button);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use battle::Battle;
-use egui::{Button, Ui};
+use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
 use media::{Exported, Megabytes, ReplayEntry, Request, Style};
 use rules::SideId;
 
@@ -103,17 +103,24 @@ impl Export {
             }
             return;
         }
-        self.choices(ui, battle, playing);
-        if self.wanted.contains(&Product::Report) {
-            ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, battle.folder()));
-        }
+        let foot = Panel::bottom("export now").frame(Frame::new().inner_margin(Margin { top: 12, ..Margin::ZERO }));
+        foot.show(ui, |ui| self.start_button(ui, battle, playing));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            self.choices(ui, battle, playing);
+            if self.wanted.contains(&Product::Report) {
+                ui.collapsing("Add close-ups", |ui| self.close_ups.show(ui, battle.folder()));
+            }
+            ui.collapsing("Into another folder", |ui| self.folder.show(ui, "Export folder", Wanted::Folder, None));
+        });
+    }
+
+    fn start_button(&mut self, ui: &mut Ui, battle: &Battle, playing: Playing<'_>) {
         let request = self.request(battle, playing.entry);
         let can_start = !self.wanted.is_empty() && !self.folder.typed.trim().is_empty() && !self.close_ups.is_adding();
         if ui.add_enabled(can_start, widgets::primary_button("Export now")).clicked() {
             let folder = battle.folder().to_owned();
             self.job = Job::start(ui.ctx(), "Exporting", move |progress| run(&folder, &request, progress));
         }
-        ui.collapsing("Into another folder", |ui| self.folder.show(ui, "Export folder", Wanted::Folder, None));
     }
 
     fn choices(&mut self, ui: &mut Ui, battle: &Battle, playing: Playing<'_>) {

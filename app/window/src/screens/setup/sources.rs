@@ -151,6 +151,7 @@ impl Sources {
         widgets::section(ui, "A photo, a folder of photos or a video");
         if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
             picked = Some(DraftCamera::start(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
+            self.file.typed.clear();
         }
         widgets::section(ui, "A phone");
         widgets::note(ui, "Run an IP-camera app on it, and type the address that the app shows.");

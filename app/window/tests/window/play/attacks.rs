@@ -213,7 +213,7 @@ fn a_volley_has_a_shot_for_whoever_was_clicked_and_a_squad_that_has_fired_says_s
     evening.shows("3 of 5 left");
 
     evening.click_piece("Red 1");
-    evening.shows("Has attacked already (Tome 4.1). You can still attack.");
+    evening.shows("No attack now: has attacked already (Tome 4.1). To overrule");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn arrows_move_a_piece_the_way_the_screen_is_turned_and_then_its_aim() {
 #[test]
 fn stray_typing_ends_no_turn() {
     let mut evening = firing_line();
-    let keys = "Users Eve Desktop see free".chars().filter_map(|letter| Key::from_name(&letter.to_string()));
+    let keys = "Users Eve Pictures see free".chars().filter_map(|letter| Key::from_name(&letter.to_string()));
     keys.filter(|&key| key != Key::Space && key != Key::U).for_each(|key| evening.player.press(key));
     evening.player.press(Key::Enter);
     evening.shows("Yet to act: Red 1");
@@ -52,4 +52,28 @@ fn stray_typing_ends_no_turn() {
     assert!(evening.count(|event| matches!(event, Event::Turn { .. })) > 0);
     evening.player.window.run_steps(15);
     assert!(evening.painted().contains(&"Blue's go".to_owned()), "the new turn is announced");
+}
+
+#[test]
+fn a_sentence_that_misses_its_box_ends_no_turn() {
+    let mut evening = firing_line();
+    for letter in "we are here now".chars().map(String::from) {
+        let key = Key::from_name(&letter).unwrap();
+        let down =
+            egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+        evening.player.window.input_mut().events.extend([down, egui::Event::Text(letter)]);
+        evening.player.window.step();
+        evening.player.window.key_up(key);
+        evening.player.settle();
+    }
+    assert_eq!(evening.battle().game().turn().side, Some(rules::SideId(0)));
+}
+
+#[test]
+fn tab_stays_on_the_table_while_a_piece_with_no_target_is_selected() {
+    let mut evening = Evening::after("freeplay", "side Red\nspawn Ann for Red at 10,10\nstart anyway");
+    press(&mut evening, &[Key::Tab, Key::W, Key::Tab]);
+    evening.shows("There is no target now");
+    press(&mut evening, &[Key::ArrowRight, Key::Enter, Key::Space]);
+    assert_eq!(evening.piece("Ann").at(), Some(tabletop::Point::new(11.0, 10.0, 0.0)));
 }

@@ -43,9 +43,10 @@ fn each_ruleset_says_what_to_do_next_and_has_its_own_rules_to_search() {
         evening.shows(next);
         evening.player.press(Key::Slash);
         evening.player.write(word);
-        evening.shows(place);
+        let mentions = |evening: &Evening| evening.player.text().matches(place).count();
+        let found = mentions(&evening);
         evening.player.write(" zebra");
-        assert!(evening.player.sees("No rule has those words") && !evening.player.sees(place));
+        assert!(evening.player.sees("No rule has those words") && mentions(&evening) < found, "{rules}");
     }
 }
 
@@ -56,4 +57,52 @@ fn the_log_tells_a_kill_as_the_report_does() {
     evening.player.press(Key::L);
     let is_told = |shape: &egui::epaint::ClippedShape| matches!(&shape.shape, egui::Shape::Text(text) if text.galley.text() == story);
     evening.player.wait_until(&story, |player| player.window.output().shapes.iter().any(is_told));
+}
+
+#[test]
+fn a_question_finds_its_rule_under_each_ruleset() {
+    for (rules, answer) in [("tome", "A side wins"), ("legowars", "the other wins"), ("freeplay", "is left wins")] {
+        let mut evening = Evening::after(rules, "side Red\nspawn Ann for Red at 5,5");
+        evening.player.press(Key::Slash);
+        evening.player.write("How do I win?");
+        evening.shows(answer);
+    }
+}
+
+#[test]
+fn a_click_on_a_targets_odds_attacks_it() {
+    let orders =
+        "side Red\nside Blue\nspawn Ann for Red at 10,10 items=gyro-rifle\nspawn Bob for Blue at 10,16\nstart anyway";
+    let mut evening = Evening::after("tome", orders);
+    evening.click_piece("Ann");
+    let odds = evening.player.window.output().shapes.iter().find_map(|shape| match &shape.shape {
+        egui::Shape::Text(text) if text.galley.text().ends_with('%') => Some(text.visual_bounding_rect()),
+        _ => None,
+    });
+    evening.player.click_at(odds.unwrap().center_top());
+    evening.shows("Ann shoots Bob");
+}
+
+#[test]
+fn a_battle_with_no_camera_never_starts_on_an_empty_table() {
+    let mut evening = Evening::after("freeplay", "side Red\nside Blue\nspawn Ann for Red\nspawn Bob for Blue");
+    evening.player.click("Start");
+    evening.finish_with(3);
+    assert!(evening.piece("Ann").at().is_some() && evening.piece("Bob").at().is_some());
+
+    let mut evening =
+        Evening::after("freeplay", "side Red\nside Blue\nspawn Ann for Red\nspawn Bob for Blue\nstart anyway");
+    evening.shows("pieces on the table");
+    evening.player.click("Line up");
+    assert!(evening.piece("Ann").at().is_some() && !evening.player.sees("Line up"));
+}
+
+#[test]
+fn a_grenade_in_hand_shows_its_own_range_alone() {
+    let mut evening = firing_line();
+    let has_rifles_ring = |evening: &Evening| evening.painted().iter().any(|text| text.starts_with("Gyro Rifle 20"));
+    ["Red 1", "Red 1"].into_iter().for_each(|name| evening.click_piece(name));
+    assert!(has_rifles_ring(&evening), "{:?}", evening.painted());
+    evening.player.click("Throw");
+    assert!(!has_rifles_ring(&evening) && evening.painted().iter().any(|text| text.starts_with("Grenade ")));
 }

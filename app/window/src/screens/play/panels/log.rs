@@ -82,16 +82,20 @@ fn line(ui: &mut Ui, cx: &mut PlayContext<'_>, transaction: &Transaction, is_ope
         RichText::new(narrated.map_or(plain.clone(), |it| words::attributed(battle, transaction.id, it))).size(13.5);
     let actor = cast(&transaction.events).next().and_then(|piece| game.piece(piece));
     let turn = |event: &Event| if let Event::Turn { turn } = event { Some(turn.side) } else { None };
-    let next_side = transaction.events.iter().rev().find_map(turn).filter(|_| actor.is_none());
+    // A line that begins a go tells of the end of the one before.
+    let side = transaction.events.iter().rev().find_map(turn).filter(|_| actor.is_none()).map(|next| {
+        let earlier = battle.history().rev().skip_while(|other| other.id != transaction.id).skip(1);
+        earlier.flat_map(|other| other.events.iter().rev()).find_map(turn).unwrap_or(next)
+    });
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 4.0;
-        match (actor, next_side) {
+        match (actor, side) {
             (Some(actor), _) => portrait(ui, cx, actor.id, PORTRAIT),
             (None, Some(side)) => widgets::sized_emblem(ui, game, side, 26.0),
             (None, None) => {}
         }
-        let text = if next_side.is_some() { text.font(theme::bold(14.0)) } else { text };
+        let text = if side.is_some() { text.font(theme::bold(14.0)) } else { text };
         let line = Button::selectable(is_open, (text, egui::Atom::grow())).wrap();
         ui.add(line.min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(plain)
     };
