@@ -112,7 +112,8 @@ impl Brick {
 
     /// With the key that presses it.
     pub(crate) fn key(self, hint: RichText) -> Self {
-        Self { button: self.button.right_text(hint.color(theme::INK)), ..self }
+        let ink = if self.colour == theme::ACCENT { theme::INK } else { theme::TEXT };
+        Self { button: self.button.right_text(hint.color(ink)), ..self }
     }
 }
 

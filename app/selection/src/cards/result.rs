@@ -13,7 +13,7 @@ const MOST_ROLLS_SHOWN: usize = 3;
 pub(super) fn card(play: &PlayState, result: &Transaction) -> Vec<Block> {
     let (game, events) = (play.game(), result.events.as_slice());
     let chores = chores(game, events);
-    let mut body = Vec::from_iter((!chores.is_empty()).then(|| note("Tick each once its model shows it:")));
+    let mut body = Vec::from_iter((!chores.is_empty()).then(|| note("Do this to the models, and tick them off:")));
     for (piece, chore) in chores {
         body.push(button(ButtonKind::Check(play.last_action.ticked.contains(&piece)), chore, Intent::Tick(piece)));
     }

@@ -76,11 +76,12 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether an order would turn out otherwise without an option, given the same dice.
+    /// Whether an order would be judged or turn out otherwise without an option, given the same dice.
     fn makes_a_difference(&self, draft: &Draft<'_>, order: &Order, key: &Key) -> bool {
         let trial = |order: Order| {
+            let objections = self.referee.objections(self.game, &order);
             let action = Action { marked: draft.killing.clone(), ..Action::from(order).anyway() };
-            self.referee.play_out(self.game, &action, &mut SeededDice::new(0, 0))
+            (objections, self.referee.play_out(self.game, &action, &mut SeededDice::new(0, 0)))
         };
         let mut without = order.clone();
         without.options.remove(key);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use battle::Battle;
 use egui::{Button, Frame, Margin, Panel, ScrollArea, Ui};
 use media::{Exported, Megabytes, ReplayEntry, Request, Style};
-use rules::SideId;
+use rules::{Side, SideId};
 
 use super::clip::{ClipForm, Playing};
 use super::close_ups::CloseUpForm;
@@ -149,11 +149,11 @@ impl Export {
             if is_wanted && product == Product::Archive {
                 ui.checkbox(&mut self.no_footage, "Leave out the footage");
             }
-        }
-        if self.wanted.contains(&Product::Map) {
-            let sides =
-                battle.game().sides().map(|(id, side)| (Some(id), format!("{} ranges", text::possessive(&side.name))));
-            widgets::pick(ui, &mut self.map_for, [(None, "No ranges".to_owned())].into_iter().chain(sides));
+            if is_wanted && product == Product::Map {
+                let ranges = |(id, side): (_, &Side)| (Some(id), format!("{} ranges", text::possessive(&side.name)));
+                let choices = [(None, "No ranges".to_owned())].into_iter().chain(battle.game().sides().map(ranges));
+                widgets::pick(ui, &mut self.map_for, choices);
+            }
         }
         ui.separator();
         if self.wanted.iter().any(|product| matches!(product, Product::Highlights | Product::Video | Product::Clip)) {

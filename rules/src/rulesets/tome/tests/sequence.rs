@@ -94,7 +94,8 @@ fn t_9_4_units_start_within_six_inches_of_their_edge_and_buildings_anywhere() {
         .no("Rex moves to 5,6.1", "T-9.4")
         .may("start")
         .ok("place Bea at 20,29")
-        .no("start", "T-9.4");
+        .no("start", "T-9.4")
+        .may("start as-deployed");
     let start = fight.referee.offers(&fight.game, None).remove(0).order;
     assert_eq!((start.verb.as_str(), fight.referee.objections(&fight.game, &start)), ("start", vec![]));
 }
