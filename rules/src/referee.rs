@@ -22,7 +22,7 @@ pub use self::outfitting::Fitting;
 use crate::kit::{Ruleset, RulesetInfo, Space};
 use crate::model::{
     AnyMark, AvailableOrder, Bounds, Card, Catalogue, Event, Game, Guide, Insignia, Kind, Need, Objection, OddsRequest,
-    Order, PieceId, PieceInfo, Quote, Settings, Status, limits,
+    Order, PieceId, PieceInfo, Quote, Role, Settings, Status, limits,
 };
 use crate::rulesets;
 
@@ -110,6 +110,8 @@ impl Referee {
         info.insignia
             .extend(Insignia::among([(piece.kind == Kind::Flyer, Insignia::Flyer), (is_laden, Insignia::Load)]));
         info.insignia.sort();
+        let ranges = info.guides.iter_mut().filter(|guide| matches!(guide.role, Role::Range | Role::ShortRange));
+        ranges.for_each(|guide| guide.shape.lay_on_the_table());
         info
     }
 

@@ -287,7 +287,7 @@ impl PlayState {
 
 fn select_next(play: &mut PlayState) {
     let waiting = &play.summary.status.waiting;
-    let held = play.mode.pieces();
+    let held = &play.last_held;
     let later = waiting.iter().find(|&piece| Some(piece) > held.first() && !held.contains(piece));
     if let Some(&next) = later.or(waiting.first()) {
         let mut squad = Selection::squad(play.game(), next);

@@ -88,10 +88,13 @@ pub(crate) fn objections_passed(game: &Game, line: &Transaction) -> Option<Strin
     let is_move = line.events.iter().any(|event| matches!(event, Event::Moved { .. }))
         && !line.events.iter().any(|event| matches!(event, Event::Attack { .. }));
     let objection = line.events.iter().find_map(|event| match event {
-        Event::Waived { objection } if is_move => Some(words::objection(game, objection)),
+        Event::Waived { objection } if is_move => Some(objection.with_verse(game)),
         _ => None,
     })?;
-    Some(format!("{MOVE_STANDS}, but Undo takes it back. {}. {objection}.", game.say(&line.caption)))
+    Some(format!(
+        "{MOVE_STANDS}, though it breaks a rule. {}: {objection}. Undo takes it back.",
+        game.say(&line.caption)
+    ))
 }
 
 /// Walks up to a carrier, which is a move like any other, and boards it. A walk that needs dice goes no further.

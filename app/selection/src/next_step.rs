@@ -1,6 +1,6 @@
 //! The line that always says what can be done next.
 
-use rules::{Aim, Need, TurnPhase};
+use rules::{Aim, Need, Role, TurnPhase};
 
 use crate::{Aiming, Mode, PlayState, Selection, formation, words};
 
@@ -33,13 +33,19 @@ pub(crate) fn next_step(play: &PlayState, end_turn: &str) -> String {
 fn selected(play: &PlayState, selection: &Selection) -> &'static str {
     let aim = play.info.to_aim.as_ref().map(|offer| offer.aim);
     let has_target = play.info.targets.iter().any(|target| target.view.objections.is_empty());
+    let can_move = play.info.piece.guides.iter().any(|guide| guide.role == Role::Move);
     match (&selection.aiming, aim) {
         (Some(Aiming::Move), _) => "Click where it goes, or use the arrows and Enter.",
         (Some(_), Some(Aim::Spot | Aim::Terrain)) => "Click where to aim, or use the arrows and Enter.",
         (Some(_), _) => "Click a target, or use Tab and Enter.",
         _ if !play.game().turn().has_begun() => "Drag it to its place.",
-        (None, Some(_)) if has_target => "Click an enemy to attack, or use Tab and Enter. Drag or arrows to move.",
-        (None, Some(_)) => "It has no target now. Drag it or use the arrows to move, or press W for the next piece.",
+        (None, Some(Aim::Spot)) => "Click where to aim, or press W for the next piece.",
+        (None, Some(_)) => match (has_target, can_move) {
+            (true, true) => "Click an enemy to attack, or use Tab and Enter. Drag or arrows to move.",
+            (true, false) => "Click an enemy to attack, or use Tab and Enter.",
+            (false, true) => "It has no target now. Drag it or use the arrows to move, or press W for the next piece.",
+            (false, false) => "It has no target now. Press W for the next piece.",
+        },
         (None, None) => "Pick an order on its card, or press W for the next piece to act.",
     }
 }

@@ -2,7 +2,8 @@
 
 use battle::Battle;
 use rules::{
-    Aim, AvailableOrder, Card, Event, Need, Objection, Order, PieceId, PieceInfo, Status, Turn, VolleyOdds, verbs,
+    Action, Aim, AvailableOrder, Card, Event, Need, Objection, Order, PieceId, PieceInfo, Status, Turn, VolleyOdds,
+    verbs,
 };
 
 use crate::{Aiming, Mode, PlayState, Selection, TargetInfo, orders, targets};
@@ -75,8 +76,14 @@ impl SelectionInfo {
                 }
                 match referee.resolve(game, &proposal.action(), &[]) {
                     Ok(progress) => {
+                        // A volley gathers its dice before anything happens, so its first shot is tried alone.
+                        let first =
+                            proposal.orders.first().filter(|_| proposal.is_volley() && proposal.orders.len() > 1);
+                        let alone = first
+                            .and_then(|shot| referee.resolve(game, &Action::from(shot.clone()).anyway(), &[]).ok());
+                        let events = alone.map_or(progress.events, |alone| alone.events);
                         let go = |event: Event| if let Event::Turn { turn } = event { Some(turn) } else { None };
-                        info.next_go = progress.events.into_iter().rev().find_map(go).filter(|go| go != game.turn());
+                        info.next_go = events.into_iter().rev().find_map(go).filter(|go| go != game.turn());
                         info.need = progress.need;
                     }
                     Err(why) => info.refusal = Some(why.to_string()),
@@ -109,6 +116,9 @@ fn to_aim(battle: &Battle, status: &Status, selection: &Selection) -> Option<Ava
         Some(Aiming::Move) => None,
         None => {
             let able = fresh(status, selection).into_iter().filter(|&piece| is_in_play(battle, status, piece));
+            if selection.pieces.len() == 1 {
+                return able.filter_map(|piece| usable_attack(battle, piece)).next();
+            }
             let mut attacks = able.filter_map(|piece| main_attack(battle, piece));
             // A squad's grenadier does not stop its volley.
             attacks.clone().find(is_at_enemies).or_else(|| attacks.next())
@@ -129,9 +139,22 @@ fn is_in_play(battle: &Battle, status: &Status, piece: PieceId) -> bool {
     game.turn().has_begun() && (its_turn || status.waiting.contains(&piece))
 }
 
-fn main_attack(battle: &Battle, piece: PieceId) -> Option<AvailableOrder> {
+fn aimed_attacks(battle: &Battle, piece: PieceId) -> impl Iterator<Item = AvailableOrder> {
     let offers = battle.referee().offers(battle.game(), Some(piece));
-    offers.into_iter().find(|offer| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing)
+    offers.into_iter().filter(|offer| offer.order.verb == verbs::ATTACK && offer.aim != Aim::Nothing)
+}
+
+fn main_attack(battle: &Battle, piece: PieceId) -> Option<AvailableOrder> {
+    aimed_attacks(battle, piece).next()
+}
+
+/// The main attack, unless it reaches no enemy and another does.
+fn usable_attack(battle: &Battle, piece: PieceId) -> Option<AvailableOrder> {
+    let offers: Vec<AvailableOrder> = aimed_attacks(battle, piece).collect();
+    let aimed: Vec<&AvailableOrder> = offers.iter().filter(|offer| is_at_enemies(offer)).collect();
+    let has_choice = aimed.len() > 1 && offers.first().is_some_and(is_at_enemies);
+    let reaches = |offer: &&AvailableOrder| battle.targets(offer).iter().any(|view| view.objections.is_empty());
+    aimed.into_iter().filter(|_| has_choice).find(reaches).or(offers.first()).cloned()
 }
 
 fn is_at_enemies(offer: &AvailableOrder) -> bool {

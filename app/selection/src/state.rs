@@ -84,6 +84,8 @@ pub struct PlayState {
     pub(crate) throw: Throw,
     pub(crate) last_action: LastAction,
     pub(crate) cursor: Option<Pointer>,
+    /// The pieces that were in hand last, which the next to act comes after.
+    pub(crate) last_held: Vec<rules::PieceId>,
     /// While the tutorial is on, how many of its lessons have been skipped.
     pub(crate) tutorial: Option<usize>,
     /// The unbound tags that are not asked about.
@@ -121,6 +123,7 @@ impl PlayState {
             drafts: Drafts::default(),
             throw: Throw::default(),
             cursor: None,
+            last_held: Vec::new(),
             tutorial: None,
             postponed: Vec::new(),
             ignored: Vec::new(),
@@ -312,6 +315,9 @@ impl PlayState {
         }
         self.last_action.dismiss();
         self.cursor = None;
+        if !mode.pieces().is_empty() {
+            self.last_held = mode.pieces().to_vec();
+        }
         self.mode = mode;
     }
 

@@ -25,7 +25,12 @@ pub struct TargetInfo {
 /// The targets of all these `offers`, nearest first.
 pub(crate) fn best(play: &PlayState, offers: &[AvailableOrder]) -> Vec<TargetInfo> {
     let distance = |view: &TargetView| view.preview.as_ref().map_or(Inches(f64::MAX), |shot| shot.distance.value);
-    let rank = |view: &TargetView| (view.objections.len(), distance(view));
+    // The likeliest of the legal shots, or else the one that is least out of range.
+    let rank = |view: &TargetView| {
+        let odds = view.preview.as_ref().and_then(|shot| shot.odds.as_ref()).filter(|_| view.objections.is_empty());
+        let range = view.preview.as_ref().and_then(|shot| shot.limit).unwrap_or_default();
+        (view.objections.len(), -odds.map_or(0.0, promise), distance(view) - range)
+    };
     let mut best: BTreeMap<PieceId, TargetView> = BTreeMap::new();
     let mut shots: BTreeMap<PieceId, Vec<Odds>> = BTreeMap::new();
     for view in offers.iter().flat_map(|offer| play.battle.targets(offer)) {
@@ -38,6 +43,11 @@ pub(crate) fn best(play: &PlayState, offers: &[AvailableOrder]) -> Vec<TargetInf
     let mut views: Vec<TargetView> = best.into_values().collect();
     views.sort_by(|a, b| distance(a).0.total_cmp(&distance(b).0));
     views.into_iter().map(|view| describe(play, &shots[&view.piece], view)).collect()
+}
+
+/// The chance that a target's label gives.
+fn promise(odds: &Odds) -> f64 {
+    if let Some(Effect::Harm(chance, _)) = &odds.effect { chance.to_f64() } else { odds.kill.to_f64() }
 }
 
 /// An attack's odds, unless the players hide them.

@@ -104,7 +104,7 @@ const LESSONS: [Lesson; 7] = [
             with_squad: None,
             aiming: "Tab goes through the targets, nearest first. Press Enter on the one you want.",
             rolling: "Press Space to roll.",
-            closing: "Arrows move a piece in the same way, before its side has attacked.",
+            closing: "To move a piece without a camera, drag it or use the arrows. A side makes all its moves before it attacks.",
         }),
     },
     Lesson {

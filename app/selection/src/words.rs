@@ -130,14 +130,19 @@ pub(crate) fn sum(roll: &Roll, faces: &[u16], total: i32) -> String {
         count if count > 2 || (count == 2 && need.is_none()) => format!("{written}{reasons} = {total}"),
         _ => written + &reasons,
     };
-    match (need, roll.harms_from.is_some(), succeeds) {
+    // The card that asked for the roll, and the table, give the number for the dice alone.
+    let target = roll.target().filter(|_| roll.dice.constant() != 0);
+    let asked =
+        target.map(|target| format!(" (need {target}+ on the {})", if faces.len() == 1 { "die" } else { "dice" }));
+    let verdict = match (need, roll.harms_from.is_some(), succeeds) {
         (None, ..) => sum,
         (Some(need), _, false) if total >= need => format!("{sum} is all ones, which does no harm"),
         (Some(need), true, true) => format!("{sum} beats armor {}", need - 1),
         (Some(need), true, false) => format!("{sum} does not beat armor {}", need - 1),
         (Some(need), false, true) => format!("{sum} reaches the {need} needed"),
         (Some(need), false, false) => format!("{sum} falls short of the {need} needed"),
-    }
+    };
+    verdict + &asked.unwrap_or_default()
 }
 
 fn whole_shots(shots: f64) -> String {

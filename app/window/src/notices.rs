@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use egui::{Align2, Area, Color32, Context, Id, Label, Order, Stroke, Ui};
+use egui::{Align2, Area, Color32, Context, Id, Label, Order, Stroke, Ui, Vec2};
 use selection::words;
 
 use crate::{theme, widgets};
@@ -13,6 +13,7 @@ const MOST: usize = 3;
 const INFO_S: f64 = 4.0;
 const WARNING_S: f64 = 10.0;
 const ERROR_S: f64 = 20.0;
+const CROSS: f32 = 30.0;
 
 struct Notice {
     text: String,
@@ -67,27 +68,35 @@ impl Notices {
             }
             left > 0.0
         });
-        if !self.0.is_empty() {
-            let area =
-                Area::new(Id::unique("notices")).order(Order::Foreground).anchor(Align2::CENTER_TOP, [0.0, 64.0]);
-            area.show(context, |ui| self.0.retain(|notice| !notice.show(ui)));
+        if self.0.is_empty() {
+            return;
         }
+        // Only their crosses take the pointer, so that the pieces under them can still be played.
+        let area = Area::new(Id::unique("notices")).order(Order::Foreground).interactable(false);
+        let area = area.anchor(Align2::CENTER_TOP, [0.0, 64.0]);
+        area.show(context, |ui| {
+            let mut places = 0..;
+            self.0.retain(|notice| !notice.show(ui, places.next().unwrap_or_default()));
+        });
     }
 }
 
 impl Notice {
-    /// Returns whether it was dismissed.
-    fn show(&self, ui: &mut Ui) -> bool {
+    /// Shows it at this `place` from the top, and returns whether it was dismissed.
+    fn show(&self, ui: &mut Ui, place: usize) -> bool {
         let frame =
             theme::floating().stroke(Stroke::new(1.0, self.colour)).inner_margin(egui::Margin::symmetric(12, 6));
         let row = |ui: &mut Ui| {
             widgets::light(ui, self.colour);
             ui.scope(|ui| {
                 ui.set_max_width(440.0);
-                ui.add(Label::new(&self.text).wrap());
+                ui.add(Label::new(&self.text).wrap().selectable(false));
             });
-            widgets::icon_button(ui, "×", "Dismiss").clicked()
+            ui.allocate_space(Vec2::splat(CROSS)).1
         };
-        frame.show(ui, |ui| ui.horizontal(row).inner).inner
+        let corner = frame.show(ui, |ui| ui.horizontal(row).inner).inner.min;
+        let cross = Area::new(Id::unique(("dismiss", place))).order(Order::Foreground).fixed_pos(corner);
+        ui.ctx().set_sublayer(ui.layer_id(), cross.layer());
+        cross.show(ui.ctx(), |ui| widgets::icon_button(ui, "×", "Dismiss").clicked()).inner
     }
 }

@@ -55,6 +55,19 @@ pub struct Guide {
     pub label: String,
 }
 
+impl Shape {
+    /// Makes a range that is measured from a height into the part of the table that it covers, if it covers any.
+    pub(crate) fn lay_on_the_table(&mut self) {
+        if let Self::Ring { centre, radius } | Self::Sector { centre, radius, .. } = self
+            && centre.z > Inches::ZERO
+            && centre.z < *radius
+        {
+            *radius = Inches((radius.0.powi(2) - centre.z.0.powi(2)).sqrt());
+            centre.z = Inches::ZERO;
+        }
+    }
+}
+
 impl Guide {
     /// A labelled shape.
     pub fn new(role: Role, shape: Shape, label: impl Into<String>) -> Self {

@@ -35,6 +35,23 @@ mod tests {
     use crate::{RULESETS, Referee, Settings};
 
     #[test]
+    fn each_specialty_is_named_by_a_rule() {
+        let mut game = Game::new(Settings::new("professionals"));
+        let referee = Referee::new(game.settings()).unwrap();
+        let mut specialties = Vec::new();
+        for unit in &referee.catalogue().units {
+            let piece = referee.recruit(&game, &unit.name, None, crate::Design::new(&unit.key, &[])).unwrap();
+            let id = piece.id;
+            game.apply(&crate::Event::Added { piece: piece.into() });
+            specialties.extend(referee.piece_info(&game, id).stats.into_iter().filter(|it| it.0 == "Specialties"));
+        }
+        assert!(!specialties.is_empty());
+        for name in specialties.iter().flat_map(|(_, names)| names.split(", ")) {
+            assert!(crate::Rule::in_force(&game).any(|rule| rule.says().contains(name)), "{name}");
+        }
+    }
+
+    #[test]
     fn each_stat_of_each_unit_has_words_of_its_own_and_a_weapon_has_those_for_weapons() {
         for ruleset in RULESETS {
             let mut game = Game::new(Settings::new(ruleset.key));

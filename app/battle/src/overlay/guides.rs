@@ -88,15 +88,16 @@ impl Overlay {
         self
     }
 
-    /// The rules' guides, each in the look of its role and with its label.
+    /// The rules' guides, each in the look of its role and with its label. Those that share a label have it once.
     pub fn guides(&mut self, guides: &[Guide]) -> &mut Self {
-        for guide in guides {
+        for (index, guide) in guides.iter().enumerate() {
             let pen = Pen::from(guide.role);
             self.shape(&guide.shape, pen);
             if let (Role::Blast, &Shape::Ring { centre, radius }) = (guide.role, &guide.shape) {
                 self.keep_clear.push(Attachment { at: centre, radius: radius.min(Inches(1.0)) });
             }
-            if let Some(at) = label_point(&guide.shape) {
+            let is_first = guides[..index].iter().all(|earlier| earlier.label != guide.label);
+            if let Some(at) = label_point(&guide.shape).filter(|_| is_first) {
                 self.say(at, Rank::Guide, &guide.label, pen.colour.towards(Colour::WHITE, 0.3));
             }
         }

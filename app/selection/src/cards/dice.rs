@@ -17,6 +17,7 @@ const MOST_DICE_SHOWN: usize = 24;
 /// With more dice than this, a sum has no room beside them.
 const MOST_BESIDE_A_SUM: usize = 3;
 const MOST_THUMBNAILS: usize = 7;
+const MOST_BESIDE_AN_INSTRUCTION: usize = 2;
 /// The letters of an instruction that fit across a card.
 const ONE_LINE: usize = 22;
 
@@ -76,8 +77,14 @@ fn handful(game: &Game, Handful { rolls, .. }: &Handful, is_alone: bool) -> Bloc
         }
     };
     let mut blocks = Vec::from_iter(who.map(|who| text(TextSize::Small, Ink::Plain, who)));
-    blocks.push(text(if is_alone { TextSize::Large } else { TextSize::Heading }, Ink::Accent, instruction));
-    blocks.extend((!is_alone).then(|| line(owners.into_iter().take(MOST_THUMBNAILS).map(Block::Thumbnail))));
+    let has_room_beside = instruction.len() <= ONE_LINE && owners.len() <= MOST_BESIDE_AN_INSTRUCTION;
+    let instruction = text(if is_alone { TextSize::Large } else { TextSize::Heading }, Ink::Accent, instruction);
+    let thumbnails = owners.into_iter().take(MOST_THUMBNAILS).map(Block::Thumbnail);
+    blocks.extend(match (is_alone, has_room_beside) {
+        (true, _) => vec![instruction],
+        (false, true) => vec![line([instruction].into_iter().chain(thumbnails))],
+        (false, false) => vec![instruction, line(thumbnails)],
+    });
     Block::Group(Layout::Tight, blocks)
 }
 

@@ -110,7 +110,7 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
         );
     };
     if to_aim.aim == Aim::Enemy && play.info.targets.iter().all(|target| !target.view.objections.is_empty()) {
-        return vec![text(TextSize::Small, Ink::Plain, "No enemy can be attacked from here.")];
+        return vec![text(TextSize::Small, Ink::Plain, format!("{}: no target from here.", play.say(&to_aim.label)))];
     }
     let mut lines = vec![prompt(
         play,
@@ -120,10 +120,8 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
             _ => "Click an enemy to attack.",
         },
     )];
-    let has_odds = |TargetInfo { view, .. }: &TargetInfo| {
-        view.objections.is_empty() && view.preview.as_ref().is_some_and(|shot| shot.odds.is_some())
-    };
-    if to_aim.aim == Aim::Enemy && play.info.targets.iter().any(has_odds) {
+    let has_percentage = |target: &TargetInfo| target.view.objections.is_empty() && target.label.ends_with('%');
+    if to_aim.aim == Aim::Enemy && play.info.targets.iter().any(has_percentage) {
         lines.push(note(match selection.pieces.len() {
             1 => "Each percentage is the chance to kill. Point at a target for more.",
             _ => "Each percentage is the chance to kill that enemy if all fire at it.",

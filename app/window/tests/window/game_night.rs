@@ -108,7 +108,7 @@ impl Evening {
         self.player.drag(middle - vec2(0.0, 120.0), middle + vec2(0.0, 120.0));
         self.player.click("Breach");
         self.player.drag(middle - vec2(40.0, 0.0), middle + vec2(40.0, 0.0));
-        assert_eq!(walls(self), 2);
+        assert_eq!(walls(self), 2, "{}", self.player.text());
         self.player.press(Key::Escape);
         self.player.click("Undo");
         assert_eq!(walls(self), 1);

@@ -140,7 +140,7 @@ impl Legowars {
             "Long range"
         };
         let handicap =
-            strike.handicap().map(|(why, more)| format!(", with {more} more for the {why}")).unwrap_or_default();
+            strike.handicap().map(|(why, more)| format!(", of which {more} is for the {why}")).unwrap_or_default();
         let mut notes = vec![match needed {
             _ if self.is_point_blank(strike) => "Point blank: it hits with no roll.".to_owned(),
             ..=1 => format!("{band}: it cannot miss."),

@@ -22,11 +22,17 @@ impl Legowars {
         let mut stats = vec![(points_name(class).to_owned(), format!("{left} of {}", profile.hp()))];
         stats.extend(is_mobile.then(|| ("Move".to_owned(), format!("{} in", self.allowance(game, piece).0))));
         stats.extend((profile.protection() > 0).then(|| ("Protection".to_owned(), profile.protection().to_string())));
-        stats.extend(profile.parts().map(|part| {
-            let count = if part.count() == 1 { "yes".to_owned() } else { part.count().to_string() };
-            let summary = if part.stats.class.is_weapon() { part.summary() } else { count };
-            (part.stats.name.clone(), part.state().map_or(summary, |state| state.as_ref().to_owned()))
-        }));
+        let mut gear = Vec::new();
+        for part in profile.parts() {
+            let name = part.stats.name.clone();
+            match part.state() {
+                Some(state) => stats.push((name, state.as_ref().to_owned())),
+                None if part.stats.class.is_weapon() => stats.push((name, part.summary())),
+                None if part.count() == 1 => gear.push(name),
+                None => gear.push(format!("{} × {name}", part.count())),
+            }
+        }
+        stats.extend((!gear.is_empty()).then(|| ("Gear".to_owned(), gear.join(", "))));
         let mut info = PieceInfo { stats, badges: self.badges(game, piece), ..PieceInfo::default() };
         let Some(body) = Some(piece).filter(|piece| piece.is_alive()).and_then(Body::of) else { return info };
         info.hit_points = Some(HitPoints { left: left.max(0).unsigned_abs(), all: profile.hp().unsigned_abs() });
@@ -60,9 +66,8 @@ impl Legowars {
     /// A weapon's two range bands on the table, as sectors if it is fixed; or the path that a bomb can fall from.
     fn ranges(&self, piece: &Piece, body: &Body, weapon: Carried<'_>) -> Vec<Guide> {
         let muzzle = body.pose.point(weapon.offset());
-        let is_flying = piece.kind == Kind::Flyer;
-        let centre = if is_flying { muzzle.at_height(Inches::ZERO) } else { muzzle };
         if weapon.stats.class == Class::Bomb {
+            let centre = if piece.kind == Kind::Flyer { muzzle.at_height(Inches::ZERO) } else { muzzle };
             let track = piece
                 .marks
                 .get(&TURN_RECORD)
@@ -76,11 +81,9 @@ impl Legowars {
                 Guide::ring(Role::Blast, centre, weapon.long(), "bombs"),
             ];
         }
-        let band = |role, range: Inches, is_short| {
-            // A flyer's range is measured from 6 in up, so it covers less of the table.
-            let radius = Inches((range.0.powi(2) - (muzzle.z - centre.z).0.powi(2)).max(0.0).sqrt());
-            let shape = weapon.facing().map_or(Shape::Ring { centre, radius }, |facing| Shape::Sector {
-                centre,
+        let band = |role, radius: Inches, is_short| {
+            let shape = weapon.facing().map_or(Shape::Ring { centre: muzzle, radius }, |facing| Shape::Sector {
+                centre: muzzle,
                 radius,
                 heading: body.pose.heading + facing,
                 half_angle: self.switches.half_arc,

@@ -15,14 +15,16 @@ const SECOND_MOVE_KEY: &str = "second-move";
 const EFFECTS: [(&str, &str); 3] =
     [("agreed", "As the players agree"), (SECOND_SHOT_KEY, "A second shot"), (SECOND_MOVE_KEY, "A second move")];
 
-pub(super) const ORDERS: &[OrderKind] =
-    &[OrderKind::for_piece(Verb::Feat, "Tries a Stupendous Feat: a d6 against an objector's, ties succeeding.")
-        .options(&[option_key::WHAT, option_key::EFFECT, option_key::OPPOSED])
-        .timing(timing::own_turn)
-        .offer(|view, piece, order| offer_if(view.feats_left(piece) > 0, "Stupendous Feat", order, Aim::Nothing))
-        .check(check)
-        .card(card)
-        .perform(perform)];
+pub(super) const ORDERS: &[OrderKind] = &[OrderKind::for_piece(
+    Verb::Feat,
+    "Tries a second shot, a second move or any stunt. It works if a d6 at least ties an opponent's.",
+)
+.options(&[option_key::WHAT, option_key::EFFECT, option_key::OPPOSED])
+.timing(timing::own_turn)
+.offer(|view, piece, order| offer_if(view.feats_left(piece) > 0, "Stupendous Feat", order, Aim::Nothing))
+.check(check)
+.card(card)
+.perform(perform)];
 
 impl<'a> ReadContext<'a> {
     pub(super) fn feats_left(self, piece: &'a Piece) -> u32 {

@@ -6,6 +6,7 @@ use rules::{Army, Game, Piece, Points, Referee, SideId};
 use selection::words;
 use text::Problem;
 
+use super::roll_call;
 use crate::forms::{self, FileField, Wanted};
 use crate::route::Route;
 use crate::shell::Shell;
@@ -93,8 +94,9 @@ impl Library {
             }
             let cost: Points = pieces.iter().map(|piece| Points::from(piece.cost)).sum();
             let size = format!("{}, {}", words::counted(pieces.len(), "piece"), words::points(cost));
-            match game.limit_of(side).map(Points::from).filter(|&limit| cost > limit) {
-                Some(limit) => forms::warning(ui, format!("{size}: {} over", cost - limit)),
+            match game.limit_of(side).map(Points::from) {
+                Some(limit) if cost > limit => forms::warning(ui, format!("{size}: {} over", cost - limit)),
+                Some(limit) => widgets::note(ui, format!("{size} of the {limit} allowed")),
                 None => widgets::note(ui, size),
             }
             if !game.turn().has_begun() && ui.button("Withdraw").accessible_name(format!("Withdraw {name}")).clicked() {
@@ -130,7 +132,9 @@ impl Library {
             let file = ArmyFile::read(&path, battle.referee());
             choice = shell.notices.check(file).map(|file| ArmyAction::Edit(file.army.clone(), Some(Box::new(file))));
         }
-        widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
+        if roll_call::has_camera(battle) {
+            widgets::note(ui, "Or go on with no army, and say what each tag on the table is as you click it.");
+        }
         choice
     }
 }

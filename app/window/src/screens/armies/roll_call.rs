@@ -141,6 +141,6 @@ impl RollCall {
     }
 }
 
-fn has_camera(battle: &Battle) -> bool {
+pub(super) fn has_camera(battle: &Battle) -> bool {
     battle.rig().is_some_and(|rig| !rig.cameras.is_empty())
 }

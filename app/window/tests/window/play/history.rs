@@ -1,6 +1,7 @@
 //! Putting things right, and dice that stand.
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 use rules::Event;
 
 use super::{FIRING_LINE, firing_line};
@@ -96,5 +97,18 @@ fn an_attack_is_played_by_the_keyboard_alone() {
 fn a_drag_after_the_shooting_says_that_movement_is_over() {
     let mut evening = Evening::after("tome", &format!("{FIRING_LINE}\nRed 1 shoots Blue 5 dice 1"));
     evening.drag_piece("Red 3", 22.0, 13.0);
-    evening.shows("The Movement phase is over");
+    evening.shows("the Movement phase is over");
+}
+
+#[test]
+fn a_piece_under_a_notice_can_be_picked_and_the_notice_dismissed() {
+    let orders = "side Red\nspawn Ann for Red at 10,10\nspawn Far for Red at 30,34.5\nstart anyway";
+    let mut evening = Evening::after("tome", orders);
+    evening.drag_piece("Ann", 20.0, 10.0);
+    let notice = evening.player.window.get_by_label_contains("The move stands").rect();
+    assert!(notice.contains(evening.at("Far")), "{notice:?}, {:?}", evening.at("Far"));
+    evening.click_piece("Far");
+    evening.shows("Deselect");
+    evening.player.click("Dismiss");
+    assert!(!evening.player.sees("The move stands"));
 }

@@ -77,3 +77,11 @@ fn tab_stays_on_the_table_while_a_piece_with_no_target_is_selected() {
     press(&mut evening, &[Key::ArrowRight, Key::Enter, Key::Space]);
     assert_eq!(evening.piece("Ann").at(), Some(tabletop::Point::new(11.0, 10.0, 0.0)));
 }
+
+#[test]
+fn w_goes_on_from_the_piece_that_has_just_moved() {
+    let orders = "side Red\nspawn Ann for Red at 10,10\nspawn Abe for Red at 20,10\nstart anyway";
+    let mut evening = Evening::after("tome", orders);
+    press(&mut evening, &[Key::W, Key::ArrowUp, Key::Enter, Key::Space].repeat(2));
+    assert_eq!(["Ann", "Abe"].map(|name| evening.piece(name).at().unwrap().y.0), [11.0; 2]);
+}

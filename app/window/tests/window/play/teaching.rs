@@ -13,7 +13,7 @@ fn a_roll_reads_as_a_sum_and_a_shot_says_first_that_it_ends_movement() {
     evening.shows("This ends the Movement phase");
     ["5", "2"].into_iter().for_each(|face| evening.roll(face));
     evening.shows("to hit: 5 reaches the 3 needed");
-    evening.shows("2 + 3 does not beat armor 5");
+    evening.shows("2 + 3 does not beat armor 5 (need 3+ on the die)");
     ["Red 2", "Red 2", "Blue 1"].into_iter().for_each(|name| evening.click_piece(name));
     assert!(!evening.player.sees("This ends") && !evening.player.sees("anyway"));
     ["Red 1", "Red 1", "Blue 1"].into_iter().for_each(|name| evening.click_piece(name));
@@ -105,4 +105,31 @@ fn a_grenade_in_hand_shows_its_own_range_alone() {
     assert!(has_rifles_ring(&evening), "{:?}", evening.painted());
     evening.player.click("Throw");
     assert!(!has_rifles_ring(&evening) && evening.painted().iter().any(|text| text.starts_with("Grenade ")));
+}
+
+#[test]
+fn a_volley_says_first_that_it_ends_movement() {
+    let mut evening = firing_line();
+    ["Red 1", "Blue 1"].into_iter().for_each(|name| evening.click_piece(name));
+    evening.shows("Alpha fires at Zulu");
+    evening.shows("This ends the Movement phase");
+}
+
+#[test]
+fn a_piece_offers_the_weapon_that_reaches() {
+    let orders = "side Red\nside Blue\nspawn Ann as ninja for Red with cutlass, hatchet at 10,10
+        spawn Bob for Blue at 10,18\nstart anyway";
+    let mut evening = Evening::after("professionals", orders);
+    ["Ann", "Bob"].into_iter().for_each(|name| evening.click_piece(name));
+    evening.shows("Hatchet");
+    assert!(!evening.player.sees("too far"), "{}", evening.player.text());
+}
+
+#[test]
+fn a_squads_label_is_that_of_its_longest_weapon() {
+    let orders = "side Red\nside Blue\nspawn Ann for Red with gyro-pistol at 5,10 squad=A
+        spawn Abe for Red with gyro-rifle at 4,10 squad=A\nspawn Bob for Blue at 26,10\nstart anyway";
+    let mut evening = Evening::after("tome", orders);
+    evening.click_piece("Ann");
+    assert!(evening.painted().contains(&"2.0 in too far".to_owned()), "{:?}", evening.painted());
 }

@@ -134,7 +134,10 @@ fn l_15_7_the_players_say_what_was_built_and_from_how_many_parts() {
     let mut bench = workshop("kill Car");
     bench.enlist(0, r#"{ name = "Fort", unit = "base", items = ["repair-bay", { item = "spare-part", count = 9 }] }"#);
     bench.run("place Fort at 7,0\nMax salvages Car dice 3 1 answer emplacement answer Missile Mk2 answer 4");
-    assert_eq!((bench.left("Rebuilt Car"), bench.piece_info("Fort").stats[2].1.as_str()), (10, "5"));
+    assert_eq!(
+        (bench.left("Rebuilt Car"), bench.piece_info("Fort").stats[1].1.as_str()),
+        (10, "Repair Bay, 5 × Spare Part")
+    );
 }
 
 #[test]

@@ -257,3 +257,11 @@ fn t_5_3_a_ruling_on_sight_holds_for_all_of_a_squad() {
     let shots = ["Alpha shoots C", "Alpha shoots C clear"].map(|line| fight.action(line).orders.len());
     assert_eq!(shots, [1, 2]);
 }
+
+#[test]
+fn a_range_from_a_roof_is_drawn_round_the_ground_that_it_reaches() {
+    let fight = with("spawn Cy for Red with gyro-rifle at 2,2,12");
+    let range = fight.piece_info("Cy").guides.into_iter().find(|guide| guide.role == Role::Range).unwrap();
+    let Shape::Ring { centre, radius } = range.shape else { panic!("{range:?}") };
+    assert_eq!((centre.z.0, radius.0), (0.0, 16.0));
+}
