@@ -1,6 +1,7 @@
 //! The home screen, and agreeing on a battle.
 
 use battle::LOG_FILE;
+use egui_kittest::kittest::NodeT;
 use rules::CloseCalls;
 
 use crate::host::House;
@@ -93,4 +94,13 @@ fn with_no_ffmpeg_one_line_says_how_to_get_it_and_a_report_is_still_exported() {
     host.expect("Video needs ffmpeg");
     host.click("Export now");
     host.expect("Open the folder");
+}
+
+#[test]
+fn a_click_anywhere_on_a_rulesets_card_picks_it() {
+    let house = House::new();
+    let mut player = house.start();
+    player.click("New battle");
+    player.click_at(player.find("Free play").rect().right_center() + egui::vec2(200.0, 0.0));
+    assert_eq!(player.find("Free play").accesskit_node().toggled(), Some(true.into()));
 }
