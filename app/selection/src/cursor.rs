@@ -30,7 +30,7 @@ impl PlayState {
 
     /// The targets that the cursor goes through, nearest first: the legal ones, or else all.
     pub fn cursor_targets(&self) -> Vec<PieceId> {
-        let has_legal = self.info.targets.iter().any(|target| target.view.objections.is_empty());
+        let has_legal = self.info.has_legal_target();
         let targets = self.info.targets.iter().filter(|target| !has_legal || target.view.objections.is_empty());
         targets.map(|target| target.view.piece).collect()
     }

@@ -99,6 +99,8 @@ pub enum Intent {
     Undo,
     /// Brings back what was last undone.
     Redo,
+    /// Stands the pieces that are not on the table along their sides' edges.
+    LineUp,
     /// Starts the battle, or ends the turn.
     EndTurn,
     /// The same from a key, which may have been stray: a turn is ended only from a card.
@@ -210,6 +212,7 @@ pub(crate) fn carry_out(play: &mut PlayState, intent: Intent) {
             }
         }
         Intent::Redo => play.send_then(Command::Redo, FollowUp::Redone),
+        Intent::LineUp => play.send(Command::Deploy(formation::line_up(play.game()))),
         Intent::EndTurn => end_turn(play, false),
         Intent::ProposeEndTurn => end_turn(play, true),
         Intent::NextPiece => select_next(play),

@@ -32,7 +32,6 @@ pub(crate) fn next_step(play: &PlayState, end_turn: &str) -> String {
 
 fn selected(play: &PlayState, selection: &Selection) -> &'static str {
     let aim = play.info.to_aim.as_ref().map(|offer| offer.aim);
-    let has_target = play.info.targets.iter().any(|target| target.view.objections.is_empty());
     let can_move = play.info.piece.guides.iter().any(|guide| guide.role == Role::Move);
     match (&selection.aiming, aim) {
         (Some(Aiming::Move), _) => "Click where it goes, or use the arrows and Enter.",
@@ -40,7 +39,7 @@ fn selected(play: &PlayState, selection: &Selection) -> &'static str {
         (Some(_), _) => "Click a target, or use Tab and Enter.",
         _ if !play.game().turn().has_begun() => "Drag it to its place.",
         (None, Some(Aim::Spot)) => "Click where to aim, or press W for the next piece.",
-        (None, Some(_)) => match (has_target, can_move) {
+        (None, Some(_)) => match (play.info.has_legal_target(), can_move) {
             (true, true) => "Click an enemy to attack, or use Tab and Enter. Drag or arrows to move.",
             (true, false) => "Click an enemy to attack, or use Tab and Enter.",
             (false, true) => "It has no target now. Drag it or use the arrows to move, or press W for the next piece.",

@@ -130,7 +130,12 @@ impl PlayState {
             Intent::Set(setting, _) => is_a_seats(setting),
             Intent::ToggleTool(tool) => *tool == Tool::Ruler,
             Intent::Open(link) => *link == Link::DicePhotograph,
-            Intent::Show(_) | Intent::Ignore(_) | Intent::CloseIn(_) | Intent::NextPiece | Intent::SetScope(_) => false,
+            Intent::LineUp
+            | Intent::Show(_)
+            | Intent::Ignore(_)
+            | Intent::CloseIn(_)
+            | Intent::NextPiece
+            | Intent::SetScope(_) => false,
             _ => true,
         }
     }

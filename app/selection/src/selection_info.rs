@@ -98,6 +98,11 @@ impl SelectionInfo {
         self.cards.iter().any(|card| !card.objections.is_empty())
     }
 
+    /// Whether any target has no objection.
+    pub(crate) fn has_legal_target(&self) -> bool {
+        self.targets.iter().any(|target| target.view.objections.is_empty())
+    }
+
     pub(crate) fn target(&self, piece: PieceId) -> Option<&TargetInfo> {
         self.targets.iter().find(|target| target.view.piece == piece)
     }
@@ -151,10 +156,14 @@ fn main_attack(battle: &Battle, piece: PieceId) -> Option<AvailableOrder> {
 /// The main attack, unless it reaches no enemy and another does.
 fn usable_attack(battle: &Battle, piece: PieceId) -> Option<AvailableOrder> {
     let offers: Vec<AvailableOrder> = aimed_attacks(battle, piece).collect();
-    let aimed: Vec<&AvailableOrder> = offers.iter().filter(|offer| is_at_enemies(offer)).collect();
-    let has_choice = aimed.len() > 1 && offers.first().is_some_and(is_at_enemies);
+    let main = offers.first()?;
+    let at_enemies = || offers.iter().filter(|offer| is_at_enemies(offer));
+    // Each try costs a pass over every enemy.
+    if !is_at_enemies(main) || at_enemies().count() == 1 {
+        return Some(main.clone());
+    }
     let reaches = |offer: &&AvailableOrder| battle.targets(offer).iter().any(|view| view.objections.is_empty());
-    aimed.into_iter().filter(|_| has_choice).find(reaches).or(offers.first()).cloned()
+    Some(at_enemies().find(reaches).unwrap_or(main).clone())
 }
 
 fn is_at_enemies(offer: &AvailableOrder) -> bool {

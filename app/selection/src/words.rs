@@ -1,9 +1,8 @@
 //! Turns, lists and numbers in the words that players read.
 
 use battle::{Author, Battle, TransactionId, Whereabouts};
-use rules::{Chance, Effect, Game, Listing, Need, Objection, Odds, PieceId, Points, Roll, Rule, SideId};
+use rules::{Chance, Effect, Game, Need, Objection, Odds, PieceId, Points, Roll, Rule, SideId};
 use tabletop::{Inches, Measured};
-use text::Key;
 
 /// The most names that are spelled out in a list.
 const MOST_NAMES: usize = 6;
@@ -203,16 +202,6 @@ pub fn objection(game: &Game, objection: &Objection) -> String {
 /// The rule with this id in plain words; nothing where no book is behind it.
 pub fn why(rule: &str) -> String {
     Rule::with_id(rule).map(Rule::why).unwrap_or_default()
-}
-
-/// A catalogue's entry for a unit or an item.
-pub fn listing<'a>(listings: &'a [Listing], key: &Key) -> Option<&'a Listing> {
-    listings.iter().find(|listing| listing.key == *key)
-}
-
-/// What a catalogue calls a unit or an item.
-pub fn listed_name(listings: &[Listing], key: &Key) -> String {
-    listing(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
 }
 
 /// `text` without its capital letter, to follow other words. A name such as `Ker-Pow!` or `HP` keeps it.

@@ -13,6 +13,7 @@ const MOST: usize = 3;
 const INFO_S: f64 = 4.0;
 const WARNING_S: f64 = 10.0;
 const ERROR_S: f64 = 20.0;
+/// The side of the square that a notice keeps free for its cross.
 const CROSS: f32 = 30.0;
 
 struct Notice {

@@ -22,7 +22,7 @@ pub(crate) fn show(ui: &mut Ui, referee: &Referee, army: &mut Army, index: usize
     let old_name = unit.name.clone();
     widgets::section(
         ui,
-        words::listing(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name),
+        Listing::with_key(&catalogue.units, &unit.design.unit).map_or(&old_name, |listing| &listing.name),
     );
     let name = forms::text_row(ui, "Unit name", "", &mut unit.name);
     if old_name.starts_with(CUSTOM_NAME) {
@@ -63,7 +63,7 @@ pub(crate) fn design(ui: &mut Ui, referee: &Referee, design: &mut Design) {
         }
         Err(refusal) => forms::problem(ui, refusal),
     }
-    let unit = words::listing(&catalogue.units, &design.unit);
+    let unit = Listing::with_key(&catalogue.units, &design.unit);
     let (size, stats) = size_and_stats(unit.map_or(&[], |unit| &unit.fields));
     widgets::fields(ui, &size, &mut design.stats);
     widgets::section(ui, "Carries");
@@ -102,7 +102,7 @@ fn carried(ui: &mut Ui, catalogue: &Catalogue, item: &mut Item) -> bool {
     let name = catalogue.item_name(item);
     let drop_button = |ui: &mut Ui| ui.small_button("Drop").accessible_name(format!("Drop {name}")).clicked();
     let (_, dropped) = Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(theme::strong(&name)), drop_button);
-    let Some(listing) = words::listing(&catalogue.items, &item.key) else { return !dropped };
+    let Some(listing) = Listing::with_key(&catalogue.items, &item.key) else { return !dropped };
     // Typed stats are in the unit's own summary.
     if !listing.summary.is_empty() && item.stats.is_empty() {
         widgets::note(ui, &listing.summary);

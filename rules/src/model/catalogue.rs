@@ -94,6 +94,16 @@ impl Catalogue {
 }
 
 impl Listing {
+    /// The entry for a unit or an item among `listings`.
+    pub fn with_key<'a>(listings: &'a [Self], key: &Key) -> Option<&'a Self> {
+        listings.iter().find(|listing| listing.key == *key)
+    }
+
+    /// What `listings` call a unit or an item.
+    pub fn name_in(listings: &[Self], key: &Key) -> String {
+        Self::with_key(listings, key).map_or_else(|| key.title(), |listing| listing.name.clone())
+    }
+
     /// The listing with this key or name, however it is typed; or a message that suggests the nearest `what`.
     pub fn find<'a>(among: &'a [Self], what: &str, typed: &str) -> Result<&'a Self, String> {
         let found = Self::lookup(among, &Key::new(typed));

@@ -63,6 +63,11 @@ impl Rect {
             && other.min[1] < self.max[1]
     }
 
+    /// Whether `spot` is in it, or on its edge.
+    pub fn contains(self, spot: Spot) -> bool {
+        self.nearest(spot) == spot
+    }
+
     /// Its spot nearest to `spot`.
     pub fn nearest(self, spot: Spot) -> Spot {
         [spot[0].max(self.min[0]).min(self.max[0]), spot[1].max(self.min[1]).min(self.max[1])]

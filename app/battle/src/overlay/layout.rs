@@ -12,7 +12,7 @@ use super::{Rect, Spot};
 pub struct LabelLayout {
     slots: HashMap<Identity, Slot>,
     /// The place of each label that is about a piece, and where that piece stands.
-    captions: Vec<(Rect, Point)>,
+    owners: Vec<(Rect, Point)>,
     /// The parts of the view that cards lie over.
     pub covered: Vec<Rect>,
 }
@@ -65,13 +65,13 @@ struct Slot {
 impl LabelLayout {
     /// Where the piece stands whose label lies at `spot`.
     pub fn owner_at(&self, spot: Spot) -> Option<Point> {
-        self.captions.iter().find(|(place, _)| place.nearest(spot) == spot).map(|&(_, at)| at)
+        self.owners.iter().find(|(place, _)| place.contains(spot)).map(|&(_, at)| at)
     }
 
     /// Forgets every place.
     pub(super) fn clear(&mut self) {
         self.slots.clear();
-        self.captions.clear();
+        self.owners.clear();
     }
 
     /// A place for each request that can have one: never on `bodies`, and off what it should `keep_clear` of if it can.
@@ -85,7 +85,7 @@ impl LabelLayout {
         let (mut labels, pieces, lines) =
             (Grid::of(&self.covered, bounds), Grid::of(bodies, bounds), Grid::of(keep_clear, bounds));
         let before = std::mem::take(&mut self.slots);
-        self.captions.clear();
+        self.owners.clear();
         let mut places = vec![None; requests.len()];
         // Within a rank, those that had a place choose before newcomers.
         let mut order: Vec<usize> = (0..requests.len()).collect();
@@ -93,7 +93,7 @@ impl LabelLayout {
         for at in order {
             let request = &requests[at];
             let middle = request.attachment.centre();
-            if self.covered.iter().any(|card| card.nearest(middle) == middle) {
+            if self.covered.iter().any(|card| card.contains(middle)) {
                 continue;
             }
             // A number says whose it is by lying on its piece.
@@ -113,7 +113,7 @@ impl LabelLayout {
                 places[at] = Some(rect);
                 let Label { attachment, rank, .. } = *request.label;
                 if attachment.radius > Inches::ZERO && !matches!(rank, Rank::Outcome | Rank::Dice) {
-                    self.captions.push((rect, attachment.at));
+                    self.owners.push((rect, attachment.at));
                 }
             }
         }

@@ -97,9 +97,7 @@ fn deployment(play: &PlayState) -> Vec<Block> {
     let how = if has_tags { "Stand them where the camera sees their tags, or click" } else { "Click" };
     let buttons = row([
         button(ButtonKind::Primary, "Place by hand", Intent::Enter(Mode::placing(play.game(), &unplaced))),
-        Button::new(ButtonKind::Plain, "Line up", Intent::Send(Command::Deploy(formation::line_up(play.game()))))
-            .help("Stands them along their sides' edges")
-            .into(),
+        Button::new(ButtonKind::Plain, "Line up", Intent::LineUp).help("Stands them along their sides' edges").into(),
         button(ButtonKind::Plain, "Roll call", Intent::Show(Some(PlayPanel::RollCall))),
     ]);
     vec![count, note(format!("{how} where they go: {}.", words::names(play.game(), &unplaced))), buttons]

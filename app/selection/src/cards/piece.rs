@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use battle::overlay::Icon;
 use battle::{Command, Whereabouts};
-use rules::{Aim, AvailableOrder, Event, Kind, Order, Piece, PieceId, Placement, Tone, verbs};
+use rules::{Aim, AvailableOrder, Event, Kind, Listing, Order, Piece, PieceId, Placement, Tone, verbs};
 use tabletop::{Degrees, Inches};
 
 use super::{offer_button, stats};
@@ -29,7 +29,7 @@ const TURNS: [(&str, &str, &str, Degrees); 2] =
 
 pub(super) fn card(play: &PlayState, selection: &Selection) -> Option<Vec<Block>> {
     let piece = play.game().piece(selection.lead()?)?;
-    let unit = words::listed_name(&play.battle.referee().catalogue().units, &piece.design.unit);
+    let unit = Listing::name_in(&play.battle.referee().catalogue().units, &piece.design.unit);
     let (minor, mut likely): (Vec<&AvailableOrder>, Vec<&AvailableOrder>) =
         play.info.offers.iter().partition(|offer| offer.is_minor);
     let unlikely = [likely.split_off(likely.len().min(MOST_OFFERS)), minor].concat();
@@ -109,7 +109,7 @@ fn hint(play: &PlayState, selection: &Selection) -> Vec<Block> {
             due.map(|due| note(format!("It is {} go.", ::text::possessive(words::side(game, Some(due)))))),
         );
     };
-    if to_aim.aim == Aim::Enemy && play.info.targets.iter().all(|target| !target.view.objections.is_empty()) {
+    if to_aim.aim == Aim::Enemy && !play.info.has_legal_target() {
         return vec![text(TextSize::Small, Ink::Plain, format!("{}: no target from here.", play.say(&to_aim.label)))];
     }
     let mut lines = vec![prompt(

@@ -4,7 +4,7 @@ use rules::{Field, Listing, Order, Piece, Values};
 use text::Key;
 
 use crate::card_parts::{Block, CardInput, Ink, TextSize, note, pick, text};
-use crate::{Intent, PlayState, Scope, Setting, settings, words};
+use crate::{Intent, PlayState, Scope, Setting, settings};
 
 /// With the `order` that the piece is about to give, its stats can be changed for that alone.
 pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Block {
@@ -30,7 +30,7 @@ pub(super) fn fold(play: &PlayState, piece: &Piece, order: Option<&Order>) -> Bl
 }
 
 fn listed<'a>(listings: &'a [Listing], key: &Key) -> &'a [Field] {
-    words::listing(listings, key).map_or(&[], |listing| &listing.fields)
+    Listing::with_key(listings, key).map_or(&[], |listing| &listing.fields)
 }
 
 fn inputs(piece: &Piece, item: Option<usize>, fields: &[Field], values: &Values) -> impl Iterator<Item = Block> {

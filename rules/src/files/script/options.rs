@@ -5,7 +5,7 @@ use text::{Key, unknown};
 use super::draft::{Draft, Value};
 use super::orders::Reader;
 use super::words::name_key;
-use crate::model::{Action, Card, Field, Input, Order, SeededDice};
+use crate::model::{Action, Card, Field, Input, Listing, Order, SeededDice};
 use crate::referee::by_hand;
 
 impl Reader<'_> {
@@ -70,7 +70,7 @@ impl Reader<'_> {
     /// The stats of its actor that an order can change for itself. No rule reads them in an order by hand.
     fn stats(&self, order: &Order) -> &[Field] {
         let Some(actor) = order.actor.and_then(|id| self.game.piece(id)) else { return &[] };
-        match self.referee.catalogue().units.iter().find(|listing| listing.key == actor.design.unit) {
+        match Listing::with_key(&self.referee.catalogue().units, &actor.design.unit) {
             Some(unit) if !by_hand::handles(order) => &unit.fields,
             _ => &[],
         }

@@ -56,8 +56,7 @@ fn title(referee: &Referee, game: &Game, verb: Verb, order: &Order) -> String {
         (Verb::Board, Some(carrier), _) => format!("{actor} boards {carrier}"),
         (Verb::Leave, ..) => format!("{actor} gets out"),
         (Verb::Give, Some(taker), Some(item)) => {
-            let listed = referee.catalogue().items.iter().find(|listing| listing.key == *item);
-            let name = listed.map_or_else(|| item.title(), |listing| listing.name.clone());
+            let name = Listing::name_in(&referee.catalogue().items, item);
             format!("{actor} hands the {} to {taker}", Phrase::escape(&name))
         }
         (Verb::Give, _, None) => format!("{actor} goes over to {}", side.as_deref().unwrap_or("nobody")),

@@ -2,8 +2,7 @@
 
 use battle::{Battle, Command};
 use egui::Ui;
-use rules::{Design, Mount, PieceId, SideId};
-use selection::words;
+use rules::{Design, Listing, Mount, PieceId, SideId};
 use tabletop::TagId;
 
 use crate::unit_editor;
@@ -39,7 +38,7 @@ impl NewPieceForm {
         ui.label(theme::heading(format!("Who has tag {}?", self.tag)));
         let sides = game.sides().map(|(id, side)| (Some(id), side.name.as_str()));
         widgets::pick(ui, &mut self.side, sides.chain([(None, "Neutral")]));
-        let unit = words::listed_name(units, &self.design.unit);
+        let unit = Listing::name_in(units, &self.design.unit);
         let usual_name = format!("{unit} {}", self.tag);
         forms::text_row(ui, "Name", &usual_name, &mut self.name);
         forms::row(ui, "Unit", |ui| {

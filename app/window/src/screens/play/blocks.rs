@@ -10,7 +10,7 @@ use selection::card_parts::{Block, Button, ButtonKind, CardInput, Ink, Layout, T
 use selection::{Intent, Setting};
 
 use super::context::PlayContext;
-use super::controls::{faces_box, key_hint, key_pressed};
+use super::controls::{faces_box, is_letter, key_hint, key_pressed};
 use crate::bricks::Brick;
 use crate::table::{colour, paint_drawing};
 use crate::{theme, widgets};
@@ -188,7 +188,6 @@ fn faces(ui: &mut Ui, hint: &str, typed: &mut Option<String>) -> Option<Intent> 
     let rolls = typed.trim().is_empty() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Space));
     if ui.memory(|memory| memory.has_focus(id)) {
         // Letters are the play screen's keys, here as anywhere.
-        let is_letter = |event: &Event| matches!(event, Event::Text(text) if text.contains(char::is_alphabetic));
         ui.input_mut(|input| input.events.retain(|event| !is_letter(event)));
     }
     let edit = TextEdit::singleline(typed).id(id).hint_text(hint).margin(vec2(8.0, 8.0)).char_limit(2000);

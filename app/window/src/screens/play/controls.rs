@@ -108,6 +108,11 @@ impl Control {
         CONTROLS.iter().find(|entry| entry.0 == self).map_or("", |entry| entry.1)
     }
 
+    /// Its key, as it is printed on a keyboard.
+    pub(super) fn legend(self) -> &'static str {
+        CONTROLS.iter().find(|entry| entry.0 == self).map_or("", |entry| legend(entry.2))
+    }
+
     fn is_on(self, cx: &PlayContext<'_>) -> bool {
         match self {
             Self::Tool(tool) => cx.play.tool() == Some(tool),
@@ -176,11 +181,14 @@ impl Control {
     }
 }
 
+pub(super) fn is_letter(event: &Event) -> bool {
+    matches!(event, Event::Text(text) if text.contains(char::is_alphabetic))
+}
+
 /// Whether a letter has just been typed, hard on the heels of another.
 fn is_in_a_word(context: &Context) -> bool {
     const LONGEST_GAP_S: f64 = 0.5;
-    let is_letter = |event: &&Event| matches!(event, Event::Text(text) if text.contains(char::is_alphabetic));
-    let (letters, now) = context.input(|input| (input.events.iter().filter(is_letter).count(), input.time));
+    let (letters, now) = context.input(|input| (input.events.iter().filter(|it| is_letter(it)).count(), input.time));
     let last_letter =
         || context.data_mut(|data| data.get_temp_mut_or_default::<Option<f64>>(Id::unique("letter")).replace(now));
     letters > 0 && (last_letter().is_some_and(|then| now - then < LONGEST_GAP_S) || letters > 1)

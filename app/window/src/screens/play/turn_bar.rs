@@ -137,7 +137,7 @@ fn turn_buttons(ui: &mut Ui, cx: &mut PlayContext<'_>, banner: &Banner) {
     for button in framed {
         let response = match button.kind {
             ButtonKind::Primary => {
-                let key = if *button.intent == Intent::EndTurn { "E" } else { "" };
+                let key = if *button.intent == Intent::EndTurn { Control::EndTurn.legend() } else { "" };
                 ui.add(brick(theme::strong(&button.label)).min_size(vec2(128.0, 34.0)).key(key_hint(key)))
                     .accessible_name(&button.label)
             }

@@ -43,10 +43,12 @@ fn each_ruleset_says_what_to_do_next_and_has_its_own_rules_to_search() {
         evening.shows(next);
         evening.player.press(Key::Slash);
         evening.player.write(word);
-        let mentions = |evening: &Evening| evening.player.text().matches(place).count();
-        let found = mentions(&evening);
+        // The panel is headed by the ruleset's name, which may hold the place's words.
+        let heading = evening.battle().referee().ruleset().name;
+        let has_place = |evening: &Evening| evening.player.text().replacen(heading, "", 1).contains(place);
+        assert!(has_place(&evening), "{rules}");
         evening.player.write(" zebra");
-        assert!(evening.player.sees("No rule has those words") && mentions(&evening) < found, "{rules}");
+        assert!(evening.player.sees("No rule has those words") && !has_place(&evening), "{rules}");
     }
 }
 
