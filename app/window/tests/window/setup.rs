@@ -185,3 +185,17 @@ fn a_missing_photo_and_a_lens_for_another_picture_are_named_and_a_fitting_lens_i
     let kept = house.home().preferences().unwrap().lens(photo.to_str().unwrap()).cloned();
     assert_eq!(kept.unwrap().size(), Some(scene.camera.size()));
 }
+
+#[test]
+fn the_path_box_keeps_the_keyboard_while_webcams_are_looked_for() {
+    let house = House::new();
+    let mut host = house.start();
+    ["New battle", "Next: camera"].into_iter().for_each(|step| host.click(step));
+    host.expect("Look again");
+    host.find("Look again").click_accesskit();
+    host.find("Photo or video").focus();
+    for _ in 0..10 {
+        host.window.step();
+        assert!(host.find("Photo or video").is_focused(), "{}", host.text());
+    }
+}

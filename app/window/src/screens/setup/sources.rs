@@ -147,7 +147,8 @@ impl Sources {
     fn offers(&mut self, ui: &mut Ui, shell: &mut Shell, draft: &mut SetupDraft) {
         widgets::section(ui, "A webcam");
         self.start_previews(shell, draft);
-        let mut picked = self.webcams(ui).map(|spec| DraftCamera::start(spec, shell));
+        // In a scope, the list can change without the boxes below it getting new ids, and so losing the keyboard.
+        let mut picked = ui.scope(|ui| self.webcams(ui)).inner.map(|spec| DraftCamera::start(spec, shell));
         widgets::section(ui, "A photo, a folder of photos or a video");
         if let Some(path) = self.file.show(ui, "Photo or video", Wanted::File, Some("Use this file")) {
             picked = Some(DraftCamera::start(SourceSpec::File(std::path::absolute(&path).unwrap_or(path)), shell));
