@@ -56,13 +56,10 @@ pub struct Guide {
 }
 
 impl Shape {
-    /// Makes a range that is measured from a height into the part of the table that it covers, if it covers any.
+    /// Makes a range that is measured from a height into the part of the table that it covers, which may be none.
     pub(crate) fn lay_on_the_table(&mut self) {
-        if let Self::Ring { centre, radius } | Self::Sector { centre, radius, .. } = self
-            && centre.z > Inches::ZERO
-            && centre.z < *radius
-        {
-            *radius = Inches((radius.0.powi(2) - centre.z.0.powi(2)).sqrt());
+        if let Self::Ring { centre, radius } | Self::Sector { centre, radius, .. } = self {
+            *radius = Inches((radius.0.powi(2) - centre.z.0.powi(2)).max(0.0).sqrt());
             centre.z = Inches::ZERO;
         }
     }

@@ -265,3 +265,10 @@ fn a_range_from_a_roof_is_drawn_round_the_ground_that_it_reaches() {
     let Shape::Ring { centre, radius } = range.shape else { panic!("{range:?}") };
     assert_eq!((centre.z.0, radius.0), (0.0, 16.0));
 }
+
+#[test]
+fn a_range_that_falls_short_of_the_ground_covers_none_of_it() {
+    let fight = with("spawn Cy for Red with gyro-pistol at 2,2,15");
+    let range = fight.piece_info("Cy").guides.into_iter().find(|guide| guide.role == Role::Range).unwrap();
+    assert!(matches!(range.shape, Shape::Ring { radius, .. } if radius.0 == 0.0), "{range:?}");
+}
