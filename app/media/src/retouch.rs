@@ -49,6 +49,20 @@ struct Figure {
     radius: f64,
 }
 
+/// What else is known to be in the picture.
+#[derive(Default)]
+struct Scene {
+    figures: Vec<Figure>,
+    /// Takes the table to the unit square.
+    table: Option<Homography>,
+}
+
+impl Scene {
+    fn is_on_table(&self, at: [i32; 2]) -> bool {
+        self.table.is_none_or(|table| table.map(at.map(f64::from)).iter().all(|share| (0.0..=1.0).contains(share)))
+    }
+}
+
 /// The patches for one picture, and for those like it.
 #[derive(Default)]
 pub(crate) struct Retouching(Vec<Patch>);
@@ -111,10 +125,10 @@ impl TagSpot {
 }
 
 impl Retouching {
-    fn new(planes: &Planes, tags: &[TagSpot], figures: &[Figure], earlier: &Self) -> Self {
+    fn new(planes: &Planes, tags: &[TagSpot], scene: &Scene, earlier: &Self) -> Self {
         let taken: Vec<Rect> =
-            tags.iter().map(|tag| around(&tag.corners)).chain(figures.iter().map(Figure::bounds)).collect();
-        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, figures, &taken, earlier)).collect())
+            tags.iter().map(|tag| around(&tag.corners)).chain(scene.figures.iter().map(Figure::bounds)).collect();
+        Self(tags.iter().filter_map(|tag| Patch::new(planes, tag, scene, &taken, earlier)).collect())
     }
 
     pub(crate) fn apply(&self, planes: &mut Planes) {
@@ -140,7 +154,7 @@ impl Retouching {
 
 impl Patch {
     /// No ground is taken from what is `taken`.
-    fn new(planes: &Planes, tag: &TagSpot, figures: &[Figure], taken: &[Rect], earlier: &Retouching) -> Option<Self> {
+    fn new(planes: &Planes, tag: &TagSpot, scene: &Scene, taken: &[Rect], earlier: &Retouching) -> Option<Self> {
         let square = tag.square()?;
         let (bounds, back) = (around(&tag.corners), square.inverse()?);
         let at = |x: f64, y: f64| square.map([x, y]).map(|at| at.round() as i32);
@@ -150,6 +164,9 @@ impl Patch {
         let taken: Vec<Rect> =
             taken.iter().copied().filter(|it| it.overlaps(bounds.grown(bounds.size()[0] * 5.0))).collect();
 
+        // A tag on the table is filled from the table, though its rim may reach the floor.
+        let is_inside = scene.is_on_table(at(0.5, 0.5));
+        let is_allowed = |at| !is_inside || scene.is_on_table(at);
         let sides = [0, 1, 2, 3].map(|side| {
             let rim = RIMS
                 .map(|it| 1.0 + it * tag.margin)
@@ -159,7 +176,10 @@ impl Patch {
                 let [x, y] = [[along, 0.0], [1.0, along], [1.0 - along, 1.0], [0.0, 1.0 - along]][side];
                 at(0.5 + (x - 0.5) * grown, 0.5 + (y - 0.5) * grown)
             });
-            spots.filter_map(|at| Some((at, planes.sample(at).filter(|&it| !is_blank(it))?))).collect::<Vec<_>>()
+            spots
+                .filter(|&at| is_allowed(at))
+                .filter_map(|at| Some((at, planes.sample(at).filter(|&it| !is_blank(it))?)))
+                .collect::<Vec<_>>()
         });
         let roof = around(&tag.hull);
         let rim = sides.concat();
@@ -171,7 +191,15 @@ impl Patch {
                 let mut gaps: Vec<u32> = rim.iter().map(|&(_, sample)| gap(sample, &grounds)).collect();
                 gaps.sort_unstable();
                 let grain = 3 * gaps.get(gaps.len() / 2)?;
-                let search = Search { grain, planes, rim: &rim, inside: &inside, grounds: &grounds, taken: &taken };
+                let search = Search {
+                    grain,
+                    planes,
+                    rim: &rim,
+                    inside: &inside,
+                    grounds: &grounds,
+                    taken: &taken,
+                    is_allowed: &is_allowed,
+                };
                 let kept = earlier.0.iter().find_map(|patch| match patch.fill {
                     Fill::Copy(shift) if contains(patch.bounds, at(0.5, 0.5)) => Some(shift),
                     _ => None,
@@ -183,7 +211,7 @@ impl Patch {
             }
         };
 
-        let near: Vec<&Figure> = figures.iter().filter(|figure| figure.bounds().overlaps(bounds)).collect();
+        let near: Vec<&Figure> = scene.figures.iter().filter(|figure| figure.bounds().overlaps(bounds)).collect();
         let whole = Rect::sized([0.0; 2], [planes.size().width as f32, planes.size().height as f32]);
         let ([left, top], [right, bottom]) =
             (whole.nearest(bounds.min).map(|at| at as i32), whole.nearest(bounds.max).map(|at| at as i32));
@@ -209,6 +237,8 @@ struct Search<'a> {
     /// How far the ground's own samples stray from those.
     grain: u32,
     taken: &'a [Rect],
+    /// Whether ground may be taken from a pixel.
+    is_allowed: &'a dyn Fn([i32; 2]) -> bool,
 }
 
 impl Search<'_> {
@@ -228,7 +258,7 @@ impl Search<'_> {
         let (mut unlike, mut foreign) = (0, 0);
         for at in self.inside.iter().map(|[x, y]| [x + right, y + down]) {
             let is_ground = |&sample: &Sample| !is_blank(sample) && !self.taken.iter().any(|&it| contains(it, at));
-            let sample = self.planes.sample(at).filter(is_ground)?;
+            let sample = self.planes.sample(at).filter(|it| is_ground(it) && (self.is_allowed)(at))?;
             let gap = gap(sample, self.grounds);
             unlike += gap.saturating_sub(self.grain / 2);
             foreign += if gap > FOREIGN.0 + self.grain { FOREIGN.1 } else { 0 };

@@ -1,11 +1,11 @@
 //! Where the tags are in a picture: those that have been read in it, and those that the log has there.
 
 use battle::Tags;
-use calibration::{Camera, Pixel, Table, Tag, tag_corners};
+use calibration::{Camera, Homography, Pixel, Table, Tag, tag_corners};
 use rules::{Game, Kind};
 use tabletop::{Inches, Point};
 
-use super::{Figure, Retouching, TagSpot};
+use super::{Figure, Retouching, Scene, TagSpot};
 use crate::mask::tag_poses;
 use crate::paint::Planes;
 
@@ -32,7 +32,7 @@ impl Retouching {
     pub(crate) fn renewed(&self, planes: &Planes, mut read: Vec<Tag>, known: Option<Known<'_>>) -> Self {
         let mut spots = known.map(|known| logged(known, planes, &mut read)).unwrap_or_default();
         spots.extend(read.iter().map(|tag| spot(tag.corners, TAG_MARGIN, Vec::new())));
-        Self::new(planes, &spots, &known.map(figures).unwrap_or_default(), self)
+        Self::new(planes, &spots, &known.map(scene).unwrap_or_default(), self)
     }
 }
 
@@ -67,6 +67,12 @@ fn logged(Known { game, tags, table, camera }: Known<'_>, planes: &Planes, read:
         }
     };
     anchors.chain(on_pieces).filter_map(place).collect()
+}
+
+fn scene(known: Known<'_>) -> Scene {
+    let [a, b, c, d] = known.game.settings().table.corners().map(|at| known.camera.project(at).map(|at| [at.x, at.y]));
+    let table = || Homography::from_unit_square([a?, b?, c?, d?])?.inverse();
+    Scene { figures: figures(known), table: table() }
 }
 
 fn figures(Known { game, camera, .. }: Known<'_>) -> Vec<Figure> {
