@@ -183,7 +183,8 @@ pub(crate) fn edit_area(ui: &mut Ui, name: &str, hint: &str, value: &str) -> Opt
 fn edited(ui: &mut Ui, name: &str, value: &str, show: impl FnOnce(&mut Ui, &mut String) -> Response) -> Option<String> {
     let id = ui.scope_id().with(("draft", name));
     let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.to_owned());
-    let response = ui.push_id(id, |ui| show(ui, &mut draft)).inner;
+    // The box keeps its id, and so the keyboard, when a line above it comes or goes.
+    let response = ui.scope_builder(egui::UiBuilder::new().scope_id(id), |ui| show(ui, &mut draft)).inner;
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft));
         return None;

@@ -89,3 +89,16 @@ fn a_generator_army_is_dropped_on_the_window_and_lists_its_notes() {
     host.click("Field Lost World");
     assert_eq!(house.battle().game().pieces().count(), 14);
 }
+
+#[test]
+fn a_box_keeps_the_keyboard_when_a_line_above_it_goes() {
+    let house = House::new();
+    let mut host = choosing(&house, "freeplay");
+    for step in ["Build a new army", "Custom unit", "Add a weapon or gear", "Gun", "Change the Gun"] {
+        host.click(step);
+    }
+    // Leaving Damage takes away the gun's usual summary.
+    host.fill("Damage", "2d6");
+    host.click_at(host.find("Range").rect().center());
+    assert!(host.find("Range").is_focused(), "{}", host.text());
+}
