@@ -60,7 +60,8 @@ fn cards_of(referee: &Referee, army: &Army, unit: &Recruit, typesetter: &Typeset
     let (id, cost) = (piece.id, Points::from(piece.cost));
     game.apply(&Event::Added { piece: piece.into() });
     let mut lines = Vec::new();
-    for (label, value) in referee.piece_info(&game, id).stats {
+    // The piece stands alone here. Its crew's own cards say what they are in.
+    for (label, value) in referee.piece_info(&game, id).stats.into_iter().filter(|(label, _)| label != "Driver") {
         let (label, value) = (one_line(&label), one_line(&value));
         if typesetter.width(&label, SMALL) < COLUMN - 1.0 && typesetter.width(&value, TEXT) < ROOM - COLUMN {
             lines.push(vec![(0.0, SMALL, label), (COLUMN, TEXT, value)]);
